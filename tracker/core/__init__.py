@@ -1,0 +1,1 @@
+"""What every rule system shares: dice, state, commands, events and turns. Pure, with no I/O."""

@@ -1,0 +1,154 @@
+"""What a rule can ask of the table. Each ask checks the text that answers it."""
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from tracker.core.dice import Dice
+from tracker.core.errors import MAX_NUMBER, BadAnswer, Refusal
+from tracker.core.values import pick, read_number
+
+DECLINE = "no"
+ACCEPT = "yes"
+
+
+class Answer(NamedTuple):
+    """One roll or choice. An empty `who` answers for anybody; an empty `die` was never checked against one."""
+
+    key: str
+    value: str
+    who: str = ""
+    nth: int = 1
+    die: str = ""
+    source: str = "typed"  # typed, rolled, default or recalled
+    used: bool = False
+
+    @property
+    def address(self) -> str:
+        """The key as the command language spells it, such as `meg.soak#2`."""
+        return (f"{self.who}." if self.who else "") + self.key + (f"#{self.nth}" if self.nth > 1 else "")
+
+
+@dataclass(slots=True)
+class Roll:
+    """Dice to throw. The rule gets their total before any modifier, or each face if `by_face`."""
+
+    key: str
+    who: str
+    dice: Dice
+    what: str
+    modifier: int = 0  # shown beside the face, and taken off a shouted total
+    goal: str = ""
+    by_face: bool = False
+    optional: bool = False  # may be declined, which gives the rule None
+    declined: bool = False  # whether an optional roll is passed up when nobody is asked
+    cosmetic: bool = False  # changes no number, so the odds skip it
+    automatic: bool = False  # bookkeeping that nobody at the table is asked for
+    shared_with: tuple[str, ...] = ()
+
+    def value(self, faces: tuple[int, ...]) -> Any:
+        return faces if self.by_face else self.dice.total(faces)
+
+    def read(self, text: str) -> Any:
+        if self.optional and text.casefold() == DECLINE:
+            return None
+        dice = self.dice
+        impossible = BadAnswer(f"{self.key}={text[:40]} cannot be rolled on {self._spoken()}")
+        if not self.by_face and re.fullmatch(r"=[+-]?[0-9]{1,9}", text):
+            if not dice.lowest <= int(text[1:]) - self.modifier <= dice.highest:
+                low, high = dice.lowest + self.modifier, dice.highest + self.modifier
+                raise BadAnswer(f"{dice.name}{self.modifier:+} totals {low} to {high}, not {text[1:]}")
+            return int(text[1:]) - self.modifier
+        if not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", text):
+            raise impossible
+        faces = tuple(map(int, text.split(",")))
+        if len(faces) == len(dice.sides):
+            if not all(1 <= face <= abs(size) for face, size in zip(faces, dice.sides, strict=True)):
+                raise impossible
+            return self.value(faces)
+        if len(faces) > 1 or self.by_face or min(dice.sides) < 0:
+            example = ",".join("1" for _ in dice.sides[:6])
+            raise BadAnswer(f"{self.key} needs one face for each die of {dice.name}, such as {self.key}={example}")
+        if not dice.lowest <= faces[0] <= dice.highest:
+            raise impossible
+        return faces[0]
+
+    def _spoken(self) -> str:
+        return f"a {self.dice.name}" if len(self.dice.sides) == 1 else self.dice.name
+
+
+@dataclass(slots=True)
+class Choose:
+    """One of `options`, each with a few words on its effect. `barred` says why others are ruled out."""
+
+    key: str
+    who: str
+    what: str
+    options: Mapping[str, str]
+    default: str
+    barred: Mapping[str, str] = field(default_factory=dict)
+
+    def read(self, text: str) -> str:
+        try:
+            choice = pick("option", text, [*self.options, *self.barred])
+        except Refusal as refusal:
+            raise BadAnswer(f"{self.key}: {refusal}") from None
+        if choice not in self.options:
+            raise BadAnswer(f"{self.key}={choice}: {self.barred[choice]}; choose from {', '.join(self.options)}")
+        return choice
+
+
+@dataclass(slots=True)
+class Amount:
+    """Nothing, or from `least` to `most` points.
+
+    One with an `offer` never prompts: the log mentions it, and `burn` takes it up afterwards.
+    """
+
+    key: str
+    who: str
+    what: str
+    least: int = 1
+    most: int = MAX_NUMBER
+    why_not: str = ""
+    offer: int | None = None
+
+    @property
+    def default(self) -> str:
+        return "0"
+
+    def read(self, text: str) -> int:
+        try:
+            points = read_number(text, 0)
+        except Refusal as refusal:
+            raise BadAnswer(f"{self.key}: {refusal}") from None
+        if points and not self.least <= points <= self.most:
+            raise BadAnswer(f"{self.key}={points}: {self.why_not}")
+        return points
+
+
+class Recall(NamedTuple):
+    """A decision of the rules that a correction must not revisit.
+
+    Without a `value` it asks what was decided before and gets that text or None; with one it records it.
+    """
+
+    key: str
+    value: str | None = None
+
+
+class Occurrence(NamedTuple):
+    """The next asks of `who` belong to their `nth` blow, whether or not the earlier ones landed."""
+
+    who: str
+    nth: int
+
+
+class Merge(NamedTuple):
+    """A promise that what follows depends only on `token`, so the odds need walk it just once."""
+
+    token: Hashable
+
+
+Ask = Roll | Choose | Amount

@@ -1,0 +1,93 @@
+"""Commands as data. The parser, the forms, completion and help are all built from these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from tracker.core.state import State
+from tracker.core.values import read_flag, read_name, read_number
+
+if TYPE_CHECKING:
+    from tracker.core.scene import Rule, Scene
+
+Args = Mapping[str, Any]
+Options = Callable[[State, Args], Sequence[str]]
+
+
+class Command(NamedTuple):
+    """A verb and plain values, with every name already resolved to a label."""
+
+    verb: str
+    args: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Param:
+    """One argument. `place` says how it is typed: by position, as `name=value`, or as a bare word.
+
+    When a group is named, `curable` leaves out its dead, `living` its out too, and `standing` all who are down.
+    `sides` keeps a side whole, as `@party`, so that it covers those who join later.
+    `rest` takes the remaining words as typed. `choices` and `options` are the only values allowed;
+    `hints` are merely offered.
+    """
+
+    name: str
+    help: str
+    read: Callable[[str], Any] = read_name
+    place: Literal["position", "key", "flag", "rest"] = "key"
+    required: bool = False
+    names: Literal["", "one", "many", "curable", "living", "standing", "sides"] = ""
+    choices: tuple[str, ...] = ()
+    options: Options | None = None
+    hints: Options | None = None
+
+
+def word(name: str, help: str, read: Callable[[str], Any] = read_name, *, required: bool = True, **more: Any) -> Param:
+    return Param(name, help, read, "position", required, **more)
+
+
+def number(name: str, help: str) -> Param:
+    return Param(name, help, read_number)
+
+
+def flag(name: str, help: str) -> Param:
+    return Param(name, help, read_flag, "flag")
+
+
+WHO = word("who", "a label or name", names="one")
+TARGETS = word("targets", "labels, names or a group", names="many")
+LIVING = word("targets", "labels, names or a group", names="living")
+
+
+def weapons_of(state: State, args: Args) -> list[str]:
+    """The weapons of whoever the command is about."""
+    labels = args.get("attackers") or [args["who"]]
+    names = (name for label in labels for name in state.combatants[label].sheet.weapon_names)
+    return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True)
+class CommandSpec:
+    """A verb. One without a `rule` makes no entry of its own, and the fight itself carries it out."""
+
+    verb: str
+    help: str
+    params: tuple[Param, ...] = ()
+    rule: Callable[[Scene[Any], Args], Rule[None]] | None = None
+    answers: Mapping[str, str] = field(default_factory=dict)
+    example: str = ""
+    key: str = ""  # opens it on the fight screen, for the cursor or the marked
+    key_help: str = ""
+
+    def param(self, name: str) -> Param | None:
+        return next((param for param in self.params if param.name == name), None)
+
+    @property
+    def usage(self) -> str:
+        words = [self.verb]
+        for param in self.params:
+            spelled = {"key": f"{param.name}=", "flag": param.name}.get(param.place, param.name.upper())
+            words.append(spelled if param.required else f"[{spelled}]")
+        return " ".join(words)

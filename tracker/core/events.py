@@ -1,0 +1,171 @@
+"""What has happened. State is a fold of these; their tags and fields are part of the save format."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tracker.core.errors import MAX_COMBATANTS, MAX_EVER_ADDED
+from tracker.core.state import Combatant, Rolling, Side, State
+from tracker.core.values import Frozen, Name
+
+
+def _with(state: State, **changes: Any) -> State:
+    return state.model_copy(update=changes)
+
+
+class Added(Frozen):
+    tag: Literal["added"] = "added"
+    combatant: Combatant
+
+    def apply(self, state: State) -> State:
+        label = self.combatant.label
+        if label in state.combatants or label in state.removed:
+            raise ValueError(f"the label {label} is taken")
+        if len(state.combatants) >= MAX_COMBATANTS or len(state.order) >= MAX_EVER_ADDED:
+            raise ValueError("too many combatants")
+        return _with(state, combatants={**state.combatants, label: self.combatant}, order=(*state.order, label))
+
+
+class Removed(Frozen):
+    tag: Literal["removed"] = "removed"
+    who: str
+
+    def apply(self, state: State) -> State:
+        combatants = dict(state.combatants)
+        removed = {**state.removed, self.who: combatants.pop(self.who)}
+        active = None if state.active == self.who else state.active
+        return _with(state, combatants=combatants, removed=removed, active=active)
+
+
+class Edited(Frozen):
+    """New values for a combatant's own fields."""
+
+    tag: Literal["edited"] = "edited"
+    who: str
+    fields: dict[str, Any]
+
+    def apply(self, state: State) -> State:
+        old = state.combatants[self.who]
+        new = Combatant.model_validate({**old.__dict__, **self.fields, "label": old.label, "sheet": old.sheet})
+        return _with(state, combatants={**state.combatants, self.who: new})
+
+
+class Changed(Frozen):
+    """New values for fields of a sheet. They are results, not steps, so replaying needs no rule."""
+
+    tag: Literal["changed"] = "changed"
+    who: str
+    fields: dict[str, Any]
+
+    def apply(self, state: State) -> State:
+        old = state.combatants[self.who]
+        sheet = old.sheet.model_validate({**old.sheet.__dict__, **self.fields})
+        return _with(state, combatants={**state.combatants, self.who: old.model_copy(update={"sheet": sheet})})
+
+
+class Ordered(Frozen):
+    tag: Literal["ordered"] = "ordered"
+    order: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        if sorted(self.order) != sorted(state.order):
+            raise ValueError("the new order holds other combatants")
+        return _with(state, order=self.order)
+
+
+class RoundBegan(Frozen):
+    tag: Literal["round"] = "round"
+    round: Annotated[int, Field(ge=1)]
+
+    def apply(self, state: State) -> State:
+        return _with(state, round=self.round, active=None, reached=(), early=frozenset(), attacks={})
+
+
+class Reached(Frozen):
+    """A combatant's place in this round has come: their turn begins, or they are passed over."""
+
+    tag: Literal["reached"] = "reached"
+    who: str
+    acts: bool = False
+
+    def apply(self, state: State) -> State:
+        active = state.combatants[self.who].label if self.acts else state.active
+        reached = state.reached if self.who in state.reached else (*state.reached, state.anyone(self.who).label)
+        return _with(state, reached=reached, active=active)
+
+
+class Delayed(Frozen):
+    tag: Literal["delayed"] = "delayed"
+    who: str
+
+    def apply(self, state: State) -> State:
+        return _with(state, reached=tuple(label for label in state.reached if label != self.who), active=None)
+
+
+class Acted(Frozen):
+    """An attack was made. One on the attacker's own turn, or their group's, spends an action."""
+
+    tag: Literal["acted"] = "acted"
+    who: str
+    target: str
+    spends: bool = False
+
+    def apply(self, state: State) -> State:
+        attacker = state.combatants[self.who]
+        changes: dict[str, Any] = {"last_target": {**state.last_target, self.who: self.target}}
+        if self.spends:
+            made = state.attacks.get(self.who, 0) + 1
+            changes["attacks"] = {**state.attacks, self.who: made}
+            if self.who not in state.reached and made >= attacker.sheet.actions:
+                changes["early"] = state.early | {self.who}
+        return state.model_copy(update=changes)
+
+
+class RuleSet(Frozen):
+    tag: Literal["rule"] = "rule"
+    key: Name
+    value: Name
+
+    def apply(self, state: State) -> State:
+        return _with(state, rules={**state.rules, self.key: self.value})
+
+
+class RollingSet(Frozen):
+    tag: Literal["rolling"] = "rolling"
+    side: Side
+    mode: Rolling
+
+    def apply(self, state: State) -> State:
+        return _with(state, rolls={**state.rolls, self.side: self.mode})
+
+
+class Reserved(Frozen):
+    """The labels of a struck arrival, which nobody else may take."""
+
+    tag: Literal["reserved"] = "reserved"
+    labels: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        return _with(state, reserved=state.reserved | set(self.labels))
+
+
+FactKind = Literal["attack", "hit", "critical", "damage", "soak", "armor", "broken", "down", "death", "missed turn"]
+
+
+class Fact(Frozen):
+    """Something that befell `who`. It changes nothing; the recap, replay, odds and simulator count it."""
+
+    tag: Literal["fact"] = "fact"
+    kind: FactKind
+    who: str
+    by: str = ""
+    amount: Annotated[int, Field(ge=0, lt=2**40)] = 1
+
+    def apply(self, state: State) -> State:
+        return state
+
+
+Event = (
+    Added | Removed | Edited | Changed | Ordered | RoundBegan | Reached | Delayed | Acted
+    | RuleSet | RollingSet | Reserved | Fact
+)  # fmt: skip

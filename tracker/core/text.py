@@ -1,0 +1,66 @@
+"""Text with a style and an audience."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# C0 and C1 controls, direction overrides, and the surrogates that stand for undecodable bytes.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAKS = re.compile("[\t\n\r\u2028\u2029]")
+
+
+def clean(text: str) -> str:
+    """Text that is safe to send to a terminal: one line, with no control characters."""
+    return text if text.isprintable() else _UNSAFE.sub("", _BREAKS.sub(" ", text))
+
+
+class Span(NamedTuple):
+    """A run of literal text. `style` holds theme roles; `who` is the combatant that it names."""
+
+    text: str
+    style: str = ""
+    who: str = ""
+    gm: bool = False
+
+
+Line = tuple[Span, ...]
+
+
+class Sentence(NamedTuple):
+    """One thing the log says. Players see all of it or none, less its GM-only spans."""
+
+    spans: Line
+    gm: bool = False
+    joins: bool = False  # continues the row of the sentence before
+
+
+def line(*parts: str | Span) -> Line:
+    return tuple([Span(part) if isinstance(part, str) else part for part in parts if part])
+
+
+def say(*parts: str | Span, gm: bool = False, joins: bool = False) -> Sentence:
+    return Sentence(line(*parts), gm, joins)
+
+
+def plain(spans: Iterable[Span]) -> str:
+    return clean("".join(span.text for span in spans))
+
+
+def paragraphs(sentences: Iterable[Sentence]) -> list[Line]:
+    rows: list[Line] = []
+    for sentence in sentences:
+        if sentence.joins and rows:
+            rows[-1] += (Span(" "), *sentence.spans)
+        else:
+            rows.append(sentence.spans)
+    return rows
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def summed(face: int, *modifiers: int) -> str:
+    """A roll with its arithmetic: `13+2 = 15`, or `13` when nothing is added."""
+    added = "".join(f"{modifier:+}" for modifier in modifiers if modifier)
+    return f"{face}{added} = {face + sum(modifiers)}" if added else str(face)

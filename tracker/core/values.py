@@ -1,0 +1,88 @@
+"""Readers that turn one typed word into a value, and the same checks as pydantic types."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from tracker.core.dice import parse_dice
+from tracker.core.errors import MAX_COMMAND, MAX_NAME, MAX_NUMBER, Refusal, listing, quoted, unknown
+from tracker.core.text import clean
+
+T = TypeVar("T")
+
+
+class Frozen(BaseModel):
+    # Building a validator only when it is first needed keeps start-up short.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+def read_number(text: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> int:
+    digits = text.strip().replace("−", "-").replace("–", "-")
+    if not re.fullmatch(r"[+-]?[0-9]+", digits):
+        raise Refusal(f"{quoted(text)} is not a whole number")
+    if len(digits) > 20 or not least <= int(digits) <= most:
+        raise Refusal(f"{quoted(text)} is past the limit: give {least:,} to {most:,}")
+    return int(digits)
+
+
+def between(least: int, most: int = MAX_NUMBER) -> Callable[[str], int]:
+    return lambda text: read_number(text, least, most)
+
+
+def read_name(text: str) -> str:
+    name = clean(text).strip()
+    if not name:
+        raise Refusal("a name cannot be empty")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"a name is limited to {MAX_NAME} characters")
+    return name
+
+
+def read_dice(text: str) -> str:
+    return str(parse_dice(text))
+
+
+def read_flag(text: str) -> bool:
+    word = text.casefold()
+    if word not in ("yes", "true", "on", "1", "no", "false", "off", "0"):
+        raise Refusal(f"{quoted(text)} is neither yes nor no")
+    return word in ("yes", "true", "on", "1")
+
+
+def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
+    return lambda text: None if text.casefold() in ("", "none") else read(text)
+
+
+def pick(what: str, word: str, names: Iterable[str]) -> str:
+    """The name that `word` spells or begins, in any letter case. An exact match comes first."""
+    names, wanted = list(names), word.casefold()
+    found = [name for name in names if name.casefold() == wanted][:1]
+    if wanted and not found:
+        found = [name for name in names if name.casefold().startswith(wanted)]
+        found = found or [name for name in names if f" {wanted}" in name.casefold()]
+    if len(found) > 1:
+        raise Refusal(f"{quoted(word)} could be {listing(found)}: type more of it")
+    if not found:
+        raise unknown(what, word, names)
+    return found[0]
+
+
+def checked(read: Callable[[str], Any]) -> BeforeValidator:
+    """Lets a model's field accept what the command language accepts."""
+
+    def validate(value: Any) -> Any:
+        try:
+            return read(str(value)) if type(value) in (str, int) else value
+        except Refusal as refusal:
+            raise ValueError(str(refusal)) from None
+
+    return BeforeValidator(validate)
+
+
+Number = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Count = Annotated[int, Field(ge=0, le=MAX_NUMBER)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+Prose = Annotated[str, Field(max_length=MAX_COMMAND)]
+DiceText = Annotated[str, checked(read_dice)]

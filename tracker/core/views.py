@@ -1,0 +1,51 @@
+"""What a rule system hands to the screen and the importer."""
+
+from typing import Any, NamedTuple
+
+from tracker.core.text import Line, Span
+
+
+class Column(NamedTuple):
+    title: str
+    width: int
+
+
+class GearAction(NamedTuple):
+    """A key in the gear editor. It opens the form of `verb`, filled in with `args`."""
+
+    key: str
+    label: str
+    verb: str
+    args: dict[str, Any]
+
+
+class Gear(NamedTuple):
+    """A row of the gear editor. With a `kind` it can be kept in the library, as `args` for that verb."""
+
+    name: str
+    row: Line
+    actions: tuple[GearAction, ...]
+    kind: str = ""
+    args: dict[str, Any] | None = None
+
+
+class Parsed(NamedTuple):
+    """A combatant read from someone else's layout.
+
+    `fields` are the keys of a `[[combatant]]` table. `remarks` list each default applied and each part kept as a note.
+    """
+
+    line: int
+    fields: dict[str, Any]
+    remarks: tuple[str, ...] = ()
+    nameless: bool = False
+
+
+def health_style(left: int, full: int) -> str:
+    return "good" if left * 2 > full else "warn" if left * 4 > full else "bad"
+
+
+def bar(left: int, full: int, width: int = 5) -> Line:
+    """A gauge that is empty only at nothing and full only when unhurt."""
+    filled = width if left >= full else min(width - 1, -(-left * width // max(full, 1)))
+    return Span("█" * filled, health_style(left, full)), Span("░" * (width - filled), "dim")

@@ -1,0 +1,67 @@
+"""An entry of the log, and how the engine reads the ones that are stored."""
+
+from typing import Literal, NamedTuple, Protocol
+
+from tracker.core.asks import Answer
+from tracker.core.commands import Command
+from tracker.core.events import Event, Fact
+from tracker.core.state import State
+from tracker.core.text import Line, Sentence, Span, paragraphs
+
+Mark = Literal["", "amended", "inserted", "void", "struck"]
+ROOT = 0
+
+
+class Entry(NamedTuple):
+    number: int
+    command: Command
+    answers: tuple[Answer, ...] = ()
+    events: tuple[Event, ...] = ()
+    sentences: tuple[Sentence, ...] = ()
+    offers: tuple[Answer, ...] = ()  # what `burn` would answer
+    round: int = 0  # once it had happened
+    by: str = ""
+    at: int = 0
+    mark: Mark = ""
+    reason: str = ""  # why it is struck
+    correction: str = ""  # on the last entry that a correction wrote: what it was, and whose
+
+    @property
+    def counts(self) -> bool:
+        return self.mark not in ("void", "struck")
+
+    @property
+    def rows(self) -> list[Line]:
+        return paragraphs(self.sentences) or [(Span(self.command.verb),)]
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [event for event in self.events if type(event) is Fact]
+
+
+class Outline(NamedTuple):
+    """The little of an entry that finding and counting need; much cheaper to read than all of it."""
+
+    round: int
+    begins_turn: bool
+    facts: tuple[tuple[str, str, str, int], ...]  # kind, who, by, amount
+    mentions: frozenset[str]
+
+
+class History(Protocol):
+    """A tree of entries. A node is a number; `ROOT` is the fight before its first entry."""
+
+    @property
+    def head(self) -> int: ...
+
+    def parent(self, node: int) -> int: ...
+
+    def number(self, node: int) -> int: ...
+
+    def entry(self, node: int) -> Entry: ...
+
+    def outline(self, node: int) -> Outline: ...
+
+    def has_snapshot(self, node: int) -> bool: ...
+
+    def snapshot(self, node: int) -> State: ...

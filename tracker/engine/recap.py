@@ -1,0 +1,80 @@
+"""The figures of a fight, counted from its facts."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+from tracker.core.state import SIDES, Combatant, State
+from tracker.core.system import RuleSystem
+from tracker.engine.player import PlayerFilter
+from tracker.engine.timeline import Timeline
+
+FIGURES = ("attacks", "hits", "dealt", "taken", "soaked", "armor_lost", "dropped")
+HEADINGS = ("Hits", "Dealt", "Taken", "Soaked", "Armor lost", "Dropped")
+_DONE = {"attack": "attacks", "hit": "hits", "damage": "dealt", "down": "dropped"}
+_SUFFERED = {"damage": "taken", "soak": "soaked", "armor": "armor_lost"}
+
+
+class Score(NamedTuple):
+    """A figure is None where the players may not know it."""
+
+    who: Combatant
+    condition: str
+    figures: dict[str, int | None]
+    survived: bool
+
+
+class Fall(NamedTuple):
+    round: int
+    who: str
+    by: str
+
+
+class Recap(NamedTuple):
+    rounds: int
+    outcome: str
+    scores: list[Score]
+    falls: list[Fall]
+
+
+def winner(state: State) -> str | None:
+    """The only side left standing, if the other has been in the fight."""
+    standing = {who.side for who in state.combatants.values() if who.status == "ok"}
+    return standing.pop() if len(standing) == 1 and {state.anyone(x).side for x in state.order} == set(SIDES) else None
+
+
+def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None) -> Recap:
+    state = player.state if player else timeline.state(len(timeline))
+    names = {label: state.anyone(label).name for label in state.order}
+    counts: Counter[tuple[str, str]] = Counter()
+    falls = []
+    for position in range(1, len(timeline) + 1):
+        outline = timeline.outline(position)
+        for kind, who, by, amount in outline.facts:
+            if who not in names:
+                continue
+            counts[by, _DONE.get(kind, "")] += amount
+            counts[who, _SUFFERED.get(kind, "")] += amount
+            if kind == "down":
+                falls.append(Fall(outline.round, names[who], names.get(by, "")))
+    scores = []
+    for who in sorted(map(state.anyone, state.order), key=lambda who: SIDES.index(who.side)):
+        figures: dict[str, int | None] = {name: counts[who.label, name] for name in FIGURES}
+        condition = system.headline(who.sheet) if who.status == "ok" else who.status
+        if player and who.side == "party":
+            figures["dealt"] = None  # it adds up to the foes' hit points
+        elif player:
+            figures, condition = (
+                dict.fromkeys(FIGURES) | {"dropped": figures["dropped"]},
+                system.health_words(who.sheet),
+            )
+        if who.label in state.removed and who.status == "ok":
+            condition = "left"
+        scores.append(Score(who, condition, figures, not who.beyond_reach))
+    outcome = {"party": "The party won", "foes": "The party fell", None: "Undecided"}[winner(state)]
+    return Recap(state.round, outcome, scores, falls)
+
+
+def cells(score: Score) -> list[str]:
+    figures = score.figures
+    hits = "" if figures["attacks"] is None else f"{figures['hits']}/{figures['attacks']}"
+    return [hits, *("" if figures[name] is None else str(figures[name]) for name in FIGURES[2:])]

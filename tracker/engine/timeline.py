@@ -1,0 +1,106 @@
+"""The entries that lead to the head of a history, and the state after each."""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+
+from tracker.core.errors import Refusal
+from tracker.core.events import Event
+from tracker.core.state import State
+from tracker.engine.entry import ROOT, Entry, History, Outline
+
+SNAPSHOT_EVERY = 64
+_STATES_KEPT = 2 * SNAPSHOT_EVERY + 32
+_ENTRIES_KEPT = 256
+
+
+def fold(state: State, events: Iterable[Event]) -> State:
+    for event in events:
+        state = event.apply(state)
+    return state
+
+
+class Timeline:
+    """A position counts entries: 0 is before the first, and `len()` is now."""
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+        self.nodes: list[int] = []
+        self._states: OrderedDict[int, State] = OrderedDict()
+        self._entries: OrderedDict[int, Entry] = OrderedDict()
+        self._outlines: dict[int, Outline] = {}
+        self.follow()
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def follow(self) -> None:
+        """Catches up with the head. A child's node is above its parent's, so the two paths meet."""
+        node, added = self.history.head, []
+        while True:
+            while self.nodes and self.nodes[-1] > node:
+                self.nodes.pop()
+            if node == ROOT or (self.nodes and self.nodes[-1] == node):
+                break
+            added.append(node)
+            node = self.history.parent(node)
+        self.nodes += reversed(added)
+
+    def node(self, position: int) -> int:
+        return self.nodes[position - 1] if position else ROOT
+
+    def position_of(self, number: int) -> int:
+        for position in range(len(self.nodes), 0, -1):
+            if self.history.number(self.nodes[position - 1]) == number:
+                return position
+        if not self.nodes:
+            raise Refusal(f"there is no entry {number}: the log is empty")
+        last = self.history.number(self.nodes[-1])
+        raise Refusal(f"there is no entry {number} in the log: it was undone or never made; the last is {last}")
+
+    def entry(self, position: int) -> Entry:
+        return self.entry_of(self.node(position))
+
+    def entry_of(self, node: int) -> Entry:
+        if node not in self._entries:
+            self._entries[node] = self.history.entry(node)
+            if len(self._entries) > _ENTRIES_KEPT:
+                self._entries.popitem(last=False)
+        return self._entries[node]
+
+    def outline(self, position: int) -> Outline:
+        node = self.node(position)
+        if node not in self._outlines:
+            self._outlines[node] = self.history.outline(node)
+        return self._outlines[node]
+
+    def state(self, position: int) -> State:
+        return self.state_of(self.node(position))
+
+    def state_of(self, node: int) -> State:
+        path = []
+        while node not in self._states and not self.history.has_snapshot(node):
+            path.append(node)
+            node = self.history.parent(node)
+        state = self._states.get(node) or self.history.snapshot(node)
+        self.remember(node, state)
+        for node in reversed(path):
+            entry = self.entry_of(node)
+            try:
+                state = fold(state, entry.events)
+            except (ValueError, KeyError) as error:
+                raise Refusal(f"the save is damaged: entry {entry.number} does not follow from those before") from error
+            self.remember(node, state)
+        return state
+
+    def remember(self, node: int, state: State) -> None:
+        self._states[node] = state
+        self._states.move_to_end(node)
+        if len(self._states) > _STATES_KEPT:
+            self._states.popitem(last=False)
+
+    def since_snapshot(self, node: int) -> int:
+        """How many entries must be folded to reach `node`."""
+        count = 0
+        while count < SNAPSHOT_EVERY and not self.history.has_snapshot(node):
+            node, count = self.history.parent(node), count + 1
+        return count

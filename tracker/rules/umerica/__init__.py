@@ -1,0 +1,1 @@
+"""Umerica: piecemeal armor on top of Dungeon Crawl Classics combat."""

@@ -1,0 +1,129 @@
+"""Umerica as a rule system."""
+
+from collections.abc import Hashable
+from typing import Any
+
+from tracker.core.commands import Args, Command
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, State
+from tracker.core.system import RuleSystem
+from tracker.core.text import Line
+from tracker.core.views import Column, Gear, GearAction, Parsed
+from tracker.rules.umerica import armor, attack, checks, health, making, panel, verbs
+from tracker.rules.umerica.sheet import UmericaSheet
+
+
+def _sheet(who: Combatant) -> UmericaSheet:
+    assert isinstance(who.sheet, UmericaSheet)
+    return who.sheet
+
+
+class Umerica(RuleSystem[UmericaSheet]):
+    name = "umerica"
+    title = "Umerica"
+    sheet_type = UmericaSheet
+    fields = verbs.FIELDS
+    field_answers = {"hp": "hit points, when they are dice"}  # noqa: RUF012
+    attack_params = verbs.ATTACK_PARAMS
+    attack_answers = verbs.ATTACK_ANSWERS
+    own_commands = verbs.COMMANDS
+    house_rules = armor.HOUSE_RULES
+    usual_conditions = (
+        "blinded", "burning", "charging", "deafened", "entangled", "fleeing", "frightened", "grappled",
+        "helpless", "irradiated", "paralyzed", "poisoned", "prone", "sleeping", "stunned",
+    )  # fmt: skip
+    columns = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
+    starter_library = "tracker.rules.umerica"
+    unsimulated = "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+    reference = (
+        "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
+        "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; the top face is a critical.",
+        "The ratings of all pieces add up to steps on the chain: the Armor Die. Its roll comes off the damage.",
+        "A soak of 1 damages a piece, as does a 2 with feeble armor on. A critical damages one before the soak.",
+        "The defender picks the piece, feeble ones first, or gives up an ablative or a shield. Impervious never breaks.",
+        "The Fumble Die is a step below the Armor Die, plus one for a shield and for each two ablatives. "
+        "On natural armor everything else costs double. Past d20 the wearer is immobilized.",
+        "At 0 hit points level 0 is dead. Others can be healed in that round and one more for each level.",
+    )
+
+    def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
+        return checks.initiative(scene, labels)
+
+    def attack(self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -> Rule[None]:
+        return attack.attack(scene, attacker, target, args)
+
+    def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
+        return health.damage(scene, who, amount)
+
+    def heal(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
+        return health.heal(scene, who, amount)
+
+    def new_sheet(self, label: str, fields: Args) -> Rule[UmericaSheet]:
+        return making.new_sheet(label, fields)
+
+    def edit_sheet(self, scene: Scene[UmericaSheet], who: str, fields: Args) -> Rule[None]:
+        return making.edit_sheet(scene, who, fields)
+
+    def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
+        yield from ()
+        return "surprised" if scene.state.round == 1 and scene.sheet(who).surprised else ""
+
+    def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
+        return health.bleed_out(scene)
+
+    def panel(self, state: State, who: Combatant, against: Combatant | None, width: int) -> list[Line]:
+        return panel.panel(state, _sheet(who))
+
+    def headline(self, sheet: UmericaSheet) -> str:
+        return f"HP {sheet.hp}/{sheet.max_hp}"
+
+    def cells(self, state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
+        return panel.cells(state, sheet)
+
+    def tags(self, state: State, sheet: UmericaSheet) -> Line:
+        return panel.tags(state, sheet)
+
+    def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
+        load, sides = armor.burden(state, sheet), armor.armor_die(state, sheet)
+        return sheet.model_dump(mode="json") | {
+            "ac": armor.armor_class(sheet),
+            "armor_die": f"d{sides}" if sides else None,
+            "fumble_die": f"d{load.fumble_die}",
+            "check_penalty": load.check_penalty,
+            "immobilized": load.immobilized,
+        }
+
+    def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
+        return making.form_values(sheet)
+
+    def gear(self, who: Combatant) -> list[Gear]:
+        return panel.gear(who, _sheet(who))
+
+    def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
+        return (
+            GearAction("a", "armor", "wear", {"targets": who.label}),
+            GearAction("w", "weapon", "weapon", {"targets": who.label}),
+            GearAction("L", "loot all", "loot", {"who": who.label}),
+        )
+
+    def test_blow(self, who: str, amount: int) -> Command | None:
+        return Command("strike", {"targets": [who], "amount": str(amount)})
+
+    def protection(self, state: State, sheet: UmericaSheet) -> tuple[str, Hashable]:
+        return "the Armor Die", armor.armor_die(state, sheet)
+
+    def written(self, sheet: UmericaSheet) -> dict[str, Any]:
+        return making.written(sheet)
+
+    def rested(self, sheet: UmericaSheet) -> UmericaSheet:
+        # Rounds count from 1 again, so the dying get their whole time once more.
+        clock = sheet.level if sheet.status == "dying" else None
+        return sheet.model_copy(update={"surprised": False, "dying_until": clock})
+
+    def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
+        return making.fresh(sheet)
+
+    def read_text(self, text: str, state: State) -> list[Parsed]:
+        from tracker.rules.umerica.importers import read_text
+
+        return read_text(text, classic=armor.is_classic(state))

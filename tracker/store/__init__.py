@@ -1,0 +1,1 @@
+"""Saves: an append-only file of checksummed msgpack records."""
