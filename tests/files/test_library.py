@@ -1,0 +1,157 @@
+import pytest
+
+from tracker.core.commands import Command
+from tracker.core.errors import Refusal
+from tracker.core.scene import Scene
+from tracker.core.state import State
+from tracker.engine.answers import Sources, resolve
+from tracker.engine.systems import load_system
+from tracker.files.library import Library
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
+@pytest.fixture
+def library():
+    return Library(load_system("umerica"))
+
+
+def reopened(library):
+    return Library(library.system)
+
+
+def drop_in(library, name, text):
+    library.folder.mkdir(parents=True, exist_ok=True)
+    (library.folder / name).write_text(text, "utf-8")
+
+
+def creatures(*names):
+    return "".join(f'[[combatant]]\nname = "{name}"\nhp = 1\n' for name in names)
+
+
+def recruited(library, fields):
+    scene = Scene(library.system, State())
+    resolve(scene, Command("import", {"combatants": [fields]}), Sources())
+    return scene
+
+
+@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
+def test_every_starter_item_can_be_used_and_kept(system):
+    library = Library(load_system(system))
+    found, gear = library.search("", creatures=True), library.search("", creatures=False)
+    assert len(found) >= 20
+    assert len({item.kind for item in gear}) == 2
+    for item in found:
+        (who,) = recruited(library, item.fields).state.in_order()
+        assert who.sheet.weapon_names[0] in item.summary
+        library.keep(item.name, "creature", library.system.fresh(who.sheet), replace=False)
+    for item in gear:
+        scene = recruited(library, found[0].fields | {"label": "it"})
+        before = scene["it"].sheet
+        resolve(scene, Command(item.kind, {"targets": ["it"], **item.fields}), Sources())
+        assert scene["it"].sheet != before or item.fields["rank"] == before.armor
+        library.keep(item.name, item.kind, item.fields, replace=False)
+    assert reopened(library).search("", creatures=False) == [item._replace(own=True) for item in gear]
+
+
+def test_the_starter_armor_covers_every_kind(library):
+    pieces = [item.fields for item in library.search("", creatures=False) if item.kind == "wear"]
+    assert len(pieces) >= 30
+    assert {piece["rating"] for piece in pieces} >= {"1", "2", "3", "ablative", "shield"}
+    assert {key for piece in pieces for key in piece} >= {"feeble", "impervious", "natural", "special", "soak"}
+
+
+def test_each_copy_rolls_its_own_hit_points(library):
+    scene = recruited(library, library.find("mut", creatures=True).fields | {"count": 6})
+    assert list(scene.state.order) == [f"m{number}" for number in range(1, 7)]
+    assert len({who.sheet.hp for who in scene.state.in_order()}) > 1
+
+
+def test_the_best_fit_comes_first(library):
+    names = ["Zork", "Zorkmid", "Big Zork", "Bazork", "Zrok", "Zoo Worker"]
+    drop_in(library, "z.toml", creatures(*reversed(names)))
+    assert [item.name for item in library.search("zork", creatures=True)] == names
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("MUTANT", "Mutant"),
+        ("mutnat", "Mutant"),
+        ("raid", "Raider"),
+        ("ra cap", "Raider Captain"),
+        ("three eyed", "Three-Eyed Seer"),
+        ("sbwy", "Subway Wyrm"),
+        ("vultre", "Pylon Vulture"),
+    ],
+)
+def test_find(library, query, name):
+    assert library.find(query, creatures=True).name == name
+
+
+def test_find_refuses_with_the_likely_fix(library):
+    with pytest.raises(Refusal, match="could be Feral Dog, Fridge Crab"):
+        library.find("f", creatures=True)
+    with pytest.raises(Refusal, match="did you mean Scavenger"):
+        library.find("skavanjer", creatures=True)
+    with pytest.raises(Refusal, match="no gear"):
+        library.find("Mutant", creatures=False)
+
+
+def test_a_kept_item_shadows_the_starter_and_is_not_overwritten_unasked(library):
+    other_window = reopened(library)
+    assert not other_window.find("mutant", creatures=True).own
+    library.keep("mutant", "creature", {"hp": 30}, replace=False)
+    with pytest.raises(Refusal, match="already has MUTANT"):
+        other_window.keep("MUTANT", "creature", {"hp": 40}, replace=False)
+    assert reopened(library).find("Mutant", creatures=True).fields == {"name": "mutant", "hp": 30}
+    library.keep("Mutant", "creature", {"hp": 40}, replace=True)
+    for one in (library, reopened(library)):
+        assert [(item.fields["hp"], item.own) for item in one.search("mutant", creatures=True)] == [
+            (40, True),
+            ("3d10", False),
+        ]
+
+
+def test_replacing_leaves_the_users_own_file_alone(library):
+    drop_in(library, "zoo.toml", creatures("Newt", "Toad"))
+    with pytest.raises(Refusal, match="already has"):
+        library.keep("Newt", "creature", {"hp": 2}, replace=False)
+    library.keep("Newt", "creature", {"hp": 2}, replace=True)
+    assert reopened(library).find("Newt", creatures=True).fields["hp"] == 2
+    assert (library.folder / "zoo.toml").read_text() == creatures("Newt", "Toad")
+
+
+def test_a_kept_file_that_the_user_added_to_is_not_replaced(library):
+    library.keep("Newt", "creature", {"hp": 2}, replace=False)
+    (path,) = library.folder.iterdir()
+    path.write_text(creatures("Newt", "Toad"))
+    with pytest.raises(Refusal, match="holds other things"):
+        library.keep("Newt", "creature", {"hp": 3}, replace=True)
+
+
+def test_any_name_gets_a_safe_file_of_its_own(library, tmp_path):
+    names = ["../../up", "up", "/up", ".", "..", "名前", "名", "a" * 80, 'say "hi"\\']
+    for name in names:
+        library.keep(name, "creature", {"hp": 1}, replace=False)
+    library.keep("up", "weapon", {"damage": "1d4"}, replace=False)
+    assert [path.parent for path in tmp_path.rglob("*.toml")] == [library.folder] * (len(names) + 1)
+    assert [reopened(library).find(name, creatures=True).name for name in names] == names
+
+
+def test_what_could_not_be_read_again_is_not_kept(library):
+    with pytest.raises(Refusal, match="cannot keep Newt: hp is required"):
+        library.keep("Newt", "creature", {}, replace=False)
+    assert not library.folder.exists()
+
+
+def test_a_broken_file_is_skipped_and_named(library):
+    drop_in(library, "bad.toml", creatures("Newt") + "rf = 1")
+    drop_in(library, "good.TOML", creatures("Toad"))
+    (library.folder / "folder.toml").mkdir()
+    assert library.problems == []
+    assert library.find("toad", creatures=True).own
+    assert library.problems == [f'{library.folder / "bad.toml"}: line 4: no key "rf": did you mean ref?']
