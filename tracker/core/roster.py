@@ -82,11 +82,16 @@ def _conditions(scene: Scene[Any], recruit: Recruit, label: str) -> tuple[Condit
 def _arrive(scene: Scene[Any], fields: Args, key: str) -> Rule[list[str]]:
     recruit, sheet_fields = split_recruit(fields)
     labels, numbered = yield from _labels_for(scene, recruit, key)
-    for label in labels:
+    listed = {key: sheet_fields[key] for key in scene.system.per_copy if isinstance(sheet_fields.get(key), list)}
+    for key, values in listed.items():
+        if len(values) != len(labels):
+            raise Refusal(f"{key} lists {len(values)} values for {len(labels)} of {recruit.name}: set count to match")
+    for index, label in enumerate(labels):
+        own_fields = sheet_fields | {key: values[index] for key, values in listed.items()}
         number = f" {copy_number(label)}" if numbered else ""
         if len(recruit.name + number) > MAX_NAME:
             raise Refusal(f"a name is limited to {MAX_NAME} characters, its number included")
-        sheet = yield from scene.system.new_sheet(label, sheet_fields)
+        sheet = yield from scene.system.new_sheet(label, own_fields)
         combatant = Combatant(
             label=label,
             name=recruit.name + number,

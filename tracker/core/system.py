@@ -30,6 +30,7 @@ class RuleSystem(ABC, Generic[S]):
 
     fields: ClassVar[tuple[Param, ...]] = ()  # of `add` and `set`, the most used first
     field_answers: ClassVar[Mapping[str, str]] = {}
+    per_copy: ClassVar[tuple[str, ...]] = ()  # fields that a file may list once for each copy
     initiative_answers: ClassVar[Mapping[str, str]] = {"init": "the initiative roll"}
     attack_params: ClassVar[tuple[Param, ...]] = ()
     attack_answers: ClassVar[Mapping[str, str]] = {}

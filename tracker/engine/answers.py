@@ -29,6 +29,7 @@ class Pending(Exception):
     blank: Answer  # the identity that its answer must have
     command: Command
     state: State
+    events: list[Event]
     sentences: list[Sentence]
     answered: list[Answer]
     entry: int = 0
@@ -103,6 +104,7 @@ class _Book:
     def __init__(self, scene: Scene[Any], command: Command, sources: Sources) -> None:
         self.scene, self.command, self.sources = scene, command, sources
         self.given, self.recorded = _index(sources.given), _index(sources.recorded)
+        self.events: list[Event] = []
         self.sentences: list[Sentence] = []
         self.used: list[Answer] = []
         self.offers: list[Answer] = []
@@ -122,9 +124,7 @@ class _Book:
         blank = Answer(ask.key, "", ask.who, nth, ask.dice.name if isinstance(ask, Roll) else "", used=True)
         answer = self._known(ask, blank) or self._unknown(ask, blank)
         value = ask.read(answer.value)
-        if isinstance(ask, Choose):
-            answer = answer._replace(value=value)
-        elif isinstance(ask, Roll) and answer.value.startswith("="):
+        if isinstance(ask, Choose) or answer.value.startswith("="):
             answer = answer._replace(value=str(value))
         if isinstance(ask, Amount) and not value and not _has_alternatives(ask):
             self.offers += [blank._replace(value=str(ask.offer))] if ask.offer else []
@@ -151,7 +151,7 @@ class _Book:
         verdict = self.sources.policy(self.scene.state, ask) if _has_alternatives(ask) else "default"
         if verdict == "prompt":
             answered = [answer for answer in self.used if answer.source != "recalled"]
-            raise Pending(ask, blank, self.command, self.scene.state, self.sentences, answered)
+            raise Pending(ask, blank, self.command, self.scene.state, self.events, self.sentences, answered)
         if verdict == "refuse":
             raise MissingRoll(blank)
         return _default(ask, blank, self.sources.seed)
@@ -180,8 +180,7 @@ def _fits(ask: Ask, answer: Answer) -> bool:
 def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     """Runs a command to its end. The entry has no number or author yet; `scene` holds the state after it."""
     book = _Book(scene, command, sources)
-    events: list[Event] = []
-    run = questions(scene, command, events, book.sentences)
+    run = questions(scene, command, book.events, book.sentences)
     reply: Any = None
     while True:
         try:
@@ -198,4 +197,5 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     for answer in sources.given:
         if answer.who and answer.who not in scene.state.order:
             raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
-    return Entry(0, command, book.kept(), tuple(events), tuple(book.sentences), tuple(book.offers), scene.state.round)
+    events, sentences = tuple(book.events), tuple(book.sentences)
+    return Entry(0, command, book.kept(), events, sentences, tuple(book.offers), scene.state.round)

@@ -33,8 +33,7 @@ def markdown(title: str, system: RuleSystem[Any], timeline: Timeline, player: Pl
     if recap.falls:
         rows += ["", "## Who dropped whom", ""]
         for fall in recap.falls:
-            deed = f"{literal(fall.by)} dropped {literal(fall.who)}" if fall.by else f"{literal(fall.who)} went down"
-            rows.append(f"- {f'Round {fall.round}' if fall.round else 'Before the start'}: {deed}")
+            rows.append(f"- {f'Round {fall.round}' if fall.round else 'Before the start'}: {literal(fall.sentence)}")
     survivors = [f"- {literal(s.who.name)} ({literal(s.condition)})" for s in recap.scores if s.survived]
     return "\n".join([*rows, "", "## Survivors", "", *(survivors or ["Nobody."])])
 

@@ -71,7 +71,8 @@ def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
             rows += [(), line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))]
             rows += histogram(_shares(counts), min(width, 60), 8)
     notes = (
-        f"{runs:,} runs, seed {plan.seed}. Tactics: {TACTICS[plan.tactics]}, with the first weapon and default choices.",
+        f"{runs:,} runs, seed {plan.seed}.",
+        f"Tactics: {TACTICS[plan.tactics]}, with the first weapon and default choices.",
         "The dying count as dead unless their side wins.",
         f"Left out: {left_out(plan)}.",
     )

@@ -28,6 +28,10 @@ class Fall(NamedTuple):
     who: str
     by: str
 
+    @property
+    def sentence(self) -> str:
+        return f"{self.by} dropped {self.who}" if self.by else f"{self.who} went down"
+
 
 class Recap(NamedTuple):
     rounds: int
@@ -49,13 +53,13 @@ def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter |
     falls = []
     for position in range(1, len(timeline) + 1):
         outline = timeline.outline(position)
-        for kind, who, by, amount in outline.facts:
-            if who not in names:
+        for kind, label, by, amount in outline.facts:
+            if label not in names:
                 continue
             counts[by, _DONE.get(kind, "")] += amount
-            counts[who, _SUFFERED.get(kind, "")] += amount
+            counts[label, _SUFFERED.get(kind, "")] += amount
             if kind == "down":
-                falls.append(Fall(outline.round, names[who], names.get(by, "")))
+                falls.append(Fall(outline.round, names[label], names.get(by, "")))
     scores = []
     for who in sorted(map(state.anyone, state.order), key=lambda who: SIDES.index(who.side)):
         figures: dict[str, int | None] = {name: counts[who.label, name] for name in FIGURES}

@@ -8,8 +8,9 @@ from tracker.core.system import RuleSystem
 from tracker.core.values import between
 
 CORRECTIONS = ("amend", "void", "insert")
+QUERIES = ("show", "history", "odds", "help", "keep")  # these leave the fight as it is
 # These mean something else once another terminal has moved the fight on.
-HEAD_SENSITIVE = ("undo", "redo", "next", "start", "delay", "burn", *CORRECTIONS)
+HEAD_SENSITIVE = ("undo", "redo", "next", "delay", "burn", *CORRECTIONS)
 _ENTRY = word("entry", "its number in the log", between(1, 2**32))
 
 
@@ -30,7 +31,7 @@ def all_commands(system: RuleSystem[Any]) -> dict[str, CommandSpec]:
         *(spec for spec in system.commands.values() if spec.verb != "import"),
         CommandSpec("recruit", "Add a creature from the library", (word("name", "any part of its name"), *placing),
                     answers=add.answers),
-        CommandSpec("equip", "Give armor or a weapon from the library", (TARGETS, word("name", "any part of its name"))),
+        CommandSpec("equip", "Give gear from the library", (TARGETS, word("name", "any part of its name"))),
         CommandSpec("keep", "Save a combatant, or one of their things, in your library", keep, example="keep Meg"),
         CommandSpec("burn", "Turn the last miss that can be turned", (points,), answers=system.attack_answers),
         CommandSpec("undo", "Take back the last entry or correction", example="undo"),

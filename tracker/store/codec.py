@@ -24,7 +24,6 @@ class Header(Frozen):
     format: int = FORMAT
     system: Annotated[str, Field(max_length=80)]
     system_version: int
-    title: Annotated[str, Field(max_length=200)] = ""
     seed: int
     created: Moment
     rules: dict[str, str] = {}

@@ -30,11 +30,9 @@ def _header_frame(header: Header) -> Frame:
     return Frame(frames.HEADER, 0, 0, encode(header.model_dump()))
 
 
-def new_header(system: RuleSystem[Any], title: str, seed: int | None, rules: dict[str, str]) -> Header:
+def new_header(system: RuleSystem[Any], seed: int | None, rules: dict[str, str]) -> Header:
     seed = secrets.randbits(63) if seed is None else seed
-    return Header(
-        system=system.name, system_version=system.version, title=title, seed=seed, created=int(time.time()), rules=rules
-    )
+    return Header(system=system.name, system_version=system.version, seed=seed, created=int(time.time()), rules=rules)
 
 
 def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> None:
@@ -141,7 +139,7 @@ class Save:
         """A new fight of these entries alone, with dice of its own."""
 
         def records() -> Iterator[Frame]:
-            yield _header_frame(new_header(self.system, "", None, self.header.rules))
+            yield _header_frame(new_header(self.system, None, self.header.rules))
             parent, count = ROOT, 1
             for node in nodes:
                 yield Frame(frames.ENTRY, parent, self.number(node), self._body(node))

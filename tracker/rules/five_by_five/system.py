@@ -80,7 +80,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         owner: dict[str, Any] = {"targets": who.label}
-        return GearAction("w", "weapon", "weapon", owner), GearAction("t", "trait", "trait", owner)
+        return GearAction("w", "new weapon", "weapon", owner), GearAction("t", "new trait", "trait", owner)
 
     def rested(self, sheet: FiveSheet) -> FiveSheet:
         return sheet.model_copy(update={"defenses_left": 1, "can_act": True})

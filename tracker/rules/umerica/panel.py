@@ -28,7 +28,7 @@ def tags(state: State, sheet: UmericaSheet) -> Line:
 def _traits(piece: Piece) -> str:
     if piece.destroyed:
         return "destroyed"
-    words = [piece.kind] if piece.kind != "rated" else []
+    words: list[str] = [piece.kind] if piece.kind != "rated" else []
     words += [flag for flag in ("feeble", "impervious", "natural") if getattr(piece, flag)]
     words += [f"AC{piece.ac:+}"] if piece.ac is not None else []
     words += [f"soak {piece.soak}"] if piece.soak else []
@@ -61,7 +61,8 @@ def _abilities(sheet: UmericaSheet) -> Line:
         f"Act {sheet.act}" if sheet.act != "1d20" else "",
         f"Level {sheet.level}" if sheet.level else "",
     ]
-    return tuple(span for fact in facts if fact for span in (Span(fact), Span("  ")))[:-1]
+    # Hard spaces keep each fact on one row.
+    return tuple(span for fact in facts if fact for span in (Span(fact.replace(" ", "\xa0")), Span("  ")))[:-1]
 
 
 def panel(state: State, sheet: UmericaSheet) -> list[Line]:

@@ -23,7 +23,8 @@ class Umerica(RuleSystem[UmericaSheet]):
     title = "Umerica"
     sheet_type = UmericaSheet
     fields = verbs.FIELDS
-    field_answers = {"hp": "hit points, when they are dice"}  # noqa: RUF012
+    field_answers = {"hp": "hit points, when they are dice"}
+    per_copy = ("hp",)
     attack_params = verbs.ATTACK_PARAMS
     attack_answers = verbs.ATTACK_ANSWERS
     own_commands = verbs.COMMANDS
@@ -40,7 +41,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; the top face is a critical.",
         "The ratings of all pieces add up to steps on the chain: the Armor Die. Its roll comes off the damage.",
         "A soak of 1 damages a piece, as does a 2 with feeble armor on. A critical damages one before the soak.",
-        "The defender picks the piece, feeble ones first, or gives up an ablative or a shield. Impervious never breaks.",
+        "The defender picks the piece, feeble ones first, or gives up an ablative or a shield. Impervious lasts.",
         "The Fumble Die is a step below the Armor Die, plus one for a shield and for each two ablatives. "
         "On natural armor everything else costs double. Past d20 the wearer is immobilized.",
         "At 0 hit points level 0 is dead. Others can be healed in that round and one more for each level.",
@@ -101,8 +102,8 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return (
-            GearAction("a", "armor", "wear", {"targets": who.label}),
-            GearAction("w", "weapon", "weapon", {"targets": who.label}),
+            GearAction("a", "new armor", "wear", {"targets": who.label}),
+            GearAction("w", "new weapon", "weapon", {"targets": who.label}),
             GearAction("L", "loot all", "loot", {"who": who.label}),
         )
 
@@ -110,7 +111,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return Command("strike", {"targets": [who], "amount": str(amount)})
 
     def protection(self, state: State, sheet: UmericaSheet) -> tuple[str, Hashable]:
-        return "the Armor Die", armor.armor_die(state, sheet)
+        return "Armor Die", armor.armor_die(state, sheet)
 
     def written(self, sheet: UmericaSheet) -> dict[str, Any]:
         return making.written(sheet)

@@ -1,0 +1,39 @@
+import pytest
+
+from tracker.fight import Fight
+from tracker.shelf import Shelf
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test reads or writes the real user's files."""
+    home = tmp_path / "home"
+    for name, folder in (("XDG_DATA_HOME", "data"), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state")):
+        monkeypatch.setenv(name, str(home / folder))
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
+    for name in ("NO_COLOR", "TRACKER_DEBUG"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return Shelf(tmp_path / "saves")
+
+
+@pytest.fixture
+def new_fight(shelf):
+    """Makes and opens a fight: `new_fight("add Orc hp=5", "start", system="umerica")`."""
+    opened = []
+
+    def make(*commands, system="umerica", name=None, seed=1):
+        path, _ = shelf.create(name or shelf.unused_name("fight"), system, seed=seed)
+        opened.append(fight := Fight(path))
+        for command in commands:
+            fight.do(command)
+        return fight
+
+    yield make
+    for fight in opened:
+        fight.close()

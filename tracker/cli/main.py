@@ -1,0 +1,52 @@
+"""The `tracker` program."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from tracker.cli.arguments import build_parser
+
+_SCREENS = (None, "demo", "play", "replay", "watch")
+_OWN_MODULES = {"do": "line_mode", "simulate": "simulating"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    options, extra = parser.parse_known_args(arguments)
+    # argparse stops taking commands at the first option, as in `do FIGHT --json start`.
+    if options.command == "do" and not any(word.startswith("--") for word in extra):
+        options.commands += extra
+    elif extra:
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    if options.command == "new" and not (options.system or options.sources):
+        parser.error("new needs --system, such as --system umerica")
+
+    # Importing makes nothing to collect, and collecting meanwhile costs a tenth of the start-up.
+    gc.disable()
+    from tracker.cli.output import complain, prepare_streams
+    from tracker.core.errors import Refusal
+
+    prepare_streams()
+    try:
+        module = "screens" if options.command in _SCREENS else _OWN_MODULES.get(options.command, "reports")
+        run = getattr(import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}")
+        gc.freeze()
+        gc.enable()
+        status: int = run(options) or 0
+        sys.stdout.flush()
+    except Refusal as refusal:
+        return complain(str(refusal))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return complain(f"{error.filename or 'cannot go on'}: {error.strerror}")
+    except Exception as error:
+        if os.environ.get("TRACKER_DEBUG"):
+            raise
+        return complain(f"a fault in tracker ({error!r:.200}); the fight is saved. TRACKER_DEBUG=1 shows more")
+    return status

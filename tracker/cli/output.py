@@ -1,0 +1,35 @@
+"""Everything that the command line prints goes through here, so that no control character gets out."""
+
+import io
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.core.text import clean
+from tracker.files.places import saves_folder
+from tracker.shelf import Shelf
+
+
+def prepare_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def show(lines: Iterable[str]) -> None:
+    print("".join(f"{clean(text)}\n" for text in lines), end="", flush=True)
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value), flush=True)
+
+
+def complain(message: str) -> int:
+    print(f"tracker: {clean(message)}", file=sys.stderr, flush=True)
+    return 1
+
+
+def shelf_of(options: Namespace) -> Shelf:
+    return Shelf(saves_folder(options.saves))

@@ -1,0 +1,48 @@
+"""A command that is being answered on the screen, kept in a private file so that a dropped link loses no roll."""
+
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from tracker.core.asks import Answer
+from tracker.core.commands import Command
+from tracker.core.errors import Refusal
+from tracker.files.places import drafts_folder, replace_file
+
+
+class Draft(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    request: str | Command
+    seen: int  # the head that its author saw
+    answers: dict[int, list[Answer]] = {}  # by entry number, with 0 for the command itself
+    rolling: Literal["usual", "ask", "auto"] = "usual"
+    typed: str = ""  # of the answer at which it was paused
+    # To tell, after a crash, whether it was finished after all.
+    command: Command | None = None
+    last_number: int = 0
+
+
+class DraftFile:
+    """Failing to keep a draft must not stop the game, so errors here are passed over."""
+
+    def __init__(self, save: Path, created: int) -> None:
+        name = sha256(bytes(save.resolve()) + str(created).encode()).hexdigest()[:32]
+        self.path = drafts_folder() / f"{name}.json"
+
+    def load(self) -> Draft | None:
+        try:
+            return Draft.model_validate_json(self.path.read_bytes())
+        except (OSError, ValidationError):
+            return None
+
+    def keep(self, draft: Draft) -> None:
+        with suppress(Refusal):
+            replace_file(self.path, draft.model_dump_json())
+
+    def drop(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()

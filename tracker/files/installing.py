@@ -1,0 +1,17 @@
+"""Putting the GM's own tables where every fight finds them."""
+
+from pathlib import Path
+
+from tracker.files.places import replace_file, tables_file
+from tracker.files.reading import read_text
+from tracker.files.tables import read_tables
+
+
+def install_tables(path: Path) -> int:
+    """How many tables there are. Those installed before are kept as `tables.old.toml`."""
+    tables, installed = read_tables(path), tables_file()
+    text = read_text(path)
+    if installed.exists():
+        replace_file(installed.with_suffix(".old.toml"), read_text(installed))
+    replace_file(installed, text)
+    return len(tables)

@@ -1,0 +1,168 @@
+"""What each screen can do. Keys, hints, help, the palette and the manual are all made from these tables."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tracker.core.system import RuleSystem
+
+
+class Action(NamedTuple):
+    """Carried out by the layer's `do_NAME`. One with a `hint` is shown on the bottom line."""
+
+    name: str
+    keys: tuple[str, ...]
+    help: str
+    hint: str = ""
+
+
+def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
+    return Action(name, tuple(keys.split()), help, hint)
+
+
+_UP, _DOWN = _action("up", "k up", "Move up"), _action("down", "j down", "Move down")
+_ENDS = (_action("first", "home", "Go to the first"), _action("last", "end", "Go to the last"))
+_PAGES = (_action("page_up", "pageup", "Move up a page"), _action("page_down", "pagedown", "Move down a page"))
+_HELP, _QUIT = _action("help", "?", "Help", "help"), _action("quit", "q", "Quit; everything is saved")
+_THEME = _action("theme", "T", "Choose a theme")
+_SUMMARY = _action("summary", "E", "The summary of the fight")
+
+FIGHT = (
+    _action("attack", "a", "The active combatant attacks, then the rest of their group", "attack"),
+    _action("attack_cursor", "A", "The one under the cursor attacks"),
+    _action("attack_group", "g", "The whole active group attacks"),
+    _action("burn", "b", "Spend what turns the last miss"),
+    _action("condition", "c", "Apply or clear a condition", "cond"),
+    _action("next", "n", "Next turn; starts the fight", "next"),
+    _action("next_group", "N", "Next turn, past the rest of this group"),
+    _action("delay", "D", "The active combatant delays"),
+    _action("undo", "u", "Undo", "undo"),
+    _action("redo", "U", "Redo"),
+    _action("command", ":", "Type a command", "command"),
+    _action("add", "+", "Add from the library, a file or a form", "add"),
+    _action("edit", "e", "Edit the sheet"),
+    _action("gear", "w", "Edit, repair or hand over armor and weapons"),
+    _action("note", "i", "Write a note on a combatant"),
+    _action("hide", "H", "Hide from the players, or reveal"),
+    _action("remove", "X", "Remove from the fight"),
+    _action("earlier", "[", "Move earlier in the order"),
+    _action("later", "]", "Move later in the order"),
+    _action("rolling", "W", "Say who rolls"),
+    _action("keep", "K", "Keep in the library"),
+    _DOWN,
+    _UP,
+    _action("member_back", "left", "The previous member of a folded group"),
+    _action("member_on", "right", "The next member of a folded group"),
+    *_PAGES,
+    *_ENDS,
+    _action("find", "/", "Find by label or name"),
+    _action("mark", "space", "Mark as a target; Escape clears the marks"),
+    _action("fold", "z", "Fold or unfold a group"),
+    _action("sheet", "enter", "Resume a paused attack, or see the whole sheet"),
+    _action("log", "l", "Into the log, to correct or replay", "log"),
+    _action("odds", "o", "The odds of an attack, as a chart", "odds"),
+    _action("simulate", "S", "Simulate the rest of the fight"),
+    _action("replay", "R", "Replay the fight"),
+    _SUMMARY,
+    _action("next_fight", "F", "Carry the party into the next fight"),
+    _action("copy", "C", "Save a copy as"),
+    _action("open", "O", "Back to the start screen"),
+    _action("import_file", "", "Import a file"),
+    _action("export", "", "Write a recap, the log or sheets to a file"),
+    _action("share", "", "Share a feed with the players"),
+    _action("allow", "", "Let a co-GM's group play this fight"),
+    _action("tables", "", "Install your own tables"),
+    _action("ascii", "", "Switch ASCII-only drawing on or off"),
+    _THEME,
+    _action("palette", "ctrl+p P", "The palette of all actions and commands", "palette"),
+    _HELP,
+    _QUIT,
+)
+
+LOG = (
+    _action("amend", "enter e", "Change this entry's rolls, choices or arguments", "amend"),
+    _action("void", "v x", "Strike this entry", "void"),
+    _action("insert", "i", "Put a forgotten command before this entry", "insert before"),
+    _action("replay", "r R", "Replay from this entry", "replay"),
+    _action("undo", "u", "Undo", "undo"),
+    _action("redo", "U", "Redo"),
+    _DOWN,
+    _UP,
+    *_PAGES,
+    *_ENDS,
+    _action("back", "escape l q", "Back to the fight", "back"),
+    _HELP,
+)
+
+REPLAY = (
+    _action("step_on", "right l", "One entry on", "entry"),
+    _action("step_back", "left h", "One entry back"),
+    _action("turn_on", "n", "One turn on", "turn"),
+    _action("turn_back", "N", "One turn back"),
+    _action("round_on", "r pagedown", "One round on", "round"),
+    _action("round_back", "R pageup", "One round back"),
+    *_ENDS,
+    _action("go_to", ": g", "Go to an entry by its number"),
+    _action("play", "space", "Play or pause", "play"),
+    _action("faster", "+", "Play faster"),
+    _action("slower", "-", "Play slower"),
+    _action("filter", "f", "Follow one combatant", "filter"),
+    _action("critical_on", "c", "The next critical"),
+    _action("critical_back", "C", "The previous critical"),
+    _action("broken_on", "x", "The next broken piece"),
+    _action("broken_back", "X", "The previous broken piece"),
+    _action("death_on", "d", "The next fall or death"),
+    _action("death_back", "D", "The previous fall or death"),
+    _DOWN,
+    _UP,
+    _action("branch", "b", "Branch into a new fight from here", "branch"),
+    _SUMMARY,
+    _HELP,
+    _action("back", "q escape", "Leave the replay", "leave"),
+)
+
+START = (
+    _action("choose", "enter", "Play the fight, or do what the row says", "open"),
+    _action("replay", "r", "Replay the fight", "replay"),
+    _action("new", "n", "Make a new fight", "new"),
+    _action("demo", "d", "Play an example fight", "demo"),
+    _action("open_path", "o", "Open a save elsewhere"),
+    _DOWN,
+    _UP,
+    *_PAGES,
+    *_ENDS,
+    _THEME._replace(hint="theme"),
+    _HELP,
+    _QUIT._replace(hint="quit"),
+)
+
+WATCH = (_DOWN._replace(hint="next sheet"), _UP._replace(hint="previous"), _action("quit", "q", "Quit", "quit"))
+
+TABLES = {"The fight": FIGHT, "The log": LOG, "The replay": REPLAY, "The start screen": START, "Watching": WATCH}
+
+
+def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
+    """The commands that have a key of their own. Each asks for the rest of its line."""
+    keyed = sorted((spec for spec in system.commands.values() if spec.key), key=lambda spec: not spec.key_help)
+    return tuple(Action(spec.verb, (spec.key,), spec.help, spec.key_help) for spec in keyed)
+
+
+def rebound(actions: Iterable[Action], chosen: Mapping[str, str | list[str]]) -> tuple[Action, ...]:
+    """`actions` with the user's keys. A key that the user gives to one action leaves the others."""
+    actions = tuple(actions)
+    own = {
+        action.name: tuple(key if len(key) == 1 else key.lower() for key in ([keys] if isinstance(keys, str) else keys))
+        for action in actions
+        if (keys := chosen.get(action.name)) is not None
+    }
+    taken = {key for keys in own.values() for key in keys}
+    return tuple(
+        action._replace(keys=own.get(action.name, tuple(key for key in action.keys if key not in taken)))
+        for action in actions
+    )
+
+
+_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn"}
+
+
+def key_name(key: str) -> str:
+    return key if len(key) == 1 or "+" in key else _KEY_NAMES.get(key, key.title())

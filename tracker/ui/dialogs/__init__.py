@@ -1,0 +1,1 @@
+"""Layers that take the middle of the screen."""

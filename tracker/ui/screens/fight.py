@@ -1,0 +1,319 @@
+"""The fight screen's keys. Each becomes a line of the command language, or opens a layer that makes one."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING, Any
+
+from tracker.core.combat import on_turn
+from tracker.core.errors import Refusal, unknown
+from tracker.core.text import Line, Span, line
+from tracker.engine.recap import winner
+from tracker.fight import Fight
+from tracker.language.parser import spell
+from tracker.ui import actions
+from tracker.ui.actions import Action, command_actions, key_name, rebound
+from tracker.ui.layer import Cursor
+from tracker.ui.screens.table import Table
+from tracker.ui.widgets.log import ENTRY_TOKEN
+from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
+
+if TYPE_CHECKING:
+    from tracker.ui.desk import Desk
+
+# Actions that open a layer: its module under `tracker.ui`, and what to call with this screen.
+# They are imported when first used, to keep start-up short.
+_OPENS = {
+    "add": ("dialogs.adding", "AddPicker"),
+    "edit": ("dialogs.command_forms", "edit_form"),
+    "gear": ("dialogs.gear", "GearEditor"),
+    "rolling": ("dialogs.command_forms", "rolling_form"),
+    "keep": ("dialogs.command_forms", "keep_form"),
+    "delay": ("dialogs.command_forms", "delay_form"),
+    "palette": ("dialogs.palette", "Palette"),
+    "odds": ("dialogs.figures", "odds_chart"),
+    "summary": ("dialogs.files", "summary"),
+    "simulate": ("dialogs.simulation", "simulation_form"),
+    "next_fight": ("dialogs.files", "next_fight_form"),
+    "copy": ("dialogs.files", "copy_form"),
+    "import_file": ("dialogs.files", "import_form"),
+    "export": ("dialogs.files", "export_form"),
+    "share": ("dialogs.files", "share_form"),
+    "allow": ("dialogs.files", "allow_form"),
+    "tables": ("dialogs.files", "tables_form"),
+    "command": ("prompts.command", "CommandPrompt"),
+    "condition": ("prompts.command", "ConditionPrompt"),
+    "find": ("prompts.find", "FindPrompt"),
+    "log": ("dialogs.log", "LogBrowser"),
+}
+
+
+class FightScreen(Cursor, Table):
+    help_title = "The fight"
+
+    def __init__(self, desk: Desk, fight: Fight) -> None:
+        super().__init__(desk, fight)
+        self._stop_sharing = Event()
+        self._sharer: Thread | None = None
+        self._sharing_failed = ""
+        self._simulated: Line = ()
+        desk.shelf.remember(fight.path)
+        known = [action.name for table in (*actions.TABLES.values(), self.actions) for action in table]
+        desk.warnings += [
+            f"settings: {unknown('action', name, known)}" for name in desk.settings.keys if name not in known
+        ]
+        self.paused = fight.unfinished()
+        self._resume_at_once = bool(self.paused)
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        own = (*actions.FIGHT[:4], *command_actions(self.system), *actions.FIGHT[4:])
+        return rebound(own, self.desk.settings.keys)
+
+    def act(self, name: str) -> None:
+        self.message = ()
+        if name in _OPENS:
+            module, opener = _OPENS[name]
+            self.desk.push(getattr(import_module(f"tracker.ui.{module}"), opener)(self))
+        elif hasattr(self, f"do_{name}"):
+            super().act(name)
+        else:
+            self.ask_rest(name)
+
+    def key(self, key: str) -> None:
+        if key == "escape":
+            self.roster.marks.clear()
+        elif key == "x" and self.paused:
+            self.paused = None
+            self.fight.draft_file.drop()
+            self.tell("Discarded. Nothing had been written.")
+        else:
+            super().key(key)
+
+    def paste(self, text: str) -> None:
+        from tracker.ui.dialogs.importing import preview_import
+
+        preview_import(self, "paste", text)
+
+    def click(self, token: str) -> None:
+        if token.startswith(ENTRY_TOKEN):
+            self.act("log")
+            self.desk.top.click(token)
+        elif token.startswith((WHO_TOKEN, GROUP_TOKEN)):
+            self.roster.point(token.partition(":")[2])
+            self.roster.on_group = token.startswith(GROUP_TOKEN)
+
+    def tick(self) -> bool:
+        if self._resume_at_once:
+            self._resume_at_once = False
+            self.do_sheet()
+            return True
+        if self._sharing_failed:
+            problem, self._sharing_failed = self._sharing_failed, ""
+            raise Refusal(f"sharing has stopped: {problem}")
+        before, self._simulated = self._simulated, self._simulation_words()
+        return super().tick() or before != self._simulated
+
+    def _simulation_words(self) -> Line:
+        if not self.simulation:
+            return ()
+        if self.simulation.running:
+            return (*self._press("simulate", "simulating"), *self.simulation.progress())
+        return self._press("simulate", "shows the finished simulation")
+
+    def share(self, feed: Path) -> None:
+        from tracker.sharing import FeedWriter
+
+        writer, stop = FeedWriter(self.fight.path, feed), Event()
+        self._stop_sharing.set()
+        self._stop_sharing = stop
+
+        def follow() -> None:
+            try:
+                writer.run(stop)
+            except Refusal as refusal:
+                self._sharing_failed = str(refusal)
+
+        self._sharer = Thread(target=follow, daemon=True)
+        self._sharer.start()
+        self.tell(f"Sharing. Players run: tracker watch {feed.absolute()}")
+
+    def closed(self) -> None:
+        self._stop_sharing.set()
+        if self._sharer:
+            self._sharer.join(0.5)
+        super().closed()
+
+    def _press(self, name: str, what: str) -> Line:
+        return line(Span(key_name(self.key_of(name)), "key"), Span(f" {what}  ", "dim"))
+
+    def advice(self) -> Line:
+        state, timeline = self.state, self.fight.timeline
+        if self.paused:
+            what = self.paused.request if isinstance(self.paused.request, str) else self.paused.request.verb
+            keys = (*self._press("sheet", "resumes"), Span("x", "key"), Span(" discards  ", "dim"))
+            return line(Span("Paused  ", "warn"), *keys, what)
+        if len(timeline) and (offers := timeline.entry(len(timeline)).offers):
+            return self._press(
+                "burn", f"spends {offers[-1].value} to turn {state.anyone(offers[-1].who).short_name}'s miss"
+            )
+        if self.roster.marks:
+            return line(
+                Span(f"{len(self.roster.marks)} marked  ", "accent"), Span("Esc", "key"), Span(" clears", "dim")
+            )
+        if self.simulation:
+            return self._simulated
+        if state.combatants and not state.round:
+            start = self._press("next", "rolls initiative and starts")
+            return (
+                *start,
+                *self._press("add", "adds"),
+                *self._press("gear", "armor and weapons"),
+                *self._press("edit", "edits"),
+            )
+        if state.round and winner(state):
+            return (
+                *self._press("summary", "summary"),
+                *self._press("next_fight", "next fight"),
+                *self._press("replay", "replay"),
+            )
+        if len(self._ready()) > 1:
+            return (*self._press("attack_group", "the whole group attacks"), *self._press("next_group", "passes it by"))
+        return ()
+
+    def reference(self) -> list[Line]:
+        from tracker.ui.dialogs.help import fight_reference
+
+        return fight_reference(self.fight)
+
+    # Moving about
+
+    def move(self, rows: int) -> None:
+        self.roster.move(self.state, rows)
+
+    def do_member_on(self) -> None:
+        self.roster.move_within(self.state, 1)
+
+    def do_member_back(self) -> None:
+        self.roster.move_within(self.state, -1)
+
+    def do_fold(self) -> None:
+        if not self.roster.toggle_fold(self.state):
+            raise Refusal("only a group folds: put the cursor on one")
+
+    def do_mark(self) -> None:
+        members, marks = self.roster.under_cursor(self.state), self.roster.marks
+        chosen = {label for label in members if len(members) == 1 or not self.state.combatants[label].beyond_reach}
+        self.roster.marks = marks - chosen if chosen <= marks else marks | chosen
+
+    def do_sheet(self) -> None:
+        if draft := self.paused:
+            self.attempt(draft)
+            self.paused = None
+            if self.desk.top is self:
+                self.fight.draft_file.drop()
+        elif self.roster.cursor:
+            from tracker.ui.dialogs.figures import whole_sheet
+
+            self.desk.push(whole_sheet(self))
+
+    # Commands
+
+    def selection(self) -> list[str]:
+        self.need_someone()
+        return self.roster.selection(self.state)
+
+    def run_verb(self, verb: str, **args: Any) -> None:
+        self.run(spell(self.fight.commands[verb], args))
+
+    def ask_rest(self, verb: str) -> None:
+        from tracker.ui.prompts.command import QuickPrompt
+
+        self.desk.push(QuickPrompt(self, self.fight.commands[verb]))
+
+    def _ready(self) -> list[str]:
+        """Those of the active group who can still act, the active combatant first."""
+        state = self.state
+        block = sorted(self.roster.block_of(state, state.active), key=lambda label: label != state.active)
+        able = (label for label in block if state.combatants[label].status == "ok")
+        return [label for label in able if on_turn(state, label) and state.actions_left(label)]
+
+    def _aim(self, attackers: list[str]) -> None:
+        from tracker.ui.prompts.target import TargetPrompt
+
+        self.desk.push(TargetPrompt(self, attackers))
+
+    def do_attack(self) -> None:
+        self._aim(self._ready()[:1] or [self.state.active or self.need_someone()])
+
+    def do_attack_cursor(self) -> None:
+        self.need_someone()
+        self._aim(list(self.roster.under_cursor(self.state)))
+
+    def do_attack_group(self) -> None:
+        state = self.state
+        group = self._ready() if state.active else list(self.roster.block_of(state, self.need_someone()))
+        if not group:
+            raise Refusal(f"this group has no actions left: {self.key_of('next')} passes the turn")
+        self._aim([label for label in group if label in self.roster.marks] or group)
+
+    def do_next(self) -> None:
+        self.run("next" if self.state.round else "start")
+
+    def do_next_group(self) -> None:
+        self.run("next group" if self.state.round else "start")
+
+    def do_undo(self) -> None:
+        self.run("undo")
+
+    def do_redo(self) -> None:
+        self.run("redo")
+
+    def do_burn(self) -> None:
+        self.run("burn")
+
+    def do_hide(self) -> None:
+        targets = self.selection()
+        hidden = all(self.state.combatants[label].hidden for label in targets)
+        self.run_verb("reveal" if hidden else "hide", targets=targets)
+
+    def do_remove(self) -> None:
+        self.run_verb("remove", targets=self.selection())
+        self.tell(f"Removed. {self.key_of('undo')} brings them back.")
+
+    def _shift(self, step: int) -> None:
+        self.need_someone()
+        moving = self.roster.under_cursor(self.state)
+        blocks = self.roster.blocks(self.state)
+        at = next(index for index, block in enumerate(blocks) if moving[0] in block)
+        if not 0 <= at + step < len(blocks):
+            raise Refusal("that is the end of the order")
+        other = blocks[at + step][0 if step < 0 else -1]
+        self.run_verb("move", targets=list(moving), where="before" if step < 0 else "after", other=other)
+
+    def do_earlier(self) -> None:
+        self._shift(-1)
+
+    def do_later(self) -> None:
+        self._shift(1)
+
+    # Other screens
+
+    def do_replay(self, position: int | None = None) -> None:
+        from tracker.ui.screens.replay import ReplayScreen
+
+        self.desk.push(ReplayScreen(self.desk, self.fight.path, position))
+
+    def do_open(self) -> None:
+        from tracker.ui.screens.start import StartScreen
+
+        self.desk.switch(StartScreen(self.desk))
+
+    def do_ascii(self) -> None:
+        from tracker.files.settings import remember
+
+        self.desk.ascii_only = not self.desk.ascii_only
+        remember("ascii", self.desk.ascii_only)

@@ -1,0 +1,1 @@
+"""Parts of a screen. Each turns data into lines of a given size."""
