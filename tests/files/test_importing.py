@@ -48,6 +48,16 @@ def test_a_terminal_pastes_carriage_returns(kind):
     assert read(TEXTS[kind].replace("\n", "\r")) == read(TEXTS[kind])
 
 
+@pytest.mark.parametrize("kind", TEXTS)
+def test_what_a_chat_or_a_terminal_adds_is_dropped(kind):
+    text = f"```text\n\x1b[1;32m{TEXTS[kind]}\x1b[0m\n```\n".replace(" = ", "\xa0=\xa0")
+    assert read(text).command == read(TEXTS[kind]).command
+
+
+def test_accents_typed_apart_are_composed():
+    assert read("Zoe\u0308: AC 10; hp 1").combatants[0].fields["name"] == "Zoë"
+
+
 def test_several_sources_make_one_command():
     state = added(read(*TEXTS.values()))
     assert [who.side for who in state.in_order()].count("party") == 6

@@ -11,6 +11,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.views import Parsed
+from tracker.files.pasted import unwrapped
 from tracker.files.sheet_fields import Fault, try_combatant
 from tracker.files.sheets import Sheets, check_sheets, read_sheets
 
@@ -106,8 +107,7 @@ def _checked(text: str) -> str:
         raise Refusal("line 1: this is past the limit of 1 MB for an import: split it")
     if not text.strip():
         raise Refusal("line 1: this is empty")
-    # A paste has not been through `reading.as_text`, and a terminal sends its line ends as CR.
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return unwrapped(text)
 
 
 def read_import(system: RuleSystem[Any], state: State, sources: Sequence[tuple[str, str]]) -> Imported:

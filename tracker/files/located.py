@@ -6,17 +6,20 @@ from typing import Any, NamedTuple
 
 from tracker.core.errors import Refusal, quoted
 from tracker.core.text import clean
+from tracker.files.pasted import unwrapped
 
 Place = tuple[str | int, ...]
 
 # tomllib takes quadratic time over a long dotted key, and recurses into brackets.
 _DEEPEST = 12
+# More than 1 MB of sheets can hold, and few enough to read in a second or two.
+_MOST_TOKENS, _MOST_PLACES = 400_000, 120_000
 _TOKEN = re.compile(
     r'"""(?:[^"\\]++|\\.|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\[^\n])*+"?'
     r"|'[^'\n]*+'?"
-    r"|#[^\n]*+|\n\s*+|[\w-]++|[][{}=,]",
+    r"|#[^\n]*+|\n\s*+|[\w-]++|[][{}=,]|[^\S\n\t ]",
     re.DOTALL,
 )
 _HEADING = re.compile(r"(?:[^\n=\[]*+\n|[ \t]*+(?:#[^\n]*+|=++[^\n=]*+=*+[ \t]*+)\n)*+")
@@ -42,6 +45,7 @@ class _Scanner:
     def __init__(self) -> None:
         self.lines: dict[Place, int] = {}
         self._line = 1
+        self._tokens = 0
         self._table: Place = ()
         self._place: Place = ()
         self._open: list[tuple[str, Place]] = []  # brackets around the present value, and where each opened
@@ -51,13 +55,19 @@ class _Scanner:
 
     def lowered(self, match: re.Match[str]) -> str:
         token = match[0]
-        if token[0] == "\n" and not self._open:
-            self._place, self._header, self._in_key = self._table, "", True
-        elif token[0] not in "\n#":
+        if token[0].isspace():
+            # Hard spaces come with text that is copied from a web page.
+            token = "\n" * token.count("\n") or " "
+            if token != " " and not self._open:
+                self._place, self._header, self._in_key = self._table, "", True
+        elif token[0] != "#":
             token = self._key(token) if self._in_key else self._value(token)
         self._line += token.count("\n")
         if len(self._place) + len(self._open) > _DEEPEST:
             raise Refusal(f"line {self._line}: keys and brackets are nested more than {_DEEPEST} deep")
+        self._tokens += 1
+        if self._tokens > _MOST_TOKENS or len(self.lines) > _MOST_PLACES:
+            raise Refusal(f"line {self._line}: a file is limited to about {_MOST_PLACES:,} values: split it")
         return token
 
     def _enter(self, part: str | int) -> None:
@@ -66,7 +76,7 @@ class _Scanner:
 
     def _key(self, token: str) -> str:
         if token == "[" and not self._open:
-            self._header += token
+            self._header = "[[" if self._header else "["
             self._place = ()
         elif token == "]" and self._header:
             if self._header == "[[":
@@ -119,6 +129,7 @@ def _syntax_fault(error: ValueError, text: str) -> Refusal:
 
 def read_located(text: str) -> Located:
     """A refusal starts with `line N: `."""
+    text = unwrapped(text)
     above = _HEADING.match(text)
     top = above[0] if above and "=" in text[above.end() :] else ""
     heading = " ".join(row.strip() for row in top.split("\n") if row.strip() and row.strip()[0] != "#")

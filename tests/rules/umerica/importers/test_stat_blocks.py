@@ -135,6 +135,7 @@ def test_fields_come_in_any_order():
         "gas (DC 12 Ref +4 to dodge; AC 19; hp 4)",
         "nimble, Ref +7 against traps",
         "nimble; Ref +7",
+        "curls up; Armor Die 1d8 when curled",
         "haste\nform: Init +9, AC 19",
     ],
 )
@@ -193,7 +194,7 @@ def test_hit_points(printed, hp, count):
 @pytest.mark.parametrize(
     ("attacks", "expected"),
     [
-        ("bite +1 melee (1d4), claw -1 melee (1d3), or tail +0 (2)", [("bite", 1, "1d4"), ("claw", -1, "1d3"), ("tail", 0, "2")]),
+        ("bite +1 (1d4), claw -1 (1), or tail +0 (2)", [("bite", 1, "1d4"), ("claw", -1, "1"), ("tail", 0, "2")]),
         ("bite +1 melee (1d4); claw +2 melee (1d3)", [("bite", 1, "1d4"), ("claw", 2, "1d3")]),
         ("ball and chain +2 melee (1d8)", [("ball and chain", 2, "1d8")]),
         ("+1 sword +4 melee (1d8+1)", [("+1 sword", 4, "1d8+1")]),
@@ -223,6 +224,30 @@ def test_hit_points(printed, hp, count):
 )  # fmt: skip
 def test_attacks(attacks, expected):
     assert weapons(attacks) == expected
+
+
+def test_a_block_may_end_in_an_open_special_ability():
+    found = read("Rat: AC 12; hp 3; SP sneaky\nBat: AC 13; hp 2\nLeader: hp 9\nTactics: they attack: biting. Ref +4.")
+    assert [(parsed.fields["name"], parsed.fields["hp"]) for parsed in found] == [("Rat", 3), ("Bat", 2)]
+
+
+@pytest.mark.parametrize(
+    ("printed", "saves"),
+    [
+        ("SV Fort +1, Ref +2 (+4 in water), Will -3", [1, 2, -3]),
+        ("SV Fort +1, Will N/A, Ref +2", [1, 2, None]),
+        ("SV F+1, R+2, W-3", [1, 2, -3]),
+        ("Fortitude +1; Reflex +2; Will –3", [1, 2, -3]),
+    ],
+)
+def test_saves(printed, saves):
+    found = fields(f"Weasel: AC 12; hp 3; {printed}")
+    assert [found.get(save) for save in ("fort", "ref", "will")] == saves
+
+
+def test_a_threat_range_in_the_crit_field():
+    found = fields("Boss: Atk axe +2 melee (1d8); Crit 22-24 III/d10; hp 9; Act 1d24")
+    assert (found["threat"], found["crit_table"], found["crit_die"], len(found["weapons"])) == (18, "III", "1d10", 1)
 
 
 def test_a_deed_die_is_not_counted_twice():

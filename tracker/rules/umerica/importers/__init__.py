@@ -23,11 +23,13 @@ def read_text(text: str, *, classic: bool) -> list[Parsed]:
     rows = tidy_rows(text)
     found: list[Parsed] = []
     skipped: list[str] = []
+    labels = 0
     for generated, section in sections(rows):
         if generated:
             found.append(read_character(section, classic=classic))
         else:
-            page = Page(section)
+            page = Page(section, labels)
+            labels = page.labels_so_far
             blocks, above = page.blocks()
             found += [read_block(block, classic=classic) for block in blocks]
             if above:

@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 from tracker.core.dice import Dice, parse_dice
-from tracker.core.errors import MAX_ITEMS, MAX_NAME, Refusal, quoted
+from tracker.core.errors import MAX_NAME, Refusal, quoted
 from tracker.rules.umerica.chain import CHAIN
 from tracker.rules.umerica.importers.blocks import SENTENCE_END
 from tracker.rules.umerica.importers.draft import PUNCTUATION, Draft
 from tracker.rules.umerica.importers.labels import DICE, DIE
 from tracker.rules.umerica.importers.rows import BRACKETED, HIDDEN, masked
 
-_LONGEST = 10_000
+_LONGEST = 2_000
+_MOST_PARTS = 24
+# Damage is printed early. Looking no further keeps a hostile file quick.
+_FIRST_FEW = 4
 _MODE = r"(?:melee|missile(?: fire)?|ranged?)\b"
 _JOINER = re.compile(r"((?:[;,] ?|(?<= )(?=and\b|or\b|&))(?:and/or\b|or\b|and\b|&)? ?|(?<=\)) ?/ ?)", re.IGNORECASE)
 _BONUS = re.compile(
@@ -19,6 +23,9 @@ _BONUS = re.compile(
     re.IGNORECASE,
 )
 _DAMAGE_LABEL = re.compile(r"\b(?:dmg|damage)\b[:.]? ?(?=d?[0-9])", re.IGNORECASE)
+_LABEL_AT_END = re.compile(r"\b(?:dmg|damage)[:.]? ?$", re.IGNORECASE)
+_CLAUSE_END = re.compile("[,;]")
+_BARE_DICE = re.compile(rf"(?<![\w+-]){DIE}", re.IGNORECASE)
 _AMOUNT = re.compile(rf"(?<![\w/+-])({DICE})(?![0-9]|d[0-9])( ?(?:points?|pts?|hp|dmg|damage)\b)?", re.IGNORECASE)
 _NOT_DAMAGE = re.compile(
     r" ?(?:['\"%]|/[0-9]++(?!d)|(?:ft|feet|yards?|rounds?|rds?|turns?|minutes?|hours?|days?|targets?|times"
@@ -43,16 +50,14 @@ class _Attack:
 
 def _damage_in(text: str) -> tuple[Dice | None, str]:
     """The first amount that is not a range, a duration or the price of a failed save, and the text around it."""
-    for clause in re.finditer(r"[^,;]++", text):
-        for amount in _AMOUNT.finditer(text, *clause.span()):
-            before = _RANGE.sub("", _DAMAGE_LABEL.sub("", text[clause.start() : amount.start() + 2])[:-2]).strip()
-            if _SAVING_THROW.search(text, clause.start(), amount.end()):
-                break
-            after = text[amount.end() : clause.end()].strip().casefold()
-            flat = amount[2] or (not before and (not after or after.startswith(("plus", "+", "and"))))
-            if ("d" in amount[1].lower() or flat) and not _NOT_DAMAGE.match(text, amount.end()):
-                rest = _DAMAGE_LABEL.sub("", text[: amount.start()] + "0")[:-1] + text[amount.end() :]
-                return parse_dice(amount[1]), rest.strip(PUNCTUATION)
+    for amount in islice(_AMOUNT.finditer(text), _FIRST_FEW):
+        head, tail = text[: amount.start()], text[amount.end() :]
+        before, after = _CLAUSE_END.split(head)[-1], _CLAUSE_END.split(tail, 1)[0].strip().casefold()
+        if _NOT_DAMAGE.match(tail) or _SAVING_THROW.search(before + amount[1]):
+            continue
+        alone = not _RANGE.sub("", _LABEL_AT_END.sub("", before)).strip()
+        if "d" in amount[1].lower() or amount[2] or (alone and (not after or after.startswith(("plus", "+", "and")))):
+            return parse_dice(amount[1]), (_LABEL_AT_END.sub("", head) + tail).strip(PUNCTUATION)
     return None, text
 
 
@@ -61,17 +66,17 @@ def _attack(text: str) -> _Attack:
     labelled = _DAMAGE_LABEL.search(mask)
     head = mask[: labelled.start()] if labelled else mask
     # In "+1 sword +4 melee" the first number is part of the name.
-    bonuses = [found for found in _BONUS.finditer(head) if not head[found.start() - 1 : found.start()].isdigit()]
-    bonuses = bonuses or list(_BONUS.finditer(head))
+    signed = list(islice(_BONUS.finditer(head), _FIRST_FEW))
+    bonuses = [found for found in signed if not head[found.start() - 1 : found.start()].isdigit()] or signed
     leads = len(bonuses) > 1 and not bonuses[0].start() and not bonuses[0]["mode"]
     bonus = bonuses[leads] if bonuses else None
     start, end = bonus.span() if bonus else (0, 0)
-    brackets = list(BRACKETED.finditer(mask))
+    brackets = list(islice(BRACKETED.finditer(mask), _FIRST_FEW))
     # A bare number in brackets before the bonus, as in "claws (2) +1", counts the attacks.
     places = [text[b.start() + 1 : b.end() - 1] for b in brackets if b.start() >= end or "d" in text[slice(*b.span())]]
     if labelled:
         places.insert(0, text[labelled.end() :])
-    elif bare := re.compile(rf"(?<![\w+-]){DIE}", re.IGNORECASE).search(head, end):
+    elif bare := _BARE_DICE.search(head, end):
         places.append(text[bare.start() :])
         head = head[: bare.start()]
     damage, rest = next((found for found in map(_damage_in, places) if found[0]), (None, "".join(places)))
@@ -88,8 +93,8 @@ def _attack(text: str) -> _Attack:
 def _parts(text: str) -> list[tuple[str, str]]:
     """Each attack with the word or mark that joins it to the one before."""
     pieces = _JOINER.split(masked(text))
-    if len(pieces) > 4 * MAX_ITEMS:
-        raise Refusal(f"a combatant is limited to {MAX_ITEMS} attacks")
+    if len(pieces) > 2 * _MOST_PARTS:
+        raise Refusal(f"a stat block is limited to {_MOST_PARTS} attacks")
     parts: list[tuple[str, str]] = []
     position = 0
     for joiner, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
@@ -123,15 +128,15 @@ def _attacks(text: str, draft: Draft) -> list[_Attack]:
     for joiner, part in _parts(text):
         labelled = _DAMAGE_LABEL.match(part)
         if labelled or re.match(DIE, part, re.IGNORECASE) or (amounts and part.isdecimal()):
-            found = [_damage_in(piece) for piece in re.split(rf"/(?={DIE})", part, flags=re.IGNORECASE)]
+            found = [_damage_in(piece) for piece in re.split(rf"/(?={DIE})", part, maxsplit=3, flags=re.I)]
             amounts += [damage for damage, _ in found if damage]
             if any(rest for _, rest in found):
                 draft.note(part)
             continue
         _give_damage(attacks, amounts, draft)
         attack = _attack(part)
-        aside = not attack.bonus and not attack.damage and (joiner == ";" or not attack.name)
-        if aside or len(attack.name) > MAX_NAME:
+        armed = attack.bonus or (attack.damage and (joiner != ";" or "(" in part))
+        if (not armed and (joiner == ";" or not attack.name)) or len(attack.name) > MAX_NAME:
             draft.note(part)
         elif not _NO_ATTACK.fullmatch(part):
             attacks.append(attack)

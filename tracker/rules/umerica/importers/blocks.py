@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from tracker.core.errors import MAX_COMBATANTS
+from tracker.core.errors import MAX_COMBATANTS, Refusal
 from tracker.rules.umerica.importers.labels import Label, find_labels
 from tracker.rules.umerica.importers.rows import Row, masked
 
@@ -19,7 +19,7 @@ _LOOK_AHEAD = 16  # labels
 _LOOK_BACK = 1_000  # characters
 _NAME_WORDS = 6
 _CLOSING = ("sv", "save", "al")
-_OWN_NUMBERS = {"init", "atk", "hp", "hd"}
+_MOST_LABELS = 30 * MAX_COMBATANTS
 
 
 class Field(NamedTuple):
@@ -44,12 +44,17 @@ class _Heading(NamedTuple):
 
 
 class Page:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], labels_before: int) -> None:
+        """`labels_before` were found in earlier parts of the same text, and count toward the limit."""
         self._numbers = [row.number for row in rows]
         self._offsets = list(accumulate(len(row.text) + 1 for row in rows))
         self._text = "\n".join(row.text for row in rows)
         self._mask = masked(self._text)
-        self._labels = find_labels(self._mask)
+        self._labels = find_labels(self._mask, _MOST_LABELS - labels_before + 1)
+        self.labels_so_far = labels_before + len(self._labels)
+        if self.labels_so_far > _MOST_LABELS:
+            line = self.line_at(self._labels[-1].start)
+            raise Refusal(f"line {line}: an import is limited to {_MOST_LABELS:,} fields: split it")
         self._headings = [self._heading(index) for index in range(len(self._labels))]
 
     def line_at(self, position: int) -> int:
@@ -132,7 +137,10 @@ class Page:
         if seen and not heading:
             return label.key == "init" and "init" in seen and current != "sp" and len(self._run(index) & seen) > 2
         run = self._run(index)
-        if not run & _OWN_NUMBERS or (len(run) < 2 and label.mark != ":"):
+        if not (run & {"init", "hp", "hd"} or run >= {"atk", "ac"}):
+            return False
+        # "Rat: hp 3" will do for a block, but under one "Leader: hp 9" is a remark about it.
+        if len(run) < 2 and (seen or label.mark != ":" or not label.whole):
             return False
         full = len(run) > 2 and bool(run & {"init", "atk"})
         if not heading:
@@ -143,7 +151,8 @@ class Page:
             return True
         stopped = heading.after[0] in ".!?" or heading.after == "\n\n" or current in _CLOSING
         if current == "sp" and not stopped:
-            return len(run & seen) >= min(3, len(seen - {"sp"})) and "\n" in heading.after
+            titled = label.mark == ":" and self._mask[heading.start].isupper()
+            return len(run & seen) >= min(2 if titled else 3, len(seen - {"sp"})) and "\n" in heading.after
         if label.mark in (";", ",") and not stopped:
             return label.key in seen
         return label.mark == ":" or bool(run & seen)

@@ -1,6 +1,7 @@
 """A combatant while it is being read, with what the report must say about it."""
 
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from tracker.core.errors import MAX_COMMAND, MAX_ITEMS, MAX_NAME, Refusal, quoted
@@ -27,13 +28,11 @@ class Draft:
 
     def arm(self, name: str, bonus: int, damage: str | None) -> None:
         weapons = self.fields.setdefault("weapons", [])
-        if len(weapons) >= MAX_ITEMS:
-            raise Refusal(f"a combatant is limited to {MAX_ITEMS} attacks")
         # A spear that is thrust and thrown is printed twice, and `with=` must tell the two apart.
         taken = {weapon["name"].casefold() for weapon in weapons}
-        names = (name, *(f"{name[: MAX_NAME - 4]} {number}" for number in range(2, len(taken) + 2)))
-        name = read_name(next(name for name in names if name.casefold() not in taken))
-        weapons.append({"name": name, "bonus": bonus} | ({"damage": damage} if damage else {}))
+        names = (f"{name[: MAX_NAME - 4]} {number}" if number > 1 else name for number in count(1))
+        free = read_name(next(candidate for candidate in names if candidate.casefold() not in taken))
+        weapons.append({"name": free, "bonus": bonus} | ({"damage": damage} if damage else {}))
 
     def finished(self, *, nameless: bool = False) -> Parsed:
         if len(self.notes) > MAX_ITEMS:

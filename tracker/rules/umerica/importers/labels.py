@@ -1,12 +1,17 @@
 """The words that may open a field of a stat block. Whether one does depends on where it stands."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 DIE = r"[0-9]{0,9}d[0-9]{1,9}"
 DICE = rf"(?:{DIE}|[0-9]++)(?:\s?[+-]\s?(?:{DIE}|[0-9]++)(?!['/%])){{0,20}}"
 SIGNED = r"[+-]?\s?[0-9]++"
-SAVE = rf"(fort(?:itude)?|ref(?:lex)?|will(?:power)?)[\s:.,=]{{0,3}}({SIGNED})(?!d[0-9])"
+# Its groups are the name, the modifier unless that is "N/A", and any remark in brackets.
+SAVE = (
+    r"(fort(?:itude)?|ref(?:lex)?|will(?:power)?|[frw](?=\s?[+-]))[\s:.,=]{0,3}"
+    rf"(?:({SIGNED})(?!d[0-9])|n/a|-(?=[,;]))(\s?\([^()]{{1,80}}+\))?"
+)
 CRIT_TABLE = r"(?:IV|V|I{1,3}|M|DR|DN|EL|G|U)(?![a-z])"
 
 _AFTER_FIELD = r"(?:(?<=[;,]\s)|(?<=[;,]))"
@@ -22,8 +27,8 @@ _FIELDS = {
     "init": (r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
     "atk": (rf"atks?|{_everyday('attacks?')}|attacks?(?=[a-z ]{{1,20}}[+-][0-9]{{1,2}}\s(?:melee|missile))", ""),
     "dmg": ("dmg|damage", DICE),
-    "crit": (r"crit(?:\s(?:die|table))?", rf"{DIE}|{CRIT_TABLE}"),
-    "armor": (r"armou?r\s?di(?:ce|e)", ""),
+    "crit": (r"crit(?:\s(?:die|table))?", rf"{DIE}|{CRIT_TABLE}|[12][0-9]-[23][0-9]"),
+    "armor": (r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
     "ac": (r"ac|armou?r\sclass", "[0-9]++"),
     "hd": (r"hd|hit\sdi(?:ce|e)", rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
     "hp": (r"hps?|hit\s?points?", DICE),
@@ -67,8 +72,8 @@ def _mark(before: str) -> str:
     return bare[-1] if bare[-1] in ",.:" else "\n" if before.endswith("\n") else ""
 
 
-def find_labels(mask: str) -> list[Label]:
-    matches = list(_LABEL.finditer(mask))
+def find_labels(mask: str, most: int) -> list[Label]:
+    matches = list(islice(_LABEL.finditer(mask), most))
     starts = {match.start() for match in matches}
     labels = []
     for match in matches:

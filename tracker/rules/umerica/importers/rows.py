@@ -1,6 +1,7 @@
 """Pasted text without its typography, as rows that remember their line."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -16,13 +17,17 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\v\f\x85", " ")
     | {"×": "x", "＋": "+", "⁄": "/", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
+# Composed a few letters at a time, since a long run of accents takes quadratic time.
+_ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
 _SOFT_HYPHEN = re.compile("\xad(\n)?")
 _BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)\*\*(?=\w)")
 _EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)")
-_LINE_MARKS = re.compile(r"(?:[#>•] ?|- (?![0-9]))++|[-=]{3,}+$")
+_LINE_MARKS = re.compile(r"(?:[#>•] ?|- (?![0-9]++(?!d)))++|[-=]{3,}+$")
 _NOT_A_LABEL = r"(?!(?i:init|atk|ac|hd|hp|mv|act|sp|sv|al|or|and)\b)"
 _SPLIT_WORD = re.compile(rf"(?<=[a-z])- (?=[a-z]){_NOT_A_LABEL}|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}}){_NOT_A_LABEL}")
 _BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,400}+[)\]]")
+
+_MOST_ROWS = 100_000
 
 HIDDEN = "\0"
 BRACKETED = re.compile(rf"\({HIDDEN}*+\)")
@@ -35,6 +40,8 @@ class Row(NamedTuple):
 
 def tidy(text: str) -> str:
     """One line with plain punctuation and single spaces. The patterns rely on white space never running long."""
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
     return " ".join(clean(text.translate(_PLAIN)).split())
 
 
@@ -53,6 +60,8 @@ def tidy_rows(text: str) -> list[Row]:
         elif line or last:
             rows.append((number, [line]))
         last = line
+        if len(rows) > _MOST_ROWS:
+            raise Refusal(f"line {number}: an import is limited to {_MOST_ROWS:,} lines: split it")
     return [Row(number, _SPLIT_WORD.sub("", " ".join(parts))) for number, parts in rows]
 
 

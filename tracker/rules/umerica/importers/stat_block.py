@@ -25,6 +25,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _COUNT_IN_BRACKETS = _pattern(r" ?x? ?([0-9]++) ?(?:x|total|in all)? ?")
 _COUNT_BESIDE_NAME = _pattern(r"^([0-9]{1,4})(?: ?x)? (?=[^\W\d])| x ?([0-9]++)$")
+_DICE = _pattern(DICE)
 _MODIFIER = _pattern(rf"({SIGNED})(?!d[0-9])")
 _ARMOR_DIE = _pattern(r"[(\[]? ?1?d([0-9]{1,2})(?![0-9])(?: ?[)\]])?(?P<natural>,? \(?natural\)?)?")
 _NO_ARMOR = _pattern(r"[(\[]?(?:n/?a\b|none\b|nil\b|no\b|0\b|-++)[)\]]?|(?=[;,.]|$)")
@@ -36,6 +37,7 @@ _HP_LIST = _pattern(r"[0-9]++(?:(?:,? and |,? & | ?, ?)[0-9]++(?![d'%]| (?!each\
 _EACH = _pattern(r" ?\(?(?:each|ea|apiece|respectively)\b\)?")
 _SAVE = _pattern(rf"[ ,;/]{{0,3}}(?:and )?{SAVE}")
 _CRIT_PART = _pattern(rf"[ /,]{{0,3}}(?:on )?(?:table )?(?:({DIE}(?:[+-][0-9]{{1,2}})?)|({CRIT_TABLE}))")
+_THREAT = _pattern(r"([12][0-9])-([23][0-9])")
 _ACTION_DICE = _pattern(rf"{DIE}(?: ?\+ ?{DIE}){{0,20}}")
 _UNLABELLED_ACT = _pattern(r"(?:[;,]|(?<=')) ?((?:[0-9]?d(?:14|16|20|24|30) ?\+? ?){1,9})(?=[;,.]|$)")
 
@@ -96,7 +98,7 @@ def _read_ac(text: str, draft: Draft) -> str:
 
 def _read_hp(text: str, draft: Draft) -> str:
     count = draft.fields.get("count")
-    if (found := _pattern(DICE).match(text)) and "d" in found[0].lower():
+    if (found := _DICE.match(text)) and "d" in found[0].lower():
         draft.fields["hp"] = str(parse_dice(found[0]))
     elif not count and (found := re.match(r"[0-9]{1,3}(?:,[0-9]{3})++", text)):
         draft.fields["hp"] = _number(found[0].replace(",", ""), 1)
@@ -121,7 +123,7 @@ def _read_hd(text: str, draft: Draft) -> str:
     if found := _PART_OF_A_DIE.match(text):
         dice = Dice((max(1, int(found[2] or _USUAL_HIT_DIE) // (2 if found[1] else 4)),))
         draft.remarks.append(f"HD {found[0].strip()} is taken as {dice}")
-    elif found := _pattern(DICE).match(text):
+    elif found := _DICE.match(text):
         dice = parse_dice(found[0])
         if not dice.sides:
             number, modifier = re.findall(r"^[0-9]++|[+-].*", found[0] + "+0")
@@ -137,17 +139,22 @@ def _read_hd(text: str, draft: Draft) -> str:
 
 
 def _read_saves(text: str, draft: Draft) -> str:
-    position = 0
+    position, remarked = 0, False
     while found := _SAVE.match(text, position):
-        save = next(save for save in _SAVES if found[1].casefold().startswith(save[0]))
+        save = next(save for save in _SAVES if save[0] == found[1][0].casefold())
         if save in draft.fields:
             break
-        draft.fields[save], position = _number(found[2]), found.end()
+        draft.fields |= {save: _number(found[2])} if found[2] else {}
+        position, remarked = found.end(), remarked or bool(found[3] or not found[2])
+    draft.note(f"SV {text[:position]}" if remarked else "")
     return text[position:]
 
 
 def _read_crit(text: str, draft: Draft) -> str:
     position = 0
+    if found := _THREAT.match(text):
+        # The sheet holds the range as it would be on a d20.
+        draft.fields["threat"], position = 20 - max(0, int(found[2]) - int(found[1])), found.end()
     while found := _CRIT_PART.match(text, position):
         key = "crit_die" if found[1] else "crit_table"
         if key in draft.fields:
