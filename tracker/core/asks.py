@@ -93,7 +93,8 @@ class Choose:
         try:
             choice = pick("option", text, [*self.options, *self.barred])
         except Refusal as refusal:
-            raise BadAnswer(f"{self.key}: {refusal}") from None
+            problem = str(refusal).partition(": try ")[0]
+            raise BadAnswer(f"{self.key}: {problem}; choose from {', '.join(self.options)}") from None
         if choice not in self.options:
             raise BadAnswer(f"{self.key}={choice}: {self.barred[choice]}; choose from {', '.join(self.options)}")
         return choice

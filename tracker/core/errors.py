@@ -28,7 +28,10 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}
-    close = get_close_matches(word.casefold()[:MAX_NAME], spellings, n=1, cutoff=0.55)
+    word = word.casefold()[:MAX_NAME]
+    # Swapped letters are the commonest slip, and difflib rates them low.
+    close = [name for name in spellings if sorted(name) == sorted(word)]
+    close = close or get_close_matches(word, spellings, n=1, cutoff=0.55)
     return spellings[close[0]] if close else None
 
 

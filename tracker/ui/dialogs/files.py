@@ -102,7 +102,7 @@ def export_form(table: FightScreen) -> Form:
 
     def submit(values: dict[str, str]) -> None:
         kind, path = pick("format", values["format"], kinds), _path(values["file"])
-        path = path if path.suffix else path.with_name(f"{path.name}.{kind}")
+        path = path if path.suffix else Path(f"{path}.{kind}")
         text = _exported(table.fight, kind, values["players"] == "yes", values["who"])
         write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
         table.tell(f"Wrote {path.absolute()}")

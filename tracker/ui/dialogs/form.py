@@ -82,7 +82,8 @@ class Form(Layer):
         else:
             if self._untouched and len(key) == 1:
                 editor.set("")
-            self._untouched = self._untouched and not editor.key(key)
+            if editor.key(key):
+                self._untouched = False
 
     def paste(self, text: str) -> None:
         editor = self.editors[self.params[self.at].name]

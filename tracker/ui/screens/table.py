@@ -227,7 +227,7 @@ class Table(Screen):
         state, scene = self.state, Scene(self.system, self.state)
         following, aside = up_next(state), ""
         if state.active and state.combatants[state.active].sheet.actions > 1:
-            aside = f" ({plural(state.actions_left(state.active), 'action')} left)"
+            aside = f" ({plural(state.actions_left(state.active), 'action')})"
         middle = turn_words(
             state.round,
             scene.name(state.active) if state.active else None,

@@ -1,7 +1,6 @@
 """A combatant's live sheet."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 from tracker.core.state import Combatant, State
@@ -21,13 +20,12 @@ def sheet_rows(
 
 
 def _highlighted(rows: list[Line], old: list[Line]) -> list[Line]:
-    """Marks the spans that differ from the old row in the same place, counting from the first rows in common."""
-    gone = iter([row for row in old if row not in rows])
-    marked = []
+    """Marks the spans of each new row that the old row most like it lacks."""
+    gone, marked = [set(row) for row in old if row not in rows], []
     for row in rows:
         if row not in old:
-            pairs = zip_longest(row, next(gone, ())[: len(row)])
-            row = tuple(s if s == o or not s.text.strip() else restyled((s,), "changed")[0] for s, o in pairs)
+            closest = max(gone, key=lambda spans: len(spans.intersection(row)), default=set[Span]())
+            row = tuple(s if s in closest or not s.text.strip() else restyled((s,), "changed")[0] for s in row)
         marked.append(row)
     return marked
 

@@ -52,6 +52,20 @@ def draw_row(row: Row, columns: Sequence[Column], width: int, *, active: bool, m
     return fit(spans, width)
 
 
+def _member(who: Combatant, marked: bool, acted: bool) -> Span:
+    left, full = who.sheet.health
+    first = who.name.partition(" ")[0]
+    name = copy_number(who.label) if who.short_name != who.name else first if first.lower() == who.label else who.label
+    style = "marked" if marked else health_style(left, full)
+    return Span("✓" * acted + name + "!" * (left < full), style, WHO_TOKEN + who.label)
+
+
+def _pip(who: Combatant) -> Span:
+    left, full = who.sheet.health
+    mark = "✗" if who.status != "ok" else "■" if left >= full else "□"
+    return Span(mark, "dim" if who.status != "ok" else health_style(left, full), WHO_TOKEN + who.label)
+
+
 class Item(NamedTuple):
     """A row: one combatant, or the summary of a folded group."""
 
@@ -149,36 +163,33 @@ class Roster:
         members = self.under_cursor(state)
         return [label for label in members if not state.combatants[label].beyond_reach] or list(members)
 
-    def _member(self, state: State, who: Combatant, aimed_at: Collection[str]) -> Line:
-        numbered = who.short_name != who.name
-        style = "marked" if who.label in aimed_at else health_style(*who.sheet.health)
-        hurt = "" if who.sheet.health[0] >= who.sheet.health[1] else "!"
-        text = ("✓" if has_acted(state, who) else "") + (copy_number(who.label) if numbered else who.label) + hurt
-        return Span(" "), Span(text, style, WHO_TOKEN + who.label)
-
     def _summary(self, state: State, block: tuple[str, ...], width: int, marks: Collection[str]) -> Line:
+        """Who in the group still stands, in the fullest of three forms that fits."""
         members = [state.combatants[label] for label in block]
         standing = [who for who in members if who.status == "ok"]
         acted = bool(standing) and all(has_acted(state, who) for who in standing)
         marked = any(label in marks for label in block)
         lead = _lead(members[0].initiative, active=state.active in block, acted=acted, marked=marked)
         name = line(Span(f"+{members[0].group} ×{len(block)}", members[0].side if standing else "dim"))
-        spans = lead + fit(name, max(name_width(self.system.columns, width), min(width_of(name), width // 3)))
+        name = clip(name, width // 3)
         dying = sum(who.status == "dying" for who in members)
-        spans += line(f" {len(standing)} up", Span(f" {dying} dying", "bad") if dying else "")
-        spans += line(Span(" hidden", "hidden") if all(who.hidden for who in members) else "")
-        spans = clickable(spans, GROUP_TOKEN + block[0])
-        # The ticks say nothing once all have acted, and the room is better spent on names.
-        shown = state.model_copy(update={"reached": (), "early": frozenset()}) if acted else state
-        named = sum((self._member(shown, who, marks) for who in standing[:40]), ())
-        if width_of(spans + named) >= width:
-            named = (Span(" "), *(span for who in members[:width] for span in self._pip(who)))
-        return fit(spans + named, width)
-
-    def _pip(self, who: Combatant) -> Line:
-        left, full = who.sheet.health
-        mark = "✗" if who.status != "ok" else "■" if left >= full else "□"
-        return (Span(mark, "dim" if who.status != "ok" else health_style(left, full), WHO_TOKEN + who.label),)
+        asides = line(
+            Span(f" {dying} dying", "bad") if dying else "",
+            Span(" hidden", "hidden") if all(who.hidden for who in members) else "",
+        )
+        padded = fit(name, max(name_width(self.system.columns, width), width_of(name)))
+        roomy, tight = (
+            clickable(spans, GROUP_TOKEN + block[0])
+            for spans in ((*lead, *padded, Span(f" {len(standing)} up"), *asides), (*lead, *name, *asides))
+        )
+        names = [_member(who, who.label in marks, not acted and has_acted(state, who)) for who in standing[:40]]
+        spaced = tuple(span for member in names for span in (Span(" "), member))
+        # A mark parts two names as well as a space does.
+        packed = tuple(span for member in names for span in (member, Span("" if member.text[-1] == "!" else " ")))
+        for row in (roomy + spaced, (*tight, Span(" "), *packed[:-1])):
+            if width_of(row) <= width:
+                return fit(row, width)
+        return fit((*roomy, Span(" "), *map(_pip, members[:width])), width)
 
     def _single(self, state: State, label: str, width: int, before: State | None, marks: Collection[str]) -> Line:
         who = state.combatants[label]

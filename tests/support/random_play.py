@@ -1,0 +1,84 @@
+"""Seeded random commands for the property tests. Many are refused, which is part of the test."""
+
+from random import Random
+
+from tracker.core.errors import Refusal
+
+SYSTEMS = ("umerica", "five-by-five")
+_RANKS = ("Un", "Ap", "Ad", "Ma", "El", "Le")
+
+
+def _umerica(rng, who, other):
+    piece = rng.choice(["vest", "cap", "pad", "lid"])
+    material = rng.choice(["", "", "feeble", "impervious", "natural"])
+    return [
+        f"weapon {who} {rng.choice(['axe', 'bow'])} bonus={rng.randint(0, 6)} damage={rng.choice(['1d6', '2d4+1'])}",
+        f"wear {who} {piece} {rng.choice(['1', '2', '3', 'ablative', 'shield'])} {material}",
+        f"wear {who} {piece} 2",
+        f"strike {who} {rng.randint(1, 6)} {rng.choice(['', 'crit'])}",
+        f"corrode {who}",
+        f"repair {who} {piece}",
+        f"give {who} {piece} {other}",
+        f"save {who},{other} ref 12 damage=1d4 half",
+        f"set {who} {rng.choice(['deed=d3', 'threat=17', 'act=1d20+1d14', 'luck=12', 'hp=9', 'surprised'])}",
+        f"body {who}",
+        f"morale {who}",
+        f"rule {rng.choice(['min_fumble=d4', 'armor=classic', 'armor=piecemeal'])}",
+    ]
+
+
+def _five_by_five(rng, who, other):
+    return [
+        f"weapon {who} {rng.choice(['axe', 'bow'])} rank={rng.choice(_RANKS)}",
+        f"set {who} {rng.choice(['style=sword-and-board', 'karma=3', 'armor=Jo', 'out_at=6'])}",
+        f"attack {who} {other} defend=yes",
+        f"check {who} resist",
+        f"rule {rng.choice(['karma=reroll', 'damage=simple', 'damage_doubles=count'])}",
+    ]
+
+
+def random_add(rng, system, name=None, extra=""):
+    name = name or rng.choice(["Ann", "Bo", "Rat", "Mole", "Zoë"])
+    fields = f"hp=2d8 level={rng.randint(0, 2)}" if system == "umerica" else f"attack=Gr defend={rng.choice(_RANKS)}"
+    count = rng.choice(["", "", "count=3"])
+    return f"add {name} side={rng.choice(['party', 'foes'])} {fields} {count} {extra}"
+
+
+def random_command(rng, fight, *, history=True):
+    labels = list(fight.state.combatants)
+    if len(labels) < 3:
+        return random_add(rng, fight.system.name)
+    who, other = rng.sample(labels, 2)
+    commands = [
+        *[f"attack {who} {other}"] * 8,
+        *["next" if fight.state.round else "start"] * 7,
+        *(_umerica if fight.system.name == "umerica" else _five_by_five)(rng, who, other),
+        random_add(rng, fight.system.name),
+        "attack foes party",
+        f"damage {who} {rng.randint(1, 3)}",
+        f"heal {who} 1d4",
+        f"condition {who} prone rounds={rng.randint(1, 2)} {rng.choice(['', 'at=end', f'on={other}'])}",
+        f"set {who} init={rng.randint(1, 20)}",
+        f"move {who} before {other}",
+        f"delay {who}",
+        f"remove {who}",
+        f"note {who} carries a key",
+        "next group",
+    ]
+    if history and len(fight.timeline):
+        entry = fight.timeline.entry(rng.randint(max(1, len(fight.timeline) - 12), len(fight.timeline))).number
+        commands += ["undo", "undo", "redo", "burn", f"void {entry} reroll", f"insert {entry} heal {who} 1 reroll"]
+    return rng.choice(commands)
+
+
+def play_randomly(fight, seed, commands, **options):
+    """Yields each command that was accepted. A refused one must have changed nothing."""
+    rng = Random(seed)
+    for _ in range(commands):
+        command, before, size = random_command(rng, fight, **options), fight.state, fight.path.stat().st_size
+        try:
+            fight.do(command)
+        except Refusal:
+            assert (fight.state, fight.path.stat().st_size) == (before, size), command
+        else:
+            yield command

@@ -1,0 +1,74 @@
+"""Plays the screens by keys, through Textual's Pilot."""
+
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tracker.fight import Fight
+from tracker.ui.app import TrackerApp
+from tracker.ui.desk import Desk
+from tracker.ui.screens.fight import FightScreen
+
+
+class Player:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.desk = pilot, pilot.app, pilot.app.desk
+        self.keystrokes = 0
+
+    async def press(self, *words):
+        """Each word is typed letter by letter, except that `<enter>` names one key."""
+        for word in words:
+            for key in [word[1:-1]] if word.startswith("<") else word:
+                self.keystrokes += 1
+                self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.pilot.pause(0)
+        assert not self.app.failure, repr(self.app.failure)
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause(0)
+
+    async def click(self, text):
+        y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)
+        await self.pilot.click(offset=(row.index(text), y))
+
+    async def wait_for(self, text):
+        for _ in range(600):
+            if text in self.text:
+                return
+            await self.pilot.pause(0.05)
+        raise AssertionError(f"never saw {text!r} on:\n{self.text}")
+
+    @property
+    def rows(self):
+        return [self.app.canvas.render_line(y).text.replace("\xa0", " ") for y in range(self.app.size.height)]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    @property
+    def footer(self):
+        return "\n".join(self.rows[-3:])
+
+    @property
+    def fight(self):
+        return self.desk.layers[0].fight
+
+    @property
+    def prompting(self):
+        return len(self.desk.layers) > 1
+
+
+@asynccontextmanager
+async def showing(shelf, make_screen, size=(80, 24)):
+    desk = Desk(shelf)
+    desk.ascii_only = False
+    desk.push(make_screen(desk))
+    async with TrackerApp(desk).run_test(size=size) as pilot:
+        await pilot.pause(0)
+        yield Player(pilot)
+
+
+def playing(shelf, path, size=(80, 24)):
+    return showing(shelf, lambda desk: FightScreen(desk, Fight(path)), size)

@@ -1,0 +1,43 @@
+"""Whatever is pressed, at whatever size, the screen neither fails nor spills out of its frame."""
+
+from itertools import product
+from random import Random
+
+import pytest
+
+from tests.support.random_play import SYSTEMS, random_command
+from tracker.core.errors import Refusal
+from tracker.engine.systems import load_system
+from tracker.fight import Fight
+from tracker.ui.desk import Desk
+from tracker.ui.layout import width_of
+from tracker.ui.screens.fight import FightScreen
+
+# Without the keys that start other processes or leave the fight.
+KEYS = [*"aaaAgbcnnnNDuU+ewiHX[]WKjk/ zlovdhstmrxfL123456=-,!?:ERPCT龍", *["enter"] * 16, *["escape"] * 7]
+KEYS += ["tab", "up", "down", "left", "right", "backspace", "home", "end", "pagedown"] * 2
+SIZES = [(80, 24), (80, 24), (40, 14), (63, 17), (120, 40), (160, 48)]
+
+
+@pytest.mark.parametrize(("system", "seed"), list(product(SYSTEMS, range(3))))
+def test_random_keys_clicks_and_another_writer(shelf, system, seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng, desk, path = Random(seed), Desk(shelf), shelf.demo(load_system(system))
+    desk.push(FightScreen(desk, Fight(path)))
+    with Fight(path) as other:
+        for _ in range(700):
+            desk.key(rng.choice(KEYS))
+            if rng.random() < 0.04:
+                other.refresh()
+                try:
+                    other.do(random_command(rng, other))
+                except Refusal:
+                    continue
+                if rng.random() < 0.7:
+                    desk.tick()
+            width, height = rng.choice(SIZES)
+            frame = desk.frame(width, height)
+            assert [width_of(row) for row in frame] == [width] * height
+            if rng.random() < 0.03:
+                desk.click(rng.choice(rng.choice(frame[:-1])).who)
+    desk.quit()

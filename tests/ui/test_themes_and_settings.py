@@ -1,0 +1,79 @@
+from itertools import product
+
+import pytest
+
+from tests.support.screen import playing
+from tracker.files.places import replace_file, settings_file, shipped, themes_folder
+from tracker.ui.desk import Desk
+from tracker.ui.theme import GROUNDS, INKS, read_theme
+
+THEMES = {path.stem: path for path in shipped("themes").glob("*.toml")}
+PAIR = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=5", "start")
+
+
+def luminance(colour):
+    channels = (int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5))
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+@pytest.mark.parametrize("name", sorted(THEMES.keys() - {"terminal"}))
+def test_all_text_meets_wcag_aa_on_every_ground(name):
+    colours = dict(read_theme(THEMES[name]).colours)
+    for ink, ground in product(INKS, GROUNDS):
+        darker, lighter = sorted(luminance(colours[key]) for key in (ink, ground))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (ink, ground)
+
+
+def test_the_terminal_theme_uses_only_the_terminals_colours():
+    assert not any("#" in colour for _, colour in read_theme(THEMES["terminal"]).colours)
+
+
+@pytest.mark.parametrize(
+    ("change", "fault"),
+    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"), (("bad =", "#"), "lacks bad"),
+     (('"#f2b04c"', '"#f2b04c'), "line")],
+)  # fmt: skip
+def test_a_broken_theme_names_its_fault_and_falls_back(shelf, change, fault):
+    replace_file(themes_folder() / "mine.toml", THEMES["wasteland"].read_text().replace(*change))
+    desk = Desk(shelf, "mine")
+    assert desk.theme.name == "wasteland"
+    assert "mine.toml" in desk.warnings[0]
+    assert fault in desk.warnings[0]
+
+
+async def test_a_theme_is_previewed_and_remembered_without_losing_comments(shelf, new_fight):
+    replace_file(settings_file(), "# mine\n[rolls]\nparty = 'auto'\n")
+    replace_file(themes_folder() / "zinc.toml", THEMES["midnight"].read_text().upper())
+    async with playing(shelf, new_fight(*PAIR).path) as gm:
+        gm.desk.theme = Desk(shelf).theme
+        await gm.press("T", "<right>")
+        assert gm.app.canvas.palette.name == "zinc"
+        await gm.press("<escape>")
+        assert gm.app.canvas.palette.name == "wasteland"
+        await gm.press("T", "<right>", "<enter>")
+    assert Desk(shelf).theme.name == "zinc"
+    assert "# mine" in settings_file().read_text()
+
+
+async def test_settings_for_keys_rolls_and_house_rules(shelf, new_fight):
+    replace_file(settings_file(), '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n')
+    async with playing(shelf, new_fight(*PAIR).path) as gm:
+        assert "Fumble d4" in gm.text
+        await gm.press("a", "<enter>", "n", " ")
+        assert (gm.fight.state.round, gm.fight.state.active) == (1, "orc")
+        assert "Space next" in gm.footer
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [("them = 'x'", "did you mean theme"), ("[rolls]\nparty = 'maybe'", "rolls.party"), ("theme = ", "settings.toml"),
+     ("[keys]\nnxet = 'x'", "did you mean next")],
+)  # fmt: skip
+async def test_bad_settings_are_named_and_do_not_stop_play(shelf, new_fight, text, fault):
+    path = new_fight(*PAIR).path
+    replace_file(settings_file(), text)
+    async with playing(shelf, path, (240, 24)) as gm:
+        assert fault in gm.text
+        await gm.press("n")
+        assert gm.fight.state.active == "orc"
