@@ -16,6 +16,7 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports
 
 bench: .venv/dev.stamp
+	$(BIN)/python -m compileall -q tracker
 	$(BIN)/python -m tests.bench
 
 # Rewrites the generated pages, the README's picture and the example saves.
@@ -35,4 +36,5 @@ $(BIN)/pip:
 .venv/%.stamp: requirements/%.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps -e .
+	$(BIN)/python -m compileall -q tracker
 	touch $@

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.facts import about, order
 from tests.support.screen import playing, showing
-from tracker.engine.recap import winner
+from tracker.engine.board import winner
 from tracker.engine.systems import load_system
 from tracker.ui.screens.start import StartScreen
 
@@ -104,7 +104,12 @@ async def test_marks_conditions_notes_and_order(shelf, new_fight):
         assert gm.text.count("prone 2") == 3
         await gm.press("c", "-prone", "<enter>", "i", "limps", "<enter>", "H", "[")
         orc = about(gm.fight, "Orc")
-        assert (orc["conditions"], orc["notes"], orc["hidden"], order(gm.fight)) == ([], ["limps"], True, ["orc", "meg"])
+        assert (orc["conditions"], orc["notes"], orc["hidden"], order(gm.fight)) == (
+            [],
+            ["limps"],
+            True,
+            ["orc", "meg"],
+        )
         await gm.press("u")
         assert "Undid" in gm.footer
         assert "Orc moves before Meg" in gm.footer

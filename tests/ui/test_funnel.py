@@ -30,7 +30,10 @@ async def test_three_rounds_within_the_keystroke_budgets(shelf, new_fight):
         await gm.press("n", "18", "<enter>", "15", "<enter>", "12", "<enter>", "3", "<enter>")
         for number in (1, 2, 3):
             for player in ("Kim", "Lee", "Max", "Mutant", "Sam"):
-                assert (gm.fight.state.round, gm.fight.state.combatants[gm.fight.state.active].group) == (number, player)
+                assert (gm.fight.state.round, gm.fight.state.combatants[gm.fight.state.active].group) == (
+                    number,
+                    player,
+                )
                 assert not set("▲▼") & set("".join(row[:50] for row in gm.rows)), "the list must not scroll"
                 await (mutants_turn(gm) if player == "Mutant" else players_turn(gm))
                 async with within(gm, 1):

@@ -31,8 +31,8 @@ def test_the_terminal_theme_uses_only_the_terminals_colours():
 
 @pytest.mark.parametrize(
     ("change", "fault"),
-    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"), (("bad =", "#"), "lacks bad"),
-     (('"#f2b04c"', '"#f2b04c'), "line")],
+    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"), 
+     (("bad =", "#"), "lacks bad"), (('"#f2b04c"', '"#f2b04c'), "line")],
 )  # fmt: skip
 def test_a_broken_theme_names_its_fault_and_falls_back(shelf, change, fault):
     replace_file(themes_folder() / "mine.toml", THEMES["wasteland"].read_text().replace(*change))
@@ -57,7 +57,9 @@ async def test_a_theme_is_previewed_and_remembered_without_losing_comments(shelf
 
 
 async def test_settings_for_keys_rolls_and_house_rules(shelf, new_fight):
-    replace_file(settings_file(), '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n')
+    replace_file(
+        settings_file(), '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n'
+    )
     async with playing(shelf, new_fight(*PAIR).path) as gm:
         assert "Fumble d4" in gm.text
         await gm.press("a", "<enter>", "n", " ")

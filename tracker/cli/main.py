@@ -33,6 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module = "screens" if options.command in _SCREENS else _OWN_MODULES.get(options.command, "reports")
         run = getattr(import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}")
         gc.freeze()
+        gc.set_threshold(50_000)
         gc.enable()
         status: int = run(options) or 0
         sys.stdout.flush()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Dice(NamedTuple):
 
     def total(self, faces: tuple[int, ...]) -> int:
         """What the dice show, before the modifier."""
+        if len(faces) == 1 and self.sides[0] > 0:
+            return faces[0]
         return sum([face if size > 0 else -face for face, size in zip(faces, self.sides, strict=True)])
 
     def ways(self) -> dict[int, int]:
@@ -60,6 +62,7 @@ class Dice(NamedTuple):
         return dict(enumerate(counts, self.lowest))
 
 
+@cache
 def die(sides: int) -> Dice:
     return Dice((sides,))
 

@@ -9,10 +9,6 @@ from tracker.core.state import Combatant, Rolling, Side, State
 from tracker.core.values import Frozen, Name
 
 
-def _with(state: State, **changes: Any) -> State:
-    return state.model_copy(update=changes)
-
-
 class Added(Frozen):
     tag: Literal["added"] = "added"
     combatant: Combatant
@@ -23,7 +19,7 @@ class Added(Frozen):
             raise ValueError(f"the label {label} is taken")
         if len(state.combatants) >= MAX_COMBATANTS or len(state.order) >= MAX_EVER_ADDED:
             raise ValueError("too many combatants")
-        return _with(state, combatants={**state.combatants, label: self.combatant}, order=(*state.order, label))
+        return state.but(combatants={**state.combatants, label: self.combatant}, order=(*state.order, label))
 
 
 class Removed(Frozen):
@@ -34,7 +30,7 @@ class Removed(Frozen):
         combatants = dict(state.combatants)
         removed = {**state.removed, self.who: combatants.pop(self.who)}
         active = None if state.active == self.who else state.active
-        return _with(state, combatants=combatants, removed=removed, active=active)
+        return state.but(combatants=combatants, removed=removed, active=active)
 
 
 class Edited(Frozen):
@@ -47,7 +43,7 @@ class Edited(Frozen):
     def apply(self, state: State) -> State:
         old = state.combatants[self.who]
         new = Combatant.model_validate({**old.__dict__, **self.fields, "label": old.label, "sheet": old.sheet})
-        return _with(state, combatants={**state.combatants, self.who: new})
+        return state.but(combatants={**state.combatants, self.who: new})
 
 
 class Changed(Frozen):
@@ -60,7 +56,7 @@ class Changed(Frozen):
     def apply(self, state: State) -> State:
         old = state.combatants[self.who]
         sheet = old.sheet.model_validate({**old.sheet.__dict__, **self.fields})
-        return _with(state, combatants={**state.combatants, self.who: old.model_copy(update={"sheet": sheet})})
+        return state.but(combatants={**state.combatants, self.who: old.but(sheet=sheet)})
 
 
 class Ordered(Frozen):
@@ -70,7 +66,7 @@ class Ordered(Frozen):
     def apply(self, state: State) -> State:
         if sorted(self.order) != sorted(state.order):
             raise ValueError("the new order holds other combatants")
-        return _with(state, order=self.order)
+        return state.but(order=self.order)
 
 
 class RoundBegan(Frozen):
@@ -78,7 +74,7 @@ class RoundBegan(Frozen):
     round: Annotated[int, Field(ge=1)]
 
     def apply(self, state: State) -> State:
-        return _with(state, round=self.round, active=None, reached=(), early=frozenset(), attacks={})
+        return state.but(round=self.round, active=None, reached=(), early=frozenset(), attacks={})
 
 
 class Reached(Frozen):
@@ -91,7 +87,7 @@ class Reached(Frozen):
     def apply(self, state: State) -> State:
         active = state.combatants[self.who].label if self.acts else state.active
         reached = state.reached if self.who in state.reached else (*state.reached, state.anyone(self.who).label)
-        return _with(state, reached=reached, active=active)
+        return state.but(reached=reached, active=active)
 
 
 class Delayed(Frozen):
@@ -99,7 +95,7 @@ class Delayed(Frozen):
     who: str
 
     def apply(self, state: State) -> State:
-        return _with(state, reached=tuple(label for label in state.reached if label != self.who), active=None)
+        return state.but(reached=tuple(label for label in state.reached if label != self.who), active=None)
 
 
 class Acted(Frozen):
@@ -118,7 +114,7 @@ class Acted(Frozen):
             changes["attacks"] = {**state.attacks, self.who: made}
             if self.who not in state.reached and made >= attacker.sheet.actions:
                 changes["early"] = state.early | {self.who}
-        return state.model_copy(update=changes)
+        return state.but(**changes)
 
 
 class RuleSet(Frozen):
@@ -127,7 +123,7 @@ class RuleSet(Frozen):
     value: Name
 
     def apply(self, state: State) -> State:
-        return _with(state, rules={**state.rules, self.key: self.value})
+        return state.but(rules={**state.rules, self.key: self.value})
 
 
 class RollingSet(Frozen):
@@ -136,7 +132,7 @@ class RollingSet(Frozen):
     mode: Rolling
 
     def apply(self, state: State) -> State:
-        return _with(state, rolls={**state.rolls, self.side: self.mode})
+        return state.but(rolls={**state.rolls, self.side: self.mode})
 
 
 class Reserved(Frozen):
@@ -146,7 +142,7 @@ class Reserved(Frozen):
     labels: tuple[str, ...]
 
     def apply(self, state: State) -> State:
-        return _with(state, reserved=state.reserved | set(self.labels))
+        return state.but(reserved=state.reserved | set(self.labels))
 
 
 FactKind = Literal["attack", "hit", "critical", "damage", "soak", "armor", "broken", "down", "death", "missed turn"]

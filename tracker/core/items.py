@@ -1,6 +1,7 @@
 """Lists of named things on a sheet, such as weapons."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, Protocol, TypeVar
 
 from tracker.core.commands import WHO, Args, CommandSpec, weapons_of, word
@@ -40,7 +41,8 @@ def put(items: Sequence[N], new: N) -> tuple[N, ...]:
 
 def unused_name(items: Sequence[Named], name: str) -> str:
     numbered = (f"{name[: MAX_NAME - 4]} {number}" for number in range(2, len(items) + 3))
-    return next(candidate for candidate in (name, *numbered) if not find(items, candidate))
+    taken = {item.name.casefold() for item in items}
+    return next(candidate for candidate in chain([name], numbered) if candidate.casefold() not in taken)
 
 
 def _wield(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
 from tracker.core.errors import Refusal
@@ -19,7 +19,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound=Sheet)
 
 # A rule yields asks and is sent their answers; it yields events and sentences and is sent None.
-Rule = Generator[Ask | Recall | Occurrence | Merge | Event | Sentence, Any, T]
+# A sentence may come as a function that words it, which the odds and the simulator then never call.
+Rule = Generator[Ask | Recall | Occurrence | Merge | Event | Sentence | Callable[[], Sentence], Any, T]
 
 
 class TableRow(NamedTuple):
@@ -43,12 +44,13 @@ class Scene(Generic[S]):
     taken: frozenset[str] = frozenset()  # labels that later entries use
 
     def __getitem__(self, label: str) -> Combatant:
-        if found := self.state.combatants.get(label):
-            return found
-        raise Refusal(f"{label} is not in the fight")
+        try:
+            return self.state.combatants[label]
+        except KeyError:
+            raise Refusal(f"{label} is not in the fight") from None
 
     def sheet(self, label: str) -> S:
-        return cast("S", self[label].sheet)
+        return self[label].sheet  # type: ignore[return-value]
 
     def rule(self, key: str) -> str:
         return self.system.house_rule(self.state, key)

@@ -107,7 +107,7 @@ def pass_turn(scene: Scene[Any], skipping: Collection[str] = ()) -> Rule[None]:
     yield Recall(TURN, route)
     yield Reached(who=label, acts=True)
     yield from expire(scene, label, turn_ended=False)
-    yield say(scene.name(label), " is up.", joins=True)
+    yield lambda: say(scene.name(label), " is up.", joins=True)
 
 
 def start(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any, TypeVar
+from functools import lru_cache
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -11,11 +12,21 @@ from tracker.core.errors import MAX_COMMAND, MAX_NAME, MAX_NUMBER, Refusal, list
 from tracker.core.text import clean
 
 T = TypeVar("T")
+_set = object.__setattr__
 
 
 class Frozen(BaseModel):
     # Building a validator only when it is first needed keeps start-up short.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields replaced, unchecked. Every event makes one, and `model_copy` is too slow."""
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", self.__dict__ | changes)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
+        return copy
 
 
 def read_number(text: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> int:
@@ -72,9 +83,11 @@ def pick(what: str, word: str, names: Iterable[str]) -> str:
 def checked(read: Callable[[str], Any]) -> BeforeValidator:
     """Lets a model's field accept what the command language accepts."""
 
+    remembered = lru_cache(maxsize=256)(read)  # a sheet is checked again at every change
+
     def validate(value: Any) -> Any:
         try:
-            return read(str(value)) if type(value) in (str, int) else value
+            return remembered(str(value)) if type(value) in (str, int) else value
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tracker.core.conditions import rounds_left
-from tracker.core.state import Combatant, Side, State, Status
+from tracker.core.state import SIDES, Combatant, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
 
@@ -38,6 +38,12 @@ def condition_tags(state: State, who: Combatant) -> Line:
 
 def has_acted(state: State, who: Combatant) -> bool:
     return who.status == "ok" and who.label != state.active and (who.label in state.early or who.label in state.reached)
+
+
+def winner(state: State) -> str | None:
+    """The only side left standing, if the other has been in the fight."""
+    standing = {who.side for who in state.combatants.values() if who.status == "ok"}
+    return standing.pop() if len(standing) == 1 and {state.anyone(x).side for x in state.order} == set(SIDES) else None
 
 
 def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:

@@ -1,6 +1,7 @@
 """Drives a rule to its end. The keyboard, the dice, a correction and the odds differ only in how they answer."""
 
 from collections.abc import Callable, Generator
+from types import FunctionType
 from typing import Any
 
 from pydantic import ValidationError
@@ -31,10 +32,11 @@ def questions(
             kind, reply = type(step), None
             if kind in _QUESTIONS:
                 reply = yield step
-            elif kind is not Sentence:
+            elif kind is not Sentence and kind is not FunctionType:
                 scene.state = step.apply(scene.state)
                 events.append(step)
             elif sentences is not None:
+                step = step() if kind is FunctionType else step
                 # Whoever is hidden now stays out of this sentence for good, even once revealed.
                 hidden = any(span.who and scene.state.anyone(span.who).hidden for span in step.spans)
                 sentences.append(step._replace(gm=True) if hidden else step)

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from tracker.core.state import SIDES, Combatant, State
+from tracker.core.state import SIDES, Combatant
 from tracker.core.system import RuleSystem
+from tracker.engine.board import winner
 from tracker.engine.player import PlayerFilter
 from tracker.engine.timeline import Timeline
 
@@ -38,12 +39,6 @@ class Recap(NamedTuple):
     outcome: str
     scores: list[Score]
     falls: list[Fall]
-
-
-def winner(state: State) -> str | None:
-    """The only side left standing, if the other has been in the fight."""
-    standing = {who.side for who in state.combatants.values() if who.status == "ok"}
-    return standing.pop() if len(standing) == 1 and {state.anyone(x).side for x in state.order} == set(SIDES) else None
 
 
 def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None) -> Recap:

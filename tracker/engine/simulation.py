@@ -1,5 +1,6 @@
 """Plays a fight out many times with the real rules and simple tactics."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -8,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Generator
 from contextlib import redirect_stderr
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from math import sqrt
 from multiprocessing import resource_tracker
 from multiprocessing.pool import Pool
@@ -97,8 +98,13 @@ def _play_out(scene: Scene[Any], plan: Plan, events: list[Event], uniform: Calla
     return STALEMATE
 
 
+@cache
+def _system(kind: type[RuleSystem[Any]]) -> RuleSystem[Any]:
+    return kind()
+
+
 def play_batch(plan: Plan, runs: range) -> Results:
-    system, results = plan.system(), Results(len(runs))
+    system, results = _system(plan.system), Results(len(runs))
     for run in runs:
         scene, events = Scene(system, plan.state), list[Event]()
         # A seed for each run makes the result the same on any number of cores.
@@ -121,6 +127,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _begin_work() -> None:
+    os.nice(5)  # a key on the screen comes first
+    # Rules make many short-lived objects and no cycles; looking for some took a quarter of the time.
+    gc.freeze()
+    gc.set_threshold(200_000)
+
+
 def _workers(count: int) -> Pool:
     # Workers inherit a blocked SIGINT, so Ctrl+C reaches only this process, which ends them.
     # The screen replaces sys.stderr with something that a child cannot inherit.
@@ -128,7 +141,7 @@ def _workers(count: int) -> Pool:
         resource_tracker.ensure_running()
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
-            return multiprocessing.get_context("spawn").Pool(count, os.nice, (5,))
+            return multiprocessing.get_context("spawn").Pool(count, _begin_work)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
 

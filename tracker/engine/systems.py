@@ -15,7 +15,7 @@ def _installed() -> dict[str, EntryPoint]:
 
 
 def system_names() -> list[str]:
-    """The default comes first."""
+    """The built-in ones lead, and the first is the default."""
     return sorted(
         _installed(), key=lambda name: (not _installed()[name].module.startswith("tracker."), len(name), name)
     )

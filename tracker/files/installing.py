@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tracker.core.errors import Refusal
 from tracker.files.places import replace_file, tables_file
 from tracker.files.reading import read_text
 from tracker.files.tables import read_tables
@@ -10,6 +11,8 @@ from tracker.files.tables import read_tables
 def install_tables(path: Path) -> int:
     """How many tables there are. Those installed before are kept as `tables.old.toml`."""
     tables, installed = read_tables(path), tables_file()
+    if not tables:
+        raise Refusal(f"{path} holds no table: each starts with its name, such as [fumble]")
     text = read_text(path)
     if installed.exists():
         replace_file(installed.with_suffix(".old.toml"), read_text(installed))

@@ -1,11 +1,11 @@
 """Users' files as text."""
 
 import sys
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
+from tracker.files.located import read_located
 
 
 def as_text(data: bytes) -> str:
@@ -27,21 +27,25 @@ def read_text(path: Path | str) -> str:
     return as_text(data)
 
 
-def _lowered(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_lowered(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    lowered = {key.lower(): _lowered(item) for key, item in value.items()}
-    if len(lowered) < len(value):
-        raise ValueError("a key is given twice, in different letter case")
-    return lowered
-
-
 def read_toml(path: Path) -> dict[str, Any]:
-    """A small TOML file, with its keys in lower case."""
+    """Settings or a theme, with keys in lower case.
+
+    These are read at every start, and `as_text` would add a tenth to it, so they must be UTF-8, as TOML itself says.
+    """
     try:
-        tables: dict[str, Any] = _lowered(tomllib.loads(read_text(path)))
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path}: {error}") from None
-    return tables
+        return read_located(read_utf8(path)).tables
+    except Refusal as refusal:
+        raise Refusal(f"{path}: {refusal}") from None
+
+
+def read_utf8(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_IMPORT_BYTES + 1)
+    except OSError as error:
+        raise Refusal(f"it cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise Refusal("it is not UTF-8 text, which TOML must be: save it as UTF-8") from None
+    if len(text) > MAX_IMPORT_BYTES:
+        raise Refusal("it is past the limit of 1 MB for a file")
+    return text

@@ -11,7 +11,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen, pick
 from tracker.engine.answers import DEFAULT_ROLLING
 from tracker.files.places import replace_file, settings_file
-from tracker.files.reading import read_text, read_toml
+from tracker.files.reading import read_toml, read_utf8
 
 _AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
@@ -63,8 +63,8 @@ def remember(key: str, value: str | bool) -> None:
 
     path = settings_file()
     try:
-        document = tomlkit.parse(read_text(path) if os.path.exists(path) else "")
-    except tomlkit.exceptions.TOMLKitError as error:
+        document = tomlkit.parse(read_utf8(path) if os.path.exists(path) else "")
+    except (Refusal, tomlkit.exceptions.TOMLKitError) as error:
         raise Refusal(f"{path}: {error}") from None
     document[next((typed for typed in document if typed.lower() == key), key)] = value
     replace_file(path.resolve(), tomlkit.dumps(document))

@@ -132,13 +132,14 @@ class Desk:
         if problem := self.top.error or " ".join(self.warnings):
             kept = rows[1:] if self.top is not screen else []
             rows = [*wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)[:4], *kept]
-        return [*[()] * (screen.footer_rows - len(rows)), *padded(rows), hint_line(self.top.hints(), width)]
+        return [*[()] * (screen.footer_rows - len(rows)), *padded(rows)]
 
     def frame(self, width: int, height: int) -> list[Line]:
         if width < SMALLEST[0] or height < SMALLEST[1]:
             return [fit(row, width) for row in wrap(line("Make the window at least {}×{}.".format(*SMALLEST)), width)]
         screen = next(layer for layer in reversed(self.layers) if isinstance(layer, Screen))
-        footer = self._footer(screen, width)[-(height - 9) :]
-        room = height - 1 - len(footer)
+        footer = self._footer(screen, width)[-(height - 10) :]
+        room = height - 2 - len(footer)
         body = next(rows for layer in reversed(self.layers) if (rows := layer.body(width, room)) is not None)
+        footer.append(hint_line(self.top.hints(), width))
         return [fit(screen.header(width), width), *body, *(fit(row, width) for row in footer)]

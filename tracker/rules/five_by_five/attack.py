@@ -5,14 +5,21 @@ from tracker.core.commands import Args
 from tracker.core.events import Changed, Fact
 from tracker.core.items import need
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, plural, say
+from tracker.core.text import Sentence, Span, plural, say
 from tracker.rules.five_by_five.ranks import RANKS, Cell, chart, index_of
-from tracker.rules.five_by_five.roll import Trial, must_roll, roll
+from tracker.rules.five_by_five.roll import Result, Trial, must_roll, roll
 from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked
 
 
 def damage_cell(weapon: Ranked, armor: str, rule: str) -> Cell:
     return chart(0, 0) if rule == "simple" else chart(index_of(weapon.rank), index_of(armor))
+
+
+def _swung(scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result) -> Sentence:
+    verb = Span(" crits ", "critical") if swing.critical else " hits " if swing.success else " misses "
+    armed = f" with {weapon.name}" if len(scene.sheet(attacker).weapons) > 1 else ""
+    arithmetic = scene.secret(f": {swing.arithmetic}", attacker)
+    return say(scene.name(attacker), verb, scene.name(target), armed, arithmetic, ".")
 
 
 def attack(scene: Scene[FiveSheet], attacker: str, target: str, args: Args) -> Rule[None]:
@@ -23,11 +30,7 @@ def attack(scene: Scene[FiveSheet], attacker: str, target: str, args: Args) -> R
     rank = index_of(sheet.attack, args.get("shift", 0) + args.get("mod", 0))
     swing = yield from must_roll(scene, Trial("hit", attacker, "Attack", rank, quiet=True))
     yield Merge(("swing", swing.success, swing.critical))
-    verb = Span(" crits ", "critical") if swing.critical else " hits " if swing.success else " misses "
-    armed = f" with {weapon.name}" if len(sheet.weapons) > 1 else ""
-    yield say(
-        scene.name(attacker), verb, scene.name(target), armed, scene.secret(f": {swing.arithmetic}", attacker), "."
-    )
+    yield lambda: _swung(scene, attacker, target, weapon, swing)
     yield from swing.remarks
     if not swing.success:
         return

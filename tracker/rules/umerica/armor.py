@@ -20,7 +20,7 @@ def house_rule(state: State, key: str) -> str:
 
 
 def is_classic(state: State) -> bool:
-    return house_rule(state, "armor") == "classic"
+    return state.rules.get("armor") == "classic"
 
 
 class Burden(NamedTuple):

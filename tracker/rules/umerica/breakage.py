@@ -4,7 +4,7 @@ from tracker.core.asks import Choose
 from tracker.core.events import Changed, Fact
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import say
+from tracker.core.text import Sentence, say
 from tracker.rules.umerica.armor import armor_class, armor_die, die_name, is_classic
 from tracker.rules.umerica.sheet import Piece, UmericaSheet
 
@@ -46,14 +46,16 @@ def damage_armor(scene: Scene[UmericaSheet], who: str, key: str, by: str = "", *
     yield Fact(kind="armor", who=who, by=by)
     if not left:
         yield Fact(kind="broken", who=who, by=by)
-
-    after = scene.sheet(who)
-    fate = scene.secret(f" ({_cost(piece)})", who) if left else ""
-    effects = ""
-    if (old := armor_die(scene.state, sheet)) != (new := armor_die(scene.state, after)):
-        effects += f", Armor {die_name(old)}→{die_name(new)}"
-    if piece.ac_bonus and not left:
-        effects += f", AC {armor_class(sheet)}→{armor_class(after)}"
-    verb = "is damaged" if left else "is destroyed"
-    yield say(scene.name(who), f"'s {piece.name} {verb}", fate, scene.secret(effects, who), ".", joins=joins)
+    yield lambda: _told(scene, who, sheet, piece, joins)
     return True
+
+
+def _told(scene: Scene[UmericaSheet], who: str, before: UmericaSheet, piece: Piece, joins: bool) -> Sentence:
+    after, destroyed = scene.sheet(who), piece.rating <= 1
+    effects = "" if destroyed else f" ({_cost(piece)})"
+    if (old := armor_die(scene.state, before)) != (new := armor_die(scene.state, after)):
+        effects += f", Armor {die_name(old)}→{die_name(new)}"
+    if piece.ac_bonus and destroyed:
+        effects += f", AC {armor_class(before)}→{armor_class(after)}"
+    fate = f"'s {piece.name} is {'destroyed' if destroyed else 'damaged'}"
+    return say(scene.name(who), fate, scene.secret(effects, who), ".", joins=joins)

@@ -13,6 +13,7 @@ from tracker.rules.umerica.armor import burden
 from tracker.rules.umerica.attack import land
 from tracker.rules.umerica.chain import shifted
 from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.wording import Blow
 
 SAVES = {"fortitude": "fort", "reflex": "ref", "will": "will"}
 
@@ -57,7 +58,7 @@ def save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield say(scene.name(who), _verdict(saved, "makes", "fails"), f" a {kind.title()} save", arithmetic, ".")
         taken = amount if not saved else amount // 2 if args.get("half") else 0
         if taken and args.get("armored"):
-            yield from land(scene, who, taken, str(taken))
+            yield from land(scene, who, Blow((taken,), taken))
         elif taken:
             yield from health.damage(scene, who, taken)
 

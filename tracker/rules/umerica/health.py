@@ -24,7 +24,7 @@ def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
     yield Fact(kind="down", who=who, by=by)
     if (last_round := scene.sheet(who).dying_until) is None:
         yield Fact(kind="death", who=who, by=by)
-        yield say(scene.name(who), Span(" dies.", "bad"), joins=True)
+        yield lambda: say(scene.name(who), Span(" dies.", "bad"), joins=True)
     else:
         deadline = scene.secret(f": heal by the end of round {last_round}", who)
         yield say(scene.name(who), Span(" is dying", "bad"), deadline, ".", joins=True)

@@ -5,6 +5,7 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction, bar
 from tracker.rules.umerica.armor import ac_parts, armor_class, armor_die, burden, die_name, flat_soak, is_stacking
+from tracker.rules.umerica.chain import sides_at
 from tracker.rules.umerica.making import mended, written_piece
 from tracker.rules.umerica.sheet import UNARMED, Piece, UmericaSheet, Weapon
 
@@ -91,6 +92,12 @@ def panel(state: State, sheet: UmericaSheet) -> list[Line]:
     return rows
 
 
+def _as_worn(piece: Piece) -> dict[str, object]:
+    """The arguments of `wear` that make this piece, whole."""
+    fields = written_piece(mended(piece))
+    return fields | {"rating": f"d{sides_at(piece.max_rating)}"} if fields.pop("printed", False) else fields
+
+
 def gear(who: Combatant, sheet: UmericaSheet) -> list[Gear]:
     rows = []
     for piece in sheet.pieces:
@@ -101,7 +108,7 @@ def gear(who: Combatant, sheet: UmericaSheet) -> list[Gear]:
             GearAction("g", "give", "give", named),
             GearAction("x", "discard", "discard", named),
         )
-        rows.append(Gear(piece.name, piece_row(piece), actions, "wear", written_piece(mended(piece))))
+        rows.append(Gear(piece.name, piece_row(piece), actions, "wear", _as_worn(piece)))
     for weapon in sheet.weapons:
         fields = weapon.model_dump(exclude_defaults=True)
         rows.append(Gear(weapon.name, weapon_row(weapon), weapon_actions(who.label, fields), "weapon", fields))

@@ -95,7 +95,7 @@ class Piece(Frozen):
         return int(self.kind == "shield") if self.ac is None else self.ac
 
     def worn_to(self, rating: int, *, destroyed: bool = False) -> Self:
-        return self.model_copy(update={"rating": rating, "destroyed": destroyed})
+        return self.but(rating=rating, destroyed=destroyed)
 
 
 class UmericaSheet(Sheet):

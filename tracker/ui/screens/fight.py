@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from tracker.core.combat import on_turn
 from tracker.core.errors import Refusal, unknown
 from tracker.core.text import Line, Span, line
-from tracker.engine.recap import winner
+from tracker.engine.board import winner
 from tracker.fight import Fight
 from tracker.language.parser import spell
 from tracker.ui import actions

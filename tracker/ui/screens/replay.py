@@ -26,10 +26,11 @@ from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.layer import Cursor, Hints, Screen
 from tracker.ui.layout import beside, box, title
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.widgets.board import header, plan, player_board, turn_words
+from tracker.ui.widgets.board import header, plan, turn_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
 from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.player_board import player_board
 from tracker.ui.widgets.roster import WHO_TOKEN, Roster
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ class ReplayScreen(Cursor, Screen):
             self._state_at, self.replay.last, SIDES[:1] if player else SIDES, self.system.health_unit
         )
         self.speed, self.next_step = SPEEDS.index(1), 0.0  # when to step while playing; 0 while paused
+        self._cast = len(self.fight.state.combatants)  # for a layout that holds still
         if player:
             self.actions = tuple(action for action in self.actions if action.name not in _GM_ONLY)
         if position is not None:
@@ -185,7 +187,7 @@ class ReplayScreen(Cursor, Screen):
 
     def _board(self, width: int, height: int) -> list[Line]:
         state, position = self.state, self.replay.position
-        sizes = plan(width, height, len(self.timeline.state(self.replay.last).combatants))
+        sizes = plan(width, height, self._cast)
         before = self.timeline.state(position - 1) if position else None
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         cursor = self.roster.cursor

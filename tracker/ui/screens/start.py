@@ -34,7 +34,7 @@ class StartScreen(Cursor, Screen):
         self.paths, self.at, self.top = desk.shelf.recent(), 0, 0
         self._summaries: dict[Path, Summary] = {}
         self.offers: list[tuple[str, Callable[[], None]]] = [
-            *((f"Try the example fight for {name}", partial(self._demo, name)) for name in system_names()),
+            *((f"Try the example fight for {load_system(name).title}", partial(self._demo, name)) for name in system_names()),
             ("Make a new fight", self.do_new),
         ]
 
@@ -106,7 +106,7 @@ class StartScreen(Cursor, Screen):
             self._summaries[path] = summarize(path)
         fight = self._summaries[path]
         facts = line(Span(f" {fight.system:12} {fight.progress:11} ", "dim"), Span(fight.cast, "party"))
-        name = fit(line(Span(path.stem, "strong")), max(12, width // 4))
+        name = fit(line(Span(path.stem, "strong")), max(12, width // 5 + 3))
         left = (Span(" "), *name, *(line(Span(f" {fight.problem}", "bad")) if fight.problem else facts))
         return spread(left, line(Span(f" {fight.when} ", "dim")), width)
 

@@ -12,8 +12,8 @@ from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
 from tracker.engine.answers import Pending
+from tracker.engine.board import winner
 from tracker.engine.charts import percent
-from tracker.engine.recap import winner
 from tracker.fight import Draft, Fight, Reply
 from tracker.language.session import CORRECTIONS
 from tracker.ui.layer import Layer, Screen
@@ -228,6 +228,8 @@ class Table(Screen):
         following, aside = up_next(state), ""
         if state.active and state.combatants[state.active].sheet.actions > 1:
             aside = f" ({plural(state.actions_left(state.active), 'action')})"
+        if state.active and not state.actions_left(state.active):
+            aside = " (done)"
         middle = turn_words(
             state.round,
             scene.name(state.active) if state.active else None,

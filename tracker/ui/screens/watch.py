@@ -8,7 +8,8 @@ from tracker.core.text import Line, Span, line
 from tracker.sharing import ViewSource
 from tracker.ui import actions
 from tracker.ui.layer import Cursor, Screen
-from tracker.ui.widgets.board import header, player_board, player_turn_words
+from tracker.ui.widgets.board import header
+from tracker.ui.widgets.player_board import player_board, player_turn_words
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
