@@ -1,0 +1,37 @@
+"""The README's picture, taken of the real app."""
+
+import asyncio
+import re
+from pathlib import Path
+
+from scripts.examples import EXAMPLES, build
+from tracker.fight import Fight
+from tracker.shelf import Shelf
+from tracker.ui.app import TrackerApp
+from tracker.ui.desk import Desk
+from tracker.ui.screens.fight import FightScreen
+
+_PLAY = (
+    "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4 sniper.init=1",
+    "attack Rook m3 deed=2 hit=14 dmg=7 soak=2",
+    "damage r2,r5 2",
+    "condition m2 prone rounds=1",
+    "next",
+    "attack m1 Rook hit=16 dmg=6 soak=2",
+)
+
+
+async def _take(folder: Path) -> str:
+    fight, desk = Fight(build(EXAMPLES / "overpass-ambush.txt", folder)), Desk(Shelf(folder), "wasteland")
+    desk.ascii_only = False
+    for command in _PLAY:
+        fight.do(command)
+    desk.push(FightScreen(desk, fight)).run("attack m2 Meg hit=15 dmg=5 soak=1")
+    async with TrackerApp(desk).run_test(size=(96, 26)) as pilot:
+        await pilot.pause()
+        return pilot.app.export_screenshot(title="tracker demo", simplify=True)
+
+
+def picture(folder: Path) -> str:
+    # The picture should fetch nothing, so it uses whatever fixed-width font the reader has.
+    return re.sub(r"@font-face \{.*?\}\s*", "", asyncio.run(_take(folder)), flags=re.DOTALL)
