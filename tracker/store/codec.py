@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, StrictInt
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command
@@ -21,7 +21,7 @@ Moment = Annotated[int, Field(ge=0, lt=2**35)]
 
 class Header(Frozen):
     tracker: Literal["fight"] = "fight"
-    format: int = FORMAT
+    format: Annotated[int, Field(ge=1)] = FORMAT
     system: Annotated[str, Field(max_length=80)]
     system_version: int
     seed: int
@@ -30,7 +30,7 @@ class Header(Frozen):
 
 
 class _EntryBody(Frozen):
-    v: int
+    v: StrictInt
     command: Command
     events: list[dict[str, Any]]
     answers: tuple[Answer, ...] = ()
@@ -63,9 +63,12 @@ class Codec:
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
 
-    def _upgraded(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
-        if version > self.system.version:
+    def _refuse_newer(self, body: Any) -> None:
+        """Before anything else is read, since what a newer version wrote must never pass for damage."""
+        if type(body["v"]) is int and body["v"] > self.system.version:
             raise newer(self.system.title)
+
+    def _upgraded(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
         for step in range(max(version, 1), self.system.version):
             fields = self.system.upgrade(step, fields)
         return fields
@@ -80,6 +83,7 @@ class Codec:
         return {"v": self.system.version, **fields, "events": events}
 
     def entry(self, number: int, body: Any) -> Entry:
+        self._refuse_newer(body)
         fields = dict(_EntryBody.model_validate(body).__dict__)
         version, events = fields.pop("v"), []
         for event in fields["events"]:
@@ -91,6 +95,7 @@ class Codec:
         return Entry(number, **fields)
 
     def outline(self, body: Any) -> Outline:
+        self._refuse_newer(body)
         events = body["events"]
         facts = tuple(
             (str(event["kind"]), str(event["who"]), str(event.get("by", "")), int(event.get("amount", 1)))
@@ -104,6 +109,7 @@ class Codec:
         return {"v": self.system.version, "state": state.model_dump(mode="json", exclude_defaults=True)}
 
     def snapshot(self, body: Any) -> State:
+        self._refuse_newer(body)
         state = State.model_validate(body["state"], context=lambda sheet: self._sheet(body["v"], sheet))
         state.check()
         return state

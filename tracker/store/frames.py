@@ -16,6 +16,7 @@ HEADER, ENTRY, REVISION, CORRECTION, UNDO, REDO, SNAPSHOT = b"HEVCURS"
 MAX_BODY = 4 * 1024 * 1024
 MAX_RECORDS = 1_000_000
 _MAX_CONTAINERS = 400_000
+_MAX_LIST = 100_000
 
 _LEAD = struct.Struct(">2sI")
 _LINKS = struct.Struct(">BIBIBBBIBI")
@@ -35,8 +36,6 @@ class BadFrame(Exception):
 
 
 def pack(frame: Frame, index: int) -> bytes:
-    if len(frame.body) > MAX_BODY:
-        raise Refusal(f"one entry is limited to {MAX_BODY // 2**20} MB in the save: do it in parts")
     links = _LINKS.pack(
         0xCE, len(frame.body), 0xCE, crc32(frame.body), 0xA1, frame.kind, 0xCE, frame.parent, 0xCE, frame.number
     )
@@ -67,7 +66,23 @@ def _only_zeros(file: BinaryIO) -> bool:
 
 
 def encode(value: Any) -> bytes:
-    return msgpack.packb(value)
+    """Refuses whatever could not be read back."""
+    try:
+        body = msgpack.packb(value)
+    except (OverflowError, UnicodeError):
+        raise Refusal("not done: a save cannot hold a number that large, or text that is not UTF-8") from None
+    if len(body) > MAX_BODY or (len(body) > _MAX_LIST and not _decodes(body)):
+        limit = f"{MAX_BODY // 2**20} MB and {_MAX_CONTAINERS:,} parts"
+        raise Refusal(f"one entry is limited to {limit} in the save: do it in several")
+    return body
+
+
+def _decodes(body: bytes) -> bool:
+    try:
+        decode(body)
+    except ValueError:
+        return False
+    return True
 
 
 def decode(body: bytes) -> Any:
@@ -82,4 +97,6 @@ def decode(body: bytes) -> Any:
 
     # A list or map takes one byte on disk and sixty in memory, so a big record's are counted.
     hook = counted if len(body) > _MAX_CONTAINERS else None
-    return msgpack.unpackb(body, object_hook=hook, list_hook=hook, max_ext_len=0, max_bin_len=0, max_array_len=100_000)
+    return msgpack.unpackb(
+        body, object_hook=hook, list_hook=hook, max_ext_len=0, max_bin_len=0, max_array_len=_MAX_LIST
+    )

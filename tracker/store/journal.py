@@ -28,6 +28,7 @@ from tracker.store.frames import (
 )
 
 LOCK_PATIENCE = 5.0
+_MAX_NUMBER = 2**31
 _NODES = (HEADER, ENTRY, REVISION, CORRECTION)
 
 
@@ -100,6 +101,7 @@ class Journal:
         self.undone: list[int] = []
         self.damaged = False
         self.size, self._stamp = 0, (-1, -1)
+        self._seal = b""
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -114,6 +116,8 @@ class Journal:
     def _index(self, kind: int, parent: int, number: int, size: int) -> None:
         index = len(self.kinds)
         if (kind == HEADER) != (index == 0) or index >= MAX_RECORDS:
+            raise BadFrame
+        if bool(number) != (kind in (ENTRY, REVISION, CORRECTION)) or number > _MAX_NUMBER:
             raise BadFrame
         if index and (parent >= index or self.kinds[parent] not in _NODES):
             raise BadFrame
@@ -138,12 +142,16 @@ class Journal:
         if number > self.last_number:
             self.last_number = number
 
+    def _last_prefix(self) -> bytes:
+        return os.pread(self.descriptor, PREFIX, self.offsets[-2]) if self.kinds else b""
+
     def _scan(self) -> None:
         status = os.fstat(self.descriptor)
         if status.st_size > MAX_SAVE_BYTES:
             raise Refusal(f"{self.path} is past the limit of {MAX_SAVE_BYTES // 2**20} MB for a save")
         # Anything but growth means that what was read before may no longer be there.
-        if self.damaged or status.st_size < self.end or (status.st_size == self.size and self.changed()):
+        rewritten = status.st_size < self.end or (status.st_size == self.size and self.changed())
+        if self.damaged or rewritten or self._last_prefix() != self._seal:
             self._forget()
         self.size, self._stamp = status.st_size, (status.st_size, status.st_mtime_ns)
         if self.size == self.end:
@@ -161,6 +169,7 @@ class Journal:
                         uncommitted.clear()
             except BadFrame:
                 self.damaged = True
+        self._seal = self._last_prefix()
 
     def changed(self) -> bool:
         status = os.fstat(self.descriptor)
@@ -208,6 +217,8 @@ class Journal:
         return (os.pread(self.descriptor, min(2**20, end - at), at) for at in range(start, end, 2**20))
 
     def _check_writable(self, records: int, size: int) -> None:
+        if self.damaged:
+            raise Refusal(f"{self.path} is damaged, and is never written over: tracker recover copies what is whole")
         if self.read_only:
             raise Refusal(f"the save cannot be written ({self.read_only}): save a copy elsewhere and play that")
         try:
@@ -216,7 +227,7 @@ class Journal:
             in_place = False
         if not in_place:
             raise Refusal(f"{self.path} has been moved, replaced or deleted: save a copy, or open it again")
-        if self.end + size > MAX_SAVE_BYTES or len(self) + records > MAX_RECORDS:
+        if self.end + size > MAX_SAVE_BYTES or len(self) + records > MAX_RECORDS or self.last_number >= _MAX_NUMBER:
             limit = f"{MAX_SAVE_BYTES // 2**20} MB or {MAX_RECORDS:,} records"
             raise Refusal(f"the save has reached its limit of {limit}: carry the party into a new fight")
 
@@ -225,7 +236,8 @@ class Journal:
         data = b"".join(pack(frame, index) for index, frame in enumerate(frames, len(self)))
         self._check_writable(len(frames), len(data))
         if self.size > self.end:
-            aside = self.path.with_name(f"{self.path.name}.cut-{time.time_ns()}")
+            # The save's own name may leave no room for a suffix.
+            aside = self.path.with_name(f"{self.path.name[:50]}.cut-{time.time_ns()}")
             write_new(aside, self.chunks(self.end, self.size))
         try:
             if self.size > self.end:
@@ -242,3 +254,4 @@ class Journal:
             self._index(frame.kind, frame.parent, frame.number, len(frame.body))
         status = os.fstat(self.descriptor)
         self.size, self._stamp = self.end, (self.end, status.st_mtime_ns)
+        self._seal = self._last_prefix()

@@ -17,6 +17,7 @@ from tracker.store import frames
 from tracker.store.codec import Codec, Header, newer, read_header
 from tracker.store.frames import BadFrame, Frame, decode, encode, pack
 from tracker.store.journal import Journal, write_new
+from tracker.store.memory import MemoryGuard
 
 T = TypeVar("T")
 _UNREADABLE = (BadFrame, ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, RecursionError)
@@ -48,9 +49,10 @@ class Save:
     def __init__(self, path: Path, *, writable: bool = True, salvage: bool = False) -> None:
         self.path = path
         self.journal = Journal(path, writable=writable and not salvage)
+        self._memory = MemoryGuard(path)
         try:
             self.journal.catch_up(patience=0.5)
-            self.header = self._read_header()
+            self.header, self._generation = self._read_header(), self.journal.generation
             if self.header.system not in system_names():
                 raise Refusal(f"{path} is a fight of {self.header.system}: install that rule system to open it")
             self.system = load_system(self.header.system)
@@ -70,18 +72,22 @@ class Save:
             raise Refusal(f"{self.path} is not a tracker save, or its first bytes are damaged") from None
 
     def damage(self, good_records: int) -> Damaged:
-        numbers = (self.journal.numbers[index] for index in range(good_records - 1, 0, -1))
-        last = next(filter(None, numbers), 0)
+        last = next(filter(None, reversed(self.journal.numbers[:good_records])), 0)
         where = f"after entry {last}, the last good one" if last else "before its first entry"
         return Damaged(f"{self.path} is damaged {where}: tracker recover copies what is whole into a new fight")
 
     def refuse_if_damaged(self) -> None:
         if self.journal.damaged or not self.journal:
             raise self.damage(len(self.journal))
+        if self._generation != self.journal.generation:
+            if self._read_header() != self.header:
+                raise Refusal(f"another fight has been copied over {self.path}: open it again")
+            self._generation = self.journal.generation
 
     def _read(self, index: int, reader: Callable[[Any], T]) -> T:
         try:
-            return reader(decode(self.journal.body(index)))
+            self._memory.admit(len(body := self.journal.body(index)))
+            return reader(decode(body))
         except _UNREADABLE as error:
             raise self.damage(index) from error
 
@@ -111,7 +117,10 @@ class Save:
 
     def _snapshot_frames(self, node: int, state: State) -> list[Frame]:
         """A snapshot is only a cache, so one that is too big is left out."""
-        body = encode(self.codec.snapshot_body(state))
+        try:
+            body = encode(self.codec.snapshot_body(state))
+        except Refusal:
+            return []
         return [Frame(frames.SNAPSHOT, node, 0, body)] if len(body) <= frames.MAX_BODY // 2 else []
 
     def append(self, parent: int, steps: Sequence[tuple[Entry, State]], depth: int, *, correction: bool) -> range:
@@ -157,7 +166,10 @@ class Save:
             raise self.damage(index) from None
 
     def good_records(self) -> int:
-        """How many records decode and follow from one another, snapshots included."""
+        """How many records decode and follow from one another, snapshots included. A correction counts whole."""
+        return len(self.journal.kinds[: self._first_bad_record()].rstrip(bytes([frames.REVISION])))
+
+    def _first_bad_record(self) -> int:
         timeline = Timeline(self)
         for index, kind in enumerate(self.journal.kinds):
             try:
