@@ -4,7 +4,7 @@ import os
 import secrets
 import stat
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from threading import Event
 
@@ -16,6 +16,7 @@ from tracker.fight import Fight
 
 POLL_SECONDS = 0.05
 MAX_FEED_BYTES = 8 * 1024 * 1024
+_WIDEST_COLUMN = 200
 _SIGNATURE = b'{"tracker":"feed"'
 _NO_LINKS = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 
@@ -45,23 +46,31 @@ def follow_fight(fight: Fight) -> ViewSource:
     return poll
 
 
+def _read_feed(path: Path) -> PlayerView | None:
+    """None unless it is a feed. It may be a stranger's, so what the screen allocates by is bounded."""
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file, suppress(ValidationError):
+        view = PlayerView.model_validate_json(file.read(MAX_FEED_BYTES) or b"")
+        if all(0 <= column.width <= _WIDEST_COLUMN for column in view.columns):
+            return view
+    return None
+
+
 def follow_feed(path: Path) -> ViewSource:
     stamp: tuple[int, ...] = ()
+    view: PlayerView | None = None
 
     def poll() -> PlayerView | None:
-        nonlocal stamp
+        nonlocal stamp, view
         try:
             status = path.stat()
-            if stamp == (status.st_ino, status.st_mtime_ns, status.st_size):
-                return None
-            with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
-                view = PlayerView.model_validate_json(file.read(MAX_FEED_BYTES) or b"")
+            if changed := stamp != (now := (status.st_ino, status.st_mtime_ns, status.st_size)):
+                view, stamp = _read_feed(path) if stat.S_ISREG(status.st_mode) else None, now
         except OSError as error:
+            stamp = ()
             raise Refusal(f"cannot read the feed {path}: {error.strerror}") from None
-        except ValidationError:
-            raise Refusal(f"{path} is not a feed that this version of tracker reads") from None
-        stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
-        return view
+        if view is None:
+            raise Refusal(f"{path} is not a feed that this version of tracker reads")
+        return view if changed else None
 
     return poll
 
@@ -87,9 +96,12 @@ class FeedWriter:
 
     def __init__(self, save: Path, feed: Path) -> None:
         self.feed = feed
-        self._source = follow_fight(Fight(save, writable=False))
-        self._folder = _open_folder(feed.parent)
-        self.update()
+        with ExitStack() as opened:
+            self._source = follow_fight(opened.enter_context(Fight(save, writable=False)))
+            self._folder = _open_folder(feed.parent)
+            opened.callback(os.close, self._folder)
+            self.update()
+            self.close = opened.pop_all().close
 
     def _check_target(self) -> None:
         try:
@@ -122,6 +134,7 @@ class FeedWriter:
             raise Refusal(f"cannot write the feed {self.feed}: {error.strerror}") from None
 
     def run(self, stop: Event) -> None:
-        while not stop.wait(POLL_SECONDS):
+        with closing(self):
+            while not stop.wait(POLL_SECONDS):
+                self.update()
             self.update()
-        self.update()
