@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import pyte
+import pytest
 
 TRACKER = str(Path(sys.executable).with_name("tracker"))
 ESCAPE, ENTER, UP, DOWN, LEFT = "\x1b", "\r", "\x1b[A", "\x1b[B", "\x1b[D"
@@ -107,3 +108,16 @@ class Terminal:
         while self.master is not None and self.read(0):
             pass
         return self.process.returncode
+
+
+def need(part, present):
+    """Skips a test that lacks a real part, except where all of them were promised."""
+    if not present:
+        (pytest.fail if os.environ.get("TRACKER_REQUIRE_REAL_PARTS") == "1" else pytest.skip)(f"this needs {part}")
+
+
+def eventually(check, patience=30):
+    deadline = time.monotonic() + patience
+    while not check():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.02)

@@ -40,11 +40,25 @@ class _Ending:
         os._exit(128 + signal.SIGHUP)
 
 
+def _handle_stops(app: TrackerApp) -> None:
+    """After a SIGSTOP Textual would start a second input thread, and never end."""
+
+    def take_terminal_again() -> None:
+        # A shell may have used the terminal meanwhile. Leaving and coming back sets its modes afresh.
+        with app.suspend():
+            pass
+        app.canvas.refresh()
+
+    signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+    asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, app.call_later, take_terminal_again)
+
+
 async def _run(app: TrackerApp) -> int:
     ending = _Ending(app)
     for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda number, _: ending.begin(number))
     threading.Thread(target=ending.await_hang_up, daemon=True).start()
+    app.call_later(_handle_stops, app)  # once Textual has set its own handlers
     await app.run_async()
     return ending.status
 
