@@ -64,7 +64,7 @@ def _roster_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
         CommandSpec(
             "set",
             "Change any number on a sheet",
-            (TARGETS, Param("name", "a new name; the label stays"), _SIDE, *optional, *_PLACING),
+            (TARGETS, Param("name", "a new name; the label stays"), _SIDE, *_PLACING, *optional),
             roster.edit,
             system.field_answers,
             "set Meg init=14",

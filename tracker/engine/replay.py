@@ -18,7 +18,11 @@ class Replay:
         self.follow = ""
         # Read once, so that no later search has to decode anything.
         self.outlines = [Outline(0, False, (), frozenset()), *map(timeline.outline, range(1, self.last + 1))]
-        self.position = next((at for at, outline in enumerate(self.outlines) if outline.round), self.last)
+        # Where the preparations end: at the start, or just before an earlier blow.
+        action = (
+            at - bool(outline.facts) for at, outline in enumerate(self.outlines) if outline.round or outline.facts
+        )
+        self.first = self.position = next(action, self.last)
 
     def wanted(self, position: int) -> bool:
         if self.follow and self.follow not in self.outlines[position].mentions:

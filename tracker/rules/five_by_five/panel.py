@@ -63,6 +63,9 @@ def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) ->
         rows.append(tuple(Span(f"{armor}A".rjust(_CELL), "dim") for armor in RANKS))
     for weapon in sheet.weapons or (UNARMED,):
         rows += _chart_rows(weapon, against.armor if against else None, rule, width)
+    if against:
+        blows = (f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}" for theirs in against.weapons or (UNARMED,))
+        rows.append(line(Span("Hit by ", "dim"), ", ".join(blows)))
     rows.append(_rank("Interrupt", sheet.interrupt) + _rank("Resist", sheet.resist)[:-1])
     rows += [_rank(trait.name, trait.rank)[:-1] for trait in sheet.traits]
     return rows

@@ -48,9 +48,9 @@ def _morale_cause(scene: Scene[UmericaSheet], who: str, hp_before: int) -> str:
     sheet, victim = scene.sheet(who), scene[who]
     if sheet.hp and not sheet.hp * 2 <= sheet.max_hp < hp_before * 2:
         return ""
-    # Foes who belong to no group stand or run together.
+    # A foe who belongs to no group takes heart from the whole side.
     group = victim.group.casefold()
-    band = [c for c in scene.state.combatants.values() if c.side == "foes" and c.group.casefold() == group]
+    band = [c for c in scene.state.combatants.values() if c.side == "foes" and group in ("", c.group.casefold())]
     down = sum(member.status != "ok" for member in band)
     if sheet.hp:
         return f"{victim.short_name} is at half hit points" if len(band) == 1 or not group else ""

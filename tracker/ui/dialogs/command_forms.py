@@ -21,6 +21,7 @@ from tracker.ui.screens.table import Table
 from tracker.ui.widgets.panel import draw_panel
 
 PREVIEW_WIDTH = 36
+_SELDOM_EDITED = ("name", "side", "group", "init")  # so an edit opens on the first number of the sheet
 
 
 def loadout_rows(table: Table, state: State, label: str) -> list[Line]:
@@ -44,10 +45,11 @@ class CommandForm(Form):
         self.screen, self.spec, self.changes_only, self.inserted = table, spec, changes_only, inserted
         self.initial = {name: as_typed(value) for name, value in args.items() if value is not None}
         wanted = [p.name for p in spec.params if p.name not in self.initial and p.place != "flag"]
-        settings = [p.name for p in spec.params if p.place == "key" and p.name not in ("name", "side")]
+        settings = [p.name for p in spec.params if p.place == "key" and p.name not in _SELDOM_EDITED]
         first = next(iter(settings if changes_only else wanted), "")
         name = f"Before entry {inserted}: {spec.verb}" if inserted else spec.help
         super().__init__(table.desk, name, spec.params, self.initial, lambda values: table.run(self.command()), first)
+        self._opened_as = self.command()
         self._previewed: tuple[tuple[str, int], Reply | str] | None = None
 
     @property
@@ -86,7 +88,7 @@ class CommandForm(Form):
                 try:
                     result = self.screen.fight.do(key[0], preview=True)
                 except Refusal as refusal:
-                    result = "" if self.values == self.initial or self._incomplete() else str(refusal)
+                    result = "" if key[0] == self._opened_as or self._incomplete() else str(refusal)
             # Showing the outcome of dice that are about to be rolled would let the GM fish.
             if (
                 isinstance(result, Reply)

@@ -54,9 +54,8 @@ class ReplayScreen(Cursor, Screen):
         self.player = PlayerFilter(self.system, self.timeline) if player else None
         self.replay = Replay(self.timeline, self.player)
         self.roster, self.log = Roster(self.system), LogView(self.fight.author)
-        self.chart = HealthChart(
-            self._state_at, self.replay.last, SIDES[:1] if player else SIDES, self.system.health_unit
-        )
+        span = range(self.replay.first, self.replay.last + 1)
+        self.chart = HealthChart(self._state_at, span, SIDES[:1] if player else SIDES, self.system.health_unit)
         self.speed, self.next_step = SPEEDS.index(1), 0.0  # when to step while playing; 0 while paused
         self._cast = len(self.fight.state.combatants)  # for a layout that holds still
         if player:

@@ -34,7 +34,10 @@ class StartScreen(Cursor, Screen):
         self.paths, self.at, self.top = desk.shelf.recent(), 0, 0
         self._summaries: dict[Path, Summary] = {}
         self.offers: list[tuple[str, Callable[[], None]]] = [
-            *((f"Try the example fight for {load_system(name).title}", partial(self._demo, name)) for name in system_names()),
+            *(
+                (f"Try the example fight for {load_system(name).title}", partial(self._demo, name))
+                for name in system_names()
+            ),
             ("Make a new fight", self.do_new),
         ]
 

@@ -19,8 +19,8 @@ def side_health(state: State, side: Side) -> int:
 class HealthChart:
     """Reads one state for each column, so a long fight costs no more than a short one."""
 
-    def __init__(self, state_at: Callable[[int], State], last: int, sides: Sequence[Side], unit: str) -> None:
-        self.state_at, self.last, self.sides, self.unit = state_at, last, sides, unit
+    def __init__(self, state_at: Callable[[int], State], span: range, sides: Sequence[Side], unit: str) -> None:
+        self.state_at, self.span, self.sides, self.unit = state_at, span, sides, unit
         self._samples: dict[int, tuple[int, ...]] = {}
 
     def _sample(self, position: int) -> tuple[int, ...]:
@@ -31,12 +31,14 @@ class HealthChart:
 
     def draw(self, position: int, state: State, width: int, rows_each: int) -> list[Line]:
         columns = width - 3 - _MARGIN
-        places = [round(column * self.last / (columns - 1)) for column in range(columns)]
-        here = round(position * (columns - 1) / self.last) if self.last else 0
+        steps = len(self.span) - 1
+        places = [self.span[round(column * steps / (columns - 1))] for column in range(columns)]
+        here = max(0, round((position - self.span.start) * (columns - 1) / max(1, steps)))
         rows: list[Line] = []
         for index, side in enumerate(self.sides):
             values = [self._sample(place)[index] for place in places]
-            heights = [ceil(value * 8 * rows_each / max(1, *values)) for value in values]
+            tallest = max(1, *values)
+            heights = [ceil(value * (8 * rows_each - 1) / tallest) for value in values]
             for level in reversed(range(rows_each)):
                 blocks = "".join(_BLOCKS[min(8, max(0, height - 8 * level))] for height in heights)
                 label = f" {side.title():5} {side_health(state, side):>5} " if not level else " " * _MARGIN
