@@ -12,7 +12,9 @@ from tracker.shelf import Shelf
 
 def row(measure, value, unit, limit, *, at_least=False, aside=""):
     met = value >= limit if at_least else value <= limit
-    figure = f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.1f}" if value >= 3 else f"{value:.2f}"
+    figure = (
+        f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.1f}" if value >= 3 else f"{value:.2f}"
+    )
     target = f"{'≥' if at_least else '≤'} {limit:,}{unit}"
     print(f"| {measure} | {figure}{unit}{aside} | {target} | {'yes' if met else 'NO'} |", flush=True)
 

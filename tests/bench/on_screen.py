@@ -18,7 +18,8 @@ def first_frame(command):
     with Terminal(command, SIZE, COLOUR) as terminal:
         seen = b""
         while b"Initiative" not in seen:
-            assert (data := terminal.read_raw(20)), seen
+            data = terminal.read_raw(20)
+            assert data, seen
             seen += data
         return time.perf_counter() - began
 
@@ -51,7 +52,9 @@ def press(terminal, key):
 
 def cpu_seconds(process):
     """Of all its threads, from the scheduler's nanosecond counters."""
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{process}/task").iterdir()) / 1e9
+    return (
+        sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{process}/task").iterdir()) / 1e9
+    )
 
 
 def peak_megabytes(process):

@@ -80,3 +80,54 @@ def test_a_failed_defense_can_be_taken_back_in_five_by_five(new_fight):
     fight = new_fight("add Ann attack=Ad", "add Bob defend=Ap", "attack Ann Bob hit=1,2 dmg=1,2", system="five-by-five")
     fight.do("amend 3 defend=1,2")
     assert (about(fight, "Bob")["wounds"], about(fight, "Bob")["can_act"]) == (0, False)
+
+
+def test_striking_whoever_went_first_leaves_the_fight_started(new_fight):
+    adds = ("add Ann hp=9 init=20", "add Bob hp=9 init=10", "add Cy hp=9 init=5")
+    fight = new_fight(*adds, "start", *["next"] * 4, "void 1")
+    assert (fight.state.round, fight.state.active) == (2, "bob")
+    fight = new_fight(*adds, "start", "remove Ann", "void 2")
+    assert (order(fight), fight.state.active) == (["cy"], "cy")
+
+
+@pytest.mark.parametrize(("count", "labels"), [(4, ["m1", "m2", "m3", "m4"]), (2, ["m1", "m2"])])
+def test_an_amended_count_keeps_the_labels(new_fight, count, labels):
+    fight = new_fight("add Mutant count=3 hp=9", "damage m2 3", f"amend 1 count={count}")
+    assert (order(fight), about(fight, "m2")["hp"]) == (labels, 6)
+
+
+def test_each_blow_of_a_group_attack_keeps_its_target_and_soak(new_fight):
+    adds = ("add Rat count=3 hp=1", "add Meg hp=20 side=party armor=d6", "add Bob hp=20 side=party")
+    fight = new_fight(*adds, "attack Rat Meg,Bob hit=15 dmg=3 meg.soak=6 meg.soak#2=2", "insert 4 damage r1 1")
+    assert (about(fight, "Meg")["hp"], about(fight, "Bob")["hp"]) == (19, 17)
+
+
+def test_an_entry_holds_for_the_targets_that_are_left(new_fight):
+    fight = new_fight("add Rat count=3 hp=5", "damage r1 1", "damage Rat 3")
+    assert "Left out: r1 is already dead" in said(fight.do("amend 2 amount=5"))
+    assert [about(fight, label)["hp"] for label in order(fight)] == [0, 2, 2]
+    fight.do("amend 2 amount=1")
+    assert about(fight, "r1")["hp"] == 1
+
+
+def test_amending_an_entry_about_someone_absent_is_refused(new_fight):
+    fight = new_fight("add Ann hp=9", "add Bob hp=9", "weapon Ann pipe", "attack Ann Bob hit=2", "void 1")
+    with pytest.raises(Refusal, match="not in the fight"):
+        fight.do("amend 4 with=pipe")
+
+
+def test_burn_takes_answers_for_later_entries_and_can_name_its_entry(new_fight):
+    adds = ("add Meg hp=9 luck=10 side=party", "add Orc hp=30 armor=d4", "add Bob hp=5 side=party")
+    fight = new_fight(*adds, "attack Meg Orc hit=9", "attack Bob Orc hit=15 dmg=3 soak=2")
+    fight.do("burn entry=4 dmg=2 soak=1 5.soak=3")
+    assert (about(fight, "Meg")["luck"], about(fight, "Orc")["hp"]) == (9, 29)
+
+
+def test_a_wish_to_defend_is_not_a_licence_to_roll_in_a_correction(new_fight):
+    fight = new_fight("add A attack=Le", "add B", "attack A B hit=1,1 defend=yes dmg=5,5", system="five-by-five")
+    with pytest.raises(Refusal, match="now needs defend"):
+        fight.do("amend 3 hit=1,2")
+
+
+def test_an_inserted_note_keeps_all_its_words(new_fight):
+    assert "reroll the dice" in said(new_fight("log one").do("insert 1 log reroll the dice"))

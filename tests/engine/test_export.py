@@ -30,7 +30,9 @@ def test_the_json_has_every_entry_and_roll(new_fight):
     assert entries[5]["mark"] == "void"
 
 
-@pytest.mark.parametrize("name", ["*a* _b_ `c`", "[x](y) ![z](w)", "<b>&amp;", "a|b\\", "# 1. ~~x~~", "1. one", "- x", "---"])
+@pytest.mark.parametrize(
+    "name", ["*a* _b_ `c`", "[x](y) ![z](w)", "<b>&amp;", "a|b\\", "# 1. ~~x~~", "1. one", "- x", "---"]
+)
 def test_names_stay_text_in_markdown(new_fight, name):
     fight = new_fight(f"add {quote(name)} hp=1 side=party")
     tokens = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown(name, fight.system, fight.timeline, None))

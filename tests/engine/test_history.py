@@ -56,7 +56,9 @@ def test_amending_an_entry_to_the_same_answers_changes_nothing(new_fight, system
         if answers := [f"{a.address}={quote(a.value)}" for a in entry.answers if a.source != "recalled"]:
             reply = fight.do(f"amend {entry.number} {' '.join(answers)}")
             assert fight.state == state, entry
-            assert [revision.new.sentences for revision in reply.revisions] == [r.old.sentences for r in reply.revisions]
+            assert [revision.new.sentences for revision in reply.revisions] == [
+                r.old.sentences for r in reply.revisions
+            ]
             amended += 1
     assert amended > 10
 

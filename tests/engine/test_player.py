@@ -50,7 +50,7 @@ def test_no_number_of_a_foe_reaches_the_players(new_fight):
     assert not re.findall(r"\d{3,}|d30|d24", player_output(fight))
     log = [plain(row) for row in PlayerFilter(fight.system, fight.timeline).log()]
     assert "Ogre hits Meg, 2 damage." in log
-    assert "Meg crits Ogre. Ogre's hide is damaged. Ogre takes damage. Ogre's hide is damaged." in log
+    assert "Meg crits Ogre. Ogre loses a step of hide. Ogre takes damage. Ogre loses a step of hide." in log
 
 
 def test_the_turn_marker_does_not_betray_a_hidden_turn(new_fight):
@@ -66,3 +66,13 @@ def test_what_was_done_in_hiding_stays_unseen_but_its_wounds_show(new_fight):
     fight = new_fight("add Meg hp=9 side=party", "add Spy hp=9 hidden", "attack Spy Meg hit=15 dmg=2", "reveal Spy")
     log = " ".join(map(plain, PlayerFilter(fight.system, fight.timeline).log()))
     assert log == "Meg joins the party. Meg takes 2 damage. Spy appears."
+
+
+def test_free_text_that_names_the_hidden_is_masked(new_fight):
+    fight = new_fight(
+        "add Meg hp=9 side=party", 'add "The Stalker" hp=9 hidden', "add Stoat count=2 hp=3 hidden",
+        'condition Meg "bitten by a stoat"', 'check Meg "spot the Stalker"', 'wear Meg "stoat pelt" 1',
+    )  # fmt: skip
+    output = player_output(fight)
+    assert not re.search("stalker|stoat", output, re.IGNORECASE)
+    assert "joins the party" in output

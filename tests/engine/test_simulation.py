@@ -27,7 +27,9 @@ def test_simulated_hit_rates_agree_with_the_exact_odds(new_fight, system, number
 
 def test_a_mirror_match_is_even_over_both_orders_of_adding(new_fight):
     party, foes = squad("Ann", "party"), squad("Orc", "foes")
-    rates = [forecast(new_fight(*both), runs=700, seed=at)["wins"] for at, both in enumerate((party + foes, foes + party))]
+    rates = [
+        forecast(new_fight(*both), runs=700, seed=at)["wins"] for at, both in enumerate((party + foes, foes + party))
+    ]
     assert abs(sum(rate["party"] for rate in rates) / 2 - 0.5) < 3.5 * sqrt(0.25 / 1400)
 
 
@@ -40,7 +42,9 @@ def test_a_seed_gives_the_same_result_on_any_number_of_cores(new_fight):
 
 def test_focus_fire_goes_for_the_weakest(new_fight):
     fight = new_fight("add Ann hp=1 side=party", "add Bo hp=900 side=party", "add Orc hp=900")
-    focused, scattered = (forecast(fight, runs=200, round_limit=2, tactics=t)["deaths"]["ann"] for t in ("focus", "random"))
+    focused, scattered = (
+        forecast(fight, runs=200, round_limit=2, tactics=t)["deaths"]["ann"] for t in ("focus", "random")
+    )
     assert focused == pytest.approx(1 - 0.45**2, abs=0.1)
     assert scattered == pytest.approx(1 - 0.725**2, abs=0.1)
 

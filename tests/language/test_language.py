@@ -106,3 +106,26 @@ def test_every_example_in_the_help_runs(new_fight, system):
         if example.startswith("body"):
             fight.do("undo")
     assert len(examples) > 20
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("damage Meg 1", "no longer in the fight"),
+        ("attack m1 Megan hit=15 megan.dmg=3", "did you mean m1.dmg"),
+        ("attack m1 Megan m2.hit=20", "not for m2"),
+        ("start m1.init=3 m2.init=18", "share one init roll"),
+        ("amend 4 hp=2 m1.init=2 m1.init=3", "twice"),
+        ("corrode Megan lose=vest", "nothing to choose"),
+        ("set Megan hp=20 max_hp=10", "above max_hp"),
+        ("clear Megan prone", "no condition"),
+    ],
+)
+def test_what_could_be_misread_is_refused(new_fight, command, message):
+    with pytest.raises(Refusal, match=message):
+        new_fight(*CAST, "remove Meg", command)
+
+
+def test_a_group_answers_for_each_member_and_a_later_word_names_someone(new_fight):
+    fight = new_fight(*CAST, 'add "Reed Hound" hp=20', "attack Mutant hou mutant.hit=15 mutant.dmg=2")
+    assert about(fight, "Reed Hound")["hp"] == 12

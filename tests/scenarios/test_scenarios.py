@@ -25,7 +25,10 @@ def scenarios():
 def subject_of(fight, subject):
     if subject == "fight":
         state = public(fight)
-        return state | {"active": state["active"] and about(fight, state["active"])["name"], "order": state["combatants"]}
+        return state | {
+            "active": state["active"] and about(fight, state["active"])["name"],
+            "order": state["combatants"],
+        }
     name, _, piece = subject.partition("/")
     return next(p for p in about(fight, name)["pieces"] if p["name"] == piece) if piece else about(fight, name)
 

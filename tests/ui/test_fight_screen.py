@@ -19,7 +19,7 @@ async def test_the_demo_plays_to_its_end(shelf, system, size):
         for _ in range(3000):
             if winner(gm.fight.state):
                 break
-            await gm.press("<enter>" if gm.prompting else "a" if gm.desk.top._ready() else "n")
+            await gm.press("<enter>" if gm.prompting else "a" if gm.desk.top.ready() else "n")
         await gm.press("E")
         assert ("The party won" if winner(gm.fight.state) == "party" else "The party fell") in gm.text
         await gm.press("<end>")
@@ -189,3 +189,11 @@ async def test_a_recap_is_written_to_a_file(shelf, new_fight, tmp_path):
     async with playing(shelf, new_fight(*PAIR).path) as gm:
         await gm.press("E", "w", str(tmp_path / "recap"), "<enter>")
     assert "## Survivors" in (tmp_path / "recap.md").read_text()
+
+
+async def test_a_refused_roll_is_typed_over_and_a_second_attack_is_flagged(shelf, new_fight):
+    async with playing(shelf, new_fight(*PAIR).path) as gm:
+        await gm.press("a", "<enter>", "21", "<enter>", "9", "<enter>", "B", "3", "<enter>", "2", "<enter>")
+        assert (about(gm.fight, "Meg")["luck"], about(gm.fight, "Orc")["hp"]) == (7, 7)
+        await gm.press("a")
+        assert "has already acted" in gm.footer

@@ -31,7 +31,7 @@ def test_the_terminal_theme_uses_only_the_terminals_colours():
 
 @pytest.mark.parametrize(
     ("change", "fault"),
-    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"), 
+    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"),
      (("bad =", "#"), "lacks bad"), (('"#f2b04c"', '"#f2b04c'), "line")],
 )  # fmt: skip
 def test_a_broken_theme_names_its_fault_and_falls_back(shelf, change, fault):

@@ -90,6 +90,8 @@ class Choose:
     barred: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, text: str) -> str:
+        if not self.options:
+            raise BadAnswer(f"{self.key}={text[:40]}: there is nothing to choose for {self.what}")
         try:
             choice = pick("option", text, [*self.options, *self.barred])
         except Refusal as refusal:

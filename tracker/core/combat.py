@@ -1,9 +1,10 @@
 """The part of attacking, hurting and healing that every game shares."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
-from tracker.core.asks import Occurrence, Roll
+from tracker.core.asks import Occurrence, Recall, Roll
 from tracker.core.commands import Args
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
@@ -11,6 +12,8 @@ from tracker.core.events import Acted, Fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say, summed
+
+BLOWS = "blows"
 
 
 def on_turn(state: State, label: str) -> bool:
@@ -40,43 +43,47 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from _attack_once(scene, attackers[0], targets[0], args)
 
 
-def _volley(scene: Scene[Any], attackers: list[str], targets: list[str], args: Args) -> Rule[None]:
+def _blows(scene: Scene[Any], attackers: list[str], targets: list[str]) -> Iterator[tuple[str, int, str]]:
     """Deals the attackers' actions out among the targets in turn. Nobody strikes at someone who has fallen."""
-    if set(attackers) & set(targets):
-        raise Refusal("nobody attacks themselves: leave the attackers out of the targets")
-    present = scene.state.combatants
-    blows = [
-        (label, nth)
-        for label in attackers
-        if label in present and present[label].status == "ok"
-        for nth in range(scene.state.actions_left(label) if on_turn(scene.state, label) else 1)
-    ]
+    state = scene.state
     if len(attackers) == 1:
         scene.must_stand(attackers[0])
-        blows = [(attackers[0], nth) for nth in range(len(targets))]
-    targets = [label for label in targets if label in present and not present[label].beyond_reach]
-    if not blows:
+        actions = [(attackers[0], nth) for nth in range(len(targets))]
+    else:
+        able = [label for label in attackers if scene[label].status == "ok"]
+        actions = [(x, nth) for x in able for nth in range(state.actions_left(x) if on_turn(state, x) else 1)]
+    if not actions:
         raise Refusal("none of those attackers has an action left")
-    if not targets:
-        raise Refusal("all of those targets are already down")
-    standing = {label for label in targets if present[label].status == "ok"}
-    received: Counter[str] = Counter()
-    for index, (attacker, nth) in enumerate(blows):
+    was = {label: scene[label].status for label in targets if not scene[label].beyond_reach}
+    targets = list(was)
+    for index, (attacker, nth) in enumerate(actions if targets else ()):
         first = index % len(targets)
-        fair_game = (
-            label
-            for label in targets[first:] + targets[:first]
-            if scene[label].status == "ok" or (label not in standing and not scene[label].beyond_reach)
-        )
-        target = next(fair_game, None)
-        if target is None:
-            yield say("No target is left standing.", gm=True)
-            return
+        if target := next((x for x in targets[first:] + targets[:first] if scene[x].status == was[x]), None):
+            yield attacker, nth + 1, target
+
+
+def _volley(scene: Scene[Any], attackers: list[str], targets: list[str], args: Args) -> Rule[None]:
+    if set(attackers) & set(targets):
+        raise Refusal("nobody attacks themselves: leave the attackers out of the targets")
+    # After a correction each blow keeps its target, and so its dice, unless the lists themselves were amended.
+    order = f"{','.join(attackers)}>{','.join(targets)}"
+    ordered, *recalled = ((yield Recall(BLOWS)) or "").split(" ")
+    earlier = ((who, int(nth), target) for who, nth, target in (blow.split(":") for blow in recalled))
+    received: Counter[str] = Counter()
+    dealt, made = [order], 0
+    for attacker, nth, target in earlier if ordered == order else _blows(scene, attackers, targets):
         received[target] += 1
-        yield Occurrence(attacker, nth + 1)
-        yield Occurrence(target, received[target])
-        armed = args.get("with") in scene[attacker].sheet.weapon_names
-        yield from _attack_once(scene, attacker, target, args if armed else {**args, "with": None})
+        dealt.append(f"{attacker}:{nth}:{target}")
+        by, on = scene.state.combatants.get(attacker), scene.state.combatants.get(target)
+        if by and on and by.status == "ok" and not on.beyond_reach:
+            made += 1
+            yield Occurrence(attacker, nth)
+            yield Occurrence(target, received[target])
+            armed = args.get("with") in by.sheet.weapon_names
+            yield from _attack_once(scene, attacker, target, args if armed else {**args, "with": None})
+    if not made:
+        raise Refusal("the attackers or their targets are all down")
+    yield Recall(BLOWS, " ".join(dealt))
 
 
 def roll_amount(text: str, key: str, who: str = "", what: str = "the amount") -> Rule[int]:

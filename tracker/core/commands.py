@@ -42,6 +42,7 @@ class Param:
     choices: tuple[str, ...] = ()
     options: Options | None = None
     hints: Options | None = None
+    noun: str = ""  # what one of `options` is called, if not `name`
 
 
 def word(name: str, help: str, read: Callable[[str], Any] = read_name, *, required: bool = True, **more: Any) -> Param:

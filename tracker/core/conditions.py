@@ -63,6 +63,11 @@ def clear_condition(scene: Scene[Any], args: Args) -> Rule[None]:
         raise Refusal(f"nobody named is {args['name']}")
 
 
+def due_anchors(state: State, by_round: int) -> set[str]:
+    """Whose places are worth a look, so that passing over a crowd does not search it once for each member."""
+    return {c.anchor for who in state.combatants.values() for c in who.conditions if c.anchor and c.ends <= by_round}
+
+
 def expire(scene: Scene[Any], anchor: str | None, *, turn_ended: bool) -> Rule[None]:
     """Ends what was waiting for this moment of the anchor's turn. With no anchor, whatever is overdue."""
     now = scene.state.round

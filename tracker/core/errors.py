@@ -24,14 +24,18 @@ class BadAnswer(Refusal):
     """A typed roll or choice does not fit what was asked."""
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
+class Damaged(Refusal):
+    """Part of a save fails its checks. What comes before it can be recovered."""
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
     from difflib import get_close_matches
 
     spellings = {name.casefold(): name for name in known}
     word = word.casefold()[:MAX_NAME]
     # Swapped letters are the commonest slip, and difflib rates them low.
     close = [name for name in spellings if sorted(name) == sorted(word)]
-    close = close or get_close_matches(word, spellings, n=1, cutoff=0.55)
+    close = close or get_close_matches(word, spellings, n=1, cutoff=cutoff)
     return spellings[close[0]] if close else None
 
 

@@ -35,12 +35,11 @@ def series_prefix(name: str, state: State) -> str | None:
     return None
 
 
-def copy_labels(name: str, copies: int, state: State, taken: Collection[str]) -> list[str]:
+def copy_labels(name: str, copies: int, prefix: str | None, taken: Collection[str]) -> list[str]:
     highest: dict[str, int] = {}
     for label in taken:
         if match := re.fullmatch(r"(.*[^0-9])([0-9]{1,6})", label):
             highest[match[1]] = max(highest.get(match[1], 0), int(match[2]))
-    prefix = series_prefix(name, state)
     if not prefix:
         letters = re.sub("[0-9]", "", "".join(_words(name)))[:_LONGEST] or "x"
         spare = (letters + "".join(chr(ord("a") + int(digit)) for digit in str(number)) for number in count())

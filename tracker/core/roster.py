@@ -1,5 +1,7 @@
 """Combatants arriving, changing and leaving."""
 
+from collections.abc import Mapping
+from itertools import groupby
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -14,7 +16,7 @@ from tracker.core.order import roll_initiative, seat
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import SIDES, Combatant, Condition, Rolling, Side
 from tracker.core.text import Span, say
-from tracker.core.turns import TURN, pass_turn
+from tracker.core.turns import TURN, anyone_stands, pass_turn
 from tracker.core.values import Count, Frozen, Name, Number, Prose, checked, read_name
 
 LABELS = "labels"
@@ -54,18 +56,19 @@ def _labels_for(scene: Scene[Any], recruit: Recruit, key: str) -> Rule[tuple[lis
         raise Refusal(f"a fight is limited to {MAX_COMBATANTS:,} combatants")
     if len(state.order) + copies > MAX_EVER_ADDED:
         raise Refusal(f"a fight is limited to {MAX_EVER_ADDED:,} arrivals, the removed included")
-    recalled = yield Recall(key)
-    if recalled is None or len(recalled.split()) != copies + 1:
-        taken = {*state.order, *state.reserved, *scene.taken}
-        wish = recruit.label.lower()
-        if copies > 1 or (recruit.count and series_prefix(recruit.name, state)):
-            recalled = " ".join(["copies", *copy_labels(recruit.name, copies, state, taken)])
-        elif wish and wish not in taken and not wish.isdigit():
-            recalled = f"alone {wish}"
-        else:
-            recalled = f"alone {single_label(recruit.name, taken)}"
-    yield Recall(key, recalled)
-    kind, *labels = recalled.split()
+    kind, *labels = ((yield Recall(key)) or "new").split()
+    taken = {*state.order, *state.reserved, *scene.taken}
+    wish, series = recruit.label.lower(), series_prefix(recruit.name, state) if recruit.count else None
+    if kind == "copies":
+        # An amended count keeps the labels that are already on miniatures.
+        prefix = labels[0].removesuffix(copy_number(labels[0]))
+        labels = (labels + copy_labels(recruit.name, copies, prefix, {*taken, *labels}))[:copies]
+    elif copies > 1 or (series and kind == "new"):
+        kind, labels = "copies", copy_labels(recruit.name, copies, series, taken)
+    elif kind == "new":
+        usable = wish and wish not in taken and not wish.isdigit()
+        kind, labels = "alone", [wish if usable else single_label(recruit.name, taken)]
+    yield Recall(key, " ".join([kind, *labels]))
     return labels, kind == "copies"
 
 
@@ -106,14 +109,31 @@ def _arrive(scene: Scene[Any], fields: Args, key: str) -> Rule[list[str]]:
             conditions=_conditions(scene, recruit, label),
         )
         yield Added(combatant=combatant)
-    side = "the party" if recruit.side == "party" else "the foes"
-    if len(labels) > 1:
-        yield say(*scene.names(labels), f" ({recruit.name}) join {side}.", joins=True)
-    else:
-        yield say(scene.name(labels[0]), f" joins {side}.", joins=True)
-    if scene.state.round and recruit.init is None:
-        yield from roll_initiative(scene, labels, join=bool(recruit.group))
     return labels
+
+
+def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
+    """One sentence for each batch of copies, and one for each run of others who are alike in side and hiding."""
+
+    def likeness(batch: list[str]) -> tuple[str, bool, str]:
+        first = scene[batch[0]]
+        return first.side, first.hidden, first.name.rpartition(" ")[0] if len(batch) > 1 else ""
+
+    for (side, _, kind), run in groupby(batches, likeness):
+        labels = [label for batch in run for label in batch]
+        verb = "join" if len(labels) > 1 else "joins"
+        yield say(*scene.names(labels), f" ({kind})" if kind else "", f" {verb} the {side}.", joins=True)
+
+
+def _enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
+    batches = []
+    for key, fields in arrivals.items():
+        batches.append((yield from _arrive(scene, fields, key)))
+    yield from _announce(scene, batches)
+    for fields, batch in zip(arrivals.values(), batches, strict=True):
+        if scene.state.round and fields.get("init") is None:
+            yield from roll_initiative(scene, batch, join=bool(fields.get("group")))
+    yield from _take_seats(scene, [label for batch in batches for label in batch])
 
 
 def _take_seats(scene: Scene[Any], labels: list[str]) -> Rule[None]:
@@ -126,15 +146,12 @@ def _take_seats(scene: Scene[Any], labels: list[str]) -> Rule[None]:
 
 
 def add(scene: Scene[Any], args: Args) -> Rule[None]:
-    yield from _take_seats(scene, (yield from _arrive(scene, args, LABELS)))
+    yield from _enter(scene, {LABELS: args})
 
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from set_rules(scene, args.get("rules", {}))
-    labels: list[str] = []
-    for index, fields in enumerate(args["combatants"]):
-        labels += yield from _arrive(scene, fields, f"{LABELS}{index}")
-    yield from _take_seats(scene, labels)
+    yield from _enter(scene, {f"{LABELS}{index}": fields for index, fields in enumerate(args["combatants"])})
 
 
 def spelled(value: object) -> str:
@@ -158,13 +175,14 @@ def edit(scene: Scene[Any], args: Args) -> Rule[None]:
         if own["group"] and (mate := next(mates, None)) and mate.initiative is not None:
             own.setdefault("initiative", mate.initiative)
     changes = ", ".join(f"{key}={spelled(value)}" for key, value in given.items())
+    ties = [scene[label].sheet.tie_break for label in labels]
     for label in labels:
-        yield say(scene.name(scene[label].label), f": {changes}.", gm=True, joins=True)
+        yield say(scene.name(label), f": {changes}.", gm=True, joins=True)
         if own:
             yield Edited(who=label, fields=own)
         if sheet_fields:
             yield from scene.system.edit_sheet(scene, label, sheet_fields)
-    if "initiative" in own or "group" in own:
+    if "initiative" in own or "group" in own or ties != [scene[label].sheet.tie_break for label in labels]:
         yield from seat(scene, labels)
 
 
@@ -175,7 +193,7 @@ def remove(scene: Scene[Any], args: Args) -> Rule[None]:
         yield Removed(who=label)
     if active in args["targets"]:
         yield from expire(scene, active, turn_ended=True)
-        if (yield Recall(TURN)) or any(combatant.status == "ok" for combatant in scene.state.in_order()):
+        if (yield Recall(TURN)) or anyone_stands(scene.state):
             yield from pass_turn(scene)
 
 

@@ -38,6 +38,7 @@ class RuleSystem(ABC, Generic[S]):
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
     usual_conditions: ClassVar[tuple[str, ...]] = ("blinded", "entangled", "fleeing", "prone", "stunned")
     columns: ClassVar[tuple[Column, ...]] = (Column("Health", 13),)
+    burnable: ClassVar[str] = "points"  # what an `Amount` with an offer spends
     health_unit: ClassVar[str] = "hit points"
     damage_unit: ClassVar[str] = "damage"
     reference: ClassVar[tuple[str, ...]] = ()  # paragraphs for the help screen

@@ -1,11 +1,11 @@
 """Whose turn it is. A turn belongs to a combatant, never to a place in the list."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.core.asks import Recall
 from tracker.core.commands import Args
-from tracker.core.conditions import expire
+from tracker.core.conditions import due_anchors, expire
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan
 from tracker.core.order import roll_initiative, seat, seat_beside
@@ -40,9 +40,10 @@ def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
     return not reason
 
 
-def _pass_over(scene: Scene[Any], label: str) -> Rule[None]:
+def _pass_over(scene: Scene[Any], label: str, anchors: Collection[str]) -> Rule[None]:
     yield Reached(who=label)
-    yield from expire(scene, label, turn_ended=True)
+    if label in anchors:
+        yield from expire(scene, label, turn_ended=True)
 
 
 def _new_round(scene: Scene[Any]) -> Rule[None]:
@@ -54,59 +55,82 @@ def _new_round(scene: Scene[Any]) -> Rule[None]:
     yield from scene.system.round_begins(scene)
 
 
-def _find_turn(scene: Scene[Any], skipping: Collection[str]) -> Rule[tuple[str, list[str]]]:
-    """Who is up, and who was passed over in that round on the way."""
+class Route(NamedTuple):
+    """Where a turn change went, and whom it passed over in that round."""
+
+    round: int
+    goal: str
+    passed: list[str]
+
+    def __str__(self) -> str:
+        return " ".join([str(self.round), self.goal, *self.passed])
+
+    def obstacle(self, state: State) -> str:
+        if self.goal not in state.combatants:
+            return f"{self.goal} is not in the fight"
+        if self.round < state.round or (self.round == state.round and self.goal in state.reached):
+            return f"{state.combatants[self.goal].short_name} has already had that turn"
+        return f"round {self.round} is too far off" if self.round > state.round + 1_000 else ""
+
+
+def _find_turn(scene: Scene[Any], skipping: Collection[str], anchors: Collection[str]) -> Rule[Route]:
     while True:
         passed: list[str] = []
         for label in waiting(scene.state):
             if label not in skipping and (yield from _can_take_turn(scene, label)):
-                return label, passed
+                return Route(scene.state.round, label, passed)
             passed.append(label)
-            yield from _pass_over(scene, label)
+            yield from _pass_over(scene, label, anchors)
         skipping = ()
         yield from _new_round(scene)
 
 
-def _retrace_turn(scene: Scene[Any], route: str, skipping: Collection[str]) -> Rule[str]:
+def _retrace_turn(scene: Scene[Any], route: Route, skipping: Collection[str], anchors: Collection[str]) -> Rule[Route]:
     """Goes where this turn change went before a correction, whoever that passes over."""
-    round_text, goal, *passed = route.split()
-    goal_round = int(round_text)
-    name = scene[goal].short_name
-    if goal_round < scene.state.round or (goal_round == scene.state.round and goal in scene.state.reached):
-        raise Refusal(f"{name} has already had that turn")
-    if goal_round > scene.state.round + 1_000:
-        raise Refusal(f"round {goal_round} is too far off")
     while True:
-        arrived = scene.state.round == goal_round
+        arrived = scene.state.round == route.round
         labels = waiting(scene.state)
         if arrived:
-            above = labels[: labels.index(goal)]
-            labels = [x for x in labels if x in passed or (x in above and not _stands(scene.state, x))]
+            above = labels[: labels.index(route.goal)]
+            labels = [x for x in labels if x in route.passed or (x in above and not _stands(scene.state, x))]
         for label in labels:
             if label not in skipping and (yield from _can_take_turn(scene, label)):
                 yield Fact(kind="missed turn", who=label)
                 yield say(scene.name(label), " misses a turn.", joins=True)
-            yield from _pass_over(scene, label)
+            yield from _pass_over(scene, label, anchors)
         if arrived:
-            return goal
+            return route
         skipping = ()
         yield from _new_round(scene)
 
 
-def pass_turn(scene: Scene[Any], skipping: Collection[str] = ()) -> Rule[None]:
-    route = yield Recall(TURN)
-    if route is None and not any(combatant.status == "ok" for combatant in scene.state.combatants.values()):
+def anyone_stands(state: State) -> bool:
+    return any(combatant.status == "ok" for combatant in state.combatants.values())
+
+
+def pass_turn(scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False) -> Rule[None]:
+    """After a correction the turn goes where it went. If it cannot, it is found afresh unless `only_as_before`."""
+    route = None
+    if recalled := (yield Recall(TURN)):
+        number, goal, *passed = recalled.split()
+        route = Route(int(number), goal, passed)
+        if obstacle := route.obstacle(scene.state):
+            if only_as_before:
+                raise Refusal(obstacle)
+            route = None
+    if route is None and not anyone_stands(scene.state):
         raise Refusal("nobody can act: add or heal someone")
-    if scene.state.active:
+    anchors = due_anchors(scene.state, route.round if route else scene.state.round + 2)
+    if scene.state.active in anchors:
         yield from expire(scene, scene.state.active, turn_ended=True)
-    if route is None:
-        label, passed = yield from _find_turn(scene, skipping)
-        route = " ".join([str(scene.state.round), label, *passed])
-    else:
-        label = yield from _retrace_turn(scene, route, skipping)
-    yield Recall(TURN, route)
+    route = yield from (
+        _retrace_turn(scene, route, skipping, anchors) if route else _find_turn(scene, skipping, anchors)
+    )
+    label = route.goal
+    yield Recall(TURN, str(route))
     yield Reached(who=label, acts=True)
-    yield from expire(scene, label, turn_ended=False)
+    if label in anchors:
+        yield from expire(scene, label, turn_ended=False)
     yield lambda: say(scene.name(label), " is up.", joins=True)
 
 
@@ -130,7 +154,7 @@ def next_turn(scene: Scene[Any], args: Args) -> Rule[None]:
     if args.get("group") and state.active:
         block = scene[state.active].block
         skipping = [combatant.label for combatant in state.in_order() if combatant.block == block]
-    yield from pass_turn(scene, skipping)
+    yield from pass_turn(scene, skipping, only_as_before=True)
 
 
 def delay(scene: Scene[Any], args: Args) -> Rule[None]:

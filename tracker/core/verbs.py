@@ -74,7 +74,7 @@ def _roster_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
         CommandSpec("reveal", "Show to the players", (TARGETS,), roster.reveal, example="reveal m1"),
         CommandSpec("note", "Note something on a combatant; - erases their notes", (WHO, _TEXT), roster.note,
                     example="note m1 carries the key"),
-        CommandSpec("rolls", "Say who rolls, for a side or for combatants", (whose, mode), roster.set_rolling,
+        CommandSpec("rolls", "Say who rolls", (whose, mode), roster.set_rolling,
                     example="rolls party auto"),
     ]  # fmt: skip
 
@@ -97,7 +97,7 @@ def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
     attack = (
         word("attackers", "who attacks: one, a list or a group", names="standing"),
         LIVING,
-        Param("with", "the weapon; the first if left out", options=weapons_of),
+        Param("with", "the weapon; the first if left out", options=weapons_of, noun="weapon"),
         *system.attack_params,
     )
     condition = (
@@ -107,7 +107,7 @@ def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
         Param("on", "whose turns count the rounds", names="one"),
         Param("at", "ends at the start or the end of that turn", choices=("start", "end")),
     )
-    held = word("name", "a condition they have", options=conditions.conditions_of)
+    held = word("name", "a condition they have", options=conditions.conditions_of, noun="condition")
     roll = (word("dice", "such as 3d6+1", read_dice), flag("open", "the players see it"))
     return [
         CommandSpec("attack", "Attack, alone or as a group", attack, combat.attack, system.attack_answers,

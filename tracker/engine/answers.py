@@ -1,13 +1,13 @@
 """Answers a rule's questions from what was typed, what was recorded, and lastly the dice or the GM."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal, NamedTuple
 
 from tracker.core.asks import ACCEPT, DECLINE, Amount, Answer, Ask, Choose, Occurrence, Recall, Roll
 from tracker.core.commands import Command
-from tracker.core.errors import BadAnswer
+from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
 from tracker.core.scene import Scene
 from tracker.core.state import Rolling, Side, State
@@ -122,7 +122,11 @@ class _Book:
         nth = max(self.blow.get(ask.who, 1), self.asked.get((ask.who, ask.key), 0) + 1)
         self.asked[ask.who, ask.key] = nth
         blank = Answer(ask.key, "", ask.who, nth, ask.dice.name if isinstance(ask, Roll) else "", used=True)
-        answer = self._known(ask, blank) or self._unknown(ask, blank)
+        self._refuse_disagreement(ask)
+        known = self._known(ask, blank)
+        if isinstance(ask, Choose) and not ask.options and not known:
+            return ask.default
+        answer = known or self._unknown(ask, blank)
         value = ask.read(answer.value)
         if isinstance(ask, Choose) or answer.value.startswith("="):
             answer = answer._replace(value=str(value))
@@ -133,6 +137,30 @@ class _Book:
         self.used.append(answer)
         return value
 
+    def _refuse_disagreement(self, ask: Ask) -> None:
+        sharers = ask.shared_with if isinstance(ask, Roll) and self.given else ()
+        if len({found.value for who in sharers if (found := self.given.get((who, ask.key, 1)))}) > 1:
+            raise BadAnswer(f"{listing(sharers)} share one {ask.key} roll: give it once")
+
+    def refuse_misaddressed(self) -> None:
+        """An answer for someone who could never be asked for it is a slip, not a step that was not reached."""
+        named = (value if isinstance(value, list) else [value] for value in self._named_arguments())
+        parties = [set(labels) for labels in named]
+        for answer in self.sources.given:
+            if not answer.who or answer in self.consumed:
+                continue
+            if answer.who not in self.scene.state.order:
+                raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
+            asked = [who for who, key in self.asked if key == answer.key]
+            mine = set().union(*(party for party in parties if answer.who in party))
+            if parties and (not mine or (asked and mine.isdisjoint(asked))):
+                fix = f"did you mean {asked[0]}.{answer.key}?" if asked and asked[0] else "leave the label out"
+                raise BadAnswer(f"{answer.key} is not for {answer.who} to answer here: {fix}")
+
+    def _named_arguments(self) -> list[Any]:
+        params = self.scene.system.commands[self.command.verb].params
+        return [self.command.args[p.name] for p in params if p.names and p.name in self.command.args]
+
     def _known(self, ask: Ask, blank: Answer) -> Answer | None:
         owners = (ask.who, *(ask.shared_with if isinstance(ask, Roll) else ()), "")
         for known in (self.given, self.recorded):
@@ -141,6 +169,8 @@ class _Book:
                     continue
                 answer = blank._replace(value=found.value, source=found.source)
                 if isinstance(ask, Roll) and ask.optional and found.value.casefold() == ACCEPT:
+                    if known is self.recorded:  # the wish was kept, but there never was a roll
+                        return self._unknown(replace(ask, declined=False), blank)
                     answer = rolled(ask, blank, self.sources.seed)
                 if known is self.given or (found.die in ("", blank.die) and _fits(ask, answer)):
                     self.consumed.add(found)
@@ -194,8 +224,6 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
             reply = book.recall(question)
         elif isinstance(question, Occurrence):
             book.blow[question.who] = question.nth
-    for answer in sources.given:
-        if answer.who and answer.who not in scene.state.order:
-            raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
+    book.refuse_misaddressed()
     events, sentences = tuple(book.events), tuple(book.sentences)
     return Entry(0, command, book.kept(), events, sentences, tuple(book.offers), scene.state.round)

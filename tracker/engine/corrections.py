@@ -10,6 +10,7 @@ from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.events import Added, Reserved
 from tracker.core.scene import Scene
 from tracker.core.state import State
+from tracker.core.text import say
 from tracker.core.turns import TURN
 from tracker.engine.answers import MissingRoll, Pending, Sources, resolve
 from tracker.engine.entry import Entry, Mark
@@ -82,6 +83,32 @@ def _resolve(scene: Scene[Any], number: int, command: Command, sources: Sources)
         raise BadAnswer(f"entry {number} holds a command that cannot be resolved again") from error
 
 
+def _obstacle(scene: Scene[Any], number: int, command: Command, label: str) -> str:
+    try:
+        _resolve(replace(scene), number, command._replace(args=command.args | {"targets": [label]}), Sources())
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
+def _resolve_for_those_left(scene: Scene[Any], number: int, command: Command, sources: Sources) -> Entry:
+    """An entry with several targets still holds for the others when it has become impossible for some."""
+    before, targets = scene.state, command.args.get("targets")
+    try:
+        return _resolve(scene, number, command, sources)
+    except Refusal as refusal:
+        if isinstance(refusal, BadAnswer) or not isinstance(targets, list) or command.verb == "attack":
+            raise
+        scene.state = before
+        obstacles = {str(label): _obstacle(scene, number, command, label) for label in targets}
+        left = [label for label, obstacle in obstacles.items() if not obstacle]
+        if len(left) in (0, len(targets)):
+            raise
+    entry = _resolve(scene, number, command._replace(args=command.args | {"targets": left}), sources)
+    left_out = (say(f"Left out: {obstacle}.", gm=True, joins=True) for obstacle in obstacles.values() if obstacle)
+    return entry._replace(command=command, sentences=(*entry.sentences, *left_out))
+
+
 def _revisit(scene: Scene[Any], old: Entry, correction: Correction, answering: Answering, last_turn: bool) -> Entry:
     before, corrected = scene.state, old.number == correction.number and correction.kind != "insert"
     if corrected and old.mark == "void":
@@ -96,8 +123,9 @@ def _revisit(scene: Scene[Any], old: Entry, correction: Correction, answering: A
     if corrected and last_turn and any((answer.key, answer.value) not in unchanged for answer in given):
         # No later turn depends on where this one went, so a corrected initiative may decide it afresh.
         recorded = [answer for answer in recorded if answer.key != TURN]
+    sources = sources._replace(given=given, recorded=recorded)
     try:
-        new = _resolve(scene, old.number, command, sources._replace(given=given, recorded=recorded))
+        new = (_resolve if corrected else _resolve_for_those_left)(scene, old.number, command, sources)
     except BadAnswer:
         raise
     except Refusal as refusal:
@@ -129,8 +157,12 @@ def revise(timeline: Timeline, blank: Scene[Any], correction: Correction, answer
     return revisions
 
 
-def last_offer(timeline: Timeline) -> tuple[int, Answer]:
-    """The entry number of the last miss that can still be turned, and the answer that turns it."""
+def last_offer(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
+    """The entry number of the last miss that can still be turned, or of that entry, and the answer that turns it."""
+    if number is not None:
+        if offers := timeline.entry(timeline.position_of(number)).offers:
+            return number, offers[-1]
+        raise Refusal(f"entry {number} has no miss that can be turned")
     for position in range(len(timeline), max(0, len(timeline) - 20), -1):
         entry = timeline.entry(position)
         if entry.offers:

@@ -10,7 +10,7 @@ from tracker.core.text import clean, paragraphs, plain, plural
 from tracker.engine.board import state_json
 from tracker.engine.entry import Entry
 from tracker.engine.player import PlayerFilter
-from tracker.engine.recap import HEADINGS, cells, recap_of
+from tracker.engine.recap import OVERKILL, recap_of
 from tracker.engine.timeline import Timeline
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -27,9 +27,12 @@ def markdown(title: str, system: RuleSystem[Any], timeline: Timeline, player: Pl
     rows = [f"# {literal(title)}", "", f"{system.title}, {plural(recap.rounds, 'round')}. {recap.outcome}."]
     for side in SIDES:
         if scores := [score for score in recap.scores if score.who.side == side]:
-            rows += ["", f"## {side.title()}", "", f"| Who | At the end | {' | '.join(HEADINGS)} |"]
-            rows.append("|---|---|" + "--:|" * len(HEADINGS))
-            rows += [f"| {literal(s.who.name)} | {literal(s.condition)} | {' | '.join(cells(s))} |" for s in scores]
+            rows += ["", f"## {side.title()}", "", f"| Who | At the end | {' | '.join(recap.headings)} |"]
+            rows.append("|---|---|" + "--:|" * len(recap.headings))
+            rows += [
+                f"| {literal(s.who.name)} | {literal(s.condition)} | {' | '.join(recap.cells(s))} |" for s in scores
+            ]
+    rows += ["", OVERKILL]
     if recap.falls:
         rows += ["", "## Who dropped whom", ""]
         for fall in recap.falls:

@@ -52,7 +52,11 @@ def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
         low, high = interval(results.endings[side], runs)
         rate = Span(f"{results.endings[side] / runs:6.1%}", "strong")
         rows.append(
-            line(Span(f"{side.title():5}", side), " win ", rate, Span(f"  95% interval {low:.1%} to {high:.1%}", "dim"))
+            line(
+                Span(f"{side.title()} victory".ljust(14), side),
+                rate,
+                Span(f"  95% interval {low:.1%} to {high:.1%}", "dim"),
+            )
         )
     rows += [
         line(f"Party wipe {percent(results.endings['foes'] / runs)}. "

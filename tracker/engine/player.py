@@ -36,6 +36,13 @@ class PlayerView(Frozen):
     log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
 
 
+def _names(who: Combatant) -> set[str]:
+    """What the GM might call them. A short label, such as `the`, is too likely to be an ordinary word."""
+    kind = who.name.rpartition(" ")[0] if who.short_name != who.name else who.name
+    label = who.label if len(who.label) > 3 or not who.label.isalpha() else who.name
+    return {name.lower() for name in (who.name, kind, label, who.group or who.name)}
+
+
 class PlayerFilter:
     """Leaves out whoever is hidden at `position` or at the end of the timeline."""
 
@@ -45,17 +52,26 @@ class PlayerFilter:
         whole, now = timeline.state(self.position), timeline.state(len(timeline))
         unseen = [state.anyone(label) for state in (whole, now) for label in state.order if state.anyone(label).hidden]
         self.unseen = {who.label for who in unseen}
-        names = sorted({re.escape(name) for who in unseen for name in (who.name, who.label)}, key=len, reverse=True)
-        self._unseen_names = re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)", re.IGNORECASE) if names else None
+        known = {name for label in whole.order if label not in self.unseen for name in _names(whole.anyone(label))}
+        names = sorted({name for who in unseen for name in _names(who)} - known, key=len, reverse=True)
+        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
+        self._unseen_names = re.compile(pattern, re.IGNORECASE) if names else None
         self.state = self._visible(whole)
 
-    def _masked(self, text: str) -> str:
-        """A condition is free text, and may name its hidden cause."""
-        return self._unseen_names.sub("someone", text) if self._unseen_names else text
+    def _masked(self, value: Any) -> Any:
+        """Free text, such as a condition or the name of a piece of loot, may name someone hidden."""
+        if not self._unseen_names:
+            return value
+        if isinstance(value, str):
+            return self._unseen_names.sub("someone", value)
+        if isinstance(value, Span):
+            return value if value.who else value._replace(text=self._masked(value.text))
+        if isinstance(value, dict):
+            return {key: self._masked(item) for key, item in value.items()}
+        return type(value)(map(self._masked, value)) if type(value) in (list, tuple) else value
 
     def _known(self, who: Combatant) -> Combatant:
-        conditions = tuple(c.model_copy(update={"name": self._masked(c.name)}) for c in who.conditions)
-        return who.model_copy(update={"conditions": conditions, "notes": (), "group": ""})
+        return who.but(conditions=tuple(c.but(name=self._masked(c.name)) for c in who.conditions), notes=(), group="")
 
     def _visible(self, state: State) -> State:
         seen = {label: self._known(who) for label, who in state.combatants.items() if label not in self.unseen}
@@ -73,13 +89,10 @@ class PlayerFilter:
 
     def sentences(self, entry: Entry) -> list[Sentence]:
         return [
-            Sentence(tuple(self._public(span) for span in sentence.spans if not span.gm), joins=sentence.joins)
+            Sentence(tuple(self._masked(span) for span in sentence.spans if not span.gm), joins=sentence.joins)
             for sentence in (entry.sentences if entry.counts else ())
             if not sentence.gm and not any(span.who in self.unseen for span in sentence.spans)
         ]
-
-    def _public(self, span: Span) -> Span:
-        return span._replace(text=self._masked(span.text)) if span.style == "condition" else span
 
     def log(self, most: int = LOG_ROWS) -> list[Line]:
         """The last rows. They bear no entry numbers, whose gaps would tell."""
@@ -109,6 +122,7 @@ class PlayerFilter:
         public = state_json(self.system, self.state)
         for fields in public["combatants"]:
             del fields["notes"], fields["group"]
+            fields["sheet"] = self._masked(fields["sheet"])
             if fields["side"] != "party":
                 health = self.system.health_words(self.state.combatants[fields["label"]].sheet)
                 fields |= {"initiative": None, "actions_left": None, "sheet": {"health": health}}
@@ -117,7 +131,7 @@ class PlayerFilter:
     def view(self, title: str, log_rows: int = LOG_ROWS) -> PlayerView:
         system, state = self.system, self.state
         panels = {
-            who.label: (system.headline(who.sheet), tuple(system.panel(state, who, None, PANEL_WIDTH)))
+            who.label: (system.headline(who.sheet), self._masked(tuple(system.panel(state, who, None, PANEL_WIDTH))))
             for who in state.in_order()
             if who.side == "party"
         }

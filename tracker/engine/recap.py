@@ -11,6 +11,7 @@ from tracker.engine.timeline import Timeline
 
 FIGURES = ("attacks", "hits", "dealt", "taken", "soaked", "armor_lost", "dropped")
 HEADINGS = ("Hits", "Dealt", "Taken", "Soaked", "Armor lost", "Dropped")
+OVERKILL = "Dealt and taken count each blow in full, overkill included."
 _DONE = {"attack": "attacks", "hit": "hits", "damage": "dealt", "down": "dropped"}
 _SUFFERED = {"damage": "taken", "soak": "soaked", "armor": "armor_lost"}
 
@@ -39,6 +40,13 @@ class Recap(NamedTuple):
     outcome: str
     scores: list[Score]
     falls: list[Fall]
+    headings: tuple[str, ...]
+
+    def cells(self, score: Score) -> list[str]:
+        figures = score.figures
+        hits = "" if figures["attacks"] is None else f"{figures['hits']}/{figures['attacks']}"
+        others = ["" if figures[name] is None else str(figures[name]) for name in FIGURES[2:]]
+        return [cell for heading, cell in zip(HEADINGS, [hits, *others], strict=True) if heading in self.headings]
 
 
 def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None) -> Recap:
@@ -70,10 +78,6 @@ def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter |
             condition = "left"
         scores.append(Score(who, condition, figures, not who.beyond_reach))
     outcome = {"party": "The party won", "foes": "The party fell", None: "Undecided"}[winner(state)]
-    return Recap(state.round, outcome, scores, falls)
-
-
-def cells(score: Score) -> list[str]:
-    figures = score.figures
-    hits = "" if figures["attacks"] is None else f"{figures['hits']}/{figures['attacks']}"
-    return [hits, *("" if figures[name] is None else str(figures[name]) for name in FIGURES[2:])]
+    soaks = system.test_blow("", 0) is not None
+    headings = tuple(heading for heading in HEADINGS if soaks or heading not in ("Soaked", "Armor lost"))
+    return Recap(state.round, outcome, scores, falls, headings)

@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Iterable
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import Damaged, Refusal
 from tracker.core.events import Event
 from tracker.core.state import State
 from tracker.engine.entry import ROOT, Entry, History, Outline
@@ -88,7 +88,8 @@ class Timeline:
             try:
                 state = fold(state, entry.events)
             except (ValueError, KeyError) as error:
-                raise Refusal(f"the save is damaged: entry {entry.number} does not follow from those before") from error
+                where = f"entry {entry.number}, which does not follow from those before"
+                raise Damaged(f"the save is damaged at {where}: tracker recover copies what is whole") from error
             self.remember(node, state)
         return state
 

@@ -16,12 +16,12 @@ from tracker.core.state import Rolling, Side, State
 from tracker.core.text import Line, Span, line
 from tracker.engine import answers
 from tracker.engine.answers import DEFAULT_ROLLING, Policy, Sources
-from tracker.engine.corrections import OWN, Answering, Correction, Revision, last_offer, revise
+from tracker.engine.corrections import OWN, Answering, Correction, Revision, revise
 from tracker.engine.timeline import Timeline
 from tracker.fight.draft import Draft, DraftFile
 from tracker.fight.reply import Reply
 from tracker.files.places import tables_file
-from tracker.language.corrections import parse_correction
+from tracker.language.corrections import parse_burn, parse_correction
 from tracker.language.parser import Request, find_spec, parse
 from tracker.language.session import CORRECTIONS, HEAD_SENSITIVE, QUERIES, all_commands
 from tracker.language.words import is_blank, split, tidy
@@ -110,16 +110,20 @@ class Fight:
         self._follow()
         return True
 
-    def unfinished(self) -> Draft | None:
-        """The command that this user left half answered, unless it was finished after all."""
-        draft = self.draft_file.load()
+    def finished(self, draft: Draft) -> bool:
+        """Whether this user has made that command since it was drafted, as another login of theirs may have."""
         for position in range(len(self.timeline), max(0, len(self.timeline) - 50), -1):
-            if not draft or self.save.number(self.timeline.node(position)) <= draft.last_number:
+            if self.save.number(self.timeline.node(position)) <= draft.last_number:
                 break
             entry = self.timeline.entry(position)
             if (entry.command, entry.by) == (draft.command, self.author):
-                return None
-        return draft
+                return True
+        return False
+
+    def unfinished(self) -> Draft | None:
+        """The command that this user left half answered."""
+        draft = self.draft_file.load()
+        return draft if draft and not self.finished(draft) else None
 
     def do(self, request: str | Command | Draft, *, preview: bool = False) -> Reply:
         """Carries out one command, or with `preview` only works out what it would do.
@@ -141,14 +145,12 @@ class Fight:
             self._follow()
             if draft and verb in HEAD_SENSITIVE and draft.seen != self.head:
                 raise Refusal(f"another terminal has just changed the fight, so {verb} was not done: look again")
-            if isinstance(order, str) and verb in CORRECTIONS:
-                correction = parse_correction(order, self.timeline, self.system.commands, self.parse)
-                return self._correct(correction, draft, preview)
+            if isinstance(order, str) and verb in (*CORRECTIONS, "burn"):
+                read = parse_burn if verb == "burn" else parse_correction
+                return self._correct(read(order, self.timeline, self.system.commands, self.parse), draft, preview)
             command, given = self.parse(order, self.state)
             if verb in ("undo", "redo"):
                 return self._move_head(undo=verb == "undo", preview=preview)
-            if verb == "burn":
-                return self._correct(self._burn(command, given), draft, preview)
             return self._play(command, given, draft, preview)
 
     def parse(self, order: str | Command, state: State) -> Request:
@@ -196,18 +198,13 @@ class Fight:
         target, entry = journal.undo_target() if undo else step, self.timeline.entry_of(step)
         state = self.timeline.state_of(target)
         done = Span("Undid " if undo else "Redid ", "strong")
-        rows = [line(done, entry.correction, ".")]
+        rows = [line(done, entry.correction.removesuffix(f", by {self.author}"), ".")]
         if step not in journal.before_correction:
             rows = [(done, Span(f"{entry.number}: "), *entry.rows[0]), *entry.rows[1:]]
         if not preview:
             self.save.move_head(target, undo=undo, by=self.author)
             self.timeline.follow()
         return Reply(rows, state=state)
-
-    def _burn(self, command: Command, given: list[Answer]) -> Correction:
-        number, offer = last_offer(self.timeline)
-        spent = offer._replace(value=str(command.args.get("points", offer.value)))
-        return Correction("burn", number, given={number: [spent, *given]})
 
     def _correct(self, correction: Correction, draft: Draft | None, preview: bool) -> Reply:
         unasked = answers.never_ask if correction.reroll else answers.never_roll
@@ -219,7 +216,7 @@ class Fight:
             inserted = revisions[0].new._replace(number=number, by=self.author, at=int(time.time()))
             revisions[0] = revisions[0]._replace(new=inserted)
         noun = {"amend": "amendment of", "void": "voiding of", "insert": "insertion before", "burn": "burn on"}
-        what = f"{self.author}'s {noun[correction.kind]} entry {correction.number}"
+        what = f"the {noun[correction.kind]} entry {correction.number}, by {self.author}"
         revisions[-1] = revisions[-1]._replace(new=revisions[-1].new._replace(correction=what))
         if not preview:
             parent = self.timeline.node(self.timeline.position_of(correction.number) - 1)

@@ -35,21 +35,22 @@ def heading(system: RuleSystem[Any], state: State) -> Line:
     return line(system.title, f", round {state.round}." if state.round else ", not started.")
 
 
+def _spoken(system: RuleSystem[Any], state: State, who: Combatant) -> Line:
+    return spoken_row(system, row_of(system, state, who), system.headline(who.sheet), who.label == state.active)
+
+
 def state_rows(system: RuleSystem[Any], state: State) -> list[Line]:
-    rows = [
-        spoken_row(system, row_of(system, state, who), system.headline(who.sheet), who.label == state.active)
-        for who in state.in_order()
-    ]
+    rows = [_spoken(system, state, who) for who in state.in_order()]
     return [heading(system, state), *(rows or [line("Nobody is in the fight yet: add brings someone in.")])]
 
 
 def _show(fight: Fight, args: Args) -> Reply:
     system, state = fight.system, fight.state
-    rows = state_rows(system, state)
-    if "who" in args:
-        who = state.combatants[args["who"]]
-        rows = [spoken_row(system, row_of(system, state, who), system.headline(who.sheet), who.label == state.active)]
-        rows += [*system.panel(state, who, None, 30), *(line("Note: ", note) for note in who.notes)]
+    if who := state.combatants.get(args.get("who", "")):
+        notes = [line("Note: ", note) for note in who.notes]
+        rows = [_spoken(system, state, who), *system.panel(state, who, None, 30), *notes]
+    else:
+        rows = state_rows(system, state)
     return Reply(rows, data={"state": state_json(system, state)})
 
 

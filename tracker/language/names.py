@@ -15,20 +15,32 @@ def _exact(state: State, wanted: str) -> list[Combatant]:
     return [who for who in state.in_order() if wanted in (who.name.casefold(), who.label.casefold())]
 
 
+def _has_left(state: State, wanted: str) -> bool:
+    """Such a label must not pass for the start of someone else's."""
+    gone = state.removed
+    return wanted in gone or wanted in state.reserved or any(who.name.casefold() == wanted for who in gone.values())
+
+
 def matches(state: State, word: str) -> list[Combatant]:
     """Everyone that `word` could mean, by the best kind of match that finds anyone."""
     wanted = word.casefold()
     if not wanted or (found := _exact(state, wanted)):
         return found if wanted else []
+    if _has_left(state, wanted):
+        return []
     everyone = list(state.in_order())
     found = [who for who in everyone if who.label.startswith(wanted) or who.name.casefold().startswith(wanted)]
-    return found or [who for who in everyone if f" {wanted} " in f"{who.name.casefold()} "]
+    for inner in (f" {wanted} ", f" {wanted}"):
+        found = found or [who for who in everyone if inner in f"{who.name.casefold()} "]
+    return found
 
 
 def find_one(state: State, word: str) -> str:
     found = matches(state, word)
     if len(found) > 1:
         raise Refusal(f"{quoted(word)} could be {listing(who.label for who in found)}: type a label")
+    if not found and _has_left(state, word.casefold()):
+        raise Refusal(f"{word} is no longer in the fight")
     if not found:
         known = [name for who in state.in_order() for name in (who.short_name, who.group) if name]
         raise unknown("combatant", word, dict.fromkeys(known))

@@ -38,14 +38,15 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.choices:
         return pick(param.name, text, param.choices)
     if param.options:
-        return pick("weapon" if param.name == "with" else param.name, text, param.options(state, args))
+        return pick(param.noun or param.name, text, param.options(state, args))
     try:
         return param.read(text)
     except Refusal as refusal:
         raise Refusal(f"{param.name}: {refusal}") from None
 
 
-def read_answer(spec: CommandSpec, word: Word, state: State) -> Answer:
+def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
+    """One answer, or one for each member of a group that is named."""
     address = _ADDRESS.fullmatch(word.key)
     if not address or address[2] not in spec.answers:
         keys = [*(param.name for param in spec.params if param.place in ("key", "flag")), *spec.answers]
@@ -54,9 +55,13 @@ def read_answer(spec: CommandSpec, word: Word, state: State) -> Answer:
         raise Refusal(f"{word.key}= needs a value")
     who = address[1] or ""
     # A newcomer's label does not exist yet, so it is checked once the command has run.
-    if who and spec.verb not in ("add", "import", "recruit"):
-        who = find_many(state, who)[0]
-    return Answer(address[2], word.value, who, int(address[3] or 1))
+    owners = find_many(state, who) if who and spec.verb not in ("add", "import", "recruit") else [who]
+    return [Answer(address[2], word.value, owner, int(address[3] or 1)) for owner in owners]
+
+
+def check_once(answers: Sequence[Answer]) -> None:
+    if len({answer.address for answer in answers}) < len(answers):
+        raise Refusal("an answer is given twice: give each key once")
 
 
 def check_quotes(words: Sequence[Word]) -> None:
@@ -113,9 +118,8 @@ def parse(text: str, specs: Specs, state: State) -> Request:
     verb, *words = split(text)
     spec = find_spec(specs, verb)
     typed, others = _bind(spec, words, text)
-    answers = [read_answer(spec, word, state) for word in others]
-    if len({answer.address for answer in answers}) < len(answers):
-        raise Refusal("an answer is given twice: give each key once")
+    answers = [answer for word in others for answer in read_answers(spec, word, state)]
+    check_once(answers)
     return Request(Command(spec.verb, read_args(spec, typed, state)), answers)
 
 

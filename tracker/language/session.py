@@ -19,8 +19,14 @@ def all_commands(system: RuleSystem[Any]) -> dict[str, CommandSpec]:
     add = system.commands["add"]
     placing = tuple(param for param in add.params if param.name in ("count", "side", "group", "init", "hidden"))
     adjustments = tuple(param for param in system.attack_params if param.name in ("mod", "shift"))
-    odds = (WHO, replace(WHO, name="target"), Param("with", "the weapon", options=weapons_of), *adjustments)
+    odds = (
+        WHO,
+        replace(WHO, name="target"),
+        Param("with", "the weapon", options=weapons_of, noun="weapon"),
+        *adjustments,
+    )
     more = Param("changes", "KEY=VALUE, ENTRY.KEY=VALUE or reroll", str, "rest")
+    missed = Param("entry", "an earlier miss", _ENTRY.read)
     points = word("points", "as many as it takes if left out", between(1), required=False)
     keep = (
         WHO,
@@ -33,7 +39,8 @@ def all_commands(system: RuleSystem[Any]) -> dict[str, CommandSpec]:
                     answers=add.answers),
         CommandSpec("equip", "Give gear from the library", (TARGETS, word("name", "any part of its name"))),
         CommandSpec("keep", "Save a combatant, or one of their things, in your library", keep, example="keep Meg"),
-        CommandSpec("burn", "Turn the last miss that can be turned", (points,), answers=system.attack_answers),
+        CommandSpec("burn", f"Spend the {system.burnable} that turns the last miss", (points, missed),
+                    answers=system.attack_answers),
         CommandSpec("undo", "Take back the last entry or correction", example="undo"),
         CommandSpec("redo", "Bring back what was undone, with the same dice"),
         CommandSpec("amend", "Change an entry's answers or arguments", (_ENTRY, more)),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import Damaged, Refusal
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plural
@@ -21,10 +21,6 @@ from tracker.store.memory import MemoryGuard
 
 T = TypeVar("T")
 _UNREADABLE = (BadFrame, ValueError, TypeError, KeyError, IndexError, AttributeError, OverflowError, RecursionError)
-
-
-class Damaged(Refusal):
-    """Part of a save fails its checks. What comes before it can be recovered."""
 
 
 def _header_frame(header: Header) -> Frame:

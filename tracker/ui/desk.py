@@ -134,12 +134,16 @@ class Desk:
             rows = [*wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)[:4], *kept]
         return [*[()] * (screen.footer_rows - len(rows)), *padded(rows)]
 
+    def body_under(self, above: Layer | None, width: int, height: int) -> list[Line]:
+        layers = self.layers[: self.layers.index(above)] if above else self.layers
+        return next(rows for layer in reversed(layers) if (rows := layer.body(width, height)) is not None)
+
     def frame(self, width: int, height: int) -> list[Line]:
         if width < SMALLEST[0] or height < SMALLEST[1]:
             return [fit(row, width) for row in wrap(line("Make the window at least {}×{}.".format(*SMALLEST)), width)]
         screen = next(layer for layer in reversed(self.layers) if isinstance(layer, Screen))
         footer = self._footer(screen, width)[-(height - 10) :]
         room = height - 2 - len(footer)
-        body = next(rows for layer in reversed(self.layers) if (rows := layer.body(width, room)) is not None)
+        body = self.body_under(None, width, room)
         footer.append(hint_line(self.top.hints(), width))
         return [fit(screen.header(width), width), *body, *(fit(row, width) for row in footer)]

@@ -107,3 +107,14 @@ def test_checks_of_any_trait(duel):
 def test_healing_raises_the_out(duel):
     fight = duel("set Bob out_at=1", "damage Bob 3", "heal Bob 1")
     assert about(fight, "Bob")["status"] == "ok"
+
+
+def test_a_shortened_trait_is_found_and_a_mistyped_one_is_not_rolled_untrained(duel):
+    fight = duel("set Ann resist=Ex")
+    assert "succeeds at resist" in said(fight.do("check Ann res roll=1,3"))
+    with pytest.raises(Refusal, match="did you mean resist"):
+        fight.do("check Ann resit roll=1,3")
+
+
+def test_no_armor_is_not_novice_armor(duel):
+    assert about(duel("set Bob armor=none"), "Bob")["armor"] == "Un"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.facts import about, order, said
@@ -25,13 +27,19 @@ def test_ability_modifiers():
         (["wear Ada hide 13 natural", "wear Ada cap 1"], ("d30", "d30", -13, 10)),
         (["wear Ada hide 3 natural", "wear Ada a 0", "wear Ada lid shield"], ("d5", "d7", -4, 11)),
         (["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0"], ("d5", "d4", -1, 10)),
-        (["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0", "wear Ada a 0"], ("d5", "d6", -3, 10)),
+        (
+            ["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0", "wear Ada a 0"],
+            ("d5", "d6", -3, 10),
+        ),
         (["wear Ada field 5 special fumble=0 ac=2"], ("d7", "d3", 0, 12)),
         (["wear Ada hide 3 natural", "wear Ada silk 2 special no_stack"], ("d7", "d6", -3, 10)),
         (["set Ada armor=d7 natural", "wear Ada cap 1"], ("d8", "d8", -5, 10)),
         (["wear Ada tower shield ac=2", "set Ada ac=15", "corrode Ada"], (None, "d3", 0, 15)),
         (["set Ada ac=15 ac_bonus=1", "wear Ada lid shield"], (None, "d3", 0, 17)),
-        (["rule armor=classic", "wear Ada vest 3", "set Ada ac=15 fumble_die=d12 check_penalty=-5"], (None, "d12", -5, 15)),
+        (
+            ["rule armor=classic", "wear Ada vest 3", "set Ada ac=15 fumble_die=d12 check_penalty=-5"],
+            (None, "d12", -5, 15),
+        ),
     ],
 )
 def test_derived_numbers(pair, commands, expected):
@@ -50,7 +58,12 @@ def test_classic_armor_neither_soaks_nor_breaks(pair):
 
 def test_the_default_loss_is_an_ablative_then_the_lowest_and_never_a_shield(pair):
     fight = pair("wear Ada lid shield", "wear Ada vest 2", "wear Ada cap 1", "wear Ada pad ablative")
-    assert [said(fight.do("corrode Ada")).split()[1] for _ in range(4)] == ["pad", "cap", "vest", "vest"]
+    assert [re.search("pad|cap|vest|lid", said(fight.do("corrode Ada")))[0] for _ in range(4)] == [
+        "pad",
+        "cap",
+        "vest",
+        "vest",
+    ]
     assert "no armor that can be damaged" in said(fight.do("corrode Ada"))
 
 
@@ -176,3 +189,11 @@ def test_looting_leaves_natural_armor_and_wrecks(pair):
 def test_repair_stops_at_the_first_rating(pair):
     fight = pair("wear Ada vest 2", "corrode Ada", "repair Ada vest 9")
     assert about(fight, "Ada")["pieces"][0]["rating"] == 2
+
+
+def test_a_tie_is_broken_again_when_agility_changes(new_fight):
+    assert order(new_fight("add A hp=1 init=10", "add B hp=1 init=10", "set B agility=18")) == ["b", "a"]
+
+
+def test_a_printed_armor_die_can_be_kept_and_equipped(pair):
+    assert about(pair("set Orc armor=d7", "keep Orc armor", "equip Ada armor"), "Ada")["armor_die"] == "d7"

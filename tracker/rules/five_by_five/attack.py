@@ -43,12 +43,18 @@ def attack(scene: Scene[FiveSheet], attacker: str, target: str, args: Args) -> R
     rank = index_of(RANKS[cell.rank], args.get("dmg_shift", 0))
     trial = Trial("dmg", attacker, "damage", rank, doubles_count=scene.rule("damage_doubles") == "count")
     blow = yield from must_roll(scene, trial)
-    parts = {"weapon": cell.automatic, "roll": int(blow.success), "crit": swing.critical + blow.critical}
+    parts = {
+        "weapon": cell.automatic,
+        "roll": blow.success,
+        "critical hit": swing.critical,
+        "critical roll": blow.critical,
+    }
     wounds = sum(parts.values())
-    if parts["crit"]:
+    if swing.critical or blow.critical:
         yield Fact(kind="critical", who=target, by=attacker)
-    working = " + ".join(f"{count} {name}" for name, count in parts.items() if count)
-    yield say(f"Damage {blow.arithmetic}" + (f": {working}." if working else "."), gm=True, joins=True)
+    causes = " + ".join(cause for cause, counts in parts.items() if counts)
+    working = f": {plural(wounds, 'wound')} ({causes})" if wounds else ""
+    yield lambda: say(f"Damage {blow.arithmetic}{working}.", gm=True, joins=True)
     wounds = wounds if args.get("dealt") is None else args["dealt"]
     yield from wound(scene, target, wounds, attacker)
     yield from blow.remarks
@@ -87,7 +93,7 @@ def wound(scene: Scene[FiveSheet], who: str, amount: int, by: str = "") -> Rule[
     wounds = min(sheet.out_at, sheet.wounds + amount)
     yield Changed(who=who, fields={"wounds": wounds})
     yield Fact(kind="damage", who=who, by=by, amount=amount)
-    count = scene.secret(f": +{amount}, now {wounds}/{sheet.out_at}", who, style="strong")
+    count = scene.secret(f": {sheet.wounds}→{wounds} of {sheet.out_at}", who, style="strong")
     yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
     if wounds == sheet.out_at:
         yield from announce_out(scene, who, by)

@@ -17,7 +17,7 @@ def wound_track(sheet: FiveSheet) -> Line:
     if full > _LONGEST_TRACK:
         return bar(left, full, _LONGEST_TRACK)
     return line(
-        Span("✗" * (full - left), "bad"), Span("■" * left, health_style(left, full)), " " * (_LONGEST_TRACK - full)
+        Span("✗" * (full - left), "bad"), Span("□" * left, health_style(left, full)), " " * (_LONGEST_TRACK - full)
     )
 
 
@@ -29,7 +29,7 @@ def cells(sheet: FiveSheet) -> tuple[Line, ...]:
 
 
 def _rank(label: str, rank: str) -> Line:
-    return line(f"{label} ", Span(shown(index_of(rank)), "strong"), "  ")
+    return line(f"{label}\xa0", Span(shown(index_of(rank)).replace(" ", "\xa0"), "strong"), "  ")
 
 
 def _chart_rows(weapon: Ranked, against: str | None, rule: str, width: int) -> list[Line]:
@@ -55,6 +55,9 @@ def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) ->
         line("Defenses ", Span(str(sheet.defenses_left), "strong"), "  Karma ", Span(str(sheet.karma), "strong")),
         _rank("Attack", sheet.attack) + _rank("Defend", sheet.defend)[:-1],
     ]
+    if against:
+        blows = (f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}" for theirs in against.weapons or (UNARMED,))
+        rows.insert(1, line("Hit by ", Span(", ".join(blows), "strong")))
     if sheet.sword_and_board:
         rows.append(line(Span("Sword and Board", "accent")))
     if not sheet.can_act:
@@ -63,9 +66,6 @@ def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) ->
         rows.append(tuple(Span(f"{armor}A".rjust(_CELL), "dim") for armor in RANKS))
     for weapon in sheet.weapons or (UNARMED,):
         rows += _chart_rows(weapon, against.armor if against else None, rule, width)
-    if against:
-        blows = (f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}" for theirs in against.weapons or (UNARMED,))
-        rows.append(line(Span("Hit by ", "dim"), ", ".join(blows)))
     rows.append(_rank("Interrupt", sheet.interrupt) + _rank("Resist", sheet.resist)[:-1])
     rows += [_rank(trait.name, trait.rank)[:-1] for trait in sheet.traits]
     return rows

@@ -10,7 +10,7 @@ TOP = len(RANKS) - 1
 
 
 def read_rank(text: str) -> str:
-    rank = text.strip()[:2].title()
+    rank = "Un" if text.strip().lower() == "none" else text.strip()[:2].title()
     if rank not in RANKS:
         raise Refusal(f"{quoted(text)} is not a rank: {' '.join(RANKS)}")
     return rank

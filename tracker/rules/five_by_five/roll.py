@@ -58,7 +58,7 @@ def _karma_ask(scene: Scene[FiveSheet], trial: Trial, faces: tuple[int, ...]) ->
         least = next(rank for rank, number in enumerate(TARGET_NUMBERS) if number >= product(faces)) - trial.rank
         why_not = f"it takes {least} Karma to succeed, and there is {karma}"
     offer = (least if least <= most else 0) if trial.quiet else None
-    what = f"Karma to spend on {trial.what} ({_spell(faces, trial)} vs {TARGET_NUMBERS[trial.rank]})"
+    what = f"{trial.what.partition(',')[0]} fails, {product(faces)} vs {TARGET_NUMBERS[trial.rank]}. Karma to spend"
     return Amount(f"{trial.key}_karma", trial.who, what, least, most, why_not, offer)
 
 

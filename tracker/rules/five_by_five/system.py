@@ -31,6 +31,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
     columns = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
     health_unit = "wounds left"
     damage_unit = "wounds"
+    burnable = "Karma"
     starter_library = "tracker.rules.five_by_five"
     unsimulated = "Karma, healing, and defending outside the Sword and Board style"
     reference = (

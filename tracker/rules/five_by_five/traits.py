@@ -1,11 +1,13 @@
 """Traits and weapons, and the rolls and marks that are not attacks."""
 
 from tracker.core.commands import Args
+from tracker.core.errors import Refusal, nearest, quoted
 from tracker.core.events import Changed
 from tracker.core.items import find, put
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
+from tracker.core.values import pick
 from tracker.rules.five_by_five.attack import announce_out
 from tracker.rules.five_by_five.ranks import index_of, shown
 from tracker.rules.five_by_five.roll import Trial, must_roll
@@ -70,16 +72,25 @@ def traits_of(state: State, args: Args) -> list[str]:
     return list(dict.fromkeys(name for sheet in sheets if isinstance(sheet, FiveSheet) for name in sheet.ranks))
 
 
+def _trait_meant(typed: str, known: list[str]) -> str:
+    """A trait that nobody has is rolled untrained, so a slip of the finger must not pass for one."""
+    if any(name.casefold().startswith(typed.casefold()) for name in known):
+        return pick("trait", typed, known)
+    if close := nearest(typed, known, cutoff=0.8):
+        raise Refusal(f"no trait {quoted(typed)}: did you mean {close}?")
+    return typed
+
+
 def check(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_stand(who)
-        ranks = {name.casefold(): rank for name, rank in scene.sheet(who).ranks.items()}
-        name = args["trait"]
-        rank = index_of(ranks.get(name.casefold(), "Un"), args.get("shift", 0))
-        result = yield from must_roll(scene, Trial("roll", who, name, rank))
+        ranks = scene.sheet(who).ranks
+        name = _trait_meant(args["trait"], list(ranks))
+        untrained = "" if name in ranks else " (untrained)"
+        rank = index_of(ranks.get(name, "Un"), args.get("shift", 0))
+        result = yield from must_roll(scene, Trial("roll", who, name + untrained, rank))
         verdict = Span(" fails", "bad") if not result.success else Span(" succeeds", "good")
         critically = Span(" critically" if result.critical else "", "critical")
-        untrained = "" if name.casefold() in ranks else " (no such trait)"
         arithmetic = scene.secret(f"{untrained}: {result.arithmetic}", who)
         yield say(scene.name(who), verdict, critically, f" at {name}", arithmetic, ".")
         yield from result.remarks

@@ -32,6 +32,7 @@ def damage_armor(scene: Scene[UmericaSheet], who: str, key: str, by: str = "", *
     sheet = scene.sheet(who)
     candidates = [] if is_classic(scene.state) else _candidates(sheet)
     if not candidates:
+        yield Choose(key, who, "the armor to lose", {}, "")
         return False
     spare = [piece for piece in sheet.intact if piece.kind != "rated" and not piece.impervious]
     ablatives = [piece for piece in spare if piece.kind == "ablative"]
@@ -57,5 +58,5 @@ def _told(scene: Scene[UmericaSheet], who: str, before: UmericaSheet, piece: Pie
         effects += f", Armor {die_name(old)}→{die_name(new)}"
     if piece.ac_bonus and destroyed:
         effects += f", AC {armor_class(before)}→{armor_class(after)}"
-    fate = f"'s {piece.name} is {'destroyed' if destroyed else 'damaged'}"
+    fate = f" loses {'' if destroyed else 'a step of '}{piece.name}"
     return say(scene.name(who), fate, scene.secret(effects, who), ".", joins=joins)

@@ -5,7 +5,7 @@ from typing import Any
 from tracker.core.asks import Roll
 from tracker.core.commands import Args
 from tracker.core.dice import die
-from tracker.core.errors import Refusal
+from tracker.core.errors import MAX_NUMBER, Refusal
 from tracker.core.events import Changed, Fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
@@ -17,14 +17,15 @@ _ABILITIES = ("strength", "agility", "stamina")
 
 def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, Any]:
     """The fields that change on reaching 0 hit points."""
-    return {"hp": 0, "dying_until": scene.state.round + sheet.level if sheet.level else None}
+    return {"hp": 0, "dying_until": min(MAX_NUMBER, scene.state.round + sheet.level) if sheet.level else None}
 
 
 def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
     yield Fact(kind="down", who=who, by=by)
     if (last_round := scene.sheet(who).dying_until) is None:
         yield Fact(kind="death", who=who, by=by)
-        yield lambda: say(scene.name(who), Span(" dies.", "bad"), joins=True)
+        level = ", being level 0" if scene[who].side == "party" else ""
+        yield lambda: say(scene.name(who), Span(" dies", "bad"), level, ".", joins=True)
     else:
         deadline = scene.secret(f": heal by the end of round {last_round}", who)
         yield say(scene.name(who), Span(" is dying", "bad"), deadline, ".", joins=True)

@@ -85,6 +85,8 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
     if "hp" in fields:
         fields["hp"] = yield from _hit_points(who, fields["hp"])
         fields.setdefault("max_hp", max(sheet.max_hp, fields["hp"]))
+        if "max_hp" in given and fields["hp"] > fields["max_hp"]:
+            raise Refusal(f"hp={fields['hp']} is above max_hp={fields['max_hp']}")
     if "max_hp" in fields:
         fields["hp"] = min(fields.get("hp", sheet.hp), fields["max_hp"])
     falls = sheet.hp and fields.get("hp") == 0

@@ -53,20 +53,20 @@ def weapon_row(weapon: Weapon) -> Line:
     return line(Span("»   ", "dim"), weapon.name, numbers, Span(" two-handed" if weapon.two_handed else "", "dim"))
 
 
-def _abilities(sheet: UmericaSheet) -> Line:
+def _abilities(sheet: UmericaSheet, character: bool) -> Line:
     facts = [
         f"Luck {sheet.luck}" if sheet.max_luck else "",
         f"Luck die {sheet.luck_die}" if sheet.luck_die else "",
         f"Deed {sheet.deed}" if sheet.deed else "",
         f"Threat {sheet.threat}+" if sheet.threat < 20 else "",
         f"Act {sheet.act}" if sheet.act != "1d20" else "",
-        f"Level {sheet.level}" if sheet.level else "",
+        f"Level {sheet.level}" if sheet.level or character else "",
     ]
     # Hard spaces keep each fact on one row.
     return tuple(span for fact in facts if fact for span in (Span(fact.replace(" ", "\xa0")), Span("  ")))[:-1]
 
 
-def panel(state: State, sheet: UmericaSheet) -> list[Line]:
+def panel(state: State, sheet: UmericaSheet, character: bool) -> list[Line]:
     load = burden(state, sheet)
     (base, source), *added = ac_parts(sheet)
     parts = "".join(f" {amount:+} {name}" for amount, name in added if amount)
@@ -86,7 +86,7 @@ def panel(state: State, sheet: UmericaSheet) -> list[Line]:
         rows.append(line(Span("Stacked on natural armor", "warn")))
     rows += [piece_row(piece) for piece in sheet.pieces]
     rows += [weapon_row(weapon) for weapon in sheet.weapons or (UNARMED,)]
-    if abilities := _abilities(sheet):
+    if abilities := _abilities(sheet, character):
         rows.append(abilities)
     rows.append(line(Span(f"Fort {sheet.fort:+}  Ref {sheet.ref:+}  Will {sheet.will:+}", "dim")))
     return rows

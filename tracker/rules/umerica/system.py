@@ -34,6 +34,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         "helpless", "irradiated", "paralyzed", "poisoned", "prone", "sleeping", "stunned",
     )  # fmt: skip
     columns = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
+    burnable = "Luck"
     starter_library = "tracker.rules.umerica"
     unsimulated = "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
     reference = (
@@ -73,7 +74,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return health.bleed_out(scene)
 
     def panel(self, state: State, who: Combatant, against: Combatant | None, width: int) -> list[Line]:
-        return panel.panel(state, _sheet(who))
+        return panel.panel(state, _sheet(who), who.side == "party")
 
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from tracker.core.commands import CommandSpec, Param
-from tracker.core.errors import Refusal
+from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line
@@ -76,7 +76,12 @@ class CommandForm(Form):
             for other in self.params:
                 if other.names and self.values[other.name]:
                     args[other.name] = read_value(other, self.values[other.name], self.state, args)
-            return suggestions(param, self.state, args)
+            offered = suggestions(param, self.state, args)
+            if param.names != "one":
+                return offered
+            # Nobody is offered twice in one command, and the party's standing come first.
+            others = [self.state.combatants[x] for x in offered if x == args.get(param.name) or x not in args.values()]
+            return [who.label for who in sorted(others, key=lambda who: (who.status != "ok", who.side != "party"))]
         return suggestions(param, self.screen.state, args)
 
     def _preview(self) -> Reply | str:
@@ -104,7 +109,7 @@ class CommandForm(Form):
 
     def body(self, width: int, height: int) -> list[Line]:
         if width < 70 or not self.spec.rule or self.inserted:
-            return self.fields(width, height)
+            return super().body(width, height)
         now, preview = self.screen.state, self._preview()
         state = preview.state if isinstance(preview, Reply) and preview.state else now
         changed = [label for label, who in state.combatants.items() if now.combatants.get(label) is not who]
@@ -143,7 +148,9 @@ def edit_form(table: FightScreen) -> CommandForm:
     own = {"name": who.name, "side": who.side, "group": who.group or None, "init": who.initiative, "hidden": who.hidden}
     args = {"targets": targets, **table.system.form_values(who.sheet), **own}
     spec = table.fight.commands["set"]
-    return CommandForm(table, spec, {key: args[key] for key in args if spec.param(key)}, changes_only=True)
+    form = CommandForm(table, spec, {key: args[key] for key in args if spec.param(key)}, changes_only=True)
+    form.name = f"Edit {listing((table.state.combatants[label].name for label in targets), 2)}"
+    return form
 
 
 def rolling_form(table: FightScreen) -> CommandForm:

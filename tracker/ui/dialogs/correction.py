@@ -5,6 +5,7 @@ from typing import Any
 
 from tracker.core.commands import Param
 from tracker.core.errors import Refusal
+from tracker.core.roster import spelled
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
@@ -57,6 +58,11 @@ def _standing(system: RuleSystem[Any], state: State, label: str) -> list[str]:
     return facts + [tag.text for tag in condition_tags(state, who)]
 
 
+def _numbers(system: RuleSystem[Any], state: State, label: str) -> list[str]:
+    sheet = system.public_sheet(state, state.anyone(label).sheet)
+    return [f"{key.replace('_', ' ')} {spelled(value)}" for key, value in sheet.items() if not isinstance(value, list)]
+
+
 def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]:
     rows = []
     for label in dict.fromkeys((*after.order, *before.order)):
@@ -64,6 +70,8 @@ def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]
             continue
         who = (after if label in after.order else before).anyone(label)
         old, new = _standing(system, before, label), _standing(system, after, label)
+        if old == new:
+            old, new = _numbers(system, before, label), _numbers(system, after, label)
         was, now = ", ".join(x for x in old if x not in new), ", ".join(x for x in new if x not in old)
         change = (
             (Span(was or "–", "dim"), Span(" → "), Span(now or "–", "strong")) if was or now else line("sheet changed")
@@ -75,10 +83,11 @@ def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]
 def _entry_change(revision: Revision) -> list[Line]:
     old, new = revision.old, revision.new
     number = f"{new.number:>3} "
-    rows = [(Span(f"{number}was ", "dim"), *restyled(row, "dim")) for row in old.rows] if old and old.counts else []
-    if not new.counts:
-        return [*rows, line(f"{number}now ", Span(new.mark + (f": {new.reason}" if new.reason else ""), "warn"))]
-    return rows + [(Span(f"{number}{'now' if old else 'new'} "), *row) for row in new.rows]
+    before = old.rows if old and old.counts else []
+    after = new.rows if new.counts else [line(Span(new.mark + (f": {new.reason}" if new.reason else ""), "warn"))]
+    was = [(Span(f"{number}was ", "dim"), *restyled(row, "dim")) for row in before if row not in after]
+    now = [(Span(f"{number}{'now' if old else 'new'} "), *row) for row in after if row not in before]
+    return was + now or [line(number, Span("reads the same", "dim"))]
 
 
 class CorrectionPreview(Reader):

@@ -10,7 +10,7 @@ from tracker.core.text import Line, Span, line, plural
 from tracker.engine.board import titled
 from tracker.engine.charts import histogram
 from tracker.engine.odds import odds_of
-from tracker.engine.recap import HEADINGS, Recap, cells
+from tracker.engine.recap import OVERKILL, Recap
 from tracker.fight.queries import attack_command, odds_sentence
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layout import fit, title
@@ -79,27 +79,31 @@ class OddsChart(Reader):
 
 def odds_chart(table: Table) -> Reader:
     focus = table.usual_focus()
-    if not focus.target:
+    target = focus.target if focus.attack is not None or not focus.attacker else table.default_target(focus.attacker)
+    if not target:
         raise Refusal("the odds are for the active combatant against the cursor: move it to a target")
-    return OddsChart(table, focus.attacker, focus.target)
+    return OddsChart(table, focus.attacker, target)
 
 
 def recap_reader(desk: Desk, recap: Recap) -> Reader:
     def rows(width: int) -> list[Line]:
-        sizes = [len(heading) + 1 if len(heading) > 4 else 6 for heading in HEADINGS]
+        sizes = [len(heading) + 1 if len(heading) > 4 else 6 for heading in recap.headings]
         name = max(8, min(28, width - sum(sizes) - 12))
 
         def row(who: Span, condition: str, figures: list[str], style: str = "") -> Line:
             numbers = "".join(figure.rjust(size) for figure, size in zip(figures, sizes, strict=True))
             return fit((*fit((who,), name), *fit(line(" ", Span(condition, style)), 12), Span(numbers, style)), width)
 
-        table = [row(Span(score.who.name, score.who.side), score.condition, cells(score)) for score in recap.scores]
+        table = [
+            row(Span(score.who.name, score.who.side), score.condition, recap.cells(score)) for score in recap.scores
+        ]
         falls = [line(Span(f"Round {fall.round}: ", "dim"), fall.sentence) for fall in recap.falls]
         return [
             line(Span(f"{recap.outcome}.", "strong"), f" {plural(recap.rounds, 'round')}."),
             (),
-            row(Span("Who", "dim"), "At the end", list(HEADINGS), "dim"),
+            row(Span("Who", "dim"), "At the end", list(recap.headings), "dim"),
             *table,
+            line(Span(OVERKILL, "dim")),
             *([(), title("Who dropped whom"), *falls] if falls else []),
         ]
 

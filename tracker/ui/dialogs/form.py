@@ -119,7 +119,11 @@ class Form(Layer):
         return drawn
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.fields(width, height)
+        """A short form leaves the top of the screen in view."""
+        mine = min(height, len(self.params) + 2)
+        if height - mine < 10:
+            return self.fields(width, height)
+        return [*self.desk.body_under(self, width, height - mine), *self.fields(width, mine)]
 
     def footer(self, width: int) -> list[Line]:
         param = self.params[self.at]

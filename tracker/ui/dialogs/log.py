@@ -53,6 +53,9 @@ class LogBrowser(Cursor, TableLayer):
     def do_void(self) -> None:
         self.screen.run(f"void {self.entry.number}")
 
+    def do_burn(self) -> None:
+        self.screen.run(f"burn entry={self.entry.number}")
+
     def do_insert(self) -> None:
         self.desk.push(Palette(self.fight_screen, self.entry.number))
 
@@ -80,8 +83,9 @@ class LogBrowser(Cursor, TableLayer):
         if not self.position:
             return []
         entry = self.entry
+        by = "  " if entry.by in ("", self.fight.author) else f" by {entry.by}  "
         answers = " ".join(f"{a.key}={a.value}" for a in entry.answers if a.source != "recalled")
         return [
             self.screen.message,
-            line(Span(f"Entry {entry.number}", "strong"), f" by {entry.by}  ", Span(answers, "dim")),
+            line(Span(f"Entry {entry.number}", "strong"), by, Span(answers, "dim")),
         ]

@@ -21,6 +21,7 @@ class AskPrompt(TableLayer):
     def __init__(self, table: Table, draft: Draft, pending: Pending) -> None:
         super().__init__(table)
         self.draft, self.editor = draft, Editor(draft.typed)
+        self._refused = False  # then the next character starts afresh
         self._stop_at(pending)
 
     def _stop_at(self, pending: Pending) -> None:
@@ -47,6 +48,10 @@ class AskPrompt(TableLayer):
         return Focus(self.attacker, self.target, state=pending.state, said=tuple(paragraphs(pending.sentences)))
 
     def fight_changed(self) -> None:
+        if self.fight.finished(self.draft):
+            self.close()
+            self.screen.tell("Another terminal finished that.")
+            return
         try:
             self.fight.do(self.draft, preview=True)
         except Pending as pending:
@@ -56,20 +61,17 @@ class AskPrompt(TableLayer):
             self.error = "another terminal changed the fight, so this was checked again"
         except Refusal as refusal:
             self.error = f"another terminal changed the fight: {refusal}"
+        else:
+            self.error = "another terminal changed the fight, and no more rolls are needed: Enter finishes it"
 
     def _go_on(self) -> None:
         self.screen.attempt(self.draft)
         self.close()
         if not isinstance(self.desk.top, AskPrompt):
-            self._release()
-
-    def _release(self) -> None:
-        if self.screen.paused:
-            self.fight.draft_file.keep(self.screen.paused)
-        else:
-            self.fight.draft_file.drop()
+            self.screen.keep_paused()
 
     def _answer(self, text: str) -> None:
+        self._refused = True
         self.pending.ask.read(text)
         self._remember([self.pending.blank._replace(value=text)])
         self._go_on()
@@ -116,11 +118,14 @@ class AskPrompt(TableLayer):
         self.close()
         self.draft.typed = self.editor.text
         if self.editor.text or any(self.draft.answers.values()):
-            self.screen.paused = self.draft
-        self._release()
+            self.screen.paused.append(self.draft)
+        self.screen.keep_paused()
 
     def key(self, key: str) -> None:
         ask, editor = self.pending.ask, self.editor
+        if self._refused and len(key) == 1:
+            editor.set("")
+        self._refused = False
         if key == "enter":
             self._enter()
         elif key == "escape":
@@ -174,11 +179,11 @@ class AskPrompt(TableLayer):
             weapon = pending.command.args.get("with") or next(iter(weapons), "")
             spans += line(f" · {weapon}" if weapon else "")
         else:
-            spans += line(Span(pending.command.verb, "dim"))
+            spans += line(Span(self.fight.system.commands[pending.command.verb].help, "dim"))
         theirs = [a for a in pending.answered if not self.is_volley or a.who == self.attacker]
         for answer in theirs[-4:]:
             whose = "" if self.target or not answer.who else f"{answer.who} "
-            spans += line(Span(f" · {whose}{answer.key} ", "dim"), answer.value)
+            spans += line(Span(f" · {whose}{answer.key.replace('_', ' ')} ", "dim"), answer.value)
         return spans
 
     def _running_total(self, ask: Roll) -> str:

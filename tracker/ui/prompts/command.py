@@ -11,7 +11,7 @@ from tracker.language.parser import spell
 from tracker.language.words import split
 from tracker.ui.editor import Editor
 from tracker.ui.layer import Hints
-from tracker.ui.layout import width_of
+from tracker.ui.layout import width_of, wrap
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.table import TableLayer
 
@@ -91,7 +91,8 @@ class CommandPrompt(TableLayer):
             for span in (Span(word, "marked" if at == self._cycled else "accent"), Span("  "))
         ]
         typed = self.editor.shown(width - width_of(self.label) - 1)
-        return [tuple(offered) if offered and (typing or not self.guide()) else self.guide(), (*self.label, *typed)]
+        above = [tuple(offered)] if offered and (typing or not self.guide()) else wrap(self.guide(), width)[:2]
+        return [*above, (*self.label, *typed)]
 
     def hints(self) -> Hints:
         return [
@@ -111,14 +112,15 @@ class QuickPrompt(CommandPrompt):
         super().__init__(table, spell(spec, {first.name: targets} if targets else {}) + " ")
         self.spec, self.targets = spec, targets
         names = listing((table.state.combatants[label].short_name for label in targets), 4)
-        self.label = line(Span(spec.verb.title(), "key"), f" {names}" if names else "", ": ")
+        several = Span(f" all {len(targets)},", "warn strong") if len(targets) > 1 else ""
+        self.label = line(Span(spec.verb.title(), "key"), several, f" {names}" if names else "", ": ")
         self.rest = spec.params[1:] if targets else spec.params
 
     def guide(self) -> Line:
         wanted = ", then ".join(param.help for param in self.rest if param.required)
-        optional = " ".join(param.name + "=" * (param.place == "key") for param in self.rest if not param.required)
+        optional = CommandSpec("", "", tuple(param for param in self.rest if not param.required)).usage
         return line(Span(f"{wanted[:1].upper()}{wanted[1:]}." if wanted else f"{self.spec.help}.", "dim"),
-                    Span(f" Optional: {optional}" if optional else "", "dim"))  # fmt: skip
+                    Span(optional, "dim"))  # fmt: skip
 
 
 class ConditionPrompt(QuickPrompt):

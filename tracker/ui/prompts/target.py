@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.core.combat import on_turn
 from tracker.core.errors import Refusal, listing
 from tracker.core.labels import copy_number
 from tracker.core.text import Line, Span, line
@@ -132,6 +133,9 @@ class TargetPrompt(TableLayer):
         context = line(
             self._named_list(self.attackers), " → ", self._named_list(self.targets), *(f" · {x}" for x in extras)
         )
+        state, first = self.screen.state, self.attackers[0]
+        if first in state.combatants and on_turn(state, first) and not state.actions_left(first):
+            context += line(Span(" · has already acted this turn", "warn strong"))
         how = "a label, a list, a group, or ↑↓" if len(self.attackers) > 1 else "a label or its number, or ↑↓"
         return [context, line("Target: ", *self.editor.shown(40), Span("" if self.editor.text else f" {how}", "dim"))]
 

@@ -8,15 +8,15 @@ from pathlib import Path
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.combat import on_turn
 from tracker.core.errors import Refusal, unknown
-from tracker.core.text import Line, Span, line
-from tracker.engine.board import winner
+from tracker.core.text import Line, Span
 from tracker.fight import Fight
 from tracker.language.parser import spell
 from tracker.ui import actions
-from tracker.ui.actions import Action, command_actions, key_name, rebound
+from tracker.ui.actions import Action, command_actions, rebound
 from tracker.ui.layer import Cursor
+from tracker.ui.layout import clip, wrap
+from tracker.ui.screens.advice import advice, paused_words, simulation_words
 from tracker.ui.screens.table import Table
 from tracker.ui.widgets.log import ENTRY_TOKEN
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
@@ -65,12 +65,13 @@ class FightScreen(Cursor, Table):
         desk.warnings += [
             f"settings: {unknown('action', name, known)}" for name in desk.settings.keys if name not in known
         ]
-        self.paused = fight.unfinished()
+        self.paused = list(filter(None, [fight.unfinished()]))
         self._resume_at_once = bool(self.paused)
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        own = (*actions.FIGHT[:4], *command_actions(self.system), *actions.FIGHT[4:])
+        own = (*actions.FIGHT[:5], *command_actions(self.system), *actions.FIGHT[5:])
+        own = tuple(a._replace(help=a.help.replace("the points", f"the {self.system.burnable}")) for a in own)
         return rebound(own, self.desk.settings.keys)
 
     def act(self, name: str) -> None:
@@ -87,8 +88,8 @@ class FightScreen(Cursor, Table):
         if key == "escape":
             self.roster.marks.clear()
         elif key == "x" and self.paused:
-            self.paused = None
-            self.fight.draft_file.drop()
+            self.paused.pop()
+            self.keep_paused()
             self.tell("Discarded. Nothing had been written.")
         else:
             super().key(key)
@@ -114,15 +115,8 @@ class FightScreen(Cursor, Table):
         if self._sharing_failed:
             problem, self._sharing_failed = self._sharing_failed, ""
             raise Refusal(f"sharing has stopped: {problem}")
-        before, self._simulated = self._simulated, self._simulation_words()
+        before, self._simulated = self._simulated, simulation_words(self)
         return super().tick() or before != self._simulated
-
-    def _simulation_words(self) -> Line:
-        if not self.simulation:
-            return ()
-        if self.simulation.running:
-            return (*self._press("simulate", "simulating"), *self.simulation.progress())
-        return self._press("simulate", "shows the finished simulation")
 
     def share(self, feed: Path) -> None:
         from tracker.sharing import FeedWriter
@@ -147,42 +141,14 @@ class FightScreen(Cursor, Table):
             self._sharer.join(0.5)
         super().closed()
 
-    def _press(self, name: str, what: str) -> Line:
-        return line(Span(key_name(self.key_of(name)), "key"), Span(f" {what}  ", "dim"))
-
-    def advice(self) -> Line:
-        state, timeline = self.state, self.fight.timeline
-        if self.paused:
-            what = self.paused.request if isinstance(self.paused.request, str) else self.paused.request.verb
-            keys = (*self._press("sheet", "resumes"), Span("x", "key"), Span(" discards  ", "dim"))
-            return line(Span("Paused  ", "warn"), *keys, what)
-        if len(timeline) and (offers := timeline.entry(len(timeline)).offers):
-            return self._press(
-                "burn", f"spends {offers[-1].value} to turn {state.anyone(offers[-1].who).short_name}'s miss"
-            )
-        if self.roster.marks:
-            return line(
-                Span(f"{len(self.roster.marks)} marked  ", "accent"), Span("Esc", "key"), Span(" clears", "dim")
-            )
-        if self.simulation:
-            return self._simulated
-        if state.combatants and not state.round:
-            start = self._press("next", "rolls initiative and starts")
-            return (
-                *start,
-                *self._press("add", "adds"),
-                *self._press("gear", "armor and weapons"),
-                *self._press("edit", "edits"),
-            )
-        if state.round and winner(state):
-            return (
-                *self._press("summary", "summary"),
-                *self._press("next_fight", "next fight"),
-                *self._press("replay", "replay"),
-            )
-        if len(self._ready()) > 1:
-            return (*self._press("attack_group", "the whole group attacks"), *self._press("next_group", "passes it by"))
-        return ()
+    def footer(self, width: int) -> list[Line]:
+        """The last result in a row or two, and below it what to press now."""
+        below = [row for row in (paused_words(self), advice(self)) if row]
+        room = 2
+        rows = wrap(self.message, width) if self.message else []
+        if len(rows) > room:
+            rows[room - 1 :] = [clip((*rows[room - 1], Span(" "), *rows[room], Span(" " * width)), width)]
+        return rows + below
 
     def reference(self) -> list[Line]:
         from tracker.ui.dialogs.help import fight_reference
@@ -210,11 +176,11 @@ class FightScreen(Cursor, Table):
         self.roster.marks = marks - chosen if chosen <= marks else marks | chosen
 
     def do_sheet(self) -> None:
-        if draft := self.paused:
-            self.attempt(draft)
-            self.paused = None
+        if self.paused:
+            self.attempt(self.paused[-1])
+            self.paused.pop()
             if self.desk.top is self:
-                self.fight.draft_file.drop()
+                self.keep_paused()
         elif self.roster.cursor:
             from tracker.ui.dialogs.figures import whole_sheet
 
@@ -234,20 +200,13 @@ class FightScreen(Cursor, Table):
 
         self.desk.push(QuickPrompt(self, self.fight.commands[verb]))
 
-    def _ready(self) -> list[str]:
-        """Those of the active group who can still act, the active combatant first."""
-        state = self.state
-        block = sorted(self.roster.block_of(state, state.active), key=lambda label: label != state.active)
-        able = (label for label in block if state.combatants[label].status == "ok")
-        return [label for label in able if on_turn(state, label) and state.actions_left(label)]
-
     def _aim(self, attackers: list[str]) -> None:
         from tracker.ui.prompts.target import TargetPrompt
 
         self.desk.push(TargetPrompt(self, attackers))
 
     def do_attack(self) -> None:
-        self._aim(self._ready()[:1] or [self.state.active or self.need_someone()])
+        self._aim(self.ready()[:1] or [self.state.active or self.need_someone()])
 
     def do_attack_cursor(self) -> None:
         self.need_someone()
@@ -255,7 +214,7 @@ class FightScreen(Cursor, Table):
 
     def do_attack_group(self) -> None:
         state = self.state
-        group = self._ready() if state.active else list(self.roster.block_of(state, self.need_someone()))
+        group = self.ready() if state.active else list(self.roster.block_of(state, self.need_someone()))
         if not group:
             raise Refusal(f"this group has no actions left: {self.key_of('next')} passes the turn")
         self._aim([label for label in group if label in self.roster.marks] or group)
@@ -274,6 +233,9 @@ class FightScreen(Cursor, Table):
 
     def do_burn(self) -> None:
         self.run("burn")
+
+    def do_burn_some(self) -> None:
+        self.ask_rest("burn")
 
     def do_hide(self) -> None:
         targets = self.selection()

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tracker.core.commands import Param
-from tracker.core.errors import Refusal
+from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
 from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
 from tracker.shelf import Summary, summarize
-from tracker.store.save import Damaged
 from tracker.ui import actions
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
@@ -109,9 +108,9 @@ class StartScreen(Cursor, Screen):
             self._summaries[path] = summarize(path)
         fight = self._summaries[path]
         facts = line(Span(f" {fight.system:12} {fight.progress:11} ", "dim"), Span(fight.cast, "party"))
-        name = fit(line(Span(path.stem, "strong")), max(12, width // 5 + 3))
+        name = fit(line(Span(path.stem, "strong")), min(width // 3 + 2, max(len(p.stem) for p in self.paths)))
         left = (Span(" "), *name, *(line(Span(f" {fight.problem}", "bad")) if fight.problem else facts))
-        return spread(left, line(Span(f" {fight.when} ", "dim")), width)
+        return spread(left, line(Span(f" {fight.when[5:] if width < 100 else fight.when} ", "dim")), width)
 
     def header(self, width: int) -> Line:
         return line(" ", Span("tracker", "title"), Span(" · every fight is saved as you play", "dim"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tracker.core.combat import on_turn
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
@@ -17,7 +18,7 @@ from tracker.engine.charts import percent
 from tracker.fight import Draft, Fight, Reply
 from tracker.language.session import CORRECTIONS
 from tracker.ui.layer import Layer, Screen
-from tracker.ui.layout import beside, box, padded, restyled, title, wrap, wrap_all
+from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import OddsCache
 from tracker.ui.widgets.board import header, plan, turn_words
 from tracker.ui.widgets.log import LogView, text_rows
@@ -61,7 +62,7 @@ class Table(Screen):
         fight.usual_rolling = desk.settings.rolling
         self.roster, self.log, self.odds = Roster(fight.system), LogView(fight.author), OddsCache()
         self.history: list[str] = []  # of the `:` line
-        self.paused: Draft | None = None
+        self.paused: list[Draft] = []  # the last is resumed first
         self.simulation: Simulation | None = None
         self.shown = fight.state
         self.before = fight.timeline.state(len(fight.timeline) - 1) if len(fight.timeline) else None
@@ -107,7 +108,7 @@ class Table(Screen):
             from tracker.ui.dialogs.reader import Reader
 
             self.desk.push(Reader(self.desk, verb.title(), lambda width: reply.rows))
-        elif reply.state is None or verb in ("undo", "redo") or reply.revisions:
+        elif reply.state is None or verb in ("undo", "redo") or len(reply.revisions) > 1:
             self.message = tuple(span for row in reply.rows[:8] for span in (*row, Span(" ")))
         else:
             self.message = self._tally()
@@ -115,16 +116,19 @@ class Table(Screen):
     def _tally(self) -> Line:
         """The gist of a group's attack, which may be longer than the log is tall."""
         facts = self.fight.timeline.entry(len(self.fight.timeline)).facts
-        count = {kind: sum(fact.amount for fact in facts if fact.kind == kind) for kind in ("attack", "hit", "damage")}
+        count = {kind: sum(fact.amount for fact in facts if fact.kind == kind) for kind in ("attack", "hit")}
         if count["attack"] < 2:
             return ()
-        gist = f"{plural(count['attack'], 'attack')}, {plural(count['hit'], 'hit')}, "
-        fallen = [self.state.anyone(fact.who).short_name for fact in facts if fact.kind == "down"]
-        broken = [self.state.anyone(fact.who).short_name for fact in facts if fact.kind == "armor"]
+        gist = f"{plural(count['attack'], 'attack')}, {plural(count['hit'], 'hit')}."
+        struck = {kind: [self.state.anyone(x) for x in dict.fromkeys(f.who for f in facts if f.kind == kind)]
+                  for kind in ("down", "damage", "armor")}  # fmt: skip
+        hurt = ["{} {}/{}".format(who.short_name, *who.sheet.health) for who in struck["damage"] if who.status == "ok"]
+        fallen, broken = ([who.short_name for who in struck[kind]] for kind in ("down", "armor"))
         return line(
-            f"{gist}{count['damage']} {self.system.damage_unit}.",
+            gist,
             Span(f" Down: {listing(fallen)}.", "bad") if fallen else "",
-            Span(f" Armor lost: {listing(dict.fromkeys(broken))}.", "warn") if broken else "",
+            Span(f" Hurt: {listing(hurt)}.", "warn") if hurt else "",
+            f" Armor lost: {listing(broken)}." if broken else "",
         )
 
     def catch_up(self) -> None:
@@ -145,6 +149,7 @@ class Table(Screen):
             return self.odds.tick()
         self.catch_up()
         self.message = ()
+        self.paused = [draft for draft in self.paused if not self.fight.finished(draft)]
         if self.desk.top is not self and cursor in self.state.combatants:
             self.roster.point(cursor)  # a prompt is using it
         for layer in self.desk.layers[:]:
@@ -153,6 +158,13 @@ class Table(Screen):
         return True
 
     # Drawing
+
+    def ready(self) -> list[str]:
+        """Those of the active group who can still act, the active combatant first."""
+        state = self.state
+        block = sorted(self.roster.block_of(state, state.active), key=lambda label: label != state.active)
+        able = (label for label in block if state.combatants[label].status == "ok")
+        return [label for label in able if on_turn(state, label) and state.actions_left(label)]
 
     def default_target(self, attacker: str) -> str:
         """Their last target if it still stands, or else the nearest thing to one."""
@@ -167,10 +179,10 @@ class Table(Screen):
 
     def usual_focus(self) -> Focus:
         state, cursor = self.state, self.roster.cursor
-        attacker = state.active or cursor
+        attacker = next(iter(self.ready()), state.active or cursor)
         if attacker not in state.combatants:
             return Focus()
-        target = cursor if cursor != attacker else self.default_target(attacker)
+        target = cursor if cursor not in (attacker, state.active) else self.default_target(attacker)
         opposed = target and state.combatants[target].side != state.combatants[attacker].side
         return Focus(attacker, target, {} if opposed else None)
 
@@ -211,7 +223,7 @@ class Table(Screen):
         cursor, odds = self.roster.cursor, self._odds_rows(focus, sum(sizes.panels[-1:]))
         pair = [(focus.attacker, focus.target), (focus.target, focus.attacker)]
         if len(sizes.panels) == 1:
-            pair = [(cursor, focus.target if cursor == focus.attacker else focus.attacker)]
+            pair = [(cursor, focus.attacker if cursor == focus.target else focus.target)]
         for at, (panel_width, (label, against)) in enumerate(zip(sizes.panels, pair, strict=False), 1):
             foot = odds if at == len(sizes.panels) else []
             columns.append(draw_panel(self.system, state, label, (panel_width, top), against, before, foot))
@@ -225,29 +237,25 @@ class Table(Screen):
 
     def header(self, width: int) -> Line:
         state, scene = self.state, Scene(self.system, self.state)
-        following, aside = up_next(state), ""
+        following, doing = up_next(state), "is up"
         if state.active and state.combatants[state.active].sheet.actions > 1:
-            aside = f" ({plural(state.actions_left(state.active), 'action')})"
-        if state.active and not state.actions_left(state.active):
-            aside = " (done)"
+            doing = f"is up ({plural(state.actions_left(state.active), 'action')})"
+        if self.ready()[:1] not in ([], [state.active]):
+            doing = "has acted"
         middle = turn_words(
             state.round,
             scene.name(state.active) if state.active else None,
             scene.name(following) if following else None,
-            aside,
+            doing,
         )
         if state.round and (side := winner(state)):
             middle = line(Span(f"Round {state.round}", "strong"), " · ", Span(f"the {side} won", f"{side} strong"))
         saved = Span("read-only", "warn") if self.fight.save.journal.read_only else Span("saved", "good")
         return header(self.fight.title, self.system.title, middle, (saved,), width)
 
-    def advice(self) -> Line:
-        """What to press now, when there is something to say."""
-        return ()
-
-    def footer(self, width: int) -> list[Line]:
-        rows = [*wrap(self.message, width)[:2]] if self.message else []
-        return [*rows[:1], advice] if (advice := self.advice()) and (self.paused or len(rows) < 2) else rows
+    def keep_paused(self) -> None:
+        """The draft file follows the last paused command."""
+        self.fight.draft_file.keep(self.paused[-1]) if self.paused else self.fight.draft_file.drop()
 
     def need_someone(self) -> str:
         if not self.roster.cursor:

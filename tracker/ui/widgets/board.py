@@ -35,11 +35,11 @@ def header(name: str, system: str, middle: Line, right: Line, width: int) -> Lin
     return spread(left if width_of(left + right) < width else left[:2], (Span(" "), *right), width)
 
 
-def turn_words(round_number: int, active: Span | None, following: Span | None, aside: str = "") -> Line:
+def turn_words(round_number: int, active: Span | None, following: Span | None, doing: str = "is up") -> Line:
     if not round_number:
         return line(Span("Not started", "dim"))
     spans = line(Span(f"Round {round_number}", "strong"))
     if active:
-        spans += line(" · ", *clip(restyled((active,), "strong"), 18), " is up", aside)
+        spans += line(" · ", *clip(restyled((active,), "strong"), 18), f" {doing}")
         spans += line(", then ", *clip((following,), 12)) if following and following.who != active.who else ()
     return spans

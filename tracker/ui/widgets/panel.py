@@ -16,7 +16,7 @@ def sheet_rows(
     tags = [*([Span(who.status, "bad")] if who.status != "ok" else []), *condition_tags(state, who)]
     tags += [Span("hidden", "hidden")] if who.hidden else []
     rows = [tuple(span for tag in tags for span in (tag, Span(", ")))[:-1]] if tags else []
-    return [*rows, *system.panel(state, who, against, width), *(line(Span(note, "note")) for note in who.notes)]
+    return [*rows, *system.panel(state, who, against, width), *(line(Span(note, "hidden")) for note in who.notes)]
 
 
 def _highlighted(rows: list[Line], old: list[Line]) -> list[Line]:

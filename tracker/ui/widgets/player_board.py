@@ -8,7 +8,7 @@ from tracker.ui.layout import beside, box, clip, more, scrolled, title
 from tracker.ui.widgets.board import plan, turn_words
 from tracker.ui.widgets.log import text_rows
 from tracker.ui.widgets.panel import framed_sheet
-from tracker.ui.widgets.roster import draw_row, heading
+from tracker.ui.widgets.roster import draw_row, heading, name_width
 
 
 def player_turn_words(view: PlayerView) -> Line:
@@ -24,11 +24,12 @@ def player_board(
     labels, inner = [row.label for row in view.rows], sizes.top - 2
     focus = labels.index(view.active) if view.active in labels else 0
     top = scrolled(focus - 2, focus, len(labels), inner)
+    names = name_width(view.columns, sizes.roster - 2, max((len(row.name) for row in view.rows), default=0))
     rows = [
-        draw_row(row, view.columns, sizes.roster - 2, active=row.label == view.active)
+        draw_row(row, view.columns, sizes.roster - 2, names, active=row.label == view.active)
         for row in view.rows[top : top + inner]
     ]
-    head = clip(heading(view.columns, sizes.roster - 2), sizes.roster - 4)
+    head = clip(heading(view.columns, names), sizes.roster - 4)
     columns = [box(rows, sizes.roster, sizes.top, head, foot=more(top, len(labels), inner))]
     party = [row for row in view.rows if row.label in view.panels]
     first = next((at for at, row in enumerate(party) if row.label == chosen), 0)

@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from rich.cells import cell_len
+
 from tracker.core.labels import copy_number
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column, health_style
-from tracker.engine.board import Row, has_acted, row_of
+from tracker.engine.board import Row, has_acted, row_of, titled
 from tracker.ui.layout import box, clickable, clip, fit, more, restyled, scrolled, title, width_of
 
 GROUP_TOKEN, WHO_TOKEN = "group:", "who:"
@@ -17,14 +19,15 @@ _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for i
 _LEAD = 6
 
 
-def name_width(columns: Sequence[Column], width: int) -> int:
+def name_width(columns: Sequence[Column], width: int, longest: int) -> int:
+    """What short names do not need goes to the conditions."""
     spare = width - _LEAD - sum(column.width + 1 for column in columns)
-    return max(6, min(22, spare - 8 if spare < 28 else spare * 6 // 10))
+    return max(7, min(24, longest + 1, spare - 8 if spare < 28 else spare * 6 // 10))
 
 
-def heading(columns: Sequence[Column], width: int) -> Line:
+def heading(columns: Sequence[Column], names: int) -> Line:
     """The title, and the names of the columns set into the frame above them."""
-    gap = _LEAD + name_width(columns, width) - len(" Initiative ")
+    gap = _LEAD + names - len(" Initiative ")
     spans = [Span("Initiative ", "title"), Span("─" * gap, "border")]
     for column in columns:
         name = f" {column.title}"
@@ -40,10 +43,12 @@ def _lead(initiative: int | None, *, active: bool, acted: bool, marked: bool) ->
     return (turn, *fit(line(Span(number, "dim")), 3, True), Span(" "), Span("●" if marked else " ", "key"))
 
 
-def draw_row(row: Row, columns: Sequence[Column], width: int, *, active: bool, marked: bool = False) -> Line:
+def draw_row(
+    row: Row, columns: Sequence[Column], width: int, names: int, *, active: bool, marked: bool = False
+) -> Line:
     style = row.side + " strong" * active if row.status in ("ok", "dying") else "dim"
     spans = _lead(row.initiative, active=active, acted=row.acted, marked=marked)
-    spans += fit(line(Span(row.name, style)), name_width(columns, width))
+    spans += fit(line(Span(row.name, style)), names)
     cells = [cell for cell in row.cells if cell]
     for column, cell in zip(columns, cells, strict=False):
         spans += (Span(" "), *fit(cell, column.width))
@@ -81,7 +86,8 @@ class Roster:
         self.cursor, self.on_group = "", False  # a label, and whether the cursor is on its group's summary
         self.marks: set[str] = set()
         self._chosen_folds: dict[str, bool] = {}
-        self._top, self._height = 0, 10
+        self._top, self._height, self._names, self._longest = 0, 10, 0, 0
+        self._measured: object = None
         self._state: State | None = None
         self._blocks: list[tuple[str, ...]] = []
 
@@ -89,6 +95,8 @@ class Roster:
         if state is not self._state:
             runs = groupby(state.in_order(), lambda who: who.block)
             self._state, self._blocks = state, [tuple([who.label for who in run]) for _, run in runs]
+            if (names := [who.name for who in state.combatants.values()]) != self._measured:
+                self._measured, self._longest = names, max(map(cell_len, map(titled, state.in_order())), default=0)
         return self._blocks
 
     def block_of(self, state: State, label: str | None) -> tuple[str, ...]:
@@ -164,29 +172,32 @@ class Roster:
         return [label for label in members if not state.combatants[label].beyond_reach] or list(members)
 
     def _summary(self, state: State, block: tuple[str, ...], width: int, marks: Collection[str]) -> Line:
-        """Who in the group still stands, in the fullest of three forms that fits."""
+        """Who in the group still stands, in the fullest form that fits."""
         members = [state.combatants[label] for label in block]
         standing = [who for who in members if who.status == "ok"]
-        acted = bool(standing) and all(has_acted(state, who) for who in standing)
-        marked = any(label in marks for label in block)
-        lead = _lead(members[0].initiative, active=state.active in block, acted=acted, marked=marked)
-        name = line(Span(f"+{members[0].group} ×{len(block)}", members[0].side if standing else "dim"))
-        name = clip(name, width // 3)
-        dying = sum(who.status == "dying" for who in members)
+        done = {who.label for who in standing if has_acted(state, who) or not state.actions_left(who.label)}
+        acted = bool(standing) and len(done) == len(standing)
+        active = state.active in block and self.cursor in block and not self.on_group and self.cursor != state.active
+        lead = _lead(members[0].initiative, active=active, acted=acted, marked=any(x in marks for x in block))
+        style, dying = members[0].side if standing else "dim", sum(who.status == "dying" for who in members)
         asides = line(
             Span(f" {dying} dying", "bad") if dying else "",
             Span(" hidden", "hidden") if all(who.hidden for who in members) else "",
         )
-        padded = fit(name, max(name_width(self.system.columns, width), width_of(name)))
+        name = clip(line(Span(f"+{members[0].group}", style)), width // 4)
+        counted = (*name, Span(f" ×{len(block)}", style))
+        count = Span(f" {len(standing)} up") if standing else Span(" all down", "dim")
+        roomy = (*lead, *fit(counted, max(self._names, width_of(counted))), count, *asides)
         roomy, tight = (
-            clickable(spans, GROUP_TOKEN + block[0])
-            for spans in ((*lead, *padded, Span(f" {len(standing)} up"), *asides), (*lead, *name, *asides))
+            clickable(spans, GROUP_TOKEN + block[0]) for spans in (roomy, (*lead, *name, *asides, Span(":")))
         )
-        names = [_member(who, who.label in marks, not acted and has_acted(state, who)) for who in standing[:40]]
+        names = [_member(who, who.label in marks, not acted and who.label in done) for who in standing[:40]]
         spaced = tuple(span for member in names for span in (Span(" "), member))
-        # A mark parts two names as well as a space does.
+        # At a pinch, a mark parts two names as well as a space does.
         packed = tuple(span for member in names for span in (member, Span("" if member.text[-1] == "!" else " ")))
-        for row in (roomy + spaced, (*tight, Span(" "), *packed[:-1])):
+        forms = [(*roomy, Span(":"), *spaced) if standing else roomy, tight + spaced, (*tight, Span(" "), *packed[:-1])]
+        # A big mob keeps to the tight form, so that its row does not change shape as it dwindles.
+        for row in forms[1:] if len(block) > 8 and standing else forms:
             if width_of(row) <= width:
                 return fit(row, width)
         return fit((*roomy, Span(" "), *map(_pip, members[:width])), width)
@@ -199,7 +210,9 @@ class Roster:
             cells = tuple(c if c == o else restyled(c, "changed") for c, o in zip(row.cells, old.cells, strict=True))
             tags = tuple(tag if tag in old.tags else restyled((tag,), "changed")[0] for tag in row.tags)
             row = row._replace(cells=cells, tags=tags)
-        drawn = draw_row(row, self.system.columns, width, active=label == state.active, marked=label in marks)
+        drawn = draw_row(
+            row, self.system.columns, width, self._names, active=label == state.active, marked=label in marks
+        )
         return clickable(drawn, WHO_TOKEN + label)
 
     def draw(
@@ -207,6 +220,7 @@ class Roster:
     ) -> list[Line]:
         self._height, inner = height - 2, width - 2
         items, marks = self.items(state), {*self.marks, *aimed_at}
+        self._names = name_width(self.system.columns, inner, self._longest)
         at = self._index(items)
         self._top = scrolled(self._top, at, len(items), self._height)
         rows = []
@@ -216,5 +230,5 @@ class Roster:
             else:
                 row = self._single(state, item.members[0], inner, before, marks)
             rows.append(restyled(row, "cursor") if index == at else row)
-        head = heading(self.system.columns, inner) if items else title("Initiative")
+        head = heading(self.system.columns, self._names) if items else title("Initiative")
         return box(rows, width, height, clip(head, inner - 2), foot=more(self._top, len(items), self._height))
