@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tests.bench import fights, in_engine, on_screen
+from tracker.cli.main import collect_seldom
 from tracker.engine.simulation import cores
 from tracker.shelf import Shelf
 
@@ -38,6 +39,7 @@ def screen_rows(short, long, crowded):
 
 
 def engine_rows(shelf, long):
+    collect_seldom()  # as the program does
     row("Slowest seek in a replay of 10,000 entries", in_engine.slowest_seek(shelf, long) * 1e3, " ms", 50)
     row("Slowest of 300 undos at 10,000 entries", in_engine.slowest_undo(long) * 1e3, " ms", 50)
     row("A correction 100 entries back", in_engine.correction_time(long) * 1e3, " ms", 200)

@@ -20,6 +20,10 @@ def test_control_characters_are_dropped(new_fight):
     assert about(new_fight('add "E\x1b[31mvil\x9b\u202e" hp=1'), "E[31mvil")
 
 
+def test_an_accent_matches_however_it_is_encoded(new_fight):
+    assert about(new_fight("add Zoe\u0308 hp=5", "damage zo\xeb 1"), "Zo\xeb")["hp"] == 4
+
+
 def test_any_letter_case(new_fight):
     assert about(new_fight(*CAST, "ATTACK MEG M1 WITH=PIPE HIT=15 Dmg=3"), "m1")["hp"] == 1
 

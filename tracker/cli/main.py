@@ -12,6 +12,13 @@ _SCREENS = (None, "demo", "play", "replay", "watch")
 _OWN_MODULES = {"do": "line_mode", "simulate": "simulating"}
 
 
+def collect_seldom() -> None:
+    """What is loaded stays, and a search of all of it for cycles would stall a key."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = build_parser()
     options, extra = parser.parse_known_args(arguments)
@@ -32,9 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         module = "screens" if options.command in _SCREENS else _OWN_MODULES.get(options.command, "reports")
         run = getattr(import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}")
-        gc.freeze()
-        gc.set_threshold(50_000)
-        gc.enable()
+        collect_seldom()
         status: int = run(options) or 0
         sys.stdout.flush()
     except Refusal as refusal:

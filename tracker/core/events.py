@@ -53,9 +53,9 @@ class Changed(Frozen):
     who: str
     fields: dict[str, Any]
 
-    def apply(self, state: State) -> State:
+    def apply(self, state: State, *, checked: bool = True) -> State:
         old = state.combatants[self.who]
-        sheet = old.sheet.model_validate({**old.sheet.__dict__, **self.fields})
+        sheet = old.sheet.model_validate(old.sheet.__dict__ | self.fields) if checked else old.sheet.but(**self.fields)
         return state.but(combatants={**state.combatants, self.who: old.but(sheet=sheet)})
 
 

@@ -1,6 +1,7 @@
 """Whose turn it is. A turn belongs to a combatant, never to a place in the list."""
 
 from collections.abc import Collection
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from tracker.core.asks import Recall
@@ -18,12 +19,11 @@ TURN = "turn"
 
 def waiting(state: State) -> list[str]:
     """Those whose place has not come this round, the removed included."""
-    reached = set(state.reached)
-    return [label for label in state.order if label not in reached]
+    return list(filterfalse(set(state.reached).__contains__, state.order))
 
 
 def _stands(state: State, label: str) -> bool:
-    return label in state.combatants and state.combatants[label].status == "ok"
+    return label in state.combatants and state.combatants[label].sheet.status == "ok"
 
 
 def up_next(state: State) -> str | None:

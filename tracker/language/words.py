@@ -1,6 +1,7 @@
 """Splitting a line into words, and quoting them again."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from tracker.core.errors import MAX_COMMAND, Refusal
@@ -36,7 +37,7 @@ def quote(text: str) -> str:
 def tidy(text: str) -> str:
     if len(text) > MAX_COMMAND:
         raise Refusal(f"a command is limited to {MAX_COMMAND:,} characters")
-    return clean(text).strip()
+    return unicodedata.normalize("NFC", clean(text)).strip()
 
 
 def split(text: str) -> list[Word]:
