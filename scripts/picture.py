@@ -33,5 +33,6 @@ async def _take(folder: Path) -> str:
 
 
 def picture(folder: Path) -> str:
+    drawn = asyncio.run(_take(folder)).replace("<svg ", '<svg xml:space="preserve" ', 1)
     # The picture should fetch nothing, so it uses whatever fixed-width font the reader has.
-    return re.sub(r"@font-face \{.*?\}\s*", "", asyncio.run(_take(folder)), flags=re.DOTALL)
+    return re.sub(r"@font-face \{.*?\}\s*", "", drawn, flags=re.DOTALL)

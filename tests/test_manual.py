@@ -18,8 +18,6 @@ from tracker.ui.desk import Desk
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 SCREENS = ("play", "demo", "replay", "watch")
-# This page's commands need several accounts, so the tests with a real sshd run them.
-ELSEWHERE = "shared-servers.md"
 
 
 def blocks(page, language):
@@ -32,7 +30,7 @@ def commands(page):
     ]
 
 
-@pytest.mark.parametrize("page", sorted(p.name for p in DOCS.glob("*.md") if commands(p.name) and p.name != ELSEWHERE))
+@pytest.mark.parametrize("page", sorted(p.name for p in DOCS.glob("*.md") if commands(p.name)))
 def test_the_commands_shown_run(page):
     for arguments in commands(page):
         if arguments[0] in SCREENS:

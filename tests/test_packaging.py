@@ -18,7 +18,10 @@ def run(*command, **options):
     return subprocess.run([*map(str, command)], check=True, capture_output=True, text=True, **options).stdout
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+@pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=needs_git)])
 def test_the_installed_demo_runs(tmp_path, origin):
     source, home = tmp_path / "source", tmp_path / "venv"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "dist"))

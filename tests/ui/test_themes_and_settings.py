@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 
 from tests.support.screen import playing
-from tracker.files.places import replace_file, settings_file, shipped, themes_folder
+from tracker.files.places import replace_file, settings_file, shipped, tables_file, themes_folder
 from tracker.ui.desk import Desk
-from tracker.ui.theme import GROUNDS, INKS, read_theme
+from tracker.ui.theme import GROUNDS, INKS, MONOCHROME, read_theme, style_of
 
 THEMES = {path.stem: path for path in shipped("themes").glob("*.toml")}
 PAIR = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=5", "start")
@@ -79,3 +79,16 @@ async def test_bad_settings_are_named_and_do_not_stop_play(shelf, new_fight, tex
         assert fault in gm.text
         await gm.press("n")
         assert gm.fight.state.active == "orc"
+
+
+async def test_broken_tables_are_named_and_do_not_stop_play(shelf, new_fight):
+    path = new_fight(*PAIR).path
+    replace_file(tables_file(), '[fumble]\nsoon = "x"')
+    async with playing(shelf, path, (240, 24)) as gm:
+        await gm.wait_for("tables.toml")
+        await gm.press("n")
+        assert gm.fight.state.active == "orc"
+
+
+def test_the_caret_shows_in_a_reversed_row():
+    assert style_of(MONOCHROME, "caret cursor").reverse != style_of(MONOCHROME, "cursor").reverse

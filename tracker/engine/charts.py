@@ -8,7 +8,7 @@ from tracker.core.text import Line, Span, line
 
 def percent(chance: float) -> str:
     """Rounded, but never to a certainty that is not one."""
-    if 1e-12 < chance < 0.005:
+    if 1e-12 < chance <= 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 

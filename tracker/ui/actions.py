@@ -27,7 +27,7 @@ _THEME = _action("theme", "T", "Choose a theme")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
 FIGHT = (
-    _action("attack", "a", "The active combatant attacks, then the rest of their group", "attack"),
+    _action("attack", "a", "The active combatant attacks, then each of their group", "attack"),
     _action("attack_cursor", "A", "The one under the cursor attacks"),
     _action("attack_group", "g", "The whole active group attacks"),
     _action("burn", "b", "Spend the points that would turn the last miss"),

@@ -18,7 +18,7 @@ class OddsCache:
         self._known: dict[Hashable, Odds | None] = {}
         self._wanted: tuple[Hashable, Scene[Any], Command] | None = None
         self._worker: Thread | None = None
-        self._drawn_since_tick = False
+        self._changed_since_tick = False
 
     def get(self, scene: Scene[Any], command: Command) -> Odds | None:
         """The odds if they are known. If not, a later `tick` says when they are."""
@@ -27,8 +27,8 @@ class OddsCache:
         made = state.attacks.get(attacker.label, 0) if on_turn(state, attacker.label) else 0
         options = tuple((key, value) for key, value in args.items() if key not in ("attackers", "targets"))
         key = (attacker.sheet, target.sheet, attacker.side, made, options, tuple(state.rules.items()))
-        if key not in self._known:
-            self._wanted, self._drawn_since_tick = (key, scene, command), True
+        if key not in self._known and (not self._wanted or self._wanted[0] != key):
+            self._wanted, self._changed_since_tick = (key, scene, command), True
         return self._known.get(key)
 
     def tick(self) -> bool:
@@ -38,7 +38,9 @@ class OddsCache:
                 return False
             self._worker = None
             return True
-        resting, self._drawn_since_tick = not self._drawn_since_tick, False
+        resting, self._changed_since_tick = not self._changed_since_tick, False
+        if self._wanted and self._wanted[0] in self._known:
+            self._wanted = None  # it was asked for again while being worked out
         if self._wanted and resting:
             self._worker = Thread(target=self._work, args=self._wanted, daemon=True)
             self._wanted = None

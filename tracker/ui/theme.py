@@ -65,7 +65,11 @@ def _role_styles(theme: Theme) -> dict[str, Style]:
 
 def style_of(theme: Theme, roles: str) -> Style:
     styles = _role_styles(theme)
-    return Style.chain(styles[""], *(styles[role] for role in roles.split() if role in styles))
+    names = roles.split()
+    style = Style.chain(styles[""], *(styles[role] for role in names if role in styles))
+    # Reversed text would vanish in a reversed row.
+    stands_out = "cursor" in names and styles["cursor"].reverse and {"caret", "marked"}.intersection(names)
+    return style + Style(reverse=False) if stands_out else style
 
 
 def theme_files() -> dict[str, Path]:

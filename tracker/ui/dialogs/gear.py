@@ -52,8 +52,10 @@ class GearEditor(TableLayer):
 
     def _open(self, action: GearAction) -> None:
         args = action.args | ({"targets": self._wearers()} if "targets" in action.args else {})
-        changes_only = action.label == "edit" and "targets" not in args
-        self.desk.push(CommandForm(self.screen, self.fight.commands[action.verb], args, changes_only=changes_only))
+        spec, editing = self.fight.commands[action.verb], action.key == "e"
+        form = self.desk.push(CommandForm(self.screen, spec, args, changes_only=editing and "targets" not in args))
+        if editing:
+            form.at = next(at for at, p in enumerate(spec.params) if not p.names and not p.options and p.name != "name")
 
     def _from_library(self, query: str) -> list[Choice]:
         commands, wearers = self.fight.commands, self._wearers()

@@ -66,7 +66,7 @@ class FightScreen(Cursor, Table):
             f"settings: {unknown('action', name, known)}" for name in desk.settings.keys if name not in known
         ]
         self.paused = list(filter(None, [fight.unfinished()]))
-        self._resume_at_once = bool(self.paused)
+        self._settled_in = False
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -108,15 +108,25 @@ class FightScreen(Cursor, Table):
             self.roster.on_group = token.startswith(GROUP_TOKEN)
 
     def tick(self) -> bool:
-        if self._resume_at_once:
-            self._resume_at_once = False
-            self.do_sheet()
+        if not self._settled_in:
+            self._settled_in = True
+            self._read_tables()
+            if self.paused:
+                self.do_sheet()
             return True
         if self._sharing_failed:
             problem, self._sharing_failed = self._sharing_failed, ""
             raise Refusal(f"sharing has stopped: {problem}")
         before, self._simulated = self._simulated, simulation_words(self)
         return super().tick() or before != self._simulated
+
+    def _read_tables(self) -> None:
+        """A slip in the GM's tables must not stop the game."""
+        try:
+            self.fight.scene()
+        except Refusal as refusal:
+            self.fight.tables = {}
+            self.desk.warnings.append(f"{refusal}. Playing without your tables.")
 
     def share(self, feed: Path) -> None:
         from tracker.sharing import FeedWriter
