@@ -41,3 +41,18 @@ def test_random_keys_clicks_and_another_writer(shelf, system, seed, tmp_path, mo
             if rng.random() < 0.03:
                 desk.click(rng.choice(rng.choice(frame[:-1])).who)
     desk.quit()
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_everything_in_the_palette_opens_and_draws(shelf, system):
+    path, desk = shelf.demo(load_system(system)), Desk(shelf)
+    desk.switch(FightScreen(desk, Fight(path)))
+    desk.key("P")
+    choices = [choice.name for choice in desk.top.choices]
+    assert set(desk.layers[0].fight.commands) - set(choices) == {"amend", "void", "insert"}  # these are in the log
+    for at, name in enumerate(choices):
+        desk.switch(FightScreen(desk, Fight(path)))
+        for key in ("P", *["down"] * at, "enter"):
+            desk.key(key)
+        assert name == "quit" or len(desk.frame(80, 24)) == 24
+    desk.quit()

@@ -197,3 +197,15 @@ async def test_a_refused_roll_is_typed_over_and_a_second_attack_is_flagged(shelf
         assert (about(gm.fight, "Meg")["luck"], about(gm.fight, "Orc")["hp"]) == (7, 7)
         await gm.press("a")
         assert "has already acted" in gm.footer
+
+
+async def test_files_are_imported_installed_and_shared_from_the_palette(shelf, new_fight, tmp_path):
+    (tmp_path / "imp.txt").write_text("Imp: Init +1; Atk nip +0 melee (1d3); AC 11; hp 2")
+    (tmp_path / "tables.toml").write_text('[fumble]\n"0+" = "Oops."')
+    async with playing(shelf, new_fight(*PAIR).path) as gm:
+        await gm.press("P", "import file", "<enter>", str(tmp_path / "imp.txt"), "<enter>", "<enter>")
+        await gm.press("P", "tables", "<enter>", str(tmp_path / "tables.toml"), "<enter>")
+        await gm.press("P", "share", "<enter>", str(tmp_path / "feed"), "<enter>")
+        await gm.press("a", "<enter>", "1", "<enter>", "<enter>")
+        assert "Oops." in gm.text
+    assert "Imp" in (tmp_path / "feed").read_text()

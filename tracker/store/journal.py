@@ -97,7 +97,7 @@ class Journal:
         self.kinds, self.parents, self.numbers = bytearray(), array("I"), array("I")
         self.snapshots: dict[int, int] = {}
         self.before_correction: dict[int, int] = {}
-        self.head = self.last_number = self.last_move = 0
+        self.head = self.last_number = 0
         self.undone: list[int] = []
         self.damaged = False
         self.size, self._stamp = 0, (-1, -1)
@@ -124,13 +124,13 @@ class Journal:
         if kind in (ENTRY, CORRECTION):
             if kind == CORRECTION:
                 self.before_correction[index] = self.head
-            self.head = self.last_move = index
+            self.head = index
             self.undone.clear()
         elif kind == UNDO and self.head and parent == self.undo_target():
             self.undone.append(self.head)
-            self.head, self.last_move = parent, index
+            self.head = parent
         elif kind == REDO and self.undone and parent == self.undone[-1]:
-            self.head, self.last_move = self.undone.pop(), index
+            self.head = self.undone.pop()
         elif kind == SNAPSHOT:
             self.snapshots[parent] = index
         elif kind not in (HEADER, REVISION):
