@@ -2,7 +2,7 @@
 
 from tracker.core.commands import CommandSpec
 from tracker.engine.systems import load_system, system_names
-from tracker.language.session import all_commands
+from tracker.language.vocabulary import all_commands
 from tracker.ui.actions import TABLES, Action, command_actions, key_name
 from tracker.ui.dialogs.help import PROMPTS
 

@@ -1,5 +1,6 @@
 import pytest
 
+from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
 from tracker.shelf import Shelf
 
@@ -37,3 +38,14 @@ def new_fight(shelf):
     yield make
     for fight in opened:
         fight.close()
+
+
+@pytest.fixture
+def example(shelf):
+    """A system's example fight. The demo's dice differ each time, and these are seeded."""
+
+    def make(system):
+        (script,) = (path for path in EXAMPLES.glob("*.txt") if f"# system: {system}\n" in path.read_text("utf-8"))
+        return build(script, shelf.folder)
+
+    return make

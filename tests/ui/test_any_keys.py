@@ -7,7 +7,6 @@ import pytest
 
 from tests.support.random_play import SYSTEMS, random_command
 from tracker.core.errors import Refusal
-from tracker.engine.systems import load_system
 from tracker.fight import Fight
 from tracker.ui.desk import Desk
 from tracker.ui.layout import width_of
@@ -20,9 +19,9 @@ SIZES = [(80, 24), (80, 24), (40, 14), (63, 17), (120, 40), (160, 48)]
 
 
 @pytest.mark.parametrize(("system", "seed"), list(product(SYSTEMS, range(3))))
-def test_random_keys_clicks_and_another_writer(shelf, system, seed, tmp_path, monkeypatch):
+def test_random_keys_clicks_and_another_writer(shelf, example, system, seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rng, desk, path = Random(seed), Desk(shelf), shelf.demo(load_system(system))
+    rng, desk, path = Random(seed), Desk(shelf), example(system)
     desk.push(FightScreen(desk, Fight(path)))
     with Fight(path) as other:
         for _ in range(700):
@@ -44,8 +43,8 @@ def test_random_keys_clicks_and_another_writer(shelf, system, seed, tmp_path, mo
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_everything_in_the_palette_opens_and_draws(shelf, system):
-    path, desk = shelf.demo(load_system(system)), Desk(shelf)
+def test_everything_in_the_palette_opens_and_draws(shelf, example, system):
+    path, desk = example(system), Desk(shelf)
     desk.switch(FightScreen(desk, Fight(path)))
     desk.key("P")
     choices = [choice.name for choice in desk.top.choices]

@@ -3,7 +3,6 @@ import pytest
 from tests.support.facts import about, order
 from tests.support.screen import playing, showing
 from tracker.engine.board import winner
-from tracker.engine.systems import load_system
 from tracker.ui.screens.start import StartScreen
 
 PAIR = (
@@ -14,8 +13,8 @@ PAIR = (
 
 @pytest.mark.parametrize("system", ["umerica", "five-by-five"])
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
-async def test_the_demo_plays_to_its_end(shelf, system, size):
-    async with playing(shelf, shelf.demo(load_system(system)), size) as gm:
+async def test_the_demo_plays_to_its_end(shelf, example, system, size):
+    async with playing(shelf, example(system), size) as gm:
         for _ in range(3000):
             if winner(gm.fight.state):
                 break

@@ -10,7 +10,7 @@ from tracker.core.errors import MAX_COMMAND, Refusal
 from tracker.core.text import clean
 from tracker.fight import Fight
 from tracker.files.settings import load_settings
-from tracker.language.session import HEAD_SENSITIVE
+from tracker.language.vocabulary import HEAD_SENSITIVE
 from tracker.language.words import is_blank
 from tracker.ui.glyphs import to_ascii
 

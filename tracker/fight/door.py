@@ -23,7 +23,7 @@ from tracker.fight.reply import Reply
 from tracker.files.places import tables_file
 from tracker.language.corrections import parse_burn, parse_correction
 from tracker.language.parser import Request, find_spec, parse
-from tracker.language.session import CORRECTIONS, HEAD_SENSITIVE, QUERIES, all_commands
+from tracker.language.vocabulary import CORRECTIONS, HEAD_SENSITIVE, QUERIES, all_commands
 from tracker.language.words import is_blank, split, tidy
 from tracker.store.save import Save
 

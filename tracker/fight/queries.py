@@ -15,7 +15,7 @@ from tracker.engine.board import Row, row_of, state_json
 from tracker.engine.charts import percent
 from tracker.engine.odds import SAMPLES, Odds, odds_of
 from tracker.fight.reply import Reply
-from tracker.language.session import help_text
+from tracker.language.vocabulary import help_text
 
 if TYPE_CHECKING:
     from tracker.fight.door import Fight

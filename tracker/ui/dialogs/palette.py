@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.core.commands import CommandSpec
-from tracker.language.session import CORRECTIONS, QUERIES
+from tracker.language.vocabulary import CORRECTIONS, QUERIES
 from tracker.ui.actions import key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed

@@ -16,7 +16,7 @@ from tracker.engine.answers import Pending
 from tracker.engine.board import winner
 from tracker.engine.charts import percent
 from tracker.fight import Draft, Fight, Reply
-from tracker.language.session import CORRECTIONS
+from tracker.language.vocabulary import CORRECTIONS
 from tracker.ui.layer import Layer, Screen
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import OddsCache

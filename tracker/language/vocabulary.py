@@ -1,4 +1,4 @@
-"""The commands that make no entry of their own, and those that bring in the library."""
+"""Every verb that can be typed: the game's own, and those that make no entry or bring in the library."""
 
 from dataclasses import replace
 from typing import Any
