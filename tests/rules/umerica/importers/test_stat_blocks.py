@@ -115,6 +115,26 @@ def test_blocks_run_together_on_one_line():
     assert found[0].fields["notes"][-1] == "It sleeps by day"
 
 
+@pytest.mark.parametrize(
+    ("above", "name"),
+    [
+        ("\n\nKeeper of the\nGate", "Keeper of the Gate"),
+        ("\nKEEPER OF\nTHE GATE", "KEEPER OF THE GATE"),
+        ("\nKeeper\nof the Gate (2)", "Keeper of the Gate"),
+        (" Giant Sewer\nCrocodile", "Giant Sewer Crocodile"),
+        ("\n\nThe Sewer\nCrocodile", "Crocodile"),
+        ("\n\nArea A\nCrocodile", "Crocodile"),
+        ("\n\nMonsters\nIn-Law", "In-Law"),
+        (" Carries a key\nCrocodile", "Crocodile"),
+        ("\nUnder the bridge lives a very old and\nCrocodile", "Crocodile"),
+    ],
+)
+def test_a_wrapped_name_is_told_from_a_title_or_prose_above_it(above, name):
+    first, second = read(WEASEL + WEASEL.replace("Weasel", above))
+    assert (first.fields["name"], second.fields["name"]) == ("Weasel", name)
+    assert name.split()[0] not in str(first.fields["notes"])
+
+
 def test_fields_come_in_any_order():
     parts = ["Init +2", "Atk bite +1 melee (1d4)", "AC 12", "hp 5", "SP digs", "SV Ref +2, Fort +1, Will -1", "AL N"]
     usual = numbers(*read(f"Weasel: {'; '.join(parts)}"))

@@ -15,6 +15,8 @@ _FULL_STOP = r"[.!?]" + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 SENTENCE_END = re.compile(rf"{_FULL_STOP}\s++|\n\n", re.IGNORECASE)
 _BREAK = re.compile(rf"{_FULL_STOP}\s++|\n++|;\s*+", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d_]")
+_LINK = r"(?:of|and|from|with|in)"
+_LINKED_LINES = re.compile(rf"(?i:\b(?:{_LINK}|the))\n|\n{_LINK} ")
 _LOOK_AHEAD = 16  # labels
 _LOOK_BACK = 1_000  # characters
 _NAME_WORDS = 6
@@ -111,7 +113,15 @@ class Page:
                 wraps = self._mask[phrase.end + 1 : phrase.end + 2].islower()
                 if own_line and not wraps and 0 < self._words(phrase) <= _NAME_WORDS:
                     return phrase
-        return heading
+        return self._unwrapped(heading, self._phrases(index))
+
+    def _unwrapped(self, name: _Heading, phrases: list[_Heading]) -> _Heading:
+        """The name with its start on the line above. That line is as often a title, so it takes a sign of wrapping."""
+        above = next((phrase for phrase in phrases if phrase.end + 1 == name.start), None)
+        if not above or name.after != "\n" or self._words(whole := above._replace(end=name.end)) > _NAME_WORDS:
+            return name
+        run_on = "\n" not in above.after and above.after[0] in ".!?" and self._mask[above.start : above.end].istitle()
+        return whole if run_on or _LINKED_LINES.search(self._mask, whole.start, whole.end) else name
 
     def _run(self, index: int) -> set[str]:
         """The fields that follow one another from this label on."""
