@@ -64,6 +64,13 @@ async def test_replay_moves_every_way_and_never_writes(shelf, new_fight):
     assert path.read_bytes() == before
 
 
+async def test_a_wide_replay_shows_an_opponent_before_any_attack(shelf, new_fight):
+    path = new_fight(*FIGHT).path
+    async with showing(shelf, lambda desk: ReplayScreen(desk, path), size=(160, 48)) as gm:
+        assert "Entry 4 " in gm.footer
+        assert all(heading in gm.rows[1] for heading in ("Orc", "HP 5/5", "Meg", "HP 20/20"))
+
+
 async def test_branching_from_the_start_screens_replay(shelf, new_fight):
     path = new_fight(*FIGHT, name="bridge").path
     before = path.read_bytes()

@@ -1,5 +1,6 @@
 """A fight as rows to show and as JSON, for the GM. `player.py` builds the players' from these."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tracker.core.conditions import rounds_left
@@ -44,6 +45,16 @@ def winner(state: State) -> str | None:
     """The only side left standing, if the other has been in the fight."""
     standing = {who.side for who in state.combatants.values() if who.status == "ok"}
     return standing.pop() if len(standing) == 1 and {state.anyone(x).side for x in state.order} == set(SIDES) else None
+
+
+def likely_target(state: State, attacker: str, hints: Iterable[str] = ()) -> str:
+    """Their last target if it still stands, or else a standing enemy: one of `hints` by preference."""
+    side = state.combatants[attacker].side
+    for label in (state.last_target.get(attacker, ""), *hints, *state.order):
+        who = state.combatants.get(label)
+        if who and who.status == "ok" and who.side != side:
+            return label
+    return ""
 
 
 def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:

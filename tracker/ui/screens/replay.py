@@ -14,7 +14,7 @@ from tracker.core.state import SIDES, State
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.core.turns import up_next
 from tracker.core.values import read_number
-from tracker.engine.board import titled
+from tracker.engine.board import likely_target, titled
 from tracker.engine.player import PlayerFilter
 from tracker.engine.recap import recap_of
 from tracker.engine.replay import Replay
@@ -191,6 +191,8 @@ class ReplayScreen(Cursor, Screen):
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         cursor = self.roster.cursor
         other = state.last_target.get(cursor, "") if cursor == state.active else state.active or ""
+        if other not in state.combatants and cursor in state.combatants:
+            other = likely_target(state, cursor)
         for panel, (label, against) in zip(sizes.panels, ((cursor, other), (other, cursor)), strict=False):
             columns.append(draw_panel(self.system, state, label, (panel, sizes.top), against, before))
         rows = self.log.ending_at(self.timeline, position, (width - 2, sizes.log - 2), self.replay.wanted)

@@ -13,7 +13,7 @@ from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
 from tracker.engine.answers import Pending
-from tracker.engine.board import winner
+from tracker.engine.board import likely_target, winner
 from tracker.engine.charts import percent
 from tracker.fight import Draft, Fight, Reply
 from tracker.language.vocabulary import CORRECTIONS
@@ -167,15 +167,9 @@ class Table(Screen):
         return [label for label in able if on_turn(state, label) and state.actions_left(label)]
 
     def default_target(self, attacker: str) -> str:
-        """Their last target if it still stands, or else the nearest thing to one."""
         state = self.state
-        side = state.combatants[attacker].side
         mates = (state.last_target.get(label, "") for label in self.roster.block_of(state, attacker))
-        for label in (state.last_target.get(attacker, ""), self.roster.cursor, *mates, *state.order):
-            who = state.combatants.get(label)
-            if who and who.status == "ok" and who.side != side:
-                return label
-        return ""
+        return likely_target(state, attacker, (self.roster.cursor, *mates))
 
     def usual_focus(self) -> Focus:
         state, cursor = self.state, self.roster.cursor
