@@ -1,5 +1,6 @@
 """A real sshd on a loopback port, with throwaway keys, accounts and a product install that they can run."""
 
+import grp
 import os
 import pwd
 import secrets
@@ -39,7 +40,7 @@ def administer(tool, *arguments):
 
 
 class Server:
-    """`gm` and `guest` are accounts. Both are in `group`, and in no other group together."""
+    """`gm` and `guest` are accounts with no group in common. `group` is a free name for one."""
 
     def __init__(self, folder):
         self.folder, self.program = folder, folder / "bin" / "tracker"
@@ -76,14 +77,16 @@ class Server:
     def add_account(self, user, undo):
         (self.home(user) / ".ssh").mkdir(parents=True)
         # A password of * matches nothing, yet does not lock the account against keys.
-        administer(
-            "useradd", "-M", "-l", "-U", "-d", self.home(user), "-s", "/bin/sh", "-p", "*", "-G", self.group, user
-        )
+        administer("useradd", "-M", "-l", "-U", "-d", self.home(user), "-s", "/bin/sh", "-p", "*", user)
         undo.callback(administer, "userdel", user)
         undo.callback(eventually, lambda: not self.processes(user))
         self.authorize(user, self.new_key(user))
         run("chown", "-R", f"{user}:", self.home(user))
         run("chmod", "a+x", self.home(user).parent)
+
+    def drop_group(self):
+        if any(group.gr_name == self.group for group in grp.getgrall()):
+            administer("groupdel", self.group)
 
     def processes(self, user):
         owner, found = pwd.getpwnam(user).pw_uid, []
@@ -129,8 +132,7 @@ def serving():
     with ExitStack() as undo:
         server = Server(Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="tracker-", dir="/tmp"))))
         server.install()
-        administer("groupadd", server.group)
-        undo.callback(administer, "groupdel", server.group)
+        undo.callback(server.drop_group)
         for user in (server.gm, server.guest):
             server.add_account(user, undo)
         server.listen(undo)

@@ -2,13 +2,14 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
-from tests.support.server import CHECKOUT, serving
+from tests.support.server import CHECKOUT, administer, run, serving
 from tests.support.table import AMBUSH, begin_attack, finish_attack
 from tests.support.terminal import ENTER, eventually
+
+MANUAL = (CHECKOUT / "docs" / "shared-servers.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +23,19 @@ def prepare(server, fight):
     assert done.returncode == 0, done.stderr
 
 
-def shared_folder(server, name, mode, **owners):
-    (folder := server.folder / name).mkdir()
-    shutil.chown(folder, **owners)
-    folder.chmod(mode)
-    return folder
+def follow_manual(server, words):
+    """Runs the manual's block that holds `words`, with this server's names: `#` rows as root and `$` rows as the GM."""
+    (block,) = (block for block in re.findall(r"(?ms)^```console\n(.*?)^```", MANUAL) if words in block)
+    names = {"gm": server.gm, "cogm": server.guest, "gms": server.group, "/srv": str(server.folder)}
+    for row in block.splitlines():
+        command = re.sub(r"/srv|(?<= )(?:gms?|cogm)\b", lambda name: names[name[0]], row[2:])
+        if row.startswith("$"):
+            done = server.run(server.gm, command)
+            assert done.returncode == 0, done.stderr
+        elif command.startswith(("groupadd", "usermod")):
+            administer(*command.split())
+        else:
+            run(*command.split())
 
 
 def test_a_client_killed_mid_attack_resumes(server):
@@ -48,8 +57,9 @@ def test_a_client_killed_mid_attack_resumes(server):
 
 
 def test_a_player_watches_the_feed_and_cannot_read_the_save(server):
+    follow_manual(server, "/srv/table")
     # The save lies beside the feed, so only its own mode protects it.
-    table = shared_folder(server, "table", 0o755, user=server.gm)
+    table = server.folder / "table"
     prepare(server, save := table / "ambush.msgpack")
     refused = server.run(server.guest, f"cat {save}; tracker watch {save}")
     assert (refused.returncode, refused.stdout, refused.stderr.count("Permission denied")) == (1, "", 2)
@@ -64,8 +74,7 @@ def test_a_player_watches_the_feed_and_cannot_read_the_save(server):
 
 def test_the_forced_command_gives_the_players_screen_and_nothing_else(server):
     prepare(server, "ambush")
-    manual = (CHECKOUT / "docs" / "shared-servers.md").read_text(encoding="utf-8")
-    (documented,) = re.findall(r"^(restrict\S+=.*) ssh-ed25519 ", manual, re.MULTILINE)
+    (documented,) = re.findall(r"^(restrict\S+=.*) ssh-ed25519 ", MANUAL, re.MULTILINE)
     options = documented.replace("/usr/local/bin/tracker", str(server.program))
     server.authorize(server.gm, f"{options} {server.new_key('player')}")
     mark = server.home(server.gm) / "mark"
@@ -82,10 +91,12 @@ def test_the_forced_command_gives_the_players_screen_and_nothing_else(server):
 
 
 def test_a_co_gm_plays_once_allowed_and_entries_say_whose_they_are(server):
-    save = shared_folder(server, "gms", 0o3770, group=server.group) / "ambush.msgpack"
-    prepare(server, save)
-    assert "Permission denied" in server.run(server.guest, f"tracker do {save} next").stderr
-    assert server.group in server.run(server.gm, f"tracker allow {save}").stdout
+    follow_manual(server, "groupadd")
+    follow_manual(server, "tracker allow")
+    save = server.folder / "gms" / "ambush.msgpack"
+    assert server.run(server.gm, f"tracker do {save}", input="\n".join(AMBUSH)).returncode == 0
+    prepare(server, unshared := save.with_stem("private"))
+    assert "Permission denied" in server.run(server.guest, f"tracker do {unshared} next").stderr
     with server.terminal(server.gm, f"tracker play {save}") as gm:
         with server.terminal(server.guest, f"tracker play {save}") as co_gm:
             begin_attack(co_gm)
