@@ -66,3 +66,13 @@ def test_it_upgrades_its_own_sheets(module):
     run_tracker("new", "later", "--system", "snowballs").check_returncode()
     module.write_text(first)
     assert "newer version of Snowballs" in run_tracker("show", "later").stderr
+
+
+def test_a_game_that_does_not_load_keeps_nobody_from_the_others(module):
+    module.write_text("raise ImportError('no snow')")
+    run_tracker("new", "bridge", "--system", "umerica").check_returncode()
+    with Terminal([TRACKER]) as terminal:
+        terminal.wait_for("Enter resumes bridge")
+        terminal.wait_for("the rule system snowballs does not load")
+        terminal.send("\r")
+        terminal.wait_for("Initiative")

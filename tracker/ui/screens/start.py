@@ -33,10 +33,8 @@ class StartScreen(Cursor, Screen):
         self.paths, self.at, self.top = desk.shelf.recent(), 0, 0
         self._summaries: dict[Path, Summary] = {}
         self.offers: list[tuple[str, Callable[[], None]]] = [
-            *(
-                (f"Try the example fight for {load_system(name).title}", partial(self._demo, name))
-                for name in system_names()
-            ),
+            # By name alone: loading every game here would let one broken package bar all fights.
+            *((f"Try the example fight for {name}", partial(self._demo, name)) for name in system_names()),
             ("Make a new fight", self.do_new),
         ]
 
