@@ -7,7 +7,7 @@ from threading import Event
 
 from tracker.cli.output import shelf_of, show, show_json
 from tracker.core.errors import Refusal
-from tracker.core.text import plain, plural
+from tracker.core.text import line, plain, plural
 from tracker.engine.board import state_json
 from tracker.engine.player import PlayerFilter
 from tracker.fight import Fight
@@ -58,14 +58,16 @@ def run_show(options: Namespace) -> None:
 
 
 def run_list(options: Namespace) -> None:
+    from tracker.ui.layout import fit, widest
+
     shelf = shelf_of(options)
     fights = [summarize(path) for path in shelf.paths()]
     if options.json:
         show_json([{**fight._asdict(), "name": fight.path.stem, "path": str(fight.path)} for fight in fights])
         return
-    width = max((len(fight.path.stem) for fight in fights), default=0)
+    width = widest(fight.path.stem for fight in fights)
     rows = [
-        f"{fight.path.stem:{width}}  {fight.when}  "
+        f"{plain(fit(line(fight.path.stem), width))}  {fight.when}  "
         + (fight.problem or f"{fight.system:12}  {fight.progress:11}  {fight.cast}")
         for fight in fights
     ]

@@ -8,6 +8,8 @@ from tracker.core.text import Line, Span, line
 from tracker.engine.charts import histogram, percent
 from tracker.engine.simulation import STALEMATE, TACTICS, Plan, Results, interval
 
+_GAUGE = 20
+
 
 def _mean(counts: Counter[int]) -> float:
     return sum(value * times for value, times in counts.items()) / counts.total()
@@ -64,12 +66,11 @@ def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
         (),
         line(Span("Chance of ending dead or out", "title")),
     ]  # fmt: skip
-    party = [combatant for combatant in plan.state.in_order() if combatant.side == "party"]
-    margin = min(24, max(len(combatant.name) for combatant in party))
-    for combatant in party:
+    for combatant in (who for who in plan.state.in_order() if who.side == "party"):
         share = results.deaths[combatant.label] / runs
-        gauge = Span("█" * round(share * max(1, min(40, width - margin - 7))), "bad")
-        rows.append(line(f"{combatant.name:{margin}} {percent(share):>4} ", gauge))
+        filled = round(share * _GAUGE)
+        gauge = Span("█" * filled, "bad"), Span("░" * (_GAUGE - filled), "dim")
+        rows.append(line(f"{percent(share):>4} ", *gauge, " ", combatant.name))
     for title, counts in (("Rounds", results.rounds), ("Armor steps the party loses", results.party_armor_lost)):
         if counts.keys() != {0}:
             rows += [(), line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))]

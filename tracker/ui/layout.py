@@ -13,6 +13,10 @@ def _cells(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
+def widest(texts: Iterable[str]) -> int:
+    return max(map(_cells, texts), default=0)
+
+
 def width_of(spans: Line) -> int:
     return sum([_cells(span.text) for span in spans])
 

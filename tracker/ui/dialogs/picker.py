@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.core.text import Line, Span, line
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints, Layer
-from tracker.ui.layout import box, clickable, fit, more, restyled, scrolled, title
+from tracker.ui.layout import box, clickable, fit, more, restyled, scrolled, title, widest
 
 if TYPE_CHECKING:
     from tracker.ui.desk import Desk
@@ -77,7 +77,7 @@ class Picker(Layer):
             self.take()
 
     def body(self, width: int, height: int) -> list[Line] | None:
-        margin = min(width * 2 // 5, max((len(choice.name) for choice in self.choices), default=0))
+        margin = min(width * 2 // 5, widest(choice.name for choice in self.choices))
         keys = max((len(choice.key) + 1 for choice in self.choices if choice.key), default=0)
         rows = [
             line(" ", *fit(line(c.name), margin), "  ", Span(c.key.ljust(keys), "key"), Span(c.detail, "dim"))

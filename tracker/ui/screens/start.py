@@ -17,7 +17,7 @@ from tracker.ui import actions
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
 from tracker.ui.layer import Cursor, Screen
-from tracker.ui.layout import fit, scrolled, spread
+from tracker.ui.layout import fit, scrolled, spread, widest
 from tracker.ui.screens.fight import FightScreen
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class StartScreen(Cursor, Screen):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.paths, self.at, self.top = desk.shelf.recent(), 0, 0
+        self._name_width = widest(path.stem for path in self.paths)
         self._summaries: dict[Path, Summary] = {}
         self.offers: list[tuple[str, Callable[[], None]]] = [
             # By name alone: loading every game here would let one broken package bar all fights.
@@ -106,7 +107,7 @@ class StartScreen(Cursor, Screen):
             self._summaries[path] = summarize(path)
         fight = self._summaries[path]
         facts = line(Span(f" {fight.system:12} {fight.progress:11} ", "dim"), Span(fight.cast, "party"))
-        name = fit(line(Span(path.stem, "strong")), min(width // 3 + 2, max(len(p.stem) for p in self.paths)))
+        name = fit(line(Span(path.stem, "strong")), min(width // 3 + 2, self._name_width))
         left = (Span(" "), *name, *(line(Span(f" {fight.problem}", "bad")) if fight.problem else facts))
         return spread(left, line(Span(f" {fight.when[5:] if width < 100 else fight.when} ", "dim")), width)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracker.core.text import Line, Span
 from tracker.engine.player import PlayerView
-from tracker.ui.layout import beside, box, clip, more, scrolled, title
+from tracker.ui.layout import beside, box, clip, more, scrolled, title, widest
 from tracker.ui.widgets.board import plan, turn_words
 from tracker.ui.widgets.log import text_rows
 from tracker.ui.widgets.panel import framed_sheet
@@ -24,7 +24,7 @@ def player_board(
     labels, inner = [row.label for row in view.rows], sizes.top - 2
     focus = labels.index(view.active) if view.active in labels else 0
     top = scrolled(focus - 2, focus, len(labels), inner)
-    names = name_width(view.columns, sizes.roster - 2, max((len(row.name) for row in view.rows), default=0))
+    names = name_width(view.columns, sizes.roster - 2, widest(row.name for row in view.rows))
     rows = [
         draw_row(row, view.columns, sizes.roster - 2, names, active=row.label == view.active)
         for row in view.rows[top : top + inner]

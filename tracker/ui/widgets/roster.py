@@ -4,15 +4,13 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
-
 from tracker.core.labels import copy_number
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column, health_style
 from tracker.engine.board import Row, has_acted, row_of, titled
-from tracker.ui.layout import box, clickable, clip, fit, more, restyled, scrolled, title, width_of
+from tracker.ui.layout import box, clickable, clip, fit, more, restyled, scrolled, title, widest, width_of
 
 GROUP_TOKEN, WHO_TOKEN = "group:", "who:"
 _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for its turn
@@ -96,7 +94,7 @@ class Roster:
             runs = groupby(state.in_order(), lambda who: who.block)
             self._state, self._blocks = state, [tuple([who.label for who in run]) for _, run in runs]
             if (names := [who.name for who in state.combatants.values()]) != self._measured:
-                self._measured, self._longest = names, max(map(cell_len, map(titled, state.in_order())), default=0)
+                self._measured, self._longest = names, widest(map(titled, state.in_order()))
         return self._blocks
 
     def block_of(self, state: State, label: str | None) -> tuple[str, ...]:

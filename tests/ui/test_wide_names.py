@@ -1,0 +1,49 @@
+"""A name whose characters take two cells each gets the room it needs."""
+
+from rich.cells import cell_len
+
+from tests.support.screen import playing, showing
+from tests.support.terminal import run_tracker
+from tracker.core.text import plain
+from tracker.engine.player import PlayerFilter
+from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.screens.start import StartScreen
+from tracker.ui.widgets.player_board import player_board
+
+WIDE = "山田太郎"
+FIGHT = (f"add {WIDE} hp=9 side=party init=3", "add Meg hp=9 side=party init=2", "add Orc hp=9 init=1", "start")
+
+
+def columns_of(text, rows):
+    return [cell_len(row[: row.index(text)]) for row in rows if text in row]
+
+
+def test_on_the_players_screen(new_fight):
+    fight = new_fight(*FIGHT)
+    first_row = player_board(PlayerFilter(fight.system, fight.timeline).view(fight.title), "", 80, 20)[1]
+    assert WIDE in plain(first_row)
+
+
+async def test_on_the_start_screen(shelf, new_fight):
+    new_fight(name=WIDE)
+    async with showing(shelf, StartScreen) as gm:
+        assert WIDE in gm.rows[2]
+
+
+async def test_in_a_list_to_pick_from(shelf, new_fight):
+    async with playing(shelf, new_fight().path) as gm:
+        picker = Picker(gm.desk, "Pick", lambda query: [Choice(WIDE, "", print)])
+        assert WIDE in plain(picker.body(80, 10)[1])
+
+
+def test_in_the_list_of_fights(new_fight):
+    new_fight(name=WIDE)
+    new_fight(name="yard")
+    first, second = columns_of("umerica", run_tracker("list").stdout.splitlines())
+    assert first == second
+
+
+def test_in_the_simulators_report(new_fight):
+    report = run_tracker("simulate", new_fight(*FIGHT).path, "--runs", 10, "--seed", 1).stdout.splitlines()
+    first, second = columns_of("%", [row for row in report if WIDE in row or "Meg" in row])
+    assert first == second
