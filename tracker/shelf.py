@@ -74,12 +74,10 @@ def survivors(fight: Fight) -> list[dict[str, Any]]:
 
     party = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
     rested = (
-        who.model_copy(
-            update={
-                "sheet": fight.system.rested(who.sheet),
-                "initiative": None,
-                "conditions": tuple(condition for condition in who.conditions if not condition.anchor),
-            }
+        who.but(
+            sheet=fight.system.rested(who.sheet),
+            initiative=None,
+            conditions=tuple(condition for condition in who.conditions if not condition.anchor),
         )
         for who in party
         if who.side == "party" and who.status != "dead"

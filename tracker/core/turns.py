@@ -120,6 +120,7 @@ def pass_turn(scene: Scene[Any], skipping: Collection[str] = (), *, only_as_befo
             route = None
     if route is None and not anyone_stands(scene.state):
         raise Refusal("nobody can act: add or heal someone")
+    # A turn is found by the round after next at the latest, since everyone may lose one.
     anchors = due_anchors(scene.state, route.round if route else scene.state.round + 2)
     if scene.state.active in anchors:
         yield from expire(scene, scene.state.active, turn_ended=True)

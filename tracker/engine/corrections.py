@@ -97,6 +97,7 @@ def _resolve_for_those_left(scene: Scene[Any], number: int, command: Command, so
     try:
         return _resolve(scene, number, command, sources)
     except Refusal as refusal:
+        # An attack leaves out its fallen targets itself, blow by blow.
         if isinstance(refusal, BadAnswer) or not isinstance(targets, list) or command.verb == "attack":
             raise
         scene.state = before

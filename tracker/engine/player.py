@@ -83,9 +83,7 @@ class PlayerFilter:
             active = next((label for label in nearby if label in seen and seen[label].status == "ok"), None)
         order = tuple(label for label in state.order if label not in self.unseen)
         reached = state.reached if active is None or active in state.reached else (*state.reached, active)
-        return state.model_copy(
-            update={"combatants": seen, "removed": gone, "order": order, "active": active, "reached": reached}
-        )
+        return state.but(combatants=seen, removed=gone, order=order, active=active, reached=reached)
 
     def sentences(self, entry: Entry) -> list[Sentence]:
         return [

@@ -124,7 +124,7 @@ def read_import(system: RuleSystem[Any], state: State, sources: Sequence[tuple[s
                 for key, value in content.rules.items():
                     if rules.setdefault(key, value) != value:
                         raise content.source.refusal(("rules", key), f"an earlier file has {key} = {rules[key]}")
-    room, state = _Room(state), state.model_copy(update={"rules": state.rules | rules})
+    room, state = _Room(state), state.but(rules=state.rules | rules)
     combatants: list[Parsed] = []
     for name, content in contents:
         with _naming(name):

@@ -26,12 +26,18 @@ _HELP, _QUIT = _action("help", "?", "Help", "help"), _action("quit", "q", "Quit;
 _THEME = _action("theme", "T", "Choose a theme")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
-FIGHT = (
-    _action("attack", "a", "The active combatant attacks, then each of their group", "attack"),
-    _action("attack_cursor", "A", "The one under the cursor attacks"),
-    _action("attack_group", "g", "The whole active group attacks"),
-    _action("burn", "b", "Spend the points that would turn the last miss"),
-    _action("burn_some", "B", "The same, but say how much"),
+
+def _attacks(burnable: str) -> tuple[Action, ...]:
+    return (
+        _action("attack", "a", "The active combatant attacks, then each of their group", "attack"),
+        _action("attack_cursor", "A", "The one under the cursor attacks"),
+        _action("attack_group", "g", "The whole active group attacks"),
+        _action("burn", "b", f"Spend the {burnable} that would turn the last miss"),
+        _action("burn_some", "B", "The same, but say how much"),
+    )
+
+
+_AFTER_ATTACKS = (
     _action("condition", "c", "Apply or clear a condition", "cond"),
     _action("next", "n", "Next turn; starts the fight", "next"),
     _action("next_group", "N", "Next turn, past the rest of this group"),
@@ -78,6 +84,7 @@ FIGHT = (
     _HELP,
     _QUIT,
 )
+FIGHT = (*_attacks(RuleSystem.burnable), *_AFTER_ATTACKS)
 
 LOG = (
     _action("amend", "enter e", "Change this entry's rolls, choices or arguments", "amend"),
@@ -146,6 +153,11 @@ def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """The commands that have a key of their own. Each asks for the rest of its line."""
     keyed = sorted((spec for spec in system.commands.values() if spec.key), key=lambda spec: not spec.key_help)
     return tuple(Action(spec.verb, (spec.key,), spec.help, spec.key_help) for spec in keyed)
+
+
+def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
+    """`FIGHT` in this game's words, with its own keys beside the attacks."""
+    return (*_attacks(system.burnable), *command_actions(system), *_AFTER_ATTACKS)
 
 
 def rebound(actions: Iterable[Action], chosen: Mapping[str, str | list[str]]) -> tuple[Action, ...]:

@@ -84,7 +84,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return GearAction("w", "new weapon", "weapon", owner), GearAction("t", "new trait", "trait", owner)
 
     def rested(self, sheet: FiveSheet) -> FiveSheet:
-        return sheet.model_copy(update={"defenses_left": 1, "can_act": True})
+        return sheet.but(defenses_left=1, can_act=True)
 
     def fresh(self, sheet: FiveSheet) -> dict[str, Any]:
-        return self.written(self.rested(sheet).model_copy(update={"wounds": 0}))
+        return self.written(self.rested(sheet).but(wounds=0))

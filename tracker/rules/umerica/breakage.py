@@ -52,7 +52,8 @@ def damage_armor(scene: Scene[UmericaSheet], who: str, key: str, by: str = "", *
 
 
 def _told(scene: Scene[UmericaSheet], who: str, before: UmericaSheet, piece: Piece, joins: bool) -> Sentence:
-    after, destroyed = scene.sheet(who), piece.rating <= 1
+    after = scene.sheet(who)
+    destroyed = need(after.pieces, piece.name, who).destroyed
     effects = "" if destroyed else f" ({_cost(piece)})"
     if (old := armor_die(scene.state, before)) != (new := armor_die(scene.state, after)):
         effects += f", Armor {die_name(old)}→{die_name(new)}"

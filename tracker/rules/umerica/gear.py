@@ -28,7 +28,7 @@ def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
 
 def wearing(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
     """`pieces` and one more, numbered if its name is taken."""
-    return put(pieces, piece.model_copy(update={"name": unused_name(pieces, piece.name)}))
+    return put(pieces, piece.but(name=unused_name(pieces, piece.name)))
 
 
 def _rearm(scene: Scene[UmericaSheet], who: str, pieces: Sequence[Piece], *deed: str | Span) -> Rule[None]:

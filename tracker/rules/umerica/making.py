@@ -46,12 +46,12 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     if sheet.hp > sheet.max_hp:
         if not dice.sides:
             raise Refusal(f"hp={sheet.hp} is above max_hp={sheet.max_hp}")
-        sheet = sheet.model_copy(update={"hp": sheet.max_hp})
+        sheet = sheet.but(hp=sheet.max_hp)
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
         pieces = wearing(pieces, piece)
     check_shields(pieces, sheet.arms, label)
-    return sheet.model_copy(update={"pieces": pieces, "max_luck": max(sheet.luck, sheet.max_luck)})
+    return sheet.but(pieces=pieces, max_luck=max(sheet.luck, sheet.max_luck))
 
 
 def _shield_bonus(sheet: UmericaSheet) -> int:
@@ -68,7 +68,7 @@ def _reprinted(sheet: UmericaSheet, fields: dict[str, Any]) -> tuple[Piece, ...]
         return wearing(others, _printed_piece(die, natural)) if die else others
     if not old:
         raise Refusal("natural describes a printed Armor Die: give armor=d6 too")
-    return put(sheet.pieces, old.model_copy(update={"natural": natural}))
+    return put(sheet.pieces, old.but(natural=natural))
 
 
 def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
@@ -91,7 +91,7 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
         fields["hp"] = min(fields.get("hp", sheet.hp), fields["max_hp"])
     falls = sheet.hp and fields.get("hp") == 0
     if falls:
-        fields |= falling(scene, sheet.model_copy(update=fields))
+        fields |= falling(scene, sheet.but(**fields))
     elif fields.get("hp") and not sheet.hp:
         fields |= {"dying_until": None, "body_rolled": False}
     yield Changed(who=who, fields=fields)
@@ -135,6 +135,6 @@ def mended(piece: Piece) -> Piece:
 
 def fresh(sheet: UmericaSheet) -> dict[str, Any]:
     whole = {"hp": sheet.max_hp, "luck": sheet.max_luck, "dying_until": None, "body_rolled": False, "surprised": False}
-    fields = written(sheet.model_copy(update={**whole, "pieces": tuple(map(mended, sheet.pieces))}))
+    fields = written(sheet.but(**whole, pieces=tuple(map(mended, sheet.pieces))))
     fields["hp"] = fields.pop("hit_dice", sheet.max_hp)
     return fields

@@ -120,7 +120,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     def rested(self, sheet: UmericaSheet) -> UmericaSheet:
         # Rounds count from 1 again, so the dying get their whole time once more.
         clock = sheet.level if sheet.status == "dying" else None
-        return sheet.model_copy(update={"surprised": False, "dying_until": clock})
+        return sheet.but(surprised=False, dying_until=clock)
 
     def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
         return making.fresh(sheet)

@@ -13,7 +13,7 @@ from tracker.core.text import Line, Span
 from tracker.fight import Fight
 from tracker.language.parser import spell
 from tracker.ui import actions
-from tracker.ui.actions import Action, command_actions, rebound
+from tracker.ui.actions import Action, fight_actions, rebound
 from tracker.ui.layer import Cursor
 from tracker.ui.layout import clip, wrap
 from tracker.ui.screens.advice import advice, paused_words, simulation_words
@@ -70,9 +70,7 @@ class FightScreen(Cursor, Table):
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        own = (*actions.FIGHT[:5], *command_actions(self.system), *actions.FIGHT[5:])
-        own = tuple(a._replace(help=a.help.replace("the points", f"the {self.system.burnable}")) for a in own)
-        return rebound(own, self.desk.settings.keys)
+        return rebound(fight_actions(self.system), self.desk.settings.keys)
 
     def act(self, name: str) -> None:
         self.message = ()

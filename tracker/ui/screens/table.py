@@ -249,7 +249,10 @@ class Table(Screen):
 
     def keep_paused(self) -> None:
         """The draft file follows the last paused command."""
-        self.fight.draft_file.keep(self.paused[-1]) if self.paused else self.fight.draft_file.drop()
+        if self.paused:
+            self.fight.draft_file.keep(self.paused[-1])
+        else:
+            self.fight.draft_file.drop()
 
     def need_someone(self) -> str:
         if not self.roster.cursor:
