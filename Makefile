@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs lock
+.PHONY: demo test lint bench docs snapshots lock
 
 demo: .venv/run.stamp
 	$(BIN)/tracker demo $(SYSTEM)
@@ -22,6 +22,9 @@ bench: .venv/dev.stamp
 # Rewrites the generated pages, the README's picture and the example saves.
 docs: .venv/dev.stamp
 	$(BIN)/python -m scripts.generate
+
+snapshots: .venv/dev.stamp
+	TRACKER_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/ui/test_snapshots.py
 
 # Needs uv. The locks hold versions and hashes, and name no package index.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate

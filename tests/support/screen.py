@@ -1,5 +1,6 @@
 """Plays the screens by keys, through Textual's Pilot."""
 
+import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -31,6 +32,14 @@ class Player:
     async def click(self, text):
         y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)
         await self.pilot.click(offset=(row.index(text), y))
+
+    async def settle(self):
+        """Lets the work that goes on between keys finish, so that the frame is final."""
+        odds = getattr(self.desk.layers[0], "odds", None)
+        self.app._step(self.desk.tick)
+        while odds and (odds._wanted or odds._worker):
+            await asyncio.sleep(0.005)
+            self.app._step(self.desk.tick)
 
     async def wait_for(self, text):
         for _ in range(600):

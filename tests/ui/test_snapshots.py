@@ -1,0 +1,182 @@
+"""The text of every screen, prompt and dialog at 80x24.
+
+After a change that is meant, `make snapshots` writes them again. Read the diff.
+"""
+
+import os
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.screen import playing, showing
+from tracker.fight import Fight
+from tracker.sharing import follow_fight
+from tracker.shelf import Shelf
+from tracker.ui.screens.replay import ReplayScreen
+from tracker.ui.screens.start import StartScreen
+from tracker.ui.screens.watch import WatchScreen
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+STAT_BLOCK = "Gnasher: Init +1; Atk bite +2 melee (1d6); AC 12; HD 2d8; hp 9; Act 1d20"
+
+UMERICA = (
+    "add Meg hp=9 init=18 side=party level=2 luck=10 ref=1",
+    "weapon Meg axe bonus=+1 damage=1d8",
+    "weapon Meg knife damage=1d4",
+    'wear Meg "tire vest" 3',
+    'wear Meg "hockey mask" 1',
+    "wear Meg hubcap shield",
+    "add Mutant count=3 hp=7 init=15 ac=11",
+    "weapon Mutant club damage=1d6",
+    "add Sniper hp=8 init=7 hidden",
+    "condition m2 prone rounds=2",
+    "start",
+    "attack Meg m3 hit=15 dmg=3",
+)
+FIVE_BY_FIVE = (
+    "add Cy side=party attack=Ap defend=Jo armor=Jo karma=2 init=3",
+    "weapon Cy sabre rank=Ap",
+    "add Bandit count=2 init=1",
+    "start",
+)
+
+
+def palette(words):
+    return f"P|{words}|<enter>"
+
+
+# The keys that reach each snapshot, parted by bars.
+IN_BOTH_GAMES = {
+    "fight": "",
+    "target": "a",
+    "roll": "a|<enter>",
+    "damage": "d",
+    "heal": "h",
+    "free-roll": "r",
+    "condition": "c",
+    "add": "+",
+    "add-form": "+|Zed|<enter>",
+    "edit": "e",
+    "gear": "w",
+    "sheet": "<enter>",
+    "odds": "o",
+    "simulate": "S",
+    "summary": "E",
+    "help": "?",
+    "palette": "P",
+    "replay": "R",
+    "house-rules": palette("house rule"),
+}
+IN_UMERICA = {
+    "strike": "s",
+    "armor-die": ":attack m1 Meg hit=15 dmg=4|<enter>",
+    "choice": ":attack m1 Meg hit=15 dmg=4 soak=1|<enter>",
+    "paused": "a|<enter>|15|<enter>|<escape>",
+    "refused-roll": "a|<enter>|99|<enter>",
+    "offer": ":attack Meg m1 hit=8|<enter>",
+    "burn": "B",
+    "group-target": "n|g",
+    "group-attack": ":attack Mutant Meg m1.hit=2 m2.hit=3 m3.hit=4|<enter>",
+    "marked": "j| |j| ",
+    "folded": "j|z",
+    "undone": "u",
+    "command": ":",
+    "completion": ":at",
+    "refusal": ":atack|<enter>",
+    "query": ":show|<enter>",
+    "find": "/m",
+    "note": "i",
+    "delay": "D",
+    "rolling": "W",
+    "keep": "K",
+    "gear-form": "w|e",
+    "log": "l",
+    "amend": "l|<enter>",
+    "insert": "l|i",
+    "correction": "l|v",
+    "log-help": "l|?",
+    "next-fight": "F",
+    "copy": "C",
+    "themes": "T",
+    "import-file": palette("import a file"),
+    "export": palette("write a recap"),
+    "share": palette("share a feed"),
+    "allow": palette("co-GM"),
+    "tables": palette("own tables"),
+    "replay-go-to": "R|g",
+    "replay-follow": "R|f",
+    "replay-branch": "R|b",
+    "won": ":damage foes 20|<enter>",
+}
+AT_THE_START = {"start": "", "new": "n", "demo": "d", "open": "o", "start-help": "?"}
+IN_A_FIGHT = [
+    *(("umerica", *case) for case in (IN_BOTH_GAMES | IN_UMERICA).items()),
+    *(("five-by-five", *case) for case in IN_BOTH_GAMES.items()),
+]
+
+
+@pytest.fixture
+def shelf(tmp_path, monkeypatch):
+    """A relative folder and a fixed user, so that nothing of the machine shows."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tracker.fight.door.author", lambda: "gm")
+    return Shelf(Path("saves"))
+
+
+@pytest.fixture
+def ambush(new_fight):
+    def make(system="umerica"):
+        commands = UMERICA if system == "umerica" else FIVE_BY_FIVE
+        return new_fight(*commands, system=system, name="ambush").path
+
+    return make
+
+
+async def check(player, name, keys=""):
+    await player.press(*filter(None, keys.split("|")))
+    await player.settle()
+    shown = "".join(f"{row.rstrip()}\n" for row in player.rows)
+    path = SNAPSHOTS / f"{name}.txt"
+    if os.environ.get("TRACKER_WRITE_SNAPSHOTS"):
+        path.write_text(shown, "utf-8")
+    assert shown == path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(("system", "name", "keys"), IN_A_FIGHT)
+async def test_in_a_fight(shelf, ambush, system, name, keys):
+    async with playing(shelf, ambush(system)) as player:
+        await check(player, f"{system}-{name}", keys)
+
+
+@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
+async def test_an_empty_fight(shelf, new_fight, system):
+    async with playing(shelf, new_fight(system=system).path) as player:
+        await check(player, f"{system}-empty")
+
+
+async def test_a_pasted_stat_block(shelf, ambush):
+    async with playing(shelf, ambush()) as player:
+        await player.paste(STAT_BLOCK)
+        await check(player, "umerica-import")
+
+
+@pytest.mark.parametrize(("name", "keys"), AT_THE_START.items())
+async def test_at_the_start(shelf, ambush, name, keys):
+    noon = time.mktime((2026, 1, 2, 12, 0, 0, 0, 0, -1))
+    os.utime(ambush(), (noon, noon))
+    async with showing(shelf, StartScreen) as player:
+        await check(player, name, keys)
+
+
+async def test_watching(shelf, ambush):
+    with Fight(ambush(), writable=False) as fight:
+        source = follow_fight(fight)
+        async with showing(shelf, lambda desk: WatchScreen(desk, source)) as player:
+            await check(player, "watch")
+
+
+async def test_the_players_replay(shelf, ambush):
+    path = ambush()
+    async with showing(shelf, lambda d: ReplayScreen(d, path, player=True)) as player:
+        await check(player, "replay-player")
