@@ -3,15 +3,17 @@
 from pathlib import Path
 
 from tracker.fight import Fight
+from tracker.fight.saves import Saves
 from tracker.language.words import is_blank
-from tracker.shelf import Shelf
 
 EXAMPLES = Path(__file__).parent.parent / "saves"
 
 
 def build(script: Path, folder: Path) -> Path:
     lines = script.read_text(encoding="utf-8").splitlines()
-    path, _ = Shelf(folder).create(script.stem, lines[0].removeprefix("# system: "), seed=1)
+    path, _ = Saves(folder).create(
+        script.stem, lines[0].removeprefix("# system: "), seed=1
+    )
     with Fight(path) as fight:
         fight.author = ""
         for line in lines:

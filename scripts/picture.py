@@ -6,10 +6,10 @@ from pathlib import Path
 
 from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
-from tracker.shelf import Shelf
+from tracker.fight.saves import Saves
 from tracker.ui.app import TrackerApp
-from tracker.ui.desk import Desk
 from tracker.ui.screens.fight import FightScreen
+from tracker.ui.stack import LayerStack
 
 _PLAY = (
     "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4 sniper.init=1",
@@ -22,12 +22,15 @@ _PLAY = (
 
 
 async def _take(folder: Path) -> str:
-    fight, desk = Fight(build(EXAMPLES / "overpass-ambush.txt", folder)), Desk(Shelf(folder), "wasteland")
-    desk.ascii_only = False
+    fight, stack = (
+        Fight(build(EXAMPLES / "overpass-ambush.txt", folder)),
+        LayerStack(Saves(folder), "wasteland"),
+    )
+    stack.ascii_only = False
     for command in _PLAY:
         fight.do(command)
-    desk.push(FightScreen(desk, fight)).run("attack m2 Meg hit=15 dmg=5 soak=1")
-    async with TrackerApp(desk).run_test(size=(96, 26)) as pilot:
+    stack.push(FightScreen(stack, fight)).run("attack m2 Meg hit=15 dmg=5 soak=1")
+    async with TrackerApp(stack).run_test(size=(96, 26)) as pilot:
         await pilot.pause()
         return pilot.app.export_screenshot(title="tracker demo", simplify=True)
 

@@ -2,14 +2,18 @@ import pytest
 
 from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
-from tracker.shelf import Shelf
+from tracker.fight.saves import Saves
 
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     """No test reads or writes the real user's files."""
     home = tmp_path / "home"
-    for name, folder in (("XDG_DATA_HOME", "data"), ("XDG_CONFIG_HOME", "config"), ("XDG_STATE_HOME", "state")):
+    for name, folder in (
+        ("XDG_DATA_HOME", "data"),
+        ("XDG_CONFIG_HOME", "config"),
+        ("XDG_STATE_HOME", "state"),
+    ):
         monkeypatch.setenv(name, str(home / folder))
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
@@ -19,17 +23,17 @@ def private_home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shelf(tmp_path):
-    return Shelf(tmp_path / "saves")
+def saves(tmp_path):
+    return Saves(tmp_path / "saves")
 
 
 @pytest.fixture
-def new_fight(shelf):
+def new_fight(saves):
     """Makes and opens a fight: `new_fight("add Orc hp=5", "start", system="umerica")`."""
     opened = []
 
     def make(*commands, system="umerica", name=None, seed=1):
-        path, _ = shelf.create(name or shelf.unused_name("fight"), system, seed=seed)
+        path, _ = saves.create(name or saves.unused_name("fight"), system, seed=seed)
         opened.append(fight := Fight(path))
         for command in commands:
             fight.do(command)
@@ -41,11 +45,15 @@ def new_fight(shelf):
 
 
 @pytest.fixture
-def example(shelf):
+def example(saves):
     """A system's example fight. The demo's dice differ each time, and these are seeded."""
 
     def make(system):
-        (script,) = (path for path in EXAMPLES.glob("*.txt") if f"# system: {system}\n" in path.read_text("utf-8"))
-        return build(script, shelf.folder)
+        (script,) = (
+            path
+            for path in EXAMPLES.glob("*.txt")
+            if f"# system: {system}\n" in path.read_text("utf-8")
+        )
+        return build(script, saves.folder)
 
     return make

@@ -27,13 +27,23 @@ class Snowballs(Snowballs):
 def module(tmp_path, monkeypatch):
     metadata = tmp_path / "site" / "snowballs-1.dist-info"
     metadata.mkdir(parents=True)
-    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: snowballs\nVersion: 1\n")
-    ((group, points),) = tomllib.loads(blocks("another-game.md", "toml")[0])["project"]["entry-points"].items()
-    (metadata / "entry_points.txt").write_text(f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in points.items()))
-    (source := metadata.parent / "snowballs.py").write_text(blocks("another-game.md", "python")[0])
+    (metadata / "METADATA").write_text(
+        "Metadata-Version: 2.1\nName: snowballs\nVersion: 1\n"
+    )
+    ((group, points),) = tomllib.loads(blocks("another-game.md", "toml")[0])["project"][
+        "entry-points"
+    ].items()
+    (metadata / "entry_points.txt").write_text(
+        f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in points.items())
+    )
+    (source := metadata.parent / "snowballs.py").write_text(
+        blocks("another-game.md", "python")[0]
+    )
     monkeypatch.setenv("PYTHONPATH", str(metadata.parent))
     run_tracker("new", "yard", "--system", "snowballs").check_returncode()
-    run_tracker("do", "yard", "add Ann aim=1 side=party init=2", "add Bo init=1", "start").check_returncode()
+    run_tracker(
+        "do", "yard", "add Ann aim=1 side=party init=2", "add Bo init=1", "start"
+    ).check_returncode()
     return source
 
 
@@ -51,18 +61,37 @@ def test_it_gets_the_screen_undo_and_replay(module):
 
 
 def test_it_gets_odds_corrections_and_the_simulator(module):
-    replies = run_tracker("do", "yard", "--json", "attack Bo Ann throw=1", "amend 4 throw=6", "odds Bo Ann", "show")
+    replies = run_tracker(
+        "do",
+        "yard",
+        "--json",
+        "attack Bo Ann throw=1",
+        "amend 4 throw=6",
+        "odds Bo Ann",
+        "show",
+    )
     *_, odds, shown = map(json.loads, replies.stdout.splitlines())
     assert odds["odds"]["hit"] == pytest.approx(1 / 3)
     assert shown["state"]["combatants"][0]["sheet"]["warmth"] == 2
-    assert 0.4 < json.loads(run_tracker("simulate", "yard", "--json", "--seed", 1).stdout)["wins"]["party"] < 0.6
+    assert (
+        0.4
+        < json.loads(run_tracker("simulate", "yard", "--json", "--seed", 1).stdout)[
+            "wins"
+        ]["party"]
+        < 0.6
+    )
 
 
 def test_it_upgrades_its_own_sheets(module):
     run_tracker("do", "yard", "damage Bo 2").check_returncode()
     first = module.read_text()
     module.write_text(first + VERSION_TWO)
-    assert json.loads(run_tracker("show", "yard", "--json").stdout)["combatants"][1]["sheet"]["heat"] == 1
+    assert (
+        json.loads(run_tracker("show", "yard", "--json").stdout)["combatants"][1][
+            "sheet"
+        ]["heat"]
+        == 1
+    )
     run_tracker("new", "later", "--system", "snowballs").check_returncode()
     module.write_text(first)
     assert "newer version of Snowballs" in run_tracker("show", "later").stderr

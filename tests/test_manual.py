@@ -13,7 +13,7 @@ from tests.support.screen import playing
 from tests.support.terminal import TRACKER, Terminal, run_tracker
 from tracker.fight import Fight
 from tracker.files.places import replace_file, settings_file, themes_folder
-from tracker.ui.desk import Desk
+from tracker.ui.stack import LayerStack
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -21,16 +21,23 @@ SCREENS = ("play", "demo", "replay", "watch")
 
 
 def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", (DOCS / page).read_text("utf-8"))
+    return re.findall(
+        rf"(?ms)^```{language}\n(.*?)^```", (DOCS / page).read_text("utf-8")
+    )
 
 
 def commands(page):
     return [
-        shlex.split(row)[1:] for block in blocks(page, "sh") for row in block.splitlines() if row.startswith("tracker ")
+        shlex.split(row)[1:]
+        for block in blocks(page, "sh")
+        for row in block.splitlines()
+        if row.startswith("tracker ")
     ]
 
 
-@pytest.mark.parametrize("page", sorted(p.name for p in DOCS.glob("*.md") if commands(p.name)))
+@pytest.mark.parametrize(
+    "page", sorted(p.name for p in DOCS.glob("*.md") if commands(p.name))
+)
 def test_the_commands_shown_run(page):
     for arguments in commands(page):
         if arguments[0] in SCREENS:
@@ -43,22 +50,32 @@ def test_the_commands_shown_run(page):
             assert (done.returncode, done.stderr) == (0, ""), arguments
 
 
-async def test_the_keys_of_the_first_fight(shelf, new_fight):
+async def test_the_keys_of_the_first_fight(saves, new_fight):
     named = {"Tab": "<tab>", "Enter": "<enter>", "Esc": "<escape>", "→": "<right>"}
-    async with playing(shelf, new_fight(name="bridge").path) as gm:
-        for cell in re.findall(r"(?m)^\| (?!Press)([^|]+) \|", (DOCS / "first-fight.md").read_text("utf-8")):
+    async with playing(saves, new_fight(name="bridge").path) as gm:
+        for cell in re.findall(
+            r"(?m)^\| (?!Press)([^|]+) \|", (DOCS / "first-fight.md").read_text("utf-8")
+        ):
             for typed, key in re.findall(r"`([^`]+)`|(\w+)", cell):
                 await gm.press(named.get(typed or key, typed))
-                assert not gm.desk.top.error, cell
-        assert (gm.fight.title, order(gm.fight), about(gm.fight, "Meg")["ac"]) == ("bridge-2", ["meg"], 11)
+                assert not gm.stack.top.error, cell
+        assert (gm.fight.title, order(gm.fight), about(gm.fight, "Meg")["ac"]) == (
+            "bridge-2",
+            ["meg"],
+            11,
+        )
 
 
-def test_the_settings_and_theme_shown_load(shelf):
+def test_the_settings_and_theme_shown_load(saves):
     settings, theme = blocks("settings.md", "toml")
     replace_file(settings_file(), settings)
     replace_file(themes_folder() / "moss.toml", theme)
-    desk = Desk(shelf, "moss")
-    assert (desk.warnings, desk.theme.name, desk.settings.theme) == ([], "moss", "parchment")
+    stack = LayerStack(saves, "moss")
+    assert (stack.warnings, stack.theme.name, stack.settings.theme) == (
+        [],
+        "moss",
+        "parchment",
+    )
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -66,16 +83,29 @@ def test_generated_pages_are_current(name):
     assert (DOCS / name).read_text("utf-8") == PAGES[name](), "run make docs"
 
 
-@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "script", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.stem
+)
 def test_example_saves_are_what_their_scripts_make(script, tmp_path):
-    with Fight(build(script, tmp_path)) as built, Fight(script.with_suffix(".msgpack"), writable=False) as shipped:
+    with (
+        Fight(build(script, tmp_path)) as built,
+        Fight(script.with_suffix(".msgpack"), writable=False) as shipped,
+    ):
         assert built.state == shipped.state, "run make docs"
 
 
 def test_every_page_is_listed_and_every_link_leads_somewhere():
     readme = (ROOT / "README.md").read_text("utf-8")
-    assert not [page.name for page in DOCS.iterdir() if f"docs/{page.name}" not in readme]
+    assert not [
+        page.name for page in DOCS.iterdir() if f"docs/{page.name}" not in readme
+    ]
     for page in (ROOT / "README.md", *DOCS.glob("*.md")):
-        for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")):
-            headings = re.findall(r"(?m)^#+ (.+)", (page.parent / target).read_text("utf-8"))
-            assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings], (page, anchor)
+        for target, anchor in re.findall(
+            r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")
+        ):
+            headings = re.findall(
+                r"(?m)^#+ (.+)", (page.parent / target).read_text("utf-8")
+            )
+            assert not anchor or anchor in [
+                heading.lower().replace(" ", "-") for heading in headings
+            ], (page, anchor)

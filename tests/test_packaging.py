@@ -15,7 +15,9 @@ ROOT = Path(__file__).parent.parent
 
 
 def run(*command, **options):
-    return subprocess.run([*map(str, command)], check=True, capture_output=True, text=True, **options).stdout
+    return subprocess.run(
+        [*map(str, command)], check=True, capture_output=True, text=True, **options
+    ).stdout
 
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -24,7 +26,11 @@ needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not insta
 @pytest.mark.parametrize("origin", ["wheel", pytest.param("git", marks=needs_git)])
 def test_the_installed_demo_runs(tmp_path, origin):
     source, home = tmp_path / "source", tmp_path / "venv"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "dist"))
+    shutil.copytree(
+        ROOT,
+        source,
+        ignore=shutil.ignore_patterns(".*", "__pycache__", "tests", "dist"),
+    )
     if origin == "wheel":
         run(sys.executable, "-m", "build", "--wheel", "--no-isolation", source)
         (package,) = (source / "dist").glob("*.whl")
@@ -32,20 +38,41 @@ def test_the_installed_demo_runs(tmp_path, origin):
         for arguments in (
             ["init"],
             ["add", "."],
-            ["-c", "user.name=test", "-c", "user.email=t@example.org", "commit", "-m", "."],
+            [
+                "-c",
+                "user.name=test",
+                "-c",
+                "user.email=t@example.org",
+                "commit",
+                "-m",
+                ".",
+            ],
         ):
             run("git", *arguments, cwd=source)
         package = f"git+{source.as_uri()}"
     venv.create(home)
     python = home / "bin" / "python"
-    site = run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").strip()
+    site = run(
+        python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"
+    ).strip()
     Path(site, "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     run(
-        python, "-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--ignore-installed", package
+        python,
+        "-m",
+        "pip",
+        "install",
+        "--no-index",
+        "--no-deps",
+        "--no-build-isolation",
+        "--ignore-installed",
+        package,
     )
     shutil.rmtree(source)
 
-    assert str(home) in run(home / "bin" / "tracker", "paths", cwd=tmp_path).splitlines()[-1]
+    assert (
+        str(home)
+        in run(home / "bin" / "tracker", "paths", cwd=tmp_path).splitlines()[-1]
+    )
     with Terminal([home / "bin" / "tracker", "demo"], cwd=tmp_path) as terminal:
         terminal.wait_for("Toll King")
         terminal.send("+mutant\r")

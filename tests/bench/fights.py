@@ -8,25 +8,36 @@ from tracker.fight import Fight
 def blows(labels, seed=0):
     """An endless, ordinary fight: an attack, the next turn, and now and then a repair or a condition."""
     rng = Random(seed)
-    party, foes = ([label for label in labels if label.startswith("m") == foe] for foe in (False, True))
+    party, foes = (
+        [label for label in labels if label.startswith("m") == foe]
+        for foe in (False, True)
+    )
     while True:
         hero, mutant = rng.choice(party), rng.choice(foes)
         yield rng.choice([f"attack {hero} {mutant}", f"attack {mutant} {hero}"])
         yield "next"
         if rng.random() < 0.2:
-            yield rng.choice([f"refit {hero} vest rating=3", f"condition {mutant} prone rounds=2"])
+            yield rng.choice(
+                [f"refit {hero} vest rating=3", f"condition {mutant} prone rounds=2"]
+            )
 
 
-def long_fight(shelf, combatants, entries):
+def long_fight(saves, combatants, entries):
     """Half are armored characters with their own initiative; the rest come in mobs of five. Nobody dies."""
-    path, _ = shelf.create(f"c{combatants}-e{entries}", "umerica", seed=1)
+    path, _ = saves.create(f"c{combatants}-e{entries}", "umerica", seed=1)
     with Fight(path) as fight:
         for number in range(combatants // 2):
             fight.do(f"add Hero{number} hp=9000 ref=1 luck=10 side=party")
         for _ in range(combatants // 10):
             fight.do("add Mutant count=5 hp=9000 armor=d5")
-        setup = ("weapon all axe bonus=+2 damage=1d8", "wear party vest 3", "wear party helm 1 impervious",
-                 "wear party lid shield", "rolls party auto", "start")  # fmt: skip
+        setup = (
+            "weapon all axe bonus=+2 damage=1d8",
+            "wear party vest 3",
+            "wear party helm 1 impervious",
+            "wear party lid shield",
+            "rolls party auto",
+            "start",
+        )
         for command in setup:
             fight.do(command)
         commands = blows(list(fight.state.combatants))
@@ -35,8 +46,8 @@ def long_fight(shelf, combatants, entries):
     return path
 
 
-def five_a_side(shelf, system):
-    path, _ = shelf.create(f"five-{system}", system, seed=1)
+def five_a_side(saves, system):
+    path, _ = saves.create(f"five-{system}", system, seed=1)
     with Fight(path) as fight:
         for name, side in (("Hero", "party"), ("Mutant", "foes")):
             if system == "umerica":

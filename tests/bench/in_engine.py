@@ -8,8 +8,8 @@ from statistics import median
 from tests.bench.fights import blows
 from tests.support.terminal import run_tracker
 from tracker.fight import Fight
-from tracker.ui.desk import Desk
 from tracker.ui.screens.replay import ReplayScreen
+from tracker.ui.stack import LayerStack
 
 
 def timed(work, *arguments):
@@ -25,23 +25,31 @@ def program_time(*arguments, **options):
 def line_mode_rate(path, commands=3_000):
     """Start-up included."""
     with Fight(path, writable=False) as fight:
-        script = "\n".join(islice(blows(list(fight.state.combatants), seed=1), commands))
+        script = "\n".join(
+            islice(blows(list(fight.state.combatants), seed=1), commands)
+        )
     return commands / program_time("do", path, "--json", input=script)
 
 
-def slowest_seek(shelf, path):
+def slowest_seek(saves, path):
     """Random jumps, and each kind of search, with the frame that follows."""
-    desk, rng = Desk(shelf), Random(0)
-    screen = desk.push(ReplayScreen(desk, path))
-    desk.frame(120, 40)
+    stack, rng = LayerStack(saves), Random(0)
+    screen = stack.push(ReplayScreen(stack, path))
+    stack.frame(120, 40)
 
     def seek(move, argument):
         move(argument)
-        desk.frame(120, 40)
+        stack.frame(120, 40)
 
-    times = [timed(seek, desk.click, f"seek:{rng.randrange(screen.replay.last)}") for _ in range(200)]
-    times += [timed(seek, desk.key, key) for key in ["home", *"ncxrdDNCXR" * 5, "end", "D", "left"]]
-    desk.quit()
+    times = [
+        timed(seek, stack.click, f"seek:{rng.randrange(screen.replay.last)}")
+        for _ in range(200)
+    ]
+    times += [
+        timed(seek, stack.key, key)
+        for key in ["home", *"ncxrdDNCXR" * 5, "end", "D", "left"]
+    ]
+    stack.quit()
     return max(times)
 
 
@@ -59,7 +67,9 @@ def correction_time(path):
     for _ in range(5):
         with Fight(path) as fight:
             entry = fight.timeline.entry(len(fight.timeline) - 100).number
-            times.append(timed(fight.do, f"insert {entry} wear hero1 pad ablative reroll"))
+            times.append(
+                timed(fight.do, f"insert {entry} wear hero1 pad ablative reroll")
+            )
             fight.do("undo")
     return median(times)
 

@@ -53,12 +53,19 @@ def press(terminal, key):
 def cpu_seconds(process):
     """Of all its threads, from the scheduler's nanosecond counters."""
     return (
-        sum(int((task / "schedstat").read_text().split()[0]) for task in Path(f"/proc/{process}/task").iterdir()) / 1e9
+        sum(
+            int((task / "schedstat").read_text().split()[0])
+            for task in Path(f"/proc/{process}/task").iterdir()
+        )
+        / 1e9
     )
 
 
 def peak_megabytes(process):
-    status = dict(row.split(":", 1) for row in Path(f"/proc/{process}/status").read_text().splitlines())
+    status = dict(
+        row.split(":", 1)
+        for row in Path(f"/proc/{process}/status").read_text().splitlines()
+    )
     return int(status["VmHWM"].split()[0]) / 1024
 
 
@@ -68,17 +75,30 @@ def session(path, repeats=15):
         settle(terminal)
         terminal.send("\x1b[H")
         settle(terminal)
-        samples = {"cursor": [press(terminal, key) for key in "j" * repeats], "next": [], "attack": [], "undo": []}
+        samples = {
+            "cursor": [press(terminal, key) for key in "j" * repeats],
+            "next": [],
+            "attack": [],
+            "undo": [],
+        }
         for _ in range(repeats):
             samples["next"].append(press(terminal, "n"))
             press(terminal, "a")
             samples["attack"].append(press(terminal, "\r"))
             samples["undo"].append(press(terminal, "u"))
-        figures = {name: tuple(map(median, zip(*taken, strict=True))) for name, taken in samples.items()}
+        figures = {
+            name: tuple(map(median, zip(*taken, strict=True)))
+            for name, taken in samples.items()
+        }
         used, began = cpu_seconds(terminal.process.pid), time.perf_counter()
         idle_bytes = len(terminal.read_raw(5))
-        idle_cpu = (cpu_seconds(terminal.process.pid) - used) / (time.perf_counter() - began)
-        return figures | {"idle": (idle_cpu, idle_bytes), "memory": peak_megabytes(terminal.process.pid)}
+        idle_cpu = (cpu_seconds(terminal.process.pid) - used) / (
+            time.perf_counter() - began
+        )
+        return figures | {
+            "idle": (idle_cpu, idle_bytes),
+            "memory": peak_megabytes(terminal.process.pid),
+        }
 
 
 def sync_time(folder):

@@ -5,23 +5,47 @@ import pytest
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
 
-TRIO = ("add Ada hp=9 init=18 side=party", "add Bo hp=9 init=12", "add Cy hp=9 init=6", "start")
-MOB = ("add Ada hp=50 init=5 side=party", "add Eve hp=50 init=4 side=party", "add Mutant count=3 hp=4 init=9", "start")
+TRIO = (
+    "add Ada hp=9 init=18 side=party",
+    "add Bo hp=9 init=12",
+    "add Cy hp=9 init=6",
+    "start",
+)
+MOB = (
+    "add Ada hp=50 init=5 side=party",
+    "add Eve hp=50 init=4 side=party",
+    "add Mutant count=3 hp=4 init=9",
+    "start",
+)
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_no_adding_removing_reranking_or_killing_skips_or_repeats_a_turn(new_fight, seed):
+def test_no_adding_removing_reranking_or_killing_skips_or_repeats_a_turn(
+    new_fight, seed
+):
     """The model: who is owed a turn this round, kept without any of the product's turn code."""
     rng = Random(seed)
-    fight = new_fight(*(f"add P{letter} hp=1 init={rng.randint(1, 6)}" for letter in "abcde"), "start")
+    fight = new_fight(
+        *(f"add P{letter} hp=1 init={rng.randint(1, 6)}" for letter in "abcde"), "start"
+    )
     owed = set(order(fight)) - {fight.state.active}
     turns = 0
     for step in range(90):
         before = fight.state
         standing = [who.label for who in before.in_order() if who.status == "ok"]
-        who, other, init = rng.choice(order(fight)), rng.choice(order(fight)), rng.randint(1, 6)
+        who, other, init = (
+            rng.choice(order(fight)),
+            rng.choice(order(fight)),
+            rng.randint(1, 6),
+        )
         adding = f"add N{step}x hp=1 init={init}"
-        others = [f"remove {who}", f"set {who} init={init}", f"damage {who} 1", f"move {who} after {other}", adding]
+        others = [
+            f"remove {who}",
+            f"set {who} init={init}",
+            f"damage {who} 1",
+            f"move {who} after {other}",
+            adding,
+        ]
         command = adding if len(standing) < 3 else rng.choice([*others, *["next"] * 5])
         try:
             fight.do(command)
@@ -34,7 +58,10 @@ def test_no_adding_removing_reranking_or_killing_skips_or_repeats_a_turn(new_fig
                 assert (state.round, state.active) == (before.round, able[0])
                 owed -= set(now[: now.index(able[0]) + 1])
             else:
-                assert (state.round, state.active) == (before.round + 1, next(x for x in now if x in standing))
+                assert (state.round, state.active) == (
+                    before.round + 1,
+                    next(x for x in now if x in standing),
+                )
                 owed = set(now[now.index(state.active) + 1 :])
             turns += 1
         else:
@@ -45,7 +72,11 @@ def test_no_adding_removing_reranking_or_killing_skips_or_repeats_a_turn(new_fig
 
 
 def test_a_group_rolls_once_with_its_best_modifier_and_sits_together(new_fight):
-    fight = new_fight("add Ann hp=1 group=Kim", "add Orc hp=1 init=13", "add Bo hp=1 group=kim init_mod=3")
+    fight = new_fight(
+        "add Ann hp=1 group=Kim",
+        "add Orc hp=1 init=13",
+        "add Bo hp=1 group=kim init_mod=3",
+    )
     fight.do("start ann.init=10")
     assert order(fight) == ["ann", "bo", "orc"]
     assert [about(fight, name)["initiative"] for name in ("Ann", "Bo")] == [13, 13]
@@ -59,7 +90,13 @@ def test_reinforcements_roll_their_own_initiative(new_fight):
 
 
 def test_labels_lengthen_on_a_clash_and_are_never_reused(new_fight):
-    fight = new_fight("add Orc hp=1", 'add "Orc Chief" hp=1', "add Orc hp=1", "remove orc", "add Orc hp=1")
+    fight = new_fight(
+        "add Orc hp=1",
+        'add "Orc Chief" hp=1',
+        "add Orc hp=1",
+        "remove orc",
+        "add Orc hp=1",
+    )
     fight.do("add Mutant count=2 hp=1")
     fight.do("add Mole count=2 hp=1")
     assert order(fight) == ["orcc", "orc2", "orc3", "m1", "m2", "mo1", "mo2"]
@@ -67,13 +104,20 @@ def test_labels_lengthen_on_a_clash_and_are_never_reused(new_fight):
 
 def test_members_of_a_mob_act_in_any_order(new_fight):
     fight = new_fight(*MOB, "attack m2 Ada hit=2")
-    assert (fight.state.active, about(fight, "m2")["acted"], about(fight, "m3")["acted"]) == ("m1", True, False)
+    assert (
+        fight.state.active,
+        about(fight, "m2")["acted"],
+        about(fight, "m3")["acted"],
+    ) == ("m1", True, False)
     fight.do("next")
     assert fight.state.active == "m3"
 
 
 def test_a_whole_group_attacks_and_its_turn_is_over(new_fight):
-    fight = new_fight(*MOB, "attack Mutant party m1.hit=15 m1.dmg=1 m2.hit=15 m2.dmg=2 m3.hit=15 m3.dmg=3")
+    fight = new_fight(
+        *MOB,
+        "attack Mutant party m1.hit=15 m1.dmg=1 m2.hit=15 m2.dmg=2 m3.hit=15 m3.dmg=3",
+    )
     assert (about(fight, "Ada")["hp"], about(fight, "Eve")["hp"]) == (46, 48)
     fight.do("next")
     assert fight.state.active == "ada"
@@ -104,7 +148,13 @@ def test_next_is_refused_when_nobody_can_act(new_fight):
 
 @pytest.mark.parametrize(
     ("options", "turns"),
-    [("rounds=1", 3), ("rounds=2", 6), ("rounds=1 at=end", 4), ("rounds=1 on=Bo", 1), ("rounds=1 on=Bo at=end", 2)],
+    [
+        ("rounds=1", 3),
+        ("rounds=2", 6),
+        ("rounds=1 at=end", 4),
+        ("rounds=1 on=Bo", 1),
+        ("rounds=1 on=Bo at=end", 2),
+    ],
 )
 def test_when_a_condition_ends(new_fight, options, turns):
     fight = new_fight(*TRIO, f"condition Cy dazed {options}", *["next"] * (turns - 1))

@@ -3,12 +3,19 @@ import pytest
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
 
-PAIR = ("add Orc hp=10 init=15", "add Meg hp=20 init=10 side=party", "wear Meg vest 3", "start")
+PAIR = (
+    "add Orc hp=10 init=15",
+    "add Meg hp=20 init=10 side=party",
+    "wear Meg vest 3",
+    "start",
+)
 
 
 def test_a_missing_roll_names_its_entry_unless_reroll_is_given(new_fight):
     fight = new_fight(*PAIR, "attack Orc Meg hit=3")
-    with pytest.raises(Refusal, match=r"entry 5 now needs dmg rolled on d3: add 5\.dmg=N, or reroll"):
+    with pytest.raises(
+        Refusal, match=r"entry 5 now needs dmg rolled on d3: add 5\.dmg=N, or reroll"
+    ):
         fight.do("amend 5 hit=15")
     assert "hits" in said(fight.do("amend 5 hit=15 reroll"))
 
@@ -22,8 +29,13 @@ def test_a_roll_that_became_unneeded_is_kept_for_the_next_correction(new_fight):
 
 
 def test_a_choice_that_is_no_longer_legal_takes_the_default(new_fight):
-    fight = new_fight(*PAIR, "wear Meg pad 0", "wear Meg lid shield", "corrode Meg lose=lid", "void 6")
-    assert [(p["name"], p["destroyed"]) for p in about(fight, "Meg")["pieces"]] == [("vest", False), ("pad", True)]
+    fight = new_fight(
+        *PAIR, "wear Meg pad 0", "wear Meg lid shield", "corrode Meg lose=lid", "void 6"
+    )
+    assert [(p["name"], p["destroyed"]) for p in about(fight, "Meg")["pieces"]] == [
+        ("vest", False),
+        ("pad", True),
+    ]
 
 
 def test_arguments_can_be_amended_too(new_fight):
@@ -39,15 +51,24 @@ def test_a_survivor_is_reported_as_having_missed_turns(new_fight):
     assert (fight.state.round, fight.state.active) == (3, "orc")
 
 
-def test_amending_initiative_decides_the_first_turn_only_while_no_other_has_come(new_fight):
-    adds = ("add A hp=1", "add B hp=1", "add C hp=1", "start a.init=15 b.init=10 c.init=1")
+def test_amending_initiative_decides_the_first_turn_only_while_no_other_has_come(
+    new_fight,
+):
+    adds = (
+        "add A hp=1",
+        "add B hp=1",
+        "add C hp=1",
+        "start a.init=15 b.init=10 c.init=1",
+    )
     assert new_fight(*adds, "amend 4 c.init=20").state.active == "c"
     fight = new_fight(*adds, "next", "amend 4 c.init=20")
     assert (order(fight), fight.state.active) == (["c", "a", "b"], "b")
 
 
 def test_labels_stay_on_their_miniatures(new_fight):
-    fight = new_fight("add Rat count=2 hp=3", "add Rat count=2 hp=3", "damage r3 1", "void 1")
+    fight = new_fight(
+        "add Rat count=2 hp=3", "add Rat count=2 hp=3", "damage r3 1", "void 1"
+    )
     assert (order(fight), about(fight, "r3")["hp"]) == (["r3", "r4"], 2)
     fight.do("insert 2 add Rat count=2 hp=3")
     assert len(set(order(fight)) - {"r1", "r2"}) == 4
@@ -56,7 +77,10 @@ def test_labels_stay_on_their_miniatures(new_fight):
 def test_a_void_entry_stays_void_and_in_the_log(new_fight):
     fight = new_fight(*PAIR, "damage Meg 4", "void 5", "insert 5 heal Meg 1")
     assert about(fight, "Meg")["hp"] == 20
-    assert [(e.number, e.mark) for e in map(fight.timeline.entry, (5, 6))] == [(6, "inserted"), (5, "void")]
+    assert [(e.number, e.mark) for e in map(fight.timeline.entry, (5, 6))] == [
+        (6, "inserted"),
+        (5, "void"),
+    ]
     with pytest.raises(Refusal, match="void"):
         fight.do("amend 5 amount=1")
 
@@ -70,14 +94,23 @@ def test_an_impossible_later_answer_refuses_the_whole_correction(new_fight):
 
 
 def test_each_soak_of_a_group_attack_stays_with_its_blow(new_fight):
-    fight = new_fight(*PAIR, "add Rat count=2 hp=1", "attack Rat Meg hit=15 dmg=3 meg.soak=3 meg.soak#2=2")
+    fight = new_fight(
+        *PAIR,
+        "add Rat count=2 hp=1",
+        "attack Rat Meg hit=15 dmg=3 meg.soak=3 meg.soak#2=2",
+    )
     assert about(fight, "Meg")["hp"] == 19
     fight.do("amend 6 r1.hit=2")
     assert about(fight, "Meg")["hp"] == 19
 
 
 def test_a_failed_defense_can_be_taken_back_in_five_by_five(new_fight):
-    fight = new_fight("add Ann attack=Ad", "add Bob defend=Ap", "attack Ann Bob hit=1,2 dmg=1,2", system="five-by-five")
+    fight = new_fight(
+        "add Ann attack=Ad",
+        "add Bob defend=Ap",
+        "attack Ann Bob hit=1,2 dmg=1,2",
+        system="five-by-five",
+    )
     fight.do("amend 3 defend=1,2")
     assert (about(fight, "Bob")["wounds"], about(fight, "Bob")["can_act"]) == (0, False)
 
@@ -90,15 +123,27 @@ def test_striking_whoever_went_first_leaves_the_fight_started(new_fight):
     assert (order(fight), fight.state.active) == (["cy"], "cy")
 
 
-@pytest.mark.parametrize(("count", "labels"), [(4, ["m1", "m2", "m3", "m4"]), (2, ["m1", "m2"])])
+@pytest.mark.parametrize(
+    ("count", "labels"), [(4, ["m1", "m2", "m3", "m4"]), (2, ["m1", "m2"])]
+)
 def test_an_amended_count_keeps_the_labels(new_fight, count, labels):
-    fight = new_fight("add Mutant count=3 hp=9", "damage m2 3", f"amend 1 count={count}")
+    fight = new_fight(
+        "add Mutant count=3 hp=9", "damage m2 3", f"amend 1 count={count}"
+    )
     assert (order(fight), about(fight, "m2")["hp"]) == (labels, 6)
 
 
 def test_each_blow_of_a_group_attack_keeps_its_target_and_soak(new_fight):
-    adds = ("add Rat count=3 hp=1", "add Meg hp=20 side=party armor=d6", "add Bob hp=20 side=party")
-    fight = new_fight(*adds, "attack Rat Meg,Bob hit=15 dmg=3 meg.soak=6 meg.soak#2=2", "insert 4 damage r1 1")
+    adds = (
+        "add Rat count=3 hp=1",
+        "add Meg hp=20 side=party armor=d6",
+        "add Bob hp=20 side=party",
+    )
+    fight = new_fight(
+        *adds,
+        "attack Rat Meg,Bob hit=15 dmg=3 meg.soak=6 meg.soak#2=2",
+        "insert 4 damage r1 1",
+    )
     assert (about(fight, "Meg")["hp"], about(fight, "Bob")["hp"]) == (19, 17)
 
 
@@ -111,23 +156,42 @@ def test_an_entry_holds_for_the_targets_that_are_left(new_fight):
 
 
 def test_amending_an_entry_about_someone_absent_is_refused(new_fight):
-    fight = new_fight("add Ann hp=9", "add Bob hp=9", "weapon Ann pipe", "attack Ann Bob hit=2", "void 1")
+    fight = new_fight(
+        "add Ann hp=9",
+        "add Bob hp=9",
+        "weapon Ann pipe",
+        "attack Ann Bob hit=2",
+        "void 1",
+    )
     with pytest.raises(Refusal, match="not in the fight"):
         fight.do("amend 4 with=pipe")
 
 
 def test_burn_takes_answers_for_later_entries_and_can_name_its_entry(new_fight):
-    adds = ("add Meg hp=9 luck=10 side=party", "add Orc hp=30 armor=d4", "add Bob hp=5 side=party")
-    fight = new_fight(*adds, "attack Meg Orc hit=9", "attack Bob Orc hit=15 dmg=3 soak=2")
+    adds = (
+        "add Meg hp=9 luck=10 side=party",
+        "add Orc hp=30 armor=d4",
+        "add Bob hp=5 side=party",
+    )
+    fight = new_fight(
+        *adds, "attack Meg Orc hit=9", "attack Bob Orc hit=15 dmg=3 soak=2"
+    )
     fight.do("burn entry=4 dmg=2 soak=1 5.soak=3")
     assert (about(fight, "Meg")["luck"], about(fight, "Orc")["hp"]) == (9, 29)
 
 
 def test_a_wish_to_defend_is_not_a_licence_to_roll_in_a_correction(new_fight):
-    fight = new_fight("add A attack=Le", "add B", "attack A B hit=1,1 defend=yes dmg=5,5", system="five-by-five")
+    fight = new_fight(
+        "add A attack=Le",
+        "add B",
+        "attack A B hit=1,1 defend=yes dmg=5,5",
+        system="five-by-five",
+    )
     with pytest.raises(Refusal, match="now needs defend"):
         fight.do("amend 3 hit=1,2")
 
 
 def test_an_inserted_note_keeps_all_its_words(new_fight):
-    assert "reroll the dice" in said(new_fight("log one").do("insert 1 log reroll the dice"))
+    assert "reroll the dice" in said(
+        new_fight("log one").do("insert 1 log reroll the dice")
+    )

@@ -9,7 +9,9 @@ from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.language.words import quote
 
-every_game = pytest.mark.parametrize(("system", "seed"), list(product(SYSTEMS, range(4))))
+every_game = pytest.mark.parametrize(
+    ("system", "seed"), list(product(SYSTEMS, range(4)))
+)
 
 
 @every_game
@@ -23,7 +25,9 @@ def test_the_reopened_save_equals_the_live_state(new_fight, system, seed):
 
 
 @every_game
-def test_undo_restores_the_state_before_and_redo_the_state_after(new_fight, system, seed):
+def test_undo_restores_the_state_before_and_redo_the_state_after(
+    new_fight, system, seed
+):
     fight = new_fight(system=system, seed=seed)
     before, corrections = fight.state, 0
     for command in play_randomly(fight, seed, 200):
@@ -41,9 +45,14 @@ def test_undo_restores_the_state_before_and_redo_the_state_after(new_fight, syst
 @every_game
 def test_replay_gives_every_state_that_the_live_fight_had(new_fight, system, seed):
     fight = new_fight(system=system, seed=seed)
-    live = [fight.state, *(fight.state for _ in play_randomly(fight, seed, 250, history=False))]
+    live = [
+        fight.state,
+        *(fight.state for _ in play_randomly(fight, seed, 250, history=False)),
+    ]
     with Fight(fight.path, writable=False) as replayed:
-        assert [replayed.timeline.state(at) for at in reversed(range(len(live)))] == live[::-1]
+        assert [
+            replayed.timeline.state(at) for at in reversed(range(len(live)))
+        ] == live[::-1]
 
 
 @every_game
@@ -53,7 +62,11 @@ def test_amending_an_entry_to_the_same_answers_changes_nothing(new_fight, system
     entries = [fight.timeline.entry(at + 1) for at in range(len(fight.timeline))]
     state, amended = fight.state, 0
     for entry in entries:
-        if answers := [f"{a.address}={quote(a.value)}" for a in entry.answers if a.source != "recalled"]:
+        if answers := [
+            f"{a.address}={quote(a.value)}"
+            for a in entry.answers
+            if a.source != "recalled"
+        ]:
             reply = fight.do(f"amend {entry.number} {' '.join(answers)}")
             assert fight.state == state, entry
             assert [revision.new.sentences for revision in reply.revisions] == [
@@ -79,7 +92,9 @@ def test_numbers_are_never_reused(new_fight):
     assert fight.do("log three").entry == 3
 
 
-def test_a_seed_repeats_a_fight_but_neither_a_restart_nor_an_undo_repeats_a_roll(new_fight):
+def test_a_seed_repeats_a_fight_but_neither_a_restart_nor_an_undo_repeats_a_roll(
+    new_fight,
+):
     first, second = new_fight(seed=7), new_fight(seed=7)
     rolls = [first.do("roll 9d1000").text]
     assert second.do("roll 9d1000").text == rolls[0]

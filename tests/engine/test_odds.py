@@ -16,16 +16,24 @@ def assert_matches(fight, outcomes, hp):
     hit, damage, armor = (outcomes.marginals[index] for index in range(3))
     odds = fight.do("odds A B").data["odds"]
     expected = [hit.mean(), damage.mean(), (damage >= hp).mean(), armor.mean()]
-    assert [odds[key] for key in ("hit", "damage", "drop", "armor_loss")] == pytest.approx(list(map(float, expected)))
-    assert odds["distribution"] == pytest.approx({n: float(damage.probability(n)) for n in damage.outcomes()})
+    assert [
+        odds[key] for key in ("hit", "damage", "drop", "armor_loss")
+    ] == pytest.approx(list(map(float, expected)))
+    assert odds["distribution"] == pytest.approx(
+        {n: float(damage.probability(n)) for n in damage.outcomes()}
+    )
     assert odds["exact"]
 
 
 @pytest.mark.parametrize(
-    ("steps", "material", "deed"), list(product((0, 1, 3, 7), ("", "feeble", "impervious", "ablative"), (0, 4)))
+    ("steps", "material", "deed"),
+    list(product((0, 1, 3, 7), ("", "feeble", "impervious", "ablative"), (0, 4))),
 )
 def test_umerica_agrees_with_icepool(new_fight, steps, material, deed):
-    fight = new_fight(f"add A hp=1 threat=19 deed={f'd{deed}' if deed else 'none'}", "add B hp=6 ac=14")
+    fight = new_fight(
+        f"add A hp=1 threat=19 deed={f'd{deed}' if deed else 'none'}",
+        "add B hp=6 ac=14",
+    )
     fight.do("weapon A axe bonus=+2 damage=2d4-3")
     if steps:
         fight.do(f"wear B hide {steps} natural {material.replace('ablative', '')}")
@@ -40,16 +48,36 @@ def test_umerica_agrees_with_icepool(new_fight, steps, material, deed):
         sides = CHAIN[steps - (critical and breakable and material != "ablative")]
         worst = 2 if material == "feeble" else 1
         soak = icepool.d(sides) if sides else icepool.Die([0])
-        return soak.map(lambda s: (1, max(0, amount - s), int(breakable and (critical or 0 < s <= worst))))
+        return soak.map(
+            lambda s: (
+                1,
+                max(0, amount - s),
+                int(breakable and (critical or 0 < s <= worst)),
+            )
+        )
 
-    assert_matches(fight, icepool.map(attack, icepool.d20, icepool.d(deed) if deed else 0, 2 @ icepool.d4), 6)
+    assert_matches(
+        fight,
+        icepool.map(
+            attack, icepool.d20, icepool.d(deed) if deed else 0, 2 @ icepool.d4
+        ),
+        6,
+    )
 
 
-@pytest.mark.parametrize(("attack", "weapon", "armor", "board"), list(product((0, 4, 10), (0, 5), (0, 5, 9), (0, 1))))
+@pytest.mark.parametrize(
+    ("attack", "weapon", "armor", "board"),
+    list(product((0, 4, 10), (0, 5), (0, 5, 9), (0, 1))),
+)
 def test_five_by_five_agrees_with_icepool(new_fight, attack, weapon, armor, board):
     style = "sword-and-board" if board else "normal"
-    adds = (f"add A attack={RANKS[attack]}", f"add B armor={RANKS[armor]} defend=Jo out_at=2 style={style}")
-    fight = new_fight(*adds, f"weapon A axe rank={RANKS[weapon]}", system="five-by-five")
+    adds = (
+        f"add A attack={RANKS[attack]}",
+        f"add B armor={RANKS[armor]} defend=Jo out_at=2 style={style}",
+    )
+    fight = new_fight(
+        *adds, f"weapon A axe rank={RANKS[weapon]}", system="five-by-five"
+    )
 
     def roll(number):
         """0 for a failure, 1 for a success and 2 for a critical."""
@@ -61,20 +89,37 @@ def test_five_by_five_agrees_with_icepool(new_fight, attack, weapon, armor, boar
         return icepool.map(grade, icepool.d6, icepool.d6)
 
     def outcome(hit, defense, damage):
-        return (int(hit > 0), hit - 1 + (weapon >= armor) + damage if hit and not defense else 0, 0)
+        return (
+            int(hit > 0),
+            hit - 1 + (weapon >= armor) + damage if hit and not defense else 0,
+            0,
+        )
 
-    rolls = roll(TARGETS[attack]), roll(4) if board else 0, roll(TARGETS[weapon - armor])
+    rolls = (
+        roll(TARGETS[attack]),
+        roll(4) if board else 0,
+        roll(TARGETS[weapon - armor]),
+    )
     assert_matches(fight, icepool.map(outcome, *rolls), 2)
 
 
 def test_merging_paths_changes_no_figure(new_fight):
-    fight = new_fight("add A hp=1 deed=d3 luck=9", "add B hp=4", "wear B box 1 feeble", "wear B belt 2 special soak=1")
+    fight = new_fight(
+        "add A hp=1 deed=d3 luck=9",
+        "add B hp=4",
+        "wear B box 1 feeble",
+        "wear B belt 2 special soak=1",
+    )
     command = attack_command({"who": "a", "target": "b"})
-    assert odds_of(fight.scene(), command)[:5] == pytest.approx(odds_of(fight.scene(), command, merging=False)[:5])
+    assert odds_of(fight.scene(), command)[:5] == pytest.approx(
+        odds_of(fight.scene(), command, merging=False)[:5]
+    )
 
 
 def test_too_many_dice_are_sampled_and_it_says_so(new_fight):
-    reply = new_fight("add A hp=1", "weapon A bomb damage=20d1000", "add B hp=9").do("odds A B")
+    reply = new_fight("add A hp=1", "weapon A bomb damage=20d1000", "add B hp=9").do(
+        "odds A B"
+    )
     assert not reply.data["odds"]["exact"]
     assert "sampled" in reply.text[0]
     assert reply.data["odds"]["damage"] == pytest.approx(0.55 * 20 * 500.5, rel=0.06)
@@ -82,8 +127,15 @@ def test_too_many_dice_are_sampled_and_it_says_so(new_fight):
 
 @pytest.mark.parametrize(
     ("pieces", "soak", "hits"),
-    [(["vest 3"], 3, 5), (["vest 3", "pad 0"], 3, 10), (["box 2 feeble"], 2.5, 2), (["alloy 1 impervious"], 2, None)],
+    [
+        (["vest 3"], 3, 5),
+        (["vest 3", "pad 0"], 3, 10),
+        (["box 2 feeble"], 2.5, 2),
+        (["alloy 1 impervious"], 2, None),
+    ],
 )
 def test_what_a_loadout_buys(new_fight, pieces, soak, hits):
-    loadout = loadout_of(new_fight("add A hp=5", *(f"wear A {piece}" for piece in pieces)).scene(), "a")
+    loadout = loadout_of(
+        new_fight("add A hp=5", *(f"wear A {piece}" for piece in pieces)).scene(), "a"
+    )
     assert (loadout.soak, loadout.hits) == pytest.approx((soak, hits))

@@ -15,11 +15,21 @@ from tracker.files.reading import read_text
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests/samples"
-BLOCKS = [json.loads(row)["text"] for row in (SAMPLES / "stat-blocks.jsonl").read_text("utf-8").splitlines()]
+BLOCKS = [
+    json.loads(row)["text"]
+    for row in (SAMPLES / "stat-blocks.jsonl").read_text("utf-8").splitlines()
+]
 TEXTS = {
-    "blocks": "Zoë’s Eel: Init –1; Atk bite +1 melee (1d3);\nAC 12; HD ½d6; MV 30’.\n\n" + BLOCKS[0],
-    "toml": re.findall(r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL)[0] + "# Zoë",
-    **{name: (SAMPLES / name).read_text("utf-8") for name in ("zero-level.txt", "zero-level.json", "upper-level.txt")},
+    "blocks": "Zoë’s Eel: Init –1; Atk bite +1 melee (1d3);\nAC 12; HD ½d6; MV 30’.\n\n"
+    + BLOCKS[0],
+    "toml": re.findall(
+        r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL
+    )[0]
+    + "# Zoë",
+    **{
+        name: (SAMPLES / name).read_text("utf-8")
+        for name in ("zero-level.txt", "zero-level.json", "upper-level.txt")
+    },
 }
 CLASSIC = '[rules]\narmor = "classic"'
 
@@ -66,19 +76,25 @@ def test_several_sources_make_one_command():
 
 def test_each_line_of_the_report_starts_with_a_name():
     report = read(TEXTS["upper-level.txt"]).report
-    assert [line.partition(": ")[0] for line in report] == ["Toll keeper"] * 4 + ["Meter reader"] * 2
+    assert [line.partition(": ")[0] for line in report] == ["Toll keeper"] * 4 + [
+        "Meter reader"
+    ] * 2
 
 
 def test_house_rules_in_any_file_apply_to_the_others():
     assert read(TEXTS["upper-level.txt"], CLASSIC).combatants[0].fields["ac"] == 15
-    with pytest.raises(Refusal, match=r"^file2: line 2: an earlier file has armor = classic"):
+    with pytest.raises(
+        Refusal, match=r"^file2: line 2: an earlier file has armor = classic"
+    ):
         read(CLASSIC, CLASSIC.replace("classic", "piecemeal"))
 
 
 def test_the_limit_counts_copies_and_those_already_there():
     state = added(read("Rat (400): AC 10; hp 1"))
     assert read("Bat (600): AC 10; hp 1", state=state).combatants
-    with pytest.raises(Refusal, match=r"^file2: line 2: a fight is limited to 1,000 combatants"):
+    with pytest.raises(
+        Refusal, match=r"^file2: line 2: a fight is limited to 1,000 combatants"
+    ):
         read("Bat (600): AC 10; hp 1", "\nCat: AC 10; hp 1", state=state)
 
 
@@ -89,7 +105,10 @@ def test_copies_cannot_multiply_a_file_without_end():
 
 def test_gear_is_reported_and_left_to_the_library():
     gear = '[[gear]]\nkind = "weapon"\nname = "axe"\n'
-    assert re.match("Meg: skipped the gear .*axe", read(gear + '[[combatant]]\nname = "Meg"\nhp = 1').report[0])
+    assert re.match(
+        "Meg: skipped the gear .*axe",
+        read(gear + '[[combatant]]\nname = "Meg"\nhp = 1').report[0],
+    )
     with pytest.raises(Refusal, match="line 1: there is only gear here"):
         read(gear)
 
@@ -133,15 +152,29 @@ SPLINTERS = [
 def mangled(text, rng):
     for _ in range(rng.randint(1, 5)):
         start = rng.randrange(len(text) + 1)
-        end, elsewhere = start + rng.choice((0, 0, 1, 3, 20)), rng.randrange(len(text) + 1)
-        filling = rng.choice(("", rng.choice(SPLINTERS), rng.choice(SPLINTERS), text[elsewhere : elsewhere + 25]))
+        end, elsewhere = (
+            start + rng.choice((0, 0, 1, 3, 20)),
+            rng.randrange(len(text) + 1),
+        )
+        filling = rng.choice(
+            (
+                "",
+                rng.choice(SPLINTERS),
+                rng.choice(SPLINTERS),
+                text[elsewhere : elsewhere + 25],
+            )
+        )
         text = text[:start] + filling + text[end:]
     return text
 
 
 def texts_in(value):
     if isinstance(value, dict | list):
-        return [text for item in (value.values() if isinstance(value, dict) else value) for text in texts_in(item)]
+        return [
+            text
+            for item in (value.values() if isinstance(value, dict) else value)
+            for text in texts_in(item)
+        ]
     return [value] if isinstance(value, str) else []
 
 
@@ -149,7 +182,9 @@ def texts_in(value):
 def test_mangled_text_gives_combatants_or_a_refusal_with_its_line(kind):
     rng, outcomes = random.Random(kind), set()
     for _ in range(600 if kind == "blocks" else 200):
-        text = mangled("\n".join(rng.sample(BLOCKS, 2)) if kind == "blocks" else TEXTS[kind], rng)
+        text = mangled(
+            "\n".join(rng.sample(BLOCKS, 2)) if kind == "blocks" else TEXTS[kind], rng
+        )
         try:
             imported = read(text)
         except Refusal as refusal:
@@ -159,6 +194,8 @@ def test_mangled_text_gives_combatants_or_a_refusal_with_its_line(kind):
             outcomes.add("refused")
         else:
             assert len(added(imported).combatants) >= len(imported.combatants), text
-            assert not re.search("[\0-\x1f\x7f-\x9f\u202e]", "".join(texts_in(imported.command.args))), text
+            assert not re.search(
+                "[\0-\x1f\x7f-\x9f\u202e]", "".join(texts_in(imported.command.args))
+            ), text
             outcomes.add("read")
     assert outcomes == {"read", "refused"}

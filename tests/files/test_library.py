@@ -41,31 +41,58 @@ def recruited(library, fields):
 @pytest.mark.parametrize("system", ["umerica", "five-by-five"])
 def test_every_starter_item_can_be_used_and_kept(system):
     library = Library(load_system(system))
-    found, gear = library.search("", creatures=True), library.search("", creatures=False)
+    found, gear = (
+        library.search("", creatures=True),
+        library.search("", creatures=False),
+    )
     assert len(found) >= 20
     assert len({item.kind for item in gear}) == 2
     for item in found:
         (who,) = recruited(library, item.fields).state.in_order()
         assert who.sheet.weapon_names[0] in item.summary
-        library.keep(item.name, "creature", library.system.fresh(who.sheet), replace=False)
+        library.keep(
+            item.name, "creature", library.system.fresh(who.sheet), replace=False
+        )
     for item in gear:
         scene = recruited(library, found[0].fields | {"label": "it"})
         before = scene["it"].sheet
-        resolve(scene, Command(item.kind, {"targets": ["it"], **item.fields}), Sources())
+        resolve(
+            scene, Command(item.kind, {"targets": ["it"], **item.fields}), Sources()
+        )
         assert scene["it"].sheet != before or item.fields["rank"] == before.armor
         library.keep(item.name, item.kind, item.fields, replace=False)
-    assert reopened(library).search("", creatures=False) == [item._replace(own=True) for item in gear]
+    assert reopened(library).search("", creatures=False) == [
+        item._replace(own=True) for item in gear
+    ]
 
 
 def test_the_starter_armor_covers_every_kind(library):
-    pieces = [item.fields for item in library.search("", creatures=False) if item.kind == "wear"]
+    pieces = [
+        item.fields
+        for item in library.search("", creatures=False)
+        if item.kind == "wear"
+    ]
     assert len(pieces) >= 30
-    assert {piece["rating"] for piece in pieces} >= {"1", "2", "3", "ablative", "shield"}
-    assert {key for piece in pieces for key in piece} >= {"feeble", "impervious", "natural", "special", "soak"}
+    assert {piece["rating"] for piece in pieces} >= {
+        "1",
+        "2",
+        "3",
+        "ablative",
+        "shield",
+    }
+    assert {key for piece in pieces for key in piece} >= {
+        "feeble",
+        "impervious",
+        "natural",
+        "special",
+        "soak",
+    }
 
 
 def test_each_copy_rolls_its_own_hit_points(library):
-    scene = recruited(library, library.find("mut", creatures=True).fields | {"count": 6})
+    scene = recruited(
+        library, library.find("mut", creatures=True).fields | {"count": 6}
+    )
     assert list(scene.state.order) == [f"m{number}" for number in range(1, 7)]
     assert len({who.sheet.hp for who in scene.state.in_order()}) > 1
 
@@ -107,10 +134,16 @@ def test_a_kept_item_shadows_the_starter_and_is_not_overwritten_unasked(library)
     library.keep("mutant", "creature", {"hp": 30}, replace=False)
     with pytest.raises(Refusal, match="already has MUTANT"):
         other_window.keep("MUTANT", "creature", {"hp": 40}, replace=False)
-    assert reopened(library).find("Mutant", creatures=True).fields == {"name": "mutant", "hp": 30}
+    assert reopened(library).find("Mutant", creatures=True).fields == {
+        "name": "mutant",
+        "hp": 30,
+    }
     library.keep("Mutant", "creature", {"hp": 40}, replace=True)
     for one in (library, reopened(library)):
-        assert [(item.fields["hp"], item.own) for item in one.search("mutant", creatures=True)] == [
+        assert [
+            (item.fields["hp"], item.own)
+            for item in one.search("mutant", creatures=True)
+        ] == [
             (40, True),
             ("3d10", False),
         ]
@@ -138,8 +171,12 @@ def test_any_name_gets_a_safe_file_of_its_own(library, tmp_path):
     for name in names:
         library.keep(name, "creature", {"hp": 1}, replace=False)
     library.keep("up", "weapon", {"damage": "1d4"}, replace=False)
-    assert [path.parent for path in tmp_path.rglob("*.toml")] == [library.folder] * (len(names) + 1)
-    assert [reopened(library).find(name, creatures=True).name for name in names] == names
+    assert [path.parent for path in tmp_path.rglob("*.toml")] == [library.folder] * (
+        len(names) + 1
+    )
+    assert [
+        reopened(library).find(name, creatures=True).name for name in names
+    ] == names
 
 
 def test_what_could_not_be_read_again_is_not_kept(library):
@@ -154,4 +191,6 @@ def test_a_broken_file_is_skipped_and_named(library):
     (library.folder / "folder.toml").mkdir()
     assert library.problems == []
     assert library.find("toad", creatures=True).own
-    assert library.problems == [f'{library.folder / "bad.toml"}: line 4: no key "rf": did you mean ref?']
+    assert library.problems == [
+        f'{library.folder / "bad.toml"}: line 4: no key "rf": did you mean ref?'
+    ]

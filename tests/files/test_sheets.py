@@ -16,7 +16,9 @@ from tracker.files.sheets import check_sheets, read_sheets, sheets_toml
 from tracker.files.tables import read_tables
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL)
+EXAMPLES = re.findall(
+    r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL
+)
 UMERICA, FIVE = EXAMPLES[:2]
 MEG = '[[combatant]]\nname = "Meg"\nhp = 5\n'
 
@@ -37,7 +39,12 @@ def as_seen(scene):
     """What a file holds: no order of arrival, and rounds left in place of the round in which a condition ends."""
     return scene.state.rules, [
         who.model_dump(exclude={"arrival", "conditions"})
-        | {"conditions": [(c.name, c.anchor, c.at_end, rounds_left(scene.state, c)) for c in who.conditions]}
+        | {
+            "conditions": [
+                (c.name, c.anchor, c.at_end, rounds_left(scene.state, c))
+                for c in who.conditions
+            ]
+        }
         for who in scene.state.in_order()
     ]
 
@@ -62,17 +69,35 @@ def test_every_example_in_the_manual_is_read(example, tmp_path):
 def test_an_umerica_file():
     scene = fight(UMERICA)
     meg, *newts = scene.state.in_order()
-    assert (meg.side, meg.sheet.health, scene.state.rules) == ("party", (9, 12), {"min_fumble": "d4"})
-    assert [(piece.kind, piece.rating, piece.max_rating) for piece in meg.sheet.pieces] == [
-        ("rated", 1, 2), ("rated", 2, 2), ("ablative", 0, 0), ("shield", 0, 0),
-    ]  # fmt: skip
-    assert [rounds_left(scene.state, condition) for condition in meg.conditions] == [None, 2]
-    assert [(newt.hidden, newt.sheet.pieces[0].natural) for newt in newts] == [(True, True)] * 3
+    assert (meg.side, meg.sheet.health, scene.state.rules) == (
+        "party",
+        (9, 12),
+        {"min_fumble": "d4"},
+    )
+    assert [
+        (piece.kind, piece.rating, piece.max_rating) for piece in meg.sheet.pieces
+    ] == [
+        ("rated", 1, 2),
+        ("rated", 2, 2),
+        ("ablative", 0, 0),
+        ("shield", 0, 0),
+    ]
+    assert [rounds_left(scene.state, condition) for condition in meg.conditions] == [
+        None,
+        2,
+    ]
+    assert [(newt.hidden, newt.sheet.pieces[0].natural) for newt in newts] == [
+        (True, True)
+    ] * 3
 
 
 def test_a_five_by_five_file():
     ansa, *footpads = fight(FIVE, "five-by-five").state.in_order()
-    assert (ansa.sheet.defend, ansa.sheet.sword_and_board, ansa.sheet.ranks["climb"]) == ("Ap", True, "Ad")
+    assert (
+        ansa.sheet.defend,
+        ansa.sheet.sword_and_board,
+        ansa.sheet.ranks["climb"],
+    ) == ("Ap", True, "Ad")
     assert [footpad.sheet.out_at for footpad in footpads] == [1] * 4
 
 
@@ -80,7 +105,17 @@ def test_an_umerica_fight_reads_back_the_same():
     scene = fight(UMERICA)
     assert_reads_back(scene)
     do(scene, "add", name='Odd "one" \\ 名', hp="4", ac=14, armor="d8", group="none")
-    do(scene, "wear", targets=["odd"], name="belt", rating="5", special=True, soak=1, fumble=0, ac=2)
+    do(
+        scene,
+        "wear",
+        targets=["odd"],
+        name="belt",
+        rating="5",
+        special=True,
+        soak=1,
+        fumble=0,
+        ac=2,
+    )
     do(scene, "start")
     do(scene, "condition", targets=["b1"], name="burning", rounds=3, on="meg", at="end")
     do(scene, "note", who="meg", text="it's # not a comment")
@@ -108,18 +143,29 @@ def test_an_empty_fight_reads_back():
 
 
 def test_what_is_written_is_short():
-    scene = fight(MEG + 'weapons = [{name = "pipe", damage = "d6"}]\n[rules]\narmor = "classic"')
-    assert sheets_toml(scene.system, scene.state, scene.state.in_order(), rules=False) == (
+    scene = fight(
+        MEG + 'weapons = [{name = "pipe", damage = "d6"}]\n[rules]\narmor = "classic"'
+    )
+    assert sheets_toml(
+        scene.system, scene.state, scene.state.in_order(), rules=False
+    ) == (
         'system = "umerica"\n\n[[combatant]]\nname = "Meg"\nlabel = "meg"\nhp = 5\n'
         'weapons = [{ name = "pipe", damage = "1d6" }]\n'
     )
 
 
-@pytest.mark.parametrize(("text", "system"), [(UMERICA, "umerica"), (FIVE, "five-by-five")], ids=["umerica", "five"])
+@pytest.mark.parametrize(
+    ("text", "system"),
+    [(UMERICA, "umerica"), (FIVE, "five-by-five")],
+    ids=["umerica", "five"],
+)
 def test_letter_case_is_free(text, system):
     usual = as_seen(fight(text, system))
     assert str(as_seen(fight(text.upper(), system))).lower() == str(usual).lower()
-    assert as_seen(fight(text.replace("[[combatant]]", "[[Combatant]]", 1), system)) == usual
+    assert (
+        as_seen(fight(text.replace("[[combatant]]", "[[Combatant]]", 1), system))
+        == usual
+    )
 
 
 @pytest.mark.parametrize(
@@ -131,7 +177,9 @@ def test_letter_case_is_free(text, system):
     ],
 )
 def test_other_ways_to_write_the_same(text):
-    assert as_seen(fight(text)) == as_seen(fight(MEG + 'notes = ["odd"]\nweapons = [{ name = "axe" }]'))
+    assert as_seen(fight(text)) == as_seen(
+        fight(MEG + 'notes = ["odd"]\nweapons = [{ name = "axe" }]')
+    )
 
 
 def test_hit_points_for_each_copy():
@@ -143,14 +191,24 @@ def test_hit_points_for_each_copy():
     ("more", "cause"),
     [
         ("levl = 2", 'line 4: no key "levl": did you mean level?'),
-        ('weapons = [\n{name = "a"},\n# damge = 1\n{name = "b", damge = "d4"},\n]',
-         'line 7: no key "damge": did you mean damage?'),
-        ('[[combatant.pieces]]\nname = "a"\nrating = 1\n[[combatant.pieces]]\nname = "b"\nfeble = true',
-         "line 9: .* feeble?"),
+        (
+            'weapons = [\n{name = "a"},\n# damge = 1\n{name = "b", damge = "d4"},\n]',
+            'line 7: no key "damge": did you mean damage?',
+        ),
+        (
+            '[[combatant.pieces]]\nname = "a"\nrating = 1\n[[combatant.pieces]]\nname = "b"\nfeble = true',
+            "line 9: .* feeble?",
+        ),
         ('conditions = [{name = "a", round = 1}]', "line 4: .* rounds?"),
         ('conditions = [\n"a",\n{name = "b", rounds = -1}]', "line 6: rounds: "),
-        ('notes = ["""\n[[combatant]]\nref = 1\n"""]\nref = "x"', 'line 8: ref: "x" is not a whole number'),
-        ('pieces = [\n{name = "a", rating = 1},\n{name = "b", rating = 4}]', "line 6: pieces: b can be rated 3"),
+        (
+            'notes = ["""\n[[combatant]]\nref = 1\n"""]\nref = "x"',
+            'line 8: ref: "x" is not a whole number',
+        ),
+        (
+            'pieces = [\n{name = "a", rating = 1},\n{name = "b", rating = 4}]',
+            "line 6: pieces: b can be rated 3",
+        ),
         ('weapons = ["axe"]', "line 4: weapons: write each as a table"),
         ("weapons = [{bonus = 1}]", "line 4: name is missing"),
         ('side = "them"', "line 4: side: .*'party' or 'foes'"),
@@ -175,7 +233,7 @@ def test_hit_points_for_each_copy():
         ('[[gear]]\nkind = "wear"\nname = "hat"', "line 4: .* needs a rating"),
     ],
     ids=lambda value: value[:24],
-)  # fmt: skip
+)
 def test_an_error_names_the_line_and_the_cause(more, cause):
     with pytest.raises(Refusal, match=rf"^f\.toml: {cause}"):
         fight(MEG + more)

@@ -22,8 +22,23 @@ def test_results_are_looked_up_by_table_and_roll(path):
     )
     look_up = Scene(load_system("umerica"), State(), read_tables(path)).look_up
     results = [look_up("III", roll) for roll in (-9, 0, 1, 3, 4, 6, 7, 20, 99)]
-    assert results == ["low", "low", "", "three", "middle", "middle", "", "high", "high"]
-    assert [look_up("fumble", roll) for roll in (-3, -2, -1, 8)] == ["", "two lines", "two lines", "bare"]
+    assert results == [
+        "low",
+        "low",
+        "",
+        "three",
+        "middle",
+        "middle",
+        "",
+        "high",
+        "high",
+    ]
+    assert [look_up("fumble", roll) for roll in (-3, -2, -1, 8)] == [
+        "",
+        "two lines",
+        "two lines",
+        "bare",
+    ]
 
 
 @pytest.mark.parametrize(

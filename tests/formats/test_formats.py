@@ -12,20 +12,26 @@ import pytest
 
 from tests.support.saves import read_records, write_records
 from tracker.core.events import Event
-from tracker.engine.board import state_json
 from tracker.engine.systems import load_system
 from tracker.fight import Fight
+from tracker.fight.rows import state_json
 from tracker.store.codec import FORMAT
 
 FOLDER = Path(__file__).parent
-each_save = pytest.mark.parametrize("save", sorted(FOLDER.glob("*.msgpack")), ids=lambda path: path.stem)
+each_save = pytest.mark.parametrize(
+    "save", sorted(FOLDER.glob("*.msgpack")), ids=lambda path: path.stem
+)
 
 
 def trimmed(value, like):
     """Without the keys that later versions have added."""
     if isinstance(like, dict):
         return {key: trimmed(value[key], like[key]) for key in like}
-    return [trimmed(*pair) for pair in zip(value, like, strict=True)] if isinstance(like, list) else value
+    return (
+        [trimmed(*pair) for pair in zip(value, like, strict=True)]
+        if isinstance(like, list)
+        else value
+    )
 
 
 @each_save
@@ -47,7 +53,12 @@ def test_it_is_laid_out_as_documented(save, tmp_path):
 @pytest.mark.parametrize("name", ["umerica", "five-by-five"])
 def test_the_present_version_has_a_save_with_every_record_and_event(name):
     saves = (read_records(path) for path in FOLDER.glob(f"{FORMAT}-{name}*.msgpack"))
-    records = [record for save in saves if save[0][3]["system_version"] == load_system(name).version for record in save]
+    records = [
+        record
+        for save in saves
+        if save[0][3]["system_version"] == load_system(name).version
+        for record in save
+    ]
     assert {kind for kind, *_ in records} == set("HEVCURS")
     tags = {event["tag"] for *_, body in records for event in body.get("events", ())}
     assert tags == {kind.model_fields["tag"].default for kind in get_args(Event)}

@@ -5,14 +5,33 @@ from tracker.core.errors import Refusal
 from tracker.language.completion import complete
 from tracker.language.parser import parse, spell
 
-CAST = ("add Meg hp=9 side=party", "weapon Meg pipe damage=1d6", "add Megan hp=9", "add Mutant count=4 hp=4")
+CAST = (
+    "add Meg hp=9 side=party",
+    "weapon Meg pipe damage=1d6",
+    "add Megan hp=9",
+    "add Mutant count=4 hp=4",
+)
 
 
-@pytest.mark.parametrize("name", ["Zoë [/] [d20]", "O'Neil \\ Jr", 'Bob "Ox" Lee', "a=b", "hidden", "#1", "x, y", "龍"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Zoë [/] [d20]",
+        "O'Neil \\ Jr",
+        'Bob "Ox" Lee',
+        "a=b",
+        "hidden",
+        "#1",
+        "x, y",
+        "龍",
+    ],
+)
 def test_names_are_kept_as_typed_and_can_be_typed_again(new_fight, name):
     fight = new_fight()
     fight.do(spell(fight.commands["add"], {"name": name, "hp": "5"}))
-    assert name in said(fight.do(spell(fight.commands["damage"], {"targets": name, "amount": "1"})))
+    assert name in said(
+        fight.do(spell(fight.commands["damage"], {"targets": name, "amount": "1"}))
+    )
     assert about(fight, name)["hp"] == 4
 
 
@@ -21,21 +40,34 @@ def test_control_characters_are_dropped(new_fight):
 
 
 def test_an_accent_matches_however_it_is_encoded(new_fight):
-    assert about(new_fight("add Zoe\u0308 hp=5", "damage zo\xeb 1"), "Zo\xeb")["hp"] == 4
+    assert (
+        about(new_fight("add Zoe\u0308 hp=5", "damage zo\xeb 1"), "Zo\xeb")["hp"] == 4
+    )
 
 
 def test_any_letter_case(new_fight):
-    assert about(new_fight(*CAST, "ATTACK MEG M1 WITH=PIPE HIT=15 Dmg=3"), "m1")["hp"] == 1
+    assert (
+        about(new_fight(*CAST, "ATTACK MEG M1 WITH=PIPE HIT=15 Dmg=3"), "m1")["hp"] == 1
+    )
 
 
 @pytest.mark.parametrize(
     ("targets", "labels"),
-    [("meg", ["meg"]), ("mega", ["megan"]), ("mutant", ["m1", "m2", "m3", "m4"]), ("m2-m3,meg", ["m2", "m3", "meg"]),
-     ('"mutant 2"', ["m2"]), ("party", ["meg"])],
-)  # fmt: skip
+    [
+        ("meg", ["meg"]),
+        ("mega", ["megan"]),
+        ("mutant", ["m1", "m2", "m3", "m4"]),
+        ("m2-m3,meg", ["m2", "m3", "meg"]),
+        ('"mutant 2"', ["m2"]),
+        ("party", ["meg"]),
+    ],
+)
 def test_targets(new_fight, targets, labels):
     fight = new_fight(*CAST)
-    assert parse(f"hide {targets}", fight.commands, fight.state).command.args["targets"] == labels
+    assert (
+        parse(f"hide {targets}", fight.commands, fight.state).command.args["targets"]
+        == labels
+    )
 
 
 def test_a_group_leaves_out_its_dead(new_fight):
@@ -86,10 +118,16 @@ def test_bad_input_gets_the_likely_fix_and_changes_nothing(new_fight, command, m
 
 @pytest.mark.parametrize(
     ("typed", "words"),
-    [("att", ["attack"]), ("attack meg", ["meg", "megan"]), ("attack meg m1 with=p", ["with=pipe"]),
-     ("attack meg m1 so", ["soak="]), ("condition m1 pr", ["prone"]), ("hide m1,mega", ["m1,megan"]),
-     ("insert 3 wea", ["weapon", "wear"])],
-)  # fmt: skip
+    [
+        ("att", ["attack"]),
+        ("attack meg", ["meg", "megan"]),
+        ("attack meg m1 with=p", ["with=pipe"]),
+        ("attack meg m1 so", ["soak="]),
+        ("condition m1 pr", ["prone"]),
+        ("hide m1,mega", ["m1,megan"]),
+        ("insert 3 wea", ["weapon", "wear"]),
+    ],
+)
 def test_completion(new_fight, typed, words):
     fight = new_fight(*CAST)
     assert complete(typed, fight.commands, fight.state).words == words
@@ -98,7 +136,11 @@ def test_completion(new_fight, typed, words):
 @pytest.mark.parametrize("system", ["umerica", "five-by-five"])
 def test_every_example_in_the_help_runs(new_fight, system):
     numbers = "hp=30 level=0 luck=18" if system == "umerica" else "out_at=9"
-    fight = new_fight(f"add Meg side=party init=9 {numbers}", f"add Mutant count=3 init=2 {numbers}", system=system)
+    fight = new_fight(
+        f"add Meg side=party init=9 {numbers}",
+        f"add Mutant count=3 init=2 {numbers}",
+        system=system,
+    )
     gear = ["wear Meg vest 2", "corrode Meg"] if system == "umerica" else []
     for command in ("weapon Meg knife", "condition Meg prone", *gear, "start"):
         fight.do(command)
@@ -131,5 +173,7 @@ def test_what_could_be_misread_is_refused(new_fight, command, message):
 
 
 def test_a_group_answers_for_each_member_and_a_later_word_names_someone(new_fight):
-    fight = new_fight(*CAST, 'add "Reed Hound" hp=20', "attack Mutant hou mutant.hit=15 mutant.dmg=2")
+    fight = new_fight(
+        *CAST, 'add "Reed Hound" hp=20', "attack Mutant hou mutant.hit=15 mutant.dmg=2"
+    )
     assert about(fight, "Reed Hound")["hp"] == 12

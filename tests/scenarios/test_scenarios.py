@@ -17,9 +17,14 @@ from tracker.fight import Fight
 
 def scenarios():
     for path in sorted(Path(__file__).parent.glob("*.scenario")):
-        head, *blocks = (block.strip().splitlines() for block in re.split(r"(?m)^== ", path.read_text("utf-8")))
+        head, *blocks = (
+            block.strip().splitlines()
+            for block in re.split(r"(?m)^== ", path.read_text("utf-8"))
+        )
         for title, *lines in blocks:
-            yield pytest.param(head[0].split()[1], head[1:] + lines, id=f"{path.stem}: {title}")
+            yield pytest.param(
+                head[0].split()[1], head[1:] + lines, id=f"{path.stem}: {title}"
+            )
 
 
 def subject_of(fight, subject):
@@ -30,7 +35,11 @@ def subject_of(fight, subject):
             "order": state["combatants"],
         }
     name, _, piece = subject.partition("/")
-    return next(p for p in about(fight, name)["pieces"] if p["name"] == piece) if piece else about(fight, name)
+    return (
+        next(p for p in about(fight, name)["pieces"] if p["name"] == piece)
+        if piece
+        else about(fight, name)
+    )
 
 
 def as_written(value):
@@ -43,13 +52,18 @@ def as_written(value):
 def test_scenario(new_fight, system, lines):
     fight, entries = new_fight(system=system), {}
     for written in filter(None, lines):
-        name, _, line = written.partition(" = ") if written.startswith("$") else ("", "", written)
+        name, _, line = (
+            written.partition(" = ") if written.startswith("$") else ("", "", written)
+        )
         line = re.sub(r"\$\w+", lambda match: str(entries[match[0]]), line)
         before = fight.state
         if line.startswith("?"):
             _, subject, *claims = shlex.split(line)
             facts = subject_of(fight, subject)
-            assert [f"{key}={as_written(facts[key])}" for key, _, _ in (c.partition("=") for c in claims)] == claims
+            assert [
+                f"{key}={as_written(facts[key])}"
+                for key, _, _ in (c.partition("=") for c in claims)
+            ] == claims
         elif line.startswith("!"):
             with pytest.raises(Refusal):
                 fight.do(line[1:])

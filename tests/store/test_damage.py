@@ -23,10 +23,14 @@ def verify(path):
 
 def flip(path, at, bit=0):
     with path.open("r+b") as file:
-        os.pwrite(file.fileno(), bytes([os.pread(file.fileno(), 1, at)[0] ^ 1 << bit]), at)
+        os.pwrite(
+            file.fileno(), bytes([os.pread(file.fileno(), 1, at)[0] ^ 1 << bit]), at
+        )
 
 
-def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(small, state_of, tmp_path, monkeypatch):
+def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(
+    small, state_of, tmp_path, monkeypatch
+):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     (path, states), cut = small, tmp_path / "cut.msgpack"
     data = path.read_bytes()
@@ -38,7 +42,11 @@ def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(small, state_of
             # Within a body one cut is like the next, so play goes on after a sample of those.
             if size - whole > PREFIX + 1 and size + 1 not in states and size % 11:
                 continue
-            with nullcontext() if size == whole else pytest.raises(Refusal, match="cut short"):
+            with (
+                nullcontext()
+                if size == whole
+                else pytest.raises(Refusal, match="cut short")
+            ):
                 fight.save.verify()
             fight.do("add Imp hp=3")
             assert state_of(cut) == fight.state
@@ -69,11 +77,17 @@ def test_every_flipped_bit_is_detected(small):
     assert "is whole" in verify(path)
 
 
-@pytest.mark.parametrize("order", [(0, 2, 1, 3), (0, 1, 3), (0, 1, 1, 2)], ids=["swapped", "dropped", "repeated"])
+@pytest.mark.parametrize(
+    "order",
+    [(0, 2, 1, 3), (0, 1, 3), (0, 1, 1, 2)],
+    ids=["swapped", "dropped", "repeated"],
+)
 def test_records_out_of_place_are_detected(new_fight, order):
     fight = new_fight("log a", "log b", "log c")
     data, offsets = fight.path.read_bytes(), fight.save.journal.offsets
-    fight.path.write_bytes(b"".join(data[offsets[index] : offsets[index + 1]] for index in order))
+    fight.path.write_bytes(
+        b"".join(data[offsets[index] : offsets[index + 1]] for index in order)
+    )
     with pytest.raises(Damaged):
         Fight(fight.path)
 
@@ -94,28 +108,37 @@ def test_play_goes_on_after_a_cut_whatever_the_length_of_the_name(new_fight):
 
 
 def test_damage_is_reported_kept_and_recovered(new_fight, state_of):
-    fight = new_fight("add Orc hp=9", "damage orc 1", "damage orc 2", "damage orc 3", name="ambush")
+    fight = new_fight(
+        "add Orc hp=9", "damage orc 1", "damage orc 2", "damage orc 3", name="ambush"
+    )
     flip(fight.path, fight.save.journal.offsets[3] + 40)
     damaged = fight.path.read_bytes()
     for arguments in (["verify"], ["do", "damage orc 1"]):
         done = run_tracker(arguments[0], "ambush", *arguments[1:])
         assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
-        assert "damaged after entry 2, the last good one: tracker recover" in done.stderr
+        assert (
+            "damaged after entry 2, the last good one: tracker recover" in done.stderr
+        )
     assert run_tracker("recover", "ambush").returncode == 0
     assert fight.path.read_bytes() == damaged
     assert run_tracker("do", "ambush-recovered", "damage orc 4").stdout.startswith("3 ")
-    assert state_of(fight.path.with_stem("ambush-recovered")).combatants["orc"].sheet.hp == 4
+    assert (
+        state_of(fight.path.with_stem("ambush-recovered")).combatants["orc"].sheet.hp
+        == 4
+    )
 
 
-def test_recovery_from_damage_in_any_record_is_whole(small, shelf, state_of):
+def test_recovery_from_damage_in_any_record_is_whole(small, saves, state_of):
     path, states = small
     with Fight(path) as fight:
         ends = fight.save.journal.offsets[2:]
     for end in ends:
         flip(path, end - 1)
-        recovered = shelf.recover(path, f"recovered-{end}")
+        recovered = saves.recover(path, f"recovered-{end}")
         assert "is whole" in verify(recovered)
-        assert state_of(recovered) == states[max(whole for whole in states if whole < end)]
+        assert (
+            state_of(recovered) == states[max(whole for whole in states if whole < end)]
+        )
         flip(path, end - 1)
 
 
@@ -135,8 +158,13 @@ def test_damage_under_an_open_fight_is_never_written_over(new_fight):
     assert fight.path.read_bytes() == damaged
 
 
-@pytest.mark.parametrize("theirs", [[], ["damage orc 2"], ["damage orc 2", "log longer"], ["log one", "log two"]])
-def test_a_backup_copied_over_an_open_fight_is_followed(new_fight, tmp_path, state_of, theirs):
+@pytest.mark.parametrize(
+    "theirs",
+    [[], ["damage orc 2"], ["damage orc 2", "log longer"], ["log one", "log two"]],
+)
+def test_a_backup_copied_over_an_open_fight_is_followed(
+    new_fight, tmp_path, state_of, theirs
+):
     fight = new_fight("add Orc hp=9")
     fight.save.copy_to(backup := tmp_path / "backup.msgpack")
     fight.do("damage orc 1")
@@ -145,7 +173,10 @@ def test_a_backup_copied_over_an_open_fight_is_followed(new_fight, tmp_path, sta
             other.do(command)
     fight.path.write_bytes(backup.read_bytes())
     fight.do("damage orc 4")
-    assert fight.state.combatants["orc"].sheet.hp == state_of(backup).combatants["orc"].sheet.hp - 4
+    assert (
+        fight.state.combatants["orc"].sheet.hp
+        == state_of(backup).combatants["orc"].sheet.hp - 4
+    )
     assert "is whole" in verify(fight.path)
 
 

@@ -31,23 +31,34 @@ def test_a_write_that_stops_half_way_is_taken_back(new_fight):
     fight = new_fight("add Orc hp=9")
     before = fight.path.read_bytes()
     commands = ("damage orc 1", "show", "--json", "--keep-going")
-    done = run_tracker("do", fight.path, *commands, preexec_fn=limited_to(len(before) + 40))
+    done = run_tracker(
+        "do", fight.path, *commands, preexec_fn=limited_to(len(before) + 40)
+    )
     refused, shown = map(json.loads, done.stdout.splitlines())
     assert done.returncode == 1
-    assert refused == {"ok": False, "error": "not done, because the save cannot be written: File too large"}
+    assert refused == {
+        "ok": False,
+        "error": "not done, because the save cannot be written: File too large",
+    }
     assert shown["state"]["combatants"][0]["sheet"]["hp"] == 9
     assert fight.path.read_bytes() == before
 
 
-def test_a_fight_that_cannot_be_created_leaves_no_file(shelf):
-    done = run_tracker("new", "ambush", "--system", "umerica", preexec_fn=limited_to(40))
+def test_a_fight_that_cannot_be_created_leaves_no_file(saves):
+    done = run_tracker(
+        "new", "ambush", "--system", "umerica", preexec_fn=limited_to(40)
+    )
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert list(shelf.folder.iterdir()) == []
+    assert list(saves.folder.iterdir()) == []
 
 
 @pytest.mark.parametrize("call", ["pwrite", "fsync"])
-@pytest.mark.parametrize("command", ["damage orc 2", "undo", "redo", "amend 2 amount=5"])
-def test_a_full_disk_leaves_state_and_save_in_agreement(new_fight, state_of, monkeypatch, call, command):
+@pytest.mark.parametrize(
+    "command", ["damage orc 2", "undo", "redo", "amend 2 amount=5"]
+)
+def test_a_full_disk_leaves_state_and_save_in_agreement(
+    new_fight, state_of, monkeypatch, call, command
+):
     fight = new_fight("add Orc hp=9", "damage orc 1", "damage orc 3", "undo")
     state, data = fight.state, fight.path.read_bytes()
     with monkeypatch.context() as full:
@@ -63,18 +74,30 @@ def test_a_save_on_a_read_only_disk_opens_and_refuses_changes(new_fight, monkeyp
     path, real_open = new_fight("add Orc hp=9").path, os.open
     # Permissions do not stop root, who may be running the tests.
     monkeypatch.setattr(
-        os, "open", lambda at, flags: (failing(errno.EROFS) if flags & os.O_RDWR else real_open)(at, flags)
+        os,
+        "open",
+        lambda at, flags: (failing(errno.EROFS) if flags & os.O_RDWR else real_open)(
+            at, flags
+        ),
     )
     with Fight(path) as fight:
         monkeypatch.setattr(os, "open", real_open)
-        with pytest.raises(Refusal, match=r"cannot be written \(Read-only file system\)"):
+        with pytest.raises(
+            Refusal, match=r"cannot be written \(Read-only file system\)"
+        ):
             fight.do("damage orc 1")
         assert fight.state.combatants["orc"].sheet.hp == 9
 
 
 @pytest.mark.parametrize(
     "make",
-    [lambda: "x" * 2**22, lambda: [0] * 100_001, lambda: [[[]] * 100_000] * 5, lambda: 2**64, lambda: "\udcff"],
+    [
+        lambda: "x" * 2**22,
+        lambda: [0] * 100_001,
+        lambda: [[[]] * 100_000] * 5,
+        lambda: 2**64,
+        lambda: "\udcff",
+    ],
     ids=["long", "wide", "many parts", "huge number", "surrogate"],
 )
 def test_what_could_not_be_read_back_is_not_written(new_fight, make):
@@ -86,13 +109,13 @@ def test_what_could_not_be_read_back_is_not_written(new_fight, make):
     assert decode(encode([0] * 100_000)) == [0] * 100_000
 
 
-def test_a_save_is_private_whatever_the_umask_and_holds_no_path(shelf, tmp_path):
+def test_a_save_is_private_whatever_the_umask_and_holds_no_path(saves, tmp_path):
     assert run_tracker("new", "ambush", "--system", "umerica", umask=0).returncode == 0
     assert run_tracker("branch", "ambush", "copy", umask=0).returncode == 0
-    assert stat.S_IMODE(shelf.folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(saves.folder.stat().st_mode) == 0o700
     for name in ("ambush", "copy"):
-        assert stat.S_IMODE(shelf.path(name).stat().st_mode) == 0o600
-        assert bytes(tmp_path) not in shelf.path(name).read_bytes()
+        assert stat.S_IMODE(saves.path(name).stat().st_mode) == 0o600
+        assert bytes(tmp_path) not in saves.path(name).read_bytes()
 
 
 def test_a_plain_unpacker_walks_a_save(small):

@@ -15,29 +15,66 @@ from tracker.cli.main import main
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.rules.umerica.system import Umerica
-from tracker.sharing import follow_fight
-from tracker.ui.desk import Desk
+from tracker.table.feed import follow_fight
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.watch import WatchScreen
+from tracker.ui.stack import LayerStack
 
 HOSTILE = "\x1b]0;owned\x07\x1b[2J\x9b31m\u202e[/]"
-ODD = [None, True, -1, 0, 2**63, 1.5, "", "nobody", HOSTILE, [], ["nobody"], [[]], {}, {"nobody": 1}]
+ODD = [
+    None,
+    True,
+    -1,
+    0,
+    2**63,
+    1.5,
+    "",
+    "nobody",
+    HOSTILE,
+    [],
+    ["nobody"],
+    [[]],
+    {},
+    {"nobody": 1},
+]
 FIGHTS = {
     "umerica": [
-        "add Meg side=party hp=9 init=15 luck=9 level=1", "wear meg vest 2", "weapon meg pipe damage=1d6",
-        "add Orc hp=20 init=10 armor=d4", "start", "condition orc prone rounds=2",
-        "attack meg orc hit=17 dmg=2", "next", "damage orc 30", "add Imp hp=3 init=1", "attack meg imp hit=8",
+        "add Meg side=party hp=9 init=15 luck=9 level=1",
+        "wear meg vest 2",
+        "weapon meg pipe damage=1d6",
+        "add Orc hp=20 init=10 armor=d4",
+        "start",
+        "condition orc prone rounds=2",
+        "attack meg orc hit=17 dmg=2",
+        "next",
+        "damage orc 30",
+        "add Imp hp=3 init=1",
+        "attack meg imp hit=8",
     ],
     "five-by-five": [
-        "add Pip side=party init=9 attack=Ad karma=2", "weapon pip dirk rank=Jo", "add Hound init=3 out_at=2",
-        "start", "condition hound prone rounds=2", "attack pip hound", "next", "attack hound pip", "damage hound 2",
+        "add Pip side=party init=9 attack=Ad karma=2",
+        "weapon pip dirk rank=Jo",
+        "add Hound init=3 out_at=2",
+        "start",
+        "condition hound prone rounds=2",
+        "attack pip hound",
+        "next",
+        "attack hound pip",
+        "damage hound 2",
     ],
-}  # fmt: skip
+}
 READERS = [
-    ["show"], ["show", "--json"], ["show", "--player"], ["export"], ["export", "--format", "json"],
-    ["export", "--format", "toml"], ["export", "--player"], ["verify"], ["do", "history", "void 2", "next", "undo"],
-]  # fmt: skip
+    ["show"],
+    ["show", "--json"],
+    ["show", "--player"],
+    ["export"],
+    ["export", "--format", "json"],
+    ["export", "--format", "toml"],
+    ["export", "--player"],
+    ["verify"],
+    ["do", "history", "void 2", "next", "undo"],
+]
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +87,10 @@ def faults_are_raised(monkeypatch):
 def read_in_every_way(path, capsys):
     """Gives each reader's exit status. A fault raises."""
     statuses = []
-    for arguments in (["list"], *([first, str(path), *rest] for first, *rest in READERS)):
+    for arguments in (
+        ["list"],
+        *([first, str(path), *rest] for first, *rest in READERS),
+    ):
         statuses.append(status := main(arguments))
         out, err = capsys.readouterr()
         assert (status, err.count("\n")) in ((0, 0), (1, 1)), err
@@ -58,12 +98,15 @@ def read_in_every_way(path, capsys):
     return statuses[1:]
 
 
-def draw_every_screen(path, shelf):
+def draw_every_screen(path, saves):
     """A refusal while drawing ends the program with one line. Any other exception is a fault."""
     screens = (
-        (lambda desk: FightScreen(desk, Fight(path)), ["j", "enter", "escape", "l", "k", "e", "escape", "escape", "E"]),
-        (lambda desk: ReplayScreen(desk, path), ["end", "left", "home", "d", "E"]),
-        (lambda desk: WatchScreen(desk, follow_fight(fight)), ["j"]),
+        (
+            lambda stack: FightScreen(stack, Fight(path)),
+            ["j", "enter", "escape", "l", "k", "e", "escape", "escape", "E"],
+        ),
+        (lambda stack: ReplayScreen(stack, path), ["end", "left", "home", "d", "E"]),
+        (lambda stack: WatchScreen(stack, follow_fight(fight)), ["j"]),
     )
     try:
         fight = Fight(path)
@@ -71,37 +114,45 @@ def draw_every_screen(path, shelf):
         return
     with fight:
         for make, keys in screens:
-            desk = Desk(shelf)
+            stack = LayerStack(saves)
             try:
-                desk.push(make(desk))
+                stack.push(make(stack))
                 for key in keys:
-                    desk.frame(80, 24)
-                    desk.key(key)
-                desk.frame(120, 40)
+                    stack.frame(80, 24)
+                    stack.key(key)
+                stack.frame(120, 40)
             except Refusal:
                 pass
             finally:
-                desk.quit()
+                stack.quit()
 
 
 def places(value):
     """Each container within `value`, with each of its keys."""
-    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    for key in (
+        value
+        if isinstance(value, dict)
+        else range(len(value))
+        if isinstance(value, list)
+        else ()
+    ):
         yield value, key
         yield from places(value[key])
 
 
 @pytest.mark.parametrize("system", FIGHTS)
-def test_any_value_may_be_wrong(new_fight, shelf, capsys, monkeypatch, system):
+def test_any_value_may_be_wrong(new_fight, saves, capsys, monkeypatch, system):
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 7)
     path, dice = new_fight(*FIGHTS[system], system=system).path, random.Random(1)
     sound, opened = read_records(path), set()
     for _ in range(20):
         records = copy.deepcopy(sound)
-        holder, key = dice.choice([place for record in records for place in places(record[3])])
+        holder, key = dice.choice(
+            [place for record in records for place in places(record[3])]
+        )
         holder[key] = dice.choice(ODD)
         write_records(path, records)
-        draw_every_screen(path, shelf)
+        draw_every_screen(path, saves)
         opened.add(read_in_every_way(path, capsys)[0])
     assert opened == {0, 1}
 
@@ -111,50 +162,88 @@ def last_body(records):
 
 
 SPOILERS = {
-    "a fact about nobody": lambda r: last_body(r)["events"].append({"tag": "fact", "kind": "down", "who": "x"}),
+    "a fact about nobody": lambda r: last_body(r)["events"].append(
+        {"tag": "fact", "kind": "down", "who": "x"}
+    ),
     "an attack by nobody": lambda r: last_body(r)["events"].append(
         {"tag": "fact", "kind": "attack", "who": "orc", "by": "x"}
     ),
     "an offer to nobody": lambda r: last_body(r).update(offers=[["luck", "2", "x"]]),
-    "an attack on nobody": lambda r: last_body(r)["events"].append({"tag": "acted", "who": "meg", "target": "x"}),
-    "a condition anchored on nobody": lambda r: last_body(r)["events"].append(
-        {"tag": "edited", "who": "meg", "fields": {"conditions": [{"name": "prone", "anchor": "x", "ends": 3}]}}
+    "an attack on nobody": lambda r: last_body(r)["events"].append(
+        {"tag": "acted", "who": "meg", "target": "x"}
     ),
-    "a sheet of no system": lambda r: r[1][3]["events"][0]["combatant"].update(sheet=[]),
-    "an unknown event": lambda r: last_body(r)["events"].append({"tag": "os.system", "who": "meg"}),
+    "a condition anchored on nobody": lambda r: last_body(r)["events"].append(
+        {
+            "tag": "edited",
+            "who": "meg",
+            "fields": {"conditions": [{"name": "prone", "anchor": "x", "ends": 3}]},
+        }
+    ),
+    "a sheet of no system": lambda r: r[1][3]["events"][0]["combatant"].update(
+        sheet=[]
+    ),
+    "an unknown event": lambda r: last_body(r)["events"].append(
+        {"tag": "os.system", "who": "meg"}
+    ),
     "an unknown verb": lambda r: last_body(r).update(command=["__import__", {}]),
-    "odd arguments": lambda r: last_body(r).update(command=["attack", {"attackers": 7, "targets": [[None]]}]),
+    "odd arguments": lambda r: last_body(r).update(
+        command=["attack", {"attackers": 7, "targets": [[None]]}]
+    ),
     "no arguments": lambda r: last_body(r).update(command=["damage", {}]),
-    "unknown house rules": lambda r: r[0][3].update(rules=dict.fromkeys((*Umerica().house_rules, "x"), HOSTILE)),
+    "unknown house rules": lambda r: r[0][3].update(
+        rules=dict.fromkeys((*Umerica().house_rules, "x"), HOSTILE)
+    ),
     "an empty sentence": lambda r: last_body(r).update(sentences=[[[]], [[[""]]]]),
-    "the last round": lambda r: last_body(r)["events"].append({"tag": "round", "round": 2**64 - 1}),
+    "the last round": lambda r: last_body(r)["events"].append(
+        {"tag": "round", "round": 2**64 - 1}
+    ),
     "the last entry number": lambda r: r[-1].__setitem__(2, 2**32 - 1),
     "a parent yet to come": lambda r: r[-1].__setitem__(1, 99),
     "an unknown kind": lambda r: r[-1].__setitem__(0, "Z"),
     "a redo of nothing": lambda r: r.append(["R", 1, 0, {}]),
     "a second header": lambda r: r.append(r[0]),
-    "a snapshot of nobody's turn": lambda r: r.append(["S", len(r) - 1, 0, {"v": 1, "state": {"active": "x"}}]),
+    "a snapshot of nobody's turn": lambda r: r.append(
+        ["S", len(r) - 1, 0, {"v": 1, "state": {"active": "x"}}]
+    ),
 }
 
 
 @pytest.mark.parametrize("spoil", SPOILERS.values(), ids=SPOILERS)
-def test_contents_that_disagree(new_fight, shelf, capsys, spoil):
+def test_contents_that_disagree(new_fight, saves, capsys, spoil):
     path = new_fight(*FIGHTS["umerica"]).path
     spoil(records := read_records(path))
     write_records(path, records)
-    draw_every_screen(path, shelf)
+    draw_every_screen(path, saves)
     read_in_every_way(path, capsys)
 
 
 @pytest.mark.parametrize(
     "body",
     [
-        b"\xdd\xff\xff\xff\xff", b"\xdf\xff\xff\xff\xff", b"\xdb\xff\xff\xff\xff", b"\xc6\xff\xff\xff\xff",
-        b"\x91" * 100_000 + b"\x90", b"\xdc\xff\xff" * 30_000, b"", b"\x81\x01\x01", b"\xa1\xff",
+        b"\xdd\xff\xff\xff\xff",
+        b"\xdf\xff\xff\xff\xff",
+        b"\xdb\xff\xff\xff\xff",
+        b"\xc6\xff\xff\xff\xff",
+        b"\x91" * 100_000 + b"\x90",
+        b"\xdc\xff\xff" * 30_000,
+        b"",
+        b"\x81\x01\x01",
+        b"\xa1\xff",
         msgpack.packb(msgpack.ExtType(1, b"cos\nsystem")),
     ],
-    ids=["list", "map", "text", "bytes", "deep", "deep and wide", "empty", "number key", "not UTF-8", "extension"],
-)  # fmt: skip
+    ids=[
+        "list",
+        "map",
+        "text",
+        "bytes",
+        "deep",
+        "deep and wide",
+        "empty",
+        "number key",
+        "not UTF-8",
+        "extension",
+    ],
+)
 def test_a_body_that_is_not_plain_data_is_damage(new_fight, capsys, body):
     path = new_fight("add Orc hp=5").path
     write_records(path, [*read_records(path), ["E", 1, 2, body]])
@@ -163,11 +252,15 @@ def test_a_body_that_is_not_plain_data_is_damage(new_fight, capsys, body):
         fight.do("show")
 
 
-def test_a_correction_with_a_bad_part_is_recovered_without_any_of_it(new_fight, shelf, state_of):
-    fight = new_fight("add Orc hp=9", "damage orc 1", "damage orc 2", "amend 2 amount=4")
+def test_a_correction_with_a_bad_part_is_recovered_without_any_of_it(
+    new_fight, saves, state_of
+):
+    fight = new_fight(
+        "add Orc hp=9", "damage orc 1", "damage orc 2", "amend 2 amount=4"
+    )
     last_body(records := read_records(fight.path))["events"] = None
     write_records(fight.path, records)
-    with Fight(shelf.recover(fight.path, "saved")) as recovered:
+    with Fight(saves.recover(fight.path, "saved")) as recovered:
         assert "is whole" in recovered.save.verify()
         assert recovered.state.combatants["orc"].sheet.hp == 6
 
@@ -178,7 +271,13 @@ def test_control_sequences_never_reach_the_terminal(new_fight, capsys):
     for record in records[1:]:
         record[3].update(by=HOSTILE, reason=HOSTILE)
         for holder, key in places(record[3]):
-            if isinstance(holder[key], str) and holder[key] in ("Meg", "Orc", "prone", "vest", "pipe"):
+            if isinstance(holder[key], str) and holder[key] in (
+                "Meg",
+                "Orc",
+                "prone",
+                "vest",
+                "pipe",
+            ):
                 holder[key] += HOSTILE
     write_records(path, records)
     for command in ("play", "watch", "replay"):
@@ -186,7 +285,9 @@ def test_control_sequences_never_reach_the_terminal(new_fight, capsys):
             terminal.wait_for("Log")
             terminal.send("\x1b[F")
             terminal.wait_for("Meg]0;owned")
-            assert not re.search(rb"\x1b]0;|owned\x07|\xc2\x9b|\xe2\x80\xae", terminal.received)
+            assert not re.search(
+                rb"\x1b]0;|owned\x07|\xc2\x9b|\xe2\x80\xae", terminal.received
+            )
     assert read_in_every_way(path, capsys)[:4] == [0] * 4
 
 
@@ -194,12 +295,22 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
     path = new_fight("log a").path
     header, (_, _, _, body) = read_records(path)
     swollen = msgpack.packb(body | {"sentences": [[[[""]] * 50_000]]})
-    write_records(path, [header, *(["E", parent, parent + 1, swollen] for parent in range(100))])
+    write_records(
+        path, [header, *(["E", parent, parent + 1, swollen] for parent in range(100))]
+    )
     # A lower limit, so that the test does not need a gigabyte.
     program = "from tracker.store import memory; memory.MAX_GROWTH = 2**24"
     program += "; from tracker.cli.main import main; raise SystemExit(main())"
-    done = subprocess.run([sys.executable, "-c", program, "show", path], capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr) == (1, f"tracker: reading {path} goes past the limit of 16 MB of memory\n")
+    done = subprocess.run(
+        [sys.executable, "-c", program, "show", path],
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert (done.returncode, done.stderr) == (
+        1,
+        f"tracker: reading {path} goes past the limit of 16 MB of memory\n",
+    )
 
 
 @pytest.mark.parametrize(
@@ -208,7 +319,11 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
         (0, {"format": 2, "more": 1}, "newer version of tracker"),
         (0, {"system_version": 99}, "newer version of Umerica"),
         (1, {"v": 99}, "newer version of Umerica"),
-        (1, {"v": 99, "more": 1, "events": [{"tag": "new"}]}, "newer version of Umerica"),
+        (
+            1,
+            {"v": 99, "more": 1, "events": [{"tag": "new"}]},
+            "newer version of Umerica",
+        ),
         (0, {"system": "chess"}, "install that rule system"),
     ],
 )
@@ -230,9 +345,16 @@ def test_older_sheets_are_upgraded_step_by_step(new_fight, state_of, monkeypatch
     monkeypatch.setattr(Umerica, "version", 3)
     steps = {1: lambda hp: hp * 10, 2: lambda hp: hp + 1}
     monkeypatch.setattr(
-        Umerica, "upgrade", lambda _, v, fields: {k: steps[v](x) if "hp" in k else x for k, x in fields.items()}
+        Umerica,
+        "upgrade",
+        lambda _, v, fields: {
+            k: steps[v](x) if "hp" in k else x for k, x in fields.items()
+        },
     )
-    assert {who.label: who.sheet.health for who in state_of(path).in_order()} == {"orc": (41, 51), "imp": (21, 21)}
+    assert {who.label: who.sheet.health for who in state_of(path).in_order()} == {
+        "orc": (41, 51),
+        "imp": (21, 21),
+    }
     with Fight(path) as fight:
         fight.do("damage orc 1")
     assert state_of(path).combatants["orc"].sheet.hp == 40

@@ -18,22 +18,34 @@ from tracker.fight import Fight
 
 def logged(fight):
     entries = map(fight.timeline.entry, range(1, len(fight.timeline) + 1))
-    return {entry.number: entry.command.args["text"] for entry in entries if entry.command.verb == "log"}
+    return {
+        entry.number: entry.command.args["text"]
+        for entry in entries
+        if entry.command.verb == "log"
+    }
 
 
 def write_for_ever(path, life, acknowledgements):
     with Fight(path) as fight:
         for step in count():
             text = f"life {life} step {step}"
-            os.write(acknowledgements, f"{fight.do(f'log {text}').entry} {text}\n".encode())
+            os.write(
+                acknowledgements, f"{fight.do(f'log {text}').entry} {text}\n".encode()
+            )
 
 
 def test_no_acknowledged_entry_is_lost_in_100_kills(new_fight):
-    fight, delays, acknowledged = new_fight("add Orc hp=5", "log first"), random.Random(5), {}
+    fight, delays, acknowledged = (
+        new_fight("add Orc hp=5", "log first"),
+        random.Random(5),
+        {},
+    )
     for life in range(100):
         reading, writing = os.pipe()
         # A fork is ready at once, where a new interpreter would take half a second for each kill.
-        writer = multiprocessing.get_context("fork").Process(target=write_for_ever, args=(fight.path, life, writing))
+        writer = multiprocessing.get_context("fork").Process(
+            target=write_for_ever, args=(fight.path, life, writing)
+        )
         writer.start()
         os.close(writing)
         with open(reading) as replies:
@@ -55,19 +67,25 @@ def test_no_acknowledged_entry_is_lost_in_100_kills(new_fight):
 def test_line_mode_acknowledges_only_what_is_in_the_save(new_fight):
     fight = new_fight()
     command = [TRACKER, "do", str(fight.path), "--json"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
         process.stdin.write("".join(f"log step {step}\n" for step in range(300)))
         process.stdin.flush()
         lines = [process.stdout.readline() for _ in range(20)]
         process.kill()
         replies = [json.loads(line) for line in (*lines, *process.stdout)]
     fight.refresh()
-    assert {reply["entry"]: f"step {step}" for step, reply in enumerate(replies)}.items() <= logged(fight).items()
+    assert {
+        reply["entry"]: f"step {step}" for step, reply in enumerate(replies)
+    }.items() <= logged(fight).items()
 
 
 def test_a_command_returns_only_after_its_record_is_synced(new_fight, monkeypatch):
     fight, synced = new_fight(), []
-    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_size))
+    monkeypatch.setattr(
+        os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_size)
+    )
     fight.do("add Orc hp=5")
     assert synced == [fight.path.stat().st_size]
 
@@ -77,11 +95,15 @@ def test_four_writers_lose_and_interleave_nothing(new_fight, tmp_path):
     for amount in (1, 2, 3, 4):
         with (tmp_path / f"replies-{amount}").open("w") as replies:
             command = [TRACKER, "do", str(fight.path), "--json"]
-            writers[amount] = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=replies, text=True)
+            writers[amount] = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=replies, text=True
+            )
     # Each has opened the fight and answered once before any is given the rest, so they do race.
     for amount, writer in writers.items():
         print(f"damage wall {amount}", file=writer.stdin, flush=True)
-    while len(fight.timeline) < 5 and all(writer.poll() is None for writer in writers.values()):
+    while len(fight.timeline) < 5 and all(
+        writer.poll() is None for writer in writers.values()
+    ):
         time.sleep(0.02)
         fight.refresh()
     for amount, writer in writers.items():
@@ -103,7 +125,9 @@ def test_four_writers_lose_and_interleave_nothing(new_fight, tmp_path):
     assert run_tracker("verify", fight.path).returncode == 0
 
 
-def test_a_writer_frozen_with_the_lock_stops_no_reader_and_is_explained(new_fight, monkeypatch):
+def test_a_writer_frozen_with_the_lock_stops_no_reader_and_is_explained(
+    new_fight, monkeypatch
+):
     monkeypatch.setattr("tracker.store.journal.LOCK_PATIENCE", 0.05)
     frozen = new_fight("add Orc hp=5")
     with frozen.save.journal.locked(), Fight(frozen.path) as other:

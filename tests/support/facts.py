@@ -1,6 +1,6 @@
 """Short ways to look at a fight in a test."""
 
-from tracker.engine.board import state_json
+from tracker.fight.rows import state_json
 
 
 def public(fight):
@@ -9,7 +9,9 @@ def public(fight):
 
 def about(fight, name):
     """A combatant's JSON and their sheet's, as one dict."""
-    who = next(c for c in public(fight)["combatants"] if name in (c["name"], c["label"]))
+    who = next(
+        c for c in public(fight)["combatants"] if name in (c["name"], c["label"])
+    )
     return who | who["sheet"]
 
 

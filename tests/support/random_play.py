@@ -39,7 +39,11 @@ def _five_by_five(rng, who, other):
 
 def random_add(rng, system, name=None, extra=""):
     name = name or rng.choice(["Ann", "Bo", "Rat", "Mole", "Zoë"])
-    fields = f"hp=2d8 level={rng.randint(0, 2)}" if system == "umerica" else f"attack=Gr defend={rng.choice(_RANKS)}"
+    fields = (
+        f"hp=2d8 level={rng.randint(0, 2)}"
+        if system == "umerica"
+        else f"attack=Gr defend={rng.choice(_RANKS)}"
+    )
     count = rng.choice(["", "", "count=3"])
     return f"add {name} side={rng.choice(['party', 'foes'])} {fields} {count} {extra}"
 
@@ -52,7 +56,9 @@ def random_command(rng, fight, *, history=True):
     commands = [
         *[f"attack {who} {other}"] * 8,
         *["next" if fight.state.round else "start"] * 7,
-        *(_umerica if fight.system.name == "umerica" else _five_by_five)(rng, who, other),
+        *(_umerica if fight.system.name == "umerica" else _five_by_five)(
+            rng, who, other
+        ),
         random_add(rng, fight.system.name),
         "attack foes party",
         f"damage {who} {rng.randint(1, 3)}",
@@ -66,8 +72,17 @@ def random_command(rng, fight, *, history=True):
         "next group",
     ]
     if history and len(fight.timeline):
-        entry = fight.timeline.entry(rng.randint(max(1, len(fight.timeline) - 12), len(fight.timeline))).number
-        commands += ["undo", "undo", "redo", "burn", f"void {entry} reroll", f"insert {entry} heal {who} 1 reroll"]
+        entry = fight.timeline.entry(
+            rng.randint(max(1, len(fight.timeline) - 12), len(fight.timeline))
+        ).number
+        commands += [
+            "undo",
+            "undo",
+            "redo",
+            "burn",
+            f"void {entry} reroll",
+            f"insert {entry} heal {who} 1 reroll",
+        ]
     return rng.choice(commands)
 
 
@@ -75,7 +90,11 @@ def play_randomly(fight, seed, commands, **options):
     """Yields each command that was accepted. A refused one must have changed nothing."""
     rng = Random(seed)
     for _ in range(commands):
-        command, before, size = random_command(rng, fight, **options), fight.state, fight.path.stat().st_size
+        command, before, size = (
+            random_command(rng, fight, **options),
+            fight.state,
+            fight.path.stat().st_size,
+        )
         try:
             fight.do(command)
         except Refusal:

@@ -21,5 +21,11 @@ def write_records(path, records):
     with path.open("wb") as file:
         for index, (kind, parent, number, body) in enumerate(records):
             body = body if isinstance(body, bytes) else msgpack.packb(body)
-            links = uint32(len(body)) + uint32(crc32(body)) + msgpack.packb(kind) + uint32(parent) + uint32(number)
+            links = (
+                uint32(len(body))
+                + uint32(crc32(body))
+                + msgpack.packb(kind)
+                + uint32(parent)
+                + uint32(number)
+            )
             file.write(b"\x97" + uint32(crc32(links, index)) + links + body)

@@ -7,13 +7,13 @@ from textual import events
 
 from tracker.fight import Fight
 from tracker.ui.app import TrackerApp
-from tracker.ui.desk import Desk
 from tracker.ui.screens.fight import FightScreen
+from tracker.ui.stack import LayerStack
 
 
 class Player:
     def __init__(self, pilot):
-        self.pilot, self.app, self.desk = pilot, pilot.app, pilot.app.desk
+        self.pilot, self.app, self.stack = pilot, pilot.app, pilot.app.stack
         self.keystrokes = 0
 
     async def press(self, *words):
@@ -35,11 +35,11 @@ class Player:
 
     async def settle(self):
         """Lets the work that goes on between keys finish, so that the frame is final."""
-        odds = getattr(self.desk.layers[0], "odds", None)
-        self.app._step(self.desk.tick)
+        odds = getattr(self.stack.layers[0], "odds", None)
+        self.app._step(self.stack.tick)
         while odds and (odds._wanted or odds._worker):
             await asyncio.sleep(0.005)
-            self.app._step(self.desk.tick)
+            self.app._step(self.stack.tick)
 
     async def wait_for(self, text):
         for _ in range(600):
@@ -50,7 +50,10 @@ class Player:
 
     @property
     def rows(self):
-        return [self.app.canvas.render_line(y).text.replace("\xa0", " ") for y in range(self.app.size.height)]
+        return [
+            self.app.canvas.render_line(y).text.replace("\xa0", " ")
+            for y in range(self.app.size.height)
+        ]
 
     @property
     def text(self):
@@ -62,22 +65,22 @@ class Player:
 
     @property
     def fight(self):
-        return self.desk.layers[0].fight
+        return self.stack.layers[0].fight
 
     @property
     def prompting(self):
-        return len(self.desk.layers) > 1
+        return len(self.stack.layers) > 1
 
 
 @asynccontextmanager
-async def showing(shelf, make_screen, size=(80, 24)):
-    desk = Desk(shelf)
-    desk.ascii_only = False
-    desk.push(make_screen(desk))
-    async with TrackerApp(desk).run_test(size=size) as pilot:
+async def showing(saves, make_screen, size=(80, 24)):
+    stack = LayerStack(saves)
+    stack.ascii_only = False
+    stack.push(make_screen(stack))
+    async with TrackerApp(stack).run_test(size=size) as pilot:
         await pilot.pause(0)
         yield Player(pilot)
 
 
-def playing(shelf, path, size=(80, 24)):
-    return showing(shelf, lambda desk: FightScreen(desk, Fight(path)), size)
+def playing(saves, path, size=(80, 24)):
+    return showing(saves, lambda stack: FightScreen(stack, Fight(path)), size)

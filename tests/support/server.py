@@ -29,14 +29,21 @@ SetEnv PATH={folder}/bin:/usr/bin:/bin LANG=C.UTF-8
 
 
 def run(*command):
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [*map(str, command)], capture_output=True, text=True, timeout=120
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 def administer(tool, *arguments):
     """Account tools give up when another holds the lock on the password file."""
-    eventually(lambda: subprocess.run([f"/usr/sbin/{tool}", *map(str, arguments)]).returncode == 0, patience=10)
+    eventually(
+        lambda: (
+            subprocess.run([f"/usr/sbin/{tool}", *map(str, arguments)]).returncode == 0
+        ),
+        patience=10,
+    )
 
 
 class Server:
@@ -44,17 +51,24 @@ class Server:
 
     def __init__(self, folder):
         self.folder, self.program = folder, folder / "bin" / "tracker"
-        self.gm, self.guest, self.group = (f"{role}{secrets.token_hex(3)}" for role in ("gm", "guest", "gms"))
+        self.gm, self.guest, self.group = (
+            f"{role}{secrets.token_hex(3)}" for role in ("gm", "guest", "gms")
+        )
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
 
     def install(self):
         """Copies, since the checkout and its Python may be in a private home."""
-        packages, junk = self.folder / "packages", shutil.ignore_patterns("*.pth", "mypy*", "*pytest*", "pip*")
+        packages, junk = (
+            self.folder / "packages",
+            shutil.ignore_patterns("*.pth", "mypy*", "*pytest*", "pip*"),
+        )
         shutil.copytree(sysconfig.get_path("purelib"), packages, ignore=junk)
         shutil.copytree(CHECKOUT / "tracker", packages / "tracker", dirs_exist_ok=True)
         for shipped in ("themes", "saves"):
-            shutil.copytree(CHECKOUT / shipped, packages / "tracker" / shipped, dirs_exist_ok=True)
+            shutil.copytree(
+                CHECKOUT / shipped, packages / "tracker" / shipped, dirs_exist_ok=True
+            )
         self.program.parent.mkdir()
         self.program.write_text(
             f"#!{PYTHON} -IS\nimport sys\nsys.path.append({str(packages)!r})\n"
@@ -64,7 +78,18 @@ class Server:
         run("chmod", "-R", "a+rX", self.folder)
 
     def new_key(self, name):
-        run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", name, "-f", self.folder / name)
+        run(
+            "ssh-keygen",
+            "-q",
+            "-t",
+            "ed25519",
+            "-N",
+            "",
+            "-C",
+            name,
+            "-f",
+            self.folder / name,
+        )
         return (self.folder / f"{name}.pub").read_text().strip()
 
     def home(self, user):
@@ -77,7 +102,19 @@ class Server:
     def add_account(self, user, undo):
         (self.home(user) / ".ssh").mkdir(parents=True)
         # A password of * matches nothing, yet does not lock the account against keys.
-        administer("useradd", "-M", "-l", "-U", "-d", self.home(user), "-s", "/bin/sh", "-p", "*", user)
+        administer(
+            "useradd",
+            "-M",
+            "-l",
+            "-U",
+            "-d",
+            self.home(user),
+            "-s",
+            "/bin/sh",
+            "-p",
+            "*",
+            user,
+        )
         undo.callback(administer, "userdel", user)
         undo.callback(eventually, lambda: not self.processes(user))
         self.authorize(user, self.new_key(user))
@@ -100,37 +137,83 @@ class Server:
         return found
 
     def listen(self, undo):
-        (self.folder / "known_hosts").write_text(f"[127.0.0.1]:{self.port} {self.new_key('host')}\n")
-        (settings := self.folder / "sshd_config").write_text(_SETTINGS.format(**vars(self)))
-        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)  # sshd insists on it, and its service would make it
+        (self.folder / "known_hosts").write_text(
+            f"[127.0.0.1]:{self.port} {self.new_key('host')}\n"
+        )
+        (settings := self.folder / "sshd_config").write_text(
+            _SETTINGS.format(**vars(self))
+        )
+        Path("/run/sshd").mkdir(
+            mode=0o755, exist_ok=True
+        )  # sshd insists on it, and its service would make it
         (log := self.folder / "sshd.log").touch()
-        sshd = undo.enter_context(subprocess.Popen([SSHD, "-D", "-f", settings, "-E", log]))
+        sshd = undo.enter_context(
+            subprocess.Popen([SSHD, "-D", "-f", settings, "-E", log])
+        )
         undo.callback(sshd.terminate)
-        eventually(lambda: "Server listening" in log.read_text() or sshd.poll() is not None)
+        eventually(
+            lambda: "Server listening" in log.read_text() or sshd.poll() is not None
+        )
         assert sshd.poll() is None, log.read_text()
 
     def _client(self, user, key):
-        options = ("BatchMode=yes", "IdentitiesOnly=yes", "IdentityAgent=none", "StrictHostKeyChecking=yes")
-        options += (f"UserKnownHostsFile={self.folder}/known_hosts", f"Port={self.port}", f"User={user}")
-        return ["ssh", "-F", "none", "-i", self.folder / (key or user), *(f"-o{option}" for option in options)]
+        options = (
+            "BatchMode=yes",
+            "IdentitiesOnly=yes",
+            "IdentityAgent=none",
+            "StrictHostKeyChecking=yes",
+        )
+        options += (
+            f"UserKnownHostsFile={self.folder}/known_hosts",
+            f"Port={self.port}",
+            f"User={user}",
+        )
+        return [
+            "ssh",
+            "-F",
+            "none",
+            "-i",
+            self.folder / (key or user),
+            *(f"-o{option}" for option in options),
+        ]
 
     def run(self, user, command, key=None, **options):
         client = [*self._client(user, key), "127.0.0.1", command]
-        return subprocess.run(client, capture_output=True, text=True, timeout=120, **({"input": ""} | options))
+        return subprocess.run(
+            client,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            **({"input": ""} | options),
+        )
 
     def terminal(self, user, command, key=None):
-        return Terminal([*self._client(user, key), "-tt", "127.0.0.1", command], size=(100, 24))
+        return Terminal(
+            [*self._client(user, key), "-tt", "127.0.0.1", command], size=(100, 24)
+        )
 
 
 @contextmanager
 def serving():
     need("root, to make accounts", os.getuid() == 0)
-    need("openssh-server and openssh-client", os.path.exists(SSHD) and shutil.which("ssh"))
+    need(
+        "openssh-server and openssh-client",
+        os.path.exists(SSHD) and shutil.which("ssh"),
+    )
     wanted = f"import sysconfig; assert sysconfig.get_config_var('SOABI') == {sysconfig.get_config_var('SOABI')!r}"
-    alike = os.path.exists(PYTHON) and subprocess.run([PYTHON, "-c", wanted], capture_output=True).returncode == 0
+    alike = (
+        os.path.exists(PYTHON)
+        and subprocess.run([PYTHON, "-c", wanted], capture_output=True).returncode == 0
+    )
     need(f"{PYTHON} of the version that runs the tests", alike)
     with ExitStack() as undo:
-        server = Server(Path(undo.enter_context(tempfile.TemporaryDirectory(prefix="tracker-", dir="/tmp"))))
+        server = Server(
+            Path(
+                undo.enter_context(
+                    tempfile.TemporaryDirectory(prefix="tracker-", dir="/tmp")
+                )
+            )
+        )
         server.install()
         undo.callback(server.drop_group)
         for user in (server.gm, server.guest):

@@ -20,21 +20,33 @@ ESCAPE, ENTER, UP, DOWN, LEFT = "\x1b", "\r", "\x1b[A", "\x1b[B", "\x1b[D"
 
 def run_tracker(*arguments, **options):
     return subprocess.run(
-        [TRACKER, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=120, **options
+        [TRACKER, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        **options,
     )
 
 
 class Terminal:
-    def __init__(self, command, size=(80, 24), env=None, *, controlling=True, **options):
+    def __init__(
+        self, command, size=(80, 24), env=None, *, controlling=True, **options
+    ):
         self.master, slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
         self.received = b""
         self.resize(*size)
-        environment = {key: value for key, value in os.environ.items() if key not in ("COLORTERM", "COLUMNS", "LINES")}
+        environment = {
+            key: value
+            for key, value in os.environ.items()
+            if key not in ("COLORTERM", "COLUMNS", "LINES")
+        }
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **(env or {})}
         if controlling:
-            options.setdefault("preexec_fn", lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0))
+            options.setdefault(
+                "preexec_fn", lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+            )
         self.process = subprocess.Popen(
             [*map(str, command)],
             stdin=slave,
@@ -62,7 +74,9 @@ class Terminal:
 
     def resize(self, width, height):
         self.screen.resize(height, width)
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
+        fcntl.ioctl(
+            self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0)
+        )
 
     def send(self, keys):
         data = keys if isinstance(keys, bytes) else keys.encode()
@@ -113,7 +127,11 @@ class Terminal:
 def need(part, present):
     """Skips a test that lacks a real part, except where all of them were promised."""
     if not present:
-        (pytest.fail if os.environ.get("TRACKER_REQUIRE_REAL_PARTS") == "1" else pytest.skip)(f"this needs {part}")
+        (
+            pytest.fail
+            if os.environ.get("TRACKER_REQUIRE_REAL_PARTS") == "1"
+            else pytest.skip
+        )(f"this needs {part}")
 
 
 def eventually(check, patience=30):

@@ -15,4 +15,6 @@ def fight(new_fight):
 def start():
     """Runs tracker on a pty until the end of the test: `start("play", "ambush", size=(100, 30))`."""
     with ExitStack() as terminals:
-        yield lambda *arguments, **options: terminals.enter_context(Terminal([TRACKER, *arguments], **options))
+        yield lambda *arguments, **options: terminals.enter_context(
+            Terminal([TRACKER, *arguments], **options)
+        )

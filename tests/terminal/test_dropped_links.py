@@ -17,11 +17,18 @@ def ignoring_hang_up():
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
 
 
-HANG_UPS = {"plain": {}, "ignored": {"preexec_fn": ignoring_hang_up}, "not controlling": {"controlling": False}}
+HANG_UPS = {
+    "plain": {},
+    "ignored": {"preexec_fn": ignoring_hang_up},
+    "not controlling": {"controlling": False},
+}
 
 
 def is_restored(terminal):
-    return LEAVES_THE_SCREEN in terminal.received and termios.tcgetattr(terminal.master)[3] & termios.ECHO
+    return (
+        LEAVES_THE_SCREEN in terminal.received
+        and termios.tcgetattr(terminal.master)[3] & termios.ECHO
+    )
 
 
 def freeze(terminal):
@@ -71,7 +78,9 @@ def test_sigterm_ends_it_and_restores_the_terminal(fight, start):
     assert [answer.value for answer in fight.unfinished().answers[0]] == ["17"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP], ids=["SIGTERM", "hang-up"])
+@pytest.mark.parametrize(
+    "number", [signal.SIGTERM, signal.SIGHUP], ids=["SIGTERM", "hang-up"]
+)
 def test_a_frozen_terminal_blocks_neither_others_nor_the_end(fight, start, number):
     terminal = start("play", "ambush")
     terminal.wait_for("Meg is up")
@@ -100,7 +109,11 @@ def test_a_stopped_login_blocks_nobody_and_catches_up(fight, start):
 
     stale.screen.reset()
     stale.process.send_signal(signal.SIGCONT)
-    stale.wait_for(lambda text: "Meg hits Orc" in text and "╭ Initiative" in text and "╭ Log" in text)
+    stale.wait_for(
+        lambda text: (
+            "Meg hits Orc" in text and "╭ Initiative" in text and "╭ Log" in text
+        )
+    )
     stale.received = b""
     stale.send("\x03")
     assert stale.finish() == 0

@@ -37,7 +37,11 @@ def test_it_uses_only_the_colours_that_there_are(fight, start, env, needed, allo
     assert needed <= depths(terminal.received) <= allowed
 
 
-@pytest.mark.parametrize(("flags", "env"), [(["--ascii"], {}), ([], {"LC_ALL": "C"})], ids=["asked", "C locale"])
+@pytest.mark.parametrize(
+    ("flags", "env"),
+    [(["--ascii"], {}), ([], {"LC_ALL": "C"})],
+    ids=["asked", "C locale"],
+)
 def test_ascii_mode_sends_only_ascii(fight, start, flags, env):
     fight.do('add "Zoë 龍" hp=3 init=2')
     terminal = start("play", "ambush", *flags, env=env)
@@ -57,7 +61,11 @@ def test_inside_tmux(fight):
     with tempfile.TemporaryDirectory() as folder:
         tmux = ["tmux", "-u", "-S", f"{folder}/socket", "-f", "/dev/null"]
         try:
-            with Terminal([*tmux, "new-session", TRACKER, "play", "ambush"], (80, 25), {"TMUX": ""}) as terminal:
+            with Terminal(
+                [*tmux, "new-session", TRACKER, "play", "ambush"],
+                (80, 25),
+                {"TMUX": ""},
+            ) as terminal:
                 begin_attack(terminal)
             with Terminal([*tmux, "attach"], (100, 30), {"TMUX": ""}) as terminal:
                 finish_attack(terminal)
@@ -76,7 +84,11 @@ def test_resizing_keeps_the_prompt_and_what_was_typed(fight, start):
     terminal.wait_for("Make the window")
     for width, height in ((140, 40), (50, 16)):
         terminal.resize(width, height)
-        terminal.wait_for(lambda text, width=width: "d6: 4" in text and f"╰{'─' * (width - 2)}╯" in text)
+        terminal.wait_for(
+            lambda text, width=width: (
+                "d6: 4" in text and f"╰{'─' * (width - 2)}╯" in text
+            )
+        )
     terminal.send(ENTER)
     terminal.wait_for("Meg hits Orc")
     fight.refresh()
@@ -96,7 +108,9 @@ def test_line_mode_on_a_terminal_is_plain_text(fight, start):
     def ask(keys, wanted):
         prompts = terminal.text.count("round 1, ")
         terminal.send(keys)
-        terminal.wait_for(lambda text: wanted in text and text.count("round 1, ") > prompts)
+        terminal.wait_for(
+            lambda text: wanted in text and text.count("round 1, ") > prompts
+        )
 
     terminal.wait_for("round 1, Meg>")
     ask(f"attack meg orc hit=17 dmg=4{ENTER}", "7 Meg hits Orc: 17+2 = 19")

@@ -19,16 +19,31 @@ def server():
 
 
 def prepare(server, fight):
-    done = server.run(server.gm, f"tracker new {fight} --system umerica && tracker do {fight}", input="\n".join(AMBUSH))
+    done = server.run(
+        server.gm,
+        f"tracker new {fight} --system umerica && tracker do {fight}",
+        input="\n".join(AMBUSH),
+    )
     assert done.returncode == 0, done.stderr
 
 
 def follow_manual(server, words):
     """Runs the manual's block that holds `words`, with this server's names: `#` rows as root and `$` rows as the GM."""
-    (block,) = (block for block in re.findall(r"(?ms)^```console\n(.*?)^```", MANUAL) if words in block)
-    names = {"gm": server.gm, "cogm": server.guest, "gms": server.group, "/srv": str(server.folder)}
+    (block,) = (
+        block
+        for block in re.findall(r"(?ms)^```console\n(.*?)^```", MANUAL)
+        if words in block
+    )
+    names = {
+        "gm": server.gm,
+        "cogm": server.guest,
+        "gms": server.group,
+        "/srv": str(server.folder),
+    }
     for row in block.splitlines():
-        command = re.sub(r"/srv|(?<= )(?:gms?|cogm)\b", lambda name: names[name[0]], row[2:])
+        command = re.sub(
+            r"/srv|(?<= )(?:gms?|cogm)\b", lambda name: names[name[0]], row[2:]
+        )
         if row.startswith("$"):
             done = server.run(server.gm, command)
             assert done.returncode == 0, done.stderr
@@ -62,7 +77,11 @@ def test_a_player_watches_the_feed_and_cannot_read_the_save(server):
     table = server.folder / "table"
     prepare(server, save := table / "ambush.msgpack")
     refused = server.run(server.guest, f"cat {save}; tracker watch {save}")
-    assert (refused.returncode, refused.stdout, refused.stderr.count("Permission denied")) == (1, "", 2)
+    assert (
+        refused.returncode,
+        refused.stdout,
+        refused.stderr.count("Permission denied"),
+    ) == (1, "", 2)
     with server.terminal(server.gm, f"tracker play {save} --share {table}/feed") as gm:
         begin_attack(gm)
         with server.terminal(server.guest, f"tracker watch {table}/feed") as player:
@@ -78,7 +97,9 @@ def test_the_forced_command_gives_the_players_screen_and_nothing_else(server):
     options = documented.replace("/usr/local/bin/tracker", str(server.program))
     server.authorize(server.gm, f"{options} {server.new_key('player')}")
     mark = server.home(server.gm) / "mark"
-    with server.terminal(server.gm, f"touch {mark}; tracker play ambush", key="player") as player:
+    with server.terminal(
+        server.gm, f"touch {mark}; tracker play ambush", key="player"
+    ) as player:
         player.wait_for("watching")
         assert server.run(server.gm, "tracker do ambush next").returncode == 0
         player.wait_for("Orc is up, then Zed")
@@ -94,17 +115,37 @@ def test_a_co_gm_plays_once_allowed_and_entries_say_whose_they_are(server):
     follow_manual(server, "groupadd")
     follow_manual(server, "tracker allow")
     save = server.folder / "gms" / "ambush.msgpack"
-    assert server.run(server.gm, f"tracker do {save}", input="\n".join(AMBUSH)).returncode == 0
+    assert (
+        server.run(server.gm, f"tracker do {save}", input="\n".join(AMBUSH)).returncode
+        == 0
+    )
     prepare(server, unshared := save.with_stem("private"))
-    assert "Permission denied" in server.run(server.guest, f"tracker do {unshared} next").stderr
+    assert (
+        "Permission denied"
+        in server.run(server.guest, f"tracker do {unshared} next").stderr
+    )
     with server.terminal(server.gm, f"tracker play {save}") as gm:
         with server.terminal(server.guest, f"tracker play {save}") as co_gm:
             begin_attack(co_gm)
             finish_attack(co_gm)
         gm.wait_for(f"4 damage. ({server.guest})")
-    entries = json.loads(server.run(server.gm, f"tracker export {save} --format json").stdout)["entries"]
-    assert [entry["by"] for entry in entries] == [server.gm] * len(AMBUSH) + [server.guest]
+    entries = json.loads(
+        server.run(server.gm, f"tracker export {save} --format json").stdout
+    )["entries"]
+    assert [entry["by"] for entry in entries] == [server.gm] * len(AMBUSH) + [
+        server.guest
+    ]
 
-    assert server.run(server.gm, f"tracker allow {save} --off && chmod 400 {save}").returncode == 0
-    assert "Permission denied" in server.run(server.guest, f"tracker show {save}").stderr
-    assert "cannot be written (Permission denied)" in server.run(server.gm, f"tracker do {save} next").stderr
+    assert (
+        server.run(
+            server.gm, f"tracker allow {save} --off && chmod 400 {save}"
+        ).returncode
+        == 0
+    )
+    assert (
+        "Permission denied" in server.run(server.guest, f"tracker show {save}").stderr
+    )
+    assert (
+        "cannot be written (Permission denied)"
+        in server.run(server.gm, f"tracker do {save} next").stderr
+    )

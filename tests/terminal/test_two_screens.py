@@ -50,12 +50,16 @@ def test_a_stale_next_skips_nobody(fight, start):
             terminal.send("n")
             time.sleep(pause)
             fight.do("next")
-        if "not done" in terminal.wait_for(lambda text: "next was not done" in text or "Zed is up, then" in text):
+        if "not done" in terminal.wait_for(
+            lambda text: "next was not done" in text or "Zed is up, then" in text
+        ):
             break
         fight.do("undo")
         fight.do("undo")
         terminal.wait_for("Meg is up, then Orc")
-    terminal.wait_for(lambda text: "next was not done" in text and "Orc is up, then Zed" in text)
+    terminal.wait_for(
+        lambda text: "next was not done" in text and "Orc is up, then Zed" in text
+    )
     fight.refresh()
     assert fight.state.active == "orc"
 
@@ -73,18 +77,31 @@ def test_damage_under_an_open_screen_is_reported(fight, start):
     assert fight.path.read_bytes() == damaged
 
 
-def test_the_watch_screen_ignores_every_key_that_could_do_anything(fight, start, tmp_path):
+def test_the_watch_screen_ignores_every_key_that_could_do_anything(
+    fight, start, tmp_path
+):
     def files():
-        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+        return {
+            path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()
+        }
 
     before, terminal = files(), start("watch", "ambush", cwd=tmp_path)
     terminal.wait_for("q quit")
     screen = terminal.text
     letters = [key for key in string.printable if key not in "jkq"]
     controls = [chr(code) for code in range(32) if chr(code) not in f"\x03\x11{ESCAPE}"]
-    function_keys = [f"\x1bO{key}" for key in "PQRS"] + [f"\x1b[{code}~" for code in range(1, 25)]
-    click, paste = "\x1b[<0;10;3M\x1b[<0;10;3m", "\x1b[200~Imp: Init +1; AC 10; hp 3\x1b[201~"
-    terminal.send("".join([*letters, *controls, *function_keys, click, paste, f":next{ENTER}", "j"]))
+    function_keys = [f"\x1bO{key}" for key in "PQRS"] + [
+        f"\x1b[{code}~" for code in range(1, 25)
+    ]
+    click, paste = (
+        "\x1b[<0;10;3M\x1b[<0;10;3m",
+        "\x1b[200~Imp: Init +1; AC 10; hp 3\x1b[201~",
+    )
+    terminal.send(
+        "".join(
+            [*letters, *controls, *function_keys, click, paste, f":next{ENTER}", "j"]
+        )
+    )
     terminal.wait_for("Zed ─")
     terminal.send("k")
     terminal.wait_for(lambda text: text == screen)

@@ -6,8 +6,15 @@ from pathlib import Path
 from tests.support.facts import about, order
 from tests.support.screen import playing
 
-PLAYERS = {"Kim": "Ann Bo Cy Di", "Lee": "Ed Flo Gus Hal", "Max": "Ivy Jo Kit Lou", "Sam": "Ned Oz Pat Rex"}
-GENERATED = (Path(__file__).parent.parent / "samples" / "zero-level.txt").read_text("utf-8")
+PLAYERS = {
+    "Kim": "Ann Bo Cy Di",
+    "Lee": "Ed Flo Gus Hal",
+    "Max": "Ivy Jo Kit Lou",
+    "Sam": "Ned Oz Pat Rex",
+}
+GENERATED = (Path(__file__).parent.parent / "samples" / "zero-level.txt").read_text(
+    "utf-8"
+)
 
 
 @asynccontextmanager
@@ -20,21 +27,36 @@ async def within(gm, budget):
 
 
 def funnel(new_fight):
-    adds = [f"add {n} hp=12 luck=12 side=party group={p}" for p, names in PLAYERS.items() for n in names.split()]
-    gear = ("weapon party club damage=1d4", "wear party pot 2", "weapon Mutant claw damage=1d4")
+    adds = [
+        f"add {n} hp=12 luck=12 side=party group={p}"
+        for p, names in PLAYERS.items()
+        for n in names.split()
+    ]
+    gear = (
+        "weapon party club damage=1d4",
+        "wear party pot 2",
+        "weapon Mutant claw damage=1d4",
+    )
     return new_fight(*adds, "add Mutant count=12 hp=60 ac=11 init=10", *gear)
 
 
-async def test_three_rounds_within_the_keystroke_budgets(shelf, new_fight):
-    async with playing(shelf, funnel(new_fight).path) as gm:
-        await gm.press("n", "18", "<enter>", "15", "<enter>", "12", "<enter>", "3", "<enter>")
+async def test_three_rounds_within_the_keystroke_budgets(saves, new_fight):
+    async with playing(saves, funnel(new_fight).path) as gm:
+        await gm.press(
+            "n", "18", "<enter>", "15", "<enter>", "12", "<enter>", "3", "<enter>"
+        )
         for number in (1, 2, 3):
             for player in ("Kim", "Lee", "Max", "Mutant", "Sam"):
-                assert (gm.fight.state.round, gm.fight.state.combatants[gm.fight.state.active].group) == (
+                assert (
+                    gm.fight.state.round,
+                    gm.fight.state.combatants[gm.fight.state.active].group,
+                ) == (
                     number,
                     player,
                 )
-                assert not set("▲▼") & set("".join(row[:50] for row in gm.rows)), "the list must not scroll"
+                assert not set("▲▼") & set("".join(row[:50] for row in gm.rows)), (
+                    "the list must not scroll"
+                )
                 await (mutants_turn(gm) if player == "Mutant" else players_turn(gm))
                 async with within(gm, 1):
                     await gm.press("n")
@@ -68,38 +90,62 @@ async def players_turn(gm):
 async def mutants_turn(gm):
     await gm.press("g", "<enter>")
     while gm.prompting:
-        assert "Armor Die" in gm.footer or "armor to lose" in gm.footer, "only the players are asked"
+        assert "Armor Die" in gm.footer or "armor to lose" in gm.footer, (
+            "only the players are asked"
+        )
         await gm.press("3", "<enter>")
     assert "12 attacks" in gm.footer
 
 
-async def test_six_library_monsters_in_twelve_keystrokes(shelf, new_fight):
-    async with playing(shelf, new_fight().path) as gm:
+async def test_six_library_monsters_in_twelve_keystrokes(saves, new_fight):
+    async with playing(saves, new_fight().path) as gm:
         async with within(gm, 12):
             await gm.press("+", "6 mutant", "<enter>")
         assert order(gm.fight) == ["m1", "m2", "m3", "m4", "m5", "m6"]
         assert len({about(gm.fight, label)["hp"] for label in order(gm.fight)}) > 1
 
 
-async def test_from_pasted_text_to_round_one(shelf, new_fight):
-    async with playing(shelf, new_fight().path) as gm:
+async def test_from_pasted_text_to_round_one(saves, new_fight):
+    async with playing(saves, new_fight().path) as gm:
         await gm.paste(GENERATED * 8)
         assert "Import 16 combatants?" in gm.text
         await gm.press("<enter>")
         for player, names in PLAYERS.items():
             for at, name in enumerate(names.split()):
                 await gm.press(name + ("" if at else f",{player}"), "<enter>")
-        await gm.paste("Mutants (12): Init +1; Atk claw +1 melee (1d4); AC 11; HD 1d6; SV Fort +0, Ref +1, Will +0")
+        await gm.paste(
+            "Mutants (12): Init +1; Atk claw +1 melee (1d4); AC 11; HD 1d6; SV Fort +0, Ref +1, Will +0"
+        )
         await gm.press("<enter>", "n", "r")
-        assert (gm.fight.state.round, len(order(gm.fight)), about(gm.fight, "Rex")["group"]) == (1, 28, "Sam")
+        assert (
+            gm.fight.state.round,
+            len(order(gm.fight)),
+            about(gm.fight, "Rex")["group"],
+        ) == (1, 28, "Sam")
         assert gm.keystrokes < 100
         await gm.press("uuu")
         assert not order(gm.fight)
 
 
-async def test_keeping_and_equipping_from_the_library(shelf, new_fight):
-    async with playing(shelf, new_fight("add Snark hp=7", "wear Snark zither 2", "damage Snark 3").path) as gm:
-        await gm.press("K", "<enter>", "w", "K", "<enter>", "+", "zither", "<enter>", "<enter>", "<escape>")
+async def test_keeping_and_equipping_from_the_library(saves, new_fight):
+    async with playing(
+        saves, new_fight("add Snark hp=7", "wear Snark zither 2", "damage Snark 3").path
+    ) as gm:
+        await gm.press(
+            "K",
+            "<enter>",
+            "w",
+            "K",
+            "<enter>",
+            "+",
+            "zither",
+            "<enter>",
+            "<enter>",
+            "<escape>",
+        )
         await gm.press("+", "snark", "<enter>")
         assert about(gm.fight, "snark")["armor_die"] == "d6"
-        assert (about(gm.fight, "snark2")["hp"], about(gm.fight, "snark2")["armor_die"]) == (7, "d4")
+        assert (
+            about(gm.fight, "snark2")["hp"],
+            about(gm.fight, "snark2")["armor_die"],
+        ) == (7, "d4")

@@ -4,14 +4,23 @@ from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.start import StartScreen
 
 FIGHT = (
-    "add Orc hp=5 init=15", "add Meg hp=20 init=10 side=party", "wear Meg vest 3", "start",
-    "attack Orc Meg hit=10 dmg=3 soak=2", "next", "attack Meg Orc hit=15 dmg=1", "next",
-    "attack Orc Meg hit=15 dmg=3 soak=2", "wear Meg pad 0", "attack Orc Meg hit=20 dmg=3 soak=2", "damage Orc 9",
-)  # fmt: skip
+    "add Orc hp=5 init=15",
+    "add Meg hp=20 init=10 side=party",
+    "wear Meg vest 3",
+    "start",
+    "attack Orc Meg hit=10 dmg=3 soak=2",
+    "next",
+    "attack Meg Orc hit=15 dmg=1",
+    "next",
+    "attack Orc Meg hit=15 dmg=3 soak=2",
+    "wear Meg pad 0",
+    "attack Orc Meg hit=20 dmg=3 soak=2",
+    "damage Orc 9",
+)
 
 
-async def test_wait_meg_had_a_shield(shelf, new_fight):
-    async with playing(shelf, new_fight(*FIGHT).path) as gm:
+async def test_wait_meg_had_a_shield(saves, new_fight):
+    async with playing(saves, new_fight(*FIGHT).path) as gm:
         await gm.press("l", "k" * 7, "i", "wear meg lid shield", "<enter>")
         assert "Meg: HP 17/20, AC 10 → HP 18/20, AC 11" in gm.text
         assert "5 now Orc misses Meg" in gm.text
@@ -23,36 +32,52 @@ async def test_wait_meg_had_a_shield(shelf, new_fight):
         assert about(gm.fight, "Meg")["hp"] == 17
 
 
-async def test_amending_asks_for_each_roll_that_no_longer_fits(shelf, new_fight):
-    async with playing(shelf, new_fight(*FIGHT).path) as gm:
+async def test_amending_asks_for_each_roll_that_no_longer_fits(saves, new_fight):
+    async with playing(saves, new_fight(*FIGHT).path) as gm:
         await gm.press("l", "k" * 7, "<enter>", "<tab>", "<tab>", "1", "<enter>")
         for entry in (9, 11):
             assert f"Entry {entry}" in gm.footer
             assert "Armor Die, d4" in gm.footer
             await gm.press("3", "<enter>")
         await gm.press("<enter>")
-        assert (about(gm.fight, "Meg")["hp"], about(gm.fight, "Meg")["armor_die"]) == (18, "d4")
+        assert (about(gm.fight, "Meg")["hp"], about(gm.fight, "Meg")["armor_die"]) == (
+            18,
+            "d4",
+        )
         assert "[amended]" in gm.text
 
 
-async def test_voiding_can_be_cancelled(shelf, new_fight):
+async def test_voiding_can_be_cancelled(saves, new_fight):
     fight = new_fight(*FIGHT)
     before = fight.path.read_bytes()
-    async with playing(shelf, fight.path) as gm:
+    async with playing(saves, fight.path) as gm:
         await gm.press("l", "v", "<escape>")
         assert fight.path.read_bytes() == before
         await gm.press("v", "<enter>")
         assert "[void]" in gm.text
 
 
-async def test_replay_moves_every_way_and_never_writes(shelf, new_fight):
+async def test_replay_moves_every_way_and_never_writes(saves, new_fight):
     path = new_fight(*FIGHT).path
     before = path.read_bytes()
     steps = [
-        ("<right>", 5), ("n", 6), ("r", 8), ("N", 6), ("R", 4), ("c", 11), ("d", 12), ("X", 11), ("<left>", 10),
-        ("<end>", 12), ("g7\r", 7), ("forc\r", 7), ("<right>", 8), ("<right>", 9), ("<right>", 11),
-    ]  # fmt: skip
-    async with showing(shelf, lambda desk: ReplayScreen(desk, path)) as gm:
+        ("<right>", 5),
+        ("n", 6),
+        ("r", 8),
+        ("N", 6),
+        ("R", 4),
+        ("c", 11),
+        ("d", 12),
+        ("X", 11),
+        ("<left>", 10),
+        ("<end>", 12),
+        ("g7\r", 7),
+        ("forc\r", 7),
+        ("<right>", 8),
+        ("<right>", 9),
+        ("<right>", 11),
+    ]
+    async with showing(saves, lambda stack: ReplayScreen(stack, path)) as gm:
         for keys, entry in steps:
             await gm.press(keys.rstrip("\r"), *["<enter>"] * keys.count("\r"))
             assert f"Entry {entry} " in gm.footer, keys
@@ -64,29 +89,39 @@ async def test_replay_moves_every_way_and_never_writes(shelf, new_fight):
     assert path.read_bytes() == before
 
 
-async def test_a_wide_replay_shows_an_opponent_before_any_attack(shelf, new_fight):
+async def test_a_wide_replay_shows_an_opponent_before_any_attack(saves, new_fight):
     path = new_fight(*FIGHT).path
-    async with showing(shelf, lambda desk: ReplayScreen(desk, path), size=(160, 48)) as gm:
+    async with showing(
+        saves, lambda stack: ReplayScreen(stack, path), size=(160, 48)
+    ) as gm:
         assert "Entry 4 " in gm.footer
-        assert all(heading in gm.rows[1] for heading in ("Orc", "HP 5/5", "Meg", "HP 20/20"))
+        assert all(
+            heading in gm.rows[1] for heading in ("Orc", "HP 5/5", "Meg", "HP 20/20")
+        )
 
 
-async def test_branching_from_the_start_screens_replay(shelf, new_fight):
+async def test_branching_from_the_start_screens_replay(saves, new_fight):
     path = new_fight(*FIGHT, name="bridge").path
     before = path.read_bytes()
-    async with showing(shelf, StartScreen) as gm:
-        assert all(fact in gm.rows[2] for fact in ("bridge", "umerica", "round 2", "Meg"))
+    async with showing(saves, StartScreen) as gm:
+        assert all(
+            fact in gm.rows[2] for fact in ("bridge", "umerica", "round 2", "Meg")
+        )
         await gm.press("r", "<right>", "b", "<enter>", "n")
-        assert (gm.fight.title, about(gm.fight, "Meg")["hp"], gm.fight.state.active) == ("bridge-what-if", 19, "meg")
+        assert (
+            gm.fight.title,
+            about(gm.fight, "Meg")["hp"],
+            gm.fight.state.active,
+        ) == ("bridge-what-if", 19, "meg")
     assert path.read_bytes() == before
 
 
-async def test_the_start_screen_offers_to_recover_a_damaged_fight(shelf, new_fight):
+async def test_the_start_screen_offers_to_recover_a_damaged_fight(saves, new_fight):
     path = new_fight(*FIGHT, name="bridge").path
     damaged = bytearray(path.read_bytes())
     damaged[-5] ^= 1
     path.write_bytes(damaged)
-    async with showing(shelf, StartScreen) as gm:
+    async with showing(saves, StartScreen) as gm:
         await gm.press("<enter>")
         assert "after entry 11" in " ".join(gm.text.split())
         await gm.press("<enter>")

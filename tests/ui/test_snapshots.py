@@ -11,8 +11,8 @@ import pytest
 
 from tests.support.screen import playing, showing
 from tracker.fight import Fight
-from tracker.sharing import follow_fight
-from tracker.shelf import Shelf
+from tracker.fight.saves import Saves
+from tracker.table.feed import follow_fight
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.start import StartScreen
 from tracker.ui.screens.watch import WatchScreen
@@ -117,11 +117,11 @@ IN_A_FIGHT = [
 
 
 @pytest.fixture
-def shelf(tmp_path, monkeypatch):
+def saves(tmp_path, monkeypatch):
     """A relative folder and a fixed user, so that nothing of the machine shows."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tracker.fight.door.author", lambda: "gm")
-    return Shelf(Path("saves"))
+    monkeypatch.setattr("tracker.fight.fight.author", lambda: "gm")
+    return Saves(Path("saves"))
 
 
 @pytest.fixture
@@ -144,39 +144,39 @@ async def check(player, name, keys=""):
 
 
 @pytest.mark.parametrize(("system", "name", "keys"), IN_A_FIGHT)
-async def test_in_a_fight(shelf, ambush, system, name, keys):
-    async with playing(shelf, ambush(system)) as player:
+async def test_in_a_fight(saves, ambush, system, name, keys):
+    async with playing(saves, ambush(system)) as player:
         await check(player, f"{system}-{name}", keys)
 
 
 @pytest.mark.parametrize("system", ["umerica", "five-by-five"])
-async def test_an_empty_fight(shelf, new_fight, system):
-    async with playing(shelf, new_fight(system=system).path) as player:
+async def test_an_empty_fight(saves, new_fight, system):
+    async with playing(saves, new_fight(system=system).path) as player:
         await check(player, f"{system}-empty")
 
 
-async def test_a_pasted_stat_block(shelf, ambush):
-    async with playing(shelf, ambush()) as player:
+async def test_a_pasted_stat_block(saves, ambush):
+    async with playing(saves, ambush()) as player:
         await player.paste(STAT_BLOCK)
         await check(player, "umerica-import")
 
 
 @pytest.mark.parametrize(("name", "keys"), AT_THE_START.items())
-async def test_at_the_start(shelf, ambush, name, keys):
+async def test_at_the_start(saves, ambush, name, keys):
     noon = time.mktime((2026, 1, 2, 12, 0, 0, 0, 0, -1))
     os.utime(ambush(), (noon, noon))
-    async with showing(shelf, StartScreen) as player:
+    async with showing(saves, StartScreen) as player:
         await check(player, name, keys)
 
 
-async def test_watching(shelf, ambush):
+async def test_watching(saves, ambush):
     with Fight(ambush(), writable=False) as fight:
         source = follow_fight(fight)
-        async with showing(shelf, lambda desk: WatchScreen(desk, source)) as player:
+        async with showing(saves, lambda stack: WatchScreen(stack, source)) as player:
             await check(player, "watch")
 
 
-async def test_the_players_replay(shelf, ambush):
+async def test_the_players_replay(saves, ambush):
     path = ambush()
-    async with showing(shelf, lambda d: ReplayScreen(d, path, player=True)) as player:
+    async with showing(saves, lambda d: ReplayScreen(d, path, player=True)) as player:
         await check(player, "replay-player")

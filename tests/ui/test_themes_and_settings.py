@@ -3,8 +3,14 @@ from itertools import product
 import pytest
 
 from tests.support.screen import playing
-from tracker.files.places import replace_file, settings_file, shipped, tables_file, themes_folder
-from tracker.ui.desk import Desk
+from tracker.files.places import (
+    replace_file,
+    settings_file,
+    shipped,
+    tables_file,
+    themes_folder,
+)
+from tracker.ui.stack import LayerStack
 from tracker.ui.theme import GROUNDS, INKS, MONOCHROME, read_theme, style_of
 
 THEMES = {path.stem: path for path in shipped("themes").glob("*.toml")}
@@ -13,7 +19,9 @@ PAIR = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=5", "start")
 
 def luminance(colour):
     channels = (int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5))
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
@@ -26,41 +34,52 @@ def test_all_text_meets_wcag_aa_on_every_ground(name):
 
 
 def test_the_terminal_theme_uses_only_the_terminals_colours():
-    assert not any("#" in colour for _, colour in read_theme(THEMES["terminal"]).colours)
+    assert not any(
+        "#" in colour for _, colour in read_theme(THEMES["terminal"]).colours
+    )
 
 
 @pytest.mark.parametrize(
     ("change", "fault"),
-    [(("#f2b04c", "sunny"), "not a colour"), (("accent", "acent"), "did you mean accent"),
-     (("bad =", "#"), "lacks bad"), (('"#f2b04c"', '"#f2b04c'), "line")],
-)  # fmt: skip
-def test_a_broken_theme_names_its_fault_and_falls_back(shelf, change, fault):
-    replace_file(themes_folder() / "mine.toml", THEMES["wasteland"].read_text().replace(*change))
-    desk = Desk(shelf, "mine")
-    assert desk.theme.name == "wasteland"
-    assert "mine.toml" in desk.warnings[0]
-    assert fault in desk.warnings[0]
+    [
+        (("#f2b04c", "sunny"), "not a colour"),
+        (("accent", "acent"), "did you mean accent"),
+        (("bad =", "#"), "lacks bad"),
+        (('"#f2b04c"', '"#f2b04c'), "line"),
+    ],
+)
+def test_a_broken_theme_names_its_fault_and_falls_back(saves, change, fault):
+    replace_file(
+        themes_folder() / "mine.toml", THEMES["wasteland"].read_text().replace(*change)
+    )
+    stack = LayerStack(saves, "mine")
+    assert stack.theme.name == "wasteland"
+    assert "mine.toml" in stack.warnings[0]
+    assert fault in stack.warnings[0]
 
 
-async def test_a_theme_is_previewed_and_remembered_without_losing_comments(shelf, new_fight):
+async def test_a_theme_is_previewed_and_remembered_without_losing_comments(
+    saves, new_fight
+):
     replace_file(settings_file(), "# mine\n[rolls]\nparty = 'auto'\n")
     replace_file(themes_folder() / "zinc.toml", THEMES["midnight"].read_text().upper())
-    async with playing(shelf, new_fight(*PAIR).path) as gm:
-        gm.desk.theme = Desk(shelf).theme
+    async with playing(saves, new_fight(*PAIR).path) as gm:
+        gm.stack.theme = LayerStack(saves).theme
         await gm.press("T", "<right>")
         assert gm.app.canvas.palette.name == "zinc"
         await gm.press("<escape>")
         assert gm.app.canvas.palette.name == "wasteland"
         await gm.press("T", "<right>", "<enter>")
-    assert Desk(shelf).theme.name == "zinc"
+    assert LayerStack(saves).theme.name == "zinc"
     assert "# mine" in settings_file().read_text()
 
 
-async def test_settings_for_keys_rolls_and_house_rules(shelf, new_fight):
+async def test_settings_for_keys_rolls_and_house_rules(saves, new_fight):
     replace_file(
-        settings_file(), '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n'
+        settings_file(),
+        '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n',
     )
-    async with playing(shelf, new_fight(*PAIR).path) as gm:
+    async with playing(saves, new_fight(*PAIR).path) as gm:
         assert "Fumble d4" in gm.text
         await gm.press("a", "<enter>", "n", " ")
         assert (gm.fight.state.round, gm.fight.state.active) == (1, "orc")
@@ -69,26 +88,35 @@ async def test_settings_for_keys_rolls_and_house_rules(shelf, new_fight):
 
 @pytest.mark.parametrize(
     ("text", "fault"),
-    [("them = 'x'", "did you mean theme"), ("[rolls]\nparty = 'maybe'", "rolls.party"), ("theme = ", "settings.toml"),
-     ("[keys]\nnxet = 'x'", "did you mean next")],
-)  # fmt: skip
-async def test_bad_settings_are_named_and_do_not_stop_play(shelf, new_fight, text, fault):
+    [
+        ("them = 'x'", "did you mean theme"),
+        ("[rolls]\nparty = 'maybe'", "rolls.party"),
+        ("theme = ", "settings.toml"),
+        ("[keys]\nnxet = 'x'", "did you mean next"),
+    ],
+)
+async def test_bad_settings_are_named_and_do_not_stop_play(
+    saves, new_fight, text, fault
+):
     path = new_fight(*PAIR).path
     replace_file(settings_file(), text)
-    async with playing(shelf, path, (240, 24)) as gm:
+    async with playing(saves, path, (240, 24)) as gm:
         assert fault in gm.text
         await gm.press("n")
         assert gm.fight.state.active == "orc"
 
 
-async def test_broken_tables_are_named_and_do_not_stop_play(shelf, new_fight):
+async def test_broken_tables_are_named_and_do_not_stop_play(saves, new_fight):
     path = new_fight(*PAIR).path
     replace_file(tables_file(), '[fumble]\nsoon = "x"')
-    async with playing(shelf, path, (240, 24)) as gm:
+    async with playing(saves, path, (240, 24)) as gm:
         await gm.wait_for("tables.toml")
         await gm.press("n")
         assert gm.fight.state.active == "orc"
 
 
 def test_the_caret_shows_in_a_reversed_row():
-    assert style_of(MONOCHROME, "caret cursor").reverse != style_of(MONOCHROME, "cursor").reverse
+    assert (
+        style_of(MONOCHROME, "caret cursor").reverse
+        != style_of(MONOCHROME, "cursor").reverse
+    )

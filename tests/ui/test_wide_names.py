@@ -5,13 +5,18 @@ from rich.cells import cell_len
 from tests.support.screen import playing, showing
 from tests.support.terminal import run_tracker
 from tracker.core.text import plain
-from tracker.engine.player import PlayerFilter
+from tracker.fight.player_filter import PlayerFilter
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.screens.start import StartScreen
-from tracker.ui.widgets.player_board import player_board
+from tracker.ui.widgets.player_view import player_board
 
 WIDE = "山田太郎"
-FIGHT = (f"add {WIDE} hp=9 side=party init=3", "add Meg hp=9 side=party init=2", "add Orc hp=9 init=1", "start")
+FIGHT = (
+    f"add {WIDE} hp=9 side=party init=3",
+    "add Meg hp=9 side=party init=2",
+    "add Orc hp=9 init=1",
+    "start",
+)
 
 
 def columns_of(text, rows):
@@ -20,19 +25,21 @@ def columns_of(text, rows):
 
 def test_on_the_players_screen(new_fight):
     fight = new_fight(*FIGHT)
-    first_row = player_board(PlayerFilter(fight.system, fight.timeline).view(fight.title), "", 80, 20)[1]
+    first_row = player_board(
+        PlayerFilter(fight.system, fight.timeline).view(fight.title), "", 80, 20
+    )[1]
     assert WIDE in plain(first_row)
 
 
-async def test_on_the_start_screen(shelf, new_fight):
+async def test_on_the_start_screen(saves, new_fight):
     new_fight(name=WIDE)
-    async with showing(shelf, StartScreen) as gm:
+    async with showing(saves, StartScreen) as gm:
         assert WIDE in gm.rows[2]
 
 
-async def test_in_a_list_to_pick_from(shelf, new_fight):
-    async with playing(shelf, new_fight().path) as gm:
-        picker = Picker(gm.desk, "Pick", lambda query: [Choice(WIDE, "", print)])
+async def test_in_a_list_to_pick_from(saves, new_fight):
+    async with playing(saves, new_fight().path) as gm:
+        picker = Picker(gm.stack, "Pick", lambda query: [Choice(WIDE, "", print)])
         assert WIDE in plain(picker.body(80, 10)[1])
 
 
@@ -44,6 +51,10 @@ def test_in_the_list_of_fights(new_fight):
 
 
 def test_in_the_simulators_report(new_fight):
-    report = run_tracker("simulate", new_fight(*FIGHT).path, "--runs", 10, "--seed", 1).stdout.splitlines()
-    first, second = columns_of("%", [row for row in report if WIDE in row or "Meg" in row])
+    report = run_tracker(
+        "simulate", new_fight(*FIGHT).path, "--runs", 10, "--seed", 1
+    ).stdout.splitlines()
+    first, second = columns_of(
+        "%", [row for row in report if WIDE in row or "Meg" in row]
+    )
     assert first == second

@@ -37,8 +37,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     prepare_streams()
     try:
-        module = "screens" if options.command in _SCREENS else _OWN_MODULES.get(options.command, "reports")
-        run = getattr(import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}")
+        module = (
+            "screens"
+            if options.command in _SCREENS
+            else _OWN_MODULES.get(options.command, "one_shot")
+        )
+        run = getattr(
+            import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}"
+        )
         collect_seldom()
         status: int = run(options) or 0
         sys.stdout.flush()
@@ -54,5 +60,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("TRACKER_DEBUG"):
             raise
-        return complain(f"a fault in tracker ({error!r:.200}); the fight is saved. TRACKER_DEBUG=1 shows more")
+        return complain(
+            f"a fault in tracker ({error!r:.200}); the fight is saved. TRACKER_DEBUG=1 shows more"
+        )
     return status

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.core.text import clean
+from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
-from tracker.shelf import Shelf
 
 
 def prepare_streams() -> None:
@@ -31,5 +31,5 @@ def complain(message: str) -> int:
     return 1
 
 
-def shelf_of(options: Namespace) -> Shelf:
-    return Shelf(saves_folder(options.saves))
+def saves_of(options: Namespace) -> Saves:
+    return Saves(saves_folder(options.saves))

@@ -7,11 +7,11 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from tracker.cli.output import complain, shelf_of, show, show_json
+from tracker.cli.output import complain, saves_of, show, show_json
 from tracker.core.text import plain
-from tracker.engine.forecast import forecast_json, forecast_lines
 from tracker.engine.simulation import Plan, Results, cores, simulate
 from tracker.fight import Fight
+from tracker.reports.forecast import forecast_json, forecast_lines
 
 _BAR = 30
 
@@ -22,15 +22,24 @@ def _progress(text: str) -> None:
 
 
 def run_simulate(options: Namespace) -> int:
-    with Fight(shelf_of(options).existing(options.fight), writable=False) as fight:
+    with Fight(saves_of(options).existing(options.fight), writable=False) as fight:
         seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
-        plan = Plan(type(fight.system), fight.state, options.runs, seed, options.tactics, options.rounds)
+        plan = Plan(
+            type(fight.system),
+            fight.state,
+            options.runs,
+            seed,
+            options.tactics,
+            options.rounds,
+        )
     workers, results = options.cores or cores(), Results()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with closing(simulate(plan, workers if workers > 1 else 0)) as progress:
             for results in progress:
-                _progress(f"[{'#' * (_BAR * results.runs // plan.runs):.<{_BAR}}] {results.runs:,} of {plan.runs:,}")
+                _progress(
+                    f"[{'#' * (_BAR * results.runs // plan.runs):.<{_BAR}}] {results.runs:,} of {plan.runs:,}"
+                )
     except KeyboardInterrupt:
         _progress("")
         complain(f"stopped after {results.runs:,} of {plan.runs:,} runs")
@@ -39,5 +48,9 @@ def run_simulate(options: Namespace) -> int:
     if options.json:
         show_json(forecast_json(plan, results))
     else:
-        show(map(plain, forecast_lines(plan, results, shutil.get_terminal_size().columns)))
+        show(
+            map(
+                plain, forecast_lines(plan, results, shutil.get_terminal_size().columns)
+            )
+        )
     return 0

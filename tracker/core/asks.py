@@ -27,7 +27,11 @@ class Answer(NamedTuple):
     @property
     def address(self) -> str:
         """The key as the command language spells it, such as `meg.soak#2`."""
-        return (f"{self.who}." if self.who else "") + self.key + (f"#{self.nth}" if self.nth > 1 else "")
+        return (
+            (f"{self.who}." if self.who else "")
+            + self.key
+            + (f"#{self.nth}" if self.nth > 1 else "")
+        )
 
 
 @dataclass(slots=True)
@@ -54,22 +58,31 @@ class Roll:
         if self.optional and text.casefold() == DECLINE:
             return None
         dice = self.dice
-        impossible = BadAnswer(f"{self.key}={text[:40]} cannot be rolled on {self._spoken()}")
+        impossible = BadAnswer(
+            f"{self.key}={text[:40]} cannot be rolled on {self._spoken()}"
+        )
         if not self.by_face and re.fullmatch(r"=[+-]?[0-9]{1,9}", text):
             if not dice.lowest <= int(text[1:]) - self.modifier <= dice.highest:
                 low, high = dice.lowest + self.modifier, dice.highest + self.modifier
-                raise BadAnswer(f"{dice.name}{self.modifier:+} totals {low} to {high}, not {text[1:]}")
+                raise BadAnswer(
+                    f"{dice.name}{self.modifier:+} totals {low} to {high}, not {text[1:]}"
+                )
             return int(text[1:]) - self.modifier
         if not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", text):
             raise impossible
         faces = tuple(map(int, text.split(",")))
         if len(faces) == len(dice.sides):
-            if not all(1 <= face <= abs(size) for face, size in zip(faces, dice.sides, strict=True)):
+            if not all(
+                1 <= face <= abs(size)
+                for face, size in zip(faces, dice.sides, strict=True)
+            ):
                 raise impossible
             return self.value(faces)
         if len(faces) > 1 or self.by_face or min(dice.sides) < 0:
             example = ",".join("1" for _ in dice.sides[:6])
-            raise BadAnswer(f"{self.key} needs one face for each die of {dice.name}, such as {self.key}={example}")
+            raise BadAnswer(
+                f"{self.key} needs one face for each die of {dice.name}, such as {self.key}={example}"
+            )
         if not dice.lowest <= faces[0] <= dice.highest:
             raise impossible
         return faces[0]
@@ -91,14 +104,20 @@ class Choose:
 
     def read(self, text: str) -> str:
         if not self.options:
-            raise BadAnswer(f"{self.key}={text[:40]}: there is nothing to choose for {self.what}")
+            raise BadAnswer(
+                f"{self.key}={text[:40]}: there is nothing to choose for {self.what}"
+            )
         try:
             choice = pick("option", text, [*self.options, *self.barred])
         except Refusal as refusal:
             problem = str(refusal).partition(": try ")[0]
-            raise BadAnswer(f"{self.key}: {problem}; choose from {', '.join(self.options)}") from None
+            raise BadAnswer(
+                f"{self.key}: {problem}; choose from {', '.join(self.options)}"
+            ) from None
         if choice not in self.options:
-            raise BadAnswer(f"{self.key}={choice}: {self.barred[choice]}; choose from {', '.join(self.options)}")
+            raise BadAnswer(
+                f"{self.key}={choice}: {self.barred[choice]}; choose from {', '.join(self.options)}"
+            )
         return choice
 
 

@@ -45,7 +45,14 @@ class Param:
     noun: str = ""  # what one of `options` is called, if not `name`
 
 
-def word(name: str, help: str, read: Callable[[str], Any] = read_name, *, required: bool = True, **more: Any) -> Param:
+def word(
+    name: str,
+    help: str,
+    read: Callable[[str], Any] = read_name,
+    *,
+    required: bool = True,
+    **more: Any,
+) -> Param:
     return Param(name, help, read, "position", required, **more)
 
 
@@ -65,7 +72,9 @@ LIVING = word("targets", "labels, names or a group", names="living")
 def weapons_of(state: State, args: Args) -> list[str]:
     """The weapons of whoever the command is about."""
     labels = args.get("attackers") or [args["who"]]
-    names = (name for label in labels for name in state.combatants[label].sheet.weapon_names)
+    names = (
+        name for label in labels for name in state.combatants[label].sheet.weapon_names
+    )
     return list(dict.fromkeys(names))
 
 
@@ -89,6 +98,8 @@ class CommandSpec:
     def usage(self) -> str:
         words = [self.verb]
         for param in self.params:
-            spelled = {"key": f"{param.name}=", "flag": param.name}.get(param.place, param.name.upper())
+            spelled = {"key": f"{param.name}=", "flag": param.name}.get(
+                param.place, param.name.upper()
+            )
             words.append(spelled if param.required else f"[{spelled}]")
         return " ".join(words)

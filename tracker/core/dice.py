@@ -24,7 +24,9 @@ class Dice(NamedTuple):
                 runs[-1][0] += 1
             else:
                 runs.append([1, size])
-        text = "".join(f"{'-' if size < 0 else '+'}{count}d{abs(size)}" for count, size in runs)
+        text = "".join(
+            f"{'-' if size < 0 else '+'}{count}d{abs(size)}" for count, size in runs
+        )
         if self.modifier or not runs:
             text += f"{self.modifier:+}"
         return text.removeprefix("+")
@@ -50,7 +52,12 @@ class Dice(NamedTuple):
         """What the dice show, before the modifier."""
         if len(faces) == 1 and self.sides[0] > 0:
             return faces[0]
-        return sum([face if size > 0 else -face for face, size in zip(faces, self.sides, strict=True)])
+        return sum(
+            [
+                face if size > 0 else -face
+                for face, size in zip(faces, self.sides, strict=True)
+            ]
+        )
 
     def ways(self) -> dict[int, int]:
         """How many throws show each total."""
@@ -58,7 +65,10 @@ class Dice(NamedTuple):
         for size in map(abs, self.sides):
             running = [0, *accumulate(counts)]
             last = len(counts)
-            counts = [running[min(i + 1, last)] - running[max(0, i + 1 - size)] for i in range(last + size - 1)]
+            counts = [
+                running[min(i + 1, last)] - running[max(0, i + 1 - size)]
+                for i in range(last + size - 1)
+            ]
         return dict(enumerate(counts, self.lowest))
 
 
@@ -69,7 +79,11 @@ def die(sides: int) -> Dice:
 
 @lru_cache(maxsize=512)
 def parse_dice(text: str) -> Dice:
-    source = re.sub(r" ?([+-]) ?", r"\1", " ".join(text.lower().replace("−", "-").replace("–", "-").split()))
+    source = re.sub(
+        r" ?([+-]) ?",
+        r"\1",
+        " ".join(text.lower().replace("−", "-").replace("–", "-").split()),
+    )
     sides: list[int] = []
     modifier = position = 0
     while position < len(source) or not position:

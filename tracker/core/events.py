@@ -17,9 +17,15 @@ class Added(Frozen):
         label = self.combatant.label
         if label in state.combatants or label in state.removed:
             raise ValueError(f"the label {label} is taken")
-        if len(state.combatants) >= MAX_COMBATANTS or len(state.order) >= MAX_EVER_ADDED:
+        if (
+            len(state.combatants) >= MAX_COMBATANTS
+            or len(state.order) >= MAX_EVER_ADDED
+        ):
             raise ValueError("too many combatants")
-        return state.but(combatants={**state.combatants, label: self.combatant}, order=(*state.order, label))
+        return state.but(
+            combatants={**state.combatants, label: self.combatant},
+            order=(*state.order, label),
+        )
 
 
 class Removed(Frozen):
@@ -42,7 +48,9 @@ class Edited(Frozen):
 
     def apply(self, state: State) -> State:
         old = state.combatants[self.who]
-        new = Combatant.model_validate({**old.__dict__, **self.fields, "label": old.label, "sheet": old.sheet})
+        new = Combatant.model_validate(
+            {**old.__dict__, **self.fields, "label": old.label, "sheet": old.sheet}
+        )
         return state.but(combatants={**state.combatants, self.who: new})
 
 
@@ -55,8 +63,14 @@ class Changed(Frozen):
 
     def apply(self, state: State, *, checked: bool = True) -> State:
         old = state.combatants[self.who]
-        sheet = old.sheet.model_validate(old.sheet.__dict__ | self.fields) if checked else old.sheet.but(**self.fields)
-        return state.but(combatants={**state.combatants, self.who: old.but(sheet=sheet)})
+        sheet = (
+            old.sheet.model_validate(old.sheet.__dict__ | self.fields)
+            if checked
+            else old.sheet.but(**self.fields)
+        )
+        return state.but(
+            combatants={**state.combatants, self.who: old.but(sheet=sheet)}
+        )
 
 
 class Ordered(Frozen):
@@ -74,7 +88,9 @@ class RoundBegan(Frozen):
     round: Annotated[int, Field(ge=1)]
 
     def apply(self, state: State) -> State:
-        return state.but(round=self.round, active=None, reached=(), early=frozenset(), attacks={})
+        return state.but(
+            round=self.round, active=None, reached=(), early=frozenset(), attacks={}
+        )
 
 
 class Reached(Frozen):
@@ -86,7 +102,11 @@ class Reached(Frozen):
 
     def apply(self, state: State) -> State:
         active = state.combatants[self.who].label if self.acts else state.active
-        reached = state.reached if self.who in state.reached else (*state.reached, state.anyone(self.who).label)
+        reached = (
+            state.reached
+            if self.who in state.reached
+            else (*state.reached, state.anyone(self.who).label)
+        )
         return state.but(reached=reached, active=active)
 
 
@@ -95,7 +115,10 @@ class Delayed(Frozen):
     who: str
 
     def apply(self, state: State) -> State:
-        return state.but(reached=tuple(label for label in state.reached if label != self.who), active=None)
+        return state.but(
+            reached=tuple(label for label in state.reached if label != self.who),
+            active=None,
+        )
 
 
 class Acted(Frozen):
@@ -108,7 +131,9 @@ class Acted(Frozen):
 
     def apply(self, state: State) -> State:
         attacker = state.combatants[self.who]
-        changes: dict[str, Any] = {"last_target": {**state.last_target, self.who: self.target}}
+        changes: dict[str, Any] = {
+            "last_target": {**state.last_target, self.who: self.target}
+        }
         if self.spends:
             made = state.attacks.get(self.who, 0) + 1
             changes["attacks"] = {**state.attacks, self.who: made}
@@ -145,7 +170,18 @@ class Reserved(Frozen):
         return state.but(reserved=state.reserved | set(self.labels))
 
 
-FactKind = Literal["attack", "hit", "critical", "damage", "soak", "armor", "broken", "down", "death", "missed turn"]
+FactKind = Literal[
+    "attack",
+    "hit",
+    "critical",
+    "damage",
+    "soak",
+    "armor",
+    "broken",
+    "down",
+    "death",
+    "missed turn",
+]
 
 
 class Fact(Frozen):
@@ -162,6 +198,17 @@ class Fact(Frozen):
 
 
 Event = (
-    Added | Removed | Edited | Changed | Ordered | RoundBegan | Reached | Delayed | Acted
-    | RuleSet | RollingSet | Reserved | Fact
-)  # fmt: skip
+    Added
+    | Removed
+    | Edited
+    | Changed
+    | Ordered
+    | RoundBegan
+    | Reached
+    | Delayed
+    | Acted
+    | RuleSet
+    | RollingSet
+    | Reserved
+    | Fact
+)

@@ -21,7 +21,9 @@ N = TypeVar("N", bound=Named)
 
 
 def find(items: Sequence[N], name: str) -> N | None:
-    return next((item for item in items if item.name.casefold() == name.casefold()), None)
+    return next(
+        (item for item in items if item.name.casefold() == name.casefold()), None
+    )
 
 
 def need(items: Sequence[N], name: str, owner: str) -> N:
@@ -40,16 +42,27 @@ def put(items: Sequence[N], new: N) -> tuple[N, ...]:
 
 
 def unused_name(items: Sequence[Named], name: str) -> str:
-    numbered = (f"{name[: MAX_NAME - 4]} {number}" for number in range(2, len(items) + 3))
+    numbered = (
+        f"{name[: MAX_NAME - 4]} {number}" for number in range(2, len(items) + 3)
+    )
     taken = {item.name.casefold() for item in items}
-    return next(candidate for candidate in chain([name], numbered) if candidate.casefold() not in taken)
+    return next(
+        candidate
+        for candidate in chain([name], numbered)
+        if candidate.casefold() not in taken
+    )
 
 
 def _wield(scene: Scene[Any], args: Args) -> Rule[None]:
     who = args["who"]
     weapons = scene.sheet(who).weapons
     chosen = need(weapons, args["weapon"], scene[who].short_name)
-    yield Changed(who=who, fields={"weapons": (chosen, *(weapon for weapon in weapons if weapon is not chosen))})
+    yield Changed(
+        who=who,
+        fields={
+            "weapons": (chosen, *(weapon for weapon in weapons if weapon is not chosen))
+        },
+    )
     yield say(scene.name(who), f" wields {chosen.name}.")
 
 
@@ -57,7 +70,10 @@ def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
     who = args["who"]
     weapons = scene.sheet(who).weapons
     chosen = need(weapons, args["weapon"], scene[who].short_name)
-    yield Changed(who=who, fields={"weapons": tuple(weapon for weapon in weapons if weapon is not chosen)})
+    yield Changed(
+        who=who,
+        fields={"weapons": tuple(weapon for weapon in weapons if weapon is not chosen)},
+    )
     yield say(scene.name(who), f" drops {chosen.name}.")
 
 
@@ -65,8 +81,20 @@ _WEAPON = word("weapon", "one of their weapons", options=weapons_of)
 
 # For any sheet that has a `weapons` tuple.
 WEAPON_COMMANDS = (
-    CommandSpec("wield", "Make a weapon the default", (WHO, _WEAPON), _wield, example="wield Meg knife"),
-    CommandSpec("drop", "Take a weapon off the sheet", (WHO, _WEAPON), _drop, example="drop Meg knife"),
+    CommandSpec(
+        "wield",
+        "Make a weapon the default",
+        (WHO, _WEAPON),
+        _wield,
+        example="wield Meg knife",
+    ),
+    CommandSpec(
+        "drop",
+        "Take a weapon off the sheet",
+        (WHO, _WEAPON),
+        _drop,
+        example="drop Meg knife",
+    ),
 )
 
 

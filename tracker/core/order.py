@@ -24,12 +24,20 @@ def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     for block in blocks(state, state.order):
         members = [state.anyone(label) for label in block]
         initiative = members[0].initiative
-        tie_break = max(member.sheet.tie_break for member in members) if initiative is not None else ()
+        tie_break = (
+            max(member.sheet.tie_break for member in members)
+            if initiative is not None
+            else ()
+        )
         first = min(member.arrival for member in members)
-        rank |= dict.fromkeys(block, (initiative is not None, initiative or 0, tie_break, -first))
+        rank |= dict.fromkeys(
+            block, (initiative is not None, initiative or 0, tie_break, -first)
+        )
     moving = set(labels)
     order = [label for label in state.order if label not in moving]
-    for block in blocks(state, sorted(labels, key=lambda label: state.combatants[label].arrival)):
+    for block in blocks(
+        state, sorted(labels, key=lambda label: state.combatants[label].arrival)
+    ):
         mine, my_rank = block_of[block[0]], rank[block[0]]
         mates = [index for index, label in enumerate(order) if block_of[label] == mine]
         below = (index for index, label in enumerate(order) if rank[label] < my_rank)
@@ -39,7 +47,9 @@ def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
         yield Ordered(order=tuple(order))
 
 
-def seat_beside(scene: Scene[Any], labels: list[str], neighbour: str, *, after: bool) -> Rule[None]:
+def seat_beside(
+    scene: Scene[Any], labels: list[str], neighbour: str, *, after: bool
+) -> Rule[None]:
     """Moves `labels` next to `neighbour`, whose initiative they take."""
     initiative = scene[neighbour].initiative
     for label in labels:

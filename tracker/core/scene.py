@@ -20,7 +20,11 @@ S = TypeVar("S", bound=Sheet)
 
 # A rule yields asks and is sent their answers; it yields events and sentences and is sent None.
 # A sentence may come as a function that words it, which the odds and the simulator then never call.
-Rule = Generator[Ask | Recall | Occurrence | Merge | Event | Sentence | Callable[[], Sentence], Any, T]
+Rule = Generator[
+    Ask | Recall | Occurrence | Merge | Event | Sentence | Callable[[], Sentence],
+    Any,
+    T,
+]
 
 
 class TableRow(NamedTuple):
@@ -66,7 +70,9 @@ class Scene(Generic[S]):
     def secret(self, text: str, *owners: str, style: str = "") -> Span:
         """Numbers that belong to `owners`: the players see them only if none is a foe."""
         present = self.state.combatants
-        return Span(text, style, "", any(present[label].side != "party" for label in owners))
+        return Span(
+            text, style, "", any(present[label].side != "party" for label in owners)
+        )
 
     def look_up(self, table: str, result: int) -> str:
         rows = self.tables.get(table.casefold(), ())

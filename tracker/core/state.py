@@ -67,7 +67,9 @@ class Combatant(Frozen):
     @classmethod
     def _read_sheet(cls, value: Any, info: ValidationInfo) -> Any:
         """Stored sheets are read by the function in the context, which knows the rule system."""
-        return info.context(value) if info.context and isinstance(value, dict) else value
+        return (
+            info.context(value) if info.context and isinstance(value, dict) else value
+        )
 
     @property
     def status(self) -> Status:
@@ -81,13 +83,19 @@ class Combatant(Frozen):
     def short_name(self) -> str:
         """What the table calls them: a numbered copy goes by its label."""
         number = self.name.rpartition(" ")[2]
-        numbered = number != self.name and number.isdigit() and self.label.endswith(number)
+        numbered = (
+            number != self.name and number.isdigit() and self.label.endswith(number)
+        )
         return self.label if numbered else self.name
 
     @property
     def block(self) -> tuple[str, str, int | None]:
         """Equal for those who sit together in the order."""
-        return (self.group.casefold(), self.side, self.initiative) if self.group else (self.label, "", None)
+        return (
+            (self.group.casefold(), self.side, self.initiative)
+            if self.group
+            else (self.label, "", None)
+        )
 
 
 class State(Frozen):

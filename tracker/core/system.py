@@ -30,13 +30,21 @@ class RuleSystem(ABC, Generic[S]):
 
     fields: ClassVar[tuple[Param, ...]] = ()  # of `add` and `set`, the most used first
     field_answers: ClassVar[Mapping[str, str]] = {}
-    per_copy: ClassVar[tuple[str, ...]] = ()  # fields that a file may list once for each copy
+    per_copy: ClassVar[
+        tuple[str, ...]
+    ] = ()  # fields that a file may list once for each copy
     initiative_answers: ClassVar[Mapping[str, str]] = {"init": "the initiative roll"}
     attack_params: ClassVar[tuple[Param, ...]] = ()
     attack_answers: ClassVar[Mapping[str, str]] = {}
     own_commands: ClassVar[tuple[CommandSpec, ...]] = ()
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
-    usual_conditions: ClassVar[tuple[str, ...]] = ("blinded", "entangled", "fleeing", "prone", "stunned")
+    usual_conditions: ClassVar[tuple[str, ...]] = (
+        "blinded",
+        "entangled",
+        "fleeing",
+        "prone",
+        "stunned",
+    )
     columns: ClassVar[tuple[Column, ...]] = (Column("Health", 13),)
     burnable: ClassVar[str] = "points"  # what an `Amount` with an offer spends
     health_unit: ClassVar[str] = "hit points"
@@ -49,7 +57,9 @@ class RuleSystem(ABC, Generic[S]):
     def commands(self) -> dict[str, CommandSpec]:
         from tracker.core.verbs import common_commands
 
-        return {spec.verb: spec for spec in (*common_commands(self), *self.own_commands)}
+        return {
+            spec.verb: spec for spec in (*common_commands(self), *self.own_commands)
+        }
 
     def house_rule(self, state: State, key: str) -> str:
         return self.house_rules[key].value(state.rules.get(key))
@@ -61,7 +71,9 @@ class RuleSystem(ABC, Generic[S]):
         """One initiative for all of `labels`."""
 
     @abstractmethod
-    def attack(self, scene: Scene[S], attacker: str, target: str, args: Args) -> Rule[None]:
+    def attack(
+        self, scene: Scene[S], attacker: str, target: str, args: Args
+    ) -> Rule[None]:
         """One attack. Yield a `Fact` for the hit, the damage and a fall: the odds and the recap count them."""
 
     @abstractmethod
@@ -92,7 +104,9 @@ class RuleSystem(ABC, Generic[S]):
     # Views
 
     @abstractmethod
-    def panel(self, state: State, who: Combatant, against: Combatant | None, width: int) -> list[Line]:
+    def panel(
+        self, state: State, who: Combatant, against: Combatant | None, width: int
+    ) -> list[Line]:
         """The live sheet of `who`. Players see it for their own side, with `against` left out."""
 
     def headline(self, sheet: S) -> str:
@@ -151,7 +165,9 @@ class RuleSystem(ABC, Generic[S]):
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         """Combatants in this game's published layouts. A refusal starts with `line N: `."""
-        raise Refusal(f"line 1: {self.title} reads only TOML files with [[combatant]] tables")
+        raise Refusal(
+            f"line 1: {self.title} reads only TOML files with [[combatant]] tables"
+        )
 
     def upgrade(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
         """Turns some or all fields of a sheet stored by `version` into those of `version + 1`."""

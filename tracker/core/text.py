@@ -35,7 +35,9 @@ class Sentence(NamedTuple):
 
 
 def line(*parts: str | Span) -> Line:
-    return tuple([Span(part) if isinstance(part, str) else part for part in parts if part])
+    return tuple(
+        [Span(part) if isinstance(part, str) else part for part in parts if part]
+    )
 
 
 def say(*parts: str | Span, gm: bool = False, joins: bool = False) -> Sentence:
@@ -64,3 +66,10 @@ def summed(face: int, *modifiers: int) -> str:
     """A roll with its arithmetic: `13+2 = 15`, or `13` when nothing is added."""
     added = "".join(f"{modifier:+}" for modifier in modifiers if modifier)
     return f"{face}{added} = {face + sum(modifiers)}" if added else str(face)
+
+
+def percent(chance: float) -> str:
+    """Rounded, but never to a certainty that is not one."""
+    if 1e-12 < chance <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"

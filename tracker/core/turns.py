@@ -29,7 +29,15 @@ def _stands(state: State, label: str) -> bool:
 def up_next(state: State) -> str | None:
     """Who is likely to act after the active combatant."""
     this_round = (label for label in waiting(state) if label not in state.early)
-    return next((label for labels in (this_round, state.order) for label in labels if _stands(state, label)), None)
+    return next(
+        (
+            label
+            for labels in (this_round, state.order)
+            for label in labels
+            if _stands(state, label)
+        ),
+        None,
+    )
 
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
@@ -68,12 +76,20 @@ class Route(NamedTuple):
     def obstacle(self, state: State) -> str:
         if self.goal not in state.combatants:
             return f"{self.goal} is not in the fight"
-        if self.round < state.round or (self.round == state.round and self.goal in state.reached):
+        if self.round < state.round or (
+            self.round == state.round and self.goal in state.reached
+        ):
             return f"{state.combatants[self.goal].short_name} has already had that turn"
-        return f"round {self.round} is too far off" if self.round > state.round + 1_000 else ""
+        return (
+            f"round {self.round} is too far off"
+            if self.round > state.round + 1_000
+            else ""
+        )
 
 
-def _find_turn(scene: Scene[Any], skipping: Collection[str], anchors: Collection[str]) -> Rule[Route]:
+def _find_turn(
+    scene: Scene[Any], skipping: Collection[str], anchors: Collection[str]
+) -> Rule[Route]:
     while True:
         passed: list[str] = []
         for label in waiting(scene.state):
@@ -85,14 +101,20 @@ def _find_turn(scene: Scene[Any], skipping: Collection[str], anchors: Collection
         yield from _new_round(scene)
 
 
-def _retrace_turn(scene: Scene[Any], route: Route, skipping: Collection[str], anchors: Collection[str]) -> Rule[Route]:
+def _retrace_turn(
+    scene: Scene[Any], route: Route, skipping: Collection[str], anchors: Collection[str]
+) -> Rule[Route]:
     """Goes where this turn change went before a correction, whoever that passes over."""
     while True:
         arrived = scene.state.round == route.round
         labels = waiting(scene.state)
         if arrived:
             above = labels[: labels.index(route.goal)]
-            labels = [x for x in labels if x in route.passed or (x in above and not _stands(scene.state, x))]
+            labels = [
+                x
+                for x in labels
+                if x in route.passed or (x in above and not _stands(scene.state, x))
+            ]
         for label in labels:
             if label not in skipping and (yield from _can_take_turn(scene, label)):
                 yield Fact(kind="missed turn", who=label)
@@ -108,7 +130,9 @@ def anyone_stands(state: State) -> bool:
     return any(combatant.status == "ok" for combatant in state.combatants.values())
 
 
-def pass_turn(scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False) -> Rule[None]:
+def pass_turn(
+    scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False
+) -> Rule[None]:
     """After a correction the turn goes where it went. If it cannot, it is found afresh unless `only_as_before`."""
     route = None
     if recalled := (yield Recall(TURN)):
@@ -125,7 +149,9 @@ def pass_turn(scene: Scene[Any], skipping: Collection[str] = (), *, only_as_befo
     if scene.state.active in anchors:
         yield from expire(scene, scene.state.active, turn_ended=True)
     route = yield from (
-        _retrace_turn(scene, route, skipping, anchors) if route else _find_turn(scene, skipping, anchors)
+        _retrace_turn(scene, route, skipping, anchors)
+        if route
+        else _find_turn(scene, skipping, anchors)
     )
     label = route.goal
     yield Recall(TURN, str(route))
@@ -140,7 +166,11 @@ def start(scene: Scene[Any], args: Args) -> Rule[None]:
         raise Refusal("the fight has already started: next passes the turn")
     if not scene.state.combatants:
         raise Refusal("nobody is in the fight yet: add someone first")
-    unranked = [combatant.label for combatant in scene.state.in_order() if combatant.initiative is None]
+    unranked = [
+        combatant.label
+        for combatant in scene.state.in_order()
+        if combatant.initiative is None
+    ]
     yield from roll_initiative(scene, unranked, join=True)
     yield from seat(scene, unranked)
     yield from _new_round(scene)
@@ -154,7 +184,11 @@ def next_turn(scene: Scene[Any], args: Args) -> Rule[None]:
     skipping: list[str] = []
     if args.get("group") and state.active:
         block = scene[state.active].block
-        skipping = [combatant.label for combatant in state.in_order() if combatant.block == block]
+        skipping = [
+            combatant.label
+            for combatant in state.in_order()
+            if combatant.block == block
+        ]
     yield from pass_turn(scene, skipping, only_as_before=True)
 
 
@@ -162,12 +196,20 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
     state = scene.state
     if not state.active:
         raise Refusal("it is nobody's turn: start the fight first")
-    later = [label for label in waiting(state) if _stands(state, label) and label not in state.early]
+    later = [
+        label
+        for label in waiting(state)
+        if _stands(state, label) and label not in state.early
+    ]
     if not later:
-        raise Refusal("everyone else has had a turn this round: there is nobody to wait for")
+        raise Refusal(
+            "everyone else has had a turn this round: there is nobody to wait for"
+        )
     after = args.get("after") or later[0]
     if after not in later:
-        raise Refusal(f"{scene[after].short_name} has no turn left this round: delay until after someone who has")
+        raise Refusal(
+            f"{scene[after].short_name} has no turn left this round: delay until after someone who has"
+        )
     yield Delayed(who=state.active)
     yield from seat_beside(scene, [state.active], after, after=True)
     yield say(scene.name(state.active), " delays until after ", scene.name(after), ".")
@@ -179,7 +221,9 @@ def move(scene: Scene[Any], args: Args) -> Rule[None]:
     if other in labels:
         raise Refusal("nobody can be moved next to themselves: name someone else")
     if scene[other].initiative is None:
-        raise Refusal(f"{scene[other].short_name} has no initiative yet: start the fight, or set init=")
+        raise Refusal(
+            f"{scene[other].short_name} has no initiative yet: start the fight, or set init="
+        )
     yield from seat_beside(scene, labels, other, after=args["where"] == "after")
     verb = "moves" if len(labels) == 1 else "move"
     yield say(*scene.names(labels), f" {verb} {args['where']} ", scene.name(other), ".")

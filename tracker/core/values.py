@@ -8,7 +8,15 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tracker.core.dice import parse_dice
-from tracker.core.errors import MAX_COMMAND, MAX_NAME, MAX_NUMBER, Refusal, listing, quoted, unknown
+from tracker.core.errors import (
+    MAX_COMMAND,
+    MAX_NAME,
+    MAX_NUMBER,
+    Refusal,
+    listing,
+    quoted,
+    unknown,
+)
 from tracker.core.text import clean
 
 T = TypeVar("T")
@@ -83,7 +91,9 @@ def pick(what: str, word: str, names: Iterable[str]) -> str:
 def checked(read: Callable[[str], Any]) -> BeforeValidator:
     """Lets a model's field accept what the command language accepts."""
 
-    remembered = lru_cache(maxsize=256)(read)  # a sheet is checked again at every change
+    remembered = lru_cache(maxsize=256)(
+        read
+    )  # a sheet is checked again at every change
 
     def validate(value: Any) -> Any:
         try:

@@ -48,4 +48,6 @@ def health_style(left: int, full: int) -> str:
 def bar(left: int, full: int, width: int = 5) -> Line:
     """A gauge that is empty only at nothing and full only when unhurt."""
     filled = width if left >= full else min(width - 1, -(-left * width // max(full, 1)))
-    return Span("▇" * filled, health_style(left, full)), Span("░" * (width - filled), "dim")
+    return Span("▇" * filled, health_style(left, full)), Span(
+        "░" * (width - filled), "dim"
+    )

@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from tracker.core.asks import ACCEPT, DECLINE, Amount, Answer, Ask, Choose, Occurrence, Recall, Roll
+from tracker.core.asks import (
+    ACCEPT,
+    DECLINE,
+    Amount,
+    Answer,
+    Ask,
+    Choose,
+    Occurrence,
+    Recall,
+    Roll,
+)
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
@@ -63,7 +73,11 @@ def rolling_of(state: State, label: str, usual: dict[Side, Rolling]) -> Rolling:
 def ask_who_rolls(usual: dict[Side, Rolling]) -> Policy:
     def policy(state: State, ask: Ask) -> Verdict:
         automatic = isinstance(ask, Roll) and ask.automatic
-        return "prompt" if not automatic and rolling_of(state, ask.who, usual) == "ask" else "default"
+        return (
+            "prompt"
+            if not automatic and rolling_of(state, ask.who, usual) == "ask"
+            else "default"
+        )
 
     return policy
 
@@ -83,7 +97,9 @@ def rolled(ask: Roll, blank: Answer, seed: str) -> Answer:
 def _default(ask: Ask, blank: Answer, seed: str) -> Answer:
     if isinstance(ask, Roll) and not ask.declined:
         return rolled(ask, blank, seed)
-    return blank._replace(value=DECLINE if isinstance(ask, Roll) else ask.default, source="default")
+    return blank._replace(
+        value=DECLINE if isinstance(ask, Roll) else ask.default, source="default"
+    )
 
 
 class Sources(NamedTuple):
@@ -114,14 +130,23 @@ class _Book:
 
     def recall(self, recall: Recall) -> str | None:
         if recall.value is not None:
-            self.used.append(Answer(recall.key, recall.value, source="recalled", used=True))
+            self.used.append(
+                Answer(recall.key, recall.value, source="recalled", used=True)
+            )
         known = self.recorded.get(("", recall.key, 1))
         return known.value if known else None
 
     def answer(self, ask: Ask) -> Any:
         nth = max(self.blow.get(ask.who, 1), self.asked.get((ask.who, ask.key), 0) + 1)
         self.asked[ask.who, ask.key] = nth
-        blank = Answer(ask.key, "", ask.who, nth, ask.dice.name if isinstance(ask, Roll) else "", used=True)
+        blank = Answer(
+            ask.key,
+            "",
+            ask.who,
+            nth,
+            ask.dice.name if isinstance(ask, Roll) else "",
+            used=True,
+        )
         self._refuse_disagreement(ask)
         known = self._known(ask, blank)
         if isinstance(ask, Choose) and not ask.options and not known:
@@ -139,12 +164,26 @@ class _Book:
 
     def _refuse_disagreement(self, ask: Ask) -> None:
         sharers = ask.shared_with if isinstance(ask, Roll) and self.given else ()
-        if len({found.value for who in sharers if (found := self.given.get((who, ask.key, 1)))}) > 1:
-            raise BadAnswer(f"{listing(sharers)} share one {ask.key} roll: give it once")
+        if (
+            len(
+                {
+                    found.value
+                    for who in sharers
+                    if (found := self.given.get((who, ask.key, 1)))
+                }
+            )
+            > 1
+        ):
+            raise BadAnswer(
+                f"{listing(sharers)} share one {ask.key} roll: give it once"
+            )
 
     def refuse_misaddressed(self) -> None:
         """An answer for someone who could never be asked for it is a slip, not a step that was not reached."""
-        named = (value if isinstance(value, list) else [value] for value in self._named_arguments())
+        named = (
+            value if isinstance(value, list) else [value]
+            for value in self._named_arguments()
+        )
         parties = [set(labels) for labels in named]
         for answer in self.sources.given:
             if not answer.who or answer in self.consumed:
@@ -154,12 +193,22 @@ class _Book:
             asked = [who for who, key in self.asked if key == answer.key]
             mine = set().union(*(party for party in parties if answer.who in party))
             if parties and (not mine or (asked and mine.isdisjoint(asked))):
-                fix = f"did you mean {asked[0]}.{answer.key}?" if asked and asked[0] else "leave the label out"
-                raise BadAnswer(f"{answer.key} is not for {answer.who} to answer here: {fix}")
+                fix = (
+                    f"did you mean {asked[0]}.{answer.key}?"
+                    if asked and asked[0]
+                    else "leave the label out"
+                )
+                raise BadAnswer(
+                    f"{answer.key} is not for {answer.who} to answer here: {fix}"
+                )
 
     def _named_arguments(self) -> list[Any]:
         params = self.scene.system.commands[self.command.verb].params
-        return [self.command.args[p.name] for p in params if p.names and p.name in self.command.args]
+        return [
+            self.command.args[p.name]
+            for p in params
+            if p.names and p.name in self.command.args
+        ]
 
     def _known(self, ask: Ask, blank: Answer) -> Answer | None:
         owners = (ask.who, *(ask.shared_with if isinstance(ask, Roll) else ()), "")
@@ -168,35 +217,63 @@ class _Book:
                 if (found := known.get((owner, ask.key, blank.nth))) is None:
                     continue
                 answer = blank._replace(value=found.value, source=found.source)
-                if isinstance(ask, Roll) and ask.optional and found.value.casefold() == ACCEPT:
-                    if known is self.recorded:  # the wish was kept, but there never was a roll
+                if (
+                    isinstance(ask, Roll)
+                    and ask.optional
+                    and found.value.casefold() == ACCEPT
+                ):
+                    if (
+                        known is self.recorded
+                    ):  # the wish was kept, but there never was a roll
                         return self._unknown(replace(ask, declined=False), blank)
                     answer = rolled(ask, blank, self.sources.seed)
-                if known is self.given or (found.die in ("", blank.die) and _fits(ask, answer)):
+                if known is self.given or (
+                    found.die in ("", blank.die) and _fits(ask, answer)
+                ):
                     self.consumed.add(found)
                     return answer
         return None
 
     def _unknown(self, ask: Ask, blank: Answer) -> Answer:
-        verdict = self.sources.policy(self.scene.state, ask) if _has_alternatives(ask) else "default"
+        verdict = (
+            self.sources.policy(self.scene.state, ask)
+            if _has_alternatives(ask)
+            else "default"
+        )
         if verdict == "prompt":
             answered = [answer for answer in self.used if answer.source != "recalled"]
-            raise Pending(ask, blank, self.command, self.scene.state, self.events, self.sentences, answered)
+            raise Pending(
+                ask,
+                blank,
+                self.command,
+                self.scene.state,
+                self.events,
+                self.sentences,
+                answered,
+            )
         if verdict == "refuse":
             raise MissingRoll(blank)
         return _default(ask, blank, self.sources.seed)
 
     def kept(self) -> tuple[Answer, ...]:
         """The answers used, and those that a correction may yet need."""
-        overruled = {(answer.key, answer.nth) for answer in self.sources.given if not answer.who}
+        overruled = {
+            (answer.key, answer.nth) for answer in self.sources.given if not answer.who
+        }
         spare = _index(
             answer._replace(used=False)
             for answer in (*self.recorded.values(), *self.given.values())
             if answer not in self.consumed
-            and (answer in self.sources.given or (answer.key, answer.nth) not in overruled)
+            and (
+                answer in self.sources.given
+                or (answer.key, answer.nth) not in overruled
+            )
         )
         used = _index(self.used)
-        return (*used.values(), *(answer for identity, answer in spare.items() if identity not in used))
+        return (
+            *used.values(),
+            *(answer for identity, answer in spare.items() if identity not in used),
+        )
 
 
 def _fits(ask: Ask, answer: Answer) -> bool:
@@ -226,4 +303,12 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
             book.blow[question.who] = question.nth
     book.refuse_misaddressed()
     events, sentences = tuple(book.events), tuple(book.sentences)
-    return Entry(0, command, book.kept(), events, sentences, tuple(book.offers), scene.state.round)
+    return Entry(
+        0,
+        command,
+        book.kept(),
+        events,
+        sentences,
+        tuple(book.offers),
+        scene.state.round,
+    )

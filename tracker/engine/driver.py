@@ -49,7 +49,10 @@ def questions(
             elif sentences is not None:
                 step = step if kind is Sentence else step()
                 # Whoever is hidden now stays out of this sentence for good, even once revealed.
-                hidden = any(span.who and scene.state.anyone(span.who).hidden for span in step.spans)
+                hidden = any(
+                    span.who and scene.state.anyone(span.who).hidden
+                    for span in step.spans
+                )
                 sentences.append(step._replace(gm=True) if hidden else step)
     except StopIteration:
         return
@@ -64,7 +67,12 @@ def unasked(question: Question) -> Any:
     return 0 if type(question) is Amount else None
 
 
-def play_unasked(scene: Scene[Any], command: Command, events: list[Event], uniform: Callable[[], float]) -> None:
+def play_unasked(
+    scene: Scene[Any],
+    command: Command,
+    events: list[Event],
+    uniform: Callable[[], float],
+) -> None:
     """Runs a command with random rolls and default choices, keeping no text."""
     send = questions(scene, command, events, wanted=_ASKS).send
     reply = None

@@ -24,7 +24,9 @@ class Entry(NamedTuple):
     at: int = 0
     mark: Mark = ""
     reason: str = ""  # why it is struck
-    correction: str = ""  # on the last entry that a correction wrote: what it was, and whose
+    correction: str = (
+        ""  # on the last entry that a correction wrote: what it was, and whose
+    )
 
     @property
     def counts(self) -> bool:

@@ -54,7 +54,10 @@ def _chances(dice: Dice, by_face: bool) -> list[tuple[Any, float]]:
     if (throws if by_face else dice.highest - dice.lowest) > MOST_RUNS:
         raise _TooMany
     if by_face:
-        return [(faces, 1 / throws) for faces in product(*(range(1, abs(size) + 1) for size in dice.sides))]
+        return [
+            (faces, 1 / throws)
+            for faces in product(*(range(1, abs(size) + 1) for size in dice.sides))
+        ]
     return [(total, ways / throws) for total, ways in dice.ways().items()]
 
 
@@ -76,7 +79,12 @@ class _Walk:
             self.merged[token] = so_far, spread
         return spread
 
-    def _run(self, rolls: tuple[Any, ...], events: list[Event], opened: list[tuple[Hashable, Tally]]) -> Spread:
+    def _run(
+        self,
+        rolls: tuple[Any, ...],
+        events: list[Event],
+        opened: list[tuple[Hashable, Tally]],
+    ) -> Spread:
         scene = Scene(self.scene.system, self.scene.state)
         send, reply, made = questions(scene, self.command, events).send, None, 0
         while True:
@@ -108,7 +116,10 @@ class _Walk:
 def _rebased(then: Tally, spread: Spread, now: Tally) -> Spread:
     if then == now:
         return spread
-    return {tuple(t - a + b for t, a, b in zip(tally, then, now, strict=True)): p for tally, p in spread.items()}
+    return {
+        tuple(t - a + b for t, a, b in zip(tally, then, now, strict=True)): p
+        for tally, p in spread.items()
+    }
 
 
 def _sample(scene: Scene[Any], command: Command) -> Spread:
@@ -131,15 +142,26 @@ def odds_of(scene: Scene[Any], command: Command, *, merging: bool = True) -> Odd
         distribution[tally[_COUNTED["damage"]]] += chance
 
     def chance_of(kind: str) -> float:
-        return min(1.0, sum((chance for tally, chance in spread.items() if tally[_COUNTED[kind]]), 0.0))
+        return min(
+            1.0,
+            sum(
+                (chance for tally, chance in spread.items() if tally[_COUNTED[kind]]),
+                0.0,
+            ),
+        )
 
     def mean(kind: str) -> float:
         return sum(chance * tally[_COUNTED[kind]] for tally, chance in spread.items())
 
     return Odds(
-        chance_of("hit"), mean("damage"), chance_of("down"), chance_of("armor"), mean("soak"),
-        dict(sorted(distribution.items())), exact,
-    )  # fmt: skip
+        chance_of("hit"),
+        mean("damage"),
+        chance_of("down"),
+        chance_of("armor"),
+        mean("soak"),
+        dict(sorted(distribution.items())),
+        exact,
+    )
 
 
 class Loadout(NamedTuple):

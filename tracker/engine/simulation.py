@@ -57,42 +57,72 @@ class Results:
     facts: Counter[str] = field(default_factory=Counter)
 
     def __add__(self, other: "Results") -> "Results":
-        return Results(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+        return Results(
+            **{name: value + getattr(other, name) for name, value in vars(self).items()}
+        )
 
 
 def interval(successes: int, runs: int) -> tuple[float, float]:
     """Wilson's 95% interval."""
     z, rate = 1.959964, successes / runs
-    centre, reach = rate + z * z / (2 * runs), z * sqrt(rate * (1 - rate) / runs + z * z / (4 * runs * runs))
+    centre, reach = (
+        rate + z * z / (2 * runs),
+        z * sqrt(rate * (1 - rate) / runs + z * z / (4 * runs * runs)),
+    )
     scale = 1 + z * z / runs
-    return max(0.0, min(rate, (centre - reach) / scale)), min(1.0, max(rate, (centre + reach) / scale))
+    return max(0.0, min(rate, (centre - reach) / scale)), min(
+        1.0, max(rate, (centre + reach) / scale)
+    )
 
 
 def _standing(state: State, side: str) -> list[Combatant]:
-    return [c for c in state.combatants.values() if c.side == side and c.sheet.status == "ok"]
+    return [
+        c
+        for c in state.combatants.values()
+        if c.side == side and c.sheet.status == "ok"
+    ]
 
 
 def _take_turn(
-    scene: Scene[Any], who: Combatant, focus: bool, events: list[Event], uniform: Callable[[], float]
+    scene: Scene[Any],
+    who: Combatant,
+    focus: bool,
+    events: list[Event],
+    uniform: Callable[[], float],
 ) -> bool:
     """Whether the last enemy fell."""
     enemy = "foes" if who.side == "party" else "party"
     for _ in range(scene.state.actions_left(who.label)):
         enemies = _standing(scene.state, enemy)
-        target = min(enemies, key=lambda c: c.sheet.health[0]) if focus else enemies[int(uniform() * len(enemies))]
-        play_unasked(scene, Command("attack", {"attackers": [who.label], "targets": [target.label]}), events, uniform)
+        target = (
+            min(enemies, key=lambda c: c.sheet.health[0])
+            if focus
+            else enemies[int(uniform() * len(enemies))]
+        )
+        play_unasked(
+            scene,
+            Command("attack", {"attackers": [who.label], "targets": [target.label]}),
+            events,
+            uniform,
+        )
         if len(enemies) == 1 and scene[target.label].status != "ok":
             return True
     return False
 
 
-def _play_out(scene: Scene[Any], plan: Plan, events: list[Event], uniform: Callable[[], float]) -> str:
+def _play_out(
+    scene: Scene[Any], plan: Plan, events: list[Event], uniform: Callable[[], float]
+) -> str:
     if not scene.state.round:
         play_unasked(scene, _START, events, uniform)
     last_round = scene.state.round + plan.round_limit - 1
     while scene.state.round <= last_round:
         who = scene.state.combatants.get(scene.state.active or "")
-        if who and who.status == "ok" and _take_turn(scene, who, plan.tactics == "focus", events, uniform):
+        if (
+            who
+            and who.status == "ok"
+            and _take_turn(scene, who, plan.tactics == "focus", events, uniform)
+        ):
             return who.side
         play_unasked(scene, _NEXT, events, uniform)
     return STALEMATE
@@ -112,19 +142,29 @@ def play_batch(plan: Plan, runs: range) -> Results:
         state = scene.state
         facts = [event for event in events if type(event) is Fact]
         results.endings[ending] += 1
-        results.rounds[min(plan.round_limit, state.round - max(plan.state.round, 1) + 1)] += 1
+        results.rounds[
+            min(plan.round_limit, state.round - max(plan.state.round, 1) + 1)
+        ] += 1
         results.facts.update(fact.kind for fact in facts)
-        lost = Counter(state.combatants[fact.who].side for fact in facts if fact.kind == "armor")
+        lost = Counter(
+            state.combatants[fact.who].side for fact in facts if fact.kind == "armor"
+        )
         results.party_armor_lost[lost["party"]] += 1
         results.foes_armor_lost[lost["foes"]] += 1
         for who in state.combatants.values():
             results.falls[who.label] += who.status != "ok"
-            results.deaths[who.label] += who.beyond_reach or (who.status != "ok" and ending != who.side)
+            results.deaths[who.label] += who.beyond_reach or (
+                who.status != "ok" and ending != who.side
+            )
     return results
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return (
+        len(os.sched_getaffinity(0))
+        if hasattr(os, "sched_getaffinity")
+        else os.cpu_count() or 1
+    )
 
 
 def _begin_work() -> None:
@@ -156,7 +196,10 @@ def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
     """The results so far, a few times a second. Closing it ends the work. With 0 `workers` it runs here."""
     check_plan(plan)
     size = max(1, 250 // len(plan.state.combatants))
-    batches = [range(first, min(first + size, plan.runs)) for first in range(0, plan.runs, size)]
+    batches = [
+        range(first, min(first + size, plan.runs))
+        for first in range(0, plan.runs, size)
+    ]
     total = Results()
     if not workers:
         for batch in batches:

@@ -17,7 +17,12 @@ def _installed() -> dict[str, EntryPoint]:
 def system_names() -> list[str]:
     """The built-in ones lead, and the first is the default."""
     return sorted(
-        _installed(), key=lambda name: (not _installed()[name].module.startswith("tracker."), len(name), name)
+        _installed(),
+        key=lambda name: (
+            not _installed()[name].module.startswith("tracker."),
+            len(name),
+            name,
+        ),
     )
 
 
@@ -31,4 +36,6 @@ def _load(name: str) -> RuleSystem[Any]:
 
 
 def load_system(name: str) -> RuleSystem[Any]:
-    return _load(pick("rule system", "-".join(name.replace("_", " ").split()), system_names()))
+    return _load(
+        pick("rule system", "-".join(name.replace("_", " ").split()), system_names())
+    )

@@ -55,7 +55,9 @@ class Timeline:
         if not self.nodes:
             raise Refusal(f"there is no entry {number}: the log is empty")
         last = self.history.number(self.nodes[-1])
-        raise Refusal(f"there is no entry {number} in the log: it was undone or never made; the last is {last}")
+        raise Refusal(
+            f"there is no entry {number} in the log: it was undone or never made; the last is {last}"
+        )
 
     def entry(self, position: int) -> Entry:
         return self.entry_of(self.node(position))
@@ -89,7 +91,9 @@ class Timeline:
                 state = fold(state, entry.events)
             except (ValueError, KeyError) as error:
                 where = f"entry {entry.number}, which does not follow from those before"
-                raise Damaged(f"the save is damaged at {where}: tracker recover copies what is whole") from error
+                raise Damaged(
+                    f"the save is damaged at {where}: tracker recover copies what is whole"
+                ) from error
             self.remember(node, state)
         return state
 

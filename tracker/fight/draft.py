@@ -18,7 +18,9 @@ class Draft(BaseModel):
 
     request: str | Command
     seen: int  # the head that its author saw
-    answers: dict[int, list[Answer]] = {}  # by entry number, with 0 for the command itself
+    answers: dict[
+        int, list[Answer]
+    ] = {}  # by entry number, with 0 for the command itself
     rolling: Literal["usual", "ask", "auto"] = "usual"
     typed: str = ""  # of the answer at which it was paused
     # To tell, after a crash, whether it was finished after all.

@@ -9,46 +9,69 @@ from tracker.core.commands import Args, Command
 from tracker.core.errors import Refusal
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
-from tracker.engine.board import Row, row_of, state_json
-from tracker.engine.charts import percent
 from tracker.engine.odds import SAMPLES, Odds, odds_of
 from tracker.fight.reply import Reply
+from tracker.fight.rows import Row, row_of, state_json
 from tracker.language.vocabulary import help_text
 
 if TYPE_CHECKING:
-    from tracker.fight.door import Fight
+    from tracker.fight.fight import Fight
 
 
 def spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> Line:
     """A row of the initiative list in words alone, as a screen reader needs it."""
     numbers = zip(system.columns[1:], row.cells[1:], strict=False)
-    facts = [row.side, "" if row.initiative is None else f"initiative {row.initiative}", health]
+    facts = [
+        row.side,
+        "" if row.initiative is None else f"initiative {row.initiative}",
+        health,
+    ]
     facts += [row.status if row.status not in ("ok", health) else ""]
-    facts += [f"{column.title} {plain(cell)}" for column, cell in numbers if any(map(str.isalnum, plain(cell)))]
-    facts += [tag.text for tag in row.tags] + ["is up" if active else "has acted" if row.acted else ""]
+    facts += [
+        f"{column.title} {plain(cell)}"
+        for column, cell in numbers
+        if any(map(str.isalnum, plain(cell)))
+    ]
+    facts += [tag.text for tag in row.tags] + [
+        "is up" if active else "has acted" if row.acted else ""
+    ]
     return line(Span(row.name, row.side), ": ", ", ".join(filter(None, facts)))
 
 
 def heading(system: RuleSystem[Any], state: State) -> Line:
-    return line(system.title, f", round {state.round}." if state.round else ", not started.")
+    return line(
+        system.title, f", round {state.round}." if state.round else ", not started."
+    )
 
 
 def _spoken(system: RuleSystem[Any], state: State, who: Combatant) -> Line:
-    return spoken_row(system, row_of(system, state, who), system.headline(who.sheet), who.label == state.active)
+    return spoken_row(
+        system,
+        row_of(system, state, who),
+        system.headline(who.sheet),
+        who.label == state.active,
+    )
 
 
 def state_rows(system: RuleSystem[Any], state: State) -> list[Line]:
     rows = [_spoken(system, state, who) for who in state.in_order()]
-    return [heading(system, state), *(rows or [line("Nobody is in the fight yet: add brings someone in.")])]
+    return [
+        heading(system, state),
+        *(rows or [line("Nobody is in the fight yet: add brings someone in.")]),
+    ]
 
 
 def _show(fight: Fight, args: Args) -> Reply:
     system, state = fight.system, fight.state
     if who := state.combatants.get(args.get("who", "")):
         notes = [line("Note: ", note) for note in who.notes]
-        rows = [_spoken(system, state, who), *system.panel(state, who, None, 30), *notes]
+        rows = [
+            _spoken(system, state, who),
+            *system.panel(state, who, None, 30),
+            *notes,
+        ]
     else:
         rows = state_rows(system, state)
     return Reply(rows, data={"state": state_json(system, state)})
@@ -56,23 +79,40 @@ def _show(fight: Fight, args: Args) -> Reply:
 
 def _history(fight: Fight, args: Args) -> Reply:
     last, rows = len(fight.timeline), []
-    for entry in map(fight.timeline.entry, range(max(1, last - args.get("count", 10) + 1), last + 1)):
+    for entry in map(
+        fight.timeline.entry, range(max(1, last - args.get("count", 10) + 1), last + 1)
+    ):
         mark = f" ({entry.mark})" if entry.mark else ""
-        rows += [(Span(f"{entry.number}{mark} by {entry.by}: "), *entry.rows[0]), *entry.rows[1:]]
+        rows += [
+            (Span(f"{entry.number}{mark} by {entry.by}: "), *entry.rows[0]),
+            *entry.rows[1:],
+        ]
     return Reply(rows or [line("The log is empty.")])
 
 
 def attack_command(args: Args) -> Command:
     """The attack that `odds` asks about."""
-    rest = {key: value for key, value in args.items() if key not in ("who", "target") and value}
-    return Command("attack", {"attackers": [args["who"]], "targets": [args["target"]], **rest})
+    rest = {
+        key: value
+        for key, value in args.items()
+        if key not in ("who", "target") and value
+    }
+    return Command(
+        "attack", {"attackers": [args["who"]], "targets": [args["target"]], **rest}
+    )
 
 
 def odds_sentence(system: RuleSystem[Any], odds: Odds) -> str:
     armor = f", damages armor {percent(odds.armor_loss)}" if odds.armor_loss else ""
-    sampled = "" if odds.exact else f" Too many dice to be exact: sampled from {SAMPLES:,} attacks."
+    sampled = (
+        ""
+        if odds.exact
+        else f" Too many dice to be exact: sampled from {SAMPLES:,} attacks."
+    )
     mean = f"{odds.damage:.2f} {system.damage_unit} on average"
-    return f"Hits {percent(odds.hit)}, {mean}, drops {percent(odds.drop)}{armor}.{sampled}"
+    return (
+        f"Hits {percent(odds.hit)}, {mean}, drops {percent(odds.drop)}{armor}.{sampled}"
+    )
 
 
 def _odds(fight: Fight, args: Args) -> Reply:
@@ -84,14 +124,28 @@ def _odds(fight: Fight, args: Args) -> Reply:
 def _help(fight: Fight, args: Args) -> Reply:
     specs = fight.commands
     if "verb" in args:
-        return Reply([line(row) for row in help_text(specs[pick("command", args["verb"], specs)])])
-    return Reply([line(Span(verb, "key"), f": {specs[verb].help}") for verb in sorted(specs)])
+        return Reply(
+            [
+                line(row)
+                for row in help_text(specs[pick("command", args["verb"], specs)])
+            ]
+        )
+    return Reply(
+        [line(Span(verb, "key"), f": {specs[verb].help}") for verb in sorted(specs)]
+    )
 
 
 def _creature(system: RuleSystem[Any], who: Combatant) -> dict[str, Any]:
     name = who.name.rpartition(" ")[0] if who.short_name != who.name else who.name
-    fields: dict[str, Any] = {"name": name, **({"side": who.side} if who.side == "party" else {})}
-    return fields | system.fresh(who.sheet) | ({"notes": list(who.notes)} if who.notes else {})
+    fields: dict[str, Any] = {
+        "name": name,
+        **({"side": who.side} if who.side == "party" else {}),
+    }
+    return (
+        fields
+        | system.fresh(who.sheet)
+        | ({"notes": list(who.notes)} if who.notes else {})
+    )
 
 
 def _keep(fight: Fight, args: Args) -> Reply:

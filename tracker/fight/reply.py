@@ -23,4 +23,9 @@ class Reply:
         return [plain(row) for row in self.rows]
 
     def as_json(self) -> dict[str, Any]:
-        return {"ok": True, **({"entry": self.entry} if self.entry else {}), "text": self.text, **self.data}
+        return {
+            "ok": True,
+            **({"entry": self.entry} if self.entry else {}),
+            "text": self.text,
+            **self.data,
+        }

@@ -6,7 +6,13 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
-from tracker.core.errors import MAX_COMBATANTS, MAX_IMPORT_BYTES, Refusal, listing, quoted
+from tracker.core.errors import (
+    MAX_COMBATANTS,
+    MAX_IMPORT_BYTES,
+    Refusal,
+    listing,
+    quoted,
+)
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
@@ -31,11 +37,21 @@ class Imported(NamedTuple):
 
     @property
     def report(self) -> list[str]:
-        return [clean(f"{parsed.fields['name']}: {remark}") for parsed in self.combatants for remark in parsed.remarks]
+        return [
+            clean(f"{parsed.fields['name']}: {remark}")
+            for parsed in self.combatants
+            for remark in parsed.remarks
+        ]
 
     @property
     def command(self) -> Command:
-        return Command("import", {"combatants": [parsed.fields for parsed in self.combatants], "rules": self.rules})
+        return Command(
+            "import",
+            {
+                "combatants": [parsed.fields for parsed in self.combatants],
+                "rules": self.rules,
+            },
+        )
 
 
 @contextmanager
@@ -57,14 +73,21 @@ class _Room:
         for parsed in combatants:
             count = str(parsed.fields.get("count", 1))
             copies = int(count) if count.isdecimal() and len(count) < 9 else 1
-            shared = [value for value in parsed.fields.values() if not _is_numbers(value)]
+            shared = [
+                value for value in parsed.fields.values() if not _is_numbers(value)
+            ]
             self._combatants -= copies
             self._characters -= copies * len(str(shared))
             self._things -= copies * sum(
-                isinstance(item, dict) for value in shared if isinstance(value, list) for item in value
+                isinstance(item, dict)
+                for value in shared
+                if isinstance(value, list)
+                for item in value
             )
             if self._combatants < 0:
-                raise Refusal(f"line {parsed.line}: a fight is limited to {MAX_COMBATANTS:,} combatants")
+                raise Refusal(
+                    f"line {parsed.line}: a fight is limited to {MAX_COMBATANTS:,} combatants"
+                )
             if self._characters < 0 or self._things < 0:
                 raise Refusal(
                     f"line {parsed.line}: one import is limited to 2 MB of sheets and {_MOST_THINGS:,} weapons, "
@@ -77,21 +100,39 @@ def _is_numbers(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, int) for item in value)
 
 
-def _from_sheets(system: RuleSystem[Any], state: State, sheets: Sheets, room: _Room) -> list[Parsed]:
+def _from_sheets(
+    system: RuleSystem[Any], state: State, sheets: Sheets, room: _Room
+) -> list[Parsed]:
     if not sheets.combatants and sheets.gear:
-        raise Refusal(f"line {sheets.gear[0].line}: there is only gear here: put this file in the library folder")
-    if not sheets.combatants and not sheets.rules and "system" not in sheets.source.tables:
+        raise Refusal(
+            f"line {sheets.gear[0].line}: there is only gear here: put this file in the library folder"
+        )
+    if (
+        not sheets.combatants
+        and not sheets.rules
+        and "system" not in sheets.source.tables
+    ):
         raise Refusal("line 1: there is no [[combatant]] table here")
     room.take(sheets.combatants)
     check_sheets(system, state, sheets)
-    remarks = [f"skipped the heading {quoted(sheets.source.heading)}"] if sheets.source.heading else []
+    remarks = (
+        [f"skipped the heading {quoted(sheets.source.heading)}"]
+        if sheets.source.heading
+        else []
+    )
     if sheets.gear:
         names = listing(gear.fields["name"] for gear in sheets.gear)
-        remarks.append(f"skipped the gear in this file, which only the library reads: {names}")
-    return [first._replace(remarks=tuple(remarks)) for first in sheets.combatants[:1]] + sheets.combatants[1:]
+        remarks.append(
+            f"skipped the gear in this file, which only the library reads: {names}"
+        )
+    return [
+        first._replace(remarks=tuple(remarks)) for first in sheets.combatants[:1]
+    ] + sheets.combatants[1:]
 
 
-def _from_layout(system: RuleSystem[Any], state: State, text: str, room: _Room) -> list[Parsed]:
+def _from_layout(
+    system: RuleSystem[Any], state: State, text: str, room: _Room
+) -> list[Parsed]:
     combatants = system.read_text(text, state)
     room.take(combatants)
     for parsed in combatants:
@@ -110,7 +151,9 @@ def _checked(text: str) -> str:
     return unwrapped(text)
 
 
-def read_import(system: RuleSystem[Any], state: State, sources: Sequence[tuple[str, str]]) -> Imported:
+def read_import(
+    system: RuleSystem[Any], state: State, sources: Sequence[tuple[str, str]]
+) -> Imported:
     """Each source is a name for refusals and its text. They read `NAME: line N: cause`."""
     contents: list[tuple[str, Sheets | str]] = []
     rules: dict[str, str] = {}
@@ -123,7 +166,9 @@ def read_import(system: RuleSystem[Any], state: State, sources: Sequence[tuple[s
             if isinstance(content, Sheets):
                 for key, value in content.rules.items():
                     if rules.setdefault(key, value) != value:
-                        raise content.source.refusal(("rules", key), f"an earlier file has {key} = {rules[key]}")
+                        raise content.source.refusal(
+                            ("rules", key), f"an earlier file has {key} = {rules[key]}"
+                        )
     room, state = _Room(state), state.but(rules=state.rules | rules)
     combatants: list[Parsed] = []
     for name, content in contents:

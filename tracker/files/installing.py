@@ -12,7 +12,9 @@ def install_tables(path: Path) -> int:
     """How many tables there are. Those installed before are kept as `tables.old.toml`."""
     tables, installed = read_tables(path), tables_file()
     if not tables:
-        raise Refusal(f"{path} holds no table: each starts with its name, such as [fumble]")
+        raise Refusal(
+            f"{path} holds no table: each starts with its name, such as [fumble]"
+        )
     text = read_text(path)
     if installed.exists():
         replace_file(installed.with_suffix(".old.toml"), read_text(installed))

@@ -48,7 +48,11 @@ def _file_name(key: _Key) -> str:
 
 
 def _numbers(fields: dict[str, Any], keys: list[str]) -> list[str]:
-    given = [(key, fields[key]) for key in keys if fields.get(key) is not None and fields[key] is not False]
+    given = [
+        (key, fields[key])
+        for key in keys
+        if fields.get(key) is not None and fields[key] is not False
+    ]
     return [key if value is True else f"{key} {spelled(value)}" for key, value in given]
 
 
@@ -74,28 +78,47 @@ class Library:
         fits = self._fits(query, creatures)
         if not fits or not query.strip():
             names = [item.name for item in self.search("", creatures=creatures)]
-            refusal = unknown(f"{CREATURE if creatures else 'gear'} in the library called", query, names)
-            raise Refusal(f"{refusal} (skipped {self.problems[0]})") if self.problems else refusal
+            refusal = unknown(
+                f"{CREATURE if creatures else 'gear'} in the library called",
+                query,
+                names,
+            )
+            raise (
+                Refusal(f"{refusal} (skipped {self.problems[0]})")
+                if self.problems
+                else refusal
+            )
         best = [item for quality, item in fits if quality == fits[0][0]]
         # "mut" means Mutant rather than Mutant Brute, which has more of its own to type.
         stem = min(best, key=lambda item: len(item.name))
-        if all(item is stem or folded(item.name).startswith(f"{folded(stem.name)} ") for item in best):
+        if all(
+            item is stem or folded(item.name).startswith(f"{folded(stem.name)} ")
+            for item in best
+        ):
             return stem
-        raise Refusal(f"{quoted(query)} could be {listing(item.name for item in best)}: type more of it")
+        raise Refusal(
+            f"{quoted(query)} could be {listing(item.name for item in best)}: type more of it"
+        )
 
-    def keep(self, name: str, kind: str, fields: dict[str, Any], *, replace: bool) -> None:
+    def keep(
+        self, name: str, kind: str, fields: dict[str, Any], *, replace: bool
+    ) -> None:
         """Writes one file of its own, which wins over a namesake in any other."""
         name = read_name(name)
         key, text = _key(name, kind), self._toml(name, kind, fields)
         try:
             item = self._read_own(text)[0]
         except Refusal as refusal:
-            raise Refusal(f"cannot keep {name}: {str(refusal).partition(': ')[2]}") from None
+            raise Refusal(
+                f"cannot keep {name}: {str(refusal).partition(': ')[2]}"
+            ) from None
         # Another window may have kept something since the folder was read.
         self.__dict__.pop("_items", None)
         path, old = self.folder / _file_name(key), self._items.get(key)
         if not replace and (path in self._held or (old and old[1].own)):
-            raise Refusal(f"your library already has {name}: add replace to overwrite it")
+            raise Refusal(
+                f"your library already has {name}: add replace to overwrite it"
+            )
         if self._held.get(path, set()) - {key}:
             raise Refusal(f"{path} now holds other things too: rename that file first")
         replace_file(path, text)
@@ -103,13 +126,22 @@ class Library:
 
     def _toml(self, name: str, kind: str, fields: dict[str, Any]) -> str:
         if kind == CREATURE:
-            return tables_toml(self.system, [("[[combatant]]", {"name": name} | fields | {"name": name})])
+            return tables_toml(
+                self.system,
+                [("[[combatant]]", {"name": name} | fields | {"name": name})],
+            )
         kinds = gear_kinds(self.system)
         if kind not in kinds:
             raise unknown("kind of gear", kind, kinds)
         # A sheet may know more about a thing than the command that gives it can say.
-        arguments = {key: value for key, value in fields.items() if key in kinds[kind] and key != "name"}
-        return tables_toml(self.system, [("[[gear]]", {"kind": kind, "name": name} | arguments)])
+        arguments = {
+            key: value
+            for key, value in fields.items()
+            if key in kinds[kind] and key != "name"
+        }
+        return tables_toml(
+            self.system, [("[[gear]]", {"kind": kind, "name": name} | arguments)]
+        )
 
     def _fits(self, query: str, creatures: bool) -> list[tuple[Fit, Item]]:
         wanted = folded(query[: MAX_NAME + 1])
@@ -118,7 +150,10 @@ class Library:
             for (is_creature, _), (name, item) in self._items.items()
             if is_creature == creatures and (quality := fit(wanted, name)) is not None
         ]
-        return [(quality, item) for quality, *_, item in sorted(found, key=lambda row: row[:3])]
+        return [
+            (quality, item)
+            for quality, *_, item in sorted(found, key=lambda row: row[:3])
+        ]
 
     @cached_property
     def _items(self) -> dict[_Key, tuple[str, Item]]:
@@ -133,17 +168,30 @@ class Library:
             for item in self._read_file(path):
                 self._held[path].add(key := _key(item.name, item.kind))
                 (kept if path.name == _file_name(key) else dropped).append(item)
-        return {_key(item.name, item.kind): (folded(item.name), item) for item in (*starter, *dropped, *kept)}
+        return {
+            _key(item.name, item.kind): (folded(item.name), item)
+            for item in (*starter, *dropped, *kept)
+        }
 
     def _starter(self) -> Iterator[Item]:
         if package := self.system.starter_library:
-            text = resources.files(package).joinpath("starter.toml").read_text(encoding="utf-8")
+            text = (
+                resources.files(package)
+                .joinpath("starter.toml")
+                .read_text(encoding="utf-8")
+            )
             yield from self._listed(read_sheets(self.system, text), own=False)
 
     def _paths(self) -> list[Path]:
         try:
             paths = sorted(self.folder.iterdir())
-            return [path for path in paths if path.suffix.lower() == ".toml" and path.name[0] != "." and path.is_file()]
+            return [
+                path
+                for path in paths
+                if path.suffix.lower() == ".toml"
+                and path.name[0] != "."
+                and path.is_file()
+            ]
         except FileNotFoundError:
             return []
         except OSError as error:
@@ -154,7 +202,11 @@ class Library:
         try:
             return self._read_own(read_text(path))
         except Refusal as refusal:
-            self.problems.append(clean(str(refusal) if str(path) in str(refusal) else f"{path}: {refusal}"))
+            self.problems.append(
+                clean(
+                    str(refusal) if str(path) in str(refusal) else f"{path}: {refusal}"
+                )
+            )
             return []
 
     def _read_own(self, text: str) -> list[Item]:
@@ -169,5 +221,13 @@ class Library:
             summary = ", ".join([*_numbers(fields, main)[:_SUMMED_UP], *weapons])
             yield Item(read_name(str(fields["name"])), CREATURE, fields, own, summary)
         for _, kind, fields in sheets.gear:
-            summary = ", ".join(_numbers(fields, [key for key in fields if key != "name"]))
-            yield Item(fields["name"], kind, fields, own, f"{kind}: {summary}" if summary else kind)
+            summary = ", ".join(
+                _numbers(fields, [key for key in fields if key != "name"])
+            )
+            yield Item(
+                fields["name"],
+                kind,
+                fields,
+                own,
+                f"{kind}: {summary}" if summary else kind,
+            )

@@ -33,7 +33,14 @@ class Located(NamedTuple):
 
     def line(self, place: Place) -> int:
         """The line of a key or a list's item, or else of the nearest thing that holds it."""
-        return next((self.lines[place[:end]] for end in range(len(place), 0, -1) if place[:end] in self.lines), 1)
+        return next(
+            (
+                self.lines[place[:end]]
+                for end in range(len(place), 0, -1)
+                if place[:end] in self.lines
+            ),
+            1,
+        )
 
     def refusal(self, place: Place, cause: object) -> Refusal:
         return Refusal(f"line {self.line(place)}: {cause}")
@@ -48,7 +55,9 @@ class _Scanner:
         self._tokens = 0
         self._table: Place = ()
         self._place: Place = ()
-        self._open: list[tuple[str, Place]] = []  # brackets around the present value, and where each opened
+        self._open: list[
+            tuple[str, Place]
+        ] = []  # brackets around the present value, and where each opened
         self._lengths: dict[Place, int] = {}
         self._header = ""
         self._in_key = True
@@ -64,10 +73,14 @@ class _Scanner:
             token = self._key(token) if self._in_key else self._value(token)
         self._line += token.count("\n")
         if len(self._place) + len(self._open) > _DEEPEST:
-            raise Refusal(f"line {self._line}: keys and brackets are nested more than {_DEEPEST} deep")
+            raise Refusal(
+                f"line {self._line}: keys and brackets are nested more than {_DEEPEST} deep"
+            )
         self._tokens += 1
         if self._tokens > _MOST_TOKENS or len(self.lines) > _MOST_PLACES:
-            raise Refusal(f"line {self._line}: a file is limited to about {_MOST_PLACES:,} values: split it")
+            raise Refusal(
+                f"line {self._line}: a file is limited to about {_MOST_PLACES:,} values: split it"
+            )
         return token
 
     def _enter(self, part: str | int) -> None:
@@ -114,17 +127,29 @@ class _Scanner:
 def _syntax_fault(error: ValueError, text: str) -> Refusal:
     rows, position = text.rstrip().split("\n"), _POSITION.search(str(error))
     if not position:
-        number = next((n for n, row in enumerate(rows, 1) if re.search(r"(?<![0-9_])[0-9_]{100}", row)), 1)
+        number = next(
+            (
+                n
+                for n, row in enumerate(rows, 1)
+                if re.search(r"(?<![0-9_])[0-9_]{100}", row)
+            ),
+            1,
+        )
         return Refusal(f"line {number}: a number is too long")
     number = min(int(position[1] or len(rows)), len(rows))
     row, cause = rows[number - 1].strip(), str(error)[: position.start()]
     if re.search("[“”‘’]", row) and '"' not in row:
         cause = 'use straight quotes, as in name = "Meg"'
-    elif re.search(r"(?i)= *+(?!true|false)(?:[a-z]|[0-9]++d[0-9])", row) and "overwrite" not in cause:
+    elif (
+        re.search(r"(?i)= *+(?!true|false)(?:[a-z]|[0-9]++d[0-9])", row)
+        and "overwrite" not in cause
+    ):
         cause = 'text and dice need quotes, as in hp = "2d6"'
     elif "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
         cause = "this key or table is given twice"
-    return Refusal(f"line {number}: {quoted(clean(row))} is not valid TOML: {clean(cause[0].lower() + cause[1:120])}")
+    return Refusal(
+        f"line {number}: {quoted(clean(row))} is not valid TOML: {clean(cause[0].lower() + cause[1:120])}"
+    )
 
 
 def read_located(text: str) -> Located:
@@ -132,7 +157,9 @@ def read_located(text: str) -> Located:
     text = unwrapped(text)
     above = _HEADING.match(text)
     top = above[0] if above and "=" in text[above.end() :] else ""
-    heading = " ".join(row.strip() for row in top.split("\n") if row.strip() and row.strip()[0] != "#")
+    heading = " ".join(
+        row.strip() for row in top.split("\n") if row.strip() and row.strip()[0] != "#"
+    )
     text = "\n" * top.count("\n") + text[len(top) :]
     scanner = _Scanner()
     try:

@@ -2,7 +2,9 @@
 
 import re
 
-_WRAPPING = re.compile(r"\A\ufeff|\x1b\[[0-9;]*+m|^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE)
+_WRAPPING = re.compile(
+    r"\A\ufeff|\x1b\[[0-9;]*+m|^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE
+)
 
 
 def unwrapped(text: str) -> str:

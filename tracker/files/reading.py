@@ -11,14 +11,20 @@ from tracker.files.located import read_located
 def as_text(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
+    text = (
+        UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
+        if data
+        else ""
+    )
     return (text or "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path | str) -> str:
     """`-` is standard input."""
     try:
-        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+        with open(
+            sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-"
+        ) as file:
             data = file.read(MAX_IMPORT_BYTES + 1)
     except OSError as error:
         raise Refusal(f"cannot read {path}: {error.strerror}") from None
@@ -45,7 +51,9 @@ def read_utf8(path: Path) -> str:
     except OSError as error:
         raise Refusal(f"it cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise Refusal("it is not UTF-8 text, which TOML must be: save it as UTF-8") from None
+        raise Refusal(
+            "it is not UTF-8 text, which TOML must be: save it as UTF-8"
+        ) from None
     if len(text) > MAX_IMPORT_BYTES:
         raise Refusal("it is past the limit of 1 MB for a file")
     return text

@@ -13,7 +13,9 @@ from tracker.engine.answers import DEFAULT_ROLLING
 from tracker.files.places import replace_file, settings_file
 from tracker.files.reading import read_toml, read_utf8
 
-_AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+_AnyCase = BeforeValidator(
+    lambda value: value.strip().lower() if isinstance(value, str) else value
+)
 
 
 class Settings(Frozen):
@@ -33,7 +35,9 @@ class Settings(Frozen):
             for key, value in self.rules.get(system.name, {}).items():
                 if key not in system.house_rules:
                     raise unknown("house rule", key, system.house_rules)
-                chosen[key] = pick(f"value of {key}", value, system.house_rules[key].values)
+                chosen[key] = pick(
+                    f"value of {key}", value, system.house_rules[key].values
+                )
         except Refusal as refusal:
             raise Refusal(f"{settings_file()}: {refusal}") from None
         return chosen

@@ -46,12 +46,24 @@ def _shapes(model: type[BaseModel]) -> dict[str, _Shape]:
     shapes = {}
     for key, field in model.model_fields.items():
         parts = _parts(field.annotation)
-        literals = [value for part in parts if get_origin(part) is Literal for value in get_args(part)]
+        literals = [
+            value
+            for part in parts
+            if get_origin(part) is Literal
+            for value in get_args(part)
+        ]
         shapes[key] = _Shape(
             any(get_origin(part) in (tuple, list, frozenset) for part in parts),
             bool in parts,
             tuple(value for value in literals if isinstance(value, str)),
-            next((part for part in parts if isinstance(part, type) and issubclass(part, BaseModel)), None),
+            next(
+                (
+                    part
+                    for part in parts
+                    if isinstance(part, type) and issubclass(part, BaseModel)
+                ),
+                None,
+            ),
         )
     return shapes
 
@@ -83,16 +95,29 @@ def _known(key: str, known: Mapping[str, object], place: Place) -> None:
 def _fitted(value: Any, shape: _Shape, place: Place) -> Any:
     if shape.many:
         items = value if isinstance(value, list) else [value]
-        return [_fitted(item, shape._replace(many=False), (*place, index)) for index, item in enumerate(items)]
+        return [
+            _fitted(item, shape._replace(many=False), (*place, index))
+            for index, item in enumerate(items)
+        ]
     if isinstance(value, dict) and shape.model:
         shapes = _shapes(shape.model)
         for key in value:
             _known(key, shapes, place)
-        return {key: _fitted(item, shapes[key], (*place, key)) for key, item in value.items()}
+        return {
+            key: _fitted(item, shapes[key], (*place, key))
+            for key, item in value.items()
+        }
     if isinstance(value, bool) and not shape.flag:
         raise Fault(place, f"{_key_at(place)} cannot be true or false")
     if isinstance(value, str):
-        return next((choice for choice in shape.choices if choice.casefold() == value.strip().casefold()), value)
+        return next(
+            (
+                choice
+                for choice in shape.choices
+                if choice.casefold() == value.strip().casefold()
+            ),
+            value,
+        )
     return value
 
 
@@ -102,9 +127,13 @@ def read_argument(param: Param, value: Any, place: Place) -> Any:
         raise Fault(place, f"{param.name} takes one value, not a list or a table")
     try:
         word = spelled(value).strip()
-        return pick(param.name, word, param.choices) if param.choices else param.read(word)
+        return (
+            pick(param.name, word, param.choices) if param.choices else param.read(word)
+        )
     except Refusal as refusal:
-        raise Fault(place, refusal if param.choices else f"{param.name}: {refusal}") from None
+        raise Fault(
+            place, refusal if param.choices else f"{param.name}: {refusal}"
+        ) from None
 
 
 def _read_field(param: Param, value: Any, place: Place) -> Any:
@@ -125,7 +154,10 @@ def combatant_fields(system: RuleSystem[Any], table: dict[str, Any]) -> dict[str
         if key not in params:
             fields[key] = _fitted(value, shapes[key], (key,))
         elif key in system.per_copy and isinstance(value, list):
-            fields[key] = [_read_field(params[key], item, (key, index)) for index, item in enumerate(value)]
+            fields[key] = [
+                _read_field(params[key], item, (key, index))
+                for index, item in enumerate(value)
+            ]
         else:
             fields[key] = _read_field(params[key], value, (key,))
     if "name" not in fields:
@@ -136,8 +168,15 @@ def combatant_fields(system: RuleSystem[Any], table: dict[str, Any]) -> dict[str
 def _fault_of(error: ValidationError) -> Fault:
     first, *others = error.errors(include_url=False)
     # A union gives a fault for each of its members, and the deepest is about the one that was meant.
-    fault = max([first, *(f for f in others if f["loc"][:2] == first["loc"][:2])], key=lambda f: len(f["loc"]))
-    place = tuple(part for part in fault["loc"] if isinstance(part, int) or re.fullmatch("[a-z_0-9]+", part))
+    fault = max(
+        [first, *(f for f in others if f["loc"][:2] == first["loc"][:2])],
+        key=lambda f: len(f["loc"]),
+    )
+    place = tuple(
+        part
+        for part in fault["loc"]
+        if isinstance(part, int) or re.fullmatch("[a-z_0-9]+", part)
+    )
     key = next((part for part in reversed(place) if isinstance(part, str)), "")
     cause = fault["msg"].removeprefix("Value error, ")
     if fault["type"] == "missing":
@@ -147,18 +186,26 @@ def _fault_of(error: ValidationError) -> Fault:
     return Fault(place, f"{key}: {cause}" if key else cause)
 
 
-def try_combatant(system: RuleSystem[Any], state: State, fields: dict[str, Any]) -> None:
+def try_combatant(
+    system: RuleSystem[Any], state: State, fields: dict[str, Any]
+) -> None:
     """Adds a combatant to an empty fight with the house rules of `state`, and raises the Fault if that is refused."""
     count = fields.get("count")
     alike = not any(isinstance(fields.get(key), list) for key in system.per_copy)
     if alike and type(count) is int and 2 < count <= MAX_COMBATANTS:
         fields = fields | {"count": 2}  # further copies can show nothing new
     try:
-        resolve(Scene(system, State(rules=state.rules)), Command("import", {"combatants": [fields]}), Sources())
+        resolve(
+            Scene(system, State(rules=state.rules)),
+            Command("import", {"combatants": [fields]}),
+            Sources(),
+        )
     except Refusal as refusal:
         if isinstance(refusal.__context__, ValidationError):
             raise _fault_of(refusal.__context__) from None
-        raise Fault(tuple(key for key in fields if re.match(rf"{key}\b", str(refusal))), refusal) from None
+        raise Fault(
+            tuple(key for key in fields if re.match(rf"{key}\b", str(refusal))), refusal
+        ) from None
 
 
 def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
@@ -166,16 +213,23 @@ def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
     return {
         spec.verb: {param.name: param for param in spec.params if not param.names}
         for spec in system.own_commands
-        if spec.param("name") and [(p.name, p.names) for p in spec.params if p.names] == [("targets", "many")]
+        if spec.param("name")
+        and [(p.name, p.names) for p in spec.params if p.names] == [("targets", "many")]
     }
 
 
-def gear_fields(system: RuleSystem[Any], table: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+def gear_fields(
+    system: RuleSystem[Any], table: dict[str, Any]
+) -> tuple[str, dict[str, Any]]:
     """The verb, and its arguments without the targets."""
     kinds = gear_kinds(system)
     if "kind" not in table:
         raise Fault((), f"gear needs a kind: {', '.join(kinds)}")
-    kind = read_argument(Param("kind", "", choices=tuple(kinds)), _plain(table["kind"], ("kind",)), ("kind",))
+    kind = read_argument(
+        Param("kind", "", choices=tuple(kinds)),
+        _plain(table["kind"], ("kind",)),
+        ("kind",),
+    )
     if (params := kinds.get(kind)) is None:
         raise Fault((), f"{system.title} has no gear")
     fields = {}
@@ -183,6 +237,10 @@ def gear_fields(system: RuleSystem[Any], table: dict[str, Any]) -> tuple[str, di
         if key != "kind":
             _known(key, params, ())
             fields[key] = read_argument(params[key], _plain(value, (key,)), (key,))
-    if missing := [key for key, param in params.items() if key not in fields and (param.required or key == "name")]:
+    if missing := [
+        key
+        for key, param in params.items()
+        if key not in fields and (param.required or key == "name")
+    ]:
         raise Fault((), f"gear of the kind {kind} needs a {missing[0]}")
     return kind, fields

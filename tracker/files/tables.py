@@ -23,9 +23,14 @@ _RESULTS = re.compile(
 def _span(key: str) -> tuple[int, int]:
     found = _RESULTS.fullmatch(re.sub("[‐‑–—−]", "-", " ".join(key.split())))
     if not found:
-        raise Refusal(f'{quoted(key)} is not a result: write 3, "4-6", "20+" or "0 or less"')
+        raise Refusal(
+            f'{quoted(key)} is not a result: write 3, "4-6", "20+" or "0 or less"'
+        )
     first = int(found[1])
-    low, high = -_ENDLESS if found[4] else first, _ENDLESS if found[3] else int(found[2] or first)
+    low, high = (
+        -_ENDLESS if found[4] else first,
+        _ENDLESS if found[3] else int(found[2] or first),
+    )
     if low > high:
         raise Refusal(f'{quoted(key)} runs backwards: write "{high}-{low}"')
     return low, high
@@ -46,7 +51,10 @@ def _rows(source: Located, place: Place, table: dict[str, Any]) -> tuple[TableRo
     for (lower, lower_key), (higher, key) in pairwise(rows):
         if higher.low <= lower.high:
             later = max((*place, lower_key), (*place, key), key=source.line)
-            raise source.refusal(later, f"{quoted(lower_key)} and {quoted(key)} overlap in the table {place[-1]}")
+            raise source.refusal(
+                later,
+                f"{quoted(lower_key)} and {quoted(key)} overlap in the table {place[-1]}",
+            )
     return tuple(row for row, _ in rows)
 
 
@@ -55,7 +63,10 @@ def _named_tables(source: Located) -> Iterator[tuple[Place, dict[str, Any]]]:
         if name == "title" and isinstance(table, str):
             continue
         if not isinstance(table, dict):
-            raise source.refusal((name,), f"{quoted(name)} is in no table: put a line such as [III] or [fumble] above")
+            raise source.refusal(
+                (name,),
+                f"{quoted(name)} is in no table: put a line such as [III] or [fumble] above",
+            )
         if name == "crit" and all(isinstance(inner, dict) for inner in table.values()):
             yield from (((name, inner), rows) for inner, rows in table.items())
         else:

@@ -20,9 +20,13 @@ class Completion(NamedTuple):
 
 def suggestions(param: Param, state: State, args: Args) -> list[str]:
     if param.names:
-        groups = [who.group for who in state.in_order() if who.group and param.names != "one"]
+        groups = [
+            who.group for who in state.in_order() if who.group and param.names != "one"
+        ]
         sides = SIDES if param.names != "one" else ()
-        return list(dict.fromkeys([*(who.label for who in state.in_order()), *groups, *sides]))
+        return list(
+            dict.fromkeys([*(who.label for who in state.in_order()), *groups, *sides])
+        )
     offer = param.options or param.hints
     try:
         return list(offer(state, args) if offer else param.choices)
@@ -31,10 +35,16 @@ def suggestions(param: Param, state: State, args: Args) -> list[str]:
 
 
 def starting(text: str, candidates: Sequence[str]) -> list[str]:
-    return [candidate for candidate in candidates if candidate.casefold().startswith(text.casefold())]
+    return [
+        candidate
+        for candidate in candidates
+        if candidate.casefold().startswith(text.casefold())
+    ]
 
 
-def _argument(spec: CommandSpec, done: list[Word], last: Word, state: State) -> list[str]:
+def _argument(
+    spec: CommandSpec, done: list[Word], last: Word, state: State
+) -> list[str]:
     slots = [param for param in spec.params if param.place in ("position", "rest")]
     args: dict[str, Any] = {}
     for word in done:
@@ -48,14 +58,25 @@ def _argument(spec: CommandSpec, done: list[Word], last: Word, state: State) -> 
         return [f"{last.key}={quote(value)}" for value in starting(last.value, values)]
     words = []
     if slots:
-        head, comma, tail = last.value.rpartition(",") if slots[0].names else ("", "", last.value)
-        words = [quote(head + comma + value) for value in starting(tail, suggestions(slots[0], state, args))]
+        head, comma, tail = (
+            last.value.rpartition(",") if slots[0].names else ("", "", last.value)
+        )
+        words = [
+            quote(head + comma + value)
+            for value in starting(tail, suggestions(slots[0], state, args))
+        ]
         if slots[0].required or slots[0].place == "rest":
             return words
     used = {word.key or word.value.casefold() for word in done}
-    keys = [p.name + ("=" if p.place == "key" else "") for p in spec.params if p.place in ("key", "flag")]
+    keys = [
+        p.name + ("=" if p.place == "key" else "")
+        for p in spec.params
+        if p.place in ("key", "flag")
+    ]
     keys += [f"{key}=" for key in spec.answers]
-    return words + starting(last.value, [key for key in dict.fromkeys(keys) if key.rstrip("=") not in used])
+    return words + starting(
+        last.value, [key for key in dict.fromkeys(keys) if key.rstrip("=") not in used]
+    )
 
 
 def complete(text: str, specs: Specs, state: State) -> Completion:
@@ -70,4 +91,6 @@ def complete(text: str, specs: Specs, state: State) -> Completion:
     spec = specs.get(done[0].value.casefold())
     if spec and spec.verb == "help":
         return Completion(last.start, starting(last.value, sorted(specs)))
-    return Completion(last.start, _argument(spec, done[1:], last, state) if spec else [])
+    return Completion(
+        last.start, _argument(spec, done[1:], last, state) if spec else []
+    )

@@ -12,13 +12,21 @@ _RANGE = re.compile(r"(.*[^0-9])([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
 def _exact(state: State, wanted: str) -> list[Combatant]:
     if wanted in state.combatants:
         return [state.combatants[wanted]]
-    return [who for who in state.in_order() if wanted in (who.name.casefold(), who.label.casefold())]
+    return [
+        who
+        for who in state.in_order()
+        if wanted in (who.name.casefold(), who.label.casefold())
+    ]
 
 
 def _has_left(state: State, wanted: str) -> bool:
     """Such a label must not pass for the start of someone else's."""
     gone = state.removed
-    return wanted in gone or wanted in state.reserved or any(who.name.casefold() == wanted for who in gone.values())
+    return (
+        wanted in gone
+        or wanted in state.reserved
+        or any(who.name.casefold() == wanted for who in gone.values())
+    )
 
 
 def matches(state: State, word: str) -> list[Combatant]:
@@ -29,7 +37,11 @@ def matches(state: State, word: str) -> list[Combatant]:
     if _has_left(state, wanted):
         return []
     everyone = list(state.in_order())
-    found = [who for who in everyone if who.label.startswith(wanted) or who.name.casefold().startswith(wanted)]
+    found = [
+        who
+        for who in everyone
+        if who.label.startswith(wanted) or who.name.casefold().startswith(wanted)
+    ]
     for inner in (f" {wanted} ", f" {wanted}"):
         found = found or [who for who in everyone if inner in f"{who.name.casefold()} "]
     return found
@@ -38,34 +50,58 @@ def matches(state: State, word: str) -> list[Combatant]:
 def find_one(state: State, word: str) -> str:
     found = matches(state, word)
     if len(found) > 1:
-        raise Refusal(f"{quoted(word)} could be {listing(who.label for who in found)}: type a label")
+        raise Refusal(
+            f"{quoted(word)} could be {listing(who.label for who in found)}: type a label"
+        )
     if not found and _has_left(state, word.casefold()):
         raise Refusal(f"{word} is no longer in the fight")
     if not found:
-        known = [name for who in state.in_order() for name in (who.short_name, who.group) if name]
+        known = [
+            name
+            for who in state.in_order()
+            for name in (who.short_name, who.group)
+            if name
+        ]
         raise unknown("combatant", word, dict.fromkeys(known))
     return found[0].label
 
 
 def _collective(state: State, wanted: str) -> list[Combatant] | None:
-    if members := [who for who in state.in_order() if who.group and who.group.casefold() == wanted]:
+    if members := [
+        who for who in state.in_order() if who.group and who.group.casefold() == wanted
+    ]:
         return members
     if wanted in (*SIDES, _EVERYONE):
         return [who for who in state.in_order() if wanted in (who.side, _EVERYONE)]
     if span := _RANGE.fullmatch(wanted):
-        numbered = (re.fullmatch(rf"{re.escape(span[1])}([0-9]+)", who.label) for who in state.in_order())
-        return [state.combatants[m[0]] for m in numbered if m and int(span[2]) <= int(m[1]) <= int(span[3])] or None
+        numbered = (
+            re.fullmatch(rf"{re.escape(span[1])}([0-9]+)", who.label)
+            for who in state.in_order()
+        )
+        return [
+            state.combatants[m[0]]
+            for m in numbered
+            if m and int(span[2]) <= int(m[1]) <= int(span[3])
+        ] or None
     return None
 
 
 def _fit(who: Combatant, kind: str) -> bool:
-    unfit = {"curable": ("dead",), "living": ("dead", "out"), "standing": ("dead", "out", "dying")}
+    unfit = {
+        "curable": ("dead",),
+        "living": ("dead", "out"),
+        "standing": ("dead", "out", "dying"),
+    }
     return who.status not in unfit.get(kind, ())
 
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
     whole = word.casefold()
-    parts = [word] if "," not in word or _exact(state, whole) or _collective(state, whole) else word.split(",")
+    parts = (
+        [word]
+        if "," not in word or _exact(state, whole) or _collective(state, whole)
+        else word.split(",")
+    )
     labels: list[str] = []
     for part in filter(None, map(str.strip, parts)):
         wanted = part.casefold()

@@ -49,14 +49,23 @@ def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
     """One answer, or one for each member of a group that is named."""
     address = _ADDRESS.fullmatch(word.key)
     if not address or address[2] not in spec.answers:
-        keys = [*(param.name for param in spec.params if param.place in ("key", "flag")), *spec.answers]
+        keys = [
+            *(param.name for param in spec.params if param.place in ("key", "flag")),
+            *spec.answers,
+        ]
         raise unknown(f"{spec.verb} key", address[2] if address else word.key, keys)
     if not word.value:
         raise Refusal(f"{word.key}= needs a value")
     who = address[1] or ""
     # A newcomer's label does not exist yet, so it is checked once the command has run.
-    owners = find_many(state, who) if who and spec.verb not in ("add", "import", "recruit") else [who]
-    return [Answer(address[2], word.value, owner, int(address[3] or 1)) for owner in owners]
+    owners = (
+        find_many(state, who)
+        if who and spec.verb not in ("add", "import", "recruit")
+        else [who]
+    )
+    return [
+        Answer(address[2], word.value, owner, int(address[3] or 1)) for owner in owners
+    ]
 
 
 def check_once(answers: Sequence[Answer]) -> None:
@@ -69,7 +78,9 @@ def check_quotes(words: Sequence[Word]) -> None:
         raise Refusal('a double quote is not closed: add the second "')
 
 
-def _bind(spec: CommandSpec, words: Sequence[Word], text: str) -> tuple[dict[str, str], list[Word]]:
+def _bind(
+    spec: CommandSpec, words: Sequence[Word], text: str
+) -> tuple[dict[str, str], list[Word]]:
     """The text typed for each parameter, and the words that may be answers."""
     typed: dict[str, str] = {}
     others: list[Word] = []
@@ -77,11 +88,17 @@ def _bind(spec: CommandSpec, words: Sequence[Word], text: str) -> tuple[dict[str
     for word in words:
         if slots and slots[0].place == "rest":
             rest = text[word.start :]
-            typed[slots[0].name] = unquote(rest) if rest == word.raw and rest[0] == '"' == rest[-1] else rest
+            typed[slots[0].name] = (
+                unquote(rest)
+                if rest == word.raw and rest[0] == '"' == rest[-1]
+                else rest
+            )
             break
         check_quotes([word])
         param = spec.param(word.key or word.raw.casefold())
-        if word.key and (param is None or (word.key in spec.answers and param.place == "position")):
+        if word.key and (
+            param is None or (word.key in spec.answers and param.place == "position")
+        ):
             others.append(word)
             continue
         if word.key and param:
@@ -93,8 +110,12 @@ def _bind(spec: CommandSpec, words: Sequence[Word], text: str) -> tuple[dict[str
         else:
             flags = [param.name for param in spec.params if param.place == "flag"]
             if close := nearest(word.value, flags):
-                raise Refusal(f"{quoted(word.raw)} is one word too many: did you mean {close}?")
-            raise Refusal(f"{quoted(word.raw)} is one word too many: put a name with spaces in double quotes")
+                raise Refusal(
+                    f"{quoted(word.raw)} is one word too many: did you mean {close}?"
+                )
+            raise Refusal(
+                f"{quoted(word.raw)} is one word too many: put a name with spaces in double quotes"
+            )
         if param.name in typed:
             raise Refusal(f"{param.name} is given twice")
         typed[param.name] = value
@@ -102,7 +123,9 @@ def _bind(spec: CommandSpec, words: Sequence[Word], text: str) -> tuple[dict[str
     return typed, others
 
 
-def read_args(spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None) -> dict[str, Any]:
+def read_args(
+    spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None
+) -> dict[str, Any]:
     args = dict(known or {})
     for param in spec.params:
         if param.name in typed:
@@ -124,7 +147,11 @@ def parse(text: str, specs: Specs, state: State) -> Request:
 
 
 def as_typed(value: Any) -> str:
-    return ",".join(str(item).removeprefix("@") for item in value) if isinstance(value, list) else spelled(value)
+    return (
+        ",".join(str(item).removeprefix("@") for item in value)
+        if isinstance(value, list)
+        else spelled(value)
+    )
 
 
 def spell(spec: CommandSpec, args: Args) -> str:

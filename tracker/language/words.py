@@ -31,7 +31,11 @@ def unquote(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    return text if re.fullmatch(r'[^\s"=#][^\s"=]*', text) else '"' + text.replace('"', '""') + '"'
+    return (
+        text
+        if re.fullmatch(r'[^\s"=#][^\s"=]*', text)
+        else '"' + text.replace('"', '""') + '"'
+    )
 
 
 def tidy(text: str) -> str:
@@ -45,7 +49,14 @@ def split(text: str) -> list[Word]:
     for match in _WORD.finditer(text):
         keyed = _KEY.match(match[0])
         key = (keyed[1] or keyed[2] + keyed[3]).casefold() if keyed else ""
-        words.append(Word(key, unquote(match[0][keyed.end() if keyed else 0 :]), match[0], match.start()))
+        words.append(
+            Word(
+                key,
+                unquote(match[0][keyed.end() if keyed else 0 :]),
+                match[0],
+                match.start(),
+            )
+        )
     return words
 
 

@@ -45,11 +45,17 @@ class _EntryBody(Frozen):
 
 
 def newer(what: str) -> Refusal:
-    return Refusal(f"this fight was saved by a newer version of {what}: upgrade to open it")
+    return Refusal(
+        f"this fight was saved by a newer version of {what}: upgrade to open it"
+    )
 
 
 def read_header(body: Any) -> Header:
-    if isinstance(body, dict) and isinstance(body.get("format"), int) and body["format"] > FORMAT:
+    if (
+        isinstance(body, dict)
+        and isinstance(body.get("format"), int)
+        and body["format"] > FORMAT
+    ):
         raise newer("tracker")
     return Header.model_validate(body)
 
@@ -74,12 +80,21 @@ class Codec:
         return fields
 
     def _sheet(self, version: int, fields: dict[str, Any]) -> Sheet:
-        sheet: Sheet = self.system.sheet_type.model_validate(self._upgraded(version, fields))
+        sheet: Sheet = self.system.sheet_type.model_validate(
+            self._upgraded(version, fields)
+        )
         return sheet
 
     def entry_body(self, entry: Entry) -> dict[str, Any]:
-        events = [{"tag": e.tag, **e.model_dump(mode="json", exclude_defaults=True)} for e in entry.events]
-        fields = {name: value for name, value in entry._asdict().items() if value and name != "number"}
+        events = [
+            {"tag": e.tag, **e.model_dump(mode="json", exclude_defaults=True)}
+            for e in entry.events
+        ]
+        fields = {
+            name: value
+            for name, value in entry._asdict().items()
+            if value and name != "number"
+        }
         return {"v": self.system.version, **fields, "events": events}
 
     def entry(self, number: int, body: Any) -> Entry:
@@ -90,7 +105,11 @@ class Codec:
             if event["tag"] == "changed":
                 event["fields"] = self._upgraded(version, event["fields"])
             kind = _event_types()[event["tag"]]
-            events.append(kind.model_validate(event, context=lambda sheet: self._sheet(version, sheet)))
+            events.append(
+                kind.model_validate(
+                    event, context=lambda sheet: self._sheet(version, sheet)
+                )
+            )
         fields["events"] = tuple(events)
         return Entry(number, **fields)
 
@@ -98,18 +117,38 @@ class Codec:
         self._refuse_newer(body)
         events = body["events"]
         facts = tuple(
-            (str(event["kind"]), str(event["who"]), str(event.get("by", "")), int(event.get("amount", 1)))
+            (
+                str(event["kind"]),
+                str(event["who"]),
+                str(event.get("by", "")),
+                int(event.get("amount", 1)),
+            )
             for event in events
             if event["tag"] == "fact"
         )
-        mentions = frozenset(str(span[2]) for sentence in body.get("sentences", ()) for span in sentence[0] if span[2])
-        return Outline(int(body.get("round", 0)), any(event.get("acts") for event in events), facts, mentions)
+        mentions = frozenset(
+            str(span[2])
+            for sentence in body.get("sentences", ())
+            for span in sentence[0]
+            if span[2]
+        )
+        return Outline(
+            int(body.get("round", 0)),
+            any(event.get("acts") for event in events),
+            facts,
+            mentions,
+        )
 
     def snapshot_body(self, state: State) -> dict[str, Any]:
-        return {"v": self.system.version, "state": state.model_dump(mode="json", exclude_defaults=True)}
+        return {
+            "v": self.system.version,
+            "state": state.model_dump(mode="json", exclude_defaults=True),
+        }
 
     def snapshot(self, body: Any) -> State:
         self._refuse_newer(body)
-        state = State.model_validate(body["state"], context=lambda sheet: self._sheet(body["v"], sheet))
+        state = State.model_validate(
+            body["state"], context=lambda sheet: self._sheet(body["v"], sheet)
+        )
         state.check()
         return state

@@ -37,7 +37,16 @@ class BadFrame(Exception):
 
 def pack(frame: Frame, index: int) -> bytes:
     links = _LINKS.pack(
-        0xCE, len(frame.body), 0xCE, crc32(frame.body), 0xA1, frame.kind, 0xCE, frame.parent, 0xCE, frame.number
+        0xCE,
+        len(frame.body),
+        0xCE,
+        crc32(frame.body),
+        0xA1,
+        frame.kind,
+        0xCE,
+        frame.parent,
+        0xCE,
+        frame.number,
     )
     # Seeding the check with the record's place also catches records that were dropped or swapped.
     return _LEAD.pack(_MAGIC, crc32(links, index)) + links + frame.body
@@ -47,8 +56,14 @@ def read_frames(file: BinaryIO, index: int) -> Iterator[Frame]:
     """Each whole record from here on. It stops quietly at one that is cut short."""
     while len(prefix := file.read(PREFIX)) == PREFIX:
         magic, check = _LEAD.unpack_from(prefix)
-        _, size, _, crc, _, kind, _, parent, _, number = _LINKS.unpack_from(prefix, _LEAD.size)
-        if magic != _MAGIC or check != crc32(prefix[_LEAD.size :], index) or size > MAX_BODY:
+        _, size, _, crc, _, kind, _, parent, _, number = _LINKS.unpack_from(
+            prefix, _LEAD.size
+        )
+        if (
+            magic != _MAGIC
+            or check != crc32(prefix[_LEAD.size :], index)
+            or size > MAX_BODY
+        ):
             if not any(prefix) and _only_zeros(file):
                 return  # a power cut can leave a file longer than what was written to it
             raise BadFrame
@@ -70,7 +85,9 @@ def encode(value: Any) -> bytes:
     try:
         body = msgpack.packb(value)
     except (OverflowError, UnicodeError):
-        raise Refusal("not done: a save cannot hold a number that large, or text that is not UTF-8") from None
+        raise Refusal(
+            "not done: a save cannot hold a number that large, or text that is not UTF-8"
+        ) from None
     if len(body) > MAX_BODY or (len(body) > _MAX_LIST and not _decodes(body)):
         limit = f"{MAX_BODY // 2**20} MB and {_MAX_CONTAINERS:,} parts"
         raise Refusal(f"one entry is limited to {limit} in the save: do it in several")
@@ -98,5 +115,10 @@ def decode(body: bytes) -> Any:
     # A list or map takes one byte on disk and sixty in memory, so a big record's are counted.
     hook = counted if len(body) > _MAX_CONTAINERS else None
     return msgpack.unpackb(
-        body, object_hook=hook, list_hook=hook, max_ext_len=0, max_bin_len=0, max_array_len=_MAX_LIST
+        body,
+        object_hook=hook,
+        list_hook=hook,
+        max_ext_len=0,
+        max_bin_len=0,
+        max_array_len=_MAX_LIST,
     )

@@ -93,7 +93,9 @@ class Journal:
 
     def _forget(self) -> None:
         self.generation += 1
-        self.offsets = array("Q", [0])  # one more than there are records: the last is the end
+        self.offsets = array(
+            "Q", [0]
+        )  # one more than there are records: the last is the end
         self.kinds, self.parents, self.numbers = bytearray(), array("I"), array("I")
         self.snapshots: dict[int, int] = {}
         self.before_correction: dict[int, int] = {}
@@ -117,7 +119,10 @@ class Journal:
         index = len(self.kinds)
         if (kind == HEADER) != (index == 0) or index >= MAX_RECORDS:
             raise BadFrame
-        if bool(number) != (kind in (ENTRY, REVISION, CORRECTION)) or number > _MAX_NUMBER:
+        if (
+            bool(number) != (kind in (ENTRY, REVISION, CORRECTION))
+            or number > _MAX_NUMBER
+        ):
             raise BadFrame
         if index and (parent >= index or self.kinds[parent] not in _NODES):
             raise BadFrame
@@ -143,14 +148,20 @@ class Journal:
             self.last_number = number
 
     def _last_prefix(self) -> bytes:
-        return os.pread(self.descriptor, PREFIX, self.offsets[-2]) if self.kinds else b""
+        return (
+            os.pread(self.descriptor, PREFIX, self.offsets[-2]) if self.kinds else b""
+        )
 
     def _scan(self) -> None:
         status = os.fstat(self.descriptor)
         if status.st_size > MAX_SAVE_BYTES:
-            raise Refusal(f"{self.path} is past the limit of {MAX_SAVE_BYTES // 2**20} MB for a save")
+            raise Refusal(
+                f"{self.path} is past the limit of {MAX_SAVE_BYTES // 2**20} MB for a save"
+            )
         # Anything but growth means that what was read before may no longer be there.
-        rewritten = status.st_size < self.end or (status.st_size == self.size and self.changed())
+        rewritten = status.st_size < self.end or (
+            status.st_size == self.size and self.changed()
+        )
         if self.damaged or rewritten or self._last_prefix() != self._seal:
             self._forget()
         self.size, self._stamp = status.st_size, (status.st_size, status.st_mtime_ns)
@@ -199,7 +210,9 @@ class Journal:
     def locked(self) -> Iterator[None]:
         """Holds the file, up to date, for one command. Nothing inside may wait for a terminal."""
         if not self._lock(fcntl.LOCK_EX, LOCK_PATIENCE):
-            raise Refusal("another program has been holding the save for seconds: try again")
+            raise Refusal(
+                "another program has been holding the save for seconds: try again"
+            )
         try:
             self._scan()
             yield
@@ -208,32 +221,52 @@ class Journal:
 
     def body(self, index: int) -> bytes:
         start, end = self.offsets[index], self.offsets[index + 1]
-        frame = next(read_frames(BytesIO(os.pread(self.descriptor, end - start, start)), index), None)
+        frame = next(
+            read_frames(BytesIO(os.pread(self.descriptor, end - start, start)), index),
+            None,
+        )
         if frame is None:
             raise BadFrame
         return frame.body
 
     def chunks(self, start: int, end: int) -> Iterator[bytes]:
-        return (os.pread(self.descriptor, min(2**20, end - at), at) for at in range(start, end, 2**20))
+        return (
+            os.pread(self.descriptor, min(2**20, end - at), at)
+            for at in range(start, end, 2**20)
+        )
 
     def _check_writable(self, records: int, size: int) -> None:
         if self.damaged:
-            raise Refusal(f"{self.path} is damaged, and is never written over: tracker recover copies what is whole")
+            raise Refusal(
+                f"{self.path} is damaged, and is never written over: tracker recover copies what is whole"
+            )
         if self.read_only:
-            raise Refusal(f"the save cannot be written ({self.read_only}): save a copy elsewhere and play that")
+            raise Refusal(
+                f"the save cannot be written ({self.read_only}): save a copy elsewhere and play that"
+            )
         try:
             in_place = os.path.samestat(os.stat(self.path), os.fstat(self.descriptor))
         except OSError:
             in_place = False
         if not in_place:
-            raise Refusal(f"{self.path} has been moved, replaced or deleted: save a copy, or open it again")
-        if self.end + size > MAX_SAVE_BYTES or len(self) + records > MAX_RECORDS or self.last_number >= _MAX_NUMBER:
+            raise Refusal(
+                f"{self.path} has been moved, replaced or deleted: save a copy, or open it again"
+            )
+        if (
+            self.end + size > MAX_SAVE_BYTES
+            or len(self) + records > MAX_RECORDS
+            or self.last_number >= _MAX_NUMBER
+        ):
             limit = f"{MAX_SAVE_BYTES // 2**20} MB or {MAX_RECORDS:,} records"
-            raise Refusal(f"the save has reached its limit of {limit}: carry the party into a new fight")
+            raise Refusal(
+                f"the save has reached its limit of {limit}: carry the party into a new fight"
+            )
 
     def append(self, frames: list[Frame]) -> None:
         """Adds all of the records or none, and returns once they are on disk. Call it while `locked`."""
-        data = b"".join(pack(frame, index) for index, frame in enumerate(frames, len(self)))
+        data = b"".join(
+            pack(frame, index) for index, frame in enumerate(frames, len(self))
+        )
         self._check_writable(len(frames), len(data))
         if self.size > self.end:
             # The save's own name may leave no room for a suffix.
@@ -244,12 +277,16 @@ class Journal:
                 os.ftruncate(self.descriptor, self.end)
             written = 0
             while written < len(data):
-                written += os.pwrite(self.descriptor, data[written:], self.end + written)
+                written += os.pwrite(
+                    self.descriptor, data[written:], self.end + written
+                )
             os.fsync(self.descriptor)
         except OSError as error:
             with suppress(OSError):
                 os.ftruncate(self.descriptor, self.end)
-            raise Refusal(f"not done, because the save cannot be written: {error.strerror}") from None
+            raise Refusal(
+                f"not done, because the save cannot be written: {error.strerror}"
+            ) from None
         for frame in frames:
             self._index(frame.kind, frame.parent, frame.number, len(frame.body))
         status = os.fstat(self.descriptor)

@@ -14,7 +14,9 @@ _CHECK_EVERY = 2**20  # bytes read, so a save of ordinary size is never asked ab
 
 
 def _peak() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
 
 
 # A process inherits its parent's peak.
@@ -29,5 +31,7 @@ class MemoryGuard:
         self._unchecked += size
         if self._unchecked >= _CHECK_EVERY:
             if _peak() - _AT_START > MAX_GROWTH:
-                raise Refusal(f"reading {self.path} goes past the limit of {MAX_GROWTH // 2**20:,} MB of memory")
+                raise Refusal(
+                    f"reading {self.path} goes past the limit of {MAX_GROWTH // 2**20:,} MB of memory"
+                )
             self._unchecked = 0

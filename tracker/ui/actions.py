@@ -20,16 +20,30 @@ def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
 
 
 _UP, _DOWN = _action("up", "k up", "Move up"), _action("down", "j down", "Move down")
-_ENDS = (_action("first", "home", "Go to the first"), _action("last", "end", "Go to the last"))
-_PAGES = (_action("page_up", "pageup", "Move up a page"), _action("page_down", "pagedown", "Move down a page"))
-_HELP, _QUIT = _action("help", "?", "Help", "help"), _action("quit", "q", "Quit; everything is saved")
+_ENDS = (
+    _action("first", "home", "Go to the first"),
+    _action("last", "end", "Go to the last"),
+)
+_PAGES = (
+    _action("page_up", "pageup", "Move up a page"),
+    _action("page_down", "pagedown", "Move down a page"),
+)
+_HELP, _QUIT = (
+    _action("help", "?", "Help", "help"),
+    _action("quit", "q", "Quit; everything is saved"),
+)
 _THEME = _action("theme", "T", "Choose a theme")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
 
 def _attacks(burnable: str) -> tuple[Action, ...]:
     return (
-        _action("attack", "a", "The active combatant attacks, then each of their group", "attack"),
+        _action(
+            "attack",
+            "a",
+            "The active combatant attacks, then each of their group",
+            "attack",
+        ),
         _action("attack_cursor", "A", "The one under the cursor attacks"),
         _action("attack_group", "g", "The whole active group attacks"),
         _action("burn", "b", f"Spend the {burnable} that would turn the last miss"),
@@ -80,16 +94,22 @@ _AFTER_ATTACKS = (
     _action("tables", "", "Install your own tables"),
     _action("ascii", "", "Switch ASCII-only drawing on or off"),
     _THEME,
-    _action("palette", "ctrl+p P", "The palette of all actions and commands", "palette"),
+    _action(
+        "palette", "ctrl+p P", "The palette of all actions and commands", "palette"
+    ),
     _HELP,
     _QUIT,
 )
 FIGHT = (*_attacks(RuleSystem.burnable), *_AFTER_ATTACKS)
 
 LOG = (
-    _action("amend", "enter e", "Change this entry's rolls, choices or arguments", "amend"),
+    _action(
+        "amend", "enter e", "Change this entry's rolls, choices or arguments", "amend"
+    ),
     _action("void", "v x", "Strike this entry", "void"),
-    _action("insert", "i", "Put a forgotten command before this entry", "insert before"),
+    _action(
+        "insert", "i", "Put a forgotten command before this entry", "insert before"
+    ),
     _action("burn", "b", "Spend what would turn this entry's miss"),
     _action("replay", "r R", "Replay from this entry", "replay"),
     _action("undo", "u", "Undo", "undo"),
@@ -144,15 +164,30 @@ START = (
     _QUIT._replace(hint="quit"),
 )
 
-WATCH = (_DOWN._replace(hint="next sheet"), _UP._replace(hint="previous"), _action("quit", "q", "Quit", "quit"))
+WATCH = (
+    _DOWN._replace(hint="next sheet"),
+    _UP._replace(hint="previous"),
+    _action("quit", "q", "Quit", "quit"),
+)
 
-TABLES = {"The fight": FIGHT, "The log": LOG, "The replay": REPLAY, "The start screen": START, "Watching": WATCH}
+TABLES = {
+    "The fight": FIGHT,
+    "The log": LOG,
+    "The replay": REPLAY,
+    "The start screen": START,
+    "Watching": WATCH,
+}
 
 
 def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """The commands that have a key of their own. Each asks for the rest of its line."""
-    keyed = sorted((spec for spec in system.commands.values() if spec.key), key=lambda spec: not spec.key_help)
-    return tuple(Action(spec.verb, (spec.key,), spec.help, spec.key_help) for spec in keyed)
+    keyed = sorted(
+        (spec for spec in system.commands.values() if spec.key),
+        key=lambda spec: not spec.key_help,
+    )
+    return tuple(
+        Action(spec.verb, (spec.key,), spec.help, spec.key_help) for spec in keyed
+    )
 
 
 def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
@@ -160,22 +195,39 @@ def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     return (*_attacks(system.burnable), *command_actions(system), *_AFTER_ATTACKS)
 
 
-def rebound(actions: Iterable[Action], chosen: Mapping[str, str | list[str]]) -> tuple[Action, ...]:
+def rebound(
+    actions: Iterable[Action], chosen: Mapping[str, str | list[str]]
+) -> tuple[Action, ...]:
     """`actions` with the user's keys. A key that the user gives to one action leaves the others."""
     actions = tuple(actions)
     own = {
-        action.name: tuple(key if len(key) == 1 else key.lower() for key in ([keys] if isinstance(keys, str) else keys))
+        action.name: tuple(
+            key if len(key) == 1 else key.lower()
+            for key in ([keys] if isinstance(keys, str) else keys)
+        )
         for action in actions
         if (keys := chosen.get(action.name)) is not None
     }
     taken = {key for keys in own.values() for key in keys}
     return tuple(
-        action._replace(keys=own.get(action.name, tuple(key for key in action.keys if key not in taken)))
+        action._replace(
+            keys=own.get(
+                action.name, tuple(key for key in action.keys if key not in taken)
+            )
+        )
         for action in actions
     )
 
 
-_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn"}
+_KEY_NAMES = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "escape": "Esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+}
 
 
 def key_name(key: str) -> str:

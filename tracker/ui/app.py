@@ -1,4 +1,4 @@
-"""The Textual app: it passes the terminal's events to the desk, and the desk's frames to the canvas."""
+"""The Textual app: it passes the terminal's events to the stack, and the stack's frames to the canvas."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from textual import events
 from textual.app import App, ComposeResult
 
 from tracker.ui.canvas import Canvas
-from tracker.ui.desk import Desk
+from tracker.ui.stack import LayerStack
 
 TICK_SECONDS = 0.1
 _ALIASES = {"ctrl+j": "enter", "ctrl+h": "backspace", "newline": "enter"}
@@ -25,14 +25,14 @@ def _keys(event: events.Key) -> list[str]:
 class TrackerApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, stack: LayerStack) -> None:
         super().__init__(ansi_color=True)
-        self.desk, self.canvas = desk, Canvas(desk.theme)
+        self.stack, self.canvas = stack, Canvas(stack.theme)
         self.failure: Exception | None = None
         self._ticker: asyncio.TimerHandle | None = None
-        desk.on_quit = self.exit
+        stack.on_quit = self.exit
         if self.console.color_system == "standard":
-            desk.use_sixteen_colours()
+            stack.use_sixteen_colours()
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -43,8 +43,8 @@ class TrackerApp(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         if self._ticker:
             self._ticker.cancel()
-        self.desk.on_quit = lambda: None
-        self.desk.quit()
+        self.stack.on_quit = lambda: None
+        self.stack.quit()
 
     def on_resize(self, event: events.Resize) -> None:
         self._step(lambda: True, event.size)
@@ -52,28 +52,42 @@ class TrackerApp(App[None], inherit_bindings=False):
     def _tick(self) -> None:
         # A plain timer of the loop costs a fraction of Textual's, and this one runs all evening.
         self._ticker = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
-        self._step(self.desk.tick)
+        self._step(self.stack.tick)
 
-    def _step(self, work: Callable[[], bool | None], size: tuple[int, int] | None = None) -> None:
+    def _step(
+        self, work: Callable[[], bool | None], size: tuple[int, int] | None = None
+    ) -> None:
         """Does `work`, then draws unless it says that nothing changed."""
         try:
-            if self.desk.layers and work() is not False and self.desk.layers:
-                self.canvas.show(self.desk.frame(*(size or self.size)), self.desk.theme, self.desk.ascii_only)
+            if self.stack.layers and work() is not False and self.stack.layers:
+                self.canvas.show(
+                    self.stack.frame(*(size or self.size)),
+                    self.stack.theme,
+                    self.stack.ascii_only,
+                )
         except Exception as error:
             # Reported in one line once the terminal is restored. Textual would print the locals.
             self.failure = self.failure or error
             self.exit()
 
     async def on_event(self, event: events.Event) -> None:
-        desk = self.desk
+        stack = self.stack
         if isinstance(event, events.Key):
             for key in _keys(event):
-                self._step(lambda: desk.key(key))  # noqa: B023
+                self._step(lambda: stack.key(key))  # noqa: B023
         elif isinstance(event, events.Paste):
-            self._step(lambda: desk.paste(event.text))
+            self._step(lambda: stack.paste(event.text))
         elif isinstance(event, events.MouseDown):
-            self._step(lambda: desk.click(self.canvas.token_at(int(event.screen_x), int(event.screen_y))))
+            self._step(
+                lambda: stack.click(
+                    self.canvas.token_at(int(event.screen_x), int(event.screen_y))
+                )
+            )
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-            self._step(lambda: desk.key("down" if isinstance(event, events.MouseScrollDown) else "up"))
+            self._step(
+                lambda: stack.key(
+                    "down" if isinstance(event, events.MouseScrollDown) else "up"
+                )
+            )
         elif not isinstance(event, events.MouseEvent):
             await super().on_event(event)

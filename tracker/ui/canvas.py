@@ -17,7 +17,10 @@ _style = lru_cache(maxsize=512)(style_of)
 
 def _shared(old: Line, new: Line) -> int:
     """How many spans both lines start with."""
-    return next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    return next(
+        (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b),
+        min(len(old), len(new)),
+    )
 
 
 class Canvas(Widget):
@@ -31,7 +34,11 @@ class Canvas(Widget):
 
     def show(self, lines: list[Line], palette: Theme, ascii_only: bool) -> None:
         before, self.lines = self.lines, lines
-        if (len(before), self.palette, self.ascii_only) != (len(lines), palette, ascii_only):
+        if (len(before), self.palette, self.ascii_only) != (
+            len(lines),
+            palette,
+            ascii_only,
+        ):
             self.palette, self.ascii_only = palette, ascii_only
             self.refresh()
             return
@@ -40,7 +47,11 @@ class Canvas(Widget):
             if old != new:
                 left = width_of(new[: _shared(old, new)])
                 right = width_of(new[: len(new) - _shared(old[::-1], new[::-1])])
-                regions.append(Region(left, y, right - left, 1) if right > left else Region(0, y, self.size.width, 1))
+                regions.append(
+                    Region(left, y, right - left, 1)
+                    if right > left
+                    else Region(0, y, self.size.width, 1)
+                )
         if regions:
             self.refresh(*regions)
 
@@ -48,11 +59,14 @@ class Canvas(Widget):
         # Segments are literal, and `clean` is the last guard: whatever a save holds, it is only ever text here.
         segments = [
             Segment(
-                to_ascii(clean(span.text)) if self.ascii_only else clean(span.text), _style(self.palette, span.style)
+                to_ascii(clean(span.text)) if self.ascii_only else clean(span.text),
+                _style(self.palette, span.style),
             )
             for span in (self.lines[y] if y < len(self.lines) else ())
         ]
-        return Strip(Segment.simplify(segments)).adjust_cell_length(self.size.width, _style(self.palette, ""))
+        return Strip(Segment.simplify(segments)).adjust_cell_length(
+            self.size.width, _style(self.palette, "")
+        )
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The canvas has no CSS to apply, so this passes by Textual's styles cache."""

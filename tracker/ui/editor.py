@@ -27,7 +27,14 @@ class Editor:
     def key(self, key: str) -> bool:
         """Whether the key was one for editing."""
         caret, last = self.caret, len(self.text)
-        moves = {"left": caret - 1, "right": caret + 1, "home": 0, "ctrl+a": 0, "end": last, "ctrl+e": last}
+        moves = {
+            "left": caret - 1,
+            "right": caret + 1,
+            "home": 0,
+            "ctrl+a": 0,
+            "end": last,
+            "ctrl+e": last,
+        }
         if len(key) == 1:
             self.insert(key)
         elif key in moves:
@@ -49,4 +56,8 @@ class Editor:
         before = self.text[max(0, self.caret - width) : self.caret]
         while before and width_of((Span(before),)) > width - 2:
             before = before[1:]
-        return line(before, Span(self.text[self.caret : self.caret + 1] or " ", "caret"), self.text[self.caret + 1 :])
+        return line(
+            before,
+            Span(self.text[self.caret : self.caret + 1] or " ", "caret"),
+            self.text[self.caret + 1 :],
+        )

@@ -9,7 +9,7 @@ from tracker.core.text import Line, Span
 from tracker.ui.actions import Action, rebound
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 Hints = list[tuple[str, str]]  # a key and what it does
 
@@ -18,20 +18,29 @@ class Layer:
     table: ClassVar[tuple[Action, ...]] = ()
     help_title: ClassVar[str] = ""
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, stack: LayerStack) -> None:
+        self.stack = stack
         self.error = ""  # a refusal, shown in place until the next key
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        return rebound(self.table, self.desk.settings.keys)
+        return rebound(self.table, self.stack.settings.keys)
 
     def key_of(self, name: str) -> str:
-        return next((action.keys[0] for action in self.actions if action.name == name and action.keys), "")
+        return next(
+            (
+                action.keys[0]
+                for action in self.actions
+                if action.name == name and action.keys
+            ),
+            "",
+        )
 
     def key(self, key: str) -> None:
         key = "space" if key == " " else key
-        if action := next((action for action in self.actions if key in action.keys), None):
+        if action := next(
+            (action for action in self.actions if key in action.keys), None
+        ):
             self.act(action.name)
 
     def act(self, name: str) -> None:
@@ -56,10 +65,14 @@ class Layer:
         return []
 
     def hints(self) -> Hints:
-        return [(action.keys[0], action.hint) for action in self.actions if action.hint and action.keys]
+        return [
+            (action.keys[0], action.hint)
+            for action in self.actions
+            if action.hint and action.keys
+        ]
 
     def close(self) -> None:
-        self.desk.remove(self)
+        self.stack.remove(self)
 
     def closed(self) -> None:
         """Lets go of whatever the layer holds."""
@@ -71,15 +84,15 @@ class Layer:
     def do_help(self) -> None:
         from tracker.ui.dialogs.help import help_for
 
-        self.desk.push(help_for(self))
+        self.stack.push(help_for(self))
 
     def do_theme(self) -> None:
         from tracker.ui.dialogs.themes import ThemePicker
 
-        self.desk.push(ThemePicker(self.desk))
+        self.stack.push(ThemePicker(self.stack))
 
     def do_quit(self) -> None:
-        self.desk.quit()
+        self.stack.quit()
 
 
 class Screen(Layer):
@@ -87,8 +100,8 @@ class Screen(Layer):
 
     footer_rows: ClassVar[int] = 2
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, stack: LayerStack) -> None:
+        super().__init__(stack)
         self.message: Line = ()
 
     def header(self, width: int) -> Line:

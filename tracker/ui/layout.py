@@ -38,7 +38,9 @@ def fit(spans: Line, width: int, right: bool = False) -> Line:
     kept, room = [], width - 1
     for span in spans:
         if _cells(span.text) > room:
-            kept.append(span._replace(text=set_cell_size(span.text[: 4 * room + 8], room) + "…"))
+            kept.append(
+                span._replace(text=set_cell_size(span.text[: 4 * room + 8], room) + "…")
+            )
             break
         kept.append(span)
         room -= _cells(span.text)
@@ -72,9 +74,14 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     words: list[list[Span]] = [[]]
     for span in spans:
         for text in re.findall(r"[^ ]+ *| +", span.text):
-            for piece in chop_cells(text, width - indent) if _cells(text.rstrip()) > width - indent else (text,):
+            for piece in (
+                chop_cells(text, width - indent)
+                if _cells(text.rstrip()) > width - indent
+                else (text,)
+            ):
                 if words[-1] and (
-                    words[-1][-1].text.endswith(" ") or width_of((*words[-1], Span(piece))) > width - indent
+                    words[-1][-1].text.endswith(" ")
+                    or width_of((*words[-1], Span(piece))) > width - indent
                 ):
                     words.append([])
                 words[-1].append(span._replace(text=piece))
@@ -88,7 +95,11 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
             used = indent
         rows[-1] += word
         used += size
-    return [(*row[:-1], row[-1]._replace(text=row[-1].text.rstrip(" "))) for row in rows if row]
+    return [
+        (*row[:-1], row[-1]._replace(text=row[-1].text.rstrip(" ")))
+        for row in rows
+        if row
+    ]
 
 
 def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
@@ -97,17 +108,28 @@ def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
 
 def _edge(corners: str, left: Line, right: Line, width: int, style: str) -> Line:
     right = clip((Span(" "), *right, Span(" ")), (width - 2) * 2 // 3) if right else ()
-    left = clip((Span(" "), *left, Span(" ")), width - 2 - width_of(right)) if left else ()
+    left = (
+        clip((Span(" "), *left, Span(" ")), width - 2 - width_of(right)) if left else ()
+    )
     rule = Span("─" * (width - 2 - width_of(left) - width_of(right)), style)
     return (Span(corners[0], style), *left, rule, *right, Span(corners[1], style))
 
 
 def box(
-    rows: Sequence[Line], width: int, height: int, title: Line, corner: Line = (), foot: Line = (), focus: bool = False
+    rows: Sequence[Line],
+    width: int,
+    height: int,
+    title: Line,
+    corner: Line = (),
+    foot: Line = (),
+    focus: bool = False,
 ) -> list[Line]:
     """A frame of exactly this size. `corner` goes top right and `foot` bottom right."""
     style = "focus" if focus else "border"
-    side, inside = (Span("│", style),), [*rows[: height - 2], *[()] * (height - 2 - len(rows))]
+    side, inside = (
+        (Span("│", style),),
+        [*rows[: height - 2], *[()] * (height - 2 - len(rows))],
+    )
     return [
         _edge("╭╮", title, corner, width, style),
         *(side + fit(row, width - 2) + side for row in inside),
@@ -126,7 +148,9 @@ def beside(*columns: Sequence[Line]) -> list[Line]:
 def scrolled(top: int, cursor: int, count: int, height: int) -> int:
     """The first visible row: as near `top` as keeps the cursor and its neighbours in view."""
     margin = 1 if height > 4 else 0
-    return max(0, min(max(top, cursor + margin + 1 - height), cursor - margin, count - height))
+    return max(
+        0, min(max(top, cursor + margin + 1 - height), cursor - margin, count - height)
+    )
 
 
 def more(top: int, count: int, height: int) -> Line:

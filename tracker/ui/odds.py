@@ -23,10 +23,28 @@ class OddsCache:
     def get(self, scene: Scene[Any], command: Command) -> Odds | None:
         """The odds if they are known. If not, a later `tick` says when they are."""
         state, args = scene.state, command.args
-        attacker, target = state.combatants[args["attackers"][0]], state.combatants[args["targets"][0]]
-        made = state.attacks.get(attacker.label, 0) if on_turn(state, attacker.label) else 0
-        options = tuple((key, value) for key, value in args.items() if key not in ("attackers", "targets"))
-        key = (attacker.sheet, target.sheet, attacker.side, made, options, tuple(state.rules.items()))
+        attacker, target = (
+            state.combatants[args["attackers"][0]],
+            state.combatants[args["targets"][0]],
+        )
+        made = (
+            state.attacks.get(attacker.label, 0)
+            if on_turn(state, attacker.label)
+            else 0
+        )
+        options = tuple(
+            (key, value)
+            for key, value in args.items()
+            if key not in ("attackers", "targets")
+        )
+        key = (
+            attacker.sheet,
+            target.sheet,
+            attacker.side,
+            made,
+            options,
+            tuple(state.rules.items()),
+        )
         if key not in self._known and (not self._wanted or self._wanted[0] != key):
             self._wanted, self._changed_since_tick = (key, scene, command), True
         return self._known.get(key)

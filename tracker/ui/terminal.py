@@ -14,7 +14,7 @@ from functools import partial
 from textual.drivers import linux_driver
 
 from tracker.ui.app import TrackerApp
-from tracker.ui.desk import Desk
+from tracker.ui.stack import LayerStack
 
 # A clean exit writes to the terminal, and a dead one never takes it. Nothing is lost: all is already saved.
 GRACE_SECONDS = 1.0
@@ -50,7 +50,9 @@ def _handle_stops(app: TrackerApp) -> None:
         app.canvas.refresh()
 
     signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-    asyncio.get_running_loop().add_signal_handler(signal.SIGCONT, app.call_later, take_terminal_again)
+    asyncio.get_running_loop().add_signal_handler(
+        signal.SIGCONT, app.call_later, take_terminal_again
+    )
 
 
 async def _run(app: TrackerApp) -> int:
@@ -63,13 +65,13 @@ async def _run(app: TrackerApp) -> int:
     return ending.status
 
 
-def run(desk: Desk) -> int:
+def run(stack: LayerStack) -> int:
     # Textual decodes input strictly, and one stray byte would end the program.
     lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
     vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
     # The odds are worked out in a thread, which must give way to a key at once.
     sys.setswitchinterval(0.001)
-    app = TrackerApp(desk)
+    app = TrackerApp(stack)
     gc.freeze()
     status = asyncio.run(_run(app))
     if app.failure:

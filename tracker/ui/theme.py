@@ -49,17 +49,30 @@ class Theme(NamedTuple):
     colours: tuple[tuple[str, str], ...]
 
 
-MONOCHROME = Theme("monochrome", tuple((key, _REVERSE if key == "selection" else "default") for key in COLOURS))
+MONOCHROME = Theme(
+    "monochrome",
+    tuple((key, _REVERSE if key == "selection" else "default") for key in COLOURS),
+)
 
 
 @cache
 def _role_styles(theme: Theme) -> dict[str, Style]:
     colours = dict(theme.colours)
-    styles = {role: Style.parse(pattern.format(**colours)) for role, pattern in _ROLES.items()}
+    styles = {
+        role: Style.parse(pattern.format(**colours)) for role, pattern in _ROLES.items()
+    }
     ground = Style(color=colours["text"], bgcolor=colours["background"])
     # Reversing many colours makes a patchwork, so a reversed row takes the plain one.
-    cursor = ground + Style(reverse=True) if colours["selection"] == _REVERSE else Style(bgcolor=colours["selection"])
-    marked = Style(underline=True) if colours["highlight"] == "default" else Style(bgcolor=colours["highlight"])
+    cursor = (
+        ground + Style(reverse=True)
+        if colours["selection"] == _REVERSE
+        else Style(bgcolor=colours["selection"])
+    )
+    marked = (
+        Style(underline=True)
+        if colours["highlight"] == "default"
+        else Style(bgcolor=colours["highlight"])
+    )
     return styles | {"": ground, "cursor": cursor, "changed": marked + Style(bold=True)}
 
 
@@ -68,13 +81,21 @@ def style_of(theme: Theme, roles: str) -> Style:
     names = roles.split()
     style = Style.chain(styles[""], *(styles[role] for role in names if role in styles))
     # Reversed text would vanish in a reversed row.
-    stands_out = "cursor" in names and styles["cursor"].reverse and {"caret", "marked"}.intersection(names)
+    stands_out = (
+        "cursor" in names
+        and styles["cursor"].reverse
+        and {"caret", "marked"}.intersection(names)
+    )
     return style + Style(reverse=False) if stands_out else style
 
 
 def theme_files() -> dict[str, Path]:
     """The user's own replace shipped ones of the same name."""
-    files = (path for folder in (shipped("themes"), themes_folder()) for path in sorted(folder.glob("*.toml")))
+    files = (
+        path
+        for folder in (shipped("themes"), themes_folder())
+        for path in sorted(folder.glob("*.toml"))
+    )
     return {path.stem.lower(): path for path in files}
 
 
@@ -88,7 +109,9 @@ def read_theme(path: Path) -> Theme:
             if (key, colours[key]) != ("selection", _REVERSE):
                 Color.parse(colours[key])
         except ColorParseError:
-            raise Refusal(f'{path}: {key} = {quoted(value)} is not a colour: write it like "#e0a040"') from None
+            raise Refusal(
+                f'{path}: {key} = {quoted(value)} is not a colour: write it like "#e0a040"'
+            ) from None
     if missing := [key for key in COLOURS if key not in colours]:
         raise Refusal(f"{path}: it lacks {', '.join(missing)}")
     return Theme(path.stem.lower(), tuple(colours.items()))

@@ -20,21 +20,27 @@ def duel(new_fight):
 
 @pytest.mark.parametrize(("weapon", "armor"), list(product(range(11), repeat=2)))
 def test_every_cell_of_the_chart_on_every_throw(duel, weapon, armor):
-    fight = duel(f"weapon Ann sword rank={RANKS[weapon]}W", f"set Bob armor={RANKS[armor]}A")
+    fight = duel(
+        f"weapon Ann sword rank={RANKS[weapon]}W", f"set Bob armor={RANKS[armor]}A"
+    )
     cell = BAND[10 - weapon + armor]
     number = int(cell.rstrip("*"))
     for first, second in product(range(1, 7), repeat=2):
         rolled = (first % 6) * (second % 6)
         success = first != second and rolled <= number
         wounds = cell.count("*") + success + (success and rolled == number > 0)
-        state = fight.do(f"attack Ann Bob hit=1,2 dmg={first},{second}", preview=True).state
+        state = fight.do(
+            f"attack Ann Bob hit=1,2 dmg={first},{second}", preview=True
+        ).state
         assert state.combatants["bob"].sheet.wounds == wounds
 
 
 @pytest.mark.parametrize(("index", "rank"), list(enumerate(RANKS)))
 def test_successes_in_36(duel, index, rank):
     attack = Command("attack", {"attackers": ["ann"], "targets": ["bob"]})
-    assert odds_of(duel(f"set Ann attack={rank}").scene(), attack).hit == pytest.approx((10 + 2 * index) / 36)
+    assert odds_of(duel(f"set Ann attack={rank}").scene(), attack).hit == pytest.approx(
+        (10 + 2 * index) / 36
+    )
 
 
 @pytest.mark.parametrize("spelling", ["ap", "APW", "Apprentice", "apa"])
@@ -61,7 +67,9 @@ def test_burn_spends_the_karma_that_turns_a_miss(duel):
     assert (about(fight, "Ann")["karma"], about(fight, "Bob")["wounds"]) == (0, 1)
 
 
-@pytest.mark.parametrize("answers", ["hit=3,3 hit_karma=1", "hit=4,5 hit_karma=2", "hit=2,4 hit_karma=1"])
+@pytest.mark.parametrize(
+    "answers", ["hit=3,3 hit_karma=1", "hit=4,5 hit_karma=2", "hit=2,4 hit_karma=1"]
+)
 def test_karma_that_cannot_succeed_is_refused(duel, answers):
     with pytest.raises(Refusal, match="hit_karma"):
         duel(f"attack Ann Bob {answers}")
@@ -69,13 +77,19 @@ def test_karma_that_cannot_succeed_is_refused(duel, answers):
 
 def test_karma_on_defense_and_damage(duel):
     fight = duel("set Bob karma=1", "attack Ann Bob hit=1,2 defend=1,4 defend_karma=1")
-    assert [about(fight, "Bob")[key] for key in ("wounds", "karma", "can_act")] == [0, 0, False]
+    assert [about(fight, "Bob")[key] for key in ("wounds", "karma", "can_act")] == [
+        0,
+        0,
+        False,
+    ]
     fight.do("attack Ann Bob hit=1,2 dmg=1,2 dmg_karma=1")
     assert (about(fight, "Bob")["wounds"], about(fight, "Ann")["karma"]) == (2, 1)
 
 
 def test_a_reroll_costs_one_and_its_doubles_earn_nothing(duel):
-    fight = duel("rule karma=reroll", "attack Ann Bob hit=4,5 hit_karma=1 hit_reroll=2,2")
+    fight = duel(
+        "rule karma=reroll", "attack Ann Bob hit=4,5 hit_karma=1 hit_reroll=2,2"
+    )
     assert about(fight, "Ann")["karma"] == 1
     fight.do("attack Ann Bob hit=4,5 hit_karma=1 hit_reroll=1,5 dmg=1,2")
     assert about(fight, "Bob")["wounds"] == 1
@@ -84,11 +98,18 @@ def test_a_reroll_costs_one_and_its_doubles_earn_nothing(duel):
 @pytest.mark.parametrize(("rule", "wounds", "karma"), [("fail", 1, 3), ("count", 2, 2)])
 def test_doubles_on_damage(duel, rule, wounds, karma):
     fight = duel(f"rule damage_doubles={rule}", "attack Ann Bob hit=1,2 dmg=6,6")
-    assert (about(fight, "Bob")["wounds"], about(fight, "Ann")["karma"]) == (wounds, karma)
+    assert (about(fight, "Bob")["wounds"], about(fight, "Ann")["karma"]) == (
+        wounds,
+        karma,
+    )
 
 
 def test_a_later_critical_does_not_clear_a_spent_action(duel):
-    fight = duel("attack Ann Bob hit=1,2 defend=1,2", "set Bob defenses_left=1", "attack Ann Bob hit=1,2 defend=1,3")
+    fight = duel(
+        "attack Ann Bob hit=1,2 defend=1,2",
+        "set Bob defenses_left=1",
+        "attack Ann Bob hit=1,2 defend=1,3",
+    )
     assert not about(fight, "Bob")["can_act"]
 
 

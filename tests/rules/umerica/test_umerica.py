@@ -7,7 +7,11 @@ from tracker.core.errors import Refusal
 from tracker.files.places import replace_file, tables_file
 from tracker.rules.umerica.sheet import ability_modifier
 
-PAIR = ("add Ada hp=20 side=party init=15", "weapon Ada axe damage=1d8", "add Orc hp=20 ac=14 init=5")
+PAIR = (
+    "add Ada hp=20 side=party init=15",
+    "weapon Ada axe damage=1d8",
+    "add Orc hp=20 ac=14 init=5",
+)
 
 
 @pytest.fixture
@@ -16,7 +20,24 @@ def pair(new_fight):
 
 
 def test_ability_modifiers():
-    assert [ability_modifier(score) for score in range(3, 19)] == [-3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3]
+    assert [ability_modifier(score) for score in range(3, 19)] == [
+        -3,
+        -2,
+        -2,
+        -1,
+        -1,
+        -1,
+        0,
+        0,
+        0,
+        0,
+        1,
+        1,
+        1,
+        2,
+        2,
+        3,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -25,40 +46,81 @@ def test_ability_modifiers():
         (["wear Ada lid shield"], (None, "d3", 0, 11)),
         (["rule min_fumble=d4", "wear Ada cap 1"], ("d3", "d4", 0, 10)),
         (["wear Ada hide 13 natural", "wear Ada cap 1"], ("d30", "d30", -13, 10)),
-        (["wear Ada hide 3 natural", "wear Ada a 0", "wear Ada lid shield"], ("d5", "d7", -4, 11)),
-        (["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0"], ("d5", "d4", -1, 10)),
         (
-            ["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0", "wear Ada a 0"],
+            ["wear Ada hide 3 natural", "wear Ada a 0", "wear Ada lid shield"],
+            ("d5", "d7", -4, 11),
+        ),
+        (
+            ["rule stacked_ablatives=pair", "wear Ada hide 3 natural", "wear Ada a 0"],
+            ("d5", "d4", -1, 10),
+        ),
+        (
+            [
+                "rule stacked_ablatives=pair",
+                "wear Ada hide 3 natural",
+                "wear Ada a 0",
+                "wear Ada a 0",
+            ],
             ("d5", "d6", -3, 10),
         ),
         (["wear Ada field 5 special fumble=0 ac=2"], ("d7", "d3", 0, 12)),
-        (["wear Ada hide 3 natural", "wear Ada silk 2 special no_stack"], ("d7", "d6", -3, 10)),
+        (
+            ["wear Ada hide 3 natural", "wear Ada silk 2 special no_stack"],
+            ("d7", "d6", -3, 10),
+        ),
         (["set Ada armor=d7 natural", "wear Ada cap 1"], ("d8", "d8", -5, 10)),
-        (["wear Ada tower shield ac=2", "set Ada ac=15", "corrode Ada"], (None, "d3", 0, 15)),
+        (
+            ["wear Ada tower shield ac=2", "set Ada ac=15", "corrode Ada"],
+            (None, "d3", 0, 15),
+        ),
         (["set Ada ac=15 ac_bonus=1", "wear Ada lid shield"], (None, "d3", 0, 17)),
         (
-            ["rule armor=classic", "wear Ada vest 3", "set Ada ac=15 fumble_die=d12 check_penalty=-5"],
+            [
+                "rule armor=classic",
+                "wear Ada vest 3",
+                "set Ada ac=15 fumble_die=d12 check_penalty=-5",
+            ],
             (None, "d12", -5, 15),
         ),
     ],
 )
 def test_derived_numbers(pair, commands, expected):
     ada = about(pair(*commands), "Ada")
-    assert (ada["armor_die"], ada["fumble_die"], ada["check_penalty"], ada["ac"]) == expected
+    assert (
+        ada["armor_die"],
+        ada["fumble_die"],
+        ada["check_penalty"],
+        ada["ac"],
+    ) == expected
 
 
 def test_special_armor_soaks_a_flat_amount_too(pair):
-    assert about(pair("wear Ada belt 1 special soak=2", "strike Ada 9 soak=3"), "Ada")["hp"] == 16
+    assert (
+        about(pair("wear Ada belt 1 special soak=2", "strike Ada 9 soak=3"), "Ada")[
+            "hp"
+        ]
+        == 16
+    )
 
 
 def test_classic_armor_neither_soaks_nor_breaks(pair):
-    ada = about(pair("wear Ada vest 3", "rule armor=classic", "strike Ada 5 crit"), "Ada")
+    ada = about(
+        pair("wear Ada vest 3", "rule armor=classic", "strike Ada 5 crit"), "Ada"
+    )
     assert (ada["hp"], ada["pieces"][0]["rating"]) == (15, 3)
 
 
 def test_the_default_loss_is_an_ablative_then_the_lowest_and_never_a_shield(pair):
-    fight = pair("wear Ada lid shield", "wear Ada vest 2", "wear Ada cap 1", "wear Ada pad ablative")
-    assert [re.search("pad|cap|vest|lid", said(fight.do("corrode Ada")))[0] for _ in range(4)] == [
+    fight = pair(
+        "wear Ada lid shield",
+        "wear Ada vest 2",
+        "wear Ada cap 1",
+        "wear Ada pad ablative",
+    )
+    assert [
+        re.search("pad|cap|vest|lid", said(fight.do("corrode Ada")))[0]
+        for _ in range(4)
+    ] == [
         "pad",
         "cap",
         "vest",
@@ -69,7 +131,9 @@ def test_the_default_loss_is_an_ablative_then_the_lowest_and_never_a_shield(pair
 
 def test_an_impervious_shield_cannot_be_given_up(pair):
     with pytest.raises(Refusal, match="impervious"):
-        pair("wear Ada vest 2", "wear Ada lid shield impervious", "corrode Ada lose=lid")
+        pair(
+            "wear Ada vest 2", "wear Ada lid shield impervious", "corrode Ada lose=lid"
+        )
 
 
 def test_ties_go_to_agility_then_level_or_hit_dice(new_fight):
@@ -79,7 +143,9 @@ def test_ties_go_to_agility_then_level_or_hit_dice(new_fight):
 
 def test_a_two_handed_weapon_rolls_initiative_on_a_d16(new_fight):
     with pytest.raises(Refusal, match="d16"):
-        new_fight("add A hp=1", "weapon A maul damage=1d10 two_handed", "start a.init=17")
+        new_fight(
+            "add A hp=1", "weapon A maul damage=1d10 two_handed", "start a.init=17"
+        )
 
 
 def test_the_surprised_lose_round_one(pair):
@@ -91,10 +157,17 @@ def test_the_surprised_lose_round_one(pair):
 
 @pytest.mark.parametrize(
     ("options", "critical"),
-    [("shift=+1 hit=23", True), ("shift=+1 hit=22", False), ("shift=-1 hit=16", False), ("hit=19", True)],
+    [
+        ("shift=+1 hit=23", True),
+        ("shift=+1 hit=22", False),
+        ("shift=-1 hit=16", False),
+        ("hit=19", True),
+    ],
 )
 def test_threat_ranges(pair, options, critical):
-    assert ("crits" in said(pair("set Ada threat=19").do(f"attack Ada Orc {options}"))) == critical
+    assert (
+        "crits" in said(pair("set Ada threat=19").do(f"attack Ada Orc {options}"))
+    ) == critical
 
 
 def test_luck_moves_crit_and_fumble_rolls(pair):
@@ -105,7 +178,9 @@ def test_luck_moves_crit_and_fumble_rolls(pair):
 
 
 def test_the_gms_own_tables_show_in_the_log(pair):
-    replace_file(tables_file(), '[I]\n"1-4" = "Sparks fly."\n[fumble]\n"1+" = "Oops."\n')
+    replace_file(
+        tables_file(), '[I]\n"1-4" = "Sparks fly."\n[fumble]\n"1+" = "Oops."\n'
+    )
     assert "Sparks fly." in said(pair().do("attack Ada Orc hit=20"))
     assert "Oops." in said(pair().do("attack Ada Orc hit=1"))
 
@@ -130,13 +205,20 @@ def test_luck_turns_a_miss_but_not_a_one_and_makes_no_critical(pair):
 
 @pytest.mark.parametrize(("faces", "hp"), [("4,2", 19), ("4,1", 20)])
 def test_a_thief_rolls_a_die_for_each_point(pair, faces, hp):
-    fight = pair("set Ada luck=9 luck_die=d4", f"attack Ada Orc hit=8 luck=2 luck_roll={faces} dmg=1")
+    fight = pair(
+        "set Ada luck=9 luck_die=d4",
+        f"attack Ada Orc hit=8 luck=2 luck_roll={faces} dmg=1",
+    )
     assert (about(fight, "Ada")["luck"], about(fight, "Orc")["hp"]) == (7, hp)
 
 
 def test_a_deed_needs_three(pair):
-    assert "deed succeeds" in said(pair("set Ada deed=d4").do("attack Ada Orc hit=15 deed=3"))
-    assert "deed succeeds" not in said(pair("set Ada deed=d4").do("attack Ada Orc hit=15 deed=2"))
+    assert "deed succeeds" in said(
+        pair("set Ada deed=d4").do("attack Ada Orc hit=15 deed=3")
+    )
+    assert "deed succeeds" not in said(
+        pair("set Ada deed=d4").do("attack Ada Orc hit=15 deed=2")
+    )
 
 
 def test_the_gm_can_overrule_the_damage(pair):
@@ -151,8 +233,14 @@ def test_getting_up_costs_stamina_and_the_dead_stay_dead(pair):
 
 
 def test_rolling_the_body(pair):
-    fight = pair("set Ada luck=9 agility=12", "damage Ada 20", "body Ada roll=9 ability=2")
-    assert [about(fight, "Ada")[key] for key in ("status", "hp", "agility")] == ["ok", 1, 11]
+    fight = pair(
+        "set Ada luck=9 agility=12", "damage Ada 20", "body Ada roll=9 ability=2"
+    )
+    assert [about(fight, "Ada")[key] for key in ("status", "hp", "agility")] == [
+        "ok",
+        1,
+        11,
+    ]
     fight.do("damage Ada 1")
     assert "truly dead" in said(fight.do("body Ada roll=10"))
     with pytest.raises(Refusal, match="already"):
@@ -161,27 +249,46 @@ def test_rolling_the_body(pair):
 
 @pytest.mark.parametrize(("option", "hp"), [("half", 17), ("", 20)])
 def test_saves_for_many(pair, option, hp):
-    fight = pair("set Ada ref=2", f"save Ada,Orc ref 12 damage=2d6 {option} dmg=7 ada.save=10 orc.save=11")
+    fight = pair(
+        "set Ada ref=2",
+        f"save Ada,Orc ref 12 damage=2d6 {option} dmg=7 ada.save=10 orc.save=11",
+    )
     assert (about(fight, "Ada")["hp"], about(fight, "Orc")["hp"]) == (hp, 13)
 
 
 def test_checks_take_the_armor_penalty(pair):
     fight = pair("wear Ada vest 3", "wear Ada helm 3")
-    assert "fails a climb check: 13-4 = 9 vs DC 10" in said(fight.do("check Ada climb dc=10 roll=13"))
+    assert "fails a climb check: 13-4 = 9 vs DC 10" in said(
+        fight.do("check Ada climb dc=10 roll=13")
+    )
     assert "passes" in said(fight.do("check Ada dc=10 no_penalty roll=13"))
 
 
 def test_morale_reminders(pair):
     fight = pair("add Rat count=6 hp=1")
-    reminders = [said(fight.do(f"damage r{number} 1")).partition("Morale: ")[2] for number in range(1, 5)]
-    assert reminders == ["first death among the Rat group.", "", "half of the Rat group down.", ""]
+    reminders = [
+        said(fight.do(f"damage r{number} 1")).partition("Morale: ")[2]
+        for number in range(1, 5)
+    ]
+    assert reminders == [
+        "first death among the Rat group.",
+        "",
+        "half of the Rat group down.",
+        "",
+    ]
     assert "Morale" not in said(fight.do("damage Orc 9"))
     assert "half hit points" in said(fight.do("damage Orc 1"))
     assert "flees" in said(fight.do("morale Orc morale=10"))
 
 
 def test_looting_leaves_natural_armor_and_wrecks(pair):
-    fight = pair("wear Orc hide 2 natural", "wear Orc vest 2", "wear Orc pad 0", "corrode Orc", "damage Orc 20")
+    fight = pair(
+        "wear Orc hide 2 natural",
+        "wear Orc vest 2",
+        "wear Orc pad 0",
+        "corrode Orc",
+        "damage Orc 20",
+    )
     assert "Armor none→d4" in said(fight.do("loot Orc Ada"))
     assert [piece["name"] for piece in about(fight, "Ada")["pieces"]] == ["vest"]
 
@@ -192,8 +299,15 @@ def test_repair_stops_at_the_first_rating(pair):
 
 
 def test_a_tie_is_broken_again_when_agility_changes(new_fight):
-    assert order(new_fight("add A hp=1 init=10", "add B hp=1 init=10", "set B agility=18")) == ["b", "a"]
+    assert order(
+        new_fight("add A hp=1 init=10", "add B hp=1 init=10", "set B agility=18")
+    ) == ["b", "a"]
 
 
 def test_a_printed_armor_die_can_be_kept_and_equipped(pair):
-    assert about(pair("set Orc armor=d7", "keep Orc armor", "equip Ada armor"), "Ada")["armor_die"] == "d7"
+    assert (
+        about(pair("set Orc armor=d7", "keep Orc armor", "equip Ada armor"), "Ada")[
+            "armor_die"
+        ]
+        == "d7"
+    )

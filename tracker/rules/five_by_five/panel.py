@@ -17,7 +17,9 @@ def wound_track(sheet: FiveSheet) -> Line:
     if full > _LONGEST_TRACK:
         return bar(left, full, _LONGEST_TRACK)
     return line(
-        Span("✗" * (full - left), "bad"), Span("□" * left, health_style(left, full)), " " * (_LONGEST_TRACK - full)
+        Span("✗" * (full - left), "bad"),
+        Span("□" * left, health_style(left, full)),
+        " " * (_LONGEST_TRACK - full),
     )
 
 
@@ -29,10 +31,14 @@ def cells(sheet: FiveSheet) -> tuple[Line, ...]:
 
 
 def _rank(label: str, rank: str) -> Line:
-    return line(f"{label}\xa0", Span(shown(index_of(rank)).replace(" ", "\xa0"), "strong"), "  ")
+    return line(
+        f"{label}\xa0", Span(shown(index_of(rank)).replace(" ", "\xa0"), "strong"), "  "
+    )
 
 
-def _chart_rows(weapon: Ranked, against: str | None, rule: str, width: int) -> list[Line]:
+def _chart_rows(
+    weapon: Ranked, against: str | None, rule: str, width: int
+) -> list[Line]:
     """The weapon's row of the chart: all of it if there is room, or else the marked cell and its neighbours."""
     title = line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
     if rule == "simple":
@@ -43,20 +49,43 @@ def _chart_rows(weapon: Ranked, against: str | None, rule: str, width: int) -> l
     for armor in RANKS if width >= _CELL * len(RANKS) else RANKS[first : first + 3]:
         cell = damage_cell(weapon, armor, rule)
         if width >= _CELL * len(RANKS):
-            row.append(Span(f"[{cell}]".rjust(_CELL), "marked") if armor == against else Span(f"{cell} ".rjust(_CELL)))
+            row.append(
+                Span(f"[{cell}]".rjust(_CELL), "marked")
+                if armor == against
+                else Span(f"{cell} ".rjust(_CELL))
+            )
         else:
-            row.append(Span(f"[{armor}A {cell}]", "marked") if armor == against else Span(f" {armor}A {cell} ", "dim"))
+            row.append(
+                Span(f"[{armor}A {cell}]", "marked")
+                if armor == against
+                else Span(f" {armor}A {cell} ", "dim")
+            )
     return [title, tuple(row)]
 
 
-def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) -> list[Line]:
+def panel(
+    sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int
+) -> list[Line]:
     rows = [
-        (Span("Wounds "), *wound_track(sheet), Span(" Armor "), Span(f"{sheet.armor}A", "strong")),
-        line("Defenses ", Span(str(sheet.defenses_left), "strong"), "  Karma ", Span(str(sheet.karma), "strong")),
+        (
+            Span("Wounds "),
+            *wound_track(sheet),
+            Span(" Armor "),
+            Span(f"{sheet.armor}A", "strong"),
+        ),
+        line(
+            "Defenses ",
+            Span(str(sheet.defenses_left), "strong"),
+            "  Karma ",
+            Span(str(sheet.karma), "strong"),
+        ),
         _rank("Attack", sheet.attack) + _rank("Defend", sheet.defend)[:-1],
     ]
     if against:
-        blows = (f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}" for theirs in against.weapons or (UNARMED,))
+        blows = (
+            f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}"
+            for theirs in against.weapons or (UNARMED,)
+        )
         rows.insert(1, line("Hit by ", Span(", ".join(blows), "strong")))
     if sheet.sword_and_board:
         rows.append(line(Span("Sword and Board", "accent")))
@@ -66,7 +95,9 @@ def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) ->
         rows.append(tuple(Span(f"{armor}A".rjust(_CELL), "dim") for armor in RANKS))
     for weapon in sheet.weapons or (UNARMED,):
         rows += _chart_rows(weapon, against.armor if against else None, rule, width)
-    rows.append(_rank("Interrupt", sheet.interrupt) + _rank("Resist", sheet.resist)[:-1])
+    rows.append(
+        _rank("Interrupt", sheet.interrupt) + _rank("Resist", sheet.resist)[:-1]
+    )
     rows += [_rank(trait.name, trait.rank)[:-1] for trait in sheet.traits]
     return rows
 
@@ -74,12 +105,29 @@ def panel(sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int) ->
 def gear(who: Combatant, sheet: FiveSheet) -> list[Gear]:
     suit = GearAction("e", "edit", "armor", {"targets": who.label, "rank": sheet.armor})
     rows = [
-        Gear("armor", line(Span("■ ", "accent"), f"armor ({sheet.armor}A)"), (suit,), "armor", {"rank": sheet.armor})
+        Gear(
+            "armor",
+            line(Span("■ ", "accent"), f"armor ({sheet.armor}A)"),
+            (suit,),
+            "armor",
+            {"rank": sheet.armor},
+        )
     ]
     for weapon in sheet.weapons:
-        fields, row = weapon.model_dump(), line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
-        rows.append(Gear(weapon.name, row, weapon_actions(who.label, fields), "weapon", fields))
+        fields, row = (
+            weapon.model_dump(),
+            line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)"),
+        )
+        rows.append(
+            Gear(weapon.name, row, weapon_actions(who.label, fields), "weapon", fields)
+        )
     for trait in sheet.traits:
-        edit = GearAction("e", "edit", "trait", {"targets": who.label, **trait.model_dump()})
-        rows.append(Gear(trait.name, (Span("· ", "dim"), *_rank(trait.name, trait.rank)), (edit,)))
+        edit = GearAction(
+            "e", "edit", "trait", {"targets": who.label, **trait.model_dump()}
+        )
+        rows.append(
+            Gear(
+                trait.name, (Span("· ", "dim"), *_rank(trait.name, trait.rank)), (edit,)
+            )
+        )
     return rows

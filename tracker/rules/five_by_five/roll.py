@@ -51,11 +51,21 @@ def _karma_ask(scene: Scene[FiveSheet], trial: Trial, faces: tuple[int, ...]) ->
     if _fails_as_doubles(faces, trial):
         most, why_not = 0, "Karma cannot save doubles"
     elif scene.rule("karma") == "reroll":
-        most, why_not = min(karma, 1), why_not if not karma else "one point of Karma rolls again"
+        most, why_not = (
+            min(karma, 1),
+            why_not if not karma else "one point of Karma rolls again",
+        )
     elif product(faces) > TARGET_NUMBERS[TOP]:
         most, why_not = 0, "no rank is high enough"
     else:
-        least = next(rank for rank, number in enumerate(TARGET_NUMBERS) if number >= product(faces)) - trial.rank
+        least = (
+            next(
+                rank
+                for rank, number in enumerate(TARGET_NUMBERS)
+                if number >= product(faces)
+            )
+            - trial.rank
+        )
         why_not = f"it takes {least} Karma to succeed, and there is {karma}"
     offer = (least if least <= most else 0) if trial.quiet else None
     what = f"{trial.what.partition(',')[0]} fails, {product(faces)} vs {TARGET_NUMBERS[trial.rank]}. Karma to spend"
@@ -67,9 +77,16 @@ def roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
     who, number = trial.who, TARGET_NUMBERS[trial.rank]
     goal = f"{number} or less"
     faces = yield Roll(
-        trial.key, who, TWO_DICE, trial.what, goal=goal, by_face=True,
-        optional=trial.optional, declined=trial.declined, shared_with=trial.shared_with,
-    )  # fmt: skip
+        trial.key,
+        who,
+        TWO_DICE,
+        trial.what,
+        goal=goal,
+        by_face=True,
+        optional=trial.optional,
+        declined=trial.declined,
+        shared_with=trial.shared_with,
+    )
     if faces is None:
         return None
     arithmetic = f"{_spell(faces, trial)} vs {shown(trial.rank) if trial.key != 'dmg' else number}"
@@ -82,17 +99,36 @@ def roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
     karma = scene.sheet(who).karma
     if doubles and scene[who].side == "party":
         yield Changed(who=who, fields={"karma": min(MAX_NUMBER, karma + 1)})
-        return Result(False, False, arithmetic, (say(scene.name(who), " earns 1 Karma.", joins=True),))
+        return Result(
+            False,
+            False,
+            arithmetic,
+            (say(scene.name(who), " earns 1 Karma.", joins=True),),
+        )
     rerolls = scene.rule("karma") == "reroll"
     if not spent:
         hint = f"{ask.offer} Karma would {'roll again' if rerolls else 'hit'}."
-        return Result(False, False, arithmetic, (say(Span(hint, "offer"), gm=True, joins=True),) if ask.offer else ())
+        return Result(
+            False,
+            False,
+            arithmetic,
+            (say(Span(hint, "offer"), gm=True, joins=True),) if ask.offer else (),
+        )
     yield Changed(who=who, fields={"karma": karma - spent})
     if not rerolls:
         return Result(
-            True, False, f"{arithmetic}, {spent} Karma makes it {TARGET_NUMBERS[min(TOP, trial.rank + spent)]}"
+            True,
+            False,
+            f"{arithmetic}, {spent} Karma makes it {TARGET_NUMBERS[min(TOP, trial.rank + spent)]}",
         )
-    faces = yield Roll(f"{trial.key}_reroll", who, TWO_DICE, f"{trial.what} again", goal=goal, by_face=True)
+    faces = yield Roll(
+        f"{trial.key}_reroll",
+        who,
+        TWO_DICE,
+        f"{trial.what} again",
+        goal=goal,
+        by_face=True,
+    )
     success = not _fails_as_doubles(faces, trial) and product(faces) <= number
     return Result(success, False, f"{arithmetic}, 1 Karma rolls {_spell(faces, trial)}")
 
@@ -104,4 +140,8 @@ def must_roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result]:
 
 
 def answer_keys(key: str, help: str) -> dict[str, str]:
-    return {key: help, f"{key}_karma": "Karma spent on it", f"{key}_reroll": "its second roll, under karma=reroll"}
+    return {
+        key: help,
+        f"{key}_karma": "Karma spent on it",
+        f"{key}_reroll": "its second roll, under karma=reroll",
+    }

@@ -15,7 +15,11 @@ BASIC_TRAITS = ("attack", "defend", "interrupt", "resist")
 
 
 def read_style(text: str) -> str:
-    return pick("style", "normal" if text.casefold() == "none" else "-".join(text.split()), STYLES)
+    return pick(
+        "style",
+        "normal" if text.casefold() == "none" else "-".join(text.split()),
+        STYLES,
+    )
 
 
 class Ranked(Frozen):
@@ -37,7 +41,9 @@ class FiveSheet(Sheet):
     wounds: Count = 0
     out_at: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 4
     karma: Count = 0
-    style: Annotated[Literal["normal", "sword-and-board"], checked(read_style)] = "normal"
+    style: Annotated[Literal["normal", "sword-and-board"], checked(read_style)] = (
+        "normal"
+    )
     defenses_left: Count = 1
     can_act: bool = True  # False once a defense has spent the next action
     weapons: Annotated[tuple[Ranked, ...], Field(max_length=MAX_ITEMS)] = ()
@@ -62,4 +68,6 @@ class FiveSheet(Sheet):
     @property
     def ranks(self) -> dict[str, str]:
         """Every trait by name."""
-        return {name: getattr(self, name) for name in BASIC_TRAITS} | {t.name: t.rank for t in self.traits}
+        return {name: getattr(self, name) for name in BASIC_TRAITS} | {
+            t.name: t.rank for t in self.traits
+        }

@@ -8,7 +8,7 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column, Gear, GearAction
-from tracker.rules.five_by_five import attack, panel, traits, verbs
+from tracker.rules.five_by_five import attack, commands, panel, traits
 from tracker.rules.five_by_five.roll import answer_keys
 from tracker.rules.five_by_five.sheet import FiveSheet
 
@@ -22,12 +22,12 @@ class FiveByFive(RuleSystem[FiveSheet]):
     name = "five-by-five"
     title = "Five by Five"
     sheet_type = FiveSheet
-    fields = verbs.FIELDS
+    fields = commands.FIELDS
     initiative_answers = answer_keys("init", "the Interrupt roll")
-    attack_params = verbs.ATTACK_PARAMS
-    attack_answers = verbs.ATTACK_ANSWERS
-    own_commands = verbs.COMMANDS
-    house_rules = verbs.HOUSE_RULES
+    attack_params = commands.ATTACK_PARAMS
+    attack_answers = commands.ATTACK_ANSWERS
+    own_commands = commands.COMMANDS
+    house_rules = commands.HOUSE_RULES
     columns = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
     health_unit = "wounds left"
     damage_unit = "wounds"
@@ -46,7 +46,9 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def initiative(self, scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
         return traits.initiative(scene, labels)
 
-    def attack(self, scene: Scene[FiveSheet], attacker: str, target: str, args: Args) -> Rule[None]:
+    def attack(
+        self, scene: Scene[FiveSheet], attacker: str, target: str, args: Args
+    ) -> Rule[None]:
         return attack.attack(scene, attacker, target, args)
 
     def damage(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
@@ -64,8 +66,15 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def round_begins(self, scene: Scene[FiveSheet]) -> Rule[None]:
         return traits.renew_defenses(scene)
 
-    def panel(self, state: State, who: Combatant, against: Combatant | None, width: int) -> list[Line]:
-        return panel.panel(_sheet(who), _sheet(against) if against else None, self.house_rule(state, "damage"), width)
+    def panel(
+        self, state: State, who: Combatant, against: Combatant | None, width: int
+    ) -> list[Line]:
+        return panel.panel(
+            _sheet(who),
+            _sheet(against) if against else None,
+            self.house_rule(state, "damage"),
+            width,
+        )
 
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
@@ -74,14 +83,20 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return panel.cells(sheet)
 
     def tags(self, state: State, sheet: FiveSheet) -> Line:
-        return line(Span("spent", "warn")) if not sheet.can_act and sheet.status == "ok" else ()
+        return (
+            line(Span("spent", "warn"))
+            if not sheet.can_act and sheet.status == "ok"
+            else ()
+        )
 
     def gear(self, who: Combatant) -> list[Gear]:
         return panel.gear(who, _sheet(who))
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         owner: dict[str, Any] = {"targets": who.label}
-        return GearAction("w", "new weapon", "weapon", owner), GearAction("t", "new trait", "trait", owner)
+        return GearAction("w", "new weapon", "weapon", owner), GearAction(
+            "t", "new trait", "trait", owner
+        )
 
     def rested(self, sheet: FiveSheet) -> FiveSheet:
         return sheet.but(defenses_left=1, can_act=True)

@@ -20,10 +20,20 @@ def initiative(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
     if scene[labels[0]].side == "foes":
         return WITH_FOES
     best = max(labels, key=lambda label: index_of(scene.sheet(label).interrupt))
-    trial = Trial("init", best, "Interrupt", index_of(scene.sheet(best).interrupt), shared_with=tuple(labels))
+    trial = Trial(
+        "init",
+        best,
+        "Interrupt",
+        index_of(scene.sheet(best).interrupt),
+        shared_with=tuple(labels),
+    )
     result = yield from must_roll(scene, trial)
     place = "before" if result.success else "after"
-    yield say(*scene.names(labels), f": Interrupt {result.arithmetic}, {place} the foes.", joins=True)
+    yield say(
+        *scene.names(labels),
+        f": Interrupt {result.arithmetic}, {place} the foes.",
+        joins=True,
+    )
     yield from result.remarks
     return BEFORE_FOES if result.success else AFTER_FOES
 
@@ -52,9 +62,16 @@ def arm(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
         old = find(weapons, args["name"])
-        weapon = Ranked(name=args["name"], rank=args.get("rank", old.rank if old else "Un"))
+        weapon = Ranked(
+            name=args["name"], rank=args.get("rank", old.rank if old else "Un")
+        )
         yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
-        yield say(scene.name(who), f" has {weapon.name} ({weapon.rank}W).", gm=scene[who].side == "foes", joins=True)
+        yield say(
+            scene.name(who),
+            f" has {weapon.name} ({weapon.rank}W).",
+            gm=scene[who].side == "foes",
+            joins=True,
+        )
 
 
 def set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
@@ -63,13 +80,30 @@ def set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
         if name.casefold() in BASIC_TRAITS:
             yield Changed(who=scene[who].label, fields={name.casefold(): rank})
         else:
-            yield Changed(who=who, fields={"traits": put(scene.sheet(who).traits, Ranked(name=name, rank=rank))})
-        yield say(scene.name(who), f" has {name} at {shown(index_of(rank))}.", gm=scene[who].side == "foes", joins=True)
+            yield Changed(
+                who=who,
+                fields={
+                    "traits": put(scene.sheet(who).traits, Ranked(name=name, rank=rank))
+                },
+            )
+        yield say(
+            scene.name(who),
+            f" has {name} at {shown(index_of(rank))}.",
+            gm=scene[who].side == "foes",
+            joins=True,
+        )
 
 
 def traits_of(state: State, args: Args) -> list[str]:
     sheets = [state.combatants[label].sheet for label in args.get("targets", ())]
-    return list(dict.fromkeys(name for sheet in sheets if isinstance(sheet, FiveSheet) for name in sheet.ranks))
+    return list(
+        dict.fromkeys(
+            name
+            for sheet in sheets
+            if isinstance(sheet, FiveSheet)
+            for name in sheet.ranks
+        )
+    )
 
 
 def _trait_meant(typed: str, known: list[str]) -> str:
@@ -89,7 +123,9 @@ def check(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
         untrained = "" if name in ranks else " (untrained)"
         rank = index_of(ranks.get(name, "Un"), args.get("shift", 0))
         result = yield from must_roll(scene, Trial("roll", who, name + untrained, rank))
-        verdict = Span(" fails", "bad") if not result.success else Span(" succeeds", "good")
+        verdict = (
+            Span(" fails", "bad") if not result.success else Span(" succeeds", "good")
+        )
         critically = Span(" critically" if result.critical else "", "critical")
         arithmetic = scene.secret(f"{untrained}: {result.arithmetic}", who)
         yield say(scene.name(who), verdict, critically, f" at {name}", arithmetic, ".")

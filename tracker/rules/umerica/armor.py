@@ -10,7 +10,10 @@ from tracker.rules.umerica.sheet import Piece, UmericaSheet
 HOUSE_RULES = {
     "armor": HouseRule("piecemeal armor, or plain DCC", ("piecemeal", "classic")),
     "min_fumble": HouseRule("the smallest Fumble Die", ("d3", "d4")),
-    "stacked_ablatives": HouseRule("on natural armor, each costs 2 fumble steps or each pair does", ("each", "pair")),
+    "stacked_ablatives": HouseRule(
+        "on natural armor, each costs 2 fumble steps or each pair does",
+        ("each", "pair"),
+    ),
 }
 _LAST_MOBILE_STEP = step_of(20)
 
@@ -31,7 +34,9 @@ class Burden(NamedTuple):
 
 def ac_parts(sheet: UmericaSheet) -> list[tuple[int, str]]:
     """What adds up to AC, each part with its name."""
-    base = [(10, ""), (sheet.ref, "Ref")] if sheet.ac is None else [(sheet.ac, "printed")]
+    base = (
+        [(10, ""), (sheet.ref, "Ref")] if sheet.ac is None else [(sheet.ac, "printed")]
+    )
     shields = others = 0
     for piece in sheet.pieces:
         if not piece.destroyed:
@@ -57,27 +62,43 @@ def flat_soak(state: State, sheet: UmericaSheet) -> int:
 
 
 def is_stacking(sheet: UmericaSheet) -> bool:
-    return any(piece.natural and not piece.no_stack and piece.fumble is None for piece in sheet.intact)
+    return any(
+        piece.natural and not piece.no_stack and piece.fumble is None
+        for piece in sheet.intact
+    )
 
 
 def _steps_and_ablatives(pieces: list[Piece]) -> tuple[int, int]:
-    return sum(piece.rating for piece in pieces), sum(piece.kind == "ablative" for piece in pieces)
+    return sum(piece.rating for piece in pieces), sum(
+        piece.kind == "ablative" for piece in pieces
+    )
 
 
 def fumble_steps(state: State, sheet: UmericaSheet) -> int:
     # A special piece with its own fumble steps costs those and nothing else.
     ordinary = [piece for piece in sheet.intact if piece.fumble is None]
-    fixed = sum(piece.fumble or 0 for piece in sheet.intact) + sum(piece.kind == "shield" for piece in ordinary)
+    fixed = sum(piece.fumble or 0 for piece in sheet.intact) + sum(
+        piece.kind == "shield" for piece in ordinary
+    )
     if not is_stacking(sheet):
         steps, ablatives = _steps_and_ablatives(ordinary)
         return max(0, steps - 1) + ablatives // 2 + fixed
     stacked = [piece for piece in ordinary if not piece.no_stack]
     best = max(piece.rating for piece in stacked if piece.natural)
     steps, ablatives = _steps_and_ablatives(stacked)
-    free_steps, free_ablatives = _steps_and_ablatives([piece for piece in ordinary if piece.no_stack])
+    free_steps, free_ablatives = _steps_and_ablatives(
+        [piece for piece in ordinary if piece.no_stack]
+    )
     if house_rule(state, "stacked_ablatives") == "pair":
         ablatives //= 2
-    return (best - 1) + 2 * (steps - best) + 2 * ablatives + free_steps + free_ablatives // 2 + fixed
+    return (
+        (best - 1)
+        + 2 * (steps - best)
+        + 2 * ablatives
+        + free_steps
+        + free_ablatives // 2
+        + fixed
+    )
 
 
 def burden(state: State, sheet: UmericaSheet) -> Burden:
@@ -85,7 +106,9 @@ def burden(state: State, sheet: UmericaSheet) -> Burden:
         return Burden(sides_of(sheet.fumble_die), sheet.check_penalty, False)
     steps = fumble_steps(state, sheet)
     floor = step_of(sides_of(house_rule(state, "min_fumble")))
-    return Burden(sides_at(max(steps, floor)), min(0, 1 - steps), steps > _LAST_MOBILE_STEP)
+    return Burden(
+        sides_at(max(steps, floor)), min(0, 1 - steps), steps > _LAST_MOBILE_STEP
+    )
 
 
 def die_name(sides: int | None) -> str:

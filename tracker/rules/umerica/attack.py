@@ -29,23 +29,45 @@ def _action_die(scene: Scene[UmericaSheet], who: str, args: Args) -> int:
     return shifted(sides, args["shift"]) if args.get("shift") else sides
 
 
-def _luck_ask(who: str, sheet: UmericaSheet, short_by: int, natural_one: bool) -> Amount:
+def _luck_ask(
+    who: str, sheet: UmericaSheet, short_by: int, natural_one: bool
+) -> Amount:
     if natural_one:
-        return Amount("luck", who, "Luck", most=0, why_not="Luck does not change a natural 1", offer=0)
+        return Amount(
+            "luck",
+            who,
+            "Luck",
+            most=0,
+            why_not="Luck does not change a natural 1",
+            offer=0,
+        )
     if not sheet.luck:
-        return Amount("luck", who, "Luck", most=0, why_not="there is no Luck to burn", offer=0)
+        return Amount(
+            "luck", who, "Luck", most=0, why_not="there is no Luck to burn", offer=0
+        )
     best = sides_of(sheet.luck_die) if sheet.luck_die else 1
-    least, most = ceil(short_by / best), min(sheet.luck, MAX_DICE) if sheet.luck_die else sheet.luck
+    least, most = (
+        ceil(short_by / best),
+        min(sheet.luck, MAX_DICE) if sheet.luck_die else sheet.luck,
+    )
     likely = min(most, ceil(short_by / ((best + 1) / 2)))
     why_not = f"it takes {least} Luck to hit, and there is {sheet.luck}"
-    return Amount("luck", who, "Luck", least, most, why_not, offer=likely if least <= most else 0)
+    return Amount(
+        "luck", who, "Luck", least, most, why_not, offer=likely if least <= most else 0
+    )
 
 
-def _swing(scene: Scene[UmericaSheet], attacker: str, target: str, weapon: Weapon, args: Args) -> Rule[Swing]:
+def _swing(
+    scene: Scene[UmericaSheet], attacker: str, target: str, weapon: Weapon, args: Args
+) -> Rule[Swing]:
     sheet, ac = scene.sheet(attacker), armor_class(scene.sheet(target))
     sides, mod = _action_die(scene, attacker, args), args.get("mod") or 0
     # The deed die comes first, so that a shouted total can be turned back into a face.
-    deed = (yield Roll("deed", attacker, parse_dice(sheet.deed), "the deed die")) if sheet.deed else 0
+    deed = (
+        (yield Roll("deed", attacker, parse_dice(sheet.deed), "the deed die"))
+        if sheet.deed
+        else 0
+    )
     added = weapon.bonus + mod + deed
     face = yield Roll("hit", attacker, die(sides), "to hit", added, f"AC {ac}")
     hit = face != 1 and (face + added >= ac or (face == sides and sides >= 20))
@@ -58,14 +80,23 @@ def _swing(scene: Scene[UmericaSheet], attacker: str, target: str, weapon: Weapo
         offer = None if burned else ask.offer
         if burned:
             if sheet.luck_die:
-                lift = yield Roll("luck_roll", attacker, Dice((sides_of(sheet.luck_die),) * burned), "the Luck dice")
+                lift = yield Roll(
+                    "luck_roll",
+                    attacker,
+                    Dice((sides_of(sheet.luck_die),) * burned),
+                    "the Luck dice",
+                )
             yield Changed(who=attacker, fields={"luck": sheet.luck - burned})
             hit = face + added + lift >= ac
     terms = (face, weapon.bonus, mod, deed, lift)
-    return Swing(attacker, target, weapon.name, terms, ac, hit, critical, deed, burned, offer)
+    return Swing(
+        attacker, target, weapon.name, terms, ac, hit, critical, deed, burned, offer
+    )
 
 
-def attack(scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -> Rule[None]:
+def attack(
+    scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
+) -> Rule[None]:
     sheet = scene.sheet(attacker)
     weapon = sheet.weapons[0] if sheet.weapons else UNARMED
     if args.get("with"):
@@ -73,7 +104,12 @@ def attack(scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -
     swing = yield from _swing(scene, attacker, target, weapon, args)
     yield Merge(("swing", swing.hit, swing.critical, swing.hit and swing.deed))
     # The players still learn what a hidden attacker did to them if that has a sentence of its own.
-    told = not swing.hit or swing.critical or weapon.damage is None or scene[attacker].hidden
+    told = (
+        not swing.hit
+        or swing.critical
+        or weapon.damage is None
+        or scene[attacker].hidden
+    )
     if told:
         yield lambda: wording.swung(scene, swing)
     if not swing.hit:
@@ -81,7 +117,9 @@ def attack(scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -
             yield from _fumble(scene, attacker)
         elif swing.offer:
             could = "could" if sheet.luck_die else "would"
-            yield lambda: say(Span(f"{swing.offer} Luck {could} hit.", "offer"), gm=True, joins=True)
+            yield lambda: say(
+                Span(f"{swing.offer} Luck {could} hit.", "offer"), gm=True, joins=True
+            )
         return
 
     yield Fact(kind="hit", who=target, by=attacker)
@@ -92,12 +130,25 @@ def attack(scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -
         extra = yield from _critical(scene, attacker, target)
     if weapon.damage is not None:
         dice = parse_dice(weapon.damage)
-        shown = (yield Roll("dmg", attacker, dice, "damage", dice.modifier + swing.deed)) if dice.sides else 0
+        shown = (
+            (yield Roll("dmg", attacker, dice, "damage", dice.modifier + swing.deed))
+            if dice.sides
+            else 0
+        )
         terms = (shown, dice.modifier, swing.deed)
-        blow = Blow(terms, max(1, sum(terms)) + extra, extra, attacker, None if told else swing, args.get("dealt"))
+        blow = Blow(
+            terms,
+            max(1, sum(terms)) + extra,
+            extra,
+            attacker,
+            None if told else swing,
+            args.get("dealt"),
+        )
         yield from land(scene, target, blow)
     elif extra:
-        yield from land(scene, target, Blow((extra,), extra, by=attacker, dealt=args.get("dealt")))
+        yield from land(
+            scene, target, Blow((extra,), extra, by=attacker, dealt=args.get("dealt"))
+        )
     if swing.deed >= DEED_SUCCEEDS:
         yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
 
@@ -111,8 +162,13 @@ def _fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
     sheet = scene.sheet(who)
     sides, luck = burden(scene.state, sheet).fumble_die, -sheet.luck_modifier
     face = yield Roll("fumble", who, die(sides), "the Fumble Die", luck, cosmetic=True)
-    yield say(scene.name(who), Span(" fumbles", "bad"), scene.secret(f": d{sides} {summed(face, luck)}", who), ".",
-              joins=True)  # fmt: skip
+    yield say(
+        scene.name(who),
+        Span(" fumbles", "bad"),
+        scene.secret(f": d{sides} {summed(face, luck)}", who),
+        ".",
+        joins=True,
+    )
     yield from _table_result(scene, "fumble", face + luck)
 
 
@@ -121,14 +177,28 @@ def _critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[in
     sheet = scene.sheet(attacker)
     monster = scene[attacker].side == "foes" and not sheet.max_luck
     luck = -scene.sheet(target).luck_modifier if monster else sheet.luck_modifier
-    table, dice = sheet.crit_table or ("M" if monster else "I"), parse_dice(sheet.crit_die)
+    table, dice = (
+        sheet.crit_table or ("M" if monster else "I"),
+        parse_dice(sheet.crit_die),
+    )
     face = 0
     if dice.sides:
-        face = yield Roll("crit", attacker, dice, f"on crit table {table}", dice.modifier + luck, cosmetic=True)
+        face = yield Roll(
+            "crit",
+            attacker,
+            dice,
+            f"on crit table {table}",
+            dice.modifier + luck,
+            cosmetic=True,
+        )
     result = face + dice.modifier + luck
-    yield lambda: say(f"Crit table {table}: {summed(face, dice.modifier, luck)}.", gm=True, joins=True)
+    yield lambda: say(
+        f"Crit table {table}: {summed(face, dice.modifier, luck)}.", gm=True, joins=True
+    )
     yield from _table_result(scene, table, result)
-    extra: int = yield Amount("extra", attacker, f"extra damage from table {table}, result {result}")
+    extra: int = yield Amount(
+        "extra", attacker, f"extra damage from table {table}, result {result}"
+    )
     return extra
 
 
@@ -138,7 +208,15 @@ def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[None]:
     worn = tuple([(piece.rating, piece.destroyed) for piece in sheet.pieces])
     yield Merge(("land", amount, worn))
     sides, flat = armor_die(scene.state, sheet), flat_soak(scene.state, sheet)
-    face = (yield Roll("soak", target, die(sides), "the Armor Die", goal=f"{amount} damage")) if sides else 0
+    face = (
+        (
+            yield Roll(
+                "soak", target, die(sides), "the Armor Die", goal=f"{amount} damage"
+            )
+        )
+        if sides
+        else 0
+    )
     through = max(0, amount - face - flat)
     if amount > through:
         yield Fact(kind="soak", who=target, by=blow.by, amount=amount - through)
@@ -147,7 +225,9 @@ def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[None]:
     yield Merge(("soaked", through, breaks, worn))
     if breaks:
         yield from damage_armor(scene, target, "lose", blow.by)
-    yield from lose_hit_points(scene, target, through if blow.dealt is None else blow.dealt, blow.by)
+    yield from lose_hit_points(
+        scene, target, through if blow.dealt is None else blow.dealt, blow.by
+    )
 
 
 def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -156,7 +236,9 @@ def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         scene.must_reach(target)
         if args.get("crit"):
             yield Fact(kind="critical", who=target)
-            yield say("A ", Span("critical", "critical"), " strikes ", scene.name(target), ".")
+            yield say(
+                "A ", Span("critical", "critical"), " strikes ", scene.name(target), "."
+            )
             yield from damage_armor(scene, target, "crit_lose")
         yield from land(scene, target, Blow((amount,), amount))
 

@@ -34,6 +34,10 @@ def read_die(text: str) -> str:
 
 def read_action_dice(text: str) -> str:
     dice = parse_dice(text)
-    if not dice.sides or dice.modifier or any(sides not in CHAIN for sides in dice.sides):
+    if (
+        not dice.sides
+        or dice.modifier
+        or any(sides not in CHAIN for sides in dice.sides)
+    ):
         raise Refusal(f"{quoted(text)} is not action dice: try 1d20, 2d20 or 1d20+1d14")
     return str(dice)

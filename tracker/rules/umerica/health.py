@@ -17,7 +17,12 @@ _ABILITIES = ("strength", "agility", "stamina")
 
 def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, Any]:
     """The fields that change on reaching 0 hit points."""
-    return {"hp": 0, "dying_until": min(MAX_NUMBER, scene.state.round + sheet.level) if sheet.level else None}
+    return {
+        "hp": 0,
+        "dying_until": min(MAX_NUMBER, scene.state.round + sheet.level)
+        if sheet.level
+        else None,
+    }
 
 
 def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
@@ -31,7 +36,9 @@ def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
         yield say(scene.name(who), Span(" is dying", "bad"), deadline, ".", joins=True)
 
 
-def lose_hit_points(scene: Scene[UmericaSheet], who: str, amount: int, by: str = "") -> Rule[None]:
+def lose_hit_points(
+    scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
+) -> Rule[None]:
     sheet = scene.sheet(who)
     if not amount:
         return
@@ -41,7 +48,11 @@ def lose_hit_points(scene: Scene[UmericaSheet], who: str, amount: int, by: str =
     elif sheet.hp:
         yield Changed(who=who, fields=falling(scene, sheet))
         yield from announce_fall(scene, who, by)
-    if sheet.hp and scene[who].side == "foes" and (cause := _morale_cause(scene, who, sheet.hp)):
+    if (
+        sheet.hp
+        and scene[who].side == "foes"
+        and (cause := _morale_cause(scene, who, sheet.hp))
+    ):
         yield say(Span(f"Morale: {cause}.", "warn"), gm=True, joins=True)
 
 
@@ -51,10 +62,18 @@ def _morale_cause(scene: Scene[UmericaSheet], who: str, hp_before: int) -> str:
         return ""
     # A foe who belongs to no group takes heart from the whole side.
     group = victim.group.casefold()
-    band = [c for c in scene.state.combatants.values() if c.side == "foes" and group in ("", c.group.casefold())]
+    band = [
+        c
+        for c in scene.state.combatants.values()
+        if c.side == "foes" and group in ("", c.group.casefold())
+    ]
     down = sum(member.status != "ok" for member in band)
     if sheet.hp:
-        return f"{victim.short_name} is at half hit points" if len(band) == 1 or not group else ""
+        return (
+            f"{victim.short_name} is at half hit points"
+            if len(band) == 1 or not group
+            else ""
+        )
     name = f"the {victim.group} group" if group else "the foes"
     if down == len(band):
         return ""
@@ -65,8 +84,14 @@ def _morale_cause(scene: Scene[UmericaSheet], who: str, hp_before: int) -> str:
 
 def damage(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
     hp = scene.sheet(who).hp
-    yield say(scene.name(who), " takes ", scene.secret(f"{amount} ", who), "damage",
-              scene.secret(f": {hp}→{max(0, hp - amount)} hp", who), ".")  # fmt: skip
+    yield say(
+        scene.name(who),
+        " takes ",
+        scene.secret(f"{amount} ", who),
+        "damage",
+        scene.secret(f": {hp}→{max(0, hp - amount)} hp", who),
+        ".",
+    )
     yield from lose_hit_points(scene, who, amount)
 
 
@@ -80,8 +105,19 @@ def heal(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
     sheet = scene.sheet(who)
     hp = min(sheet.max_hp, sheet.hp + amount)
     rises = hp and not sheet.hp
-    yield Changed(who=who, fields={"hp": hp, **({"dying_until": None, **_one_less(sheet, "stamina")} if rises else {})})
-    yield say(scene.name(who), " heals", scene.secret(f" {hp - sheet.hp}: {sheet.hp}→{hp} hp", who), ".")
+    yield Changed(
+        who=who,
+        fields={
+            "hp": hp,
+            **({"dying_until": None, **_one_less(sheet, "stamina")} if rises else {}),
+        },
+    )
+    yield say(
+        scene.name(who),
+        " heals",
+        scene.secret(f" {hp - sheet.hp}: {sheet.hp}→{hp} hp", who),
+        ".",
+    )
     if rises:
         yield say(scene.name(who), " gets up, 1 Stamina poorer.", joins=True)
 
@@ -89,7 +125,11 @@ def heal(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
 def bleed_out(scene: Scene[UmericaSheet]) -> Rule[None]:
     for who in scene.state.combatants:
         sheet = scene.sheet(who)
-        if not sheet.hp and sheet.dying_until is not None and sheet.dying_until <= scene.state.round:
+        if (
+            not sheet.hp
+            and sheet.dying_until is not None
+            and sheet.dying_until <= scene.state.round
+        ):
             yield Changed(who=who, fields={"dying_until": None})
             yield Fact(kind="death", who=who)
             yield say(scene.name(who), Span(" bleeds out and dies.", "bad"), joins=True)
@@ -99,18 +139,35 @@ def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     sheet, name = scene.sheet(who), scene[who].short_name
     if sheet.status != "dead":
-        raise Refusal(f"{name} is not dead" + (": heal them instead" if sheet.status == "dying" else ""))
+        raise Refusal(
+            f"{name} is not dead"
+            + (": heal them instead" if sheet.status == "dying" else "")
+        )
     if sheet.body_rolled:
         raise Refusal(f"{name}'s body has already been rolled")
     if not sheet.luck:
         raise Refusal(f"{name} has no Luck to roll under: set luck= first")
-    face = yield Roll("roll", who, die(20), "the Luck check", goal=f"{sheet.luck} or less")
+    face = yield Roll(
+        "roll", who, die(20), "the Luck check", goal=f"{sheet.luck} or less"
+    )
     arithmetic = scene.secret(f": {face} vs Luck {sheet.luck}", who)
     if face > sheet.luck:
         yield Changed(who=who, fields={"body_rolled": True})
         yield say(scene.name(who), " is truly dead", arithmetic, ".")
         return
-    ability = _ABILITIES[(yield Roll("ability", who, die(3), "the loss (1 Strength, 2 Agility, 3 Stamina)")) - 1]
+    ability = _ABILITIES[
+        (
+            yield Roll(
+                "ability", who, die(3), "the loss (1 Strength, 2 Agility, 3 Stamina)"
+            )
+        )
+        - 1
+    ]
     yield Changed(who=who, fields={"hp": 1, **_one_less(sheet, ability)})
-    yield say(scene.name(who), Span(" is alive", "good"), arithmetic,
-              scene.secret(f", with 1 hp and -1 {ability.title()}", who), ".")  # fmt: skip
+    yield say(
+        scene.name(who),
+        Span(" is alive", "good"),
+        arithmetic,
+        scene.secret(f", with 1 hp and -1 {ability.title()}", who),
+        ".",
+    )

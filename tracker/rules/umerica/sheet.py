@@ -7,8 +7,23 @@ from pydantic import Field, model_validator
 from tracker.core.dice import parse_dice
 from tracker.core.errors import MAX_ITEMS
 from tracker.core.state import Sheet, Status
-from tracker.core.values import Count, DiceText, Frozen, Name, Number, checked, read_name, read_number
-from tracker.rules.umerica.chain import CHAIN, read_action_dice, read_die, sides_of, step_of
+from tracker.core.values import (
+    Count,
+    DiceText,
+    Frozen,
+    Name,
+    Number,
+    checked,
+    read_name,
+    read_number,
+)
+from tracker.rules.umerica.chain import (
+    CHAIN,
+    read_action_dice,
+    read_die,
+    sides_of,
+    step_of,
+)
 
 Die = Annotated[str, checked(read_die)]
 MOST_WORN_STEPS = 3
@@ -25,7 +40,9 @@ class Weapon(Frozen):
     two_handed: bool = False
 
 
-UNARMED = Weapon.model_construct(name="unarmed", bonus=0, damage="1d3", two_handed=False)
+UNARMED = Weapon.model_construct(
+    name="unarmed", bonus=0, damage="1d3", two_handed=False
+)
 
 
 class Piece(Frozen):
@@ -78,16 +95,29 @@ class Piece(Frozen):
         most = len(CHAIN) if self.natural or self.printed else MOST_WORN_STEPS
         if self.max_rating > most and not self.special:
             way_out = "special" if most > MOST_WORN_STEPS else "natural or special"
-            raise ValueError(f"{self.name} can be rated {most} at most, unless it is marked {way_out}")
+            raise ValueError(
+                f"{self.name} can be rated {most} at most, unless it is marked {way_out}"
+            )
         if self.rating > self.max_rating:
-            raise ValueError(f"{self.name} cannot be rated above its max_rating of {self.max_rating}")
+            raise ValueError(
+                f"{self.name} cannot be rated above its max_rating of {self.max_rating}"
+            )
         if self.feeble and self.impervious:
             raise ValueError(f"{self.name} cannot be both feeble and impervious")
         if self.kind != "rated" and (self.natural or self.max_rating):
-            raise ValueError(f"{self.name} is {self.kind}, so it has no rating and cannot be natural")
-        own_rules = self.soak or self.fumble is not None or self.no_stack or (self.ac and self.kind != "shield")
+            raise ValueError(
+                f"{self.name} is {self.kind}, so it has no rating and cannot be natural"
+            )
+        own_rules = (
+            self.soak
+            or self.fumble is not None
+            or self.no_stack
+            or (self.ac and self.kind != "shield")
+        )
         if own_rules and not self.special:
-            raise ValueError(f"mark {self.name} special to give it its own ac, soak, fumble or no_stack")
+            raise ValueError(
+                f"mark {self.name} special to give it its own ac, soak, fumble or no_stack"
+            )
         return self
 
     @property
@@ -109,7 +139,9 @@ class UmericaSheet(Sheet):
     init_mod: Number = 0
     level: Count = 0
     hd: Count = 0
-    hit_dice: DiceText | None = None  # what `hp` was rolled on, for copies from the library
+    hit_dice: DiceText | None = (
+        None  # what `hp` was rolled on, for copies from the library
+    )
     strength: Count = 0
     agility: Count = 0
     stamina: Count = 0

@@ -9,7 +9,15 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
 from tracker.core.views import Column, Gear, GearAction, Parsed
-from tracker.rules.umerica import armor, attack, checks, health, making, panel, verbs
+from tracker.rules.umerica import (
+    armor,
+    attack,
+    checks,
+    commands,
+    health,
+    new_sheet,
+    panel,
+)
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
@@ -22,21 +30,36 @@ class Umerica(RuleSystem[UmericaSheet]):
     name = "umerica"
     title = "Umerica"
     sheet_type = UmericaSheet
-    fields = verbs.FIELDS
+    fields = commands.FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
-    attack_params = verbs.ATTACK_PARAMS
-    attack_answers = verbs.ATTACK_ANSWERS
-    own_commands = verbs.COMMANDS
+    attack_params = commands.ATTACK_PARAMS
+    attack_answers = commands.ATTACK_ANSWERS
+    own_commands = commands.COMMANDS
     house_rules = armor.HOUSE_RULES
     usual_conditions = (
-        "blinded", "burning", "charging", "deafened", "entangled", "fleeing", "frightened", "grappled",
-        "helpless", "irradiated", "paralyzed", "poisoned", "prone", "sleeping", "stunned",
-    )  # fmt: skip
+        "blinded",
+        "burning",
+        "charging",
+        "deafened",
+        "entangled",
+        "fleeing",
+        "frightened",
+        "grappled",
+        "helpless",
+        "irradiated",
+        "paralyzed",
+        "poisoned",
+        "prone",
+        "sleeping",
+        "stunned",
+    )
     columns = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
     burnable = "Luck"
     starter_library = "tracker.rules.umerica"
-    unsimulated = "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+    unsimulated = (
+        "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+    )
     reference = (
         "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
         "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; the top face is a critical.",
@@ -51,7 +74,9 @@ class Umerica(RuleSystem[UmericaSheet]):
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
         return checks.initiative(scene, labels)
 
-    def attack(self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args) -> Rule[None]:
+    def attack(
+        self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
+    ) -> Rule[None]:
         return attack.attack(scene, attacker, target, args)
 
     def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
@@ -61,19 +86,25 @@ class Umerica(RuleSystem[UmericaSheet]):
         return health.heal(scene, who, amount)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[UmericaSheet]:
-        return making.new_sheet(label, fields)
+        return new_sheet.new_sheet(label, fields)
 
-    def edit_sheet(self, scene: Scene[UmericaSheet], who: str, fields: Args) -> Rule[None]:
-        return making.edit_sheet(scene, who, fields)
+    def edit_sheet(
+        self, scene: Scene[UmericaSheet], who: str, fields: Args
+    ) -> Rule[None]:
+        return new_sheet.edit_sheet(scene, who, fields)
 
     def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
         yield from ()
-        return "surprised" if scene.state.round == 1 and scene.sheet(who).surprised else ""
+        return (
+            "surprised" if scene.state.round == 1 and scene.sheet(who).surprised else ""
+        )
 
     def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
         return health.bleed_out(scene)
 
-    def panel(self, state: State, who: Combatant, against: Combatant | None, width: int) -> list[Line]:
+    def panel(
+        self, state: State, who: Combatant, against: Combatant | None, width: int
+    ) -> list[Line]:
         return panel.panel(state, _sheet(who), who.side == "party")
 
     def headline(self, sheet: UmericaSheet) -> str:
@@ -96,7 +127,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         }
 
     def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return making.form_values(sheet)
+        return new_sheet.form_values(sheet)
 
     def gear(self, who: Combatant) -> list[Gear]:
         return panel.gear(who, _sheet(who))
@@ -115,7 +146,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return "Armor Die", armor.armor_die(state, sheet)
 
     def written(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return making.written(sheet)
+        return new_sheet.written(sheet)
 
     def rested(self, sheet: UmericaSheet) -> UmericaSheet:
         # Rounds count from 1 again, so the dying get their whole time once more.
@@ -123,7 +154,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return sheet.but(surprised=False, dying_until=clock)
 
     def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return making.fresh(sheet)
+        return new_sheet.fresh(sheet)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

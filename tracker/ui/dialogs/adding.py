@@ -13,12 +13,14 @@ from tracker.ui.dialogs.command_forms import CommandForm
 from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.layer import Hints
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.fight_view import FightView
 
 if TYPE_CHECKING:
     from tracker.files.library import Item
 
-_GUIDE = "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
+_GUIDE = (
+    "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
+)
 
 
 def _counted(query: str) -> tuple[str, str]:
@@ -30,25 +32,35 @@ def _counted(query: str) -> tuple[str, str]:
 
 
 class AddPicker(Picker):
-    def __init__(self, table: Table) -> None:
-        self.screen = table
-        super().__init__(table.desk, "Add to the fight", self._search, _GUIDE)
-        self.error = " ".join(table.fight.library.problems)
+    def __init__(self, screen: FightView) -> None:
+        self.screen = screen
+        super().__init__(screen.stack, "Add to the fight", self._search, _GUIDE)
+        self.error = " ".join(screen.fight.library.problems)
 
     def _search(self, query: str) -> list[Choice]:
         count, name = _counted(query)
         times = f"{count} × " if count else ""
         found = [
             Choice(
-                times + item.name, item.summary + (" (yours)" if item.own else ""), partial(self._recruit, item, count)
+                times + item.name,
+                item.summary + (" (yours)" if item.own else ""),
+                partial(self._recruit, item, count),
             )
             for item in self.screen.fight.library.search(name, creatures=True)
         ]
-        form = Choice(f"New: {times}{name}" if name else "Someone new", "fill in a short form", self._form)
+        form = Choice(
+            f"New: {times}{name}" if name else "Someone new",
+            "fill in a short form",
+            self._form,
+        )
         path = os.path.expanduser(query.strip())
         if os.path.isfile(path) or "/" in name:
             return [
-                Choice(query.strip(), "import this file", lambda: preview_import(self.screen, path, read_text(path))),
+                Choice(
+                    query.strip(),
+                    "import this file",
+                    lambda: preview_import(self.screen, path, read_text(path)),
+                ),
                 form,
             ]
         return [*found, form] if name else [form, *found]
@@ -60,7 +72,9 @@ class AddPicker(Picker):
     def _form(self) -> None:
         count, name = _counted(self.editor.text)
         args = {"name": name or None, "count": count or None, "side": "foes"}
-        self.desk.push(CommandForm(self.screen, self.screen.fight.commands["add"], args))
+        self.stack.push(
+            CommandForm(self.screen, self.screen.fight.commands["add"], args)
+        )
 
     def key(self, key: str) -> None:
         if key == "tab":
@@ -77,4 +91,9 @@ class AddPicker(Picker):
             super().paste(text)
 
     def hints(self) -> Hints:
-        return [("enter", "adds it"), ("tab", "the form, with this name"), ("down", "moves"), ("escape", "cancel")]
+        return [
+            ("enter", "adds it"),
+            ("tab", "the form, with this name"),
+            ("down", "moves"),
+            ("escape", "cancel"),
+        ]

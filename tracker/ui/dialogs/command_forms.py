@@ -17,19 +17,32 @@ from tracker.language.parser import as_typed, read_value, spell
 from tracker.ui.dialogs.form import Form
 from tracker.ui.layout import beside, wrap
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.fight_view import FightView
 from tracker.ui.widgets.panel import draw_panel
 
 PREVIEW_WIDTH = 36
-_SELDOM_EDITED = ("name", "side", "group", "init")  # so an edit opens on the first number of the sheet
+_SELDOM_EDITED = (
+    "name",
+    "side",
+    "group",
+    "init",
+)  # so an edit opens on the first number of the sheet
 
 
-def loadout_rows(table: Table, state: State, label: str) -> list[Line]:
+def loadout_rows(screen: FightView, state: State, label: str) -> list[Line]:
     """What the armor buys, for the foot of a panel."""
-    loadout = loadout_of(Scene(table.system, state), label) if label in state.combatants else None
+    loadout = (
+        loadout_of(Scene(screen.system, state), label)
+        if label in state.combatants
+        else None
+    )
     if not loadout or not loadout.soak:
         return []
-    lasts = "never drops" if loadout.hits is None else f"drops after {loadout.hits:.1f} hits"
+    lasts = (
+        "never drops"
+        if loadout.hits is None
+        else f"drops after {loadout.hits:.1f} hits"
+    )
     return [
         line(Span(f"Soaks {loadout.soak:.1f} a hit on average", "accent")),
         line(Span(f"{loadout.what} {lasts}", "accent")),
@@ -40,22 +53,54 @@ class CommandForm(Form):
     """With `changes_only`, fields left as they were are not sent. `inserted` is the entry to put the command before."""
 
     def __init__(
-        self, table: Table, spec: CommandSpec, args: Mapping[str, Any], *, changes_only: bool = False, inserted: int = 0
+        self,
+        screen: FightView,
+        spec: CommandSpec,
+        args: Mapping[str, Any],
+        *,
+        changes_only: bool = False,
+        inserted: int = 0,
     ) -> None:
-        self.screen, self.spec, self.changes_only, self.inserted = table, spec, changes_only, inserted
-        self.initial = {name: as_typed(value) for name, value in args.items() if value is not None}
-        wanted = [p.name for p in spec.params if p.name not in self.initial and p.place != "flag"]
-        settings = [p.name for p in spec.params if p.place == "key" and p.name not in _SELDOM_EDITED]
+        self.screen, self.spec, self.changes_only, self.inserted = (
+            screen,
+            spec,
+            changes_only,
+            inserted,
+        )
+        self.initial = {
+            name: as_typed(value) for name, value in args.items() if value is not None
+        }
+        wanted = [
+            p.name
+            for p in spec.params
+            if p.name not in self.initial and p.place != "flag"
+        ]
+        settings = [
+            p.name
+            for p in spec.params
+            if p.place == "key" and p.name not in _SELDOM_EDITED
+        ]
         first = next(iter(settings if changes_only else wanted), "")
         name = f"Before entry {inserted}: {spec.verb}" if inserted else spec.help
-        super().__init__(table.desk, name, spec.params, self.initial, lambda values: table.run(self.command()), first)
+        super().__init__(
+            screen.stack,
+            name,
+            spec.params,
+            self.initial,
+            lambda values: screen.run(self.command()),
+            first,
+        )
         self._opened_as = self.command()
         self._previewed: tuple[tuple[str, int], Reply | str] | None = None
 
     @property
     def state(self) -> State:
         timeline = self.screen.fight.timeline
-        return timeline.state(timeline.position_of(self.inserted) - 1) if self.inserted else self.screen.state
+        return (
+            timeline.state(timeline.position_of(self.inserted) - 1)
+            if self.inserted
+            else self.screen.state
+        )
 
     def command(self) -> str:
         args = {}
@@ -64,24 +109,39 @@ class CommandForm(Form):
             if param.place == "flag":
                 text, was = text or "no", was or "no"
             by_place = param.place in ("position", "rest")
-            if text == was and (not text or text == "no" or (self.changes_only and not by_place)):
+            if text == was and (
+                not text or text == "no" or (self.changes_only and not by_place)
+            ):
                 continue
             if text or (self.changes_only and not by_place):
                 args[param.name] = text or "none"
-        return (f"insert {self.inserted} " if self.inserted else "") + spell(self.spec, args)
+        return (f"insert {self.inserted} " if self.inserted else "") + spell(
+            self.spec, args
+        )
 
     def offered(self, param: Param) -> list[str]:
         args: dict[str, Any] = {}
         with suppress(Refusal):
             for other in self.params:
                 if other.names and self.values[other.name]:
-                    args[other.name] = read_value(other, self.values[other.name], self.state, args)
+                    args[other.name] = read_value(
+                        other, self.values[other.name], self.state, args
+                    )
             offered = suggestions(param, self.state, args)
             if param.names != "one":
                 return offered
             # Nobody is offered twice in one command, and the party's standing come first.
-            others = [self.state.combatants[x] for x in offered if x == args.get(param.name) or x not in args.values()]
-            return [who.label for who in sorted(others, key=lambda who: (who.status != "ok", who.side != "party"))]
+            others = [
+                self.state.combatants[x]
+                for x in offered
+                if x == args.get(param.name) or x not in args.values()
+            ]
+            return [
+                who.label
+                for who in sorted(
+                    others, key=lambda who: (who.status != "ok", who.side != "party")
+                )
+            ]
         return suggestions(param, self.screen.state, args)
 
     def _preview(self) -> Reply | str:
@@ -93,7 +153,11 @@ class CommandForm(Form):
                 try:
                     result = self.screen.fight.do(key[0], preview=True)
                 except Refusal as refusal:
-                    result = "" if key[0] == self._opened_as or self._incomplete() else str(refusal)
+                    result = (
+                        ""
+                        if key[0] == self._opened_as or self._incomplete()
+                        else str(refusal)
+                    )
             # Showing the outcome of dice that are about to be rolled would let the GM fish.
             if (
                 isinstance(result, Reply)
@@ -105,19 +169,34 @@ class CommandForm(Form):
         return self._previewed[1]
 
     def _incomplete(self) -> bool:
-        return any(param.required and not self.values[param.name] for param in self.params)
+        return any(
+            param.required and not self.values[param.name] for param in self.params
+        )
 
     def body(self, width: int, height: int) -> list[Line]:
         if width < 70 or not self.spec.rule or self.inserted:
             return super().body(width, height)
         now, preview = self.screen.state, self._preview()
         state = preview.state if isinstance(preview, Reply) and preview.state else now
-        changed = [label for label, who in state.combatants.items() if now.combatants.get(label) is not who]
-        receiver = next((label for label in changed if label != self.values.get("who")), "")
-        label = receiver or next(iter(changed), "" if self.spec.verb == "add" else self.screen.roster.cursor)
+        changed = [
+            label
+            for label, who in state.combatants.items()
+            if now.combatants.get(label) is not who
+        ]
+        receiver = next(
+            (label for label in changed if label != self.values.get("who")), ""
+        )
+        label = receiver or next(
+            iter(changed), "" if self.spec.verb == "add" else self.screen.roster.cursor
+        )
         size = (max(PREVIEW_WIDTH, min(50, width // 3)), height)
         panel = draw_panel(
-            self.screen.system, state, label, size, before=now, foot=loadout_rows(self.screen, state, label)
+            self.screen.system,
+            state,
+            label,
+            size,
+            before=now,
+            foot=loadout_rows(self.screen, state, label),
         )
         return beside(self.fields(width - size[0], height), panel)
 
@@ -129,44 +208,77 @@ class CommandForm(Form):
         return [*(wrap(outcome, width)[:2] if self.spec.verb != "add" else [()]), guide]
 
 
-def form_for(table: FightScreen, spec: CommandSpec, inserted: int = 0) -> CommandForm:
+def form_for(screen: FightScreen, spec: CommandSpec, inserted: int = 0) -> CommandForm:
     """A command's form, aimed at the cursor or the marked."""
-    state, args = table.state, dict[str, Any]()
+    state, args = screen.state, dict[str, Any]()
     if spec.verb == "set" and not inserted:
-        return edit_form(table)
+        return edit_form(screen)
     if spec.verb == "rule":
-        rules = {key: table.system.house_rule(state, key) for key in table.system.house_rules}
-        return CommandForm(table, spec, rules, changes_only=True, inserted=inserted)
-    if spec.params and spec.params[0].names and spec.params[0].required and table.roster.cursor:
-        args[spec.params[0].name] = table.roster.cursor if spec.params[0].names == "one" else table.selection()
-    return CommandForm(table, spec, args, inserted=inserted)
+        rules = {
+            key: screen.system.house_rule(state, key)
+            for key in screen.system.house_rules
+        }
+        return CommandForm(screen, spec, rules, changes_only=True, inserted=inserted)
+    if (
+        spec.params
+        and spec.params[0].names
+        and spec.params[0].required
+        and screen.roster.cursor
+    ):
+        args[spec.params[0].name] = (
+            screen.roster.cursor
+            if spec.params[0].names == "one"
+            else screen.selection()
+        )
+    return CommandForm(screen, spec, args, inserted=inserted)
 
 
-def edit_form(table: FightScreen) -> CommandForm:
-    targets = table.selection()
-    who = table.state.combatants[targets[0]]
-    own = {"name": who.name, "side": who.side, "group": who.group or None, "init": who.initiative, "hidden": who.hidden}
-    args = {"targets": targets, **table.system.form_values(who.sheet), **own}
-    spec = table.fight.commands["set"]
-    form = CommandForm(table, spec, {key: args[key] for key in args if spec.param(key)}, changes_only=True)
-    form.name = f"Edit {listing((table.state.combatants[label].name for label in targets), 2)}"
+def edit_form(screen: FightScreen) -> CommandForm:
+    targets = screen.selection()
+    who = screen.state.combatants[targets[0]]
+    own = {
+        "name": who.name,
+        "side": who.side,
+        "group": who.group or None,
+        "init": who.initiative,
+        "hidden": who.hidden,
+    }
+    args = {"targets": targets, **screen.system.form_values(who.sheet), **own}
+    spec = screen.fight.commands["set"]
+    form = CommandForm(
+        screen,
+        spec,
+        {key: args[key] for key in args if spec.param(key)},
+        changes_only=True,
+    )
+    form.name = (
+        f"Edit {listing((screen.state.combatants[label].name for label in targets), 2)}"
+    )
     return form
 
 
-def rolling_form(table: FightScreen) -> CommandForm:
+def rolling_form(screen: FightScreen) -> CommandForm:
     """Opens on the change most likely wanted: the opposite of what holds for the cursor's side."""
-    who = table.state.combatants[table.need_someone()]
-    asked = rolling_of(table.state, who.label, table.fight.usual_rolling) == "ask"
-    targets = table.selection() if table.roster.marks else who.side
-    return CommandForm(table, table.fight.commands["rolls"], {"targets": targets, "mode": "auto" if asked else "ask"})
-
-
-def keep_form(table: FightScreen) -> CommandForm:
-    return CommandForm(table, table.fight.commands["keep"], {"who": table.need_someone()})
-
-
-def delay_form(table: FightScreen) -> CommandForm:
-    cursor = table.need_someone()
+    who = screen.state.combatants[screen.need_someone()]
+    asked = rolling_of(screen.state, who.label, screen.fight.usual_rolling) == "ask"
+    targets = screen.selection() if screen.roster.marks else who.side
     return CommandForm(
-        table, table.fight.commands["delay"], {"after": None if cursor == table.state.active else cursor}
+        screen,
+        screen.fight.commands["rolls"],
+        {"targets": targets, "mode": "auto" if asked else "ask"},
+    )
+
+
+def keep_form(screen: FightScreen) -> CommandForm:
+    return CommandForm(
+        screen, screen.fight.commands["keep"], {"who": screen.need_someone()}
+    )
+
+
+def delay_form(screen: FightScreen) -> CommandForm:
+    cursor = screen.need_someone()
+    return CommandForm(
+        screen,
+        screen.fight.commands["delay"],
+        {"after": None if cursor == screen.state.active else cursor},
     )

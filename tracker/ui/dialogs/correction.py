@@ -9,44 +9,74 @@ from tracker.core.roster import spelled
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
-from tracker.engine.board import condition_tags
 from tracker.engine.corrections import OWN, Revision
 from tracker.engine.entry import Entry
 from tracker.fight import Draft, Reply
+from tracker.fight.rows import condition_tags
 from tracker.language.parser import as_typed
 from tracker.language.words import quote
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints
 from tracker.ui.layout import restyled, title
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.fight_view import FightView
 
 _MOST_SHOWN = 300
 
 
-def amend_form(table: Table, entry: Entry) -> Form:
+def amend_form(screen: FightView, entry: Entry) -> Form:
     """A field for each roll and choice made, then the arguments, then the answers that were not reached."""
-    spec = table.system.commands.get(entry.command.verb)
+    spec = screen.system.commands.get(entry.command.verb)
     given = [answer for answer in entry.answers if answer.source != "recalled"]
     if spec is None or not (given or spec.params):
-        raise Refusal(f"entry {entry.number} has nothing to amend: void it, or insert something before it")
+        raise Refusal(
+            f"entry {entry.number} has nothing to amend: void it, or insert something before it"
+        )
     params = [
-        Param(a.address, ", ".join(filter(None, [spec.answers.get(a.key), a.die, a.source if a.used else "unused"])))
+        Param(
+            a.address,
+            ", ".join(
+                filter(
+                    None,
+                    [spec.answers.get(a.key), a.die, a.source if a.used else "unused"],
+                )
+            ),
+        )
         for a in given
     ]
-    params += [replace(param, required=False) for param in spec.params if param.name not in {a.key for a in given}]
+    params += [
+        replace(param, required=False)
+        for param in spec.params
+        if param.name not in {a.key for a in given}
+    ]
     taken = {param.name for param in params} | {answer.key for answer in given}
-    params += [Param(key, what) for key, what in spec.answers.items() if key not in taken]
-    values = {key: as_typed(value) for key, value in entry.command.args.items() if spec.param(key)}
+    params += [
+        Param(key, what) for key, what in spec.answers.items() if key not in taken
+    ]
+    values = {
+        key: as_typed(value)
+        for key, value in entry.command.args.items()
+        if spec.param(key)
+    }
     values |= {answer.address: answer.value for answer in given}
 
     def submit(typed: dict[str, str]) -> None:
-        changes = [f"{key}={quote(text)}" for key, text in typed.items() if text and text != values.get(key)]
+        changes = [
+            f"{key}={quote(text)}"
+            for key, text in typed.items()
+            if text and text != values.get(key)
+        ]
         if not changes:
             raise Refusal("nothing is changed yet: type a new value, or press Esc")
-        table.run(f"amend {entry.number} {' '.join(changes)}")
+        screen.run(f"amend {entry.number} {' '.join(changes)}")
 
-    return Form(table.desk, f"Amend {entry.number}: {plain(entry.rows[0])}", params, values, submit)
+    return Form(
+        screen.stack,
+        f"Amend {entry.number}: {plain(entry.rows[0])}",
+        params,
+        values,
+        submit,
+    )
 
 
 def _standing(system: RuleSystem[Any], state: State, label: str) -> list[str]:
@@ -60,7 +90,11 @@ def _standing(system: RuleSystem[Any], state: State, label: str) -> list[str]:
 
 def _numbers(system: RuleSystem[Any], state: State, label: str) -> list[str]:
     sheet = system.public_sheet(state, state.anyone(label).sheet)
-    return [f"{key.replace('_', ' ')} {spelled(value)}" for key, value in sheet.items() if not isinstance(value, list)]
+    return [
+        f"{key.replace('_', ' ')} {spelled(value)}"
+        for key, value in sheet.items()
+        if not isinstance(value, list)
+    ]
 
 
 def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]:
@@ -72,9 +106,14 @@ def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]
         old, new = _standing(system, before, label), _standing(system, after, label)
         if old == new:
             old, new = _numbers(system, before, label), _numbers(system, after, label)
-        was, now = ", ".join(x for x in old if x not in new), ", ".join(x for x in new if x not in old)
+        was, now = (
+            ", ".join(x for x in old if x not in new),
+            ", ".join(x for x in new if x not in old),
+        )
         change = (
-            (Span(was or "–", "dim"), Span(" → "), Span(now or "–", "strong")) if was or now else line("sheet changed")
+            (Span(was or "–", "dim"), Span(" → "), Span(now or "–", "strong"))
+            if was or now
+            else line("sheet changed")
         )
         rows.append(line(Span(who.short_name, who.side), ": ", *change))
     return rows or [line(Span("Nobody ends up differently.", "dim"))]
@@ -84,24 +123,49 @@ def _entry_change(revision: Revision) -> list[Line]:
     old, new = revision.old, revision.new
     number = f"{new.number:>3} "
     before = old.rows if old and old.counts else []
-    after = new.rows if new.counts else [line(Span(new.mark + (f": {new.reason}" if new.reason else ""), "warn"))]
-    was = [(Span(f"{number}was ", "dim"), *restyled(row, "dim")) for row in before if row not in after]
-    now = [(Span(f"{number}{'now' if old else 'new'} "), *row) for row in after if row not in before]
+    after = (
+        new.rows
+        if new.counts
+        else [line(Span(new.mark + (f": {new.reason}" if new.reason else ""), "warn"))]
+    )
+    was = [
+        (Span(f"{number}was ", "dim"), *restyled(row, "dim"))
+        for row in before
+        if row not in after
+    ]
+    now = [
+        (Span(f"{number}{'now' if old else 'new'} "), *row)
+        for row in after
+        if row not in before
+    ]
     return was + now or [line(number, Span("reads the same", "dim"))]
 
 
 class CorrectionPreview(Reader):
-    def __init__(self, table: Table, draft: Draft, reply: Reply) -> None:
+    def __init__(self, screen: FightView, draft: Draft, reply: Reply) -> None:
         assert reply.state is not None
-        self.screen, self.draft = table, draft
+        self.screen, self.draft = screen, draft
         if reply.revisions[0].old is None:
             # What is confirmed must be what was shown, the inserted command's dice included.
             draft.answers[OWN] = list(reply.revisions[0].new.answers)
         changed = [revision for revision in reply.revisions if revision.differs]
-        rows = [title("As things stand now"), *_outcome(table.system, table.state, reply.state), (), title("The log")]
-        rows += [row for revision in changed[:_MOST_SHOWN] for row in _entry_change(revision)]
-        rows += [line(Span(f"and {len(changed) - _MOST_SHOWN} more", "dim"))] if len(changed) > _MOST_SHOWN else []
-        super().__init__(table.desk, f"Before and after: {draft.request}", lambda width: rows)
+        rows = [
+            title("As things stand now"),
+            *_outcome(screen.system, screen.state, reply.state),
+            (),
+            title("The log"),
+        ]
+        rows += [
+            row for revision in changed[:_MOST_SHOWN] for row in _entry_change(revision)
+        ]
+        rows += (
+            [line(Span(f"and {len(changed) - _MOST_SHOWN} more", "dim"))]
+            if len(changed) > _MOST_SHOWN
+            else []
+        )
+        super().__init__(
+            screen.stack, f"Before and after: {draft.request}", lambda width: rows
+        )
         self.extras["enter"] = ("confirms", self._confirm)
 
     def _confirm(self) -> None:
@@ -109,7 +173,15 @@ class CorrectionPreview(Reader):
         self.close()
 
     def footer(self, width: int) -> list[Line]:
-        return [(), line(Span("Nothing is written until you confirm, and one undo takes it all back.", "dim"))]
+        return [
+            (),
+            line(
+                Span(
+                    "Nothing is written until you confirm, and one undo takes it all back.",
+                    "dim",
+                )
+            ),
+        ]
 
     def hints(self) -> Hints:
         return [*super().hints()[:-1], ("escape", "cancel")]

@@ -9,12 +9,12 @@ from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
 from tracker.core.text import clean, plural
 from tracker.core.values import pick
-from tracker.engine.export import export_json, markdown
-from tracker.engine.player import PlayerFilter
-from tracker.engine.recap import recap_of
 from tracker.fight import Fight
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.saves import allow_group
 from tracker.files.reading import read_text
-from tracker.shelf import allow_group
+from tracker.reports.export import export_json, markdown
+from tracker.reports.recap import recap_of
 from tracker.store.journal import write_new
 from tracker.ui.dialogs.figures import recap_reader
 from tracker.ui.dialogs.form import Form
@@ -31,97 +31,150 @@ def _path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
-def _file_form(table: FightScreen, name: str, help: str, use: Callable[[Path], object]) -> Form:
-    return Form(table.desk, name, (Param("file", help, required=True),), {}, lambda values: use(_path(values["file"])))
+def _file_form(
+    screen: FightScreen, name: str, help: str, use: Callable[[Path], object]
+) -> Form:
+    return Form(
+        screen.stack,
+        name,
+        (Param("file", help, required=True),),
+        {},
+        lambda values: use(_path(values["file"])),
+    )
 
 
-def copy_form(table: FightScreen) -> Form:
+def copy_form(screen: FightScreen) -> Form:
     def submit(values: dict[str, str]) -> None:
-        table.fight.save.copy_to(path := table.desk.shelf.fresh(values["name"]))
-        table.tell(f"Copied to {path}. You are still playing the original.")
+        screen.fight.save.copy_to(path := screen.stack.saves.fresh(values["name"]))
+        screen.tell(f"Copied to {path}. You are still playing the original.")
 
-    name = table.desk.shelf.unused_name(f"{table.fight.title[:70]}-copy")
-    return Form(table.desk, "Save a copy as", (NEW_NAME,), {"name": name}, submit)
+    name = screen.stack.saves.unused_name(f"{screen.fight.title[:70]}-copy")
+    return Form(screen.stack, "Save a copy as", (NEW_NAME,), {"name": name}, submit)
 
 
-def next_fight_form(table: FightScreen) -> Form:
+def next_fight_form(screen: FightScreen) -> Form:
     def submit(values: dict[str, str]) -> None:
-        path, _ = table.desk.shelf.create(values["name"], None, [str(table.fight.path)])
-        table.desk.switch(screen := FightScreen(table.desk, Fight(path)))
-        screen.tell(f"The party carries on as it was. {table.fight.title} is unchanged.")
+        path, _ = screen.stack.saves.create(
+            values["name"], None, [str(screen.fight.path)]
+        )
+        following = FightScreen(screen.stack, Fight(path))
+        screen.stack.switch(following)
+        following.tell(
+            f"The party carries on as it was. {screen.fight.title} is unchanged."
+        )
 
-    name = table.desk.shelf.unused_name(table.fight.title[:70])
-    return Form(table.desk, "Carry the surviving party into a new fight", (NEW_NAME,), {"name": name}, submit)
+    name = screen.stack.saves.unused_name(screen.fight.title[:70])
+    return Form(
+        screen.stack,
+        "Carry the surviving party into a new fight",
+        (NEW_NAME,),
+        {"name": name},
+        submit,
+    )
 
 
-def import_form(table: FightScreen) -> Form:
+def import_form(screen: FightScreen) -> Form:
     help = "stat blocks, generated characters or TOML"
-    return _file_form(table, "Import a file", help, lambda path: preview_import(table, str(path), read_text(path)))
+    return _file_form(
+        screen,
+        "Import a file",
+        help,
+        lambda path: preview_import(screen, str(path), read_text(path)),
+    )
 
 
-def share_form(table: FightScreen) -> Form:
-    return _file_form(table, "Share a feed with the players", "in a folder that they can read", table.share)
+def share_form(screen: FightScreen) -> Form:
+    return _file_form(
+        screen,
+        "Share a feed with the players",
+        "in a folder that they can read",
+        screen.share,
+    )
 
 
-def tables_form(table: FightScreen) -> Form:
+def tables_form(screen: FightScreen) -> Form:
     def install(path: Path) -> None:
         from tracker.files.installing import install_tables
 
         count = install_tables(path)
-        vars(table.fight).pop("tables", None)
-        table.tell(f"Installed {plural(count, 'table')}. Their text now shows in the log.")
+        vars(screen.fight).pop("tables", None)
+        screen.tell(
+            f"Installed {plural(count, 'screen')}. Their text now shows in the log."
+        )
 
-    return _file_form(table, "Install your own tables", "a TOML file of your tables", install)
+    return _file_form(
+        screen, "Install your own tables", "a TOML file of your tables", install
+    )
 
 
-def allow_form(table: FightScreen) -> Form:
+def allow_form(screen: FightScreen) -> Form:
     def submit(values: dict[str, str]) -> None:
         allowed = values["private"] != "yes"
-        group = allow_group(table.fight.path, values["group"] or None, allowed=allowed)
-        table.tell(f"The group {group} can now play this fight." if allowed else "This fight is private again.")
+        group = allow_group(screen.fight.path, values["group"] or None, allowed=allowed)
+        screen.tell(
+            f"The group {group} can now play this fight."
+            if allowed
+            else "This fight is private again."
+        )
 
-    params = (Param("group", "a Unix group; the folder's if left out"), flag("private", "shut the group out again"))
-    return Form(table.desk, "Let a co-GM's group play this fight", params, {}, submit)
+    params = (
+        Param("group", "a Unix group; the folder's if left out"),
+        flag("private", "shut the group out again"),
+    )
+    return Form(screen.stack, "Let a co-GM's group play this fight", params, {}, submit)
 
 
 def _exported(fight: Fight, kind: str, for_players: bool, who: str) -> str:
     if kind == "toml":
-        from tracker.fight.writing import sheets_of
+        from tracker.reports.sheets import sheets_of
 
         if for_players:
             raise Refusal("sheets are the GM's: untick players, or choose md or json")
         return sheets_of(fight, who or None)
     player = PlayerFilter(fight.system, fight.timeline) if for_players else None
     if kind == "json":
-        return json.dumps(export_json(fight.title, fight.system, fight.timeline, player))
+        return json.dumps(
+            export_json(fight.title, fight.system, fight.timeline, player)
+        )
     return markdown(fight.title, fight.system, fight.timeline, player)
 
 
-def export_form(table: FightScreen) -> Form:
+def export_form(screen: FightScreen) -> Form:
     kinds = ("md", "json", "toml")
 
     def submit(values: dict[str, str]) -> None:
         kind, path = pick("format", values["format"], kinds), _path(values["file"])
         path = path if path.suffix else Path(f"{path}.{kind}")
-        text = _exported(table.fight, kind, values["players"] == "yes", values["who"])
+        text = _exported(screen.fight, kind, values["players"] == "yes", values["who"])
         write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
-        table.tell(f"Wrote {path.absolute()}")
+        screen.tell(f"Wrote {path.absolute()}")
 
     params = (
         Param("file", "a new file; the ending is added", required=True),
-        Param("format", "md: a recap. json: the log. toml: sheets", required=True, choices=kinds),
+        Param(
+            "format",
+            "md: a recap. json: the log. toml: sheets",
+            required=True,
+            choices=kinds,
+        ),
         flag("players", "only what the players may see"),
         Param("who", "for toml: only these, such as party"),
     )
-    return Form(table.desk, "Write to a file", params, {"file": table.fight.title, "format": "md"}, submit)
+    return Form(
+        screen.stack,
+        "Write to a file",
+        params,
+        {"file": screen.fight.title, "format": "md"},
+        submit,
+    )
 
 
-def summary(table: FightScreen) -> Reader:
-    reader = recap_reader(table.desk, recap_of(table.system, table.fight.timeline))
+def summary(screen: FightScreen) -> Reader:
+    reader = recap_reader(screen.stack, recap_of(screen.system, screen.fight.timeline))
 
     def then(action: str) -> None:
         reader.close()
-        table.act(action)
+        screen.act(action)
 
     reader.extras = {
         "w": ("write it to a file", lambda: then("export")),

@@ -14,7 +14,7 @@ from tracker.ui.layer import MOVES, Hints, Layer
 from tracker.ui.layout import fit
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 _STEPS = MOVES | {"tab": 1, "shift+tab": -1}
 
@@ -24,18 +24,27 @@ class Form(Layer):
 
     def __init__(
         self,
-        desk: Desk,
+        stack: LayerStack,
         name: str,
         params: Sequence[Param],
         values: Mapping[str, str],
         submit: Callable[[dict[str, str]], object],
         first: str = "",
     ) -> None:
-        super().__init__(desk)
+        super().__init__(stack)
         self.name, self.params, self.submit = name, params, submit
-        self.editors = {param.name: Editor(values.get(param.name, "")) for param in params}
-        empty = [param.name for param in params if param.required and not values.get(param.name)]
-        self.at, self.top = list(self.editors).index(first or next(iter(empty), params[0].name)), 0
+        self.editors = {
+            param.name: Editor(values.get(param.name, "")) for param in params
+        }
+        empty = [
+            param.name
+            for param in params
+            if param.required and not values.get(param.name)
+        ]
+        self.at, self.top = (
+            list(self.editors).index(first or next(iter(empty), params[0].name)),
+            0,
+        )
         self._untouched = True  # typing then replaces the field, as if it were selected
 
     @property
@@ -50,7 +59,11 @@ class Form(Layer):
 
     def _enter(self) -> None:
         """Goes to the next field that must be filled, and submits once there is none."""
-        missing = [at for at, param in enumerate(self.params) if param.required and not self.values[param.name]]
+        missing = [
+            at
+            for at, param in enumerate(self.params)
+            if param.required and not self.values[param.name]
+        ]
         if missing and self.at not in missing:
             self._go(missing[0])
         else:
@@ -73,10 +86,18 @@ class Form(Layer):
             self.close()
         elif key in _STEPS:
             step = _STEPS[key]
-            self._go(self.at + step if abs(step) == 1 else min(max(self.at + step, 0), len(self.params) - 1))
+            self._go(
+                self.at + step
+                if abs(step) == 1
+                else min(max(self.at + step, 0), len(self.params) - 1)
+            )
         elif param.place == "flag":
             if key in (" ", "left", "right", "y", "n"):
-                editor.set("yes" if key == "y" or (key != "n" and editor.text != "yes") else "no")
+                editor.set(
+                    "yes"
+                    if key == "y" or (key != "n" and editor.text != "yes")
+                    else "no"
+                )
         elif key in ("left", "right") and (offered := self.offered(param)):
             self._cycle(offered, editor, 1 if key == "right" else -1)
         else:
@@ -103,18 +124,34 @@ class Form(Layer):
         if param.place == "flag":
             value = line(Span("[x]" if editor.text == "yes" else "[ ]", "strong"))
         elif at == self.at:
-            value = line(Span(editor.text, "marked")) if self._untouched and editor.text else editor.shown(room)
+            value = (
+                line(Span(editor.text, "marked"))
+                if self._untouched and editor.text
+                else editor.shown(room)
+            )
         else:
             value = line(Span(editor.text, "strong"))
-        label = fit(line(param.name.replace("_", " "), Span("*", "key") if param.required else ""), margin)
+        label = fit(
+            line(
+                param.name.replace("_", " "), Span("*", "key") if param.required else ""
+            ),
+            margin,
+        )
         beside_it = room > 44 and len(editor.text) < 20
         return line(
-            " ", *label, " ", *(fit(value, 21) if beside_it else value), Span(param.help if beside_it else "", "dim")
+            " ",
+            *label,
+            " ",
+            *(fit(value, 21) if beside_it else value),
+            Span(param.help if beside_it else "", "dim"),
         )
 
     def fields(self, width: int, height: int) -> list[Line]:
         margin = min(20, max(len(param.name) for param in self.params) + 1)
-        rows = [self._field(at, param, margin, width - 2) for at, param in enumerate(self.params)]
+        rows = [
+            self._field(at, param, margin, width - 2)
+            for at, param in enumerate(self.params)
+        ]
         drawn, self.top = list_box(rows, self.at, self.top, (width, height), self.name)
         return drawn
 
@@ -123,16 +160,35 @@ class Form(Layer):
         mine = min(height, len(self.params) + 2)
         if height - mine < 10:
             return self.fields(width, height)
-        return [*self.desk.body_under(self, width, height - mine), *self.fields(width, mine)]
+        return [
+            *self.stack.body_under(self, width, height - mine),
+            *self.fields(width, mine),
+        ]
 
     def footer(self, width: int) -> list[Line]:
         param = self.params[self.at]
         offered = "  ".join(self.offered(param)[:20])
-        return [(), line(Span(f"{param.name.replace('_', ' ')}: ", "key"), param.help, Span(f"  {offered}", "dim"))]
+        return [
+            (),
+            line(
+                Span(f"{param.name.replace('_', ' ')}: ", "key"),
+                param.help,
+                Span(f"  {offered}", "dim"),
+            ),
+        ]
 
     def hints(self) -> Hints:
         param = self.params[self.at]
         hints = (
-            [("space", "toggles")] if param.place == "flag" else [("right", "chooses")] if self.offered(param) else []
+            [("space", "toggles")]
+            if param.place == "flag"
+            else [("right", "chooses")]
+            if self.offered(param)
+            else []
         )
-        return [("enter", "confirms"), ("tab", "next field"), *hints, ("escape", "cancel")]
+        return [
+            ("enter", "confirms"),
+            ("tab", "next field"),
+            *hints,
+            ("escape", "cancel"),
+        ]

@@ -18,9 +18,16 @@ PROMPTS = (
 
 def fight_reference(fight: Fight) -> list[Line]:
     rows = [(), title("At a prompt"), *map(line, PROMPTS)]
-    rows += [(), title(f"{fight.system.title} in brief"), *map(line, fight.system.reference)]
+    rows += [
+        (),
+        title(f"{fight.system.title} in brief"),
+        *map(line, fight.system.reference),
+    ]
     rows += [(), title("Commands for the : line, where help VERB says more")]
-    return rows + [line(Span(f"{verb:10}", "key"), spec.help) for verb, spec in sorted(fight.commands.items())]
+    return rows + [
+        line(Span(f"{verb:10}", "key"), spec.help)
+        for verb, spec in sorted(fight.commands.items())
+    ]
 
 
 def help_for(layer: Layer) -> Reader:
@@ -32,14 +39,19 @@ def help_for(layer: Layer) -> Reader:
         ]
         if width >= 140:
             half = (len(keys) + 1) // 2
-            keys = beside([fit(row, width // 2) for row in keys[:half]], [*keys[half:], ()][:half])
+            keys = beside(
+                [fit(row, width // 2) for row in keys[:half]], [*keys[half:], ()][:half]
+            )
         return [*keys, *layer.reference()]
 
-    reader = Reader(layer.desk, f"Help: {layer.help_title.lower()}", rows)
+    reader = Reader(layer.stack, f"Help: {layer.help_title.lower()}", rows)
     if reference := layer.reference():
 
         def to_rules() -> None:
-            reader.rows, reader.top = (lambda width: reference[1:]) if reader.rows is rows else rows, 0
+            reader.rows, reader.top = (
+                (lambda width: reference[1:]) if reader.rows is rows else rows,
+                0,
+            )
             reader.rewrap()
 
         reader.extras["tab"] = ("keys, or prompts and rules", to_rules)

@@ -9,53 +9,84 @@ from tracker.core.commands import Command
 from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.values import read_name
-from tracker.engine.board import row_of
+from tracker.fight.rows import row_of
 from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints
 from tracker.ui.layout import fit
-from tracker.ui.screens.table import Table, TableLayer
+from tracker.ui.screens.fight_view import FightLayer, FightView
 
 if TYPE_CHECKING:
     from tracker.files.importing import Imported
 
 
-def preview_import(table: Table, source: str, text: str) -> None:
+def preview_import(screen: FightView, source: str, text: str) -> None:
     from tracker.files.importing import read_import
 
     if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
         raise Refusal("that is past the limit of 1 MB for an import: paste it in parts")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    table.desk.push(ImportPreview(table, read_import(table.system, table.state, [(source, text)])))
+    screen.stack.push(
+        ImportPreview(
+            screen, read_import(screen.system, screen.state, [(source, text)])
+        )
+    )
 
 
 class ImportPreview(Reader):
-    def __init__(self, table: Table, imported: Imported) -> None:
-        self.screen, self.imported = table, imported
-        after = table.fight.do(imported.command, preview=True).state
+    def __init__(self, screen: FightView, imported: Imported) -> None:
+        self.screen, self.imported = screen, imported
+        after = screen.fight.do(imported.command, preview=True).state
         assert after is not None
         self.after, self.newcomers = (
             after,
-            [x for x in after.combatants.values() if x.label not in table.state.combatants],
+            [
+                x
+                for x in after.combatants.values()
+                if x.label not in screen.state.combatants
+            ],
         )
-        super().__init__(table.desk, f"Import {plural(len(self.newcomers), 'combatant')}?", self._rows)
+        super().__init__(
+            screen.stack,
+            f"Import {plural(len(self.newcomers), 'combatant')}?",
+            self._rows,
+        )
         nameless = any(parsed.nameless for parsed in imported.combatants)
-        self.extras["enter"] = ("names them", self._name) if nameless else ("adds them", self._add)
+        self.extras["enter"] = (
+            ("names them", self._name) if nameless else ("adds them", self._add)
+        )
         if nameless:
             self.extras["a"] = ("adds them as they are", self._add)
 
     def _rows(self, width: int) -> list[Line]:
         system, rows = self.screen.system, list[Line]()
         for who in self.newcomers[:200]:
-            spans = (*fit(line(Span(who.name, who.side)), 22), Span(f" {system.headline(who.sheet):9}"))
-            for column, cell in list(zip(system.columns, row_of(system, self.after, who).cells, strict=False))[1:]:
+            spans = (
+                *fit(line(Span(who.name, who.side)), 22),
+                Span(f" {system.headline(who.sheet):9}"),
+            )
+            for column, cell in list(
+                zip(system.columns, row_of(system, self.after, who).cells, strict=False)
+            )[1:]:
                 spans += (Span(f" {column.title} ", "dim"), *fit(cell, column.width))
-            rows.append(fit((*spans, Span("  " + ", ".join(who.sheet.weapon_names))), width))
+            rows.append(
+                fit((*spans, Span("  " + ", ".join(who.sheet.weapon_names))), width)
+            )
         report = [line(Span(remark, "warn")) for remark in self.imported.report[:400]]
         return [
             *rows,
-            *([(), line(Span("Defaults applied, and parts kept only as notes", "title")), *report] if report else []),
+            *(
+                [
+                    (),
+                    line(
+                        Span("Defaults applied, and parts kept only as notes", "title")
+                    ),
+                    *report,
+                ]
+                if report
+                else []
+            ),
         ]
 
     def _add(self) -> None:
@@ -63,17 +94,19 @@ class ImportPreview(Reader):
         self.close()
 
     def _name(self) -> None:
-        self.desk.push(NamingPass(self.screen, self.imported))
+        self.stack.push(NamingPass(self.screen, self.imported))
         self.close()
 
 
-class NamingPass(TableLayer):
+class NamingPass(FightLayer):
     """One line for each character: `Ann`, or `Ann, Kim` to start the group of the player Kim."""
 
-    def __init__(self, table: Table, imported: Imported) -> None:
-        super().__init__(table)
+    def __init__(self, screen: FightView, imported: Imported) -> None:
+        super().__init__(screen)
         self.imported = imported
-        self.nameless = [at for at, parsed in enumerate(imported.combatants) if parsed.nameless]
+        self.nameless = [
+            at for at, parsed in enumerate(imported.combatants) if parsed.nameless
+        ]
         self.editors = [Editor() for _ in self.nameless]
         self.at = self.top = 0
 
@@ -87,14 +120,21 @@ class NamingPass(TableLayer):
         return named
 
     def _finish(self) -> None:
-        combatants: list[dict[str, Any]] = [dict(fields) for fields in self.imported.command.args["combatants"]]
+        combatants: list[dict[str, Any]] = [
+            dict(fields) for fields in self.imported.command.args["combatants"]
+        ]
         for at, (name, player) in zip(self.nameless, self._named(), strict=True):
             fields = combatants[at]
             if name:
-                fields |= {"name": read_name(name), "notes": [fields["name"], *fields.get("notes", ())]}
+                fields |= {
+                    "name": read_name(name),
+                    "notes": [fields["name"], *fields.get("notes", ())],
+                }
             if player:
                 fields["group"] = read_name(player)
-        self.screen.run(Command("import", self.imported.command.args | {"combatants": combatants}))
+        self.screen.run(
+            Command("import", self.imported.command.args | {"combatants": combatants})
+        )
         self.close()
 
     def key(self, key: str) -> None:
@@ -121,11 +161,28 @@ class NamingPass(TableLayer):
 
     def body(self, width: int, height: int) -> list[Line]:
         rows = []
-        for at, (editor, (name, player)) in enumerate(zip(self.editors, self._named(), strict=True)):
-            known_as = line(Span(str(self.imported.combatants[self.nameless[at]].fields["name"]), "dim"))
+        for at, (editor, (name, player)) in enumerate(
+            zip(self.editors, self._named(), strict=True)
+        ):
+            known_as = line(
+                Span(
+                    str(self.imported.combatants[self.nameless[at]].fields["name"]),
+                    "dim",
+                )
+            )
             typed = editor.shown(28) if at == self.at else line(Span(name, "party"))
-            rows.append(line(f" {at + 1:>2} ", *fit(known_as, 24), " ", *fit(typed, 28), Span(f" {player}", "accent")))
-        drawn, self.top = list_box(rows, self.at, self.top, (width, height), "Name the characters")
+            rows.append(
+                line(
+                    f" {at + 1:>2} ",
+                    *fit(known_as, 24),
+                    " ",
+                    *fit(typed, 28),
+                    Span(f" {player}", "accent"),
+                )
+            )
+        drawn, self.top = list_box(
+            rows, self.at, self.top, (width, height), "Name the characters"
+        )
         return drawn
 
     def footer(self, width: int) -> list[Line]:

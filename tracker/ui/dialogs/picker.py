@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.core.text import Line, Span, line
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints, Layer
-from tracker.ui.layout import box, clickable, fit, more, restyled, scrolled, title, widest
+from tracker.ui.layout import (
+    box,
+    clickable,
+    fit,
+    more,
+    restyled,
+    scrolled,
+    title,
+    widest,
+)
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 ROW_TOKEN = "row:"
 
@@ -26,28 +35,56 @@ class Choice(NamedTuple):
 def narrowed(choices: list[Choice], query: str) -> list[Choice]:
     """Those with every word of the query, a name that starts with it first."""
     query = query.casefold().strip()
-    found = [c for c in choices if all(word in f"{c.name} {c.detail}".casefold() for word in query.split())]
+    found = [
+        c
+        for c in choices
+        if all(word in f"{c.name} {c.detail}".casefold() for word in query.split())
+    ]
     return (
-        sorted(found, key=lambda c: (c.name.casefold() != query, not c.name.casefold().startswith(query)))
+        sorted(
+            found,
+            key=lambda c: (
+                c.name.casefold() != query,
+                not c.name.casefold().startswith(query),
+            ),
+        )
         if query
         else found
     )
 
 
-def list_box(rows: list[Line], chosen: int, top: int, size: tuple[int, int], name: str) -> tuple[list[Line], int]:
+def list_box(
+    rows: list[Line], chosen: int, top: int, size: tuple[int, int], name: str
+) -> tuple[list[Line], int]:
     """A framed list with a cursor, and the row that it now starts at."""
     width, height = size
     top = scrolled(top, chosen, len(rows), height - 2)
     shown = [
-        clickable(restyled(fit(row, width - 2), "cursor" if at == chosen else ""), f"{ROW_TOKEN}{at}")
+        clickable(
+            restyled(fit(row, width - 2), "cursor" if at == chosen else ""),
+            f"{ROW_TOKEN}{at}",
+        )
         for at, row in enumerate(rows[top : top + height - 2], top)
     ]
-    return box(shown, width, height, title(name), foot=more(top, len(rows), height - 2), focus=True), top
+    return box(
+        shown,
+        width,
+        height,
+        title(name),
+        foot=more(top, len(rows), height - 2),
+        focus=True,
+    ), top
 
 
 class Picker(Layer):
-    def __init__(self, desk: Desk, name: str, search: Callable[[str], list[Choice]], guide: str = "") -> None:
-        super().__init__(desk)
+    def __init__(
+        self,
+        stack: LayerStack,
+        name: str,
+        search: Callable[[str], list[Choice]],
+        guide: str = "",
+    ) -> None:
+        super().__init__(stack)
         self.name, self.search, self.guide = name, search, guide
         self.editor, self.chosen, self.top = Editor(), 0, 0
         self.choices = search("")
@@ -78,17 +115,30 @@ class Picker(Layer):
 
     def body(self, width: int, height: int) -> list[Line] | None:
         margin = min(width * 2 // 5, widest(choice.name for choice in self.choices))
-        keys = max((len(choice.key) + 1 for choice in self.choices if choice.key), default=0)
+        keys = max(
+            (len(choice.key) + 1 for choice in self.choices if choice.key), default=0
+        )
         rows = [
-            line(" ", *fit(line(c.name), margin), "  ", Span(c.key.ljust(keys), "key"), Span(c.detail, "dim"))
+            line(
+                " ",
+                *fit(line(c.name), margin),
+                "  ",
+                Span(c.key.ljust(keys), "key"),
+                Span(c.detail, "dim"),
+            )
             for c in self.choices
         ]
-        drawn, self.top = list_box(rows, self.chosen, self.top, (width, height), self.name)
+        drawn, self.top = list_box(
+            rows, self.chosen, self.top, (width, height), self.name
+        )
         return drawn
 
     def footer(self, width: int) -> list[Line]:
         guide = self.guide if self.choices else "Nothing matches."
-        return [line(Span(guide, "dim")), line(Span("> ", "key"), *self.editor.shown(width - 3))]
+        return [
+            line(Span(guide, "dim")),
+            line(Span("> ", "key"), *self.editor.shown(width - 3)),
+        ]
 
     def hints(self) -> Hints:
         return [("enter", "takes it"), ("down", "moves"), ("escape", "cancel")]

@@ -8,12 +8,20 @@ from tracker.core.commands import Param
 from tracker.core.text import Line, Span, line
 from tracker.core.values import pick, read_number
 from tracker.core.views import bar
-from tracker.engine.forecast import forecast_lines
-from tracker.engine.simulation import MOST_RUNS, TACTICS, Plan, Results, check_plan, cores, simulate
+from tracker.engine.simulation import (
+    MOST_RUNS,
+    TACTICS,
+    Plan,
+    Results,
+    check_plan,
+    cores,
+    simulate,
+)
+from tracker.reports.forecast import forecast_lines
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints, Layer
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.fight_view import FightView
 
 
 class Simulation:
@@ -39,7 +47,10 @@ class Simulation:
 
     def progress(self) -> Line:
         runs = self.plan.runs
-        return (*bar(self.results.runs, runs, 20), Span(f" {self.results.runs:,} of {runs:,} fights"))
+        return (
+            *bar(self.results.runs, runs, 20),
+            Span(f" {self.results.runs:,} of {runs:,} fights"),
+        )
 
     def cancel(self) -> None:
         self.stop.set()
@@ -47,9 +58,9 @@ class Simulation:
 
 
 class SimulationReport(Reader):
-    def __init__(self, table: Table, simulation: Simulation) -> None:
-        super().__init__(table.desk, "Simulation", self._rows)
-        self.screen, self.simulation = table, simulation
+    def __init__(self, screen: FightView, simulation: Simulation) -> None:
+        super().__init__(screen.stack, "Simulation", self._rows)
+        self.screen, self.simulation = screen, simulation
         self._shown = (-1, True)
         self.extras["x"] = ("stops it", simulation.stop.set)
 
@@ -57,10 +68,17 @@ class SimulationReport(Reader):
         simulation = self.simulation
         rows = [simulation.progress(), ()] if simulation.running else []
         rows += [line(Span(simulation.failure, "bad"))] if simulation.failure else []
-        return rows + (forecast_lines(simulation.plan, simulation.results, width) if simulation.results.runs else [])
+        return rows + (
+            forecast_lines(simulation.plan, simulation.results, width)
+            if simulation.results.runs
+            else []
+        )
 
     def tick(self) -> bool:
-        before, self._shown = self._shown, (self.simulation.results.runs, self.simulation.running)
+        before, self._shown = (
+            self._shown,
+            (self.simulation.results.runs, self.simulation.running),
+        )
         if before != self._shown:
             self.rewrap()
             if not self._shown[1]:
@@ -72,23 +90,46 @@ class SimulationReport(Reader):
             self.screen.simulation = None
 
     def hints(self) -> Hints:
-        return [*super().hints()[:-1], ("escape", "play on meanwhile" if self.simulation.running else "close")]
+        return [
+            *super().hints()[:-1],
+            ("escape", "play on meanwhile" if self.simulation.running else "close"),
+        ]
 
 
-def simulation_form(table: Table) -> Layer:
+def simulation_form(screen: FightView) -> Layer:
     """The report of a simulation that has not been seen to its end, or else the form for a new one."""
-    if table.simulation:
-        return SimulationReport(table, table.simulation)
+    if screen.simulation:
+        return SimulationReport(screen, screen.simulation)
 
     def submit(values: dict[str, str]) -> None:
-        runs, tactics = read_number(values["runs"], 1, MOST_RUNS), pick("tactics", values["tactics"], TACTICS)
-        seed = read_number(values["seed"]) if values["seed"] else secrets.randbelow(1_000_000)
-        table.simulation = Simulation(Plan(type(table.system), table.state, runs, seed, tactics))
-        table.desk.push(SimulationReport(table, table.simulation))
+        runs, tactics = (
+            read_number(values["runs"], 1, MOST_RUNS),
+            pick("tactics", values["tactics"], TACTICS),
+        )
+        seed = (
+            read_number(values["seed"])
+            if values["seed"]
+            else secrets.randbelow(1_000_000)
+        )
+        screen.simulation = Simulation(
+            Plan(type(screen.system), screen.state, runs, seed, tactics)
+        )
+        screen.stack.push(SimulationReport(screen, screen.simulation))
 
     params = (
         Param("runs", "how many fights to play", required=True),
-        Param("tactics", "random targets, or focus fire on the weakest", required=True, choices=tuple(TACTICS)),
+        Param(
+            "tactics",
+            "random targets, or focus fire on the weakest",
+            required=True,
+            choices=tuple(TACTICS),
+        ),
         Param("seed", "makes the result repeatable"),
     )
-    return Form(table.desk, "Simulate the rest of the fight", params, {"runs": "1000", "tactics": "random"}, submit)
+    return Form(
+        screen.stack,
+        "Simulate the rest of the fight",
+        params,
+        {"runs": "1000", "tactics": "random"},
+        submit,
+    )

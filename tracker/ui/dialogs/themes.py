@@ -12,22 +12,33 @@ from tracker.ui.layout import wrap
 from tracker.ui.theme import load_theme, theme_files
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
-_STEPS = {"right": 1, "down": 1, "j": 1, "tab": 1, "T": 1, "left": -1, "up": -1, "k": -1}
+_STEPS = {
+    "right": 1,
+    "down": 1,
+    "j": 1,
+    "tab": 1,
+    "T": 1,
+    "left": -1,
+    "up": -1,
+    "k": -1,
+}
 
 
 class ThemePicker(Layer):
-    def __init__(self, desk: Desk) -> None:
-        if desk.colourless:
+    def __init__(self, stack: LayerStack) -> None:
+        if stack.colourless:
             raise Refusal("NO_COLOR is set, so themes are off: unset it to choose one")
-        super().__init__(desk)
-        self.names, self.before = sorted(theme_files()), desk.theme
-        self.at = self.names.index(desk.theme.name) if desk.theme.name in self.names else 0
+        super().__init__(stack)
+        self.names, self.before = sorted(theme_files()), stack.theme
+        self.at = (
+            self.names.index(stack.theme.name) if stack.theme.name in self.names else 0
+        )
 
     def _try(self, at: int) -> None:
-        self.at, self.desk.theme = at % len(self.names), self.before
-        self.desk.theme = load_theme(self.names[self.at])
+        self.at, self.stack.theme = at % len(self.names), self.before
+        self.stack.theme = load_theme(self.names[self.at])
 
     def key(self, key: str) -> None:
         if key in _STEPS:
@@ -37,7 +48,7 @@ class ThemePicker(Layer):
             remember("theme", self.names[self.at])
             self.close()
         elif key == "escape":
-            self.desk.theme = self.before
+            self.stack.theme = self.before
             self.close()
 
     def click(self, token: str) -> None:
@@ -45,8 +56,15 @@ class ThemePicker(Layer):
             self._try(self.names.index(token))
 
     def footer(self, width: int) -> list[Line]:
-        names = (Span(f" {name} ", "marked" if at == self.at else "", name) for at, name in enumerate(self.names))
+        names = (
+            Span(f" {name} ", "marked" if at == self.at else "", name)
+            for at, name in enumerate(self.names)
+        )
         return [(), *wrap(line(Span("Theme:", "key"), " ", *names), width)]
 
     def hints(self) -> Hints:
-        return [("right", "tries the next"), ("enter", "keeps it"), ("escape", "cancel")]
+        return [
+            ("right", "tries the next"),
+            ("enter", "keeps it"),
+            ("escape", "cancel"),
+        ]

@@ -8,44 +8,63 @@ from tracker.core.events import Fact
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.engine.answers import Pending, rolled
 from tracker.fight import Draft
-from tracker.ui.desk import KEY_TOKEN
 from tracker.ui.editor import Editor
 from tracker.ui.layer import Hints
 from tracker.ui.layout import clickable, wrap
-from tracker.ui.screens.table import Focus, Table, TableLayer
+from tracker.ui.screens.fight_view import FightLayer, FightView, Focus
+from tracker.ui.stack import KEY_TOKEN
 
 
-class AskPrompt(TableLayer):
+class AskPrompt(FightLayer):
     """The command runs again from the top after each answer, so it is always checked against the latest state."""
 
-    def __init__(self, table: Table, draft: Draft, pending: Pending) -> None:
-        super().__init__(table)
+    def __init__(self, screen: FightView, draft: Draft, pending: Pending) -> None:
+        super().__init__(screen)
         self.draft, self.editor = draft, Editor(draft.typed)
         self._refused = False  # then the next character starts afresh
         self._stop_at(pending)
 
     def _stop_at(self, pending: Pending) -> None:
         self.pending, self.draft.typed = pending, ""
-        self.highlighted = pending.ask.default if isinstance(pending.ask, Choose) else ""
-        attacks = [event for event in pending.events if isinstance(event, Fact) and event.kind == "attack"]
-        self.attacker, self.target = (attacks[-1].by, attacks[-1].who) if attacks else (pending.ask.who, "")
+        self.highlighted = (
+            pending.ask.default if isinstance(pending.ask, Choose) else ""
+        )
+        attacks = [
+            event
+            for event in pending.events
+            if isinstance(event, Fact) and event.kind == "attack"
+        ]
+        self.attacker, self.target = (
+            (attacks[-1].by, attacks[-1].who) if attacks else (pending.ask.who, "")
+        )
         self.is_volley = len(attacks) > 1
         if (subject := self.target or pending.ask.who) in self.fight.state.combatants:
             self.screen.roster.point(subject)
         self._remember(pending.answered)
-        self.draft.command, self.draft.last_number = pending.command, self.fight.save.journal.last_number
+        self.draft.command, self.draft.last_number = (
+            pending.command,
+            self.fight.save.journal.last_number,
+        )
         self.fight.draft_file.keep(self.draft)
 
     def _remember(self, answers: list[Answer]) -> None:
         """Automatic rolls are kept too, so that nothing is rolled twice."""
-        known = {answer.address: answer for answer in (*self.draft.answers.get(self.pending.entry, ()), *answers)}
+        known = {
+            answer.address: answer
+            for answer in (*self.draft.answers.get(self.pending.entry, ()), *answers)
+        }
         self.draft.answers[self.pending.entry] = list(known.values())
 
     def focus(self) -> Focus:
         pending = self.pending
         if pending.entry or self.screen.roster.cursor not in pending.state.combatants:
             return Focus(self.attacker, self.target)
-        return Focus(self.attacker, self.target, state=pending.state, said=tuple(paragraphs(pending.sentences)))
+        return Focus(
+            self.attacker,
+            self.target,
+            state=pending.state,
+            said=tuple(paragraphs(pending.sentences)),
+        )
 
     def fight_changed(self) -> None:
         if self.fight.finished(self.draft):
@@ -67,7 +86,7 @@ class AskPrompt(TableLayer):
     def _go_on(self) -> None:
         self.screen.attempt(self.draft)
         self.close()
-        if not isinstance(self.desk.top, AskPrompt):
+        if not isinstance(self.stack.top, AskPrompt):
             self.screen.keep_paused()
 
     def _answer(self, text: str) -> None:
@@ -78,17 +97,33 @@ class AskPrompt(TableLayer):
 
     def _typed(self) -> str:
         text = self.editor.text.strip()
-        return re.sub(r"[ ,]+", ",", text) if isinstance(self.pending.ask, Roll) else text
+        return (
+            re.sub(r"[ ,]+", ",", text) if isinstance(self.pending.ask, Roll) else text
+        )
 
     def _enter(self) -> None:
         ask = self.pending.ask
         if text := self._typed():
-            numbered = list(ask.options) if isinstance(ask, Choose) and text.isdecimal() else []
+            numbered = (
+                list(ask.options)
+                if isinstance(ask, Choose) and text.isdecimal()
+                else []
+            )
             self._answer(
-                numbered[int(text) - 1] if 0 < len(text) < 4 and numbered and 0 < int(text) <= len(numbered) else text
+                numbered[int(text) - 1]
+                if 0 < len(text) < 4 and numbered and 0 < int(text) <= len(numbered)
+                else text
             )
         elif isinstance(ask, Roll):
-            self._remember([rolled(ask, self.pending.blank, f"{self.fight.seed}:{self.pending.entry}")])
+            self._remember(
+                [
+                    rolled(
+                        ask,
+                        self.pending.blank,
+                        f"{self.fight.seed}:{self.pending.entry}",
+                    )
+                ]
+            )
             self._go_on()
         else:
             self._answer(self.highlighted or ask.default)
@@ -157,8 +192,15 @@ class AskPrompt(TableLayer):
         options = list(ask.options)
         if key in ("tab", "down", "right", "up", "shift+tab"):
             step = -1 if key in ("up", "shift+tab") else 1
-            self.highlighted = options[(options.index(self.highlighted) + step) % len(options)]
-        elif key.isdecimal() and not self.editor.text and len(options) < 10 and 0 < int(key) <= len(options):
+            self.highlighted = options[
+                (options.index(self.highlighted) + step) % len(options)
+            ]
+        elif (
+            key.isdecimal()
+            and not self.editor.text
+            and len(options) < 10
+            and 0 < int(key) <= len(options)
+        ):
             self._answer(options[int(key) - 1])
         else:
             self.editor.key(key)
@@ -168,7 +210,11 @@ class AskPrompt(TableLayer):
 
     def _name(self, label: str) -> Span:
         who = self.pending.state.combatants.get(label)
-        return Span(who.short_name, f"{who.side} strong") if who else Span(label or "The GM", "strong")
+        return (
+            Span(who.short_name, f"{who.side} strong")
+            if who
+            else Span(label or "The GM", "strong")
+        )
 
     def _context(self) -> Line:
         pending = self.pending
@@ -179,11 +225,17 @@ class AskPrompt(TableLayer):
             weapon = pending.command.args.get("with") or next(iter(weapons), "")
             spans += line(f" · {weapon}" if weapon else "")
         else:
-            spans += line(Span(self.fight.system.commands[pending.command.verb].help, "dim"))
-        theirs = [a for a in pending.answered if not self.is_volley or a.who == self.attacker]
+            spans += line(
+                Span(self.fight.system.commands[pending.command.verb].help, "dim")
+            )
+        theirs = [
+            a for a in pending.answered if not self.is_volley or a.who == self.attacker
+        ]
         for answer in theirs[-4:]:
             whose = "" if self.target or not answer.who else f"{answer.who} "
-            spans += line(Span(f" · {whose}{answer.key.replace('_', ' ')} ", "dim"), answer.value)
+            spans += line(
+                Span(f" · {whose}{answer.key.replace('_', ' ')} ", "dim"), answer.value
+            )
         return spans
 
     def _running_total(self, ask: Roll) -> str:
@@ -193,27 +245,51 @@ class AskPrompt(TableLayer):
             shown = None
         text = f"{ask.modifier:+}" if ask.modifier else ""
         if isinstance(shown, int) and ask.modifier:
-            text = f"face {shown}" if self.editor.text.startswith("=") else f"{text} = {shown + ask.modifier}"
+            text = (
+                f"face {shown}"
+                if self.editor.text.startswith("=")
+                else f"{text} = {shown + ask.modifier}"
+            )
         return f" {text}" * bool(text) + f" vs {ask.goal}" * bool(ask.goal)
 
     def footer(self, width: int) -> list[Line]:
         ask, who = self.pending.ask, self._name(self.pending.ask.who)
         typed = self.editor.shown(30)
         if isinstance(ask, Roll):
-            verb, total = "may roll" if ask.optional else "rolls", Span(self._running_total(ask), "dim")
-            question = line(who, f" {verb} {ask.what}, ", Span(ask.dice.name, "key"), ": ", *typed, total)
+            verb, total = (
+                "may roll" if ask.optional else "rolls",
+                Span(self._running_total(ask), "dim"),
+            )
+            question = line(
+                who,
+                f" {verb} {ask.what}, ",
+                Span(ask.dice.name, "key"),
+                ": ",
+                *typed,
+                total,
+            )
         elif isinstance(ask, Amount):
-            limits = f" ({ask.least} to {ask.most})" if ask.most < 1_000 and ask.least < ask.most else ""
+            limits = (
+                f" ({ask.least} to {ask.most})"
+                if ask.most < 1_000 and ask.least < ask.most
+                else ""
+            )
             only = f" ({ask.least})" if ask.least == ask.most else ""
             question = line(who, f": {ask.what}{limits}{only}: ", *typed)
         else:
-            question = line(who, f" picks {ask.what}: ", *(typed if self.editor.text else ()))
+            question = line(
+                who, f" picks {ask.what}: ", *(typed if self.editor.text else ())
+            )
             for number, (name, effect) in enumerate(ask.options.items(), 1):
                 style = "marked" if name == self.highlighted else ""
                 # Hard spaces keep an option on one row.
                 words = Span(f"{name} ({effect})".replace(" ", "\xa0"), style)
                 option = line(" ", Span(f"{number}\xa0", "key"), words, " ")
-                question += clickable(option, f"{KEY_TOKEN}{number}") if len(ask.options) < 10 else option
+                question += (
+                    clickable(option, f"{KEY_TOKEN}{number}")
+                    if len(ask.options) < 10
+                    else option
+                )
         return [self._context(), *wrap(question, width, 2)]
 
     def hints(self) -> Hints:
@@ -225,5 +301,8 @@ class AskPrompt(TableLayer):
         else:
             hints = [("enter", "accepts" if self.editor.text else "rolls it")]
             hints += [("n", "no")] if ask.optional else []
-            hints += [("r", "rolls the rest"), *([] if ask.by_face else [("=", "a total")])]
+            hints += [
+                ("r", "rolls the rest"),
+                *([] if ask.by_face else [("=", "a total")]),
+            ]
         return [*hints, ("left", "back"), ("escape", "pause")]

@@ -13,21 +13,23 @@ from tracker.ui.editor import Editor
 from tracker.ui.layer import Hints
 from tracker.ui.layout import width_of, wrap
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.screens.table import TableLayer
+from tracker.ui.screens.fight_view import FightLayer
 
 
-class CommandPrompt(TableLayer):
-    def __init__(self, table: FightScreen, prefix: str = "") -> None:
-        super().__init__(table)
+class CommandPrompt(FightLayer):
+    def __init__(self, screen: FightScreen, prefix: str = "") -> None:
+        super().__init__(screen)
         self.prefix, self.editor = prefix, Editor()
         self.label = line(Span(":", "key"))
-        self.history = table.history if not prefix else []
+        self.history = screen.history if not prefix else []
         self._recalled = len(self.history)
         self._cycle: Completion | None = None
         self._cycled = -1
 
     def completion(self) -> Completion:
-        start, words = complete(self.prefix + self.editor.text, self.fight.commands, self.screen.state)
+        start, words = complete(
+            self.prefix + self.editor.text, self.fight.commands, self.screen.state
+        )
         return Completion(start - len(self.prefix), words)
 
     def command(self) -> str:
@@ -42,13 +44,16 @@ class CommandPrompt(TableLayer):
         elif not self._cycle and len(shared) > len(self.editor.text) - start:
             self.editor.set(before + shared)
         elif words:
-            self._cycle, self._cycled = Completion(start, words), (self._cycled + step) % len(words)
+            self._cycle, self._cycled = (
+                Completion(start, words),
+                (self._cycled + step) % len(words),
+            )
             self.editor.set(before + words[self._cycled])
 
     def _submit(self) -> None:
         text = self.editor.text.strip()
         if not self.prefix and text.casefold() in ("q", "quit"):
-            self.desk.quit()
+            self.stack.quit()
             return
         if text and self.history[-1:] != [text]:
             self.history.append(text)
@@ -69,7 +74,9 @@ class CommandPrompt(TableLayer):
         elif key == "escape":
             self.close()
         elif key in ("up", "down") and self.history:
-            self._recalled = min(max(self._recalled + (1 if key == "down" else -1), 0), len(self.history))
+            self._recalled = min(
+                max(self._recalled + (1 if key == "down" else -1), 0), len(self.history)
+            )
             self.editor.set([*self.history, ""][self._recalled])
         else:
             self.editor.key(key)
@@ -80,18 +87,32 @@ class CommandPrompt(TableLayer):
     def guide(self) -> Line:
         words = split(self.prefix + self.editor.text)
         spec = self.fight.commands.get(words[0].value.casefold()) if words else None
-        return line(Span(spec.usage if spec else "Tab completes. help lists the commands.", "dim"))
+        return line(
+            Span(
+                spec.usage if spec else "Tab completes. help lists the commands.", "dim"
+            )
+        )
 
     def footer(self, width: int) -> list[Line]:
-        words, typing = (self._cycle or self.completion()).words, self.editor.text[-1:].strip()
+        words, typing = (
+            (self._cycle or self.completion()).words,
+            self.editor.text[-1:].strip(),
+        )
         first = max(0, self._cycled - 4)
         offered = [
             span
             for at, word in enumerate(words[first : first + 30], first)
-            for span in (Span(word, "marked" if at == self._cycled else "accent"), Span("  "))
+            for span in (
+                Span(word, "marked" if at == self._cycled else "accent"),
+                Span("  "),
+            )
         ]
         typed = self.editor.shown(width - width_of(self.label) - 1)
-        above = [tuple(offered)] if offered and (typing or not self.guide()) else wrap(self.guide(), width)[:2]
+        above = (
+            [tuple(offered)]
+            if offered and (typing or not self.guide())
+            else wrap(self.guide(), width)[:2]
+        )
         return [*above, (*self.label, *typed)]
 
     def hints(self) -> Hints:
@@ -106,44 +127,87 @@ class CommandPrompt(TableLayer):
 class QuickPrompt(CommandPrompt):
     """A command for the cursor or the marked: the GM types only what follows the targets."""
 
-    def __init__(self, table: FightScreen, spec: CommandSpec) -> None:
+    def __init__(self, screen: FightScreen, spec: CommandSpec) -> None:
         first = spec.params[0]
-        targets = [] if not first.names else [table.need_someone()] if first.names == "one" else table.selection()
-        super().__init__(table, spell(spec, {first.name: targets} if targets else {}) + " ")
+        targets = (
+            []
+            if not first.names
+            else [screen.need_someone()]
+            if first.names == "one"
+            else screen.selection()
+        )
+        super().__init__(
+            screen, spell(spec, {first.name: targets} if targets else {}) + " "
+        )
         self.spec, self.targets = spec, targets
-        names = listing((table.state.combatants[label].short_name for label in targets), 4)
-        several = Span(f" all {len(targets)},", "warn strong") if len(targets) > 1 else ""
-        self.label = line(Span(spec.verb.title(), "key"), several, f" {names}" if names else "", ": ")
+        names = listing(
+            (screen.state.combatants[label].short_name for label in targets), 4
+        )
+        several = (
+            Span(f" all {len(targets)},", "warn strong") if len(targets) > 1 else ""
+        )
+        self.label = line(
+            Span(spec.verb.title(), "key"), several, f" {names}" if names else "", ": "
+        )
         self.rest = spec.params[1:] if targets else spec.params
 
     def guide(self) -> Line:
         wanted = ", then ".join(param.help for param in self.rest if param.required)
-        optional = CommandSpec("", "", tuple(param for param in self.rest if not param.required)).usage
-        return line(Span(f"{wanted[:1].upper()}{wanted[1:]}." if wanted else f"{self.spec.help}.", "dim"),
-                    Span(optional, "dim"))  # fmt: skip
+        optional = CommandSpec(
+            "", "", tuple(param for param in self.rest if not param.required)
+        ).usage
+        return line(
+            Span(
+                f"{wanted[:1].upper()}{wanted[1:]}."
+                if wanted
+                else f"{self.spec.help}.",
+                "dim",
+            ),
+            Span(optional, "dim"),
+        )
 
 
 class ConditionPrompt(QuickPrompt):
     """Takes `prone`, `prone 2` for two rounds, or `-prone` to clear it."""
 
-    def __init__(self, table: FightScreen) -> None:
-        super().__init__(table, table.fight.commands["condition"])
+    def __init__(self, screen: FightScreen) -> None:
+        super().__init__(screen, screen.fight.commands["condition"])
 
     def completion(self) -> Completion:
         state, text = self.screen.state, self.editor.text
-        present = [state.combatants[label] for label in self.targets if label in state.combatants]
+        present = [
+            state.combatants[label]
+            for label in self.targets
+            if label in state.combatants
+        ]
         held = [f"-{condition.name}" for who in present for condition in who.conditions]
-        in_play = [condition.name for who in state.in_order() for condition in who.conditions]
+        in_play = [
+            condition.name for who in state.in_order() for condition in who.conditions
+        ]
         return Completion(
-            0, starting(text, list(dict.fromkeys([*held, *in_play, *self.fight.system.usual_conditions])))
+            0,
+            starting(
+                text,
+                list(
+                    dict.fromkeys(
+                        [*held, *in_play, *self.fight.system.usual_conditions]
+                    )
+                ),
+            ),
         )
 
     def command(self) -> str:
         text = self.editor.text.strip()
         if text.startswith("-"):
-            return spell(self.fight.commands["clear"], {"targets": self.targets, "name": text[1:].strip()})
+            return spell(
+                self.fight.commands["clear"],
+                {"targets": self.targets, "name": text[1:].strip()},
+            )
         words = split(text)
-        keyed, name = [word.raw for word in words if word.key], " ".join(word.value for word in words if not word.key)
+        keyed, name = (
+            [word.raw for word in words if word.key],
+            " ".join(word.value for word in words if not word.key),
+        )
         args: dict[str, object] = {"targets": self.targets, "name": name}
         if timed := re.fullmatch(r"(.+) ([0-9]+)", name):
             args |= {"name": timed[1], "rounds": timed[2]}
@@ -152,7 +216,12 @@ class ConditionPrompt(QuickPrompt):
     def guide(self) -> Line:
         if self.completion().words:
             return ()
-        return line(Span("Any text. A number after it is its rounds; on=WHO and at=end say when they end.", "dim"))
+        return line(
+            Span(
+                "Any text. A number after it is its rounds; on=WHO and at=end say when they end.",
+                "dim",
+            )
+        )
 
     def hints(self) -> Hints:
         return [

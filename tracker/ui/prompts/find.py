@@ -4,13 +4,13 @@ from tracker.core.text import Line, Span, line
 from tracker.language.names import find_one, matches
 from tracker.ui.editor import Editor
 from tracker.ui.layer import Hints
-from tracker.ui.screens.table import Table, TableLayer
+from tracker.ui.screens.fight_view import FightLayer, FightView
 
 
-class FindPrompt(TableLayer):
-    def __init__(self, table: Table) -> None:
-        super().__init__(table)
-        self.editor, self.came_from = Editor(), table.need_someone()
+class FindPrompt(FightLayer):
+    def __init__(self, screen: FightView) -> None:
+        super().__init__(screen)
+        self.editor, self.came_from = Editor(), screen.need_someone()
         self.found: list[str] = []
 
     def key(self, key: str) -> None:
@@ -31,7 +31,10 @@ class FindPrompt(TableLayer):
         roster.settle(state)
 
     def footer(self, width: int) -> list[Line]:
-        return [line(Span("  ".join(self.found[:30]), "accent")), line(Span("/", "key"), *self.editor.shown(width - 2))]
+        return [
+            line(Span("  ".join(self.found[:30]), "accent")),
+            line(Span("/", "key"), *self.editor.shown(width - 2)),
+        ]
 
     def hints(self) -> Hints:
         return [("enter", "stays there"), ("tab", "next match"), ("escape", "cancel")]

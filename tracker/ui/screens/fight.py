@@ -17,12 +17,12 @@ from tracker.ui.actions import Action, fight_actions, rebound
 from tracker.ui.layer import Cursor
 from tracker.ui.layout import clip, wrap
 from tracker.ui.screens.advice import advice, paused_words, simulation_words
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.fight_view import FightView
 from tracker.ui.widgets.log import ENTRY_TOKEN
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 # Actions that open a layer: its module under `tracker.ui`, and what to call with this screen.
 # They are imported when first used, to keep start-up short.
@@ -51,32 +51,40 @@ _OPENS = {
 }
 
 
-class FightScreen(Cursor, Table):
+class FightScreen(Cursor, FightView):
     help_title = "The fight"
 
-    def __init__(self, desk: Desk, fight: Fight) -> None:
-        super().__init__(desk, fight)
+    def __init__(self, stack: LayerStack, fight: Fight) -> None:
+        super().__init__(stack, fight)
         self._stop_sharing = Event()
         self._sharer: Thread | None = None
         self._sharing_failed = ""
         self._simulated: Line = ()
-        desk.shelf.remember(fight.path)
-        known = [action.name for table in (*actions.TABLES.values(), self.actions) for action in table]
-        desk.warnings += [
-            f"settings: {unknown('action', name, known)}" for name in desk.settings.keys if name not in known
+        stack.saves.remember(fight.path)
+        known = [
+            action.name
+            for table in (*actions.TABLES.values(), self.actions)
+            for action in table
+        ]
+        stack.warnings += [
+            f"settings: {unknown('action', name, known)}"
+            for name in stack.settings.keys
+            if name not in known
         ]
         self.paused = list(filter(None, [fight.unfinished()]))
         self._settled_in = False
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        return rebound(fight_actions(self.system), self.desk.settings.keys)
+        return rebound(fight_actions(self.system), self.stack.settings.keys)
 
     def act(self, name: str) -> None:
         self.message = ()
         if name in _OPENS:
             module, opener = _OPENS[name]
-            self.desk.push(getattr(import_module(f"tracker.ui.{module}"), opener)(self))
+            self.stack.push(
+                getattr(import_module(f"tracker.ui.{module}"), opener)(self)
+            )
         elif hasattr(self, f"do_{name}"):
             super().act(name)
         else:
@@ -100,7 +108,7 @@ class FightScreen(Cursor, Table):
     def click(self, token: str) -> None:
         if token.startswith(ENTRY_TOKEN):
             self.act("log")
-            self.desk.top.click(token)
+            self.stack.top.click(token)
         elif token.startswith((WHO_TOKEN, GROUP_TOKEN)):
             self.roster.point(token.partition(":")[2])
             self.roster.on_group = token.startswith(GROUP_TOKEN)
@@ -124,10 +132,10 @@ class FightScreen(Cursor, Table):
             self.fight.scene()
         except Refusal as refusal:
             self.fight.tables = {}
-            self.desk.warnings.append(f"{refusal}. Playing without your tables.")
+            self.stack.warnings.append(f"{refusal}. Playing without your tables.")
 
     def share(self, feed: Path) -> None:
-        from tracker.sharing import FeedWriter
+        from tracker.table.feed import FeedWriter
 
         writer, stop = FeedWriter(self.fight.path, feed), Event()
         self._stop_sharing.set()
@@ -155,7 +163,11 @@ class FightScreen(Cursor, Table):
         room = 2
         rows = wrap(self.message, width) if self.message else []
         if len(rows) > room:
-            rows[room - 1 :] = [clip((*rows[room - 1], Span(" "), *rows[room], Span(" " * width)), width)]
+            rows[room - 1 :] = [
+                clip(
+                    (*rows[room - 1], Span(" "), *rows[room], Span(" " * width)), width
+                )
+            ]
         return rows + below
 
     def reference(self) -> list[Line]:
@@ -180,19 +192,23 @@ class FightScreen(Cursor, Table):
 
     def do_mark(self) -> None:
         members, marks = self.roster.under_cursor(self.state), self.roster.marks
-        chosen = {label for label in members if len(members) == 1 or not self.state.combatants[label].beyond_reach}
+        chosen = {
+            label
+            for label in members
+            if len(members) == 1 or not self.state.combatants[label].beyond_reach
+        }
         self.roster.marks = marks - chosen if chosen <= marks else marks | chosen
 
     def do_sheet(self) -> None:
         if self.paused:
             self.attempt(self.paused[-1])
             self.paused.pop()
-            if self.desk.top is self:
+            if self.stack.top is self:
                 self.keep_paused()
         elif self.roster.cursor:
             from tracker.ui.dialogs.figures import whole_sheet
 
-            self.desk.push(whole_sheet(self))
+            self.stack.push(whole_sheet(self))
 
     # Commands
 
@@ -206,12 +222,12 @@ class FightScreen(Cursor, Table):
     def ask_rest(self, verb: str) -> None:
         from tracker.ui.prompts.command import QuickPrompt
 
-        self.desk.push(QuickPrompt(self, self.fight.commands[verb]))
+        self.stack.push(QuickPrompt(self, self.fight.commands[verb]))
 
     def _aim(self, attackers: list[str]) -> None:
         from tracker.ui.prompts.target import TargetPrompt
 
-        self.desk.push(TargetPrompt(self, attackers))
+        self.stack.push(TargetPrompt(self, attackers))
 
     def do_attack(self) -> None:
         self._aim(self.ready()[:1] or [self.state.active or self.need_someone()])
@@ -222,9 +238,15 @@ class FightScreen(Cursor, Table):
 
     def do_attack_group(self) -> None:
         state = self.state
-        group = self.ready() if state.active else list(self.roster.block_of(state, self.need_someone()))
+        group = (
+            self.ready()
+            if state.active
+            else list(self.roster.block_of(state, self.need_someone()))
+        )
         if not group:
-            raise Refusal(f"this group has no actions left: {self.key_of('next')} passes the turn")
+            raise Refusal(
+                f"this group has no actions left: {self.key_of('next')} passes the turn"
+            )
         self._aim([label for label in group if label in self.roster.marks] or group)
 
     def do_next(self) -> None:
@@ -262,7 +284,12 @@ class FightScreen(Cursor, Table):
         if not 0 <= at + step < len(blocks):
             raise Refusal("that is the end of the order")
         other = blocks[at + step][0 if step < 0 else -1]
-        self.run_verb("move", targets=list(moving), where="before" if step < 0 else "after", other=other)
+        self.run_verb(
+            "move",
+            targets=list(moving),
+            where="before" if step < 0 else "after",
+            other=other,
+        )
 
     def do_earlier(self) -> None:
         self._shift(-1)
@@ -275,15 +302,15 @@ class FightScreen(Cursor, Table):
     def do_replay(self, position: int | None = None) -> None:
         from tracker.ui.screens.replay import ReplayScreen
 
-        self.desk.push(ReplayScreen(self.desk, self.fight.path, position))
+        self.stack.push(ReplayScreen(self.stack, self.fight.path, position))
 
     def do_open(self) -> None:
         from tracker.ui.screens.start import StartScreen
 
-        self.desk.switch(StartScreen(self.desk))
+        self.stack.switch(StartScreen(self.stack))
 
     def do_ascii(self) -> None:
         from tracker.files.settings import remember
 
-        self.desk.ascii_only = not self.desk.ascii_only
-        remember("ascii", self.desk.ascii_only)
+        self.stack.ascii_only = not self.stack.ascii_only
+        remember("ascii", self.stack.ascii_only)

@@ -14,11 +14,11 @@ from tracker.core.state import SIDES, State
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.core.turns import up_next
 from tracker.core.values import read_number
-from tracker.engine.board import likely_target, titled
-from tracker.engine.player import PlayerFilter
-from tracker.engine.recap import recap_of
-from tracker.engine.replay import Replay
 from tracker.fight import Fight
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.replay import Replay
+from tracker.fight.rows import likely_target, titled
+from tracker.reports.recap import recap_of
 from tracker.ui import actions
 from tracker.ui.dialogs.figures import recap_reader
 from tracker.ui.dialogs.form import Form
@@ -26,19 +26,23 @@ from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.layer import Cursor, Hints, Screen
 from tracker.ui.layout import beside, box, title
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.widgets.board import header, plan, turn_words
+from tracker.ui.widgets.arrangement import header, plan, turn_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
 from tracker.ui.widgets.panel import draw_panel
-from tracker.ui.widgets.player_board import player_board
+from tracker.ui.widgets.player_view import player_board
 from tracker.ui.widgets.roster import WHO_TOKEN, Roster
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 SPEEDS = (0.5, 1, 2, 5, 10)  # entries a second
 _FACTS = {"critical": ("critical",), "broken": ("broken",), "death": ("down", "death")}
-_FACT_NAMES = {"critical": "critical", "broken": "broken piece", "death": "fall or death"}
+_FACT_NAMES = {
+    "critical": "critical",
+    "broken": "broken piece",
+    "death": "fall or death",
+}
 _GM_ONLY = ("branch", "go_to")
 
 
@@ -47,19 +51,36 @@ class ReplayScreen(Cursor, Screen):
     help_title = "The replay"
     footer_rows = 1
 
-    def __init__(self, desk: Desk, path: Path, position: int | None = None, *, player: bool = False) -> None:
-        super().__init__(desk)
+    def __init__(
+        self,
+        stack: LayerStack,
+        path: Path,
+        position: int | None = None,
+        *,
+        player: bool = False,
+    ) -> None:
+        super().__init__(stack)
         self.fight = Fight(path, writable=False)
         self.system, self.timeline = self.fight.system, self.fight.timeline
         self.player = PlayerFilter(self.system, self.timeline) if player else None
         self.replay = Replay(self.timeline, self.player)
         self.roster, self.log = Roster(self.system), LogView(self.fight.author)
         span = range(self.replay.first, self.replay.last + 1)
-        self.chart = HealthChart(self._state_at, span, SIDES[:1] if player else SIDES, self.system.health_unit)
-        self.speed, self.next_step = SPEEDS.index(1), 0.0  # when to step while playing; 0 while paused
+        self.chart = HealthChart(
+            self._state_at,
+            span,
+            SIDES[:1] if player else SIDES,
+            self.system.health_unit,
+        )
+        self.speed, self.next_step = (
+            SPEEDS.index(1),
+            0.0,
+        )  # when to step while playing; 0 while paused
         self._cast = len(self.fight.state.combatants)  # for a layout that holds still
         if player:
-            self.actions = tuple(action for action in self.actions if action.name not in _GM_ONLY)
+            self.actions = tuple(
+                action for action in self.actions if action.name not in _GM_ONLY
+            )
         if position is not None:
             self.replay.go(position)
         self._arrived()
@@ -69,7 +90,9 @@ class ReplayScreen(Cursor, Screen):
 
     def _state_at(self, position: int) -> State:
         return (
-            PlayerFilter(self.system, self.timeline, position).state if self.player else self.timeline.state(position)
+            PlayerFilter(self.system, self.timeline, position).state
+            if self.player
+            else self.timeline.state(position)
         )
 
     def _arrived(self) -> None:
@@ -77,7 +100,9 @@ class ReplayScreen(Cursor, Screen):
         self.state = self._state_at(self.replay.position)
         facts = self.replay.outlines[self.replay.position].facts
         befell = [who for _, who, _, _ in facts if who in self.state.combatants]
-        self.roster.point(self.replay.follow or (befell[-1] if befell else self.state.active))
+        self.roster.point(
+            self.replay.follow or (befell[-1] if befell else self.state.active)
+        )
         self.roster.settle(self.state)
 
     def act(self, name: str) -> None:
@@ -90,9 +115,14 @@ class ReplayScreen(Cursor, Screen):
         self.next_step, replay = 0.0, self.replay
         if unit in _FACTS:
             if not replay.to_fact(step, _FACTS[unit]):
-                self.tell(f"No {_FACT_NAMES[unit]} {'after' if step > 0 else 'before'} this.", "warn")
+                self.tell(
+                    f"No {_FACT_NAMES[unit]} {'after' if step > 0 else 'before'} this.",
+                    "warn",
+                )
         else:
-            {"step": replay.by_entry, "turn": replay.by_turn, "round": replay.by_round}[unit](step)
+            {"step": replay.by_entry, "turn": replay.by_turn, "round": replay.by_round}[
+                unit
+            ](step)
         self._arrived()
 
     def _go(self, position: int) -> None:
@@ -126,10 +156,16 @@ class ReplayScreen(Cursor, Screen):
         self.speed = max(self.speed - 1, 0)
 
     def tick(self) -> bool:
-        if not self.next_step or time.monotonic() < self.next_step or self.desk.top is not self:
+        if (
+            not self.next_step
+            or time.monotonic() < self.next_step
+            or self.stack.top is not self
+        ):
             return False
         moved = self.replay.by_entry(1) and self.replay.position < self.replay.last
-        self.next_step = time.monotonic() + 1 / SPEEDS[self.speed] - 0.05 if moved else 0.0
+        self.next_step = (
+            time.monotonic() + 1 / SPEEDS[self.speed] - 0.05 if moved else 0.0
+        )
         self._arrived()
         return True
 
@@ -137,7 +173,15 @@ class ReplayScreen(Cursor, Screen):
         def submit(values: dict[str, str]) -> None:
             self._go(self.timeline.position_of(read_number(values["entry"], 1, 2**32)))
 
-        self.desk.push(Form(self.desk, "Go to", (Param("entry", "its number in the log", required=True),), {}, submit))
+        self.stack.push(
+            Form(
+                self.stack,
+                "Go to",
+                (Param("entry", "its number in the log", required=True),),
+                {},
+                submit,
+            )
+        )
 
     def _follow(self, label: str) -> None:
         self.replay.follow = label
@@ -147,33 +191,60 @@ class ReplayScreen(Cursor, Screen):
         state = self._state_at(self.replay.last)
         choices = [Choice("Everyone", "", partial(self._follow, ""))]
         choices += [
-            Choice(titled(who), who.side, partial(self._follow, who.label)) for who in map(state.anyone, state.order)
+            Choice(titled(who), who.side, partial(self._follow, who.label))
+            for who in map(state.anyone, state.order)
         ]
-        self.desk.push(Picker(self.desk, "Follow", partial(narrowed, choices), "Type to search."))
+        self.stack.push(
+            Picker(self.stack, "Follow", partial(narrowed, choices), "Type to search.")
+        )
 
     def do_branch(self) -> None:
         def submit(values: dict[str, str]) -> None:
-            path = self.desk.shelf.branch(self.fight, self.replay.position, values["name"])
-            self.desk.switch(screen := FightScreen(self.desk, Fight(path)))
+            path = self.stack.saves.branch(
+                self.fight, self.replay.position, values["name"]
+            )
+            self.stack.switch(screen := FightScreen(self.stack, Fight(path)))
             screen.tell(f"This is a new fight. {self.fight.title} is unchanged.")
 
         if self.player:
             raise Refusal("the players' replay cannot branch")
-        name = self.desk.shelf.unused_name(f"{self.fight.title[:60]}-what-if")
+        name = self.stack.saves.unused_name(f"{self.fight.title[:60]}-what-if")
         params = (Param("name", "for the new fight", required=True),)
-        self.desk.push(Form(self.desk, "Branch from here and play on", params, {"name": name}, submit))
+        self.stack.push(
+            Form(
+                self.stack,
+                "Branch from here and play on",
+                params,
+                {"name": name},
+                submit,
+            )
+        )
 
     def do_summary(self) -> None:
-        self.desk.push(recap_reader(self.desk, recap_of(self.system, self.timeline, self.player)))
+        self.stack.push(
+            recap_reader(self.stack, recap_of(self.system, self.timeline, self.player))
+        )
 
     def do_back(self) -> None:
         self.close()
 
     def header(self, width: int) -> Line:
-        state, scene, following = self.state, Scene(self.system, self.state), up_next(self.state)
-        names = (scene.name(label) if label else None for label in (state.active, following))
+        state, scene, following = (
+            self.state,
+            Scene(self.system, self.state),
+            up_next(self.state),
+        )
+        names = (
+            scene.name(label) if label else None for label in (state.active, following)
+        )
         middle = turn_words(state.round, next(names), next(names))
-        return header(self.fight.title, self.system.title, middle, line(Span("replay", "warn")), width)
+        return header(
+            self.fight.title,
+            self.system.title,
+            middle,
+            line(Span("replay", "warn")),
+            width,
+        )
 
     def _player_board(self, width: int, height: int) -> list[Line]:
         position, log = self.replay.position, list[Line]()
@@ -182,7 +253,9 @@ class ReplayScreen(Cursor, Screen):
             log[:0] = paragraphs(player.sentences(self.timeline.entry(at)))
             if len(log) > height:
                 break
-        return player_board(player.view(self.fight.title, 1), self.roster.cursor, width, height, log)
+        return player_board(
+            player.view(self.fight.title, 1), self.roster.cursor, width, height, log
+        )
 
     def _board(self, width: int, height: int) -> list[Line]:
         state, position = self.state, self.replay.position
@@ -190,28 +263,53 @@ class ReplayScreen(Cursor, Screen):
         before = self.timeline.state(position - 1) if position else None
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         cursor = self.roster.cursor
-        other = state.last_target.get(cursor, "") if cursor == state.active else state.active or ""
+        other = (
+            state.last_target.get(cursor, "")
+            if cursor == state.active
+            else state.active or ""
+        )
         if other not in state.combatants and cursor in state.combatants:
             other = likely_target(state, cursor)
-        for panel, (label, against) in zip(sizes.panels, ((cursor, other), (other, cursor)), strict=False):
-            columns.append(draw_panel(self.system, state, label, (panel, sizes.top), against, before))
-        rows = self.log.ending_at(self.timeline, position, (width - 2, sizes.log - 2), self.replay.wanted)
+        for panel, (label, against) in zip(
+            sizes.panels, ((cursor, other), (other, cursor)), strict=False
+        ):
+            columns.append(
+                draw_panel(
+                    self.system, state, label, (panel, sizes.top), against, before
+                )
+            )
+        rows = self.log.ending_at(
+            self.timeline, position, (width - 2, sizes.log - 2), self.replay.wanted
+        )
         return [*beside(*columns), *box(rows, width, sizes.log, title("Log"))]
 
     def body(self, width: int, height: int) -> list[Line]:
-        chart = self.chart.draw(self.replay.position, self.state, width, 1 + height // 32) if height > 14 else []
-        return [*(self._player_board if self.player else self._board)(width, height - len(chart)), *chart]
+        chart = (
+            self.chart.draw(self.replay.position, self.state, width, 1 + height // 32)
+            if height > 14
+            else []
+        )
+        return [
+            *(self._player_board if self.player else self._board)(
+                width, height - len(chart)
+            ),
+            *chart,
+        ]
 
     def footer(self, width: int) -> list[Line]:
         position, last = self.replay.position, self.replay.last
         where = "The start" if not position else "The end" if position == last else ""
         if position and not self.player:
-            where = f"Entry {self.timeline.entry(position).number} ({position} of {last})"
+            where = (
+                f"Entry {self.timeline.entry(position).number} ({position} of {last})"
+            )
         playing = Span(
             f"  {'playing' if self.next_step else 'paused'} at {SPEEDS[self.speed]:g}/s",
             "good" if self.next_step else "dim",
         )
-        follows = Span(f"  following {self.replay.follow}" if self.replay.follow else "", "accent")
+        follows = Span(
+            f"  following {self.replay.follow}" if self.replay.follow else "", "accent"
+        )
         jumps = line(
             Span("c", "key"),
             Span(" crit ", "dim"),
@@ -220,7 +318,14 @@ class ReplayScreen(Cursor, Screen):
             Span("d", "key"),
             Span(" death", "dim"),
         )
-        return [line(Span(where, "strong"), playing, follows, "  ", *(self.message or jumps))]
+        return [
+            line(
+                Span(where, "strong"), playing, follows, "  ", *(self.message or jumps)
+            )
+        ]
 
     def hints(self) -> Hints:
-        return [(key, "pause" if what == "play" and self.next_step else what) for key, what in super().hints()]
+        return [
+            (key, "pause" if what == "play" and self.next_step else what)
+            for key, what in super().hints()
+        ]

@@ -5,22 +5,22 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tracker.core.text import Line, Span, line
-from tracker.sharing import ViewSource
+from tracker.table.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.layer import Cursor, Screen
-from tracker.ui.widgets.board import header
-from tracker.ui.widgets.player_board import player_board, player_turn_words
+from tracker.ui.widgets.arrangement import header
+from tracker.ui.widgets.player_view import player_board, player_turn_words
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
+    from tracker.ui.stack import LayerStack
 
 
 class WatchScreen(Cursor, Screen):
     table = actions.WATCH
     footer_rows = 0
 
-    def __init__(self, desk: Desk, source: ViewSource) -> None:
-        super().__init__(desk)
+    def __init__(self, stack: LayerStack, source: ViewSource) -> None:
+        super().__init__(stack)
         view = source()
         assert view is not None
         self.source, self.view = source, view
@@ -41,7 +41,11 @@ class WatchScreen(Cursor, Screen):
 
     def header(self, width: int) -> Line:
         return header(
-            self.view.title, self.view.system, player_turn_words(self.view), line(Span("watching", "dim")), width
+            self.view.title,
+            self.view.system,
+            player_turn_words(self.view),
+            line(Span("watching", "dim")),
+            width,
         )
 
     def body(self, width: int, height: int) -> list[Line]:

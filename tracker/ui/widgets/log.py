@@ -22,9 +22,20 @@ def text_rows(rows: Iterable[Line], width: int, margin: int = 1) -> list[Line]:
 
 
 def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
-    rows = entry.rows if entry.counts else [restyled(row, "struck") for row in entry.rows]
+    rows = (
+        entry.rows if entry.counts else [restyled(row, "struck") for row in entry.rows]
+    )
     if entry.mark:
-        rows = [(Span(f"[{entry.mark}{f': {entry.reason}' if entry.reason else ''}] ", "warn"), *rows[0]), *rows[1:]]
+        rows = [
+            (
+                Span(
+                    f"[{entry.mark}{f': {entry.reason}' if entry.reason else ''}] ",
+                    "warn",
+                ),
+                *rows[0],
+            ),
+            *rows[1:],
+        ]
     if entry.by not in ("", me):
         rows = [*rows[:-1], (*rows[-1], Span(f" ({entry.by})", "dim"))]
     number = f" {entry.number:>2} "
@@ -47,13 +58,19 @@ class LogView:
         key = (timeline.node(position), width)
         if key not in self._drawn:
             rows = entry_rows(timeline.entry(position), width, self.me)
-            self._drawn[key] = [clickable(fit(row, width), f"{ENTRY_TOKEN}{position}") for row in rows]
+            self._drawn[key] = [
+                clickable(fit(row, width), f"{ENTRY_TOKEN}{position}") for row in rows
+            ]
         return self._drawn[key]
 
     def ending_at(
-        self, timeline: Timeline, last: int, size: tuple[int, int], wanted: Callable[[int], bool] | None = None,
+        self,
+        timeline: Timeline,
+        last: int,
+        size: tuple[int, int],
+        wanted: Callable[[int], bool] | None = None,
         after: Sequence[Line] = (),
-    ) -> list[Line]:  # fmt: skip
+    ) -> list[Line]:
         """The rows up to the entry at `last`, followed by `after`."""
         width, height = size
         rows = list(after)
@@ -64,18 +81,28 @@ class LogView:
                 rows[:0] = self._rows(timeline, position, width)
         return rows[-height:]
 
-    def around(self, timeline: Timeline, chosen: int, size: tuple[int, int], skip: int = 0) -> list[Line]:
+    def around(
+        self, timeline: Timeline, chosen: int, size: tuple[int, int], skip: int = 0
+    ) -> list[Line]:
         """The rows about the entry at `chosen`, which is highlighted and scrolled by `skip` if it is too tall."""
         width, height = size
-        mine = [restyled(row, "cursor") for row in self._rows(timeline, chosen, width)][skip:][:height]
+        mine = [restyled(row, "cursor") for row in self._rows(timeline, chosen, width)][
+            skip:
+        ][:height]
         self._last = min(max(self._last, chosen), chosen + height, len(timeline))
         while True:
-            below = [row for at in range(chosen + 1, self._last + 1) for row in self._rows(timeline, at, width)]
+            below = [
+                row
+                for at in range(chosen + 1, self._last + 1)
+                for row in self._rows(timeline, at, width)
+            ]
             if len(mine) + len(below) <= height:
                 break
             self._last -= 1
         rows = self.ending_at(timeline, chosen - 1, size, after=[*mine, *below])
-        for position in range(self._last + 1, min(len(timeline), self._last + height) + 1):
+        for position in range(
+            self._last + 1, min(len(timeline), self._last + height) + 1
+        ):
             rows += self._rows(timeline, position, width) if len(rows) < height else []
         return rows[:height]
 

@@ -8,7 +8,8 @@ from tracker.rules.umerica.importers import read_text
 
 SAMPLES = Path(__file__).parents[3] / "samples"
 ZERO, JSON, UPPER = (
-    (SAMPLES / name).read_text("utf-8") for name in ("zero-level.txt", "zero-level.json", "upper-level.txt")
+    (SAMPLES / name).read_text("utf-8")
+    for name in ("zero-level.txt", "zero-level.json", "upper-level.txt")
 )
 SCALE_MAIL = "Scale Mail + Shield (+5)"
 
@@ -18,21 +19,42 @@ def read(text, classic=False):
 
 
 def sheets(text, classic=False):
-    return [{key: value for key, value in p.fields.items() if key != "notes"} for p in read(text, classic)]
+    return [
+        {key: value for key, value in p.fields.items() if key != "notes"}
+        for p in read(text, classic)
+    ]
 
 
 def test_level_0_text():
     assert sheets(ZERO) == [
         {
-            "name": "Tire stacker", "side": "party", "hp": 4, "init_mod": 2, "ref": 2, "fort": 0, "will": -1,
-            "strength": 14, "agility": 16, "stamina": 9, "luck": 13,
+            "name": "Tire stacker",
+            "side": "party",
+            "hp": 4,
+            "init_mod": 2,
+            "ref": 2,
+            "fort": 0,
+            "will": -1,
+            "strength": 14,
+            "agility": 16,
+            "stamina": 9,
+            "luck": 13,
             "weapons": [{"name": "Tire iron (as club)", "bonus": 1, "damage": "1d4+1"}],
         },
         {
-            "name": "Moth herder", "side": "party", "hp": 2, "init_mod": -1, "ref": -1, "fort": 0, "will": 1,
-            "strength": 9, "agility": 6, "stamina": 11, "luck": 4,
+            "name": "Moth herder",
+            "side": "party",
+            "hp": 2,
+            "init_mod": -1,
+            "ref": -1,
+            "fort": 0,
+            "will": 1,
+            "strength": 9,
+            "agility": 6,
+            "stamina": 11,
+            "luck": 4,
         },
-    ]  # fmt: skip
+    ]
     herder = read(ZERO)[1]
     assert (herder.line, herder.nameless) == (22, True)
     assert "Racial Traits: Sees in the dark" in herder.fields["notes"]
@@ -42,39 +64,89 @@ def test_level_0_text():
 def test_level_0_json_as_a_list_or_one_bare_object():
     character = json.loads(JSON)["characters"][0]
     mender = {
-        "name": "Radio mender", "side": "party", "hp": 3, "init_mod": -1, "ref": -1, "fort": 0, "will": 0,
-        "strength": 13, "agility": 7, "stamina": 10, "luck": 9,
+        "name": "Radio mender",
+        "side": "party",
+        "hp": 3,
+        "init_mod": -1,
+        "ref": -1,
+        "fort": 0,
+        "will": 0,
+        "strength": 13,
+        "agility": 7,
+        "stamina": 10,
+        "luck": 9,
         "weapons": [{"name": "Wrench (as club)", "bonus": 1, "damage": "1d4+1"}],
-    }  # fmt: skip
+    }
     assert sheets(JSON) == sheets(json.dumps(character)) == [mender]
-    assert sheets(json.dumps([character, character | {"hitPoints": 2}])) == [mender, mender | {"hp": 2}]
-    assert read(json.dumps(dict(reversed(character.items()))))[0].fields == read(JSON)[0].fields
+    assert sheets(json.dumps([character, character | {"hitPoints": 2}])) == [
+        mender,
+        mender | {"hp": 2},
+    ]
+    assert (
+        read(json.dumps(dict(reversed(character.items()))))[0].fields
+        == read(JSON)[0].fields
+    )
 
 
 def test_upper_level_text():
     assert sheets(UPPER) == [
         {
-            "name": "Toll keeper", "side": "party", "level": 5, "hp": 41, "init_mod": 5, "ref": 2, "fort": 4, "will": 1,
-            "strength": 15, "agility": 12, "stamina": 14, "luck": 12,
-            "act": "1d20+1d14", "crit_die": "1d24", "crit_table": "V", "deed": "d7", "threat": 18,
+            "name": "Toll keeper",
+            "side": "party",
+            "level": 5,
+            "hp": 41,
+            "init_mod": 5,
+            "ref": 2,
+            "fort": 4,
+            "will": 1,
+            "strength": 15,
+            "agility": 12,
+            "stamina": 14,
+            "luck": 12,
+            "act": "1d20+1d14",
+            "crit_die": "1d24",
+            "crit_table": "V",
+            "deed": "d7",
+            "threat": 18,
             "weapons": [
-                {"name": "+1 Mace", "bonus": 2, "damage": "1d6+2"}, {"name": "Staff", "bonus": 1, "damage": "1d4+1"},
+                {"name": "+1 Mace", "bonus": 2, "damage": "1d6+2"},
+                {"name": "Staff", "bonus": 1, "damage": "1d4+1"},
             ],
-            "pieces": [{"name": "Scale Mail", "rating": 2}, {"name": "Shield", "rating": "shield"}],
+            "pieces": [
+                {"name": "Scale Mail", "rating": 2},
+                {"name": "Shield", "rating": "shield"},
+            ],
         },
         {
-            "name": "Meter reader", "side": "party", "level": 2, "hp": 9, "init_mod": 2, "ref": 3, "fort": 1, "will": 0,
-            "strength": 8, "agility": 16, "stamina": 10, "luck": 15,
-            "act": "1d20", "crit_die": "1d12", "crit_table": "II", "luck_die": "d4",
+            "name": "Meter reader",
+            "side": "party",
+            "level": 2,
+            "hp": 9,
+            "init_mod": 2,
+            "ref": 3,
+            "fort": 1,
+            "will": 0,
+            "strength": 8,
+            "agility": 16,
+            "stamina": 10,
+            "luck": 15,
+            "act": "1d20",
+            "crit_die": "1d12",
+            "crit_table": "II",
+            "luck_die": "d4",
             "weapons": [
-                {"name": "Sling", "bonus": 3, "damage": "1d4"}, {"name": "Dagger", "bonus": 0, "damage": "1d4-1"},
+                {"name": "Sling", "bonus": 3, "damage": "1d4"},
+                {"name": "Dagger", "bonus": 0, "damage": "1d4-1"},
             ],
         },
-    ]  # fmt: skip
+    ]
     warrior, thief = read(UPPER)
     assert "our ruling" in warrior.remarks[0]
     assert "AC 15 is recomputed as 13" in warrior.remarks[1]
-    assert thief.fields["notes"][-1] == "Thief Skills: Backstab: 5 (0); Sneak Silently: 7 (2)"
+    assert (
+        thief.fields["notes"][-1]
+        == "Thief Skills: Backstab: 5 (0); Sneak Silently: 7 (2)"
+    )
 
 
 @pytest.mark.parametrize(
@@ -104,22 +176,33 @@ def test_only_a_warrior_has_a_threat_range(heading, threat):
     ],
 )
 def test_a_suit_becomes_pieces_with_half_its_bonus(armor, ratings):
-    assert [piece["rating"] for piece in sheets(UPPER.replace(SCALE_MAIL, armor))[0]["pieces"]] == ratings
+    assert [
+        piece["rating"]
+        for piece in sheets(UPPER.replace(SCALE_MAIL, armor))[0]["pieces"]
+    ] == ratings
 
 
 def test_level_0_armor_is_worn_when_the_printed_ac_counts_it():
     carried = ZERO.replace("Inner tube", "Hide armor")
     assert "pieces" not in sheets(carried)[0]
-    assert sheets(carried.replace("AC: 12", "AC: 15"))[0]["pieces"] == [{"name": "Hide armor", "rating": 2}]
+    assert sheets(carried.replace("AC: 12", "AC: 15"))[0]["pieces"] == [
+        {"name": "Hide armor", "rating": 2}
+    ]
 
 
 def test_a_lucky_sign_may_add_to_ac():
-    assert sheets(ZERO.replace("Saves versus poison", "Armor Class"))[0]["ac_bonus"] == 1
+    assert (
+        sheets(ZERO.replace("Saves versus poison", "Armor Class"))[0]["ac_bonus"] == 1
+    )
 
 
 def test_plain_dcc_keeps_what_is_printed():
     warrior = sheets(UPPER, classic=True)[0]
-    assert (warrior["ac"], warrior["fumble_die"], warrior["check_penalty"]) == (15, "d12", -5)
+    assert (warrior["ac"], warrior["fumble_die"], warrior["check_penalty"]) == (
+        15,
+        "d12",
+        -5,
+    )
     assert "pieces" not in warrior
     assert sheets(JSON, classic=True)[0]["ac"] == 9
 
@@ -154,13 +237,25 @@ def test_one_paste_may_hold_characters_and_stat_blocks():
     ("text", "cause"),
     [
         (ZERO.replace("; HP: 2", ""), "line 22: Moth herder has no HP"),
-        (ZERO.replace("HP: 4", "HP: four"), 'line 12: HP: "four" is not a whole number'),
+        (
+            ZERO.replace("HP: 4", "HP: four"),
+            'line 12: HP: "four" is not a whole number',
+        ),
         (ZERO.replace("0-level Occupation: Moth herder", ""), "line 30: a second AC"),
         (UPPER.replace("1d20+1d14", "1d21"), "line 17: Attack Dice: "),
-        (JSON.replace('"hitPoints": "3"', '"hitPoints": ""'), "line 4: Radio mender has no HP"),
+        (
+            JSON.replace('"hitPoints": "3"', '"hitPoints": ""'),
+            "line 4: Radio mender has no HP",
+        ),
         (JSON.replace('"saveFort": "0"', '"saveFort": "x"'), "line 30: Fort: "),
-        (JSON.replace('"saveFort": "0"', '"saveFort": []'), "line 30: savefort must be text"),
-        (JSON.replace('"speed": "30",', '"speed": "30"'), "line 28: this is not valid JSON"),
+        (
+            JSON.replace('"saveFort": "0"', '"saveFort": []'),
+            "line 30: savefort must be text",
+        ),
+        (
+            JSON.replace('"speed": "30",', '"speed": "30"'),
+            "line 28: this is not valid JSON",
+        ),
         ('{"characters": []}', "line 1: expected one character"),
         ('{"system": "umerica"}', 'line 1: no "hitPoints"'),
         ('{"a": ' + "[" * 100_000, "line 1: this JSON is nested too deeply"),

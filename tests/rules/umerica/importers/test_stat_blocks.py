@@ -16,10 +16,15 @@ from tracker.files.importing import read_import
 from tracker.rules.umerica.importers import read_text
 
 SAMPLES = [
-    json.loads(row) for row in (Path(__file__).parents[3] / "samples/stat-blocks.jsonl").read_text("utf-8").splitlines()
+    json.loads(row)
+    for row in (Path(__file__).parents[3] / "samples/stat-blocks.jsonl")
+    .read_text("utf-8")
+    .splitlines()
 ]
 TEXTS = [sample["text"] for sample in SAMPLES]
-each_sample = pytest.mark.parametrize("sample", SAMPLES, ids=[text[:12] for text in TEXTS])
+each_sample = pytest.mark.parametrize(
+    "sample", SAMPLES, ids=[text[:12] for text in TEXTS]
+)
 WEASEL = "Weasel: Init +2; Atk bite +1 melee (1d4); AC 12; HD 2d8; MV 30'; Act 1d20; SV Fort +1, Ref +2, Will -1; AL N."
 
 
@@ -34,7 +39,11 @@ def fields(text):
 
 def numbers(parsed):
     """The sheet without its notes, and without letter case."""
-    return json.loads(json.dumps({key: value for key, value in parsed.fields.items() if key != "notes"}).lower())
+    return json.loads(
+        json.dumps(
+            {key: value for key, value in parsed.fields.items() if key != "notes"}
+        ).lower()
+    )
 
 
 def weapons(attacks):
@@ -46,14 +55,22 @@ def weapons(attacks):
 def test_a_sample_gives_its_expected_sheets(sample):
     system, expect = load_system("umerica"), sample["expect"]
     scene = Scene(system, State())
-    resolve(scene, read_import(system, scene.state, [("paste", sample["text"])]).command, Sources())
-    sheets = [system.public_sheet(scene.state, who.sheet) for who in scene.state.in_order()]
+    resolve(
+        scene,
+        read_import(system, scene.state, [("paste", sample["text"])]).command,
+        Sources(),
+    )
+    sheets = [
+        system.public_sheet(scene.state, who.sheet) for who in scene.state.in_order()
+    ]
     got = {key: sheets[0][key] for key in ("ac", "init_mod", "ref", "armor_die")} | {
         "count": len(sheets),
         "max_hp": [sheet["max_hp"] for sheet in sheets],
         "damage": [weapon["damage"] for weapon in sheets[0]["weapons"]],
     }
-    unchecked = {key: None for key in ("max_hp", "init_mod", "damage") if expect[key] is None}
+    unchecked = {
+        key: None for key in ("max_hp", "init_mod", "damage") if expect[key] is None
+    }
     assert got | unchecked == expect
 
 
@@ -64,30 +81,42 @@ RETYPINGS = {
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
     "double spaces": lambda text: text.replace(" ", "  "),
     "dashes": lambda text: re.sub(r"-(?=[0-9])", "—", text),
-    "bold": lambda text: re.sub(r"\b(Init|Atk|AC|HD|MV|Act|SP|SV|AL)\b", r"**\1**", text),
-    "colons": lambda text: re.sub(r"\b(Init|Atk|AC|HD|MV|Act|SP|SV|AL) ", r"\1: ", text),
+    "bold": lambda text: re.sub(
+        r"\b(Init|Atk|AC|HD|MV|Act|SP|SV|AL)\b", r"**\1**", text
+    ),
+    "colons": lambda text: re.sub(
+        r"\b(Init|Atk|AC|HD|MV|Act|SP|SV|AL) ", r"\1: ", text
+    ),
     "no colon": lambda text: re.sub(r": (?=Init|Atk)", " ", text, count=1),
     "no full stop": lambda text: text.rstrip("."),
-    "split words": lambda text: text.replace("melee", "me-\nlee").replace("Armor", "Ar-\nmor"),
+    "split words": lambda text: text.replace("melee", "me-\nlee").replace(
+        "Armor", "Ar-\nmor"
+    ),
     "soft hyphens": lambda text: text.replace("melee", "me\xadlee"),
     "a field a line": lambda text: text.replace("; ", "\n"),
     "a list": lambda text: text.replace("; ", "\n- "),
     "a quotation": lambda text: "> " + text.replace("\n", "\n> "),
     "old Mac lines": lambda text: text.replace("; ", ";\r"),
     "a heading": lambda text: f"# Attack of the Sewer Folk\n\nSession 3\n\n{text}\n\n",
-    "prose after": lambda text: f"{text.rstrip('.;')}.\nIts young have AC 3, hp 1. When angry, Init +9 and Ref +9.",
+    "prose after": lambda text: (
+        f"{text.rstrip('.;')}.\nIts young have AC 3, hp 1. When angry, Init +9 and Ref +9."
+    ),
 }
 
 
 @each_sample
 @pytest.mark.parametrize("retype", RETYPINGS)
 def test_typography_changes_no_number(sample, retype):
-    assert [numbers(parsed) for parsed in read(RETYPINGS[retype](sample["text"]))] == [numbers(*read(sample["text"]))]
+    assert [numbers(parsed) for parsed in read(RETYPINGS[retype](sample["text"]))] == [
+        numbers(*read(sample["text"]))
+    ]
 
 
 def wrapped(text, width):
     name, rest = re.split(r"(?=Init|Atk)", text, maxsplit=1)
-    return name + textwrap.fill(" ".join(rest.split()), width, break_on_hyphens=False, break_long_words=False)
+    return name + textwrap.fill(
+        " ".join(rest.split()), width, break_on_hyphens=False, break_long_words=False
+    )
 
 
 @pytest.mark.parametrize("between", ["\n", "\n\n", "\n\n\n---\n\n"])
@@ -95,7 +124,9 @@ def wrapped(text, width):
 def test_a_page_reads_as_its_blocks_do_wherever_the_lines_wrap(between, separator):
     alone = [numbers(*read(text)) for text in TEXTS]
     for width in range(12, 100):
-        page = between.join(wrapped(text.replace(";", separator), width) for text in TEXTS)
+        page = between.join(
+            wrapped(text.replace(";", separator), width) for text in TEXTS
+        )
         assert [numbers(parsed) for parsed in read(page)] == alone, width
 
 
@@ -103,12 +134,19 @@ def test_any_block_may_follow_any_other():
     alone = {text: numbers(*read(text)) for text in TEXTS}
     for first in TEXTS:
         for second in TEXTS:
-            assert [numbers(parsed) for parsed in read(f"{first}\n{second}")] == [alone[first], alone[second]]
+            assert [numbers(parsed) for parsed in read(f"{first}\n{second}")] == [
+                alone[first],
+                alone[second],
+            ]
 
 
 def test_blocks_run_together_on_one_line():
-    found = read(f"{WEASEL} It sleeps by day. {WEASEL.replace('Weasel', 'Dr. Stoat (2)')}")
-    assert [(parsed.fields["name"], parsed.fields.get("count")) for parsed in found] == [
+    found = read(
+        f"{WEASEL} It sleeps by day. {WEASEL.replace('Weasel', 'Dr. Stoat (2)')}"
+    )
+    assert [
+        (parsed.fields["name"], parsed.fields.get("count")) for parsed in found
+    ] == [
         ("Weasel", None),
         ("Dr. Stoat", 2),
     ]
@@ -136,9 +174,21 @@ def test_a_wrapped_name_is_told_from_a_title_or_prose_above_it(above, name):
 
 
 def test_fields_come_in_any_order():
-    parts = ["Init +2", "Atk bite +1 melee (1d4)", "AC 12", "hp 5", "SP digs", "SV Ref +2, Fort +1, Will -1", "AL N"]
+    parts = [
+        "Init +2",
+        "Atk bite +1 melee (1d4)",
+        "AC 12",
+        "hp 5",
+        "SP digs",
+        "SV Ref +2, Fort +1, Will -1",
+        "AL N",
+    ]
     usual = numbers(*read(f"Weasel: {'; '.join(parts)}"))
-    orders = [order[turn:] + order[:turn] for order in (parts, parts[::-1]) for turn in range(len(parts))]
+    orders = [
+        order[turn:] + order[:turn]
+        for order in (parts, parts[::-1])
+        for turn in range(len(parts))
+    ]
     found = read("\n\n".join(f"Weasel: {'; '.join(order)}." for order in orders))
     assert [numbers(parsed) for parsed in found] == [usual] * len(orders)
 
@@ -214,8 +264,14 @@ def test_hit_points(printed, hp, count):
 @pytest.mark.parametrize(
     ("attacks", "expected"),
     [
-        ("bite +1 (1d4), claw -1 (1), or tail +0 (2)", [("bite", 1, "1d4"), ("claw", -1, "1"), ("tail", 0, "2")]),
-        ("bite +1 melee (1d4); claw +2 melee (1d3)", [("bite", 1, "1d4"), ("claw", 2, "1d3")]),
+        (
+            "bite +1 (1d4), claw -1 (1), or tail +0 (2)",
+            [("bite", 1, "1d4"), ("claw", -1, "1"), ("tail", 0, "2")],
+        ),
+        (
+            "bite +1 melee (1d4); claw +2 melee (1d3)",
+            [("bite", 1, "1d4"), ("claw", 2, "1d3")],
+        ),
         ("ball and chain +2 melee (1d8)", [("ball and chain", 2, "1d8")]),
         ("+1 sword +4 melee (1d8+1)", [("+1 sword", 4, "1d8+1")]),
         ("AK-47 +2 missile fire (2d6)", [("AK-47", 2, "2d6")]),
@@ -229,8 +285,14 @@ def test_hit_points(printed, hp, count):
         ("bow +2 missile fire, range 60' (1d6)", [("bow", 2, "1d6")]),
         ("dart +2 missile fire (range 20', 1)", [("dart", 2, "1")]),
         ("bite +1 melee 1d4", [("bite", 1, "1d4")]),
-        ("bite +1 melee, dmg 1d4 or claw +2 melee, dmg 1d3", [("bite", 1, "1d4"), ("claw", 2, "1d3")]),
-        ("bite +1 melee or claw +2 melee; Dmg 1d4 or 1d3", [("bite", 1, "1d4"), ("claw", 2, "1d3")]),
+        (
+            "bite +1 melee, dmg 1d4 or claw +2 melee, dmg 1d3",
+            [("bite", 1, "1d4"), ("claw", 2, "1d3")],
+        ),
+        (
+            "bite +1 melee or claw +2 melee; Dmg 1d4 or 1d3",
+            [("bite", 1, "1d4"), ("claw", 2, "1d3")],
+        ),
         ("bite +1 melee; MV 30'; Dmg 1d4", [("bite", 1, "1d4")]),
         ("net +1 missile fire (entangle)", [("net", 1, None)]),
         ("sting +1 melee (DC 12 Fort save or 2d6)", [("sting", 1, None)]),
@@ -238,17 +300,25 @@ def test_hit_points(printed, hp, count):
         ("touch +1 melee (1d4 Stamina)", [("touch", 1, None)]),
         ("bite +1 melee (1d4) or spell", [("bite", 1, "1d4"), ("spell", 0, None)]),
         ("bite (1d4)", [("bite", 0, "1d4")]),
-        ("spear +1 melee (1d8) or spear +2 ranged (1d6)", [("spear", 1, "1d8"), ("spear 2", 2, "1d6")]),
+        (
+            "spear +1 melee (1d8) or spear +2 ranged (1d6)",
+            [("spear", 1, "1d8"), ("spear 2", 2, "1d6")],
+        ),
         ("none", []),
     ],
-)  # fmt: skip
+)
 def test_attacks(attacks, expected):
     assert weapons(attacks) == expected
 
 
 def test_a_block_may_end_in_an_open_special_ability():
-    found = read("Rat: AC 12; hp 3; SP sneaky\nBat: AC 13; hp 2\nLeader: hp 9\nTactics: they attack: biting. Ref +4.")
-    assert [(parsed.fields["name"], parsed.fields["hp"]) for parsed in found] == [("Rat", 3), ("Bat", 2)]
+    found = read(
+        "Rat: AC 12; hp 3; SP sneaky\nBat: AC 13; hp 2\nLeader: hp 9\nTactics: they attack: biting. Ref +4."
+    )
+    assert [(parsed.fields["name"], parsed.fields["hp"]) for parsed in found] == [
+        ("Rat", 3),
+        ("Bat", 2),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -267,12 +337,20 @@ def test_saves(printed, saves):
 
 def test_a_threat_range_in_the_crit_field():
     found = fields("Boss: Atk axe +2 melee (1d8); Crit 22-24 III/d10; hp 9; Act 1d24")
-    assert (found["threat"], found["crit_table"], found["crit_die"], len(found["weapons"])) == (18, "III", "1d10", 1)
+    assert (
+        found["threat"],
+        found["crit_table"],
+        found["crit_die"],
+        len(found["weapons"]),
+    ) == (18, "III", "1d10", 1)
 
 
 def test_a_deed_die_is_not_counted_twice():
     found = fields("Boss: Atk chain +d3+1 melee (1d3+d3+1); hp 9")
-    assert (found["deed"], found["weapons"]) == ("d3", [{"name": "chain", "bonus": 1, "damage": "1d3+1"}])
+    assert (found["deed"], found["weapons"]) == (
+        "d3",
+        [{"name": "chain", "bonus": 1, "damage": "1d3+1"}],
+    )
 
 
 @pytest.mark.parametrize(
@@ -289,14 +367,29 @@ def test_a_deed_die_is_not_counted_twice():
 )
 def test_armor_die(printed, armor, natural):
     found = fields(WEASEL.replace("AC 12", f"AC 12{printed}"))
-    assert (found["ac"], found.get("armor"), found.get("natural")) == (12, armor, natural)
+    assert (found["ac"], found.get("armor"), found.get("natural")) == (
+        12,
+        armor,
+        natural,
+    )
 
 
 def test_the_remarks_name_each_default_and_each_note():
-    (parsed,) = read("Drain dwellers\n\nWeasel: Atk bite; AC 12; Armor Die 2d6; HD 2d8; SP digs. Smells.")
+    (parsed,) = read(
+        "Drain dwellers\n\nWeasel: Atk bite; AC 12; Armor Die 2d6; HD 2d8; SP digs. Smells."
+    )
     assert parsed.line == 3
     report = "\n".join(parsed.remarks)
-    for said in ("Drain dwellers", "2d6", "bite +0", "no damage for bite", "rolled on 2d8", "Init +0", "Ref +0", "SP"):
+    for said in (
+        "Drain dwellers",
+        "2d6",
+        "bite +0",
+        "no damage for bite",
+        "rolled on 2d8",
+        "Init +0",
+        "Ref +0",
+        "SP",
+    ):
         assert said in report
 
 
@@ -304,10 +397,22 @@ def test_the_remarks_name_each_default_and_each_note():
     ("text", "cause"),
     [
         ("\n\nDear diary", "line 3: no stat block"),
-        (f"{WEASEL}\n\nStoat: Init +1; Atk bite +1 melee (1d3); AC 12", "line 3: Stoat has no hit points"),
-        ("Stoat (3): Init +1;\nAC 12;\nhp 4, 5", "line 3: hp: 2 values for a count of 3"),
-        ("Stoat: Init +1; me-\nlee;\nAC 99999999; hp 4", "line 3: AC: .* past the limit"),
-        ("Stoat: Init +1;\nAtk bite +1 melee (500d6); hp 4", "line 2: Atk: .* 100 dice"),
+        (
+            f"{WEASEL}\n\nStoat: Init +1; Atk bite +1 melee (1d3); AC 12",
+            "line 3: Stoat has no hit points",
+        ),
+        (
+            "Stoat (3): Init +1;\nAC 12;\nhp 4, 5",
+            "line 3: hp: 2 values for a count of 3",
+        ),
+        (
+            "Stoat: Init +1; me-\nlee;\nAC 99999999; hp 4",
+            "line 3: AC: .* past the limit",
+        ),
+        (
+            "Stoat: Init +1;\nAtk bite +1 melee (500d6); hp 4",
+            "line 2: Atk: .* 100 dice",
+        ),
         ("Stoat: Init +1; hp 0", "line 1: hp: .* give 1 to"),
         ("Stoat (0): Init +1; hp 1", "line 1: .* give 1 to 1,000"),
         (f"{'S' * 81}: Init +1; hp 1", "line 1: a name is limited"),

@@ -18,7 +18,9 @@ _TITLE_ROOM = 500
 def read_text(text: str, *, classic: bool) -> list[Parsed]:
     """Stat blocks and generated characters, in the order of the text. A refusal starts with `line N: `."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    if start := _JSON_START.search(text, 0, len(text) - len(text.lstrip()) + _TITLE_ROOM):
+    if start := _JSON_START.search(
+        text, 0, len(text) - len(text.lstrip()) + _TITLE_ROOM
+    ):
         return read_json(text, start.start(), classic=classic)
     rows = tidy_rows(text)
     found: list[Parsed] = []
@@ -33,9 +35,13 @@ def read_text(text: str, *, classic: bool) -> list[Parsed]:
             blocks, above = page.blocks()
             found += [read_block(block, classic=classic) for block in blocks]
             if above:
-                skipped.append(f"skipped the text at line {page.line_at(0)}, {quoted(above)}")
+                skipped.append(
+                    f"skipped the text at line {page.line_at(0)}, {quoted(above)}"
+                )
         if len(found) > MAX_COMBATANTS:
-            raise Refusal(f"line {found[MAX_COMBATANTS].line}: a fight is limited to {MAX_COMBATANTS:,} combatants")
+            raise Refusal(
+                f"line {found[MAX_COMBATANTS].line}: a fight is limited to {MAX_COMBATANTS:,} combatants"
+            )
     if not found:
         raise Refusal(
             f"line {rows[0].number if rows else 1}: no stat block or generated character here: "

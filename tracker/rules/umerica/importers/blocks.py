@@ -10,7 +10,23 @@ from tracker.core.errors import MAX_COMBATANTS, Refusal
 from tracker.rules.umerica.importers.labels import Label, find_labels
 from tracker.rules.umerica.importers.rows import Row, masked
 
-_ABBREVIATIONS = ("dr", "mr", "mrs", "ms", "st", "sgt", "lt", "capt", "col", "prof", "mk", "no", "ft", "lbs", "vs")
+_ABBREVIATIONS = (
+    "dr",
+    "mr",
+    "mrs",
+    "ms",
+    "st",
+    "sgt",
+    "lt",
+    "capt",
+    "col",
+    "prof",
+    "mk",
+    "no",
+    "ft",
+    "lbs",
+    "vs",
+)
 _FULL_STOP = r"[.!?]" + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 SENTENCE_END = re.compile(rf"{_FULL_STOP}\s++|\n\n", re.IGNORECASE)
 _BREAK = re.compile(rf"{_FULL_STOP}\s++|\n++|;\s*+", re.IGNORECASE)
@@ -56,7 +72,9 @@ class Page:
         self.labels_so_far = labels_before + len(self._labels)
         if self.labels_so_far > _MOST_LABELS:
             line = self.line_at(self._labels[-1].start)
-            raise Refusal(f"line {line}: an import is limited to {_MOST_LABELS:,} fields: split it")
+            raise Refusal(
+                f"line {line}: an import is limited to {_MOST_LABELS:,} fields: split it"
+            )
         self._headings = [self._heading(index) for index in range(len(self._labels))]
 
     def line_at(self, position: int) -> int:
@@ -74,20 +92,28 @@ class Page:
                 self._text[heading.end : self._labels[first].start].strip(" \n:;,.-|"),
                 self._fields(self._labels[first:last], end),
             )
-            for heading, first, last, end in zip(headings, openers, [*openers[1:], None], starts[1:], strict=False)
+            for heading, first, last, end in zip(
+                headings, openers, [*openers[1:], None], starts[1:], strict=False
+            )
         ]
         return blocks, " ".join(self._text[: starts[0]].split())
 
     def _phrases(self, index: int) -> list[_Heading]:
         """The lines and sentences between a label and the one before it."""
-        label, previous = self._labels[index], self._labels[index - 1] if index else None
+        label, previous = (
+            self._labels[index],
+            self._labels[index - 1] if index else None,
+        )
         start = max(previous.end if previous else 0, label.start - _LOOK_BACK)
         end = start + len(self._mask[start : label.start].rstrip(" \n:;,.-|"))
         if not _LETTER.search(self._text, start, end):
             return []
         breaks = list(_BREAK.finditer(self._mask, start, end))
         ends = [*(found.start() for found in breaks), end]
-        phrases = [_Heading(found.end(), stop, found[0]) for found, stop in zip(breaks, ends[1:], strict=True)]
+        phrases = [
+            _Heading(found.end(), stop, found[0])
+            for found, stop in zip(breaks, ends[1:], strict=True)
+        ]
         # Before the first break is the rest of the previous value, unless that value is known to be over.
         if not previous or previous.key in _CLOSING:
             phrases.insert(0, _Heading(start, ends[0], " " if previous else "\n\n"))
@@ -96,7 +122,11 @@ class Page:
     def _heading(self, index: int) -> _Heading | None:
         phrases = self._phrases(index)
         # A count that wrapped onto its own line belongs to the name above it.
-        named = (phrase for phrase in phrases[:-3:-1] if _LETTER.search(self._mask, phrase.start, phrase.end))
+        named = (
+            phrase
+            for phrase in phrases[:-3:-1]
+            if _LETTER.search(self._mask, phrase.start, phrase.end)
+        )
         return next((phrase._replace(end=phrases[-1].end) for phrase in named), None)
 
     def _words(self, heading: _Heading) -> int:
@@ -117,11 +147,25 @@ class Page:
 
     def _unwrapped(self, name: _Heading, phrases: list[_Heading]) -> _Heading:
         """The name with its start on the line above. That line is as often a title, so it takes a sign of wrapping."""
-        above = next((phrase for phrase in phrases if phrase.end + 1 == name.start), None)
-        if not above or name.after != "\n" or self._words(whole := above._replace(end=name.end)) > _NAME_WORDS:
+        above = next(
+            (phrase for phrase in phrases if phrase.end + 1 == name.start), None
+        )
+        if (
+            not above
+            or name.after != "\n"
+            or self._words(whole := above._replace(end=name.end)) > _NAME_WORDS
+        ):
             return name
-        run_on = "\n" not in above.after and above.after[0] in ".!?" and self._mask[above.start : above.end].istitle()
-        return whole if run_on or _LINKED_LINES.search(self._mask, whole.start, whole.end) else name
+        run_on = (
+            "\n" not in above.after
+            and above.after[0] in ".!?"
+            and self._mask[above.start : above.end].istitle()
+        )
+        return (
+            whole
+            if run_on or _LINKED_LINES.search(self._mask, whole.start, whole.end)
+            else name
+        )
 
     def _run(self, index: int) -> set[str]:
         """The fields that follow one another from this label on."""
@@ -129,7 +173,9 @@ class Page:
         keys = {current}
         for ahead in range(index + 1, min(index + _LOOK_AHEAD, len(self._labels))):
             label = self._labels[ahead]
-            wordy = current in ("atk", "sp") and label.mark != ":" and label.key != "init"
+            wordy = (
+                current in ("atk", "sp") and label.mark != ":" and label.key != "init"
+            )
             if self._headings[ahead] and label.mark not in (";", ",") and not wordy:
                 break
             if current == "sp" and not (label.whole and label.mark):
@@ -145,7 +191,12 @@ class Page:
         if label.in_sentence and label.key != "init":
             return False
         if seen and not heading:
-            return label.key == "init" and "init" in seen and current != "sp" and len(self._run(index) & seen) > 2
+            return (
+                label.key == "init"
+                and "init" in seen
+                and current != "sp"
+                and len(self._run(index) & seen) > 2
+            )
         run = self._run(index)
         if not (run & {"init", "hp", "hd"} or run >= {"atk", "ac"}):
             return False
@@ -155,14 +206,21 @@ class Page:
         full = len(run) > 2 and bool(run & {"init", "atk"})
         if not heading:
             return True
-        if not full and (self._words(heading) > _NAME_WORDS or (seen and "\n" not in heading.after)):
+        if not full and (
+            self._words(heading) > _NAME_WORDS or (seen and "\n" not in heading.after)
+        ):
             return False
         if not seen:
             return True
-        stopped = heading.after[0] in ".!?" or heading.after == "\n\n" or current in _CLOSING
+        stopped = (
+            heading.after[0] in ".!?" or heading.after == "\n\n" or current in _CLOSING
+        )
         if current == "sp" and not stopped:
             titled = label.mark == ":" and self._mask[heading.start].isupper()
-            return len(run & seen) >= min(2 if titled else 3, len(seen - {"sp"})) and "\n" in heading.after
+            return (
+                len(run & seen) >= min(2 if titled else 3, len(seen - {"sp"}))
+                and "\n" in heading.after
+            )
         if label.mark in (";", ",") and not stopped:
             return label.key in seen
         return label.mark == ":" or bool(run & seen)
@@ -177,7 +235,11 @@ class Page:
                 seen, current = set(), ""
                 if len(openers) > MAX_COMBATANTS:
                     break
-            if openers and (current != "sp" or label.key in ("sv", "al") or (label.whole and label.mark == ";")):
+            if openers and (
+                current != "sp"
+                or label.key in ("sv", "al")
+                or (label.whole and label.mark == ";")
+            ):
                 seen.add(current := label.key)
         return openers
 
@@ -200,14 +262,18 @@ class _Chooser:
     def __init__(self, mask: str, labels: list[Label], end: int) -> None:
         self._mask, self._labels, self._end = mask, labels, end
         self._keys = {label.key for label in labels}
-        self._firm = {label.key for label in labels[1:] if label.mark == ";" and label.whole}
+        self._firm = {
+            label.key for label in labels[1:] if label.mark == ";" and label.whole
+        }
 
     def chosen(self) -> list[Label]:
         chosen = self._labels[:1]
         taken = {chosen[0].key, *(["save"] if "sv" in self._keys else [])}
         prose = self._prose_after(chosen[0])
         for label in self._labels[1:]:
-            if label.key not in taken and self._is_field(label, chosen[-1].key, in_prose=label.start > prose):
+            if label.key not in taken and self._is_field(
+                label, chosen[-1].key, in_prose=label.start > prose
+            ):
                 chosen.append(label)
                 taken.add(label.key)
                 prose = self._prose_after(label)
@@ -231,15 +297,23 @@ class _Chooser:
             # A blank line in the middle of an attack is a page break, not the start of prose.
             marks = (";", ".", ",") if current == "atk" else (";", ".")
             return current != "al" and label.mark in marks and label.whole
-        return not label.in_sentence and bool(label.mark or label.whole or current in ("init", "ac", "hd"))
+        return not label.in_sentence and bool(
+            label.mark or label.whole or current in ("init", "ac", "hd")
+        )
 
     def _ends_special(self, label: Label, *, in_prose: bool) -> bool:
         if not label.whole or label.in_sentence or label.mark == ":":
             return False
         if label.mark == ";" or label.key == "al":
             return True
-        if not label.mark or label.key in self._firm or (in_prose and label.mark == ","):
+        if (
+            not label.mark
+            or label.key in self._firm
+            or (in_prose and label.mark == ",")
+        ):
             return False
         # Among semicolons, a comma sets off only a field that a block can hardly be without.
-        needed = label.key in ("ac", "hd", "atk", "mv", "act") or (label.key == "hp" and "hd" not in self._keys)
+        needed = label.key in ("ac", "hd", "atk", "mv", "act") or (
+            label.key == "hp" and "hd" not in self._keys
+        )
         return label.mark != "," or needed or not self._firm

@@ -67,27 +67,45 @@ class Character:
         self._taken: set[Entry] = set()
         for entry in entries:
             key = entry.label.casefold()
-            if entry.text and self._known.setdefault(key, entry) != entry and key in ("hp", "ac"):
-                raise Refusal(f"line {entry.line}: a second {entry.label}: is the next character's first line missing?")
+            if (
+                entry.text
+                and self._known.setdefault(key, entry) != entry
+                and key in ("hp", "ac")
+            ):
+                raise Refusal(
+                    f"line {entry.line}: a second {entry.label}: is the next character's first line missing?"
+                )
 
     def read(self, level: int, calling: str, *, classic: bool) -> Parsed:
         """`calling` is the alignment and class of one above level 0."""
         draft = self._draft
-        given, occupation = self._take("name", read_name), self._take("occupation", read_name)
+        given, occupation = (
+            self._take("name", read_name),
+            self._take("occupation", read_name),
+        )
         with at_line(draft.line):
-            draft.fields |= {"name": given or occupation or read_name(calling or "Character"), "side": "party"}
+            draft.fields |= {
+                "name": given or occupation or read_name(calling or "Character"),
+                "side": "party",
+            }
         draft.defaults += [] if given or occupation else ["the name"]
         if (hp := self._take("hp", _leading_number)) is None:
             raise Refusal(f"line {draft.line}: {draft.fields['name']} has no HP")
         if hp < 1:
-            draft.remarks.append(f"HP {hp} is raised to 1, the least that a character starts with")
+            draft.remarks.append(
+                f"HP {hp} is raised to 1, the least that a character starts with"
+            )
         draft.fields["hp"] = max(1, hp)
         if given and occupation:
             draft.note(f"Occupation: {occupation}", "Occupation")
         for key, field in _NUMBERS.items():
             self._set(field, self._take(key, _leading_number), f"{key.title()} +0")
         for key in _SCORES:
-            self._set(key, self._take(key, lambda text: _leading_number(text, 0)), f"no {key.title()} score")
+            self._set(
+                key,
+                self._take(key, lambda text: _leading_number(text, 0)),
+                f"no {key.title()} score",
+            )
         if level:
             self._read_class(level, calling)
         for key in _WEAPONS:
@@ -107,7 +125,9 @@ class Character:
         self._taken.add(entry)
         with at_line(entry.line, entry.label):
             if len(entry.text) > _LONGEST_ENTRY:
-                raise Refusal(f"longer than the {_LONGEST_ENTRY} characters that the generator could have written")
+                raise Refusal(
+                    f"longer than the {_LONGEST_ENTRY} characters that the generator could have written"
+                )
             return read(entry.text)
 
     def _set(self, field: str, value: object, default: str) -> None:
@@ -125,10 +145,14 @@ class Character:
             draft.defaults.append("crit die d4")
         # A flat base attack is already in each weapon's modifier.
         if (base := self._take("base attack mod", parse_dice)) and base.sides:
-            self._take("base attack mod", lambda _: self._set("deed", read_die(base.name), ""))
+            self._take(
+                "base attack mod", lambda _: self._set("deed", read_die(base.name), "")
+            )
         if "warrior" in calling.casefold():
             draft.fields["threat"] = 19 if level <= 4 else 18 if level <= 8 else 17
-            draft.defaults.append(f"threat range {draft.fields['threat']}-20, a warrior's at level {level}")
+            draft.defaults.append(
+                f"threat range {draft.fields['threat']}-20, a warrior's at level {level}"
+            )
         if "thief" in calling.casefold():
             found = _LUCK_DIE.search(self._text("thief ability"))
             with at_line(self._known["thief ability"].line if found else draft.line):
@@ -137,7 +161,11 @@ class Character:
     def _read_crit(self, text: str) -> str:
         die, _, table = text.partition("/")
         self._draft.fields["crit_die"] = read_dice(die)
-        self._set("crit_table", read_name(table.upper()) if table.strip() else None, "crit table I")
+        self._set(
+            "crit_table",
+            read_name(table.upper()) if table.strip() else None,
+            "crit table I",
+        )
         return die
 
     def _read_weapon(self, text: str) -> None:
@@ -158,7 +186,9 @@ class Character:
         draft = self._draft
         draft.fields["ac"] = printed = _leading_number(text)
         penalty, fumble = _CHECK_PENALTY.search(text), _FUMBLE_DIE.search(text)
-        self._set("check_penalty", penalty and read_number(penalty[1]), "check penalty 0")
+        self._set(
+            "check_penalty", penalty and read_number(penalty[1]), "check penalty 0"
+        )
         self._set("fumble_die", fumble and read_die(fumble[1]), "Fumble Die d4")
         if (worn := _WORN.search(text)) and read_number(worn[2]):
             draft.note(f"Armor: {worn[1].strip()} ({worn[2]})", "Armor")
@@ -169,8 +199,12 @@ class Character:
         if printed := _WORN.search(text):
             suit, shields = _SHIELD.subn("", printed[1])
             bonus = read_number(printed[2], -_BEST_ARMOR, _BEST_ARMOR)
-            return _Worn(suit.strip(" +") or "armor", bonus - bool(shields), bool(shields))
-        goods = [self._text(key).partition(" (")[0] for key in ("trade good", "equipment")]
+            return _Worn(
+                suit.strip(" +") or "armor", bonus - bool(shields), bool(shields)
+            )
+        goods = [
+            self._text(key).partition(" (")[0] for key in ("trade good", "equipment")
+        ]
         shield = surplus > 0 and any(map(_SHIELD.search, goods))
         suit = next(filter(_SUIT.search, goods), "")
         return _Worn(suit, min(surplus - shield, _BEST_ARMOR) if suit else 0, shield)
@@ -180,12 +214,21 @@ class Character:
         printed = _leading_number(text)
         sign = _LUCKY_AC.search(self._text("lucky sign"))
         lucky = int(sign[1]) if sign else 0
-        agile = ability_modifier(fields["agility"]) if "agility" in fields else fields.get("ref", 0)
+        agile = (
+            ability_modifier(fields["agility"])
+            if "agility" in fields
+            else fields.get("ref", 0)
+        )
         worn = self._worn(text, printed - 10 - agile - lucky)
         steps = max(0, (worn.bonus + 1) // 2)
-        ratings = [min(MOST_WORN_STEPS, left) for left in range(steps, 0, -MOST_WORN_STEPS)]
+        ratings = [
+            min(MOST_WORN_STEPS, left) for left in range(steps, 0, -MOST_WORN_STEPS)
+        ]
         pieces: list[dict[str, object]] = [
-            {"name": read_name(f"{worn.suit} {number}" if number > 1 else worn.suit), "rating": rating}
+            {
+                "name": read_name(f"{worn.suit} {number}" if number > 1 else worn.suit),
+                "rating": rating,
+            }
             for number, rating in enumerate(ratings, 1)
         ]
         if pieces:
@@ -195,11 +238,17 @@ class Character:
             )
         if worn.shield:
             pieces.append({"name": "Shield", "rating": "shield"})
-        fields |= ({"pieces": pieces} if pieces else {}) | ({"ac_bonus": lucky} if lucky else {})
+        fields |= ({"pieces": pieces} if pieces else {}) | (
+            {"ac_bonus": lucky} if lucky else {}
+        )
         ac = 10 + fields.get("ref", 0) + worn.shield + lucky
         if ac != printed or pieces or lucky:
-            parts = "10 + Ref" + " + shield" * worn.shield + " + lucky sign" * bool(lucky)
-            draft.remarks.append(f"the printed AC {printed} is recomputed as {ac} ({parts})")
+            parts = (
+                "10 + Ref" + " + shield" * worn.shield + " + lucky sign" * bool(lucky)
+            )
+            draft.remarks.append(
+                f"the printed AC {printed} is recomputed as {ac} ({parts})"
+            )
         return printed
 
     def _note_the_rest(self) -> None:

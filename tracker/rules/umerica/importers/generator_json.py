@@ -32,7 +32,9 @@ _LABELS = {
     "racialtraits": "Racial Traits",
 }
 # These follow from the scores, or are part of the weapon.
-_DERIVED = re.compile(rf"(?:{'|'.join(_ABILITIES).lower()})mod|attack(?:mod|damage)(?:mod|melee|ranged)?")
+_DERIVED = re.compile(
+    rf"(?:{'|'.join(_ABILITIES).lower()})mod|attack(?:mod|damage)(?:mod|melee|ranged)?"
+)
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"(\s*+:)?', re.DOTALL)
 
 
@@ -49,7 +51,10 @@ def _load(text: str, start: int) -> Any:
         nonlocal line, position
         if not string[1]:
             return string[0]
-        line, position = line + text.count("\n", position, start + string.start()), start + string.start()
+        line, position = (
+            line + text.count("\n", position, start + string.start()),
+            start + string.start(),
+        )
         lines.append(line)
         return f'"{len(lines) - 1} {string[0][1:]}'
 
@@ -58,18 +63,26 @@ def _load(text: str, start: int) -> Any:
         for marked, value in pairs:
             index, _, key = marked.partition(" ")
             if entries.setdefault(_plain(key), (lines[int(index)], value))[1] != value:
-                raise Refusal(f"line {lines[int(index)]}: {quoted(tidy(key))} is given twice")
+                raise Refusal(
+                    f"line {lines[int(index)]}: {quoted(tidy(key))} is given twice"
+                )
         return entries
 
     first = line
     try:
         json.loads(text[start:], strict=False)
         # The json module tells no positions, so each key is marked with its own before a second reading.
-        return json.loads(_STRING.sub(numbered, text[start:]), object_pairs_hook=table, strict=False)
+        return json.loads(
+            _STRING.sub(numbered, text[start:]), object_pairs_hook=table, strict=False
+        )
     except json.JSONDecodeError as error:
-        raise Refusal(f"line {first + error.lineno - 1}: this is not valid JSON: {error.msg.lower()}") from None
+        raise Refusal(
+            f"line {first + error.lineno - 1}: this is not valid JSON: {error.msg.lower()}"
+        ) from None
     except (ValueError, RecursionError):
-        raise Refusal(f"line {first}: this JSON is nested too deeply or has too long a number") from None
+        raise Refusal(
+            f"line {first}: this JSON is nested too deeply or has too long a number"
+        ) from None
 
 
 def _character(table: dict[str, tuple[int, Any]], *, classic: bool) -> Parsed:
@@ -81,15 +94,29 @@ def _character(table: dict[str, tuple[int, Any]], *, classic: bool) -> Parsed:
                 raise Refusal(f"line {number}: {key} must be text or a number")
             value = "(a list or an object)"
         whole = int(value) if isinstance(value, float) and value.is_integer() else value
-        given[key] = Entry(number, _LABELS.get(key, tidy(key)), "" if value is None else tidy(str(whole)))
+        given[key] = Entry(
+            number,
+            _LABELS.get(key, tidy(key)),
+            "" if value is None else tidy(str(whole)),
+        )
     if "hitpoints" not in given:
-        raise Refusal(f'line {line}: no "hitPoints" here: this JSON is not from the level-0 generator')
+        raise Refusal(
+            f'line {line}: no "hitPoints" here: this JSON is not from the level-0 generator'
+        )
     if (weapon := given.get("weapon")) and weapon.text:
-        bonus, damage = (given.get(key, weapon._replace(text="")) for key in ("attackmod", "attackdamage"))
+        bonus, damage = (
+            given.get(key, weapon._replace(text=""))
+            for key in ("attackmod", "attackdamage")
+        )
         with at_line(bonus.line, "attackMod"):
-            given["weapon"] = weapon._replace(text=f"{weapon.text} {read_number(bonus.text or '0'):+} ({damage.text})")
+            given["weapon"] = weapon._replace(
+                text=f"{weapon.text} {read_number(bonus.text or '0'):+} ({damage.text})"
+            )
     # In the generator's order whatever the file's, so that the notes are the same.
-    keys = [*(key for key in _LABELS if key in given), *(key for key in given if key not in _LABELS)]
+    keys = [
+        *(key for key in _LABELS if key in given),
+        *(key for key in given if key not in _LABELS),
+    ]
     entries = [given[key] for key in keys if not _DERIVED.fullmatch(key)]
     return Character(line, entries).read(0, "", classic=classic)
 
@@ -101,10 +128,19 @@ def read_json(text: str, start: int, *, classic: bool) -> list[Parsed]:
         line, document = document.get("characters", (line, document))
     tables = document if isinstance(document, list) else [document]
     if not tables or not all(isinstance(table, dict) and table for table in tables):
-        raise Refusal(f'line {line}: expected one character, or "characters" with a list of them')
+        raise Refusal(
+            f'line {line}: expected one character, or "characters" with a list of them'
+        )
     if len(tables) > MAX_COMBATANTS:
-        raise Refusal(f"line {line}: a fight is limited to {MAX_COMBATANTS:,} combatants")
+        raise Refusal(
+            f"line {line}: a fight is limited to {MAX_COMBATANTS:,} combatants"
+        )
     first, *others = (_character(table, classic=classic) for table in tables)
     if title := tidy(text[:start]):
-        first = first._replace(remarks=(f"skipped the text above the JSON, {quoted(title)}", *first.remarks))
+        first = first._replace(
+            remarks=(
+                f"skipped the text above the JSON, {quoted(title)}",
+                *first.remarks,
+            )
+        )
     return [first, *others]

@@ -8,20 +8,32 @@ from tracker.core.views import Parsed
 from tracker.rules.umerica.importers.character import Character, Entry
 from tracker.rules.umerica.importers.rows import Row
 
-_ZERO_LEVEL = re.compile(r"(?:(?:0|zero)[- ]?level|level[- ]?0) (?=occupation ?:)", re.IGNORECASE)
-_UPPER_LEVEL = re.compile(r"([^():;]{1,80}+)\((?:([0-9]{1,2})(?:st|nd|rd|th)?[- ]level|level ([0-9]{1,2}))\)", re.I)
+_ZERO_LEVEL = re.compile(
+    r"(?:(?:0|zero)[- ]?level|level[- ]?0) (?=occupation ?:)", re.IGNORECASE
+)
+_UPPER_LEVEL = re.compile(
+    r"([^():;]{1,80}+)\((?:([0-9]{1,2})(?:st|nd|rd|th)?[- ]level|level ([0-9]{1,2}))\)",
+    re.I,
+)
 _FIRST_ENTRY = re.compile(r"(?:occupation|strength) ?:", re.IGNORECASE)
-_SETTINGS = re.compile(r"generator settings:?$|source ?:.{0,200}roll mode", re.IGNORECASE)
+_SETTINGS = re.compile(
+    r"generator settings:?$|source ?:.{0,200}roll mode", re.IGNORECASE
+)
 _STAT_BLOCK = re.compile(r"\batk\b|[^;,] init:? ?[+-]", re.IGNORECASE)
 _LABELLED = re.compile(r"([a-z][a-z0-9 /&'-]{0,30}+): ?", re.IGNORECASE)
-_NEXT_ENTRY = re.compile(r"(?:[;,|] ?| )(?=(?:ac|hp|speed|init|ref|fort|will|crit die/table) ?:)", re.IGNORECASE)
+_NEXT_ENTRY = re.compile(
+    r"(?:[;,|] ?| )(?=(?:ac|hp|speed|init|ref|fort|will|crit die/table) ?:)",
+    re.IGNORECASE,
+)
 
 
 def _opens_character(rows: list[Row], index: int) -> bool:
     if _ZERO_LEVEL.match(rows[index].text):
         return True
     below = rows[index + 1 : index + 3]
-    return bool(_UPPER_LEVEL.fullmatch(rows[index].text)) and any(_FIRST_ENTRY.match(row.text) for row in below)
+    return bool(_UPPER_LEVEL.fullmatch(rows[index].text)) and any(
+        _FIRST_ENTRY.match(row.text) for row in below
+    )
 
 
 def _character_ends(rows: list[Row]) -> int:
@@ -29,7 +41,11 @@ def _character_ends(rows: list[Row]) -> int:
     for index, row in enumerate(rows[1:], 1):
         if _STAT_BLOCK.search(row.text) and not _NEXT_ENTRY.search(row.text):
             # The name may stand on a line of its own, after a blank one.
-            return index - 1 if index > 2 and rows[index - 1].text and not rows[index - 2].text else index
+            return (
+                index - 1
+                if index > 2 and rows[index - 1].text and not rows[index - 2].text
+                else index
+            )
     return len(rows)
 
 

@@ -25,7 +25,10 @@ def _everyday(words: str) -> str:
 # For each field, how its label is spelled and how its value begins.
 _FIELDS = {
     "init": (r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
-    "atk": (rf"atks?|{_everyday('attacks?')}|attacks?(?=[a-z ]{{1,20}}[+-][0-9]{{1,2}}\s(?:melee|missile))", ""),
+    "atk": (
+        rf"atks?|{_everyday('attacks?')}|attacks?(?=[a-z ]{{1,20}}[+-][0-9]{{1,2}}\s(?:melee|missile))",
+        "",
+    ),
     "dmg": ("dmg|damage", DICE),
     "crit": (r"crit(?:\s(?:die|table))?", rf"{DIE}|{CRIT_TABLE}|[12][0-9]-[23][0-9]"),
     "armor": (r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
@@ -79,7 +82,11 @@ def find_labels(mask: str, most: int) -> list[Label]:
     for match in matches:
         key, (start, end) = match.lastgroup or "", match.span()
         before = mask[max(0, start - 10) : start]
-        whole = not match[key] or end + 1 in starts or bool(_VALUE_ENDS.match(mask, end))
+        whole = (
+            not match[key] or end + 1 in starts or bool(_VALUE_ENDS.match(mask, end))
+        )
         in_sentence = bool(_LEADS_ON.search(before.rstrip()))
-        labels.append(Label(key, start, match.start(key), end, _mark(before), whole, in_sentence))
+        labels.append(
+            Label(key, start, match.start(key), end, _mark(before), whole, in_sentence)
+        )
     return labels

@@ -15,7 +15,16 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‐‑‒–—―−﹣－", "-")
     | dict.fromkeys("\u200b\u200c\u2060\ufeff`", "")
     | dict.fromkeys("\v\f\x85", " ")
-    | {"×": "x", "＋": "+", "⁄": "/", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+    | {
+        "×": "x",
+        "＋": "+",
+        "⁄": "/",
+        "ﬀ": "ff",
+        "ﬁ": "fi",
+        "ﬂ": "fl",
+        "ﬃ": "ffi",
+        "ﬄ": "ffl",
+    }
 )
 # Composed a few letters at a time, since a long run of accents takes quadratic time.
 _ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
@@ -24,7 +33,9 @@ _BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)\*\*(?=\w)")
 _EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)")
 _LINE_MARKS = re.compile(r"(?:[#>•] ?|- (?![0-9]++(?!d)))++|[-=]{3,}+$")
 _NOT_A_LABEL = r"(?!(?i:init|atk|ac|hd|hp|mv|act|sp|sv|al|or|and)\b)"
-_SPLIT_WORD = re.compile(rf"(?<=[a-z])- (?=[a-z]){_NOT_A_LABEL}|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}}){_NOT_A_LABEL}")
+_SPLIT_WORD = re.compile(
+    rf"(?<=[a-z])- (?=[a-z]){_NOT_A_LABEL}|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}}){_NOT_A_LABEL}"
+)
 _BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,400}+[)\]]")
 
 _MOST_ROWS = 100_000
@@ -61,7 +72,9 @@ def tidy_rows(text: str) -> list[Row]:
             rows.append((number, [line]))
         last = line
         if len(rows) > _MOST_ROWS:
-            raise Refusal(f"line {number}: an import is limited to {_MOST_ROWS:,} lines: split it")
+            raise Refusal(
+                f"line {number}: an import is limited to {_MOST_ROWS:,} lines: split it"
+            )
     return [Row(number, _SPLIT_WORD.sub("", " ".join(parts))) for number, parts in rows]
 
 
@@ -75,4 +88,6 @@ def at_line(number: int, what: str = "") -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"line {number}: {what}: {refusal}" if what else f"line {number}: {refusal}") from None
+        raise Refusal(
+            f"line {number}: {what}: {refusal}" if what else f"line {number}: {refusal}"
+        ) from None

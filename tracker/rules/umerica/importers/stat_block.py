@@ -27,19 +27,29 @@ _COUNT_IN_BRACKETS = _pattern(r" ?x? ?([0-9]++) ?(?:x|total|in all)? ?")
 _COUNT_BESIDE_NAME = _pattern(r"^([0-9]{1,4})(?: ?x)? (?=[^\W\d])| x ?([0-9]++)$")
 _DICE = _pattern(DICE)
 _MODIFIER = _pattern(rf"({SIGNED})(?!d[0-9])")
-_ARMOR_DIE = _pattern(r"[(\[]? ?1?d([0-9]{1,2})(?![0-9])(?: ?[)\]])?(?P<natural>,? \(?natural\)?)?")
+_ARMOR_DIE = _pattern(
+    r"[(\[]? ?1?d([0-9]{1,2})(?![0-9])(?: ?[)\]])?(?P<natural>,? \(?natural\)?)?"
+)
 _NO_ARMOR = _pattern(r"[(\[]?(?:n/?a\b|none\b|nil\b|no\b|0\b|-++)[)\]]?|(?=[;,.]|$)")
 _ARMOR_IN_AC = _pattern(r"[(\[]armou?r die:? ?([^()]{1,30})[)\]]")
 _PART_OF_A_DIE = _pattern(r"(?:(½|1/2)|¼|1/4) ?(?:1?d([0-9]{1,3}))?")
 _HP_IN_HD = _pattern(r"[(\[] ?(?:hps?|hit points?):? ?([0-9][^()\[\]]{0,400})[)\]]")
-_HP_AFTER_NUMBER = _pattern(r"(?:[(\[]|[;,] ?)([0-9][0-9, ]{0,400}+)(?:hps?|hit points?)\b(?: each)?[)\]]?")
-_HP_LIST = _pattern(r"[0-9]++(?:(?:,? and |,? & | ?, ?)[0-9]++(?![d'%]| (?!each\b|and\b|resp)[a-z]))*+")
+_HP_AFTER_NUMBER = _pattern(
+    r"(?:[(\[]|[;,] ?)([0-9][0-9, ]{0,400}+)(?:hps?|hit points?)\b(?: each)?[)\]]?"
+)
+_HP_LIST = _pattern(
+    r"[0-9]++(?:(?:,? and |,? & | ?, ?)[0-9]++(?![d'%]| (?!each\b|and\b|resp)[a-z]))*+"
+)
 _EACH = _pattern(r" ?\(?(?:each|ea|apiece|respectively)\b\)?")
 _SAVE = _pattern(rf"[ ,;/]{{0,3}}(?:and )?{SAVE}")
-_CRIT_PART = _pattern(rf"[ /,]{{0,3}}(?:on )?(?:table )?(?:({DIE}(?:[+-][0-9]{{1,2}})?)|({CRIT_TABLE}))")
+_CRIT_PART = _pattern(
+    rf"[ /,]{{0,3}}(?:on )?(?:table )?(?:({DIE}(?:[+-][0-9]{{1,2}})?)|({CRIT_TABLE}))"
+)
 _THREAT = _pattern(r"([12][0-9])-([23][0-9])")
 _ACTION_DICE = _pattern(rf"{DIE}(?: ?\+ ?{DIE}){{0,20}}")
-_UNLABELLED_ACT = _pattern(r"(?:[;,]|(?<=')) ?((?:[0-9]?d(?:14|16|20|24|30) ?\+? ?){1,9})(?=[;,.]|$)")
+_UNLABELLED_ACT = _pattern(
+    r"(?:[;,]|(?<=')) ?((?:[0-9]?d(?:14|16|20|24|30) ?\+? ?){1,9})(?=[;,.]|$)"
+)
 
 
 def _number(text: str, least: int = -1_000_000) -> int:
@@ -60,8 +70,13 @@ def _read_heading(block: Block, draft: Draft) -> None:
         name = name[: brackets.start()] + name[brackets.end() :]
     name = " ".join(name.split()).strip(PUNCTUATION)
     if count is None and (number := _COUNT_BESIDE_NAME.search(name)):
-        count, name = number[1] or number[2], name[: number.start()] + name[number.end() :]
-        draft.remarks.append(f"{quoted(number[0].strip())} beside the name is taken as how many there are")
+        count, name = (
+            number[1] or number[2],
+            name[: number.start()] + name[number.end() :],
+        )
+        draft.remarks.append(
+            f"{quoted(number[0].strip())} beside the name is taken as how many there are"
+        )
     draft.fields["name"] = read_name(name or "Creature")
     draft.defaults += [] if name else ["the name"]
     if count is not None:
@@ -81,9 +96,13 @@ def _read_init(text: str, draft: Draft) -> str:
 
 def _read_armor(text: str, draft: Draft) -> str:
     if (found := _ARMOR_DIE.match(text)) and int(found[1]) in CHAIN:
-        draft.fields |= {"armor": f"d{int(found[1])}"} | ({"natural": True} if found["natural"] else {})
+        draft.fields |= {"armor": f"d{int(found[1])}"} | (
+            {"natural": True} if found["natural"] else {}
+        )
     elif not (found := _NO_ARMOR.match(text)):
-        draft.remarks.append(f"has no Armor Die: {quoted(text.strip(PUNCTUATION))} is not one die of the chain")
+        draft.remarks.append(
+            f"has no Armor Die: {quoted(text.strip(PUNCTUATION))} is not one die of the chain"
+        )
         return text
     return text[found.end() :]
 
@@ -92,7 +111,9 @@ def _read_ac(text: str, draft: Draft) -> str:
     rest = text.lstrip("0123456789")
     draft.fields["ac"] = _number(text[: len(text) - len(rest)])
     if armor := _ARMOR_IN_AC.search(rest):
-        return rest[: armor.start()] + _read_armor(armor[1], draft) + rest[armor.end() :]
+        return (
+            rest[: armor.start()] + _read_armor(armor[1], draft) + rest[armor.end() :]
+        )
     return rest
 
 
@@ -102,12 +123,16 @@ def _read_hp(text: str, draft: Draft) -> str:
         draft.fields["hp"] = str(parse_dice(found[0]))
     elif not count and (found := re.match(r"[0-9]{1,3}(?:,[0-9]{3})++", text)):
         draft.fields["hp"] = _number(found[0].replace(",", ""), 1)
-    elif found := (count and re.match(r"[0-9]++(?: ?/ ?[0-9]++)++", text)) or _HP_LIST.match(text):
+    elif found := (
+        count and re.match(r"[0-9]++(?: ?/ ?[0-9]++)++", text)
+    ) or _HP_LIST.match(text):
         values = re.findall("[0-9]+", found[0])
         if len(values) > MAX_COMBATANTS:
             raise Refusal(f"a fight is limited to {MAX_COMBATANTS:,} combatants")
         if len(values) > 1 and count not in (None, len(values)):
-            raise Refusal(f"{len(values)} values for a count of {count}: give one for each, or one for all")
+            raise Refusal(
+                f"{len(values)} values for a count of {count}: give one for each, or one for all"
+            )
         if len(values) > 1 and not count:
             draft.fields["count"] = len(values)
             draft.remarks.append(f"{len(values)} of them, one for each value of hp")
@@ -121,19 +146,27 @@ def _read_hp(text: str, draft: Draft) -> str:
 
 def _read_hd(text: str, draft: Draft) -> str:
     if found := _PART_OF_A_DIE.match(text):
-        dice = Dice((max(1, int(found[2] or _USUAL_HIT_DIE) // (2 if found[1] else 4)),))
+        dice = Dice(
+            (max(1, int(found[2] or _USUAL_HIT_DIE) // (2 if found[1] else 4)),)
+        )
         draft.remarks.append(f"HD {found[0].strip()} is taken as {dice}")
     elif found := _DICE.match(text):
         dice = parse_dice(found[0])
         if not dice.sides:
             number, modifier = re.findall(r"^[0-9]++|[+-].*", found[0] + "+0")
-            dice = parse_dice(f"{number}d{_USUAL_HIT_DIE}{modifier}") if number.strip("0") else Dice((4,))
+            dice = (
+                parse_dice(f"{number}d{_USUAL_HIT_DIE}{modifier}")
+                if number.strip("0")
+                else Dice((4,))
+            )
             draft.remarks.append(f"HD {found[0]} names no die and is taken as {dice}")
     else:
         return text
     draft.fields |= {"hd": len(dice.sides), "hit_dice": str(dice)}
     rest = text[found.end() :]
-    if "hp" not in draft.fields and (hp := _HP_IN_HD.search(rest, 0, 500) or _HP_AFTER_NUMBER.match(rest.lstrip())):
+    if "hp" not in draft.fields and (
+        hp := _HP_IN_HD.search(rest, 0, 500) or _HP_AFTER_NUMBER.match(rest.lstrip())
+    ):
         return rest.replace(hp[0], _read_hp(hp[1], draft), 1)
     return rest
 
@@ -154,12 +187,18 @@ def _read_crit(text: str, draft: Draft) -> str:
     position = 0
     if found := _THREAT.match(text):
         # The sheet holds the range as it would be on a d20.
-        draft.fields["threat"], position = 20 - max(0, int(found[2]) - int(found[1])), found.end()
+        draft.fields["threat"], position = (
+            20 - max(0, int(found[2]) - int(found[1])),
+            found.end(),
+        )
     while found := _CRIT_PART.match(text, position):
         key = "crit_die" if found[1] else "crit_table"
         if key in draft.fields:
             break
-        draft.fields[key], position = str(parse_dice(found[1])) if found[1] else found[2].upper(), found.end()
+        draft.fields[key], position = (
+            str(parse_dice(found[1])) if found[1] else found[2].upper(),
+            found.end(),
+        )
     return text[position:]
 
 
@@ -207,9 +246,15 @@ def _read_field(key: str, field: Field, draft: Draft) -> None:
             rest = prose
         draft.note(rest)
         return
-    if key == "mv" and "act" not in draft.fields and (act := _UNLABELLED_ACT.search(text)):
+    if (
+        key == "mv"
+        and "act" not in draft.fields
+        and (act := _UNLABELLED_ACT.search(text))
+    ):
         text = text[: act.start()] + _read_act(act[1], draft) + text[act.end() :]
-        draft.remarks.append(f"{quoted(act[1].strip())} has no label and is taken as the action dice")
+        draft.remarks.append(
+            f"{quoted(act[1].strip())} has no label and is taken as the action dice"
+        )
     value, prose = (text, "") if key == "sp" else _split_prose(text)
     if key == "al":
         value, prose = re.findall(r"^(\w*+)(.*)", text)[0]
@@ -225,19 +270,25 @@ def read_block(block: Block, *, classic: bool) -> Parsed:
     attacks, damage = fields.pop("atk", None), fields.pop("dmg", None)
     if first := attacks or damage:
         with at_line(first.line, first.label):
-            read_attacks(attacks.text if attacks else "", damage.text if damage else "", draft)
+            read_attacks(
+                attacks.text if attacks else "", damage.text if damage else "", draft
+            )
     for key, field in fields.items():
         with at_line(field.line, field.label):
             _read_field(key, field, draft)
     sheet = draft.fields
     if "hp" not in sheet:
         if "hit_dice" not in sheet:
-            raise Refusal(f"line {block.line}: {sheet['name']} has no hit points: give hp 8 or HD 2d8")
+            raise Refusal(
+                f"line {block.line}: {sheet['name']} has no hit points: give hp 8 or HD 2d8"
+            )
         sheet["hp"] = sheet["hit_dice"]
         draft.defaults.append(f"hp rolled on {sheet['hp']}")
     if sheet.get("count") == 1:
         del sheet["count"]
     if classic and "armor" in sheet:
         draft.remarks.append("its Armor Die does nothing under armor=classic")
-    draft.defaults += [default for key, default in _DEFAULTS.items() if key not in sheet]
+    draft.defaults += [
+        default for key, default in _DEFAULTS.items() if key not in sheet
+    ]
     return draft.finished()

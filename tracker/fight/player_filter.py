@@ -12,9 +12,16 @@ from tracker.core.text import Line, Sentence, Span, paragraphs
 from tracker.core.turns import up_next, waiting
 from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
-from tracker.engine.board import Row, condition_tags, has_acted, row_of, state_json, titled
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
+from tracker.fight.rows import (
+    Row,
+    condition_tags,
+    has_acted,
+    row_of,
+    state_json,
+    titled,
+)
 
 LOG_ROWS = 200
 PANEL_WIDTH = 30
@@ -32,7 +39,9 @@ class PlayerView(Frozen):
     up_next: str | None
     columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=16)]
     rows: Annotated[tuple[Row, ...], Field(max_length=MAX_COMBATANTS)]
-    panels: dict[str, tuple[str, tuple[Line, ...]]]  # the party's: a headline and rows, by label
+    panels: dict[
+        str, tuple[str, tuple[Line, ...]]
+    ]  # the party's: a headline and rows, by label
     log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
 
 
@@ -46,14 +55,30 @@ def _names(who: Combatant) -> set[str]:
 class PlayerFilter:
     """Leaves out whoever is hidden at `position` or at the end of the timeline."""
 
-    def __init__(self, system: RuleSystem[Any], timeline: Timeline, position: int | None = None) -> None:
+    def __init__(
+        self, system: RuleSystem[Any], timeline: Timeline, position: int | None = None
+    ) -> None:
         self.system, self.timeline = system, timeline
         self.position = len(timeline) if position is None else position
         whole, now = timeline.state(self.position), timeline.state(len(timeline))
-        unseen = [state.anyone(label) for state in (whole, now) for label in state.order if state.anyone(label).hidden]
+        unseen = [
+            state.anyone(label)
+            for state in (whole, now)
+            for label in state.order
+            if state.anyone(label).hidden
+        ]
         self.unseen = {who.label for who in unseen}
-        known = {name for label in whole.order if label not in self.unseen for name in _names(whole.anyone(label))}
-        names = sorted({name for who in unseen for name in _names(who)} - known, key=len, reverse=True)
+        known = {
+            name
+            for label in whole.order
+            if label not in self.unseen
+            for name in _names(whole.anyone(label))
+        }
+        names = sorted(
+            {name for who in unseen for name in _names(who)} - known,
+            key=len,
+            reverse=True,
+        )
         pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
         self._unseen_names = re.compile(pattern, re.IGNORECASE) if names else None
         self.state = self._visible(whole)
@@ -68,28 +93,61 @@ class PlayerFilter:
             return value if value.who else value._replace(text=self._masked(value.text))
         if isinstance(value, dict):
             return {key: self._masked(item) for key, item in value.items()}
-        return type(value)(map(self._masked, value)) if type(value) in (list, tuple) else value
+        return (
+            type(value)(map(self._masked, value))
+            if type(value) in (list, tuple)
+            else value
+        )
 
     def _known(self, who: Combatant) -> Combatant:
-        return who.but(conditions=tuple(c.but(name=self._masked(c.name)) for c in who.conditions), notes=(), group="")
+        return who.but(
+            conditions=tuple(c.but(name=self._masked(c.name)) for c in who.conditions),
+            notes=(),
+            group="",
+        )
 
     def _visible(self, state: State) -> State:
-        seen = {label: self._known(who) for label, who in state.combatants.items() if label not in self.unseen}
-        gone = {label: who for label, who in state.removed.items() if label not in self.unseen}
+        seen = {
+            label: self._known(who)
+            for label, who in state.combatants.items()
+            if label not in self.unseen
+        }
+        gone = {
+            label: who
+            for label, who in state.removed.items()
+            if label not in self.unseen
+        }
         active = state.active
         if active in self.unseen:
             # An empty turn marker would give the hidden away, so it rests on a neighbour.
             nearby = (*reversed(state.reached), *waiting(state))
-            active = next((label for label in nearby if label in seen and seen[label].status == "ok"), None)
+            active = next(
+                (
+                    label
+                    for label in nearby
+                    if label in seen and seen[label].status == "ok"
+                ),
+                None,
+            )
         order = tuple(label for label in state.order if label not in self.unseen)
-        reached = state.reached if active is None or active in state.reached else (*state.reached, active)
-        return state.but(combatants=seen, removed=gone, order=order, active=active, reached=reached)
+        reached = (
+            state.reached
+            if active is None or active in state.reached
+            else (*state.reached, active)
+        )
+        return state.but(
+            combatants=seen, removed=gone, order=order, active=active, reached=reached
+        )
 
     def sentences(self, entry: Entry) -> list[Sentence]:
         return [
-            Sentence(tuple(self._masked(span) for span in sentence.spans if not span.gm), joins=sentence.joins)
+            Sentence(
+                tuple(self._masked(span) for span in sentence.spans if not span.gm),
+                joins=sentence.joins,
+            )
             for sentence in (entry.sentences if entry.counts else ())
-            if not sentence.gm and not any(span.who in self.unseen for span in sentence.spans)
+            if not sentence.gm
+            and not any(span.who in self.unseen for span in sentence.spans)
         ]
 
     def log(self, most: int = LOG_ROWS) -> list[Line]:
@@ -114,7 +172,16 @@ class PlayerFilter:
             else "warn"
         )
         tags, acted = condition_tags(self.state, who), has_acted(self.state, who)
-        return Row(who.label, titled(who), who.side, who.status, None, acted, ((Span(words, style),),), tags)
+        return Row(
+            who.label,
+            titled(who),
+            who.side,
+            who.status,
+            None,
+            acted,
+            ((Span(words, style),),),
+            tags,
+        )
 
     def state_json(self) -> dict[str, Any]:
         public = state_json(self.system, self.state)
@@ -122,14 +189,23 @@ class PlayerFilter:
             del fields["notes"], fields["group"]
             fields["sheet"] = self._masked(fields["sheet"])
             if fields["side"] != "party":
-                health = self.system.health_words(self.state.combatants[fields["label"]].sheet)
-                fields |= {"initiative": None, "actions_left": None, "sheet": {"health": health}}
+                health = self.system.health_words(
+                    self.state.combatants[fields["label"]].sheet
+                )
+                fields |= {
+                    "initiative": None,
+                    "actions_left": None,
+                    "sheet": {"health": health},
+                }
         return public
 
     def view(self, title: str, log_rows: int = LOG_ROWS) -> PlayerView:
         system, state = self.system, self.state
         panels = {
-            who.label: (system.headline(who.sheet), self._masked(tuple(system.panel(state, who, None, PANEL_WIDTH))))
+            who.label: (
+                system.headline(who.sheet),
+                self._masked(tuple(system.panel(state, who, None, PANEL_WIDTH))),
+            )
             for who in state.in_order()
             if who.side == "party"
         }

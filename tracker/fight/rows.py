@@ -26,7 +26,11 @@ def titled(who: Combatant) -> str:
     """The name, led by the label where the name does not give it away."""
     if who.short_name == who.label and who.name != who.label:
         return f"{who.label} {who.name.rpartition(' ')[0]}"
-    return who.name if who.name.lower().partition(" ")[0] == who.label else f"{who.label} {who.name}"
+    return (
+        who.name
+        if who.name.lower().partition(" ")[0] == who.label
+        else f"{who.label} {who.name}"
+    )
 
 
 def condition_tags(state: State, who: Combatant) -> Line:
@@ -38,13 +42,22 @@ def condition_tags(state: State, who: Combatant) -> Line:
 
 
 def has_acted(state: State, who: Combatant) -> bool:
-    return who.status == "ok" and who.label != state.active and (who.label in state.early or who.label in state.reached)
+    return (
+        who.status == "ok"
+        and who.label != state.active
+        and (who.label in state.early or who.label in state.reached)
+    )
 
 
 def winner(state: State) -> str | None:
     """The only side left standing, if the other has been in the fight."""
     standing = {who.side for who in state.combatants.values() if who.status == "ok"}
-    return standing.pop() if len(standing) == 1 and {state.anyone(x).side for x in state.order} == set(SIDES) else None
+    return (
+        standing.pop()
+        if len(standing) == 1
+        and {state.anyone(x).side for x in state.order} == set(SIDES)
+        else None
+    )
 
 
 def likely_target(state: State, attacker: str, hints: Iterable[str] = ()) -> str:
@@ -61,12 +74,24 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
     tags = (*system.tags(state, who.sheet), *condition_tags(state, who))
     tags = (Span("hidden", "hidden"), *tags) if who.hidden else tags
     cells = system.cells(state, who.sheet)
-    return Row(who.label, titled(who), who.side, who.status, who.initiative, has_acted(state, who), cells, tags)
+    return Row(
+        who.label,
+        titled(who),
+        who.side,
+        who.status,
+        who.initiative,
+        has_acted(state, who),
+        cells,
+        tags,
+    )
 
 
-def combatant_json(system: RuleSystem[Any], state: State, who: Combatant) -> dict[str, Any]:
+def combatant_json(
+    system: RuleSystem[Any], state: State, who: Combatant
+) -> dict[str, Any]:
     conditions = [
-        {"name": condition.name} | ({"rounds": rounds_left(state, condition)} if condition.anchor else {})
+        {"name": condition.name}
+        | ({"rounds": rounds_left(state, condition)} if condition.anchor else {})
         for condition in who.conditions
     ]
     return {

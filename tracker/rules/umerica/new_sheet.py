@@ -21,13 +21,17 @@ def _hit_points(who: str, text: object) -> Rule[int]:
         if dice.modifier < 0:
             raise Refusal("hp cannot be negative")
         return dice.modifier
-    shown: int = yield Roll("hp", who, dice, "hit points", dice.modifier, automatic=True)
+    shown: int = yield Roll(
+        "hp", who, dice, "hit points", dice.modifier, automatic=True
+    )
     return max(1, shown + dice.modifier)
 
 
 def _printed_piece(die: object, natural: object) -> Piece:
     name = "hide" if natural else "armor"
-    return Piece.model_validate({"name": name, "rating": read_die(str(die)), "natural": natural})
+    return Piece.model_validate(
+        {"name": name, "rating": read_die(str(die)), "natural": natural}
+    )
 
 
 def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
@@ -42,7 +46,9 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     armor, natural = fields.pop("armor", None), fields.pop("natural", False)
     if natural and not armor:
         raise Refusal("natural describes a printed Armor Die: give armor=d6 too")
-    sheet = UmericaSheet.model_validate({"max_hp": hp, "max_luck": fields.get("luck", 0), **fields, "hp": hp})
+    sheet = UmericaSheet.model_validate(
+        {"max_hp": hp, "max_luck": fields.get("luck", 0), **fields, "hp": hp}
+    )
     if sheet.hp > sheet.max_hp:
         if not dice.sides:
             raise Refusal(f"hp={sheet.hp} is above max_hp={sheet.max_hp}")
@@ -115,7 +121,10 @@ def written_piece(piece: Piece) -> dict[str, Any]:
         fields.pop("destroyed", None)
     if piece.rating == piece.max_rating:
         fields.pop("max_rating", None)
-    return {"name": piece.name, "rating": piece.rating if piece.kind == "rated" else piece.kind} | fields
+    return {
+        "name": piece.name,
+        "rating": piece.rating if piece.kind == "rated" else piece.kind,
+    } | fields
 
 
 def written(sheet: UmericaSheet) -> dict[str, Any]:
@@ -134,7 +143,13 @@ def mended(piece: Piece) -> Piece:
 
 
 def fresh(sheet: UmericaSheet) -> dict[str, Any]:
-    whole = {"hp": sheet.max_hp, "luck": sheet.max_luck, "dying_until": None, "body_rolled": False, "surprised": False}
+    whole = {
+        "hp": sheet.max_hp,
+        "luck": sheet.max_luck,
+        "dying_until": None,
+        "body_rolled": False,
+        "surprised": False,
+    }
     fields = written(sheet.but(**whole, pieces=tuple(map(mended, sheet.pieces))))
     fields["hp"] = fields.pop("hit_dice", sheet.max_hp)
     return fields

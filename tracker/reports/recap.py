@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from tracker.core.state import SIDES, Combatant
 from tracker.core.system import RuleSystem
-from tracker.engine.board import winner
-from tracker.engine.player import PlayerFilter
 from tracker.engine.timeline import Timeline
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.rows import winner
 
 FIGURES = ("attacks", "hits", "dealt", "taken", "soaked", "armor_lost", "dropped")
 HEADINGS = ("Hits", "Dealt", "Taken", "Soaked", "Armor lost", "Dropped")
@@ -44,12 +44,24 @@ class Recap(NamedTuple):
 
     def cells(self, score: Score) -> list[str]:
         figures = score.figures
-        hits = "" if figures["attacks"] is None else f"{figures['hits']}/{figures['attacks']}"
-        others = ["" if figures[name] is None else str(figures[name]) for name in FIGURES[2:]]
-        return [cell for heading, cell in zip(HEADINGS, [hits, *others], strict=True) if heading in self.headings]
+        hits = (
+            ""
+            if figures["attacks"] is None
+            else f"{figures['hits']}/{figures['attacks']}"
+        )
+        others = [
+            "" if figures[name] is None else str(figures[name]) for name in FIGURES[2:]
+        ]
+        return [
+            cell
+            for heading, cell in zip(HEADINGS, [hits, *others], strict=True)
+            if heading in self.headings
+        ]
 
 
-def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None) -> Recap:
+def recap_of(
+    system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
+) -> Recap:
     state = player.state if player else timeline.state(len(timeline))
     names = {label: state.anyone(label).name for label in state.order}
     counts: Counter[tuple[str, str]] = Counter()
@@ -64,8 +76,12 @@ def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter |
             if kind == "down":
                 falls.append(Fall(outline.round, names[label], names.get(by, "")))
     scores = []
-    for who in sorted(map(state.anyone, state.order), key=lambda who: SIDES.index(who.side)):
-        figures: dict[str, int | None] = {name: counts[who.label, name] for name in FIGURES}
+    for who in sorted(
+        map(state.anyone, state.order), key=lambda who: SIDES.index(who.side)
+    ):
+        figures: dict[str, int | None] = {
+            name: counts[who.label, name] for name in FIGURES
+        }
         condition = system.headline(who.sheet) if who.status == "ok" else who.status
         if player and who.side == "party":
             figures["dealt"] = None  # it adds up to the foes' hit points
@@ -77,7 +93,13 @@ def recap_of(system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter |
         if who.label in state.removed and who.status == "ok":
             condition = "left"
         scores.append(Score(who, condition, figures, not who.beyond_reach))
-    outcome = {"party": "The party won", "foes": "The party fell", None: "Undecided"}[winner(state)]
+    outcome = {"party": "The party won", "foes": "The party fell", None: "Undecided"}[
+        winner(state)
+    ]
     soaks = system.test_blow("", 0) is not None
-    headings = tuple(heading for heading in HEADINGS if soaks or heading not in ("Soaked", "Armor lost"))
+    headings = tuple(
+        heading
+        for heading in HEADINGS
+        if soaks or heading not in ("Soaked", "Armor lost")
+    )
     return Recap(state.round, outcome, scores, falls, headings)

@@ -18,7 +18,10 @@ class Plan(NamedTuple):
 
 def plan(width: int, height: int, combatants: int) -> Plan:
     """The split follows the number of combatants and not their folding, so the screen does not jump."""
-    top = min(max(combatants + 2, min(height * 6 // 10, 20)), height - max(5, height * 3 // 10))
+    top = min(
+        max(combatants + 2, min(height * 6 // 10, 20)),
+        height - max(5, height * 3 // 10),
+    )
     top = max(top, min(5, height - 3))
     if width < _NO_PANEL:
         return Plan(width, (), top, height - top)
@@ -32,14 +35,22 @@ def plan(width: int, height: int, combatants: int) -> Plan:
 def header(name: str, system: str, middle: Line, right: Line, width: int) -> Line:
     right = (*middle, Span("   "), *right, Span(" "))
     left = line(" ", Span(name, "title"), Span(f" · {system}", "dim"))
-    return spread(left if width_of(left + right) < width else left[:2], (Span(" "), *right), width)
+    return spread(
+        left if width_of(left + right) < width else left[:2], (Span(" "), *right), width
+    )
 
 
-def turn_words(round_number: int, active: Span | None, following: Span | None, doing: str = "is up") -> Line:
+def turn_words(
+    round_number: int, active: Span | None, following: Span | None, doing: str = "is up"
+) -> Line:
     if not round_number:
         return line(Span("Not started", "dim"))
     spans = line(Span(f"Round {round_number}", "strong"))
     if active:
         spans += line(" · ", *clip(restyled((active,), "strong"), 18), f" {doing}")
-        spans += line(", then ", *clip((following,), 12)) if following and following.who != active.who else ()
+        spans += (
+            line(", then ", *clip((following,), 12))
+            if following and following.who != active.who
+            else ()
+        )
     return spans

@@ -3,17 +3,12 @@
 from collections.abc import Mapping
 from math import ceil
 
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, percent
 
 
-def percent(chance: float) -> str:
-    """Rounded, but never to a certainty that is not one."""
-    if 1e-12 < chance <= 0.005:
-        return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
-
-
-def histogram(shares: Mapping[int, float], width: int, most_rows: int, *, apart: int | None = None) -> list[Line]:
+def histogram(
+    shares: Mapping[int, float], width: int, most_rows: int, *, apart: int | None = None
+) -> list[Line]:
     """One bar for each value, or for each few when there are too many. The value `apart` keeps its own bar."""
     rest = [value for value in shares if value != apart]
     bins = {str(apart): shares[apart]} if apart is not None and apart in shares else {}
@@ -27,6 +22,10 @@ def histogram(shares: Mapping[int, float], width: int, most_rows: int, *, apart:
     margin = max(map(len, bins))
     room, tallest = max(1, width - margin - 7), max(bins.values())
     return [
-        line(f"{name:>{margin}} ", f"{percent(share):>4} ", Span("█" * ceil(room * share / tallest), "accent"))
+        line(
+            f"{name:>{margin}} ",
+            f"{percent(share):>4} ",
+            Span("█" * ceil(room * share / tallest), "accent"),
+        )
         for name, share in bins.items()
     ]

@@ -11,8 +11,8 @@ from threading import Event
 from pydantic import ValidationError
 
 from tracker.core.errors import Refusal
-from tracker.engine.player import PlayerFilter, PlayerView
 from tracker.fight import Fight
+from tracker.fight.player_filter import PlayerFilter, PlayerView
 
 POLL_SECONDS = 0.05
 MAX_FEED_BYTES = 8 * 1024 * 1024
@@ -40,7 +40,10 @@ def follow_fight(fight: Fight) -> ViewSource:
         if not fight.refresh() and shown:
             return None
         # Even the moment of a change would tell of someone hidden, so an equal view is no change.
-        before, shown = shown, PlayerFilter(fight.system, fight.timeline).view(fight.title)
+        before, shown = (
+            shown,
+            PlayerFilter(fight.system, fight.timeline).view(fight.title),
+        )
         return shown if shown != before else None
 
     return poll
@@ -48,7 +51,10 @@ def follow_fight(fight: Fight) -> ViewSource:
 
 def _read_feed(path: Path) -> PlayerView | None:
     """None unless it is a feed. It may be a stranger's, so what the screen allocates by is bounded."""
-    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file, suppress(ValidationError):
+    with (
+        open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file,
+        suppress(ValidationError),
+    ):
         view = PlayerView.model_validate_json(file.read(MAX_FEED_BYTES) or b"")
         if all(0 <= column.width <= _WIDEST_COLUMN for column in view.columns):
             return view
@@ -63,8 +69,13 @@ def follow_feed(path: Path) -> ViewSource:
         nonlocal stamp, view
         try:
             status = path.stat()
-            if changed := stamp != (now := (status.st_ino, status.st_mtime_ns, status.st_size)):
-                view, stamp = _read_feed(path) if stat.S_ISREG(status.st_mode) else None, now
+            if changed := stamp != (
+                now := (status.st_ino, status.st_mtime_ns, status.st_size)
+            ):
+                view, stamp = (
+                    _read_feed(path) if stat.S_ISREG(status.st_mode) else None,
+                    now,
+                )
         except OSError as error:
             stamp = ()
             raise Refusal(f"cannot read the feed {path}: {error.strerror}") from None
@@ -80,11 +91,19 @@ def _open_folder(folder: Path) -> int:
     descriptor = os.open("/", os.O_RDONLY)
     for part in folder.absolute().parts[1:]:
         try:
-            inner = os.open(part, getattr(os, "O_PATH", 0) | _NO_LINKS | os.O_DIRECTORY, dir_fd=descriptor)
+            inner = os.open(
+                part,
+                getattr(os, "O_PATH", 0) | _NO_LINKS | os.O_DIRECTORY,
+                dir_fd=descriptor,
+            )
         except OSError as error:
             if folder.resolve() != Path(os.path.abspath(folder)):
-                raise Refusal(f"{folder} goes through a symbolic link: name {folder.resolve()} instead") from None
-            raise Refusal(f"cannot write a feed in {folder}: {error.strerror}") from None
+                raise Refusal(
+                    f"{folder} goes through a symbolic link: name {folder.resolve()} instead"
+                ) from None
+            raise Refusal(
+                f"cannot write a feed in {folder}: {error.strerror}"
+            ) from None
         finally:
             os.close(descriptor)
         descriptor = inner
@@ -97,7 +116,9 @@ class FeedWriter:
     def __init__(self, save: Path, feed: Path) -> None:
         self.feed = feed
         with ExitStack() as opened:
-            self._source = follow_fight(opened.enter_context(Fight(save, writable=False)))
+            self._source = follow_fight(
+                opened.enter_context(Fight(save, writable=False))
+            )
             self._folder = _open_folder(feed.parent)
             opened.callback(os.close, self._folder)
             self.update()
@@ -109,9 +130,13 @@ class FeedWriter:
         except FileNotFoundError:
             return
         if stat.S_ISLNK(status.st_mode):
-            raise Refusal(f"{self.feed} is a symbolic link, which a feed never follows: remove it")
+            raise Refusal(
+                f"{self.feed} is a symbolic link, which a feed never follows: remove it"
+            )
         if stat.S_ISREG(status.st_mode):
-            with open(os.open(self.feed.name, _NO_LINKS, dir_fd=self._folder), "rb") as file:
+            with open(
+                os.open(self.feed.name, _NO_LINKS, dir_fd=self._folder), "rb"
+            ) as file:
                 if file.read(len(_SIGNATURE)) in (b"", _SIGNATURE):
                     return
         raise Refusal(f"{self.feed} exists and is not a feed: choose another name")
@@ -123,15 +148,28 @@ class FeedWriter:
         try:
             self._check_target()
             with open(
-                os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, dir_fd=self._folder, mode=0o600), "wb"
+                os.open(
+                    temporary,
+                    os.O_WRONLY | os.O_CREAT | os.O_EXCL,
+                    dir_fd=self._folder,
+                    mode=0o600,
+                ),
+                "wb",
             ) as file:
                 os.fchmod(file.fileno(), 0o644)
                 file.write(view.model_dump_json().encode())
-            os.replace(temporary, self.feed.name, src_dir_fd=self._folder, dst_dir_fd=self._folder)
+            os.replace(
+                temporary,
+                self.feed.name,
+                src_dir_fd=self._folder,
+                dst_dir_fd=self._folder,
+            )
         except OSError as error:
             with suppress(OSError):
                 os.unlink(temporary, dir_fd=self._folder)
-            raise Refusal(f"cannot write the feed {self.feed}: {error.strerror}") from None
+            raise Refusal(
+                f"cannot write the feed {self.feed}: {error.strerror}"
+            ) from None
 
     def run(self, stop: Event) -> None:
         with closing(self):

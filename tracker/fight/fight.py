@@ -23,7 +23,12 @@ from tracker.fight.reply import Reply
 from tracker.files.places import tables_file
 from tracker.language.corrections import parse_burn, parse_correction
 from tracker.language.parser import Request, find_spec, parse
-from tracker.language.vocabulary import CORRECTIONS, HEAD_SENSITIVE, QUERIES, all_commands
+from tracker.language.vocabulary import (
+    CORRECTIONS,
+    HEAD_SENSITIVE,
+    QUERIES,
+    all_commands,
+)
 from tracker.language.words import is_blank, split, tidy
 from tracker.store.save import Save
 
@@ -99,7 +104,10 @@ class Fight:
     def _follow(self) -> None:
         self.save.refuse_if_damaged()
         if self._generation != self.save.journal.generation:
-            self._generation, self.timeline = self.save.journal.generation, Timeline(self.save)
+            self._generation, self.timeline = (
+                self.save.journal.generation,
+                Timeline(self.save),
+            )
         self.timeline.follow()
 
     def refresh(self) -> bool:
@@ -135,7 +143,11 @@ class Fight:
         order = request.request if isinstance(request, Draft) else request
         if isinstance(order, str) and is_blank(order := tidy(order)):
             raise Refusal("type a command: help lists them")
-        verb = find_spec(self.commands, split(order)[0]).verb if isinstance(order, str) else order.verb
+        verb = (
+            find_spec(self.commands, split(order)[0]).verb
+            if isinstance(order, str)
+            else order.verb
+        )
         if verb in QUERIES:
             from tracker.fight.queries import answer_query
 
@@ -144,10 +156,16 @@ class Fight:
         with nullcontext() if preview else self.save.journal.locked():
             self._follow()
             if draft and verb in HEAD_SENSITIVE and draft.seen != self.head:
-                raise Refusal(f"another terminal has just changed the fight, so {verb} was not done: look again")
+                raise Refusal(
+                    f"another terminal has just changed the fight, so {verb} was not done: look again"
+                )
             if isinstance(order, str) and verb in (*CORRECTIONS, "burn"):
                 read = parse_burn if verb == "burn" else parse_correction
-                return self._correct(read(order, self.timeline, self.system.commands, self.parse), draft, preview)
+                return self._correct(
+                    read(order, self.timeline, self.system.commands, self.parse),
+                    draft,
+                    preview,
+                )
             command, given = self.parse(order, self.state)
             if verb in ("undo", "redo"):
                 return self._move_head(undo=verb == "undo", preview=preview)
@@ -163,9 +181,17 @@ class Fight:
             command = from_library(self, command)
         return Request(command, given)
 
-    def _sources(self, draft: Draft | None, on_screen: Policy, in_line_mode: Policy) -> Sources:
-        chosen = {"usual": on_screen, "ask": answers.always_ask, "auto": answers.never_ask}
-        return Sources(policy=chosen[draft.rolling] if draft else in_line_mode, seed=self.seed)
+    def _sources(
+        self, draft: Draft | None, on_screen: Policy, in_line_mode: Policy
+    ) -> Sources:
+        chosen = {
+            "usual": on_screen,
+            "ask": answers.always_ask,
+            "auto": answers.never_ask,
+        }
+        return Sources(
+            policy=chosen[draft.rolling] if draft else in_line_mode, seed=self.seed
+        )
 
     @property
     def seed(self) -> str:
@@ -173,20 +199,36 @@ class Fight:
         return f"{self.save.header.seed}:{len(self.save.journal)}"
 
     def _fresh(self, draft: Draft | None) -> Sources:
-        return self._sources(draft, answers.ask_who_rolls(self.usual_rolling), answers.never_ask)
+        return self._sources(
+            draft, answers.ask_who_rolls(self.usual_rolling), answers.never_ask
+        )
 
-    def _play(self, command: Command, given: list[Answer], draft: Draft | None, preview: bool) -> Reply:
+    def _play(
+        self, command: Command, given: list[Answer], draft: Draft | None, preview: bool
+    ) -> Reply:
         scene = self.scene()
-        sources = self._fresh(draft)._replace(given=given, recorded=draft.answers.get(OWN, ()) if draft else ())
+        sources = self._fresh(draft)._replace(
+            given=given, recorded=draft.answers.get(OWN, ()) if draft else ()
+        )
         entry = answers.resolve(scene, command, sources)
-        entry = entry._replace(number=self.save.journal.last_number + 1, by=self.author, at=int(time.time()))
+        entry = entry._replace(
+            number=self.save.journal.last_number + 1,
+            by=self.author,
+            at=int(time.time()),
+        )
         if not preview:
-            self._write(self.head, [Revision(None, entry, scene.state)], correction=False)
+            self._write(
+                self.head, [Revision(None, entry, scene.state)], correction=False
+            )
         return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)
 
-    def _write(self, parent: int, revisions: list[Revision], *, correction: bool) -> None:
+    def _write(
+        self, parent: int, revisions: list[Revision], *, correction: bool
+    ) -> None:
         steps = [(revision.new, revision.state) for revision in revisions]
-        nodes = self.save.append(parent, steps, self.timeline.since_snapshot(parent), correction=correction)
+        nodes = self.save.append(
+            parent, steps, self.timeline.since_snapshot(parent), correction=correction
+        )
         self.timeline.remember(nodes[-1], revisions[-1].state)
         self.timeline.follow()
 
@@ -195,7 +237,10 @@ class Fight:
         if not (self.head if undo else journal.undone):
             raise Refusal(f"there is nothing to {'undo' if undo else 'redo'}")
         step = self.head if undo else journal.undone[-1]
-        target, entry = journal.undo_target() if undo else step, self.timeline.entry_of(step)
+        target, entry = (
+            journal.undo_target() if undo else step,
+            self.timeline.entry_of(step),
+        )
         state = self.timeline.state_of(target)
         done = Span("Undid " if undo else "Redid ", "strong")
         rows = [line(done, entry.correction.removesuffix(f", by {self.author}"), ".")]
@@ -206,22 +251,50 @@ class Fight:
             self.timeline.follow()
         return Reply(rows, state=state)
 
-    def _correct(self, correction: Correction, draft: Draft | None, preview: bool) -> Reply:
+    def _correct(
+        self, correction: Correction, draft: Draft | None, preview: bool
+    ) -> Reply:
         unasked = answers.never_ask if correction.reroll else answers.never_roll
-        revisited = self._sources(draft, answers.never_ask if correction.reroll else answers.always_ask, unasked)
-        answering = Answering(self._fresh(draft), revisited, draft.answers if draft else {})
+        revisited = self._sources(
+            draft,
+            answers.never_ask if correction.reroll else answers.always_ask,
+            unasked,
+        )
+        answering = Answering(
+            self._fresh(draft), revisited, draft.answers if draft else {}
+        )
         revisions = revise(self.timeline, self.scene(), correction, answering)
-        number = self.save.journal.last_number + 1 if correction.kind == "insert" else None
+        number = (
+            self.save.journal.last_number + 1 if correction.kind == "insert" else None
+        )
         if number:
-            inserted = revisions[0].new._replace(number=number, by=self.author, at=int(time.time()))
+            inserted = revisions[0].new._replace(
+                number=number, by=self.author, at=int(time.time())
+            )
             revisions[0] = revisions[0]._replace(new=inserted)
-        noun = {"amend": "amendment of", "void": "voiding of", "insert": "insertion before", "burn": "burn on"}
-        what = f"the {noun[correction.kind]} entry {correction.number}, by {self.author}"
-        revisions[-1] = revisions[-1]._replace(new=revisions[-1].new._replace(correction=what))
+        noun = {
+            "amend": "amendment of",
+            "void": "voiding of",
+            "insert": "insertion before",
+            "burn": "burn on",
+        }
+        what = (
+            f"the {noun[correction.kind]} entry {correction.number}, by {self.author}"
+        )
+        revisions[-1] = revisions[-1]._replace(
+            new=revisions[-1].new._replace(correction=what)
+        )
         if not preview:
-            parent = self.timeline.node(self.timeline.position_of(correction.number) - 1)
+            parent = self.timeline.node(
+                self.timeline.position_of(correction.number) - 1
+            )
             self._write(parent, revisions, correction=True)
-        rows = [row for at, revision in enumerate(revisions) if not at or revision.differs for row in _told(revision)]
+        rows = [
+            row
+            for at, revision in enumerate(revisions)
+            if not at or revision.differs
+            for row in _told(revision)
+        ]
         return Reply(rows, number, state=revisions[-1].state, revisions=revisions)
 
 
@@ -232,5 +305,7 @@ def _told(revision: Revision) -> list[Line]:
     if entry.mark == "void":
         return [line(f"Entry {entry.number} is void.")]
     returns = revision.old is not None and not revision.old.counts
-    lead = "is inserted" if revision.old is None else "comes back" if returns else "is now"
+    lead = (
+        "is inserted" if revision.old is None else "comes back" if returns else "is now"
+    )
     return [(Span(f"Entry {entry.number} {lead}: "), *entry.rows[0]), *entry.rows[1:]]

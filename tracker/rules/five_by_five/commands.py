@@ -13,8 +13,12 @@ from tracker.rules.five_by_five.sheet import STYLES, read_style
 
 HOUSE_RULES = {
     "damage": HouseRule("simple damage ignores gear", ("advanced", "simple")),
-    "damage_doubles": HouseRule("doubles on a damage roll fail, or count as their product", ("fail", "count")),
-    "karma": HouseRule("a point raises the target one rank, or rolls again", ("shift", "reroll")),
+    "damage_doubles": HouseRule(
+        "doubles on a damage roll fail, or count as their product", ("fail", "count")
+    ),
+    "karma": HouseRule(
+        "a point raises the target one rank, or rolls again", ("shift", "reroll")
+    ),
 }
 
 
@@ -30,10 +34,17 @@ FIELDS = (
     _rank("interrupt", "the Interrupt rank"),
     _rank("resist", "the Resist rank"),
     Param("karma", "points of Karma", between(0)),
-    Param("style", "sword-and-board defends for free", read_style, hints=lambda *_: STYLES),
+    Param(
+        "style", "sword-and-board defends for free", read_style, hints=lambda *_: STYLES
+    ),
     Param("wounds", "wounds taken so far", between(0)),
     Param("defenses_left", "defenses left this round", between(0)),
-    Param("can_act", "no when the next action is spent", read_flag, hints=lambda *_: ("yes", "no")),
+    Param(
+        "can_act",
+        "no when the next action is spent",
+        read_flag,
+        hints=lambda *_: ("yes", "no"),
+    ),
 )
 
 _SHIFT = number("shift", "ranks up or down the ladder")
@@ -51,17 +62,43 @@ ATTACK_ANSWERS = {
 }
 
 _RANK = replace(_rank("rank", "Un to Le"), place="position", required=True)
-_CHECK = (replace(LIVING, names="standing"), word("trait", "any trait; Un if missing", hints=traits.traits_of), _SHIFT)
+_CHECK = (
+    replace(LIVING, names="standing"),
+    word("trait", "any trait; Un if missing", hints=traits.traits_of),
+    _SHIFT,
+)
 
 COMMANDS = (
-    CommandSpec("weapon", "Give or change a weapon",
-                (TARGETS, word("name", "a known name is changed"), _rank("rank", "Un to Le")), traits.arm,
-                example='weapon Meg "billy club" rank=Ap'),
+    CommandSpec(
+        "weapon",
+        "Give or change a weapon",
+        (TARGETS, word("name", "a known name is changed"), _rank("rank", "Un to Le")),
+        traits.arm,
+        example='weapon Meg "billy club" rank=Ap',
+    ),
     *WEAPON_COMMANDS,
-    CommandSpec("armor", "Change the armor's rank", (TARGETS, _RANK, Param("name", "what it is")), traits.set_armor,
-                example="armor Meg Jo"),
-    CommandSpec("trait", "Give or change a trait", (TARGETS, word("name", "any trait"), _RANK), traits.set_trait,
-                example="trait Meg climb Ad"),
-    CommandSpec("check", "Roll Resist or any other trait", _CHECK, traits.check, answer_keys("roll", "the roll"),
-                "check Meg resist", "t", "check"),
-)  # fmt: skip
+    CommandSpec(
+        "armor",
+        "Change the armor's rank",
+        (TARGETS, _RANK, Param("name", "what it is")),
+        traits.set_armor,
+        example="armor Meg Jo",
+    ),
+    CommandSpec(
+        "trait",
+        "Give or change a trait",
+        (TARGETS, word("name", "any trait"), _RANK),
+        traits.set_trait,
+        example="trait Meg climb Ad",
+    ),
+    CommandSpec(
+        "check",
+        "Roll Resist or any other trait",
+        _CHECK,
+        traits.check,
+        answer_keys("roll", "the roll"),
+        "check Meg resist",
+        "t",
+        "check",
+    ),
+)

@@ -10,24 +10,23 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.core.text import Line, Span, line, plural
+from tracker.core.text import Line, Span, line, percent, plural
 from tracker.core.turns import up_next
 from tracker.engine.answers import Pending
-from tracker.engine.board import likely_target, winner
-from tracker.engine.charts import percent
 from tracker.fight import Draft, Fight, Reply
+from tracker.fight.rows import likely_target, winner
 from tracker.language.vocabulary import CORRECTIONS
 from tracker.ui.layer import Layer, Screen
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import OddsCache
-from tracker.ui.widgets.board import header, plan, turn_words
+from tracker.ui.widgets.arrangement import header, plan, turn_words
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import draw_panel
 from tracker.ui.widgets.roster import Roster
 
 if TYPE_CHECKING:
-    from tracker.ui.desk import Desk
     from tracker.ui.dialogs.simulation import Simulation
+    from tracker.ui.stack import LayerStack
 
 
 class Focus(NamedTuple):
@@ -41,12 +40,12 @@ class Focus(NamedTuple):
     said: tuple[Line, ...] = ()  # log rows of a command that is not finished
 
 
-class TableLayer(Layer):
+class FightLayer(Layer):
     """A prompt or dialog of the fight screen."""
 
-    def __init__(self, table: Table) -> None:
-        super().__init__(table.desk)
-        self.screen, self.fight = table, table.fight
+    def __init__(self, screen: FightView) -> None:
+        super().__init__(screen.stack)
+        self.screen, self.fight = screen, screen.fight
 
     def focus(self) -> Focus | None:
         return None
@@ -55,17 +54,25 @@ class TableLayer(Layer):
         """Another terminal has written to the fight."""
 
 
-class Table(Screen):
-    def __init__(self, desk: Desk, fight: Fight) -> None:
-        super().__init__(desk)
+class FightView(Screen):
+    def __init__(self, stack: LayerStack, fight: Fight) -> None:
+        super().__init__(stack)
         self.fight, self.system = fight, fight.system
-        fight.usual_rolling = desk.settings.rolling
-        self.roster, self.log, self.odds = Roster(fight.system), LogView(fight.author), OddsCache()
+        fight.usual_rolling = stack.settings.rolling
+        self.roster, self.log, self.odds = (
+            Roster(fight.system),
+            LogView(fight.author),
+            OddsCache(),
+        )
         self.history: list[str] = []  # of the `:` line
         self.paused: list[Draft] = []  # the last is resumed first
         self.simulation: Simulation | None = None
         self.shown = fight.state
-        self.before = fight.timeline.state(len(fight.timeline) - 1) if len(fight.timeline) else None
+        self.before = (
+            fight.timeline.state(len(fight.timeline) - 1)
+            if len(fight.timeline)
+            else None
+        )
         self.roster.settle(self.shown)
 
     @property
@@ -81,24 +88,30 @@ class Table(Screen):
 
     def run(self, request: str | Command, **draft: Any) -> None:
         """Raises a refusal for the caller to show. Anything that must be asked opens a prompt."""
-        self.attempt(Draft.model_construct(request=request, seen=self.fight.head, answers={}, **draft))
+        self.attempt(
+            Draft.model_construct(
+                request=request, seen=self.fight.head, answers={}, **draft
+            )
+        )
 
     def attempt(self, draft: Draft, *, confirmed: bool = False) -> None:
-        words = draft.request.casefold().split() if isinstance(draft.request, str) else []
+        words = (
+            draft.request.casefold().split() if isinstance(draft.request, str) else []
+        )
         preview = bool(words) and words[0] in CORRECTIONS and not confirmed
         try:
             reply = self.fight.do(draft, preview=preview)
         except Pending as pending:
             from tracker.ui.prompts.ask import AskPrompt
 
-            self.desk.push(AskPrompt(self, draft, pending))
+            self.stack.push(AskPrompt(self, draft, pending))
             return
         finally:
             self.catch_up()
         if preview:
             from tracker.ui.dialogs.correction import CorrectionPreview
 
-            self.desk.push(CorrectionPreview(self, draft, reply))
+            self.stack.push(CorrectionPreview(self, draft, reply))
         else:
             self._report(reply, words[0] if words else "")
 
@@ -107,23 +120,41 @@ class Table(Screen):
         if reply.state is None and len(reply.rows) > 2:
             from tracker.ui.dialogs.reader import Reader
 
-            self.desk.push(Reader(self.desk, verb.title(), lambda width: reply.rows))
-        elif reply.state is None or verb in ("undo", "redo") or len(reply.revisions) > 1:
-            self.message = tuple(span for row in reply.rows[:8] for span in (*row, Span(" ")))
+            self.stack.push(Reader(self.stack, verb.title(), lambda width: reply.rows))
+        elif (
+            reply.state is None or verb in ("undo", "redo") or len(reply.revisions) > 1
+        ):
+            self.message = tuple(
+                span for row in reply.rows[:8] for span in (*row, Span(" "))
+            )
         else:
             self.message = self._tally()
 
     def _tally(self) -> Line:
         """The gist of a group's attack, which may be longer than the log is tall."""
         facts = self.fight.timeline.entry(len(self.fight.timeline)).facts
-        count = {kind: sum(fact.amount for fact in facts if fact.kind == kind) for kind in ("attack", "hit")}
+        count = {
+            kind: sum(fact.amount for fact in facts if fact.kind == kind)
+            for kind in ("attack", "hit")
+        }
         if count["attack"] < 2:
             return ()
         gist = f"{plural(count['attack'], 'attack')}, {plural(count['hit'], 'hit')}."
-        struck = {kind: [self.state.anyone(x) for x in dict.fromkeys(f.who for f in facts if f.kind == kind)]
-                  for kind in ("down", "damage", "armor")}  # fmt: skip
-        hurt = ["{} {}/{}".format(who.short_name, *who.sheet.health) for who in struck["damage"] if who.status == "ok"]
-        fallen, broken = ([who.short_name for who in struck[kind]] for kind in ("down", "armor"))
+        struck = {
+            kind: [
+                self.state.anyone(x)
+                for x in dict.fromkeys(f.who for f in facts if f.kind == kind)
+            ]
+            for kind in ("down", "damage", "armor")
+        }
+        hurt = [
+            "{} {}/{}".format(who.short_name, *who.sheet.health)
+            for who in struck["damage"]
+            if who.status == "ok"
+        ]
+        fallen, broken = (
+            [who.short_name for who in struck[kind]] for kind in ("down", "armor")
+        )
         return line(
             gist,
             Span(f" Down: {listing(fallen)}.", "bad") if fallen else "",
@@ -140,7 +171,13 @@ class Table(Screen):
         if (state.round, state.active) != (before.round, before.active):
             self.roster.point(state.active)
         elif len(state.combatants) > len(before.combatants):
-            self.roster.point(next(label for label in state.combatants if label not in before.combatants))
+            self.roster.point(
+                next(
+                    label
+                    for label in state.combatants
+                    if label not in before.combatants
+                )
+            )
         self.roster.settle(state)
 
     def tick(self) -> bool:
@@ -150,10 +187,10 @@ class Table(Screen):
         self.catch_up()
         self.message = ()
         self.paused = [draft for draft in self.paused if not self.fight.finished(draft)]
-        if self.desk.top is not self and cursor in self.state.combatants:
+        if self.stack.top is not self and cursor in self.state.combatants:
             self.roster.point(cursor)  # a prompt is using it
-        for layer in self.desk.layers[:]:
-            if isinstance(layer, TableLayer):
+        for layer in self.stack.layers[:]:
+            if isinstance(layer, FightLayer):
                 layer.fight_changed()
         return True
 
@@ -162,13 +199,23 @@ class Table(Screen):
     def ready(self) -> list[str]:
         """Those of the active group who can still act, the active combatant first."""
         state = self.state
-        block = sorted(self.roster.block_of(state, state.active), key=lambda label: label != state.active)
+        block = sorted(
+            self.roster.block_of(state, state.active),
+            key=lambda label: label != state.active,
+        )
         able = (label for label in block if state.combatants[label].status == "ok")
-        return [label for label in able if on_turn(state, label) and state.actions_left(label)]
+        return [
+            label
+            for label in able
+            if on_turn(state, label) and state.actions_left(label)
+        ]
 
     def default_target(self, attacker: str) -> str:
         state = self.state
-        mates = (state.last_target.get(label, "") for label in self.roster.block_of(state, attacker))
+        mates = (
+            state.last_target.get(label, "")
+            for label in self.roster.block_of(state, attacker)
+        )
         return likely_target(state, attacker, (self.roster.cursor, *mates))
 
     def usual_focus(self) -> Focus:
@@ -176,58 +223,116 @@ class Table(Screen):
         attacker = next(iter(self.ready()), state.active or cursor)
         if attacker not in state.combatants:
             return Focus()
-        target = cursor if cursor not in (attacker, state.active) else self.default_target(attacker)
-        opposed = target and state.combatants[target].side != state.combatants[attacker].side
+        target = (
+            cursor
+            if cursor not in (attacker, state.active)
+            else self.default_target(attacker)
+        )
+        opposed = (
+            target and state.combatants[target].side != state.combatants[attacker].side
+        )
         return Focus(attacker, target, {} if opposed else None)
 
     def _focus(self) -> Focus:
-        wanted = (layer.focus() for layer in reversed(self.desk.layers) if isinstance(layer, TableLayer))
+        wanted = (
+            layer.focus()
+            for layer in reversed(self.stack.layers)
+            if isinstance(layer, FightLayer)
+        )
         return next(filter(None, wanted), None) or self.usual_focus()
 
     def _odds_rows(self, focus: Focus, width: int) -> list[Line]:
         state = self.state
-        attacker, target = state.combatants.get(focus.attacker), state.combatants.get(focus.target)
-        if focus.attack is None or not attacker or not target or attacker.status != "ok" or target.beyond_reach:
+        attacker, target = (
+            state.combatants.get(focus.attacker),
+            state.combatants.get(focus.target),
+        )
+        if (
+            focus.attack is None
+            or not attacker
+            or not target
+            or attacker.status != "ok"
+            or target.beyond_reach
+        ):
             return []
-        command = Command("attack", {"attackers": [attacker.label], "targets": [target.label], **focus.attack})
+        command = Command(
+            "attack",
+            {"attackers": [attacker.label], "targets": [target.label], **focus.attack},
+        )
         odds = self.odds.get(Scene(self.system, state), command)
         pair = line(Span(f"{attacker.label} → {target.label}:", "dim"))
         if odds is None:
             return [pair, ()]
         about = "" if odds.exact else "~"
         figures = f"{about}{odds.damage:.1f} {self.system.damage_unit}, drops {about}{percent(odds.drop)}"
-        figures += f", armor {percent(odds.armor_loss)}" if odds.armor_loss and width > 38 else ""
+        figures += (
+            f", armor {percent(odds.armor_loss)}"
+            if odds.armor_loss and width > 38
+            else ""
+        )
         sampled = "" if odds.exact else " sampled"
         return [
-            (*pair, Span(f" hits {about}{percent(odds.hit)}", "accent"), Span(sampled, "dim")),
+            (
+                *pair,
+                Span(f" hits {about}{percent(odds.hit)}", "accent"),
+                Span(sampled, "dim"),
+            ),
             line(Span(figures, "dim")),
         ]
 
     def draw_top(self, width: int, height: int, top: int) -> list[Line]:
         """The initiative list and the panels."""
         focus, sizes = self._focus(), plan(width, height, len(self.state.combatants))
-        state, before = (focus.state, self.state) if focus.state else (self.state, self.before)
+        state, before = (
+            (focus.state, self.state) if focus.state else (self.state, self.before)
+        )
         if not state.combatants:
             advice = (
                 f"Nobody is in this fight yet. Press {self.key_of('add')} to add someone, from the library or a form.",
                 "Or paste stat blocks straight into this screen.",
             )
-            return box([(), *padded(wrap_all(map(line, advice), width - 4))], width, top, title("Initiative"))
+            return box(
+                [(), *padded(wrap_all(map(line, advice), width - 4))],
+                width,
+                top,
+                title("Initiative"),
+            )
         columns = [self.roster.draw(state, sizes.roster, top, before, focus.aimed_at)]
-        cursor, odds = self.roster.cursor, self._odds_rows(focus, sum(sizes.panels[-1:]))
+        cursor, odds = (
+            self.roster.cursor,
+            self._odds_rows(focus, sum(sizes.panels[-1:])),
+        )
         pair = [(focus.attacker, focus.target), (focus.target, focus.attacker)]
         if len(sizes.panels) == 1:
-            pair = [(cursor, focus.attacker if cursor == focus.target else focus.target)]
-        for at, (panel_width, (label, against)) in enumerate(zip(sizes.panels, pair, strict=False), 1):
+            pair = [
+                (cursor, focus.attacker if cursor == focus.target else focus.target)
+            ]
+        for at, (panel_width, (label, against)) in enumerate(
+            zip(sizes.panels, pair, strict=False), 1
+        ):
             foot = odds if at == len(sizes.panels) else []
-            columns.append(draw_panel(self.system, state, label, (panel_width, top), against, before, foot))
+            columns.append(
+                draw_panel(
+                    self.system, state, label, (panel_width, top), against, before, foot
+                )
+            )
         return beside(*columns)
 
     def body(self, width: int, height: int) -> list[Line]:
-        sizes, timeline = plan(width, height, len(self.state.combatants)), self.fight.timeline
-        unfinished = text_rows((restyled(row, "hidden") for row in self._focus().said), width - 2, 4)
-        rows = self.log.ending_at(timeline, len(timeline), (width - 2, sizes.log - 2), after=unfinished)
-        return [*self.draw_top(width, height, sizes.top), *box(rows, width, sizes.log, title("Log"))]
+        sizes, timeline = (
+            plan(width, height, len(self.state.combatants)),
+            self.fight.timeline,
+        )
+        unfinished = text_rows(
+            (restyled(row, "hidden") for row in self._focus().said), width - 2, 4
+        )
+        rows = self.log.ending_at(
+            timeline, len(timeline), (width - 2, sizes.log - 2), after=unfinished
+        )
+        return [
+            *self.draw_top(width, height, sizes.top),
+            *box(rows, width, sizes.log, title("Log")),
+        ]
 
     def header(self, width: int) -> Line:
         state, scene = self.state, Scene(self.system, self.state)
@@ -243,8 +348,16 @@ class Table(Screen):
             doing,
         )
         if state.round and (side := winner(state)):
-            middle = line(Span(f"Round {state.round}", "strong"), " · ", Span(f"the {side} won", f"{side} strong"))
-        saved = Span("read-only", "warn") if self.fight.save.journal.read_only else Span("saved", "good")
+            middle = line(
+                Span(f"Round {state.round}", "strong"),
+                " · ",
+                Span(f"the {side} won", f"{side} strong"),
+            )
+        saved = (
+            Span("read-only", "warn")
+            if self.fight.save.journal.read_only
+            else Span("saved", "good")
+        )
         return header(self.fight.title, self.system.title, middle, (saved,), width)
 
     def keep_paused(self) -> None:
@@ -256,5 +369,7 @@ class Table(Screen):
 
     def need_someone(self) -> str:
         if not self.roster.cursor:
-            raise Refusal(f"nobody is in the fight yet: {self.key_of('add')} adds someone")
+            raise Refusal(
+                f"nobody is in the fight yet: {self.key_of('add')} adds someone"
+            )
         return self.roster.cursor

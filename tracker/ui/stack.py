@@ -12,12 +12,19 @@ from typing import TypeVar
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
+from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, default_settings, load_settings
-from tracker.shelf import Shelf
 from tracker.ui.actions import key_name
 from tracker.ui.layer import Hints, Layer, Screen
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
-from tracker.ui.theme import DEFAULT, MONOCHROME, TERMINAL, Theme, fallback_theme, load_theme
+from tracker.ui.theme import (
+    DEFAULT,
+    MONOCHROME,
+    TERMINAL,
+    Theme,
+    fallback_theme,
+    load_theme,
+)
 
 SMALLEST = (40, 14)
 KEY_TOKEN = "key:"
@@ -26,16 +33,23 @@ L = TypeVar("L", bound=Layer)
 
 def hint_line(hints: Hints, width: int) -> Line:
     """As many as fit, and always the last."""
-    chunks = [clickable(line(" ", Span(key_name(key), "key"), f" {what} "), KEY_TOKEN + key) for key, what in hints]
+    chunks = [
+        clickable(line(" ", Span(key_name(key), "key"), f" {what} "), KEY_TOKEN + key)
+        for key, what in hints
+    ]
     while len(chunks) > 1 and sum(map(width_of, chunks)) > width + 1:
         del chunks[-2]
     spans = sum(chunks, ())
-    return (*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip())) if spans else ()
+    return (
+        (*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip())) if spans else ()
+    )
 
 
-class Desk:
-    def __init__(self, shelf: Shelf, theme: str | None = None, ascii_only: bool | None = None) -> None:
-        self.shelf = shelf
+class LayerStack:
+    def __init__(
+        self, saves: Saves, theme: str | None = None, ascii_only: bool | None = None
+    ) -> None:
+        self.saves = saves
         self.layers: list[Layer] = []
         self.warnings: list[str] = []  # shown until the first key
         self.on_quit: Callable[[], object] = lambda: None
@@ -44,7 +58,10 @@ class Desk:
         self.theme_was_asked_for = bool(theme)
         self.theme = self._theme(theme or self.settings.theme or DEFAULT)
         wanted = self.settings.ascii
-        self.ascii_only = bool(ascii_only or (wanted if wanted != "auto" else locale.getencoding().upper() != "UTF-8"))
+        self.ascii_only = bool(
+            ascii_only
+            or (wanted if wanted != "auto" else locale.getencoding().upper() != "UTF-8")
+        )
 
     def _settings(self) -> Settings:
         try:
@@ -123,7 +140,10 @@ class Desk:
             try:
                 changed |= layer.tick()
             except Refusal as refusal:
-                changed, self.top.error = changed or self.top.error != str(refusal), str(refusal)
+                changed, self.top.error = (
+                    changed or self.top.error != str(refusal),
+                    str(refusal),
+                )
         return changed
 
     def _footer(self, screen: Screen, width: int) -> list[Line]:
@@ -131,19 +151,37 @@ class Desk:
         rows = self.top.footer(width - 1)
         if problem := self.top.error or " ".join(self.warnings):
             kept = rows[1:] if self.top is not screen else []
-            rows = [*wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)[:4], *kept]
+            rows = [
+                *wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)[:4],
+                *kept,
+            ]
         return [*[()] * (screen.footer_rows - len(rows)), *padded(rows)]
 
     def body_under(self, above: Layer | None, width: int, height: int) -> list[Line]:
         layers = self.layers[: self.layers.index(above)] if above else self.layers
-        return next(rows for layer in reversed(layers) if (rows := layer.body(width, height)) is not None)
+        return next(
+            rows
+            for layer in reversed(layers)
+            if (rows := layer.body(width, height)) is not None
+        )
 
     def frame(self, width: int, height: int) -> list[Line]:
         if width < SMALLEST[0] or height < SMALLEST[1]:
-            return [fit(row, width) for row in wrap(line("Make the window at least {}×{}.".format(*SMALLEST)), width)]
-        screen = next(layer for layer in reversed(self.layers) if isinstance(layer, Screen))
+            return [
+                fit(row, width)
+                for row in wrap(
+                    line("Make the window at least {}×{}.".format(*SMALLEST)), width
+                )
+            ]
+        screen = next(
+            layer for layer in reversed(self.layers) if isinstance(layer, Screen)
+        )
         footer = self._footer(screen, width)[-(height - 10) :]
         room = height - 2 - len(footer)
         body = self.body_under(None, width, room)
         footer.append(hint_line(self.top.hints(), width))
-        return [fit(screen.header(width), width), *body, *(fit(row, width) for row in footer)]
+        return [
+            fit(screen.header(width), width),
+            *body,
+            *(fit(row, width) for row in footer),
+        ]

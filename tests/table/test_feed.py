@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.table import AMBUSH
 from tracker.core.errors import Refusal
-from tracker.sharing import FeedWriter, follow_feed, is_feed
-from tracker.ui.desk import Desk
+from tracker.table.feed import FeedWriter, follow_feed, is_feed
 from tracker.ui.screens.watch import WatchScreen
+from tracker.ui.stack import LayerStack
 
 
 @pytest.fixture
@@ -40,7 +40,11 @@ def test_a_feed_is_public_and_holds_no_secret(fight, feed, writer):
     assert stat.S_IMODE(feed.stat().st_mode) == 0o644
     text = feed.read_text().lower()
     assert "hits" in text
-    assert [secret for secret in ("lurker", "bribable", "37", "33", "987654321") if secret in text] == []
+    assert [
+        secret
+        for secret in ("lurker", "bribable", "37", "33", "987654321")
+        if secret in text
+    ] == []
 
 
 def test_a_feed_is_replaced_whole(fight, feed, writer):
@@ -56,7 +60,10 @@ def test_what_the_hidden_do_does_not_even_touch_the_feed(fight, feed, writer):
     before = feed.stat()
     fight.do("damage lurker 1")
     writer.update()
-    assert (feed.stat().st_ino, feed.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
+    assert (feed.stat().st_ino, feed.stat().st_mtime_ns) == (
+        before.st_ino,
+        before.st_mtime_ns,
+    )
 
 
 def test_a_link_in_place_of_the_feed_is_never_followed(fight, feed, writer, tmp_path):
@@ -82,7 +89,9 @@ def test_a_link_on_the_way_is_never_followed(fight, feed, writer, tmp_path):
     assert json.loads((moved / "feed").read_text())["active"] == "orc"
 
 
-@pytest.mark.parametrize("make", [os.mkdir, os.mkfifo, lambda path: path.write_text("notes")])
+@pytest.mark.parametrize(
+    "make", [os.mkdir, os.mkfifo, lambda path: path.write_text("notes")]
+)
 def test_only_a_feed_is_replaced_or_watched(fight, feed, make):
     make(feed)
     before = feed.stat()
@@ -93,7 +102,9 @@ def test_only_a_feed_is_replaced_or_watched(fight, feed, make):
     assert os.path.samestat(feed.stat(), before)
 
 
-def test_a_feed_that_cannot_be_written_keeps_its_last_view(fight, feed, writer, monkeypatch):
+def test_a_feed_that_cannot_be_written_keeps_its_last_view(
+    fight, feed, writer, monkeypatch
+):
     def full(*arguments, **options):
         raise OSError(28, "No space left on device")
 
@@ -131,7 +142,9 @@ def test_a_watcher_outlasts_a_missing_or_broken_feed(feed, writer):
     assert poll().active == "meg"
 
 
-@pytest.mark.parametrize("change", [{"format": 2}, {"columns": [["HP", 10**12]]}, {"columns": [["HP", -5]]}])
+@pytest.mark.parametrize(
+    "change", [{"format": 2}, {"columns": [["HP", 10**12]]}, {"columns": [["HP", -5]]}]
+)
 def test_a_strangers_feed_is_refused(feed, writer, change):
     feed.write_text(json.dumps(json.loads(feed.read_text()) | change))
     with pytest.raises(Refusal, match="is not a feed"):
@@ -140,11 +153,17 @@ def test_a_strangers_feed_is_refused(feed, writer, change):
 
 @pytest.mark.parametrize(
     "change",
-    [{"active": "x", "up_next": "x"}, {"rows": []}, {"panels": {"x": ["", []]}}, {"columns": [["", 0]]}, {"log": [[]]}],
+    [
+        {"active": "x", "up_next": "x"},
+        {"rows": []},
+        {"panels": {"x": ["", []]}},
+        {"columns": [["", 0]]},
+        {"log": [[]]},
+    ],
 )
-def test_a_feed_whose_parts_disagree_is_drawn(feed, writer, shelf, change):
+def test_a_feed_whose_parts_disagree_is_drawn(feed, writer, saves, change):
     feed.write_text(json.dumps(json.loads(feed.read_text()) | change))
-    desk = Desk(shelf)
-    desk.push(WatchScreen(desk, follow_feed(feed)))
-    desk.key("j")
-    assert len(desk.frame(80, 24)) == 24
+    stack = LayerStack(saves)
+    stack.push(WatchScreen(stack, follow_feed(feed)))
+    stack.key("j")
+    assert len(stack.frame(80, 24)) == 24

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import Any
 
 from tracker.core.state import SIDES
-from tracker.core.text import Line, Span, line
-from tracker.engine.charts import histogram, percent
+from tracker.core.text import Line, Span, line, percent
 from tracker.engine.simulation import STALEMATE, TACTICS, Plan, Results, interval
+from tracker.reports.histogram import histogram
 
 _GAUGE = 20
 
@@ -20,11 +20,18 @@ def _shares(counts: Counter[int]) -> dict[int, float]:
 
 
 def left_out(plan: Plan) -> str:
-    return "; ".join(filter(None, ["spells, special abilities and movement", plan.system.unsimulated]))
+    return "; ".join(
+        filter(
+            None, ["spells, special abilities and movement", plan.system.unsimulated]
+        )
+    )
 
 
 def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
-    runs, labels = results.runs, [combatant.label for combatant in plan.state.in_order()]
+    runs, labels = (
+        results.runs,
+        [combatant.label for combatant in plan.state.in_order()],
+    )
 
     def spread(counts: Counter[int]) -> dict[str, Any]:
         return {"mean": _mean(counts), "histogram": _shares(counts)}
@@ -39,7 +46,10 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
         "deaths": {label: results.deaths[label] / runs for label in labels},
         "down": {label: results.falls[label] / runs for label in labels},
         "rounds": spread(results.rounds),
-        "armor_lost": {"party": spread(results.party_armor_lost), "foes": spread(results.foes_armor_lost)},
+        "armor_lost": {
+            "party": spread(results.party_armor_lost),
+            "foes": spread(results.foes_armor_lost),
+        },
         "attacks": results.facts["attack"],
         "hits": results.facts["hit"],
         "tactics": plan.tactics,
@@ -61,17 +71,22 @@ def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
             )
         )
     rows += [
-        line(f"Party wipe {percent(results.endings['foes'] / runs)}. "
-             f"Stalemate after {plan.round_limit} rounds {percent(results.endings[STALEMATE] / runs)}."),
+        line(
+            f"Party wipe {percent(results.endings['foes'] / runs)}. "
+            f"Stalemate after {plan.round_limit} rounds {percent(results.endings[STALEMATE] / runs)}."
+        ),
         (),
         line(Span("Chance of ending dead or out", "title")),
-    ]  # fmt: skip
+    ]
     for combatant in (who for who in plan.state.in_order() if who.side == "party"):
         share = results.deaths[combatant.label] / runs
         filled = round(share * _GAUGE)
         gauge = Span("█" * filled, "bad"), Span("░" * (_GAUGE - filled), "dim")
         rows.append(line(f"{percent(share):>4} ", *gauge, " ", combatant.name))
-    for title, counts in (("Rounds", results.rounds), ("Armor steps the party loses", results.party_armor_lost)):
+    for title, counts in (
+        ("Rounds", results.rounds),
+        ("Armor steps the party loses", results.party_armor_lost),
+    ):
         if counts.keys() != {0}:
             rows += [(), line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))]
             rows += histogram(_shares(counts), min(width, 60), 8)

@@ -1,0 +1,1 @@
+"""A fight turned into something to read: recaps, exports and forecasts."""
