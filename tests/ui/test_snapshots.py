@@ -18,6 +18,7 @@ from tracker.ui.screens.start import StartScreen
 from tracker.ui.screens.watch import WatchScreen
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
+GENERATED = Path(__file__).parent.parent / "samples" / "zero-level.txt"
 STAT_BLOCK = "Gnasher: Init +1; Atk bite +2 melee (1d6); AC 12; HD 2d8; hp 9; Act 1d20"
 
 UMERICA = (
@@ -91,6 +92,7 @@ IN_UMERICA = {
     "rolling": "W",
     "keep": "K",
     "gear-form": "w|e",
+    "gear-library": "w|+",
     "log": "l",
     "amend": "l|<enter>",
     "insert": "l|i",
@@ -107,6 +109,8 @@ IN_UMERICA = {
     "replay-go-to": "R|g",
     "replay-follow": "R|f",
     "replay-branch": "R|b",
+    "replay-help": "R|?",
+    "help-rules": "?|<tab>",
     "won": ":damage foes 20|<enter>",
 }
 AT_THE_START = {"start": "", "new": "n", "demo": "d", "open": "o", "start-help": "?"}
@@ -131,6 +135,11 @@ def ambush(new_fight):
         return new_fight(*commands, system=system, name="ambush").path
 
     return make
+
+
+def changed_at_noon(path):
+    noon = time.mktime((2026, 1, 2, 12, 0, 0, 0, 0, -1))
+    os.utime(path, (noon, noon))
 
 
 async def check(player, name, keys=""):
@@ -161,10 +170,43 @@ async def test_a_pasted_stat_block(saves, ambush):
         await check(player, "umerica-import")
 
 
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [("generated", ""), ("naming", "<enter>|Ann, Kim|<enter>|Bo")],
+)
+async def test_generated_characters(saves, ambush, name, keys):
+    async with playing(saves, ambush()) as player:
+        await player.paste(GENERATED.read_text("utf-8"))
+        await check(player, f"umerica-{name}", keys)
+
+
+async def test_a_finished_simulation(saves, ambush):
+    async with playing(saves, ambush()) as player:
+        await player.press("S", "20", "<tab>", "<tab>", "1", "<enter>")
+        await player.wait_for("Esc close")
+        await check(player, "umerica-simulated")
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [("too-small", (30, 8)), ("narrow", (50, 20)), ("wide", (132, 30))],
+)
+async def test_other_sizes(saves, ambush, name, size):
+    async with playing(saves, ambush(), size) as player:
+        await check(player, name)
+
+
+async def test_recovering_a_damaged_save(saves, ambush):
+    path = ambush()
+    path.write_bytes(path.read_bytes().replace(b"tire vest", b"tyre vest", 1))
+    changed_at_noon(path)
+    async with showing(saves, StartScreen) as player:
+        await check(player, "recovery", "<enter>")
+
+
 @pytest.mark.parametrize(("name", "keys"), AT_THE_START.items())
 async def test_at_the_start(saves, ambush, name, keys):
-    noon = time.mktime((2026, 1, 2, 12, 0, 0, 0, 0, -1))
-    os.utime(ambush(), (noon, noon))
+    changed_at_noon(ambush())
     async with showing(saves, StartScreen) as player:
         await check(player, name, keys)
 
