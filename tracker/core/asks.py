@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tracker.core.dice import Dice
-from tracker.core.errors import MAX_NUMBER, BadAnswer, Refusal
+from tracker.core.errors import BadAnswer, Refusal, Unknown
+from tracker.core.limits import MAX_NUMBER
 from tracker.core.values import pick, read_number
 
 DECLINE = "no"
@@ -110,7 +111,9 @@ class Choose:
         try:
             choice = pick("option", text, [*self.options, *self.barred])
         except Refusal as refusal:
-            problem = str(refusal).partition(": try ")[0]
+            problem = str(refusal)
+            if isinstance(refusal, Unknown) and not refusal.closest:
+                problem = refusal.problem
             raise BadAnswer(
                 f"{self.key}: {problem}; choose from {', '.join(self.options)}"
             ) from None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tracker.core.state import State
@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 
 Args = Mapping[str, Any]
 Options = Callable[[State, Args], Sequence[str]]
+
+# When a player's seat may use a command: "turn" is the turn of whoever it acts for.
+SeatUse = Literal["never", "always", "turn"]
+# What a seat may give for an argument: "own" names whom the command acts for, so it
+# takes only that player's combatants.
+SeatValue = Literal["never", "any", "own"]
 
 
 class Command(NamedTuple):
@@ -43,6 +49,7 @@ class Param:
     options: Options | None = None
     hints: Options | None = None
     noun: str = ""  # what one of `options` is called, if not `name`
+    seat: SeatValue = "never"
 
 
 def word(
@@ -56,15 +63,16 @@ def word(
     return Param(name, help, read, "position", required, **more)
 
 
-def number(name: str, help: str) -> Param:
-    return Param(name, help, read_number)
+def number(name: str, help: str, *, seat: SeatValue = "never") -> Param:
+    return Param(name, help, read_number, seat=seat)
 
 
-def flag(name: str, help: str) -> Param:
-    return Param(name, help, read_flag, "flag")
+def flag(name: str, help: str, *, seat: SeatValue = "never") -> Param:
+    return Param(name, help, read_flag, "flag", seat=seat)
 
 
 WHO = word("who", "a label or name", names="one")
+OWN_WHO = replace(WHO, seat="own")
 TARGETS = word("targets", "labels, names or a group", names="many")
 LIVING = word("targets", "labels, names or a group", names="living")
 
@@ -90,6 +98,12 @@ class CommandSpec:
     example: str = ""
     key: str = ""  # opens it on the fight screen, for the cursor or the marked
     key_help: str = ""
+    reads: bool = False  # leaves the fight as it is
+    needs_head: bool = False  # means something else once the fight has moved on
+    talk: bool = False  # from a seat it is no play: it makes no `next` stale
+    seat: SeatUse = "never"
+    # Raises a Refusal for what a seat may not do with arguments that it may give.
+    seat_check: Callable[[Scene[Any], Args], None] | None = None
 
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)

@@ -1,23 +1,42 @@
-"""Refusals, and the limits that cause some of them."""
+"""Refusals. Code that must know why something was refused reads their fields."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Any
 
 from pydantic import ValidationError
 
-MAX_COMBATANTS = 1_000
-MAX_EVER_ADDED = 5_000
-MAX_NAME = 80
-MAX_COMMAND = 4_096
-MAX_DICE = 100
-MAX_SIDES = 1_000
-MAX_NUMBER = 1_000_000
-MAX_ITEMS = 100
-MAX_IMPORT_BYTES = 1024 * 1024
-MAX_SAVE_BYTES = 256 * 1024 * 1024
+# Released games import the limits and `nearest` from here.
+from tracker.core.limits import MAX_COMBATANTS as MAX_COMBATANTS
+from tracker.core.limits import MAX_COMMAND as MAX_COMMAND
+from tracker.core.limits import MAX_DICE as MAX_DICE
+from tracker.core.limits import MAX_EVER_ADDED as MAX_EVER_ADDED
+from tracker.core.limits import MAX_IMPORT_BYTES as MAX_IMPORT_BYTES
+from tracker.core.limits import MAX_ITEMS as MAX_ITEMS
+from tracker.core.limits import MAX_NAME as MAX_NAME
+from tracker.core.limits import MAX_NUMBER as MAX_NUMBER
+from tracker.core.limits import MAX_SAVE_BYTES as MAX_SAVE_BYTES
+from tracker.core.limits import MAX_SIDES as MAX_SIDES
+from tracker.core.matching import nearest as nearest
+
+_LONGEST_QUOTE = 40
 
 
 class Refusal(Exception):
-    """Something was not done and nothing changed. The message is one line for the user."""
+    """Something was not done and nothing changed. The message is one line."""
+
+    @property
+    def cause(self) -> str:
+        """The message without the file or line that it is about."""
+        return str(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The simulator's workers send refusals back, whatever `__init__` takes.
+        return _unpickled, (type(self), self.args), self.__dict__
+
+
+def _unpickled(kind: type[Refusal], args: tuple[object, ...]) -> Refusal:
+    return kind.__new__(kind, *args)
 
 
 class BadAnswer(Refusal):
@@ -28,15 +47,74 @@ class Damaged(Refusal):
     """Part of a save fails its checks. What comes before it can be recovered."""
 
 
-def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
-    from difflib import get_close_matches
+class Unknown(Refusal):
+    """A word names nothing. `closest` is what was likely meant, if anything is."""
 
-    spellings = {name.casefold(): name for name in known}
-    word = word.casefold()[:MAX_NAME]
-    # Swapped letters are the commonest slip, and difflib rates them low.
-    close = [name for name in spellings if sorted(name) == sorted(word)]
-    close = close or get_close_matches(word, spellings, n=1, cutoff=cutoff)
-    return spellings[close[0]] if close else None
+    def __init__(self, what: str, word: str, known: Iterable[str]) -> None:
+        self.what = what
+        self.word = word
+        self.known = list(known)
+        self.closest = nearest(word, self.known)
+        self.problem = f"no {what} {quoted(word)}"
+        super().__init__(f"{self.problem}: {self._fix()}")
+
+    def _fix(self) -> str:
+        if self.closest:
+            return f"did you mean {self.closest}?"
+        return f"try {listing(self.known)}" if self.known else "there is none"
+
+
+class Ambiguous(Refusal):
+    """A word could mean any of `candidates`."""
+
+    def __init__(
+        self, word: str, candidates: Iterable[str], fix: str = "type more of it"
+    ) -> None:
+        self.word = word
+        self.candidates = list(candidates)
+        super().__init__(f"{quoted(word)} could be {listing(self.candidates)}: {fix}")
+
+
+class Absent(Refusal):
+    """Nobody in the fight has this label."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        super().__init__(f"{label} is not in the fight")
+
+
+class BadField(Refusal):
+    """The value of one field or argument is wrong, so a form or file can point at it."""
+
+    def __init__(self, field: str, message: str) -> None:
+        self.field = field
+        super().__init__(message)
+
+
+class BadLine(Refusal):
+    """Something is wrong at a line of a file or a paste."""
+
+    def __init__(self, line: int, cause: object) -> None:
+        self.line = line
+        self._cause = str(cause)
+        super().__init__(f"line {line}: {cause}")
+
+    @property
+    def cause(self) -> str:
+        return self._cause
+
+
+class BadFile(Refusal):
+    """Something is wrong with a file. The message names it, unless one is given."""
+
+    def __init__(self, path: PurePath | str, cause: object, message: str = "") -> None:
+        self.path = path
+        self._cause = str(cause)
+        super().__init__(message or f"{path} {cause}")
+
+    @property
+    def cause(self) -> str:
+        return self._cause
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:
@@ -47,17 +125,14 @@ def listing(names: Iterable[str], most: int = 8) -> str:
 
 def quoted(word: object) -> str:
     text = str(word)
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+    if len(text) > _LONGEST_QUOTE:
+        text = text[:_LONGEST_QUOTE] + "…"
+    return f'"{text}"'
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> Refusal:
     """The refusal for a word that names nothing, with the likely fix."""
-    known = list(known)
-    if close := nearest(word, known):
-        fix = f"did you mean {close}?"
-    else:
-        fix = f"try {listing(known)}" if known else "there is none"
-    return Refusal(f"no {what} {quoted(word)}: {fix}")
+    return Unknown(what, word, known)
 
 
 def explain(error: ValidationError) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
-from tracker.core.errors import Refusal
+from tracker.core.errors import Absent, Refusal
 from tracker.core.events import Event
 from tracker.core.state import Combatant, Sheet, State
 from tracker.core.text import Sentence, Span
@@ -51,7 +51,7 @@ class Scene(Generic[S]):
         try:
             return self.state.combatants[label]
         except KeyError:
-            raise Refusal(f"{label} is not in the fight") from None
+            raise Absent(label) from None
 
     def sheet(self, label: str) -> S:
         return self[label].sheet  # type: ignore[return-value]

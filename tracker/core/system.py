@@ -172,3 +172,11 @@ class RuleSystem(ABC, Generic[S]):
     def upgrade(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
         """Turns some or all fields of a sheet stored by `version` into those of `version + 1`."""
         return fields
+
+    def upgrade_command(self, version: int, command: Command) -> Command:
+        """Turns a command stored by `version` into one of `version + 1`.
+
+        A correction runs stored commands again. It is refused if one of them has
+        an argument that its spec lacks.
+        """
+        return command

@@ -8,15 +8,9 @@ from typing import Annotated, Any, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from tracker.core.dice import parse_dice
-from tracker.core.errors import (
-    MAX_COMMAND,
-    MAX_NAME,
-    MAX_NUMBER,
-    Refusal,
-    listing,
-    quoted,
-    unknown,
-)
+from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
+from tracker.core.limits import MAX_COMMAND, MAX_NAME, MAX_NUMBER
+from tracker.core.matching import best_fits
 from tracker.core.text import clean
 
 T = TypeVar("T")
@@ -76,15 +70,12 @@ def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
 
 def pick(what: str, word: str, names: Iterable[str]) -> str:
     """The name that `word` spells or begins, in any letter case. An exact match comes first."""
-    names, wanted = list(names), word.casefold()
-    found = [name for name in names if name.casefold() == wanted][:1]
-    if wanted and not found:
-        found = [name for name in names if name.casefold().startswith(wanted)]
-        found = found or [name for name in names if f" {wanted}" in name.casefold()]
-    if len(found) > 1:
-        raise Refusal(f"{quoted(word)} could be {listing(found)}: type more of it")
+    names = list(names)
+    found = best_fits(word, names, lambda name: [name])
     if not found:
-        raise unknown(what, word, names)
+        raise Unknown(what, word, names)
+    if len(found) > 1 and found[0].casefold() != word.casefold():
+        raise Ambiguous(word, found)
     return found[0]
 
 

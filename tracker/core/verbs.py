@@ -145,7 +145,11 @@ def _roster_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
 def _turn_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
     where = word("where", "before or after", choices=("before", "after"))
     after = word(
-        "after", "who to wait for; the next up if left out", required=False, names="one"
+        "after",
+        "who to wait for; the next up if left out",
+        required=False,
+        names="one",
+        seat="any",
     )
     return [
         CommandSpec(
@@ -160,6 +164,8 @@ def _turn_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
             (flag("group", "past the rest of this group"),),
             turns.next_turn,
             example="next",
+            needs_head=True,
+            seat="turn",
         ),
         CommandSpec(
             "delay",
@@ -167,6 +173,8 @@ def _turn_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
             (after,),
             turns.delay,
             example="delay m2",
+            needs_head=True,
+            seat="turn",
         ),
         CommandSpec(
             "move",
@@ -180,13 +188,19 @@ def _turn_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
 
 def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
     attack = (
-        word("attackers", "who attacks: one, a list or a group", names="standing"),
-        LIVING,
+        word(
+            "attackers",
+            "who attacks: one, a list or a group",
+            names="standing",
+            seat="own",
+        ),
+        replace(LIVING, seat="any"),
         Param(
             "with",
             "the weapon; the first if left out",
             options=weapons_of,
             noun="weapon",
+            seat="any",
         ),
         *system.attack_params,
     )
@@ -206,8 +220,8 @@ def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
         noun="condition",
     )
     roll = (
-        word("dice", "such as 3d6+1", read_dice),
-        flag("open", "the players see it"),
+        word("dice", "such as 3d6+1", read_dice, seat="any"),
+        flag("open", "the players see it", seat="any"),
     )
     return [
         CommandSpec(
@@ -217,6 +231,7 @@ def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
             combat.attack,
             system.attack_answers,
             "attack m1 Meg",
+            seat="turn",
         ),
         CommandSpec(
             "damage",
@@ -260,6 +275,8 @@ def _combat_commands(system: RuleSystem[Any]) -> list[CommandSpec]:
             {"roll": "the dice"},
             "roll 3d6+1",
             "r",
+            talk=True,
+            seat="always",
         ),
         CommandSpec(
             "log",

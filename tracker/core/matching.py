@@ -1,0 +1,119 @@
+"""How well a few typed letters fit a name: one matcher for commands and searches."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from enum import IntEnum
+from typing import TypeVar
+
+from tracker.core.limits import MAX_NAME
+
+T = TypeVar("T")
+_SHORTEST_TYPO = 4
+
+
+class Fit(IntEnum):
+    """The best comes first. A command accepts up to `WORD_START`; a search, any."""
+
+    EXACT = 0
+    PREFIX = 1
+    WORD = 2
+    WORD_START = 3
+    WORD_PREFIXES = 4
+    INSIDE = 5
+    TYPO = 6
+    TYPO_IN_A_LATER_WORD = 7
+    SCATTERED = 8
+
+
+def folded(text: str) -> str:
+    """Lower-case words without accents or punctuation. All symbols stay as they are."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    letters = "".join(c for c in decomposed if not unicodedata.combining(c))
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", letters))
+    return " ".join(words) or text.strip()
+
+
+def one_slip_apart(typed: str, name: str) -> bool:
+    """Whether just one letter is wrong, missing, extra, or swapped with the next."""
+    if typed == name:
+        return False
+    while typed[:1] == name[:1]:
+        typed = typed[1:]
+        name = name[1:]
+    swapped = typed[1:2] + typed[:1] + typed[2:]
+    return name[1:] in (typed[1:], typed) or name in (typed[1:], swapped)
+
+
+def _starts_with_a_slip(query: str, name: str) -> bool:
+    if query[0] not in name[:2] and query[1] not in name[:2]:
+        return False
+    lengths = (len(query) - 1, len(query), len(query) + 1)
+    return any(one_slip_apart(query, name[:length]) for length in lengths)
+
+
+def _close_fit(query: str, name: str) -> Fit | None:
+    if name == query:
+        return Fit.EXACT
+    if name.startswith(query):
+        return Fit.PREFIX
+    if f" {query} " in f"{name} ":
+        return Fit.WORD
+    if f" {query}" in name:
+        return Fit.WORD_START
+    return None
+
+
+def _loose_fit(query: str, name: str) -> Fit | None:
+    words = name.split()
+    if all(any(word.startswith(part) for word in words) for part in query.split()):
+        return Fit.WORD_PREFIXES
+    if query in name:
+        return Fit.INSIDE
+    if len(query) >= _SHORTEST_TYPO:
+        if _starts_with_a_slip(query, name):
+            return Fit.TYPO
+        tails = (" ".join(words[start:]) for start in range(1, len(words)))
+        if any(_starts_with_a_slip(query, tail) for tail in tails):
+            return Fit.TYPO_IN_A_LATER_WORD
+    letters = iter(name)
+    if all(letter in letters for letter in query.replace(" ", "")):
+        return Fit.SCATTERED
+    return None
+
+
+def fit(query: str, name: str) -> Fit | None:
+    """For a search. Both are `folded`. A later word counts alike, whole or begun."""
+    close = _close_fit(query, name)
+    if close in (Fit.EXACT, Fit.PREFIX):
+        return close
+    return _loose_fit(query, name)
+
+
+def best_fits(
+    typed: str, items: Iterable[T], names_of: Callable[[T], Iterable[str]]
+) -> list[T]:
+    """For a command: the items that `typed` could mean, by the best fit that any has.
+
+    Letter case is ignored. A typo fits nothing, since a wrong guess is a wrong number.
+    """
+    query = typed.casefold()
+    found: dict[Fit, list[T]] = {}
+    for item in items:
+        fits = [_close_fit(query, name.casefold()) for name in names_of(item)]
+        best = min((each for each in fits if each is not None), default=None)
+        if best is not None and (query or best is Fit.EXACT):
+            found.setdefault(best, []).append(item)
+    return found[min(found)] if found else []
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
+    """The name that a mistyped `word` was likely meant to be."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    word = word.casefold()[:MAX_NAME]
+    # Swapped letters are the commonest slip, and difflib rates them low.
+    close = [name for name in spellings if sorted(name) == sorted(word)]
+    close = close or get_close_matches(word, spellings, n=1, cutoff=cutoff)
+    return spellings[close[0]] if close else None
