@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from tracker.core.text import Line, clean
 from tracker.ui.glyphs import to_ascii
-from tracker.ui.layout import width_of
+from tracker.ui.layout import token_of, width_of
 from tracker.ui.theme import Theme, style_of
 
 _style = lru_cache(maxsize=512)(style_of)
@@ -75,5 +75,5 @@ class Canvas(Widget):
     def token_at(self, x: int, y: int) -> str:
         for span in self.lines[y] if 0 <= y < len(self.lines) else ():
             if (x := x - width_of((span,))) < 0:
-                return span.who
+                return token_of(span)
         return ""

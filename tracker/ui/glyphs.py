@@ -1,4 +1,4 @@
-"""The ASCII stand-in for each mark that the screens draw. Each is one cell wide, like its mark."""
+"""The ASCII stand-in for each mark that the screens draw, as wide as the mark."""
 
 import unicodedata
 
@@ -27,15 +27,17 @@ _MARKS = {
 _TABLE = {ord(mark): stand_in for marks, stand_in in _MARKS.items() for mark in marks}
 
 
+def _stand_in(letter: str) -> str:
+    if letter.isascii():
+        return letter
+    if unicodedata.combining(letter):
+        return ""
+    is_wide = unicodedata.east_asian_width(letter) in "WF"
+    return "??" if is_wide else "?"
+
+
 def to_ascii(text: str) -> str:
-    if (text := text.translate(_TABLE)).isascii():
+    text = text.translate(_TABLE)
+    if text.isascii():
         return text
-    letters = (
-        letter
-        for letter in unicodedata.normalize("NFD", text)
-        if not unicodedata.combining(letter)
-    )
-    return "".join(
-        c if c.isascii() else "??" if unicodedata.east_asian_width(c) in "WF" else "?"
-        for c in letters
-    )
+    return "".join(map(_stand_in, unicodedata.normalize("NFD", text)))

@@ -1,12 +1,73 @@
 """Fitting, wrapping and framing lines of spans."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
 from tracker.core.text import Line, Span, clean
+
+SPACE = Span(" ")
+
+
+class Link(Span):
+    """A span that hands its `token` to the top layer when it is clicked."""
+
+    token: str
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, other) is True and self.token == token_of(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = Span.__hash__
+
+    def _replace(self, **fields: Any) -> Span:  # type: ignore[override]
+        return link(Span(*self)._replace(**fields), self.token)
+
+
+def link(span: Span, token: str) -> Span:
+    linked = tuple.__new__(Link, span)
+    linked.token = token
+    return linked
+
+
+def token_of(span: object) -> str:
+    return span.token if isinstance(span, Link) else ""
+
+
+def clickable(spans: Iterable[Span], token: str) -> Line:
+    return tuple([link(span, token) for span in spans])
+
+
+def _redrawn(span: Span, text: str, style: str) -> Span:
+    """`span` with another look. A link stays a link."""
+    redrawn = Span(text, style, span.who)
+    return link(redrawn, span.token) if isinstance(span, Link) else redrawn
+
+
+def with_text(span: Span, text: str) -> Span:
+    return _redrawn(span, text, span.style)
+
+
+def with_role(span: Span, role: str) -> Span:
+    return _redrawn(span, span.text, f"{span.style} {role}")
+
+
+def restyled(spans: Iterable[Span], role: str) -> Line:
+    return tuple([with_role(span, role) for span in spans])
+
+
+def joined(parts: Iterable[Line], separator: str = " ") -> Line:
+    spans: list[Span] = []
+    for part in parts:
+        if spans:
+            spans.append(Span(separator))
+        spans += part
+    return tuple(spans)
 
 
 def _cells(text: str) -> int:
@@ -17,12 +78,26 @@ def widest(texts: Iterable[str]) -> int:
     return max(map(_cells, texts), default=0)
 
 
-def width_of(spans: Line) -> int:
+def width_of(spans: Iterable[Span]) -> int:
     return sum([_cells(span.text) for span in spans])
 
 
 def _safe(span: Span) -> Span:
-    return span if span.text.isprintable() else span._replace(text=clean(span.text))
+    return span if span.text.isprintable() else with_text(span, clean(span.text))
+
+
+def _cut(spans: Line, width: int) -> Line:
+    kept = []
+    room = width - 1
+    for span in spans:
+        if _cells(span.text) > room:
+            # Measuring is slow, and no more of a long text than this can show.
+            start = span.text[: 4 * room + 8]
+            kept.append(with_text(span, set_cell_size(start, room) + "…"))
+            break
+        kept.append(span)
+        room -= _cells(span.text)
+    return tuple(kept)
 
 
 @lru_cache(maxsize=2048)
@@ -32,19 +107,10 @@ def fit(spans: Line, width: int, right: bool = False) -> Line:
         return ()
     spans = tuple(map(_safe, spans))
     spare = width - width_of(spans)
-    if spare >= 0:
-        padding = (Span(" " * spare),) if spare else ()
-        return padding + spans if right else spans + padding
-    kept, room = [], width - 1
-    for span in spans:
-        if _cells(span.text) > room:
-            kept.append(
-                span._replace(text=set_cell_size(span.text[: 4 * room + 8], room) + "…")
-            )
-            break
-        kept.append(span)
-        room -= _cells(span.text)
-    return tuple(kept)
+    if spare < 0:
+        return _cut(spans, width)
+    padding = (Span(" " * spare),) if spare else ()
+    return padding + spans if right else spans + padding
 
 
 def clip(spans: Line, width: int) -> Line:
@@ -57,13 +123,32 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return fit(left, width - width_of(right)) + right
 
 
-def restyled(spans: Iterable[Span], role: str) -> Line:
-    return tuple([Span(text, f"{style} {role}", who) for text, style, who, _ in spans])
+def _pieces(spans: Line, widest_word: int) -> Iterator[Span]:
+    """The spans, cut after each run of spaces and wherever a word is too wide."""
+    for span in spans:
+        for text in re.findall(r"[^ ]+ *| +", span.text):
+            if _cells(text.rstrip()) <= widest_word:
+                yield with_text(span, text)
+                continue
+            for part in chop_cells(text, widest_word):
+                yield with_text(span, part)
 
 
-def clickable(spans: Iterable[Span], token: str) -> Line:
-    """A click on these spans hands `token` to the top layer."""
-    return tuple([Span(text, style, token) for text, style, _, _ in spans])
+def _words(spans: Line, widest_word: int) -> Iterator[list[Span]]:
+    """A word may run over several spans, as a name and its full stop do."""
+    word: list[Span] = []
+    for piece in _pieces(spans, widest_word):
+        ended = bool(word) and word[-1].text.endswith(" ")
+        if ended or (word and width_of((*word, piece)) > widest_word):
+            yield word
+            word = []
+        word.append(piece)
+    yield word
+
+
+def _trimmed(row: Sequence[Span]) -> Line:
+    *start, last = row
+    return (*start, with_text(last, last.text.rstrip(" ")))
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
@@ -71,47 +156,36 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     spans = tuple(map(_safe, spans))
     if width_of(spans) <= width or width <= indent + 1:
         return [spans]
-    words: list[list[Span]] = [[]]
-    for span in spans:
-        for text in re.findall(r"[^ ]+ *| +", span.text):
-            for piece in (
-                chop_cells(text, width - indent)
-                if _cells(text.rstrip()) > width - indent
-                else (text,)
-            ):
-                if words[-1] and (
-                    words[-1][-1].text.endswith(" ")
-                    or width_of((*words[-1], Span(piece))) > width - indent
-                ):
-                    words.append([])
-                words[-1].append(span._replace(text=piece))
     rows: list[list[Span]] = [[]]
     used = 0
-    for word in words:
-        size = width_of(tuple(word))
-        trailing = len(word[-1].text) - len(word[-1].text.rstrip(" "))
-        if used + size - trailing > width and used > indent:
+    for word in _words(spans, width - indent):
+        if used + width_of(_trimmed(word)) > width and used > indent:
             rows.append([Span(" " * indent)])
             used = indent
         rows[-1] += word
-        used += size
-    return [
-        (*row[:-1], row[-1]._replace(text=row[-1].text.rstrip(" ")))
-        for row in rows
-        if row
-    ]
+        used += width_of(word)
+    return [_trimmed(row) for row in rows if row]
 
 
 def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
     return [part for row in rows for part in wrap(row, width, indent)]
 
 
+def filled(rows: Sequence[Line], height: int) -> list[Line]:
+    """Exactly `height` rows: cut, or padded with blank ones."""
+    blank: list[Line] = [()] * (height - len(rows))
+    return [*rows[:height], *blank]
+
+
+def _caption(spans: Line, width: int) -> Line:
+    return clip((SPACE, *spans, SPACE), width) if spans else ()
+
+
 def _edge(corners: str, left: Line, right: Line, width: int, style: str) -> Line:
-    right = clip((Span(" "), *right, Span(" ")), (width - 2) * 2 // 3) if right else ()
-    left = (
-        clip((Span(" "), *left, Span(" ")), width - 2 - width_of(right)) if left else ()
-    )
-    rule = Span("─" * (width - 2 - width_of(left) - width_of(right)), style)
+    inner = width - 2
+    right = _caption(right, inner * 2 // 3)
+    left = _caption(left, inner - width_of(right))
+    rule = Span("─" * (inner - width_of(left) - width_of(right)), style)
     return (Span(corners[0], style), *left, rule, *right, Span(corners[1], style))
 
 
@@ -126,31 +200,33 @@ def box(
 ) -> list[Line]:
     """A frame of exactly this size. `corner` goes top right and `foot` bottom right."""
     style = "focus" if focus else "border"
-    side, inside = (
-        (Span("│", style),),
-        [*rows[: height - 2], *[()] * (height - 2 - len(rows))],
-    )
+    side = (Span("│", style),)
     return [
         _edge("╭╮", title, corner, width, style),
-        *(side + fit(row, width - 2) + side for row in inside),
+        *(side + fit(row, width - 2) + side for row in filled(rows, height - 2)),
         _edge("╰╯", (), foot, width, style),
     ]
 
 
 def padded(rows: Iterable[Line]) -> list[Line]:
-    return [(Span(" "), *row) for row in rows]
+    return [(SPACE, *row) for row in rows]
 
 
 def beside(*columns: Sequence[Line]) -> list[Line]:
     return [sum(rows, ()) for rows in zip(*columns, strict=True)]
 
 
+def clamp(value: int, least: int, most: int) -> int:
+    """`least` wins where the two cross, as they do for an empty list."""
+    return max(least, min(value, most))
+
+
 def scrolled(top: int, cursor: int, count: int, height: int) -> int:
-    """The first visible row: as near `top` as keeps the cursor and its neighbours in view."""
-    margin = 1 if height > 4 else 0
-    return max(
-        0, min(max(top, cursor + margin + 1 - height), cursor - margin, count - height)
-    )
+    """The first row in view: the nearest to `top` that shows the cursor."""
+    neighbours = 1 if height > 4 else 0
+    top = max(top, cursor + neighbours + 1 - height)
+    top = min(top, cursor - neighbours)
+    return clamp(top, 0, count - height)
 
 
 def more(top: int, count: int, height: int) -> Line:

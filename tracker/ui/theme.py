@@ -1,4 +1,4 @@
-"""Themes: a few colours in a TOML file, and the style that each role takes from them."""
+"""Themes: a few colours in a TOML file, and the style of each role in them."""
 
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,8 @@ from tracker.core.values import pick
 from tracker.files.places import shipped, themes_folder
 from tracker.files.reading import read_toml
 
-DEFAULT, TERMINAL = "wasteland", "terminal"
+DEFAULT = "wasteland"
+TERMINAL = "terminal"
 INKS = ("text", "dim", "accent", "party", "foes", "good", "warn", "bad", "special")
 GROUNDS = ("background", "selection", "highlight")
 COLOURS = (*GROUNDS, *INKS, "border")
@@ -62,31 +63,26 @@ def _role_styles(theme: Theme) -> dict[str, Style]:
         role: Style.parse(pattern.format(**colours)) for role, pattern in _ROLES.items()
     }
     ground = Style(color=colours["text"], bgcolor=colours["background"])
-    # Reversing many colours makes a patchwork, so a reversed row takes the plain one.
-    cursor = (
-        ground + Style(reverse=True)
-        if colours["selection"] == _REVERSE
-        else Style(bgcolor=colours["selection"])
-    )
-    marked = (
-        Style(underline=True)
-        if colours["highlight"] == "default"
-        else Style(bgcolor=colours["highlight"])
-    )
-    return styles | {"": ground, "cursor": cursor, "changed": marked + Style(bold=True)}
+    if colours["selection"] == _REVERSE:
+        # Reversing many colours makes a patchwork, so such a row takes the plain one.
+        cursor = ground + Style(reverse=True)
+    else:
+        cursor = Style(bgcolor=colours["selection"])
+    if colours["highlight"] == "default":
+        changed = Style(bold=True, underline=True)
+    else:
+        changed = Style(bold=True, bgcolor=colours["highlight"])
+    return styles | {"": ground, "cursor": cursor, "changed": changed}
 
 
 def style_of(theme: Theme, roles: str) -> Style:
     styles = _role_styles(theme)
     names = roles.split()
     style = Style.chain(styles[""], *(styles[role] for role in names if role in styles))
-    # Reversed text would vanish in a reversed row.
-    stands_out = (
-        "cursor" in names
-        and styles["cursor"].reverse
-        and {"caret", "marked"}.intersection(names)
-    )
-    return style + Style(reverse=False) if stands_out else style
+    in_reversed_row = "cursor" in names and styles["cursor"].reverse
+    if in_reversed_row and ("caret" in names or "marked" in names):
+        return style + Style(reverse=False)  # or it would vanish there
+    return style
 
 
 def theme_files() -> dict[str, Path]:
@@ -99,22 +95,27 @@ def theme_files() -> dict[str, Path]:
     return {path.stem.lower(): path for path in files}
 
 
+def _read_colour(path: Path, key: str, value: object) -> str:
+    if key not in COLOURS:
+        raise Refusal(f"{path}: {unknown('colour', key, COLOURS)}")
+    colour = "_".join(str(value).lower().split())
+    if key == "selection" and colour == _REVERSE:
+        return colour
+    try:
+        Color.parse(colour)
+    except ColorParseError:
+        fault = f'{key} = {quoted(value)} is not a colour: write it like "#e0a040"'
+        raise Refusal(f"{path}: {fault}") from None
+    return colour
+
+
 def read_theme(path: Path) -> Theme:
-    colours = read_toml(path)
-    for key, value in colours.items():
-        if key not in COLOURS:
-            raise Refusal(f"{path}: {unknown('colour', key, COLOURS)}")
-        colours[key] = "_".join(str(value).lower().split())
-        try:
-            if (key, colours[key]) != ("selection", _REVERSE):
-                Color.parse(colours[key])
-        except ColorParseError:
-            raise Refusal(
-                f'{path}: {key} = {quoted(value)} is not a colour: write it like "#e0a040"'
-            ) from None
-    if missing := [key for key in COLOURS if key not in colours]:
+    written = read_toml(path)
+    colours = {key: _read_colour(path, key, value) for key, value in written.items()}
+    missing = [key for key in COLOURS if key not in colours]
+    if missing:
         raise Refusal(f"{path}: it lacks {', '.join(missing)}")
-    return Theme(path.stem.lower(), tuple(colours.items()))
+    return Theme(name=path.stem.lower(), colours=tuple(colours.items()))
 
 
 def load_theme(name: str) -> Theme:

@@ -8,7 +8,7 @@ from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.files.settings import remember
 from tracker.ui.layer import Hints, Layer
-from tracker.ui.layout import wrap
+from tracker.ui.layout import link, wrap
 from tracker.ui.theme import load_theme, theme_files
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class ThemePicker(Layer):
 
     def footer(self, width: int) -> list[Line]:
         names = (
-            Span(f" {name} ", "marked" if at == self.at else "", name)
+            link(Span(f" {name} ", "marked" if at == self.at else ""), name)
             for at, name in enumerate(self.names)
         )
         return [(), *wrap(line(Span("Theme:", "key"), " ", *names), width)]

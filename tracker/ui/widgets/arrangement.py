@@ -3,41 +3,53 @@
 from typing import NamedTuple
 
 from tracker.core.text import Line, Span, line
-from tracker.ui.layout import clip, restyled, spread, width_of
+from tracker.ui.layout import SPACE, clip, spread, width_of, with_role
 
-_TWO_PANELS = 116
-_NO_PANEL = 64
+_WIDTH_FOR_ONE_PANEL = 64
+_WIDTH_FOR_TWO_PANELS = 116
+_WIDEST_PANEL = 50
 
 
 class Plan(NamedTuple):
+    """The widths of the list and of each panel, and the heights of the two bands."""
+
     roster: int
     panels: tuple[int, ...]
     top: int
     log: int
 
 
+def _panel_widths(width: int) -> tuple[int, ...]:
+    if width < _WIDTH_FOR_ONE_PANEL:
+        return ()
+    if width < _WIDTH_FOR_TWO_PANELS:
+        return (max(30, width * 3 // 8),)
+    each = min(_WIDEST_PANEL, (width - 52) * 9 // 20 + 1)
+    return (each, each)
+
+
+def _top_height(height: int, combatants: int) -> int:
+    usual = min(height * 6 // 10, 20)
+    wanted = max(combatants + 2, usual)
+    kept_for_log = max(5, height * 3 // 10)
+    least = min(5, height - 3)
+    return max(least, min(wanted, height - kept_for_log))
+
+
 def plan(width: int, height: int, combatants: int) -> Plan:
-    """The split follows the number of combatants and not their folding, so the screen does not jump."""
-    top = min(
-        max(combatants + 2, min(height * 6 // 10, 20)),
-        height - max(5, height * 3 // 10),
-    )
-    top = max(top, min(5, height - 3))
-    if width < _NO_PANEL:
-        return Plan(width, (), top, height - top)
-    if width < _TWO_PANELS:
-        panel = max(30, width * 3 // 8)
-        return Plan(width - panel, (panel,), top, height - top)
-    panel = min(50, (width - 52) * 9 // 20 + 1)
-    return Plan(width - 2 * panel, (panel, panel), top, height - top)
+    """The split counts combatants and not rows, so that folding moves nothing."""
+    panels = _panel_widths(width)
+    top = _top_height(height, combatants)
+    return Plan(roster=width - sum(panels), panels=panels, top=top, log=height - top)
 
 
 def header(name: str, system: str, middle: Line, right: Line, width: int) -> Line:
-    right = (*middle, Span("   "), *right, Span(" "))
-    left = line(" ", Span(name, "title"), Span(f" · {system}", "dim"))
-    return spread(
-        left if width_of(left + right) < width else left[:2], (Span(" "), *right), width
-    )
+    right = (*middle, Span("   "), *right, SPACE)
+    left = line(" ", Span(name, "title"))
+    game = Span(f" · {system}", "dim")
+    if width_of((*left, game, *right)) < width:
+        left += (game,)
+    return spread(left, (SPACE, *right), width)
 
 
 def turn_words(
@@ -46,11 +58,9 @@ def turn_words(
     if not round_number:
         return line(Span("Not started", "dim"))
     spans = line(Span(f"Round {round_number}", "strong"))
-    if active:
-        spans += line(" · ", *clip(restyled((active,), "strong"), 18), f" {doing}")
-        spans += (
-            line(", then ", *clip((following,), 12))
-            if following and following.who != active.who
-            else ()
-        )
+    if not active:
+        return spans
+    spans += line(" · ", *clip((with_role(active, "strong"),), 18), f" {doing}")
+    if following and following.who != active.who:
+        spans += line(", then ", *clip((following,), 12))
     return spans

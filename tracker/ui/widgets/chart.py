@@ -5,21 +5,42 @@ from math import ceil
 
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
-from tracker.ui.layout import box, title
+from tracker.ui.layout import box, clamp, link, title
 
 SEEK_TOKEN = "seek:"
 _BLOCKS = " ▁▂▃▄▅▆▇█"
+_STEPS_IN_A_ROW = len(_BLOCKS) - 1
 _MARGIN = 13
 
 
 def side_health(state: State, side: Side) -> int:
-    return sum(
-        who.sheet.health[0] for who in state.combatants.values() if who.side == side
+    members = (who for who in state.combatants.values() if who.side == side)
+    return sum(who.sheet.health[0] for who in members)
+
+
+def _bars(values: Sequence[int], rows: int) -> list[str]:
+    """A bar for each value, as rows of blocks from the top down."""
+    tallest = max(1, *values)
+    heights = [ceil(value * (_STEPS_IN_A_ROW * rows - 1) / tallest) for value in values]
+    floors = reversed(range(0, _STEPS_IN_A_ROW * rows, _STEPS_IN_A_ROW))
+    return [
+        "".join(_BLOCKS[clamp(top - floor, 0, _STEPS_IN_A_ROW)] for top in heights)
+        for floor in floors
+    ]
+
+
+def _axis(places: Sequence[int], here: int) -> Line:
+    ticks = [Span("─", "border")] * len(places)
+    ticks[min(here, len(ticks) - 1)] = Span("▲", "key")
+    links = (
+        link(tick, f"{SEEK_TOKEN}{place}")
+        for tick, place in zip(ticks, places, strict=True)
     )
+    return (Span(" " * _MARGIN), *links)
 
 
 class HealthChart:
-    """Reads one state for each column, so a long fight costs no more than a short one."""
+    """Reads one state for each column, so a long fight costs no more than a short."""
 
     def __init__(
         self,
@@ -28,59 +49,39 @@ class HealthChart:
         sides: Sequence[Side],
         unit: str,
     ) -> None:
-        self.state_at, self.span, self.sides, self.unit = state_at, span, sides, unit
-        self._samples: dict[int, tuple[int, ...]] = {}
+        self.state_at = state_at
+        self.span = span
+        self.sides = sides
+        self.unit = unit
+        self._samples: dict[int, dict[Side, int]] = {}
 
-    def _sample(self, position: int) -> tuple[int, ...]:
+    def _sample(self, position: int) -> dict[Side, int]:
         if position not in self._samples:
             state = self.state_at(position)
-            self._samples[position] = tuple(
-                side_health(state, side) for side in self.sides
-            )
+            healths = {side: side_health(state, side) for side in self.sides}
+            self._samples[position] = healths
         return self._samples[position]
 
     def draw(
         self, position: int, state: State, width: int, rows_each: int
     ) -> list[Line]:
-        columns = width - 3 - _MARGIN
+        last_column = width - 4 - _MARGIN
         steps = len(self.span) - 1
         places = [
-            self.span[round(column * steps / (columns - 1))]
-            for column in range(columns)
+            self.span[round(column * steps / last_column)]
+            for column in range(last_column + 1)
         ]
-        here = max(
-            0, round((position - self.span.start) * (columns - 1) / max(1, steps))
-        )
+        taken = max(0, position - self.span.start)
+        here = round(taken * last_column / max(1, steps))
         rows: list[Line] = []
-        for index, side in enumerate(self.sides):
-            values = [self._sample(place)[index] for place in places]
-            tallest = max(1, *values)
-            heights = [ceil(value * (8 * rows_each - 1) / tallest) for value in values]
-            for level in reversed(range(rows_each)):
-                blocks = "".join(
-                    _BLOCKS[min(8, max(0, height - 8 * level))] for height in heights
-                )
-                label = (
-                    f" {side.title():5} {side_health(state, side):>5} "
-                    if not level
-                    else " " * _MARGIN
-                )
-                rows.append(
-                    line(
-                        Span(label, side),
-                        Span(blocks[: here + 1], side),
-                        Span(blocks[here + 1 :], "border"),
-                    )
-                )
-        axis = [
-            Span(
-                "▲" if column == here else "─",
-                "key" if column == here else "border",
-                f"{SEEK_TOKEN}{place}",
-            )
-            for column, place in enumerate(places)
-        ]
-        rows.append((Span(" " * _MARGIN), *axis))
-        return box(
-            rows, width, len(rows) + 2, title("Timeline"), line(Span(self.unit, "dim"))
-        )
+        for side in self.sides:
+            bars = _bars([self._sample(place)[side] for place in places], rows_each)
+            labels = [" " * _MARGIN] * (rows_each - 1)
+            labels.append(f" {side.title():5} {side_health(state, side):>5} ")
+            for label, blocks in zip(labels, bars, strict=True):
+                past = Span(label + blocks[: here + 1], side)
+                to_come = Span(blocks[here + 1 :], "border")
+                rows.append((past, to_come))
+        rows.append(_axis(places, here))
+        unit = line(Span(self.unit, "dim"))
+        return box(rows, width, len(rows) + 2, title("Timeline"), corner=unit)

@@ -1,48 +1,46 @@
 """The log. Only the entries in view are ever decoded."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import dropwhile
 
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.ui.layout import clickable, fit, restyled, wrap
+from tracker.ui.layout import clamp, clickable, fit, restyled, wrap
 
 ENTRY_TOKEN = "entry:"
-_KEPT = 300
+_ENTRIES_KEPT = 300
 
 
 def text_rows(rows: Iterable[Line], width: int, margin: int = 1) -> list[Line]:
     """Wrapped, with a rule before each new round."""
-    lead, wrapped = Span(" " * margin), list[Line]()
+    lead = Span(" " * margin)
+    wrapped: list[Line] = []
     for row in rows:
         if row and row[0].style == "round":
-            row = (Span(f"── {row[0].text.rstrip('.')} ──", "round"), *row[1:])
+            rule = Span(f"── {row[0].text.rstrip('.')} ──", "round")
+            row = (rule, *row[1:])
         wrapped += wrap((lead, *row), width, margin + 1)
     return wrapped
 
 
+def mark_of(entry: Entry) -> str:
+    """What a correction did to the entry, and why."""
+    return f"{entry.mark}: {entry.reason}" if entry.reason else entry.mark
+
+
 def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
-    rows = (
-        entry.rows if entry.counts else [restyled(row, "struck") for row in entry.rows]
-    )
+    rows = entry.rows
+    if not entry.counts:
+        rows = [restyled(row, "struck") for row in rows]
     if entry.mark:
-        rows = [
-            (
-                Span(
-                    f"[{entry.mark}{f': {entry.reason}' if entry.reason else ''}] ",
-                    "warn",
-                ),
-                *rows[0],
-            ),
-            *rows[1:],
-        ]
+        rows[0] = (Span(f"[{mark_of(entry)}] ", "warn"), *rows[0])
     if entry.by not in ("", me):
-        rows = [*rows[:-1], (*rows[-1], Span(f" ({entry.by})", "dim"))]
+        rows[-1] = (*rows[-1], Span(f" ({entry.by})", "dim"))
     number = f" {entry.number:>2} "
-    first, *rest = text_rows(rows, width, len(number))
-    # The margin is blank, and the number takes its place.
-    blank = next(at for at, span in enumerate((*first, Span("x"))) if span.text.strip())
-    return [line(Span(number, "dim")) + first[blank:], *rest]
+    first, *rest = text_rows(rows, width, margin=len(number))
+    past_margin = dropwhile(lambda span: not span.text.strip(), first)
+    return [(Span(number, "dim"), *past_margin), *rest]
 
 
 class LogView:
@@ -50,18 +48,21 @@ class LogView:
         self.me = me
         self._drawn: dict[tuple[int, int], list[Line]] = {}
         self._timeline: Timeline | None = None
-        self._last = 0
+        self._last = 0  # the lowest entry that `around` showed whole
 
     def _rows(self, timeline: Timeline, position: int, width: int) -> list[Line]:
-        if timeline is not self._timeline or len(self._drawn) > _KEPT:
-            self._timeline, self._drawn = timeline, {}
+        if timeline is not self._timeline or len(self._drawn) > _ENTRIES_KEPT:
+            self._timeline = timeline
+            self._drawn = {}
         key = (timeline.node(position), width)
         if key not in self._drawn:
             rows = entry_rows(timeline.entry(position), width, self.me)
-            self._drawn[key] = [
-                clickable(fit(row, width), f"{ENTRY_TOKEN}{position}") for row in rows
-            ]
+            token = f"{ENTRY_TOKEN}{position}"
+            self._drawn[key] = [clickable(fit(row, width), token) for row in rows]
         return self._drawn[key]
+
+    def height_of(self, timeline: Timeline, position: int, width: int) -> int:
+        return len(self._rows(timeline, position, width))
 
     def ending_at(
         self,
@@ -84,27 +85,22 @@ class LogView:
     def around(
         self, timeline: Timeline, chosen: int, size: tuple[int, int], skip: int = 0
     ) -> list[Line]:
-        """The rows about the entry at `chosen`, which is highlighted and scrolled by `skip` if it is too tall."""
+        """The rows about the entry at `chosen`, less the first `skip` of its own."""
         width, height = size
-        mine = [restyled(row, "cursor") for row in self._rows(timeline, chosen, width)][
-            skip:
-        ][:height]
-        self._last = min(max(self._last, chosen), chosen + height, len(timeline))
-        while True:
-            below = [
-                row
-                for at in range(chosen + 1, self._last + 1)
-                for row in self._rows(timeline, at, width)
-            ]
-            if len(mine) + len(below) <= height:
+        own = self._rows(timeline, chosen, width)[skip : skip + height]
+        rows = [restyled(row, "cursor") for row in own]
+        # The view holds still for as long as the cursor is within it.
+        lowest = clamp(self._last, chosen, len(timeline))
+        self._last = chosen
+        while self._last < lowest:
+            below = self._rows(timeline, self._last + 1, width)
+            if len(rows) + len(below) > height:
                 break
-            self._last -= 1
-        rows = self.ending_at(timeline, chosen - 1, size, after=[*mine, *below])
-        for position in range(
-            self._last + 1, min(len(timeline), self._last + height) + 1
-        ):
-            rows += self._rows(timeline, position, width) if len(rows) < height else []
+            rows += below
+            self._last += 1
+        rows = self.ending_at(timeline, chosen - 1, size, after=rows)
+        for position in range(self._last + 1, len(timeline) + 1):
+            if len(rows) >= height:
+                break
+            rows += self._rows(timeline, position, width)
         return rows[:height]
-
-    def height_of(self, timeline: Timeline, position: int, width: int) -> int:
-        return len(self._rows(timeline, position, width))

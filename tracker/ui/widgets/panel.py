@@ -7,7 +7,16 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.fight.rows import condition_tags, titled
-from tracker.ui.layout import box, padded, restyled, wrap_all
+from tracker.ui.layout import box, filled, joined, more, padded, with_role, wrap_all
+
+
+def _tags(state: State, who: Combatant) -> list[Span]:
+    tags = list(condition_tags(state, who))
+    if who.status != "ok":
+        tags.insert(0, Span(who.status, "bad"))
+    if who.hidden:
+        tags.append(Span("hidden", "hidden"))
+    return tags
 
 
 def sheet_rows(
@@ -17,39 +26,27 @@ def sheet_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    tags = [
-        *([Span(who.status, "bad")] if who.status != "ok" else []),
-        *condition_tags(state, who),
-    ]
-    tags += [Span("hidden", "hidden")] if who.hidden else []
-    rows = (
-        [tuple(span for tag in tags for span in (tag, Span(", ")))[:-1]] if tags else []
+    rows = []
+    tags = _tags(state, who)
+    if tags:
+        rows.append(joined(map(line, tags), ", "))
+    rows += system.panel(state, who, against, width)
+    rows += [line(Span(note, "hidden")) for note in who.notes]
+    return rows
+
+
+def _highlighted(row: Line, replaced: Sequence[Line]) -> Line:
+    """Marks the spans that the most similar of the `replaced` rows lacks."""
+    closest = max(replaced, key=lambda old: len(set(old) & set(row)), default=())
+    return tuple(
+        span if span in closest or span.text.isspace() else with_role(span, "changed")
+        for span in row
     )
-    return [
-        *rows,
-        *system.panel(state, who, against, width),
-        *(line(Span(note, "hidden")) for note in who.notes),
-    ]
 
 
-def _highlighted(rows: list[Line], old: list[Line]) -> list[Line]:
-    """Marks the spans of each new row that the old row most like it lacks."""
-    gone, marked = [set(row) for row in old if row not in rows], []
-    for row in rows:
-        if row not in old:
-            closest = max(
-                gone,
-                key=lambda spans: len(spans.intersection(row)),
-                default=set[Span](),
-            )
-            row = tuple(
-                s
-                if s in closest or not s.text.strip()
-                else restyled((s,), "changed")[0]
-                for s in row
-            )
-        marked.append(row)
-    return marked
+def _with_changes_marked(rows: list[Line], old: list[Line]) -> list[Line]:
+    replaced = [row for row in old if row not in rows]
+    return [row if row in old else _highlighted(row, replaced) for row in rows]
 
 
 def framed_sheet(
@@ -61,10 +58,16 @@ def framed_sheet(
     foot: Sequence[Line] = (),
 ) -> list[Line]:
     """`foot` is pinned to the bottom."""
-    rows, room = wrap_all(rows, width - 3, 2), max(1, height - 2 - len(foot))
-    hidden = line(Span(f"▼{len(rows) - room}", "accent")) if len(rows) > room else ()
-    inside = [*rows[:room], *[()] * (room - len(rows)), *foot]
-    return box(padded(inside), width, height, (name,), (headline,), hidden)
+    rows = wrap_all(rows, width - 3, indent=2)
+    room = max(1, height - 2 - len(foot))
+    return box(
+        padded([*filled(rows, room), *foot]),
+        width,
+        height,
+        title=(name,),
+        corner=(headline,),
+        foot=more(0, len(rows), room),
+    )
 
 
 def draw_panel(
@@ -78,17 +81,17 @@ def draw_panel(
 ) -> list[Line]:
     """With `before`, what differs from that state is highlighted."""
     width, height = size
-    if not (who := state.combatants.get(label)):
-        return box([], width, height, ())
+    who = state.combatants.get(label)
+    if not who:
+        return box([], width, height, title=())
     other = state.combatants.get(against)
-    rows, headline = (
-        sheet_rows(system, state, who, other, width - 3),
-        Span(system.headline(who.sheet), "strong"),
-    )
-    if before and (was := before.combatants.get(label)) and was is not who:
-        rows = _highlighted(rows, sheet_rows(system, before, was, other, width - 3))
+    rows = sheet_rows(system, state, who, other, width - 3)
+    headline = Span(system.headline(who.sheet), "strong")
+    was = before.combatants.get(label) if before else None
+    if before and was and was is not who:
+        old = sheet_rows(system, before, was, other, width - 3)
+        rows = _with_changes_marked(rows, old)
         if system.headline(was.sheet) != headline.text:
             headline = Span(headline.text, "changed")
-    return framed_sheet(
-        Span(titled(who), f"{who.side} strong"), headline, rows, width, height, foot
-    )
+    name = Span(titled(who), f"{who.side} strong")
+    return framed_sheet(name, headline, rows, width, height, foot)

@@ -1,0 +1,79 @@
+"""One combatant's row in the initiative list, and the heading over the rows."""
+
+from collections.abc import Sequence
+
+from tracker.core.text import Line, Span, line
+from tracker.core.views import Column
+from tracker.fight.rows import Row
+from tracker.ui.layout import SPACE, clamp, fit, restyled, with_role
+
+WHO_TOKEN = "who:"
+_LEAD_WIDTH = 6
+
+
+def name_width(columns: Sequence[Column], width: int, longest: int) -> int:
+    """What short names do not need goes to the conditions."""
+    spare = width - _LEAD_WIDTH - sum(column.width + 1 for column in columns)
+    share = spare - 8 if spare < 28 else spare * 6 // 10
+    return clamp(min(longest + 1, share), 7, 24)
+
+
+def heading(columns: Sequence[Column], names: int) -> Line:
+    """The title, and the names of the columns set into the frame above them."""
+    gap = _LEAD_WIDTH + names - len(" Initiative ")
+    spans = [Span("Initiative ", "title"), Span("─" * gap, "border")]
+    for column in columns:
+        spans.append(Span(f" {column.title}", "dim"))
+        rest = column.width - len(column.title)
+        if rest > 0:
+            spans.append(Span(" " + "─" * (rest - 1), "border"))
+    return tuple(spans)
+
+
+def lead(initiative: int | None, *, active: bool, acted: bool, marked: bool) -> Line:
+    """What stands before a name: the turn, the initiative and the mark."""
+    if active:
+        turn = Span("▶", "key")
+    elif acted:
+        turn = Span("✓", "dim")
+    else:
+        turn = SPACE
+    number = Span("" if initiative is None else str(initiative), "dim")
+    mark = Span("●", "key") if marked else SPACE
+    return (turn, *fit((number,), 3, right=True), SPACE, mark)
+
+
+def _name_style(row: Row, active: bool) -> str:
+    if row.status in ("dead", "out"):
+        return "dim"
+    return f"{row.side} strong" if active else row.side
+
+
+def draw_row(
+    row: Row,
+    columns: Sequence[Column],
+    width: int,
+    names: int,
+    *,
+    active: bool,
+    marked: bool = False,
+) -> Line:
+    spans = lead(row.initiative, active=active, acted=row.acted, marked=marked)
+    spans += fit(line(Span(row.name, _name_style(row, active))), names)
+    cells = [cell for cell in row.cells if cell]
+    for column, cell in zip(columns, cells, strict=False):
+        spans += (SPACE, *fit(cell, column.width))
+    for tag in row.tags:
+        spans += (SPACE, tag)
+    return fit(spans, width)
+
+
+def with_changes_marked(row: Row, old: Row) -> Row:
+    cells = tuple(
+        cell if cell == was else restyled(cell, "changed")
+        for cell, was in zip(row.cells, old.cells, strict=True)
+    )
+    tags = tuple(
+        tag if tag in old.tags else with_role(tag, "changed") for tag in row.tags
+    )
+    return row._replace(cells=cells, tags=tags)
