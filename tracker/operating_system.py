@@ -1,0 +1,267 @@
+"""All that differs between Linux, macOS and Windows. Failures are plain OSErrors."""
+
+import errno
+import getpass
+import os
+import re
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+WINDOWS = sys.platform == "win32"
+
+if sys.platform == "win32":
+    # Without O_BINARY, Windows rewrites line ends and stops reading at Ctrl+Z.
+    RAW_BYTES = os.O_BINARY
+    NO_LINKS = 0
+    STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGBREAK)
+else:
+    import fcntl
+    import grp
+    import pwd
+    import resource
+
+    # Without O_NONBLOCK, opening what turns out to be a pipe would wait for ever.
+    RAW_BYTES = os.O_NONBLOCK
+    NO_LINKS = os.O_NOFOLLOW
+    STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+
+_RETRY_SECONDS = 0.001
+_REPLACE_PATIENCE = 2.0
+_HANG_UP_CHECK_SECONDS = 0.5
+_NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
+_WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
+
+
+# Accounts
+
+
+def user_name() -> str:
+    if sys.platform == "win32":
+        return getpass.getuser()
+    # `getpass` believes the environment, and on a shared server the log must not.
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        return str(os.getuid())
+
+
+def find_group(name: str | None, folder: Path) -> str:
+    """The named group or else the folder's. Raises KeyError if there is none."""
+    if sys.platform == "win32":
+        raise KeyError(name)
+    group = grp.getgrnam(name) if name else grp.getgrgid(folder.stat().st_gid)
+    return group.gr_name
+
+
+# Files
+
+
+def file_name_fault(name: str) -> str:
+    """Why this system cannot give a file that name, if it cannot."""
+    if not WINDOWS:
+        return ""
+    forbidden = _NOT_IN_WINDOWS_NAMES.search(name)
+    if forbidden:
+        return f"Windows does not allow {forbidden[0]} in a file's name"
+    if _WINDOWS_DEVICES.fullmatch(name):
+        return "Windows keeps that name for a device"
+    return ""
+
+
+def sync(descriptor: int) -> None:
+    """Returns once what was written is on the disk."""
+    if sys.platform == "darwin":
+        # There fsync stops at the drive's cache. Not every file system can do better.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a new name outlast a power cut, where the system can promise that."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            sync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
+    """`os.replace`, which Windows refuses for as long as anyone is reading `old`."""
+    deadline = time.monotonic() + _REPLACE_PATIENCE
+    while True:
+        try:
+            return os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder)
+        except PermissionError:
+            if not WINDOWS or time.monotonic() > deadline:
+                raise
+            time.sleep(_RETRY_SECONDS)
+
+
+def let_all_read(descriptor: int) -> None:
+    """On Windows a file has its folder's permissions already."""
+    if sys.platform != "win32":
+        os.fchmod(descriptor, 0o644)
+
+
+class HeldFolder:
+    """A folder reached through no symbolic link, which on Unix none can later replace.
+
+    Reach a file in it as `os.open(folder.entry(name), dir_fd=folder.descriptor)`.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self._path = path.absolute()
+        self.descriptor: int | None = None
+        if sys.platform == "win32":
+            self._path.stat()
+            if any(step.is_symlink() for step in (self._path, *self._path.parents)):
+                raise OSError(errno.ELOOP, "It is behind a symbolic link")
+            return
+        flags = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | NO_LINKS
+        descriptor = os.open("/", flags)
+        for part in self._path.parts[1:]:
+            outer = descriptor
+            try:
+                descriptor = os.open(part, flags, dir_fd=outer)
+            finally:
+                os.close(outer)
+        self.descriptor = descriptor
+
+    def entry(self, name: str) -> str | Path:
+        return self._path / name if self.descriptor is None else name
+
+    def close(self) -> None:
+        if self.descriptor is not None:
+            os.close(self.descriptor)
+            self.descriptor = None
+
+
+# Locks. Importing portalocker takes a tenth of the start-up, so it waits until needed.
+
+
+def prepare_locks() -> None:
+    import portalocker  # noqa: F401
+
+
+@contextmanager
+def lock(path: Path, *, patience: float, shared: bool = False) -> Iterator[None]:
+    """Locks an existing file. Raises TimeoutError if another holds it for too long."""
+    import portalocker
+
+    flags = portalocker.LockFlags
+    if WINDOWS:
+        # A lock there is mandatory, so one on the file itself would stop its readers.
+        held = portalocker.Lock(path.with_name(f".{path.name}.lock"), "ab")
+    elif shared:
+        held = portalocker.Lock(path, "rb", flags=flags.SHARED | flags.NON_BLOCKING)
+    else:
+        held = portalocker.Lock(path, "rb+")
+    try:
+        held.acquire(timeout=patience, check_interval=_RETRY_SECONDS)
+    except portalocker.AlreadyLocked:
+        raise TimeoutError from None
+    except portalocker.LockException:
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK)) from None
+    try:
+        yield
+    finally:
+        held.release()
+
+
+# Processes
+
+
+def peak_memory() -> int:
+    """The most that this process has held, in bytes."""
+    if sys.platform == "win32":
+        import ctypes
+
+        # PROCESS_MEMORY_COUNTERS: two 32-bit fields, then PeakWorkingSetSize.
+        counters = (ctypes.c_uint64 * 9)()
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.psapi.GetProcessMemoryInfo(
+            this_process, counters, ctypes.sizeof(counters)
+        )
+        return int(counters[1])
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+
+def usable_cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    # Windows can wait for no more than 61 processes at once.
+    return min(os.cpu_count() or 1, 61)
+
+
+def become_background_worker() -> None:
+    """A key on the screen comes first, and Ctrl+C is the parent's to handle."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)
+
+
+@contextmanager
+def starting_workers() -> Iterator[None]:
+    """On Unix, processes started meanwhile are deaf to Ctrl+C from the first."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    # Starting the resource tracker unblocks the signal, so it goes first.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+# Terminals
+
+
+def enable_line_editing() -> None:
+    """Gives `input` editing and history, which a Windows console has by itself."""
+    if sys.platform != "win32":
+        import readline  # noqa: F401
+
+
+def stream_encoding() -> str | None:
+    """For the standard streams; None keeps the locale's.
+
+    A Windows console takes UTF-8, but its pipes would get a code page of 256 letters.
+    """
+    return "utf-8" if WINDOWS else None
+
+
+def await_hang_up() -> None:
+    """Returns once the terminal is gone. Windows ends the program itself."""
+    if sys.platform != "win32":
+        poller = select.poll()
+        poller.register(0, select.POLLHUP)
+        [(_, happened)] = poller.poll()
+        # macOS cannot poll a device, and says POLLNVAL of a terminal that is well.
+        if not happened & select.POLLNVAL:
+            return
+    while os.isatty(0):
+        time.sleep(_HANG_UP_CHECK_SECONDS)
+
+
+def on_continuing(loop: "AbstractEventLoop", resume: Callable[[], object]) -> None:
+    """Lets Ctrl+Z stop the program, and calls `resume` when it goes on."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        loop.add_signal_handler(signal.SIGCONT, resume)
