@@ -5,7 +5,8 @@ from typing import NamedTuple
 from tracker.core.state import State
 from tracker.core.system import HouseRule
 from tracker.rules.umerica.chain import sides_at, sides_of, step_of
-from tracker.rules.umerica.sheet import Piece, UmericaSheet
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet
 
 HOUSE_RULES = {
     "armor": HouseRule("piecemeal armor, or plain DCC", ("piecemeal", "classic")),

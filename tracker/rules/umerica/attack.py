@@ -16,7 +16,8 @@ from tracker.rules.umerica.armor import armor_class, armor_die, burden, flat_soa
 from tracker.rules.umerica.breakage import damage_armor, feeble_pieces
 from tracker.rules.umerica.chain import shifted, sides_of
 from tracker.rules.umerica.health import lose_hit_points
-from tracker.rules.umerica.sheet import UNARMED, UmericaSheet, Weapon
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.weapon import UNARMED, Weapon
 from tracker.rules.umerica.wording import Blow, Swing
 
 DEED_SUCCEEDS = 3

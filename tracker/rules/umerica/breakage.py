@@ -6,7 +6,8 @@ from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, say
 from tracker.rules.umerica.armor import armor_class, armor_die, die_name, is_classic
-from tracker.rules.umerica.sheet import Piece, UmericaSheet
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet
 
 
 def feeble_pieces(sheet: UmericaSheet) -> list[Piece]:

@@ -14,10 +14,10 @@ from tracker.core.commands import (
 )
 from tracker.core.errors import Refusal, quoted
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.core.values import between, or_none, read_dice, read_name, read_number
+from tracker.core.values import between, or_none, read_dice, read_number
 from tracker.core.verbs import AMOUNT, ROLLED_AMOUNT, read_amount
 from tracker.rules.umerica import attack, checks, gear, health
-from tracker.rules.umerica.chain import read_action_dice, read_die
+from tracker.rules.umerica.chain import read_die
 
 
 def _read_rating(text: str) -> str:
@@ -38,35 +38,6 @@ def _read_rating(text: str) -> str:
 def _count(name: str, help: str) -> Param:
     return Param(name, help, between(0))
 
-
-FIELDS = (
-    Param("hp", "hit points: a number or dice", read_dice, required=True),
-    _count("level", "level 0 dies at 0 hit points"),
-    _count("luck", "the Luck score"),
-    number("ref", "Reflex save; part of AC"),
-    Param("ac", "a printed AC, instead of 10 + Reflex", or_none(read_number)),
-    Param("armor", "a printed Armor Die, such as d6", or_none(read_die)),
-    flag("natural", "that Armor Die is natural armor"),
-    number("init_mod", "added to initiative"),
-    Param("max_hp", "full hit points", between(1)),
-    number("fort", "Fortitude save"),
-    number("will", "Will save; also for morale"),
-    number("ac_bonus", "racial and magical AC"),
-    Param("act", "action dice, such as 2d20", read_action_dice),
-    Param("deed", "the deed die, such as d3", or_none(read_die)),
-    Param("threat", "the lowest critical on a d20", between(2, 20)),
-    Param("crit_die", "rolled on a critical", read_dice),
-    Param("crit_table", "its table; I, or M for monsters", or_none(read_name)),
-    Param("luck_die", "a thief's Luck die", or_none(read_die)),
-    _count("arms", "more than 2 allows two shields"),
-    _count("hd", "hit dice; breaks initiative ties"),
-    _count("agility", "breaks initiative ties first"),
-    _count("strength", "the Strength score"),
-    _count("stamina", "the Stamina score"),
-    flag("surprised", "loses round 1"),
-    Param("fumble_die", "printed; for plain DCC", read_die),
-    number("check_penalty", "printed; for plain DCC"),
-)
 
 _MOD = number("mod", "added to the roll")
 _SHIFT = number("shift", "steps along the dice chain")

@@ -10,7 +10,9 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
 from tracker.rules.umerica.armor import burden, readings
-from tracker.rules.umerica.sheet import Piece, UmericaSheet, Weapon
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.weapon import Weapon
 
 
 def pieces_of(state: State, args: Args) -> list[str]:

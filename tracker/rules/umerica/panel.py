@@ -14,8 +14,10 @@ from tracker.rules.umerica.armor import (
     is_stacking,
 )
 from tracker.rules.umerica.chain import sides_at
-from tracker.rules.umerica.new_sheet import mended, written_piece
-from tracker.rules.umerica.sheet import UNARMED, Piece, UmericaSheet, Weapon
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.weapon import UNARMED, Weapon
+from tracker.rules.umerica.written import written_piece
 
 
 def cells(state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
@@ -143,7 +145,7 @@ def panel(state: State, sheet: UmericaSheet, character: bool) -> list[Line]:
 
 def _as_worn(piece: Piece) -> dict[str, object]:
     """The arguments of `wear` that make this piece, whole."""
-    fields = written_piece(mended(piece))
+    fields = written_piece(piece.mended())
     return (
         fields | {"rating": f"d{sides_at(piece.max_rating)}"}
         if fields.pop("printed", False)

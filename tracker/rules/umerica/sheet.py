@@ -1,136 +1,42 @@
 """An Umerica combatant's numbers."""
 
-from typing import Annotated, Any, Literal, Self
+from bisect import bisect_right
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from tracker.core.dice import parse_dice
-from tracker.core.errors import MAX_ITEMS
+from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
 from tracker.core.state import Sheet, Status
-from tracker.core.values import (
-    Count,
-    DiceText,
-    Frozen,
-    Name,
-    Number,
-    checked,
-    read_name,
-    read_number,
-)
-from tracker.rules.umerica.chain import (
-    CHAIN,
-    read_action_dice,
-    read_die,
-    sides_of,
-    step_of,
-)
+from tracker.core.values import Count, DiceText, Name, Number, checked, pick
+from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
+from tracker.rules.umerica.piece import MOST_WORN_STEPS as MOST_WORN_STEPS
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.spell import Spell
+from tracker.rules.umerica.weapon import UNARMED, Weapon
 
-Die = Annotated[str, checked(read_die)]
-MOST_WORN_STEPS = 3
+ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
+CASTERS = ("wizard", "cleric")
+# The lowest score that gives each modifier from -2 to +3.
+_MODIFIER_STEPS = (4, 6, 9, 13, 16, 18)
 
 
 def ability_modifier(score: int) -> int:
-    return sum(score >= threshold for threshold in (4, 6, 9, 13, 16, 18)) - 3
+    return bisect_right(_MODIFIER_STEPS, score) - 3
 
 
-class Weapon(Frozen):
-    name: Annotated[str, checked(read_name)]
-    bonus: Annotated[int, checked(read_number)] = 0
-    damage: DiceText | None = None
-    two_handed: bool = False
+def read_caster(text: str) -> str:
+    if text.casefold() == "elf":
+        return "wizard"
+    return pick("caster", text, CASTERS)
 
 
-UNARMED = Weapon.model_construct(
-    name="unarmed", bonus=0, damage="1d3", two_handed=False
-)
-
-
-class Piece(Frozen):
-    """A piece of armor. `rating` is what is left of `max_rating`; both are 0 for an ablative or a shield."""
-
-    name: Annotated[str, checked(read_name)]
-    kind: Literal["rated", "ablative", "shield"] = "rated"
-    rating: Count = 0
-    max_rating: Count = 0
-    destroyed: bool = False
-    feeble: bool = False
-    impervious: bool = False
-    natural: bool = False
-    special: bool = False
-    printed: bool = False  # stands for a stat block's whole Armor Die
-    ac: Number | None = None
-    soak: Count = 0
-    fumble: Count | None = None
-    no_stack: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_typed(cls, fields: Any) -> Any:
-        """Accepts `rating` as `wear` takes it: a number, a die, `ablative` or `shield`."""
-        if not isinstance(fields, dict):
-            return fields
-        fields = dict(fields)
-        if isinstance(rating := fields.get("rating"), str):
-            rating = rating.strip().lower()
-            if rating in ("ablative", "shield"):
-                fields |= {"kind": rating, "rating": 0}
-            elif rating in (f"d{sides}" for sides in CHAIN):
-                fields |= {"rating": step_of(sides_of(rating)), "printed": True}
-            elif rating.isdecimal() and len(rating) < 9:
-                fields["rating"] = int(rating)
-            else:
-                raise ValueError("a rating is a number, ablative or shield")
-        if not fields.keys() & {"rating", "max_rating", "kind"}:
-            raise ValueError("a piece needs a rating: 1 to 3, ablative or shield")
-        fields.setdefault("max_rating", fields.get("rating", 0))
-        if fields.get("kind", "rated") == "rated":
-            if fields["max_rating"] == 0:
-                fields["kind"] = "ablative"
-            else:
-                fields["destroyed"] = fields.get("rating", 0) == 0
-        return fields
-
-    @model_validator(mode="after")
-    def _lawful(self) -> Self:
-        most = len(CHAIN) if self.natural or self.printed else MOST_WORN_STEPS
-        if self.max_rating > most and not self.special:
-            way_out = "special" if most > MOST_WORN_STEPS else "natural or special"
-            raise ValueError(
-                f"{self.name} can be rated {most} at most, unless it is marked {way_out}"
-            )
-        if self.rating > self.max_rating:
-            raise ValueError(
-                f"{self.name} cannot be rated above its max_rating of {self.max_rating}"
-            )
-        if self.feeble and self.impervious:
-            raise ValueError(f"{self.name} cannot be both feeble and impervious")
-        if self.kind != "rated" and (self.natural or self.max_rating):
-            raise ValueError(
-                f"{self.name} is {self.kind}, so it has no rating and cannot be natural"
-            )
-        own_rules = (
-            self.soak
-            or self.fumble is not None
-            or self.no_stack
-            or (self.ac and self.kind != "shield")
-        )
-        if own_rules and not self.special:
-            raise ValueError(
-                f"mark {self.name} special to give it its own ac, soak, fumble or no_stack"
-            )
-        return self
-
-    @property
-    def ac_bonus(self) -> int:
-        return int(self.kind == "shield") if self.ac is None else self.ac
-
-    def worn_to(self, rating: int, *, destroyed: bool = False) -> Self:
-        return self.but(rating=rating, destroyed=destroyed)
+Caster = Annotated[Literal["wizard", "cleric"], checked(read_caster)]
 
 
 class UmericaSheet(Sheet):
     hp: Count
-    max_hp: Annotated[int, Field(ge=1, le=1_000_000)]
+    max_hp: Annotated[int, Field(ge=1, le=MAX_NUMBER)]
     ref: Number = 0
     fort: Number = 0
     will: Number = 0
@@ -139,17 +45,35 @@ class UmericaSheet(Sheet):
     init_mod: Number = 0
     level: Count = 0
     hd: Count = 0
-    hit_dice: DiceText | None = (
-        None  # what `hp` was rolled on, for copies from the library
-    )
+    # What `hp` was rolled on, for copies from the library.
+    hit_dice: DiceText | None = None
+    hit_die: Die | None = None  # what laying on hands heals
+    temp_hp: Count = 0
+    xp: Count = 0
     strength: Count = 0
     agility: Count = 0
     stamina: Count = 0
+    personality: Count = 0
+    intelligence: Count = 0
+    # The full scores. Each is 0 unless its ability is drained: ask `full_score`.
+    max_strength: Count = 0
+    max_agility: Count = 0
+    max_stamina: Count = 0
+    max_personality: Count = 0
+    max_intelligence: Count = 0
     luck: Count = 0
     max_luck: Count = 0  # 0 for those who have no Luck score, such as monsters
     luck_die: Die | None = None
     arms: Count = 2
-    deed: Die | None = None
+    halfling: bool = False
+    vehicle: bool = False
+    caster: Caster | None = None
+    spell_check: Number = 0  # without armor
+    disapproval: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 1
+    deed: Annotated[str, checked(read_deed_die)] | None = None
+    # Under `deed=round`: the last round in which the deed die was rolled, and its face.
+    deed_round: Count = 0
+    deed_face: Count = 0
     threat: Annotated[int, Field(ge=2, le=20)] = 20
     act: Annotated[str, checked(read_action_dice)] = "1d20"
     crit_die: DiceText = "1d4"
@@ -161,10 +85,18 @@ class UmericaSheet(Sheet):
     body_rolled: bool = False
     pieces: Annotated[tuple[Piece, ...], Field(max_length=MAX_ITEMS)] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
+    routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
+    spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_ITEMS)] = ()
 
     @property
     def status(self) -> Status:
-        return "ok" if self.hp else "dead" if self.dying_until is None else "dying"
+        if self.hp:
+            return "ok"
+        if self.vehicle:
+            return "out"
+        if self.dying_until is None:
+            return "dead"
+        return "dying"
 
     @property
     def health(self) -> tuple[int, int]:
@@ -173,6 +105,10 @@ class UmericaSheet(Sheet):
     @property
     def weapon_names(self) -> list[str]:
         return [weapon.name for weapon in self.weapons]
+
+    @property
+    def default_weapon(self) -> Weapon:
+        return self.weapons[0] if self.weapons else UNARMED
 
     @property
     def action_dice(self) -> tuple[int, ...]:
@@ -197,3 +133,20 @@ class UmericaSheet(Sheet):
     @property
     def shields(self) -> list[Piece]:
         return [piece for piece in self.intact if piece.kind == "shield"]
+
+    @property
+    def shield_bonus(self) -> int:
+        return sum(shield.ac_bonus for shield in self.shields)
+
+    def score(self, ability: str) -> int:
+        score: int = self.__dict__[ability]
+        return score
+
+    def full_score(self, ability: str) -> int:
+        """The score before any drain. It is 0 for one that was never entered."""
+        return max(self.score(ability), self.score(f"max_{ability}"))
+
+    def drain_modifier(self, ability: str) -> int:
+        """What a drain has cost. The printed numbers hold the full score's modifier."""
+        full = self.full_score(ability)
+        return ability_modifier(self.score(ability)) - ability_modifier(full)

@@ -17,7 +17,9 @@ from tracker.rules.umerica import (
     health,
     new_sheet,
     panel,
+    written,
 )
+from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
@@ -30,7 +32,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     name = "umerica"
     title = "Umerica"
     sheet_type = UmericaSheet
-    fields = commands.FIELDS
+    fields = FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
     attack_params = commands.ATTACK_PARAMS
@@ -117,17 +119,10 @@ class Umerica(RuleSystem[UmericaSheet]):
         return panel.tags(state, sheet)
 
     def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
-        load, sides = armor.burden(state, sheet), armor.armor_die(state, sheet)
-        return sheet.model_dump(mode="json") | {
-            "ac": armor.armor_class(sheet),
-            "armor_die": f"d{sides}" if sides else None,
-            "fumble_die": f"d{load.fumble_die}",
-            "check_penalty": load.check_penalty,
-            "immobilized": load.immobilized,
-        }
+        return written.public_sheet(state, sheet)
 
     def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return new_sheet.form_values(sheet)
+        return written.form_values(sheet)
 
     def gear(self, who: Combatant) -> list[Gear]:
         return panel.gear(who, _sheet(who))
@@ -146,15 +141,13 @@ class Umerica(RuleSystem[UmericaSheet]):
         return "Armor Die", armor.armor_die(state, sheet)
 
     def written(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return new_sheet.written(sheet)
+        return written.written(sheet)
 
     def rested(self, sheet: UmericaSheet) -> UmericaSheet:
-        # Rounds count from 1 again, so the dying get their whole time once more.
-        clock = sheet.level if sheet.status == "dying" else None
-        return sheet.but(surprised=False, dying_until=clock)
+        return written.between_fights(sheet)
 
     def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return new_sheet.fresh(sheet)
+        return written.fresh(sheet)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

@@ -1,0 +1,14 @@
+"""The three saving throws, by name."""
+
+from typing import Annotated, Literal
+
+from tracker.core.values import checked, pick
+
+SAVE_KINDS = ("fortitude", "reflex", "will")
+
+
+def read_save_kind(text: str) -> str:
+    return pick("save", text, SAVE_KINDS)
+
+
+SaveKind = Annotated[Literal["fortitude", "reflex", "will"], checked(read_save_kind)]

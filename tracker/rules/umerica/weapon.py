@@ -1,0 +1,81 @@
+"""A weapon."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from tracker.core.errors import MAX_NUMBER
+from tracker.core.values import (
+    Count,
+    DiceText,
+    Frozen,
+    Name,
+    Number,
+    checked,
+    read_name,
+    read_number,
+)
+from tracker.rules.umerica.chain import Die
+from tracker.rules.umerica.save_kinds import SaveKind
+
+
+class Weapon(Frozen):
+    name: Annotated[str, checked(read_name)]
+    bonus: Annotated[int, checked(read_number)] = 0
+    damage: DiceText | None = None
+    type: Name | None = None  # of its damage
+    two_handed: bool = False
+    missile: bool = False
+    ammo: Count | None = None
+    max_ammo: Count | None = None
+    shots: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 1  # spent by each attack
+    die: Die | None = None  # instead of the wielder's action die
+    free: bool = False  # spends no action
+    off_hand: bool = False
+    # A rider: the save that a hit calls for, and what failing it brings.
+    save: SaveKind | None = None
+    dc: Number | None = None
+    fail: Name | None = None
+    fail_damage: DiceText | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _loaded(cls, fields: Any) -> Any:
+        """Either of `ammo` and `max_ammo` alone means a full weapon."""
+        if not isinstance(fields, dict):
+            return fields
+        if fields.get("max_ammo") is None:
+            return fields | {"max_ammo": fields.get("ammo")}
+        if fields.get("ammo") is None:
+            return fields | {"ammo": fields["max_ammo"]}
+        return fields
+
+    @model_validator(mode="after")
+    def _lawful(self) -> Self:
+        if fault := self._ammunition_fault() or self._rider_fault():
+            raise ValueError(fault)
+        return self
+
+    def _ammunition_fault(self) -> str:
+        if self.ammo is None or self.max_ammo is None:
+            return ""
+        if self.ammo > self.max_ammo:
+            return f"{self.name} holds {self.max_ammo}: raise max_ammo, or lower ammo"
+        if self.shots > self.max_ammo:
+            return (
+                f"{self.name} holds {self.max_ammo} and spends {self.shots} on each "
+                "attack, so it could never fire: give more ammo or max_ammo"
+            )
+        return ""
+
+    def _rider_fault(self) -> str:
+        has_rider = self.save or self.dc is not None or self.fail or self.fail_damage
+        if has_rider and (self.save is None or self.dc is None):
+            return f"{self.name}'s rider needs save= and dc=, as in save=fort dc=13"
+        return ""
+
+    def reloaded(self) -> Self:
+        return self.but(ammo=self.max_ammo)
+
+
+UNARMED = Weapon.model_construct(name="unarmed", damage="1d3")
