@@ -1,1 +1,1 @@
-"""Runs rules, and works with the history that they leave: undo, corrections, odds and recaps."""
+"""Runs rules, and works with their history: undo, corrections, odds, simulation."""

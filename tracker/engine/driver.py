@@ -1,4 +1,7 @@
-"""Drives a rule to its end. The keyboard, the dice, a correction and the odds differ only in how they answer."""
+"""Drives a rule to its end.
+
+The keyboard, the dice, a correction and the odds differ only in how they answer.
+"""
 
 from collections.abc import Callable, Generator
 from typing import Any, get_args
@@ -10,6 +13,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal, explain
 from tracker.core.events import Changed, Event, Fact
 from tracker.core.scene import Scene
+from tracker.core.state import State
 from tracker.core.text import Sentence
 
 Question = Ask | Recall | Occurrence | Merge
@@ -25,9 +29,10 @@ def questions(
     sentences: list[Sentence] | None = None,
     wanted: frozenset[type] = _QUESTIONS,
 ) -> Generator[Question, Any, None]:
-    """Runs a command, passing on the `wanted` questions. Events go into `events` and onto the scene.
+    """Runs a command, passing on the `wanted` questions.
 
-    Without `sentences` the run is only a trial, of which nothing is stored, so changed sheets are not checked.
+    Events go into `events` and onto the scene. Without `sentences` the run is a
+    trial, of which nothing is stored, so changed sheets are not checked.
     """
     spec = scene.system.commands.get(command.verb)
     if spec is None or spec.rule is None:
@@ -35,9 +40,11 @@ def questions(
     send = spec.rule(scene, command.args).send
     reply = None
     try:
+        # The simulator spends its time in this loop, hence types and not `isinstance`.
         while True:
             step: Any = send(reply)
-            kind, reply = type(step), None
+            kind = type(step)
+            reply = None
             if kind in _EVENTS:
                 if kind is Changed:
                     scene.state = step.apply(scene.state, checked=sentences is not None)
@@ -47,21 +54,23 @@ def questions(
             elif kind in wanted:
                 reply = yield step
             elif sentences is not None:
-                step = step if kind is Sentence else step()
-                # Whoever is hidden now stays out of this sentence for good, even once revealed.
-                hidden = any(
-                    span.who and scene.state.anyone(span.who).hidden
-                    for span in step.spans
-                )
-                sentences.append(step._replace(gm=True) if hidden else step)
+                sentences.append(_worded(step, scene.state))
     except StopIteration:
         return
     except ValidationError as error:
         raise Refusal(explain(error)) from None
 
 
+def _worded(step: Sentence | Callable[[], Sentence], state: State) -> Sentence:
+    sentence = step if isinstance(step, Sentence) else step()
+    # A sentence about someone who is hidden stays the GM's, even once they appear.
+    if any(span.who and state.anyone(span.who).hidden for span in sentence.spans):
+        return sentence._replace(gm=True)
+    return sentence
+
+
 def unasked(question: Question) -> Any:
-    """The answer that nobody has to give, for any question but a roll that is made."""
+    """The default answer to any question but a roll that is made."""
     if type(question) is Choose:
         return question.default
     return 0 if type(question) is Amount else None

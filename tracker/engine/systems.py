@@ -16,14 +16,12 @@ def _installed() -> dict[str, EntryPoint]:
 
 def system_names() -> list[str]:
     """The built-in ones lead, and the first is the default."""
-    return sorted(
-        _installed(),
-        key=lambda name: (
-            not _installed()[name].module.startswith("tracker."),
-            len(name),
-            name,
-        ),
-    )
+    return sorted(_installed(), key=_rank)
+
+
+def _rank(name: str) -> tuple[bool, int, str]:
+    is_add_on = not _installed()[name].module.startswith("tracker.")
+    return is_add_on, len(name), name
 
 
 @cache
@@ -36,6 +34,5 @@ def _load(name: str) -> RuleSystem[Any]:
 
 
 def load_system(name: str) -> RuleSystem[Any]:
-    return _load(
-        pick("rule system", "-".join(name.replace("_", " ").split()), system_names())
-    )
+    hyphenated = "-".join(name.replace("_", " ").split())
+    return _load(pick("rule system", hyphenated, system_names()))

@@ -1,0 +1,192 @@
+"""Finds the answer to each ask of one command, and keeps those that it used."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from tracker.core.asks import (
+    ACCEPT,
+    DECLINE,
+    Amount,
+    Answer,
+    Ask,
+    Choose,
+    Occurrence,
+    Recall,
+    Roll,
+)
+from tracker.core.commands import Command
+from tracker.core.errors import BadAnswer, listing
+from tracker.core.events import Event
+from tracker.core.scene import Scene
+from tracker.core.text import Sentence
+from tracker.engine.sources import MissingRoll, Pending, Sources, rolled
+
+_ANYBODY = ""
+
+
+class _Identity(NamedTuple):
+    who: str
+    key: str
+    nth: int
+
+
+def _by_identity(answers: Iterable[Answer]) -> dict[_Identity, Answer]:
+    """Later answers win."""
+    return {_Identity(each.who, each.key, each.nth): each for each in answers}
+
+
+def _has_alternatives(ask: Ask) -> bool:
+    if isinstance(ask, Amount):
+        return ask.offer is None and ask.least <= ask.most
+    if isinstance(ask, Choose):
+        return len(ask.options) > 1
+    return True
+
+
+def _accepts(ask: Roll, answer: Answer) -> bool:
+    """Whether it says yes to an optional roll, without giving the faces."""
+    return ask.optional and answer.value.casefold() == ACCEPT
+
+
+def _fits(ask: Ask, answer: Answer) -> bool:
+    try:
+        ask.read(answer.value)
+    except BadAnswer:
+        return False
+    return True
+
+
+def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[Answer]:
+    """Those that address this ask, the most particular first."""
+    if not answers:
+        return []
+    sharers = ask.shared_with if isinstance(ask, Roll) else ()
+    identities = [
+        _Identity(owner, ask.key, blank.nth) for owner in (ask.who, *sharers, _ANYBODY)
+    ]
+    return [answers[identity] for identity in identities if identity in answers]
+
+
+class AnswerBook:
+    def __init__(self, scene: Scene[Any], command: Command, sources: Sources) -> None:
+        self.scene = scene
+        self.command = command
+        self.sources = sources
+        self.events: list[Event] = []
+        self.sentences: list[Sentence] = []
+        self.offers: list[Answer] = []
+        self.consumed: set[Answer] = set()  # of the given and the recorded
+        self.times_asked: dict[tuple[str, str], int] = {}  # by who and key
+        self._given = _by_identity(sources.given)
+        self._recorded = _by_identity(sources.recorded)
+        self._used: list[Answer] = []
+        self._blow_of: dict[str, int] = {}
+
+    def recall(self, recall: Recall) -> str | None:
+        if recall.value is not None:
+            decision = Answer(recall.key, recall.value, source="recalled", used=True)
+            self._used.append(decision)
+        known = self._recorded.get(_Identity(_ANYBODY, recall.key, 1))
+        return known.value if known else None
+
+    def begin_blow(self, occurrence: Occurrence) -> None:
+        self._blow_of[occurrence.who] = occurrence.nth
+
+    def answer(self, ask: Ask) -> Any:
+        """The value that the rule is sent."""
+        blank = self._next_blank(ask)
+        answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
+        if answer is None:
+            if isinstance(ask, Choose) and not ask.options:
+                return ask.default
+            answer = self._from_policy(ask, blank)
+        value = ask.read(answer.value)
+        # What is stored is the whole option, and the face of a shouted total.
+        if isinstance(ask, Choose) or answer.value.startswith("="):
+            answer = answer._replace(value=str(value))
+        if isinstance(ask, Amount) and not value and not _has_alternatives(ask):
+            if ask.offer:
+                self.offers.append(blank._replace(value=str(ask.offer)))
+            if answer.source == "default":
+                return value
+        self._used.append(answer)
+        return value
+
+    def kept(self) -> tuple[Answer, ...]:
+        """The answers used, then those that a correction may yet need."""
+        given = self._given.values()
+        overruled = {(answer.key, answer.nth) for answer in given if not answer.who}
+        recorded = [
+            answer
+            for answer in self._recorded.values()
+            if (answer.key, answer.nth) not in overruled
+        ]
+        spare = _by_identity(
+            answer._replace(used=False)
+            for answer in (*recorded, *given)
+            if answer not in self.consumed
+        )
+        used = _by_identity(self._used)
+        unused = [answer for identity, answer in spare.items() if identity not in used]
+        return (*used.values(), *unused)
+
+    def _next_blank(self, ask: Ask) -> Answer:
+        """The identity of this ask's answer, with no value yet."""
+        earlier = self.times_asked.get((ask.who, ask.key), 0)
+        nth = max(self._blow_of.get(ask.who, 1), earlier + 1)
+        self.times_asked[ask.who, ask.key] = nth
+        die = ask.dice.name if isinstance(ask, Roll) else ""
+        return Answer(key=ask.key, value="", who=ask.who, nth=nth, die=die, used=True)
+
+    def _from_given(self, ask: Ask, blank: Answer) -> Answer | None:
+        matches = _matches(self._given, ask, blank)
+        if not matches:
+            return None
+        if isinstance(ask, Roll):
+            _refuse_disagreement(ask, matches)
+        found = matches[0]
+        self.consumed.add(found)
+        if isinstance(ask, Roll) and _accepts(ask, found):
+            return rolled(ask, blank, self.sources.seed)
+        return blank._replace(value=found.value, source=found.source)
+
+    def _from_recorded(self, ask: Ask, blank: Answer) -> Answer | None:
+        for found in _matches(self._recorded, ask, blank):
+            if isinstance(ask, Roll) and _accepts(ask, found):
+                # The wish was kept, but there never was a roll.
+                return self._from_policy(replace(ask, declined=False), blank)
+            if found.die in ("", blank.die) and _fits(ask, found):
+                self.consumed.add(found)
+                return blank._replace(value=found.value, source=found.source)
+        return None
+
+    def _from_policy(self, ask: Ask, blank: Answer) -> Answer:
+        if _has_alternatives(ask):
+            verdict = self.sources.policy(self.scene.state, ask)
+            if verdict == "prompt":
+                raise self._pending(ask, blank)
+            if verdict == "refuse":
+                raise MissingRoll(blank)
+        if not isinstance(ask, Roll):
+            return blank._replace(value=ask.default, source="default")
+        if ask.declined:
+            return blank._replace(value=DECLINE, source="default")
+        return rolled(ask, blank, self.sources.seed)
+
+    def _pending(self, ask: Ask, blank: Answer) -> Pending:
+        return Pending(
+            ask=ask,
+            blank=blank,
+            command=self.command,
+            state=self.scene.state,
+            events=self.events,
+            sentences=self.sentences,
+            answered=[answer for answer in self._used if answer.source != "recalled"],
+        )
+
+
+def _refuse_disagreement(roll: Roll, given: list[Answer]) -> None:
+    if len({answer.value for answer in given if answer.who in roll.shared_with}) > 1:
+        sharers = listing(roll.shared_with)
+        raise BadAnswer(f"{sharers} share one {roll.key} roll: give it once")
