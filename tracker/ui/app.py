@@ -1,25 +1,22 @@
-"""The Textual app: it passes the terminal's events to the stack, and the stack's frames to the canvas."""
+"""The Textual app: the terminal's events go to the stack, and its frames come back."""
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
 from textual import events
 from textual.app import App, ComposeResult
+from textual.geometry import Offset
 
+from tracker.ui import keyboard
 from tracker.ui.canvas import Canvas
+from tracker.ui.editor import CARET
+from tracker.ui.mouse import Mouse
+from tracker.ui.selection import Cell, locate
 from tracker.ui.stack import LayerStack
 
 TICK_SECONDS = 0.1
-_ALIASES = {"ctrl+j": "enter", "ctrl+h": "backspace", "newline": "enter"}
-
-
-def _keys(event: events.Key) -> list[str]:
-    if event.key.startswith("alt+"):
-        # Escape and a quick letter arrive as one key, and no key of ours needs Alt.
-        return ["escape", event.character or event.key.removeprefix("alt+")]
-    if event.is_printable and event.character:
-        return [] if event.character == "\ufffd" else [event.character]
-    return [_ALIASES.get(event.key, event.key)]
+_LEFT_BUTTON = 1
 
 
 class TrackerApp(App[None], inherit_bindings=False):
@@ -27,10 +24,15 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def __init__(self, stack: LayerStack) -> None:
         super().__init__(ansi_color=True)
-        self.stack, self.canvas = stack, Canvas(stack.theme)
+        keyboard.install()
+        self.stack = stack
+        self.canvas = Canvas(stack.theme)
+        self.mouse = Mouse(stack, self.canvas.token_at)
         self.failure: Exception | None = None
         self._ticker: asyncio.TimerHandle | None = None
         stack.on_quit = self.exit
+        stack.on_copy = self.copy_to_clipboard
+        stack.work = self._work
         if self.console.color_system == "standard":
             stack.use_sixteen_colours()
 
@@ -47,10 +49,57 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.stack.quit()
 
     def on_resize(self, event: events.Resize) -> None:
+        self.mouse.selection = None
         self._step(lambda: True, event.size)
 
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            self._step(partial(self._key, keyboard.key_of(event)))
+        elif isinstance(event, events.Paste):
+            self.mouse.selection = None
+            self._step(partial(self.stack.paste, event.text))
+        elif isinstance(event, events.MouseEvent):
+            self._step(partial(self._point, event))
+        else:
+            await super().on_event(event)
+
+    def _key(self, key: str) -> bool:
+        if not key:
+            return False
+        # Whoever has just selected something means Ctrl+C to copy, not to quit.
+        copied = key == "ctrl+c" and self.mouse.copy()
+        self.mouse.selection = None
+        if not copied:
+            self.stack.key(key)
+        return True
+
+    def _point(self, event: events.MouseEvent) -> bool:
+        cell = Cell(y=int(event.screen_y), x=int(event.screen_x))
+        if isinstance(event, events.MouseMove):
+            return self.mouse.drag(cell)
+        if isinstance(event, events.MouseDown) and event.button == _LEFT_BUTTON:
+            self.mouse.press(cell)
+        elif isinstance(event, events.MouseUp):
+            self.mouse.release(cell)
+        elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+            self.mouse.selection = None
+            rows = 1 if isinstance(event, events.MouseScrollDown) else -1
+            self.stack.wheel(rows, cell.y)
+        else:
+            return False
+        return True
+
+    def _work(self, job: Callable[[], object]) -> None:
+        def guarded() -> None:
+            try:
+                job()
+            except Exception as error:
+                self.call_from_thread(self._fail, error)
+
+        self.run_worker(guarded, thread=True)
+
     def _tick(self) -> None:
-        # A plain timer of the loop costs a fraction of Textual's, and this one runs all evening.
+        # The loop's own timer costs a fraction of Textual's, and runs all evening.
         self._ticker = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
         self._step(self.stack.tick)
 
@@ -60,34 +109,19 @@ class TrackerApp(App[None], inherit_bindings=False):
         """Does `work`, then draws unless it says that nothing changed."""
         try:
             if self.stack.layers and work() is not False and self.stack.layers:
-                self.canvas.show(
-                    self.stack.frame(*(size or self.size)),
-                    self.stack.theme,
-                    self.stack.ascii_only,
-                )
+                self._draw(*(size or self.size))
         except Exception as error:
-            # Reported in one line once the terminal is restored. Textual would print the locals.
-            self.failure = self.failure or error
-            self.exit()
+            self._fail(error)
 
-    async def on_event(self, event: events.Event) -> None:
-        stack = self.stack
-        if isinstance(event, events.Key):
-            for key in _keys(event):
-                self._step(lambda: stack.key(key))  # noqa: B023
-        elif isinstance(event, events.Paste):
-            self._step(lambda: stack.paste(event.text))
-        elif isinstance(event, events.MouseDown):
-            self._step(
-                lambda: stack.click(
-                    self.canvas.token_at(int(event.screen_x), int(event.screen_y))
-                )
-            )
-        elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
-            self._step(
-                lambda: stack.key(
-                    "down" if isinstance(event, events.MouseScrollDown) else "up"
-                )
-            )
-        elif not isinstance(event, events.MouseEvent):
-            await super().on_event(event)
+    def _fail(self, error: Exception) -> None:
+        """It is told in a line once the terminal is back. Textual would list locals."""
+        self.failure = self.failure or error
+        self.exit()
+
+    def _draw(self, width: int, height: int) -> None:
+        frame = self.stack.frame(width, height)
+        # Input methods and screen readers follow the terminal's own cursor.
+        focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
+        self.cursor_position = Offset(focus.x, focus.y)
+        marked = self.mouse.over(frame)
+        self.canvas.show(marked, self.stack.theme, self.stack.ascii_only)

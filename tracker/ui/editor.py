@@ -1,63 +1,231 @@
-"""One line of typed text."""
+"""The one text field: a line with a caret, a selection and a shell's editing keys."""
 
 import re
+from collections.abc import Callable
 
 from tracker.core.errors import MAX_COMMAND
 from tracker.core.text import Line, Span, clean, line
-from tracker.ui.layout import width_of
+from tracker.ui import caret_moves as moves
+from tracker.ui.caret_moves import Move, cells
+
+CARET = "caret"  # the style by which a frame shows where the terminal's cursor goes
+
+_MOVES: dict[str, Move] = {
+    "left": moves.letter_back,
+    "ctrl+b": moves.letter_back,
+    "right": moves.letter_on,
+    "ctrl+f": moves.letter_on,
+    "alt+b": moves.word_back,
+    "alt+left": moves.word_back,
+    "ctrl+left": moves.word_back,
+    "alt+f": moves.word_on,
+    "alt+right": moves.word_on,
+    "ctrl+right": moves.word_on,
+    "home": moves.line_start,
+    "ctrl+a": moves.line_start,
+    "end": moves.line_end,
+    "ctrl+e": moves.line_end,
+}
+_DELETES: dict[str, Move] = {
+    "backspace": moves.letter_back,
+    "delete": moves.letter_on,
+    "ctrl+d": moves.letter_on,
+}
+# These keep what they erase, for Ctrl+Y.
+_KILLS: dict[str, Move] = {
+    "ctrl+u": moves.line_start,
+    "ctrl+k": moves.line_end,
+    "ctrl+w": moves.argument_back,
+    "alt+backspace": moves.word_back,
+    "ctrl+backspace": moves.word_back,
+    "alt+d": moves.word_on,
+    "alt+delete": moves.word_on,
+    "ctrl+delete": moves.word_on,
+}
+_CASES: dict[str, Callable[[str], str]] = {
+    "alt+u": str.upper,
+    "alt+l": str.lower,
+    "alt+c": str.title,
+}
+_UNDO_KEYS = ("ctrl+underscore", "ctrl+shift+minus", "ctrl+slash", "ctrl+z")
+_UNDO_DEPTH = 100
 
 
 class Editor:
-    def __init__(self, text: str = "") -> None:
-        self.text, self.caret = "", 0
-        self.set(text)
+    def __init__(self, text: str = "", *, selected: bool = False) -> None:
+        self.text = ""
+        self.caret = 0
+        self._anchor = 0  # the other end of the selection
+        self._first_shown = 0
+        self._killed = ""
+        self._last_key = ""
+        self._earlier: list[tuple[str, int]] = []  # texts and carets, to undo to
+        self.set(text, selected=selected)
 
-    def set(self, text: str) -> None:
-        self.text, self.caret = text, len(text)
+    def set(self, text: str, *, selected: bool = False) -> None:
+        self.text = text
+        self.caret = len(text)
+        self._anchor = 0 if selected else self.caret
+
+    def select_all(self) -> None:
+        """What is typed next replaces the text."""
+        self.set(self.text, selected=True)
+
+    def deselect(self) -> None:
+        self._anchor = self.caret
+
+    @property
+    def selected(self) -> str:
+        start, end = self._selection()
+        return self.text[start:end]
 
     def insert(self, text: str) -> None:
+        start, end = self._selection()
         # One past the limit, so that the command is refused and not quietly cut.
-        text = clean(text)[: max(0, MAX_COMMAND + 1 - len(self.text))]
-        self.text = self.text[: self.caret] + text + self.text[self.caret :]
-        self.caret += len(text)
+        room = MAX_COMMAND + 1 - len(self.text) + (end - start)
+        self._replace(start, end, clean(text)[: max(0, room)])
 
-    def _erase(self, start: int, end: int) -> None:
-        self.text, self.caret = self.text[:start] + self.text[end:], start
+    def paste(self, text: str) -> None:
+        """Lines are joined by spaces. A space that parts two words is kept."""
+        text = re.sub(r"\s*[\r\n]\s*", " ", text[: 2 * MAX_COMMAND].strip("\r\n"))
+        replaces_all = self.selected == self.text
+        self._last_key = ""
+        self._keep_for_undo((self.text, self.caret))
+        self.insert(text.strip() if replaces_all else text)
 
     def key(self, key: str) -> bool:
         """Whether the key was one for editing."""
-        caret, last = self.caret, len(self.text)
-        moves = {
-            "left": caret - 1,
-            "right": caret + 1,
-            "home": 0,
-            "ctrl+a": 0,
-            "end": last,
-            "ctrl+e": last,
-        }
-        if len(key) == 1:
-            self.insert(key)
-        elif key in moves:
-            self.caret = min(max(moves[key], 0), last)
-        elif key == "backspace":
-            self._erase(max(0, caret - 1), caret)
-        elif key == "delete":
-            self._erase(caret, caret + 1)
-        elif key == "ctrl+u":
-            self._erase(0, caret)
-        elif key == "ctrl+w":
-            self._erase(len(re.sub(r"\S+$", "", self.text[:caret].rstrip())), caret)
-        else:
+        if key in _UNDO_KEYS:
+            self._undo()
+        elif not self._move(key) and not self._change(key):
             return False
+        self._last_key = key
+        return True
+
+    def point(self, offset: int) -> bool:
+        """Moves the caret by cells, as a click does. False if no text is there."""
+        wanted = cells(self.text[self._first_shown : self.caret]) + offset
+        if not 0 <= wanted <= cells(self.text[self._first_shown :]):
+            return False
+        at = self._first_shown
+        while at < len(self.text):
+            following = moves.letter_on(self.text, at)
+            wanted -= cells(self.text[at:following])
+            if wanted < 0:
+                break
+            at = following
+        self.caret = self._anchor = at
         return True
 
     def shown(self, width: int) -> Line:
         """The text with its caret, scrolled to keep the caret within `width`."""
-        before = self.text[max(0, self.caret - width) : self.caret]
-        while before and width_of((Span(before),)) > width - 2:
-            before = before[1:]
+        text = self.text
+        first = self._scroll(width)
+        after_caret = moves.letter_on(text, self.caret)
+        start, end = self._selection()
+        start = max(start, first)
+        end = max(end, after_caret)
         return line(
-            before,
-            Span(self.text[self.caret : self.caret + 1] or " ", "caret"),
-            self.text[self.caret + 1 :],
+            text[first:start],
+            *_marked(text[start : self.caret]),
+            Span(text[self.caret : after_caret] or " ", CARET),
+            *_marked(text[after_caret:end]),
+            text[end:],
         )
+
+    def _scroll(self, width: int) -> int:
+        """The first letter in view. It changes only when the caret would leave."""
+        text = self.text
+        room = max(0, width - 2)
+        first = min(self._first_shown, self.caret, _start_of_last(text, room))
+        first = max(first, _start_of_last(text[: self.caret], room))
+        self._first_shown = first
+        return first
+
+    def _selection(self) -> tuple[int, int]:
+        return min(self._anchor, self.caret), max(self._anchor, self.caret)
+
+    def _replace(self, start: int, end: int, text: str) -> None:
+        self.text = self.text[:start] + text + self.text[end:]
+        self.caret = self._anchor = start + len(text)
+
+    def _move(self, key: str) -> bool:
+        unshifted = key.replace("shift+", "")
+        if unshifted not in _MOVES:
+            return False
+        self.caret = _MOVES[unshifted](self.text, self.caret)
+        if key == unshifted:
+            self.deselect()
+        return True
+
+    def _change(self, key: str) -> bool:
+        before = (self.text, self.caret)
+        if len(key) == 1:
+            self.insert(key)
+        elif key in _DELETES:
+            self._erase(_DELETES[key])
+        elif key in _KILLS:
+            self._kill(_KILLS[key])
+        elif key in _CASES:
+            end = moves.word_on(self.text, self.caret)
+            self._replace(self.caret, end, _CASES[key](self.text[self.caret : end]))
+        elif key == "ctrl+y":
+            self.insert(self._killed)
+        elif key == "ctrl+t":
+            self._transpose()
+        else:
+            return False
+        goes_on_typing = len(key) == len(self._last_key) == 1
+        if self.text != before[0] and not goes_on_typing:
+            self._keep_for_undo(before)
+        return True
+
+    def _erase(self, move: Move) -> str:
+        """Takes out the selection, or else all up to where `move` goes."""
+        if not self.selected:
+            self._anchor = move(self.text, self.caret)
+        erased = self.selected
+        self.insert("")
+        return erased
+
+    def _kill(self, move: Move) -> None:
+        caret = self.caret
+        erased = self._erase(move)
+        if self._last_key not in _KILLS:
+            self._killed = erased or self._killed
+        elif self.caret < caret:
+            self._killed = erased + self._killed
+        else:
+            self._killed += erased
+
+    def _transpose(self) -> None:
+        text = self.text
+        end = moves.letter_on(text, self.caret)
+        middle = moves.letter_back(text, end)
+        start = moves.letter_back(text, middle)
+        if start < middle:
+            self._replace(start, end, text[middle:end] + text[start:middle])
+
+    def _keep_for_undo(self, before: tuple[str, int]) -> None:
+        self._earlier = [*self._earlier[-_UNDO_DEPTH:], before]
+
+    def _undo(self) -> None:
+        if self._earlier:
+            self.text, self.caret = self._earlier.pop()
+            self.deselect()
+
+
+def _marked(text: str) -> Line:
+    return (Span(text, "marked"),) if text else ()
+
+
+def _start_of_last(text: str, room: int) -> int:
+    """Where the longest end of `text` starts that fits in `room` cells."""
+    start = len(text)
+    while start:
+        earlier = moves.letter_back(text, start)
+        room -= cells(text[earlier:start])
+        if room < 0:
+            break
+        start = earlier
+    return start

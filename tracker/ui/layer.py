@@ -1,68 +1,48 @@
-"""A layer is a screen, or a prompt or dialog on top of one. The top layer gets every key."""
-
-from __future__ import annotations
+"""A layer is a screen, or a prompt or dialog on one. The top layer gets every key."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from tracker.core.text import Line, Span
 from tracker.ui.actions import Action, rebound
+from tracker.ui.stack import LayerStack
+from tracker.ui.surface import Hints, Surface
 
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
+__all__ = ["MOVES", "Cursor", "Hints", "Layer", "Screen"]
 
-Hints = list[tuple[str, str]]  # a key and what it does
+_PAGE = 10
+_ALL_THE_WAY = 10**9
+MOVES = {"down": 1, "up": -1, "pagedown": _PAGE, "pageup": -_PAGE}
 
 
-class Layer:
+class Layer(Surface):
+    """Its keys and hints come from `table`, unless it reads the keys itself."""
+
     table: ClassVar[tuple[Action, ...]] = ()
     help_title: ClassVar[str] = ""
 
     def __init__(self, stack: LayerStack) -> None:
         self.stack = stack
-        self.error = ""  # a refusal, shown in place until the next key
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
         return rebound(self.table, self.stack.settings.keys)
 
     def key_of(self, name: str) -> str:
-        return next(
-            (
-                action.keys[0]
-                for action in self.actions
-                if action.name == name and action.keys
-            ),
-            "",
-        )
+        for action in self.actions:
+            if action.name == name and action.keys:
+                return action.keys[0]
+        return ""
 
     def key(self, key: str) -> None:
-        key = "space" if key == " " else key
-        if action := next(
-            (action for action in self.actions if key in action.keys), None
-        ):
-            self.act(action.name)
+        name = "space" if key == " " else key
+        for action in self.actions:
+            if name in action.keys:
+                self.act(action.name)
+                return
 
     def act(self, name: str) -> None:
         getattr(self, f"do_{name}")()
-
-    def paste(self, text: str) -> None:
-        pass
-
-    def click(self, token: str) -> None:
-        pass
-
-    def tick(self) -> bool:
-        """Called ten times a second. True if there is something new to draw."""
-        return False
-
-    def body(self, width: int, height: int) -> list[Line] | None:
-        """The middle of the screen, or None to leave it to the layer below."""
-        return None
-
-    def footer(self, width: int) -> list[Line]:
-        """The rows above the hints."""
-        return []
 
     def hints(self) -> Hints:
         return [
@@ -73,9 +53,6 @@ class Layer:
 
     def close(self) -> None:
         self.stack.remove(self)
-
-    def closed(self) -> None:
-        """Lets go of whatever the layer holds."""
 
     def reference(self) -> list[Line]:
         """More for the help screen, after the keys."""
@@ -96,16 +73,11 @@ class Layer:
 
 
 class Screen(Layer):
-    """A layer that hides all below it."""
-
-    footer_rows: ClassVar[int] = 2
+    hides_below = True
 
     def __init__(self, stack: LayerStack) -> None:
         super().__init__(stack)
         self.message: Line = ()
-
-    def header(self, width: int) -> Line:
-        raise NotImplementedError
 
     def tell(self, text: str, style: str = "") -> None:
         self.message = (Span(text, style),)
@@ -117,6 +89,9 @@ class Cursor:
     def move(self, rows: int) -> None:
         raise NotImplementedError
 
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
+
     def do_down(self) -> None:
         self.move(1)
 
@@ -124,16 +99,13 @@ class Cursor:
         self.move(-1)
 
     def do_page_down(self) -> None:
-        self.move(10)
+        self.move(_PAGE)
 
     def do_page_up(self) -> None:
-        self.move(-10)
+        self.move(-_PAGE)
 
     def do_first(self) -> None:
-        self.move(-(10**9))
+        self.move(-_ALL_THE_WAY)
 
     def do_last(self) -> None:
-        self.move(10**9)
-
-
-MOVES = {"down": 1, "up": -1, "pagedown": 10, "pageup": -10}
+        self.move(_ALL_THE_WAY)

@@ -1,22 +1,24 @@
 """The stack of layers, and the frame that they make together.
 
-Keys are handled here, one at a time and to the end, so keys typed ahead of a slow link always reach the
-prompt that the key before them opened.
+Keys are handled here, one at a time and to the end, so keys typed ahead of a slow link
+always reach the prompt that the key before them opened.
 """
 
 import locale
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Thread
 from typing import TypeVar
 
 from tracker.core.errors import Refusal
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, default_settings, load_settings
 from tracker.ui.actions import key_name
-from tracker.ui.layer import Hints, Layer, Screen
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
+from tracker.ui.surface import AFTER_ESCAPE, Hints, Surface
 from tracker.ui.theme import (
     DEFAULT,
     MONOCHROME,
@@ -28,7 +30,14 @@ from tracker.ui.theme import (
 
 SMALLEST = (40, 14)
 KEY_TOKEN = "key:"
-L = TypeVar("L", bound=Layer)
+L = TypeVar("L", bound=Surface)
+
+_LEAST_ABOVE_FOOTER = 10  # rows
+_MOST_ERROR_ROWS = 4
+# Colours, links and the like, in text that was copied from a terminal.
+_TERMINAL_CODES = re.compile(
+    r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][0-9A-Z])"
+)
 
 
 def hint_line(hints: Hints, width: int) -> Line:
@@ -39,10 +48,14 @@ def hint_line(hints: Hints, width: int) -> Line:
     ]
     while len(chunks) > 1 and sum(map(width_of, chunks)) > width + 1:
         del chunks[-2]
-    spans = sum(chunks, ())
-    return (
-        (*spans[:-1], spans[-1]._replace(text=spans[-1].text.rstrip())) if spans else ()
-    )
+    if not chunks:
+        return ()
+    *spans, last = sum(chunks, ())
+    return (*spans, last._replace(text=last.text.rstrip()))
+
+
+def _in_a_thread(job: Callable[[], object]) -> None:
+    Thread(target=job, daemon=True).start()
 
 
 class LayerStack:
@@ -50,9 +63,14 @@ class LayerStack:
         self, saves: Saves, theme: str | None = None, ascii_only: bool | None = None
     ) -> None:
         self.saves = saves
-        self.layers: list[Layer] = []
+        self.layers: list[Surface] = []
         self.warnings: list[str] = []  # shown until the first key
+        self.notice = ""  # shown in place of the hints until the next key
+        # The app that shows the stack replaces these three.
         self.on_quit: Callable[[], object] = lambda: None
+        self.on_copy: Callable[[str], object] = lambda text: None
+        self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
         self.settings = self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
         self.theme_was_asked_for = bool(theme)
@@ -83,23 +101,24 @@ class LayerStack:
             self.theme = self._theme(TERMINAL)
 
     @property
-    def top(self) -> Layer:
+    def top(self) -> Surface:
         return self.layers[-1]
 
     def push(self, layer: L) -> L:
         self.layers.append(layer)
         return layer
 
-    def remove(self, layer: Layer) -> None:
+    def remove(self, layer: Surface) -> None:
         if layer in self.layers:
             self.layers.remove(layer)
             layer.closed()
         if not self.layers:
             self.on_quit()
 
-    def switch(self, screen: Screen) -> None:
+    def switch(self, screen: Surface) -> None:
         """Makes `screen` the only layer."""
-        old, self.layers = self.layers, [screen]
+        old = self.layers
+        self.layers = [screen]
         for layer in reversed(old):
             layer.closed()
 
@@ -107,24 +126,52 @@ class LayerStack:
         for layer in reversed(self.layers[:]):
             self.remove(layer)
 
+    def copy(self, text: str) -> None:
+        """Asks the terminal to put `text` on its clipboard, which works through SSH."""
+        self.on_copy(text)
+        self.notice = f"Copied {plural(len(text), 'character')}."
+
+    # Input
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        self.warnings, self.top.error = [], ""
+        self.warnings = []
+        self.notice = ""
+        self.top.error = ""
         try:
             yield
         except Refusal as refusal:
             self.top.error = str(refusal)
 
     def key(self, key: str) -> None:
-        if key in ("ctrl+c", "ctrl+q"):
+        if not self.layers:
+            return
+        field = self.top.field
+        if key.startswith(AFTER_ESCAPE):
+            self._key_after_escape(key.removeprefix(AFTER_ESCAPE))
+        elif key == "ctrl+c" and field and field.selected:
+            self.copy(field.selected)
+            field.deselect()
+        elif key == "ctrl+x" and field and field.selected:
+            cut = field.selected
+            self.key("backspace")
+            self.copy(cut)
+        elif key in ("ctrl+c", "ctrl+q"):
             self.quit()
-        elif self.layers:
+        else:
             with self._explaining():
                 self.top.key(key)
 
+    def _key_after_escape(self, key: str) -> None:
+        if self.top.field:
+            self.key(f"alt+{key.lower()}")
+        else:
+            self.key("escape")
+            self.key(key)
+
     def paste(self, text: str) -> None:
         with self._explaining():
-            self.top.paste(text)
+            self.top.paste(_TERMINAL_CODES.sub("", text))
 
     def click(self, token: str) -> None:
         if token.startswith(KEY_TOKEN):
@@ -134,54 +181,64 @@ class LayerStack:
             with self._explaining():
                 self.top.click(token)
 
+    def wheel(self, rows: int, y: int) -> None:
+        """Scrolls the layer that drew row `y` of the frame. It never edits a field."""
+        row = y - 1  # below the header
+        for layer, height in self._drawn:
+            if 0 <= row < height and layer in self.layers:
+                with self._explaining():
+                    layer.wheel(rows, row)
+                return
+
     def tick(self) -> bool:
         changed = False
         for layer in self.layers[:]:
             try:
                 changed |= layer.tick()
             except Refusal as refusal:
-                changed, self.top.error = (
-                    changed or self.top.error != str(refusal),
-                    str(refusal),
-                )
+                changed |= self.top.error != str(refusal)
+                self.top.error = str(refusal)
         return changed
 
-    def _footer(self, screen: Screen, width: int) -> list[Line]:
-        """A mistake takes the place of the first row, which is context, and leaves what was typed in view."""
-        rows = self.top.footer(width - 1)
-        if problem := self.top.error or " ".join(self.warnings):
-            kept = rows[1:] if self.top is not screen else []
-            rows = [
-                *wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)[:4],
-                *kept,
-            ]
-        return [*[()] * (screen.footer_rows - len(rows)), *padded(rows)]
-
-    def body_under(self, above: Layer | None, width: int, height: int) -> list[Line]:
-        layers = self.layers[: self.layers.index(above)] if above else self.layers
-        return next(
-            rows
-            for layer in reversed(layers)
-            if (rows := layer.body(width, height)) is not None
-        )
+    # Drawing
 
     def frame(self, width: int, height: int) -> list[Line]:
-        if width < SMALLEST[0] or height < SMALLEST[1]:
-            return [
-                fit(row, width)
-                for row in wrap(
-                    line("Make the window at least {}×{}.".format(*SMALLEST)), width
-                )
-            ]
-        screen = next(
-            layer for layer in reversed(self.layers) if isinstance(layer, Screen)
-        )
-        footer = self._footer(screen, width)[-(height - 10) :]
-        room = height - 2 - len(footer)
-        body = self.body_under(None, width, room)
-        footer.append(hint_line(self.top.hints(), width))
+        self._drawn = []
+        least_width, least_height = SMALLEST
+        if width < least_width or height < least_height:
+            request = line(f"Make the window at least {least_width}×{least_height}.")
+            return [fit(row, width) for row in wrap(request, width)]
+        screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
+        footer = self._footer(screen, width)[-(height - _LEAST_ABOVE_FOOTER) :]
+        body = self.body_under(None, width, height - 2 - len(footer))
+        footer.append(self._last_row(width))  # hints may depend on what fitted
         return [
             fit(screen.header(width), width),
             *body,
             *(fit(row, width) for row in footer),
         ]
+
+    def body_under(self, above: Surface | None, width: int, height: int) -> list[Line]:
+        """The body of the highest layer below `above` that has one."""
+        layers = self.layers[: self.layers.index(above)] if above else self.layers
+        for layer in reversed(layers):
+            rows = layer.body(width, height)
+            if rows is not None:
+                self._drawn.append((layer, height))
+                return rows
+        return []
+
+    def _footer(self, screen: Surface, width: int) -> list[Line]:
+        """A mistake replaces the first row, which is context. What was typed stays."""
+        rows = self.top.footer(width - 1)
+        if problem := self.top.error or " ".join(self.warnings):
+            kept = [] if self.top is screen else rows[1:]
+            told = wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)
+            rows = [*told[:_MOST_ERROR_ROWS], *kept]
+        blank: list[Line] = [()] * (screen.footer_rows - len(rows))
+        return [*blank, *padded(rows)]
+
+    def _last_row(self, width: int) -> Line:
+        if self.notice:
+            return line(" ", Span(self.notice, "good"))
+        return hint_line(self.top.hints(), width)
