@@ -11,9 +11,8 @@ EXAMPLES = Path(__file__).parent.parent / "saves"
 
 def build(script: Path, folder: Path) -> Path:
     lines = script.read_text(encoding="utf-8").splitlines()
-    path, _ = Saves(folder).create(
-        script.stem, lines[0].removeprefix("# system: "), seed=1
-    )
+    system = lines[0].removeprefix("# system: ")
+    path, _ = Saves(folder).create(script.stem, system, seed=1)
     with Fight(path) as fight:
         fight.author = ""
         for line in lines:

@@ -13,9 +13,8 @@ DOCS = Path(__file__).parent.parent / "docs"
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            {f"XDG_{kind}_HOME": folder for kind in ("DATA", "CONFIG", "STATE")}
-        )
+        for kind in ("DATA", "CONFIG", "STATE"):
+            os.environ[f"XDG_{kind}_HOME"] = folder
         os.environ.pop("NO_COLOR", None)
         rebuild_all()
         (DOCS / "screen.svg").write_text(picture(Path(folder)), encoding="utf-8")

@@ -1,102 +1,101 @@
 """The pages of keys and commands, made from the program's own tables."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any
+
 from tracker.core.commands import CommandSpec
+from tracker.core.system import RuleSystem
 from tracker.engine.systems import load_system, system_names
 from tracker.language.vocabulary import all_commands
 from tracker.ui.actions import TABLES, Action, command_actions, key_name
 from tracker.ui.dialogs.help import PROMPTS
 
 _MADE = "`make docs` writes this page from the program's own tables."
+_COMMAND_HEADINGS = ("Command", "Does", "Arguments", "Answers")
+
+Cells = Sequence[str]
 
 
-def _cell(text: str) -> str:
-    return text.replace("|", "\\|")
+def _row(cells: Cells) -> str:
+    escaped = (cell.replace("|", "\\|") for cell in cells)
+    return f"| {' | '.join(escaped)} |"
 
 
-def _key_table(title: str, actions: tuple[Action, ...]) -> list[str]:
-    rows = [
-        f"| {' '.join(f'`{key_name(key)}`' for key in a.keys) or 'palette'} | {a.help} | {a.name} |"
-        for a in actions
-    ]
-    return ["", f"## {title}", "", "| Key | Does | Action |", "|---|---|---|", *rows]
+def _table(headings: Cells, rows: Iterable[Cells]) -> str:
+    rule = "|---" * len(headings) + "|"
+    return "\n".join([_row(headings), rule, *map(_row, rows)])
+
+
+def _page(blocks: Iterable[str]) -> str:
+    return "\n\n".join(blocks) + "\n"
+
+
+def _systems() -> list[RuleSystem[Any]]:
+    return [load_system(name) for name in system_names()]
+
+
+def _key_cells(action: Action) -> Cells:
+    keys = " ".join(f"`{key_name(key)}`" for key in action.keys)
+    return (keys or "palette", action.help, action.name)
+
+
+def _key_section(title: str, actions: Iterable[Action]) -> list[str]:
+    return [f"## {title}", _table(("Key", "Does", "Action"), map(_key_cells, actions))]
 
 
 def keys_page() -> str:
-    rows = [
-        "# Keys",
-        "",
-        f"An action's name is for [your own keys](settings.md). The mouse works too. {_MADE}",
-    ]
-    (first, fight), *others = TABLES.items()
-    rows += _key_table(first, fight)
-    for system in map(load_system, system_names()):
-        rows += _key_table(f"{first}, in {system.title}", command_actions(system))
-    rows += ["", "## At a prompt", "", *(f"- {text}" for text in PROMPTS)]
-    for title, actions in others:
-        rows += _key_table(title, actions)
-    return "\n".join(rows) + "\n"
+    opening = "An action's name is for [your own keys](settings.md)."
+    blocks = ["# Keys", f"{opening} The mouse works too. {_MADE}"]
+    (fight_title, fight_actions), *other_screens = TABLES.items()
+    blocks += _key_section(fight_title, fight_actions)
+    for system in _systems():
+        title = f"{fight_title}, in {system.title}"
+        blocks += _key_section(title, command_actions(system))
+    blocks += ["## At a prompt", "\n".join(f"- {text}" for text in PROMPTS)]
+    for title, actions in other_screens:
+        blocks += _key_section(title, actions)
+    return _page(blocks)
 
 
-def _command(spec: CommandSpec, fields: set[str]) -> list[str]:
-    params = [
-        param
-        for param in spec.params
-        if param.name not in fields or spec.verb not in ("add", "set")
-    ]
-    usage = CommandSpec(spec.verb, "", tuple(params)).usage + " FIELD=VALUE..." * (
-        len(params) < len(spec.params)
-    )
-    parts = [
+def _command_cells(system: RuleSystem[Any], spec: CommandSpec) -> Cells:
+    """The fields of a sheet have a table of their own, so they are left out."""
+    params = spec.params
+    if spec.verb in ("add", "set"):
+        fields = {field.name for field in system.fields}
+        params = tuple(param for param in params if param.name not in fields)
+    usage = CommandSpec(spec.verb, "", params).usage
+    if len(params) < len(spec.params):
+        usage += " FIELD=VALUE..."
+    arguments = "; ".join(
         f"`{param.name}` {param.help}"
         for param in params
         if param.name not in ("who", "targets")
-    ]
-    answers = [f"`{key}` {what}" for key, what in spec.answers.items()]
-    return [
-        f"| `{usage}` | {spec.help} | {_cell('; '.join(parts))} | {'; '.join(answers)} |"
-    ]
+    )
+    answers = "; ".join(f"`{key}` {what}" for key, what in spec.answers.items())
+    return (f"`{usage}`", spec.help, arguments, answers)
+
+
+def _command_rows(system: RuleSystem[Any]) -> list[Cells]:
+    return [_command_cells(system, spec) for spec in all_commands(system).values()]
 
 
 def commands_page() -> str:
-    systems = [load_system(name) for name in system_names()]
-    tables = [
-        {
-            verb: _command(spec, {f.name for f in s.fields})
-            for verb, spec in all_commands(s).items()
-        }
-        for s in systems
-    ]
-    shared = [
-        verb
-        for verb in tables[0]
-        if all(table.get(verb) == tables[0][verb] for table in tables)
-    ]
-    head = ["", "| Command | Does | Arguments | Answers |", "|---|---|---|---|"]
-    rows = [
+    systems = _systems()
+    tables = [_command_rows(system) for system in systems]
+    shared = [row for row in tables[0] if all(row in table for table in tables)]
+    blocks = [
         "# Commands",
-        "",
         f"[The command line](command-line.md#the-language) gives the syntax. {_MADE}",
-    ]
-    rows += [
-        "",
         "## Both games",
-        *head,
-        *(row for verb in shared for row in tables[0][verb]),
+        _table(_COMMAND_HEADINGS, shared),
     ]
     for system, table in zip(systems, tables, strict=True):
-        rows += [
-            "",
-            f"## {system.title}",
-            *head,
-            *(row for verb in table if verb not in shared for row in table[verb]),
-        ]
-        rows += [
-            "",
-            "| Field | Is |",
-            "|---|---|",
-            *(f"| `{field.name}` | {field.help} |" for field in system.fields),
-        ]
-    return "\n".join(rows) + "\n"
+        own = [row for row in table if row not in shared]
+        fields = [(f"`{field.name}`", field.help) for field in system.fields]
+        blocks.append(f"## {system.title}")
+        blocks.append(_table(_COMMAND_HEADINGS, own))
+        blocks.append(_table(("Field", "Is"), fields))
+    return _page(blocks)
 
 
 PAGES = {"keys.md": keys_page, "commands.md": commands_page}

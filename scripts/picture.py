@@ -12,7 +12,8 @@ from tracker.ui.screens.fight import FightScreen
 from tracker.ui.stack import LayerStack
 
 _PLAY = (
-    "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4 sniper.init=1",
+    "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4"
+    " sniper.init=1",
     "attack Rook m3 deed=2 hit=14 dmg=7 soak=2",
     "damage r2,r5 2",
     "condition m2 prone rounds=1",
@@ -22,14 +23,13 @@ _PLAY = (
 
 
 async def _take(folder: Path) -> str:
-    fight, stack = (
-        Fight(build(EXAMPLES / "overpass-ambush.txt", folder)),
-        LayerStack(Saves(folder), "wasteland"),
-    )
+    fight = Fight(build(EXAMPLES / "overpass-ambush.txt", folder))
+    stack = LayerStack(Saves(folder), "wasteland")
     stack.ascii_only = False
     for command in _PLAY:
         fight.do(command)
-    stack.push(FightScreen(stack, fight)).run("attack m2 Meg hit=15 dmg=5 soak=1")
+    screen = stack.push(FightScreen(stack, fight))
+    screen.run("attack m2 Meg hit=15 dmg=5 soak=1")
     async with TrackerApp(stack).run_test(size=(96, 26)) as pilot:
         await pilot.pause()
         return pilot.app.export_screenshot(title="tracker demo", simplify=True)
@@ -37,5 +37,5 @@ async def _take(folder: Path) -> str:
 
 def picture(folder: Path) -> str:
     drawn = asyncio.run(_take(folder)).replace("<svg ", '<svg xml:space="preserve" ', 1)
-    # The picture should fetch nothing, so it uses whatever fixed-width font the reader has.
+    # The picture must fetch nothing, so it takes the reader's own fixed-width font.
     return re.sub(r"@font-face \{.*?\}\s*", "", drawn, flags=re.DOTALL)

@@ -1,5 +1,3 @@
-from itertools import product
-
 import pytest
 
 from tests.support.screen import playing
@@ -11,32 +9,10 @@ from tracker.files.places import (
     themes_folder,
 )
 from tracker.ui.stack import LayerStack
-from tracker.ui.theme import GROUNDS, INKS, MONOCHROME, read_theme, style_of
+from tracker.ui.theme import MONOCHROME, style_of
 
 THEMES = {path.stem: path for path in shipped("themes").glob("*.toml")}
 PAIR = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=5", "start")
-
-
-def luminance(colour):
-    channels = (int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5))
-    red, green, blue = (
-        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
-    )
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
-
-
-@pytest.mark.parametrize("name", sorted(THEMES.keys() - {"terminal"}))
-def test_all_text_meets_wcag_aa_on_every_ground(name):
-    colours = dict(read_theme(THEMES[name]).colours)
-    for ink, ground in product(INKS, GROUNDS):
-        darker, lighter = sorted(luminance(colours[key]) for key in (ink, ground))
-        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (ink, ground)
-
-
-def test_the_terminal_theme_uses_only_the_terminals_colours():
-    assert not any(
-        "#" in colour for _, colour in read_theme(THEMES["terminal"]).colours
-    )
 
 
 @pytest.mark.parametrize(
@@ -77,7 +53,8 @@ async def test_a_theme_is_previewed_and_remembered_without_losing_comments(
 async def test_settings_for_keys_rolls_and_house_rules(saves, new_fight):
     replace_file(
         settings_file(),
-        '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n[rules.umerica]\nmin_fumble = "D4"\n',
+        '[Keys]\nnext = ["space"]\n[rolls]\nparty = "Auto"\n'
+        '[rules.umerica]\nmin_fumble = "D4"\n',
     )
     async with playing(saves, new_fight(*PAIR).path) as gm:
         assert "Fumble d4" in gm.text

@@ -50,6 +50,8 @@ class Param:
     hints: Options | None = None
     noun: str = ""  # what one of `options` is called, if not `name`
     seat: SeatValue = "never"
+    label: str = ""  # what a form calls it, where `name` is not a GM's word
+    first: bool = False  # a form shows it at once, and keeps the rest one key away
 
 
 def word(
