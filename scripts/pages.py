@@ -6,7 +6,7 @@ from typing import Any
 from tracker.core.commands import CommandSpec
 from tracker.core.system import RuleSystem
 from tracker.engine.systems import load_system, system_names
-from tracker.language.vocabulary import all_commands
+from tracker.fight.commands import all_commands
 from tracker.ui.actions import TABLES, Action, command_actions, key_name
 from tracker.ui.dialogs.help import PROMPTS
 

@@ -10,7 +10,6 @@ from tracker.core.errors import MAX_COMMAND, Refusal
 from tracker.core.text import clean
 from tracker.fight import Fight
 from tracker.files.settings import load_settings
-from tracker.language.vocabulary import HEAD_SENSITIVE
 from tracker.language.words import is_blank
 from tracker.ui.glyphs import to_ascii
 
@@ -46,7 +45,8 @@ def _typed_lines(fight: Fight) -> Iterator[str]:
             return
         if fight.refresh() and fight.head != seen:
             show(["Another terminal has changed the fight: history shows how."])
-            if (text.casefold().split() or [""])[0] in HEAD_SENSITIVE:
+            spec = fight.commands.get((text.casefold().split() or [""])[0])
+            if spec and spec.needs_head:
                 complain("so that was not done: type it again if it still holds")
                 continue
         yield text

@@ -1,7 +1,19 @@
-"""The one door for every front end: open a fight, do a command, look at the result."""
+"""All that a front end may touch: open a fight, do a command, look at the result."""
 
+from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
+from tracker.fight.question import Preview, Question, Step
 from tracker.fight.reply import Reply
+from tracker.fight.session import Session
 
-__all__ = ["Draft", "Fight", "Reply"]
+__all__ = [
+    "Draft",
+    "Fight",
+    "Pending",
+    "Preview",
+    "Question",
+    "Reply",
+    "Session",
+    "Step",
+]

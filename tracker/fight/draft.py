@@ -1,5 +1,6 @@
-"""A command that is being answered on the screen, kept in a private file so that a dropped link loses no roll."""
+"""A half-answered command, and the private file that keeps it over a dropped link."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -12,24 +13,33 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.files.places import drafts_folder, replace_file
 
+RollingMode = Literal["usual", "ask", "auto"]
+
 
 class Draft(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     request: str | Command
     seen: int  # the head that its author saw
-    answers: dict[
-        int, list[Answer]
-    ] = {}  # by entry number, with 0 for the command itself
-    rolling: Literal["usual", "ask", "auto"] = "usual"
+    # By entry number, with 0 for the command itself.
+    answers: dict[int, list[Answer]] = {}
+    rolling: RollingMode = "usual"
     typed: str = ""  # of the answer at which it was paused
     # To tell, after a crash, whether it was finished after all.
     command: Command | None = None
     last_number: int = 0
 
+    @property
+    def words(self) -> str:
+        return self.request if isinstance(self.request, str) else self.request.verb
+
+    def remember(self, entry: int, answers: Iterable[Answer]) -> None:
+        known = (*self.answers.get(entry, ()), *answers)
+        self.answers[entry] = list({each.address: each for each in known}.values())
+
 
 class DraftFile:
-    """Failing to keep a draft must not stop the game, so errors here are passed over."""
+    """Failing to keep a draft must not stop the game, so errors are passed over."""
 
     def __init__(self, save: Path, created: int) -> None:
         name = sha256(bytes(save.resolve()) + str(created).encode()).hexdigest()[:32]

@@ -17,6 +17,7 @@ class Reply:
     state: State | None = None  # after the command, if it changes the fight
     revisions: list[Revision] = field(default_factory=list)
     answers: tuple[Answer, ...] = ()
+    verb: str = ""  # of the command that it answers
 
     @property
     def text(self) -> list[str]:

@@ -14,12 +14,15 @@ from tracker.engine.timeline import Timeline
 from tracker.language.parser import (
     Request,
     Specs,
+    as_typed,
     check_once,
     check_quotes,
     read_answers,
     read_args,
+    spec_of,
+    spell,
 )
-from tracker.language.words import Word, split
+from tracker.language.words import Word, quote, split, tidy
 
 _FOR_ENTRY = re.compile(r"([0-9]{1,10})\.(.+)")
 _EXAMPLES = {
@@ -27,6 +30,25 @@ _EXAMPLES = {
     "void": "void 7",
     "insert": "insert 7 heal Meg 2",
 }
+
+
+def correction_text(request: str | Command, specs: Specs) -> str:
+    """The line for a correction, whose last argument is itself words of a line."""
+    if isinstance(request, str):
+        return request
+    spec = spec_of(request, specs)
+    placed = [param for param in spec.params if param.place != "key"]
+    words = [spec.verb]
+    for param in placed:
+        value = request.args.get(param.name)
+        if isinstance(value, Command):
+            words.append(spell(spec_of(value, specs), value.args))
+        elif value is not None:
+            words.append(as_typed(value))
+    for key, value in request.args.items():
+        if value is not None and spec.param(key) not in placed:
+            words.append(f"{key}={quote(as_typed(value))}")
+    return tidy(" ".join(words))
 
 
 def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:

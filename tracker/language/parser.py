@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
-from tracker.core.errors import Refusal, nearest, quoted, unknown
+from tracker.core.errors import BadField, Refusal, nearest, quoted, unknown
 from tracker.core.roster import spelled
 from tracker.core.state import State
+from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.language.names import find_many, find_one
-from tracker.language.words import Word, quote, split, unquote
+from tracker.language.words import Word, is_blank, quote, split, unquote
 
 Specs = Mapping[str, CommandSpec]
 _ADDRESS = re.compile(r"(?:(.+)\.)?([a-z_]+)(?:#([1-9][0-9]{0,3}))?")
@@ -30,6 +31,26 @@ def find_spec(specs: Specs, word: Word) -> CommandSpec:
     return specs[word.value.casefold()]
 
 
+def spec_of(request: str | Command, specs: Specs) -> CommandSpec:
+    if isinstance(request, str):
+        if is_blank(request):
+            raise Refusal("type a command: help lists them")
+        return find_spec(specs, split(clean(request))[0])
+    if not _is_command(request):
+        raise Refusal("a command is a line of text, or a Command with a dict of values")
+    verb = request.verb
+    return find_spec(specs, Word(key="", value=verb, raw=verb, start=0))
+
+
+def _is_command(request: object) -> bool:
+    return (
+        isinstance(request, Command)
+        and isinstance(request.verb, str)
+        and isinstance(request.args, Mapping)
+        and all(isinstance(key, str) for key in request.args)
+    )
+
+
 def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.names == "one":
         return find_one(state, text)
@@ -42,7 +63,7 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     try:
         return param.read(text)
     except Refusal as refusal:
-        raise Refusal(f"{param.name}: {refusal}") from None
+        raise BadField(param.name, f"{param.name}: {refusal}") from None
 
 
 def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
@@ -123,6 +144,12 @@ def _bind(
     return typed, others
 
 
+def missing(spec: CommandSpec, param: Param) -> Refusal:
+    name = f"{param.name}=" if param.place == "key" else param.name.upper()
+    such_as = f", as in: {spec.example}" if spec.example else ""
+    return BadField(param.name, f"{spec.verb} needs {name} ({param.help}){such_as}")
+
+
 def read_args(
     spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None
 ) -> dict[str, Any]:
@@ -131,9 +158,7 @@ def read_args(
         if param.name in typed:
             args[param.name] = read_value(param, typed[param.name], state, args)
         elif param.required and param.name not in args:
-            name = f"{param.name}=" if param.place == "key" else param.name.upper()
-            such_as = f", as in: {spec.example}" if spec.example else ""
-            raise Refusal(f"{spec.verb} needs {name} ({param.help}){such_as}")
+            raise missing(spec, param)
     return args
 
 
@@ -149,7 +174,7 @@ def parse(text: str, specs: Specs, state: State) -> Request:
 def as_typed(value: Any) -> str:
     return (
         ",".join(str(item).removeprefix("@") for item in value)
-        if isinstance(value, list)
+        if isinstance(value, list | tuple)
         else spelled(value)
     )
 

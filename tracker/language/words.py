@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from typing import NamedTuple
 
 from tracker.core.errors import MAX_COMMAND, Refusal
@@ -38,8 +39,18 @@ def quote(text: str) -> str:
     )
 
 
-def tidy(text: str) -> str:
-    if len(text) > MAX_COMMAND:
+def _length_besides(labels: Collection[str], text: str) -> int:
+    listed = (part for word in text.split() for part in word.strip('"').split(","))
+    known = {part for part in listed if part in labels}
+    return len(text) - sum(len(label) + 1 for label in known)
+
+
+def tidy(text: str, labels: Collection[str] = ()) -> str:
+    """Text that is safe to parse.
+
+    A screen spells out a whole group, so one mention of each of `labels` is free.
+    """
+    if len(text) > MAX_COMMAND and _length_besides(labels, text) > MAX_COMMAND:
         raise Refusal(f"a command is limited to {MAX_COMMAND:,} characters")
     return unicodedata.normalize("NFC", clean(text)).strip()
 

@@ -9,9 +9,9 @@ from tracker.core.roster import spelled
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
-from tracker.engine.corrections import OWN, Revision
+from tracker.engine.corrections import Revision
 from tracker.engine.entry import Entry
-from tracker.fight import Draft, Reply
+from tracker.fight import Preview
 from tracker.fight.rows import condition_tags
 from tracker.language.parser import as_typed
 from tracker.language.words import quote
@@ -142,12 +142,10 @@ def _entry_change(revision: Revision) -> list[Line]:
 
 
 class CorrectionPreview(Reader):
-    def __init__(self, screen: FightView, draft: Draft, reply: Reply) -> None:
+    def __init__(self, screen: FightView, preview: Preview) -> None:
+        self.screen = screen
+        reply = preview.reply
         assert reply.state is not None
-        self.screen, self.draft = screen, draft
-        if reply.revisions[0].old is None:
-            # What is confirmed must be what was shown, the inserted command's dice included.
-            draft.answers[OWN] = list(reply.revisions[0].new.answers)
         changed = [revision for revision in reply.revisions if revision.differs]
         rows = [
             title("As things stand now"),
@@ -164,12 +162,12 @@ class CorrectionPreview(Reader):
             else []
         )
         super().__init__(
-            screen.stack, f"Before and after: {draft.request}", lambda width: rows
+            screen.stack, f"Before and after: {preview.request}", lambda width: rows
         )
         self.extras["enter"] = ("confirms", self._confirm)
 
     def _confirm(self) -> None:
-        self.screen.attempt(self.draft, confirmed=True)
+        self.screen.take(self.screen.session.confirm)
         self.close()
 
     def footer(self, width: int) -> list[Line]:

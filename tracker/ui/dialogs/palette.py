@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.core.commands import CommandSpec
-from tracker.language.vocabulary import CORRECTIONS, QUERIES
+from tracker.fight.order import makes_entry, needs_confirming
 from tracker.ui.actions import key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
@@ -20,11 +20,11 @@ class Palette(Picker):
             if inserted
             else [action for action in screen.actions if action.name != "palette"]
         )
-        done = {action.name for action in keyed if action.name != "log"} | set(
-            CORRECTIONS
-        )
+        specs = screen.fight.commands.values()
+        done = {action.name for action in keyed if action.name != "log"}
+        done |= {spec.verb for spec in specs if needs_confirming(spec)}
         if inserted:
-            done |= {*QUERIES, "undo", "redo", "burn"}
+            done |= {spec.verb for spec in specs if not makes_entry(spec)}
         self.everything = [
             Choice(
                 a.name.replace("_", " "),

@@ -1,13 +1,12 @@
 """Asks for the roll or choice at which a command stopped."""
 
 import re
+from collections.abc import Callable
 
-from tracker.core.asks import DECLINE, Amount, Answer, Choose, Roll
+from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.errors import BadAnswer, Refusal
-from tracker.core.events import Fact
-from tracker.core.text import Line, Span, line, paragraphs
-from tracker.engine.answers import Pending, rolled
-from tracker.fight import Draft
+from tracker.core.text import Line, Span, line
+from tracker.fight import Question, Step
 from tracker.ui.editor import Editor
 from tracker.ui.layer import Hints
 from tracker.ui.layout import clickable, wrap
@@ -16,153 +15,83 @@ from tracker.ui.stack import KEY_TOKEN
 
 
 class AskPrompt(FightLayer):
-    """The command runs again from the top after each answer, so it is always checked against the latest state."""
+    """Draws the session's question, and feeds it the answer."""
 
-    def __init__(self, screen: FightView, draft: Draft, pending: Pending) -> None:
+    def __init__(self, screen: FightView, question: Question) -> None:
         super().__init__(screen)
-        self.draft, self.editor = draft, Editor(draft.typed)
+        self.session = screen.session
+        self.editor = Editor(question.typed)
         self._refused = False  # then the next character starts afresh
-        self._stop_at(pending)
+        self._show(question)
 
-    def _stop_at(self, pending: Pending) -> None:
-        self.pending, self.draft.typed = pending, ""
-        self.highlighted = (
-            pending.ask.default if isinstance(pending.ask, Choose) else ""
-        )
-        attacks = [
-            event
-            for event in pending.events
-            if isinstance(event, Fact) and event.kind == "attack"
-        ]
-        self.attacker, self.target = (
-            (attacks[-1].by, attacks[-1].who) if attacks else (pending.ask.who, "")
-        )
-        self.is_volley = len(attacks) > 1
-        if (subject := self.target or pending.ask.who) in self.fight.state.combatants:
+    def _show(self, question: Question) -> None:
+        self.question = question
+        ask = question.ask
+        self.highlighted = ask.default if isinstance(ask, Choose) else ""
+        subject = question.target or ask.who
+        if subject in self.screen.state.combatants:
             self.screen.roster.point(subject)
-        self._remember(pending.answered)
-        self.draft.command, self.draft.last_number = (
-            pending.command,
-            self.fight.save.journal.last_number,
-        )
-        self.fight.draft_file.keep(self.draft)
-
-    def _remember(self, answers: list[Answer]) -> None:
-        """Automatic rolls are kept too, so that nothing is rolled twice."""
-        known = {
-            answer.address: answer
-            for answer in (*self.draft.answers.get(self.pending.entry, ()), *answers)
-        }
-        self.draft.answers[self.pending.entry] = list(known.values())
 
     def focus(self) -> Focus:
-        pending = self.pending
-        if pending.entry or self.screen.roster.cursor not in pending.state.combatants:
-            return Focus(self.attacker, self.target)
+        question = self.question
+        if question.entry or self.screen.roster.cursor not in question.state.combatants:
+            return Focus(question.attacker, question.target)
         return Focus(
-            self.attacker,
-            self.target,
-            state=pending.state,
-            said=tuple(paragraphs(pending.sentences)),
+            question.attacker, question.target, state=question.state, said=question.said
         )
 
     def fight_changed(self) -> None:
-        if self.fight.finished(self.draft):
+        notice = self.session.recheck()
+        question = self.session.question
+        if question is None:
             self.close()
-            self.screen.tell("Another terminal finished that.")
+            self.screen.tell(notice)
             return
-        try:
-            self.fight.do(self.draft, preview=True)
-        except Pending as pending:
-            if pending.blank != self.pending.blank:
-                self.editor.set("")
-            self._stop_at(pending)
-            self.error = "another terminal changed the fight, so this was checked again"
-        except Refusal as refusal:
-            self.error = f"another terminal changed the fight: {refusal}"
-        else:
-            self.error = "another terminal changed the fight, and no more rolls are needed: Enter finishes it"
+        if question.blank != self.question.blank:
+            self.editor.set("")
+        self._show(question)
+        self.error = notice
 
-    def _go_on(self) -> None:
-        self.screen.attempt(self.draft)
+    def _go_on(self, move: Callable[[], Step]) -> None:
+        self._refused = True
+        self.screen.take(move)
         self.close()
-        if not isinstance(self.stack.top, AskPrompt):
-            self.screen.keep_paused()
 
     def _answer(self, text: str) -> None:
-        self._refused = True
-        self.pending.ask.read(text)
-        self._remember([self.pending.blank._replace(value=text)])
-        self._go_on()
+        self._go_on(lambda: self.session.answer(text))
 
     def _typed(self) -> str:
         text = self.editor.text.strip()
         return (
-            re.sub(r"[ ,]+", ",", text) if isinstance(self.pending.ask, Roll) else text
+            re.sub(r"[ ,]+", ",", text) if isinstance(self.question.ask, Roll) else text
         )
 
-    def _enter(self) -> None:
-        ask = self.pending.ask
-        if text := self._typed():
-            numbered = (
-                list(ask.options)
-                if isinstance(ask, Choose) and text.isdecimal()
-                else []
-            )
-            self._answer(
-                numbered[int(text) - 1]
-                if 0 < len(text) < 4 and numbered and 0 < int(text) <= len(numbered)
-                else text
-            )
-        elif isinstance(ask, Roll):
-            self._remember(
-                [
-                    rolled(
-                        ask,
-                        self.pending.blank,
-                        f"{self.fight.seed}:{self.pending.entry}",
-                    )
-                ]
-            )
-            self._go_on()
-        else:
-            self._answer(self.highlighted or ask.default)
+    def _meant(self) -> str:
+        """The answer that Enter gives. An option may be given by its number."""
+        ask = self.question.ask
+        text = self._typed()
+        if not isinstance(ask, Choose):
+            return text
+        numbered = {str(number): name for number, name in enumerate(ask.options, 1)}
+        return numbered.get(text, text or self.highlighted)
 
     def _back(self) -> None:
-        """Takes back the last answer, even an automatic one, and asks for it."""
-        drafted = self.draft.answers.get(self.pending.entry, [])
-        if not (mine := [a for a in self.pending.answered if a in drafted]):
-            raise Refusal("there is nothing to go back to: Esc leaves it")
-        rolling, self.draft.rolling = self.draft.rolling, "ask"
-        try:
-            # A choice with one option is never asked, so going back goes past it.
-            for answer in reversed(mine):
-                drafted.remove(answer)
-                try:
-                    self.fight.do(self.draft, preview=True)
-                except Pending as pending:
-                    if pending.blank != self.pending.blank:
-                        self._stop_at(pending)
-                        self.editor.set("")
-                        self.error = f"that was {answer.value}: type another, or go on"
-                        return
-        finally:
-            self.draft.rolling = rolling
+        question = self.session.back()
+        self._show(question)
+        self.editor.set("")
+        self.error = f"that was {question.taken_back}: type another, or go on"
 
     def _pause(self) -> None:
         self.close()
-        self.draft.typed = self.editor.text
-        if self.editor.text or any(self.draft.answers.values()):
-            self.screen.paused.append(self.draft)
-        self.screen.keep_paused()
+        self.session.pause(self.editor.text)
 
     def key(self, key: str) -> None:
-        ask, editor = self.pending.ask, self.editor
+        ask, editor = self.question.ask, self.editor
         if self._refused and len(key) == 1:
             editor.set("")
         self._refused = False
         if key == "enter":
-            self._enter()
+            self._answer(self._meant())
         elif key == "escape":
             self._pause()
         elif key == "left" and not editor.text:
@@ -172,8 +101,7 @@ class AskPrompt(FightLayer):
         elif isinstance(ask, Choose):
             self._choose(ask, key)
         elif key == "r":
-            self.draft.rolling = "auto"
-            self._enter()
+            self._go_on(lambda: self.session.roll_the_rest(self._meant()))
         elif key == "n" and isinstance(ask, Roll) and ask.optional:
             self._answer(DECLINE)
         elif len(key) == 1 and key not in "0123456789=, -":
@@ -209,7 +137,7 @@ class AskPrompt(FightLayer):
         self.editor.insert(text)
 
     def _name(self, label: str) -> Span:
-        who = self.pending.state.combatants.get(label)
+        who = self.question.state.combatants.get(label)
         return (
             Span(who.short_name, f"{who.side} strong")
             if who
@@ -217,22 +145,28 @@ class AskPrompt(FightLayer):
         )
 
     def _context(self) -> Line:
-        pending = self.pending
-        spans = line(Span(f"Entry {pending.entry} · ", "warn") if pending.entry else "")
-        if self.target:
-            spans += line(self._name(self.attacker), " → ", self._name(self.target))
-            weapons = pending.state.combatants[self.attacker].sheet.weapon_names
-            weapon = pending.command.args.get("with") or next(iter(weapons), "")
+        question = self.question
+        spans = line(
+            Span(f"Entry {question.entry} · ", "warn") if question.entry else ""
+        )
+        if question.target:
+            spans += line(
+                self._name(question.attacker), " → ", self._name(question.target)
+            )
+            weapons = question.state.combatants[question.attacker].sheet.weapon_names
+            weapon = question.command.args.get("with") or next(iter(weapons), "")
             spans += line(f" · {weapon}" if weapon else "")
         else:
             spans += line(
-                Span(self.fight.system.commands[pending.command.verb].help, "dim")
+                Span(self.fight.system.commands[question.command.verb].help, "dim")
             )
         theirs = [
-            a for a in pending.answered if not self.is_volley or a.who == self.attacker
+            a
+            for a in question.answered
+            if not question.is_volley or a.who == question.attacker
         ]
         for answer in theirs[-4:]:
-            whose = "" if self.target or not answer.who else f"{answer.who} "
+            whose = "" if question.target or not answer.who else f"{answer.who} "
             spans += line(
                 Span(f" · {whose}{answer.key.replace('_', ' ')} ", "dim"), answer.value
             )
@@ -253,7 +187,7 @@ class AskPrompt(FightLayer):
         return f" {text}" * bool(text) + f" vs {ask.goal}" * bool(ask.goal)
 
     def footer(self, width: int) -> list[Line]:
-        ask, who = self.pending.ask, self._name(self.pending.ask.who)
+        ask, who = self.question.ask, self._name(self.question.ask.who)
         typed = self.editor.shown(30)
         if isinstance(ask, Roll):
             verb, total = (
@@ -293,7 +227,7 @@ class AskPrompt(FightLayer):
         return [self._context(), *wrap(question, width, 2)]
 
     def hints(self) -> Hints:
-        ask = self.pending.ask
+        ask = self.question.ask
         if isinstance(ask, Choose):
             hints = [("enter", f"takes {self.highlighted[:24]}"), ("tab", "next")]
         elif isinstance(ask, Amount):

@@ -16,9 +16,8 @@ def _press(screen: FightView, **effects: str) -> Line:
 
 
 def paused_words(screen: FightView) -> Line:
-    if not screen.paused:
+    if not screen.session.paused:
         return ()
-    request = screen.paused[-1].request
     keys = (
         *_press(screen, sheet="resumes"),
         Span("x", "key"),
@@ -27,7 +26,7 @@ def paused_words(screen: FightView) -> Line:
     return line(
         Span("Paused  ", "warn"),
         *keys,
-        request if isinstance(request, str) else request.verb,
+        screen.session.paused[-1],
     )
 
 

@@ -71,7 +71,6 @@ class FightScreen(Cursor, FightView):
             for name in stack.settings.keys
             if name not in known
         ]
-        self.paused = list(filter(None, [fight.unfinished()]))
         self._settled_in = False
 
     @cached_property
@@ -93,9 +92,8 @@ class FightScreen(Cursor, FightView):
     def key(self, key: str) -> None:
         if key == "escape":
             self.roster.marks.clear()
-        elif key == "x" and self.paused:
-            self.paused.pop()
-            self.keep_paused()
+        elif key == "x" and self.session.paused:
+            self.session.discard()
             self.tell("Discarded. Nothing had been written.")
         else:
             super().key(key)
@@ -117,7 +115,7 @@ class FightScreen(Cursor, FightView):
         if not self._settled_in:
             self._settled_in = True
             self._read_tables()
-            if self.paused:
+            if self.session.paused:
                 self.do_sheet()
             return True
         if self._sharing_failed:
@@ -200,11 +198,8 @@ class FightScreen(Cursor, FightView):
         self.roster.marks = marks - chosen if chosen <= marks else marks | chosen
 
     def do_sheet(self) -> None:
-        if self.paused:
-            self.attempt(self.paused[-1])
-            self.paused.pop()
-            if self.stack.top is self:
-                self.keep_paused()
+        if self.session.paused:
+            self.take(self.session.resume)
         elif self.roster.cursor:
             from tracker.ui.dialogs.figures import whole_sheet
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tracker.core.combat import on_turn
@@ -12,10 +12,9 @@ from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, percent, plural
 from tracker.core.turns import up_next
-from tracker.engine.answers import Pending
-from tracker.fight import Draft, Fight, Reply
+from tracker.fight import Fight, Preview, Question, Reply, Session, Step
+from tracker.fight.draft import RollingMode
 from tracker.fight.rows import likely_target, winner
-from tracker.language.vocabulary import CORRECTIONS
 from tracker.ui.layer import Layer, Screen
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import OddsCache
@@ -65,7 +64,7 @@ class FightView(Screen):
             OddsCache(),
         )
         self.history: list[str] = []  # of the `:` line
-        self.paused: list[Draft] = []  # the last is resumed first
+        self.session = Session(fight)
         self.simulation: Simulation | None = None
         self.shown = fight.state
         self.before = (
@@ -86,44 +85,36 @@ class FightView(Screen):
 
     # Running commands
 
-    def run(self, request: str | Command, **draft: Any) -> None:
-        """Raises a refusal for the caller to show. Anything that must be asked opens a prompt."""
-        self.attempt(
-            Draft.model_construct(
-                request=request, seen=self.fight.head, answers={}, **draft
-            )
-        )
+    def run(self, request: str | Command, rolling: RollingMode = "usual") -> None:
+        """Raises a refusal for the caller to show. A question opens a prompt."""
+        self.take(lambda: self.session.begin(request, rolling))
 
-    def attempt(self, draft: Draft, *, confirmed: bool = False) -> None:
-        words = (
-            draft.request.casefold().split() if isinstance(draft.request, str) else []
-        )
-        preview = bool(words) and words[0] in CORRECTIONS and not confirmed
+    def take(self, move: Callable[[], Step]) -> None:
+        """Makes a move of the session, and shows the step that it leads to."""
         try:
-            reply = self.fight.do(draft, preview=preview)
-        except Pending as pending:
-            from tracker.ui.prompts.ask import AskPrompt
-
-            self.stack.push(AskPrompt(self, draft, pending))
-            return
+            step = move()
         finally:
             self.catch_up()
-        if preview:
+        if isinstance(step, Question):
+            from tracker.ui.prompts.ask import AskPrompt
+
+            self.stack.push(AskPrompt(self, step))
+        elif isinstance(step, Preview):
             from tracker.ui.dialogs.correction import CorrectionPreview
 
-            self.stack.push(CorrectionPreview(self, draft, reply))
+            self.stack.push(CorrectionPreview(self, step))
         else:
-            self._report(reply, words[0] if words else "")
+            self._report(step)
 
-    def _report(self, reply: Reply, verb: str) -> None:
+    def _report(self, reply: Reply) -> None:
         self.message = ()
         if reply.state is None and len(reply.rows) > 2:
             from tracker.ui.dialogs.reader import Reader
 
-            self.stack.push(Reader(self.stack, verb.title(), lambda width: reply.rows))
-        elif (
-            reply.state is None or verb in ("undo", "redo") or len(reply.revisions) > 1
-        ):
+            self.stack.push(
+                Reader(self.stack, reply.verb.title(), lambda width: reply.rows)
+            )
+        elif len(reply.revisions) > 1 or not (reply.entry or reply.revisions):
             self.message = tuple(
                 span for row in reply.rows[:8] for span in (*row, Span(" "))
             )
@@ -181,12 +172,11 @@ class FightView(Screen):
         self.roster.settle(state)
 
     def tick(self) -> bool:
-        head, cursor = self.fight.head, self.roster.cursor
-        if not self.fight.refresh() or head == self.fight.head:
+        cursor = self.roster.cursor
+        if not self.session.refresh():
             return self.odds.tick()
         self.catch_up()
         self.message = ()
-        self.paused = [draft for draft in self.paused if not self.fight.finished(draft)]
         if self.stack.top is not self and cursor in self.state.combatants:
             self.roster.point(cursor)  # a prompt is using it
         for layer in self.stack.layers[:]:
@@ -354,18 +344,9 @@ class FightView(Screen):
                 Span(f"the {side} won", f"{side} strong"),
             )
         saved = (
-            Span("read-only", "warn")
-            if self.fight.save.journal.read_only
-            else Span("saved", "good")
+            Span("read-only", "warn") if self.fight.read_only else Span("saved", "good")
         )
         return header(self.fight.title, self.system.title, middle, (saved,), width)
-
-    def keep_paused(self) -> None:
-        """The draft file follows the last paused command."""
-        if self.paused:
-            self.fight.draft_file.keep(self.paused[-1])
-        else:
-            self.fight.draft_file.drop()
 
     def need_someone(self) -> str:
         if not self.roster.cursor:

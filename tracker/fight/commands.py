@@ -1,0 +1,169 @@
+"""Every verb that can be typed: the game's, and those that the fight carries out."""
+
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.commands import (
+    TARGETS,
+    WHO,
+    CommandSpec,
+    Param,
+    flag,
+    weapons_of,
+    word,
+)
+from tracker.core.system import RuleSystem
+from tracker.core.values import between
+from tracker.fight import correcting, queries, stocking, undoing
+from tracker.fight.order import FightCommand
+
+_ENTRY = word("entry", "its number in the log", between(1, 2**32))
+_CHANGES = Param("changes", "KEY=VALUE, ENTRY.KEY=VALUE or reroll", str, "rest")
+_LIBRARY_NAME = word("name", "any part of its name")
+_PLACING = ("count", "side", "group", "init", "hidden", "player")
+
+
+def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
+    add = system.commands["add"]
+    placing = [param for param in add.params if param.name in _PLACING]
+    item = word(
+        "item", "a piece or weapon; the whole combatant if left out", required=False
+    )
+    return [
+        FightCommand(
+            "recruit",
+            "Add a creature from the library",
+            (_LIBRARY_NAME, *placing),
+            answers=add.answers,
+            stands_for=stocking.recruit,
+        ),
+        FightCommand(
+            "equip",
+            "Give gear from the library",
+            (TARGETS, _LIBRARY_NAME),
+            stands_for=stocking.equip,
+        ),
+        FightCommand(
+            "keep",
+            "Save a combatant, or one of their things, in your library",
+            (WHO, item, flag("replace", "over one of the same name")),
+            example="keep Meg",
+            reads=True,
+            carry_out=stocking.keep,
+        ),
+    ]
+
+
+def _correction(verb: str, help: str, rest: Param) -> FightCommand:
+    return FightCommand(
+        verb,
+        help,
+        (_ENTRY, rest),
+        needs_head=True,
+        carry_out=correcting.correct,
+        confirmed=True,
+    )
+
+
+def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
+    points = word(
+        "points",
+        "as many as it takes if left out",
+        between(1),
+        required=False,
+        seat="any",
+    )
+    inserted = Param(
+        "command", "any command that makes an entry", str, "rest", required=True
+    )
+    return [
+        FightCommand(
+            "burn",
+            f"Spend the {system.burnable} that turns the last miss",
+            (points, Param("entry", "an earlier miss", _ENTRY.read)),
+            answers=system.attack_answers,
+            needs_head=True,
+            seat="always",
+            carry_out=correcting.burn,
+        ),
+        FightCommand(
+            "undo",
+            "Take back the last entry or correction",
+            example="undo",
+            needs_head=True,
+            carry_out=undoing.undo,
+        ),
+        FightCommand(
+            "redo",
+            "Bring back what was undone, with the same dice",
+            needs_head=True,
+            carry_out=undoing.redo,
+        ),
+        _correction("amend", "Change an entry's answers or arguments", _CHANGES),
+        _correction("void", "Strike an entry", _CHANGES),
+        _correction("insert", "Put a forgotten command before an entry", inserted),
+    ]
+
+
+def _queries(system: RuleSystem[Any]) -> list[FightCommand]:
+    attack = (
+        WHO,
+        replace(WHO, name="target"),
+        Param("with", "the weapon", options=weapons_of, noun="weapon"),
+        *(param for param in system.attack_params if param.name in ("mod", "shift")),
+    )
+    count = word(
+        "count",
+        f"{queries.HISTORY_LENGTH} if left out",
+        between(1, 1_000),
+        required=False,
+        seat="any",
+    )
+    return [
+        FightCommand(
+            "show",
+            "The fight as it stands, or one sheet",
+            (replace(WHO, required=False, seat="any"),),
+            example="show",
+            reads=True,
+            seat="always",
+            carry_out=queries.show,
+        ),
+        FightCommand(
+            "history",
+            "The last entries, with their numbers",
+            (count,),
+            example="history 5",
+            reads=True,
+            seat="always",
+            carry_out=queries.history,
+        ),
+        FightCommand(
+            "odds",
+            "The exact odds of an attack",
+            attack,
+            example="odds m1 Meg",
+            reads=True,
+            carry_out=queries.odds,
+        ),
+        FightCommand(
+            "help",
+            "List the commands, or explain one",
+            (word("verb", "a command", required=False, seat="any"),),
+            example="help attack",
+            reads=True,
+            seat="always",
+            carry_out=queries.explain,
+        ),
+    ]
+
+
+def all_commands(system: RuleSystem[Any]) -> dict[str, CommandSpec]:
+    """Every verb that can be typed in a fight of this game."""
+    specs = [
+        *(spec for spec in system.commands.values() if spec.verb != "import"),
+        *_library_commands(system),
+        *_history_commands(system),
+        *_queries(system),
+    ]
+    return {spec.verb: spec for spec in specs}

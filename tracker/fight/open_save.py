@@ -1,0 +1,129 @@
+"""A save that is open: its latest state, its lock, and adding to its log."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from tracker.core.scene import Scene, Tables
+from tracker.core.state import State
+from tracker.engine.corrections import Revision
+from tracker.engine.timeline import Timeline
+from tracker.files.places import tables_file
+from tracker.store.save import Save
+
+if TYPE_CHECKING:
+    from tracker.files.library import Library
+
+
+class OpenSave:
+    """What every command works on. `Fight` adds the commands."""
+
+    def __init__(self, path: Path, *, writable: bool = True) -> None:
+        self.path = path
+        self.save = Save(path, writable=writable)
+        self.system = self.save.system
+        self.timeline = Timeline(self.save)
+        self._generation = self.save.journal.generation
+        self._holds_lock = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.save.journal.close()
+
+    @property
+    def title(self) -> str:
+        return self.path.stem
+
+    @property
+    def head(self) -> int:
+        return self.timeline.node(len(self.timeline))
+
+    @property
+    def state(self) -> State:
+        return self.timeline.state_of(self.head)
+
+    @property
+    def read_only(self) -> str:
+        """Why the save cannot be written, if it cannot."""
+        return self.save.journal.read_only
+
+    @property
+    def last_number(self) -> int:
+        """The highest entry number so far, undone entries included."""
+        return self.save.journal.last_number
+
+    @property
+    def seed(self) -> str:
+        """It moves on with every record, so no restart or undo repeats the dice."""
+        return f"{self.save.header.seed}:{len(self.save.journal)}"
+
+    @cached_property
+    def library(self) -> "Library":
+        from tracker.files.library import Library
+
+        return Library(self.system)
+
+    @cached_property
+    def tables(self) -> Tables:
+        if not os.path.exists(tables_file()):
+            return {}
+        from tracker.files.tables import read_tables
+
+        return read_tables(tables_file())
+
+    def scene(self) -> Scene[Any]:
+        return Scene(self.system, self.state, self.tables)
+
+    def copy_to(self, path: Path) -> None:
+        self.save.copy_to(path)
+
+    def _follow(self) -> None:
+        self.save.refuse_if_damaged()
+        if self._generation != self.save.journal.generation:
+            self._generation = self.save.journal.generation
+            self.timeline = Timeline(self.save)
+        self.timeline.follow()
+
+    def refresh(self) -> bool:
+        """Takes in what others have written, and says whether there was anything."""
+        if self._holds_lock or not self.save.journal.changed():
+            return False
+        self.save.journal.catch_up(patience=0.05)
+        self._follow()
+        return True
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out, with the state up to date. It may be nested."""
+        if self._holds_lock:
+            yield
+            return
+        with self.save.journal.locked():
+            self._holds_lock = True
+            try:
+                self._follow()
+                yield
+            finally:
+                self._holds_lock = False
+
+    def has_moved_on(self, seen: int) -> bool:
+        """Whether there has been any play since `seen` was the head."""
+        return seen != self.head
+
+    def write(
+        self, parent: int, revisions: Sequence[Revision], *, correction: bool
+    ) -> None:
+        """Adds entries under the node `parent`. Call it while `locked`."""
+        steps = [(revision.new, revision.state) for revision in revisions]
+        depth = self.timeline.since_snapshot(parent)
+        nodes = self.save.append(parent, steps, depth, correction=correction)
+        self.timeline.remember(nodes[-1], revisions[-1].state)
+        self.timeline.follow()

@@ -1,0 +1,61 @@
+"""Where a command stops: at a question, or at a preview that must be confirmed."""
+
+from dataclasses import dataclass
+
+from tracker.core.asks import Answer, Ask
+from tracker.core.commands import Command
+from tracker.core.events import Fact
+from tracker.core.state import State
+from tracker.core.text import Line, paragraphs
+from tracker.engine.answers import Pending
+from tracker.fight.reply import Reply
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A roll or choice that a command waits for, as the session's actor may see it."""
+
+    ask: Ask
+    blank: Answer  # the identity that its answer must have
+    command: Command
+    state: State  # with the command done up to here
+    said: tuple[Line, ...]  # the log's rows for that much
+    answered: tuple[Answer, ...]
+    entry: int = 0  # the earlier entry that a correction is resolving again
+    # Of the blow that is being struck. Outside an attack, `attacker` is who is asked.
+    attacker: str = ""
+    target: str = ""
+    is_volley: bool = False
+    typed: str = ""  # of the answer, when it was paused
+    taken_back: str = ""  # the answer that going back removed
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a correction would do. Nothing is written until it is confirmed."""
+
+    request: str | Command
+    reply: Reply
+
+
+Step = Question | Preview | Reply
+
+
+def question_at(pending: Pending) -> Question:
+    attacks = [
+        event
+        for event in pending.events
+        if isinstance(event, Fact) and event.kind == "attack"
+    ]
+    return Question(
+        ask=pending.ask,
+        blank=pending.blank,
+        command=pending.command,
+        state=pending.state,
+        said=tuple(paragraphs(pending.sentences)),
+        answered=tuple(pending.answered),
+        entry=pending.entry,
+        attacker=attacks[-1].by if attacks else pending.ask.who,
+        target=attacks[-1].who if attacks else "",
+        is_volley=len(attacks) > 1,
+    )

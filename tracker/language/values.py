@@ -1,0 +1,73 @@
+"""A `Command` that a program made, checked as its line of text would be."""
+
+from typing import Any
+
+from tracker.core.asks import Answer
+from tracker.core.commands import Args, Command, CommandSpec, Param
+from tracker.core.errors import BadField, Refusal
+from tracker.core.state import State
+from tracker.language.parser import (
+    Request,
+    as_typed,
+    check_once,
+    missing,
+    read_answers,
+    read_value,
+)
+from tracker.language.words import Word, tidy
+
+# These also take whatever a sheet holds, such as its weapons, which the game checks.
+_TAKE_SHEETS = ("add", "import", "set")
+_SCALARS = (str, int, float)
+
+
+def _labels(param: Param, value: Any, state: State) -> Any:
+    names = list(value) if isinstance(value, list | tuple) else [value]
+    if not names or not all(isinstance(name, str) for name in names):
+        raise BadField(param.name, f"{param.name}: give {param.help}")
+    if param.names == "one":
+        return read_value(param, as_typed(names), state, {})
+    found = (read_value(param, name.removeprefix("@"), state, {}) for name in names)
+    return list(dict.fromkeys(label for labels in found for label in labels))
+
+
+def _checked(param: Param, value: Any, state: State, args: Args) -> Any:
+    if param.names:
+        return _labels(param, value, state)
+    if isinstance(value, _SCALARS):
+        return read_value(param, tidy(as_typed(value)), state, args)
+    if param.choices or param.options:
+        raise BadField(param.name, f"{param.name}: give {param.help}")
+    return value
+
+
+def _clears(param: Param, state: State) -> bool:
+    """Whether None is one of its values, as it is for no armor."""
+    try:
+        return not param.names and read_value(param, "none", state, {}) is None
+    except (Refusal, KeyError):
+        return False
+
+
+def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
+    """Names are resolved and values read. Answers may stand among the arguments."""
+    args: dict[str, Any] = {}
+    for param in spec.params:
+        value = command.args.get(param.name)
+        if value is not None:
+            args[param.name] = _checked(param, value, state, args)
+        elif param.required:
+            raise missing(spec, param)
+        elif param.name in command.args and _clears(param, state):
+            args[param.name] = None
+    answers: list[Answer] = []
+    for key, value in command.args.items():
+        if spec.param(key):
+            continue
+        if spec.verb in _TAKE_SHEETS and key.rpartition(".")[2] not in spec.answers:
+            args[key] = value
+        else:
+            word = Word(key=key.casefold(), value=as_typed(value), raw=key, start=0)
+            answers += read_answers(spec, word, state)
+    check_once(answers)
+    return Request(Command(spec.verb, args), answers)
