@@ -2,9 +2,13 @@
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 _FIGHT = "a name in the saves folder, or a path ending in .msgpack"
+_AS_JSON = "print JSON"
+_FOR_PLAYERS = "only what the players may see"
+_Add = Callable[..., argparse.Action]
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,11 +27,8 @@ class _Version(argparse.Action):
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if (
-            not text.removeprefix("-").isdecimal()
-            or len(text) > 20
-            or not least <= int(text) <= most
-        ):
+        is_number = text.removeprefix("-").isdecimal() and len(text) <= 20
+        if not is_number or not least <= int(text) <= most:
             raise argparse.ArgumentTypeError(
                 f"give a whole number within the limit of {least:,} to {most:,}"
             )
@@ -36,56 +37,54 @@ def _whole(least: int, most: int) -> Callable[[str], int]:
     return read
 
 
+_SEED = _whole(-(2**63), 2**63 - 1)
+_ENTRY = _whole(0, 2**32 - 1)
+
+
 def _examples(*lines: str) -> str:
     return "examples:\n" + "\n".join(f"  tracker {text}".rstrip() for text in lines)
 
 
 def _add_shared(parser: argparse.ArgumentParser, *, screen: bool, default: Any) -> None:
-    parser.add_argument(
-        "--saves", metavar="DIR", default=default, help="the saves folder"
-    )
+    add = partial(parser.add_argument, default=default)
+    add("--saves", metavar="DIR", help="the saves folder")
     if screen:
-        parser.add_argument(
-            "--theme", metavar="NAME", default=default, help="a theme for this run"
-        )
-        parser.add_argument(
-            "--ascii", action="store_true", default=default, help="draw with ASCII only"
-        )
+        add("--theme", metavar="NAME", help="a theme for this run")
+        add("--ascii", action="store_true", help="draw with ASCII only")
 
 
-def build_parser() -> argparse.ArgumentParser:
-    layout = argparse.RawDescriptionHelpFormatter
-    parser = _Parser(
-        prog="tracker",
-        description="A combat tracker for game masters. With no command it opens the start screen.",
-        epilog=_examples("demo", "new ambush --system umerica", "play ambush"),
-        formatter_class=layout,
-    )
-    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    _add_shared(parser, screen=True, default=None)
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+class _Commands:
+    """Calling it declares a sub-command, and gives the function that adds an option."""
 
-    def command(
-        name: str, help: str, *examples: str, fight: bool = True, screen: bool = False
-    ) -> Any:
-        sub = commands.add_parser(
+    def __init__(self, parser: argparse.ArgumentParser) -> None:
+        self._parsers = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def __call__(
+        self,
+        name: str,
+        help: str,
+        *examples: str,
+        fight: bool = True,
+        screen: bool = False,
+    ) -> _Add:
+        parser = self._parsers.add_parser(
             name,
             help=help,
             description=help,
             epilog=_examples(*examples),
-            formatter_class=layout,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        _add_shared(sub, screen=screen, default=argparse.SUPPRESS)
+        _add_shared(parser, screen=screen, default=argparse.SUPPRESS)
         if fight:
-            sub.add_argument("fight", metavar="FIGHT", help=_FIGHT)
-        return sub.add_argument
+            parser.add_argument("fight", metavar="FIGHT", help=_FIGHT)
+        return parser.add_argument
 
-    def switch(add: Any, name: str, help: str) -> None:
-        add(name, action="store_true", help=help)
 
-    seed, entry = _whole(-(2**63), 2**63 - 1), _whole(0, 2**32 - 1)
-    as_json, for_players = "print JSON", "only what the players may see"
+def _switch(add: _Add, name: str, help: str) -> None:
+    add(name, action="store_true", help=help)
 
+
+def _playing(command: _Commands) -> None:
     add = command(
         "demo",
         "play a fresh copy of an example fight",
@@ -112,7 +111,7 @@ def build_parser() -> argparse.ArgumentParser:
         default=[],
         help="files to import, or an earlier fight whose party carries over",
     )
-    add("--seed", type=seed, metavar="N", help="makes the dice repeatable")
+    add("--seed", type=_SEED, metavar="N", help="makes the dice repeatable")
 
     add = command(
         "play",
@@ -135,8 +134,8 @@ def build_parser() -> argparse.ArgumentParser:
         nargs="*",
         help="one command each; with none, each line of standard input",
     )
-    switch(add, "--json", "print one JSON reply for each command")
-    switch(add, "--keep-going", "do not stop at a refusal")
+    _switch(add, "--json", "print one JSON reply for each command")
+    _switch(add, "--keep-going", "do not stop at a refusal")
 
     add = command(
         "show",
@@ -144,13 +143,12 @@ def build_parser() -> argparse.ArgumentParser:
         "show ambush",
         "show ambush --at 12 --json",
     )
-    switch(add, "--json", as_json)
-    add("--at", type=entry, metavar="ENTRY", help="just after this entry")
-    switch(add, "--player", for_players)
+    _switch(add, "--json", _AS_JSON)
+    add("--at", type=_ENTRY, metavar="ENTRY", help="just after this entry")
+    _switch(add, "--player", _FOR_PLAYERS)
 
-    switch(
-        command("list", "list the saved fights", "list", fight=False), "--json", as_json
-    )
+    add = command("list", "list the saved fights", "list", fight=False)
+    _switch(add, "--json", _AS_JSON)
 
     add = command(
         "import",
@@ -165,6 +163,8 @@ def build_parser() -> argparse.ArgumentParser:
         help="stat blocks, generator output or TOML; - is standard input",
     )
 
+
+def _looking_back(command: _Commands) -> None:
     add = command(
         "replay",
         "the replay screen",
@@ -172,7 +172,7 @@ def build_parser() -> argparse.ArgumentParser:
         "replay ambush --player",
         screen=True,
     )
-    switch(add, "--player", for_players)
+    _switch(add, "--player", _FOR_PLAYERS)
 
     add = command(
         "branch", "copy a fight up to an entry", "branch ambush what-if --at 12"
@@ -180,7 +180,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("new", metavar="NEW", help="the new fight")
     add(
         "--at",
-        type=entry,
+        type=_ENTRY,
         metavar="ENTRY",
         help="the last entry to keep; all of them if left out",
     )
@@ -198,9 +198,11 @@ def build_parser() -> argparse.ArgumentParser:
         default="md",
         help="md if left out",
     )
-    switch(add, "--player", for_players)
+    _switch(add, "--player", _FOR_PLAYERS)
     add("--who", metavar="TARGETS", help="for toml: only these combatants")
 
+
+def _simulating(command: _Commands) -> None:
     add = command(
         "simulate",
         "play a fight out many times",
@@ -214,7 +216,7 @@ def build_parser() -> argparse.ArgumentParser:
         metavar="N",
         help="1,000 if left out",
     )
-    add("--seed", type=seed, metavar="N", help="makes the result repeatable")
+    add("--seed", type=_SEED, metavar="N", help="makes the result repeatable")
     add(
         "--tactics",
         type=str.lower,
@@ -230,8 +232,10 @@ def build_parser() -> argparse.ArgumentParser:
         help="a stalemate after this many; 100",
     )
     add("--cores", type=_whole(1, 256), metavar="N", help="all of them if left out")
-    switch(add, "--json", as_json)
+    _switch(add, "--json", _AS_JSON)
 
+
+def _sharing(command: _Commands) -> None:
     add = command(
         "share", "keep a feed for the players current", "share ambush /srv/table/feed"
     )
@@ -254,9 +258,12 @@ def build_parser() -> argparse.ArgumentParser:
         "allow ambush --off",
     )
     add("--group", metavar="NAME", help="the folder's group if left out")
-    switch(add, "--off", "make it private again")
+    _switch(add, "--off", "make it private again")
 
+
+def _upkeep(command: _Commands) -> None:
     command("verify", "check every record of a save", "verify ambush")
+
     add = command(
         "recover",
         "copy what is whole of a damaged save",
@@ -272,9 +279,22 @@ def build_parser() -> argparse.ArgumentParser:
         fight=False,
     )
     add("file", metavar="FILE", help="a TOML file")
-    switch(
-        command("paths", "print the folders and files in use", "paths", fight=False),
-        "--json",
-        as_json,
+
+    add = command("paths", "print the folders and files in use", "paths", fight=False)
+    _switch(add, "--json", _AS_JSON)
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="tracker",
+        description="A combat tracker for game masters. "
+        "With no command it opens the start screen.",
+        epilog=_examples("demo", "new ambush --system umerica", "play ambush"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
+    _add_shared(parser, screen=True, default=None)
+    command = _Commands(parser)
+    for declare in (_playing, _looking_back, _simulating, _sharing, _upkeep):
+        declare(command)
     return parser

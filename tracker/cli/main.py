@@ -3,13 +3,16 @@
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 
 from tracker.cli.arguments import build_parser
 
-_SCREENS = (None, "demo", "play", "replay", "watch")
-_OWN_MODULES = {"do": "line_mode", "simulate": "simulating"}
+_SCREENS = ("start", "demo", "play", "replay", "watch")
+# The module that has `run_COMMAND`, if not `one_shot`. Only that one is loaded.
+_MODULES = {"do": "line_mode", "simulate": "simulating"}
+_MODULES |= dict.fromkeys(_SCREENS, "screens")
 
 
 def collect_seldom() -> None:
@@ -19,7 +22,7 @@ def collect_seldom() -> None:
     gc.enable()
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def _read_options(arguments: Sequence[str] | None) -> Namespace:
     parser = build_parser()
     options, extra = parser.parse_known_args(arguments)
     # argparse stops taking commands at the first option, as in `do FIGHT --json start`.
@@ -29,25 +32,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if options.command == "new" and not (options.system or options.sources):
         parser.error("new needs --system, such as --system umerica")
+    return options
 
-    # Importing makes nothing to collect, and collecting meanwhile costs a tenth of the start-up.
+
+def _run(options: Namespace) -> int:
+    command = options.command or "start"
+    module = import_module(f"tracker.cli.{_MODULES.get(command, 'one_shot')}")
+    collect_seldom()
+    status: int = getattr(module, f"run_{command}")(options) or 0
+    sys.stdout.flush()
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _read_options(arguments)
+    # Importing leaves nothing to collect, and looking costs a tenth of the start-up.
     gc.disable()
     from tracker.cli.output import complain, prepare_streams
     from tracker.core.errors import Refusal
 
     prepare_streams()
     try:
-        module = (
-            "screens"
-            if options.command in _SCREENS
-            else _OWN_MODULES.get(options.command, "one_shot")
-        )
-        run = getattr(
-            import_module(f"tracker.cli.{module}"), f"run_{options.command or 'start'}"
-        )
-        collect_seldom()
-        status: int = run(options) or 0
-        sys.stdout.flush()
+        return _run(options)
     except Refusal as refusal:
         return complain(str(refusal))
     except KeyboardInterrupt:
@@ -61,6 +67,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if os.environ.get("TRACKER_DEBUG"):
             raise
         return complain(
-            f"a fault in tracker ({error!r:.200}); the fight is saved. TRACKER_DEBUG=1 shows more"
+            f"a fault in tracker ({error!r:.200}); the fight is saved. "
+            "TRACKER_DEBUG=1 shows more"
         )
-    return status

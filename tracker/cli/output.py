@@ -1,4 +1,4 @@
-"""Everything that the command line prints goes through here, so that no control character gets out."""
+"""All that the command line prints goes through here, so no control code gets out."""
 
 import io
 import json

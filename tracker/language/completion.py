@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tracker.core.commands import Args, CommandSpec, Param
 from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, State
-from tracker.language.parser import Specs, read_value
+from tracker.language.parser import Specs, positional, read_value
 from tracker.language.words import Word, quote, split
 
 
@@ -20,13 +20,11 @@ class Completion(NamedTuple):
 
 def suggestions(param: Param, state: State, args: Args) -> list[str]:
     if param.names:
-        groups = [
-            who.group for who in state.in_order() if who.group and param.names != "one"
-        ]
-        sides = SIDES if param.names != "one" else ()
-        return list(
-            dict.fromkeys([*(who.label for who in state.in_order()), *groups, *sides])
-        )
+        names = [who.label for who in state.in_order()]
+        if param.names != "one":
+            names += [who.group for who in state.in_order() if who.group]
+            names += SIDES
+        return list(dict.fromkeys(names))
     offer = param.options or param.hints
     try:
         return list(offer(state, args) if offer else param.choices)
@@ -35,17 +33,33 @@ def suggestions(param: Param, state: State, args: Args) -> list[str]:
 
 
 def starting(text: str, candidates: Sequence[str]) -> list[str]:
-    return [
-        candidate
-        for candidate in candidates
-        if candidate.casefold().startswith(text.casefold())
+    typed = text.casefold()
+    return [each for each in candidates if each.casefold().startswith(typed)]
+
+
+def _values(param: Param, typed: str, state: State, args: Args) -> list[str]:
+    """In a list of names, only the last is completed."""
+    start = typed.rfind(",") + 1 if param.names else 0
+    found = starting(typed[start:], suggestions(param, state, args))
+    return [quote(typed[:start] + value) for value in found]
+
+
+def _unused_keys(spec: CommandSpec, done: list[Word]) -> list[str]:
+    spelled = {"key": "{}=", "flag": "{}"}
+    keys = [
+        spelled[param.place].format(param.name)
+        for param in spec.params
+        if param.place in spelled
     ]
+    keys += [f"{key}=" for key in spec.answers]
+    used = {word.key or word.value.casefold() for word in done}
+    return [key for key in dict.fromkeys(keys) if key.rstrip("=") not in used]
 
 
 def _argument(
     spec: CommandSpec, done: list[Word], last: Word, state: State
 ) -> list[str]:
-    slots = [param for param in spec.params if param.place in ("position", "rest")]
+    slots = positional(spec)
     args: dict[str, Any] = {}
     for word in done:
         if not word.key and slots and slots[0].place != "rest":
@@ -54,43 +68,27 @@ def _argument(
                 args[param.name] = read_value(param, word.value, state, args)
     if last.key:
         keyed = spec.param(last.key)
-        values = suggestions(keyed, state, args) if keyed else []
-        return [f"{last.key}={quote(value)}" for value in starting(last.value, values)]
-    words = []
-    if slots:
-        head, comma, tail = (
-            last.value.rpartition(",") if slots[0].names else ("", "", last.value)
-        )
-        words = [
-            quote(head + comma + value)
-            for value in starting(tail, suggestions(slots[0], state, args))
-        ]
-        if slots[0].required or slots[0].place == "rest":
-            return words
-    used = {word.key or word.value.casefold() for word in done}
-    keys = [
-        p.name + ("=" if p.place == "key" else "")
-        for p in spec.params
-        if p.place in ("key", "flag")
-    ]
-    keys += [f"{key}=" for key in spec.answers]
-    return words + starting(
-        last.value, [key for key in dict.fromkeys(keys) if key.rstrip("=") not in used]
-    )
+        values = _values(keyed, last.value, state, args) if keyed else []
+        return [f"{last.key}={value}" for value in values]
+    keys = starting(last.value, _unused_keys(spec, done))
+    if not slots:
+        return keys
+    values = _values(slots[0], last.value, state, args)
+    if slots[0].required or slots[0].place == "rest":
+        return values
+    return values + keys
 
 
 def complete(text: str, specs: Specs, state: State) -> Completion:
     words = split(text)
     if not words or words[-1].start + len(words[-1].raw) < len(text):
-        words.append(Word("", "", "", len(text)))
-    if len(words) > 2 and words[0].value.casefold() == "insert":
+        words.append(Word(key="", value="", raw="", start=len(text)))
+    if len(words) > 2 and words[0].value.casefold() == "insert" and "insert" in specs:
         words = words[2:]
     *done, last = words
-    if not done:
+    verb = done[0].value.casefold() if done else "help"
+    if verb == "help":
         return Completion(last.start, starting(last.value, sorted(specs)))
-    spec = specs.get(done[0].value.casefold())
-    if spec and spec.verb == "help":
-        return Completion(last.start, starting(last.value, sorted(specs)))
-    return Completion(
-        last.start, _argument(spec, done[1:], last, state) if spec else []
-    )
+    if verb not in specs:
+        return Completion(last.start, [])
+    return Completion(last.start, _argument(specs[verb], done[1:], last, state))

@@ -1,8 +1,9 @@
-"""`amend`, `void` and `insert`, whose names mean what they meant at the entry concerned."""
+"""Reading corrections, in which a name means what it meant at the entry concerned."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from typing import NamedTuple
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
@@ -24,6 +25,7 @@ from tracker.language.parser import (
 )
 from tracker.language.words import Word, quote, split, tidy
 
+Parse = Callable[[str, State], Request]
 _FOR_ENTRY = re.compile(r"([0-9]{1,10})\.(.+)")
 _EXAMPLES = {
     "amend": "amend 7 dmg=4",
@@ -51,6 +53,14 @@ def correction_text(request: str | Command, specs: Specs) -> str:
     return tidy(" ".join(words))
 
 
+class _Sorted(NamedTuple):
+    """The words of a correction, by what they are for."""
+
+    own: list[Word]
+    given: dict[int, list[Answer]]  # answers, by entry number
+    reroll: bool
+
+
 def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:
     entry = timeline.entry(position)
     if entry.command.verb not in specs:
@@ -63,13 +73,12 @@ def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:
 def _amendment(
     timeline: Timeline, specs: Specs, position: int, words: list[Word]
 ) -> Request:
-    entry, spec, state = (
-        timeline.entry(position),
-        _spec_at(timeline, specs, position),
-        timeline.state(position - 1),
-    )
+    entry = timeline.entry(position)
+    spec = _spec_at(timeline, specs, position)
+    state = timeline.state(position - 1)
     rolled = {answer.key for answer in entry.answers}
-    answers, typed = [], {}
+    answers = []
+    typed = {}
     for word in words:
         name = word.key or word.value.casefold()
         param = spec.param(name) or spec.param(f"{name}s")
@@ -82,70 +91,76 @@ def _amendment(
                 f"{quoted(word.raw)} is not KEY=VALUE, as in: {_EXAMPLES['amend']}"
             )
     try:
-        return Request(
-            Command(spec.verb, read_args(spec, typed, state, entry.command.args)),
-            answers,
-        )
+        args = read_args(spec, typed, state, entry.command.args)
     except KeyError as absent:
         raise Refusal(
-            f"entry {entry.number} is about {absent.args[0]}, who was not in the fight then"
+            f"entry {entry.number} is about {absent.args[0]}, "
+            "who was not in the fight then"
         ) from None
+    return Request(Command(spec.verb, args), answers)
 
 
-def _sort_words(
-    words: list[Word], timeline: Timeline, specs: Specs
-) -> tuple[list[Word], dict[int, list[Answer]], bool]:
-    """The correction's own words, the answers for other entries, and whether it says `reroll`."""
+def _sort_words(words: list[Word], timeline: Timeline, specs: Specs) -> _Sorted:
     check_quotes(words)
     given: dict[int, list[Answer]] = defaultdict(list)
-    own, reroll = [], False
+    own = []
+    reroll = False
     for word in words:
         if other := _FOR_ENTRY.fullmatch(word.key):
-            at = timeline.position_of(int(other[1]))
-            spec, state = _spec_at(timeline, specs, at), timeline.state(at - 1)
-            given[int(other[1])] += read_answers(
-                spec, word._replace(key=other[2]), state
-            )
+            number = int(other[1])
+            position = timeline.position_of(number)
+            spec = _spec_at(timeline, specs, position)
+            state = timeline.state(position - 1)
+            given[number] += read_answers(spec, word._replace(key=other[2]), state)
         elif word.raw.casefold() == "reroll":
             reroll = True
         else:
             own.append(word)
-    return own, given, reroll
+    return _Sorted(own=own, given=given, reroll=reroll)
 
 
-def parse_burn(
-    text: str, timeline: Timeline, specs: Specs, parse: Callable[[str, State], Request]
-) -> Correction:
+def _joined(words: list[Word]) -> str:
+    return " ".join(word.raw for word in words)
+
+
+def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Correction:
     own, given, reroll = _sort_words(split(text), timeline, specs)
-    command, answers = parse(
-        " ".join(word.raw for word in own), timeline.state(len(timeline))
-    )
+    command, answers = parse(_joined(own), timeline.state(len(timeline)))
     number, offer = last_offer(timeline, command.args.get("entry"))
-    given[number] += [
-        offer._replace(value=str(command.args.get("points", offer.value))),
-        *answers,
-    ]
-    return Correction("burn", number, None, given, reroll)
+    points = command.args.get("points", offer.value)
+    given[number] += [offer._replace(value=str(points)), *answers]
+    return Correction("burn", number, given=given, reroll=reroll)
+
+
+def _needs(verb: str, what: str) -> Refusal:
+    return Refusal(f"{verb} needs {what}, as in: {_EXAMPLES[verb]}")
+
+
+def _entry_number(verb: str, words: list[Word]) -> int:
+    digits = words[0].value.lstrip("#") if words and not words[0].key else ""
+    if not digits.isdecimal():
+        raise _needs(verb, "the number of an entry")
+    return read_number(digits, 0, 2**32)
+
+
+def _ends_in_prose(words: list[Word], specs: Specs) -> bool:
+    """Free text is a note, in which no word means anything more."""
+    spec = specs.get(words[0].raw.casefold()) if words else None
+    return spec is not None and any(param.place == "rest" for param in spec.params)
 
 
 def parse_correction(
-    text: str, timeline: Timeline, specs: Specs, parse: Callable[[str, State], Request]
+    text: str, timeline: Timeline, specs: Specs, parse: Parse
 ) -> Correction:
-    first, *words = split(text)
+    first, *rest = split(text)
     verb = first.value.casefold()
-    if not words or words[0].key or not words[0].value.lstrip("#").isdecimal():
-        raise Refusal(f"{verb} needs the number of an entry, as in: {_EXAMPLES[verb]}")
-    number = read_number(words.pop(0).value.lstrip("#"), 0, 2**32)
+    number = _entry_number(verb, rest)
     position = timeline.position_of(number)
-    inserted = (
-        specs.get(words[0].raw.casefold()) if verb == "insert" and words else None
-    )
-    # Free text is a note, in which no word means anything more.
-    prose = inserted is not None and any(
-        param.place == "rest" for param in inserted.params
-    )
-    own, given, reroll = _sort_words([] if prose else words, timeline, specs)
-    own = words if prose else own
+    words = rest[1:]
+    if verb == "insert" and _ends_in_prose(words, specs):
+        own, given, reroll = _Sorted(own=words, given={}, reroll=False)
+    else:
+        own, given, reroll = _sort_words(words, timeline, specs)
 
     if verb == "void":
         if own:
@@ -153,18 +168,16 @@ def parse_correction(
                 f"void takes only ENTRY.KEY=VALUE and reroll, not {quoted(own[0].raw)}"
             )
         correction = Correction("void", number, None, given, reroll)
-    elif not own and (verb == "insert" or not (given or reroll)):
-        raise Refusal(
-            f"{verb} needs {'a command' if verb == 'insert' else 'a change'}, as in: {_EXAMPLES[verb]}"
-        )
     elif verb == "amend":
+        if not words:
+            raise _needs(verb, "a change")
         command, answers = _amendment(timeline, specs, position, own)
         given[number] += answers
         correction = Correction("amend", number, command, given, reroll)
     else:
-        command, given[OWN] = parse(
-            " ".join(word.raw for word in own), timeline.state(position - 1)
-        )
+        if not own:
+            raise _needs(verb, "a command")
+        command, given[OWN] = parse(_joined(own), timeline.state(position - 1))
         if command.verb not in specs:
             raise Refusal(f"{command.verb} makes no entry, so it cannot be inserted")
         correction = Correction("insert", number, command, given, reroll)

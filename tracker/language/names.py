@@ -1,17 +1,29 @@
-"""From what the GM types to labels."""
+"""From what is typed to labels."""
 
 import re
+from collections import defaultdict
 
-from tracker.core.errors import Refusal, listing, quoted, unknown
+from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
+from tracker.core.matching import best_fits
 from tracker.core.state import SIDES, Combatant, State
 
+# Before a label it means that one combatant, though a group or side has the same name.
+ONLY = "="
 _EVERYONE = "all"
-_RANGE = re.compile(r"(.*[^0-9])([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
+_RANGE = re.compile(r"(.*[^0-9]|)([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
+_NUMBERED = re.compile(r"(.*[^0-9])([0-9]{1,6})")
+# Whom a group leaves out, by the `names` of the argument that it is given for.
+_LEFT_OUT = {
+    "curable": ("dead",),
+    "living": ("dead", "out"),
+    "standing": ("dead", "out", "dying"),
+}
 
 
 def _exact(state: State, wanted: str) -> list[Combatant]:
-    if wanted in state.combatants:
-        return [state.combatants[wanted]]
+    label = wanted.removeprefix(ONLY)
+    if label in state.combatants:
+        return [state.combatants[label]]
     return [
         who
         for who in state.in_order()
@@ -21,97 +33,94 @@ def _exact(state: State, wanted: str) -> list[Combatant]:
 
 def _has_left(state: State, wanted: str) -> bool:
     """Such a label must not pass for the start of someone else's."""
-    gone = state.removed
     return (
-        wanted in gone
+        wanted in state.removed
         or wanted in state.reserved
-        or any(who.name.casefold() == wanted for who in gone.values())
+        or any(who.name.casefold() == wanted for who in state.removed.values())
     )
 
 
 def matches(state: State, word: str) -> list[Combatant]:
     """Everyone that `word` could mean, by the best kind of match that finds anyone."""
     wanted = word.casefold()
-    if not wanted or (found := _exact(state, wanted)):
-        return found if wanted else []
-    if _has_left(state, wanted):
-        return []
-    everyone = list(state.in_order())
-    found = [
-        who
-        for who in everyone
-        if who.label.startswith(wanted) or who.name.casefold().startswith(wanted)
-    ]
-    for inner in (f" {wanted} ", f" {wanted}"):
-        found = found or [who for who in everyone if inner in f"{who.name.casefold()} "]
-    return found
+    found = _exact(state, wanted)
+    if found or _has_left(state, wanted):
+        return found
+    return best_fits(wanted, state.in_order(), lambda who: (who.label, who.name))
 
 
 def find_one(state: State, word: str) -> str:
     found = matches(state, word)
-    if len(found) > 1:
-        raise Refusal(
-            f"{quoted(word)} could be {listing(who.label for who in found)}: type a label"
-        )
-    if not found and _has_left(state, word.casefold()):
+    if len(found) == 1:
+        return found[0].label
+    if found:
+        raise Ambiguous(word, (who.label for who in found), "type a label")
+    if _has_left(state, word.casefold()):
         raise Refusal(f"{word} is no longer in the fight")
-    if not found:
-        known = [
-            name
-            for who in state.in_order()
-            for name in (who.short_name, who.group)
-            if name
-        ]
-        raise unknown("combatant", word, dict.fromkeys(known))
-    return found[0].label
+    names = (name for who in state.in_order() for name in (who.short_name, who.group))
+    raise Unknown("combatant", word, dict.fromkeys(filter(None, names)))
 
 
-def _collective(state: State, wanted: str) -> list[Combatant] | None:
-    if members := [
-        who for who in state.in_order() if who.group and who.group.casefold() == wanted
-    ]:
-        return members
-    if wanted in (*SIDES, _EVERYONE):
-        return [who for who in state.in_order() if wanted in (who.side, _EVERYONE)]
-    if span := _RANGE.fullmatch(wanted):
-        numbered = (
-            re.fullmatch(rf"{re.escape(span[1])}([0-9]+)", who.label)
-            for who in state.in_order()
-        )
-        return [
-            state.combatants[m[0]]
-            for m in numbered
-            if m and int(span[2]) <= int(m[1]) <= int(span[3])
-        ] or None
-    return None
+def collectives(state: State) -> dict[str, list[Combatant]]:
+    """Who is meant by each word that names several: `all`, a side or a group."""
+    sides: dict[str, list[Combatant]] = {name: [] for name in (_EVERYONE, *SIDES)}
+    groups = defaultdict(list)
+    for who in state.in_order():
+        sides[_EVERYONE].append(who)
+        sides.setdefault(who.side.casefold(), []).append(who)
+        if who.group:
+            groups[who.group.casefold()].append(who)
+    return sides | groups
 
 
-def _fit(who: Combatant, kind: str) -> bool:
-    unfit = {
-        "curable": ("dead",),
-        "living": ("dead", "out"),
-        "standing": ("dead", "out", "dying"),
-    }
-    return who.status not in unfit.get(kind, ())
+def _in_range(state: State, wanted: str) -> list[Combatant] | None:
+    """`m1-m4` or `m1-4`; or `1-4`, if only one series of copies has such numbers."""
+    span = _RANGE.fullmatch(wanted)
+    if not span or _exact(state, wanted):
+        return None
+    letters, first, last = span.groups()
+    series = defaultdict(list)
+    for who in state.in_order():
+        numbered = _NUMBERED.fullmatch(who.label)
+        if not numbered or letters not in ("", numbered[1]):
+            continue
+        if int(first) <= int(numbered[2]) <= int(last):
+            series[numbered[1]].append(who)
+    if len(series) > 1:
+        ranges = (f"{each}{first}-{each}{last}" for each in series)
+        raise Ambiguous(wanted, ranges, "type the letters too")
+    return next(iter(series.values()), None)
+
+
+def _whole_sides(state: State, wanted: str) -> list[str]:
+    return [f"@{side}" for side in SIDES if wanted in (side, _EVERYONE)]
 
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
+    """A group or side comes before one combatant of the same name."""
+    several = collectives(state)
     whole = word.casefold()
-    parts = (
-        [word]
-        if "," not in word or _exact(state, whole) or _collective(state, whole)
-        else word.split(",")
-    )
+    parts = [word] if whole in several or _exact(state, whole) else word.split(",")
     labels: list[str] = []
     for part in filter(None, map(str.strip, parts)):
         wanted = part.casefold()
-        members = None if _exact(state, wanted) else _collective(state, wanted)
+        members = several[wanted] if wanted in several else _in_range(state, wanted)
         if members is None:
             labels.append(find_one(state, part))
-        elif kind == "sides" and wanted in (*SIDES, _EVERYONE):
-            labels += [f"@{side}" for side in SIDES if wanted in (side, _EVERYONE)]
+        elif kind == "sides" and _whole_sides(state, wanted):
+            labels += _whole_sides(state, wanted)
         else:
-            labels += [who.label for who in members if _fit(who, kind)]
+            left_out = _LEFT_OUT.get(kind, ())
+            labels += [who.label for who in members if who.status not in left_out]
     if not labels:
         raise Refusal(f"nobody is left in {quoted(word)}")
     return list(dict.fromkeys(labels))
+
+
+def unmistakable(state: State, labels: list[str]) -> list[str]:
+    """Labels as they must be typed for `find_many` to give the same ones back."""
+    several = collectives(state)
+    return [
+        ONLY + label if label in several and label in state.combatants else label
+        for label in labels
+    ]

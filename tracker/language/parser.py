@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
-from tracker.core.errors import BadField, Refusal, nearest, quoted, unknown
+from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
 from tracker.core.roster import spelled
 from tracker.core.state import State
 from tracker.core.text import clean
 from tracker.core.values import pick
-from tracker.language.names import find_many, find_one
+from tracker.language.names import find_many, find_one, unmistakable
 from tracker.language.words import Word, is_blank, quote, split, unquote
 
 Specs = Mapping[str, CommandSpec]
-_ADDRESS = re.compile(r"(?:(.+)\.)?([a-z_]+)(?:#([1-9][0-9]{0,3}))?")
+_ADDRESS = re.compile(
+    r"(?:(?P<who>.+)\.)?(?P<key>[a-z_]+)(?:#(?P<nth>[1-9][0-9]{0,3}))?"
+)
+_BRING_NEWCOMERS = ("add", "import", "recruit")
 
 
 class Request(NamedTuple):
@@ -66,26 +69,25 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
         raise BadField(param.name, f"{param.name}: {refusal}") from None
 
 
+def _owners(spec: CommandSpec, who: str, state: State) -> list[str]:
+    # A newcomer's label does not exist yet, so it is checked once the command has run.
+    if not who or spec.verb in _BRING_NEWCOMERS or who in state.combatants:
+        return [who]
+    return find_many(state, who)
+
+
 def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
     """One answer, or one for each member of a group that is named."""
     address = _ADDRESS.fullmatch(word.key)
-    if not address or address[2] not in spec.answers:
-        keys = [
-            *(param.name for param in spec.params if param.place in ("key", "flag")),
-            *spec.answers,
-        ]
-        raise unknown(f"{spec.verb} key", address[2] if address else word.key, keys)
+    key = address["key"] if address else word.key
+    if not address or key not in spec.answers:
+        keys = [param.name for param in spec.params if param.place in ("key", "flag")]
+        raise Unknown(f"{spec.verb} key", key, [*keys, *spec.answers])
     if not word.value:
         raise Refusal(f"{word.key}= needs a value")
-    who = address[1] or ""
-    # A newcomer's label does not exist yet, so it is checked once the command has run.
-    owners = (
-        find_many(state, who)
-        if who and spec.verb not in ("add", "import", "recruit")
-        else [who]
-    )
     return [
-        Answer(address[2], word.value, owner, int(address[3] or 1)) for owner in owners
+        Answer(key=key, value=word.value, who=owner, nth=int(address["nth"] or 1))
+        for owner in _owners(spec, address["who"] or "", state)
     ]
 
 
@@ -99,49 +101,65 @@ def check_quotes(words: Sequence[Word]) -> None:
         raise Refusal('a double quote is not closed: add the second "')
 
 
+def positional(spec: CommandSpec) -> list[Param]:
+    return [param for param in spec.params if param.place in ("position", "rest")]
+
+
+def _rest_of(text: str, word: Word) -> str:
+    """From this word to the end, as typed, unless all of it is one quoted word."""
+    rest = text[word.start :]
+    if rest == word.raw and rest.startswith('"') and rest.endswith('"'):
+        return unquote(rest)
+    return rest
+
+
+def _is_answer(spec: CommandSpec, word: Word) -> bool:
+    if not word.key:
+        return False
+    param = spec.param(word.key)
+    return param is None or (word.key in spec.answers and param.place == "position")
+
+
+def _one_too_many(spec: CommandSpec, word: Word) -> Refusal:
+    flags = [param.name for param in spec.params if param.place == "flag"]
+    fix = "put a name with spaces in double quotes"
+    if close := nearest(word.value, flags):
+        fix = f"did you mean {close}?"
+    return Refusal(f"{quoted(word.raw)} is one word too many: {fix}")
+
+
+def _argument(spec: CommandSpec, word: Word, slots: list[Param]) -> tuple[Param, str]:
+    """The parameter that a word is for, and its text. `slots` are still unfilled."""
+    param = spec.param(word.key or word.raw.casefold())
+    if param and word.key:
+        return param, word.value
+    if param and param.place == "flag" and not (slots and slots[0].required):
+        return param, "yes"
+    if slots:
+        return slots[0], word.value
+    raise _one_too_many(spec, word)
+
+
 def _bind(
     spec: CommandSpec, words: Sequence[Word], text: str
 ) -> tuple[dict[str, str], list[Word]]:
     """The text typed for each parameter, and the words that may be answers."""
     typed: dict[str, str] = {}
-    others: list[Word] = []
-    slots = [param for param in spec.params if param.place in ("position", "rest")]
+    answers: list[Word] = []
     for word in words:
+        slots = [slot for slot in positional(spec) if slot.name not in typed]
         if slots and slots[0].place == "rest":
-            rest = text[word.start :]
-            typed[slots[0].name] = (
-                unquote(rest)
-                if rest == word.raw and rest[0] == '"' == rest[-1]
-                else rest
-            )
+            typed[slots[0].name] = _rest_of(text, word)
             break
         check_quotes([word])
-        param = spec.param(word.key or word.raw.casefold())
-        if word.key and (
-            param is None or (word.key in spec.answers and param.place == "position")
-        ):
-            others.append(word)
+        if _is_answer(spec, word):
+            answers.append(word)
             continue
-        if word.key and param:
-            value = word.value
-        elif param and param.place == "flag" and not (slots and slots[0].required):
-            value = "yes"
-        elif slots:
-            param, value = slots[0], word.value
-        else:
-            flags = [param.name for param in spec.params if param.place == "flag"]
-            if close := nearest(word.value, flags):
-                raise Refusal(
-                    f"{quoted(word.raw)} is one word too many: did you mean {close}?"
-                )
-            raise Refusal(
-                f"{quoted(word.raw)} is one word too many: put a name with spaces in double quotes"
-            )
+        param, value = _argument(spec, word, slots)
         if param.name in typed:
             raise Refusal(f"{param.name} is given twice")
         typed[param.name] = value
-        slots = [slot for slot in slots if slot is not param]
-    return typed, others
+    return typed, answers
 
 
 def missing(spec: CommandSpec, param: Param) -> Refusal:
@@ -172,25 +190,33 @@ def parse(text: str, specs: Specs, state: State) -> Request:
 
 
 def as_typed(value: Any) -> str:
-    return (
-        ",".join(str(item).removeprefix("@") for item in value)
-        if isinstance(value, list | tuple)
-        else spelled(value)
-    )
+    if isinstance(value, list | tuple):
+        return ",".join(str(item).removeprefix("@") for item in value)
+    return spelled(value)
 
 
-def spell(spec: CommandSpec, args: Args) -> str:
-    """The line that gives these arguments, which may also be text as typed."""
+def _spelled_argument(spec: CommandSpec, param: Param, text: str) -> str:
+    if param.place == "flag" and text == "yes":
+        return param.name
+    if param.place in ("key", "flag"):
+        return f"{param.name}={quote(text)}"
+    namesake = spec.param(text.casefold())
+    if namesake and namesake.place == "flag":
+        return f'"{text}"'
+    return quote(text)
+
+
+def spell(spec: CommandSpec, args: Args, state: State | None = None) -> str:
+    """The line that gives these arguments, which may also be text as typed.
+
+    With `state`, a label cannot be taken for a group of the same name.
+    """
     words = [spec.verb]
     for param in spec.params:
         if param.name not in args:
             continue
-        text = as_typed(args[param.name])
-        if param.place == "flag" and text == "yes":
-            words.append(param.name)
-        elif param.place in ("position", "rest"):
-            clashes = (other := spec.param(text.casefold())) and other.place == "flag"
-            words.append(f'"{text}"' if clashes else quote(text))
-        else:
-            words.append(f"{param.name}={quote(text)}")
+        value = args[param.name]
+        if state and param.names and isinstance(value, list):
+            value = unmistakable(state, value)
+        words.append(_spelled_argument(spec, param, as_typed(value)))
     return " ".join(words)

@@ -25,10 +25,15 @@ def _labels(param: Param, value: Any, state: State) -> Any:
     names = list(value) if isinstance(value, list | tuple) else [value]
     if not names or not all(isinstance(name, str) for name in names):
         raise BadField(param.name, f"{param.name}: give {param.help}")
-    if param.names == "one":
+    if param.names == "one" or isinstance(value, str):
         return read_value(param, as_typed(names), state, {})
-    found = (read_value(param, name.removeprefix("@"), state, {}) for name in names)
-    return list(dict.fromkeys(label for labels in found for label in labels))
+    labels = []
+    for name in names:
+        if name in state.combatants:
+            labels.append(name)
+        else:
+            labels += read_value(param, name.removeprefix("@"), state, {})
+    return list(dict.fromkeys(labels))
 
 
 def _checked(param: Param, value: Any, state: State, args: Args) -> Any:

@@ -11,15 +11,16 @@ from tracker.core.text import clean
 _WORD = re.compile(r'(?:[^\s"]|"[^"]*(?:"|$))+')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"?')
 _KEY = re.compile(r'([^"=]+)=|"([^"]+)"(\.[^"=]+)=')
+_NEEDS_NO_QUOTES = re.compile(r'[^\s"=#][^\s"=]*')
 
 
 class Word(NamedTuple):
-    """`key` is empty unless the word is `key=value`. `raw` is as typed, and starts at `start`."""
+    """A run of letters between spaces, or in double quotes."""
 
-    key: str
+    key: str  # empty unless the word is `key=value`
     value: str
-    raw: str
-    start: int
+    raw: str  # as typed
+    start: int  # its place in the line
 
     @property
     def unclosed(self) -> bool:
@@ -32,11 +33,9 @@ def unquote(text: str) -> str:
 
 
 def quote(text: str) -> str:
-    return (
-        text
-        if re.fullmatch(r'[^\s"=#][^\s"=]*', text)
-        else '"' + text.replace('"', '""') + '"'
-    )
+    if _NEEDS_NO_QUOTES.fullmatch(text):
+        return text
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _length_besides(labels: Collection[str], text: str) -> int:
@@ -55,20 +54,17 @@ def tidy(text: str, labels: Collection[str] = ()) -> str:
     return unicodedata.normalize("NFC", clean(text)).strip()
 
 
+def _word(raw: str, start: int) -> Word:
+    keyed = _KEY.match(raw)
+    if not keyed:
+        return Word(key="", value=unquote(raw), raw=raw, start=start)
+    key = keyed[1] or keyed[2] + keyed[3]
+    value = unquote(raw[keyed.end() :])
+    return Word(key=key.casefold(), value=value, raw=raw, start=start)
+
+
 def split(text: str) -> list[Word]:
-    words = []
-    for match in _WORD.finditer(text):
-        keyed = _KEY.match(match[0])
-        key = (keyed[1] or keyed[2] + keyed[3]).casefold() if keyed else ""
-        words.append(
-            Word(
-                key,
-                unquote(match[0][keyed.end() if keyed else 0 :]),
-                match[0],
-                match.start(),
-            )
-        )
-    return words
+    return [_word(match[0], match.start()) for match in _WORD.finditer(text)]
 
 
 def is_blank(text: str) -> bool:
