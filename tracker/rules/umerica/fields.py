@@ -3,12 +3,8 @@
 from tracker.core.commands import Param, flag, number
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
 from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
+from tracker.rules.umerica.params import count
 from tracker.rules.umerica.sheet import ABILITIES, CASTERS, read_caster
-
-
-def count(name: str, help: str) -> Param:
-    return Param(name, help, between(0))
-
 
 FIELDS = (
     Param("hp", "hit points: a number or dice", read_dice, required=True),

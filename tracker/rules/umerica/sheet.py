@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
-from tracker.core.state import Sheet, Status
+from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, DiceText, Name, Number, checked, pick
 from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
 from tracker.rules.umerica.piece import MOST_WORN_STEPS as MOST_WORN_STEPS
@@ -150,3 +150,8 @@ class UmericaSheet(Sheet):
         """What a drain has cost. The printed numbers hold the full score's modifier."""
         full = self.full_score(ability)
         return ability_modifier(self.score(ability)) - ability_modifier(full)
+
+
+def sheet_of(who: Combatant) -> UmericaSheet:
+    assert isinstance(who.sheet, UmericaSheet)
+    return who.sheet

@@ -8,24 +8,16 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
-from tracker.core.views import Column, Gear, GearAction, Parsed
-from tracker.rules.umerica import (
-    armor,
-    attack,
-    checks,
-    commands,
-    health,
-    new_sheet,
-    panel,
-    written,
-)
+from tracker.core.views import Gear, GearAction, Parsed
+from tracker.rules.umerica import health, initiative, new_sheet, written
+from tracker.rules.umerica.armor.numbers import armor_die
+from tracker.rules.umerica.attacks import attack
+from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
-from tracker.rules.umerica.sheet import UmericaSheet
-
-
-def _sheet(who: Combatant) -> UmericaSheet:
-    assert isinstance(who.sheet, UmericaSheet)
-    return who.sheet
+from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.views import cells, gear, panel
+from tracker.rules.umerica.views.reference import REFERENCE
 
 
 class Umerica(RuleSystem[UmericaSheet]):
@@ -35,10 +27,10 @@ class Umerica(RuleSystem[UmericaSheet]):
     fields = FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
-    attack_params = commands.ATTACK_PARAMS
-    attack_answers = commands.ATTACK_ANSWERS
-    own_commands = commands.COMMANDS
-    house_rules = armor.HOUSE_RULES
+    attack_params = attack.ATTACK_PARAMS
+    attack_answers = attack.ATTACK_ANSWERS
+    own_commands = COMMANDS
+    house_rules = HOUSE_RULES
     usual_conditions = (
         "blinded",
         "burning",
@@ -56,25 +48,16 @@ class Umerica(RuleSystem[UmericaSheet]):
         "sleeping",
         "stunned",
     )
-    columns = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
+    columns = cells.COLUMNS
     burnable = "Luck"
     starter_library = "tracker.rules.umerica"
     unsimulated = (
         "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
     )
-    reference = (
-        "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
-        "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; the top face is a critical.",
-        "The ratings of all pieces add up to steps on the chain: the Armor Die. Its roll comes off the damage.",
-        "A soak of 1 damages a piece, as does a 2 with feeble armor on. A critical damages one before the soak.",
-        "The defender picks the piece, feeble ones first, or gives up an ablative or a shield. Impervious lasts.",
-        "The Fumble Die is a step below the Armor Die, plus one for a shield and for each two ablatives. "
-        "On natural armor everything else costs double. Past d20 the wearer is immobilized.",
-        "At 0 hit points level 0 is dead. Others can be healed in that round and one more for each level.",
-    )
+    reference = REFERENCE
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
-        return checks.initiative(scene, labels)
+        return initiative.initiative(scene, labels)
 
     def attack(
         self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
@@ -97,9 +80,8 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
         yield from ()
-        return (
-            "surprised" if scene.state.round == 1 and scene.sheet(who).surprised else ""
-        )
+        surprised = initiative.is_surprised(scene.state.round, scene.sheet(who))
+        return "surprised" if surprised else ""
 
     def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
         return health.bleed_out(scene)
@@ -107,16 +89,16 @@ class Umerica(RuleSystem[UmericaSheet]):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return panel.panel(state, _sheet(who), who.side == "party")
+        return panel.panel(state, sheet_of(who), is_character=who.side == "party")
 
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
 
     def cells(self, state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
-        return panel.cells(state, sheet)
+        return cells.cells(state, sheet)
 
     def tags(self, state: State, sheet: UmericaSheet) -> Line:
-        return panel.tags(state, sheet)
+        return cells.tags(state, sheet)
 
     def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
         return written.public_sheet(state, sheet)
@@ -125,20 +107,16 @@ class Umerica(RuleSystem[UmericaSheet]):
         return written.form_values(sheet)
 
     def gear(self, who: Combatant) -> list[Gear]:
-        return panel.gear(who, _sheet(who))
+        return gear.gear(who)
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        return (
-            GearAction("a", "new armor", "wear", {"targets": who.label}),
-            GearAction("w", "new weapon", "weapon", {"targets": who.label}),
-            GearAction("L", "loot all", "loot", {"who": who.label}),
-        )
+        return gear.new_gear(who)
 
     def test_blow(self, who: str, amount: int) -> Command | None:
         return Command("strike", {"targets": [who], "amount": str(amount)})
 
     def protection(self, state: State, sheet: UmericaSheet) -> tuple[str, Hashable]:
-        return "Armor Die", armor.armor_die(state, sheet)
+        return "Armor Die", armor_die(state, sheet)
 
     def written(self, sheet: UmericaSheet) -> dict[str, Any]:
         return written.written(sheet)
@@ -152,4 +130,4 @@ class Umerica(RuleSystem[UmericaSheet]):
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text
 
-        return read_text(text, classic=armor.is_classic(state))
+        return read_text(text, classic=is_classic(state))

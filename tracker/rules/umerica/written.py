@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.core.state import State
-from tracker.rules.umerica.armor import armor_class, armor_die, burden
+from tracker.rules.umerica.armor.numbers import armor_class, armor_die, burden
 from tracker.rules.umerica.piece import Piece
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 from tracker.rules.umerica.weapon import Weapon

@@ -1,0 +1,1 @@
+"""Piecemeal armor: its numbers, how it soaks and breaks, and putting it on."""

@@ -1,0 +1,120 @@
+"""The numbers that follow from what someone wears."""
+
+from typing import NamedTuple
+
+from tracker.core.state import State
+from tracker.rules.umerica.chain import sides_at, sides_of, step_of
+from tracker.rules.umerica.house_rules import house_rule, is_classic
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet
+
+BARE_AC = 10
+_LAST_MOBILE_STEP = step_of(20)
+
+
+class Burden(NamedTuple):
+    fumble_die: int
+    check_penalty: int
+    immobilized: bool
+
+
+def ac_parts(sheet: UmericaSheet) -> list[tuple[int, str]]:
+    """What adds up to AC, each part with its name."""
+    if sheet.ac is None:
+        base = [(BARE_AC, ""), (sheet.ref, "Ref")]
+    else:
+        base = [(sheet.ac, "printed")]
+    special = sum(piece.ac_bonus for piece in sheet.intact if piece.kind != "shield")
+    return [*base, (sheet.shield_bonus, "shield"), (special + sheet.ac_bonus, "bonus")]
+
+
+def armor_class(sheet: UmericaSheet) -> int:
+    """The sum of `ac_parts`, without naming them: every attack asks."""
+    total = BARE_AC + sheet.ref if sheet.ac is None else sheet.ac
+    for piece in sheet.pieces:
+        if not piece.destroyed:
+            total += piece.ac_bonus
+    return total + sheet.ac_bonus
+
+
+def armor_die(state: State, sheet: UmericaSheet) -> int | None:
+    steps = sum([piece.rating for piece in sheet.pieces])
+    if not steps or is_classic(state):
+        return None
+    return sides_at(steps)
+
+
+def flat_soak(state: State, sheet: UmericaSheet) -> int:
+    soak = sum([piece.soak for piece in sheet.pieces if not piece.destroyed])
+    return soak if soak and not is_classic(state) else 0
+
+
+def is_stacking(sheet: UmericaSheet) -> bool:
+    return any(
+        piece.natural and not piece.no_stack and piece.fumble is None
+        for piece in sheet.intact
+    )
+
+
+def _steps(pieces: list[Piece]) -> int:
+    return sum(piece.rating for piece in pieces)
+
+
+def _how_many(pieces: list[Piece], kind: str) -> int:
+    return sum(piece.kind == kind for piece in pieces)
+
+
+def _stacked_steps(state: State, pieces: list[Piece]) -> int:
+    """On natural armor all else costs double, but for what is exempt."""
+    stacked = [piece for piece in pieces if not piece.no_stack]
+    exempt = [piece for piece in pieces if piece.no_stack]
+    best_natural = max(piece.rating for piece in stacked if piece.natural)
+    ablatives = _how_many(stacked, "ablative")
+    if house_rule(state, "stacked_ablatives") == "pair":
+        ablatives //= 2
+    doubled = _steps(stacked) - best_natural + ablatives
+    single = _steps(exempt) + _how_many(exempt, "ablative") // 2
+    return (best_natural - 1) + 2 * doubled + single
+
+
+def fumble_steps(state: State, sheet: UmericaSheet) -> int:
+    # A special piece with its own fumble steps costs those and nothing else.
+    intact = sheet.intact
+    special = sum(piece.fumble or 0 for piece in intact)
+    ordinary = [piece for piece in intact if piece.fumble is None]
+    if is_stacking(sheet):
+        worn = _stacked_steps(state, ordinary)
+    else:
+        worn = max(0, _steps(ordinary) - 1) + _how_many(ordinary, "ablative") // 2
+    return worn + _how_many(ordinary, "shield") + special
+
+
+def burden(state: State, sheet: UmericaSheet) -> Burden:
+    if is_classic(state):
+        return Burden(
+            fumble_die=sides_of(sheet.fumble_die),
+            check_penalty=sheet.check_penalty,
+            immobilized=False,
+        )
+    steps = fumble_steps(state, sheet)
+    floor = step_of(sides_of(house_rule(state, "min_fumble")))
+    return Burden(
+        fumble_die=sides_at(max(steps, floor)),
+        check_penalty=min(0, 1 - steps),
+        immobilized=steps > _LAST_MOBILE_STEP,
+    )
+
+
+def die_name(sides: int | None) -> str:
+    return f"d{sides}" if sides else "none"
+
+
+def readings(state: State, sheet: UmericaSheet) -> dict[str, str]:
+    """The derived numbers by name, for saying what a change of armor did."""
+    load = burden(state, sheet)
+    return {
+        "Armor": die_name(armor_die(state, sheet)),
+        "AC": str(armor_class(sheet)),
+        "Fumble": die_name(load.fumble_die),
+        "check": str(load.check_penalty),
+    }

@@ -1,0 +1,1 @@
+"""An attack, and the rules of weapons that take part in one."""

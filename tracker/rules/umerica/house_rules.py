@@ -1,0 +1,21 @@
+"""What `rule` can change."""
+
+from tracker.core.state import State
+from tracker.core.system import HouseRule
+
+HOUSE_RULES = {
+    "armor": HouseRule("piecemeal armor, or plain DCC", ("piecemeal", "classic")),
+    "min_fumble": HouseRule("the smallest Fumble Die", ("d3", "d4")),
+    "stacked_ablatives": HouseRule(
+        "on natural armor, each costs 2 fumble steps or each pair does",
+        ("each", "pair"),
+    ),
+}
+
+
+def house_rule(state: State, key: str) -> str:
+    return HOUSE_RULES[key].value(state.rules.get(key))
+
+
+def is_classic(state: State) -> bool:
+    return state.rules.get("armor") == "classic"

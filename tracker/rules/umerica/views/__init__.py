@@ -1,0 +1,1 @@
+"""An Umerica sheet as the screen shows it."""
