@@ -9,7 +9,9 @@ from tracker.engine.odds import odds_of
 
 RANKS = ("Un", "No", "Ap", "Jo", "Ad", "Ex", "Ma", "Gr", "El", "Wo", "Le")
 # Every row of the chart is this band, moved one place: the weapon's own column is "0*".
-BAND = "20* 15* 12* 10* 8* 6* 5* 4* 3* 2* 0* 20 15 12 10 8 6 5 4 3 2".split()  # noqa: SIM905
+STRONGER = "20* 15* 12* 10* 8* 6* 5* 4* 3* 2* 0*"
+WEAKER = "20 15 12 10 8 6 5 4 3 2"
+BAND = f"{STRONGER} {WEAKER}".split()
 DUEL = ("add Ann attack=Ad side=party karma=2", "add Bob defend=Ap out_at=20")
 
 

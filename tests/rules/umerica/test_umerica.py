@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.support.facts import about, order, said
@@ -20,24 +18,17 @@ def pair(new_fight):
 
 
 def test_ability_modifiers():
-    assert [ability_modifier(score) for score in range(3, 19)] == [
-        -3,
-        -2,
-        -2,
-        -1,
-        -1,
-        -1,
-        0,
-        0,
-        0,
-        0,
-        1,
-        1,
-        1,
-        2,
-        2,
-        3,
-    ]
+    scores = {
+        -3: [3],
+        -2: [4, 5],
+        -1: [6, 7, 8],
+        0: [9, 10, 11, 12],
+        1: [13, 14, 15],
+        2: [16, 17],
+        3: [18],
+    }
+    for modifier, band in scores.items():
+        assert {ability_modifier(score) for score in band} == {modifier}
 
 
 @pytest.mark.parametrize(
@@ -95,12 +86,8 @@ def test_derived_numbers(pair, commands, expected):
 
 
 def test_special_armor_soaks_a_flat_amount_too(pair):
-    assert (
-        about(pair("wear Ada belt 1 special soak=2", "strike Ada 9 soak=3"), "Ada")[
-            "hp"
-        ]
-        == 16
-    )
+    fight = pair("wear Ada belt 1 special soak=2", "strike Ada 9 soak=3")
+    assert about(fight, "Ada")["hp"] == 16
 
 
 def test_classic_armor_neither_soaks_nor_breaks(pair):
@@ -117,15 +104,8 @@ def test_the_default_loss_is_an_ablative_then_the_lowest_and_never_a_shield(pair
         "wear Ada cap 1",
         "wear Ada pad ablative",
     )
-    assert [
-        re.search("pad|cap|vest|lid", said(fight.do("corrode Ada")))[0]
-        for _ in range(4)
-    ] == [
-        "pad",
-        "cap",
-        "vest",
-        "vest",
-    ]
+    for piece in ("pad", "cap", "vest", "vest"):
+        assert piece in said(fight.do("corrode Ada"))
     assert "no armor that can be damaged" in said(fight.do("corrode Ada"))
 
 
@@ -305,9 +285,5 @@ def test_a_tie_is_broken_again_when_agility_changes(new_fight):
 
 
 def test_a_printed_armor_die_can_be_kept_and_equipped(pair):
-    assert (
-        about(pair("set Orc armor=d7", "keep Orc armor", "equip Ada armor"), "Ada")[
-            "armor_die"
-        ]
-        == "d7"
-    )
+    fight = pair("set Orc armor=d7", "keep Orc armor", "equip Ada armor")
+    assert about(fight, "Ada")["armor_die"] == "d7"

@@ -1,161 +1,112 @@
-"""An attack, the defense against it, and wounds."""
+"""An attack: the Attack roll, any defense, then the roll for damage."""
 
 from tracker.core.asks import Merge
-from tracker.core.commands import Args
-from tracker.core.events import Changed, Fact
+from tracker.core.commands import Args, Param, number
+from tracker.core.events import Fact
 from tracker.core.items import need
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, Span, plural, say
+from tracker.core.values import between
+from tracker.rules.five_by_five.defense import defend
+from tracker.rules.five_by_five.fields import SHIFT
 from tracker.rules.five_by_five.ranks import RANKS, Cell, chart, index_of
-from tracker.rules.five_by_five.roll import Result, Trial, must_roll, roll
-from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked
+from tracker.rules.five_by_five.roll import answer_keys, must_roll
+from tracker.rules.five_by_five.sheet import FiveSheet, Ranked
+from tracker.rules.five_by_five.throw import Result, Trial
+from tracker.rules.five_by_five.wounds import wound
+
+ATTACK_PARAMS = (
+    SHIFT,
+    number("mod", "the same as shift", seat="any"),
+    number("defend_shift", "the same, for the Defend roll"),
+    number("dmg_shift", "the same, for the damage roll", seat="any"),
+    Param("dealt", "overrules the wounds dealt", between(0)),
+)
+ATTACK_ANSWERS = {
+    **answer_keys("hit", "the Attack roll"),
+    **answer_keys("defend", "the Defend roll, yes or no"),
+    **answer_keys("dmg", "the damage roll"),
+}
 
 
 def damage_cell(weapon: Ranked, armor: str, rule: str) -> Cell:
-    return (
-        chart(0, 0)
-        if rule == "simple"
-        else chart(index_of(weapon.rank), index_of(armor))
-    )
-
-
-def _swung(
-    scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result
-) -> Sentence:
-    verb = (
-        Span(" crits ", "critical")
-        if swing.critical
-        else " hits "
-        if swing.success
-        else " misses "
-    )
-    armed = f" with {weapon.name}" if len(scene.sheet(attacker).weapons) > 1 else ""
-    arithmetic = scene.secret(f": {swing.arithmetic}", attacker)
-    return say(scene.name(attacker), verb, scene.name(target), armed, arithmetic, ".")
+    if rule == "simple":
+        return chart(0, 0)
+    return chart(index_of(weapon.rank), index_of(armor))
 
 
 def attack(
     scene: Scene[FiveSheet], attacker: str, target: str, args: Args
 ) -> Rule[None]:
     sheet = scene.sheet(attacker)
-    weapon = sheet.weapons[0] if sheet.weapons else UNARMED
+    weapon = sheet.default_weapon
     if args.get("with"):
         weapon = need(sheet.weapons, args["with"], scene[attacker].short_name)
     rank = index_of(sheet.attack, args.get("shift", 0) + args.get("mod", 0))
-    swing = yield from must_roll(
-        scene, Trial("hit", attacker, "Attack", rank, quiet=True)
-    )
+    trial = Trial(key="hit", who=attacker, what="Attack", rank=rank, quiet=True)
+    swing = yield from must_roll(scene, trial)
     yield Merge(("swing", swing.success, swing.critical))
     yield lambda: _swung(scene, attacker, target, weapon, swing)
     yield from swing.remarks
     if not swing.success:
         return
+
     yield Fact(kind="hit", who=target, by=attacker)
-    if (yield from _defend(scene, target, args.get("defend_shift", 0))):
+    defended = yield from defend(scene, target, args.get("defend_shift", 0))
+    if defended:
         return
     yield Merge(("undefended", swing.critical))
-
     cell = damage_cell(weapon, scene.sheet(target).armor, scene.rule("damage"))
-    rank = index_of(RANKS[cell.rank], args.get("dmg_shift", 0))
+    yield from _damage(scene, attacker, target, cell, swing.critical, args)
+
+
+def _damage(
+    scene: Scene[FiveSheet],
+    attacker: str,
+    target: str,
+    cell: Cell,
+    critical_hit: bool,
+    args: Args,
+) -> Rule[None]:
     trial = Trial(
-        "dmg",
-        attacker,
-        "damage",
-        rank,
+        key="dmg",
+        who=attacker,
+        what="damage",
+        rank=index_of(RANKS[cell.rank], args.get("dmg_shift", 0)),
         doubles_count=scene.rule("damage_doubles") == "count",
     )
     blow = yield from must_roll(scene, trial)
-    parts = {
+    if critical_hit or blow.critical:
+        yield Fact(kind="critical", who=target, by=attacker)
+    causes = {
         "weapon": cell.automatic,
         "roll": blow.success,
-        "critical hit": swing.critical,
+        "critical hit": critical_hit,
         "critical roll": blow.critical,
     }
-    wounds = sum(parts.values())
-    if swing.critical or blow.critical:
-        yield Fact(kind="critical", who=target, by=attacker)
-    causes = " + ".join(cause for cause, counts in parts.items() if counts)
-    working = f": {plural(wounds, 'wound')} ({causes})" if wounds else ""
-    yield lambda: say(f"Damage {blow.arithmetic}{working}.", gm=True, joins=True)
-    wounds = wounds if args.get("dealt") is None else args["dealt"]
+    yield lambda: _damaged(blow, causes)
+    wounds = sum(causes.values())
+    if args.get("dealt") is not None:
+        wounds = args["dealt"]
     yield from wound(scene, target, wounds, attacker)
     yield from blow.remarks
 
 
-def _defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
-    sheet = scene.sheet(who)
-    if not sheet.defenses_left:
-        return False
-    free = sheet.sword_and_board
-    what = "Defend" if free or not sheet.can_act else "Defend, spending the next action"
-    result = yield from roll(
-        scene,
-        Trial(
-            "defend",
-            who,
-            what,
-            index_of(sheet.defend, shift),
-            optional=True,
-            declined=not free,
-        ),
-    )
-    if result is None:
-        return False
-    again = free and result.critical
-    spent = not free and not result.critical
-    yield Changed(
-        who=who,
-        fields={
-            "defenses_left": sheet.defenses_left - 1 + again,
-            "can_act": sheet.can_act and not spent,
-        },
-    )
-    verdict = Span(" defends", "good") if result.success else Span(" fails to defend")
-    effect = (
-        ", critically, and may defend again"
-        if again
-        else ", critically, at no cost"
-        if result.critical
-        else ""
-    )
-    effect += ", and spends the next action" if spent and sheet.can_act else ""
-    yield say(
-        scene.name(who),
-        verdict,
-        scene.secret(f" ({result.arithmetic})", who),
-        f"{effect}.",
-        joins=True,
-    )
-    yield from result.remarks
-    return result.success
+def _verb(swing: Result) -> Span:
+    if swing.critical:
+        return Span(" crits ", "critical")
+    return Span(" hits " if swing.success else " misses ")
 
 
-def wound(scene: Scene[FiveSheet], who: str, amount: int, by: str = "") -> Rule[None]:
-    sheet = scene.sheet(who)
-    if not amount:
-        yield say(scene.name(who), " takes no wound.", joins=bool(by))
-        return
-    # Wounds stop at out, so that any healing brings someone back.
-    wounds = min(sheet.out_at, sheet.wounds + amount)
-    yield Changed(who=who, fields={"wounds": wounds})
-    yield Fact(kind="damage", who=who, by=by, amount=amount)
-    count = scene.secret(
-        f": {sheet.wounds}→{wounds} of {sheet.out_at}", who, style="strong"
-    )
-    yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
-    if wounds == sheet.out_at:
-        yield from announce_out(scene, who, by)
+def _swung(
+    scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result
+) -> Sentence:
+    deed = (scene.name(attacker), _verb(swing), scene.name(target))
+    armed = f" with {weapon.name}" if len(scene.sheet(attacker).weapons) > 1 else ""
+    return say(*deed, armed, scene.secret(f": {swing.arithmetic}", attacker), ".")
 
 
-def announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
-    yield Fact(kind="down", who=who, by=by)
-    yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
-
-
-def heal(scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-    sheet = scene.sheet(who)
-    before = min(sheet.wounds, sheet.out_at)
-    wounds = max(0, before - amount)
-    yield Changed(who=who, fields={"wounds": wounds})
-    healed = f" {plural(before - wounds, 'wound')}: {wounds}/{sheet.out_at}"
-    yield say(scene.name(who), " heals", scene.secret(healed, who), ".")
+def _damaged(blow: Result, causes: dict[str, int]) -> Sentence:
+    named = [cause for cause, counts in causes.items() if counts]
+    working = f": {plural(len(named), 'wound')} ({' + '.join(named)})" if named else ""
+    return say(f"Damage {blow.arithmetic}{working}.", gm=True, joins=True)

@@ -3,16 +3,18 @@
 from tracker.core.items import weapon_actions
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
-from tracker.core.views import Gear, GearAction, bar, health_style
+from tracker.core.views import Column, Gear, GearAction, bar, health_style
 from tracker.rules.five_by_five.attack import damage_cell
 from tracker.rules.five_by_five.ranks import RANKS, index_of, shown
-from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked
+from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked, sheet_of
 
-_CELL = 4
+COLUMNS = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
+_CELL_WIDTH = 4
+_CHART_WIDTH = _CELL_WIDTH * len(RANKS)
 _LONGEST_TRACK = 6
 
 
-def wound_track(sheet: FiveSheet) -> Line:
+def _wound_track(sheet: FiveSheet) -> Line:
     left, full = sheet.health
     if full > _LONGEST_TRACK:
         return bar(left, full, _LONGEST_TRACK)
@@ -26,108 +28,117 @@ def wound_track(sheet: FiveSheet) -> Line:
 def cells(sheet: FiveSheet) -> tuple[Line, ...]:
     if sheet.status == "out":
         return line(Span("out", "dim")), (), ()
-    health = (*wound_track(sheet), Span(f" {sheet.wounds}/{sheet.out_at}"))
+    health = line(*_wound_track(sheet), f" {sheet.wounds}/{sheet.out_at}")
     return health, line(f"{sheet.armor}A"), line(str(sheet.defenses_left))
 
 
-def _rank(label: str, rank: str) -> Line:
-    return line(
-        f"{label}\xa0", Span(shown(index_of(rank)).replace(" ", "\xa0"), "strong"), "  "
-    )
+def tags(sheet: FiveSheet) -> Line:
+    if sheet.status == "ok" and not sheet.can_act:
+        return line(Span("spent", "warn"))
+    return ()
 
 
-def _chart_rows(
-    weapon: Ranked, against: str | None, rule: str, width: int
-) -> list[Line]:
-    """The weapon's row of the chart: all of it if there is room, or else the marked cell and its neighbours."""
-    title = line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
-    if rule == "simple":
-        return [(*title, Span(f" {damage_cell(weapon, 'Un', rule)}", "dim"))]
-    centre = index_of(against or weapon.rank)
-    first = min(max(centre - 1, 0), len(RANKS) - 3)
-    row = []
-    for armor in RANKS if width >= _CELL * len(RANKS) else RANKS[first : first + 3]:
-        cell = damage_cell(weapon, armor, rule)
-        if width >= _CELL * len(RANKS):
-            row.append(
-                Span(f"[{cell}]".rjust(_CELL), "marked")
-                if armor == against
-                else Span(f"{cell} ".rjust(_CELL))
-            )
+def _trait(name: str, rank: str) -> Line:
+    """Hard spaces keep it whole when the row wraps."""
+    ranked = shown(index_of(rank)).replace(" ", "\xa0")
+    return line(f"{name}\xa0", Span(ranked, "strong"))
+
+
+def _weapon_row(weapon: Ranked) -> Line:
+    return line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
+
+
+def _whole_chart_row(weapon: Ranked, marked: str | None) -> Line:
+    spans = []
+    for armor in RANKS:
+        cell = damage_cell(weapon, armor, "advanced")
+        if armor == marked:
+            spans.append(Span(f"[{cell}]".rjust(_CELL_WIDTH), "marked"))
         else:
-            row.append(
-                Span(f"[{armor}A {cell}]", "marked")
-                if armor == against
-                else Span(f" {armor}A {cell} ", "dim")
-            )
-    return [title, tuple(row)]
+            spans.append(Span(f"{cell} ".rjust(_CELL_WIDTH)))
+    return tuple(spans)
+
+
+def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
+    """The marked cell and its neighbours."""
+    centre = index_of(marked or weapon.rank)
+    first = min(max(centre - 1, 0), len(RANKS) - 3)
+    spans = []
+    for armor in RANKS[first : first + 3]:
+        cell = damage_cell(weapon, armor, "advanced")
+        if armor == marked:
+            spans.append(Span(f"[{armor}A {cell}]", "marked"))
+        else:
+            spans.append(Span(f" {armor}A {cell} ", "dim"))
+    return tuple(spans)
+
+
+def _chart(sheet: FiveSheet, marked: str | None, rule: str, width: int) -> list[Line]:
+    weapons = sheet.weapons or (UNARMED,)
+    if rule == "simple":
+        cell = Span(f" {damage_cell(UNARMED, 'Un', rule)}", "dim")
+        return [line(*_weapon_row(weapon), cell) for weapon in weapons]
+    rows = []
+    chart_row = _short_chart_row
+    if width >= _CHART_WIDTH:
+        rows.append(tuple(Span(f"{rank}A".rjust(_CELL_WIDTH), "dim") for rank in RANKS))
+        chart_row = _whole_chart_row
+    for weapon in weapons:
+        rows += [_weapon_row(weapon), chart_row(weapon, marked)]
+    return rows
+
+
+def _threats(sheet: FiveSheet, against: FiveSheet, rule: str) -> Line:
+    blows = (
+        f"{weapon.name} {damage_cell(weapon, sheet.armor, rule)}"
+        for weapon in against.weapons or (UNARMED,)
+    )
+    return line("Hit by ", Span(", ".join(blows), "strong"))
 
 
 def panel(
     sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int
 ) -> list[Line]:
-    rows = [
-        (
-            Span("Wounds "),
-            *wound_track(sheet),
-            Span(" Armor "),
-            Span(f"{sheet.armor}A", "strong"),
-        ),
-        line(
-            "Defenses ",
-            Span(str(sheet.defenses_left), "strong"),
-            "  Karma ",
-            Span(str(sheet.karma), "strong"),
-        ),
-        _rank("Attack", sheet.attack) + _rank("Defend", sheet.defend)[:-1],
-    ]
+    armor = Span(f"{sheet.armor}A", "strong")
+    rows = [line("Wounds ", *_wound_track(sheet), " Armor ", armor)]
     if against:
-        blows = (
-            f"{theirs.name} {damage_cell(theirs, sheet.armor, rule)}"
-            for theirs in against.weapons or (UNARMED,)
-        )
-        rows.insert(1, line("Hit by ", Span(", ".join(blows), "strong")))
+        rows.append(_threats(sheet, against, rule))
+    defenses = Span(str(sheet.defenses_left), "strong")
+    karma = Span(str(sheet.karma), "strong")
+    rows.append(line("Defenses ", defenses, "  Karma ", karma))
+    attack = _trait("Attack", sheet.attack)
+    rows.append(line(*attack, "  ", *_trait("Defend", sheet.defend)))
     if sheet.sword_and_board:
         rows.append(line(Span("Sword and Board", "accent")))
     if not sheet.can_act:
         rows.append(line(Span("Next action spent", "warn")))
-    if width >= _CELL * len(RANKS) and rule != "simple":
-        rows.append(tuple(Span(f"{armor}A".rjust(_CELL), "dim") for armor in RANKS))
-    for weapon in sheet.weapons or (UNARMED,):
-        rows += _chart_rows(weapon, against.armor if against else None, rule, width)
-    rows.append(
-        _rank("Interrupt", sheet.interrupt) + _rank("Resist", sheet.resist)[:-1]
-    )
-    rows += [_rank(trait.name, trait.rank)[:-1] for trait in sheet.traits]
-    return rows
+    rows += _chart(sheet, against.armor if against else None, rule, width)
+    interrupt = _trait("Interrupt", sheet.interrupt)
+    rows.append(line(*interrupt, "  ", *_trait("Resist", sheet.resist)))
+    return rows + [_trait(trait.name, trait.rank) for trait in sheet.traits]
 
 
-def gear(who: Combatant, sheet: FiveSheet) -> list[Gear]:
-    suit = GearAction("e", "edit", "armor", {"targets": who.label, "rank": sheet.armor})
-    rows = [
-        Gear(
-            "armor",
-            line(Span("■ ", "accent"), f"armor ({sheet.armor}A)"),
-            (suit,),
-            "armor",
-            {"rank": sheet.armor},
-        )
-    ]
+def gear(who: Combatant) -> list[Gear]:
+    sheet = sheet_of(who)
+    owner = {"targets": who.label}
+    suit = {"rank": sheet.armor}
+    row = line(Span("■ ", "accent"), f"armor ({sheet.armor}A)")
+    edit = GearAction("e", "edit", "armor", owner | suit)
+    rows = [Gear("armor", row, (edit,), kind="armor", args=suit)]
     for weapon in sheet.weapons:
-        fields, row = (
-            weapon.model_dump(),
-            line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)"),
-        )
-        rows.append(
-            Gear(weapon.name, row, weapon_actions(who.label, fields), "weapon", fields)
-        )
+        fields = weapon.model_dump()
+        actions = weapon_actions(who.label, fields)
+        row = _weapon_row(weapon)
+        rows.append(Gear(weapon.name, row, actions, kind="weapon", args=fields))
     for trait in sheet.traits:
-        edit = GearAction(
-            "e", "edit", "trait", {"targets": who.label, **trait.model_dump()}
-        )
-        rows.append(
-            Gear(
-                trait.name, (Span("· ", "dim"), *_rank(trait.name, trait.rank)), (edit,)
-            )
-        )
+        edit = GearAction("e", "edit", "trait", owner | trait.model_dump())
+        row = line(Span("· ", "dim"), *_trait(trait.name, trait.rank))
+        rows.append(Gear(trait.name, row, (edit,)))
     return rows
+
+
+def new_gear(who: Combatant) -> tuple[GearAction, ...]:
+    return (
+        GearAction("w", "new weapon", "weapon", {"targets": who.label}),
+        GearAction("t", "new trait", "trait", {"targets": who.label}),
+    )

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
-from tracker.core.state import Sheet, Status
+from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, Frozen, checked, pick, read_name
 from tracker.rules.five_by_five.ranks import read_rank
 
@@ -15,11 +15,12 @@ BASIC_TRAITS = ("attack", "defend", "interrupt", "resist")
 
 
 def read_style(text: str) -> str:
-    return pick(
-        "style",
-        "normal" if text.casefold() == "none" else "-".join(text.split()),
-        STYLES,
-    )
+    if text.casefold() == "none":
+        return "normal"
+    return pick("style", "-".join(text.split()), STYLES)
+
+
+Style = Annotated[Literal["normal", "sword-and-board"], checked(read_style)]
 
 
 class Ranked(Frozen):
@@ -41,9 +42,7 @@ class FiveSheet(Sheet):
     wounds: Count = 0
     out_at: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 4
     karma: Count = 0
-    style: Annotated[Literal["normal", "sword-and-board"], checked(read_style)] = (
-        "normal"
-    )
+    style: Style = "normal"
     defenses_left: Count = 1
     can_act: bool = True  # False once a defense has spent the next action
     weapons: Annotated[tuple[Ranked, ...], Field(max_length=MAX_ITEMS)] = ()
@@ -62,12 +61,20 @@ class FiveSheet(Sheet):
         return [weapon.name for weapon in self.weapons]
 
     @property
+    def default_weapon(self) -> Ranked:
+        return self.weapons[0] if self.weapons else UNARMED
+
+    @property
     def sword_and_board(self) -> bool:
         return self.style == "sword-and-board"
 
     @property
     def ranks(self) -> dict[str, str]:
         """Every trait by name."""
-        return {name: getattr(self, name) for name in BASIC_TRAITS} | {
-            t.name: t.rank for t in self.traits
-        }
+        basic = {name: getattr(self, name) for name in BASIC_TRAITS}
+        return basic | {trait.name: trait.rank for trait in self.traits}
+
+
+def sheet_of(who: Combatant) -> FiveSheet:
+    assert isinstance(who.sheet, FiveSheet)
+    return who.sheet

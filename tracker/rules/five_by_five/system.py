@@ -3,48 +3,58 @@
 from typing import Any
 
 from tracker.core.commands import Args
+from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line
-from tracker.core.views import Column, Gear, GearAction
-from tracker.rules.five_by_five import attack, commands, panel, traits
+from tracker.core.text import Line
+from tracker.core.views import Gear, GearAction
+from tracker.rules.five_by_five import attack, defense, gear, panel, traits, wounds
+from tracker.rules.five_by_five.fields import FIELDS
+from tracker.rules.five_by_five.house_rules import HOUSE_RULES
+from tracker.rules.five_by_five.initiative import initiative
 from tracker.rules.five_by_five.roll import answer_keys
-from tracker.rules.five_by_five.sheet import FiveSheet
-
-
-def _sheet(who: Combatant) -> FiveSheet:
-    assert isinstance(who.sheet, FiveSheet)
-    return who.sheet
+from tracker.rules.five_by_five.sheet import FiveSheet, sheet_of
 
 
 class FiveByFive(RuleSystem[FiveSheet]):
     name = "five-by-five"
     title = "Five by Five"
     sheet_type = FiveSheet
-    fields = commands.FIELDS
+    fields = FIELDS
     initiative_answers = answer_keys("init", "the Interrupt roll")
-    attack_params = commands.ATTACK_PARAMS
-    attack_answers = commands.ATTACK_ANSWERS
-    own_commands = commands.COMMANDS
-    house_rules = commands.HOUSE_RULES
-    columns = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
+    attack_params = attack.ATTACK_PARAMS
+    attack_answers = attack.ATTACK_ANSWERS
+    own_commands = (
+        gear.WEAPON,
+        *WEAPON_COMMANDS,
+        gear.ARMOR,
+        traits.TRAIT,
+        traits.CHECK,
+    )
+    house_rules = HOUSE_RULES
+    columns = panel.COLUMNS
     health_unit = "wounds left"
     damage_unit = "wounds"
     burnable = "Karma"
     starter_library = "tracker.rules.five_by_five"
     unsimulated = "Karma, healing, and defending outside the Sword and Board style"
     reference = (
-        "Roll two d6, read each 6 as 0, and multiply. At or under the target number succeeds; doubles fail.",
+        "Roll two d6, read each 6 as 0, and multiply. "
+        "At or under the target number succeeds; doubles fail.",
         "Ranks: Un 0, No 2, Ap 3, Jo 4, Ad 5, Ex 6, Ma 8, Gr 10, El 12, Wo 15, Le 20.",
-        "Exactly the target number, if above 0 and without Karma, is a critical: one more wound on attack or damage.",
-        "A weapon at or above the armor's rank deals 1 wound (the * in its chart row), and the damage roll one more.",
-        "Everyone has one defense a round. It spends the next action, except in Sword and Board or on a critical.",
-        "Doubles earn the party Karma. After a failure each point raises the target number one rank.",
+        "Exactly the target number, if above 0 and without Karma, is a critical: "
+        "one more wound on attack or damage.",
+        "A weapon at or above the armor's rank deals 1 wound (the * in its chart row), "
+        "and the damage roll one more.",
+        "Everyone has one defense a round. "
+        "It spends the next action, except in Sword and Board or on a critical.",
+        "Doubles earn the party Karma. "
+        "After a failure each point raises the target number one rank.",
     )
 
     def initiative(self, scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
-        return traits.initiative(scene, labels)
+        return initiative(scene, labels)
 
     def attack(
         self, scene: Scene[FiveSheet], attacker: str, target: str, args: Args
@@ -52,29 +62,26 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return attack.attack(scene, attacker, target, args)
 
     def damage(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return attack.wound(scene, who, amount)
+        return wounds.wound(scene, who, amount)
 
     def heal(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return attack.heal(scene, who, amount)
+        return wounds.heal(scene, who, amount)
 
     def edit_sheet(self, scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
-        return traits.edit_sheet(scene, who, fields)
+        return wounds.edit_sheet(scene, who, fields)
 
     def loses_turn(self, scene: Scene[FiveSheet], who: str) -> Rule[str]:
-        return traits.loses_turn(scene, who)
+        return defense.loses_turn(scene, who)
 
     def round_begins(self, scene: Scene[FiveSheet]) -> Rule[None]:
-        return traits.renew_defenses(scene)
+        return defense.renew_defenses(scene)
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return panel.panel(
-            _sheet(who),
-            _sheet(against) if against else None,
-            self.house_rule(state, "damage"),
-            width,
-        )
+        opponent = sheet_of(against) if against else None
+        rule = self.house_rule(state, "damage")
+        return panel.panel(sheet_of(who), opponent, rule, width)
 
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
@@ -83,20 +90,13 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return panel.cells(sheet)
 
     def tags(self, state: State, sheet: FiveSheet) -> Line:
-        return (
-            line(Span("spent", "warn"))
-            if not sheet.can_act and sheet.status == "ok"
-            else ()
-        )
+        return panel.tags(sheet)
 
     def gear(self, who: Combatant) -> list[Gear]:
-        return panel.gear(who, _sheet(who))
+        return panel.gear(who)
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        owner: dict[str, Any] = {"targets": who.label}
-        return GearAction("w", "new weapon", "weapon", owner), GearAction(
-            "t", "new trait", "trait", owner
-        )
+        return panel.new_gear(who)
 
     def rested(self, sheet: FiveSheet) -> FiveSheet:
         return sheet.but(defenses_left=1, can_act=True)
