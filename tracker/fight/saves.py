@@ -76,7 +76,7 @@ def summarize(path: Path) -> Summary:
 
 def survivors(fight: Fight) -> list[dict[str, Any]]:
     """The party as it enters the next fight: still hurt, without initiative or timed conditions."""
-    from tracker.files.sheets import written
+    from tracker.files.sheet_writing import written
 
     party = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
     rested = (

@@ -9,13 +9,14 @@ from tracker.files.tables import read_tables
 
 
 def install_tables(path: Path) -> int:
-    """How many tables there are. Those installed before are kept as `tables.old.toml`."""
-    tables, installed = read_tables(path), tables_file()
+    """Gives their number. Those installed before are kept as `tables.old.toml`."""
+    tables = read_tables(path)
     if not tables:
         raise Refusal(
             f"{path} holds no table: each starts with its name, such as [fumble]"
         )
     text = read_text(path)
+    installed = tables_file()
     if installed.exists():
         replace_file(installed.with_suffix(".old.toml"), read_text(installed))
     replace_file(installed, text)

@@ -2,11 +2,14 @@
 
 import re
 
+_BYTE_ORDER_MARK = r"\A\ufeff"
+_COLOUR_CODE = r"\x1b\[[0-9;]*+m"
+_MARKDOWN_FENCE = r"^[ \t]*+```\w*+[ \t]*+$"
 _WRAPPING = re.compile(
-    r"\A\ufeff|\x1b\[[0-9;]*+m|^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE
+    f"{_BYTE_ORDER_MARK}|{_COLOUR_CODE}|{_MARKDOWN_FENCE}", re.MULTILINE
 )
 
 
 def unwrapped(text: str) -> str:
-    """Drops colour codes and Markdown fences, and keeps the line numbers. A terminal pastes line ends as CR."""
+    """Every line keeps its number. A terminal pastes line ends as CR."""
     return _WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,59 +1,58 @@
 """Users' files as text."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
-from tracker.files.located import read_located
+from tracker.core.errors import BadFile, Refusal
+from tracker.core.limits import MAX_IMPORT_BYTES
+from tracker.core.text import clean
+from tracker.files.toml_document import read_document
+
+STANDARD_INPUT = "-"
 
 
-def as_text(data: bytes) -> str:
+def _read_bytes(path: Path | str) -> bytes:
+    if path == STANDARD_INPUT:
+        return sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1)
+    with open(path, "rb") as file:
+        return file.read(MAX_IMPORT_BYTES + 1)
+
+
+def _decoded(data: bytes) -> str:
+    if data.isascii():
+        return data.decode()  # as themes are: the import would add a sixth to start-up
     from bs4 import UnicodeDammit
 
-    text = (
-        UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup
-        if data
-        else ""
-    )
-    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
+    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def read_text(path: Path | str) -> str:
-    """`-` is standard input."""
+    """Raises `BadFile`."""
     try:
-        with open(
-            sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-"
-        ) as file:
-            data = file.read(MAX_IMPORT_BYTES + 1)
+        data = _read_bytes(path)
     except OSError as error:
-        raise Refusal(f"cannot read {path}: {error.strerror}") from None
+        message = f"cannot read {path}: {error.strerror}"
+        raise BadFile(path, error.strerror, message) from None
     if len(data) > MAX_IMPORT_BYTES:
-        raise Refusal(f"{path} is past the limit of 1 MB for a file: split it")
-    return as_text(data)
+        raise BadFile(path, "is past the limit of 1 MB for a file: split it")
+    return _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def naming(source: Path | str) -> Iterator[None]:
+    """Puts the name of a file or a paste before any refusal that lacks one."""
+    try:
+        yield
+    except BadFile:
+        raise
+    except Refusal as refusal:
+        raise BadFile(source, refusal, clean(f"{source}: {refusal}")) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Settings or a theme, with keys in lower case.
-
-    These are read at every start, and `as_text` would add a tenth to it, so they must be UTF-8, as TOML itself says.
-    """
-    try:
-        return read_located(read_utf8(path)).tables
-    except Refusal as refusal:
-        raise Refusal(f"{path}: {refusal}") from None
-
-
-def read_utf8(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_IMPORT_BYTES + 1)
-    except OSError as error:
-        raise Refusal(f"it cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise Refusal(
-            "it is not UTF-8 text, which TOML must be: save it as UTF-8"
-        ) from None
-    if len(text) > MAX_IMPORT_BYTES:
-        raise Refusal("it is past the limit of 1 MB for a file")
-    return text
+    """Settings or a theme, with keys in lower case."""
+    with naming(path):
+        return read_document(read_text(path)).tables

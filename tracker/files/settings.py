@@ -11,16 +11,19 @@ from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen, pick
 from tracker.engine.answers import DEFAULT_ROLLING
 from tracker.files.places import replace_file, settings_file
-from tracker.files.reading import read_toml, read_utf8
+from tracker.files.reading import naming, read_text, read_toml
 
-_AnyCase = BeforeValidator(
-    lambda value: value.strip().lower() if isinstance(value, str) else value
-)
+
+def _lowered(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+_AnyCase = BeforeValidator(_lowered)
 
 
 class Settings(Frozen):
     theme: Annotated[str, _AnyCase] = ""
-    ascii: bool | Literal["auto"] = "auto"
+    ascii: Annotated[bool | Literal["auto"], _AnyCase] = "auto"
     rolls: dict[Side, Annotated[Rolling, _AnyCase]] = {}
     keys: dict[str, str | list[str]] = {}
     rules: dict[str, dict[str, str]] = {}
@@ -31,15 +34,12 @@ class Settings(Frozen):
 
     def house_rules(self, system: RuleSystem[Any]) -> dict[str, str]:
         chosen = {}
-        try:
+        with naming(settings_file()):
             for key, value in self.rules.get(system.name, {}).items():
                 if key not in system.house_rules:
                     raise unknown("house rule", key, system.house_rules)
-                chosen[key] = pick(
-                    f"value of {key}", value, system.house_rules[key].values
-                )
-        except Refusal as refusal:
-            raise Refusal(f"{settings_file()}: {refusal}") from None
+                values = system.house_rules[key].values
+                chosen[key] = pick(f"value of {key}", value, values)
         return chosen
 
 
@@ -52,13 +52,14 @@ def load_settings() -> Settings:
     if not os.path.exists(path):
         return default_settings()
     tables = read_toml(path)
-    for key in tables.keys() - Settings.model_fields.keys():
-        raise Refusal(f"{path}: {unknown('setting', key, Settings.model_fields)}")
-    try:
-        settings = Settings.model_validate(tables)
-    except ValidationError as error:
-        raise Refusal(f"{path}: {explain(error)}") from None
-    return settings
+    with naming(path):
+        for key in tables:
+            if key not in Settings.model_fields:
+                raise unknown("setting", key, Settings.model_fields)
+        try:
+            return Settings.model_validate(tables)
+        except ValidationError as error:
+            raise Refusal(explain(error)) from None
 
 
 def remember(key: str, value: str | bool) -> None:
@@ -66,9 +67,11 @@ def remember(key: str, value: str | bool) -> None:
     import tomlkit
 
     path = settings_file()
+    text = read_text(path) if os.path.exists(path) else ""
     try:
-        document = tomlkit.parse(read_utf8(path) if os.path.exists(path) else "")
-    except (Refusal, tomlkit.exceptions.TOMLKitError) as error:
+        document = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError as error:
         raise Refusal(f"{path}: {error}") from None
-    document[next((typed for typed in document if typed.lower() == key), key)] = value
+    spellings = {typed.lower(): typed for typed in document}
+    document[spellings.get(key, key)] = value
     replace_file(path.resolve(), tomlkit.dumps(document))

@@ -1,88 +1,95 @@
-"""The GM's own crit and fumble tables."""
+"""The GM's own tables, such as those for criticals and fumbles."""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
-from tracker.core.errors import MAX_COMMAND, Refusal, quoted
+from tracker.core.errors import Refusal, quoted
+from tracker.core.limits import MAX_COMMAND
 from tracker.core.scene import TableRow, Tables
 from tracker.core.text import clean
-from tracker.files.located import Located, Place, read_located
-from tracker.files.reading import read_text
+from tracker.files.reading import naming, read_text
+from tracker.files.toml_document import TomlDocument, read_document
+from tracker.files.toml_lines import Place
 
 _ENDLESS = 10**9
-_NUMBER = r"(-?[0-9]{1,7})"
+_DASH = re.compile("[‐‑–—−]")
+_NUMBER = r"-?[0-9]{1,7}"
 _RESULTS = re.compile(
-    rf"{_NUMBER}(?: ?(?:-|\.\.|to) ?{_NUMBER}| ?(\+|(?:or|and) (?:more|higher|above|over|up))"
-    r"| ?(-|(?:or|and) (?:less|lower|below|under)))?"
+    rf"(?P<first>{_NUMBER}) ?(?:"
+    rf"(?:-|\.\.|to) ?(?P<last>{_NUMBER})"
+    r"|(?P<or_more>\+|(?:or|and) (?:more|higher|above|over|up))"
+    r"|(?P<or_less>-|(?:or|and) (?:less|lower|below|under))"
+    r")?"
 )
 
 
 def _span(key: str) -> tuple[int, int]:
-    found = _RESULTS.fullmatch(re.sub("[‐‑–—−]", "-", " ".join(key.split())))
+    found = _RESULTS.fullmatch(_DASH.sub("-", " ".join(key.split())))
     if not found:
         raise Refusal(
             f'{quoted(key)} is not a result: write 3, "4-6", "20+" or "0 or less"'
         )
-    first = int(found[1])
-    low, high = (
-        -_ENDLESS if found[4] else first,
-        _ENDLESS if found[3] else int(found[2] or first),
-    )
-    if low > high:
-        raise Refusal(f'{quoted(key)} runs backwards: write "{high}-{low}"')
-    return low, high
+    first = int(found["first"])
+    if found["or_less"]:
+        return -_ENDLESS, first
+    if found["or_more"]:
+        return first, _ENDLESS
+    last = int(found["last"] or first)
+    if first > last:
+        raise Refusal(f'{quoted(key)} runs backwards: write "{last}-{first}"')
+    return first, last
 
 
-def _rows(source: Located, place: Place, table: dict[str, Any]) -> tuple[TableRow, ...]:
-    rows = []
+def _row(key: str, text: object) -> TableRow:
+    if not isinstance(text, str):
+        raise Refusal(f"the result {quoted(key)} needs text in quotes")
+    if len(text) > MAX_COMMAND:
+        raise Refusal(f"a result is limited to {MAX_COMMAND:,} characters")
+    low, high = _span(key)
+    return TableRow(low, high, " ".join(clean(text).split()))
+
+
+def _rows(
+    document: TomlDocument, place: Place, table: dict[str, object]
+) -> tuple[TableRow, ...]:
+    rows = {}
     for key, text in table.items():
         try:
-            if not isinstance(text, str):
-                raise Refusal(f"the result {quoted(key)} needs text in quotes")
-            if len(text) > MAX_COMMAND:
-                raise Refusal(f"a result is limited to {MAX_COMMAND:,} characters")
-            rows.append((TableRow(*_span(key), " ".join(clean(text).split())), key))
+            rows[key] = _row(key, text)
         except Refusal as refusal:
-            raise source.refusal((*place, key), refusal) from None
-    rows.sort()
-    for (lower, lower_key), (higher, key) in pairwise(rows):
-        if higher.low <= lower.high:
-            later = max((*place, lower_key), (*place, key), key=source.line)
-            raise source.refusal(
-                later,
-                f"{quoted(lower_key)} and {quoted(key)} overlap in the table {place[-1]}",
-            )
-    return tuple(row for row, _ in rows)
+            raise document.refusal((*place, key), refusal) from None
+    for lower, higher in pairwise(sorted(rows, key=rows.__getitem__)):
+        if rows[higher].low <= rows[lower].high:
+            later = max((*place, lower), (*place, higher), key=document.line)
+            pair = f"{quoted(lower)} and {quoted(higher)}"
+            raise document.refusal(later, f"{pair} overlap in the table {place[-1]}")
+    return tuple(sorted(rows.values()))
 
 
-def _named_tables(source: Located) -> Iterator[tuple[Place, dict[str, Any]]]:
-    for name, table in source.tables.items():
+def _tables_in(document: TomlDocument) -> Iterator[tuple[Place, dict[str, object]]]:
+    for name, table in document.tables.items():
         if name == "title" and isinstance(table, str):
             continue
         if not isinstance(table, dict):
-            raise source.refusal(
-                (name,),
-                f"{quoted(name)} is in no table: put a line such as [III] or [fumble] above",
-            )
+            fix = "put a line such as [III] or [fumble] above"
+            raise document.refusal((name,), f"{quoted(name)} is in no table: {fix}")
         if name == "crit" and all(isinstance(inner, dict) for inner in table.values()):
-            yield from (((name, inner), rows) for inner, rows in table.items())
+            for inner_name, inner in table.items():
+                yield (name, inner_name), inner
         else:
             yield (name,), table
 
 
 def read_tables(path: Path) -> Tables:
     """Tables by their names in lower case."""
-    text = read_text(path)
     tables: dict[str, tuple[TableRow, ...]] = {}
-    try:
-        source = read_located(text)
-        for place, table in _named_tables(source):
-            if (name := clean(str(place[-1])).strip().casefold()) in tables:
-                raise source.refusal(place, f"the table {name} is given twice")
-            tables[name] = _rows(source, place, table)
-    except Refusal as refusal:
-        raise Refusal(clean(f"{path}: {refusal}")) from None
+    with naming(path):
+        document = read_document(read_text(path))
+        for place, table in _tables_in(document):
+            name = clean(str(place[-1])).strip().casefold()
+            if name in tables:
+                raise document.refusal(place, f"the table {name} is given twice")
+            tables[name] = _rows(document, place, table)
     return tables

@@ -1,7 +1,7 @@
 """A fight's sheets as a TOML file."""
 
 from tracker.fight.fight import Fight
-from tracker.files.sheets import sheets_toml
+from tracker.files.sheet_writing import sheets_toml
 from tracker.language.names import find_many
 
 
