@@ -8,7 +8,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.geometry import Offset
 
-from tracker.ui import keyboard
+from tracker.ui import colours, keyboard
 from tracker.ui.canvas import Canvas
 from tracker.ui.editor import CARET
 from tracker.ui.mouse import Mouse
@@ -33,8 +33,9 @@ class TrackerApp(App[None], inherit_bindings=False):
         stack.on_quit = self.exit
         stack.on_copy = self.copy_to_clipboard
         stack.work = self._work
-        if self.console.color_system == "standard":
+        if colours.has_few_colours(self.console):
             stack.use_sixteen_colours()
+        colours.allow_256_colours(self.console)
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -124,4 +125,5 @@ class TrackerApp(App[None], inherit_bindings=False):
         focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
         self.cursor_position = Offset(focus.x, focus.y)
         marked = self.mouse.over(frame)
-        self.canvas.show(marked, self.stack.theme, self.stack.ascii_only)
+        theme = colours.as_shown(self.stack.theme, self.console)
+        self.canvas.show(marked, theme, self.stack.ascii_only)

@@ -1,5 +1,8 @@
 """The ASCII stand-in for each mark that the screens draw, as wide as the mark."""
 
+import locale
+import os
+import sys
 import unicodedata
 
 _MARKS = {
@@ -15,7 +18,7 @@ _MARKS = {
     "✗×": "x",
     "█▇■": "#",
     "░□·": ".",
-    "◆●": "o",
+    "◆●◇": "o",
     "…": "~",
     "±": "+",
     "’‘": "'",
@@ -25,6 +28,13 @@ _MARKS = {
     "▅▆": "=",
 }
 _TABLE = {ord(mark): stand_in for marks, stand_in in _MARKS.items() for mark in marks}
+
+
+def locale_lacks_unicode() -> bool:
+    # Python swaps the C locale for C.UTF-8, and only its UTF-8 mode shows that it did.
+    if sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX"):
+        return True
+    return locale.getencoding().upper() != "UTF-8"
 
 
 def _stand_in(letter: str) -> str:

@@ -4,7 +4,6 @@ Keys are handled here, one at a time and to the end, so keys typed ahead of a sl
 always reach the prompt that the key before them opened.
 """
 
-import locale
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, default_settings, load_settings
 from tracker.ui.actions import key_name
+from tracker.ui.glyphs import locale_lacks_unicode
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
 from tracker.ui.surface import AFTER_ESCAPE, Hints, Surface
 from tracker.ui.theme import (
@@ -73,13 +73,15 @@ class LayerStack:
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
         self.settings = self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
-        self.theme_was_asked_for = bool(theme)
-        self.theme = self._theme(theme or self.settings.theme or DEFAULT)
-        wanted = self.settings.ascii
-        self.ascii_only = bool(
-            ascii_only
-            or (wanted if wanted != "auto" else locale.getencoding().upper() != "UTF-8")
-        )
+        self._chosen_theme = theme or self.settings.theme
+        self.theme = self._theme(self._chosen_theme or DEFAULT)
+        self.ascii_only = ascii_only or self._wants_ascii()
+        self.last_given: dict[str, str] = {}  # what forms offer again, by field
+
+    def _wants_ascii(self) -> bool:
+        if self.settings.ascii == "auto":
+            return locale_lacks_unicode()
+        return bool(self.settings.ascii)
 
     def _settings(self) -> Settings:
         try:
@@ -96,8 +98,8 @@ class LayerStack:
             return fallback_theme()
 
     def use_sixteen_colours(self) -> None:
-        """A palette rounded to 16 colours is unreadable, so such a terminal gets its own."""
-        if not self.theme_was_asked_for:
+        """Unless a theme was chosen, the terminal's own colours are used."""
+        if not self._chosen_theme:
             self.theme = self._theme(TERMINAL)
 
     @property

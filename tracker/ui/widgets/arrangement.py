@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tracker.core.text import Line, Span, line
-from tracker.ui.layout import SPACE, clip, spread, width_of, with_role
+from tracker.ui.layout import SPACE, clamp, clip, spread, width_of, with_role
 
 _WIDTH_FOR_ONE_PANEL = 64
 _WIDTH_FOR_TWO_PANELS = 116
@@ -19,11 +19,11 @@ class Plan(NamedTuple):
     log: int
 
 
-def _panel_widths(width: int) -> tuple[int, ...]:
-    if width < _WIDTH_FOR_ONE_PANEL:
+def _panel_widths(width: int, sheets: int) -> tuple[int, ...]:
+    if width < _WIDTH_FOR_ONE_PANEL or not sheets:
         return ()
-    if width < _WIDTH_FOR_TWO_PANELS:
-        return (max(30, width * 3 // 8),)
+    if width < _WIDTH_FOR_TWO_PANELS or sheets == 1:
+        return (clamp(width * 3 // 8, 30, _WIDEST_PANEL),)
     each = min(_WIDEST_PANEL, (width - 52) * 9 // 20 + 1)
     return (each, each)
 
@@ -36,9 +36,12 @@ def _top_height(height: int, combatants: int) -> int:
     return max(least, min(wanted, height - kept_for_log))
 
 
-def plan(width: int, height: int, combatants: int) -> Plan:
-    """The split counts combatants and not rows, so that folding moves nothing."""
-    panels = _panel_widths(width)
+def plan(width: int, height: int, combatants: int, sheets: int | None = None) -> Plan:
+    """The split counts combatants and not rows, so that folding moves nothing.
+
+    There are no more panels than `sheets` to show, which is everyone's unless given.
+    """
+    panels = _panel_widths(width, combatants if sheets is None else sheets)
     top = _top_height(height, combatants)
     return Plan(roster=width - sum(panels), panels=panels, top=top, log=height - top)
 

@@ -1,12 +1,14 @@
 """A folded group as one row: who in it still stands, in the fullest form that fits."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 from tracker.core.labels import copy_number
 from tracker.core.state import Combatant, State
-from tracker.core.text import Line, Span, line
+from tracker.core.system import RuleSystem
+from tracker.core.text import Line, Span, line, plain
 from tracker.core.views import health_style
-from tracker.fight.rows import has_acted
+from tracker.fight.rows import has_acted, row_of
 from tracker.ui.layout import SPACE, clickable, clip, fit, link, width_of
 from tracker.ui.widgets.roster_row import WHO_TOKEN, lead
 
@@ -22,13 +24,9 @@ def _shortest_name(who: Combatant) -> str:
     return first_word if first_word.lower() == who.label else who.label
 
 
-def _pip(who: Combatant) -> Span:
+def _is_hurt(who: Combatant) -> bool:
     left, full = who.sheet.health
-    if who.status != "ok":
-        pip = Span("✗", "dim")
-    else:
-        pip = Span("■" if left >= full else "□", health_style(left, full))
-    return link(pip, WHO_TOKEN + who.label)
+    return left < full
 
 
 def _packed(names: Sequence[Span]) -> Iterator[Span]:
@@ -39,6 +37,35 @@ def _packed(names: Sequence[Span]) -> Iterator[Span]:
             yield SPACE
         yield name
         parted = name.text.endswith("!")
+
+
+class Defenses:
+    """What a group's members have in the column after health, such as their AC."""
+
+    def __init__(self, system: RuleSystem[Any]) -> None:
+        self.system = system
+        # A mob is too many to work out again for every key.
+        self._known: dict[str, tuple[Combatant, dict[str, str], str]] = {}
+
+    def _of(self, state: State, who: Combatant) -> str:
+        was, rules, text = self._known.get(who.label, (None, None, ""))
+        if was is not who or rules is not state.rules:
+            cells = row_of(self.system, state, who).cells
+            text = plain(cells[1]).strip() if len(cells) > 1 else ""
+            self._known[who.label] = (who, state.rules, text)
+        return text
+
+    def shared_by(self, state: State, members: Sequence[Combatant]) -> Line:
+        values = {self._of(state, who) for who in members} - {""}
+        if not values:
+            return ()
+        if len(values) == 1:
+            (shown,) = values
+        elif all(value.isdecimal() for value in values):
+            shown = f"{min(map(int, values))}–{max(map(int, values))}"
+        else:
+            shown = "varies"
+        return line(Span(f" {self.system.columns[1].title} ", "dim"), shown)
 
 
 class GroupRow:
@@ -60,7 +87,7 @@ class GroupRow:
         name = _shortest_name(who)
         if who.label in self.done and not self.all_done:
             name = f"✓{name}"
-        if left < full:
+        if _is_hurt(who):
             name = f"{name}!"
         style = "marked" if who.label in self.marks else health_style(left, full)
         return link(Span(name, style), WHO_TOKEN + who.label)
@@ -79,7 +106,7 @@ class GroupRow:
             return Span(f" {len(self.standing)} up")
         return Span(" all down", "dim")
 
-    def draw(self, width: int, names: int, *, active: bool) -> Line:
+    def draw(self, width: int, names: int, *, active: bool, defense: Line) -> Line:
         first = self.members[0]
         marked = any(who.label in self.marks for who in self.members)
         start = lead(
@@ -90,18 +117,38 @@ class GroupRow:
         counted = (*name, Span(f" ×{len(self.members)}", style))
         counted = fit(counted, max(names, width_of(counted)))
         token = GROUP_TOKEN + first.label
-        roomy = clickable((*start, *counted, self._count(), *self._asides()), token)
-        tight = clickable((*start, *name, *self._asides(), Span(":")), token)
+        facts = (*defense, *self._asides())
+        roomy = clickable((*start, *counted, self._count(), *facts), token)
+        tight = clickable((*start, *name, *facts, Span(":")), token)
         for row in self._forms(roomy, tight):
             if width_of(row) <= width:
                 return fit(row, width)
-        return fit((*roomy, SPACE, *map(_pip, self.members[:width])), width)
+        return fit(self._in_brief(tight, width), width)
+
+    def _in_brief(self, tight: Line, width: int) -> Line:
+        """With no room to name everyone: how many stand, and which are hurt."""
+        row = (*tight, self._count())
+        hurt = [who for who in self.standing if _is_hurt(who)]
+        if not hurt:
+            return row
+        if len(hurt) == len(self.standing):
+            return (*row, Span(", all hurt", "warn"))
+        row += (Span(","),)
+        names = [self._member(who) for who in hurt[:_MOST_NAMED]]
+        for shown in range(len(names), 0, -1):
+            rest = Span(f"+{len(hurt) - shown}" if shown < len(hurt) else "", "warn")
+            listed = (*row, *_packed(names[:shown]), rest)
+            if width_of(listed) <= width:
+                return listed
+        return (*row, Span(f" {len(hurt)} hurt", "warn"))
 
     def _forms(self, roomy: Line, tight: Line) -> Iterator[Line]:
         if not self.standing:
             yield roomy
             return
-        names = [self._member(who) for who in self.standing[:_MOST_NAMED]]
+        if len(self.standing) > _MOST_NAMED:
+            return
+        names = [self._member(who) for who in self.standing]
         spaced = tuple(span for name in names for span in (SPACE, name))
         if len(self.members) < _MOB:
             yield (*roomy, Span(":"), *spaced)

@@ -1,8 +1,10 @@
 """The log. Only the entries in view are ever decoded."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import dropwhile
 
+from tracker.core.errors import listing
 from tracker.core.text import Line, Span
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
@@ -43,10 +45,19 @@ def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
     return [(Span(number, "dim"), *past_margin), *rest]
 
 
+def _set_up_row(timeline: Timeline, position: int, width: int) -> Line:
+    """One row for all the entries up to `position`."""
+    cast = Counter(who.group or who.name for who in timeline.state(position).in_order())
+    names = [f"{name} ×{count}" if count > 1 else name for name, count in cast.items()]
+    words = f"    Set-up, {position} entries: {listing(names) or 'nobody yet'}"
+    return clickable(fit((Span(words, "dim"),), width), f"{ENTRY_TOKEN}{position}")
+
+
 class LogView:
     def __init__(self, me: str) -> None:
         self.me = me
         self._drawn: dict[tuple[int, int], list[Line]] = {}
+        self._set_up: dict[int, bool] = {}  # by node
         self._timeline: Timeline | None = None
         self._last = 0  # the lowest entry that `around` showed whole
 
@@ -54,12 +65,23 @@ class LogView:
         if timeline is not self._timeline or len(self._drawn) > _ENTRIES_KEPT:
             self._timeline = timeline
             self._drawn = {}
+            self._set_up = {}
         key = (timeline.node(position), width)
         if key not in self._drawn:
             rows = entry_rows(timeline.entry(position), width, self.me)
             token = f"{ENTRY_TOKEN}{position}"
             self._drawn[key] = [clickable(fit(row, width), token) for row in rows]
         return self._drawn[key]
+
+    def _is_set_up(self, timeline: Timeline, position: int) -> bool:
+        """Whether several entries lead up to here, and nothing has happened in them."""
+        if position < 2 or timeline.outline(position).round:
+            return False
+        node = timeline.node(position)
+        if node not in self._set_up:
+            outlines = map(timeline.outline, range(position, 0, -1))
+            self._set_up[node] = not any(outline.facts for outline in outlines)
+        return self._set_up[node]
 
     def height_of(self, timeline: Timeline, position: int, width: int) -> int:
         return len(self._rows(timeline, position, width))
@@ -71,12 +93,20 @@ class LogView:
         size: tuple[int, int],
         wanted: Callable[[int], bool] | None = None,
         after: Sequence[Line] = (),
+        folds: bool = True,
     ) -> list[Line]:
-        """The rows up to the entry at `last`, followed by `after`."""
+        """The rows up to the entry at `last`, followed by `after`.
+
+        With `folds`, the set-up takes one row once the fight has begun.
+        """
         width, height = size
         rows = list(after)
+        folds = folds and last > 0 and not self._is_set_up(timeline, last)
         for position in range(last, 0, -1):
             if len(rows) >= height:
+                break
+            if folds and self._is_set_up(timeline, position):
+                rows.insert(0, _set_up_row(timeline, position, width))
                 break
             if wanted is None or wanted(position):
                 rows[:0] = self._rows(timeline, position, width)
@@ -98,7 +128,7 @@ class LogView:
                 break
             rows += below
             self._last += 1
-        rows = self.ending_at(timeline, chosen - 1, size, after=rows)
+        rows = self.ending_at(timeline, chosen - 1, size, after=rows, folds=False)
         for position in range(self._last + 1, len(timeline) + 1):
             if len(rows) >= height:
                 break

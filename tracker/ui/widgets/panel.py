@@ -70,6 +70,14 @@ def framed_sheet(
     )
 
 
+def stand_in(state: State, shown: str) -> str:
+    """Whom a second panel shows when there is no target: the next after `shown`."""
+    labels = [who.label for who in state.in_order()]
+    if shown not in labels:
+        return next(iter(labels), "")
+    return labels[(labels.index(shown) + 1) % len(labels)]
+
+
 def draw_panel(
     system: RuleSystem[Any],
     state: State,
@@ -79,15 +87,18 @@ def draw_panel(
     before: State | None = None,
     foot: Sequence[Line] = (),
 ) -> list[Line]:
-    """With `before`, what differs from that state is highlighted."""
+    """With `before`, what differs from that state is highlighted.
+
+    If `label` is nobody's, the panel shows someone else and is not left empty.
+    """
     width, height = size
-    who = state.combatants.get(label)
+    who = state.combatants.get(label) or state.combatants.get(stand_in(state, against))
     if not who:
         return box([], width, height, title=())
     other = state.combatants.get(against)
     rows = sheet_rows(system, state, who, other, width - 3)
     headline = Span(system.headline(who.sheet), "strong")
-    was = before.combatants.get(label) if before else None
+    was = before.combatants.get(who.label) if before else None
     if before and was and was is not who:
         old = sheet_rows(system, before, was, other, width - 3)
         rows = _with_changes_marked(rows, old)

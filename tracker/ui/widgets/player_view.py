@@ -54,14 +54,11 @@ def player_board(
     log: Sequence[Line] | None = None,
 ) -> list[Line]:
     """The players' list, the sheet of `chosen` and those after it, and their log."""
-    sizes = plan(width, height, len(view.rows))
-    columns = [_roster(view, sizes.roster, sizes.top)]
     party = _with_sheets(view, chosen)
-    for at, panel_width in enumerate(sizes.panels):
-        if at < len(party):
-            columns.append(_sheet(view, party[at], panel_width, sizes.top))
-        else:
-            columns.append(box([], panel_width, sizes.top, title=()))
+    sizes = plan(width, height, len(view.rows), sheets=len(party))
+    columns = [_roster(view, sizes.roster, sizes.top)]
+    for row, panel_width in zip(party, sizes.panels, strict=False):
+        columns.append(_sheet(view, row, panel_width, sizes.top))
     if log is None:
         log = view.log
     rows = text_rows(log[-sizes.log :], width - 2)

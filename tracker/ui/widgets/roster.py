@@ -19,7 +19,7 @@ from tracker.ui.layout import (
     title,
     widest,
 )
-from tracker.ui.widgets.group_row import GROUP_TOKEN, GroupRow
+from tracker.ui.widgets.group_row import GROUP_TOKEN, Defenses, GroupRow
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
     draw_row,
@@ -50,6 +50,7 @@ class Roster:
         self.on_group = False  # the cursor is on the summary of that label's group
         self.marks: set[str] = set()
         self._chosen_folds: dict[str, bool] = {}  # by the group's first label
+        self._defenses = Defenses(system)
         self._top = 0
         self._height = 10
         # Worked out once for each state.
@@ -186,7 +187,9 @@ class Roster:
         displaced = self._holds_cursor(block) and self.cursor != state.active
         active = state.active in block and displaced
         group = GroupRow(state, block, marks)
-        return group.draw(width, self._name_width(width), active=active)
+        defense = self._defenses.shared_by(state, group.standing)
+        names = self._name_width(width)
+        return group.draw(width, names, active=active, defense=defense)
 
     def _single_row(
         self, state: State, label: str, width: int, before: State | None, marked: bool

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column
 from tracker.fight.rows import Row
-from tracker.ui.layout import SPACE, clamp, fit, restyled, with_role
+from tracker.ui.layout import SPACE, clamp, fit, restyled, width_of, with_role
+from tracker.ui.widgets.tags import fit_tags
 
 WHO_TOKEN = "who:"
 _LEAD_WIDTH = 6
@@ -63,8 +64,7 @@ def draw_row(
     cells = [cell for cell in row.cells if cell]
     for column, cell in zip(columns, cells, strict=False):
         spans += (SPACE, *fit(cell, column.width))
-    for tag in row.tags:
-        spans += (SPACE, tag)
+    spans += fit_tags(row.tags, width - width_of(spans))
     return fit(spans, width)
 
 

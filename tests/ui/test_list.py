@@ -1,0 +1,62 @@
+"""The initiative list and the panels beside it."""
+
+import pytest
+
+from tests.support.screen import playing
+from tracker.core.text import Span, plain
+from tracker.ui.widgets.tags import fit_tags
+
+MEG = "add Meg hp=9 side=party init=18"
+
+
+def row_with(gm, text):
+    return next(row[:50] for row in gm.rows[1:] if text in row[:50])
+
+
+@pytest.mark.parametrize(
+    ("tags", "room", "shown"),
+    [
+        (["prone 2"], 12, " prone 2"),
+        (["paralyzed by venom 10"], 12, " paralyze…10"),
+        (["prone 2", "bless 10"], 13, " pro…2 ble…10"),
+        (["prone 2", "bless 10", "blinded"], 10, " pro…2 +2"),
+        (["entangled"], 6, " enta…"),
+        (["prone 2"], 3, " +1"),
+    ],
+)
+def test_a_cut_condition_keeps_its_rounds(tags, room, shown):
+    fitted = plain(fit_tags(tuple(map(Span, tags)), room))
+    assert len(fitted) <= room
+    assert fitted == shown
+
+
+async def test_the_list_shows_the_rounds_of_a_long_condition(saves, new_fight):
+    held = 'condition Meg "paralyzed by ghoul venom" rounds=12'
+    async with playing(saves, new_fight(MEG, "start", held).path) as gm:
+        assert "…12" in row_with(gm, "Meg")
+
+
+@pytest.mark.parametrize("count", [12, 30, 200])
+async def test_a_folded_group_shows_its_ac_and_who_is_hurt(saves, new_fight, count):
+    rats = f"add Rat count={count} hp=4 ac=13 init=5"
+    fight = new_fight(MEG, rats, "start", "damage r3,r11 1", "damage r2 4")
+    async with playing(saves, fight.path) as gm:
+        row = row_with(gm, "+Rat")
+        assert "AC 13" in row
+        assert "3!" in row
+        assert "11!" in row
+        assert row.count("!") == 2
+        await gm.press(":set r5 ac=15", "<enter>")
+        assert "AC 13–15" in row_with(gm, "+Rat")
+
+
+@pytest.mark.parametrize(
+    ("others", "sheets"),
+    [((), 1), (("add Rook hp=5 side=party init=3",), 2)],
+)
+async def test_a_wide_terminal_has_no_empty_panel(saves, new_fight, others, sheets):
+    async with playing(saves, new_fight(MEG, *others, "start").path, (140, 30)) as gm:
+        for keys in ("", "R"):
+            await gm.press(keys)
+            assert gm.rows[1].count("╭") == 1 + sheets
+            assert gm.rows[2].count("AC 10") == sheets
