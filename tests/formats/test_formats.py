@@ -15,7 +15,7 @@ from tracker.core.events import Event
 from tracker.engine.systems import load_system
 from tracker.fight import Fight
 from tracker.fight.rows import state_json
-from tracker.store.codec import FORMAT
+from tracker.store.header import FORMAT
 
 FOLDER = Path(__file__).parent
 each_save = pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def small(new_fight, monkeypatch):
     """A save with every kind of record, and its state each time that a command or a snapshot was whole."""
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 3)
     fight = new_fight()
-    journal, states = fight.save.journal, {}
+    journal, states = fight.save.index, {}
     states[journal.end] = fight.state
     for command in SMALL:
         fight.do(command)
@@ -28,7 +28,7 @@ def small(new_fight, monkeypatch):
             states[journal.offsets[index + 1]] = fight.state
             if journal.kinds[index] != ord("S"):
                 break
-    assert set(journal.kinds) == set(b"HEVCURS")
+    assert set(journal.kinds) == set(b"HEBFURS")
     return fight.path, states
 
 

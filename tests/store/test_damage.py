@@ -6,11 +6,11 @@ from contextlib import nullcontext
 import pytest
 
 from tests.support.terminal import run_tracker
-from tracker.core.errors import Refusal
+from tracker.core.errors import Damaged, Refusal
 from tracker.fight import Fight
 from tracker.store.frames import PREFIX, UNDO, Frame
 from tracker.store.journal import Journal
-from tracker.store.save import Damaged, Save
+from tracker.store.save import Save
 
 
 def verify(path):
@@ -51,7 +51,7 @@ def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(
             fight.do("add Imp hp=3")
             assert state_of(cut) == fight.state
         assert cut.read_bytes().startswith(data[:whole])
-        assert cut.stat().st_size == fight.save.journal.end
+        assert cut.stat().st_size == fight.save.index.end
         kept = list(tmp_path.glob("cut.msgpack.cut-*"))
         assert b"".join(aside.read_bytes() for aside in kept) == data[whole:size]
         for aside in kept:
@@ -84,7 +84,7 @@ def test_every_flipped_bit_is_detected(small):
 )
 def test_records_out_of_place_are_detected(new_fight, order):
     fight = new_fight("log a", "log b", "log c")
-    data, offsets = fight.path.read_bytes(), fight.save.journal.offsets
+    data, offsets = fight.path.read_bytes(), fight.save.index.offsets
     fight.path.write_bytes(
         b"".join(data[offsets[index] : offsets[index + 1]] for index in order)
     )
@@ -111,7 +111,7 @@ def test_damage_is_reported_kept_and_recovered(new_fight, state_of):
     fight = new_fight(
         "add Orc hp=9", "damage orc 1", "damage orc 2", "damage orc 3", name="ambush"
     )
-    flip(fight.path, fight.save.journal.offsets[3] + 40)
+    flip(fight.path, fight.save.index.offsets[3] + 40)
     damaged = fight.path.read_bytes()
     for arguments in (["verify"], ["do", "damage orc 1"]):
         done = run_tracker(arguments[0], "ambush", *arguments[1:])
@@ -131,7 +131,7 @@ def test_damage_is_reported_kept_and_recovered(new_fight, state_of):
 def test_recovery_from_damage_in_any_record_is_whole(small, saves, state_of):
     path, states = small
     with Fight(path) as fight:
-        ends = fight.save.journal.offsets[2:]
+        ends = fight.save.index.offsets[2:]
     for end in ends:
         flip(path, end - 1)
         recovered = saves.recover(path, f"recovered-{end}")
@@ -144,16 +144,14 @@ def test_recovery_from_damage_in_any_record_is_whole(small, saves, state_of):
 
 def test_damage_under_an_open_fight_is_never_written_over(new_fight):
     fight = new_fight("log a", "log b", "log c")
-    flip(fight.path, fight.save.journal.offsets[2] + 40)
+    flip(fight.path, fight.save.index.offsets[2] + 40)
     os.utime(fight.path, (0, 0))
     damaged = fight.path.read_bytes()
     with pytest.raises(Damaged, match="after entry 1"):
         fight.do("log d")
-    with pytest.raises(Damaged, match="after entry 1"):
-        fight.save.entry(3)
     journal = Journal(fight.path, writable=True)
-    with journal.locked(), pytest.raises(Refusal, match="never written over"):
-        journal.append([Frame(UNDO, 0, 0, b"\x80")])
+    with journal.locked(), pytest.raises(Refusal, match="damaged"):
+        journal.append([Frame(UNDO, b"\x80")])
     journal.close()
     assert fight.path.read_bytes() == damaged
 

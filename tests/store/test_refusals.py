@@ -13,7 +13,7 @@ from tests.support.terminal import run_tracker
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
-from tracker.store.frames import decode, encode
+from tracker.store.bodies import decode, encode
 
 
 def failing(number):
@@ -52,7 +52,7 @@ def test_a_fight_that_cannot_be_created_leaves_no_file(saves):
     assert list(saves.folder.iterdir()) == []
 
 
-@pytest.mark.parametrize("call", ["pwrite", "fsync"])
+@pytest.mark.parametrize("call", ["write", "fsync"])
 @pytest.mark.parametrize(
     "command", ["damage orc 2", "undo", "redo", "amend 2 amount=5"]
 )
@@ -124,7 +124,7 @@ def test_a_plain_unpacker_walks_a_save(small):
         unpacker = msgpack.Unpacker(file)
         records = list(unpacker)
     assert unpacker.tell() == path.stat().st_size
-    assert "".join(record[3] for record in records) == "HEEESEEURVCES"
+    assert "".join(record[3] for record in records) == "HEEESEEURBFES"
     assert records[0][6]["system"] == "umerica"
     assert records[1][4:6] == [0, 1]
     assert records[1][6]["events"][0]["combatant"]["name"] == "Meg"

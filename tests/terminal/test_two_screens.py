@@ -68,7 +68,7 @@ def test_damage_under_an_open_screen_is_reported(fight, start):
     terminal = start("play", "ambush", size=(200, 24))
     terminal.wait_for("Meg is up")
     with fight.path.open("r+b") as file:
-        os.pwrite(file.fileno(), b"\xc1", fight.save.journal.offsets[3] + 40)
+        os.pwrite(file.fileno(), b"\xc1", fight.save.index.offsets[3] + 40)
     damaged = fight.path.read_bytes()
     terminal.wait_for("after entry 2")
     terminal.send("nu\x03")

@@ -24,9 +24,8 @@ class Entry(NamedTuple):
     at: int = 0
     mark: Mark = ""
     reason: str = ""  # why it is struck
-    correction: str = (
-        ""  # on the last entry that a correction wrote: what it was, and whose
-    )
+    correction: str = ""  # on the last entry of a correction: what it was, and whose
+    seat: str = ""  # the player who made it, unless the GM did
 
     @property
     def counts(self) -> bool:
@@ -42,7 +41,7 @@ class Entry(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The little of an entry that finding and counting need; much cheaper to read than all of it."""
+    """What finding and counting need of an entry, which is much cheaper to read."""
 
     round: int
     begins_turn: bool

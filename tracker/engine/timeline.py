@@ -8,8 +8,8 @@ from tracker.core.events import Event
 from tracker.core.state import State
 from tracker.engine.entry import ROOT, Entry, History, Outline
 
-SNAPSHOT_EVERY = 64
-_STATES_KEPT = 2 * SNAPSHOT_EVERY + 32
+# Enough to step back from one snapshot to the last without folding twice.
+_STATES_KEPT = 288
 _ENTRIES_KEPT = 256
 
 
@@ -22,8 +22,10 @@ def fold(state: State, events: Iterable[Event]) -> State:
 class Timeline:
     """A position counts entries: 0 is before the first, and `len()` is now."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: History, head: int | None = None) -> None:
+        """With `head` it is the log as it stood at that node, and stays there."""
         self.history = history
+        self._head = head
         self.nodes: list[int] = []
         self._states: OrderedDict[int, State] = OrderedDict()
         self._entries: OrderedDict[int, Entry] = OrderedDict()
@@ -34,8 +36,9 @@ class Timeline:
         return len(self.nodes)
 
     def follow(self) -> None:
-        """Catches up with the head. A child's node is above its parent's, so the two paths meet."""
-        node, added = self.history.head, []
+        """Catches up with the head. Nodes rise along a path, so the two paths meet."""
+        node = self.history.head if self._head is None else self._head
+        added = []
         while True:
             while self.nodes and self.nodes[-1] > node:
                 self.nodes.pop()
@@ -56,7 +59,8 @@ class Timeline:
             raise Refusal(f"there is no entry {number}: the log is empty")
         last = self.history.number(self.nodes[-1])
         raise Refusal(
-            f"there is no entry {number} in the log: it was undone or never made; the last is {last}"
+            f"there is no entry {number} in the log: "
+            f"it was undone or never made; the last is {last}"
         )
 
     def entry(self, position: int) -> Entry:
@@ -92,7 +96,8 @@ class Timeline:
             except (ValueError, KeyError) as error:
                 where = f"entry {entry.number}, which does not follow from those before"
                 raise Damaged(
-                    f"the save is damaged at {where}: tracker recover copies what is whole"
+                    f"the save is damaged at {where}: "
+                    "tracker recover copies what is whole"
                 ) from error
             self.remember(node, state)
         return state
@@ -102,10 +107,3 @@ class Timeline:
         self._states.move_to_end(node)
         if len(self._states) > _STATES_KEPT:
             self._states.popitem(last=False)
-
-    def since_snapshot(self, node: int) -> int:
-        """How many entries must be folded to reach `node`."""
-        count = 0
-        while count < SNAPSHOT_EVERY and not self.history.has_snapshot(node):
-            node, count = self.history.parent(node), count + 1
-        return count

@@ -51,10 +51,8 @@ def apply_correction(fight: OpenSave, order: Order, correction: Correction) -> R
         number = inserted.number
     what = f"the {_NOUNS[correction.kind]} entry {correction.number}, by {order.by}"
     last = revisions[-1]
-    revisions[-1] = last._replace(new=last.new._replace(correction=what))
     if not order.preview:
-        parent = timeline.node(timeline.position_of(correction.number) - 1)
-        fight.write(parent, revisions, correction=True)
+        fight.rewrite(timeline.position_of(correction.number), revisions, what)
     return Reply(_report(revisions), number, state=last.state, revisions=revisions)
 
 

@@ -1,7 +1,7 @@
 """A save that is open: its latest state, its lock, and adding to its log."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from tracker.core.scene import Scene, Tables
 from tracker.core.state import State
 from tracker.engine.corrections import Revision
+from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.places import tables_file
 from tracker.store.save import Save
@@ -26,7 +27,7 @@ class OpenSave:
         self.save = Save(path, writable=writable)
         self.system = self.save.system
         self.timeline = Timeline(self.save)
-        self._generation = self.save.journal.generation
+        self._generation = self.save.generation
         self._holds_lock = False
 
     def __enter__(self) -> Self:
@@ -36,7 +37,7 @@ class OpenSave:
         self.close()
 
     def close(self) -> None:
-        self.save.journal.close()
+        self.save.close()
 
     @property
     def title(self) -> str:
@@ -53,17 +54,17 @@ class OpenSave:
     @property
     def read_only(self) -> str:
         """Why the save cannot be written, if it cannot."""
-        return self.save.journal.read_only
+        return self.save.read_only
 
     @property
     def last_number(self) -> int:
         """The highest entry number so far, undone entries included."""
-        return self.save.journal.last_number
+        return self.save.next_number - 1
 
     @property
     def seed(self) -> str:
         """It moves on with every record, so no restart or undo repeats the dice."""
-        return f"{self.save.header.seed}:{len(self.save.journal)}"
+        return self.save.seed
 
     @cached_property
     def library(self) -> "Library":
@@ -82,21 +83,24 @@ class OpenSave:
     def scene(self) -> Scene[Any]:
         return Scene(self.system, self.state, self.tables)
 
+    def trouble(self) -> str:
+        """Two words, such as "save deleted", while the file lacks this fight."""
+        return self.save.trouble()
+
     def copy_to(self, path: Path) -> None:
+        """The fight as it is here, whatever has become of its file."""
         self.save.copy_to(path)
 
     def _follow(self) -> None:
-        self.save.refuse_if_damaged()
-        if self._generation != self.save.journal.generation:
-            self._generation = self.save.journal.generation
+        if self._generation != self.save.generation:
+            self._generation = self.save.generation
             self.timeline = Timeline(self.save)
         self.timeline.follow()
 
     def refresh(self) -> bool:
         """Takes in what others have written, and says whether there was anything."""
-        if self._holds_lock or not self.save.journal.changed():
+        if self._holds_lock or not self.save.refresh():
             return False
-        self.save.journal.catch_up(patience=0.05)
         self._follow()
         return True
 
@@ -106,7 +110,7 @@ class OpenSave:
         if self._holds_lock:
             yield
             return
-        with self.save.journal.locked():
+        with self.save.locked():
             self._holds_lock = True
             try:
                 self._follow()
@@ -116,14 +120,32 @@ class OpenSave:
 
     def has_moved_on(self, seen: int) -> bool:
         """Whether there has been any play since `seen` was the head."""
-        return seen != self.head
+        return not self.save.only_talk_since(seen)
 
     def write(
         self, parent: int, revisions: Sequence[Revision], *, correction: bool
     ) -> None:
-        """Adds entries under the node `parent`. Call it while `locked`."""
-        steps = [(revision.new, revision.state) for revision in revisions]
-        depth = self.timeline.since_snapshot(parent)
-        nodes = self.save.append(parent, steps, depth, correction=correction)
-        self.timeline.remember(nodes[-1], revisions[-1].state)
+        self.add(revisions[0].new, revisions[0].state)
+
+    def add(self, entry: Entry, state: State, *, talk: bool = False) -> None:
+        """Adds an entry, which leads to `state`. Call it while `locked`."""
+        self.timeline.remember(self.save.add(entry, state, talk=talk), state)
+        self.timeline.follow()
+
+    def rewrite(self, first: int, revisions: Iterable[Revision], note: str) -> None:
+        """Replaces the log from the position `first` on. Call it while `locked`.
+
+        Whatever the revisions stop short of is kept, and so are its states.
+        """
+        rewrite = self.save.rewrite(self.timeline.node(first - 1))
+        old_nodes = iter(self.timeline.nodes[first - 1 :])
+        for revision in revisions:
+            if revision.same:
+                rewrite.keep(next(old_nodes), revision.state)
+                continue
+            rewrite.add(revision.new, revision.state)
+            if revision.old is not None:
+                next(old_nodes)
+        rewrite.keep_rest(old_nodes)
+        rewrite.commit(note)
         self.timeline.follow()

@@ -1,155 +1,132 @@
-"""The saves folder: finding, listing and making fights."""
+"""Making fights in the folder of saves, and remembering which was played last."""
 
-import grp
 import json
 import os
-import re
-import time
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tracker.core.commands import Command
-from tracker.core.errors import Refusal, listing, nearest, quoted
+from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.values import read_name
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
-from tracker.fight import Fight
-from tracker.fight.fight import author
-from tracker.files.places import drafts_folder, make_folder, replace_file, shipped
+from tracker.fight.open_save import OpenSave
+from tracker.files.places import drafts_folder, replace_file, shipped
 from tracker.files.settings import load_settings
-from tracker.store.save import Save, create_save, new_header
+from tracker.operating_system import user_name
+from tracker.store.access import allow_group
+from tracker.store.copies import create_save
+from tracker.store.disk import write_new
+from tracker.store.folder import SUFFIX, SaveFolder, has_folder_part
+from tracker.store.header import Header, new_header
+from tracker.store.save import Save
+from tracker.store.summary import Summary, summarize
 
-SUFFIX = ".msgpack"
+__all__ = [
+    "SUFFIX",
+    "Saves",
+    "Summary",
+    "allow_group",
+    "has_folder_part",
+    "summarize",
+    "survivors",
+    "verify",
+    "write_new",
+]
 
-
-class Summary(NamedTuple):
-    """A fight in a list. One that does not open has a `problem`."""
-
-    path: Path
-    changed: float
-    system: str = ""
-    round: int = 0
-    party: tuple[str, ...] = ()
-    problem: str = ""
-
-    @property
-    def when(self) -> str:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(self.changed))
-
-    @property
-    def progress(self) -> str:
-        return f"round {self.round}" if self.round else "not started"
-
-    @property
-    def cast(self) -> str:
-        return listing(self.party, 4) or "no party"
+WrittenSheet = dict[str, Any]
 
 
-def _changed(path: Path) -> float:
-    try:
-        return path.stat().st_mtime
-    except OSError:
-        return 0.0
+def _rested(system: RuleSystem[Any], who: Combatant) -> Combatant:
+    lasting = (condition for condition in who.conditions if not condition.anchor)
+    return who.but(
+        sheet=system.rested(who.sheet), initiative=None, conditions=tuple(lasting)
+    )
 
 
-def summarize(path: Path) -> Summary:
-    try:
-        with Fight(path, writable=False) as fight:
-            party = tuple(
-                who.name for who in fight.state.in_order() if who.side == "party"
-            )
-            return Summary(
-                path, _changed(path), fight.system.name, fight.state.round, party
-            )
-    except Refusal as refusal:
-        return Summary(
-            path, _changed(path), problem=str(refusal).removeprefix(f"{path} ")
-        )
-
-
-def survivors(fight: Fight) -> list[dict[str, Any]]:
-    """The party as it enters the next fight: still hurt, without initiative or timed conditions."""
+def survivors(fight: OpenSave) -> list[WrittenSheet]:
+    """The party for the next fight: still hurt, with no initiative or timed effect."""
     from tracker.files.sheet_writing import written
 
-    party = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
-    rested = (
-        who.but(
-            sheet=fight.system.rested(who.sheet),
-            initiative=None,
-            conditions=tuple(
-                condition for condition in who.conditions if not condition.anchor
-            ),
-        )
-        for who in party
-        if who.side == "party" and who.status != "dead"
-    )
-    return [written(fight.system, fight.state, who) for who in rested]
+    everyone = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
+    party = (who for who in everyone if who.side == "party" and who.status != "dead")
+    return [
+        written(fight.system, fight.state, _rested(fight.system, who)) for who in party
+    ]
 
 
-class Saves:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+def verify(path: Path) -> str:
+    """What was checked. Any damage, or a cut last record, is refused."""
+    with Save(path, salvage=True) as save:
+        return save.verify()
 
-    def path(self, fight: str) -> Path:
-        if fight.lower().endswith(SUFFIX):
-            return Path(os.path.expanduser(fight))
-        if "/" in fight or read_name(fight) != fight or fight.startswith("."):
+
+class _Cast:
+    """The game, house rules and combatants that a new fight starts with."""
+
+    def __init__(self, system: RuleSystem[Any], rules: dict[str, str]) -> None:
+        self.system = system
+        self.rules = rules
+        self.combatants: list[WrittenSheet] = []
+        self.report: list[str] = []
+
+    def carry_over(self, earlier: OpenSave) -> None:
+        if earlier.system is not self.system:
             raise Refusal(
-                f"{quoted(fight)} is neither a plain name nor a path ending in {SUFFIX}"
+                f"{earlier.path} is a fight of {earlier.system.title}: "
+                "its party cannot change games"
             )
-        return self.folder / f"{fight}{SUFFIX}"
-
-    def paths(self) -> list[Path]:
-        """The most recently changed first."""
-        return (
-            sorted(self.folder.glob(f"*{SUFFIX}"), key=_changed, reverse=True)
-            if os.path.isdir(self.folder)
-            else []
-        )
-
-    def existing(self, fight: str) -> Path:
-        path = self.path(fight)
-        try:
-            os.stat(path)
-        except FileNotFoundError:
-            close = nearest(path.stem, [other.stem for other in self.paths()])
-            fix = (
-                f"did you mean {close}?"
-                if close
-                else "tracker list shows the fights, and tracker new makes one"
+        party = survivors(earlier)
+        if not party:
+            raise Refusal(
+                f"nobody of the party is left in {earlier.path}: "
+                "start a new fight without it"
             )
-            raise Refusal(f"there is no fight {path}: {fix}") from None
-        except OSError as error:
-            raise Refusal(f"cannot open {path}: {error.strerror}") from None
-        return path
+        self.rules = dict(earlier.state.rules)
+        self.combatants += party
 
-    def fresh(self, fight: str) -> Path:
-        """The path for a fight that is about to be made."""
-        path = self.path(fight)
-        if path.parent == self.folder:
-            make_folder(self.folder)
-        return path
+    def import_files(self, names: Sequence[str]) -> None:
+        from tracker.files.importing import read_import
+        from tracker.files.reading import read_text
 
-    def unused_name(self, stem: str) -> str:
-        numbered = re.fullmatch(r"(.+)-([0-9]{1,4})", stem)
-        base, first = (numbered[1], int(numbered[2])) if numbered else (stem, 1)
-        names = (
-            stem if number == first else f"{base[:70]}-{number}"
-            for number in count(first)
+        texts = [(name, read_text(name)) for name in names]
+        imported = read_import(self.system, State(rules=self.rules), texts)
+        self.combatants += imported.command.args["combatants"]
+        self.rules |= imported.rules
+        self.report = imported.report
+
+    def entries(self, header: Header) -> list[Entry]:
+        if not self.combatants:
+            return []
+        entry = resolve(
+            Scene(self.system, State(rules=self.rules)),
+            Command("import", {"combatants": self.combatants}),
+            Sources(seed=f"{header.seed}:1"),
         )
-        return next(
-            name
-            for name in names
-            if not os.path.lexists(self.folder / f"{name}{SUFFIX}")
-        )
+        return [entry._replace(number=1, by=user_name(), at=header.created)]
 
+
+def _cast_from(earlier: Sequence[Path], system_name: str | None) -> _Cast:
+    if not earlier:
+        if not system_name:
+            raise Refusal("say which game with --system")
+        system = load_system(system_name)
+        return _Cast(system, load_settings().house_rules(system))
+    cast = _Cast(load_system(system_name), rules={}) if system_name else None
+    for path in earlier:
+        with OpenSave(path, writable=False) as fight:
+            cast = cast or _Cast(fight.system, rules={})
+            cast.carry_over(fight)
+    assert cast is not None
+    return cast
+
+
+class Saves(SaveFolder):
     def create(
         self,
         fight: str,
@@ -157,142 +134,64 @@ class Saves:
         sources: Sequence[str] = (),
         seed: int | None = None,
     ) -> tuple[Path, list[str]]:
-        """A new fight, from files to import and earlier fights, and the report of what was imported."""
-        earlier = {
-            source: self.existing(source)
-            for source in sources
-            if self._is_fight(source)
-        }
-        system, combatants, rules = self._carry_over(
-            list(earlier.values()), system_name
-        )
-        report: list[str] = []
-        if files := [source for source in sources if source not in earlier]:
-            from tracker.files.importing import read_import
-            from tracker.files.reading import read_text
+        """A new fight from earlier fights and files, and the report of the import."""
+        fights = [name for name in dict.fromkeys(sources) if self.names_a_fight(name)]
+        files = [name for name in sources if name not in fights]
+        cast = _cast_from([self.existing(name) for name in fights], system_name)
+        if files:
+            cast.import_files(files)
+        header = new_header(cast.system, seed, cast.rules)
+        entries = cast.entries(header)
+        path = self.fresh(fight)
+        create_save(path, header, entries)
+        return path, cast.report
 
-            imported = read_import(
-                system, State(rules=rules), [(name, read_text(name)) for name in files]
-            )
-            combatants += imported.command.args["combatants"]
-            rules, report = rules | imported.rules, imported.report
-        header, entries = new_header(system, seed, rules), list[Entry]()
-        if combatants:
-            command = Command("import", {"combatants": combatants})
-            entry = resolve(
-                Scene(system, State(rules=rules)),
-                command,
-                Sources(seed=f"{header.seed}:1"),
-            )
-            entries.append(entry._replace(number=1, by=author(), at=header.created))
-        create_save(path := self.fresh(fight), header, entries)
-        return path, report
-
-    def _is_fight(self, source: str) -> bool:
-        if source.lower().endswith(SUFFIX):
-            return True
-        return (
-            "/" not in source
-            and not os.path.exists(source)
-            and os.path.exists(self.folder / f"{source}{SUFFIX}")
-        )
-
-    def _carry_over(
-        self, paths: list[Path], name: str | None
-    ) -> tuple[RuleSystem[Any], list[dict[str, Any]], dict[str, str]]:
-        system = load_system(name) if name else None
-        combatants: list[dict[str, Any]] = []
-        rules = None
-        for path in paths:
-            with Fight(path, writable=False) as fight:
-                if system not in (None, fight.system):
-                    raise Refusal(
-                        f"{path} is a fight of {fight.system.title}: its party cannot change games"
-                    )
-                if not (party := survivors(fight)):
-                    raise Refusal(
-                        f"nobody of the party is left in {path}: start a new fight without it"
-                    )
-                system, rules = fight.system, dict(fight.state.rules)
-                combatants += party
-        if system is None:
-            raise Refusal("say which game with --system")
-        return (
-            system,
-            combatants,
-            load_settings().house_rules(system) if rules is None else rules,
-        )
-
-    def branch(self, fight: Fight, position: int, name: str) -> Path:
-        fight.save.branch_to(path := self.fresh(name), fight.timeline.nodes[:position])
+    def branch(self, fight: OpenSave, position: int, name: str) -> Path:
+        path = self.fresh(name)
+        fight.save.branch_to(path, fight.timeline.nodes[:position])
         return path
 
     def demo(self, system: RuleSystem[Any]) -> Path:
         for example in sorted(shipped("saves").glob(f"*{SUFFIX}")):
-            with Fight(example, writable=False) as fight:
+            with OpenSave(example, writable=False) as fight:
                 if fight.system is system:
-                    return self.branch(
-                        fight, len(fight.timeline), self.unused_name(example.stem)
-                    )
+                    name = self.unused_name(example.stem)
+                    return self.branch(fight, len(fight.timeline), name)
         raise Refusal(
             f"{system.title} has no example fight: tracker new makes an empty one"
         )
 
     def recover(self, damaged: Path, name: str) -> Path:
         """Copies what is whole of a damaged save, which is left as it is."""
-        save = Save(damaged, salvage=True)
-        try:
-            save.copy_to(path := self.fresh(name), save.good_records())
-        finally:
-            save.journal.close()
+        with Save(damaged, salvage=True) as save:
+            path = self.fresh(name)
+            save.recover_to(path)
         return path
 
-    # The last fight played is remembered for each saves folder, since it may be a path outside it.
-
-    def _last_played(self) -> dict[str, str]:
-        try:
-            return dict(json.loads((drafts_folder() / "last.json").read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
-
     def remember(self, path: Path) -> None:
-        known, folder, played = (
-            self._last_played(),
-            str(self.folder.absolute()),
-            str(path.absolute()),
-        )
-        if known.get(folder) != played:
+        """Notes the fight as the last one played, which may lie outside the folder."""
+        known = _last_played()
+        latest = known | {str(self.folder.absolute()): str(path.absolute())}
+        if latest != known:
             with suppress(Refusal):
-                replace_file(
-                    drafts_folder() / "last.json", json.dumps(known | {folder: played})
-                )
+                replace_file(_last_played_file(), json.dumps(latest))
 
     def recent(self) -> list[Path]:
         """The fights of the start screen, with the last one played first."""
-        last = self._last_played().get(str(self.folder.absolute()))
-        first = [Path(last)] if last and os.path.exists(last) else []
-        return first + [path for path in self.paths() if path.absolute() not in first]
+        last = _last_played().get(str(self.folder.absolute()))
+        if not last or not os.path.exists(last):
+            return self.paths()
+        others = (path for path in self.paths() if path.absolute() != Path(last))
+        return [Path(last), *others]
 
 
-def allow_group(path: Path, group: str | None, *, allowed: bool) -> str:
-    """Lets a Unix group read and write a save, or makes it private again. Gives the group's name."""
+def _last_played_file() -> Path:
+    return drafts_folder() / "last.json"
+
+
+def _last_played() -> dict[str, str]:
+    """For each folder of saves."""
     try:
-        number = (
-            grp.getgrnam(group).gr_gid
-            if group
-            else path.absolute().parent.stat().st_gid
-        )
-        name = grp.getgrgid(number).gr_name
-    except KeyError:
-        raise Refusal(
-            f"there is no group {quoted(group)}: an administrator makes one with groupadd"
-        ) from None
-    try:
-        if allowed:
-            os.chown(path, -1, number)
-        os.chmod(path, 0o660 if allowed else 0o600)
-    except OSError as error:
-        raise Refusal(
-            f"cannot change who may open {path} ({error.strerror}): be its owner, and in {name}"
-        ) from None
-    return name
+        return dict(json.loads(_last_played_file().read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

@@ -1,75 +1,119 @@
-"""Where things are kept, and how a small file is replaced."""
+"""Where things are kept."""
 
 import os
-import tempfile
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
-from tracker.core.errors import Refusal
+from tracker.files.moving import Move, move_all
+from tracker.store.disk import make_folder as make_folder
+from tracker.store.disk import replace_file as replace_file
 
-_APP = "tracker"
+_APP = "combat-tracker"
+# Release 1.0 used this name. So does GNOME's indexer, whose folders people delete.
+_APP_IN_1_0 = "tracker"
+_SETTINGS_IN_1_0 = {"theme", "ascii", "rolls", "keys", "rules"}
+
+
+class _Folders(NamedTuple):
+    config: Path
+    data: Path
+    state: Path
+
+
+def _folders(app: str) -> _Folders:
+    return _Folders(
+        config=platformdirs.user_config_path(app, appauthor=False),
+        data=platformdirs.user_data_path(app, appauthor=False),
+        state=platformdirs.user_state_path(app, appauthor=False),
+    )
+
+
+def _is_save(path: Path) -> bool:
+    return ".msgpack" in path.name.lower()  # or what was cut from one
+
+
+def _is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def _is_draft(path: Path) -> bool:
+    return path.suffix == ".json"
+
+
+def _is_our_settings(path: Path) -> bool:
+    """Unless it plainly belongs to another program called tracker."""
+    import tomllib
+
+    try:
+        keys = set(tomllib.loads(path.read_text("utf-8")))
+    except ValueError:
+        return True
+    return not keys or bool(keys & _SETTINGS_IN_1_0)
+
+
+@cache
+def _moved(old: _Folders, new: _Folders) -> dict[str, Path]:
+    """Moves all that 1.0 stored, and gives the place of each thing by its name."""
+    moves = [
+        Move(old.data / "saves", new.data / "saves", _is_save),
+        Move(old.data / "library", new.data / "library", _is_toml),
+        Move(old.config / "themes", new.config / "themes", _is_toml),
+        Move(old.config / "tables.toml", new.config / "tables.toml", _is_toml),
+        Move(
+            old.config / "settings.toml", new.config / "settings.toml", _is_our_settings
+        ),
+        Move(old.state / "drafts", new.state / "drafts", _is_draft),
+    ]
+    move_all(moves)
+    return {move.new.name: move.place for move in moves}
+
+
+def _places() -> dict[str, Path]:
+    return _moved(_folders(_APP_IN_1_0), _folders(_APP))
 
 
 def config_folder() -> Path:
-    return platformdirs.user_config_path(_APP)
+    return _folders(_APP).config
 
 
 def data_folder() -> Path:
-    return platformdirs.user_data_path(_APP)
+    return _folders(_APP).data
+
+
+def state_folder() -> Path:
+    return _folders(_APP).state
 
 
 def drafts_folder() -> Path:
-    return platformdirs.user_state_path(_APP) / "drafts"
+    return _places()["drafts"]
 
 
 def library_folder() -> Path:
-    return data_folder() / "library"
+    return _places()["library"]
 
 
 def settings_file() -> Path:
-    return config_folder() / "settings.toml"
+    return _places()["settings.toml"]
 
 
 def tables_file() -> Path:
-    return config_folder() / "tables.toml"
+    return _places()["tables.toml"]
 
 
 def themes_folder() -> Path:
-    return config_folder() / "themes"
+    return _places()["themes"]
 
 
 def saves_folder(chosen: str | None = None) -> Path:
+    usual = _places()["saves"]
     chosen = chosen or os.environ.get("TRACKER_SAVES")
-    return Path(os.path.expanduser(chosen)) if chosen else data_folder() / "saves"
+    return Path(os.path.expanduser(chosen)) if chosen else usual
 
 
 def shipped(name: str) -> Path:
     """`themes` or `saves`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise Refusal(f"cannot create the folder {folder}: {error.strerror}") from None
-
-
-def replace_file(path: Path, text: str) -> None:
-    """Writes a private file so that a crash leaves either the old text or the new."""
-    make_folder(path.parent)
-    try:
-        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".new-")
-        try:
-            with open(descriptor, "w", encoding="utf-8") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(descriptor)
-            os.replace(temporary, path)
-        except OSError:
-            os.unlink(temporary)
-            raise
-    except OSError as error:
-        raise Refusal(f"cannot write {path}: {error.strerror}") from None

@@ -1,7 +1,7 @@
-"""The bodies of records: headers, entries and snapshots as plain data, and back."""
+"""Entries and snapshots as plain data and back, upgraded to the game's version."""
 
-from functools import cache
-from typing import Annotated, Any, Literal, get_args
+from functools import cache, partial
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, StrictInt
 
@@ -14,25 +14,21 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Sentence
 from tracker.core.values import Frozen
 from tracker.engine.entry import Entry, Mark, Outline
+from tracker.store import bodies
+from tracker.store.bodies import EXPANDED, UNREADABLE, decode, encode
+from tracker.store.header import Moment, moment, newer
 
-FORMAT = 1
-Moment = Annotated[int, Field(ge=0, lt=2**35)]
+Fields = dict[str, Any]
 
-
-class Header(Frozen):
-    tracker: Literal["fight"] = "fight"
-    format: Annotated[int, Field(ge=1)] = FORMAT
-    system: Annotated[str, Field(max_length=80)]
-    system_version: int
-    seed: int
-    created: Moment
-    rules: dict[str, str] = {}
+# Smaller snapshots stay plain, which is quicker, and easier on other readers.
+_COMPRESS_FROM = 64 * 1024
+_LARGEST_SNAPSHOT = 3 * 1024 * 1024
 
 
 class _EntryBody(Frozen):
     v: StrictInt
     command: Command
-    events: list[dict[str, Any]]
+    events: list[Fields]
     answers: tuple[Answer, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     offers: tuple[Answer, ...] = ()
@@ -42,22 +38,7 @@ class _EntryBody(Frozen):
     mark: Mark = ""
     reason: str = ""
     correction: str = ""
-
-
-def newer(what: str) -> Refusal:
-    return Refusal(
-        f"this fight was saved by a newer version of {what}: upgrade to open it"
-    )
-
-
-def read_header(body: Any) -> Header:
-    if (
-        isinstance(body, dict)
-        and isinstance(body.get("format"), int)
-        and body["format"] > FORMAT
-    ):
-        raise newer("tracker")
-    return Header.model_validate(body)
+    seat: str = ""
 
 
 @cache
@@ -65,90 +46,107 @@ def _event_types() -> dict[str, type[Event]]:
     return {kind.model_fields["tag"].default: kind for kind in get_args(Event)}
 
 
+def _event_fields(event: Event) -> Fields:
+    return {"tag": event.tag, **event.model_dump(mode="json", exclude_defaults=True)}
+
+
 class Codec:
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
 
-    def _refuse_newer(self, body: Any) -> None:
-        """Before anything else is read, since what a newer version wrote must never pass for damage."""
-        if type(body["v"]) is int and body["v"] > self.system.version:
+    def fields(self, body: bytes) -> Fields:
+        """An entry or snapshot as it is stored, unchecked but for its version."""
+        expanded = bodies.expand(body)
+        limits = bodies.PLAIN if expanded is body else EXPANDED
+        fields: Fields = decode(expanded, limits)
+        # What a newer version wrote must never pass for damage.
+        if type(fields["v"]) is int and fields["v"] > self.system.version:
             raise newer(self.system.title)
+        return fields
 
-    def _upgraded(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
-        for step in range(max(version, 1), self.system.version):
+    def _versions_since(self, version: int) -> range:
+        return range(max(version, 1), self.system.version)
+
+    def _upgraded(self, version: int, fields: Fields) -> Fields:
+        for step in self._versions_since(version):
             fields = self.system.upgrade(step, fields)
         return fields
 
-    def _sheet(self, version: int, fields: dict[str, Any]) -> Sheet:
-        sheet: Sheet = self.system.sheet_type.model_validate(
-            self._upgraded(version, fields)
-        )
+    def _sheet(self, version: int, fields: Fields) -> Sheet:
+        upgraded = self._upgraded(version, fields)
+        sheet: Sheet = self.system.sheet_type.model_validate(upgraded)
         return sheet
 
-    def entry_body(self, entry: Entry) -> dict[str, Any]:
-        events = [
-            {"tag": e.tag, **e.model_dump(mode="json", exclude_defaults=True)}
-            for e in entry.events
-        ]
-        fields = {
-            name: value
-            for name, value in entry._asdict().items()
-            if value and name != "number"
-        }
-        return {"v": self.system.version, **fields, "events": events}
+    def _event(self, version: int, fields: Fields) -> Event:
+        if fields["tag"] == "changed":
+            fields["fields"] = self._upgraded(version, fields["fields"])
+        kind = _event_types()[fields["tag"]]
+        return kind.model_validate(fields, context=partial(self._sheet, version))
 
-    def entry(self, number: int, body: Any) -> Entry:
-        self._refuse_newer(body)
-        fields = dict(_EntryBody.model_validate(body).__dict__)
-        version, events = fields.pop("v"), []
-        for event in fields["events"]:
-            if event["tag"] == "changed":
-                event["fields"] = self._upgraded(version, event["fields"])
-            kind = _event_types()[event["tag"]]
-            events.append(
-                kind.model_validate(
-                    event, context=lambda sheet: self._sheet(version, sheet)
-                )
-            )
-        fields["events"] = tuple(events)
-        return Entry(number, **fields)
+    def entry(self, body: bytes, number: int) -> Entry:
+        stored = _EntryBody.model_validate(self.fields(body))
+        command = stored.command
+        for step in self._versions_since(stored.v):
+            command = self.system.upgrade_command(step, command)
+        events = tuple(self._event(stored.v, fields) for fields in stored.events)
+        parts: Fields = stored.__dict__ | {"command": command, "events": events}
+        del parts["v"]
+        return Entry(number=number, **parts)
 
-    def outline(self, body: Any) -> Outline:
-        self._refuse_newer(body)
-        events = body["events"]
-        facts = tuple(
-            (
-                str(event["kind"]),
-                str(event["who"]),
-                str(event.get("by", "")),
-                int(event.get("amount", 1)),
-            )
-            for event in events
-            if event["tag"] == "fact"
-        )
-        mentions = frozenset(
-            str(span[2])
-            for sentence in body.get("sentences", ())
-            for span in sentence[0]
-            if span[2]
+    def entry_body(self, entry: Entry) -> bytes:
+        """Refuses an entry that would not read back."""
+        parts = entry._replace(number=0, at=moment(entry.at))._asdict()
+        fields = {name: value for name, value in parts.items() if value}
+        fields["events"] = [_event_fields(event) for event in entry.events]
+        body = encode({"v": self.system.version, **fields})
+        try:
+            self.entry(body, entry.number)
+        except UNREADABLE as error:
+            if len(body) > bodies.PLAIN.list_length:
+                raise bodies.too_big() from error
+            raise Refusal("not done: a save cannot hold that entry") from error
+        return body
+
+    def outline(self, body: bytes) -> Outline:
+        fields = self.fields(body)
+        events = fields["events"]
+        mentions = (
+            str(who)
+            for spans, *_ in fields.get("sentences", ())
+            for _text, _style, who, *_ in spans
+            if who
         )
         return Outline(
-            int(body.get("round", 0)),
-            any(event.get("acts") for event in events),
-            facts,
-            mentions,
+            round=int(fields.get("round", 0)),
+            begins_turn=any(event.get("acts") for event in events),
+            facts=tuple(_fact(event) for event in events if event["tag"] == "fact"),
+            mentions=frozenset(mentions),
         )
 
-    def snapshot_body(self, state: State) -> dict[str, Any]:
-        return {
-            "v": self.system.version,
-            "state": state.model_dump(mode="json", exclude_defaults=True),
-        }
-
-    def snapshot(self, body: Any) -> State:
-        self._refuse_newer(body)
-        state = State.model_validate(
-            body["state"], context=lambda sheet: self._sheet(body["v"], sheet)
-        )
+    def snapshot(self, body: bytes) -> State:
+        fields = self.fields(body)
+        read_sheet = partial(self._sheet, fields["v"])
+        state = State.model_validate(fields["state"], context=read_sheet)
         state.check()
         return state
+
+    def snapshot_body(self, state: State) -> bytes | None:
+        """A snapshot is only a cache, so there is none if it would not read back."""
+        fields = state.model_dump(mode="json", exclude_defaults=True)
+        try:
+            body = encode({"v": self.system.version, "state": fields}, EXPANDED)
+            if len(body) > _COMPRESS_FROM:
+                body = bodies.compress(body)
+            self.snapshot(body)
+        except (Refusal, *UNREADABLE):
+            return None
+        return body if len(body) <= _LARGEST_SNAPSHOT else None
+
+
+def _fact(event: Fields) -> tuple[str, str, str, int]:
+    return (
+        str(event["kind"]),
+        str(event["who"]),
+        str(event.get("by", "")),
+        int(event.get("amount", 1)),
+    )

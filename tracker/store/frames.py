@@ -1,34 +1,46 @@
-"""One record on disk: `[check, size, crc, kind, parent, number, body]`, in msgpack of a fixed width.
+"""One record on disk: `[check, size, crc, kind, parent, number, body]`, in msgpack.
 
-The fixed width lets a whole file be checked and indexed without decoding any body.
+All but the body has a fixed width, so a file is checked and indexed without decoding.
 """
 
 import struct
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 from zlib import crc32
 
-import msgpack
+HEADER = ord("H")
+ENTRY = ord("E")
+TALK = ord("T")
+BUNDLE = ord("B")
+FORK = ord("F")
+UNDO = ord("U")
+REDO = ord("R")
+SNAPSHOT = ord("S")
+MARK = ord("M")
+# Format 1 wrote a correction as revisions, and then its last entry.
+REVISION = ord("V")
+CORRECTION = ord("C")
 
-from tracker.core.errors import Refusal
+# These count only once the correction that they lead to is whole.
+PROVISIONAL = (BUNDLE, REVISION)
 
-HEADER, ENTRY, REVISION, CORRECTION, UNDO, REDO, SNAPSHOT = b"HEVCURS"
 MAX_BODY = 4 * 1024 * 1024
-MAX_RECORDS = 1_000_000
-_MAX_CONTAINERS = 400_000
-_MAX_LIST = 100_000
 
+_ARRAY_OF_SEVEN = 0x97
+_UINT32 = 0xCE
+_ONE_LETTER = 0xA1
+_MAGIC = bytes([_ARRAY_OF_SEVEN, _UINT32])
 _LEAD = struct.Struct(">2sI")
-_LINKS = struct.Struct(">BIBIBBBIBI")
-_MAGIC = b"\x97\xce"
+_LINKS = struct.Struct(">" + "BI" + "BI" + "BB" + "BI" + "BI")
+_WITHOUT_TYPE_BYTES = struct.Struct(">2sI" + "xI" + "xI" + "xB" + "xI" + "xI")
 PREFIX = _LEAD.size + _LINKS.size
 
 
 class Frame(NamedTuple):
     kind: int
-    parent: int
-    number: int
     body: bytes
+    parent: int = 0
+    number: int = 0
 
 
 class BadFrame(Exception):
@@ -37,88 +49,41 @@ class BadFrame(Exception):
 
 def pack(frame: Frame, index: int) -> bytes:
     links = _LINKS.pack(
-        0xCE,
-        len(frame.body),
-        0xCE,
-        crc32(frame.body),
-        0xA1,
-        frame.kind,
-        0xCE,
-        frame.parent,
-        0xCE,
-        frame.number,
+        *(_UINT32, len(frame.body)),
+        *(_UINT32, crc32(frame.body)),
+        *(_ONE_LETTER, frame.kind),
+        *(_UINT32, frame.parent),
+        *(_UINT32, frame.number),
     )
-    # Seeding the check with the record's place also catches records that were dropped or swapped.
+    # Seeding the check with the record's place catches dropped and swapped records.
     return _LEAD.pack(_MAGIC, crc32(links, index)) + links + frame.body
 
 
-def read_frames(file: BinaryIO, index: int) -> Iterator[Frame]:
-    """Each whole record from here on. It stops quietly at one that is cut short."""
-    while len(prefix := file.read(PREFIX)) == PREFIX:
-        magic, check = _LEAD.unpack_from(prefix)
-        _, size, _, crc, _, kind, _, parent, _, number = _LINKS.unpack_from(
-            prefix, _LEAD.size
+def read_frames(file: BinaryIO, index: int, room: int) -> Iterator[Frame]:
+    """Each whole record in the next `room` bytes. A cut one ends them quietly."""
+    while room >= PREFIX:
+        prefix = file.read(PREFIX)
+        if len(prefix) < PREFIX:
+            return
+        magic, check, size, crc, kind, parent, number = _WITHOUT_TYPE_BYTES.unpack(
+            prefix
         )
-        if (
-            magic != _MAGIC
-            or check != crc32(prefix[_LEAD.size :], index)
-            or size > MAX_BODY
-        ):
+        expected = crc32(prefix[_LEAD.size :], index)
+        if magic != _MAGIC or check != expected or size > MAX_BODY:
+            # A power cut can leave a file longer than what was written to it.
             if not any(prefix) and _only_zeros(file):
-                return  # a power cut can leave a file longer than what was written to it
+                return
             raise BadFrame
         body = file.read(size)
-        if len(body) < size:
+        room -= PREFIX + size
+        if len(body) < size or room < 0:
             return
         if crc32(body) != crc:
             raise BadFrame
-        yield Frame(kind, parent, number, body)
+        yield Frame(kind, body, parent, number)
         index += 1
 
 
 def _only_zeros(file: BinaryIO) -> bool:
-    return not any(block.strip(b"\0") for block in iter(lambda: file.read(2**20), b""))
-
-
-def encode(value: Any) -> bytes:
-    """Refuses whatever could not be read back."""
-    try:
-        body = msgpack.packb(value)
-    except (OverflowError, UnicodeError):
-        raise Refusal(
-            "not done: a save cannot hold a number that large, or text that is not UTF-8"
-        ) from None
-    if len(body) > MAX_BODY or (len(body) > _MAX_LIST and not _decodes(body)):
-        limit = f"{MAX_BODY // 2**20} MB and {_MAX_CONTAINERS:,} parts"
-        raise Refusal(f"one entry is limited to {limit} in the save: do it in several")
-    return body
-
-
-def _decodes(body: bytes) -> bool:
-    try:
-        decode(body)
-    except ValueError:
-        return False
-    return True
-
-
-def decode(body: bytes) -> Any:
-    """Raises ValueError for anything but plain, modest data."""
-    containers = 0
-
-    def counted(container: Any) -> Any:
-        nonlocal containers
-        if (containers := containers + 1) > _MAX_CONTAINERS:
-            raise ValueError("too many lists and maps")
-        return container
-
-    # A list or map takes one byte on disk and sixty in memory, so a big record's are counted.
-    hook = counted if len(body) > _MAX_CONTAINERS else None
-    return msgpack.unpackb(
-        body,
-        object_hook=hook,
-        list_hook=hook,
-        max_ext_len=0,
-        max_bin_len=0,
-        max_array_len=_MAX_LIST,
-    )
+    blocks = iter(lambda: file.read(2**20), b"")
+    return not any(block.strip(b"\0") for block in blocks)

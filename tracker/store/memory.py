@@ -1,37 +1,31 @@
 """Stops reading a save that swells in memory.
 
-Each record is bounded, but it may take fifty times its size once decoded, and callers keep many.
+Each record is bounded, but may take fifty times its size once decoded, and callers
+keep many.
 """
 
-import resource
-import sys
 from pathlib import Path
 
 from tracker.core.errors import Refusal
+from tracker.operating_system import peak_memory
 
 MAX_GROWTH = 2**30
-_CHECK_EVERY = 2**20  # bytes read, so a save of ordinary size is never asked about
-
-
-def _peak() -> int:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
-
+_BYTES_BETWEEN_CHECKS = 2**20
 
 # A process inherits its parent's peak.
-_AT_START = _peak()
+_PEAK_AT_START = peak_memory()
 
 
 class MemoryGuard:
     def __init__(self, path: Path) -> None:
-        self.path, self._unchecked = path, 0
+        self.path = path
+        self._unchecked = 0
 
     def admit(self, size: int) -> None:
         self._unchecked += size
-        if self._unchecked >= _CHECK_EVERY:
-            if _peak() - _AT_START > MAX_GROWTH:
-                raise Refusal(
-                    f"reading {self.path} goes past the limit of {MAX_GROWTH // 2**20:,} MB of memory"
-                )
-            self._unchecked = 0
+        if self._unchecked < _BYTES_BETWEEN_CHECKS:
+            return
+        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
+            limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
+            raise Refusal(f"reading {self.path} goes past the limit of {limit}")
+        self._unchecked = 0

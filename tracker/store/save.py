@@ -1,271 +1,267 @@
-"""A save as the engine sees it: a tree of entries with snapshots."""
+"""An open save, and the ways to add to it."""
 
-import secrets
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, Self
 
-from tracker.core.errors import Damaged, Refusal
+from tracker.core.errors import BadFile
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plural
-from tracker.engine.entry import ROOT, Entry, Outline
+from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system, system_names
-from tracker.engine.timeline import SNAPSHOT_EVERY, Timeline, fold
-from tracker.store import frames
-from tracker.store.codec import Codec, Header, newer, read_header
-from tracker.store.frames import BadFrame, Frame, decode, encode, pack
-from tracker.store.journal import Journal, write_new
-from tracker.store.memory import MemoryGuard
+from tracker.store import checking, copies, frames
+from tracker.store.bodies import UNREADABLE, decode, encode
+from tracker.store.branch import Address
+from tracker.store.codec import Codec
+from tracker.store.frames import Frame
+from tracker.store.header import Header, new_header, newer, now, read_header
+from tracker.store.history import StoredHistory
+from tracker.store.journal import Journal
+from tracker.store.rewrite import Rewrite
+from tracker.store.tree import Tree, node_of
 
-T = TypeVar("T")
-_UNREADABLE = (
-    BadFrame,
-    ValueError,
-    TypeError,
-    KeyError,
-    IndexError,
-    AttributeError,
-    OverflowError,
-    RecursionError,
-)
+SNAPSHOT_EVERY = 64
+# Reading an entry of this size again costs about as much as reading a snapshot.
+_HEAVY_ENTRY = 256 * 1024
 
 
-def _header_frame(header: Header) -> Frame:
-    return Frame(frames.HEADER, 0, 0, encode(header.model_dump()))
+class Step(NamedTuple):
+    """What an undo would take back, or a redo bring back."""
+
+    node: int
+    entry: Entry
+    is_correction: bool
+    target: int  # whose state the fight would then have
 
 
-def new_header(
-    system: RuleSystem[Any], seed: int | None, rules: dict[str, str]
-) -> Header:
-    seed = secrets.randbits(63) if seed is None else seed
-    return Header(
-        system=system.name,
-        system_version=system.version,
-        seed=seed,
-        created=int(time.time()),
-        rules=rules,
-    )
+class Mark(NamedTuple):
+    """How far the fight has been posted. The path to `node` is the log as it was."""
+
+    node: int
+    format: str
+    by: str
+    at: int
 
 
-def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> None:
-    codec = Codec(load_system(header.system))
-    records = [_header_frame(header)]
-    records += [
-        Frame(frames.ENTRY, at, e.number, encode(codec.entry_body(e)))
-        for at, e in enumerate(entries)
-    ]
-    write_new(path, [pack(frame, index) for index, frame in enumerate(records)])
-
-
-class Save:
-    """Implements `History`. With `salvage`, a damaged file opens as far as it is whole, and only to be read."""
+class Save(StoredHistory):
+    """Whatever writes must be called while `locked`."""
 
     def __init__(
         self, path: Path, *, writable: bool = True, salvage: bool = False
     ) -> None:
+        """With `salvage`, a damaged file opens as far as it is whole, to be read."""
         self.path = path
         self.journal = Journal(path, writable=writable and not salvage)
-        self._memory = MemoryGuard(path)
         try:
             self.journal.catch_up(patience=0.5)
-            self.header, self._generation = self._read_header(), self.journal.generation
-            if self.header.system not in system_names():
-                raise Refusal(
-                    f"{path} is a fight of {self.header.system}: install that rule system to open it"
-                )
-            self.system = load_system(self.header.system)
-            if self.header.system_version > self.system.version:
-                raise newer(self.system.title)
+            self.header = self._read_header()
+            self.system = self._load_system()
             if not salvage:
                 self.refuse_if_damaged()
         except BaseException:
             self.journal.close()
             raise
-        self.codec = Codec(self.system)
+        tree = Tree(path, self.journal.index)
+        super().__init__(self.header, Codec(self.system), tree)
+        self.generation = 0  # when it changes, all nodes have new meanings
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.journal.close()
 
     def _read_header(self) -> Header:
         try:
-            return read_header(decode(self.journal.body(0)))
-        except _UNREADABLE:
-            raise Refusal(
-                f"{self.path} is not a tracker save, or its first bytes are damaged"
-            ) from None
+            return read_header(self.journal.index.body(0))
+        except UNREADABLE:
+            cause = "is not a tracker save, or its first bytes are damaged"
+            raise BadFile(self.path, cause) from None
 
-    def damage(self, good_records: int) -> Damaged:
-        last = next(filter(None, reversed(self.journal.numbers[:good_records])), 0)
-        where = (
-            f"after entry {last}, the last good one"
-            if last
-            else "before its first entry"
-        )
-        return Damaged(
-            f"{self.path} is damaged {where}: tracker recover copies what is whole into a new fight"
-        )
+    def _load_system(self) -> RuleSystem[Any]:
+        name = self.header.system
+        if name not in system_names():
+            cause = f"is a fight of {name}: install that rule system to open it"
+            raise BadFile(self.path, cause)
+        system = load_system(name)
+        if self.header.system_version > system.version:
+            raise newer(system.title)
+        return system
 
-    def refuse_if_damaged(self) -> None:
-        if self.journal.damaged or not self.journal:
-            raise self.damage(len(self.journal))
-        if self._generation != self.journal.generation:
-            if self._read_header() != self.header:
-                raise Refusal(
-                    f"another fight has been copied over {self.path}: open it again"
-                )
-            self._generation = self.journal.generation
-
-    def _read(self, index: int, reader: Callable[[Any], T]) -> T:
-        try:
-            self._memory.admit(len(body := self.journal.body(index)))
-            return reader(decode(body))
-        except _UNREADABLE as error:
-            raise self.damage(index) from error
+    # The file
 
     @property
-    def head(self) -> int:
-        return self.journal.head
+    def read_only(self) -> str:
+        """Why it cannot be written, if it cannot."""
+        return self.journal.read_only
 
-    def parent(self, node: int) -> int:
-        return self.journal.parents[node]
+    def refresh(self) -> bool:
+        """Takes in what others have written, and says whether there was anything."""
+        if not self.journal.changed():
+            return False
+        self.journal.catch_up(patience=0.05)
+        self._follow()
+        return True
 
-    def number(self, node: int) -> int:
-        return self.journal.numbers[node]
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Holds the file, up to date. Nothing inside may wait for a terminal."""
+        with self.journal.locked():
+            self._follow()
+            yield
 
-    def entry(self, node: int) -> Entry:
-        return self._read(node, lambda body: self.codec.entry(self.number(node), body))
+    def _follow(self) -> None:
+        self.refuse_if_damaged()
+        if self.index is not self.journal.index:
+            self.tree = Tree(self.path, self.journal.index)
+            self.generation += 1
 
-    def outline(self, node: int) -> Outline:
-        return self._read(node, self.codec.outline)
+    def refuse_if_damaged(self) -> None:
+        if self.journal.mishap:
+            raise self.journal.mishap.refusal.with_traceback(None)
 
-    def has_snapshot(self, node: int) -> bool:
-        return node == ROOT or node in self.journal.snapshots
+    def trouble(self) -> str:
+        """A short warning while the file, at the last `refresh`, lacks this fight."""
+        if self.journal.mishap:
+            return f"save {self.journal.mishap.summary}"
+        if self.journal.in_place():
+            return ""
+        return "save replaced" if self.path.exists() else "save deleted"
 
-    def snapshot(self, node: int) -> State:
-        if node == ROOT:
-            return State(rules=self.header.rules)
-        return self._read(self.journal.snapshots[node], self.codec.snapshot)
+    def copy_to(self, path: Path) -> None:
+        """All that has been read, whatever has become of the file since."""
+        copies.copy_records(self.index, len(self.index), path)
 
-    def _snapshot_frames(self, node: int, state: State) -> list[Frame]:
-        """A snapshot is only a cache, so one that is too big is left out."""
-        try:
-            body = encode(self.codec.snapshot_body(state))
-        except Refusal:
-            return []
-        return (
-            [Frame(frames.SNAPSHOT, node, 0, body)]
-            if len(body) <= frames.MAX_BODY // 2
-            else []
-        )
+    def recover_to(self, path: Path) -> None:
+        """A copy of all that comes before any damage."""
+        copies.copy_records(self.index, checking.good_records(self), path)
 
-    def append(
-        self,
-        parent: int,
-        steps: Sequence[tuple[Entry, State]],
-        depth: int,
-        *,
-        correction: bool,
-    ) -> range:
-        """Adds a chain of entries under `parent`, which is `depth` entries past a snapshot, and gives their nodes."""
-        nodes = range(len(self.journal), len(self.journal) + len(steps))
-        records, snapshots = [], []
-        for node, (entry, state) in zip(nodes, steps, strict=True):
-            kind = (
-                frames.ENTRY
-                if not correction
-                else frames.CORRECTION
-                if node == nodes[-1]
-                else frames.REVISION
-            )
-            records.append(
-                Frame(kind, parent, entry.number, encode(self.codec.entry_body(entry)))
-            )
-            parent, depth = node, depth + 1
-            if depth >= SNAPSHOT_EVERY:
-                snapshots += self._snapshot_frames(node, state)
-                depth = 0
-        self.journal.append(records + snapshots)
-        return nodes
-
-    def move_head(self, to: int, *, undo: bool, by: str) -> None:
-        body = encode({"by": by, "at": int(time.time())})
-        self.journal.append([Frame(frames.UNDO if undo else frames.REDO, to, 0, body)])
-
-    def copy_to(self, path: Path, records: int | None = None) -> None:
-        write_new(
-            path,
-            self.journal.chunks(
-                0,
-                self.journal.offsets[len(self.journal) if records is None else records],
-            ),
-        )
-
-    def branch_to(self, path: Path, nodes: Sequence[int]) -> None:
+    def branch_to(self, path: Path, nodes: Iterable[int]) -> None:
         """A new fight of these entries alone, with dice of its own."""
-
-        def records() -> Iterator[Frame]:
-            yield _header_frame(new_header(self.system, None, self.header.rules))
-            parent, count = ROOT, 1
-            for node in nodes:
-                yield Frame(frames.ENTRY, parent, self.number(node), self._body(node))
-                parent, count = count, count + 1
-                if node in self.journal.snapshots:
-                    yield Frame(
-                        frames.SNAPSHOT,
-                        parent,
-                        0,
-                        self._body(self.journal.snapshots[node]),
-                    )
-                    count += 1
-
-        write_new(path, (pack(frame, index) for index, frame in enumerate(records())))
-
-    def _body(self, index: int) -> bytes:
-        try:
-            return self.journal.body(index)
-        except BadFrame:
-            raise self.damage(index) from None
-
-    def good_records(self) -> int:
-        """How many records decode and follow from one another, snapshots included. A correction counts whole."""
-        return len(
-            self.journal.kinds[: self._first_bad_record()].rstrip(
-                bytes([frames.REVISION])
-            )
-        )
-
-    def _first_bad_record(self) -> int:
-        timeline = Timeline(self)
-        for index, kind in enumerate(self.journal.kinds):
-            try:
-                if kind in (frames.ENTRY, frames.REVISION, frames.CORRECTION):
-                    timeline.remember(
-                        index,
-                        fold(
-                            timeline.state_of(self.parent(index)),
-                            self.entry(index).events,
-                        ),
-                    )
-                elif kind == frames.SNAPSHOT:
-                    node = self.parent(index)
-                    folded = fold(
-                        timeline.state_of(self.parent(node)), self.entry(node).events
-                    )
-                    if self._read(index, self.codec.snapshot) != folded:
-                        return index
-                else:
-                    decode(self.journal.body(index))
-            except (Damaged, *_UNREADABLE):
-                return index
-        return len(self.journal)
+        header = new_header(self.system, None, self.header.rules)
+        copies.copy_entries(self.tree, nodes, header, path)
 
     def verify(self) -> str:
         """What was checked. Any damage, or a cut last record, is refused."""
-        journal = self.journal
-        if (good := self.good_records()) < len(journal) or journal.damaged:
-            raise self.damage(good)
-        if journal.size > journal.end:
+        good = checking.good_records(self)
+        if good < len(self.index) or self.journal.mishap:
+            raise self.tree.damage(good)
+        if self.journal.size > self.index.end:
             last = f"entry {self.number(self.head)}" if self.head else "its header"
-            raise Refusal(
-                f"{self.path} is cut short after {last}: it opens without the cut record, and play goes on"
-            )
-        return f"{self.path} is whole: {plural(len(journal), 'record')} checked"
+            outcome = "it opens without the cut record, and play goes on"
+            raise BadFile(self.path, f"is cut short after {last}: {outcome}")
+        return f"{self.path} is whole: {plural(good, 'record')} checked"
+
+    # Where play stands
+
+    def only_talk_since(self, seen: int) -> bool:
+        """Whether the head is the node `seen`, or follows it by nothing but talk."""
+        record = self.index.head
+        while node_of(record) != seen and self.index.kinds[record] == frames.TALK:
+            record = self.index.parents[record]
+        return node_of(record) == seen
+
+    @property
+    def next_number(self) -> int:
+        return self.index.last_number + 1
+
+    @property
+    def seed(self) -> str:
+        """It moves on with play, so neither a restart nor an undo repeats the dice."""
+        return f"{self.header.seed}:{len(self.index) - len(self.index.marks)}"
+
+    def _depth(self, node: int) -> int:
+        """How many entries it is past a snapshot, counted only as far as matters."""
+        depth = 0
+        while depth <= SNAPSHOT_EVERY and not self.has_snapshot(node):
+            node = self.parent(node)
+            depth += 1
+        return depth
+
+    # Adding
+
+    def add(self, entry: Entry, state: State, *, talk: bool = False) -> int:
+        """Appends an entry, which leads to `state`, and gives its node.
+
+        Talk changes nothing: an undo passes over it, and a redo outlasts it.
+        """
+        record = len(self.index)
+        frame = Frame(
+            kind=frames.TALK if talk and not entry.events else frames.ENTRY,
+            body=self.codec.entry_body(entry),
+            parent=self.index.head,
+            number=entry.number,
+        )
+        snapshot = self._is_snapshot_due(frame) and self.codec.snapshot_body(state)
+        if snapshot:
+            self.journal.append([frame, Frame(frames.SNAPSHOT, snapshot, record)])
+        else:
+            self.journal.append([frame])
+        return node_of(record)
+
+    def _is_snapshot_due(self, frame: Frame) -> bool:
+        depth = self._depth(self.head) + 1
+        # One that is overdue may have been too big, so it is not tried every time.
+        overdue = depth > SNAPSHOT_EVERY and frame.number % SNAPSHOT_EVERY == 0
+        return depth == SNAPSHOT_EVERY or overdue or len(frame.body) > _HEAVY_ENTRY
+
+    def rewrite(self, parent: int) -> Rewrite:
+        """Begins a correction, whose entries replace all of those after `parent`."""
+        depth = self._depth(parent)
+        return Rewrite(self.journal, self.tree, self.codec, parent, depth)
+
+    def undo_step(self) -> Step | None:
+        if not self.index.last_play:
+            return None
+        return self._step(self.index.last_play, target=self.index.undo_target())
+
+    def redo_step(self) -> Step | None:
+        if not self.index.undone:
+            return None
+        return self._step(self.index.undone[-1], target=self.index.undone[-1])
+
+    def _step(self, record: int, *, target: int) -> Step:
+        return Step(
+            node=node_of(record),
+            entry=self.entry(node_of(record)),
+            is_correction=self.index.kinds[record] in (frames.FORK, frames.CORRECTION),
+            target=node_of(target),
+        )
+
+    def move_head(self, *, undo: bool, by: str) -> None:
+        """Takes the `undo_step` or the `redo_step`, which must be there."""
+        body = encode({"by": by, "at": now()})
+        if undo:
+            frame = Frame(frames.UNDO, body, parent=self.index.undo_target())
+        else:
+            frame = Frame(frames.REDO, body, parent=self.index.undone[-1])
+        self.journal.append([frame])
+
+    @property
+    def mark(self) -> Mark | None:
+        if not self.index.marks:
+            return None
+        record = self.index.marks[-1]
+        node = node_of(self.index.parents[record])
+        return self.read(Address(record), partial(_read_mark, node))
+
+    def set_mark(self, *, by: str, format: str = "") -> None:
+        """Marks the head as posted. It makes no entry, and no undo moves it."""
+        body = encode({"format": format, "by": by, "at": now()})
+        self.journal.append([Frame(frames.MARK, body, parent=self.index.head)])
+
+
+def _read_mark(node: int, body: bytes) -> Mark:
+    fields = decode(body)
+    return Mark(
+        node=node,
+        format=str(fields["format"]),
+        by=str(fields["by"]),
+        at=int(fields["at"]),
+    )

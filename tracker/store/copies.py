@@ -1,0 +1,69 @@
+"""New save files: empty, copied whole, or branched from part of another."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from tracker.engine.entry import Entry
+from tracker.engine.systems import load_system
+from tracker.store import frames
+from tracker.store.bodies import UNREADABLE, encode
+from tracker.store.codec import Codec
+from tracker.store.disk import write_new
+from tracker.store.frames import Frame, pack
+from tracker.store.header import Header, in_present_format
+from tracker.store.index import Index
+from tracker.store.tree import Tree, record_of
+
+
+def _write(path: Path, header: bytes, rest: Iterable[Frame]) -> None:
+    def packed() -> Iterator[bytes]:
+        yield pack(Frame(frames.HEADER, header), 0)
+        for record, frame in enumerate(rest, start=1):
+            yield pack(frame, record)
+
+    write_new(path, packed())
+
+
+def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> None:
+    codec = Codec(load_system(header.system))
+    records = [
+        Frame(frames.ENTRY, codec.entry_body(entry), parent, entry.number)
+        for parent, entry in enumerate(entries)
+    ]
+    _write(path, encode(header.model_dump()), records)
+
+
+def copy_records(index: Index, count: int, path: Path) -> None:
+    _write(path, in_present_format(index.body(0)), map(index.frame, range(1, count)))
+
+
+def copy_entries(tree: Tree, nodes: Iterable[int], header: Header, path: Path) -> None:
+    """A fight of these entries alone, with nothing to redo and no mark."""
+    _write(path, encode(header.model_dump()), _chained(tree, nodes))
+
+
+def _chained(tree: Tree, nodes: Iterable[int]) -> Iterator[Frame]:
+    parent = 0
+    written = 1
+    for node in nodes:
+        try:
+            entry, *snapshot = _frames_of(tree, node)
+        except UNREADABLE as error:
+            raise tree.damage(record_of(node)) from error
+        yield entry._replace(parent=parent)
+        parent = written
+        yield from (frame._replace(parent=parent) for frame in snapshot)
+        written += 1 + len(snapshot)
+
+
+def _frames_of(tree: Tree, node: int) -> Iterator[Frame]:
+    address = tree.address(node)
+    is_talk = tree.index.kinds[address.record] == frames.TALK
+    yield Frame(
+        kind=frames.TALK if is_talk else frames.ENTRY,
+        body=tree.body(address),
+        number=tree.number(node),
+    )
+    snapshot = tree.snapshot_address(node)
+    if snapshot:
+        yield Frame(frames.SNAPSHOT, tree.body(snapshot))

@@ -1,0 +1,88 @@
+"""The folder of saves: naming, finding and listing fights."""
+
+import os
+import re
+from itertools import count
+from pathlib import Path
+
+from tracker.core.errors import Refusal, quoted
+from tracker.core.matching import nearest
+from tracker.core.values import read_name
+from tracker.operating_system import file_name_fault
+from tracker.store.disk import make_folder
+from tracker.store.summary import last_changed
+
+SUFFIX = ".msgpack"
+_LONGEST_STEM_TO_NUMBER = 70
+
+
+def has_folder_part(text: str) -> bool:
+    return "/" in text or os.sep in text
+
+
+class SaveFolder:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def _named(self, name: str) -> Path:
+        return self.folder / f"{name}{SUFFIX}"
+
+    def path(self, fight: str) -> Path:
+        if fight.lower().endswith(SUFFIX):
+            return Path(os.path.expanduser(fight))
+        if has_folder_part(fight) or read_name(fight) != fight or fight.startswith("."):
+            raise Refusal(
+                f"{quoted(fight)} is neither a plain name nor a path ending in {SUFFIX}"
+            )
+        fault = file_name_fault(fight)
+        if fault:
+            raise Refusal(f"a fight cannot be called {quoted(fight)}: {fault}")
+        return self._named(fight)
+
+    def paths(self) -> list[Path]:
+        """The most recently changed first."""
+        if not os.path.isdir(self.folder):
+            return []
+        return sorted(self.folder.glob(f"*{SUFFIX}"), key=last_changed, reverse=True)
+
+    def existing(self, fight: str) -> Path:
+        path = self.path(fight)
+        try:
+            os.stat(path)
+        except FileNotFoundError:
+            advice = self._advice_for(path.stem)
+            raise Refusal(f"there is no fight {path}: {advice}") from None
+        except OSError as error:
+            raise Refusal(f"cannot open {path}: {error.strerror}") from None
+        return path
+
+    def _advice_for(self, missing: str) -> str:
+        close = nearest(missing, [path.stem for path in self.paths()])
+        if close:
+            return f"did you mean {close}?"
+        return "tracker list shows the fights, and tracker new makes one"
+
+    def names_a_fight(self, word: str) -> bool:
+        """Where a word may also name a file to import, that file comes first."""
+        if word.lower().endswith(SUFFIX):
+            return True
+        if has_folder_part(word) or os.path.exists(word):
+            return False
+        return os.path.exists(self._named(word))
+
+    def fresh(self, fight: str) -> Path:
+        """The path for a fight that is about to be made."""
+        path = self.path(fight)
+        if path.parent == self.folder:
+            make_folder(self.folder)
+        return path
+
+    def unused_name(self, stem: str) -> str:
+        """The stem itself if it is free, or else with the next free number."""
+        if not os.path.lexists(self._named(stem)):
+            return stem
+        numbered = re.fullmatch(r"(.+)-([0-9]{1,4})", stem)
+        base = numbered[1] if numbered else stem
+        taken = int(numbered[2]) if numbered else 1
+        names = (f"{base[:_LONGEST_STEM_TO_NUMBER]}-{n}" for n in count(taken + 1))
+        return next(name for name in names if not os.path.lexists(self._named(name)))

@@ -1,0 +1,73 @@
+"""The first record of a save, which says what wrote it."""
+
+import secrets
+import time
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tracker.core.errors import Refusal
+from tracker.core.system import RuleSystem
+from tracker.core.values import Frozen
+from tracker.store.bodies import UNREADABLE, decode, encode
+
+FORMAT = 2
+_LAST_MOMENT = 2**35 - 1
+
+Moment = Annotated[int, Field(ge=0, le=_LAST_MOMENT)]
+
+
+class Header(Frozen):
+    tracker: Literal["fight"] = "fight"
+    format: Annotated[int, Field(ge=1)] = FORMAT
+    system: Annotated[str, Field(max_length=80)]
+    system_version: int
+    seed: int
+    created: Moment
+    rules: dict[str, str] = {}
+
+
+def moment(seconds: float) -> int:
+    """A time as a save can hold it, however wrong the clock is."""
+    return max(0, min(int(seconds), _LAST_MOMENT))
+
+
+def now() -> int:
+    return moment(time.time())
+
+
+def newer(what: str) -> Refusal:
+    return Refusal(
+        f"this fight was saved by a newer version of {what}: upgrade to open it"
+    )
+
+
+def new_header(
+    system: RuleSystem[Any], seed: int | None, rules: dict[str, str]
+) -> Header:
+    return Header(
+        system=system.name,
+        system_version=system.version,
+        seed=secrets.randbits(63) if seed is None else seed,
+        created=now(),
+        rules=rules,
+    )
+
+
+def read_header(body: bytes) -> Header:
+    fields = decode(body)
+    if type(fields.get("format")) is int and fields["format"] > FORMAT:
+        raise newer("tracker")
+    return Header.model_validate(fields)
+
+
+def in_present_format(body: bytes) -> bytes:
+    """A header's body, changed in the one byte that names the format."""
+    return encode(decode(body) | {"format": FORMAT})
+
+
+def same_fight(body: bytes, other: bytes) -> bool:
+    try:
+        return in_present_format(body) == in_present_format(other)
+    except UNREADABLE:
+        return False

@@ -1,0 +1,119 @@
+"""The records of a save that are checked and committed, and where the log ends."""
+
+from array import array
+from bisect import bisect
+
+from tracker.store import frames
+from tracker.store.frames import PREFIX, BadFrame, Frame
+from tracker.store.mirror import Mirror
+
+MAX_RECORDS = 1_000_000
+MAX_ENTRY_NUMBER = 2**31
+
+_NUMBERED = frozenset(
+    (frames.ENTRY, frames.TALK, frames.FORK, frames.REVISION, frames.CORRECTION)
+)
+
+
+class Index:
+    """A record is known by its place in the file.
+
+    The log is the path to `last_play`, followed by all the talk written after that.
+    """
+
+    def __init__(self) -> None:
+        self.kinds = bytearray()
+        self.parents = array("I")
+        self.numbers = array("I")
+        self.offsets = array("Q", [0])  # of each record, and then of the end
+        self.last_number = 0
+        self.head = 0  # the record whose last entry ends the log
+        self.last_play = 0  # the entry or correction that an undo would take back
+        self.undone: list[int] = []
+        self.talk: list[int] = []
+        # For an undo or redo that left talk at the end of the log: which of `talk`.
+        self.carried: dict[int, range] = {}
+        self.snapshots: dict[int, int] = {}  # by the record whose state it holds
+        self.marks: list[int] = []
+        self._play_before: dict[int, int] = {}  # where that is not the parent
+        self._bodies = Mirror()
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def close(self) -> None:
+        self._bodies.close()
+
+    @property
+    def end(self) -> int:
+        return self.offsets[-1]
+
+    def body(self, record: int) -> bytes:
+        start = self.offsets[record]
+        size = self.offsets[record + 1] - start - PREFIX
+        return self._bodies.read(start - record * PREFIX, size)
+
+    def frame(self, record: int) -> Frame:
+        return Frame(
+            kind=self.kinds[record],
+            body=self.body(record),
+            parent=self.parents[record],
+            number=self.numbers[record],
+        )
+
+    def is_in_tree(self, record: int) -> bool:
+        """Whether entries can follow it."""
+        return record == 0 or self.kinds[record] in _NUMBERED or record in self.carried
+
+    def undo_target(self) -> int:
+        return self._play_before.get(self.last_play, self.parents[self.last_play])
+
+    def add(self, frame: Frame) -> None:
+        """Raises BadFrame, and adds nothing, if it cannot follow those before it."""
+        kind, body, parent, number = frame
+        record = len(self.kinds)
+        if (kind == frames.HEADER) != (record == 0) or record >= MAX_RECORDS:
+            raise BadFrame
+        if bool(number) != (kind in _NUMBERED) or number > MAX_ENTRY_NUMBER:
+            raise BadFrame
+        if record and (parent >= record or not self.is_in_tree(parent)):
+            raise BadFrame
+        self._take_effect(kind, record, parent)
+        self.kinds.append(kind)
+        self.parents.append(parent)
+        self.numbers.append(number)
+        self.offsets.append(self.offsets[-1] + PREFIX + len(body))
+        self._bodies.extend(body)
+        if number > self.last_number:
+            self.last_number = number
+
+    def _take_effect(self, kind: int, record: int, parent: int) -> None:
+        if kind in (frames.ENTRY, frames.FORK, frames.CORRECTION):
+            if parent != self.last_play:
+                self._play_before[record] = self.last_play
+            self.head = self.last_play = record
+            self.undone.clear()
+        elif kind == frames.TALK and parent == self.head:
+            self.talk.append(record)
+            self.head = record
+        elif kind == frames.UNDO and self.last_play and parent == self.undo_target():
+            self.undone.append(self.last_play)
+            self._return_to(parent, by=record)
+        elif kind == frames.REDO and self.undone and parent == self.undone[-1]:
+            self._return_to(self.undone.pop(), by=record)
+        elif kind == frames.SNAPSHOT:
+            self.snapshots[parent] = record
+        elif kind == frames.MARK:
+            self.marks.append(record)
+        elif kind != frames.HEADER and kind not in frames.PROVISIONAL:
+            raise BadFrame
+
+    def _return_to(self, play: int, *, by: int) -> None:
+        self.head = self.last_play = play
+        talk_since = range(bisect(self.talk, play), len(self.talk))
+        if talk_since:
+            self.carried[by] = talk_since
+            self.head = by
+
+    def last_number_before(self, record: int) -> int:
+        return next(filter(None, reversed(self.numbers[:record])), 0)
