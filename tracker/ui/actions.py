@@ -1,4 +1,4 @@
-"""What each screen can do. Keys, hints, help, the palette and the manual are all made from these tables."""
+"""What each screen can do: the source of keys, hints, help, palette and manual."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from tracker.core.system import RuleSystem
 
 
 class Action(NamedTuple):
-    """Carried out by the layer's `do_NAME`. One with a `hint` is shown on the bottom line."""
+    """Carried out by the layer's `do_NAME`. A `hint` puts it on the bottom line."""
 
     name: str
     keys: tuple[str, ...]
@@ -19,7 +19,8 @@ def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
     return Action(name, tuple(keys.split()), help, hint)
 
 
-_UP, _DOWN = _action("up", "k up", "Move up"), _action("down", "j down", "Move down")
+_UP = _action("up", "k up", "Move up")
+_DOWN = _action("down", "j down", "Move down")
 _ENDS = (
     _action("first", "home", "Go to the first"),
     _action("last", "end", "Go to the last"),
@@ -28,10 +29,8 @@ _PAGES = (
     _action("page_up", "pageup", "Move up a page"),
     _action("page_down", "pagedown", "Move down a page"),
 )
-_HELP, _QUIT = (
-    _action("help", "?", "Help", "help"),
-    _action("quit", "q", "Quit; everything is saved"),
-)
+_HELP = _action("help", "?", "Help", "help")
+_QUIT = _action("quit", "q", "Quit; everything is saved")
 _THEME = _action("theme", "T", "Choose a theme")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
@@ -180,7 +179,7 @@ TABLES = {
 
 
 def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
-    """The commands that have a key of their own. Each asks for the rest of its line."""
+    """The commands that have a key of their own. Each asks for the rest of it."""
     keyed = sorted(
         (spec for spec in system.commands.values() if spec.key),
         key=lambda spec: not spec.key_help,
@@ -198,25 +197,27 @@ def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
 def rebound(
     actions: Iterable[Action], chosen: Mapping[str, str | list[str]]
 ) -> tuple[Action, ...]:
-    """`actions` with the user's keys. A key that the user gives to one action leaves the others."""
+    """`actions` with the user's keys. A key given to one action leaves the others."""
     actions = tuple(actions)
     own = {
-        action.name: tuple(
-            key if len(key) == 1 else key.lower()
-            for key in ([keys] if isinstance(keys, str) else keys)
-        )
+        action.name: _key_list(chosen[action.name])
         for action in actions
-        if (keys := chosen.get(action.name)) is not None
+        if action.name in chosen
     }
     taken = {key for keys in own.values() for key in keys}
-    return tuple(
-        action._replace(
-            keys=own.get(
-                action.name, tuple(key for key in action.keys if key not in taken)
-            )
-        )
-        for action in actions
-    )
+
+    def keys_of(action: Action) -> tuple[str, ...]:
+        if action.name in own:
+            return own[action.name]
+        return tuple(key for key in action.keys if key not in taken)
+
+    return tuple(action._replace(keys=keys_of(action)) for action in actions)
+
+
+def _key_list(keys: str | list[str]) -> tuple[str, ...]:
+    """A letter keeps its case, and a key's name has none."""
+    listed = [keys] if isinstance(keys, str) else keys
+    return tuple(key if len(key) == 1 else key.lower() for key in listed)
 
 
 _KEY_NAMES = {
@@ -231,4 +232,6 @@ _KEY_NAMES = {
 
 
 def key_name(key: str) -> str:
-    return key if len(key) == 1 or "+" in key else _KEY_NAMES.get(key, key.title())
+    if len(key) == 1 or "+" in key:
+        return key
+    return _KEY_NAMES.get(key, key.title())
