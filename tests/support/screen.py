@@ -8,6 +8,7 @@ from textual import events
 from tracker.fight import Fight
 from tracker.ui.app import TrackerApp
 from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.start import StartScreen
 from tracker.ui.stack import LayerStack
 
 
@@ -84,3 +85,7 @@ async def showing(saves, make_screen, size=(80, 24)):
 
 def playing(saves, path, size=(80, 24)):
     return showing(saves, lambda stack: FightScreen(stack, Fight(path)), size)
+
+
+def starting(saves):
+    return showing(saves, lambda stack: StartScreen(stack, play=FightScreen))

@@ -68,7 +68,7 @@ def caret_cell(row):
 )
 def test_editing_keys(before, keys, after):
     editor = editor_at(before)
-    assert all([editor.key(key) for key in keys.split()])
+    assert all(editor.key(key) for key in keys.split())
     assert marked(editor) == after
 
 

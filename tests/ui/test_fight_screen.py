@@ -1,9 +1,8 @@
 import pytest
 
 from tests.support.facts import about, order
-from tests.support.screen import playing, showing
+from tests.support.screen import playing, starting
 from tracker.fight.rows import winner
-from tracker.ui.screens.start import StartScreen
 
 PAIR = (
     "add Meg hp=9 side=party init=9 luck=10",
@@ -35,7 +34,7 @@ async def test_the_demo_plays_to_its_end(saves, example, system, size):
 
 
 async def test_an_umerica_fight_is_built_and_won_without_the_command_language(saves):
-    async with showing(saves, StartScreen) as gm:
+    async with starting(saves) as gm:
         await gm.press("n", "bridge", "<enter>")
         assert "Nobody is in this fight yet" in gm.text
         await gm.press(

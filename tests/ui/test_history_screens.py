@@ -1,7 +1,7 @@
 from tests.support.facts import about
-from tests.support.screen import playing, showing
+from tests.support.screen import playing, showing, starting
+from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.screens.start import StartScreen
 
 FIGHT = (
     "add Orc hp=5 init=15",
@@ -77,7 +77,9 @@ async def test_replay_moves_every_way_and_never_writes(saves, new_fight):
         ("<right>", 9),
         ("<right>", 11),
     ]
-    async with showing(saves, lambda stack: ReplayScreen(stack, path)) as gm:
+    async with showing(
+        saves, lambda stack: ReplayScreen(stack, path, play=FightScreen)
+    ) as gm:
         for keys, entry in steps:
             await gm.press(keys.rstrip("\r"), *["<enter>"] * keys.count("\r"))
             assert f"Entry {entry} " in gm.footer, keys
@@ -103,7 +105,7 @@ async def test_a_wide_replay_shows_an_opponent_before_any_attack(saves, new_figh
 async def test_branching_from_the_start_screens_replay(saves, new_fight):
     path = new_fight(*FIGHT, name="bridge").path
     before = path.read_bytes()
-    async with showing(saves, StartScreen) as gm:
+    async with starting(saves) as gm:
         assert all(
             fact in gm.rows[2] for fact in ("bridge", "umerica", "round 2", "Meg")
         )
@@ -121,7 +123,7 @@ async def test_the_start_screen_offers_to_recover_a_damaged_fight(saves, new_fig
     damaged = bytearray(path.read_bytes())
     damaged[-5] ^= 1
     path.write_bytes(damaged)
-    async with showing(saves, StartScreen) as gm:
+    async with starting(saves) as gm:
         await gm.press("<enter>")
         assert "after entry 11" in " ".join(gm.text.split())
         await gm.press("<enter>")

@@ -9,12 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.screen import playing, showing
+from tests.support.screen import playing, showing, starting
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
 from tracker.table.feed import follow_fight
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.screens.start import StartScreen
 from tracker.ui.screens.watch import WatchScreen
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -200,14 +199,14 @@ async def test_recovering_a_damaged_save(saves, ambush):
     path = ambush()
     path.write_bytes(path.read_bytes().replace(b"tire vest", b"tyre vest", 1))
     changed_at_noon(path)
-    async with showing(saves, StartScreen) as player:
+    async with starting(saves) as player:
         await check(player, "recovery", "<enter>")
 
 
 @pytest.mark.parametrize(("name", "keys"), AT_THE_START.items())
 async def test_at_the_start(saves, ambush, name, keys):
     changed_at_noon(ambush())
-    async with showing(saves, StartScreen) as player:
+    async with starting(saves) as player:
         await check(player, name, keys)
 
 

@@ -2,12 +2,11 @@
 
 from rich.cells import cell_len
 
-from tests.support.screen import playing, showing
+from tests.support.screen import playing, starting
 from tests.support.terminal import run_tracker
 from tracker.core.text import plain
 from tracker.fight.player_filter import PlayerFilter
 from tracker.ui.dialogs.picker import Choice, Picker
-from tracker.ui.screens.start import StartScreen
 from tracker.ui.widgets.player_view import player_board
 
 WIDE = "山田太郎"
@@ -33,7 +32,7 @@ def test_on_the_players_screen(new_fight):
 
 async def test_on_the_start_screen(saves, new_fight):
     new_fight(name=WIDE)
-    async with showing(saves, StartScreen) as gm:
+    async with starting(saves) as gm:
         assert WIDE in gm.rows[2]
 
 

@@ -8,7 +8,7 @@ from tracker.cli.output import saves_of
 from tracker.core.errors import Refusal
 from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
-from tracker.ui.layer import Screen
+from tracker.ui.screens.base import Screen
 from tracker.ui.stack import LayerStack
 from tracker.ui.terminal import run
 
@@ -31,9 +31,10 @@ def _show(screen: Screen) -> int:
 
 
 def run_start(options: Namespace) -> int:
+    from tracker.ui.screens.fight import FightScreen
     from tracker.ui.screens.start import StartScreen
 
-    return _show(StartScreen(_stack(options)))
+    return _show(StartScreen(_stack(options), play=FightScreen))
 
 
 def run_demo(options: Namespace) -> int:
@@ -55,11 +56,17 @@ def run_play(options: Namespace) -> int:
 
 
 def run_replay(options: Namespace) -> int:
+    from tracker.ui.screens.fight import FightScreen
     from tracker.ui.screens.replay import ReplayScreen
 
     stack = _stack(options)
     return _show(
-        ReplayScreen(stack, stack.saves.existing(options.fight), player=options.player)
+        ReplayScreen(
+            stack,
+            stack.saves.existing(options.fight),
+            player=options.player,
+            play=FightScreen,
+        )
     )
 
 

@@ -79,6 +79,14 @@ class Editor:
         start, end = self._selection()
         return self.text[start:end]
 
+    @property
+    def before_caret(self) -> str:
+        return self.text[: self.caret]
+
+    def complete(self, start: int, word: str) -> None:
+        """Puts `word` in place of the text from `start` to the caret."""
+        self._replace(start, self.caret, word)
+
     def insert(self, text: str) -> None:
         start, end = self._selection()
         # One past the limit, so that the command is refused and not quietly cut.

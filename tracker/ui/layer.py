@@ -3,12 +3,12 @@
 from functools import cached_property
 from typing import ClassVar
 
-from tracker.core.text import Line, Span
+from tracker.core.text import Line
 from tracker.ui.actions import Action, rebound
 from tracker.ui.stack import LayerStack
 from tracker.ui.surface import Hints, Surface
 
-__all__ = ["MOVES", "Cursor", "Hints", "Layer", "Screen"]
+__all__ = ["MOVES", "Cursor", "Hints", "Layer"]
 
 _PAGE = 10
 _ALL_THE_WAY = 10**9
@@ -57,30 +57,6 @@ class Layer(Surface):
     def reference(self) -> list[Line]:
         """More for the help screen, after the keys."""
         return []
-
-    def do_help(self) -> None:
-        from tracker.ui.dialogs.help import help_for
-
-        self.stack.push(help_for(self))
-
-    def do_theme(self) -> None:
-        from tracker.ui.dialogs.themes import ThemePicker
-
-        self.stack.push(ThemePicker(self.stack))
-
-    def do_quit(self) -> None:
-        self.stack.quit()
-
-
-class Screen(Layer):
-    hides_below = True
-
-    def __init__(self, stack: LayerStack) -> None:
-        super().__init__(stack)
-        self.message: Line = ()
-
-    def tell(self, text: str, style: str = "") -> None:
-        self.message = (Span(text, style),)
 
 
 class Cursor:

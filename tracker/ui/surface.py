@@ -58,6 +58,13 @@ class Surface:
         """Called ten times a second. True if there is something new to draw."""
         return False
 
+    def settle(self) -> bool:
+        """Called after each input, to take in what it did. True if it did anything."""
+        return False
+
+    def fight_changed(self) -> None:
+        """The fight under this layer has changed, and not by the layer's doing."""
+
     def closed(self) -> None:
         """Lets go of whatever the layer holds."""
 

@@ -16,7 +16,6 @@ from tracker.language.completion import suggestions
 from tracker.language.parser import as_typed, read_value, spell
 from tracker.ui.dialogs.form import Form
 from tracker.ui.layout import beside, wrap
-from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.widgets.panel import draw_panel
 
@@ -208,7 +207,7 @@ class CommandForm(Form):
         return [*(wrap(outcome, width)[:2] if self.spec.verb != "add" else [()]), guide]
 
 
-def form_for(screen: FightScreen, spec: CommandSpec, inserted: int = 0) -> CommandForm:
+def form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> CommandForm:
     """A command's form, aimed at the cursor or the marked."""
     state, args = screen.state, dict[str, Any]()
     if spec.verb == "set" and not inserted:
@@ -233,7 +232,7 @@ def form_for(screen: FightScreen, spec: CommandSpec, inserted: int = 0) -> Comma
     return CommandForm(screen, spec, args, inserted=inserted)
 
 
-def edit_form(screen: FightScreen) -> CommandForm:
+def edit_form(screen: FightView) -> CommandForm:
     targets = screen.selection()
     who = screen.state.combatants[targets[0]]
     own = {
@@ -257,7 +256,7 @@ def edit_form(screen: FightScreen) -> CommandForm:
     return form
 
 
-def rolling_form(screen: FightScreen) -> CommandForm:
+def rolling_form(screen: FightView) -> CommandForm:
     """Opens on the change most likely wanted: the opposite of what holds for the cursor's side."""
     who = screen.state.combatants[screen.need_someone()]
     asked = rolling_of(screen.state, who.label, screen.fight.usual_rolling) == "ask"
@@ -269,13 +268,13 @@ def rolling_form(screen: FightScreen) -> CommandForm:
     )
 
 
-def keep_form(screen: FightScreen) -> CommandForm:
+def keep_form(screen: FightView) -> CommandForm:
     return CommandForm(
         screen, screen.fight.commands["keep"], {"who": screen.need_someone()}
     )
 
 
-def delay_form(screen: FightScreen) -> CommandForm:
+def delay_form(screen: FightView) -> CommandForm:
     cursor = screen.need_someone()
     return CommandForm(
         screen,

@@ -20,7 +20,7 @@ from tracker.ui.dialogs.figures import recap_reader
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.dialogs.reader import Reader
-from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.fight_view import FightView
 
 NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
 
@@ -32,7 +32,7 @@ def _path(text: str) -> Path:
 
 
 def _file_form(
-    screen: FightScreen, name: str, help: str, use: Callable[[Path], object]
+    screen: FightView, name: str, help: str, use: Callable[[Path], object]
 ) -> Form:
     return Form(
         screen.stack,
@@ -43,7 +43,7 @@ def _file_form(
     )
 
 
-def copy_form(screen: FightScreen) -> Form:
+def copy_form(screen: FightView) -> Form:
     def submit(values: dict[str, str]) -> None:
         screen.fight.save.copy_to(path := screen.stack.saves.fresh(values["name"]))
         screen.tell(f"Copied to {path}. You are still playing the original.")
@@ -52,13 +52,12 @@ def copy_form(screen: FightScreen) -> Form:
     return Form(screen.stack, "Save a copy as", (NEW_NAME,), {"name": name}, submit)
 
 
-def next_fight_form(screen: FightScreen) -> Form:
+def next_fight_form(screen: FightView) -> Form:
     def submit(values: dict[str, str]) -> None:
         path, _ = screen.stack.saves.create(
             values["name"], None, [str(screen.fight.path)]
         )
-        following = FightScreen(screen.stack, Fight(path))
-        screen.stack.switch(following)
+        following = screen.open_fight(path)
         following.tell(
             f"The party carries on as it was. {screen.fight.title} is unchanged."
         )
@@ -73,7 +72,7 @@ def next_fight_form(screen: FightScreen) -> Form:
     )
 
 
-def import_form(screen: FightScreen) -> Form:
+def import_form(screen: FightView) -> Form:
     help = "stat blocks, generated characters or TOML"
     return _file_form(
         screen,
@@ -83,7 +82,7 @@ def import_form(screen: FightScreen) -> Form:
     )
 
 
-def share_form(screen: FightScreen) -> Form:
+def share_form(screen: FightView) -> Form:
     return _file_form(
         screen,
         "Share a feed with the players",
@@ -92,7 +91,7 @@ def share_form(screen: FightScreen) -> Form:
     )
 
 
-def tables_form(screen: FightScreen) -> Form:
+def tables_form(screen: FightView) -> Form:
     def install(path: Path) -> None:
         from tracker.files.installing import install_tables
 
@@ -107,7 +106,7 @@ def tables_form(screen: FightScreen) -> Form:
     )
 
 
-def allow_form(screen: FightScreen) -> Form:
+def allow_form(screen: FightView) -> Form:
     def submit(values: dict[str, str]) -> None:
         allowed = values["private"] != "yes"
         group = allow_group(screen.fight.path, values["group"] or None, allowed=allowed)
@@ -139,7 +138,7 @@ def _exported(fight: Fight, kind: str, for_players: bool, who: str) -> str:
     return markdown(fight.title, fight.system, fight.timeline, player)
 
 
-def export_form(screen: FightScreen) -> Form:
+def export_form(screen: FightView) -> Form:
     kinds = ("md", "json", "toml")
 
     def submit(values: dict[str, str]) -> None:
@@ -169,7 +168,7 @@ def export_form(screen: FightScreen) -> Form:
     )
 
 
-def summary(screen: FightScreen) -> Reader:
+def summary(screen: FightView) -> Reader:
     reader = recap_reader(screen.stack, recap_of(screen.system, screen.fight.timeline))
 
     def then(action: str) -> None:

@@ -5,11 +5,11 @@ from tracker.core.text import Line, Span, line
 from tracker.engine.entry import Entry
 from tracker.ui import actions
 from tracker.ui.dialogs.correction import amend_form
+from tracker.ui.dialogs.help import help_for
 from tracker.ui.dialogs.palette import Palette
 from tracker.ui.layer import Cursor
 from tracker.ui.layout import box, title
-from tracker.ui.screens.fight import FightScreen
-from tracker.ui.screens.fight_view import FightLayer
+from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
 
@@ -17,11 +17,10 @@ class LogBrowser(Cursor, FightLayer):
     table = actions.LOG
     help_title = "The log"
 
-    def __init__(self, screen: FightScreen) -> None:
+    def __init__(self, screen: FightView) -> None:
         if not len(screen.fight.timeline):
             raise Refusal("the log is empty")
         super().__init__(screen)
-        self.fight_screen = screen
         self._position, self._skip, self._size = len(screen.fight.timeline), 0, (78, 10)
 
     @property
@@ -64,16 +63,19 @@ class LogBrowser(Cursor, FightLayer):
         self.screen.run(f"burn entry={self.entry.number}")
 
     def do_insert(self) -> None:
-        self.stack.push(Palette(self.fight_screen, self.entry.number))
+        self.stack.push(Palette(self.screen, self.entry.number))
 
     def do_replay(self) -> None:
-        self.fight_screen.do_replay(self.position)
+        self.screen.do_replay(self.position)
 
     def do_undo(self) -> None:
         self.screen.run("undo")
 
     def do_redo(self) -> None:
         self.screen.run("redo")
+
+    def do_help(self) -> None:
+        self.stack.push(help_for(self))
 
     def do_back(self) -> None:
         self.close()

@@ -7,13 +7,13 @@ from tracker.fight.order import makes_entry, needs_confirming
 from tracker.ui.actions import key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
-from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.fight_view import FightView
 
 
 class Palette(Picker):
     """With `inserted`, it offers only commands, to put before that entry."""
 
-    def __init__(self, screen: FightScreen, inserted: int = 0) -> None:
+    def __init__(self, screen: FightView, inserted: int = 0) -> None:
         self.screen, self.inserted = screen, inserted
         keyed = (
             []

@@ -1,208 +1,221 @@
 """Picks the target and the weapon of an attack."""
 
-from typing import Any
-
 from tracker.core.combat import on_turn
+from tracker.core.commands import Args, Param
 from tracker.core.errors import Refusal, listing
-from tracker.core.labels import copy_number
+from tracker.core.scene import Scene
 from tracker.core.text import Line, Span, line
-from tracker.language.names import find_many, matches
 from tracker.language.parser import spell
-from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints
-from tracker.ui.screens.fight_view import FightLayer, FightView, Focus
+from tracker.ui.prompts.aim import enemies_of, typed_targets
+from tracker.ui.prompts.base import Focus, Prompt
+from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
-_ADJUSTS = {"+": ("shift", 1), "-": ("shift", -1), "]": ("mod", 1), "[": ("mod", -1)}
+_NUDGES = {"shift": "+-", "mod": "]["}
+_LABEL = "Target: "
+_MEMBER_STEPS = {"left": -1, "right": 1}
+_WEAPON_STEPS = {"tab": 1, "shift+tab": -1}
 
 
-class TargetPrompt(FightLayer):
-    def __init__(self, screen: FightView, attackers: list[str]) -> None:
+class TargetPrompt(Prompt):
+    def __init__(self, screen: PlayScreen, attackers: list[str]) -> None:
         super().__init__(screen)
-        state, self.roster = screen.state, screen.roster
-        self.attackers = [
-            label for label in attackers if state.combatants[label].status == "ok"
-        ]
+        state = screen.state
+        self.roster = screen.roster
+        self.spec = screen.commands["attack"]
+        self.attackers = self._standing(attackers)
         if not self.attackers:
-            self.fight.scene().must_stand(attackers[0])
-        self.side = state.combatants[self.attackers[0]].side
-        self.weapons = state.combatants[self.attackers[0]].sheet.weapon_names
-        self.editor, self.weapon, self.asking = Editor(), 0, False
-        self.adjustments = {"shift": 0, "mod": 0}
-        self.return_to = (self.roster.cursor, self.roster.on_group)
-        marked = [
-            label
-            for label in state.order
-            if label in self.roster.marks and label not in attackers
-        ]
-        self.usual = marked or (
-            self._enemies()
-            if len(self.attackers) > 1
-            else [screen.default_target(self.attackers[0])]
-        )
-        self._aim(list(filter(None, self.usual)))
+            Scene(screen.system, state).must_stand(attackers[0])
+        leader = state.combatants[self.attackers[0]]
+        self.side = leader.side
+        self.weapons = leader.sheet.weapon_names
+        self.weapon = 0
+        self.asks_every_roll = False
+        nudged = [param for param in self.spec.params if param.name in _NUDGES]
+        self.nudged = sorted(nudged, key=lambda param: _NUDGES[param.name])
+        self.amounts = {param.name: 0 for param in self.nudged}
+        # The last key, if it was a nudge that came straight after some text.
+        self._nudge_in_text = ""
+        self._came_from = (self.roster.cursor, self.roster.on_group)
+        self.usual = self._usual_targets(attackers)
+        self._aim(self.usual)
 
-    def _enemies(self) -> list[str]:
-        return [
-            who.label
-            for who in self.screen.state.in_order()
-            if who.side != self.side and who.status == "ok"
-        ]
+    # Whom
+
+    def _standing(self, labels: list[str]) -> list[str]:
+        combatants = self.screen.state.combatants
+        return [label for label in labels if combatants[label].status == "ok"]
+
+    def _present(self, labels: list[str]) -> list[str]:
+        return [label for label in labels if label in self.screen.state.combatants]
+
+    def _usual_targets(self, attackers: list[str]) -> list[str]:
+        state = self.screen.state
+        marked = self.roster.marks - set(attackers)
+        if marked:
+            return [label for label in state.order if label in marked]
+        if len(self.attackers) > 1:
+            return [who.label for who in enemies_of(state, self.side) if not who.hidden]
+        return self._present([self.screen.default_target(self.attackers[0])])
+
+    def _typed_targets(self) -> list[str]:
+        return typed_targets(self.screen.state, self.side, self.editor.text)
 
     def _aim(self, targets: list[str]) -> None:
         self.targets = targets
-        self.roster.point(next(iter(targets), None))
+        if targets:
+            self.roster.point(targets[0])
 
-    def fight_changed(self) -> None:
-        present = self.screen.state.combatants
-        self.targets = [label for label in self.targets if label in present]
-        if any(label not in present for label in self.attackers):
-            self.close()
-
-    def _named(self, word: str) -> list[str]:
-        """A bare number is an enemy's miniature, and a prefix means the first standing enemy that it fits."""
-        state = self.screen.state
-        found = [label for label in self._enemies() if copy_number(label) == word]
-        if not found:
-            try:
-                return find_many(state, word, "living")
-            except Refusal:
-                found = [
-                    who.label for who in matches(state, word) if not who.beyond_reach
-                ]
-                found.sort(key=lambda label: state.combatants[label].side == self.side)
-                if not found:
-                    raise
-        return found[:1]
-
-    def _typed_targets(self) -> list[str]:
-        words = [word.strip() for word in self.editor.text.split(",")]
-        return list(
-            dict.fromkeys(
-                label for word in words if word for label in self._named(word)
-            )
-        )
-
-    def _options(self) -> dict[str, Any]:
-        options: dict[str, Any] = {
-            name: value for name, value in self.adjustments.items() if value
-        }
-        return options | ({"with": self.weapons[self.weapon]} if self.weapon else {})
-
-    def focus(self) -> Focus:
-        target = next(iter(self.targets), "")
-        return Focus(
-            self.attackers[0],
-            target,
-            self._options(),
-            self.targets if len(self.targets) > 1 else (),
-        )
-
-    def _attack(self) -> None:
-        if not (targets := self._typed_targets() or self.targets):
-            raise Refusal("there is nobody to attack: type a label")
-        args = {"attackers": self.attackers, "targets": targets, **self._options()}
-        self.screen.run(
-            spell(self.fight.commands["attack"], args),
-            rolling="ask" if self.asking else "usual",
-        )
-        self.roster.marks.clear()
-        self.close()
-
-    def _pointed(self) -> None:
+    def _aim_at_cursor(self) -> None:
         self.editor.set("")
-        state = self.screen.state
-        members = self.roster.under_cursor(state)
-        standing = [
-            label for label in members if state.combatants[label].status == "ok"
-        ] or list(members)
+        members = list(self.roster.under_cursor(self.screen.state))
+        standing = self._standing(members) or members
         self.targets = standing if len(self.attackers) > 1 else standing[:1]
 
+    def edited(self) -> None:
+        try:
+            self._aim(self._typed_targets() or self.usual)
+        except Refusal:
+            self.targets = []
+
+    def cursor_moved(self) -> None:
+        if not self.editor.text:
+            self._aim_at_cursor()
+
+    def fight_changed(self) -> None:
+        """Nobody takes the place of a target who has gone: the GM did not pick them."""
+        self.usual = self._present(self.usual)
+        self.targets = self._present(self.targets)
+        if self._present(self.attackers) != self.attackers:
+            self.close()
+            self.screen.tell("That attacker has left the fight.", "warn")
+            return
+        weapons = self.screen.state.combatants[self.attackers[0]].sheet.weapon_names
+        if weapons != self.weapons:
+            self.weapons = weapons
+            self.weapon = 0
+            self.error = "another terminal changed the attacker's weapons"
+        if self.editor.text:
+            self.edited()
+
+    # Keys
+
     def key(self, key: str) -> None:
-        spec, in_range = (
-            self.fight.commands["attack"],
-            key == "-" and self.editor.text and len(self.attackers) > 1,
-        )
+        self._take_nudge_as_text(key)
         if key == "enter":
             self._attack()
         elif key == "escape":
-            self.roster.cursor, self.roster.on_group = self.return_to
-            self.roster.settle(self.screen.state)
-            self.close()
+            self._cancel()
         elif key in MOVES:
             self.roster.move(self.screen.state, MOVES[key])
-            self._pointed()
-        elif key in ("left", "right"):
-            self.roster.move_within(self.screen.state, 1 if key == "right" else -1)
-            self._pointed()
-        elif key in ("tab", "shift+tab"):
-            self.weapon = (self.weapon + (1 if key == "tab" else -1)) % max(
-                1, len(self.weapons)
-            )
-        elif key in _ADJUSTS and spec.param(_ADJUSTS[key][0]) and not in_range:
-            self.adjustments[_ADJUSTS[key][0]] += _ADJUSTS[key][1]
+            self._aim_at_cursor()
+        elif key in _MEMBER_STEPS and not self.editor.text:
+            self.roster.move_within(self.screen.state, _MEMBER_STEPS[key])
+            self._aim_at_cursor()
+        elif key in _WEAPON_STEPS:
+            count = max(1, len(self.weapons))
+            self.weapon = (self.weapon + _WEAPON_STEPS[key]) % count
+        elif self._nudged_by(key):
+            self._nudge(key, 1)
+            self._nudge_in_text = key if self.editor.text[-1:].isalnum() else ""
         elif key == "!":
-            self.asking = not self.asking
+            self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
             self.screen.do_help()
-        elif self.editor.key(key):
-            try:
-                self._aim(self._typed_targets() or list(filter(None, self.usual)))
-            except Refusal:
-                self.targets = []
+        else:
+            self.edit(key)
 
     def click(self, token: str) -> None:
         if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
             self.screen.click(token)
-            self._pointed()
+            self._aim_at_cursor()
 
-    def _named_list(self, labels: list[str]) -> Span:
+    def _nudged_by(self, key: str) -> Param | None:
+        return next(
+            (each for each in self.nudged if key in tuple(_NUDGES[each.name])), None
+        )
+
+    def _nudge(self, key: str, times: int) -> None:
+        if param := self._nudged_by(key):
+            self.amounts[param.name] += (
+                times if key == _NUDGES[param.name][0] else -times
+            )
+
+    def _take_nudge_as_text(self, key: str) -> None:
+        """Where the typing goes on, as in `1-4`, the sign was part of it."""
+        sign = self._nudge_in_text
+        self._nudge_in_text = ""
+        if sign and len(key) == 1 and key.isalnum():
+            self._nudge(sign, -1)
+            self.edit(sign)
+
+    def _cancel(self) -> None:
+        self.roster.cursor, self.roster.on_group = self._came_from
+        self.roster.settle(self.screen.state)
+        self.close()
+
+    def _options(self) -> Args:
+        nudges = {name: amount for name, amount in self.amounts.items() if amount}
+        if self.weapon:
+            return {**nudges, "with": self.weapons[self.weapon]}
+        return nudges
+
+    def _attack(self) -> None:
+        targets = self._typed_targets() or self.targets
+        if not targets:
+            raise Refusal("there is nobody to attack: type a label")
+        args = {"attackers": self.attackers, "targets": targets, **self._options()}
+        command = spell(self.spec, args, self.screen.state)
+        self.screen.run(command, "ask" if self.asks_every_roll else "usual")
+        self.roster.marks.clear()
+        self.close()
+
+    # Drawing
+
+    def focus(self) -> Focus:
+        return Focus(
+            attacker=self.attackers[0],
+            target=next(iter(self.targets), ""),
+            attack=self._options(),
+            aimed_at=self.targets if len(self.targets) > 1 else (),
+        )
+
+    def _names(self, labels: list[str]) -> Span:
         members = [self.screen.state.combatants[label] for label in labels]
+        if not members:
+            return Span("?", "warn")
         text = listing((who.short_name for who in members), 3)
-        return Span(text, f"{members[0].side} strong") if members else Span("?", "warn")
+        return Span(text, f"{members[0].side} strong")
+
+    def _context(self) -> Line:
+        details = list(self.weapons[self.weapon : self.weapon + 1])
+        details += [f"{name} {by:+}" for name, by in self.amounts.items() if by]
+        if self.asks_every_roll:
+            details.append("you type every roll")
+        context = line(self._names(self.attackers), " → ", self._names(self.targets))
+        context += line(*(f" · {detail}" for detail in details))
+        state = self.screen.state
+        leader = self.attackers[0]
+        if on_turn(state, leader) and not state.actions_left(leader):
+            context += line(Span(" · has already acted this turn", "warn strong"))
+        return context
 
     def footer(self, width: int) -> list[Line]:
-        extras = [self.weapons[self.weapon]] if self.weapons else []
-        extras += [
-            f"{name} {value:+}" for name, value in self.adjustments.items() if value
-        ]
-        extras += ["you type every roll"] if self.asking else []
-        context = line(
-            self._named_list(self.attackers),
-            " → ",
-            self._named_list(self.targets),
-            *(f" · {x}" for x in extras),
-        )
-        state, first = self.screen.state, self.attackers[0]
-        if (
-            first in state.combatants
-            and on_turn(state, first)
-            and not state.actions_left(first)
-        ):
-            context += line(Span(" · has already acted this turn", "warn strong"))
-        how = (
-            "a label, a list, a group, or ↑↓"
-            if len(self.attackers) > 1
-            else "a label or its number, or ↑↓"
-        )
-        return [
-            context,
-            line(
-                "Target: ",
-                *self.editor.shown(40),
-                Span("" if self.editor.text else f" {how}", "dim"),
-            ),
-        ]
+        typed = line(_LABEL, *self.editor.shown(width - len(_LABEL)))
+        if self.editor.text:
+            return [self._context(), typed]
+        if len(self.attackers) > 1:
+            how = " a label, a list, a group, or ↑↓"
+        else:
+            how = " a label or its number, or ↑↓"
+        return [self._context(), (*typed, Span(how, "dim"))]
 
     def hints(self) -> Hints:
-        spec = self.fight.commands["attack"]
-        hints = [
-            ("enter", "attacks"),
-            *([("tab", "weapon")] if len(self.weapons) > 1 else []),
-        ]
-        hints += [
-            (key, name)
-            for key, name in (("+", "- shift"), ("[", "] mod"))
-            if spec.param(name[2:])
-        ]
+        hints = [("enter", "attacks")]
+        if len(self.weapons) > 1:
+            hints.append(("tab", "weapon"))
+        for param in self.nudged:
+            first, second = sorted(_NUDGES[param.name])
+            hints.append((first, f"{second} {param.name}"))
         return [*hints, ("!", "type the rolls"), ("escape", "cancel")]

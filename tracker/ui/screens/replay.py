@@ -23,9 +23,9 @@ from tracker.ui import actions
 from tracker.ui.dialogs.figures import recap_reader
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
-from tracker.ui.layer import Cursor, Hints, Screen
+from tracker.ui.layer import Cursor, Hints
 from tracker.ui.layout import beside, box, title
-from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.widgets.arrangement import header, plan, turn_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
@@ -58,8 +58,11 @@ class ReplayScreen(Cursor, Screen):
         position: int | None = None,
         *,
         player: bool = False,
+        play: FightOpener | None = None,
     ) -> None:
+        """`play` opens a branch. Without it there is no branching."""
         super().__init__(stack)
+        self.play = play
         self.fight = Fight(path, writable=False)
         self.system, self.timeline = self.fight.system, self.fight.timeline
         self.player = PlayerFilter(self.system, self.timeline) if player else None
@@ -199,15 +202,18 @@ class ReplayScreen(Cursor, Screen):
         )
 
     def do_branch(self) -> None:
+        play = self.play
+        if self.player or not play:
+            raise Refusal("the players' replay cannot branch")
+
         def submit(values: dict[str, str]) -> None:
             path = self.stack.saves.branch(
                 self.fight, self.replay.position, values["name"]
             )
-            self.stack.switch(screen := FightScreen(self.stack, Fight(path)))
+            screen = play(self.stack, Fight(path))
+            self.stack.switch(screen)
             screen.tell(f"This is a new fight. {self.fight.title} is unchanged.")
 
-        if self.player:
-            raise Refusal("the players' replay cannot branch")
         name = self.stack.saves.unused_name(f"{self.fight.title[:60]}-what-if")
         params = (Param("name", "for the new fight", required=True),)
         self.stack.push(

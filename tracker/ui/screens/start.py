@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
@@ -16,20 +15,19 @@ from tracker.fight.saves import Summary, summarize
 from tracker.ui import actions
 from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
-from tracker.ui.layer import Cursor, Screen
+from tracker.ui.layer import Cursor
 from tracker.ui.layout import fit, scrolled, spread, widest
-from tracker.ui.screens.fight import FightScreen
-
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
+from tracker.ui.screens.base import FightOpener, Screen
+from tracker.ui.stack import LayerStack
 
 
 class StartScreen(Cursor, Screen):
     table = actions.START
     help_title = "The start screen"
 
-    def __init__(self, stack: LayerStack) -> None:
+    def __init__(self, stack: LayerStack, play: FightOpener) -> None:
         super().__init__(stack)
+        self.play = play
         self.paths, self.at, self.top = stack.saves.recent(), 0, 0
         self._name_width = widest(path.stem for path in self.paths)
         self._summaries: dict[Path, Summary] = {}
@@ -52,7 +50,7 @@ class StartScreen(Cursor, Screen):
 
     def _play(self, path: Path) -> None:
         try:
-            self.stack.switch(FightScreen(self.stack, Fight(path)))
+            self.stack.switch(self.play(self.stack, Fight(path)))
         except Damaged as damage:
             self._offer_recovery(path, str(damage).rpartition(":")[0])
 
@@ -87,7 +85,7 @@ class StartScreen(Cursor, Screen):
 
         if self.at >= len(self.paths):
             raise Refusal("put the cursor on a fight to replay it")
-        self.stack.push(ReplayScreen(self.stack, self.paths[self.at]))
+        self.stack.push(ReplayScreen(self.stack, self.paths[self.at], play=self.play))
 
     def _system(self) -> tuple[Param, dict[str, str]]:
         names = tuple(system_names())

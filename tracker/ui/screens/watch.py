@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from tracker.core.text import Line, Span, line
 from tracker.table.feed import ViewSource
 from tracker.ui import actions
-from tracker.ui.layer import Cursor, Screen
+from tracker.ui.layer import Cursor
+from tracker.ui.screens.base import Screen
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.player_view import player_board, player_turn_words
 

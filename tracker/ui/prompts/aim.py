@@ -1,0 +1,50 @@
+"""From what is typed at the target prompt to the labels of the targets."""
+
+import re
+
+from tracker.core.errors import Refusal
+from tracker.core.labels import copy_number
+from tracker.core.state import Combatant, State
+from tracker.language.names import find_many, matches
+
+_BARE_RANGE = re.compile(r"([0-9]{1,6}) ?- ?([0-9]{1,6})")
+
+
+def enemies_of(state: State, side: str) -> list[Combatant]:
+    """Those who stand against `side`, the hidden last."""
+    standing = (who for who in state.in_order() if who.status == "ok")
+    enemies = [who for who in standing if who.side != side]
+    return sorted(enemies, key=lambda who: who.hidden)
+
+
+def typed_targets(state: State, side: str, text: str) -> list[str]:
+    words = filter(None, map(str.strip, text.split(",")))
+    labels = [label for word in words for label in _named(state, side, word)]
+    return list(dict.fromkeys(labels))
+
+
+def _named(state: State, side: str, word: str) -> list[str]:
+    if numbered := _numbered(state, side, word):
+        return numbered
+    try:
+        return find_many(state, word, "living")
+    except Refusal:
+        fitting = [who for who in matches(state, word) if not who.beyond_reach]
+        if not fitting:
+            raise
+    # The start of a name means the first enemy in sight that it fits.
+    best = min(fitting, key=lambda who: (who.side == side, who.hidden))
+    return [best.label]
+
+
+def _numbered(state: State, side: str, word: str) -> list[str]:
+    """Bare numbers are on the miniatures of the first enemies that have them."""
+    span = _BARE_RANGE.fullmatch(word)
+    for who in enemies_of(state, side):
+        number = copy_number(who.label)
+        if number == word:
+            return [who.label]
+        if span and number and int(span[1]) <= int(number) <= int(span[2]):
+            stem = who.label.removesuffix(number)
+            return find_many(state, f"{stem}{span[1]}-{stem}{span[2]}", "living")
+    return []

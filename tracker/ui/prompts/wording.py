@@ -1,0 +1,117 @@
+"""How a question is put: what has happened so far, then who rolls or picks what."""
+
+from tracker.core.asks import Amount, Answer, Choose, Roll
+from tracker.core.commands import CommandSpec
+from tracker.core.errors import BadAnswer
+from tracker.core.text import Line, Span, line
+from tracker.fight import Question
+from tracker.ui.editor import Editor
+from tracker.ui.layout import clickable, width_of, wrap
+from tracker.ui.stack import KEY_TOKEN
+
+_MOST_ANSWERS_SHOWN = 4
+_WIDEST_FIELD = 30
+_LARGEST_LIMIT_SHOWN = 999
+_INDENT = 2
+_HARD_SPACE = "\xa0"
+
+
+def name_of(question: Question, label: str) -> Span:
+    if who := question.state.combatants.get(label):
+        return Span(who.short_name, f"{who.side} strong")
+    return Span(label or "The GM", "strong")
+
+
+def context(question: Question, spec: CommandSpec) -> Line:
+    spans: Line = ()
+    if question.entry:
+        spans += line(Span(f"Entry {question.entry} · ", "warn"))
+    spans += _blow(question) if question.target else line(Span(spec.help, "dim"))
+    for answer in _answers_so_far(question)[-_MOST_ANSWERS_SHOWN:]:
+        what = answer.key.replace("_", " ")
+        if answer.who and not question.target:
+            what = f"{answer.who} {what}"
+        spans += line(Span(f" · {what} ", "dim"), answer.value)
+    return spans
+
+
+def _answers_so_far(question: Question) -> list[Answer]:
+    """In a volley, only the attacker's dice for the blow that is being struck."""
+    if not question.is_volley:
+        return list(question.answered)
+    own = [
+        answer
+        for answer in (*question.answered, question.blank)
+        if answer.who == question.attacker
+    ]
+    return [each for each in own if each.value and each.nth == own[-1].nth]
+
+
+def _blow(question: Question) -> Line:
+    attacker = name_of(question, question.attacker)
+    spans = line(attacker, " → ", name_of(question, question.target))
+    weapons = question.state.combatants[question.attacker].sheet.weapon_names
+    if weapon := question.command.args.get("with") or next(iter(weapons), ""):
+        spans += line(f" · {weapon}")
+    return spans
+
+
+def _with_field(asked: Line, editor: Editor, after: Line, width: int) -> list[Line]:
+    """The field is never broken over rows. Where it does not fit, it has its own."""
+    room = min(_WIDEST_FIELD, width - _INDENT)
+    typed = (*editor.shown(room), *after)
+    *rows, last = wrap(asked, width, _INDENT)
+    if width_of((*last, Span(" "), *typed)) <= width:
+        return [*rows, line(*last, " ", *typed)]
+    return [*rows, last, line(" " * _INDENT, *typed)]
+
+
+def roll_rows(
+    who: Span, ask: Roll, editor: Editor, meant: str, width: int
+) -> list[Line]:
+    verb = "may roll" if ask.optional else "rolls"
+    asked = line(who, f" {verb} {ask.what}, ", Span(ask.dice.name, "key"), ":")
+    after = []
+    if ask.modifier:
+        after.append(Span(f" {_running_total(ask, meant)}", "dim"))
+    if ask.goal:
+        after.append(Span(f" vs {ask.goal}", "dim"))
+    return _with_field(asked, editor, tuple(after), width)
+
+
+def _running_total(ask: Roll, meant: str) -> str:
+    try:
+        face = ask.read(meant)
+    except BadAnswer:
+        face = None
+    if not isinstance(face, int):
+        return f"{ask.modifier:+}"
+    if meant.startswith("="):
+        return f"face {face}"
+    return f"{ask.modifier:+} = {face + ask.modifier}"
+
+
+def amount_rows(who: Span, ask: Amount, editor: Editor, width: int) -> list[Line]:
+    limits = ""
+    if ask.least == ask.most:
+        limits = f" ({ask.least})"
+    elif ask.least < ask.most <= _LARGEST_LIMIT_SHOWN:
+        limits = f" ({ask.least} to {ask.most})"
+    return _with_field(line(who, f": {ask.what}{limits}:"), editor, (), width)
+
+
+def choice_rows(
+    who: Span, ask: Choose, editor: Editor, highlighted: str, width: int
+) -> list[Line]:
+    spans = line(who, f" picks {ask.what}: ")
+    if editor.text:
+        spans += editor.shown(_WIDEST_FIELD)
+    for number, (name, effect) in enumerate(ask.options.items(), 1):
+        style = "marked" if name == highlighted and not editor.text else ""
+        # Hard spaces keep an option on one row.
+        words = Span(f"{name} ({effect})".replace(" ", _HARD_SPACE), style)
+        option = line(" ", Span(f"{number}{_HARD_SPACE}", "key"), words, " ")
+        if len(ask.options) < 10:
+            option = clickable(option, f"{KEY_TOKEN}{number}")
+        spans += option
+    return wrap(spans, width, _INDENT)

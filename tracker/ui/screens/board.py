@@ -1,0 +1,119 @@
+"""The middle of the GM's screen: the initiative list, the panels and the log."""
+
+from tracker.core.commands import Command
+from tracker.core.scene import Scene
+from tracker.core.state import State
+from tracker.core.text import Line, Span, line, percent
+from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
+from tracker.ui.odds import OddsCache
+from tracker.ui.prompts.base import Focus
+from tracker.ui.screens.play_keys import PlayKeys
+from tracker.ui.widgets.arrangement import plan
+from tracker.ui.widgets.log import LogView, text_rows
+from tracker.ui.widgets.panel import draw_panel
+
+_WIDTH_FOR_ARMOR_ODDS = 39
+
+
+class Board:
+    def __init__(self, screen: PlayKeys, log: LogView, odds: OddsCache) -> None:
+        self.screen = screen
+        self.log = log
+        self.odds = odds
+        self.log_top = 0  # the row of the body at which the log was last drawn
+        self.scrolled_back = 0  # rows of the log that are below the view
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        sizes = plan(width, height, len(self.screen.state.combatants))
+        self.log_top = sizes.top
+        return [
+            *self.draw_top(width, height, sizes.top),
+            *self._log(width, sizes.log),
+        ]
+
+    def draw_top(self, width: int, height: int, top: int) -> list[Line]:
+        """The initiative list and the panels, in `top` of the body's `height` rows."""
+        screen = self.screen
+        focus = screen.focus()
+        state = focus.state or screen.state
+        before = screen.state if focus.state else screen.before
+        if not state.combatants:
+            return self._invitation(width, top)
+        sizes = plan(width, height, len(screen.state.combatants))
+        roster = screen.roster.draw(state, sizes.roster, top, before, focus.aimed_at)
+        panels = self._panels(focus, state, before, sizes.panels, top)
+        return beside(roster, *panels)
+
+    def _invitation(self, width: int, height: int) -> list[Line]:
+        adds = self.screen.key_of("add")
+        sentences = [
+            f"Nobody is in this fight yet. Press {adds} to add someone, "
+            "from the library or a form."
+        ]
+        sentences.append("Or paste stat blocks straight into this screen.")
+        rows = padded(wrap_all(map(line, sentences), width - 4))
+        return box([(), *rows], width, height, title("Initiative"))
+
+    def _panels(
+        self,
+        focus: Focus,
+        state: State,
+        before: State | None,
+        widths: tuple[int, ...],
+        height: int,
+    ) -> list[list[Line]]:
+        """One follows the cursor. Two show the attacker and the target."""
+        cursor = self.screen.roster.cursor
+        if len(widths) > 1:
+            pairs = [(focus.attacker, focus.target), (focus.target, focus.attacker)]
+        elif cursor == focus.target:
+            pairs = [(cursor, focus.attacker)]
+        else:
+            pairs = [(cursor, focus.target)]
+        panels = []
+        for at, width in enumerate(widths):
+            label, against = pairs[at]
+            foot = self._odds(focus, width) if at == len(widths) - 1 else []
+            size = (width, height)
+            system = self.screen.system
+            panels.append(draw_panel(system, state, label, size, against, before, foot))
+        return panels
+
+    def _odds(self, focus: Focus, width: int) -> list[Line]:
+        system = self.screen.system
+        state = self.screen.state
+        attacker = state.combatants.get(focus.attacker)
+        target = state.combatants.get(focus.target)
+        if focus.attack is None or not attacker or not target:
+            return []
+        if attacker.status != "ok" or target.beyond_reach:
+            return []
+        args = {"attackers": [attacker.label], "targets": [target.label]}
+        command = Command("attack", {**args, **focus.attack})
+        odds = self.odds.get(Scene(system, state), command)
+        pair = Span(f"{attacker.label} → {target.label}:", "dim")
+        if odds is None:
+            return [(pair,), ()]
+        about = "" if odds.exact else "~"
+        hits = line(pair, Span(f" hits {about}{percent(odds.hit)}", "accent"))
+        if not odds.exact:
+            hits += line(Span(" sampled", "dim"))
+        figures = [
+            f"{about}{odds.damage:.1f} {system.damage_unit}",
+            f"drops {about}{percent(odds.drop)}",
+        ]
+        if odds.armor_loss and width >= _WIDTH_FOR_ARMOR_ODDS:
+            figures.append(f"armor {percent(odds.armor_loss)}")
+        return [hits, line(Span(", ".join(figures), "dim"))]
+
+    def _log(self, width: int, height: int) -> list[Line]:
+        timeline = self.screen.session.fight.timeline
+        said = (restyled(row, "hidden") for row in self.screen.focus().said)
+        unfinished = text_rows(said, width - 2, 4)
+        size = (width - 2, height - 2 + self.scrolled_back)
+        rows = self.log.ending_at(timeline, len(timeline), size, after=unfinished)
+        self.scrolled_back = max(0, len(rows) - (height - 2))
+        below: Line = ()
+        if self.scrolled_back:
+            below = line(Span(f"▼{self.scrolled_back}", "accent"))
+        return box(rows, width, height, title("Log"), foot=below)

@@ -1,0 +1,129 @@
+"""A screen on which a fight is played: all that its prompts may ask of it."""
+
+from collections.abc import Callable, Mapping
+
+from tracker.core.combat import on_turn
+from tracker.core.commands import Command, CommandSpec
+from tracker.core.errors import Refusal
+from tracker.core.state import State
+from tracker.fight import Session, Step
+from tracker.fight.draft import RollingMode
+from tracker.fight.rows import likely_target
+from tracker.ui.screens.base import Screen
+from tracker.ui.stack import LayerStack
+from tracker.ui.surface import Surface
+from tracker.ui.widgets.roster import Roster
+
+
+class PlayScreen(Screen):
+    """Prompts know the fight only by `state` and `commands`, and act only by `take`."""
+
+    def __init__(self, stack: LayerStack, session: Session) -> None:
+        super().__init__(stack)
+        self.session = session
+        self.system = session.fight.system
+        self.roster = Roster(self.system)
+        self.history: list[str] = []  # of the `:` line
+        self.shown = self.state
+        self.before: State | None = None  # what differs from this is highlighted
+        self._shown_head = session.fight.head
+        self.roster.settle(self.shown)
+
+    @property
+    def state(self) -> State:
+        return self.session.fight.state
+
+    @property
+    def commands(self) -> Mapping[str, CommandSpec]:
+        return self.session.fight.commands
+
+    # Running commands
+
+    def run(self, request: str | Command, rolling: RollingMode = "usual") -> None:
+        """Raises a refusal for the caller to show. A question opens a prompt."""
+        self.take(lambda: self.session.begin(request, rolling))
+
+    def take(self, move: Callable[[], Step]) -> None:
+        """Makes a move of the session, and shows the step that it leads to."""
+        step = move()
+        if self.catch_up():
+            self._tell_of_change(self.stack.layers[:-1])
+        self.show(step)
+
+    def show(self, step: Step) -> None:
+        raise NotImplementedError
+
+    # Following the fight
+
+    def tick(self) -> bool:
+        self.session.refresh()
+        return self.settle()
+
+    def settle(self) -> bool:
+        """Shows what others did, which even a refused command may have taken in."""
+        cursor = self.roster.cursor
+        if not self.catch_up():
+            return False
+        self.message = ()
+        if self.stack.top is not self and cursor in self.state.combatants:
+            self.roster.point(cursor)  # a prompt is using it
+        self._tell_of_change(self.stack.layers[:])
+        return True
+
+    def catch_up(self) -> bool:
+        """Moves the cursor with the turn, or to a newcomer. False if nothing is new."""
+        head = self.session.fight.head
+        if head == self._shown_head:
+            return False
+        before = self.shown
+        state = self.state
+        self._shown_head = head
+        self.before = before
+        self.shown = state
+        if (state.round, state.active) != (before.round, before.active):
+            self.roster.point(state.active)
+        elif len(state.combatants) > len(before.combatants):
+            newcomers = (
+                who for who in state.combatants if who not in before.combatants
+            )
+            self.roster.point(next(newcomers))
+        self.roster.settle(state)
+        return True
+
+    def _tell_of_change(self, layers: list[Surface]) -> None:
+        for layer in layers:
+            layer.fight_changed()
+
+    # Whom a key is about
+
+    def need_someone(self) -> str:
+        if not self.roster.cursor:
+            adds = self.key_of("add")
+            raise Refusal(f"nobody is in the fight yet: {adds} adds someone")
+        return self.roster.cursor
+
+    def selection(self) -> list[str]:
+        self.need_someone()
+        return self.roster.selection(self.state)
+
+    def usual_targets(self, verb: str) -> list[str]:
+        """Whom the key of a command acts on."""
+        return self.selection()
+
+    def ready(self) -> list[str]:
+        """Those of the active group who can still act, the active combatant first."""
+        state = self.state
+        group = self.roster.block_of(state, state.active)
+        return [
+            label
+            for label in sorted(group, key=lambda label: label != state.active)
+            if state.combatants[label].status == "ok"
+            and on_turn(state, label)
+            and state.actions_left(label)
+        ]
+
+    def default_target(self, attacker: str) -> str:
+        state = self.state
+        mates = self.roster.block_of(state, attacker)
+        their_targets = (state.last_target.get(label, "") for label in mates)
+        return likely_target(state, attacker, (self.roster.cursor, *their_targets))
