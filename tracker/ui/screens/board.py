@@ -3,6 +3,7 @@
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
 from tracker.core.state import State
+from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import OddsCache
@@ -50,7 +51,8 @@ class Board:
             f"Nobody is in this fight yet. Press {adds} to add someone, "
             "from the library or a form."
         ]
-        sentences.append("Or paste stat blocks straight into this screen.")
+        if type(self.screen.system).read_text is not RuleSystem.read_text:
+            sentences.append("Or paste stat blocks straight into this screen.")
         rows = padded(wrap_all(map(line, sentences), width - 4))
         return box([(), *rows], width, height, title("Initiative"))
 
