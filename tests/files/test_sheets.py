@@ -212,7 +212,7 @@ def test_hit_points_for_each_copy():
         ),
         ('weapons = ["axe"]', "line 4: weapons: write each as a table"),
         ("weapons = [{bonus = 1}]", "line 4: name is missing"),
-        ('side = "them"', "line 4: side: .*'party' or 'foes'"),
+        ('side = "pary"', "line 4: .*did you mean party"),
         ("max_hp = 3", "line [13]: hp=5 is above max_hp=3"),
         ("init = true", "line 4: init cannot be true or false"),
         ("ref = 1.5", "line 4: ref: .* not a whole number"),

@@ -91,7 +91,7 @@ def test_a_group_leaves_out_its_dead(new_fight):
         ('add "Orc hp=5', "not closed"),
         ("add Orc", "needs hp="),
         ("add Orc hp=5 zed.init=3", "nobody has the label"),
-        ("add Orc hp=5 side=us", "party, foes"),
+        ("add Orc hp=5 side=pary", "did you mean party"),
         ("add Orc hp=5 count=1001", "1,000"),
         ("add Orc hp=5 count=995", "limited to 1,000"),
         (f"add {'x' * 81} hp=5", "80 characters"),

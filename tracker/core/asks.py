@@ -5,13 +5,17 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tracker.core.dice import Dice
+from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import BadAnswer, Refusal, Unknown
 from tracker.core.limits import MAX_NUMBER
+from tracker.core.modifiers import Term
 from tracker.core.values import pick, read_number
 
 DECLINE = "no"
 ACCEPT = "yes"
+_FACES = re.compile(r"[0-9]{1,9}(, ?[0-9]{1,9})*")
+_TOTAL = re.compile(r"=[+-]?[0-9]{1,9}")
+_DICE = re.compile(r"[dD][0-9%]")
 
 
 class Answer(NamedTuple):
@@ -51,6 +55,7 @@ class Roll:
     cosmetic: bool = False  # changes no number, so the odds skip it
     automatic: bool = False  # bookkeeping that nobody at the table is asked for
     shared_with: tuple[str, ...] = ()
+    terms: tuple[int | Term, ...] = ()  # the parts of `modifier`, and any hidden ones
 
     def value(self, faces: tuple[int, ...]) -> Any:
         return faces if self.by_face else self.dice.total(faces)
@@ -58,35 +63,54 @@ class Roll:
     def read(self, text: str) -> Any:
         if self.optional and text.casefold() == DECLINE:
             return None
-        dice = self.dice
-        impossible = BadAnswer(
-            f"{self.key}={text[:40]} cannot be rolled on {self._spoken()}"
-        )
-        if not self.by_face and re.fullmatch(r"=[+-]?[0-9]{1,9}", text):
-            if not dice.lowest <= int(text[1:]) - self.modifier <= dice.highest:
-                low, high = dice.lowest + self.modifier, dice.highest + self.modifier
-                raise BadAnswer(
-                    f"{dice.name}{self.modifier:+} totals {low} to {high}, not {text[1:]}"
-                )
-            return int(text[1:]) - self.modifier
-        if not re.fullmatch(r"[0-9]{1,9}(, ?[0-9]{1,9})*", text):
-            raise impossible
-        faces = tuple(map(int, text.split(",")))
-        if len(faces) == len(dice.sides):
-            if not all(
-                1 <= face <= abs(size)
-                for face, size in zip(faces, dice.sides, strict=True)
-            ):
-                raise impossible
-            return self.value(faces)
-        if len(faces) > 1 or self.by_face or min(dice.sides) < 0:
-            example = ",".join("1" for _ in dice.sides[:6])
+        if _FACES.fullmatch(text):
+            faces = tuple(map(int, text.split(",")))
+            if len(faces) == len(self.dice.sides):
+                return self._read_faces(text, faces)
+            return self._read_sum(text, faces)
+        if _TOTAL.fullmatch(text) and not self.by_face:
+            return self._read_total(text)
+        if _DICE.search(text):
             raise BadAnswer(
-                f"{self.key} needs one face for each die of {dice.name}, such as {self.key}={example}"
+                f"{self.key}={text[:40]} is dice: give what {self._spoken()} shows"
             )
-        if not dice.lowest <= faces[0] <= dice.highest:
-            raise impossible
-        return faces[0]
+        raise self._impossible(text)
+
+    def _read_faces(self, text: str, faces: tuple[int, ...]) -> Any:
+        for face, size in zip(faces, self.dice.sides, strict=True):
+            if not 1 <= face <= abs(size):
+                raise self._impossible(text)
+        return self.value(faces)
+
+    def _read_sum(self, text: str, numbers: tuple[int, ...]) -> int:
+        """Where dice are only added, their sum will do for their faces."""
+        dice = self.dice
+        if len(numbers) > 1 or self.by_face or dice.keeps or min(dice.sides) < 0:
+            raise self._needs_faces()
+        if not dice.lowest <= numbers[0] <= dice.highest:
+            raise self._impossible(text)
+        return numbers[0]
+
+    def _read_total(self, text: str) -> int:
+        """A shouted total, such as `=17`, has the modifier in it."""
+        if self.dice.keeps or min(self.dice.sides, default=0) < 0:
+            raise self._needs_faces()
+        low = self.dice.lowest + self.modifier
+        high = self.dice.highest + self.modifier
+        if not low <= int(text[1:]) <= high:
+            rolled = f"{self.dice.name}{self.modifier:+}"
+            raise BadAnswer(f"{rolled} totals {low} to {high}, not {text[1:]}")
+        return int(text[1:]) - self.modifier
+
+    def _needs_faces(self) -> BadAnswer:
+        example = ",".join("1" for _ in self.dice.sides[:6])
+        return BadAnswer(
+            f"{self.key} needs one face for each die of {self.dice.name}, "
+            f"such as {self.key}={example}"
+        )
+
+    def _impossible(self, text: str) -> BadAnswer:
+        return BadAnswer(f"{self.key}={text[:40]} cannot be rolled on {self._spoken()}")
 
     def _spoken(self) -> str:
         return f"a {self.dice.name}" if len(self.dice.sides) == 1 else self.dice.name
@@ -128,7 +152,8 @@ class Choose:
 class Amount:
     """Nothing, or from `least` to `most` points.
 
-    One with an `offer` never prompts: the log mentions it, and `burn` takes it up afterwards.
+    One with an `offer` never prompts: the log mentions it, and `burn` takes it up
+    afterwards.
     """
 
     key: str
@@ -138,13 +163,18 @@ class Amount:
     most: int = MAX_NUMBER
     why_not: str = ""
     offer: int | None = None
+    dice: bool = False  # dice will do too: ask it through `amounts.ask_amount`
+    insist: bool = False  # the GM is asked even if the program rolls for `who`
 
     @property
     def default(self) -> str:
         return "0"
 
-    def read(self, text: str) -> int:
+    def read(self, text: str) -> Any:
+        """The points, or the `Dice` that were typed for them."""
         try:
+            if self.dice and parse_dice(text).sides:
+                return parse_dice(text)
             points = read_number(text, 0)
         except Refusal as refusal:
             raise BadAnswer(f"{self.key}: {refusal}") from None

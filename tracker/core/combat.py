@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.core.asks import Occurrence, Recall, Roll
+from tracker.core.amounts import ask_amount as ask_amount
+from tracker.core.amounts import roll_amount as roll_amount
+from tracker.core.asks import Occurrence, Roll
 from tracker.core.commands import Args
+from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
+from tracker.core.resistance import deal, scaling_attack
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say, summed
@@ -16,8 +20,27 @@ from tracker.core.text import Span, say, summed
 BLOWS = "blows"
 
 
+class _Blow(NamedTuple):
+    attacker: str
+    nth: int  # among the attacker's own
+    target: str
+
+
+class _Volley(NamedTuple):
+    attackers: list[str]
+    targets: list[str]
+    blows: list[_Blow]
+
+
+def _volley_from_words(words: list[str]) -> _Volley:
+    attackers, targets = words[0].split(">")
+    parts = (word.split(":") for word in words[1:])
+    blows = [_Blow(attacker, int(nth), target) for attacker, nth, target in parts]
+    return _Volley(attackers.split(","), targets.split(","), blows)
+
+
 def on_turn(state: State, label: str) -> bool:
-    """Whether it is this combatant's turn, or that of a group in which they have yet to act."""
+    """Whether it is their turn, or that of a group in which they have yet to act."""
     if label == state.active:
         return True
     if not state.active or label in state.reached:
@@ -29,12 +52,16 @@ def _attack_once(
     scene: Scene[Any], attacker: str, target: str, args: Args
 ) -> Rule[None]:
     yield Fact(kind="attack", who=target, by=attacker)
-    yield from scene.system.attack(scene, attacker, target, args)
+    if scene[target].conditions and not scene.system.scales_damage:
+        yield from scaling_attack(scene, attacker, target, args)
+    else:
+        yield from scene.system.attack(scene, attacker, target, args)
     yield Acted(who=attacker, target=target, spends=on_turn(scene.state, attacker))
 
 
 def attack(scene: Scene[Any], args: Args) -> Rule[None]:
-    attackers, targets = args["attackers"], args["targets"]
+    attackers = args["attackers"]
+    targets = args["targets"]
     if len(attackers) > 1 or len(targets) > 1:
         yield from _volley(scene, attackers, targets, args)
         return
@@ -45,34 +72,47 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from _attack_once(scene, attackers[0], targets[0], args)
 
 
-def _blows(
+def _actions(
     scene: Scene[Any], attackers: list[str], targets: list[str]
-) -> Iterator[tuple[str, int, str]]:
-    """Deals the attackers' actions out among the targets in turn. Nobody strikes at someone who has fallen."""
+) -> list[tuple[str, int]]:
+    """Who acts, and for which time. One who is alone attacks each target once."""
     state = scene.state
     if len(attackers) == 1:
         scene.must_stand(attackers[0])
-        actions = [(attackers[0], nth) for nth in range(len(targets))]
-    else:
-        able = [label for label in attackers if scene[label].status == "ok"]
-        actions = [
-            (x, nth)
-            for x in able
-            for nth in range(state.actions_left(x) if on_turn(state, x) else 1)
-        ]
+        return [(attackers[0], nth) for nth in range(1, len(targets) + 1)]
+    actions = []
+    for label in attackers:
+        if scene[label].status == "ok" and not scene[label].skipped:
+            left = state.actions_left(label) if on_turn(state, label) else 1
+            actions += [(label, nth) for nth in range(1, left + 1)]
     if not actions:
         raise Refusal("none of those attackers has an action left")
-    was = {
-        label: scene[label].status for label in targets if not scene[label].beyond_reach
-    }
-    targets = list(was)
-    for index, (attacker, nth) in enumerate(actions if targets else ()):
+    return actions
+
+
+def _blows(
+    scene: Scene[Any], attackers: list[str], targets: list[str]
+) -> Iterator[_Blow]:
+    """Deals the actions out among the targets in turn, but to none who has fallen."""
+    actions = _actions(scene, attackers, targets)
+    targets = [label for label in targets if not scene[label].beyond_reach]
+    if not targets:
+        return
+    was = {label: scene[label].status for label in targets}
+    for index, (attacker, nth) in enumerate(actions):
         first = index % len(targets)
-        if target := next(
-            (x for x in targets[first:] + targets[:first] if scene[x].status == was[x]),
-            None,
-        ):
-            yield attacker, nth + 1, target
+        for target in targets[first:] + targets[:first]:
+            if scene[target].status == was[target]:
+                yield _Blow(attacker=attacker, nth=nth, target=target)
+                break
+
+
+def _can_be_struck(state: State, blow: _Blow, *, in_group: bool) -> bool:
+    attacker = state.combatants.get(blow.attacker)
+    target = state.combatants.get(blow.target)
+    if not attacker or not target or (in_group and attacker.skipped):
+        return False
+    return attacker.status == "ok" and not target.beyond_reach
 
 
 def _volley(
@@ -82,62 +122,47 @@ def _volley(
         raise Refusal(
             "nobody attacks themselves: leave the attackers out of the targets"
         )
-    # After a correction each blow keeps its target, and so its dice, unless the lists themselves were amended.
-    order = f"{','.join(attackers)}>{','.join(targets)}"
-    ordered, *recalled = ((yield Recall(BLOWS)) or "").split(" ")
-    earlier = (
-        (who, int(nth), target)
-        for who, nth, target in (blow.split(":") for blow in recalled)
-    )
+    # After a correction each blow keeps its target, and so its dice, unless the lists
+    # themselves were amended.
+    blows = _blows(scene, attackers, targets)
+    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
+    if earlier and (earlier.attackers, earlier.targets) == (attackers, targets):
+        blows = iter(earlier.blows)
+    dealt = []
     received: Counter[str] = Counter()
-    dealt, made = [order], 0
-    for attacker, nth, target in (
-        earlier if ordered == order else _blows(scene, attackers, targets)
-    ):
-        received[target] += 1
-        dealt.append(f"{attacker}:{nth}:{target}")
-        by, on = (
-            scene.state.combatants.get(attacker),
-            scene.state.combatants.get(target),
-        )
-        if by and on and by.status == "ok" and not on.beyond_reach:
-            made += 1
-            yield Occurrence(attacker, nth)
-            yield Occurrence(target, received[target])
-            armed = args.get("with") in by.sheet.weapon_names
-            yield from _attack_once(
-                scene, attacker, target, args if armed else {**args, "with": None}
-            )
-    if not made:
+    any_made = False
+    for blow in blows:
+        dealt.append(blow)
+        received[blow.target] += 1
+        if not _can_be_struck(scene.state, blow, in_group=len(attackers) > 1):
+            continue
+        any_made = True
+        scene.must_fight(blow.target)
+        yield Occurrence(blow.attacker, blow.nth)
+        yield Occurrence(blow.target, received[blow.target])
+        armed = args.get("with") in scene.sheet(blow.attacker).weapon_names
+        own_args = args if armed else {**args, "with": None}
+        yield from _attack_once(scene, blow.attacker, blow.target, own_args)
+    if not any_made:
         raise Refusal("the attackers or their targets are all down")
-    yield Recall(BLOWS, " ".join(dealt))
-
-
-def roll_amount(
-    text: str, key: str, who: str = "", what: str = "the amount"
-) -> Rule[int]:
-    """A number, or the result of dice. Never below 0."""
-    dice = parse_dice(text)
-    if not dice.sides:
-        return max(0, dice.modifier)
-    shown: int = yield Roll(key, who, dice, what, dice.modifier)
-    yield say(f"{dice}: {summed(shown, dice.modifier)}.", gm=True)
-    return max(0, shown + dice.modifier)
+    yield record(BLOWS, _Volley(attackers, targets, dealt))
 
 
 def damage(scene: Scene[Any], args: Args) -> Rule[None]:
     amount = yield from roll_amount(args["amount"], "roll")
     for label in args["targets"]:
         scene.must_reach(label)
-        yield from scene.system.damage(scene, label, amount)
+        yield from deal(scene, label, amount, args)
 
 
 def heal(scene: Scene[Any], args: Args) -> Rule[None]:
     amount = yield from roll_amount(args["amount"], "roll")
     for label in args["targets"]:
+        scene.must_fight(label)
         if scene[label].status == "dead":
             raise Refusal(
-                f"{scene[label].short_name} is dead and cannot be healed: undo, or correct the entry"
+                f"{scene[label].short_name} is dead and cannot be healed: "
+                "undo, or correct the entry"
             )
         yield from scene.system.heal(scene, label, amount)
 
@@ -147,13 +172,14 @@ def free_roll(scene: Scene[Any], args: Args) -> Rule[None]:
     if not dice.sides:
         raise Refusal(f"{dice} has no dice in it: try 3d6")
     shown = yield Roll("roll", "", dice, "dice", dice.modifier)
-    yield say(
-        f"{dice} rolls ",
-        Span(summed(shown, dice.modifier), "strong"),
-        ".",
-        gm=not args.get("open"),
-    )
+    in_the_open = (yield from given_by_player(scene)) or args.get("open")
+    result = Span(summed(shown, dice.modifier), "strong")
+    yield say(f"{dice} rolls ", result, ".", gm=not in_the_open)
 
 
 def log_note(scene: Scene[Any], args: Args) -> Rule[None]:
     yield say(Span(args["text"], "note"), gm=True)
+
+
+def speak(scene: Scene[Any], args: Args) -> Rule[None]:
+    yield say(Span(args["text"], "note"))

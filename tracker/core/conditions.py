@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from tracker.core.commands import Args
-from tracker.core.errors import MAX_ITEMS, Refusal
+from tracker.core.errors import Refusal
 from tracker.core.events import Edited
+from tracker.core.limits import MAX_ITEMS
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Condition, State
 from tracker.core.text import Span, plural, say
@@ -13,86 +14,99 @@ from tracker.core.text import Span, plural, say
 
 def _next_turn(state: State, anchor: str) -> int:
     """The round of the anchor's next turn."""
-    return (
-        state.round + 1 if anchor in state.reached or not state.round else state.round
-    )
+    if anchor in state.reached or not state.round:
+        return state.round + 1
+    return state.round
 
 
 def rounds_left(state: State, condition: Condition) -> int | None:
     """Turns of the anchor still to start before it ends, the last one included."""
-    return (
-        max(0, condition.ends - _next_turn(state, condition.anchor) + 1)
-        if condition.anchor
-        else None
-    )
+    if not condition.anchor:
+        return None
+    return max(0, condition.ends - _next_turn(state, condition.anchor) + 1)
 
 
 def timed(state: State, name: str, anchor: str, rounds: int, at_end: bool) -> Condition:
-    return Condition(
-        name=name,
-        anchor=anchor,
-        ends=_next_turn(state, anchor) + rounds - 1,
-        at_end=at_end,
+    ends = _next_turn(state, anchor) + rounds - 1
+    return Condition(name=name, anchor=anchor, ends=ends, at_end=at_end)
+
+
+def new_condition(scene: Scene[Any], bearer: str, args: Args) -> Condition:
+    """The label that `name`, `rounds`, `on`, `at` and `hidden` describe."""
+    if (rounds := args.get("rounds")) is not None:
+        anchor = scene[args.get("on") or scene.state.active or bearer].label
+        at_end = args.get("at") == "end"
+        condition = timed(scene.state, args["name"], anchor, rounds, at_end)
+    elif "on" in args or "at" in args:
+        raise Refusal("on= and at= say when a condition ends: give rounds= too")
+    else:
+        condition = Condition(name=args["name"])
+    return condition.but(hidden=bool(args.get("hidden")))
+
+
+def _replaces(new: Condition, old: Condition) -> bool:
+    # A player knows nothing of a hidden namesake, and must not be rid of it.
+    if new.by_player and old.hidden:
+        return False
+    return new.name.casefold() == old.name.casefold()
+
+
+def put_condition(
+    scene: Scene[Any], bearer: str, condition: Condition, *remarks: Span
+) -> Rule[None]:
+    """Gives a condition in the place of its namesake, and says so."""
+    others = [old for old in scene[bearer].conditions if not _replaces(condition, old)]
+    if len(others) >= MAX_ITEMS:
+        raise Refusal(f"a combatant is limited to {MAX_ITEMS} conditions")
+    yield Edited(who=bearer, fields={"conditions": (*others, condition)})
+    rounds = rounds_left(scene.state, condition)
+    yield lambda: say(
+        scene.name(bearer),
+        ": ",
+        Span(condition.name, "condition"),
+        *remarks,
+        f" for {plural(rounds, 'round')}." if rounds else ".",
+        " The players do not see it." if condition.hidden else "",
+        gm=condition.hidden,
+        joins=True,
     )
 
 
 def apply_condition(scene: Scene[Any], args: Args) -> Rule[None]:
-    name, rounds = args["name"], args.get("rounds")
-    if rounds is None and ("on" in args or "at" in args):
-        raise Refusal("on= and at= say when a condition ends: give rounds= too")
     for label in args["targets"]:
-        condition = Condition(name=name)
-        if rounds is not None:
-            anchor = scene[args.get("on") or scene.state.active or label].label
-            condition = timed(
-                scene.state, name, anchor, rounds, args.get("at") == "end"
-            )
-        others = [
-            old
-            for old in scene[label].conditions
-            if old.name.casefold() != name.casefold()
-        ]
-        if len(others) >= MAX_ITEMS:
-            raise Refusal(f"a combatant is limited to {MAX_ITEMS} conditions")
-        yield Edited(who=label, fields={"conditions": (*others, condition)})
-        lasting = f" for {plural(rounds, 'round')}" if rounds else ""
-        yield say(
-            scene.name(label), ": ", Span(name, "condition"), f"{lasting}.", joins=True
-        )
+        yield from put_condition(scene, label, new_condition(scene, label, args))
 
 
-def _end(
-    scene: Scene[Any], label: str, ends: Callable[[Condition], bool]
+def end_conditions(
+    scene: Scene[Any], bearer: str, ends: Callable[[Condition], bool]
 ) -> Rule[None]:
-    conditions = scene[label].conditions
-    if ended := [condition for condition in conditions if ends(condition)]:
-        yield Edited(
-            who=label,
-            fields={"conditions": tuple(c for c in conditions if c not in ended)},
-        )
+    """Ends those of the bearer's conditions of which `ends` is true, and says so."""
+    conditions = scene[bearer].conditions
+    ended = [condition for condition in conditions if ends(condition)]
+    if not ended:
+        return
+    kept = tuple(condition for condition in conditions if not ends(condition))
+    yield Edited(who=bearer, fields={"conditions": kept})
     for condition in ended:
-        yield say(
-            scene.name(label),
-            " is no longer ",
-            Span(condition.name, "condition"),
-            ".",
-            joins=True,
-        )
+        name = Span(condition.name, "condition")
+        words = (scene.name(bearer), " is no longer ", name, ".")
+        yield say(*words, gm=condition.hidden, joins=True)
 
 
 def conditions_of(state: State, args: Args) -> list[str]:
     held = {
-        c.name.casefold(): c.name
+        condition.name.casefold(): condition.name
         for label in args["targets"]
-        for c in state.combatants[label].conditions
+        for condition in state.combatants[label].conditions
     }
     return list(held.values())
 
 
 def clear_condition(scene: Scene[Any], args: Args) -> Rule[None]:
-    name, before = args["name"].casefold(), scene.state
+    name = args["name"].casefold()
+    before = scene.state
     for label in args["targets"]:
-        yield from _end(
+        yield from end_conditions(
             scene, label, lambda condition: condition.name.casefold() == name
         )
     if scene.state is before:
@@ -100,30 +114,31 @@ def clear_condition(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def due_anchors(state: State, by_round: int) -> set[str]:
-    """Whose places are worth a look, so that passing over a crowd does not search it once for each member."""
+    """Whose places end something, so that a crowd is not searched for each member."""
     return {
-        c.anchor
+        condition.anchor
         for who in state.combatants.values()
-        for c in who.conditions
-        if c.anchor and c.ends <= by_round
+        for condition in who.conditions
+        if condition.anchor and condition.ends <= by_round
     }
 
 
+def is_due(
+    state: State, condition: Condition, anchor: str | None, *, turn_ended: bool
+) -> bool:
+    """Whether it ends at this moment of the anchor's turn, or of any turn if None."""
+    if not condition.anchor or anchor not in (None, condition.anchor):
+        return False
+    return condition.ends <= state.round and (turn_ended or not condition.at_end)
+
+
 def expire(scene: Scene[Any], anchor: str | None, *, turn_ended: bool) -> Rule[None]:
-    """Ends what was waiting for this moment of the anchor's turn. With no anchor, whatever is overdue."""
-    now = scene.state.round
+    """Ends whatever `is_due`."""
+    state = scene.state
 
     def due(condition: Condition) -> bool:
-        anchored = condition.anchor == anchor or (
-            anchor is None and bool(condition.anchor)
-        )
-        return (
-            anchored and condition.ends <= now and (turn_ended or not condition.at_end)
-        )
+        return is_due(state, condition, anchor, turn_ended=turn_ended)
 
-    for label in [
-        label
-        for label, combatant in scene.state.combatants.items()
-        if combatant.conditions
-    ]:
-        yield from _end(scene, label, due)
+    for label, who in state.combatants.items():
+        if who.conditions:
+            yield from end_conditions(scene, label, due)

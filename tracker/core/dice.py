@@ -1,41 +1,57 @@
-"""Dice expressions such as `2d6+d3-1`."""
+"""Dice expressions such as `2d6+d3-1`, `2d20kh1` and the range `2-8`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from itertools import accumulate
+from itertools import groupby, islice
 from typing import NamedTuple
 
-from tracker.core.errors import MAX_DICE, MAX_NUMBER, MAX_SIDES, Refusal, quoted
+from tracker.core.errors import Refusal, quoted
+from tracker.core.limits import MAX_DICE, MAX_NUMBER, MAX_SIDES
+from tracker.core.pools import Pool, ways_of_sum
 
-_TERM = re.compile(r"([+-]?)(?:([0-9]{0,9})d([0-9]{1,9}|%)|([0-9]{1,9}))(?=[+-]|$)")
+_TERM = re.compile(
+    r"""(?P<sign>[+-]?)
+    (?: (?P<count>[0-9]{0,9}) d (?P<size>[0-9]{1,9}|%)
+        (?: k (?P<end>[hl]?) (?P<keep>[0-9]{0,9}) )?
+      | (?P<number>[0-9]{1,9})
+    ) (?=[+-]|$)""",
+    re.VERBOSE,
+)
+_RANGE = re.compile(r"([0-9]{1,9})-([0-9]{1,9})(?=[+-]|$)")
+_USUAL_SIZES = (4, 6, 8, 10, 12, 20)
+_ODD_SIZES = (2, 3, 100)
 
 
 class Dice(NamedTuple):
-    """One size for each die, negative where the die is subtracted, and a flat modifier."""
+    """One size for each die, negative where it is subtracted, and a flat modifier."""
 
     sides: tuple[int, ...]
     modifier: int = 0
 
     def __str__(self) -> str:
-        runs: list[list[int]] = []
-        for size in self.sides:
-            if runs and runs[-1][1] == size:
-                runs[-1][0] += 1
-            else:
-                runs.append([1, size])
-        text = "".join(
-            f"{'-' if size < 0 else '+'}{count}d{abs(size)}" for count, size in runs
-        )
-        if self.modifier or not runs:
+        text = "".join(map(str, self.pools))
+        if self.modifier or not text:
             text += f"{self.modifier:+}"
         return text.removeprefix("+")
 
     @property
+    def pools(self) -> tuple[Pool, ...]:
+        """The runs of dice of one size."""
+        runs = groupby(self.sides)
+        return tuple(Pool(number=len(list(run)), size=size) for size, run in runs)
+
+    @property
+    def keeps(self) -> bool:
+        """Whether only the highest or lowest of some dice count."""
+        return False
+
+    @property
     def name(self) -> str:
         """What the table picks up: `d6` or `2d6`, without the modifier."""
-        text = str(Dice(self.sides))
-        return text[1:] if len(self.sides) == 1 and self.sides[0] > 0 else text
+        if len(self.sides) == 1 and self.sides[0] > 0:
+            return f"d{self.sides[0]}"
+        return "".join(map(str, self.pools)).removeprefix("+") or "0"
 
     @property
     def lowest(self) -> int:
@@ -45,6 +61,14 @@ class Dice(NamedTuple):
     def highest(self) -> int:
         return sum(size if size > 0 else -1 for size in self.sides)
 
+    @property
+    def effort(self) -> int:
+        """About how many steps `ways` takes."""
+        kept = [pool for pool in self.pools if pool.keep]
+        keeping = sum(pool.keep**3 * pool.size**2 // 6 for pool in kept)
+        widths = sum(pool.highest - pool.lowest for pool in kept[1:])
+        return keeping + (self.highest - self.lowest) * (len(self.sides) + widths)
+
     def throw(self, uniform: Callable[[], float]) -> tuple[int, ...]:
         return tuple([int(uniform() * abs(size)) + 1 for size in self.sides])
 
@@ -52,24 +76,64 @@ class Dice(NamedTuple):
         """What the dice show, before the modifier."""
         if len(faces) == 1 and self.sides[0] > 0:
             return faces[0]
-        return sum(
-            [
-                face if size > 0 else -face
-                for face, size in zip(faces, self.sides, strict=True)
-            ]
-        )
+        signed = zip(faces, self.sides, strict=True)
+        return sum([face if size > 0 else -face for face, size in signed])
 
     def ways(self) -> dict[int, int]:
         """How many throws show each total."""
-        counts = [1]
-        for size in map(abs, self.sides):
-            running = [0, *accumulate(counts)]
-            last = len(counts)
-            counts = [
-                running[min(i + 1, last)] - running[max(0, i + 1 - size)]
-                for i in range(last + size - 1)
-            ]
-        return dict(enumerate(counts, self.lowest))
+        return ways_of_sum(self.pools)
+
+    def twice_over(self) -> "Dice":
+        """All of the dice twice and the modifier once, as on a critical hit."""
+        return _from_pools(self.pools * 2, self.modifier)
+
+
+class KeptDice(Dice):
+    """Dice of which some keep only their highest or lowest.
+
+    It is a subclass so that `Dice` stays the pair that released games unpack.
+    """
+
+    _pools: tuple[Pool, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, KeptDice) and str(self) == str(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self._pools, self.modifier))
+
+    @property
+    def pools(self) -> tuple[Pool, ...]:
+        return self._pools
+
+    @property
+    def keeps(self) -> bool:
+        return True
+
+    @property
+    def lowest(self) -> int:
+        return sum(pool.lowest for pool in self.pools)
+
+    @property
+    def highest(self) -> int:
+        return sum(pool.highest for pool in self.pools)
+
+    def total(self, faces: tuple[int, ...]) -> int:
+        unread = iter(faces)
+        return sum(pool.total(islice(unread, pool.number)) for pool in self.pools)
+
+
+def _from_pools(given: Iterable[Pool], modifier: int) -> Dice:
+    pools = tuple(given)
+    sides = tuple(pool.size for pool in pools for _ in range(pool.number))
+    if not any(pool.keep for pool in pools):
+        return Dice(sides, modifier)
+    dice = KeptDice(sides, modifier)
+    dice._pools = pools
+    return dice
 
 
 @cache
@@ -77,30 +141,71 @@ def die(sides: int) -> Dice:
     return Dice((sides,))
 
 
+def dice_for_range(low: int, high: int) -> Dice:
+    """The dice that span a printed range: 2-8 is 2d4, 1-6 is 1d6 and 2-7 is 1d6+1."""
+    span = high - low
+    if span < 0:
+        raise Refusal(f"a range goes from low to high: write {high}-{low}")
+    if not span:
+        return Dice((), low)
+    for size in _USUAL_SIZES:
+        if high == low * size and low <= MAX_DICE:
+            return Dice((size,) * low)
+    if span + 1 not in (*_USUAL_SIZES, *_ODD_SIZES):
+        # The fewest dice that a table owns, and never so many that some are taken off.
+        for number in range(2, min(low, MAX_DICE) + 1):
+            steps, left_over = divmod(span, number)
+            if not left_over and steps + 1 in (3, *_USUAL_SIZES):
+                return Dice((steps + 1,) * number, low - number)
+    if span >= MAX_SIDES:
+        raise Refusal(f"a die has 1 to {MAX_SIDES:,} sides, not {span + 1:,}")
+    return Dice((span + 1,), low - 1)
+
+
+def _tidied(text: str) -> str:
+    spaced = " ".join(text.lower().replace("−", "-").replace("–", "-").split())
+    return re.sub(r" ?([+-]) ?", r"\1", spaced)
+
+
+def _read_pool(term: re.Match[str]) -> Pool:
+    number = int(term["count"] or 1)
+    size = 100 if term["size"] == "%" else int(term["size"])
+    if not 1 <= size <= MAX_SIDES:
+        raise Refusal(f"a die has 1 to {MAX_SIDES:,} sides, not {size:,}")
+    if number < 1:
+        raise Refusal(f"an expression has 1 to {MAX_DICE} dice")
+    keep = number if term["keep"] is None else int(term["keep"] or 1)
+    if not 1 <= keep <= number:
+        raise Refusal(f"{number}d{size} can keep 1 to {number} dice, not {keep}")
+    return Pool(
+        number=number,
+        size=-size if term["sign"] == "-" else size,
+        keep=keep if keep < number else 0,
+        keeps_lowest=keep < number and term["end"] == "l",
+    )
+
+
 @lru_cache(maxsize=512)
 def parse_dice(text: str) -> Dice:
-    source = re.sub(
-        r" ?([+-]) ?",
-        r"\1",
-        " ".join(text.lower().replace("−", "-").replace("–", "-").split()),
-    )
-    sides: list[int] = []
-    modifier = position = 0
+    """A number followed by a higher one, as in `2-8`, is a range and no subtraction."""
+    source = _tidied(text)
+    span = _RANGE.match(source)
+    if span and int(span[1]) < int(span[2]):
+        source = f"{dice_for_range(int(span[1]), int(span[2]))}{source[span.end() :]}"
+    pools: list[Pool] = []
+    modifier = 0
+    position = 0
     while position < len(source) or not position:
         term = _TERM.match(source, position)
         if not term:
             raise Refusal(f"{quoted(text)} is not dice: write it like 2d6+1")
         position = term.end()
-        sign = -1 if term[1] == "-" else 1
-        if term[4]:
-            modifier += sign * int(term[4])
+        if term["number"]:
+            modifier += int(term[0])
             continue
-        count, size = int(term[2] or 1), 100 if term[3] == "%" else int(term[3])
-        if not 1 <= size <= MAX_SIDES:
-            raise Refusal(f"a die has 1 to {MAX_SIDES:,} sides, not {size:,}")
-        if count < 1 or len(sides) + count > MAX_DICE:
+        pools.append(_read_pool(term))
+        if sum(pool.number for pool in pools) > MAX_DICE:
             raise Refusal(f"an expression has 1 to {MAX_DICE} dice")
-        sides += [sign * size] * count
     if abs(modifier) > MAX_NUMBER:
         raise Refusal(f"numbers are limited to ±{MAX_NUMBER:,}")
-    return Dice(tuple(sides), modifier)
+    return _from_pools(pools, modifier)

@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tracker.core.errors import MAX_COMBATANTS, MAX_EVER_ADDED
+from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED
 from tracker.core.state import Combatant, Rolling, Side, State
-from tracker.core.values import Frozen, Name
+from tracker.core.values import Frozen, Name, Prose
 
 
 class Added(Frozen):
@@ -48,9 +48,10 @@ class Edited(Frozen):
 
     def apply(self, state: State) -> State:
         old = state.combatants[self.who]
-        new = Combatant.model_validate(
-            {**old.__dict__, **self.fields, "label": old.label, "sheet": old.sheet}
-        )
+        # A renaming of format 1 does not say whether they are still a copy.
+        unsure = {"copy_of": None} if "name" in self.fields else {}
+        fixed = {"label": old.label, "sheet": old.sheet, "marker": old.marker}
+        new = Combatant.model_validate(old.__dict__ | unsure | self.fields | fixed)
         return state.but(combatants={**state.combatants, self.who: new})
 
 
@@ -89,7 +90,12 @@ class RoundBegan(Frozen):
 
     def apply(self, state: State) -> State:
         return state.but(
-            round=self.round, active=None, reached=(), early=frozenset(), attacks={}
+            round=self.round,
+            active=None,
+            reached=(),
+            early=frozenset(),
+            attacks={},
+            tended=frozenset(),
         )
 
 
@@ -119,6 +125,16 @@ class Delayed(Frozen):
             reached=tuple(label for label in state.reached if label != self.who),
             active=None,
         )
+
+
+class Tended(Frozen):
+    """Effects do not hurt or mend these again this round, wherever they move."""
+
+    tag: Literal["tended"] = "tended"
+    labels: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        return state.but(tended=state.tended.union(self.labels))
 
 
 class Acted(Frozen):
@@ -181,6 +197,9 @@ FactKind = Literal[
     "down",
     "death",
     "missed turn",
+    "spent",
+    "cast",
+    "due",  # the command named by `what` is called for, such as a morale check
 ]
 
 
@@ -192,6 +211,7 @@ class Fact(Frozen):
     who: str
     by: str = ""
     amount: Annotated[int, Field(ge=0, lt=2**40)] = 1
+    what: Prose = ""  # the piece that broke, the points spent or the spell cast
 
     def apply(self, state: State) -> State:
         return state
@@ -206,6 +226,7 @@ Event = (
     | RoundBegan
     | Reached
     | Delayed
+    | Tended
     | Acted
     | RuleSet
     | RollingSet

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any, Protocol, TypeVar
 
-from tracker.core.commands import WHO, Args, CommandSpec, weapons_of, word
+from tracker.core.commands import OWN_WHO, WHO, Args, CommandSpec, weapons_of, word
 from tracker.core.errors import MAX_ITEMS, MAX_NAME, Refusal
 from tracker.core.events import Changed
 from tracker.core.scene import Rule, Scene
@@ -77,16 +77,17 @@ def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
     yield say(scene.name(who), f" drops {chosen.name}.")
 
 
-_WEAPON = word("weapon", "one of their weapons", options=weapons_of)
+_WEAPON = word("weapon", "one of their weapons", options=weapons_of, seat="any")
 
 # For any sheet that has a `weapons` tuple.
 WEAPON_COMMANDS = (
     CommandSpec(
         "wield",
         "Make a weapon the default",
-        (WHO, _WEAPON),
+        (OWN_WHO, _WEAPON),
         _wield,
         example="wield Meg knife",
+        seat="always",
     ),
     CommandSpec(
         "drop",

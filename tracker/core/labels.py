@@ -7,42 +7,58 @@ from itertools import count
 from tracker.core.state import State
 
 _LONGEST = 24
+_NUMBERED = re.compile(r"(?P<prefix>.*[^0-9])(?P<number>[0-9]{1,6})")
 
 
 def _words(name: str) -> list[str]:
-    words = [
-        bare
-        for word in name.lower().split()
-        if (bare := "".join(filter(str.isalnum, word)))
-    ]
+    stripped = ("".join(filter(str.isalnum, word)) for word in name.lower().split())
+    first, *rest = [word for word in stripped if word] or [""]
     # A label of digits alone would read as an entry number.
-    return (
-        words
-        if words and not words[0].isdigit()
-        else ["x" + "".join(words[:1]), *words[1:]]
-    )
+    if not first or first.isdigit():
+        first = f"x{first}"
+    return [first, *rest]
 
 
 def _lengthened(name: str) -> Iterator[str]:
     words = _words(name)
-    first, whole = words[0][:_LONGEST], "".join(words)[:_LONGEST]
+    first = words[0][:_LONGEST]
+    whole = "".join(words)[:_LONGEST]
     yield from (whole[:end] for end in range(len(first), len(whole) + 1))
     yield from (f"{first}{number}" for number in count(2))
 
 
+def is_free(label: str, taken: Collection[str]) -> bool:
+    """Labels are typed in any letter case, in which `straße` is `strasse`."""
+    return label not in taken and label.casefold() not in taken
+
+
 def single_label(name: str, taken: Collection[str]) -> str:
-    return next(label for label in _lengthened(name) if label not in taken)
+    return next(label for label in _lengthened(name) if is_free(label, taken))
+
+
+def copy_number(label: str) -> str:
+    return label[len(label.rstrip("0123456789")) :]
+
+
+def copy_prefix(label: str) -> str:
+    return label.removesuffix(copy_number(label))
 
 
 def series_prefix(name: str, state: State) -> str | None:
     """The letters of the labels that earlier copies of `name` got."""
-    copy = re.compile(rf"{re.escape(name.casefold())} ([0-9]+)")
-    for label in state.order:
-        if (
-            match := copy.fullmatch(state.anyone(label).name.casefold())
-        ) and label.endswith(match[1]):
-            return label.removesuffix(match[1])
+    kind = name.casefold()
+    for who in map(state.anyone, state.order):
+        if who.copy_of and who.copy_of.casefold() == kind:
+            return copy_prefix(who.label)
     return None
+
+
+def _prefixes(name: str) -> Iterator[str]:
+    """The starts of the name, and after those the name with letters added."""
+    letters = re.sub("[0-9]", "", "".join(_words(name)))[:_LONGEST] or "x"
+    yield from (letters[:end] for end in range(1, len(letters) + 1))
+    as_letters = str.maketrans("0123456789", "abcdefghij")
+    yield from (letters + str(number).translate(as_letters) for number in count())
 
 
 def copy_labels(
@@ -50,21 +66,9 @@ def copy_labels(
 ) -> list[str]:
     highest: dict[str, int] = {}
     for label in taken:
-        if match := re.fullmatch(r"(.*[^0-9])([0-9]{1,6})", label):
-            highest[match[1]] = max(highest.get(match[1], 0), int(match[2]))
-    if not prefix:
-        letters = re.sub("[0-9]", "", "".join(_words(name)))[:_LONGEST] or "x"
-        spare = (
-            letters + "".join(chr(ord("a") + int(digit)) for digit in str(number))
-            for number in count()
-        )
-        short = (letters[:end] for end in range(1, len(letters) + 1))
-        prefix = next(
-            p for candidates in (short, spare) for p in candidates if p not in highest
-        )
+        if match := _NUMBERED.fullmatch(label):
+            so_far = highest.get(match["prefix"], 0)
+            highest[match["prefix"]] = max(so_far, int(match["number"]))
+    prefix = prefix or next(free for free in _prefixes(name) if is_free(free, highest))
     first = highest.get(prefix, 0) + 1
     return [f"{prefix}{number}" for number in range(first, first + copies)]
-
-
-def copy_number(label: str) -> str:
-    return label[len(label.rstrip("0123456789")) :]

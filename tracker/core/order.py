@@ -1,11 +1,30 @@
 """Where combatants sit in the order."""
 
+from collections import deque
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.core.events import Edited, Ordered
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
+
+
+class _Rank(NamedTuple):
+    """The greater goes first."""
+
+    has_initiative: bool
+    initiative: int
+    tie_break: tuple[int, ...]
+    earliness: int
+
+
+def _rank(members: list[Combatant]) -> _Rank:
+    initiative = members[0].initiative
+    earliness = -min(member.arrival for member in members)
+    if initiative is None:
+        return _Rank(False, 0, (), earliness)
+    tie_break = max(member.sheet.tie_break for member in members)
+    return _Rank(True, initiative, tie_break, earliness)
 
 
 def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
@@ -16,35 +35,44 @@ def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
     return list(gathered.values())
 
 
-def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
-    """Moves `labels` to where their initiative puts them. Everyone else stays, so moves by hand last."""
-    state = scene.state
-    block_of = {label: state.anyone(label).block for label in state.order}
-    rank: dict[str, tuple[Any, ...]] = {}
+def _seated(state: State, labels: list[str]) -> tuple[str, ...]:
+    """Each who moves follows their block's last member, or else outranks the next."""
+    rank: dict[str, _Rank] = {}
     for block in blocks(state, state.order):
-        members = [state.anyone(label) for label in block]
-        initiative = members[0].initiative
-        tie_break = (
-            max(member.sheet.tie_break for member in members)
-            if initiative is not None
-            else ()
-        )
-        first = min(member.arrival for member in members)
-        rank |= dict.fromkeys(
-            block, (initiative is not None, initiative or 0, tie_break, -first)
-        )
+        rank |= dict.fromkeys(block, _rank([state.anyone(label) for label in block]))
     moving = set(labels)
-    order = [label for label in state.order if label not in moving]
-    for block in blocks(
-        state, sorted(labels, key=lambda label: state.combatants[label].arrival)
-    ):
-        mine, my_rank = block_of[block[0]], rank[block[0]]
-        mates = [index for index, label in enumerate(order) if block_of[label] == mine]
-        below = (index for index, label in enumerate(order) if rank[label] < my_rank)
-        place = mates[-1] + 1 if mates else next(below, len(order))
-        order[place:place] = block
-    if tuple(order) != state.order:
-        yield Ordered(order=tuple(order))
+    staying = [label for label in state.order if label not in moving]
+    last_of = {rank[label]: label for label in staying}
+    followers: dict[str, list[str]] = {}
+    loose = []
+    by_arrival = sorted(labels, key=lambda label: state.combatants[label].arrival)
+    for block in blocks(state, by_arrival):
+        if mate := last_of.get(rank[block[0]]):
+            followers[mate] = block
+        else:
+            loose += block
+    waiting = deque(sorted(loose, key=rank.__getitem__, reverse=True))
+    order = []
+    for label in staying:
+        while waiting and rank[label] < rank[waiting[0]]:
+            order.append(waiting.popleft())
+        order += [label, *followers.get(label, ())]
+    return (*order, *waiting)
+
+
+def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+    """Moves `labels` to where their initiative puts them.
+
+    Everyone else stays, so that moves by hand last.
+    """
+    order = _seated(scene.state, labels)
+    if order != scene.state.order:
+        yield Ordered(order=order)
+
+
+def _set_initiative(labels: list[str], initiative: int | None) -> Rule[None]:
+    for label in labels:
+        yield Edited(who=label, fields={"initiative": initiative})
 
 
 def seat_beside(
@@ -52,25 +80,43 @@ def seat_beside(
 ) -> Rule[None]:
     """Moves `labels` next to `neighbour`, whose initiative they take."""
     initiative = scene[neighbour].initiative
-    for label in labels:
-        if scene[label].initiative != initiative:
-            yield Edited(who=label, fields={"initiative": initiative})
-    order = [label for label in scene.state.order if label not in labels]
+    differing = [label for label in labels if scene[label].initiative != initiative]
+    yield from _set_initiative(differing, initiative)
+    moving = set(labels)
+    order = [label for label in scene.state.order if label not in moving]
     place = order.index(neighbour) + after
     yield Ordered(order=(*order[:place], *labels, *order[place:]))
 
 
+def _band(who: Combatant) -> tuple[str, str]:
+    """Equal for those who share a roll."""
+    return (who.group.casefold(), who.side) if who.group else (who.label, "")
+
+
+def _initiative_of_group(state: State, member: Combatant) -> int | None:
+    mates = (who for who in state.in_order() if _band(who) == _band(member))
+    return next((who.initiative for who in mates if who.initiative is not None), None)
+
+
 def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule[None]:
-    """Gives an initiative to each of `labels`, one roll for each group. With `join`, a group that has one shares it."""
+    """One roll for each group. With `join`, a group that has a number shares it."""
     for block in blocks(scene.state, labels):
         first = scene[block[0]]
-        mates = (
-            other.initiative
-            for other in scene.state.in_order()
-            if other.initiative is not None and other.block[:2] == first.block[:2]
-        )
-        initiative = next(mates, None) if join and first.group else None
+        initiative = None
+        if join and first.group:
+            initiative = _initiative_of_group(scene.state, first)
         if initiative is None:
             initiative = yield from scene.system.initiative(scene, block)
-        for label in block:
-            yield Edited(who=label, fields={"initiative": initiative})
+        yield from _set_initiative(block, initiative)
+
+
+def roll_initiative_again(scene: Scene[Any]) -> Rule[None]:
+    """For everyone who is up. The fallen of a group stay with it."""
+    bands: dict[tuple[str, str], list[str]] = {}
+    for who in scene.state.fighters():
+        bands.setdefault(_band(who), []).append(who.label)
+    for members in bands.values():
+        if standing := [label for label in members if scene[label].status == "ok"]:
+            initiative = yield from scene.system.initiative(scene, standing)
+            yield from _set_initiative(members, initiative)
+    yield from seat(scene, list(scene.state.combatants))

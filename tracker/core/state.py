@@ -1,17 +1,23 @@
 """The state of a fight: immutable, and changed only by events."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SerializeAsAny, ValidationInfo, field_validator
+from pydantic import Field, SerializeAsAny, ValidationInfo, model_validator
 
-from tracker.core.errors import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_ITEMS
+from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_ITEMS, MAX_NAME
 from tracker.core.values import Count, Frozen, Name, Number, Prose
 
-Side = Literal["party", "foes"]
+ShortText = Annotated[str, Field(max_length=MAX_NAME)]
+# Any word. Every side but the party is secret from the players.
+Side = ShortText
 Status = Literal["ok", "dying", "dead", "out"]
 Rolling = Literal["ask", "auto"]
-SIDES: tuple[Side, ...] = ("party", "foes")
+EffectValue = bool | Number | Prose
+
+PARTY = "party"
+FOES = "foes"
+SIDES: tuple[Side, ...] = (PARTY, FOES)  # those that every fight has
 
 
 class Sheet(Frozen):
@@ -41,35 +47,89 @@ class Sheet(Frozen):
         return ()
 
 
+class NoSheet(Sheet):
+    """What a marker has instead of a sheet. It is never handed to a game."""
+
+    @property
+    def status(self) -> Status:
+        return "ok"
+
+    @property
+    def health(self) -> tuple[int, int]:
+        return 1, 1
+
+
 class Condition(Frozen):
-    """Lasts until cleared, or until the anchor's place comes in round `ends`."""
+    """Lasts until cleared, or until the anchor's place comes in round `ends`.
+
+    One with `numbers` is an effect.
+    """
 
     name: Name
     anchor: str = ""
     ends: Annotated[int, Field(ge=0)] = 0
     at_end: bool = False
+    numbers: Annotated[
+        tuple[tuple[Name, EffectValue], ...], Field(max_length=MAX_ITEMS)
+    ] = ()
+    hidden: bool = False
+    by_player: bool = False  # so that player may replace it
+
+    def get(self, key: str) -> EffectValue | None:
+        for name, value in self.numbers:
+            if name == key:
+                return value
+        return None
+
+
+class Counter(Frozen):
+    name: Name
+    value: Count = 0
+    max: Count | None = None
+
+    def __str__(self) -> str:
+        limit = "" if self.max is None else f"/{self.max}"
+        return f"{self.name} {self.value}{limit}"
+
+
+def _kind_by_looks(name: object, label: object) -> str:
+    """Format 1 does not say who is a copy: it is one whose name ends as its label does."""
+    kind, _, number = str(name).rpartition(" ")
+    return kind if number.isdigit() and str(label).endswith(number) else ""
 
 
 class Combatant(Frozen):
     label: Name
     name: Name
     sheet: SerializeAsAny[Sheet]
-    side: Side = "foes"
-    group: Annotated[str, Field(max_length=80)] = ""
+    side: Side = FOES
+    group: ShortText = ""
     arrival: Count = 0
     initiative: Number | None = None
     hidden: bool = False
     rolls: Rolling | None = None
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_ITEMS)] = ()
     notes: Annotated[tuple[Prose, ...], Field(max_length=MAX_ITEMS)] = ()
+    counters: Annotated[tuple[Counter, ...], Field(max_length=MAX_ITEMS)] = ()
+    # The name that numbered copies share, or "". It is None only before validation.
+    copy_of: ShortText | None = None
+    marker: bool = False  # a lair or a countdown: no side and no sheet
+    player: ShortText = ""
 
-    @field_validator("sheet", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _read_sheet(cls, value: Any, info: ValidationInfo) -> Any:
-        """Stored sheets are read by the function in the context, which knows the rule system."""
-        return (
-            info.context(value) if info.context and isinstance(value, dict) else value
-        )
+    def _read_stored(cls, given: Any, info: ValidationInfo) -> Any:
+        """A stored sheet is read by the function in the context, which knows the game."""
+        if not isinstance(given, dict):
+            return given
+        fields = dict(given)
+        if fields.get("marker"):
+            fields["sheet"] = NoSheet()
+        elif info.context and isinstance(fields.get("sheet"), dict):
+            fields["sheet"] = info.context(fields["sheet"])
+        if fields.get("copy_of") is None:
+            fields["copy_of"] = _kind_by_looks(fields.get("name"), fields.get("label"))
+        return fields
 
     @property
     def status(self) -> Status:
@@ -82,19 +142,37 @@ class Combatant(Frozen):
     @property
     def short_name(self) -> str:
         """What the table calls them: a numbered copy goes by its label."""
-        number = self.name.rpartition(" ")[2]
-        numbered = (
-            number != self.name and number.isdigit() and self.label.endswith(number)
-        )
-        return self.label if numbered else self.name
+        return self.label if self.copy_of else self.name
+
+    @property
+    def kind(self) -> str:
+        """The name without a copy's number."""
+        return self.copy_of or self.name
+
+    @property
+    def ink(self) -> str:
+        """The theme's role for their name."""
+        if self.marker:
+            return "accent"
+        return PARTY if self.side == PARTY else FOES
+
+    @property
+    def skipped(self) -> bool:
+        """Whether an effect takes their actions away."""
+        return any(condition.get("skip") for condition in self.conditions)
 
     @property
     def block(self) -> tuple[str, str, int | None]:
         """Equal for those who sit together in the order."""
-        return (
-            (self.group.casefold(), self.side, self.initiative)
-            if self.group
-            else (self.label, "", None)
+        if self.group:
+            return self.group.casefold(), self.side, self.initiative
+        return self.label, "", None
+
+    def as_players_see(self) -> Self:
+        """Without hidden conditions, and without the counters of anyone but the party."""
+        return self.but(
+            conditions=tuple(held for held in self.conditions if not held.hidden),
+            counters=self.counters if self.side == PARTY else (),
         )
 
 
@@ -106,17 +184,28 @@ class State(Frozen):
     reserved: frozenset[str] = frozenset()
     round: Annotated[int, Field(ge=0)] = 0
     active: str | None = None
-    # This round: whose place has come, in that order; who acted ahead of their place; attacks made.
-    reached: tuple[str, ...] = ()
-    early: frozenset[str] = frozenset()
-    attacks: dict[str, Count] = {}
+    reached: tuple[str, ...] = ()  # whose place has come this round, in that order
+    early: frozenset[str] = frozenset()  # who acted ahead of their place this round
+    attacks: dict[str, Count] = {}  # made this round
     last_target: dict[str, str] = {}
     rules: dict[str, str] = {}
     rolls: dict[Side, Rolling] = {}
+    tended: frozenset[str] = frozenset()  # who is past this round's hurt and mend
 
     def in_order(self) -> Iterator[Combatant]:
         present = self.combatants
         return (present[label] for label in self.order if label in present)
+
+    def fighters(self) -> Iterator[Combatant]:
+        """Everyone in order, less the markers."""
+        return (who for who in self.in_order() if not who.marker)
+
+    def sides(self) -> list[Side]:
+        """The party, the foes, and then any other side in the order of its arrival."""
+        everyone = [*self.combatants.values(), *self.removed.values()]
+        everyone.sort(key=lambda who: who.arrival)
+        others = (who.side for who in everyone if not who.marker)
+        return list(dict.fromkeys([*SIDES, *others]))
 
     def anyone(self, label: str) -> Combatant:
         return self.combatants.get(label) or self.removed[label]
@@ -125,7 +214,7 @@ class State(Frozen):
         return max(0, self.combatants[label].sheet.actions - self.attacks.get(label, 0))
 
     def check(self) -> None:
-        """Raises ValueError unless the parts agree, as those of a stranger's save might not."""
+        """Raises ValueError unless the parts agree, as in a stranger's save they may not."""
         everyone = self.combatants | self.removed
         if (
             len(everyone) != len(self.combatants) + len(self.removed)

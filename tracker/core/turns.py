@@ -4,17 +4,25 @@ from collections.abc import Collection
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
-from tracker.core.asks import Recall
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
+from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.errors import Refusal
-from tracker.core.events import Delayed, Fact, Reached, RoundBegan
-from tracker.core.order import roll_initiative, seat, seat_beside
+from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
+from tracker.core.house_rules import rolls_each_round
+from tracker.core.order import (
+    roll_initiative,
+    roll_initiative_again,
+    seat,
+    seat_beside,
+)
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
+from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
 
 TURN = "turn"
+_MOST_EMPTY_ROUNDS = 1_000
 
 
 def waiting(state: State) -> list[str]:
@@ -26,41 +34,58 @@ def _stands(state: State, label: str) -> bool:
     return label in state.combatants and state.combatants[label].sheet.status == "ok"
 
 
+def _will_act(state: State, label: str) -> bool:
+    return _stands(state, label) and not skipped_by(state, state.combatants[label])
+
+
+def _yet_to_act(state: State) -> list[str]:
+    return [label for label in waiting(state) if label not in state.early]
+
+
 def up_next(state: State) -> str | None:
     """Who is likely to act after the active combatant."""
-    this_round = (label for label in waiting(state) if label not in state.early)
-    return next(
-        (
-            label
-            for labels in (this_round, state.order)
-            for label in labels
-            if _stands(state, label)
-        ),
-        None,
+    likely = (*_yet_to_act(state), *state.order)
+    return next((label for label in likely if _will_act(state, label)), None)
+
+
+def anyone_stands(state: State) -> bool:
+    return any(combatant.status == "ok" for combatant in state.combatants.values())
+
+
+def anyone_can_act(state: State) -> bool:
+    """Now, or once a timed effect has run out."""
+    return any(
+        who.status == "ok" and not (who.conditions and skipped_for_good(who))
+        for who in state.combatants.values()
     )
 
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
+    """If not, and they are up, it says why."""
     if not _stands(scene.state, label) or label in scene.state.early:
+        return False
+    who = scene[label]
+    if who.marker:
+        return True
+    if who.conditions and (effects := skipped_by(scene.state, who)):
+        effect = min(effects, key=lambda effect: effect.hidden)
+        why = Span(f": {effect.name}", gm=effect.hidden)
+        yield say(scene.name(label), " is passed over", why, ".", joins=True)
         return False
     if reason := (yield from scene.system.loses_turn(scene, label)):
         yield say(scene.name(label), f" is passed over: {reason}.", joins=True)
     return not reason
 
 
-def _pass_over(scene: Scene[Any], label: str, anchors: Collection[str]) -> Rule[None]:
-    yield Reached(who=label)
-    if label in anchors:
-        yield from expire(scene, label, turn_ended=True)
-
-
 def _new_round(scene: Scene[Any]) -> Rule[None]:
     if scene.state.round:
         yield from expire(scene, None, turn_ended=True)
-        yield from scene.system.round_ends(scene)
+        yield from scene.system.round_ends(scene.without_markers())
     yield RoundBegan(round=scene.state.round + 1)
-    yield say(Span(f"Round {scene.state.round}.", "round"))
-    yield from scene.system.round_begins(scene)
+    yield lambda: say(Span(f"Round {scene.state.round}.", "round"))
+    if scene.state.round > 1 and rolls_each_round(scene.state):
+        yield from roll_initiative_again(scene)
+    yield from scene.system.round_begins(scene.without_markers())
 
 
 class Route(NamedTuple):
@@ -74,91 +99,121 @@ class Route(NamedTuple):
         return " ".join([str(self.round), self.goal, *self.passed])
 
     def obstacle(self, state: State) -> str:
+        """Why the turn cannot go this way again, or nothing."""
         if self.goal not in state.combatants:
             return f"{self.goal} is not in the fight"
-        if self.round < state.round or (
-            self.round == state.round and self.goal in state.reached
-        ):
+        had_it = self.round == state.round and self.goal in state.reached
+        if had_it or self.round < state.round:
             return f"{state.combatants[self.goal].short_name} has already had that turn"
-        return (
-            f"round {self.round} is too far off"
-            if self.round > state.round + 1_000
-            else ""
+        if self.round > state.round + _MOST_EMPTY_ROUNDS:
+            return f"round {self.round} is too far off"
+        return ""
+
+
+def _route_from_words(words: list[str]) -> Route:
+    number, goal, *passed = words
+    return Route(round=int(number), goal=goal, passed=passed)
+
+
+class _Walk:
+    """One change of turn, as it goes down the order and into new rounds."""
+
+    def __init__(self, scene: Scene[Any], skipping: Collection[str]) -> None:
+        self.scene = scene
+        self.skipping = skipping
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Once a round, so that passing over a crowd does not search it each time."""
+        state = self.scene.state
+        self.anchors = due_anchors(state, state.round)
+        self.due = upkeep_due(state)
+
+    def _pass_over(self, label: str) -> Rule[None]:
+        yield Reached(who=label)
+        if label in self.anchors:
+            yield from expire(self.scene, label, turn_ended=True)
+
+    def _next_round(self) -> Rule[None]:
+        self.skipping = ()
+        yield from _new_round(self.scene)
+        self._look_ahead()
+
+    def find(self) -> Rule[Route]:
+        scene = self.scene
+        for _ in range(_MOST_EMPTY_ROUNDS):
+            passed: list[str] = []
+            for label in waiting(scene.state):
+                # The turn stays with one who drops, so that the table sees it.
+                dropped = self.due and (yield from upkeep(scene, label, self.due))
+                if dropped or (
+                    label not in self.skipping
+                    and (yield from _can_take_turn(scene, label))
+                ):
+                    return Route(round=scene.state.round, goal=label, passed=passed)
+                passed.append(label)
+                yield from self._pass_over(label)
+            yield from self._next_round()
+        raise Refusal(
+            f"nobody can act for {_MOST_EMPTY_ROUNDS:,} rounds: clear what stops them"
         )
 
+    def retrace(self, route: Route) -> Rule[Route]:
+        """Goes where it went before a correction, whoever that passes over."""
+        while self.scene.state.round < route.round:
+            yield from self._pass_all(waiting(self.scene.state))
+            yield from self._next_round()
+        state = self.scene.state
+        labels = waiting(state)
+        above = labels[: labels.index(route.goal)]
+        passed = {*route.passed, *(x for x in above if not _will_act(state, x))}
+        yield from self._pass_all([label for label in labels if label in passed])
+        yield from upkeep(self.scene, route.goal, self.due)
+        return route
 
-def _find_turn(
-    scene: Scene[Any], skipping: Collection[str], anchors: Collection[str]
-) -> Rule[Route]:
-    while True:
-        passed: list[str] = []
-        for label in waiting(scene.state):
-            if label not in skipping and (yield from _can_take_turn(scene, label)):
-                return Route(scene.state.round, label, passed)
-            passed.append(label)
-            yield from _pass_over(scene, label, anchors)
-        skipping = ()
-        yield from _new_round(scene)
-
-
-def _retrace_turn(
-    scene: Scene[Any], route: Route, skipping: Collection[str], anchors: Collection[str]
-) -> Rule[Route]:
-    """Goes where this turn change went before a correction, whoever that passes over."""
-    while True:
-        arrived = scene.state.round == route.round
-        labels = waiting(scene.state)
-        if arrived:
-            above = labels[: labels.index(route.goal)]
-            labels = [
-                x
-                for x in labels
-                if x in route.passed or (x in above and not _stands(scene.state, x))
-            ]
+    def _pass_all(self, labels: list[str]) -> Rule[None]:
+        scene = self.scene
         for label in labels:
-            if label not in skipping and (yield from _can_take_turn(scene, label)):
+            yield from upkeep(scene, label, self.due)
+            if label not in self.skipping and (yield from _can_take_turn(scene, label)):
                 yield Fact(kind="missed turn", who=label)
                 yield say(scene.name(label), " misses a turn.", joins=True)
-            yield from _pass_over(scene, label, anchors)
-        if arrived:
-            return route
-        skipping = ()
-        yield from _new_round(scene)
+            yield from self._pass_over(label)
 
 
-def anyone_stands(state: State) -> bool:
-    return any(combatant.status == "ok" for combatant in state.combatants.values())
+def _refuse_if_nobody_can_act(state: State) -> None:
+    if anyone_can_act(state):
+        return
+    if anyone_stands(state):
+        raise Refusal("nobody can act: clear what stops them, or add someone")
+    raise Refusal("nobody can act: add or heal someone")
 
 
 def pass_turn(
     scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False
 ) -> Rule[None]:
-    """After a correction the turn goes where it went. If it cannot, it is found afresh unless `only_as_before`."""
-    route = None
-    if recalled := (yield Recall(TURN)):
-        number, goal, *passed = recalled.split()
-        route = Route(int(number), goal, passed)
-        if obstacle := route.obstacle(scene.state):
-            if only_as_before:
-                raise Refusal(obstacle)
-            route = None
-    if route is None and not anyone_stands(scene.state):
-        raise Refusal("nobody can act: add or heal someone")
-    # A turn is found by the round after next at the latest, since everyone may lose one.
-    anchors = due_anchors(scene.state, route.round if route else scene.state.round + 2)
-    if scene.state.active in anchors:
+    """After a correction the turn goes where it went.
+
+    If it cannot, it is found afresh, unless `only_as_before`.
+    """
+    route = yield from recall(TURN, Route, _route_from_words)
+    if route and (obstacle := route.obstacle(scene.state)):
+        if only_as_before:
+            raise Refusal(obstacle)
+        route = None
+    if route is None:
+        _refuse_if_nobody_can_act(scene.state)
+    walk = _Walk(scene, skipping)
+    if scene.state.active in walk.anchors:
         yield from expire(scene, scene.state.active, turn_ended=True)
-    route = yield from (
-        _retrace_turn(scene, route, skipping, anchors)
-        if route
-        else _find_turn(scene, skipping, anchors)
-    )
+    route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
-    yield Recall(TURN, str(route))
+    yield record(TURN, route)
     yield Reached(who=label, acts=True)
-    if label in anchors:
+    if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
-    yield lambda: say(scene.name(label), " is up.", joins=True)
+    news = " is up." if _stands(scene.state, label) else " is down: next goes on."
+    yield lambda: say(scene.name(label), news, joins=True)
 
 
 def start(scene: Scene[Any], args: Args) -> Rule[None]:
@@ -166,29 +221,25 @@ def start(scene: Scene[Any], args: Args) -> Rule[None]:
         raise Refusal("the fight has already started: next passes the turn")
     if not scene.state.combatants:
         raise Refusal("nobody is in the fight yet: add someone first")
-    unranked = [
-        combatant.label
-        for combatant in scene.state.in_order()
-        if combatant.initiative is None
-    ]
+    unranked = [who.label for who in scene.state.fighters() if who.initiative is None]
     yield from roll_initiative(scene, unranked, join=True)
     yield from seat(scene, unranked)
     yield from _new_round(scene)
     yield from pass_turn(scene)
 
 
+def _block_of(state: State, label: str) -> list[str]:
+    block = state.combatants[label].block
+    return [who.label for who in state.in_order() if who.block == block]
+
+
 def next_turn(scene: Scene[Any], args: Args) -> Rule[None]:
     state = scene.state
     if not state.round:
         raise Refusal("the fight has not started: start rolls initiative")
-    skipping: list[str] = []
+    skipping: set[str] = set()
     if args.get("group") and state.active:
-        block = scene[state.active].block
-        skipping = [
-            combatant.label
-            for combatant in state.in_order()
-            if combatant.block == block
-        ]
+        skipping = set(_block_of(state, state.active))
     yield from pass_turn(scene, skipping, only_as_before=True)
 
 
@@ -196,20 +247,22 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
     state = scene.state
     if not state.active:
         raise Refusal("it is nobody's turn: start the fight first")
-    later = [
-        label
-        for label in waiting(state)
-        if _stands(state, label) and label not in state.early
-    ]
+    later = [label for label in _yet_to_act(state) if _stands(state, label)]
+    if (yield from given_by_player(scene)):
+        later = [label for label in later if not scene[label].hidden]
     if not later:
         raise Refusal(
             "everyone else has had a turn this round: there is nobody to wait for"
         )
-    after = args.get("after") or later[0]
+    # Waiting for one who is passed over would bring the turn straight back.
+    acting = [x for x in later if not skipped_by(state, scene[x].as_players_see())]
+    after = args.get("after") or (acting or later)[0]
     if after not in later:
         raise Refusal(
-            f"{scene[after].short_name} has no turn left this round: delay until after someone who has"
+            f"{scene[after].short_name} has no turn left this round: "
+            "delay until after someone who has"
         )
+    yield Tended(labels=tuple(_block_of(state, state.active)))
     yield Delayed(who=state.active)
     yield from seat_beside(scene, [state.active], after, after=True)
     yield say(scene.name(state.active), " delays until after ", scene.name(after), ".")
@@ -217,12 +270,14 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def move(scene: Scene[Any], args: Args) -> Rule[None]:
-    labels, other = args["targets"], args["other"]
+    labels = args["targets"]
+    other = args["other"]
     if other in labels:
         raise Refusal("nobody can be moved next to themselves: name someone else")
     if scene[other].initiative is None:
         raise Refusal(
-            f"{scene[other].short_name} has no initiative yet: start the fight, or set init="
+            f"{scene[other].short_name} has no initiative yet: "
+            "start the fight, or set init="
         )
     yield from seat_beside(scene, labels, other, after=args["where"] == "after")
     verb = "moves" if len(labels) == 1 else "move"

@@ -64,6 +64,15 @@ def read_flag(text: str) -> bool:
     return word in ("yes", "true", "on", "1")
 
 
+def spelled(value: object) -> str:
+    """A value as the command language spells it."""
+    if value is None:
+        return "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
+
+
 def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
     return lambda text: None if text.casefold() in ("", "none") else read(text)
 

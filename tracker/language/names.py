@@ -65,7 +65,7 @@ def collectives(state: State) -> dict[str, list[Combatant]]:
     """Who is meant by each word that names several: `all`, a side or a group."""
     sides: dict[str, list[Combatant]] = {name: [] for name in (_EVERYONE, *SIDES)}
     groups = defaultdict(list)
-    for who in state.in_order():
+    for who in state.fighters():
         sides[_EVERYONE].append(who)
         sides.setdefault(who.side.casefold(), []).append(who)
         if who.group:
@@ -93,7 +93,7 @@ def _in_range(state: State, wanted: str) -> list[Combatant] | None:
 
 
 def _whole_sides(state: State, wanted: str) -> list[str]:
-    return [f"@{side}" for side in SIDES if wanted in (side, _EVERYONE)]
+    return [f"@{side}" for side in state.sides() if wanted in (side, _EVERYONE)]
 
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:

@@ -8,6 +8,7 @@ from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
 from tracker.core.roster import spelled
+from tracker.core.scene import is_a_marker
 from tracker.core.state import State
 from tracker.core.text import clean
 from tracker.core.values import pick
@@ -54,11 +55,20 @@ def _is_command(request: object) -> bool:
     )
 
 
-def read_value(param: Param, text: str, state: State, args: Args) -> Any:
+def _read_names(param: Param, text: str, state: State) -> str | list[str]:
     if param.names == "one":
-        return find_one(state, text)
+        labels = [find_one(state, text)]
+    else:
+        labels = find_many(state, text, param.names)
+    for who in map(state.combatants.get, labels):
+        if who and who.marker and not param.markers:
+            raise is_a_marker(who)
+    return labels[0] if param.names == "one" else labels
+
+
+def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.names:
-        return find_many(state, text, param.names)
+        return _read_names(param, text, state)
     if param.choices:
         return pick(param.name, text, param.choices)
     if param.options:

@@ -1,0 +1,223 @@
+"""Combatants and markers entering the fight."""
+
+from collections.abc import Collection, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from tracker.core.commands import Args
+from tracker.core.decisions import recall, record
+from tracker.core.errors import BadField, Refusal
+from tracker.core.events import Added, Reached
+from tracker.core.labels import (
+    copy_labels,
+    copy_number,
+    copy_prefix,
+    is_free,
+    series_prefix,
+    single_label,
+)
+from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
+from tracker.core.order import roll_initiative, seat
+from tracker.core.recruits import Recruit, read_condition, split_recruit
+from tracker.core.scene import Rule, Scene
+from tracker.core.sides import names_several, side_meant
+from tracker.core.state import Combatant, NoSheet, Sheet, State
+from tracker.core.text import say
+
+LABELS = "labels"
+
+
+class _Batch(NamedTuple):
+    """The labels that one recruit gets, and whether they are numbered copies."""
+
+    labels: list[str]
+    copies: bool
+
+
+def _batch_from_words(words: list[str]) -> _Batch:
+    kind, *labels = words
+    return _Batch(labels=labels, copies=kind == "copies")
+
+
+def _check_room(state: State, newcomers: int) -> None:
+    if len(state.combatants) + newcomers > MAX_COMBATANTS:
+        raise Refusal(f"a fight is limited to {MAX_COMBATANTS:,} combatants")
+    if len(state.order) + newcomers > MAX_EVER_ADDED:
+        raise Refusal(
+            f"a fight is limited to {MAX_EVER_ADDED:,} arrivals, the removed included"
+        )
+
+
+def _batch(
+    state: State, recruit: Recruit, earlier: _Batch | None, taken: set[str]
+) -> _Batch:
+    wanted = recruit.count or 1
+    if earlier and earlier.copies:
+        # An amended count keeps the labels that are already on miniatures.
+        prefix = copy_prefix(earlier.labels[0])
+        more = copy_labels(recruit.name, wanted, prefix, taken.union(earlier.labels))
+        return _Batch(labels=(earlier.labels + more)[:wanted], copies=True)
+    if earlier and wanted == 1:
+        return earlier
+    series = series_prefix(recruit.name, state) if recruit.count else None
+    if wanted > 1 or series:
+        labels = copy_labels(recruit.name, wanted, series, taken)
+        return _Batch(labels=labels, copies=True)
+    wish = recruit.label.lower()
+    if wish and not wish.isdigit() and is_free(wish, taken):
+        return _Batch(labels=[wish], copies=False)
+    return _Batch(labels=[single_label(recruit.name, taken)], copies=False)
+
+
+def _sheet_fields(
+    scene: Scene[Any], recruit: Recruit, fields: Args, copies: int
+) -> list[Args]:
+    """The fields of each copy: some may be a list, with one value for each."""
+    listed = [key for key in scene.system.per_copy if isinstance(fields.get(key), list)]
+    for key in listed:
+        if len(fields[key]) != copies:
+            raise BadField(
+                key,
+                f"{key} lists {len(fields[key])} values for {copies} of "
+                f"{recruit.name}: set count to match",
+            )
+    return [
+        {**fields, **{key: fields[key][index] for key in listed}}
+        for index in range(copies)
+    ]
+
+
+def _new_sheet(
+    scene: Scene[Any], recruit: Recruit, label: str, fields: Args
+) -> Rule[Sheet]:
+    if not recruit.marker:
+        sheet: Sheet = yield from scene.system.new_sheet(label, fields)
+        return sheet
+    if fields or recruit.group or recruit.count or recruit.init is None:
+        raise BadField(
+            "marker", "a marker needs init, and has no sheet, group or count"
+        )
+    return NoSheet()
+
+
+def _kind_written_alone(recruit: Recruit, label: str) -> str:
+    """A copy in a file stays one if it has kept its label, or at least its number."""
+    kind = recruit.copy_of or recruit.group or ""
+    number = copy_number(label)
+    is_copy = recruit.label and number and recruit.name == f"{kind} {number}"
+    return kind if is_copy else ""
+
+
+def _side(scene: Scene[Any], recruit: Recruit) -> str:
+    try:
+        return "" if recruit.marker else side_meant(scene.state, recruit.side)
+    except Refusal as refusal:
+        raise BadField("side", str(refusal)) from None
+
+
+def _arrive(
+    scene: Scene[Any], recruit: Recruit, fields: Args, batch: _Batch
+) -> Rule[None]:
+    side = _side(scene, recruit)
+    each = _sheet_fields(scene, recruit, fields, len(batch.labels))
+    for label, own_fields in zip(batch.labels, each, strict=True):
+        if batch.copies:
+            name = f"{recruit.name} {copy_number(label)}"
+            copy_of = recruit.name
+            group = recruit.group or recruit.name
+        else:
+            name = recruit.name
+            copy_of = _kind_written_alone(recruit, label)
+            group = recruit.group or ""
+        if len(name) > MAX_NAME:
+            raise BadField(
+                "name",
+                f"a name is limited to {MAX_NAME} characters, its number included",
+            )
+        sheet = yield from _new_sheet(scene, recruit, label, own_fields)
+        conditions = [read_condition(scene, held, label) for held in recruit.conditions]
+        combatant = Combatant(
+            label=label,
+            name=name,
+            sheet=sheet,
+            side=side,
+            group=group,
+            arrival=len(scene.state.order),
+            initiative=recruit.init,
+            hidden=recruit.hidden,
+            rolls=recruit.rolls,
+            notes=recruit.notes,
+            conditions=tuple(conditions),
+            counters=recruit.counters,
+            copy_of=copy_of,
+            marker=recruit.marker,
+            player=recruit.player or "",
+        )
+        yield Added(combatant=combatant)
+
+
+def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
+    """A sentence for each batch of copies, and for each run of others who are alike."""
+
+    def likeness(batch: list[str]) -> tuple[str, bool, str]:
+        first = scene[batch[0]]
+        return first.side, first.hidden, first.kind if len(batch) > 1 else ""
+
+    for (side, _, kind), run in groupby(batches, likeness):
+        labels = [label for batch in run for label in batch]
+        verb = "join" if len(labels) > 1 else "joins"
+        yield say(
+            *scene.names(labels),
+            f" ({kind})" if kind else "",
+            f" {verb} the {side or 'order'}.",
+            joins=True,
+        )
+
+
+def _take_seats(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+    """Whoever lands above the active combatant waits for the next round."""
+    yield from seat(scene, labels)
+    if active := scene.state.active:
+        above = set(scene.state.order[: scene.state.order.index(active)])
+        for label in labels:
+            if label in above:
+                yield Reached(who=label)
+
+
+def _taken(scene: Scene[Any], recruits: Collection[Recruit]) -> set[str]:
+    """What no new label may be: another's label, or a word that names several."""
+    state = scene.state
+    taken = {*state.order, *state.reserved, *scene.taken, *names_several(state)}
+    for recruit in recruits:
+        copied = recruit.name if (recruit.count or 1) > 1 else ""
+        taken |= {recruit.side, recruit.group or copied}
+    return taken | {word.casefold() for word in taken}
+
+
+def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
+    """Brings in each set of fields. Its key is that of the labels that it gets."""
+    split = {key: split_recruit(given, scene.system) for key, given in arrivals.items()}
+    recruits = [recruit for recruit, _ in split.values()]
+    taken = _taken(scene, recruits)
+    batches = []
+    for key, (recruit, fields) in split.items():
+        _check_room(scene.state, recruit.count or 1)
+        earlier = yield from recall(key, _Batch, _batch_from_words)
+        batch = _batch(scene.state, recruit, earlier, taken)
+        yield record(key, batch)
+        yield from _arrive(scene, recruit, fields, batch)
+        taken.update(batch.labels, map(str.casefold, batch.labels))
+        batches.append(batch.labels)
+    yield from _announce(scene, batches)
+    for recruit, labels in zip(recruits, batches, strict=True):
+        if scene.state.round and recruit.init is None:
+            yield from roll_initiative(scene, labels, join=bool(recruit.group))
+    yield from _take_seats(scene, [label for labels in batches for label in labels])
+
+
+def add(scene: Scene[Any], args: Args) -> Rule[None]:
+    yield from enter(scene, {LABELS: args})
+
+
+def add_marker(scene: Scene[Any], args: Args) -> Rule[None]:
+    yield from enter(scene, {LABELS: {**args, "marker": True}})

@@ -1,0 +1,316 @@
+"""The commands that make an entry in every game."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from tracker.core import arrivals, combat, conditions, counters, effects, roster, turns
+from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT
+from tracker.core.commands import (
+    LIVING,
+    TARGETS,
+    WHO,
+    Args,
+    CommandSpec,
+    Param,
+    flag,
+    number,
+    weapons_of,
+    word,
+)
+from tracker.core.editing import edit
+from tracker.core.effects import AT, HIDDEN, ROUNDS
+from tracker.core.errors import Refusal
+from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.recruits import recruit_keys
+from tracker.core.resistance import SCALING
+from tracker.core.scene import Game, Rule, Scene
+from tracker.core.sides import read_side, sides_of
+from tracker.core.state import State
+from tracker.core.upkeep import UPKEEP_ANSWERS
+from tracker.core.values import between, or_none, read_dice, read_name
+
+
+def _groups(state: State, args: Args) -> list[str]:
+    return list(dict.fromkeys(who.group for who in state.in_order() if who.group))
+
+
+_ANY_TARGETS = replace(TARGETS, markers=True)
+_TEXT = Param("text", "any text", str, "rest", required=True)
+_SIDE = Param("side", "party, foes, or any other word", read_side, hints=sides_of)
+_INIT = replace(number("init", "a final initiative"), label="Initiative")
+_GROUP = Param(
+    "group", "shares one initiative with its group", or_none(read_name), hints=_groups
+)
+_PLAYER = Param("player", "whose seat acts for them", or_none(read_name))
+_ON = Param("on", "whose turns count the rounds", names="one", markers=True)
+
+
+def _turn_answers(system: Game[Any]) -> dict[str, str]:
+    """What any command that passes the turn on may have to ask."""
+    return {**system.initiative_answers, **UPKEEP_ANSWERS}
+
+
+def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+    name = word("name", "as it should be shown")
+    count = Param("count", "how many numbered copies", between(1, MAX_COMBATANTS))
+    placing = [_GROUP, _INIT, HIDDEN]
+    player = [_PLAYER] if _PLAYER.name in recruit_keys(system) else []
+    arrival_answers = {**system.initiative_answers, **system.field_answers}
+    yield CommandSpec(
+        "add",
+        "Add a combatant, or several copies",
+        params=(name, count, _SIDE, *system.fields, *placing, *player),
+        rule=arrivals.add,
+        answers=arrival_answers,
+    )
+    yield CommandSpec(
+        "import",
+        "Add combatants from a file or the library",
+        rule=roster.add_many,
+        answers=arrival_answers,
+    )
+    yield CommandSpec(
+        "marker",
+        "Add a row that only takes a turn: a lair, a hazard or a countdown",
+        params=(name, replace(_INIT, required=True), HIDDEN),
+        rule=arrivals.add_marker,
+        example="marker Flood init=15",
+    )
+    new_name = Param("name", "a new name; the label stays")
+    fields = [replace(param, required=False) for param in system.fields]
+    yield CommandSpec(
+        "set",
+        "Change any number on a sheet",
+        params=(_ANY_TARGETS, new_name, _SIDE, *placing, *fields, *player),
+        rule=edit,
+        answers=system.field_answers,
+        example="set Meg init=14",
+    )
+    yield CommandSpec(
+        "remove",
+        "Take combatants out of the fight",
+        params=(_ANY_TARGETS,),
+        rule=roster.remove,
+        answers=_turn_answers(system),
+        example="remove m3",
+    )
+    yield CommandSpec(
+        "hide",
+        "Hide from the players",
+        params=(_ANY_TARGETS,),
+        rule=roster.hide,
+        example="hide m1",
+    )
+    yield CommandSpec(
+        "reveal",
+        "Show to the players",
+        params=(_ANY_TARGETS,),
+        rule=roster.reveal,
+        example="reveal m1",
+    )
+    yield CommandSpec(
+        "note",
+        "Note something on a combatant; - erases their notes",
+        params=(replace(WHO, markers=True), _TEXT),
+        rule=roster.note,
+        example="note m1 carries the key",
+    )
+    yield CommandSpec(
+        "rolls",
+        "Say who rolls",
+        params=(
+            word("targets", "a side, labels or a group", names="sides"),
+            word("mode", "ask, or auto to roll at once", choices=("ask", "auto")),
+        ),
+        rule=roster.set_rolling,
+        example="rolls party auto",
+    )
+
+
+def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+    answers = _turn_answers(system)
+    yield CommandSpec(
+        "start", "Roll initiative and begin round 1", rule=turns.start, answers=answers
+    )
+    yield CommandSpec(
+        "next",
+        "Pass the turn on",
+        params=(flag("group", "past the rest of this group"),),
+        rule=turns.next_turn,
+        answers=answers,
+        example="next",
+        needs_head=True,
+        seat="turn",
+    )
+    after = word("after", "who to wait for; the next up if left out", required=False)
+    yield CommandSpec(
+        "delay",
+        "The active combatant acts later this round",
+        params=(replace(after, names="one", markers=True, seat="any"),),
+        rule=turns.delay,
+        answers=answers,
+        example="delay m2",
+        needs_head=True,
+        seat="turn",
+    )
+    yield CommandSpec(
+        "move",
+        "Move combatants in the order",
+        params=(
+            _ANY_TARGETS,
+            word("where", "before or after", choices=("before", "after")),
+            word("other", "whose initiative they take", names="one", markers=True),
+        ),
+        rule=turns.move,
+        example="move Meg after m2",
+    )
+
+
+def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+    attackers = word("attackers", "who attacks: one, a list or a group")
+    weapon = Param("with", "the weapon; the first if left out", noun="weapon")
+    yield CommandSpec(
+        "attack",
+        "Attack, alone or as a group",
+        params=(
+            replace(attackers, names="standing", seat="own"),
+            replace(LIVING, seat="any"),
+            replace(weapon, options=weapons_of, seat="any"),
+            *system.attack_params,
+        ),
+        rule=combat.attack,
+        answers=system.attack_answers,
+        example="attack m1 Meg",
+        seat="turn",
+        spends_action=True,
+    )
+    yield CommandSpec(
+        "damage",
+        "Hurt, past any armor",
+        params=(LIVING, AMOUNT, *SCALING),
+        rule=combat.damage,
+        answers=ROLLED_AMOUNT,
+        example="damage Meg 2",
+        key="d",
+        key_help="damage",
+    )
+    yield CommandSpec(
+        "heal",
+        "Heal, up to the maximum",
+        params=(replace(LIVING, names="curable"), AMOUNT),
+        rule=combat.heal,
+        answers=ROLLED_AMOUNT,
+        example="heal Meg 1d4",
+        key="h",
+        key_help="heal",
+    )
+
+
+def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+    lasting = (ROUNDS, _ON, AT, HIDDEN)
+    label = word("name", "any text", hints=lambda *_: system.usual_conditions)
+    yield CommandSpec(
+        "condition",
+        "Apply a condition: a label that changes no number",
+        params=(_ANY_TARGETS, label, *lasting),
+        rule=conditions.apply_condition,
+        example="condition Meg prone rounds=2",
+    )
+    preset = word("name", "a preset, or any text", hints=lambda *_: [*system.presets])
+    yield CommandSpec(
+        "effect",
+        "Apply an effect: a condition that carries numbers",
+        params=(
+            replace(TARGETS, seat="own"),
+            replace(preset, seat="any"),
+            *lasting,
+            *effects.effect_params(system),
+        ),
+        rule=effects.apply_effect,
+        example="effect Meg acid hurt=1d4 rounds=2",
+        seat="turn",
+        seat_check=effects.check_seat,
+    )
+    held = word("name", "a condition they have", options=conditions.conditions_of)
+    yield CommandSpec(
+        "clear",
+        "End a condition or an effect",
+        params=(_ANY_TARGETS, replace(held, noun="condition")),
+        rule=conditions.clear_condition,
+        example="clear Meg prone",
+    )
+    yield CommandSpec(
+        "count",
+        "Set or change a counter",
+        params=(
+            replace(_ANY_TARGETS, seat="own"),
+            word("name", "such as fuel", hints=counters.counters_of, seat="any"),
+            word("change", "3, +1, -1 or none", counters.read_change, seat="any"),
+            Param("max", "where it stops", or_none(between(0))),
+        ),
+        rule=counters.count,
+        example="count Meg fuel 3 max=4",
+        seat="always",
+        seat_check=counters.check_seat,
+    )
+
+
+def _house_rules(scene: Scene[Any], args: Args) -> Rule[None]:
+    if not args:
+        rules = scene.system.all_house_rules
+        known = [f"{key}={'|'.join(rule.values)}" for key, rule in rules.items()]
+        raise Refusal(f"name a house rule: {', '.join(known)}")
+    yield from roster.set_rules(scene, args)
+
+
+def _table_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+    yield CommandSpec(
+        "roll",
+        "Roll any dice",
+        params=(
+            word("dice", "such as 3d6+1", read_dice, seat="any"),
+            flag("open", "the players see it", seat="any"),
+        ),
+        rule=combat.free_roll,
+        answers={"roll": "the dice"},
+        example="roll 3d6+1",
+        key="r",
+        talk=True,
+        seat="always",
+    )
+    yield CommandSpec(
+        "log",
+        "Write a note in the log",
+        params=(_TEXT,),
+        rule=combat.log_note,
+        example="log the bridge is on fire",
+    )
+    yield CommandSpec(
+        "say",
+        "Write a line in the log that everyone sees",
+        params=(replace(_TEXT, seat="any"),),
+        rule=combat.speak,
+        example="say the bridge gives way",
+        talk=True,
+        seat="always",
+    )
+    yield CommandSpec(
+        "rule",
+        "Set a house rule, from this entry on",
+        params=tuple(
+            Param(key, rule.help, choices=rule.values)
+            for key, rule in system.all_house_rules.items()
+        ),
+        rule=_house_rules,
+    )
+
+
+def common_commands(system: Game[Any]) -> list[CommandSpec]:
+    return [
+        *_roster_commands(system),
+        *_turn_commands(system),
+        *_combat_commands(system),
+        *_effect_commands(system),
+        *_table_commands(system),
+    ]

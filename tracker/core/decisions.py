@@ -1,0 +1,49 @@
+"""What the rules decided, kept with the entry so that a correction does not revisit it."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from tracker.core.asks import Recall
+from tracker.core.scene import Rule, Scene
+
+T = TypeVar("T")
+_BY_PLAYER = "by_player"
+_as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def recall(
+    key: str, shape: type[T], from_words: Callable[[list[str]], T] | None = None
+) -> Rule[T | None]:
+    """The decision that `record` kept under `key`, or None the first time.
+
+    Format 1 kept some decisions as words, which `from_words` reads.
+    """
+    text = yield Recall(key)
+    if not text:
+        return None
+    if from_words and not text.startswith("["):
+        return from_words(text.split())
+    decision: T = _adapter(shape).validate_json(text)  # type: ignore[arg-type]
+    return decision
+
+
+def record(key: str, decision: object) -> Recall:
+    """Yield this to keep plain data or a `NamedTuple`."""
+    return Recall(key, _as_json(decision))
+
+
+def given_by_player(scene: Scene[Any]) -> Rule[bool]:
+    """Whether the command came from a player's seat, when it was first given."""
+    if scene.player or (yield from recall(_BY_PLAYER, bool)):
+        yield record(_BY_PLAYER, True)
+        return True
+    return False

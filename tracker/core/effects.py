@@ -1,0 +1,166 @@
+"""Effects: conditions that carry numbers, and the presets that name usual ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tracker.core.amounts import read_amount
+from tracker.core.commands import Args, Param, flag
+from tracker.core.conditions import new_condition, put_condition
+from tracker.core.decisions import given_by_player, recall, record
+from tracker.core.errors import BadField, Refusal, Unknown, quoted
+from tracker.core.matching import nearest
+from tracker.core.resistance import DAMAGE_TYPE, SCALES, read_types
+from tracker.core.scene import Game, Preset, Rule, Scene
+from tracker.core.state import PARTY, EffectValue
+from tracker.core.text import Span, plural
+from tracker.core.values import between, or_none, pick, spelled
+
+ROUNDS = Param("rounds", "how long; until cleared if left out", between(1))
+AT = Param("at", "ends at the start or the end of that turn", choices=("start", "end"))
+HIDDEN = flag("hidden", "unseen by the players")
+_LASTING = ("rounds", "at", "on", "hidden")
+
+_COMMON_KEYS = (
+    Param("hurt", "lost each round: a number or dice", or_none(read_amount)),
+    Param("mend", "healed each round: a number or dice", or_none(read_amount)),
+    flag("skip", "takes no actions"),
+    Param("takes", "half, double or none of any damage", choices=SCALES),
+    Param("from", "only damage of this type is scaled", or_none(read_types)),
+    Param("type", "of the damage that hurt does", DAMAGE_TYPE.read),
+)
+
+
+def effect_params(system: Game[Any]) -> tuple[Param, ...]:
+    """The keys that an effect can carry in this game."""
+    return (*system.effect_keys, *_COMMON_KEYS)
+
+
+def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, EffectValue]:
+    """Checks a preset that a GM wrote: an effect's keys, `rounds`, `at` and `hidden`."""
+    params = {p.name: p for p in (*effect_params(system), ROUNDS, AT, HIDDEN)}
+    preset: dict[str, EffectValue] = {}
+    for written_key, written in table.items():
+        key = written_key.casefold()
+        if key not in params:
+            raise BadField(written_key, str(Unknown("effect key", written_key, params)))
+        param = params[key]
+        try:
+            if param.choices:
+                value = pick(key, spelled(written), param.choices)
+            else:
+                value = param.read(spelled(written))
+        except Refusal as refusal:
+            raise BadField(written_key, f"{key}: {refusal}") from None
+        if value is not None:
+            preset[key] = value
+    return preset
+
+
+def presets_of(scene: Scene[Any]) -> dict[str, Preset]:
+    """The game's presets and the GM's own, which win, by their names in lower case."""
+    presets = (*scene.system.presets.items(), *scene.presets.items())
+    return {name.casefold(): preset for name, preset in presets}
+
+
+def _described(key: str, value: EffectValue, numbers: Preset) -> str:
+    name = key.replace("_", " ")
+    match key:
+        case "rounds":
+            return plural(int(value), "round")
+        case "skip":
+            return "no actions"
+        case "hurt":
+            return " ".join(f"{value} {numbers.get('type', '')} damage a round".split())
+        case "mend":
+            return f"heals {value} a round"
+        case "takes":
+            amount = "no" if value == "none" else value
+            return " ".join(f"{amount} {numbers.get('from', '')} damage".split())
+    if value is True:
+        return name
+    return f"{name} {value:+}" if isinstance(value, int) else f"{name} {value}"
+
+
+def describe(numbers: Preset) -> str:
+    """What an effect or a preset does, in a few words: `attack +2, no actions`."""
+    return ", ".join(
+        _described(key, value, numbers)
+        for key, value in numbers.items()
+        if key not in ("from", "type", "at") and value is not False
+    )
+
+
+def _preset(scene: Scene[Any], name: str) -> Rule[Preset]:
+    """The entry keeps the numbers, so that editing a preset changes no past fight."""
+    key = f"preset {name.casefold()}"
+    preset = yield from recall(key, dict[str, EffectValue])
+    if preset is None:
+        preset = dict(presets_of(scene).get(name.casefold(), {}))
+    yield record(key, preset)
+    return preset
+
+
+def _numbers(args: Args) -> dict[str, EffectValue]:
+    numbers = {
+        key: value
+        for key, value in args.items()
+        if key not in ("targets", "name", *_LASTING)
+        and value is not None
+        and value is not False
+    }
+    if "from" in numbers and "takes" not in numbers:
+        raise Refusal("from= says which damage is scaled: give takes= too")
+    if "type" in numbers and "hurt" not in numbers:
+        raise Refusal("type= is that of the damage of hurt=; with takes=, give from=")
+    return numbers
+
+
+def _put(scene: Scene[Any], bearer: str, args: Args, *, by_player: bool) -> Rule[None]:
+    numbers = _numbers(args)
+    effect = new_condition(scene, bearer, args).but(
+        numbers=tuple(numbers.items()), by_player=by_player
+    )
+    remarks = []
+    if numbers:
+        secret = scene[bearer].side != PARTY
+        remarks.append(Span(f" ({describe(numbers)})", "dim", gm=secret))
+    yield from put_condition(scene, bearer, effect, *remarks)
+
+
+def give_effect(scene: Scene[Any], who: str, name: str, **keys: Any) -> Rule[None]:
+    """For a game's rules: gives the preset of that name, or else a label."""
+    preset = yield from _preset(scene, name)
+    yield from _put(scene, who, {**preset, **keys, "name": name}, by_player=False)
+
+
+def _refuse_mistyped_preset(scene: Scene[Any], name: str) -> None:
+    presets = presets_of(scene)
+    begun = (known for known in presets if known.startswith(name.casefold()))
+    if meant := next(begun, None) or nearest(name, presets, cutoff=0.8):
+        raise Refusal(
+            f"no preset {quoted(name)}: did you mean {meant}? "
+            "Or give its numbers, or use condition for a label"
+        )
+
+
+def apply_effect(scene: Scene[Any], args: Args) -> Rule[None]:
+    preset = yield from _preset(scene, args["name"])
+    if not preset and args.keys() <= {"targets", "name", *_LASTING}:
+        _refuse_mistyped_preset(scene, args["name"])
+    by_player = yield from given_by_player(scene)
+    for label in args["targets"]:
+        scene.must_fight(label)
+        yield from _put(scene, label, {**preset, **args}, by_player=by_player)
+
+
+def check_seat(scene: Scene[Any], args: Args) -> None:
+    """A seat may take on a preset as it stands, but not in the place of the GM's."""
+    name = args["name"].casefold()
+    presets = [key for key, keys in presets_of(scene).items() if not keys.get("hidden")]
+    if name not in presets:
+        raise Unknown("preset", args["name"], presets)
+    for label in args["targets"]:
+        who = scene[label].as_players_see()
+        for held in who.conditions:
+            if held.name.casefold() == name and not held.by_player:
+                raise Refusal(f"{who.short_name} is {held.name}: the GM changes that")

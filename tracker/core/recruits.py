@@ -1,0 +1,104 @@
+"""A combatant as it is written: the keys of `add` and of a `[[combatant]]` table."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tracker.core.commands import Args
+from tracker.core.conditions import rounds_left, timed
+from tracker.core.effects import read_preset
+from tracker.core.errors import BadField, Refusal, quoted
+from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS
+from tracker.core.scene import Game, Scene
+from tracker.core.sides import read_side
+from tracker.core.state import FOES, Condition, Counter, Rolling, ShortText, State
+from tracker.core.values import Count, Frozen, Name, Number, Prose, checked, read_name
+
+# A game that has a field of one of these names keeps it.
+_YIELDED = ("counters", "copy_of", "marker", "player")
+
+
+def _read_label(text: str) -> str:
+    if not re.fullmatch(r"\w{0,32}", text):
+        raise Refusal(f"{quoted(text)} is not a label: give up to 32 letters or digits")
+    return text
+
+
+class WrittenCondition(Frozen):
+    name: Name
+    rounds: Count | None = None
+    on: str = ""
+    at: Literal["start", "end"] = "start"
+    hidden: bool = False
+    effect: dict[str, Any] = {}  # its numbers
+
+
+class Recruit(Frozen):
+    """The keys that every game shares. The rest make the sheet."""
+
+    name: Annotated[str, checked(read_name)]
+    count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS)] | None = None
+    label: Annotated[str, checked(_read_label)] = ""
+    side: Annotated[str, checked(read_side)] = FOES
+    group: ShortText | None = None
+    init: Number | None = None
+    hidden: bool = False
+    rolls: Rolling | None = None
+    notes: Annotated[tuple[Prose, ...], Field(max_length=MAX_ITEMS)] = ()
+    conditions: Annotated[
+        tuple[Name | WrittenCondition, ...], Field(max_length=MAX_ITEMS)
+    ] = ()
+    counters: Annotated[tuple[Counter, ...], Field(max_length=MAX_ITEMS)] = ()
+    copy_of: ShortText | None = None  # for one copy that is written on its own
+    marker: bool = False
+    player: Annotated[str, checked(read_name)] | None = None
+
+
+def recruit_keys(system: Game[Any] | None = None) -> set[str]:
+    keys = set(Recruit.model_fields)
+    if system:
+        own = {*system.sheet_type.model_fields, *(p.name for p in system.fields)}
+        keys -= own.intersection(_YIELDED)
+    return keys
+
+
+def split_recruit(
+    fields: Args, system: Game[Any] | None = None
+) -> tuple[Recruit, dict[str, Any]]:
+    """The shared keys, and those of the sheet."""
+    keys = recruit_keys(system)
+    shared = {key: value for key, value in fields.items() if key in keys}
+    others = {key: value for key, value in fields.items() if key not in keys}
+    return Recruit.model_validate(shared), others
+
+
+def read_condition(
+    scene: Scene[Any], written: str | WrittenCondition, bearer: str
+) -> Condition:
+    if isinstance(written, str):
+        return Condition(name=written)
+    condition = Condition(name=written.name)
+    if written.rounds is not None:
+        anchor = written.on.lower() or bearer
+        at_end = written.at == "end"
+        condition = timed(scene.state, written.name, anchor, written.rounds, at_end)
+    try:
+        numbers = read_preset(scene.system, written.effect)
+    except Refusal as refusal:
+        raise BadField("conditions", f"conditions: {written.name}: {refusal}") from None
+    return condition.but(numbers=tuple(numbers.items()), hidden=written.hidden)
+
+
+def written_condition(state: State, condition: Condition) -> str | dict[str, Any]:
+    """What `read_condition` reads. A bare label is just its name."""
+    written = WrittenCondition(
+        name=condition.name,
+        rounds=rounds_left(state, condition),
+        on=condition.anchor,
+        at="end" if condition.at_end else "start",
+        hidden=condition.hidden,
+        effect=dict(condition.numbers),
+    )
+    fields = written.model_dump(exclude_defaults=True)
+    return fields if len(fields) > 1 else condition.name

@@ -1,0 +1,69 @@
+"""Sides: the party, the foes, and any other word."""
+
+from tracker.core.commands import Args
+from tracker.core.errors import Ambiguous, Refusal, quoted
+from tracker.core.matching import one_slip_apart
+from tracker.core.state import PARTY, SIDES, Combatant, Side, State
+from tracker.core.values import read_name
+
+EVERYONE = "all"
+
+
+def read_side(text: str) -> Side:
+    """As much as can be told without the fight. `side_meant` does the rest."""
+    word = read_name(read_name(text).casefold())
+    if word == EVERYONE:
+        raise Refusal(f"{EVERYONE} means everyone: give the side another name")
+    if "," in word or word.startswith("@"):
+        raise Refusal(f"a side is one word, not {quoted(text)}")
+    return next((side for side in SIDES if side.startswith(word)), word)
+
+
+def side_meant(state: State, text: str) -> Side:
+    """The side that `text` spells or begins, or a new one that is no likely slip."""
+    word = read_side(text)
+    if word in SIDES:
+        return word
+    sides = state.sides()
+    if word in sides:
+        return word
+    begun = [side for side in sides if side.startswith(word)]
+    if len(begun) > 1:
+        raise Ambiguous(word, begun)
+    if begun:
+        return begun[0]
+    for side in sides:
+        if one_slip_apart(word, side):
+            raise Refusal(f"no side {quoted(text)}: did you mean {side}?")
+    return word
+
+
+def sides_of(state: State, args: Args) -> list[Side]:
+    return state.sides()
+
+
+def winner(state: State) -> Side | None:
+    """The one side that still stands, if it has had an enemy."""
+    standing = {who.side for who in state.fighters() if who.status == "ok"}
+    ever = {who.side for who in map(state.anyone, state.order) if not who.marker}
+    return standing.pop() if len(standing) == 1 and len(ever) > 1 else None
+
+
+def names_several(state: State) -> set[str]:
+    """The words that stand for a list of combatants, which no label may be."""
+    everyone = state.combatants.values()
+    groups = {who.group.casefold() for who in everyone}
+    return {EVERYONE, *SIDES, *groups, *(who.side for who in everyone)}
+
+
+def usual_targets(state: State, attacker: Combatant) -> list[Combatant]:
+    """Whom an attack is offered: the enemies who stand, and never the hidden.
+
+    The party comes first, since most who are not of it are there to fight it.
+    """
+    enemies = [
+        who
+        for who in state.fighters()
+        if who.side != attacker.side and who.status == "ok" and not who.hidden
+    ]
+    return sorted(enemies, key=lambda who: who.side != PARTY)

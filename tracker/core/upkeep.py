@@ -1,0 +1,87 @@
+"""What effects do when a place in the order comes: they hurt, mend, or skip a turn."""
+
+from typing import Any
+
+from tracker.core.asks import Roll
+from tracker.core.conditions import is_due
+from tracker.core.dice import parse_dice
+from tracker.core.events import Tended
+from tracker.core.resistance import deal
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, Condition, State
+from tracker.core.text import Span, say, summed
+
+UPKEEP_ANSWERS = {
+    "hurt": "the dice of an effect that hurts each round",
+    "mend": "the dice of an effect that heals each round",
+}
+
+
+def upkeep_due(state: State) -> dict[object, list[str]]:
+    """Who has an effect that hurts or mends, by the block that they sit in."""
+    due: dict[object, list[str]] = {}
+    for label, who in state.combatants.items():
+        if who.conditions and any(
+            effect.get("hurt") or effect.get("mend") for effect in who.conditions
+        ):
+            due.setdefault(who.block, []).append(label)
+    return due
+
+
+def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[int]:
+    dice = parse_dice(str(effect.get(key)))
+    shown = 0
+    working = ""
+    if dice.sides:
+        what = "the effect" if effect.hidden else effect.name
+        shown = yield Roll(key, who, dice, what, dice.modifier)
+        working = f", {dice}: {summed(shown, dice.modifier)}"
+    yield lambda: say(
+        scene.name(who),
+        ": ",
+        Span(effect.name, "condition"),
+        scene.secret(working, who),
+        ".",
+        gm=effect.hidden,
+    )
+    return max(0, shown + dice.modifier)
+
+
+def _tend(scene: Scene[Any], who: str) -> Rule[None]:
+    effects = scene[who].conditions
+    for effect in effects:
+        if effect.get("hurt") and scene[who].status == "ok":
+            amount = yield from _amount(scene, who, effect, "hurt")
+            yield from deal(scene, who, amount, {"type": effect.get("type")})
+    for effect in effects:
+        left, full = scene[who].sheet.health
+        if effect.get("mend") and scene[who].status == "ok" and left < full:
+            amount = yield from _amount(scene, who, effect, "mend")
+            yield from scene.system.heal(scene, who, amount)
+
+
+def upkeep(scene: Scene[Any], label: str, due: dict[object, list[str]]) -> Rule[bool]:
+    """Acts for the block that `label` opens, and tells whether that dropped them."""
+    state = scene.state
+    block = state.anyone(label).block
+    bearers = [who for who in due.pop(block, ()) if who not in state.tended]
+    if not bearers or any(state.anyone(x).block == block for x in state.reached):
+        return False
+    yield Tended(labels=tuple(bearers))
+    for who in sorted(bearers, key=state.order.index):
+        yield from _tend(scene, who)
+    was_up = label in bearers and state.combatants[label].status == "ok"
+    return was_up and scene[label].status != "ok"
+
+
+def skipped_by(state: State, who: Combatant) -> list[Condition]:
+    """The effects that cost `who` their turn, less any that end as it starts."""
+    return [
+        effect
+        for effect in who.conditions
+        if effect.get("skip") and not is_due(state, effect, who.label, turn_ended=False)
+    ]
+
+
+def skipped_for_good(who: Combatant) -> bool:
+    return any(effect.get("skip") and not effect.anchor for effect in who.conditions)
