@@ -6,6 +6,7 @@ always reach the prompt that the key before them opened.
 
 import os
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Thread
@@ -34,6 +35,7 @@ L = TypeVar("L", bound=Surface)
 
 _LEAST_ABOVE_FOOTER = 10  # rows
 _MOST_ERROR_ROWS = 4
+_HABIT_SECONDS = 2.0
 # Colours, links and the like, in text that was copied from a terminal.
 _TERMINAL_CODES = re.compile(
     r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][0-9A-Z])"
@@ -70,6 +72,7 @@ class LayerStack:
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self._ignore_enter_until = 0.0
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
         self.settings = self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
@@ -140,10 +143,19 @@ class LayerStack:
         self.warnings = []
         self.notice = ""
         self.top.error = ""
+        self._ignore_enter_until = 0.0
         try:
-            yield
+            try:
+                yield
+            finally:
+                for layer in self.layers[:]:
+                    layer.settle()
         except Refusal as refusal:
             self.top.error = str(refusal)
+
+    def ignore_next_enter(self) -> None:
+        """Only if it is the very next key, and comes at once."""
+        self._ignore_enter_until = time.monotonic() + _HABIT_SECONDS
 
     def key(self, key: str) -> None:
         if not self.layers:
@@ -151,6 +163,8 @@ class LayerStack:
         field = self.top.field
         if key.startswith(AFTER_ESCAPE):
             self._key_after_escape(key.removeprefix(AFTER_ESCAPE))
+        elif key == "enter" and time.monotonic() < self._ignore_enter_until:
+            self._ignore_enter_until = 0.0
         elif key == "ctrl+c" and field and field.selected:
             self.copy(field.selected)
             field.deselect()

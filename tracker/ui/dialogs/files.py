@@ -46,7 +46,10 @@ def _file_form(
 def copy_form(screen: FightView) -> Form:
     def submit(values: dict[str, str]) -> None:
         screen.fight.save.copy_to(path := screen.stack.saves.fresh(values["name"]))
-        screen.tell(f"Copied to {path}. You are still playing the original.")
+        if screen.fight.trouble():
+            screen.open_fight(path).tell(f"Copied to {path}. You are playing the copy.")
+        else:
+            screen.tell(f"Copied to {path}. You are still playing the original.")
 
     name = screen.stack.saves.unused_name(f"{screen.fight.title[:70]}-copy")
     return Form(screen.stack, "Save a copy as", (NEW_NAME,), {"name": name}, submit)

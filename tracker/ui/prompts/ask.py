@@ -131,6 +131,8 @@ class AskPrompt(Prompt):
 
     def _answer_if_whole(self, ask: Roll, key: str) -> None:
         if key.isdecimal() and _digit_faces(ask, self.editor.text):
+            # The Enter that follows from habit would roll someone else's dice.
+            self.stack.ignore_next_enter()
             self._answer(self._meant())
 
     def _choose(self, ask: Choose, key: str, is_blank: bool) -> None:

@@ -1,9 +1,11 @@
 """The row of the fight screen that says what to press now."""
 
+from tracker.core.errors import listing
 from tracker.core.text import Line, Span, line
 from tracker.fight.rows import winner
 from tracker.ui.actions import key_name
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.screens.reminders import hidden_attackers
 
 
 def _key(key: str, effect: str) -> Line:
@@ -34,11 +36,27 @@ def simulation_words(screen: FightView) -> Line:
 
 def advice(screen: FightView) -> Line:
     return (
-        _offer_to_burn(screen)
+        _offer_to_copy(screen)
+        or (_offer_to_burn(screen) + _offer_to_reveal(screen))
         or _marks(screen)
         or simulation_words(screen)
         or _next_step(screen)
     )
+
+
+def _offer_to_copy(screen: FightView) -> Line:
+    if not screen.trouble:
+        return ()
+    copies = _press(screen, copy="copies what is on the screen, and goes on there")
+    return line(Span("Not being saved  ", "bad strong"), *copies)
+
+
+def _offer_to_reveal(screen: FightView) -> Line:
+    combatants = screen.state.combatants
+    names = [combatants[label].short_name for label in hidden_attackers(screen)]
+    if not names:
+        return ()
+    return _press(screen, hide=f"reveals {listing(names, 3)} to the players")
 
 
 def _offer_to_burn(screen: FightView) -> Line:

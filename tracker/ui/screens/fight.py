@@ -7,6 +7,7 @@ from tracker.ui.actions import TABLES
 from tracker.ui.layout import clip, wrap
 from tracker.ui.screens.advice import advice, paused_words, simulation_words
 from tracker.ui.screens.fight_dialogs import FightDialogs
+from tracker.ui.screens.reminders import hidden_attackers
 from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
@@ -85,7 +86,7 @@ class FightScreen(FightDialogs):
         self.run("redo")
 
     def do_hide(self) -> None:
-        targets = self.selection()
+        targets = hidden_attackers(self) or self.selection()
         hidden = all(self.state.combatants[label].hidden for label in targets)
         self.run_verb("reveal" if hidden else "hide", targets=targets)
 

@@ -35,6 +35,7 @@ class FightView(PlayKeys):
         self.odds = OddsCache()
         self.board = Board(self, self.log, self.odds)
         self.simulation: Simulation | None = None
+        self.trouble = ""  # what has become of the save, if it lacks this fight
         self._sharing: Sharing | None = None
         if entries := len(fight.timeline):
             self.before = fight.timeline.state(entries - 1)
@@ -53,7 +54,12 @@ class FightView(PlayKeys):
     def tick(self) -> bool:
         if self._sharing:
             self._sharing.check()
-        return super().tick() or self.odds.tick()
+        trouble = self.trouble
+        try:
+            changed = super().tick() or self.odds.tick()
+        finally:
+            self.trouble = self.fight.trouble()
+        return changed or trouble != self.trouble
 
     def fight_changed(self) -> None:
         self.board.scrolled_back = 0
@@ -106,7 +112,9 @@ class FightView(PlayKeys):
 
     def header(self, width: int) -> Line:
         saved = Span("saved", "good")
-        if self.fight.read_only:
+        if self.trouble:
+            saved = Span(self.trouble, "alarm")
+        elif self.fight.read_only:
             saved = Span("read-only", "warn")
         middle = whose_turn(self)
         return header(self.fight.title, self.system.title, middle, (saved,), width)
