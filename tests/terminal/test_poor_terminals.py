@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.table import begin_attack, finish_attack
 from tests.support.terminal import ENTER, TRACKER, UP, Terminal, need
+from tracker.files.places import replace_file, settings_file
 
 
 def depths(output):
@@ -27,8 +28,11 @@ def depths(output):
         ({"TERM": "xterm-256color"}, {"256"}, {"256", "16"}),
         ({"TERM": "xterm"}, {"16"}, {"16"}),
         ({"NO_COLOR": "1"}, set(), set()),
+        ({"TERM": "alacritty"}, {"256"}, {"256"}),
+        ({"TERM": "foot"}, {"256"}, {"256"}),
+        ({"TERM": "xterm-ghostty"}, {"256"}, {"256"}),
     ],
-    ids=["256", "16", "NO_COLOR"],
+    ids=["256", "16", "NO_COLOR", "alacritty", "foot", "ghostty"],
 )
 def test_it_uses_only_the_colours_that_there_are(fight, start, env, needed, allowed):
     terminal = start("play", "ambush", env=env)
@@ -37,10 +41,21 @@ def test_it_uses_only_the_colours_that_there_are(fight, start, env, needed, allo
     assert needed <= depths(terminal.received) <= allowed
 
 
+def test_a_chosen_theme_is_used_whatever_term_says(fight, start):
+    replace_file(settings_file(), 'theme = "parchment"')
+    terminal = start("play", "ambush", env={"TERM": "xterm"})
+    terminal.wait_for("Meg is up")
+    assert terminal.screen.buffer[0][0].bg == "ffffd7"
+
+
 @pytest.mark.parametrize(
     ("flags", "env"),
-    [(["--ascii"], {}), ([], {"LC_ALL": "C"})],
-    ids=["asked", "C locale"],
+    [
+        (["--ascii"], {}),
+        ([], {"LC_ALL": "C"}),
+        ([], {"LANG": "C", "LC_ALL": "", "LC_CTYPE": ""}),
+    ],
+    ids=["asked", "C locale", "LANG"],
 )
 def test_ascii_mode_sends_only_ascii(fight, start, flags, env):
     fight.do('add "Zoë 龍" hp=3 init=2')

@@ -47,18 +47,8 @@ async def test_an_umerica_fight_is_built_and_won_without_the_command_language(sa
         await gm.press(
             "<enter>", "w", "pipe", "<tab>", "2", "<tab>", "1d6", "<enter>", "<escape>"
         )
-        await gm.press(
-            "+",
-            "Ghoul",
-            "<tab>",
-            "<tab>",
-            "<tab>",
-            "5",
-            "<enter>",
-            "n",
-            "20",
-            "<enter>",
-        )
+        await gm.press("+", "Ghoul", "<tab>", "<tab>", "foes", "<tab>", "5", "<enter>")
+        await gm.press("n", "20", "<enter>")
         assert "Zoë [/] [d20] is up" in gm.rows[0]
         await gm.press("a", "<enter>", "12")
         assert "+2 = 14 vs AC 10" in gm.footer

@@ -53,3 +53,56 @@ async def test_allow_refuses_a_group_that_does_not_exist(saves, new_fight):
         assert "there is no group" in gm.footer
         assert gm.prompting
         assert mode_of(path) == 0o600
+
+
+async def test_the_add_form_is_short_and_takes_a_weapon(saves, new_fight):
+    async with playing(saves, new_fight().path) as gm:
+        await gm.press("+", "Zed", "<tab>")
+        assert "more fields" in gm.text
+        assert len(gm.stack.top.shown) <= 12
+        await fill(gm, side="party", hp="9")
+        await fill(gm, **{"weapon name": "axe", "weapon damage": "1d8+1"})
+        await gm.press("<enter>")
+        zed = gm.fight.state.combatants["zed"]
+        assert (zed.side, zed.sheet.hp) == ("party", 9)
+        assert zed.sheet.weapon_names == ["axe"]
+        assert "1d8+1" in gm.text
+        await gm.press("u")
+        assert not gm.fight.state.combatants
+
+
+async def test_the_add_form_remembers_the_side(saves, new_fight):
+    async with playing(saves, new_fight(system="five-by-five").path) as gm:
+        await gm.press("+", "Zed", "<tab>")
+        await fill(gm, side="party", **{"weapon name": "sabre", "weapon rank": "Ap"})
+        await gm.press("<enter>", "+", "Yan", "<tab>", "<enter>")
+        assert [who.side for who in gm.fight.state.in_order()] == ["party", "party"]
+        assert gm.fight.state.combatants["zed"].sheet.weapon_names == ["sabre"]
+
+
+async def test_the_rest_of_a_form_is_one_key_away(saves, new_fight):
+    async with playing(saves, new_fight(*FOUR).path) as gm:
+        await gm.press("e", "<pagedown>")
+        assert "more fields" not in gm.text
+        await fill(gm, threat="19")
+        await gm.press("<enter>")
+        assert gm.fight.state.combatants["meg"].sheet.threat == 19
+
+
+async def test_a_refused_field_gets_the_cursor(saves, new_fight):
+    async with playing(saves, new_fight(*FOUR).path) as gm:
+        await gm.press("e", "lots", "<tab>", "<tab>", "<enter>")
+        assert "lots" in gm.footer
+        await gm.press("4", "<enter>")
+        assert gm.fight.state.combatants["meg"].sheet.hp == 4
+
+
+async def fill(gm, **values):
+    """Tabs to each field in turn, and types over it."""
+    for name, text in values.items():
+        for _ in gm.stack.top.editors:
+            if gm.stack.top.param.name == name:
+                break
+            await gm.press("<tab>")
+        assert gm.stack.top.param.name == name
+        await gm.press(text)

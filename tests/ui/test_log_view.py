@@ -25,3 +25,21 @@ async def test_a_blow_before_the_first_round_is_not_folded_away(saves, new_fight
         assert "Set-up, 3 entries" in gm.text
         assert "Bat joins" in gm.text
         assert "r1 takes 2" in gm.text
+
+
+async def test_searching_the_log(saves, new_fight):
+    notes = (
+        "log the bridge creaks",
+        *["log wind"] * 60,
+        "log the BRIDGE falls",
+        "log dust",
+    )
+    async with playing(saves, new_fight(*SET_UP, *notes).path) as gm:
+        await gm.press("l", "/", "bridge", "<enter>")
+        assert "Entry 65" in gm.footer
+        await gm.press("/", "bridge", "<up>", "<enter>")
+        assert "Entry 4 " in gm.footer
+        await gm.press("/", "dragon", "<enter>")
+        assert "Nothing up to here" in gm.footer
+        await gm.press("<escape>", "/", "axe", "<escape>")
+        assert "Entry 4 " in gm.footer

@@ -1,15 +1,17 @@
 """`+`: someone from the library, a file, a paste or a form."""
 
+from __future__ import annotations
+
 import os
 import re
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.core.commands import Command
-from tracker.core.errors import MAX_COMBATANTS
+from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.values import read_number
 from tracker.files.reading import read_text
-from tracker.ui.dialogs.command_forms import CommandForm
+from tracker.ui.dialogs.add_form import AddForm
 from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.layer import Hints
@@ -21,14 +23,24 @@ if TYPE_CHECKING:
 _GUIDE = (
     "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
 )
+_COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
+_COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
+_NOT_IN_A_NAME = re.compile(r"[\r\n:;]")
 
 
-def _counted(query: str) -> tuple[str, str]:
-    """The count and the name in `6 mutant`, `mutant 6` or `mutant x6`."""
-    if match := re.fullmatch(r"([0-9]+)x?(?: +|$)(.*)", query.strip()):
-        return match[1], match[2]
-    match = re.fullmatch(r"(.*) x?([0-9]+)", query.strip())
-    return (match[2], match[1]) if match else ("", query.strip())
+class Wanted(NamedTuple):
+    name: str
+    copies: str = ""
+
+    def counted(self, name: str) -> str:
+        return f"{self.copies} × {name}" if self.copies else name
+
+
+def _wanted(query: str) -> Wanted:
+    """Reads `6 mutant`, `mutant 6` and `mutant x6`."""
+    query = query.strip()
+    match = _COUNT_FIRST.fullmatch(query) or _COUNT_LAST.fullmatch(query)
+    return Wanted(**match.groupdict()) if match else Wanted(query)
 
 
 class AddPicker(Picker):
@@ -37,44 +49,35 @@ class AddPicker(Picker):
         super().__init__(screen.stack, "Add to the fight", self._search, _GUIDE)
         self.error = " ".join(screen.fight.library.problems)
 
-    def _search(self, query: str) -> list[Choice]:
-        count, name = _counted(query)
-        times = f"{count} × " if count else ""
-        found = [
-            Choice(
-                times + item.name,
-                item.summary + (" (yours)" if item.own else ""),
-                partial(self._recruit, item, count),
-            )
-            for item in self.screen.fight.library.search(name, creatures=True)
-        ]
-        form = Choice(
-            f"New: {times}{name}" if name else "Someone new",
-            "fill in a short form",
-            self._form,
-        )
-        path = os.path.expanduser(query.strip())
-        if os.path.isfile(path) or "/" in name:
-            return [
-                Choice(
-                    query.strip(),
-                    "import this file",
-                    lambda: preview_import(self.screen, path, read_text(path)),
-                ),
-                form,
-            ]
-        return [*found, form] if name else [form, *found]
+    def _creature(self, item: Item, wanted: Wanted) -> Choice:
+        summary = f"{item.summary} (yours)" if item.own else item.summary
+        take = partial(self._recruit, item, wanted.copies)
+        return Choice(wanted.counted(item.name), summary, take)
 
-    def _recruit(self, item: "Item", count: str) -> None:
-        copies = {"count": read_number(count, 1, MAX_COMBATANTS)} if count else {}
-        self.screen.run(Command("import", {"combatants": [item.fields | copies]}))
+    def _search(self, query: str) -> list[Choice]:
+        wanted = _wanted(query)
+        new = f"New: {wanted.counted(wanted.name)}" if wanted.name else "Someone new"
+        form = Choice(new, "fill in a short form", self._form)
+        path = os.path.expanduser(query.strip())
+        if os.path.isfile(path) or "/" in wanted.name:
+            take = partial(self._import, path)
+            return [Choice(query.strip(), "import this file", take), form]
+        items = self.screen.fight.library.search(wanted.name, creatures=True)
+        found = [self._creature(item, wanted) for item in items]
+        return [*found, form] if wanted.name else [form, *found]
+
+    def _import(self, path: str) -> None:
+        preview_import(self.screen, path, read_text(path))
+
+    def _recruit(self, item: Item, count: str) -> None:
+        fields = dict(item.fields)
+        if count:
+            fields["count"] = read_number(count, 1, MAX_COMBATANTS)
+        self.screen.run(Command("import", {"combatants": [fields]}))
 
     def _form(self) -> None:
-        count, name = _counted(self.editor.text)
-        args = {"name": name or None, "count": count or None, "side": "foes"}
-        self.stack.push(
-            CommandForm(self.screen, self.screen.fight.commands["add"], args)
-        )
+        wanted = _wanted(self.editor.text)
+        self.stack.push(AddForm(self.screen, wanted.name, wanted.copies))
 
     def key(self, key: str) -> None:
         if key == "tab":
@@ -84,7 +87,7 @@ class AddPicker(Picker):
             super().key(key)
 
     def paste(self, text: str) -> None:
-        if "\n" in text.strip() or "\r" in text.strip() or ":" in text or ";" in text:
+        if _NOT_IN_A_NAME.search(text.strip()):
             preview_import(self.screen, "paste", text)
             self.close()
         else:

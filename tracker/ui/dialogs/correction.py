@@ -1,82 +1,20 @@
-"""Amending an entry, and the before-and-after that every correction shows first."""
+"""The before-and-after that every correction shows first."""
 
-from dataclasses import replace
 from typing import Any
 
-from tracker.core.commands import Param
-from tracker.core.errors import Refusal
 from tracker.core.roster import spelled
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
 from tracker.engine.corrections import Revision
-from tracker.engine.entry import Entry
 from tracker.fight import Preview
 from tracker.fight.rows import condition_tags
-from tracker.language.parser import as_typed
-from tracker.language.words import quote
-from tracker.ui.dialogs.form import Form
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints
 from tracker.ui.layout import restyled, title
 from tracker.ui.screens.fight_view import FightView
 
 _MOST_SHOWN = 300
-
-
-def amend_form(screen: FightView, entry: Entry) -> Form:
-    """A field for each roll and choice made, then the arguments, then the answers that were not reached."""
-    spec = screen.system.commands.get(entry.command.verb)
-    given = [answer for answer in entry.answers if answer.source != "recalled"]
-    if spec is None or not (given or spec.params):
-        raise Refusal(
-            f"entry {entry.number} has nothing to amend: void it, or insert something before it"
-        )
-    params = [
-        Param(
-            a.address,
-            ", ".join(
-                filter(
-                    None,
-                    [spec.answers.get(a.key), a.die, a.source if a.used else "unused"],
-                )
-            ),
-        )
-        for a in given
-    ]
-    params += [
-        replace(param, required=False)
-        for param in spec.params
-        if param.name not in {a.key for a in given}
-    ]
-    taken = {param.name for param in params} | {answer.key for answer in given}
-    params += [
-        Param(key, what) for key, what in spec.answers.items() if key not in taken
-    ]
-    values = {
-        key: as_typed(value)
-        for key, value in entry.command.args.items()
-        if spec.param(key)
-    }
-    values |= {answer.address: answer.value for answer in given}
-
-    def submit(typed: dict[str, str]) -> None:
-        changes = [
-            f"{key}={quote(text)}"
-            for key, text in typed.items()
-            if text and text != values.get(key)
-        ]
-        if not changes:
-            raise Refusal("nothing is changed yet: type a new value, or press Esc")
-        screen.run(f"amend {entry.number} {' '.join(changes)}")
-
-    return Form(
-        screen.stack,
-        f"Amend {entry.number}: {plain(entry.rows[0])}",
-        params,
-        values,
-        submit,
-    )
 
 
 def _standing(system: RuleSystem[Any], state: State, label: str) -> list[str]:

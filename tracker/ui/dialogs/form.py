@@ -1,26 +1,33 @@
 """A form, made from the parameters of a command or of anything described like one."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from tracker.core.commands import Param
-from tracker.core.text import Line, Span, line
+from tracker.core.errors import BadField
+from tracker.core.text import Line, Span, line, plural
 from tracker.language.completion import starting
-from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
+from tracker.ui.dialogs.labels import label_of
+from tracker.ui.dialogs.row_list import RowList
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints, Layer
-from tracker.ui.layout import fit
+from tracker.ui.layout import fit, widest
+from tracker.ui.stack import LayerStack
 
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
+Values = dict[str, str]  # the text of each field, by its parameter's name
 
-_STEPS = MOVES | {"tab": 1, "shift+tab": -1}
+_NEXT_FIELD = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+_NEXT_CHOICE = {"right": 1, "left": -1}
+_WIDEST_LABEL = 26
+_VALUE_WIDTH = 21  # with help beside it
+_LEAST_LEFT_IN_VIEW = 10  # rows of the screen above a short form
 
 
 class Form(Layer):
-    """`submit` gets the text of each field. If it refuses, the form stays as it is, with the reason."""
+    """If `submit` refuses, the form stays as it is, with the reason.
+
+    It opens on the field `first`. With `short`, it shows only those fields until the
+    GM asks for the rest, which then follow them.
+    """
 
     def __init__(
         self,
@@ -28,167 +35,178 @@ class Form(Layer):
         name: str,
         params: Sequence[Param],
         values: Mapping[str, str],
-        submit: Callable[[dict[str, str]], object],
+        submit: Callable[[Values], object],
         first: str = "",
+        short: Collection[str] = (),
     ) -> None:
         super().__init__(stack)
-        self.name, self.params, self.submit = name, params, submit
-        self.editors = {
-            param.name: Editor(values.get(param.name, "")) for param in params
-        }
-        empty = [
-            param.name
-            for param in params
-            if param.required and not values.get(param.name)
-        ]
-        self.at, self.top = (
-            list(self.editors).index(first or next(iter(empty), params[0].name)),
-            0,
-        )
-        self._untouched = True  # typing then replaces the field, as if it were selected
+        self.name = name
+        self.submit = submit
+        self.editors = {param.name: Editor() for param in params}
+        for field, editor in self.editors.items():
+            editor.set(values.get(field, ""))
+        self.shown = [param for param in params if not short or param.name in short]
+        self.folded = [param for param in params if param not in self.shown]
+        self.list = RowList()
+        self.go_to(first or next(iter(self.missing()), self.shown[0].name))
 
     @property
-    def values(self) -> dict[str, str]:
+    def values(self) -> Values:
         return {name: editor.text.strip() for name, editor in self.editors.items()}
+
+    @property
+    def param(self) -> Param:
+        return self.shown[self.list.at]
+
+    @property
+    def field(self) -> Editor | None:
+        return None if self.param.place == "flag" else self.editors[self.param.name]
 
     def offered(self, param: Param) -> list[str]:
         return list(param.choices)
 
+    def missing(self) -> list[str]:
+        values = self.values
+        required = (param.name for param in self.shown if param.required)
+        return [name for name in required if not values[name]]
+
+    # Keys
+
+    def go_to(self, name: str) -> None:
+        if any(param.name == name for param in self.folded):
+            self._unfold()
+        self._go([param.name for param in self.shown].index(name))
+
     def _go(self, at: int) -> None:
-        self.at, self._untouched = at % len(self.params), True
+        self.list.at = at % len(self.shown)
+        self.editors[self.param.name].select_all()
+
+    def _unfold(self) -> None:
+        self.shown += self.folded
+        self.folded = []
+
+    def _step(self, step: int) -> None:
+        if self.list.at + step == len(self.shown):
+            self._unfold()
+        self._go(self.list.at + step)
+
+    def _page(self, rows: int) -> None:
+        if rows > 0 and self.folded:
+            self.go_to(self.folded[0].name)
+        else:
+            self.list.move(rows, len(self.shown))
+            self._go(self.list.at)
 
     def _enter(self) -> None:
-        """Goes to the next field that must be filled, and submits once there is none."""
-        missing = [
-            at
-            for at, param in enumerate(self.params)
-            if param.required and not self.values[param.name]
-        ]
-        if missing and self.at not in missing:
-            self._go(missing[0])
-        else:
+        """Goes to the next field that must be filled, or submits if there is none."""
+        missing = self.missing()
+        if missing and self.param.name not in missing:
+            self.go_to(missing[0])
+            return
+        try:
             self.submit(self.values)
-            self.close()
+        except BadField as fault:
+            if fault.field in self.editors:
+                self.go_to(fault.field)
+            raise
+        self.close()
 
-    def _cycle(self, offered: list[str], editor: Editor, step: int) -> None:
+    def _toggle(self, key: str) -> None:
+        editor = self.editors[self.param.name]
+        if key in (" ", "left", "right"):
+            key = "n" if editor.text == "yes" else "y"
+        if key in ("y", "n"):
+            editor.set("yes" if key == "y" else "no")
+
+    def _cycle(self, offered: list[str], step: int) -> None:
+        editor = self.editors[self.param.name]
         if editor.text in offered:
-            editor.set(offered[(offered.index(editor.text) + step) % len(offered)])
+            chosen = offered[(offered.index(editor.text) + step) % len(offered)]
         else:
-            editor.set(next(iter(starting(editor.text, offered)), offered[0]))
-        self._untouched = True
+            chosen = next(iter(starting(editor.text, offered)), offered[0])
+        editor.set(chosen, selected=True)
 
     def key(self, key: str) -> None:
-        param = self.params[self.at]
-        editor = self.editors[param.name]
         if key == "enter":
             self._enter()
         elif key == "escape":
             self.close()
-        elif key in _STEPS:
-            step = _STEPS[key]
-            self._go(
-                self.at + step
-                if abs(step) == 1
-                else min(max(self.at + step, 0), len(self.params) - 1)
-            )
-        elif param.place == "flag":
-            if key in (" ", "left", "right", "y", "n"):
-                editor.set(
-                    "yes"
-                    if key == "y" or (key != "n" and editor.text != "yes")
-                    else "no"
-                )
-        elif key in ("left", "right") and (offered := self.offered(param)):
-            self._cycle(offered, editor, 1 if key == "right" else -1)
+        elif key in _NEXT_FIELD:
+            self._step(_NEXT_FIELD[key])
+        elif key in MOVES:
+            self._page(MOVES[key])
+        elif self.param.place == "flag":
+            self._toggle(key)
+        elif key in _NEXT_CHOICE and self.offered(self.param):
+            self._cycle(self.offered(self.param), _NEXT_CHOICE[key])
         else:
-            if self._untouched and len(key) == 1:
-                editor.set("")
-            if editor.key(key):
-                self._untouched = False
+            self.edit(key)
 
-    def paste(self, text: str) -> None:
-        editor = self.editors[self.params[self.at].name]
-        if self._untouched:
-            editor.set("")
-        editor.insert(text.strip())
-        self._untouched = False
+    def wheel(self, rows: int, y: int) -> None:
+        self.list.move(rows, len(self.shown))
+        self._go(self.list.at)
 
     def click(self, token: str) -> None:
-        if token.startswith(ROW_TOKEN):
-            self._go(int(token.removeprefix(ROW_TOKEN)))
-            if self.params[self.at].place == "flag":
-                self.key(" ")
+        if not self.list.click(token):
+            return
+        if self.list.at >= len(self.shown):
+            self._unfold()
+        elif self.param.place == "flag":
+            self._toggle(" ")
+        self._go(self.list.at)
 
-    def _field(self, at: int, param: Param, margin: int, width: int) -> Line:
-        editor, room = self.editors[param.name], width - margin - 4
+    # Drawing
+
+    def _value(self, param: Param, room: int) -> Line:
+        editor = self.editors[param.name]
         if param.place == "flag":
-            value = line(Span("[x]" if editor.text == "yes" else "[ ]", "strong"))
-        elif at == self.at:
-            value = (
-                line(Span(editor.text, "marked"))
-                if self._untouched and editor.text
-                else editor.shown(room)
-            )
-        else:
-            value = line(Span(editor.text, "strong"))
-        label = fit(
-            line(
-                param.name.replace("_", " "), Span("*", "key") if param.required else ""
-            ),
-            margin,
-        )
-        beside_it = room > 44 and len(editor.text) < 20
-        return line(
-            " ",
-            *label,
-            " ",
-            *(fit(value, 21) if beside_it else value),
-            Span(param.help if beside_it else "", "dim"),
-        )
+            return line(Span("[x]" if editor.text == "yes" else "[ ]", "strong"))
+        if param is self.param:
+            return editor.shown(room)
+        return line(Span(editor.text, "strong"))
+
+    def _row(self, param: Param, margin: int, width: int) -> Line:
+        label = line(label_of(param), Span("*" if param.required else "", "key"))
+        room = width - margin - 4
+        value = self._value(param, room)
+        is_short = len(self.editors[param.name].text) < _VALUE_WIDTH - 1
+        if room > 2 * _VALUE_WIDTH and is_short:
+            value = (*fit(value, _VALUE_WIDTH), Span(param.help, "dim"))
+        return line(" ", *fit(label, margin), " ", *value)
 
     def fields(self, width: int, height: int) -> list[Line]:
-        margin = min(20, max(len(param.name) for param in self.params) + 1)
-        rows = [
-            self._field(at, param, margin, width - 2)
-            for at, param in enumerate(self.params)
-        ]
-        drawn, self.top = list_box(rows, self.at, self.top, (width, height), self.name)
-        return drawn
+        longest = widest(map(label_of, self.shown))
+        margin = min(longest + 1, _WIDEST_LABEL, width // 2)
+        rows = [self._row(param, margin, width - 2) for param in self.shown]
+        if self.folded:
+            rest = plural(len(self.folded), "more field")
+            rows.append(line(Span(f" ▼ {rest}", "dim")))
+        return self.list.draw(rows, self.name, width, height)
 
     def body(self, width: int, height: int) -> list[Line]:
         """A short form leaves the top of the screen in view."""
-        mine = min(height, len(self.params) + 2)
-        if height - mine < 10:
+        own = len(self.shown) + bool(self.folded) + 2
+        if height - own < _LEAST_LEFT_IN_VIEW:
             return self.fields(width, height)
-        return [
-            *self.stack.body_under(self, width, height - mine),
-            *self.fields(width, mine),
-        ]
+        above = self.stack.body_under(self, width, height - own)
+        return [*above, *self.fields(width, own)]
+
+    def guide(self) -> Line:
+        """What the field under the cursor is for, and what it offers."""
+        param = self.param
+        offered = "  ".join(self.offered(param)[:20])
+        label = Span(f"{label_of(param)}: ", "key")
+        return line(label, param.help, Span(f"  {offered}", "dim"))
 
     def footer(self, width: int) -> list[Line]:
-        param = self.params[self.at]
-        offered = "  ".join(self.offered(param)[:20])
-        return [
-            (),
-            line(
-                Span(f"{param.name.replace('_', ' ')}: ", "key"),
-                param.help,
-                Span(f"  {offered}", "dim"),
-            ),
-        ]
+        return [(), self.guide()]
 
     def hints(self) -> Hints:
-        param = self.params[self.at]
-        hints = (
-            [("space", "toggles")]
-            if param.place == "flag"
-            else [("right", "chooses")]
-            if self.offered(param)
-            else []
-        )
-        return [
-            ("enter", "confirms"),
-            ("tab", "next field"),
-            *hints,
-            ("escape", "cancel"),
-        ]
+        hints = [("enter", "confirms"), ("tab", "next field")]
+        if self.param.place == "flag":
+            hints.append(("space", "toggles"))
+        elif self.offered(self.param):
+            hints.append(("right", "chooses"))
+        if self.folded:
+            hints.append(("pagedown", "more fields"))
+        return [*hints, ("escape", "cancel")]

@@ -2,190 +2,153 @@
 
 from functools import partial
 
+from tracker.core.commands import Args
 from tracker.core.errors import Refusal
+from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
-from tracker.ui.dialogs.command_forms import PREVIEW_WIDTH, CommandForm, loadout_rows
-from tracker.ui.dialogs.picker import ROW_TOKEN, Choice, Picker, list_box
+from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.dialogs.row_list import RowList
+from tracker.ui.dialogs.sheet_preview import preview_panel, preview_width
 from tracker.ui.layer import MOVES, Hints
 from tracker.ui.layout import beside, padded
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.stack import hint_line
-from tracker.ui.widgets.panel import draw_panel
 
 _MOVES = MOVES | {"j": 1, "k": -1}
+_EDIT = "e"
 
 
 class GearEditor(FightLayer):
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)
-        self.label, self.chosen, self.top = screen.need_someone(), 0, 0
-
-    def tick(self) -> bool:
-        if gone := self.label not in self.screen.state.combatants:
-            self.close()
-        return gone
+        self.label = screen.need_someone()
+        self.list = RowList()
 
     @property
-    def things(self) -> list[Gear]:
-        who = self.screen.state.combatants.get(self.label)
-        return self.fight.system.gear(who) if who else []
+    def owner(self) -> Combatant | None:
+        """None once another terminal, or an undo, has taken them out of the fight."""
+        return self.screen.state.combatants.get(self.label)
+
+    def tick(self) -> bool:
+        if self.owner:
+            return False
+        self.close()
+        return True
+
+    def _things(self) -> list[Gear]:
+        return self.fight.system.gear(self.owner) if self.owner else []
 
     def _thing(self) -> Gear | None:
-        things = self.things
-        self.chosen = max(0, min(self.chosen, len(things) - 1))
-        return things[self.chosen] if things else None
+        things = self._things()
+        self.list.move(0, len(things))
+        return things[self.list.at] if things else None
 
-    def _actions(self) -> list[GearAction]:
-        thing, who = self._thing(), self.screen.state.combatants.get(self.label)
-        return [
-            *(self.fight.system.new_gear(who) if who else ()),
-            *(thing.actions if thing else ()),
-        ]
+    def _new_gear(self) -> tuple[GearAction, ...]:
+        return self.fight.system.new_gear(self.owner) if self.owner else ()
 
-    def _wearers(self) -> str:
+    def _action_for(self, key: str) -> GearAction | None:
+        thing = self._thing()
+        actions = (*self._new_gear(), *(thing.actions if thing else ()))
+        return next((action for action in actions if action.key == key), None)
+
+    def _wearers(self) -> list[str] | str:
         """Numbered copies who are still equipped alike get new things together."""
-        state, system = self.screen.state, self.fight.system
-        who = state.combatants[self.label]
+        who = self.owner
+        if not who or not who.group or who.short_name == who.name:
+            return [self.label]
         group = [
-            other
-            for other in state.in_order()
-            if who.group and other.group == who.group
+            mate for mate in self.screen.state.in_order() if mate.group == who.group
         ]
-        alike = all(
-            [thing.row for thing in system.gear(other)]
-            == [thing.row for thing in self.things]
-            for other in group
-        )
-        return (
-            who.group
-            if len(group) > 1 and alike and who.short_name != who.name
-            else self.label
-        )
+        kits = {
+            tuple(thing.row for thing in self.fight.system.gear(mate)) for mate in group
+        }
+        return who.group if len(group) > 1 and len(kits) == 1 else [self.label]
 
-    def _open(self, action: GearAction) -> None:
-        args = action.args | (
-            {"targets": self._wearers()} if "targets" in action.args else {}
-        )
-        spec, editing = self.fight.commands[action.verb], action.key == "e"
-        form = self.stack.push(
-            CommandForm(
-                self.screen, spec, args, changes_only=editing and "targets" not in args
-            )
-        )
+    def _open(self, verb: str, args: Args, *, editing: bool = False) -> None:
+        spec = self.fight.commands[verb]
+        if "targets" in args:
+            args = {**args, "targets": self._wearers()}
+        changes_only = editing and "targets" not in args
+        form = CommandForm(self.screen, spec, args, changes_only=changes_only)
         if editing:
-            form.at = next(
-                at
-                for at, p in enumerate(spec.params)
-                if not p.names and not p.options and p.name != "name"
+            numbers = (
+                param.name
+                for param in spec.params
+                if not param.names and not param.options and param.name != "name"
             )
+            form.go_to(next(numbers))
+        self.stack.push(form)
 
-    def _from_library(self, query: str) -> list[Choice]:
-        commands, wearers = self.fight.commands, self._wearers()
-        return [
-            Choice(
-                item.name,
-                item.summary,
-                partial(self._open_item, item.kind, item.fields | {"targets": wearers}),
-            )
-            for item in self.fight.library.search(query, creatures=False)
-            if item.kind in commands
-        ]
+    def _in_the_library(self, query: str) -> list[Choice]:
+        choices = []
+        for item in self.fight.library.search(query, creatures=False):
+            if item.kind in self.fight.commands:
+                args = item.fields | {"targets": self.label}
+                take = partial(self._open, item.kind, args)
+                choices.append(Choice(item.name, item.summary, take))
+        return choices
 
-    def _open_item(self, verb: str, args: dict[str, object]) -> None:
-        self.stack.push(CommandForm(self.screen, self.fight.commands[verb], args))
+    def _browse(self) -> None:
+        name = "Armor and weapons in the library"
+        picker = Picker(self.stack, name, self._in_the_library, "Type to search.")
+        self.stack.push(picker)
 
     def _keep(self) -> None:
-        if not (thing := self._thing()) or not thing.kind:
+        thing = self._thing()
+        if not thing or not thing.kind:
             raise Refusal("put the cursor on armor or a weapon to keep it")
-        self.stack.push(
-            CommandForm(
-                self.screen,
-                self.fight.commands["keep"],
-                {"who": self.label, "item": thing.name},
-            )
-        )
+        self._open("keep", {"who": self.label, "item": thing.name})
 
     def key(self, key: str) -> None:
-        action = next(
-            (
-                action
-                for action in self._actions()
-                if action.key == ("e" if key == "enter" else key)
-            ),
-            None,
-        )
-        if key in ("escape", "q") or self.tick():
+        action = self._action_for(_EDIT if key == "enter" else key)
+        if key in ("escape", "q") or not self.owner:
             self.close()
         elif action:
-            self._open(action)
+            self._open(action.verb, action.args, editing=action.key == _EDIT)
         elif key in _MOVES:
-            self.chosen += _MOVES[key]
+            self.list.move(_MOVES[key], len(self._things()))
         elif key == "+":
-            self.stack.push(
-                Picker(
-                    self.stack,
-                    "Armor and weapons in the library",
-                    self._from_library,
-                    "Type to search.",
-                )
-            )
+            self._browse()
         elif key == "K":
             self._keep()
-        elif key in ("u", "U"):
-            self.screen.run("undo" if key == "u" else "redo")
+        elif key == "u":
+            self.screen.run("undo")
+        elif key == "U":
+            self.screen.run("redo")
         elif key == "?":
             self.screen.do_help()
 
     def click(self, token: str) -> None:
-        if token.startswith(ROW_TOKEN):
-            self.chosen = int(token.removeprefix(ROW_TOKEN))
+        self.list.click(token)
 
-    def body(self, width: int, height: int) -> list[Line]:
-        self._thing()
-        state, side = (
-            self.screen.state,
-            max(PREVIEW_WIDTH, min(50, width // 3)) if width >= 70 else 0,
-        )
-        rows = padded(
-            [thing.row for thing in self.things]
-            or [line(Span("Nothing yet: see the keys below.", "dim"))]
-        )
-        listed, self.top = list_box(
-            rows, self.chosen, self.top, (width - side, height), "Armor and weapons"
-        )
+    def body(self, width: int, height: int) -> list[Line] | None:
+        if not self.owner:
+            return None
+        rows = [thing.row for thing in self._things()]
+        self.list.move(0, len(rows))
+        rows = rows or [line(Span("Nothing yet: see the keys below.", "dim"))]
+        side = preview_width(width)
+        listed = self.list.draw(padded(rows), "Armor and weapons", width - side, height)
         if not side:
             return listed
-        foot = loadout_rows(self.screen, state, self.label)
-        return beside(
-            listed,
-            draw_panel(
-                self.fight.system,
-                state,
-                self.label,
-                (side, height),
-                "",
-                self.screen.before,
-                foot,
-            ),
+        screen = self.screen
+        panel = preview_panel(
+            screen.system, screen.state, screen.before, self.label, (side, height)
         )
+        return beside(listed, panel)
 
     def footer(self, width: int) -> list[Line]:
         thing = self._thing()
         if not thing:
             return [self.screen.message, ()]
-        hints = [(action.key, action.label) for action in thing.actions] + (
-            [("K", "keep")] if thing.kind else []
-        )
-        return [
-            self.screen.message,
-            (Span(f"{thing.name[:20]}:", "strong"), *hint_line(hints, width)),
-        ]
+        hints = [(action.key, action.label) for action in thing.actions]
+        if thing.kind:
+            hints.append(("K", "keep"))
+        name = Span(f"{thing.name[:20]}:", "strong")
+        return [self.screen.message, (name, *hint_line(hints, width))]
 
     def hints(self) -> Hints:
-        who = self.screen.state.combatants.get(self.label)
-        new = [
-            (action.key, action.label)
-            for action in (self.fight.system.new_gear(who) if who else ())
-        ]
+        new = [(action.key, action.label) for action in self._new_gear()]
         return [*new, ("+", "from the library"), ("u", "undo"), ("escape", "done")]

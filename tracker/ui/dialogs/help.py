@@ -2,57 +2,77 @@
 
 from tracker.core.text import Line, Span, line
 from tracker.fight import Fight
-from tracker.ui.actions import key_name
+from tracker.ui.actions import Action, key_name
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Layer
-from tracker.ui.layout import beside, fit, title
+from tracker.ui.layout import beside, filled, fit, title
+
+_WIDTH_FOR_TWO_COLUMNS = 140
 
 PROMPTS = (
-    "Choosing a target: type a label, or only its number, or move to it. Enter alone takes the last target. "
-    "Tab changes weapon, + and - shift the die, [ and ] change the modifier, and ! lets you type every roll.",
-    "Rolling: type what the dice show, or =17 for a shouted total. Enter rolls for you, and r rolls all the rest. "
-    "← goes back one roll, even an automatic one. Esc pauses and loses nothing.",
-    "Marks in the list: ▶ is up, ✓ has acted, ● is marked, + is a folded group, in which ! means hurt.",
+    "Choosing a target: type a label, or only its number, or move to it. Enter alone "
+    "takes the last target. Tab changes weapon, + and - shift the die, [ and ] change "
+    "the modifier, and ! lets you type every roll.",
+    "Rolling: type what the dice show, or =17 for a shouted total. Enter rolls for "
+    "you, and r rolls all the rest. ← goes back one roll, even an automatic one. Esc "
+    "pauses and loses nothing.",
+    "Marks in the list: ▶ is up, ✓ has acted, ● is marked, + is a folded group, in "
+    "which ! means hurt.",
 )
 
 
 def fight_reference(fight: Fight) -> list[Line]:
-    rows = [(), title("At a prompt"), *map(line, PROMPTS)]
-    rows += [
-        (),
-        title(f"{fight.system.title} in brief"),
-        *map(line, fight.system.reference),
-    ]
-    rows += [(), title("Commands for the : line, where help VERB says more")]
-    return rows + [
+    commands = [
         line(Span(f"{verb:10}", "key"), spec.help)
         for verb, spec in sorted(fight.commands.items())
     ]
+    return [
+        (),
+        title("At a prompt"),
+        *map(line, PROMPTS),
+        (),
+        title(f"{fight.system.title} in brief"),
+        *map(line, fight.system.reference),
+        (),
+        title("Commands for the : line, where help VERB says more"),
+        *commands,
+    ]
+
+
+def _key_row(action: Action) -> Line:
+    keys = " ".join(map(key_name, action.keys))
+    return line(Span(f"{keys:9} ", "key"), action.help)
+
+
+def _in_two_columns(rows: list[Line], width: int) -> list[Line]:
+    half = (len(rows) + 1) // 2
+    left = [fit(row, width // 2) for row in rows[:half]]
+    return beside(left, filled(rows[half:], half))
+
+
+class Help(Reader):
+    """The keys, and then the layer's reference, which Tab skips to."""
+
+    def __init__(self, layer: Layer) -> None:
+        name = f"Help: {layer.help_title.lower()}"
+        super().__init__(layer.stack, name, self._everything)
+        self._keys = [_key_row(action) for action in layer.actions if action.keys]
+        self._reference = layer.reference()
+        if self._reference:
+            self.extras["tab"] = ("keys, or prompts and rules", self._turn_over)
+
+    def _everything(self, width: int) -> list[Line]:
+        keys = self._keys
+        if width >= _WIDTH_FOR_TWO_COLUMNS:
+            keys = _in_two_columns(keys, width)
+        return [*keys, *self._reference]
+
+    def _turn_over(self) -> None:
+        if self.rows == self._everything:
+            self.turn_to(lambda width: self._reference[1:])
+        else:
+            self.turn_to(self._everything)
 
 
 def help_for(layer: Layer) -> Reader:
-    def rows(width: int) -> list[Line]:
-        keys = [
-            line(Span(f"{' '.join(map(key_name, action.keys)):9} ", "key"), action.help)
-            for action in layer.actions
-            if action.keys
-        ]
-        if width >= 140:
-            half = (len(keys) + 1) // 2
-            keys = beside(
-                [fit(row, width // 2) for row in keys[:half]], [*keys[half:], ()][:half]
-            )
-        return [*keys, *layer.reference()]
-
-    reader = Reader(layer.stack, f"Help: {layer.help_title.lower()}", rows)
-    if reference := layer.reference():
-
-        def to_rules() -> None:
-            reader.rows, reader.top = (
-                (lambda width: reference[1:]) if reader.rows is rows else rows,
-                0,
-            )
-            reader.rewrap()
-
-        reader.extras["tab"] = ("keys, or prompts and rules", to_rules)
-    return reader
+    return Help(layer)

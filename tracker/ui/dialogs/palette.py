@@ -4,45 +4,45 @@ from functools import partial
 
 from tracker.core.commands import CommandSpec
 from tracker.fight.order import makes_entry, needs_confirming
-from tracker.ui.actions import key_name
+from tracker.ui.actions import Action, key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.screens.fight_view import FightView
+
+_GUIDE = "Type to search, or type a whole command."
 
 
 class Palette(Picker):
     """With `inserted`, it offers only commands, to put before that entry."""
 
     def __init__(self, screen: FightView, inserted: int = 0) -> None:
-        self.screen, self.inserted = screen, inserted
-        keyed = (
-            []
-            if inserted
-            else [action for action in screen.actions if action.name != "palette"]
-        )
-        specs = screen.fight.commands.values()
-        done = {action.name for action in keyed if action.name != "log"}
-        done |= {spec.verb for spec in specs if needs_confirming(spec)}
+        self.screen = screen
+        self.inserted = inserted
+        by_verb = sorted(screen.commands.values(), key=lambda spec: spec.verb)
+        specs = [spec for spec in by_verb if not needs_confirming(spec)]
         if inserted:
-            done |= {spec.verb for spec in specs if not makes_entry(spec)}
-        self.everything = [
-            Choice(
-                a.name.replace("_", " "),
-                a.help,
-                partial(screen.act, a.name),
-                key_name(a.keys[0]) if a.keys else "",
-            )
-            for a in keyed
-        ]
-        self.everything += [
-            Choice(verb, spec.help, partial(self._open, spec))
-            for verb, spec in sorted(screen.fight.commands.items())
-            if verb not in done
-        ]
-        name = f"What was forgotten before entry {inserted}?" if inserted else "Palette"
-        super().__init__(
-            screen.stack, name, self._search, "Type to search, or type a whole command."
+            name = f"What was forgotten before entry {inserted}?"
+            actions = []
+            specs = [spec for spec in specs if makes_entry(spec)]
+        else:
+            name = "Palette"
+            actions = [action for action in screen.actions if action.name != "palette"]
+            # The action `log` opens the log, and the command writes in it.
+            covered = {action.name for action in actions} - {"log"}
+            specs = [spec for spec in specs if spec.verb not in covered]
+        self.everything = [*map(self._action, actions), *map(self._command, specs)]
+        super().__init__(screen.stack, name, self._search, _GUIDE)
+
+    def _action(self, action: Action) -> Choice:
+        return Choice(
+            name=action.name.replace("_", " "),
+            detail=action.help,
+            take=partial(self.screen.act, action.name),
+            key=key_name(action.keys[0]) if action.keys else "",
         )
+
+    def _command(self, spec: CommandSpec) -> Choice:
+        return Choice(spec.verb, spec.help, partial(self._open, spec))
 
     def _run(self, text: str) -> None:
         self.screen.run(f"insert {self.inserted} {text}" if self.inserted else text)
@@ -54,9 +54,9 @@ class Palette(Picker):
             self._run(spec.verb)
 
     def _search(self, query: str) -> list[Choice]:
-        found, words = narrowed(self.everything, query), query.split()
-        if len(words) > 1 and (
-            spec := self.screen.fight.commands.get(words[0].casefold())
-        ):
+        found = narrowed(self.everything, query)
+        verb, _, arguments = query.strip().partition(" ")
+        spec = self.screen.commands.get(verb.casefold())
+        if spec and arguments:
             found.append(Choice(query, spec.usage, partial(self._run, query)))
         return found

@@ -1,28 +1,17 @@
 """A list that narrows as the GM types."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracker.core.text import Line, Span, line
+from tracker.ui.dialogs.row_list import RowList
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints, Layer
 from tracker.ui.layout import (
-    box,
-    clickable,
     fit,
-    more,
-    restyled,
-    scrolled,
-    title,
     widest,
 )
-
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
-
-ROW_TOKEN = "row:"
+from tracker.ui.stack import LayerStack
 
 
 class Choice(NamedTuple):
@@ -32,48 +21,25 @@ class Choice(NamedTuple):
     key: str = ""
 
 
+def has_every_word(text: str, query: str) -> bool:
+    text = text.casefold()
+    return all(word in text for word in query.casefold().split())
+
+
 def narrowed(choices: list[Choice], query: str) -> list[Choice]:
     """Those with every word of the query, a name that starts with it first."""
     query = query.casefold().strip()
+
+    def distance(choice: Choice) -> tuple[bool, bool]:
+        name = choice.name.casefold()
+        return name != query, not name.startswith(query)
+
     found = [
-        c
-        for c in choices
-        if all(word in f"{c.name} {c.detail}".casefold() for word in query.split())
+        choice
+        for choice in choices
+        if has_every_word(f"{choice.name} {choice.detail}", query)
     ]
-    return (
-        sorted(
-            found,
-            key=lambda c: (
-                c.name.casefold() != query,
-                not c.name.casefold().startswith(query),
-            ),
-        )
-        if query
-        else found
-    )
-
-
-def list_box(
-    rows: list[Line], chosen: int, top: int, size: tuple[int, int], name: str
-) -> tuple[list[Line], int]:
-    """A framed list with a cursor, and the row that it now starts at."""
-    width, height = size
-    top = scrolled(top, chosen, len(rows), height - 2)
-    shown = [
-        clickable(
-            restyled(fit(row, width - 2), "cursor" if at == chosen else ""),
-            f"{ROW_TOKEN}{at}",
-        )
-        for at, row in enumerate(rows[top : top + height - 2], top)
-    ]
-    return box(
-        shown,
-        width,
-        height,
-        title(name),
-        foot=more(top, len(rows), height - 2),
-        focus=True,
-    ), top
+    return sorted(found, key=distance)
 
 
 class Picker(Layer):
@@ -85,13 +51,24 @@ class Picker(Layer):
         guide: str = "",
     ) -> None:
         super().__init__(stack)
-        self.name, self.search, self.guide = name, search, guide
-        self.editor, self.chosen, self.top = Editor(), 0, 0
+        self.name = name
+        self.search = search
+        self.guide = guide
+        self.editor = Editor()
+        self.list = RowList()
         self.choices = search("")
+
+    @property
+    def field(self) -> Editor:
+        return self.editor
+
+    def edited(self) -> None:
+        self.choices = self.search(self.editor.text)
+        self.list.at = 0
 
     def take(self) -> None:
         if self.choices:
-            self.choices[self.chosen].take()
+            self.choices[self.list.at].take()
             self.close()
 
     def key(self, key: str) -> None:
@@ -100,45 +77,35 @@ class Picker(Layer):
         elif key == "escape":
             self.close()
         elif key in MOVES:
-            self.chosen = max(0, min(self.chosen + MOVES[key], len(self.choices) - 1))
-        elif self.editor.key(key):
-            self.choices, self.chosen = self.search(self.editor.text), 0
-
-    def paste(self, text: str) -> None:
-        self.editor.insert(text.strip())
-        self.choices, self.chosen = self.search(self.editor.text), 0
+            self.list.move(MOVES[key], len(self.choices))
+        else:
+            self.edit(key)
 
     def click(self, token: str) -> None:
-        if token.startswith(ROW_TOKEN):
-            self.chosen = int(token.removeprefix(ROW_TOKEN))
+        if self.list.click(token):
             self.take()
 
-    def body(self, width: int, height: int) -> list[Line] | None:
-        margin = min(width * 2 // 5, widest(choice.name for choice in self.choices))
-        keys = max(
-            (len(choice.key) + 1 for choice in self.choices if choice.key), default=0
-        )
-        rows = [
+    def rows(self, width: int) -> list[Line]:
+        names = min(width * 2 // 5, widest(choice.name for choice in self.choices))
+        keys = widest(f"{choice.key} " for choice in self.choices if choice.key)
+        return [
             line(
                 " ",
-                *fit(line(c.name), margin),
+                *fit(line(choice.name), names),
                 "  ",
-                Span(c.key.ljust(keys), "key"),
-                Span(c.detail, "dim"),
+                Span(choice.key.ljust(keys), "key"),
+                Span(choice.detail, "dim"),
             )
-            for c in self.choices
+            for choice in self.choices
         ]
-        drawn, self.top = list_box(
-            rows, self.chosen, self.top, (width, height), self.name
-        )
-        return drawn
+
+    def body(self, width: int, height: int) -> list[Line] | None:
+        return self.list.draw(self.rows(width), self.name, width, height)
 
     def footer(self, width: int) -> list[Line]:
         guide = self.guide if self.choices else "Nothing matches."
-        return [
-            line(Span(guide, "dim")),
-            line(Span("> ", "key"), *self.editor.shown(width - 3)),
-        ]
+        typed = line(Span("> ", "key"), *self.editor.shown(width - 3))
+        return [line(Span(guide, "dim")), typed]
 
     def hints(self) -> Hints:
         return [("enter", "takes it"), ("down", "moves"), ("escape", "cancel")]

@@ -1,68 +1,61 @@
 """Scrolling text in a frame."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from tracker.core.text import Line
 from tracker.ui.layer import MOVES, Hints, Layer
-from tracker.ui.layout import box, more, padded, title, wrap_all
-
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
+from tracker.ui.layout import box, clamp, more, padded, title, wrap_all
+from tracker.ui.stack import LayerStack
 
 _MOVES = MOVES | {"j": 1, "k": -1, " ": 10, "home": -(10**9), "end": 10**9}
 
+Rows = Callable[[int], Sequence[Line]]  # the text, for a given width
+
 
 class Reader(Layer):
-    """`rows` is given the width. `extras` are more keys, each with its hint and what it does."""
-
-    def __init__(
-        self, stack: LayerStack, name: str, rows: Callable[[int], Sequence[Line]]
-    ) -> None:
+    def __init__(self, stack: LayerStack, name: str, rows: Rows) -> None:
         super().__init__(stack)
-        self.name, self.rows, self.top = name, rows, 0
+        self.name = name
+        self.rows = rows
+        self.top = 0
+        # More keys, each with its hint and what it does.
         self.extras: dict[str, tuple[str, Callable[[], object]]] = {}
-        self._wrapped: tuple[int, list[Line]] = (0, [])
+        self._wrapped: list[Line] = []
+        self._wrapped_to = 0
         self._scrolls = False
 
     def rewrap(self) -> None:
-        self._wrapped = (0, [])
+        self._wrapped_to = 0
+
+    def turn_to(self, rows: Rows) -> None:
+        self.rows = rows
+        self.top = 0
+        self.rewrap()
 
     def key(self, key: str) -> None:
         if key in self.extras:
-            self.extras[key][1]()
+            _, do = self.extras[key]
+            do()
         elif key in _MOVES:
             self.top = max(0, self.top + _MOVES[key])
         elif key in ("escape", "q", "enter", "?"):
             self.close()
 
     def body(self, width: int, height: int) -> list[Line]:
-        if self._wrapped[0] != width:
-            self._wrapped = (
-                width,
-                padded(wrap_all(self.rows(width - 4), width - 4, 2)),
-            )
-        rows, room = self._wrapped[1], height - 2
-        self.top, self._scrolls = (
-            max(0, min(self.top, len(rows) - room)),
-            len(rows) > room,
-        )
-        scroll = more(self.top, len(rows), room)
-        return box(
-            rows[self.top : self.top + room],
-            width,
-            height,
-            title(self.name),
-            foot=scroll,
-            focus=True,
-        )
+        if self._wrapped_to != width:
+            inner = width - 4
+            self._wrapped = padded(wrap_all(self.rows(inner), inner, indent=2))
+            self._wrapped_to = width
+        count = len(self._wrapped)
+        room = height - 2
+        self.top = clamp(self.top, 0, count - room)
+        self._scrolls = count > room
+        rows = self._wrapped[self.top : self.top + room]
+        scroll = more(self.top, count, room)
+        return box(rows, width, height, title(self.name), foot=scroll, focus=True)
 
     def hints(self) -> Hints:
-        extras = [(key, hint) for key, (hint, _) in self.extras.items()]
-        return [
-            *extras,
-            *([("down", "scrolls"), ("space", "a page")] if self._scrolls else []),
-            ("escape", "close"),
-        ]
+        hints = [(key, hint) for key, (hint, _) in self.extras.items()]
+        if self._scrolls:
+            hints += [("down", "scrolls"), ("space", "a page")]
+        return [*hints, ("escape", "close")]

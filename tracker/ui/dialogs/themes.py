@@ -1,29 +1,16 @@
 """Choosing a theme while looking at it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.files.settings import remember
 from tracker.ui.layer import Hints, Layer
 from tracker.ui.layout import link, wrap
+from tracker.ui.stack import LayerStack
 from tracker.ui.theme import load_theme, theme_files
 
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
-
-_STEPS = {
-    "right": 1,
-    "down": 1,
-    "j": 1,
-    "tab": 1,
-    "T": 1,
-    "left": -1,
-    "up": -1,
-    "k": -1,
-}
+_THEME_TOKEN = "theme:"
+_ON = ("right", "down", "j", "tab", "T")
+_BACK = ("left", "up", "k", "shift+tab")
 
 
 class ThemePicker(Layer):
@@ -31,18 +18,22 @@ class ThemePicker(Layer):
         if stack.colourless:
             raise Refusal("NO_COLOR is set, so themes are off: unset it to choose one")
         super().__init__(stack)
-        self.names, self.before = sorted(theme_files()), stack.theme
-        self.at = (
-            self.names.index(stack.theme.name) if stack.theme.name in self.names else 0
-        )
+        self.names = sorted(theme_files())
+        self.before = stack.theme
+        self.at = 0
+        if stack.theme.name in self.names:
+            self.at = self.names.index(stack.theme.name)
 
     def _try(self, at: int) -> None:
-        self.at, self.stack.theme = at % len(self.names), self.before
+        self.at = at % len(self.names)
+        self.stack.theme = self.before  # what is left if this one is broken
         self.stack.theme = load_theme(self.names[self.at])
 
     def key(self, key: str) -> None:
-        if key in _STEPS:
-            self._try(self.at + _STEPS[key])
+        if key in _ON:
+            self._try(self.at + 1)
+        elif key in _BACK:
+            self._try(self.at - 1)
         elif key == "enter":
             self._try(self.at)
             remember("theme", self.names[self.at])
@@ -52,15 +43,15 @@ class ThemePicker(Layer):
             self.close()
 
     def click(self, token: str) -> None:
-        if token in self.names:
-            self._try(self.names.index(token))
+        if token.startswith(_THEME_TOKEN):
+            self._try(int(token.removeprefix(_THEME_TOKEN)))
 
     def footer(self, width: int) -> list[Line]:
-        names = (
-            link(Span(f" {name} ", "marked" if at == self.at else ""), name)
-            for at, name in enumerate(self.names)
-        )
-        return [(), *wrap(line(Span("Theme:", "key"), " ", *names), width)]
+        row = line(Span("Theme:", "key"), " ")
+        for at, name in enumerate(self.names):
+            style = "marked" if at == self.at else ""
+            row += (link(Span(f" {name} ", style), f"{_THEME_TOKEN}{at}"),)
+        return [(), *wrap(row, width)]
 
     def hints(self) -> Hints:
         return [

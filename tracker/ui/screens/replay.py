@@ -1,49 +1,55 @@
 """The replay screen. It opens the save only to read."""
 
-from __future__ import annotations
-
-import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from tracker.core.commands import Param
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.core.state import SIDES, State
-from tracker.core.text import Line, Span, line, paragraphs
+from tracker.core.text import Line, Span, line
 from tracker.core.turns import up_next
 from tracker.core.values import read_number
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.replay import Replay
-from tracker.fight.rows import likely_target, titled
+from tracker.fight.rows import titled
 from tracker.reports.recap import recap_of
 from tracker.ui import actions
 from tracker.ui.dialogs.figures import recap_reader
-from tracker.ui.dialogs.form import Form
+from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.layer import Cursor, Hints
-from tracker.ui.layout import beside, box, title
+from tracker.ui.layout import joined
 from tracker.ui.screens.base import FightOpener, Screen
-from tracker.ui.widgets.arrangement import header, plan, turn_words
-from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart
-from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
-from tracker.ui.widgets.panel import draw_panel
-from tracker.ui.widgets.player_view import player_board
-from tracker.ui.widgets.roster import WHO_TOKEN, Roster
+from tracker.ui.screens.playback import Playback
+from tracker.ui.screens.replay_board import ReplayBoard
+from tracker.ui.stack import LayerStack
+from tracker.ui.widgets.arrangement import header, turn_words
+from tracker.ui.widgets.chart import SEEK_TOKEN
+from tracker.ui.widgets.log import ENTRY_TOKEN
+from tracker.ui.widgets.roster import WHO_TOKEN
 
-if TYPE_CHECKING:
-    from tracker.ui.stack import LayerStack
 
-SPEEDS = (0.5, 1, 2, 5, 10)  # entries a second
-_FACTS = {"critical": ("critical",), "broken": ("broken",), "death": ("down", "death")}
-_FACT_NAMES = {
-    "critical": "critical",
-    "broken": "broken piece",
-    "death": "fall or death",
+class Moment(NamedTuple):
+    """Something that the replay can jump to."""
+
+    name: str
+    hint: str
+    facts: tuple[str, ...]
+
+
+# An action that moves is named for its unit and its direction: `turn_on`, `death_back`.
+_DIRECTIONS = {"on": 1, "back": -1}
+_STRIDES = {"step": Replay.by_entry, "turn": Replay.by_turn, "round": Replay.by_round}
+_MOMENTS = {
+    "critical": Moment("critical", "crit", ("critical",)),
+    "broken": Moment("broken piece", "break", ("broken",)),
+    "death": Moment("fall or death", "death", ("down", "death")),
 }
 _GM_ONLY = ("branch", "go_to")
+_ENTRY = Param("entry", "its number in the log", required=True)
+_BRANCH = Param("name", "for the new fight", required=True)
 
 
 class ReplayScreen(Cursor, Screen):
@@ -64,73 +70,44 @@ class ReplayScreen(Cursor, Screen):
         super().__init__(stack)
         self.play = play
         self.fight = Fight(path, writable=False)
-        self.system, self.timeline = self.fight.system, self.fight.timeline
-        self.player = PlayerFilter(self.system, self.timeline) if player else None
-        self.replay = Replay(self.timeline, self.player)
-        self.roster, self.log = Roster(self.system), LogView(self.fight.author)
-        span = range(self.replay.first, self.replay.last + 1)
-        self.chart = HealthChart(
-            self._state_at,
-            span,
-            SIDES[:1] if player else SIDES,
-            self.system.health_unit,
-        )
-        self.speed, self.next_step = (
-            SPEEDS.index(1),
-            0.0,
-        )  # when to step while playing; 0 while paused
-        self._cast = len(self.fight.state.combatants)  # for a layout that holds still
+        self.timeline = self.fight.timeline
+        self.player = None
         if player:
+            self.player = PlayerFilter(self.fight.system, self.timeline)
             self.actions = tuple(
                 action for action in self.actions if action.name not in _GM_ONLY
             )
-        if position is not None:
-            self.replay.go(position)
-        self._arrived()
+        self.replay = Replay(self.timeline, self.player)
+        self.board = ReplayBoard(self.fight, self.replay)
+        self.playback = Playback()
+        self._go(self.replay.position if position is None else position)
 
     def closed(self) -> None:
         self.fight.close()
 
-    def _state_at(self, position: int) -> State:
-        return (
-            PlayerFilter(self.system, self.timeline, position).state
-            if self.player
-            else self.timeline.state(position)
-        )
+    # Moving
 
-    def _arrived(self) -> None:
-        """The panel turns to whoever the entry befell."""
-        self.state = self._state_at(self.replay.position)
-        facts = self.replay.outlines[self.replay.position].facts
-        befell = [who for _, who, _, _ in facts if who in self.state.combatants]
-        self.roster.point(
-            self.replay.follow or (befell[-1] if befell else self.state.active)
-        )
-        self.roster.settle(self.state)
+    def _go(self, position: int) -> None:
+        self.replay.go(position)
+        self.board.catch_up()
+
+    def _jump(self, moment: Moment, step: int) -> None:
+        if not self.replay.to_fact(step, moment.facts):
+            where = "after" if step > 0 else "before"
+            self.tell(f"No {moment.name} {where} this.", "warn")
 
     def act(self, name: str) -> None:
         self.message = ()
         unit, _, direction = name.rpartition("_")
-        step = {"on": 1, "back": -1}.get(direction, 0) if unit else 0
-        if not step:
+        if unit in _STRIDES:
+            _STRIDES[unit](self.replay, _DIRECTIONS[direction])
+        elif unit in _MOMENTS:
+            self._jump(_MOMENTS[unit], _DIRECTIONS[direction])
+        else:
             super().act(name)
             return
-        self.next_step, replay = 0.0, self.replay
-        if unit in _FACTS:
-            if not replay.to_fact(step, _FACTS[unit]):
-                self.tell(
-                    f"No {_FACT_NAMES[unit]} {'after' if step > 0 else 'before'} this.",
-                    "warn",
-                )
-        else:
-            {"step": replay.by_entry, "turn": replay.by_turn, "round": replay.by_round}[
-                unit
-            ](step)
-        self._arrived()
-
-    def _go(self, position: int) -> None:
-        self.replay.go(position)
-        self._arrived()
+        self.playback.playing = False
+        self.board.catch_up()
 
     def do_first(self) -> None:
         self._go(0)
@@ -139,199 +116,120 @@ class ReplayScreen(Cursor, Screen):
         self._go(self.replay.last)
 
     def move(self, rows: int) -> None:
-        self.roster.move(self.state, rows)
+        self.board.roster.move(self.board.state, rows)
 
     def click(self, token: str) -> None:
         if token.startswith((SEEK_TOKEN, ENTRY_TOKEN)):
             self._go(int(token.partition(":")[2]))
         elif token.startswith(WHO_TOKEN):
-            self.roster.point(token.removeprefix(WHO_TOKEN))
+            self.board.roster.point(token.removeprefix(WHO_TOKEN))
+
+    # Playing
 
     def do_play(self) -> None:
-        if self.replay.position == self.replay.last and not self.next_step:
+        self.playback.toggle()
+        if self.playback.playing and self.replay.position == self.replay.last:
             self._go(0)
-        self.next_step = 0.0 if self.next_step else time.monotonic()
 
     def do_faster(self) -> None:
-        self.speed = min(self.speed + 1, len(SPEEDS) - 1)
+        self.playback.change_speed(1)
 
     def do_slower(self) -> None:
-        self.speed = max(self.speed - 1, 0)
+        self.playback.change_speed(-1)
 
     def tick(self) -> bool:
-        if (
-            not self.next_step
-            or time.monotonic() < self.next_step
-            or self.stack.top is not self
-        ):
+        if self.stack.top is not self or not self.playback.takes_a_step():
             return False
-        moved = self.replay.by_entry(1) and self.replay.position < self.replay.last
-        self.next_step = (
-            time.monotonic() + 1 / SPEEDS[self.speed] - 0.05 if moved else 0.0
-        )
-        self._arrived()
+        moved = self.replay.by_entry(1)
+        self.playback.playing = moved and self.replay.position < self.replay.last
+        self.board.catch_up()
         return True
 
-    def do_go_to(self) -> None:
-        def submit(values: dict[str, str]) -> None:
-            self._go(self.timeline.position_of(read_number(values["entry"], 1, 2**32)))
+    # Dialogs
 
-        self.stack.push(
-            Form(
-                self.stack,
-                "Go to",
-                (Param("entry", "its number in the log", required=True),),
-                {},
-                submit,
-            )
-        )
+    def do_go_to(self) -> None:
+        def submit(values: Values) -> None:
+            number = read_number(values["entry"], 1, 2**32)
+            self._go(self.timeline.position_of(number))
+
+        self.stack.push(Form(self.stack, "Go to", (_ENTRY,), {}, submit))
 
     def _follow(self, label: str) -> None:
         self.replay.follow = label
-        self._arrived()
+        self.board.catch_up()
 
     def do_filter(self) -> None:
-        state = self._state_at(self.replay.last)
+        state = self.board.state_at(self.replay.last)
         choices = [Choice("Everyone", "", partial(self._follow, ""))]
         choices += [
             Choice(titled(who), who.side, partial(self._follow, who.label))
             for who in map(state.anyone, state.order)
         ]
-        self.stack.push(
-            Picker(self.stack, "Follow", partial(narrowed, choices), "Type to search.")
-        )
+        search = partial(narrowed, choices)
+        self.stack.push(Picker(self.stack, "Follow", search, "Type to search."))
 
     def do_branch(self) -> None:
         play = self.play
         if self.player or not play:
             raise Refusal("the players' replay cannot branch")
+        saves = self.stack.saves
 
-        def submit(values: dict[str, str]) -> None:
-            path = self.stack.saves.branch(
-                self.fight, self.replay.position, values["name"]
-            )
+        def submit(values: Values) -> None:
+            path = saves.branch(self.fight, self.replay.position, values["name"])
             screen = play(self.stack, Fight(path))
             self.stack.switch(screen)
             screen.tell(f"This is a new fight. {self.fight.title} is unchanged.")
 
-        name = self.stack.saves.unused_name(f"{self.fight.title[:60]}-what-if")
-        params = (Param("name", "for the new fight", required=True),)
-        self.stack.push(
-            Form(
-                self.stack,
-                "Branch from here and play on",
-                params,
-                {"name": name},
-                submit,
-            )
-        )
+        given = {"name": saves.unused_name(f"{self.fight.title[:60]}-what-if")}
+        name = "Branch from here and play on"
+        self.stack.push(Form(self.stack, name, (_BRANCH,), given, submit))
 
     def do_summary(self) -> None:
-        self.stack.push(
-            recap_reader(self.stack, recap_of(self.system, self.timeline, self.player))
-        )
+        recap = recap_of(self.fight.system, self.timeline, self.player)
+        self.stack.push(recap_reader(self.stack, recap))
 
     def do_back(self) -> None:
         self.close()
 
+    # Drawing
+
     def header(self, width: int) -> Line:
-        state, scene, following = (
-            self.state,
-            Scene(self.system, self.state),
-            up_next(self.state),
+        state = self.board.state
+        scene = Scene(self.fight.system, state)
+        following = up_next(state)
+        middle = turn_words(
+            state.round,
+            active=scene.name(state.active) if state.active else None,
+            following=scene.name(following) if following else None,
         )
-        names = (
-            scene.name(label) if label else None for label in (state.active, following)
-        )
-        middle = turn_words(state.round, next(names), next(names))
-        return header(
-            self.fight.title,
-            self.system.title,
-            middle,
-            line(Span("replay", "warn")),
-            width,
-        )
-
-    def _player_board(self, width: int, height: int) -> list[Line]:
-        position, log = self.replay.position, list[Line]()
-        player = PlayerFilter(self.system, self.timeline, position)
-        for at in filter(self.replay.wanted, range(position, 0, -1)):
-            log[:0] = paragraphs(player.sentences(self.timeline.entry(at)))
-            if len(log) > height:
-                break
-        return player_board(
-            player.view(self.fight.title, 1), self.roster.cursor, width, height, log
-        )
-
-    def _board(self, width: int, height: int) -> list[Line]:
-        state, position = self.state, self.replay.position
-        sizes = plan(width, height, self._cast)
-        before = self.timeline.state(position - 1) if position else None
-        columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
-        cursor = self.roster.cursor
-        other = (
-            state.last_target.get(cursor, "")
-            if cursor == state.active
-            else state.active or ""
-        )
-        if other not in state.combatants and cursor in state.combatants:
-            other = likely_target(state, cursor)
-        for panel, (label, against) in zip(
-            sizes.panels, ((cursor, other), (other, cursor)), strict=False
-        ):
-            columns.append(
-                draw_panel(
-                    self.system, state, label, (panel, sizes.top), against, before
-                )
-            )
-        rows = self.log.ending_at(
-            self.timeline, position, (width - 2, sizes.log - 2), self.replay.wanted
-        )
-        return [*beside(*columns), *box(rows, width, sizes.log, title("Log"))]
+        mode = line(Span("replay", "warn"))
+        return header(self.fight.title, self.fight.system.title, middle, mode, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        chart = (
-            self.chart.draw(self.replay.position, self.state, width, 1 + height // 32)
-            if height > 14
-            else []
+        return self.board.draw(width, height)
+
+    def _place(self) -> str:
+        position = self.replay.position
+        if not position:
+            return "The start"
+        if self.player:
+            return "The end" if position == self.replay.last else ""
+        number = self.timeline.entry(position).number
+        return f"Entry {number} ({position} of {self.replay.last})"
+
+    def _jump_hints(self) -> Line:
+        return joined(
+            line(Span(self.key_of(f"{unit}_on"), "key"), Span(f" {moment.hint}", "dim"))
+            for unit, moment in _MOMENTS.items()
         )
-        return [
-            *(self._player_board if self.player else self._board)(
-                width, height - len(chart)
-            ),
-            *chart,
-        ]
 
     def footer(self, width: int) -> list[Line]:
-        position, last = self.replay.position, self.replay.last
-        where = "The start" if not position else "The end" if position == last else ""
-        if position and not self.player:
-            where = (
-                f"Entry {self.timeline.entry(position).number} ({position} of {last})"
-            )
-        playing = Span(
-            f"  {'playing' if self.next_step else 'paused'} at {SPEEDS[self.speed]:g}/s",
-            "good" if self.next_step else "dim",
-        )
-        follows = Span(
-            f"  following {self.replay.follow}" if self.replay.follow else "", "accent"
-        )
-        jumps = line(
-            Span("c", "key"),
-            Span(" crit ", "dim"),
-            Span("x", "key"),
-            Span(" break ", "dim"),
-            Span("d", "key"),
-            Span(" death", "dim"),
-        )
-        return [
-            line(
-                Span(where, "strong"), playing, follows, "  ", *(self.message or jumps)
-            )
-        ]
+        parts = [(Span(self._place(), "strong"),), line(self.playback.words())]
+        if self.replay.follow:
+            parts.append(line(Span(f"following {self.replay.follow}", "accent")))
+        parts.append(self.message or self._jump_hints())
+        return [joined(parts, "  ")]
 
     def hints(self) -> Hints:
-        return [
-            (key, "pause" if what == "play" and self.next_step else what)
-            for key, what in super().hints()
-        ]
+        renamed = {"play": "pause"} if self.playback.playing else {}
+        return [(key, renamed.get(what, what)) for key, what in super().hints()]

@@ -1,8 +1,6 @@
 """The start screen: resume, open, make or try a fight."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,185 +11,180 @@ from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
 from tracker.fight.saves import Summary, summarize
 from tracker.ui import actions
-from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.picker import ROW_TOKEN, list_box
+from tracker.ui.dialogs.form import Form, Values
+from tracker.ui.dialogs.picker import Choice, Picker, narrowed
+from tracker.ui.dialogs.row_list import RowList
 from tracker.ui.layer import Cursor
-from tracker.ui.layout import fit, scrolled, spread, widest
+from tracker.ui.layout import SPACE, fit, spread, widest
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.stack import LayerStack
 
+_WIDTH_FOR_THE_YEAR = 100
+_RECOVERED = Param(
+    "name", "for the recovered copy; the original is kept", required=True
+)
+_NAME = Param("name", "what to call the fight", required=True)
+_FIGHT = Param("fight", "a name, or a path ending in .msgpack", required=True)
+
 
 class StartScreen(Cursor, Screen):
+    """The list holds the saved fights, and after them the offers."""
+
     table = actions.START
     help_title = "The start screen"
 
     def __init__(self, stack: LayerStack, play: FightOpener) -> None:
         super().__init__(stack)
         self.play = play
-        self.paths, self.at, self.top = stack.saves.recent(), 0, 0
+        self.paths = stack.saves.recent()
+        self.list = RowList()
         self._name_width = widest(path.stem for path in self.paths)
         self._summaries: dict[Path, Summary] = {}
-        self.offers: list[tuple[str, Callable[[], None]]] = [
-            # By name alone: loading every game here would let one broken package bar all fights.
-            *(
-                (f"Try the example fight for {name}", partial(self._demo, name))
-                for name in system_names()
-            ),
-            ("Make a new fight", self.do_new),
+        # By name alone: if each game were loaded, one broken package would bar all.
+        self.games = tuple(system_names())
+        self.offers = [
+            Choice(f"Try the example fight for {game}", "", partial(self._demo, game))
+            for game in self.games
         ]
+        self.offers.append(Choice("Make a new fight", "", self.do_new))
 
     def move(self, rows: int) -> None:
-        self.at = max(0, min(self.at + rows, len(self.paths) + len(self.offers) - 1))
+        self.list.move(rows, len(self.paths) + len(self.offers))
 
     def click(self, token: str) -> None:
-        if token.startswith(ROW_TOKEN):
-            self.at = int(token.removeprefix(ROW_TOKEN))
+        if self.list.click(token):
             self.do_choose()
+
+    def _summary(self, path: Path) -> Summary:
+        if path not in self._summaries:
+            self._summaries[path] = summarize(path)
+        return self._summaries[path]
+
+    def _ask(
+        self,
+        name: str,
+        params: Sequence[Param],
+        submit: Callable[[Values], None],
+        **values: str,
+    ) -> Form:
+        return self.stack.push(Form(self.stack, name, params, values, submit))
+
+    # Opening
 
     def _play(self, path: Path) -> None:
         try:
             self.stack.switch(self.play(self.stack, Fight(path)))
-        except Damaged as damage:
-            self._offer_recovery(path, str(damage).rpartition(":")[0])
+        except Damaged:
+            self._offer_recovery(path)
 
-    def _offer_recovery(self, damaged: Path, what: str) -> None:
+    def _offer_recovery(self, damaged: Path) -> None:
         saves = self.stack.saves
-        params = (
-            Param(
-                "name", "for the recovered copy; the original is kept", required=True
-            ),
-        )
-        values = {"name": saves.unused_name(f"{damaged.stem[:60]}-recovered")}
-        form = Form(
-            self.stack,
-            "Recover what is whole",
-            params,
-            values,
-            lambda v: self._play(saves.recover(damaged, v["name"])),
-        )
-        self.stack.push(form).error = what
 
-    def _demo(self, system: str) -> None:
-        self._play(self.stack.saves.demo(load_system(system)))
+        def submit(values: Values) -> None:
+            self._play(saves.recover(damaged, values["name"]))
+
+        given = {"name": saves.unused_name(f"{damaged.stem[:60]}-recovered")}
+        form = Form(self.stack, "Recover what is whole", (_RECOVERED,), given, submit)
+        form.error = (
+            f"{damaged} is damaged. What comes before the damage can be copied."
+        )
+        self.stack.push(form)
+
+    def _demo(self, game: str) -> None:
+        self._play(self.stack.saves.demo(load_system(game)))
 
     def do_choose(self) -> None:
-        if self.at < len(self.paths):
-            self._play(self.paths[self.at])
+        if self.list.at < len(self.paths):
+            self._play(self.paths[self.list.at])
         else:
-            self.offers[self.at - len(self.paths)][1]()
+            self.offers[self.list.at - len(self.paths)].take()
+
+    def do_find(self) -> None:
+        choices = []
+        for path in self.paths:
+            fight = self._summary(path)
+            party = ", ".join(fight.party)
+            about = fight.problem or f"{fight.system}  {fight.progress}  {party}"
+            choices.append(Choice(path.stem, about, partial(self._play, path)))
+        guide = "Type part of a fight's name, its game or someone in its party."
+        search = partial(narrowed, choices)
+        self.stack.push(Picker(self.stack, "Find a fight", search, guide))
 
     def do_replay(self) -> None:
         from tracker.ui.screens.replay import ReplayScreen
 
-        if self.at >= len(self.paths):
+        if self.list.at >= len(self.paths):
             raise Refusal("put the cursor on a fight to replay it")
-        self.stack.push(ReplayScreen(self.stack, self.paths[self.at], play=self.play))
+        path = self.paths[self.list.at]
+        self.stack.push(ReplayScreen(self.stack, path, play=self.play))
 
-    def _system(self) -> tuple[Param, dict[str, str]]:
-        names = tuple(system_names())
-        return Param("system", "the game", required=True, choices=names), {
-            "system": names[0]
-        }
+    def _game_param(self) -> Param:
+        help = "whose rules to play by"
+        return Param("system", help, required=True, choices=self.games, label="Game")
 
     def do_demo(self) -> None:
-        param, values = self._system()
-        self.stack.push(
-            Form(
-                self.stack,
-                "An example fight",
-                (param,),
-                values,
-                lambda v: self._demo(v["system"]),
-            )
-        )
+        def submit(values: Values) -> None:
+            self._demo(values["system"])
+
+        params = (self._game_param(),)
+        self._ask("An example fight", params, submit, system=self.games[0])
+
+    def _create(self, values: Values) -> None:
+        saves = self.stack.saves
+        if values["party_from"]:
+            earlier = str(saves.existing(values["party_from"]))
+            path, _ = saves.create(values["name"], None, [earlier])
+        else:
+            path, _ = saves.create(values["name"], values["system"])
+        self._play(path)
 
     def do_new(self) -> None:
-        def submit(values: dict[str, str]) -> None:
-            earlier = (
-                [str(self.stack.saves.existing(values["party_from"]))]
-                if values["party_from"]
-                else []
-            )
-            self._play(
-                self.stack.saves.create(
-                    values["name"], None if earlier else values["system"], earlier
-                )[0]
-            )
-
-        system, values = self._system()
+        names = tuple(path.stem for path in self.paths)
         earlier = Param(
-            "party_from",
-            "an earlier fight to carry on from",
-            choices=tuple(p.stem for p in self.paths),
+            "party_from", "an earlier fight to carry on from", choices=names
         )
-        params = (
-            Param("name", "what to call the fight", required=True),
-            system,
-            earlier,
-        )
-        self.stack.push(Form(self.stack, "A new fight", params, values, submit))
+        params = (_NAME, self._game_param(), earlier)
+        self._ask("A new fight", params, self._create, system=self.games[0])
 
     def do_open_path(self) -> None:
-        params = (
-            Param("fight", "a name, or a path ending in .msgpack", required=True),
-        )
-        self.stack.push(
-            Form(
-                self.stack,
-                "Open a fight",
-                params,
-                {},
-                lambda v: self._play(self.stack.saves.existing(v["fight"])),
-            )
-        )
+        def submit(values: Values) -> None:
+            self._play(self.stack.saves.existing(values["fight"]))
+
+        self._ask("Open a fight", (_FIGHT,), submit)
+
+    # Drawing
 
     def _fight_row(self, path: Path, width: int) -> Line:
-        if path not in self._summaries:
-            self._summaries[path] = summarize(path)
-        fight = self._summaries[path]
-        facts = line(
-            Span(f" {fight.system:12} {fight.progress:11} ", "dim"),
-            Span(fight.cast, "party"),
-        )
-        name = fit(
-            line(Span(path.stem, "strong")), min(width // 3 + 2, self._name_width)
-        )
-        left = (
-            Span(" "),
-            *name,
-            *(line(Span(f" {fight.problem}", "bad")) if fight.problem else facts),
-        )
-        return spread(
-            left,
-            line(Span(f" {fight.when[5:] if width < 100 else fight.when} ", "dim")),
-            width,
-        )
+        fight = self._summary(path)
+        name_width = min(width // 3 + 2, self._name_width)
+        name = fit(line(Span(path.stem, "strong")), name_width)
+        if fight.problem:
+            about = line(Span(f" {fight.problem}", "bad"))
+        else:
+            progress = Span(f" {fight.system:12} {fight.progress:11} ", "dim")
+            about = line(progress, Span(fight.cast, "party"))
+        when = fight.when
+        if width < _WIDTH_FOR_THE_YEAR:
+            when = when.partition("-")[2]
+        return spread((SPACE, *name, *about), line(Span(f" {when} ", "dim")), width)
 
     def header(self, width: int) -> Line:
-        return line(
-            " ",
-            Span("tracker", "title"),
-            Span(" · every fight is saved as you play", "dim"),
-        )
+        promise = Span(" · every fight is saved as you play", "dim")
+        return line(" ", Span("tracker", "title"), promise)
 
     def body(self, width: int, height: int) -> list[Line]:
         # Only the fights in view are opened.
-        first = scrolled(
-            self.top, self.at, len(self.paths) + len(self.offers), height - 2
-        )
+        in_view = self.list.in_view(len(self.paths) + len(self.offers), height)
         rows = [
-            self._fight_row(p, width - 2) if first <= at < first + height else ()
-            for at, p in enumerate(self.paths)
+            self._fight_row(path, width - 2) if at in in_view else ()
+            for at, path in enumerate(self.paths)
         ]
-        rows += [line(" ", Span(text, "accent")) for text, _ in self.offers]
-        drawn, self.top = list_box(rows, self.at, first, (width, height), "Fights")
-        return drawn
+        rows += [line(" ", Span(offer.name, "accent")) for offer in self.offers]
+        return self.list.draw(rows, "Fights", width, height)
 
     def footer(self, width: int) -> list[Line]:
-        resumes = (
-            f"Enter resumes {self.paths[0].stem}." if self.paths and not self.at else ""
-        )
-        return [
-            line(resumes),
-            line(Span(f"Saves are in {self.stack.saves.folder}", "dim")),
-        ]
+        resumes = ""
+        if self.paths and self.list.at == 0:
+            resumes = f"Enter resumes {self.paths[0].stem}."
+        folder = Span(f"Saves are in {self.stack.saves.folder}", "dim")
+        return [line(resumes), line(folder)]

@@ -1,0 +1,223 @@
+"""The form of any command, with a preview of what the command would do."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from tracker.core.commands import Args, Command, CommandSpec, Param
+from tracker.core.errors import Refusal
+from tracker.core.state import PARTY, State
+from tracker.core.text import Line, Span, line
+from tracker.fight import Reply
+from tracker.language.completion import suggestions
+from tracker.language.names import unmistakable
+from tracker.language.parser import as_typed, read_value, spell
+from tracker.ui.dialogs.form import Form, Values
+from tracker.ui.dialogs.sheet_preview import preview_panel, preview_width
+from tracker.ui.layout import beside, joined, wrap
+from tracker.ui.screens.fight_view import FightView
+
+_MOST_UNFOLDED = 8  # fields; a longer form opens short
+_MAIN_FIELDS = 4  # where none is marked as coming first
+
+
+def _by_place(param: Param) -> bool:
+    return param.place in ("position", "rest")
+
+
+def main_fields(params: Sequence[Param]) -> list[str]:
+    """Those that a short form shows."""
+    keyed = [param for param in params if not _by_place(param)]
+    first = [param for param in keyed if param.first] or keyed[:_MAIN_FIELDS]
+    return [
+        param.name
+        for param in params
+        if _by_place(param) or param.required or param in first
+    ]
+
+
+def _typed_args(spec: CommandSpec, args: Args, state: State) -> Values:
+    typed = {}
+    for param in spec.params:
+        value = args.get(param.name)
+        if param.names and isinstance(value, list):
+            value = unmistakable(state, value)
+        if value is not None:
+            typed[param.name] = as_typed(value)
+    return typed
+
+
+def _first_to_fill(spec: CommandSpec, given: Values, changes_only: bool) -> str:
+    if changes_only:
+        wanted = [param for param in spec.params if param.place == "key"]
+    else:
+        wanted = [param for param in spec.params if param.name not in given]
+    return next((param.name for param in wanted if param.place != "flag"), "")
+
+
+class Outlook(NamedTuple):
+    """What a command would do, or why it would not. Both are empty if it is unknown."""
+
+    reply: Reply | None = None
+    problem: str = ""
+
+
+class CommandForm(Form):
+    """With `changes_only`, fields left as they were are not sent.
+
+    `inserted` is the number of the entry to put the command before.
+    """
+
+    def __init__(
+        self,
+        screen: FightView,
+        spec: CommandSpec,
+        args: Args,
+        *,
+        changes_only: bool = False,
+        inserted: int = 0,
+        short: Collection[str] = (),
+    ) -> None:
+        self.screen = screen
+        self.spec = spec
+        self.changes_only = changes_only
+        self.inserted = inserted
+        self.initial = _typed_args(spec, args, screen.state)
+        if not short and len(spec.params) > _MOST_UNFOLDED:
+            short = main_fields(spec.params)
+        first = _first_to_fill(spec, self.initial, changes_only)
+        super().__init__(
+            screen.stack,
+            f"Before entry {inserted}: {spec.help}" if inserted else spec.help,
+            spec.params,
+            self.initial,
+            submit=lambda values: self.confirm(),
+            first=first if not short or first in short else "",
+            short=short,
+        )
+        self._opened_with = self.values
+        self._outlook = Outlook()
+        self._outlook_of: tuple[Values, int] | None = None
+
+    @property
+    def state(self) -> State:
+        """The fight that the command will meet."""
+        if not self.inserted:
+            return self.screen.state
+        timeline = self.screen.fight.timeline
+        return timeline.state(timeline.position_of(self.inserted) - 1)
+
+    # The command
+
+    def _sent(self, param: Param, text: str) -> str:
+        """What the command gives for a field, or nothing to leave it out."""
+        was = self.initial.get(param.name, "")
+        if param.place == "flag":
+            text = text or "no"
+            was = was or "no"
+            if text == was == "no":
+                return ""
+        if self.changes_only and not _by_place(param):
+            return "" if text == was else text or "none"
+        return text
+
+    def arguments(self) -> Values:
+        values = self.values
+        sent = {
+            param.name: self._sent(param, values[param.name])
+            for param in self.spec.params
+        }
+        return {name: text for name, text in sent.items() if text}
+
+    def request(self) -> str | Command:
+        command = spell(self.spec, self.arguments())
+        return f"insert {self.inserted} {command}" if self.inserted else command
+
+    def confirm(self) -> None:
+        self.screen.run(self.request())
+
+    def offered(self, param: Param) -> list[str]:
+        values = self.values
+        named: dict[str, Any] = {}
+        try:
+            state = self.state
+            for other in self.spec.params:
+                if other.names and values[other.name]:
+                    named[other.name] = read_value(
+                        other, values[other.name], state, named
+                    )
+                elif other.names and other.required and not param.names:
+                    return list(param.choices)
+        except Refusal:
+            # What else is offered depends on whom the command is about.
+            if not param.names:
+                return list(param.choices)
+            state = self.screen.state
+        offered = suggestions(param, state, named)
+        if param.names != "one":
+            return offered
+        taken = [label for name, label in named.items() if name != param.name]
+        free = [
+            who
+            for who in state.in_order()
+            if who.label in offered and who.label not in taken
+        ]
+        free.sort(key=lambda who: (who.status != "ok", who.side != PARTY))
+        return [who.label for who in free]
+
+    # The preview
+
+    def may_show(self, reply: Reply) -> bool:
+        """Showing dice that are about to be rolled would let the GM fish."""
+        return not any(answer.source == "rolled" for answer in reply.answers)
+
+    def _look_ahead(self) -> Outlook:
+        if not self.spec.rule or self.inserted:
+            return Outlook()
+        try:
+            reply = self.screen.fight.do(self.request(), preview=True)
+        except Refusal as refusal:
+            too_soon = self.values == self._opened_with or self.missing()
+            return Outlook() if too_soon else Outlook(problem=str(refusal))
+        return Outlook(reply) if self.may_show(reply) else Outlook()
+
+    @property
+    def outlook(self) -> Outlook:
+        asked = (self.values, self.screen.fight.head)
+        if asked != self._outlook_of:
+            self._outlook_of = asked
+            self._outlook = self._look_ahead()
+        return self._outlook
+
+    def _shown_label(self, after: State) -> str:
+        """Whose sheet to show: of two who change, the one who receives something."""
+        now = self.screen.state.combatants
+        changed = [
+            label
+            for label, who in after.combatants.items()
+            if now.get(label) is not who
+        ]
+        receivers = [label for label in changed if label != self.values.get("who")]
+        return next(iter(receivers or changed), self.screen.roster.cursor)
+
+    def panel(self, size: tuple[int, int]) -> list[Line]:
+        now = self.screen.state
+        reply = self.outlook.reply
+        after = reply.state if reply and reply.state else now
+        label = self._shown_label(after)
+        return preview_panel(self.screen.system, after, now, label, size)
+
+    def has_panel(self) -> bool:
+        about_sheets = bool(self.spec.rule) and not self.inserted
+        return about_sheets and bool(self.screen.state.combatants)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        side = preview_width(width)
+        if not side or not self.has_panel():
+            return super().body(width, height)
+        return beside(self.fields(width - side, height), self.panel((side, height)))
+
+    def footer(self, width: int) -> list[Line]:
+        reply, problem = self.outlook
+        if not reply:
+            return [line(Span(problem, "warn")), self.guide()]
+        return [*wrap(joined(reply.rows[:4]), width)[:2], self.guide()]

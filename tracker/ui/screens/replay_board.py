@@ -1,0 +1,100 @@
+"""What the replay draws: the fight as it stood at one entry, over its timeline."""
+
+from tracker.core.state import SIDES, State
+from tracker.core.text import Line, paragraphs
+from tracker.fight import Fight
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.replay import Replay
+from tracker.fight.rows import likely_target
+from tracker.ui.layout import beside, box, title
+from tracker.ui.widgets.arrangement import plan
+from tracker.ui.widgets.chart import HealthChart
+from tracker.ui.widgets.log import LogView
+from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.player_view import player_board
+from tracker.ui.widgets.roster import Roster
+
+_HEIGHT_FOR_THE_CHART = 15
+
+
+class ReplayBoard:
+    def __init__(self, fight: Fight, replay: Replay) -> None:
+        self.fight = fight
+        self.replay = replay
+        self.roster = Roster(fight.system)
+        self.log = LogView(fight.author)
+        self.chart = HealthChart(
+            self.state_at,
+            span=range(replay.first, replay.last + 1),
+            sides=SIDES[:1] if replay.player else SIDES,
+            unit=fight.system.health_unit,
+        )
+        self.state = self.state_at(replay.position)
+
+    def _filter_at(self, position: int) -> PlayerFilter:
+        return PlayerFilter(self.fight.system, self.fight.timeline, position)
+
+    def state_at(self, position: int) -> State:
+        if self.replay.player:
+            return self._filter_at(position).state
+        return self.fight.timeline.state(position)
+
+    def catch_up(self) -> None:
+        """The panel turns to whoever the entry befell."""
+        replay = self.replay
+        self.state = self.state_at(replay.position)
+        facts = replay.outlines[replay.position].facts
+        befell = [who for _, who, _, _ in facts if who in self.state.combatants]
+        subject = befell[-1] if befell else self.state.active
+        self.roster.point(replay.follow or subject)
+        self.roster.settle(self.state)
+
+    def _as_players_saw(self, width: int, height: int) -> list[Line]:
+        player = self._filter_at(self.replay.position)
+        log: list[Line] = []
+        for at in filter(self.replay.wanted, range(self.replay.position, 0, -1)):
+            log[:0] = paragraphs(player.sentences(self.fight.timeline.entry(at)))
+            if len(log) > height:
+                break
+        view = player.view(self.fight.title, 1)
+        return player_board(view, self.roster.cursor, width, height, log)
+
+    def _opponent(self) -> str:
+        state = self.state
+        cursor = self.roster.cursor
+        if cursor not in state.combatants:
+            return ""
+        if cursor == state.active:
+            other = state.last_target.get(cursor, "")
+        else:
+            other = state.active or ""
+        return other if other in state.combatants else likely_target(state, cursor)
+
+    def _as_the_gm_saw(self, width: int, height: int) -> list[Line]:
+        timeline = self.fight.timeline
+        position = self.replay.position
+        state = self.state
+        # By the final cast, so that the layout holds still.
+        cast = len(self.fight.state.combatants)
+        sizes = plan(width, height, cast, sheets=len(state.combatants))
+        before = timeline.state(position - 1) if position else None
+        columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
+        pair = (self.roster.cursor, self._opponent())
+        for panel, (label, against) in zip(
+            sizes.panels, (pair, pair[::-1]), strict=False
+        ):
+            size = (panel, sizes.top)
+            columns.append(
+                draw_panel(self.fight.system, state, label, size, against, before)
+            )
+        pane = (width - 2, sizes.log - 2)
+        rows = self.log.ending_at(timeline, position, pane, self.replay.wanted)
+        return [*beside(*columns), *box(rows, width, sizes.log, title("Log"))]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        chart = []
+        if height >= _HEIGHT_FOR_THE_CHART:
+            rows_each = 1 + height // 32
+            chart = self.chart.draw(self.replay.position, self.state, width, rows_each)
+        above = self._as_players_saw if self.replay.player else self._as_the_gm_saw
+        return [*above(width, height - len(chart)), *chart]
