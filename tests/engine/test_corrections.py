@@ -2,6 +2,8 @@ import pytest
 
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
+from tracker.engine.answers import Pending, resolve
+from tracker.fight import Draft
 
 PAIR = (
     "add Orc hp=10 init=15",
@@ -195,3 +197,53 @@ def test_an_inserted_note_keeps_all_its_words(new_fight):
     assert "reroll the dice" in said(
         new_fight("log one").do("insert 1 log reroll the dice")
     )
+
+
+def worn(fight):
+    return {
+        p["name"]: p["rating"] for p in about(fight, "Meg")["pieces"] if p["rating"]
+    }
+
+
+def test_a_forced_loss_is_chosen_afresh_once_there_is_a_choice(new_fight):
+    fight = new_fight(*PAIR, "strike Meg 3 soak=1")
+    assert worn(fight) == {"vest": 2}
+    fight.do("insert 5 wear Meg pad ablative")
+    assert worn(fight) == {"vest": 3}
+
+
+def test_the_screen_asks_about_a_loss_that_was_forced(new_fight):
+    fight = new_fight(*PAIR, "strike Meg 3 soak=1")
+    with pytest.raises(Pending) as asked:
+        fight.do(Draft(request="insert 5 wear Meg lid shield", seen=fight.head))
+    assert list(asked.value.ask.options) == ["vest", "lid"]
+
+
+def test_a_loss_that_was_chosen_stands(new_fight):
+    fight = new_fight(*PAIR, "wear Meg lid shield", "strike Meg 3 soak=1")
+    fight.do("insert 6 wear Meg pad ablative")
+    assert worn(fight) == {"vest": 2}
+
+
+def test_a_defense_that_nobody_was_asked_about_is_rolled_once_it_is_free(new_fight):
+    fight = new_fight(
+        "add A attack=Le",
+        "add B",
+        "attack A B hit=1,2 dmg=5,5",
+        system="five-by-five",
+    )
+    with pytest.raises(Refusal, match="entry 3 now needs defend"):
+        fight.do("insert 3 set B style=sword-and-board")
+
+
+def test_finding_the_targets_that_are_left_takes_few_trials(new_fight, monkeypatch):
+    fight = new_fight("add Rat count=200 hp=5", "damage r7 1", "damage Rat 1")
+    trials = []
+
+    def counted(*arguments):
+        trials.append(arguments)
+        return resolve(*arguments)
+
+    monkeypatch.setattr("tracker.engine.revisiting.resolve", counted)
+    assert "Left out: r7" in said(fight.do("amend 2 amount=5"))
+    assert len(trials) < 25

@@ -20,7 +20,7 @@ def test_the_reopened_save_equals_the_live_state(new_fight, system, seed):
     for command in play_randomly(fight, seed, 160):
         with Fight(fight.path, writable=False) as reopened:
             assert reopened.state == fight.state, command
-    assert fight.save.journal.snapshots
+    assert fight.save.index.snapshots
     assert "is whole" in fight.save.verify()
 
 

@@ -197,6 +197,7 @@ FactKind = Literal[
     "down",
     "death",
     "missed turn",
+    "extra turn",  # one that a correction shows should have been passed over
     "spent",
     "cast",
     "due",  # the command named by `what` is called for, such as a morale check

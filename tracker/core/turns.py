@@ -168,7 +168,13 @@ class _Walk:
         above = labels[: labels.index(route.goal)]
         passed = {*route.passed, *(x for x in above if not _will_act(state, x))}
         yield from self._pass_all([label for label in labels if label in passed])
-        yield from upkeep(self.scene, route.goal, self.due)
+        dropped = yield from upkeep(self.scene, route.goal, self.due)
+        # Whatever costs them a turn is paid with this one, and not with a later one.
+        if not dropped and not (yield from _can_take_turn(self.scene, route.goal)):
+            yield Fact(kind="extra turn", who=route.goal)
+            if _stands(self.scene.state, route.goal):
+                name = self.scene.name(route.goal)
+                yield say(name, " took the turn all the same.", joins=True)
         return route
 
     def _pass_all(self, labels: list[str]) -> Rule[None]:

@@ -22,6 +22,7 @@ from tracker.core.scene import Scene
 from tracker.core.text import Sentence
 from tracker.engine.sources import MissingRoll, Pending, Sources, rolled
 
+FORCED = "forced"  # the source of a choice that had only one option
 _ANYBODY = ""
 
 
@@ -55,6 +56,13 @@ def _fits(ask: Ask, answer: Answer) -> bool:
     except BadAnswer:
         return False
     return True
+
+
+def _was_never_decided(ask: Ask, recorded: Answer) -> bool:
+    """Whether a correction has made a real question of what was a formality."""
+    if isinstance(ask, Roll):
+        return recorded.source == "default" and not ask.declined
+    return recorded.source == FORCED and _has_alternatives(ask)
 
 
 def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[Answer]:
@@ -149,16 +157,18 @@ class AnswerBook:
         self.consumed.add(found)
         if isinstance(ask, Roll) and _accepts(ask, found):
             return rolled(ask, blank, self.sources.seed)
-        return blank._replace(value=found.value, source=found.source)
+        return found._replace(who=blank.who, die=blank.die, used=True)
 
     def _from_recorded(self, ask: Ask, blank: Answer) -> Answer | None:
         for found in _matches(self._recorded, ask, blank):
             if isinstance(ask, Roll) and _accepts(ask, found):
                 # The wish was kept, but there never was a roll.
                 return self._from_policy(replace(ask, declined=False), blank)
+            if _was_never_decided(ask, found):
+                continue
             if found.die in ("", blank.die) and _fits(ask, found):
                 self.consumed.add(found)
-                return blank._replace(value=found.value, source=found.source)
+                return found._replace(who=blank.who, die=blank.die, used=True)
         return None
 
     def _from_policy(self, ask: Ask, blank: Answer) -> Answer:
@@ -168,6 +178,8 @@ class AnswerBook:
                 raise self._pending(ask, blank)
             if verdict == "refuse":
                 raise MissingRoll(blank)
+        elif isinstance(ask, Choose):
+            return blank._replace(value=ask.default, source=FORCED)
         if not isinstance(ask, Roll):
             return blank._replace(value=ask.default, source="default")
         if ask.declined:

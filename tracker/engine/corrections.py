@@ -23,11 +23,12 @@ __all__ = [
     "Correction",
     "Revision",
     "last_offer",
-    "revise",
     "revisions",
 ]
 
 OWN = 0  # in place of an entry number: the command being made or inserted
+# Reading an old state to compare with is dear, so the gaps begin at this and double.
+_ENTRIES_BEFORE_LOOKING = 256
 
 
 @dataclass(frozen=True)
@@ -71,18 +72,13 @@ class Answering(NamedTuple):
     drafted: Mapping[int, Sequence[Answer]]  # given at prompts so far, by entry
 
 
-def revise(
-    timeline: Timeline, blank: Scene[Any], correction: Correction, answering: Answering
-) -> list[Revision]:
-    return list(revisions(timeline, blank, correction, answering))
-
-
 def revisions(
     timeline: Timeline, blank: Scene[Any], correction: Correction, answering: Answering
 ) -> Iterator[Revision]:
-    """The corrected entry and all after it. An inserted one has no number yet.
+    """The corrected entry and those after it. An inserted one has no number yet.
 
     They come one at a time, since a long fight's states would not fit in memory.
+    They stop short if the fight is found to be as it was, so that the rest stands.
     """
     return _Reviser(timeline, blank, correction, answering).run()
 
@@ -111,6 +107,7 @@ class _Reviser:
         inserts = self.correction.kind == "insert"
         if inserts:
             yield Revision(None, self._inserted(), self.scene.state)
+        next_look = self._last_position_answered() + _ENTRIES_BEFORE_LOOKING
         for position in range(self.first, len(self.timeline) + 1):
             old = self.timeline.entry(position)
             if position == self.first and not inserts:
@@ -118,6 +115,14 @@ class _Reviser:
             else:
                 new = self._revisited(old, position)
             yield Revision(old, old if new == old else new, self.scene.state)
+            if position >= next_look:
+                if self.scene.state == self.timeline.state(position):
+                    return
+                next_look += position - self.first
+
+    def _last_position_answered(self) -> int:
+        numbers = {*self.correction.given, *self.answering.drafted} - {OWN}
+        return max(map(self.timeline.position_of, numbers), default=self.first)
 
     def _refuse_answers_for_earlier_entries(self) -> None:
         for number in self.correction.given:
@@ -228,7 +233,9 @@ class _Reviser:
 
 def _in_place_of(old: Entry, new: Entry) -> Entry:
     mark: Mark = "" if old.mark == "struck" else old.mark
-    return new._replace(number=old.number, by=old.by, at=old.at, mark=mark)
+    return new._replace(
+        number=old.number, by=old.by, at=old.at, seat=old.seat, mark=mark
+    )
 
 
 def _labels_taken_by(entry: Entry) -> tuple[str, ...]:

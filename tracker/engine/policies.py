@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal
 
-from tracker.core.asks import Ask, Roll
+from tracker.core.asks import Amount, Ask, Roll
 from tracker.core.state import Rolling, Side, State
 
 Verdict = Literal["prompt", "default", "refuse"]
@@ -40,6 +40,8 @@ def ask_who_rolls(usual: dict[Side, Rolling]) -> Policy:
     def policy(state: State, ask: Ask) -> Verdict:
         if isinstance(ask, Roll) and ask.automatic:
             return "default"
+        if isinstance(ask, Amount) and ask.insist:
+            return "prompt"
         if rolling_of(state, ask.who, usual) == "ask":
             return "prompt"
         return "default"

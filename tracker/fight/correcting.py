@@ -1,8 +1,10 @@
 """`amend`, `void`, `insert` and `burn`: an entry changes, and all that follows it."""
 
-from tracker.core.text import Line, Span, line
+from collections.abc import Iterator
+
 from tracker.engine.answers import Policy, Sources, never_ask, never_roll
-from tracker.engine.corrections import Answering, Correction, Revision, revise
+from tracker.engine.corrections import Answering, Correction, Revision, revisions
+from tracker.fight.correction_report import CorrectionReport
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
 from tracker.fight.playing import stamped
@@ -43,36 +45,20 @@ def apply_correction(fight: OpenSave, order: Order, correction: Correction) -> R
         revisited=Sources(policy=_revisiting(order, correction), seed=fight.seed),
         drafted=order.drafted,
     )
-    revisions = revise(timeline, fight.scene(), correction, answering)
-    number = None
-    if correction.kind == "insert":
-        inserted = stamped(fight, revisions[0].new, order.by)
-        revisions[0] = revisions[0]._replace(new=inserted)
-        number = inserted.number
-    what = f"the {_NOUNS[correction.kind]} entry {correction.number}, by {order.by}"
-    last = revisions[-1]
-    if not order.preview:
-        fight.rewrite(timeline.position_of(correction.number), revisions, what)
-    return Reply(_report(revisions), number, state=last.state, revisions=revisions)
+    first = timeline.position_of(correction.number)
+    report = CorrectionReport(fight.system, timeline, first)
 
+    def reported() -> Iterator[Revision]:
+        for revision in revisions(timeline, fight.scene(), correction, answering):
+            if revision.old is None:
+                revision = revision._replace(new=stamped(fight, revision.new, order.by))
+            report.take(revision)
+            yield revision
 
-def _report(revisions: list[Revision]) -> list[Line]:
-    corrected, *later = revisions
-    changed = [corrected, *(revision for revision in later if revision.differs)]
-    return [row for revision in changed for row in _told(revision)]
-
-
-def _told(revision: Revision) -> list[Line]:
-    entry = revision.new
-    if entry.mark == "struck":
-        return [line(f"Entry {entry.number} is struck: {entry.reason}.")]
-    if entry.mark == "void":
-        return [line(f"Entry {entry.number} is void.")]
-    if revision.old is None:
-        lead = "is inserted"
-    elif revision.old.counts:
-        lead = "is now"
+    if order.preview:
+        for _ in reported():
+            pass
     else:
-        lead = "comes back"
-    first, *more = entry.rows
-    return [(Span(f"Entry {entry.number} {lead}: "), *first), *more]
+        what = f"the {_NOUNS[correction.kind]} entry {correction.number}"
+        fight.rewrite(first, reported(), note=f"{what}, by {order.by}")
+    return report.reply()

@@ -15,9 +15,11 @@ class Reply:
     entry: int | None = None
     data: dict[str, Any] = field(default_factory=dict)  # more keys for the JSON reply
     state: State | None = None  # after the command, if it changes the fight
-    revisions: list[Revision] = field(default_factory=list)
+    revisions: list[Revision] = field(default_factory=list)  # the first thousand
     answers: tuple[Answer, ...] = ()
     verb: str = ""  # of the command that it answers
+    # Of a correction: who ends up differently, and what it does to the turns.
+    outcome: list[Line] = field(default_factory=list)
 
     @property
     def text(self) -> list[str]:
