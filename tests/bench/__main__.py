@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tests.bench import fights, in_engine, on_screen
 from tracker.cli.main import collect_seldom
-from tracker.engine.simulation import cores
 from tracker.fight.saves import Saves
+from tracker.operating_system import usable_cores
 
 
 def row(measure, value, unit, limit, *, at_least=False, aside=""):
@@ -115,7 +115,7 @@ def main():
     try:
         saves = Saves(folder)
         print(
-            f"{cores()} cores; one synced append takes {on_screen.sync_time(folder) * 1e3:.2f} ms.\n"
+            f"{usable_cores()} cores; one synced append takes {on_screen.sync_time(folder) * 1e3:.2f} ms.\n"
         )
         short, long, crowded = (
             fights.long_fight(saves, *size)

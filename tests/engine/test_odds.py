@@ -3,7 +3,8 @@ from itertools import product
 import icepool
 import pytest
 
-from tracker.engine.odds import loadout_of, odds_of
+from tracker.engine.loadout import loadout_of
+from tracker.engine.odds import OddsCache, odds_of
 from tracker.fight.queries import attack_command
 
 CHAIN = (0, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30)
@@ -111,9 +112,10 @@ def test_merging_paths_changes_no_figure(new_fight):
         "wear B belt 2 special soak=1",
     )
     command = attack_command({"who": "a", "target": "b"})
-    assert odds_of(fight.scene(), command)[:5] == pytest.approx(
-        odds_of(fight.scene(), command, merging=False)[:5]
-    )
+    merged = odds_of(fight.scene(), command)
+    walked = odds_of(fight.scene(), command, merging=False)
+    assert merged[:4] == pytest.approx(walked[:4])
+    assert merged.distribution == pytest.approx(walked.distribution)
 
 
 def test_too_many_dice_are_sampled_and_it_says_so(new_fight):
@@ -139,3 +141,53 @@ def test_what_a_loadout_buys(new_fight, pieces, soak, hits):
         new_fight("add A hp=5", *(f"wear A {piece}" for piece in pieces)).scene(), "a"
     )
     assert (loadout.soak, loadout.hits) == pytest.approx((soak, hits))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "set B ac=5",
+        "weapon A axe bonus=+5",
+        "rule armor=classic",
+        "attack A B hit=2",  # the second action has a smaller die
+    ],
+)
+def test_cached_odds_never_outlive_a_change(new_fight, change):
+    fight = new_fight(
+        "add A hp=1 act=1d20+1d14 init=9",
+        "weapon A axe damage=1d8",
+        "add B hp=4 armor=d4 init=1",
+        "start",
+    )
+    attack = attack_command({"who": "a", "target": "b"})
+    cache = OddsCache()
+    cache.work_out(fight.scene(), attack)
+    before = cache.known(fight.scene(), attack)
+    assert before == odds_of(fight.scene(), attack)
+    fight.do(change)
+    assert odds_of(fight.scene(), attack) != before
+    assert not cache.knows(fight.scene(), attack)
+
+
+def test_cached_odds_are_for_one_attack_with_its_options(new_fight):
+    scene = new_fight("add A hp=1", "add B hp=4").scene()
+    cache = OddsCache()
+    cache.work_out(scene, attack_command({"who": "a", "target": "b"}))
+    assert not cache.knows(scene, attack_command({"who": "b", "target": "a"}))
+    assert not cache.knows(scene, attack_command({"who": "a", "target": "b", "mod": 1}))
+
+
+@pytest.mark.parametrize(
+    ("changes", "dice", "needs", "scale", "health"),
+    [
+        (["weapon A axe damage=3d6kh2"], icepool.d6.highest(3, 2), 10, 1, 5),
+        (["weapon A axe damage=2d8kl1"], icepool.d8.lowest(2), 10, 1, 5),
+    ],
+)
+def test_effects_and_kept_dice_count(new_fight, changes, dice, needs, scale, health):
+    fight = new_fight("add A hp=1", "weapon A axe damage=1d8", "add B hp=5", *changes)
+
+    def attack(face, rolled):
+        return (1, int(rolled * scale), 0) if face >= needs else (0, 0, 0)
+
+    assert_matches(fight, icepool.map(attack, icepool.d20, dice), health)

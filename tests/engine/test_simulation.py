@@ -2,8 +2,9 @@ from math import sqrt
 
 import pytest
 
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal
-from tracker.engine.simulation import Plan, interval, simulate
+from tracker.engine.simulation import Plan, interval, read_margin, runs_for, simulate
 from tracker.reports.forecast import forecast_json
 
 
@@ -74,3 +75,85 @@ def test_one_side_alone_is_refused(new_fight):
 def test_the_interval_is_wilsons():
     assert interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
     assert interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+
+
+def test_it_stops_at_the_wanted_margin_on_any_number_of_cores(new_fight):
+    fight = new_fight(*squad("Ann", "party"), *squad("Orc", "foes"))
+    report = forecast(fight, runs=100_000, within=0.06)
+    assert 200 < report["runs"] < 400
+    assert 0.05 < report["margin"] <= 0.06
+    assert forecast(fight, 2, runs=100_000, within=0.06) == report
+
+
+@pytest.mark.parametrize("text", ["2", "±2%", "2.0", "2,0"])
+def test_a_margin_is_in_points(text):
+    assert read_margin(text) == 0.02
+    low, high = interval(runs_for(0.02) // 2, runs_for(0.02))
+    assert 0.039 < high - low <= 0.04
+
+
+@pytest.mark.parametrize("text", ["0", "0.02", "nan", "two", "-1", "99"])
+def test_what_is_no_margin_is_refused(text):
+    with pytest.raises(Refusal, match="to 50 points"):
+        read_margin(text)
+
+
+def test_each_side_fights_all_the_others(new_fight):
+    fight = new_fight(
+        *squad("Ann", "party"), *squad("Orc", "foes"), *squad("Cultist", "cult")
+    )
+    report = forecast(fight, runs=300)
+    third = pytest.approx(1 / 3, abs=0.1)
+    assert report["wins"] == {"party": third, "foes": third, "cult": third}
+    assert report["party_wipe"] == pytest.approx(1 - report["wins"]["party"])
+
+
+def test_a_marker_counts_for_nothing(new_fight):
+    fight = new_fight("add Ann hp=3 side=party", "marker Lair init=30")
+    with pytest.raises(Refusal, match="none of the foes"):
+        forecast(fight)
+    fight.do("add Orc hp=3")
+    report = forecast(fight, runs=50)
+    assert list(report["wins"]) == ["party", "foes"]
+    assert set(report["deaths"]) == {"ann", "orc"}
+    assert report["stalemates"] == 0
+
+
+def test_a_sleeper_does_not_attack_even_on_the_turn_that_is_under_way(new_fight):
+    fight = new_fight(
+        "add Ann hp=1 side=party init=1",
+        "add Orc hp=9 init=9",
+        "start",
+        "effect Orc asleep skip",
+    )
+    assert forecast(fight, runs=50)["wins"]["party"] == 1
+
+
+def test_a_fight_in_which_all_sleep_is_a_stalemate(new_fight):
+    fight = new_fight("add Ann hp=1 side=party", "add Orc hp=9", "effect all zzz skip")
+    assert forecast(fight, runs=5)["stalemates"] == 1
+
+
+def test_damage_each_round_can_end_a_fight_and_mending_can_prevent_that(new_fight):
+    fight = new_fight(
+        "add Ann hp=999 side=party",
+        "add Orc hp=9",
+        "effect Ann asleep skip",
+        "effect Orc burning hurt=3",
+    )
+    report = forecast(fight, runs=10)
+    assert (report["wins"]["party"], report["rounds"]["histogram"]) == (1, {3: 1})
+    fight.do("effect Orc troll mend=3")
+    assert forecast(fight, runs=3, round_limit=9)["stalemates"] == 1
+
+
+def test_a_game_says_what_a_combatant_does_with_a_turn(new_fight, monkeypatch):
+    fight = new_fight("add Ann hp=9 side=party init=9", "add Rat count=2 hp=4 init=1")
+
+    def simulated_turn(system, scene, who, pick_target):
+        while True:
+            yield Command("damage", {"targets": [pick_target()], "amount": "2"})
+
+    monkeypatch.setattr(type(fight.system), "simulated_turn", simulated_turn)
+    report = forecast(fight, runs=5)
+    assert (report["wins"]["party"], report["rounds"]["mean"]) == (1, 1)

@@ -38,7 +38,7 @@ class Player:
         """Lets the work that goes on between keys finish, so that the frame is final."""
         odds = getattr(self.stack.layers[0], "odds", None)
         self.app._step(self.stack.tick)
-        while odds and (odds._wanted or odds._worker):
+        while odds and odds.busy:
             await asyncio.sleep(0.005)
             self.app._step(self.stack.tick)
 

@@ -1,6 +1,5 @@
 """The `tracker` program."""
 
-import gc
 import os
 import sys
 from argparse import Namespace
@@ -8,18 +7,12 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from tracker.cli.arguments import build_parser
+from tracker.garbage import collect_seldom, pause_collecting
 
 _SCREENS = ("start", "demo", "play", "replay", "watch")
 # The module that has `run_COMMAND`, if not `one_shot`. Only that one is loaded.
 _MODULES = {"do": "line_mode", "simulate": "simulating"}
 _MODULES |= dict.fromkeys(_SCREENS, "screens")
-
-
-def collect_seldom() -> None:
-    """What is loaded stays, and a search of all of it for cycles would stall a key."""
-    gc.freeze()
-    gc.set_threshold(50_000)
-    gc.enable()
 
 
 def _read_options(arguments: Sequence[str] | None) -> Namespace:
@@ -46,8 +39,7 @@ def _run(options: Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _read_options(arguments)
-    # Importing leaves nothing to collect, and looking costs a tenth of the start-up.
-    gc.disable()
+    pause_collecting()
     from tracker.cli.output import complain, prepare_streams
     from tracker.core.errors import Refusal
 

@@ -8,49 +8,71 @@ from argparse import Namespace
 from contextlib import closing
 
 from tracker.cli.output import complain, saves_of, show, show_json
-from tracker.core.text import plain
-from tracker.engine.simulation import Plan, Results, cores, simulate
+from tracker.core.text import clean, plain
+from tracker.engine.simulation import (
+    USUAL_RUNS,
+    Plan,
+    Results,
+    read_margin,
+    runs_for,
+    simulate,
+)
 from tracker.fight import Fight
-from tracker.reports.forecast import forecast_json, forecast_lines
+from tracker.operating_system import usable_cores
+from tracker.reports.forecast import estimate, forecast_json, forecast_lines
 
-_BAR = 30
-
-
-def _progress(text: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r{text:{_BAR + 30}}\r", end="", file=sys.stderr, flush=True)
+_BAR_WIDTH = 10
+_INTERRUPTED = 128 + signal.SIGINT
 
 
 def run_simulate(options: Namespace) -> int:
-    with Fight(saves_of(options).existing(options.fight), writable=False) as fight:
-        seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
-        plan = Plan(
-            type(fight.system),
-            fight.state,
-            options.runs,
-            seed,
-            options.tactics,
-            options.rounds,
-        )
-    workers, results = options.cores or cores(), Results()
+    plan = _plan(options)
+    cores = options.cores or usable_cores()
+    results = Results()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with closing(simulate(plan, workers if workers > 1 else 0)) as progress:
+        with closing(simulate(plan, cores if cores > 1 else 0)) as progress:
             for results in progress:
-                _progress(
-                    f"[{'#' * (_BAR * results.runs // plan.runs):.<{_BAR}}] {results.runs:,} of {plan.runs:,}"
-                )
+                _status(_progress(plan, results))
     except KeyboardInterrupt:
-        _progress("")
-        complain(f"stopped after {results.runs:,} of {plan.runs:,} runs")
-        return 130
-    _progress("")
+        _status("")
+        so_far = f": {estimate(plan, results)}" if results.runs else ""
+        complain(f"stopped after {results.runs:,} of {plan.runs:,} runs{so_far}")
+        return _INTERRUPTED
+    finally:
+        _status("")
     if options.json:
         show_json(forecast_json(plan, results))
     else:
-        show(
-            map(
-                plain, forecast_lines(plan, results, shutil.get_terminal_size().columns)
-            )
-        )
+        width = shutil.get_terminal_size().columns
+        show(map(plain, forecast_lines(plan, results, width)))
     return 0
+
+
+def _plan(options: Namespace) -> Plan:
+    within = read_margin(options.within) if vars(options).get("within") else 0.0
+    usual_runs = runs_for(within) if within else USUAL_RUNS
+    seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
+    with Fight(saves_of(options).existing(options.fight), writable=False) as fight:
+        return Plan(
+            system=type(fight.system),
+            state=fight.state,
+            runs=options.runs or usual_runs,
+            seed=seed,
+            tactics=options.tactics,
+            round_limit=options.rounds,
+            within=within,
+        )
+
+
+def _progress(plan: Plan, results: Results) -> str:
+    done = "#" * (_BAR_WIDTH * results.runs // plan.runs)
+    runs = f"{results.runs:,} of {plan.runs:,}"
+    return f"[{done:.<{_BAR_WIDTH}}] {runs}: {estimate(plan, results)}, Ctrl+C stops"
+
+
+def _status(text: str) -> None:
+    """Rewrites the terminal's last line."""
+    if sys.stderr.isatty():
+        room = shutil.get_terminal_size().columns - 1
+        print(f"\r{clean(text):{room}.{room}}\r", end="", file=sys.stderr, flush=True)

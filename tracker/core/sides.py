@@ -1,5 +1,7 @@
 """Sides: the party, the foes, and any other word."""
 
+from collections.abc import Iterable
+
 from tracker.core.commands import Args
 from tracker.core.errors import Ambiguous, Refusal, quoted
 from tracker.core.matching import one_slip_apart
@@ -40,6 +42,13 @@ def side_meant(state: State, text: str) -> Side:
 
 def sides_of(state: State, args: Args) -> list[Side]:
     return state.sides()
+
+
+def sides_in(fighters: Iterable[Combatant]) -> list[Side]:
+    """Their sides: the party, the foes, and then the others in the order of adding."""
+    arrivals = sorted(fighters, key=lambda who: who.arrival)
+    present = dict.fromkeys(who.side for who in arrivals)
+    return [side for side in dict.fromkeys((*SIDES, *present)) if side in present]
 
 
 def winner(state: State) -> Side | None:

@@ -5,15 +5,16 @@ are the members of `Game`, in `scene.py`; the rest is here, by job.
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
+from tracker.core.figures import ARMOR_FIGURES, Figure
 from tracker.core.house_rules import HouseRule as HouseRule
-from tracker.core.scene import Game, S
+from tracker.core.scene import Game, S, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span
 from tracker.core.views import Column, Gear, GearAction, Parsed, bar
@@ -111,7 +112,25 @@ class RuleSystem(Game[S]):
 
     # The simulator and the recap
 
-    unsimulated: ClassVar[str] = ""  # what the simulator leaves out of this game
+    # The report's words for `simulated_turn`, and for what that leaves out.
+    simulated: ClassVar[str] = "with the first weapon and default choices"
+    unsimulated: ClassVar[str] = ""
+
+    def simulated_turn(
+        self, scene: Scene[S], who: str, pick_target: Callable[[], str]
+    ) -> Iterator[Command]:
+        """What `who` does with a turn. `pick_target` gives a standing enemy.
+
+        Each command is played before the next is asked for, and must be legal. No
+        more are asked for once `who` is down or the fight is over.
+        """
+        for _ in range(scene.state.actions_left(who)):
+            yield Command("attack", {"attackers": [who], "targets": [pick_target()]})
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """What is counted beside hits and damage."""
+        return ARMOR_FIGURES if self.test_blow("", 0) else ()
 
     # Files and the library
 

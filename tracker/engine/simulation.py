@@ -1,131 +1,167 @@
-"""Plays a fight out many times with the real rules and simple tactics."""
+"""Plays a fight out many times, and counts how it ends."""
 
-import gc
-import multiprocessing
-import os
-import signal
-import sys
 from collections import Counter
-from collections.abc import Callable, Generator
-from contextlib import redirect_stderr
+from collections.abc import Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
-from math import sqrt
-from multiprocessing import resource_tracker
-from multiprocessing.pool import Pool
+from math import ceil, sqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from tracker.core.commands import Command
-from tracker.core.errors import Refusal
-from tracker.core.events import Event, Fact
+from tracker.core.errors import Refusal, quoted
+from tracker.core.events import Fact
 from tracker.core.scene import Scene
-from tracker.core.state import SIDES, Combatant, State
+from tracker.core.sides import sides_in
+from tracker.core.state import SIDES, State
 from tracker.core.system import RuleSystem
-from tracker.engine.driver import play_unasked
+from tracker.engine.playout import TACTICS, Playout, standing_in
+from tracker.engine.workers import results_in_order
 
-TACTICS = {
-    "random": "everyone attacks a random standing enemy",
-    "focus": "everyone attacks the enemy nearest to falling",
-}
-ROUND_LIMIT = 100
+__all__ = [
+    "MOST_RUNS",
+    "TACTICS",
+    "USUAL_RUNS",
+    "Plan",
+    "Results",
+    "check_plan",
+    "interval",
+    "read_margin",
+    "runs_for",
+    "simulate",
+]
+
+USUAL_RUNS = 1_000
 MOST_RUNS = 1_000_000
-STALEMATE = "stalemate"
-_START, _NEXT = Command("start", {}), Command("next", {})
+ROUND_LIMIT = 100
+_COMBATANTS_IN_A_BATCH = 250  # over all its runs: some hundredths of a second of work
+_Z_95 = 1.959964
 
 
 class Plan(NamedTuple):
     system: type[RuleSystem[Any]]
     state: State
-    runs: int = 1_000
+    runs: int = USUAL_RUNS
     seed: int = 0
     tactics: str = "random"
     round_limit: int = ROUND_LIMIT
+    within: float = 0.0  # it stops early once the results' `margin` is this small
+
+    @property
+    def sides(self) -> list[str]:
+        return sides_in(self.state.fighters())
+
+    @property
+    def batch_size(self) -> int:
+        return max(1, _COMBATANTS_IN_A_BATCH // len(self.state.combatants))
+
+
+class Suffered(NamedTuple):
+    """How often one kind of fact befell one side in a run."""
+
+    kind: str
+    side: str
+    times: int
 
 
 @dataclass
 class Results:
-    """Counts only, so that batches add up to the same in any order."""
+    """Counts of runs, so that batches add up."""
 
     runs: int = 0
-    endings: Counter[str] = field(default_factory=Counter)
-    deaths: Counter[str] = field(default_factory=Counter)
-    falls: Counter[str] = field(default_factory=Counter)
+    wins: Counter[str] = field(default_factory=Counter)  # by side
+    wipes: Counter[str] = field(default_factory=Counter)  # by side
+    deaths: Counter[str] = field(default_factory=Counter)  # by label
+    falls: Counter[str] = field(default_factory=Counter)  # by label
     rounds: Counter[int] = field(default_factory=Counter)
-    party_armor_lost: Counter[int] = field(default_factory=Counter)
-    foes_armor_lost: Counter[int] = field(default_factory=Counter)
-    facts: Counter[str] = field(default_factory=Counter)
+    suffered: Counter[Suffered] = field(default_factory=Counter)
+    facts: Counter[str] = field(default_factory=Counter)  # by kind, over all runs
 
     def __add__(self, other: "Results") -> "Results":
-        return Results(
-            **{name: value + getattr(other, name) for name, value in vars(self).items()}
+        sums = {name: mine + getattr(other, name) for name, mine in vars(self).items()}
+        return Results(**sums)
+
+    @property
+    def stalemates(self) -> int:
+        return self.runs - self.wins.total()
+
+    @property
+    def margin(self) -> float:
+        """The furthest that any side's interval reaches from its rate of winning."""
+        reaches = []
+        for wins in (0, *self.wins.values()):
+            low, high = interval(wins, self.runs)
+            reaches += [wins / self.runs - low, high - wins / self.runs]
+        return max(reaches)
+
+    def times_suffered(self, kind: str, side: str) -> Counter[int]:
+        """In how many runs it befell that side each number of times."""
+        counts = Counter(
+            {
+                suffered.times: runs
+                for suffered, runs in self.suffered.items()
+                if suffered.kind == kind and suffered.side == side
+            }
         )
+        return counts + Counter({0: self.runs - counts.total()})
 
 
 def interval(successes: int, runs: int) -> tuple[float, float]:
     """Wilson's 95% interval."""
-    z, rate = 1.959964, successes / runs
-    centre, reach = (
-        rate + z * z / (2 * runs),
-        z * sqrt(rate * (1 - rate) / runs + z * z / (4 * runs * runs)),
-    )
-    scale = 1 + z * z / runs
-    return max(0.0, min(rate, (centre - reach) / scale)), min(
-        1.0, max(rate, (centre + reach) / scale)
-    )
+    rate = successes / runs
+    prior = _Z_95**2 / runs
+    centre = (rate + prior / 2) / (1 + prior)
+    reach = sqrt(prior * rate * (1 - rate) + prior**2 / 4) / (1 + prior)
+    # Rounding must not leave the rate outside, or the ends past certainty.
+    low = max(0.0, min(rate, centre - reach))
+    high = min(1.0, max(rate, centre + reach))
+    return low, high
 
 
-def _standing(state: State, side: str) -> list[Combatant]:
-    return [
-        c
-        for c in state.combatants.values()
-        if c.side == side and c.sheet.status == "ok"
-    ]
+def read_margin(text: str) -> float:
+    """Percentage points, such as `2`, `±0.5%` or `0,5`, as a share."""
+    try:
+        points = float(text.strip("±% ").replace(",", "."))
+    except ValueError:
+        points = 0.0
+    if not 0.1 <= points <= 50:
+        raise Refusal(f"{quoted(text)} is not a margin: give 0.1 to 50 points")
+    return points / 100
 
 
-def _take_turn(
-    scene: Scene[Any],
-    who: Combatant,
-    focus: bool,
-    events: list[Event],
-    uniform: Callable[[], float],
-) -> bool:
-    """Whether the last enemy fell."""
-    enemy = "foes" if who.side == "party" else "party"
-    for _ in range(scene.state.actions_left(who.label)):
-        enemies = _standing(scene.state, enemy)
-        target = (
-            min(enemies, key=lambda c: c.sheet.health[0])
-            if focus
-            else enemies[int(uniform() * len(enemies))]
-        )
-        play_unasked(
-            scene,
-            Command("attack", {"attackers": [who.label], "targets": [target.label]}),
-            events,
-            uniform,
-        )
-        if len(enemies) == 1 and scene[target.label].status != "ok":
-            return True
-    return False
+def runs_for(margin: float) -> int:
+    """Enough to reach `margin` even in an even fight, which takes the most."""
+    return min(MOST_RUNS, ceil((_Z_95 / margin) ** 2 / 4) + 1)
 
 
-def _play_out(
-    scene: Scene[Any], plan: Plan, events: list[Event], uniform: Callable[[], float]
-) -> str:
-    if not scene.state.round:
-        play_unasked(scene, _START, events, uniform)
-    last_round = scene.state.round + plan.round_limit - 1
-    while scene.state.round <= last_round:
-        who = scene.state.combatants.get(scene.state.active or "")
-        if (
-            who
-            and who.status == "ok"
-            and _take_turn(scene, who, plan.tactics == "focus", events, uniform)
-        ):
-            return who.side
-        play_unasked(scene, _NEXT, events, uniform)
-    return STALEMATE
+def check_plan(plan: Plan) -> None:
+    standing = set(standing_in(plan.state).values())
+    if len(standing) > 1:
+        return
+    missing = next(side for side in (*plan.sides, *SIDES) if side not in standing)
+    raise Refusal(f"nothing to simulate: none of the {missing} is standing")
+
+
+def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
+    """The results so far, several times a second. Closing it ends the work.
+
+    With no `workers` it all runs in this process. Batches are added in their order,
+    so a seed gives the same results, and the same early stop, on any number.
+    """
+    check_plan(plan)
+    total = _play_batch(plan, 0)
+    yield total
+    if total.margin <= plan.within:
+        return
+    later = range(1, ceil(plan.runs / plan.batch_size))
+    batches = results_in_order(partial(_play_batch, plan), later, workers)
+    with closing(batches):
+        for batch in batches:
+            if batch:
+                total += batch
+            yield total
+            if total.margin <= plan.within:
+                return
 
 
 @cache
@@ -133,84 +169,35 @@ def _system(kind: type[RuleSystem[Any]]) -> RuleSystem[Any]:
     return kind()
 
 
-def play_batch(plan: Plan, runs: range) -> Results:
-    system, results = _system(plan.system), Results(len(runs))
-    for run in runs:
-        scene, events = Scene(system, plan.state), list[Event]()
-        # A seed for each run makes the result the same on any number of cores.
-        ending = _play_out(scene, plan, events, Random(f"{plan.seed}:{run}").random)
-        state = scene.state
-        facts = [event for event in events if type(event) is Fact]
-        results.endings[ending] += 1
-        results.rounds[
-            min(plan.round_limit, state.round - max(plan.state.round, 1) + 1)
-        ] += 1
-        results.facts.update(fact.kind for fact in facts)
-        lost = Counter(
-            state.combatants[fact.who].side for fact in facts if fact.kind == "armor"
-        )
-        results.party_armor_lost[lost["party"]] += 1
-        results.foes_armor_lost[lost["foes"]] += 1
-        for who in state.combatants.values():
-            results.falls[who.label] += who.status != "ok"
-            results.deaths[who.label] += who.beyond_reach or (
-                who.status != "ok" and ending != who.side
-            )
+def _play_batch(plan: Plan, batch: int) -> Results:
+    first = batch * plan.batch_size
+    results = Results()
+    for run in range(first, min(first + plan.batch_size, plan.runs)):
+        scene = Scene(_system(plan.system), plan.state)
+        playout = Playout(scene, plan.tactics, Random(f"{plan.seed}:{run}").random)
+        playout.play(plan.round_limit)
+        _count(playout, plan, results)
     return results
 
 
-def cores() -> int:
-    return (
-        len(os.sched_getaffinity(0))
-        if hasattr(os, "sched_getaffinity")
-        else os.cpu_count() or 1
-    )
-
-
-def _begin_work() -> None:
-    os.nice(5)  # a key on the screen comes first
-    # Rules make many short-lived objects and no cycles; looking for some took a quarter of the time.
-    gc.freeze()
-    gc.set_threshold(200_000)
-
-
-def _workers(count: int) -> Pool:
-    # Workers inherit a blocked SIGINT, so Ctrl+C reaches only this process, which ends them.
-    # The screen replaces sys.stderr with something that a child cannot inherit.
-    with redirect_stderr(sys.__stderr__):
-        resource_tracker.ensure_running()
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return multiprocessing.get_context("spawn").Pool(count, _begin_work)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def check_plan(plan: Plan) -> None:
-    for side in SIDES:
-        if not _standing(plan.state, side):
-            raise Refusal(f"nothing to simulate: none of the {side} is standing")
-
-
-def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
-    """The results so far, a few times a second. Closing it ends the work. With 0 `workers` it runs here."""
-    check_plan(plan)
-    size = max(1, 250 // len(plan.state.combatants))
-    batches = [
-        range(first, min(first + size, plan.runs))
-        for first in range(0, plan.runs, size)
-    ]
-    total = Results()
-    if not workers:
-        for batch in batches:
-            yield (total := total + play_batch(plan, batch))
-        return
-    with _workers(min(workers, len(batches))) as pool:
-        finished = pool.imap_unordered(partial(play_batch, plan), batches)
-        while total.runs < plan.runs:
-            try:
-                total += finished.next(timeout=0.2)
-            except multiprocessing.TimeoutError:
-                yield total
-                continue
-            yield total
+def _count(playout: Playout, plan: Plan, results: Results) -> None:
+    state = playout.scene.state
+    winner = playout.winner
+    results.runs += 1
+    if winner:
+        results.wins[winner] += 1
+    rounds = state.round - max(plan.state.round, 1) + 1
+    results.rounds[min(plan.round_limit, rounds)] += 1
+    fallen = [who for who in state.fighters() if who.status != "ok"]
+    results.wipes.update({who.side for who in fallen} - playout.sides_standing)
+    for who in fallen:
+        results.falls[who.label] += 1
+        if who.beyond_reach or who.side != winner:
+            results.deaths[who.label] += 1
+    facts = [(each.kind, each.who) for each in playout.events if type(each) is Fact]
+    by_side: Counter[tuple[str, str]] = Counter()
+    for (kind, label), times in Counter(facts).items():
+        results.facts[kind] += times
+        by_side[kind, state.anyone(label).side] += times
+    for kind_and_side, times in by_side.items():
+        results.suffered[Suffered(*kind_and_side, times)] += 1

@@ -3,12 +3,14 @@
 from collections import Counter
 from typing import Any
 
-from tracker.core.state import SIDES
+from tracker.core.figures import figures_in_json
 from tracker.core.text import Line, Span, line, percent
-from tracker.engine.simulation import STALEMATE, TACTICS, Plan, Results, interval
+from tracker.engine.simulation import TACTICS, Plan, Results, interval
 from tracker.reports.histogram import histogram
 
-_GAUGE = 20
+_GAUGE_WIDTH = 20
+_CHART_WIDTH = 60
+_CHART_ROWS = 8
 
 
 def _mean(counts: Counter[int]) -> float:
@@ -19,37 +21,48 @@ def _shares(counts: Counter[int]) -> dict[int, float]:
     return {value: counts[value] / counts.total() for value in sorted(counts)}
 
 
+def _spread_json(counts: Counter[int]) -> dict[str, Any]:
+    return {"mean": _mean(counts), "histogram": _shares(counts)}
+
+
 def left_out(plan: Plan) -> str:
-    return "; ".join(
-        filter(
-            None, ["spells, special abilities and movement", plan.system.unsimulated]
-        )
-    )
+    everywhere = "spells, special abilities and movement"
+    if plan.system.unsimulated:
+        return f"{everywhere}; {plan.system.unsimulated}"
+    return everywhere
+
+
+def estimate(plan: Plan, results: Results) -> str:
+    """The results so far in a few words: `party victory 62.0% ±3.0`."""
+    side = plan.sides[0]
+    rate = results.wins[side] / results.runs
+    return f"{side} victory {rate:.1%} ±{results.margin * 100:.1f}"
 
 
 def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
-    runs, labels = (
-        results.runs,
-        [combatant.label for combatant in plan.state.in_order()],
-    )
-
-    def spread(counts: Counter[int]) -> dict[str, Any]:
-        return {"mean": _mean(counts), "histogram": _shares(counts)}
-
+    runs = results.runs
+    sides = plan.sides
+    labels = [who.label for who in plan.state.in_order() if not who.marker]
+    suffered = {
+        figure.key: {
+            side: _spread_json(results.times_suffered(figure.kind, side))
+            for side in sides
+        }
+        for figure in figures_in_json(plan.system().figures)
+        if figure.forecast
+    }
     return {
         "runs": runs,
         "seed": plan.seed,
-        "wins": {side: results.endings[side] / runs for side in SIDES},
-        "intervals": {side: interval(results.endings[side], runs) for side in SIDES},
-        "stalemates": results.endings[STALEMATE] / runs,
-        "party_wipe": results.endings["foes"] / runs,
+        "wins": {side: results.wins[side] / runs for side in sides},
+        "intervals": {side: interval(results.wins[side], runs) for side in sides},
+        "margin": results.margin,
+        "stalemates": results.stalemates / runs,
+        "party_wipe": results.wipes["party"] / runs,
         "deaths": {label: results.deaths[label] / runs for label in labels},
         "down": {label: results.falls[label] / runs for label in labels},
-        "rounds": spread(results.rounds),
-        "armor_lost": {
-            "party": spread(results.party_armor_lost),
-            "foes": spread(results.foes_armor_lost),
-        },
+        "rounds": _spread_json(results.rounds),
+        **suffered,
         "attacks": results.facts["attack"],
         "hits": results.facts["hit"],
         "tactics": plan.tactics,
@@ -59,41 +72,57 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
 
 
 def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
-    runs, rows = results.runs, list[Line]()
-    for side in SIDES:
-        low, high = interval(results.endings[side], runs)
-        rate = Span(f"{results.endings[side] / runs:6.1%}", "strong")
-        rows.append(
-            line(
-                Span(f"{side.title()} victory".ljust(14), side),
-                rate,
-                Span(f"  95% interval {low:.1%} to {high:.1%}", "dim"),
-            )
-        )
-    rows += [
-        line(
-            f"Party wipe {percent(results.endings['foes'] / runs)}. "
-            f"Stalemate after {plan.round_limit} rounds {percent(results.endings[STALEMATE] / runs)}."
-        ),
-        (),
-        line(Span("Chance of ending dead or out", "title")),
-    ]
-    for combatant in (who for who in plan.state.in_order() if who.side == "party"):
-        share = results.deaths[combatant.label] / runs
-        filled = round(share * _GAUGE)
-        gauge = Span("█" * filled, "bad"), Span("░" * (_GAUGE - filled), "dim")
-        rows.append(line(f"{percent(share):>4} ", *gauge, " ", combatant.name))
-    for title, counts in (
-        ("Rounds", results.rounds),
-        ("Armor steps the party loses", results.party_armor_lost),
-    ):
-        if counts.keys() != {0}:
-            rows += [(), line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))]
-            rows += histogram(_shares(counts), min(width, 60), 8)
+    rows = [*_victory_rows(plan, results), *_death_rows(plan, results)]
+    rows += _chart("Rounds", results.rounds, width)
+    for figure in plan.system().figures:
+        if figure.forecast:
+            counts = results.times_suffered(figure.kind, "party")
+            rows += _chart(figure.forecast, counts, width)
     notes = (
-        f"{runs:,} runs, seed {plan.seed}.",
-        f"Tactics: {TACTICS[plan.tactics]}, with the first weapon and default choices.",
+        f"{results.runs:,} runs, seed {plan.seed}.",
+        f"Tactics: {TACTICS[plan.tactics]}, {plan.system.simulated}.",
         "The dying count as dead unless their side wins.",
         f"Left out: {left_out(plan)}.",
     )
     return [*rows, (), *(line(Span(note, "dim")) for note in notes)]
+
+
+def _victory_rows(plan: Plan, results: Results) -> list[Line]:
+    runs = results.runs
+    titles = {side: f"{side.title()} victory " for side in plan.sides}
+    margin = max(map(len, titles.values()))
+    rows = []
+    for side, title in titles.items():
+        low, high = interval(results.wins[side], runs)
+        rows.append(
+            line(
+                Span(title.ljust(margin), "party" if side == "party" else "foes"),
+                Span(f"{results.wins[side] / runs:6.1%}", "strong"),
+                Span(f"  95% interval {low:.1%} to {high:.1%}", "dim"),
+            )
+        )
+    wipe = f"Party wipe {percent(results.wipes['party'] / runs)}. "
+    stalemates = percent(results.stalemates / runs)
+    stalemate = f"Stalemate after {plan.round_limit} rounds {stalemates}."
+    return [*rows, line(wipe if "party" in titles else "", stalemate)]
+
+
+def _death_rows(plan: Plan, results: Results) -> list[Line]:
+    party = [who for who in plan.state.in_order() if who.side == "party"]
+    if not party:
+        return []
+    rows = [(), line(Span("Chance of ending dead or out", "title"))]
+    for who in party:
+        share = results.deaths[who.label] / results.runs
+        filled = round(share * _GAUGE_WIDTH)
+        gauge = (Span("█" * filled, "bad"), Span("░" * (_GAUGE_WIDTH - filled), "dim"))
+        rows.append(line(f"{percent(share):>4} ", *gauge, " ", who.name))
+    return rows
+
+
+def _chart(title: str, counts: Counter[int], width: int) -> list[Line]:
+    if counts.keys() == {0}:
+        return []
+    heading = line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))
+    bars = histogram(_shares(counts), min(width, _CHART_WIDTH), _CHART_ROWS)
+    return [(), heading, *bars]

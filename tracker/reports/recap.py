@@ -1,105 +1,128 @@
-"""The figures of a fight, counted from its facts."""
+"""The figures of a fight, counted from its facts, and its story."""
 
 from collections import Counter
 from typing import Any, NamedTuple
 
-from tracker.core.state import SIDES, Combatant
+from tracker.core.figures import Figure, figures_in_json
+from tracker.core.sides import sides_in, winner
+from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.rows import winner
+from tracker.reports.story import Story, story_of
 
-FIGURES = ("attacks", "hits", "dealt", "taken", "soaked", "armor_lost", "dropped")
-HEADINGS = ("Hits", "Dealt", "Taken", "Soaked", "Armor lost", "Dropped")
 OVERKILL = "Dealt and taken count each blow in full, overkill included."
-_DONE = {"attack": "attacks", "hit": "hits", "damage": "dealt", "down": "dropped"}
-_SUFFERED = {"damage": "taken", "soak": "soaked", "armor": "armor_lost"}
+_DONE = {"attacks": "attack", "hits": "hit", "dealt": "damage"}  # kinds, by JSON key
+_TAKEN = Figure("damage", "taken", "Taken")
 
 
 class Score(NamedTuple):
-    """A figure is None where the players may not know it."""
-
     who: Combatant
     condition: str
-    figures: dict[str, int | None]
-    survived: bool
-
-
-class Fall(NamedTuple):
-    round: int
-    who: str
-    by: str
+    figures: dict[str, int | None]  # by JSON key; None where the players may not know
 
     @property
-    def sentence(self) -> str:
-        return f"{self.by} dropped {self.who}" if self.by else f"{self.who} went down"
+    def survived(self) -> bool:
+        return not self.who.beyond_reach
 
 
 class Recap(NamedTuple):
     rounds: int
     outcome: str
-    scores: list[Score]
-    falls: list[Fall]
-    headings: tuple[str, ...]
+    scores: list[Score]  # side by side
+    story: Story
+    columns: dict[str, str]  # headings, by JSON key
+
+    @property
+    def headings(self) -> list[str]:
+        return list(self.columns.values())
 
     def cells(self, score: Score) -> list[str]:
-        figures = score.figures
-        hits = (
-            ""
-            if figures["attacks"] is None
-            else f"{figures['hits']}/{figures['attacks']}"
-        )
-        others = [
-            "" if figures[name] is None else str(figures[name]) for name in FIGURES[2:]
-        ]
-        return [
-            cell
-            for heading, cell in zip(HEADINGS, [hits, *others], strict=True)
-            if heading in self.headings
-        ]
+        return [_cell(score, key) for key in self.columns]
+
+
+def _cell(score: Score, key: str) -> str:
+    figure = score.figures[key]
+    if figure is None:
+        return ""
+    return f"{figure}/{score.figures['attacks']}" if key == "hits" else str(figure)
+
+
+class _Totals:
+    """The amounts of all facts, by kind and label."""
+
+    def __init__(self, timeline: Timeline, known: set[str]) -> None:
+        self.done: Counter[tuple[str, str]] = Counter()
+        self.suffered: Counter[tuple[str, str]] = Counter()
+        for position in range(1, len(timeline) + 1):
+            for kind, who, by, amount in timeline.outline(position).facts:
+                if who in known:
+                    self.done[kind, by] += amount
+                    self.suffered[kind, who] += amount
+
+    def figures(self, label: str, suffered: list[Figure]) -> dict[str, int | None]:
+        return {
+            **{key: self.done[kind, label] for key, kind in _DONE.items()},
+            **{figure.key: self.suffered[figure.kind, label] for figure in suffered},
+        }
 
 
 def recap_of(
     system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
 ) -> Recap:
-    state = player.state if player else timeline.state(len(timeline))
-    names = {label: state.anyone(label).name for label in state.order}
-    counts: Counter[tuple[str, str]] = Counter()
-    falls = []
-    for position in range(1, len(timeline) + 1):
-        outline = timeline.outline(position)
-        for kind, label, by, amount in outline.facts:
-            if label not in names:
-                continue
-            counts[by, _DONE.get(kind, "")] += amount
-            counts[label, _SUFFERED.get(kind, "")] += amount
-            if kind == "down":
-                falls.append(Fall(outline.round, names[label], names.get(by, "")))
+    story = story_of(timeline, player)
+    state = story.state
+    totals = _Totals(timeline, set(state.order))
+    suffered = [_TAKEN, *figures_in_json(system.figures)]
+    drops = Counter(fall.by for fall in story.of_kind("down"))
     scores = []
-    for who in sorted(
-        map(state.anyone, state.order), key=lambda who: SIDES.index(who.side)
-    ):
-        figures: dict[str, int | None] = {
-            name: counts[who.label, name] for name in FIGURES
-        }
-        condition = system.headline(who.sheet) if who.status == "ok" else who.status
-        if player and who.side == "party":
-            figures["dealt"] = None  # it adds up to the foes' hit points
+    for who in _side_by_side(state):
+        figures = totals.figures(who.label, suffered)
+        secret = player is not None and who.side != "party"
+        if secret:
+            figures = dict.fromkeys(figures)
         elif player:
-            figures, condition = (
-                dict.fromkeys(FIGURES) | {"dropped": figures["dropped"]},
-                system.health_words(who.sheet),
-            )
-        if who.label in state.removed and who.status == "ok":
-            condition = "left"
-        scores.append(Score(who, condition, figures, not who.beyond_reach))
-    outcome = {"party": "The party won", "foes": "The party fell", None: "Undecided"}[
-        winner(state)
-    ]
-    soaks = system.test_blow("", 0) is not None
-    headings = tuple(
-        heading
-        for heading in HEADINGS
-        if soaks or heading not in ("Soaked", "Armor lost")
+            figures["dealt"] = None  # it adds up to the foes' hit points
+        figures["dropped"] = drops[who.label]
+        scores.append(Score(who, _condition(system, state, who, secret), figures))
+    columns = {
+        "hits": "Hits",
+        "dealt": "Dealt",
+        **{figure.key: figure.heading for figure in (_TAKEN, *system.figures)},
+        "dropped": "Dropped",
+    }
+    return Recap(
+        rounds=state.round,
+        outcome=_outcome(state),
+        scores=scores,
+        story=story,
+        columns=columns,
     )
-    return Recap(state.round, outcome, scores, falls, headings)
+
+
+def _side_by_side(state: State) -> list[Combatant]:
+    """Everyone who ever fought."""
+    everyone = [state.anyone(label) for label in state.order]
+    fighters = [who for who in everyone if not who.marker]
+    sides = sides_in(fighters)
+    return sorted(fighters, key=lambda who: sides.index(who.side))
+
+
+def _condition(
+    system: RuleSystem[Any], state: State, who: Combatant, secret: bool
+) -> str:
+    if who.status != "ok":
+        return system.health_words(who.sheet) if secret else who.status
+    if who.label in state.removed:
+        return "left"
+    return system.health_words(who.sheet) if secret else system.headline(who.sheet)
+
+
+def _outcome(state: State) -> str:
+    side = winner(state)
+    if side is None:
+        return "Undecided"
+    party_fought = any(state.anyone(label).side == "party" for label in state.order)
+    if side == "foes" and party_fought:
+        return "The party fell"
+    return f"The {side} won"

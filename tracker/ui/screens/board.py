@@ -6,7 +6,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
-from tracker.ui.odds import OddsCache
+from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import Focus
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.widgets.arrangement import plan
@@ -17,7 +17,7 @@ _WIDTH_FOR_ARMOR_ODDS = 39
 
 
 class Board:
-    def __init__(self, screen: PlayKeys, log: LogView, odds: OddsCache) -> None:
+    def __init__(self, screen: PlayKeys, log: LogView, odds: PanelOdds) -> None:
         self.screen = screen
         self.log = log
         self.odds = odds

@@ -72,7 +72,7 @@ class FightDialogs(FightView):
         self.stack.push(Palette(self))
 
     def do_odds(self) -> None:
-        from tracker.ui.dialogs.figures import odds_chart
+        from tracker.ui.dialogs.odds_chart import odds_chart
 
         self.stack.push(odds_chart(self))
 

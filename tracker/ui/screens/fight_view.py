@@ -12,7 +12,7 @@ from tracker.fight import Fight, Reply, Session
 from tracker.language.parser import spell
 from tracker.ui.actions import Action, fight_actions, rebound
 from tracker.ui.layer import Layer
-from tracker.ui.odds import OddsCache
+from tracker.ui.odds import PanelOdds
 from tracker.ui.screens.board import Board
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.screens.status import whose_turn
@@ -22,8 +22,8 @@ from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.log import LogView
 
 if TYPE_CHECKING:
-    from tracker.ui.dialogs.simulation import Simulation
     from tracker.ui.screens.sharing import Sharing
+    from tracker.ui.simulation_run import Simulation
 
 
 class FightView(PlayKeys):
@@ -32,7 +32,7 @@ class FightView(PlayKeys):
         super().__init__(stack, Session(fight))
         self.fight = fight
         self.log = LogView(fight.author)
-        self.odds = OddsCache()
+        self.odds = PanelOdds(stack)
         self.board = Board(self, self.log, self.odds)
         self.simulation: Simulation | None = None
         self.trouble = ""  # what has become of the save, if it lacks this fight

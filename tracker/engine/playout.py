@@ -1,0 +1,115 @@
+"""One simulated fight, played to its end with the real rules and simple tactics."""
+
+from collections.abc import Callable
+from typing import Any
+
+from tracker.core.commands import Command
+from tracker.core.errors import Refusal
+from tracker.core.events import Added, Changed, Edited, Event, Removed
+from tracker.core.scene import Scene
+from tracker.core.state import State
+from tracker.core.turns import anyone_can_act
+from tracker.engine.driver import play_unasked
+
+TACTICS = {
+    "random": "everyone attacks a random standing enemy",
+    "focus": "everyone attacks the enemy nearest to falling",
+}
+_START = Command("start", {})
+_NEXT = Command("next", {})
+_ROSTER_EVENTS = frozenset[type]({Added, Removed, Edited})
+
+
+def standing_in(state: State) -> dict[str, str]:
+    """The side of each fighter who stands, by label."""
+    return {
+        label: who.side
+        for label, who in state.combatants.items()
+        if who.sheet.status == "ok" and not who.marker
+    }
+
+
+class Playout:
+    """Each side fights all the others."""
+
+    def __init__(
+        self, scene: Scene[Any], tactics: str, uniform: Callable[[], float]
+    ) -> None:
+        self.scene = scene
+        self.tactics = tactics
+        self.uniform = uniform
+        self.events: list[Event] = []
+        self._count_heads()
+
+    @property
+    def winner(self) -> str | None:
+        return (
+            next(iter(self.sides_standing)) if len(self.sides_standing) == 1 else None
+        )
+
+    def play(self, most_rounds: int) -> None:
+        if not self.scene.state.round:
+            self._pass_turn(_START)
+        last_round = self.scene.state.round + most_rounds - 1
+        while self._goes_on() and 0 < self.scene.state.round <= last_round:
+            self._take_turn()
+            if not self._goes_on() or not self._pass_turn(_NEXT):
+                return
+
+    def _goes_on(self) -> bool:
+        return len(self.sides_standing) > 1
+
+    def _pass_turn(self, command: Command) -> bool:
+        """False if nobody will ever act again, as when all who stand are asleep."""
+        try:
+            self._do(command)
+        except Refusal:
+            if anyone_can_act(self.scene.state):
+                raise
+            return False
+        return True
+
+    def _take_turn(self) -> None:
+        scene = self.scene
+        label = scene.state.active
+        if label not in self.standing or scene[label].skipped:
+            return
+        for command in scene.system.simulated_turn(scene, label, self._pick_target):
+            self._do(command)
+            if not self._goes_on() or label not in self.standing:
+                return
+
+    def _pick_target(self) -> str:
+        """An enemy of the active combatant."""
+        state = self.scene.state
+        side = self.standing[state.active or ""]
+        if side not in self._enemies_of:
+            self._enemies_of[side] = [
+                label for label, theirs in self.standing.items() if theirs != side
+            ]
+        enemies = self._enemies_of[side]
+        if self.tactics == "focus":
+            return min(enemies, key=lambda x: state.combatants[x].sheet.health[0])
+        return enemies[int(self.uniform() * len(enemies))]
+
+    def _do(self, command: Command) -> None:
+        events: list[Event] = []
+        play_unasked(self.scene, command, events, self.uniform)
+        self.events += events
+        # Looking at everyone after every blow would be most of a big fight's time.
+        for event in events:
+            kind = type(event)
+            if kind in _ROSTER_EVENTS or (
+                kind is Changed and self._rose_or_fell(event)
+            ):
+                self._count_heads()
+                return
+
+    def _rose_or_fell(self, change: Any) -> bool:
+        stands = self.scene.state.anyone(change.who).status == "ok"
+        return stands != (change.who in self.standing)
+
+    def _count_heads(self) -> None:
+        self.standing = standing_in(self.scene.state)
+        self.sides_standing = set(self.standing.values())
+        self._enemies_of: dict[str, list[str]] = {}
