@@ -1,5 +1,8 @@
 """All that differs between Linux, macOS and Windows. Failures are plain OSErrors."""
 
+# The type checker leaves out another system's code only in a branch of its own.
+# ruff: noqa: RET505, RET506
+
 import errno
 import getpass
 import os
@@ -46,20 +49,26 @@ _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..
 
 def user_name() -> str:
     if sys.platform == "win32":
-        return getpass.getuser()
-    # `getpass` believes the environment, and on a shared server the log must not.
-    try:
-        return pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
-        return str(os.getuid())
+        try:
+            return getpass.getuser()
+        except (ImportError, OSError):  # the environment names nobody
+            return "unknown"
+    else:
+        # `getpass` believes the environment, and on a shared server the log must not.
+        try:
+            return pwd.getpwuid(os.getuid()).pw_name
+        except KeyError:
+            return str(os.getuid())
 
 
 def find_group(name: str | None, folder: Path) -> str:
     """The named group or else the folder's. Raises KeyError if there is none."""
     if sys.platform == "win32":
         raise KeyError(name)
-    group = grp.getgrnam(name) if name else grp.getgrgid(folder.stat().st_gid)
-    return group.gr_name
+    elif name:
+        return grp.getgrnam(name).gr_name
+    else:
+        return grp.getgrgid(folder.stat().st_gid).gr_name
 
 
 # Files
@@ -195,8 +204,9 @@ def peak_memory() -> int:
             this_process, counters, ctypes.sizeof(counters)
         )
         return int(counters[1])
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+    else:
+        unit = 1 if sys.platform == "darwin" else 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
 def usable_cores() -> int:

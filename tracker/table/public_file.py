@@ -1,0 +1,84 @@
+"""Writing a feed that all may read, in a folder that someone else may own."""
+
+import os
+import secrets
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.core.errors import Refusal
+from tracker.operating_system import (
+    NO_LINKS,
+    RAW_BYTES,
+    HeldFolder,
+    file_name_fault,
+    let_all_read,
+    replace,
+)
+
+
+def _hold(folder: Path) -> HeldFolder:
+    try:
+        return HeldFolder(folder)
+    except OSError as error:
+        real = folder.resolve()
+        if real != Path(os.path.abspath(folder)):
+            raise Refusal(
+                f"{folder} goes through a symbolic link: name {real} instead"
+            ) from None
+        raise Refusal(f"cannot write a feed in {folder}: {error.strerror}") from None
+
+
+class PublicFile:
+    """It follows no link, and replaces only a file that starts with `signature`."""
+
+    def __init__(self, path: Path, *, signature: bytes) -> None:
+        fault = file_name_fault(path.name)
+        if fault:
+            raise Refusal(f"cannot write the feed {path}: {fault}")
+        self.path = path
+        self._signature = signature
+        self._folder = _hold(path.parent)
+
+    def close(self) -> None:
+        self._folder.close()
+
+    def _open(self, name: str, flags: int) -> int:
+        flags |= NO_LINKS | RAW_BYTES
+        entry = self._folder.entry(name)
+        return os.open(entry, flags, mode=0o600, dir_fd=self._folder.descriptor)
+
+    def _refuse_to_replace_another_file(self) -> None:
+        entry = self._folder.entry(self.path.name)
+        try:
+            mode = os.lstat(entry, dir_fd=self._folder.descriptor).st_mode
+        except FileNotFoundError:
+            return
+        if stat.S_ISLNK(mode):
+            raise Refusal(
+                f"{self.path} is a symbolic link, which a feed never follows: remove it"
+            )
+        if stat.S_ISREG(mode):
+            with open(self._open(self.path.name, os.O_RDONLY), "rb") as file:
+                if file.read(len(self._signature)) in (b"", self._signature):
+                    return
+        raise Refusal(f"{self.path} exists and is not a feed: choose another name")
+
+    def replace(self, data: bytes) -> None:
+        """A reader gets all of the old contents or all of the new."""
+        folder = self._folder
+        temporary = f".feed-{secrets.token_hex(8)}"
+        try:
+            self._refuse_to_replace_another_file()
+            descriptor = self._open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+            with open(descriptor, "wb") as file:
+                let_all_read(descriptor)
+                file.write(data)
+            target = folder.entry(self.path.name)
+            replace(folder.entry(temporary), target, folder.descriptor)
+        except OSError as error:
+            with suppress(OSError):
+                os.unlink(folder.entry(temporary), dir_fd=folder.descriptor)
+            raise Refusal(
+                f"cannot write the feed {self.path}: {error.strerror}"
+            ) from None
