@@ -15,7 +15,8 @@ def private_home(tmp_path, monkeypatch):
         ("XDG_STATE_HOME", "state"),
     ):
         monkeypatch.setenv(name, str(home / folder))
-    monkeypatch.setenv("HOME", str(home))
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
     for name in ("NO_COLOR", "TRACKER_DEBUG"):
         monkeypatch.delenv(name, raising=False)

@@ -17,18 +17,18 @@ SMALL = [
 
 @pytest.fixture
 def small(new_fight, monkeypatch):
-    """A save with every kind of record, and its state each time that a command or a snapshot was whole."""
+    """A save, and its state at each size where a command or a snapshot is whole."""
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 3)
     fight = new_fight()
-    journal, states = fight.save.index, {}
-    states[journal.end] = fight.state
+    index = fight.save.index
+    states = {index.end: fight.state}
     for command in SMALL:
         fight.do(command)
-        for index in range(len(journal) - 1, 0, -1):
-            states[journal.offsets[index + 1]] = fight.state
-            if journal.kinds[index] != ord("S"):
+        for record in range(len(index) - 1, 0, -1):
+            states[index.offsets[record + 1]] = fight.state
+            if index.kinds[record] != ord("S"):
                 break
-    assert set(journal.kinds) == set(b"HEBFURS")
+    assert set(index.kinds) == set(b"HEBFURS")
     return fight.path, states
 
 

@@ -1,53 +1,45 @@
 """Saves that are cut, damaged, or changed under an open fight."""
 
 import os
-from contextlib import nullcontext
 
 import pytest
 
-from tests.support.terminal import run_tracker
+from tests.support.terminal import run_tracker, unix_only
 from tracker.core.errors import Damaged, Refusal
 from tracker.fight import Fight
+from tracker.fight.saves import verify
 from tracker.store.frames import PREFIX, UNDO, Frame
 from tracker.store.journal import Journal
-from tracker.store.save import Save
-
-
-def verify(path):
-    save = Save(path, salvage=True)
-    try:
-        return save.verify()
-    finally:
-        save.journal.close()
 
 
 def flip(path, at, bit=0):
     with path.open("r+b") as file:
-        os.pwrite(
-            file.fileno(), bytes([os.pread(file.fileno(), 1, at)[0] ^ 1 << bit]), at
-        )
+        file.seek(at)
+        [byte] = file.read(1)
+        file.seek(at)
+        file.write(bytes([byte ^ 1 << bit]))
 
 
 def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(
     small, state_of, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    (path, states), cut = small, tmp_path / "cut.msgpack"
+    path, states = small
+    cut = tmp_path / "cut.msgpack"
     data = path.read_bytes()
     for size in range(len(data), min(states) - 1, -1):
         cut.write_bytes(data[:size])
         whole = max(end for end in states if end <= size)
         with Fight(cut) as fight:
             assert fight.state == states[whole], size
-            # Within a body one cut is like the next, so play goes on after a sample of those.
+            # Within a body one cut is like the next, so a sample of those will do.
             if size - whole > PREFIX + 1 and size + 1 not in states and size % 11:
                 continue
-            with (
-                nullcontext()
-                if size == whole
-                else pytest.raises(Refusal, match="cut short")
-            ):
-                fight.save.verify()
+            if size == whole:
+                assert "is whole" in fight.save.verify()
+            else:
+                with pytest.raises(Refusal, match="cut short"):
+                    fight.save.verify()
             fight.do("add Imp hp=3")
             assert state_of(cut) == fight.state
         assert cut.read_bytes().startswith(data[:whole])
@@ -84,7 +76,8 @@ def test_every_flipped_bit_is_detected(small):
 )
 def test_records_out_of_place_are_detected(new_fight, order):
     fight = new_fight("log a", "log b", "log c")
-    data, offsets = fight.path.read_bytes(), fight.save.index.offsets
+    data = fight.path.read_bytes()
+    offsets = fight.save.index.offsets
     fight.path.write_bytes(
         b"".join(data[offsets[index] : offsets[index + 1]] for index in order)
     )
@@ -164,7 +157,8 @@ def test_a_backup_copied_over_an_open_fight_is_followed(
     new_fight, tmp_path, state_of, theirs
 ):
     fight = new_fight("add Orc hp=9")
-    fight.save.copy_to(backup := tmp_path / "backup.msgpack")
+    backup = tmp_path / "backup.msgpack"
+    fight.copy_to(backup)
     fight.do("damage orc 1")
     with Fight(backup) as other:
         for command in theirs:
@@ -179,13 +173,15 @@ def test_a_backup_copied_over_an_open_fight_is_followed(
 
 
 def test_another_fight_copied_over_an_open_one_is_not_written_to(new_fight):
-    fight, other = new_fight(), new_fight("add Pip", system="five-by-five")
+    fight = new_fight()
+    other = new_fight("add Pip", system="five-by-five")
     fight.path.write_bytes(other.path.read_bytes())
     with pytest.raises(Refusal, match="open it again"):
         fight.do("add Orc hp=5")
     assert fight.path.read_bytes() == other.path.read_bytes()
 
 
+@unix_only
 def test_a_deleted_save_refuses_what_nobody_could_read(new_fight):
     fight = new_fight()
     fight.path.unlink()

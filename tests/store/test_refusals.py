@@ -3,30 +3,39 @@
 import errno
 import json
 import os
-import resource
 import stat
+import time
 
 import msgpack
 import pytest
 
-from tests.support.terminal import run_tracker
+from tests.support.terminal import run_tracker, unix_only
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
+from tracker.engine.entry import Entry
 from tracker.fight import Fight
 from tracker.store.bodies import decode, encode
 
 
 def failing(number):
-    def fail(*arguments):
+    def fail(*arguments, **options):
         raise OSError(number, os.strerror(number))
 
     return fail
 
 
+def add(fight, entry):
+    with fight.locked():
+        fight.save.add(entry, fight.state)
+
+
 def limited_to(size):
+    import resource
+
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+@unix_only
 def test_a_write_that_stops_half_way_is_taken_back(new_fight):
     fight = new_fight("add Orc hp=9")
     before = fight.path.read_bytes()
@@ -44,6 +53,7 @@ def test_a_write_that_stops_half_way_is_taken_back(new_fight):
     assert fight.path.read_bytes() == before
 
 
+@unix_only
 def test_a_fight_that_cannot_be_created_leaves_no_file(saves):
     done = run_tracker(
         "new", "ambush", "--system", "umerica", preexec_fn=limited_to(40)
@@ -60,7 +70,8 @@ def test_a_full_disk_leaves_state_and_save_in_agreement(
     new_fight, state_of, monkeypatch, call, command
 ):
     fight = new_fight("add Orc hp=9", "damage orc 1", "damage orc 3", "undo")
-    state, data = fight.state, fight.path.read_bytes()
+    state = fight.state
+    data = fight.path.read_bytes()
     with monkeypatch.context() as full:
         full.setattr(os, call, failing(errno.ENOSPC))
         with pytest.raises(Refusal, match=r"not done.*No space left"):
@@ -71,15 +82,17 @@ def test_a_full_disk_leaves_state_and_save_in_agreement(
 
 
 def test_a_save_on_a_read_only_disk_opens_and_refuses_changes(new_fight, monkeypatch):
-    path, real_open = new_fight("add Orc hp=9").path, os.open
+    def open_to_read(path, flags):
+        if flags & os.O_RDWR:
+            failing(errno.EROFS)()
+        return real_open(path, flags)
+
+    path = new_fight("add Orc hp=9").path
+    real_open = os.open
     # Permissions do not stop root, who may be running the tests.
-    monkeypatch.setattr(
-        os,
-        "open",
-        lambda at, flags: (failing(errno.EROFS) if flags & os.O_RDWR else real_open)(
-            at, flags
-        ),
-    )
+    monkeypatch.setattr(os, "open", open_to_read)
+    # NFS gives no writer's lock on a file that is open only to read.
+    monkeypatch.setattr("tracker.store.journal.lock", failing(errno.EBADF))
     with Fight(path) as fight:
         monkeypatch.setattr(os, "open", real_open)
         with pytest.raises(
@@ -97,18 +110,50 @@ def test_a_save_on_a_read_only_disk_opens_and_refuses_changes(new_fight, monkeyp
         lambda: [[[]] * 100_000] * 5,
         lambda: 2**64,
         lambda: "\udcff",
+        lambda: b"bytes",
+        lambda: {1: "a number for a key"},
+        lambda: {"a", "set"},
     ],
-    ids=["long", "wide", "many parts", "huge number", "surrogate"],
+    ids=[
+        "long",
+        "wide",
+        "many parts",
+        "huge number",
+        "surrogate",
+        "bytes",
+        "key",
+        "set",
+    ],
 )
 def test_what_could_not_be_read_back_is_not_written(new_fight, make):
     fight = new_fight()
     before = fight.path.read_bytes()
     with pytest.raises(Refusal, match=r"limited to|cannot hold"):
-        fight.do(Command("log", {"text": "a", "more": make()}))
+        add(fight, Entry(1, Command("log", {"text": "a", "more": make()})))
     assert fight.path.read_bytes() == before
     assert decode(encode([0] * 100_000)) == [0] * 100_000
 
 
+def test_without_locks_a_save_is_read_and_not_written(new_fight, monkeypatch):
+    path = new_fight("add Orc hp=9").path
+    monkeypatch.setattr("portalocker.portalocker.lock", failing(errno.ENOLCK))
+    with Fight(path) as fight:
+        assert "Orc" in " ".join(fight.do("show").text)
+        with pytest.raises(Refusal, match=r"cannot be written \(No locks.*save a copy"):
+            fight.do("damage orc 1")
+
+
+@pytest.mark.parametrize("clock", [-1e9, 1e12])
+def test_a_save_reads_back_whatever_the_clock_says(new_fight, monkeypatch, clock):
+    with monkeypatch.context() as wrong:
+        wrong.setattr(time, "time", lambda: clock)
+        fight = new_fight("log a", "insert 1 log b", "undo", "redo")
+    with Fight(fight.path) as reopened:
+        assert "is whole" in reopened.save.verify()
+        assert len(reopened.timeline) == 2
+
+
+@unix_only
 def test_a_save_is_private_whatever_the_umask_and_holds_no_path(saves, tmp_path):
     assert run_tracker("new", "ambush", "--system", "umerica", umask=0).returncode == 0
     assert run_tracker("branch", "ambush", "copy", umask=0).returncode == 0

@@ -91,7 +91,8 @@ def read_in_every_way(path, capsys):
         ["list"],
         *([first, str(path), *rest] for first, *rest in READERS),
     ):
-        statuses.append(status := main(arguments))
+        status = main(arguments)
+        statuses.append(status)
         out, err = capsys.readouterr()
         assert (status, err.count("\n")) in ((0, 0), (1, 1)), err
         assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", out + err)
@@ -99,7 +100,7 @@ def read_in_every_way(path, capsys):
 
 
 def draw_every_screen(path, saves):
-    """A refusal while drawing ends the program with one line. Any other exception is a fault."""
+    """A refusal while drawing ends the program with one line. All else is a fault."""
     screens = (
         (
             lambda stack: FightScreen(stack, Fight(path)),
@@ -129,13 +130,9 @@ def draw_every_screen(path, saves):
 
 def places(value):
     """Each container within `value`, with each of its keys."""
-    for key in (
-        value
-        if isinstance(value, dict)
-        else range(len(value))
-        if isinstance(value, list)
-        else ()
-    ):
+    if not isinstance(value, dict | list):
+        return
+    for key in value if isinstance(value, dict) else range(len(value)):
         yield value, key
         yield from places(value[key])
 
@@ -143,8 +140,10 @@ def places(value):
 @pytest.mark.parametrize("system", FIGHTS)
 def test_any_value_may_be_wrong(new_fight, saves, capsys, monkeypatch, system):
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 7)
-    path, dice = new_fight(*FIGHTS[system], system=system).path, random.Random(1)
-    sound, opened = read_records(path), set()
+    path = new_fight(*FIGHTS[system], system=system).path
+    dice = random.Random(1)
+    sound = read_records(path)
+    opened = set()
     for _ in range(20):
         records = copy.deepcopy(sound)
         holder, key = dice.choice(
@@ -211,7 +210,8 @@ SPOILERS = {
 @pytest.mark.parametrize("spoil", SPOILERS.values(), ids=SPOILERS)
 def test_contents_that_disagree(new_fight, saves, capsys, spoil):
     path = new_fight(*FIGHTS["umerica"]).path
-    spoil(records := read_records(path))
+    records = read_records(path)
+    spoil(records)
     write_records(path, records)
     draw_every_screen(path, saves)
     read_in_every_way(path, capsys)
@@ -258,7 +258,8 @@ def test_a_correction_with_a_bad_part_is_recovered_without_any_of_it(
     fight = new_fight(
         "add Orc hp=9", "damage orc 1", "damage orc 2", "amend 2 amount=4"
     )
-    last_body(records := read_records(fight.path))["events"] = None
+    records = read_records(fight.path)
+    records[-2][3] = {"zlib": b"not a bundle"}
     write_records(fight.path, records)
     with Fight(saves.recover(fight.path, "saved")) as recovered:
         assert "is whole" in recovered.save.verify()
@@ -316,7 +317,7 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
 @pytest.mark.parametrize(
     ("index", "change", "words"),
     [
-        (0, {"format": 2, "more": 1}, "newer version of tracker"),
+        (0, {"format": 3, "more": 1}, "newer version of tracker"),
         (0, {"system_version": 99}, "newer version of Umerica"),
         (1, {"v": 99}, "newer version of Umerica"),
         (
@@ -329,7 +330,8 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
 )
 def test_a_save_from_a_newer_version_says_so(new_fight, capsys, index, change, words):
     path = new_fight("add Orc hp=5").path
-    (records := read_records(path))[index][3].update(change)
+    records = read_records(path)
+    records[index][3].update(change)
     write_records(path, records)
     before = path.read_bytes()
     for arguments in (["show"], ["verify"], ["recover"], ["do", "log a"]):

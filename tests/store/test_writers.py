@@ -11,7 +11,7 @@ from itertools import count
 
 import pytest
 
-from tests.support.terminal import TRACKER, run_tracker
+from tests.support.terminal import TRACKER, run_tracker, unix_only
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 
@@ -34,15 +34,14 @@ def write_for_ever(path, life, acknowledgements):
             )
 
 
+@unix_only
 def test_no_acknowledged_entry_is_lost_in_100_kills(new_fight):
-    fight, delays, acknowledged = (
-        new_fight("add Orc hp=5", "log first"),
-        random.Random(5),
-        {},
-    )
+    fight = new_fight("add Orc hp=5", "log first")
+    delays = random.Random(5)
+    acknowledged = {}
     for life in range(100):
         reading, writing = os.pipe()
-        # A fork is ready at once, where a new interpreter would take half a second for each kill.
+        # A fork is ready at once, where a new interpreter takes half a second.
         writer = multiprocessing.get_context("fork").Process(
             target=write_for_ever, args=(fight.path, life, writing)
         )
@@ -82,23 +81,26 @@ def test_line_mode_acknowledges_only_what_is_in_the_save(new_fight):
 
 
 def test_a_command_returns_only_after_its_record_is_synced(new_fight, monkeypatch):
-    fight, synced = new_fight(), []
+    fight = new_fight()
+    synced = []
     monkeypatch.setattr(
-        os, "fsync", lambda descriptor: synced.append(os.fstat(descriptor).st_size)
+        "tracker.store.journal.sync",
+        lambda descriptor: synced.append(os.fstat(descriptor).st_size),
     )
     fight.do("add Orc hp=5")
     assert synced == [fight.path.stat().st_size]
 
 
 def test_four_writers_lose_and_interleave_nothing(new_fight, tmp_path):
-    fight, writers = new_fight("add Wall hp=5000"), {}
+    fight = new_fight("add Wall hp=5000")
+    writers = {}
     for amount in (1, 2, 3, 4):
         with (tmp_path / f"replies-{amount}").open("w") as replies:
             command = [TRACKER, "do", str(fight.path), "--json"]
             writers[amount] = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=replies, text=True
             )
-    # Each has opened the fight and answered once before any is given the rest, so they do race.
+    # Each has answered once before any is given the rest, so they do race.
     for amount, writer in writers.items():
         print(f"damage wall {amount}", file=writer.stdin, flush=True)
     while len(fight.timeline) < 5 and all(
@@ -130,7 +132,7 @@ def test_a_writer_frozen_with_the_lock_stops_no_reader_and_is_explained(
 ):
     monkeypatch.setattr("tracker.store.journal.LOCK_PATIENCE", 0.05)
     frozen = new_fight("add Orc hp=5")
-    with frozen.save.journal.locked(), Fight(frozen.path) as other:
+    with frozen.locked(), Fight(frozen.path) as other:
         assert list(other.state.combatants) == ["orc"]
         with pytest.raises(Refusal, match="holding the save"):
             other.do("damage orc 1")

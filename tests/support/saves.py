@@ -1,9 +1,13 @@
-"""Reads and writes saves from the description in docs/save-format.md alone, without the store."""
+"""Reads and writes saves from docs/save-format.md alone, and adds rare records."""
 
 import struct
 from zlib import crc32
 
 import msgpack
+
+from tracker.core.commands import Command
+from tracker.core.text import say
+from tracker.engine.entry import Entry
 
 
 def read_records(path):
@@ -12,7 +16,7 @@ def read_records(path):
         return [record[3:] for record in msgpack.Unpacker(file)]
 
 
-def uint32(number):
+def _uint32(number):
     return struct.pack(">BI", 0xCE, number)
 
 
@@ -20,12 +24,36 @@ def write_records(path, records):
     """A body of bytes is written as it is."""
     with path.open("wb") as file:
         for index, (kind, parent, number, body) in enumerate(records):
-            body = body if isinstance(body, bytes) else msgpack.packb(body)
+            if not isinstance(body, bytes):
+                body = msgpack.packb(body)
             links = (
-                uint32(len(body))
-                + uint32(crc32(body))
+                _uint32(len(body))
+                + _uint32(crc32(body))
                 + msgpack.packb(kind)
-                + uint32(parent)
-                + uint32(number)
+                + _uint32(parent)
+                + _uint32(number)
             )
-            file.write(b"\x97" + uint32(crc32(links, index)) + links + body)
+            file.write(b"\x97" + _uint32(crc32(links, index)) + links + body)
+
+
+def talk(fight, text):
+    """Adds an entry as a seated player's talk."""
+    with fight.locked():
+        entry = Entry(
+            number=fight.save.next_number,
+            command=Command("log", {"text": text}),
+            sentences=(say(text),),
+            round=fight.state.round,
+            seat="ann",
+        )
+        fight.save.add(entry, fight.state, talk=True)
+        fight.timeline.follow()
+
+
+def mark(fight):
+    with fight.locked():
+        fight.save.set_mark(by="", format="md")
+
+
+def log_of(timeline):
+    return [timeline.entry(at) for at in range(1, len(timeline) + 1)]

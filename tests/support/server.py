@@ -1,4 +1,4 @@
-"""A real sshd on a loopback port, with throwaway keys, accounts and a product install that they can run."""
+"""A real sshd on a loopback port, with throwaway keys, accounts and install."""
 
 import grp
 import os
@@ -15,7 +15,8 @@ from pathlib import Path
 from tests.support.terminal import Terminal, eventually, need
 
 CHECKOUT = Path(__file__).parents[2]
-SSHD, PYTHON = "/usr/sbin/sshd", "/usr/bin/python3"
+SSHD = "/usr/sbin/sshd"
+PYTHON = "/usr/bin/python3"
 _SETTINGS = """\
 ListenAddress 127.0.0.1:{port}
 HostKey {folder}/host
@@ -47,10 +48,11 @@ def administer(tool, *arguments):
 
 
 class Server:
-    """`gm` and `guest` are accounts with no group in common. `group` is a free name for one."""
+    """`gm` and `guest` are accounts with no group in common. `group` is a free name."""
 
     def __init__(self, folder):
-        self.folder, self.program = folder, folder / "bin" / "tracker"
+        self.folder = folder
+        self.program = folder / "bin" / "tracker"
         self.gm, self.guest, self.group = (
             f"{role}{secrets.token_hex(3)}" for role in ("gm", "guest", "gms")
         )
@@ -59,10 +61,8 @@ class Server:
 
     def install(self):
         """Copies, since the checkout and its Python may be in a private home."""
-        packages, junk = (
-            self.folder / "packages",
-            shutil.ignore_patterns("*.pth", "mypy*", "*pytest*", "pip*"),
-        )
+        packages = self.folder / "packages"
+        junk = shutil.ignore_patterns("*.pth", "mypy*", "*pytest*", "pip*")
         shutil.copytree(sysconfig.get_path("purelib"), packages, ignore=junk)
         shutil.copytree(CHECKOUT / "tracker", packages / "tracker", dirs_exist_ok=True)
         for shipped in ("themes", "saves"):
@@ -78,18 +78,8 @@ class Server:
         run("chmod", "-R", "a+rX", self.folder)
 
     def new_key(self, name):
-        run(
-            "ssh-keygen",
-            "-q",
-            "-t",
-            "ed25519",
-            "-N",
-            "",
-            "-C",
-            name,
-            "-f",
-            self.folder / name,
-        )
+        key = self.folder / name
+        run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", name, "-f", key)
         return (self.folder / f"{name}.pub").read_text().strip()
 
     def home(self, user):
@@ -102,19 +92,8 @@ class Server:
     def add_account(self, user, undo):
         (self.home(user) / ".ssh").mkdir(parents=True)
         # A password of * matches nothing, yet does not lock the account against keys.
-        administer(
-            "useradd",
-            "-M",
-            "-l",
-            "-U",
-            "-d",
-            self.home(user),
-            "-s",
-            "/bin/sh",
-            "-p",
-            "*",
-            user,
-        )
+        account = ("-d", self.home(user), "-s", "/bin/sh", "-p", "*")
+        administer("useradd", "-M", "-l", "-U", *account, user)
         undo.callback(administer, "userdel", user)
         undo.callback(eventually, lambda: not self.processes(user))
         self.authorize(user, self.new_key(user))
@@ -126,7 +105,8 @@ class Server:
             administer("groupdel", self.group)
 
     def processes(self, user):
-        owner, found = pwd.getpwnam(user).pw_uid, []
+        owner = pwd.getpwnam(user).pw_uid
+        found = []
         for status in Path("/proc").glob("[0-9]*/status"):
             try:
                 text = status.read_text()
@@ -140,13 +120,12 @@ class Server:
         (self.folder / "known_hosts").write_text(
             f"[127.0.0.1]:{self.port} {self.new_key('host')}\n"
         )
-        (settings := self.folder / "sshd_config").write_text(
-            _SETTINGS.format(**vars(self))
-        )
-        Path("/run/sshd").mkdir(
-            mode=0o755, exist_ok=True
-        )  # sshd insists on it, and its service would make it
-        (log := self.folder / "sshd.log").touch()
+        settings = self.folder / "sshd_config"
+        settings.write_text(_SETTINGS.format(**vars(self)))
+        # sshd insists on this folder, and its service would make it.
+        Path("/run/sshd").mkdir(mode=0o755, exist_ok=True)
+        log = self.folder / "sshd.log"
+        log.touch()
         sshd = undo.enter_context(
             subprocess.Popen([SSHD, "-D", "-f", settings, "-E", log])
         )
@@ -162,8 +141,6 @@ class Server:
             "IdentitiesOnly=yes",
             "IdentityAgent=none",
             "StrictHostKeyChecking=yes",
-        )
-        options += (
             f"UserKnownHostsFile={self.folder}/known_hosts",
             f"Port={self.port}",
             f"User={user}",
@@ -193,6 +170,13 @@ class Server:
         )
 
 
+def _system_python_is_alike():
+    if not os.path.exists(PYTHON):
+        return False
+    program = "import sysconfig; print(sysconfig.get_config_var('SOABI'))"
+    return run(PYTHON, "-c", program).strip() == sysconfig.get_config_var("SOABI")
+
+
 @contextmanager
 def serving():
     need("root, to make accounts", os.getuid() == 0)
@@ -200,20 +184,10 @@ def serving():
         "openssh-server and openssh-client",
         os.path.exists(SSHD) and shutil.which("ssh"),
     )
-    wanted = f"import sysconfig; assert sysconfig.get_config_var('SOABI') == {sysconfig.get_config_var('SOABI')!r}"
-    alike = (
-        os.path.exists(PYTHON)
-        and subprocess.run([PYTHON, "-c", wanted], capture_output=True).returncode == 0
-    )
-    need(f"{PYTHON} of the version that runs the tests", alike)
+    need(f"{PYTHON} of the version that runs the tests", _system_python_is_alike())
     with ExitStack() as undo:
-        server = Server(
-            Path(
-                undo.enter_context(
-                    tempfile.TemporaryDirectory(prefix="tracker-", dir="/tmp")
-                )
-            )
-        )
+        folder = tempfile.TemporaryDirectory(prefix="tracker-", dir="/tmp")
+        server = Server(Path(undo.enter_context(folder)))
         server.install()
         undo.callback(server.drop_group)
         for user in (server.gm, server.guest):

@@ -1,21 +1,31 @@
 """Runs a program on a real pty and reads its screen."""
 
-import fcntl
 import os
 import select
 import signal
 import struct
 import subprocess
-import sys
-import termios
+import sysconfig
 import time
 from pathlib import Path
 
 import pyte
 import pytest
 
-TRACKER = str(Path(sys.executable).with_name("tracker"))
-ESCAPE, ENTER, UP, DOWN, LEFT = "\x1b", "\r", "\x1b[A", "\x1b[B", "\x1b[D"
+from tracker.operating_system import WINDOWS
+
+if not WINDOWS:
+    import fcntl
+    import termios
+
+TRACKER = str(Path(sysconfig.get_path("scripts"), "tracker"))
+ESCAPE = "\x1b"
+ENTER = "\r"
+UP = "\x1b[A"
+DOWN = "\x1b[B"
+LEFT = "\x1b[D"
+
+unix_only = pytest.mark.skipif(WINDOWS, reason="this needs Unix")
 
 
 def run_tracker(*arguments, **options):
@@ -32,6 +42,8 @@ class Terminal:
     def __init__(
         self, command, size=(80, 24), env=None, *, controlling=True, **options
     ):
+        if WINDOWS:
+            pytest.skip("this needs a pty")
         self.master, slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.stream = pyte.ByteStream(self.screen)
@@ -94,11 +106,12 @@ class Terminal:
 
     def feed(self, data):
         self.received += data
-        # pyte prints the end of the keyboard-protocol sequences, which real terminals ignore or obey.
+        # pyte would print the end of these keyboard-protocol sequences.
         self.stream.feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[<u", b""))
 
     def read(self, timeout=0.05):
-        self.feed(data := self.read_raw(timeout))
+        data = self.read_raw(timeout)
+        self.feed(data)
         return data
 
     @property
@@ -106,9 +119,10 @@ class Terminal:
         return "\n".join(self.screen.display).replace("\xa0", " ")
 
     def wait_for(self, wanted, patience=30):
-        """Reads until the screen shows `wanted`, or until that function of its text is true."""
+        """Reads until the screen shows `wanted`, or that is true of its text."""
+        shows = wanted if callable(wanted) else lambda text: wanted in text
         deadline = time.monotonic() + patience
-        while not (wanted(self.text) if callable(wanted) else wanted in self.text):
+        while not shows(self.text):
             assert time.monotonic() < deadline, f"never saw {wanted!r} on:\n{self.text}"
             self.read()
         return self.text
@@ -118,7 +132,10 @@ class Terminal:
         deadline = time.monotonic() + patience
         while self.process.poll() is None:
             assert time.monotonic() < deadline, f"still running:\n{self.text}"
-            self.read() if self.master is not None else time.sleep(0.01)
+            if self.master is None:
+                time.sleep(0.01)
+            else:
+                self.read()
         while self.master is not None and self.read(0):
             pass
         return self.process.returncode
@@ -126,12 +143,11 @@ class Terminal:
 
 def need(part, present):
     """Skips a test that lacks a real part, except where all of them were promised."""
-    if not present:
-        (
-            pytest.fail
-            if os.environ.get("TRACKER_REQUIRE_REAL_PARTS") == "1"
-            else pytest.skip
-        )(f"this needs {part}")
+    if present:
+        return
+    if os.environ.get("TRACKER_REQUIRE_REAL_PARTS") == "1":
+        pytest.fail(f"this needs {part}")
+    pytest.skip(f"this needs {part}")
 
 
 def eventually(check, patience=30):

@@ -7,7 +7,9 @@ from threading import Event
 import pytest
 
 from tests.support.table import AMBUSH
+from tests.support.terminal import unix_only
 from tracker.core.errors import Refusal
+from tracker.operating_system import WINDOWS
 from tracker.table.feed import FeedWriter, follow_feed, is_feed
 from tracker.ui.screens.watch import WatchScreen
 from tracker.ui.stack import LayerStack
@@ -20,7 +22,8 @@ def fight(new_fight):
 
 @pytest.fixture
 def feed(tmp_path):
-    (folder := tmp_path.resolve() / "table").mkdir()
+    folder = tmp_path.resolve() / "table"
+    folder.mkdir()
     return folder / "feed"
 
 
@@ -37,8 +40,8 @@ def test_a_feed_is_public_and_holds_no_secret(fight, feed, writer):
     fight.do("attack meg orc hit=17 dmg=4")
     writer.update()
     assert is_feed(feed) and not is_feed(fight.path)
-    assert stat.S_IMODE(feed.stat().st_mode) == 0o644
-    text = feed.read_text().lower()
+    assert WINDOWS or stat.S_IMODE(feed.stat().st_mode) == 0o644
+    text = feed.read_text("utf-8").lower()
     assert "hits" in text
     assert [
         secret
@@ -47,12 +50,13 @@ def test_a_feed_is_public_and_holds_no_secret(fight, feed, writer):
     ] == []
 
 
+@unix_only
 def test_a_feed_is_replaced_whole(fight, feed, writer):
     with feed.open() as reader:
         fight.do("next")
         writer.update()
         assert json.load(reader)["active"] == "meg"
-    assert json.loads(feed.read_text())["active"] == "orc"
+    assert json.loads(feed.read_text("utf-8"))["active"] == "orc"
     assert list(feed.parent.iterdir()) == [feed]
 
 
@@ -66,8 +70,10 @@ def test_what_the_hidden_do_does_not_even_touch_the_feed(fight, feed, writer):
     )
 
 
+@unix_only
 def test_a_link_in_place_of_the_feed_is_never_followed(fight, feed, writer, tmp_path):
-    (victim := tmp_path / "victim").touch()
+    victim = tmp_path / "victim"
+    victim.touch()
     feed.unlink()
     feed.symlink_to(victim)
     fight.do("next")
@@ -77,8 +83,10 @@ def test_a_link_in_place_of_the_feed_is_never_followed(fight, feed, writer, tmp_
     assert victim.read_bytes() == b""
 
 
+@unix_only
 def test_a_link_on_the_way_is_never_followed(fight, feed, writer, tmp_path):
-    (elsewhere := tmp_path / "elsewhere").mkdir()
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
     moved = feed.parent.rename(tmp_path / "moved")
     feed.parent.symlink_to(elsewhere)
     with pytest.raises(Refusal, match="goes through a symbolic link"):
@@ -86,11 +94,16 @@ def test_a_link_on_the_way_is_never_followed(fight, feed, writer, tmp_path):
     fight.do("next")
     writer.update()
     assert list(elsewhere.iterdir()) == []
-    assert json.loads((moved / "feed").read_text())["active"] == "orc"
+    assert json.loads((moved / "feed").read_text("utf-8"))["active"] == "orc"
 
 
 @pytest.mark.parametrize(
-    "make", [os.mkdir, os.mkfifo, lambda path: path.write_text("notes")]
+    "make",
+    [
+        os.mkdir,
+        pytest.param(lambda path: os.mkfifo(path), marks=unix_only),
+        lambda path: path.write_text("notes"),
+    ],
 )
 def test_only_a_feed_is_replaced_or_watched(fight, feed, make):
     make(feed)
@@ -116,8 +129,10 @@ def test_a_feed_that_cannot_be_written_keeps_its_last_view(
     assert follow_feed(feed)().active == "meg"
 
 
+@unix_only
 def test_a_writer_lets_go_of_its_files(fight, feed):
-    before, stop = set(os.listdir("/dev/fd")), Event()
+    before = set(os.listdir("/dev/fd"))
+    stop = Event()
     stop.set()
     FeedWriter(fight.path, feed).run(stop)
     with pytest.raises(Refusal):
@@ -126,7 +141,8 @@ def test_a_writer_lets_go_of_its_files(fight, feed):
 
 
 def test_a_watcher_outlasts_a_missing_or_broken_feed(feed, writer):
-    poll, data = follow_feed(feed), feed.read_bytes()
+    poll = follow_feed(feed)
+    data = feed.read_bytes()
     assert poll().active == "meg"
     assert poll() is None
     away = feed.rename(feed.with_name("away"))
@@ -146,7 +162,7 @@ def test_a_watcher_outlasts_a_missing_or_broken_feed(feed, writer):
     "change", [{"format": 2}, {"columns": [["HP", 10**12]]}, {"columns": [["HP", -5]]}]
 )
 def test_a_strangers_feed_is_refused(feed, writer, change):
-    feed.write_text(json.dumps(json.loads(feed.read_text()) | change))
+    feed.write_text(json.dumps(json.loads(feed.read_text("utf-8")) | change))
     with pytest.raises(Refusal, match="is not a feed"):
         follow_feed(feed)()
 
@@ -162,7 +178,7 @@ def test_a_strangers_feed_is_refused(feed, writer, change):
     ],
 )
 def test_a_feed_whose_parts_disagree_is_drawn(feed, writer, saves, change):
-    feed.write_text(json.dumps(json.loads(feed.read_text()) | change))
+    feed.write_text(json.dumps(json.loads(feed.read_text("utf-8")) | change))
     stack = LayerStack(saves)
     stack.push(WatchScreen(stack, follow_feed(feed)))
     stack.key("j")

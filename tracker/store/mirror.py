@@ -3,7 +3,7 @@
 import tempfile
 from contextlib import suppress
 from threading import Lock
-from typing import BinaryIO
+from typing import IO
 
 _KEPT_IN_MEMORY = 1024 * 1024
 
@@ -12,7 +12,7 @@ class Mirror:
     """Bytes that only grow. The older ones move to a nameless file, if there is room."""
 
     def __init__(self) -> None:
-        self._file: BinaryIO | None = None
+        self._file: IO[bytes] | None = None
         self._in_file = 0
         self._recent = bytearray()
         self._move_at = _KEPT_IN_MEMORY

@@ -1,0 +1,176 @@
+"""What release 1.0 kept in folders named `tracker` moves to `combat-tracker`."""
+
+import errno
+import os
+import stat
+import subprocess
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tests.support.terminal import TRACKER, run_tracker, unix_only
+from tracker.files import moving, places
+
+pytestmark = unix_only  # release 1.0 did not run on Windows
+
+OURS = {
+    "data/{}/saves/ambush.msgpack": "a save",
+    "data/{}/library/umerica/rat.toml": "a rat",
+    "config/{}/settings.toml": 'theme = "midnight"',
+    "config/{}/tables.toml": "[crit]",
+    "config/{}/themes/mine.toml": "a theme",
+    "state/{}/drafts/last.json": "{}",
+}
+THEIRS = {
+    "data/{}/data/meta.db": "the indexer's",
+    "config/{}/tracker-miner-fs.cfg": "its settings",
+}
+
+
+def put(home, app, files):
+    for name, text in files.items():
+        path = home / name.format(app)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+
+def start():
+    """What any run of the program does first."""
+    places._moved.cache_clear()
+    return places.saves_folder()
+
+
+def assert_moved(home):
+    for name, text in OURS.items():
+        new = home / name.format("combat-tracker")
+        assert new.read_text() == text
+        assert (home / name.format("tracker")).resolve() == new
+    for name, text in THEIRS.items():
+        old = home / name.format("tracker")
+        assert (old.resolve(), old.read_text()) == (old, text)
+    assert list(home.rglob("*.moving")) == []
+
+
+@pytest.fixture
+def home(private_home, monkeypatch):
+    monkeypatch.delenv("TRACKER_SAVES")
+    put(private_home, "tracker", OURS | THEIRS)
+    return private_home.resolve()
+
+
+def test_our_files_move_and_outlast_the_old_folder(home):
+    assert start() == home / "data/combat-tracker/saves"
+    assert_moved(home)
+    subprocess.run(["rm", "-rf", home / "data/tracker"], check=True)
+    assert (start() / "ambush.msgpack").read_text() == "a save"
+    assert not (home / "data/tracker").exists()
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_move_that_is_killed_at_any_step_is_finished_by_the_next_run(
+    tmp_path, monkeypatch
+):
+    def dying_after(steps, call):
+        def step(*arguments, **options):
+            call(*arguments, **options)
+            if not next(steps):
+                raise Killed
+
+        return step
+
+    for last_step in count():
+        home = tmp_path.resolve() / str(last_step)
+        put(home, "tracker", OURS | THEIRS)
+        for kind in ("data", "config", "state"):
+            monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(home / kind))
+        steps = count(last_step, -1)
+        with monkeypatch.context() as mortal:
+            for name in ("rename", "symlink", "mkdir"):
+                mortal.setattr(os, name, dying_after(steps, getattr(os, name)))
+            try:
+                start()
+                break
+            except Killed:
+                pass
+        start()
+        assert_moved(home)
+    assert last_step > 3 * len(OURS)
+
+
+def test_programs_that_start_at_once_move_each_thing_once(home):
+    command = [TRACKER, "paths"]
+    programs = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(4)]
+    for program in programs:
+        program.communicate(timeout=120)
+        assert program.returncode == 0
+    assert_moved(home)
+
+
+def test_a_move_that_another_finishes_while_we_wait_is_not_made_again(
+    home, monkeypatch
+):
+    def lock_after_the_other(path, **options):
+        monkeypatch.setattr(moving, "lock", real_lock)
+        start()
+        return real_lock(path, **options)
+
+    real_lock = moving.lock
+    monkeypatch.setattr(moving, "lock", lock_after_the_other)
+    start()
+    assert_moved(home)
+
+
+def test_where_both_folders_have_fights_none_is_written_over(home):
+    put(home, "tracker", {"data/{}/saves/raid.msgpack": "a raid"})
+    put(home, "combat-tracker", {"data/{}/saves/ambush.msgpack": "another"})
+    saves = start()
+    old_saves = home / "data/tracker/saves"
+    assert (saves / "ambush.msgpack").read_text() == "another"
+    assert (old_saves / "ambush.msgpack").read_text() == "a save"
+    assert (old_saves / "raid.msgpack").resolve() == saves / "raid.msgpack"
+    assert (saves / "raid.msgpack").read_text() == "a raid"
+
+
+def test_another_programs_files_of_the_same_names_stay(private_home):
+    theirs = {"config/{}/settings.toml": "hours = 8", "data/{}/saves/week.db": "x"}
+    put(private_home, "tracker", theirs)
+    before = sorted(private_home.rglob("*"))
+    start()
+    assert sorted(private_home.rglob("*")) == before
+    assert not places.settings_file().exists()
+
+
+def test_a_folder_that_the_user_linked_elsewhere_stays_there(home, tmp_path):
+    old = home / "data/tracker/saves"
+    synced = old.rename(tmp_path.resolve() / "synced")
+    old.symlink_to(Path("../../../synced"))
+    assert start().resolve() == old.resolve() == synced
+    assert not synced.is_symlink()
+
+
+@pytest.mark.parametrize("call", ["rename", "symlink"])
+@pytest.mark.parametrize("fault", [errno.EACCES, errno.EXDEV])
+def test_what_cannot_be_moved_is_used_where_it_is(home, monkeypatch, call, fault):
+    def fail(*arguments, **options):
+        raise OSError(fault, os.strerror(fault))
+
+    monkeypatch.setattr(os, call, fail)
+    assert start().resolve() == home / "data/tracker/saves"
+    assert places.settings_file().read_text() == 'theme = "midnight"'
+
+
+def test_a_relative_data_home_is_ignored_and_new_parents_are_private(
+    private_home, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("TRACKER_SAVES")
+    monkeypatch.setenv("XDG_DATA_HOME", "relative")
+    done = run_tracker("new", "ambush", "--system", "umerica", cwd=tmp_path, umask=0)
+    assert done.returncode == 0
+    assert not (tmp_path / "relative").exists()
+    [save] = private_home.rglob("ambush.msgpack")
+    made = [folder for folder in save.parents if folder.is_relative_to(private_home)]
+    assert {stat.S_IMODE(folder.stat().st_mode) for folder in made} == {0o700}

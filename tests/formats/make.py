@@ -1,0 +1,40 @@
+"""Makes the kept saves of a version that is not yet released, from their scripts.
+
+    python -m tests.formats.make 2-umerica 2-five-by-five
+
+Besides commands, a script may hold `mark`, and `talk TEXT` from a seated player.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from tests.support.facts import public
+from tests.support.saves import mark, talk
+from tracker.fight import Fight
+from tracker.fight.saves import Saves
+
+FOLDER = Path(__file__).parent
+
+
+def make(name):
+    heading, *lines = (FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
+    (FOLDER / f"{name}.msgpack").unlink(missing_ok=True)
+    path, _ = Saves(FOLDER).create(name, heading.removeprefix("# system: "), seed=1)
+    with Fight(path) as fight:
+        fight.author = ""
+        for line in lines:
+            if line == "mark":
+                mark(fight)
+            elif line.startswith("talk "):
+                talk(fight, line.removeprefix("talk "))
+            elif not line.startswith("#"):
+                fight.do(line)
+        state = json.dumps(public(fight), indent=1)
+    path.with_suffix(".json").write_text(state + "\n", "utf-8")
+    path.chmod(0o644)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        make(name)

@@ -1,0 +1,82 @@
+"""An open fight outlives whatever befalls its file."""
+
+import errno
+import os
+import shutil
+import tempfile
+from contextlib import suppress
+
+import pytest
+
+from tests.support.saves import log_of
+from tests.support.terminal import unix_only
+from tracker.core.errors import Refusal
+from tracker.fight import Fight
+
+
+def replace_with(path, other):
+    os.replace(shutil.copy(other, path.with_name("new")), path)
+
+
+def spoil_in_place(path, other):
+    data = bytearray(path.read_bytes())
+    data[-20] ^= 1
+    path.write_bytes(data)
+    os.utime(path, (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("befall", "warning"),
+    [
+        (lambda path, other: path.write_bytes(b""), "save emptied"),
+        (lambda path, other: path.write_bytes(b"notes" * 9999), "save overwritten"),
+        (lambda path, other: path.write_bytes(b"x"), "save overwritten"),
+        (lambda path, other: shutil.copyfile(other, path), "save overwritten"),
+        (spoil_in_place, "save damaged"),
+        # Windows lets nobody delete or replace a file that is open.
+        pytest.param(lambda path, _: path.unlink(), "save deleted", marks=unix_only),
+        pytest.param(replace_with, "save replaced", marks=unix_only),
+    ],
+)
+@pytest.mark.parametrize("in_memory", [2**20, 100])
+def test_a_copy_is_of_the_fight_as_it_was_seen(
+    new_fight, tmp_path, monkeypatch, befall, warning, in_memory
+):
+    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", in_memory)
+    played = new_fight("add Orc hp=9", "damage orc 1", "amend 2 amount=3", "log a")
+    other = new_fight("add Pip", system="five-by-five").path
+    with Fight(played.path) as fight:
+        assert fight.trouble() == ""
+        befall(fight.path, other)
+        with suppress(Refusal):
+            fight.refresh()
+        assert fight.trouble() == warning
+        with pytest.raises(Refusal):
+            fight.do("log lost")
+        assert log_of(fight.timeline) == log_of(played.timeline)
+        fight.copy_to(tmp_path / "copy.msgpack")
+    with Fight(tmp_path / "copy.msgpack") as copy:
+        assert log_of(copy.timeline) == log_of(played.timeline)
+        assert copy.do("log on").entry == 4
+
+
+def test_the_warning_goes_when_the_save_is_put_back(new_fight):
+    fight = new_fight("add Orc hp=9")
+    data = fight.path.read_bytes()
+    fight.path.write_bytes(b"")
+    with pytest.raises(Refusal, match="emptied"):
+        fight.refresh()
+    fight.path.write_bytes(data)
+    assert fight.do("damage orc 1").entry == 2
+    assert fight.trouble() == ""
+
+
+def test_a_fight_opens_with_no_room_for_temporary_files(new_fight, monkeypatch):
+    def full(**options):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    fight = new_fight("add Orc hp=9", "damage orc 1")
+    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", 100)
+    monkeypatch.setattr(tempfile, "TemporaryFile", full)
+    with Fight(fight.path) as reopened:
+        assert reopened.state == fight.state
