@@ -6,13 +6,14 @@ from tracker.store.codec import Codec
 
 def test_a_state_past_the_size_of_a_record_has_its_snapshot(new_fight, monkeypatch):
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 2)
-    notes = (f"note all {letter * 1900}" for letter in "ab")
-    fight = new_fight("add Rat count=600 hp=5", *notes, "add Bat count=400 hp=5")
-    fight.do(f"note bat {'c' * 3900}")
-    fight.do(f"note rat {'d' * 1900}")
-    assert len(fight.state.model_dump_json()) > 2**22
+    fight = new_fight("add Rat count=1000 hp=5")
+    rats = fight.state.combatants
+    noted = {label: rat.but(notes=("a" * 3000,) * 2) for label, rat in rats.items()}
+    state = fight.state.but(combatants=noted)
+    with fight.locked():
+        fight.save.add(fight.timeline.entry(1)._replace(number=2, events=()), state)
     with Fight(fight.path) as reopened:
-        assert reopened.save.snapshot(reopened.head) == fight.state
+        assert reopened.save.snapshot(reopened.head) == state
 
 
 def test_a_snapshot_that_cannot_be_made_is_not_tried_at_every_command(
