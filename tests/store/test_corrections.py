@@ -69,7 +69,9 @@ def test_every_head_reads_back_as_it_was_played(new_fight, saves, monkeypatch, s
     monkeypatch.setattr("tracker.store.rewrite.SNAPSHOT_EVERY", 3)
     monkeypatch.setattr("tracker.store.rewrite._BUNDLE_BYTES", 1000)
     fight = new_fight(system=system)
-    states = {fight.head: fight.state for _ in play_randomly(fight, 3, 250)}
+    states = {}
+    for _ in play_randomly(fight, 3, 250):
+        states[fight.head] = fight.state
     assert b"F" in fight.save.index.kinds
     branch = saves.branch(fight, len(fight.timeline), "branch")
     with Fight(fight.path) as reopened, Fight(branch) as branched:
