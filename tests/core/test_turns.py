@@ -23,7 +23,7 @@ MOB = (
 def test_no_adding_removing_reranking_or_killing_skips_or_repeats_a_turn(
     new_fight, seed
 ):
-    """The model: who is owed a turn this round, kept without any of the product's turn code."""
+    """The model is who is owed a turn this round, kept without the turn code."""
     rng = Random(seed)
     fight = new_fight(
         *(f"add P{letter} hp=1 init={rng.randint(1, 6)}" for letter in "abcde"), "start"
@@ -168,3 +168,17 @@ def test_before_the_start_a_condition_is_anchored_on_its_target(new_fight):
     assert about(fight, "Bo")["conditions"] == [{"name": "dazed", "rounds": 1}]
     fight.do("next")
     assert not about(fight, "Bo")["conditions"]
+
+
+def test_initiative_each_round_is_rolled_for_groups_and_not_for_the_fallen(new_fight):
+    fight = new_fight(*MOB, "rule initiative=each-round", "marker Tide init=7")
+    for command in ("damage Eve 50", "damage m1 4", "next group", "next"):
+        fight.do(command)
+    fight.do("next ada.init=20 m2.init=1")
+    assert order(fight) == ["ada", "tide", "eve", "m1", "m2", "m3"]
+    assert (fight.state.round, fight.state.active) == (2, "ada")
+
+
+def test_the_first_round_keeps_the_initiative_that_was_given(new_fight):
+    fight = new_fight("rule initiative=each-round", *TRIO)
+    assert [who.initiative for who in fight.state.in_order()] == [18, 12, 6]
