@@ -26,7 +26,7 @@ def test_an_attack_whose_target_changed_is_checked_again(fight, start):
     fight.do("undo")
     terminal.wait_for("checked again")
     fight.do("set orc ac_bonus=15")
-    terminal.wait_for("ac_bonus=15")
+    terminal.wait_for("0→15")
     terminal.send(f"4{ENTER}")
     terminal.wait_for("Meg misses Orc: 17+2 = 19 vs AC 25")
     fight.refresh()

@@ -221,9 +221,10 @@ class Evening:
             fresh.closed()
 
     def check_health(self, shown, fresh):
+        unfolded = [row for row in shown if "×" not in plain(row)]
         for who in fresh.state.in_order():
             health = plain(row_of(fresh.system, fresh.state, who).cells[0])
-            for row in shown:
+            for row in unfolded:
                 if WHO_TOKEN + who.label in tokens_of(row) and who.status == "ok":
                     assert health in plain(row)
 

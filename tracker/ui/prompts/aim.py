@@ -10,9 +10,9 @@ from tracker.language.names import find_many, matches
 _BARE_RANGE = re.compile(r"([0-9]{1,6}) ?- ?([0-9]{1,6})")
 
 
-def enemies_of(state: State, side: str) -> list[Combatant]:
+def _enemies_of(state: State, side: str) -> list[Combatant]:
     """Those who stand against `side`, the hidden last."""
-    standing = (who for who in state.in_order() if who.status == "ok")
+    standing = (who for who in state.fighters() if who.status == "ok")
     enemies = [who for who in standing if who.side != side]
     return sorted(enemies, key=lambda who: who.hidden)
 
@@ -29,7 +29,8 @@ def _named(state: State, side: str, word: str) -> list[str]:
     try:
         return find_many(state, word, "living")
     except Refusal:
-        fitting = [who for who in matches(state, word) if not who.beyond_reach]
+        matching = (who for who in matches(state, word) if not who.marker)
+        fitting = [who for who in matching if not who.beyond_reach]
         if not fitting:
             raise
     # The start of a name means the first enemy in sight that it fits.
@@ -40,7 +41,7 @@ def _named(state: State, side: str, word: str) -> list[str]:
 def _numbered(state: State, side: str, word: str) -> list[str]:
     """Bare numbers are on the miniatures of the first enemies that have them."""
     span = _BARE_RANGE.fullmatch(word)
-    for who in enemies_of(state, side):
+    for who in _enemies_of(state, side):
         number = copy_number(who.label)
         if number == word:
             return [who.label]

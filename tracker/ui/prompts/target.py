@@ -4,10 +4,11 @@ from tracker.core.combat import on_turn
 from tracker.core.commands import Args, Param
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
+from tracker.core.sides import usual_targets
 from tracker.core.text import Line, Span, line
 from tracker.language.parser import spell
 from tracker.ui.layer import MOVES, Hints
-from tracker.ui.prompts.aim import enemies_of, typed_targets
+from tracker.ui.prompts.aim import typed_targets
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
@@ -28,6 +29,8 @@ class TargetPrompt(Prompt):
         if not self.attackers:
             Scene(screen.system, state).must_stand(attackers[0])
         leader = state.combatants[self.attackers[0]]
+        if leader.marker:
+            raise Refusal(f"{leader.name} is a marker, which cannot attack")
         self.side = leader.side
         self.weapons = leader.sheet.weapon_names
         self.weapon = 0
@@ -56,7 +59,8 @@ class TargetPrompt(Prompt):
         if marked:
             return [label for label in state.order if label in marked]
         if len(self.attackers) > 1:
-            return [who.label for who in enemies_of(state, self.side) if not who.hidden]
+            leader = state.combatants[self.attackers[0]]
+            return [who.label for who in usual_targets(state, leader)]
         return self._present([self.screen.default_target(self.attackers[0])])
 
     def _typed_targets(self) -> list[str]:
@@ -186,7 +190,7 @@ class TargetPrompt(Prompt):
         if not members:
             return Span("?", "warn")
         text = listing((who.short_name for who in members), 3)
-        return Span(text, f"{members[0].side} strong")
+        return Span(text, f"{members[0].ink} strong")
 
     def _context(self) -> Line:
         details = list(self.weapons[self.weapon : self.weapon + 1])

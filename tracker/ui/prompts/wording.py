@@ -3,7 +3,8 @@
 from tracker.core.asks import Amount, Answer, Choose, Roll
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import BadAnswer
-from tracker.core.text import Line, Span, line
+from tracker.core.modifiers import spelled_out, total
+from tracker.core.text import Line, Span, line, plain
 from tracker.fight import Question
 from tracker.ui.editor import Editor
 from tracker.ui.layout import clickable, width_of, wrap
@@ -18,7 +19,7 @@ _HARD_SPACE = "\xa0"
 
 def name_of(question: Question, label: str) -> Span:
     if who := question.state.combatants.get(label):
-        return Span(who.short_name, f"{who.side} strong")
+        return Span(who.short_name, f"{who.ink} strong")
     return Span(label or "The GM", "strong")
 
 
@@ -72,23 +73,26 @@ def roll_rows(
     verb = "may roll" if ask.optional else "rolls"
     asked = line(who, f" {verb} {ask.what}, ", Span(ask.dice.name, "key"), ":")
     after = []
-    if ask.modifier:
-        after.append(Span(f" {_running_total(ask, meant)}", "dim"))
+    if sums := _running_total(ask, meant):
+        after.append(Span(f" {sums}", "dim"))
     if ask.goal:
         after.append(Span(f" vs {ask.goal}", "dim"))
     return _with_field(asked, editor, tuple(after), width)
 
 
 def _running_total(ask: Roll, meant: str) -> str:
+    """What is added to the dice, and once they are typed, what that comes to."""
+    parts = ask.terms or (ask.modifier,)
+    added = plain(spelled_out(*parts)).strip()
     try:
         face = ask.read(meant)
     except BadAnswer:
         face = None
-    if not isinstance(face, int):
-        return f"{ask.modifier:+}"
+    if not added or not isinstance(face, int):
+        return added
     if meant.startswith("="):
         return f"face {face}"
-    return f"{ask.modifier:+} = {face + ask.modifier}"
+    return f"{added} = {face + total(*parts)}"
 
 
 def amount_rows(who: Span, ask: Amount, editor: Editor, width: int) -> list[Line]:

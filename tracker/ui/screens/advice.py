@@ -1,8 +1,8 @@
 """The row of the fight screen that says what to press now."""
 
 from tracker.core.errors import listing
+from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
-from tracker.fight.rows import winner
 from tracker.ui.actions import key_name
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.reminders import hidden_attackers

@@ -3,11 +3,11 @@
 from tracker.core.errors import Refusal, unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight
-from tracker.ui.actions import TABLES
+from tracker.ui.actions import FIGHT, TABLES
 from tracker.ui.layout import clip, wrap
 from tracker.ui.screens.advice import advice, paused_words, simulation_words
 from tracker.ui.screens.fight_dialogs import FightDialogs
-from tracker.ui.screens.reminders import hidden_attackers
+from tracker.ui.screens.reminders import due_for, hidden_attackers
 from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
@@ -16,6 +16,8 @@ class FightScreen(FightDialogs):
     help_title = "The fight"
 
     def __init__(self, stack: LayerStack, fight: Fight) -> None:
+        taken = {key: action.name for action in FIGHT for key in action.keys}
+        fight.system.refuse_clashing_keys(taken)
         super().__init__(stack, fight)
         self._simulated: Line = ()
         self._has_ticked = False
@@ -52,6 +54,9 @@ class FightScreen(FightDialogs):
     def act(self, name: str) -> None:
         self.board.scrolled_back = 0
         super().act(name)
+
+    def usual_targets(self, verb: str) -> list[str]:
+        return due_for(self, verb) or self.selection()
 
     def click(self, token: str) -> None:
         if token.startswith(ENTRY_TOKEN):

@@ -1,9 +1,9 @@
 """The header's words for whose turn it is."""
 
 from tracker.core.scene import Scene
+from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
-from tracker.fight.rows import winner
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.arrangement import turn_words
 
@@ -11,7 +11,8 @@ from tracker.ui.widgets.arrangement import turn_words
 def whose_turn(screen: PlayScreen) -> Line:
     state = screen.state
     if state.round and (side := winner(state)):
-        won = Span(f"the {side} won", f"{side} strong")
+        victor = next(who for who in state.fighters() if who.side == side)
+        won = Span(f"the {side} won", f"{victor.ink} strong")
         return line(Span(f"Round {state.round}", "strong"), " · ", won)
     if not state.active:
         return turn_words(state.round, None, None)
