@@ -22,7 +22,7 @@ FIGHT = (
 async def test_wait_meg_had_a_shield(saves, new_fight):
     async with playing(saves, new_fight(*FIGHT).path) as gm:
         await gm.press("l", "k" * 7, "i", "wear meg lid shield", "<enter>")
-        assert "Meg: HP 17/20, AC 10 → HP 18/20, AC 11" in gm.text
+        assert "Meg: HP 17/20 → HP 18/20, AC 10 → 11" in gm.text
         assert "5 now Orc misses Meg" in gm.text
         assert about(gm.fight, "Meg")["hp"] == 17
         await gm.press("<enter>")
@@ -129,3 +129,19 @@ async def test_the_start_screen_offers_to_recover_a_damaged_fight(saves, new_fig
         await gm.press("<enter>")
         assert (gm.fight.title, len(gm.fight.timeline)) == ("bridge-recovered", 11)
     assert path.read_bytes() == damaged
+
+
+async def test_a_correction_says_what_changed_and_keeps_the_rest_a_key_away(
+    saves, new_fight
+):
+    blows = ["damage Orc 1"] * 12
+    fight = new_fight("add Orc hp=30 init=5", "start", *blows)
+    async with playing(saves, fight.path) as gm:
+        await gm.press(":amend 3 amount=6", "<enter>")
+        assert "Orc: HP 18/30 → HP 13/30" in gm.text
+        assert "Later entries that change: 11" in gm.text
+        assert "4 was" not in gm.text
+        await gm.press("<tab>")
+        assert "4 was" in gm.text
+        await gm.press("<enter>")
+        assert gm.fight.state.combatants["orc"].sheet.hp == 13

@@ -51,14 +51,15 @@ def _attacks(burnable: str) -> tuple[Action, ...]:
 
 
 _AFTER_ATTACKS = (
-    _action("condition", "c", "Apply or clear a condition", "cond"),
+    _action("condition", "c", "Apply or end an effect or a condition", "cond"),
+    _action("count", "#", "Set or change a counter: fuel 6, or fuel -1"),
     _action("next", "n", "Next turn; starts the fight", "next"),
     _action("next_group", "N", "Next turn, past the rest of this group"),
     _action("delay", "D", "The active combatant delays"),
     _action("undo", "u", "Undo", "undo"),
     _action("redo", "U", "Redo"),
     _action("command", ":", "Type a command", "command"),
-    _action("add", "+", "Add from the library, a file or a form", "add"),
+    _action("add", "+", "Add from the library, a file or a form, or a marker", "add"),
     _action("edit", "e", "Edit the sheet"),
     _action("gear", "w", "Edit, repair or hand over armor and weapons"),
     _action("note", "i", "Write a note on a combatant"),

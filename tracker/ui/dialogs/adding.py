@@ -12,6 +12,7 @@ from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.values import read_number
 from tracker.files.reading import read_text
 from tracker.ui.dialogs.add_form import AddForm
+from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.layer import Hints
@@ -64,7 +65,12 @@ class AddPicker(Picker):
             return [Choice(query.strip(), "import this file", take), form]
         items = self.screen.fight.library.search(wanted.name, creatures=True)
         found = [self._creature(item, wanted) for item in items]
-        return [*found, form] if wanted.name else [form, *found]
+        marker = Choice(
+            f"Marker: {query.strip()}" if wanted.name else "A marker",
+            "a row that only takes a turn: a lair, a hazard, a countdown",
+            self._marker_form,
+        )
+        return [*found, form, marker] if wanted.name else [form, *found, marker]
 
     def _import(self, path: str) -> None:
         preview_import(self.screen, path, read_text(path))
@@ -78,6 +84,10 @@ class AddPicker(Picker):
     def _form(self) -> None:
         wanted = _wanted(self.editor.text)
         self.stack.push(AddForm(self.screen, wanted.name, wanted.copies))
+
+    def _marker_form(self) -> None:
+        args = {"name": self.editor.text.strip() or None}
+        self.stack.push(CommandForm(self.screen, self.screen.commands["marker"], args))
 
     def key(self, key: str) -> None:
         if key == "tab":

@@ -39,22 +39,29 @@ def edit_form(screen: FightView) -> CommandForm:
     args = {
         "targets": targets,
         "name": who.name,
+        "player": who.player or None,
         "side": who.side,
         "group": who.group or None,
         "init": who.initiative,
         "hidden": who.hidden,
-        **screen.system.form_values(who.sheet),
     }
-    numbers = main_fields(screen.system.fields)
+    if any(each.marker for each in edited):
+        short = ["name", "init", "hidden"]
+        first = "init"
+    else:
+        args |= screen.system.form_values(who.sheet)
+        numbers = main_fields(screen.system.fields)
+        short = ["name", "side", "init", "hidden", *numbers]
+        first = next(iter(numbers), "name")
     form = CommandForm(
         screen,
         screen.commands["set"],
         args,
         changes_only=True,
-        short=["name", "side", "init", "hidden", *numbers],
+        short=short,
     )
     form.name = f"Edit {listing((each.name for each in edited), 2)}"
-    form.go_to(next(iter(numbers), "name"))
+    form.go_to(first)
     return form
 
 

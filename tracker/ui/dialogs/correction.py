@@ -1,123 +1,80 @@
-"""The before-and-after that every correction shows first."""
+"""What a correction would change, shown before it is written."""
 
-from typing import Any
-
-from tracker.core.roster import spelled
-from tracker.core.state import State
-from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.errors import listing
+from tracker.core.text import Line, Span, line
 from tracker.engine.corrections import Revision
 from tracker.fight import Preview
-from tracker.fight.rows import condition_tags
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints
 from tracker.ui.layout import restyled, title
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.widgets.log import mark_of
 
-_MOST_SHOWN = 300
-
-
-def _standing(system: RuleSystem[Any], state: State, label: str) -> list[str]:
-    if not (who := state.combatants.get(label)):
-        return ["not in the fight"]
-    cells = list(zip(system.columns, system.cells(state, who.sheet), strict=False))[1:]
-    facts = [system.headline(who.sheet), *([who.status] if who.status != "ok" else [])]
-    facts += [f"{column.title} {plain(cell)}" for column, cell in cells if cell]
-    return facts + [tag.text for tag in condition_tags(state, who)]
+_MOST_ENTRIES_SHOWN = 300
+_PROMISE = "Nothing is written until you confirm, and one undo takes it all back."
 
 
-def _numbers(system: RuleSystem[Any], state: State, label: str) -> list[str]:
-    sheet = system.public_sheet(state, state.anyone(label).sheet)
-    return [
-        f"{key.replace('_', ' ')} {spelled(value)}"
-        for key, value in sheet.items()
-        if not isinstance(value, list)
-    ]
-
-
-def _outcome(system: RuleSystem[Any], before: State, after: State) -> list[Line]:
-    rows = []
-    for label in dict.fromkeys((*after.order, *before.order)):
-        if before.combatants.get(label) == after.combatants.get(label):
-            continue
-        who = (after if label in after.order else before).anyone(label)
-        old, new = _standing(system, before, label), _standing(system, after, label)
-        if old == new:
-            old, new = _numbers(system, before, label), _numbers(system, after, label)
-        was, now = (
-            ", ".join(x for x in old if x not in new),
-            ", ".join(x for x in new if x not in old),
-        )
-        change = (
-            (Span(was or "–", "dim"), Span(" → "), Span(now or "–", "strong"))
-            if was or now
-            else line("sheet changed")
-        )
-        rows.append(line(Span(who.short_name, who.side), ": ", *change))
-    return rows or [line(Span("Nobody ends up differently.", "dim"))]
-
-
-def _entry_change(revision: Revision) -> list[Line]:
-    old, new = revision.old, revision.new
+def _was_and_now(revision: Revision) -> list[Line]:
+    old = revision.old
+    new = revision.new
     number = f"{new.number:>3} "
     before = old.rows if old and old.counts else []
-    after = (
-        new.rows
-        if new.counts
-        else [line(Span(new.mark + (f": {new.reason}" if new.reason else ""), "warn"))]
-    )
-    was = [
-        (Span(f"{number}was ", "dim"), *restyled(row, "dim"))
+    after = new.rows if new.counts else [line(Span(mark_of(new), "warn"))]
+    rows = [
+        restyled((Span(f"{number}was "), *row), "dim")
         for row in before
         if row not in after
     ]
-    now = [
-        (Span(f"{number}{'now' if old else 'new'} "), *row)
-        for row in after
-        if row not in before
-    ]
-    return was + now or [line(number, Span("reads the same", "dim"))]
+    lead = Span(f"{number}now " if old else f"{number}new ")
+    rows += [(lead, *row) for row in after if row not in before]
+    return rows or [line(number, Span("reads the same", "dim"))]
 
 
 class CorrectionPreview(Reader):
+    """Who ends up differently. The later entries that change are one key away."""
+
     def __init__(self, screen: FightView, preview: Preview) -> None:
+        name = f"Before and after: {preview.request}"
+        super().__init__(screen.stack, name, self._in_brief)
         self.screen = screen
-        reply = preview.reply
-        assert reply.state is not None
-        changed = [revision for revision in reply.revisions if revision.differs]
-        rows = [
-            title("As things stand now"),
-            *_outcome(screen.system, screen.state, reply.state),
-            (),
-            title("The log"),
-        ]
-        rows += [
-            row for revision in changed[:_MOST_SHOWN] for row in _entry_change(revision)
-        ]
-        rows += (
-            [line(Span(f"and {len(changed) - _MOST_SHOWN} more", "dim"))]
-            if len(changed) > _MOST_SHOWN
-            else []
-        )
-        super().__init__(
-            screen.stack, f"Before and after: {preview.request}", lambda width: rows
-        )
+        self.outcome = preview.reply.outcome
+        self.corrected, *later = preview.reply.revisions
+        self.later = [revision for revision in later if revision.differs]
         self.extras["enter"] = ("confirms", self._confirm)
+        if self.later:
+            self.extras["tab"] = ("later entries, or back", self._turn_over)
+
+    def _in_brief(self, width: int) -> list[Line]:
+        outcome = self.outcome or [line(Span("Nobody ends up differently.", "dim"))]
+        rows = [title("The entry"), *_was_and_now(self.corrected), ()]
+        rows += [title("What changes"), *outcome]
+        struck = [
+            str(each.new.number) for each in self.later if each.new.mark == "struck"
+        ]
+        if struck:
+            rows.append(line(Span(f"Struck as impossible: {listing(struck)}.", "warn")))
+        if self.later:
+            count = f"Later entries that change: {len(self.later)}. Tab shows them."
+            rows += [(), line(Span(count, "dim"))]
+        return rows
+
+    def _later_entries(self, width: int) -> list[Line]:
+        shown = self.later[:_MOST_ENTRIES_SHOWN]
+        rows = [row for revision in shown for row in _was_and_now(revision)]
+        if len(shown) < len(self.later):
+            rows.append(line(Span("More follow: the log will have them all.", "dim")))
+        return [title("Later entries"), *rows]
+
+    def _turn_over(self) -> None:
+        in_brief = self.rows == self._in_brief
+        self.turn_to(self._later_entries if in_brief else self._in_brief)
 
     def _confirm(self) -> None:
         self.screen.take(self.screen.session.confirm)
         self.close()
 
     def footer(self, width: int) -> list[Line]:
-        return [
-            (),
-            line(
-                Span(
-                    "Nothing is written until you confirm, and one undo takes it all back.",
-                    "dim",
-                )
-            ),
-        ]
+        return [(), line(Span(_PROMISE, "dim"))]
 
     def hints(self) -> Hints:
         return [*super().hints()[:-1], ("escape", "cancel")]

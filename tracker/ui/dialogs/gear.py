@@ -25,6 +25,8 @@ class GearEditor(FightLayer):
         super().__init__(screen)
         self.label = screen.need_someone()
         self.list = RowList()
+        if self.owner and self.owner.marker:
+            raise Refusal(f"{self.owner.name} is a marker, and carries nothing")
 
     @property
     def owner(self) -> Combatant | None:
@@ -56,7 +58,7 @@ class GearEditor(FightLayer):
     def _wearers(self) -> list[str] | str:
         """Numbered copies who are still equipped alike get new things together."""
         who = self.owner
-        if not who or not who.group or who.short_name == who.name:
+        if not who or not who.group or not who.copy_of:
             return [self.label]
         group = [
             mate for mate in self.screen.state.in_order() if mate.group == who.group

@@ -13,6 +13,7 @@ from tracker.ui.dialogs.naming import NamingPass
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layout import fit, title
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.widgets.panel import headline_of
 
 if TYPE_CHECKING:
     from tracker.files.importing import Imported
@@ -52,8 +53,8 @@ class ImportPreview(Reader):
 
     def _newcomer(self, who: Combatant) -> Line:
         system = self.screen.system
-        spans = fit(line(Span(who.name, who.side)), 22)
-        spans += (Span(f" {system.headline(who.sheet):9}"),)
+        spans = fit(line(Span(who.name, who.ink)), 22)
+        spans += (Span(f" {headline_of(system, who):9}"),)
         cells = row_of(system, self.after, who).cells
         # The first column is health, which the headline has given.
         for column, cell in zip(system.columns[1:], cells[1:], strict=False):

@@ -19,7 +19,7 @@ def preview_width(width: int) -> int:
 
 
 def _what_armor_buys(system: RuleSystem[Any], state: State, label: str) -> list[Line]:
-    if label not in state.combatants:
+    if label not in state.combatants or state.combatants[label].marker:
         return []
     loadout = loadout_of(Scene(system, state), label)
     if not loadout or not loadout.soak:

@@ -1,14 +1,9 @@
 """The prompts that type the start of a command, and ask only for the rest."""
 
-import re
-
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span, line
-from tracker.language.completion import Completion, starting
 from tracker.language.parser import spell
-from tracker.language.words import split
-from tracker.ui.layer import Hints
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
 
@@ -54,55 +49,3 @@ class QuickPrompt(CommandPrompt):
         optional = tuple(param for param in self.rest if not param.required)
         usage = CommandSpec(verb="", help="", params=optional).usage
         return line(Span(f"{sentence}.", "dim"), Span(usage, "dim"))
-
-
-class ConditionPrompt(QuickPrompt):
-    """Takes `prone`, `prone 2` for two rounds, or `-prone` to clear it."""
-
-    def __init__(self, screen: PlayScreen) -> None:
-        super().__init__(screen, screen.commands["condition"])
-
-    def completion(self) -> Completion:
-        everyone = list(self.screen.state.in_order())
-        targets = set(self.targets)
-        clearable = [
-            f"-{condition.name}"
-            for who in everyone
-            if who.label in targets
-            for condition in who.conditions
-        ]
-        in_play = [condition.name for who in everyone for condition in who.conditions]
-        usual = self.screen.system.usual_conditions
-        names = list(dict.fromkeys([*clearable, *in_play, *usual]))
-        return Completion(0, starting(self.editor.before_caret, names))
-
-    def command(self) -> str:
-        text = self.editor.text.strip()
-        if text.startswith("-"):
-            cleared = {"targets": self.targets, "name": text[1:].strip()}
-            return spell(self.screen.commands["clear"], cleared, self.screen.state)
-        words = split(text)
-        keyed = [word.raw for word in words if word.key]
-        name = " ".join(word.value for word in words if not word.key)
-        args: dict[str, object] = {"targets": self.targets, "name": name}
-        if timed := re.fullmatch(r"(.+) ([0-9]+)", name):
-            args |= {"name": timed[1], "rounds": timed[2]}
-        return " ".join([spell(self.spec, args, self.screen.state), *keyed])
-
-    def guide(self) -> Line:
-        if self.completion().words:
-            return ()
-        how = (
-            "Any text. A number after it is its rounds; "
-            "on=WHO and at=end say when they end."
-        )
-        return line(Span(how, "dim"))
-
-    def hints(self) -> Hints:
-        return [
-            ("enter", "applies"),
-            ("tab", "completes"),
-            ("space", "then a number: rounds"),
-            ("-", "clears"),
-            ("escape", "cancel"),
-        ]

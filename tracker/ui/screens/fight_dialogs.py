@@ -22,9 +22,9 @@ class FightDialogs(FightView):
         return fight_reference(self.fight)
 
     def open_sheet(self) -> None:
-        from tracker.ui.dialogs.figures import whole_sheet
+        from tracker.ui.dialogs.whole_sheet import WholeSheet
 
-        self.stack.push(whole_sheet(self))
+        self.stack.push(WholeSheet(self))
 
     def do_add(self) -> None:
         from tracker.ui.dialogs.adding import AddPicker
@@ -42,9 +42,9 @@ class FightDialogs(FightView):
         self.stack.push(GearEditor(self))
 
     def do_condition(self) -> None:
-        from tracker.ui.prompts.quick import ConditionPrompt
+        from tracker.ui.dialogs.effects import EffectPicker
 
-        self.stack.push(ConditionPrompt(self))
+        self.stack.push(EffectPicker(self))
 
     def do_rolling(self) -> None:
         from tracker.ui.dialogs.command_forms import rolling_form
@@ -82,7 +82,7 @@ class FightDialogs(FightView):
         self.stack.push(simulation_form(self))
 
     def do_summary(self) -> None:
-        from tracker.ui.dialogs.files import summary
+        from tracker.ui.dialogs.export import summary
 
         self.stack.push(summary(self))
 
@@ -102,7 +102,7 @@ class FightDialogs(FightView):
         self.stack.push(import_form(self))
 
     def do_export(self) -> None:
-        from tracker.ui.dialogs.files import export_form
+        from tracker.ui.dialogs.export import export_form
 
         self.stack.push(export_form(self))
 

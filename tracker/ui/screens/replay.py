@@ -16,9 +16,9 @@ from tracker.fight.replay import Replay
 from tracker.fight.rows import titled
 from tracker.reports.recap import recap_of
 from tracker.ui import actions
-from tracker.ui.dialogs.figures import recap_reader
 from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
+from tracker.ui.dialogs.summary import recap_reader
 from tracker.ui.layer import Cursor, Hints
 from tracker.ui.layout import joined
 from tracker.ui.screens.base import FightOpener, Screen

@@ -1,6 +1,6 @@
 """What the replay draws: the fight as it stood at one entry, over its timeline."""
 
-from tracker.core.state import SIDES, State
+from tracker.core.state import PARTY, State
 from tracker.core.text import Line, paragraphs
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
@@ -15,6 +15,7 @@ from tracker.ui.widgets.player_view import player_board
 from tracker.ui.widgets.roster import Roster
 
 _HEIGHT_FOR_THE_CHART = 15
+_MOST_SIDES_CHARTED = 4
 
 
 class ReplayBoard:
@@ -26,7 +27,9 @@ class ReplayBoard:
         self.chart = HealthChart(
             self.state_at,
             span=range(replay.first, replay.last + 1),
-            sides=SIDES[:1] if replay.player else SIDES,
+            sides=[PARTY]
+            if replay.player
+            else fight.state.sides()[:_MOST_SIDES_CHARTED],
             unit=fight.system.health_unit,
         )
         self.state = self.state_at(replay.position)
@@ -93,7 +96,7 @@ class ReplayBoard:
 
     def draw(self, width: int, height: int) -> list[Line]:
         chart = []
-        if height >= _HEIGHT_FOR_THE_CHART:
+        if height >= _HEIGHT_FOR_THE_CHART + len(self.chart.sides[2:]):
             rows_each = 1 + height // 32
             chart = self.chart.draw(self.replay.position, self.state, width, rows_each)
         above = self._as_players_saw if self.replay.player else self._as_the_gm_saw

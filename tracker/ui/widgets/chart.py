@@ -6,6 +6,7 @@ from math import ceil
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
 from tracker.ui.layout import box, clamp, link, title
+from tracker.ui.widgets.roster_row import ink_of
 
 SEEK_TOKEN = "seek:"
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -77,9 +78,9 @@ class HealthChart:
         for side in self.sides:
             bars = _bars([self._sample(place)[side] for place in places], rows_each)
             labels = [" " * _MARGIN] * (rows_each - 1)
-            labels.append(f" {side.title():5} {side_health(state, side):>5} ")
+            labels.append(f" {side.title():5.5} {side_health(state, side):>5} ")
             for label, blocks in zip(labels, bars, strict=True):
-                past = Span(label + blocks[: here + 1], side)
+                past = Span(label + blocks[: here + 1], ink_of(side))
                 to_come = Span(blocks[here + 1 :], "border")
                 rows.append((past, to_come))
         rows.append(_axis(places, here))

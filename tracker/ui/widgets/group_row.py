@@ -10,7 +10,7 @@ from tracker.core.text import Line, Span, line, plain
 from tracker.core.views import health_style
 from tracker.fight.rows import has_acted, row_of
 from tracker.ui.layout import SPACE, clickable, clip, fit, link, width_of
-from tracker.ui.widgets.roster_row import WHO_TOKEN, lead
+from tracker.ui.widgets.roster_row import WHO_TOKEN, lead, side_words
 
 GROUP_TOKEN = "group:"
 _MOB = 9  # a group this big keeps to the tight form, so that its row holds its shape
@@ -18,7 +18,7 @@ _MOST_NAMED = 40
 
 
 def _shortest_name(who: Combatant) -> str:
-    if who.short_name != who.name:
+    if who.copy_of:
         return copy_number(who.label)
     first_word = who.name.partition(" ")[0]
     return first_word if first_word.lower() == who.label else who.label
@@ -93,7 +93,8 @@ class GroupRow:
         return link(Span(name, style), WHO_TOKEN + who.label)
 
     def _asides(self) -> Line:
-        asides = []
+        side = side_words(self.members[0].side)
+        asides = [SPACE, *side] if side else []
         dying = sum(who.status == "dying" for who in self.members)
         if dying:
             asides.append(Span(f" {dying} dying", "bad"))
@@ -112,7 +113,7 @@ class GroupRow:
         start = lead(
             first.initiative, active=active, acted=self.all_done, marked=marked
         )
-        style = first.side if self.standing else "dim"
+        style = first.ink if self.standing else "dim"
         name = clip(line(Span(f"+{first.group}", style)), width // 4)
         counted = (*name, Span(f" ×{len(self.members)}", style))
         counted = fit(counted, max(names, width_of(counted)))

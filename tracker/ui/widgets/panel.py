@@ -3,20 +3,44 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracker.core.state import Combatant, State
+from tracker.core.effects import describe
+from tracker.core.hit_points import TEMP_HP
+from tracker.core.state import SIDES, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.fight.rows import condition_tags, titled
 from tracker.ui.layout import box, filled, joined, more, padded, with_role, wrap_all
 
 
-def _tags(state: State, who: Combatant) -> list[Span]:
-    tags = list(condition_tags(state, who))
+def _condition_rows(state: State, who: Combatant) -> list[Line]:
+    """Labels share the first row. Each effect has its own, with what it does."""
+    labels: list[Line] = []
+    effects: list[Line] = []
     if who.status != "ok":
-        tags.insert(0, Span(who.status, "bad"))
+        labels.append(line(Span(who.status, "bad")))
+    if who.side not in SIDES and not who.marker:
+        labels.append(line(Span(f"with the {who.side}", who.ink)))
+    for held, tag in zip(who.conditions, condition_tags(state, who), strict=True):
+        row = line(tag, Span(" (hidden)" if held.hidden else "", "hidden"))
+        if held.numbers:
+            effects.append((*row, Span(f": {describe(dict(held.numbers))}", "dim")))
+        else:
+            labels.append(row)
     if who.hidden:
-        tags.append(Span("hidden", "hidden"))
-    return tags
+        labels.append(line(Span("hidden", "hidden")))
+    return [joined(labels, ", "), *effects] if labels else effects
+
+
+def _counter_rows(who: Combatant) -> list[Line]:
+    counts = [line(Span(str(counter), "accent")) for counter in who.counters]
+    temporary = getattr(who.sheet, TEMP_HP.name, 0)
+    if temporary:
+        counts.insert(0, line(Span(f"+{temporary} temporary HP", "good")))
+    return [joined(counts, "  ")] if counts else []
+
+
+def headline_of(system: RuleSystem[Any], who: Combatant) -> str:
+    return "marker" if who.marker else system.headline(who.sheet)
 
 
 def sheet_rows(
@@ -26,11 +50,12 @@ def sheet_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    rows = []
-    tags = _tags(state, who)
-    if tags:
-        rows.append(joined(map(line, tags), ", "))
-    rows += system.panel(state, who, against, width)
+    """What is needed now comes first, and only what they have."""
+    rows = [*_condition_rows(state, who), *_counter_rows(who)]
+    if against and against.marker:
+        against = None
+    if not who.marker:
+        rows += system.panel(state, who, against, width)
     rows += [line(Span(note, "hidden")) for note in who.notes]
     return rows
 
@@ -97,12 +122,12 @@ def draw_panel(
         return box([], width, height, title=())
     other = state.combatants.get(against)
     rows = sheet_rows(system, state, who, other, width - 3)
-    headline = Span(system.headline(who.sheet), "strong")
+    headline = Span(headline_of(system, who), "strong")
     was = before.combatants.get(who.label) if before else None
     if before and was and was is not who:
         old = sheet_rows(system, before, was, other, width - 3)
         rows = _with_changes_marked(rows, old)
-        if system.headline(was.sheet) != headline.text:
+        if headline_of(system, was) != headline.text:
             headline = Span(headline.text, "changed")
-    name = Span(titled(who), f"{who.side} strong")
+    name = Span(titled(who), f"{who.ink} strong")
     return framed_sheet(name, headline, rows, width, height, foot)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tracker.core.state import FOES, PARTY, SIDES, Side
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column
 from tracker.fight.rows import Row
@@ -9,6 +10,7 @@ from tracker.ui.layout import SPACE, clamp, fit, restyled, width_of, with_role
 from tracker.ui.widgets.tags import fit_tags
 
 WHO_TOKEN = "who:"
+MARKER = "marker"  # in a row, in place of a side
 _LEAD_WIDTH = 6
 
 
@@ -44,10 +46,22 @@ def lead(initiative: int | None, *, active: bool, acted: bool, marked: bool) -> 
     return (turn, *fit((number,), 3, right=True), SPACE, mark)
 
 
+def ink_of(side: Side) -> str:
+    if side == MARKER:
+        return "accent"
+    return PARTY if side == PARTY else FOES
+
+
+def side_words(side: Side) -> Line:
+    """A colour tells only the party from the rest, so any third side is named."""
+    return () if side in SIDES else line(Span(side, ink_of(side)))
+
+
 def _name_style(row: Row, active: bool) -> str:
     if row.status in ("dead", "out"):
         return "dim"
-    return f"{row.side} strong" if active else row.side
+    ink = ink_of(row.side)
+    return f"{ink} strong" if active else ink
 
 
 def draw_row(
@@ -64,7 +78,7 @@ def draw_row(
     cells = [cell for cell in row.cells if cell]
     for column, cell in zip(columns, cells, strict=False):
         spans += (SPACE, *fit(cell, column.width))
-    spans += fit_tags(row.tags, width - width_of(spans))
+    spans += fit_tags((*side_words(row.side), *row.tags), width - width_of(spans))
     return fit(spans, width)
 
 

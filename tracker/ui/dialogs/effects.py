@@ -1,0 +1,185 @@
+"""`c`: an effect or a label for the cursor or the marked, or the end of one."""
+
+from functools import partial
+
+from tracker.core.effects import describe, effect_params, presets_of
+from tracker.core.errors import listing
+from tracker.core.scene import Preset
+from tracker.core.text import Line, Span, line, plural
+from tracker.language.parser import as_typed, spell
+from tracker.language.words import quote
+from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.effect_text import TypedEffect, read_effect
+from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.layer import Hints
+from tracker.ui.layout import clip, width_of
+from tracker.ui.screens.fight_view import FightView
+from tracker.ui.widgets.arrangement import plan
+
+_A_LABEL = "a label: it changes no number"
+_GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."
+_LEAST_ROOM_TO_TYPE = 20
+
+
+def _starts(name: str, typed: str) -> bool:
+    return name.casefold().startswith(typed.casefold())
+
+
+class EffectPicker(Picker):
+    """The list takes the log's place, and its cursor shows what Enter will do."""
+
+    def __init__(self, screen: FightView) -> None:
+        self.screen = screen
+        self.targets = screen.selection()
+        bearers = [screen.state.combatants[label] for label in self.targets]
+        self.names = listing((who.short_name for who in bearers), 4)
+        self.on_markers = any(who.marker for who in bearers)
+        self.presets = {} if self.on_markers else presets_of(screen.fight.scene())
+        super().__init__(screen.stack, "Effects and conditions", self._search, _GUIDE)
+
+    def fight_changed(self) -> None:
+        chosen = self.choices[self.list.at].name if self.choices else ""
+        self.edited()
+        names = [choice.name for choice in self.choices]
+        self.list.at = names.index(chosen) if chosen in names else 0
+
+    # The choices
+
+    def _known(self) -> dict[str, Preset]:
+        """The presets, what is in play already, and the game's usual labels."""
+        known = dict(self.presets)
+        for who in self.screen.state.in_order():
+            for held in who.conditions:
+                numbers = {} if self.on_markers else dict(held.numbers)
+                known.setdefault(held.name.casefold(), numbers)
+        for name in self.screen.system.usual_conditions:
+            known.setdefault(name.casefold(), {})
+        return known
+
+    def _endings(self, start: str) -> list[Choice]:
+        present = self.screen.state.combatants
+        bearers = [present[label] for label in self.targets if label in present]
+        names = {held.name: None for who in bearers for held in who.conditions}
+        return [
+            Choice(f"-{name}", "ends it", partial(self._clear, name))
+            for name in names
+            if _starts(name, start)
+        ]
+
+    def _given(self, typed: TypedEffect) -> dict[str, str]:
+        given = dict(typed.keys)
+        if typed.bonus and self.screen.system.effect_keys:
+            given[self.screen.system.effect_keys[0].name] = typed.bonus
+        if typed.rounds:
+            given["rounds"] = typed.rounds
+        return given
+
+    def _choice(self, name: str, usual: Preset, typed: TypedEffect) -> Choice:
+        if typed.bonus and not self.screen.system.effect_keys:
+            name = f"{name} {typed.bonus}"
+        given = {key: as_typed(value) for key, value in usual.items()}
+        given |= self._given(typed)
+        numbered = {param.name for param in effect_params(self.screen.system)}
+        lasting = {param.name for param in self.screen.commands["condition"].params}
+        verb = "effect" if given.keys() - lasting else "condition"
+        numbers = {key: _shown(given[key]) for key in given if key in numbered}
+        does = [describe(numbers) or _A_LABEL]
+        if given.get("rounds", "").isdecimal():
+            does.append(plural(int(given["rounds"][:9]), "round"))
+        if given.get("hidden") == "yes":
+            does.append("hidden")
+        return Choice(name, ", ".join(does), partial(self._apply, verb, name, given))
+
+    def _search(self, text: str) -> list[Choice]:
+        text = text.strip()
+        if text.startswith("-"):
+            return self._endings(text[1:].strip())
+        typed = read_effect(text)
+        known = self._known()
+        exact = typed.name.casefold()
+        begun = [
+            self._choice(name, numbers, typed)
+            for name, numbers in sorted(known.items())
+            if name.startswith(exact) and name != exact
+        ]
+        if not text:
+            own = Choice("Your own…", "a form with every number", self._form)
+            return [*self._endings(""), *begun, own]
+        if typed.bonus or typed.keys:
+            # Whoever gives numbers means this very name, not the start of another.
+            return [
+                self._choice(typed.name, self.presets.get(exact, {}), typed),
+                *begun,
+            ]
+        as_it_stands = self._choice(typed.name, known.get(exact, {}), typed)
+        return [as_it_stands, *begun] if exact in known else [*begun, as_it_stands]
+
+    # Carrying one out
+
+    def _run(self, verb: str, name: str, *keys: str) -> None:
+        args = {"targets": self.targets, "name": name}
+        command = spell(self.screen.commands[verb], args, self.screen.state)
+        self.screen.run(" ".join([command, *keys]))
+        self.screen.roster.marks.clear()
+
+    def _apply(self, verb: str, name: str, given: dict[str, str]) -> None:
+        self._run(verb, name, *(f"{key}={quote(text)}" for key, text in given.items()))
+
+    def _clear(self, name: str) -> None:
+        self._run("clear", name)
+
+    def _form(self) -> None:
+        spec = self.screen.commands["effect"]
+        short = ["targets", "name", "rounds", "hurt", "mend", "skip"]
+        short += [param.name for param in self.screen.system.effect_keys[:4]]
+        form = CommandForm(self.screen, spec, {"targets": self.targets}, short=short)
+        self.stack.push(form)
+
+    def _complete(self) -> None:
+        """Puts the chosen name in the field, for its rounds to follow."""
+        if not self.choices:
+            return
+        choice = self.choices[self.list.at]
+        if choice.take == self._form:
+            self.take()
+        elif not any(letter.isdecimal() for letter in self.editor.text):
+            self.editor.set(f"{choice.name} ")
+            self.edited()
+
+    def key(self, key: str) -> None:
+        if key == "tab":
+            self._complete()
+        else:
+            super().key(key)
+
+    # Drawing
+
+    def body(self, width: int, height: int) -> list[Line]:
+        top = plan(width, height, len(self.screen.state.combatants)).top
+        listed = self.list.draw(self.rows(width), self.name, width, height - top)
+        return [*self.screen.draw_top(width, height, top), *listed]
+
+    def footer(self, width: int) -> list[Line]:
+        guide, _ = super().footer(width)
+        label = line(Span("Condition", "key"))
+        if len(self.targets) > 1:
+            label += line(Span(f" all {len(self.targets)},", "warn strong"))
+        label = clip(line(*label, f" {self.names}: "), width - _LEAST_ROOM_TO_TYPE)
+        return [guide, (*label, *self.editor.shown(width - width_of(label) - 1))]
+
+    def hints(self) -> Hints:
+        return [
+            ("enter", "applies"),
+            ("down", "moves"),
+            ("tab", "completes"),
+            ("-", "ends one"),
+            ("escape", "cancel"),
+        ]
+
+
+def _shown(text: str) -> int | bool | str:
+    """A typed value as `describe` takes it. The command itself checks it."""
+    if text in ("yes", "no"):
+        return text == "yes"
+    unsigned = text.removeprefix("+").removeprefix("-")
+    return int(text) if unsigned.isdecimal() and len(text) < 10 else text

@@ -1,0 +1,76 @@
+"""The summary of the fight, and the form that writes the fight to a file."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from tracker.core.commands import Param, flag
+from tracker.core.errors import Refusal
+from tracker.core.text import clean
+from tracker.core.values import pick
+from tracker.fight import Fight
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.saves import write_new
+from tracker.reports.export import export_json, markdown
+from tracker.reports.recap import recap_of
+from tracker.ui.dialogs.files import typed_path
+from tracker.ui.dialogs.form import Form, Values
+from tracker.ui.dialogs.reader import Reader
+from tracker.ui.dialogs.summary import recap_reader
+from tracker.ui.screens.fight_view import FightView
+
+_FORMATS = ("md", "json", "toml")
+_FIELDS = (
+    Param("file", "a new file; the ending is added", required=True),
+    Param(
+        "format",
+        "md: a recap. json: the log. toml: sheets",
+        required=True,
+        choices=_FORMATS,
+    ),
+    flag("players", "only what the players may see", label="For players"),
+    Param("who", "for toml: only these, such as party", label="Whose sheets"),
+)
+
+
+def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
+    if kind == "toml":
+        from tracker.reports.sheets import sheets_of
+
+        if for_players:
+            raise Refusal("sheets are the GM's: untick players, or choose md or json")
+        return sheets_of(fight, who or None)
+    player = PlayerFilter(fight.system, fight.timeline) if for_players else None
+    if kind == "json":
+        exported = export_json(fight.title, fight.system, fight.timeline, player)
+        return json.dumps(exported)
+    return markdown(fight.title, fight.system, fight.timeline, player)
+
+
+def export_form(screen: FightView) -> Form:
+    def submit(values: Values) -> None:
+        kind = pick("format", values["format"], _FORMATS)
+        path = typed_path(values["file"])
+        if not path.suffix:
+            path = Path(f"{path}.{kind}")
+        for_players = values["players"] == "yes"
+        text = _exported(screen.fight, kind, for_players=for_players, who=values["who"])
+        write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
+        screen.tell(f"Wrote {path.absolute()}")
+
+    given = {"file": screen.fight.title, "format": "md"}
+    return Form(screen.stack, "Write to a file", _FIELDS, given, submit)
+
+
+def summary(screen: FightView) -> Reader:
+    reader = recap_reader(screen.stack, recap_of(screen.system, screen.fight.timeline))
+
+    def go_on_to(action: str) -> None:
+        reader.close()
+        screen.act(action)
+
+    reader.extras = {
+        "w": ("write it to a file", partial(go_on_to, "export")),
+        "F": ("next fight", partial(go_on_to, "next_fight")),
+    }
+    return reader
