@@ -23,6 +23,7 @@ async def test_wait_meg_had_a_shield(saves, new_fight):
     async with playing(saves, new_fight(*FIGHT).path) as gm:
         await gm.press("l", "k" * 7, "i", "wear meg lid shield", "<enter>")
         assert "Meg: HP 17/20 → HP 18/20, AC 10 → 11" in gm.text
+        await gm.press("<tab>")
         assert "5 now Orc misses Meg" in gm.text
         assert about(gm.fight, "Meg")["hp"] == 17
         await gm.press("<enter>")
