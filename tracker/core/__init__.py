@@ -1,1 +1,1 @@
-"""What every rule system shares: dice, state, commands, events and turns. Pure, with no I/O."""
+"""What every game shares: dice, state, commands, turns and effects. It does no I/O."""

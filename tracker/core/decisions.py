@@ -1,4 +1,4 @@
-"""What the rules decided, kept with the entry so that a correction does not revisit it."""
+"""What the rules decided, kept with the entry so that a correction leaves it be."""
 
 import json
 from collections.abc import Callable

@@ -36,7 +36,7 @@ def effect_params(system: Game[Any]) -> tuple[Param, ...]:
 
 
 def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, EffectValue]:
-    """Checks a preset that a GM wrote: an effect's keys, `rounds`, `at` and `hidden`."""
+    """Checks a GM's own preset: an effect's keys, `rounds`, `at` and `hidden`."""
     params = {p.name: p for p in (*effect_params(system), ROUNDS, AT, HIDDEN)}
     preset: dict[str, EffectValue] = {}
     for written_key, written in table.items():
@@ -62,6 +62,10 @@ def presets_of(scene: Scene[Any]) -> dict[str, Preset]:
     return {name.casefold(): preset for name, preset in presets}
 
 
+def _damage(amount: object, damage_type: object) -> str:
+    return f"{amount} {damage_type} damage" if damage_type else f"{amount} damage"
+
+
 def _described(key: str, value: EffectValue, numbers: Preset) -> str:
     name = key.replace("_", " ")
     match key:
@@ -70,12 +74,11 @@ def _described(key: str, value: EffectValue, numbers: Preset) -> str:
         case "skip":
             return "no actions"
         case "hurt":
-            return " ".join(f"{value} {numbers.get('type', '')} damage a round".split())
+            return f"{_damage(value, numbers.get('type'))} a round"
         case "mend":
             return f"heals {value} a round"
         case "takes":
-            amount = "no" if value == "none" else value
-            return " ".join(f"{amount} {numbers.get('from', '')} damage".split())
+            return _damage("no" if value == "none" else value, numbers.get("from"))
     if value is True:
         return name
     return f"{name} {value:+}" if isinstance(value, int) else f"{name} {value}"

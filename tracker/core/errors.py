@@ -84,7 +84,7 @@ class Absent(Refusal):
 
 
 class BadField(Refusal):
-    """The value of one field or argument is wrong, so a form or file can point at it."""
+    """One field or argument is wrong, so that a form or a file can point at it."""
 
     def __init__(self, field: str, message: str) -> None:
         self.field = field

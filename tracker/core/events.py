@@ -1,4 +1,4 @@
-"""What has happened. State is a fold of these; their tags and fields are part of the save format."""
+"""What has happened. State is a fold of these, and their fields are the save format."""
 
 from typing import Annotated, Any, Literal
 
@@ -56,7 +56,7 @@ class Edited(Frozen):
 
 
 class Changed(Frozen):
-    """New values for fields of a sheet. They are results, not steps, so replaying needs no rule."""
+    """New values for a sheet. They are results, so that replaying needs no rule."""
 
     tag: Literal["changed"] = "changed"
     who: str
@@ -64,14 +64,12 @@ class Changed(Frozen):
 
     def apply(self, state: State, *, checked: bool = True) -> State:
         old = state.combatants[self.who]
-        sheet = (
-            old.sheet.model_validate(old.sheet.__dict__ | self.fields)
-            if checked
-            else old.sheet.but(**self.fields)
-        )
-        return state.but(
-            combatants={**state.combatants, self.who: old.but(sheet=sheet)}
-        )
+        if checked:
+            sheet = old.sheet.model_validate(old.sheet.__dict__ | self.fields)
+        else:
+            sheet = old.sheet.but(**self.fields)
+        new = old.but(sheet=sheet)
+        return state.but(combatants={**state.combatants, self.who: new})
 
 
 class Ordered(Frozen):
@@ -100,7 +98,7 @@ class RoundBegan(Frozen):
 
 
 class Reached(Frozen):
-    """A combatant's place in this round has come: their turn begins, or they are passed over."""
+    """Someone's place has come: their turn begins, or they are passed over."""
 
     tag: Literal["reached"] = "reached"
     who: str
@@ -108,11 +106,9 @@ class Reached(Frozen):
 
     def apply(self, state: State) -> State:
         active = state.combatants[self.who].label if self.acts else state.active
-        reached = (
-            state.reached
-            if self.who in state.reached
-            else (*state.reached, state.anyone(self.who).label)
-        )
+        reached = state.reached
+        if self.who not in reached:
+            reached += (state.anyone(self.who).label,)
         return state.but(reached=reached, active=active)
 
 
@@ -121,10 +117,8 @@ class Delayed(Frozen):
     who: str
 
     def apply(self, state: State) -> State:
-        return state.but(
-            reached=tuple(label for label in state.reached if label != self.who),
-            active=None,
-        )
+        reached = tuple(label for label in state.reached if label != self.who)
+        return state.but(reached=reached, active=None)
 
 
 class Tended(Frozen):
@@ -138,7 +132,7 @@ class Tended(Frozen):
 
 
 class Acted(Frozen):
-    """An attack was made. One on the attacker's own turn, or their group's, spends an action."""
+    """An attack. One on the attacker's turn, or their group's, spends an action."""
 
     tag: Literal["acted"] = "acted"
     who: str
@@ -205,7 +199,7 @@ FactKind = Literal[
 
 
 class Fact(Frozen):
-    """Something that befell `who`. It changes nothing; the recap, replay, odds and simulator count it."""
+    """What befell `who`. It changes nothing: the recap and the odds count it."""
 
     tag: Literal["fact"] = "fact"
     kind: FactKind

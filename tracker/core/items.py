@@ -1,12 +1,13 @@
 """Lists of named things on a sheet, such as weapons."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import Any, Protocol, TypeVar
 
 from tracker.core.commands import OWN_WHO, WHO, Args, CommandSpec, weapons_of, word
-from tracker.core.errors import MAX_ITEMS, MAX_NAME, Refusal
+from tracker.core.errors import Refusal
 from tracker.core.events import Changed
+from tracker.core.limits import MAX_ITEMS, MAX_NAME
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
 from tracker.core.views import GearAction
@@ -21,9 +22,8 @@ N = TypeVar("N", bound=Named)
 
 
 def find(items: Sequence[N], name: str) -> N | None:
-    return next(
-        (item for item in items if item.name.casefold() == name.casefold()), None
-    )
+    wanted = name.casefold()
+    return next((item for item in items if item.name.casefold() == wanted), None)
 
 
 def need(items: Sequence[N], name: str, owner: str) -> N:
@@ -42,39 +42,30 @@ def put(items: Sequence[N], new: N) -> tuple[N, ...]:
 
 
 def unused_name(items: Sequence[Named], name: str) -> str:
-    numbered = (
-        f"{name[: MAX_NAME - 4]} {number}" for number in range(2, len(items) + 3)
-    )
+    """`name`, or else that name with the first number that is free."""
     taken = {item.name.casefold() for item in items}
-    return next(
-        candidate
-        for candidate in chain([name], numbered)
-        if candidate.casefold() not in taken
-    )
+    numbered = (f"{name[: MAX_NAME - 4]} {number}" for number in count(2))
+    candidates = chain([name], numbered)
+    return next(free for free in candidates if free.casefold() not in taken)
+
+
+def _single_out(scene: Scene[Any], args: Args) -> tuple[Named, tuple[Named, ...]]:
+    """The weapon that is named, and the others."""
+    weapons = scene.sheet(args["who"]).weapons
+    chosen = need(weapons, args["weapon"], scene[args["who"]].short_name)
+    return chosen, tuple(weapon for weapon in weapons if weapon is not chosen)
 
 
 def _wield(scene: Scene[Any], args: Args) -> Rule[None]:
-    who = args["who"]
-    weapons = scene.sheet(who).weapons
-    chosen = need(weapons, args["weapon"], scene[who].short_name)
-    yield Changed(
-        who=who,
-        fields={
-            "weapons": (chosen, *(weapon for weapon in weapons if weapon is not chosen))
-        },
-    )
-    yield say(scene.name(who), f" wields {chosen.name}.")
+    chosen, others = _single_out(scene, args)
+    yield Changed(who=args["who"], fields={"weapons": (chosen, *others)})
+    yield say(scene.name(args["who"]), f" wields {chosen.name}.")
 
 
 def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
-    who = args["who"]
-    weapons = scene.sheet(who).weapons
-    chosen = need(weapons, args["weapon"], scene[who].short_name)
-    yield Changed(
-        who=who,
-        fields={"weapons": tuple(weapon for weapon in weapons if weapon is not chosen)},
-    )
-    yield say(scene.name(who), f" drops {chosen.name}.")
+    chosen, others = _single_out(scene, args)
+    yield Changed(who=args["who"], fields={"weapons": others})
+    yield say(scene.name(args["who"]), f" drops {chosen.name}.")
 
 
 _WEAPON = word("weapon", "one of their weapons", options=weapons_of, seat="any")
@@ -84,16 +75,16 @@ WEAPON_COMMANDS = (
     CommandSpec(
         "wield",
         "Make a weapon the default",
-        (OWN_WHO, _WEAPON),
-        _wield,
+        params=(OWN_WHO, _WEAPON),
+        rule=_wield,
         example="wield Meg knife",
         seat="always",
     ),
     CommandSpec(
         "drop",
         "Take a weapon off the sheet",
-        (WHO, _WEAPON),
-        _drop,
+        params=(WHO, _WEAPON),
+        rule=_drop,
         example="drop Meg knife",
     ),
 )

@@ -1,4 +1,4 @@
-"""A command and its arguments, as data. Parser, forms, completion and help read them."""
+"""A command and its arguments as data, for the parser, forms, completion and help."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace

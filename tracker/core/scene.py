@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
 from tracker.core.errors import Absent, Refusal
@@ -15,9 +15,6 @@ from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_op
 from tracker.core.params import Args, Command, Param
 from tracker.core.state import PARTY, Combatant, EffectValue, Sheet, State
 from tracker.core.text import Sentence, Span
-
-if TYPE_CHECKING:
-    from tracker.core.system import RuleSystem
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Sheet)
@@ -48,7 +45,7 @@ Preset = Mapping[str, EffectValue]  # an effect's keys, and perhaps `rounds`
 class Scene(Generic[S]):
     """The driver updates `state` after every event that the rule yields."""
 
-    system: RuleSystem[S]
+    system: Game[S]
     state: State
     tables: Tables = field(default_factory=dict)
     taken: frozenset[str] = frozenset()  # labels that later entries use
@@ -207,7 +204,7 @@ class Game(ABC, Generic[S]):
     def heal(self, scene: Scene[S], who: str, amount: int) -> Rule[None]: ...
 
     def test_blow(self, who: str, amount: int) -> Command | None:
-        """A hit that has yet to meet the armor, if this game's armor soaks and wears."""
+        """A hit that has yet to meet the armor, if armor here soaks and wears."""
         return None
 
     def protection(self, state: State, sheet: S) -> tuple[str, Hashable]:
@@ -225,6 +222,23 @@ class Game(ABC, Generic[S]):
     )
     effect_keys: ClassVar[tuple[Param, ...]] = ()  # that rules ask `modifiers` for
     presets: ClassVar[Mapping[str, Preset]] = {}
+
+    # The simulator
+
+    # The report's words for `simulated_turn`, and for what that leaves out.
+    simulated: ClassVar[str] = "with the first weapon and default choices"
+    unsimulated: ClassVar[str] = ""
+
+    def simulated_turn(
+        self, scene: Scene[S], who: str, pick_target: Callable[[], str]
+    ) -> Iterator[Command]:
+        """What `who` does with a turn. `pick_target` gives a standing enemy.
+
+        Each command is played before the next is asked for, and must be legal. No
+        more are asked for once `who` is down or the fight is over.
+        """
+        for _ in range(scene.state.actions_left(who)):
+            yield Command("attack", {"attackers": [who], "targets": [pick_target()]})
 
     # Commands and house rules
 

@@ -93,7 +93,7 @@ class Counter(Frozen):
 
 
 def _kind_by_looks(name: object, label: object) -> str:
-    """Format 1 does not say who is a copy: it is one whose name ends as its label does."""
+    """Format 1 does not say who is a copy, but a copy's name ends like its label."""
     kind, _, number = str(name).rpartition(" ")
     return kind if number.isdigit() and str(label).endswith(number) else ""
 
@@ -119,7 +119,7 @@ class Combatant(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _read_stored(cls, given: Any, info: ValidationInfo) -> Any:
-        """A stored sheet is read by the function in the context, which knows the game."""
+        """The function in the context knows the game, and reads a stored sheet."""
         if not isinstance(given, dict):
             return given
         fields = dict(given)
@@ -169,7 +169,7 @@ class Combatant(Frozen):
         return self.label, "", None
 
     def as_players_see(self) -> Self:
-        """Without hidden conditions, and without the counters of anyone but the party."""
+        """Without hidden conditions, and without any counters but the party's."""
         return self.but(
             conditions=tuple(held for held in self.conditions if not held.hidden),
             counters=self.counters if self.side == PARTY else (),
@@ -214,7 +214,7 @@ class State(Frozen):
         return max(0, self.combatants[label].sheet.actions - self.attacks.get(label, 0))
 
     def check(self) -> None:
-        """Raises ValueError unless the parts agree, as in a stranger's save they may not."""
+        """Raises ValueError if the parts disagree, as in a stranger's save they may."""
         everyone = self.combatants | self.removed
         if (
             len(everyone) != len(self.combatants) + len(self.removed)

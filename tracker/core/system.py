@@ -5,7 +5,7 @@ are the members of `Game`, in `scene.py`; the rest is here, by job.
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -14,7 +14,7 @@ from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
 from tracker.core.figures import ARMOR_FIGURES, Figure
 from tracker.core.house_rules import HouseRule as HouseRule
-from tracker.core.scene import Game, S, Scene
+from tracker.core.scene import Game, S
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span
 from tracker.core.views import Column, Gear, GearAction, Parsed, bar
@@ -110,22 +110,7 @@ class RuleSystem(Game[S]):
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return ()
 
-    # The simulator and the recap
-
-    # The report's words for `simulated_turn`, and for what that leaves out.
-    simulated: ClassVar[str] = "with the first weapon and default choices"
-    unsimulated: ClassVar[str] = ""
-
-    def simulated_turn(
-        self, scene: Scene[S], who: str, pick_target: Callable[[], str]
-    ) -> Iterator[Command]:
-        """What `who` does with a turn. `pick_target` gives a standing enemy.
-
-        Each command is played before the next is asked for, and must be legal. No
-        more are asked for once `who` is down or the fight is over.
-        """
-        for _ in range(scene.state.actions_left(who)):
-            yield Command("attack", {"attackers": [who], "targets": [pick_target()]})
+    # The recap
 
     @property
     def figures(self) -> tuple[Figure, ...]:

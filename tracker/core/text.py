@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# C0 and C1 controls, direction overrides, and the surrogates that stand for undecodable bytes.
+# Controls, direction overrides, and the surrogates that stand for undecodable bytes.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 
@@ -15,12 +15,12 @@ def clean(text: str) -> str:
 
 
 class Span(NamedTuple):
-    """A run of literal text. `style` holds theme roles; `who` is the combatant that it names."""
+    """A run of literal text."""
 
     text: str
-    style: str = ""
-    who: str = ""
-    gm: bool = False
+    style: str = ""  # roles of the theme
+    who: str = ""  # the combatant that it names
+    gm: bool = False  # the players never see it
 
 
 Line = tuple[Span, ...]
@@ -72,4 +72,6 @@ def percent(chance: float) -> str:
     """Rounded, but never to a certainty that is not one."""
     if 1e-12 < chance <= 0.005:
         return "<1%"
-    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+    if 0.995 <= chance < 1 - 1e-12:
+        return ">99%"
+    return f"{chance:.0%}"

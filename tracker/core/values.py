@@ -1,4 +1,4 @@
-"""Readers that turn one typed word into a value, and the same checks as pydantic types."""
+"""Readers that turn a typed word into a value, and the same checks for pydantic."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -22,7 +22,10 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields replaced, unchecked. Every event makes one, and `model_copy` is too slow."""
+        """A copy with some fields replaced, unchecked.
+
+        Every event makes one, and `model_copy` is too slow.
+        """
         copy = object.__new__(type(self))
         _set(copy, "__dict__", self.__dict__ | changes)
         _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
@@ -59,9 +62,11 @@ def read_dice(text: str) -> str:
 
 def read_flag(text: str) -> bool:
     word = text.casefold()
-    if word not in ("yes", "true", "on", "1", "no", "false", "off", "0"):
-        raise Refusal(f"{quoted(text)} is neither yes nor no")
-    return word in ("yes", "true", "on", "1")
+    if word in ("yes", "true", "on", "1"):
+        return True
+    if word in ("no", "false", "off", "0"):
+        return False
+    raise Refusal(f"{quoted(text)} is neither yes nor no")
 
 
 def spelled(value: object) -> str:
@@ -78,7 +83,7 @@ def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
 
 
 def pick(what: str, word: str, names: Iterable[str]) -> str:
-    """The name that `word` spells or begins, in any letter case. An exact match comes first."""
+    """The name that `word` spells, or else the one that it begins, in any case."""
     names = list(names)
     found = best_fits(word, names, lambda name: [name])
     if not found:
@@ -90,10 +95,8 @@ def pick(what: str, word: str, names: Iterable[str]) -> str:
 
 def checked(read: Callable[[str], Any]) -> BeforeValidator:
     """Lets a model's field accept what the command language accepts."""
-
-    remembered = lru_cache(maxsize=256)(
-        read
-    )  # a sheet is checked again at every change
+    # A sheet is checked again at every change.
+    remembered = lru_cache(maxsize=256)(read)
 
     def validate(value: Any) -> Any:
         try:

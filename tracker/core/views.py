@@ -1,5 +1,6 @@
 """What a rule system hands to the screen and the importer."""
 
+from math import ceil
 from typing import Any, NamedTuple
 
 from tracker.core.text import Line, Span
@@ -20,7 +21,10 @@ class GearAction(NamedTuple):
 
 
 class Gear(NamedTuple):
-    """A row of the gear editor. With a `kind` it can be kept in the library, as `args` for that verb."""
+    """A row of the gear editor.
+
+    With a `kind` it can be kept in the library, as `args` for that verb.
+    """
 
     name: str
     row: Line
@@ -30,24 +34,26 @@ class Gear(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """A combatant read from someone else's layout.
-
-    `fields` are the keys of a `[[combatant]]` table. `remarks` list each default applied and each part kept as a note.
-    """
+    """A combatant read from someone else's layout."""
 
     line: int
-    fields: dict[str, Any]
-    remarks: tuple[str, ...] = ()
+    fields: dict[str, Any]  # the keys of a `[[combatant]]` table
+    remarks: tuple[str, ...] = ()  # each default applied, and each part kept as a note
     nameless: bool = False
 
 
 def health_style(left: int, full: int) -> str:
-    return "good" if left * 2 > full else "warn" if left * 4 > full else "bad"
+    if left * 2 > full:
+        return "good"
+    return "warn" if left * 4 > full else "bad"
 
 
 def bar(left: int, full: int, width: int = 5) -> Line:
     """A gauge that is empty only at nothing and full only when unhurt."""
-    filled = width if left >= full else min(width - 1, -(-left * width // max(full, 1)))
-    return Span("▇" * filled, health_style(left, full)), Span(
-        "░" * (width - filled), "dim"
+    filled = width
+    if left < full:
+        filled = min(width - 1, ceil(left * width / max(full, 1)))
+    return (
+        Span("▇" * filled, health_style(left, full)),
+        Span("░" * (width - filled), "dim"),
     )

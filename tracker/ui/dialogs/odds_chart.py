@@ -16,6 +16,7 @@ _CHART_ROWS = 14
 class OddsChart(Reader):
     def __init__(self, screen: FightView, attacker: str, target: str) -> None:
         super().__init__(screen.stack, "", self._rows)
+        self.system = screen.fight.system
         self.scene = screen.fight.scene()
         self.scene.must_stand(attacker)
         self.scene.must_reach(target)
@@ -64,7 +65,7 @@ class OddsChart(Reader):
     def _rows(self, width: int) -> list[Line]:
         if self.odds is None:
             return [line(Span("Working it out…", "dim"))] if self._working else []
-        system = self.scene.system
+        system = self.system
         width = min(width, _CHART_WIDTH)
         return [
             line(odds_sentence(system, self.odds)),
