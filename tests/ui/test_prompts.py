@@ -94,6 +94,12 @@ def test_each_shot_of_a_volley_shows_its_own_dice(play):
     assert "17" not in gm.footer
 
 
+def test_earlier_answers_are_named_in_a_gms_words(play):
+    gm, _ = play(*MEG, "add Rat hp=30 init=10", "wear rat hide 2", "start")
+    gm.press("a!", "<enter>", "20", "<enter>", "<enter>")
+    assert "hit 20 · piece that a critical damages: hide" in gm.footer
+
+
 # Targets
 
 

@@ -29,11 +29,18 @@ def context(question: Question, spec: CommandSpec) -> Line:
         spans += line(Span(f"Entry {question.entry} · ", "warn"))
     spans += _blow(question) if question.target else line(Span(spec.help, "dim"))
     for answer in _answers_so_far(question)[-_MOST_ANSWERS_SHOWN:]:
-        what = answer.key.replace("_", " ")
+        what = _name_of_answer(answer, spec)
         if answer.who and not question.target:
             what = f"{answer.who} {what}"
         spans += line(Span(f" · {what} ", "dim"), answer.value)
     return spans
+
+
+def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
+    """A key such as `hit` is a GM's word already, but `crit_lose` is not."""
+    if "_" in answer.key and answer.key in spec.answers:
+        return f"{spec.answers[answer.key].removeprefix('the ')}:"
+    return answer.key.replace("_", " ")
 
 
 def _answers_so_far(question: Question) -> list[Answer]:
