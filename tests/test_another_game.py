@@ -1,13 +1,14 @@
 """The manual's tiny game, loaded through its entry point with no change to tracker."""
 
 import json
-import tomllib
 
 import pytest
 
+from tests.support.add_on import install_game
 from tests.support.terminal import TRACKER, Terminal, run_tracker
 from tests.test_manual import blocks
 
+SNOWBALLS, BLIZZARD = blocks("another-game.md", "python")
 VERSION_TWO = """
 class Thrower(Thrower):
     warmth: None = None
@@ -19,32 +20,33 @@ class Snowballs(Snowballs):
     version, sheet_type = 2, Thrower
 
     def upgrade(self, version, fields):
-        return {{"warmth": "heat"}.get(key, key): value for key, value in fields.items()}
+        renamed = {"warmth": "heat"}
+        return {renamed.get(key, key): value for key, value in fields.items()}
 """
 
 
 @pytest.fixture
 def module(tmp_path, monkeypatch):
-    metadata = tmp_path / "site" / "snowballs-1.dist-info"
-    metadata.mkdir(parents=True)
-    (metadata / "METADATA").write_text(
-        "Metadata-Version: 2.1\nName: snowballs\nVersion: 1\n"
-    )
-    ((group, points),) = tomllib.loads(blocks("another-game.md", "toml")[0])["project"][
-        "entry-points"
-    ].items()
-    (metadata / "entry_points.txt").write_text(
-        f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in points.items())
-    )
-    (source := metadata.parent / "snowballs.py").write_text(
-        blocks("another-game.md", "python")[0]
-    )
-    monkeypatch.setenv("PYTHONPATH", str(metadata.parent))
+    module = install_game(tmp_path / "site", SNOWBALLS, monkeypatch)
     run_tracker("new", "yard", "--system", "snowballs").check_returncode()
-    run_tracker(
-        "do", "yard", "add Ann aim=1 side=party init=2", "add Bo init=1", "start"
-    ).check_returncode()
-    return source
+    do("add Ann aim=1 side=party init=2 player=ann", "add Bo init=1", "start")
+    return module
+
+
+@pytest.fixture
+def blizzard(module):
+    source = f"{SNOWBALLS}\n{BLIZZARD}\nSnowballs = Blizzard"
+    module.write_text(source, encoding="utf-8")
+
+
+def do(*commands):
+    replies = run_tracker("do", "yard", "--json", "--keep-going", *commands)
+    return [json.loads(row) for row in replies.stdout.splitlines()]
+
+
+def sheets():
+    (shown,) = do("show")
+    return [who["sheet"] for who in shown["state"]["combatants"]]
 
 
 def test_it_gets_the_screen_undo_and_replay(module):
@@ -60,40 +62,28 @@ def test_it_gets_the_screen_undo_and_replay(module):
         terminal.wait_for(lambda text: "Entry 4 " in text and "2/3" in text)
 
 
-def test_it_gets_odds_corrections_and_the_simulator(module):
-    replies = run_tracker(
-        "do",
-        "yard",
-        "--json",
-        "attack Bo Ann throw=1",
-        "amend 4 throw=6",
-        "odds Bo Ann",
-        "show",
-    )
-    *_, odds, shown = map(json.loads, replies.stdout.splitlines())
-    assert odds["odds"]["hit"] == pytest.approx(1 / 3)
-    assert shown["state"]["combatants"][0]["sheet"]["warmth"] == 2
-    assert (
-        0.4
-        < json.loads(run_tracker("simulate", "yard", "--json", "--seed", 1).stdout)[
-            "wins"
-        ]["party"]
-        < 0.6
-    )
+def test_its_own_commands_and_effects(blizzard):
+    ducked, odds, thrown = do("duck Bo", "odds Ann Bo", "attack Ann Bo throw=5")
+    assert ducked["text"] == ["Bo: ducking (against -2) for 1 round."]
+    assert odds["odds"]["hit"] == pytest.approx(1 / 6)
+    assert thrown["text"] == ["Ann misses Bo: 5+1-2 ducking = 4."]
+    do("effect Ann furs takes=half from=snow", "avalanche all 1d4 roll=2")
+    assert [sheet["warmth"] for sheet in sheets()] == [2, 1]
+
+
+def test_its_own_command_has_a_key(blizzard):
+    with Terminal([TRACKER, "play", "yard"]) as terminal:
+        terminal.wait_for("Ann is up")
+        terminal.send("Z\r")
+        terminal.wait_for("Ann: ducking")
 
 
 def test_it_upgrades_its_own_sheets(module):
-    run_tracker("do", "yard", "damage Bo 2").check_returncode()
-    first = module.read_text()
-    module.write_text(first + VERSION_TWO)
-    assert (
-        json.loads(run_tracker("show", "yard", "--json").stdout)["combatants"][1][
-            "sheet"
-        ]["heat"]
-        == 1
-    )
+    do("damage Bo 2")
+    module.write_text(SNOWBALLS + VERSION_TWO, encoding="utf-8")
+    assert sheets()[1]["heat"] == 1
     run_tracker("new", "later", "--system", "snowballs").check_returncode()
-    module.write_text(first)
+    module.write_text(SNOWBALLS, encoding="utf-8")
     assert "newer version of Snowballs" in run_tracker("show", "later").stderr
 
 
