@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs snapshots lock
+.PHONY: demo test test-windows lint bench docs snapshots lock
 
 demo: .venv/run.stamp
 	$(BIN)/tracker demo $(SYSTEM)
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n auto
+
+# Windows Python under Wine: see docs/windows.md.
+test-windows: .venv/dev.stamp
+	scripts/windows/setup
+	scripts/windows/pytest
+	$(BIN)/pytest tests/windows/journey.py
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

@@ -10,12 +10,13 @@ from typing import Any
 from tracker.core.text import clean
 from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
+from tracker.operating_system import stream_encoding
 
 
 def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(encoding=stream_encoding(), errors="replace")
 
 
 def show(lines: Iterable[str]) -> None:

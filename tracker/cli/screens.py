@@ -71,12 +71,13 @@ def run_replay(options: Namespace) -> int:
 
 
 def run_watch(options: Namespace) -> int:
-    from tracker.fight.saves import SUFFIX
+    from tracker.fight.saves import SUFFIX, has_folder_part
     from tracker.table.feed import follow_feed, follow_fight, is_feed
     from tracker.ui.screens.watch import WatchScreen
 
     stack, named = _stack(options), Path(options.fight)
-    if is_feed(named) or ("/" in options.fight and named.suffix.lower() != SUFFIX):
+    feed_to_come = has_folder_part(options.fight) and named.suffix.lower() != SUFFIX
+    if is_feed(named) or feed_to_come:
         return _show(WatchScreen(stack, follow_feed(named)))
     return _show(
         WatchScreen(

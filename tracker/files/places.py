@@ -113,6 +113,11 @@ def saves_folder(chosen: str | None = None) -> Path:
     return Path(os.path.expanduser(chosen)) if chosen else usual
 
 
+def path_in_1_0(save: Path) -> Path:
+    """What the real path of a save in the usual folder was before the move."""
+    return _folders(_APP_IN_1_0).data.resolve() / "saves" / save.name
+
+
 def shipped(name: str) -> Path:
     """`themes` or `saves`: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent

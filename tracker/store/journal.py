@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tracker.core.errors import BadFile, Damaged, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
 from tracker.operating_system import RAW_BYTES, lock, sync
-from tracker.store.disk import write_new as write_new
+from tracker.store.disk import write_new
 from tracker.store.frames import (
     PREFIX,
     PROVISIONAL,

@@ -55,7 +55,8 @@ class Tree:
 
     def parent(self, node: int) -> int:
         record = record_of(node)
-        if back_of(node) + 1 < self.length(record):
+        holds_one = self.index.kinds[record] == frames.ENTRY
+        if not holds_one and back_of(node) + 1 < self.length(record):
             return node - 1
         if record in self._branches:
             fork = self._branches[record].fork

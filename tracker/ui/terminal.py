@@ -2,7 +2,6 @@
 
 import asyncio
 import codecs
-import gc
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from functools import partial
 from threading import Thread, Timer
 
 from tracker import operating_system
+from tracker.garbage import collect_seldom
 from tracker.ui.app import TrackerApp
 from tracker.ui.stack import LayerStack
 
@@ -88,7 +88,7 @@ def run(stack: LayerStack) -> int:
     # The odds are worked out in a thread, which must give way to a key at once.
     sys.setswitchinterval(0.001)
     app = TrackerApp(stack)
-    gc.freeze()
+    collect_seldom()
     status = asyncio.run(_run(app))
     if app.failure:
         raise app.failure
