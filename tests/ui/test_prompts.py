@@ -165,6 +165,18 @@ def test_the_wheel_scrolls_what_is_under_it(play):
     assert ":heal" in gm.footer
 
 
+def test_the_wheel_scrolls_a_long_sheet_as_far_as_it_goes(play):
+    gm, _ = play(*RATS, *(f"weapon meg club{number}" for number in range(12)))
+    assert "▲" not in gm.text
+    for _ in range(40):
+        gm.stack.wheel(1, 4, 70)
+    assert "▲" in gm.text
+    assert "▼" not in gm.text
+    assert gm.screen.roster.cursor == "meg"
+    gm.stack.wheel(-1, 4, 70)
+    assert "▼1" in gm.text
+
+
 def test_the_wheel_aims_only_until_a_target_is_typed(play):
     gm, _ = play(*RATS)
     assert "→ r1" in gm.press("a").footer

@@ -183,7 +183,8 @@ class Evening:
         self.stack.paste(self.rng.choice(PASTES))
 
     def wheel(self):
-        self.stack.wheel(self.rng.choice([-1, 1]), self.cell().y)
+        cell = self.cell()
+        self.stack.wheel(self.rng.choice([-1, 1]), cell.y, cell.x)
 
     def resize(self):
         self.mouse.selection = None
@@ -208,7 +209,7 @@ class Evening:
 
     def compare_with_the_save(self):
         self.tick()
-        self.screen.board.scrolled_back = 0
+        self.screen.board.scroll_home()
         fresh = FightScreen(LayerStack(self.saves), Fight(self.path))
         try:
             assert self.screen.state == fresh.state

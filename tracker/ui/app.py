@@ -85,7 +85,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
             self.mouse.selection = None
             rows = 1 if isinstance(event, events.MouseScrollDown) else -1
-            self.stack.wheel(rows, cell.y)
+            self.stack.wheel(rows, cell.y, cell.x)
         else:
             return False
         return True

@@ -72,6 +72,7 @@ class LayerStack:
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self.pointer_column = 0  # where the wheel last turned
         self._ignore_enter_until = 0.0
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
         self.settings = self._settings()
@@ -197,8 +198,9 @@ class LayerStack:
             with self._explaining():
                 self.top.click(token)
 
-    def wheel(self, rows: int, y: int) -> None:
+    def wheel(self, rows: int, y: int, x: int = 0) -> None:
         """Scrolls the layer that drew row `y` of the frame. It never edits a field."""
+        self.pointer_column = x
         row = y - 1  # below the header
         for layer, height in self._drawn:
             if 0 <= row < height and layer in self.layers:

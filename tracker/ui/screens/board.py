@@ -11,7 +11,7 @@ from tracker.ui.prompts.base import Focus
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.log import LogView, text_rows
-from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.panel import Scroll, draw_panel
 
 _WIDTH_FOR_ARMOR_ODDS = 39
 
@@ -21,12 +21,31 @@ class Board:
         self.screen = screen
         self.log = log
         self.odds = odds
-        self.log_top = 0  # the row of the body at which the log was last drawn
-        self.scrolled_back = 0  # rows of the log that are below the view
+        self._sizes = plan(0, 0, 0)  # as last drawn
+        self._scrolled_back = 0  # rows of the log that are below the view
+        self._sheets: list[str] = []  # whose are in the panels
+        self._scrolls: dict[str, Scroll] = {}
+
+    def scroll(self, rows: int, x: int, y: int) -> bool:
+        """Scrolls the log or the panel at that cell. False over the list."""
+        if y >= self._sizes.top:
+            self._scrolled_back = max(0, self._scrolled_back - rows)
+            return True
+        left = self._sizes.roster
+        for label, width in zip(self._sheets, self._sizes.panels, strict=False):
+            if left <= x < left + width:
+                self._scrolls.setdefault(label, Scroll()).rows += rows
+                return True
+            left += width
+        return False
+
+    def scroll_home(self) -> None:
+        self._scrolled_back = 0
+        self._scrolls = {}
 
     def draw(self, width: int, height: int) -> list[Line]:
         sizes = plan(width, height, len(self.screen.state.combatants))
-        self.log_top = sizes.top
+        self._sizes = sizes
         return [
             *self.draw_top(width, height, sizes.top),
             *self._log(width, sizes.log),
@@ -72,13 +91,22 @@ class Board:
             pairs = [(cursor, focus.attacker)]
         else:
             pairs = [(cursor, focus.target)]
+        self._sheets = [label for label, _ in pairs]
         panels = []
         for at, width in enumerate(widths):
             label, against = pairs[at]
             foot = self._odds(focus, width) if at == len(widths) - 1 else []
-            size = (width, height)
-            system = self.screen.system
-            panels.append(draw_panel(system, state, label, size, against, before, foot))
+            panel = draw_panel(
+                self.screen.system,
+                state,
+                label,
+                size=(width, height),
+                against=against,
+                before=before,
+                foot=foot,
+                scroll=self._scrolls.get(label),
+            )
+            panels.append(panel)
         return panels
 
     def _odds(self, focus: Focus, width: int) -> list[Line]:
@@ -112,10 +140,10 @@ class Board:
         timeline = self.screen.session.fight.timeline
         said = (restyled(row, "hidden") for row in self.screen.focus().said)
         unfinished = text_rows(said, width - 2, 4)
-        size = (width - 2, height - 2 + self.scrolled_back)
+        size = (width - 2, height - 2 + self._scrolled_back)
         rows = self.log.ending_at(timeline, len(timeline), size, after=unfinished)
-        self.scrolled_back = max(0, len(rows) - (height - 2))
+        self._scrolled_back = max(0, len(rows) - (height - 2))
         below: Line = ()
-        if self.scrolled_back:
-            below = line(Span(f"▼{self.scrolled_back}", "accent"))
+        if self._scrolled_back:
+            below = line(Span(f"▼{self._scrolled_back}", "accent"))
         return box(rows, width, height, title("Log"), foot=below)

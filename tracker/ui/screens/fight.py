@@ -52,7 +52,7 @@ class FightScreen(FightDialogs):
             self.stack.warnings.append(f"{refusal}. Playing without your tables.")
 
     def act(self, name: str) -> None:
-        self.board.scrolled_back = 0
+        self.board.scroll_home()
         super().act(name)
 
     def usual_targets(self, verb: str) -> list[str]:

@@ -62,13 +62,11 @@ class FightView(PlayKeys):
         return changed or trouble != self.trouble
 
     def fight_changed(self) -> None:
-        self.board.scrolled_back = 0
+        self.board.scroll_home()
 
     def wheel(self, rows: int, y: int) -> None:
-        if y < self.board.log_top:
+        if not self.board.scroll(rows, self.stack.pointer_column, y):
             super().wheel(rows, y)
-        else:
-            self.board.scrolled_back = max(0, self.board.scrolled_back - rows)
 
     def run_verb(self, verb: str, **args: object) -> None:
         self.run(spell(self.commands[verb], args, self.state))

@@ -74,6 +74,17 @@ def _with_changes_marked(rows: list[Line], old: list[Line]) -> list[Line]:
     return [row if row in old else _highlighted(row, replaced) for row in rows]
 
 
+class Scroll:
+    """How many rows of a sheet the wheel has taken past the top of its panel."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+
+    def within(self, most: int) -> int:
+        self.rows = max(0, min(self.rows, most))
+        return self.rows
+
+
 def framed_sheet(
     name: Span,
     headline: Span,
@@ -81,17 +92,19 @@ def framed_sheet(
     width: int,
     height: int,
     foot: Sequence[Line] = (),
+    scroll: Scroll | None = None,
 ) -> list[Line]:
     """`foot` is pinned to the bottom."""
     rows = wrap_all(rows, width - 3, indent=2)
     room = max(1, height - 2 - len(foot))
+    top = scroll.within(len(rows) - room) if scroll else 0
     return box(
-        padded([*filled(rows, room), *foot]),
+        padded([*filled(rows[top:], room), *foot]),
         width,
         height,
         title=(name,),
         corner=(headline,),
-        foot=more(0, len(rows), room),
+        foot=more(top, len(rows), room),
     )
 
 
@@ -111,6 +124,7 @@ def draw_panel(
     against: str = "",
     before: State | None = None,
     foot: Sequence[Line] = (),
+    scroll: Scroll | None = None,
 ) -> list[Line]:
     """With `before`, what differs from that state is highlighted.
 
@@ -130,4 +144,4 @@ def draw_panel(
         if headline_of(system, was) != headline.text:
             headline = Span(headline.text, "changed")
     name = Span(titled(who), f"{who.ink} strong")
-    return framed_sheet(name, headline, rows, width, height, foot)
+    return framed_sheet(name, headline, rows, width, height, foot, scroll)
