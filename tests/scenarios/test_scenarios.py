@@ -1,7 +1,9 @@
 """Worked fights with their right results.
 
-In a `.scenario` file, set-up commands come first and `== title` starts each fight. `!` marks a command that must be
-refused, `? WHO key=value` checks the JSON, `$name = command` keeps an entry number, and `restart` reopens the save.
+In a `.scenario` file, set-up commands come first and `== title` starts each fight.
+`!` marks a command that must be refused, `@ann` one from that player's seat,
+`? WHO key=value` checks the JSON, `$name = command` keeps an entry number, and
+`restart` reopens the save.
 """
 
 import re
@@ -12,7 +14,7 @@ import pytest
 
 from tests.support.facts import about, public
 from tracker.core.errors import Refusal
-from tracker.fight import Fight
+from tracker.fight import Fight, Session
 
 
 def scenarios():
@@ -48,6 +50,13 @@ def as_written(value):
     return value if isinstance(value, str) else str(value).lower()
 
 
+def do(fight, line):
+    if not line.startswith("@"):
+        return fight.do(line)
+    player, command = line[1:].split(" ", 1)
+    return Session(fight, player).do(command)
+
+
 @pytest.mark.parametrize(("system", "lines"), list(scenarios()))
 def test_scenario(new_fight, system, lines):
     fight, entries = new_fight(system=system), {}
@@ -66,12 +75,12 @@ def test_scenario(new_fight, system, lines):
             ] == claims
         elif line.startswith("!"):
             with pytest.raises(Refusal):
-                fight.do(line[1:])
+                do(fight, line[1:].strip())
             assert fight.state == before
         elif line == "restart":
             fight.close()
             fight = Fight(fight.path)
             assert fight.state == before
         else:
-            entries[name] = fight.do(line).entry
+            entries[name] = do(fight, line).entry
     fight.close()

@@ -127,6 +127,7 @@ def _playing(command: _Commands) -> None:
         "line mode",
         'do ambush "add Orc hp=8" start',
         "do ambush --json < commands.txt",
+        'do ambush "attack Meg m1" --as ann',
     )
     add(
         "commands",
@@ -136,6 +137,7 @@ def _playing(command: _Commands) -> None:
     )
     _switch(add, "--json", "print one JSON reply for each command")
     _switch(add, "--keep-going", "do not stop at a refusal")
+    add("--as", dest="player", metavar="PLAYER", help="from that player's seat")
 
     add = command(
         "show",
@@ -212,10 +214,10 @@ def _simulating(command: _Commands) -> None:
     add(
         "--runs",
         type=_whole(1, 1_000_000),
-        default=1_000,
         metavar="N",
         help="1,000 if left out",
     )
+    add("--within", metavar="POINTS", help="stop once sure to this many: 2 is ±2%%")
     add("--seed", type=_SEED, metavar="N", help="makes the result repeatable")
     add(
         "--tactics",

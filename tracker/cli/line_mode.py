@@ -1,55 +1,124 @@
 """`tracker do`: commands from arguments, a script or a plain terminal."""
 
 import io
+import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from tracker.cli.output import complain, saves_of, show, show_json
-from tracker.core.errors import MAX_COMMAND, Refusal
+from tracker.core.errors import Refusal
+from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import clean
-from tracker.fight import Fight
+from tracker.fight import Fight, Reply, Session
+from tracker.fight.lines import reply_to
 from tracker.files.settings import load_settings
 from tracker.language.words import is_blank
 from tracker.ui.glyphs import to_ascii
 
+# A surrogate stands for a byte that is not UTF-8, and NULs are the sign of UTF-16.
+_NOT_UTF_8 = re.compile("[\0\ud800-\udfff]")
+
 
 def _script_lines() -> Iterator[str]:
     while text := sys.stdin.readline(MAX_COMMAND + 2):
+        # A line past the limit is refused whole, and never held whole.
         rest = text
-        while rest and not rest.endswith(
-            "\n"
-        ):  # past the limit: refused whole, and never held whole
+        while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(2**16)
         yield text.rstrip("\n")
 
 
-def _typed_lines(fight: Fight) -> Iterator[str]:
-    import readline  # noqa: F401  (it gives input() editing and history)
+def _prompt(session: Session) -> str:
+    state = session.state
+    if not state.round:
+        return "> "
+    up = f", {state.combatants[state.active].short_name}" if state.active else ""
+    return clean(f"round {state.round}{up}> ")
 
-    show(
-        [
-            f"{fight.title}, {fight.system.title}. Type help for the commands, show for the fight, and quit to leave."
-        ]
-    )
+
+def _is_stale(session: Session, text: str, seen: int) -> bool:
+    """A seat needs no such guard: it passes only its own turn."""
+    fight = session.fight
+    fight.refresh()
+    if session.player or not fight.has_moved_on(seen):
+        return False
+    show(["Another terminal has changed the fight: history shows how."])
+    try:
+        return fight.spec_of(text).needs_head
+    except Refusal:
+        return False
+
+
+def _typed_lines(session: Session) -> Iterator[str]:
+    with suppress(ImportError):
+        import readline  # noqa: F401  (it gives input() editing and history)
+
+    fight = session.fight
+    ways = "Type help for the commands, show for the fight, and quit to leave."
+    show([f"{fight.title}, {fight.system.title}. {ways}"])
     while True:
-        state = fight.state
-        up = f", {state.combatants[state.active].short_name}" if state.active else ""
         seen = fight.head
         try:
-            text = input(clean(f"round {state.round}{up}> " if state.round else "> "))
+            text = input(_prompt(session))
         except EOFError:
             print()
             return
         if text.strip().casefold() in ("quit", "exit", "q"):
             return
-        if fight.refresh() and fight.head != seen:
-            show(["Another terminal has changed the fight: history shows how."])
-            spec = fight.commands.get((text.casefold().split() or [""])[0])
-            if spec and spec.needs_head:
-                complain("so that was not done: type it again if it still holds")
-                continue
-        yield text
+        if _is_stale(session, text, seen):
+            complain("so that was not done: type it again if it still holds")
+        else:
+            yield text
+
+
+def _reply(session: Session, text: str) -> Reply:
+    if _NOT_UTF_8.search(text):
+        raise Refusal("that line is not UTF-8 text: save the commands as UTF-8")
+    return reply_to(session, text)
+
+
+def _print_reply(reply: Reply, *, ascii_only: bool) -> None:
+    rows = [to_ascii(row) for row in reply.text] if ascii_only else reply.text
+    if reply.entry and not reply.revisions:
+        rows[0] = f"{reply.entry} {rows[0]}"
+    show(rows)
+
+
+def _converse(session: Session) -> None:
+    ascii_only = load_settings().ascii is True
+    for text in _typed_lines(session):
+        try:
+            if not is_blank(text):
+                _print_reply(_reply(session, text), ascii_only=ascii_only)
+        except Refusal as refusal:
+            complain(str(refusal))
+
+
+def _run_script(session: Session, lines: Iterable[str], options: Namespace) -> int:
+    first_refusal = ""
+    for text in lines:
+        if is_blank(text):
+            continue
+        try:
+            reply = _reply(session, text)
+        except Refusal as refusal:
+            first_refusal = first_refusal or str(refusal)
+            if options.json:
+                show_json({"ok": False, "error": clean(str(refusal))})
+            else:
+                complain(str(refusal))
+            if not options.keep_going:
+                break
+        else:
+            if options.json:
+                show_json(reply.as_json())
+            else:
+                _print_reply(reply, ascii_only=False)
+    if first_refusal and options.json:
+        complain(first_refusal)
+    return 1 if first_refusal else 0
 
 
 def run_do(options: Namespace) -> int:
@@ -59,46 +128,9 @@ def run_do(options: Namespace) -> int:
             errors="surrogateescape",
             newline=None,
         )
-    conversing = not options.commands and not options.json and sys.stdin.isatty()
-    ascii_only = conversing and load_settings().ascii is True
-    first_refusal = ""
     with Fight(saves_of(options).existing(options.fight)) as fight:
-        for text in options.commands or (
-            _typed_lines(fight) if conversing else _script_lines()
-        ):
-            if is_blank(text):
-                continue
-            try:
-                if "\0" in text or any(
-                    "\ud800" <= letter <= "\udfff"
-                    for letter in text
-                    if not text.isascii()
-                ):
-                    raise Refusal(
-                        "that line is not UTF-8 text: save the commands as UTF-8"
-                    )
-                reply = fight.do(text)
-            except Refusal as refusal:
-                first_refusal = first_refusal or str(refusal)
-                if options.json:
-                    show_json({"ok": False, "error": clean(str(refusal))})
-                else:
-                    complain(str(refusal))
-                if options.keep_going or conversing:
-                    continue
-                break
-            if options.json:
-                show_json(reply.as_json())
-            else:
-                first, *more = map(to_ascii, reply.text) if ascii_only else reply.text
-                show(
-                    [
-                        f"{reply.entry} {first}"
-                        if reply.entry and not reply.revisions
-                        else first,
-                        *more,
-                    ]
-                )
-    if first_refusal and options.json:
-        complain(first_refusal)
-    return int(bool(first_refusal) and not conversing)
+        session = Session(fight, options.player)
+        if options.commands or options.json or not sys.stdin.isatty():
+            return _run_script(session, options.commands or _script_lines(), options)
+        _converse(session)
+        return 0

@@ -10,12 +10,12 @@ from tracker.core.errors import Refusal
 from tracker.core.text import line, plain, plural
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.queries import heading, spoken_row, state_rows
+from tracker.fight.queries import state_rows
 from tracker.fight.rows import state_json
-from tracker.fight.saves import allow_group, summarize
+from tracker.fight.saves import Summary, allow_group, summarize, verify
+from tracker.fight.seat_orders import spoken_rows
 from tracker.files import places
 from tracker.files.reading import read_text
-from tracker.store.save import Save
 
 
 def _open(options: Namespace, *, writable: bool = False) -> Fight:
@@ -23,11 +23,10 @@ def _open(options: Namespace, *, writable: bool = False) -> Fight:
 
 
 def _position(fight: Fight, entry: int | None) -> int:
-    return (
-        len(fight.timeline)
-        if entry is None
-        else entry and fight.timeline.position_of(entry)
-    )
+    """0 stands for before the first entry, and None for now."""
+    if entry is None:
+        return len(fight.timeline)
+    return fight.timeline.position_of(entry) if entry else 0
 
 
 def run_new(options: Namespace) -> None:
@@ -51,52 +50,45 @@ def run_import(options: Namespace) -> None:
 
 def run_show(options: Namespace) -> None:
     with _open(options) as fight:
-        system, position = fight.system, _position(fight, options.at)
-        if not options.player:
-            state = fight.timeline.state(position)
-            show_json(state_json(system, state)) if options.json else show(
-                map(plain, state_rows(system, state))
-            )
-            return
-        player = PlayerFilter(system, fight.timeline, position)
-        if options.json:
-            show_json(player.state_json())
-            return
-        rows = [heading(system, player.state)]
-        for who in player.state.in_order():
-            health = (
-                system.headline(who.sheet)
-                if who.side == "party"
-                else system.health_words(who.sheet)
-            )
-            rows.append(
-                spoken_row(
-                    system, player.row(who), health, who.label == player.state.active
-                )
-            )
-        show(map(plain, rows))
+        system = fight.system
+        position = _position(fight, options.at)
+        state = fight.timeline.state(position)
+        if options.player:
+            player = PlayerFilter(system, fight.timeline, position)
+            if options.json:
+                show_json(player.state_json())
+            else:
+                show(map(plain, spoken_rows(player)))
+        elif options.json:
+            show_json(state_json(system, state))
+        else:
+            show(map(plain, state_rows(system, state)))
+
+
+def _listed(fight: Summary, name_width: int) -> str:
+    from tracker.ui.layout import fit
+
+    name = plain(fit(line(fight.path.stem), name_width))
+    about = fight.problem or f"{fight.system:12}  {fight.progress:11}  {fight.cast}"
+    return f"{name}  {fight.when}  {about}"
+
+
+def _as_json(fight: Summary) -> dict[str, object]:
+    return {**fight._asdict(), "name": fight.path.stem, "path": str(fight.path)}
 
 
 def run_list(options: Namespace) -> None:
-    from tracker.ui.layout import fit, widest
+    from tracker.ui.layout import widest
 
     saves = saves_of(options)
     fights = [summarize(path) for path in saves.paths()]
     if options.json:
-        show_json(
-            [
-                {**fight._asdict(), "name": fight.path.stem, "path": str(fight.path)}
-                for fight in fights
-            ]
-        )
-        return
-    width = widest(fight.path.stem for fight in fights)
-    rows = [
-        f"{plain(fit(line(fight.path.stem), width))}  {fight.when}  "
-        + (fight.problem or f"{fight.system:12}  {fight.progress:11}  {fight.cast}")
-        for fight in fights
-    ]
-    show(rows or [f"No fights in {saves.folder} yet: try tracker demo"])
+        show_json([_as_json(fight) for fight in fights])
+    elif fights:
+        width = widest(fight.path.stem for fight in fights)
+        show(_listed(fight, width) for fight in fights)
+    else:
+        show([f"No fights in {saves.folder} yet: try tracker demo"])
 
 
 def run_export(options: Namespace) -> None:
@@ -111,9 +103,8 @@ def run_export(options: Namespace) -> None:
         if options.format == "json":
             show_json(export_json(fight.title, fight.system, fight.timeline, player))
         elif options.format == "md":
-            show(
-                markdown(fight.title, fight.system, fight.timeline, player).split("\n")
-            )
+            text = markdown(fight.title, fight.system, fight.timeline, player)
+            show(text.split("\n"))
         else:
             from tracker.reports.sheets import sheets_of
 
@@ -122,45 +113,32 @@ def run_export(options: Namespace) -> None:
 
 def run_branch(options: Namespace) -> None:
     with _open(options) as fight:
-        show(
-            [
-                f"Created {saves_of(options).branch(fight, _position(fight, options.at), options.new)}"
-            ]
-        )
+        position = _position(fight, options.at)
+        path = saves_of(options).branch(fight, position, options.new)
+    show([f"Created {path}"])
 
 
 def run_verify(options: Namespace) -> None:
-    save = Save(saves_of(options).existing(options.fight), salvage=True)
-    try:
-        show([save.verify()])
-    finally:
-        save.journal.close()
+    show([verify(saves_of(options).existing(options.fight))])
 
 
 def run_recover(options: Namespace) -> None:
     saves = saves_of(options)
     damaged = saves.existing(options.fight)
-    path = saves.recover(
-        damaged, options.new or saves.unused_name(f"{damaged.stem[:60]}-recovered")
-    )
+    name = options.new or saves.unused_name(f"{damaged.stem[:60]}-recovered")
+    path = saves.recover(damaged, name)
     with Fight(path, writable=False) as fight:
-        show(
-            [
-                f"Created {path}, whose log is {len(fight.timeline)} long. {damaged} is unchanged."
-            ]
-        )
+        length = len(fight.timeline)
+    show([f"Created {path}, whose log is {length} long. {damaged} is unchanged."])
 
 
 def run_allow(options: Namespace) -> None:
     with _open(options) as fight:
         group = allow_group(fight.path, options.group, allowed=not options.off)
-    show(
-        [
-            f"{fight.path} is private again."
-            if options.off
-            else f"The group {group} can now play {fight.path}."
-        ]
-    )
+    if options.off:
+        show([f"{fight.path} is private again."])
+    else:
+        show([f"The group {group} can now play {fight.path}."])
 
 
 def run_share(options: Namespace) -> None:
@@ -170,23 +148,17 @@ def run_share(options: Namespace) -> None:
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop.set())
-    writer = FeedWriter(saves_of(options).existing(options.fight), Path(options.feed))
-    show(
-        [
-            f"Sharing until stopped. Players run: tracker watch {Path(options.feed).absolute()}"
-        ]
-    )
+    feed = Path(options.feed)
+    writer = FeedWriter(saves_of(options).existing(options.fight), feed)
+    show([f"Sharing until stopped. Players run: tracker watch {feed.absolute()}"])
     writer.run(stop)
 
 
 def run_tables(options: Namespace) -> None:
     from tracker.files.installing import install_tables
 
-    show(
-        [
-            f"Installed {plural(install_tables(Path(options.file)), 'table')} in {places.tables_file()}"
-        ]
-    )
+    installed = plural(install_tables(Path(options.file)), "table")
+    show([f"Installed {installed} in {places.tables_file()}"])
 
 
 def run_paths(options: Namespace) -> None:

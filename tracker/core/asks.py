@@ -28,6 +28,7 @@ class Answer(NamedTuple):
     die: str = ""
     source: str = "typed"  # typed, rolled, default or recalled
     used: bool = False
+    by: str = ""  # the player whose seat gave it
 
     @property
     def address(self) -> str:

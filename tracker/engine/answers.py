@@ -7,6 +7,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
 from tracker.engine.answer_book import AnswerBook
+from tracker.engine.claims import credits
 from tracker.engine.driver import Question, questions
 from tracker.engine.entry import Entry
 from tracker.engine.policies import (
@@ -49,12 +50,15 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     for answer in sources.given:
         if answer.who and answer not in book.consumed:
             _refuse_if_misaddressed(answer, book)
+    kept = book.kept()
+    spec = scene.system.commands[command.verb]
+    claims = credits(spec, command, kept, scene.state.combatants)
     return Entry(
         number=0,
         command=command,
-        answers=book.kept(),
+        answers=kept,
         events=tuple(book.events),
-        sentences=tuple(book.sentences),
+        sentences=(*book.sentences, *claims),
         offers=tuple(book.offers),
         round=scene.state.round,
     )

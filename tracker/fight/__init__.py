@@ -3,11 +3,12 @@
 from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
-from tracker.fight.question import Preview, Question, Step
+from tracker.fight.question import Answered, Preview, Question, Step, Waiting
 from tracker.fight.reply import Reply
 from tracker.fight.session import Session
 
 __all__ = [
+    "Answered",
     "Draft",
     "Fight",
     "Pending",
@@ -16,4 +17,5 @@ __all__ = [
     "Reply",
     "Session",
     "Step",
+    "Waiting",
 ]

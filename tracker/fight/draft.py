@@ -8,9 +8,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from tracker.core.asks import Answer
+from tracker.core.asks import Answer, Ask
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
+from tracker.core.state import SIDES, Rolling, Side, State
+from tracker.engine.claims import plays
+from tracker.engine.policies import Policy, Verdict, ask_who_rolls
 from tracker.files.places import drafts_folder, replace_file
 
 RollingMode = Literal["usual", "ask", "auto"]
@@ -28,6 +31,38 @@ class Draft(BaseModel):
     # To tell, after a crash, whether it was finished after all.
     command: Command | None = None
     last_number: int = 0
+
+    id: str = ""
+    by: str = ""  # the GM's account
+    player: str = ""  # whose seat it came from, if not from the GM
+    usual: dict[Side, Rolling] | None = None  # who rolls, on the screen that began it
+    rolled_for: list[str] = []  # the players who let the program roll the rest
+    # Where it stopped when the head was `checked`: the ask, its entry, and its player.
+    checked: int = 0
+    asked: Answer | None = None
+    asked_in: int = 0
+    asked_of: str = ""
+    shared: bool = False  # kept beside the save, for every screen
+    complete: bool = False  # it has all its answers, and may have been written
+
+    def policy(self, usual: dict[Side, Rolling]) -> Policy:
+        """Who is asked. A player rolls their own dice unless `rolls` says otherwise."""
+        for_players = ask_who_rolls(dict.fromkeys(SIDES, "ask"))
+        for_others = ask_who_rolls(self.usual or usual)
+
+        def policy(state: State, ask: Ask) -> Verdict:
+            who = state.combatants.get(ask.who)
+            if self.asked and (self.asked.who, self.asked.key) == (ask.who, ask.key):
+                return "prompt"
+            if self.rolling == "auto" or any(plays(x, who) for x in self.rolled_for):
+                return "default"
+            if self.rolling == "ask":
+                return "prompt"
+            if who and who.player:
+                return for_players(state, ask)
+            return for_others(state, ask)
+
+        return policy
 
     @property
     def words(self) -> str:

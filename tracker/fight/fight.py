@@ -16,6 +16,7 @@ from tracker.fight.open_save import OpenSave
 from tracker.fight.order import FightCommand, Order
 from tracker.fight.playing import play
 from tracker.fight.reply import Reply
+from tracker.fight.shared_drafts import SharedDrafts, waiting_for
 from tracker.language.parser import Request, parse, spec_of
 from tracker.language.values import read_command
 from tracker.language.words import tidy
@@ -50,14 +51,23 @@ class Fight(OpenSave):
     def draft_file(self) -> DraftFile:
         return DraftFile(self.path, self.save.header.created)
 
+    @cached_property
+    def shared_drafts(self) -> SharedDrafts:
+        return SharedDrafts(self.path, self.save.header.created)
+
+    def waiting_for(self) -> str:
+        """Who must answer the table's open questions, if there are any."""
+        return waiting_for(self.shared_drafts.load())
+
     def finished(self, draft: Draft) -> bool:
         """Whether its author has made that command since, as from another login."""
+        its_author = draft.player or draft.by or self.author
         last = len(self.timeline)
         for position in range(last, max(0, last - _RECENT_ENTRIES), -1):
             if self.save.number(self.timeline.node(position)) <= draft.last_number:
                 break
             entry = self.timeline.entry(position)
-            if entry.command == draft.command and entry.by == self.author:
+            if entry.command == draft.command and entry.by == its_author:
                 return True
         return False
 
@@ -104,19 +114,14 @@ class Fight(OpenSave):
         request = draft.request
         if isinstance(request, str):
             request = tidy(request, labels=self.state.combatants)
-        policies = {
-            "usual": answers.ask_who_rolls(self.usual_rolling),
-            "ask": answers.always_ask,
-            "auto": answers.never_ask,
-        }
         automatic = draft.rolling == "auto"
         return Order(
             request=request,
-            by=self.author,
+            by=draft.by or self.author,
             specs=self.commands,
             parse=self.parse,
             preview=preview,
-            policy=policies[draft.rolling],
+            policy=draft.policy(self.usual_rolling),
             revisiting=answers.never_ask if automatic else answers.always_ask,
             drafted=draft.answers,
         )

@@ -19,6 +19,8 @@ class Order:
     specs: Specs  # the commands that its author has
     parse: Callable[[str | Command, State], Request]
     preview: bool = False  # nothing may be written, anywhere
+    player: str = ""  # whose seat it comes from
+    talk: bool = False  # it is logged, and is no play
     # What to do about an ask that nothing answers: in a new entry, and in an old one
     # that a correction resolves again (None where nobody can be asked).
     policy: Policy = never_ask

@@ -1,30 +1,35 @@
 """What the players may know. Every player output goes through `PlayerFilter`."""
 
-import re
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tracker.core.errors import MAX_COMBATANTS
-from tracker.core.state import Combatant, State
+from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.state import PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Sentence, Span, paragraphs
 from tracker.core.turns import up_next, waiting
 from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
+from tracker.engine.claims import plays, seat_of
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
+from tracker.fight.masking import Mask, names_of
 from tracker.fight.rows import (
     Row,
     condition_tags,
     has_acted,
     row_of,
+    sheet_rows,
     state_json,
     titled,
 )
 
 LOG_ROWS = 200
 PANEL_WIDTH = 30
+_NOBODY = "?"
+_ENTRIES_SEARCHED = 10 * LOG_ROWS
 
 
 class PlayerView(Frozen):
@@ -39,184 +44,238 @@ class PlayerView(Frozen):
     up_next: str | None
     columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=16)]
     rows: Annotated[tuple[Row, ...], Field(max_length=MAX_COMBATANTS)]
-    panels: dict[
-        str, tuple[str, tuple[Line, ...]]
-    ]  # the party's: a headline and rows, by label
+    # Of each open sheet, by label: its headline and its rows.
+    panels: dict[str, tuple[str, tuple[Line, ...]]]
     log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
+    waiting_for: str = ""  # who must answer an open question: players, or "the GM"
 
 
-def _names(who: Combatant) -> set[str]:
-    """What the GM might call them. A short label, such as `the`, is too likely to be an ordinary word."""
-    kind = who.name.rpartition(" ")[0] if who.short_name != who.name else who.name
-    label = who.label if len(who.label) > 3 or not who.label.isalpha() else who.name
-    return {name.lower() for name in (who.name, kind, label, who.group or who.name)}
+class Veiled(Sheet):
+    """In place of a sheet that the players may not read."""
+
+    standing: Status
+
+    @property
+    def status(self) -> Status:
+        return self.standing
+
+    @property
+    def health(self) -> tuple[int, int]:
+        return 1, 1
 
 
 class PlayerFilter:
-    """Leaves out whoever is hidden at `position` or at the end of the timeline."""
+    """Leaves out whoever is hidden at `position` or at the end of the timeline.
+
+    A `player` also sees their own combatants, on any side and hidden or not.
+    """
 
     def __init__(
-        self, system: RuleSystem[Any], timeline: Timeline, position: int | None = None
+        self,
+        system: RuleSystem[Any],
+        timeline: Timeline,
+        position: int | None = None,
+        player: str = "",
     ) -> None:
-        self.system, self.timeline = system, timeline
+        self.system = system
+        self.timeline = timeline
         self.position = len(timeline) if position is None else position
-        whole, now = timeline.state(self.position), timeline.state(len(timeline))
+        self.player = player
+        whole = timeline.state(self.position)
         unseen = [
-            state.anyone(label)
-            for state in (whole, now)
-            for label in state.order
-            if state.anyone(label).hidden
+            who
+            for state in (whole, timeline.state(len(timeline)))
+            for who in map(state.anyone, state.order)
+            if who.hidden and not plays(player, who)
         ]
         self.unseen = {who.label for who in unseen}
-        known = {
-            name
-            for label in whole.order
-            if label not in self.unseen
-            for name in _names(whole.anyone(label))
-        }
-        names = sorted(
-            {name for who in unseen for name in _names(who)} - known,
-            key=len,
-            reverse=True,
-        )
-        pattern = rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)"
-        self._unseen_names = re.compile(pattern, re.IGNORECASE) if names else None
-        self.state = self._visible(whole)
+        seen = (whole.anyone(x) for x in whole.order if x not in self.unseen)
+        self.mask = Mask(names_of(unseen) - names_of(seen) if unseen else ())
+        # The foes' sheets are still in it, to be put into words. `veiled` has none.
+        self.state = self.visible(whole)
 
-    def _masked(self, value: Any) -> Any:
-        """Free text, such as a condition or the name of a piece of loot, may name someone hidden."""
-        if not self._unseen_names:
-            return value
-        if isinstance(value, str):
-            return self._unseen_names.sub("someone", value)
-        if isinstance(value, Span):
-            return value if value.who else value._replace(text=self._masked(value.text))
-        if isinstance(value, dict):
-            return {key: self._masked(item) for key, item in value.items()}
-        return (
-            type(value)(map(self._masked, value))
-            if type(value) in (list, tuple)
-            else value
-        )
+    def is_open(self, who: Combatant) -> bool:
+        """Whether this sheet may be read."""
+        return not who.marker and (who.side == PARTY or plays(self.player, who))
 
-    def _known(self, who: Combatant) -> Combatant:
-        return who.but(
-            conditions=tuple(c.but(name=self._masked(c.name)) for c in who.conditions),
-            notes=(),
-            group="",
-        )
+    def _known_condition(self, held: Condition, state: State) -> Condition:
+        if held.anchor in self.unseen:
+            # It lasts as long, without saying on whose turn it ends.
+            ends = held.ends - (held.anchor in state.reached)
+            held = held.but(anchor=_NOBODY, ends=max(0, ends))
+        return held if held.by_player else held.but(name=self.mask.over(held.name))
 
-    def _visible(self, state: State) -> State:
-        seen = {
-            label: self._known(who)
-            for label, who in state.combatants.items()
+    def _known(self, who: Combatant, state: State) -> Combatant:
+        conditions = tuple(
+            self._known_condition(held, state)
+            for held in who.conditions
+            if not held.hidden
+        )
+        if not self.is_open(who):
+            labels = tuple(held.but(numbers=()) for held in conditions)
+            return who.but(conditions=labels, counters=(), notes=(), group="")
+        counters = tuple(
+            counter.but(name=self.mask.over(counter.name)) for counter in who.counters
+        )
+        return who.but(conditions=conditions, counters=counters, notes=(), group="")
+
+    def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
+        return {
+            label: self._known(who, state)
+            for label, who in among.items()
             if label not in self.unseen
         }
-        gone = {
-            label: who
-            for label, who in state.removed.items()
-            if label not in self.unseen
-        }
+
+    def visible(self, state: State) -> State:
+        """Without the hidden, hidden conditions, notes, and the numbers on foes."""
+        present = self._seen(state.combatants, state)
         active = state.active
         if active in self.unseen:
-            # An empty turn marker would give the hidden away, so it rests on a neighbour.
+            # An empty turn marker would give them away, so it rests on a neighbour.
             nearby = (*reversed(state.reached), *waiting(state))
-            active = next(
-                (
-                    label
-                    for label in nearby
-                    if label in seen and seen[label].status == "ok"
-                ),
-                None,
-            )
-        order = tuple(label for label in state.order if label not in self.unseen)
-        reached = (
-            state.reached
-            if active is None or active in state.reached
-            else (*state.reached, active)
-        )
-        return state.but(
-            combatants=seen, removed=gone, order=order, active=active, reached=reached
+            standing = (x for x in nearby if x in present and present[x].status == "ok")
+            active = next(standing, None)
+        reached = [label for label in state.reached if label not in self.unseen]
+        if active and active not in reached:
+            reached.append(active)
+        return State.model_construct(
+            combatants=present,
+            removed=self._seen(state.removed, state),
+            order=tuple(label for label in state.order if label not in self.unseen),
+            round=state.round,
+            active=active,
+            reached=tuple(reached),
+            early=state.early - self.unseen,
+            attacks={x: made for x, made in state.attacks.items() if x in present},
+            last_target={
+                attacker: target
+                for attacker, target in state.last_target.items()
+                if attacker in present and target in present
+            },
+            rules=state.rules,
         )
 
-    def sentences(self, entry: Entry) -> list[Sentence]:
+    def _veil(self, who: Combatant) -> Combatant:
+        if self.is_open(who):
+            return who
+        return who.but(
+            sheet=who.sheet if who.marker else Veiled(standing=who.status),
+            initiative=None,
+            rolls=None,
+        )
+
+    def veiled(self, state: State) -> State:
+        """A `visible` state without the foes' sheets, so it can be handed to anyone."""
+        return state.but(
+            combatants={x: self._veil(who) for x, who in state.combatants.items()},
+            removed={x: self._veil(who) for x, who in state.removed.items()},
+        )
+
+    def told(self, sentences: Iterable[Sentence], typed: str = "") -> list[Sentence]:
+        """What players hear of these. `typed` is what a player wrote to cause them."""
+        mask = self.mask.sparing(typed) if typed else self.mask
         return [
             Sentence(
-                tuple(self._masked(span) for span in sentence.spans if not span.gm),
+                tuple(mask.over(span) for span in sentence.spans if not span.gm),
                 joins=sentence.joins,
             )
-            for sentence in (entry.sentences if entry.counts else ())
+            for sentence in sentences
             if not sentence.gm
             and not any(span.who in self.unseen for span in sentence.spans)
         ]
 
+    def sentences(self, entry: Entry) -> list[Sentence]:
+        if not entry.counts:
+            return []
+        if seat_of(entry.answers):
+            return self.told(entry.sentences, typed_in(entry.command.args.values()))
+        return self.told(entry.sentences)
+
+    def recent(self) -> Iterable[list[Line]]:
+        """The rows of each entry that players saw something of, the last first."""
+        earliest = max(0, self.position - _ENTRIES_SEARCHED)
+        for position in range(self.position, earliest, -1):
+            if rows := paragraphs(self.sentences(self.timeline.entry(position))):
+                yield rows
+
     def log(self, most: int = LOG_ROWS) -> list[Line]:
         """The last rows. They bear no entry numbers, whose gaps would tell."""
         rows: list[Line] = []
-        for position in range(self.position, max(0, self.position - 10 * LOG_ROWS), -1):
-            rows[:0] = paragraphs(self.sentences(self.timeline.entry(position)))
+        for earlier in self.recent():
+            rows[:0] = earlier
             if len(rows) >= most:
                 break
         return rows[-most:]
 
+    def health(self, who: Combatant) -> str:
+        if who.marker:
+            return ""
+        if self.is_open(who):
+            return self.system.headline(who.sheet)
+        return self.system.health_words(who.sheet)
+
     def row(self, who: Combatant) -> Row:
-        if who.side == "party":
+        if self.is_open(who) or who.marker:
             return row_of(self.system, self.state, who)._replace(initiative=None)
-        # The colour follows the words: finer shades would be a number by other means.
-        words = self.system.health_words(who.sheet)
-        style = (
-            "dim"
-            if who.status != "ok"
-            else health_style(1, 1)
-            if who.sheet.health[0] >= who.sheet.health[1]
-            else "warn"
-        )
-        tags, acted = condition_tags(self.state, who), has_acted(self.state, who)
         return Row(
-            who.label,
-            titled(who),
-            who.side,
-            who.status,
-            None,
-            acted,
-            ((Span(words, style),),),
-            tags,
+            label=who.label,
+            name=titled(who),
+            side=who.side,
+            status=who.status,
+            initiative=None,
+            acted=has_acted(self.state, who),
+            cells=((Span(self.health(who), _health_ink(who)),),),
+            tags=condition_tags(self.state, who),
         )
+
+    def panel(self, who: Combatant) -> tuple[Line, ...]:
+        """The rows of an open sheet."""
+        rows = sheet_rows(self.system, self.state, who, PANEL_WIDTH)
+        return self.mask.over(tuple(rows))
 
     def state_json(self) -> dict[str, Any]:
         public = state_json(self.system, self.state)
         for fields in public["combatants"]:
+            who = self.state.combatants[fields["label"]]
             del fields["notes"], fields["group"]
-            fields["sheet"] = self._masked(fields["sheet"])
-            if fields["side"] != "party":
-                health = self.system.health_words(
-                    self.state.combatants[fields["label"]].sheet
-                )
-                fields |= {
-                    "initiative": None,
-                    "actions_left": None,
-                    "sheet": {"health": health},
-                }
+            if self.is_open(who):
+                fields["sheet"] = self.mask.over(fields["sheet"])
+                continue
+            fields["initiative"] = None
+            fields["actions_left"] = None
+            fields["sheet"] = {} if who.marker else {"health": self.health(who)}
         return public
 
-    def view(self, title: str, log_rows: int = LOG_ROWS) -> PlayerView:
-        system, state = self.system, self.state
-        panels = {
-            who.label: (
-                system.headline(who.sheet),
-                self._masked(tuple(system.panel(state, who, None, PANEL_WIDTH))),
-            )
-            for who in state.in_order()
-            if who.side == "party"
-        }
+    def view(
+        self, title: str, log_rows: int = LOG_ROWS, waiting_for: str = ""
+    ) -> PlayerView:
+        state = self.state
         return PlayerView(
             title=title,
-            system=system.title,
+            system=self.system.title,
             round=state.round,
             active=state.active,
             up_next=up_next(state) if state.round else None,
-            columns=system.columns,
+            columns=self.system.columns,
             rows=tuple(self.row(who) for who in state.in_order()),
-            panels=panels,
+            panels={
+                who.label: (self.health(who), self.panel(who))
+                for who in state.in_order()
+                if self.is_open(who)
+            },
             log=tuple(self.log(log_rows)),
+            waiting_for=waiting_for,
         )
+
+
+def typed_in(values: Iterable[object]) -> str:
+    """The words among a command's arguments."""
+    return " ".join(value for value in values if isinstance(value, str))
+
+
+def _health_ink(who: Combatant) -> str:
+    """The colour follows the words: finer shades would be a number by other means."""
+    if who.status != "ok":
+        return "dim"
+    left, full = who.sheet.health
+    return health_style(1, 1) if left >= full else "warn"

@@ -3,7 +3,7 @@
 import time
 
 from tracker.engine.answers import Sources, resolve
-from tracker.engine.corrections import OWN, Revision
+from tracker.engine.corrections import OWN
 from tracker.engine.entry import Entry
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
@@ -16,6 +16,7 @@ def stamped(fight: OpenSave, entry: Entry, by: str) -> Entry:
 
 def play(fight: OpenSave, order: Order) -> Reply:
     scene = fight.scene()
+    scene.player = order.player
     command, given = order.parse(order.request, scene.state)
     sources = Sources(
         given=given,
@@ -25,5 +26,5 @@ def play(fight: OpenSave, order: Order) -> Reply:
     )
     entry = stamped(fight, resolve(scene, command, sources), order.by)
     if not order.preview:
-        fight.write(fight.head, [Revision(None, entry, scene.state)], correction=False)
+        fight.add(entry, scene.state, talk=order.talk)
     return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)

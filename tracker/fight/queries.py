@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.core.commands import Args, Command
-from tracker.core.state import Combatant, State
+from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
@@ -11,8 +11,9 @@ from tracker.engine.odds import SAMPLES, Odds, odds_of
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
 from tracker.fight.reply import Reply
-from tracker.fight.rows import Row, row_of, state_json
+from tracker.fight.rows import Row, row_of, sheet_rows, state_json
 from tracker.language.help import help_text
+from tracker.language.parser import Specs
 
 HISTORY_LENGTH = 10
 _PANEL_WIDTH = 30
@@ -34,7 +35,11 @@ def spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> 
         facts.append("is up")
     elif row.acted:
         facts.append("has acted")
-    return line(Span(row.name, row.side), ": ", ", ".join(filter(None, facts)))
+    return line(
+        Span(row.name, PARTY if row.side == PARTY else FOES),
+        ": ",
+        ", ".join(filter(None, facts)),
+    )
 
 
 def heading(system: RuleSystem[Any], state: State) -> Line:
@@ -44,7 +49,7 @@ def heading(system: RuleSystem[Any], state: State) -> Line:
 
 def _spoken(system: RuleSystem[Any], state: State, who: Combatant) -> Line:
     row = row_of(system, state, who)
-    health = system.headline(who.sheet)
+    health = "" if who.marker else system.headline(who.sheet)
     return spoken_row(system, row, health, active=who.label == state.active)
 
 
@@ -66,7 +71,7 @@ def show(fight: OpenSave, order: Order) -> Reply:
     if who:
         rows = [
             _spoken(system, state, who),
-            *system.panel(state, who, None, _PANEL_WIDTH),
+            *sheet_rows(system, state, who, _PANEL_WIDTH),
             *(line("Note: ", note) for note in who.notes),
         ]
     else:
@@ -115,12 +120,14 @@ def odds(fight: OpenSave, order: Order) -> Reply:
     return Reply([line(odds_sentence(fight.system, found))], data={"odds": figures})
 
 
-def explain(fight: OpenSave, order: Order) -> Reply:
-    specs = order.specs
-    args = _args(fight, order)
+def help_reply(specs: Specs, args: Args) -> Reply:
     if "verb" in args:
         spec = specs[pick("command", args["verb"], specs)]
         return Reply([line(row) for row in help_text(spec)])
     return Reply(
         [line(Span(verb, "key"), f": {specs[verb].help}") for verb in sorted(specs)]
     )
+
+
+def explain(fight: OpenSave, order: Order) -> Reply:
+    return help_reply(order.specs, _args(fight, order))

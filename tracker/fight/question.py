@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tracker.core.asks import Answer, Ask
 from tracker.core.commands import Command
+from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.state import State
 from tracker.core.text import Line, paragraphs
@@ -27,6 +28,7 @@ class Question:
     target: str = ""
     is_volley: bool = False
     typed: str = ""  # of the answer, when it was paused
+    asked_of: str = ""  # the player whose seat has it too
     taken_back: str = ""  # the answer that going back removed
 
 
@@ -38,7 +40,23 @@ class Preview:
     reply: Reply
 
 
-Step = Question | Preview | Reply
+@dataclass(frozen=True)
+class Waiting:
+    """A seat's command has stopped at someone else's roll or choice."""
+
+    on: str  # a player, or "the GM"
+
+
+class Answered(Refusal):
+    """Someone else was first. `Session.recheck` moves on to what is asked now."""
+
+    MESSAGE = "That was settled on another screen."
+
+    def __init__(self) -> None:
+        super().__init__(self.MESSAGE)
+
+
+Step = Question | Waiting | Preview | Reply
 
 
 def question_at(pending: Pending) -> Question:

@@ -1,12 +1,17 @@
-"""A fight as rows to show and as JSON, for the GM. `player.py` builds the players' from these."""
+"""A fight as rows to show and as JSON. `PlayerFilter` builds the players' on these."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from tracker.core.conditions import rounds_left
-from tracker.core.state import SIDES, Combatant, Side, State, Status
+from tracker.core.effects import describe
+from tracker.core.sides import usual_targets
+from tracker.core.sides import winner as winner
+from tracker.core.state import Combatant, Condition, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
+
+MARKER = "marker"  # in a row, in place of a side
 
 
 class Row(NamedTuple):
@@ -24,20 +29,19 @@ class Row(NamedTuple):
 
 def titled(who: Combatant) -> str:
     """The name, led by the label where the name does not give it away."""
-    if who.short_name == who.label and who.name != who.label:
-        return f"{who.label} {who.name.rpartition(' ')[0]}"
-    return (
-        who.name
-        if who.name.lower().partition(" ")[0] == who.label
-        else f"{who.label} {who.name}"
-    )
+    if who.copy_of:
+        return f"{who.label} {who.copy_of}"
+    if who.name.lower().partition(" ")[0] == who.label:
+        return who.name
+    return f"{who.label} {who.name}"
 
 
 def condition_tags(state: State, who: Combatant) -> Line:
     spans = []
     for condition in who.conditions:
         left = rounds_left(state, condition)
-        spans.append(Span(condition.name + (f" {left}" if left else ""), "condition"))
+        text = f"{condition.name} {left}" if left else condition.name
+        spans.append(Span(text, "hidden" if condition.hidden else "condition"))
     return tuple(spans)
 
 
@@ -49,64 +53,81 @@ def has_acted(state: State, who: Combatant) -> bool:
     )
 
 
-def winner(state: State) -> str | None:
-    """The only side left standing, if the other has been in the fight."""
-    standing = {who.side for who in state.combatants.values() if who.status == "ok"}
-    return (
-        standing.pop()
-        if len(standing) == 1
-        and {state.anyone(x).side for x in state.order} == set(SIDES)
-        else None
-    )
-
-
 def likely_target(state: State, attacker: str, hints: Iterable[str] = ()) -> str:
-    """Their last target if it still stands, or else a standing enemy: one of `hints` by preference."""
-    side = state.combatants[attacker].side
-    for label in (state.last_target.get(attacker, ""), *hints, *state.order):
-        who = state.combatants.get(label)
-        if who and who.status == "ok" and who.side != side:
-            return label
-    return ""
+    """Their last target if it still stands, or else one of `hints`, or any enemy."""
+    enemies = [who.label for who in usual_targets(state, state.combatants[attacker])]
+    standing = set(enemies)
+    wanted = (state.last_target.get(attacker, ""), *hints, *enemies)
+    return next((label for label in wanted if label in standing), "")
 
 
 def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
-    tags = (*system.tags(state, who.sheet), *condition_tags(state, who))
-    tags = (Span("hidden", "hidden"), *tags) if who.hidden else tags
-    cells = system.cells(state, who.sheet)
+    tags = condition_tags(state, who)
+    if who.marker:
+        counters = (Span(str(counter), "accent") for counter in who.counters)
+        tags = (*counters, *tags)
+        cells: tuple[Line, ...] = ((),) * len(system.columns)
+    else:
+        tags = (*system.tags(state, who.sheet), *tags)
+        cells = system.row_cells(state, who)
+    if who.hidden:
+        tags = (Span("hidden", "hidden"), *tags)
     return Row(
-        who.label,
-        titled(who),
-        who.side,
-        who.status,
-        who.initiative,
-        has_acted(state, who),
-        cells,
-        tags,
+        label=who.label,
+        name=titled(who),
+        side=MARKER if who.marker else who.side,
+        status=who.status,
+        initiative=who.initiative,
+        acted=has_acted(state, who),
+        cells=cells,
+        tags=tags,
     )
+
+
+def sheet_rows(
+    system: RuleSystem[Any], state: State, who: Combatant, width: int
+) -> list[Line]:
+    """A sheet for `show` and the players: the game's, then effects and counters."""
+    if who.marker:
+        return []
+    rows = system.panel(state, who, None, width)
+    for held in who.conditions:
+        if held.numbers:
+            numbers = Span(f": {describe(dict(held.numbers))}", "dim")
+            rows.append((Span(held.name, "condition"), numbers))
+    return rows + [(Span(str(counter)),) for counter in who.counters]
+
+
+def _condition_json(state: State, condition: Condition) -> dict[str, Any]:
+    fields: dict[str, Any] = {"name": condition.name}
+    if condition.anchor:
+        fields["rounds"] = rounds_left(state, condition)
+    if condition.numbers:
+        fields["numbers"] = dict(condition.numbers)
+    if condition.hidden:
+        fields["hidden"] = True
+    return fields
 
 
 def combatant_json(
     system: RuleSystem[Any], state: State, who: Combatant
 ) -> dict[str, Any]:
-    conditions = [
-        {"name": condition.name}
-        | ({"rounds": rounds_left(state, condition)} if condition.anchor else {})
-        for condition in who.conditions
-    ]
     return {
         "label": who.label,
         "name": who.name,
-        "side": who.side,
+        "side": None if who.marker else who.side,
         "initiative": who.initiative,
         "status": who.status,
         "hidden": who.hidden,
-        "conditions": conditions,
+        "conditions": [_condition_json(state, each) for each in who.conditions],
         "acted": has_acted(state, who),
         "group": who.group or None,
         "notes": list(who.notes),
-        "actions_left": state.actions_left(who.label),
-        "sheet": system.public_sheet(state, who.sheet),
+        "actions_left": 0 if who.marker else state.actions_left(who.label),
+        "player": who.player or None,
+        "counters": [counter.model_dump() for counter in who.counters],
+        "marker": who.marker,
+        "sheet": {} if who.marker else system.public_sheet(state, who.sheet),
     }
 
 

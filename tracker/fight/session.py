@@ -1,180 +1,319 @@
-"""One person at a fight: the command that they are answering, and those set aside.
+"""One person at a fight, the GM or a player. A screen only draws it and feeds it."""
 
-A command runs again from the top after each answer, so it is always checked against
-the latest state. A screen only draws the session and feeds it.
-"""
-
+import os
+from contextlib import suppress
 from dataclasses import replace
 
-from tracker.core.asks import Answer, Roll
+from tracker.core.asks import ACCEPT, Answer, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending, rolled
 from tracker.engine.corrections import OWN
+from tracker.fight import drafting, rights, taking_back
 from tracker.fight.draft import Draft, RollingMode
 from tracker.fight.fight import Fight
+from tracker.fight.open_commands import OpenCommands
 from tracker.fight.order import needs_confirming
-from tracker.fight.question import Preview, Question, Step, question_at
+from tracker.fight.player_filter import PlayerView
+from tracker.fight.question import Answered, Preview, Question, Step, Waiting
 from tracker.fight.reply import Reply
+from tracker.fight.seat_orders import ask_of
+from tracker.fight.shared_drafts import THE_GM
+from tracker.fight.viewpoint import Viewpoint
+
+_CHANGED = "another terminal changed the fight"
 
 
-class Session:
-    def __init__(self, fight: Fight) -> None:
-        self.fight = fight
+class Session(Viewpoint):
+    """With a `player` it is their seat, and all that it gives out is filtered for them.
+
+    Sessions on one save may be in any processes. A question for a player's combatant
+    is open to that player and to the GM, and the first answer counts.
+    """
+
+    def __init__(self, fight: Fight, player: str | None = None) -> None:
+        super().__init__(fight, player)
         self.question: Question | None = None
         self._draft: Draft | None = None  # of the question or the preview
-        self._paused = [draft] if (draft := fight.unfinished()) else []
+        self._open = OpenCommands(fight, self.player)
+
+    @property
+    def moment(self) -> tuple[int, int]:
+        """It differs whenever the fight or the table's open questions do."""
+        return self.fight.head, self._open.changes
+
+    @property
+    def waiting_for(self) -> str:
+        """Who must answer the table's open questions, if there are any."""
+        return self._open.waiting_for
 
     @property
     def paused(self) -> list[str]:
-        """The commands that were set aside, in words. The last is resumed first."""
-        return [draft.words for draft in self._paused]
+        """The commands that can be resumed, in words. The last is resumed first."""
+        return [self._open.words(draft) for draft in self._resumable()]
+
+    def view(self) -> PlayerView:
+        return self.seat.filter.view(self.fight.title, waiting_for=self.waiting_for)
+
+    # Giving commands
 
     def do(self, request: str | Command) -> Reply:
         """Carries out a command without asking: dice are rolled, defaults are taken."""
-        return self.fight.do(request)
+        if not self.player:
+            return self.fight.do(request)
+        reply = self._start(self._new_draft(request, "auto"))
+        assert isinstance(reply, Reply)
+        return reply
 
     def begin(self, request: str | Command, rolling: RollingMode = "usual") -> Step:
         """Starts a command, which stops wherever someone must be asked."""
-        draft = Draft.model_construct(
-            request=request, seen=self.fight.head, answers={}, rolling=rolling
-        )
-        return self._advance(draft)
-
-    def answer(self, text: str = "") -> Step:
-        """Answers the question. With no text, dice are rolled and choices default."""
-        draft, question = self._asked()
-        ask = question.ask
-        if isinstance(ask, Roll) and not text:
-            answer = rolled(ask, question.blank, f"{self.fight.seed}:{question.entry}")
-        else:
-            text = text if text or isinstance(ask, Roll) else ask.default
-            ask.read(text)
-            answer = question.blank._replace(value=text)
-        draft.remember(question.entry, [answer])
-        return self._advance(draft)
-
-    def roll_the_rest(self, text: str = "") -> Step:
-        """Answers the question, and lets the program answer those that follow."""
-        draft, question = self._asked()
-        if text:
-            question.ask.read(text)
-        draft.rolling = "auto"
-        return self.answer(text)
-
-    def back(self) -> Question:
-        """Takes back the last answer, even an automatic one, and asks for it."""
-        draft, question = self._asked()
-        drafted = draft.answers.get(question.entry, [])
-        given: list[Answer] = [each for each in question.answered if each in drafted]
-        asking = draft.model_copy(update={"rolling": "ask"})
-        # A choice with one option is never asked, so going back goes past it.
-        for answer in reversed(given):
-            drafted.remove(answer)
-            try:
-                self.fight.do(asking, preview=True)
-            except Pending as pending:
-                if pending.blank != question.blank:
-                    earlier = self._stop(draft, pending)
-                    self.question = replace(earlier, taken_back=answer.value)
-                    return self.question
-        raise Refusal("there is nothing to go back to: Esc leaves it")
-
-    def pause(self, typed: str = "") -> None:
-        """Sets the command aside, with what was typed of its next answer."""
-        draft, _ = self._asked()
-        draft.typed = typed
-        if typed or any(draft.answers.values()):
-            self._paused.append(draft)
-        self._let_go()
-
-    def resume(self) -> Step:
-        if not self._paused:
-            raise Refusal("no command is paused")
-        step = self._advance(self._paused[-1])
-        self._paused.pop()
-        if not isinstance(step, Question):
-            self._keep_paused()
-        return step
-
-    def discard(self) -> None:
-        """Forgets the last paused command. Nothing of it had been written."""
-        if not self._paused:
-            raise Refusal("no command is paused")
-        self._paused.pop()
-        self._keep_paused()
+        if not self.player:
+            return self._start(self._new_draft(request, rolling))
+        # A player says how their own dice are rolled, and nobody else's.
+        draft = self._new_draft(request, "usual")
+        if rolling == "auto":
+            draft.rolled_for.append(self.player)
+        return self._start(draft)
 
     def confirm(self) -> Step:
         """Writes the correction that was last previewed."""
         if self._draft is None or self.question:
             raise Refusal("there is no correction to confirm")
-        return self._advance(self._draft, confirmed=True)
+        return self._correct(self._draft, confirmed=True)
+
+    def _new_draft(self, request: str | Command, rolling: RollingMode) -> Draft:
+        # Not validated, since building its schema would stall the first key.
+        return Draft.model_construct(
+            request=request,
+            seen=self.fight.head,
+            answers={},
+            rolling=rolling,
+            id=os.urandom(8).hex(),
+            player=self.player,
+            by=self.fight.author,
+            usual=self.fight.usual_rolling,
+            rolled_for=[],
+        )
+
+    def _start(self, draft: Draft) -> Step:
+        if not self.player:
+            spec = self.fight.spec_of(draft.request)
+            return self.fight.do(draft) if spec.reads else self._advance(draft)
+        self.fight.refresh()
+        spec = self.seat.spec_of(draft.request)
+        if spec.reads:
+            return ask_of(self.seat, draft.request)
+        with self.fight.locked():
+            self._open.settle()
+            if any(map(self._open.began, self._open.shared)) and not spec.talk:
+                raise Refusal("your last command is not finished, and its dice stand")
+            return self._advance(draft)
+
+    # Answering
+
+    def answer(self, text: str = "", *, and_the_rest: bool = False) -> Step:
+        """Answers the question. With no text, dice are rolled and choices default."""
+        with self.fight.locked():
+            draft, question = self._still_asked()
+            answer = self._answer_to(question, text)
+            draft.remember(draft.asked_in, [answer._replace(by=self.player)])
+            draft.asked = None
+            if and_the_rest and self.player:
+                draft.rolled_for.append(self.player)
+            elif and_the_rest:
+                draft.rolling = "auto"
+            return self._advance(draft)
+
+    def roll_the_rest(self, text: str = "") -> Step:
+        """Answers, and has the program answer the others that this person would get."""
+        return self.answer(text, and_the_rest=True)
+
+    def _answer_to(self, question: Question, text: str) -> Answer:
+        ask = question.ask
+        if not isinstance(ask, Roll):
+            text = text or ask.default
+        elif not text or (ask.optional and text.casefold() == ACCEPT):
+            return rolled(ask, question.blank, f"{self.fight.seed}:{question.entry}")
+        if self.player:
+            rights.check_answer(ask, text, self.own, self.state)
+        ask.read(text)
+        return question.blank._replace(value=text)
+
+    def back(self) -> Question:
+        """Takes back the last answer, and asks for it again."""
+        with self.fight.locked():
+            draft, _ = self._still_asked()
+            taken, pending = taking_back.go_back(self.fight, draft, self.player)
+            self._open.keep(draft)
+            self.question = replace(self._ask(draft, pending), taken_back=taken.value)
+            return self.question
+
+    def pause(self, typed: str = "") -> None:
+        """Sets the command aside with what was typed, or ends one with no answer."""
+        draft, _ = self._asked()
+        self._draft = self.question = None
+        is_blank = not typed and not any(draft.answers.values())
+        if not draft.shared:
+            if not is_blank:
+                self._open.set_aside(draft, typed)
+            self._open.keep_private()
+            return
+        self._open.set_aside(draft, typed)
+        if is_blank and self.player and self._open.began(draft):
+            with self.fight.locked():
+                if self.fight.shared_drafts.find(draft.id) == draft:
+                    self.fight.shared_drafts.remove(draft)
+                self._open.settle()
+
+    def resume(self) -> Step:
+        with self.fight.locked():
+            draft = self._last_paused()
+            step = self._advance(draft)
+        if not isinstance(step, Question):
+            self._open.take_up(draft)
+        if draft.shared or not isinstance(step, Question):
+            self._open.keep_private()
+        return step
+
+    def discard(self) -> None:
+        """Ends the last paused command, of which nothing had been written."""
+        with self.fight.locked():
+            draft = self._last_paused()
+            if draft.shared:
+                taking_back.abandon(self.fight, draft, self.player)
+                self._open.settle()
+            self._open.take_up(draft)
+            self._open.keep_private()
+
+    def _resumable(self) -> list[Draft]:
+        current = self._draft.id if self._draft and self.question else None
+        return [each for each in self._open.answerable() if each.id != current]
+
+    def _last_paused(self) -> Draft:
+        """Under the lock: the one that `paused` last named, if it is still open."""
+        drafts = self._resumable()
+        if not drafts:
+            raise Refusal("no command is paused")
+        if not drafts[-1].shared:
+            return drafts[-1]
+        return self._latest(drafts[-1])
+
+    # Following the others
 
     def refresh(self) -> bool:
         """Takes in what others have done, and says whether there was anything."""
-        head = self.fight.head
-        if not self.fight.refresh() or head == self.fight.head:
-            return False
-        self._paused = [each for each in self._paused if not self.fight.finished(each)]
-        return True
+        before = self.moment
+        self.fight.refresh()
+        self._open.refresh()
+        return self.moment != before
+
+    def incoming(self) -> Question | None:
+        """Takes up a question that has come for this person, unless they are busy."""
+        for draft in [] if self.question else self._open.news():
+            if question := self._take_up(draft):
+                return question
+        return None
 
     def recheck(self) -> str:
         """Brings `question` up to date after `refresh`, and says what came of it."""
-        draft, _ = self._asked()
+        draft, question = self._asked()
+        if draft.shared:
+            self._draft = self.question = None
+            now = self._open.find(draft.id)
+            if now and self._open.may_answer(now):
+                self._take_up(now)
+            is_same = now and now.asked == question.blank
+            return "" if is_same else Answered.MESSAGE
         if self.fight.finished(draft):
             self._draft = self.question = None
             return "Another terminal finished that."
-        changed = "another terminal changed the fight"
+        if not self.fight.has_moved_on(draft.checked):
+            return ""
+        draft.checked = self.fight.head
         try:
-            self.fight.do(draft, preview=True)
-        except Pending as pending:
-            self._stop(draft, pending)
-            return f"{changed}, so this was checked again"
+            stop = drafting.attempt(self.fight, draft, preview=True)
         except Refusal as refusal:
-            return f"{changed}: {refusal}"
-        return f"{changed}, and no more rolls are needed: Enter finishes it"
+            return f"{_CHANGED}: {refusal}"
+        if not isinstance(stop, Pending):
+            return f"{_CHANGED}, and no more rolls are needed: Enter finishes it"
+        drafting.note_stop(self.fight, draft, stop)
+        self._open.keep(draft)
+        self._ask(draft, stop)
+        return f"{_CHANGED}, so this was checked again"
+
+    def _take_up(self, draft: Draft) -> Question | None:
+        with suppress(Refusal):
+            stop = drafting.attempt(self.fight, draft, preview=True)
+            if isinstance(stop, Pending) and stop.blank == draft.asked:
+                return self._ask(draft, stop)
+        return None
+
+    # Moving a command on
 
     def _asked(self) -> tuple[Draft, Question]:
         if self._draft is None or self.question is None:
             raise Refusal("nothing is being asked")
         return self._draft, self.question
 
-    def _advance(self, draft: Draft, *, confirmed: bool = False) -> Step:
-        preview = needs_confirming(self.fight.spec_of(draft.request)) and not confirmed
-        try:
-            reply = self.fight.do(draft, preview=preview)
-        except Pending as pending:
-            return self._stop(draft, pending)
+    def _latest(self, draft: Draft) -> Draft:
+        """Under the lock: a copy of a shared command, if it still asks the same."""
+        self._open.settle()
+        now = self._open.find(draft.id)
+        if not now or now.asked != draft.asked or not self._open.may_answer(now):
+            raise Answered
+        return now.model_copy(deep=True)
+
+    def _still_asked(self) -> tuple[Draft, Question]:
+        draft, question = self._asked()
+        return self._latest(draft) if draft.shared else draft, question
+
+    def _advance(self, draft: Draft) -> Step:
+        if not draft.player and needs_confirming(self.fight.spec_of(draft.request)):
+            return self._correct(draft, confirmed=False)
+        is_current = self._draft is not None and self._draft.id == draft.id
+        was_private = is_current and not draft.shared
+        with self.fight.locked():
+            stop = drafting.advance(self.fight, draft)
+            # Settling may finish another command, which this reply must not tell of.
+            if isinstance(stop, Reply) and self.player:
+                stop = self.seat.reply(stop)
+            with suppress(Refusal):
+                self._open.settle()
+        if is_current:
+            self._draft = self.question = None
+        if was_private and (draft.shared or isinstance(stop, Reply)):
+            self._open.keep_private()
+        if isinstance(stop, Reply):
+            return stop
+        if not self._open.may_answer(draft):
+            return Waiting(draft.asked_of or THE_GM)
+        question = self._ask(draft, stop)
+        if not draft.shared:
+            self._open.keep(draft)
+        return question
+
+    def _correct(self, draft: Draft, *, confirmed: bool) -> Step:
+        """A correction is the GM's alone, and is shown before it is written."""
+        stop = drafting.attempt(self.fight, draft, preview=not confirmed)
+        if isinstance(stop, Pending):
+            drafting.note_stop(self.fight, draft, stop)
+            question = self._ask(draft, stop)
+            self._open.keep(draft)
+            return question
         if self.question:
-            self._let_go()
-        self._draft = None
-        if not preview:
-            return reply
-        first = reply.revisions[0]
+            self._open.keep_private()
+        self._draft = self.question = None
+        if confirmed:
+            return stop
+        first = stop.revisions[0]
         if first.old is None:
             # What is confirmed must be what was shown, an inserted command's dice too.
             draft.answers[OWN] = list(first.new.answers)
         self._draft = draft
-        return Preview(draft.request, reply)
+        return Preview(draft.request, stop)
 
-    def _stop(self, draft: Draft, pending: Pending) -> Question:
+    def _ask(self, draft: Draft, pending: Pending) -> Question:
+        typed = self._open.take_up(draft)
         self._draft = draft
-        self.question = replace(question_at(pending), typed=draft.typed)
-        draft.typed = ""
-        # Automatic rolls are kept too, so that nothing is rolled twice.
-        draft.remember(pending.entry, pending.answered)
-        draft.command = pending.command
-        draft.last_number = self.fight.last_number
-        self.fight.draft_file.keep(draft)
+        self.question = replace(self._question_at(draft, pending), typed=typed)
         return self.question
-
-    def _let_go(self) -> None:
-        self._draft = self.question = None
-        self._keep_paused()
-
-    def _keep_paused(self) -> None:
-        """The draft file follows the last paused command."""
-        if self._paused:
-            self.fight.draft_file.keep(self._paused[-1])
-        else:
-            self.fight.draft_file.drop()

@@ -33,8 +33,7 @@ def equip(fight: OpenSave, command: Command) -> Command:
 
 
 def _creature(system: RuleSystem[Any], who: Combatant) -> dict[str, Any]:
-    name = who.name.rpartition(" ")[0] if who.short_name != who.name else who.name
-    fields: dict[str, Any] = {"name": name}
+    fields: dict[str, Any] = {"name": who.kind}
     if who.side == "party":
         fields["side"] = who.side
     fields |= system.fresh(who.sheet)
@@ -46,6 +45,7 @@ def _creature(system: RuleSystem[Any], who: Combatant) -> dict[str, Any]:
 def keep(fight: OpenSave, order: Order) -> Reply:
     args = order.parse(order.request, fight.state).command.args
     who = fight.state.combatants[args["who"]]
+    fight.scene().must_fight(who.label)
     if "item" in args:
         things = {thing.name: thing for thing in fight.system.gear(who) if thing.kind}
         thing = things[pick("item", args["item"], things)]

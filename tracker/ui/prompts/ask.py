@@ -160,7 +160,7 @@ class AskPrompt(Prompt):
     def footer(self, width: int) -> list[Line]:
         question = self.question
         ask = question.ask
-        spec = self.screen.commands[question.command.verb]
+        spec = self.screen.system.commands[question.command.verb]
         who = wording.name_of(question, ask.who)
         if isinstance(ask, Roll):
             rows = wording.roll_rows(who, ask, self.editor, self._meant(), width)

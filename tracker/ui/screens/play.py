@@ -27,15 +27,16 @@ class PlayScreen(Screen):
         self.shown = self.state
         self.before: State | None = None  # what differs from this is highlighted
         self._shown_head = session.fight.head
+        self._shown_moment = session.moment
         self.roster.settle(self.shown)
 
     @property
     def state(self) -> State:
-        return self.session.fight.state
+        return self.session.state
 
     @property
     def commands(self) -> Mapping[str, CommandSpec]:
-        return self.session.fight.commands
+        return self.session.commands
 
     # Running commands
 
@@ -46,6 +47,7 @@ class PlayScreen(Screen):
     def take(self, move: Callable[[], Step]) -> None:
         """Makes a move of the session, and shows the step that it leads to."""
         step = move()
+        self._shown_moment = self.session.moment
         if self.catch_up():
             self._tell_of_change(self.stack.layers[:-1])
         self.show(step)
@@ -57,14 +59,20 @@ class PlayScreen(Screen):
 
     def tick(self) -> bool:
         self.session.refresh()
-        return self.settle()
+        changed = self.settle()
+        if self.stack.top is self and (question := self.session.incoming()):
+            self.show(question)
+            return True
+        return changed
 
     def settle(self) -> bool:
         """Shows what others did, which even a refused command may have taken in."""
         cursor = self.roster.cursor
-        if not self.catch_up():
+        if self.session.moment == self._shown_moment:
             return False
-        self.message = ()
+        self._shown_moment = self.session.moment
+        if self.catch_up():
+            self.message = ()
         if self.stack.top is not self and cursor in self.state.combatants:
             self.roster.point(cursor)  # a prompt is using it
         self._tell_of_change(self.stack.layers[:])

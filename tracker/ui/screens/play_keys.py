@@ -2,7 +2,7 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span
-from tracker.fight import Preview, Question, Reply, Step
+from tracker.fight import Preview, Question, Reply, Step, Waiting
 from tracker.ui.layer import Cursor
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.play import PlayScreen
@@ -51,6 +51,8 @@ class PlayKeys(Cursor, PlayScreen):
             self.stack.push(AskPrompt(self, step))
         elif isinstance(step, Preview):
             self.show_preview(step)
+        elif isinstance(step, Waiting):
+            self.tell(f"Waiting for {step.on}.")
         else:
             self._report(step)
 

@@ -16,6 +16,9 @@ def player_turn_words(view: PlayerView) -> Line:
     names = {row.label: Span(row.name, row.side, row.label) for row in view.rows}
     active = names.get(view.active or "")
     following = names.get(view.up_next or "")
+    if view.waiting_for:
+        waiting = Span(f" · waiting for {view.waiting_for}", "warn")
+        return (*turn_words(view.round, active, None), waiting)
     return turn_words(view.round, active, following)
 
 

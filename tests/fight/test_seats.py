@@ -1,0 +1,162 @@
+"""What a seat may do and see, in line mode and from Python."""
+
+import json
+
+import pytest
+
+from tests.support.terminal import run_tracker
+from tracker.core.commands import Command
+from tracker.core.errors import Refusal
+from tracker.fight import Session
+
+
+def refusal(session, request):
+    size = session.fight.path.stat().st_size
+    with pytest.raises(Refusal) as refused:
+        session.do(request)
+    assert session.fight.path.stat().st_size == size
+    return str(refused.value)
+
+
+def said(session, request):
+    return " ".join(session.do(request).text)
+
+
+def sheet(fight, label):
+    fight.refresh()
+    return fight.state.combatants[label].sheet
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("odds Meg Orc", "only the GM"),
+        ("void 3", "only the GM"),
+        ("burn entry=3", "only the GM"),
+        ("next group", "only the GM"),
+        ("attack Meg Rat dealt=9", "only the GM"),
+        ("effect Meg prone rounds=1", "only the GM"),
+        (Command("import", {"combatants": []}), "no command"),
+        (Command("attack", {"attackers": ["rook"], "targets": ["rat"]}), "not yours"),
+        ("check party climb", "Rook is not yours"),
+        ("attack Orc Rook with=zzz", "Orc is not yours"),
+        ("attack Meg Rat,Orc", "one target for each"),
+        ("attack Meg Rat hit=2 soak=1", "not yours to answer"),
+        ("attack Meg Rook rook.hit=2", "not yours to answer"),
+        ("attack Meg Rat hit=2 dmg=9", "cannot be rolled on a d8"),
+        ("attack Meg Rat hit=20 luck=11", "10 Luck"),
+    ],
+)
+def test_refusals(sit, command, why):
+    assert why in refusal(sit("ann"), command)
+
+
+@pytest.mark.parametrize("form", ["attack Meg {}", "show {}", "delay {}"])
+def test_a_hidden_name_gets_what_an_unknown_one_gets(table, sit, form):
+    hidden = refusal(sit("ann"), form.format("Lurker"))
+    table.do("set Lurker name=Other")
+    table.do("remove lurker")
+    assert refusal(sit("ann"), form.format("Lurker")) == hidden
+    assert hidden.startswith('no combatant "Lurker"')
+
+
+def test_saying_a_hidden_name_confirms_nothing(table, sit):
+    assert "Lurker" in said(sit("ann"), "say is there a Lurker?")
+    table.do("say the Lurker stirs")
+    assert "someone stirs" in said(sit("ann"), "history 1")
+
+
+def test_sides_leave_out_the_hidden_and_delay_never_waits_on_them(table, sit):
+    table.do("remove Orc")
+    table.do("move Lurker after Meg")
+    ann = sit("ann")
+    assert "until after Rook" in said(ann, "delay")
+    table.do("undo")
+    assert "Meg hits Rat" in said(ann, "attack Meg foes hit=15")
+
+
+def test_anyone_may_watch(sit):
+    lee = sit("lee")
+    assert "Rat: foes, unhurt" in said(lee, "show")
+    assert "hello" in said(lee, "say hello")
+    assert "no combatant" in refusal(lee, "check Meg")
+
+
+def test_luck_that_does_not_help_is_not_spent(table, sit):
+    reply = said(sit("ann"), "attack Meg Rat hit=5 luck=2")
+    assert sheet(table, "meg").luck == 10
+    assert "misses" in reply
+    assert "6 Luck could turn" in reply
+
+
+def test_luck_that_helps_is_spent(table, sit):
+    sit("ann").do("attack Meg Rat hit=9 luck=2 dmg=4")
+    assert (sheet(table, "meg").luck, sheet(table, "rat").hp) == (8, 29)
+
+
+def test_burn_adds_to_the_latest_roll_and_changes_no_die(table, sit):
+    ann = sit("ann")
+    ann.do("attack Meg Rat hit=9")
+    assert "settled" in refusal(ann, "burn hit=20")
+    assert "entry" not in refusal(ann, "burn 1")
+    ann.do("check Meg roll=4")
+    assert "latest roll" in refusal(ann, "burn")
+    table.do("undo")
+    assert "luck=2" in said(ann, "burn dmg=5")
+    assert sheet(table, "rat").hp == 28
+
+
+def test_the_log_shows_the_claims_even_after_a_correction(table, sit):
+    reply = sit("ann").do("attack Meg Rat mod=2 hit=15")
+    assert "entry" not in reply.as_json()
+    claims = "(ann: mod=2, hit 15 typed, dmg "
+    assert claims in reply.text[-1]
+    assert reply.text[-1].endswith("rolled)")
+    table.refresh()
+    table.do(f"insert {table.last_number} damage Rat 1")
+    assert claims in said(Session(table), "history 1")
+    assert "by ann" in said(Session(table), "history 1")
+
+
+def test_talk_is_not_play(table, sit):
+    gm = sit()
+    gm.do("damage Rat 3")
+    sit("ann").do("say ouch")
+    assert "rolls" in said(sit("kim"), "roll 3d6")
+    gm.begin("undo")  # from a screen that has not seen the talk
+    assert sheet(table, "rat").hp == 33
+    sit("ann").do("say again")
+    gm.begin("redo")
+    assert sheet(table, "rat").hp == 30
+    log = said(gm, "history")
+    assert (log.count("ouch"), log.count("again")) == (1, 1)
+
+
+def test_completion_offers_only_what_the_seat_knows(table, sit):
+    table.do("weapon Orc cleaver damage=1d6")
+    ann = sit("ann")
+    assert "undo" not in ann.complete("").words
+    assert ann.complete("attack meg l").words == []
+    assert "with=cleaver" not in ann.complete("attack orc meg with=").words
+    assert "dealt=" not in ann.complete("attack meg orc d").words
+
+
+def test_an_add_on_game_has_seats_without_declaring_anything(add_on, new_fight):
+    fight = new_fight(
+        "add Pat side=party player=ann init=5", "add Bo init=1", "start", system="darts"
+    )
+    ann = Session(fight, "ann")
+    assert "only the GM" in refusal(ann, "drink Pat")
+    assert "only the GM" in refusal(ann, "attack Pat Bo cheat=1")
+    assert "not yours" in refusal(ann, "attack Pat Bo throw=1 duck=1")
+    assert "throw 6 typed" in said(ann, "attack Pat Bo throw=6")
+
+
+def test_line_mode_as_a_player(table):
+    commands = ("attack Meg Rat hit=15 dmg=4", "undo", "next")
+    options = ("--as", "Ann", "--json", "--keep-going")
+    done = run_tracker("do", table.title, *options, *commands)
+    replies = [json.loads(row) for row in done.stdout.splitlines()]
+    assert [reply["ok"] for reply in replies] == [True, False, True]
+    assert sheet(table, "rat").hp == 29
+    assert run_tracker("do", table.title, "--as", "", "undo").returncode == 1

@@ -1,0 +1,95 @@
+"""What players claimed from their seats, as the log shows it to everyone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from tracker.core.asks import Answer
+from tracker.core.commands import Command, CommandSpec
+from tracker.core.roster import spelled
+from tracker.core.state import Combatant
+from tracker.core.text import Sentence, Span, say
+
+# Kept among an entry's answers, so that they outlast corrections.
+_SEAT = "seat"
+_WITHDRAWN = "withdrawn"
+
+
+def same_player(one: str, other: str) -> bool:
+    return bool(one) and one.casefold() == other.casefold()
+
+
+def plays(player: str, who: Combatant | None) -> bool:
+    return who is not None and same_player(player, who.player)
+
+
+def seat_mark(player: str) -> Answer:
+    """Says that a command came from this player's seat."""
+    return Answer(_SEAT, player, source="recalled", by=player)
+
+
+def withdrawal(answer: Answer, earlier: Iterable[Answer]) -> Answer:
+    """Says that a player took this back, perhaps after seeing where it led."""
+    nth = 1 + sum(each.key == _WITHDRAWN for each in earlier)
+    words = f"{answer.key} {answer.value}"
+    return Answer(_WITHDRAWN, words, nth=nth, source="recalled", by=answer.by)
+
+
+def seat_of(answers: Iterable[Answer]) -> str:
+    """The player whose command has these answers, or nothing for the GM's."""
+    marks = (a for a in answers if a.key == _SEAT and a.source == "recalled")
+    return next((mark.value for mark in marks), "")
+
+
+def claim(answer: Answer) -> str:
+    if answer.key == _WITHDRAWN:
+        return f"took back {answer.value}"
+    if answer.die and answer.value[:1].isdigit():
+        return f"{answer.key} {answer.value} {answer.source}"
+    return f"{answer.key}={answer.value}"
+
+
+def _adjustments(spec: CommandSpec, command: Command) -> list[str]:
+    words = []
+    for param in spec.params:
+        value = command.args.get(param.name)
+        if value is True and not spec.talk:
+            words.append(param.name)
+        elif value and param.place == "key" and not param.names:
+            words.append(f"{param.name}={spelled(value)}")
+    return words
+
+
+def _claims_by_player(
+    spec: CommandSpec,
+    command: Command,
+    answers: Sequence[Answer],
+    combatants: dict[str, Combatant],
+) -> dict[str, list[str]]:
+    author = seat_of(answers)
+    claims = defaultdict[str, list[str]](list)
+    if author:
+        claims[author] = _adjustments(spec, command)
+    for answer in answers:
+        rolled_for_author = answer.source == "rolled" and (
+            plays(author, combatants.get(answer.who)) or bool(author and spec.talk)
+        )
+        player = answer.by or (author if rolled_for_author else "")
+        if player and (answer.used or answer.key == _WITHDRAWN):
+            claims[player].append(claim(answer))
+    return claims
+
+
+def credits(
+    spec: CommandSpec,
+    command: Command,
+    answers: Sequence[Answer],
+    combatants: dict[str, Combatant],
+) -> list[Sentence]:
+    """For each player who had a hand in an entry: their adjustments and their dice."""
+    if not any(answer.by for answer in answers):
+        return []
+    sentences = []
+    for player, claims in _claims_by_player(spec, command, answers, combatants).items():
+        text = f"{player}: {', '.join(claims)}" if claims else f"by {player}"
+        sentences.append(say(Span(f"({text})", "dim"), joins=True))
+    return sentences

@@ -1,0 +1,67 @@
+"""A session in plain lines, for those with no screen on which a question could appear.
+
+`show` tells of an open question, and `answer [VALUE]` answers it.
+"""
+
+from tracker.core.asks import Amount, Choose, Roll
+from tracker.core.errors import Refusal
+from tracker.core.text import Line, line
+from tracker.fight.question import Question, Waiting
+from tracker.fight.reply import Reply
+from tracker.fight.session import Session
+from tracker.language.words import split, tidy
+
+
+def _asking(question: Question) -> Line:
+    ask = question.ask
+    who = question.state.combatants.get(ask.who)
+    name = who.short_name if who else "The GM"
+    match ask:
+        case Roll():
+            verb = "may roll" if ask.optional else "rolls"
+            text = f"{name} {verb} {ask.what}, {ask.dice.name}"
+        case Choose():
+            text = f"{name} picks {ask.what}: {', '.join(ask.options)}"
+        case Amount():
+            text = f"{name}: {ask.what}"
+    return line(text, ". Type answer and the value, or answer alone.")
+
+
+def _open_question(session: Session) -> Question | None:
+    session.refresh()
+    if session.question:
+        session.recheck()
+    return session.question or session.incoming()
+
+
+def _tell_of_questions(session: Session, reply: Reply) -> Reply:
+    question = _open_question(session)
+    if session.waiting_for:
+        reply.rows.append(line(f"Waiting for {session.waiting_for}."))
+        reply.data["waiting_for"] = session.waiting_for
+    if question:
+        reply.rows += [*question.said, _asking(question)]
+        reply.data["question"] = {"who": question.ask.who, "key": question.ask.key}
+    return reply
+
+
+def _answer(session: Session, value: str) -> Reply:
+    # One that has been told of is answered or refused, never swapped for the next.
+    if not (session.question or _open_question(session)):
+        raise Refusal("nothing is being asked of you")
+    try:
+        step = session.answer(value)
+    finally:
+        _open_question(session)
+    if isinstance(step, Question | Waiting):
+        return _tell_of_questions(session, Reply([]))
+    assert isinstance(step, Reply)
+    return step
+
+
+def reply_to(session: Session, text: str) -> Reply:
+    words = split(tidy(text))
+    if words and words[0].raw.casefold() == "answer":
+        return _answer(session, " ".join(word.value for word in words[1:]))
+    reply = session.do(text)
+    return _tell_of_questions(session, reply) if reply.verb == "show" else reply

@@ -1,0 +1,113 @@
+"""The half-answered commands that one person knows of: their own, and the table's."""
+
+from tracker.core.asks import Answer
+from tracker.engine.claims import same_player
+from tracker.fight import drafting
+from tracker.fight.draft import Draft
+from tracker.fight.fight import Fight
+from tracker.fight.shared_drafts import THE_GM, waiting_for
+
+
+class OpenCommands:
+    def __init__(self, fight: Fight, player: str) -> None:
+        self.fight = fight
+        self.player = player
+        self.private: list[Draft] = []  # paused by the GM, and no player's concern
+        self.shared: list[Draft] = []
+        self.changes = 0  # goes up whenever `shared` differs
+        self._content = b""
+        # Of each shared command that this person paused: its ask, and the text typed.
+        self._set_aside: dict[str, Answer | None] = {}
+        self._typed: dict[tuple[str, Answer | None], str] = {}
+        self.refresh()
+        unfinished = None if player else fight.unfinished()
+        if unfinished and not self.find(unfinished.id):
+            self.private.append(unfinished)
+
+    @property
+    def waiting_for(self) -> str:
+        return waiting_for(self.shared)
+
+    def find(self, identity: str) -> Draft | None:
+        return next((each for each in self.shared if each.id == identity), None)
+
+    def may_answer(self, draft: Draft) -> bool:
+        return not self.player or same_player(self.player, draft.asked_of)
+
+    def began(self, draft: Draft) -> bool:
+        return self.player.casefold() == draft.player.casefold()
+
+    def answerable(self) -> list[Draft]:
+        return [*self.private, *filter(self.may_answer, self.shared)]
+
+    def words(self, draft: Draft) -> str:
+        if self.player:
+            return draft.words if self.began(draft) else "a question for you"
+        if draft.shared:
+            return f"{draft.words} (waiting for {draft.asked_of or THE_GM})"
+        return draft.words
+
+    def news(self) -> list[Draft]:
+        """The shared commands whose question should come up on this person's screen."""
+        return [each for each in self.shared if self._is_news(each)]
+
+    def _is_news(self, draft: Draft) -> bool:
+        if not self.may_answer(draft):
+            return False
+        if draft.id not in self._set_aside:
+            return True
+        # A GM who has left it to the players is called back only for the GM's part.
+        is_theirs = bool(self.player) or not draft.asked_of
+        return is_theirs and self._set_aside[draft.id] != draft.asked
+
+    def set_aside(self, draft: Draft, typed: str = "") -> None:
+        if draft.shared:
+            self._set_aside[draft.id] = draft.asked
+            self._typed[draft.id, draft.asked] = typed
+        else:
+            draft.typed = typed
+            self.private.append(draft)
+
+    def take_up(self, draft: Draft) -> str:
+        """Gives what had been typed of its next answer."""
+        self.private = [each for each in self.private if each is not draft]
+        self._set_aside.pop(draft.id, None)
+        typed = self._typed.pop((draft.id, draft.asked), draft.typed)
+        draft.typed = ""
+        return typed
+
+    def keep(self, draft: Draft) -> None:
+        """Puts the command that is being answered where a crash cannot lose it."""
+        if draft.shared:
+            self.fight.shared_drafts.put(draft)
+            self._load()
+        else:
+            self.fight.draft_file.keep(draft)
+
+    def keep_private(self) -> None:
+        """The GM's draft file follows the last paused command."""
+        if self.private:
+            self.fight.draft_file.keep(self.private[-1])
+        elif not self.player:
+            self.fight.draft_file.drop()
+
+    def refresh(self) -> None:
+        fight = self.fight
+        self.private = [each for each in self.private if not fight.finished(each)]
+        self._load()
+        stale = (drafting.is_stale(fight, each) for each in self.shared)
+        if any(stale) and not fight.read_only:
+            with fight.locked():
+                self.settle()
+
+    def settle(self) -> None:
+        """Call it while the fight is locked."""
+        drafting.settle(self.fight)
+        self._load()
+
+    def _load(self) -> None:
+        content = self.fight.shared_drafts.content()
+        if content != self._content:
+            self._content = content
+            self.shared = self.fight.shared_drafts.read(content)
+            self.changes += 1

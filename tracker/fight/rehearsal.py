@@ -1,0 +1,110 @@
+"""Tries a player's command on a fight without secrets, to learn what it may ask.
+
+A seat's command is checked against this alone, so a refusal cannot depend on a secret
+or on a real roll, and no game has to declare whose each answer is.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import product
+from random import Random
+from typing import Any, NamedTuple
+
+from tracker.core.asks import Amount, Answer, Ask, Choose, Occurrence, Roll
+from tracker.core.commands import Command
+from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.events import Acted, Event
+from tracker.core.scene import Scene
+from tracker.engine.driver import questions, unasked
+
+_RANDOM_RUNS = 24
+_HIGHEST = 1 - 1e-9
+
+
+class Asked(NamedTuple):
+    ask: Ask
+    nth: int
+    after: Any  # what the roll before it showed
+
+
+@dataclass
+class Rehearsal:
+    asked: list[Asked] = field(default_factory=list)
+    # The most actions that any run spent for each combatant, and its free attacks.
+    spent: Counter[str] = field(default_factory=Counter)
+    free: Counter[str] = field(default_factory=Counter)
+
+
+def _reply(
+    ask: Ask, nth: int, given: Sequence[Answer], uniform: Callable[[], float]
+) -> Any:
+    """Typed faces are passed over: against the real foe they may end otherwise."""
+    if isinstance(ask, Roll):
+        return ask.value(ask.dice.throw(uniform))
+    for answer in given:
+        if (answer.key, answer.nth) == (ask.key, nth) and answer.who in ("", ask.who):
+            with suppress(BadAnswer):
+                return ask.read(answer.value)
+    return unasked(ask)
+
+
+def _run(
+    scene: Scene[Any],
+    command: Command,
+    given: Sequence[Answer],
+    uniform: Callable[[], float],
+    found: Rehearsal,
+) -> None:
+    events: list[Event] = []
+    run = questions(scene, command, events)
+    times = Counter[tuple[str, str]]()
+    blow: dict[str, int] = {}
+    reply = shown = None
+    with suppress(StopIteration):
+        while True:
+            ask = run.send(reply)
+            reply = None
+            if isinstance(ask, Occurrence):
+                blow[ask.who] = ask.nth
+            elif isinstance(ask, Roll | Choose | Amount):
+                nth = max(blow.get(ask.who, 1), times[ask.who, ask.key] + 1)
+                times[ask.who, ask.key] = nth
+                found.asked.append(Asked(ask, nth, after=shown))
+                reply = _reply(ask, nth, given, uniform)
+                if isinstance(ask, Roll):
+                    shown = reply
+    spent, free = actions_in(events)
+    found.spent |= spent
+    found.free |= free
+
+
+def actions_in(events: Sequence[Event]) -> tuple[Counter[str], Counter[str]]:
+    """By combatant: the actions spent, and the attacks of those who spent none."""
+    acts = [event for event in events if isinstance(event, Acted)]
+    spent = Counter(act.who for act in acts if act.spends)
+    return spent, Counter(act.who for act in acts if act.who not in spent)
+
+
+def rehearse(scene: Scene[Any], command: Command, given: Sequence[Answer]) -> Rehearsal:
+    """Runs it on the lowest faces, the highest, and, if there are answers, many more.
+
+    If the rule refuses every run, that is raised.
+    """
+    throws: list[Callable[[], float]] = [lambda: 0.0, lambda: _HIGHEST]
+    scripts: list[Sequence[Answer]] = [()]
+    if given:
+        throws += [Random(0).random] * _RANDOM_RUNS
+        # One answer may open the way to another, as Luck does to the Luck dice.
+        scripts += [given]
+    found = Rehearsal()
+    refusals = []
+    for script, uniform in product(scripts, throws):
+        try:
+            _run(replace(scene), command, script, uniform, found)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(scripts) * len(throws):
+        raise refusals[0]
+    return found

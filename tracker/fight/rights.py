@@ -1,0 +1,150 @@
+"""What a seat may do. Each check reads only what that player already knows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from tracker.core.asks import ACCEPT, DECLINE, Amount, Answer, Ask, Choose, Roll
+from tracker.core.combat import on_turn
+from tracker.core.commands import Args, CommandSpec
+from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.state import State
+from tracker.core.text import plural
+from tracker.core.values import read_number
+from tracker.fight.rehearsal import Asked, Rehearsal
+
+# A choice whose key ends so names whose points are spent, as `luck_from` does.
+LENDER = "_from"
+
+
+def seat_commands(specs: Mapping[str, CommandSpec]) -> dict[str, CommandSpec]:
+    """The commands of a seat, with only the arguments that it may give."""
+    return {
+        verb: replace(spec, params=tuple(p for p in spec.params if p.seat != "never"))
+        for verb, spec in specs.items()
+        if spec.seat != "never"
+    }
+
+
+def acts_for_someone(spec: CommandSpec) -> bool:
+    return spec.seat == "turn" or any(param.seat == "own" for param in spec.params)
+
+
+def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:
+    """The labels in its arguments, or with `own` only of those that it acts for."""
+    labels = []
+    for param in spec.params:
+        if param.names and param.name in args and (param.seat == "own" or not own):
+            value = args[param.name]
+            labels += value if isinstance(value, list) else [value]
+    return labels
+
+
+def check_arguments(spec: CommandSpec, args: Args) -> None:
+    for name in args:
+        param = spec.param(name)
+        if param is None or param.seat == "never":
+            raise Refusal(f"only the GM may give {name} to {spec.verb}")
+
+
+def check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> None:
+    for label in actors:
+        if label not in own:
+            who = seen.combatants.get(label)
+            name = who.short_name if who else label.removeprefix("@")
+            raise Refusal(f"{name} is not yours: a seat acts only for its own")
+
+
+def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> None:
+    """The refusal does not say whose turn it is, since they may be hidden."""
+    if not state.round:
+        raise Refusal("the fight has not started: wait for the GM")
+    if not actors and state.active not in own:
+        raise Refusal("it is not your turn")
+    for label in actors:
+        if not on_turn(state, label):
+            raise Refusal(f"it is not {state.combatants[label].short_name}'s turn")
+
+
+def check_actions(
+    rehearsal: Rehearsal, state: State, label: str, free_made: int
+) -> None:
+    name = state.combatants[label].short_name
+    left = state.actions_left(label)
+    if rehearsal.spent[label] and not left:
+        raise Refusal(f"{name} has no action left: next passes the turn")
+    if rehearsal.spent[label] > left:
+        raise Refusal(f"{name} has {plural(left, 'action')} left: one target for each")
+    if rehearsal.free[label] and rehearsal.free[label] + free_made > 1:
+        raise Refusal(f"{name} has one free attack a turn")
+
+
+def check_dice(ask: Ask, text: str, state: State) -> None:
+    gives_faces = isinstance(ask, Roll) and text.casefold() not in (ACCEPT, DECLINE)
+    if gives_faces and state.rules.get("dice") == "program":
+        raise BadAnswer(f"the program rolls at this table: leave out {ask.key}")
+
+
+def check_answer(ask: Ask, text: str, own: Collection[str], state: State) -> None:
+    """Of one that is typed at a prompt."""
+    check_dice(ask, text, state)
+    if isinstance(ask, Choose) and ask.key.endswith(LENDER):
+        check_actors([ask.read(text)], own, state)
+
+
+def _check_points(answer: Answer, asks: Sequence[Asked]) -> None:
+    """Points offered ahead need only be there. Whether they help is a secret."""
+    try:
+        points = read_number(answer.value, 0)
+    except Refusal as refusal:
+        raise BadAnswer(f"{answer.key}: {refusal}") from None
+    amounts = [each.ask for each in asks if isinstance(each.ask, Amount)]
+    most = max(amount.most for amount in amounts)
+    # If only one face missed, such as a natural 1, that says nothing of the points.
+    if points > most and (most or len({each.after for each in asks}) > 1):
+        raise BadAnswer(
+            f"{answer.key}={points}: there is {most or 'no'} {amounts[0].what} to spend"
+        )
+
+
+def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
+    """The value, as the real run is to get it, if it fits any of the asks."""
+    first = asks[0].ask
+    if isinstance(first, Amount) and first.offer is not None:
+        _check_points(answer, asks)
+        return answer.value
+    check_dice(first, answer.value, state)
+    if isinstance(first, Roll) and first.optional and answer.value.casefold() == ACCEPT:
+        return ACCEPT
+    misfits = []
+    for each in asks:
+        try:
+            value = each.ask.read(answer.value)
+        except BadAnswer as misfit:
+            misfits.append(misfit)
+        else:
+            return value if isinstance(each.ask, Choose) else answer.value
+    raise misfits[0]
+
+
+def own_answers(
+    given: Sequence[Answer], rehearsal: Rehearsal, own: Collection[str], state: State
+) -> list[Answer]:
+    """The answers, each addressed to whichever of `own` may be asked for it."""
+    addressed = []
+    for answer in given:
+        by_owner = defaultdict(list)
+        for each in rehearsal.asked:
+            ask = each.ask
+            automatic = isinstance(ask, Roll) and ask.automatic
+            fits = ask.key == answer.key and each.nth == answer.nth and not automatic
+            if fits and ask.who in own and answer.who in ("", ask.who):
+                by_owner[ask.who].append(each)
+        if not by_owner:
+            raise BadAnswer(f"{answer.address} is not yours to answer here")
+        for owner, asks in by_owner.items():
+            value = _checked_value(answer, asks, state)
+            if answer.key.endswith(LENDER):
+                check_actors([value], own, state)
+            addressed.append(answer._replace(who=owner, value=value))
+    return addressed

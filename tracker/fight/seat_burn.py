@@ -1,0 +1,71 @@
+"""`burn` from a seat: the one correction that a player may make."""
+
+from dataclasses import replace
+
+from tracker.core.asks import Answer
+from tracker.core.commands import Command
+from tracker.core.errors import BadAnswer, Refusal
+from tracker.engine.answers import Sources, resolve
+from tracker.engine.corrections import Correction
+from tracker.engine.entry import Entry
+from tracker.fight import rights
+from tracker.fight.rehearsal import rehearse
+from tracker.fight.seat import Seat
+
+
+def _rolled_in(entry: Entry, labels: list[str]) -> bool:
+    return entry.counts and any(
+        answer.used and answer.die and answer.who in labels for answer in entry.answers
+    )
+
+
+def latest_roll(seat: Seat, labels: list[str]) -> int:
+    """Its position, if one of them has rolled in this round or the last; else 0."""
+    timeline = seat.fight.timeline
+    for position in range(len(timeline), 0, -1):
+        entry = timeline.entry(position)
+        if entry.round < seat.state.round - 1:
+            break
+        if _rolled_in(entry, labels):
+            return position
+    return 0
+
+
+def open_offer(seat: Seat) -> Answer | None:
+    """What `burn` would spend on this player's latest roll."""
+    position = latest_roll(seat, seat.own)
+    offers = seat.fight.timeline.entry(position).offers if position else ()
+    return next((each for each in reversed(offers) if each.who in seat.own), None)
+
+
+def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Answer]]:
+    """The correction, and the player's answers for the steps that it opens."""
+    command, given = seat.read(request)
+    offer = open_offer(seat)
+    if offer is None:
+        raise Refusal("your latest roll is no miss that can be turned")
+    position = latest_roll(seat, seat.own)
+    points = str(command.args.get("points", offer.value))
+    spending = [offer._replace(value=points, by=seat.player)]
+
+    timeline = seat.fight.timeline
+    entry = timeline.entry(position)
+    before = timeline.state(position - 1)
+    spec = seat.fight.system.commands[entry.command.verb]
+    scene = seat.without_secrets(before, rights.named(spec, entry.command.args))
+    answers = []
+    if given:
+        rehearsal = rehearse(scene, entry.command, [*spending, *given])
+        answers = rights.own_answers(given, rehearsal, seat.own, scene.state)
+    settled = {answer.address for answer in (*entry.answers, offer) if answer.used}
+    for answer in answers:
+        if answer.address in settled:
+            raise BadAnswer(f"{answer.key} is settled: burn only adds to the roll")
+    # The entry alone says what is wrong with the points, and names no entry number.
+    resolve(
+        replace(seat.fight.scene(), state=before),
+        entry.command,
+        Sources(given=spending, recorded=entry.answers),
+    )
+    correction = Correction("burn", entry.number, given={entry.number: spending})
+    return correction, [answer._replace(by=seat.player) for answer in answers]

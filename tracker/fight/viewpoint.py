@@ -1,0 +1,59 @@
+"""What one person sees of a fight: all of it for the GM, and less from a seat."""
+
+from dataclasses import replace
+
+from tracker.core.asks import Answer
+from tracker.core.commands import CommandSpec
+from tracker.core.state import State
+from tracker.core.values import read_name
+from tracker.engine.answers import Pending
+from tracker.fight.draft import Draft
+from tracker.fight.fight import Fight
+from tracker.fight.question import Question, question_at
+from tracker.fight.seat import Seat
+from tracker.fight.seat_burn import open_offer
+from tracker.language.completion import Completion, complete
+
+
+class Viewpoint:
+    def __init__(self, fight: Fight, player: str | None = None) -> None:
+        self.fight = fight
+        self.player = "" if player is None else read_name(player)
+        self._seat: Seat | None = None
+
+    @property
+    def seat(self) -> Seat:
+        """For the GM it is a seat with no combatant: what every player sees."""
+        if self._seat is None or not self._seat.is_current:
+            self._seat = Seat(self.fight, self.player)
+        return self._seat
+
+    @property
+    def state(self) -> State:
+        return self.seat.state if self.player else self.fight.state
+
+    @property
+    def commands(self) -> dict[str, CommandSpec]:
+        return self.seat.commands if self.player else self.fight.commands
+
+    @property
+    def own(self) -> list[str]:
+        """The labels of a player's combatants, in turn order."""
+        return self.seat.own
+
+    @property
+    def offer(self) -> Answer | None:
+        """What a player's `burn` would spend."""
+        return open_offer(self.seat)
+
+    def complete(self, text: str) -> Completion:
+        if self.player:
+            return self.seat.complete(text)
+        return complete(text, self.commands, self.state)
+
+    def _question_at(self, draft: Draft, pending: Pending) -> Question:
+        if self.player:
+            question = self.seat.question(pending, by_player=bool(draft.player))
+        else:
+            question = question_at(pending)
+        return replace(question, asked_of=draft.asked_of if draft.shared else "")
