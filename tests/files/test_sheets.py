@@ -226,7 +226,7 @@ def test_hit_points_for_each_copy():
         ("count = 1001", "line 1: a fight is limited to 1,000"),
         ('[[combatant]]\nname = "Rat"', "line 4: hp is required"),
         ("[[combatant]]\nhp = 1", "line 4: a combatant needs a name"),
-        ('[[combatant]]\nname = "Rat"\nhp = [1, 2]', "line [46]: hp lists 2 values"),
+        ('[[combatant]]\nname = "Rat"\nhp = [1, 2]', "line 6: hp lists 2 values"),
         ("[[combatants]]", "line 4: .* did you mean combatant?"),
         ('[rules]\narmour = "classic"', "line 5: no house rule .* armor?"),
         ('[rules]\narmor = "clasic"', "line 5: .* classic?"),

@@ -7,7 +7,7 @@ are the members of `Game`, in `scene.py`; the rest is here, by job.
 from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
@@ -18,6 +18,9 @@ from tracker.core.scene import Game, S
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span
 from tracker.core.views import Column, Gear, GearAction, Parsed, bar
+
+if TYPE_CHECKING:
+    from tracker.core.printed.record import Record
 
 
 class RuleSystem(Game[S]):
@@ -136,8 +139,16 @@ class RuleSystem(Game[S]):
     def read_text(self, text: str, state: State) -> list[Parsed]:
         """Combatants in this game's published layouts. It refuses with a `BadLine`."""
         raise BadLine(
-            1, f"{self.title} reads only TOML files with [[combatant]] tables"
+            1,
+            f"{self.title} reads only TOML files with [[combatant]] tables, and "
+            "spreadsheets with a column called Name and one for each field",
         )
+
+    # For each field or other key, what else a column may call it, with commas between.
+    column_names: ClassVar[Mapping[str, str]] = {}
+
+    def read_record(self, record: "Record", state: State) -> None:
+        """Takes the cells of a spreadsheet's row that need more than `fields` say."""
 
     # Stored fights
 

@@ -13,6 +13,7 @@ from tracker.engine.corrections import Revision
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.places import tables_file
+from tracker.files.presets import OwnPresets
 from tracker.store.save import Save
 
 if TYPE_CHECKING:
@@ -80,8 +81,12 @@ class OpenSave:
 
         return read_tables(tables_file())
 
+    @cached_property
+    def presets(self) -> OwnPresets:
+        return OwnPresets(lambda: self.library.presets())
+
     def scene(self) -> Scene[Any]:
-        return Scene(self.system, self.state, self.tables)
+        return Scene(self.system, self.state, self.tables, presets=self.presets)
 
     def trouble(self) -> str:
         """Two words, such as "save deleted", while the file lacks this fight."""

@@ -16,10 +16,11 @@ from tracker.files.pasted import unwrapped
 from tracker.files.reading import naming
 from tracker.files.sheet_fields import Fault
 from tracker.files.sheets import Sheets, check_sheets, read_sheets
+from tracker.files.spreadsheets import read_spreadsheet
 from tracker.files.trial import try_combatant
 
 _LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
-_TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|rules)[ \t"']*+\]"""
+_TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules)[ \t"']*+\]"""
 _FIRST_KEY = r"""["']?(?:system|title|name|combatant)["']?[^\S\n]*+="""
 _TOML = re.compile(
     rf"^[ \t]*+(?:{_LIST_HEADER}|{_TABLE_HEADER}|{_FIRST_KEY})",
@@ -49,11 +50,11 @@ def _skipped_parts(sheets: Sheets) -> tuple[str, ...]:
     remarks = []
     if sheets.document.title:
         remarks.append(f"skipped the heading {quoted(sheets.document.title)}")
-    if sheets.gear:
-        names = listing(gear.fields["name"] for gear in sheets.gear)
-        remarks.append(
-            f"skipped the gear in this file, which only the library reads: {names}"
-        )
+    for what, tables in (("gear", sheets.gear), ("effects", sheets.effects)):
+        if names := listing(table.fields["name"] for table in tables):
+            remarks.append(
+                f"skipped the {what} in this file, which only the library reads: {names}"
+            )
     return tuple(remarks)
 
 
@@ -65,6 +66,9 @@ def _from_toml(
         if sheets.gear:
             cause = "there is only gear here: put this file in the library folder"
             raise document.refusal(sheets.gear[0].place, cause)
+        if sheets.effects:
+            cause = "there are only effects here: put this file in the library folder"
+            raise document.refusal(sheets.effects[0].place, cause)
         if not sheets.rules and "system" not in document.tables:
             raise BadLine(1, "there is no [[combatant]] table here")
         return []
@@ -79,7 +83,7 @@ def _from_toml(
 def _from_layout(
     system: RuleSystem[Any], state: State, text: str, allowance: Allowance
 ) -> list[Parsed]:
-    combatants = system.read_text(text, state)
+    combatants = read_spreadsheet(system, state, text) or system.read_text(text, state)
     allowance.spend(combatants)
     for parsed in combatants:
         try:

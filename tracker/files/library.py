@@ -1,4 +1,4 @@
-"""Creatures and gear to hand: a game's starter set, and the user's own TOML files."""
+"""Creatures, gear and effects: a game's starter set, and the user's own files."""
 
 import hashlib
 import re
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from tracker.core.errors import Ambiguous, Refusal, unknown
 from tracker.core.limits import MAX_NAME
 from tracker.core.matching import Fit, fit, folded
+from tracker.core.scene import Preset
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
@@ -19,9 +20,10 @@ from tracker.files.library_items import Item as Item
 from tracker.files.places import library_folder, replace_file
 from tracker.files.reading import naming, read_text
 from tracker.files.sheet_fields import Fields
-from tracker.files.sheets import CREATURE, check_sheets, read_sheets
+from tracker.files.sheets import CREATURE, EFFECT, check_sheets, read_sheets
 
 _LONGEST_STEM = 40
+_MENTIONS_EFFECTS = re.compile(r"(?im)^[\s\[\"']*+effect\b")
 
 
 class _Match(NamedTuple):
@@ -36,12 +38,20 @@ def _file_name(key: ItemKey) -> str:
     # Kept files are found again by this digest, so what goes into it must not change.
     identity = repr((key.section == CREATURE, key.name))
     digest = hashlib.sha256(identity.encode()).hexdigest()[:8]
-    return f"{stem}-{digest}.toml"
+    prefix = f"{EFFECT}-" if key.section == EFFECT else ""
+    return f"{prefix}{stem}-{digest}.toml"
 
 
 def _is_library_file(path: Path) -> bool:
     is_hidden = path.name.startswith(".")
     return path.suffix.lower() == ".toml" and not is_hidden and path.is_file()
+
+
+def _may_hold_effects(path: Path) -> bool:
+    try:
+        return bool(_MENTIONS_EFFECTS.search(read_text(path)))
+    except Refusal:
+        return False
 
 
 class Library:
@@ -75,6 +85,16 @@ class Library:
         if all(folded(item.name).startswith(stem) for item in others):
             return shortest
         raise Ambiguous(query, [item.name for item in best])
+
+    def presets(self) -> dict[str, Preset]:
+        """The GM's own effects. Only the files that hold any are read."""
+        paths = [path for path in self._paths() if _may_hold_effects(path)]
+        presets: dict[str, Preset] = {}
+        for item in self._items_in_files(paths):
+            if item.kind == EFFECT:
+                numbers = dict(item.fields)
+                presets[numbers.pop("name")] = numbers
+        return presets
 
     def keep(self, name: str, kind: str, fields: Fields, *, replace: bool) -> None:
         """Writes one file of its own, which wins over a namesake in any other."""
@@ -125,9 +145,14 @@ class Library:
     def _items(self) -> dict[ItemKey, Item]:
         self.problems.clear()
         self._keys_by_file.clear()
+        own = self._items_in_files(self._paths())
+        return {item.key: item for item in (*self._starter(), *own)}
+
+    def _items_in_files(self, paths: list[Path]) -> list[Item]:
+        """Those that `keep` wrote come last, so that they win."""
         dropped_in: list[Item] = []
         kept: list[Item] = []
-        for path in self._paths():
+        for path in paths:
             items = self._read_file(path)
             self._keys_by_file[path] = {item.key for item in items}
             for item in items:
@@ -135,7 +160,7 @@ class Library:
                     kept.append(item)
                 else:
                     dropped_in.append(item)
-        return {item.key: item for item in (*self._starter(), *dropped_in, *kept)}
+        return dropped_in + kept
 
     def _starter(self) -> list[Item]:
         package = self.system.starter_library

@@ -3,21 +3,20 @@
 from typing import Any, NamedTuple
 
 from tracker.core.errors import unknown
-from tracker.core.roster import spelled
 from tracker.core.system import RuleSystem
-from tracker.core.values import read_name
+from tracker.core.values import read_name, spelled
 from tracker.files.sheet_fields import Fields, gear_kinds
 from tracker.files.sheet_writing import file_text
-from tracker.files.sheets import CREATURE, Sheets, Table
+from tracker.files.sheets import CREATURE, EFFECT, Sheets, Table
 
 GEAR = "gear"
-_FIELDS_IN_A_SUMMARY = 3
+_FIELDS_IN_A_SUMMARY = 4
 
 
 class ItemKey(NamedTuple):
     """The library holds one item for each."""
 
-    section: str  # creature or gear
+    section: str  # creature, effect or gear
     name: str  # in lower case
 
 
@@ -32,28 +31,30 @@ class Item(NamedTuple):
 
     @property
     def key(self) -> ItemKey:
-        section = CREATURE if self.kind == CREATURE else GEAR
+        section = self.kind if self.kind in (CREATURE, EFFECT) else GEAR
         return ItemKey(section, self.name.casefold())
 
 
-def _in_words(fields: Fields, keys: list[str]) -> list[str]:
+def _in_words(fields: Fields, labels: dict[str, str]) -> list[str]:
     words = []
-    for key in keys:
+    for key, label in labels.items():
+        name = label or key.replace("_", " ")
         value = fields.get(key)
         if value is True:
-            words.append(key)
+            words.append(name)
         elif value is not None and value is not False:
-            words.append(f"{key} {spelled(value)}")
+            words.append(f"{name} {spelled(value)}")
     return words
 
 
 def _summary(system: RuleSystem[Any], table: Table) -> str:
     fields = table.fields
     if table.kind == CREATURE:
-        numbers = _in_words(fields, [param.name for param in system.fields])
+        labels = {param.name: param.label for param in system.fields}
+        numbers = _in_words(fields, labels)
         weapons = [str(weapon["name"]) for weapon in fields.get("weapons", ())]
         return ", ".join(numbers[:_FIELDS_IN_A_SUMMARY] + weapons[:1])
-    numbers = _in_words(fields, [key for key in fields if key != "name"])
+    numbers = _in_words(fields, {key: "" for key in fields if key != "name"})
     return f"{table.kind}: {', '.join(numbers)}" if numbers else table.kind
 
 
@@ -66,7 +67,7 @@ def items_in(system: RuleSystem[Any], sheets: Sheets, *, own: bool) -> list[Item
             own=own,
             summary=_summary(system, table),
         )
-        for table in (*sheets.combatants, *sheets.gear)
+        for table in (*sheets.combatants, *sheets.gear, *sheets.effects)
     ]
 
 
@@ -74,6 +75,8 @@ def item_text(system: RuleSystem[Any], name: str, kind: str, fields: Fields) -> 
     unnamed = {key: value for key, value in fields.items() if key != "name"}
     if kind == CREATURE:
         return file_text(system, "combatant", [{"name": name} | unnamed])
+    if kind == EFFECT:
+        return file_text(system, "effect", [{"name": name} | unnamed])
     kinds = gear_kinds(system)
     if kind not in kinds:
         raise unknown("kind of gear", kind, kinds)

@@ -1,4 +1,4 @@
-"""The keys and values of one `[[combatant]]` or `[[gear]]` table, for any game."""
+"""The keys and values of a `[[combatant]]`, `[[gear]]` or `[[effect]]` table."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,12 +6,13 @@ from typing import Any
 from pydantic import BaseModel
 
 from tracker.core.commands import CommandSpec, Param
-from tracker.core.errors import Refusal, unknown
+from tracker.core.effects import read_preset
+from tracker.core.errors import BadField, Refusal, unknown
 from tracker.core.limits import MAX_NUMBER
-from tracker.core.roster import Recruit, spelled
+from tracker.core.recruits import Recruit
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
-from tracker.core.values import pick
+from tracker.core.values import pick, spelled
 from tracker.files.field_shapes import Shape, shapes_of
 from tracker.files.toml_lines import Place
 
@@ -162,3 +163,15 @@ def gear_fields(system: RuleSystem[Any], table: Fields) -> tuple[str, Fields]:
     kind_param = Param("kind", "", choices=tuple(kinds))
     kind = read_argument(kind_param, arguments.pop("kind"), ("kind",))
     return kind, read_arguments(kinds[kind], arguments, f"gear of the kind {kind}")
+
+
+def effect_fields(system: RuleSystem[Any], table: Fields) -> Fields:
+    """The name of a GM's preset, and its numbers."""
+    numbers = {key: _storable(value, (key,)) for key, value in table.items()}
+    if "name" not in numbers:
+        raise Fault((), 'an effect needs a name, such as name = "bless"')
+    name = read_argument(Param("name", ""), numbers.pop("name"), ("name",))
+    try:
+        return {"name": name} | read_preset(system, numbers)
+    except BadField as refusal:
+        raise Fault((refusal.field,), refusal) from None

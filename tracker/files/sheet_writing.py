@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tracker.core.conditions import rounds_left
-from tracker.core.state import Combatant, Condition, State
+from tracker.core.recruits import written_condition
+from tracker.core.state import FOES, PARTY, Combatant, Condition, State
 from tracker.core.system import RuleSystem
 
 Fields = dict[str, Any]
@@ -16,39 +16,72 @@ def _given(fields: Mapping[str, object]) -> Fields:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def _written_condition(
-    state: State, who: Combatant, condition: Condition
-) -> str | Fields:
-    table: Fields = {"name": condition.name}
-    rounds = rounds_left(state, condition)
-    if rounds is not None:
-        table["rounds"] = rounds
-        if condition.anchor != who.label:
-            table["on"] = condition.anchor
-        if condition.at_end:
-            table["at"] = "end"
-    return table if len(table) > 1 else condition.name
+def _condition(state: State, who: Combatant, condition: Condition) -> str | Fields:
+    table = written_condition(state, condition)
+    # Their own turns count by default, whatever label they get when read again.
+    if isinstance(table, dict) and table.get("on") == who.label:
+        del table["on"]
+    return table
+
+
+def _placing(who: Combatant) -> Fields:
+    fields: Fields = {"name": who.name, "label": who.label}
+    if who.marker:
+        fields["marker"] = True
+    elif who.side != FOES:
+        fields["side"] = who.side
+    if who.group:
+        fields["group"] = who.group
+    # A reader takes "Rat 2" in the group Rat for a copy without being told.
+    if who.copy_of and who.copy_of != who.group:
+        fields["copy_of"] = who.copy_of
+    return fields | {
+        "player": who.player or None,
+        "init": who.initiative,
+        "hidden": who.hidden or None,
+        "rolls": who.rolls,
+    }
+
+
+def _marks(state: State, who: Combatant) -> Fields:
+    marks = {
+        "conditions": [_condition(state, who, held) for held in who.conditions],
+        "counters": [_given(counter.model_dump()) for counter in who.counters],
+        "notes": list(who.notes),
+    }
+    return {key: items for key, items in marks.items() if items}
 
 
 def written(system: RuleSystem[Any], state: State, who: Combatant) -> Fields:
     """The `[[combatant]]` table of `who`. Defaults are left out."""
-    fields: Fields = {"name": who.name, "label": who.label}
-    if who.side != "foes":
-        fields["side"] = who.side
-    if who.group:
-        fields["group"] = who.group
-    fields["init"] = who.initiative
-    if who.hidden:
-        fields["hidden"] = True
-    fields["rolls"] = who.rolls
-    fields |= system.written(who.sheet)
-    if who.conditions:
-        fields["conditions"] = [
-            _written_condition(state, who, condition) for condition in who.conditions
-        ]
-    if who.notes:
-        fields["notes"] = list(who.notes)
-    return _given(fields)
+    sheet = {} if who.marker else system.written(who.sheet)
+    return _given(_placing(who) | sheet | _marks(state, who))
+
+
+def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fields:
+    """The table of an unhurt copy, for the library.
+
+    Counters are full, and of the conditions only lasting effects with numbers stay,
+    such as a troll's regeneration.
+    """
+    fields: Fields = {"name": who.kind}
+    if who.marker:
+        fields |= {"marker": True, "init": who.initiative}
+    else:
+        if who.side == PARTY:
+            fields["side"] = PARTY
+        fields["player"] = who.player or None
+        fields |= system.fresh(who.sheet)
+    traits = [held for held in who.conditions if _is_a_trait(system, held)]
+    counters = [each.but(value=each.max or each.value) for each in who.counters]
+    unhurt = who.but(conditions=tuple(traits), counters=tuple(counters))
+    return _given(fields | _marks(state, unhurt))
+
+
+def _is_a_trait(system: RuleSystem[Any], condition: Condition) -> bool:
+    """Being prone or on fire is none."""
+    is_passing = condition.anchor or condition.name.casefold() in system.presets
+    return bool(condition.numbers) and not (is_passing or condition.get("hurt"))
 
 
 def _inline(value: object) -> object:

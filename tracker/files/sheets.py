@@ -15,6 +15,7 @@ from tracker.files.sheet_fields import (
     Fault,
     Fields,
     combatant_fields,
+    effect_fields,
     gear_fields,
     read_argument,
 )
@@ -23,7 +24,8 @@ from tracker.files.toml_lines import Place
 from tracker.files.trial import try_combatant
 
 CREATURE = "creature"
-_TOP_KEYS = ("system", "title", "rules", "combatant", "gear")
+EFFECT = "effect"
+_TOP_KEYS = ("system", "title", "rules", "combatant", "gear", "effect")
 
 
 class Table(NamedTuple):
@@ -39,6 +41,7 @@ class Sheets(NamedTuple):
 
     combatants: list[Table]
     gear: list[Table]
+    effects: list[Table]
     rules: dict[str, str]
     document: TomlDocument
 
@@ -119,6 +122,13 @@ def _gear(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
         yield Table(place, kind, fields)
 
 
+def _effects(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
+    for place, table in _tables_under(document, "effect"):
+        with _inside(document, place):
+            fields = effect_fields(system, table)
+        yield Table(place, EFFECT, fields)
+
+
 def read_sheets(system: RuleSystem[Any], text: str) -> Sheets:
     """Reads keys and values, which `check_sheets` then tries out. Raises `BadLine`."""
     document = read_document(text)
@@ -127,6 +137,7 @@ def read_sheets(system: RuleSystem[Any], text: str) -> Sheets:
     return Sheets(
         combatants=list(_combatants(system, document)),
         gear=list(_gear(system, document)),
+        effects=list(_effects(system, document)),
         rules=_house_rules(system, document),
         document=document,
     )

@@ -1,6 +1,6 @@
 """Five by Five as a rule system."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args
 from tracker.core.items import WEAPON_COMMANDS
@@ -16,12 +16,20 @@ from tracker.rules.five_by_five.initiative import initiative
 from tracker.rules.five_by_five.roll import answer_keys
 from tracker.rules.five_by_five.sheet import FiveSheet, sheet_of
 
+if TYPE_CHECKING:
+    from tracker.core.printed.record import Record
+
 
 class FiveByFive(RuleSystem[FiveSheet]):
     name = "five-by-five"
     title = "Five by Five"
     sheet_type = FiveSheet
     fields = FIELDS
+    column_names = {
+        "traits": "trait, skills",
+        "out_at": "out, max wounds, wound limit",
+        "style": "fighting style, combat style",
+    }
     initiative_answers = answer_keys("init", "the Interrupt roll")
     attack_params = attack.ATTACK_PARAMS
     attack_answers = attack.ATTACK_ANSWERS
@@ -103,3 +111,8 @@ class FiveByFive(RuleSystem[FiveSheet]):
 
     def fresh(self, sheet: FiveSheet) -> dict[str, Any]:
         return self.written(self.rested(sheet).but(wounds=0))
+
+    def read_record(self, record: "Record", state: State) -> None:
+        from tracker.rules.five_by_five.records import read_record
+
+        read_record(record)

@@ -1,7 +1,7 @@
 """Umerica as a rule system."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
 from tracker.core.scene import Rule, Scene
@@ -12,12 +12,16 @@ from tracker.core.views import Gear, GearAction, Parsed
 from tracker.rules.umerica import health, initiative, new_sheet, written
 from tracker.rules.umerica.armor.numbers import armor_die
 from tracker.rules.umerica.attacks import attack
+from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.views import cells, gear, panel
 from tracker.rules.umerica.views.reference import REFERENCE
+
+if TYPE_CHECKING:
+    from tracker.core.printed.record import Record
 
 
 class Umerica(RuleSystem[UmericaSheet]):
@@ -27,6 +31,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     fields = FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
+    column_names = COLUMN_NAMES
     attack_params = attack.ATTACK_PARAMS
     attack_answers = attack.ATTACK_ANSWERS
     own_commands = COMMANDS
@@ -126,6 +131,11 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
         return written.fresh(sheet)
+
+    def read_record(self, record: "Record", state: State) -> None:
+        from tracker.rules.umerica.importers.records import read_record
+
+        read_record(record)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

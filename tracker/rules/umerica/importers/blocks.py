@@ -1,319 +1,159 @@
-"""Finds the stat blocks on a page, and the fields of each, among wrapped lines, decoys and prose."""
+"""Finding the stat blocks on a page, among wrapped lines, decoys and prose."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from tracker.core.errors import MAX_COMBATANTS, Refusal
-from tracker.rules.umerica.importers.labels import Label, find_labels
-from tracker.rules.umerica.importers.rows import Row, masked
-
-_ABBREVIATIONS = (
-    "dr",
-    "mr",
-    "mrs",
-    "ms",
-    "st",
-    "sgt",
-    "lt",
-    "capt",
-    "col",
-    "prof",
-    "mk",
-    "no",
-    "ft",
-    "lbs",
-    "vs",
+from tracker.core.errors import BadLine
+from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.printed.record import Cell
+from tracker.core.printed.text import Row, masked
+from tracker.rules.umerica.importers.decoys import without_decoys
+from tracker.rules.umerica.importers.headings import (
+    BEFORE_A_FIELD,
+    NAME_WORDS,
+    Headings,
+    Phrase,
 )
-_FULL_STOP = r"[.!?]" + "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-SENTENCE_END = re.compile(rf"{_FULL_STOP}\s++|\n\n", re.IGNORECASE)
-_BREAK = re.compile(rf"{_FULL_STOP}\s++|\n++|;\s*+", re.IGNORECASE)
-_LETTER = re.compile(r"[^\W\d_]")
-_LINK = r"(?:of|and|from|with|in)"
-_LINKED_LINES = re.compile(rf"(?i:\b(?:{_LINK}|the))\n|\n{_LINK} ")
+from tracker.rules.umerica.importers.labels import CLOSING_FIELDS, Label, find_labels
+
 _LOOK_AHEAD = 16  # labels
-_LOOK_BACK = 1_000  # characters
-_NAME_WORDS = 6
-_CLOSING = ("sv", "save", "al")
-_MOST_LABELS = 30 * MAX_COMBATANTS
-
-
-class Field(NamedTuple):
-    line: int
-    label: str  # as printed
-    text: str
+_MOST_FIELDS = 30 * MAX_COMBATANTS
 
 
 class Block(NamedTuple):
     line: int
     heading: str
     description: str  # between the name and the first field
-    fields: dict[str, Field]
-
-
-class _Heading(NamedTuple):
-    """Words before a label that could be a creature's name."""
-
-    start: int
-    end: int
-    after: str  # the break before them
+    fields: dict[str, Cell]
 
 
 class Page:
     def __init__(self, rows: Sequence[Row], labels_before: int) -> None:
-        """`labels_before` were found in earlier parts of the same text, and count toward the limit."""
-        self._numbers = [row.number for row in rows]
-        self._offsets = list(accumulate(len(row.text) + 1 for row in rows))
+        """`labels_before`, from earlier parts of the text, count toward the limit."""
+        self._line_numbers = [row.number for row in rows]
+        self._row_ends = list(accumulate(len(row.text) + 1 for row in rows))
         self._text = "\n".join(row.text for row in rows)
         self._mask = masked(self._text)
-        self._labels = find_labels(self._mask, _MOST_LABELS - labels_before + 1)
+        self._labels = find_labels(self._mask, _MOST_FIELDS - labels_before + 1)
         self.labels_so_far = labels_before + len(self._labels)
-        if self.labels_so_far > _MOST_LABELS:
-            line = self.line_at(self._labels[-1].start)
-            raise Refusal(
-                f"line {line}: an import is limited to {_MOST_LABELS:,} fields: split it"
+        if self.labels_so_far > _MOST_FIELDS:
+            raise BadLine(
+                self.line_at(self._labels[-1].start),
+                f"an import is limited to {_MOST_FIELDS:,} fields: split it",
             )
-        self._headings = [self._heading(index) for index in range(len(self._labels))]
+        self._headings = Headings(self._text, self._mask, self._labels)
 
     def line_at(self, position: int) -> int:
-        return self._numbers[bisect_right(self._offsets, position)]
+        return self._line_numbers[bisect_right(self._row_ends, position)]
 
     def blocks(self) -> tuple[list[Block], str]:
         """The blocks, and the text above the first."""
         openers = self._openers()
-        headings = [self._title(index) for index in openers]
-        starts = [*(heading.start for heading in headings), len(self._text)]
-        blocks = [
-            Block(
-                self.line_at(heading.start),
-                " ".join(self._text[heading.start : heading.end].split()),
-                self._text[heading.end : self._labels[first].start].strip(" \n:;,.-|"),
-                self._fields(self._labels[first:last], end),
+        names = [self._headings.name(index) for index in openers]
+        label_bounds = [*openers, len(self._labels)]
+        text_bounds = [*(name.start for name in names), len(self._text)]
+        blocks = []
+        for number, name in enumerate(names):
+            labels = self._labels[label_bounds[number] : label_bounds[number + 1]]
+            blocks.append(self._block(name, labels, end=text_bounds[number + 1]))
+        return blocks, self._between(0, text_bounds[0])
+
+    def _between(self, start: int, end: int) -> str:
+        return " ".join(self._text[start:end].split())
+
+    def _block(self, name: Phrase, labels: list[Label], end: int) -> Block:
+        chosen = without_decoys(self._mask, labels, end)
+        ends = [*(label.start for label in chosen[1:]), end]
+        fields = {}
+        for label, stop in zip(chosen, ends, strict=True):
+            key = "sv" if label.key == "save" else label.key
+            fields[key] = Cell(
+                line=self.line_at(label.start),
+                label=self._between(label.start, label.value).strip(" :=."),
+                text=self._text[label.value : stop],
             )
-            for heading, first, last, end in zip(
-                headings, openers, [*openers[1:], None], starts[1:], strict=False
-            )
-        ]
-        return blocks, " ".join(self._text[: starts[0]].split())
-
-    def _phrases(self, index: int) -> list[_Heading]:
-        """The lines and sentences between a label and the one before it."""
-        label, previous = (
-            self._labels[index],
-            self._labels[index - 1] if index else None,
+        return Block(
+            line=self.line_at(name.start),
+            heading=self._between(name.start, name.end),
+            description=self._text[name.end : labels[0].start].strip(BEFORE_A_FIELD),
+            fields=fields,
         )
-        start = max(previous.end if previous else 0, label.start - _LOOK_BACK)
-        end = start + len(self._mask[start : label.start].rstrip(" \n:;,.-|"))
-        if not _LETTER.search(self._text, start, end):
-            return []
-        breaks = list(_BREAK.finditer(self._mask, start, end))
-        ends = [*(found.start() for found in breaks), end]
-        phrases = [
-            _Heading(found.end(), stop, found[0])
-            for found, stop in zip(breaks, ends[1:], strict=True)
-        ]
-        # Before the first break is the rest of the previous value, unless that value is known to be over.
-        if not previous or previous.key in _CLOSING:
-            phrases.insert(0, _Heading(start, ends[0], " " if previous else "\n\n"))
-        return phrases
-
-    def _heading(self, index: int) -> _Heading | None:
-        phrases = self._phrases(index)
-        # A count that wrapped onto its own line belongs to the name above it.
-        named = (
-            phrase
-            for phrase in phrases[:-3:-1]
-            if _LETTER.search(self._mask, phrase.start, phrase.end)
-        )
-        return next((phrase._replace(end=phrases[-1].end) for phrase in named), None)
-
-    def _words(self, heading: _Heading) -> int:
-        return len(self._mask[heading.start : heading.end].split())
-
-    def _title(self, index: int) -> _Heading:
-        """The name of the block that a label opens, looked for above a sentence that describes the creature."""
-        label, heading = self._labels[index], self._headings[index]
-        if not heading:
-            return _Heading(label.start, label.start, "")
-        if label.mark == "." and self._words(heading) > 3:
-            for phrase in reversed(self._phrases(index)):
-                own_line = "\n" in phrase.after and self._mask[phrase.end] == "\n"
-                wraps = self._mask[phrase.end + 1 : phrase.end + 2].islower()
-                if own_line and not wraps and 0 < self._words(phrase) <= _NAME_WORDS:
-                    return phrase
-        return self._unwrapped(heading, self._phrases(index))
-
-    def _unwrapped(self, name: _Heading, phrases: list[_Heading]) -> _Heading:
-        """The name with its start on the line above. That line is as often a title, so it takes a sign of wrapping."""
-        above = next(
-            (phrase for phrase in phrases if phrase.end + 1 == name.start), None
-        )
-        if (
-            not above
-            or name.after != "\n"
-            or self._words(whole := above._replace(end=name.end)) > _NAME_WORDS
-        ):
-            return name
-        run_on = (
-            "\n" not in above.after
-            and above.after[0] in ".!?"
-            and self._mask[above.start : above.end].istitle()
-        )
-        return (
-            whole
-            if run_on or _LINKED_LINES.search(self._mask, whole.start, whole.end)
-            else name
-        )
-
-    def _run(self, index: int) -> set[str]:
-        """The fields that follow one another from this label on."""
-        current = self._labels[index].key
-        keys = {current}
-        for ahead in range(index + 1, min(index + _LOOK_AHEAD, len(self._labels))):
-            label = self._labels[ahead]
-            wordy = (
-                current in ("atk", "sp") and label.mark != ":" and label.key != "init"
-            )
-            if self._headings[ahead] and label.mark not in (";", ",") and not wordy:
-                break
-            if current == "sp" and not (label.whole and label.mark):
-                continue
-            if label.key in keys:
-                break
-            keys.add(current := label.key)
-        return keys
-
-    def _opens(self, index: int, seen: set[str], current: str) -> bool:
-        """Whether a label is the first of a block, when the block so far has `seen` and is in `current`."""
-        label, heading = self._labels[index], self._headings[index]
-        if label.in_sentence and label.key != "init":
-            return False
-        if seen and not heading:
-            return (
-                label.key == "init"
-                and "init" in seen
-                and current != "sp"
-                and len(self._run(index) & seen) > 2
-            )
-        run = self._run(index)
-        if not (run & {"init", "hp", "hd"} or run >= {"atk", "ac"}):
-            return False
-        # "Rat: hp 3" will do for a block, but under one "Leader: hp 9" is a remark about it.
-        if len(run) < 2 and (seen or label.mark != ":" or not label.whole):
-            return False
-        full = len(run) > 2 and bool(run & {"init", "atk"})
-        if not heading:
-            return True
-        if not full and (
-            self._words(heading) > _NAME_WORDS or (seen and "\n" not in heading.after)
-        ):
-            return False
-        if not seen:
-            return True
-        stopped = (
-            heading.after[0] in ".!?" or heading.after == "\n\n" or current in _CLOSING
-        )
-        if current == "sp" and not stopped:
-            titled = label.mark == ":" and self._mask[heading.start].isupper()
-            return (
-                len(run & seen) >= min(2 if titled else 3, len(seen - {"sp"}))
-                and "\n" in heading.after
-            )
-        if label.mark in (";", ",") and not stopped:
-            return label.key in seen
-        return label.mark == ":" or bool(run & seen)
 
     def _openers(self) -> list[int]:
+        """The index of each label that is the first of a block."""
         openers: list[int] = []
         seen: set[str] = set()
         current = ""
         for index, label in enumerate(self._labels):
             if self._opens(index, seen, current):
                 openers.append(index)
-                seen, current = set(), ""
-                if len(openers) > MAX_COMBATANTS:
-                    break
-            if openers and (
-                current != "sp"
-                or label.key in ("sv", "al")
-                or (label.whole and label.mark == ";")
-            ):
-                seen.add(current := label.key)
+                seen = set()
+                current = ""
+            if len(openers) > MAX_COMBATANTS:
+                break
+            ends_special = label.key in ("sv", "al") or (
+                label.whole and label.mark == ";"
+            )
+            if openers and (current != "sp" or ends_special):
+                current = label.key
+                seen.add(current)
         return openers
 
-    def _fields(self, labels: list[Label], end: int) -> dict[str, Field]:
-        chosen = _Chooser(self._mask, labels, end).chosen()
-        ends = [*(label.start for label in chosen[1:]), end]
-        return {
-            "sv" if label.key == "save" else label.key: Field(
-                self.line_at(label.start),
-                " ".join(self._text[label.start : label.value].strip(" \n:=.").split()),
-                self._text[label.value : stop],
-            )
-            for label, stop in zip(chosen, ends, strict=True)
-        }
+    def _run_from(self, index: int) -> set[str]:
+        """The fields that follow one another from this label on."""
+        current = self._labels[index].key
+        keys = {current}
+        for ahead in range(index + 1, min(index + _LOOK_AHEAD, len(self._labels))):
+            label = self._labels[ahead]
+            could_open = label.mark == ":" or label.key == "init"
+            in_wordy_field = current in ("atk", "sp") and not could_open
+            is_set_off = label.mark in (";", ",")
+            if self._headings.nearest[ahead] and not (is_set_off or in_wordy_field):
+                break
+            if current == "sp" and not (label.whole and label.mark):
+                continue
+            if label.key in keys:
+                break
+            current = label.key
+            keys.add(current)
+        return keys
 
-
-class _Chooser:
-    """Tells the labels of one block that open its fields from those that are only mentioned."""
-
-    def __init__(self, mask: str, labels: list[Label], end: int) -> None:
-        self._mask, self._labels, self._end = mask, labels, end
-        self._keys = {label.key for label in labels}
-        self._firm = {
-            label.key for label in labels[1:] if label.mark == ";" and label.whole
-        }
-
-    def chosen(self) -> list[Label]:
-        chosen = self._labels[:1]
-        taken = {chosen[0].key, *(["save"] if "sv" in self._keys else [])}
-        prose = self._prose_after(chosen[0])
-        for label in self._labels[1:]:
-            if label.key not in taken and self._is_field(
-                label, chosen[-1].key, in_prose=label.start > prose
-            ):
-                chosen.append(label)
-                taken.add(label.key)
-                prose = self._prose_after(label)
-        return chosen
-
-    def _prose_after(self, label: Label) -> int:
-        if label.key in _CLOSING:
-            word = _LETTER.search(self._mask, label.end, self._end)
-            return word.start() if word else self._end
-        stop = SENTENCE_END.search(self._mask, label.end, self._end)
-        return stop.end() if stop else self._end
-
-    def _is_field(self, label: Label, current: str, *, in_prose: bool) -> bool:
-        if label.key == "dmg" and current in ("atk", "sp"):
+    def _opens(self, index: int, seen: set[str], current: str) -> bool:
+        """The block so far has the fields `seen`, and is in the field `current`."""
+        label = self._labels[index]
+        heading = self._headings.nearest[index]
+        if label.in_sentence and label.key != "init":
             return False
-        if label.key == "sv":
+        if seen and not heading:
+            is_second_init = label.key == "init" and "init" in seen and current != "sp"
+            return is_second_init and len(self._run_from(index) & seen) > 2
+        run = self._run_from(index)
+        if not (run & {"init", "hp", "hd"} or run >= {"atk", "ac"}):
+            return False
+        # "Rat: hp 3" will do for a block, but below one "Leader: hp 9" is a remark.
+        if len(run) < 2 and (seen or label.mark != ":" or not label.whole):
+            return False
+        if not heading:
             return True
-        if current == "sp":
-            return self._ends_special(label, in_prose=in_prose)
-        if in_prose:
-            # A blank line in the middle of an attack is a page break, not the start of prose.
-            marks = (";", ".", ",") if current == "atk" else (";", ".")
-            return current != "al" and label.mark in marks and label.whole
-        return not label.in_sentence and bool(
-            label.mark or label.whole or current in ("init", "ac", "hd")
-        )
+        if len(run) < 3 or not run & {"init", "atk"}:
+            # So few fields need a heading that plainly is a name.
+            is_mid_line = "\n" not in heading.after
+            if self._headings.words(heading) > NAME_WORDS or (seen and is_mid_line):
+                return False
+        return not seen or self._follows_a_block(label, heading, run, seen, current)
 
-    def _ends_special(self, label: Label, *, in_prose: bool) -> bool:
-        if not label.whole or label.in_sentence or label.mark == ":":
-            return False
-        if label.mark == ";" or label.key == "al":
-            return True
-        if (
-            not label.mark
-            or label.key in self._firm
-            or (in_prose and label.mark == ",")
-        ):
-            return False
-        # Among semicolons, a comma sets off only a field that a block can hardly be without.
-        needed = label.key in ("ac", "hd", "atk", "mv", "act") or (
-            label.key == "hp" and "hd" not in self._keys
-        )
-        return label.mark != "," or needed or not self._firm
+    def _follows_a_block(
+        self, label: Label, heading: Phrase, run: set[str], seen: set[str], current: str
+    ) -> bool:
+        """Whether a run of fields is a new block, and not more of the one before."""
+        after_a_stop = heading.after[0] in ".!?" or heading.after == "\n\n"
+        block_is_over = after_a_stop or current in CLOSING_FIELDS
+        if current == "sp" and not block_is_over:
+            is_titled = label.mark == ":" and self._mask[heading.start].isupper()
+            enough = min(2 if is_titled else 3, len(seen - {"sp"}))
+            return len(run & seen) >= enough and "\n" in heading.after
+        if label.mark in (";", ",") and not block_is_over:
+            return label.key in seen
+        return label.mark == ":" or bool(run & seen)

@@ -1,61 +1,57 @@
-"""The words that may open a field of a stat block. Whether one does depends on where it stands."""
+"""The words that may open a field of a stat block. Whether one does depends on place."""
 
 import re
 from itertools import islice
 from typing import NamedTuple
 
-DIE = r"[0-9]{0,9}d[0-9]{1,9}"
-DICE = rf"(?:{DIE}|[0-9]++)(?:\s?[+-]\s?(?:{DIE}|[0-9]++)(?!['/%])){{0,20}}"
-SIGNED = r"[+-]?\s?[0-9]++"
-# Its groups are the name, the modifier unless that is "N/A", and any remark in brackets.
-SAVE = (
-    r"(fort(?:itude)?|ref(?:lex)?|will(?:power)?|[frw](?=\s?[+-]))[\s:.,=]{0,3}"
-    rf"(?:({SIGNED})(?!d[0-9])|n/a|-(?=[,;]))(\s?\([^()]{{1,80}}+\))?"
-)
+from tracker.core.printed.numbers import DICE, DIE, SIGNED
+from tracker.core.printed.text import pattern
+from tracker.rules.umerica.importers.saves import LABELLED_SAVES, UNLABELLED_SAVES
+
 CRIT_TABLE = r"(?:IV|V|I{1,3}|M|DR|DN|EL|G|U)(?![a-z])"
+CLOSING_FIELDS = ("sv", "save", "al")  # whose values end by themselves
 
 _AFTER_FIELD = r"(?:(?<=[;,]\s)|(?<=[;,]))"
+_ATTACK_IN_PROSE = r"attacks?(?=[a-z ]{1,20}[+-][0-9]{1,2}\s(?:melee|missile))"
+_ALIGNMENT = r"(?:[LNC]|law(?:ful)?|neutral|chaos|chaotic)(?![a-z])"
 
 
 def _everyday(words: str) -> str:
-    """Words that are common in names and prose count only after another field or before a colon."""
+    """Words common in names and prose count only after a field, or before a colon."""
     return rf"{_AFTER_FIELD}(?:{words})|(?:{words})(?=\s?:)"
 
 
-# For each field, how its label is spelled and how its value begins.
-_FIELDS = {
-    "init": (r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
-    "atk": (
-        rf"atks?|{_everyday('attacks?')}|attacks?(?=[a-z ]{{1,20}}[+-][0-9]{{1,2}}\s(?:melee|missile))",
-        "",
+def _field(key: str, spelling: str, value: str = "") -> str:
+    """`value` is how the field's value begins."""
+    return rf"(?:{spelling})(?![a-z])[.]?+(?:\s?[:=])?+\s*+(?P<{key}>{value})"
+
+
+_FIELDS = (
+    _field("init", r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
+    _field("atk", rf"atks?|{_everyday('attacks?|att')}|{_ATTACK_IN_PROSE}"),
+    _field("dmg", "dmg|damage", DICE),
+    _field(
+        "crit", r"crit(?:\s(?:die|table))?", rf"{DIE}|{CRIT_TABLE}|[12][0-9]-[23][0-9]"
     ),
-    "dmg": ("dmg|damage", DICE),
-    "crit": (r"crit(?:\s(?:die|table))?", rf"{DIE}|{CRIT_TABLE}|[12][0-9]-[23][0-9]"),
-    "armor": (r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
-    "ac": (r"ac|armou?r\sclass", "[0-9]++"),
-    "hd": (r"hd|hit\sdi(?:ce|e)", rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
-    "hp": (r"hps?|hit\s?points?", DICE),
-    "mv": (rf"mv|{_everyday('move|movement|speed')}", ""),
-    "act": (r"act|action\sdi(?:ce|e)|actions?", rf"(?={DIE}){DICE}|special"),
-    "sp": (rf"sp|{_everyday('special(?: abilities)?')}", ""),
-    "sv": (r"sv|saves?|saving\sthrows", rf"(?:[\s,;/]{{0,3}}(?:and\s)?{SAVE}){{1,3}}"),
-    "save": (r"(?=fort|ref|will)", rf"(?:[\s,;/]{{0,3}}(?:and\s)?{SAVE}){{1,3}}"),
-    "al": ("al|alignment", r"(?:[LNC]|law(?:ful)?|neutral|chaos|chaotic)(?![a-z])"),
-}
-_LABEL = re.compile(
-    r"(?<![a-z0-9'])(?=[acdfhimrsw])(?:"
-    + "|".join(
-        rf"(?:{spelling}){'' if key == 'save' else '(?![a-z])[.]?+'}(?:\s?[:=])?+\s*+(?P<{key}>{value})"
-        for key, (spelling, value) in _FIELDS.items()
-    )
-    + ")",
-    re.IGNORECASE,
+    _field("armor", r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
+    _field("ac", r"ac|armou?r\sclass", r"(?:-(?=[0-9]\s?[(/]))?[0-9]++"),
+    _field("hd", r"hd|hit\sdi(?:ce|e)", rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
+    _field("hp", r"hps?|hit\s?points?", DICE),
+    _field("mv", rf"mv|{_everyday('move|movement|speed|spd')}"),
+    _field("act", r"act|action\sdi(?:ce|e)|actions?", rf"(?={DIE}){DICE}|special"),
+    _field("sp", rf"sp|{_everyday('special(?: abilities)?')}"),
+    _field("sv", r"sv|saves?|saving\sthrows", LABELLED_SAVES),
+    rf"(?P<save>{UNLABELLED_SAVES})",
+    _field("al", "al|alignment", _ALIGNMENT),
 )
-_VALUE_ENDS = re.compile(r" ?(?:[;,.(\n]|$|each\b)", re.IGNORECASE)
-_LEADS_ON = re.compile(
-    r"\b(?:a|an|the|its|their|has|have|had|is|are|with|of|at|to|by|for|and|or|gains?|gets?|gives?|grants?)$",
-    re.IGNORECASE,
+# Looking at the first letter alone keeps a long page quick.
+_LABEL = pattern(rf"(?<![a-z0-9'])(?=[-+acdfhimrsw])(?:{'|'.join(_FIELDS)})")
+_VALUE_ENDS = pattern(r" ?(?:[;,.(\n]|$|each\b)")
+_LEADS_ON = pattern(
+    r"\b(?:a|an|the|its|their|has|have|had|is|are|with|of|at|to|by|for|and|or"
+    r"|gains?|gets?|gives?|grants?)$"
 )
+_LOOK_BACK = 10  # characters
 
 
 class Label(NamedTuple):
@@ -69,24 +65,31 @@ class Label(NamedTuple):
 
 
 def _mark(before: str) -> str:
-    bare = before.rstrip()
-    if not bare or bare[-1] in ";|":
+    last = before.rstrip()[-1:]
+    if last in ("", ";", "|"):
         return ";"
-    return bare[-1] if bare[-1] in ",.:" else "\n" if before.endswith("\n") else ""
+    if last in ",.:":
+        return last
+    return "\n" if before.endswith("\n") else ""
+
+
+def _label(match: re.Match[str], starts: set[int]) -> Label:
+    key = match.lastgroup or ""
+    start, end = match.span()
+    before = match.string[max(0, start - _LOOK_BACK) : start]
+    stops = end + 1 in starts or _VALUE_ENDS.match(match.string, end)
+    return Label(
+        key=key,
+        start=start,
+        value=match.start(key),
+        end=end,
+        mark=_mark(before),
+        whole=bool(stops or not match[key]),
+        in_sentence=bool(_LEADS_ON.search(before.rstrip())),
+    )
 
 
 def find_labels(mask: str, most: int) -> list[Label]:
     matches = list(islice(_LABEL.finditer(mask), most))
     starts = {match.start() for match in matches}
-    labels = []
-    for match in matches:
-        key, (start, end) = match.lastgroup or "", match.span()
-        before = mask[max(0, start - 10) : start]
-        whole = (
-            not match[key] or end + 1 in starts or bool(_VALUE_ENDS.match(mask, end))
-        )
-        in_sentence = bool(_LEADS_ON.search(before.rstrip()))
-        labels.append(
-            Label(key, start, match.start(key), end, _mark(before), whole, in_sentence)
-        )
-    return labels
+    return [_label(match, starts) for match in matches]

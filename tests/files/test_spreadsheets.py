@@ -1,0 +1,273 @@
+import csv
+import io
+
+import pytest
+
+from tests.support.importing import assert_reads, combatants, imported, report
+from tracker.core.commands import Param, flag, number
+from tracker.core.errors import Refusal
+from tracker.core.state import Sheet
+from tracker.core.system import RuleSystem
+from tracker.core.values import Count, Number
+
+ROWS = [
+    ["Name", "HP", "AC", "Init", "Luck", "Weapon", "Notes"],
+    ["Tilda, Jr.", "4", "11", "+1", "13", "fork +2 (1d8)", 'Says "hm"; often'],
+    ["Osk", "3", "9", "-1", "8", "club -1 (1d4+1)", ""],
+]
+PARTY = [
+    {
+        "name": "Tilda, Jr.",
+        "side": "party",
+        "max_hp": 4,
+        "ac": 11,
+        "init_mod": 1,
+        "luck": 13,
+        "weapons": [{"name": "fork", "bonus": 2, "damage": "1d8"}],
+        "notes": ['Says "hm"; often'],
+    },
+    {"name": "Osk", "max_hp": 3, "init_mod": -1, "weapons": [{"bonus": -1}]},
+]
+
+
+def separated(separator):
+    def save(rows):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerows(rows)
+        return text.getvalue()
+
+    return save
+
+
+def markdown(rows):
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([lines[0], "|:--|--:|---|", *lines[1:]])
+
+
+FORMATS = {
+    "commas": separated(","),
+    "semicolons": separated(";"),
+    "tabs": separated("\t"),
+    "bars": lambda rows: "\n".join("|".join(row) for row in rows),
+    "Markdown": markdown,
+}
+BLANK = [""] * len(ROWS[0])
+ARRANGEMENTS = {
+    "plain": ROWS,
+    "a title": [["Tuesday's party, week 3", *BLANK[1:]], BLANK, *ROWS],
+    "empty rows": [ROWS[0], BLANK, ROWS[1], [], ROWS[2], BLANK],
+    "a margin": [["", *row, ""] for row in ROWS],
+    "capitals": [[label.upper() for label in ROWS[0]], *ROWS[1:]],
+    "padding": [[f" {cell} " for cell in row] for row in ROWS],
+    "columns reversed": [row[::-1] for row in ROWS],
+    "the header again": [*ROWS[:2], ROWS[0], ROWS[2]],
+    "a total": [*ROWS, ["Total", "7", *BLANK[2:]]],
+    "a subheading": [*ROWS[:2], ["Hirelings", *BLANK[1:]], ROWS[2]],
+    "row numbers": [[n, *row] for n, row in zip("#12", ROWS, strict=True)],
+    "on its side": list(zip(*ROWS, strict=True)),
+    "on its side, with an empty corner": list(
+        zip(["", *ROWS[0][1:]], *ROWS[1:], strict=True)
+    ),
+    "longer names": [
+        [
+            *("Character Name", "Hit Points", "Armour Class", "Initiative Bonus"),
+            *("Luck (score)", "Weapon 1", "Comments"),
+        ],
+        *ROWS[1:],
+    ],
+}
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+@pytest.mark.parametrize("saved_as", FORMATS)
+def test_one_party_however_it_is_saved(saved_as, arrangement):
+    assert_reads(FORMATS[saved_as](ARRANGEMENTS[arrangement]), *PARTY)
+
+
+def test_columns_lined_up_with_spaces():
+    text = "Name        HP   AC\nCave Rat     3   12\nBat          2   13"
+    assert_reads(text, {"name": "Cave Rat", "ac": 12}, {"name": "Bat", "max_hp": 2})
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "expected"),
+    [
+        ("HP", "4.0", {"hp": 4}),
+        ("HP", "4,00", {"hp": 4}),
+        ("HP", "1,200", {"hp": 1200}),
+        ("HP", "5/8", {"hp": 5, "max_hp": 8}),
+        ("HP", "9 (2d8)", {"hp": 9}),
+        ("HP", "9 hp", {"hp": 9}),
+        ("HP", "2-8", {"hit_dice": "2d4"}),
+        ("Max HP", "8", {"hp": 8, "max_hp": 8}),
+        ("HD", "2d8 (hp 9)", {"hp": 9, "hd": 2}),
+        ("Hit Dice", "3d6", {"hit_dice": "3d6"}),
+    ],
+)
+def test_hit_points(column, value, expected):
+    assert_reads(f"Name\t{column}\nRat\t{value}", expected)
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "expected"),
+    [
+        ("Current HP", "2", {"hp": 2, "max_hp": 5}),
+        ("Init", "'+2", {"init_mod": 2, "initiative": None}),
+        ("Init", "=+2", {"init_mod": 2}),
+        ("Init", "d20+2", {"init_mod": 2}),
+        ("Init", "−2", {"init_mod": -2}),
+        ("Init", "—", {"init_mod": 0}),
+        ("AC", "6 [13]", {"ac": 13}),
+        ("AC", "13 (leather)", {"ac": 13}),
+        ("Str", "14 (+1)", {"strength": 14}),
+        ("Luck", "9/14", {"luck": 9, "max_luck": 14, "side": "party"}),
+        ("Luck", "0", {"side": "foes"}),
+        ("Race", "Halfling", {"halfling": True, "side": "party"}),
+        ("Player", "Kim", {"player": "Kim", "side": "party"}),
+        ("Side", "PC", {"side": "party"}),
+        ("Side", "Cultists", {"side": "cultists"}),
+        ("Type", "Vehicle", {"vehicle": True}),
+        ("Vehicle", "x", {"vehicle": True}),
+        ("Hidden", "TRUE", {"hidden": True}),
+        ("Armor Die", "1d6", {"armor_die": "d6"}),
+        ("Saves", "F+1, R+2, W-1", {"fort": 1, "ref": 2, "will": -1}),
+        ("Crit", "III/d12", {"crit_table": "III", "crit_die": "1d12"}),
+        ("Threat", "19-20", {"threat": 19}),
+        ("Damage", '="2-8"', {"weapons": [{"damage": "2d4"}]}),
+        ("Conditions", "prone, wet", {"conditions": [{"name": "prone"}, {}]}),
+    ],
+)
+def test_values_as_people_type_them(column, value, expected):
+    assert_reads(f"Name\tHP\t{column}\nRat\t5\t{value}", expected)
+
+
+def test_a_sheet_of_monsters():
+    text = (
+        "Monster,#,Init,Atk,AC,HD,hp,MV,Act,SP,SV,AL\n"
+        "Ghoul,2,+1,claw x2 +1 melee (1d3) and bite +3 melee (1d4 plus paralysis),12,"
+        '2d6,"7, 9",30\',3d20,paralysis (DC 14 Will save or paralyzed),'
+        '"Fort +1, Ref +0, Will +2",C'
+    )
+    ghoul = {
+        "side": "foes",
+        "routine": ["claw", "claw", "bite"],
+        "weapons": [{"dc": None}, {"dc": 14, "fail": "paralyzed"}],
+        "will": 2,
+    }
+    assert_reads(text, ghoul | {"max_hp": 7}, ghoul | {"max_hp": 9})
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Weapon,To hit,Damage,Ammo,Weapon 2,To hit 2,Damage 2",
+        "Weapon 1,Attack,Dmg,Ammunition,Weapon 2,Attack,Dmg",
+        "Ranged Weapon,Atk Bonus,Weapon Damage,Ammo,Melee Weapon,Bonus,Damage",
+    ],
+)
+def test_a_weapon_s_numbers_in_columns_of_their_own(header):
+    pistol = {"name": "pistol", "bonus": 2, "damage": "1d8", "ammo": 6, "missile": True}
+    knife = {"name": "knife", "bonus": -1, "damage": "1d4+1", "ammo": None}
+    assert_reads(
+        f"Name,HP,{header}\nJo,5,pistol,2,d8,6,knife,-1,1d4+1\nBo,5,,,,,knife,-1,1d4+1",
+        {"weapons": [pistol, knife]},
+        {"weapons": [knife]},
+    )
+
+
+def test_a_header_of_two_rows():
+    text = "Name,HP,,Saves,,\n,Max,Current,Fort,Ref,Will\nJo,9,4,1,2,3"
+    assert_reads(text, {"hp": 4, "max_hp": 9, "fort": 1, "ref": 2, "will": 3})
+
+
+def test_two_tables_on_one_sheet():
+    text = "Party\nName,HP,Luck\nJo,5,9\n\nFoes\nCreature,AC,HP\nRat,12,3"
+    assert_reads(text, {"side": "party"}, {"side": "foes", "ac": 12, "max_hp": 3})
+
+
+def test_unknown_columns_become_notes_and_are_reported():
+    text = "Our lot\nName,HP,Favourite soup\nJo,5,leek"
+    assert_reads(text, {"notes": ["Favourite soup: leek"]})
+    assert "kept only as notes: Favourite soup" in report(text)
+    assert 'skipped line 1, "Our lot"' in report(text)
+
+
+def test_a_funnel_with_no_names_goes_by_occupation():
+    (parsed,) = imported("Occupation,HP\nTar boiler,3").combatants
+    assert (parsed.fields["name"], parsed.nameless) == ("Tar boiler", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Name,HP\nJo,5\nBo,lots", 'line 3: HP: "lots" is not dice'),
+        ("Name,HP,AC\nJo,,12", "line 2: Jo has no hit points"),
+        ("Name,HP,AC\n,3,12", "line 2: this row has no name"),
+        ("Name,HP,Init\nJo,5,1.5", 'line 2: Init: "1.5" is not a whole number'),
+        ("Name,HP,Init\nJo,5,1d4", 'line 2: Init: "1d4" is not a whole number'),
+        ("Name,HP,Damage\nJo,5,8-Feb", "line 2: Damage: .* into a date"),
+        ("Name,HP,Damage\nJo,5,1/6/2025", "line 2: Damage: .* into a date"),
+        ("Name,HP,Attack\nJo,5,#NAME?", "line 2: Attack: .* for a formula"),
+        ("Name,HP\nJo, Jr.,5", "line 2: this row has more cells"),
+        ('Name,Count,HP\nRat,3,"4, 5"', "line 2: HP: .* one for each"),
+        ("Name,HP\n", "line 1: there are no rows"),
+        ("HP,AC\n5,12", "line 1: this table has no column of names"),
+        ("Name,HP\n" + "Rat,1\n" * 1001, "line 1002: a fight is limited"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_refusals_name_the_line_and_the_cause(text, cause):
+    with pytest.raises(Refusal, match=f"^paste: {cause}"):
+        imported(text)
+
+
+def test_five_by_five():
+    text = (
+        "Name;Side;Attack;Defense;Armor;Weapon;Traits;Karma;Out at\n"
+        "Ansa;party;Journeyman;Ap;mail (JoA);billy club (ApW), knife No;climb Ad;2;\n"
+        "Thug;;No;un;Leather;Magic wand;;;1\n"
+        "Guard;;Ex;Jo;Ma;AdW;;;"
+    )
+    ansa = {
+        "side": "party",
+        "attack": "Jo",
+        "defend": "Ap",
+        "armor": "Jo",
+        "weapons": [
+            {"name": "billy club", "rank": "Ap"},
+            {"name": "knife", "rank": "No"},
+        ],
+        "traits": [{"name": "climb", "rank": "Ad"}],
+    }
+    wand = {"name": "Magic wand", "rank": "Un"}
+    thug = {"side": "foes", "armor": "Un", "out_at": 1, "weapons": [wand]}
+    guard = {"armor": "Ma", "weapons": [{"rank": "Ad"}]}
+    assert_reads(text, ansa, thug, guard, system="five-by-five")
+
+
+class Thrower(Sheet):
+    aim: Number = 0
+    warmth: Count = 3
+    mittens: bool = False
+    hand: str = "right"
+    status = property(lambda self: "ok")
+    health = property(lambda self: (self.warmth, 3))
+
+
+class Snowballs(RuleSystem[Thrower]):
+    name = "snowballs"
+    title = "Snowballs"
+    sheet_type = Thrower
+    fields = (
+        number("aim", "added to each throw"),
+        flag("mittens", "keeps warm"),
+        Param("hand", "the throwing hand", choices=("left", "right")),
+    )
+    initiative = attack = damage = heal = panel = None
+
+
+def test_an_add_on_game_needs_only_its_fields():
+    text = "Name,AIM,Mittens,Hand,Hat,Qty\nAnn,+2,y,Left,red,2\nBo,,,,,"
+    ann, _, bo = combatants(text, Snowballs())
+    assert (ann["aim"], ann["mittens"], ann["hand"]) == (2, True, "left")
+    assert (ann["notes"], bo["name"], bo["aim"]) == (["Hat: red"], "Bo", 0)

@@ -1,0 +1,119 @@
+"""One combatant as labelled values: a spreadsheet's row, or a typed sheet."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from tracker.core.errors import Refusal, quoted
+from tracker.core.printed.columns import Columns
+from tracker.core.printed.reading import Reading
+from tracker.core.printed.text import at_line, pattern
+
+T = TypeVar("T")
+
+_LONGEST_VALUE = 2_000
+_NOTHING = pattern(r"-*+|n/?a|\?++")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DATE = pattern(
+    rf"[0-9]{{1,2}}[-. ]{{1,2}}{_MONTH}(?:[- ][0-9]{{2,4}})?|{_MONTH}[- ][0-9]{{1,2}}"
+    r"|[0-9]{1,2}[/.][0-9]{1,2}[/.]20[0-9]{2}|20[0-9]{2}-[0-9]{2}-[0-9]{2}.{0,9}"
+)
+_FORMULA_ERROR = pattern(r"#(?:name\?|error!|ref!|value!|div/0!|num!)|err:[0-9]{3}")
+_FREE_TEXT = ("name", "player", "group", "notes", "label")
+
+
+class Cell(NamedTuple):
+    """`label: text`. One with no label is a line of prose."""
+
+    line: int
+    label: str
+    text: str
+
+    @property
+    def is_empty(self) -> bool:
+        return bool(_NOTHING.fullmatch(self.text))
+
+    def read(self, reader: Callable[[str], T]) -> T:
+        """A refusal names the line and the label."""
+        with at_line(self.line, self.label):
+            return reader(self.text)
+
+
+def _check_value(text: str) -> None:
+    """Refuses what a spreadsheet program made of a range such as 2-8, or of +1d4."""
+    fix = "format the column as text, and type it again"
+    if _DATE.fullmatch(text):
+        raise Refusal(f"the spreadsheet turned this into a date, {quoted(text)}: {fix}")
+    if _FORMULA_ERROR.fullmatch(text):
+        raise Refusal(f"the spreadsheet took this for a formula, {text}: {fix}")
+    if len(text) > _LONGEST_VALUE:
+        raise Refusal(f"a value is limited to {_LONGEST_VALUE:,} characters")
+
+
+class Record:
+    """Readers take the cells that they know, by key. Those left over become notes."""
+
+    def __init__(self, line: int, cells: Iterable[Cell], columns: Columns) -> None:
+        self.reading = Reading(line)
+        self.columns = columns
+        self._cells = list(cells)
+        self._taken: set[int] = set()
+        self._indexes: dict[str, list[int]] = {}
+        for index, cell in enumerate(self._cells):
+            self._indexes.setdefault(columns.key_of(cell.label), []).append(index)
+
+    def _filled(self, key: str) -> list[int]:
+        indexes = self._indexes.get(key, [])
+        return [index for index in indexes if not self._cells[index].is_empty]
+
+    def _take_at(self, index: int, key: str) -> Cell:
+        cell = self._cells[index]
+        if key not in _FREE_TEXT:
+            cell.read(_check_value)
+        self._taken.add(index)
+        return cell
+
+    def cells(self, key: str) -> list[Cell]:
+        """Those that hold something, taken or not."""
+        return [self._cells[index] for index in self._filled(key)]
+
+    def text(self, key: str) -> str:
+        """Looks at the first value without taking it."""
+        cells = self.cells(key)
+        return cells[0].text[:_LONGEST_VALUE] if cells else ""
+
+    def take(self, key: str, reader: Callable[[str], T]) -> T | None:
+        """The first value, unless there is none or it was taken before."""
+        indexes = self._filled(key)
+        if not indexes or indexes[0] in self._taken:
+            return None
+        return self._take_at(indexes[0], key).read(reader)
+
+    def take_numbered(self, key: str) -> dict[int, Cell]:
+        """Every value that is left, by the number in its label or else by its turn."""
+        numbered: dict[int, Cell] = {}
+        number = 0
+        for index in self._indexes.get(key, []):
+            cell = self._cells[index]
+            digits = re.search("(?<![0-9])[0-9]{1,2}(?![0-9])", cell.label)
+            number = max(number + 1, int(digits[0]) if digits else 0)
+            if index not in self._taken and not cell.is_empty:
+                numbered[number] = self._take_at(index, key)
+        return numbered
+
+    def note(self, key: str) -> None:
+        """Keeps as notes the values that no later reader is to take."""
+        for index in self._filled(key):
+            self._note_at(index)
+
+    def note_the_rest(self) -> None:
+        for index in range(len(self._cells)):
+            self._note_at(index)
+
+    def _note_at(self, index: int) -> None:
+        cell = self._cells[index]
+        if index in self._taken or cell.is_empty:
+            return
+        self._taken.add(index)
+        text = f"{cell.label}: {cell.text}" if cell.label else cell.text
+        self.reading.note(text, cell.label)

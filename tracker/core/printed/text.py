@@ -1,0 +1,138 @@
+"""Pasted text without its typography and markup, as rows that remember their line."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from tracker.core.errors import BadLine, Refusal
+from tracker.core.text import clean
+
+PUNCTUATION = " \n;,.:/|"
+MOST_ROWS = 100_000
+HIDDEN = "\0"
+BRACKETED = re.compile(rf"\({HIDDEN}*+\)")  # in `masked` text
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """Printed text comes in any letter case."""
+    return re.compile(source, re.IGNORECASE)
+
+
+_ABBREVIATIONS = "dr|mr|mrs|ms|st|sgt|lt|capt|col|prof|mk|no|ft|lbs|vs"
+FULL_STOP = r"[.!?]" + "".join(
+    rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split("|")
+)
+SENTENCE_END = pattern(rf"{FULL_STOP}\s++|\n\n")
+
+_PLAIN = str.maketrans(
+    dict.fromkeys("‘’‚′´", "'")
+    | dict.fromkeys("“”„″", '"')
+    | dict.fromkeys("‐‑‒–—―−﹣－", "-")
+    | dict.fromkeys("\u200b\u200c\u2060\ufeff`", "")
+    | dict.fromkeys("\v\f\x85", " ")
+    | {"×": "x", "＋": "+", "⁄": "/"}
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+)
+# Composed a few letters at a time, since a long run of accents takes quadratic time.
+_ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
+_SOFT_HYPHEN = re.compile("\xad(\n)?")
+
+_ROW_BREAK = "\x1e"  # ends a row without ending the line of the source
+_BLOCK_TAGS = "br|hr|p|div|h[1-6]|li|ul|ol|tr|table|tbody|blockquote|pre|body|html"
+_INLINE_TAGS = "b|i|u|s|a|em|strong|span|font|small|big|sup|sub|td|th|code|img|center"
+_FORUM_TAGS = "b|i|u|s|url|color|size|font|quote|spoiler|code|center|list|ooc|dice"
+_BLOCK_TAG = pattern(rf"</?(?:{_BLOCK_TAGS})(?: [^<>\n]{{0,500}}+)?/?>|\[\*\]")
+_INLINE_TAG = pattern(
+    rf"</?(?:{_INLINE_TAGS})(?: [^<>\n]{{0,500}}+)?>"
+    rf"|\[/?(?:{_FORUM_TAGS})(?:=[^\[\]\n]{{0,200}}+)?\]"
+)
+_ENTITY = re.compile(r"&#?\w{2,8};")
+_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?:https?:|/|#)[^()\s]{0,500}+\)")
+_ESCAPE = re.compile(r"\\(?=[-+*_.()\[\]#|])")
+_BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)(?:\*\*)++(?=\w)")
+_EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)|'{3,}+")
+_LINE_MARKS = re.compile(r"(?:[#>•] ?|- (?![0-9]++(?!d)))++|[-=]{3,}+$")
+
+_NOT_A_FIELD = r"(?!(?i:init|atk|ac|hd|hp|mv|act|sp|sv|al|or|and)\b)"
+_SPLIT_WORD = re.compile(
+    rf"(?:(?<=[a-z])- (?=[a-z])|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}})){_NOT_A_FIELD}"
+)
+_BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,400}+[)\]]")
+
+
+class Row(NamedTuple):
+    number: int
+    text: str
+
+
+def tidy(text: str) -> str:
+    """One line with plain punctuation and single spaces, which patterns rely on."""
+    if not text.isascii():
+        text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
+    return " ".join(clean(text.translate(_PLAIN)).split())
+
+
+def without_markup(text: str) -> str:
+    """Drops the HTML, BBCode and Markdown that only style the text."""
+    text = _INLINE_TAG.sub("**", _BLOCK_TAG.sub(_ROW_BREAK, text))
+    text = _ESCAPE.sub("", _LINK.sub(r"\1", text))
+    text = _EMPHASIS.sub("", _BOLD_BETWEEN_WORDS.sub(" ", text))
+    return _ENTITY.sub(lambda entity: clean(html.unescape(entity[0])), text)
+
+
+def _tidy_lines(text: str) -> Iterator[Row]:
+    text = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", text)
+    for number, line in enumerate(without_markup(text).split("\n"), 1):
+        for part in line.strip(_ROW_BREAK).split(_ROW_BREAK):
+            row = part and tidy(part)
+            marks = _LINE_MARKS.match(row)
+            yield Row(number, row[marks.end() :] if marks else row)
+
+
+def tidy_rows(text: str) -> list[Row]:
+    """Split words are joined, and blank lines between two rows become one empty row."""
+    runs: list[list[Row]] = []
+    previous = ""
+    for row in _tidy_lines(text):
+        seam = f"{previous[-3:]} {row.text[:5]}"
+        if previous.endswith("-") and _SPLIT_WORD.search(seam):
+            runs[-1].append(row)
+        elif row.text or previous:
+            runs.append([row])
+        previous = row.text
+        if len(runs) > MOST_ROWS:
+            cause = f"an import is limited to {MOST_ROWS:,} lines: split it"
+            raise BadLine(row.number, cause)
+    return [
+        Row(run[0].number, _SPLIT_WORD.sub("", " ".join(row.text for row in run)))
+        for run in runs
+    ]
+
+
+def masked(text: str) -> str:
+    """The same length, with what is in brackets hidden, so that it is no structure."""
+    return _BRACKETS.sub(lambda inside: f"({HIDDEN * (len(inside[0]) - 2)})", text)
+
+
+def split_outside_brackets(text: str, separator: re.Pattern[str]) -> list[str]:
+    """Empty parts are left out."""
+    parts = []
+    start = 0
+    for found in separator.finditer(masked(text)):
+        parts.append(text[start : found.start()].strip())
+        start = found.end()
+    return [part for part in (*parts, text[start:].strip()) if part]
+
+
+@contextmanager
+def at_line(number: int, label: str = "") -> Iterator[None]:
+    """Gives any refusal that lacks one its line, and the label of the value."""
+    try:
+        yield
+    except BadLine:
+        raise
+    except Refusal as refusal:
+        raise BadLine(number, f"{label}: {refusal}" if label else refusal) from None

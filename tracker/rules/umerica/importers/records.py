@@ -1,0 +1,185 @@
+"""The values of a spreadsheet's row or a typed sheet that take Umerica's own reading."""
+
+import re
+from functools import cache, partial
+
+from tracker.core.dice import parse_dice
+from tracker.core.printed.columns import Columns
+from tracker.core.printed.reading import Reading
+from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record_fields import (
+    LIST_SEPARATOR,
+    is_character,
+    read_fields,
+)
+from tracker.core.printed.record_weapons import (
+    WeaponCells,
+    take_weapon_cells,
+    weapon_numbers,
+)
+from tracker.core.printed.text import at_line, pattern, split_outside_brackets
+from tracker.core.values import pick, read_name
+from tracker.rules.umerica.chain import read_deed_die, read_die
+from tracker.rules.umerica.column_names import COLUMN_NAMES
+from tracker.rules.umerica.commands import COMMANDS
+from tracker.rules.umerica.fields import FIELDS
+from tracker.rules.umerica.importers import classes
+from tracker.rules.umerica.importers.attack import Attack, read_attack
+from tracker.rules.umerica.importers.attacks import read_attacks
+from tracker.rules.umerica.importers.block_fields import is_armor_die, read_numbers
+from tracker.rules.umerica.importers.hit_points import settle_hit_points
+from tracker.rules.umerica.importers.routines import set_routine
+from tracker.rules.umerica.importers.specials import read_specials
+from tracker.rules.umerica.importers.spells import (
+    read_spells,
+    settle_caster,
+    without_spell_check,
+)
+
+_PIECE = pattern(r"(?P<name>.+?) \(?(?P<rating>[1-3]|ablative|shield)\)?")
+_SHIELD = pattern(r"(?:[a-z -]+ )?shield")
+_LUCK_DIE = pattern(r"luck.{0,40}?\b1?(d[0-9]++)")
+_THREAT_RANGE = re.compile(r"([0-9]++)(?:-20|\+)")
+_ONE_DIE = pattern(r"d[0-9]++")
+# The stat-block field that reads each of these as well.
+_AS_IN_A_BLOCK = {"hd": "hd", "saves": "sv", "crit_die": "crit"}
+
+
+@cache
+def sheet_columns() -> Columns:
+    weapon = next(spec for spec in COMMANDS if spec.verb == "weapon")
+    return Columns(FIELDS, weapon.params, COLUMN_NAMES)
+
+
+def _read_pieces(text: str, reading: Reading) -> None:
+    """`tire vest (2), hard hat (ablative), shield`."""
+    for item in split_outside_brackets(text, LIST_SEPARATOR):
+        if rated := _PIECE.fullmatch(item):
+            piece = {"name": rated["name"], "rating": rated["rating"].lower()}
+        elif _SHIELD.fullmatch(item):
+            piece = {"name": item, "rating": "shield"}
+        else:
+            reading.note(f"Armor: {item}", reported=False)
+            reading.remarks.append(
+                f"{item} has no rating, so it soaks nothing: give it with wear"
+            )
+            continue
+        reading.fields.setdefault("pieces", []).append(piece)
+
+
+def _read_armor(text: str, reading: Reading) -> None:
+    if is_armor_die(text):
+        read_numbers("armor", "Armor", text, reading)
+    elif text.isdecimal():
+        reading.fields["armor"] = read_die(f"d{text}")
+        reading.remarks.append(f"Armor {text} is taken as an Armor Die of d{text}")
+    else:
+        _read_pieces(text, reading)
+
+
+def _read_base_attack(text: str, reading: Reading) -> None:
+    """A flat one is already in each weapon's bonus. A die is the deed die."""
+    dice = parse_dice(text.removeprefix("+"))
+    if dice.sides:
+        reading.fields["deed"] = read_deed_die(dice.name)
+
+
+def _read_printed_numbers(record: Record) -> None:
+    reading = record.reading
+    if _ONE_DIE.fullmatch(record.text("hd")) and is_character(record):
+        reading.set("hit_die", record.take("hd", read_die))
+    if record.text("hd").isdecimal() and record.text("hp"):
+        reading.set("hd", record.take("hd", int))
+    for key, field in _AS_IN_A_BLOCK.items():
+        label = key.replace("_", " ")
+        record.take(key, partial(read_numbers, field, label, reading=reading))
+    record.take("armor", partial(_read_armor, reading=reading))
+    record.take("base_attack", partial(_read_base_attack, reading=reading))
+    if threat := _THREAT_RANGE.fullmatch(record.text("threat")):
+        reading.set("threat", record.take("threat", lambda _: int(threat[1])))
+    for cell in record.cells("thief_ability")[:1]:
+        if luck_die := _LUCK_DIE.search(cell.text):
+            reading.set("luck_die", cell._replace(text=luck_die[1]).read(read_die))
+
+
+def _attack_text(cells: WeaponCells) -> str:
+    """The columns of one weapon, written as a stat block would print it."""
+    text = cells.pop("name").text if "name" in cells else ""
+    printed = read_attack(text)
+    if "bonus" in cells and not printed.bonus:
+        bonus = cells.pop("bonus").text
+        signed = bonus if bonus[0] in "+-" else f"+{bonus}"
+        name, bracket, rest = text.partition(" (")
+        if not printed.damage:
+            name, bracket, rest = text, "", ""
+        text = f"{name} {signed}{bracket}{rest}"
+    if "damage" in cells and not printed.damage:
+        text += f"; Dmg {cells.pop('damage').text}"
+    return text.strip()
+
+
+def _read_weapons(record: Record) -> list[Attack]:
+    reading = record.reading
+    attacks: list[Attack] = []
+    for cells in take_weapon_cells(record):
+        first: Cell = next(iter(cells.values()))
+        with at_line(first.line, first.label):
+            found = read_attacks(_attack_text(cells), reading)
+        if found:
+            found[0].weapon.update(weapon_numbers(record, cells))
+            found[0].joiner = "or"
+        attacks += found
+    return attacks
+
+
+def _read_routine(text: str, reading: Reading) -> list[str]:
+    weapons = [weapon["name"] for weapon in reading.fields.get("weapons", [])]
+    names = [read_name(name) for name in re.split("[,;/]", text) if name.strip()]
+    return [pick("weapon", name, weapons) for name in names]
+
+
+def _read_class(record: Record) -> None:
+    reading = record.reading
+    calling = record.text("class")
+    if any(classes.VEHICLE.fullmatch(record.text(key)) for key in ("class", "type")):
+        reading.fields["vehicle"] = True
+        return
+    if calling and "level" not in reading.fields:
+        reading.set("level", classes.level_in(calling))
+    race = classes.class_in(record.text("race"))
+    if race == "halfling":
+        reading.fields.setdefault("halfling", True)
+    if not calling and reading.fields.get("level"):
+        calling = race
+    if classes.class_in(calling):
+        reading.fields.setdefault("side", "party")
+    if calling and (is_character(record) or classes.class_in(calling)):
+        classes.apply_class(calling, reading)
+
+
+def read_record(record: Record) -> None:
+    reading = record.reading
+    fields = reading.fields
+    _read_printed_numbers(record)
+    read_fields(record, per_copy=("hp",))
+    attacks = _read_weapons(record)
+    set_routine(attacks, reading)
+    reading.set(
+        "routine", record.take("routine", partial(_read_routine, reading=reading))
+    )
+    for cell in record.take_numbered("spells").values():
+        without_spell_check(cell.label, reading)
+        read_spells(cell.text, reading)
+    _read_class(record)
+    special = record.text("special")
+    weapons = "; ".join(cell.text for cell in record.cells("weapon"))
+    read_specials(special, f"{special}; {weapons}", attacks, reading)
+    settle_caster(record.text("class"), reading)
+    with at_line(reading.line):
+        settle_hit_points(reading)
+    if "ac" in fields:
+        # The sheet adds each shield to its AC, and the typed one holds them already.
+        pieces = fields.get("pieces", [])
+        fields["ac"] -= sum(piece["rating"] == "shield" for piece in pieces)
+    if "weapons" not in fields:
+        reading.defaults.append("unarmed (+0, 1d3)")
