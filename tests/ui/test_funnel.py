@@ -1,4 +1,4 @@
-"""The worst ordinary fight: four players with four characters each against twelve mutants, at 80×24."""
+"""The worst ordinary fight at 80×24: four players of four, and twelve mutants."""
 
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -114,7 +114,8 @@ async def test_from_pasted_text_to_round_one(saves, new_fight):
             for at, name in enumerate(names.split()):
                 await gm.press(name + ("" if at else f",{player}"), "<enter>")
         await gm.paste(
-            "Mutants (12): Init +1; Atk claw +1 melee (1d4); AC 11; HD 1d6; SV Fort +0, Ref +1, Will +0"
+            "Mutants (12): Init +1; Atk claw +1 melee (1d4); AC 11; HD 1d6; "
+            "SV Fort +0, Ref +1, Will +0"
         )
         await gm.press("<enter>", "n", "r")
         assert (

@@ -70,7 +70,7 @@ class AddPicker(Picker):
             "a row that only takes a turn: a lair, a hazard, a countdown",
             self._marker_form,
         )
-        return [*found, form, marker] if wanted.name else [form, *found, marker]
+        return [*found, form, marker] if wanted.name else [form, marker, *found]
 
     def _import(self, path: str) -> None:
         preview_import(self.screen, path, read_text(path))
