@@ -1,4 +1,4 @@
-"""Seeded random commands for the property tests. Many are refused, which is part of the test."""
+"""Seeded random commands for the property tests. Many are refused, on purpose."""
 
 from random import Random
 
@@ -6,21 +6,32 @@ from tracker.core.errors import Refusal
 
 SYSTEMS = ("umerica", "five-by-five")
 _RANKS = ("Un", "Ap", "Ad", "Ma", "El", "Le")
+_PIECE_KINDS = ("1", "2", "3", "ablative", "shield")
+_UMERICA_FIELDS = (
+    "deed=d3",
+    "threat=17",
+    "act=1d20+1d14",
+    "luck=12",
+    "hp=9",
+    "surprised",
+)
+_FIVE_BY_FIVE_FIELDS = ("style=sword-and-board", "karma=3", "armor=Jo", "out_at=6")
 
 
 def _umerica(rng, who, other):
     piece = rng.choice(["vest", "cap", "pad", "lid"])
     material = rng.choice(["", "", "feeble", "impervious", "natural"])
     return [
-        f"weapon {who} {rng.choice(['axe', 'bow'])} bonus={rng.randint(0, 6)} damage={rng.choice(['1d6', '2d4+1'])}",
-        f"wear {who} {piece} {rng.choice(['1', '2', '3', 'ablative', 'shield'])} {material}",
+        f"weapon {who} {rng.choice(['axe', 'bow'])} bonus={rng.randint(0, 6)} "
+        f"damage={rng.choice(['1d6', '2d4+1'])}",
+        f"wear {who} {piece} {rng.choice(_PIECE_KINDS)} {material}",
         f"wear {who} {piece} 2",
         f"strike {who} {rng.randint(1, 6)} {rng.choice(['', 'crit'])}",
         f"corrode {who}",
         f"repair {who} {piece}",
         f"give {who} {piece} {other}",
         f"save {who},{other} ref 12 damage=1d4 half",
-        f"set {who} {rng.choice(['deed=d3', 'threat=17', 'act=1d20+1d14', 'luck=12', 'hp=9', 'surprised'])}",
+        f"set {who} {rng.choice(_UMERICA_FIELDS)}",
         f"body {who}",
         f"morale {who}",
         f"rule {rng.choice(['min_fumble=d4', 'armor=classic', 'armor=piecemeal'])}",
@@ -30,7 +41,7 @@ def _umerica(rng, who, other):
 def _five_by_five(rng, who, other):
     return [
         f"weapon {who} {rng.choice(['axe', 'bow'])} rank={rng.choice(_RANKS)}",
-        f"set {who} {rng.choice(['style=sword-and-board', 'karma=3', 'armor=Jo', 'out_at=6'])}",
+        f"set {who} {rng.choice(_FIVE_BY_FIVE_FIELDS)}",
         f"attack {who} {other} defend=yes",
         f"check {who} resist",
         f"rule {rng.choice(['karma=reroll', 'damage=simple', 'damage_doubles=count'])}",
@@ -63,7 +74,8 @@ def random_command(rng, fight, *, history=True):
         "attack foes party",
         f"damage {who} {rng.randint(1, 3)}",
         f"heal {who} 1d4",
-        f"condition {who} prone rounds={rng.randint(1, 2)} {rng.choice(['', 'at=end', f'on={other}'])}",
+        f"condition {who} prone rounds={rng.randint(1, 2)} "
+        f"{rng.choice(['', 'at=end', f'on={other}'])}",
         f"set {who} init={rng.randint(1, 20)}",
         f"move {who} before {other}",
         f"delay {who}",
@@ -87,7 +99,7 @@ def random_command(rng, fight, *, history=True):
 
 
 def play_randomly(fight, seed, commands, **options):
-    """Yields each command that was accepted. A refused one must have changed nothing."""
+    """Yields each accepted command. A refused one must have changed nothing."""
     rng = Random(seed)
     for _ in range(commands):
         command, before, size = (

@@ -35,7 +35,7 @@ class Player:
         await self.pilot.click(offset=(row.index(text), y))
 
     async def settle(self):
-        """Lets the work that goes on between keys finish, so that the frame is final."""
+        """Lets the work between keys finish, so that the frame is final."""
         odds = getattr(self.stack.layers[0], "odds", None)
         self.app._step(self.stack.tick)
         while odds and odds.busy:

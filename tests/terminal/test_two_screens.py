@@ -43,8 +43,9 @@ def test_a_hit_that_has_become_a_miss_says_so(fight, start):
 def test_a_stale_next_skips_nobody(fight, start):
     terminal = start("play", "ambush")
     terminal.wait_for("Meg is up")
-    # The key waits for the lock while another terminal passes the turn. A busy machine may take the key
-    # only after showing that turn, which proves nothing, so it is tried again more slowly.
+    # The key waits for the lock while another terminal passes the turn. A busy
+    # machine may take the key only after showing that turn, which proves nothing, so
+    # it is tried again more slowly.
     for pause in (0.3, 1, 3):
         with fight.save.journal.locked():
             terminal.send("n")
