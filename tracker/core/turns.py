@@ -1,7 +1,9 @@
 """Whose turn it is. A turn belongs to a combatant, never to a place in the list."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import filterfalse
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
@@ -17,12 +19,16 @@ from tracker.core.order import (
     seat_beside,
 )
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
-from tracker.core.text import Span, say
+from tracker.core.state import Combatant, State
+from tracker.core.text import Sentence, Span, say
 from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
 
 TURN = "turn"
 _MOST_EMPTY_ROUNDS = 1_000
+# The simulator makes the same few of these millions of times, and they are frozen.
+_reached = lru_cache(maxsize=4_096)(Reached)
+_recorded = lru_cache(maxsize=4_096)(record)
+_conditions_of = attrgetter("conditions")
 
 
 def waiting(state: State) -> list[str]:
@@ -54,10 +60,14 @@ def anyone_stands(state: State) -> bool:
 
 def anyone_can_act(state: State) -> bool:
     """Now, or once a timed effect has run out."""
-    return any(
-        who.status == "ok" and not (who.conditions and skipped_for_good(who))
-        for who in state.combatants.values()
-    )
+    active = state.combatants.get(state.active or "")
+    if active and _can_ever_act(active):
+        return True
+    return any(map(_can_ever_act, state.combatants.values()))
+
+
+def _can_ever_act(who: Combatant) -> bool:
+    return who.sheet.status == "ok" and not (who.conditions and skipped_for_good(who))
 
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
@@ -93,7 +103,7 @@ class Route(NamedTuple):
 
     round: int
     goal: str
-    passed: list[str]
+    passed: tuple[str, ...]
 
     def __str__(self) -> str:
         return " ".join([str(self.round), self.goal, *self.passed])
@@ -112,7 +122,7 @@ class Route(NamedTuple):
 
 def _route_from_words(words: list[str]) -> Route:
     number, goal, *passed = words
-    return Route(round=int(number), goal=goal, passed=passed)
+    return Route(round=int(number), goal=goal, passed=tuple(passed))
 
 
 class _Walk:
@@ -126,11 +136,14 @@ class _Walk:
     def _look_ahead(self) -> None:
         """Once a round, so that passing over a crowd does not search it each time."""
         state = self.scene.state
-        self.anchors = due_anchors(state, state.round)
-        self.due = upkeep_due(state)
+        self.anchors: set[str] = set()
+        self.due: dict[object, list[str]] = {}
+        if any(map(_conditions_of, state.combatants.values())):
+            self.anchors = due_anchors(state, state.round)
+            self.due = upkeep_due(state)
 
     def _pass_over(self, label: str) -> Rule[None]:
-        yield Reached(who=label)
+        yield _reached(who=label)
         if label in self.anchors:
             yield from expire(self.scene, label, turn_ended=True)
 
@@ -150,7 +163,7 @@ class _Walk:
                     label not in self.skipping
                     and (yield from _can_take_turn(scene, label))
                 ):
-                    return Route(round=scene.state.round, goal=label, passed=passed)
+                    return Route(scene.state.round, label, tuple(passed))
                 passed.append(label)
                 yield from self._pass_over(label)
             yield from self._next_round()
@@ -214,12 +227,16 @@ def pass_turn(
         yield from expire(scene, scene.state.active, turn_ended=True)
     route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
-    yield record(TURN, route)
-    yield Reached(who=label, acts=True)
+    yield _recorded(TURN, route)
+    yield _reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
+    yield lambda: _whose_turn(scene, label)
+
+
+def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
     news = " is up." if _stands(scene.state, label) else " is down: next goes on."
-    yield lambda: say(scene.name(label), news, joins=True)
+    return say(scene.name(label), news, joins=True)
 
 
 def start(scene: Scene[Any], args: Args) -> Rule[None]:

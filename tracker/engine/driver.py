@@ -12,7 +12,7 @@ from tracker.core.asks import Amount, Ask, Choose, Merge, Occurrence, Recall, Ro
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal, explain
 from tracker.core.events import Changed, Event, Fact
-from tracker.core.scene import Scene
+from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence
 
@@ -22,25 +22,27 @@ _QUESTIONS = _ASKS | {Recall, Occurrence, Merge}
 _EVENTS = frozenset(get_args(Event))
 
 
+def _rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
+    spec = scene.system.commands.get(command.verb)
+    if spec is None or spec.rule is None:
+        raise Refusal(f"{scene.system.title} has no command {command.verb}")
+    return spec.rule(scene, command.args)
+
+
 def questions(
     scene: Scene[Any],
     command: Command,
     events: list[Event],
     sentences: list[Sentence] | None = None,
-    wanted: frozenset[type] = _QUESTIONS,
 ) -> Generator[Question, Any, None]:
-    """Runs a command, passing on the `wanted` questions.
+    """Runs a command, passing on its questions.
 
     Events go into `events` and onto the scene. Without `sentences` the run is a
     trial, of which nothing is stored, so changed sheets are not checked.
     """
-    spec = scene.system.commands.get(command.verb)
-    if spec is None or spec.rule is None:
-        raise Refusal(f"{scene.system.title} has no command {command.verb}")
-    send = spec.rule(scene, command.args).send
+    send = _rule_for(scene, command).send
     reply = None
     try:
-        # The simulator spends its time in this loop, hence types and not `isinstance`.
         while True:
             step: Any = send(reply)
             kind = type(step)
@@ -48,10 +50,10 @@ def questions(
             if kind in _EVENTS:
                 if kind is Changed:
                     scene.state = step.apply(scene.state, checked=sentences is not None)
-                elif kind is not Fact:
+                else:
                     scene.state = step.apply(scene.state)
                 events.append(step)
-            elif kind in wanted:
+            elif kind in _QUESTIONS:
                 reply = yield step
             elif sentences is not None:
                 sentences.append(_worded(step, scene.state))
@@ -82,15 +84,29 @@ def play_unasked(
     events: list[Event],
     uniform: Callable[[], float],
 ) -> None:
-    """Runs a command with random rolls and default choices, keeping no text."""
-    send = questions(scene, command, events, wanted=_ASKS).send
+    """Plays a trial with random rolls and default choices.
+
+    The simulator spends its time here, so this does not go through `questions`.
+    """
+    send = _rule_for(scene, command).send
     reply = None
     try:
         while True:
-            question = send(reply)
-            if type(question) is Roll and not question.declined:
-                reply = question.value(question.dice.throw(uniform))
-            else:
-                reply = unasked(question)
+            step: Any = send(reply)
+            kind = type(step)
+            reply = None
+            if kind is Roll:
+                if not step.declined:
+                    reply = step.value(step.dice.throw(uniform))
+            elif kind in _EVENTS:
+                events.append(step)
+                if kind is Changed:
+                    scene.state = step.apply(scene.state, checked=False)
+                elif kind is not Fact:
+                    scene.state = step.apply(scene.state)
+            elif kind in _ASKS:
+                reply = unasked(step)
     except StopIteration:
         return
+    except ValidationError as error:
+        raise Refusal(explain(error)) from None

@@ -19,6 +19,7 @@ from tracker.engine.driver import play_unasked, questions, unasked
 # Counted in runs and not by the clock, so that no answer depends on the machine.
 MOST_RUNS = 6_000
 SAMPLES = 3_000
+_MOST_EFFORT = 2_000_000  # for the ways of one roll, which kept dice make dear
 
 Tally = tuple[int, ...]  # the total amount of each kind of fact that is counted
 Spread = dict[Tally, float]
@@ -159,7 +160,7 @@ def _chances(dice: Dice, by_face: bool) -> list[tuple[Any, float]]:
     """Each value that a roll can give its rule, and how likely that is."""
     throws = prod(map(abs, dice.sides))
     values = throws if by_face else dice.highest - dice.lowest
-    if values > MOST_RUNS:
+    if values > MOST_RUNS or dice.effort > _MOST_EFFORT:
         raise _TooMany
     if by_face:
         faces = [range(1, abs(size) + 1) for size in dice.sides]

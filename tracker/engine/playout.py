@@ -51,13 +51,10 @@ class Playout:
         if not self.scene.state.round:
             self._pass_turn(_START)
         last_round = self.scene.state.round + most_rounds - 1
-        while self._goes_on() and 0 < self.scene.state.round <= last_round:
+        while self.goes_on and 0 < self.scene.state.round <= last_round:
             self._take_turn()
-            if not self._goes_on() or not self._pass_turn(_NEXT):
+            if not self.goes_on or not self._pass_turn(_NEXT):
                 return
-
-    def _goes_on(self) -> bool:
-        return len(self.sides_standing) > 1
 
     def _pass_turn(self, command: Command) -> bool:
         """False if nobody will ever act again, as when all who stand are asleep."""
@@ -72,11 +69,14 @@ class Playout:
     def _take_turn(self) -> None:
         scene = self.scene
         label = scene.state.active
-        if label not in self.standing or scene[label].skipped:
+        if label not in self.standing:
+            return
+        who = scene.state.combatants[label]
+        if who.conditions and who.skipped:
             return
         for command in scene.system.simulated_turn(scene, label, self._pick_target):
             self._do(command)
-            if not self._goes_on() or label not in self.standing:
+            if not self.goes_on or label not in self.standing:
                 return
 
     def _pick_target(self) -> str:
@@ -93,23 +93,22 @@ class Playout:
         return enemies[int(self.uniform() * len(enemies))]
 
     def _do(self, command: Command) -> None:
-        events: list[Event] = []
-        play_unasked(self.scene, command, events, self.uniform)
-        self.events += events
+        before = self.scene.state.combatants
+        first = len(self.events)
+        play_unasked(self.scene, command, self.events, self.uniform)
         # Looking at everyone after every blow would be most of a big fight's time.
-        for event in events:
-            kind = type(event)
-            if kind in _ROSTER_EVENTS or (
-                kind is Changed and self._rose_or_fell(event)
-            ):
-                self._count_heads()
-                return
+        changed = self.scene.state.combatants is not before
+        if changed and any(map(self._alters_heads, self.events[first:])):
+            self._count_heads()
 
-    def _rose_or_fell(self, change: Any) -> bool:
-        stands = self.scene.state.anyone(change.who).status == "ok"
-        return stands != (change.who in self.standing)
+    def _alters_heads(self, event: Event) -> bool:
+        if type(event) is not Changed:
+            return type(event) in _ROSTER_EVENTS
+        stands = self.scene.state.anyone(event.who).status == "ok"
+        return stands != (event.who in self.standing)
 
     def _count_heads(self) -> None:
         self.standing = standing_in(self.scene.state)
         self.sides_standing = set(self.standing.values())
+        self.goes_on = len(self.sides_standing) > 1
         self._enemies_of: dict[str, list[str]] = {}
