@@ -89,3 +89,8 @@ def test_a_defense_taken_back_leaves_a_missed_turn(new_fight):
         system="five-by-five",
     )
     assert "Missed a turn: Bob" in said(fight.do("amend 4 defend=no"))
+
+
+def test_one_who_lives_after_all_is_told_without_what_did_not_change(new_fight):
+    fight = new_fight("add Orc hp=6 armor=d4", "damage Orc 6")
+    assert fight.do("amend 2 amount=2").text[-1] == "Orc: HP 0/6 → HP 4/6, dead → ok."

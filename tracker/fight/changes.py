@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from tracker.core.commands import Param
 from tracker.core.errors import listing
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
@@ -108,58 +109,79 @@ def _differences(
     old = before.combatants[label]
     new = after.combatants[label]
     found = []
-    was = _aspects(system, before, old)
-    now = _aspects(system, after, new)
-    if not new.marker and not old.marker:
-        found.append(
-            Difference("", system.headline(old.sheet), system.headline(new.sheet))
-        )
-    found.append(Difference("", old.status, new.status))
-    in_headline = _health_values(old, new)
+    was = _own_aspects(before, old)
+    now = _own_aspects(after, new)
+    if not (old.marker or new.marker):
+        headlines = (system.headline(old.sheet), system.headline(new.sheet))
+        found += [Difference("", *headlines), Difference("", old.status, new.status)]
+        fields = _fields_beside_health(system, old, new)
+        was |= _sheet_aspects(system, old, fields)
+        now |= _sheet_aspects(system, new, fields)
+        # The list shows little of those who are down, which is no change to them.
+        if old.status == new.status == "ok":
+            was |= _listed_aspects(system, before, old)
+            now |= _listed_aspects(system, after, new)
     for what in was | now:
-        difference = Difference(what, was.get(what, _NOTHING), now.get(what, _NOTHING))
-        if (difference.was, difference.now) not in in_headline:
-            found.append(difference)
+        values = (was.get(what) or _NOTHING, now.get(what) or _NOTHING)
+        found.append(Difference(what, *values))
     return tuple(each for each in found if each.was != each.now)
 
 
-def _health_values(old: Combatant, new: Combatant) -> set[tuple[str, str]]:
-    """The old and new value of any field that says what the headline does."""
-    if old.marker or new.marker:
-        return set()
+def _fields_beside_health(
+    system: RuleSystem[Any], old: Combatant, new: Combatant
+) -> list[Param]:
+    """Without the first field that moved as each health figure did: it is that."""
     old_left, old_full = old.sheet.health
     new_left, new_full = new.sheet.health
+    in_headline: list[tuple[object, object]] = [
+        (old_left, new_left),
+        (old_full, new_full),
+        (old_full - old_left, new_full - new_left),
+    ]
+    was = system.form_values(old.sheet)
+    now = system.form_values(new.sheet)
+    fields = []
+    for param in system.fields:
+        values = (was.get(param.name), now.get(param.name))
+        if values in in_headline:
+            in_headline.remove(values)
+        else:
+            fields.append(param)
+    return fields
+
+
+def _own_aspects(state: State, who: Combatant) -> dict[str, str]:
+    """What there is to say of anyone in any game, by name."""
     return {
-        (str(old_left), str(new_left)),
-        (str(old_full), str(new_full)),
-        (str(old_full - old_left), str(new_full - new_left)),
-    }
-
-
-def _aspects(system: RuleSystem[Any], state: State, who: Combatant) -> dict[str, str]:
-    """What there is to say about a combatant, by name."""
-    conditions = " and ".join(tag.text for tag in condition_tags(state, who))
-    aspects = {
         "name": who.name,
         "side": who.side,
         "initiative": as_typed(who.initiative),
         "hidden": as_typed(who.hidden),
-        "conditions": conditions or _NOTHING,
+        "conditions": " and ".join(tag.text for tag in condition_tags(state, who)),
         "notes": str(len(who.notes)),
+        **{counter.name: str(counter.value) for counter in who.counters},
     }
-    aspects |= {counter.name: str(counter.value) for counter in who.counters}
-    if who.marker:
-        return aspects
+
+
+def _sheet_aspects(
+    system: RuleSystem[Any], who: Combatant, fields: list[Param]
+) -> dict[str, str]:
     values = system.form_values(who.sheet)
-    for param in system.fields:
-        if param.name in values:
-            aspects[param.label or param.name] = as_typed(values[param.name])
-    cells = system.row_cells(state, who)
-    for column, cell in zip(system.columns[1:], cells[1:], strict=False):
-        aspects[column.title] = plain(cell).strip() or _NOTHING
-    aspects["tags"] = " ".join(tag.text for tag in system.tags(state, who.sheet))
-    aspects["tags"] = aspects["tags"] or _NOTHING
+    aspects = {
+        param.label or param.name.replace("_", " "): as_typed(values[param.name])
+        for param in fields
+        if param.name in values
+    }
     for thing in system.gear(who):
-        described = plain(thing.row).strip().removeprefix(thing.name)
-        aspects[thing.name] = " ".join(described.split())
+        described = plain(thing.row).replace(thing.name, "", 1)
+        aspects[thing.name] = " ".join(described.split()) or "held"
+    return aspects
+
+
+def _listed_aspects(
+    system: RuleSystem[Any], state: State, who: Combatant
+) -> dict[str, str]:
+    cells = zip(system.columns[1:], system.row_cells(state, who)[1:], strict=False)
+    aspects = {column.title: plain(cell).strip() for column, cell in cells}
+    aspects["marked"] = " and ".join(tag.text for tag in system.tags(state, who.sheet))
     return aspects
