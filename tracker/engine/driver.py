@@ -26,7 +26,8 @@ def _rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
     spec = scene.system.commands.get(command.verb)
     if spec is None or spec.rule is None:
         raise Refusal(f"{scene.system.title} has no command {command.verb}")
-    return spec.rule(scene, command.args)
+    rule: Rule[None] = spec.rule(scene, command.args)
+    return rule
 
 
 def questions(

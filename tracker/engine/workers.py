@@ -73,8 +73,8 @@ class _Crew(Generic[T]):
         try:
             report = link.recv()
             if report is None:
-                self.anyone_ready = True
                 link.send(self.job)
+                return
             number = next(self.untaken, None)
             if number is not None:
                 link.send(number)
@@ -85,8 +85,8 @@ class _Crew(Generic[T]):
             ) from None
         if isinstance(report, Exception):
             raise report
-        if report is not None:
-            self.finished.update(report)
+        self.anyone_ready = True
+        self.finished.update(report)
 
     def end(self) -> None:
         for process in self.processes:
@@ -98,13 +98,17 @@ class _Crew(Generic[T]):
 
 
 def _serve(link: Connection) -> None:
-    """Says that it is ready, is sent the job, and answers each number with a result."""
+    """Asks for the job, and then answers each number with its result.
+
+    Receiving the job loads its code, so only the empty result after that means ready.
+    """
     become_background_worker()
     # If the parent is killed, its end of the link closes, and this ends too.
     with suppress(EOFError, OSError):
         link.send(None)
         job = link.recv()
         collect_seldom()
+        link.send({})
         while True:
             number = link.recv()
             try:
