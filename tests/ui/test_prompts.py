@@ -125,6 +125,14 @@ def test_paste_works_wherever_text_does(play, opens):
     assert gm.screen.roster.cursor == "r4"
 
 
+@pytest.mark.parametrize("key", ["a", "g"])
+def test_the_hidden_are_never_a_default_target(play, key):
+    party = "add Peasant side=party count=2 hp=3 init=15"
+    gm, _ = play(party, "add Boss hp=9 init=12 hidden", "add Orc hp=5 init=1", "start")
+    assert "→ Orc " in gm.press(key).footer
+    assert "→ Boss " in gm.press("boss").footer
+
+
 def test_one_who_attacks_from_hiding_can_be_revealed(play):
     gm, _ = play(*MEG, "add Boss hp=9 init=20 hidden", "start")
     gm.press("a!", "<enter>", "2", "<enter>")

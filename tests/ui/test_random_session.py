@@ -196,12 +196,19 @@ class Evening:
         command = random_command(self.rng, self.other)
         if self.rng.random() < 0.25:
             command = self.rng.choice([f"remove {self.screen.roster.cursor}", "undo"])
+        elif self.rng.random() < 0.15:
+            command = self.arrival()
         with suppress(Refusal):
             self.other.do(command)
         if self.rng.random() < 0.7:
             size = self.path.stat().st_size
             self.tick()
             assert self.path.stat().st_size == size
+
+    def arrival(self):
+        health = "hp=5" if self.other.system.name == "umerica" else ""
+        cultists = f"add Cultist count=2 side=cult hidden {health}"
+        return self.rng.choice(["marker Lair init=20", cultists])
 
     def tick(self):
         self.stack.tick()
