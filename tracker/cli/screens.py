@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tracker.cli.output import saves_of
 from tracker.core.errors import Refusal
-from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
+from tracker.fight.games import load_system, system_names
 from tracker.ui.screens.base import Screen
 from tracker.ui.stack import LayerStack
 from tracker.ui.terminal import run

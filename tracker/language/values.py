@@ -1,5 +1,6 @@
 """A `Command` that a program made, checked as its line of text would be."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from tracker.core.asks import Answer
@@ -39,11 +40,10 @@ def _labels(param: Param, value: Any, state: State) -> Any:
 def _checked(param: Param, value: Any, state: State, args: Args) -> Any:
     if param.names:
         return _labels(param, value, state)
-    if isinstance(value, _SCALARS):
-        return read_value(param, tidy(as_typed(value)), state, args)
-    if param.choices or param.options:
+    parts = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(part, _SCALARS) for part in parts):
         raise BadField(param.name, f"{param.name}: give {param.help}")
-    return value
+    return read_value(param, tidy(as_typed(value)), state, args)
 
 
 def _clears(param: Param, state: State) -> bool:
@@ -54,8 +54,17 @@ def _clears(param: Param, state: State) -> bool:
         return False
 
 
+def _check_import(args: Args) -> None:
+    sheets = args.get("combatants")
+    is_list = isinstance(sheets, list | tuple)
+    if not is_list or not all(isinstance(sheet, Mapping) for sheet in sheets or ()):
+        raise BadField("combatants", "import needs combatants: a list of dicts")
+
+
 def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
     """Names are resolved and values read. Answers may stand among the arguments."""
+    if spec.verb == "import":
+        _check_import(command.args)
     args: dict[str, Any] = {}
     for param in spec.params:
         value = command.args.get(param.name)

@@ -7,7 +7,7 @@ from tracker.core.asks import Answer
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.errors import Refusal
 from tracker.core.text import plain
-from tracker.engine.entry import Entry
+from tracker.fight.log import Entry
 from tracker.language.parser import as_typed
 from tracker.language.words import quote
 from tracker.ui.dialogs.form import Form, Values

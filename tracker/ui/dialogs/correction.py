@@ -2,8 +2,8 @@
 
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span, line
-from tracker.engine.corrections import Revision
 from tracker.fight import Preview
+from tracker.fight.log import Revision
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints
 from tracker.ui.layout import restyled, title

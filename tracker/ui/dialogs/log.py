@@ -2,7 +2,7 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
-from tracker.engine.entry import Entry
+from tracker.fight.log import Entry
 from tracker.ui import actions
 from tracker.ui.dialogs.amending import amend_form, answers_of
 from tracker.ui.dialogs.help import help_for

@@ -5,7 +5,7 @@ import secrets
 from tracker.core.commands import Param
 from tracker.core.text import Line, Span, line
 from tracker.core.values import pick, read_number
-from tracker.engine.simulation import (
+from tracker.fight.simulating import (
     MOST_RUNS,
     TACTICS,
     USUAL_RUNS,

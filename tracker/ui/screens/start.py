@@ -7,8 +7,8 @@ from pathlib import Path
 from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
-from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
+from tracker.fight.games import load_system, system_names
 from tracker.fight.saves import Summary, summarize
 from tracker.ui import actions
 from tracker.ui.dialogs.form import Form, Values

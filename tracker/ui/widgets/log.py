@@ -6,8 +6,7 @@ from itertools import dropwhile
 
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span
-from tracker.engine.entry import Entry
-from tracker.engine.timeline import Timeline
+from tracker.fight.log import Entry, Timeline
 from tracker.ui.layout import clamp, clickable, fit, restyled, wrap
 
 ENTRY_TOKEN = "entry:"
