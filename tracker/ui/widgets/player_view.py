@@ -9,11 +9,13 @@ from tracker.ui.layout import beside, box, clip, more, scrolled, title, widest
 from tracker.ui.widgets.arrangement import plan, turn_words
 from tracker.ui.widgets.log import text_rows
 from tracker.ui.widgets.panel import framed_sheet
-from tracker.ui.widgets.roster_row import draw_row, heading, name_width
+from tracker.ui.widgets.roster_row import draw_row, heading, ink_of, name_width
 
 
 def player_turn_words(view: PlayerView) -> Line:
-    names = {row.label: Span(row.name, row.side, row.label) for row in view.rows}
+    names = {
+        row.label: Span(row.name, ink_of(row.side), row.label) for row in view.rows
+    }
     active = names.get(view.active or "")
     following = names.get(view.up_next or "")
     if view.waiting_for:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from tracker.core.state import FOES, PARTY, SIDES, Side
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column
-from tracker.fight.rows import Row
+from tracker.fight.rows import MARKER, Row
 from tracker.ui.layout import SPACE, clamp, fit, restyled, width_of, with_role
 from tracker.ui.widgets.tags import fit_tags
 
 WHO_TOKEN = "who:"
-MARKER = "marker"  # in a row, in place of a side
 _LEAD_WIDTH = 6
 
 
