@@ -247,3 +247,17 @@ def test_finding_the_targets_that_are_left_takes_few_trials(new_fight, monkeypat
     monkeypatch.setattr("tracker.engine.revisiting.resolve", counted)
     assert "Left out: r7" in said(fight.do("amend 2 amount=5"))
     assert len(trials) < 25
+
+
+@pytest.mark.parametrize(("healed", "revisited"), [(9, 4), (0, 13)])
+def test_a_correction_stops_once_the_fight_is_as_it_was(
+    new_fight, monkeypatch, healed, revisited
+):
+    monkeypatch.setattr("tracker.engine.corrections._ENTRIES_BEFORE_LOOKING", 3)
+    later = [*["log on"] * 10, "damage Orc 1"]
+    fight = new_fight("add Orc hp=9", "damage Orc 1", f"heal Orc {healed}", *later)
+    reply = fight.do("amend 2 amount=3")
+    assert len(reply.revisions) == revisited
+    assert len(fight.timeline) == 14
+    assert reply.state == fight.state
+    assert about(fight, "Orc")["hp"] == (8 if healed else 5)

@@ -50,7 +50,7 @@ def run_simulate(options: Namespace) -> int:
 
 
 def _plan(options: Namespace) -> Plan:
-    within = read_margin(options.within) if vars(options).get("within") else 0.0
+    within = read_margin(options.within) if options.within else 0.0
     usual_runs = runs_for(within) if within else USUAL_RUNS
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     with Fight(saves_of(options).existing(options.fight), writable=False) as fight:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
-from tracker.core.events import Added, Reserved
+from tracker.core.events import Added, Event, Reserved
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.turns import TURN
@@ -114,7 +114,9 @@ class _Reviser:
                 new = self._corrected(old)
             else:
                 new = self._revisited(old, position)
-            yield Revision(old, old if new == old else new, self.scene.state)
+            yield Revision(
+                old, old if _stored_alike(old, new) else new, self.scene.state
+            )
             if position >= next_look:
                 if self.scene.state == self.timeline.state(position):
                     return
@@ -229,6 +231,20 @@ class _Reviser:
             reason=reason,
             correction="",
         )
+
+
+def _stored_alike(old: Entry, new: Entry) -> bool:
+    """A stored event holds plain data where a fresh one may hold models."""
+    if old._replace(events=()) != new._replace(events=()):
+        return False
+    return len(old.events) == len(new.events) and all(
+        stored == fresh or _as_data(stored) == _as_data(fresh)
+        for stored, fresh in zip(old.events, new.events, strict=True)
+    )
+
+
+def _as_data(event: Event) -> dict[str, Any]:
+    return {"tag": event.tag, **event.model_dump(mode="json", exclude_defaults=True)}
 
 
 def _in_place_of(old: Entry, new: Entry) -> Entry:

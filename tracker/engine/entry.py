@@ -50,7 +50,7 @@ class Outline(NamedTuple):
 
 
 class History(Protocol):
-    """A tree of entries. A node is a number; `ROOT` is the fight before its first entry."""
+    """A tree of entries. A node is a number; `ROOT` is the fight before any entry."""
 
     @property
     def head(self) -> int: ...
