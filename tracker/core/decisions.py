@@ -1,18 +1,17 @@
 """What the rules decided, kept with the entry so that a correction leaves it be."""
 
-import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from tracker.core.asks import Recall
 from tracker.core.scene import Rule, Scene
 
 T = TypeVar("T")
 _BY_PLAYER = "by_player"
-_as_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 @cache
@@ -38,7 +37,7 @@ def recall(
 
 def record(key: str, decision: object) -> Recall:
     """Yield this to keep plain data or a `NamedTuple`."""
-    return Recall(key, _as_json(decision))
+    return Recall(key, to_json(decision).decode())
 
 
 def given_by_player(scene: Scene[Any]) -> Rule[bool]:
