@@ -11,6 +11,8 @@ from tracker.fight.saves import verify
 from tracker.store.frames import PREFIX, UNDO, Frame
 from tracker.store.journal import Journal
 
+too_slow_under_wine = unix_only
+
 
 def flip(path, at, bit=0):
     with path.open("r+b") as file:
@@ -20,6 +22,7 @@ def flip(path, at, bit=0):
         file.write(bytes([byte ^ 1 << bit]))
 
 
+@too_slow_under_wine
 def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(
     small, state_of, tmp_path, monkeypatch
 ):
@@ -50,6 +53,15 @@ def test_every_cut_opens_with_every_whole_entry_and_play_goes_on(
             aside.unlink()
 
 
+def test_a_cut_record_is_set_aside_and_play_goes_on(new_fight):
+    path = new_fight("log a", "log b").path
+    os.truncate(path, path.stat().st_size - 3)
+    with Fight(path) as fight:
+        assert fight.do("log c").entry == 2
+    assert "is whole" in verify(path)
+    assert len(list(path.parent.glob("*.cut-*"))) == 1
+
+
 def test_a_cut_header_is_refused(small):
     path, states = small
     for size in reversed(range(min(states))):
@@ -58,6 +70,7 @@ def test_a_cut_header_is_refused(small):
             Fight(path)
 
 
+@too_slow_under_wine
 def test_every_flipped_bit_is_detected(small):
     path, states = small
     for at in range(path.stat().st_size):

@@ -14,7 +14,10 @@ WINE_STARTS_WITHIN = 120
 
 
 def on_windows(*arguments):
-    terminal = Terminal([RUN, "tracker", *arguments])
+    """Keys go through Wine's console. It garbles escape codes, so frames pass it by."""
+    script = 'set -o pipefail; "$@" | cat'
+    command = ["bash", "-c", script, "bash", RUN, "tracker", *arguments]
+    terminal = Terminal(command, env={"COLUMNS": "80", "LINES": "24"})
     terminal.wait_for("Initiative", patience=WINE_STARTS_WITHIN)
     return terminal
 

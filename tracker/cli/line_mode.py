@@ -5,7 +5,6 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from tracker.cli.output import complain, saves_of, show, show_json
 from tracker.core.errors import Refusal
@@ -15,6 +14,7 @@ from tracker.fight import Fight, Reply, Session
 from tracker.fight.lines import reply_to
 from tracker.files.settings import load_settings
 from tracker.language.words import is_blank
+from tracker.operating_system import enable_line_editing
 from tracker.ui.glyphs import to_ascii
 
 # A surrogate stands for a byte that is not UTF-8, and NULs are the sign of UTF-16.
@@ -52,9 +52,7 @@ def _is_stale(session: Session, text: str, seen: int) -> bool:
 
 
 def _typed_lines(session: Session) -> Iterator[str]:
-    with suppress(ImportError):
-        import readline  # noqa: F401  (it gives input() editing and history)
-
+    enable_line_editing()
     fight = session.fight
     ways = "Type help for the commands, show for the fight, and quit to leave."
     show([f"{fight.title}, {fight.system.title}. {ways}"])

@@ -16,6 +16,7 @@ from tracker.fight.saves import Summary, allow_group, summarize, verify
 from tracker.fight.seat_orders import spoken_rows
 from tracker.files import places
 from tracker.files.reading import read_text
+from tracker.operating_system import STOP_SIGNALS
 
 
 def _open(options: Namespace, *, writable: bool = False) -> Fight:
@@ -145,7 +146,7 @@ def run_share(options: Namespace) -> None:
     from tracker.table.feed import FeedWriter
 
     stop = Event()
-    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+    for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop.set())
     feed = Path(options.feed)

@@ -14,7 +14,7 @@ from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.engine.claims import plays
 from tracker.engine.policies import Policy, Verdict, ask_who_rolls
-from tracker.files.places import drafts_folder, replace_file
+from tracker.files.places import drafts_folder, path_in_1_0, replace_file
 
 RollingMode = Literal["usual", "ask", "auto"]
 
@@ -73,12 +73,18 @@ class Draft(BaseModel):
         self.answers[entry] = list({each.address: each for each in known}.values())
 
 
+def _draft_path(save: Path, created: int) -> Path:
+    name = sha256(bytes(save) + str(created).encode()).hexdigest()[:32]
+    return drafts_folder() / f"{name}.json"
+
+
 class DraftFile:
     """Failing to keep a draft must not stop the game, so errors are passed over."""
 
     def __init__(self, save: Path, created: int) -> None:
-        name = sha256(bytes(save.resolve()) + str(created).encode()).hexdigest()[:32]
-        self.path = drafts_folder() / f"{name}.json"
+        self.path = _draft_path(save.resolve(), created)
+        with suppress(OSError):
+            _draft_path(path_in_1_0(save), created).rename(self.path)
 
     def load(self) -> Draft | None:
         try:

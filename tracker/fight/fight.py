@@ -1,7 +1,5 @@
 """An open fight, and the way from a line or a `Command` to its reply."""
 
-import os
-import pwd
 from contextlib import nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -20,16 +18,10 @@ from tracker.fight.shared_drafts import SharedDrafts, waiting_for
 from tracker.language.parser import Request, parse, spec_of
 from tracker.language.values import read_command
 from tracker.language.words import tidy
+from tracker.operating_system import user_name
 
 # How far back `finished` looks for a drafted command.
 _RECENT_ENTRIES = 50
-
-
-def author() -> str:
-    try:
-        return pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
-        return str(os.getuid())
 
 
 class Fight(OpenSave):
@@ -41,7 +33,7 @@ class Fight(OpenSave):
     def __init__(self, path: Path, *, writable: bool = True) -> None:
         super().__init__(path, writable=writable)
         self.usual_rolling: dict[Side, Rolling] = answers.DEFAULT_ROLLING
-        self.author = author()
+        self.author = user_name()
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:

@@ -37,9 +37,12 @@ def follow_fight(fight: Fight) -> ViewSource:
 
     def poll() -> PlayerView | None:
         nonlocal shown
-        if not fight.refresh() and shown:
+        changed = fight.refresh()
+        waiting_for = fight.waiting_for()
+        if shown and not changed and waiting_for == shown.waiting_for:
             return None
-        view = PlayerFilter(fight.system, fight.timeline).view(fight.title)
+        players = PlayerFilter(fight.system, fight.timeline)
+        view = players.view(fight.title, waiting_for=waiting_for)
         # Even the moment of a change would tell of someone hidden.
         if view == shown:
             return None

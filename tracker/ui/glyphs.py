@@ -5,6 +5,8 @@ import os
 import sys
 import unicodedata
 
+from tracker.operating_system import stream_encoding
+
 _MARKS = {
     "╭╮╰╯├┤": "+",
     "─–—−": "-",
@@ -34,7 +36,7 @@ def locale_lacks_unicode() -> bool:
     # Python swaps the C locale for C.UTF-8, and only its UTF-8 mode shows that it did.
     if sys.flags.utf8_mode and os.environ.get("LANG") in ("C", "POSIX"):
         return True
-    return locale.getencoding().upper() != "UTF-8"
+    return (stream_encoding() or locale.getencoding()).upper() != "UTF-8"
 
 
 def _stand_in(letter: str) -> str:
