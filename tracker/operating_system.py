@@ -38,7 +38,7 @@ else:
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 _RETRY_SECONDS = 0.001
-_REPLACE_PATIENCE = 2.0
+_READER_PATIENCE = 2.0
 _HANG_UP_CHECK_SECONDS = 0.5
 _NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
@@ -106,16 +106,24 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
-    """`os.replace`, which Windows refuses for as long as anyone is reading `old`."""
-    deadline = time.monotonic() + _REPLACE_PATIENCE
+def _once_unread(change: Callable[[], None]) -> None:
+    """Windows refuses to replace or remove a file while anyone is reading it."""
+    deadline = time.monotonic() + _READER_PATIENCE
     while True:
         try:
-            return os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder)
+            return change()
         except PermissionError:
             if not WINDOWS or time.monotonic() > deadline:
                 raise
             time.sleep(_RETRY_SECONDS)
+
+
+def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
+    _once_unread(lambda: os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder))
+
+
+def remove(path: Path) -> None:
+    _once_unread(lambda: path.unlink(missing_ok=True))
 
 
 def let_all_read(descriptor: int) -> None:

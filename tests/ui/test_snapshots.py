@@ -123,7 +123,7 @@ IN_A_FIGHT = [
 def saves(tmp_path, monkeypatch):
     """A relative folder and a fixed user, so that nothing of the machine shows."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tracker.fight.fight.author", lambda: "gm")
+    monkeypatch.setattr("tracker.fight.fight.user_name", lambda: "gm")
     return Saves(Path("saves"))
 
 

@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tracker.core.errors import Refusal
 from tracker.fight.draft import Draft
+from tracker.operating_system import remove, replace, sync
 
 THE_GM = "the GM"
 _MAX_BYTES = 16 * 2**20
@@ -69,7 +70,7 @@ class SharedDrafts:
             if drafts:
                 self._replace(_drafts().dump_json(drafts))
             else:
-                self.path.unlink(missing_ok=True)
+                remove(self.path)
         except OSError as error:
             raise Refusal(
                 f"a question cannot be kept beside the save: {error.strerror}"
@@ -81,12 +82,12 @@ class SharedDrafts:
             with open(descriptor, "wb") as file:
                 file.write(content)
                 file.flush()
-                os.fsync(descriptor)
+                sync(descriptor)
             group = self._save.stat().st_gid
             if os.stat(temporary).st_gid != group:
                 shutil.chown(temporary, group=group)
             shutil.copymode(self._save, temporary)
-            os.replace(temporary, self.path)
+            replace(temporary, self.path)
         except OSError:
             os.unlink(temporary)
             raise
