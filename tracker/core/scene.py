@@ -197,6 +197,17 @@ class Game(ABC, Generic[S]):
     ) -> Rule[None]:
         """One attack. The odds and the recap count the `Fact`s that it yields."""
 
+    def spends_action(self, scene: Scene[S], attacker: str, args: Args) -> bool:
+        """Whether this attack costs an action, when made on the attacker's turn."""
+        return True
+
+    def pick_target(
+        self, scene: Scene[S], attacker: str, candidates: list[str], how: str
+    ) -> Rule[str]:
+        """For a game whose attack takes `pick=` with other values than `in-turn`."""
+        yield from ()
+        return candidates[0]
+
     @abstractmethod
     def damage(self, scene: Scene[S], who: str, amount: int) -> Rule[None]: ...
 

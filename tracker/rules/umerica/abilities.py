@@ -1,9 +1,98 @@
-"""Losing points of an ability."""
+"""Abilities that are drained for a while, or lost for good."""
 
-from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.core.commands import LIVING, Args, CommandSpec, word
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed
+from tracker.core.modifiers import Term
+from tracker.core.scene import Rule, Scene
+from tracker.core.text import Span, say
+from tracker.core.amounts import read_amount, roll_amount
+from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
+
+
+def short_name(ability: str) -> str:
+    return ability[:3].title()
+
+
+def drain_terms(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
+    """What a drain takes off the rolls that this ability feeds."""
+    change = sheet.drain_modifier(ability)
+    return (Term(change, short_name(ability)),) if change else ()
+
+
+def save_bonuses(sheet: UmericaSheet, kind: str) -> tuple[int | Term, ...]:
+    if kind == "fortitude":
+        return sheet.fort, *drain_terms(sheet, "stamina")
+    if kind == "reflex":
+        return sheet.ref, *drain_terms(sheet, "agility")
+    return sheet.will, *drain_terms(sheet, "personality")
+
+
+def lowered(sheet: UmericaSheet) -> list[str]:
+    """The abilities that are below their full score."""
+    return [name for name in ABILITIES if sheet.score(name) < sheet.full_score(name)]
+
+
+def score_fields(ability: str, score: int, full: int) -> dict[str, int]:
+    return {ability: score, f"max_{ability}": full if score < full else 0}
 
 
 def permanent_loss(sheet: UmericaSheet, ability: str) -> dict[str, int]:
     """The fields after losing a point for good. It never takes the last one."""
     score = sheet.score(ability)
-    return {ability: max(1, score - 1)} if score else {}
+    full = sheet.full_score(ability)
+    if full <= 1:
+        return {}
+    return score_fields(ability, score - 1 if score > 1 else score, full - 1)
+
+
+def must_have(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
+    if not scene.sheet(who).full_score(ability):
+        name = scene[who].short_name
+        raise Refusal(
+            f"{name} has no {ability.title()} score: set {who} {ability}=10 gives one"
+        )
+
+
+def lower(
+    scene: Scene[UmericaSheet], who: str, ability: str, points: int, verb: str
+) -> Rule[None]:
+    sheet = scene.sheet(who)
+    before = sheet.score(ability)
+    after = max(0, before - points)
+    fields = score_fields(ability, after, sheet.full_score(ability))
+    yield Changed(who=who, fields=fields)
+    change = scene.secret(f": {before}→{after}", who)
+    yield say(scene.name(who), f" {verb} {ability.title()}", change, ".", joins=True)
+    if not after:
+        alarm = Span(f" has NO {ability.upper()} LEFT.", "alarm")
+        yield say(scene.name(who), alarm, gm=scene.is_secret(who), joins=True)
+
+
+def drain(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    ability = args["ability"]
+    points = yield from roll_amount(args["points"], "roll")
+    for who in args["targets"]:
+        scene.must_reach(who)
+    # In a crowd, those without the score have nothing to lose.
+    victims = [who for who in args["targets"] if scene.sheet(who).full_score(ability)]
+    for who in victims or args["targets"]:
+        must_have(scene, who, ability)
+        yield from lower(scene, who, ability, points, "loses")
+    if spared := [who for who in args["targets"] if who not in victims]:
+        lacks = f"No {ability.title()} score to drain: "
+        yield say(lacks, *scene.names(spared), ".", gm=True, joins=True)
+
+
+DRAIN = CommandSpec(
+    "drain",
+    "Lower an ability until rest restores it",
+    params=(
+        LIVING,
+        word("ability", "such as strength", choices=ABILITIES),
+        word("points", "a number or dice", read_amount),
+    ),
+    rule=drain,
+    answers={"roll": "the dice, when the points are dice"},
+    example="drain Meg strength 2",
+)

@@ -1,7 +1,9 @@
 """Rolling the body: the dead may turn out to be alive."""
 
 from tracker.core.asks import Roll
-from tracker.core.commands import WHO, Args, CommandSpec
+from tracker.core.commands import WHO, Args, CommandSpec, Param
+from tracker.core.effects import give_effect
+from tracker.core.values import read_flag
 from tracker.core.dice import die
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
@@ -26,6 +28,7 @@ def _check_body(sheet: UmericaSheet, name: str) -> None:
 
 def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
+    scene.must_fight(who)
     sheet = scene.sheet(who)
     _check_body(sheet, scene[who].short_name)
     goal = f"{sheet.luck} or less"
@@ -42,12 +45,14 @@ def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     yield Changed(who=who, fields={"hp": 1, **permanent_loss(sheet, ability)})
     cost = scene.secret(f", with 1 hp and -1 {ability.title()}", who)
     yield say(scene.name(who), Span(" is alive", "good"), arithmetic, cost, ".")
+    if args.get("groggy", True):
+        yield from give_effect(scene, who, "groggy")
 
 
 BODY = CommandSpec(
     "body",
     "Roll the body: d20 at or under Luck",
-    params=(WHO,),
+    params=(WHO, Param("groggy", "no spares them the -4 to rolls", read_flag)),
     rule=roll_the_body,
     answers={"roll": "the d20", "ability": "the d3 for the ability lost"},
     example="body Meg",

@@ -5,6 +5,8 @@ from dataclasses import replace
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag, number, word
 from tracker.core.dice import die
+from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.rules.umerica.luck import LUCK_ANSWERS, Burn, Need, burn_luck, burned, tell_offer
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica.armor.numbers import burden
@@ -18,21 +20,38 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     what = f"a {args['name']} check" if "name" in args else "a check"
     dc = args.get("dc")
     goal = "" if dc is None else f"DC {dc}"
-    mod = args.get("mod", 0)
-    penalty = 0
+    bonuses = (Term(args.get("mod", 0), "mod"), *terms(scene[who], "checks"))
     if not args.get("no_penalty"):
         penalty = burden(scene.state, scene.sheet(who)).check_penalty
+        bonuses += (Term(penalty, "armor"),)
     dice = die(shifted(20, args.get("shift", 0)))
-    face = yield Roll("roll", who, dice, what, modifier=mod + penalty, goal=goal)
+    face = yield Roll(
+        "roll", who, dice, what, modifier=known(*bonuses), goal=goal, terms=bonuses
+    )
+
+    # With no DC the GM judges the total, so any Luck may help.
+    short_by = 0 if dc is None else dc - total(face, *bonuses)
+    need = Need(who, short_by, "pass")
+    burn = Burn(who)
+    if dc is None or short_by > 0:
+        burn = yield from burn_luck(scene, need)
 
     outcome = Span(" rolls")
-    arithmetic = f": {summed(face, mod, penalty)}"
     if dc is not None:
-        outcome = verdict(face + mod + penalty >= dc, "passes", "fails")
-        arithmetic += f" vs {goal}"
-    if penalty:
-        arithmetic += f" (armor {penalty})"
-    yield say(scene.name(who), outcome, f" {what}", scene.secret(arithmetic, who), ".")
+        outcome = verdict(burn.lift >= short_by, "passes", "fails")
+    secret = scene.is_secret(who)
+    shift = f" on a {dice.name} (shift {args['shift']:+})" if args.get("shift") else ""
+    yield say(
+        scene.name(who),
+        outcome,
+        f" {what}",
+        *burned(scene, who, burn),
+        Span(f"{shift}: ", gm=secret),
+        *worked(face, *bonuses, burn.term, gm=secret),
+        Span(f" vs {goal}" if goal else "", gm=secret),
+        ".",
+    )
+    yield from tell_offer(scene, need, burn)
 
 
 def check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -43,17 +62,17 @@ def check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 CHECK = CommandSpec(
     "check",
-    "A skill or spell check, with the armor's penalty",
+    "A skill check, with the armor's penalty",
     params=(
         replace(STANDING, seat="own"),
-        word("name", "the skill or spell", required=False, seat="any"),
-        number("dc", "the number to reach", seat="any"),
+        word("name", "the skill", required=False, seat="any"),
+        replace(number("dc", "the number to reach", seat="any"), label="DC"),
         MOD,
         SHIFT,
-        flag("no_penalty", "armor does not hinder it", seat="any"),
+        replace(flag("no_penalty", "armor does not hinder it", seat="any"), label="Ignore armor"),
     ),
     rule=check,
-    answers={"roll": "the d20"},
+    answers={"roll": "the d20", **LUCK_ANSWERS},
     example="check Meg climb dc=10 mod=+1",
     key="t",
     seat="always",

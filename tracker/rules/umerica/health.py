@@ -2,6 +2,7 @@
 
 from tracker.core.errors import MAX_NUMBER
 from tracker.core.events import Changed, Fact
+from tracker.core.hit_points import loss_of, loss_words
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import morale
@@ -11,7 +12,7 @@ from tracker.rules.umerica.sheet import UmericaSheet
 
 def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, int | None]:
     """The fields that change on reaching 0 hit points."""
-    if not sheet.level:
+    if sheet.vehicle or not sheet.level:
         return {"hp": 0, "dying_until": None}
     return {"hp": 0, "dying_until": min(MAX_NUMBER, scene.state.round + sheet.level)}
 
@@ -19,7 +20,9 @@ def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, int | 
 def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
     yield Fact(kind="down", who=who, by=by)
     last_round = scene.sheet(who).dying_until
-    if last_round is None:
+    if scene.sheet(who).vehicle:
+        yield lambda: say(scene.name(who), Span(" is wrecked.", "bad"), joins=True)
+    elif last_round is None:
         yield Fact(kind="death", who=who, by=by)
         why = ", being level 0" if scene[who].side == "party" else ""
         yield lambda: say(scene.name(who), Span(" dies", "bad"), why, ".", joins=True)
@@ -37,40 +40,52 @@ def lose_hit_points(
     sheet = scene.sheet(who)
     if not sheet.hp:
         return
-    if sheet.hp > amount:
-        yield Changed(who=who, fields={"hp": sheet.hp - amount})
-    else:
-        yield Changed(who=who, fields=falling(scene, sheet))
+    loss = loss_of(sheet.hp, sheet.temp_hp, amount)
+    fields = {"hp": loss.hp} if loss.hp else falling(scene, sheet)
+    if sheet.temp_hp:
+        fields = {**fields, "temp_hp": loss.temp_hp}
+    yield Changed(who=who, fields=fields)
+    if not loss.hp:
         yield from announce_fall(scene, who, by)
-    if scene[who].side != "party":
+    if scene[who].side != "party" and not sheet.vehicle:
         yield from morale.remind(scene, who, hp_before=sheet.hp)
 
 
-def damage(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
-    hp = scene.sheet(who).hp
-    taken = scene.secret(f"{amount} ", who)
-    change = scene.secret(f": {hp}→{max(0, hp - amount)} hp", who)
-    yield say(scene.name(who), " takes ", taken, "damage", change, ".")
-    yield from lose_hit_points(scene, who, amount)
+def damage(
+    scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
+) -> Rule[None]:
+    """Damage that meets no armor."""
+    sheet = scene.sheet(who)
+    yield lambda: say(
+        scene.name(who),
+        " takes ",
+        scene.secret(f"{amount} ", who),
+        "damage",
+        scene.secret(f": {loss_words(sheet.hp, sheet.temp_hp, amount)}", who),
+        ".",
+        joins=bool(by),
+    )
+    yield from lose_hit_points(scene, who, amount, by)
 
 
 def heal(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
     sheet = scene.sheet(who)
     hp = min(sheet.max_hp, sheet.hp + amount)
     fields: dict[str, int | None] = {"hp": hp}
-    gets_up = hp and not sheet.hp
+    gets_up = hp and not sheet.hp and not sheet.vehicle
     if gets_up:
         fields["dying_until"] = None
         fields |= permanent_loss(sheet, "stamina")
     yield Changed(who=who, fields=fields)
     change = scene.secret(f" {hp - sheet.hp}: {sheet.hp}→{hp} hp", who)
-    yield say(scene.name(who), " heals", change, ".")
+    yield say(scene.name(who), " is mended" if sheet.vehicle else " heals", change, ".")
     if gets_up:
         yield say(scene.name(who), " gets up, 1 Stamina poorer.", joins=True)
 
 
 def bleed_out(scene: Scene[UmericaSheet]) -> Rule[None]:
-    for who in scene.state.combatants:
+    for fighter in scene.state.fighters():
+        who = fighter.label
         sheet = scene.sheet(who)
         if sheet.hp or sheet.dying_until is None:
             continue

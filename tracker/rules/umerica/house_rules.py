@@ -10,6 +10,9 @@ HOUSE_RULES = {
         "on natural armor, each costs 2 fumble steps or each pair does",
         ("each", "pair"),
     ),
+    "deed": HouseRule(
+        "a deed die for each attack, or one for the round", ("attack", "round")
+    ),
 }
 
 

@@ -15,7 +15,7 @@ def _sides(sheet: UmericaSheet) -> int:
 
 
 def _quickness(sheet: UmericaSheet) -> tuple[int, int]:
-    return sheet.init_mod, _sides(sheet)
+    return sheet.init_mod + sheet.drain_modifier("agility"), _sides(sheet)
 
 
 def initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
@@ -25,7 +25,7 @@ def initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
     modifier, sides = _quickness(scene.sheet(best))
     if len(labels) > 1:
         what = f"initiative for {leader.group}"
-        roller = Span(leader.group, leader.side, best)
+        roller = Span(leader.group, leader.ink, best)
     else:
         what = "initiative"
         roller = scene.name(best)
@@ -33,7 +33,7 @@ def initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
         "init", best, die(sides), what, modifier=modifier, shared_with=tuple(labels)
     )
     result = f": initiative {summed(face, modifier)}."
-    yield say(roller, result, gm=leader.side != "party", joins=True)
+    yield say(roller, result, gm=scene.is_secret(best), joins=True)
     return face + modifier
 
 

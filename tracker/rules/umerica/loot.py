@@ -1,66 +1,138 @@
-"""Gear changing hands."""
+"""Armor and weapons changing hands."""
 
-from tracker.core.commands import WHO, Args, CommandSpec, word
+from dataclasses import replace
+
+from tracker.core.commands import WHO, Args, CommandSpec, flag, word
 from tracker.core.errors import Refusal
+from tracker.core.events import Changed
+from tracker.core.items import find, need, put, unused_name
 from tracker.core.scene import Rule, Scene
-from tracker.rules.umerica.armor.wearing import (
-    PIECE,
-    change_armor,
-    named_piece,
-    wearing,
-)
+from tracker.core.state import State
+from tracker.core.text import say
+from tracker.rules.umerica.armor.wearing import change_armor, wearing
+from tracker.rules.umerica.params import SEVERAL, labels_in
 from tracker.rules.umerica.piece import Piece
-from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.weapon import Weapon
 
 _TO = word("to", "who takes it", names="one")
 
 
-def _hand_over(
+def _hand_over_armor(
     scene: Scene[UmericaSheet], who: str, taken: list[Piece], to: str
 ) -> Rule[None]:
-    if who == to:
-        raise Refusal("name someone else to take it")
     names = ", ".join(piece.name for piece in taken)
-    left = [piece for piece in scene.sheet(who).pieces if piece not in taken]
+    left = tuple(piece for piece in scene.sheet(who).pieces if piece not in taken)
     worn = scene.sheet(to).pieces
     for piece in taken:
         worn = wearing(worn, piece)
-    yield from change_armor(scene, who, left, f" parts with {names}")
-    yield from change_armor(scene, to, worn, f" takes {names}")
+    if scene[who].beyond_reach:
+        yield Changed(who=who, fields={"pieces": left})
+    else:
+        yield from change_armor(scene, who, left, f" takes off {names}")
+    giver = scene[who].short_name
+    yield from change_armor(scene, to, worn, f" takes {names} from {giver}")
+
+
+def _hand_over_weapons(
+    scene: Scene[UmericaSheet], who: str, taken: list[Weapon], to: str
+) -> Rule[None]:
+    sheet = scene.sheet(who)
+    left = tuple(weapon for weapon in sheet.weapons if weapon not in taken)
+    routine = tuple(name for name in sheet.routine if find(left, name))
+    yield Changed(who=who, fields={"weapons": left, "routine": routine})
+    held = scene.sheet(to).weapons
+    for weapon in taken:
+        held = put(held, weapon.but(name=unused_name(held, weapon.name)))
+    yield Changed(who=to, fields={"weapons": held})
+    names = ", ".join(weapon.name for weapon in taken)
+    takes = f" takes {names} from {scene[who].short_name}."
+    yield say(scene.name(to), takes, gm=scene[to].side != "party")
+
+
+def _givers(scene: Scene[UmericaSheet], args: Args) -> list[str]:
+    for who in (*labels_in(args["who"]), args["to"]):
+        scene.must_fight(who)
+    givers = [who for who in labels_in(args["who"]) if who != args["to"]]
+    if not givers:
+        raise Refusal("name someone else to take it")
+    return givers
 
 
 def give(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    piece = named_piece(scene, args["who"], args["piece"])
-    if piece.natural:
+    (who,) = _givers(scene, args)
+    sheet = scene.sheet(who)
+    piece = find(sheet.pieces, args["piece"])
+    if piece is None:
+        weapon = need(sheet.weapons, args["piece"], scene[who].short_name)
+        yield from _hand_over_weapons(scene, who, [weapon], args["to"])
+    elif piece.natural:
         raise Refusal(f"{piece.name} is natural armor and does not come off")
-    yield from _hand_over(scene, args["who"], [piece], args["to"])
+    else:
+        yield from _hand_over_armor(scene, who, [piece], args["to"])
+
+
+def _belongings(state: State, args: Args) -> list[str]:
+    sheet = sheet_of(state.combatants[args["who"]])
+    names = (*(piece.name for piece in sheet.pieces), *sheet.weapon_names)
+    return list(dict.fromkeys(names))
 
 
 GIVE = CommandSpec(
     "give",
-    "Hand over a piece of armor",
-    params=(WHO, PIECE, _TO),
+    "Hand over a piece of armor or a weapon",
+    params=(
+        WHO,
+        word(
+            "piece",
+            "one of their pieces or weapons",
+            options=_belongings,
+            noun="piece or weapon",
+            label="What",
+        ),
+        _TO,
+    ),
     rule=give,
     example="give Meg vest m1",
 )
 
 
+def _wearable(body: UmericaSheet, taker: UmericaSheet) -> list[Piece]:
+    """All intact worn armor, but one shield at most."""
+    shields = [] if taker.shields else body.shields[:1]
+    return [
+        piece
+        for piece in body.intact
+        if not piece.natural and (piece.kind != "shield" or piece in shields)
+    ]
+
+
 def loot(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    who = args["who"]
     to = args["to"]
-    spoils = [piece for piece in scene.sheet(who).intact if not piece.natural]
-    if scene.sheet(to).shields:
-        spoils = [piece for piece in spoils if piece.kind != "shield"]
-    if not spoils:
-        taker = scene[to].short_name
-        raise Refusal(f"{scene[who].short_name} has no armor that {taker} can take")
-    yield from _hand_over(scene, who, spoils, to)
+    givers = _givers(scene, args)
+    before = scene.state
+    for who in givers:
+        if armor := _wearable(scene.sheet(who), scene.sheet(to)):
+            yield from _hand_over_armor(scene, who, armor, to)
+        weapons = list(scene.sheet(who).weapons)
+        if weapons and args.get("weapons"):
+            yield from _hand_over_weapons(scene, who, weapons, to)
+    if scene.state is before:
+        owner = f"{scene[givers[0]].short_name} has" if len(givers) == 1 else "they have"
+        problem = f"{owner} no armor that {scene[to].short_name} can take"
+        if args.get("weapons"):
+            raise Refusal(f"{problem}, and no weapon")
+        raise Refusal(f"{problem}: add the word weapons to take those")
 
 
 LOOT = CommandSpec(
     "loot",
     "Hand over all intact worn armor",
-    params=(WHO, _TO),
+    params=(
+        replace(SEVERAL, label="From"),
+        _TO,
+        flag("weapons", "their weapons too"),
+    ),
     rule=loot,
     example="loot Meg m1",
 )

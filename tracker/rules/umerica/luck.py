@@ -1,60 +1,148 @@
-"""Burning Luck after seeing a roll."""
+"""Burning Luck after seeing a roll: one's own, or a halfling's."""
 
 from math import ceil
 from typing import NamedTuple
 
-from tracker.core.asks import Amount, Roll
+from tracker.core.asks import Amount, Choose, Roll
 from tracker.core.dice import Dice
-from tracker.core.errors import MAX_DICE
-from tracker.core.events import Changed
+from tracker.core.events import Changed, Fact
+from tracker.core.limits import MAX_DICE
+from tracker.core.modifiers import Term
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import PARTY
+from tracker.core.text import Line, Sentence, Span, line, say
 from tracker.rules.umerica.chain import sides_of
 from tracker.rules.umerica.sheet import UmericaSheet
 
+HALFLING_LIFT = 2
+LUCK_ANSWERS = {
+    "luck": "Luck burned after seeing the roll",
+    "luck_from": "the halfling whose Luck it is",
+    "luck_roll": "a thief's Luck dice",
+}
+
+
+class Need(NamedTuple):
+    """A roll that Luck might help."""
+
+    who: str
+    short_by: int  # 0 if any more is welcome
+    goal: str  # "hit", "save"…
+    barred: str = ""  # why no Luck can help
+    by_name: bool = False  # a bare `luck=` is meant for someone else's roll
+
 
 class Burn(NamedTuple):
+    payer: str
     points: int = 0
     lift: int = 0  # what they add to the roll
     offer: int = 0  # if none was burned, the points that would have turned it
+    lenders: tuple[str, ...] = ()  # and who could lend that many
+
+    @property
+    def term(self) -> Term:
+        return Term(self.lift, "Luck")
 
 
-def _barred(who: str, why: str) -> Amount:
-    return Amount("luck", who, "Luck", most=0, why_not=why, offer=0)
-
-
-def _ask(who: str, sheet: UmericaSheet, short_by: int) -> Amount:
-    if not sheet.luck:
-        return _barred(who, "there is no Luck to burn")
-    most_per_point = sides_of(sheet.luck_die) if sheet.luck_die else 1
-    mean_per_point = (most_per_point + 1) / 2
-    least = ceil(short_by / most_per_point)
-    most = min(sheet.luck, MAX_DICE) if sheet.luck_die else sheet.luck
-    likely = min(most, ceil(short_by / mean_per_point))
-    return Amount(
-        "luck",
-        who,
-        "Luck",
-        least=least,
-        most=most,
-        why_not=f"it takes {least} Luck to hit, and there is {sheet.luck}",
-        offer=likely if least <= most else 0,
-    )
-
-
-def burn_luck(
-    scene: Scene[UmericaSheet], who: str, *, face: int, short_by: int
-) -> Rule[Burn]:
-    sheet = scene.sheet(who)
-    if face == 1:
-        ask = _barred(who, "Luck does not change a natural 1")
-    else:
-        ask = _ask(who, sheet, short_by)
-    points = yield ask
-    if not points:
-        return Burn(offer=ask.offer or 0)
-    lift = points
+def _lift_per_point(sheet: UmericaSheet) -> tuple[float, int]:
+    """On average, and at most."""
+    if sheet.halfling:
+        return HALFLING_LIFT, HALFLING_LIFT
     if sheet.luck_die:
-        dice = Dice((sides_of(sheet.luck_die),) * points)
-        lift = yield Roll("luck_roll", who, dice, "the Luck dice")
-    yield Changed(who=who, fields={"luck": sheet.luck - points})
-    return Burn(points=points, lift=lift)
+        sides = sides_of(sheet.luck_die)
+        return (sides + 1) / 2, sides
+    return 1, 1
+
+
+def _rolls_for_it(sheet: UmericaSheet) -> bool:
+    return bool(sheet.luck_die) and not sheet.halfling
+
+
+def _how_much(need: Need, payer: UmericaSheet) -> Amount:
+    ask = Amount("luck", need.who, "Luck", most=0, offer=0, by_name=need.by_name)
+    if need.barred or not payer.luck:
+        ask.why_not = need.barred or "there is no Luck to burn"
+        return ask
+    usual_lift, best_lift = _lift_per_point(payer)
+    ask.least = max(1, ceil(need.short_by / best_lift))
+    ask.most = min(payer.luck, MAX_DICE) if _rolls_for_it(payer) else payer.luck
+    ask.why_not = f"there is only {payer.luck} Luck"
+    if need.short_by:
+        takes = f"it takes {ask.least} Luck to {need.goal}"
+        ask.why_not = f"{takes}, and there is {payer.luck}"
+    if ask.least <= ask.most:
+        ask.offer = min(ask.most, max(1, ceil(need.short_by / usual_lift)))
+    return ask
+
+
+def _halflings(scene: Scene[UmericaSheet], who: str) -> list[str]:
+    """Those who may lend to `who`."""
+    return [
+        other.label
+        for other in scene.state.combatants.values()
+        if isinstance(other.sheet, UmericaSheet)
+        and other.sheet.halfling
+        and other.side in (PARTY, scene[who].side)
+        and other.status == "ok"
+        and other.label != who
+        and not other.hidden
+    ]
+
+
+def _whose(scene: Scene[UmericaSheet], need: Need) -> Choose:
+    who = need.who
+    what = "lent Luck, which only a halfling on their feet can give"
+    ask = Choose("luck_from", who, what, {}, who, quiet=True, by_name=need.by_name)
+    if halflings := _halflings(scene, who):
+        ask.options = {label: scene[label].name for label in (who, *halflings)}
+        ask.offers = tuple(
+            label
+            for label in halflings
+            if scene[label].side == scene[who].side
+            and _how_much(need, scene.sheet(label)).offer
+        )
+    return ask
+
+
+def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
+    whose = _whose(scene, need)
+    payer = yield whose
+    sheet = scene.sheet(payer)
+    how_much = _how_much(need, sheet)
+    points = yield how_much
+    if not points:
+        if not need.short_by:
+            return Burn(payer)
+        return Burn(payer, offer=how_much.offer or 0, lenders=whose.offers)
+
+    if _rolls_for_it(sheet):
+        dice = Dice((_lift_per_point(sheet)[1],) * points)
+        lift = yield Roll("luck_roll", payer, dice, "the Luck dice")
+    else:
+        lift = points * _lift_per_point(sheet)[1]
+    yield Changed(who=payer, fields={"luck": sheet.luck - points})
+    yield Fact(kind="spent", who=payer, what="Luck", amount=points)
+    return Burn(payer, points=points, lift=lift)
+
+
+def burned(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
+    """For the roll's own sentence: `, burning 2 Luck`."""
+    if not burn.points:
+        return ()
+    lender = "" if burn.payer == who else f" of {scene[burn.payer].short_name}'s"
+    return line(scene.secret(f", burning {burn.points}{lender} Luck", who, burn.payer))
+
+
+def _offered(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sentence:
+    payer = burn.payer if burn.offer else burn.lenders[0]
+    sheet = scene.sheet(payer)
+    lender = "" if payer == need.who else f" of {scene[payer].short_name}'s"
+    would = "could" if _rolls_for_it(sheet) else "would"
+    offer = f"{_how_much(need, sheet).offer}{lender} Luck {would} {need.goal}."
+    return say(Span(offer, "offer"), gm=True, joins=True)
+
+
+def tell_offer(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Rule[None]:
+    """Luck never interrupts: a failure that it could turn says so."""
+    if burn.offer or burn.lenders:
+        yield lambda: _offered(scene, need, burn)

@@ -1,13 +1,18 @@
 """Morale: when to remind the GM of it, and the check."""
 
 from tracker.core.asks import Roll
-from tracker.core.commands import Args, CommandSpec
+from tracker.core.commands import Args, CommandSpec, flag
+from tracker.core.effects import give_effect
+from tracker.core.errors import Refusal
+from tracker.core.events import Fact
+from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.rules.umerica.abilities import save_bonuses
 from tracker.core.dice import die
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica.params import MOD, STANDING
-from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.verdicts import verdict
 
 MORALE_DC = 11
@@ -17,7 +22,11 @@ def _band(state: State, foe: Combatant) -> list[Combatant]:
     """Their group. A foe who belongs to none takes heart from the whole side."""
     side = [who for who in state.combatants.values() if who.side == foe.side]
     group = foe.group.casefold()
-    return [who for who in side if group in ("", who.group.casefold())]
+    return [
+        who
+        for who in side
+        if group in ("", who.group.casefold()) and not sheet_of(who).vehicle
+    ]
 
 
 def _wound_cause(state: State, foe: Combatant, hp_before: int) -> str:
@@ -48,27 +57,56 @@ def remind(scene: Scene[UmericaSheet], who: str, hp_before: int) -> Rule[None]:
         cause = _wound_cause(scene.state, foe, hp_before)
     else:
         cause = _fall_cause(scene.state, foe)
-    if cause:
-        yield say(Span(f"Morale: {cause}.", "warn"), gm=True, joins=True)
+    if not cause:
+        return
+    yield lambda: say(Span(f"Morale: {cause}.", "warn"), gm=True, joins=True)
+    for shaken in [foe] if foe.status == "ok" else _band(scene.state, foe):
+        if shaken.status == "ok":
+            yield Fact(kind="due", who=shaken.label, what="morale")
+
+
+def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:
+    will = save_bonuses(scene.sheet(who), "will")
+    bonuses = (*will, *terms(scene[who], "saves"), Term(mod, "mod"))
+    face = yield Roll(
+        "morale",
+        who,
+        die(20),
+        "morale",
+        modifier=known(*bonuses),
+        goal=str(MORALE_DC),
+        terms=bonuses,
+    )
+    holds = total(face, *bonuses) >= MORALE_DC
+    outcome = verdict(holds, "holds", "flees")
+    arithmetic = (": ", *worked(face, *bonuses), f" vs {MORALE_DC}.")
+    yield say(scene.name(who), outcome, *arithmetic, gm=True, joins=True)
+    return holds
 
 
 def morale(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    mod = args.get("mod", 0)
     for who in args["targets"]:
         scene.must_stand(who)
-        will = scene.sheet(who).will
-        face = yield Roll(
-            "morale", who, die(20), "morale", modifier=will + mod, goal=str(MORALE_DC)
-        )
-        outcome = verdict(face + will + mod >= MORALE_DC, "holds", "flees")
-        arithmetic = f": {summed(face, will, mod)} vs {MORALE_DC}."
-        yield say(scene.name(who), outcome, arithmetic, gm=True, joins=True)
+    tested = [who for who in args["targets"] if not scene.sheet(who).vehicle]
+    if not tested:
+        raise Refusal("a vehicle never checks morale: name its crew")
+    broken = []
+    for who in tested:
+        if not (yield from _holds(scene, who, args.get("mod", 0))):
+            broken.append(who)
+    if args.get("flee"):
+        for who in broken:
+            yield from give_effect(scene, who, "fleeing")
+    if len(tested) > 1:
+        tally = Span(f"{len(tested) - len(broken)} of {len(tested)} hold", "strong")
+        fleeing = ("; fleeing: " if broken else "", *scene.names(broken))
+        yield say(tally, *fleeing, ".", gm=True)
 
 
 MORALE = CommandSpec(
     "morale",
     "Morale checks: d20 + Will against 11",
-    params=(STANDING, MOD),
+    params=(STANDING, MOD, flag("flee", "those who fail take no more actions")),
     rule=morale,
     answers={"morale": "the d20"},
     example="morale Mutant",

@@ -8,6 +8,7 @@ from tracker.core.events import Changed
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
 from tracker.rules.umerica.armor.wearing import check_shields, wearing
+from tracker.rules.umerica.abilities import score_fields
 from tracker.rules.umerica.chain import read_die
 from tracker.rules.umerica.health import announce_fall, falling
 from tracker.rules.umerica.piece import Piece
@@ -37,7 +38,7 @@ def _printed_piece(die: object, natural: object) -> Piece:
 
 def _scores(sheet: UmericaSheet, given: Args) -> Fields:
     """A typed score is the full one too, unless that is typed with it."""
-    fields = {}
+    fields: Fields = {}
     for ability in ABILITIES:
         full_key = f"max_{ability}"
         if ability not in given and full_key not in given:
@@ -46,8 +47,7 @@ def _scores(sheet: UmericaSheet, given: Args) -> Fields:
         full = sheet.score(full_key) if full_key in given else score
         if ability in given and full < score:
             raise Refusal(f"{ability}={score} is above {full_key}={full}")
-        fields[ability] = min(score, full)
-        fields[full_key] = full if score < full else 0
+        fields |= score_fields(ability, min(score, full), full)
     return fields
 
 
@@ -128,6 +128,8 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
         fields |= falling(scene, sheet.but(**fields))
     elif fields.get("hp") and not sheet.hp:
         fields |= {"dying_until": None, "body_rolled": False}
+    elif fields.get("vehicle"):
+        fields["dying_until"] = None
     yield Changed(who=who, fields=fields)
     if falls:
         yield from announce_fall(scene, who, "")

@@ -2,13 +2,28 @@
 
 from dataclasses import replace
 
-from tracker.core.commands import LIVING, Param, number
-from tracker.core.values import between
+from tracker.core.commands import LIVING, TARGETS, Param, number
+from tracker.core.values import between, or_none
+from tracker.rules.umerica.save_kinds import SAVE_KINDS, read_save_kind
 
 STANDING = replace(LIVING, names="standing")
-MOD = number("mod", "added to the roll", seat="any")
-SHIFT = number("shift", "steps along the dice chain", seat="any")
+SEVERAL = replace(TARGETS, name="who")
+MOD = replace(number("mod", "added to the roll", seat="any"), label="Modifier")
+SHIFT = replace(
+    number("shift", "steps along the dice chain", seat="any"), label="Die steps"
+)
+SAVE_KIND = Param(
+    "save",
+    "fortitude, reflex or will",
+    or_none(read_save_kind),
+    hints=lambda *_: SAVE_KINDS,
+)
 
 
-def count(name: str, help: str) -> Param:
-    return Param(name, help, between(0))
+def count(name: str, help: str, *, label: str = "", first: bool = False) -> Param:
+    return Param(name, help, between(0), label=label, first=first)
+
+
+def labels_in(who: str | list[str]) -> list[str]:
+    """A program may give `SEVERAL` one label."""
+    return [who] if isinstance(who, str) else who

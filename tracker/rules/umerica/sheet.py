@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
+from tracker.core.errors import Refusal
 from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, DiceText, Name, Number, checked, pick
 from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
@@ -16,6 +17,7 @@ from tracker.rules.umerica.spell import Spell
 from tracker.rules.umerica.weapon import UNARMED, Weapon
 
 ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
+_FULL_SCORE = {ability: f"max_{ability}" for ability in ABILITIES}
 CASTERS = ("wizard", "cleric")
 # The lowest score that gives each modifier from -2 to +3.
 _MODIFIER_STEPS = (4, 6, 9, 13, 16, 18)
@@ -74,6 +76,7 @@ class UmericaSheet(Sheet):
     # Under `deed=round`: the last round in which the deed die was rolled, and its face.
     deed_round: Count = 0
     deed_face: Count = 0
+    free_round: Count = 0  # the last round in which a free attack was made
     threat: Annotated[int, Field(ge=2, le=20)] = 20
     act: Annotated[str, checked(read_action_dice)] = "1d20"
     crit_die: DiceText = "1d4"
@@ -144,14 +147,17 @@ class UmericaSheet(Sheet):
 
     def full_score(self, ability: str) -> int:
         """The score before any drain. It is 0 for one that was never entered."""
-        return max(self.score(ability), self.score(f"max_{ability}"))
+        return max(self.score(ability), self.score(_FULL_SCORE[ability]))
 
     def drain_modifier(self, ability: str) -> int:
         """What a drain has cost. The printed numbers hold the full score's modifier."""
-        full = self.full_score(ability)
+        full = self.__dict__[_FULL_SCORE[ability]]
+        if not full or full <= self.score(ability):
+            return 0
         return ability_modifier(self.score(ability)) - ability_modifier(full)
 
 
 def sheet_of(who: Combatant) -> UmericaSheet:
-    assert isinstance(who.sheet, UmericaSheet)
+    if not isinstance(who.sheet, UmericaSheet):
+        raise Refusal(f"{who.short_name} is a marker, and has no sheet")
     return who.sheet

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from tracker.core.values import DiceText, Frozen, Name, Number, checked, read_name
-from tracker.rules.umerica.save_kinds import SaveKind
+from tracker.rules.umerica.save_kinds import SaveKind, short_save
 
 HIGHEST_SPELL_LEVEL = 9
 
@@ -32,3 +32,13 @@ class Spell(Frozen):
     def dc(self) -> int:
         """The lowest spell check that casts it."""
         return 10 + 2 * self.level
+
+    def traits(self) -> list[str]:
+        """All that sets it apart, in a GM's words."""
+        for_half = " for half" if self.half else ""
+        traits = {
+            f"{self.bonus:+}": self.bonus,
+            f"{self.damage} {self.type or ''}".rstrip(): self.damage,
+            f"{short_save(self.save)}{for_half}": self.save,
+        }
+        return [word for word, holds in traits.items() if holds]

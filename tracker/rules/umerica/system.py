@@ -1,7 +1,7 @@
 """Umerica as a rule system."""
 
-from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Hashable, Iterator
 
 from tracker.core.commands import Args, Command
 from tracker.core.scene import Rule, Scene
@@ -11,8 +11,11 @@ from tracker.core.text import Line
 from tracker.core.views import Gear, GearAction, Parsed
 from tracker.rules.umerica import health, initiative, new_sheet, written
 from tracker.rules.umerica.armor.numbers import armor_die
-from tracker.rules.umerica.attacks import attack
 from tracker.rules.umerica.column_names import COLUMN_NAMES
+from tracker.rules.umerica.attacks import attack, picking
+from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
+from tracker.rules.umerica import tactics, upgrades
+from tracker.core.modifiers import bonus
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
@@ -28,6 +31,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     name = "umerica"
     title = "Umerica"
     sheet_type = UmericaSheet
+    version = 2
     fields = FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
@@ -53,12 +57,14 @@ class Umerica(RuleSystem[UmericaSheet]):
         "sleeping",
         "stunned",
     )
+    effect_keys = EFFECT_KEYS
+    presets = PRESETS
+    scales_damage = True
     columns = cells.COLUMNS
     burnable = "Luck"
     starter_library = "tracker.rules.umerica"
-    unsimulated = (
-        "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
-    )
+    simulated = tactics.SIMULATED
+    unsimulated = tactics.UNSIMULATED
     reference = REFERENCE
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
@@ -68,6 +74,21 @@ class Umerica(RuleSystem[UmericaSheet]):
         self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
     ) -> Rule[None]:
         return attack.attack(scene, attacker, target, args)
+
+    def spends_action(
+        self, scene: Scene[UmericaSheet], attacker: str, args: Args
+    ) -> bool:
+        return attack.spends_action(scene, attacker, args)
+
+    def pick_target(
+        self, scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
+    ) -> Rule[str]:
+        return picking.pick_target(scene, attacker, candidates, how)
+
+    def simulated_turn(
+        self, scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
+    ) -> Iterator[Command]:
+        return tactics.simulated_turn(scene, who, pick_target)
 
     def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
         return health.damage(scene, who, amount)
@@ -94,7 +115,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return panel.panel(state, sheet_of(who), is_character=who.side == "party")
+        return panel.panel(state, who)
 
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
@@ -102,11 +123,17 @@ class Umerica(RuleSystem[UmericaSheet]):
     def cells(self, state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
         return cells.cells(state, sheet)
 
+    def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
+        return cells.cells(state, sheet_of(who), ac_effects=bonus(who, "ac"))
+
     def tags(self, state: State, sheet: UmericaSheet) -> Line:
         return cells.tags(state, sheet)
 
     def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
         return written.public_sheet(state, sheet)
+
+    def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
+        return written.public_sheet(state, sheet_of(who), ac_effects=bonus(who, "ac"))
 
     def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
         return written.form_values(sheet)
@@ -136,6 +163,9 @@ class Umerica(RuleSystem[UmericaSheet]):
         from tracker.rules.umerica.importers.records import read_record
 
         read_record(record)
+
+    def upgrade_command(self, version: int, command: Command) -> Command:
+        return upgrades.from_version_1(command)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

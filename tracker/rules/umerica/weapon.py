@@ -16,7 +16,7 @@ from tracker.core.values import (
     read_number,
 )
 from tracker.rules.umerica.chain import Die
-from tracker.rules.umerica.save_kinds import SaveKind
+from tracker.rules.umerica.save_kinds import SaveKind, short_save
 
 
 class Weapon(Frozen):
@@ -73,6 +73,30 @@ class Weapon(Frozen):
         if has_rider and (self.save is None or self.dc is None):
             return f"{self.name}'s rider needs save= and dc=, as in save=fort dc=13"
         return ""
+
+    @property
+    def can_fire(self) -> bool:
+        return self.ammo is None or self.ammo >= self.shots
+
+    def traits(self) -> list[str]:
+        """All that sets it apart, in a GM's words."""
+        traits = {
+            f"{self.type}": self.type,
+            f"{self.ammo}/{self.max_ammo} shots": self.ammo is not None,
+            f"fires {self.shots}": self.shots > 1,
+            "missile": self.missile and self.ammo is None,
+            "two-handed": self.two_handed,
+            "off hand": self.off_hand,
+            f"on a {self.die}": self.die,
+            "free": self.free,
+            self._rider(): self.save,
+        }
+        return [word for word, holds in traits.items() if holds]
+
+    def _rider(self) -> str:
+        save = f"{short_save(self.save)} {self.dc}"
+        failure = " and ".join(filter(None, (self.fail, self.fail_damage)))
+        return f"{save} or {failure}" if failure else save
 
     def reloaded(self) -> Self:
         return self.but(ammo=self.max_ammo)

@@ -9,18 +9,18 @@ from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 from tracker.rules.umerica.weapon import Weapon
 
 Fields = dict[str, Any]
-_BOOKKEEPING = {"deed_round", "deed_face"}
+_BOOKKEEPING = {"deed_round", "deed_face", "free_round"}
 
 
 def _full_scores(sheet: UmericaSheet) -> Fields:
     return {f"max_{ability}": sheet.full_score(ability) for ability in ABILITIES}
 
 
-def public_sheet(state: State, sheet: UmericaSheet) -> Fields:
+def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
     load = burden(state, sheet)
     sides = armor_die(state, sheet)
     worked_out = {
-        "ac": armor_class(sheet),
+        "ac": armor_class(sheet) + ac_effects,
         "armor_die": f"d{sides}" if sides else None,
         "fumble_die": f"d{load.fumble_die}",
         "check_penalty": load.check_penalty,
@@ -73,7 +73,8 @@ def between_fights(sheet: UmericaSheet) -> UmericaSheet:
     """The sheet without what is counted in this fight's rounds."""
     # Rounds count from 1 again, so the dying get their whole time once more.
     clock = sheet.level if sheet.status == "dying" else None
-    return sheet.but(surprised=False, dying_until=clock, deed_round=0, deed_face=0)
+    counted = dict.fromkeys(_BOOKKEEPING, 0)
+    return sheet.but(surprised=False, dying_until=clock, **counted)
 
 
 def fresh(sheet: UmericaSheet) -> Fields:

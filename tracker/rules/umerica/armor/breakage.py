@@ -75,7 +75,7 @@ def damage_armor(
     yield Changed(who=who, fields={"pieces": put(sheet.pieces, worn)})
     yield Fact(kind="armor", who=who, by=by)
     if worn.destroyed:
-        yield Fact(kind="broken", who=who, by=by)
+        yield Fact(kind="broken", who=who, by=by, what=piece.name)
     yield lambda: _told(scene, who, sheet, piece, joins)
     return True
 

@@ -24,6 +24,7 @@ def ac_parts(sheet: UmericaSheet) -> list[tuple[int, str]]:
         base = [(BARE_AC, ""), (sheet.ref, "Ref")]
     else:
         base = [(sheet.ac, "printed")]
+    base.append((sheet.drain_modifier("agility"), "Agi"))
     special = sum(piece.ac_bonus for piece in sheet.intact if piece.kind != "shield")
     return [*base, (sheet.shield_bonus, "shield"), (special + sheet.ac_bonus, "bonus")]
 
@@ -34,6 +35,8 @@ def armor_class(sheet: UmericaSheet) -> int:
     for piece in sheet.pieces:
         if not piece.destroyed:
             total += piece.ac_bonus
+    if sheet.max_agility:
+        total += sheet.drain_modifier("agility")
     return total + sheet.ac_bonus
 
 

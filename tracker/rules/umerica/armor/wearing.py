@@ -43,14 +43,14 @@ _RATING = word(
     "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
 )
 _MATERIAL = (
-    flag("feeble", "breaks on 1 or 2, and first"),
+    replace(flag("feeble", "breaks on 1 or 2, and first"), first=True),
     flag("impervious", "never breaks"),
     flag("natural", "grown; stacking costs double"),
     flag("special", "may break any rule"),
-    Param("ac", "AC bonus; a shield's is 1", or_none(read_number)),
-    count("soak", "special: soaks this much more"),
-    Param("fumble", "special: its own fumble steps", or_none(between(0))),
-    flag("no_stack", "special: exempt from stacking"),
+    Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
+    count("soak", "special: soaks this much more", label="Extra soak"),
+    Param("fumble", "special: its own fumble steps", or_none(between(0)), label="Fumble steps"),
+    replace(flag("no_stack", "special: exempt from stacking"), label="No stacking"),
 )
 
 
@@ -95,6 +95,7 @@ def change_armor(
 
 
 def named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
+    scene.must_fight(who)
     return need(scene.sheet(who).pieces, name, scene[who].short_name)
 
 
@@ -148,7 +149,7 @@ REFIT = CommandSpec(
         PIECE,
         Param("name", "a new name"),
         replace(_RATING, place="key", required=False),
-        count("max_rating", "its rating when whole"),
+        count("max_rating", "its rating when whole", label="Full rating"),
         *_MATERIAL,
     ),
     rule=refit,

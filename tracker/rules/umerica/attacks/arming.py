@@ -1,13 +1,34 @@
 """Giving someone a weapon."""
 
-from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, number, word
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, word
 from tracker.core.events import Changed
 from tracker.core.items import find, put
+from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
-from tracker.core.values import or_none, read_dice
+from tracker.core.values import between, or_none, read_dice, read_name, read_number
+from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.params import SAVE_KIND
+from tracker.rules.umerica.presets import PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.weapon import Weapon
+
+_NO_RIDER = {"dc": None, "fail": None, "fail_damage": None}
+
+
+def _changed(old: Weapon, given: Args) -> dict[str, Any]:
+    fields = old.__dict__ | dict(given)
+    if "ammo" in given and "max_ammo" not in given:
+        fields["max_ammo"] = given["ammo"]
+    elif "max_ammo" in given and "ammo" not in given:
+        holds = given["max_ammo"]
+        fields["ammo"] = holds if None in (holds, old.ammo) else min(holds, old.ammo)
+    if "save" in given and given["save"] is None:
+        fields |= _NO_RIDER
+    return fields
 
 
 def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -15,22 +36,47 @@ def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
         old = find(weapons, args["name"])
-        weapon = Weapon.model_validate(old.__dict__ | given if old else given)
+        weapon = Weapon.model_validate(_changed(old, given) if old else given)
         yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
-        has = f" has {weapon.name} {weapon.bonus:+} ({weapon.damage or 'no damage'})."
+        numbers = ", ".join([weapon.damage or "no damage", *weapon.traits()])
+        has = f" has {weapon.name} {weapon.bonus:+} ({numbers})."
         yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
 
 
+_BLOW = (
+    Param("bonus", "added to the attack roll", read_number, label="To hit", first=True),
+    Param("damage", "dice, such as 1d6+1", or_none(read_dice), first=True),
+    replace(flag("two_handed", "initiative on a d16"), label="Two-handed"),
+    replace(flag("missile", "is shot or thrown"), first=True),
+    Param("ammo", "how many shots it holds", or_none(between(0)), first=True),
+    Param("max_ammo", "if it is not full", or_none(between(1)), label="Holds"),
+    Param("shots", "spent by each attack", between(1)),
+    Param("die", "its own action die", or_none(read_die), label="Action die"),
+    flag("free", "spends no action"),
+    replace(flag("off_hand", "the second weapon of both"), label="Off hand"),
+    DAMAGE_TYPE,
+)
+_RIDER = (
+    replace(SAVE_KIND, help="rider: the save that a wound calls for"),
+    Param("dc", "rider: the number to reach", or_none(read_number), label="Save DC"),
+    Param(
+        "fail",
+        "rider: the effect or label on a failure",
+        or_none(read_name),
+        hints=lambda *_: ("poisoned", *PRESETS),
+        label="On a failure",
+    ),
+    Param(
+        "fail_damage",
+        "rider: damage on a failure, past armor",
+        or_none(read_dice),
+        label="Failure damage",
+    ),
+)
 WEAPON = CommandSpec(
     "weapon",
     "Give or change a weapon",
-    params=(
-        TARGETS,
-        word("name", "a known name is changed"),
-        number("bonus", "added to the attack roll"),
-        Param("damage", "dice, such as 1d6+1", or_none(read_dice)),
-        flag("two_handed", "initiative on a d16"),
-    ),
+    params=(TARGETS, word("name", "a known name is changed"), *_BLOW, *_RIDER),
     rule=arm,
     example="weapon Meg pipe bonus=+1 damage=1d6",
 )

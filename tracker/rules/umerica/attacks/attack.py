@@ -1,104 +1,182 @@
 """An attack, from the action die to the hit points."""
 
-from tracker.core.asks import Merge, Roll
-from tracker.core.commands import Args, Param
+from tracker.core.asks import Merge, Occurrence, Roll
+from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import parse_dice
-from tracker.core.events import Fact
-from tracker.core.items import need
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed, Fact
+from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say
+from tracker.core.text import say
+from tracker.core.combat import on_turn
+from tracker.rules.umerica.abilities import drain_terms
 from tracker.rules.umerica.armor.breakage import CRIT_LOSE_ANSWER, damage_armor
-from tracker.rules.umerica.attacks import wording
-from tracker.rules.umerica.attacks.blow import DEED_SUCCEEDS, Blow, Swing
+from tracker.rules.umerica.attacks import ammunition, two_weapons, wording
+from tracker.rules.umerica.attacks.blow import DEED_SUCCEEDS, Attempt, Blow, Swing
 from tracker.rules.umerica.attacks.criticals import critical, fumble
+from tracker.rules.umerica.attacks.picking import PICK, PICK_ANSWER
+from tracker.rules.umerica.attacks.riders import RIDER_ANSWERS, ride
+from tracker.rules.umerica.attacks.routines import weapon_for
 from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
 from tracker.rules.umerica.attacks.swing import roll_to_hit
 from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.luck import LUCK_ANSWERS, tell_offer
 from tracker.rules.umerica.params import MOD, SHIFT, count
 from tracker.rules.umerica.sheet import UmericaSheet
+from dataclasses import replace
 
 ATTACK_PARAMS = (
-    MOD,
-    SHIFT,
-    Param("die", "another action die", read_die),
-    count("dealt", "overrules the damage taken"),
+    replace(MOD, nudge="]["),
+    replace(SHIFT, nudge="+-"),
+    Param("die", "another action die", read_die, label="Action die"),
+    count("dealt", "overrules the damage taken", label="Damage dealt"),
+    flag("both", "two weapons for one action", seat="any"),
+    PICK,
 )
 ATTACK_ANSWERS = {
     "hit": "the action die",
     "deed": "the deed die",
-    "luck": "Luck burned after a miss",
-    "luck_roll": "a thief's Luck dice",
+    **LUCK_ANSWERS,
     "fumble": "the Fumble Die",
+    "fumble_dmg": "damage from the fumble table",
     **CRIT_LOSE_ANSWER,
     "crit": "the crit die",
     "extra": "damage from the crit table",
     "dmg": "the damage dice",
     **SOAK_ANSWERS,
+    **RIDER_ANSWERS,
+    **PICK_ANSWER,
 }
+
+
+def spends_action(scene: Scene[UmericaSheet], attacker: str, args: Args) -> bool:
+    return bool(args.get("both")) or not weapon_for(scene, attacker, args).free
 
 
 def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
 ) -> Rule[None]:
+    weapon = weapon_for(scene, attacker, args)
+    attempt = Attempt(attacker=attacker, target=target, weapon=weapon, args=args)
+    if args.get("both"):
+        yield from _with_both_hands(scene, attempt)
+        return
+    if weapon.free:
+        yield from _count_free_attack(scene, attacker)
+    yield from _strike(scene, attempt)
+
+
+def _count_free_attack(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+    """A player has one a turn. The GM may give more."""
+    now = scene.state.round
+    if not on_turn(scene.state, who):
+        return
+    if scene.player and scene.sheet(who).free_round == now:
+        raise Refusal(f"{scene[who].short_name} has made this turn's free attack")
+    yield Changed(who=who, fields={"free_round": now})
+
+
+def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
+    attacker = first.attacker
+    target = first.target
     sheet = scene.sheet(attacker)
-    weapon = sheet.default_weapon
-    if args.get("with"):
-        weapon = need(sheet.weapons, args["with"], scene[attacker].short_name)
-    swing = yield from roll_to_hit(scene, attacker, target, weapon, args)
-    yield Merge(("swing", swing.hit, swing.critical, swing.hit and swing.deed))
+    other = two_weapons.off_hand(sheet, first.weapon, scene[attacker].short_name)
+    ammunition.must_be_loaded(scene, attacker, other)
+    first_hand, second_hand = two_weapons.hands(sheet)
+    # Each attack of a volley takes two numbers, as in `hit#3` and `hit#4`.
+    given = 2 * first.args.get("nth", 1)
+    received = 2 * first.args.get("nth_received", 1)
+    status_before = scene[target].status
+
+    yield Occurrence(attacker, given - 1)
+    yield Occurrence(target, received - 1)
+    swing = yield from _strike(scene, replace(first, hand=first_hand, stage="first"))
+    if scene[target].status != status_before or scene[attacker].status != "ok":
+        return
+
+    victim = scene.sheet(target)
+    so_far = (victim.hp, victim.temp_hp, victim.pieces, scene[target].conditions)
+    stage = (so_far, scene.sheet(attacker).deed_face)
+    hand = two_weapons.second_hand(second_hand, swing.face)
+    yield Merge(("second hand", stage))
+    yield Fact(kind="attack", who=target, by=attacker)
+    yield Occurrence(attacker, given)
+    yield Occurrence(target, received)
+    yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))
+
+
+def _strike(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+    weapon = attempt.weapon
+    if weapon.ammo is not None:
+        yield ammunition.fire(scene, attempt.attacker, weapon)
+    swing = yield from roll_to_hit(scene, attempt)
+    if attempt.stage:
+        # A deed die that lasts the round bears on the next blow, hit or miss.
+        attempt.stage = (attempt.stage, scene.sheet(attempt.attacker).deed_face)
+    deed = swing.hit and swing.deed
+    yield Merge(("swing", attempt.stage, swing.hit, swing.critical, deed))
     if swing.hit:
-        yield from _hit(scene, swing, dealt=args.get("dealt"))
+        yield from _hit(scene, swing)
     else:
-        yield from _miss(scene, swing)
+        yield lambda: wording.swung(scene, swing)
+        if swing.fumbled:
+            yield from fumble(scene, attempt.attacker)
+        elif swing.need and swing.burn:
+            yield from tell_offer(scene, swing.need, swing.burn)
+    if weapon.ammo is not None:
+        yield from ammunition.tell_if_dry(scene, attempt.attacker, weapon.name)
+    return swing
 
 
-def _miss(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
-    yield lambda: wording.swung(scene, swing)
-    if swing.fumbled:
-        yield from fumble(scene, swing.attacker)
-    elif swing.offer:
-        would = "could" if scene.sheet(swing.attacker).luck_die else "would"
-        offer = f"{swing.offer} Luck {would} hit."
-        yield lambda: say(Span(offer, "offer"), gm=True, joins=True)
-
-
-def _hit(scene: Scene[UmericaSheet], swing: Swing, dealt: int | None) -> Rule[None]:
-    attacker = swing.attacker
-    target = swing.target
-    damage = swing.weapon.damage
+def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
+    attempt = swing.attempt
+    attacker = attempt.attacker
+    target = attempt.target
+    weapon = attempt.weapon
     # One sentence tells a plain hit and its damage. The players lose any sentence
     # that names a hidden attacker, and must still learn what was done to them.
-    told_apart = swing.critical or damage is None or scene[attacker].hidden
+    told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
     if told_apart:
         yield lambda: wording.swung(scene, swing)
     yield Fact(kind="hit", who=target, by=attacker)
 
-    extra = 0
+    blow = Blow(
+        amount=0,
+        how={"type": weapon.type} if weapon.type else {},
+        by=attacker,
+        swing=None if told_apart else swing,
+        dealt=attempt.args.get("dealt"),
+        stage=attempt.stage,
+    )
     if swing.critical:
         yield Fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
-        extra = yield from critical(scene, attacker, target)
-    if damage is not None:
-        terms = yield from _roll_damage(swing, damage)
-        blow = Blow(
-            amount=max(1, sum(terms)) + extra,
-            terms=terms,
-            extra=extra,
-            by=attacker,
-            swing=None if told_apart else swing,
-            dealt=dealt,
-        )
-        yield from land(scene, target, blow)
-    elif extra:
-        yield from land(scene, target, Blow(extra, by=attacker, dealt=dealt))
+        blow.amount = yield from critical(scene, attacker, target)
+    if weapon.damage is not None:
+        blow.terms = yield from _roll_damage(scene, swing, weapon.damage)
+        blow.extra = blow.amount
+        blow.amount += max(1, total(*blow.terms))
+
+    all_soaked = False
+    if blow.amount:
+        all_soaked = not (yield from land(scene, target, blow))
     if swing.deed >= DEED_SUCCEEDS:
         yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
+    if weapon.save and not all_soaked:
+        yield from ride(scene, attempt, burned_luck=swing.burn is not None)
 
 
-def _roll_damage(swing: Swing, damage: str) -> Rule[tuple[int, ...]]:
+def _roll_damage(
+    scene: Scene[UmericaSheet], swing: Swing, damage: str
+) -> Rule[tuple[int | Term, ...]]:
+    attacker = swing.attempt.attacker
     dice = parse_dice(damage)
+    added = (dice.modifier, swing.deed, *terms(scene[attacker], "damage"))
+    if not swing.attempt.weapon.missile:
+        added += drain_terms(scene.sheet(attacker), "strength")
     shown = 0
     if dice.sides:
-        added = dice.modifier + swing.deed
-        shown = yield Roll("dmg", swing.attacker, dice, "damage", modifier=added)
-    return shown, dice.modifier, swing.deed
+        shown = yield Roll(
+            "dmg", attacker, dice, "damage", modifier=known(*added), terms=added
+        )
+    return shown, *added

@@ -2,15 +2,20 @@
 
 from tracker.core.asks import Amount, Roll
 from tracker.core.dice import die, parse_dice
+from tracker.core.amounts import ask_amount
+from tracker.core.resistance import deal
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica.armor.numbers import burden
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
-def _read_out(scene: Scene[UmericaSheet], table: str, result: int) -> Rule[None]:
-    if text := scene.look_up(table, result):
+def _read_out(scene: Scene[UmericaSheet], table: str, result: int) -> Rule[bool]:
+    """Whether the GM's table has text to act on."""
+    text = scene.look_up(table, result)
+    if text:
         yield say(Span(text, "note"), gm=True, joins=True)
+    return bool(text)
 
 
 def fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
@@ -20,9 +25,20 @@ def fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
     face = yield Roll(
         "fumble", who, die(sides), "the Fumble Die", modifier=luck, cosmetic=True
     )
-    arithmetic = scene.secret(f": d{sides} {summed(face, luck)}", who)
-    yield say(scene.name(who), Span(" fumbles", "bad"), arithmetic, ".", joins=True)
-    yield from _read_out(scene, "fumble", face + luck)
+    yield lambda: say(
+        scene.name(who),
+        Span(" fumbles", "bad"),
+        scene.secret(f": d{sides} {summed(face, luck)}", who),
+        ".",
+        joins=True,
+    )
+    has_text = yield from _read_out(scene, "fumble", face + luck)
+    what = f"damage to themselves from fumble {face + luck}"
+    # Without a table there is nothing to ask, though an answer is still taken.
+    offer = None if has_text else 0
+    ask = Amount("fumble_dmg", who, what, offer=offer, dice=True, insist=has_text)
+    if hurt := (yield from ask_amount(ask)):
+        yield from deal(scene, who, hurt)
 
 
 def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
@@ -44,9 +60,10 @@ def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int
         face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
     result = face + added
     arithmetic = summed(face, dice.modifier, luck)
-    yield lambda: say(f"Crit table {table}: {arithmetic}.", gm=True, joins=True)
-    yield from _read_out(scene, table, result)
+    secret = scene.is_secret(attacker) or scene[attacker].hidden
+    yield lambda: say(f"Crit table {table}: {arithmetic}.", gm=secret, joins=True)
+    has_text = yield from _read_out(scene, table, result)
 
     what = f"extra damage from table {table}, result {result}"
-    extra: int = yield Amount("extra", attacker, what)
-    return extra
+    ask = Amount("extra", attacker, what, dice=True, insist=has_text)
+    return (yield from ask_amount(ask))

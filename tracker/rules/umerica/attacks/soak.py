@@ -5,6 +5,7 @@ from tracker.core.combat import roll_amount
 from tracker.core.commands import LIVING, Args, CommandSpec, flag
 from tracker.core.dice import die
 from tracker.core.events import Fact
+from tracker.core.resistance import SCALING, scaled
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.core.verbs import AMOUNT, ROLLED_AMOUNT
@@ -23,10 +24,11 @@ from tracker.rules.umerica.sheet import UmericaSheet
 SOAK_ANSWERS = {"soak": "the Armor Die", **LOSE_ANSWER}
 
 
-def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[None]:
+def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
+    """Gives the damage that the armor let through."""
     sheet = scene.sheet(target)
     worn = tuple([(piece.rating, piece.destroyed) for piece in sheet.pieces])
-    yield Merge(("land", blow.amount, worn))
+    yield Merge(("land", blow.stage, blow.amount, worn))
 
     face = 0
     if sides := armor_die(scene.state, sheet):
@@ -39,10 +41,14 @@ def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[None]:
     yield lambda: wording.landed(scene, target, blow, (face, flat), through)
 
     breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
-    yield Merge(("soaked", through, breaks, worn))
+    yield Merge(("soaked", blow.stage, through, breaks, worn))
     if breaks:
         yield from damage_armor(scene, target, "lose", blow.by)
-    yield from lose_hit_points(scene, target, blow.taken(through), blow.by)
+    taken = blow.taken(through)
+    if blow.dealt is None and (blow.how or scene[target].conditions):
+        taken = yield from scaled(scene, target, through, blow.how)
+    yield from lose_hit_points(scene, target, taken, blow.by)
+    return blow.taken(through)
 
 
 def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -54,13 +60,13 @@ def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
             critical = Span("critical", "critical")
             yield say("A ", critical, " strikes ", scene.name(target), ".")
             yield from damage_armor(scene, target, "crit_lose")
-        yield from land(scene, target, Blow(amount))
+        yield from land(scene, target, Blow(amount, how=args))
 
 
 STRIKE = CommandSpec(
     "strike",
     "Hurt through the armor, with no attack roll",
-    params=(LIVING, AMOUNT, flag("crit", "damages armor first")),
+    params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
     rule=strike,
     answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
     example="strike Meg 7",

@@ -1,60 +1,94 @@
 """The roll to hit."""
 
 from tracker.core.asks import Roll
-from tracker.core.combat import on_turn
-from tracker.core.commands import Args
-from tracker.core.dice import die, parse_dice
+from tracker.core.dice import die
+from tracker.core.modifiers import Term, bonus, known, terms, total
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant
+from tracker.rules.umerica.abilities import drain_terms
+from tracker.rules.umerica.actions import action_die
 from tracker.rules.umerica.armor.numbers import armor_class
-from tracker.rules.umerica.attacks.blow import Swing
+from tracker.rules.umerica.attacks.blow import Attempt, Criticals, Swing
+from tracker.rules.umerica.attacks.deed import roll_deed
 from tracker.rules.umerica.chain import shifted, sides_of
-from tracker.rules.umerica.luck import burn_luck
+from tracker.rules.umerica.luck import Need, burn_luck
 from tracker.rules.umerica.sheet import UmericaSheet
-from tracker.rules.umerica.weapon import Weapon
 
 
-def _action_die(scene: Scene[UmericaSheet], who: str, args: Args) -> int:
-    dice = scene.sheet(who).action_dice
-    made = scene.state.attacks.get(who, 0) if on_turn(scene.state, who) else 0
-    sides = sides_of(args["die"]) if args.get("die") else dice[made % len(dice)]
-    return shifted(sides, args["shift"]) if args.get("shift") else sides
+def _sides(scene: Scene[UmericaSheet], attempt: Attempt) -> int:
+    own_die = attempt.args.get("die") or attempt.weapon.die
+    sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
+    steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
+    steps += bonus(scene[attempt.attacker], "shift")
+    steps += bonus(scene[attempt.target], "against_shift")
+    return shifted(sides, steps) if steps else sides
 
 
-def roll_to_hit(
-    scene: Scene[UmericaSheet], attacker: str, target: str, weapon: Weapon, args: Args
-) -> Rule[Swing]:
-    sheet = scene.sheet(attacker)
-    ac = armor_class(scene.sheet(target))
-    sides = _action_die(scene, attacker, args)
+def _effects(attacker: Combatant, target: Combatant, missile: bool) -> tuple[Term, ...]:
+    if not missile:
+        return terms(attacker, "attack") + terms(target, "against")
+    own = terms(attacker, "attack_missile", instead_of="attack")
+    return own + terms(target, "against_missile", instead_of="against")
+
+
+def _is_critical(criticals: Criticals, face: int, sides: int, threat: int) -> bool:
+    """Given that the roll hits."""
+    if criticals == "usual":
+        return sides >= 20 and face >= sides - (20 - threat)
+    return criticals != "none" and face == sides
+
+
+def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+    who = attempt.attacker
+    weapon = attempt.weapon
+    sheet = scene.sheet(who)
+    target = scene[attempt.target]
+    ac = armor_class(scene.sheet(attempt.target)) + bonus(target, "ac")
+    sides = _sides(scene, attempt)
     # The deed die comes first, so that a shouted total can be turned back into a face.
     deed = 0
     if sheet.deed:
-        deed = yield Roll("deed", attacker, parse_dice(sheet.deed), "the deed die")
-    bonuses = (weapon.bonus, args.get("mod") or 0, deed)
-    added = sum(bonuses)
+        deed = yield from roll_deed(scene, who, sheet.deed)
+
+    bonuses: tuple[int | Term, ...] = (weapon.bonus, deed)
+    added = shouted = weapon.bonus + deed
+    named = drain_terms(sheet, "agility" if weapon.missile else "strength")
+    named += _effects(scene[who], target, weapon.missile)
+    if mod := attempt.args.get("mod"):
+        named += (Term(mod, "mod"),)
+    if named:
+        bonuses += named
+        added = total(*bonuses)
+        shouted = known(*bonuses)
     face = yield Roll(
-        "hit", attacker, die(sides), "to hit", modifier=added, goal=f"AC {ac}"
+        "hit",
+        who,
+        die(sides),
+        "to hit",
+        modifier=shouted,
+        goal=f"AC {ac}",
+        terms=bonuses,
     )
 
-    can_crit = sides >= 20
-    hit = face != 1 and (face + added >= ac or (can_crit and face == sides))
-    threatens = can_crit and face >= sides - (20 - sheet.threat)
+    criticals = attempt.hand.criticals
+    sure_hit = face == sides and (sides >= 20 or criticals == "top")
+    short_by = ac - face - added
+    hit = face != 1 and (short_by <= 0 or sure_hit)
     swing = Swing(
-        attacker=attacker,
-        target=target,
-        weapon=weapon,
+        attempt=attempt,
+        sides=sides,
         face=face,
         bonuses=bonuses,
         ac=ac,
         hit=hit,
-        critical=hit and threatens,
+        critical=hit and _is_critical(criticals, face, sides, sheet.threat),
         deed=deed,
     )
     if not hit:
-        short_by = ac - face - added
-        burn = yield from burn_luck(scene, attacker, face=face, short_by=short_by)
-        swing.burned = burn.points
-        swing.offer = burn.offer
-        swing.bonuses += (burn.lift,)
-        swing.hit = bool(burn.points) and burn.lift >= short_by
+        barred = "Luck does not change a natural 1" if face == 1 else ""
+        swing.need = Need(who, short_by, "hit", barred)
+        swing.burn = burn = yield from burn_luck(scene, swing.need)
+        if burn.points:
+            swing.bonuses += (burn.term,)
+            swing.hit = burn.lift >= short_by
     return swing

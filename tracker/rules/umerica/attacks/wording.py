@@ -1,8 +1,13 @@
-"""How the log tells an attack, with its arithmetic."""
+"""How the log tells an attack, with its arithmetic.
 
+The players see the party's own dice and sums, without a foe's AC or soak.
+"""
+
+from tracker.core.modifiers import Term, spelled_out, terms, total, worked
 from tracker.core.scene import Scene
-from tracker.core.text import Line, Sentence, Span, line, say, summed
+from tracker.core.text import Line, Sentence, Span, line, plain, say
 from tracker.rules.umerica.attacks.blow import Blow, Swing
+from tracker.rules.umerica.luck import burned
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
@@ -12,38 +17,85 @@ def _verb(swing: Swing) -> Span:
     return Span(" hits " if swing.hit else " misses ")
 
 
+def _versus(scene: Scene[UmericaSheet], swing: Swing) -> Line:
+    attempt = swing.attempt
+    secret = scene.is_secret(attempt.attacker) or scene.is_secret(attempt.target)
+    effects = terms(scene[attempt.target], "ac")
+    own_ac = swing.ac - total(*effects)
+    return line(Span(" vs AC ", gm=secret), *worked(own_ac, *effects, gm=secret))
+
+
+def _adjustments(swing: Swing) -> str:
+    """What was asked for that the sum does not show."""
+    args = swing.attempt.args
+    if args.get("shift"):
+        return f" on a d{swing.sides} (shift {args['shift']:+})"
+    return f" on a d{swing.sides}" if args.get("die") else ""
+
+
 def _opening(scene: Scene[UmericaSheet], swing: Swing) -> Line:
-    attacker = swing.attacker
-    parts = [scene.name(attacker), _verb(swing), scene.name(swing.target)]
+    attacker = swing.attempt.attacker
+    secret = scene.is_secret(attacker)
+    parts = [scene.name(attacker), _verb(swing), scene.name(swing.attempt.target)]
     if len(scene.sheet(attacker).weapons) > 1:
-        parts.append(Span(f" with {swing.weapon.name}"))
-    if swing.burned:
-        parts.append(scene.secret(f", burning {swing.burned} Luck", attacker))
-    arithmetic = f": {summed(swing.face, *swing.bonuses)} vs AC {swing.ac}"
-    return line(*parts, scene.secret(arithmetic, attacker, swing.target))
+        parts.append(Span(f" with {swing.attempt.weapon.name}"))
+    if swing.burn:
+        parts += burned(scene, attacker, swing.burn)
+    parts.append(Span(f"{_adjustments(swing)}: ", gm=secret))
+    return line(
+        *parts, *worked(swing.face, *swing.bonuses, gm=secret), *_versus(scene, swing)
+    )
 
 
 def swung(scene: Scene[UmericaSheet], swing: Swing) -> Sentence:
     return say(*_opening(scene, swing), ".")
 
 
-def _working(blow: Blow, soaks: tuple[int, ...], through: int) -> str:
-    """All that comes before the damage taken, as in `5+1 - soak 2 = `."""
-    terms = blow.terms or (blow.amount - blow.extra,)
-    text = "".join(f"{term:+}" for term in terms if term).removeprefix("+") or "0"
-    if sum(terms) + blow.extra != blow.amount:
-        text = f"({text}, at least 1)"
+def _rolled(blow: Blow, *, gm: bool) -> Line:
+    """The damage before armor, as in `5+1 + crit 2`."""
+    parts = blow.terms or (blow.amount - blow.extra,)
+    first, *hidden = spelled_out(*parts, gm=gm)
+    spans = [first._replace(text=first.text.removeprefix("+") or "0"), *hidden]
+    if total(*parts) + blow.extra != blow.amount:
+        gm = gm or bool(hidden)
+        spans = [Span("(", gm=gm), *spans, Span(", at least 1)", gm=gm)]
     if blow.extra:
-        text += f" + crit {blow.extra}"
+        spans.append(Span(f" + crit {blow.extra}", gm=first.gm))
+    return tuple(spans)
+
+
+def _soaked(soaks: tuple[int, ...]) -> str:
     soaked = [str(soak) for soak in soaks if soak]
-    if len(soaked) == 1:
-        text += f" - soak {soaked[0]}"
-    elif soaked:
-        text += f" - soak ({'+'.join(soaked)})"
-    text = "" if text == str(through) else f"{text} = "
-    if blow.dealt is not None:
-        text += f"{through}, ruled "
-    return text
+    if len(soaked) > 1:
+        return f" - soak ({'+'.join(soaked)})"
+    return f" - soak {soaked[0]}" if soaked else ""
+
+
+def _damage(
+    scene: Scene[UmericaSheet],
+    target: str,
+    blow: Blow,
+    soaks: tuple[int, ...],
+    through: int,
+) -> Line:
+    """From the dice to the number taken, as in `5+1 - soak 2 = 4`."""
+    soak_is_secret = scene.is_secret(target)
+    has_hidden = any(isinstance(term, Term) and term.hidden for term in blow.terms)
+    dice_are_secret = scene.is_secret(blow.by or target)
+    if has_hidden and not soak_is_secret:
+        dice_are_secret = True  # or the sum would not add up for the players
+    rolled = _rolled(blow, gm=dice_are_secret)
+    result = Span(str(blow.taken(through)), "strong", gm=soak_is_secret)
+    working = _soaked(soaks)
+    if not working and plain(rolled) == str(through) and blow.dealt is None:
+        return (result._replace(gm=soak_is_secret and dice_are_secret),)
+    if working or plain(rolled) != str(through):
+        working += f" = {through}"
+    if blow.dealt is None:
+        working = working.removesuffix(str(through))
+    else:
+        working += ", ruled "
+    return (*rolled, Span(working, gm=soak_is_secret or dice_are_secret), result)
 
 
 def landed(
@@ -53,13 +105,13 @@ def landed(
     soaks: tuple[int, ...],
     through: int,
 ) -> Sentence:
-    owners = (blow.by, target) if blow.by else (target,)
-    working = scene.secret(_working(blow, soaks, through), *owners)
-    taken = blow.taken(through)
+    numbers = _damage(scene, target, blow, soaks, through)
+    secret = all(span.gm for span in numbers)
+    kind = f"{blow.how['type']} " if blow.how.get("type") else ""
     if blow.swing:
-        comma = scene.secret(", ", target)
-        result = scene.secret(f"{taken} damage", target, style="strong")
-        return say(*_opening(scene, blow.swing), comma, working, result, ".")
-    result = scene.secret(f"{taken} ", target, style="strong")
+        opening = _opening(scene, blow.swing)
+        unit = Span(f" {kind}damage", "strong", gm=secret)
+        return say(*opening, Span(", ", gm=secret), *numbers, unit, ".")
     victim = scene.name(target)
-    return say(victim, " takes ", working, result, "damage.", joins=bool(blow.by))
+    rest = (Span(" ", gm=secret), f"{kind}damage.")
+    return say(victim, " takes ", *numbers, *rest, joins=bool(blow.by))

@@ -1,7 +1,8 @@
 """A combatant's row of the initiative list."""
 
 from tracker.core.state import State
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, plural
+from tracker.rules.umerica.abilities import lowered, short_name
 from tracker.core.views import Column, bar
 from tracker.rules.umerica.armor.numbers import armor_class, armor_die, burden
 from tracker.rules.umerica.initiative import is_surprised
@@ -10,24 +11,32 @@ from tracker.rules.umerica.sheet import UmericaSheet
 COLUMNS = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
 
 
-def _health(sheet: UmericaSheet) -> Line:
-    if sheet.status == "dying":
-        return line(Span(f"dying to r{sheet.dying_until}", "bad"))
+def _health(state: State, sheet: UmericaSheet) -> Line:
+    if sheet.dying_until is not None and not sheet.hp:
+        # This round counts: healing is in time until the last one ends.
+        rounds = sheet.dying_until - max(state.round, 1) + 1
+        return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
     return line(*bar(sheet.hp, sheet.max_hp), f" {sheet.hp:>2}/{sheet.max_hp}")
 
 
-def cells(state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
-    if sheet.status == "dead":
-        return line(Span("dead", "dim")), (), ()
+def cells(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> tuple[Line, ...]:
+    if sheet.status in ("dead", "out"):
+        return line(Span("wrecked" if sheet.vehicle else "dead", "dim")), (), ()
     sides = armor_die(state, sheet)
     armor = Span(f"d{sides}") if sides else Span("–", "dim")
-    return _health(sheet), line(str(armor_class(sheet))), line(armor)
+    ac = armor_class(sheet) + ac_effects
+    return _health(state, sheet), line(str(ac)), line(armor)
 
 
 def tags(state: State, sheet: UmericaSheet) -> Line:
     words = []
     if sheet.hp and sheet.pieces and burden(state, sheet).immobilized:
         words.append(Span("IMMOBILE", "alarm"))
+    for ability in lowered(sheet):
+        if sheet.hp and not sheet.score(ability):
+            words.append(Span(f"{short_name(ability).upper()} 0", "alarm"))
+    if sheet.temp_hp:
+        words.append(Span(f"+{sheet.temp_hp} hp", "good"))
     if is_surprised(state.round, sheet):
         words.append(Span("surprised", "warn"))
     return tuple(words)

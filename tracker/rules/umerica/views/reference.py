@@ -15,4 +15,7 @@ REFERENCE = (
     "Past d20 the wearer is immobilized.",
     "At 0 hit points level 0 is dead. "
     "Others can be healed in that round and one more for each level.",
+    "A spell needs 10 + twice its level. A wizard loses it on 11 or less, and can "
+    "spellburn for +1 a point. Each failure raises a cleric's disapproval.",
+    "Luck adds 1 a point after any roll is seen. A halfling's adds 2, and can be lent.",
 )

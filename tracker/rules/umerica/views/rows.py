@@ -2,6 +2,7 @@
 
 from tracker.core.text import Line, Span, line
 from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.spell import Spell
 from tracker.rules.umerica.weapon import Weapon
 
 _MOST_SQUARES = 5
@@ -11,7 +12,7 @@ def _traits(piece: Piece) -> str:
     if piece.destroyed:
         return "destroyed"
     traits = {
-        piece.kind: piece.kind != "rated",
+        piece.kind: piece.kind != "rated" and piece.kind not in piece.name.casefold(),
         "feeble": piece.feeble,
         "impervious": piece.impervious,
         "natural": piece.natural,
@@ -42,5 +43,13 @@ def piece_row(piece: Piece) -> Line:
 
 def weapon_row(weapon: Weapon) -> Line:
     numbers = f" {weapon.bonus:+} {weapon.damage or 'no damage'}"
-    traits = Span(" two-handed" if weapon.two_handed else "", "dim")
-    return line(Span("»   ", "dim"), weapon.name, numbers, traits)
+    traits = "".join(f" {trait}" for trait in weapon.traits())
+    style = "dim" if weapon.can_fire else "bad"
+    return line(Span("»   ", "dim"), weapon.name, numbers, Span(traits, style))
+
+
+def spell_row(spell: Spell) -> Line:
+    if spell.lost:
+        return line(Span("✗   ", "bad"), Span(f"{spell.name} lost", "dim"))
+    traits = "".join(f" {trait}" for trait in spell.traits())
+    return line(Span("*   ", "accent"), spell.name, f" {spell.dc}+", Span(traits, "dim"))

@@ -1,0 +1,32 @@
+"""Which action of their turn someone is taking, and on which die."""
+
+from tracker.core.combat import on_turn
+from tracker.core.commands import Args
+from tracker.core.errors import Refusal
+from tracker.core.events import Acted
+from tracker.core.scene import Scene
+from tracker.core.state import State
+from tracker.rules.umerica.sheet import UmericaSheet
+
+
+def actions_taken(state: State, who: str) -> int:
+    """Out of turn it is none: such an action spends nothing."""
+    taken = state.attacks.get(who, 0)
+    return taken if taken and on_turn(state, who) else 0
+
+
+def action_die(scene: Scene[UmericaSheet], who: str) -> int:
+    dice = scene.sheet(who).action_dice
+    return dice[actions_taken(scene.state, who) % len(dice)]
+
+
+def spend_action(state: State, who: str) -> Acted:
+    """For what is not an attack, so the usual target stays as it is."""
+    usual_target = state.last_target.get(who, "")
+    return Acted(who=who, target=usual_target, spends=on_turn(state, who))
+
+
+def seat_needs_action(scene: Scene[UmericaSheet], args: Args) -> None:
+    who = args["who"]
+    if not scene.state.actions_left(who):
+        raise Refusal(f"{scene[who].short_name} has no action left: next ends the turn")

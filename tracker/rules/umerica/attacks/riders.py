@@ -1,0 +1,40 @@
+"""Riders: poison and the like, which a hit carries and a save resists."""
+
+from tracker.core.asks import Roll
+from tracker.core.dice import parse_dice
+from tracker.core.effects import give_effect
+from tracker.core.resistance import scaled
+from tracker.core.scene import Rule, Scene
+from tracker.rules.umerica import health
+from tracker.rules.umerica.attacks.blow import Attempt
+from tracker.rules.umerica.saves import make_save
+from tracker.rules.umerica.sheet import UmericaSheet
+
+RIDER_ANSWERS = {
+    "save": "the save against a rider",
+    "fail_dmg": "a rider's damage dice",
+}
+
+
+def ride(
+    scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
+) -> Rule[None]:
+    weapon = attempt.weapon
+    attacker = attempt.attacker
+    target = attempt.target
+    if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
+        return
+    has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
+    save = yield from make_save(scene, target, weapon.save, weapon.dc, by_name=has_luck)
+    if save.passed:
+        return
+    if weapon.fail:
+        yield from give_effect(scene, target, weapon.fail)
+    if weapon.fail_damage:
+        dice = parse_dice(weapon.fail_damage)
+        amount = dice.modifier
+        if dice.sides:
+            what = "damage for the failed save"
+            amount += yield Roll("fail_dmg", attacker, dice, what, modifier=amount)
+        taken = yield from scaled(scene, target, max(0, amount), {"type": weapon.type})
+        yield from health.damage(scene, target, taken, attacker)

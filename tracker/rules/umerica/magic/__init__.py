@@ -1,0 +1,1 @@
+"""Spells, and what wizards and clerics pay for them."""

@@ -1,0 +1,54 @@
+"""What someone does with a turn in the simulator."""
+
+from collections.abc import Callable, Iterator
+
+from tracker.core.commands import Command
+from tracker.core.scene import Scene
+from tracker.rules.umerica.attacks.routines import usual_weapon
+from tracker.rules.umerica.attacks.two_weapons import find_off_hand
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.weapon import Weapon
+
+SIMULATED = (
+    "with effects, routines, riders, two weapons, one free attack and ammunition, "
+    "reloading for an action when no other weapon will serve"
+)
+UNSIMULATED = (
+    "spells, Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+)
+
+
+def _fights_with_both(sheet: UmericaSheet, weapon: Weapon) -> bool:
+    second = find_off_hand(sheet, weapon)
+    if second is None or sheet.routine:
+        return False
+    return second.can_fire and not (weapon.two_handed or second.two_handed)
+
+
+def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
+    """The arguments of the next attack. None if there is nothing to make it with."""
+    sheet = scene.sheet(who)
+    weapon = usual_weapon(scene.state, who)
+    if weapon.can_fire and not weapon.free:
+        has_two = len(sheet.weapons) > 1 and _fights_with_both(sheet, weapon)
+        return {"both": True} if has_two else {}
+    for other in sheet.weapons:
+        if other.can_fire and other.damage and not other.free:
+            return {"with": other.name}
+    return {} if weapon.can_fire else None
+
+
+def simulated_turn(
+    scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
+) -> Iterator[Command]:
+    def attack(how: dict[str, object]) -> Command:
+        named = {"attackers": [who], "targets": [pick_target()]}
+        return Command("attack", named | how)
+
+    for _ in range(scene.state.actions_left(who)):
+        how = _action(scene, who)
+        yield Command("reload", {"who": who}) if how is None else attack(how)
+    for weapon in scene.sheet(who).weapons[1:]:
+        if weapon.free and weapon.can_fire:
+            yield attack({"with": weapon.name})
+            break
