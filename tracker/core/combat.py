@@ -1,7 +1,6 @@
 """The part of attacking, hurting and healing that every game shares."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from tracker.core.amounts import ask_amount as ask_amount
@@ -14,10 +13,13 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
 from tracker.core.resistance import deal, scaling_attack
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
+from tracker.core.state import State, Status
 from tracker.core.text import Span, say, summed
 
 BLOWS = "blows"
+# Values of `pick`, in a game whose attack takes it.
+IN_TURN = "in-turn"
+RANDOM = "random"
 
 
 class _Blow(NamedTuple):
@@ -30,6 +32,7 @@ class _Volley(NamedTuple):
     attackers: list[str]
     targets: list[str]
     blows: list[_Blow]
+    pick: str = ""
 
 
 def _volley_from_words(words: list[str]) -> _Volley:
@@ -51,18 +54,20 @@ def on_turn(state: State, label: str) -> bool:
 def _attack_once(
     scene: Scene[Any], attacker: str, target: str, args: Args
 ) -> Rule[None]:
+    spends = on_turn(scene.state, attacker)
+    spends = spends and scene.system.spends_action(scene, attacker, args)
     yield Fact(kind="attack", who=target, by=attacker)
     if scene[target].conditions and not scene.system.scales_damage:
         yield from scaling_attack(scene, attacker, target, args)
     else:
         yield from scene.system.attack(scene, attacker, target, args)
-    yield Acted(who=attacker, target=target, spends=on_turn(scene.state, attacker))
+    yield Acted(who=attacker, target=target, spends=spends)
 
 
 def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     attackers = args["attackers"]
     targets = args["targets"]
-    if len(attackers) > 1 or len(targets) > 1:
+    if len(attackers) > 1 or len(targets) > 1 or args.get("pick"):
         yield from _volley(scene, attackers, targets, args)
         return
     scene.must_stand(attackers[0])
@@ -73,13 +78,19 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def _actions(
-    scene: Scene[Any], attackers: list[str], targets: list[str]
+    scene: Scene[Any], attackers: list[str], targets: list[str], pick: str
 ) -> list[tuple[str, int]]:
-    """Who acts, and for which time. One who is alone attacks each target once."""
+    """Who acts, and for which time.
+
+    One who is alone attacks each target once, or with `pick` takes their actions.
+    """
     state = scene.state
     if len(attackers) == 1:
-        scene.must_stand(attackers[0])
-        return [(attackers[0], nth) for nth in range(1, len(targets) + 1)]
+        (alone,) = attackers
+        scene.must_stand(alone)
+        left = state.actions_left(alone) if on_turn(state, alone) else 1
+        blows = max(1, left) if pick else len(targets)
+        return [(alone, nth) for nth in range(1, blows + 1)]
     actions = []
     for label in attackers:
         if scene[label].status == "ok" and not scene[label].skipped:
@@ -90,21 +101,22 @@ def _actions(
     return actions
 
 
-def _blows(
-    scene: Scene[Any], attackers: list[str], targets: list[str]
-) -> Iterator[_Blow]:
-    """Deals the actions out among the targets in turn, but to none who has fallen."""
-    actions = _actions(scene, attackers, targets)
-    targets = [label for label in targets if not scene[label].beyond_reach]
-    if not targets:
-        return
-    was = {label: scene[label].status for label in targets}
-    for index, (attacker, nth) in enumerate(actions):
-        first = index % len(targets)
-        for target in targets[first:] + targets[:first]:
-            if scene[target].status == was[target]:
-                yield _Blow(attacker=attacker, nth=nth, target=target)
-                break
+def _next_target(
+    scene: Scene[Any], attacker: str, was: dict[str, Status], turn: int, pick: str
+) -> Rule[str | None]:
+    """One of `was` who has not fallen since the volley began. By default, in turn."""
+    targets = list(was)
+    if pick in ("", IN_TURN):
+        first = turn % len(targets)
+        in_turn = targets[first:] + targets[:first]
+        return next((who for who in in_turn if scene[who].status == was[who]), None)
+    left = [who for who in targets if scene[who].status == was[who]]
+    standing = [who for who in left if was[who] == "ok"]
+    if not left:
+        return None
+    return (
+        yield from scene.system.pick_target(scene, attacker, standing or left, pick)
+    )
 
 
 def _can_be_struck(state: State, blow: _Blow, *, in_group: bool) -> bool:
@@ -122,30 +134,45 @@ def _volley(
         raise Refusal(
             "nobody attacks themselves: leave the attackers out of the targets"
         )
-    # After a correction each blow keeps its target, and so its dice, unless the lists
-    # themselves were amended.
-    blows = _blows(scene, attackers, targets)
-    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
-    if earlier and (earlier.attackers, earlier.targets) == (attackers, targets):
-        blows = iter(earlier.blows)
-    dealt = []
+    pick = args.get("pick") or ""
+    volley = _Volley(attackers, targets, blows=[], pick=pick)
     received: Counter[str] = Counter()
-    any_made = False
-    for blow in blows:
-        dealt.append(blow)
-        received[blow.target] += 1
-        if not _can_be_struck(scene.state, blow, in_group=len(attackers) > 1):
-            continue
-        any_made = True
-        scene.must_fight(blow.target)
-        yield Occurrence(blow.attacker, blow.nth)
-        yield Occurrence(blow.target, received[blow.target])
-        armed = args.get("with") in scene.sheet(blow.attacker).weapon_names
-        own_args = args if armed else {**args, "with": None}
-        yield from _attack_once(scene, blow.attacker, blow.target, own_args)
-    if not any_made:
+    made = 0
+    # After a correction each blow keeps its target, and so its dice, unless the lists
+    # themselves were amended. A random pick is kept as a roll is.
+    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
+    if earlier and earlier._replace(blows=[]) == volley and pick != RANDOM:
+        for blow in earlier.blows:
+            made += yield from _deal_blow(scene, volley, blow, received, args)
+    else:
+        actions = _actions(scene, attackers, targets, pick)
+        was = {who: scene[who].status for who in targets if not scene[who].beyond_reach}
+        for turn, (attacker, nth) in enumerate(actions if was else ()):
+            yield Occurrence(attacker, nth)
+            if target := (yield from _next_target(scene, attacker, was, turn, pick)):
+                blow = _Blow(attacker=attacker, nth=nth, target=target)
+                made += yield from _deal_blow(scene, volley, blow, received, args)
+    if not made:
         raise Refusal("the attackers or their targets are all down")
-    yield record(BLOWS, _Volley(attackers, targets, dealt))
+    yield record(BLOWS, volley)
+
+
+def _deal_blow(
+    scene: Scene[Any], volley: _Volley, blow: _Blow, received: Counter[str], args: Args
+) -> Rule[bool]:
+    """Whether it could be struck. The game is told `nth` and `nth_received`."""
+    volley.blows.append(blow)
+    received[blow.target] += 1
+    if not _can_be_struck(scene.state, blow, in_group=len(volley.attackers) > 1):
+        return False
+    scene.must_fight(blow.target)
+    yield Occurrence(blow.attacker, blow.nth)
+    yield Occurrence(blow.target, received[blow.target])
+    own_args = {**args, "nth": blow.nth, "nth_received": received[blow.target]}
+    if args.get("with") not in scene.sheet(blow.attacker).weapon_names:
+        own_args["with"] = None
+    yield from _attack_once(scene, blow.attacker, blow.target, own_args)
+    return True
 
 
 def damage(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -41,7 +41,7 @@ def _has_alternatives(ask: Ask) -> bool:
     if isinstance(ask, Amount):
         return ask.offer is None and ask.least <= ask.most
     if isinstance(ask, Choose):
-        return len(ask.options) > 1
+        return len(ask.options) > 1 and not ask.quiet
     return True
 
 
@@ -70,9 +70,10 @@ def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[
     if not answers:
         return []
     sharers = ask.shared_with if isinstance(ask, Roll) else ()
-    identities = [
-        _Identity(owner, ask.key, blank.nth) for owner in (ask.who, *sharers, _ANYBODY)
-    ]
+    owners = [ask.who, *sharers]
+    if isinstance(ask, Roll) or not ask.by_name:
+        owners.append(_ANYBODY)
+    identities = [_Identity(owner, ask.key, blank.nth) for owner in owners]
     return [answers[identity] for identity in identities if identity in answers]
 
 
@@ -106,20 +107,31 @@ class AnswerBook:
         blank = self._next_blank(ask)
         answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
         if answer is None:
-            if isinstance(ask, Choose) and not ask.options:
+            if isinstance(ask, Choose) and (ask.quiet or not ask.options):
+                self.offers += [blank._replace(value=each) for each in ask.offers]
                 return ask.default
             answer = self._from_policy(ask, blank)
         value = ask.read(answer.value)
         # What is stored is the whole option, and the face of a shouted total.
-        if isinstance(ask, Choose) or answer.value.startswith("="):
+        took_offer = isinstance(ask, Amount) and answer.value.casefold() == ACCEPT
+        if isinstance(ask, Choose) or took_offer or answer.value.startswith("="):
             answer = answer._replace(value=str(value))
         if isinstance(ask, Amount) and not value and not _has_alternatives(ask):
             if ask.offer:
                 self.offers.append(blank._replace(value=str(ask.offer)))
             if answer.source == "default":
                 return value
+        if isinstance(ask, Amount) and value:
+            self._withdraw_loans(blank)
         self._used.append(answer)
         return value
+
+    def _withdraw_loans(self, spent: Answer) -> None:
+        """A roll takes points once, whoever pays."""
+        loan = (spent.who, f"{spent.key}_from", spent.nth)
+        self.offers = [
+            offer for offer in self.offers if (offer.who, offer.key, offer.nth) != loan
+        ]
 
     def kept(self) -> tuple[Answer, ...]:
         """The answers used, then those that a correction may yet need."""

@@ -1,4 +1,6 @@
-"""Finds the miss that `burn` turns into a hit."""
+"""Finds the roll that `burn` adds to."""
+
+from collections.abc import Iterator
 
 from tracker.core.asks import Answer
 from tracker.core.errors import Refusal
@@ -7,27 +9,75 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 
 _ENTRIES_SEARCHED = 20
+_LOAN = "_from"
 
 
-def last_offer(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
-    """An entry's number and the answer that turns its miss. By default, the last."""
-    if number is not None:
-        offers = timeline.entry(timeline.position_of(number)).offers
-        if not offers:
-            raise Refusal(f"entry {number} has no miss that can be turned")
-        return number, offers[-1]
-    earliest = max(0, len(timeline) - _ENTRIES_SEARCHED)
-    for position in range(len(timeline), earliest, -1):
-        entry = timeline.entry(position)
-        if entry.offers:
-            return entry.number, entry.offers[-1]
-        if entry.command.verb == "attack" and _by_party(
-            timeline.state(position), entry
-        ):
-            break
-    raise Refusal("there is no miss to turn: the log says so when there is one")
+def is_loan(answer: Answer) -> bool:
+    """Whether it names who lends the points, as `luck_from` does for `luck`."""
+    return answer.key.endswith(_LOAN)
+
+
+def own_offers(entry: Entry) -> list[Answer]:
+    """The points that each roller could spend of their own."""
+    return [offer for offer in entry.offers if not is_loan(offer)]
+
+
+def loans(entry: Entry) -> list[Answer]:
+    """One for each roll and each who could lend to it."""
+    return [offer for offer in entry.offers if is_loan(offer)]
+
+
+def borrowing(loan: Answer, points: str) -> list[Answer]:
+    """The answers that take up a loan."""
+    return [loan, loan._replace(key=loan.key.removesuffix(_LOAN), value=points)]
+
+
+def _attackers(entry: Entry) -> set[str]:
+    return {fact.by for fact in entry.facts if fact.kind == "attack"}
 
 
 def _by_party(state: State, entry: Entry) -> bool:
-    attackers = [fact.by for fact in entry.facts if fact.kind == "attack"]
-    return any(state.anyone(label).side == "party" for label in attackers)
+    return any(state.anyone(label).side == "party" for label in _attackers(entry))
+
+
+def _open_entries(timeline: Timeline) -> Iterator[Entry]:
+    """The latest first. The party's next attack closes what came before it."""
+    earliest = max(0, len(timeline) - _ENTRIES_SEARCHED)
+    for position in range(len(timeline), earliest, -1):
+        entry = timeline.entry(position)
+        yield entry
+        if _by_party(timeline.state(position), entry):
+            return
+
+
+def _searched(timeline: Timeline, number: int | None) -> list[Entry]:
+    if number is None:
+        return list(_open_entries(timeline))
+    return [timeline.entry(timeline.position_of(number))]
+
+
+def last_loan(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
+    """The latest roll to which someone could lend, and its entry's number."""
+    for entry in _searched(timeline, number):
+        if offered := loans(entry):
+            return entry.number, offered[-1]
+    raise Refusal("there is no roll that lent points could turn")
+
+
+def last_offer(
+    timeline: Timeline, number: int | None = None, *, miss_first: bool = True
+) -> tuple[int, Answer]:
+    """An entry's number and the answer that spends points on its roll.
+
+    Without a number it is an attack's open miss, or else the latest roll.
+    """
+    entries = _searched(timeline, number)
+    offers = [(entry, each) for entry in entries for each in own_offers(entry)[::-1]]
+    misses = [(entry, each) for entry, each in offers if each.who in _attackers(entry)]
+    for entry, offer in misses if misses and miss_first else offers:
+        return entry.number, offer
+    for loan in (loan for entry in entries for loan in loans(entry)):
+        raise Refusal(f"only lent points can turn that: burn {loan.key}={loan.value}")
+    if number is not None:
+        raise Refusal(f"entry {number} has no miss that can be turned")
+    raise Refusal("there is no miss to turn: the log says so when there is one")

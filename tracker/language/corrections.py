@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tracker.core.asks import Answer
+from tracker.core.asks import ACCEPT, Answer
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal, quoted
 from tracker.core.state import State
 from tracker.core.values import read_number
-from tracker.engine.corrections import OWN, Correction, last_offer
+from tracker.engine.corrections import OWN, Correction
+from tracker.engine.offers import borrowing, is_loan, last_loan, last_offer
 from tracker.engine.timeline import Timeline
 from tracker.language.parser import (
     Request,
@@ -126,9 +127,21 @@ def _joined(words: list[Word]) -> str:
 def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Correction:
     own, given, reroll = _sort_words(split(text), timeline, specs)
     command, answers = parse(_joined(own), timeline.state(len(timeline)))
-    number, offer = last_offer(timeline, command.args.get("entry"))
-    points = command.args.get("points", offer.value)
-    given[number] += [offer._replace(value=str(points)), *answers]
+    entry = command.args.get("entry")
+    points = command.args.get("points")
+    if lender := next(filter(is_loan, answers), None):
+        number, loan = last_loan(timeline, entry)
+        answers.remove(lender)
+        # Yes takes the points that this lender needs, which the rule works out.
+        spending = borrowing(loan._replace(value=lender.value), str(points or ACCEPT))
+    else:
+        number, offer = last_offer(timeline, entry)
+        spending = [offer._replace(value=str(points or offer.value))]
+    for answer in answers:
+        if (answer.key, answer.who) == (spending[-1].key, ""):  # as in `burn luck=3`
+            answer = spending[-1]._replace(value=answer.value)
+        spending.append(answer)
+    given[number] += spending
     return Correction("burn", number, given=given, reroll=reroll)
 
 

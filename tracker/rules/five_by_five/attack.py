@@ -1,26 +1,48 @@
 """An attack: the Attack roll, any defense, then the roll for damage."""
 
+from dataclasses import replace
+
 from tracker.core.asks import Merge
-from tracker.core.commands import Args, Param, number
+from tracker.core.commands import Args, Param
 from tracker.core.events import Fact
 from tracker.core.items import need
+from tracker.core.modifiers import terms
+from tracker.core.resistance import scaled
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Sentence, Span, plural, say
-from tracker.core.values import between
+from tracker.core.text import Sentence, Span, plain, plural, say
+from tracker.core.values import between, read_number
 from tracker.rules.five_by_five.defense import defend
 from tracker.rules.five_by_five.fields import SHIFT
-from tracker.rules.five_by_five.ranks import RANKS, Cell, chart, index_of
+from tracker.rules.five_by_five.ranks import Cell, chart, index_of
 from tracker.rules.five_by_five.roll import answer_keys, must_roll
-from tracker.rules.five_by_five.sheet import FiveSheet, Ranked
+from tracker.rules.five_by_five.sheet import FiveSheet, Ranked, Weapon
 from tracker.rules.five_by_five.throw import Result, Trial
 from tracker.rules.five_by_five.wounds import wound
 
 ATTACK_PARAMS = (
-    SHIFT,
-    number("mod", "the same as shift", seat="any"),
-    number("defend_shift", "the same, for the Defend roll"),
-    number("dmg_shift", "the same, for the damage roll", seat="any"),
-    Param("dealt", "overrules the wounds dealt", between(0)),
+    replace(SHIFT, nudge="+-"),
+    Param(
+        "mod",
+        "the same as shift",
+        read_number,
+        seat="any",
+        nudge="][",
+        label="Modifier",
+    ),
+    Param(
+        "defend_shift",
+        "the same, for the Defend roll",
+        read_number,
+        label="Defend ranks",
+    ),
+    Param(
+        "dmg_shift",
+        "the same, for the damage roll",
+        read_number,
+        seat="any",
+        label="Damage ranks",
+    ),
+    Param("dealt", "overrules the wounds dealt", between(0), label="Wounds dealt"),
 )
 ATTACK_ANSWERS = {
     **answer_keys("hit", "the Attack roll"),
@@ -43,7 +65,14 @@ def attack(
     if args.get("with"):
         weapon = need(sheet.weapons, args["with"], scene[attacker].short_name)
     rank = index_of(sheet.attack, args.get("shift", 0) + args.get("mod", 0))
-    trial = Trial(key="hit", who=attacker, what="Attack", rank=rank, quiet=True)
+    trial = Trial(
+        key="hit",
+        who=attacker,
+        what="Attack",
+        base=rank,
+        effects=terms(scene[attacker], "shift"),
+        quiet=True,
+    )
     swing = yield from must_roll(scene, trial)
     yield Merge(("swing", swing.success, swing.critical))
     yield lambda: _swung(scene, attacker, target, weapon, swing)
@@ -56,23 +85,24 @@ def attack(
     if defended:
         return
     yield Merge(("undefended", swing.critical))
-    cell = damage_cell(weapon, scene.sheet(target).armor, scene.rule("damage"))
-    yield from _damage(scene, attacker, target, cell, swing.critical, args)
+    yield from _damage(scene, attacker, target, weapon, swing.critical, args)
 
 
 def _damage(
     scene: Scene[FiveSheet],
     attacker: str,
     target: str,
-    cell: Cell,
+    weapon: Weapon,
     critical_hit: bool,
     args: Args,
 ) -> Rule[None]:
+    cell = damage_cell(weapon, scene.sheet(target).armor, scene.rule("damage"))
     trial = Trial(
         key="dmg",
         who=attacker,
         what="damage",
-        rank=index_of(RANKS[cell.rank], args.get("dmg_shift", 0)),
+        base=cell.rank + args.get("dmg_shift", 0),
+        effects=terms(scene[attacker], "dmg_shift"),
         doubles_count=scene.rule("damage_doubles") == "count",
     )
     blow = yield from must_roll(scene, trial)
@@ -84,10 +114,12 @@ def _damage(
         "critical hit": critical_hit,
         "critical roll": blow.critical,
     }
-    yield lambda: _damaged(blow, causes)
+    yield lambda: _damaged(scene, target, blow, causes)
     wounds = sum(causes.values())
     if args.get("dealt") is not None:
         wounds = args["dealt"]
+    elif scene[target].conditions:
+        wounds = yield from scaled(scene, target, wounds, {"type": weapon.type})
     yield from wound(scene, target, wounds, attacker)
     yield from blow.remarks
 
@@ -103,10 +135,25 @@ def _swung(
 ) -> Sentence:
     deed = (scene.name(attacker), _verb(swing), scene.name(target))
     armed = f" with {weapon.name}" if len(scene.sheet(attacker).weapons) > 1 else ""
-    return say(*deed, armed, scene.secret(f": {swing.arithmetic}", attacker), ".")
+    return say(*deed, armed, *swing.told(gm=scene.is_secret(attacker)), ".")
 
 
-def _damaged(blow: Result, causes: dict[str, int]) -> Sentence:
+def _damaged(
+    scene: Scene[FiveSheet], target: str, blow: Result, causes: dict[str, int]
+) -> Sentence:
+    """The number to beat gives away the armor, so players get only their own dice."""
+    attacker = blow.trial.who
     named = [cause for cause, counts in causes.items() if counts]
     working = f": {plural(len(named), 'wound')} ({' + '.join(named)})" if named else ""
-    return say(f"Damage {blow.arithmetic}{working}.", gm=True, joins=True)
+    dice = f"Damage {blow.trial.spelled(blow.faces)}"
+    rest = plain(blow.told(gm=False, before="Damage ", after=working)).removeprefix(
+        dice
+    )
+    has_hidden = any(term.hidden for term in blow.trial.effects)
+    return say(
+        dice,
+        Span(rest, gm=has_hidden or scene.is_secret(target)),
+        ".",
+        gm=scene.is_secret(attacker) or scene[attacker].hidden,
+        joins=True,
+    )

@@ -1,18 +1,26 @@
 """Defending against a hit, and the action that it costs."""
 
 from tracker.core.events import Changed
+from tracker.core.modifiers import terms
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, Span, say
 from tracker.rules.five_by_five.ranks import index_of
 from tracker.rules.five_by_five.roll import roll
-from tracker.rules.five_by_five.sheet import FiveSheet
+from tracker.rules.five_by_five.sheet import FiveSheet, sheet_of
 from tracker.rules.five_by_five.throw import Result, Trial
+
+
+def _defends_unasked(sheet: FiveSheet) -> bool:
+    if sheet.defends == "ask":
+        return sheet.sword_and_board
+    return sheet.defends == "always"
 
 
 def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
     """Whether the hit is cancelled."""
     sheet = scene.sheet(who)
     if not sheet.defenses_left:
+        yield lambda: _undefended(scene, who, ", having no defense left")
         return False
     free = sheet.sword_and_board
     at_stake = sheet.can_act and not free
@@ -20,12 +28,15 @@ def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
         key="defend",
         who=who,
         what="Defend, spending the next action" if at_stake else "Defend",
-        rank=index_of(sheet.defend, shift),
+        base=index_of(sheet.defend, shift),
+        effects=terms(scene[who], "defend_shift"),
         optional=True,
-        declined=not free,
+        declined=not _defends_unasked(sheet),
+        automatic=sheet.defends == "never",
     )
     result = yield from roll(scene, trial)
     if result is None:
+        yield lambda: _undefended(scene, who, "")
         return False
 
     may_defend_again = free and result.critical
@@ -48,10 +59,15 @@ def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
     return result.success
 
 
+def _undefended(scene: Scene[FiveSheet], who: str, why: str) -> Sentence:
+    reason = scene.secret(why, who)
+    return say(scene.name(who), " does not defend", reason, ".", joins=True)
+
+
 def _told(scene: Scene[FiveSheet], who: str, result: Result, cost: str) -> Sentence:
     verdict = Span(" defends", "good") if result.success else Span(" fails to defend")
-    arithmetic = scene.secret(f" ({result.arithmetic})", who)
-    return say(scene.name(who), verdict, arithmetic, f"{cost}.", joins=True)
+    arithmetic = result.told(gm=scene.is_secret(who), before=" (", after=")")
+    return say(scene.name(who), verdict, *arithmetic, f"{cost}.", joins=True)
 
 
 def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
@@ -62,6 +78,6 @@ def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
 
 
 def renew_defenses(scene: Scene[FiveSheet]) -> Rule[None]:
-    for who in scene.state.combatants:
-        if scene.sheet(who).defenses_left != 1:
-            yield Changed(who=who, fields={"defenses_left": 1})
+    for who in scene.state.fighters():
+        if sheet_of(who).defenses_left != 1:
+            yield Changed(who=who.label, fields={"defenses_left": 1})

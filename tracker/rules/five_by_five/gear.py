@@ -1,19 +1,48 @@
 """Weapons and armor."""
 
+from typing import Any
+
 from tracker.core.commands import TARGETS, Args, CommandSpec, Param, word
+from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.items import find, put
+from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
 from tracker.rules.five_by_five.fields import RANK, rank_param
-from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked
+from tracker.rules.five_by_five.ranks import read_sure_rank, split_notation
+from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Weapon
+
+
+def with_rank_read(fields: Any) -> Any:
+    """A weapon's or trait's fields, with the rank of `billy club (ApW)` as its own."""
+    if isinstance(fields, str):
+        fields = {"name": fields}
+    if not isinstance(fields, dict) or "rank" in fields:
+        return fields
+    name, rank = split_notation(str(fields.get("name")))
+    return fields | {"name": name, "rank": rank} if name and rank else fields
+
+
+def new_sheet(given: Args) -> FiveSheet:
+    fields = dict(given)
+    for kind in ("weapons", "traits"):
+        if isinstance(fields.get(kind), list | tuple):
+            fields[kind] = [with_rank_read(each) for each in fields[kind]]
+    return FiveSheet.model_validate(fields)
 
 
 def arm(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
+    given = {key: value for key, value in args.items() if key != "targets"}
+    if "ranked" in given:
+        if "rank" in given:
+            raise Refusal("rank is given twice")
+        given["rank"] = given.pop("ranked")
+    given = with_rank_read(given)
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
-        old = find(weapons, args["name"]) or UNARMED
-        weapon = Ranked(name=args["name"], rank=args.get("rank", old.rank))
+        old = find(weapons, given["name"]) or UNARMED
+        weapon = Weapon.model_validate(old.__dict__ | given)
         yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
         has = f" has {weapon.name} ({weapon.rank}W)."
         yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
@@ -24,17 +53,26 @@ WEAPON = CommandSpec(
     "Give or change a weapon",
     params=(
         TARGETS,
-        word("name", "a known name is changed"),
-        rank_param("rank", "Un to Le"),
+        word("name", "such as club, or club (ApW); a known name is changed"),
+        rank_param("rank", "Un to Le", first=True),
+        DAMAGE_TYPE,
+        word(
+            "ranked",
+            "the rank again, typed without rank=",
+            read_sure_rank,
+            required=False,
+            label="Or its notation",
+        ),
     ),
     rule=arm,
-    example='weapon Meg "billy club" rank=Ap',
+    example='weapon Meg "billy club (ApW)"',
 )
 
 
 def set_armor(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
-        yield Changed(who=scene[who].label, fields={"armor": args["rank"]})
+        scene.must_fight(who)
+        yield Changed(who=who, fields={"armor": args["rank"]})
         wears = f" wears {args.get('name', 'armor')} ({args['rank']}A)."
         yield say(scene.name(who), wears, gm=scene[who].side != "party", joins=True)
 

@@ -21,12 +21,12 @@ def initiative(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
         key="init",
         who=best,
         what="Interrupt",
-        rank=ranks[best],
+        base=ranks[best],
         shared_with=tuple(labels),
     )
     result = yield from must_roll(scene, trial)
     place = "before" if result.success else "after"
-    outcome = f": Interrupt {result.arithmetic}, {place} the foes."
-    yield say(*scene.names(labels), outcome, joins=True)
+    arithmetic = result.told(gm=False, before=": Interrupt ")
+    yield say(*scene.names(labels), *arithmetic, f", {place} the foes.", joins=True)
     yield from result.remarks
     return BEFORE_FOES if result.success else AFTER_FOES

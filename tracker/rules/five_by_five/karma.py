@@ -4,7 +4,7 @@ from bisect import bisect_left
 
 from tracker.core.asks import Amount, Roll
 from tracker.core.errors import MAX_NUMBER
-from tracker.core.events import Changed
+from tracker.core.events import Changed, Fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.five_by_five.ranks import TARGET_NUMBERS, TOP, product
@@ -47,9 +47,7 @@ def _ask(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
     )
 
 
-def after_failure(
-    scene: Scene[FiveSheet], trial: Trial, faces: Faces, arithmetic: str
-) -> Rule[Result]:
+def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[Result]:
     who = trial.who
     ask = _ask(scene, trial, faces)
     spent = yield ask
@@ -57,27 +55,33 @@ def after_failure(
     if trial.fails_as_doubles(faces) and scene[who].side == "party":
         yield Changed(who=who, fields={"karma": min(MAX_NUMBER, karma + 1)})
         earned = say(scene.name(who), " earns 1 Karma.", joins=True)
-        return Result(arithmetic, remarks=(earned,))
+        return Result(trial, faces, remarks=(earned,))
 
     rerolls = scene.rule("karma") == "reroll"
     if spent:
         yield Changed(who=who, fields={"karma": karma - spent})
+        yield Fact(kind="spent", who=who, what="Karma", amount=spent)
         if rerolls:
-            return (yield from _roll_again(trial, arithmetic))
+            return (yield from _roll_again(trial, faces))
         raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
-        return Result(f"{arithmetic}, {spent} Karma makes it {raised}", success=True)
+        told = f", {spent} Karma makes it {raised}"
+        return Result(trial, faces, success=True, karma=told)
     if ask.offer:
         hint = f"{ask.offer} Karma would {'roll again' if rerolls else 'hit'}."
         offered = say(Span(hint, "offer"), gm=True, joins=True)
-        return Result(arithmetic, remarks=(offered,))
-    return Result(arithmetic)
+        return Result(trial, faces, remarks=(offered,))
+    return Result(trial, faces)
 
 
-def _roll_again(trial: Trial, arithmetic: str) -> Rule[Result]:
+def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
     key = f"{trial.key}_reroll"
     what = f"{trial.what} again"
-    faces = yield Roll(key, trial.who, TWO_DICE, what, goal=trial.goal, by_face=True)
+    faces = yield Roll(
+        key, trial.who, TWO_DICE, what, goal=trial.goal, by_face=True, zero_is_top=True
+    )
     return Result(
-        f"{arithmetic}, 1 Karma rolls {trial.spelled(faces)}",
+        trial,
+        first,
+        karma=f", 1 Karma rolls {trial.spelled(faces)}",
         success=trial.succeeds(faces),
     )

@@ -110,6 +110,8 @@ def panel(
     rows.append(line(*attack, "  ", *_trait("Defend", sheet.defend)))
     if sheet.sword_and_board:
         rows.append(line(Span("Sword and Board", "accent")))
+    if sheet.defends != "ask":
+        rows.append(line(Span(f"Defends {sheet.defends}", "accent")))
     if not sheet.can_act:
         rows.append(line(Span("Next action spent", "warn")))
     rows += _chart(sheet, against.armor if against else None, rule, width)
@@ -126,7 +128,7 @@ def gear(who: Combatant) -> list[Gear]:
     edit = GearAction("e", "edit", "armor", owner | suit)
     rows = [Gear("armor", row, (edit,), kind="armor", args=suit)]
     for weapon in sheet.weapons:
-        fields = weapon.model_dump()
+        fields = weapon.model_dump(exclude_none=True)
         actions = weapon_actions(who.label, fields)
         row = _weapon_row(weapon)
         rows.append(Gear(weapon.name, row, actions, kind="weapon", args=fields))

@@ -3,7 +3,7 @@
 from tracker.core.asks import Roll
 from tracker.core.scene import Rule, Scene
 from tracker.rules.five_by_five.karma import after_failure
-from tracker.rules.five_by_five.ranks import product, shown
+from tracker.rules.five_by_five.ranks import product
 from tracker.rules.five_by_five.sheet import FiveSheet
 from tracker.rules.five_by_five.throw import TWO_DICE, Result, Trial
 
@@ -19,17 +19,16 @@ def roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
         by_face=True,
         optional=trial.optional,
         declined=trial.declined,
+        automatic=trial.automatic,
+        zero_is_top=True,
         shared_with=trial.shared_with,
     )
     if faces is None:
         return None
-    # The chart gives damage a bare number, which is nobody's rank.
-    against = trial.number if trial.key == "dmg" else shown(trial.rank)
-    arithmetic = f"{trial.spelled(faces)} vs {against}"
     if trial.succeeds(faces):
         exact = 0 < trial.number == product(faces)
-        return Result(arithmetic, success=True, critical=exact)
-    return (yield from after_failure(scene, trial, faces, arithmetic))
+        return Result(trial, faces, success=True, critical=exact)
+    return (yield from after_failure(scene, trial, faces))
 
 
 def must_roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result]:

@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
+from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
-from tracker.core.values import Count, Frozen, checked, pick, read_name
+from tracker.core.values import Count, Frozen, Name, checked, pick, read_name
 from tracker.rules.five_by_five.ranks import read_rank
 
 Rank = Annotated[str, checked(read_rank)]
 STYLES = ("normal", "sword-and-board")
+DEFENDS = ("ask", "always", "never")
 BASIC_TRAITS = ("attack", "defend", "interrupt", "resist")
 
 
@@ -24,13 +26,17 @@ Style = Annotated[Literal["normal", "sword-and-board"], checked(read_style)]
 
 
 class Ranked(Frozen):
-    """A weapon or a trait."""
+    """A trait, or a weapon."""
 
     name: Annotated[str, checked(read_name)]
     rank: Rank = "Un"
 
 
-UNARMED = Ranked.model_construct(name="unarmed", rank="Un")
+class Weapon(Ranked):
+    type: Name | None = None  # of its damage
+
+
+UNARMED = Weapon.model_construct(name="unarmed", rank="Un")
 
 
 class FiveSheet(Sheet):
@@ -43,9 +49,10 @@ class FiveSheet(Sheet):
     out_at: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 4
     karma: Count = 0
     style: Style = "normal"
+    defends: Literal["ask", "always", "never"] = "ask"
     defenses_left: Count = 1
     can_act: bool = True  # False once a defense has spent the next action
-    weapons: Annotated[tuple[Ranked, ...], Field(max_length=MAX_ITEMS)] = ()
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
     traits: Annotated[tuple[Ranked, ...], Field(max_length=MAX_ITEMS)] = ()
 
     @property
@@ -61,7 +68,7 @@ class FiveSheet(Sheet):
         return [weapon.name for weapon in self.weapons]
 
     @property
-    def default_weapon(self) -> Ranked:
+    def default_weapon(self) -> Weapon:
         return self.weapons[0] if self.weapons else UNARMED
 
     @property
@@ -76,5 +83,6 @@ class FiveSheet(Sheet):
 
 
 def sheet_of(who: Combatant) -> FiveSheet:
-    assert isinstance(who.sheet, FiveSheet)
+    if not isinstance(who.sheet, FiveSheet):
+        raise is_a_marker(who)
     return who.sheet

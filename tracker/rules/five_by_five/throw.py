@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from tracker.core.dice import Dice
-from tracker.core.text import Sentence
-from tracker.rules.five_by_five.ranks import TARGET_NUMBERS, product
+from tracker.core.modifiers import Term, known, total
+from tracker.core.text import Line, Sentence, Span, line
+from tracker.rules.five_by_five.ranks import TARGET_NUMBERS, on_ladder, product, shown
 
 TWO_DICE = Dice((6, 6))
 Faces = tuple[int, ...]
@@ -16,7 +17,9 @@ class Trial(NamedTuple):
     key: str
     who: str
     what: str
-    rank: int
+    base: int  # the rank, with any typed shift, even past the ladder
+    effects: tuple[Term, ...] = ()
+    automatic: bool = False
     quiet: bool = False  # offers Karma after the fact, instead of prompting for it
     doubles_count: bool = False
     optional: bool = False
@@ -24,12 +27,27 @@ class Trial(NamedTuple):
     shared_with: tuple[str, ...] = ()
 
     @property
+    def rank(self) -> int:
+        shift = total(*self.effects) if self.effects else 0
+        return on_ladder(self.base + shift)
+
+    @property
+    def known_rank(self) -> int:
+        """Without hidden effects."""
+        return on_ladder(self.base + known(*self.effects))
+
+    @property
+    def named_effects(self) -> str:
+        named = ", ".join(str(term) for term in self.effects if not term.hidden)
+        return f" ({named})" if named else ""
+
+    @property
     def number(self) -> int:
         return TARGET_NUMBERS[self.rank]
 
     @property
     def goal(self) -> str:
-        return f"{self.number} or less"
+        return f"{TARGET_NUMBERS[self.known_rank]} or less{self.named_effects}"
 
     def fails_as_doubles(self, faces: Faces) -> bool:
         return faces[0] == faces[1] and not self.doubles_count
@@ -42,9 +60,28 @@ class Trial(NamedTuple):
             return f"double {faces[0]}s"
         return f"{faces[0] % 6}×{faces[1] % 6} = {product(faces)}"
 
+    def _target(self, rank: int) -> str:
+        # The chart gives damage a bare number, which is nobody's rank.
+        return str(TARGET_NUMBERS[rank]) if self.key == "dmg" else shown(rank)
+
+    def worked(self, faces: Faces, *, gm: bool) -> Line:
+        """As in `2×3 = 6 vs Ex 6 (+1 aided)`. Hidden effects follow, for the GM."""
+        against = f"{self._target(self.known_rank)}{self.named_effects}"
+        spans = [Span(f"{self.spelled(faces)} vs {against}", gm=gm)]
+        if hidden := ", ".join(str(term) for term in self.effects if term.hidden):
+            spans.append(Span(f", {self._target(self.rank)} with {hidden}", gm=True))
+        return tuple(spans)
+
 
 class Result(NamedTuple):
-    arithmetic: str
+    trial: Trial
+    faces: Faces
     success: bool = False
     critical: bool = False
+    karma: str = ""  # what was spent on it, and to what end
     remarks: tuple[Sentence, ...] = ()  # for the log, after the roll's own sentence
+
+    def told(self, *, gm: bool, before: str = ": ", after: str = "") -> Line:
+        """The arithmetic. With `gm`, all of it is secret."""
+        arithmetic = self.trial.worked(self.faces, gm=gm)
+        return line(Span(before, gm=gm), *arithmetic, Span(self.karma + after, gm=gm))

@@ -6,6 +6,7 @@ from tracker.core.commands import LIVING, TARGETS, Args, CommandSpec, word
 from tracker.core.errors import Refusal, nearest, quoted
 from tracker.core.events import Changed
 from tracker.core.items import put
+from tracker.core.modifiers import terms
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
@@ -61,13 +62,19 @@ def _check_one(scene: Scene[FiveSheet], who: str, args: Args) -> Rule[None]:
     name = _trait_meant(args["trait"], list(ranks))
     untrained = "" if name in ranks else " (untrained)"
     rank = index_of(ranks.get(name, "Un"), args.get("shift", 0))
-    trial = Trial(key="roll", who=who, what=name + untrained, rank=rank)
+    trial = Trial(
+        key="roll",
+        who=who,
+        what=name + untrained,
+        base=rank,
+        effects=terms(scene[who], "shift"),
+    )
     result = yield from must_roll(scene, trial)
 
     verdict = Span(" succeeds", "good") if result.success else Span(" fails", "bad")
     critically = Span(" critically" if result.critical else "", "critical")
-    arithmetic = scene.secret(f"{untrained}: {result.arithmetic}", who)
-    yield say(scene.name(who), verdict, critically, f" at {name}", arithmetic, ".")
+    arithmetic = result.told(gm=scene.is_secret(who), before=f"{untrained}: ")
+    yield say(scene.name(who), verdict, critically, f" at {name}", *arithmetic, ".")
     yield from result.remarks
 
 

@@ -1,12 +1,12 @@
 """Abilities that are drained for a while, or lost for good."""
 
+from tracker.core.amounts import read_amount, roll_amount
 from tracker.core.commands import LIVING, Args, CommandSpec, word
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.modifiers import Term
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
-from tracker.core.amounts import read_amount, roll_amount
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 
 

@@ -1,8 +1,6 @@
 """Which action of their turn someone is taking, and on which die."""
 
 from tracker.core.combat import on_turn
-from tracker.core.commands import Args
-from tracker.core.errors import Refusal
 from tracker.core.events import Acted
 from tracker.core.scene import Scene
 from tracker.core.state import State
@@ -24,9 +22,3 @@ def spend_action(state: State, who: str) -> Acted:
     """For what is not an attack, so the usual target stays as it is."""
     usual_target = state.last_target.get(who, "")
     return Acted(who=who, target=usual_target, spends=on_turn(state, who))
-
-
-def seat_needs_action(scene: Scene[UmericaSheet], args: Args) -> None:
-    who = args["who"]
-    if not scene.state.actions_left(who):
-        raise Refusal(f"{scene[who].short_name} has no action left: next ends the turn")

@@ -2,13 +2,13 @@
 
 from tracker.core.asks import Roll
 from tracker.core.commands import WHO, Args, CommandSpec, Param
-from tracker.core.effects import give_effect
-from tracker.core.values import read_flag
 from tracker.core.dice import die
+from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
+from tracker.core.values import read_flag
 from tracker.rules.umerica.abilities import permanent_loss
 from tracker.rules.umerica.sheet import UmericaSheet
 

@@ -6,11 +6,18 @@ from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag, number, word
 from tracker.core.dice import die
 from tracker.core.modifiers import Term, known, terms, total, worked
-from tracker.rules.umerica.luck import LUCK_ANSWERS, Burn, Need, burn_luck, burned, tell_offer
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say, summed
+from tracker.core.text import Span, say
 from tracker.rules.umerica.armor.numbers import burden
 from tracker.rules.umerica.chain import shifted
+from tracker.rules.umerica.luck import (
+    LUCK_ANSWERS,
+    Burn,
+    Need,
+    burn_luck,
+    burned,
+    tell_offer,
+)
 from tracker.rules.umerica.params import MOD, SHIFT, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.verdicts import verdict
@@ -69,7 +76,10 @@ CHECK = CommandSpec(
         replace(number("dc", "the number to reach", seat="any"), label="DC"),
         MOD,
         SHIFT,
-        replace(flag("no_penalty", "armor does not hinder it", seat="any"), label="Ignore armor"),
+        replace(
+            flag("no_penalty", "armor does not hinder it", seat="any"),
+            label="Ignore armor",
+        ),
     ),
     rule=check,
     answers={"roll": "the d20", **LUCK_ANSWERS},

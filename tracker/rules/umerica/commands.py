@@ -1,7 +1,17 @@
 """Umerica's own commands. Each is declared beside its rule."""
 
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.rules.umerica import abilities, experience, rest, body, checks, initiative, loot, morale, saves
+from tracker.rules.umerica import (
+    abilities,
+    body,
+    checks,
+    experience,
+    initiative,
+    loot,
+    morale,
+    rest,
+    saves,
+)
 from tracker.rules.umerica.armor import breakage, repair, wearing
 from tracker.rules.umerica.attacks import ammunition, arming, routines, soak
 from tracker.rules.umerica.magic import casting, clerics, spellbook

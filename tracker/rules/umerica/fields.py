@@ -1,32 +1,65 @@
 """What `add` and `set` take, the most used first."""
 
 from dataclasses import replace
+
+from tracker.core.commands import Param, flag
 from tracker.core.hit_points import TEMP_HP
-from tracker.rules.umerica.abilities import short_name
-from tracker.core.commands import Param, flag, number
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
+from tracker.rules.umerica.abilities import short_name
 from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
 from tracker.rules.umerica.params import count
 from tracker.rules.umerica.sheet import ABILITIES, CASTERS, read_caster
 
 FIELDS = (
-    Param("hp", "hit points: a number or dice", read_dice, required=True, label="HP", first=True),
+    Param(
+        "hp",
+        "hit points: a number or dice",
+        read_dice,
+        required=True,
+        label="HP",
+        first=True,
+    ),
     count("level", "level 0 dies at 0 hit points", label="Level", first=True),
     count("luck", "the Luck score", label="Luck", first=True),
-    Param("ref", "Reflex save; part of AC", read_number, label="Reflex"),
-    Param("ac", "a printed AC, instead of 10 + Reflex", or_none(read_number), label="AC", first=True),
-    Param("armor", "a printed Armor Die, such as d6", or_none(read_die), label="Armor Die", first=True),
+    Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
+    Param(
+        "ac",
+        "a printed AC, instead of 10 + Reflex",
+        or_none(read_number),
+        label="AC",
+        first=True,
+    ),
+    Param(
+        "armor",
+        "a printed Armor Die, such as d6",
+        or_none(read_die),
+        label="Armor Die",
+        first=True,
+    ),
     replace(flag("natural", "that Armor Die is natural armor"), label="Natural armor"),
-    Param("init_mod", "added to initiative", read_number, label="Initiative bonus", first=True),
+    Param(
+        "init_mod",
+        "added to initiative",
+        read_number,
+        label="Initiative bonus",
+        first=True,
+    ),
     Param("max_hp", "full hit points", between(1), label="Full HP"),
     Param("fort", "Fortitude save", read_number, label="Fortitude"),
     Param("will", "Will save; also for morale", read_number, label="Will"),
     Param("ac_bonus", "racial and magical AC", read_number, label="AC bonus"),
     Param("act", "action dice, such as 2d20", read_action_dice, label="Action dice"),
     Param("deed", "the deed die, such as d3", or_none(read_deed_die), label="Deed die"),
-    Param("threat", "the lowest critical on a d20", between(2, 20), label="Threat range"),
+    Param(
+        "threat", "the lowest critical on a d20", between(2, 20), label="Threat range"
+    ),
     Param("crit_die", "rolled on a critical", read_dice, label="Crit die"),
-    Param("crit_table", "its table; I, or M for monsters", or_none(read_name), label="Crit table"),
+    Param(
+        "crit_table",
+        "its table; I, or M for monsters",
+        or_none(read_name),
+        label="Crit table",
+    ),
     Param("luck_die", "a thief's Luck die", or_none(read_die), label="Luck die"),
     count("arms", "more than 2 allows two shields"),
     count("hd", "hit dice; breaks initiative ties", label="Hit dice"),
@@ -45,7 +78,16 @@ FIELDS = (
     count("xp", "experience points", label="XP"),
     flag("surprised", "loses round 1"),
     Param("fumble_die", "printed; for plain DCC", read_die, label="Fumble Die"),
-    Param("check_penalty", "printed; for plain DCC", read_number, label="Check penalty"),
+    Param(
+        "check_penalty", "printed; for plain DCC", read_number, label="Check penalty"
+    ),
     count("max_luck", "Luck before any was burned", label="Full Luck"),
-    *(count(f"max_{name}", f"{name.title()} before any drain", label=f"Full {short_name(name)}") for name in ABILITIES),
+    *(
+        count(
+            f"max_{name}",
+            f"{name.title()} before any drain",
+            label=f"Full {short_name(name)}",
+        )
+        for name in ABILITIES
+    ),
 )

@@ -118,7 +118,9 @@ def loot(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         if weapons and args.get("weapons"):
             yield from _hand_over_weapons(scene, who, weapons, to)
     if scene.state is before:
-        owner = f"{scene[givers[0]].short_name} has" if len(givers) == 1 else "they have"
+        owner = (
+            f"{scene[givers[0]].short_name} has" if len(givers) == 1 else "they have"
+        )
         problem = f"{owner} no armor that {scene[to].short_name} can take"
         if args.get("weapons"):
             raise Refusal(f"{problem}, and no weapon")

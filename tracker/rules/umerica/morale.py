@@ -2,15 +2,15 @@
 
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag
+from tracker.core.dice import die
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total, worked
-from tracker.rules.umerica.abilities import save_bonuses
-from tracker.core.dice import die
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.text import Span, say, summed
+from tracker.core.text import Span, say
+from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.params import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.verdicts import verdict

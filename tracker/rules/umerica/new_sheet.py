@@ -7,8 +7,8 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
-from tracker.rules.umerica.armor.wearing import check_shields, wearing
 from tracker.rules.umerica.abilities import score_fields
+from tracker.rules.umerica.armor.wearing import check_shields, wearing
 from tracker.rules.umerica.chain import read_die
 from tracker.rules.umerica.health import announce_fall, falling
 from tracker.rules.umerica.piece import Piece

@@ -17,6 +17,7 @@ from tracker.core.saving_throws import (
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence
 from tracker.core.values import read_number
+from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.attacks.blow import Blow
 from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
 from tracker.rules.umerica.luck import (
@@ -29,7 +30,6 @@ from tracker.rules.umerica.luck import (
 )
 from tracker.rules.umerica.params import MOD
 from tracker.rules.umerica.save_kinds import SAVE_KINDS
-from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.sheet import UmericaSheet
 
 

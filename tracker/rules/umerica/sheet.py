@@ -7,7 +7,7 @@ from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
-from tracker.core.errors import Refusal
+from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, DiceText, Name, Number, checked, pick
 from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
@@ -76,7 +76,6 @@ class UmericaSheet(Sheet):
     # Under `deed=round`: the last round in which the deed die was rolled, and its face.
     deed_round: Count = 0
     deed_face: Count = 0
-    free_round: Count = 0  # the last round in which a free attack was made
     threat: Annotated[int, Field(ge=2, le=20)] = 20
     act: Annotated[str, checked(read_action_dice)] = "1d20"
     crit_die: DiceText = "1d4"
@@ -159,5 +158,5 @@ class UmericaSheet(Sheet):
 
 def sheet_of(who: Combatant) -> UmericaSheet:
     if not isinstance(who.sheet, UmericaSheet):
-        raise Refusal(f"{who.short_name} is a marker, and has no sheet")
+        raise is_a_marker(who)
     return who.sheet

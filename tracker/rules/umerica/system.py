@@ -4,21 +4,27 @@ from typing import TYPE_CHECKING, Any
 from collections.abc import Callable, Hashable, Iterator
 
 from tracker.core.commands import Args, Command
+from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
 from tracker.core.views import Gear, GearAction, Parsed
-from tracker.rules.umerica import health, initiative, new_sheet, written
+from tracker.rules.umerica import (
+    health,
+    initiative,
+    new_sheet,
+    tactics,
+    upgrades,
+    written,
+)
 from tracker.rules.umerica.armor.numbers import armor_die
 from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.attacks import attack, picking
-from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
-from tracker.rules.umerica import tactics, upgrades
-from tracker.core.modifiers import bonus
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
+from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.views import cells, gear, panel
 from tracker.rules.umerica.views.reference import REFERENCE

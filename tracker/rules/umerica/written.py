@@ -9,7 +9,7 @@ from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 from tracker.rules.umerica.weapon import Weapon
 
 Fields = dict[str, Any]
-_BOOKKEEPING = {"deed_round", "deed_face", "free_round"}
+_BOOKKEEPING = {"deed_round", "deed_face"}
 
 
 def _full_scores(sheet: UmericaSheet) -> Fields:

@@ -49,7 +49,12 @@ _MATERIAL = (
     flag("special", "may break any rule"),
     Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
     count("soak", "special: soaks this much more", label="Extra soak"),
-    Param("fumble", "special: its own fumble steps", or_none(between(0)), label="Fumble steps"),
+    Param(
+        "fumble",
+        "special: its own fumble steps",
+        or_none(between(0)),
+        label="Fumble steps",
+    ),
     replace(flag("no_stack", "special: exempt from stacking"), label="No stacking"),
 )
 

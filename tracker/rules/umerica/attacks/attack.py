@@ -1,14 +1,14 @@
 """An attack, from the action die to the hit points."""
 
+from dataclasses import replace
+
 from tracker.core.asks import Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import parse_dice
-from tracker.core.errors import Refusal
-from tracker.core.events import Changed, Fact
+from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
-from tracker.core.combat import on_turn
 from tracker.rules.umerica.abilities import drain_terms
 from tracker.rules.umerica.armor.breakage import CRIT_LOSE_ANSWER, damage_armor
 from tracker.rules.umerica.attacks import ammunition, two_weapons, wording
@@ -23,7 +23,6 @@ from tracker.rules.umerica.chain import read_die
 from tracker.rules.umerica.luck import LUCK_ANSWERS, tell_offer
 from tracker.rules.umerica.params import MOD, SHIFT, count
 from tracker.rules.umerica.sheet import UmericaSheet
-from dataclasses import replace
 
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),
@@ -39,9 +38,11 @@ ATTACK_ANSWERS = {
     **LUCK_ANSWERS,
     "fumble": "the Fumble Die",
     "fumble_dmg": "damage from the fumble table",
+    "fumble_dmg_roll": "its dice, when that is dice",
     **CRIT_LOSE_ANSWER,
     "crit": "the crit die",
     "extra": "damage from the crit table",
+    "extra_roll": "its dice, when that is dice",
     "dmg": "the damage dice",
     **SOAK_ANSWERS,
     **RIDER_ANSWERS,
@@ -60,20 +61,8 @@ def attack(
     attempt = Attempt(attacker=attacker, target=target, weapon=weapon, args=args)
     if args.get("both"):
         yield from _with_both_hands(scene, attempt)
-        return
-    if weapon.free:
-        yield from _count_free_attack(scene, attacker)
-    yield from _strike(scene, attempt)
-
-
-def _count_free_attack(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
-    """A player has one a turn. The GM may give more."""
-    now = scene.state.round
-    if not on_turn(scene.state, who):
-        return
-    if scene.player and scene.sheet(who).free_round == now:
-        raise Refusal(f"{scene[who].short_name} has made this turn's free attack")
-    yield Changed(who=who, fields={"free_round": now})
+    else:
+        yield from _strike(scene, attempt)
 
 
 def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:

@@ -1,8 +1,8 @@
 """Criticals and fumbles, which send the GM to a table."""
 
+from tracker.core.amounts import ask_amount
 from tracker.core.asks import Amount, Roll
 from tracker.core.dice import die, parse_dice
-from tracker.core.amounts import ask_amount
 from tracker.core.resistance import deal
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed

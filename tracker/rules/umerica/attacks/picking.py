@@ -1,6 +1,7 @@
 """Choosing one of several targets for each action."""
 
 from tracker.core.asks import Roll
+from tracker.core.combat import IN_TURN, RANDOM
 from tracker.core.commands import Param
 from tracker.core.dice import die
 from tracker.core.scene import Rule, Scene
@@ -9,7 +10,7 @@ from tracker.rules.umerica.sheet import UmericaSheet
 PICK = Param(
     "pick",
     "one target for each action: in-turn, random or lowest-luck",
-    choices=("in-turn", "random", "lowest-luck"),
+    choices=(IN_TURN, RANDOM, "lowest-luck"),
     label="Pick targets",
 )
 PICK_ANSWER = {"picked": "which of the targets, under pick=random"}

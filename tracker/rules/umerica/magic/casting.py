@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tracker.core.amounts import ask_amount, read_amount
+from tracker.core.amounts import read_amount
 from tracker.core.asks import Amount, Roll
 from tracker.core.commands import LIVING, OWN_WHO, Args, CommandSpec, Param
 from tracker.core.dice import parse_dice
@@ -14,7 +14,6 @@ from tracker.core.saving_throws import after_save, tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica import health
-from tracker.rules.umerica.actions import seat_needs_action
 from tracker.rules.umerica.magic.spell_check import (
     SPELL_CHECK_ANSWERS,
     SpellCheck,
@@ -145,5 +144,5 @@ CAST = CommandSpec(
     },
     example="cast Meg spark m1",
     seat="turn",
-    seat_check=seat_needs_action,
+    spends_action=True,
 )

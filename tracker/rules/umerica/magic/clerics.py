@@ -11,7 +11,6 @@ from tracker.core.modifiers import Term, known
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import health
-from tracker.rules.umerica.actions import seat_needs_action
 from tracker.rules.umerica.chain import sides_of
 from tracker.rules.umerica.magic.spell_check import (
     SPELL_CHECK_ANSWERS,
@@ -105,7 +104,7 @@ LAY = CommandSpec(
     answers={**SPELL_CHECK_ANSWERS, "heal": "the dice healed"},
     example="lay Abbot Meg",
     seat="turn",
-    seat_check=seat_needs_action,
+    spends_action=True,
 )
 
 
@@ -135,5 +134,5 @@ TURN = CommandSpec(
     answers=SPELL_CHECK_ANSWERS,
     example="turn Abbot",
     seat="turn",
-    seat_check=seat_needs_action,
+    spends_action=True,
 )

@@ -7,6 +7,7 @@ from tracker.core.commands import Args
 from tracker.core.dice import die
 from tracker.core.modifiers import Term, bonus, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
 from tracker.rules.umerica.abilities import drain_terms
 from tracker.rules.umerica.actions import action_die, spend_action
@@ -22,7 +23,6 @@ from tracker.rules.umerica.luck import (
 )
 from tracker.rules.umerica.magic import disapproval
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.core.state import Combatant, State
 
 SPELL_CHECK_ANSWERS = {
     "roll": "the action die",

@@ -2,8 +2,8 @@
 
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plural
-from tracker.rules.umerica.abilities import lowered, short_name
 from tracker.core.views import Column, bar
+from tracker.rules.umerica.abilities import lowered, short_name
 from tracker.rules.umerica.armor.numbers import armor_class, armor_die, burden
 from tracker.rules.umerica.initiative import is_surprised
 from tracker.rules.umerica.sheet import UmericaSheet

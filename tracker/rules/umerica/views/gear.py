@@ -6,8 +6,8 @@ from tracker.core.views import Gear, GearAction
 from tracker.rules.umerica.chain import sides_at
 from tracker.rules.umerica.piece import Piece
 from tracker.rules.umerica.sheet import sheet_of
-from tracker.rules.umerica.views.rows import piece_row, spell_row, weapon_row
 from tracker.rules.umerica.spell import Spell
+from tracker.rules.umerica.views.rows import piece_row, spell_row, weapon_row
 from tracker.rules.umerica.weapon import Weapon
 from tracker.rules.umerica.written import Fields, written_piece, written_weapon
 

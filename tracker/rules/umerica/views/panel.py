@@ -1,23 +1,22 @@
 """The live sheet. It leads with what is needed now, and shows only what is there."""
 
-from tracker.core.state import Combatant, State
 from tracker.core.modifiers import terms, total
-from tracker.rules.umerica.abilities import lowered, save_bonuses, short_name
-from tracker.rules.umerica.magic.spell_check import standing_bonuses
-from tracker.rules.umerica.save_kinds import SAVE_KINDS, short_save
+from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
+from tracker.rules.umerica.abilities import lowered, save_bonuses, short_name
 from tracker.rules.umerica.armor.numbers import (
     ac_parts,
-    armor_class,
     armor_die,
     burden,
     die_name,
     flat_soak,
     is_stacking,
 )
+from tracker.rules.umerica.magic.spell_check import standing_bonuses
+from tracker.rules.umerica.save_kinds import SAVE_KINDS, short_save
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.views.rows import piece_row, spell_row, weapon_row
 from tracker.rules.umerica.spell import Spell
+from tracker.rules.umerica.views.rows import piece_row, weapon_row
 from tracker.rules.umerica.weapon import UNARMED
 
 
@@ -85,7 +84,7 @@ def _saves_row(who: Combatant) -> Line:
 
 
 def _running_low(sheet: UmericaSheet) -> list[Line]:
-    """Lowered abilities, ammunition and temporary hit points."""
+    """Lowered abilities and ammunition."""
     facts = []
     for ability in lowered(sheet):
         score = sheet.score(ability)
@@ -95,8 +94,6 @@ def _running_low(sheet: UmericaSheet) -> list[Line]:
         if weapon.ammo is not None:
             fact = f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
             facts.append(Span(fact, "strong" if weapon.can_fire else "bad"))
-    if sheet.temp_hp:
-        facts.append(Span(f"Temp hp {sheet.temp_hp}", "good"))
     return _side_by_side(facts)
 
 

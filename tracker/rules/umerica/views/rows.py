@@ -52,4 +52,6 @@ def spell_row(spell: Spell) -> Line:
     if spell.lost:
         return line(Span("✗   ", "bad"), Span(f"{spell.name} lost", "dim"))
     traits = "".join(f" {trait}" for trait in spell.traits())
-    return line(Span("*   ", "accent"), spell.name, f" {spell.dc}+", Span(traits, "dim"))
+    return line(
+        Span("*   ", "accent"), spell.name, f" {spell.dc}+", Span(traits, "dim")
+    )
