@@ -57,6 +57,7 @@ class Roll:
     automatic: bool = False  # bookkeeping that nobody at the table is asked for
     shared_with: tuple[str, ...] = ()
     terms: tuple[int | Term, ...] = ()  # the parts of `modifier`, and any hidden ones
+    zero_is_top: bool = False  # for a game that reads a die's top face as 0
 
     def value(self, faces: tuple[int, ...]) -> Any:
         return faces if self.by_face else self.dice.total(faces)
@@ -65,7 +66,7 @@ class Roll:
         if self.optional and text.casefold() == DECLINE:
             return None
         if _FACES.fullmatch(text):
-            faces = tuple(map(int, text.split(",")))
+            faces = self._numbers(text)
             if len(faces) == len(self.dice.sides):
                 return self._read_faces(text, faces)
             return self._read_sum(text, faces)
@@ -76,6 +77,16 @@ class Roll:
                 f"{self.key}={text[:40]} is dice: give what {self._spoken()} shows"
             )
         raise self._impossible(text)
+
+    def _numbers(self, text: str) -> tuple[int, ...]:
+        """Where faces are wanted and each is one digit, `23` is a 2 and a 3."""
+        sides = self.dice.sides
+        run_together = self.by_face and len(text) == len(sides) and max(sides) <= 9
+        words = text if run_together and text.isdecimal() else text.split(",")
+        numbers = [int(word) for word in words]
+        if self.zero_is_top:
+            return tuple(number or max(sides) for number in numbers)
+        return tuple(numbers)
 
     def _read_faces(self, text: str, faces: tuple[int, ...]) -> Any:
         for face, size in zip(faces, self.dice.sides, strict=True):
@@ -127,6 +138,9 @@ class Choose:
     options: Mapping[str, str]
     default: str
     barred: Mapping[str, str] = field(default_factory=dict)
+    quiet: bool = False  # never prompts, and its default is not recorded
+    offers: tuple[str, ...] = ()  # of a quiet one: what `burn` may choose afterwards
+    by_name: bool = False  # takes only an answer that names `who`
 
     def read(self, text: str) -> str:
         if not self.options:
@@ -166,13 +180,16 @@ class Amount:
     offer: int | None = None
     dice: bool = False  # dice will do too: ask it through `amounts.ask_amount`
     insist: bool = False  # the GM is asked even if the program rolls for `who`
+    by_name: bool = False  # takes only an answer that names `who`
 
     @property
     def default(self) -> str:
         return "0"
 
     def read(self, text: str) -> Any:
-        """The points, or the `Dice` that were typed for them."""
+        """The points, or the `Dice` that were typed for them. Yes takes the offer."""
+        if self.offer is not None and text.casefold() == ACCEPT:
+            text = str(self.offer or self.least)
         try:
             if self.dice and parse_dice(text).sides:
                 return parse_dice(text)

@@ -38,7 +38,8 @@ def test_the_rest_of_a_name_does_not_pass_for_a_rank(duel):
 
 
 @pytest.mark.parametrize(
-    "command", ["armor Bob (JoA)", 'armor Bob "Mail (JoA)"', 'set Bob armor="Mail (JoA)"']
+    "command",
+    ["armor Bob (JoA)", 'armor Bob "Mail (JoA)"', 'set Bob armor="Mail (JoA)"'],
 )
 def test_armor_in_the_sources_notation(duel, command):
     assert about(duel(command), "Bob")["armor"] == "Jo"

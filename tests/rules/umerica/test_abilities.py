@@ -34,7 +34,9 @@ def test_only_the_change_in_the_modifier_is_added(party, ability, command, arith
 
 
 def test_personality_bears_on_a_clerics_checks(party):
-    assert "15+3-1 Per" in said(party("drain Abbot per 1").do("cast Abbot ward roll=15"))
+    assert "15+3-1 Per" in said(
+        party("drain Abbot per 1").do("cast Abbot ward roll=15")
+    )
 
 
 def test_agility_bears_on_initiative_and_a_printed_ac(new_fight):

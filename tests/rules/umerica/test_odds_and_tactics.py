@@ -12,7 +12,10 @@ DUEL = ("add Ann hp=20 side=party init=2", "add Bob hp=20 init=1", "start")
     [
         (["set Orc hp=3", "wear Orc vest 1"], {"both": True}),
         (["set Pip deed=d3", "rule deed=round", "set Orc hp=3"], {"both": True}),
-        (["weapon Pip knife save=will dc=9 fail=prone fail_damage=1d3"], {"both": True}),
+        (
+            ["weapon Pip knife save=will dc=9 fail=prone fail_damage=1d3"],
+            {"both": True},
+        ),
         (["weapon Pip knife save=will dc=9 fail_damage=2", "wear Orc vest 1"], {}),
         (["effect Orc x takes=half", "set Orc hp=1 temp_hp=1", "wear Orc vest 1"], {}),
     ],
@@ -65,7 +68,12 @@ def test_a_simulated_turn(new_fight, weapons, turn):
     [
         ["effect Bob asleep"],
         ["weapon Ann sting damage=1 save=will dc=30 fail=paralyzed"],
-        ["set Ann act=2d20", "weapon Ann a", "weapon Ann b damage=20", "routine Ann a,b"],
+        [
+            "set Ann act=2d20",
+            "weapon Ann a",
+            "weapon Ann b damage=20",
+            "routine Ann a,b",
+        ],
     ],
 )
 def test_the_simulator_counts_an_edge(new_fight, edge):

@@ -32,7 +32,9 @@ def test_a_wizards_check(party, command, casts, loses):
 
 
 def test_every_term_of_a_check_is_named(party):
-    fight = party("spell Wiz spark bonus=+1", "wear Wiz vest 3", "effect Wiz x checks=2")
+    fight = party(
+        "spell Wiz spark bonus=+1", "wear Wiz vest 3", "effect Wiz x checks=2"
+    )
     reply = fight.do("cast Wiz spark roll=20 burn_sta=1 luck=1")
     assert "20+3+1-1 armor +2 x +1 spellburn +2 critical +1 Luck = 29" in said(reply)
 
@@ -147,7 +149,12 @@ def test_dice_healed(party, align, counts):
 
 @pytest.mark.parametrize(
     ("patient", "dice"),
-    [("hp=4", "d4"), ("hp=4 level=2", "2d8"), ("hp=3d10", "3d10"), ("hp=4 hd=9", "5d4")],
+    [
+        ("hp=4", "d4"),
+        ("hp=4 level=2", "2d8"),
+        ("hp=3d10", "3d10"),
+        ("hp=4 hd=9", "5d4"),
+    ],
 )
 def test_whose_hit_die_and_how_many(party, patient, dice):
     reply = party(f"add Zed {patient} init=1").do("lay Abbot Zed roll=19")

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args
+from tracker.core.commands import Args, Command
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
@@ -13,8 +13,10 @@ from tracker.rules.five_by_five import attack, defense, gear, panel, traits, wou
 from tracker.rules.five_by_five.fields import FIELDS
 from tracker.rules.five_by_five.house_rules import HOUSE_RULES
 from tracker.rules.five_by_five.initiative import initiative
+from tracker.rules.five_by_five.presets import EFFECT_KEYS, PRESETS
 from tracker.rules.five_by_five.roll import answer_keys
 from tracker.rules.five_by_five.sheet import FiveSheet, sheet_of
+from tracker.rules.five_by_five.upgrades import from_version_1
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
@@ -24,6 +26,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
     name = "five-by-five"
     title = "Five by Five"
     sheet_type = FiveSheet
+    version = 2
     fields = FIELDS
     column_names = {
         "traits": "trait, skills",
@@ -41,12 +44,19 @@ class FiveByFive(RuleSystem[FiveSheet]):
         traits.CHECK,
     )
     house_rules = HOUSE_RULES
+    effect_keys = EFFECT_KEYS
+    presets = PRESETS
+    scales_damage = True
     columns = panel.COLUMNS
     health_unit = "wounds left"
     damage_unit = "wounds"
     burnable = "Karma"
     starter_library = "tracker.rules.five_by_five"
-    unsimulated = "Karma, healing, and defending outside the Sword and Board style"
+    simulated = (
+        "with effects and the first weapon; those in Sword and Board, "
+        "or with defends=always, defend"
+    )
+    unsimulated = "Karma, healing, and anyone else's defending"
     reference = (
         "Roll two d6, read each 6 as 0, and multiply. "
         "At or under the target number succeeds; doubles fail.",
@@ -74,6 +84,10 @@ class FiveByFive(RuleSystem[FiveSheet]):
 
     def heal(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
         return wounds.heal(scene, who, amount)
+
+    def new_sheet(self, label: str, fields: Args) -> Rule[FiveSheet]:
+        yield from ()
+        return gear.new_sheet(fields)
 
     def edit_sheet(self, scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
         return wounds.edit_sheet(scene, who, fields)
@@ -105,6 +119,9 @@ class FiveByFive(RuleSystem[FiveSheet]):
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return panel.new_gear(who)
+
+    def upgrade_command(self, version: int, command: Command) -> Command:
+        return from_version_1(command)
 
     def rested(self, sheet: FiveSheet) -> FiveSheet:
         return sheet.but(defenses_left=1, can_act=True)

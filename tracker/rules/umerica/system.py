@@ -1,7 +1,7 @@
 """Umerica as a rule system."""
 
-from typing import TYPE_CHECKING, Any
 from collections.abc import Callable, Hashable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
 from tracker.core.modifiers import bonus
@@ -19,8 +19,8 @@ from tracker.rules.umerica import (
     written,
 )
 from tracker.rules.umerica.armor.numbers import armor_die
-from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.attacks import attack, picking
+from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
