@@ -68,6 +68,7 @@ class CommandSpec:
     # Raises a Refusal for what a seat may not do with arguments that it may give.
     seat_check: Callable[[Scene[Any], Args], None] | None = None
     spends_action: bool = False  # so a seat needs one left
+    key_flags: tuple[str, ...] = ()  # given by its `key`, unless they are typed
 
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)

@@ -65,6 +65,16 @@ def _correction(verb: str, help: str, rest: Param) -> FightCommand:
     )
 
 
+def _answers_after_a_burn(system: RuleSystem[Any]) -> dict[str, str]:
+    """Those of an attack, and of the game's other rolls that the same points turn."""
+    answers = dict(system.attack_answers)
+    points = system.burnable.casefold()
+    for spec in system.own_commands:
+        if points in spec.answers:
+            answers = dict(spec.answers) | answers
+    return answers
+
+
 def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
     points = word(
         "points",
@@ -80,8 +90,12 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
         FightCommand(
             "burn",
             f"Spend the {system.burnable} that turns the last miss",
-            (points, Param("entry", "an earlier miss", _ENTRY.read)),
-            answers=system.attack_answers,
+            (
+                points,
+                Param("entry", "an earlier miss", _ENTRY.read),
+                flag("latest", "the latest roll, though a miss is open", seat="any"),
+            ),
+            answers=_answers_after_a_burn(system),
             needs_head=True,
             seat="always",
             carry_out=correcting.burn,

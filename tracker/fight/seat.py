@@ -16,6 +16,7 @@ from tracker.core.text import Line, Span, line, paragraphs
 from tracker.engine.answers import Pending
 from tracker.engine.claims import plays, seat_of
 from tracker.engine.entry import Entry
+from tracker.engine.offers import own_offers
 from tracker.fight import rights
 from tracker.fight.fight import Fight
 from tracker.fight.player_filter import PlayerFilter, typed_in
@@ -201,7 +202,7 @@ class Seat:
         rows += [
             self.offer_words(offer)
             for entry in entries[:1]
-            for offer in entry.offers[-1:]
+            for offer in own_offers(entry)[-1:]
             if offer.who in self.own
         ]
         return Reply(rows or [line("Done.")], state=self.state, verb=whole.verb)

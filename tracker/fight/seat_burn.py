@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
-from tracker.core.asks import Answer
+from tracker.core.asks import ACCEPT, Answer
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.state import PARTY
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.corrections import Correction
 from tracker.engine.entry import Entry
+from tracker.engine.offers import borrowing, is_loan, loans, own_offers
 from tracker.fight import rights
 from tracker.fight.rehearsal import rehearse
 from tracker.fight.seat import Seat
+from tracker.language.names import find_one
 
 
 def _rolled_in(entry: Entry, labels: list[str]) -> bool:
@@ -34,19 +37,38 @@ def latest_roll(seat: Seat, labels: list[str]) -> int:
 def open_offer(seat: Seat) -> Answer | None:
     """What `burn` would spend on this player's latest roll."""
     position = latest_roll(seat, seat.own)
-    offers = seat.fight.timeline.entry(position).offers if position else ()
+    offers = own_offers(seat.fight.timeline.entry(position)) if position else ()
     return next((each for each in reversed(offers) if each.who in seat.own), None)
+
+
+def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[Answer]]:
+    """The position of the roll, and the answers that spend the points on it.
+
+    It is the player's own latest roll, or an ally's later one to which they can lend.
+    """
+    own_roll = latest_roll(seat, seat.own)
+    offer = open_offer(seat)
+    allies = [who.label for who in seat.state.fighters() if who.side == PARTY]
+    last_roll = latest_roll(seat, allies)
+    if last_roll and (lends or offer is None or last_roll > own_roll):
+        for loan in reversed(loans(seat.fight.timeline.entry(last_roll))):
+            if loan.value in seat.own and loan.who in allies:
+                return last_roll, borrowing(loan, str(points or ACCEPT))
+    if offer is None or lends:
+        raise Refusal("your latest roll is no miss that can be turned")
+    return own_roll, [offer._replace(value=str(points or offer.value))]
 
 
 def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Answer]]:
     """The correction, and the player's answers for the steps that it opens."""
     command, given = seat.read(request)
-    offer = open_offer(seat)
-    if offer is None:
-        raise Refusal("your latest roll is no miss that can be turned")
-    position = latest_roll(seat, seat.own)
-    points = str(command.args.get("points", offer.value))
-    spending = [offer._replace(value=points, by=seat.player)]
+    lenders = [answer for answer in given if is_loan(answer)]
+    for lender in lenders:
+        if find_one(seat.state, lender.value) not in seat.own:
+            raise BadAnswer(f"{lender.key}: you can lend only your own")
+        given.remove(lender)
+    position, spending = _spending(seat, command.args.get("points"), bool(lenders))
+    spending = [answer._replace(by=seat.player) for answer in spending]
 
     timeline = seat.fight.timeline
     entry = timeline.entry(position)
@@ -57,7 +79,7 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
     if given:
         rehearsal = rehearse(scene, entry.command, [*spending, *given])
         answers = rights.own_answers(given, rehearsal, seat.own, scene.state)
-    settled = {answer.address for answer in (*entry.answers, offer) if answer.used}
+    settled = {answer.address for answer in (*entry.answers, *spending) if answer.used}
     for answer in answers:
         if answer.address in settled:
             raise BadAnswer(f"{answer.key} is settled: burn only adds to the roll")

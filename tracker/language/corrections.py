@@ -129,14 +129,19 @@ def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Cor
     command, answers = parse(_joined(own), timeline.state(len(timeline)))
     entry = command.args.get("entry")
     points = command.args.get("points")
+    latest = command.args.get("latest", False)
     if lender := next(filter(is_loan, answers), None):
         number, loan = last_loan(timeline, entry)
         answers.remove(lender)
         # Yes takes the points that this lender needs, which the rule works out.
-        spending = borrowing(loan._replace(value=lender.value), str(points or ACCEPT))
+        spending = borrowing(
+            loan._replace(value=lender.value), str(ACCEPT if points is None else points)
+        )
     else:
-        number, offer = last_offer(timeline, entry)
-        spending = [offer._replace(value=str(points or offer.value))]
+        number, offer = last_offer(timeline, entry, miss_first=not latest)
+        spending = [
+            offer._replace(value=str(offer.value if points is None else points))
+        ]
     for answer in answers:
         if (answer.key, answer.who) == (spending[-1].key, ""):  # as in `burn luck=3`
             answer = spending[-1]._replace(value=answer.value)

@@ -2,7 +2,7 @@ import pytest
 
 from tracker.core.commands import Command
 from tracker.engine.odds import odds_of
-from tracker.engine.simulation import Plan, play_batch
+from tracker.engine.simulation import Plan, simulate
 
 DUEL = ("add Ann hp=20 side=party init=2", "add Bob hp=20 init=1", "start")
 
@@ -78,5 +78,5 @@ def test_a_simulated_turn(new_fight, weapons, turn):
 )
 def test_the_simulator_counts_an_edge(new_fight, edge):
     fight = new_fight(*DUEL, *edge)
-    results = play_batch(Plan(type(fight.system), fight.state), range(20))
+    *_, results = simulate(Plan(type(fight.system), fight.state, runs=20), workers=0)
     assert results.endings["party"] == 20

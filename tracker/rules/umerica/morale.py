@@ -9,7 +9,7 @@ from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.text import Span, say
+from tracker.core.text import Span, line, say
 from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.params import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
@@ -79,7 +79,7 @@ def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:
     )
     holds = total(face, *bonuses) >= MORALE_DC
     outcome = verdict(holds, "holds", "flees")
-    arithmetic = (": ", *worked(face, *bonuses), f" vs {MORALE_DC}.")
+    arithmetic = line(": ", *worked(face, *bonuses), f" vs {MORALE_DC}.")
     yield say(scene.name(who), outcome, *arithmetic, gm=True, joins=True)
     return holds
 
@@ -99,7 +99,7 @@ def morale(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
             yield from give_effect(scene, who, "fleeing")
     if len(tested) > 1:
         tally = Span(f"{len(tested) - len(broken)} of {len(tested)} hold", "strong")
-        fleeing = ("; fleeing: " if broken else "", *scene.names(broken))
+        fleeing = line("; fleeing: " if broken else "", *scene.names(broken))
         yield say(tally, *fleeing, ".", gm=True)
 
 
@@ -111,4 +111,5 @@ MORALE = CommandSpec(
     answers={"morale": "the d20"},
     example="morale Mutant",
     key="m",
+    key_flags=("flee",),
 )

@@ -4,6 +4,7 @@ from tracker.core.commands import CommandSpec
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span, line
 from tracker.language.parser import spell
+from tracker.language.words import split
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
 
@@ -39,7 +40,10 @@ class QuickPrompt(CommandPrompt):
         return line(*label, ": ")
 
     def submit(self) -> None:
-        self.screen.run(self.command())
+        command = self.command()
+        typed = {word.key or word.raw.casefold() for word in split(command)}
+        flags = [flag for flag in self.spec.key_flags if flag not in typed]
+        self.screen.run(" ".join([command, *flags]))
         self.screen.roster.marks.clear()
         self.close()
 

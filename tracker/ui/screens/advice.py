@@ -3,6 +3,7 @@
 from tracker.core.errors import listing
 from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
+from tracker.engine.offers import own_offers
 from tracker.ui.actions import key_name
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.reminders import hidden_attackers
@@ -61,11 +62,16 @@ def _offer_to_reveal(screen: FightView) -> Line:
 
 def _offer_to_burn(screen: FightView) -> Line:
     timeline = screen.fight.timeline
-    offers = timeline.entry(len(timeline)).offers if len(timeline) else ()
+    if not len(timeline):
+        return ()
+    entry = timeline.entry(len(timeline))
+    offers = own_offers(entry)
     if not offers or offers[-1].who not in screen.state.combatants:
         return ()
     name = screen.state.combatants[offers[-1].who].short_name
-    spends = f"spends {offers[-1].value} {screen.system.burnable} on {name}'s miss"
+    attacked = offers[-1].who in entry.command.args.get("attackers", ())
+    roll = "miss" if attacked else "roll"
+    spends = f"spends {offers[-1].value} {screen.system.burnable} on {name}'s {roll}"
     return _press(screen, burn=spends, burn_some="another amount")
 
 

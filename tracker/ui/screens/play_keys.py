@@ -168,7 +168,7 @@ class PlayKeys(Cursor, PlayScreen):
         self.run("next" if self.state.round else "start")
 
     def do_burn(self) -> None:
-        self.run("burn")
+        self.run("burn latest")
 
     def do_burn_some(self) -> None:
         self.ask_rest("burn")

@@ -25,7 +25,8 @@ def _changed(old: Weapon, given: Args) -> dict[str, Any]:
         fields["max_ammo"] = given["ammo"]
     elif "max_ammo" in given and "ammo" not in given:
         holds = given["max_ammo"]
-        fields["ammo"] = holds if None in (holds, old.ammo) else min(holds, old.ammo)
+        if holds is None or holds < (old.ammo or 0):
+            fields["ammo"] = holds
     if "save" in given and given["save"] is None:
         fields |= _NO_RIDER
     return fields

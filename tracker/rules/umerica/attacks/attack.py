@@ -160,7 +160,8 @@ def _roll_damage(
 ) -> Rule[tuple[int | Term, ...]]:
     attacker = swing.attempt.attacker
     dice = parse_dice(damage)
-    added = (dice.modifier, swing.deed, *terms(scene[attacker], "damage"))
+    added: tuple[int | Term, ...] = (dice.modifier, swing.deed)
+    added += terms(scene[attacker], "damage")
     if not swing.attempt.weapon.missile:
         added += drain_terms(scene.sheet(attacker), "strength")
     shown = 0

@@ -22,6 +22,9 @@ class Hand(NamedTuple):
     fumbles: bool = True
 
 
+ONE_WEAPON = Hand()
+
+
 @dataclass(slots=True)
 class Attempt:
     """One weapon against one target."""
@@ -30,7 +33,7 @@ class Attempt:
     target: str
     weapon: Weapon
     args: Args
-    hand: Hand = Hand()
+    hand: Hand = ONE_WEAPON
     # Tells the odds one blow of an attack from another, and what the first has done.
     stage: Hashable = None
 
