@@ -36,12 +36,13 @@ def subject_of(fight, subject):
             "active": state["active"] and about(fight, state["active"])["name"],
             "order": state["combatants"],
         }
-    name, _, piece = subject.partition("/")
-    return (
-        next(p for p in about(fight, name)["pieces"] if p["name"] == piece)
-        if piece
-        else about(fight, name)
-    )
+    name, _, thing = subject.partition("/")
+    who = about(fight, name)
+    if not thing:
+        return who
+    kinds = ("pieces", "weapons", "spells", "counters", "conditions")
+    things = (each for kind in kinds for each in who.get(kind, ()))
+    return next(each for each in things if each["name"] == thing)
 
 
 def as_written(value):

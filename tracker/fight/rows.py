@@ -127,7 +127,7 @@ def combatant_json(
         "player": who.player or None,
         "counters": [counter.model_dump() for counter in who.counters],
         "marker": who.marker,
-        "sheet": {} if who.marker else system.public_sheet(state, who.sheet),
+        "sheet": {} if who.marker else system.sheet_json(state, who),
     }
 
 

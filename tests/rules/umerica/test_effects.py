@@ -124,4 +124,5 @@ def test_a_gms_words(party):
     assert "Shield shield" not in said(fight.do("show Wiz"))
     assert "initiative bonus 0→2" in said(fight.do("set Wiz init_mod=2"))
     fight.do("damage Wiz 8")
-    assert "dying: 3 rds" in said(fight.do("show"))
+    health, *_ = fight.system.row_cells(fight.state, fight.state.combatants["wiz"])
+    assert plain(health) == "dying: 3 rds"

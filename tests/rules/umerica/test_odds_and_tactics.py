@@ -21,7 +21,7 @@ DUEL = ("add Ann hp=20 side=party init=2", "add Bob hp=20 init=1", "start")
     ],
 )
 def test_merging_changes_no_odds(party, monkeypatch, commands, how):
-    monkeypatch.setattr("tracker.engine.odds.MOST_RUNS", 10**6)
+    monkeypatch.setattr("tracker.engine.outcomes.MOST_RUNS", 10**6)
     small = ("weapon Pip knife damage=1d2", "weapon Pip fork damage=1d2")
     scene = party(*small, *commands).scene()
     args = {"attackers": ["pip"], "targets": ["orc"], "die": "d4", "mod": 10, **how}
@@ -79,4 +79,4 @@ def test_a_simulated_turn(new_fight, weapons, turn):
 def test_the_simulator_counts_an_edge(new_fight, edge):
     fight = new_fight(*DUEL, *edge)
     *_, results = simulate(Plan(type(fight.system), fight.state, runs=20), workers=0)
-    assert results.endings["party"] == 20
+    assert results.wins["party"] == 20

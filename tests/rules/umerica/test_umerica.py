@@ -238,7 +238,7 @@ def test_saves_for_many(pair, option, hp):
 
 def test_checks_take_the_armor_penalty(pair):
     fight = pair("wear Ada vest 3", "wear Ada helm 3")
-    assert "fails a climb check: 13-4 = 9 vs DC 10" in said(
+    assert "fails a climb check: 13-4 armor = 9 vs DC 10" in said(
         fight.do("check Ada climb dc=10 roll=13")
     )
     assert "passes" in said(fight.do("check Ada dc=10 no_penalty roll=13"))

@@ -3,7 +3,7 @@
 from tracker.core.asks import Roll
 from tracker.core.commands import Args
 from tracker.core.dice import parse_dice
-from tracker.core.errors import Refusal
+from tracker.core.errors import BadField, Refusal
 from tracker.core.events import Changed
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
@@ -22,7 +22,7 @@ def _hit_points(who: str, text: object) -> Rule[int]:
     dice = parse_dice(str(text))
     if not dice.sides:
         if dice.modifier < 0:
-            raise Refusal("hp cannot be negative")
+            raise BadField("hp", "hp cannot be negative")
         return dice.modifier
     shown: int = yield Roll(
         "hp", who, dice, "hit points", modifier=dice.modifier, automatic=True
@@ -46,7 +46,7 @@ def _scores(sheet: UmericaSheet, given: Args) -> Fields:
         score = sheet.score(ability)
         full = sheet.score(full_key) if full_key in given else score
         if ability in given and full < score:
-            raise Refusal(f"{ability}={score} is above {full_key}={full}")
+            raise BadField(ability, f"{ability}={score} is above {full_key}={full}")
         fields |= score_fields(ability, min(score, full), full)
     return fields
 
@@ -60,15 +60,15 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     if dice.sides:
         fields = {"hd": len(dice.sides), "hit_dice": str(dice)} | fields
     if not hp and "max_hp" not in fields:
-        raise Refusal("hp must be at least 1, unless max_hp is given too")
+        raise BadField("hp", "hp must be at least 1, unless max_hp is given too")
     armor = fields.pop("armor", None)
     natural = fields.pop("natural", False)
     if natural and not armor:
-        raise Refusal(_NATURAL_WHAT)
+        raise BadField("natural", _NATURAL_WHAT)
 
     sheet = UmericaSheet.model_validate({"max_hp": hp, **fields, "hp": hp})
     if sheet.hp > sheet.max_hp and not dice.sides:
-        raise Refusal(f"hp={sheet.hp} is above max_hp={sheet.max_hp}")
+        raise BadField("hp", f"hp={sheet.hp} is above max_hp={sheet.max_hp}")
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
         pieces = wearing(pieces, piece)
@@ -92,7 +92,7 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
     if "armor" in given:
         return others
     if not old:
-        raise Refusal(_NATURAL_WHAT)
+        raise BadField("natural", _NATURAL_WHAT)
     return put(sheet.pieces, old.but(natural=natural))
 
 
@@ -102,7 +102,7 @@ def _edited_hit_points(who: str, sheet: UmericaSheet, given: Args) -> Rule[Field
     hp = yield from _hit_points(who, given["hp"])
     max_hp = given.get("max_hp", max(sheet.max_hp, hp))
     if hp > max_hp:
-        raise Refusal(f"hp={hp} is above max_hp={max_hp}")
+        raise BadField("hp", f"hp={hp} is above max_hp={max_hp}")
     return {"hp": hp, "max_hp": max_hp}
 
 
