@@ -3,7 +3,6 @@
 from tracker.core.errors import listing
 from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
-from tracker.engine.offers import own_offers
 from tracker.ui.actions import key_name
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.reminders import hidden_attackers
@@ -65,7 +64,8 @@ def _offer_to_burn(screen: FightView) -> Line:
     if not len(timeline):
         return ()
     entry = timeline.entry(len(timeline))
-    offers = own_offers(entry)
+    # The others name a lender, whose points no key spends unasked.
+    offers = [offer for offer in entry.offers if offer.value.isdecimal()]
     if not offers or offers[-1].who not in screen.state.combatants:
         return ()
     name = screen.state.combatants[offers[-1].who].short_name
