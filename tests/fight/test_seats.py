@@ -78,7 +78,7 @@ def test_sides_leave_out_the_hidden_and_delay_never_waits_on_them(table, sit):
 def test_anyone_may_watch(sit):
     lee = sit("lee")
     assert "Rat: foes, unhurt" in said(lee, "show")
-    assert "hello" in said(lee, "say hello")
+    assert said(lee, "say hello") == "lee: hello"
     assert "no combatant" in refusal(lee, "check Meg")
 
 

@@ -7,7 +7,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
 from tracker.engine.answer_book import AnswerBook
-from tracker.engine.claims import credits
+from tracker.engine.claims import credited
 from tracker.engine.driver import Question, questions
 from tracker.engine.entry import Entry
 from tracker.engine.policies import (
@@ -52,13 +52,12 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
             _refuse_if_misaddressed(answer, book)
     kept = book.kept()
     spec = scene.system.commands[command.verb]
-    claims = credits(spec, command, kept, scene.state.combatants)
     return Entry(
         number=0,
         command=command,
         answers=kept,
         events=tuple(book.events),
-        sentences=(*book.sentences, *claims),
+        sentences=credited(book.sentences, spec, command, kept, scene.state.combatants),
         offers=tuple(book.offers),
         round=scene.state.round,
     )

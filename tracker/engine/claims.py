@@ -79,17 +79,24 @@ def _claims_by_player(
     return claims
 
 
-def credits(
+def credited(
+    sentences: Sequence[Sentence],
     spec: CommandSpec,
     command: Command,
     answers: Sequence[Answer],
     combatants: dict[str, Combatant],
-) -> list[Sentence]:
-    """For each player who had a hand in an entry: their adjustments and their dice."""
+) -> tuple[Sentence, ...]:
+    """Adds the adjustments and the dice of each player who had a hand in an entry."""
     if not any(answer.by for answer in answers):
-        return []
-    sentences = []
+        return tuple(sentences)
+    told = list(sentences)
     for player, claims in _claims_by_player(spec, command, answers, combatants).items():
-        text = f"{player}: {', '.join(claims)}" if claims else f"by {player}"
-        sentences.append(say(Span(f"({text})", "dim"), joins=True))
-    return sentences
+        note = f"{player}: {', '.join(claims)}" if claims else f"by {player}"
+        if spec.talk and told:
+            # The name leads, so that what a player says cannot pass for the log's own.
+            spans = (Span(f"{player}: ", "party"), *told[0].spans)
+            told[0] = told[0]._replace(spans=spans)
+            note = ", ".join(claims)
+        if note:
+            told.append(say(Span(f"({note})", "dim"), joins=True))
+    return tuple(told)
