@@ -76,7 +76,7 @@ def test_the_gm_plays_on_while_a_player_thinks(table, sit):
     gm.begin(BLOW)
     gm.pause()
     assert incoming(gm) is None
-    assert gm.paused == [f"{BLOW} (waiting for ann)"]
+    assert gm.paused == [f"waiting for ann: {BLOW}"]
     gm.begin(BLOW)
     gm.answer("2")
     incoming(ann)

@@ -9,7 +9,8 @@ from contextlib import closing
 
 from tracker.cli.output import complain, saves_of, show, show_json
 from tracker.core.text import clean, plain
-from tracker.engine.simulation import (
+from tracker.fight import Fight
+from tracker.fight.simulating import (
     USUAL_RUNS,
     Plan,
     Results,
@@ -17,7 +18,6 @@ from tracker.engine.simulation import (
     runs_for,
     simulate,
 )
-from tracker.fight import Fight
 from tracker.operating_system import usable_cores
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
 

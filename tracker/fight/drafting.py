@@ -11,12 +11,13 @@ from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
-from tracker.fight.seat_orders import carry_out_for_seat
 
 
 def attempt(fight: Fight, draft: Draft, *, preview: bool) -> Pending | Reply:
     try:
         if draft.player:
+            from tracker.fight.seat_orders import carry_out_for_seat
+
             return carry_out_for_seat(fight, draft, preview=preview)
         return fight.do(draft, preview=preview)
     except Pending as pending:

@@ -44,7 +44,7 @@ class OpenCommands:
         if self.player:
             return draft.words if self.began(draft) else "a question for you"
         if draft.shared:
-            return f"{draft.words} (waiting for {draft.asked_of or THE_GM})"
+            return f"waiting for {draft.asked_of or THE_GM}: {draft.words}"
         return draft.words
 
     def news(self) -> list[Draft]:

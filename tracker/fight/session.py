@@ -1,25 +1,29 @@
 """One person at a fight, the GM or a player. A screen only draws it and feeds it."""
 
+from __future__ import annotations
+
 import os
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tracker.core.asks import ACCEPT, Answer, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending, rolled
 from tracker.engine.corrections import OWN
-from tracker.fight import drafting, rights, taking_back
+from tracker.fight import drafting, taking_back
 from tracker.fight.draft import Draft, RollingMode
 from tracker.fight.fight import Fight
 from tracker.fight.open_commands import OpenCommands
 from tracker.fight.order import needs_confirming
-from tracker.fight.player_filter import PlayerView
 from tracker.fight.question import Answered, Preview, Question, Step, Waiting
 from tracker.fight.reply import Reply
-from tracker.fight.seat_orders import ask_of
 from tracker.fight.shared_drafts import THE_GM
 from tracker.fight.viewpoint import Viewpoint
+
+if TYPE_CHECKING:
+    from tracker.fight.player_filter import PlayerView
 
 _CHANGED = "another terminal changed the fight"
 
@@ -102,6 +106,8 @@ class Session(Viewpoint):
         self.fight.refresh()
         spec = self.seat.spec_of(draft.request)
         if spec.reads:
+            from tracker.fight.seat_orders import ask_of
+
             return ask_of(self.seat, draft.request)
         with self.fight.locked():
             self._open.settle()
@@ -135,7 +141,9 @@ class Session(Viewpoint):
         elif not text or (ask.optional and text.casefold() == ACCEPT):
             return rolled(ask, question.blank, f"{self.fight.seed}:{question.entry}")
         if self.player:
-            rights.check_answer(ask, text, self.own, self.state)
+            from tracker.fight.rights import check_answer
+
+            check_answer(ask, text, self.own, self.state)
         ask.read(text)
         return question.blank._replace(value=text)
 

@@ -1,6 +1,9 @@
 """What one person sees of a fight: all of it for the GM, and less from a seat."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from tracker.core.asks import Answer
 from tracker.core.commands import CommandSpec
@@ -10,9 +13,11 @@ from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.question import Question, question_at
-from tracker.fight.seat import Seat
-from tracker.fight.seat_burn import open_offer
 from tracker.language.completion import Completion, complete
+
+# A fight with no players never loads the seats.
+if TYPE_CHECKING:
+    from tracker.fight.seat import Seat
 
 
 class Viewpoint:
@@ -24,6 +29,8 @@ class Viewpoint:
     @property
     def seat(self) -> Seat:
         """For the GM it is a seat with no combatant: what every player sees."""
+        from tracker.fight.seat import Seat
+
         if self._seat is None or not self._seat.is_current:
             self._seat = Seat(self.fight, self.player)
         return self._seat
@@ -44,6 +51,8 @@ class Viewpoint:
     @property
     def offer(self) -> Answer | None:
         """What a player's `burn` would spend."""
+        from tracker.fight.seat_burn import open_offer
+
         return open_offer(self.seat)
 
     def complete(self, text: str) -> Completion:

@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span
-from tracker.fight.log import Entry, Timeline
+from tracker.fight.log import Entry, Timeline, seat_of
 from tracker.ui.layout import clamp, clickable, fit, restyled, wrap
 
 ENTRY_TOKEN = "entry:"
@@ -36,7 +36,7 @@ def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
         rows = [restyled(row, "struck") for row in rows]
     if entry.mark:
         rows[0] = (Span(f"[{mark_of(entry)}] ", "warn"), *rows[0])
-    if entry.by not in ("", me):
+    if entry.by not in ("", me, seat_of(entry.answers)):  # a seat is named already
         rows[-1] = (*rows[-1], Span(f" ({entry.by})", "dim"))
     number = f" {entry.number:>2} "
     first, *rest = text_rows(rows, width, margin=len(number))
