@@ -39,6 +39,29 @@ def test_what_is_typed(text, typed):
     assert read_effect(text) == typed
 
 
+async def test_a_timed_effect_takes_at_most_seven_keystrokes(saves, new_fight):
+    async with playing(saves, new_fight(*PAIR).path) as gm:
+        await gm.press("c", "pro")
+        assert "against +2" in gm.text
+        await gm.press(" 2", "<enter>")
+        assert gm.keystrokes <= 7
+        assert not gm.prompting
+        numbers, ends = held(gm)["prone"]
+        assert (numbers["against"], ends) == (2, 3)
+        assert panel(gm)[0].startswith("prone 2: ")
+
+
+async def test_a_bonus_counts_and_is_offered_again(saves, new_fight):
+    async with playing(saves, new_fight(*PAIR).path) as gm:
+        await gm.press("c", "bless +2 10", "<enter>")
+        assert held(gm) == {"bless": ({"attack": 2}, 11)}
+        assert panel(gm)[0] == "bless 10: attack +2"
+        await gm.press("j", "c", "ble 3", "<enter>")
+        assert held(gm, "orc")["bless"][0] == {"attack": 2}
+        await gm.press(":attack Meg Orc hit=11 dmg=1", "<enter>")
+        assert "+2 bless = 13" in gm.text
+
+
 async def test_other_text_is_a_label_and_either_can_be_ended(saves, new_fight):
     async with playing(saves, new_fight(*PAIR).path) as gm:
         await gm.press("c", "covered in goo 2", "<enter>")
