@@ -59,7 +59,8 @@ async def test_the_add_form_is_short_and_takes_a_weapon(saves, new_fight):
     async with playing(saves, new_fight().path) as gm:
         await gm.press("+", "Zed", "<tab>")
         assert "more fields" in gm.text
-        assert len(gm.stack.top.shown) <= 12
+        assert "Weapon" in gm.text
+        assert "Threat" not in gm.text
         await fill(gm, side="party", hp="9")
         await fill(gm, **{"weapon name": "axe", "weapon damage": "1d8+1"})
         await gm.press("<enter>")
