@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.facts import order
+from tests.support.facts import order, said
 from tracker.core.errors import Refusal
 from tracker.core.sides import usual_targets, winner
 from tracker.fight import Fight
@@ -52,3 +52,10 @@ def test_it_counts_for_no_side(new_fight):
 def test_a_game_s_round_hooks_do_not_meet_it(new_fight):
     fight = new_fight(*CAST, FLOOD, "set Bo level=1", "damage Bo 9", *["next"] * 4)
     assert fight.state.combatants["bo"].status == "dead"
+
+
+def test_it_can_be_shown(new_fight):
+    fight = new_fight(*CAST, FLOOD, "count Flood depth 2", "note Flood rises")
+    shown = said(fight.do("show Flood"))
+    assert "depth 2" in shown
+    assert "rises" in shown

@@ -137,7 +137,7 @@ def _queries(system: RuleSystem[Any]) -> list[FightCommand]:
         FightCommand(
             "show",
             "The fight as it stands, or one sheet",
-            (replace(WHO, required=False, seat="any"),),
+            (replace(WHO, required=False, markers=True, seat="any"),),
             example="show",
             reads=True,
             seat="always",
