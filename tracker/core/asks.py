@@ -19,13 +19,13 @@ _DICE = re.compile(r"[dD][0-9%]")
 
 
 class Answer(NamedTuple):
-    """One roll or choice. An empty `who` answers for anybody; an empty `die` was never checked against one."""
+    """One roll or choice."""
 
     key: str
     value: str
-    who: str = ""
+    who: str = ""  # if empty, it answers for anybody
     nth: int = 1
-    die: str = ""
+    die: str = ""  # if empty, it was never checked against one
     source: str = "typed"  # typed, rolled, default or recalled
     used: bool = False
     by: str = ""  # the player whose seat gave it
@@ -33,16 +33,14 @@ class Answer(NamedTuple):
     @property
     def address(self) -> str:
         """The key as the command language spells it, such as `meg.soak#2`."""
-        return (
-            (f"{self.who}." if self.who else "")
-            + self.key
-            + (f"#{self.nth}" if self.nth > 1 else "")
-        )
+        whose = f"{self.who}." if self.who else ""
+        which = f"#{self.nth}" if self.nth > 1 else ""
+        return whose + self.key + which
 
 
 @dataclass(slots=True)
 class Roll:
-    """Dice to throw. The rule gets their total before any modifier, or each face if `by_face`."""
+    """Dice to throw. The rule gets their total before any modifier."""
 
     key: str
     who: str
@@ -50,7 +48,7 @@ class Roll:
     what: str
     modifier: int = 0  # shown beside the face, and taken off a shouted total
     goal: str = ""
-    by_face: bool = False
+    by_face: bool = False  # the rule gets each face instead
     optional: bool = False  # may be declined, which gives the rule None
     declined: bool = False  # whether an optional roll is passed up when nobody is asked
     cosmetic: bool = False  # changes no number, so the odds skip it
@@ -130,14 +128,14 @@ class Roll:
 
 @dataclass(slots=True)
 class Choose:
-    """One of `options`, each with a few words on its effect. `barred` says why others are ruled out."""
+    """One of `options`, each with a few words on its effect."""
 
     key: str
     who: str
     what: str
     options: Mapping[str, str]
     default: str
-    barred: Mapping[str, str] = field(default_factory=dict)
+    barred: Mapping[str, str] = field(default_factory=dict)  # why others are ruled out
     quiet: bool = False  # never prompts, and its default is not recorded
     offers: tuple[str, ...] = ()  # of a quiet one: what `burn` may choose afterwards
     by_name: bool = False  # takes only an answer that names `who`
@@ -147,19 +145,16 @@ class Choose:
             raise BadAnswer(
                 f"{self.key}={text[:40]}: there is nothing to choose for {self.what}"
             )
+        fix = f"choose from {', '.join(self.options)}"
         try:
             choice = pick("option", text, [*self.options, *self.barred])
         except Refusal as refusal:
             problem = str(refusal)
             if isinstance(refusal, Unknown) and not refusal.closest:
                 problem = refusal.problem
-            raise BadAnswer(
-                f"{self.key}: {problem}; choose from {', '.join(self.options)}"
-            ) from None
+            raise BadAnswer(f"{self.key}: {problem}; {fix}") from None
         if choice not in self.options:
-            raise BadAnswer(
-                f"{self.key}={choice}: {self.barred[choice]}; choose from {', '.join(self.options)}"
-            )
+            raise BadAnswer(f"{self.key}={choice}: {self.barred[choice]}; {fix}")
         return choice
 
 
@@ -204,7 +199,8 @@ class Amount:
 class Recall(NamedTuple):
     """A decision of the rules that a correction must not revisit.
 
-    Without a `value` it asks what was decided before and gets that text or None; with one it records it.
+    Without a `value` it asks what was decided before and gets that text or None.
+    With one it records it. `decisions` does both for data.
     """
 
     key: str
@@ -212,14 +208,14 @@ class Recall(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """The next asks of `who` belong to their `nth` blow, whether or not the earlier ones landed."""
+    """The next asks of `who` belong to their `nth` blow, whichever others landed."""
 
     who: str
     nth: int
 
 
 class Merge(NamedTuple):
-    """A promise that what follows depends only on `token`, so the odds need walk it just once."""
+    """A promise that what follows depends only on `token`: the odds walk it once."""
 
     token: Hashable
 
