@@ -3,6 +3,7 @@ import pytest
 from tests.support.facts import about, said
 from tracker.core.errors import Refusal
 from tracker.core.turns import up_next
+from tracker.fight import Session
 
 CAST = (
     "add Ada hp=20 init=18 side=party",
@@ -92,3 +93,11 @@ def test_a_correction_keeps_the_dice_and_finds_the_new_total(new_fight):
     assert hit_points(fight, "m1") == [18]
     fight.do("void 5")
     assert (fight.state.active, hit_points(fight, "m1")) == ("m1", [20])
+
+
+@pytest.mark.parametrize(("hidden", "asked"), [("", True), ("hidden", False)])
+def test_nobody_is_asked_for_the_dice_of_a_hidden_effect(new_fight, hidden, asked):
+    session = Session(new_fight(*CAST, f"effect Ada rot hurt=1d6 {hidden}"))
+    session.begin("start")
+    assert bool(session.question) == asked
+    assert (hit_points(session.fight, "Ada") == [20]) == asked

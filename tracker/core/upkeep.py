@@ -33,8 +33,10 @@ def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[in
     shown = 0
     working = ""
     if dice.sides:
-        what = "the effect" if effect.hidden else effect.name
-        shown = yield Roll(key, who, dice, what, dice.modifier)
+        # Asking its bearer to roll would give a hidden effect away.
+        shown = yield Roll(
+            key, who, dice, effect.name, dice.modifier, automatic=effect.hidden
+        )
         working = f", {dice}: {summed(shown, dice.modifier)}"
     yield lambda: say(
         scene.name(who),
