@@ -56,6 +56,20 @@ def test_dice_typed_for_damage_are_rolled(play):
     assert 26 <= gm.screen.state.combatants["r1"].sheet.hp <= 29
 
 
+def test_dice_typed_for_extra_damage_are_rolled(play):
+    gm, _ = play(*RATS)
+    gm.press("a", "<enter>", "20", "<enter>")
+    for _ in range(4):
+        if "extra damage" not in gm.footer:
+            gm.press("1", "<enter>")
+    gm.press("1d4", "<enter>")
+    assert gm.screen.session.question.ask.dice.name == "d4"
+    gm.press("3", "<enter>")
+    assert "Meg rolls damage" in gm.footer
+    gm.press("1", "<enter>")
+    assert gm.screen.state.combatants["r1"].sheet.hp == 30 - 1 - 3
+
+
 def test_dice_are_not_two_faces(play):
     gm, _ = play(*DUEL, system="five-by-five")
     gm.press("a", "<enter>", "2d6", "<enter>")
@@ -131,6 +145,12 @@ def test_the_hidden_are_never_a_default_target(play, key):
     gm, _ = play(party, "add Boss hp=9 init=12 hidden", "add Orc hp=5 init=1", "start")
     assert "→ Orc " in gm.press(key).footer
     assert "→ Boss " in gm.press("boss").footer
+
+
+def test_the_morale_key_offers_those_whom_the_reminder_named(play):
+    gm, _ = play(*RATS, "damage r1 30")
+    assert "Morale all 4, r2, r3, r4, r5:" in gm.press("m").footer
+    assert "Morale Meg:" in gm.press("<enter>", "m").footer
 
 
 def test_one_who_attacks_from_hiding_can_be_revealed(play):

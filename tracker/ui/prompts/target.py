@@ -13,7 +13,6 @@ from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
-_NUDGES = {"shift": "+-", "mod": "]["}
 _LABEL = "Target: "
 _MEMBER_STEPS = {"left": -1, "right": 1}
 _WEAPON_STEPS = {"tab": 1, "shift+tab": -1}
@@ -35,8 +34,8 @@ class TargetPrompt(Prompt):
         self.weapons = leader.sheet.weapon_names
         self.weapon = 0
         self.asks_every_roll = False
-        nudged = [param for param in self.spec.params if param.name in _NUDGES]
-        self.nudged = sorted(nudged, key=lambda param: _NUDGES[param.name])
+        nudged = [param for param in self.spec.params if param.nudge]
+        self.nudged = sorted(nudged, key=lambda param: param.nudge)
         self.amounts = {param.name: 0 for param in self.nudged}
         # The last key, if it was a nudge that came straight after some text.
         self._nudge_in_text = ""
@@ -136,15 +135,11 @@ class TargetPrompt(Prompt):
             self._aim_at_cursor()
 
     def _nudged_by(self, key: str) -> Param | None:
-        return next(
-            (each for each in self.nudged if key in tuple(_NUDGES[each.name])), None
-        )
+        return next((each for each in self.nudged if key in tuple(each.nudge)), None)
 
     def _nudge(self, key: str, times: int) -> None:
         if param := self._nudged_by(key):
-            self.amounts[param.name] += (
-                times if key == _NUDGES[param.name][0] else -times
-            )
+            self.amounts[param.name] += times if key == param.nudge[0] else -times
 
     def _take_nudge_as_text(self, key: str) -> None:
         """Where the typing goes on, as in `1-4`, the sign was part of it."""
@@ -220,6 +215,6 @@ class TargetPrompt(Prompt):
         if len(self.weapons) > 1:
             hints.append(("tab", "weapon"))
         for param in self.nudged:
-            first, second = sorted(_NUDGES[param.name])
+            first, second = sorted(param.nudge)
             hints.append((first, f"{second} {param.name}"))
         return [*hints, ("!", "type the rolls"), ("escape", "cancel")]
