@@ -150,6 +150,10 @@ def test_what_a_loadout_buys(new_fight, pieces, soak, hits):
         "weapon A axe bonus=+5",
         "rule armor=classic",
         "attack A B hit=2",  # the second action has a smaller die
+        "effect A bless attack=+3",
+        "effect B soft against=+3",
+        "effect B tough takes=half",
+        "set B temp_hp=3",
     ],
 )
 def test_cached_odds_never_outlive_a_change(new_fight, change):
@@ -180,6 +184,18 @@ def test_cached_odds_are_for_one_attack_with_its_options(new_fight):
 @pytest.mark.parametrize(
     ("changes", "dice", "needs", "scale", "health"),
     [
+        (["effect A bless attack=+2 damage=+1"], icepool.d8 + 1, 8, 1, 5),
+        (["effect B walled ac=+3"], icepool.d8, 13, 1, 5),
+        (["effect B tough takes=half"], icepool.d8, 10, 0.5, 5),
+        (["effect B dry takes=double from=fire"], icepool.d8, 10, 1, 5),
+        (
+            ["effect B dry takes=double from=fire", "weapon A axe type=fire"],
+            icepool.d8,
+            10,
+            2,
+            5,
+        ),
+        (["set B temp_hp=2"], icepool.d8, 10, 1, 7),
         (["weapon A axe damage=3d6kh2"], icepool.d6.highest(3, 2), 10, 1, 5),
         (["weapon A axe damage=2d8kl1"], icepool.d8.lowest(2), 10, 1, 5),
     ],

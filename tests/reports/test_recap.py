@@ -66,6 +66,26 @@ def test_players_learn_nothing_of_a_foe_that_their_log_did_not_say(telling):
     assert "Doom" not in exported
 
 
+def test_umerica_tells_who_fell_what_broke_and_the_luck_burned(new_fight):
+    fight = new_fight(
+        "add Meg hp=3 level=1 luck=9 side=party init=9",
+        "wear Meg lid 1",
+        "add Orc hp=9 init=1",
+        "start",
+        "attack Meg Orc hit=8 luck=2 dmg=1",
+        "attack Orc Meg hit=15 dmg=3 soak=1",
+        "attack Orc Meg hit=15 dmg=3",
+        *["next"] * 3,
+    )
+    assert story(fight) == {
+        "Who dropped whom": ["Round 1: Orc dropped Meg", "Round 3: Meg died"],
+        "What broke": ["Round 1: Orc broke Meg's lid"],
+        "What was spent": ["Meg: 2 Luck"],
+    }
+    fight.do("void 7")
+    assert "Who dropped whom" not in story(fight)
+
+
 def test_what_was_done_in_hiding_stays_out_of_the_players_story(new_fight):
     fight = new_fight(
         "add Meg hp=1 side=party",

@@ -10,7 +10,7 @@ from tracker.core.commands import Args
 from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
-from tracker.core.events import Acted, Fact
+from tracker.core.events import acted, fact
 from tracker.core.resistance import deal, scaling_attack
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State, Status
@@ -56,12 +56,12 @@ def _attack_once(
 ) -> Rule[None]:
     spends = on_turn(scene.state, attacker)
     spends = spends and scene.system.spends_action(scene, attacker, args)
-    yield Fact(kind="attack", who=target, by=attacker)
+    yield fact(kind="attack", who=target, by=attacker)
     if scene[target].conditions and not scene.system.scales_damage:
         yield from scaling_attack(scene, attacker, target, args)
     else:
         yield from scene.system.attack(scene, attacker, target, args)
-    yield Acted(who=attacker, target=target, spends=spends)
+    yield acted(who=attacker, target=target, spends=spends)
 
 
 def attack(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -70,6 +70,8 @@ class Dice(NamedTuple):
         return keeping + (self.highest - self.lowest) * (len(self.sides) + widths)
 
     def throw(self, uniform: Callable[[], float]) -> tuple[int, ...]:
+        if len(self.sides) == 1:  # as nearly all are, and a loop takes twice as long
+            return (int(uniform() * abs(self.sides[0])) + 1,)
         return tuple([int(uniform() * abs(size)) + 1 for size in self.sides])
 
     def total(self, faces: tuple[int, ...]) -> int:

@@ -1,5 +1,6 @@
 """What has happened. State is a fold of these, and their fields are the save format."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -211,6 +212,11 @@ class Fact(Frozen):
     def apply(self, state: State) -> State:
         return state
 
+
+# The same as `Fact(...)` and `Acted(...)`, for what every blow yields. The simulator
+# makes the same few millions of times, and they are frozen, so they can be shared.
+fact = lru_cache(maxsize=8_192)(Fact)
+acted = lru_cache(maxsize=4_096)(Acted)
 
 Event = (
     Added

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Param
-from tracker.core.events import Changed, Fact
+from tracker.core.events import Changed, fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, Status
 from tracker.core.text import Span, say
@@ -67,10 +67,10 @@ def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[
     )
     if not amount:
         return
-    yield Fact(kind="damage", who=who, by=by, amount=amount)
+    yield fact(kind="damage", who=who, by=by, amount=amount)
     yield Changed(who=who, fields={"hp": loss.hp, "temp_hp": loss.temp_hp})
     if sheet.hp and not loss.hp:
-        yield Fact(kind="down", who=who, by=by)
+        yield fact(kind="down", who=who, by=by)
         yield lambda: say(
             scene.name(who),
             Span(f" is {scene[who].status}", "bad"),

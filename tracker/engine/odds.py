@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.engine.loadout import loadout_of
 from tracker.engine.outcomes import SAMPLES, Counting, outcomes_of
 
-__all__ = ["SAMPLES", "Odds", "OddsCache", "loadout_of", "odds_of"]
+__all__ = ["SAMPLES", "Odds", "OddsCache", "odds_of"]
 
 
 class Odds(NamedTuple):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tracker.core.asks import Merge
 from tracker.core.commands import Args, Param
-from tracker.core.events import Fact
+from tracker.core.events import fact
 from tracker.core.items import need
 from tracker.core.modifiers import terms
 from tracker.core.resistance import scaled
@@ -80,7 +80,7 @@ def attack(
     if not swing.success:
         return
 
-    yield Fact(kind="hit", who=target, by=attacker)
+    yield fact(kind="hit", who=target, by=attacker)
     defended = yield from defend(scene, target, args.get("defend_shift", 0))
     if defended:
         return
@@ -107,7 +107,7 @@ def _damage(
     )
     blow = yield from must_roll(scene, trial)
     if critical_hit or blow.critical:
-        yield Fact(kind="critical", who=target, by=attacker)
+        yield fact(kind="critical", who=target, by=attacker)
     causes = {
         "weapon": cell.automatic,
         "roll": blow.success,

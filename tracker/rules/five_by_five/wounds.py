@@ -1,14 +1,14 @@
 """Wounds, and being out."""
 
 from tracker.core.commands import Args
-from tracker.core.events import Changed, Fact
+from tracker.core.events import Changed, fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, plural, say
 from tracker.rules.five_by_five.sheet import FiveSheet
 
 
 def _announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
-    yield Fact(kind="down", who=who, by=by)
+    yield fact(kind="down", who=who, by=by)
     yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
 
 
@@ -20,7 +20,7 @@ def wound(scene: Scene[FiveSheet], who: str, amount: int, by: str = "") -> Rule[
     # Wounds stop at out, so that any healing brings someone back.
     wounds = min(sheet.out_at, sheet.wounds + amount)
     yield Changed(who=who, fields={"wounds": wounds})
-    yield Fact(kind="damage", who=who, by=by, amount=amount)
+    yield fact(kind="damage", who=who, by=by, amount=amount)
     change = f": {sheet.wounds}→{wounds} of {sheet.out_at}"
     count = scene.secret(change, who, style="strong")
     yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))

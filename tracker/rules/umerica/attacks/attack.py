@@ -5,7 +5,7 @@ from dataclasses import replace
 from tracker.core.asks import Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import parse_dice
-from tracker.core.events import Fact
+from tracker.core.events import fact
 from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
@@ -88,7 +88,7 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     stage = (so_far, scene.sheet(attacker).deed_face)
     hand = two_weapons.second_hand(second_hand, swing.face)
     yield Merge(("second hand", stage))
-    yield Fact(kind="attack", who=target, by=attacker)
+    yield fact(kind="attack", who=target, by=attacker)
     yield Occurrence(attacker, given)
     yield Occurrence(target, received)
     yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))
@@ -127,7 +127,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
     if told_apart:
         yield lambda: wording.swung(scene, swing)
-    yield Fact(kind="hit", who=target, by=attacker)
+    yield fact(kind="hit", who=target, by=attacker)
 
     blow = Blow(
         amount=0,
@@ -138,7 +138,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
         stage=attempt.stage,
     )
     if swing.critical:
-        yield Fact(kind="critical", who=target, by=attacker)
+        yield fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
         blow.amount = yield from critical(scene, attacker, target)
     if weapon.damage is not None:

@@ -4,7 +4,7 @@ from tracker.core.asks import Merge, Roll
 from tracker.core.combat import roll_amount
 from tracker.core.commands import LIVING, Args, CommandSpec, flag
 from tracker.core.dice import die
-from tracker.core.events import Fact
+from tracker.core.events import fact
 from tracker.core.resistance import SCALING, scaled
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
@@ -37,7 +37,7 @@ def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
     flat = flat_soak(scene.state, sheet)
     through = max(0, blow.amount - face - flat)
     if soaked := blow.amount - through:
-        yield Fact(kind="soak", who=target, by=blow.by, amount=soaked)
+        yield fact(kind="soak", who=target, by=blow.by, amount=soaked)
     yield lambda: wording.landed(scene, target, blow, (face, flat), through)
 
     breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
@@ -56,7 +56,7 @@ def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for target in args["targets"]:
         scene.must_reach(target)
         if args.get("crit"):
-            yield Fact(kind="critical", who=target)
+            yield fact(kind="critical", who=target)
             critical = Span("critical", "critical")
             yield say("A ", critical, " strikes ", scene.name(target), ".")
             yield from damage_armor(scene, target, "crit_lose")
