@@ -53,6 +53,13 @@ VALUES = [
     "fuel",
     "will",
 ]
+# Each is tried in every game, so that the commands that need them can succeed.
+PARTY_GIFTS = (
+    "set Meg caster=cleric spell_check=4",
+    "set Rook halfling",
+    "spell Meg ward level=1",
+    "weapon Meg fuel damage=1d6 ammo=9",
+)
 
 
 def do_or_pad(fight, *choices):
@@ -76,6 +83,8 @@ def twin(new_fight, system, *, hidden, hex_name, size):
         do_or_pad(fight, f"add {who} hp=400", f"add {who} out_at=400", f"add {who}")
     for field in ("luck", "karma"):
         do_or_pad(fight, f"set party {field}=9")
+    for gift in PARTY_GIFTS:
+        do_or_pad(fight, gift)
     for param in fight.system.fields:
         if "hp" not in param.name and param.name not in ("wounds", "out_at"):
             rank = "Ap" if size < 5 else "Ma"

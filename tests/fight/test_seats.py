@@ -99,7 +99,7 @@ def test_burn_adds_to_the_latest_roll_and_changes_no_die(table, sit):
     ann.do("attack Meg Rat hit=9")
     assert "settled" in refusal(ann, "burn hit=20")
     assert "entry" not in refusal(ann, "burn 1")
-    ann.do("check Meg roll=4")
+    ann.do("check Meg dc=5 roll=14")
     assert "latest roll" in refusal(ann, "burn")
     table.do("undo")
     assert "luck=2" in said(ann, "burn dmg=5")
@@ -118,6 +118,15 @@ def test_the_log_shows_the_claims_even_after_a_correction(table, sit):
     assert "by ann" in said(Session(table), "history 1")
 
 
+def test_players_see_their_own_sums_and_the_foes_only_when_open(table, sit):
+    secret = said(sit("ann"), "attack Meg Rat hit=15 dmg=4")
+    assert "15+1 = 16" in secret
+    assert "AC" not in secret
+    table.do("undo")
+    table.do("rule rolls=open")
+    assert "vs AC 12" in said(sit("ann"), "attack Meg Rat hit=15 dmg=4")
+
+
 def test_talk_is_not_play(table, sit):
     gm = sit()
     gm.do("damage Rat 3")
@@ -130,6 +139,63 @@ def test_talk_is_not_play(table, sit):
     assert sheet(table, "rat").hp == 30
     log = said(gm, "history")
     assert (log.count("ouch"), log.count("again")) == (1, 1)
+
+
+def test_effects_counters_and_markers_keep_their_secrets(table, sit):
+    for command in (
+        "effect Meg curse attack=-7 hidden",
+        "effect Orc rage attack=5",
+        "count Orc fuel 77",
+        "count Meg arrows 3",
+        "marker Flood init=1",
+        "count Flood depth 88",
+        "marker Trap init=2 hidden",
+        "add Cultist hp=66 init=4 side=cult",
+    ):
+        table.do(command)
+    ann = sit("ann")
+    commands = ("show", "show Meg", "show Flood", "history 50", "attack Meg Rat hit=9")
+    heard = json.dumps([ann.do(command).as_json() for command in commands])
+    heard += ann.view().model_dump_json() + repr(ann.state)
+    for secret in ("curse", "-7", "fuel", "77", "88", "Trap", "66", "+5", "urker"):
+        assert secret not in heard
+    assert all(known in heard for known in ("rage", "arrows 3", "Flood", "Cultist"))
+    assert "arrows 3→2" in said(ann, "count Meg arrows -1")
+    assert "only lower" in refusal(ann, "count Meg arrows +1")
+
+
+def test_a_preset_never_replaces_the_gms_effect(table, sit):
+    sit("ann").do("effect Meg prone")
+    table.do("effect Meg prone rounds=3")
+    assert "the GM changes that" in refusal(sit("ann"), "effect Meg prone")
+
+
+def test_one_free_attack_a_turn_besides_the_action(table, sit):
+    table.do("weapon Meg bash damage=1d3 die=d14 free")
+    ann = sit("ann")
+    assert refusal(ann, "attack Meg Rat,Orc with=bash")
+    ann.do("attack Meg Rat")
+    ann.do("attack Meg Rat with=bash")
+    assert "free attack" in refusal(ann, "attack Meg Rat with=bash")
+    assert "no action left" in refusal(ann, "attack Meg Rat")
+
+
+def test_nobody_spends_anothers_luck(table, sit):
+    table.do("set Rook halfling luck=8")
+    assert "not yours" in refusal(sit("ann"), "attack Meg Rat luck=1 luck_from=Rook")
+    sit("ann").do("attack Meg Rat hit=9 dmg=4")
+    assert "your own" in refusal(sit("ann"), "burn luck_from=Rook")
+    sit("kim").do("burn")
+    assert (sheet(table, "meg").luck, sheet(table, "rook").luck) == (10, 7)
+
+
+def test_a_hidden_effect_is_not_in_a_players_prompt(table, sit):
+    plain = sit("ann").begin("attack Meg Rat").ask
+    table.do("effect Meg curse attack=-7 hidden")
+    ann = sit("ann")
+    assert ann.incoming().ask == plain
+    reply = ann.answer("=16")
+    assert "misses Rat: 15+1 = 16." in reply.text[0]
 
 
 def test_completion_offers_only_what_the_seat_knows(table, sit):
