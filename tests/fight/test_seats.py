@@ -86,7 +86,7 @@ def test_luck_that_does_not_help_is_not_spent(table, sit):
     reply = said(sit("ann"), "attack Meg Rat hit=5 luck=2")
     assert sheet(table, "meg").luck == 10
     assert "misses" in reply
-    assert "6 Luck could turn" in reply
+    assert "6 Luck could better" in reply
 
 
 def test_luck_that_helps_is_spent(table, sit):

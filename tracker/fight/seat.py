@@ -209,7 +209,7 @@ class Seat:
 
     def offer_words(self, offer: Answer) -> Line:
         points = f"{offer.value} {self.fight.system.burnable}"
-        return line(Span(f"{points} could turn that: burn spends it.", "offer"))
+        return line(Span(f"{points} could better that roll: burn spends it.", "offer"))
 
     def _plain_ask(self, question: Question) -> Ask:
         """What a roll must beat may be a foe's number, unless the foe is attacking."""
