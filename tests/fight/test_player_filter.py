@@ -84,8 +84,8 @@ def test_no_number_of_a_foe_reaches_the_players(new_fight):
     log = [plain(row) for row in PlayerFilter(fight.system, fight.timeline).log()]
     assert "Ogre hits Meg, 2 damage." in log
     assert (
-        "Meg crits Ogre. Ogre loses a step of hide. Ogre takes damage. Ogre loses a step of hide."
-        in log
+        "Meg crits Ogre. Ogre loses a step of hide. Ogre takes damage. "
+        "Ogre loses a step of hide." in log
     )
 
 

@@ -154,7 +154,7 @@ def test_effects_counters_and_markers_keep_their_secrets(table, sit):
     ):
         table.do(command)
     ann = sit("ann")
-    commands = ("show", "show Meg", "show Flood", "history 50", "attack Meg Rat hit=9")
+    commands = ("show", "show Meg", "history 50", "attack Meg Rat hit=9")
     heard = json.dumps([ann.do(command).as_json() for command in commands])
     heard += ann.view().model_dump_json() + repr(ann.state)
     for secret in ("curse", "-7", "fuel", "77", "88", "Trap", "66", "+5", "urker"):

@@ -40,7 +40,8 @@ def run_start(options: Namespace) -> int:
 def run_demo(options: Namespace) -> int:
     from tracker.ui.screens.fight import FightScreen
 
-    stack, system = _stack(options), load_system(options.system or system_names()[0])
+    stack = _stack(options)
+    system = load_system(options.system or system_names()[0])
     _need_terminal()
     return _show(FightScreen(stack, Fight(stack.saves.demo(system))))
 
@@ -60,14 +61,8 @@ def run_replay(options: Namespace) -> int:
     from tracker.ui.screens.replay import ReplayScreen
 
     stack = _stack(options)
-    return _show(
-        ReplayScreen(
-            stack,
-            stack.saves.existing(options.fight),
-            player=options.player,
-            play=FightScreen,
-        )
-    )
+    path = stack.saves.existing(options.fight)
+    return _show(ReplayScreen(stack, path, player=options.player, play=FightScreen))
 
 
 def run_watch(options: Namespace) -> int:
@@ -75,13 +70,10 @@ def run_watch(options: Namespace) -> int:
     from tracker.table.feed import follow_feed, follow_fight, is_feed
     from tracker.ui.screens.watch import WatchScreen
 
-    stack, named = _stack(options), Path(options.fight)
+    stack = _stack(options)
+    named = Path(options.fight)
     feed_to_come = has_folder_part(options.fight) and named.suffix.lower() != SUFFIX
     if is_feed(named) or feed_to_come:
         return _show(WatchScreen(stack, follow_feed(named)))
-    return _show(
-        WatchScreen(
-            stack,
-            follow_fight(Fight(stack.saves.existing(options.fight), writable=False)),
-        )
-    )
+    fight = Fight(stack.saves.existing(options.fight), writable=False)
+    return _show(WatchScreen(stack, follow_fight(fight)))

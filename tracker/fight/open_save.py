@@ -1,7 +1,7 @@
 """A save that is open: its latest state, its lock, and adding to its log."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -126,11 +126,6 @@ class OpenSave:
     def has_moved_on(self, seen: int) -> bool:
         """Whether there has been any play since `seen` was the head."""
         return not self.save.only_talk_since(seen)
-
-    def write(
-        self, parent: int, revisions: Sequence[Revision], *, correction: bool
-    ) -> None:
-        self.add(revisions[0].new, revisions[0].state)
 
     def add(self, entry: Entry, state: State, *, talk: bool = False) -> None:
         """Adds an entry, which leads to `state`. Call it while `locked`."""

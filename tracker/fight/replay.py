@@ -8,42 +8,51 @@ from tracker.fight.player_filter import PlayerFilter
 
 
 class Replay:
-    """A place in a timeline. With `follow` it stops only at entries about that combatant.
+    """A place in a timeline. With `follow` it stops only at entries about that label.
 
-    With `player`, it stops only at entries that the players saw something of, and never for anyone hidden.
+    With `player` it stops only at entries that the players saw something of, and never
+    for anyone hidden.
     """
 
     def __init__(self, timeline: Timeline, player: PlayerFilter | None = None) -> None:
-        self.timeline, self.player, self.last = timeline, player, len(timeline)
+        self.timeline = timeline
+        self.player = player
+        self.last = len(timeline)
         self.follow = ""
         # Read once, so that no later search has to decode anything.
         self.outlines = [
-            Outline(0, False, (), frozenset()),
+            Outline(round=0, begins_turn=False, facts=(), mentions=frozenset()),
             *map(timeline.outline, range(1, self.last + 1)),
         ]
-        # Where the preparations end: at the start, or just before an earlier blow.
-        action = (
-            at - bool(outline.facts)
-            for at, outline in enumerate(self.outlines)
-            if outline.round or outline.facts
-        )
-        self.first = self.position = next(action, self.last)
+        self.first = self._end_of_preparations()
+        self.position = self.first
+
+    def _end_of_preparations(self) -> int:
+        """At the start of round 1, or just before an earlier blow."""
+        for position, outline in enumerate(self.outlines):
+            if outline.facts:
+                return position - 1
+            if outline.round:
+                return position
+        return self.last
 
     def wanted(self, position: int) -> bool:
         if self.follow and self.follow not in self.outlines[position].mentions:
             return False
-        return not self.player or bool(
-            self.player.sentences(self.timeline.entry(position))
-        )
+        if self.player is None:
+            return True
+        return bool(self.player.sentences(self.timeline.entry(position)))
 
     def go(self, position: int) -> None:
         self.position = max(0, min(position, self.last))
 
     def _seek(self, step: int, stops: Callable[[int], bool]) -> bool:
-        places = range(self.position + step, self.last + 1 if step > 0 else 0, step)
-        found = next(filter(stops, places), None)
-        self.position = self.position if found is None else found
-        return found is not None
+        end = self.last + 1 if step > 0 else 0
+        for position in range(self.position + step, end, step):
+            if stops(position):
+                self.position = position
+                return True
+        return False
 
     def _seek_or_end(self, step: int, stops: Callable[[int], bool]) -> bool:
         before = self.position
