@@ -30,12 +30,13 @@ def saves(tmp_path):
 
 @pytest.fixture
 def new_fight(saves):
-    """Makes and opens a fight: `new_fight("add Orc hp=5", "start", system="umerica")`."""
+    """Makes and opens a fight: `new_fight("add Orc hp=5", system="umerica")`."""
     opened = []
 
     def make(*commands, system="umerica", name=None, seed=1):
         path, _ = saves.create(name or saves.unused_name("fight"), system, seed=seed)
-        opened.append(fight := Fight(path))
+        fight = Fight(path)
+        opened.append(fight)
         for command in commands:
             fight.do(command)
         return fight
@@ -47,7 +48,7 @@ def new_fight(saves):
 
 @pytest.fixture
 def example(saves):
-    """A system's example fight. The demo's dice differ each time, and these are seeded."""
+    """A system's example fight, with seeded dice, unlike the demo's."""
 
     def make(system):
         (script,) = (

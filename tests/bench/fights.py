@@ -6,14 +6,13 @@ from tracker.fight import Fight
 
 
 def blows(labels, seed=0):
-    """An endless, ordinary fight: an attack, the next turn, and now and then a repair or a condition."""
+    """For ever: an attack, the next turn, and now and then a repair or a condition."""
     rng = Random(seed)
-    party, foes = (
-        [label for label in labels if label.startswith("m") == foe]
-        for foe in (False, True)
-    )
+    party = [label for label in labels if not label.startswith("m")]
+    foes = [label for label in labels if label.startswith("m")]
     while True:
-        hero, mutant = rng.choice(party), rng.choice(foes)
+        hero = rng.choice(party)
+        mutant = rng.choice(foes)
         yield rng.choice([f"attack {hero} {mutant}", f"attack {mutant} {hero}"])
         yield "next"
         if rng.random() < 0.2:
@@ -23,7 +22,7 @@ def blows(labels, seed=0):
 
 
 def long_fight(saves, combatants, entries):
-    """Half are armored characters with their own initiative; the rest come in mobs of five. Nobody dies."""
+    """Half are armored characters, and the rest come in mobs of five. Nobody dies."""
     path, _ = saves.create(f"c{combatants}-e{entries}", "umerica", seed=1)
     with Fight(path) as fight:
         for number in range(combatants // 2):

@@ -33,7 +33,8 @@ def line_mode_rate(path, commands=3_000):
 
 def slowest_seek(saves, path):
     """Random jumps, and each kind of search, with the frame that follows."""
-    stack, rng = LayerStack(saves), Random(0)
+    stack = LayerStack(saves)
+    rng = Random(0)
     screen = stack.push(ReplayScreen(stack, path))
     stack.frame(120, 40)
 

@@ -5,12 +5,26 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from tests.support.terminal import TRACKER, Terminal
 
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
-SIZE, COLOUR = (120, 40), {"COLORTERM": "truecolor"}
+SIZE = (120, 40)
+COLOUR = {"COLORTERM": "truecolor"}
 QUIET = 0.04  # a frame is over when nothing more has come for this long
+
+
+class Press(NamedTuple):
+    seconds: float  # from the key to the last byte of its frame
+    size: int
+
+
+class Session(NamedTuple):
+    keys: dict[str, Press]
+    idle_cpu: float
+    idle_bytes: int
+    peak_megabytes: float
 
 
 def first_frame(command):
@@ -25,7 +39,7 @@ def first_frame(command):
 
 
 def first_frames(paths, repeats=11):
-    """The median for the bare app and for each fight, taken in turns so that all meet the same machine."""
+    """The median for the bare app and each fight, in turns so that load hits all."""
     commands = [BARE, *([TRACKER, "play", path] for path in paths)]
     rounds = [[first_frame(command) for command in commands] for _ in range(repeats)]
     return [median(times) for times in zip(*rounds, strict=True)]
@@ -37,28 +51,23 @@ def settle(terminal):
 
 
 def press(terminal, key):
-    """Seconds from the key to the last byte of its frame, and how many bytes that took."""
     began = time.perf_counter()
     terminal.send(key)
     frame = terminal.read_raw(5)
     ended = time.perf_counter()
     while more := terminal.read_raw(QUIET):
-        frame, ended = frame + more, time.perf_counter()
+        frame += more
+        ended = time.perf_counter()
     assert frame, f"{key!r} changed nothing on:\n{terminal.text}"
     terminal.feed(frame)
     settle(terminal)
-    return ended - began, len(frame)
+    return Press(seconds=ended - began, size=len(frame))
 
 
 def cpu_seconds(process):
     """Of all its threads, from the scheduler's nanosecond counters."""
-    return (
-        sum(
-            int((task / "schedstat").read_text().split()[0])
-            for task in Path(f"/proc/{process}/task").iterdir()
-        )
-        / 1e9
-    )
+    counters = Path(f"/proc/{process}/task").glob("*/schedstat")
+    return sum(int(file.read_text().split()[0]) for file in counters) / 1e9
 
 
 def peak_megabytes(process):
@@ -86,19 +95,20 @@ def session(path, repeats=15):
             press(terminal, "a")
             samples["attack"].append(press(terminal, "\r"))
             samples["undo"].append(press(terminal, "u"))
-        figures = {
-            name: tuple(map(median, zip(*taken, strict=True)))
-            for name, taken in samples.items()
+        keys = {
+            name: Press(*map(median, zip(*presses, strict=True)))
+            for name, presses in samples.items()
         }
-        used, began = cpu_seconds(terminal.process.pid), time.perf_counter()
+        process = terminal.process.pid
+        used = cpu_seconds(process)
+        began = time.perf_counter()
         idle_bytes = len(terminal.read_raw(5))
-        idle_cpu = (cpu_seconds(terminal.process.pid) - used) / (
-            time.perf_counter() - began
+        return Session(
+            keys=keys,
+            idle_cpu=(cpu_seconds(process) - used) / (time.perf_counter() - began),
+            idle_bytes=idle_bytes,
+            peak_megabytes=peak_megabytes(process),
         )
-        return figures | {
-            "idle": (idle_cpu, idle_bytes),
-            "memory": peak_megabytes(terminal.process.pid),
-        }
 
 
 def sync_time(folder):

@@ -13,7 +13,7 @@ def fight(new_fight):
 
 @pytest.fixture
 def start():
-    """Runs tracker on a pty until the end of the test: `start("play", "ambush", size=(100, 30))`."""
+    """Runs tracker on a pty until the end of the test: `start("play", "ambush")`."""
     with ExitStack() as terminals:
         yield lambda *arguments, **options: terminals.enter_context(
             Terminal([TRACKER, *arguments], **options)

@@ -32,7 +32,7 @@ def is_restored(terminal):
 
 
 def freeze(terminal):
-    """Stops reading, and makes the program draw more than the pty holds and Textual queues."""
+    """Stops reading, and has more drawn than the pty holds and Textual queues."""
     for step in range(60):
         terminal.resize(200 + step % 2, 60)
         time.sleep(0.02)

@@ -28,7 +28,7 @@ def prepare(server, fight):
 
 
 def follow_manual(server, words):
-    """Runs the manual's block that holds `words`, with this server's names: `#` rows as root and `$` rows as the GM."""
+    """Runs the manual's block that holds `words`: `#` rows as root, `$` as the GM."""
     (block,) = (
         block
         for block in re.findall(r"(?ms)^```console\n(.*?)^```", MANUAL)
@@ -75,7 +75,8 @@ def test_a_player_watches_the_feed_and_cannot_read_the_save(server):
     follow_manual(server, "/srv/table")
     # The save lies beside the feed, so only its own mode protects it.
     table = server.folder / "table"
-    prepare(server, save := table / "ambush.msgpack")
+    save = table / "ambush.msgpack"
+    prepare(server, save)
     refused = server.run(server.guest, f"cat {save}; tracker watch {save}")
     assert (
         refused.returncode,
@@ -119,7 +120,8 @@ def test_a_co_gm_plays_once_allowed_and_entries_say_whose_they_are(server):
         server.run(server.gm, f"tracker do {save}", input="\n".join(AMBUSH)).returncode
         == 0
     )
-    prepare(server, unshared := save.with_stem("private"))
+    unshared = save.with_stem("private")
+    prepare(server, unshared)
     assert (
         "Permission denied"
         in server.run(server.guest, f"tracker do {unshared} next").stderr

@@ -268,7 +268,7 @@ class Journal:
             return
         if len(stored) != len(present):
             raise BadFile(self.path, "has a header of its own: play a copy of it")
-        # Only bytes of the first sector change, which a disk writes whole or not at all.
+        # Only the first sector changes, which a disk writes whole or not at all.
         self._write_at(0, present)
         try:
             yield

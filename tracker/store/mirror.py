@@ -9,7 +9,7 @@ _KEPT_IN_MEMORY = 1024 * 1024
 
 
 class Mirror:
-    """Bytes that only grow. The older ones move to a nameless file, if there is room."""
+    """Bytes that only grow. Older ones move to a nameless file, if there is room."""
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None

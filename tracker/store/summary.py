@@ -35,7 +35,7 @@ class Summary(NamedTuple):
 
 
 class _Roll:
-    """Who is present, in order, and the round: folded from events as they are stored."""
+    """Who is present, in order, and the round, folded from unchecked events."""
 
     def __init__(self, state: Fields) -> None:
         self.combatants: dict[str, Fields] = state.get("combatants", {})
