@@ -83,10 +83,10 @@ def test_no_number_of_a_foe_reaches_the_players(new_fight):
     assert not re.findall(r"\d{3,}|d30|d24", player_output(fight))
     log = [plain(row) for row in PlayerFilter(fight.system, fight.timeline).log()]
     assert "Ogre hits Meg, 2 damage." in log
-    assert (
-        "Meg crits Ogre. Ogre loses a step of hide. Ogre takes damage. "
-        "Ogre loses a step of hide." in log
-    )
+    (critical,) = [row for row in log if row.startswith("Meg crits Ogre")]
+    assert "20+9 = 29" in critical
+    assert "AC" not in critical
+    assert "soak" not in critical
 
 
 def test_the_turn_marker_does_not_betray_a_hidden_turn(new_fight):
