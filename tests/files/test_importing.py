@@ -20,7 +20,8 @@ BLOCKS = [
     for row in (SAMPLES / "stat-blocks.jsonl").read_text("utf-8").splitlines()
 ]
 TEXTS = {
-    "blocks": "Zoë’s Eel: Init –1; Atk bite +1 melee (1d3);\nAC 12; HD ½d6; MV 30’.\n\n"
+    "blocks": "Zoë’s Eel: Init –1; Atk bite +1 melee (1d3);\n"
+    + "AC 12; HD ½d6; MV 30’.\n\n"
     + BLOCKS[0],
     "toml": re.findall(
         r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL

@@ -89,6 +89,21 @@ def test_the_starter_armor_covers_every_kind(library):
     }
 
 
+def test_the_starter_troll_regenerates_and_the_ghoul_bites(new_fight):
+    fight = new_fight(
+        "recruit troll init=20", "recruit ghoul init=10", "recruit junkyard init=1"
+    )
+    troll, ghoul, warrior = fight.state.order
+    for command in (f"set {troll} hp=20 max_hp=30", "start", "next"):
+        fight.do(command)
+    for answers in ("hit=2", "hit=2", "hit=19 dmg=4 soak=2 save=1"):
+        fight.do(f"attack {ghoul} {warrior} {answers}")
+    assert [held.name for held in fight.state.combatants[warrior].conditions] == [
+        "paralyzed"
+    ]
+    assert fight.state.combatants[troll].sheet.hp > 20
+
+
 def test_each_copy_rolls_its_own_hit_points(library):
     scene = recruited(
         library, library.find("mut", creatures=True).fields | {"count": 6}
@@ -167,7 +182,8 @@ def test_a_kept_file_that_the_user_added_to_is_not_replaced(library):
 
 
 def test_any_name_gets_a_safe_file_of_its_own(library, tmp_path):
-    names = ["../../up", "up", "/up", ".", "..", "名前", "名", "a" * 80, 'say "hi"\\']
+    names = ["../../up", "up", "/up", ".", ".."]
+    names += ["名前", "名", "a" * 80, 'say "hi"\\']
     for name in names:
         library.keep(name, "creature", {"hp": 1}, replace=False)
     library.keep("up", "weapon", {"damage": "1d4"}, replace=False)

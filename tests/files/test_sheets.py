@@ -17,9 +17,9 @@ from tracker.files.sheets import check_sheets, read_sheets
 from tracker.files.tables import read_tables
 
 ROOT = Path(__file__).parents[2]
-EXAMPLES = re.findall(
-    r"```toml\n(.*?)```", (ROOT / "docs/imports.md").read_text("utf-8"), re.DOTALL
-)
+MANUAL = (ROOT / "docs/imports.md").read_text("utf-8")
+EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
+PASTES = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
 UMERICA, FIVE = EXAMPLES[:2]
 MEG = '[[combatant]]\nname = "Meg"\nhp = 5\n'
 
@@ -37,7 +37,7 @@ def do(scene, verb, **args):
 
 
 def as_seen(scene):
-    """What a file holds: no order of arrival, and rounds left in place of the round in which a condition ends."""
+    """What a file holds: no order of arrival, and each condition's rounds left."""
     return scene.state.rules, [
         who.model_dump(exclude={"arrival", "conditions"})
         | {
@@ -61,10 +61,18 @@ def test_every_example_in_the_manual_is_read(example, tmp_path):
         system = load_system(named[1])
         sheets = read_sheets(system, example)
         check_sheets(system, State(), sheets)
-        assert len(sheets.combatants) + len(sheets.gear) == example.count("\n[[")
+        tables = [*sheets.combatants, *sheets.gear, *sheets.effects]
+        assert len(tables) == example.count("\n[[")
     else:
         (tmp_path / "tables.toml").write_text(example, "utf-8")
         assert list(read_tables(tmp_path / "tables.toml")) == ["iii", "fumble"]
+
+
+@pytest.mark.parametrize("example", PASTES, ids=range(len(PASTES)))
+def test_every_paste_in_the_manual_is_read_with_its_weapons(example):
+    sheets = [who.sheet for who in fight(example).state.in_order()]
+    assert sheets
+    assert all(sheet.weapons[0].damage for sheet in sheets)
 
 
 def test_an_umerica_file():
@@ -172,9 +180,12 @@ def test_letter_case_is_free(text, system):
 @pytest.mark.parametrize(
     "text",
     [
-        'Night two\n=========\n\n[[combatant]]\nname = "Meg"\nhp = 5\nnotes = "odd"\nweapons = { name = "axe" }',
-        '[combatant]\nname = " Meg"\nhp = 5.0\nnotes = ["od\\u001bd"]\n[[combatant.weapons]]\nname = "axe"',
-        'combatant = [{ "Name" = "Meg", hp = "5", hidden = "no", notes = ["odd"], weapons = [{ name = "axe" }] }]',
+        'Night two\n=========\n\n[[combatant]]\nname = "Meg"\nhp = 5\n'
+        'notes = "odd"\nweapons = { name = "axe" }',
+        '[combatant]\nname = " Meg"\nhp = 5.0\nnotes = ["od\\u001bd"]\n'
+        '[[combatant.weapons]]\nname = "axe"',
+        'combatant = [{ "Name" = "Meg", hp = "5", hidden = "no", '
+        'notes = ["odd"], weapons = [{ name = "axe" }] }]',
     ],
 )
 def test_other_ways_to_write_the_same(text):
@@ -197,7 +208,8 @@ def test_hit_points_for_each_copy():
             'line 7: no key "damge": did you mean damage?',
         ),
         (
-            '[[combatant.pieces]]\nname = "a"\nrating = 1\n[[combatant.pieces]]\nname = "b"\nfeble = true',
+            '[[combatant.pieces]]\nname = "a"\nrating = 1\n'
+            '[[combatant.pieces]]\nname = "b"\nfeble = true',
             "line 9: .* feeble?",
         ),
         ('conditions = [{name = "a", round = 1}]', "line 4: .* rounds?"),
@@ -213,7 +225,7 @@ def test_hit_points_for_each_copy():
         ('weapons = ["axe"]', "line 4: weapons: write each as a table"),
         ("weapons = [{bonus = 1}]", "line 4: name is missing"),
         ('side = "pary"', "line 4: .*did you mean party"),
-        ("max_hp = 3", "line [13]: hp=5 is above max_hp=3"),
+        ("max_hp = 3", "line 3: hp=5 is above max_hp=3"),
         ("init = true", "line 4: init cannot be true or false"),
         ("ref = 1.5", "line 4: ref: .* not a whole number"),
         ("ref = 2024-01-01", "line 4: ref is a date"),
@@ -230,6 +242,12 @@ def test_hit_points_for_each_copy():
         ("[[combatants]]", "line 4: .* did you mean combatant?"),
         ('[rules]\narmour = "classic"', "line 5: no house rule .* armor?"),
         ('[rules]\narmor = "clasic"', "line 5: .* classic?"),
+        ('[[effect]]\nname = "hex"\natack = 1', "line 6: .* did you mean attack?"),
+        ("[[effect]]\nattack = 1", "line 4: an effect needs a name"),
+        ('[[gear]]\nkind = "weapon"\nname = "a"\n[[combatant]]\nrf = 1', "line 8: "),
+        ("[rules]\n[rules]", "line 5: .* given twice"),
+        ("hp = 6", "line 4: hp is given twice"),
+        ('notes = [\n"a"\n"b"]', "line 6: .* commas"),
         ('[[gear]]\nkind = "strike"', "line 5: no kind"),
         ('[[gear]]\nkind = "wear"\nname = "hat"', "line 4: .* needs a rating"),
     ],

@@ -175,6 +175,22 @@ def test_a_weapon_s_numbers_in_columns_of_their_own(header):
     )
 
 
+def test_bonuses_by_kind_of_weapon_and_attacks_with_slashes():
+    assert_reads(
+        'Name,HP,Melee,Missile,Weapons\nBo,5,+2,-1,"axe (1d8)\nbow (1d6)"',
+        {"weapons": [{"name": "axe", "bonus": 2}, {"name": "bow", "bonus": -1}]},
+    )
+    weapons = [{"bonus": 3, "damage": "1d4"}, {"bonus": 3, "damage": "1d8"}]
+    assert_reads(
+        "Name,HP,To hit,Attacks,Damage\nBear,20,3,claw/claw/bite,1d4/1d4/1d8",
+        {"routine": ["claw", "claw", "bite"], "weapons": weapons},
+    )
+
+
+def test_an_initiative_that_looks_rolled_is_reported():
+    assert "set init=17" in report("Name,HP,Initiative\nBo,4,17")
+
+
 def test_a_header_of_two_rows():
     text = "Name,HP,,Saves,,\n,Max,Current,Fort,Ref,Will\nJo,9,4,1,2,3"
     assert_reads(text, {"hp": 4, "max_hp": 9, "fort": 1, "ref": 2, "will": 3})
@@ -211,7 +227,7 @@ def test_a_funnel_with_no_names_goes_by_occupation():
         ("Name,HP\nJo, Jr.,5", "line 2: this row has more cells"),
         ('Name,Count,HP\nRat,3,"4, 5"', "line 2: HP: .* one for each"),
         ("Name,HP\n", "line 1: there are no rows"),
-        ("HP,AC\n5,12", "line 1: this table has no column of names"),
+        ("HP,AC,Hat\n5,12,red", "line 1: this table has no column of names"),
         ("Name,HP\n" + "Rat,1\n" * 1001, "line 1002: a fight is limited"),
     ],
     ids=lambda value: value[-24:],

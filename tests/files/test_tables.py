@@ -16,7 +16,8 @@ def path(tmp_path):
 
 def test_results_are_looked_up_by_table_and_roll(path):
     path.write_text(
-        'Our tables\n\n[Crit.III]\n"20+" = "high"\n3 = "three"\n"4 – 6" = "mid\\u001bdle"\n"0 Or Less" = "low"\n'
+        'Our tables\n\n[Crit.III]\n"20+" = "high"\n3 = "three"\n'
+        '"4 – 6" = "mid\\u001bdle"\n"0 Or Less" = "low"\n'
         '[FUMBLE]\n"-2--1" = """two\nlines"""\n7-8 = "bare"',
         "utf-16",
     )

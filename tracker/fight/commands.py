@@ -27,7 +27,7 @@ def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
     add = system.commands["add"]
     placing = [param for param in add.params if param.name in _PLACING]
     item = word(
-        "item", "a piece or weapon; the whole combatant if left out", required=False
+        "item", "gear or an effect; the whole combatant if left out", required=False
     )
     return [
         FightCommand(

@@ -3,17 +3,21 @@
 An entry holds what the library held, so the fight never depends on the library again.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.core.commands import Command
+from tracker.core.commands import Args, Command
 from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
-from tracker.core.system import RuleSystem
 from tracker.core.text import line
 from tracker.core.values import pick
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
 from tracker.fight.reply import Reply
+
+
+class _Keepsake(NamedTuple):
+    kind: str  # creature, effect, or the verb that gives the gear
+    fields: dict[str, Any]
 
 
 def _besides_name(command: Command) -> dict[str, Any]:
@@ -32,29 +36,37 @@ def equip(fight: OpenSave, command: Command) -> Command:
     return Command(item.kind, item.fields | _besides_name(command))
 
 
-def _creature(system: RuleSystem[Any], who: Combatant) -> dict[str, Any]:
-    fields: dict[str, Any] = {"name": who.kind}
-    if who.side == "party":
-        fields["side"] = who.side
-    fields |= system.fresh(who.sheet)
-    if who.notes:
-        fields["notes"] = list(who.notes)
-    return fields
+def _things_of(fight: OpenSave, who: Combatant) -> dict[str, _Keepsake]:
+    """Their effects and their gear, by name."""
+    things = {}
+    for effect in who.conditions:
+        if effect.numbers:
+            fields = {"name": effect.name, **dict(effect.numbers)}
+            things[effect.name] = _Keepsake("effect", fields)
+    for gear in fight.system.gear(who):
+        if gear.kind:
+            fields = {"name": gear.name, **(gear.args or {})}
+            things[gear.name] = _Keepsake(gear.kind, fields)
+    return things
+
+
+def _keepsake(fight: OpenSave, args: Args) -> _Keepsake:
+    from tracker.files.sheet_writing import fresh_creature
+
+    who = fight.state.combatants[args["who"]]
+    fight.scene().must_fight(who.label)
+    if "item" not in args:
+        return _Keepsake("creature", fresh_creature(fight.system, fight.state, who))
+    things = _things_of(fight, who)
+    return things[pick("item", args["item"], things)]
 
 
 def keep(fight: OpenSave, order: Order) -> Reply:
     args = order.parse(order.request, fight.state).command.args
-    who = fight.state.combatants[args["who"]]
-    fight.scene().must_fight(who.label)
-    if "item" in args:
-        things = {thing.name: thing for thing in fight.system.gear(who) if thing.kind}
-        thing = things[pick("item", args["item"], things)]
-        kind = thing.kind
-        fields = {"name": thing.name, **(thing.args or {})}
-    else:
-        kind = "creature"
-        fields = _creature(fight.system, who)
+    kind, fields = _keepsake(fight, args)
+    name = fields["name"]
     if order.preview:
-        return Reply([line(f"{fields['name']} would be kept in your library.")])
-    fight.library.keep(fields["name"], kind, fields, replace=bool(args.get("replace")))
-    return Reply([line(f"{fields['name']} is in your library.")])
+        return Reply([line(f"{name} would be kept in your library.")])
+    fight.library.keep(name, kind, fields, replace=bool(args.get("replace")))
+    fight.presets.forget()
+    return Reply([line(f"{name} is in your library.")])

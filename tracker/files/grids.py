@@ -17,7 +17,7 @@ _SEPARATORS = ("\t", ",", ";", _MARKDOWN, _ALIGNED)
 _ROOM_FOR_TITLES = 40  # rows
 _MOST_COLUMNS = 1_100
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-_RULE = re.compile(r"[-=:+| \t]*-{2,}+[-=:+| \t]*+")
+_RULE = re.compile(r"[=:+ ]*+--[-=:+ ]*+|(?::?-:?){2,}+")  # under a Markdown header
 # How a spreadsheet is told that +1 or 2-8 is text: '+1, =+1 or ="2-8".
 _FORCED_TEXT = re.compile(r"""['=]([-+0-9][^']*+)|="([^"]*+)\"""")
 
@@ -33,7 +33,10 @@ class GridRow(NamedTuple):
 
 def _cell_text(raw: str) -> str:
     # A line break inside a cell separates the items of a list.
-    text = tidy(re.sub(r"[;,]?[ \t]*+\n\s*+", "; ", raw.strip()))
+    *items, last = raw.strip().split("\n")
+    text = tidy(
+        "; ".join([*filter(None, (item.rstrip(";, ") for item in items)), last])
+    )
     forced = _FORCED_TEXT.fullmatch(text)
     return (forced[1] or forced[2]) if forced else text
 

@@ -52,9 +52,8 @@ def _skipped_parts(sheets: Sheets) -> tuple[str, ...]:
         remarks.append(f"skipped the heading {quoted(sheets.document.title)}")
     for what, tables in (("gear", sheets.gear), ("effects", sheets.effects)):
         if names := listing(table.fields["name"] for table in tables):
-            remarks.append(
-                f"skipped the {what} in this file, which only the library reads: {names}"
-            )
+            reason = "which only the library reads"
+            remarks.append(f"skipped the {what} in this file, {reason}: {names}")
     return tuple(remarks)
 
 

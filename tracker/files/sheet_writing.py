@@ -65,13 +65,10 @@ def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fie
     such as a troll's regeneration.
     """
     fields: Fields = {"name": who.kind}
-    if who.marker:
-        fields |= {"marker": True, "init": who.initiative}
-    else:
-        if who.side == PARTY:
-            fields["side"] = PARTY
-        fields["player"] = who.player or None
-        fields |= system.fresh(who.sheet)
+    if who.side == PARTY:
+        fields["side"] = PARTY
+    fields["player"] = who.player or None
+    fields |= system.fresh(who.sheet)
     traits = [held for held in who.conditions if _is_a_trait(system, held)]
     counters = [each.but(value=each.max or each.value) for each in who.counters]
     unhurt = who.but(conditions=tuple(traits), counters=tuple(counters))

@@ -19,6 +19,7 @@ from tracker.files.grids import GridRow, find_grid, is_header
 
 _SUMMARY = pattern(r"(?:grand |sub ?)?(?:totals?|sum|average|avg)\W*")
 _SEPARATOR_HINT = pattern(r"sep=.?")  # a first line that Excel understands
+_LETTER = re.compile(r"[^\W\d]")
 _ROW_NUMBER_LABELS = ("#", "no", "no.", "num", "number")
 _MOST_SKIPS_TOLD = 5
 
@@ -73,8 +74,9 @@ class _Table:
         keys = [self._columns.key_of(label) for label in self.labels]
         if "name" in keys or "occupation" in keys:
             return
-        for index, key in enumerate(keys):
-            if not key and all(re.search(r"[^\W\d]", x) for x in self._column(index)):
+        # Names often stand under an empty corner cell.
+        for index, label in enumerate(self.labels):
+            if not label and all(map(_LETTER.search, self._column(index))):
                 self.labels[index] = "Name"
                 return
         cause = "this table has no column of names: add one, headed Name"

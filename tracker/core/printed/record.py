@@ -89,31 +89,36 @@ class Record:
             return None
         return self._take_at(indexes[0], key).read(reader)
 
-    def take_numbered(self, key: str) -> dict[int, Cell]:
-        """Every value that is left, by the number in its label or else by its turn."""
+    def take_numbered(self, key: str, labels: str = "") -> dict[int, Cell]:
+        """Every value that is left, by the number in its label or else by its turn.
+
+        `labels` is a pattern that their labels must start with.
+        """
         numbered: dict[int, Cell] = {}
         number = 0
         for index in self._indexes.get(key, []):
             cell = self._cells[index]
+            if not re.match(labels, cell.label, re.IGNORECASE):
+                continue
             digits = re.search("(?<![0-9])[0-9]{1,2}(?![0-9])", cell.label)
             number = max(number + 1, int(digits[0]) if digits else 0)
             if index not in self._taken and not cell.is_empty:
                 numbered[number] = self._take_at(index, key)
         return numbered
 
-    def note(self, key: str) -> None:
+    def note(self, key: str, *, reported: bool = True) -> None:
         """Keeps as notes the values that no later reader is to take."""
         for index in self._filled(key):
-            self._note_at(index)
+            self._note_at(index, reported=reported)
 
     def note_the_rest(self) -> None:
         for index in range(len(self._cells)):
             self._note_at(index)
 
-    def _note_at(self, index: int) -> None:
+    def _note_at(self, index: int, *, reported: bool = True) -> None:
         cell = self._cells[index]
         if index in self._taken or cell.is_empty:
             return
         self._taken.add(index)
         text = f"{cell.label}: {cell.text}" if cell.label else cell.text
-        self.reading.note(text, cell.label)
+        self.reading.note(text, cell.label, reported=reported)

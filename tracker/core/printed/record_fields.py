@@ -14,7 +14,7 @@ from tracker.core.values import between, pick, read_flag, read_name
 from tracker.core.views import Parsed
 
 LIST_SEPARATOR = re.compile("[;,]")
-_TICKS = dict.fromkeys(("x", "y", "✓", "✔", "☑", "✅"), "yes") | {"n": "no", "☐": "no"}
+_TICKS = dict.fromkeys("xy✓✔☑✅", "yes") | dict.fromkeys("n☐", "no")
 _PARTY_WORDS = ("party", "pc", "pcs", "player", "players", "hero", "ally", "character")
 _FOE_WORDS = ("foes", "foe", "enemy", "enemies", "monster", "monsters", "hostile")
 _NO_FRACTION = re.compile(r"([+-]?[0-9]++)[.,]00?")
@@ -23,6 +23,7 @@ _WITH_THE_D20 = pattern(r"1?d20 ?(?=[+-])")
 _THEN_A_REMARK = pattern(rf"([+-]? ?{DICE})(?: ?(?=[(\[*])| (?=[a-z])|(?=hp$))(.*)")
 _ONLY_A_MODIFIER = pattern(r"[(\[][+-]?[0-9][)\]]|each|ea\.?|hp|\*")
 _OF_A_FULL_VALUE = pattern(r"([0-9]++) ?(?:/|of) ?([0-9]++)")
+_LIKE_A_ROLL = re.compile("[1-3][0-9]")
 _NUMBER_LIST = re.compile(r"[0-9]++(?:(?: ?[,;/] ?| )[0-9]++)++")
 
 
@@ -110,7 +111,7 @@ def _one_for_each(text: str, reading: Reading) -> list[int] | None:
         return values
     if _OF_A_FULL_VALUE.fullmatch(text) or _THOUSANDS.fullmatch(text):
         return None
-    if "count" in reading.fields or "," not in text or ", " not in text:
+    if "count" in reading.fields or ", " not in text:
         raise Refusal(f"{quoted(text)} is not one value, nor one for each of a count")
     reading.fields["count"] = len(values)
     reading.remarks.append(f"{len(values)} of them, one for each of {quoted(text)}")
@@ -129,6 +130,9 @@ def _read_field(param: Param, record: Record, per_copy: bool, text: str) -> obje
         dice = printed_dice(text)
         reading.remarks.append(f"hp {text} is rolled as {dice}")
         return str(dice)
+    if param.name == "init_mod" and _LIKE_A_ROLL.fullmatch(text):
+        fix = f"if it is the roll, set init={text} init_mod=0"
+        reading.remarks.append(f"Init {text} is taken as the bonus: {fix}")
     value = read_cell(param, text, reading)
     # A field that also takes dice gives a number back as text.
     if isinstance(value, str) and value.isdecimal() and param.name == "hp":

@@ -11,7 +11,8 @@ from tracker.core.printed.text import at_line, pattern, split_outside_brackets
 WeaponCells = dict[str, Cell]
 
 _BETWEEN_WEAPONS = pattern(r"; ?|, (?![+-]?[0-9]|d[0-9])| or ")
-_ONLY_A_BONUS = pattern(SIGNED)
+_ATTACK = "att|atk"
+_ONLY_A_BONUS = pattern(rf"{SIGNED}|\+{DICE}")
 _WEAPON = pattern(
     r"(?P<name>.+?)(?:,? ?(?P<bonus>[+-][0-9]++)(?: to hit)?)??"
     rf"(?: ?\((?P<bracketed>[^()]++)\)|,? (?P<dice>(?={DIE}){DICE}))?"
@@ -22,19 +23,21 @@ _LEADING_DICE = pattern(DICE)
 def take_weapon_cells(record: Record) -> list[WeaponCells]:
     """`Weapon 2` goes with `Damage 2`, or with the second column called `Damage`."""
     weapons: dict[int, WeaponCells] = {}
-    names = record.take_numbered("weapon")
+    for number, cell in record.take_numbered("weapon", f"(?!{_ATTACK})").items():
+        weapons[number] = {"name": cell}
     # A column called Attack as often holds the bonus as the weapon.
-    bonuses = [cell for cell in names.values() if _ONLY_A_BONUS.fullmatch(cell.text)]
-    if bonuses:
-        others = [cell for cell in names.values() if cell not in bonuses]
-        names = dict(enumerate(others, 1))
-    for key, cells in (("name", names), ("bonus", dict(enumerate(bonuses, 1)))):
-        for number, cell in cells.items():
-            weapons.setdefault(number, {})[key] = cell
+    unmatched = []
+    for number, cell in record.take_numbered("weapon", _ATTACK).items():
+        if _ONLY_A_BONUS.fullmatch(cell.text):
+            weapons.setdefault(number, {})["bonus"] = cell
+        elif number in weapons:
+            unmatched.append({"name": cell})
+        else:
+            weapons[number] = {"name": cell}
     for key in record.columns.weapon_params:
         for number, cell in record.take_numbered(f"weapon_{key}").items():
             weapons.setdefault(number, {})[key] = cell
-    return [weapons[number] for number in sorted(weapons)]
+    return [weapons[number] for number in sorted(weapons)] + unmatched
 
 
 def weapon_numbers(record: Record, cells: WeaponCells) -> dict[str, object]:

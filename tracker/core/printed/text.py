@@ -34,6 +34,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("\u200b\u200c\u2060\ufeff`", "")
     | dict.fromkeys("\v\f\x85", " ")
     | {"×": "x", "＋": "+", "⁄": "/"}
+    | {wide: str(digit) for digit, wide in enumerate("０１２３４５６７８９")}
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 )
 # Composed a few letters at a time, since a long run of accents takes quadratic time.

@@ -4,25 +4,19 @@ from tracker.core.errors import Refusal
 from tracker.core.printed.record import Record
 from tracker.core.printed.record_fields import LIST_SEPARATOR
 from tracker.core.printed.record_weapons import take_weapon_cells
-from tracker.core.printed.text import at_line, pattern, split_outside_brackets
-from tracker.rules.five_by_five.ranks import RANKS, read_rank
+from tracker.core.printed.text import at_line, split_outside_brackets
+from tracker.rules.five_by_five.ranks import read_rank, read_sure_rank
 
-_FULL_NAMES = (
-    "untrained|unskilled|novice|apprentice|journeyman|adept|expert|master"
-    "|grand ?master|elder|elite|world[- ]class|legendary|legend"
-)
-_RANK = rf"(?P<rank>{_FULL_NAMES}|(?:{'|'.join(RANKS)})[WA]?)"
-_RANKED = pattern(
-    rf"(?:(?P<name>.*?)[ :,-]*+(?:\(|(?<!\w)))?{_RANK}(?: ?\(?[0-9]+)?\)?"
-)
 _UNRANKED = "Un"
 
 
 def _name_and_rank(text: str) -> tuple[str, str | None]:
-    found = _RANKED.fullmatch(text)
-    if not found:
+    """From `axe (JoW)`, `axe: Journeyman`, a rank alone or a name alone."""
+    name, _, last = text.replace("(", " (").rpartition(" ")
+    try:
+        return name.strip(" :,-"), read_sure_rank(last)
+    except Refusal:
         return text, None
-    return found["name"] or "", read_rank(found["rank"][:2])
 
 
 def _read_weapons(record: Record) -> None:

@@ -21,6 +21,8 @@ COLUMN_NAMES = {
     "routine": "attack routine",
     "special": "sp, special abilities, specials, abilities",
     "weapon": "occupation weapon",
+    "melee": "melee attack, melee bonus",
+    "ranged": "missile, missile attack, ranged attack, missile bonus, ranged bonus",
     "weapon_ammo": "ammunition, magazine",
     "base_attack": "base attack mod, bab",
     "thief_ability": "",

@@ -272,6 +272,15 @@ def test_the_name_is_found_among_other_words(head, above):
     assert (heron["side"], heron["init_mod"], heron["max_hp"]) == ("foes", 1, 9)
 
 
+def test_an_old_school_block_s_bonus_is_in_its_thac0():
+    text = (
+        "Lurker: AC 6 [13], HD 2+1* (10hp), Att 2 × claw (1d4), 1 × bite (1d6), "
+        "THAC0 17 [+2], ML 8"
+    )
+    weapons = [weapon("claw", 2, "1d4"), weapon("bite", 2, "1d6")]
+    assert_reads(text, {"max_hp": 10, "act": "3d20", "weapons": weapons})
+
+
 def test_markup_inside_the_fields():
     text = (
         "<p><b>Eel:</b> <b>Init</b>&nbsp;+1; <i>Atk</i> bite +2 melee (1d6);<br>"
@@ -309,4 +318,5 @@ def test_the_report_says_what_must_be_done_by_hand():
         block(atk="bite +2 melee (1d6 + 1 Stamina)", sp="regenerates 3 hp a round")
     )
     assert "1 Stamina" in said
+    assert "gun has ammo=6" in report(block(atk="gun +1 ranged (1d8, 6 shots)"))
     assert "effect WHO regenerating mend=3" in said

@@ -25,7 +25,10 @@ TEXTS = [sample["text"] for sample in SAMPLES]
 each_sample = pytest.mark.parametrize(
     "sample", SAMPLES, ids=[text[:12] for text in TEXTS]
 )
-WEASEL = "Weasel: Init +2; Atk bite +1 melee (1d4); AC 12; HD 2d8; MV 30'; Act 1d20; SV Fort +1, Ref +2, Will -1; AL N."
+WEASEL = (
+    "Weasel: Init +2; Atk bite +1 melee (1d4); AC 12; HD 2d8; MV 30'; Act 1d20; "
+    "SV Fort +1, Ref +2, Will -1; AL N."
+)
 
 
 def read(text):
@@ -99,7 +102,8 @@ RETYPINGS = {
     "old Mac lines": lambda text: text.replace("; ", ";\r"),
     "a heading": lambda text: f"# Attack of the Sewer Folk\n\nSession 3\n\n{text}\n\n",
     "prose after": lambda text: (
-        f"{text.rstrip('.;')}.\nIts young have AC 3, hp 1. When angry, Init +9 and Ref +9."
+        f"{text.rstrip('.;')}.\n"
+        "Its young have AC 3, hp 1. When angry, Init +9 and Ref +9."
     ),
 }
 
@@ -313,7 +317,8 @@ def test_attacks(attacks, expected):
 
 def test_a_block_may_end_in_an_open_special_ability():
     found = read(
-        "Rat: AC 12; hp 3; SP sneaky\nBat: AC 13; hp 2\nLeader: hp 9\nTactics: they attack: biting. Ref +4."
+        "Rat: AC 12; hp 3; SP sneaky\nBat: AC 13; hp 2\nLeader: hp 9\n"
+        "Tactics: they attack: biting. Ref +4."
     )
     assert [(parsed.fields["name"], parsed.fields["hp"]) for parsed in found] == [
         ("Rat", 3),
@@ -376,7 +381,8 @@ def test_armor_die(printed, armor, natural):
 
 def test_the_remarks_name_each_default_and_each_note():
     (parsed,) = read(
-        "Drain dwellers\n\nWeasel: Atk bite; AC 12; Armor Die 2d6; HD 2d8; SP digs. Smells."
+        "Drain dwellers\n\n"
+        "Weasel: Atk bite; AC 12; Armor Die 2d6; HD 2d8; SP digs. Smells."
     )
     assert parsed.line == 3
     report = "\n".join(parsed.remarks)
@@ -416,6 +422,7 @@ def test_the_remarks_name_each_default_and_each_note():
         ("Stoat: Init +1; hp 0", "line 1: hp: .* give 1 to"),
         ("Stoat (0): Init +1; hp 1", "line 1: .* give 1 to 1,000"),
         (f"{'S' * 81}: Init +1; hp 1", "line 1: a name is limited"),
+        ("Rat: " + "AC 1; " * 30_001, "line 1: an import is limited to 30,000 fields"),
         (f"{WEASEL}\n" * 1001, "line 1001: a fight is limited"),
     ],
     ids=lambda value: value[:24],

@@ -39,6 +39,10 @@ SHEETS = {
     "Will:    -1\nLuck:    14\nWeapon:  ladle\nAttack:  +1\nDamage:  1d4",
     "dashes": "Name - Tilda\nOccupation - Tar boiler\nHP - 4\nAC - 11\nInit - +1\n"
     "Ref - +1\nWill - -1\nLuck - 14\nWeapon - ladle +1 (1d4)",
+    "a bare weapon": "Tilda (tar boiler)\nHP 4/4 | AC 11 | Luck 14 | Init +1\n"
+    "Ref +1, Will -1\nladle +1 (1d4)",
+    "melee": "Name: Tilda\nLuck: 14\nHP: 4\nAC: 11\nInit: 1\nRef: 1\nWill: -1\n"
+    "Melee: ladle +1 (1d4)",
     "a player first": "Player: Kim\nCharacter Name: Tilda\nLuck: 14\nHP: 4\nAC: 11\n"
     "Init: 1\nRef: 1\nWill: -1\nAtk: ladle +1 (dmg 1d4)",
 }

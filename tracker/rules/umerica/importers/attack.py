@@ -33,6 +33,7 @@ _REPEATS = pattern(
     r"|\bx ?(?P<after>[0-9]{1,2})\b|\b(?P<before>[0-9]{1,2})x\b|\b(?P<word>twice)\b"
 )
 _REPEATS_IN_BRACKETS = pattern(r"\((?:x ?)?([0-9]{1,2})(?: ?x| attacks)?\)")
+_TIMES_IN_BRACKETS = pattern(r"\((?=x|[0-9]++ ?x)x? ?([0-9]{1,2}) ?x?\)")
 _STANDS_IN = pattern(r"\(as [a-z -]{1,30}+\)")  # the generator's "(as club)"
 _NOT_THE_NAME = pattern(rf"^atk\b:?|\b{_MODE}|\bto hit\b|{BRACKETED.pattern}")
 _SAYS_MELEE = pattern(r"\bmelee\b")
@@ -104,8 +105,10 @@ def _places_of_damage(text: str, mask: str, bonus_end: int) -> list[str]:
     return places
 
 
-def _repeats(words: str, text_before_bonus: str) -> int:
-    if bracketed := _REPEATS_IN_BRACKETS.search(text_before_bonus):
+def _repeats(words: str, text: str, bonus_start: int) -> int:
+    """After the bonus, a bare number in brackets is damage."""
+    early = _REPEATS_IN_BRACKETS.search(text, 0, bonus_start)
+    if bracketed := early or _TIMES_IN_BRACKETS.search(text):
         return int(bracketed[1])
     found = _REPEATS.search(words)
     if not found:
@@ -149,7 +152,7 @@ def read_attack(text: str) -> Attack:
         start = end = len(head.partition("(")[0])
     before = _words(head[:start])
     after = _words(head[end:])
-    attack.repeats = _repeats(f"{before} {after}".strip(), text[:start])
+    attack.repeats = _repeats(f"{before} {after}".strip(), text, start)
     attack.name = _bare(before or after)
     if stands_in := _STANDS_IN.search(text):
         attack.name = f"{attack.name} {stands_in[0]}"

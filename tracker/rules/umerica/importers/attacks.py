@@ -6,7 +6,7 @@ from dataclasses import replace
 from tracker.core.dice import Dice
 from tracker.core.errors import Refusal, quoted
 from tracker.core.limits import MAX_NAME
-from tracker.core.printed.numbers import DICE, DIE
+from tracker.core.printed.numbers import DICE, DIE, printed_bonus
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Cell
 from tracker.core.printed.text import (
@@ -16,6 +16,7 @@ from tracker.core.printed.text import (
     masked,
     pattern,
 )
+from tracker.core.values import spelled
 from tracker.rules.umerica.chain import CHAIN
 from tracker.rules.umerica.importers.attack import DAMAGE_LABEL, Attack, read_attack
 from tracker.rules.umerica.importers.damage import DISTANCE, Damage, damage_in
@@ -23,6 +24,7 @@ from tracker.rules.umerica.importers.riders import weapon_traits
 
 _LONGEST = 2_000
 _MOST_ATTACKS = 24
+_TRAITS_IN_DETAILS = ("two_handed", "ammo", "save", "dc", "fail", "fail_damage")
 _JOINER = pattern(
     r"((?:[;,] ?|(?<= )(?=and\b|or\b|&))(?:and/or\b|or\b|and\b|&)? ?|(?<=\)) ?/ ?)"
 )
@@ -34,16 +36,19 @@ _DEED_IN_WORDS = pattern(
     rf" ?(?:\+|\bplus |\bwith )? ?\bdeed(?: di(?:ce|e)| roll)?\b(?: ?\(\+?{DIE}\))?"
 )
 _SLASHED = pattern(
-    r"(?P<names>[a-z ]{1,30}+(?:/[a-z]{1,30}+){1,8}+) "
-    r"(?P<bonuses>[+-][0-9]{1,2}(?:/[+-][0-9]{1,2}){0,8}+)(?P<mode>[a-z ]{0,14}) "
-    rf"\((?P<amounts>{DICE}(?:/{DICE}){{0,8}}+)\)"
+    r"(?P<names>[a-z ]{1,30}+(?:/[a-z]{1,30}+){1,8}+)"
+    r"(?: (?P<bonuses>[+-][0-9]{1,2}(?:/[+-][0-9]{1,2}){0,8}+))?(?P<mode>[a-z ]{0,14})"
+    rf"(?: \(|; dmg )(?P<amounts>{DICE}(?:/{DICE}){{0,8}}+)(?:\)|$)"
 )
+# Fields of older games, which follow the attacks and have no label of ours.
+_OTHER_FIELD = pattern(r"(?:thac0|ml|morale|xp|tt|na)\b:? ?[0-9A-Z]")
+_THAC0 = pattern(r"\bthac0:? ?[0-9]++ ?[(\[](?P<bonus>[+-]?[0-9]{1,2})[)\]]")
 
 
 def _spelled_out(found: re.Match[str]) -> str:
     """`claw/claw/bite +1 (1d3/1d3/1d6)` as three attacks."""
     names = found["names"].split("/")
-    bonuses = found["bonuses"].split("/")
+    bonuses = (found["bonuses"] or "").split("/")
     amounts = found["amounts"].split("/")
     if len(amounts) != len(names) or len(bonuses) not in (1, len(names)):
         return found[0]
@@ -145,6 +150,9 @@ def _attacks_in(text: str, reading: Reading) -> list[Attack]:
     attacks: list[Attack] = []
     amounts: list[Damage] = []
     for joiner, part in _parts(_SLASHED.sub(_spelled_out, text)):
+        if _OTHER_FIELD.match(part):
+            reading.note(part)
+            continue
         is_damage = DAMAGE_LABEL.match(part) or _STARTS_WITH_DAMAGE.match(part)
         if is_damage or (amounts and part.isdecimal()):
             amounts += _amounts_in(part, reading)
@@ -209,11 +217,23 @@ def _report(attack: Attack, name: str, reading: Reading) -> None:
         reading.defaults.append(f"no damage for {name}")
     elif attack.damage.was_a_range:
         reading.remarks.append(f"{name}'s range of damage is {attack.damage.dice}")
-    if attack.details:
-        reading.note(attack.text, f"{quoted(attack.details)} of {name}")
+    if not attack.details:
+        return
+    traits = [
+        f"{key}={spelled(attack.weapon[key])}"
+        for key in _TRAITS_IN_DETAILS
+        if key in attack.weapon
+    ]
+    if traits:
+        reading.remarks.append(
+            f'{name} has {" ".join(traits)}, from "{attack.details}": '
+            "anything more there is only a note"
+        )
+    called = f"{quoted(attack.details)} of {name}"
+    reading.note(attack.text, called, reported=not traits)
 
 
-def read_attacks(text: str, reading: Reading) -> list[Attack]:
+def read_attacks(text: str, reading: Reading, usual_bonus: str = "") -> list[Attack]:
     """Puts the weapons on the sheet. One that is printed twice goes on once."""
     if len(text) > _LONGEST:
         raise Refusal(
@@ -221,7 +241,11 @@ def read_attacks(text: str, reading: Reading) -> list[Attack]:
         )
     attacks = _attacks_in(_DEED_IN_WORDS.sub("", text), reading)
     armed: dict[tuple[object, ...], Attack] = {}
+    if thac0 := _THAC0.search(text):
+        usual_bonus = thac0["bonus"]
     for attack in attacks:
+        if usual_bonus and not attack.bonus:
+            attack.bonus = printed_bonus(usual_bonus)
         twin = armed.setdefault((*_numbers(attack), attack.is_missile), attack)
         if twin is attack:
             _arm(attack, reading)

@@ -1,4 +1,4 @@
-"""A stat block's fields of numbers. A reader takes what it can, and returns the rest."""
+"""A stat block's numbers. A reader takes what it can, and returns the rest."""
 
 import re
 from collections.abc import Callable

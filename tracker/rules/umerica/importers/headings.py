@@ -116,7 +116,7 @@ class Headings:
         return has_own_line and is_short and not (runs_on or self._is_a_trait(phrase))
 
     def _unwrapped(self, name: Phrase, phrases: list[Phrase]) -> Phrase:
-        """The line above is as often a title, so joining it takes a sign of wrapping."""
+        """The line above is as often a title, so joining takes a sign of wrapping."""
         touching = [phrase for phrase in phrases if phrase.end + 1 == name.start]
         if not touching or name.after != "\n":
             return name

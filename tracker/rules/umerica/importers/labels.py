@@ -1,4 +1,4 @@
-"""The words that may open a field of a stat block. Whether one does depends on place."""
+"""The words that may open a field of a stat block, if they stand in the right place."""
 
 import re
 from itertools import islice

@@ -1,4 +1,4 @@
-"""The values of a spreadsheet's row or a typed sheet that take Umerica's own reading."""
+"""A spreadsheet's row or a typed sheet, as Umerica reads it."""
 
 import re
 from functools import cache, partial
@@ -6,16 +6,11 @@ from functools import cache, partial
 from tracker.core.dice import parse_dice
 from tracker.core.printed.columns import Columns
 from tracker.core.printed.reading import Reading
-from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record import Record
 from tracker.core.printed.record_fields import (
     LIST_SEPARATOR,
     is_character,
     read_fields,
-)
-from tracker.core.printed.record_weapons import (
-    WeaponCells,
-    take_weapon_cells,
-    weapon_numbers,
 )
 from tracker.core.printed.text import at_line, pattern, split_outside_brackets
 from tracker.core.values import pick, read_name
@@ -24,8 +19,6 @@ from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.importers import classes
-from tracker.rules.umerica.importers.attack import Attack, read_attack
-from tracker.rules.umerica.importers.attacks import read_attacks
 from tracker.rules.umerica.importers.block_fields import is_armor_die, read_numbers
 from tracker.rules.umerica.importers.hit_points import settle_hit_points
 from tracker.rules.umerica.importers.routines import set_routine
@@ -35,6 +28,7 @@ from tracker.rules.umerica.importers.spells import (
     settle_caster,
     without_spell_check,
 )
+from tracker.rules.umerica.importers.weapon_columns import read_weapon_columns
 
 _PIECE = pattern(r"(?P<name>.+?) \(?(?P<rating>[1-3]|ablative|shield)\)?")
 _SHIELD = pattern(r"(?:[a-z -]+ )?shield")
@@ -102,36 +96,6 @@ def _read_printed_numbers(record: Record) -> None:
             reading.set("luck_die", cell._replace(text=luck_die[1]).read(read_die))
 
 
-def _attack_text(cells: WeaponCells) -> str:
-    """The columns of one weapon, written as a stat block would print it."""
-    text = cells.pop("name").text if "name" in cells else ""
-    printed = read_attack(text)
-    if "bonus" in cells and not printed.bonus:
-        bonus = cells.pop("bonus").text
-        signed = bonus if bonus[0] in "+-" else f"+{bonus}"
-        name, bracket, rest = text.partition(" (")
-        if not printed.damage:
-            name, bracket, rest = text, "", ""
-        text = f"{name} {signed}{bracket}{rest}"
-    if "damage" in cells and not printed.damage:
-        text += f"; Dmg {cells.pop('damage').text}"
-    return text.strip()
-
-
-def _read_weapons(record: Record) -> list[Attack]:
-    reading = record.reading
-    attacks: list[Attack] = []
-    for cells in take_weapon_cells(record):
-        first: Cell = next(iter(cells.values()))
-        with at_line(first.line, first.label):
-            found = read_attacks(_attack_text(cells), reading)
-        if found:
-            found[0].weapon.update(weapon_numbers(record, cells))
-            found[0].joiner = "or"
-        attacks += found
-    return attacks
-
-
 def _read_routine(text: str, reading: Reading) -> list[str]:
     weapons = [weapon["name"] for weapon in reading.fields.get("weapons", [])]
     names = [read_name(name) for name in re.split("[,;/]", text) if name.strip()]
@@ -155,6 +119,7 @@ def _read_class(record: Record) -> None:
         reading.fields.setdefault("side", "party")
     if calling and (is_character(record) or classes.class_in(calling)):
         classes.apply_class(calling, reading)
+        record.note("class", reported=False)
 
 
 def read_record(record: Record) -> None:
@@ -162,7 +127,7 @@ def read_record(record: Record) -> None:
     fields = reading.fields
     _read_printed_numbers(record)
     read_fields(record, per_copy=("hp",))
-    attacks = _read_weapons(record)
+    attacks = read_weapon_columns(record)
     set_routine(attacks, reading)
     reading.set(
         "routine", record.take("routine", partial(_read_routine, reading=reading))

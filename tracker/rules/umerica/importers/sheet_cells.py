@@ -1,7 +1,7 @@
 """The rows of a generated or typed character sheet as labelled values."""
 
 import re
-from itertools import pairwise
+from typing import NamedTuple
 
 from tracker.core.printed.record import Cell
 from tracker.core.printed.text import Row, masked, pattern
@@ -11,7 +11,8 @@ _ANY_LABEL = pattern(r"(?P<label>[a-z][a-z0-9 /&'.-]{0,30}+(?:\(\0*+\))?) ?[:=] 
 _WORD = re.compile(r"[^\W\d_][\w/]*+\.?")
 # What may follow a label that has no colon, as in `Str 12`, `Init +1` or `Act d20`.
 _BEFORE_A_NUMBER = pattern(r" (?:- )?(?=[+-]?[0-9]|d[0-9])")
-_COLON = re.compile(r"(?: [0-9])? ?[:=] ?")
+_COLON = re.compile(r"(?: [0-9])?(?P<colon> ?[:=] ?)")
+_ONLY_WORDS = re.compile(r"(?:[^\W\d]|[ /.])++")
 _DASH = " - "
 _LONGEST_LABEL = 3  # words
 _LONGEST_ROW = 600  # longer ones are prose
@@ -19,67 +20,94 @@ _LONGEST_ROW = 600  # longer ones are prose
 _WORDY = (
     *("", "name", "player", "occupation", "class", "race", "notes", "special"),
     *("weapon", "armor", "spells", "saves", "equipment", "trade_good", "lucky_sign"),
-    "thief_ability",
+    *("thief_ability", "melee", "ranged"),
 )
+_TO_THE_END_OF_THE_ROW = ("notes", "special", "spells")
 _LIST_TITLE = pattern(r".*(?:skills|spells(?: known)?|weapons|attacks|equipment|gear)")
+_PLAINLY_A_WEAPON = pattern(
+    r"[^:()]{1,60} [+-][0-9d+]++[a-z ]*+\((?:dmg )?[0-9]?d[0-9].*\)"
+)
 _SPELL_LEVEL = pattern(r"(?:level|lvl) [1-9]|[1-9](?:st|nd|rd|th)(?:[- ]level)?")
+
+
+class _Label(NamedTuple):
+    key: str
+    start: int
+    end: int
+    value: int  # where its value starts
 
 
 def key_of(cell: Cell) -> str:
     return sheet_columns().key_of(cell.label)
 
 
-def _label_at(mask: str, words: list[re.Match[str]], current: str) -> tuple[int, int]:
-    """Where a known label that starts with these words ends, and its value starts."""
+def _known_label(mask: str, words: list[re.Match[str]], current: str) -> _Label | None:
+    """The longest that starts with these words. `current` is the key before it."""
     start = words[0].start()
     is_set_off = mask[:start].rstrip()[-1:] in ("", ";", ",", "|", "/")
+    is_among_words = current == "saves" or (current in _WORDY and not is_set_off)
     for last in reversed(words):
-        label = mask[start : last.end()]
-        key = sheet_columns().key_of(label)
-        if not key or re.search(r"[^\w /.]|[0-9]", label):
+        end = last.end()
+        is_words = _ONLY_WORDS.fullmatch(mask, start, end)
+        key = sheet_columns().key_of(mask[start:end]) if is_words else ""
+        if not key:
             continue
-        if colon := _COLON.match(mask, last.end()):
-            return colon.end() - len(colon[0].lstrip(" 0123456789")), colon.end()
-        if not start and mask.startswith(_DASH, last.end()):
-            return last.end(), last.end() + len(_DASH)
-        number = _BEFORE_A_NUMBER.match(mask, last.end())
-        is_in_words = current in _WORDY and not (is_set_off and current != "saves")
-        is_a_field = key not in _WORDY and not key.startswith("weapon_")
-        if number and is_a_field and not is_in_words:
-            return last.end(), number.end()
-    return 0, 0
+        if colon := _COLON.match(mask, end):
+            return _Label(key, start, colon.start("colon"), colon.end())
+        if not start and mask.startswith(_DASH, end):
+            return _Label(key, start, end, end + len(_DASH))
+        takes_a_number = key not in _WORDY and not key.startswith("weapon_")
+        number = _BEFORE_A_NUMBER.match(mask, end)
+        if number and takes_a_number and not is_among_words:
+            return _Label(key, start, end, number.end())
+    return None
+
+
+def _opening_label(text: str, mask: str) -> _Label | None:
+    """Before a row's first colon any words will do, unless they hold a value."""
+    found = _ANY_LABEL.match(mask)
+    if not found or re.search(r" [+-]?[0-9]+ ", found["label"]):
+        return None
+    end = found.end("label")
+    return _Label(sheet_columns().key_of(text[:end]), 0, end, found.end())
+
+
+def _labels_in(text: str) -> list[_Label]:
+    mask = masked(text)
+    words = list(_WORD.finditer(mask))
+    first = _opening_label(text, mask)
+    if not first and words and not words[0].start():
+        first = _known_label(mask, words[:_LONGEST_LABEL], "")
+    if not first:
+        return []
+    labels = [first]
+    for index, word in enumerate(words):
+        latest = labels[-1]
+        if latest.key in _TO_THE_END_OF_THE_ROW:
+            break
+        if word.start() < latest.value:
+            continue
+        candidates = words[index : index + _LONGEST_LABEL]
+        if label := _known_label(mask, candidates, latest.key):
+            labels.append(label)
+    return labels
 
 
 def cells_of(row: Row) -> list[Cell]:
     """`AC: 12; HP: 4` and `Str 12 Agi 9` hold two each."""
-    if len(row.text) > _LONGEST_ROW:
-        return [Cell(row.number, "", row.text)]
-    mask = masked(row.text)
-    words = list(_WORD.finditer(mask))
-    starts: list[tuple[int, int, int]] = []  # of the label, its end and its value
-    current = ""
-    position = 0
-    opening = _ANY_LABEL.match(mask)
-    if opening and not re.search(r" [+-]?[0-9]+ ", opening["label"]):
-        starts.append((0, opening.end("label"), opening.end()))
-        current = sheet_columns().key_of(row.text[: opening.end("label")])
-        position = opening.end()
-    for index, word in enumerate(words):
-        if word.start() < position or current in ("notes", "special", "spells"):
-            continue
-        end, value = _label_at(mask, words[index : index + _LONGEST_LABEL], current)
-        # After an unknown label, as in "Backstab: 5, Luck 2", only a colon makes one.
-        if end and (starts or not word.start()):
-            starts.append((word.start(), end, value))
-            current = sheet_columns().key_of(mask[word.start() : end])
-            position = value
-    if not starts:
-        return [Cell(row.number, "", row.text)]
-    cells = []
-    for (start, end, value), (stop, _, _) in pairwise([*starts, (len(mask), 0, 0)]):
-        text = row.text[value:stop].strip(" ;,|/")
-        cells.append(Cell(row.number, row.text[start:end].strip(), text))
-    return cells
+    text = row.text
+    labels = _labels_in(text) if len(text) <= _LONGEST_ROW else []
+    if not labels:
+        return [Cell(row.number, "", text)]
+    stops = [*(label.start for label in labels[1:]), len(text)]
+    return [
+        Cell(
+            line=row.number,
+            label=text[label.start : label.end].strip(),
+            text=text[label.value : stop].strip(" ;,|/"),
+        )
+        for label, stop in zip(labels, stops, strict=True)
+    ]
 
 
 def _continues(title: Cell, cell: Cell) -> bool:
@@ -91,30 +119,39 @@ def _continues(title: Cell, cell: Cell) -> bool:
     return not key_of(cell)
 
 
+def _cells_or_title(row: Row) -> list[Cell]:
+    """`Spells` and `Weapons` need no colon to head a list, and a weapon no label."""
+    if _PLAINLY_A_WEAPON.fullmatch(row.text) and not cells_of(row)[0].label:
+        return [Cell(row.number, "Weapon", row.text)]
+    title = Cell(row.number, row.text, "")
+    is_title = row.text.isalpha() and key_of(title) in ("weapon", "spells")
+    return [title] if is_title else cells_of(row)
+
+
+def _opens_a_list(cell: Cell) -> bool:
+    is_complete = cell.text and key_of(cell) == "equipment"
+    return bool(_LIST_TITLE.fullmatch(cell.label)) and not is_complete
+
+
+def _with_item(title: Cell, item: str) -> Cell:
+    joiner = " or " if key_of(title) == "weapon" else "; "
+    return title._replace(text=joiner.join(filter(None, [title.text, item])))
+
+
 def with_lists_joined(rows: list[Row]) -> list[Cell]:
     """A list under a title, such as a thief's skills, becomes that title's value."""
     cells: list[Cell] = []
     is_listing = False
     for row in rows:
-        row_cells = cells_of(row)
-        first = row_cells[0]
-        if not first.label and key_of(first._replace(label=first.text)) in (
-            "weapon",
-            "spells",
-        ):
-            row_cells = [Cell(first.line, first.text, "")]
-        elif not row.text:
-            # A blank line may stand between any two, but prose after one is no item.
-            is_listing = is_listing and key_of(cells[-1]) not in ("weapon", "equipment")
+        if not row.text:
+            # Prose after a gap would pass for one more of these.
+            if is_listing and key_of(cells[-1]) in ("weapon", "equipment"):
+                is_listing = not cells[-1].text
             continue
-        elif is_listing and _continues(cells[-1], first):
-            title = cells.pop()
-            joiner = " or " if key_of(title) == "weapon" else "; "
-            text = joiner.join(filter(None, [title.text, row.text]))
-            cells.append(title._replace(text=text))
-            continue
-        cells += row_cells
-        last = cells[-1]
-        is_open = not last.text or not last.label.lower().endswith(("ment", "gear"))
-        is_listing = is_open and bool(_LIST_TITLE.fullmatch(last.label))
+        found = _cells_or_title(row)
+        if is_listing and _continues(cells[-1], found[0]):
+            cells[-1] = _with_item(cells[-1], row.text)
+        else:
+            cells += found
+            is_listing = _opens_a_list(cells[-1])
     return cells

@@ -60,7 +60,7 @@ def _read_riders(special: str, attacks: list[Attack], reading: Reading) -> None:
 def read_specials(
     special: str, whole: str, attacks: list[Attack], reading: Reading
 ) -> None:
-    """`special` is the `SP` field, and `whole` is all that is printed of the creature."""
+    """`special` is the `SP` field, and `whole` is all of the creature's text."""
     special = " ".join(special[:_LONGEST].split())
     whole = " ".join(whole[:_LONGEST].split())
     _read_deed(whole, reading)

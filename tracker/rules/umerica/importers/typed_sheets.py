@@ -22,7 +22,8 @@ from tracker.rules.umerica.importers.sheet_cells import (
 _ZERO_LEVEL = pattern(r"(?:(?:0|zero)[- ]?level|level[- ]?0) (?=occupation ?:)")
 _UPPER_LEVEL = pattern(
     r"(?P<calling>[^():;]{1,80}+)"
-    r"\((?:(?P<ordinal>[0-9]{1,2})(?:st|nd|rd|th)?[- ]level|level (?P<level>[0-9]{1,2}))\)"
+    r"\((?:(?P<ordinal>[0-9]{1,2})(?:st|nd|rd|th)?[- ]level"
+    r"|level (?P<level>[0-9]{1,2}))\)"
 )
 _FIRST_ENTRY = pattern(r"(?:name|occupation|strength) ?:")
 _SETTINGS = pattern(r"generator settings:?$|source ?:.{0,200}roll mode")
