@@ -24,7 +24,7 @@ FIELDS = (
         "out_at",
         "wounds that put them out; a peon's is 1",
         between(1),
-        label="Out at wounds",
+        label="Out at",
         first=True,
     ),
     rank_param("interrupt", "the Interrupt rank"),

@@ -5,7 +5,13 @@ from typing import NamedTuple
 from tracker.core.dice import Dice
 from tracker.core.modifiers import Term, known, total
 from tracker.core.text import Line, Sentence, Span, line
-from tracker.rules.five_by_five.ranks import TARGET_NUMBERS, on_ladder, product, shown
+from tracker.rules.five_by_five.ranks import (
+    TARGET_NUMBERS,
+    TOP,
+    on_ladder,
+    product,
+    shown,
+)
 
 TWO_DICE = Dice((6, 6))
 Faces = tuple[int, ...]
@@ -28,8 +34,9 @@ class Trial(NamedTuple):
 
     @property
     def rank(self) -> int:
-        shift = total(*self.effects) if self.effects else 0
-        return on_ladder(self.base + shift)
+        if not self.effects and 0 <= self.base <= TOP:
+            return self.base
+        return on_ladder(self.base + total(*self.effects))
 
     @property
     def known_rank(self) -> int:
@@ -47,6 +54,8 @@ class Trial(NamedTuple):
 
     @property
     def goal(self) -> str:
+        if not self.effects:
+            return f"{self.number} or less"
         return f"{TARGET_NUMBERS[self.known_rank]} or less{self.named_effects}"
 
     def fails_as_doubles(self, faces: Faces) -> bool:

@@ -15,6 +15,8 @@ def actions_taken(state: State, who: str) -> int:
 
 def action_die(scene: Scene[UmericaSheet], who: str) -> int:
     dice = scene.sheet(who).action_dice
+    if len(dice) == 1:
+        return dice[0]
     return dice[actions_taken(scene.state, who) % len(dice)]
 
 

@@ -78,13 +78,12 @@ def _how_much(need: Need, payer: UmericaSheet) -> Amount:
 def _halflings(scene: Scene[UmericaSheet], who: str) -> list[str]:
     """Those who may lend to `who`."""
     return [
-        other.label
-        for other in scene.state.combatants.values()
-        if isinstance(other.sheet, UmericaSheet)
-        and other.sheet.halfling
+        label
+        for label, other in scene.state.combatants.items()
+        if other.sheet.__dict__.get("halfling")  # a marker has no such field
         and other.side in (PARTY, scene[who].side)
         and other.status == "ok"
-        and other.label != who
+        and label != who
         and not other.hidden
     ]
 
@@ -111,9 +110,9 @@ def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
     how_much = _how_much(need, sheet)
     points = yield how_much
     if not points:
-        if not need.short_by:
-            return Burn(payer)
-        return Burn(payer, offer=how_much.offer or 0, lenders=whose.offers)
+        if need.short_by and (how_much.offer or whose.offers):
+            return Burn(payer, offer=how_much.offer or 0, lenders=whose.offers)
+        return Burn(payer)
 
     if _rolls_for_it(sheet):
         dice = Dice((_lift_per_point(sheet)[1],) * points)

@@ -41,12 +41,16 @@ def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
 def simulated_turn(
     scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
 ) -> Iterator[Command]:
+    sheet = scene.sheet(who)
+    has_no_choice = len(sheet.weapons) <= 1 and sheet.default_weapon.ammo is None
+
     def attack(how: dict[str, object]) -> Command:
-        named = {"attackers": [who], "targets": [pick_target()]}
-        return Command("attack", named | how)
+        return Command(
+            "attack", {"attackers": [who], "targets": [pick_target()], **how}
+        )
 
     for _ in range(scene.state.actions_left(who)):
-        how = _action(scene, who)
+        how = {} if has_no_choice else _action(scene, who)
         yield Command("reload", {"who": who}) if how is None else attack(how)
     for weapon in scene.sheet(who).weapons[1:]:
         if weapon.free and weapon.can_fire:

@@ -28,10 +28,13 @@ def main_fields(params: Sequence[Param]) -> list[str]:
     """Those that a short form shows."""
     keyed = [param for param in params if not _by_place(param)]
     first = [param for param in keyed if param.first] or keyed[:_MAIN_FIELDS]
+    # A last, optional word after the keys is only another way to type one of them.
+    after_keys = params[params.index(keyed[-1]) :] if keyed else ()
+    placed = [param for param in params if _by_place(param) and param not in after_keys]
     return [
         param.name
         for param in params
-        if _by_place(param) or param.required or param in first
+        if param in placed or param.required or param in first
     ]
 
 

@@ -15,20 +15,33 @@ from tracker.rules.umerica.luck import Need, burn_luck
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
-def _sides(scene: Scene[UmericaSheet], attempt: Attempt) -> int:
+def _sides(
+    scene: Scene[UmericaSheet], attempt: Attempt, attacker: Combatant, target: Combatant
+) -> int:
     own_die = attempt.args.get("die") or attempt.weapon.die
     sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
     steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
-    steps += bonus(scene[attempt.attacker], "shift")
-    steps += bonus(scene[attempt.target], "against_shift")
+    if attacker.conditions or target.conditions:
+        steps += bonus(attacker, "shift") + bonus(target, "against_shift")
     return shifted(sides, steps) if steps else sides
 
 
-def _effects(attacker: Combatant, target: Combatant, missile: bool) -> tuple[Term, ...]:
-    if not missile:
-        return terms(attacker, "attack") + terms(target, "against")
-    own = terms(attacker, "attack_missile", instead_of="attack")
-    return own + terms(target, "against_missile", instead_of="against")
+def _named_terms(
+    attempt: Attempt, sheet: UmericaSheet, attacker: Combatant, target: Combatant
+) -> tuple[Term, ...]:
+    """All that is added beside the weapon's bonus and the deed die."""
+    missile = attempt.weapon.missile
+    named: tuple[Term, ...] = ()
+    if sheet.max_agility or sheet.max_strength:
+        named = drain_terms(sheet, "agility" if missile else "strength")
+    if missile:
+        named += terms(attacker, "attack_missile", instead_of="attack")
+        named += terms(target, "against_missile", instead_of="against")
+    elif attacker.conditions or target.conditions:
+        named += terms(attacker, "attack") + terms(target, "against")
+    if mod := attempt.args.get("mod"):
+        named += (Term(mod, "mod"),)
+    return named
 
 
 def _is_critical(criticals: Criticals, face: int, sides: int, threat: int) -> bool:
@@ -42,9 +55,10 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
     who = attempt.attacker
     weapon = attempt.weapon
     sheet = scene.sheet(who)
+    attacker = scene[who]
     target = scene[attempt.target]
     ac = armor_class(scene.sheet(attempt.target)) + bonus(target, "ac")
-    sides = _sides(scene, attempt)
+    sides = _sides(scene, attempt, attacker, target)
     # The deed die comes first, so that a shouted total can be turned back into a face.
     deed = 0
     if sheet.deed:
@@ -52,11 +66,7 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
 
     bonuses: tuple[int | Term, ...] = (weapon.bonus, deed)
     added = shouted = weapon.bonus + deed
-    named = drain_terms(sheet, "agility" if weapon.missile else "strength")
-    named += _effects(scene[who], target, weapon.missile)
-    if mod := attempt.args.get("mod"):
-        named += (Term(mod, "mod"),)
-    if named:
+    if named := _named_terms(attempt, sheet, attacker, target):
         bonuses += named
         added = total(*bonuses)
         shouted = known(*bonuses)
