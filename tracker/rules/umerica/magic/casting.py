@@ -9,6 +9,7 @@ from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
 from tracker.core.items import need, put
+from tracker.core.modifiers import known
 from tracker.core.resistance import scaled
 from tracker.core.saving_throws import after_save, tell_saves
 from tracker.core.scene import Rule, Scene
@@ -87,7 +88,8 @@ def _roll_damage(
         return 0
     if not args.get("damage"):
         # A spell's table gives more dice for a higher total.
-        what = f"dice for {spell.name}, if not {damage}"
+        total = known(check.face, *check.bonuses)
+        what = f"{spell.name} totals {total}. Dice other than {damage}"
         other = yield Amount("dice", who, what, dice=True)
         damage = str(other or damage)
     dice = parse_dice(damage)
