@@ -1,9 +1,9 @@
 """What each form does once it is confirmed."""
 
-import grp
 import stat
 
 from tests.support.screen import playing
+from tests.support.terminal import unix_only
 
 FOUR = (
     "add Meg hp=9 side=party init=18",
@@ -34,9 +34,10 @@ async def test_delay_never_offers_the_one_who_delays(saves, new_fight):
         assert "Meg delays" in gm.text
 
 
+@unix_only
 async def test_allow_lets_a_group_in_and_shuts_it_out(saves, new_fight):
     path = new_fight(*FOUR).path
-    group = grp.getgrgid(path.stat().st_gid).gr_name
+    group = path.group()
     async with playing(saves, path) as gm:
         await gm.press("P", "co-GM", "<enter>", group, "<enter>")
         assert mode_of(path) == 0o660

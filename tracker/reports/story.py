@@ -37,7 +37,8 @@ class Story(NamedTuple):
     moments: list[Moment]
 
     def name(self, label: str) -> str:
-        return self.state.anyone(label).name if label else ""
+        """A stranger's save may tell of someone who was never there."""
+        return self.state.anyone(label).name if label in self.state.order else label
 
     def of_kind(self, *kinds: str) -> list[Moment]:
         return [moment for moment in self.moments if moment.kind in kinds]
