@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 WINDOWS = sys.platform == "win32"
 
 if sys.platform == "win32":
+    import msvcrt
+
     # Without O_BINARY, Windows rewrites line ends and stops reading at Ctrl+Z.
     RAW_BYTES = os.O_BINARY
     NO_LINKS = 0
@@ -40,6 +42,7 @@ else:
 _RETRY_SECONDS = 0.001
 _READER_PATIENCE = 2.0
 _HANG_UP_CHECK_SECONDS = 0.5
+_BYTE_NOBODY_READS = 2**30
 _NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
 
@@ -195,6 +198,33 @@ def lock(path: Path, *, patience: float, shared: bool = False) -> Iterator[None]
         yield
     finally:
         held.release()
+
+
+def _try_lock(descriptor: int, *, shared: bool) -> bool:
+    """Not portalocker's, which on Windows would keep the file from being read."""
+    try:
+        if sys.platform == "win32":
+            os.lseek(descriptor, _BYTE_NOBODY_READS, os.SEEK_SET)
+            try:
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            finally:
+                os.lseek(descriptor, 0, os.SEEK_SET)
+        else:
+            kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+            fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def hold(descriptor: int) -> None:
+    """Marks a new file as in use, until it is closed or this process ends."""
+    _try_lock(descriptor, shared=False)
+
+
+def is_held(descriptor: int) -> bool:
+    """Whether a living process holds the file. Close the descriptor straight after."""
+    return not _try_lock(descriptor, shared=True)
 
 
 # Processes

@@ -1,15 +1,17 @@
 """`tracker do`: commands from arguments, a script or a plain terminal."""
 
 import io
+import os
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from tracker.cli.output import complain, saves_of, show, show_json
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMMAND
-from tracker.core.text import clean
+from tracker.core.text import clean, line
 from tracker.fight import Fight, Reply, Session
 from tracker.fight.lines import reply_to
 from tracker.files.settings import load_settings
@@ -17,8 +19,12 @@ from tracker.language.words import is_blank
 from tracker.operating_system import enable_line_editing
 from tracker.ui.glyphs import to_ascii
 
+if TYPE_CHECKING:
+    from tracker.table.seating import Seating
+
 # A surrogate stands for a byte that is not UTF-8, and NULs are the sign of UTF-16.
 _NOT_UTF_8 = re.compile("[\0\ud800-\udfff]")
+_WAYS_OUT = ("quit", "exit", "q")
 
 
 def _script_lines() -> Iterator[str]:
@@ -63,7 +69,7 @@ def _typed_lines(session: Session) -> Iterator[str]:
         except EOFError:
             print()
             return
-        if text.strip().casefold() in ("quit", "exit", "q"):
+        if text.strip().casefold() in _WAYS_OUT:
             return
         if _is_stale(session, text, seen):
             complain("so that was not done: type it again if it still holds")
@@ -119,13 +125,49 @@ def _run_script(session: Session, lines: Iterable[str], options: Namespace) -> i
     return 1 if first_refusal else 0
 
 
-def run_do(options: Namespace) -> int:
+def _read_input_as_utf_8() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(
             encoding="utf-8" if sys.stdin.isatty() else "utf-8-sig",
             errors="surrogateescape",
             newline=None,
         )
+
+
+def run_seat_lines(seating: "Seating") -> int:
+    """A seat with no terminal. A refusal ends nothing, but shows in the exit status."""
+    _read_input_as_utf_8()
+    # A server's own sshd leaves here the command that was given to ssh.
+    given = os.environ.get("SSH_ORIGINAL_COMMAND")
+    status = 0
+    for text in [given] if given else _script_lines():
+        if text.strip().casefold() in _WAYS_OUT:
+            break
+        if is_blank(text):
+            continue
+        try:
+            _print_reply(_seat_reply(seating, text), ascii_only=False)
+        except Refusal as refusal:
+            status = complain(str(refusal))
+    return status
+
+
+def _seat_reply(seating: "Seating", text: str) -> Reply:
+    earlier = seating.session
+    seating.refresh(at_once=True)
+    session = seating.session
+    if session is None:
+        raise Refusal("the GM has not opened a fight yet")
+    if session is not earlier:
+        show([f"The table has moved to {session.fight.title}."])
+    reply = _reply(session, text)
+    if reply.verb == "show" and seating.gm_away:
+        reply.rows.append(line("The GM is away."))
+    return reply
+
+
+def run_do(options: Namespace) -> int:
+    _read_input_as_utf_8()
     with Fight(saves_of(options).existing(options.fight)) as fight:
         session = Session(fight, options.player)
         if options.commands or options.json or not sys.stdin.isatty():

@@ -48,6 +48,7 @@ class PlayerView(Frozen):
     panels: dict[str, tuple[str, tuple[Line, ...]]]
     log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
     waiting_for: str = ""  # who must answer an open question: players, or "the GM"
+    gm_away: bool = False
 
 
 class Veiled(Sheet):

@@ -13,14 +13,15 @@ from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter, PlayerView
 from tracker.operating_system import RAW_BYTES
-from tracker.table.public_file import PublicFile
+from tracker.table.following import Follower
+from tracker.table.public_file import PublicFile, is_abandoned
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.03
 MAX_FEED_BYTES = 8 * 1024 * 1024
 _WIDEST_COLUMN = 200
 _SIGNATURE = b'{"tracker":"feed"'
 
-# Gives the players' view when it has changed, and None otherwise.
+# Gives the players' view when there is a new one, and None otherwise.
 ViewSource = Callable[[], PlayerView | None]
 
 
@@ -32,17 +33,21 @@ def is_feed(path: Path) -> bool:
     return False
 
 
-def follow_fight(fight: Fight) -> ViewSource:
+def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
     shown: PlayerView | None = None
+    follower = table or Follower(fight.path)
 
     def poll() -> PlayerView | None:
         nonlocal shown
         changed = fight.refresh()
+        follower.refresh()
         waiting_for = fight.waiting_for()
-        if shown and not changed and waiting_for == shown.waiting_for:
+        status = (waiting_for, follower.gm_away)
+        if shown and not changed and status == (shown.waiting_for, shown.gm_away):
             return None
         players = PlayerFilter(fight.system, fight.timeline)
         view = players.view(fight.title, waiting_for=waiting_for)
+        view = view.model_copy(update={"gm_away": follower.gm_away})
         # Even the moment of a change would tell of someone hidden.
         if view == shown:
             return None
@@ -65,6 +70,7 @@ def _read_feed(path: Path) -> PlayerView | None:
 
 
 def follow_feed(path: Path) -> ViewSource:
+    """It waits for a feed that is not there yet."""
     seen: tuple[int, ...] = ()
     view: PlayerView | None = None
 
@@ -72,16 +78,22 @@ def follow_feed(path: Path) -> ViewSource:
         nonlocal seen, view
         try:
             status = path.stat()
-            stamp = (status.st_ino, status.st_mtime_ns, status.st_size)
+            abandoned = stat.S_ISREG(status.st_mode) and is_abandoned(path)
+            stamp = (status.st_ino, status.st_mtime_ns, status.st_size, abandoned)
             changed = stamp != seen
             if changed:
                 view = _read_feed(path) if stat.S_ISREG(status.st_mode) else None
                 seen = stamp
         except OSError as error:
             seen = ()
+            if view is None and isinstance(error, FileNotFoundError):
+                return None
             raise Refusal(f"cannot read the feed {path}: {error.strerror}") from None
         if view is None:
             raise Refusal(f"{path} is not a feed that this version of tracker reads")
+        # Release 1.0 neither holds its feed nor writes this field.
+        if changed and abandoned and "gm_away" in view.model_fields_set:
+            return view.model_copy(update={"gm_away": True})
         return view if changed else None
 
     return poll
@@ -94,7 +106,9 @@ class FeedWriter:
         self.feed = feed
         with ExitStack() as opened:
             fight = opened.enter_context(Fight(save, writable=False))
-            self._source = follow_fight(fight)
+            self._table = Follower(save)
+            self._source = follow_fight(fight, self._table)
+            self._written = b""
             self._file = PublicFile(feed, signature=_SIGNATURE)
             opened.callback(self._file.close)
             self.update()
@@ -103,10 +117,14 @@ class FeedWriter:
     def update(self) -> None:
         view = self._source()
         if view is not None:
-            self._file.replace(view.model_dump_json().encode())
+            self._written = view.model_dump_json().encode()
+        # A second login of the GM's may have written it last, and then ended.
+        if view is not None or is_abandoned(self.feed):
+            self._file.replace(self._written)
 
     def run(self, stop: Event) -> None:
         with closing(self):
             while not stop.wait(POLL_SECONDS):
                 self.update()
+            self._table.look()
             self.update()

@@ -3,15 +3,18 @@
 import os
 import secrets
 import stat
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tracker.core.errors import Refusal
 from tracker.operating_system import (
     NO_LINKS,
     RAW_BYTES,
+    WINDOWS,
     HeldFolder,
     file_name_fault,
+    hold,
+    is_held,
     let_all_read,
     replace,
 )
@@ -29,6 +32,20 @@ def _hold(folder: Path) -> HeldFolder:
         raise Refusal(f"cannot write a feed in {folder}: {error.strerror}") from None
 
 
+def is_abandoned(path: Path) -> bool:
+    """Whether no living writer keeps this file. On Windows that cannot be told."""
+    if WINDOWS:
+        return False
+    try:
+        with open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file:
+            if is_held(file.fileno()):
+                return False
+            # A writer also lets go of the file that it has just replaced.
+            return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except OSError:
+        return False
+
+
 class PublicFile:
     """It follows no link, and replaces only a file that starts with `signature`."""
 
@@ -39,8 +56,10 @@ class PublicFile:
         self.path = path
         self._signature = signature
         self._folder = _hold(path.parent)
+        self._kept = ExitStack()  # the latest file, held to show that its writer lives
 
     def close(self) -> None:
+        self._kept.close()
         self._folder.close()
 
     def _open(self, name: str, flags: int) -> int:
@@ -68,17 +87,25 @@ class PublicFile:
         """A reader gets all of the old contents or all of the new."""
         folder = self._folder
         temporary = f".feed-{secrets.token_hex(8)}"
+        kept = ExitStack()
         try:
             self._refuse_to_replace_another_file()
             descriptor = self._open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
             with open(descriptor, "wb") as file:
+                if not WINDOWS:  # which cannot rename a file that is open
+                    kept.callback(os.close, os.dup(descriptor))
+                    with suppress(OSError):
+                        hold(descriptor)
                 let_all_read(descriptor)
                 file.write(data)
             target = folder.entry(self.path.name)
             replace(folder.entry(temporary), target, folder.descriptor)
         except OSError as error:
+            kept.close()
             with suppress(OSError):
                 os.unlink(folder.entry(temporary), dir_fd=folder.descriptor)
             raise Refusal(
                 f"cannot write the feed {self.path}: {error.strerror}"
             ) from None
+        self._kept.close()
+        self._kept = kept

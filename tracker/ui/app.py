@@ -15,7 +15,6 @@ from tracker.ui.mouse import Mouse
 from tracker.ui.selection import Cell, locate
 from tracker.ui.stack import LayerStack
 
-TICK_SECONDS = 0.1
 _LEFT_BUTTON = 1
 
 
@@ -101,7 +100,8 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _tick(self) -> None:
         # The loop's own timer costs a fraction of Textual's, and runs all evening.
-        self._ticker = asyncio.get_running_loop().call_later(TICK_SECONDS, self._tick)
+        loop = asyncio.get_running_loop()
+        self._ticker = loop.call_later(self.stack.tick_seconds, self._tick)
         self._step(self.stack.tick)
 
     def _step(

@@ -31,6 +31,9 @@ from tracker.ui.theme import (
 
 SMALLEST = (40, 14)
 KEY_TOKEN = "key:"
+# Seconds between looks at what other terminals have done.
+USUAL_TICK = 0.1
+QUICK_TICK = 0.02  # for a table with seats, where an entry must show within 100 ms
 L = TypeVar("L", bound=Surface)
 
 _LEAST_ABOVE_FOOTER = 10  # rows
@@ -72,6 +75,7 @@ class LayerStack:
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self.tick_seconds = USUAL_TICK
         self.pointer_column = 0  # where the wheel last turned
         self._ignore_enter_until = 0.0
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body

@@ -1,0 +1,50 @@
+"""What lasts of the GM's table between runs: its fight, its feed and its hosting."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.files.places import replace_file, state_folder
+
+_FIGHTS_REMEMBERED = 20
+
+
+def table_folder() -> Path:
+    return state_folder() / "table"
+
+
+class TableRecord(NamedTuple):
+    fight: str = ""  # the real path of its save
+    played: tuple[str, ...] = ()  # the latest fights that a GM's screen has opened
+    feed: str = ""
+    hosting: bool = False  # whether the GM's screen is to keep a host running
+    listen: str = ""  # HOST:PORT, as last hosted
+    public_address: str = ""  # what players connect to, if the GM has said
+
+    def having_played(self, fight: str) -> "TableRecord":
+        earlier = [other for other in self.played if other != fight]
+        return self._replace(played=(*earlier, fight)[-_FIGHTS_REMEMBERED:])
+
+
+def record_file() -> Path:
+    return table_folder() / "table.json"
+
+
+def read_record() -> TableRecord:
+    """A missing or spoilt record is an empty table: nothing in it is precious."""
+    try:
+        stored = json.loads(record_file().read_bytes())
+        stored["played"] = tuple(stored["played"])
+        known = {
+            name: stored[name]
+            for name, default in TableRecord._field_defaults.items()
+            if isinstance(stored.get(name), type(default))
+        }
+    except (OSError, ValueError, TypeError, KeyError):
+        return TableRecord()
+    return TableRecord(**known)
+
+
+def write_record(record: TableRecord) -> None:
+    if record != read_record():
+        replace_file(record_file(), json.dumps(record._asdict()))

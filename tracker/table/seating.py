@@ -1,0 +1,61 @@
+"""A player's place at the table, which outlasts any one fight."""
+
+from pathlib import Path
+
+from tracker.core.commands import Command
+from tracker.core.values import read_name
+from tracker.fight import Fight, Reply, Session, Step
+from tracker.fight.draft import RollingMode
+from tracker.table.following import Follower
+from tracker.table.pace import wait_for_turn
+from tracker.table.presence import Attendee, Presence
+
+
+class _PacedSession(Session):
+    def do(self, request: str | Command) -> Reply:
+        wait_for_turn(self.player)
+        return super().do(request)
+
+    def begin(self, request: str | Command, rolling: RollingMode = "usual") -> Step:
+        wait_for_turn(self.player)
+        return super().begin(request, rolling)
+
+
+class Seating:
+    """`fight` and `go_on` are as for a `Follower`. It opens and closes each fight."""
+
+    def __init__(
+        self, player: str, fight: Path | None = None, *, go_on: bool = False
+    ) -> None:
+        self.player = read_name(player)
+        self.session: Session | None = None  # none until the GM has opened a fight
+        self.gm_away = False
+        self._table = Follower(fight, go_on=go_on)
+        self._presence: Presence | None = None
+        self.refresh()
+
+    def refresh(self, *, at_once: bool = False) -> bool:
+        """True if `session` is a new one, or `gm_away` has changed."""
+        before = (self.session, self.gm_away)
+        if at_once:
+            self._table.look()
+        else:
+            self._table.refresh()
+        seated_at = self._presence.attendee.fight if self._presence else ""
+        if self._table.fight != seated_at:
+            self._move_to(self._table.fight)
+        self.gm_away = self._table.gm_away
+        return (self.session, self.gm_away) != before
+
+    def _move_to(self, fight: str) -> None:
+        session = _PacedSession(Fight(Path(fight)), self.player)
+        presence = Presence(Attendee("seat", fight=fight, player=self.player))
+        self.close()
+        self.session = session
+        self._presence = presence
+
+    def close(self) -> None:
+        if self.session:
+            self.session.fight.close()
+        if self._presence:
+            self._presence.close()
