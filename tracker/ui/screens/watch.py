@@ -1,11 +1,13 @@
 """The players' screen. It has only a view, so it cannot write, run or open anything."""
 
 from tracker.core.text import Line, Span, line
+from tracker.fight.player_filter import PlayerView
 from tracker.table.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.layer import Cursor
+from tracker.ui.layout import box, title
 from tracker.ui.screens.base import Screen
-from tracker.ui.stack import LayerStack
+from tracker.ui.stack import QUICK_TICK, LayerStack
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.player_view import player_board, player_turn_words
 
@@ -16,12 +18,12 @@ class WatchScreen(Cursor, Screen):
 
     def __init__(self, stack: LayerStack, source: ViewSource) -> None:
         super().__init__(stack)
-        view = source()
-        assert view is not None
+        stack.tick_seconds = QUICK_TICK
         self.source = source
-        self.view = view
-        self.chosen = view.active or ""  # whose sheet comes first
+        self.view: PlayerView | None = None  # none until a feed is there
+        self.chosen = ""  # whose sheet comes first
         self.follows_turn = True
+        self.tick()
 
     def tick(self) -> bool:
         view = self.source()
@@ -35,7 +37,7 @@ class WatchScreen(Cursor, Screen):
 
     def move(self, rows: int) -> None:
         """A player who picks a sheet keeps it."""
-        party = list(self.view.panels)
+        party = list(self.view.panels) if self.view else []
         if party:
             at = party.index(self.chosen) if self.chosen in party else 0
             self.chosen = party[(at + rows) % len(party)]
@@ -44,7 +46,14 @@ class WatchScreen(Cursor, Screen):
     def header(self, width: int) -> Line:
         view = self.view
         mode = line(Span("watching", "dim"))
+        if view is None:
+            return header("tracker", "", (), mode, width)
+        if view.gm_away:
+            mode = line(Span("GM is away", "warn"))
         return header(view.title, view.system, player_turn_words(view), mode, width)
 
     def body(self, width: int, height: int) -> list[Line]:
+        if self.view is None:
+            waiting = line(" Waiting for the GM to share a feed.")
+            return box([waiting], width, height, title("No fight yet"))
         return player_board(self.view, self.chosen, width, height)
