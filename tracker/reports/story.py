@@ -37,8 +37,10 @@ class Story(NamedTuple):
     moments: list[Moment]
 
     def name(self, label: str) -> str:
-        """A stranger's save may tell of someone who was never there."""
-        return self.state.anyone(label).name if label in self.state.order else label
+        if label in self.state.order:
+            return self.state.anyone(label).name
+        # A stranger's save may tell of someone who was never there.
+        return "someone" if label else ""
 
     def of_kind(self, *kinds: str) -> list[Moment]:
         return [moment for moment in self.moments if moment.kind in kinds]
