@@ -6,7 +6,7 @@ from tracker.core.commands import Param
 from tracker.core.events import Changed, fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, Status
-from tracker.core.text import Span, say
+from tracker.core.text import Sentence, Span, say
 from tracker.core.values import Count, between
 
 TEMP_HP = Param("temp_hp", "lost first, and never healed", between(0), label="Temp HP")
@@ -52,11 +52,10 @@ def loss_words(hp: int, temp_hp: int, amount: int) -> str:
     return f"{hp}→{loss.hp} hp{temporary}"
 
 
-def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[None]:
-    """A whole `RuleSystem.damage` for a `HitPointSheet`."""
-    sheet: HitPointSheet = scene.sheet(who)
-    loss = loss_of(sheet.hp, sheet.temp_hp, amount)
-    yield lambda: say(
+def tell_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Sentence:
+    """What `who` is about to take, on any sheet with `hp` and `temp_hp`."""
+    sheet = scene.sheet(who)
+    return say(
         scene.name(who),
         " takes ",
         scene.secret(f"{amount} ", who),
@@ -65,6 +64,13 @@ def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[
         ".",
         joins=bool(by),
     )
+
+
+def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[None]:
+    """A whole `RuleSystem.damage` for a `HitPointSheet`."""
+    sheet: HitPointSheet = scene.sheet(who)
+    loss = loss_of(sheet.hp, sheet.temp_hp, amount)
+    yield lambda: tell_damage(scene, who, amount, by)
     if not amount:
         return
     yield fact(kind="damage", who=who, by=by, amount=amount)

@@ -71,6 +71,8 @@ def test_players_see_their_own_dice_and_none_of_a_foes_numbers(party):
     assert players_read(fight) == "Wiz hits Orc: 15+1 = 16, 4+1 damage."
     fight.do("attack Orc Wiz hit=15 dmg=3 soak=2")
     assert players_read(fight) == "Orc hits Wiz, 1 damage."
+    fight.do("attack Wiz Orc hit=20 dmg=4 soak=2")
+    assert players_read(fight).endswith("Orc is hit for 4+1 damage.")
 
 
 def test_players_see_only_the_outcome_of_a_hidden_effect(party):

@@ -2,7 +2,7 @@
 
 from tracker.core.errors import MAX_NUMBER
 from tracker.core.events import Changed, fact
-from tracker.core.hit_points import loss_of, loss_words
+from tracker.core.hit_points import loss_of, tell_damage
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import morale
@@ -55,16 +55,7 @@ def damage(
     scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
 ) -> Rule[None]:
     """Damage that meets no armor."""
-    sheet = scene.sheet(who)
-    yield lambda: say(
-        scene.name(who),
-        " takes ",
-        scene.secret(f"{amount} ", who),
-        "damage",
-        scene.secret(f": {loss_words(sheet.hp, sheet.temp_hp, amount)}", who),
-        ".",
-        joins=bool(by),
-    )
+    yield lambda: tell_damage(scene, who, amount, by)
     yield from lose_hit_points(scene, who, amount, by)
 
 

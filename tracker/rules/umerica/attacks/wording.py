@@ -114,4 +114,6 @@ def landed(
         return say(*opening, Span(", ", gm=secret), *numbers, unit, ".")
     victim = scene.name(target)
     rest = (Span(" ", gm=secret), f"{kind}damage.")
-    return say(victim, " takes ", *numbers, *rest, joins=bool(blow.by))
+    # The players get their own dice, which are not what a foe takes past its armor.
+    verb = " is hit for " if scene.is_secret(target) and not secret else " takes "
+    return say(victim, verb, *numbers, *rest, joins=bool(blow.by))
