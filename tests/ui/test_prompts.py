@@ -280,3 +280,17 @@ def test_a_lost_save_is_copied_from_the_screen(play, new_fight, mishap, warning)
     with Fight(gm.press("n").screen.fight.path) as copy:
         assert copy.path != other.path
         assert copy.state.active == "r1"
+
+
+def test_the_prompts_name_the_weapon_that_a_routine_has_come_to(play):
+    gm, _ = play(
+        *RATS,
+        "set Meg act=2d20",
+        "weapon Meg fangs damage=1d4",
+        "routine Meg pipe,fangs",
+        "attack Meg r1 hit=2",
+    )
+    gm.press("a")
+    assert "fangs" in "".join(gm.text.splitlines()[-3:])
+    gm.press("<enter>")
+    assert "r1 · fangs" in gm.text

@@ -51,6 +51,14 @@ def on_turn(state: State, label: str) -> bool:
     return state.combatants[label].block == state.combatants[state.active].block
 
 
+def weapons_at_hand(state: State, label: str) -> list[str]:
+    """Their weapons, led by the one that their next attack uses unless told."""
+    sheet = state.combatants[label].sheet
+    taken = state.attacks.get(label, 0) if on_turn(state, label) else 0
+    usual = sheet.weapon_for_action(taken)
+    return sorted(sheet.weapon_names, key=lambda name: name != usual)
+
+
 def _attack_once(
     scene: Scene[Any], attacker: str, target: str, args: Args
 ) -> Rule[None]:

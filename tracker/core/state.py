@@ -36,6 +36,10 @@ class Sheet(Frozen):
     def weapon_names(self) -> list[str]:
         return []
 
+    def weapon_for_action(self, taken: int) -> str:
+        """The name of the one that is used unless told, after so many actions."""
+        return next(iter(self.weapon_names), "")
+
     @property
     def actions(self) -> int:
         """Attacks in one turn."""

@@ -112,6 +112,11 @@ class UmericaSheet(Sheet):
     def default_weapon(self) -> Weapon:
         return self.weapons[0] if self.weapons else UNARMED
 
+    def weapon_for_action(self, taken: int) -> str:
+        if self.routine:
+            return self.routine[taken % len(self.routine)]
+        return self.default_weapon.name
+
     @property
     def action_dice(self) -> tuple[int, ...]:
         return parse_dice(self.act).sides

@@ -1,6 +1,6 @@
 """Picks the target and the weapon of an attack."""
 
-from tracker.core.combat import on_turn
+from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import Args, Param
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
@@ -31,7 +31,7 @@ class TargetPrompt(Prompt):
         if leader.marker:
             raise Refusal(f"{leader.name} is a marker, which cannot attack")
         self.side = leader.side
-        self.weapons = leader.sheet.weapon_names
+        self.weapons = weapons_at_hand(screen.state, leader.label)
         self.weapon = 0
         self.asks_every_roll = False
         nudged = [param for param in self.spec.params if param.nudge]
@@ -94,7 +94,7 @@ class TargetPrompt(Prompt):
             self.close()
             self.screen.tell("That attacker has left the fight.", "warn")
             return
-        weapons = self.screen.state.combatants[self.attackers[0]].sheet.weapon_names
+        weapons = weapons_at_hand(self.screen.state, self.attackers[0])
         if weapons != self.weapons:
             self.weapons = weapons
             self.weapon = 0

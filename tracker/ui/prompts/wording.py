@@ -1,6 +1,7 @@
 """How a question is put: what has happened so far, then who rolls or picks what."""
 
 from tracker.core.asks import Amount, Answer, Choose, Roll
+from tracker.core.combat import weapons_at_hand
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import BadAnswer
 from tracker.core.modifiers import spelled_out, total
@@ -58,7 +59,7 @@ def _answers_so_far(question: Question) -> list[Answer]:
 def _blow(question: Question) -> Line:
     attacker = name_of(question, question.attacker)
     spans = line(attacker, " → ", name_of(question, question.target))
-    weapons = question.state.combatants[question.attacker].sheet.weapon_names
+    weapons = weapons_at_hand(question.state, question.attacker)
     if weapon := question.command.args.get("with") or next(iter(weapons), ""):
         spans += line(f" · {weapon}")
     return spans

@@ -21,8 +21,7 @@ def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
     if not sheet.routine:
         return sheet.default_weapon
     taken = actions_taken(state, who) if on_turn(state, who) else nth - 1
-    name = sheet.routine[taken % len(sheet.routine)]
-    return find(sheet.weapons, name) or sheet.default_weapon
+    return find(sheet.weapons, sheet.weapon_for_action(taken)) or sheet.default_weapon
 
 
 def weapon_for(scene: Scene[UmericaSheet], who: str, args: Args) -> Weapon:
