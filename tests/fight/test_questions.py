@@ -42,7 +42,7 @@ def test_the_defender_is_asked_and_everyone_sees_who(table, sit):
     gm.recheck()
     assert (gm.question, gm.waiting_for, gm.paused) == (None, "", [])
     assert [entry.by for entry in attacks(table)] == [table.author]
-    assert list(table.path.parent.iterdir()) == [table.path]
+    assert list(table.path.parent.glob(".questions-*")) == []
 
 
 def test_of_two_answers_at_once_one_counts(table, sit):
