@@ -141,7 +141,15 @@ def test_every_example_in_the_help_runs(new_fight, system):
         f"add Mutant count=3 init=2 {numbers}",
         system=system,
     )
-    gear = ["wear Meg vest 2", "corrode Meg"] if system == "umerica" else []
+    umerica_gear = (
+        "wear Meg vest 2",
+        "corrode Meg",
+        "weapon Meg gun ammo=1 max_ammo=6",
+        "set Meg caster=wizard strength=10",
+        "spell Meg spark",
+        "add Abbot hp=9 side=party init=1 caster=cleric",
+    )
+    gear = umerica_gear if system == "umerica" else ()
     for command in ("weapon Meg knife", "condition Meg prone", *gear, "start"):
         fight.do(command)
     examples = [spec.example for spec in fight.commands.values() if spec.example]

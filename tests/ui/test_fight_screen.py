@@ -95,7 +95,7 @@ async def test_weapon_shift_total_and_going_back(saves, new_fight):
         await gm.press("a", "<tab>", "+]", "<enter>")
         assert "d24" in gm.footer
         await gm.press("20", "<enter>", "<left>", "=13", "<enter>", "1 2", "<enter>")
-        assert "Meg hits Orc with sling: 12+1 = 13 vs AC 12, 3 damage." in gm.text
+        assert "with sling on a d24 (shift +1): 12+1 mod = 13 vs AC 12, 3" in gm.text
 
 
 async def test_an_automatic_roll_can_be_overridden(saves, new_fight):
