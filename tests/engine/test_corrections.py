@@ -256,8 +256,17 @@ def test_a_correction_stops_once_the_fight_is_as_it_was(
     monkeypatch.setattr("tracker.engine.corrections._ENTRIES_BEFORE_LOOKING", 3)
     later = [*["log on"] * 10, "damage Orc 1"]
     fight = new_fight("add Orc hp=9", "damage Orc 1", f"heal Orc {healed}", *later)
+    resolved = []
+
+    def counted(*arguments):
+        resolved.append(arguments)
+        return resolve(*arguments)
+
+    monkeypatch.setattr("tracker.engine.revisiting.resolve", counted)
     reply = fight.do("amend 2 amount=3")
-    assert len(reply.revisions) == revisited
+    assert len(resolved) == revisited
+    assert [each.new.number for each in reply.revisions] == list(range(2, 15))
+    assert reply.revisions[-1].state == fight.state
     assert len(fight.timeline) == 14
     assert reply.state == fight.state
     assert about(fight, "Orc")["hp"] == (8 if healed else 5)

@@ -7,6 +7,10 @@ import pytest
 
 from tests.support.add_on import install_game
 from tests.support.terminal import run_tracker
+from tracker.core.commands import Command
+from tracker.core.scene import Scene
+from tracker.core.state import State
+from tracker.engine.answers import Sources, resolve
 
 SOURCE = Path(__file__).with_name("snowballs.py.txt").read_text("utf-8")
 CAST = ("add Ann aim=1 side=party init=2", "add Bo init=1", "start")
@@ -55,3 +59,28 @@ def test_it_gets_the_effects_of_every_game(play):
     assert warmth(shown) == {"Ann": 2, "Bo": 2, "Dusk": None}
     assert (shown["state"]["round"], shown["state"]["active"]) == (2, "ann")
     assert odds["odds"]["damage"] == pytest.approx(0.5 * 2)
+
+
+def game_with(lines):
+    """The released game, with `lines` added to its class."""
+    names = {}
+    title = '    title = "Snowballs"\n'
+    exec(SOURCE.replace(title, f"{title}    {lines}\n"), names)
+    return names["Snowballs"]()
+
+
+def test_its_shift_and_mod_keep_their_keys_at_the_target_prompt():
+    game = game_with('attack_params = (number("shift", ""), number("mod", ""))')
+    attack = game.commands["attack"]
+    assert attack.param("shift").nudge == "+-"
+    assert attack.param("mod").nudge == "]["
+
+
+def test_an_argument_of_its_own_called_pick_is_only_its_own():
+    game = game_with('attack_params = (number("pick", "an ice pick"),)')
+    scene = Scene(game, State())
+    for name in ("Ann", "Bo"):
+        resolve(scene, Command("add", {"name": name}), Sources())
+    args = {"attackers": ["ann"], "targets": ["bo"], "pick": 2}
+    entry = resolve(scene, Command("attack", args), Sources())
+    assert [answer.key for answer in entry.answers] == ["throw"]

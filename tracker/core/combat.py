@@ -17,7 +17,7 @@ from tracker.core.state import State, Status
 from tracker.core.text import Span, say, summed
 
 BLOWS = "blows"
-# Values of `pick`, in a game whose attack takes it.
+# Values of `pick`, in a game that `picks_targets`.
 IN_TURN = "in-turn"
 RANDOM = "random"
 
@@ -72,10 +72,16 @@ def _attack_once(
     yield acted(who=attacker, target=target, spends=spends)
 
 
+def _pick(scene: Scene[Any], args: Args) -> str:
+    if not scene.system.picks_targets:
+        return ""
+    return args.get("pick") or ""
+
+
 def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     attackers = args["attackers"]
     targets = args["targets"]
-    if len(attackers) > 1 or len(targets) > 1 or args.get("pick"):
+    if len(attackers) > 1 or len(targets) > 1 or _pick(scene, args):
         yield from _volley(scene, attackers, targets, args)
         return
     scene.must_stand(attackers[0])
@@ -142,7 +148,7 @@ def _volley(
         raise Refusal(
             "nobody attacks themselves: leave the attackers out of the targets"
         )
-    pick = args.get("pick") or ""
+    pick = _pick(scene, args)
     volley = _Volley(attackers, targets, blows=[], pick=pick)
     received: Counter[str] = Counter()
     made = 0

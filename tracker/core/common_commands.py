@@ -44,6 +44,7 @@ _GROUP = Param(
 )
 _PLAYER = Param("player", "whose seat acts for them", or_none(read_name))
 _ON = Param("on", "whose turns count the rounds", names="one", markers=True)
+_USUAL_NUDGES = {"shift": "+-", "mod": "]["}
 
 
 def _turn_answers(system: Game[Any]) -> dict[str, str]:
@@ -167,6 +168,10 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
 
 
+def _with_usual_nudge(param: Param) -> Param:
+    return replace(param, nudge=param.nudge or _USUAL_NUDGES.get(param.name, ""))
+
+
 def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     attackers = word("attackers", "who attacks: one, a list or a group")
     weapon = Param("with", "the weapon; the first if left out", noun="weapon")
@@ -177,7 +182,7 @@ def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             replace(attackers, names="standing", seat="own"),
             replace(LIVING, seat="any"),
             replace(weapon, options=weapons_of, seat="any"),
-            *system.attack_params,
+            *map(_with_usual_nudge, system.attack_params),
         ),
         rule=combat.attack,
         answers=system.attack_answers,

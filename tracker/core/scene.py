@@ -190,6 +190,8 @@ class Game(ABC, Generic[S]):
     attack_answers: ClassVar[Mapping[str, str]] = {}
     # Whether `attack` calls `resistance.scaled` itself, as it must to give a type.
     scales_damage: ClassVar[bool] = False
+    # Whether the attack's `pick=` spreads its actions over the targets.
+    picks_targets: ClassVar[bool] = False
 
     @abstractmethod
     def attack(
@@ -204,7 +206,7 @@ class Game(ABC, Generic[S]):
     def pick_target(
         self, scene: Scene[S], attacker: str, candidates: list[str], how: str
     ) -> Rule[str]:
-        """For a game whose attack takes `pick=` with other values than `in-turn`."""
+        """With `picks_targets`, for other values of `pick=` than `in-turn`."""
         yield from ()
         return candidates[0]
 

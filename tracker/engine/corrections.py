@@ -73,14 +73,19 @@ class Answering(NamedTuple):
 
 
 def revisions(
-    timeline: Timeline, blank: Scene[Any], correction: Correction, answering: Answering
+    timeline: Timeline,
+    blank: Scene[Any],
+    correction: Correction,
+    answering: Answering,
+    *,
+    to_the_end: bool = False,
 ) -> Iterator[Revision]:
     """The corrected entry and those after it. An inserted one has no number yet.
 
     They come one at a time, since a long fight's states would not fit in memory.
-    They stop short if the fight is found to be as it was, so that the rest stands.
+    Unless `to_the_end`, they stop once the fight is found to be as it was.
     """
-    return _Reviser(timeline, blank, correction, answering).run()
+    return _Reviser(timeline, blank, correction, answering).run(to_the_end)
 
 
 class _Reviser:
@@ -102,7 +107,7 @@ class _Reviser:
             taken=now.reserved | set(now.order),
         )
 
-    def run(self) -> Iterator[Revision]:
+    def run(self, to_the_end: bool) -> Iterator[Revision]:
         self._refuse_answers_for_earlier_entries()
         inserts = self.correction.kind == "insert"
         if inserts:
@@ -117,7 +122,7 @@ class _Reviser:
             yield Revision(
                 old, old if _stored_alike(old, new) else new, self.scene.state
             )
-            if position >= next_look:
+            if position >= next_look and not to_the_end:
                 if self.scene.state == self.timeline.state(position):
                     return
                 next_look += position - self.first

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tracker.engine.answers import Policy, Sources, never_ask, never_roll
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
+from tracker.engine.timeline import Timeline
 from tracker.fight.correction_report import CorrectionReport
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
@@ -48,8 +49,15 @@ def apply_correction(fight: OpenSave, order: Order, correction: Correction) -> R
     first = timeline.position_of(correction.number)
     report = CorrectionReport(fight.system, timeline, first)
 
+    scene = fight.scene()
+    old_head = fight.head
+
+    def work_out_all() -> Iterator[Revision]:
+        as_it_was = Timeline(timeline.history, head=old_head)
+        return revisions(as_it_was, scene, correction, answering, to_the_end=True)
+
     def reported() -> Iterator[Revision]:
-        for revision in revisions(timeline, fight.scene(), correction, answering):
+        for revision in revisions(timeline, scene, correction, answering):
             if revision.old is None:
                 revision = revision._replace(new=stamped(fight, revision.new, order.by))
             report.take(revision)
@@ -61,4 +69,4 @@ def apply_correction(fight: OpenSave, order: Order, correction: Correction) -> R
     else:
         what = f"the {_NOUNS[correction.kind]} entry {correction.number}"
         fight.rewrite(first, reported(), note=f"{what}, by {order.by}")
-    return report.reply()
+    return report.reply(work_out_all)

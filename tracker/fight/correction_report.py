@@ -1,6 +1,7 @@
 """The reply to a correction: what changed for whom, and where to find the rest."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tracker.core.errors import listing
@@ -11,6 +12,7 @@ from tracker.engine.corrections import Revision
 from tracker.engine.timeline import Timeline
 from tracker.fight.changes import change_rows, changes_between, turn_rows
 from tracker.fight.reply import Reply
+from tracker.fight.revisions import LongRevisions
 
 _MOST_REVISIONS_KEPT = 1_000
 _MOST_ENTRIES_TOLD = 3
@@ -49,13 +51,16 @@ class CorrectionReport:
             self.entries_since += 1
         self._entries_seen += 1
 
-    def reply(self) -> Reply:
+    def reply(self, work_out_all: Callable[[], Iterator[Revision]]) -> Reply:
         stopped_short = self._entries_seen < self.entries_since
         after = self.before if stopped_short else self._latest
         corrected = self.revisions[0]
         changes = changes_between(self.system, self.before, after)
         whom = change_rows(changes)
         turns = [*self._past_turn_rows(after), *turn_rows(self.before, after)]
+        revisions: Sequence[Revision] = self.revisions
+        if len(revisions) < self.entries_since:
+            revisions = LongRevisions(self.revisions, self.entries_since, work_out_all)
         return Reply(
             rows=[*_told(corrected), *self._later_rows(), *_shortened(whom), *turns],
             entry=corrected.new.number if corrected.old is None else None,
@@ -65,14 +70,15 @@ class CorrectionReport:
                 "struck": self.struck,
             },
             state=after,
-            revisions=self.revisions,
+            revisions=revisions,
             outcome=[*whom, *turns],
+            differing=self._first_differing,
         )
 
     def _take_later(self, revision: Revision) -> None:
         entry = revision.new
         self.differing.append(entry.number)
-        if len(self.differing) <= _MOST_ENTRIES_TOLD:
+        if len(self.differing) <= _MOST_REVISIONS_KEPT:
             self._first_differing.append(revision)
         if entry.mark == "struck":
             self.struck.append(entry.number)

@@ -1,5 +1,6 @@
 """What a command gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,11 +16,14 @@ class Reply:
     entry: int | None = None
     data: dict[str, Any] = field(default_factory=dict)  # more keys for the JSON reply
     state: State | None = None  # after the command, if it changes the fight
-    revisions: list[Revision] = field(default_factory=list)  # the first thousand
+    # Of a correction: the corrected entry and every later one.
+    revisions: Sequence[Revision] = field(default_factory=list)
     answers: tuple[Answer, ...] = ()
     verb: str = ""  # of the command that it answers
     # Of a correction: who ends up differently, and what it does to the turns.
     outcome: list[Line] = field(default_factory=list)
+    # Of a correction: the first later entries that read differently.
+    differing: list[Revision] = field(default_factory=list)
 
     @property
     def text(self) -> list[str]:

@@ -195,7 +195,8 @@ class Seat:
         """The reply to a command that has been written, as this player may hear it."""
         timeline = self.fight.timeline
         if whole.revisions:
-            entries = [each.new for each in whole.revisions if each.differs]
+            revised = [whole.revisions[0], *whole.differing]
+            entries = [each.new for each in revised if each.differs]
         else:
             entries = [timeline.entry(timeline.position_of(whole.entry or 0))]
         rows = [row for entry in entries for row in self.rows_of(entry)]

@@ -22,9 +22,7 @@ def _read_bytes(path: Path | str) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    if data.isascii():
-        return data.decode()  # as themes are: the import would add a sixth to start-up
-    from bs4 import UnicodeDammit
+    from bs4 import UnicodeDammit  # slow to load, and most starts read no user's file
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 

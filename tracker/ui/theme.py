@@ -1,5 +1,6 @@
 """Themes: a few colours in a TOML file, and the style of each role in them."""
 
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -109,8 +110,14 @@ def _read_colour(path: Path, key: str, value: object) -> str:
     return colour
 
 
+def _written(path: Path) -> dict[str, object]:
+    if path.parent == shipped("themes"):
+        return tomllib.loads(path.read_text("utf-8"))
+    return read_toml(path)
+
+
 def read_theme(path: Path) -> Theme:
-    written = read_toml(path)
+    written = _written(path)
     colours = {key: _read_colour(path, key, value) for key, value in written.items()}
     missing = [key for key in COLOURS if key not in colours]
     if missing:

@@ -66,6 +66,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     effect_keys = EFFECT_KEYS
     presets = PRESETS
     scales_damage = True
+    picks_targets = True
     columns = cells.COLUMNS
     burnable = "Luck"
     starter_library = "tracker.rules.umerica"

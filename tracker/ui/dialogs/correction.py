@@ -38,8 +38,10 @@ class CorrectionPreview(Reader):
         super().__init__(screen.stack, name, self._in_brief)
         self.screen = screen
         self.outcome = preview.reply.outcome
-        self.corrected, *later = preview.reply.revisions
-        self.later = [revision for revision in later if revision.differs]
+        self.corrected = preview.reply.revisions[0]
+        self.later = preview.reply.differing
+        self.struck = [str(number) for number in preview.reply.data["struck"]]
+        self.later_count = len(preview.reply.data["revised"]) - 1
         self.extras["enter"] = ("confirms", self._confirm)
         if self.later:
             self.extras["tab"] = ("later entries, or back", self._turn_over)
@@ -48,13 +50,11 @@ class CorrectionPreview(Reader):
         outcome = self.outcome or [line(Span("Nobody ends up differently.", "dim"))]
         rows = [title("The entry"), *_was_and_now(self.corrected), ()]
         rows += [title("What changes"), *outcome]
-        struck = [
-            str(each.new.number) for each in self.later if each.new.mark == "struck"
-        ]
-        if struck:
-            rows.append(line(Span(f"Struck as impossible: {listing(struck)}.", "warn")))
+        if self.struck:
+            struck = f"Struck as impossible: {listing(self.struck)}."
+            rows.append(line(Span(struck, "warn")))
         if self.later:
-            count = f"Later entries that change: {len(self.later)}. Tab shows them."
+            count = f"Later entries that change: {self.later_count:,}. Tab shows them."
             rows += [(), line(Span(count, "dim"))]
         return rows
 
