@@ -20,8 +20,8 @@ from tracker.fight.rows import (
     Row,
     condition_tags,
     has_acted,
+    leading_rows,
     row_of,
-    sheet_rows,
     state_json,
     titled,
 )
@@ -30,6 +30,7 @@ LOG_ROWS = 200
 PANEL_WIDTH = 30
 _NOBODY = "?"
 _ENTRIES_SEARCHED = 10 * LOG_ROWS
+_SET_UP = (Span("The GM sets up the fight.", "dim"),)
 
 
 class PlayerView(Frozen):
@@ -192,18 +193,35 @@ class PlayerFilter:
             return self.told(entry.sentences, typed_in(entry.command.args.values()))
         return self.told(entry.sentences)
 
-    def recent(self) -> Iterable[list[Line]]:
-        """The rows of each entry that players saw something of, the last first."""
+    def _heard(self) -> Iterable[tuple[Entry, list[Line]]]:
         earliest = max(0, self.position - _ENTRIES_SEARCHED)
         for position in range(self.position, earliest, -1):
-            if rows := paragraphs(self.sentences(self.timeline.entry(position))):
-                yield rows
+            entry = self.timeline.entry(position)
+            if rows := paragraphs(self.sentences(entry)):
+                yield entry, rows
 
-    def log(self, most: int = LOG_ROWS) -> list[Line]:
-        """The last rows. They bear no entry numbers, whose gaps would tell."""
+    def recent(self) -> Iterable[list[Line]]:
+        """The rows of each entry that players saw something of, the last first."""
+        return (rows for _, rows in self._heard())
+
+    def _is_set_up(self, entry: Entry) -> bool:
+        """Before the start, with nothing rolled or said, in a fight that has begun."""
+        if entry.round or entry.facts or not self.state.round:
+            return False
+        spec = self.system.commands.get(entry.command.verb)
+        return not (spec and spec.talk)
+
+    def log(self, most: int = LOG_ROWS, *, folds: bool = False) -> list[Line]:
+        """The last rows. They bear no entry numbers, whose gaps would tell.
+
+        With `folds`, each run of entries that set the fight up takes one row.
+        """
         rows: list[Line] = []
-        for earlier in self.recent():
-            rows[:0] = earlier
+        for entry, earlier in self._heard():
+            if not (folds and self._is_set_up(entry)):
+                rows[:0] = earlier
+            elif rows[:1] != [_SET_UP]:
+                rows.insert(0, _SET_UP)
             if len(rows) >= most:
                 break
         return rows[-most:]
@@ -231,7 +249,8 @@ class PlayerFilter:
 
     def panel(self, who: Combatant) -> tuple[Line, ...]:
         """The rows of an open sheet."""
-        rows = sheet_rows(self.system, self.state, who, PANEL_WIDTH)
+        rows = leading_rows(self.state, who)
+        rows += self.system.panel(self.state, who, None, PANEL_WIDTH)
         return self.mask.over(tuple(rows))
 
     def state_json(self) -> dict[str, Any]:
@@ -264,7 +283,7 @@ class PlayerFilter:
                 for who in state.in_order()
                 if self.is_open(who)
             },
-            log=tuple(self.log(log_rows)),
+            log=tuple(self.log(log_rows, folds=True)),
             waiting_for=waiting_for,
         )
 

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
+from tracker.core.hit_points import TEMP_HP
 from tracker.core.sides import usual_targets
 from tracker.core.sides import winner as winner
-from tracker.core.state import Combatant, Condition, Side, State, Status
+from tracker.core.state import SIDES, Combatant, Condition, Side, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span
+from tracker.core.text import Line, Span, line
 
 MARKER = "marker"  # in a row, in place of a side
 
@@ -84,10 +85,47 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
     )
 
 
+def _joined(parts: list[Line], separator: str) -> Line:
+    spans = [span for part in parts for span in (Span(separator), *part)]
+    return tuple(spans[1:])
+
+
+def _condition_rows(state: State, who: Combatant) -> list[Line]:
+    """Labels share the first row. Each effect has its own, with what it does."""
+    labels: list[Line] = []
+    effects: list[Line] = []
+    if who.status != "ok":
+        labels.append(line(Span(who.status, "bad")))
+    if who.side not in SIDES and not who.marker:
+        labels.append(line(Span(f"with the {who.side}", who.ink)))
+    for held, tag in zip(who.conditions, condition_tags(state, who), strict=True):
+        row = line(tag, Span(" (hidden)" if held.hidden else "", "hidden"))
+        if held.numbers:
+            effects.append((*row, Span(f": {describe(dict(held.numbers))}", "dim")))
+        else:
+            labels.append(row)
+    if who.hidden:
+        labels.append(line(Span("hidden", "hidden")))
+    return [_joined(labels, ", "), *effects] if labels else effects
+
+
+def _counter_rows(who: Combatant) -> list[Line]:
+    counts = [line(Span(str(counter), "accent")) for counter in who.counters]
+    temporary = getattr(who.sheet, TEMP_HP.name, 0)
+    if temporary:
+        counts.insert(0, line(Span(f"+{temporary} temporary HP", "good")))
+    return [_joined(counts, "  ")] if counts else []
+
+
+def leading_rows(state: State, who: Combatant) -> list[Line]:
+    """What a panel starts with: conditions, effects and their rounds, and counters."""
+    return [*_condition_rows(state, who), *_counter_rows(who)]
+
+
 def sheet_rows(
     system: RuleSystem[Any], state: State, who: Combatant, width: int
 ) -> list[Line]:
-    """A sheet for `show` and the players: the game's, then effects and counters."""
+    """A sheet for `show`: the game's, then effects and counters."""
     if who.marker:
         return []
     rows = system.panel(state, who, None, width)

@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from tracker.core.asks import Answer, Ask, Roll
+from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
+from tracker.core.effects import presets_of
 from tracker.core.errors import Refusal
 from tracker.core.house_rules import rolls_are_open
 from tracker.core.modifiers import Term
-from tracker.core.scene import Scene
+from tracker.core.scene import Preset, Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.engine.answers import Pending
@@ -62,6 +64,23 @@ class Seat:
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
         return rights.seat_commands(self.fight.commands)
+
+    @cached_property
+    def up(self) -> list[str]:
+        """The player's own whose turn it is, as far as the players can tell."""
+        everyone = self.fight.state.combatants
+        grouped = {
+            label: who.but(group=everyone[label].group)
+            for label, who in self.state.combatants.items()
+        }
+        state = self.state.but(combatants=grouped)
+        return [label for label in self.own if on_turn(state, label)]
+
+    @property
+    def presets(self) -> dict[str, Preset]:
+        """The effects that a player may take on."""
+        presets = presets_of(self.fight.scene())
+        return {name: keys for name, keys in presets.items() if not keys.get("hidden")}
 
     def spec_of(self, request: str | Command) -> CommandSpec:
         specs = self.fight.commands

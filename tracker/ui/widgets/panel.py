@@ -3,40 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracker.core.effects import describe
-from tracker.core.hit_points import TEMP_HP
-from tracker.core.state import SIDES, Combatant, State
+from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.fight.rows import condition_tags, titled
-from tracker.ui.layout import box, filled, joined, more, padded, with_role, wrap_all
-
-
-def _condition_rows(state: State, who: Combatant) -> list[Line]:
-    """Labels share the first row. Each effect has its own, with what it does."""
-    labels: list[Line] = []
-    effects: list[Line] = []
-    if who.status != "ok":
-        labels.append(line(Span(who.status, "bad")))
-    if who.side not in SIDES and not who.marker:
-        labels.append(line(Span(f"with the {who.side}", who.ink)))
-    for held, tag in zip(who.conditions, condition_tags(state, who), strict=True):
-        row = line(tag, Span(" (hidden)" if held.hidden else "", "hidden"))
-        if held.numbers:
-            effects.append((*row, Span(f": {describe(dict(held.numbers))}", "dim")))
-        else:
-            labels.append(row)
-    if who.hidden:
-        labels.append(line(Span("hidden", "hidden")))
-    return [joined(labels, ", "), *effects] if labels else effects
-
-
-def _counter_rows(who: Combatant) -> list[Line]:
-    counts = [line(Span(str(counter), "accent")) for counter in who.counters]
-    temporary = getattr(who.sheet, TEMP_HP.name, 0)
-    if temporary:
-        counts.insert(0, line(Span(f"+{temporary} temporary HP", "good")))
-    return [joined(counts, "  ")] if counts else []
+from tracker.fight.rows import leading_rows, titled
+from tracker.ui.layout import box, filled, more, padded, with_role, wrap_all
 
 
 def headline_of(system: RuleSystem[Any], who: Combatant) -> str:
@@ -51,7 +22,7 @@ def sheet_rows(
     width: int,
 ) -> list[Line]:
     """What is needed now comes first, and only what they have."""
-    rows = [*_condition_rows(state, who), *_counter_rows(who)]
+    rows = leading_rows(state, who)
     if against and against.marker:
         against = None
     if not who.marker:
