@@ -344,8 +344,9 @@ def test_older_sheets_are_upgraded_step_by_step(new_fight, state_of, monkeypatch
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 2)
     path = new_fight("add Orc hp=5", "log a", "damage orc 1", "add Imp hp=2").path
     write_records(path, read_records(path)[:-1])
-    monkeypatch.setattr(Umerica, "version", 3)
-    steps = {1: lambda hp: hp * 10, 2: lambda hp: hp + 1}
+    stored = Umerica.version
+    monkeypatch.setattr(Umerica, "version", stored + 2)
+    steps = {stored: lambda hp: hp * 10, stored + 1: lambda hp: hp + 1}
     monkeypatch.setattr(
         Umerica,
         "upgrade",

@@ -118,7 +118,7 @@ def test_share_keeps_a_watcher_current_until_it_is_stopped(fight, start, tmp_pat
     watcher = start("watch", feed)
     watcher.wait_for("Meg is up")
     fight.do("attack meg orc hit=17 dmg=4")
-    watcher.wait_for("Meg hits Orc.")
+    watcher.wait_for("Meg hits Orc: 17+2 = 19, 4 damage.")
     assert "Lurker" not in watcher.received.decode() + feed.read_text()
     assert "/37" not in watcher.received.decode() + feed.read_text()
     fight.do("reveal lurker")
