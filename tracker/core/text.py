@@ -24,6 +24,8 @@ class Span(NamedTuple):
 
 
 Line = tuple[Span, ...]
+# The style of a secret number that a sum cannot do without. Players see "?" for it.
+UNTOLD = "untold"
 
 
 class Sentence(NamedTuple):

@@ -8,7 +8,7 @@ from pydantic import Field
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.state import PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Sentence, Span, paragraphs
+from tracker.core.text import UNTOLD, Line, Sentence, Span, paragraphs
 from tracker.core.turns import up_next, waiting
 from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
@@ -177,10 +177,7 @@ class PlayerFilter:
         """What players hear of these. `typed` is what a player wrote to cause them."""
         mask = self.mask.sparing(typed) if typed else self.mask
         return [
-            Sentence(
-                tuple(mask.over(span) for span in sentence.spans if not span.gm),
-                joins=sentence.joins,
-            )
+            Sentence(mask.over(_public(sentence.spans)), joins=sentence.joins)
             for sentence in sentences
             if not sentence.gm
             and not any(span.who in self.unseen for span in sentence.spans)
@@ -199,6 +196,16 @@ class PlayerFilter:
             entry = self.timeline.entry(position)
             if rows := paragraphs(self.sentences(entry)):
                 yield entry, rows
+
+    def recalled(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """What players were once told, without naming anyone who has hidden since."""
+        return [
+            sentence._replace(spans=tuple(map(self._unnamed, sentence.spans)))
+            for sentence in sentences
+        ]
+
+    def _unnamed(self, span: Span) -> Span:
+        return Span("someone") if span.who in self.unseen else self.mask.over(span)
 
     def recent(self) -> Iterable[list[Line]]:
         """The rows of each entry that players saw something of, the last first."""
@@ -286,6 +293,14 @@ class PlayerFilter:
             log=tuple(self.log(log_rows, folds=True)),
             waiting_for=waiting_for,
         )
+
+
+def _public(spans: Line) -> Line:
+    return tuple(
+        Span("?") if span.gm else span
+        for span in spans
+        if not span.gm or span.style == UNTOLD
+    )
 
 
 def typed_in(values: Iterable[object]) -> str:
