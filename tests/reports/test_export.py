@@ -63,4 +63,5 @@ def test_names_stay_text_in_markdown(new_fight, name):
     inline = [token.children for token in tokens if token.type == "inline"]
     assert {child.type for children in inline for child in children} == {"text"}
     texts = ["".join(child.content for child in children) for children in inline]
+    texts = [text.replace("\u200b", "") for text in texts]
     assert (texts.count(name), texts[-1]) == (2, f"{name} (HP 1/1)")
