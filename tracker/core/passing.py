@@ -20,6 +20,9 @@ from tracker.core.text import Sentence, Span, say
 from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
 
 TURN = "turn"
+# What the log says after the name of the one whose turn has come.
+IS_UP = " is up."
+IS_DOWN = " is down: next goes on."
 _MOST_EMPTY_ROUNDS = 1_000
 # The simulator makes the same few of these millions of times, and they are frozen.
 _reached = lru_cache(maxsize=4_096)(Reached)
@@ -233,5 +236,5 @@ def pass_turn(
 
 
 def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
-    news = " is up." if stands(scene.state, label) else " is down: next goes on."
+    news = IS_UP if stands(scene.state, label) else IS_DOWN
     return say(scene.name(label), news, joins=True)

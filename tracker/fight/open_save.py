@@ -5,19 +5,28 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from tracker.core.errors import Refusal
 from tracker.core.scene import Scene, Tables
 from tracker.core.state import State
 from tracker.engine.corrections import Revision
-from tracker.engine.entry import Entry
+from tracker.engine.entry import ROOT, Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.places import tables_file
 from tracker.files.presets import OwnPresets
+from tracker.operating_system import user_name
 from tracker.store.save import Save
 
 if TYPE_CHECKING:
     from tracker.files.library import Library
+
+
+class Moment(NamedTuple):
+    """A head that the fight once had."""
+
+    node: int
+    generation: int
 
 
 class OpenSave:
@@ -149,3 +158,33 @@ class OpenSave:
         rewrite.keep_rest(old_nodes)
         rewrite.commit(note)
         self.timeline.follow()
+
+    # The mark of play by post
+
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.head, self._generation)
+
+    @property
+    def posts_made(self) -> int:
+        return len(self.save.index.marks)
+
+    @property
+    def post_format(self) -> str:
+        """That of the last post, if there was one."""
+        mark = self.save.mark
+        return mark.format if mark else ""
+
+    def as_posted(self, back: int = 0) -> Timeline:
+        """The log as it stood at the last mark, or so many marks before that."""
+        mark = self.save.earlier_mark(back)
+        return Timeline(self.save, head=mark.node if mark else ROOT)
+
+    def mark_posted(self, moment: Moment, format: str) -> None:
+        """What others have played since `moment` is left for the next post."""
+        with self.locked():
+            if moment.generation != self._generation:
+                raise Refusal("the save was replaced, so the mark stays: post again")
+            mark = self.save.mark
+            if not mark or (mark.node, mark.format) != (moment.node, format):
+                self.save.set_mark(by=user_name(), format=format, node=moment.node)

@@ -21,7 +21,7 @@ from tracker.store.header import Header, new_header, newer, now, read_header
 from tracker.store.history import StoredHistory
 from tracker.store.journal import Journal
 from tracker.store.rewrite import Rewrite
-from tracker.store.tree import Tree, node_of
+from tracker.store.tree import Tree, node_of, record_of
 
 SNAPSHOT_EVERY = 64
 # Reading an entry of this size again costs about as much as reading a snapshot.
@@ -245,16 +245,23 @@ class Save(StoredHistory):
 
     @property
     def mark(self) -> Mark | None:
-        if not self.index.marks:
+        return self.earlier_mark(0)
+
+    def earlier_mark(self, back: int) -> Mark | None:
+        if back >= len(self.index.marks):
             return None
-        record = self.index.marks[-1]
+        record = self.index.marks[-1 - back]
         node = node_of(self.index.parents[record])
         return self.read(Address(record), partial(_read_mark, node))
 
-    def set_mark(self, *, by: str, format: str = "") -> None:
-        """Marks the head as posted. It makes no entry, and no undo moves it."""
+    def set_mark(self, *, by: str, format: str = "", node: int | None = None) -> None:
+        """Marks the head, or a `node` that once was the head, as posted.
+
+        It makes no entry, and no undo moves it.
+        """
+        record = self.index.head if node is None else record_of(node)
         body = encode({"format": format, "by": by, "at": now()})
-        self.journal.append([Frame(frames.MARK, body, parent=self.index.head)])
+        self.journal.append([Frame(frames.MARK, body, parent=record)])
 
 
 def _read_mark(node: int, body: bytes) -> Mark:

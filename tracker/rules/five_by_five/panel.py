@@ -2,7 +2,7 @@
 
 from tracker.core.items import weapon_actions
 from tracker.core.state import Combatant
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import Column, Gear, GearAction, bar, health_style
 from tracker.rules.five_by_five.attack import damage_cell
 from tracker.rules.five_by_five.ranks import RANKS, index_of, shown
@@ -36,6 +36,12 @@ def tags(sheet: FiveSheet) -> Line:
     if sheet.status == "ok" and not sheet.can_act:
         return line(Span("spent", "warn"))
     return ()
+
+
+def at_a_glance(sheet: FiveSheet) -> list[str]:
+    defenses = f"{plural(sheet.defenses_left, 'defense')} left"
+    phrases = [f"armor {sheet.armor}A", defenses, f"Karma {sheet.karma}"]
+    return phrases + [tag.text for tag in tags(sheet)]
 
 
 def _trait(name: str, rank: str) -> Line:

@@ -114,6 +114,9 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def tags(self, state: State, sheet: FiveSheet) -> Line:
         return panel.tags(sheet)
 
+    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
+        return panel.at_a_glance(sheet_of(who))
+
     def gear(self, who: Combatant) -> list[Gear]:
         return panel.gear(who)
 
