@@ -25,18 +25,18 @@ class Mask:
     """Puts "someone" in place of each of `names`."""
 
     def __init__(self, names: Collection[str]) -> None:
-        self._names = names
+        self.names = names
         longest_first = sorted(names, key=len, reverse=True)
         choices = "|".join(map(re.escape, longest_first))
         self._pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
 
     def sparing(self, text: str) -> "Mask":
         """For what a player typed: to mask a name there would confirm their guess."""
-        return Mask([name for name in self._names if name not in text.lower()])
+        return Mask([name for name in self.names if name not in text.lower()])
 
     def over(self, value: T) -> T:
         """Any text in it, however deep in lists, tuples and dicts."""
-        return cast(T, self._masked(value)) if self._names else value
+        return cast(T, self._masked(value)) if self.names else value
 
     def _masked(self, value: Any) -> Any:
         if isinstance(value, str):

@@ -1,7 +1,7 @@
 """What a fight is remembered by: who fell to whom, what broke, and what was spent."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from tracker.core.events import Fact
@@ -53,6 +53,8 @@ class Story(NamedTuple):
                 return f"{by} dropped {who}" if by else f"{who} went down"
             case "death":
                 return f"{who} died"
+            case "critical":
+                return f"{by or 'Someone'} landed a critical on {who}"
             case "broken":
                 thing = f"{who}'s {moment.what or 'armor'}"
                 return f"{by} broke {thing}" if by else f"{thing} broke"
@@ -103,22 +105,27 @@ def story_of(timeline: Timeline, player: PlayerFilter | None = None) -> Story:
         kinds = (fact[0] for fact in timeline.outline(position).facts)
         if _TOLD.isdisjoint(kinds):
             continue
-        entry = timeline.entry(position)
-        facts = list(_worth_telling(entry))
-        if player:
-            facts = list(_as_players_know(facts, entry, player))
-        moments += [
-            Moment(entry.round, fact.kind, fact.who, fact.by, fact.what, fact.amount)
-            for fact in facts
-        ]
+        moments += moments_of(timeline.entry(position), _TOLD, player)
     return Story(state, moments)
 
 
-def _worth_telling(entry: Entry) -> Iterator[Fact]:
+def moments_of(
+    entry: Entry, kinds: Collection[str], player: PlayerFilter | None
+) -> list[Moment]:
+    facts = list(_worth_telling(entry, kinds))
+    if player and facts:
+        facts = list(_as_players_know(facts, entry, player))
+    return [
+        Moment(entry.round, fact.kind, fact.who, fact.by, fact.what, fact.amount)
+        for fact in facts
+    ]
+
+
+def _worth_telling(entry: Entry, kinds: Collection[str]) -> Iterator[Fact]:
     """A death is told apart only if it comes later than the fall."""
     fallen = {fact.who for fact in entry.facts if fact.kind == "down"}
     for fact in entry.facts:
-        if fact.kind in _TOLD and not (fact.kind == "death" and fact.who in fallen):
+        if fact.kind in kinds and not (fact.kind == "death" and fact.who in fallen):
             yield fact
 
 
@@ -134,6 +141,8 @@ def _as_players_know(
             continue
         ours = player.state.anyone(fact.who).side == "party"
         if not ours and (fact.who not in named or fact.kind == "spent"):
+            continue
+        if fact.kind == "critical" and fact.by not in named:
             continue
         # The name of a thing is anyone's text, and may give the hidden away.
         known = fact.kind == "spent" or fact.what.casefold() in said

@@ -15,6 +15,7 @@ from tracker.fight.player_filter import PlayerFilter, PlayerView
 from tracker.operating_system import RAW_BYTES
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile, is_abandoned
+from tracker.table.shared_page import PAGE_SIGNATURE, follow_as_page, is_page
 
 POLL_SECONDS = 0.03
 MAX_FEED_BYTES = 8 * 1024 * 1024
@@ -99,27 +100,39 @@ def follow_feed(path: Path) -> ViewSource:
     return poll
 
 
+def _follow_as_json(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
+    source = follow_fight(fight, table)
+
+    def poll() -> bytes | None:
+        view = source()
+        return view.model_dump_json().encode() if view else None
+
+    return poll
+
+
 class FeedWriter:
-    """Keeps a feed current with a save."""
+    """Keeps a feed current with a save: for `watch`, or by its name for a browser."""
 
     def __init__(self, save: Path, feed: Path) -> None:
         self.feed = feed
         with ExitStack() as opened:
             fight = opened.enter_context(Fight(save, writable=False))
             self._table = Follower(save)
-            self._source = follow_fight(fight, self._table)
+            follow = follow_as_page if is_page(feed) else _follow_as_json
+            self._source = follow(fight, self._table)
             self._written = b""
-            self._file = PublicFile(feed, signature=_SIGNATURE)
+            signature = PAGE_SIGNATURE if is_page(feed) else _SIGNATURE
+            self._file = PublicFile(feed, signature=signature)
             opened.callback(self._file.close)
             self.update()
             self.close = opened.pop_all().close
 
     def update(self) -> None:
-        view = self._source()
-        if view is not None:
-            self._written = view.model_dump_json().encode()
+        latest = self._source()
+        if latest is not None:
+            self._written = latest
         # A second login of the GM's may have written it last, and then ended.
-        if view is not None or is_abandoned(self.feed):
+        if latest is not None or is_abandoned(self.feed):
             self._file.replace(self._written)
 
     def run(self, stop: Event) -> None:

@@ -83,6 +83,18 @@ class PublicFile:
                     return
         raise Refusal(f"{self.path} exists and is not a feed: choose another name")
 
+    def check(self) -> None:
+        """Refuses at once what `replace` would. A new file is left empty."""
+        try:
+            self._refuse_to_replace_another_file()
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        if not self.path.exists():
+            self.replace(b"")
+
+    def _cannot_write(self, error: OSError) -> Refusal:
+        return Refusal(f"cannot write the feed {self.path}: {error.strerror}")
+
     def replace(self, data: bytes) -> None:
         """A reader gets all of the old contents or all of the new."""
         folder = self._folder
@@ -104,8 +116,6 @@ class PublicFile:
             kept.close()
             with suppress(OSError):
                 os.unlink(folder.entry(temporary), dir_fd=folder.descriptor)
-            raise Refusal(
-                f"cannot write the feed {self.path}: {error.strerror}"
-            ) from None
+            raise self._cannot_write(error) from None
         self._kept.close()
         self._kept = kept

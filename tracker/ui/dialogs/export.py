@@ -19,12 +19,12 @@ from tracker.ui.dialogs.reader import Reader
 from tracker.ui.dialogs.summary import recap_reader
 from tracker.ui.screens.fight_view import FightView
 
-_FORMATS = ("md", "json", "toml")
+_FORMATS = ("md", "html", "json", "toml")
 _FIELDS = (
     Param("file", "a new file; the ending is added", required=True),
     Param(
         "format",
-        "md: a recap. json: the log. toml: sheets",
+        "recap, replay page, log, or toml sheets",
         required=True,
         choices=_FORMATS,
     ),
@@ -38,8 +38,12 @@ def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
         from tracker.reports.sheets import sheets_of
 
         if for_players:
-            raise Refusal("sheets are the GM's: untick players, or choose md or json")
+            raise Refusal("sheets are the GM's: untick For players, or choose md")
         return sheets_of(fight, who or None)
+    if kind == "html":
+        from tracker.reports.page.document import Page
+
+        return Page(fight, for_players=for_players).html()
     player = PlayerFilter(fight.system, fight.timeline) if for_players else None
     if kind == "json":
         exported = export_json(fight.title, fight.system, fight.timeline, player)
@@ -47,18 +51,22 @@ def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
     return markdown(fight.title, fight.system, fight.timeline, player)
 
 
-def export_form(screen: FightView) -> Form:
+def export_form(screen: FightView, offered: str = "md") -> Form:
     def submit(values: Values) -> None:
         kind = pick("format", values["format"], _FORMATS)
         path = typed_path(values["file"])
-        if not path.suffix:
+        ending = path.suffix.lower().removeprefix(".")
+        if not ending:
             path = Path(f"{path}.{kind}")
+        elif ending in _FORMATS and kind == offered:
+            kind = ending
         for_players = values["players"] == "yes"
         text = _exported(screen.fight, kind, for_players=for_players, who=values["who"])
         write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
-        screen.tell(f"Wrote {path.absolute()}")
+        version = "the players' version" if for_players else "with the GM's secrets"
+        screen.tell(f"Wrote {path.absolute()}, {version}")
 
-    given = {"file": screen.fight.title, "format": "md"}
+    given = {"file": screen.fight.title, "format": offered, "players": "yes"}
     return Form(screen.stack, "Write to a file", _FIELDS, given, submit)
 
 
@@ -69,8 +77,13 @@ def summary(screen: FightView) -> Reader:
         reader.close()
         screen.act(action)
 
+    def offer_the_page() -> None:
+        reader.close()
+        screen.stack.push(export_form(screen, "html"))
+
     reader.extras = {
         "w": ("write it to a file", partial(go_on_to, "export")),
+        "W": ("web page", offer_the_page),
         "F": ("next fight", partial(go_on_to, "next_fight")),
     }
     return reader

@@ -71,7 +71,8 @@ def import_form(screen: FightView) -> Form:
 
 def share_form(screen: FightView) -> Form:
     name = "Share a feed with the players"
-    return _file_form(screen, name, "in a folder that they can read", screen.share)
+    hint = "where they can read it; NAME.html is a web page"
+    return _file_form(screen, name, hint, screen.share)
 
 
 def tables_form(screen: FightView) -> Form:

@@ -79,13 +79,14 @@ class FightView(PlayKeys):
         return tally(self, self.last_facts())
 
     def share(self, feed: Path) -> None:
+        from tracker.table.shared_page import how_to_follow
         from tracker.ui.screens.sharing import Sharing
 
         earlier = self._sharing
         self._sharing = Sharing(self.fight.path, feed)
         if earlier:
             earlier.stop()
-        self.tell(f"Sharing. Players run: tracker watch {feed.absolute()}")
+        self.tell(f"Sharing. {how_to_follow(feed)}")
 
     # Other screens
 

@@ -5,13 +5,15 @@ from threading import Event, Thread
 
 from tracker.core.errors import Refusal
 from tracker.table.feed import FeedWriter
+from tracker.table.shared_page import PageProcess, is_page
 
 _PATIENCE_SECONDS = 0.5
 
 
 class Sharing:
     def __init__(self, save: Path, feed: Path) -> None:
-        self._writer = FeedWriter(save, feed)
+        writer = PageProcess if is_page(feed) else FeedWriter
+        self._writer = writer(save, feed)
         self._stop = Event()
         self._problem = ""
         # No worker of the app's: `--share` starts this before there is an app.

@@ -1,0 +1,1 @@
+"""The replay as one web page. Python works everything out, and the script draws it."""

@@ -1,0 +1,54 @@
+// A shared page reads its own file again and again.
+
+const LOOK_MILLISECONDS = 1000;
+const PATIENCE_MILLISECONDS = 15000;
+const PROBE = "?probe";
+
+async function readFromServer() {
+  const signal = AbortSignal.timeout?.(PATIENCE_MILLISECONDS);
+  // A server's dates are in whole seconds, so "not modified" may miss an entry.
+  const response = await fetch(location.href, { cache: "no-store", signal });
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
+}
+
+// A file may not fetch itself. It may open itself in a frame, which sends its text.
+function readFromDisk() {
+  const frame = element("iframe");
+  frame.hidden = true;
+  frame.src = PROBE;
+  return new Promise((resolve, reject) => {
+    window.onmessage = (message) => {
+      if (message.source === frame.contentWindow) resolve(message.data);
+    };
+    frame.onload = () => setTimeout(reject, LOOK_MILLISECONDS);
+    setTimeout(reject, PATIENCE_MILLISECONDS);
+    document.body.append(frame);
+  }).finally(() => frame.remove());
+}
+
+function isProbe() {
+  return location.protocol === "file:" && location.search === PROBE && parent !== window;
+}
+
+function answerProbe() {
+  parent.postMessage(document.documentElement.outerHTML, "*");
+}
+
+// Calls `changed` with each new version, and `reached` with whether it could be read.
+async function follow(changed, reached) {
+  const read = location.protocol === "file:" ? readFromDisk : readFromServer;
+  let known = "";
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
+    if (document.hidden) continue;
+    const text = await read().catch(() => "");
+    // One that is still being uploaded lacks its end.
+    const isWhole = /<\/html>\s*$/.test(text.slice(-20)) && text.includes("data-shared");
+    if (isWhole && text !== known) {
+      known = text;
+      changed(new DOMParser().parseFromString(text, "text/html"));
+    }
+    reached(isWhole);
+  }
+}

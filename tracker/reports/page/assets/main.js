@@ -1,0 +1,223 @@
+// The reader's place in the replay, and all that moves it.
+
+const KEYS = {
+  ArrowLeft: "entry-back",
+  ArrowRight: "entry-on",
+  h: "entry-back",
+  l: "entry-on",
+  N: "turn-back",
+  n: "turn-on",
+  R: "round-back",
+  r: "round-on",
+  D: "fall-back",
+  d: "fall-on",
+  C: "critical-back",
+  c: "critical-on",
+  X: "broken-back",
+  x: "broken-on",
+  Home: "first",
+  End: "last",
+  " ": "play",
+  "+": "faster",
+  "-": "slower",
+  "?": "help",
+};
+const DIRECTIONS = { on: 1, back: -1 };
+const isShared = "shared" in document.documentElement.dataset;
+
+let replay;
+let log;
+let place = 0;
+let chosen = -1; // whose sheet the reader has asked for
+let timer = null; // while it plays
+let news = byId("news").textContent;
+
+function load() {
+  replay = new Replay(byId("data").textContent);
+  log = new Log();
+  document.documentElement.classList.toggle("empty", replay.last < 0);
+  if (replay.last < 0) return;
+  drawTimeline(replay);
+  for (const kind of Object.keys(MARK_CLASSES)) {
+    const button = document.querySelector(`[data-do="${kind}-on"]`);
+    button.hidden = replay.seek(kind, -1, 1) === null;
+  }
+}
+
+// Writing the same words again would have them read out again.
+function announce(region, ...parts) {
+  if (element("div", "", ...parts).textContent === region.textContent) return;
+  region.replaceChildren(...parts);
+}
+
+function show(wanted) {
+  if (replay.last < 0) return;
+  place = Math.max(0, Math.min(wanted, replay.last));
+  drawBoard(replay, place, chosen);
+  drawPlace(replay, place);
+  log.point(place);
+  const marks = (replay.steps[place].marks ?? []).map(([kind, words]) =>
+    element("span", "mark", element("i", MARK_CLASSES[kind]), words, " "),
+  );
+  announce(byId("said"), ...log.rowsOf(place), ...marks);
+  byId("last").classList.toggle("behind", isShared && place < replay.last);
+}
+
+function addressOf(id) {
+  const address = new URL(location.href);
+  address.hash = id;
+  return address.href;
+}
+
+// Goes there, and keeps the place in the address, so that it survives a reload.
+function go(wanted) {
+  show(wanted);
+  clearTimeout(go.soon);
+  // Browsers refuse an address that changes many times a second.
+  go.soon = setTimeout(() => {
+    const follows = isShared && place >= replay.last;
+    history.replaceState(null, "", addressOf(follows ? "" : log.entries[place].id));
+  }, 150);
+}
+
+function setPlaying(playing) {
+  const speed = Number(byId("speed").value);
+  clearInterval(timer);
+  timer = playing ? setInterval(playOn, 1000 / speed) : null;
+  byId("play").classList.toggle("playing", playing);
+  byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
+  // No voice keeps up with more than an entry a second.
+  byId("said").setAttribute("aria-live", playing && speed > 1 ? "off" : "polite");
+}
+
+function playOn() {
+  go(place + 1);
+  if (place >= replay.last) setPlaying(false);
+}
+
+function jump(wanted) {
+  setPlaying(false);
+  go(wanted);
+}
+
+function changeSpeed(steps) {
+  const speed = byId("speed");
+  const wanted = speed.selectedIndex + steps;
+  if (speed.options[wanted]) speed.selectedIndex = wanted;
+  setPlaying(timer !== null);
+}
+
+// Past the last turn or round comes the end. Past the last mark comes the first again.
+function stride(unit, direction) {
+  const found = replay.seek(unit, place, direction);
+  const end = direction > 0 ? replay.last : 0;
+  if (!(unit in MARK_CLASSES)) return jump(found ?? end);
+  const otherEnd = replay.last - end - direction;
+  jump(found ?? replay.seek(unit, otherEnd, direction) ?? place);
+}
+
+const ACTIONS = {
+  first: () => jump(0),
+  last: () => jump(replay.last),
+  earlier: () => jump(log.beyond(-1)),
+  later: () => jump(log.beyond(1)),
+  faster: () => changeSpeed(1),
+  slower: () => changeSpeed(-1),
+  help: () => byId("keys").showModal(),
+  play() {
+    if (timer === null && place === replay.last) go(replay.opening);
+    setPlaying(timer === null);
+  },
+};
+
+function act(name) {
+  if (replay.last < 0) return;
+  const [unit, direction] = name.split("-");
+  if (direction) stride(unit, DIRECTIONS[direction]);
+  else ACTIONS[name]();
+}
+
+function onKey(event) {
+  const action = KEYS[event.key];
+  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.closest("dialog, select, #recap")) return;
+  if (event.key === " " && event.target.closest("button")) return;
+  event.preventDefault();
+  act(action);
+}
+
+function onClick({ target }) {
+  const { do: action, place: marked, who } = target.closest("button")?.dataset ?? {};
+  const entry = target.closest("#log li");
+  if (action) act(action);
+  if (marked) jump(Number(marked));
+  if (who) choose(Number(who));
+  if (entry && getSelection().isCollapsed) jump(log.placeOf(entry.id));
+}
+
+function choose(who) {
+  chosen = who === chosen ? -1 : who;
+  show(place);
+  if (chosen < 0) return;
+  byId("sheets").scrollTo(0, 0);
+  byId("sheets").scrollIntoView({ block: "nearest" });
+}
+
+async function copyLink() {
+  const button = byId("link");
+  const address = addressOf(log.entries[place].id);
+  try {
+    await navigator.clipboard.writeText(address);
+  } catch {
+    // There is no clipboard for a page that is served without HTTPS.
+    return prompt("The link to this moment", address);
+  }
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy link"), 2000);
+}
+
+function goToAddress(otherwise) {
+  const linked = log.placeOf(location.hash.slice(1));
+  show(linked < 0 ? otherwise : linked);
+}
+
+function takeIn(fresh) {
+  const partOf = (id) => fresh.getElementById(id);
+  const differs = (id) => partOf(id).innerHTML !== byId(id).innerHTML;
+  if (differs("script")) return location.reload();
+  news = partOf("news").textContent;
+  const isAnotherFight = fresh.title !== document.title;
+  const edition = fresh.documentElement.dataset.shared;
+  if (edition === document.documentElement.dataset.shared) return;
+  document.documentElement.dataset.shared = edition;
+  const follows = isAnotherFight || place >= replay.last;
+  document.title = fresh.title;
+  for (const id of ["title", "game", "log", "story", "data"]) {
+    byId(id).replaceChildren(...partOf(id).childNodes);
+  }
+  if (isAnotherFight) chosen = -1;
+  load();
+  if (replay.last >= 0) go(follows ? replay.last : place);
+}
+
+function start() {
+  load();
+  goToAddress(isShared ? replay.last : replay.opening);
+  document.addEventListener("keydown", onKey);
+  document.addEventListener("click", onClick);
+  window.addEventListener("hashchange", () => goToAddress(place));
+  window.addEventListener("resize", () => drawMarks(replay));
+  byId("place").addEventListener("input", (event) => jump(event.target.valueAsNumber));
+  byId("speed").addEventListener("change", () => changeSpeed(0));
+  byId("link").addEventListener("click", copyLink);
+  byId("help").addEventListener("click", ACTIONS.help);
+  byId("close-keys").addEventListener("click", () => byId("keys").close());
+  if (!isShared) return;
+  byId("last").textContent = "Latest";
+  follow(takeIn, (reached) => {
+    announce(byId("news"), reached ? news : "Out of reach: trying again");
+  });
+}
+
+if (isProbe()) answerProbe();
+else start();

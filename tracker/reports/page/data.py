@@ -1,0 +1,150 @@
+"""The steps as JSON for the script. Each step holds only what it changed."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from tracker.core.state import PARTY
+from tracker.core.system import RuleSystem
+from tracker.core.text import Line
+from tracker.fight.rows import MARKER
+from tracker.reports.page.cards import Card
+from tracker.reports.page.markup import classes_of, tidied
+from tracker.reports.page.steps import Board, Step
+
+Json = dict[str, object]
+_NOBODY = -1
+# Inside a script element these could end it, or start a comment.
+_ESCAPES = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&"}
+
+
+def _differences(new: Json, old: Json) -> Json:
+    return {key: new[key] for key in new if key not in old or old[key] != new[key]}
+
+
+def _splice(old: list[int], new: list[int]) -> list[int]:
+    """The arguments with which JavaScript's `splice` turns `old` into `new`."""
+    shortest = min(len(old), len(new))
+    start = 0
+    while start < shortest and old[start] == new[start]:
+        start += 1
+    end = 0
+    while end < shortest - start and old[-1 - end] == new[-1 - end]:
+        end += 1
+    return [start, len(old) - start - end, *new[start : len(new) - end]]
+
+
+class _Encoder:
+    """Lines, combatants and sides are numbered as they first appear."""
+
+    def __init__(self, *, for_players: bool) -> None:
+        self._for_players = for_players
+        self.lines: dict[tuple[tuple[str, str], ...], int] = {}
+        self.sides: dict[str, int] = {}
+        self._cast: dict[str, int] = {}
+        self._cards: dict[str, Card] = {}
+        self._card_fields: dict[str, Json] = {}
+        self._order: list[int] = []
+        self._acted: set[int] = set()
+        self._standing: Json = {}
+
+    def _line(self, spans: Line) -> int:
+        runs = tuple((tidied(span.text), classes_of(span)) for span in spans)
+        return self.lines.setdefault(runs, len(self.lines))
+
+    def _fields(self, card: Card) -> Json:
+        return {
+            "name": tidied(card.name),
+            "side": self.sides.setdefault(card.side, len(self.sides)),
+            "status": card.status,
+            "initiative": card.initiative,
+            "headline": self._line(card.headline),
+            "health": card.health,
+            "cells": [self._line(cell) for cell in card.cells],
+            "tags": self._line(card.tags),
+            "sheet": [self._line(row) for row in card.sheet],
+        }
+
+    def _changed_cards(self, board: Board) -> dict[int, Json]:
+        changed = {}
+        for card in board.cards:
+            label = card.label
+            if self._cards.get(label) is card:
+                continue
+            number = self._cast.setdefault(label, len(self._cast))
+            fields = self._fields(card)
+            differences = _differences(fields, self._card_fields.get(label, {}))
+            if differences:
+                changed[number] = differences
+            self._cards[label] = card
+            self._card_fields[label] = fields
+        return changed
+
+    def is_counted(self, side: str) -> bool:
+        """Players know how many of another side stand, and not their health."""
+        return self._for_players and side != PARTY
+
+    def _strengths(self, board: Board) -> list[int]:
+        totals: Counter[str] = Counter()
+        for card in board.cards:
+            if self.is_counted(card.side):
+                totals[card.side] += card.status == "ok"
+            elif card.health:
+                totals[card.side] += max(0, card.health[0])
+        return [totals[side] for side in self.sides]
+
+    def step(self, step: Step) -> Json:
+        board = step.board
+        cards = self._changed_cards(board)
+        cast = self._cast
+        order = [cast[card.label] for card in board.cards]
+        acted = {cast[label] for label in board.acted}
+        standing: Json = {
+            "round": board.round,
+            "active": cast.get(board.active or "", _NOBODY),
+            "next": cast.get(board.up_next or "", _NOBODY),
+            "strengths": self._strengths(board),
+        }
+        happenings: Json = {
+            "cards": cards,
+            "order": order != self._order and _splice(self._order, order),
+            "acted": sorted(acted ^ self._acted),
+            "named": [cast[label] for label in step.named if label in cast],
+            "marks": [(mark.kind, tidied(mark.text)) for mark in step.marks],
+            "turn": int(step.begins_turn),
+        }
+        encoded = _differences(standing, self._standing)
+        encoded |= {key: value for key, value in happenings.items() if value}
+        self._order = order
+        self._acted = acted
+        self._standing = standing
+        return encoded
+
+
+def _side_json(side: str, unit: str) -> Json:
+    return {
+        "name": tidied(side),
+        "party": side == PARTY,
+        "marker": side == MARKER,
+        "unit": tidied(unit),
+    }
+
+
+def replay_data(
+    system: RuleSystem[Any], steps: Sequence[Step], *, for_players: bool
+) -> str:
+    """JSON that is safe inside a script element."""
+    encoder = _Encoder(for_players=for_players)
+    encoded = [encoder.step(step) for step in steps]
+    sides = [
+        _side_json(side, "standing" if encoder.is_counted(side) else system.health_unit)
+        for side in encoder.sides
+    ]
+    data = {
+        "columns": [tidied(column.title) for column in system.columns[1:]],
+        "sides": sides,
+        "lines": list(encoder.lines),
+        "steps": encoded,
+    }
+    return json.dumps(data, separators=(",", ":")).translate(_ESCAPES)
