@@ -1,8 +1,11 @@
 """The sub-commands that open a screen."""
 
+from __future__ import annotations
+
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.cli.output import saves_of
 from tracker.core.errors import Refusal
@@ -11,6 +14,9 @@ from tracker.fight.games import load_system, system_names
 from tracker.ui.screens.base import Screen
 from tracker.ui.stack import LayerStack
 from tracker.ui.terminal import run
+
+if TYPE_CHECKING:
+    from tracker.table.seating import Seating
 
 
 def _stack(options: Namespace) -> LayerStack:
@@ -63,6 +69,13 @@ def run_replay(options: Namespace) -> int:
     stack = _stack(options)
     path = stack.saves.existing(options.fight)
     return _show(ReplayScreen(stack, path, player=options.player, play=FightScreen))
+
+
+def run_seat(options: Namespace, seating: Seating) -> int:
+    from tracker.ui.screens.lobby import Lobby, seat_stack
+
+    stack = seat_stack(saves_of(options), options.theme, options.ascii)
+    return _show(Lobby(stack, seating))
 
 
 def run_watch(options: Namespace) -> int:

@@ -56,6 +56,11 @@ class Session(Viewpoint):
         """The commands that can be resumed, in words. The last is resumed first."""
         return [self._open.words(draft) for draft in self._resumable()]
 
+    @property
+    def has_news(self) -> bool:
+        """Whether a question has come that `incoming` has yet to take up."""
+        return not self.question and bool(self._open.news())
+
     def view(self) -> PlayerView:
         return self.seat.filter.view(self.fight.title, waiting_for=self.waiting_for)
 

@@ -32,6 +32,11 @@ _PAGES = (
 _HELP = _action("help", "?", "Help", "help")
 _QUIT = _action("quit", "q", "Quit; everything is saved")
 _THEME = _action("theme", "T", "Choose a theme")
+_LOOKS = (
+    _action("colours", "T", "Full colour, the terminal's own colours, or none"),
+    _action("ascii", "I", "Switch ASCII-only drawing on or off"),
+)
+_SAY = _action("say", '"', "Say something in the log, which everyone sees")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
 
@@ -63,6 +68,7 @@ _AFTER_ATTACKS = (
     _action("edit", "e", "Edit the sheet"),
     _action("gear", "w", "Edit, repair or hand over armor and weapons"),
     _action("note", "i", "Write a note on a combatant"),
+    _SAY,
     _action("hide", "H", "Hide from the players, or reveal"),
     _action("remove", "X", "Remove from the fight"),
     _action("earlier", "[", "Move earlier in the order"),
@@ -169,7 +175,40 @@ START = (
 WATCH = (
     _DOWN._replace(hint="next sheet"),
     _UP._replace(hint="previous"),
+    *_LOOKS,
+    _HELP,
     _action("quit", "q", "Quit", "quit"),
+)
+
+_LEAVE = _action("quit", "q", "Leave; nothing is lost")
+LOBBY = (*_LOOKS, _LEAVE._replace(hint="leave"))
+
+_SEAT_FIRST = (
+    _action("attack", "a", "Attack", "attack"),
+    _action("next", "n", "End your turn", "next"),
+    _action("next_own", "tab", "Your next combatant", "switch"),
+    _action("attack_group", "g", "All of yours who are up attack"),
+    _action("burn", "b", "Spend what would turn your last miss"),
+    _action("burn_some", "B", "The same, but say how much"),
+)
+_SEAT_REST = (
+    _action("condition", "c", "Take on a preset effect"),
+    _action("count", "#", "Lower a counter: fuel -1"),
+    _action("wield", "w", "Change weapon"),
+    _action("delay", "D", "Act later in this round"),
+    _SAY._replace(hint="say"),
+    _action("menu", "P ctrl+p", "All your commands", "more"),
+    _action("command", ":", "Type a command", "command"),
+    _action("sheet", "enter", "Take up a roll that waits, or see the sheets", "sheets"),
+    _action("log", "l", "Read the log", "log"),
+    _DOWN,
+    _UP,
+    *_PAGES,
+    *_ENDS,
+    _action("mark", "space", "Mark as a target; Escape clears the marks"),
+    *_LOOKS,
+    _HELP,
+    _LEAVE,
 )
 
 TABLES = {
@@ -177,6 +216,7 @@ TABLES = {
     "The log": LOG,
     "The replay": REPLAY,
     "The start screen": START,
+    "A seat": (*_SEAT_FIRST, *_SEAT_REST),
     "Watching": WATCH,
 }
 
@@ -195,6 +235,17 @@ def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
 def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """`FIGHT` in this game's words, with its own keys beside the attacks."""
     return (*_attacks(system.burnable), *command_actions(system), *_AFTER_ATTACKS)
+
+
+def seat_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
+    """A game's key for a seat's command wins over the seat's own use of that key."""
+    games = [
+        action
+        for action in command_actions(system)
+        if system.commands[action.name].seat != "never"
+    ]
+    keys = {action.name: list(action.keys) for action in games}
+    return rebound((*_SEAT_FIRST, *games, *_SEAT_REST), keys)
 
 
 def rebound(

@@ -8,6 +8,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.geometry import Offset
 
+from tracker.core.text import clean
 from tracker.ui import colours, keyboard
 from tracker.ui.canvas import Canvas
 from tracker.ui.editor import CARET
@@ -16,6 +17,8 @@ from tracker.ui.selection import Cell, locate
 from tracker.ui.stack import LayerStack
 
 _LEFT_BUTTON = 1
+_KEEP_TITLE = "\x1b[22;0t"
+_RESTORE_TITLE = "\x1b]2;\x07\x1b[23;0t"  # blank, where the terminal kept none
 
 
 class TrackerApp(App[None], inherit_bindings=False):
@@ -29,8 +32,11 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.mouse = Mouse(stack, self.canvas.token_at)
         self.failure: Exception | None = None
         self._ticker: asyncio.TimerHandle | None = None
-        stack.on_quit = self.exit
+        self._has_set_title = False
+        stack.on_quit = self._quit
         stack.on_copy = self.copy_to_clipboard
+        stack.on_bell = self.bell
+        stack.on_title = self._set_title
         stack.work = self._work
         if colours.has_few_colours(self.console):
             stack.use_sixteen_colours()
@@ -47,6 +53,21 @@ class TrackerApp(App[None], inherit_bindings=False):
             self._ticker.cancel()
         self.stack.on_quit = lambda: None
         self.stack.quit()
+
+    def _set_title(self, title: str) -> None:
+        if not self._has_set_title:
+            self._has_set_title = True
+            self._write(_KEEP_TITLE)
+        self._write(f"\x1b]2;{clean(title)}\x07")
+
+    def _quit(self) -> None:
+        if self._has_set_title:
+            self._write(_RESTORE_TITLE)
+        self.exit()
+
+    def _write(self, codes: str) -> None:
+        if self._driver:
+            self._driver.write(codes)
 
     def on_resize(self, event: events.Resize) -> None:
         self.mouse.selection = None

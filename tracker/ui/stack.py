@@ -19,6 +19,7 @@ from tracker.files.settings import Settings, default_settings, load_settings
 from tracker.ui.actions import key_name
 from tracker.ui.glyphs import locale_lacks_unicode
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
+from tracker.ui.stray_keys import StrayKeys
 from tracker.ui.surface import AFTER_ESCAPE, Hints, Surface
 from tracker.ui.theme import (
     DEFAULT,
@@ -29,14 +30,12 @@ from tracker.ui.theme import (
     load_theme,
 )
 
-SMALLEST = (40, 14)
 KEY_TOKEN = "key:"
 # Seconds between looks at what other terminals have done.
 USUAL_TICK = 0.1
 QUICK_TICK = 0.02  # for a table with seats, where an entry must show within 100 ms
 L = TypeVar("L", bound=Surface)
 
-_LEAST_ABOVE_FOOTER = 10  # rows
 _MOST_ERROR_ROWS = 4
 _HABIT_SECONDS = 2.0
 # Colours, links and the like, in text that was copied from a terminal.
@@ -65,21 +64,29 @@ def _in_a_thread(job: Callable[[], object]) -> None:
 
 class LayerStack:
     def __init__(
-        self, saves: Saves, theme: str | None = None, ascii_only: bool | None = None
+        self,
+        saves: Saves,
+        theme: str | None = None,
+        ascii_only: bool | None = None,
+        settings: Settings | None = None,
     ) -> None:
         self.saves = saves
         self.layers: list[Surface] = []
         self.warnings: list[str] = []  # shown until the first key
         self.notice = ""  # shown in place of the hints until the next key
-        # The app that shows the stack replaces these three.
+        # The app that shows the stack replaces these five.
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
+        self.on_bell: Callable[[], object] = lambda: None
+        self.on_title: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
         self.tick_seconds = USUAL_TICK
         self.pointer_column = 0  # where the wheel last turned
+        self.title = ""  # of the window, if a screen has set one
+        self.stray_keys = StrayKeys()
         self._ignore_enter_until = 0.0
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
-        self.settings = self._settings()
+        self.settings = settings or self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
         self._chosen_theme = theme or self.settings.theme
         self.theme = self._theme(self._chosen_theme or DEFAULT)
@@ -132,6 +139,15 @@ class LayerStack:
         for layer in reversed(old):
             layer.closed()
 
+    def close_above(self, layer: Surface) -> None:
+        while self.top is not layer:
+            self.remove(self.top)
+
+    def set_title(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            self.on_title(title)
+
     def quit(self) -> None:
         for layer in reversed(self.layers[:]):
             self.remove(layer)
@@ -168,6 +184,8 @@ class LayerStack:
         field = self.top.field
         if key.startswith(AFTER_ESCAPE):
             self._key_after_escape(key.removeprefix(AFTER_ESCAPE))
+        elif self.stray_keys.is_late(key):
+            self.notice = "Already answered: that key was dropped."
         elif key == "enter" and time.monotonic() < self._ignore_enter_until:
             self._ignore_enter_until = 0.0
         elif key == "ctrl+c" and field and field.selected:
@@ -216,7 +234,7 @@ class LayerStack:
         changed = False
         for layer in self.layers[:]:
             try:
-                changed |= layer.tick()
+                changed |= layer in self.layers and layer.tick()
             except Refusal as refusal:
                 changed |= self.top.error != str(refusal)
                 self.top.error = str(refusal)
@@ -226,12 +244,12 @@ class LayerStack:
 
     def frame(self, width: int, height: int) -> list[Line]:
         self._drawn = []
-        least_width, least_height = SMALLEST
+        screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
+        least_width, least_height = screen.smallest
         if width < least_width or height < least_height:
             request = line(f"Make the window at least {least_width}×{least_height}.")
             return [fit(row, width) for row in wrap(request, width)]
-        screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
-        footer = self._footer(screen, width)[-(height - _LEAST_ABOVE_FOOTER) :]
+        footer = self._footer(screen, width)[-(height - 2 - screen.least_body) :]
         body = self.body_under(None, width, height - 2 - len(footer))
         footer.append(self._last_row(width))  # hints may depend on what fitted
         return [

@@ -14,6 +14,9 @@ AFTER_ESCAPE = "meta+"
 
 class Surface:
     hides_below: ClassVar[bool] = False  # a whole screen, with a header of its own
+    # Of a whole screen: the least window, and the rows that a footer must leave it.
+    smallest: ClassVar[tuple[int, int]] = (40, 14)
+    least_body: ClassVar[int] = 8
     footer_rows: ClassVar[int] = 2
 
     error = ""  # a refusal, shown in place until the next key

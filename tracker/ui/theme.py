@@ -130,5 +130,9 @@ def load_theme(name: str) -> Theme:
     return read_theme(files[pick("theme", name, files)])
 
 
+def shipped_theme(name: str) -> Theme:
+    return read_theme(shipped("themes") / f"{name}.toml")
+
+
 def fallback_theme() -> Theme:
-    return read_theme(shipped("themes") / f"{DEFAULT}.toml")
+    return shipped_theme(DEFAULT)

@@ -3,7 +3,7 @@
 from os.path import commonprefix
 
 from tracker.core.text import Line, Span, line
-from tracker.language.completion import Completion, complete
+from tracker.language.completion import Completion
 from tracker.language.words import split
 from tracker.ui.layer import Hints
 from tracker.ui.layout import clip, width_of, wrap
@@ -74,7 +74,7 @@ class CommandPrompt(Prompt):
 
     def completion(self) -> Completion:
         typed = self.prefix + self.editor.before_caret
-        start, words = complete(typed, self.screen.commands, self.screen.state)
+        start, words = self.screen.session.complete(typed)
         return Completion(max(0, start - len(self.prefix)), words)
 
     def _complete(self, step: int) -> None:

@@ -21,9 +21,11 @@ def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
 class QuickPrompt(CommandPrompt):
     """A command for the cursor or the marked. What follows the targets is typed."""
 
-    def __init__(self, screen: PlayScreen, spec: CommandSpec) -> None:
+    def __init__(
+        self, screen: PlayScreen, spec: CommandSpec, targets: list[str] | None = None
+    ) -> None:
         self.spec = spec
-        self.targets = _targets_of(screen, spec)
+        self.targets = _targets_of(screen, spec) if targets is None else targets
         given = {spec.params[0].name: self.targets} if self.targets else {}
         self.rest = [param for param in spec.params if param.name not in given]
         super().__init__(screen, f"{spell(spec, given, screen.state)} ")

@@ -60,10 +60,16 @@ class PlayScreen(Screen):
     def tick(self) -> bool:
         self.session.refresh()
         changed = self.settle()
-        if self.stack.top is self and (question := self.session.incoming()):
+        return self.take_incoming() or changed
+
+    def take_incoming(self) -> bool:
+        """Opens a question from another screen, once nothing is being typed here."""
+        if self.stack.top is not self or self.stack.stray_keys.is_typing:
+            return False
+        question = self.session.incoming()
+        if question:
             self.show(question)
-            return True
-        return changed
+        return question is not None
 
     def settle(self) -> bool:
         """Shows what others did, which even a refused command may have taken in."""

@@ -5,10 +5,13 @@ from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.arrangement import turn_words
+from tracker.ui.widgets.arrangement import turn_words, waiting_words
 
 
 def whose_turn(screen: PlayScreen) -> Line:
+    """While a question is open at the table, who must answer it matters more."""
+    if names := screen.session.waiting_for:
+        return turn_words(screen.state.round, None, None) + waiting_words(names)
     state = screen.state
     if state.round and (side := winner(state)):
         victor = next(who for who in state.fighters() if who.side == side)

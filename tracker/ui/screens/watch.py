@@ -5,15 +5,17 @@ from tracker.fight.player_filter import PlayerView
 from tracker.table.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.layer import Cursor
-from tracker.ui.layout import box, title
-from tracker.ui.screens.base import Screen
+from tracker.ui.layout import box, padded, title, wrap
+from tracker.ui.screens.looks import PlayersScreen
 from tracker.ui.stack import QUICK_TICK, LayerStack
 from tracker.ui.widgets.arrangement import header
-from tracker.ui.widgets.player_view import player_board, player_turn_words
+from tracker.ui.widgets.player_header import player_header
+from tracker.ui.widgets.player_view import player_board
 
 
-class WatchScreen(Cursor, Screen):
+class WatchScreen(Cursor, PlayersScreen):
     table = actions.WATCH
+    help_title = "Watching"
     footer_rows = 0
 
     def __init__(self, stack: LayerStack, source: ViewSource) -> None:
@@ -44,16 +46,13 @@ class WatchScreen(Cursor, Screen):
             self.follows_turn = False
 
     def header(self, width: int) -> Line:
-        view = self.view
-        mode = line(Span("watching", "dim"))
-        if view is None:
-            return header("tracker", "", (), mode, width)
-        if view.gm_away:
-            mode = line(Span("GM is away", "warn"))
-        return header(view.title, view.system, player_turn_words(view), mode, width)
+        mode = Span("watching", "dim")
+        if self.view is None:
+            return header("tracker", "", (), (mode,), width)
+        return player_header(self.view, mode, width)
 
     def body(self, width: int, height: int) -> list[Line]:
         if self.view is None:
-            waiting = line(" Waiting for the GM to share a feed.")
-            return box([waiting], width, height, title("No fight yet"))
+            waiting = wrap(line("Waiting for the GM to share a feed."), width - 4)
+            return box(padded(waiting), width, height, title("No fight yet"))
         return player_board(self.view, self.chosen, width, height)

@@ -19,8 +19,13 @@ class Plan(NamedTuple):
     log: int
 
 
+def is_narrow(width: int) -> bool:
+    """Whether there is no room for a panel beside the list."""
+    return width < _WIDTH_FOR_ONE_PANEL
+
+
 def _panel_widths(width: int, sheets: int) -> tuple[int, ...]:
-    if width < _WIDTH_FOR_ONE_PANEL or not sheets:
+    if is_narrow(width) or not sheets:
         return ()
     if width < _WIDTH_FOR_TWO_PANELS or sheets == 1:
         return (clamp(width * 3 // 8, 30, _WIDEST_PANEL),)
@@ -50,9 +55,13 @@ def header(name: str, system: str, middle: Line, right: Line, width: int) -> Lin
     right = (*middle, Span("   "), *right, SPACE)
     left = line(" ", Span(name, "title"))
     game = Span(f" · {system}", "dim")
-    if width_of((*left, game, *right)) < width:
+    if system and width_of((*left, game, *right)) < width:
         left += (game,)
     return spread(left, (SPACE, *right), width)
+
+
+def waiting_words(names: str) -> Line:
+    return line(" · ", Span(f"waiting for {names}", "warn"))
 
 
 def turn_words(

@@ -40,7 +40,7 @@ def _highlighted(row: Line, replaced: Sequence[Line]) -> Line:
     )
 
 
-def _with_changes_marked(rows: list[Line], old: list[Line]) -> list[Line]:
+def with_changes_marked(rows: list[Line], old: list[Line]) -> list[Line]:
     replaced = [row for row in old if row not in rows]
     return [row if row in old else _highlighted(row, replaced) for row in rows]
 
@@ -111,7 +111,7 @@ def draw_panel(
     was = before.combatants.get(who.label) if before else None
     if before and was and was is not who:
         old = sheet_rows(system, before, was, other, width - 3)
-        rows = _with_changes_marked(rows, old)
+        rows = with_changes_marked(rows, old)
         if headline_of(system, was) != headline.text:
             headline = Span(headline.text, "changed")
     name = Span(titled(who), f"{who.ink} strong")

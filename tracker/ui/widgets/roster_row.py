@@ -56,7 +56,7 @@ def side_words(side: Side) -> Line:
     return () if side in SIDES else line(Span(side, ink_of(side)))
 
 
-def _name_style(row: Row, active: bool) -> str:
+def name_style(row: Row, active: bool) -> str:
     if row.status in ("dead", "out"):
         return "dim"
     ink = ink_of(row.side)
@@ -73,7 +73,7 @@ def draw_row(
     marked: bool = False,
 ) -> Line:
     spans = lead(row.initiative, active=active, acted=row.acted, marked=marked)
-    spans += fit(line(Span(row.name, _name_style(row, active))), names)
+    spans += fit(line(Span(row.name, name_style(row, active))), names)
     cells = [cell for cell in row.cells if cell]
     for column, cell in zip(columns, cells, strict=False):
         spans += (SPACE, *fit(cell, column.width))

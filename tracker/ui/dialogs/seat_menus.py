@@ -1,0 +1,117 @@
+"""What a seat's keys open: its commands, the presets, the sheets, the log and help."""
+
+from functools import partial
+
+from tracker.core.effects import describe
+from tracker.core.text import Line, Span, line
+from tracker.fight.rights import acts_for_someone
+from tracker.language.parser import spell
+from tracker.ui.dialogs.picker import Choice, Picker, narrowed
+from tracker.ui.dialogs.reader import Reader
+from tracker.ui.layout import title
+from tracker.ui.screens.seat_view import SeatView
+from tracker.ui.widgets.log import text_rows
+
+_THE_END = 10**9
+_PROMPTS = (
+    "Choosing a target: type a label, or only its number, or move to it. Enter alone "
+    "takes the last target, and Tab changes weapon.",
+    "Rolling: type what your dice show, or =17 for a total. Enter rolls for you, and r "
+    "rolls all the rest of yours. Once the program has rolled, that roll stands. Esc "
+    "sets the question aside. The GM is asked too, and the first answer counts.",
+    "Marks in the list: ▶ is up, ✓ has acted, ● is marked.",
+)
+
+
+def _usable_commands(screen: SeatView) -> dict[str, str]:
+    """What each does, by its verb."""
+    return {
+        verb: spec.help
+        for verb, spec in sorted(screen.commands.items())
+        if screen.own or not acts_for_someone(spec)
+    }
+
+
+def seat_reference(screen: SeatView) -> list[Line]:
+    commands = [
+        line(Span(f"{verb:8}", "key"), does)
+        for verb, does in _usable_commands(screen).items()
+    ]
+    return [
+        (),
+        title("At a prompt"),
+        *map(line, _PROMPTS),
+        (),
+        title("Commands for the : line, where help VERB says more"),
+        *commands,
+    ]
+
+
+def command_picker(screen: SeatView) -> Picker:
+    """Every command of the seat, whether or not the game gave it a key."""
+    actions = {"effect": "condition", "show": "sheet", "history": "log"}
+    choices = []
+    for verb, does in _usable_commands(screen).items():
+        action = actions.get(verb, verb)
+        take = partial(screen.act, action)
+        choices.append(Choice(verb, does, take, key=screen.key_of(action)))
+    return Picker(screen.stack, "Your commands", partial(narrowed, choices))
+
+
+def preset_picker(screen: SeatView) -> Picker:
+    targets = screen.selection()
+
+    def take_on(name: str) -> None:
+        args = {"targets": targets, "name": name}
+        screen.run(spell(screen.commands["effect"], args, screen.state))
+
+    choices = [
+        Choice(name, describe(preset), partial(take_on, name))
+        for name, preset in sorted(screen.session.seat.presets.items())
+    ]
+    search = partial(narrowed, choices)
+    return Picker(screen.stack, "Effects", search, "Only the GM can end one early.")
+
+
+class SheetReader(Reader):
+    """Every open sheet, whole, with the player's own first."""
+
+    def __init__(self, screen: SeatView) -> None:
+        super().__init__(screen.stack, "Sheets", self._sheets)
+        self.screen = screen
+
+    def fight_changed(self) -> None:
+        self.rewrap()
+
+    def _sheets(self, width: int) -> list[Line]:
+        view = self.screen.view
+        names = {row.label: row.name for row in view.rows}
+        rows: list[Line] = []
+        for label in self.screen.sheets():
+            headline, sheet = view.panels[label]
+            name = Span(names[label], "party strong")
+            rows += [line(name, "  ", Span(headline, "strong")), *sheet, ()]
+        return rows[:-1] or [line("Nobody of the party is in this fight.")]
+
+
+class LogReader(Reader):
+    """It opens at the end, and stays there as the log grows unless it is scrolled."""
+
+    def __init__(self, screen: SeatView) -> None:
+        super().__init__(screen.stack, "Log", self._log)
+        self.screen = screen
+        self.top = _THE_END
+        self._is_at_end = True
+
+    def fight_changed(self) -> None:
+        self.rewrap()
+        if self._is_at_end:
+            self.top = _THE_END
+
+    def _log(self, width: int) -> list[Line]:
+        return text_rows(self.screen.view.log, width, margin=0)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        rows = super().body(width, height)
+        self._is_at_end = self.top + height - 2 >= len(self._wrapped)
+        return rows

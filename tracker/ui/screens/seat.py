@@ -1,0 +1,202 @@
+"""A player's screen: its keys, what it says to press, and when it calls them."""
+
+from functools import cached_property
+
+from tracker.core.commands import CommandSpec
+from tracker.core.errors import Refusal, listing
+from tracker.core.text import Line, Span, line
+from tracker.fight import Question, Reply, Session, Step
+from tracker.fight.rights import acts_for_someone
+from tracker.ui.actions import Action, key_name, seat_actions
+from tracker.ui.dialogs import seat_menus
+from tracker.ui.dialogs.reader import Reader
+from tracker.ui.layer import Hints
+from tracker.ui.layout import wrap_all
+from tracker.ui.prompts.quick import QuickPrompt
+from tracker.ui.screens.seat_view import SeatView
+from tracker.ui.stack import LayerStack
+
+# The command behind each action that is not named after one.
+_VERBS = {
+    "attack_group": "attack",
+    "burn_some": "burn",
+    "condition": "effect",
+}
+_MOST_FOOTER_ROWS = 3
+
+
+def _press(key: str, effect: str) -> Line:
+    return (Span(key_name(key), "key"), Span(f" {effect}  ", "dim"))
+
+
+class SeatScreen(SeatView):
+    help_title = "Your seat"
+    footer_rows = 1
+
+    def __init__(self, stack: LayerStack, session: Session) -> None:
+        session.fight.usual_rolling = stack.settings.rolling
+        try:
+            session.fight.scene()
+        except Refusal:
+            session.fight.tables = {}  # the GM's screen says what is wrong with them
+        super().__init__(stack, session)
+        self._called_for: tuple[int, list[str]] = (0, [])  # the round, and who is up
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return seat_actions(self.system)
+
+    def _spec_of(self, action: str) -> CommandSpec | None:
+        return self.commands.get(_VERBS.get(action, action))
+
+    # Calling the player
+
+    def tick(self) -> bool:
+        self.session.refresh()
+        changed = self.settle()
+        if isinstance(self.stack.top, Reader) and self.session.has_news:
+            self.stack.close_above(self)
+        changed |= self.take_incoming()
+        self._call()
+        return changed
+
+    def take_incoming(self) -> bool:
+        has_come = super().take_incoming()
+        if has_come:
+            self.stack.on_bell()
+        return has_come
+
+    def _call(self) -> None:
+        """Rings when a turn comes, and keeps the window's title true."""
+        up = self.up
+        last_round, were_up = self._called_for
+        if up and (self.state.round != last_round or up[0] not in were_up):
+            self.stack.on_bell()
+        self._called_for = (self.state.round, up)
+        title = f"{self._view.title}: {self.session.player}"
+        if self.session.question or self.session.paused:
+            title = f"Your roll! {title}"
+        elif up:
+            title = f"Your turn! {title}"
+        self.stack.set_title(title)
+
+    def show(self, step: Step) -> None:
+        """The log and the header tell of all else."""
+        if isinstance(step, Reply) and step.state is None:
+            rows = step.rows
+            self.stack.push(Reader(self.stack, step.verb.title(), lambda _: rows))
+        elif isinstance(step, Question):
+            super().show(step)
+
+    # Keys
+
+    def act(self, name: str) -> None:
+        """What would be refused is refused before anything is asked for."""
+        spec = self._spec_of(name)
+        if spec and acts_for_someone(spec):
+            self.need_someone()
+        if spec and spec.seat == "turn":
+            self._need_turn()
+        super().act(name)
+
+    def _need_turn(self) -> None:
+        if not self.state.round:
+            raise Refusal("the fight has not started: wait for the GM")
+        if not self.up:
+            raise Refusal("it is not your turn")
+        if self.chosen not in self.up:
+            self.chosen = self.up[0]
+
+    def move(self, rows: int) -> None:
+        super().move(rows)
+        self._choose_pointed()
+
+    def click(self, token: str) -> None:
+        super().click(token)
+        self._choose_pointed()
+
+    def _choose_pointed(self) -> None:
+        if self.stack.top is self and self.roster.cursor in self.own:
+            self.chosen = self.roster.cursor
+
+    def do_next_own(self) -> None:
+        at = self.own.index(self.need_someone())
+        self.chosen = self.own[(at + 1) % len(self.own)]
+
+    def do_attack(self) -> None:
+        self.aim(self.ready()[:1] or [self.chosen])
+
+    def do_attack_group(self) -> None:
+        ready = self.ready()
+        marked = [label for label in ready if label in self.roster.marks]
+        self.aim(marked or ready or [self.chosen])
+
+    def do_next(self) -> None:
+        self.run("next")
+
+    def do_delay(self) -> None:
+        self.stack.push(QuickPrompt(self, self.commands["delay"], targets=[]))
+
+    def do_burn(self) -> None:
+        self.run("burn")
+
+    def do_condition(self) -> None:
+        self.stack.push(seat_menus.preset_picker(self))
+
+    def do_menu(self) -> None:
+        self.stack.push(seat_menus.command_picker(self))
+
+    def do_log(self) -> None:
+        self.stack.push(seat_menus.LogReader(self))
+
+    def do_sheet(self) -> None:
+        if self.session.paused:
+            self.take(self.session.resume)
+        else:
+            self.stack.push(seat_menus.SheetReader(self))
+
+    def reference(self) -> list[Line]:
+        return seat_menus.seat_reference(self)
+
+    # What to press
+
+    def footer(self, width: int) -> list[Line]:
+        rows = filter(None, (self.message, self._offer(), self._advice()))
+        return wrap_all(rows, width)[-_MOST_FOOTER_ROWS:]
+
+    def _offer(self) -> Line:
+        offer = self.session.offer
+        if offer is None or self.session.paused:
+            return ()
+        points = f"{offer.value} {self.system.burnable}"
+        return _press(self.key_of("burn"), f"spends {points} on your last roll")
+
+    def _advice(self) -> Line:
+        session = self.session
+        if session.paused:
+            resumes = _press(self.key_of("sheet"), "takes it up")
+            return line(Span("Your roll waits  ", "warn strong"), *resumes)
+        if not self.own:
+            return line(Span("You have no combatant, so you watch.", "dim"))
+        if session.waiting_for:
+            return line(Span(f"Waiting for {session.waiting_for}.", "warn"))
+        if not self.up:
+            return ()
+        ready = self.ready()
+        if not ready:
+            return _press(self.key_of("next"), "ends your turn")
+        names = (self.state.combatants[label].short_name for label in ready)
+        return line(Span("Your turn", "marked"), f" {listing(names, 3)}")
+
+    def _is_of_use(self, action: Action) -> bool:
+        if action.name == "next_own":
+            return len(self.own) > 1
+        spec = self._spec_of(action.name)
+        if spec is None or not acts_for_someone(spec):
+            return True
+        return bool(self.up if spec.seat == "turn" else self.own)
+
+    def hints(self) -> Hints:
+        keyed = (action for action in self.actions if action.keys)
+        useful = {action.keys[0] for action in keyed if self._is_of_use(action)}
+        return [(key, hint) for key, hint in super().hints() if key in useful]

@@ -1,0 +1,41 @@
+"""Keeps a key that was meant for one thing from landing on what took its place.
+
+At a table, another screen can raise or settle a question at any moment.
+"""
+
+import time
+from collections.abc import Callable
+
+# Seconds. Someone who has not begun to answer soon sees that the question has gone.
+_TO_NOTICE = 0.6
+# Someone who has begun is looking at their dice or their keyboard.
+_TO_FINISH = 3.0
+_BETWEEN_KEYS = 0.7
+
+
+class StrayKeys:
+    def __init__(self) -> None:
+        self.clock = time.monotonic
+        self._typing_until = 0.0
+        self._late_until = 0.0
+        self._is_answer: Callable[[str], bool] = bool
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether the next key may be on its way, so that no question should open."""
+        return self.clock() < self._typing_until
+
+    def expect_late(self, is_answer: Callable[[str], bool], *, begun: bool) -> None:
+        """A question has gone. `is_answer` knows the keys that it would have taken."""
+        until = self.clock() + (_TO_FINISH if begun else _TO_NOTICE)
+        self._late_until = max(self._late_until, until)
+        self._is_answer = is_answer
+
+    def is_late(self, key: str) -> bool:
+        """Takes note of every key. A late answer ends at Enter, or at another key."""
+        now = self.clock()
+        self._typing_until = now + _BETWEEN_KEYS
+        is_late = now < self._late_until and self._is_answer(key)
+        goes_on = is_late and key != "enter"
+        self._late_until = now + _TO_FINISH if goes_on else 0.0
+        return is_late
