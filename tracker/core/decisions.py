@@ -19,6 +19,11 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
+@cache
+def _question(key: str) -> Recall:
+    return Recall(key)
+
+
 def recall(
     key: str, shape: type[T], from_words: Callable[[list[str]], T] | None = None
 ) -> Rule[T | None]:
@@ -26,7 +31,7 @@ def recall(
 
     Format 1 kept some decisions as words, which `from_words` reads.
     """
-    text = yield Recall(key)
+    text = yield _question(key)
     if not text:
         return None
     if from_words and not text.startswith("["):

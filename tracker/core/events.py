@@ -141,16 +141,17 @@ class Acted(Frozen):
     spends: bool = False
 
     def apply(self, state: State) -> State:
-        attacker = state.combatants[self.who]
-        changes: dict[str, Any] = {
-            "last_target": {**state.last_target, self.who: self.target}
-        }
-        if self.spends:
-            made = state.attacks.get(self.who, 0) + 1
-            changes["attacks"] = {**state.attacks, self.who: made}
-            if self.who not in state.reached and made >= attacker.sheet.actions:
-                changes["early"] = state.early | {self.who}
-        return state.but(**changes)
+        who = self.who
+        attacker = state.combatants[who]
+        last_target = {**state.last_target, who: self.target}
+        if not self.spends:
+            return state.but(last_target=last_target)
+        made = state.attacks.get(who, 0) + 1
+        attacks = {**state.attacks, who: made}
+        early = state.early
+        if who not in state.reached and made >= attacker.sheet.actions:
+            early |= {who}
+        return state.but(last_target=last_target, attacks=attacks, early=early)
 
 
 class RuleSet(Frozen):

@@ -27,12 +27,16 @@ _MOST_EMPTY_ROUNDS = 1_000
 # The simulator makes the same few of these millions of times, and they are frozen.
 _reached = lru_cache(maxsize=4_096)(Reached)
 _recorded = lru_cache(maxsize=4_096)(record)
+_round_began = lru_cache(maxsize=256)(RoundBegan)
 _conditions_of = attrgetter("conditions")
 
 
 def waiting(state: State) -> list[str]:
     """Those whose place has not come this round, the removed included."""
-    return list(filterfalse(set(state.reached).__contains__, state.order))
+    reached = state.reached
+    if state.order[: len(reached)] == reached:  # unless someone has moved
+        return list(state.order[len(reached) :])
+    return list(filterfalse(set(reached).__contains__, state.order))
 
 
 def stands(state: State, label: str) -> bool:
@@ -71,9 +75,9 @@ def _can_ever_act(who: Combatant) -> bool:
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
     """If not, and they are up, it says why."""
-    if not stands(scene.state, label) or label in scene.state.early:
+    who = scene.state.combatants.get(label)
+    if not who or who.sheet.status != "ok" or label in scene.state.early:
         return False
-    who = scene[label]
     if who.marker:
         return True
     if who.conditions and (effects := skipped_by(scene.state, who)):
@@ -90,7 +94,7 @@ def new_round(scene: Scene[Any]) -> Rule[None]:
     if scene.state.round:
         yield from expire(scene, None, turn_ended=True)
         yield from scene.system.round_ends(scene.without_markers())
-    yield RoundBegan(round=scene.state.round + 1)
+    yield _round_began(round=scene.state.round + 1)
     yield lambda: say(Span(f"Round {scene.state.round}.", "round"))
     if scene.state.round > 1 and rolls_each_round(scene.state):
         yield from roll_initiative_again(scene)

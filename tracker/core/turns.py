@@ -63,7 +63,7 @@ def next_turn(scene: Scene[Any], args: Args) -> Rule[None]:
     skipping: set[str] = set()
     if args.get("group") and state.active:
         skipping = set(_block_of(state, state.active))
-    yield from pass_turn(scene, skipping, only_as_before=True)
+    return pass_turn(scene, skipping, only_as_before=True)
 
 
 def delay(scene: Scene[Any], args: Args) -> Rule[None]:

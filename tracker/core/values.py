@@ -14,7 +14,12 @@ from tracker.core.matching import best_fits
 from tracker.core.text import clean
 
 T = TypeVar("T")
-_set = object.__setattr__
+
+# A frozen model refuses `setattr`. These fill its slots, at half of that cost.
+_set_fields = vars(BaseModel)["__dict__"].__set__
+_set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
+_set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
+_set_private = vars(BaseModel)["__pydantic_private__"].__set__
 
 
 class Frozen(BaseModel):
@@ -27,10 +32,10 @@ class Frozen(BaseModel):
         Every event makes one, and `model_copy` is too slow.
         """
         copy = object.__new__(type(self))
-        _set(copy, "__dict__", self.__dict__ | changes)
-        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__)
-        _set(copy, "__pydantic_extra__", None)
-        _set(copy, "__pydantic_private__", None)
+        _set_fields(copy, self.__dict__ | changes)
+        _set_given(copy, self.__pydantic_fields_set__)
+        _set_extra(copy, None)
+        _set_private(copy, None)
         return copy
 
 

@@ -13,6 +13,7 @@ MAX_ENTRY_NUMBER = 2**31
 _NUMBERED = frozenset(
     (frames.ENTRY, frames.TALK, frames.FORK, frames.REVISION, frames.CORRECTION)
 )
+_PLAYS = frozenset((frames.ENTRY, frames.FORK, frames.CORRECTION))
 
 
 class Index:
@@ -88,7 +89,7 @@ class Index:
             self.last_number = number
 
     def _take_effect(self, kind: int, record: int, parent: int) -> None:
-        if kind in (frames.ENTRY, frames.FORK, frames.CORRECTION):
+        if kind in _PLAYS:
             if parent != self.last_play:
                 self._play_before[record] = self.last_play
             self.head = self.last_play = record

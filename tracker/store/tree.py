@@ -55,8 +55,9 @@ class Tree:
 
     def parent(self, node: int) -> int:
         record = record_of(node)
-        holds_one = self.index.kinds[record] == frames.ENTRY
-        if not holds_one and back_of(node) + 1 < self.length(record):
+        if self.index.kinds[record] == frames.ENTRY:  # as nearly all are
+            return self.index.parents[record] * _NODES_PER_RECORD
+        if back_of(node) + 1 < self.length(record):
             return node - 1
         if record in self._branches:
             fork = self._branches[record].fork

@@ -38,21 +38,24 @@ def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
     return {} if weapon.can_fire else None
 
 
+def _attack(who: str, target: str, how: dict[str, object]) -> Command:
+    return Command("attack", {"attackers": [who], "targets": [target], **how})
+
+
 def simulated_turn(
     scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
 ) -> Iterator[Command]:
     sheet = scene.sheet(who)
     has_no_choice = len(sheet.weapons) <= 1 and sheet.default_weapon.ammo is None
-
-    def attack(how: dict[str, object]) -> Command:
-        return Command(
-            "attack", {"attackers": [who], "targets": [pick_target()], **how}
-        )
-
     for _ in range(scene.state.actions_left(who)):
         how = {} if has_no_choice else _action(scene, who)
-        yield Command("reload", {"who": who}) if how is None else attack(how)
+        if how is None:
+            yield Command("reload", {"who": who})
+        else:
+            yield _attack(who, pick_target(), how)
+    if has_no_choice:
+        return
     for weapon in scene.sheet(who).weapons[1:]:
         if weapon.free and weapon.can_fire:
-            yield attack({"with": weapon.name})
+            yield _attack(who, pick_target(), {"with": weapon.name})
             break
