@@ -176,6 +176,7 @@ class Amount:
     dice: bool = False  # dice will do too: ask it through `amounts.ask_amount`
     insist: bool = False  # the GM is asked even if the program rolls for `who`
     by_name: bool = False  # takes only an answer that names `who`
+    if_none: str = "none"  # what giving nothing does, for the prompt
 
     @property
     def default(self) -> str:

@@ -174,7 +174,7 @@ def _volley(
 def _deal_blow(
     scene: Scene[Any], volley: _Volley, blow: _Blow, received: Counter[str], args: Args
 ) -> Rule[bool]:
-    """Whether it could be struck. The game is told `nth` and `nth_received`."""
+    """Whether both were still there for it. The game is told `nth` and `nth_received`."""
     volley.blows.append(blow)
     received[blow.target] += 1
     if not _can_be_struck(scene.state, blow, in_group=len(volley.attackers) > 1):
@@ -185,6 +185,14 @@ def _deal_blow(
     own_args = {**args, "nth": blow.nth, "nth_received": received[blow.target]}
     if args.get("with") not in scene.sheet(blow.attacker).weapon_names:
         own_args["with"] = None
+    # One empty gun does not hold up a group, or the rest of a turn's attacks.
+    may_lapse = len(volley.attackers) > 1 or (volley.pick and blow.nth > 1)
+    if may_lapse and (
+        why := scene.system.why_no_attack(scene, blow.attacker, own_args)
+    ):
+        reason = scene.secret(f": {why}", blow.attacker)
+        yield say(scene.name(blow.attacker), " does not attack", reason, ".")
+        return True
     yield from _attack_once(scene, blow.attacker, blow.target, own_args)
     return True
 

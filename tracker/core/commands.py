@@ -20,6 +20,7 @@ from tracker.core.params import (
     word,
 )
 from tracker.core.scene import Rule, Scene
+from tracker.core.views import Menu
 
 __all__ = [
     "LIVING",
@@ -69,6 +70,7 @@ class CommandSpec:
     seat_check: Callable[[Scene[Any], Args], None] | None = None
     spends_action: bool = False  # so a seat needs one left
     key_flags: tuple[str, ...] = ()  # given by its `key`, unless they are typed
+    menu: Menu | None = None  # what its `key` offers whoever is up
 
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)

@@ -15,6 +15,7 @@ from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_op
 from tracker.core.params import Args, Command, Param
 from tracker.core.state import PARTY, Combatant, EffectValue, Sheet, State
 from tracker.core.text import Sentence, Span
+from tracker.core.views import Way
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Sheet)
@@ -202,6 +203,14 @@ class Game(ABC, Generic[S]):
     def spends_action(self, scene: Scene[S], attacker: str, args: Args) -> bool:
         """Whether this attack costs an action, when made on the attacker's turn."""
         return True
+
+    def ways_to_attack(self, sheet: S, weapons: list[Way]) -> list[Way]:
+        """What Tab steps through while aiming. `weapons` leads with the usual one."""
+        return weapons
+
+    def why_no_attack(self, scene: Scene[S], attacker: str, args: Args) -> str:
+        """Why this blow of a volley must be left out, such as `gun is empty`."""
+        return ""
 
     def pick_target(
         self, scene: Scene[S], attacker: str, candidates: list[str], how: str

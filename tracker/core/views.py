@@ -1,8 +1,10 @@
 """What a rule system hands to the screen and the importer."""
 
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from tracker.core.state import Combatant
 from tracker.core.text import Line, Span
 
 
@@ -31,6 +33,44 @@ class Gear(NamedTuple):
     actions: tuple[GearAction, ...]
     kind: str = ""
     args: dict[str, Any] | None = None
+
+
+class Way(NamedTuple):
+    """A way to attack, and the arguments of `attack` that choose it."""
+
+    name: str
+    args: Mapping[str, Any]
+
+
+class Move(NamedTuple):
+    """Something that one combatant can do: the command `verb`, begun with `args`."""
+
+    name: str
+    verb: str
+    args: Mapping[str, Any]
+    detail: str = ""
+    # Whom the command's next argument that names combatants is, unless others are.
+    aim: Literal["", "enemies", "ally"] = ""
+    spent: bool = False  # its `tip` says how it can be used all the same
+    tip: str = ""
+    short_keys: Mapping[str, str] = {}  # words that stand for the command's keys
+
+
+class Menu(NamedTuple):
+    """What a command's key lists. The footer has the key only for one with `moves`."""
+
+    help: str
+    moves: Callable[[Combatant], Sequence[Move]]
+    lacking: str  # after the name of one who has none
+    at_once: bool = False  # an only move is made without a prompt
+
+
+class Chore(NamedTuple):
+    """A job between fights. It opens the form of `verb`, filled in with `args`."""
+
+    name: str
+    verb: str
+    args: dict[str, Any]
 
 
 class Parsed(NamedTuple):

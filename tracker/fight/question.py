@@ -27,6 +27,8 @@ class Question:
     attacker: str = ""
     target: str = ""
     is_volley: bool = False
+    blows_before: int = 0  # by this attacker, in this command
+    weapon: str = ""  # if the rule names one, as it does an off hand's
     typed: str = ""  # of the answer, when it was paused
     asked_of: str = ""  # the player whose seat has it too
     taken_back: str = ""  # the answer that going back removed
@@ -65,6 +67,7 @@ def question_at(pending: Pending) -> Question:
         for event in pending.events
         if isinstance(event, Fact) and event.kind == "attack"
     ]
+    own = [attack for attack in attacks if attack.by == attacks[-1].by]
     return Question(
         ask=pending.ask,
         blank=pending.blank,
@@ -76,4 +79,6 @@ def question_at(pending: Pending) -> Question:
         attacker=attacks[-1].by if attacks else pending.ask.who,
         target=attacks[-1].who if attacks else "",
         is_volley=len(attacks) > 1,
+        blows_before=sum(not attack.what for attack in own[:-1]),
+        weapon=attacks[-1].what if attacks else "",
     )

@@ -281,4 +281,6 @@ class Seat:
             attacker=whole.attacker if attacker_is_seen else whole.ask.who,
             target=whole.target if attacker_is_seen else "",
             is_volley=whole.is_volley and attacker_is_seen,
+            blows_before=whole.blows_before if whole.attacker in self.own else 0,
+            weapon=whole.weapon if whole.attacker in self.own else "",
         )

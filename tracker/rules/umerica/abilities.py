@@ -95,4 +95,5 @@ DRAIN = CommandSpec(
     rule=drain,
     answers={"roll": "the dice, when the points are dice"},
     example="drain Meg strength 2",
+    key="V",
 )

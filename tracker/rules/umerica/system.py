@@ -8,8 +8,8 @@ from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line
-from tracker.core.views import Gear, GearAction, Parsed
+from tracker.core.text import Line, Span
+from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
 from tracker.rules.umerica import (
     health,
     initiative,
@@ -19,14 +19,14 @@ from tracker.rules.umerica import (
     written,
 )
 from tracker.rules.umerica.armor.numbers import armor_die
-from tracker.rules.umerica.attacks import attack, picking
+from tracker.rules.umerica.attacks import attack, picking, ways
 from tracker.rules.umerica.column_names import COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
 from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.views import cells, gear, panel
+from tracker.rules.umerica.views import carried, cells, gear, panel
 from tracker.rules.umerica.views.reference import REFERENCE
 
 if TYPE_CHECKING:
@@ -86,6 +86,11 @@ class Umerica(RuleSystem[UmericaSheet]):
         self, scene: Scene[UmericaSheet], attacker: str, args: Args
     ) -> bool:
         return attack.spends_action(scene, attacker, args)
+
+    def why_no_attack(
+        self, scene: Scene[UmericaSheet], attacker: str, args: Args
+    ) -> str:
+        return attack.why_no_attack(scene, attacker, args)
 
     def pick_target(
         self, scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
@@ -150,6 +155,15 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return gear.new_gear(who)
+
+    def ways_to_attack(self, sheet: UmericaSheet, weapons: list[Way]) -> list[Way]:
+        return ways.ways_to_attack(sheet, weapons)
+
+    def carried(self, sheet: UmericaSheet) -> list[Span]:
+        return carried.carried(sheet)
+
+    def chores(self, state: State) -> list[Chore]:
+        return carried.chores(state)
 
     def test_blow(self, who: str, amount: int) -> Command | None:
         return Command("strike", {"targets": [who], "amount": str(amount)})

@@ -17,14 +17,17 @@ def _enemies_of(state: State, side: str) -> list[Combatant]:
     return sorted(enemies, key=lambda who: who.hidden)
 
 
-def typed_targets(state: State, side: str, text: str) -> list[str]:
+def typed_targets(
+    state: State, side: str, text: str, *, allies: bool = False
+) -> list[str]:
+    """A word that fits several means an enemy of `side`, or with `allies` one of it."""
     words = filter(None, map(str.strip, text.split(",")))
-    labels = [label for word in words for label in _named(state, side, word)]
+    labels = [label for word in words for label in _named(state, side, word, allies)]
     return list(dict.fromkeys(labels))
 
 
-def _named(state: State, side: str, word: str) -> list[str]:
-    if numbered := _numbered(state, side, word):
+def _named(state: State, side: str, word: str, allies: bool) -> list[str]:
+    if numbered := _numbered(state, side, word, allies):
         return numbered
     try:
         return find_many(state, word, "living")
@@ -33,15 +36,16 @@ def _named(state: State, side: str, word: str) -> list[str]:
         fitting = [who for who in matching if not who.beyond_reach]
         if not fitting:
             raise
-    # The start of a name means the first enemy in sight that it fits.
-    best = min(fitting, key=lambda who: (who.side == side, who.hidden))
+    # The start of a name means the first in sight that it fits.
+    best = min(fitting, key=lambda who: ((who.side == side) != allies, who.hidden))
     return [best.label]
 
 
-def _numbered(state: State, side: str, word: str) -> list[str]:
+def _numbered(state: State, side: str, word: str, allies: bool) -> list[str]:
     """Bare numbers are on the miniatures of the first enemies that have them."""
     span = _BARE_RANGE.fullmatch(word)
-    for who in _enemies_of(state, side):
+    friends = [who for who in state.fighters() if who.side == side]
+    for who in friends if allies else _enemies_of(state, side):
         number = copy_number(who.label)
         if number == word:
             return [who.label]

@@ -67,7 +67,7 @@ class AskPrompt(Prompt):
             numbered = {str(number): name for number, name in enumerate(ask.options, 1)}
             return numbered.get(text, text or self.highlighted)
         if isinstance(ask, Amount):
-            return text
+            return text.removeprefix("=")
         parts = _digit_faces(ask, text) or re.split("[ ,]+", text.replace("= ", "="))
         return ",".join(parts)
 
@@ -131,9 +131,12 @@ class AskPrompt(Prompt):
 
     def _answer_if_whole(self, ask: Roll, key: str) -> None:
         if key.isdecimal() and _digit_faces(ask, self.editor.text):
-            # The Enter that follows from habit would roll someone else's dice.
-            self.stack.ignore_next_enter()
-            self._answer(self._meant())
+            self._answer_at_once(self._meant())
+
+    def _answer_at_once(self, text: str) -> None:
+        # The Enter that follows from habit would roll someone else's dice.
+        self.stack.ignore_next_enter()
+        self._answer(text)
 
     def _choose(self, ask: Choose, key: str, is_blank: bool) -> None:
         options = list(ask.options)
@@ -144,7 +147,7 @@ class AskPrompt(Prompt):
             at = options.index(self.highlighted) + _OPTION_STEPS[key]
             self.highlighted = options[at % len(options)]
         elif is_blank and key in numbers and len(options) < 10:
-            self._answer(options[int(key) - 1])
+            self._answer_at_once(options[int(key) - 1])
         else:
             self.edit(key)
 
@@ -176,7 +179,7 @@ class AskPrompt(Prompt):
         if isinstance(ask, Choose):
             hints = [("enter", f"takes {self._meant()[:24]}"), ("tab", "next")]
         elif isinstance(ask, Amount):
-            hints = [("enter", "accepts" if typed else "none")]
+            hints = [("enter", "accepts" if typed else ask.if_none)]
         else:
             hints = [("enter", "accepts" if typed else "rolls it")]
             if ask.optional:

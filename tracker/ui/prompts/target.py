@@ -6,6 +6,7 @@ from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Scene
 from tracker.core.sides import usual_targets
 from tracker.core.text import Line, Span, line
+from tracker.core.views import Way
 from tracker.language.parser import spell
 from tracker.ui.layer import MOVES, Hints
 from tracker.ui.prompts.aim import typed_targets
@@ -16,10 +17,15 @@ from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 _LABEL = "Target: "
 _MEMBER_STEPS = {"left": -1, "right": 1}
 _WEAPON_STEPS = {"tab": 1, "shift+tab": -1}
+_PICK_KEY = "*"
 
 
 class TargetPrompt(Prompt):
-    def __init__(self, screen: PlayScreen, attackers: list[str]) -> None:
+    """With `every_action`, even a lone attacker makes all the attacks of their turn."""
+
+    def __init__(
+        self, screen: PlayScreen, attackers: list[str], *, every_action: bool = False
+    ) -> None:
         super().__init__(screen)
         state = screen.state
         self.roster = screen.roster
@@ -31,8 +37,12 @@ class TargetPrompt(Prompt):
         if leader.marker:
             raise Refusal(f"{leader.name} is a marker, which cannot attack")
         self.side = leader.side
-        self.weapons = weapons_at_hand(screen.state, leader.label)
-        self.weapon = 0
+        self.ways = self._ways()
+        self.way = 0
+        pick = self.spec.param("pick")
+        self.picks = pick.choices if pick and screen.system.picks_targets else ()
+        self.pick = 0
+        self.every_action = every_action
         self.asks_every_roll = False
         nudged = [param for param in self.spec.params if param.nudge]
         self.nudged = sorted(nudged, key=lambda param: param.nudge)
@@ -42,6 +52,30 @@ class TargetPrompt(Prompt):
         self._came_from = (self.roster.cursor, self.roster.on_group)
         self.usual = self._usual_targets(attackers)
         self._aim(self.usual)
+
+    def _ways(self) -> list[Way]:
+        screen = self.screen
+        leader = screen.state.combatants[self.attackers[0]]
+        if not isinstance(leader.sheet, screen.system.sheet_type):
+            return []  # a seat does not see a foe's sheet
+        names = weapons_at_hand(screen.state, leader.label)
+        weapons = [Way(name, {}) for name in names[:1]]
+        weapons += [Way(name, {"with": name}) for name in names[1:]]
+        return screen.system.ways_to_attack(leader.sheet, weapons)
+
+    @property
+    def _lone_blows(self) -> int:
+        """How many attacks one attacker is to make, if that is all of their turn."""
+        state = self.screen.state
+        alone, *others = self.attackers
+        if others or not self.every_action or not self.picks:
+            return 0
+        left = state.actions_left(alone) if on_turn(state, alone) else 0
+        return left if left > 1 else 0
+
+    @property
+    def _can_pick(self) -> bool:
+        return len(self.picks) > 1 and len(self.targets) > 1
 
     # Whom
 
@@ -94,10 +128,10 @@ class TargetPrompt(Prompt):
             self.close()
             self.screen.tell("That attacker has left the fight.", "warn")
             return
-        weapons = weapons_at_hand(self.screen.state, self.attackers[0])
-        if weapons != self.weapons:
-            self.weapons = weapons
-            self.weapon = 0
+        ways = self._ways()
+        if ways != self.ways:
+            self.ways = ways
+            self.way = 0
             self.error = "another terminal changed the attacker's weapons"
         if self.editor.text:
             self.edited()
@@ -117,8 +151,9 @@ class TargetPrompt(Prompt):
             self.roster.move_within(self.screen.state, _MEMBER_STEPS[key])
             self._aim_at_cursor()
         elif key in _WEAPON_STEPS:
-            count = max(1, len(self.weapons))
-            self.weapon = (self.weapon + _WEAPON_STEPS[key]) % count
+            self.way = (self.way + _WEAPON_STEPS[key]) % max(1, len(self.ways))
+        elif key == _PICK_KEY and self.picks:
+            self.pick = (self.pick + 1) % len(self.picks)
         elif self._nudged_by(key):
             self._nudge(key, 1)
             self._nudge_in_text = key if self.editor.text[-1:].isalnum() else ""
@@ -156,15 +191,15 @@ class TargetPrompt(Prompt):
 
     def _options(self) -> Args:
         nudges = {name: amount for name, amount in self.amounts.items() if amount}
-        if self.weapon:
-            return {**nudges, "with": self.weapons[self.weapon]}
-        return nudges
+        return {**nudges, **self.ways[self.way].args} if self.ways else nudges
 
     def _attack(self) -> None:
         targets = self._typed_targets() or self.targets
         if not targets:
             raise Refusal("there is nobody to attack: type a label")
         args = {"attackers": self.attackers, "targets": targets, **self._options()}
+        if self._lone_blows or (self.pick and self._can_pick):
+            args["pick"] = self.picks[self.pick]
         command = spell(self.spec, args, self.screen.state)
         self.screen.run(command, "ask" if self.asks_every_roll else "usual")
         self.roster.marks.clear()
@@ -187,8 +222,18 @@ class TargetPrompt(Prompt):
         text = listing((who.short_name for who in members), 3)
         return Span(text, f"{members[0].ink} strong")
 
+    def _weapon_names(self) -> list[str]:
+        if self.way or not self._lone_blows:
+            return [way.name for way in self.ways[self.way : self.way + 1]]
+        who = self.screen.state.combatants[self.attackers[0]]
+        taken = who.sheet.actions - self._lone_blows
+        turn = range(taken, who.sheet.actions)
+        return [", ".join(map(who.sheet.weapon_for_action, turn))]
+
     def _context(self) -> Line:
-        details = list(self.weapons[self.weapon : self.weapon + 1])
+        details = self._weapon_names()
+        if self.pick and self._can_pick:
+            details.append(f"picks {self.picks[self.pick]}")
         details += [f"{name} {by:+}" for name, by in self.amounts.items() if by]
         if self.asks_every_roll:
             details.append("you type every roll")
@@ -212,8 +257,10 @@ class TargetPrompt(Prompt):
 
     def hints(self) -> Hints:
         hints = [("enter", "attacks")]
-        if len(self.weapons) > 1:
+        if len(self.ways) > 1:
             hints.append(("tab", "weapon"))
+        if self._can_pick:
+            hints.append((_PICK_KEY, "picks"))
         for param in self.nudged:
             first, second = sorted(param.nudge)
             hints.append((first, f"{second} {param.name}"))

@@ -1,7 +1,7 @@
 """How a question is put: what has happened so far, then who rolls or picks what."""
 
 from tracker.core.asks import Amount, Answer, Choose, Roll
-from tracker.core.combat import weapons_at_hand
+from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import BadAnswer
 from tracker.core.modifiers import spelled_out, total
@@ -59,10 +59,21 @@ def _answers_so_far(question: Question) -> list[Answer]:
 def _blow(question: Question) -> Line:
     attacker = name_of(question, question.attacker)
     spans = line(attacker, " → ", name_of(question, question.target))
-    weapons = weapons_at_hand(question.state, question.attacker)
-    if weapon := question.command.args.get("with") or next(iter(weapons), ""):
+    if weapon := _weapon(question):
         spans += line(f" · {weapon}")
     return spans
+
+
+def _weapon(question: Question) -> str:
+    state = question.state
+    attacker = question.attacker
+    weapons = weapons_at_hand(state, attacker)
+    for named in (question.weapon, question.command.args.get("with")):
+        if named in weapons:
+            return str(named)
+    if weapons and not on_turn(state, attacker):
+        return state.combatants[attacker].sheet.weapon_for_action(question.blows_before)
+    return next(iter(weapons), "")
 
 
 def _with_field(asked: Line, editor: Editor, after: Line, width: int) -> list[Line]:

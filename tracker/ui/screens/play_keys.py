@@ -1,10 +1,12 @@
 """The keys of whoever plays: moving about, attacking, and answering."""
 
+from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span
 from tracker.fight import Preview, Question, Reply, Step, Waiting
-from tracker.ui.layer import Cursor
+from tracker.ui.layer import Cursor, Hints
 from tracker.ui.prompts.base import Focus, Prompt
+from tracker.ui.screens.menus import mover, moves_of
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
@@ -28,8 +30,22 @@ class PlayKeys(Cursor, PlayScreen):
         self.message = ()
         if hasattr(self, f"do_{name}"):
             super().act(name)
+        elif self.commands[name].menu:
+            self.offer_moves(self.commands[name])
         else:
             self.ask_rest(name)
+
+    def hints(self) -> Hints:
+        """A menu's key is offered only while it holds something for whoever is up."""
+        idle = {
+            self.key_of(verb)
+            for verb, spec in self.commands.items()
+            if spec.menu and not moves_of(self, self.who_is_up(), spec)
+        }
+        return [(key, hint) for key, hint in super().hints() if key not in idle]
+
+    def who_is_up(self) -> str:
+        return next(iter(self.ready()), self.state.active or self.roster.cursor)
 
     def click(self, token: str) -> None:
         if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
@@ -89,7 +105,7 @@ class PlayKeys(Cursor, PlayScreen):
     def usual_focus(self) -> Focus:
         state = self.state
         cursor = self.roster.cursor
-        attacker = next(iter(self.ready()), state.active or cursor)
+        attacker = self.who_is_up()
         if attacker not in state.combatants:
             return Focus()
         target = cursor
@@ -142,10 +158,19 @@ class PlayKeys(Cursor, PlayScreen):
 
         self.stack.push(QuickPrompt(self, self.commands[verb]))
 
-    def aim(self, attackers: list[str]) -> None:
+    def offer_moves(self, spec: CommandSpec) -> None:
+        from tracker.ui.prompts.moves import MovePrompt
+
+        prompt = MovePrompt(self, spec, mover(self, spec, self.who_is_up()))
+        if spec.menu and spec.menu.at_once and len(prompt.moves) == 1:
+            prompt.submit()
+        else:
+            self.stack.push(prompt)
+
+    def aim(self, attackers: list[str], *, every_action: bool = False) -> None:
         from tracker.ui.prompts.target import TargetPrompt
 
-        self.stack.push(TargetPrompt(self, attackers))
+        self.stack.push(TargetPrompt(self, attackers, every_action=every_action))
 
     def do_attack(self) -> None:
         self.aim(self.ready()[:1] or [self.state.active or self.need_someone()])
@@ -162,7 +187,8 @@ class PlayKeys(Cursor, PlayScreen):
         if not group:
             passes = self.key_of("next")
             raise Refusal(f"this group has no actions left: {passes} passes the turn")
-        self.aim([label for label in group if label in self.roster.marks] or group)
+        marked = [label for label in group if label in self.roster.marks]
+        self.aim(marked or group, every_action=True)
 
     def do_next(self) -> None:
         self.run("next" if self.state.round else "start")

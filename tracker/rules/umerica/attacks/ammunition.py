@@ -5,8 +5,9 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
 from tracker.core.text import Span, say
+from tracker.core.views import Menu, Move
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.weapon import Weapon
 
@@ -62,6 +63,19 @@ def reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     yield say(scene.name(who), f" reloads {weapon.name}", change, ".")
 
 
+def _reloads(who: Combatant) -> list[Move]:
+    return [
+        Move(
+            name=weapon.name,
+            verb="reload",
+            args={"who": who.label, "weapon": weapon.name},
+            detail=f"{weapon.ammo}/{weapon.max_ammo}",
+        )
+        for weapon in sheet_of(who).weapons
+        if weapon.ammo != weapon.max_ammo
+    ]
+
+
 RELOAD = CommandSpec(
     "reload",
     "Fill a weapon with ammunition",
@@ -78,5 +92,8 @@ RELOAD = CommandSpec(
     ),
     rule=reload,
     example="reload Meg",
+    key="L",
+    key_help="reload",
+    menu=Menu("Reload", _reloads, lacking="has nothing to reload", at_once=True),
     seat="turn",
 )

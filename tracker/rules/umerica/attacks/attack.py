@@ -54,6 +54,11 @@ def spends_action(scene: Scene[UmericaSheet], attacker: str, args: Args) -> bool
     return bool(args.get("both")) or not weapon_for(scene, attacker, args).free
 
 
+def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
+    weapon = weapon_for(scene, attacker, args)
+    return "" if weapon.can_fire else f"{weapon.name} needs reloading"
+
+
 def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
 ) -> Rule[None]:
@@ -88,7 +93,7 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     stage = (so_far, scene.sheet(attacker).deed_face)
     hand = two_weapons.second_hand(second_hand, swing.face)
     yield Merge(("second hand", stage))
-    yield fact(kind="attack", who=target, by=attacker)
+    yield fact(kind="attack", who=target, by=attacker, what=other.name)
     yield Occurrence(attacker, given)
     yield Occurrence(target, received)
     yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))

@@ -15,6 +15,7 @@ from tracker.core.saving_throws import after_save, tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica import health
+from tracker.rules.umerica.magic.menu import MAGIC
 from tracker.rules.umerica.magic.spell_check import (
     SPELL_CHECK_ANSWERS,
     SpellCheck,
@@ -89,8 +90,9 @@ def _roll_damage(
     if not args.get("damage"):
         # A spell's table gives more dice for a higher total.
         total = known(check.face, *check.bonuses)
-        what = f"{spell.name} totals {total}. Dice other than {damage}"
-        other = yield Amount("dice", who, what, dice=True)
+        what = f"{spell.name} totals {total}. Other dice than {damage}, or the damage"
+        keeps = f"keeps {damage}"
+        other = yield Amount("dice", who, what, dice=True, insist=True, if_none=keeps)
         damage = str(other or damage)
     dice = parse_dice(damage)
     shown = 0
@@ -145,6 +147,9 @@ CAST = CommandSpec(
         "save": "a target's d20",
     },
     example="cast Meg spark m1",
+    key="f",
+    key_help="cast",
+    menu=MAGIC,
     seat="turn",
     spends_action=True,
 )

@@ -1,0 +1,201 @@
+"""A levelled party from the keys, with typed dice for the party."""
+
+import pytest
+
+from tests.support.keys import Keys
+
+WIZARD = (
+    "add Zed side=party hp=9 level=3 caster=wizard spell_check=4 stamina=10 luck=9",
+    'spell Zed "magic shield"',
+    "spell Zed fireball level=3 damage=3d6 save=reflex half",
+    'spell Zed "magic missile" damage=1d4',
+)
+CLERIC = "add Abbot side=party hp=14 level=3 caster=cleric spell_check=3"
+WARRIOR = (
+    "add Rook side=party hp=60 level=3 luck=10 strength=14 armor=d4",
+    "weapon Rook axe damage=1d8",
+)
+GUNSLINGER = ("add Kit side=party hp=9", "weapon Kit revolver damage=1d6 ammo=2")
+GHOULS = "add Ghoul count=5 hp=40"
+BEAST = (
+    "add Beast hp=30 act=3d20",
+    "weapon Beast claw bonus=+40 damage=1d4+4",
+    "weapon Beast bite bonus=+40 damage=1d4+4 save=fort dc=13 fail=poisoned",
+    "routine Beast claw,claw,bite",
+)
+
+
+class CountedKeys(Keys):
+    keystrokes = 0
+
+    def press(self, *words):
+        self.keystrokes += sum(1 if word[0] == "<" else len(word) for word in words)
+        return super().press(*words)
+
+    def sheet(self, label):
+        return self.screen.state.combatants[label].sheet
+
+    @property
+    def last(self):
+        return self.screen.fight.timeline.entry(self.entries)
+
+    @property
+    def prompting(self):
+        return self.stack.top is not self.screen
+
+
+@pytest.fixture
+def table(saves, new_fight):
+    def seated(up, *lines):
+        order = ("set all init=5", f"set {up} init=20", "start")
+        return CountedKeys(saves, new_fight(*lines, *order).path)
+
+    return seated
+
+
+def test_a_spell_check_takes_six_keystrokes(table):
+    gm = table("zed", *WIZARD, GHOULS)
+    assert "f cast" in gm.footer
+    gm.press("f", "1", "<enter>", "15", "<enter>")
+    assert gm.keystrokes <= 6
+    assert not gm.prompting
+    assert "casts magic shield: 15+4 = 19" in gm.text
+
+
+def test_a_fireball_on_five_with_other_dice_takes_eighteen(table):
+    gm = table("zed", *WIZARD, GHOULS)
+    gm.press("f", "2", "1-5", "<enter>", "18", "<enter>")
+    assert "fireball totals 22" in gm.footer
+    assert "Enter keeps 3d6" in gm.footer
+    gm.press("5d6", "<enter>", "20", "<enter>")
+    assert gm.keystrokes <= 18
+    assert not gm.prompting
+    assert {gm.sheet(f"g{n}").hp for n in range(1, 6)} <= {20, 30}
+    assert sum(answer.key == "save" for answer in gm.last.answers) == 5
+
+
+@pytest.mark.parametrize(
+    ("typed", "spell", "targets", "burned"),
+    [
+        ("fire ghoul", "fireball", ["g1", "g2", "g3", "g4", "g5"], 0),
+        ("2 g2 g4", "fireball", ["g2", "g4"], 0),
+        ("22,3 sta 2", "fireball", ["g2", "g3"], 2),
+        ("Magic Mis 3 sta3", "magic missile", ["g3"], 3),
+        ("missile stamina=1 g2", "magic missile", ["g2"], 1),
+        ("shield burn_sta=4", "magic shield", None, 4),
+    ],
+)
+def test_what_a_hurried_gm_types_for_a_spell(table, typed, spell, targets, burned):
+    gm = table("zed", *WIZARD, GHOULS).press("f", typed, "<enter>", "15", "r", "r")
+    args = gm.last.command.args
+    assert (args["spell"], args.get("targets")) == (spell, targets)
+    assert gm.sheet("zed").stamina == 10 - burned
+
+
+@pytest.mark.parametrize("typed", ["magic", "9", "frost", "2 nobody", "1 sta 11"])
+def test_a_spell_that_is_unclear_is_refused_with_the_text_kept(table, typed):
+    gm = table("zed", *WIZARD, GHOULS)
+    entries = gm.entries
+    gm.press("f", typed, "<enter>")
+    assert "✗" in gm.footer
+    assert f"Cast: {typed[0]}" in gm.footer
+    assert gm.entries == entries
+
+
+def test_a_lost_spell_says_what_to_do(table):
+    gm = table("zed", *WIZARD, GHOULS).press("f1", "<enter>", "3", "<enter>", "f1")
+    assert "✗ magic shield" in gm.footer
+    assert "burning 1 point casts it, as in sta 1" in gm.footer
+    gm.press("sta 1", "<enter>", "15", "<enter>")
+    assert "casts magic shield: 15+4 = 19" in gm.text
+
+
+def test_a_cleric_lays_hands_on_whoever_needs_it_most_and_turns(table):
+    gm = table("abbot", CLERIC, *WARRIOR, *WIZARD, GHOULS, "damage zed 8")
+    gm.press("f", "1", "opp", "<enter>", "12", "<enter>", "5", "<enter>")
+    assert gm.last.command.args == {"who": "abbot", "target": "zed", "align": "opposed"}
+    assert gm.sheet("zed").hp == 6
+    gm.press("f", "turn", "<enter>", "14", "<enter>")
+    assert "Will DC 17" in gm.text
+
+
+def test_claw_claw_and_a_poisoned_bite_take_sixteen(table):
+    gm = table("beast", *WARRIOR, *BEAST).press("g", "ro")
+    assert "claw, claw, bite" in gm.footer
+    gm.press("<enter>", "3", "<enter>", "3", "<enter>")
+    assert "Beast → Rook · bite" in gm.footer
+    gm.press("3", "<enter>", "10", "<enter>")
+    assert gm.keystrokes <= 16
+    assert not gm.prompting
+    rook = gm.screen.state.combatants["rook"]
+    assert [held.name for held in rook.conditions] == ["poisoned"]
+
+
+def test_a_routine_out_of_turn_names_each_weapon(table):
+    gm = table("rook", *WARRIOR, *BEAST, "add Ox side=party hp=50 armor=d4", CLERIC)
+    gm.press(":attack beast abbot,ox,rook", "<enter>", "3", "<enter>")
+    assert "Beast → Rook · bite" in gm.footer
+
+
+def test_shots_count_themselves_and_one_key_reloads(table):
+    gm = table("kit", *GUNSLINGER, GHOULS)
+    assert "reload" not in gm.footer
+    gm.press("a", "<enter>", "2", "<enter>")
+    assert gm.sheet("kit").weapons[0].ammo == 1
+    assert "L reload" in gm.footer
+    gm.press("L")
+    assert gm.sheet("kit").weapons[0].ammo == 2
+
+
+def test_an_empty_gun_does_not_hold_up_its_group(table):
+    raiders = ("add Raider count=2 hp=5", "weapon Raider gun damage=1d6 ammo=3")
+    gm = table("raider", CLERIC, *raiders, "weapon r1 gun ammo=0 max_ammo=3")
+    gm.press("g", "<enter>")
+    assert "r1 does not attack: gun needs reloading" in gm.text
+    assert gm.sheet("r2").weapons[0].ammo == 2
+
+
+def test_both_weapons_are_one_tab_away_and_each_blow_names_its_own(table):
+    gm = table("rook", *WARRIOR, "weapon Rook dirk damage=1d4 off_hand", GHOULS)
+    gm.press("a", "<tab>")
+    assert "axe and dirk" in gm.footer
+    gm.press("<enter>")
+    assert "· axe" in gm.footer
+    gm.press("2", "<enter>")
+    assert "· dirk" in gm.footer
+
+
+def test_a_mob_picks_its_targets(table):
+    gm = table("ghoul", *WIZARD, CLERIC, GHOULS).press("g", "**")
+    assert "picks lowest-luck" in gm.footer
+    gm.press("<enter>")
+    assert gm.last.command.args["pick"] == "lowest-luck"
+
+
+def test_one_key_drains(table):
+    gm = table("rook", *WARRIOR, GHOULS).press("V", "str 3", "<enter>")
+    assert "Str 11/14" in gm.text
+
+
+def test_those_who_fail_morale_flee(table):
+    gm = table("ghoul", *WARRIOR, GHOULS).press("m", "mod=-30", "<enter>")
+    assert gm.screen.state.combatants["g1"].skipped
+
+
+def test_the_footer_offers_nothing_that_whoever_is_up_cannot_use(table):
+    gm = table("rook", *WARRIOR, *WIZARD, GHOULS)
+    assert "cast" not in gm.footer
+    assert "reload" not in gm.footer
+    gm.press("f")
+    assert "Rook has nothing to cast" in gm.footer
+
+
+def test_the_habitual_enter_after_a_numbered_choice_does_nothing(table):
+    armor = ("wear Rook lid ablative", "wear Rook pads ablative")
+    gm = table("beast", *WARRIOR, *armor, *BEAST)
+    gm.press("g", "<enter>", "1", "<enter>")
+    assert "picks" in gm.footer
+    gm.press("1")
+    asked = gm.stack.top.question.blank
+    gm.press("<enter>")
+    assert gm.stack.top.question.blank == asked
