@@ -180,7 +180,7 @@ class CommandForm(Form):
             reply = self.screen.fight.do(self.request(), preview=True)
         except Refusal as refusal:
             too_soon = self.values == self._opened_with or self.missing()
-            return Outlook() if too_soon else Outlook(problem=str(refusal))
+            return Outlook() if too_soon else Outlook(problem=self.explained(refusal))
         return Outlook(reply) if self.may_show(reply) else Outlook()
 
     @property

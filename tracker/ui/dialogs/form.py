@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from tracker.core.commands import Param
-from tracker.core.errors import BadField
+from tracker.core.errors import BadField, Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.language.completion import starting
-from tracker.ui.dialogs.labels import label_of
+from tracker.ui.dialogs.labels import in_form_words, label_of
 from tracker.ui.dialogs.row_list import RowList
 from tracker.ui.editor import Editor
 from tracker.ui.layer import MOVES, Hints, Layer
@@ -105,11 +105,14 @@ class Form(Layer):
             return
         try:
             self.submit(self.values)
-        except BadField as fault:
-            if fault.field in self.editors:
-                self.go_to(fault.field)
-            raise
+        except Refusal as refusal:
+            if isinstance(refusal, BadField) and refusal.field in self.editors:
+                self.go_to(refusal.field)
+            raise Refusal(self.explained(refusal)) from refusal
         self.close()
+
+    def explained(self, refusal: Refusal) -> str:
+        return in_form_words(refusal, (*self.shown, *self.folded))
 
     def _toggle(self, key: str) -> None:
         editor = self.editors[self.param.name]
