@@ -42,7 +42,7 @@ def test_what_is_typed(text, typed):
 async def test_a_timed_effect_takes_at_most_seven_keystrokes(saves, new_fight):
     async with playing(saves, new_fight(*PAIR).path) as gm:
         await gm.press("c", "pro")
-        assert "against +2" in gm.text
+        assert "to be hit +2" in gm.text
         await gm.press(" 2", "<enter>")
         assert gm.keystrokes <= 7
         assert not gm.prompting

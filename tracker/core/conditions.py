@@ -77,6 +77,12 @@ def apply_condition(scene: Scene[Any], args: Args) -> Rule[None]:
         yield from put_condition(scene, label, new_condition(scene, label, args))
 
 
+def _is_adjective(scene: Scene[Any], name: str) -> bool:
+    """Like `dazed` or `prone`, and unlike `bless`. It must not depend on a secret."""
+    word = name.casefold()
+    return word.endswith("ed") or word in scene.system.usual_conditions
+
+
 def end_conditions(
     scene: Scene[Any], bearer: str, ends: Callable[[Condition], bool]
 ) -> Rule[None]:
@@ -89,7 +95,9 @@ def end_conditions(
     yield Edited(who=bearer, fields={"conditions": kept})
     for condition in ended:
         name = Span(condition.name, "condition")
-        words = (scene.name(bearer), " is no longer ", name, ".")
+        words = (scene.name(bearer), ": ", name, " ends.")
+        if _is_adjective(scene, condition.name):
+            words = (scene.name(bearer), " is no longer ", name, ".")
         yield say(*words, gm=condition.hidden, joins=True)
 
 

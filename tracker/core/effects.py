@@ -66,8 +66,17 @@ def _damage(amount: object, damage_type: object) -> str:
     return f"{amount} {damage_type} damage" if damage_type else f"{amount} damage"
 
 
-def _described(key: str, value: EffectValue, numbers: Preset) -> str:
-    name = key.replace("_", " ")
+def _key_in_words(key: str, system: Game[Any] | None) -> str:
+    """Its label as it stands within a sentence: `to be hit`, but `AC`."""
+    params = system.effect_keys if system else ()
+    label = next((param.label for param in params if param.name == key), "")
+    if not label:
+        return key.replace("_", " ")
+    return label if label[:2].isupper() else label[0].lower() + label[1:]
+
+
+def _described(key: str, name: str, numbers: Preset) -> str:
+    value = numbers[key]
     match key:
         case "rounds":
             return plural(int(value), "round")
@@ -84,10 +93,10 @@ def _described(key: str, value: EffectValue, numbers: Preset) -> str:
     return f"{name} {value:+}" if isinstance(value, int) else f"{name} {value}"
 
 
-def describe(numbers: Preset) -> str:
+def describe(numbers: Preset, system: Game[Any] | None = None) -> str:
     """What an effect or a preset does, in a few words: `attack +2, no actions`."""
     return ", ".join(
-        _described(key, value, numbers)
+        _described(key, _key_in_words(key, system), numbers)
         for key, value in numbers.items()
         if key not in ("from", "type", "at") and value is not False
     )
@@ -126,7 +135,8 @@ def _put(scene: Scene[Any], bearer: str, args: Args, *, by_player: bool) -> Rule
     remarks = []
     if numbers:
         secret = scene[bearer].side != PARTY
-        remarks.append(Span(f" ({describe(numbers)})", "dim", gm=secret))
+        does = describe(numbers, scene.system)
+        remarks.append(Span(f" ({does})", "dim", gm=secret))
     yield from put_condition(scene, bearer, effect, *remarks)
 
 

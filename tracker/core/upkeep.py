@@ -40,7 +40,7 @@ def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[in
         working = f", {dice}: {summed(shown, dice.modifier)}"
     yield lambda: say(
         scene.name(who),
-        ": ",
+        " suffers from " if key == "hurt" else " benefits from ",
         Span(effect.name, "condition"),
         scene.secret(working, who),
         ".",

@@ -256,7 +256,7 @@ class PlayerFilter:
 
     def panel(self, who: Combatant) -> tuple[Line, ...]:
         """The rows of an open sheet."""
-        rows = leading_rows(self.state, who)
+        rows = leading_rows(self.state, who, self.system)
         rows += self.system.panel(self.state, who, None, PANEL_WIDTH)
         return self.mask.over(tuple(rows))
 

@@ -90,7 +90,13 @@ def _joined(parts: list[Line], separator: str) -> Line:
     return tuple(spans[1:])
 
 
-def _condition_rows(state: State, who: Combatant) -> list[Line]:
+def _what_it_does(system: RuleSystem[Any], effect: Condition) -> Span:
+    return Span(f": {describe(dict(effect.numbers), system)}", "dim")
+
+
+def _condition_rows(
+    system: RuleSystem[Any], state: State, who: Combatant
+) -> list[Line]:
     """Labels share the first row. Each effect has its own, with what it does."""
     labels: list[Line] = []
     effects: list[Line] = []
@@ -101,7 +107,7 @@ def _condition_rows(state: State, who: Combatant) -> list[Line]:
     for held, tag in zip(who.conditions, condition_tags(state, who), strict=True):
         row = line(tag, Span(" (hidden)" if held.hidden else "", "hidden"))
         if held.numbers:
-            effects.append((*row, Span(f": {describe(dict(held.numbers))}", "dim")))
+            effects.append((*row, _what_it_does(system, held)))
         else:
             labels.append(row)
     if who.hidden:
@@ -117,9 +123,9 @@ def _counter_rows(who: Combatant) -> list[Line]:
     return [_joined(counts, "  ")] if counts else []
 
 
-def leading_rows(state: State, who: Combatant) -> list[Line]:
+def leading_rows(state: State, who: Combatant, system: RuleSystem[Any]) -> list[Line]:
     """What a panel starts with: conditions, effects and their rounds, and counters."""
-    return [*_condition_rows(state, who), *_counter_rows(who)]
+    return [*_condition_rows(system, state, who), *_counter_rows(who)]
 
 
 def sheet_rows(
@@ -131,7 +137,7 @@ def sheet_rows(
     rows = system.panel(state, who, None, width)
     for held in who.conditions:
         if held.numbers:
-            numbers = Span(f": {describe(dict(held.numbers))}", "dim")
+            numbers = _what_it_does(system, held)
             rows.append((Span(held.name, "condition"), numbers))
     return rows + [(Span(str(counter)),) for counter in who.counters]
 

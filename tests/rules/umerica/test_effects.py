@@ -5,6 +5,7 @@ from tracker.core.commands import Command
 from tracker.core.text import plain
 from tracker.engine.answers import DEFAULT_ROLLING, Pending, Sources, resolve
 from tracker.engine.policies import ask_who_rolls
+from tracker.fight.player_filter import PlayerFilter
 from tracker.files.places import replace_file, tables_file
 
 BOW = "weapon Wiz bow damage=1d6 missile"
@@ -12,10 +13,8 @@ BOW = "weapon Wiz bow damage=1d6 missile"
 
 def players_read(fight):
     entry = fight.timeline.entry(len(fight.timeline))
-    sentences = [sentence for sentence in entry.sentences if not sentence.gm]
-    return " ".join(
-        plain(span for span in sentence.spans if not span.gm) for sentence in sentences
-    )
+    sentences = PlayerFilter(fight.system, fight.timeline).sentences(entry)
+    return " ".join(plain(sentence.spans) for sentence in sentences)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +69,7 @@ def test_players_see_their_own_dice_and_none_of_a_foes_numbers(party):
     fight = party("wear Orc,Wiz vest 3", "attack Wiz Orc hit=15 dmg=4 soak=2")
     assert players_read(fight) == "Wiz hits Orc: 15+1 = 16, 4+1 damage."
     fight.do("attack Orc Wiz hit=15 dmg=3 soak=2")
-    assert players_read(fight) == "Orc hits Wiz, 1 damage."
+    assert players_read(fight) == "Orc hits Wiz, ? - soak 2 = 1 damage."
     fight.do("attack Wiz Orc hit=20 dmg=4 soak=2")
     assert players_read(fight).endswith("Orc is hit for 4+1 damage.")
 

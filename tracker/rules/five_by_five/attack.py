@@ -145,13 +145,11 @@ def _damaged(
     attacker = blow.trial.who
     named = [cause for cause, counts in causes.items() if counts]
     working = f": {plural(len(named), 'wound')} ({' + '.join(named)})" if named else ""
-    dice = f"Damage {blow.trial.spelled(blow.faces)}"
-    rest = plain(blow.told(gm=False, before="Damage ", after=working)).removeprefix(
-        dice
-    )
+    dice = blow.trial.spelled(blow.faces)
+    rest = plain(blow.told(gm=False, before="", after=working)).removeprefix(dice)
     has_hidden = any(term.hidden for term in blow.trial.effects)
     return say(
-        dice,
+        f"Damage roll {dice}",
         Span(rest, gm=has_hidden or scene.is_secret(target)),
         ".",
         gm=scene.is_secret(attacker) or scene[attacker].hidden,

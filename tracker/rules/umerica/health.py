@@ -68,10 +68,12 @@ def heal(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
         fields["dying_until"] = None
         fields |= permanent_loss(sheet, "stamina")
     yield Changed(who=who, fields=fields)
-    change = scene.secret(f" {hp - sheet.hp}: {sheet.hp}→{hp} hp", who)
-    yield say(scene.name(who), " is mended" if sheet.vehicle else " heals", change, ".")
+    verb, by = (" is mended", " by") if sheet.vehicle else (" heals", "")
+    change = scene.secret(f"{by} {hp - sheet.hp}: {sheet.hp}→{hp} hp", who)
+    yield say(scene.name(who), verb, change, ".")
     if gets_up:
-        yield say(scene.name(who), " gets up, 1 Stamina poorer.", joins=True)
+        cost = scene.secret(", 1 Stamina poorer", who)
+        yield say(scene.name(who), " gets up", cost, ".", joins=True)
 
 
 def bleed_out(scene: Scene[UmericaSheet]) -> Rule[None]:

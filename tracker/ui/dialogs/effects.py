@@ -83,7 +83,7 @@ class EffectPicker(Picker):
         lasting = {param.name for param in self.screen.commands["condition"].params}
         verb = "effect" if given.keys() - lasting else "condition"
         numbers = {key: _shown(given[key]) for key in given if key in numbered}
-        does = [describe(numbers) or _A_LABEL]
+        does = [describe(numbers, self.screen.system) or _A_LABEL]
         if given.get("rounds", "").isdecimal():
             does.append(plural(int(given["rounds"][:9]), "round"))
         if given.get("hidden") == "yes":

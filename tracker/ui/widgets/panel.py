@@ -22,7 +22,7 @@ def sheet_rows(
     width: int,
 ) -> list[Line]:
     """What is needed now comes first, and only what they have."""
-    rows = leading_rows(state, who)
+    rows = leading_rows(state, who, system)
     if against and against.marker:
         against = None
     if not who.marker:
