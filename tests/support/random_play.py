@@ -4,7 +4,7 @@ from random import Random
 
 from tracker.core.errors import Refusal
 
-SYSTEMS = ("umerica", "five-by-five")
+SYSTEMS = ("umerica", "five-by-five", "plain")
 _RANKS = ("Un", "Ap", "Ad", "Ma", "El", "Le")
 _PIECE_KINDS = ("1", "2", "3", "ablative", "shield")
 _UMERICA_FIELDS = (
@@ -48,13 +48,35 @@ def _five_by_five(rng, who, other):
     ]
 
 
+def _plain(rng, who, other):
+    edge = rng.choice(["adv", "dis", "adv dis"])
+    return [
+        f"weapon {who} {rng.choice(['axe', 'bow'])} bonus={rng.randint(0, 6)} "
+        f"damage={rng.choice(['1d6', '2d6kh1+1'])} type=fire",
+        f"attack {who} {other} {edge}",
+        f"strike {who} {rng.randint(1, 6)}",
+        f"save {who},{other} 12 1d4 half {edge}",
+        f"effect {who} {rng.choice(['prone', 'dodging', 'cover', 'raging'])}",
+        f"set {who} {rng.choice(['ac=none', 'armor=1', 'attacks=2', 'temp_hp=3'])}",
+        f"routine {who} axe,bow",
+        f"rule {rng.choice(['crit=none', 'crit=double-dice', 'init_die=d6'])}",
+    ]
+
+
+_OWN_COMMANDS = {"umerica": _umerica, "five-by-five": _five_by_five, "plain": _plain}
+
+
+def _fields(rng, system):
+    if system == "umerica":
+        return f"hp=2d8 level={rng.randint(0, 2)}"
+    if system == "plain":
+        return f"hp=4d8 ac={rng.choice(['none', '11', '14'])}"
+    return f"attack=Gr defend={rng.choice(_RANKS)}"
+
+
 def random_add(rng, system, name=None, extra=""):
     name = name or rng.choice(["Ann", "Bo", "Rat", "Mole", "Zoë"])
-    fields = (
-        f"hp=2d8 level={rng.randint(0, 2)}"
-        if system == "umerica"
-        else f"attack=Gr defend={rng.choice(_RANKS)}"
-    )
+    fields = _fields(rng, system)
     count = rng.choice(["", "", "count=3"])
     return f"add {name} side={rng.choice(['party', 'foes'])} {fields} {count} {extra}"
 
@@ -67,9 +89,7 @@ def random_command(rng, fight, *, history=True):
     commands = [
         *[f"attack {who} {other}"] * 8,
         *["next" if fight.state.round else "start"] * 7,
-        *(_umerica if fight.system.name == "umerica" else _five_by_five)(
-            rng, who, other
-        ),
+        *_OWN_COMMANDS[fight.system.name](rng, who, other),
         random_add(rng, fight.system.name),
         "attack foes party",
         f"damage {who} {rng.randint(1, 3)}",

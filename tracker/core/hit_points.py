@@ -2,13 +2,27 @@
 
 from typing import Any, NamedTuple
 
-from tracker.core.commands import Param
+from tracker.core.asks import Roll
+from tracker.core.commands import Args, Param
+from tracker.core.dice import parse_dice
+from tracker.core.errors import BadField, Refusal
 from tracker.core.events import Changed, fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, Status
-from tracker.core.text import Sentence, Span, say
-from tracker.core.values import Count, between
+from tracker.core.text import Line, Sentence, Span, line, say
+from tracker.core.values import Count, between, read_dice
+from tracker.core.views import bar
 
+HP = Param(
+    "hp",
+    "hit points: a number or dice",
+    read_dice,
+    required=True,
+    label="HP",
+    first=True,
+)
+MAX_HP = Param("max_hp", "full hit points", between(1), label="Full HP")
+HP_ANSWER = {"hp": "hit points, when they are dice"}
 TEMP_HP = Param("temp_hp", "lost first, and never healed", between(0), label="Temp HP")
 
 
@@ -26,6 +40,55 @@ class HitPointSheet(Sheet):
     @property
     def health(self) -> tuple[int, int]:
         return self.hp, self.max_hp
+
+
+def hit_points_cell(hp: int, max_hp: int) -> Line:
+    return line(*bar(hp, max_hp), f" {hp:>2}/{max_hp}")
+
+
+def _rolled(who: str, given: object) -> Rule[int]:
+    dice = parse_dice(str(given))
+    if not dice.sides:
+        if dice.modifier < 0:
+            raise BadField("hp", "hp cannot be negative")
+        return dice.modifier
+    shown: int = yield Roll(
+        "hp", who, dice, "hit points", modifier=dice.modifier, automatic=True
+    )
+    return max(1, shown + dice.modifier)
+
+
+def _check_not_above(hp: int, max_hp: int) -> None:
+    if hp > max_hp:
+        raise BadField("hp", f"hp={hp} is above max_hp={max_hp}")
+
+
+def first_hit_points(who: str, given: Args) -> Rule[dict[str, int]]:
+    """`hp` and `max_hp` for a new sheet. Dice are rolled."""
+    if given.get("hp") is None:
+        raise Refusal("hp is required, such as hp=8 or hp=2d6")
+    hp = yield from _rolled(who, given["hp"])
+    if not hp and "max_hp" not in given:
+        raise BadField("hp", "hp must be at least 1, unless max_hp is given too")
+    max_hp = given.get("max_hp", hp)
+    if not isinstance(max_hp, int):
+        raise BadField("max_hp", "max_hp must be a whole number")
+    if not parse_dice(str(given["hp"])).sides:
+        _check_not_above(hp, max_hp)
+    return {"hp": min(hp, max_hp), "max_hp": max_hp}
+
+
+def edited_hit_points(scene: Scene[Any], who: str, given: Args) -> Rule[dict[str, int]]:
+    """What `set` makes of `hp` and `max_hp`, if either is given."""
+    sheet = scene.sheet(who)
+    if "hp" in given:
+        hp = yield from _rolled(who, given["hp"])
+        max_hp = given.get("max_hp", max(sheet.max_hp, hp))
+        _check_not_above(hp, max_hp)
+        return {"hp": hp, "max_hp": max_hp}
+    if "max_hp" in given:
+        return {"hp": min(sheet.hp, given["max_hp"])}
+    return {}
 
 
 class Loss(NamedTuple):

@@ -1,15 +1,29 @@
 """A d20 against a difficulty class, for any game that has saves."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from tracker.core.amounts import read_amount, roll_amount
 from tracker.core.asks import Roll
-from tracker.core.dice import Dice, die
+from tracker.core.commands import Args, flag, word
+from tracker.core.dice import die
+from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.core.resistance import deal
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Sentence, Span, say
+from tracker.core.text import Line, Sentence, Span, say
+from tracker.core.values import read_number
 
 D20 = die(20)
+
+# Arguments and answers for a command that calls `save_each`.
+DC = word("dc", "the number to reach", read_number, seat="any", label="DC")
+SAVE_DAMAGE = word(
+    "damage", "on a failure: a number or dice", read_amount, required=False
+)
+HALF = flag("half", "a success takes half, not none")
+ARMORED = flag("armored", "the damage meets armor")
+SAVE_ANSWERS = {"dmg": "the damage dice", "save": "the d20"}
 
 
 class Save(NamedTuple):
@@ -32,6 +46,19 @@ class Save(NamedTuple):
         return self._replace(bonuses=(*self.bonuses, bonus))
 
 
+def save_roll(
+    scene: Scene[Any],
+    who: str,
+    dc: int,
+    bonuses: Sequence[int | Term] = (),
+    *,
+    what: str = "a save",
+) -> Roll:
+    """The ask for `save`. Its terms are `bonuses` and the `saves` of any effects."""
+    added = (*bonuses, *terms(scene[who], "saves"))
+    return Roll("save", who, D20, what, known(*added), f"DC {dc}", terms=added)
+
+
 def roll_save(
     scene: Scene[Any],
     who: str,
@@ -39,22 +66,21 @@ def roll_save(
     bonuses: Sequence[int | Term] = (),
     *,
     what: str = "a save",
-    dice: Dice = D20,
 ) -> Rule[Save]:
-    """Asks for `save`, and adds the `saves` of any effects to `bonuses`."""
-    added = (*bonuses, *terms(scene[who], "saves"))
-    face = yield Roll("save", who, dice, what, known(*added), f"DC {dc}", terms=added)
-    return Save(who=who, what=what, dc=dc, face=face, bonuses=added)
+    roll = save_roll(scene, who, dc, bonuses, what=what)
+    face = yield roll
+    return Save(who=who, what=what, dc=dc, face=face, bonuses=roll.terms)
 
 
-def tell_save(scene: Scene[Any], save: Save) -> Sentence:
+def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
+    """`working` takes the place of the usual sum."""
     secret = scene.is_secret(save.who)
     return say(
         scene.name(save.who),
         Span(" makes", "good") if save.passed else Span(" fails", "bad"),
         f" {save.what}",
         Span(": ", gm=secret),
-        *worked(save.face, *save.bonuses, gm=secret),
+        *(working or worked(save.face, *save.bonuses, gm=secret)),
         Span(f" vs DC {save.dc}", gm=secret),
         ".",
     )
@@ -75,3 +101,29 @@ def after_save(amount: int, save: Save, *, half: bool) -> int:
     if not save.passed:
         return amount
     return amount // 2 if half else 0
+
+
+def save_each(
+    scene: Scene[Any],
+    args: Args,
+    make_save: Callable[[str], Rule[Save]],
+    meet_armor: Callable[[str, int, Args], Rule[Any]],
+) -> Rule[None]:
+    """The damage is rolled once, and then each target saves and takes what is left."""
+    amount = 0
+    if "damage" in args:
+        amount = yield from roll_amount(args["damage"], "dmg", what="damage")
+    elif args.get("half") or args.get("armored") or args.get("type"):
+        raise Refusal("half, armored and type describe damage: give damage= too")
+    how = {"type": args.get("type")}
+    saves = []
+    for who in args["targets"]:
+        scene.must_reach(who)
+        save = yield from make_save(who)
+        saves.append(save)
+        taken = after_save(amount, save, half=args.get("half", False))
+        if taken and args.get("armored"):
+            yield from meet_armor(who, taken, how)
+        elif taken:
+            yield from deal(scene, who, taken, how)
+    yield from tell_saves(scene, saves)

@@ -1,10 +1,11 @@
 """Finds rule systems through their entry points."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import Refusal, Unknown, quoted
 from tracker.core.system import RuleSystem
 from tracker.core.values import pick
 
@@ -14,14 +15,27 @@ def _installed() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group="tracker.systems")}
 
 
+@cache
+def _featured() -> list[str]:
+    """The classes of the games that this tool is for. Their names are their places."""
+    points = sorted(entry_points(group="tracker.featured"), key=lambda each: each.name)
+    return [point.value for point in points]
+
+
+def is_featured(name: str) -> bool:
+    return _installed()[name].value in _featured()
+
+
 def system_names() -> list[str]:
-    """The built-in ones lead, and the first is the default."""
+    """The featured lead, then the built-in. The first is the default."""
     return sorted(_installed(), key=_rank)
 
 
-def _rank(name: str) -> tuple[bool, int, str]:
-    is_add_on = not _installed()[name].module.startswith("tracker.")
-    return is_add_on, len(name), name
+def _rank(name: str) -> tuple[int, bool, str]:
+    point = _installed()[name]
+    place = [*_featured(), point.value].index(point.value)
+    is_add_on = not point.module.startswith("tracker.")
+    return place, is_add_on, name
 
 
 @cache
@@ -33,6 +47,31 @@ def _load(name: str) -> RuleSystem[Any]:
     return system
 
 
+def games_served(name: str) -> Mapping[str, tuple[str, ...]]:
+    """Its `serves`. One that does not load says so when it is chosen."""
+    try:
+        return _load(name).serves
+    except Refusal:
+        return {}
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _point_to_a_stand_in(wanted: str) -> None:
+    for name in system_names():
+        for title, spellings in games_served(name).items():
+            if _letters(wanted).startswith(tuple(map(_letters, (title, *spellings)))):
+                raise Refusal(
+                    f"no rule system {quoted(wanted)}: for {title}, choose {name}"
+                )
+
+
 def load_system(name: str) -> RuleSystem[Any]:
     hyphenated = "-".join(name.replace("_", " ").split())
-    return _load(pick("rule system", hyphenated, system_names()))
+    try:
+        return _load(pick("rule system", hyphenated, system_names()))
+    except Unknown:
+        _point_to_a_stand_in(name)
+        raise

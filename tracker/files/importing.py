@@ -82,7 +82,8 @@ def _from_toml(
 def _from_layout(
     system: RuleSystem[Any], state: State, text: str, allowance: Allowance
 ) -> list[Parsed]:
-    combatants = read_spreadsheet(system, state, text) or system.read_text(text, state)
+    rows = None if system.is_own_layout(text) else read_spreadsheet(system, state, text)
+    combatants = rows or system.read_text(text, state)
     allowance.spend(combatants)
     for parsed in combatants:
         try:

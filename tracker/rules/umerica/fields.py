@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from tracker.core.commands import Param, flag
-from tracker.core.hit_points import TEMP_HP
+from tracker.core.hit_points import HP, MAX_HP, TEMP_HP
+from tracker.core.initiative import INIT_MOD
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
 from tracker.rules.umerica.abilities import short_name
 from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
@@ -11,14 +12,7 @@ from tracker.rules.umerica.params import count
 from tracker.rules.umerica.sheet import ABILITIES, CASTERS, read_caster
 
 FIELDS = (
-    Param(
-        "hp",
-        "hit points: a number or dice",
-        read_dice,
-        required=True,
-        label="HP",
-        first=True,
-    ),
+    HP,
     count("level", "level 0 dies at 0 hit points", label="Level", first=True),
     count("luck", "the Luck score", label="Luck", first=True),
     Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
@@ -37,14 +31,8 @@ FIELDS = (
         first=True,
     ),
     replace(flag("natural", "that Armor Die is natural armor"), label="Natural armor"),
-    Param(
-        "init_mod",
-        "added to initiative",
-        read_number,
-        label="Initiative bonus",
-        first=True,
-    ),
-    Param("max_hp", "full hit points", between(1), label="Full HP"),
+    INIT_MOD,
+    MAX_HP,
     Param("fort", "Fortitude save", read_number, label="Fortitude"),
     Param("will", "Will save; also for morale", read_number, label="Will"),
     Param("ac_bonus", "racial and magical AC", read_number, label="AC bonus"),

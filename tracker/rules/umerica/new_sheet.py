@@ -1,10 +1,10 @@
 """Sheets from the fields of `add`, of `set` and of a file."""
 
-from tracker.core.asks import Roll
 from tracker.core.commands import Args
 from tracker.core.dice import parse_dice
-from tracker.core.errors import BadField, Refusal
+from tracker.core.errors import BadField
 from tracker.core.events import Changed
+from tracker.core.hit_points import edited_hit_points, first_hit_points
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
 from tracker.rules.umerica.abilities import score_fields
@@ -16,18 +16,6 @@ from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 from tracker.rules.umerica.written import Fields
 
 _NATURAL_WHAT = "natural describes a printed Armor Die: give armor=d6 too"
-
-
-def _hit_points(who: str, text: object) -> Rule[int]:
-    dice = parse_dice(str(text))
-    if not dice.sides:
-        if dice.modifier < 0:
-            raise BadField("hp", "hp cannot be negative")
-        return dice.modifier
-    shown: int = yield Roll(
-        "hp", who, dice, "hit points", modifier=dice.modifier, automatic=True
-    )
-    return max(1, shown + dice.modifier)
 
 
 def _printed_piece(die: object, natural: object) -> Piece:
@@ -53,28 +41,21 @@ def _scores(sheet: UmericaSheet, given: Args) -> Fields:
 
 def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     fields = dict(given)
-    if fields.get("hp") is None:
-        raise Refusal("hp is required, such as hp=8 or hp=2d6")
-    hp = yield from _hit_points(label, fields["hp"])
+    hit_points = yield from first_hit_points(label, fields)
     dice = parse_dice(str(fields["hp"]))
     if dice.sides:
         fields = {"hd": len(dice.sides), "hit_dice": str(dice)} | fields
-    if not hp and "max_hp" not in fields:
-        raise BadField("hp", "hp must be at least 1, unless max_hp is given too")
     armor = fields.pop("armor", None)
     natural = fields.pop("natural", False)
     if natural and not armor:
         raise BadField("natural", _NATURAL_WHAT)
 
-    sheet = UmericaSheet.model_validate({"max_hp": hp, **fields, "hp": hp})
-    if sheet.hp > sheet.max_hp and not dice.sides:
-        raise BadField("hp", f"hp={sheet.hp} is above max_hp={sheet.max_hp}")
+    sheet = UmericaSheet.model_validate(fields | hit_points)
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
         pieces = wearing(pieces, piece)
     check_shields(pieces, sheet.arms, label)
     return sheet.but(
-        hp=min(sheet.hp, sheet.max_hp),
         max_luck=max(sheet.luck, sheet.max_luck),
         pieces=pieces,
         routine=tuple(need(sheet.weapons, name, label).name for name in sheet.routine),
@@ -96,16 +77,6 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
     return put(sheet.pieces, old.but(natural=natural))
 
 
-def _edited_hit_points(who: str, sheet: UmericaSheet, given: Args) -> Rule[Fields]:
-    if "hp" not in given:
-        return {"hp": min(sheet.hp, given["max_hp"])}
-    hp = yield from _hit_points(who, given["hp"])
-    max_hp = given.get("max_hp", max(sheet.max_hp, hp))
-    if hp > max_hp:
-        raise BadField("hp", f"hp={hp} is above max_hp={max_hp}")
-    return {"hp": hp, "max_hp": max_hp}
-
-
 def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
     sheet = scene.sheet(who)
     fields = {key: given[key] for key in given if key not in ("armor", "natural")}
@@ -119,8 +90,7 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
     if "luck" in given or "max_luck" in given:
         luck = given.get("luck", sheet.luck)
         fields["max_luck"] = max(luck, given.get("max_luck", sheet.max_luck))
-    if "hp" in given or "max_hp" in given:
-        fields |= yield from _edited_hit_points(who, sheet, given)
+    fields |= yield from edited_hit_points(scene, who, given)
     fields |= _scores(sheet.but(**fields), given)
 
     falls = sheet.hp and fields.get("hp") == 0

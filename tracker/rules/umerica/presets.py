@@ -1,6 +1,9 @@
 """What an effect can change in Umerica, and the usual effects."""
 
+from dataclasses import replace
+
 from tracker.core.commands import Param
+from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
 from tracker.core.scene import Preset
 from tracker.core.values import read_number
 
@@ -10,10 +13,10 @@ def _key(name: str, label: str, help: str) -> Param:
 
 
 EFFECT_KEYS = (
-    _key("attack", "Attack", "added to the bearer's attacks"),
-    _key("damage", "Damage", "added to the bearer's damage"),
-    _key("ac", "AC", "added to the bearer's AC"),
-    _key("saves", "Saves", "added to saves and morale"),
+    ATTACK,
+    DAMAGE,
+    AC,
+    replace(SAVES, help="added to saves and morale"),
     _key("checks", "Checks", "added to skill and spell checks"),
     _key("shift", "Die steps", "steps on the bearer's action die"),
     _key("against", "To be hit", "added to attacks on the bearer"),

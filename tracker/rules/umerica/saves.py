@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from tracker.core.amounts import read_amount, roll_amount
-from tracker.core.commands import LIVING, Args, CommandSpec, flag, word
-from tracker.core.errors import Refusal
+from tracker.core.commands import LIVING, Args, CommandSpec, word
 from tracker.core.modifiers import Term
-from tracker.core.resistance import DAMAGE_TYPE, deal
+from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.saving_throws import (
+    ARMORED,
+    DC,
+    HALF,
+    SAVE_ANSWERS,
+    SAVE_DAMAGE,
     Save,
-    after_save,
     roll_save,
+    save_each,
     tell_save,
-    tell_saves,
 )
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence
-from tracker.core.values import read_number
 from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.attacks.blow import Blow
 from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
@@ -62,24 +63,13 @@ def _told(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Sentence:
 
 
 def save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    amount = 0
-    if "damage" in args:
-        amount = yield from roll_amount(args["damage"], "dmg", what="damage")
-    elif args.get("half") or args.get("armored") or args.get("type"):
-        raise Refusal("half, armored and type describe damage: give damage= too")
-    how = {"type": args.get("type")}
-    saves = []
-    for who in args["targets"]:
-        scene.must_reach(who)
-        mod = args.get("mod", 0)
-        made = yield from make_save(scene, who, args["kind"], args["dc"], mod=mod)
-        saves.append(made)
-        taken = after_save(amount, made, half=args.get("half", False))
-        if taken and args.get("armored"):
-            yield from land(scene, who, Blow(taken, how))
-        elif taken:
-            yield from deal(scene, who, taken, how)
-    yield from tell_saves(scene, saves)
+    def saving(who: str) -> Rule[Save]:
+        return make_save(scene, who, args["kind"], args["dc"], mod=args.get("mod", 0))
+
+    def meet_armor(who: str, amount: int, how: Args) -> Rule[int]:
+        return land(scene, who, Blow(amount, how))
+
+    return save_each(scene, args, saving, meet_armor)
 
 
 SAVE = CommandSpec(
@@ -94,20 +84,15 @@ SAVE = CommandSpec(
             seat="any",
             label="Save",
         ),
-        word("dc", "the number to reach", read_number, seat="any", label="DC"),
-        word("damage", "on a failure: a number or dice", read_amount, required=False),
-        flag("half", "a success takes half, not none"),
-        flag("armored", "the damage meets armor"),
+        DC,
+        SAVE_DAMAGE,
+        HALF,
+        ARMORED,
         MOD,
         DAMAGE_TYPE,
     ),
     rule=save,
-    answers={
-        "dmg": "the damage dice",
-        "save": "the d20",
-        **SOAK_ANSWERS,
-        **LUCK_ANSWERS,
-    },
+    answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **LUCK_ANSWERS},
     example="save Mutant ref 12 damage=2d6 half",
     key="v",
     seat="always",

@@ -8,7 +8,7 @@ from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
 from tracker.fight import Fight
-from tracker.fight.games import load_system, system_names
+from tracker.fight.games import games_served, is_featured, load_system, system_names
 from tracker.fight.saves import Summary, summarize
 from tracker.ui import actions
 from tracker.ui.dialogs.form import Form, Values
@@ -40,13 +40,15 @@ class StartScreen(Cursor, Screen):
         self.list = RowList()
         self._name_width = widest(path.stem for path in self.paths)
         self._summaries: dict[Path, Summary] = {}
-        # By name alone: if each game were loaded, one broken package would bar all.
         self.games = tuple(system_names())
-        self.offers = [
-            Choice(f"Try the example fight for {game}", "", partial(self._demo, game))
-            for game in self.games
-        ]
+        self.offers = [self._demo_offer(game) for game in self.games]
         self.offers.append(Choice("Make a new fight", "", self.do_new))
+
+    def _demo_offer(self, game: str) -> Choice:
+        # A featured game needs no introduction, so it is not loaded for one.
+        served = "" if is_featured(game) else ", ".join(games_served(game))
+        name = f"Try the example fight for {game}"
+        return Choice(name, served, partial(self._demo, game))
 
     def move(self, rows: int) -> None:
         self.list.move(rows, len(self.paths) + len(self.offers))
@@ -179,7 +181,10 @@ class StartScreen(Cursor, Screen):
             self._fight_row(path, width - 2) if at in in_view else ()
             for at, path in enumerate(self.paths)
         ]
-        rows += [line(" ", Span(offer.name, "accent")) for offer in self.offers]
+        rows += [
+            line(" ", Span(offer.name, "accent"), Span(f"  {offer.detail}", "dim"))
+            for offer in self.offers
+        ]
         return self.list.draw(rows, "Fights", width, height)
 
     def footer(self, width: int) -> list[Line]:

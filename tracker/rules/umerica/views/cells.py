@@ -1,8 +1,9 @@
 """A combatant's row of the initiative list."""
 
+from tracker.core.hit_points import hit_points_cell
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plural
-from tracker.core.views import Column, bar
+from tracker.core.views import Column
 from tracker.rules.umerica.abilities import lowered, short_name
 from tracker.rules.umerica.armor.numbers import armor_class, armor_die, burden
 from tracker.rules.umerica.initiative import is_surprised
@@ -16,7 +17,7 @@ def _health(state: State, sheet: UmericaSheet) -> Line:
         # This round counts: healing is in time until the last one ends.
         rounds = sheet.dying_until - max(state.round, 1) + 1
         return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
-    return line(*bar(sheet.hp, sheet.max_hp), f" {sheet.hp:>2}/{sheet.max_hp}")
+    return hit_points_cell(sheet.hp, sheet.max_hp)
 
 
 def cells(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> tuple[Line, ...]:

@@ -1,0 +1,40 @@
+"""Initiative as one die and a bonus, for any game that rolls it so."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tracker.core.asks import Roll
+from tracker.core.commands import number
+from tracker.core.dice import die
+from tracker.core.scene import Rule, S, Scene
+from tracker.core.text import Span, say, summed
+
+INIT_MOD = number(
+    "init_mod", "added to initiative", label="Initiative bonus", first=True
+)
+
+
+class Quickness(NamedTuple):
+    bonus: int
+    sides: int
+
+
+def roll_initiative(
+    scene: Scene[S], labels: list[str], quickness_of: Callable[[S], Quickness]
+) -> Rule[int]:
+    """A group rolls once, with its quickest member's die and bonus."""
+    best = max(labels, key=lambda label: quickness_of(scene.sheet(label)))
+    leader = scene[best]
+    bonus, sides = quickness_of(scene.sheet(best))
+    if len(labels) > 1:
+        what = f"initiative for {leader.group}"
+        roller = Span(leader.group, leader.ink, best)
+    else:
+        what = "initiative"
+        roller = scene.name(best)
+    face: int = yield Roll(
+        "init", best, die(sides), what, modifier=bonus, shared_with=tuple(labels)
+    )
+    result = f": initiative {summed(face, bonus)}."
+    yield say(roller, result, gm=scene.is_secret(best), joins=True)
+    return face + bonus

@@ -1,0 +1,51 @@
+"""A weapon for each action of a turn, on a sheet with `weapons` and a `routine`."""
+
+from typing import Any
+
+from tracker.core.combat import on_turn
+from tracker.core.commands import TARGETS, Args, word
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed
+from tracker.core.limits import MAX_ITEMS
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Sheet, State
+from tracker.core.text import plural, say
+from tracker.core.values import pick
+
+
+def weapon_due(state: State, who: str, nth: int = 1) -> str:
+    """The name of the next one. Out of turn, `nth` says which of several blows."""
+    taken = state.attacks.get(who, 0) if on_turn(state, who) else nth - 1
+    return state.combatants[who].sheet.weapon_for_action(taken)
+
+
+def read_routine(sheet: Sheet, typed: str) -> tuple[str, ...]:
+    if typed.casefold() == "none":
+        return ()
+    words = [word.strip() for word in typed.split(",") if word.strip()]
+    if not 1 <= len(words) <= MAX_ITEMS:
+        raise Refusal(f"a routine has 1 to {MAX_ITEMS} weapons, as in claw,claw,bite")
+    return tuple(pick("weapon", word, sheet.weapon_names) for word in words)
+
+
+def give_routine(
+    scene: Scene[Any], who: str, routine: tuple[str, ...], *, for_more: str
+) -> Rule[None]:
+    """`for_more` is the field to `set` if they have too few actions for it."""
+    yield Changed(who=who, fields={"routine": routine})
+    told = f" attacks with {', '.join(routine)}" if routine else " has no routine"
+    actions = scene.sheet(who).actions
+    if len(routine) > actions:
+        told += f", but has {plural(actions, 'action')}: set {for_more} gives more"
+    yield say(scene.name(who), f"{told}.", gm=scene.is_secret(who), joins=True)
+
+
+def _suggestions(state: State, args: Args) -> list[str]:
+    sheets = [state.combatants[who].sheet for who in args.get("targets", ())[:1]]
+    return [",".join(sheet.weapon_names) for sheet in sheets if sheet.weapon_names]
+
+
+ROUTINE_PARAMS = (
+    TARGETS,
+    word("weapons", "such as claw,claw,bite; or none", str, hints=_suggestions),
+)

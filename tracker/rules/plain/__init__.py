@@ -1,0 +1,1 @@
+"""The arithmetic that D&D, Old-School Essentials, Cairn and their kin share."""

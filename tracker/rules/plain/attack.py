@@ -1,0 +1,121 @@
+"""An attack, from the d20 to the hit points."""
+
+from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT, roll_amount
+from tracker.core.asks import Merge, Roll
+from tracker.core.commands import LIVING, Args, CommandSpec
+from tracker.core.dice import parse_dice
+from tracker.core.events import fact
+from tracker.core.hit_points import take_damage
+from tracker.core.items import find, need
+from tracker.core.modifiers import Term, known, terms, total
+from tracker.core.resistance import SCALING, scaled
+from tracker.core.routines import weapon_due
+from tracker.core.saving_throws import D20
+from tracker.core.scene import Rule, Scene
+from tracker.core.text import Span, say
+from tracker.rules.plain.advantage import SECRET_DIE, edge_of, throw
+from tracker.rules.plain.sheet import PlainSheet, Weapon, armor_class
+from tracker.rules.plain.wording import Parts, Swing, tell_swing
+
+ATTACK_ANSWERS = {
+    "hit": "the d20, or both of them",
+    "dmg": "the damage dice",
+    **SECRET_DIE,
+}
+
+
+def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
+    sheet = scene.sheet(attacker)
+    if args.get("with"):
+        return need(sheet.weapons, args["with"], scene[attacker].short_name)
+    due = weapon_due(scene.state, attacker, args.get("nth", 1))
+    return find(sheet.weapons, due) or sheet.default_weapon
+
+
+def _roll_to_hit(
+    scene: Scene[PlainSheet], swing: Swing, ac: int, args: Args
+) -> Rule[None]:
+    attacker = scene[swing.attacker]
+    mod = Term(args.get("mod") or 0, "mod")
+    added: Parts = (swing.weapon.bonus, *terms(attacker, "attack"), mod)
+    roll = Roll(
+        "hit", swing.attacker, D20, "to hit", known(*added), f"AC {ac}", terms=added
+    )
+    edge = edge_of(args, roll=attacker, against=scene[swing.target])
+    swing.thrown = yield from throw(scene, roll, edge)
+    swing.bonuses = added
+    face = swing.thrown.face
+    swing.hit = face == 20 or (face != 1 and total(face, *added) >= ac)
+    swing.critical = face == 20 and scene.rule("crit") == "double-dice"
+
+
+def _roll_damage(scene: Scene[PlainSheet], swing: Swing, damage: str) -> Rule[int]:
+    dice = parse_dice(damage)
+    if swing.critical:
+        dice = dice.twice_over()
+    added: Parts = (dice.modifier, *terms(scene[swing.attacker], "damage"))
+    if not dice.sides:
+        swing.damage = added
+        return max(0, total(*added))
+    shown = yield Roll(
+        "dmg", swing.attacker, dice, "damage", known(*added), terms=added
+    )
+    swing.damage = (shown, *added)
+    return max(0, total(shown, *added))
+
+
+def attack(
+    scene: Scene[PlainSheet], attacker: str, target: str, args: Args
+) -> Rule[None]:
+    weapon = _weapon(scene, attacker, args)
+    swing = Swing(attacker=attacker, target=target, weapon=weapon)
+    ac = armor_class(scene[target])
+    if ac is not None:
+        yield from _roll_to_hit(scene, swing, ac, args)
+    yield Merge((swing.hit, swing.critical))
+    if swing.hit:
+        yield fact(kind="hit", who=target, by=attacker)
+    if swing.critical:
+        yield fact(kind="critical", who=target, by=attacker)
+    if not swing.hit or weapon.damage is None:
+        yield lambda: tell_swing(scene, swing)
+        return
+    amount = yield from _roll_damage(scene, swing, weapon.damage)
+    yield lambda: tell_swing(scene, swing)
+    yield from land(scene, target, amount, {"type": weapon.type}, by=attacker)
+
+
+def land(
+    scene: Scene[PlainSheet], target: str, amount: int, how: Args, by: str = ""
+) -> Rule[None]:
+    """Armor comes off first, then `takes=`, and then temporary hit points."""
+    stopped = min(amount, scene.sheet(target).armor)
+    if stopped:
+        yield fact(kind="soak", who=target, by=by, amount=stopped)
+        yield lambda: say(
+            scene.name(target),
+            Span(f"'s armor stops {stopped}."),
+            gm=scene.is_secret(target),
+            joins=bool(by),
+        )
+    taken = yield from scaled(scene, target, amount - stopped, how)
+    yield from take_damage(scene, target, taken, by)
+
+
+def _strike(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
+    amount = yield from roll_amount(args["amount"], "roll")
+    for target in args["targets"]:
+        scene.must_reach(target)
+        yield from land(scene, target, amount, args)
+
+
+STRIKE = CommandSpec(
+    "strike",
+    "Hurt through the armor, with no attack roll",
+    params=(LIVING, AMOUNT, *SCALING),
+    rule=_strike,
+    answers=ROLLED_AMOUNT,
+    example="strike Meg 7",
+    key="s",
+    key_help="strike",
+)

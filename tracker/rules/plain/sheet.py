@@ -1,0 +1,120 @@
+"""A combatant's numbers, and the fields that give them."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from tracker.core.commands import Args, Param
+from tracker.core.dice import parse_dice
+from tracker.core.events import Changed, fact
+from tracker.core.hit_points import (
+    HP,
+    MAX_HP,
+    TEMP_HP,
+    HitPointSheet,
+    edited_hit_points,
+    first_hit_points,
+)
+from tracker.core.initiative import INIT_MOD
+from tracker.core.items import need
+from tracker.core.limits import MAX_ITEMS
+from tracker.core.modifiers import bonus
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant
+from tracker.core.text import Span, say
+from tracker.core.values import (
+    Count,
+    DiceText,
+    Frozen,
+    Name,
+    Number,
+    between,
+    checked,
+    or_none,
+    read_name,
+    read_number,
+)
+
+FIELDS = (
+    HP,
+    Param(
+        "ac",
+        "ascending; with none, every attack hits",
+        or_none(read_number),
+        label="AC",
+        first=True,
+    ),
+    Param("armor", "taken off each blow", between(0), first=True),
+    INIT_MOD,
+    Param("attacks", "how many in a turn", between(1, MAX_ITEMS), first=True),
+    MAX_HP,
+    TEMP_HP,
+)
+
+
+class Weapon(Frozen):
+    name: Annotated[str, checked(read_name)]
+    bonus: Annotated[int, checked(read_number)] = 0
+    damage: DiceText | None = None
+    type: Name | None = None  # of its damage
+
+
+UNARMED = Weapon.model_construct(name="unarmed", damage="1d4")
+
+
+class PlainSheet(HitPointSheet):
+    ac: Number | None = None
+    armor: Count = 0
+    init_mod: Number = 0
+    attacks: Annotated[int, Field(ge=1, le=MAX_ITEMS)] = 1
+    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
+    routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
+    hit_dice: DiceText | None = None  # what `hp` was rolled on, for the library
+
+    @property
+    def weapon_names(self) -> list[str]:
+        return [weapon.name for weapon in self.weapons]
+
+    @property
+    def default_weapon(self) -> Weapon:
+        return self.weapons[0] if self.weapons else UNARMED
+
+    def weapon_for_action(self, taken: int) -> str:
+        if self.routine:
+            return self.routine[taken % len(self.routine)]
+        return self.default_weapon.name
+
+    @property
+    def actions(self) -> int:
+        return self.attacks
+
+    @property
+    def tie_break(self) -> tuple[int, ...]:
+        return (self.init_mod,)
+
+
+def armor_class(who: Combatant) -> int | None:
+    """With effects, which give none to someone who has none."""
+    assert isinstance(who.sheet, PlainSheet)
+    if who.sheet.ac is None:
+        return None
+    return who.sheet.ac + bonus(who, "ac")
+
+
+def new_sheet(label: str, given: Args) -> Rule[PlainSheet]:
+    fields: dict[str, Any] = dict(given)
+    fields |= yield from first_hit_points(label, given)
+    if parse_dice(str(given["hp"])).sides:
+        fields.setdefault("hit_dice", given["hp"])
+    sheet = PlainSheet.model_validate(fields)
+    routine = tuple(need(sheet.weapons, name, label).name for name in sheet.routine)
+    return sheet.but(routine=routine)
+
+
+def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
+    stood = scene[who].status == "ok"
+    hit_points = yield from edited_hit_points(scene, who, given)
+    yield Changed(who=who, fields={**given, **hit_points})
+    if stood and scene[who].status != "ok":
+        yield fact(kind="down", who=who)
+        yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
