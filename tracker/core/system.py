@@ -54,6 +54,8 @@ class RuleSystem(Game[S]):
 
     # Words
 
+    # Other games that this one serves: each title, with what a GM might type for it.
+    serves: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     burnable: ClassVar[str] = "points"  # what an `Amount` with an offer spends
     health_unit: ClassVar[str] = "hit points"
     damage_unit: ClassVar[str] = "damage"
@@ -135,6 +137,10 @@ class RuleSystem(Game[S]):
     def fresh(self, sheet: S) -> dict[str, Any]:
         """The fields of an unhurt copy, for the library."""
         return self.written(self.rested(sheet))
+
+    def is_own_layout(self, text: str) -> bool:
+        """Whether it is for `read_text` even if it holds what looks like a table."""
+        return False
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         """Combatants in this game's published layouts. It refuses with a `BadLine`."""

@@ -173,7 +173,10 @@ class TargetPrompt(Prompt):
         return next((each for each in self.nudged if key in tuple(each.nudge)), None)
 
     def _nudge(self, key: str, times: int) -> None:
-        if param := self._nudged_by(key):
+        param = self._nudged_by(key)
+        if param and param.place == "flag":
+            self.amounts[param.name] = not self.amounts[param.name]
+        elif param:
             self.amounts[param.name] += times if key == param.nudge[0] else -times
 
     def _take_nudge_as_text(self, key: str) -> None:
@@ -234,7 +237,9 @@ class TargetPrompt(Prompt):
         details = self._weapon_names()
         if self.pick and self._can_pick:
             details.append(f"picks {self.picks[self.pick]}")
-        details += [f"{name} {by:+}" for name, by in self.amounts.items() if by]
+        for name, by in self.amounts.items():
+            if by:
+                details.append(name if by is True else f"{name} {by:+}")
         if self.asks_every_roll:
             details.append("you type every roll")
         context = line(self._names(self.attackers), " → ", self._names(self.targets))
@@ -262,6 +267,6 @@ class TargetPrompt(Prompt):
         if self._can_pick:
             hints.append((_PICK_KEY, "picks"))
         for param in self.nudged:
-            first, second = sorted(param.nudge)
-            hints.append((first, f"{second} {param.name}"))
+            first, *second = sorted(param.nudge)
+            hints.append((first, " ".join([*second, param.name])))
         return [*hints, ("!", "type the rolls"), ("escape", "cancel")]

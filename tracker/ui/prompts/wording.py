@@ -107,6 +107,8 @@ def _running_total(ask: Roll, meant: str) -> str:
         face = ask.read(meant)
     except BadAnswer:
         face = None
+    if isinstance(face, tuple) and ask.dice.keeps:
+        face = ask.dice.total(face)
     if not added or not isinstance(face, int):
         return added
     if meant.startswith("="):
