@@ -16,7 +16,7 @@ from tracker.core.figures import ARMOR_FIGURES, Figure
 from tracker.core.house_rules import HouseRule as HouseRule
 from tracker.core.scene import Game, S
 from tracker.core.state import Combatant, State
-from tracker.core.text import Line, Span
+from tracker.core.text import Line, Span, plain
 from tracker.core.views import Column, Gear, GearAction, Parsed, bar
 
 if TYPE_CHECKING:
@@ -100,6 +100,13 @@ class RuleSystem(Game[S]):
 
     def headline(self, sheet: S) -> str:
         return "{}/{}".format(*sheet.health)
+
+    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
+        """What a post says of a party member beside the `headline`, in plain words."""
+        cells = zip(self.columns, map(plain, self.row_cells(state, who)), strict=False)
+        _health, *others = cells
+        phrases = [f"{column.title} {cell}" for column, cell in others if cell]
+        return phrases + [tag.text for tag in self.tags(state, self.sheet_of(who))]
 
     def public_sheet(self, state: State, sheet: S) -> dict[str, Any]:
         """The `sheet` of the JSON output."""

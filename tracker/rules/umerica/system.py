@@ -27,6 +27,7 @@ from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
 from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.views import carried, cells, gear, panel
+from tracker.rules.umerica.views.glance import at_a_glance
 from tracker.rules.umerica.views.reference import REFERENCE
 
 if TYPE_CHECKING:
@@ -140,6 +141,9 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def tags(self, state: State, sheet: UmericaSheet) -> Line:
         return cells.tags(state, sheet)
+
+    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
+        return at_a_glance(state, who)
 
     def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
         return written.public_sheet(state, sheet)

@@ -12,10 +12,15 @@ from tracker.rules.umerica.sheet import UmericaSheet
 COLUMNS = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
 
 
+def rounds_to_live(state: State, sheet: UmericaSheet) -> int | None:
+    """This round counts: healing is in time until the last one ends."""
+    if sheet.dying_until is None or sheet.hp:
+        return None
+    return sheet.dying_until - max(state.round, 1) + 1
+
+
 def _health(state: State, sheet: UmericaSheet) -> Line:
-    if sheet.dying_until is not None and not sheet.hp:
-        # This round counts: healing is in time until the last one ends.
-        rounds = sheet.dying_until - max(state.round, 1) + 1
+    if (rounds := rounds_to_live(state, sheet)) is not None:
         return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
     return hit_points_cell(sheet.hp, sheet.max_hp)
 

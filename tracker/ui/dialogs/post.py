@@ -1,0 +1,97 @@
+"""The preview of a post, from which it is copied and marked."""
+
+from tracker.core.text import Line, Span, line
+from tracker.reports.escaping import ZERO_WIDTH_SPACE
+from tracker.reports.post import post_of
+from tracker.reports.post_formats import FORMATS
+from tracker.ui.dialogs.reader import Reader
+from tracker.ui.layer import Hints
+from tracker.ui.screens.fight_view import FightView
+
+_NEXT_FORMAT = {"tab": 1, "shift+tab": -1}
+_NEXT_MESSAGE = {"right": 1, "left": -1}
+
+
+class PostPreview(Reader):
+    """It keeps the post that it opened with, so what is marked is what was copied."""
+
+    def __init__(self, screen: FightView) -> None:
+        super().__init__(screen.stack, "", self._rows)
+        self.screen = screen
+        self.fight = screen.fight
+        remembered = self.fight.post_format
+        self.format = remembered if remembered in FORMATS else "text"
+        self.back = 0  # how many marks are passed over
+        self.post = post_of(self.fight)
+        self._write()
+
+    def _write(self) -> None:
+        self.parts = self.post.parts(self.format)
+        self.copied: set[int] = set()
+        self._show(0)
+
+    def _show(self, at: int) -> None:
+        self.at = at % len(self.parts)
+        self.name = f"Post as {FORMATS[self.format].title}"
+        if len(self.parts) > 1:
+            self.name += f", message {self.at + 1} of {len(self.parts)}"
+        if self.back:
+            self.name += f", with the last {self.back} again"
+        self.turn_to(self._rows)
+
+    def _rows(self, width: int) -> list[Line]:
+        # Terminals disagree on how wide these are.
+        visible = self.parts[self.at].replace(ZERO_WIDTH_SPACE, "")
+        return [line(row) for row in visible.split("\n")]
+
+    def _copy(self) -> None:
+        self.stack.copy(self.parts[self.at])
+        self.copied.add(self.at)
+        left = [at for at in range(len(self.parts)) if at not in self.copied]
+        if left:
+            self.stack.notice = f"Copied message {self.at + 1}. Paste it, then go on."
+            self._show(left[0])
+            return
+        self.close()
+        if self.fight.read_only:
+            self.screen.tell("Copied the post. The save is read-only: the mark stays.")
+            return
+        self.fight.mark_posted(self.post.reaches, self.format)
+        self.screen.tell("Copied the post. The next one starts from here.")
+
+    def _go_back(self) -> None:
+        """One post further, and after the first of them back to the latest."""
+        self.back = (self.back + 1) % (self.fight.posts_made + 1)
+        self.post = post_of(self.fight, back=self.back)
+        self._write()
+
+    def key(self, key: str) -> None:
+        if key in ("enter", self.screen.key_of("post")):
+            self._copy()
+        elif key in _NEXT_FORMAT:
+            names = list(FORMATS)
+            at = names.index(self.format) + _NEXT_FORMAT[key]
+            self.format = names[at % len(names)]
+            self._write()
+        elif key in _NEXT_MESSAGE:
+            self._show(self.at + _NEXT_MESSAGE[key])
+        elif key == "b":
+            self._go_back()
+        else:
+            super().key(key)
+
+    def footer(self, width: int) -> list[Line]:
+        choices = [
+            Span(f" {format.title} ", "marked" if name == self.format else "dim")
+            for name, format in FORMATS.items()
+        ]
+        return [line(*choices, Span("  Only what the players may see.", "dim"))]
+
+    def hints(self) -> Hints:
+        is_last = len(self.copied | {self.at}) == len(self.parts)
+        hints = [("enter", "copy and mark" if is_last else "copy"), ("tab", "format")]
+        if len(self.parts) > 1:
+            hints.append(("right", "message"))
+        if self.fight.posts_made:
+            hints.append(("b", "a post back"))
+        return hints + [hint for hint in super().hints() if hint[0] != "space"]
