@@ -32,6 +32,7 @@ class Save(NamedTuple):
     dc: int
     face: int
     bonuses: tuple[int | Term, ...]
+    forced_by: str = ""  # whose number the DC is, and so as secret as their others
 
     @property
     def total(self) -> int:
@@ -75,13 +76,14 @@ def roll_save(
 def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
     """`working` takes the place of the usual sum."""
     secret = scene.is_secret(save.who)
+    dc_is_secret = scene.is_secret(save.who, save.forced_by or save.who)
     return say(
         scene.name(save.who),
         Span(" makes", "good") if save.passed else Span(" fails", "bad"),
         f" {save.what}",
         Span(": ", gm=secret),
         *(working or worked(save.face, *save.bonuses, gm=secret)),
-        Span(f" vs DC {save.dc}", gm=secret),
+        Span(f" vs DC {save.dc}", gm=dc_is_secret),
         ".",
     )
 

@@ -18,9 +18,9 @@ EFFECT_KEYS = (
     AC,
     replace(SAVES, help="added to saves and morale"),
     _key("checks", "Checks", "added to skill and spell checks"),
-    _key("shift", "Die steps", "steps on the bearer's action die"),
+    _key("shift", "Own die steps", "steps on the bearer's action die"),
     _key("against", "To be hit", "added to attacks on the bearer"),
-    _key("against_shift", "Attackers' steps", "steps on the die of those attacks"),
+    _key("against_shift", "Attackers' die steps", "steps on the die of those attacks"),
     _key("attack_missile", "Missile attack", "replaces attack for a missile weapon"),
     _key("against_missile", "To be shot", "replaces against for a missile weapon"),
 )

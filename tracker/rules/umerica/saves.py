@@ -42,6 +42,7 @@ def make_save(
     *,
     mod: int = 0,
     by_name: bool = False,
+    forced_by: str = "",
 ) -> Rule[Save]:
     """Rolls it, lets Luck turn it, and tells it. `by_name` is that of `Need`."""
     bonuses = (*save_bonuses(scene.sheet(who), kind), Term(mod, "mod"))
@@ -51,7 +52,7 @@ def make_save(
     if not save.passed:
         burn = yield from burn_luck(scene, need)
         save = save.plus(burn.term)
-    yield lambda: _told(scene, save, burn)
+    yield lambda: _told(scene, save._replace(forced_by=forced_by), burn)
     yield from tell_offer(scene, need, burn)
     return save
 

@@ -118,7 +118,9 @@ def _afflict(
     for target in targets:
         taken = amount
         if spell.save:
-            save = yield from make_save(scene, target, spell.save, dc, by_name=True)
+            save = yield from make_save(
+                scene, target, spell.save, dc, by_name=True, forced_by=caster
+            )
             saves.append(save)
             taken = after_save(amount, save, half=spell.half)
         if taken:
