@@ -17,9 +17,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from asyncio import AbstractEventLoop, StreamReader, StreamWriter
 
 WINDOWS = sys.platform == "win32"
+HAS_PSEUDO_TERMINALS = not WINDOWS
 
 if sys.platform == "win32":
     import msvcrt
@@ -28,21 +29,28 @@ if sys.platform == "win32":
     RAW_BYTES = os.O_BINARY
     NO_LINKS = 0
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGBREAK)
+    DETACHED = 0x08000000  # CREATE_NO_WINDOW: a console of its own, which nobody closes
 else:
     import fcntl
     import grp
     import pwd
     import resource
+    import termios
 
     # Without O_NONBLOCK, opening what turns out to be a pipe would wait for ever.
     RAW_BYTES = os.O_NONBLOCK
     NO_LINKS = os.O_NOFOLLOW
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
+    DETACHED = 0  # a new session does it
 
 _RETRY_SECONDS = 0.001
 _READER_PATIENCE = 2.0
 _HANG_UP_CHECK_SECONDS = 0.5
 _BYTE_NOBODY_READS = 2**30
+# Many terminals with 256 colours do not say so in TERM, so this names the others.
+_FEW_COLOURS = re.compile(
+    r"(ansi|cons25|dumb|linux|rxvt|screen|tmux|vt\d+|xterm)|.*-(8|16)?color"
+)
 _NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
 
@@ -278,7 +286,36 @@ def starting_workers() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+# Networks
+
+
+def network_addresses() -> list[str]:
+    """This machine's IPv4 addresses, asked of nobody else. The likeliest is first."""
+    import socket
+
+    if sys.platform == "win32":
+        with suppress(OSError):
+            return socket.gethostbyname_ex(socket.gethostname())[2]
+        return []
+    else:
+        get_address = 0x8915 if sys.platform == "linux" else 0xC0206921  # SIOCGIFADDR
+        names = [name for _, name in socket.if_nameindex() if not name.startswith("lo")]
+        addresses = []
+        with socket.socket(type=socket.SOCK_DGRAM) as asking:
+            # Ethernet and Wi-Fi come before bridges and tunnels.
+            for name in sorted(names, key=lambda name: name[0] not in "ew"):
+                with suppress(OSError):
+                    request = name.encode().ljust(40, b"\0")
+                    answer = fcntl.ioctl(asking, get_address, request)
+                    addresses.append(socket.inet_ntoa(answer[20:24]))
+        return addresses
+
+
 # Terminals
+
+
+def lacks_256_colours(term: str) -> bool:
+    return bool(_FEW_COLOURS.fullmatch(term.lower()))
 
 
 def enable_line_editing() -> None:
@@ -313,3 +350,59 @@ def on_continuing(loop: "AbstractEventLoop", resume: Callable[[], object]) -> No
     if sys.platform != "win32":
         signal.signal(signal.SIGTSTP, signal.SIG_DFL)
         loop.add_signal_handler(signal.SIGCONT, resume)
+
+
+class PseudoTerminal:
+    """A terminal for another program, where `HAS_PSEUDO_TERMINALS`."""
+
+    program_side: int
+    _own_side: int
+
+    def __init__(self) -> None:
+        self._closers: list[Callable[[], object]] = []
+        self._unused: list[int] = []  # descriptors that no transport will close
+        if sys.platform != "win32":
+            self._own_side, self.program_side = os.openpty()
+            self._unused = [self._own_side, self.program_side]
+            # Keys typed before the program is ready reach it as they were typed.
+            modes = termios.tcgetattr(self.program_side)
+            modes[0] &= ~(termios.ICRNL | termios.IXON)
+            modes[3] &= ~(termios.ECHO | termios.ICANON | termios.ISIG)
+            termios.tcsetattr(self.program_side, termios.TCSANOW, modes)
+
+    def resize(self, width: int, height: int, process: int = 0) -> None:
+        if sys.platform != "win32":
+            termios.tcsetwinsize(self._own_side, (height, width))
+            if process:
+                with suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGWINCH)
+
+    async def streams(self) -> "tuple[StreamReader, StreamWriter]":
+        """What the program draws, and its keys. Call it once the program has begun."""
+        import asyncio
+
+        self._unused.remove(self.program_side)
+        os.close(self.program_side)
+        loop = asyncio.get_running_loop()
+        reader = asyncio.StreamReader()
+        reading, _ = await loop.connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader),
+            os.fdopen(os.dup(self._own_side), "rb", buffering=0),
+        )
+        writing, protocol = await loop.connect_write_pipe(
+            lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()),
+            os.fdopen(os.dup(self._own_side), "wb", buffering=0),
+        )
+
+        def drop_unread_keys() -> None:
+            if not writing.is_closing() or writing.get_write_buffer_size():
+                writing.abort()
+
+        self._closers = [reading.close, drop_unread_keys]
+        return reader, asyncio.StreamWriter(writing, protocol, None, loop)
+
+    def close(self) -> None:
+        for close in self._closers:
+            close()
+        while self._unused:
+            os.close(self._unused.pop())

@@ -237,6 +237,47 @@ def _simulating(command: _Commands) -> None:
     _switch(add, "--json", _AS_JSON)
 
 
+def _seating(command: _Commands) -> None:
+    add = command(
+        "host",
+        "serve the players' seats over SSH",
+        "host",
+        "host ambush --listen 0.0.0.0:2222",
+        fight=False,
+    )
+    add("fight", metavar="FIGHT", nargs="?", help="the GM's, if left out")
+    add("--listen", metavar="HOST:PORT", help="127.0.0.1:2222 if left out")
+    _switch(add, "--stop", "stop the host that is running")
+    _switch(add, "--until-idle", "end after two hours with no GM and no player")
+
+    add = command(
+        "invite",
+        "make or replace a player's code",
+        "invite ann",
+        "invite ann --key ann.pub",
+        "invite ann --revoke",
+        fight=False,
+    )
+    add("player", metavar="PLAYER", help="as in player=NAME")
+    add("--key", metavar="FILE", help="their public key, in place of a code")
+    add("--address", metavar="HOST[:PORT]", help="where players connect; it is kept")
+    _switch(add, "--revoke", "end the invitation and its connections")
+    _switch(add, "--json", _AS_JSON)
+
+    add = command(
+        "join",
+        "a player's seat",
+        "join --as ann",
+        "join ambush --as ann",
+        fight=False,
+        screen=True,
+    )
+    add("fight", metavar="FIGHT", nargs="?", help="the GM's, if left out")
+    add("--as", dest="player", metavar="PLAYER", required=True, help="whose seat")
+    # The host's way to begin at one fight and then follow the GM.
+    _switch(add, "--go-on", argparse.SUPPRESS)
+
+
 def _sharing(command: _Commands) -> None:
     add = command(
         "share", "keep a feed for the players current", "share ambush /srv/table/feed"
@@ -297,6 +338,6 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     _add_shared(parser, screen=True, default=None)
     command = _Commands(parser)
-    for declare in (_playing, _looking_back, _simulating, _sharing, _upkeep):
+    for declare in (_playing, _seating, _looking_back, _simulating, _sharing, _upkeep):
         declare(command)
     return parser

@@ -1,11 +1,10 @@
 """The sub-commands that do one thing, print what came of it, and end."""
 
-import signal
 from argparse import Namespace
 from pathlib import Path
-from threading import Event
 
 from tracker.cli.output import saves_of, show, show_json
+from tracker.cli.stopping import stop_on_signals
 from tracker.core.errors import Refusal
 from tracker.core.text import line, plain, plural
 from tracker.fight import Fight
@@ -16,7 +15,6 @@ from tracker.fight.saves import Summary, allow_group, summarize, verify
 from tracker.fight.seat_orders import spoken_rows
 from tracker.files import places
 from tracker.files.reading import read_text
-from tracker.operating_system import STOP_SIGNALS
 
 
 def _open(options: Namespace, *, writable: bool = False) -> Fight:
@@ -145,10 +143,7 @@ def run_allow(options: Namespace) -> None:
 def run_share(options: Namespace) -> None:
     from tracker.table.feed import FeedWriter
 
-    stop = Event()
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: stop.set())
+    stop = stop_on_signals()
     feed = Path(options.feed)
     writer = FeedWriter(saves_of(options).existing(options.fight), feed)
     show([f"Sharing until stopped. Players run: tracker watch {feed.absolute()}"])

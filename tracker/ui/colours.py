@@ -1,7 +1,6 @@
 """Fitting a theme to the colours that a terminal has."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from math import dist
@@ -10,20 +9,17 @@ from rich.color import Color, ColorSystem, ColorType
 from rich.color_triplet import ColorTriplet
 from rich.console import Console
 
+from tracker.operating_system import lacks_256_colours
 from tracker.ui.theme import GROUNDS, INKS, Theme
 
 LEAST_CONTRAST = 4.5  # WCAG AA
 # The first 16 are left out: each terminal gives them colours of its own.
 _FIXED_COLOURS = range(16, 256)
-# Many terminals with 256 colours do not say so in TERM, so this names the others.
-_FEW_COLOURS = re.compile(
-    r"(ansi|cons25|dumb|linux|rxvt|screen|tmux|vt\d+|xterm)|.*-(8|16)?color"
-)
 
 
 def has_few_colours(console: Console) -> bool:
-    term = os.environ.get("TERM", "").lower()
-    return console.color_system == "standard" and bool(_FEW_COLOURS.fullmatch(term))
+    term = os.environ.get("TERM", "")
+    return console.color_system == "standard" and lacks_256_colours(term)
 
 
 def allow_256_colours(console: Console) -> None:

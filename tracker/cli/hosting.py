@@ -1,0 +1,104 @@
+"""`tracker invite` and `tracker host`."""
+
+import asyncio
+from argparse import Namespace
+
+from tracker.cli.output import saves_of, show, show_json
+from tracker.cli.stopping import stop_on_signals
+from tracker.fight import Fight
+from tracker.files.reading import read_text
+from tracker.table import hosting, invitations
+from tracker.table.addresses import (
+    Address,
+    authorized_keys_line,
+    players_address,
+    ssh_line,
+)
+from tracker.table.limits import Limits
+from tracker.table.presence import Attendee
+from tracker.table.record import read_record, write_record
+
+_TO_OPEN = "tracker host --listen 0.0.0.0:2222"
+
+
+def _revoke(options: Namespace) -> None:
+    invitation = invitations.revoke(options.player)
+    if options.json:
+        show_json({"player": invitation.player, "code": None})
+        return
+    show([f"{invitation.player} is no longer invited."])
+    if invitation.public_key:
+        show(["If their line is in an authorized_keys file, take it out too."])
+
+
+def _advice(address: Address) -> list[str]:
+    host = hosting.running_host()
+    advice = [f"Host key: {host.fingerprint}"] if host else []
+    if address.is_this_machine_only:
+        advice.append(
+            f"That address works on this machine only. For others: {_TO_OPEN}"
+        )
+    elif not host:
+        listen = hosting.listening_address()
+        advice.append(f"Nothing is hosted yet: tracker host --listen {listen}")
+    return advice
+
+
+def run_invite(options: Namespace) -> None:
+    if options.revoke:
+        _revoke(options)
+        return
+    if options.address is not None:
+        hosting.set_public_address(options.address)
+    code = None
+    if options.key:
+        invitation = invitations.invite_by_key(options.player, read_text(options.key))
+    else:
+        invitation, code = invitations.invite_by_code(options.player)
+    address = hosting.address_for_players()
+    ssh = ssh_line(invitation, address)
+    fields = {"player": invitation.player, "code": code, "ssh": ssh}
+    rows = [f"Send {invitation.player} this:", f"  {ssh}"]
+    if code:
+        rows += [f"  Password: {code}", *_advice(address)]
+    else:
+        fields["authorized_keys"] = forced = authorized_keys_line(invitation)
+        rows += _advice(address)
+        rows += [
+            "Or, for this server's own sshd, add to ~/.ssh/authorized_keys:",
+            forced,
+        ]
+    if options.json:
+        show_json(fields)
+    else:
+        show(rows)
+
+
+def _announce(host: Attendee) -> None:
+    record = read_record()
+    write_record(record._replace(listen=host.listen))
+    reach = players_address(Address.read(host.listen), record.public_address)
+    where = "on this machine " if reach.is_this_machine_only else ""
+    show(
+        [
+            f"Hosting on {host.listen} with the host key {host.fingerprint}",
+            f"Players {where}run: ssh -p {reach.port} NAME@{reach.host}",
+            "tracker invite NAME makes their password. Ctrl+C stops hosting.",
+        ]
+    )
+
+
+def run_host(options: Namespace) -> None:
+    if options.stop:
+        stopped = hosting.stop_hosting()
+        show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
+        return
+    address = Address.read(options.listen) if options.listen else Address()
+    fight = saves_of(options).existing(options.fight) if options.fight else None
+    if fight:
+        Fight(fight, writable=False).close()  # so that the GM hears of a bad save
+    stop = stop_on_signals()
+    from tracker.table.host import Host
+
+    host = Host(fight, Limits(), ends_when_idle=options.until_idle)
+    asyncio.run(host.serve(address, stop, _announce))

@@ -1,0 +1,19 @@
+"""`tracker join`: a seat, on a screen if there is a terminal and in lines if not."""
+
+import os
+from argparse import Namespace
+from contextlib import closing
+
+from tracker.cli.line_mode import run_seat_lines
+from tracker.cli.output import saves_of
+from tracker.table.seating import Seating
+
+
+def run_join(options: Namespace) -> int:
+    fight = saves_of(options).existing(options.fight) if options.fight else None
+    with closing(Seating(options.player, fight, go_on=options.go_on)) as seating:
+        if os.isatty(0) and os.isatty(2) and not os.environ.get("SSH_ORIGINAL_COMMAND"):
+            from tracker.cli.screens import run_seat
+
+            return run_seat(options, seating)
+        return run_seat_lines(seating)

@@ -1,0 +1,108 @@
+"""One SSH connection to the host, from its first byte to its last."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+import asyncssh
+
+from tracker.core.errors import Refusal
+from tracker.table.admission import Admission
+from tracker.table.invitations import Invitation, login_of, read_invitations
+
+# It accepts nothing, and takes as long over it as a real one.
+_NOBODY = Invitation(player="")
+_LONGEST_NAME = 256
+_FAREWELL_SECONDS = 0.5
+
+
+def _invitation_for(username: str) -> Invitation:
+    with suppress(Refusal):
+        return read_invitations().get(login_of(username[:_LONGEST_NAME]), _NOBODY)
+    return _NOBODY
+
+
+class Connection(asyncssh.SSHServer):
+    """What is not overridden here is refused, as all forwarding is."""
+
+    def __init__(self, admission: Admission) -> None:
+        self.address = ""
+        self.login = ""
+        self.has_spoken = False
+        self.invitation = _NOBODY
+        self.is_dropped = False
+        self.farewells: list[Callable[[str], None]] = []  # each ends one session
+        self._admission = admission
+        self._tries = 0
+        self._matched: dict[str, Invitation] = {}  # by the name that was given
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._ssh = conn
+        self.address = (conn.get_extra_info("peername") or [""])[0]
+        conn.set_extra_info(caller=self)
+        self._admission.arrive(self)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._admission.leave(self)
+        self._end_sessions("")
+
+    def _end_sessions(self, why: str) -> None:
+        self.is_dropped = True
+        for farewell in self.farewells[:]:
+            farewell(why)
+
+    def drop(self, why: str) -> None:
+        if self.is_dropped:
+            return
+        patience = _FAREWELL_SECONDS if self.farewells else 0
+        self._end_sessions(why)
+        loop = asyncio.get_running_loop()
+        loop.call_later(
+            patience, self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why
+        )
+
+    # Logging in. Every name is offered the same ways, so that none can be told apart.
+
+    def begin_auth(self, username: str) -> bool:
+        self.has_spoken = True
+        return True
+
+    def password_auth_supported(self) -> bool:
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        # Counted first, since a client can send the next without waiting for this.
+        self._tries += 1
+        tries_left = self._admission.limits.tries - self._tries
+        if tries_left >= 0:
+            await asyncio.sleep(self._admission.delay_for(self.address))
+            invitation = _invitation_for(username)
+            if invitation.accepts(password) and not self.is_dropped:
+                self._matched[username] = invitation
+                return True
+        self._admission.note_failure(self.address)
+        if tries_left <= 0:
+            self.drop("Too many tries.")
+        return False
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """A wrong key is no try: ssh offers every key that it has before the code."""
+        invitation = _invitation_for(username)
+        offered = key.export_public_key().split()[:2]
+        if offered != invitation.public_key.encode().split():
+            return False
+        self._matched = {username: invitation}
+        return True
+
+    def auth_completed(self) -> None:
+        self.invitation = self._matched.get(
+            self._ssh.get_extra_info("username"), _NOBODY
+        )
+        if self.invitation is _NOBODY:
+            self.drop("Permission denied.")
+            return
+        self.login = self.invitation.login
+        self._admission.log_in(self)
