@@ -105,7 +105,9 @@ class RuleSystem(Game[S]):
         """What a post says of a party member beside the `headline`, in plain words."""
         cells = zip(self.columns, map(plain, self.row_cells(state, who)), strict=False)
         _health, *others = cells
-        phrases = [f"{column.title} {cell}" for column, cell in others if cell]
+        phrases = [
+            f"{column.title} {cell}" for column, cell in others if cell.strip(" -–")
+        ]
         return phrases + [tag.text for tag in self.tags(state, self.sheet_of(who))]
 
     def public_sheet(self, state: State, sheet: S) -> dict[str, Any]:

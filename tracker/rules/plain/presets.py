@@ -10,8 +10,18 @@ EFFECT_KEYS = (
     DAMAGE,
     AC,
     SAVES,
-    Param("roll", "adv or dis on the bearer's attacks", choices=(ADV, DIS)),
-    Param("against", "adv or dis on attacks on the bearer", choices=(ADV, DIS)),
+    Param(
+        "roll",
+        "adv or dis on the bearer's attacks",
+        choices=(ADV, DIS),
+        label="Attacks with",
+    ),
+    Param(
+        "against",
+        "adv or dis on attacks on the bearer",
+        choices=(ADV, DIS),
+        label="Attacked with",
+    ),
 )
 
 _HAMPERED: Preset = {"roll": DIS}
