@@ -199,3 +199,41 @@ def test_the_habitual_enter_after_a_numbered_choice_does_nothing(table):
     asked = gm.stack.top.question.blank
     gm.press("<enter>")
     assert gm.stack.top.question.blank == asked
+
+
+HALFLING = "add Pip side=party hp=9 level=2 luck=12 halfling"
+
+
+def test_b_names_the_latest_roll_and_spends_on_it(table):
+    gm = table("rook", *WARRIOR, *WIZARD, GHOULS).press("a", "<enter>", "8", "<enter>")
+    assert "b spends 2 Luck on Rook's miss" in gm.footer
+    gm.press(":cast zed fireball", "<enter>", "9", "<enter>")
+    assert "b spends 3 Luck on Zed's fireball" in gm.footer
+    gm.press("b")
+    assert (gm.sheet("zed").luck, gm.sheet("rook").luck) == (6, 10)
+
+
+def test_b_lends_a_halflings_luck_and_leaves_an_older_miss_alone(table):
+    gm = table("rook", *WARRIOR, CLERIC, HALFLING, GHOULS)
+    gm.press("a", "<enter>", "8", "<enter>", ":save abbot will 12 save=7", "<enter>")
+    assert "b lends Pip's Luck to Abbot's save" in gm.footer
+    gm.press("b")
+    assert (gm.sheet("pip").luck, gm.sheet("rook").luck) == (9, 10)
+
+
+@pytest.mark.parametrize(
+    ("keys", "luck"),
+    [
+        ((), {"rook": 10, "zed": 5, "pip": 12}),
+        (("6",), {"rook": 10, "zed": 3, "pip": 12}),
+        (("<up>",), {"rook": 10, "zed": 9, "pip": 10}),
+        (("<up>", "<up>", "<enter>"), {"rook": 8, "zed": 9, "pip": 12}),
+        (("<tab>", "3", "<enter>"), {"rook": 10, "zed": 9, "pip": 9}),
+    ],
+)
+def test_another_amount_roll_or_payer(table, keys, luck):
+    gm = table("rook", *WARRIOR, *WIZARD, HALFLING, GHOULS)
+    gm.press(":save rook,zed will 12 rook.save=10 zed.save=8", "<enter>")
+    gm.press("B", *keys, "<enter>")
+    assert not gm.prompting
+    assert {label: gm.sheet(label).luck for label in luck} == luck

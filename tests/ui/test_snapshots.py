@@ -75,7 +75,7 @@ IN_UMERICA = {
     "paused": "a|<enter>|15|<enter>|<escape>",
     "refused-roll": "a|<enter>|99|<enter>",
     "offer": ":attack Meg m1 hit=8|<enter>",
-    "burn": "B",
+    "burn": ":attack Meg m1 hit=8|<enter>|B",
     "group-target": "n|g",
     "group-attack": ":attack Mutant Meg m1.hit=2 m2.hit=3 m3.hit=4|<enter>",
     "marked": "j| |j| ",

@@ -64,9 +64,26 @@ def last_loan(timeline: Timeline, number: int | None = None) -> tuple[int, Answe
     raise Refusal("there is no roll that lent points could turn")
 
 
-def last_offer(
-    timeline: Timeline, number: int | None = None, *, miss_first: bool = True
-) -> tuple[int, Answer]:
+def usual_offer(entry: Entry) -> Answer | None:
+    """The points for its last roll that has any, or else a loan."""
+    return next(reversed(own_offers(entry) or loans(entry)), None)
+
+
+def latest_offer(timeline: Timeline, number: int | None = None) -> tuple[Entry, Answer]:
+    """The latest entry with a roll that anyone's points could better, and its offer."""
+    for entry in _searched(timeline, number):
+        if offer := usual_offer(entry):
+            return entry, offer
+    raise _no_miss(number)
+
+
+def _no_miss(number: int | None) -> Refusal:
+    if number is not None:
+        return Refusal(f"entry {number} has no miss that can be turned")
+    return Refusal("there is no miss to turn: the log says so when there is one")
+
+
+def last_offer(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
     """An entry's number and the answer that spends points on its roll.
 
     Without a number it is an attack's open miss, or else the latest roll.
@@ -74,10 +91,8 @@ def last_offer(
     entries = _searched(timeline, number)
     offers = [(entry, each) for entry in entries for each in own_offers(entry)[::-1]]
     misses = [(entry, each) for entry, each in offers if each.who in _attackers(entry)]
-    for entry, offer in misses if misses and miss_first else offers:
+    for entry, offer in misses or offers:
         return entry.number, offer
     for loan in (loan for entry in entries for loan in loans(entry)):
         raise Refusal(f"only lent points can turn that: burn {loan.key}={loan.value}")
-    if number is not None:
-        raise Refusal(f"entry {number} has no miss that can be turned")
-    raise Refusal("there is no miss to turn: the log says so when there is one")
+    raise _no_miss(number)

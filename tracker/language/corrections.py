@@ -11,7 +11,13 @@ from tracker.core.errors import Refusal, quoted
 from tracker.core.state import State
 from tracker.core.values import read_number
 from tracker.engine.corrections import OWN, Correction
-from tracker.engine.offers import borrowing, is_loan, last_loan, last_offer
+from tracker.engine.offers import (
+    borrowing,
+    is_loan,
+    last_loan,
+    last_offer,
+    latest_offer,
+)
 from tracker.engine.timeline import Timeline
 from tracker.language.parser import (
     Request,
@@ -124,24 +130,28 @@ def _joined(words: list[Word]) -> str:
     return " ".join(word.raw for word in words)
 
 
+def _spending(offer: Answer, points: int | None) -> list[Answer]:
+    if is_loan(offer):
+        # Yes takes the points that this lender needs, which the rule works out.
+        return borrowing(offer, str(points or ACCEPT))
+    return [offer._replace(value=str(points or offer.value))]
+
+
 def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Correction:
     own, given, reroll = _sort_words(split(text), timeline, specs)
     command, answers = parse(_joined(own), timeline.state(len(timeline)))
     entry = command.args.get("entry")
     points = command.args.get("points")
-    latest = command.args.get("latest", False)
     if lender := next(filter(is_loan, answers), None):
-        number, loan = last_loan(timeline, entry)
+        number, offer = last_loan(timeline, entry)
+        offer = offer._replace(value=lender.value)
         answers.remove(lender)
-        # Yes takes the points that this lender needs, which the rule works out.
-        spending = borrowing(
-            loan._replace(value=lender.value), str(ACCEPT if points is None else points)
-        )
+    elif command.args.get("latest"):
+        latest, offer = latest_offer(timeline, entry)
+        number = latest.number
     else:
-        number, offer = last_offer(timeline, entry, miss_first=not latest)
-        spending = [
-            offer._replace(value=str(offer.value if points is None else points))
-        ]
+        number, offer = last_offer(timeline, entry)
+    spending = _spending(offer, points)
     for answer in answers:
         if (answer.key, answer.who) == (spending[-1].key, ""):  # as in `burn luck=3`
             answer = spending[-1]._replace(value=answer.value)

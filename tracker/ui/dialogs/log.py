@@ -70,7 +70,7 @@ class LogBrowser(Cursor, FightLayer):
         self.screen.run(f"void {self.entry.number}")
 
     def do_burn(self) -> None:
-        self.screen.run(f"burn entry={self.entry.number}")
+        self.screen.run(f"burn latest entry={self.entry.number}")
 
     def do_insert(self) -> None:
         self.stack.push(Palette(self.screen, self.entry.number))

@@ -3,8 +3,10 @@
 from tracker.core.errors import listing
 from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
+from tracker.fight.log import usual_offer
 from tracker.ui.actions import key_name
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.screens.offers import offer_words
 from tracker.ui.screens.reminders import hidden_attackers
 
 
@@ -64,15 +66,13 @@ def _offer_to_burn(screen: FightView) -> Line:
     if not len(timeline):
         return ()
     entry = timeline.entry(len(timeline))
-    # The others name a lender, whose points no key spends unasked.
-    offers = [offer for offer in entry.offers if offer.value.isdecimal()]
-    if not offers or offers[-1].who not in screen.state.combatants:
+    offer = usual_offer(entry)
+    if not offer or offer.who not in screen.state.combatants:
         return ()
-    name = screen.state.combatants[offers[-1].who].short_name
-    attacked = offers[-1].who in entry.command.args.get("attackers", ())
-    roll = "miss" if attacked else "roll"
-    spends = f"spends {offers[-1].value} {screen.system.burnable} on {name}'s {roll}"
-    return _press(screen, burn=spends, burn_some="another amount")
+    other = "another amount"
+    if len(entry.offers) > 1:
+        other = "another amount, roll or payer"
+    return _press(screen, burn=offer_words(screen, entry, offer), burn_some=other)
 
 
 def _marks(screen: FightView) -> Line:
@@ -106,6 +106,9 @@ def _next_step(screen: FightView) -> Line:
         return _press(
             screen, attack_group="the whole group attacks", next_group="passes it by"
         )
+    left = state.actions_left(ready[0]) if ready else 0
+    if left > 1 and screen.system.picks_targets:
+        return _press(screen, attack="one attack", attack_group=f"all {left}")
     if ready or screen.message:
         return ()
     return _press(screen, next="passes the turn")

@@ -84,6 +84,11 @@ class FightScreen(FightDialogs):
     def do_next_group(self) -> None:
         self.run("next group" if self.state.round else "start")
 
+    def do_burn_some(self) -> None:
+        from tracker.ui.prompts.burn import BurnPrompt
+
+        self.stack.push(BurnPrompt(self))
+
     def do_undo(self) -> None:
         self.run("undo")
 
