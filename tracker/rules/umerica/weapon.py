@@ -36,6 +36,7 @@ class Weapon(Frozen):
     save: SaveKind | None = None
     dc: Number | None = None
     fail: Name | None = None
+    fail_rounds: DiceText | None = None  # how long `fail` lasts, if not until cleared
     fail_damage: DiceText | None = None
 
     @model_validator(mode="before")
@@ -72,6 +73,10 @@ class Weapon(Frozen):
         has_rider = self.save or self.dc is not None or self.fail or self.fail_damage
         if has_rider and (self.save is None or self.dc is None):
             return f"{self.name}'s rider needs save= and dc=, as in save=fort dc=13"
+        if self.fail_rounds and not self.fail:
+            return (
+                "fail_rounds= is how long fail= lasts: give fail=poisoned or the like"
+            )
         return ""
 
     @property
@@ -95,7 +100,8 @@ class Weapon(Frozen):
 
     def _rider(self) -> str:
         save = f"{short_save(self.save)} {self.dc}"
-        failure = " and ".join(filter(None, (self.fail, self.fail_damage)))
+        effect = " ".join(filter(None, (self.fail, self.fail_rounds)))
+        failure = " and ".join(filter(None, (effect, self.fail_damage)))
         return f"{save} or {failure}" if failure else save
 
     def reloaded(self) -> Self:

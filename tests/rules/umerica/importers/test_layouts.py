@@ -319,4 +319,4 @@ def test_the_report_says_what_must_be_done_by_hand():
     )
     assert "1 Stamina" in said
     assert "gun has ammo=6" in report(block(atk="gun +1 ranged (1d8, 6 shots)"))
-    assert "effect WHO regenerating mend=3" in said
+    assert "regenerates 3 a round: clear regenerating" in said

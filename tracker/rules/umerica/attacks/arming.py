@@ -16,7 +16,7 @@ from tracker.rules.umerica.presets import PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.weapon import Weapon
 
-_NO_RIDER = {"dc": None, "fail": None, "fail_damage": None}
+_NO_RIDER = {"dc": None, "fail": None, "fail_rounds": None, "fail_damage": None}
 
 
 def _changed(old: Weapon, given: Args) -> dict[str, Any]:
@@ -29,6 +29,8 @@ def _changed(old: Weapon, given: Args) -> dict[str, Any]:
             fields["ammo"] = holds
     if "save" in given and given["save"] is None:
         fields |= _NO_RIDER
+    if "fail" in given and given["fail"] is None:
+        fields["fail_rounds"] = None
     return fields
 
 
@@ -66,6 +68,12 @@ _RIDER = (
         or_none(read_name),
         hints=lambda *_: ("poisoned", *PRESETS),
         label="On a failure",
+    ),
+    Param(
+        "fail_rounds",
+        "rider: how long that lasts, a number or dice",
+        or_none(read_dice),
+        label="For rounds",
     ),
     Param(
         "fail_damage",

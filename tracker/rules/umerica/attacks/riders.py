@@ -13,7 +13,22 @@ from tracker.rules.umerica.sheet import UmericaSheet
 RIDER_ANSWERS = {
     "save": "the save against a rider",
     "fail_dmg": "a rider's damage dice",
+    "lasts": "the dice for the rounds of a rider's effect",
 }
+
+
+def _lasting(attempt: Attempt) -> Rule[dict[str, int]]:
+    """The `rounds` of the rider's effect, if it has any: at least one."""
+    if not attempt.weapon.fail_rounds:
+        return {}
+    dice = parse_dice(attempt.weapon.fail_rounds)
+    rounds = dice.modifier
+    if dice.sides:
+        what = f"the rounds of {attempt.weapon.fail}"
+        rounds += yield Roll(
+            "lasts", attempt.attacker, dice, what, modifier=rounds, cosmetic=True
+        )
+    return {"rounds": max(1, rounds)}
 
 
 def ride(
@@ -29,7 +44,8 @@ def ride(
     if save.passed:
         return
     if weapon.fail:
-        yield from give_effect(scene, target, weapon.fail)
+        lasting = yield from _lasting(attempt)
+        yield from give_effect(scene, target, weapon.fail, **lasting)
     if weapon.fail_damage:
         dice = parse_dice(weapon.fail_damage)
         amount = dice.modifier

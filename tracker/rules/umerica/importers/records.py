@@ -111,7 +111,8 @@ def _read_class(record: Record) -> None:
     if calling and "level" not in reading.fields:
         reading.set("level", classes.level_in(calling))
     race = classes.class_in(record.text("race"))
-    if race == "halfling":
+    occupation = record.text("occupation").casefold()
+    if race == "halfling" or occupation.startswith("halfling"):
         reading.fields.setdefault("halfling", True)
     if not calling and reading.fields.get("level"):
         calling = race

@@ -34,6 +34,10 @@ _FILLER = pattern(
     r"^(?:(?:the )?(?:target|victim) |be(?:comes?|ing)? |is |are |takes? |suffers? )++"
 )
 _FOR_A_TIME = pattern(r",? (?:for|until|lasting) .*+")
+_ROUNDS_LONG = pattern(
+    rf"(?<![\w+-])(?:(?:for|lasting) )?(?P<rounds>{DICE}|one|(?<=for )a)"
+    r" ?(?:rounds?|rds?|rnds?)\b"
+)
 _DRAINS = pattern(rf"{DICE} (?:points? of )?(?:temp\w*+ |perm\w*+ )?{ABILITY}")
 _DAMAGE_WORDS = pattern(r"\b(?:an?|extra|additional|more|damage|dmg|hp|and|plus)\b|\+")
 # The names of the effects that have numbers, and the words that stand for them.
@@ -57,7 +61,7 @@ def _price(text: str) -> dict[str, object]:
     """What a failed save brings: damage, an effect or a label, or both."""
     price: dict[str, object] = {}
     text = _FILLER.sub("", text.strip(PUNCTUATION))
-    label = _FOR_A_TIME.sub("", text)
+    label = _ROUNDS_LONG.sub("", _FOR_A_TIME.sub("", text))
     damage = None if _DRAINS.search(label) else damage_in(label.lstrip("+"))
     if damage:
         price["fail_damage"] = str(damage.dice)
@@ -67,7 +71,17 @@ def _price(text: str) -> dict[str, object]:
         label = ""
     if name := _effect_in(text) or label[:_LONGEST_LABEL].strip(PUNCTUATION):
         price["fail"] = name
+        price |= _duration(text)
     return price
+
+
+def _duration(text: str) -> dict[str, object]:
+    """Only rounds are counted. Minutes and hours outlast a fight."""
+    found = _ROUNDS_LONG.search(text)
+    if not found:
+        return {}
+    rounds = found["rounds"]
+    return {"fail_rounds": "1" if rounds.isalpha() else str(printed_dice(rounds))}
 
 
 def rider_in(text: str) -> dict[str, object]:
@@ -86,6 +100,7 @@ def rider_in(text: str) -> dict[str, object]:
         return rider | _price(failure["price"])
     if effect := _effect_in(text):
         rider["fail"] = effect
+        rider |= _duration(text)
     return rider
 
 

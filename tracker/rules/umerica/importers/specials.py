@@ -3,7 +3,7 @@
 import re
 
 from tracker.core.errors import quoted
-from tracker.core.printed.numbers import DICE
+from tracker.core.printed.numbers import DICE, printed_dice
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import pattern, split_outside_brackets
 from tracker.rules.umerica.chain import CHAIN
@@ -22,7 +22,13 @@ _VEHICLE = pattern(
     r"\bspeed level\b|\bfuel tank:? ?[0-9]?d?[0-9]|\bguzzle:? ?[0-9]"
     r"|(?:^|[;,(] ?)(?:type: )?vehicle(?: traits)? ?(?:$|[;,.)])"
 )
-_REGENERATION = pattern(rf"\bregenerat\w*+[ (:]*+(?P<amount>{DICE})")
+_REGENERATION = pattern(
+    rf"(?<!not )(?<!no )\bregen(?:erat\w*+)?[ (:]*+(?:at |of |up to )?(?P<amount>{DICE})"
+    r"(?P<pace>[^;,.)]{0,40})"
+)
+_SLOWER_THAN_ROUNDS = pattern(
+    r"\b(?:turns?|min(?:ute)?s?|h(?:ou)?rs?|hourly|days?|daily|nights?|weeks?|rounds)\b"
+)
 _BETWEEN_ABILITIES = re.compile(r"[;,.](?! ?(?i:dc|or|fort|ref|will)\b)")
 _ADDED = pattern(r"(?:plus|and|with|\+|&|^|,) ?(?P<what>[a-z]{4,})")
 _STEM = 5  # letters, so that "paralysis" finds "paralyzing touch"
@@ -57,6 +63,18 @@ def _read_riders(special: str, attacks: list[Attack], reading: Reading) -> None:
                 )
 
 
+def _read_regeneration(special: str, reading: Reading) -> None:
+    found = _REGENERATION.search(special.replace("/", " per "))
+    if not found or _SLOWER_THAN_ROUNDS.search(found["pace"]):
+        return
+    amount = str(printed_dice(found["amount"]))
+    effect = {"name": "regenerating", "effect": {"mend": amount}}
+    reading.fields.setdefault("conditions", []).append(effect)
+    reading.remarks.append(
+        f"regenerates {amount} a round: clear regenerating when something stops it"
+    )
+
+
 def read_specials(
     special: str, whole: str, attacks: list[Attack], reading: Reading
 ) -> None:
@@ -69,8 +87,4 @@ def read_specials(
     if _VEHICLE.search(f"{reading.fields.get('name', '')}; {whole}"):
         reading.fields["vehicle"] = True
         reading.remarks.append("is taken as a vehicle: set vehicle=no if it is none")
-    if regeneration := _REGENERATION.search(special):
-        amount = regeneration["amount"].replace(" ", "")
-        reading.remarks.append(
-            f"regenerates only once told to: effect WHO regenerating mend={amount}"
-        )
+    _read_regeneration(special, reading)

@@ -1,0 +1,71 @@
+"""What a printed creature keeps doing: regeneration, and riders that wear off."""
+
+import pytest
+
+from tests.support.importing import combatants
+
+BLOCK = (
+    "Sump Thing: Init +1; Atk bite +3 melee ({bite}); AC 13; HD 2d8; hp 9; "
+    "Act 1d20; SP {special}; SV Fort +1, Ref +2, Will +0; AL N."
+)
+
+
+def creature(bite="1d4", special="swims"):
+    (who,) = combatants(BLOCK.format(bite=bite, special=special))
+    return who
+
+
+@pytest.mark.parametrize(
+    ("special", "mend"),
+    [
+        ("regenerates 2 hp per round", "2"),
+        ("swims, Regeneration (1d6+1/round, except fire)", "1d6+1"),
+        ("regen 3", "3"),
+        ("regenerates 1-4 hit points a round, sleeps all day", "1d4"),
+        ("regenerates 1 hp per hour", None),
+        ("regenerates 1d8 hp every 3 rounds", None),
+        ("regenerates lost limbs", None),
+    ],
+)
+def test_regeneration_is_an_effect(special, mend):
+    conditions = creature(special=special)["conditions"]
+    numbers = [dict(held["numbers"]) for held in conditions]
+    assert numbers == ([{"mend": mend}] if mend else [])
+
+
+@pytest.mark.parametrize(
+    ("price", "fail", "rounds", "damage"),
+    [
+        ("paralyzed for 1d4 rounds", "paralyzed", "1d4", None),
+        ("be stunned 2 rds", "stunned", "2", None),
+        ("blinded 1d3+1 rounds", "blinded", "1d3+1", None),
+        ("nauseated for one round", "nauseated", "1", None),
+        ("1d6 damage and blinded for 2-8 rounds", "blinded", "2d4", "1d6"),
+        ("paralyzed for 1d6 hours", "paralyzed", None, None),
+    ],
+)
+def test_a_riders_duration(price, fail, rounds, damage):
+    (bite,) = creature(bite=f"1d4 plus DC 13 Fort save or {price}")["weapons"]
+    found = (bite["fail"], bite["fail_rounds"], bite["fail_damage"])
+    assert found == (fail, rounds, damage)
+    assert bite["damage"] == "1d4"
+
+
+def test_a_riders_effect_wears_off(new_fight):
+    fight = new_fight(
+        "add Meg side=party hp=20 init=1",
+        "add Toad hp=9 init=9",
+        "weapon Toad tongue damage=1 save=fort dc=13 fail=paralyzed fail_rounds=1d4+1",
+        "start",
+        "attack Toad Meg hit=15 save=2 lasts=2",
+    )
+    (held,) = fight.state.combatants["meg"].conditions
+    assert (held.name, held.ends) == ("paralyzed", 4)
+
+
+@pytest.mark.parametrize(
+    ("occupation", "is_halfling"), [("Halfling trader", True), ("Trader", False)]
+)
+def test_a_halfling_by_occupation(occupation, is_halfling):
+    (who,) = combatants(f"Name,Occupation,HP,Luck\nPip,{occupation},3,12\n")
+    assert who["halfling"] is is_halfling
