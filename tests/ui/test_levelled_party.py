@@ -237,3 +237,37 @@ def test_another_amount_roll_or_payer(table, keys, luck):
     gm.press("B", *keys, "<enter>")
     assert not gm.prompting
     assert {label: gm.sheet(label).luck for label in luck} == luck
+
+
+def test_rest_and_experience_for_the_party_take_eight(table):
+    hurt = ("damage rook 5", "drain rook str 2", "cast zed fireball roll=2")
+    gm = table("rook", *WARRIOR, *WIZARD, GHOULS, *hurt).press("F")
+    assert "HP 55/60  Str 12/14" in gm.text
+    assert "fireball lost" in gm.text
+    gm.press("1", "<enter>", "2", "12", "<enter>")
+    assert "HP 56/60  Str 13/14, XP 12" in gm.text
+    assert "lost" not in gm.text
+    before = gm.screen
+    gm.press("<enter>")
+    assert gm.keystrokes <= 8
+    assert gm.screen is not before
+    assert list(gm.screen.state.combatants) == ["rook", "zed"]
+    assert (gm.sheet("rook").hp, gm.sheet("zed").xp) == (56, 12)
+
+
+def test_loot_and_repair_before_the_next_fight_whose_name_may_hold_digits(table):
+    raider = ("add Raider hp=1", "wear Raider vest 2", "corrode Raider", "damage ra 1")
+    gm = table("zed", *WIZARD, *raider).press("F", "3", "zed", "<enter>")
+    assert "vest 1/2" in gm.text
+    gm.press("4", "<enter>", "camp 1", "<enter>")
+    assert gm.screen.fight.title == "camp 1"
+    assert gm.sheet("zed").pieces[0].rating == 2
+
+
+def test_the_gear_editor_gives_a_spell_and_ammunition(table):
+    gm = table("zed", *WIZARD, *GUNSLINGER, GHOULS)
+    gm.press("w", "s", "zap", "<tab>", "2", "<tab>", "2d6", "<enter>")
+    gm.press("w", "gun", "<tab>", "<tab>", "1d6", "<tab>", "<tab>", "6", "<enter>")
+    sheet = gm.sheet("zed")
+    assert (sheet.spells[-1].dc, sheet.spells[-1].damage) == (14, "2d6")
+    assert sheet.weapons[0].max_ammo == 6

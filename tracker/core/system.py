@@ -15,9 +15,9 @@ from tracker.core.errors import BadLine, Refusal
 from tracker.core.figures import ARMOR_FIGURES, Figure
 from tracker.core.house_rules import HouseRule as HouseRule
 from tracker.core.scene import Game, S
-from tracker.core.state import Combatant, State
+from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, plain
-from tracker.core.views import Column, Gear, GearAction, Parsed, bar
+from tracker.core.views import Chore, Column, Gear, GearAction, Parsed, bar
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
@@ -123,6 +123,16 @@ class RuleSystem(Game[S]):
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return ()
+
+    # Between fights
+
+    def carried(self, sheet: S) -> list[Span]:
+        """What goes on with them besides health, effects and counters."""
+        return []
+
+    def chores(self, state: State) -> list[Chore]:
+        """What the GM is offered before the next fight."""
+        return [Chore("heal", "heal", {"targets": PARTY})]
 
     # The recap
 

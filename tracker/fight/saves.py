@@ -32,6 +32,7 @@ __all__ = [
     "Saves",
     "Summary",
     "allow_group",
+    "carried_over",
     "has_folder_part",
     "summarize",
     "survivors",
@@ -49,15 +50,17 @@ def _rested(system: RuleSystem[Any], who: Combatant) -> Combatant:
     )
 
 
-def survivors(fight: OpenSave) -> list[WrittenSheet]:
+def carried_over(fight: OpenSave) -> list[Combatant]:
     """The party for the next fight: still hurt, with no initiative or timed effect."""
-    from tracker.files.sheet_writing import written
-
     everyone = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
     party = (who for who in everyone if who.side == "party" and who.status != "dead")
-    return [
-        written(fight.system, fight.state, _rested(fight.system, who)) for who in party
-    ]
+    return [_rested(fight.system, who) for who in party]
+
+
+def survivors(fight: OpenSave) -> list[WrittenSheet]:
+    from tracker.files.sheet_writing import written
+
+    return [written(fight.system, fight.state, who) for who in carried_over(fight)]
 
 
 def verify(path: Path) -> str:

@@ -47,18 +47,9 @@ def copy_form(screen: FightView) -> Form:
     return Form(screen.stack, "Save a copy as", (NEW_NAME,), given, submit)
 
 
-def next_fight_form(screen: FightView) -> Form:
-    saves = screen.stack.saves
-    title = screen.fight.title
-
-    def submit(values: Values) -> None:
-        path, _ = saves.create(values["name"], None, [str(screen.fight.path)])
-        following = screen.open_fight(path)
-        following.tell(f"The party carries on as it was. {title} is unchanged.")
-
-    name = "Carry the surviving party into a new fight"
-    given = {"name": saves.unused_name(title[:_LONGEST_STEM])}
-    return Form(screen.stack, name, (NEW_NAME,), given, submit)
+def name_after(screen: FightView) -> str:
+    """A free name for the fight that follows this one."""
+    return screen.stack.saves.unused_name(screen.fight.title[:_LONGEST_STEM])
 
 
 def import_form(screen: FightView) -> Form:

@@ -87,9 +87,9 @@ class FightDialogs(FightView):
         self.stack.push(summary(self))
 
     def do_next_fight(self) -> None:
-        from tracker.ui.dialogs.files import next_fight_form
+        from tracker.ui.dialogs.carrying import NextFight
 
-        self.stack.push(next_fight_form(self))
+        self.stack.push(NextFight(self))
 
     def do_copy(self) -> None:
         from tracker.ui.dialogs.files import copy_form
