@@ -100,7 +100,7 @@ class Weapon(Frozen):
 
     def _rider(self) -> str:
         save = f"{short_save(self.save)} {self.dc}"
-        effect = " ".join(filter(None, (self.fail, self.fail_rounds)))
+        effect = " for ".join(filter(None, (self.fail, self.fail_rounds)))
         failure = " and ".join(filter(None, (effect, self.fail_damage)))
         return f"{save} or {failure}" if failure else save
 

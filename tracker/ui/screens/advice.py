@@ -69,9 +69,7 @@ def _offer_to_burn(screen: FightView) -> Line:
     offer = usual_offer(entry)
     if not offer or offer.who not in screen.state.combatants:
         return ()
-    other = "another amount"
-    if len(entry.offers) > 1:
-        other = "another amount, roll or payer"
+    other = "other choices" if len(entry.offers) > 1 else "another amount"
     return _press(screen, burn=offer_words(screen, entry, offer), burn_some=other)
 
 
