@@ -203,6 +203,22 @@ def _looking_back(command: _Commands) -> None:
     _switch(add, "--player", _FOR_PLAYERS)
     add("--who", metavar="TARGETS", help="for toml: only these combatants")
 
+    add = command(
+        "post",
+        "print the players' news since the last post",
+        "post ambush --format bbcode --mark",
+        "post ambush --format discord --since 12 --json",
+    )
+    add(
+        "--format",
+        type=str.lower,
+        choices=("text", "md", "bbcode", "discord"),
+        help="text if left out",
+    )
+    add("--since", type=_ENTRY, metavar="ENTRY", help="after this entry; 0 tells all")
+    _switch(add, "--mark", "start the next post from here")
+    _switch(add, "--json", _AS_JSON)
+
 
 def _simulating(command: _Commands) -> None:
     add = command(
