@@ -73,6 +73,10 @@ def test_the_installed_demo_runs(tmp_path, origin):
         str(home)
         in run(home / "bin" / "tracker", "paths", cwd=tmp_path).splitlines()[-1]
     )
+    tracker = home / "bin" / "tracker"
+    example = ROOT / "saves" / "overpass-ambush.msgpack"
+    page = run(tracker, "export", example, "--format", "html", cwd=tmp_path)
+    assert "class Replay" in page
     with Terminal([home / "bin" / "tracker", "demo"], cwd=tmp_path) as terminal:
         terminal.wait_for("Toll King")
         terminal.send("+mutant\r")

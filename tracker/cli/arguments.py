@@ -189,14 +189,15 @@ def _looking_back(command: _Commands) -> None:
 
     add = command(
         "export",
-        "print a recap, or sheets",
+        "print a recap, a replay page, or sheets",
         "export ambush --format md",
+        "export ambush --format html --player",
         "export ambush --format toml --who party",
     )
     add(
         "--format",
         type=str.lower,
-        choices=("md", "json", "toml"),
+        choices=("md", "html", "json", "toml"),
         default="md",
         help="md if left out",
     )
@@ -298,7 +299,7 @@ def _sharing(command: _Commands) -> None:
     add = command(
         "share", "keep a feed for the players current", "share ambush /srv/table/feed"
     )
-    add("feed", metavar="FEED", help="a file that others can read")
+    add("feed", metavar="FEED", help="a file that others read; .html for a web page")
 
     add = command(
         "watch",

@@ -104,6 +104,10 @@ def run_export(options: Namespace) -> None:
         elif options.format == "md":
             text = markdown(fight.title, fight.system, fight.timeline, player)
             show(text.split("\n"))
+        elif options.format == "html":
+            from tracker.reports.page.document import Page
+
+            show(Page(fight, for_players=options.player).html().splitlines())
         else:
             from tracker.reports.sheets import sheets_of
 
@@ -142,11 +146,12 @@ def run_allow(options: Namespace) -> None:
 
 def run_share(options: Namespace) -> None:
     from tracker.table.feed import FeedWriter
+    from tracker.table.shared_page import how_to_follow
 
     stop = stop_on_signals()
     feed = Path(options.feed)
     writer = FeedWriter(saves_of(options).existing(options.fight), feed)
-    show([f"Sharing until stopped. Players run: tracker watch {feed.absolute()}"])
+    show([f"Sharing until stopped. {how_to_follow(feed)}"])
     writer.run(stop)
 
 

@@ -54,7 +54,7 @@ class Story(NamedTuple):
             case "death":
                 return f"{who} died"
             case "critical":
-                return f"{by or 'Someone'} landed a critical on {who}"
+                return f"{by} crit {who}" if by else f"A critical struck {who}"
             case "broken":
                 thing = f"{who}'s {moment.what or 'armor'}"
                 return f"{by} broke {thing}" if by else f"{thing} broke"

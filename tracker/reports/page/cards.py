@@ -6,10 +6,8 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
 from tracker.core.views import health_style
-from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.rows import condition_tags, row_of, sheet_rows
-
-_SHEET_WIDTH = 30
+from tracker.fight.player_filter import PANEL_WIDTH, PlayerFilter
+from tracker.fight.rows import condition_tags, leading_rows, row_of
 
 
 class Card(NamedTuple):
@@ -27,7 +25,10 @@ class Card(NamedTuple):
 
 def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
     row = row_of(system, state, who)
-    notes = [(Span(note, "note"),) for note in who.notes]
+    sheet = leading_rows(state, who, system)
+    if not who.marker:
+        sheet += system.panel(state, who, None, PANEL_WIDTH)
+    sheet += [(Span(note, "note"),) for note in who.notes]
     return Card(
         label=who.label,
         name=row.name,
@@ -38,7 +39,7 @@ def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
         health=None if who.marker else who.sheet.health,
         cells=row.cells[1:],
         tags=row.tags,
-        sheet=(*sheet_rows(system, state, who, _SHEET_WIDTH), *notes),
+        sheet=tuple(sheet),
     )
 
 
@@ -82,7 +83,7 @@ def _read_by_the_game(
     watched = _Watched(state)
     if not who.marker:
         stand_in = cast(State, watched)
-        system.panel(stand_in, who, None, _SHEET_WIDTH)
+        system.panel(stand_in, who, None, PANEL_WIDTH)
         system.row_cells(stand_in, who)
         system.tags(stand_in, who.sheet)
     return watched.was_read

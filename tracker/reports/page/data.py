@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from tracker.core.state import PARTY
@@ -17,6 +18,12 @@ Json = dict[str, object]
 _NOBODY = -1
 # Inside a script element these could end it, or start a comment.
 _ESCAPES = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&"}
+
+
+@lru_cache(maxsize=16_384)
+def _runs(spans: Line) -> tuple[tuple[str, str], ...]:
+    """Cached, since a shared page is encoded again for every entry."""
+    return tuple((tidied(span.text), classes_of(span)) for span in spans)
 
 
 def _differences(new: Json, old: Json) -> Json:
@@ -45,13 +52,13 @@ class _Encoder:
         self._cast: dict[str, int] = {}
         self._cards: dict[str, Card] = {}
         self._card_fields: dict[str, Json] = {}
+        self._sheets: dict[str, list[int]] = {}
         self._order: list[int] = []
         self._acted: set[int] = set()
         self._standing: Json = {}
 
     def _line(self, spans: Line) -> int:
-        runs = tuple((tidied(span.text), classes_of(span)) for span in spans)
-        return self.lines.setdefault(runs, len(self.lines))
+        return self.lines.setdefault(_runs(spans), len(self.lines))
 
     def _fields(self, card: Card) -> Json:
         return {
@@ -63,7 +70,6 @@ class _Encoder:
             "health": card.health,
             "cells": [self._line(cell) for cell in card.cells],
             "tags": self._line(card.tags),
-            "sheet": [self._line(row) for row in card.sheet],
         }
 
     def _changed_cards(self, board: Board) -> dict[int, Json]:
@@ -75,10 +81,15 @@ class _Encoder:
             number = self._cast.setdefault(label, len(self._cast))
             fields = self._fields(card)
             differences = _differences(fields, self._card_fields.get(label, {}))
+            sheet = [self._line(row) for row in card.sheet]
+            old_sheet = self._sheets.get(label, [])
+            if sheet != old_sheet:
+                differences["sheet"] = _splice(old_sheet, sheet)
             if differences:
                 changed[number] = differences
             self._cards[label] = card
             self._card_fields[label] = fields
+            self._sheets[label] = sheet
         return changed
 
     def is_counted(self, side: str) -> bool:

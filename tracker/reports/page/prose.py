@@ -1,6 +1,7 @@
 """The log and the recap as HTML, which can be read without the script."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from tracker.core.text import Line, plural
@@ -13,7 +14,9 @@ from tracker.reports.story import Passage
 _ENTRIES_IN_A_LIST = 200
 
 
+@lru_cache(maxsize=16_384)
 def _row_html(row: Line) -> str:
+    """Cached, since a shared page is written again for every entry."""
     if row and row[0].style == "round":
         heading = f"<h3>{literal(row[0].text.rstrip('.'))}</h3>"
         return heading + (_row_html(row[1:]) if row[1:] else "")
@@ -78,8 +81,7 @@ def recap_html(recap: Recap) -> str:
     chapters = [_chapter_html(*chapter) for chapter in recap.story.chapters().items()]
     parts = (
         f'<p class="outcome">{literal(recap.outcome)} <small>{rounds}</small></p>',
-        f'<div class="chapters">{"".join(chapters)}</div>',
-        f'<div class="tables">{"".join(tables)}</div>',
+        f'<div class="panes">{"".join([*chapters, *tables])}</div>',
         f'<p class="dim">{OVERKILL}</p>',
     )
     return "\n".join(parts)

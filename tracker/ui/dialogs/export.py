@@ -63,8 +63,8 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
         for_players = values["players"] == "yes"
         text = _exported(screen.fight, kind, for_players=for_players, who=values["who"])
         write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
-        version = "the players' version" if for_players else "with the GM's secrets"
-        screen.tell(f"Wrote {path.absolute()}, {version}")
+        version = "the players' version" if for_players else "the GM's version"
+        screen.tell(f"Wrote {version} to {path.absolute()}")
 
     given = {"file": screen.fight.title, "format": offered, "players": "yes"}
     return Form(screen.stack, "Write to a file", _FIELDS, given, submit)

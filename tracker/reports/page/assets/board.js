@@ -27,7 +27,7 @@ function detailsOf(replay, card) {
   const side = replay.sides[card.side];
   if (replay.inkOf(card.side) === "others") details.append(side.name);
   card.cells.forEach((cell, column) => {
-    if (!replay.lines[cell].length) return;
+    if (!replay.lines[cell].some(([text]) => text.trim())) return;
     const title = `${replay.columns[column]} `;
     details.append(element("span", "", title, ...spansOf(replay, cell)), " ");
   });
@@ -97,16 +97,17 @@ function sheetOf(replay, card, was) {
       " ",
       element("span", "headline", ...spansOf(replay, card.headline)),
     ),
-    gauge(replay, card),
+    card.health ? gauge(replay, card) : "",
     ...rows,
   );
 }
 
-// The reader's choice, those whom the entry is about, and then the party.
+// The reader's choice, whom the entry changed, whom it names, and then the party.
 function drawSheets(replay, step, board, before, chosen) {
   const party = board.order.filter((who) => replay.sides[board.cards[who].side].party);
   const named = step.turn ? [] : (step.named ?? []);
-  const wanted = new Set([chosen, ...named, step.active, ...party]);
+  const changed = named.filter((who) => step.cards?.[who]);
+  const wanted = new Set([chosen, ...changed, ...named, step.active, ...party]);
   const sheets = [...wanted]
     .filter((who) => board.order.includes(who) && board.cards[who].sheet.length)
     .slice(0, MOST_SHEETS)

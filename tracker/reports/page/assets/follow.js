@@ -4,10 +4,12 @@ const LOOK_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 15000;
 const PROBE = "?probe";
 
-async function readFromServer() {
+// A server's dates are in whole seconds, so just after a change "not modified" may be
+// wrong. At other times it spares a phone the download.
+async function readFromServer(hasJustChanged) {
+  const cache = hasJustChanged ? "reload" : "no-cache";
   const signal = AbortSignal.timeout?.(PATIENCE_MILLISECONDS);
-  // A server's dates are in whole seconds, so "not modified" may miss an entry.
-  const response = await fetch(location.href, { cache: "no-store", signal });
+  const response = await fetch(location.href, { cache, signal });
   if (!response.ok) throw new Error(response.statusText);
   return response.text();
 }
@@ -39,13 +41,15 @@ function answerProbe() {
 async function follow(changed, reached) {
   const read = location.protocol === "file:" ? readFromDisk : readFromServer;
   let known = "";
+  let isNew = true;
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
     if (document.hidden) continue;
-    const text = await read().catch(() => "");
+    const text = await read(isNew).catch(() => "");
     // One that is still being uploaded lacks its end.
     const isWhole = /<\/html>\s*$/.test(text.slice(-20)) && text.includes("data-shared");
-    if (isWhole && text !== known) {
+    isNew = text !== known;
+    if (isWhole && isNew) {
       known = text;
       changed(new DOMParser().parseFromString(text, "text/html"));
     }

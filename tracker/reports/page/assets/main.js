@@ -30,6 +30,7 @@ let log;
 let place = 0;
 let chosen = -1; // whose sheet the reader has asked for
 let timer = null; // while it plays
+let addressTimer;
 let news = byId("news").textContent;
 
 function load() {
@@ -72,9 +73,9 @@ function addressOf(id) {
 // Goes there, and keeps the place in the address, so that it survives a reload.
 function go(wanted) {
   show(wanted);
-  clearTimeout(go.soon);
+  clearTimeout(addressTimer);
   // Browsers refuse an address that changes many times a second.
-  go.soon = setTimeout(() => {
+  addressTimer = setTimeout(() => {
     const follows = isShared && place >= replay.last;
     history.replaceState(null, "", addressOf(follows ? "" : log.entries[place].id));
   }, 150);
@@ -140,7 +141,9 @@ function act(name) {
 function onKey(event) {
   const action = KEYS[event.key];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.closest("dialog, select, #recap")) return;
+  if (event.target.closest("dialog")) return;
+  // These have their own use for the arrows, Home, End and the space bar.
+  if (event.target.closest("select, #recap") && !/^\S$/.test(event.key)) return;
   if (event.key === " " && event.target.closest("button")) return;
   event.preventDefault();
   act(action);

@@ -35,7 +35,9 @@ class Replay {
     const board = { cards: [], order: [], acted: new Set() };
     for (const step of this.steps.slice(0, place + 1)) {
       for (const [who, changes] of Object.entries(step.cards ?? {})) {
-        board.cards[who] = { ...board.cards[who], ...changes };
+        const sheet = board.cards[who]?.sheet ?? [];
+        if (changes.sheet) sheet.splice(...changes.sheet);
+        board.cards[who] = { ...board.cards[who], ...changes, sheet };
       }
       if (step.order) board.order.splice(...step.order);
       for (const who of step.acted ?? []) {
