@@ -82,13 +82,12 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     attackers = args["attackers"]
     targets = args["targets"]
     if len(attackers) > 1 or len(targets) > 1 or _pick(scene, args):
-        yield from _volley(scene, attackers, targets, args)
-        return
+        return _volley(scene, attackers, targets, args)
     scene.must_stand(attackers[0])
     scene.must_reach(targets[0])
     if attackers == targets:
         raise Refusal("nobody attacks themselves: name another target, or use damage")
-    yield from _attack_once(scene, attackers[0], targets[0], args)
+    return _attack_once(scene, attackers[0], targets[0], args)
 
 
 def _actions(

@@ -1,6 +1,7 @@
 """An attack, from the action die to the hit points."""
 
 from dataclasses import replace
+from typing import Any
 
 from tracker.core.asks import Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
@@ -61,13 +62,12 @@ def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
 
 def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
-) -> Rule[None]:
+) -> Rule[Any]:
     weapon = weapon_for(scene, attacker, args)
     attempt = Attempt(attacker=attacker, target=target, weapon=weapon, args=args)
     if args.get("both"):
-        yield from _with_both_hands(scene, attempt)
-    else:
-        yield from _strike(scene, attempt)
+        return _with_both_hands(scene, attempt)
+    return _strike(scene, attempt)
 
 
 def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
