@@ -21,9 +21,9 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# All parts, or some: make bench PARTS="start keys". See docs/benchmark.md.
 bench: .venv/dev.stamp
-	$(BIN)/python -m compileall -q tracker
-	$(BIN)/python -m tests.bench
+	$(BIN)/python -m tests.bench $(PARTS) $(if $(AGAINST),--against $(AGAINST))
 
 # Rewrites the generated pages, the README's picture and the example saves.
 docs: .venv/dev.stamp

@@ -1,8 +1,19 @@
 """The fights that are measured."""
 
+import shutil
+from functools import cached_property
 from random import Random
 
 from tracker.fight import Fight
+from tracker.fight.saves import Saves
+
+FIVE_EFFECTS = (
+    "effect all bless attack=+1 saves=+1 rounds=500",
+    "effect all cover",
+    "effect all burning",
+    "effect all regrowth mend=2",
+    "effect all curse ac=-1 damage=-1 hidden",
+)
 
 
 def blows(labels, seed=0):
@@ -45,16 +56,57 @@ def long_fight(saves, combatants, entries):
     return path
 
 
-def five_a_side(saves, system):
-    path, _ = saves.create(f"five-{system}", system, seed=1)
+def five_a_side_commands(system):
+    """Keep them as they are: releases are compared by these fights."""
+    for name, side in (("Hero", "party"), ("Mutant", "foes")):
+        if system == "umerica":
+            yield f"add {name} count=5 hp=12 ref=1 side={side}"
+            yield f"wear {name} vest 2"
+            yield f"wear {name} cap 1"
+            yield f"weapon {name} axe bonus=+2 damage=1d8"
+        else:
+            yield f"add {name} count=5 attack=Ad defend=Ap armor=Jo side={side}"
+            yield f"weapon {name} axe rank=Jo"
+
+
+def _played(path, commands):
     with Fight(path) as fight:
-        for name, side in (("Hero", "party"), ("Mutant", "foes")):
-            if system == "umerica":
-                fight.do(f"add {name} count=5 hp=12 ref=1 side={side}")
-                fight.do(f"wear {name} vest 2")
-                fight.do(f"wear {name} cap 1")
-                fight.do(f"weapon {name} axe bonus=+2 damage=1d8")
-            else:
-                fight.do(f"add {name} count=5 attack=Ad defend=Ap armor=Jo side={side}")
-                fight.do(f"weapon {name} axe rank=Jo")
+        for command in commands:
+            fight.do(command)
     return path
+
+
+class Fights:
+    """Each is made when it is first wanted. Change only a `copy` of one."""
+
+    def __init__(self, folder):
+        self.saves = Saves(folder)
+
+    def copy(self, path):
+        return shutil.copy(path, self.saves.path(self.saves.unused_name("copy")))
+
+    @cached_property
+    def short(self):
+        return long_fight(self.saves, combatants=30, entries=300)
+
+    @cached_property
+    def long(self):
+        return long_fight(self.saves, combatants=30, entries=10_000)
+
+    @cached_property
+    def huge(self):
+        return long_fight(self.saves, combatants=30, entries=100_000)
+
+    @cached_property
+    def crowded(self):
+        return long_fight(self.saves, combatants=300, entries=300)
+
+    @cached_property
+    def affected(self):
+        return _played(self.copy(self.short), FIVE_EFFECTS)
+
+    def five_a_side(self, system):
+        """A new one each time."""
+        name = self.saves.unused_name(f"five-{system}")
+        path, _ = self.saves.create(name, system, seed=1)
+        return _played(path, five_a_side_commands(system))

@@ -1,12 +1,13 @@
 """Measures line mode, history, odds and the simulator."""
 
+import subprocess
 import time
 from itertools import islice
 from random import Random
 from statistics import median
 
 from tests.bench.fights import blows
-from tests.support.terminal import run_tracker
+from tests.support.terminal import TRACKER, run_tracker
 from tracker.fight import Fight
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.stack import LayerStack
@@ -20,6 +21,27 @@ def timed(work, *arguments):
 
 def program_time(*arguments, **options):
     return timed(lambda: run_tracker(*arguments, **options).check_returncode())
+
+
+def _run(*command):
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+
+
+def simulation_time(path, program=TRACKER):
+    options = ("--runs=1000", "--seed=1", "--cores=2")
+    return timed(_run, program, "simulate", path, *options)
+
+
+def simulation_ratio(other, path, system, commands, repeats=3):
+    """Our best time over that of another release, in turns, on a save of its making."""
+    _run(other, "new", path, "--system", system, "--seed=1")
+    _run(other, "do", path, *commands)
+    ours = []
+    theirs = []
+    for _ in range(repeats):
+        ours.append(simulation_time(path))
+        theirs.append(simulation_time(path, other))
+    return min(ours) / min(theirs)
 
 
 def line_mode_rate(path, commands=3_000):

@@ -12,15 +12,11 @@ class Cost(NamedTuple):
     growth: float  # as a share of the save
 
 
-def early_correction(path, command):
-    copy = path.with_stem("corrected")
-    shutil.copy(path, copy)
-    size = copy.stat().st_size
-    with Fight(copy) as fight:
-        seconds = timed(fight.do, command)
-    growth = copy.stat().st_size / size - 1
-    copy.unlink()
-    return Cost(seconds, growth)
+def corrections(path, commands):
+    size = path.stat().st_size
+    with Fight(path) as fight:
+        seconds = sum(timed(fight.do, command) for command in commands)
+    return Cost(seconds, growth=path.stat().st_size / size - 1)
 
 
 def listing_time(path, folder, copies=500):

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from tests.support.terminal import TRACKER, Terminal
 BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
 SIZE = (120, 40)
 COLOUR = {"COLORTERM": "truecolor"}
-QUIET = 0.04  # a frame is over when nothing more has come for this long
+QUIET = 0.01  # a frame is over when nothing more has come for this long
+REST = 0.22  # two ticks, after which the odds have been drawn
 
 
 class Press(NamedTuple):
@@ -46,15 +48,25 @@ def first_frames(paths, repeats=11):
 
 
 def settle(terminal):
-    while terminal.read(0.3):
+    while terminal.read(REST):
         pass
 
 
-def press(terminal, key):
+@contextmanager
+def playing(path):
+    with Terminal([TRACKER, "play", path], SIZE, COLOUR) as terminal:
+        terminal.wait_for("Initiative")
+        settle(terminal)
+        yield terminal
+
+
+def press(terminal, key, *, may_do_nothing=False):
     began = time.perf_counter()
     terminal.send(key)
-    frame = terminal.read_raw(5)
+    frame = terminal.read_raw(0.5 if may_do_nothing else 5)
     ended = time.perf_counter()
+    if may_do_nothing and not frame:
+        return None
     while more := terminal.read_raw(QUIET):
         frame += more
         ended = time.perf_counter()
@@ -78,10 +90,8 @@ def peak_megabytes(process):
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def session(path, repeats=15):
-    with Terminal([TRACKER, "play", path], SIZE, COLOUR) as terminal:
-        terminal.wait_for("Initiative")
-        settle(terminal)
+def session(path, repeats=11):
+    with playing(path) as terminal:
         terminal.send("\x1b[H")
         settle(terminal)
         samples = {
@@ -109,6 +119,23 @@ def session(path, repeats=15):
             idle_bytes=idle_bytes,
             peak_megabytes=peak_megabytes(process),
         )
+
+
+def _one_estimate(path):
+    with playing(path) as terminal:
+        press(terminal, "S")
+        began = time.perf_counter()
+        terminal.send("\r")
+        terminal.wait_for("sure to")
+        seconds = time.perf_counter() - began
+        terminal.send("\x11")  # Ctrl+Q, so that its workers end too
+        terminal.finish()
+    return seconds
+
+
+def first_estimate(path, repeats=3):
+    """From Enter in the simulator's form to a result with its interval."""
+    return median(_one_estimate(path) for _ in range(repeats))
 
 
 def sync_time(folder):

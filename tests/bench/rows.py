@@ -1,0 +1,124 @@
+"""The parts of the benchmark: which measures each takes, and their targets."""
+
+from tests.bench import in_engine, in_store, on_screen
+from tests.bench.every_key import tour
+from tests.bench.fights import five_a_side_commands
+from tests.bench.table import row, time_row
+
+KEY_MS = 16
+MEGABYTES = 60
+COMMAND_KEYS = {"next": "Next turn", "attack": "Attack", "undo": "Undo"}
+GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
+
+
+def start(fights):
+    bare, *frames = on_screen.first_frames([fights.short, fights.long])
+    for entries, seconds in zip(("300", "10,000"), frames, strict=True):
+        measure = f"First frame, {entries} entries, against the bare app"
+        aside = f" ({seconds * 1e3:.0f} ms against {bare * 1e3:.0f})"
+        row(measure, seconds / bare, "×", 1.5, aside=aside)
+
+
+def _slowdown(session, usual):
+    return max(
+        session.keys[key].seconds / usual.keys[key].seconds for key in usual.keys
+    )
+
+
+def keys(fights):
+    usual = on_screen.session(fights.copy(fights.short))
+    in_a_crowd = on_screen.session(fights.copy(fights.crowded))
+    late = on_screen.session(fights.copy(fights.long))
+    time_row("Cursor key to screen", usual.keys["cursor"].seconds, limit_ms=KEY_MS)
+    row("Cursor key, bytes sent", usual.keys["cursor"].size / 1024, " KB", 4)
+    for key, name in COMMAND_KEYS.items():
+        measure = f"{name} to screen, sync included"
+        time_row(measure, usual.keys[key].seconds, limit_ms=KEY_MS)
+    worst = "The worst of those keys with"
+    row(f"{worst} 300 combatants", _slowdown(in_a_crowd, usual), "×", 2)
+    row(f"{worst} 10,000 entries", _slowdown(late, usual), "×", 2)
+    row("Idle, bytes sent in 5 s", usual.idle_bytes, "", 0)
+    row("Idle, CPU", usual.idle_cpu * 100, "%", 1)
+    row("Peak memory at 10,000 entries", late.peak_megabytes, " MB", MEGABYTES)
+
+
+def every_key(fights):
+    found = tour(fights)
+    slowest = max(found.seconds, key=found.seconds.get)
+    late = [name for name, time in found.seconds.items() if time * 1e3 > KEY_MS]
+    measure = f"The slowest of {len(found.seconds)} keys at first use, with effects"
+    row(measure, found.seconds[slowest] * 1e3, " ms", KEY_MS, aside=f" ({slowest})")
+    named = f" ({', '.join(late)})" if late else ""
+    row(f"Those that take over {KEY_MS} ms", len(late), "", 0, aside=named)
+    row("Peak memory after all of them", found.peak_megabytes, " MB", MEGABYTES)
+
+
+def history(fights):
+    long = fights.copy(fights.long)
+    seek = in_engine.slowest_seek(fights.saves, long)
+    time_row("Slowest seek in a replay of 10,000 entries", seek, limit_ms=50)
+    undo = in_engine.slowest_undo(long)
+    time_row("Slowest of 300 undos at 10,000 entries", undo, limit_ms=50)
+    correction = in_engine.correction_time(long)
+    time_row("A correction 100 entries back", correction, limit_ms=200)
+    rate = in_engine.line_mode_rate(long)
+    row("Line mode at 10,000 entries", rate, " commands/s", 500, at_least=True)
+
+
+def _early_corrections(fights, path, entries):
+    """The targets for time grow with the fight."""
+    back = f"A correction {entries:,} entries back"
+    lone = in_store.corrections(fights.copy(path), ["insert 5 log Forgotten."])
+    time_row(f"{back}, of no number", lone.seconds, limit_ms=entries // 50)
+    row("That correction, growth of the save", lone.growth * 100, "%", 1)
+    lasting = in_store.corrections(fights.copy(path), ["amend 5 hp=9001"])
+    row(f"{back}, of hit points", lasting.seconds, " s", entries * 3 // 10_000)
+    row("That correction, growth of the save", lasting.growth * 100, "%", 5)
+
+
+def saves(fights):
+    _early_corrections(fights, fights.long, 10_000)
+    notes = [f"insert 5 log Forgotten {number}." for number in range(65)]
+    noted = in_store.corrections(fights.copy(fights.long), notes)
+    measure = "Growth after 65 corrections"
+    row(f"{measure} of no number, 10,000 entries back", noted.growth * 100, "%", 25)
+    amendments = [f"amend 5 hp={9001 + number}" for number in range(65)]
+    amended = in_store.corrections(fights.copy(fights.short), amendments)
+    row(f"{measure} of hit points, 300 entries back", amended.growth * 100, "%", 325)
+    listing = in_store.listing_time(fights.short, fights.saves.folder / "many")
+    row("Listing 500 saves", listing, " s", 0.8)
+    light = in_store.burdened_time(fights.saves, conditions=20)
+    heavy = in_store.burdened_time(fights.saves, conditions=30)
+    row("1,000 combatants with 30 long conditions, against 20", heavy / light, "×", 2)
+
+
+def huge(fights):
+    _early_corrections(fights, fights.huge, 100_000)
+
+
+def simulator(fights):
+    for system, title in GAMES.items():
+        seconds = in_engine.simulation_time(fights.five_a_side(system))
+        row(f"1,000 fights of five against five, {title}", seconds, " s", 5)
+    estimate = on_screen.first_estimate(fights.five_a_side("umerica"))
+    time_row("The first estimate on the screen", estimate, limit_ms=500)
+
+
+def against(fights, program):
+    for system, title in GAMES.items():
+        path = fights.saves.path(f"theirs-{system}")
+        commands = five_a_side_commands(system)
+        ratio = in_engine.simulation_ratio(program, path, system, commands)
+        row(f"The simulator against the other release, {title}", ratio, "×", 1)
+
+
+def odds(fights):
+    for system, title in GAMES.items():
+        seconds = in_engine.odds_time(fights.five_a_side(system))
+        time_row(f"Odds, {title}", seconds, limit_ms=50)
+    path = fights.five_a_side("umerica")
+    heavy = ("weapon h1 axe damage=2d10+4", "wear m1 plate 3", "wear m1 helm 2")
+    armored = in_engine.odds_time(path, *heavy)
+    time_row("Odds, 2d10+4 against a d12 Armor Die", armored, limit_ms=50)
+    with_deed = in_engine.odds_time(path, "set h1 deed=d10")
+    time_row("The same with a d10 deed die", with_deed, limit_ms=150)
