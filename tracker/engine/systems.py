@@ -2,17 +2,29 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, distribution, entry_points
 from typing import Any
 
 from tracker.core.errors import Refusal, Unknown, quoted
 from tracker.core.system import RuleSystem
 from tracker.core.values import pick
 
+_GROUP = "tracker.systems"
+
+
+def _by_name(points: EntryPoints) -> dict[str, EntryPoint]:
+    return {point.name: point for point in points}
+
+
+@cache
+def _built_in() -> dict[str, EntryPoint]:
+    """Opening a fight of one of these need not search every installed package."""
+    return _by_name(distribution("tracker").entry_points.select(group=_GROUP))
+
 
 @cache
 def _installed() -> dict[str, EntryPoint]:
-    return {point.name: point for point in entry_points(group="tracker.systems")}
+    return _by_name(entry_points(group=_GROUP)) | _built_in()
 
 
 @cache
@@ -40,8 +52,9 @@ def _rank(name: str) -> tuple[int, bool, str]:
 
 @cache
 def _load(name: str) -> RuleSystem[Any]:
+    point = _built_in().get(name) or _installed()[name]
     try:
-        system: RuleSystem[Any] = _installed()[name].load()()
+        system: RuleSystem[Any] = point.load()()
     except Exception as error:
         raise Refusal(f"the rule system {name} does not load: {error}") from error
     return system
@@ -69,6 +82,8 @@ def _point_to_a_stand_in(wanted: str) -> None:
 
 
 def load_system(name: str) -> RuleSystem[Any]:
+    if name in _built_in():
+        return _load(name)
     hyphenated = "-".join(name.replace("_", " ").split())
     try:
         return _load(pick("rule system", hyphenated, system_names()))

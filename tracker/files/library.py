@@ -146,7 +146,7 @@ class Library:
         self.problems.clear()
         self._keys_by_file.clear()
         own = self._items_in_files(self._paths())
-        return {item.key: item for item in (*self._starter(), *own)}
+        return {item.key: item for item in (*self.starter_set, *own)}
 
     def _items_in_files(self, paths: list[Path]) -> list[Item]:
         """Those that `keep` wrote come last, so that they win."""
@@ -162,7 +162,8 @@ class Library:
                     dropped_in.append(item)
         return dropped_in + kept
 
-    def _starter(self) -> list[Item]:
+    @cached_property
+    def starter_set(self) -> list[Item]:
         package = self.system.starter_library
         if not package:
             return []

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from threading import Thread
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -115,9 +117,11 @@ class TrackerApp(App[None], inherit_bindings=False):
             try:
                 job()
             except Exception as error:
-                self.call_from_thread(self._fail, error)
+                with suppress(RuntimeError):  # if the app has ended meanwhile
+                    self.call_from_thread(self._fail, error)
 
-        self.run_worker(guarded, thread=True)
+        # Not one of Textual's workers, which quitting would wait for.
+        Thread(target=guarded, daemon=True).start()
 
     def _tick(self) -> None:
         # The loop's own timer costs a fraction of Textual's, and runs all evening.

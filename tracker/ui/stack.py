@@ -29,6 +29,7 @@ from tracker.ui.theme import (
     fallback_theme,
     load_theme,
 )
+from tracker.ui.warming import Chores
 
 KEY_TOKEN = "key:"
 # Seconds between looks at what other terminals have done.
@@ -81,6 +82,7 @@ class LayerStack:
         self.on_title: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
         self.tick_seconds = USUAL_TICK
+        self.chores = Chores()
         self.pointer_column = 0  # where the wheel last turned
         self.title = ""  # of the window, if a screen has set one
         self.stray_keys = StrayKeys()
@@ -161,6 +163,7 @@ class LayerStack:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        self.chores.hold_off()
         self.warnings = []
         self.notice = ""
         self.top.error = ""
@@ -231,6 +234,7 @@ class LayerStack:
                 return
 
     def tick(self) -> bool:
+        self.chores.tick()
         changed = False
         for layer in self.layers[:]:
             try:

@@ -18,6 +18,7 @@ from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.screens.status import whose_turn
 from tracker.ui.screens.tally import tally
 from tracker.ui.stack import LayerStack
+from tracker.ui.warming import warming_up
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.log import LogView
 
@@ -37,6 +38,7 @@ class FightView(PlayKeys):
         self.simulation: Simulation | None = None
         self.trouble = ""  # what has become of the save, if it lacks this fight
         self._sharing: Sharing | None = None
+        stack.chores.add(*warming_up(fight))
         if entries := len(fight.timeline):
             self.before = fight.timeline.state(entries - 1)
 

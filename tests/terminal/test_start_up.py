@@ -1,0 +1,87 @@
+"""What the program loads before its first frame, and how soon it ends."""
+
+import re
+from fnmatch import fnmatch
+
+import pytest
+
+from tests.support.terminal import TRACKER, Terminal
+from tracker.engine.systems import load_system, system_names
+
+# A late import, or `tracker.ui.warming`, keeps each of these out of start-up.
+NOT_FOR_THE_FIRST_FRAME = (
+    "argcomplete",
+    "asyncssh",
+    "bs4",
+    "cryptography",
+    "multiprocessing",
+    "portalocker",
+    "readline",
+    "tomlkit",
+    "tracker.cli.completion",
+    "tracker.cli.hosting",
+    "tracker.cli.line_mode",
+    "tracker.cli.one_shot",
+    "tracker.core.printed",
+    "tracker.engine.simulation",
+    "tracker.fight.player_filter",
+    "tracker.fight.seat",
+    "tracker.files.importing",
+    "tracker.files.library",
+    "tracker.files.spreadsheets",
+    "tracker.reports",
+    "tracker.rules.*.importers",
+    "tracker.table.feed",
+    "tracker.table.host",
+    "tracker.ui.dialogs",
+    "tracker.ui.screens.replay",
+    "tracker.ui.screens.seat",
+    "tracker.ui.screens.start",
+)
+# Python writes this to the terminal as it goes, so the frame shows which came first.
+IMPORTED = re.compile(rb"import time: +\d+ \| +\d+ \| +([\w.]+)")
+
+
+def imported_before_the_first_frame(path):
+    reporting = {"PYTHONPROFILEIMPORTTIME": "1"}
+    with Terminal([TRACKER, "play", path], env=reporting) as terminal:
+        seen = b""
+        while b"Initiative" not in seen:
+            data = terminal.read_raw(30)
+            assert data, seen
+            seen += data
+    before = seen.partition(b"Initiative")[0]
+    return {name.decode() for name in IMPORTED.findall(before)}
+
+
+def package_of(game):
+    return type(load_system(game)).__module__.rpartition(".")[0]
+
+
+@pytest.mark.parametrize("game", system_names())
+def test_the_first_frame_loads_only_what_a_fight_uses(saves, game):
+    loaded = imported_before_the_first_frame(saves.demo(load_system(game)))
+    assert {"textual.app", "tracker.ui.screens.board"} <= loaded
+    other_games = [package_of(other) for other in system_names() if other != game]
+    unwanted = [
+        module
+        for module in sorted(loaded)
+        for pattern in (*NOT_FOR_THE_FIRST_FRAME, *other_games)
+        if fnmatch(module, pattern) or fnmatch(module, f"{pattern}.*")
+    ]
+    assert unwanted == []
+
+
+def test_quitting_does_not_wait_for_the_simulator(new_fight):
+    """One run of this fight takes far longer than the test's patience."""
+    fight = new_fight(
+        "add Hero count=500 hp=1000000 side=party act=20d20",
+        "add Rat count=500 hp=1000000 act=20d20",
+    )
+    with Terminal([TRACKER, "play", fight.path]) as terminal:
+        terminal.wait_for("Initiative")
+        terminal.send("S\r")
+        terminal.wait_for("0 of 1,000 fights")
+        terminal.send("\x11")  # Ctrl+Q
+        assert terminal.finish() == 0
+    assert b"Traceback" not in terminal.received

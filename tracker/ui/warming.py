@@ -1,0 +1,63 @@
+"""Work that neither the first frame nor a dialog's first key should wait for."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+
+from tracker.core.errors import Refusal
+from tracker.fight import Fight
+
+Chore = Callable[[], object]
+
+# A key that comes meanwhile waits for this long, and for the chore that is under way.
+_SECONDS_AT_A_TIME = 0.004
+# What a key of the fight screen opens, if importing it takes over a millisecond or two.
+_SLOW_TO_IMPORT = (
+    "tracker.ui.prompts.target",
+    "tracker.ui.prompts.ask",
+    "tracker.ui.prompts.command",
+    "tracker.ui.dialogs.command_form",
+    "tracker.files.library",
+    "tracker.ui.dialogs.effects",
+    "tracker.ui.dialogs.adding",
+    "tracker.ui.dialogs.log",
+    "tracker.ui.dialogs.summary",
+    "tracker.ui.dialogs.export",
+    "tracker.ui.dialogs.simulation",
+)
+
+
+def warming_up(fight: Fight) -> list[Chore]:
+    imports = [partial(import_module, module) for module in _SLOW_TO_IMPORT]
+    return [*imports, partial(_read_starter_set, fight)]
+
+
+def _read_starter_set(fight: Fight) -> None:
+    with suppress(Refusal, OSError):  # the library says so when it is opened
+        _ = fight.library.starter_set
+
+
+class Chores:
+    """They are done a few at each tick, and only while the keys rest."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Chore] = deque()
+        self._rested = False
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    def add(self, *chores: Chore) -> None:
+        self._waiting += chores
+
+    def hold_off(self) -> None:
+        self._rested = False
+
+    def tick(self) -> None:
+        deadline = time.monotonic() + _SECONDS_AT_A_TIME
+        while self._rested and self._waiting and time.monotonic() < deadline:
+            self._waiting.popleft()()
+        self._rested = True
