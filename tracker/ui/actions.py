@@ -33,8 +33,8 @@ _HELP = _action("help", "?", "Help", "help")
 _QUIT = _action("quit", "q", "Quit; everything is saved")
 _THEME = _action("theme", "T", "Choose a theme")
 _LOOKS = (
-    _action("colours", "T", "Full colour, the terminal's own colours, or none"),
-    _action("ascii", "I", "Switch ASCII-only drawing on or off"),
+    _action("colours", "T", "Full colour, the terminal's own, or none", "colours"),
+    _action("ascii", "I", "Switch ASCII-only drawing on or off", "ASCII"),
 )
 _SAY = _action("say", '"', "Say something in the log, which everyone sees")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
@@ -174,9 +174,9 @@ START = (
 
 WATCH = (
     _DOWN._replace(hint="next sheet"),
-    _UP._replace(hint="previous"),
-    *_LOOKS,
+    _UP,
     _HELP,
+    *_LOOKS,
     _action("quit", "q", "Quit", "quit"),
 )
 

@@ -146,7 +146,7 @@ def _words(spans: Line, widest_word: int) -> Iterator[list[Span]]:
     yield word
 
 
-def _trimmed(row: Sequence[Span]) -> Line:
+def trimmed(row: Sequence[Span]) -> Line:
     *start, last = row
     return (*start, with_text(last, last.text.rstrip(" ")))
 
@@ -159,12 +159,12 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     rows: list[list[Span]] = [[]]
     used = 0
     for word in _words(spans, width - indent):
-        if used + width_of(_trimmed(word)) > width and used > indent:
+        if used + width_of(trimmed(word)) > width and used > indent:
             rows.append([Span(" " * indent)])
             used = indent
         rows[-1] += word
         used += width_of(word)
-    return [_trimmed(row) for row in rows if row]
+    return [trimmed(row) for row in rows if row]
 
 
 def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:

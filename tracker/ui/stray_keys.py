@@ -6,11 +6,28 @@ At a table, another screen can raise or settle a question at any moment.
 import time
 from collections.abc import Callable
 
+from tracker.core.asks import Ask, Choose, Roll
+
 # Seconds. Someone who has not begun to answer soon sees that the question has gone.
 _TO_NOTICE = 0.6
 # Someone who has begun is looking at their dice or their keyboard.
 _TO_FINISH = 3.0
 _BETWEEN_KEYS = 0.7
+_OF_A_NUMBER = (*"0123456789=,+- ", "backspace")
+
+
+def is_text(key: str) -> bool:
+    return len(key) == 1 or key in ("enter", "backspace")
+
+
+def could_answer(ask: Ask, key: str) -> bool:
+    """Whether a prompt for `ask`, with nothing typed yet, has a use for the key."""
+    if key == "enter" or key in _OF_A_NUMBER:
+        return True
+    if isinstance(ask, Choose):
+        return key == "tab"
+    is_optional = isinstance(ask, Roll) and ask.optional
+    return key == "r" or (key == "n" and is_optional)
 
 
 class StrayKeys:
@@ -18,7 +35,7 @@ class StrayKeys:
         self.clock = time.monotonic
         self._typing_until = 0.0
         self._late_until = 0.0
-        self._is_answer: Callable[[str], bool] = bool
+        self._is_answer: Callable[[str], bool] = is_text
 
     @property
     def is_typing(self) -> bool:

@@ -52,10 +52,17 @@ class AskPrompt(Prompt):
             self.close()
             self.screen.tell(notice)
             return
-        if question.blank != self.question.blank:
-            self.editor.set("")
-        self._show(question)
-        self.error = notice
+        if (question.blank, question.ask) == (self.question.blank, self.question.ask):
+            self.question = question
+        else:
+            if question.blank != self.question.blank:
+                self.editor.set("")
+            self._show(question)
+        self.error = notice or self.error
+
+    def _is_a_players(self) -> bool:
+        """Whether this is the GM's copy of a question that a seat has too."""
+        return bool(self.question.asked_of) and not self.session.player
 
     # Answering
 
@@ -109,6 +116,9 @@ class AskPrompt(Prompt):
         elif key == "escape":
             self.close()
             self.session.pause(self.editor.text)
+        elif key == ":" and is_blank and self._is_a_players():
+            self.key("escape")
+            self.screen.key(key)
         elif key == "left" and not self.editor.text:
             self._back()
         elif key == "?" and is_blank:
@@ -187,4 +197,7 @@ class AskPrompt(Prompt):
             hints.append(("r", "rolls the rest"))
             if not ask.by_face:
                 hints.append(("=", "a total"))
-        return [*hints, ("left", "back"), ("escape", "pause")]
+        leaves = "pause"
+        if self._is_a_players():
+            leaves = f"leaves it to {self.question.asked_of}"
+        return [*hints, ("left", "back"), ("escape", leaves)]

@@ -7,7 +7,7 @@ from tracker.core.commands import Args
 from tracker.core.state import State
 from tracker.core.text import Line
 from tracker.ui.editor import Editor
-from tracker.ui.layer import Layer
+from tracker.ui.layer import Hints, Layer
 from tracker.ui.screens.play import PlayScreen
 
 
@@ -31,6 +31,10 @@ class Prompt(Layer):
     @property
     def field(self) -> Editor:
         return self.editor
+
+    def typing_hint(self) -> Hints:
+        """For `!`. Who rolls a foe's dice is not for a player to say."""
+        return [] if self.screen.session.player else [("!", "type the rolls")]
 
     def focus(self) -> Focus | None:
         return None

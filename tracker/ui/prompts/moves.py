@@ -140,7 +140,7 @@ class MovePrompt(Prompt):
         elif key in _TAB_STEPS:
             at = self.moves.index(self._plan.move) if self._plan else 0
             self._choose((at + _TAB_STEPS[key]) % len(self.moves))
-        elif key == "!":
+        elif key == "!" and self.typing_hint():
             self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
             self.screen.do_help()
@@ -243,4 +243,4 @@ class MovePrompt(Prompt):
             hints.append(("tab", "next"))
         if self._plan and self._plan.move.aim:
             hints.append(("down", "aims"))
-        return [*hints, ("!", "type the rolls"), ("escape", "cancel")]
+        return [*hints, *self.typing_hint(), ("escape", "cancel")]

@@ -157,7 +157,7 @@ class TargetPrompt(Prompt):
         elif self._nudged_by(key):
             self._nudge(key, 1)
             self._nudge_in_text = key if self.editor.text[-1:].isalnum() else ""
-        elif key == "!":
+        elif key == "!" and self.typing_hint():
             self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
             self.screen.do_help()
@@ -269,4 +269,4 @@ class TargetPrompt(Prompt):
         for param in self.nudged:
             first, *second = sorted(param.nudge)
             hints.append((first, " ".join([*second, param.name])))
-        return [*hints, ("!", "type the rolls"), ("escape", "cancel")]
+        return [*hints, *self.typing_hint(), ("escape", "cancel")]

@@ -12,6 +12,7 @@ from tracker.ui.layout import box, padded, title, wrap
 from tracker.ui.screens.looks import PlayersScreen
 from tracker.ui.screens.seat import SeatScreen
 from tracker.ui.stack import QUICK_TICK, LayerStack
+from tracker.ui.stray_keys import is_text
 from tracker.ui.widgets.arrangement import header
 
 
@@ -45,6 +46,8 @@ class Lobby(PlayersScreen):
             raise Refusal("the table's fight cannot be opened: tell the GM") from None
         session = self.seating.session
         if session and not (self.seat and self.seat.session is session):
+            if self.stack.top.field:
+                self.stack.stray_keys.expect_late(is_text, begun=True)
             self.stack.close_above(self)
             self.seat = self.stack.push(SeatScreen(self.stack, session))
             changed = True

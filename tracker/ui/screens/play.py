@@ -1,16 +1,19 @@
 """A screen on which a fight is played: all that its prompts may ask of it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
+from tracker.core.asks import Choose
 from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.state import State
-from tracker.fight import Session, Step
+from tracker.fight import Question, Session, Step
 from tracker.fight.draft import RollingMode
 from tracker.fight.rows import likely_target
 from tracker.ui.screens.base import Screen
 from tracker.ui.stack import LayerStack
+from tracker.ui.stray_keys import could_answer, is_text
 from tracker.ui.surface import Surface
 from tracker.ui.widgets.roster import Roster
 
@@ -28,6 +31,8 @@ class PlayScreen(Screen):
         self.before: State | None = None  # what differs from this is highlighted
         self._shown_head = session.fight.head
         self._shown_moment = session.moment
+        # The cursor, and who was up, when a question came from another screen.
+        self._borrowed: tuple[str, str | None] | None = None
         self.roster.settle(self.shown)
 
     @property
@@ -68,11 +73,16 @@ class PlayScreen(Screen):
             return False
         question = self.session.incoming()
         if question:
+            self._borrowed = (self.roster.cursor, self.state.active)
             self.show(question)
         return question is not None
 
     def settle(self) -> bool:
         """Shows what others did, which even a refused command may have taken in."""
+        changed = self._take_in_changes()
+        return self._give_cursor_back() or changed
+
+    def _take_in_changes(self) -> bool:
         cursor = self.roster.cursor
         if self.session.moment == self._shown_moment:
             return False
@@ -81,7 +91,30 @@ class PlayScreen(Screen):
             self.message = ()
         if self.stack.top is not self and cursor in self.state.combatants:
             self.roster.point(cursor)  # a prompt is using it
+        asked = self.session.question
+        field = self.stack.top.field
+        typed = field.text if field and not field.selected else ""
         self._tell_of_change(self.stack.layers[:])
+        now = self.session.question
+        if asked and (now is None or now.blank != asked.blank):
+            self._expect_late_answer(asked, typed)
+        return True
+
+    def _expect_late_answer(self, gone: Question, typed: str) -> None:
+        is_answer: Callable[[str], bool] = partial(could_answer, gone.ask)
+        if typed and isinstance(gone.ask, Choose):
+            is_answer = is_text
+        self.stack.stray_keys.expect_late(is_answer, begun=bool(typed))
+
+    def _give_cursor_back(self) -> bool:
+        """A question from elsewhere only borrows it, or the next key would go amiss."""
+        if not self._borrowed or self.stack.top is not self:
+            return False
+        cursor, active = self._borrowed
+        self._borrowed = None
+        if active == self.state.active:
+            self.roster.point(cursor)
+            self.roster.settle(self.state)
         return True
 
     def catch_up(self) -> bool:

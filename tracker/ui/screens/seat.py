@@ -41,6 +41,7 @@ class SeatScreen(SeatView):
             session.fight.tables = {}  # the GM's screen says what is wrong with them
         super().__init__(stack, session)
         self._called_for: tuple[int, list[str]] = (0, [])  # the round, and who is up
+        self._had_news = False
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -54,25 +55,22 @@ class SeatScreen(SeatView):
     def tick(self) -> bool:
         self.session.refresh()
         changed = self.settle()
-        if isinstance(self.stack.top, Reader) and self.session.has_news:
+        has_news = self.session.has_news
+        if has_news and isinstance(self.stack.top, Reader):
             self.stack.close_above(self)
-        changed |= self.take_incoming()
-        self._call()
-        return changed
+            changed = True
+        self._call(has_news)
+        return self.take_incoming() or changed
 
-    def take_incoming(self) -> bool:
-        has_come = super().take_incoming()
-        if has_come:
-            self.stack.on_bell()
-        return has_come
-
-    def _call(self) -> None:
-        """Rings when a turn comes, and keeps the window's title true."""
+    def _call(self, has_news: bool) -> None:
+        """Rings when a turn or a question comes, and keeps the window's title true."""
         up = self.up
         last_round, were_up = self._called_for
-        if up and (self.state.round != last_round or up[0] not in were_up):
+        is_new_turn = up and (self.state.round != last_round or up[0] not in were_up)
+        if is_new_turn or (has_news and not self._had_news):
             self.stack.on_bell()
         self._called_for = (self.state.round, up)
+        self._had_news = has_news
         title = f"{self._view.title}: {self.session.player}"
         if self.session.question or self.session.paused:
             title = f"Your roll! {title}"
@@ -109,6 +107,7 @@ class SeatScreen(SeatView):
 
     def move(self, rows: int) -> None:
         super().move(rows)
+        self.is_browsing = True
         self._choose_pointed()
 
     def click(self, token: str) -> None:
@@ -121,6 +120,7 @@ class SeatScreen(SeatView):
 
     def do_next_own(self) -> None:
         at = self.own.index(self.need_someone())
+        self.is_browsing = False
         self.chosen = self.own[(at + 1) % len(self.own)]
 
     def do_attack(self) -> None:

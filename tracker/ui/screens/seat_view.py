@@ -20,6 +20,7 @@ class SeatView(PlayKeys, PlayersScreen):
         self._view = session.view()
         self._earlier: PlayerView | None = None
         self.chosen = ""  # of the player's own: whose sheet shows, and who acts
+        self.is_browsing = False  # the player is moving through the list
         self._follow_turn()
 
     @property
@@ -56,6 +57,7 @@ class SeatView(PlayKeys, PlayersScreen):
         return True
 
     def _follow_turn(self) -> None:
+        self.is_browsing = False
         still_chosen = [self.chosen] if self.chosen in self.own else []
         self.chosen = next(iter([*self.up, *still_chosen, *self.own]), "")
 
@@ -81,6 +83,9 @@ class SeatView(PlayKeys, PlayersScreen):
         ]
         return sorted(able, key=lambda label: label != self.chosen)
 
+    def who_is_up(self) -> str:
+        return next(iter(self.ready()), self.chosen)
+
     # Drawing
 
     def sheets(self) -> list[str]:
@@ -99,13 +104,13 @@ class SeatView(PlayKeys, PlayersScreen):
             marks={*self.roster.marks, *focus.aimed_at},
             earlier=self._earlier,
         )
-        is_aiming = self.stack.top is not self and focus.attack is not None
+        is_aiming = self.stack.top is not self and not self.session.question
         board = PlayerBoard(
             view=self._view,
             sheets=self.sheets(),
             log=[*self._view.log, *unfinished] or [line(Span("Nothing yet.", "dim"))],
             pointing=pointing,
             sheets_lead=bool(self.own),
-            needs_list=is_aiming or self.roster.cursor != self.state.active,
+            needs_list=is_aiming or self.is_browsing,
         )
         return board.draw(width, height)

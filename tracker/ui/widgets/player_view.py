@@ -11,7 +11,7 @@ from tracker.ui.widgets.arrangement import is_narrow, plan
 from tracker.ui.widgets.log import text_rows
 from tracker.ui.widgets.panel import framed_sheet, with_changes_marked
 from tracker.ui.widgets.player_list import PlayerList, Pointing
-from tracker.ui.widgets.stacked import band, share_rows
+from tracker.ui.widgets.stacked import band, packed, share_rows
 
 _LEAST_FOR_FRAMES = 10  # rows
 
@@ -71,7 +71,10 @@ class PlayerBoard:
         wanted = {"sheet": 0, "list": len(self.view.rows) + 1, "log": height}
         if self.sheets:
             name, headline, rows = self._sheet(self.sheets[0])
-            rows = padded(wrap_all(filter(None, rows), width - 1, indent=2))
+            rows = [row for row in rows if row]
+            if len(rows) > height // 2:
+                rows = packed(rows, width - 1)
+            rows = padded(wrap_all(rows, width - 1, indent=2))
             wanted["sheet"] = len(rows) + 1
         order = ["list", "log", "sheet"]
         if self.sheets_lead and not self.needs_list:

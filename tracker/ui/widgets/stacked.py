@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from tracker.core.text import Line, Span
-from tracker.ui.layout import SPACE, clip, filled, fit, width_of
+from tracker.ui.layout import SPACE, clip, filled, fit, trimmed, width_of
 
 _LEAST_BAND = 3  # its rule and two rows
+_WEIGHT_OF_FIRST = 1.5
+_BETWEEN = Span(" · ", "dim")
 
 
 def band(
@@ -19,15 +21,31 @@ def band(
     return [fit(row, width) for row in filled([(*left, rule, *right), *rows], height)]
 
 
+def packed(rows: Sequence[Line], width: int) -> list[Line]:
+    """Rows that fit side by side share one."""
+    joined: list[Line] = []
+    for row in map(trimmed, rows):
+        if joined and width_of((*joined[-1], _BETWEEN, *row)) <= width:
+            joined[-1] += (_BETWEEN, *row)
+        else:
+            joined.append(row)
+    return joined
+
+
 def share_rows(height: int, wanted: Sequence[int]) -> list[int]:
-    """Equal shares, but none more than it wants while another wants more.
+    """The first has the largest share, but none grows past its want before the rest.
 
     `wanted` is in order of importance, and the last go without if rows are too few.
     """
     shares = [0] * len(wanted)
     present = [at for at, rows in enumerate(wanted) if rows]
     present = present[: max(1, height // _LEAST_BAND)]
+    weights = [_WEIGHT_OF_FIRST, *[1] * len(wanted)]
+
+    def fullness(at: int) -> tuple[bool, float]:
+        return shares[at] >= _LEAST_BAND, shares[at] / weights[at]
+
     for _ in range(height):
-        short = [at for at in present if shares[at] < wanted[at]] or present[-1:]
-        shares[min(short, key=lambda at: shares[at])] += 1
+        short = [at for at in present if shares[at] < wanted[at]] or present
+        shares[min(short, key=fullness)] += 1
     return shares
