@@ -24,6 +24,7 @@ async def test_a_seats_question_comes_up_and_goes_when_answered(saves, ann):
         await gm.press("1")
         ann.answer("15")
         await gm.wait_for("Meg rolls damage")
+        await gm.press("5", "<enter>")  # the rest of 15, too late
         await gm.press("2", "<enter>")
         assert not gm.prompting
         assert gm.fight.state.combatants["orc"].sheet.hp == 28
