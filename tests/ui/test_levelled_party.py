@@ -271,3 +271,26 @@ def test_the_gear_editor_gives_a_spell_and_ammunition(table):
     sheet = gm.sheet("zed")
     assert (sheet.spells[-1].dc, sheet.spells[-1].damage) == (14, "2d6")
     assert sheet.weapons[0].max_ammo == 6
+
+
+def test_those_who_are_turned_save_against_the_total(table):
+    gm = table("abbot", CLERIC, GHOULS).press("f", "2", "1-3", "<enter>", "14", "r")
+    saved = [answer.who for answer in gm.last.answers if answer.key == "save"]
+    assert saved == ["g1", "g2", "g3"]
+    assert "vs DC 17" in gm.text
+
+
+def test_five_by_five_sets_who_defends_and_gives_effects_in_ranks(saves, new_fight):
+    cast = (
+        "add Cy side=party attack=Jo init=3",
+        "add Duelist defend=Ap init=2",
+        "start",
+    )
+    gm = CountedKeys(saves, new_fight(*cast, system="five-by-five").path)
+    gm.press("c", "aimed +2 3", "<enter>", "j", "e", "<pagedown>")
+    assert "Defends" in gm.text
+    gm.stack.top.go_to("defends")
+    gm.press("always", "<enter>", "a", "<enter>", "23")
+    assert "2×3 = 6 vs Ex 6" in gm.text
+    assert [answer.key for answer in gm.last.answers][:2] == ["hit", "defend"]
+    assert gm.last.answers[1].source == "rolled"

@@ -18,26 +18,36 @@ def _enemies_of(state: State, side: str) -> list[Combatant]:
 
 
 def typed_targets(
-    state: State, side: str, text: str, *, allies: bool = False
+    state: State, side: str, text: str, *, allies: bool = False, crowd: bool = False
 ) -> list[str]:
-    """A word that fits several means an enemy of `side`, or with `allies` one of it."""
-    words = filter(None, map(str.strip, text.split(",")))
-    labels = [label for word in words for label in _named(state, side, word, allies)]
+    """A word that fits several means an enemy of `side`, or with `allies` one of it.
+
+    With `crowd` it means all of that one's group whom it fits.
+    """
+    labels = []
+    for word in filter(None, map(str.strip, text.split(","))):
+        labels += _named(state, side, word, allies=allies, crowd=crowd)
     return list(dict.fromkeys(labels))
 
 
-def _named(state: State, side: str, word: str, allies: bool) -> list[str]:
+def _named(
+    state: State, side: str, word: str, *, allies: bool, crowd: bool
+) -> list[str]:
     if numbered := _numbered(state, side, word, allies):
         return numbered
     try:
         return find_many(state, word, "living")
     except Refusal:
-        matching = (who for who in matches(state, word) if not who.marker)
-        fitting = [who for who in matching if not who.beyond_reach]
+        singular = word.removesuffix("s") or word
+        matching = matches(state, word) or matches(state, singular)
+        fitting = [who for who in matching if not who.marker and not who.beyond_reach]
         if not fitting:
             raise
     # The start of a name means the first in sight that it fits.
     best = min(fitting, key=lambda who: ((who.side == side) != allies, who.hidden))
+    if crowd and best.group:
+        mates = (who for who in fitting if who.group == best.group)
+        return [who.label for who in mates if who.hidden == best.hidden]
     return [best.label]
 
 

@@ -7,6 +7,7 @@ from tracker.core.errors import BadAnswer
 from tracker.core.modifiers import spelled_out, total
 from tracker.core.text import Line, Span, line, plain
 from tracker.fight import Question
+from tracker.fight.log import is_loan
 from tracker.ui.editor import Editor
 from tracker.ui.layout import clickable, width_of, wrap
 from tracker.ui.stack import KEY_TOKEN
@@ -39,7 +40,7 @@ def context(question: Question, spec: CommandSpec) -> Line:
 
 def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
     """A key such as `hit` is a GM's word already, but `crit_lose` is not."""
-    if "_" in answer.key and answer.key in spec.answers:
+    if "_" in answer.key and answer.key in spec.answers and not is_loan(answer):
         return f"{spec.answers[answer.key].removeprefix('the ')}:"
     return answer.key.replace("_", " ")
 

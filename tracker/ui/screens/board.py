@@ -14,6 +14,16 @@ from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Scroll, draw_panel
 
 _WIDTH_FOR_ARMOR_ODDS = 39
+_ROOM_FOR_A_CHANCE = len("│  hits 100%│")
+
+
+def _pair(attacker: str, target: str, room: int) -> Span:
+    """Long labels give way, so that the chance beside them is never cut."""
+    if len(f"{attacker} → {target}:") > room:
+        each = max(1, (room - len(" → :")) // 2)
+        attacker = attacker[: max(each, 2 * each - len(target))]
+        target = target[: max(each, 2 * each - len(attacker))]
+    return Span(f"{attacker} → {target}:", "dim")
 
 
 class Board:
@@ -121,7 +131,7 @@ class Board:
         args = {"attackers": [attacker.label], "targets": [target.label]}
         command = Command("attack", {**args, **focus.attack})
         odds = self.odds.get(Scene(system, state), command)
-        pair = Span(f"{attacker.label} → {target.label}:", "dim")
+        pair = _pair(attacker.label, target.label, width - _ROOM_FOR_A_CHANCE)
         if odds is None:
             return [(pair,), ()]
         about = "" if odds.exact else "~"

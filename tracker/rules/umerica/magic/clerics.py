@@ -1,13 +1,15 @@
 """Laying on hands, and turning the unholy."""
 
 from bisect import bisect_right
+from dataclasses import replace
 
 from tracker.core.asks import Roll
-from tracker.core.commands import OWN_WHO, Args, CommandSpec, Param, word
+from tracker.core.commands import LIVING, OWN_WHO, Args, CommandSpec, Param, word
 from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known
+from tracker.core.saving_throws import tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import health
@@ -18,6 +20,7 @@ from tracker.rules.umerica.magic.spell_check import (
     spell_check,
 )
 from tracker.rules.umerica.params import MOD, SHIFT
+from tracker.rules.umerica.saves import make_save
 from tracker.rules.umerica.sheet import UmericaSheet
 
 CLERIC_DC = 12
@@ -111,6 +114,9 @@ LAY = CommandSpec(
 def turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     _must_be_cleric(scene, who)
+    targets = args.get("targets", ())
+    for target in targets:
+        scene.must_reach(target)
     working = Working(
         name="turning",
         done="turns the unholy",
@@ -120,18 +126,24 @@ def turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     )
     check = yield from spell_check(scene, who, working, args)
     yield Fact(kind="cast", who=who, what="turn unholy")
-    if check.succeeded:
-        has_hidden = known(check.face, *check.bonuses) != check.total
-        secret = scene.is_secret(who) or scene[who].hidden or has_hidden
-        yield say(Span(f"Will DC {check.total}.", "strong"), gm=secret, joins=True)
+    if not check.succeeded:
+        return
+    has_hidden = known(check.face, *check.bonuses) != check.total
+    secret = scene.is_secret(who) or scene[who].hidden or has_hidden
+    yield say(Span(f"Will DC {check.total}.", "strong"), gm=secret, joins=True)
+    saves = []
+    for target in targets:
+        save = yield from make_save(scene, target, "will", check.total, by_name=True)
+        saves.append(save)
+    yield from tell_saves(scene, saves)
 
 
 TURN = CommandSpec(
     "turn",
     "A cleric turns the unholy; the total is the Will DC",
-    params=(OWN_WHO, MOD, SHIFT),
+    params=(OWN_WHO, replace(LIVING, required=False, seat="any"), MOD, SHIFT),
     rule=turn_unholy,
-    answers=SPELL_CHECK_ANSWERS,
+    answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20"},
     example="turn Abbot",
     seat="turn",
     spends_action=True,

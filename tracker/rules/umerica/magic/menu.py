@@ -44,7 +44,13 @@ def _powers(who: Combatant) -> list[Move]:
             aim="ally",
             tip="adjacent or opposed, for another alignment",
         ),
-        Move(name="turn unholy", verb="turn", args=own, detail=f"{CLERIC_DC}+"),
+        Move(
+            name="turn unholy",
+            verb="turn",
+            args=own,
+            detail=f"{CLERIC_DC}+",
+            tip="name any who must save against it",
+        ),
     ]
 
 
