@@ -343,6 +343,14 @@ def _upkeep(command: _Commands) -> None:
     add = command("paths", "print the folders and files in use", "paths", fight=False)
     _switch(add, "--json", _AS_JSON)
 
+    add = command(
+        "completion",
+        "print the code that makes Tab work in a shell",
+        "completion bash",
+        fight=False,
+    )
+    add("shell", type=str.lower, choices=("bash", "zsh", "fish"), help="your shell")
+
 
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(

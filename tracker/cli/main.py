@@ -13,11 +13,16 @@ _SCREENS = ("start", "demo", "play", "replay", "watch")
 # The module that has `run_COMMAND`, if not `one_shot`. Only that one is loaded.
 _MODULES = {"do": "line_mode", "simulate": "simulating", "post": "posting"}
 _MODULES |= {"join": "joining", "invite": "hosting", "host": "hosting"}
+_MODULES |= {"completion": "completion"}
 _MODULES |= dict.fromkeys(_SCREENS, "screens")
 
 
 def _read_options(arguments: Sequence[str] | None) -> Namespace:
     parser = build_parser()
+    if "_ARGCOMPLETE" in os.environ:  # a Tab in the shell
+        from tracker.cli.completion import answer_the_shell
+
+        answer_the_shell(parser)
     options, extra = parser.parse_known_args(arguments)
     # argparse stops taking commands at the first option, as in `do FIGHT --json start`.
     if options.command == "do" and not any(word.startswith("--") for word in extra):
@@ -39,8 +44,10 @@ def _run(options: Namespace) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _read_options(arguments)
+    # Looking for plug-ins reads every installed package's metadata, and we use none.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     pause_collecting()
+    options = _read_options(arguments)
     from tracker.cli.output import complain, prepare_streams
     from tracker.core.errors import Refusal
 
