@@ -44,6 +44,24 @@ def test_umerica(new_fight, commands, sentence):
     assert heard(new_fight(*UMERICA, *commands)) == sentence
 
 
+@pytest.mark.parametrize(
+    "commands",
+    [
+        (
+            "weapon Ogre sting damage=1d4 save=fort dc=17",
+            "attack Ogre Meg with=sting hit=15 dmg=4 soak=2 save=6",
+        ),
+        (
+            "set Ogre caster=wizard",
+            "spell Ogre rot level=1 damage=1d4 save=fort",
+            "cast Ogre rot Meg roll=17 dmg=2 save=6",
+        ),
+    ],
+)
+def test_the_dc_that_a_foe_sets_is_secret(new_fight, commands):
+    assert "Meg fails a Fortitude save: 6." in heard(new_fight(*UMERICA, *commands))
+
+
 def test_a_damage_roll_is_not_called_damage(new_fight):
     fight = new_fight(
         "add Cy side=party attack=Ma",

@@ -40,7 +40,9 @@ def ride(
     if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
         return
     has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
-    save = yield from make_save(scene, target, weapon.save, weapon.dc, by_name=has_luck)
+    save = yield from make_save(
+        scene, target, weapon.save, weapon.dc, by_name=has_luck, forced_by=attacker
+    )
     if save.passed:
         return
     if weapon.fail:
