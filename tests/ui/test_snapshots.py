@@ -63,6 +63,7 @@ IN_BOTH_GAMES = {
     "odds": "o",
     "simulate": "S",
     "summary": "E",
+    "post": "p",
     "help": "?",
     "palette": "P",
     "replay": "R",

@@ -197,15 +197,16 @@ class PlayerFilter:
             if rows := paragraphs(self.sentences(entry)):
                 yield entry, rows
 
-    def recalled(self, sentences: Iterable[Sentence]) -> list[Sentence]:
-        """What players were once told, without naming anyone who has hidden since."""
-        return [
+    def recalled(self, entry: Entry, told: Iterable[Sentence]) -> list[Sentence]:
+        """What players were once `told` of it, naming nobody who has hidden since."""
+        unnamed = tuple(
             sentence._replace(spans=tuple(map(self._unnamed, sentence.spans)))
-            for sentence in sentences
-        ]
+            for sentence in told
+        )
+        return self.sentences(entry._replace(sentences=unnamed))
 
     def _unnamed(self, span: Span) -> Span:
-        return Span("someone") if span.who in self.unseen else self.mask.over(span)
+        return Span("someone") if span.who in self.unseen else span
 
     def recent(self) -> Iterable[list[Line]]:
         """The rows of each entry that players saw something of, the last first."""

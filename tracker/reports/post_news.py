@@ -131,7 +131,7 @@ def _seen_by_both(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[s
 
 
 def _as_posted(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[str]:
-    return _rows(entry, now.recalled(then.sentences(entry)))
+    return _rows(entry, now.recalled(entry, then.sentences(entry)))
 
 
 # Corrections

@@ -90,6 +90,7 @@ _AFTER_ATTACKS = (
     _action("simulate", "S", "Simulate the rest of the fight"),
     _action("replay", "R", "Replay the fight"),
     _SUMMARY,
+    _action("post", "p", "Play by post: copy what has happened since the last post"),
     _action("next_fight", "F", "Carry the party into the next fight"),
     _action("copy", "C", "Save a copy as"),
     _action("open", "O", "Back to the start screen"),
@@ -107,6 +108,8 @@ _AFTER_ATTACKS = (
     _QUIT,
 )
 FIGHT = (*_attacks(RuleSystem.burnable), *_AFTER_ATTACKS)
+# A game written for release 1.0 may use these, and then keeps them.
+YIELDING_KEYS = ("#", "p", "@")
 
 LOG = (
     _action(
@@ -234,7 +237,9 @@ def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
 
 def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """`FIGHT` in this game's words, with its own keys beside the attacks."""
-    return (*_attacks(system.burnable), *command_actions(system), *_AFTER_ATTACKS)
+    own = command_actions(system)
+    keys = {action.name: list(action.keys) for action in own}
+    return rebound((*_attacks(system.burnable), *own, *_AFTER_ATTACKS), keys)
 
 
 def seat_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:

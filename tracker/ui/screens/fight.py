@@ -3,7 +3,7 @@
 from tracker.core.errors import Refusal, unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight
-from tracker.ui.actions import FIGHT, TABLES
+from tracker.ui.actions import FIGHT, TABLES, YIELDING_KEYS
 from tracker.ui.layout import clip, wrap
 from tracker.ui.screens.advice import advice, paused_words, simulation_words
 from tracker.ui.screens.fight_dialogs import FightDialogs
@@ -16,7 +16,12 @@ class FightScreen(FightDialogs):
     help_title = "The fight"
 
     def __init__(self, stack: LayerStack, fight: Fight) -> None:
-        taken = {key: action.name for action in FIGHT for key in action.keys}
+        taken = {
+            key: action.name
+            for action in FIGHT
+            for key in action.keys
+            if key not in YIELDING_KEYS
+        }
         fight.system.refuse_clashing_keys(taken)
         super().__init__(stack, fight)
         self._simulated: Line = ()

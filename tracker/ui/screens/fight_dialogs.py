@@ -106,6 +106,11 @@ class FightDialogs(FightView):
 
         self.stack.push(export_form(self))
 
+    def do_post(self) -> None:
+        from tracker.ui.dialogs.post import PostPreview
+
+        self.stack.push(PostPreview(self))
+
     def do_share(self) -> None:
         from tracker.ui.dialogs.files import share_form
 
