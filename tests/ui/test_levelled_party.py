@@ -78,6 +78,8 @@ def test_a_fireball_on_five_with_other_dice_takes_eighteen(table):
     ("typed", "spell", "targets", "burned"),
     [
         ("fire ghoul", "fireball", ["g1", "g2", "g3", "g4", "g5"], 0),
+        ("2 ghouls", "fireball", ["g1", "g2", "g3", "g4", "g5"], 0),
+        ("2 gh", "fireball", ["g1", "g2", "g3", "g4", "g5"], 0),
         ("2 g2 g4", "fireball", ["g2", "g4"], 0),
         ("22,3 sta 2", "fireball", ["g2", "g3"], 2),
         ("Magic Mis 3 sta3", "magic missile", ["g3"], 3),
@@ -170,6 +172,14 @@ def test_a_mob_picks_its_targets(table):
     assert "picks lowest-luck" in gm.footer
     gm.press("<enter>")
     assert gm.last.command.args["pick"] == "lowest-luck"
+
+
+def test_long_names_give_way_to_how_the_attack_is_made(table):
+    names = ("Junkyard Warrior", "Drive-In Gunslinger", "Crawlspace Halfling")
+    party = [f'add "{name}" side=party hp=9' for name in names]
+    gm = table("ghoul", *party, GHOULS).press("g", "*")
+    assert "g1 and 4 more → Junkyard Warrior and 2 more" in gm.footer
+    assert "picks random" in gm.footer
 
 
 def test_one_key_drains(table):
@@ -292,5 +302,7 @@ def test_five_by_five_sets_who_defends_and_gives_effects_in_ranks(saves, new_fig
     gm.stack.top.go_to("defends")
     gm.press("always", "<enter>", "a", "<enter>", "23")
     assert "2×3 = 6 vs Ex 6" in gm.text
+    if gm.prompting:  # the defense failed
+        gm.press("r")
     assert [answer.key for answer in gm.last.answers][:2] == ["hit", "defend"]
     assert gm.last.answers[1].source == "rolled"

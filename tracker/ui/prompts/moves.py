@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tracker.core.combat import on_turn
 from tracker.core.commands import CommandSpec, Param
-from tracker.core.errors import Refusal, listing
+from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
@@ -15,6 +15,7 @@ from tracker.ui.layout import clickable, clip, width_of, wrap
 from tracker.ui.prompts.aim import typed_targets
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.prompts.move_text import read_move, read_rest
+from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.menus import moves_of
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
@@ -31,6 +32,7 @@ class _Plan(NamedTuple):
     move: Move
     targets: list[str]
     keys: list[str]
+    is_aimed: bool = False  # by what was typed
 
 
 def _target_param(spec: CommandSpec, move: Move) -> Param | None:
@@ -92,8 +94,10 @@ class MovePrompt(Prompt):
                 raise Refusal(f"{move.name} takes no target: leave it out")
             return _Plan(move, [], rest.keys)
         side = state.combatants[self.actor].side
-        typed = typed_targets(state, side, rest.targets, allies=move.aim == "ally")
-        return _Plan(move, typed or self._usual_targets(move), rest.keys)
+        helps = move.aim == "ally"
+        typed = typed_targets(state, side, rest.targets, allies=helps, crowd=not helps)
+        targets = typed or self._usual_targets(move)
+        return _Plan(move, targets, rest.keys, is_aimed=bool(typed))
 
     def _replan(self) -> None:
         self._plan = None
@@ -103,8 +107,8 @@ class MovePrompt(Prompt):
     def edited(self) -> None:
         self.roster.cursor, self.roster.on_group = self._came_from
         self._replan()
-        is_aimed = self._plan and (self.editor.text or self._pointed)
-        if self._plan and is_aimed and self._plan.targets:
+        has_begun = self.editor.text or self._pointed
+        if has_begun and self._plan and self._plan.targets:
             self.roster.point(self._plan.targets[0])
         else:
             self.roster.point(self.actor)
@@ -165,7 +169,7 @@ class MovePrompt(Prompt):
         self.edited()
 
     def submit(self) -> None:
-        move, targets, keys = self._read()
+        move, targets, keys, _ = self._read()
         spec = self.screen.commands[move.verb]
         args = dict(move.args)
         if (param := _target_param(spec, move)) and targets:
@@ -200,24 +204,33 @@ class MovePrompt(Prompt):
             spans += line(*clickable((number, words), f"{_MOVE_TOKEN}{at}"), "  ")
         return wrap(spans, width)[:_MOST_MENU_ROWS]
 
-    def _context(self) -> Line:
+    def _remarks(self, plan: _Plan) -> Line:
+        state = self.screen.state
+        remarks = line(*(f" · {key.replace('_', ' ')}" for key in plan.keys))
+        if self.asks_every_roll:
+            remarks += line(" · you type every roll")
+        spends = self.screen.commands[plan.move.verb].spends_action
+        if spends and on_turn(state, self.actor) and not state.actions_left(self.actor):
+            remarks += line(Span(" · has already acted", "warn strong"))
+        return remarks
+
+    def _context(self, width: int) -> Line:
+        """The move's numbers are the first to give way, and then the names."""
         state = self.screen.state
         actor = state.combatants[self.actor]
-        context = line(Span(actor.short_name, f"{actor.ink} strong"))
-        if not self._plan:
-            return line(*context, " · ", Span("?", "warn"))
-        move, targets, keys = self._plan
-        if aimed := [state.combatants[label] for label in targets]:
-            names = listing((who.short_name for who in aimed), 5)
-            context += line(" → ", Span(names, f"{aimed[0].ink} strong"))
-        context += line(f" · {move.name}", Span(f" {move.detail}", "dim"))
-        context += line(*(f" · {key.replace('_', ' ')}" for key in keys))
-        if self.asks_every_roll:
-            context += line(" · you type every roll")
-        spends = self.screen.commands[move.verb].spends_action
-        if spends and on_turn(state, self.actor) and not state.actions_left(self.actor):
-            context += line(Span(" · has already acted this turn", "warn strong"))
-        return context
+        who = line(Span(actor.short_name, f"{actor.ink} strong"))
+        plan = self._plan
+        if not plan:
+            return line(*who, " · ", Span("?", "warn"))
+        what = line(f" · {plan.move.name}")
+        remarks = self._remarks(plan)
+        room = width - width_of(what + remarks)
+        if plan.targets:
+            who = who_at_whom(state, [self.actor], plan.targets, room)
+        detail = line(Span(f" {plan.move.detail}", "dim"))
+        if width_of(who + detail) > room:
+            detail = ()
+        return who + what + detail + remarks
 
     def _guide(self) -> Span:
         if not self.editor.text or not self._plan:
@@ -225,14 +238,16 @@ class MovePrompt(Prompt):
         move = self._plan.move
         if move.spent:
             return Span(f" {move.tip}", "warn")
-        tips = ["then whom" if move.aim else "", move.tip]
+        tips = [move.tip]
+        if move.aim and not self._plan.is_aimed:
+            tips.insert(0, "then whom")
         return Span(f" {'; '.join(filter(None, tips))}", "dim")
 
     def footer(self, width: int) -> list[Line]:
         label = line(Span(self.spec.verb.title(), "key"), ": ")
         typed = (*label, *self.editor.shown(width - width_of(label) - 1))
         return [
-            self._context(),
+            self._context(width),
             *self._menu(width),
             clip((*typed, self._guide()), width),
         ]

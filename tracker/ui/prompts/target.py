@@ -2,15 +2,17 @@
 
 from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import Args, Param
-from tracker.core.errors import Refusal, listing
+from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.sides import usual_targets
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Way
 from tracker.language.parser import spell
 from tracker.ui.layer import MOVES, Hints
+from tracker.ui.layout import width_of
 from tracker.ui.prompts.aim import typed_targets
 from tracker.ui.prompts.base import Focus, Prompt
+from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
@@ -218,13 +220,6 @@ class TargetPrompt(Prompt):
             aimed_at=self.targets if len(self.targets) > 1 else (),
         )
 
-    def _names(self, labels: list[str]) -> Span:
-        members = [self.screen.state.combatants[label] for label in labels]
-        if not members:
-            return Span("?", "warn")
-        text = listing((who.short_name for who in members), 3)
-        return Span(text, f"{members[0].ink} strong")
-
     def _weapon_names(self) -> list[str]:
         if self.way or not self._lone_blows:
             return [way.name for way in self.ways[self.way : self.way + 1]]
@@ -233,7 +228,7 @@ class TargetPrompt(Prompt):
         turn = range(taken, who.sheet.actions)
         return [", ".join(map(who.sheet.weapon_for_action, turn))]
 
-    def _context(self) -> Line:
+    def _context(self, width: int) -> Line:
         details = self._weapon_names()
         if self.pick and self._can_pick:
             details.append(f"picks {self.picks[self.pick]}")
@@ -242,23 +237,23 @@ class TargetPrompt(Prompt):
                 details.append(name if by is True else f"{name} {by:+}")
         if self.asks_every_roll:
             details.append("you type every roll")
-        context = line(self._names(self.attackers), " → ", self._names(self.targets))
-        context += line(*(f" · {detail}" for detail in details))
+        how = line(*(f" · {detail}" for detail in details))
         state = self.screen.state
         leader = self.attackers[0]
         if on_turn(state, leader) and not state.actions_left(leader):
-            context += line(Span(" · has already acted this turn", "warn strong"))
-        return context
+            how += line(Span(" · has already acted this turn", "warn strong"))
+        room = width - width_of(how)
+        return who_at_whom(state, self.attackers, self.targets, room) + how
 
     def footer(self, width: int) -> list[Line]:
         typed = line(_LABEL, *self.editor.shown(width - len(_LABEL)))
         if self.editor.text:
-            return [self._context(), typed]
+            return [self._context(width), typed]
         if len(self.attackers) > 1:
             how = " a label, a list, a group, or ↑↓"
         else:
             how = " a label or its number, or ↑↓"
-        return [self._context(), (*typed, Span(how, "dim"))]
+        return [self._context(width), (*typed, Span(how, "dim"))]
 
     def hints(self) -> Hints:
         hints = [("enter", "attacks")]

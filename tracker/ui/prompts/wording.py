@@ -3,8 +3,9 @@
 from tracker.core.asks import Amount, Answer, Choose, Roll
 from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import CommandSpec
-from tracker.core.errors import BadAnswer
+from tracker.core.errors import BadAnswer, listing
 from tracker.core.modifiers import spelled_out, total
+from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plain
 from tracker.fight import Question
 from tracker.fight.log import is_loan
@@ -13,6 +14,7 @@ from tracker.ui.layout import clickable, width_of, wrap
 from tracker.ui.stack import KEY_TOKEN
 
 _MOST_ANSWERS_SHOWN = 4
+_MOST_NAMED = 5
 _WIDEST_FIELD = 30
 _LARGEST_LIMIT_SHOWN = 999
 _INDENT = 2
@@ -23,6 +25,23 @@ def name_of(question: Question, label: str) -> Span:
     if who := question.state.combatants.get(label):
         return Span(who.short_name, f"{who.ink} strong")
     return Span(label or "The GM", "strong")
+
+
+def _names(state: State, labels: list[str], most: int) -> Span:
+    members = [state.combatants[label] for label in labels]
+    if not members:
+        return Span("?", "warn")
+    text = listing((who.short_name for who in members), most)
+    return Span(text, f"{members[0].ink} strong")
+
+
+def who_at_whom(state: State, actors: list[str], targets: list[str], room: int) -> Line:
+    """It names as many as there is room for, and counts the rest."""
+    for most in range(_MOST_NAMED, 0, -1):
+        aim = line(_names(state, actors, most), " → ", _names(state, targets, most))
+        if width_of(aim) <= room:
+            break
+    return aim
 
 
 def context(question: Question, spec: CommandSpec) -> Line:
