@@ -4,7 +4,9 @@ import time
 from statistics import median
 
 from scripts.browser import is_installed, pose_as, start_browser
-from tests.bench.table import row
+from tests.bench import on_screen
+from tests.bench.rows import KEY_MS
+from tests.bench.table import row, time_row
 from tracker.fight import Fight
 from tracker.reports.page.document import Page
 
@@ -34,11 +36,19 @@ def opening_time(page, times=5):
     return median(seconds)
 
 
-def page_rows(short, long):
-    row(
-        "The replay page of 300 entries", export(short).stat().st_size / 1e3, " KB", 300
-    )
+def slowest_key_while_sharing(save):
+    shared = save.with_name("shared.html")
+    keys = on_screen.session(save, options=("--share", shared)).keys
+    return max(press.seconds for press in keys.values())
+
+
+def page_rows(fights):
+    size = export(fights.short).stat().st_size
+    row("The replay page of 300 entries", size / 1e3, " KB", 300)
+    opening = "Opening the page of 10,000 entries"
     if is_installed():
-        row("Opening the page of 10,000 entries", opening_time(export(long)), " s", 2)
+        row(opening, opening_time(export(fights.long)), " s", 2)
     else:
-        print("| Opening the page of 10,000 entries | needs Chromium | ≤ 2 s | |")
+        print(f"| {opening} | needs Chromium | ≤ 2 s | |")
+    slowest = slowest_key_while_sharing(fights.copy(fights.short))
+    time_row("The worst key while a page is shared", slowest, limit_ms=KEY_MS)

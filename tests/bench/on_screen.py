@@ -53,8 +53,8 @@ def settle(terminal):
 
 
 @contextmanager
-def playing(path):
-    with Terminal([TRACKER, "play", path], SIZE, COLOUR) as terminal:
+def playing(path, *options):
+    with Terminal([TRACKER, "play", path, *options], SIZE, COLOUR) as terminal:
         terminal.wait_for("Initiative")
         settle(terminal)
         yield terminal
@@ -90,8 +90,8 @@ def peak_megabytes(process):
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def session(path, repeats=11):
-    with playing(path) as terminal:
+def session(path, repeats=11, options=()):
+    with playing(path, *options) as terminal:
         terminal.send("\x1b[H")
         settle(terminal)
         samples = {
