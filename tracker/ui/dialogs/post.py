@@ -1,6 +1,6 @@
 """The preview of a post, from which it is copied and marked."""
 
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, plural
 from tracker.reports.escaping import ZERO_WIDTH_SPACE
 from tracker.reports.post import post_of
 from tracker.reports.post_formats import FORMATS
@@ -36,7 +36,7 @@ class PostPreview(Reader):
         if len(self.parts) > 1:
             self.name += f", message {self.at + 1} of {len(self.parts)}"
         if self.back:
-            self.name += f", with the last {self.back} again"
+            self.name += f", from {plural(self.back, 'post')} back"
         self.turn_to(self._rows)
 
     def _rows(self, width: int) -> list[Line]:
@@ -49,15 +49,17 @@ class PostPreview(Reader):
         self.copied.add(self.at)
         left = [at for at in range(len(self.parts)) if at not in self.copied]
         if left:
-            self.stack.notice = f"Copied message {self.at + 1}. Paste it, then go on."
+            self.stack.notice = (
+                f"Copied message {self.at + 1}. Paste it; Enter copies this one."
+            )
             self._show(left[0])
             return
         self.close()
         if self.fight.read_only:
-            self.screen.tell("Copied the post. The save is read-only: the mark stays.")
+            self.screen.tell("The save is read-only, so the mark stays where it was.")
             return
         self.fight.mark_posted(self.post.reaches, self.format)
-        self.screen.tell("Copied the post. The next one starts from here.")
+        self.screen.tell("Marked: the next post starts from here.")
 
     def _go_back(self) -> None:
         """One post further, and after the first of them back to the latest."""
