@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.keys import Keys
+from tests.support.seats import Table
 
 WIZARD = (
     "add Zed side=party hp=9 level=3 caster=wizard spell_check=4 stamina=10 luck=9",
@@ -306,3 +307,16 @@ def test_five_by_five_sets_who_defends_and_gives_effects_in_ranks(saves, new_fig
         gm.press("r")
     assert [answer.key for answer in gm.last.answers][:2] == ["hit", "defend"]
     assert gm.last.answers[1].source == "rolled"
+
+
+def test_a_player_casts_from_their_seat_and_only_for_their_own(saves, new_fight):
+    cast = (*WIZARD, CLERIC, GHOULS, "set zed player=ann init=9", "set abbot init=8")
+    seats = Table(saves, new_fight(*cast, "set ghoul init=1", "start").path)
+    ann = seats.seat("ann")
+    seats.wait()
+    assert "f cast" in ann.text
+    ann.press("f", "1", "sta 1", "<enter>", "15", "<enter>", "n")
+    seats.wait()
+    assert "casts magic shield: 15+4+1 spellburn = 20" in ann.words
+    assert "f cast" not in ann.text
+    assert "not your turn" in ann.press("f").words
