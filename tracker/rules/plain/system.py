@@ -50,6 +50,7 @@ class Plain(RuleSystem[PlainSheet]):
         "str": "strength",
         "wil": "willpower",
         "hd": "hit dice",
+        "class": "",
         "thac0": "thaco",
     }
     attack_params = D20_PARAMS

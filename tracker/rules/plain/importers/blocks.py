@@ -18,9 +18,9 @@ THEN = r"[:=.\s]{0,6}+"  # between a label and its value
 
 _SCORE = r"(?:armou?r|str|dex|wil)\b"
 _ANCHOR = pattern(
-    rf"(?<![\w+-])(?:(?P<ac>{AC_LABEL}){THEN}-?[0-9]++"
+    rf"(?<![\w+-])(?:(?P<ac>{AC_LABEL})(?:{THEN}-?[0-9]++|(?= [a-z ]{{1,40}}, hd))"
     rf"|(?P<hd>{HD_LABEL}){THEN}(?=[0-9½¼])"
-    rf"|(?P<hp>{HP_LABEL}){THEN}(?=[0-9])"
+    rf"|(?P<hp>{HP_LABEL}){THEN}[0-9]++"
     rf"|(?P<hp_after>[0-9]{{1,6}} ?(?:{HP_LABEL}))\b)"
 )
 _CAIRN_GOES_ON = pattern(
@@ -32,6 +32,11 @@ _LOOKS_LIKE_STATS = pattern(r"\b(?:thac[0o]|speed|att|mv|str)\b")
 _IN_A_SENTENCE = re.compile(
     r"\b(?:has|have|had|with|and|or|of|to|an?|the|its|their|is|are|at|than|by|for"
     r"|regains?|gains?|loses?|heals?|takes?|deals?|temporary|least)\s\Z"
+)
+# Between two numbers, a line that starts with a name puts them in different blocks.
+_A_NEW_NAME = pattern(
+    r"\n(?!init|speed|move|natural|prof|size|type|align)"
+    r"(?:(?-i:[A-Z])[a-z' -]{1,60}\n|[^\n]{1,80}: \Z)"
 )
 _NEAR = 160  # characters, between the numbers that open one block
 _HEAD = 400
@@ -75,8 +80,10 @@ def _openings(text: str) -> Iterator[_Opening]:
 
 
 def _goes_on(text: str, opening: _Opening, kind: str, place: int) -> bool:
-    is_near = place - opening.end < _NEAR
-    return is_near and kind not in opening.kinds and not _is_cairn_line(text, opening)
+    if place - opening.end > _NEAR or kind in opening.kinds:
+        return False
+    is_named_anew = _A_NEW_NAME.search(text, opening.end, place)
+    return not is_named_anew and not _is_cairn_line(text, opening)
 
 
 def _is_cairn_line(text: str, opening: _Opening) -> bool:
@@ -101,7 +108,8 @@ def _starts_a_block(page: Page, opening: _Opening, last: _Opening | None) -> boo
     if not last:
         return True
     if len(opening.kinds) == 1:
-        return len(last.kinds) == 1 and not _is_cairn_line(page.text, last)
+        has_prose = _has_a_size(page, last) or _is_cairn_line(page.text, last)
+        return not has_prose and ("hd" not in last.kinds or len(last.kinds) == 1)
     return opens_a_row or "hd" in opening.kinds or not _has_a_size(page, last)
 
 

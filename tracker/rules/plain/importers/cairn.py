@@ -52,5 +52,5 @@ def read_cairn(body: str, reading: Reading) -> str:
     set_scores(reading, numbers)
     arm_with_all(reading, read_attacks(",".join(gear), reading, keeps_highest=True))
     if "weapons" not in reading.fields:
-        reading.defaults.append("unarmed, for d4")
+        reading.defaults.append("unarmed (d4)")
     return body[cut:].removeprefix(". ")

@@ -19,12 +19,13 @@ _HP_AFTER = pattern(rf"\b(?P<value>[0-9]++) ?(?:{HP_LABEL})\b(?P<full>)")
 _DEPENDS = pattern(r" ?(?:\+|plus\b|times\b|x |or |in \w++ form|while\b).*+")
 _INITIATIVE = pattern(rf"\binit(?:iative)?{THEN}([+-] ?[0-9]++|0)(?:{_BRACKETS})?")
 _ABILITY_HEADER = pattern(
-    r"\bstr(?:ength)?\W++dex(?:terity)?\W++con[a-z\s]*+(?P<numbers>[^a-z]++)"
+    r"\bstr(?:ength)?\W++dex(?:terity)?\W++con[a-z\s]{0,80}+(?P<numbers>[^a-z]{1,200}+)"
 )
 _ABILITY_IN_LINE = pattern(
     r"(?<![a-z])s ?tr(?:ength)?[^a-z]{1,40}+(?:(?:mod|save)[^a-z]{1,9}+){0,4}+"
     r"d ?ex(?:terity)?[:\s(]{0,6}+([+-]? ?[0-9]++)"
 )
+_SAVING_THROWS = pattern(r"\b(?:saving throws|saves):?(?:\s[a-z]{3} [+-][0-9]++,?)++")
 _LONE_DEXTERITY = pattern(r"^dex(?:terity)?[:\s]{0,3}+([0-9]++)")
 _SCORE = re.compile(r"(?<![0-9+-])(?<![+-] )[0-9]++")
 _MODIFIER = re.compile(r"[+-] ?[0-9]++|(?<![0-9])0")
@@ -59,7 +60,7 @@ def _without(body: str, found: re.Match[str], instead: str = "") -> str:
 def _take_ac(body: str, reading: Reading) -> str:
     found = _AC.search(masked(body), 0, _HEAD)
     if not found:
-        reading.defaults.append("no AC, so every attack hits")
+        reading.defaults.append("no AC (every attack hits)")
         return body
     reading.set("ac", printed_number(found["value"]))
     has_more = found["more"] or _DEPENDS.match(body, found.end())
@@ -87,7 +88,7 @@ def _take_initiative(body: str, reading: Reading) -> str:
     if found := _INITIATIVE.search(masked(body), 0, _HEAD):
         reading.set("init_mod", printed_number(found[1]))
         return _without(body, found)
-    dexterity = _dexterity(body)
+    dexterity = _dexterity(_SAVING_THROWS.sub("", body))
     bonus = dexterity_bonus(dexterity) if dexterity else None
     reading.set("init_mod", bonus, default="initiative +0")
     return body
@@ -96,11 +97,11 @@ def _take_initiative(body: str, reading: Reading) -> str:
 def _take_listed_attacks(body: str, reading: Reading) -> str:
     """A blog's `Goblin: AC 15, HP 7, scimitar +4 (1d6+2)` has them on the same line."""
     line, _, rest = body.strip(PUNCTUATION).partition("\n")
-    line = re.sub(r"(?i)\b(?:attacks?|atk|att)\b:? ", "", line)
-    if re.search(rf"[+-][0-9]++ ?\({DIE}", line):
+    line = re.sub(r"(?i)\b(?:attacks?|atk|att|weapons?)\b:? ", "", line)
+    if len(line) < _HEAD and re.search(rf"[+-][0-9]++ ?\({DIE}", line):
         arm_with_all(reading, read_attacks(line, reading))
         return rest
-    reading.defaults.append("unarmed, for d4")
+    reading.defaults.append("unarmed (d4)")
     return body
 
 

@@ -21,13 +21,18 @@ _ATTACK = pattern(
     r"(?(bonus)|(?<=:\s))"
     rf"|(?:(?:weapon\s)?attack:\s)?(?P<bare>{_BONUS})\sto\shit\b(?!\swith)"
 )
-_NAME = re.compile(r"(?:(?i:actions) )?([^\n.:;,]{1,120}?)(?:\s?\(\0*+\))?[.:,\s-]*+\Z")
+# "Bite (Wolf Form Only).", "Crossbow, Light." or "Sting:", up to the attack.
+_NAME = re.compile(
+    r"(?: ?(?i:actions) )?+((?:\b[A-Z][a-z]++, )?[^\n.:;,]{1,120}?)"
+    r"(?:\s?\(\0*+\))?[.:,\s-]*+\Z"
+)
 _HIT = pattern(r"(?<!to )\bhit ?[:.] ?|(?<=[.,;] )hit (?=[0-9])")
 _FIRST_DICE = pattern(rf"(?:[0-9]++ ?\(|\()?{DIE}")
 _MORE_DAMAGE = pattern(r"(?:plus|and|\+) (?:an extra )?(.*)")
 # An attack that is read whole needs no note.
 _USUAL_REACH = pattern(
-    r"(?:to hit)?[,. ]*+(?:reach 5 ?(?:ft|feet))?[,. ]*+(?:one (?:target|creature))?[,. ]*+"
+    r"(?:to hit)?[,. ]*+(?:reach 5 ?(?:ft|feet))?[,. ]*+"
+    r"(?:one (?:target|creature))?[,. ]*+"
 )
 _ENTRY_END = re.compile(r"\n\n(?!\W*+Hit)|(?<=\.)\n(?=[A-Z])(?!Hit\b)|\Z")
 _MULTIATTACK = pattern(r"multi-?\s?attack[^.:]{0,60}+[.:]")

@@ -23,6 +23,8 @@ _OF_THE_ABILITY_TABLE = pattern(
     rf"(?:{_ABILITY}|mod|save|score|ability|stat|[-+0-9(),: ])++"
 )
 _TABLE_HEADING = pattern(r"(?:\b(?:mod|save) ?)++")
+_ABILITY_NAME = pattern(rf"\b{_ABILITY}\b")
+_SCORE_AND_MODIFIER = re.compile(r"[0-9]++ ?\([-+ 0-9]++\)")
 _MOST_NOTES = MAX_ITEMS // 2  # room for those of the readers, and for the GM's own
 
 
@@ -32,7 +34,7 @@ def _entries(text: str) -> list[str]:
     is_open = False
     in_table = False
     for row in text.split("\n"):
-        row = row.strip(" ,;")
+        row = row.lstrip(" ,;").rstrip()
         if not row:
             is_open = False
             continue
@@ -41,7 +43,8 @@ def _entries(text: str) -> list[str]:
         if is_a_cell:
             goes_on = in_table or (is_open and not row[0].isalpha())
         else:
-            is_new = is_a_section or _LABEL.match(row) or _ENTRY.match(row)
+            is_labelled = _LABEL.match(row) and not row[0].islower()
+            is_new = is_a_section or is_labelled or _ENTRY.match(row)
             has_ended = is_open and entries[-1][-1].endswith(".") and row[0].isupper()
             goes_on = is_open and not in_table and not is_new and not has_ended
         if goes_on:
@@ -53,6 +56,15 @@ def _entries(text: str) -> list[str]:
     return [" ".join(rows) for rows in entries]
 
 
+def _scores_beside_names(table: str) -> str:
+    """A row of names over a row of scores cannot be read in a narrow panel."""
+    names = _ABILITY_NAME.findall(table)
+    scores = _SCORE_AND_MODIFIER.findall(table)
+    if not names or len(names) != len(scores):
+        return table
+    return ", ".join(map(" ".join, zip(names, scores, strict=True)))
+
+
 def keep_notes(text: str, reading: Reading) -> None:
     entries = _entries(text)
     if len(entries) > _MOST_NOTES:
@@ -62,8 +74,8 @@ def keep_notes(text: str, reading: Reading) -> None:
             if not section[1]:
                 reading.note(entry, reported=False)
         elif _OF_THE_ABILITY_TABLE.fullmatch(entry):
-            has_scores = bool(re.search(_ABILITY, entry, re.IGNORECASE))
-            scores = _TABLE_HEADING.sub("", entry)
+            has_scores = bool(_ABILITY_NAME.search(entry))
+            scores = _scores_beside_names(_TABLE_HEADING.sub("", entry))
             reading.note(scores, "ability scores" if has_scores else "")
         elif entry.strip(PUNCTUATION + "()"):
             called = _LABEL.match(entry) or _ENTRY.match(entry)

@@ -33,6 +33,7 @@ _LABEL = pattern(
     r"|al|alignment|xp|na|n(?:umber|o\.) appearing|tt|treasure(?: type)?))(?![a-z])"
 )
 _VALUE_END = re.compile(r"\n\n|\. |\.\n|\n(?=[A-Z])")
+_LONGEST_VALUE = 400
 _HIT_DICE = pattern(
     rf"(?P<dice>(?={DIE}){DICE})|(?P<part>[½¼]|1 ?/ ?[248]|0?\.5)"
     r"|(?P<number>[0-9]++)(?: ?(?P<added>\+ ?[0-9]++|- ?1(?![0-9])))?"
@@ -41,6 +42,9 @@ _NUMBERS = r"[0-9]++(?: ?[,/] ?[0-9]++(?! ?[a-gi-z]))*+"
 _HP_IN_HIT_DICE = pattern(
     rf"(?<![\w+-])(?P<before>{DIE}|[0-9]++-[0-9]++|{_NUMBERS}) ?(?:{HP_LABEL})\b"
     rf"|\b(?:{HP_LABEL}):? ?(?P<after>{_NUMBERS})|\((?P<bare>[0-9]++)\)"
+)
+_HP_FOR_EACH_DIE = pattern(
+    r"(?P<dice>[0-9]++)[^(]*+\((?P<hp>[0-9]++) ?hp ?(?:per|/) ?hd"
 )
 _HP = pattern(rf"(?={DIE}){DICE}|[0-9]++-[0-9]++|{_NUMBERS}")
 _PART_DICE = {"¼": "1d2", "4": "1d2", "8": "1"}  # by the last character; else a half
@@ -63,6 +67,7 @@ def _fields(body: str) -> tuple[dict[str, str], str]:
         if key == "other" or key in fields or is_in_prose:
             continue
         value_start = limit - len(body[label.end() : limit].lstrip(":=. \n"))
+        limit = min(limit, value_start + _LONGEST_VALUE)
         end = _VALUE_END.search(hidden, value_start, limit)
         unread.append(body[read_to:start])
         read_to = end.end() if end else limit
@@ -87,7 +92,7 @@ def read_armor_class(text: str, reading: Reading, *, may_descend: bool) -> None:
         reading.set("ac", ac)
     else:
         printed = ""
-        reading.defaults.append("no AC, so every attack hits")
+        reading.defaults.append("no AC (every attack hits)")
     if text != printed:
         reading.note(f"AC {text}")
 
@@ -108,7 +113,10 @@ def _read_hit_points(printed: str, reading: Reading) -> None:
 
 def read_hit_dice(text: str, reading: Reading) -> None:
     """Printed hit points, or else d8s to roll."""
-    if printed := _HP_IN_HIT_DICE.search(text):
+    if each := _HP_FOR_EACH_DIE.match(text):
+        reading.set("hp", printed_number(each["dice"]) * printed_number(each["hp"]))
+        reading.remarks.append(f"HD {text} is taken as {each['dice']} hit dice")
+    elif printed := _HP_IN_HIT_DICE.search(text):
         _read_hit_points(printed[str(printed.lastgroup)], reading)
     elif found := _HIT_DICE.match(text):
         if found["part"]:
@@ -170,7 +178,7 @@ def _read_attacks(fields: dict[str, str], reading: Reading) -> None:
     set_routine(reading, next(filter(None, turns), []))
     weapons = reading.fields.get("weapons", [])
     if not weapons:
-        reading.defaults.append("unarmed, for d4")
+        reading.defaults.append("unarmed (d4)")
     elif not any("bonus" in weapon for weapon in weapons):
         reading.defaults.append("+0 to hit")
 

@@ -10,13 +10,29 @@ _FRONT_MATTER = re.compile(r"^--- *\n((?:[\w -]{1,40}+(?::.*+)?\n){1,30}?)--- *$
 _SITE_KEY = re.compile(r"^(?:layout|parent|tags|nav_\w++|aliases|permalink):", re.M)
 _TITLE_KEY = re.compile(r"""^title: *["']?([^\n"']++)""", re.M)
 _IMAGE = re.compile(r"!\[[^\]\n]{0,200}+\]\([^)\n]{0,500}+\)")
-_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\([^()\s]{0,500}[./#][^()\s]{0,500}\)")
+_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?![0-9])[^()\s]{1,500}+\)")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{0,200}+\|)?([^\[\]\n]{1,200}+)\]\]")
 _HEADING = pattern(r"[>\s]*+(?:#|==|<h[1-6])")
 # Homebrewery's and GM Binder's marks, a wiki's, and the borders of tables.
-_MARKS = pattern(r"\{\{[\w,-]*+|\}\}|\\(?:page|column)\w*+|::|\||={2,}+|\[!\w++\][+-]?")
+_MARKS = pattern(
+    r"''|\{\{[\w,-]*+|\}\}|\\(?:page|column)\w*+|::|\||={2,}+|\[!\w++\][+-]?"
+)
 _BULLET = re.compile(r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=\D|[0-9]++ ?(?i:hp)))++")
 _ONLY_PUNCTUATION = re.compile(r"[-:=_~ ]*+")
+_LABELS_OVER_VALUES = pattern(
+    r"(?m)^(?P<labels>[>| \t*]*+(?:armou?r class|ac)[* ]*+[|\t][^0-9\n]{1,200}+)\n"
+    r"(?:[->|: ]++\n)?(?P<values>[>| \t*]*+-?[0-9].{1,400}+)"
+)
+
+
+def _cells(row: str) -> list[str]:
+    return re.split(r"[|\t]", row.strip(">| \t"))
+
+
+def _labels_beside_values(found: re.Match[str]) -> str:
+    pairs = zip(_cells(found["labels"]), _cells(found["values"]), strict=False)
+    row = ", ".join(f"{label} {value.strip()}" for label, value in pairs)
+    return row + "\n" * found[0].count("\n")
 
 
 def _without_front_matter(found: re.Match[str]) -> str:
@@ -40,6 +56,7 @@ class Page:
     def __init__(self, source: str) -> None:
         source = _FRONT_MATTER.sub(_without_front_matter, source)
         source = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", _IMAGE.sub("", source)))
+        source = _LABELS_OVER_VALUES.sub(_labels_beside_values, source)
         self._source_lines = source.split("\n")
         self.rows = [_bare(row) for row in tidy_rows(source)] or [Row(1, "")]
         self.text = "\n".join(row.text for row in self.rows)

@@ -117,6 +117,8 @@ def _read_weapons(record: Record) -> None:
 
 
 def read_record(record: Record) -> None:
+    if record.text("class"):
+        record.reading.fields.setdefault("side", "party")
     _read_hit_points(record)
     _read_defenses(record)
     _read_scores(record)

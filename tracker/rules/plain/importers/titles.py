@@ -1,5 +1,6 @@
 """The name of a stat block, and what stands between it and the numbers."""
 
+import re
 from typing import NamedTuple
 
 from tracker.core.limits import MAX_NAME
@@ -20,7 +21,8 @@ SIZE_AND_TYPE = pattern(
 _NO_NAME = pattern(
     r"(?:(?:legendary |bonus |lair |re)?actions|traits|stats|statistics|stat ?block"
     r"|description|legacy|cr [0-9/]++.*|challenge .*|source\b.*|.*\bp(?:age|g)?\.? ?"
-    r"[0-9]++|speed [0-9].*|initiative .*|str\b.*|[^a-z]*+)"
+    r"[0-9]++|speed [0-9].*|initiative .*|str\b.*|[\W\d]*+"
+    r"|(?:morale|alignment|xp|treasure type|number appearing|movement)\b.*)"
 )
 _NAME_LABEL = pattern(r"(?:name|monster|creature) ?: ?")
 _COUNT_FIRST = pattern(r"(?:^|.* )([0-9]{1,3}) ?x? (?P<name>[^\W\d].*)")
@@ -56,11 +58,18 @@ def _looks_like_a_name(text: str) -> bool:
     return is_short and not any(word.endswith(":") for word in words)
 
 
-def _is_capitalised(text: str) -> bool:
-    first, *others = text.split()
-    long_words = (word for word in others if len(word) > 4)
-    is_a_sentence = text.endswith((".", ","))
-    return not is_a_sentence and not any(w[0].islower() for w in (first, *long_words))
+def _is_a_title(text: str) -> bool:
+    """Capitalised, or too short for a line of a description."""
+    if not _looks_like_a_name(text) or text[0].islower() or text.endswith((".", ",")):
+        return False
+    words = text.split()
+    long_words = (word for word in words if len(word) > 4)
+    return len(words) <= 3 or not any(word[0].islower() for word in long_words)
+
+
+def _wraps(page: Page, row: int) -> bool:
+    following = page.rows[row + 1].text
+    return following[:1].islower() and not re.search("[0-9]", following)
 
 
 def _name_row(page: Page, above: list[int]) -> int | None:
@@ -74,7 +83,7 @@ def _name_row(page: Page, above: list[int]) -> int | None:
     for row in named:
         if page.is_heading(row) or _NAME_LABEL.match(texts[row]):
             return row
-        if row in short and _is_capitalised(texts[row]):
+        if _is_a_title(texts[row]) and not _wraps(page, row):
             return row
     return next(iter(short), None)
 
@@ -92,7 +101,7 @@ def _on_the_same_row(page: Page, start: int, numbers_at: int) -> Title | None:
     ends = [end.end() for end in SENTENCE_END.finditer(before.rstrip(_EDGES))]
     if _NAME_LABEL.match(before) or (is_cut_at_a_stop and not ends):
         first = before
-    elif ends and not (_looks_like_a_name(first) and _is_capitalised(first)):
+    elif ends and (before.endswith("(") or not _is_a_title(first.strip())):
         start += ends[-1]
         first = before[ends[-1] :]
     return _title(page, start, first, numbers_at)
@@ -107,8 +116,8 @@ def title_of(page: Page, numbers_at: int, floor: int) -> Title:
     rows = range(own_row - 1, max(-1, own_row - _MOST_ROWS_UP), -1)
     above = [row for row in rows if page.starts[row] >= floor and page.rows[row].text]
     size = SIZE_AND_TYPE.search(page.rows[above[0]].text) if above else None
-    if size and size.start():
-        name = page.rows[above[0]].text[: size.start()]
+    name = size.string[: size.start()].strip(_EDGES) if size else ""
+    if _is_a_title(name):
         return _title(page, page.starts[above[0]], name, numbers_at)
     name_row = _name_row(page, above)
     if name_row is None:

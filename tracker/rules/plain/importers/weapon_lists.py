@@ -30,6 +30,8 @@ _ATTACK = pattern(
     rf"(?:,? ?\((?P<inside>.*)\)(?P<after>[^()]*+)|[,:]? (?P<bare>{DIE}.*+))?"
 )
 _BONUS_INSIDE = pattern(r"([+-][0-9]++)(?: to hit)?[,;] ?")
+_VARYING_NUMBER = pattern(r"\b([0-9]{1,2})(?:d| to | or |-)[0-9]{1,2}(?= ?x )")
+_BY_WEAPON = "1d6"
 _LONGEST_ATTACK = 300
 
 
@@ -85,6 +87,9 @@ def _attack(printed: str, reading: Reading, *, keeps_highest: bool) -> Attack:
         bonus = bonus_inside[1]
         inside = inside[bonus_inside.end() :]
     damage = highest_die_in(inside, reading) if keeps_highest else damage_in(inside)
+    if not damage.dice and inside.lower().startswith(("by weapon", "weapon")):
+        damage = damage._replace(dice=_BY_WEAPON)
+        reading.remarks.append(f"damage by weapon is taken as {_BY_WEAPON}")
     times = found["times"] or found["times_after"]
     return Attack(
         name=found["name"].strip(PUNCTUATION)[:MAX_NAME] or "attack",
@@ -100,6 +105,9 @@ def read_attacks(
 ) -> list[list[Attack]]:
     """Each choice that the creature has, as the attacks that it then makes."""
     text = " ".join(re.sub(r"[\[\]]", "", text).split()).strip(PUNCTUATION)
+    if varying := _VARYING_NUMBER.search(text):
+        reading.remarks.append(f"{varying[0]} attacks are taken as {varying[1]}")
+        text = _VARYING_NUMBER.sub(r"\1", text)
     return [
         [
             _attack(printed, reading, keeps_highest=keeps_highest)

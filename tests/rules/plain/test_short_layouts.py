@@ -1,0 +1,208 @@
+"""Invented creatures in the old-school and Cairn layouts, and in spreadsheets."""
+
+import pytest
+
+from tests.support.importing import assert_reads, combatants, imported, report
+
+OTTER = {
+    "name": "Mire Otter",
+    "ac": 13,
+    "max_hp": 10,
+    "attacks": 3,
+    "routine": ["claw", "claw", "bite"],
+    "weapons": [
+        {"name": "claw", "bonus": 2, "damage": "1d4"},
+        {"name": "bite", "bonus": 2, "damage": "1d6"},
+    ],
+}
+OLD_SCHOOL = {
+    "a line": "Mire Otter: AC 6 [13], HD 2+1** (10hp), Att 2 × claw (1d4), 1 × bite "
+    "(1d6 + disease), THAC0 17 [+2], MV 90’ (30’), SV D12 W13 P14 B15 S16 (2), ML 8",
+    "a book": """Mire Otter
+Sleek, sullen things that drag
+travellers under.
+AC 6 [13], HD 2+1* (10hp), Att [2 ×
+claw (1d4), 1 × bite (1d6)] or song,
+THAC0 17 [+2], MV 90’ (30’), SV D12 W13 P14 B15 S16
+(2), ML 8, AL Chaotic, XP 35, NA 1d4 (1d8), TT C
+▶ Leader: Led by one of 4 HD (20hp).
+▶ Song: No attack roll; save versus spells.
+""",
+    "a wiki's table": """Mire Otter
+Sleek, sullen things.
+
+Armour Class\t6 [13]
+Hit Dice\t2+1* (10hp)
+Attacks\t2 × claw (1d4), 1 × bite (1d6)
+THAC0\t17 [+2]
+Movement\t90’ (30’)
+Saving Throws\tD12 W13 P14 B15 S16 (2)
+""",
+    "a list": """## Mire Otter
+Sleek, sullen things.
+- **Armor Class:** 6 [13]
+- **Hit Dice:** 2+1\\* (10 hp)
+- **Attacks:** 2 x claw (1d4), 1 x bite (1d6)
+- **THAC0:** 17 [+2]
+""",
+    "bold labels": "**Mire Otter**\n\n**AC** 6 [13] **HD** 2+1 (10hp) **Att** 2 × claw "
+    "(1d4), 1 × bite (1d6) **THAC0** 17 [+2] **MV** 90’",
+    "descending": "Mire Otter. AC 6; HD 2+1; hp 10; #AT 2 claws/1 bite; "
+    "D 1-4/1-4/1-6; THAC0 17".replace("claws", "claw"),
+    "ascending": "Mire Otter - AAC 13, HD 2, HP 10, "
+    "Atk claw x2 +2 (1d4), bite +2 (1d6)",
+    "in brackets": "The pool is deep. Mire Otter (AC 6 [13], HD 2+1 (10hp), "
+    "Att 2 × claw (1d4), 1 × bite (1d6), THAC0 17 [+2])",
+}
+WIGHT = {
+    "name": "Reed Wight",
+    "ac": None,
+    "armor": 1,
+    "max_hp": 5,
+    "counters": [
+        {"name": "STR", "value": 11, "max": 11},
+        {"name": "DEX", "value": 9},
+        {"name": "WIL", "value": 7},
+    ],
+    "weapons": [
+        {"name": "hooks", "damage": "2d6kh1"},
+        {"name": "wail", "damage": "1d8"},
+    ],
+}
+SCORES = "11 STR, 9 DEX, 7 WIL"
+WEAPONS = "hooks (d6+d6), wail (d8, _blast_)"
+CAIRN = {
+    "a site": "---\nlayout: default\nparent: Monsters\n---\n\n# Reed Wight\n\n"
+    f"5 HP, 1 Armor, {SCORES}, {WEAPONS}\n\n- Hums.\n- **Critical Damage**: 1d4 WIL.",
+    "a PDF": "Reed Wight\n5 HP, 1 Armor, 11 STR, 9 DEX,\n7 WIL, hooks (d6 + d6) or\n"
+    "wail (d8, blast)\n• Hums.",
+    "a line": f"**Reed Wight**: 5 HP, 1 Armour (bark), {SCORES}, {WEAPONS}. Hums.",
+    "labels first": f"Reed Wight\nHP 5, Armor 1, STR 11, DEX 9, WIL 7, {WEAPONS}",
+    "no commas": f"Reed Wight\n5hp 1 armor 11 str 9 dex 7 wil {WEAPONS}",
+    "a spreadsheet": "Name,HP,Armor,STR,DEX,WIL,Weapon,Damage,Weapon 2\n"
+    "Reed Wight,5,1,11,9,7,hooks,d6+d6,wail (d8)",
+}
+
+
+def reads(text, *expected):
+    assert_reads(text, *expected, system="plain")
+
+
+@pytest.mark.parametrize("layout", OLD_SCHOOL)
+def test_an_old_school_layout(layout):
+    reads(OLD_SCHOOL[layout], OTTER)
+
+
+@pytest.mark.parametrize("layout", CAIRN)
+def test_a_cairn_layout(layout):
+    reads(CAIRN[layout], WIGHT)
+
+
+def test_a_page_of_both():
+    pages = [*OLD_SCHOOL.values()][:-1] + [*CAIRN.values()][:-1]
+    found = combatants("\n\n".join(pages), "plain")
+    assert sorted(who["max_hp"] for who in found) == [5] * 5 + [10] * 7
+    assert {who["name"].rstrip(" 0123456789") for who in found} == {
+        "Mire Otter",
+        "Reed Wight",
+    }
+
+
+@pytest.mark.parametrize(
+    ("printed", "hp"),
+    [
+        ("½ (2hp)", 2),
+        ("1/2", "1d4"),
+        ("½*", "1d4"),
+        ("1-1", "1d8-1"),
+        ("3+1**", "3d8+1"),
+        ("1hp", 1),
+        ("1d4hp", "1d4"),
+        ("3 to 5* (13/18/22hp)", 13),
+        ("2 (hp 7, 9, 4)", [7, 9, 4]),
+    ],
+)
+def test_hit_dice(printed, hp):
+    text = f"Newt: AC 9 [10], HD {printed}, Att 1 × bite (1), THAC0 19 [0]"
+    (newt,) = imported(text, "plain").combatants
+    assert str(newt.fields["hp"]) == str(hp)
+    assert newt.fields["weapons"] == [{"name": "bite", "bonus": 0, "damage": "1"}]
+
+
+def test_a_descending_ac_is_turned_and_reported():
+    text = "3 Newts: AC −2, HD 1 (4hp), Att 1 × weapon (1d6 or by weapon), THAC0 20"
+    newt = {"ac": 21, "weapons": [{"bonus": -1, "damage": "1d6"}]}
+    reads(text, newt, newt, newt)
+    assert "AC -2 is taken as descending, so 21" in report(text, "plain")
+
+
+def test_cairn_with_parts_missing():
+    reads(
+        "Midge\n2 HP, 4 STR, 14 DEX, 3 WIL\n- Bites ankles.\nEel\n3 HP, bite (d6)",
+        {"name": "Midge", "armor": 0, "weapons": [], "notes": ["Bites ankles"]},
+        {"name": "Eel", "counters": [], "weapons": [{"damage": "1d6"}]},
+    )
+
+
+def test_blast_and_mixed_dice_are_reported():
+    said = report("Ogre\n6 HP, 16 STR, fists (d6+d8), roar (d4, blast)", "plain")
+    assert "d6+d8 is only its d8" in said
+    assert "roar (d4, blast)" in said
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "expected"),
+    [
+        ("HP,AC,Init", "9/12,15,+2", {"hp": 9, "max_hp": 12, "ac": 15, "init_mod": 2}),
+        ("Hit Points,Armor Class,DEX", "13 (3d6+3),14 (hide),15", {"init_mod": 2}),
+        ("HP,Class", "9,Fighter", {"side": "party"}),
+        ("HP,Armor", "9,15", {"ac": 15, "armor": 0}),
+        ("HP,AC,Armor", "9,16,chain mail", {"ac": 16, "armor": 0}),
+        ("HP,AC,Attacks", "9,,2", {"ac": None, "attacks": 2}),
+        (
+            "HP,Weapon,To hit,Damage",
+            "9,axe,+4,5 (1d6+2) slashing",
+            {"weapons": [{"bonus": 4, "damage": "1d6+2", "type": "slashing"}]},
+        ),
+        (
+            "HP,Attack,Damage,Damage type",
+            "9,+4,1d6,Fire",
+            {"weapons": [{"bonus": 4, "damage": "1d6", "type": "fire"}]},
+        ),
+        (
+            "HP,Weapons",
+            '9,"axe +4 (1d6+2), net"',
+            {"weapons": [{"name": "axe", "bonus": 4}], "attacks": 1},
+        ),
+        (
+            "AC,HD,Attacks,THAC0",
+            "6,2 (9hp),2 x claw (1d4),18",
+            {"ac": 13, "max_hp": 9, "attacks": 2, "weapons": [{"bonus": 1}]},
+        ),
+    ],
+)
+def test_a_spreadsheet(header, row, expected):
+    reads(f"Name,{header}\nLarge Beast,{row}", {"name": "Large Beast", **expected})
+
+
+def test_no_creature_takes_a_number_from_its_neighbour():
+    reads(
+        "Bat: HP 2\nCat: AC 12, 3 hp\nRat: HP 4\n"
+        "Ooze\nAC No hit roll required, HD 2* (9hp), THAC0 18 [+1]\n"
+        "Crab, Giant\nAC 2 [17], HD 3 (13hp), THAC0 17 [+2]",
+        {"name": "Bat", "ac": None, "hp": 2},
+        {"name": "Cat", "ac": 12, "hp": 3},
+        {"name": "Rat", "ac": None, "hp": 4},
+        {"name": "Ooze", "ac": None, "hp": 9},
+        {"name": "Crab, Giant", "ac": 17, "hp": 13},
+    )
+
+
+def test_numbers_that_vary_are_taken_at_their_least():
+    text = (
+        "Knot Serpent\nAC 5 [14], HD 4 to 9 (6hp per HD), Att 4 to 9 × bite (1d8) or "
+        "1 × weapon (by weapon), THAC0 By HD (16 [+3] to 12 [+7])"
+    )
+    weapons = [{"name": "bite", "bonus": 3}, {"name": "weapon", "damage": "1d6"}]
+    reads(text, {"hp": 24, "attacks": 4, "weapons": weapons})
+    assert "4 to 9 attacks are taken as 4" in report(text, "plain")
