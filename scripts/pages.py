@@ -86,7 +86,7 @@ def commands_page() -> str:
     blocks = [
         "# Commands",
         f"[The command line](command-line.md#the-language) gives the syntax. {_MADE}",
-        "## Both games",
+        "## Every game",
         _table(_COMMAND_HEADINGS, shared),
     ]
     for system, table in zip(systems, tables, strict=True):

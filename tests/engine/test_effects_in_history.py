@@ -10,7 +10,7 @@ from tests.support.facts import about, public
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 
-HEALTH = {"umerica": "hp=14", "five-by-five": "out_at=14"}
+HEALTH = {"umerica": "hp=14", "five-by-five": "out_at=14", "plain": "hp=14 ac=12"}
 COMMANDS = (
     "effect {} burning hurt=1d3 rounds=2",
     "effect {} troll mend=1d2",

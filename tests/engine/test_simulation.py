@@ -23,7 +23,11 @@ def squad(name, side):
 
 @pytest.mark.parametrize(
     ("system", "numbers"),
-    [("umerica", "hp=999 ac=13"), ("five-by-five", "attack=Ex out_at=999")],
+    [
+        ("umerica", "hp=999 ac=13"),
+        ("five-by-five", "attack=Ex out_at=999"),
+        ("plain", "hp=999 ac=13"),
+    ],
 )
 def test_simulated_hit_rates_agree_with_the_exact_odds(new_fight, system, numbers):
     fight = new_fight(f"add A side=party {numbers}", f"add B {numbers}", system=system)

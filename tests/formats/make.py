@@ -1,6 +1,6 @@
 """Makes the kept saves of a version that is not yet released, from their scripts.
 
-    python -m tests.formats.make 2-umerica 2-five-by-five
+    python -m tests.formats.make 2-umerica 2-five-by-five 2-plain
 
 Besides commands, a script may hold `mark`, and `talk TEXT` from a seated player.
 """

@@ -121,7 +121,7 @@ def test_a_feed_of_the_first_release_is_read():
     assert view.active == json.loads((FOLDER / "1-history.json").read_bytes())["active"]
 
 
-@pytest.mark.parametrize("name", ["umerica", "five-by-five"])
+@pytest.mark.parametrize("name", ["umerica", "five-by-five", "plain"])
 def test_the_present_version_has_a_save_with_every_record_and_event(name):
     """When this fails, see `tests/formats/make.py`."""
     saves = (read_records(path) for path in FOLDER.glob(f"{FORMAT}-{name}*.msgpack"))

@@ -133,9 +133,13 @@ def test_completion(new_fight, typed, words):
     assert complete(typed, fight.commands, fight.state).words == words
 
 
-@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
+@pytest.mark.parametrize("system", ["umerica", "five-by-five", "plain"])
 def test_every_example_in_the_help_runs(new_fight, system):
-    numbers = "hp=30 level=0 luck=18" if system == "umerica" else "out_at=9"
+    numbers = {
+        "umerica": "hp=30 level=0 luck=18",
+        "five-by-five": "out_at=9",
+        "plain": "hp=30",
+    }[system]
     fight = new_fight(
         f"add Meg side=party init=9 {numbers}",
         f"add Mutant count=3 init=2 {numbers}",

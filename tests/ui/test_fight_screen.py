@@ -15,7 +15,7 @@ PAIR = (
 )
 
 
-@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
+@pytest.mark.parametrize("system", ["umerica", "five-by-five", "plain"])
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
 async def test_the_demo_plays_to_its_end(saves, example, system, size):
     async with playing(saves, example(system), size) as gm:

@@ -48,7 +48,7 @@ def test_advantage_and_a_save_for_half(against):
     assert "+4 = 13 vs AC 13" in gm.footer
     gm.press("<enter>", "5", "<enter>")
     assert hp(gm) == [20, 17]
-    gm.press("v", "12 2d6 half dis", "<enter>", "7", "<enter>", "12 19", "<enter>")
+    gm.press("v", "12 7 half dis", "<enter>", "12 19", "<enter>")
     assert hp(gm) == [20, 14]
 
 

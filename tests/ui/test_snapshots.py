@@ -40,6 +40,22 @@ FIVE_BY_FIVE = (
     "add Bandit count=2 init=1",
     "start",
 )
+PLAIN = (
+    "add Ada side=party hp=20 ac=15 init=18 attacks=2",
+    "weapon Ada sword bonus=+4 damage=1d8+2 type=slashing",
+    "add Hound count=2 hp=11 ac=13 armor=1 init=12",
+    "weapon Hound bite bonus=+3 damage=1d6",
+    "add Wisp hp=4 init=3",
+    "effect h2 prone",
+    "start",
+    "attack Ada h1 adv hit=3,17 dmg=2",
+)
+AMBUSHES = {"umerica": UMERICA, "five-by-five": FIVE_BY_FIVE, "plain": PLAIN}
+PLAIN_BLOCKS = """Lurker: AC 6, HD 2 (9hp), Att 2 × claw (1d4 + mud), THAC0 18, ML 8
+
+Wight
+5 HP, 1 Armor, 11 STR, 9 DEX, 7 WIL, hooks (d6+d6)
+"""
 
 
 def palette(words):
@@ -47,7 +63,7 @@ def palette(words):
 
 
 # The keys that reach each snapshot, parted by bars.
-IN_BOTH_GAMES = {
+IN_EVERY_GAME = {
     "fight": "",
     "target": "a",
     "roll": "a|<enter>",
@@ -113,10 +129,12 @@ IN_UMERICA = {
     "help-rules": "?|<tab>",
     "won": ":damage foes 20|<enter>",
 }
+IN_PLAIN = {"advantage": "a|+|<enter>|3 17", "save": "v"}
 AT_THE_START = {"start": "", "new": "n", "demo": "d", "open": "o", "start-help": "?"}
 IN_A_FIGHT = [
-    *(("umerica", *case) for case in (IN_BOTH_GAMES | IN_UMERICA).items()),
-    *(("five-by-five", *case) for case in IN_BOTH_GAMES.items()),
+    *(("umerica", *case) for case in (IN_EVERY_GAME | IN_UMERICA).items()),
+    *(("five-by-five", *case) for case in IN_EVERY_GAME.items()),
+    *(("plain", *case) for case in (IN_EVERY_GAME | IN_PLAIN).items()),
 ]
 
 
@@ -131,8 +149,7 @@ def saves(tmp_path, monkeypatch):
 @pytest.fixture
 def ambush(new_fight):
     def make(system="umerica"):
-        commands = UMERICA if system == "umerica" else FIVE_BY_FIVE
-        return new_fight(*commands, system=system, name="ambush").path
+        return new_fight(*AMBUSHES[system], system=system, name="ambush").path
 
     return make
 
@@ -158,10 +175,16 @@ async def test_in_a_fight(saves, ambush, system, name, keys):
         await check(player, f"{system}-{name}", keys)
 
 
-@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
+@pytest.mark.parametrize("system", AMBUSHES)
 async def test_an_empty_fight(saves, new_fight, system):
     async with playing(saves, new_fight(system=system).path) as player:
         await check(player, f"{system}-empty")
+
+
+async def test_pasted_blocks_of_other_games(saves, ambush):
+    async with playing(saves, ambush("plain")) as player:
+        await player.paste(PLAIN_BLOCKS)
+        await check(player, "plain-import")
 
 
 async def test_a_pasted_stat_block(saves, ambush):

@@ -42,7 +42,6 @@ PRESETS: dict[str, Preset] = {
     "reckless": {"roll": ADV, "against": ADV, "rounds": 1},
     "raging": {"damage": 2, "takes": "half", "from": "bludgeoning,piercing,slashing"},
     "cover": {"ac": 2},
-    "surprised": {"skip": True, "rounds": 1, "at": "end"},
     "burning": {"hurt": "1d4", "type": "fire"},
     "fleeing": {"skip": True},
 }

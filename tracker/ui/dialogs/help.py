@@ -11,8 +11,8 @@ _WIDTH_FOR_TWO_COLUMNS = 140
 
 PROMPTS = (
     "Choosing a target: type a label, or only its number, or move to it. Enter alone "
-    "takes the last target. Tab changes weapon, + and - shift the die, [ and ] change "
-    "the modifier, and ! lets you type every roll.",
+    "takes the last target. Tab changes weapon, + and - make the roll better or worse, "
+    "[ and ] change the modifier, and ! lets you type every roll.",
     "Rolling: type what the dice show, or =17 for a shouted total. Enter rolls for "
     "you, and r rolls all the rest. ← goes back one roll, even an automatic one. Esc "
     "pauses and loses nothing.",
