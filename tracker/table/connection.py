@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import asyncssh
 
@@ -54,12 +55,13 @@ class Connection(asyncssh.SSHServer):
     def drop(self, why: str) -> None:
         if self.is_dropped:
             return
-        patience = _FAREWELL_SECONDS if self.farewells else 0
+        disconnect = partial(self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why)
+        has_sessions = bool(self.farewells)
         self._end_sessions(why)
-        loop = asyncio.get_running_loop()
-        loop.call_later(
-            patience, self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why
-        )
+        if has_sessions:
+            asyncio.get_running_loop().call_later(_FAREWELL_SECONDS, disconnect)
+        else:
+            disconnect()
 
     # Logging in. Every name is offered the same ways, so that none can be told apart.
 

@@ -29,6 +29,7 @@ from tracker.table.seat_process import Channel, SeatProcess
 
 _WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
 _UNANSWERED_KEEP_ALIVES = 3
+_KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
 _CLOSING_SECONDS = 1.0
 
 
@@ -99,6 +100,8 @@ class Host:
                 kbdint_auth=False,
                 gss_host=None,
                 compression_algs=["none"],
+                max_startups=None,  # it turns newcomers away: see `Admission`
+                max_auth_tries=_KEYS_AND_CODES_OFFERED,
                 login_timeout=self._limits.login_time,
                 keepalive_interval=self._limits.keep_alive,
                 keepalive_count_max=_UNANSWERED_KEEP_ALIVES,

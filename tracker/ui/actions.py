@@ -89,6 +89,7 @@ _AFTER_ATTACKS = (
     _action("odds", "o", "The odds of an attack, as a chart", "odds"),
     _action("simulate", "S", "Simulate the rest of the fight"),
     _action("replay", "R", "Replay the fight"),
+    _action("table", "@", "The table: invite players to their own seats, and host"),
     _SUMMARY,
     _action("post", "p", "Play by post: copy what has happened since the last post"),
     _action("next_fight", "F", "Carry the party into the next fight"),
@@ -214,9 +215,28 @@ _SEAT_REST = (
     _LEAVE,
 )
 
+TABLE = (
+    _action("send", "enter c", "Copy the player's ssh line and code", "copy"),
+    _action("give", "g", "Give combatants to players, and invite them", "give"),
+    _action("invite", "+", "Invite one player", "invite"),
+    _action("new_code", "i", "Make a new code for the player", "new code"),
+    _action("public_key", "K", "Take the player's public key in place of a code"),
+    _action("sshd_line", "A", "Copy the player's authorized_keys line"),
+    _action("revoke", "x", "End the player's invitation", "revoke"),
+    _action("host", "h", "Start or stop hosting", "host"),
+    _action("addresses", "a", "Say where to listen, and where players connect"),
+    _action("feed", "f", "Start or stop sharing a feed"),
+    _action("bring", "b", "Bring the players here from another open fight"),
+    _DOWN,
+    _UP,
+    _HELP,
+    _action("back", "escape q @", "Back to the fight", "back"),
+)
+
 TABLES = {
     "The fight": FIGHT,
     "The log": LOG,
+    "The table": TABLE,
     "The replay": REPLAY,
     "The start screen": START,
     "A seat": (*_SEAT_FIRST, *_SEAT_REST),

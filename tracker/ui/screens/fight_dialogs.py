@@ -111,6 +111,11 @@ class FightDialogs(FightView):
 
         self.stack.push(PostPreview(self))
 
+    def do_table(self) -> None:
+        from tracker.ui.dialogs.table import TableDialog
+
+        self.stack.push(TableDialog(self)).begin()
+
     def do_share(self) -> None:
         from tracker.ui.dialogs.files import share_form
 

@@ -6,25 +6,30 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.text import Line, Span
 from tracker.fight import Fight, Reply, Session
 from tracker.language.parser import spell
 from tracker.ui.actions import Action, fight_actions, rebound
 from tracker.ui.layer import Layer
+from tracker.ui.layout import width_of
 from tracker.ui.odds import PanelOdds
 from tracker.ui.screens.board import Board
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.screens.status import whose_turn
+from tracker.ui.screens.table_words import table_words
 from tracker.ui.screens.tally import tally
-from tracker.ui.stack import LayerStack
+from tracker.ui.stack import QUICK_TICK, USUAL_TICK, LayerStack
 from tracker.ui.warming import warming_up
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.log import LogView
 
 if TYPE_CHECKING:
-    from tracker.ui.screens.sharing import Sharing
+    from tracker.table.gm_table import GmTable
     from tracker.ui.simulation_run import Simulation
+
+_HEADER_GAPS = 6
 
 
 class FightView(PlayKeys):
@@ -37,8 +42,8 @@ class FightView(PlayKeys):
         self.board = Board(self, self.log, self.odds)
         self.simulation: Simulation | None = None
         self.trouble = ""  # what has become of the save, if it lacks this fight
-        self._sharing: Sharing | None = None
         stack.chores.add(*warming_up(fight))
+        self._gm_table: GmTable | None = None
         if entries := len(fight.timeline):
             self.before = fight.timeline.state(entries - 1)
 
@@ -46,22 +51,38 @@ class FightView(PlayKeys):
     def actions(self) -> tuple[Action, ...]:
         return rebound(fight_actions(self.system), self.stack.settings.keys)
 
+    @property
+    def gm_table(self) -> GmTable:
+        """The GM sits down after the first frame, which should not wait for it."""
+        if self._gm_table is None:
+            from tracker.table.gm_table import GmTable
+
+            self._gm_table = GmTable()
+            self._sit_down(self._gm_table)
+        return self._gm_table
+
+    def _sit_down(self, table: GmTable) -> None:
+        try:
+            table.sit_at(self.fight.path)
+        except Refusal as refusal:
+            self.stack.warnings.append(f"The players cannot follow you: {refusal}.")
+
     def closed(self) -> None:
-        if self._sharing:
-            self._sharing.stop()
+        if self._gm_table:
+            self._gm_table.close()
         if self.simulation:
             self.simulation.cancel()
         self.fight.close()
 
     def tick(self) -> bool:
-        if self._sharing:
-            self._sharing.check()
+        table_changed = self.gm_table.refresh()
+        self.stack.tick_seconds = QUICK_TICK if self.gm_table.seated else USUAL_TICK
         trouble = self.trouble
         try:
             changed = super().tick() or self.odds.tick()
         finally:
             self.trouble = self.fight.trouble()
-        return changed or trouble != self.trouble
+        return changed or table_changed or trouble != self.trouble
 
     def fight_changed(self) -> None:
         self.board.scroll_home()
@@ -82,19 +103,18 @@ class FightView(PlayKeys):
 
     def share(self, feed: Path) -> None:
         from tracker.table.shared_page import how_to_follow
-        from tracker.ui.screens.sharing import Sharing
 
-        earlier = self._sharing
-        self._sharing = Sharing(self.fight.path, feed)
-        if earlier:
-            earlier.stop()
+        self.gm_table.share(feed)
         self.tell(f"Sharing. {how_to_follow(feed)}")
 
     # Other screens
 
     def open_fight(self, path: Path) -> Self:
-        """Leaves this fight for another."""
+        """Leaves this fight for another, and takes the table along."""
         screen = type(self)(self.stack, Fight(path))
+        screen._gm_table = self.gm_table
+        screen._sit_down(self.gm_table)
+        self._gm_table = None
         self.stack.switch(screen)
         return screen
 
@@ -118,7 +138,10 @@ class FightView(PlayKeys):
         elif self.fight.read_only:
             saved = Span("read-only", "warn")
         middle = whose_turn(self)
-        return header(self.fight.title, self.system.title, middle, (saved,), width)
+        taken = width_of((Span(self.fight.title), *middle, saved))
+        seated = table_words(self._gm_table, room=width - taken - _HEADER_GAPS)
+        right = (*seated, saved)
+        return header(self.fight.title, self.system.title, middle, right, width)
 
     def body(self, width: int, height: int) -> list[Line]:
         return self.board.draw(width, height)

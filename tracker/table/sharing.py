@@ -12,6 +12,7 @@ _PATIENCE_SECONDS = 0.5
 
 class Sharing:
     def __init__(self, save: Path, feed: Path) -> None:
+        self.feed = feed
         writer = PageProcess if is_page(feed) else FeedWriter
         self._writer = writer(save, feed)
         self._stop = Event()
@@ -30,7 +31,7 @@ class Sharing:
         """Says once why it has stopped."""
         if problem := self._problem:
             self._problem = ""
-            raise Refusal(f"sharing has stopped: {problem}")
+            raise Refusal(problem)
 
     def stop(self) -> None:
         self._stop.set()

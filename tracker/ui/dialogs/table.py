@@ -1,0 +1,287 @@
+"""The table: its players, their invitations, and what is hosted and shared."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.core.errors import Refusal
+from tracker.core.text import Line, Span, line
+from tracker.table import hosting, invitations
+from tracker.table.addresses import authorized_keys_line, ssh_line
+from tracker.table.invitations import Invitation, login_of
+from tracker.ui import actions
+from tracker.ui.dialogs import table_forms
+from tracker.ui.dialogs.choice import KeyChoice
+from tracker.ui.dialogs.help import help_for
+from tracker.ui.dialogs.row_list import RowList
+from tracker.ui.layer import Cursor, Hints
+from tracker.ui.layout import box, fit, padded, title, widest, wrap_all
+from tracker.ui.screens.fight_view import FightLayer, FightView
+
+_STANDING_WIDTH = 12
+_LEAST_LIST_HEIGHT = 4
+
+
+class _Player(NamedTuple):
+    name: str
+    plays: list[str]
+    invitation: Invitation | None
+    is_seated: bool
+
+    @property
+    def standing(self) -> Span:
+        if self.is_seated:
+            return Span("seated", "good")
+        return Span("invited") if self.invitation else Span("not invited", "dim")
+
+
+class TableDialog(Cursor, FightLayer):
+    table = actions.TABLE
+    help_title = "The table"
+
+    def __init__(self, screen: FightView) -> None:
+        super().__init__(screen)
+        self.gm_table = screen.gm_table
+        self.list = RowList()
+        self._look()
+
+    def begin(self) -> None:
+        """A table with no players starts by asking for them."""
+        if not any(player.plays or player.invitation for player in self._players()):
+            self.do_give()
+
+    def _look(self) -> None:
+        self._invited = invitations.read_invitations()
+        self._address = hosting.address_for_players()
+        self._seen = (self.gm_table.record, self.gm_table.host)
+
+    def settle(self) -> bool:
+        self._look()
+        return False
+
+    def tick(self) -> bool:
+        if self._seen == (self.gm_table.record, self.gm_table.host):
+            return False
+        self._look()
+        return True
+
+    def _players(self) -> list[_Player]:
+        cast = [who for who in self.screen.state.in_order() if who.player]
+        invited = {each.player.casefold(): each for each in self._invited.values()}
+        seated = {name.casefold() for name in self.gm_table.seated}
+        names = [*self.gm_table.seated, *(each.player for each in invited.values())]
+        spelled = {name.casefold(): name for name in names + [x.player for x in cast]}
+        return [
+            _Player(
+                name=spelled[key],
+                plays=[who.name for who in cast if who.player.casefold() == key],
+                invitation=invited.get(key),
+                is_seated=key in seated,
+            )
+            for key in sorted(spelled)
+        ]
+
+    def _chosen(self) -> _Player | None:
+        players = self._players()
+        self.list.move(0, len(players))
+        return players[self.list.at] if players else None
+
+    def _need_player(self) -> _Player:
+        player = self._chosen()
+        if player is None:
+            raise Refusal(
+                f"there are no players yet: {self.key_of('invite')} invites one"
+            )
+        return player
+
+    @property
+    def _is_hosting(self) -> bool:
+        return bool(self.gm_table.host or self.gm_table.record.hosting)
+
+    # Inviting
+
+    def _new_code(self, name: str) -> None:
+        invitation, code = invitations.invite_by_code(name)
+        self.gm_table.codes[invitation.code_hash] = code
+        self._look()
+
+    def _welcome(self, names: list[str]) -> None:
+        """Invites those who are not invited yet, and offers to host."""
+        for name in names:
+            known = self._invited.get(login_of(name))
+            if not known or known.player.casefold() != name.casefold():
+                self._new_code(name)
+        welcomed = {name.casefold() for name in names}
+        places = [each.name.casefold() in welcomed for each in self._players()]
+        if any(places):
+            self.list.at = places.index(True)
+            if not self._is_hosting:
+                self.do_host()
+
+    def _unseating(
+        self, player: _Player, question: str, act: Callable[[], object]
+    ) -> None:
+        detail = f"{player.name} is put out, and what they have stops working."
+        self.stack.push(KeyChoice(self.stack, question, detail, {"y": ("yes", act)}))
+
+    def _invitation_rows(self, invitation: Invitation) -> list[str]:
+        rows = [ssh_line(invitation, self._address)]
+        if code := self.gm_table.codes.get(invitation.code_hash):
+            rows.append(f"Password: {code}")
+        return rows
+
+    # Keys
+
+    def move(self, rows: int) -> None:
+        self.list.move(rows, len(self._players()))
+
+    def click(self, token: str) -> None:
+        self.list.click(token)
+
+    def do_give(self) -> None:
+        form = table_forms.who_plays_form(self.screen, self._welcome)
+        self.stack.push(form or table_forms.new_player_form(self.screen, self._welcome))
+
+    def do_invite(self) -> None:
+        self.stack.push(table_forms.new_player_form(self.screen, self._welcome))
+
+    def do_send(self) -> None:
+        player = self._need_player()
+        if player.invitation is None:
+            self._welcome([player.name])
+        elif not self._is_hosting and self._address.is_this_machine_only:
+            self.do_host()  # which settles the address
+        else:
+            self.stack.copy("\n".join(self._invitation_rows(player.invitation)))
+            self.stack.notice = f"Copied {player.name}'s invitation: send it to them."
+            self.move(1)
+
+    def do_new_code(self) -> None:
+        player = self._need_player()
+        if player.invitation is None:
+            self._welcome([player.name])
+        else:
+            replace = partial(self._new_code, player.name)
+            self._unseating(player, "Make a new code?", replace)
+
+    def do_public_key(self) -> None:
+        self.stack.push(table_forms.key_form(self.screen, self._need_player().name))
+
+    def do_sshd_line(self) -> None:
+        invitation = self._need_player().invitation
+        if not invitation or not invitation.public_key:
+            raise Refusal(
+                f"that needs a public key: {self.key_of('public_key')} takes it"
+            )
+        self.stack.copy(authorized_keys_line(invitation))
+
+    def do_revoke(self) -> None:
+        player = self._need_player()
+        if player.invitation is None:
+            raise Refusal(f"{player.name} is not invited")
+        revoke = partial(invitations.revoke, player.name)
+        self._unseating(player, "Revoke the invitation?", revoke)
+
+    def do_host(self) -> None:
+        if not self._is_hosting:
+            self.stack.push(table_forms.how_to_host(self.screen))
+            return
+        stop = {"y": ("stops", self.gm_table.stop_hosting)}
+        detail = "Every seat closes. The invitations last."
+        self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
+
+    def do_addresses(self) -> None:
+        self.stack.push(table_forms.address_form(self.screen))
+
+    def do_feed(self) -> None:
+        if self.gm_table.feed:
+            self.gm_table.stop_sharing()
+        else:
+            self.screen.act("share")
+
+    def do_bring(self) -> None:
+        self.gm_table.bring_here()
+
+    def do_back(self) -> None:
+        self.close()
+
+    def do_help(self) -> None:
+        self.stack.push(help_for(self))
+
+    # Drawing
+
+    def _told(self, words: str, action: str, effect: str) -> Line:
+        return line(
+            words, "  ", Span(self.key_of(action), "key"), Span(f" {effect}", "dim")
+        )
+
+    def _hosting_rows(self) -> list[Line]:
+        host = self.gm_table.host
+        if not self._is_hosting:
+            return [self._told("Not hosting.", "host", "starts")]
+        if not host:
+            return [line("Starting to host…")]
+        words = f"Hosting on {host.listen}. Players connect to {self._address}."
+        if self._address.is_this_machine_only:
+            words = f"Hosting on {host.listen}, for this machine only."
+        fingerprint = Span(f"Host key {host.fingerprint}", "dim")
+        return [self._told(words, "addresses", "changes"), line(fingerprint)]
+
+    def _status_rows(self) -> list[Line]:
+        table = self.gm_table
+        rows = self._hosting_rows()
+        if table.feed:
+            rows.append(self._told(f"Sharing to {table.feed}", "feed", "stops"))
+        else:
+            rows.append(self._told("No feed is shared.", "feed", "shares one"))
+        if not table.is_here:
+            words = f"The players are at {Path(table.record.fight).stem}."
+            rows.insert(0, self._told(words, "bring", "brings them here"))
+        return rows
+
+    def body(self, width: int, height: int) -> list[Line]:
+        status = padded(wrap_all(self._status_rows(), width - 4))
+        top = min(len(status) + 2, height - _LEAST_LIST_HEIGHT)
+        players = self._players()
+        names = min(width // 3, widest(player.name for player in players))
+        rows = [
+            line(
+                *fit(line(Span(player.name, "strong")), names + 2),
+                *fit(line(player.standing), _STANDING_WIDTH),
+                Span(", ".join(player.plays) or "watches", "party"),
+            )
+            for player in players
+        ]
+        rows = rows or [self._told("Nobody yet.", "invite", "invites a player")]
+        return [
+            *box(status, width, top, title("The table")),
+            *self.list.draw(padded(rows), "Players", width, height - top),
+        ]
+
+    def footer(self, width: int) -> list[Line]:
+        player = self._chosen()
+        if player is None:
+            return []
+        if player.invitation is None:
+            return [line(f"Enter invites {player.name}.")]
+        rows = [
+            line(Span(row, "strong"))
+            for row in self._invitation_rows(player.invitation)
+        ]
+        if player.invitation.public_key:
+            rows.append(
+                self._told("By their key.", "sshd_line", "copies a line for sshd")
+            )
+        elif len(rows) == 1:
+            rows.append(
+                self._told("Their code is not kept.", "new_code", "makes another")
+            )
+        return wrap_all(rows, width)
+
+    def hints(self) -> Hints:
+        host_key = self.key_of("host")
+        hints = dict(super().hints())
+        if self._is_hosting and host_key in hints:
+            hints[host_key] = "stop"
+        return list(hints.items())
