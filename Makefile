@@ -30,7 +30,7 @@ docs: .venv/dev.stamp
 	$(BIN)/python -m scripts.generate
 
 snapshots: .venv/dev.stamp
-	TRACKER_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/ui/test_snapshots.py
+	TRACKER_WRITE_SNAPSHOTS=1 $(BIN)/pytest -q tests/ui/test_snapshots.py tests/ui/test_seat_screen.py
 
 # Needs uv. The locks hold versions and hashes, and name no package index.
 LOCK := uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate

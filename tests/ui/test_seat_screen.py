@@ -42,6 +42,12 @@ FIGHTS = {
         "add Mutant count=2 init=1",
         "start",
     ),
+    "plain": (
+        "add Meg hp=9 ac=14 side=party init=18 player=ann",
+        "weapon Meg axe bonus=+3 damage=1d8",
+        "add Mutant count=2 hp=7 ac=12 init=1",
+        "start",
+    ),
 }
 VIEWS = {
     "fight": (),
@@ -158,6 +164,23 @@ def test_a_player_with_several_picks_who_acts(table):
     assert kim.screen.ready() == ["rook"]
 
 
+def test_a_cleric_casts_from_the_games_own_key(table):
+    gm = table.gm()
+    gm.press(":set Rook caster=cleric spell_check=3", "<enter>", "d5", "<enter>", "n")
+    kim = table.seat("kim")
+    assert "f cast" in kim.rows[-1]
+    kim.press("f1", "<enter>", "15", "<enter>", "r")
+    assert "Rook lays on hands: 15+3" in kim.words
+    assert "Meg heals" in kim.words
+
+
+def test_several_attack_at_once(table):
+    table.seat("ann").press("n")
+    kim = table.seat("kim").press("g", "<enter>", "r")
+    assert (kim.stack.top.error, kim.screen.ready()) == ("", [])
+    assert "n ends your turn" in kim.footer
+
+
 def test_out_of_turn_nothing_is_offered_or_asked(table):
     kim = table.seat("kim")
     assert "attack" not in kim.rows[-1]
@@ -226,7 +249,7 @@ def test_a_seat_follows_the_table_and_says_when_the_gm_is_away(
     with closing(Table(saves, None)) as table:
         ann = table.seat("ann", PHONE)
         assert "No fight yet" in ann.text
-        for system in FIGHTS:
+        for system in ("umerica", "five-by-five"):
             fight = new_fight(*FIGHTS[system], system=system, name=system)
             path = os.path.realpath(fight.path)
             write_record(read_record().having_played(path)._replace(fight=path))

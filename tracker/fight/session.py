@@ -61,8 +61,12 @@ class Session(Viewpoint):
         """Whether a question has come that `incoming` has yet to take up."""
         return not self.question and bool(self._open.news())
 
-    def view(self) -> PlayerView:
-        return self.seat.filter.view(self.fight.title, waiting_for=self.waiting_for)
+    def view(self, log_rows: int | None = None) -> PlayerView:
+        """Fewer `log_rows` than a feed's are quicker."""
+        from tracker.fight.player_filter import LOG_ROWS
+
+        rows = min(log_rows or LOG_ROWS, LOG_ROWS)
+        return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
 
     # Giving commands
 

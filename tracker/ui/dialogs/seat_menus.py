@@ -109,7 +109,7 @@ class LogReader(Reader):
             self.top = _THE_END
 
     def _log(self, width: int) -> list[Line]:
-        return text_rows(self.screen.view.log, width, margin=0)
+        return text_rows(self.screen.session.view().log, width, margin=0)
 
     def body(self, width: int, height: int) -> list[Line]:
         rows = super().body(width, height)

@@ -165,10 +165,9 @@ class SeatScreen(SeatView):
         return wrap_all(rows, width)[-_MOST_FOOTER_ROWS:]
 
     def _offer(self) -> Line:
-        offer = self.session.offer
-        if offer is None or self.session.paused:
+        if self.offer is None or self.session.paused:
             return ()
-        points = f"{offer.value} {self.system.burnable}"
+        points = f"{self.offer.value} {self.system.burnable}"
         return _press(self.key_of("burn"), f"spends {points} on your last roll")
 
     def _advice(self) -> Line:
@@ -178,15 +177,19 @@ class SeatScreen(SeatView):
             return line(Span("Your roll waits  ", "warn strong"), *resumes)
         if not self.own:
             return line(Span("You have no combatant, so you watch.", "dim"))
-        if session.waiting_for:
-            return line(Span(f"Waiting for {session.waiting_for}.", "warn"))
+        turn = self._turn_words()
+        if not session.waiting_for:
+            return turn
+        return line(*turn, Span(f"Waiting for {session.waiting_for}.", "warn"))
+
+    def _turn_words(self) -> Line:
         if not self.up:
             return ()
         ready = self.ready()
         if not ready:
             return _press(self.key_of("next"), "ends your turn")
         names = (self.state.combatants[label].short_name for label in ready)
-        return line(Span("Your turn", "marked"), f" {listing(names, 3)}")
+        return line(Span("Your turn", "marked"), f" {listing(names, 3)}  ")
 
     def _is_of_use(self, action: Action) -> bool:
         if action.name == "next_own":

@@ -12,12 +12,15 @@ from tracker.ui.widgets.player_header import player_header
 from tracker.ui.widgets.player_list import Pointing
 from tracker.ui.widgets.player_view import PlayerBoard, sheets_from
 
+_LOG_ROWS = 50  # enough for a tall window, and read again at every entry
+
 
 class SeatView(PlayKeys, PlayersScreen):
     def __init__(self, stack: LayerStack, session: Session) -> None:
         super().__init__(stack, session)
         self.gm_away = False
-        self._view = session.view()
+        self._view = session.view(_LOG_ROWS)
+        self.offer = session.offer  # what `burn` would spend
         self._earlier: PlayerView | None = None
         self.chosen = ""  # of the player's own: whose sheet shows, and who acts
         self.is_browsing = False  # the player is moving through the list
@@ -43,7 +46,8 @@ class SeatView(PlayKeys, PlayersScreen):
         """An entry that is all secret changes nothing here, not even a highlight."""
         if self.session.fight.head == self._shown_head:
             return False
-        view = self.session.view().but(waiting_for=self._view.waiting_for)
+        self.offer = self.session.offer
+        view = self.session.view(_LOG_ROWS).but(waiting_for=self._view.waiting_for)
         if view == self._view and self.state == self.shown:
             self._shown_head = self.session.fight.head
             return False
