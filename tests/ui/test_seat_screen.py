@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.fight.conftest import add_on
 from tests.support.seats import PHONE, Table
 from tracker.core.text import plain
 from tracker.engine.systems import system_names
@@ -18,6 +19,8 @@ from tracker.ui.layout import width_of
 from tracker.ui.screens.watch import WatchScreen
 from tracker.ui.stack import LayerStack
 from tracker.ui.theme import MONOCHROME
+
+__all__ = ["add_on"]
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 FIGHTS = {
@@ -208,8 +211,8 @@ def test_the_gms_settings_are_neither_used_nor_changed(table):
     assert settings_file().read_text("utf-8") == written
 
 
-@pytest.mark.parametrize("system", system_names())
-def test_every_command_of_a_seat_opens_from_the_menu(saves, new_fight, system):
+@pytest.mark.parametrize("system", [*system_names(), "darts"])
+def test_every_command_and_key_of_a_seat_opens(add_on, saves, new_fight, system):
     fight = new_fight(system=system)
     hp = " hp=9" if any(param.name == "hp" for param in fight.system.fields) else ""
     fight.do(f"add Meg side=party player=ann init=9{hp}")
@@ -220,6 +223,10 @@ def test_every_command_of_a_seat_opens_from_the_menu(saves, new_fight, system):
         for verb in sorted(ann.screen.commands.keys() - {"next"}):
             ann.press("P", verb, "<enter>")
             assert ann.stack.top is not ann.screen, verb
+            assert len(ann.rows) == 24
+            ann.stack.close_above(ann.screen)
+        for action in ann.screen.actions[:-1]:  # the last one leaves
+            ann.press(*(f"<{key}>" for key in action.keys[:1]))
             assert len(ann.rows) == 24
             ann.stack.close_above(ann.screen)
 

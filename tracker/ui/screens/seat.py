@@ -16,11 +16,15 @@ from tracker.ui.prompts.quick import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.stack import LayerStack
 
-# The command behind each action that is not named after one.
+# The command that each `do_` method gives. An action with no method is a command.
 _VERBS = {
+    "attack": "attack",
     "attack_group": "attack",
+    "burn": "burn",
     "burn_some": "burn",
     "condition": "effect",
+    "delay": "delay",
+    "next": "next",
 }
 _MOST_FOOTER_ROWS = 3
 
@@ -45,7 +49,11 @@ class SeatScreen(SeatView):
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
-        return seat_actions(self.system)
+        return tuple(filter(self._is_in_the_game, seat_actions(self.system)))
+
+    def _is_in_the_game(self, action: Action) -> bool:
+        gives_command = action.name in _VERBS or not hasattr(self, f"do_{action.name}")
+        return not gives_command or self._spec_of(action.name) is not None
 
     def _spec_of(self, action: str) -> CommandSpec | None:
         return self.commands.get(_VERBS.get(action, action))
