@@ -28,7 +28,7 @@ def blocks(page, language):
 
 def commands(page):
     return [
-        shlex.split(row)[1:]
+        shlex.split(row, comments=True)[1:]
         for block in blocks(page, "sh")
         for row in block.splitlines()
         if row.startswith("tracker ")
