@@ -1,6 +1,7 @@
 """The pages of keys and commands, made from the program's own tables."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import Any
 
 from tracker.core.commands import CommandSpec
@@ -40,7 +41,12 @@ def _key_cells(action: Action) -> Cells:
 
 
 def _key_section(title: str, actions: Iterable[Action]) -> list[str]:
-    return [f"## {title}", _table(("Key", "Does", "Action"), map(_key_cells, actions))]
+    blocks = [f"## {title}"]
+    for topic, alike in groupby(actions, key=lambda action: action.topic):
+        if topic:
+            blocks.append(f"### {topic}")
+        blocks.append(_table(("Key", "Does", "Action"), map(_key_cells, alike)))
+    return blocks
 
 
 def keys_page() -> str:

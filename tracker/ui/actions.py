@@ -1,6 +1,6 @@
 """What each screen can do: the source of keys, hints, help, palette and manual."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tracker.core.system import RuleSystem
@@ -13,6 +13,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...]
     help: str
     hint: str = ""
+    topic: str = ""  # its heading in the help
 
 
 def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
@@ -40,41 +41,78 @@ _SAY = _action("say", '"', "Say something in the log, which everyone sees")
 _SUMMARY = _action("summary", "E", "The summary of the fight")
 
 
-def _attacks(burnable: str) -> tuple[Action, ...]:
-    return (
+def _under(topic: str, *actions: Action) -> tuple[Action, ...]:
+    return tuple(action._replace(topic=topic) for action in actions)
+
+
+def _each_turn(burnable: str, games_own: Iterable[Action]) -> tuple[Action, ...]:
+    """They must fit the first page of the help at 24 rows."""
+    return _under(
+        "Each turn",
         _action(
             "attack",
             "a",
             "The active combatant attacks, then each of their group",
             "attack",
         ),
-        _action("attack_cursor", "A", "The one under the cursor attacks"),
-        _action("attack_group", "g", "The whole active group attacks"),
-        _action("burn", "b", f"Spend the {burnable} that would turn the last miss"),
-        _action("burn_some", "B", "The same, but say how much"),
+        _action("attack_group", "g", "Every attack of the active group or monster"),
+        *games_own,
+        _action("condition", "c", "Apply or end an effect or a condition", "cond"),
+        _action("next", "n", "Next turn; starts the fight", "next"),
+        _action("burn", "b", f"Spend the {burnable} that would turn the latest roll"),
+        _action("undo", "u", "Undo", "undo"),
+        _action("mark", "space", "Mark as a target; Escape clears the marks"),
+        _action("sheet", "enter", "Resume a paused attack, or see the whole sheet"),
+        _action("command", ":", "Type a command", "command"),
     )
 
 
-_AFTER_ATTACKS = (
-    _action("condition", "c", "Apply or end an effect or a condition", "cond"),
-    _action("count", "#", "Set or change a counter: fuel 6, or fuel -1"),
-    _action("next", "n", "Next turn; starts the fight", "next"),
-    _action("next_group", "N", "Next turn, past the rest of this group"),
-    _action("delay", "D", "The active combatant delays"),
-    _action("undo", "u", "Undo", "undo"),
-    _action("redo", "U", "Redo"),
-    _action("command", ":", "Type a command", "command"),
+def _now_and_then(burnable: str, games_own: Iterable[Action]) -> tuple[Action, ...]:
+    return _under(
+        "Now and then",
+        *games_own,
+        _action("attack_cursor", "A", "The one under the cursor attacks"),
+        _action("burn_some", "B", f"Spend {burnable}: how much, on which roll, whose"),
+        _action("next_group", "N", "Next turn, past the rest of this group"),
+        _action("delay", "D", "The active combatant delays"),
+        _action("count", "#", "Set or change a counter: fuel 6, or fuel -1"),
+        _action("hide", "H", "Hide from the players, or reveal"),
+        _action("note", "i", "Write a note on a combatant"),
+        _action("redo", "U", "Redo"),
+    )
+
+
+_SETTING_UP = _under(
+    "Setting up",
     _action("add", "+", "Add from the library, a file or a form, or a marker", "add"),
     _action("edit", "e", "Edit the sheet"),
-    _action("gear", "w", "Edit, repair or hand over armor and weapons"),
-    _action("note", "i", "Write a note on a combatant"),
-    _SAY,
-    _action("hide", "H", "Hide from the players, or reveal"),
+    _action("gear", "w", "Edit, repair or hand over armor, weapons and other gear"),
     _action("remove", "X", "Remove from the fight"),
     _action("earlier", "[", "Move earlier in the order"),
     _action("later", "]", "Move later in the order"),
     _action("rolling", "W", "Say who rolls"),
     _action("keep", "K", "Keep in the library"),
+    _action("import_file", "", "Import a file"),
+    _action("next_fight", "F", "Rest the party, and carry it into the next fight"),
+)
+_LOOKING_BACK = _under(
+    "Looking back and ahead",
+    _action("log", "l", "Into the log, to correct or replay", "log"),
+    _action("odds", "o", "The odds of an attack, as a chart", "odds"),
+    _action("simulate", "S", "Simulate the rest of the fight"),
+    _action("replay", "R", "Replay the fight"),
+    _SUMMARY,
+)
+_PLAYERS = _under(
+    "The players",
+    _action("table", "@", "The table: invite players to their own seats, and host"),
+    _SAY,
+    _action("post", "p", "Play by post: copy what has happened since the last post"),
+    _action("share", "", "Share a feed with the players"),
+    _action("export", "", "Write a recap, the log or sheets to a file"),
+)
+MOVING_ABOUT = _under(
+    "Moving about",
     _DOWN,
     _UP,
     _action("member_back", "left", "The previous member of a folded group"),
@@ -82,33 +120,38 @@ _AFTER_ATTACKS = (
     *_PAGES,
     *_ENDS,
     _action("find", "/", "Find by label or name"),
-    _action("mark", "space", "Mark as a target; Escape clears the marks"),
     _action("fold", "z", "Fold or unfold a group"),
-    _action("sheet", "enter", "Resume a paused attack, or see the whole sheet"),
-    _action("log", "l", "Into the log, to correct or replay", "log"),
-    _action("odds", "o", "The odds of an attack, as a chart", "odds"),
-    _action("simulate", "S", "Simulate the rest of the fight"),
-    _action("replay", "R", "Replay the fight"),
-    _action("table", "@", "The table: invite players to their own seats, and host"),
-    _SUMMARY,
-    _action("post", "p", "Play by post: copy what has happened since the last post"),
-    _action("next_fight", "F", "Carry the party into the next fight"),
+)
+_PROGRAM = _under(
+    "The program",
+    _action(
+        "palette", "ctrl+p P", "The palette of all actions and commands", "palette"
+    ),
     _action("copy", "C", "Save a copy as"),
     _action("open", "O", "Back to the start screen"),
-    _action("import_file", "", "Import a file"),
-    _action("export", "", "Write a recap, the log or sheets to a file"),
-    _action("share", "", "Share a feed with the players"),
     _action("allow", "", "Let a co-GM's group play this fight"),
     _action("tables", "", "Install your own tables"),
     _action("ascii", "", "Switch ASCII-only drawing on or off"),
     _THEME,
-    _action(
-        "palette", "ctrl+p P", "The palette of all actions and commands", "palette"
-    ),
     _HELP,
     _QUIT,
 )
-FIGHT = (*_attacks(RuleSystem.burnable), *_AFTER_ATTACKS)
+
+
+def _fight(burnable: str, games_own: Sequence[Action] = ()) -> tuple[Action, ...]:
+    """What a GM needs most comes first, as do a game's own keys that have a hint."""
+    return (
+        *_each_turn(burnable, (action for action in games_own if action.hint)),
+        *_now_and_then(burnable, (action for action in games_own if not action.hint)),
+        *_SETTING_UP,
+        *_LOOKING_BACK,
+        *_PLAYERS,
+        *MOVING_ABOUT,
+        *_PROGRAM,
+    )
+
+
+FIGHT = _fight(RuleSystem.burnable)
 # A game written for release 1.0 may use these, and then keeps them.
 YIELDING_KEYS = ("#", "p", "@")
 
@@ -248,10 +291,11 @@ def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """The commands that have a key of their own. Each asks for the rest of it."""
     keyed = sorted(
         (spec for spec in system.commands.values() if spec.key),
-        key=lambda spec: not spec.key_help,
+        key=lambda spec: (not spec.menu, not spec.key_help, spec.key.isupper()),
     )
     return tuple(
-        Action(spec.verb, (spec.key,), spec.help, spec.key_help) for spec in keyed
+        Action(spec.verb, (spec.key,), (spec.menu or spec).help, spec.key_help)
+        for spec in keyed
     )
 
 
@@ -259,7 +303,7 @@ def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """`FIGHT` in this game's words, with its own keys beside the attacks."""
     own = command_actions(system)
     keys = {action.name: list(action.keys) for action in own}
-    return rebound((*_attacks(system.burnable), *own, *_AFTER_ATTACKS), keys)
+    return rebound(_fight(system.burnable, own), keys)
 
 
 def seat_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:

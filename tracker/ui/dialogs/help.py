@@ -1,5 +1,8 @@
 """Help for whatever has the focus."""
 
+from collections.abc import Iterable
+from itertools import groupby
+
 from tracker.core.text import Line, Span, line
 from tracker.fight import Fight
 from tracker.ui.actions import Action, key_name
@@ -12,7 +15,8 @@ _WIDTH_FOR_TWO_COLUMNS = 140
 PROMPTS = (
     "Choosing a target: type a label, or only its number, or move to it. Enter alone "
     "takes the last target. Tab changes weapon, + and - make the roll better or worse, "
-    "[ and ] change the modifier, and ! lets you type every roll.",
+    "[ and ] change the modifier, and ! lets you type every roll. Where the game "
+    "allows, * changes how a group picks among several targets.",
     "Rolling: type what the dice show, or =17 for a shouted total. Enter rolls for "
     "you, and r rolls all the rest. ← goes back one roll, even an automatic one. Esc "
     "pauses and loses nothing.",
@@ -44,8 +48,22 @@ def _key_row(action: Action) -> Line:
     return line(Span(f"{keys:9} ", "key"), action.help)
 
 
+def _key_rows(actions: Iterable[Action]) -> list[Line]:
+    """Under their topics, if they have any."""
+    rows: list[Line] = []
+    keyed = (action for action in actions if action.keys)
+    for topic, alike in groupby(keyed, key=lambda action: action.topic):
+        if topic:
+            rows += [(), title(topic)] if rows else [title(topic)]
+        rows += map(_key_row, alike)
+    return rows
+
+
 def _in_two_columns(rows: list[Line], width: int) -> list[Line]:
-    half = (len(rows) + 1) // 2
+    """The second begins with a topic, where there are topics."""
+    middle = (len(rows) + 1) // 2
+    gaps = (at + 1 for at, row in enumerate(rows) if not row)
+    half = next((at for at in gaps if at >= middle), middle)
     left = [fit(row, width // 2) for row in rows[:half]]
     return beside(left, filled(rows[half:], half))
 
@@ -56,7 +74,7 @@ class Help(Reader):
     def __init__(self, layer: Layer) -> None:
         name = f"Help: {layer.help_title.lower()}"
         super().__init__(layer.stack, name, self._everything)
-        self._keys = [_key_row(action) for action in layer.actions if action.keys]
+        self._keys = _key_rows(layer.actions)
         self._reference = layer.reference()
         if self._reference:
             self.extras["tab"] = ("keys, or prompts and rules", self._turn_over)

@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.core.commands import CommandSpec
 from tracker.fight.order import makes_entry, needs_confirming
-from tracker.ui.actions import Action, key_name
+from tracker.ui.actions import MOVING_ABOUT, Action, key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.screens.fight_view import FightView
@@ -30,7 +30,13 @@ class Palette(Picker):
             # The action `log` opens the log, and the command writes in it.
             covered = {action.name for action in actions} - {"log"}
             specs = [spec for spec in specs if spec.verb not in covered]
-        self.everything = [*map(self._action, actions), *map(self._command, specs)]
+        # Nobody opens the palette to move the cursor, so those come last.
+        moves = {action.name for action in MOVING_ABOUT}
+        self.everything = [
+            *(self._action(each) for each in actions if each.name not in moves),
+            *map(self._command, specs),
+            *(self._action(each) for each in actions if each.name in moves),
+        ]
         super().__init__(screen.stack, name, self._search, _GUIDE)
 
     def _action(self, action: Action) -> Choice:
