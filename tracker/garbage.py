@@ -3,6 +3,8 @@
 import gc
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
+# Textual leaves a cycle behind for each row that it paints.
+_ON_A_SCREEN = 5_000
 
 
 def pause_collecting() -> None:
@@ -10,12 +12,12 @@ def pause_collecting() -> None:
     gc.disable()
 
 
-def collect_seldom() -> None:
+def collect_seldom(*, painting: bool = False) -> None:
     """Call it when loading is done: what is loaded stays, and is not searched again.
 
     Rules make many short-lived objects and no cycles. Searching as often as usual
     would stall keys, and take a quarter of the simulator's time.
     """
     gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_ON_A_SCREEN if painting else _ALLOCATIONS_BETWEEN_COLLECTIONS)
     gc.enable()

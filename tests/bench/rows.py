@@ -8,6 +8,7 @@ from tests.bench.table import row, time_row
 KEY_MS = 16
 MEGABYTES = 60
 COMMAND_KEYS = {"next": "Next turn", "attack": "Attack", "undo": "Undo"}
+READING_THE_LOG = ("replay", "summary", "post")
 GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
 
 
@@ -42,14 +43,21 @@ def keys(fights):
     row("Peak memory at 10,000 entries", late.peak_megabytes, " MB", MEGABYTES)
 
 
+def _slowest_key(measure, seconds):
+    slowest = max(seconds, key=seconds.get)
+    row(measure, seconds[slowest] * 1e3, " ms", KEY_MS, aside=f" ({slowest})")
+
+
 def every_key(fights):
     found = tour(fights)
-    slowest = max(found.seconds, key=found.seconds.get)
-    late = [name for name, time in found.seconds.items() if time * 1e3 > KEY_MS]
-    measure = f"The slowest of {len(found.seconds)} keys at first use, with effects"
-    row(measure, found.seconds[slowest] * 1e3, " ms", KEY_MS, aside=f" ({slowest})")
+    usual = dict(found.seconds)
+    reading = {name: usual.pop(name) for name in READING_THE_LOG}
+    measure = f"The slowest of {len(usual)} actions at first use, with 150 effects"
+    _slowest_key(measure, usual)
+    late = [name for name, seconds in usual.items() if seconds * 1e3 > KEY_MS]
     named = f" ({', '.join(late)})" if late else ""
-    row(f"Those that take over {KEY_MS} ms", len(late), "", 0, aside=named)
+    row(f"Those of them that take over {KEY_MS} ms", len(late), "", 0, aside=named)
+    _slowest_key("The slowest of the three that read the whole log", reading)
     row("Peak memory after all of them", found.peak_megabytes, " MB", MEGABYTES)
 
 

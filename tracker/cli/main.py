@@ -37,7 +37,8 @@ def _read_options(arguments: Sequence[str] | None) -> Namespace:
 def _run(options: Namespace) -> int:
     command = options.command or "start"
     module = import_module(f"tracker.cli.{_MODULES.get(command, 'one_shot')}")
-    collect_seldom()
+    if command not in _SCREENS:  # which have more to load
+        collect_seldom()
     status: int = getattr(module, f"run_{command}")(options) or 0
     sys.stdout.flush()
     return status

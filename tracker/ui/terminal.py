@@ -88,7 +88,7 @@ def run(stack: LayerStack) -> int:
     # The odds are worked out in a thread, which must give way to a key at once.
     sys.setswitchinterval(0.001)
     app = TrackerApp(stack)
-    collect_seldom()
+    collect_seldom(painting=True)
     status = asyncio.run(_run(app))
     if app.failure:
         raise app.failure

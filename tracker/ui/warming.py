@@ -6,8 +6,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from typing import get_args
 
 from tracker.core.errors import Refusal
+from tracker.core.events import Event
+from tracker.core.state import Combatant
 from tracker.fight import Fight
 
 Chore = Callable[[], object]
@@ -27,12 +30,14 @@ _SLOW_TO_IMPORT = (
     "tracker.ui.dialogs.summary",
     "tracker.ui.dialogs.export",
     "tracker.ui.dialogs.simulation",
+    "tracker.ui.dialogs.post",
 )
 
 
 def warming_up(fight: Fight) -> list[Chore]:
     imports = [partial(import_module, module) for module in _SLOW_TO_IMPORT]
-    return [*imports, partial(_read_starter_set, fight)]
+    validators = [model.model_rebuild for model in (Combatant, *get_args(Event))]
+    return [*validators, *imports, partial(_read_starter_set, fight)]
 
 
 def _read_starter_set(fight: Fight) -> None:
