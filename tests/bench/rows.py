@@ -4,6 +4,7 @@ from tests.bench import in_engine, in_store, on_screen
 from tests.bench.every_key import tour
 from tests.bench.fights import five_a_side_commands
 from tests.bench.table import row, time_row
+from tracker.engine.systems import load_system
 
 KEY_MS = 16
 MEGABYTES = 60
@@ -93,7 +94,8 @@ def saves(fights):
     amendments = [f"amend 5 hp={9001 + number}" for number in range(65)]
     amended = in_store.corrections(fights.copy(fights.short), amendments)
     row(f"{measure} of hit points, 300 entries back", amended.growth * 100, "%", 325)
-    listing = in_store.listing_time(fights.short, fights.saves.folder / "many")
+    example = fights.saves.demo(load_system("umerica"))
+    listing = in_store.listing_time(example, fights.saves.folder / "many")
     row("Listing 500 saves", listing, " s", 0.8)
     light = in_store.burdened_time(fights.saves, conditions=20)
     heavy = in_store.burdened_time(fights.saves, conditions=30)
