@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.bench import in_browser, on_screen, rows
+from tests.bench import in_browser, on_screen, rows, seats
 from tests.bench.fights import Fights
 from tests.bench.table import HEADING
 from tracker.garbage import collect_seldom
@@ -22,6 +22,7 @@ PARTS = {
     "huge": rows.huge,
     "simulator": rows.simulator,
     "odds": rows.odds,
+    "seats": seats.seat_rows,
     "page": in_browser.page_rows,
 }
 

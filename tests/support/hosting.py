@@ -37,6 +37,18 @@ _OPTIONS = (
 )
 
 
+class _OneOfMany(Terminal):
+    """Waiting on one reads them all, since a screen that nobody reads stands still."""
+
+    others = ()
+
+    def read(self, timeout=0.05):
+        for other in self.others:
+            if other is not self and other.master is not None:
+                Terminal.read(other, 0)
+        return super().read(timeout)
+
+
 class HostedTable(ExitStack):
     """Whatever it starts ends with it."""
 
@@ -47,6 +59,7 @@ class HostedTable(ExitStack):
         self.port = 0
         self.codes = {}
         self._logins = 0
+        self._terminals = []
         self._ask_pass = self.folder / "ask-pass"
         self._ask_pass.write_text(_ASK_PASS)
         self._ask_pass.chmod(0o700)
@@ -125,7 +138,13 @@ class HostedTable(ExitStack):
     def screen(self, login, size=(80, 24), env=None, flags=()):
         command = self.command(login, flags=flags)
         environment = self.environment(login) | (env or {})
-        return self.enter_context(Terminal(command, size, environment))
+        return self.terminal(command, size, environment)
+
+    def terminal(self, *arguments, **options):
+        terminal = self.enter_context(_OneOfMany(*arguments, **options))
+        terminal.others = self._terminals
+        self._terminals.append(terminal)
+        return terminal
 
     def idler(self, source="127.0.0.1"):
         """A connection that the host has greeted, and that says nothing."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 
 from tests.support.hosting import say
-from tests.support.terminal import ENTER, TRACKER, Terminal, eventually, run_tracker
+from tests.support.terminal import ENTER, TRACKER, eventually, run_tracker
 from tracker.table.hosting import stop_hosting
 from tracker.table.invitations import revoke
 from tracker.table.presence import present, seated_at
@@ -16,9 +16,7 @@ from tracker.table.record import TableRecord, write_record
 
 @pytest.fixture
 def gm(table):
-    return lambda *arguments: table.enter_context(
-        Terminal([TRACKER, "play", *(arguments or ["ambush"])])
-    )
+    return lambda *arguments: table.terminal([TRACKER, "play", "ambush", *arguments])
 
 
 def entries(fight, verb):
@@ -118,9 +116,9 @@ def test_the_gm_is_killed_in_an_attack_and_goes_on_to_the_next_fight(
     table, ambush, gm, tmp_path
 ):
     feed = tmp_path.resolve() / "feed"
-    watcher = table.enter_context(Terminal([TRACKER, "watch", feed]))
+    watcher = table.terminal([TRACKER, "watch", feed])
     ann = table.host().screen("ann")
-    screen = gm("ambush", "--share", feed)
+    screen = gm("--share", feed)
     screen.wait_for("ann")
     screen.send(f":attack orc meg hit=19 dmg=5{ENTER}")
     ann.wait_for("rolls the Armor Die")
@@ -206,6 +204,6 @@ def test_the_line_for_a_servers_own_sshd_runs_as_that_player(table, gm, tmp_path
     gm().wait_for("Meg is up")
     eventually(lambda: present("gm"))
     given = {"SSH_ORIGINAL_COMMAND": "say hello"}
-    seat = table.enter_context(Terminal(["sh", "-c", command], env=given))
+    seat = table.terminal(["sh", "-c", command], env=given)
     assert seat.finish() == 0
     assert f"{name}: " in seat.text

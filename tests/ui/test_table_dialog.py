@@ -7,7 +7,6 @@ from contextlib import closing
 import pytest
 
 from tests.support.screen import playing
-from tracker.table import addresses, hosting
 from tracker.table.gm_table import GmTable
 from tracker.table.invitations import read_invitations
 from tracker.table.presence import Attendee, Presence
@@ -23,30 +22,6 @@ def fight(new_fight):
         f"add {name} side=party hp=9 init={9 - at}" for at, name in enumerate(PARTY)
     )
     return new_fight(*party, "add Orc hp=9 init=1", "start", name="bridge")
-
-
-@pytest.fixture(autouse=True)
-def started(monkeypatch):
-    """The addresses on which the screen has asked for a host."""
-    asked = []
-
-    class PretendHost:
-        is_running = True
-
-        def __init__(self, listen):
-            asked.append(listen)
-
-        def stop(self):
-            self.is_running = False
-
-        def complaint(self):
-            return ""
-
-    monkeypatch.setattr(hosting, "BackgroundHost", PretendHost)
-    monkeypatch.setattr(hosting, "free_port", lambda: 2222)
-    monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.20"])
-    monkeypatch.delenv("SSH_CONNECTION", raising=False)
-    return asked
 
 
 async def test_from_a_fight_to_five_invitations(saves, fight, started):

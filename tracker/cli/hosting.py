@@ -7,6 +7,7 @@ from tracker.cli.output import saves_of, show, show_json
 from tracker.cli.stopping import stop_on_signals
 from tracker.fight import Fight
 from tracker.files.reading import read_text
+from tracker.operating_system import HAS_PSEUDO_TERMINALS
 from tracker.table import hosting, invitations
 from tracker.table.addresses import (
     Address,
@@ -86,6 +87,8 @@ def _announce(host: Attendee) -> None:
             "tracker invite NAME makes their password. Ctrl+C stops hosting.",
         ]
     )
+    if not HAS_PSEUDO_TERMINALS:
+        show(["Players get line mode: a seat's screen needs a host on Unix."])
 
 
 def run_host(options: Namespace) -> None:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.cli.output import saves_of
+from tracker.cli.output import saves_of, show
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.fight.games import load_system, system_names
@@ -36,11 +36,21 @@ def _show(screen: Screen) -> int:
     return run(screen.stack)
 
 
+def _show_to_gm(screen: Screen) -> int:
+    """Nobody should leave a port open without knowing it."""
+    status = _show(screen)
+    from tracker.table.presence import present
+
+    for host in present("host"):
+        show([f"Still hosting on {host.listen}: tracker host --stop ends that."])
+    return status
+
+
 def run_start(options: Namespace) -> int:
     from tracker.ui.screens.fight import FightScreen
     from tracker.ui.screens.start import StartScreen
 
-    return _show(StartScreen(_stack(options), play=FightScreen))
+    return _show_to_gm(StartScreen(_stack(options), play=FightScreen))
 
 
 def run_demo(options: Namespace) -> int:
@@ -49,7 +59,7 @@ def run_demo(options: Namespace) -> int:
     stack = _stack(options)
     system = load_system(options.system or system_names()[0])
     _need_terminal()
-    return _show(FightScreen(stack, Fight(stack.saves.demo(system))))
+    return _show_to_gm(FightScreen(stack, Fight(stack.saves.demo(system))))
 
 
 def run_play(options: Namespace) -> int:
@@ -59,7 +69,7 @@ def run_play(options: Namespace) -> int:
     screen = FightScreen(stack, Fight(stack.saves.existing(options.fight)))
     if options.share:
         screen.share(Path(options.share))
-    return _show(screen)
+    return _show_to_gm(screen)
 
 
 def run_replay(options: Namespace) -> int:

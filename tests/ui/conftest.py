@@ -1,0 +1,27 @@
+import pytest
+
+from tracker.table import addresses, hosting
+
+
+@pytest.fixture(autouse=True)
+def started(monkeypatch):
+    """The addresses on which the screen has asked for a host. No key starts one."""
+    asked = []
+
+    class PretendHost:
+        is_running = True
+
+        def __init__(self, listen):
+            asked.append(listen)
+
+        def stop(self):
+            self.is_running = False
+
+        def complaint(self):
+            return ""
+
+    monkeypatch.setattr(hosting, "BackgroundHost", PretendHost)
+    monkeypatch.setattr(hosting, "free_port", lambda: 2222)
+    monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.20"])
+    monkeypatch.delenv("SSH_CONNECTION", raising=False)
+    return asked
