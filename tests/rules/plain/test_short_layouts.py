@@ -206,3 +206,10 @@ def test_numbers_that_vary_are_taken_at_their_least():
     weapons = [{"name": "bite", "bonus": 3}, {"name": "weapon", "damage": "1d6"}]
     reads(text, {"hp": 24, "attacks": 4, "weapons": weapons})
     assert "4 to 9 attacks are taken as 4" in report(text, "plain")
+
+
+def test_counted_gear_is_no_weapon():
+    reads(
+        "Pedlar\n3 HP, 9 STR, 9 DEX, 9 WIL, staff (d6), 3 torches",
+        {"weapons": [{"name": "staff"}], "notes": ["3 torches"]},
+    )

@@ -50,7 +50,10 @@ def read_cairn(body: str, reading: Reading) -> str:
         reading.remarks.append("anyone at 0 HP is out here, so it starts with 1")
     reading.set("armor", numbers.get("ARMOR"))
     set_scores(reading, numbers)
-    arm_with_all(reading, read_attacks(",".join(gear), reading, keeps_highest=True))
+    choices = read_attacks(",".join(gear), reading, keeps_highest=True)
+    # A number here counts gear, as in "3 torches", and makes nothing an attack.
+    carried = [each._replace(times=None) for choice in choices for each in choice]
+    arm_with_all(reading, [carried])
     if "weapons" not in reading.fields:
         reading.defaults.append("unarmed (d4)")
     return body[cut:].removeprefix(". ")
