@@ -121,6 +121,14 @@ def any_command(rng, specs):
     return " ".join(words)
 
 
+def orders(rng, specs):
+    """A lawful turn comes first, so that no seed leaves the main commands untried."""
+    for command in ("show", "say hello", "attack meg rat", "next"):
+        yield "ann", command
+    for _ in range(STEPS):
+        yield rng.choice(["ann"] * 6 + ["kim", "lee"]), any_command(rng, specs)
+
+
 def outcome(session, command, on_screen):
     """All that the seat is sent, first for the command and then for its questions."""
     try:
@@ -172,9 +180,7 @@ def test_seats_keep_to_their_rights_and_learn_no_secret(add_on, new_fight, syste
     tables = [{x: Session(each, x) for x in ("ann", "kim", "lee")} for each in fights]
     rng = Random(system)
     accepted = set()
-    for _ in range(STEPS):
-        player = rng.choice(["ann"] * 6 + ["kim", "lee"])
-        command = any_command(rng, fights[0].commands)
+    for player, command in orders(rng, fights[0].commands):
         on_screen = rng.random() < 0.4
         heard = []
         for fight, gm, seats in zip(fights, gms, tables, strict=True):

@@ -240,6 +240,14 @@ def test_the_frame_fills_any_window(table, keys):
             assert [width_of(row) for row in frame] == [width] * height
 
 
+def test_trouble_with_the_save_names_no_file(table):
+    ann = table.seat("ann", (200, 24))
+    table.path.write_bytes(b"something else")
+    ann.press('"Hello', "<enter>")
+    assert "tell the GM" in ann.footer
+    assert str(table.path.parent) not in ann.text
+
+
 def test_an_idle_seat_has_nothing_to_draw(table):
     ann = table.seat("ann")
     gm = table.gm()

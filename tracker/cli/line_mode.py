@@ -148,7 +148,7 @@ def run_seat_lines(seating: "Seating") -> int:
         try:
             _print_reply(_seat_reply(seating, text), ascii_only=False)
         except Refusal as refusal:
-            status = complain(str(refusal))
+            status = complain(seating.explain(refusal))
     return status
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tracker.core.commands import Command
+from tracker.core.errors import Refusal
 from tracker.core.values import read_name
 from tracker.fight import Fight, Reply, Session, Step
 from tracker.fight.draft import RollingMode
@@ -46,6 +47,15 @@ class Seating:
             self._move_to(self._table.fight)
         self.gm_away = self._table.gm_away
         return (self.session, self.gm_away) != before
+
+    def explain(self, refusal: Refusal) -> str:
+        """Its words for the player, who is not told where the GM keeps files."""
+        saves = [self._table.fight]
+        if self._presence:
+            saves.append(self._presence.attendee.fight)
+        if any(save and save in str(refusal) for save in saves):
+            return "the fight's save cannot be used: tell the GM"
+        return str(refusal)
 
     def _move_to(self, fight: str) -> None:
         session = _PacedSession(Fight(Path(fight)), self.player)

@@ -84,6 +84,7 @@ class LayerStack:
         self.tick_seconds = USUAL_TICK
         self.chores = Chores()
         self.pointer_column = 0  # where the wheel last turned
+        self.explain: Callable[[Refusal], str] = str  # a seat has its own words
         self.title = ""  # of the window, if a screen has set one
         self.stray_keys = StrayKeys()
         self._ignore_enter_until = 0.0
@@ -175,7 +176,7 @@ class LayerStack:
                 for layer in self.layers[:]:
                     layer.settle()
         except Refusal as refusal:
-            self.top.error = str(refusal)
+            self.top.error = self.explain(refusal)
 
     def ignore_next_enter(self) -> None:
         """Only if it is the very next key, and comes at once."""
@@ -240,8 +241,8 @@ class LayerStack:
             try:
                 changed |= layer in self.layers and layer.tick()
             except Refusal as refusal:
-                changed |= self.top.error != str(refusal)
-                self.top.error = str(refusal)
+                changed |= self.top.error != self.explain(refusal)
+                self.top.error = self.explain(refusal)
         return changed
 
     # Drawing

@@ -35,15 +35,12 @@ class Lobby(PlayersScreen):
     def __init__(self, stack: LayerStack, seating: Seating) -> None:
         super().__init__(stack)
         stack.tick_seconds = QUICK_TICK
+        stack.explain = seating.explain
         self.seating = seating
         self.seat: SeatScreen | None = None
 
     def tick(self) -> bool:
-        try:
-            changed = self.seating.refresh()
-        except Refusal:
-            # The cause names files of the GM's.
-            raise Refusal("the table's fight cannot be opened: tell the GM") from None
+        changed = self.seating.refresh()
         session = self.seating.session
         if session and not (self.seat and self.seat.session is session):
             if self.stack.top.field:
