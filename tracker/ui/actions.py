@@ -233,12 +233,12 @@ LOBBY = (*_LOOKS, _LEAVE._replace(hint="leave"))
 _SEAT_FIRST = (
     _action("attack", "a", "Attack", "attack"),
     _action("next", "n", "End your turn", "next"),
-    _action("next_own", "tab", "Your next combatant", "switch"),
     _action("attack_group", "g", "All of yours who are up attack"),
     _action("burn", "b", "Spend what would turn your last miss"),
     _action("burn_some", "B", "The same, but say how much"),
 )
 _SEAT_REST = (
+    _action("next_own", "tab", "Your next combatant", "switch"),
     _action("condition", "c", "Take on a preset effect"),
     _action("count", "#", "Lower a counter: fuel -1"),
     _action("wield", "w", "Change weapon"),
