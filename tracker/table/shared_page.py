@@ -76,7 +76,7 @@ class PageProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            process_group=0,  # so that it lives to write that the GM has gone
         ) as worker:
             while worker.poll() is None and not stop.wait(_LOOK_SECONDS):
                 pass
