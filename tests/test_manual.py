@@ -97,15 +97,15 @@ def test_example_saves_are_what_their_scripts_make(script, tmp_path):
 def test_every_page_is_listed_and_every_link_leads_somewhere():
     readme = (ROOT / "README.md").read_text("utf-8")
     assert not [
-        page.name for page in DOCS.iterdir() if f"docs/{page.name}" not in readme
+        page.name for page in DOCS.glob("*.md") if f"docs/{page.name}" not in readme
     ]
     for page in (ROOT / "README.md", *DOCS.glob("*.md")):
         for target, anchor in re.findall(
             r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")
         ):
-            headings = re.findall(
-                r"(?m)^#+ (.+)", (page.parent / target).read_text("utf-8")
-            )
+            # It may be a picture.
+            text = (page.parent / target).read_bytes().decode(errors="replace")
+            headings = re.findall(r"(?m)^#+ (.+?)\r?$", text)
             assert not anchor or anchor in [
                 heading.lower().replace(" ", "-") for heading in headings
             ], (page, anchor)
