@@ -8,7 +8,7 @@ from tracker.operating_system import WINDOWS
 @pytest.fixture
 def ambush(new_fight):
     players = ("set meg player=ann", "set zed player=bob")
-    return new_fight(*AMBUSH, *players, name="ambush")
+    return new_fight(*AMBUSH, *players, "weapon orc club damage=1d8", name="ambush")
 
 
 @pytest.fixture

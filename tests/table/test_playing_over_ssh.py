@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 from contextlib import suppress
 
 import pytest
@@ -11,7 +12,7 @@ from tests.support.terminal import ENTER, TRACKER, eventually, run_tracker
 from tracker.table.hosting import stop_hosting
 from tracker.table.invitations import revoke
 from tracker.table.presence import present, seated_at
-from tracker.table.record import TableRecord, write_record
+from tracker.table.record import TableRecord, read_record, write_record
 
 
 @pytest.fixture
@@ -138,6 +139,7 @@ def test_the_gm_is_killed_in_an_attack_and_goes_on_to_the_next_fight(
     screen.send(f"tunnels{ENTER}")
     for terminal in (screen, ann, watcher):
         terminal.wait_for(lambda text: "tunnels" in text.splitlines()[0])
+    assert "no combatant" not in ann.text
 
 
 def test_the_screen_keeps_a_host_running_and_the_host_outlasts_it(table, gm):
@@ -153,6 +155,14 @@ def test_the_screen_keeps_a_host_running_and_the_host_outlasts_it(table, gm):
     screen.hang_up()
     screen.finish()
     assert "The GM is away" in table.ssh("ann", "show").stdout
+
+
+def test_the_screen_says_why_it_cannot_host_and_tries_no_more(table, gm):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        taken = f"127.0.0.1:{other.getsockname()[1]}"
+        write_record(TableRecord(hosting=True, listen=taken))
+        gm().wait_for(f"hosting has stopped: cannot listen on {taken}")
+    assert not read_record().hosting
 
 
 def flood(client, data):
