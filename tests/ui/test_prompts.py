@@ -66,6 +66,7 @@ def test_dice_typed_for_extra_damage_are_rolled(play):
     assert gm.screen.session.question.ask.dice.name == "d4"
     gm.press("3", "<enter>")
     assert "Meg rolls damage" in gm.footer
+    assert "extra 1d4 · rolled 3" in gm.footer
     gm.press("1", "<enter>")
     assert gm.screen.state.combatants["r1"].sheet.hp == 30 - 1 - 3
 
@@ -280,6 +281,19 @@ def test_a_lost_save_is_copied_from_the_screen(play, new_fight, mishap, warning)
     with Fight(gm.press("n").screen.fight.path) as copy:
         assert copy.path != other.path
         assert copy.state.active == "r1"
+
+
+@pytest.mark.parametrize("player", ["none", "ann"])
+def test_a_paused_command_goes_on_in_the_copy(play, player):
+    gm, other = play(*RATS, f"set meg player={player}")
+    gm.press("a", "<enter>", "17", "<enter>")
+    other.path.write_bytes(b"")
+    gm.press("4", "<enter>", "<escape>").stack.tick()
+    gm.press("C", "<enter>").stack.tick()
+    assert "hit 17" in gm.footer
+    gm.press("<enter>")
+    assert gm.screen.fight.path != other.path
+    assert gm.screen.state.combatants["r1"].sheet.hp == 30 - 4
 
 
 def test_the_prompts_name_the_weapon_that_a_routine_has_come_to(play):

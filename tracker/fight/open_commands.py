@@ -91,6 +91,15 @@ class OpenCommands:
         elif not self.player:
             self.fight.draft_file.drop()
 
+    def take_over(self, original: "OpenCommands") -> None:
+        """Call it while the fight is locked."""
+        self.private = list(original.private)
+        self._set_aside = dict(original._set_aside)
+        self._typed = dict(original._typed)
+        self.keep_private()
+        for draft in original.shared:
+            self.keep(draft)
+
     def refresh(self) -> None:
         fight = self.fight
         self.private = [each for each in self.private if not fight.finished(each)]

@@ -202,6 +202,11 @@ class Session(Viewpoint):
             self._open.take_up(draft)
             self._open.keep_private()
 
+    def take_over(self, original: Session) -> None:
+        """Goes on with the open commands of the fight of which this one is a copy."""
+        with self.fight.locked():
+            self._open.take_over(original._open)
+
     def _resumable(self) -> list[Draft]:
         current = self._draft.id if self._draft and self.question else None
         return [each for each in self._open.answerable() if each.id != current]

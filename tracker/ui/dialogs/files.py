@@ -39,9 +39,11 @@ def copy_form(screen: FightView) -> Form:
         path = saves.fresh(values["name"])
         screen.fight.copy_to(path)
         if screen.fight.trouble():
-            screen.open_fight(path).tell(f"Copied to {path}. You are playing the copy.")
+            copy = screen.open_fight(path)
+            copy.session.take_over(screen.session)
+            copy.tell(f"You are playing the copy, {path}")
         else:
-            screen.tell(f"Copied to {path}. You are still playing the original.")
+            screen.tell(f"You are still playing the original. Copied to {path}")
 
     given = {"name": saves.unused_name(f"{screen.fight.title[:_LONGEST_STEM]}-copy")}
     return Form(screen.stack, "Save a copy as", (NEW_NAME,), given, submit)

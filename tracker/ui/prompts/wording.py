@@ -59,6 +59,9 @@ def context(question: Question, spec: CommandSpec) -> Line:
 
 def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
     """A key such as `hit` is a GM's word already, but `crit_lose` is not."""
+    amount_key = answer.key.removesuffix("_roll")
+    if amount_key != answer.key and amount_key in spec.answers:
+        return "rolled"  # it follows the amount that the dice are for
     if "_" in answer.key and answer.key in spec.answers and not is_loan(answer):
         return f"{spec.answers[answer.key].removeprefix('the ')}:"
     return answer.key.replace("_", " ")
