@@ -32,11 +32,22 @@ def panel(gm):
         ("acid hurt=1d4 2", TypedEffect("acid", rounds="2", keys={"hurt": "1d4"})),
         ("well hidden", TypedEffect("well hidden")),
         ("area 51 curse", TypedEffect("area 51 curse")),
+        ("prone for 2 rounds", TypedEffect("prone", rounds="2")),
+        ("bless 3r +2", TypedEffect("bless", "+2", "3")),
+        ("stunned 1d4 Rounds", TypedEffect("stunned", rounds="1d4")),
+        ("owes 2 rounds of ale", TypedEffect("owes 2 rounds of ale")),
         ("7", TypedEffect("7")),
     ],
 )
 def test_what_is_typed(text, typed):
     assert read_effect(text) == typed
+
+
+async def test_dice_after_a_preset_do_not_make_it_a_label(saves, new_fight):
+    async with playing(saves, new_fight(*PAIR).path) as gm:
+        await gm.press("c", "prone 1d4", "<enter>")
+        assert "✗ type the rounds as a number, or hurt=1d4" in gm.text
+        assert held(gm) == {}
 
 
 async def test_a_timed_effect_takes_at_most_seven_keystrokes(saves, new_fight):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from tracker.core.effects import describe, effect_params, presets_of
-from tracker.core.errors import listing
+from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Preset
 from tracker.core.text import Line, Span, line, plural
 from tracker.language.parser import as_typed, spell
@@ -23,6 +23,16 @@ _LEAST_ROOM_TO_TYPE = 20
 
 def _starts(name: str, typed: str) -> bool:
     return name.casefold().startswith(typed.casefold())
+
+
+def _dice_choice(typed: TypedEffect) -> Choice:
+    """Bare dice may be the rounds or the damage, and a label would be neither."""
+    advice = f"type the rounds as a number, or hurt={typed.rounds} for damage"
+
+    def refuse() -> None:
+        raise Refusal(advice)
+
+    return Choice(typed.name, advice, refuse)
 
 
 class EffectPicker(Picker):
@@ -95,6 +105,8 @@ class EffectPicker(Picker):
         if text.startswith("-"):
             return self._endings(text[1:].strip())
         typed = read_effect(text)
+        if typed.rounds and not typed.rounds.isdecimal():
+            return [_dice_choice(typed)]
         known = self._known()
         exact = typed.name.casefold()
         begun = [
