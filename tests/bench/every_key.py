@@ -32,7 +32,7 @@ FOLLOWING = {
     "log": "k\r",
     "replay": "hn",
 }
-SECONDS_TO_READ_THE_SCREEN = 1
+SECONDS_TO_READ_THE_SCREEN = 2
 
 
 class Tour(NamedTuple):

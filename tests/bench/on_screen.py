@@ -126,7 +126,7 @@ def _one_estimate(path):
         press(terminal, "S")
         began = time.perf_counter()
         terminal.send("\r")
-        terminal.wait_for("sure to")
+        terminal.wait_for("fights, sure to ±")
         seconds = time.perf_counter() - began
         terminal.send("\x11")  # Ctrl+Q, so that its workers end too
         terminal.finish()
