@@ -205,12 +205,10 @@ class _Walk:
             yield from self._pass_over(label)
 
 
-def _refuse_if_nobody_can_act(state: State) -> None:
-    if anyone_can_act(state):
-        return
+def _nobody_can_act(state: State) -> Refusal:
     if anyone_stands(state):
-        raise Refusal("nobody can act: clear what stops them, or add someone")
-    raise Refusal("nobody can act: add or heal someone")
+        return Refusal("nobody can act: clear what stops them, or add someone")
+    return Refusal("nobody can act: add or heal someone")
 
 
 def pass_turn(
@@ -225,8 +223,8 @@ def pass_turn(
         if only_as_before:
             raise Refusal(obstacle)
         route = None
-    if route is None:
-        _refuse_if_nobody_can_act(scene.state)
+    if route is None and not anyone_can_act(scene.state):
+        raise _nobody_can_act(scene.state)
     walk = _Walk(scene, skipping)
     if scene.state.active in walk.anchors:
         yield from expire(scene, scene.state.active, turn_ended=True)

@@ -60,7 +60,8 @@ class Scene(Generic[S]):
             raise Absent(label) from None
 
     def sheet(self, label: str) -> S:
-        who = self[label]
+        # The second only raises. Calling it each time would slow the simulator.
+        who = self.state.combatants.get(label) or self[label]
         if who.marker:
             raise is_a_marker(who)
         return who.sheet  # type: ignore[return-value]

@@ -98,14 +98,18 @@ class Playout:
         play_unasked(self.scene, command, self.events, self.uniform)
         # Looking at everyone after every blow would be most of a big fight's time.
         changed = self.scene.state.combatants is not before
-        if changed and any(map(self._alters_heads, self.events[first:])):
+        if changed and self._alter_heads(self.events[first:]):
             self._count_heads()
 
-    def _alters_heads(self, event: Event) -> bool:
-        if type(event) is not Changed:
-            return type(event) in _ROSTER_EVENTS
-        stands = self.scene.state.anyone(event.who).status == "ok"
-        return stands != (event.who in self.standing)
+    def _alter_heads(self, events: list[Event]) -> bool:
+        for event in events:
+            if type(event) is Changed:
+                stands = self.scene.state.anyone(event.who).status == "ok"
+                if stands != (event.who in self.standing):
+                    return True
+            elif type(event) in _ROSTER_EVENTS:
+                return True
+        return False
 
     def _count_heads(self) -> None:
         self.standing = standing_in(self.scene.state)

@@ -100,7 +100,7 @@ def _cut(spans: Line, width: int) -> Line:
     return tuple(kept)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def fit(spans: Line, width: int, right: bool = False) -> Line:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
     if width <= 0:
