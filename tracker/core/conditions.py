@@ -31,6 +31,24 @@ def timed(state: State, name: str, anchor: str, rounds: int, at_end: bool) -> Co
     return Condition(name=name, anchor=anchor, ends=ends, at_end=at_end)
 
 
+def is_tended(state: State, bearer: str) -> bool:
+    """Whether this round's moment for their `hurt` and `mend` has passed."""
+    if bearer in state.tended or bearer in state.reached:
+        return True
+    who = state.combatants[bearer]
+    if not who.group:
+        return False
+    return any(state.anyone(label).block == who.block for label in state.reached)
+
+
+def acting_for(state: State, bearer: str, effect: Condition, rounds: int) -> Condition:
+    """The effect, bound to hurt or mend so many times even if the order changes."""
+    first = state.round
+    if not state.round or is_tended(state, bearer):
+        first += 1
+    return effect.but(acts_until=first + rounds - 1)
+
+
 def new_condition(scene: Scene[Any], bearer: str, args: Args) -> Condition:
     """The label that `name`, `rounds`, `on`, `at` and `hidden` describe."""
     if (rounds := args.get("rounds")) is not None:
@@ -123,12 +141,14 @@ def clear_condition(scene: Scene[Any], args: Args) -> Rule[None]:
 
 def due_anchors(state: State, by_round: int) -> set[str]:
     """Whose places end something, so that a crowd is not searched for each member."""
-    return {
-        condition.anchor
-        for who in state.combatants.values()
-        for condition in who.conditions
-        if condition.anchor and condition.ends <= by_round
-    }
+    anchors = set()
+    for label, who in state.combatants.items():
+        for condition in who.conditions:
+            if condition.anchor and condition.ends <= by_round:
+                anchors.add(condition.anchor)
+                if condition.acts_until >= by_round:
+                    anchors.add(label)  # it may wait for its bearer
+    return anchors
 
 
 def is_due(
@@ -140,6 +160,26 @@ def is_due(
     return condition.ends <= state.round and (turn_ended or not condition.at_end)
 
 
+def _wait_for_bearer(
+    scene: Scene[Any], bearer: str, due: Callable[[Condition], bool]
+) -> Rule[None]:
+    """What has yet to hurt or mend for the last time ends at the bearer's place."""
+    state = scene.state
+    who = scene[bearer]
+    owed = [
+        effect
+        for effect in who.conditions
+        if effect.acts_until >= state.round and due(effect)
+    ]
+    if not owed or who.status != "ok" or is_tended(state, bearer):
+        return
+    conditions = tuple(
+        effect.but(anchor=bearer, at_end=False) if effect in owed else effect
+        for effect in who.conditions
+    )
+    yield Edited(who=bearer, fields={"conditions": conditions})
+
+
 def expire(scene: Scene[Any], anchor: str | None, *, turn_ended: bool) -> Rule[None]:
     """Ends whatever `is_due`."""
     state = scene.state
@@ -148,5 +188,6 @@ def expire(scene: Scene[Any], anchor: str | None, *, turn_ended: bool) -> Rule[N
         return is_due(state, condition, anchor, turn_ended=turn_ended)
 
     for label, who in state.combatants.items():
-        if who.conditions:
+        if who.conditions and any(map(due, who.conditions)):
+            yield from _wait_for_bearer(scene, label, due)
             yield from end_conditions(scene, label, due)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.core.amounts import read_amount
 from tracker.core.commands import Args, Param, flag
-from tracker.core.conditions import new_condition, put_condition
+from tracker.core.conditions import acting_for, new_condition, put_condition
 from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
 from tracker.core.matching import nearest
@@ -132,6 +132,8 @@ def _put(scene: Scene[Any], bearer: str, args: Args, *, by_player: bool) -> Rule
     effect = new_condition(scene, bearer, args).but(
         numbers=tuple(numbers.items()), by_player=by_player
     )
+    if effect.anchor and "on" not in args and numbers.keys() & {"hurt", "mend"}:
+        effect = acting_for(scene.state, bearer, effect, args["rounds"])
     remarks = []
     if numbers:
         secret = scene[bearer].side != PARTY

@@ -78,6 +78,8 @@ class Condition(Frozen):
     ] = ()
     hidden: bool = False
     by_player: bool = False  # so that player may replace it
+    # The last round in which it hurts or mends, however the order changes, or 0.
+    acts_until: Annotated[int, Field(ge=0)] = 0
 
     def get(self, key: str) -> EffectValue | None:
         for name, value in self.numbers:

@@ -50,7 +50,11 @@ def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[in
 
 
 def _tend(scene: Scene[Any], who: str) -> Rule[None]:
-    effects = scene[who].conditions
+    effects = [
+        effect
+        for effect in scene[who].conditions
+        if not 0 < effect.acts_until < scene.state.round
+    ]
     for effect in effects:
         if effect.get("hurt") and scene[who].status == "ok":
             amount = yield from _amount(scene, who, effect, "hurt")
