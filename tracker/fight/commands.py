@@ -124,7 +124,11 @@ def _queries(system: RuleSystem[Any]) -> list[FightCommand]:
         WHO,
         replace(WHO, name="target"),
         Param("with", "the weapon", options=weapons_of, noun="weapon"),
-        *(param for param in system.attack_params if param.name in ("mod", "shift")),
+        *(
+            param
+            for param in system.attack_params
+            if param.name in ("mod", "shift") or param.place == "flag"
+        ),
     )
     count = word(
         "count",
