@@ -49,6 +49,8 @@ class Param:
     first: bool = False  # a form shows it at once, and keeps the rest one key away
     markers: bool = False  # `names` may be markers, which have no sheet
     nudge: str = ""  # two keys that raise and lower it while an attack is aimed
+    preferred: Options | None = None  # those of `options` that a prefix means first
+    lone: bool = False  # of a list of `names`: a single label is stored as itself
 
 
 def word(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
+from tracker.core.matching import best_fits
 from tracker.core.roster import spelled
 from tracker.core.scene import is_a_marker
 from tracker.core.state import State
@@ -63,7 +64,17 @@ def _read_names(param: Param, text: str, state: State) -> str | list[str]:
     for who in map(state.combatants.get, labels):
         if who and who.marker and not param.markers:
             raise is_a_marker(who)
-    return labels[0] if param.names == "one" else labels
+    if param.names == "one" or (param.lone and len(labels) == 1):
+        return labels[0]
+    return labels
+
+
+def _read_option(param: Param, text: str, options: list[str], first: list[str]) -> str:
+    """A whole name always counts. A part of one is looked for in `first` first."""
+    whole = text.casefold() in map(str.casefold, options)
+    if not whole and best_fits(text, first, lambda name: [name]):
+        options = first
+    return pick(param.noun or param.name, text, options)
 
 
 def read_value(param: Param, text: str, state: State, args: Args) -> Any:
@@ -72,7 +83,8 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.choices:
         return pick(param.name, text, param.choices)
     if param.options:
-        return pick(param.noun or param.name, text, param.options(state, args))
+        first = list(param.preferred(state, args)) if param.preferred else []
+        return _read_option(param, text, list(param.options(state, args)), first)
     try:
         return param.read(text)
     except Refusal as refusal:

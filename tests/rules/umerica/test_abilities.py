@@ -64,7 +64,9 @@ def test_a_score_that_was_never_entered_cannot_be_drained(party):
     ("change", "expected"),
     [
         ("strength=16", (16, 16)),
-        ("strength=8", (8, 8)),
+        ("strength=13", (13, 13)),
+        ("strength=10", (10, 14)),
+        ("strength=8", (8, 12)),
         ("strength=8 max_strength=15", (8, 15)),
         ("max_strength=7", (7, 7)),
     ],

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tracker.core.commands import WHO, Args, CommandSpec, flag, word
+from tracker.core.commands import WHO, Args, CommandSpec, flag, weapons_of, word
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.items import find, need, put, unused_name
@@ -72,9 +72,12 @@ def give(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from _hand_over_armor(scene, who, [piece], args["to"])
 
 
+def _pieces(state: State, args: Args) -> list[str]:
+    return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
+
+
 def _belongings(state: State, args: Args) -> list[str]:
-    sheet = sheet_of(state.combatants[args["who"]])
-    names = (*(piece.name for piece in sheet.pieces), *sheet.weapon_names)
+    names = (*_pieces(state, args), *weapons_of(state, args))
     return list(dict.fromkeys(names))
 
 
@@ -87,6 +90,7 @@ GIVE = CommandSpec(
             "piece",
             "one of their pieces or weapons",
             options=_belongings,
+            preferred=_pieces,
             noun="piece or weapon",
             label="What",
         ),

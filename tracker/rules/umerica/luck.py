@@ -92,7 +92,8 @@ def _whose(scene: Scene[UmericaSheet], need: Need) -> Choose:
     who = need.who
     what = "lent Luck, which only a halfling on their feet can give"
     ask = Choose("luck_from", who, what, {}, who, quiet=True, by_name=need.by_name)
-    if halflings := _halflings(scene, who):
+    halflings = _halflings(scene, who)
+    if halflings or scene.sheet(who).halfling:
         ask.options = {label: scene[label].name for label in (who, *halflings)}
         ask.offers = tuple(
             label

@@ -6,8 +6,10 @@ from tracker.core.errors import BadField
 from tracker.core.events import Changed
 from tracker.core.hit_points import edited_hit_points, first_hit_points
 from tracker.core.items import need, put
+from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
-from tracker.rules.umerica.abilities import score_fields
+from tracker.core.text import say
+from tracker.rules.umerica.abilities import lowered, score_fields
 from tracker.rules.umerica.armor.wearing import check_shields, wearing
 from tracker.rules.umerica.chain import read_die
 from tracker.rules.umerica.health import announce_fall, falling
@@ -24,15 +26,29 @@ def _printed_piece(die: object, natural: object) -> Piece:
     return Piece.model_validate({"name": name, "rating": rating, "natural": natural})
 
 
-def _scores(sheet: UmericaSheet, given: Args) -> Fields:
-    """A typed score is the full one too, unless that is typed with it."""
+def _moved_along(before: UmericaSheet, ability: str, score: int) -> int:
+    """The full score beside a typed one. One that reaches it ends the drain."""
+    full = before.full_score(ability)
+    if score >= full:
+        return score
+    return min(MAX_NUMBER, score + full - before.score(ability))
+
+
+def _scores(
+    sheet: UmericaSheet, given: Args, before: UmericaSheet | None = None
+) -> Fields:
+    """The full score moves with a typed one, unless it is typed too."""
     fields: Fields = {}
     for ability in ABILITIES:
         full_key = f"max_{ability}"
         if ability not in given and full_key not in given:
             continue
         score = sheet.score(ability)
-        full = sheet.score(full_key) if full_key in given else score
+        full = score
+        if full_key in given:
+            full = sheet.score(full_key)
+        elif before is not None:
+            full = _moved_along(before, ability, score)
         if ability in given and full < score:
             raise BadField(ability, f"{ability}={score} is above {full_key}={full}")
         fields |= score_fields(ability, min(score, full), full)
@@ -77,6 +93,19 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
     return put(sheet.pieces, old.but(natural=natural))
 
 
+def _tell_full_scores(
+    scene: Scene[UmericaSheet], who: str, before: UmericaSheet, given: Args
+) -> Rule[None]:
+    """Says so where a drained score has taken its full one along."""
+    after = scene.sheet(who)
+    for ability in lowered(before):
+        old = before.full_score(ability)
+        new = after.full_score(ability)
+        if old != new and f"max_{ability}" not in given:
+            moved = f"Full {ability.title()} {old}→{new}: max_{ability}= sets it."
+            yield say(moved, gm=True, joins=True)
+
+
 def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
     sheet = scene.sheet(who)
     fields = {key: given[key] for key in given if key not in ("armor", "natural")}
@@ -91,7 +120,7 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
         luck = given.get("luck", sheet.luck)
         fields["max_luck"] = max(luck, given.get("max_luck", sheet.max_luck))
     fields |= yield from edited_hit_points(scene, who, given)
-    fields |= _scores(sheet.but(**fields), given)
+    fields |= _scores(sheet.but(**fields), given, before=sheet)
 
     falls = sheet.hp and fields.get("hp") == 0
     if falls:
@@ -101,5 +130,6 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
     elif fields.get("vehicle"):
         fields["dying_until"] = None
     yield Changed(who=who, fields=fields)
+    yield from _tell_full_scores(scene, who, sheet, given)
     if falls:
         yield from announce_fall(scene, who, "")

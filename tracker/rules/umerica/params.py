@@ -7,7 +7,7 @@ from tracker.core.values import between, or_none
 from tracker.rules.umerica.save_kinds import SAVE_KINDS, read_save_kind
 
 STANDING = replace(LIVING, names="standing")
-SEVERAL = replace(TARGETS, name="who")
+SEVERAL = replace(TARGETS, name="who", lone=True)
 MOD = replace(number("mod", "added to the roll", seat="any"), label="Modifier")
 SHIFT = replace(
     number("shift", "steps along the dice chain", seat="any"), label="Die steps"
@@ -25,5 +25,5 @@ def count(name: str, help: str, *, label: str = "", first: bool = False) -> Para
 
 
 def labels_in(who: str | list[str]) -> list[str]:
-    """A program may give `SEVERAL` one label."""
+    """`SEVERAL` holds a list, or one label."""
     return [who] if isinstance(who, str) else who
