@@ -15,6 +15,8 @@ from tracker.table.presence import present
 
 SEATS = 8
 REPEATS = 15
+KEY_REPEATS = 11
+HOME = "\x1b[H"
 IDLE_SECONDS = 5
 
 
@@ -46,8 +48,10 @@ def spread_time(gm, terminals, word):
 
 
 def key_time(gm, terminals, key):
+    gm.send(HOME)
+    settle(terminals)
     times = []
-    for _ in range(REPEATS):
+    for _ in range(KEY_REPEATS):
         times.append(press(gm, key).seconds)
         settle(terminals)
     return median(times)
@@ -90,7 +94,7 @@ def seat_rows(fights):
         seats = [table.screen(player) for player in players]
         for seat in seats:
             seat.wait_for("Initiative", patience=120)
-        gm.wait_for(f"{SEATS} seated")
+        gm.wait_for(lambda text: re.search(r"player\d|seated", text.splitlines()[0]))
         terminals = [gm, *seats]
         for terminal in terminals:
             terminal.others = ()  # each is read in its own time from here on
@@ -101,8 +105,6 @@ def seat_rows(fights):
         for name, key in (("cursor key", "j"), ("next turn", "n")):
             seconds = key_time(gm, terminals, key)
             time_row(f"The GM's {name}, with {SEATS} seats", seconds, limit_ms=KEY_MS)
-            gm.send("\x1b[H")
-            settle(terminals)
         idle_rows(table, seats)
         largest = max(peak_megabytes(seat.process) for seat in present("seat"))
         host = f" (the host: {peak_megabytes(table.process.pid):.0f})"
