@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 WINDOWS = sys.platform == "win32"
 HAS_PSEUDO_TERMINALS = not WINDOWS
+OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
 if sys.platform == "win32":
     import msvcrt
@@ -267,6 +268,13 @@ def become_background_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)
+
+
+def give_way(process: int) -> None:
+    """Has a process that has just started wait whenever the GM's screen has work."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process, os.nice(0) + 5)
 
 
 @contextmanager

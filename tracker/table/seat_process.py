@@ -9,7 +9,7 @@ from typing import Protocol
 
 import asyncssh
 
-from tracker.operating_system import PseudoTerminal
+from tracker.operating_system import OWN_GROUP, PseudoTerminal, give_way
 from tracker.table.client_terminal import bounded_size, seat_environment
 from tracker.table.limits import Limits
 
@@ -67,6 +67,7 @@ class SeatProcess:
             process, output = await start(command, cleanup)
             self._process = process
             cleanup.callback(self._kill)
+            give_way(process.pid)
             finished = asyncio.create_task(self._finish(process, output))
             cleanup.callback(finished.cancel)
             await self._ended.wait()
@@ -101,8 +102,9 @@ class SeatProcess:
             stdout=streams,
             stderr=streams,
             env=seat_environment(term, sent),
-            # With no terminal of its own to control, no key becomes a signal.
-            start_new_session=True,
+            # Not a session each: Linux shares the processor out among sessions, and
+            # eight seats would outweigh the GM's screen.
+            process_group=OWN_GROUP,
         )
 
     async def _start_screen(
