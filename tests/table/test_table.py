@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.table import AMBUSH
 from tests.support.terminal import eventually, unix_only
+from tracker.cli.main import main
 from tracker.table import pace
 from tracker.table.feed import FeedWriter, follow_feed
 from tracker.table.following import Follower
@@ -103,3 +104,14 @@ def test_a_feed_is_waited_for_and_tells_when_its_writer_has_gone(new_fight, tmp_
         assert not poll().gm_away
     assert poll().gm_away
     assert poll() is None
+
+
+@pytest.mark.parametrize("content", [None, b"not a save"])
+def test_joining_a_fight_that_cannot_be_opened_shows_no_path(tmp_path, capfd, content):
+    path = tmp_path / "the-twist.msgpack"
+    if content:
+        path.write_bytes(content)
+    assert main(["join", str(path), "--as", "ann"]) == 1
+    complaint = capfd.readouterr().err
+    assert "the GM" in complaint
+    assert "twist" not in complaint

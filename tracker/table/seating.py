@@ -11,6 +11,8 @@ from tracker.table.following import Follower
 from tracker.table.pace import wait_for_turn
 from tracker.table.presence import Attendee, Presence
 
+UNUSABLE_SAVE = "the fight's save cannot be used: tell the GM"
+
 
 class _PacedSession(Session):
     def do(self, request: str | Command) -> Reply:
@@ -54,12 +56,15 @@ class Seating:
         if self._presence:
             saves.append(self._presence.attendee.fight)
         if any(save and save in str(refusal) for save in saves):
-            return "the fight's save cannot be used: tell the GM"
+            return UNUSABLE_SAVE
         return str(refusal)
 
     def _move_to(self, fight: str) -> None:
-        session = _PacedSession(Fight(Path(fight)), self.player)
-        presence = Presence(Attendee("seat", fight=fight, player=self.player))
+        try:
+            session = _PacedSession(Fight(Path(fight)), self.player)
+            presence = Presence(Attendee("seat", fight=fight, player=self.player))
+        except (Refusal, OSError):
+            raise Refusal(UNUSABLE_SAVE) from None
         self.close()
         self.session = session
         self._presence = presence
