@@ -24,11 +24,11 @@ def heard(fight):
     [
         (
             ["attack Ogre Meg hit=15 dmg=6 soak=2"],
-            "Ogre hits Meg, ? - soak 2 = 4 damage.",
+            "Ogre hits Meg, 4 damage after soak 2.",
         ),
         (
             ["attack Ogre Meg hit=15 dmg=2 soak=3"],
-            "Ogre hits Meg, ? - soak 3 = 0 damage.",
+            "Ogre hits Meg, 0 damage after soak 3.",
         ),
         (["damage Ogre 20", "heal Ogre 3"], "Ogre heals. Ogre gets up."),
         (["effect Ogre bless attack=1", "clear Ogre bless"], "Ogre: bless ends."),

@@ -44,7 +44,7 @@ def test_the_play_since_the_mark_and_then_the_fight_as_it_stands(new_fight):
     assert text_of(fight) == (
         "Round 1, continued\n"
         "- Meg hits Orc: 15, 3 damage.\n"
-        "- Orc hits Meg, ? - soak 1 = 2 damage. "
+        "- Orc hits Meg, 2 damage after soak 1. "
         "Meg loses a step of vest (3→2), Armor d5→d4.\n\n"
         "Round 2\n"
         "- Meg: bless (attack +1) for 2 rounds.\n"

@@ -24,8 +24,9 @@ class Span(NamedTuple):
 
 
 Line = tuple[Span, ...]
-# The style of a secret number that a sum cannot do without. Players see "?" for it.
-UNTOLD = "untold"
+# The style of the party's own term in a secret sum. Players read it at the end of the
+# sentence: `6 - soak 2 = 4 damage.` becomes `4 damage after soak 2.`
+OWN_TERM = "own-term"
 
 
 class Sentence(NamedTuple):

@@ -8,7 +8,7 @@ from pydantic import Field
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.state import PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import UNTOLD, Line, Sentence, Span, paragraphs
+from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs
 from tracker.core.turns import up_next, waiting
 from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
@@ -297,11 +297,13 @@ class PlayerFilter:
 
 
 def _public(spans: Line) -> Line:
-    return tuple(
-        Span("?") if span.gm else span
-        for span in spans
-        if not span.gm or span.style == UNTOLD
-    )
+    public = [span for span in spans if not span.gm]
+    own_terms = [span.text for span in spans if span.style == OWN_TERM]
+    if own_terms and public:
+        last = public.pop()
+        ending = f"{last.text.removesuffix('.')} after {', '.join(own_terms)}."
+        public.append(last._replace(text=ending))
+    return tuple(public)
 
 
 def typed_in(values: Iterable[object]) -> str:

@@ -69,7 +69,7 @@ def test_players_see_their_own_dice_and_none_of_a_foes_numbers(party):
     fight = party("wear Orc,Wiz vest 3", "attack Wiz Orc hit=15 dmg=4 soak=2")
     assert players_read(fight) == "Wiz hits Orc: 15+1 = 16, 4+1 damage."
     fight.do("attack Orc Wiz hit=15 dmg=3 soak=2")
-    assert players_read(fight) == "Orc hits Wiz, ? - soak 2 = 1 damage."
+    assert players_read(fight) == "Orc hits Wiz, 1 damage after soak 2."
     fight.do("attack Wiz Orc hit=20 dmg=4 soak=2")
     assert players_read(fight).endswith("Orc is hit for 4+1 damage.")
 

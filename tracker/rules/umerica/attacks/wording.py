@@ -5,7 +5,7 @@ The players see the party's own dice and sums, without a foe's AC or soak.
 
 from tracker.core.modifiers import Term, spelled_out, terms, total, worked
 from tracker.core.scene import Scene
-from tracker.core.text import UNTOLD, Line, Sentence, Span, line, plain, say
+from tracker.core.text import OWN_TERM, Line, Sentence, Span, line, plain, say
 from tracker.rules.umerica.attacks.blow import Blow, Swing
 from tracker.rules.umerica.luck import burned
 from tracker.rules.umerica.sheet import UmericaSheet
@@ -88,8 +88,12 @@ def _damage(
     result = Span(str(blow.taken(through)), "strong", gm=soak_is_secret)
     working = _soaked(soaks)
     if working and dice_are_secret and not soak_is_secret and blow.dealt is None:
-        # The Armor Die is the party's own: `? - soak 2 = 4`.
-        return Span(plain(rolled), UNTOLD, gm=True), Span(f"{working} = "), result
+        return (
+            Span(f"{plain(rolled)} - ", gm=True),
+            Span(working.removeprefix(" - "), OWN_TERM, gm=True),
+            Span(" = ", gm=True),
+            result,
+        )
     if not working and plain(rolled) == str(through) and blow.dealt is None:
         return (result._replace(gm=soak_is_secret and dice_are_secret),)
     if working or plain(rolled) != str(through):
