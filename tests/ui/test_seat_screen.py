@@ -278,3 +278,27 @@ def test_a_seat_follows_the_table_and_says_when_the_gm_is_away(
             table.wait(0)
             assert "GM is away" in ann.rows[0]
             ann.press('"Anyo')
+
+
+def test_a_turn_is_offered_only_once_someone_hidden_has_had_theirs(table):
+    gm = table.gm()
+    gm.press(":move Sniper before Meg", "<enter>")
+    while gm.screen.state.round == 1:
+        gm.press(":next", "<enter>")
+    ann = table.seat("ann")
+    assert ann.screen.state.active == "meg"
+    assert "Waiting for the GM." in ann.footer
+    assert "Your turn" not in ann.footer + ann.stack.title
+    assert ann.bells == 0
+    gm.press(":next", "<enter>")
+    assert ann.stack.tick()
+    assert "Your turn Meg" in ann.footer
+    assert ann.bells == 1
+
+
+def test_a_turn_that_passes_to_someone_hidden_is_over(table):
+    table.gm().press(":move Sniper after Meg", "<enter>")
+    ann = table.seat("ann").press("n")
+    assert "Waiting for the GM." in ann.footer
+    assert "Your turn" not in ann.footer
+    assert "not your turn" in ann.press("a").footer

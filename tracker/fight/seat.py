@@ -67,14 +67,13 @@ class Seat:
 
     @cached_property
     def up(self) -> list[str]:
-        """The player's own whose turn it is, as far as the players can tell."""
-        everyone = self.fight.state.combatants
-        grouped = {
-            label: who.but(group=everyone[label].group)
-            for label, who in self.state.combatants.items()
-        }
-        state = self.state.but(combatants=grouped)
-        return [label for label in self.own if on_turn(state, label)]
+        """The player's own who may act. The marker may only be resting on one."""
+        return [label for label in self.own if on_turn(self.fight.state, label)]
+
+    @property
+    def may_pass(self) -> bool:
+        """In a group that several play, only the active one's player ends the turn."""
+        return self.fight.state.active in self.own
 
     @property
     def presets(self) -> dict[str, Preset]:

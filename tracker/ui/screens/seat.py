@@ -7,6 +7,7 @@ from tracker.core.errors import Refusal, listing
 from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.rights import acts_for_someone
+from tracker.fight.shared_drafts import THE_GM
 from tracker.ui.actions import Action, key_name, seat_actions
 from tracker.ui.dialogs import seat_menus
 from tracker.ui.dialogs.reader import Reader
@@ -186,22 +187,29 @@ class SeatScreen(SeatView):
         if not self.own:
             return line(Span("You have no combatant, so you watch.", "dim"))
         turn = self._turn_words()
-        if not session.waiting_for:
-            return turn
-        return line(*turn, Span(f"Waiting for {session.waiting_for}.", "warn"))
+        if awaited := session.waiting_for or self._holder_of_turn():
+            return line(*turn, Span(f"Waiting for {awaited}.", "warn"))
+        return turn
+
+    def _holder_of_turn(self) -> str:
+        """The marker rests on a neighbour while someone hidden is up."""
+        only_rests_here = self.state.active in self.own and not self.up
+        return THE_GM if only_rests_here else ""
 
     def _turn_words(self) -> Line:
-        if not self.up:
-            return ()
         ready = self.ready()
-        if not ready:
+        if not ready and self.session.seat.may_pass:
             return _press(self.key_of("next"), "ends your turn")
+        if not ready:
+            return ()
         names = (self.state.combatants[label].short_name for label in ready)
         return line(Span("Your turn", "marked"), f" {listing(names, 3)}  ")
 
     def _is_of_use(self, action: Action) -> bool:
         if action.name == "next_own":
             return len(self.own) > 1
+        if action.name == "next":
+            return self.session.seat.may_pass
         spec = self._spec_of(action.name)
         if spec is None or not acts_for_someone(spec):
             return True

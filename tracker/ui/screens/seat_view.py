@@ -24,6 +24,7 @@ class SeatView(PlayKeys, PlayersScreen):
         self._earlier: PlayerView | None = None
         self.chosen = ""  # of the player's own: whose sheet shows, and who acts
         self.is_browsing = False  # the player is moving through the list
+        self._shown_up = self.up
         self._follow_turn()
 
     @property
@@ -48,7 +49,9 @@ class SeatView(PlayKeys, PlayersScreen):
             return False
         self.offer = self.session.offer
         view = self.session.view(_LOG_ROWS).but(waiting_for=self._view.waiting_for)
-        if view == self._view and self.state == self.shown:
+        up_has_changed = self.up != self._shown_up
+        self._shown_up = self.up
+        if view == self._view and self.state == self.shown and not up_has_changed:
             self._shown_head = self.session.fight.head
             return False
         self._earlier = self._view
@@ -56,7 +59,7 @@ class SeatView(PlayKeys, PlayersScreen):
         before = self.shown
         super().catch_up()
         has_moved = (before.round, before.active) != (view.round, view.active)
-        if has_moved or self.chosen not in self.own:
+        if has_moved or up_has_changed or self.chosen not in self.own:
             self._follow_turn()
         return True
 
