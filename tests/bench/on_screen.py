@@ -14,7 +14,7 @@ BARE = [sys.executable, Path(__file__).with_name("bare_app.py")]
 SIZE = (120, 40)
 COLOUR = {"COLORTERM": "truecolor"}
 QUIET = 0.01  # a frame is over when nothing more has come for this long
-REST = 0.22  # two ticks, after which the odds have been drawn
+REST = 0.3  # three ticks, after which the odds have been drawn
 
 
 class Press(NamedTuple):
@@ -109,6 +109,8 @@ def session(path, repeats=11, options=()):
             name: Press(*map(median, zip(*presses, strict=True)))
             for name, presses in samples.items()
         }
+        while terminal.read(1):  # late odds are not idling
+            pass
         process = terminal.process.pid
         used = cpu_seconds(process)
         began = time.perf_counter()
