@@ -1,4 +1,7 @@
-"""Installed outside the checkout, the demo runs. The dependencies are borrowed, so no package index is needed."""
+"""Installed outside the checkout, the demo runs.
+
+The dependencies are borrowed, so no package index is needed.
+"""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""Shell completion. The shell runs the program for each Tab, and argcomplete answers."""
+"""Shell completion: the shell runs the program for each Tab. argcomplete answers."""
 
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable

@@ -173,7 +173,7 @@ def _volley(
 def _deal_blow(
     scene: Scene[Any], volley: _Volley, blow: _Blow, received: Counter[str], args: Args
 ) -> Rule[bool]:
-    """Whether both were still there for it. The game is told `nth` and `nth_received`."""
+    """Whether both were still there for it. The game gets `nth`, `nth_received`."""
     volley.blows.append(blow)
     received[blow.target] += 1
     if not _can_be_struck(scene.state, blow, in_group=len(volley.attackers) > 1):

@@ -61,7 +61,7 @@ class GmTable:
         write_record(record)
 
     def sit_at(self, path: Path) -> None:
-        """A fight opened beside a table that is in use is preparation, and takes nothing."""
+        """A fight opened beside a table in use is preparation, and takes nothing."""
         record = read_record()
         was_here = record.fight == self.fight
         self.fight = os.path.realpath(path)
@@ -93,7 +93,7 @@ class GmTable:
         self._stop_writing()
 
     def refresh(self) -> bool:
-        """True if anything is new. It tells once of a feed or a host that has failed."""
+        """True if anything is new. It tells once of a failed feed or host."""
         if time.monotonic() < self._next_look:
             return False
         self._next_look = time.monotonic() + LOOK_SECONDS

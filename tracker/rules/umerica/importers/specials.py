@@ -23,7 +23,8 @@ _VEHICLE = pattern(
     r"|(?:^|[;,(] ?)(?:type: )?vehicle(?: traits)? ?(?:$|[;,.)])"
 )
 _REGENERATION = pattern(
-    rf"(?<!not )(?<!no )\bregen(?:erat\w*+)?[ (:]*+(?:at |of |up to )?(?P<amount>{DICE})"
+    rf"(?<!not )(?<!no )\bregen(?:erat\w*+)?[ (:]*+(?:at |of |up to )?"
+    rf"(?P<amount>{DICE})"
     r"(?P<pace>[^;,.)]{0,40})"
 )
 _SLOWER_THAN_ROUNDS = pattern(
