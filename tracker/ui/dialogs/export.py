@@ -17,9 +17,11 @@ from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.dialogs.summary import recap_reader
+from tracker.ui.export_run import ExportRun
 from tracker.ui.screens.fight_view import FightView
 
 _FORMATS = ("md", "html", "json", "toml")
+_MOST_ENTRIES_AT_ONCE = 300
 _FIELDS = (
     Param("file", "a new file; the ending is added", required=True),
     Param(
@@ -51,6 +53,12 @@ def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
     return markdown(fight.title, fight.system, fight.timeline, player)
 
 
+def _is_slow(fight: Fight, kind: str) -> bool:
+    """Another process can write it only from a save that holds this fight."""
+    is_long = len(fight.timeline) > _MOST_ENTRIES_AT_ONCE
+    return kind != "toml" and is_long and not fight.trouble()
+
+
 def export_form(screen: FightView, offered: str = "md") -> Form:
     def submit(values: Values) -> None:
         kind = pick("format", values["format"], _FORMATS)
@@ -61,10 +69,18 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
         elif ending in _FORMATS and kind == offered:
             kind = ending
         for_players = values["players"] == "yes"
+        version = "the players' version" if for_players else "the GM's version"
+        done = f"Wrote {version} to {path.absolute()}"
+        if _is_slow(screen.fight, kind):
+            options = ["--format", kind]
+            if for_players:
+                options.append("--player")
+            screen.exports.append(ExportRun(screen.fight.path, path, options, done))
+            screen.tell(f"Writing {path.name}. Play on.")
+            return
         text = _exported(screen.fight, kind, for_players=for_players, who=values["who"])
         write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
-        version = "the players' version" if for_players else "the GM's version"
-        screen.tell(f"Wrote {version} to {path.absolute()}")
+        screen.tell(done)
 
     given = {"file": screen.fight.title, "format": offered, "players": "yes"}
     return Form(screen.stack, "Write to a file", _FIELDS, given, submit)

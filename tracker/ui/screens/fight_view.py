@@ -27,6 +27,7 @@ from tracker.ui.widgets.log import LogView
 
 if TYPE_CHECKING:
     from tracker.table.gm_table import GmTable
+    from tracker.ui.export_run import ExportRun
     from tracker.ui.simulation_run import Simulation
 
 _HEADER_GAPS = 6
@@ -41,6 +42,7 @@ class FightView(PlayKeys):
         self.odds = PanelOdds(stack)
         self.board = Board(self, self.log, self.odds)
         self.simulation: Simulation | None = None
+        self.exports: list[ExportRun] = []  # those that are still being written
         self.trouble = ""  # what has become of the save, if it lacks this fight
         stack.chores.add(*warming_up(fight))
         self._gm_table: GmTable | None = None
@@ -82,7 +84,16 @@ class FightView(PlayKeys):
             changed = super().tick() or self.odds.tick()
         finally:
             self.trouble = self.fight.trouble()
+        changed |= self._tell_of_exports()
         return changed or table_changed or trouble != self.trouble
+
+    def _tell_of_exports(self) -> bool:
+        for export in self.exports:
+            if outcome := export.outcome():
+                self.exports.remove(export)
+                self.tell(outcome)
+                return True
+        return False
 
     def fight_changed(self) -> None:
         self.board.scroll_home()
@@ -112,6 +123,7 @@ class FightView(PlayKeys):
     def open_fight(self, path: Path) -> Self:
         """Leaves this fight for another, and takes the table along."""
         screen = type(self)(self.stack, Fight(path))
+        screen.exports = self.exports
         screen._gm_table = self.gm_table
         screen._sit_down(self.gm_table)
         self._gm_table = None
