@@ -191,3 +191,13 @@ def test_the_gms_own_command_is_resumed_by_a_later_session(table, sit):
     question = sit().resume()
     assert isinstance(question, Question)
     assert (question.ask.key, question.typed) == ("dmg", "4")
+
+
+def test_line_mode_tells_of_a_command_that_was_called_off(table, sit):
+    ann = sit("ann")
+    ann.begin("attack Meg Orc")
+    assert ann.answer("19").ask.key == "dmg"
+    told = reply_to(sit(), "hide Orc").text[-1]
+    assert told.startswith('Called off ann\'s "attack Meg Orc": no combatant')
+    with pytest.raises(Refusal, match="^Your command was called off"):
+        reply_to(ann, "answer 3")

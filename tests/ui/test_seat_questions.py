@@ -192,3 +192,27 @@ def test_the_gm_narrates_from_a_key(table):
     gm.press('"The orc\'s axe says "no"; odds=bad', "<enter>")
     table.wait()
     assert 'The orc\'s axe says "no"; odds=bad' in ann.words
+
+
+def test_all_concerned_are_told_of_a_command_that_became_impossible(table):
+    gm = table.gm()
+    ann = table.seat("ann")
+    kim = table.seat("kim")
+    gm.press(BLOW, "<enter>")
+    table.wait()
+    gm.press(":remove Orc", "<enter>")
+    table.wait()
+    assert 'Called off "attack Orc Meg' in gm.footer
+    assert "That roll was called off" in ann.footer
+    assert "called off" not in kim.footer
+
+
+def test_a_command_that_is_finished_is_not_called_off(table):
+    gm = table.gm()
+    ann = table.seat("ann")
+    gm.press(BLOW, "<enter>")
+    table.wait()
+    gm.press("4", "<enter>")
+    table.wait()
+    assert hp(gm, "meg") == 11
+    assert "alled off" not in gm.footer + ann.footer

@@ -6,7 +6,7 @@
 from tracker.core.asks import Amount, Choose, Roll
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, line
-from tracker.fight.question import Question, Waiting
+from tracker.fight.question import Answered, Question, Waiting
 from tracker.fight.reply import Reply
 from tracker.fight.session import Session
 from tracker.language.words import split, tidy
@@ -48,9 +48,11 @@ def _tell_of_questions(session: Session, reply: Reply) -> Reply:
 def _answer(session: Session, value: str) -> Reply:
     # One that has been told of is answered or refused, never swapped for the next.
     if not (session.question or _open_question(session)):
-        raise Refusal("nothing is being asked of you")
+        raise Refusal(session.called_off() or "nothing is being asked of you")
     try:
         step = session.answer(value)
+    except Answered as late:
+        raise Refusal(session.called_off() or str(late)) from None
     finally:
         _open_question(session)
     if isinstance(step, Question | Waiting):
@@ -64,4 +66,10 @@ def reply_to(session: Session, text: str) -> Reply:
     if words and words[0].raw.casefold() == "answer":
         return _answer(session, " ".join(word.value for word in words[1:]))
     reply = session.do(text)
-    return _tell_of_questions(session, reply) if reply.verb == "show" else reply
+    if reply.verb == "show":
+        _tell_of_questions(session, reply)
+    elif session.waiting_for:
+        session.refresh()  # which ends any command that this one has made impossible
+    if notice := session.called_off():
+        reply.rows.append(line(notice))
+    return reply

@@ -3,6 +3,7 @@
 from tracker.core.asks import Answer
 from tracker.engine.claims import same_player
 from tracker.fight import drafting
+from tracker.fight.called_off import notice_of
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.shared_drafts import THE_GM, waiting_for
@@ -15,6 +16,7 @@ class OpenCommands:
         self.private: list[Draft] = []  # paused by the GM, and no player's concern
         self.shared: list[Draft] = []
         self.changes = 0  # goes up whenever `shared` differs
+        self.called_off: dict[str, str] = {}  # what is yet to be said of each, by id
         self._content = b""
         # Of each shared command that this person paused: its ask, and the text typed.
         self._set_aside: dict[str, Answer | None] = {}
@@ -118,5 +120,13 @@ class OpenCommands:
         content = self.fight.shared_drafts.content()
         if content != self._content:
             self._content = content
+            earlier = self.shared
             self.shared = self.fight.shared_drafts.read(content)
             self.changes += 1
+            for draft in earlier:
+                if not self.find(draft.id):
+                    self._note_end(draft)
+
+    def _note_end(self, draft: Draft) -> None:
+        if notice := notice_of(self.fight, draft, self.player):
+            self.called_off[draft.id] = notice

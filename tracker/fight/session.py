@@ -181,6 +181,7 @@ class Session(Viewpoint):
                 if self.fight.shared_drafts.find(draft.id) == draft:
                     self.fight.shared_drafts.remove(draft)
                 self._open.settle()
+                self._open.called_off.pop(draft.id, None)
 
     def resume(self) -> Step:
         with self.fight.locked():
@@ -199,6 +200,7 @@ class Session(Viewpoint):
             if draft.shared:
                 taking_back.abandon(self.fight, draft, self.player)
                 self._open.settle()
+                self._open.called_off.pop(draft.id, None)
             self._open.take_up(draft)
             self._open.keep_private()
 
@@ -228,6 +230,12 @@ class Session(Viewpoint):
         self.fight.refresh()
         self._open.refresh()
         return self.moment != before
+
+    def called_off(self) -> str:
+        """Tells, once, of this person's shared commands that ended with no entry."""
+        notices = " ".join(self._open.called_off.values())
+        self._open.called_off.clear()
+        return notices
 
     def incoming(self) -> Question | None:
         """Takes up a question that has come for this person, unless they are busy."""

@@ -80,6 +80,9 @@ class PlayScreen(Screen):
     def settle(self) -> bool:
         """Shows what others did, which even a refused command may have taken in."""
         changed = self._take_in_changes()
+        if notice := self.session.called_off():
+            self.tell(notice, "warn")
+            changed = True
         return self._give_cursor_back() or changed
 
     def _take_in_changes(self) -> bool:
