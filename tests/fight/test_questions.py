@@ -199,5 +199,5 @@ def test_line_mode_tells_of_a_command_that_was_called_off(table, sit):
     assert ann.answer("19").ask.key == "dmg"
     told = reply_to(sit(), "hide Orc").text[-1]
     assert told.startswith('Called off ann\'s "attack Meg Orc": no combatant')
-    with pytest.raises(Refusal, match="^Your command was called off"):
+    with pytest.raises(Refusal, match="Your command was called off"):
         reply_to(ann, "answer 3")

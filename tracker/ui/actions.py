@@ -109,7 +109,7 @@ _PLAYERS = _under(
     _SAY,
     _action("post", "p", "Play by post: copy what has happened since the last post"),
     _action("share", "", "Share a feed with the players"),
-    _action("export", "", "Write a recap, the log or sheets to a file"),
+    _action("export", "", "Write a recap, web page, log or sheets"),
 )
 MOVING_ABOUT = _under(
     "Moving about",
