@@ -33,6 +33,11 @@ _NO_ATTACK = pattern(r"none|n/a|nil|-*")
 _STARTS_WITH_DAMAGE = pattern(rf"{DIE}|[0-9]{{1,2}}-[0-9]{{1,2}}\b")
 _BETWEEN_AMOUNTS = pattern(rf"/(?={DIE}|[0-9]++-[0-9])")
 _ONLY_A_BONUS = pattern(r"[+-][0-9]{1,2}(?: to hit| melee| missile| ?\(|$)")
+# As a price list has it: `sword, two-handed` and `crossbow, light`.
+_ONLY_A_KIND = pattern(
+    r"(?:(?:two|2|one)[- ]?handed|light|heavy|short|long|hand|great|battle|bastard)"
+    r"(?: (?:melee|missile|ranged)\b| ?[(+]| -?d?[0-9]|$)"
+)
 _DEED_IN_WORDS = pattern(
     rf" ?(?:\+|\bplus |\bwith )? ?\bdeed(?: di(?:ce|e)| roll)?\b(?: ?\(\+?{DIE}\))?"
 )
@@ -68,6 +73,8 @@ def _goes_on(earlier: str, joiner: str, part: str) -> bool:
         return has_no_numbers  # ball and chain
     if joiner != ",":
         return False
+    if has_no_numbers and _ONLY_A_KIND.match(part):
+        return True
     if _ONLY_A_BONUS.match(part):
         return "(" not in earlier
     return bool(DISTANCE.match(part)) or part.startswith("(")

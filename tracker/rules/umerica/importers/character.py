@@ -4,8 +4,10 @@ from functools import partial
 
 from tracker.core.errors import BadLine
 from tracker.core.printed.numbers import leading_number
+from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Cell, Record
 from tracker.core.printed.record_fields import finish, read_identity
+from tracker.core.printed.text import pattern
 from tracker.core.values import read_name
 from tracker.core.views import Parsed
 from tracker.rules.umerica.importers.generated_armor import convert_ac, keep_ac
@@ -21,6 +23,9 @@ _DEFAULTS = {
     "luck": "no Luck score",
 }
 _LEVELLED_DEFAULTS = {"act": "Act 1d20", "crit_die": "crit die d4"}
+_USUALLY_TWO_HANDED = pattern(
+    r"\b(?:pole ?arm|battle ?axe|great ?(?:sword|axe)|(?:long|short|cross) ?bow)\b"
+)
 
 
 def _main_weapon_first(cells: list[Cell]) -> list[Cell]:
@@ -45,9 +50,21 @@ def sheet_record(line: int, cells: list[Cell]) -> Record:
     return record
 
 
+def _report_hands(reading: Reading) -> None:
+    """Sheets seldom print it, and the first weapon's hands set the initiative die."""
+    for weapon in reading.fields.get("weapons", [])[:1]:
+        name = weapon["name"]
+        if _USUALLY_TWO_HANDED.search(name) and not weapon.get("two_handed"):
+            reading.remarks.append(
+                f"{name} is not printed as two-handed, so initiative is on a d20: "
+                "for a d16, give the weapon two_handed"
+            )
+
+
 def finish_sheet(record: Record) -> Parsed:
     reading = record.reading
     read_record(record)
+    _report_hands(reading)
     defaults = dict(_DEFAULTS)
     if reading.fields.get("level"):
         defaults |= _LEVELLED_DEFAULTS

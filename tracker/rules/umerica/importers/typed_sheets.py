@@ -31,6 +31,7 @@ _COULD_HOLD_A_SHEET = pattern(r"\b(?:name|occupation|race|class) ?[-:=]|luck|lev
 _STAT_BLOCK = pattern(r"\batk\b|(?:^|[^;,] )init:? ?[+-]")
 _BLOCK_ONLY = pattern(r"\b(?:hd|sv|act|mv)\b:? ?[-+0-9frw]")
 _TITLE = re.compile(r"[^:;=]{1,80}")
+_PLACE_IN_A_LIST = re.compile(r"^#?[0-9]{1,2}[.)]? (?=[^\W\d])")
 _TITLE_PARTS = re.compile(r", | - | \(|\)$")
 _LONGEST_TITLE = 8  # words
 _NAMING = {"name", "player"}
@@ -181,7 +182,8 @@ def _title_cells(title: Row, keys: set[str]) -> list[Cell]:
     """`Tilda, 2nd level thief` gives a name, and a class if the sheet has none."""
     if "name" in keys:
         return [Cell(title.number, "", title.text)]
-    name, *others = filter(None, _TITLE_PARTS.split(title.text))
+    text = _PLACE_IN_A_LIST.sub("", title.text)
+    name, *others = filter(None, _TITLE_PARTS.split(text))
     rest = " ".join(others)
     label = "Class" if class_in(rest) and "class" not in keys else ""
     return [Cell(title.number, "Name", name), Cell(title.number, label, rest)]
