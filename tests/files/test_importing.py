@@ -121,7 +121,7 @@ def test_gear_is_reported_and_left_to_the_library():
         ("x" * (MAX_IMPORT_BYTES + 1), "umerica", "this is past the limit of 1 MB"),
         ('name = "Meg"\nhp = 3', "umerica", r"name belongs under a \[\[combatant"),
         (f"{'R' * 80} (2): AC 10; hp 1", "umerica", "a name is limited"),
-        (BLOCKS[0], "five-by-five", "Five by Five reads only TOML"),
+        ("Some prose.", "five-by-five", "Five by Five reads only TOML"),
     ],
     ids=lambda value: value[:16],
 )

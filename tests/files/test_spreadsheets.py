@@ -287,3 +287,62 @@ def test_an_add_on_game_needs_only_its_fields():
     ann, _, bo = combatants(text, Snowballs())
     assert (ann["aim"], ann["mittens"], ann["hand"]) == (2, True, "left")
     assert (ann["notes"], bo["name"], bo["aim"]) == (["Hat: red"], "Bo", 0)
+
+
+GAMES = {"umerica": ("HP", "4"), "plain": ("HP", "4"), "five-by-five": ("Attack", "Jo")}
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_a_heading_names_the_side_of_the_rows_under_it(system):
+    label, value = GAMES[system]
+    assert_reads(
+        f"The party,,\nName,{label},Side\nBex,{value},\nSpy,{value},foes\n"
+        f"Monsters,,\nRat,{value},\nPCs,,\nDov,{value},\n"
+        f"Monster,{label},\nImp,{value},\n",
+        {"name": "Bex", "side": "party"},
+        {"name": "Spy", "side": "foes"},
+        {"name": "Rat", "side": "foes"},
+        {"name": "Dov", "side": "party"},
+        {"name": "Imp", "side": "foes"},
+        system=system,
+    )
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_rows_left_for_later_and_footnotes_are_skipped(system):
+    label, value = GAMES[system]
+    text = (
+        f"#,Name,{label},Init,Hidden\n1,Bex,{value},2,FALSE\n2,,,0,FALSE\n3,,,,\n"
+        ",Note:,as of last week,,\n"
+    )
+    assert_reads(text, {"name": "Bex"}, system=system)
+    assert 'skipped line 3, "2 0 FALSE"' in report(text, system)
+
+
+def test_hit_points_with_no_name_are_no_unused_row():
+    with pytest.raises(Refusal, match="line 3: this row has no name"):
+        imported("Name,HP,AC\nBex,4,11\n,5,10")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "total"),
+    [((1, 2, 4, 5), 4), ((7, 8, 9, 10), 4), ((2, 3, 4), 9), ((1, 2, 6), 9), ((3,), 3)],
+)
+def test_a_row_s_number_is_no_count(numbers, total):
+    rows = [f"{number},{name},4" for number, name in zip(numbers, "ABCD", strict=False)]
+    assert len(combatants("\n".join(["#,Name,HP", *rows]))) == total
+
+
+@pytest.mark.parametrize("system", ["umerica", "plain"])
+def test_more_weapons_on_the_rows_below(system):
+    assert_reads(
+        "Name,HP,Weapon,To hit,Damage\nBex,4,club,,1d4\n,,sling,3,1d6\nDov,3\n",
+        {
+            "weapons": [
+                {"name": "club", "bonus": 0, "damage": "1d4"},
+                {"name": "sling", "bonus": 3, "damage": "1d6"},
+            ]
+        },
+        {"name": "Dov", "weapons": []},
+        system=system,
+    )

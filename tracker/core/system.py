@@ -165,8 +165,9 @@ class RuleSystem(Game[S]):
         """Combatants in this game's published layouts. It refuses with a `BadLine`."""
         raise BadLine(
             1,
-            f"{self.title} reads only TOML files with [[combatant]] tables, and "
-            "spreadsheets with a column called Name and one for each field",
+            f"{self.title} reads only TOML files with [[combatant]] tables, "
+            "spreadsheets with a column called Name and one for each field, "
+            "and sheets typed as a name above lines of FIELD: VALUE",
         )
 
     # For each field or other key, what else a column may call it, with commas between.

@@ -16,14 +16,15 @@ from tracker.files.pasted import unwrapped
 from tracker.files.reading import naming
 from tracker.files.sheet_fields import Fault
 from tracker.files.sheets import Sheets, check_sheets, read_sheets
-from tracker.files.spreadsheets import read_spreadsheet
+from tracker.files.spreadsheets import read_spreadsheet, read_typed_sheets
 from tracker.files.trial import try_combatant
 
 _LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
 _TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules)[ \t"']*+\]"""
-_FIRST_KEY = r"""["']?(?:system|title|name|combatant)["']?[^\S\n]*+="""
+_FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
+_QUOTED_NAME = r"""["']?name["']?[^\S\n]*+=[^\S\n]*+["']"""  # a typed sheet's is bare
 _TOML = re.compile(
-    rf"^[ \t]*+(?:{_LIST_HEADER}|{_TABLE_HEADER}|{_FIRST_KEY})",
+    rf"^[ \t]*+(?:{_LIST_HEADER}|{_TABLE_HEADER}|{_FIRST_KEY}|{_QUOTED_NAME})",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -83,6 +84,8 @@ def _from_layout(
     system: RuleSystem[Any], state: State, text: str, allowance: Allowance
 ) -> list[Parsed]:
     rows = None if system.is_own_layout(text) else read_spreadsheet(system, state, text)
+    if not rows and type(system).read_text is RuleSystem.read_text:
+        rows = read_typed_sheets(system, state, text)
     combatants = rows or system.read_text(text, state)
     allowance.spend(combatants)
     for parsed in combatants:

@@ -36,6 +36,8 @@ def read_text(path: Path | str) -> str:
         raise BadFile(path, error.strerror, message) from None
     if len(data) > MAX_IMPORT_BYTES:
         raise BadFile(path, "is past the limit of 1 MB for a file: split it")
+    if not data:
+        return ""  # the decoder would warn of it on standard error
     return _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -17,6 +17,10 @@ LIST_SEPARATOR = re.compile("[;,]")
 _TICKS = dict.fromkeys("xy✓✔☑✅", "yes") | dict.fromkeys("n☐", "no")
 _PARTY_WORDS = ("party", "pc", "pcs", "player", "players", "hero", "ally", "character")
 _FOE_WORDS = ("foes", "foe", "enemy", "enemies", "monster", "monsters", "hostile")
+_PARTY_HEADING = pattern(
+    r"(?:the |our )?(?:party|pcs|players|heroes|allies|(?:player )?characters):?"
+)
+_FOE_HEADING = pattern(r"(?:the )?(?:foes|enemies|monsters|npcs|opponents|villains):?")
 _NO_FRACTION = re.compile(r"([+-]?[0-9]++)[.,]00?")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[, ][0-9]{3})++")
 _WITH_THE_D20 = pattern(r"1?d20 ?(?=[+-])")
@@ -66,6 +70,13 @@ def _read_side(text: str) -> str:
     return "foes" if word in (*_FOE_WORDS, "npc", "npcs") else word
 
 
+def side_in_heading(text: str) -> str:
+    """Empty unless it names one, as `Party` or `Monsters` does."""
+    if _PARTY_HEADING.fullmatch(text):
+        return "party"
+    return "foes" if _FOE_HEADING.fullmatch(text) else ""
+
+
 def is_character(record: Record) -> bool:
     has_luck = record.text("luck") not in ("", "0")
     return has_luck or any(map(record.text, ("race", "occupation", "player")))
@@ -77,7 +88,9 @@ def read_identity(record: Record) -> None:
     reading.set("name", record.take("name", read_name))
     reading.set("side", record.take("side", _read_side))
     if record.text("type").casefold() in (*_PARTY_WORDS, *_FOE_WORDS):
-        reading.fields.setdefault("side", record.take("type", _read_side))
+        typed_side = record.take("type", _read_side)
+        if not record.text("side"):
+            reading.set("side", typed_side)
     if is_character(record):
         reading.fields.setdefault("side", "party")
     for key in ("group", "player", "label"):

@@ -140,3 +140,28 @@ def test_typed_armor():
     kinds = [{"kind": "rated", "rating": 2}, {"kind": "ablative"}, {"kind": "shield"}]
     assert_reads(text, {"ac": 12, "pieces": kinds})
     assert "leather has no rating" in report(text.replace("shield", "leather"))
+
+
+@pytest.mark.parametrize(
+    ("listed", "weapons"),
+    [
+        ("Sword, two-handed +1 (1d10)", [{"damage": "1d10", "two_handed": True}]),
+        ("Crossbow, light +2 (1d6)", [{"name": "Crossbow, light", "bonus": 2}]),
+        ("dagger, short sword", [{"name": "dagger"}, {"name": "short sword"}]),
+    ],
+)
+def test_a_weapon_s_kind_after_a_comma(listed, weapons):
+    assert_reads(f"Name: Bex\nHP: 4\nWeapon: {listed}", {"weapons": weapons})
+
+
+def test_a_weapon_that_usually_takes_two_hands_is_reported():
+    sheet = "Name: Bex\nHP: 4\nWeapon: "
+    assert "is not printed as two-handed" in report(f"{sheet}Polearm (1d10)")
+    assert "is not printed" not in report(f"{sheet}Polearm (1d10, two-handed)")
+
+
+@pytest.mark.parametrize(
+    "text", ["Name = Bex\nHP = 4\nLuck = 9", "2. Bex\nHP: 4\nLuck: 9"]
+)
+def test_equals_signs_and_a_numbered_name(text):
+    assert_reads(text, {"name": "Bex", "max_hp": 4, "luck": 9})

@@ -2,7 +2,7 @@
 
 from tracker.core.errors import BadLine, quoted
 from tracker.core.printed.reading import Reading, with_remarks
-from tracker.core.printed.text import at_line
+from tracker.core.printed.text import at_line, pattern
 from tracker.core.views import Parsed
 from tracker.rules.plain.importers.blocks import Block, Layout, find_blocks
 from tracker.rules.plain.importers.cairn import read_cairn
@@ -16,6 +16,9 @@ _READERS = {
     Layout.OLD_SCHOOL: read_old_school,
     Layout.CAIRN: read_cairn,
 }
+_OF_A_CHARACTER = pattern(
+    r"(?:^|[\n;,|]) ?(?:class(?: (?:&|and) level)?|race|player|occupation) ?: ?\w"
+)
 _EXAMPLES = "such as Hit Points 13, HD 2 (9hp) or 5 HP"
 
 
@@ -29,6 +32,8 @@ def _read_block(block: Block) -> Parsed:
     if "hp" not in reading.fields:
         who = title.name or "this stat block"
         raise BadLine(block.line, f"{who} has no hit points: add them, {_EXAMPLES}")
+    if _OF_A_CHARACTER.search(f"{title.description}\n{block.body}"):
+        reading.set("side", "party")
     keep_notes(f"{title.description}\n\n{unread}", reading)
     return reading.finished()
 

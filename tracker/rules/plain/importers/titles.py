@@ -28,6 +28,7 @@ _NAME_LABEL = pattern(r"(?:name|monster|creature) ?: ?")
 _COUNT_FIRST = pattern(r"(?:^|.* )([0-9]{1,3}) ?x? (?P<name>[^\W\d].*)")
 _COUNT_LAST = pattern(r"(?P<name>.+?) ?(?:\(x?([0-9]{1,3})\)| x ?([0-9]{1,3}))")
 _AFTER_A_NAME = pattern(r": | - |\. ")
+_NEXT_LABEL = pattern(r"[;,] ?[a-z ]{1,20}:| [a-z]{1,20}: (?=\S)")
 _EDGES = " :.,;-(['\""
 _MOST_WORDS = 7
 _MOST_ROWS_UP = 60
@@ -100,7 +101,8 @@ def _on_the_same_row(page: Page, start: int, numbers_at: int) -> Title | None:
     is_cut_at_a_stop = before[len(first) :].startswith(".")
     ends = [end.end() for end in SENTENCE_END.finditer(before.rstrip(_EDGES))]
     if _NAME_LABEL.match(before) or (is_cut_at_a_stop and not ends):
-        first = before
+        following = _NEXT_LABEL.search(before)
+        first = before[: following.start()] if following else before
     elif ends and (before.endswith("(") or not _is_a_title(first.strip())):
         start += ends[-1]
         first = before[ends[-1] :]
