@@ -6,7 +6,7 @@ import pytest
 
 from tracker.core.errors import Refusal
 from tracker.fight import Answered, Question, Reply, Waiting
-from tracker.fight.lines import reply_to
+from tracker.fight.line_session import reply_to
 from tracker.fight.open_save import OpenSave
 from tracker.fight.shared_drafts import SharedDrafts
 

@@ -13,7 +13,7 @@ from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import clean, line
 from tracker.fight import Fight, Reply, Session
-from tracker.fight.lines import reply_to
+from tracker.fight.line_session import reply_to
 from tracker.files.settings import load_settings
 from tracker.language.words import is_blank
 from tracker.operating_system import enable_line_editing

@@ -2,7 +2,7 @@
 
 from tracker.core.errors import Refusal
 from tracker.engine.claims import same_player
-from tracker.fight import drafting
+from tracker.fight import draft_runner
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.order import makes_entry
@@ -20,7 +20,7 @@ def _for_player(draft: Draft, player: str) -> str:
 def _for_gm(fight: Fight, draft: Draft) -> str:
     """Nothing, if it is still possible: then someone chose to give it up."""
     try:
-        drafting.attempt(fight, draft, preview=True)
+        draft_runner.attempt(fight, draft, preview=True)
     except Refusal as refusal:
         whose = f"{draft.player}'s " if draft.player else ""
         return f'Called off {whose}"{draft.words}": {refusal}.'

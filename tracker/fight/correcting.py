@@ -6,9 +6,9 @@ from tracker.engine.answers import Policy, Sources, never_ask, never_roll
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
 from tracker.engine.timeline import Timeline
 from tracker.fight.correction_report import CorrectionReport
+from tracker.fight.new_entry import stamped
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import Order
-from tracker.fight.playing import stamped
 from tracker.fight.reply import Reply
 from tracker.language.corrections import correction_text, parse_burn, parse_correction
 

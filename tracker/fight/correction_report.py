@@ -10,9 +10,9 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plural
 from tracker.engine.corrections import Revision
 from tracker.engine.timeline import Timeline
-from tracker.fight.changes import change_rows, changes_between, turn_rows
+from tracker.fight.long_revisions import LongRevisions
 from tracker.fight.reply import Reply
-from tracker.fight.revisions import LongRevisions
+from tracker.fight.state_differences import change_rows, changes_between, turn_rows
 
 _MOST_REVISIONS_KEPT = 1_000
 _MOST_ENTRIES_TOLD = 3

@@ -10,9 +10,9 @@ from tracker.core.state import Rolling, Side, State
 from tracker.engine import answers
 from tracker.fight.commands import all_commands
 from tracker.fight.draft import Draft, DraftFile
+from tracker.fight.new_entry import play
 from tracker.fight.open_save import OpenSave
 from tracker.fight.order import FightCommand, Order
-from tracker.fight.playing import play
 from tracker.fight.reply import Reply
 from tracker.fight.shared_drafts import SharedDrafts, waiting_for
 from tracker.language.parser import Request, parse, spec_of

@@ -2,7 +2,7 @@
 
 from tracker.core.asks import Answer
 from tracker.engine.claims import same_player
-from tracker.fight import drafting
+from tracker.fight import draft_runner
 from tracker.fight.called_off import notice_of
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
@@ -106,14 +106,14 @@ class OpenCommands:
         fight = self.fight
         self.private = [each for each in self.private if not fight.finished(each)]
         self._load()
-        stale = (drafting.is_stale(fight, each) for each in self.shared)
+        stale = (draft_runner.is_stale(fight, each) for each in self.shared)
         if any(stale) and not fight.read_only:
             with fight.locked():
                 self.settle()
 
     def settle(self) -> None:
         """Call it while the fight is locked."""
-        drafting.settle(self.fight)
+        draft_runner.settle(self.fight)
         self._load()
 
     def _load(self) -> None:

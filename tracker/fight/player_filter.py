@@ -15,7 +15,7 @@ from tracker.core.views import Column, health_style
 from tracker.engine.claims import plays, seat_of
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.fight.masking import Mask, names_of
+from tracker.fight.hidden_names import Mask, names_of
 from tracker.fight.rows import (
     Row,
     condition_tags,

@@ -14,9 +14,9 @@ from tracker.fight import queries
 from tracker.fight.correcting import apply_correction
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
+from tracker.fight.new_entry import play
 from tracker.fight.order import Order, makes_entry
 from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.playing import play
 from tracker.fight.reply import Reply
 from tracker.fight.seat import Seat
 from tracker.fight.seat_burn import admit_burn

@@ -12,15 +12,15 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending, rolled
 from tracker.engine.corrections import OWN
-from tracker.fight import drafting, taking_back
+from tracker.fight import draft_rewind, draft_runner
 from tracker.fight.draft import Draft, RollingMode
 from tracker.fight.fight import Fight
 from tracker.fight.open_commands import OpenCommands
 from tracker.fight.order import needs_confirming
 from tracker.fight.question import Answered, Preview, Question, Step, Waiting
 from tracker.fight.reply import Reply
+from tracker.fight.session_view import SessionView
 from tracker.fight.shared_drafts import THE_GM
-from tracker.fight.viewpoint import Viewpoint
 
 if TYPE_CHECKING:
     from tracker.fight.player_filter import PlayerView
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _CHANGED = "another terminal changed the fight"
 
 
-class Session(Viewpoint):
+class Session(SessionView):
     """With a `player` it is their seat, and all that it gives out is filtered for them.
 
     Sessions on one save may be in any processes. A question for a player's combatant
@@ -160,7 +160,7 @@ class Session(Viewpoint):
         """Takes back the last answer, and asks for it again."""
         with self.fight.locked():
             draft, _ = self._still_asked()
-            taken, pending = taking_back.go_back(self.fight, draft, self.player)
+            taken, pending = draft_rewind.go_back(self.fight, draft, self.player)
             self._open.keep(draft)
             self.question = replace(self._ask(draft, pending), taken_back=taken.value)
             return self.question
@@ -198,7 +198,7 @@ class Session(Viewpoint):
         with self.fight.locked():
             draft = self._last_paused()
             if draft.shared:
-                taking_back.abandon(self.fight, draft, self.player)
+                draft_rewind.abandon(self.fight, draft, self.player)
                 self._open.settle()
                 self._open.called_off.pop(draft.id, None)
             self._open.take_up(draft)
@@ -261,19 +261,19 @@ class Session(Viewpoint):
             return ""
         draft.checked = self.fight.head
         try:
-            stop = drafting.attempt(self.fight, draft, preview=True)
+            stop = draft_runner.attempt(self.fight, draft, preview=True)
         except Refusal as refusal:
             return f"{_CHANGED}: {refusal}"
         if not isinstance(stop, Pending):
             return f"{_CHANGED}, and no more rolls are needed: Enter finishes it"
-        drafting.note_stop(self.fight, draft, stop)
+        draft_runner.note_stop(self.fight, draft, stop)
         self._open.keep(draft)
         self._ask(draft, stop)
         return f"{_CHANGED}, so this was checked again"
 
     def _take_up(self, draft: Draft) -> Question | None:
         with suppress(Refusal):
-            stop = drafting.attempt(self.fight, draft, preview=True)
+            stop = draft_runner.attempt(self.fight, draft, preview=True)
             if isinstance(stop, Pending) and stop.blank == draft.asked:
                 return self._ask(draft, stop)
         return None
@@ -303,7 +303,7 @@ class Session(Viewpoint):
         is_current = self._draft is not None and self._draft.id == draft.id
         was_private = is_current and not draft.shared
         with self.fight.locked():
-            stop = drafting.advance(self.fight, draft)
+            stop = draft_runner.advance(self.fight, draft)
             # Settling may finish another command, which this reply must not tell of.
             if isinstance(stop, Reply) and self.player:
                 stop = self.seat.reply(stop)
@@ -324,9 +324,9 @@ class Session(Viewpoint):
 
     def _correct(self, draft: Draft, *, confirmed: bool) -> Step:
         """A correction is the GM's alone, and is shown before it is written."""
-        stop = drafting.attempt(self.fight, draft, preview=not confirmed)
+        stop = draft_runner.attempt(self.fight, draft, preview=not confirmed)
         if isinstance(stop, Pending):
-            drafting.note_stop(self.fight, draft, stop)
+            draft_runner.note_stop(self.fight, draft, stop)
             question = self._ask(draft, stop)
             self._open.keep(draft)
             return question

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
-from tracker.fight.figures import Odds, OddsCache
+from tracker.fight.odds import Odds, OddsCache
 from tracker.ui.stack import LayerStack
 
 

@@ -2,7 +2,7 @@
 
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
-from tracker.fight.figures import rolling_of
+from tracker.fight.odds import rolling_of
 from tracker.ui.dialogs.add_form import AddForm
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.screens.fight_view import FightView

@@ -2,7 +2,7 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
-from tracker.fight.figures import Odds, odds_of
+from tracker.fight.odds import Odds, odds_of
 from tracker.fight.queries import attack_command, odds_sentence
 from tracker.reports.histogram import histogram
 from tracker.ui.dialogs.reader import Reader

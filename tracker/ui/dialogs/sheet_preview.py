@@ -6,7 +6,7 @@ from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.fight.figures import loadout_of
+from tracker.fight.odds import loadout_of
 from tracker.ui.layout import clamp
 from tracker.ui.widgets.panel import draw_panel
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tracker.fight.seat import Seat
 
 
-class Viewpoint:
+class SessionView:
     def __init__(self, fight: Fight, player: str | None = None) -> None:
         self.fight = fight
         self.player = "" if player is None else read_name(player)

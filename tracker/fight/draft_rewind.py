@@ -9,7 +9,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending
 from tracker.engine.claims import claim, same_player, withdrawal
-from tracker.fight import drafting
+from tracker.fight import draft_runner
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 
@@ -18,7 +18,7 @@ _NOTHING = "there is nothing to go back to: Esc leaves it"
 
 def _answered(fight: Fight, draft: Draft) -> list[Answer]:
     """In the order of asking."""
-    stop = drafting.attempt(fight, draft, preview=True)
+    stop = draft_runner.attempt(fight, draft, preview=True)
     return stop.answered if isinstance(stop, Pending) else []
 
 
@@ -42,14 +42,14 @@ def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
             continue
         drafted.remove(answer)
         trial.asked = answer
-        stop = drafting.attempt(fight, trial, preview=True)
+        stop = draft_runner.attempt(fight, trial, preview=True)
         if isinstance(stop, Pending) and stop.blank.address == answer.address:
             if player and answer.source != "typed":
                 raise Refusal(_NOTHING)
             if player:
                 drafted.append(withdrawal(answer, drafted))
             draft.answers = trial.answers
-            drafting.note_stop(fight, draft, stop)
+            draft_runner.note_stop(fight, draft, stop)
             return answer, stop
     raise Refusal(_NOTHING)
 
@@ -66,5 +66,5 @@ def abandon(fight: Fight, draft: Draft, player: str) -> None:
     if player and claims:
         text = f"I take back {draft.words[:200]} ({claims[:200]})"
         said = Draft(request=Command("say", {"text": text}), seen=0, player=player)
-        drafting.attempt(fight, said, preview=False)
+        draft_runner.attempt(fight, said, preview=False)
     fight.shared_drafts.remove(draft)
