@@ -73,6 +73,13 @@ def collectives(state: State) -> dict[str, list[Combatant]]:
     return sides | groups
 
 
+def _may_name_several(state: State, wanted: str) -> bool:
+    """Quicker than listing the `collectives`, for the usual word that is none."""
+    everyone = state.combatants.values()
+    words = {who.side for who in everyone} | {who.group for who in everyone}
+    return wanted in (_EVERYONE, *SIDES, *map(str.casefold, words))
+
+
 def _in_range(state: State, wanted: str) -> list[Combatant] | None:
     """`m1-m4` or `m1-4`; or `1-4`, if only one series of copies has such numbers."""
     span = _RANGE.fullmatch(wanted)
@@ -98,8 +105,10 @@ def _whole_sides(state: State, wanted: str) -> list[str]:
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
     """A group or side comes before one combatant of the same name."""
-    several = collectives(state)
     whole = word.casefold()
+    if whole in state.combatants and not _may_name_several(state, whole):
+        return [whole]
+    several = collectives(state)
     parts = [word] if whole in several or _exact(state, whole) else word.split(",")
     labels: list[str] = []
     for part in filter(None, map(str.strip, parts)):

@@ -14,7 +14,7 @@ from tracker.core.state import State
 from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.language.names import find_many, find_one, unmistakable
-from tracker.language.words import Word, is_blank, quote, split, unquote
+from tracker.language.words import Word, first_word, is_blank, quote, split, unquote
 
 Specs = Mapping[str, CommandSpec]
 _ADDRESS = re.compile(
@@ -38,9 +38,10 @@ def find_spec(specs: Specs, word: Word) -> CommandSpec:
 
 def spec_of(request: str | Command, specs: Specs) -> CommandSpec:
     if isinstance(request, str):
-        if is_blank(request):
+        text = clean(request)
+        if is_blank(text):
             raise Refusal("type a command: help lists them")
-        return find_spec(specs, split(clean(request))[0])
+        return find_spec(specs, first_word(text))
     if not _is_command(request):
         raise Refusal("a command is a line of text, or a Command with a dict of values")
     verb = request.verb

@@ -67,5 +67,11 @@ def split(text: str) -> list[Word]:
     return [_word(match[0], match.start()) for match in _WORD.finditer(text)]
 
 
+def first_word(text: str) -> Word:
+    """Of a text that is not blank."""
+    match = next(_WORD.finditer(text))
+    return _word(match[0], match.start())
+
+
 def is_blank(text: str) -> bool:
     return not text.strip() or text.lstrip().startswith("#")

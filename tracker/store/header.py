@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -61,6 +62,7 @@ def read_header(body: bytes) -> Header:
     return Header.model_validate(fields)
 
 
+@lru_cache(maxsize=8)  # every write asks
 def in_present_format(body: bytes) -> bytes:
     """A header's body, changed in the one byte that names the format."""
     return encode(decode(body) | {"format": FORMAT})

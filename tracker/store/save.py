@@ -67,6 +67,7 @@ class Save(StoredHistory):
         tree = Tree(path, self.journal.index)
         super().__init__(self.header, Codec(self.system), tree)
         self.generation = 0  # when it changes, all nodes have new meanings
+        self._last_depth: dict[int, int] = {}  # of one node, to count on from
 
     def __enter__(self) -> Self:
         return self
@@ -121,6 +122,7 @@ class Save(StoredHistory):
         if self.index is not self.journal.index:
             self.tree = Tree(self.path, self.journal.index)
             self.generation += 1
+            self._last_depth = {}
 
     def refuse_if_damaged(self) -> None:
         if self.journal.mishap:
@@ -179,9 +181,14 @@ class Save(StoredHistory):
     def _depth(self, node: int) -> int:
         """How many entries it is past a snapshot, counted only as far as matters."""
         depth = 0
-        while depth <= SNAPSHOT_EVERY and not self.has_snapshot(node):
-            node = self.parent(node)
+        at = node
+        while depth <= SNAPSHOT_EVERY and not self.has_snapshot(at):
+            if at in self._last_depth:
+                depth = min(depth + self._last_depth[at], SNAPSHOT_EVERY + 1)
+                break
+            at = self.parent(at)
             depth += 1
+        self._last_depth = {node: depth}
         return depth
 
     # Adding
