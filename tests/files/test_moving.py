@@ -2,14 +2,18 @@
 
 import errno
 import os
+import shutil
 import stat
 import subprocess
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 from tests.support.terminal import TRACKER, run_tracker, unix_only
+from tracker.fight import Fight
+from tracker.store.save import Save
 from tracker.files import moving, places
 
 pytestmark = unix_only  # release 1.0 did not run on Windows
@@ -65,6 +69,17 @@ def test_our_files_move_and_outlast_the_old_folder(home):
     subprocess.run(["rm", "-rf", home / "data/tracker"], check=True)
     assert (start() / "ambush.msgpack").read_text() == "a save"
     assert not (home / "data/tracker").exists()
+
+
+def test_a_half_answered_command_moves_with_its_fight(home):
+    sample = Path(__file__).parent.parent / "formats/1-umerica.msgpack"
+    save = shutil.copyfile(sample, home / "data/tracker/saves/old.msgpack")
+    created = Save(save).header.created
+    name = sha256(f"{save}{created}".encode()).hexdigest()[:32]
+    draft = home / f"state/tracker/drafts/{name}.json"
+    draft.write_text('{"request": "attack meg orc hit=19", "seen": 1}')
+    fight = Fight(start() / "old.msgpack")
+    assert fight.unfinished().request == "attack meg orc hit=19"
 
 
 class Killed(BaseException):

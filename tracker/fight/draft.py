@@ -15,6 +15,7 @@ from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.engine.claims import plays
 from tracker.engine.policies import Policy, Verdict, ask_who_rolls
 from tracker.files.places import drafts_folder, path_in_1_0, replace_file
+from tracker.store.tree import node_of
 
 RollingMode = Literal["usual", "ask", "auto"]
 
@@ -88,9 +89,13 @@ class DraftFile:
 
     def load(self) -> Draft | None:
         try:
-            return Draft.model_validate_json(self.path.read_bytes())
+            draft = Draft.model_validate_json(self.path.read_bytes())
         except (OSError, ValidationError):
             return None
+        # Release 1.0 wrote no `id`, and named the head by its record.
+        if "id" not in draft.model_fields_set:
+            draft.seen = node_of(draft.seen)
+        return draft
 
     def keep(self, draft: Draft) -> None:
         with suppress(Refusal):
