@@ -210,3 +210,18 @@ def test_a_broken_file_is_skipped_and_named(library):
     assert library.problems == [
         f'{library.folder / "bad.toml"}: line 4: no key "rf": did you mean ref?'
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("m", "Mutant"),
+        ("r", "Raider"),
+        ("cra", "Fridge Crab"),
+        ("ro", "Valet Robot"),
+        ("craw", "Crawlspace Halfling"),
+        ("troll", "Overpass Troll"),
+    ],
+)
+def test_the_levelled_set_takes_over_no_short_name(library, typed, name):
+    assert library.find(typed, creatures=True).name == name

@@ -31,6 +31,21 @@ class _Match(NamedTuple):
     item: Item
 
 
+def _best(matches: list[_Match]) -> list[Item]:
+    return [match.item for match in matches if match.quality == matches[0].quality]
+
+
+def _meant(matches: list[_Match]) -> Item | None:
+    """`mut` means Mutant, since Mutant Brute has more of its own to type."""
+    if not matches:
+        return None
+    shortest, *others = sorted(_best(matches), key=lambda item: len(item.name))
+    stem = f"{folded(shortest.name)} "
+    if all(folded(item.name).startswith(stem) for item in others):
+        return shortest
+    return None
+
+
 def _file_name(key: ItemKey) -> str:
     """Readable where the name allows, and told apart by a digest whatever it holds."""
     words = re.findall("[a-z0-9]+", folded(key.name))
@@ -78,13 +93,15 @@ class Library:
         matches = self._matches(query, section)
         if not matches or not query.strip():
             raise self._not_found(query, section)
-        best = [match.item for match in matches if match.quality == matches[0].quality]
-        # "mut" means Mutant, since Mutant Brute has more of its own to type.
-        shortest, *others = sorted(best, key=lambda item: len(item.name))
-        stem = f"{folded(shortest.name)} "
-        if all(folded(item.name).startswith(stem) for item in others):
-            return shortest
-        raise Ambiguous(query, [item.name for item in best])
+        # Scripts rely on a short name, so the levelled set never takes one over.
+        usual = [
+            match
+            for match in matches
+            if match.quality <= Fit.WORD_PREFIXES and match.item not in self._levelled
+        ]
+        if item := _meant(usual) or _meant(matches):
+            return item
+        raise Ambiguous(query, [item.name for item in _best(matches)])
 
     def presets(self) -> dict[str, Preset]:
         """The GM's own effects. Only the files that hold any are read."""
@@ -164,10 +181,20 @@ class Library:
 
     @cached_property
     def starter_set(self) -> list[Item]:
+        return [*self._shipped("starter.toml"), *self._levelled]
+
+    @cached_property
+    def _levelled(self) -> list[Item]:
+        return self._shipped("levelled.toml")
+
+    def _shipped(self, name: str) -> list[Item]:
         package = self.system.starter_library
         if not package:
             return []
-        text = resources.files(package).joinpath("starter.toml").read_text("utf-8")
+        file = resources.files(package) / name
+        if not file.is_file():
+            return []
+        text = file.read_text("utf-8")
         return items_in(self.system, read_sheets(self.system, text), own=False)
 
     def _paths(self) -> list[Path]:
