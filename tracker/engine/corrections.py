@@ -48,6 +48,7 @@ class Revision(NamedTuple):
     old: Entry | None
     new: Entry
     state: State
+    reworded: bool = False  # it says what it said, in a later version's words
 
     @property
     def same(self) -> bool:
@@ -56,12 +57,12 @@ class Revision(NamedTuple):
 
     @property
     def differs(self) -> bool:
-        """Whether it reads differently in the log."""
+        """Whether the log tells of something else."""
         if self.old is None:
             return True
-        return (
-            self.old.sentences != self.new.sentences or self.old.mark != self.new.mark
-        )
+        if self.old.mark != self.new.mark:
+            return True
+        return self.old.sentences != self.new.sentences and not self.reworded
 
 
 class Answering(NamedTuple):
@@ -120,7 +121,10 @@ class _Reviser:
             else:
                 new = self._revisited(old, position)
             yield Revision(
-                old, old if _stored_alike(old, new) else new, self.scene.state
+                old=old,
+                new=old if _stored_alike(old, new) else new,
+                state=self.scene.state,
+                reworded=old.outdated and self._only_reworded(old, new, position),
             )
             if position >= next_look and not to_the_end:
                 if self.scene.state == self.timeline.state(position):
@@ -207,12 +211,29 @@ class _Reviser:
         if cause:
             raise self._outdated(number, cause)
 
-    def _refuse_if_impossible_anyway(self, old: Entry, position: int) -> None:
-        """Only what this correction made impossible may be struck."""
+    def _uncorrected(self, old: Entry, position: int) -> Entry:
+        """The entry by today's rules, in the fight as it was."""
         as_it_was = replace(self.scene, state=self.timeline.state(position - 1))
         sources = Sources(recorded=old.answers)
+        return resolve_for_those_left(as_it_was, old.number, old.command, sources)
+
+    def _only_reworded(self, old: Entry, new: Entry, position: int) -> bool:
+        """Neither this correction nor a mended rule has changed what happened."""
+        if not old.counts or old.sentences == new.sentences:
+            return False
         try:
-            resolve_for_those_left(as_it_was, old.number, old.command, sources)
+            again = self._uncorrected(old, position)
+        except Refusal:
+            return False
+        if again.sentences != new.sentences:
+            return False
+        after = fold(self.timeline.state(position - 1), again.events)
+        return after.combatants == self.timeline.state(position).combatants
+
+    def _refuse_if_impossible_anyway(self, old: Entry, position: int) -> None:
+        """Only what this correction made impossible may be struck."""
+        try:
+            self._uncorrected(old, position)
         except Refusal as refusal:
             raise self._outdated(old.number, str(refusal)) from None
 
@@ -240,7 +261,7 @@ class _Reviser:
 
 def _stored_alike(old: Entry, new: Entry) -> bool:
     """A stored event holds plain data where a fresh one may hold models."""
-    if old._replace(events=()) != new._replace(events=()):
+    if old._replace(events=(), outdated=new.outdated) != new._replace(events=()):
         return False
     return len(old.events) == len(new.events) and all(
         stored == fresh or _as_data(stored) == _as_data(fresh)

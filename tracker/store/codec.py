@@ -91,11 +91,12 @@ class Codec:
         events = tuple(self._event(stored.v, fields) for fields in stored.events)
         parts: Fields = stored.__dict__ | {"command": command, "events": events}
         del parts["v"]
-        return Entry(number=number, **parts)
+        return Entry(number=number, outdated=stored.v < self.system.version, **parts)
 
     def entry_body(self, entry: Entry) -> bytes:
         """Refuses an entry that would not read back."""
         parts = entry._replace(number=0, at=moment(entry.at))._asdict()
+        del parts["outdated"]
         fields = {name: value for name, value in parts.items() if value}
         fields["events"] = [_event_fields(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})
