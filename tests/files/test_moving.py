@@ -13,8 +13,8 @@ import pytest
 
 from tests.support.terminal import TRACKER, run_tracker, unix_only
 from tracker.fight import Fight
-from tracker.store.save import Save
 from tracker.files import moving, places
+from tracker.store.save import Save
 
 pytestmark = unix_only  # release 1.0 did not run on Windows
 

@@ -148,10 +148,11 @@ def _damaged(
     dice = blow.trial.spelled(blow.faces)
     rest = plain(blow.told(gm=False, before="", after=working)).removeprefix(dice)
     has_hidden = any(term.hidden for term in blow.trial.effects)
+    unseen = scene[attacker].hidden or scene[target].hidden
     return say(
         f"Damage roll {dice}",
         Span(rest, gm=has_hidden or scene.is_secret(target)),
         ".",
-        gm=scene.is_secret(attacker) or scene[attacker].hidden,
+        gm=scene.is_secret(attacker) or unseen,
         joins=True,
     )

@@ -60,7 +60,8 @@ def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int
         face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
     result = face + added
     arithmetic = summed(face, dice.modifier, luck)
-    secret = scene.is_secret(attacker) or scene[attacker].hidden
+    unseen = scene[attacker].hidden or scene[target].hidden
+    secret = scene.is_secret(attacker) or unseen
     yield lambda: say(f"Crit table {table}: {arithmetic}.", gm=secret, joins=True)
     has_text = yield from _read_out(scene, table, result)
 
