@@ -44,7 +44,7 @@ def sheet(fight, label):
         ("attack Meg Rat hit=2 soak=1", "not yours to answer"),
         ("attack Meg Rook rook.hit=2", "not yours to answer"),
         ("attack Meg Rat hit=2 dmg=9", "cannot be rolled on a d8"),
-        ("attack Meg Rat hit=20 luck=11", "10 Luck"),
+        ("attack Meg Rat hit=20 luck=11", "at most 10"),
     ],
 )
 def test_refusals(sit, command, why):

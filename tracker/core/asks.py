@@ -177,6 +177,7 @@ class Amount:
     insist: bool = False  # the GM is asked even if the program rolls for `who`
     by_name: bool = False  # takes only an answer that names `who`
     if_none: str = "none"  # what giving nothing does, for the prompt
+    what_in_secret: str = ""  # in place of a `what` that tells the number to beat
 
     @property
     def default(self) -> str:

@@ -71,6 +71,7 @@ class CommandSpec:
     spends_action: bool = False  # so a seat needs one left
     key_flags: tuple[str, ...] = ()  # given by its `key`, unless they are typed
     menu: Menu | None = None  # what its `key` offers whoever is up
+    seat_help: str = ""  # in place of `help`, if a seat can do less with it
 
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)

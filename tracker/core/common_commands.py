@@ -143,6 +143,7 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         example="next",
         needs_head=True,
         seat="turn",
+        seat_help="End your turn",
     )
     after = word("after", "who to wait for; the next up if left out", required=False)
     yield CommandSpec(
@@ -154,6 +155,7 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         example="delay m2",
         needs_head=True,
         seat="turn",
+        seat_help="Act later this round",
     )
     yield CommandSpec(
         "move",
@@ -236,6 +238,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         example="effect Meg acid hurt=1d4 rounds=2",
         seat="turn",
         seat_check=effects.check_seat,
+        seat_help="Take on a preset effect",
     )
     held = word("name", "a condition they have", options=conditions.conditions_of)
     yield CommandSpec(
@@ -258,6 +261,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         example="count Meg fuel 3 max=4",
         seat="always",
         seat_check=counters.check_seat,
+        seat_help="Lower a counter",
     )
 
 

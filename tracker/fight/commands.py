@@ -98,6 +98,7 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             answers=_answers_after_a_burn(system),
             needs_head=True,
             seat="always",
+            seat_help=f"Spend {system.burnable} on your latest roll",
             carry_out=correcting.burn,
         ),
         FightCommand(
@@ -154,6 +155,7 @@ def _queries(system: RuleSystem[Any]) -> list[FightCommand]:
             example="history 5",
             reads=True,
             seat="always",
+            seat_help="The last entries of the log",
             carry_out=queries.history,
         ),
         FightCommand(

@@ -17,10 +17,19 @@ from tracker.fight.rehearsal import Asked, Rehearsal
 LENDER = "_from"
 
 
+def _as_for_a_seat(spec: CommandSpec) -> CommandSpec:
+    params = tuple(param for param in spec.params if param.seat != "never")
+    # The GM's example may show what a seat is refused.
+    example = "" if spec.seat_help else spec.example
+    return replace(
+        spec, params=params, help=spec.seat_help or spec.help, example=example
+    )
+
+
 def seat_commands(specs: Mapping[str, CommandSpec]) -> dict[str, CommandSpec]:
     """The commands of a seat, with only the arguments that it may give."""
     return {
-        verb: replace(spec, params=tuple(p for p in spec.params if p.seat != "never"))
+        verb: _as_for_a_seat(spec)
         for verb, spec in specs.items()
         if spec.seat != "never"
     }
@@ -102,15 +111,23 @@ def _check_points(answer: Answer, asks: Sequence[Asked]) -> None:
     most = max(amount.most for amount in amounts)
     # If only one face missed, such as a natural 1, that says nothing of the points.
     if points > most and (most or len({each.after for each in asks}) > 1):
-        raise BadAnswer(
-            f"{answer.key}={points}: there is {most or 'no'} {amounts[0].what} to spend"
-        )
+        limit = f"at most {most} can be spent" if most else "there is none to spend"
+        raise BadAnswer(f"{answer.key}={points}: {limit}")
+
+
+def _hangs_on_a_roll(asks: Sequence[Asked]) -> bool:
+    """Whether they are for points whose use depends on what the dice show."""
+    amounts = [each.ask for each in asks if isinstance(each.ask, Amount)]
+    if not amounts or amounts[0].dice:
+        return False
+    limits = {(amount.least, amount.most, amount.why_not) for amount in amounts}
+    return amounts[0].offer is not None or len(limits) > 1
 
 
 def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
     """The value, as the real run is to get it, if it fits any of the asks."""
     first = asks[0].ask
-    if isinstance(first, Amount) and first.offer is not None:
+    if _hangs_on_a_roll(asks):
         _check_points(answer, asks)
         return answer.value
     check_dice(first, answer.value, state)

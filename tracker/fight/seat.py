@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tracker.core.asks import Answer, Ask, Roll
+from tracker.core.asks import Amount, Answer, Ask, Roll
 from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.effects import presets_of
@@ -230,11 +230,9 @@ class Seat:
         points = f"{offer.value} {self.fight.system.burnable}"
         return line(Span(f"{points} could better that roll: burn spends it.", "offer"))
 
-    def _plain_ask(self, question: Question) -> Ask:
+    def _may_know_goal(self, question: Question) -> bool:
         """What a roll must beat may be a foe's number, unless the foe is attacking."""
         ask = question.ask
-        if not isinstance(ask, Roll):
-            return replace(ask, what=self.filter.mask.over(ask.what))
         spec = self.fight.system.commands[question.command.verb]
         others = rights.named(spec, question.command.args)
         if question.target:
@@ -249,10 +247,19 @@ class Seat:
             for label in filter(None, (ask.who, question.attacker, *others))
             for held in state.anyone(label).conditions
         )
+        return is_open and is_plain
+
+    def _plain_ask(self, question: Question) -> Ask:
+        ask = question.ask
+        what = ask.what
+        if isinstance(ask, Amount) and ask.what_in_secret:
+            what = what if self._may_know_goal(question) else ask.what_in_secret
+        ask = replace(ask, what=self.filter.mask.over(what))
+        if not isinstance(ask, Roll):
+            return ask
         return replace(
             ask,
-            what=self.filter.mask.over(ask.what),
-            goal=ask.goal if is_open and is_plain else "",
+            goal=ask.goal if self._may_know_goal(question) else "",
             terms=tuple(term for term in ask.terms if not _is_hidden(term)),
             shared_with=tuple(x for x in ask.shared_with if x in self.own),
         )

@@ -44,6 +44,7 @@ def _ask(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
         most=most,
         why_not=why_not,
         offer=offer,
+        what_in_secret=f"{trait} fails on {rolled}. Karma to spend",
     )
 
 

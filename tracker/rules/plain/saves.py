@@ -66,4 +66,5 @@ SAVE = CommandSpec(
     key="v",
     key_help="save",
     seat="always",
+    seat_help="A saving throw",
 )

@@ -97,4 +97,5 @@ SAVE = CommandSpec(
     example="save Mutant ref 12 damage=2d6 half",
     key="v",
     seat="always",
+    seat_help="A saving throw",
 )
