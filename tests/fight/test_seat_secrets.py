@@ -123,7 +123,7 @@ def any_command(rng, specs):
 
 def orders(rng, specs):
     """A lawful turn comes first, so that no seed leaves the main commands untried."""
-    for command in ("show", "say hello", "attack meg rat", "next"):
+    for command in ("attack meg rat", "show", "say hello", "next"):
         yield "ann", command
     for _ in range(STEPS):
         yield rng.choice(["ann"] * 6 + ["kim", "lee"]), any_command(rng, specs)
