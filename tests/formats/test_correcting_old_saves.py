@@ -48,3 +48,12 @@ def test_a_half_answered_next_is_refused_if_play_had_moved_on(fight):
     leave_half_answered(fight, "next", seen=fight.save.index.head - 1)
     with pytest.raises(Refusal, match="look again"):
         Session(fight).resume()
+
+
+def test_only_a_loss_that_was_forced_is_chosen_afresh(tmp_path):
+    fight = Fight(shutil.copyfile(FOLDER / "1-losses.msgpack", tmp_path / "a.msgpack"))
+    fight.do("insert 5 wear meg hat ablative")
+    fight.do("insert 3 wear meg pad ablative 5.soak=1")
+    pieces = fight.state.combatants["meg"].sheet.pieces
+    assert [piece.name for piece in pieces if piece.destroyed] == ["pad"]
+    assert pieces[0].rating == 2

@@ -13,7 +13,13 @@ from tracker.core.state import State
 from tracker.core.turns import TURN
 from tracker.engine.entry import Entry, Mark
 from tracker.engine.offers import last_offer
-from tracker.engine.revisiting import misfit, resolve_entry, resolve_for_those_left
+from tracker.engine.revisiting import (
+    may_be_forced,
+    misfit,
+    resolve_entry,
+    resolve_for_those_left,
+    with_forced_marked,
+)
 from tracker.engine.sources import Sources
 from tracker.engine.timeline import Timeline, fold
 
@@ -194,7 +200,10 @@ class _Reviser:
             return self._strike(old, "void")
         self._refuse_misfit(old.number, old.command)
         before = self.scene.state
-        sources = self._sources(self.answering.revisited, old.number, old.answers)
+        recorded: Sequence[Answer] = old.answers
+        if old.outdated and any(map(may_be_forced, recorded)):
+            recorded = with_forced_marked(self._as_it_was(position), old)
+        sources = self._sources(self.answering.revisited, old.number, recorded)
         try:
             new = resolve_for_those_left(self.scene, old.number, old.command, sources)
         except BadAnswer:
@@ -211,9 +220,12 @@ class _Reviser:
         if cause:
             raise self._outdated(number, cause)
 
+    def _as_it_was(self, position: int) -> Scene[Any]:
+        return replace(self.scene, state=self.timeline.state(position - 1))
+
     def _uncorrected(self, old: Entry, position: int) -> Entry:
         """The entry by today's rules, in the fight as it was."""
-        as_it_was = replace(self.scene, state=self.timeline.state(position - 1))
+        as_it_was = self._as_it_was(position)
         sources = Sources(recorded=old.answers)
         return resolve_for_those_left(as_it_was, old.number, old.command, sources)
 

@@ -3,10 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
+from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal, listing
 from tracker.core.scene import Scene
 from tracker.core.text import say
+from tracker.engine.answer_book import FORCED
 from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.sources import MissingRoll, Pending, Sources
@@ -101,6 +103,27 @@ def _obstacles(scene: Scene[Any], number: int, command: Command) -> dict[str, st
                 half = len(labels) // 2
                 untried += [labels[:half], labels[half:]]
     return obstacles
+
+
+def may_be_forced(answer: Answer) -> bool:
+    """Release 1.0 stored a choice that had one option as any other default."""
+    return answer.used and answer.source == "default" and not answer.die
+
+
+def with_forced_marked(as_it_was: Scene[Any], old: Entry) -> list[Answer]:
+    """Its answers. Which choices had one option is found by making them again."""
+    decided = [answer for answer in old.answers if not may_be_forced(answer)]
+    sources = Sources(recorded=decided)
+    try:
+        again = resolve_for_those_left(as_it_was, old.number, old.command, sources)
+    except Refusal:
+        return list(old.answers)
+    forced = {
+        answer._replace(source="default"): answer
+        for answer in again.answers
+        if answer.source == FORCED
+    }
+    return [forced.get(answer, answer) for answer in old.answers]
 
 
 def misfit(spec: CommandSpec | None, command: Command) -> str:
