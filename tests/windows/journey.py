@@ -24,16 +24,16 @@ def on_windows(*arguments):
 
 def test_two_screens_play_one_fight_that_linux_made_and_then_reads(new_fight):
     path = new_fight(*AMBUSH, "add Zoë hp=4 init=2").path
-    with on_windows("play", path) as gm, on_windows("play", path) as helper:
+    with on_windows("play", path) as gm, on_windows("play", path) as co_gm:
         gm.wait_for("Zoë")
         begin_attack(gm)
         finish_attack(gm)
-        helper.wait_for("33/37")
-        helper.send("n")
+        co_gm.wait_for("33/37")
+        co_gm.send("n")
         gm.wait_for("Orc is up")
         gm.send("u")
-        helper.wait_for("Meg is up")
-        for terminal in (gm, helper):
+        co_gm.wait_for("Meg is up")
+        for terminal in (gm, co_gm):
             terminal.send("q")
             assert terminal.finish() == 0
     with on_windows("replay", path) as replay:

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NoReturn
 
+_ABOUT = """\
+A combat tracker for tabletop game masters and their players.
+With no command it opens the start screen. On any screen, ? lists the keys."""
 _FIGHT = "a name in the saves folder, or a path ending in .msgpack"
 _AS_JSON = "print JSON"
 _FOR_PLAYERS = "only what the players may see"
@@ -115,7 +118,7 @@ def _playing(command: _Commands) -> None:
 
     add = command(
         "play",
-        "the fight screen",
+        "open a fight on the GM's screen",
         "play ambush",
         "play ambush --share /srv/table/feed",
         screen=True,
@@ -124,7 +127,7 @@ def _playing(command: _Commands) -> None:
 
     add = command(
         "do",
-        "line mode",
+        "play by typed commands, with no screen",
         'do ambush "add Orc hp=8" start',
         "do ambush --json < commands.txt",
         'do ambush "attack Meg m1" --as ann',
@@ -162,14 +165,14 @@ def _playing(command: _Commands) -> None:
         "files",
         metavar="FILE",
         nargs="+",
-        help="stat blocks, generator output or TOML; - is standard input",
+        help="stat blocks, characters, a spreadsheet or TOML; - is standard input",
     )
 
 
 def _looking_back(command: _Commands) -> None:
     add = command(
         "replay",
-        "the replay screen",
+        "step through a fight",
         "replay ambush",
         "replay ambush --player",
         screen=True,
@@ -269,7 +272,7 @@ def _seating(command: _Commands) -> None:
 
     add = command(
         "invite",
-        "make or replace a player's code",
+        "make a player's password for the host",
         "invite ann",
         "invite ann --key ann.pub",
         "invite ann --revoke",
@@ -283,7 +286,7 @@ def _seating(command: _Commands) -> None:
 
     add = command(
         "join",
-        "a player's seat",
+        "take a player's seat",
         "join --as ann",
         "join ambush --as ann",
         fight=False,
@@ -303,7 +306,7 @@ def _sharing(command: _Commands) -> None:
 
     add = command(
         "watch",
-        "the players' screen",
+        "show the players' view of a fight or a feed",
         "watch ambush",
         "watch /srv/table/feed",
         fight=False,
@@ -355,9 +358,13 @@ def _upkeep(command: _Commands) -> None:
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="tracker",
-        description="A combat tracker for game masters. "
-        "With no command it opens the start screen.",
-        epilog=_examples("demo", "new ambush --system umerica", "play ambush"),
+        description=_ABOUT,
+        epilog=_examples(
+            "demo",
+            "new ambush --system umerica",
+            "play ambush",
+            "play --help",
+        ),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
