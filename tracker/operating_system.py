@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop, StreamReader, StreamWriter
@@ -46,6 +46,7 @@ else:
 
 _RETRY_SECONDS = 0.001
 _READER_PATIENCE = 2.0
+_REPLACER_PATIENCE = 0.1
 _HANG_UP_CHECK_SECONDS = 0.5
 _BYTE_NOBODY_READS = 2**30
 # Many terminals with 256 colours do not say so in TERM, so this names the others.
@@ -54,6 +55,8 @@ _FEW_COLOURS = re.compile(
 )
 _NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
+
+_Result = TypeVar("_Result")
 
 
 # Accounts
@@ -118,12 +121,12 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def _once_unread(change: Callable[[], None]) -> None:
-    """Windows refuses to replace or remove a file while anyone is reading it."""
-    deadline = time.monotonic() + _READER_PATIENCE
+def _once_free(use: Callable[[], _Result], patience: float) -> _Result:
+    """On Windows, reading a file and replacing or removing it shut each other out."""
+    deadline = time.monotonic() + patience
     while True:
         try:
-            return change()
+            return use()
         except PermissionError:
             if not WINDOWS or time.monotonic() > deadline:
                 raise
@@ -131,11 +134,25 @@ def _once_unread(change: Callable[[], None]) -> None:
 
 
 def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
-    _once_unread(lambda: os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder))
+    _once_free(
+        lambda: os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder),
+        _READER_PATIENCE,
+    )
 
 
 def remove(path: Path) -> None:
-    _once_unread(lambda: path.unlink(missing_ok=True))
+    _once_free(lambda: path.unlink(missing_ok=True), _READER_PATIENCE)
+
+
+def read_replaceable(path: Path, limit: int = -1) -> bytes:
+    """Reads a file that another program may be replacing at this moment."""
+    flags = os.O_RDONLY | RAW_BYTES
+    descriptor = _once_free(lambda: os.open(path, flags), _REPLACER_PATIENCE)
+    try:
+        with open(descriptor, "rb", closefd=False) as file:
+            return file.read(limit) or b""
+    finally:
+        os.close(descriptor)
 
 
 def let_all_read(descriptor: int) -> None:
@@ -338,6 +355,17 @@ def stream_encoding() -> str | None:
     A Windows console takes UTF-8, but its pipes would get a code page of 256 letters.
     """
     return "utf-8" if WINDOWS else None
+
+
+@contextmanager
+def writing_to_a_pipe() -> Iterator[None]:
+    """Raises BrokenPipeError if its reader has gone. Windows says "invalid" of that."""
+    try:
+        yield
+    except OSError as error:
+        if WINDOWS and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise
 
 
 def await_hang_up() -> None:

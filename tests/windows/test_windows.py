@@ -1,15 +1,18 @@
 """What goes wrong only on Windows. Most of it must hold everywhere."""
 
+import errno
 import json
+import os
 import subprocess
 import sys
 import threading
 
 import pytest
 
-from tests.support.terminal import run_tracker
+from tests.support.keys import Keys
+from tests.support.terminal import TRACKER, run_tracker
 from tracker.core.errors import Refusal
-from tracker.operating_system import WINDOWS
+from tracker.operating_system import WINDOWS, read_replaceable
 from tracker.store.disk import replace_file
 
 
@@ -39,6 +42,42 @@ def test_a_file_is_replaced_once_its_reader_has_done(tmp_path):
         replace_file(path, "new\n")
         done.join()
     assert path.read_bytes() == b"new\n"
+
+
+def test_a_file_is_read_once_it_has_been_replaced(tmp_path, monkeypatch):
+    path = tmp_path / "table.json"
+    path.write_bytes(b"new\r\n\x1a")
+    refusals = [PermissionError(errno.EACCES, "in use")] * 2
+    really_open = os.open
+
+    def open_when_free(*arguments):
+        if refusals:
+            raise refusals.pop()
+        return really_open(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("tracker.operating_system.WINDOWS", True)
+        patch.setattr("tracker.operating_system._REPLACER_PATIENCE", 30)
+        patch.setattr(os, "open", open_when_free)
+        assert read_replaceable(path) == b"new\r\n\x1a"
+
+
+def test_an_export_has_the_same_line_ends_everywhere(new_fight):
+    command = [TRACKER, "export", new_fight("add Orc hp=5").path]
+    exported = subprocess.check_output(command)
+    assert b"\n" in exported
+    assert b"\r" not in exported
+
+
+@pytest.mark.parametrize("quote", ["", '"', "'"])
+def test_a_pasted_path_is_imported(saves, new_fight, tmp_path, quote):
+    path = tmp_path / "imps; mine.txt"
+    path.write_text("Imp: Init +1; Atk bite +0 melee (1d3); AC 11; HD 1d6", "utf-8")
+    gm = Keys(saves, new_fight().path)
+    gm.press("+")
+    gm.stack.paste(f"{quote}{path}{quote}")
+    gm.press("<enter>", "<enter>")
+    assert list(gm.screen.fight.state.combatants) == ["imp"]
 
 
 def test_a_killed_writer_leaves_no_lock_and_loses_nothing(new_fight):

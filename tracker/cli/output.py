@@ -10,21 +10,26 @@ from typing import Any
 from tracker.core.text import clean
 from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
-from tracker.operating_system import stream_encoding
+from tracker.operating_system import stream_encoding, writing_to_a_pipe
 
 
 def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=stream_encoding(), errors="replace")
+            # With these line ends, an export is the same file on every system.
+            stream.reconfigure(
+                encoding=stream_encoding(), errors="replace", newline="\n"
+            )
 
 
 def show(lines: Iterable[str]) -> None:
-    print("".join(f"{clean(text)}\n" for text in lines), end="", flush=True)
+    with writing_to_a_pipe():
+        print("".join(f"{clean(text)}\n" for text in lines), end="", flush=True)
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value), flush=True)
+    with writing_to_a_pipe():
+        print(json.dumps(value), flush=True)
 
 
 def complain(message: str) -> int:

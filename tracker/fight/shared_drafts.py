@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tracker.core.errors import Refusal
 from tracker.fight.draft import Draft
-from tracker.operating_system import remove, replace, sync
+from tracker.operating_system import read_replaceable, remove, replace, sync
 
 THE_GM = "the GM"
 _MAX_BYTES = 16 * 2**20
@@ -41,8 +41,7 @@ class SharedDrafts:
         """Cheap to compare with what it was."""
         with suppress(OSError):
             if self.path.is_file():
-                with self.path.open("rb") as file:
-                    return file.read(_MAX_BYTES)
+                return read_replaceable(self.path, _MAX_BYTES)
         return b""
 
     def load(self) -> list[Draft]:

@@ -1,6 +1,5 @@
 """The feed: a file of only what the players may see, for another account to watch."""
 
-import os
 import stat
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
@@ -12,7 +11,7 @@ from pydantic import ValidationError
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter, PlayerView
-from tracker.operating_system import RAW_BYTES
+from tracker.operating_system import read_replaceable
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile, is_abandoned
 from tracker.table.shared_page import PAGE_SIGNATURE, follow_as_page, is_page
@@ -29,8 +28,7 @@ ViewSource = Callable[[], PlayerView | None]
 def is_feed(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
-                return file.read(len(_SIGNATURE)) == _SIGNATURE
+            return read_replaceable(path, len(_SIGNATURE)) == _SIGNATURE
     return False
 
 
@@ -60,8 +58,7 @@ def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
 
 def _read_feed(path: Path) -> PlayerView | None:
     """None unless it is a feed. It may be a stranger's, so its sizes are bounded."""
-    with open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file:
-        data = file.read(MAX_FEED_BYTES) or b""
+    data = read_replaceable(path, MAX_FEED_BYTES)
     try:
         view = PlayerView.model_validate_json(data)
     except ValidationError:

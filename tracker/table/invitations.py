@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tracker.core.errors import Refusal, quoted, unknown
 from tracker.core.values import read_name
 from tracker.files.places import make_folder, replace_file
-from tracker.operating_system import lock
+from tracker.operating_system import lock, read_replaceable
 from tracker.table.record import table_folder
 
 # Sixteen digits are 53 bits, and can be read aloud in any language.
@@ -63,7 +63,8 @@ def read_invitations() -> dict[str, Invitation]:
     """By login."""
     path = invitations_file()
     try:
-        invited = [Invitation(**fields) for fields in json.loads(path.read_bytes())]
+        stored = json.loads(read_replaceable(path))
+        invited = [Invitation(**fields) for fields in stored]
         return {invitation.login: invitation for invitation in invited}
     except FileNotFoundError:
         return {}

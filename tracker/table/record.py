@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.files.places import replace_file, state_folder
+from tracker.operating_system import read_replaceable
 
 _FIGHTS_REMEMBERED = 20
 
@@ -33,7 +34,7 @@ def record_file() -> Path:
 def read_record() -> TableRecord:
     """A missing or spoilt record is an empty table: nothing in it is precious."""
     try:
-        stored = json.loads(record_file().read_bytes())
+        stored = json.loads(read_replaceable(record_file()))
         stored["played"] = tuple(stored["played"])
         known = {
             name: stored[name]

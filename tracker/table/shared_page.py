@@ -10,6 +10,7 @@ from threading import Event
 
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
+from tracker.operating_system import DETACHED, OWN_GROUP
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile
 
@@ -76,7 +77,9 @@ class PageProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            process_group=0,  # so that it lives to write that the GM has gone
+            # So that it lives to write that the GM has gone.
+            process_group=OWN_GROUP,
+            creationflags=DETACHED,
         ) as worker:
             while worker.poll() is None and not stop.wait(_LOOK_SECONDS):
                 pass

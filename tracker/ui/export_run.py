@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tracker.core.errors import Refusal
 from tracker.fight.saves import write_new
-from tracker.operating_system import OWN_GROUP, give_way, remove
+from tracker.operating_system import DETACHED, OWN_GROUP, give_way, remove
 
 
 class ExportRun:
@@ -27,6 +27,7 @@ class ExportRun:
                     stderr=subprocess.PIPE,
                     env=os.environ | {"PYTHONIOENCODING": "utf-8"},
                     process_group=OWN_GROUP,
+                    creationflags=DETACHED,
                 )
         except OSError as error:
             remove(path)

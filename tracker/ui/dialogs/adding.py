@@ -13,6 +13,7 @@ from tracker.core.values import read_number
 from tracker.files.reading import read_text
 from tracker.ui.dialogs.add_form import AddForm
 from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.files import unquoted
 from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.layer import Hints
@@ -59,8 +60,8 @@ class AddPicker(Picker):
         wanted = _wanted(query)
         new = f"New: {wanted.counted(wanted.name)}" if wanted.name else "Someone new"
         form = Choice(new, "fill in a short form", self._form)
-        path = os.path.expanduser(query.strip())
-        if os.path.isfile(path) or "/" in wanted.name:
+        path = os.path.expanduser(unquoted(query))
+        if os.path.isfile(path) or "/" in wanted.name or os.sep in wanted.name:
             take = partial(self._import, path)
             return [Choice(query.strip(), "import this file", take), form]
         items = self.screen.fight.library.search(wanted.name, creatures=True)
@@ -97,7 +98,8 @@ class AddPicker(Picker):
             super().key(key)
 
     def paste(self, text: str) -> None:
-        if _NOT_IN_A_NAME.search(text.strip()):
+        is_path = os.path.isfile(unquoted(text))  # on Windows, it has a colon
+        if _NOT_IN_A_NAME.search(text.strip()) and not is_path:
             preview_import(self.screen, "paste", text)
             self.close()
         else:

@@ -17,10 +17,19 @@ NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
 _LONGEST_STEM = 70  # which leaves room in a name for an ending
 
 
+def unquoted(text: str) -> str:
+    """A path that is copied from Explorer, or dropped on a terminal, is in quotes."""
+    text = text.strip()
+    if text.startswith(("'", '"')) and text.endswith(text[0]):
+        return text[1:-1]
+    return text
+
+
 def typed_path(text: str) -> Path:
-    if not text:
+    path = unquoted(text)
+    if not path:
         raise Refusal("type the path of a file")
-    return Path(os.path.expanduser(text))
+    return Path(os.path.expanduser(path))
 
 
 def _file_form(
