@@ -175,11 +175,20 @@ def combatant_json(
     }
 
 
+def _house_rules(system: RuleSystem[Any], state: State) -> dict[str, str]:
+    """The game's own, and any of the common ones that the fight has set."""
+    return {
+        key: system.house_rule(state, key)
+        for key in system.all_house_rules
+        if key in system.house_rules or key in state.rules
+    }
+
+
 def state_json(system: RuleSystem[Any], state: State) -> dict[str, Any]:
     return {
         "system": system.name,
         "round": state.round,
         "active": state.active,
-        "rules": {key: system.house_rule(state, key) for key in system.house_rules},
+        "rules": _house_rules(system, state),
         "combatants": [combatant_json(system, state, who) for who in state.in_order()],
     }

@@ -36,9 +36,9 @@ class Settings(Frozen):
         chosen = {}
         with naming(settings_file()):
             for key, value in self.rules.get(system.name, {}).items():
-                if key not in system.house_rules:
-                    raise unknown("house rule", key, system.house_rules)
-                values = system.house_rules[key].values
+                if key not in system.all_house_rules:
+                    raise unknown("house rule", key, system.all_house_rules)
+                values = system.all_house_rules[key].values
                 chosen[key] = pick(f"value of {key}", value, values)
         return chosen
 

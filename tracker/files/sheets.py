@@ -89,9 +89,9 @@ def _check_system(system: RuleSystem[Any], document: TomlDocument) -> None:
 
 
 def _house_rule(system: RuleSystem[Any], key: str, value: object) -> str:
-    if key not in system.house_rules:
-        raise Fault((key,), unknown("house rule", clean(key), system.house_rules))
-    values = system.house_rules[key].values
+    if key not in system.all_house_rules:
+        raise Fault((key,), unknown("house rule", clean(key), system.all_house_rules))
+    values = system.all_house_rules[key].values
     if not isinstance(value, str):
         raise Fault((key,), f'{key} is a word in quotes, such as "{values[0]}"')
     chosen: str = read_argument(Param(key, "", choices=values), value, (key,))
