@@ -226,3 +226,17 @@ def test_line_mode_as_a_player(table):
     assert [reply["ok"] for reply in replies] == [True, False, True]
     assert sheet(table, "rat").hp == 29
     assert run_tracker("do", table.title, "--as", "", "undo").returncode == 1
+
+
+def test_a_foes_luck_does_not_change_what_a_caster_is_offered(table, sit):
+    table.do("set Meg caster=wizard")
+    table.do("spell Meg bolt damage=1d4 save=ref")
+    table.do("set Rat luck=18 ref=-9")
+    reply = sit("ann").do("cast Meg bolt Rat roll=17")
+    assert reply.text[-1].startswith("1 Luck could better")
+
+
+def test_a_group_where_one_is_wanted_is_called_a_group(table, sit):
+    table.do("set Rat group=vermin")
+    with pytest.raises(Refusal, match="vermin is a group"):
+        sit("ann").do("delay vermin")

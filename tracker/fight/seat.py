@@ -218,12 +218,13 @@ class Seat:
         else:
             entries = [timeline.entry(timeline.position_of(whole.entry or 0))]
         rows = [row for entry in entries for row in self.rows_of(entry)]
-        rows += [
-            self.offer_words(offer)
+        offers = [
+            offer
             for entry in entries[:1]
-            for offer in own_offers(entry)[-1:]
+            for offer in own_offers(entry)
             if offer.who in self.own
         ]
+        rows += map(self.offer_words, offers[-1:])
         return Reply(rows or [line("Done.")], state=self.state, verb=whole.verb)
 
     def offer_words(self, offer: Answer) -> Line:

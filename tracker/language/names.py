@@ -57,6 +57,8 @@ def find_one(state: State, word: str) -> str:
         raise Ambiguous(word, (who.label for who in found), "type a label")
     if _has_left(state, word.casefold()):
         raise Refusal(f"{word} is no longer in the fight")
+    if any(who.group.casefold() == word.casefold() for who in state.in_order()):
+        raise Refusal(f"{word} is a group: name one of them")
     names = (name for who in state.in_order() for name in (who.short_name, who.group))
     raise Unknown("combatant", word, dict.fromkeys(filter(None, names)))
 
