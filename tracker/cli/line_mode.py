@@ -136,29 +136,35 @@ def _read_input_as_utf_8() -> None:
 
 def run_seat_lines(seating: "Seating") -> int:
     """A seat with no terminal. A refusal ends nothing, but shows in the exit status."""
+    from tracker.cli.seat_calls import Caller
+
     _read_input_as_utf_8()
     # A server's own sshd leaves here the command that was given to ssh.
     given = os.environ.get("SSH_ORIGINAL_COMMAND")
+    caller = Caller(seating)
     status = 0
-    for text in [given] if given else _script_lines():
-        if text.strip().casefold() in _WAYS_OUT:
-            break
-        if is_blank(text):
-            continue
-        try:
-            _print_reply(_seat_reply(seating, text), ascii_only=False)
-        except Refusal as refusal:
-            status = complain(seating.explain(refusal))
+    last_at = seating.session
+    with caller.running():
+        for text in [given] if given else _script_lines():
+            if text.strip().casefold() in _WAYS_OUT:
+                break
+            if is_blank(text):
+                continue
+            with caller.held():
+                try:
+                    _print_reply(_seat_reply(seating, text, last_at), ascii_only=False)
+                except Refusal as refusal:
+                    status = complain(seating.explain(refusal))
+                last_at = seating.session
     return status
 
 
-def _seat_reply(seating: "Seating", text: str) -> Reply:
-    earlier = seating.session
+def _seat_reply(seating: "Seating", text: str, last_at: Session | None) -> Reply:
     seating.refresh(at_once=True)
     session = seating.session
     if session is None:
         raise Refusal("the GM has not opened a fight yet")
-    if session is not earlier:
+    if session is not last_at:
         show([f"The table has moved to {session.fight.title}."])
     reply = _reply(session, text)
     if reply.verb == "show" and seating.gm_away:

@@ -5,7 +5,7 @@
 
 from tracker.core.asks import Amount, Choose, Roll
 from tracker.core.errors import Refusal
-from tracker.core.text import Line, line
+from tracker.core.text import Line, line, plain
 from tracker.fight.question import Answered, Question, Waiting
 from tracker.fight.reply import Reply
 from tracker.fight.session import Session
@@ -27,6 +27,11 @@ def _asking(question: Question) -> Line:
     return line(text, ". Type answer and the value, or answer alone.")
 
 
+def question_rows(question: Question) -> list[Line]:
+    """The blow so far, and what to type."""
+    return [*question.said, _asking(question)]
+
+
 def _open_question(session: Session) -> Question | None:
     session.refresh()
     if session.question:
@@ -40,7 +45,7 @@ def _tell_of_questions(session: Session, reply: Reply) -> Reply:
         reply.rows.append(line(f"Waiting for {session.waiting_for}."))
         reply.data["waiting_for"] = session.waiting_for
     if question:
-        reply.rows += [*question.said, _asking(question)]
+        reply.rows += question_rows(question)
         reply.data["question"] = {"who": question.ask.who, "key": question.ask.key}
     return reply
 
@@ -52,13 +57,14 @@ def _answer(session: Session, value: str) -> Reply:
     try:
         step = session.answer(value)
     except Answered as late:
-        raise Refusal(session.called_off() or str(late)) from None
-    finally:
-        _open_question(session)
+        words = session.called_off() or str(late)
+        if question := _open_question(session):
+            words += f" {plain(_asking(question))}"
+        raise Refusal(words) from None
     if isinstance(step, Question | Waiting):
         return _tell_of_questions(session, Reply([]))
     assert isinstance(step, Reply)
-    return step
+    return _tell_of_questions(session, step)
 
 
 def reply_to(session: Session, text: str) -> Reply:
