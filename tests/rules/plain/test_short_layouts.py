@@ -136,6 +136,16 @@ def test_a_descending_ac_is_turned_and_reported():
     assert "AC -2 is taken as descending, so 21" in report(text, "plain")
 
 
+@pytest.mark.parametrize(
+    "attacks",
+    ["Att 1 × by weapon", "Att By weapon", "Attacks: 1, Damage: By weapon"],
+)
+def test_damage_by_weapon_is_a_d6_wherever_it_is_printed(attacks):
+    text = f"Newt: AC 7 [12], HD 1 (4hp), {attacks}, THAC0 19 [0]"
+    reads(text, {"weapons": [{"damage": "1d6"}]})
+    assert "damage by weapon is taken as 1d6" in report(text, "plain")
+
+
 def test_cairn_with_parts_missing():
     reads(
         "Midge\n2 HP, 4 STR, 14 DEX, 3 WIL\n- Bites ankles.\nEel\n3 HP, bite (d6)",

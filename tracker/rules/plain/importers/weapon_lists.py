@@ -31,6 +31,7 @@ _ATTACK = pattern(
 )
 _BONUS_INSIDE = pattern(r"([+-][0-9]++)(?: to hit)?[,;] ?")
 _VARYING_NUMBER = pattern(r"\b([0-9]{1,2})(?:d| to | or |-)[0-9]{1,2}(?= ?x )")
+_SAYS_BY_WEAPON = pattern(r"\bby weapon|\( ?weapon")
 _BY_WEAPON = "1d6"
 _LONGEST_ATTACK = 300
 
@@ -87,9 +88,6 @@ def _attack(printed: str, reading: Reading, *, keeps_highest: bool) -> Attack:
         bonus = bonus_inside[1]
         inside = inside[bonus_inside.end() :]
     damage = highest_die_in(inside, reading) if keeps_highest else damage_in(inside)
-    if not damage.dice and inside.lower().startswith(("by weapon", "weapon")):
-        damage = damage._replace(dice=_BY_WEAPON)
-        reading.remarks.append(f"damage by weapon is taken as {_BY_WEAPON}")
     times = found["times"] or found["times_after"]
     return Attack(
         name=found["name"].strip(PUNCTUATION)[:MAX_NAME] or "attack",
@@ -139,12 +137,20 @@ def set_routine(reading: Reading, routine: list[str]) -> None:
         reading.set("routine", routine)
 
 
+def _with_usual_damage(attack: Attack, reading: Reading) -> Attack:
+    if attack.damage.dice or not _SAYS_BY_WEAPON.search(attack.printed):
+        return attack
+    reading.remarks.append(f"damage by weapon is taken as {_BY_WEAPON}")
+    return attack._replace(damage=attack.damage._replace(dice=_BY_WEAPON))
+
+
 def arm_with_all(reading: Reading, choices: list[list[Attack]]) -> list[list[str]]:
     """Gives the weapons of each choice, one for each blow. The rest become notes."""
     turns = []
     for choice in choices:
         turn = []
-        for attack in choice:
+        for listed in choice:
+            attack = _with_usual_damage(listed, reading)
             is_a_weapon = attack.damage.dice or attack.times or attack.bonus is not None
             if is_a_weapon:
                 turn += [arm(reading, attack)] * (attack.times or 1)
