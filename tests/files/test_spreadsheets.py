@@ -346,3 +346,16 @@ def test_more_weapons_on_the_rows_below(system):
         {"name": "Dov", "weapons": []},
         system=system,
     )
+
+
+def test_tables_side_by_side():
+    assert_reads(
+        "Party,,,,Monsters,\nName,HP,AC,,Monster,HP\nBex,4,11,,Rat,2\n,,,,Imp,7\n",
+        {"name": "Bex", "side": "party", "max_hp": 4, "notes": []},
+        {"name": "Rat", "side": "foes", "max_hp": 2},
+        {"name": "Imp", "side": "foes", "max_hp": 7},
+    )
+
+
+def test_an_empty_column_does_not_part_one_table():
+    assert_reads("Name,HP,,AC,Init\nBex,4,,11,2\n", {"max_hp": 4, "ac": 11})

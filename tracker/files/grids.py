@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from tracker.core.errors import BadLine
@@ -16,6 +16,7 @@ _ALIGNED = "  "  # columns lined up with spaces, as copied from a PDF
 _SEPARATORS = ("\t", ",", ";", _MARKDOWN, _ALIGNED)
 _ROOM_FOR_TITLES = 40  # rows
 _MOST_COLUMNS = 1_100
+_MOST_ABREAST = 10
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[=:+ ]*+--[-=:+ ]*+|(?::?-:?){2,}+")  # under a Markdown header
 # How a spreadsheet is told that +1 or 2-8 is text: '+1, =+1 or ="2-8".
@@ -118,6 +119,31 @@ def _turned(rows: list[GridRow], columns: Columns) -> list[GridRow] | None:
     return [*titles, *grid]
 
 
+def _one_below_another(
+    rows: list[GridRow], header: GridRow, columns: Columns
+) -> list[GridRow]:
+    """The same rows, unless tables stand side by side with an empty column between."""
+    labels = header.cells
+    gaps = [index for index, label in enumerate(labels) if not label]
+    starts = [
+        start + 1
+        for start, stop in pairwise([-1, *gaps, len(labels)])
+        if "name" in _known_keys(labels[start + 1 : stop], columns)
+        and is_header(labels[start + 1 : stop], columns)
+    ]
+    if len(starts) < 2:
+        return rows
+    if len(starts) > _MOST_ABREAST:
+        cause = f"a spreadsheet is limited to {_MOST_ABREAST} tables side by side"
+        raise BadLine(header.line, cause)
+    parts = [
+        GridRow(row.line, row.cells[start:stop])
+        for start, stop in pairwise([0, *starts[1:], _MOST_COLUMNS])
+        for row in rows
+    ]
+    return [part for part in parts if part.filled]
+
+
 def find_grid(text: str, columns: Columns) -> list[GridRow] | None:
     """The rows, titles included, if the text is a table of combatants."""
     lines = [f"{line}\n" for line in text.split("\n")]
@@ -127,8 +153,9 @@ def find_grid(text: str, columns: Columns) -> list[GridRow] | None:
         with suppress(BadLine):
             tops[separator] = list(islice(_rows(lines, separator), _ROOM_FOR_TITLES))
     for separator, top in tops.items():
-        if any(is_header(row.cells, columns) for row in top):
-            return list(_rows(lines, separator))
+        header = next((row for row in top if is_header(row.cells, columns)), None)
+        if header:
+            return _one_below_another(list(_rows(lines, separator)), header, columns)
     for separator, top in tops.items():
         if separator != _ALIGNED and _turned(top, columns):
             return _turned(
