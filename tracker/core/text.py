@@ -47,6 +47,11 @@ def say(*parts: str | Span, gm: bool = False, joins: bool = False) -> Sentence:
     return Sentence(line(*parts), gm, joins)
 
 
+def about(*labels: str) -> Line:
+    """For a sentence that does not name them: it is hidden whenever they are."""
+    return tuple(Span("", who=label, gm=True) for label in labels)
+
+
 def plain(spans: Iterable[Span]) -> str:
     return clean("".join(span.text for span in spans))
 

@@ -9,7 +9,7 @@ from tracker.core.items import need
 from tracker.core.modifiers import terms
 from tracker.core.resistance import scaled
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Sentence, Span, plain, plural, say
+from tracker.core.text import Sentence, Span, about, plain, plural, say
 from tracker.core.values import between, read_number
 from tracker.rules.five_by_five.defense import defend
 from tracker.rules.five_by_five.fields import SHIFT
@@ -148,11 +148,11 @@ def _damaged(
     dice = blow.trial.spelled(blow.faces)
     rest = plain(blow.told(gm=False, before="", after=working)).removeprefix(dice)
     has_hidden = any(term.hidden for term in blow.trial.effects)
-    unseen = scene[attacker].hidden or scene[target].hidden
     return say(
         f"Damage roll {dice}",
         Span(rest, gm=has_hidden or scene.is_secret(target)),
         ".",
-        gm=scene.is_secret(attacker) or unseen,
+        *about(attacker, target),
+        gm=scene.is_secret(attacker),
         joins=True,
     )

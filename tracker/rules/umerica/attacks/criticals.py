@@ -5,7 +5,7 @@ from tracker.core.asks import Amount, Roll
 from tracker.core.dice import die, parse_dice
 from tracker.core.resistance import deal
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say, summed
+from tracker.core.text import Span, about, say, summed
 from tracker.rules.umerica.armor.numbers import burden
 from tracker.rules.umerica.sheet import UmericaSheet
 
@@ -60,9 +60,12 @@ def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int
         face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
     result = face + added
     arithmetic = summed(face, dice.modifier, luck)
-    unseen = scene[attacker].hidden or scene[target].hidden
-    secret = scene.is_secret(attacker) or unseen
-    yield lambda: say(f"Crit table {table}: {arithmetic}.", gm=secret, joins=True)
+    yield lambda: say(
+        f"Crit table {table}: {arithmetic}.",
+        *about(attacker, target),
+        gm=scene.is_secret(attacker),
+        joins=True,
+    )
     has_text = yield from _read_out(scene, table, result)
 
     what = f"extra damage from table {table}, result {result}"
