@@ -227,7 +227,7 @@ def test_b_names_the_latest_roll_and_spends_on_it(table):
 def test_b_lends_a_halflings_luck_and_leaves_an_older_miss_alone(table):
     gm = table("rook", *WARRIOR, CLERIC, HALFLING, GHOULS)
     gm.press("a", "<enter>", "8", "<enter>", ":save abbot will 12 save=7", "<enter>")
-    assert "b lends Pip's Luck to Abbot's save" in gm.footer
+    assert "b lends 3 of Pip's Luck to Abbot's save" in gm.footer
     gm.press("b")
     assert (gm.sheet("pip").luck, gm.sheet("rook").luck) == (9, 10)
 

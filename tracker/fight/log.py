@@ -3,13 +3,14 @@
 from tracker.engine.claims import seat_of
 from tracker.engine.corrections import Revision
 from tracker.engine.entry import Entry
-from tracker.engine.offers import is_loan, latest_offer, usual_offer
+from tracker.engine.offers import borrowing, is_loan, latest_offer, usual_offer
 from tracker.engine.timeline import Timeline
 
 __all__ = [
     "Entry",
     "Revision",
     "Timeline",
+    "borrowing",
     "is_loan",
     "latest_offer",
     "seat_of",

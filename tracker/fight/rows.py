@@ -32,7 +32,8 @@ def titled(who: Combatant) -> str:
     """The name, led by the label where the name does not give it away."""
     if who.copy_of:
         return f"{who.label} {who.copy_of}"
-    if who.name.lower().partition(" ")[0] == who.label:
+    first_word = who.name.lower().partition(" ")[0]
+    if who.label in (first_word, "".join(filter(str.isalnum, first_word))):
         return who.name
     return f"{who.label} {who.name}"
 

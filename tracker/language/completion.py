@@ -20,7 +20,8 @@ class Completion(NamedTuple):
 
 def suggestions(param: Param, state: State, args: Args) -> list[str]:
     if param.names:
-        names = [who.label for who in state.in_order()]
+        able = (who for who in state.in_order() if param.markers or not who.marker)
+        names = [who.label for who in able]
         if param.names != "one":
             names += [who.group for who in state.in_order() if who.group]
             names += SIDES

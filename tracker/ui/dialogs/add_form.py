@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from tracker.core.commands import Command, Param
+from tracker.core.errors import BadField
 from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
 from tracker.fight import Reply
 from tracker.language.parser import read_value, spell
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
-from tracker.ui.dialogs.labels import label_of
+from tracker.ui.dialogs.labels import in_form_words, label_of
 from tracker.ui.layout import box, padded, title, wrap
 from tracker.ui.screens.fight_view import FightView
 
@@ -51,13 +52,21 @@ class AddForm(CommandForm):
             short=["name", "count", "side", *numbers, *self.weapon_params],
         )
 
+    def _read_weapon_field(self, field: str, text: str) -> object:
+        """A refusal names the field as the form does, and leads the cursor to it."""
+        param = self.weapon_params[field]
+        try:
+            return read_value(param, text, self.screen.state, {})
+        except BadField as refusal:
+            raise BadField(field, in_form_words(refusal, [param])) from None
+
     def request(self) -> str | Command:
         """With a weapon it is an import, so that both are one entry and one undo."""
         given = self.arguments()
         state = self.screen.state
         add = spell(self.screen.commands["add"], given)
         weapon = {
-            param.name: read_value(param, given[field], state, {})
+            param.name: self._read_weapon_field(field, given[field])
             for field, param in self.weapon_params.items()
             if field in given
         }

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.core.commands import Command
 from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.matching import Fit, fit, folded
 from tracker.core.values import read_number
 from tracker.files.reading import read_text
 from tracker.ui.dialogs.add_form import AddForm
@@ -45,6 +46,20 @@ def _wanted(query: str) -> Wanted:
     return Wanted(**match.groupdict()) if match else Wanted(query)
 
 
+def _is_likely(typed: str, name: str) -> bool:
+    """`mtnt` is Mutant, but `lair` only happens to be in Billboard Sniper."""
+    typed = folded(typed)
+    name = folded(name)
+    if not typed:
+        return False
+    if fit(typed, name) is not Fit.SCATTERED:
+        return True
+    words = name.split()
+    initials = "".join(word[0] for word in words)
+    shortened = (word for word in (words[0], initials) if word[0] == typed[0])
+    return any(fit(typed, word) is not None for word in shortened)
+
+
 class AddPicker(Picker):
     def __init__(self, screen: FightView) -> None:
         self.screen = screen
@@ -64,14 +79,17 @@ class AddPicker(Picker):
         if os.path.isfile(path) or "/" in wanted.name or os.sep in wanted.name:
             take = partial(self._import, path)
             return [Choice(query.strip(), "import this file", take), form]
-        items = self.screen.fight.library.search(wanted.name, creatures=True)
-        found = [self._creature(item, wanted) for item in items]
+        likely: list[Choice] = []
+        unlikely: list[Choice] = []
+        for item in self.screen.fight.library.search(wanted.name, creatures=True):
+            group = likely if _is_likely(wanted.name, item.name) else unlikely
+            group.append(self._creature(item, wanted))
         marker = Choice(
             f"Marker: {query.strip()}" if wanted.name else "A marker",
             "a row that only takes a turn: a lair, a hazard, a countdown",
             self._marker_form,
         )
-        return [*found, form, marker] if wanted.name else [form, marker, *found]
+        return [*likely, form, marker, *unlikely]
 
     def _import(self, path: str) -> None:
         preview_import(self.screen, path, read_text(path))

@@ -198,7 +198,7 @@ class Form(Layer):
         """What the field under the cursor is for, and what it offers."""
         param = self.param
         offered = "  ".join(self.offered(param)[:20])
-        label = Span(f"{label_of(param)}: ", "key")
+        label = Span(f"{label_of(param).strip()}: ", "key")
         return line(label, param.help, Span(f"  {offered}", "dim"))
 
     def footer(self, width: int) -> list[Line]:

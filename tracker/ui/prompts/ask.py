@@ -181,7 +181,8 @@ class AskPrompt(Prompt):
             rows = wording.amount_rows(who, ask, self.editor, width)
         else:
             rows = wording.choice_rows(who, ask, self.editor, self.highlighted, width)
-        return [wording.context(question, spec), *rows]
+        is_gm = not self.screen.session.player
+        return [wording.context(question, spec, width, is_gm=is_gm), *rows]
 
     def hints(self) -> Hints:
         ask = self.question.ask

@@ -1,14 +1,13 @@
 """Spending points on a roll, where there is a choice of how many, or whose."""
 
-from tracker.core.asks import ACCEPT, Answer
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
-from tracker.fight.log import is_loan, latest_offer
+from tracker.fight.log import latest_offer
 from tracker.ui.layer import Hints
 from tracker.ui.layout import width_of
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.screens.offers import offer_words
+from tracker.ui.screens.offers import burn_command, offer_words
 from tracker.ui.screens.play import PlayScreen
 
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
@@ -29,7 +28,10 @@ class BurnPrompt(Prompt):
 
     def key(self, key: str) -> None:
         if key == "enter":
-            self.screen.run(self._command(self.offers[self.at]))
+            offer = self.offers[self.at]
+            self.screen.run(
+                burn_command(self.screen, self.entry, offer, self._points())
+            )
             self.close()
         elif key == "escape":
             self.close()
@@ -43,20 +45,6 @@ class BurnPrompt(Prompt):
         if text and read_number(text) < 1:
             raise Refusal("type 1 or more, or nothing for as many as it takes")
         return text
-
-    def _command(self, offer: Answer) -> str:
-        """`burn` reaches only an entry's last roll, so an earlier one is amended."""
-        points = self._points()
-        number = self.entry.number
-        alike = [each for each in self.offers if is_loan(each) == is_loan(offer)]
-        if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
-            lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
-            return f"burn {points} entry={number} {lender}"
-        spent = offer._replace(key=self.screen.system.burnable.casefold())
-        if is_loan(offer):
-            lender = f"{offer.address}={offer.value}"
-            return f"amend {number} {lender} {spent.address}={points or ACCEPT}"
-        return f"amend {number} {offer.address}={points or offer.value}"
 
     def footer(self, width: int) -> list[Line]:
         offer = self.offers[self.at]

@@ -16,7 +16,7 @@ from tracker.ui.prompts.aim import typed_targets
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.prompts.move_text import read_move, read_rest
 from tracker.ui.prompts.wording import who_at_whom
-from tracker.ui.screens.menus import moves_of
+from tracker.ui.screens.menus import moves_of, other_movers
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
 
@@ -54,6 +54,7 @@ class MovePrompt(Prompt):
         self.actor = actor
         self.roster = screen.roster
         self.moves = moves_of(screen, actor, spec)
+        self._waiting = other_movers(screen, spec, actor)
         self.asks_every_roll = False
         self._came_from = (self.roster.cursor, self.roster.on_group)
         self._pointed: list[str] = []  # by the arrows or the mouse
@@ -126,6 +127,7 @@ class MovePrompt(Prompt):
             self.close()
             self.screen.tell("Another terminal changed what they can do.", "warn")
         else:
+            self._waiting = other_movers(self.screen, self.spec, self.actor)
             self._replan()
 
     # Keys
@@ -144,6 +146,8 @@ class MovePrompt(Prompt):
         elif key in _TAB_STEPS:
             at = self.moves.index(self._plan.move) if self._plan else 0
             self._choose((at + _TAB_STEPS[key]) % len(self.moves))
+        elif key == "right" and is_blank and self._waiting:
+            self._change_actor()
         elif key == "!" and self.typing_hint():
             self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
@@ -160,6 +164,14 @@ class MovePrompt(Prompt):
         elif token.startswith((WHO_TOKEN, GROUP_TOKEN)):
             self.screen.click(token)
             self.cursor_moved()
+
+    def _change_actor(self) -> None:
+        following, *rest = self._waiting
+        self._waiting = [*rest, self.actor]
+        self.actor = following
+        self.moves = moves_of(self.screen, following, self.spec)
+        self._pointed = []
+        self.edited()
 
     def _choose(self, at: int) -> None:
         rest = ""
@@ -233,6 +245,9 @@ class MovePrompt(Prompt):
         return who + what + detail + remarks
 
     def _guide(self) -> Span:
+        if not self.editor.text and self._waiting:
+            other = self.screen.state.combatants[self._waiting[0]].short_name
+            return Span(f" a number or a name, or → for {other}", "dim")
         if not self.editor.text or not self._plan:
             return Span(" a number or a name", "dim")
         move = self._plan.move

@@ -1,10 +1,12 @@
 """The prompts that type the start of a command, and ask only for the rest."""
 
-from tracker.core.commands import CommandSpec
-from tracker.core.errors import listing
+from tracker.core.commands import CommandSpec, Param
+from tracker.core.errors import Refusal, listing, nearest
+from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.text import Line, Span, line
-from tracker.language.parser import spell
-from tracker.language.words import split
+from tracker.language.names import matches
+from tracker.language.parser import positional, spell
+from tracker.language.words import Word, split
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
 
@@ -16,6 +18,13 @@ def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
     if names == "one":
         return [screen.need_someone()]
     return screen.usual_targets(spec.verb)
+
+
+def _in_words(param: Param, *, alone: bool) -> str:
+    if param.name == DAMAGE_TYPE.name:
+        return "a type such as fire"
+    spelling = f"{param.name}=" if param.place == "key" else param.name
+    return f"{spelling} ({param.help})" if alone else spelling
 
 
 class QuickPrompt(CommandPrompt):
@@ -41,8 +50,34 @@ class QuickPrompt(CommandPrompt):
             label += line(f" {listing(names, 4)}")
         return line(*label, ": ")
 
+    def _damage_type(self) -> Word | None:
+        """The `fire` of `7 fire`. A mistyped flag is left for the parser to refuse."""
+        if not self.spec.param(DAMAGE_TYPE.name):
+            return None
+        flags = [param.name for param in self.spec.params if param.place == "flag"]
+        _, *words = split(self.command())
+        bare = [
+            word for word in words if not word.key and word.raw.casefold() not in flags
+        ]
+        spare = bare[len(positional(self.spec)) :]
+        if len(spare) != 1 or not spare[0].raw.isalpha():
+            return None
+        (word,) = spare
+        if nearest(word.raw, flags, cutoff=0.7):
+            return None
+        named = matches(self.screen.state, word.raw)
+        if others := [who for who in named if who.label not in self.targets]:
+            raise Refusal(
+                f"if you mean {others[0].short_name}, put the cursor there first; "
+                f"if a type of damage, write {DAMAGE_TYPE.name}={word.raw}"
+            )
+        return word
+
     def submit(self) -> None:
         command = self.command()
+        if word := self._damage_type():
+            before = command[: word.start]
+            command = f"{before}{DAMAGE_TYPE.name}={command[word.start :]}"
         typed = {word.key or word.raw.casefold() for word in split(command)}
         flags = [flag for flag in self.spec.key_flags if flag not in typed]
         self.screen.run(" ".join([command, *flags]))
@@ -52,6 +87,11 @@ class QuickPrompt(CommandPrompt):
     def guide(self) -> Line:
         wanted = ", then ".join(param.help for param in self.rest if param.required)
         sentence = wanted[:1].upper() + wanted[1:] or self.spec.help
-        optional = tuple(param for param in self.rest if not param.required)
-        usage = CommandSpec(verb="", help="", params=optional).usage
-        return line(Span(f"{sentence}.", "dim"), Span(usage, "dim"))
+        optional = [
+            param
+            for param in self.rest
+            if not param.required and param.name not in self.spec.key_flags
+        ]
+        extras = [_in_words(param, alone=len(optional) == 1) for param in optional]
+        more = f" You may add {', '.join(extras)}." if extras else ""
+        return line(Span(f"{sentence}.{more}", "dim"))

@@ -44,14 +44,38 @@ def who_at_whom(state: State, actors: list[str], targets: list[str], room: int) 
     return aim
 
 
-def context(question: Question, spec: CommandSpec) -> Line:
+def _aim(question: Question, spec: CommandSpec, room: int) -> Line:
+    """Who does it to whom, for a command such as a spell. Otherwise nothing."""
+    state = question.state
+    named = []
+    for param in spec.params:
+        value = question.command.args.get(param.name)
+        if param.names and value:
+            labels = [value] if isinstance(value, str) else value
+            named.append([label for label in labels if label in state.combatants])
+    if not spec.spends_action or len(named) != 2:
+        return ()
+    actors, targets = named
+    return who_at_whom(state, actors, targets, room)
+
+
+def _subject(question: Question, spec: CommandSpec, room: int, is_gm: bool) -> Line:
+    """A command's arguments may name someone hidden, so a seat is not shown them."""
+    if question.target:
+        return _blow(question)
+    aim = _aim(question, spec, room) if is_gm else ()
+    return aim or line(Span(spec.help, "dim"))
+
+
+def context(question: Question, spec: CommandSpec, width: int, *, is_gm: bool) -> Line:
     spans: Line = ()
     if question.entry:
         spans += line(Span(f"Entry {question.entry} · ", "warn"))
-    spans += _blow(question) if question.target else line(Span(spec.help, "dim"))
+    spans += _subject(question, spec, width * 2 // 3, is_gm)
+    actor = question.command.args.get("who")
     for answer in _answers_so_far(question)[-_MOST_ANSWERS_SHOWN:]:
         what = _name_of_answer(answer, spec)
-        if answer.who and not question.target:
+        if answer.who not in ("", actor) and not question.target:
             what = f"{answer.who} {what}"
         spans += line(Span(f" · {what} ", "dim"), answer.value)
     return spans

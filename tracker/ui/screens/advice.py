@@ -69,8 +69,11 @@ def _offer_to_burn(screen: FightView) -> Line:
     offer = usual_offer(entry)
     if not offer or offer.who not in screen.state.combatants:
         return ()
+    words = offer_words(screen, entry, offer)
+    if screen.state.round and winner(screen.state):
+        return _press(screen, next_fight="next fight", summary="summary", burn=words)
     other = "other choices" if len(entry.offers) > 1 else "another amount"
-    return _press(screen, burn=offer_words(screen, entry, offer), burn_some=other)
+    return _press(screen, burn=words, burn_some=other)
 
 
 def _marks(screen: FightView) -> Line:

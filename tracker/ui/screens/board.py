@@ -128,6 +128,8 @@ class Board:
             return []
         if attacker.status != "ok" or target.beyond_reach:
             return []
+        if attacker.marker or target.marker:
+            return []
         args = {"attackers": [attacker.label], "targets": [target.label]}
         command = Command("attack", {**args, **focus.attack})
         odds = self.odds.get(Scene(system, state), command)

@@ -19,6 +19,15 @@ def moves_of(screen: PlayScreen, label: str, spec: CommandSpec) -> list[Move]:
     return [move for move in spec.menu.moves(who) if move.verb in screen.commands]
 
 
+def other_movers(screen: PlayScreen, spec: CommandSpec, actor: str) -> list[str]:
+    """Who else could use the menu: the one under the cursor first, then in order."""
+    order = list(screen.state.order)
+    after = order.index(actor) + 1
+    others = order[after:] + order[: after - 1]
+    able = [label for label in others if moves_of(screen, label, spec)]
+    return sorted(able, key=lambda label: label != screen.roster.cursor)
+
+
 def mover(screen: PlayScreen, spec: CommandSpec, who_is_up: str) -> str:
     """Whoever is up or, if the menu has nothing for them, the one under the cursor."""
     assert spec.menu

@@ -1,7 +1,11 @@
-"""Says which roll the points would be spent on, and whose they are."""
+"""An offer to spend points on a roll: its words, and the command that takes it."""
 
-from tracker.core.asks import Answer
-from tracker.fight.log import Entry, is_loan
+from functools import lru_cache
+
+from tracker.core.asks import ACCEPT, Answer
+from tracker.core.errors import Refusal
+from tracker.fight import Fight
+from tracker.fight.log import Entry, borrowing, is_loan
 from tracker.ui.screens.play import PlayScreen
 
 
@@ -20,6 +24,34 @@ def _roll(entry: Entry, who: str) -> str:
     return "save" if any(roll.key == "save" for roll in rolls) else "roll"
 
 
+def burn_command(
+    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
+) -> str:
+    """`burn` reaches only an entry's last roll, so an earlier one is amended."""
+    number = entry.number
+    alike = [each for each in entry.offers if is_loan(each) == is_loan(offer)]
+    if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
+        lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
+        return f"burn {points} entry={number} {lender}"
+    if is_loan(offer):
+        _, spent = borrowing(offer, points or ACCEPT)
+        lender = f"{offer.address}={offer.value}"
+        return f"amend {number} {lender} {spent.address}={spent.value}"
+    return f"amend {number} {offer.address}={points or offer.value}"
+
+
+@lru_cache(maxsize=1)
+def _points_lent(fight: Fight, head: int, command: str, loan: Answer) -> str:
+    """Only the rules know, so the loan is previewed: once for each `head`."""
+    try:
+        reply = fight.do(command, preview=True)
+    except Refusal:
+        return ""
+    _, spent = borrowing(loan, "")
+    answers = reply.revisions[0].new.answers
+    return next((each.value for each in answers if each.address == spent.address), "")
+
+
 def offer_words(
     screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
 ) -> str:
@@ -27,6 +59,9 @@ def offer_words(
     unit = screen.system.burnable
     roll = f"{_name(screen, offer.who)}'s {_roll(entry, offer.who)}"
     if is_loan(offer):
+        fight = screen.session.fight
+        command = burn_command(screen, entry, offer)
+        points = points or _points_lent(fight, fight.head, command, offer)
         some = f"{points} of " if points else ""
         return f"lends {some}{_name(screen, offer.value)}'s {unit} to {roll}"
     return f"spends {points or offer.value} {unit} on {roll}"

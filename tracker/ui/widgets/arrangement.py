@@ -8,6 +8,7 @@ from tracker.ui.layout import SPACE, clamp, clip, spread, width_of, with_role
 _WIDTH_FOR_ONE_PANEL = 64
 _WIDTH_FOR_TWO_PANELS = 116
 _WIDEST_PANEL = 50
+_LEAST_GAP = 2  # between the two halves of the header
 
 
 class Plan(NamedTuple):
@@ -55,7 +56,7 @@ def header(name: str, system: str, middle: Line, right: Line, width: int) -> Lin
     right = (*middle, Span("   "), *right, SPACE)
     left = line(" ", Span(name, "title"))
     game = Span(f" · {system}", "dim")
-    if system and width_of((*left, game, *right)) < width:
+    if system and width_of((*left, game, *right)) + _LEAST_GAP <= width:
         left += (game,)
     return spread(left, (SPACE, *right), width)
 

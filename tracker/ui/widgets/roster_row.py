@@ -6,7 +6,7 @@ from tracker.core.state import FOES, PARTY, SIDES, Side
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column
 from tracker.fight.rows import MARKER, Row
-from tracker.ui.layout import SPACE, clamp, fit, restyled, width_of, with_role
+from tracker.ui.layout import SPACE, clamp, clip, fit, restyled, width_of, with_role
 from tracker.ui.widgets.tags import fit_tags
 
 WHO_TOKEN = "who:"
@@ -75,9 +75,14 @@ def draw_row(
     spans = lead(row.initiative, active=active, acted=row.acted, marked=marked)
     spans += fit(line(Span(row.name, name_style(row, active))), names)
     cells = [cell for cell in row.cells if cell]
+    unpadded = spans
     for column, cell in zip(columns, cells, strict=False):
+        unpadded = (*spans, SPACE, *clip(cell, column.width))
         spans += (SPACE, *fit(cell, column.width))
-    spans += fit_tags((*side_words(row.side), *row.tags), width - width_of(spans))
+    tags = (*side_words(row.side), *row.tags)
+    if tags and width_of(spans) + width_of(tags) + len(tags) > width:
+        spans = unpadded  # tags that must be cut take what the last column leaves
+    spans += fit_tags(tags, width - width_of(spans))
     return fit(spans, width)
 
 

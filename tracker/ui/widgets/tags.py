@@ -6,7 +6,7 @@ from functools import lru_cache
 from tracker.core.text import Line, Span, plain
 from tracker.ui.layout import SPACE, clip, widest, width_of, with_text
 
-_SHORTEST_NAME = 3  # cells, the ellipsis included
+_SHORTEST_NAME = 4  # cells, the ellipsis included
 
 
 def _shortened(tag: Span, most: int) -> Span:
