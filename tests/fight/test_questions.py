@@ -201,3 +201,12 @@ def test_line_mode_tells_of_a_command_that_was_called_off(table, sit):
     assert told.startswith('Called off ann\'s "attack Meg Orc": no combatant')
     with pytest.raises(Refusal, match="Your command was called off"):
         reply_to(ann, "answer 3")
+
+
+def test_keeping_a_spells_dice_is_no_claim(table, sit):
+    table.do("set Meg caster=wizard")
+    table.do("spell Meg bolt damage=1d4")
+    ann = sit("ann")
+    assert ann.begin("cast Meg bolt Rat roll=17").ask.key == "dice"
+    ann.answer()
+    assert "(ann: roll 17 typed, dmg 3 typed)" in " ".join(ann.answer("3").text)

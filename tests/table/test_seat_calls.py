@@ -55,7 +55,7 @@ def test_a_turn_is_called_once(fight, hear):
 
 def test_a_roll_is_called_once_and_can_be_answered(fight, seating, hear):
     Session(fight).begin("attack Orc Meg hit=19 dmg=3")
-    assert "Meg rolls the Armor Die" in hear()
+    assert "Orc attacks Meg. Meg rolls the Armor Die, d5, vs 3 damage." in hear()
     assert hear() == ""
     assert "soak 3" in " ".join(reply_to(seating.session, "answer 3").text)
     assert hear() == ""

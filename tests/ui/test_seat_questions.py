@@ -216,3 +216,15 @@ def test_a_command_that_is_finished_is_not_called_off(table):
     table.wait()
     assert hp(gm, "meg") == 11
     assert "alled off" not in gm.footer + ann.footer
+
+
+def test_the_sheet_of_whoever_is_asked_is_shown(table):
+    gm = table.gm()
+    gm.press(":set Rook player=ann", "<enter>", ":wear Rook tabard 2", "<enter>")
+    ann = table.seat("ann", PHONE)
+    gm.press(":attack Orc Rook hit=19 dmg=5", "<enter>")
+    table.wait()
+    assert ann.rows[1].startswith("─ Rook")
+    ann.press("4", "<enter>", "<enter>")
+    table.wait()
+    assert ann.rows[1].startswith("─ Meg")

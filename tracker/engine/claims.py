@@ -59,6 +59,12 @@ def _adjustments(spec: CommandSpec, command: Command) -> list[str]:
     return words
 
 
+def _is_worth_telling(answer: Answer) -> bool:
+    """Enter at an amount gives 0, which claims nothing."""
+    is_nothing = not answer.die and answer.value == "0"
+    return answer.key == _WITHDRAWN or (answer.used and not is_nothing)
+
+
 def _claims_by_player(
     spec: CommandSpec,
     command: Command,
@@ -74,7 +80,7 @@ def _claims_by_player(
             plays(author, combatants.get(answer.who)) or bool(author and spec.talk)
         )
         player = answer.by or (author if rolled_for_author else "")
-        if player and (answer.used or answer.key == _WITHDRAWN):
+        if player and _is_worth_telling(answer):
             claims[player].append(claim(answer))
     return claims
 

@@ -20,6 +20,8 @@ def _asking(question: Question) -> Line:
         case Roll():
             verb = "may roll" if ask.optional else "rolls"
             text = f"{name} {verb} {ask.what}, {ask.dice.name}"
+            if ask.goal:
+                text += f", vs {ask.goal}"
         case Choose():
             text = f"{name} picks {ask.what}: {', '.join(ask.options)}"
         case Amount():
@@ -29,7 +31,12 @@ def _asking(question: Question) -> Line:
 
 def question_rows(question: Question) -> list[Line]:
     """The blow so far, and what to type."""
-    return [*question.said, _asking(question)]
+    rows = list(question.said)
+    if question.target and not rows:
+        attacker = question.state.anyone(question.attacker).short_name
+        target = question.state.anyone(question.target).short_name
+        rows.append(line(f"{attacker} attacks {target}."))
+    return [*rows, _asking(question)]
 
 
 def _open_question(session: Session) -> Question | None:

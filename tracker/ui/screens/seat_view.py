@@ -96,8 +96,12 @@ class SeatView(PlayKeys, PlayersScreen):
     # Drawing
 
     def sheets(self) -> list[str]:
-        """The player's own first, and then the rest of the party's."""
-        party = sheets_from(self._view, self.chosen or self.roster.cursor)
+        """Whoever is asked comes first, then the player's own, then the party."""
+        first = self.chosen or self.roster.cursor
+        question = self.session.question
+        if question and question.ask.who in self.own:
+            first = question.ask.who
+        party = sheets_from(self._view, first)
         return sorted(party, key=lambda label: label not in self.own)
 
     def header(self, width: int) -> Line:
