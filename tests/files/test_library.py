@@ -38,15 +38,18 @@ def recruited(library, fields):
     return scene
 
 
-@pytest.mark.parametrize("system", ["umerica", "five-by-five"])
-def test_every_starter_item_can_be_used_and_kept(system):
+@pytest.mark.parametrize(
+    ("system", "creatures", "kinds_of_gear"),
+    [("umerica", 20, 2), ("five-by-five", 20, 2), ("plain", 7, 1)],
+)
+def test_every_starter_item_can_be_used_and_kept(system, creatures, kinds_of_gear):
     library = Library(load_system(system))
     found, gear = (
         library.search("", creatures=True),
         library.search("", creatures=False),
     )
-    assert len(found) >= 20
-    assert len({item.kind for item in gear}) == 2
+    assert len(found) >= creatures
+    assert len({item.kind for item in gear}) == kinds_of_gear
     for item in found:
         (who,) = recruited(library, item.fields).state.in_order()
         assert who.sheet.weapon_names[0] in item.summary

@@ -21,6 +21,23 @@ MANUAL = (ROOT / "docs/imports.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```toml\n(.*?)```", MANUAL, re.DOTALL)
 PASTES = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)
 UMERICA, FIVE = EXAMPLES[:2]
+PLAIN = """system = "plain"
+
+[rules]
+init_die = "d6"
+
+[[combatant]]
+name = "Belfry Hound"
+side = "party"
+hp = 22
+ac = 13
+attacks = 2
+routine = ["bite", "claw"]
+weapons = [
+  { name = "bite", bonus = 4, damage = "2d6kh1", type = "piercing" },
+  { name = "claw", damage = "1d4" },
+]
+"""
 MEG = '[[combatant]]\nname = "Meg"\nhp = 5\n'
 
 
@@ -165,8 +182,8 @@ def test_what_is_written_is_short():
 
 @pytest.mark.parametrize(
     ("text", "system"),
-    [(UMERICA, "umerica"), (FIVE, "five-by-five")],
-    ids=["umerica", "five"],
+    [(UMERICA, "umerica"), (FIVE, "five-by-five"), (PLAIN, "plain")],
+    ids=["umerica", "five", "plain"],
 )
 def test_letter_case_is_free(text, system):
     usual = as_seen(fight(text, system))

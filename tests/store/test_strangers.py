@@ -63,6 +63,17 @@ FIGHTS = {
         "attack hound pip",
         "damage hound 2",
     ],
+    "plain": [
+        "add Ada side=party hp=9 ac=14 init=15",
+        "weapon ada sword bonus=4 damage=1d8 type=slashing",
+        "add Ogre hp=4d8 ac=11 armor=1 init=10",
+        "start",
+        "effect ogre prone rounds=2",
+        "attack ada ogre",
+        "next",
+        "save ada 13 2d6 half",
+        "strike ogre 40",
+    ],
 }
 READERS = [
     ["show"],

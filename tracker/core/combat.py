@@ -10,7 +10,7 @@ from tracker.core.commands import Args
 from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
-from tracker.core.events import acted, fact
+from tracker.core.events import Acted, acted, fact
 from tracker.core.resistance import deal, scaling_attack
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State, Status
@@ -49,6 +49,12 @@ def on_turn(state: State, label: str) -> bool:
     if not state.active or label in state.reached:
         return False
     return state.combatants[label].block == state.combatants[state.active].block
+
+
+def spend_action(state: State, who: str) -> Acted:
+    """For what is not an attack, so the usual target stays as it is."""
+    usual_target = state.last_target.get(who, "")
+    return Acted(who=who, target=usual_target, spends=on_turn(state, who))
 
 
 def weapons_at_hand(state: State, label: str) -> list[str]:

@@ -103,11 +103,19 @@ _LOOKING_BACK = _under(
     _action("replay", "R", "Replay the fight"),
     _SUMMARY,
 )
+# A game's command is the action of its own name, and `table` and `post` are likely
+# verbs, so these have longer names.
 _PLAYERS = _under(
     "The players",
-    _action("table", "@", "The table: invite players to their own seats, and host"),
+    _action(
+        "table_seats",
+        "@",
+        "The table: invite players to their own seats, and host",
+    ),
     _SAY,
-    _action("post", "p", "Play by post: copy what has happened since the last post"),
+    _action(
+        "post_news", "p", "Play by post: copy what has happened since the last post"
+    ),
     _action("share", "", "Share a feed with the players"),
     _action("export", "", "Write a recap, web page, log or sheets"),
 )
@@ -153,7 +161,7 @@ def _fight(burnable: str, games_own: Sequence[Action] = ()) -> tuple[Action, ...
 
 FIGHT = _fight(RuleSystem.burnable)
 # A game written for release 1.0 may use these, and then keeps them.
-YIELDING_KEYS = ("#", "p", "@")
+YIELDING_KEYS = ("#", "p", "@", '"')
 
 LOG = (
     _action(

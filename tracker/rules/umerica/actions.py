@@ -1,7 +1,6 @@
 """Which action of their turn someone is taking, and on which die."""
 
 from tracker.core.combat import on_turn
-from tracker.core.events import Acted
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.rules.umerica.sheet import UmericaSheet
@@ -18,9 +17,3 @@ def action_die(scene: Scene[UmericaSheet], who: str) -> int:
     if len(dice) == 1:
         return dice[0]
     return dice[actions_taken(scene.state, who) % len(dice)]
-
-
-def spend_action(state: State, who: str) -> Acted:
-    """For what is not an attack, so the usual target stays as it is."""
-    usual_target = state.last_target.get(who, "")
-    return Acted(who=who, target=usual_target, spends=on_turn(state, who))

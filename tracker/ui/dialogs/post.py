@@ -68,7 +68,7 @@ class PostPreview(Reader):
         self._write()
 
     def key(self, key: str) -> None:
-        if key in ("enter", self.screen.key_of("post")):
+        if key in ("enter", self.screen.key_of("post_news")):
             self._copy()
         elif key in _NEXT_FORMAT:
             names = list(FORMATS)

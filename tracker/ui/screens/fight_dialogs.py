@@ -106,12 +106,12 @@ class FightDialogs(FightView):
 
         self.stack.push(export_form(self))
 
-    def do_post(self) -> None:
+    def do_post_news(self) -> None:
         from tracker.ui.dialogs.post import PostPreview
 
         self.stack.push(PostPreview(self))
 
-    def do_table(self) -> None:
+    def do_table_seats(self) -> None:
         from tracker.ui.dialogs.table import TableDialog
 
         self.stack.push(TableDialog(self)).begin()

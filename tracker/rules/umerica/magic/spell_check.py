@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tracker.core.asks import Roll
+from tracker.core.combat import spend_action
 from tracker.core.commands import Args
 from tracker.core.dice import die
 from tracker.core.modifiers import Term, bonus, known, terms, total, worked
@@ -10,7 +11,7 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
 from tracker.rules.umerica.abilities import drain_terms
-from tracker.rules.umerica.actions import action_die, spend_action
+from tracker.rules.umerica.actions import action_die
 from tracker.rules.umerica.armor.numbers import burden
 from tracker.rules.umerica.chain import shifted
 from tracker.rules.umerica.luck import (
