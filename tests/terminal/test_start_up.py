@@ -25,7 +25,7 @@ NOT_FOR_THE_FIRST_FRAME = (
     "tracker.core.printed",
     "tracker.engine.simulation",
     "tracker.fight.player_filter",
-    "tracker.fight.seat",
+    "tracker.fight.seats.seat",
     "tracker.files.importing",
     "tracker.files.library",
     "tracker.files.spreadsheets",

@@ -12,7 +12,7 @@ from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.queries import state_rows
 from tracker.fight.rows import state_json
 from tracker.fight.saves import Summary, allow_group, summarize, verify
-from tracker.fight.seat_orders import spoken_rows
+from tracker.fight.seats.dispatch import spoken_rows
 from tracker.files import places
 from tracker.files.reading import read_text
 

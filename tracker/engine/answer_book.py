@@ -20,6 +20,7 @@ from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence
+from tracker.engine.offers import LENDER
 from tracker.engine.sources import MissingRoll, Pending, Sources, rolled
 
 FORCED = "forced"  # the source of a choice that had only one option
@@ -128,7 +129,7 @@ class AnswerBook:
 
     def _withdraw_loans(self, spent: Answer) -> None:
         """A roll takes points once, whoever pays."""
-        loan = (spent.who, f"{spent.key}_from", spent.nth)
+        loan = (spent.who, spent.key + LENDER, spent.nth)
         self.offers = [
             offer for offer in self.offers if (offer.who, offer.key, offer.nth) != loan
         ]

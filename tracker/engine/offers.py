@@ -9,12 +9,13 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 
 _ENTRIES_SEARCHED = 20
-_LOAN = "_from"
+# A choice whose key ends so names whose points are spent: KEY_from lends for KEY.
+LENDER = "_from"
 
 
 def is_loan(answer: Answer) -> bool:
-    """Whether it names who lends the points, as `luck_from` does for `luck`."""
-    return answer.key.endswith(_LOAN)
+    """Whether it names who lends the points."""
+    return answer.key.endswith(LENDER)
 
 
 def own_offers(entry: Entry) -> list[Answer]:
@@ -29,7 +30,7 @@ def loans(entry: Entry) -> list[Answer]:
 
 def borrowing(loan: Answer, points: str) -> list[Answer]:
     """The answers that take up a loan."""
-    return [loan, loan._replace(key=loan.key.removesuffix(_LOAN), value=points)]
+    return [loan, loan._replace(key=loan.key.removesuffix(LENDER), value=points)]
 
 
 def _attackers(entry: Entry) -> set[str]:

@@ -5,7 +5,7 @@ from tracker.engine.claims import same_player
 from tracker.fight import draft_runner
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
-from tracker.fight.order import makes_entry
+from tracker.fight.invocation import makes_entry
 
 
 def _for_player(draft: Draft, player: str) -> str:

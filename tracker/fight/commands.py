@@ -14,8 +14,8 @@ from tracker.core.commands import (
 )
 from tracker.core.system import RuleSystem
 from tracker.core.values import between
-from tracker.fight import correcting, queries, stocking, undoing
-from tracker.fight.order import FightCommand
+from tracker.fight import correcting, library_commands, queries, undo_redo
+from tracker.fight.invocation import FightCommand
 
 _ENTRY = word("entry", "its number in the log", between(1, 2**32))
 _CHANGES = Param("changes", "KEY=VALUE, ENTRY.KEY=VALUE or reroll", str, "rest")
@@ -35,13 +35,13 @@ def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             "Add a creature from the library",
             (_LIBRARY_NAME, *placing),
             answers=add.answers,
-            stands_for=stocking.recruit,
+            stands_for=library_commands.recruit,
         ),
         FightCommand(
             "equip",
             "Give gear from the library",
             (TARGETS, _LIBRARY_NAME),
-            stands_for=stocking.equip,
+            stands_for=library_commands.equip,
         ),
         FightCommand(
             "keep",
@@ -49,7 +49,7 @@ def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             (WHO, item, flag("replace", "over one of the same name")),
             example="keep Meg",
             reads=True,
-            carry_out=stocking.keep,
+            carry_out=library_commands.keep,
         ),
     ]
 
@@ -106,13 +106,13 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             "Take back the last entry or correction",
             example="undo",
             needs_head=True,
-            carry_out=undoing.undo,
+            carry_out=undo_redo.undo,
         ),
         FightCommand(
             "redo",
             "Bring back what was undone, with the same dice",
             needs_head=True,
-            carry_out=undoing.redo,
+            carry_out=undo_redo.redo,
         ),
         _correction("amend", "Change an entry's answers or arguments", _CHANGES),
         _correction("void", "Strike an entry", _CHANGES),

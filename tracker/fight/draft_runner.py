@@ -16,7 +16,7 @@ from tracker.fight.reply import Reply
 def attempt(fight: Fight, draft: Draft, *, preview: bool) -> Pending | Reply:
     try:
         if draft.player:
-            from tracker.fight.seat_orders import carry_out_for_seat
+            from tracker.fight.seats.dispatch import carry_out_for_seat
 
             return carry_out_for_seat(fight, draft, preview=preview)
         return fight.do(draft, preview=preview)

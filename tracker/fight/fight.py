@@ -10,9 +10,9 @@ from tracker.core.state import Rolling, Side, State
 from tracker.engine import answers
 from tracker.fight.commands import all_commands
 from tracker.fight.draft import Draft, DraftFile
+from tracker.fight.invocation import FightCommand, Invocation
 from tracker.fight.new_entry import play
 from tracker.fight.open_save import OpenSave
-from tracker.fight.order import FightCommand, Order
 from tracker.fight.reply import Reply
 from tracker.fight.shared_drafts import SharedDrafts, waiting_for
 from tracker.language.parser import Request, parse, spec_of
@@ -73,13 +73,13 @@ class Fight(OpenSave):
             return spec_of(request, self.system.commands | self.commands)
         return spec_of(request, self.commands)
 
-    def parse(self, order: str | Command, state: State) -> Request:
+    def parse(self, request: str | Command, state: State) -> Request:
         """The command that would be logged, with every name and value checked."""
-        spec = self.spec_of(order)
-        if isinstance(order, str):
-            command, given = parse(order, self.commands, state)
+        spec = self.spec_of(request)
+        if isinstance(request, str):
+            command, given = parse(request, self.commands, state)
         else:
-            command, given = read_command(order, spec, state)
+            command, given = read_command(request, spec, state)
         if isinstance(spec, FightCommand) and spec.stands_for:
             command = spec.stands_for(self, command)
         return Request(command, given)
@@ -92,22 +92,23 @@ class Fight(OpenSave):
         dice and default choices.
         """
         if isinstance(request, Draft):
-            return self.carry_out(self.order_of(request, preview), seen=request.seen)
-        order = Order(
+            drafted = self.invocation_of(request, preview)
+            return self.carry_out(drafted, seen=request.seen)
+        invocation = Invocation(
             request=tidy(request) if isinstance(request, str) else request,
             by=self.author,
             specs=self.commands,
             parse=self.parse,
             preview=preview,
         )
-        return self.carry_out(order)
+        return self.carry_out(invocation)
 
-    def order_of(self, draft: Draft, preview: bool) -> Order:
+    def invocation_of(self, draft: Draft, preview: bool) -> Invocation:
         request = draft.request
         if isinstance(request, str):
             request = tidy(request, labels=self.state.combatants)
         automatic = draft.rolling == "auto"
-        return Order(
+        return Invocation(
             request=request,
             by=draft.by or self.author,
             specs=self.commands,
@@ -118,20 +119,20 @@ class Fight(OpenSave):
             drafted=draft.answers,
         )
 
-    def carry_out(self, order: Order, seen: int | None = None) -> Reply:
-        """`seen` is the head that the order's author was looking at."""
-        spec = self.spec_of(order.request)
+    def carry_out(self, invocation: Invocation, seen: int | None = None) -> Reply:
+        """`seen` is the head that its author was looking at."""
+        spec = self.spec_of(invocation.request)
         if spec.reads:
             self.refresh()
-        with nullcontext() if spec.reads or order.preview else self.locked():
+        with nullcontext() if spec.reads or invocation.preview else self.locked():
             if spec.needs_head and seen is not None and self.has_moved_on(seen):
                 raise Refusal(
                     "another terminal has just changed the fight, "
                     f"so {spec.verb} was not done: look again"
                 )
             if isinstance(spec, FightCommand) and spec.carry_out:
-                reply = spec.carry_out(self, order)
+                reply = spec.carry_out(self, invocation)
             else:
-                reply = play(self, order)
+                reply = play(self, invocation)
         reply.verb = spec.verb
         return reply

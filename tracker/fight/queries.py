@@ -8,8 +8,8 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
 from tracker.engine.odds import SAMPLES, Odds, odds_of
+from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
-from tracker.fight.order import Order
 from tracker.fight.reply import Reply
 from tracker.fight.rows import Row, row_of, sheet_rows, state_json
 from tracker.language.help import help_text
@@ -60,14 +60,14 @@ def state_rows(system: RuleSystem[Any], state: State) -> list[Line]:
     return [heading(system, state), *rows]
 
 
-def _args(fight: OpenSave, order: Order) -> Args:
-    return order.parse(order.request, fight.state).command.args
+def _args(fight: OpenSave, invocation: Invocation) -> Args:
+    return invocation.parse(invocation.request, fight.state).command.args
 
 
-def show(fight: OpenSave, order: Order) -> Reply:
+def show(fight: OpenSave, invocation: Invocation) -> Reply:
     system = fight.system
     state = fight.state
-    who = state.combatants.get(_args(fight, order).get("who", ""))
+    who = state.combatants.get(_args(fight, invocation).get("who", ""))
     if who:
         rows = [
             _spoken(system, state, who),
@@ -79,8 +79,8 @@ def show(fight: OpenSave, order: Order) -> Reply:
     return Reply(rows, data={"state": state_json(system, state)})
 
 
-def history(fight: OpenSave, order: Order) -> Reply:
-    count = _args(fight, order).get("count", HISTORY_LENGTH)
+def history(fight: OpenSave, invocation: Invocation) -> Reply:
+    count = _args(fight, invocation).get("count", HISTORY_LENGTH)
     last = len(fight.timeline)
     rows: list[Line] = []
     for position in range(max(1, last - count + 1), last + 1):
@@ -114,8 +114,8 @@ def odds_sentence(system: RuleSystem[Any], odds: Odds) -> str:
     return f"{text}."
 
 
-def odds(fight: OpenSave, order: Order) -> Reply:
-    found = odds_of(fight.scene(), attack_command(_args(fight, order)))
+def odds(fight: OpenSave, invocation: Invocation) -> Reply:
+    found = odds_of(fight.scene(), attack_command(_args(fight, invocation)))
     figures = {name: value for name, value in found._asdict().items() if name != "soak"}
     return Reply([line(odds_sentence(fight.system, found))], data={"odds": figures})
 
@@ -129,5 +129,5 @@ def help_reply(specs: Specs, args: Args) -> Reply:
     )
 
 
-def explain(fight: OpenSave, order: Order) -> Reply:
-    return help_reply(order.specs, _args(fight, order))
+def explain(fight: OpenSave, invocation: Invocation) -> Reply:
+    return help_reply(invocation.specs, _args(fight, invocation))

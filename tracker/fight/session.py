@@ -15,8 +15,8 @@ from tracker.engine.corrections import OWN
 from tracker.fight import draft_rewind, draft_runner
 from tracker.fight.draft import Draft, RollingMode
 from tracker.fight.fight import Fight
+from tracker.fight.invocation import needs_confirming
 from tracker.fight.open_commands import OpenCommands
-from tracker.fight.order import needs_confirming
 from tracker.fight.question import Answered, Preview, Question, Step, Waiting
 from tracker.fight.reply import Reply
 from tracker.fight.session_view import SessionView
@@ -115,7 +115,7 @@ class Session(SessionView):
         self.fight.refresh()
         spec = self.seat.spec_of(draft.request)
         if spec.reads:
-            from tracker.fight.seat_orders import ask_of
+            from tracker.fight.seats.dispatch import ask_of
 
             return ask_of(self.seat, draft.request)
         with self.fight.locked():
@@ -150,7 +150,7 @@ class Session(SessionView):
         elif not text or (ask.optional and text.casefold() == ACCEPT):
             return rolled(ask, question.blank, f"{self.fight.seed}:{question.entry}")
         if self.player:
-            from tracker.fight.rights import check_answer
+            from tracker.fight.seats.rights import check_answer
 
             check_answer(ask, text, self.own, self.state)
         ask.read(text)

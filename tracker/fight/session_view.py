@@ -17,7 +17,7 @@ from tracker.language.completion import Completion, complete
 
 # A fight with no players never loads the seats.
 if TYPE_CHECKING:
-    from tracker.fight.seat import Seat
+    from tracker.fight.seats.seat import Seat
 
 
 class SessionView:
@@ -29,7 +29,7 @@ class SessionView:
     @property
     def seat(self) -> Seat:
         """For the GM it is a seat with no combatant: what every player sees."""
-        from tracker.fight.seat import Seat
+        from tracker.fight.seats.seat import Seat
 
         if self._seat is None or not self._seat.is_current:
             self._seat = Seat(self.fight, self.player)
@@ -51,7 +51,7 @@ class SessionView:
     @property
     def offer(self) -> Answer | None:
         """What a player's `burn` would spend."""
-        from tracker.fight.seat_burn import open_offer
+        from tracker.fight.seats.burn import open_offer
 
         return open_offer(self.seat)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from tracker.core.effects import describe
 from tracker.core.text import Line, Span, line
-from tracker.fight.rights import acts_for_someone
+from tracker.fight.seats.rights import acts_for_someone
 from tracker.language.parser import spell
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.dialogs.reader import Reader

@@ -6,7 +6,7 @@ from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal, listing
 from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
-from tracker.fight.rights import acts_for_someone
+from tracker.fight.seats.rights import acts_for_someone
 from tracker.fight.shared_drafts import THE_GM
 from tracker.ui.actions import Action, key_name, seat_actions
 from tracker.ui.dialogs import seat_menus

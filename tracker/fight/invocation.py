@@ -13,7 +13,7 @@ from tracker.language.parser import Request, Specs
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class Invocation:
     request: str | Command
     by: str
     specs: Specs  # the commands that its author has
@@ -32,7 +32,7 @@ class Order:
 class FightCommand(CommandSpec):
     """A command with no rule. It has either `carry_out` or `stands_for`."""
 
-    carry_out: Callable[[OpenSave, Order], Reply] | None = None
+    carry_out: Callable[[OpenSave, Invocation], Reply] | None = None
     # Gives the game's command that is logged in its place.
     stands_for: Callable[[OpenSave, Command], Command] | None = None
     confirmed: bool = False  # a screen shows what it would change before it is written

@@ -10,9 +10,9 @@ from tracker.engine.answers import Sources, resolve
 from tracker.engine.corrections import Correction
 from tracker.engine.entry import Entry
 from tracker.engine.offers import borrowing, is_loan, loans, own_offers
-from tracker.fight import rights
-from tracker.fight.rehearsal import rehearse
-from tracker.fight.seat import Seat
+from tracker.fight.seats import rights
+from tracker.fight.seats.rehearsal import rehearse
+from tracker.fight.seats.seat import Seat
 from tracker.language.names import find_one
 
 

@@ -2,8 +2,8 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
+from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
-from tracker.fight.order import Order
 from tracker.fight.reply import Reply
 from tracker.store.save import Step
 
@@ -16,25 +16,27 @@ def _told(step: Step, done: str, by: str) -> list[Line]:
     return [(lead, Span(f"{step.entry.number}: "), *first), *more]
 
 
-def _move_head(fight: OpenSave, order: Order, step: Step, *, back: bool) -> Reply:
-    order.parse(order.request, fight.state)  # refuses any word after the verb
-    rows = _told(step, "Undid " if back else "Redid ", order.by)
+def _move_head(
+    fight: OpenSave, invocation: Invocation, step: Step, *, back: bool
+) -> Reply:
+    invocation.parse(invocation.request, fight.state)  # refuses any word after the verb
+    rows = _told(step, "Undid " if back else "Redid ", invocation.by)
     state = fight.timeline.state_of(step.target)
-    if not order.preview:
-        fight.save.move_head(undo=back, by=order.by)
+    if not invocation.preview:
+        fight.save.move_head(undo=back, by=invocation.by)
         fight.timeline.follow()
     return Reply(rows, state=state)
 
 
-def undo(fight: OpenSave, order: Order) -> Reply:
+def undo(fight: OpenSave, invocation: Invocation) -> Reply:
     step = fight.save.undo_step()
     if step is None:
         raise Refusal("there is nothing to undo")
-    return _move_head(fight, order, step, back=True)
+    return _move_head(fight, invocation, step, back=True)
 
 
-def redo(fight: OpenSave, order: Order) -> Reply:
+def redo(fight: OpenSave, invocation: Invocation) -> Reply:
     step = fight.save.redo_step()
     if step is None:
         raise Refusal("there is nothing to redo")
-    return _move_head(fight, order, step, back=False)
+    return _move_head(fight, invocation, step, back=False)

@@ -19,12 +19,12 @@ from tracker.engine.answers import Pending
 from tracker.engine.claims import plays, seat_of
 from tracker.engine.entry import Entry
 from tracker.engine.offers import own_offers
-from tracker.fight import rights
 from tracker.fight.fight import Fight
 from tracker.fight.player_filter import PlayerFilter, typed_in
 from tracker.fight.question import Question, question_at
-from tracker.fight.rehearsal import actions_in, rehearse
 from tracker.fight.reply import Reply
+from tracker.fight.seats import rights
+from tracker.fight.seats.rehearsal import actions_in, rehearse
 from tracker.language.completion import Completion, complete
 from tracker.language.parser import (
     Request,

@@ -14,12 +14,12 @@ from tracker.fight import queries
 from tracker.fight.correcting import apply_correction
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
+from tracker.fight.invocation import Invocation, makes_entry
 from tracker.fight.new_entry import play
-from tracker.fight.order import Order, makes_entry
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.reply import Reply
-from tracker.fight.seat import Seat
-from tracker.fight.seat_burn import admit_burn
+from tracker.fight.seats.burn import admit_burn
+from tracker.fight.seats.seat import Seat
 from tracker.language.parser import Request
 
 
@@ -73,8 +73,10 @@ def ask_of(seat: Seat, request: str | Command) -> Reply:
     return reply
 
 
-def _order(seat: Seat, draft: Draft, command: Command, preview: bool) -> Order:
-    return Order(
+def _invocation(
+    seat: Seat, draft: Draft, command: Command, preview: bool
+) -> Invocation:
+    return Invocation(
         request=command,
         by=seat.player,
         player=seat.player,
@@ -91,23 +93,23 @@ def _play(seat: Seat, draft: Draft, preview: bool) -> Reply:
     command, answers = seat.admit(draft.request)
     # As recorded answers, those that the real fight has no use for are passed over.
     drafted = [seat_mark(seat.player), *answers, *draft.answers.get(OWN, ())]
-    order = replace(
-        _order(seat, draft, command, preview),
+    invocation = replace(
+        _invocation(seat, draft, command, preview),
         drafted={OWN: drafted},
         talk=seat.spec_of(command).talk,
     )
-    return play(seat.fight, order)
+    return play(seat.fight, invocation)
 
 
 def _burn(seat: Seat, draft: Draft, preview: bool) -> Reply:
     correction, answers = admit_burn(seat, draft.request)
     drafted = [*answers, *draft.answers.get(correction.number, ())]
-    order = replace(
-        _order(seat, draft, Command("burn", {}), preview),
+    invocation = replace(
+        _invocation(seat, draft, Command("burn", {}), preview),
         drafted={correction.number: drafted},
     )
     try:
-        return apply_correction(seat.fight, order, correction)
+        return apply_correction(seat.fight, invocation, correction)
     except BadAnswer:
         # It would name a later entry, which may be the GM's secret.
         raise Refusal("that roll can no longer be changed: ask the GM") from None

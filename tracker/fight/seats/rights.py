@@ -11,10 +11,8 @@ from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.values import read_number
-from tracker.fight.rehearsal import Asked, Rehearsal
-
-# A choice whose key ends so names whose points are spent, as `luck_from` does.
-LENDER = "_from"
+from tracker.engine.offers import LENDER
+from tracker.fight.seats.rehearsal import Asked, Rehearsal
 
 
 def _as_for_a_seat(spec: CommandSpec) -> CommandSpec:

@@ -10,8 +10,8 @@ from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
 from tracker.core.text import line
 from tracker.core.values import pick
+from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
-from tracker.fight.order import Order
 from tracker.fight.reply import Reply
 
 
@@ -61,11 +61,11 @@ def _keepsake(fight: OpenSave, args: Args) -> _Keepsake:
     return things[pick("item", args["item"], things)]
 
 
-def keep(fight: OpenSave, order: Order) -> Reply:
-    args = order.parse(order.request, fight.state).command.args
+def keep(fight: OpenSave, invocation: Invocation) -> Reply:
+    args = invocation.parse(invocation.request, fight.state).command.args
     kind, fields = _keepsake(fight, args)
     name = fields["name"]
-    if order.preview:
+    if invocation.preview:
         return Reply([line(f"{name} would be kept in your library.")])
     fight.library.keep(name, kind, fields, replace=bool(args.get("replace")))
     fight.presets.forget()

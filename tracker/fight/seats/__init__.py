@@ -1,0 +1,1 @@
+"""What a player may do. A fight with no players never loads it."""
