@@ -225,6 +225,20 @@ def test_the_sheet_of_whoever_is_asked_is_shown(table):
     gm.press(":attack Orc Rook hit=19 dmg=5", "<enter>")
     table.wait()
     assert ann.rows[1].startswith("─ Rook")
-    ann.press("4", "<enter>", "<enter>")
+    ann.press("4", "<enter>")
     table.wait()
     assert ann.rows[1].startswith("─ Meg")
+
+
+@pytest.mark.parametrize(("typed", "is_told"), [((), False), (("2",), True)])
+def test_only_a_gm_who_began_to_answer_is_told_that_the_player_did(
+    table, typed, is_told
+):
+    gm = table.gm()
+    ann = table.seat("ann")
+    gm.press(BLOW, "<enter>", *typed)
+    table.wait()
+    ann.press("1", "<enter>")
+    table.wait()
+    assert "Meg picks" in gm.footer
+    assert ("settled on another screen" in gm.footer) == is_told

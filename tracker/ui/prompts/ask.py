@@ -47,6 +47,8 @@ class AskPrompt(Prompt):
 
     def fight_changed(self) -> None:
         notice = self.session.recheck()
+        if self._is_a_players() and not self.editor.text:
+            notice = ""  # that the player answers is no news to a GM who is waiting
         question = self.session.question
         if question is None:
             self.close()
