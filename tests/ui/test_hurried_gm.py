@@ -148,3 +148,24 @@ def test_a_label_that_only_drops_a_hyphen_is_not_repeated(table):
     gm = table("drivein", 'add "Drive-In Kid" side=party hp=9')
     assert "Drive-In Kid" in gm.rows[2]
     assert "drivein" not in gm.rows[2]
+
+
+def test_a_deed_die_typed_as_a_weapons_bonus_is_told_where_it_goes(table):
+    gm = table("rook", *WARRIOR).press(":weapon rook axe bonus=d4+2", "<enter>")
+    assert "a deed die goes on the sheet" in gm.footer
+
+
+def test_a_body_is_rolled_before_the_next_fight(table):
+    gm = table("troll", *TROLL, *WARRIOR, "set rook luck=10")
+    assert "roll a body" not in gm.press("F").footer
+    gm.press("<escape>", ":damage rook 99", "<enter>", "nnnF")
+    assert "Left behind, dead: Rook" in gm.text
+    gm.press("5", "<enter>", "4", "<enter>", "1", "<enter>")
+    assert "Rook  HP 1/20  groggy" in gm.text
+    assert "roll a body" not in gm.footer
+
+
+def test_the_amend_form_spells_a_label_as_the_list_does(table):
+    gm = table("g1", *WARRIOR, "add Ghoul count=2 hp=9")
+    gm.press(":attack g1 rook hit=2", "<enter>", "l", "<enter>")
+    assert "│ g1: " in gm.text

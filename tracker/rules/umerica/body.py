@@ -52,7 +52,12 @@ def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 BODY = CommandSpec(
     "body",
     "Roll the body: d20 at or under Luck",
-    params=(WHO, Param("groggy", "no spares them the -4 to rolls", read_flag)),
+    params=(
+        WHO,
+        Param(
+            "groggy", "-4 to rolls until they rest; type no to spare them", read_flag
+        ),
+    ),
     rule=roll_the_body,
     answers={"roll": "the d20", "ability": "the d3 for the ability lost"},
     example="body Meg",

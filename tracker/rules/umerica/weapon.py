@@ -17,6 +17,7 @@ from tracker.core.values import (
 )
 from tracker.rules.umerica.chain import Die
 from tracker.rules.umerica.save_kinds import SaveKind, short_save
+from tracker.rules.umerica.time_units import TimeUnit, in_words
 
 
 class Weapon(Frozen):
@@ -37,6 +38,7 @@ class Weapon(Frozen):
     dc: Number | None = None
     fail: Name | None = None
     fail_rounds: DiceText | None = None  # how long `fail` lasts, if not until cleared
+    fail_unit: TimeUnit = "rounds"  # of `fail_rounds`
     fail_damage: DiceText | None = None
 
     @model_validator(mode="before")
@@ -100,7 +102,9 @@ class Weapon(Frozen):
 
     def _rider(self) -> str:
         save = f"{short_save(self.save)} {self.dc}"
-        effect = " for ".join(filter(None, (self.fail, self.fail_rounds)))
+        effect = self.fail
+        if self.fail_rounds:
+            effect = f"{self.fail} for {in_words(self.fail_rounds, self.fail_unit)}"
         failure = " and ".join(filter(None, (effect, self.fail_damage)))
         return f"{save} or {failure}" if failure else save
 

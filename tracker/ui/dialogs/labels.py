@@ -27,7 +27,12 @@ _WORD = re.compile(r'"[^"]*"|(?<![\w.\'-])(?P<name>[a-z][a-z0-9_]*)(?P<sign>=|:|
 
 
 def capitalized(text: str) -> str:
-    """Only the first letter changes, so that `AC` and `Luck` stay as they are."""
+    """Only the first letter changes, so that `AC` and `Luck` stay as they are.
+
+    A combatant's label, as in `m1: action die`, is left as the list spells it.
+    """
+    if re.match(r"[a-z]+[0-9]+:", text):
+        return text
     return text[:1].upper() + text[1:]
 
 

@@ -41,7 +41,6 @@ def test_regeneration_is_an_effect(special, mend):
         ("blinded 1d3+1 rounds", "blinded", "1d3+1", None),
         ("nauseated for one round", "nauseated", "1", None),
         ("1d6 damage and blinded for 2-8 rounds", "blinded", "2d4", "1d6"),
-        ("paralyzed for 1d6 hours", "paralyzed", None, None),
     ],
 )
 def test_a_riders_duration(price, fail, rounds, damage):
@@ -49,6 +48,43 @@ def test_a_riders_duration(price, fail, rounds, damage):
     found = (bite["fail"], bite["fail_rounds"], bite["fail_damage"])
     assert found == (fail, rounds, damage)
     assert bite["damage"] == "1d4"
+
+
+@pytest.mark.parametrize(
+    ("price", "length", "unit"),
+    [
+        ("paralyzed for 1d6 hours", "1d6", "hours"),
+        ("paralyzed for an hour", "1", "hours"),
+        ("paralyzed 2 Min", "2", "minutes"),
+        ("paralyzed for 1d4 minutes", "1d4", "minutes"),
+        ("paralyzed for 1 turn", "1", "turns"),
+        ("paralyzed 1d3 days", "1d3", "days"),
+    ],
+)
+def test_a_rider_lasts_longer_than_rounds(price, length, unit):
+    (bite,) = creature(bite=f"1d4 plus DC 13 Fort save or {price}")["weapons"]
+    assert (bite["fail_rounds"], bite["fail_unit"]) == (length, unit)
+    assert (bite["fail"], bite["fail_damage"]) == ("paralyzed", None)
+
+
+@pytest.mark.parametrize(
+    ("unit", "is_timed", "told"),
+    [
+        ("minutes", True, "for 12 rounds. That is 2 minutes."),
+        ("hours", False, "It lasts 2 hours: clear it then."),
+    ],
+)
+def test_minutes_are_counted_and_hours_are_told(new_fight, unit, is_timed, told):
+    rider = f"save=fort dc=13 fail=paralyzed fail_rounds=1d4 fail_unit={unit}"
+    fight = new_fight(
+        "add Meg side=party hp=20 init=1",
+        "add Toad hp=9 init=9",
+        f"weapon Toad tongue damage=1 {rider}",
+        "start",
+    )
+    assert told in " ".join(fight.do("attack Toad Meg hit=15 save=2 lasts=2").text)
+    (held,) = fight.state.combatants["meg"].conditions
+    assert bool(held.anchor) is is_timed
 
 
 def test_a_riders_effect_wears_off(new_fight):

@@ -1,9 +1,11 @@
 """Giving someone a weapon."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
 from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, word
+from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.items import find, put
 from tracker.core.resistance import DAMAGE_TYPE
@@ -14,6 +16,7 @@ from tracker.rules.umerica.chain import read_die
 from tracker.rules.umerica.params import SAVE_KIND
 from tracker.rules.umerica.presets import PRESETS
 from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.time_units import TIME_UNITS
 from tracker.rules.umerica.weapon import Weapon
 
 _NO_RIDER = {"dc": None, "fail": None, "fail_rounds": None, "fail_damage": None}
@@ -31,6 +34,8 @@ def _changed(old: Weapon, given: Args) -> dict[str, Any]:
         fields |= _NO_RIDER
     if "fail" in given and given["fail"] is None:
         fields["fail_rounds"] = None
+    if not fields["fail_rounds"]:
+        fields["fail_unit"] = "rounds"
     return fields
 
 
@@ -46,8 +51,15 @@ def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
 
 
+def _read_bonus(text: str) -> int:
+    """A warrior's sheet prints `d4+2`, of which only the 2 is the weapon's."""
+    if re.search(r"(?i)d[0-9]", text):
+        raise Refusal("give only the number: a deed die goes on the sheet, as Deed die")
+    return read_number(text)
+
+
 _BLOW = (
-    Param("bonus", "added to the attack roll", read_number, label="To hit", first=True),
+    Param("bonus", "added to the attack roll", _read_bonus, label="To hit", first=True),
     Param("damage", "dice, such as 1d6+1", or_none(read_dice), first=True),
     replace(flag("two_handed", "initiative on a d16"), label="Two-handed"),
     replace(flag("missile", "is shot or thrown"), first=True),
@@ -73,7 +85,13 @@ _RIDER = (
         "fail_rounds",
         "rider: how long that lasts, a number or dice",
         or_none(read_dice),
-        label="For rounds",
+        label="Lasts",
+    ),
+    Param(
+        "fail_unit",
+        "rider: the unit of that; rounds if left out",
+        choices=TIME_UNITS,
+        label="Lasts in",
     ),
     Param(
         "fail_damage",

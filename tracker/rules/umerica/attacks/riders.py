@@ -5,30 +5,43 @@ from tracker.core.dice import parse_dice
 from tracker.core.effects import give_effect
 from tracker.core.resistance import scaled
 from tracker.core.scene import Rule, Scene
+from tracker.core.text import say
 from tracker.rules.umerica import health
 from tracker.rules.umerica.attacks.blow import Attempt
 from tracker.rules.umerica.saves import make_save
 from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.time_units import ROUNDS_IN, in_words
 
 RIDER_ANSWERS = {
     "save": "the save against a rider",
     "fail_dmg": "a rider's damage dice",
-    "lasts": "the dice for the rounds of a rider's effect",
+    "lasts": "the dice for how long a rider's effect lasts",
 }
 
 
-def _lasting(attempt: Attempt) -> Rule[dict[str, int]]:
-    """The `rounds` of the rider's effect, if it has any: at least one."""
-    if not attempt.weapon.fail_rounds:
-        return {}
-    dice = parse_dice(attempt.weapon.fail_rounds)
-    rounds = dice.modifier
+def _afflict(scene: Scene[UmericaSheet], attempt: Attempt, effect: str) -> Rule[None]:
+    weapon = attempt.weapon
+    target = attempt.target
+    if not weapon.fail_rounds:
+        yield from give_effect(scene, target, effect)
+        return
+    dice = parse_dice(weapon.fail_rounds)
+    unit = weapon.fail_unit
+    length = dice.modifier
     if dice.sides:
-        what = f"the rounds of {attempt.weapon.fail}"
-        rounds += yield Roll(
-            "lasts", attempt.attacker, dice, what, modifier=rounds, cosmetic=True
+        what = f"the {unit} of {effect}"
+        length += yield Roll(
+            "lasts", attempt.attacker, dice, what, modifier=length, cosmetic=True
         )
-    return {"rounds": max(1, rounds)}
+    length = max(1, length)
+    lasts = in_words(str(length), unit)
+    if unit not in ROUNDS_IN:
+        yield from give_effect(scene, target, effect)
+        yield say(f"It lasts {lasts}: clear it then.", gm=True, joins=True)
+        return
+    yield from give_effect(scene, target, effect, rounds=length * ROUNDS_IN[unit])
+    if unit != "rounds":
+        yield say(f"That is {lasts}.", gm=True, joins=True)
 
 
 def ride(
@@ -46,8 +59,7 @@ def ride(
     if save.passed:
         return
     if weapon.fail:
-        lasting = yield from _lasting(attempt)
-        yield from give_effect(scene, target, weapon.fail, **lasting)
+        yield from _afflict(scene, attempt, weapon.fail)
     if weapon.fail_damage:
         dice = parse_dice(weapon.fail_damage)
         amount = dice.modifier

@@ -24,7 +24,7 @@ from tracker.rules.umerica.importers.riders import weapon_traits
 
 _LONGEST = 2_000
 _MOST_ATTACKS = 24
-_RIDER = ("save", "dc", "fail", "fail_rounds", "fail_damage")
+_RIDER = ("save", "dc", "fail", "fail_rounds", "fail_unit", "fail_damage")
 _TRAITS_IN_DETAILS = ("two_handed", "ammo", *_RIDER)
 _JOINER = pattern(
     r"((?:[;,] ?|(?<= )(?=and\b|or\b|&))(?:and/or\b|or\b|and\b|&)? ?|(?<=\)) ?/ ?)"

@@ -7,6 +7,7 @@ from tracker.core.printed.text import PUNCTUATION, pattern
 from tracker.rules.umerica.importers.attack import Attack
 from tracker.rules.umerica.importers.damage import ABILITY, damage_in
 from tracker.rules.umerica.importers.saves import SAVE_NAME, save_named
+from tracker.rules.umerica.time_units import TIME_UNITS
 
 _LONGEST_LABEL = 40
 _TWO_HANDED = pattern(r"\b(?:(?:two|2)[- ]?hand(?:ed|er|s)|2h|both hands)\b")
@@ -34,10 +35,11 @@ _FILLER = pattern(
     r"^(?:(?:the )?(?:target|victim) |be(?:comes?|ing)? |is |are |takes? |suffers? )++"
 )
 _FOR_A_TIME = pattern(r",? (?:for|until|lasting) .*+")
-_ROUNDS_LONG = pattern(
-    rf"(?<![\w+-])(?:(?:for|lasting) )?(?P<rounds>{DICE}|one|(?<=for )a)"
-    r" ?(?:rounds?|rds?|rnds?)\b"
+_DURATION = pattern(
+    rf"(?<![\w+-])(?:(?:for|lasting) )?(?P<length>{DICE}|one|(?<=for )an?)"
+    r" ?(?P<unit>round|rd|rnd|minute|min|turn|hour|hr|day)s?\b"
 )
+_UNITS_BY_INITIAL = {unit[0]: unit for unit in TIME_UNITS}
 _DRAINS = pattern(rf"{DICE} (?:points? of )?(?:temp\w*+ |perm\w*+ )?{ABILITY}")
 _DAMAGE_WORDS = pattern(r"\b(?:an?|extra|additional|more|damage|dmg|hp|and|plus)\b|\+")
 # The names of the effects that have numbers, and the words that stand for them.
@@ -61,7 +63,7 @@ def _price(text: str) -> dict[str, object]:
     """What a failed save brings: damage, an effect or a label, or both."""
     price: dict[str, object] = {}
     text = _FILLER.sub("", text.strip(PUNCTUATION))
-    label = _ROUNDS_LONG.sub("", _FOR_A_TIME.sub("", text))
+    label = _DURATION.sub("", _FOR_A_TIME.sub("", text))
     damage = None if _DRAINS.search(label) else damage_in(label.lstrip("+"))
     if damage:
         price["fail_damage"] = str(damage.dice)
@@ -76,12 +78,14 @@ def _price(text: str) -> dict[str, object]:
 
 
 def _duration(text: str) -> dict[str, object]:
-    """Only rounds are counted. Minutes and hours outlast a fight."""
-    found = _ROUNDS_LONG.search(text)
+    found = _DURATION.search(text)
     if not found:
         return {}
-    rounds = found["rounds"]
-    return {"fail_rounds": "1" if rounds.isalpha() else str(printed_dice(rounds))}
+    length = found["length"]
+    return {
+        "fail_rounds": "1" if length.isalpha() else str(printed_dice(length)),
+        "fail_unit": _UNITS_BY_INITIAL[found["unit"][0].lower()],
+    }
 
 
 def rider_in(text: str) -> dict[str, object]:

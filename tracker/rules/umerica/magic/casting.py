@@ -144,7 +144,7 @@ CAST = CommandSpec(
     rule=cast,
     answers={
         **SPELL_CHECK_ANSWERS,
-        "dice": "other damage dice, once the total is known",
+        "dice": "the damage, or other dice for it",
         "dmg": "the damage dice",
         "save": "a target's d20",
     },

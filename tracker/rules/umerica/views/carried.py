@@ -46,16 +46,28 @@ def _has_loot(sheet: UmericaSheet) -> bool:
     return bool(sheet.weapons) or any(not piece.natural for piece in sheet.intact)
 
 
+def _may_be_alive(sheet: UmericaSheet) -> bool:
+    """The dead of a funnel are left where they fell."""
+    is_unrolled = sheet.status == "dead" and not sheet.body_rolled
+    return is_unrolled and bool(sheet.level) and bool(sheet.luck)
+
+
 def chores(state: State) -> list[Chore]:
-    """Always the same four, so that each keeps its number."""
+    """The first four are always there, so that each keeps its number."""
     fallen = [
         who.label
         for who in state.fighters()
         if who.side != PARTY and who.status != "ok" and _has_loot(sheet_of(who))
+    ]
+    bodies = [
+        who.label
+        for who in state.fighters()
+        if who.side == PARTY and _may_be_alive(sheet_of(who))
     ]
     return [
         Chore("rest", "rest", {"targets": PARTY}),
         Chore("experience", "xp", {"targets": PARTY}),
         Chore("loot", "loot", {"who": fallen} if fallen else {}),
         Chore("repair", "repair", {"who": PARTY}),
+        *(Chore("roll a body", "body", {"who": label}) for label in bodies[:1]),
     ]
