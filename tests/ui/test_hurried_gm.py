@@ -169,3 +169,11 @@ def test_the_amend_form_spells_a_label_as_the_list_does(table):
     gm = table("g1", *WARRIOR, "add Ghoul count=2 hp=9")
     gm.press(":attack g1 rook hit=2", "<enter>", "l", "<enter>")
     assert "│ g1: " in gm.text
+
+
+@pytest.mark.parametrize("vermin", ["rat", "wasp"])
+def test_the_librarys_vermin_ask_a_funnel_for_no_save(table, vermin):
+    gm = table("ann", "add Ann side=party hp=40", f"recruit {vermin}")
+    gm.press(":attack foes ann hit=19", "<enter>")
+    assert gm.stack.top is gm.screen
+    assert hp(gm, "ann") < 40
