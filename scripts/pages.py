@@ -8,7 +8,8 @@ from tracker.core.commands import CommandSpec
 from tracker.core.system import RuleSystem
 from tracker.engine.systems import load_system, system_names
 from tracker.fight.commands import all_commands
-from tracker.ui.actions import TABLES, Action, command_actions, key_name
+from tracker.ui.actions import TABLES, command_actions
+from tracker.ui.bindings import Action, key_name
 from tracker.ui.dialogs.help import PROMPTS
 
 _MADE = "`make docs` writes this page from the program's own tables."

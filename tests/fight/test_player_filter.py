@@ -8,7 +8,8 @@ import pytest
 from tests.support.random_play import SYSTEMS, play_randomly, random_add
 from tracker.core.text import plain
 from tracker.fight.player_filter import PlayerFilter
-from tracker.reports.export import export_json, markdown
+from tracker.reports.export import export_json
+from tracker.reports.markdown import markdown
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.stack import LayerStack
 

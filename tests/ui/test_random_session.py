@@ -22,7 +22,7 @@ from tracker.ui.screens.fight import FightScreen
 from tracker.ui.selection import Cell
 from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
-from tracker.ui.widgets.roster import WHO_TOKEN
+from tracker.ui.widgets.roster_row import WHO_TOKEN
 
 SEEDS = range(int(os.environ.get("TRACKER_SEEDS", "3")))
 STEPS = 500

@@ -91,7 +91,8 @@ def run_list(options: Namespace) -> None:
 
 
 def run_export(options: Namespace) -> None:
-    from tracker.reports.export import export_json, markdown
+    from tracker.reports.export import export_json
+    from tracker.reports.markdown import markdown
 
     if options.format == "toml" and options.player:
         raise Refusal("sheets are the GM's: leave out --player, or export md or json")

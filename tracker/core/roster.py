@@ -12,12 +12,13 @@ from tracker.core.editing import edit as edit
 from tracker.core.errors import Refusal
 from tracker.core.events import Edited, Removed, RollingSet, RuleSet
 from tracker.core.limits import MAX_ITEMS
+from tracker.core.passing import anyone_can_act
 from tracker.core.recruits import Recruit as Recruit
 from tracker.core.recruits import WrittenCondition as WrittenCondition
 from tracker.core.recruits import split_recruit as split_recruit
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
-from tracker.core.turns import TURN, anyone_can_act, pass_turn
+from tracker.core.turns import TURN, pass_turn
 from tracker.core.values import spelled as spelled
 
 

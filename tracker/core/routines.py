@@ -1,9 +1,10 @@
 """A weapon for each action of a turn, on a sheet with `weapons` and a `routine`."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tracker.core.combat import on_turn
-from tracker.core.commands import TARGETS, Args, word
+from tracker.core.commands import TARGETS, Args, CommandSpec, word
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.limits import MAX_ITEMS
@@ -45,7 +46,14 @@ def _suggestions(state: State, args: Args) -> list[str]:
     return [",".join(sheet.weapon_names) for sheet in sheets if sheet.weapon_names]
 
 
-ROUTINE_PARAMS = (
-    TARGETS,
-    word("weapons", "such as claw,claw,bite; or none", str, hints=_suggestions),
-)
+def routine_command(rule: Callable[[Scene[Any], Args], Rule[None]]) -> CommandSpec:
+    weapons = word(
+        "weapons", "such as claw,claw,bite; or none", str, hints=_suggestions
+    )
+    return CommandSpec(
+        "routine",
+        "Give each action of a turn its weapon",
+        params=(TARGETS, weapons),
+        rule=rule,
+        example="routine m1 none",
+    )

@@ -10,7 +10,6 @@ from tracker.core.order import roll_initiative, seat, seat_beside
 from tracker.core.passing import (
     TURN,
     Route,
-    anyone_can_act,
     anyone_stands,
     new_round,
     pass_turn,
@@ -27,7 +26,6 @@ from tracker.core.upkeep import skipped_by
 __all__ = [
     "TURN",
     "Route",
-    "anyone_can_act",
     "anyone_stands",
     "delay",
     "move",

@@ -12,7 +12,6 @@ from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.turns import TURN
 from tracker.engine.entry import Entry, Mark
-from tracker.engine.offers import last_offer
 from tracker.engine.revisiting import (
     may_be_forced,
     misfit,
@@ -22,15 +21,6 @@ from tracker.engine.revisiting import (
 )
 from tracker.engine.sources import Sources
 from tracker.engine.timeline import Timeline, fold
-
-__all__ = [
-    "OWN",
-    "Answering",
-    "Correction",
-    "Revision",
-    "last_offer",
-    "revisions",
-]
 
 OWN = 0  # in place of an entry number: the command being made or inserted
 # Reading an old state to compare with is dear, so the gaps begin at this and double.

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.engine.outcomes import SAMPLES, Counting, outcomes_of
-
-__all__ = ["SAMPLES", "Odds", "OddsCache", "odds_of"]
+from tracker.engine.outcomes import Counting, outcomes_of
 
 
 class Odds(NamedTuple):

@@ -1,21 +1,18 @@
 """What the players may know. Every player output goes through `PlayerFilter`."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import Field
-
-from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.state import PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs
 from tracker.core.turns import up_next, waiting
-from tracker.core.values import Frozen
-from tracker.core.views import Column, health_style
+from tracker.core.views import health_style
 from tracker.engine.claims import plays, seat_of
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.hidden_names import Mask, names_of
+from tracker.fight.player_view import LOG_ROWS, PlayerView
 from tracker.fight.rows import (
     Row,
     condition_tags,
@@ -26,30 +23,10 @@ from tracker.fight.rows import (
     titled,
 )
 
-LOG_ROWS = 200
 PANEL_WIDTH = 30
 _NOBODY = "?"
 _ENTRIES_SEARCHED = 10 * LOG_ROWS
 _SET_UP = (Span("The GM sets up the fight.", "dim"),)
-
-
-class PlayerView(Frozen):
-    """All that the players' screen shows, and all that a feed file holds."""
-
-    tracker: Literal["feed"] = "feed"
-    format: Literal[1] = 1
-    title: str
-    system: str
-    round: int
-    active: str | None
-    up_next: str | None
-    columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=16)]
-    rows: Annotated[tuple[Row, ...], Field(max_length=MAX_COMBATANTS)]
-    # Of each open sheet, by label: its headline and its rows.
-    panels: dict[str, tuple[str, tuple[Line, ...]]]
-    log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
-    waiting_for: str = ""  # who must answer an open question: players, or "the GM"
-    gm_away: bool = False
 
 
 class Veiled(Sheet):

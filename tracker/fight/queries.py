@@ -7,7 +7,8 @@ from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
-from tracker.engine.odds import SAMPLES, Odds, odds_of
+from tracker.engine.odds import Odds, odds_of
+from tracker.engine.outcomes import SAMPLES
 from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply

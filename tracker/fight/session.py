@@ -23,7 +23,7 @@ from tracker.fight.session_view import SessionView
 from tracker.fight.shared_drafts import THE_GM
 
 if TYPE_CHECKING:
-    from tracker.fight.player_filter import PlayerView
+    from tracker.fight.player_view import PlayerView
 
 _CHANGED = "another terminal changed the fight"
 
@@ -63,7 +63,7 @@ class Session(SessionView):
 
     def view(self, log_rows: int | None = None) -> PlayerView:
         """Fewer `log_rows` than a feed's are quicker."""
-        from tracker.fight.player_filter import LOG_ROWS
+        from tracker.fight.player_view import LOG_ROWS
 
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
         return self.seat.filter.view(self.fight.title, rows, self.waiting_for)

@@ -75,14 +75,6 @@ def _places() -> dict[str, Path]:
     return _moved(_folders(_APP_IN_1_0), _folders(_APP))
 
 
-def config_folder() -> Path:
-    return _folders(_APP).config
-
-
-def data_folder() -> Path:
-    return _folders(_APP).data
-
-
 def state_folder() -> Path:
     return _folders(_APP).state
 

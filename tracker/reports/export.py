@@ -11,11 +11,8 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.rows import state_json
-from tracker.reports.markdown import markdown
 from tracker.reports.recap import Score, recap_of
 from tracker.reports.story import Story
-
-__all__ = ["export_json", "markdown"]
 
 
 def export_json(

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
-from tracker.fight.player_filter import PlayerFilter, PlayerView
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.player_view import PlayerView
 from tracker.operating_system import read_replaceable
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile, is_abandoned

@@ -1,19 +1,10 @@
 """What each screen can do: the source of keys, hints, help, palette and manual."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from tracker.core.system import RuleSystem
-
-
-class Action(NamedTuple):
-    """Carried out by the layer's `do_NAME`. A `hint` puts it on the bottom line."""
-
-    name: str
-    keys: tuple[str, ...]
-    help: str
-    hint: str = ""
-    topic: str = ""  # its heading in the help
+from tracker.ui.bindings import Action, rebound
 
 
 def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
@@ -323,46 +314,3 @@ def seat_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     ]
     keys = {action.name: list(action.keys) for action in games}
     return rebound((*_SEAT_FIRST, *games, *_SEAT_REST), keys)
-
-
-def rebound(
-    actions: Iterable[Action], chosen: Mapping[str, str | list[str]]
-) -> tuple[Action, ...]:
-    """`actions` with the user's keys. A key given to one action leaves the others."""
-    actions = tuple(actions)
-    own = {
-        action.name: _key_list(chosen[action.name])
-        for action in actions
-        if action.name in chosen
-    }
-    taken = {key for keys in own.values() for key in keys}
-
-    def keys_of(action: Action) -> tuple[str, ...]:
-        if action.name in own:
-            return own[action.name]
-        return tuple(key for key in action.keys if key not in taken)
-
-    return tuple(action._replace(keys=keys_of(action)) for action in actions)
-
-
-def _key_list(keys: str | list[str]) -> tuple[str, ...]:
-    """A letter keeps its case, and a key's name has none."""
-    listed = [keys] if isinstance(keys, str) else keys
-    return tuple(key if len(key) == 1 else key.lower() for key in listed)
-
-
-_KEY_NAMES = {
-    "left": "←",
-    "right": "→",
-    "up": "↑",
-    "down": "↓",
-    "escape": "Esc",
-    "pageup": "PgUp",
-    "pagedown": "PgDn",
-}
-
-
-def key_name(key: str) -> str:
-    if len(key) == 1 or "+" in key:
-        return key
-    return _KEY_NAMES.get(key, key.title())

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from tracker.core.text import Line
-from tracker.ui.actions import Action, rebound
+from tracker.ui.bindings import Action, rebound
 from tracker.ui.stack import LayerStack
 from tracker.ui.surface import Hints, Surface
 

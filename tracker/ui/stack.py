@@ -16,7 +16,7 @@ from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, default_settings, load_settings
-from tracker.ui.actions import key_name
+from tracker.ui.bindings import key_name
 from tracker.ui.glyphs import locale_lacks_unicode
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
 from tracker.ui.stray_keys import StrayKeys

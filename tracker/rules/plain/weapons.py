@@ -4,7 +4,7 @@ from tracker.core.commands import TARGETS, Args, CommandSpec, Param, number, wor
 from tracker.core.events import Changed
 from tracker.core.items import find, put
 from tracker.core.resistance import DAMAGE_TYPE
-from tracker.core.routines import ROUTINE_PARAMS, give_routine, read_routine
+from tracker.core.routines import give_routine, read_routine, routine_command
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
 from tracker.core.values import or_none, read_dice
@@ -47,10 +47,4 @@ WEAPON = CommandSpec(
     rule=_arm,
     example="weapon Meg sword bonus=+4 damage=1d8+2 type=slashing",
 )
-ROUTINE = CommandSpec(
-    "routine",
-    "Give each action of a turn its weapon",
-    params=ROUTINE_PARAMS,
-    rule=_set_routine,
-    example="routine m1 none",
-)
+ROUTINE = routine_command(_set_routine)

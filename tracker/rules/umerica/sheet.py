@@ -11,7 +11,6 @@ from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, DiceText, Name, Number, checked, pick
 from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
-from tracker.rules.umerica.piece import MOST_WORN_STEPS as MOST_WORN_STEPS
 from tracker.rules.umerica.piece import Piece
 from tracker.rules.umerica.spell import Spell
 from tracker.rules.umerica.weapon import UNARMED, Weapon

@@ -11,7 +11,8 @@ from tracker.core.values import pick
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.saves import write_new
-from tracker.reports.export import export_json, markdown
+from tracker.reports.export import export_json
+from tracker.reports.markdown import markdown
 from tracker.reports.recap import recap_of
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.form import Form, Values

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from tracker.core.text import Line, Span, line
 from tracker.fight import Fight
-from tracker.ui.actions import Action, key_name
+from tracker.ui.bindings import Action, key_name
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Layer
 from tracker.ui.layout import beside, filled, fit, title

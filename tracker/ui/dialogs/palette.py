@@ -4,7 +4,8 @@ from functools import partial
 
 from tracker.core.commands import CommandSpec
 from tracker.fight.invocation import makes_entry, needs_confirming
-from tracker.ui.actions import MOVING_ABOUT, Action, key_name
+from tracker.ui.actions import MOVING_ABOUT
+from tracker.ui.bindings import Action, key_name
 from tracker.ui.dialogs.command_forms import form_for
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
 from tracker.ui.screens.fight_view import FightView

@@ -18,7 +18,8 @@ from tracker.ui.prompts.move_text import read_move, read_rest
 from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.menus import moves_of, other_movers
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
+from tracker.ui.widgets.group_row import GROUP_TOKEN
+from tracker.ui.widgets.roster_row import WHO_TOKEN
 
 _TAB_STEPS = {"tab": 1, "shift+tab": -1}
 _MOVE_TOKEN = "move:"

@@ -14,7 +14,8 @@ from tracker.ui.prompts.aim import typed_targets
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
+from tracker.ui.widgets.group_row import GROUP_TOKEN
+from tracker.ui.widgets.roster_row import WHO_TOKEN
 
 _LABEL = "Target: "
 _MEMBER_STEPS = {"left": -1, "right": 1}

@@ -4,7 +4,7 @@ from tracker.core.errors import listing
 from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
 from tracker.fight.log import usual_offer
-from tracker.ui.actions import key_name
+from tracker.ui.bindings import key_name
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.offers import offer_words
 from tracker.ui.screens.reminders import hidden_attackers

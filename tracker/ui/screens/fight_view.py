@@ -11,7 +11,8 @@ from tracker.core.events import Fact
 from tracker.core.text import Line, Span
 from tracker.fight import Fight, Reply, Session
 from tracker.language.parser import spell
-from tracker.ui.actions import Action, fight_actions, rebound
+from tracker.ui.actions import fight_actions
+from tracker.ui.bindings import Action, rebound
 from tracker.ui.layer import Layer
 from tracker.ui.layout import width_of
 from tracker.ui.odds import PanelOdds

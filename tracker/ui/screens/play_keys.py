@@ -8,7 +8,8 @@ from tracker.ui.layer import Cursor, Hints
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.menus import mover, moves_of
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.roster import GROUP_TOKEN, WHO_TOKEN
+from tracker.ui.widgets.group_row import GROUP_TOKEN
+from tracker.ui.widgets.roster_row import WHO_TOKEN
 
 _MOST_MESSAGE_ROWS = 8
 

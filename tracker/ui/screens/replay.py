@@ -28,7 +28,7 @@ from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.arrangement import header, turn_words
 from tracker.ui.widgets.chart import SEEK_TOKEN
 from tracker.ui.widgets.log import ENTRY_TOKEN
-from tracker.ui.widgets.roster import WHO_TOKEN
+from tracker.ui.widgets.roster_row import WHO_TOKEN
 
 
 class Moment(NamedTuple):

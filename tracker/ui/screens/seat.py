@@ -8,7 +8,8 @@ from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.fight.shared_drafts import THE_GM
-from tracker.ui.actions import Action, key_name, seat_actions
+from tracker.ui.actions import seat_actions
+from tracker.ui.bindings import Action, key_name
 from tracker.ui.dialogs import seat_menus
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layer import Hints

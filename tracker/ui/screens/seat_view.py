@@ -3,7 +3,7 @@
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.fight import Session
-from tracker.fight.player_filter import PlayerView
+from tracker.fight.player_view import PlayerView
 from tracker.ui.layout import restyled
 from tracker.ui.screens.looks import PlayersScreen
 from tracker.ui.screens.play_keys import PlayKeys

@@ -1,7 +1,7 @@
 """The players' screen. It has only a view, so it cannot write, run or open anything."""
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_filter import PlayerView
+from tracker.fight.player_view import PlayerView
 from tracker.table.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.layer import Cursor

@@ -1,7 +1,7 @@
 """The top row of a player's screen. The narrower it is, the less it says."""
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_filter import PlayerView
+from tracker.fight.player_view import PlayerView
 from tracker.ui.layout import SPACE, spread, width_of
 from tracker.ui.widgets.arrangement import header, turn_words, waiting_words
 from tracker.ui.widgets.roster_row import ink_of

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_filter import PlayerView
+from tracker.fight.player_view import PlayerView
 from tracker.fight.rows import Row
 from tracker.ui.layout import (
     SPACE,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_filter import PlayerView
+from tracker.fight.player_view import PlayerView
 from tracker.fight.rows import Row
 from tracker.ui.layout import beside, box, more, padded, title, wrap_all
 from tracker.ui.widgets.arrangement import is_narrow, plan

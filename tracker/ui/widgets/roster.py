@@ -19,7 +19,7 @@ from tracker.ui.layout import (
     title,
     widest,
 )
-from tracker.ui.widgets.group_row import GROUP_TOKEN, Defenses, GroupRow
+from tracker.ui.widgets.group_row import Defenses, GroupRow
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
     draw_row,
@@ -27,8 +27,6 @@ from tracker.ui.widgets.roster_row import (
     name_width,
     with_changes_marked,
 )
-
-__all__ = ["GROUP_TOKEN", "WHO_TOKEN", "Roster"]
 
 Block = tuple[str, ...]  # the labels of those who sit together in the order
 _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for its turn

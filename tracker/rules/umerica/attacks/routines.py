@@ -1,9 +1,14 @@
 """Which weapon an action uses: the one named, the routine's, or the first."""
 
-from tracker.core.commands import Args, CommandSpec
+from tracker.core.commands import Args
 from tracker.core.errors import Refusal
 from tracker.core.items import find, need
-from tracker.core.routines import ROUTINE_PARAMS, give_routine, read_routine, weapon_due
+from tracker.core.routines import (
+    give_routine,
+    read_routine,
+    routine_command,
+    weapon_due,
+)
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
@@ -40,10 +45,4 @@ def set_routine(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from give_routine(scene, who, routine, for_more=f"act={len(routine)}d20")
 
 
-ROUTINE = CommandSpec(
-    "routine",
-    "Give each action of a turn its weapon",
-    params=ROUTINE_PARAMS,
-    rule=set_routine,
-    example="routine m1 none",
-)
+ROUTINE = routine_command(set_routine)

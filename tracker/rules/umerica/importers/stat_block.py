@@ -98,7 +98,8 @@ def _without_unlabelled_act(text: str, reading: Reading) -> str:
 
 def _note_field(key: str, text: str, reading: Reading) -> None:
     if key == "sp":
-        value, prose = text, ""
+        value = text
+        prose = ""
     elif key == "al":
         prose = _FIRST_WORD.sub("", text, count=1)
         value = text.removesuffix(prose)

@@ -1,0 +1,57 @@
+"""An action and its keys: giving it other keys, and spelling them for the user."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    """Carried out by the layer's `do_NAME`. A `hint` puts it on the bottom line."""
+
+    name: str
+    keys: tuple[str, ...]
+    help: str
+    hint: str = ""
+    topic: str = ""  # its heading in the help
+
+
+def rebound(
+    actions: Iterable[Action], chosen: Mapping[str, str | list[str]]
+) -> tuple[Action, ...]:
+    """`actions` with the user's keys. A key given to one action leaves the others."""
+    actions = tuple(actions)
+    own = {
+        action.name: _key_list(chosen[action.name])
+        for action in actions
+        if action.name in chosen
+    }
+    taken = {key for keys in own.values() for key in keys}
+
+    def keys_of(action: Action) -> tuple[str, ...]:
+        if action.name in own:
+            return own[action.name]
+        return tuple(key for key in action.keys if key not in taken)
+
+    return tuple(action._replace(keys=keys_of(action)) for action in actions)
+
+
+def _key_list(keys: str | list[str]) -> tuple[str, ...]:
+    """A letter keeps its case, and a key's name has none."""
+    listed = [keys] if isinstance(keys, str) else keys
+    return tuple(key if len(key) == 1 else key.lower() for key in listed)
+
+
+_KEY_NAMES = {
+    "left": "←",
+    "right": "→",
+    "up": "↑",
+    "down": "↓",
+    "escape": "Esc",
+    "pageup": "PgUp",
+    "pagedown": "PgDn",
+}
+
+
+def key_name(key: str) -> str:
+    if len(key) == 1 or "+" in key:
+        return key
+    return _KEY_NAMES.get(key, key.title())
