@@ -240,3 +240,19 @@ def test_a_group_where_one_is_wanted_is_called_a_group(table, sit):
     table.do("set Rat group=vermin")
     with pytest.raises(Refusal, match="vermin is a group"):
         sit("ann").do("delay vermin")
+
+
+def test_one_who_is_paralyzed_in_their_turn_can_only_pass_it(table, sit):
+    table.do("effect Meg paralyzed")
+    with pytest.raises(Refusal, match=r"Meg cannot act \(paralyzed\)"):
+        sit("ann").do("attack Meg Rat")
+    assert sit("ann").do("next").state.active == "rook"
+
+
+def test_a_hidden_effect_refuses_nothing_and_outlasts_a_preset(table, sit):
+    table.do("effect Meg asleep hidden")
+    ann = sit("ann")
+    assert "Meg hits Rat" in ann.do("attack Meg Rat hit=19").text[0]
+    ann.do("effect Meg asleep")
+    table.refresh()
+    assert any(held.hidden for held in table.state.combatants["meg"].conditions)

@@ -10,6 +10,7 @@ from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.state import State
 from tracker.core.text import plural
+from tracker.core.upkeep import skipped_by
 from tracker.core.values import read_number
 from tracker.engine.offers import LENDER
 from tracker.fight.seats.rehearsal import Asked, Rehearsal
@@ -71,6 +72,14 @@ def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> Non
     for label in actors:
         if not on_turn(state, label):
             raise Refusal(f"it is not {state.combatants[label].short_name}'s turn")
+
+
+def check_able(label: str, seen: State) -> None:
+    """An effect may come during their turn. A hidden one must not refuse anything."""
+    who = seen.combatants[label]
+    if effects := skipped_by(seen, who):
+        why = effects[0].name
+        raise Refusal(f"{who.short_name} cannot act ({why}): next passes the turn")
 
 
 def check_actions(

@@ -164,6 +164,9 @@ class Seat:
         actors = rights.named(spec, command.args, own=True)
         if spec.seat == "turn":
             rights.check_turn(actors, self.own, state)
+        if spec.spends_action:
+            for label in actors:
+                rights.check_able(label, self.state)
         if spec.talk and spec.param("open"):
             command.args["open"] = True  # a player has no secret rolls
         scene = self.without_secrets(state, rights.named(spec, command.args))
