@@ -177,3 +177,11 @@ def test_the_librarys_vermin_ask_a_funnel_for_no_save(table, vermin):
     gm.press(":attack foes ann hit=19", "<enter>")
     assert gm.stack.top is gm.screen
     assert hp(gm, "ann") < 40
+
+
+def test_an_empty_gun_names_the_keys_that_help(table):
+    gun = ("add Kit side=party hp=9", "weapon Kit colt ammo=1", "weapon Kit knife")
+    gm = table("kit", *gun, *TROLL).press("a", "<enter>", "2", "<enter>")
+    told = " ".join(gm.press("a", "<enter>").footer.split())
+    assert "colt is empty: Esc and then L to reload, or Tab for another weapon" in told
+    assert "reloads colt" in gm.press("<escape>", "L").text

@@ -91,6 +91,15 @@ class BadField(Refusal):
         super().__init__(message)
 
 
+class NeedsFirst(Refusal):
+    """The command `verb` must come first, so that a screen can name its key."""
+
+    def __init__(self, reason: str, verb: str, typed_fix: str) -> None:
+        self.reason = reason
+        self.verb = verb
+        super().__init__(f"{reason}: {typed_fix}")
+
+
 class BadLine(Refusal):
     """Something is wrong at a line of a file or a paste."""
 

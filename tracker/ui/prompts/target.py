@@ -2,7 +2,7 @@
 
 from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import Args, Param
-from tracker.core.errors import Refusal
+from tracker.core.errors import NeedsFirst, Refusal
 from tracker.core.scene import Scene
 from tracker.core.sides import usual_targets
 from tracker.core.text import Line, Span, line
@@ -207,9 +207,19 @@ class TargetPrompt(Prompt):
         if self._lone_blows or (self.pick and self._can_pick):
             args["pick"] = self.picks[self.pick]
         command = spell(self.spec, args, self.screen.state)
-        self.screen.run(command, "ask" if self.asks_every_roll else "usual")
+        try:
+            self.screen.run(command, "ask" if self.asks_every_roll else "usual")
+        except NeedsFirst as refusal:
+            raise Refusal(self._by_keys(refusal)) from None
         self.roster.marks.clear()
         self.close()
+
+    def _by_keys(self, refusal: NeedsFirst) -> str:
+        key = self.screen.key_of(refusal.verb)
+        fix = f"Esc and then {key} to {refusal.verb}"
+        if len(self.ways) > 1:
+            fix += ", or Tab for another weapon"
+        return f"{refusal.reason}: {fix}"
 
     # Drawing
 

@@ -1,7 +1,7 @@
 """Ammunition: spending it, and reloading."""
 
 from tracker.core.commands import OWN_WHO, Args, CommandSpec, word
-from tracker.core.errors import Refusal
+from tracker.core.errors import NeedsFirst, Refusal
 from tracker.core.events import Changed
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
@@ -18,9 +18,10 @@ def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None
     state = "is empty"
     if weapon.ammo:
         state = f"has {weapon.ammo} left and needs {weapon.shots}"
-    raise Refusal(
-        f"{scene[who].short_name}'s {weapon.name} {state}: "
-        f"reload {who} fills it, or with= picks another weapon"
+    raise NeedsFirst(
+        reason=f"{scene[who].short_name}'s {weapon.name} {state}",
+        verb="reload",
+        typed_fix=f"reload {who} fills it, or with= picks another weapon",
     )
 
 
