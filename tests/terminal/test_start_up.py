@@ -25,7 +25,7 @@ NOT_FOR_THE_FIRST_FRAME = (
     "tracker.core.printed",
     "tracker.engine.simulation",
     "tracker.fight.player_filter",
-    "tracker.fight.seats.seat",
+    "tracker.fight.seats",
     "tracker.files.importing",
     "tracker.files.library",
     "tracker.files.spreadsheets",
@@ -61,7 +61,7 @@ def package_of(game):
 @pytest.mark.parametrize("game", system_names())
 def test_the_first_frame_loads_only_what_a_fight_uses(saves, game):
     loaded = imported_before_the_first_frame(saves.demo(load_system(game)))
-    assert {"textual.app", "tracker.ui.screens.board"} <= loaded
+    assert {"textual.app", "tracker.ui.screens.fight_panes"} <= loaded
     other_games = [package_of(other) for other in system_names() if other != game]
     unwanted = [
         module

@@ -216,7 +216,7 @@ class Evening:
 
     def compare_with_the_save(self):
         self.tick()
-        self.screen.board.scroll_home()
+        self.screen.panes.scroll_home()
         fresh = FightScreen(LayerStack(self.saves), Fight(self.path))
         try:
             assert self.screen.state == fresh.state

@@ -87,7 +87,7 @@ def _switch(add: _Add, name: str, help: str) -> None:
     add(name, action="store_true", help=help)
 
 
-def _playing(command: _Commands) -> None:
+def _beginning(command: _Commands) -> None:
     add = command(
         "demo",
         "play a fresh copy of an example fight",
@@ -116,6 +116,8 @@ def _playing(command: _Commands) -> None:
     )
     add("--seed", type=_SEED, metavar="N", help="makes the dice repeatable")
 
+
+def _playing(command: _Commands) -> None:
     add = command(
         "play",
         "open a fight on the GM's screen",
@@ -142,6 +144,8 @@ def _playing(command: _Commands) -> None:
     _switch(add, "--keep-going", "do not stop at a refusal")
     add("--as", dest="player", metavar="PLAYER", help="from that player's seat")
 
+
+def _showing_and_importing(command: _Commands) -> None:
     add = command(
         "show",
         "print the state of a fight",
@@ -370,6 +374,12 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     _add_shared(parser, screen=True, default=None)
     command = _Commands(parser)
-    for declare in (_playing, _seating, _looking_back, _simulating, _sharing, _upkeep):
-        declare(command)
+    _beginning(command)
+    _playing(command)
+    _showing_and_importing(command)
+    _seating(command)
+    _looking_back(command)
+    _simulating(command)
+    _sharing(command)
+    _upkeep(command)
     return parser

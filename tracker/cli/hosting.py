@@ -63,7 +63,8 @@ def run_invite(options: Namespace) -> None:
     if code:
         rows += [f"  Password: {code}", *_advice(address)]
     else:
-        fields["authorized_keys"] = forced = authorized_keys_line(invitation)
+        forced = authorized_keys_line(invitation)
+        fields["authorized_keys"] = forced
         rows += _advice(address)
         rows += [
             "Or, for this server's own sshd, add to ~/.ssh/authorized_keys:",

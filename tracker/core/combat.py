@@ -191,9 +191,8 @@ def _deal_blow(
         own_args["with"] = None
     # One empty gun does not hold up a group, or the rest of a turn's attacks.
     may_lapse = len(volley.attackers) > 1 or (volley.pick and blow.nth > 1)
-    if may_lapse and (
-        why := scene.system.why_no_attack(scene, blow.attacker, own_args)
-    ):
+    why = may_lapse and scene.system.why_no_attack(scene, blow.attacker, own_args)
+    if why:
         reason = scene.secret(f": {why}", blow.attacker)
         yield say(scene.name(blow.attacker), " does not attack", reason, ".")
         return True

@@ -73,13 +73,13 @@ class Fight(OpenSave):
             return spec_of(request, self.system.commands | self.commands)
         return spec_of(request, self.commands)
 
-    def parse(self, request: str | Command, state: State) -> Request:
+    def parse(self, order: str | Command, state: State) -> Request:
         """The command that would be logged, with every name and value checked."""
-        spec = self.spec_of(request)
-        if isinstance(request, str):
-            command, given = parse(request, self.commands, state)
+        spec = self.spec_of(order)
+        if isinstance(order, str):
+            command, given = parse(order, self.commands, state)
         else:
-            command, given = read_command(request, spec, state)
+            command, given = read_command(order, spec, state)
         if isinstance(spec, FightCommand) and spec.stands_for:
             command = spec.stands_for(self, command)
         return Request(command, given)

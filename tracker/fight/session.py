@@ -168,7 +168,7 @@ class Session(SessionView):
     def pause(self, typed: str = "") -> None:
         """Sets the command aside with what was typed, or ends one with no answer."""
         draft, _ = self._asked()
-        self._draft = self.question = None
+        self._stop_asking()
         is_blank = not typed and not any(draft.answers.values())
         if not draft.shared:
             if not is_blank:
@@ -248,14 +248,14 @@ class Session(SessionView):
         """Brings `question` up to date after `refresh`, and says what came of it."""
         draft, question = self._asked()
         if draft.shared:
-            self._draft = self.question = None
+            self._stop_asking()
             now = self._open.find(draft.id)
             if now and self._open.may_answer(now):
                 self._take_up(now)
             is_same = now and now.asked == question.blank
             return "" if is_same else Answered.MESSAGE
         if self.fight.finished(draft):
-            self._draft = self.question = None
+            self._stop_asking()
             return "Another terminal finished that."
         if not self.fight.has_moved_on(draft.checked):
             return ""
@@ -285,6 +285,10 @@ class Session(SessionView):
             raise Refusal("nothing is being asked")
         return self._draft, self.question
 
+    def _stop_asking(self) -> None:
+        self._draft = None
+        self.question = None
+
     def _latest(self, draft: Draft) -> Draft:
         """Under the lock: a copy of a shared command, if it still asks the same."""
         self._open.settle()
@@ -310,7 +314,7 @@ class Session(SessionView):
             with suppress(Refusal):
                 self._open.settle()
         if is_current:
-            self._draft = self.question = None
+            self._stop_asking()
         if was_private and (draft.shared or isinstance(stop, Reply)):
             self._open.keep_private()
         if isinstance(stop, Reply):
@@ -332,7 +336,7 @@ class Session(SessionView):
             return question
         if self.question:
             self._open.keep_private()
-        self._draft = self.question = None
+        self._stop_asking()
         if confirmed:
             return stop
         first = stop.revisions[0]

@@ -57,7 +57,7 @@ class FightScreen(FightDialogs):
             self.stack.warnings.append(f"{refusal}. Playing without your tables.")
 
     def act(self, name: str) -> None:
-        self.board.scroll_home()
+        self.panes.scroll_home()
         super().act(name)
 
     def usual_targets(self, verb: str) -> list[str]:

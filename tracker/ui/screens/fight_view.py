@@ -16,7 +16,7 @@ from tracker.ui.bindings import Action, rebound
 from tracker.ui.layer import Layer
 from tracker.ui.layout import width_of
 from tracker.ui.odds import PanelOdds
-from tracker.ui.screens.board import Board
+from tracker.ui.screens.fight_panes import FightPanes
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.screens.status import whose_turn
 from tracker.ui.screens.table_words import table_words
@@ -41,7 +41,7 @@ class FightView(PlayKeys):
         self.fight = fight
         self.log = LogView(fight.author)
         self.odds = PanelOdds(stack)
-        self.board = Board(self, self.log, self.odds)
+        self.panes = FightPanes(self, self.log, self.odds)
         self.simulation: Simulation | None = None
         self.exports: list[ExportRun] = []  # those that are still being written
         self.trouble = ""  # what has become of the save, if it lacks this fight
@@ -97,10 +97,10 @@ class FightView(PlayKeys):
         return False
 
     def fight_changed(self) -> None:
-        self.board.scroll_home()
+        self.panes.scroll_home()
 
     def wheel(self, rows: int, y: int) -> None:
-        if not self.board.scroll(rows, self.stack.pointer_column, y):
+        if not self.panes.scroll(rows, self.stack.pointer_column, y):
             super().wheel(rows, y)
 
     def run_verb(self, verb: str, **args: object) -> None:
@@ -157,10 +157,10 @@ class FightView(PlayKeys):
         return header(self.fight.title, self.system.title, middle, right, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.board.draw(width, height)
+        return self.panes.draw(width, height)
 
     def draw_top(self, width: int, height: int, top: int) -> list[Line]:
-        return self.board.draw_top(width, height, top)
+        return self.panes.draw_top(width, height, top)
 
 
 class FightLayer(Layer):

@@ -23,7 +23,7 @@ from tracker.ui.layer import Cursor, Hints
 from tracker.ui.layout import joined
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.playback import Playback
-from tracker.ui.screens.replay_board import ReplayBoard
+from tracker.ui.screens.replay_panes import ReplayPanes
 from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.arrangement import header, turn_words
 from tracker.ui.widgets.chart import SEEK_TOKEN
@@ -78,7 +78,7 @@ class ReplayScreen(Cursor, Screen):
                 action for action in self.actions if action.name not in _GM_ONLY
             )
         self.replay = Replay(self.timeline, self.player)
-        self.board = ReplayBoard(self.fight, self.replay)
+        self.panes = ReplayPanes(self.fight, self.replay)
         self.playback = Playback()
         self._go(self.replay.position if position is None else position)
 
@@ -89,7 +89,7 @@ class ReplayScreen(Cursor, Screen):
 
     def _go(self, position: int) -> None:
         self.replay.go(position)
-        self.board.catch_up()
+        self.panes.catch_up()
 
     def _jump(self, moment: Moment, step: int) -> None:
         if not self.replay.to_fact(step, moment.facts):
@@ -107,7 +107,7 @@ class ReplayScreen(Cursor, Screen):
             super().act(name)
             return
         self.playback.playing = False
-        self.board.catch_up()
+        self.panes.catch_up()
 
     def do_first(self) -> None:
         self._go(0)
@@ -116,13 +116,13 @@ class ReplayScreen(Cursor, Screen):
         self._go(self.replay.last)
 
     def move(self, rows: int) -> None:
-        self.board.roster.move(self.board.state, rows)
+        self.panes.roster.move(self.panes.state, rows)
 
     def click(self, token: str) -> None:
         if token.startswith((SEEK_TOKEN, ENTRY_TOKEN)):
             self._go(int(token.partition(":")[2]))
         elif token.startswith(WHO_TOKEN):
-            self.board.roster.point(token.removeprefix(WHO_TOKEN))
+            self.panes.roster.point(token.removeprefix(WHO_TOKEN))
 
     # Playing
 
@@ -142,7 +142,7 @@ class ReplayScreen(Cursor, Screen):
             return False
         moved = self.replay.by_entry(1)
         self.playback.playing = moved and self.replay.position < self.replay.last
-        self.board.catch_up()
+        self.panes.catch_up()
         return True
 
     # Dialogs
@@ -156,10 +156,10 @@ class ReplayScreen(Cursor, Screen):
 
     def _follow(self, label: str) -> None:
         self.replay.follow = label
-        self.board.catch_up()
+        self.panes.catch_up()
 
     def do_filter(self) -> None:
-        state = self.board.state_at(self.replay.last)
+        state = self.panes.state_at(self.replay.last)
         choices = [Choice("Everyone", "", partial(self._follow, ""))]
         choices += [
             Choice(titled(who), who.side, partial(self._follow, who.label))
@@ -194,7 +194,7 @@ class ReplayScreen(Cursor, Screen):
     # Drawing
 
     def header(self, width: int) -> Line:
-        state = self.board.state
+        state = self.panes.state
         scene = Scene(self.fight.system, state)
         following = up_next(state)
         middle = turn_words(
@@ -206,7 +206,7 @@ class ReplayScreen(Cursor, Screen):
         return header(self.fight.title, self.fight.system.title, middle, mode, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self.board.draw(width, height)
+        return self.panes.draw(width, height)
 
     def _place(self) -> str:
         position = self.replay.position

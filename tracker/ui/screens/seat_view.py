@@ -10,7 +10,7 @@ from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.player_header import player_header
 from tracker.ui.widgets.player_list import Pointing
-from tracker.ui.widgets.player_view import PlayerBoard, sheets_from
+from tracker.ui.widgets.player_view import PlayerPanes, sheets_from
 
 _LOG_ROWS = 50  # enough for a tall window, and read again at every entry
 
@@ -116,7 +116,7 @@ class SeatView(PlayKeys, PlayersScreen):
             earlier=self._earlier,
         )
         is_aiming = self.stack.top is not self and not self.session.question
-        board = PlayerBoard(
+        panes = PlayerPanes(
             view=self._view,
             sheets=self.sheets(),
             log=[*self._view.log, *unfinished] or [line(Span("Nothing yet.", "dim"))],
@@ -124,4 +124,4 @@ class SeatView(PlayKeys, PlayersScreen):
             sheets_lead=bool(self.own),
             needs_list=is_aiming or self.is_browsing,
         )
-        return board.draw(width, height)
+        return panes.draw(width, height)

@@ -24,7 +24,7 @@ def sheets_from(view: PlayerView, first: str) -> list[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class PlayerBoard:
+class PlayerPanes:
     view: PlayerView
     sheets: Sequence[str]  # labels: as many are shown as fit
     log: Sequence[Line]
@@ -103,5 +103,5 @@ def player_board(
     """The players' list, the sheet of `chosen` and those after it, and their log."""
     if log is None:
         log = view.log
-    board = PlayerBoard(view=view, sheets=sheets_from(view, chosen), log=log)
-    return board.draw(width, height)
+    panes = PlayerPanes(view=view, sheets=sheets_from(view, chosen), log=log)
+    return panes.draw(width, height)

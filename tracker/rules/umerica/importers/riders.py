@@ -90,7 +90,8 @@ def _duration(text: str) -> dict[str, object]:
 
 def rider_in(text: str) -> dict[str, object]:
     """The save that a hit calls for, as in `DC 13 Fort save or paralyzed`."""
-    saves = [found for form in _SAVES if (found := form.search(text))]
+    matches = (form.search(text) for form in _SAVES)
+    saves = [found for found in matches if found]
     if not saves:
         return {}
     save = min(saves, key=lambda found: found.start())

@@ -18,18 +18,17 @@ _HEIGHT_FOR_THE_CHART = 15
 _MOST_SIDES_CHARTED = 4
 
 
-class ReplayBoard:
+class ReplayPanes:
     def __init__(self, fight: Fight, replay: Replay) -> None:
         self.fight = fight
         self.replay = replay
         self.roster = Roster(fight.system)
         self.log = LogView(fight.author)
+        sides = [PARTY] if replay.player else fight.state.sides()
         self.chart = HealthChart(
             self.state_at,
             span=range(replay.first, replay.last + 1),
-            sides=[PARTY]
-            if replay.player
-            else fight.state.sides()[:_MOST_SIDES_CHARTED],
+            sides=sides[:_MOST_SIDES_CHARTED],
             unit=fight.system.health_unit,
         )
         self.state = self.state_at(replay.position)

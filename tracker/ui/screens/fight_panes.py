@@ -26,7 +26,7 @@ def _pair(attacker: str, target: str, room: int) -> Span:
     return Span(f"{attacker} → {target}:", "dim")
 
 
-class Board:
+class FightPanes:
     def __init__(self, screen: PlayKeys, log: LogView, odds: PanelOdds) -> None:
         self.screen = screen
         self.log = log
