@@ -14,12 +14,14 @@ from scripts.browser import DESKTOP, PHONE, is_installed, pose_as, start_browser
 from scripts.page_picture import play_out
 from tests.support.pages import HOSTILE, SKIRMISH, hostile_fight, page_of
 from tests.support.random_play import SYSTEMS, play_randomly
-from tests.support.terminal import eventually, need
+from tests.support.terminal import eventually, need, unix_only
 from tracker.core.text import plain
 from tracker.fight import Fight
 from tracker.fight.rows import titled
 from tracker.reports.page import prose
 from tracker.table.feed import FeedWriter
+
+pytestmark = unix_only
 
 # The least ratio of contrast between any text in sight and what lies behind it.
 LEAST_CONTRAST = """

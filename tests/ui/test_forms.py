@@ -47,6 +47,7 @@ async def test_allow_lets_a_group_in_and_shuts_it_out(saves, new_fight):
         assert "private" in gm.footer
 
 
+@unix_only
 async def test_allow_refuses_a_group_that_does_not_exist(saves, new_fight):
     path = new_fight(*FOUR).path
     async with playing(saves, path) as gm:

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.keys import Keys
+from tests.support.terminal import unix_only
 from tracker.fight import Fight
 from tracker.ui import stack as stack_module
 
@@ -261,7 +262,9 @@ def test_the_prompt_of_an_attacker_who_is_removed_closes(play):
 @pytest.mark.parametrize(
     ("mishap", "warning"),
     [
-        (lambda path, another: path.unlink(), "save deleted"),
+        pytest.param(
+            lambda path, another: path.unlink(), "save deleted", marks=unix_only
+        ),
         (lambda path, another: path.write_bytes(b""), "save emptied"),
         (lambda path, another: path.write_bytes(another), "save overwritten"),
     ],
