@@ -163,6 +163,7 @@ async def check(player, name, keys=""):
     await player.press(*filter(None, keys.split("|")))
     await player.settle()
     shown = "".join(f"{row.rstrip()}\n" for row in player.rows)
+    shown = shown.replace(f"saves{os.sep}", "saves/")
     path = SNAPSHOTS / f"{name}.txt"
     if os.environ.get("TRACKER_WRITE_SNAPSHOTS"):
         path.write_text(shown, "utf-8")
