@@ -162,9 +162,12 @@ def test_every_help_has_examples_that_parse():
         examples = sub.format_help().partition("examples:\n")[2].splitlines()
         assert examples
         for example in examples:
-            assert parser.parse_args(
-                shlex.split(example.partition(" < ")[0])[1:]
-            ).command
+            words = shlex.split(example.partition(" < ")[0])[1:]
+            if "--help" in words:
+                with pytest.raises(SystemExit, match="0"):
+                    parser.parse_args(words)
+            else:
+                assert parser.parse_args(words).command
 
 
 def test_ctrl_c_stops_a_simulation_cleanly(fight):

@@ -89,7 +89,8 @@ def test_the_watch_screen_ignores_every_key_that_could_do_anything(
     before, terminal = files(), start("watch", "ambush", cwd=tmp_path)
     terminal.wait_for("q quit")
     screen = terminal.text
-    letters = [key for key in string.printable if key not in "jkq"]
+    its_own = "jkq?TI"  # to look around, and to change how it is drawn
+    letters = [key for key in string.printable if key not in its_own]
     controls = [chr(code) for code in range(32) if chr(code) not in f"\x03\x11{ESCAPE}"]
     function_keys = [f"\x1bO{key}" for key in "PQRS"] + [
         f"\x1b[{code}~" for code in range(1, 25)
