@@ -71,7 +71,7 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
         cells: tuple[Line, ...] = ((),) * len(system.columns)
     else:
         tags = (*system.tags(state, who.sheet), *tags)
-        cells = system.row_cells(state, who)
+        cells = tuple(system.row_cells(state, who))
     if who.hidden:
         tags = (Span("hidden", "hidden"), *tags)
     return Row(

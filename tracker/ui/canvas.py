@@ -23,6 +23,22 @@ def _shared(old: Line, new: Line) -> int:
     return min(len(old), len(new))
 
 
+def _segment(span: Span, palette: Theme, ascii_only: bool) -> Segment:
+    # The last guard: whatever a save holds, it is only ever text here.
+    text = clean(span.text)
+    if ascii_only:
+        text = to_ascii(text)
+    return Segment(text, _style(palette, span.style))
+
+
+@lru_cache(maxsize=128)
+def _strip(row: Line, width: int, palette: Theme, ascii_only: bool) -> Strip:
+    """Rows come back as they were, as when the cursor moves on."""
+    segments = (_segment(span, palette, ascii_only) for span in row)
+    strip = Strip(Segment.simplify(segments))
+    return strip.adjust_cell_length(width, _style(palette, ""))
+
+
 class Canvas(Widget):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
@@ -60,16 +76,8 @@ class Canvas(Widget):
     def _row(self, y: int) -> Line:
         return self.lines[y] if 0 <= y < len(self.lines) else ()
 
-    def _segment(self, span: Span) -> Segment:
-        # The last guard: whatever a save holds, it is only ever text here.
-        text = clean(span.text)
-        if self.ascii_only:
-            text = to_ascii(text)
-        return Segment(text, _style(self.palette, span.style))
-
     def render_line(self, y: int) -> Strip:
-        strip = Strip(Segment.simplify(map(self._segment, self._row(y))))
-        return strip.adjust_cell_length(self.size.width, _style(self.palette, ""))
+        return _strip(self._row(y), self.size.width, self.palette, self.ascii_only)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """The canvas has no CSS to apply, so this passes by Textual's styles cache."""

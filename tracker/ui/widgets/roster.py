@@ -1,13 +1,15 @@
 """The initiative list: its cursor, its marks, and which groups are folded."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
-from tracker.fight.rows import row_of, titled
+from tracker.core.views import Column
+from tracker.fight.rows import Row, row_of, titled
 from tracker.ui.layout import (
     box,
     clamp,
@@ -39,6 +41,21 @@ class Item(NamedTuple):
     folded: bool = False
 
 
+@lru_cache(maxsize=256)
+def _drawn(
+    row: Row,
+    columns: tuple[Column, ...],
+    width: int,
+    names: int,
+    *,
+    active: bool,
+    marked: bool,
+) -> Line:
+    """Most keys change a row or two, and leave the others as they were."""
+    spans = draw_row(row, columns, width, names, active=active, marked=marked)
+    return clickable(spans, WHO_TOKEN + row.label)
+
+
 class Roster:
     """Groups fold when the list would not fit, the biggest first."""
 
@@ -54,12 +71,14 @@ class Roster:
         # Worked out once for each state.
         self._state: State | None = None
         self._blocks: list[Block] = []
+        self._rows: dict[str, Row] = {}
         self._names: list[str] = []
         self._longest_name = 0
 
     def blocks(self, state: State) -> list[Block]:
         if state is not self._state:
             self._state = state
+            self._rows = {}
             runs = groupby(state.in_order(), lambda who: who.block)
             self._blocks = [tuple([who.label for who in run]) for _, run in runs]
             self._measure_names(state)
@@ -193,19 +212,20 @@ class Roster:
         self, state: State, label: str, width: int, before: State | None, marked: bool
     ) -> Line:
         who = state.combatants[label]
-        row = row_of(self.system, state, who)
+        if label not in self._rows:
+            self._rows[label] = row_of(self.system, state, who)
+        row = self._rows[label]
         was = before.combatants.get(label) if before else None
         if before and was and was is not who and was != who:
             row = with_changes_marked(row, row_of(self.system, before, was))
-        drawn = draw_row(
+        return _drawn(
             row,
-            self.system.columns,
+            tuple(self.system.columns),
             width,
             self._name_width(width),
             active=label == state.active,
             marked=marked,
         )
-        return clickable(drawn, WHO_TOKEN + label)
 
     def draw(
         self,
