@@ -9,7 +9,7 @@ from tracker.engine.systems import load_system
 KEY_MS = 16
 MEGABYTES = 60
 COMMAND_KEYS = {"next": "Next turn", "attack": "Attack", "undo": "Undo"}
-READING_THE_LOG = ("replay", "summary", "post")
+READING_THE_LOG = ("replay", "summary", "post_news")
 GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
 
 
