@@ -14,6 +14,11 @@ from tracker.core.text import plural, say
 from tracker.core.values import pick
 
 
+def step_of(routine: tuple[str, ...], taken: int) -> str:
+    """The weapon after `taken` actions, if there is a routine. A short one repeats."""
+    return routine[taken % len(routine)] if routine else ""
+
+
 def weapon_due(state: State, who: str, nth: int = 1) -> str:
     """The name of the next one. Out of turn, `nth` says which of several blows."""
     taken = state.attacks.get(who, 0) if on_turn(state, who) else nth - 1

@@ -19,6 +19,7 @@ from tracker.core.initiative import INIT_MOD
 from tracker.core.items import need
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.modifiers import bonus
+from tracker.core.routines import step_of
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant
 from tracker.core.text import Span, say
@@ -80,9 +81,7 @@ class PlainSheet(HitPointSheet):
         return self.weapons[0] if self.weapons else UNARMED
 
     def weapon_for_action(self, taken: int) -> str:
-        if self.routine:
-            return self.routine[taken % len(self.routine)]
-        return self.default_weapon.name
+        return step_of(self.routine, taken) or self.default_weapon.name
 
     @property
     def actions(self) -> int:

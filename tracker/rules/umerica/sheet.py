@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
+from tracker.core.routines import step_of
 from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import Count, DiceText, Name, Number, checked, pick
@@ -112,9 +113,7 @@ class UmericaSheet(Sheet):
         return self.weapons[0] if self.weapons else UNARMED
 
     def weapon_for_action(self, taken: int) -> str:
-        if self.routine:
-            return self.routine[taken % len(self.routine)]
-        return self.default_weapon.name
+        return step_of(self.routine, taken) or self.default_weapon.name
 
     @property
     def action_dice(self) -> tuple[int, ...]:
