@@ -84,6 +84,15 @@ def test_one_party_however_it_is_saved(saved_as, arrangement):
     assert_reads(FORMATS[saved_as](ARRANGEMENTS[arrangement]), *PARTY)
 
 
+@pytest.mark.parametrize("system", ["plain", "five-by-five"])
+def test_a_luck_column_marks_no_character_in_a_game_without_luck(system):
+    text = "Name,HP,Attack,Luck,Player\nImp,4,,13,\nAda,5,,,Kim"
+    imp = {"side": "foes", "notes": ["Luck: 13"]}
+    if system == "five-by-five":
+        imp["notes"].insert(0, "HP: 4")
+    assert_reads(text, imp, {"side": "party"}, system=system)
+
+
 def test_columns_lined_up_with_spaces():
     text = "Name        HP   AC\nCave Rat     3   12\nBat          2   13"
     assert_reads(text, {"name": "Cave Rat", "ac": 12}, {"name": "Bat", "max_hp": 2})

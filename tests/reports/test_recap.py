@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tracker.core.events import Fact
+from tracker.core.figures import Feat, Figure
 from tracker.core.text import say
 from tracker.fight.player_filter import PlayerFilter
 from tracker.reports.export import export_json
@@ -129,3 +130,15 @@ def test_the_last_of_any_number_of_sides_wins(new_fight, fallen, outcome):
 def test_a_game_chooses_its_columns(new_fight):
     assert "Soaked" in recap(new_fight()).headings
     assert "Soaked" not in recap(new_fight(system="five-by-five")).headings
+
+
+def test_a_game_has_facts_of_its_own_told_and_counted(telling, monkeypatch):
+    net = Fact(kind="throw", who="orc", what="Net")
+    fight = telling(net, net, Fact(kind="cast", who="meg"), announced=False)
+    game = type(fight.system)
+    monkeypatch.setattr(game, "feats", {"throw": Feat("threw", "something")})
+    monkeypatch.setattr(game, "figures", (Figure("throw", "throws", "Throws"),))
+    assert story(fight) == {"What was spent": ["Orc: threw Net 2 times"]}
+    told_to_players = story(fight, player=True)["What was spent"]
+    assert told_to_players == ["Orc: threw something 2 times"]
+    assert [score.figures["throws"] for score in recap(fight).scores] == [0, 2]

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED
+from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
 from tracker.core.state import Combatant, Rolling, Side, State
 from tracker.core.values import Frozen, Name, Prose
 
@@ -182,6 +182,8 @@ class Reserved(Frozen):
         return state.but(reserved=state.reserved | set(self.labels))
 
 
+# The kinds that mean the same in every game. A game may add words of its own, for its
+# `figures` and `feats`.
 FactKind = Literal[
     "attack",
     "hit",
@@ -195,7 +197,6 @@ FactKind = Literal[
     "missed turn",
     "extra turn",  # one that a correction shows should have been passed over
     "spent",
-    "cast",
     "due",  # the command named by `what` is called for, such as a morale check
 ]
 
@@ -204,11 +205,11 @@ class Fact(Frozen):
     """What befell `who`. It changes nothing: the recap and the odds count it."""
 
     tag: Literal["fact"] = "fact"
-    kind: FactKind
+    kind: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
     who: str
     by: str = ""
     amount: Annotated[int, Field(ge=0, lt=2**40)] = 1
-    what: Prose = ""  # the piece that broke, the points spent or the spell cast
+    what: Prose = ""  # the thing's name, as of the piece that broke or the points spent
 
     def apply(self, state: State) -> State:
         return state

@@ -1,4 +1,4 @@
-"""What a game has the recap and the simulator count, beyond hits and damage."""
+"""What a game has the reports count and tell, beyond hits and damage."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,6 +11,13 @@ class Figure(NamedTuple):
     key: str  # in the JSON
     heading: str  # of its column in the recap
     forecast: str = ""  # the title of its chart in a simulation, if it has one
+
+
+class Feat(NamedTuple):
+    """The words for a `Fact` that says who used what, as in `Ada threw a net`."""
+
+    verb: str  # in the past tense
+    unnamed: str  # in place of `what`, for players who never heard its name
 
 
 ARMOR_FIGURES = (

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
-from tracker.core.figures import ARMOR_FIGURES, Figure
+from tracker.core.figures import ARMOR_FIGURES, Feat, Figure
 from tracker.core.house_rules import HouseRule as HouseRule
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
@@ -136,6 +136,8 @@ class RuleSystem(Game[S]):
 
     # The recap
 
+    feats: ClassVar[Mapping[str, Feat]] = {}  # by the kind of `Fact`
+
     @property
     def figures(self) -> tuple[Figure, ...]:
         """What is counted beside hits and damage."""
@@ -172,6 +174,8 @@ class RuleSystem(Game[S]):
 
     # For each field or other key, what else a column may call it, with commas between.
     column_names: ClassVar[Mapping[str, str]] = {}
+    # The keys that only a character has a value for: such a row joins the party.
+    character_columns: ClassVar[tuple[str, ...]] = ()
 
     def read_record(self, record: "Record", state: State) -> None:
         """Takes the cells of a spreadsheet's row that need more than `fields` say."""

@@ -24,7 +24,12 @@ def columns_of(system: RuleSystem[Any]) -> Columns:
     weapon = system.commands.get("weapon")
     is_armed = weapon and "weapons" in system.sheet_type.model_fields
     weapon_params = weapon.params if weapon and is_armed else ()
-    return Columns(system.fields, weapon_params, system.column_names)
+    return Columns(
+        fields=system.fields,
+        weapon_params=weapon_params,
+        own=system.column_names,
+        of_characters=system.character_columns,
+    )
 
 
 def _read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:

@@ -26,7 +26,7 @@ def _spread_json(counts: Counter[int]) -> dict[str, Any]:
 
 
 def left_out(plan: Plan) -> str:
-    everywhere = "spells, special abilities and movement"
+    everywhere = "special abilities and movement"
     if plan.system.unsimulated:
         return f"{everywhere}; {plan.system.unsimulated}"
     return everywhere

@@ -70,7 +70,7 @@ class _Totals:
 def recap_of(
     system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
 ) -> Recap:
-    story = story_of(timeline, player)
+    story = story_of(system, timeline, player)
     state = story.state
     totals = _Totals(timeline, set(state.order))
     suffered = [_TAKEN, *figures_in_json(system.figures)]

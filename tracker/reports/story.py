@@ -1,17 +1,19 @@
 """What a fight is remembered by: who fell to whom, what broke, and what was spent."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from tracker.core.events import Fact
+from tracker.core.figures import Feat
 from tracker.core.state import State
+from tracker.core.system import RuleSystem
 from tracker.core.text import plain
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
 
-_TOLD = frozenset({"down", "death", "broken", "spent", "cast"})
+_TOLD = frozenset({"down", "death", "broken", "spent"})  # and the game's feats
 
 
 class Moment(NamedTuple):
@@ -35,6 +37,7 @@ class Passage(NamedTuple):
 class Story(NamedTuple):
     state: State  # at the end, as its readers may know it
     moments: list[Moment]
+    feats: Mapping[str, Feat]
 
     def name(self, label: str) -> str:
         if label in self.state.order:
@@ -61,7 +64,11 @@ class Story(NamedTuple):
             case "spent":
                 return f"{who} spent {moment.amount} {moment.what}"
             case _:
-                return f"{who} cast {moment.what or 'a spell'}"
+                return f"{who} {self._feat(moment.kind, moment.what)}"
+
+    def _feat(self, kind: str, what: str) -> str:
+        feat = self.feats[kind]
+        return f"{feat.verb} {what or feat.unnamed}"
 
     def chapters(self) -> dict[str, list[Passage]]:
         """By title. One with nothing to tell is left out."""
@@ -81,32 +88,35 @@ class Story(NamedTuple):
 
     def _spending(self) -> list[Passage]:
         totals: dict[str, Counter[tuple[str, str]]] = {}
-        for moment in self.of_kind("spent", "cast"):
+        for moment in self.of_kind("spent", *self.feats):
             theirs = totals.setdefault(moment.who, Counter())
             theirs[moment.kind, moment.what] += moment.amount
         passages = []
         for label, theirs in totals.items():
-            things = [_outlay(*thing, amount) for thing, amount in theirs.items()]
+            things = [self._outlay(*thing, amount) for thing, amount in theirs.items()]
             passages.append(Passage(self.name(label), ", ".join(things)))
         return passages
 
+    def _outlay(self, kind: str, what: str, amount: int) -> str:
+        if kind == "spent":
+            return f"{amount} {what}"
+        if amount > 1:
+            return f"{self._feat(kind, what)} {amount} times"
+        return self._feat(kind, what)
 
-def _outlay(kind: str, what: str, amount: int) -> str:
-    if kind == "spent":
-        return f"{amount} {what}"
-    times = f" {amount} times" if amount > 1 else ""
-    return f"cast {what or 'a spell'}{times}"
 
-
-def story_of(timeline: Timeline, player: PlayerFilter | None = None) -> Story:
+def story_of(
+    system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
+) -> Story:
+    told = _TOLD.union(system.feats)
     state = player.state if player else timeline.state(len(timeline))
     moments = []
     for position in range(1, len(timeline) + 1):
         kinds = (fact[0] for fact in timeline.outline(position).facts)
-        if _TOLD.isdisjoint(kinds):
+        if told.isdisjoint(kinds):
             continue
-        moments += moments_of(timeline.entry(position), _TOLD, player)
-    return Story(state, moments)
+        moments += moments_of(timeline.entry(position), told, player)
+    return Story(state, moments, system.feats)
 
 
 def moments_of(

@@ -26,8 +26,8 @@ _OF_EVERY_GAME: Spellings = {
     "conditions": "condition",
     "race": "species, ancestry",
     "occupation": "profession, job, 0 level occupation",
-    "luck": "lck, luc, luk, luck score",
 }
+_OF_CHARACTERS = ("race", "occupation", "player")
 _OF_WEAPONS: Spellings = {
     "weapon": "weapons, weapon name, attack name, main weapon, primary weapon, "
     "secondary weapon, second weapon, other weapon, melee weapon, ranged weapon, "
@@ -74,9 +74,11 @@ class Columns:
         fields: Iterable[Param],
         weapon_params: Iterable[Param] = (),
         own: Spellings | None = None,
+        of_characters: Iterable[str] = (),
     ) -> None:
         """A later spelling wins: a game's fields, and then its `own` names."""
         self.fields = {param.name: param for param in fields}
+        self.of_characters = (*_OF_CHARACTERS, *of_characters)
         self.weapon_params = {
             param.name: param
             for param in weapon_params

@@ -78,8 +78,8 @@ def side_in_heading(text: str) -> str:
 
 
 def is_character(record: Record) -> bool:
-    has_luck = record.text("luck") not in ("", "0")
-    return has_luck or any(map(record.text, ("race", "occupation", "player")))
+    marks = map(record.text, record.columns.of_characters)
+    return any(mark not in ("", "0") for mark in marks)
 
 
 def read_identity(record: Record) -> None:

@@ -92,7 +92,7 @@ class Recorder:
             rows=rows,
             board=self._board(state, None),
             named=_named_in(rows),
-            marks=_marks(entry, state, None),
+            marks=self._marks(entry, state, None),
             begins_turn=self._timeline.outline(position).begins_turn,
         )
         self._steps.append(step)
@@ -101,7 +101,7 @@ class Recorder:
         entry = self._timeline.entry(position)
         player = PlayerFilter(self._system, self._timeline, position)
         sentences = player.sentences(entry)
-        marks = _marks(entry, player.state, player)
+        marks = self._marks(entry, player.state, player)
         begins_turn = self._timeline.outline(position).begins_turn
         active = self._timeline.state(position).active
         if begins_turn and active in player.unseen:
@@ -134,6 +134,13 @@ class Recorder:
             return []
         return [*self._steps[:-1], self._steps[-1]._replace(board=now.board)]
 
+    def _marks(
+        self, entry: Entry, state: State, player: PlayerFilter | None
+    ) -> tuple[Mark, ...]:
+        moments = moments_of(entry, _MARKS, player)
+        story = Story(state, moments, self._system.feats)
+        return tuple(Mark(_MARKS[each.kind], story.sentence(each)) for each in moments)
+
     def _board(self, state: State, player: PlayerFilter | None) -> Board:
         present = list(state.in_order())
         return Board(
@@ -157,10 +164,3 @@ def _gms_rows(entry: Entry) -> list[Line]:
 
 def _named_in(rows: Sequence[Line]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(span.who for row in rows for span in row if span.who))
-
-
-def _marks(entry: Entry, state: State, player: PlayerFilter | None) -> tuple[Mark, ...]:
-    story = Story(state, moments_of(entry, _MARKS, player))
-    return tuple(
-        Mark(_MARKS[moment.kind], story.sentence(moment)) for moment in story.moments
-    )

@@ -68,7 +68,7 @@ class Plain(RuleSystem[PlainSheet]):
     reference = views.REFERENCE
     starter_library = "tracker.rules.plain"
     simulated = "with their routine or first weapon, and their effects"
-    unsimulated = "saves, healing, and whatever is only a note"
+    unsimulated = "spells, saves, healing, and whatever is only a note"
 
     @property
     def figures(self) -> tuple[Figure, ...]:

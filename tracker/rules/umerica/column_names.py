@@ -1,6 +1,8 @@
 """What Umerica's spreadsheets and typed sheets call things, besides its fields."""
 
+CHARACTER_COLUMNS = ("luck",)
 COLUMN_NAMES = {
+    "luck": "lck, luc, luk",
     "agility": "agi, agl, agil",
     "stamina": "sta, stam",
     "personality": "per, pers",

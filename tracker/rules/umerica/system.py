@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
+from tracker.core.figures import Feat
 from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
@@ -20,7 +21,7 @@ from tracker.rules.umerica import (
 )
 from tracker.rules.umerica.armor.numbers import armor_die
 from tracker.rules.umerica.attacks import attack, picking, ways
-from tracker.rules.umerica.column_names import COLUMN_NAMES
+from tracker.rules.umerica.column_names import CHARACTER_COLUMNS, COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
@@ -43,6 +44,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
     column_names = COLUMN_NAMES
+    character_columns = CHARACTER_COLUMNS
     attack_params = attack.ATTACK_PARAMS
     attack_answers = attack.ATTACK_ANSWERS
     own_commands = COMMANDS
@@ -70,6 +72,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     picks_targets = True
     columns = cells.COLUMNS
     burnable = "Luck"
+    feats = {"cast": Feat(verb="cast", unnamed="a spell")}
     starter_library = "tracker.rules.umerica"
     simulated = tactics.SIMULATED
     unsimulated = tactics.UNSIMULATED

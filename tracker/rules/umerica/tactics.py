@@ -13,7 +13,9 @@ SIMULATED = (
     "with effects, routines, riders, two weapons, one free attack and ammunition, "
     "reloading for an action when no other weapon will serve"
 )
-UNSIMULATED = "Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+UNSIMULATED = (
+    "spells, Luck, healing, morale, and the effects of criticals, fumbles and deeds"
+)
 
 
 def _fights_with_both(sheet: UmericaSheet, weapon: Weapon) -> bool:

@@ -14,11 +14,11 @@ def _name(screen: PlayScreen, label: str) -> str:
     return who.short_name if who else label
 
 
-def _roll(entry: Entry, who: str) -> str:
+def _roll(screen: PlayScreen, entry: Entry, who: str) -> str:
     if any(fact.kind == "attack" and fact.by == who for fact in entry.facts):
         return "miss"
     for fact in entry.facts:
-        if fact.kind == "cast" and fact.who == who:
+        if fact.kind in screen.system.feats and fact.who == who:
             return fact.what
     rolls = (each for each in entry.answers if each.who == who and each.die)
     return "save" if any(roll.key == "save" for roll in rolls) else "roll"
@@ -57,7 +57,7 @@ def offer_words(
 ) -> str:
     """With `points`, that many in place of what is offered."""
     unit = screen.system.burnable
-    roll = f"{_name(screen, offer.who)}'s {_roll(entry, offer.who)}"
+    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer.who)}"
     if is_loan(offer):
         fight = screen.session.fight
         command = burn_command(screen, entry, offer)

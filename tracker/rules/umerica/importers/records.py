@@ -15,7 +15,7 @@ from tracker.core.printed.record_fields import (
 from tracker.core.printed.text import at_line, pattern, split_outside_brackets
 from tracker.core.values import pick, read_name
 from tracker.rules.umerica.chain import read_deed_die, read_die
-from tracker.rules.umerica.column_names import COLUMN_NAMES
+from tracker.rules.umerica.column_names import CHARACTER_COLUMNS, COLUMN_NAMES
 from tracker.rules.umerica.commands import COMMANDS
 from tracker.rules.umerica.fields import FIELDS
 from tracker.rules.umerica.importers import classes
@@ -42,7 +42,7 @@ _AS_IN_A_BLOCK = {"hd": "hd", "saves": "sv", "crit_die": "crit"}
 @cache
 def sheet_columns() -> Columns:
     weapon = next(spec for spec in COMMANDS if spec.verb == "weapon")
-    return Columns(FIELDS, weapon.params, COLUMN_NAMES)
+    return Columns(FIELDS, weapon.params, COLUMN_NAMES, CHARACTER_COLUMNS)
 
 
 def _read_pieces(text: str, reading: Reading) -> None:
