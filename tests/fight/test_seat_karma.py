@@ -3,7 +3,7 @@
 import pytest
 
 from tracker.core.errors import Refusal
-from tracker.fight import Session
+from tracker.fight import Reply, Session
 
 
 @pytest.fixture
@@ -45,3 +45,62 @@ def test_the_prompt_keeps_the_number_that_a_foes_armor_sets(duel, rolls, shows):
     question = Session(duel, "ann").begin("attack Ada Rat hit=1,2 dmg=1,3")
     assert question.ask.key == "dmg_karma"
     assert (" vs " in question.ask.what) == shows
+
+
+def asked_for_karma(fight, armor):
+    """Ada's damage roll of 3 fails, by less against worse armor."""
+    fight.do(f"set Rat armor={armor}")
+    seat = Session(fight, "ann")
+    return seat, seat.begin("attack Ada Rat hit=1,2 dmg=1,3")
+
+
+def test_the_prompt_is_the_same_however_many_points_it_takes(duel):
+    seen = []
+    needed = []
+    for armor in ("No", "Ap"):
+        seat, question = asked_for_karma(duel, armor)
+        with pytest.raises(Refusal) as too_many:
+            seat.answer("4")
+        seen.append((question.ask, str(too_many.value)))
+        needed.append(Session(duel).incoming().ask.least)
+        seat.answer()
+        duel.do("undo")
+    assert needed[0] < needed[1]
+    assert seen[0] == seen[1]
+    assert seen[0][1] == "dmg_karma=4: at most 3 can be spent"
+
+
+@pytest.mark.parametrize(("points", "left"), [("1", 3), ("3", 0)])
+def test_too_few_points_at_the_prompt_are_kept_and_not_asked_again(duel, points, left):
+    seat, _ = asked_for_karma(duel, "Ap")
+    assert isinstance(seat.answer(points), Reply)
+    assert karma(duel) == left
+
+
+def test_a_hidden_effect_is_not_in_the_points_for_a_check(duel):
+    duel.do("effect Ada hex shift=-2 hidden")
+    seat = Session(duel, "ann")
+    assert seat.begin("check Ada attack roll=1,3").ask.least == 1
+    assert Session(duel).incoming().ask.least > 1
+    assert isinstance(seat.answer("1"), Reply)
+    assert karma(duel) == 3
+
+
+def test_the_points_for_a_players_own_number_are_shown(duel):
+    seat = Session(duel, "ann")
+    assert seat.begin("check Ada attack roll=2,3").ask.least == 3
+    with pytest.raises(Refusal, match="it takes 3 Karma"):
+        seat.answer("1")
+
+
+@pytest.mark.parametrize("ahead", ["", "luck=1"])
+def test_luck_is_offered_only_once_the_miss_is_in_the_log(new_fight, ahead):
+    fight = new_fight(
+        "add Meg hp=9 luck=9 side=party init=9 player=ann",
+        "add Orc hp=9 ac=15 init=1",
+        "start",
+    )
+    reply = Session(fight, "ann").begin(f"attack Meg Orc hit=10 {ahead}")
+    assert reply.text[-1] == "5 Luck could better that roll: burn spends it."
+    assert fight.timeline.entry(len(fight.timeline)).command.verb == "attack"
+    assert fight.state.combatants["meg"].sheet.luck == 9

@@ -6,9 +6,10 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from tracker.cli.output import complain, saves_of, show, show_json
+from tracker.cli.output import complain, players_fight, saves_of, show, show_json
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import clean, line
@@ -25,6 +26,15 @@ if TYPE_CHECKING:
 # A surrogate stands for a byte that is not UTF-8, and NULs are the sign of UTF-16.
 _NOT_UTF_8 = re.compile("[\0\ud800-\udfff]")
 _WAYS_OUT = ("quit", "exit", "q")
+
+
+def _as_told_to(player: str | None) -> AbstractContextManager[None]:
+    """Within it, a refusal has the words that this person may hear."""
+    if not player:
+        return nullcontext()
+    from tracker.fight.seats.refusals import naming_no_file
+
+    return naming_no_file()
 
 
 def _script_lines() -> Iterator[str]:
@@ -80,7 +90,8 @@ def _typed_lines(session: Session) -> Iterator[str]:
 def _reply(session: Session, text: str) -> Reply:
     if _NOT_UTF_8.search(text):
         raise Refusal("that line is not UTF-8 text: save the commands as UTF-8")
-    return reply_to(session, text)
+    with _as_told_to(session.player):
+        return reply_to(session, text)
 
 
 def _print_reply(reply: Reply, *, ascii_only: bool) -> None:
@@ -154,7 +165,7 @@ def run_seat_lines(seating: "Seating") -> int:
                 try:
                     _print_reply(_seat_reply(seating, text, last_at), ascii_only=False)
                 except Refusal as refusal:
-                    status = complain(seating.explain(refusal))
+                    status = complain(str(refusal))
                 last_at = seating.session
     return status
 
@@ -174,7 +185,11 @@ def _seat_reply(seating: "Seating", text: str, last_at: Session | None) -> Reply
 
 def run_do(options: Namespace) -> int:
     _read_input_as_utf_8()
-    with Fight(saves_of(options).existing(options.fight)) as fight:
+    if options.player:
+        path = players_fight(options)
+    else:
+        path = saves_of(options).existing(options.fight)
+    with _as_told_to(options.player), Fight(path) as fight:
         session = Session(fight, options.player)
         if options.commands or options.json or not sys.stdin.isatty():
             return _run_script(session, options.commands or _script_lines(), options)

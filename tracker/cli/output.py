@@ -5,8 +5,10 @@ import json
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+from tracker.core.errors import Refusal
 from tracker.core.text import clean
 from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
@@ -39,3 +41,11 @@ def complain(message: str) -> int:
 
 def saves_of(options: Namespace) -> Saves:
     return Saves(saves_folder(options.saves))
+
+
+def players_fight(options: Namespace) -> Path:
+    """A player is told neither where the GM keeps fights nor what others there are."""
+    try:
+        return saves_of(options).existing(options.fight)
+    except Refusal:
+        raise Refusal("that fight cannot be found: ask the GM") from None

@@ -177,7 +177,9 @@ class Amount:
     insist: bool = False  # the GM is asked even if the program rolls for `who`
     by_name: bool = False  # takes only an answer that names `who`
     if_none: str = "none"  # what giving nothing does, for the prompt
-    what_in_secret: str = ""  # in place of a `what` that tells the number to beat
+    # Set it if `what`, `least` and `why_not` tell the number to beat. A player who may
+    # not know that number reads this, and spends nothing by giving too few.
+    what_in_secret: str = ""
 
     @property
     def default(self) -> str:

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 # Released games import the limits and `nearest` from here.
 from tracker.core.limits import MAX_COMBATANTS as MAX_COMBATANTS
@@ -126,6 +127,14 @@ class BadFile(Refusal):
         return self._cause
 
 
+class Inaccessible(BadFile):
+    """The system would not let a file be opened, written or the like."""
+
+    def __init__(self, verb: str, path: PurePath | str, reason: object) -> None:
+        message = f"cannot {verb} {path}: {reason}"
+        super().__init__(path, f"cannot {verb} it: {reason}", message)
+
+
 def listing(names: Iterable[str], most: int = 8) -> str:
     names = list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
@@ -144,9 +153,16 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Refusal:
     return Unknown(what, word, known)
 
 
+def cause_of(fault: ErrorDetails) -> str:
+    """A validator's own words if it gave any, and otherwise pydantic's."""
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    return fault["msg"]
+
+
 def explain(error: ValidationError) -> str:
     """The first fault that pydantic found, as one line."""
     fault = error.errors(include_url=False)[0]
     where = ".".join(str(part) for part in fault["loc"])
-    message = fault["msg"].removeprefix("Value error, ")
-    return f"{where}: {message}" if where else message
+    cause = cause_of(fault)
+    return f"{where}: {cause}" if where else cause

@@ -6,7 +6,8 @@ the latest state. Call these while the fight is locked.
 
 from contextlib import suppress
 
-from tracker.core.errors import Refusal
+from tracker.core.asks import Answer
+from tracker.core.errors import BadAnswer, Refusal
 from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
@@ -22,6 +23,20 @@ def attempt(fight: Fight, draft: Draft, *, preview: bool) -> Pending | Reply:
         return fight.do(draft, preview=preview)
     except Pending as pending:
         return pending
+
+
+def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
+    """Points that a player gave blind, and that do not help, are not spent.
+
+    Refusing them, or asking again, would tell how many it takes.
+    """
+    stop = attempt(fight, draft, preview=True)
+    if isinstance(stop, Pending):
+        try:
+            stop.ask.read(points.value)
+        except BadAnswer:
+            return points._replace(value="0")
+    return points
 
 
 def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tracker.core.asks import ACCEPT, Answer, Roll
+from tracker.core.asks import ACCEPT, Amount, Answer, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending, rolled
@@ -131,6 +131,8 @@ class Session(SessionView):
         with self.fight.locked():
             draft, question = self._still_asked()
             answer = self._answer_to(question, text)
+            if self.player and isinstance(question.ask, Amount):
+                answer = draft_runner.unless_too_few(self.fight, draft, answer)
             draft.remember(draft.asked_in, [answer._replace(by=self.player)])
             draft.asked = None
             if and_the_rest and self.player:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tracker.core.errors import BadFile, Refusal
+from tracker.core.errors import BadFile, Inaccessible, Refusal
 from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.text import clean
 from tracker.files.toml_document import read_document
@@ -32,8 +32,7 @@ def read_text(path: Path | str) -> str:
     try:
         data = _read_bytes(path)
     except OSError as error:
-        message = f"cannot read {path}: {error.strerror}"
-        raise BadFile(path, error.strerror, message) from None
+        raise Inaccessible("read", path, error.strerror) from None
     if len(data) > MAX_IMPORT_BYTES:
         raise BadFile(path, "is past the limit of 1 MB for a file: split it")
     if not data:

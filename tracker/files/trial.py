@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tracker.core.commands import Command
-from tracker.core.errors import BadField, Refusal
+from tracker.core.errors import BadField, Refusal, cause_of
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.scene import Scene
 from tracker.core.state import State
@@ -36,11 +36,9 @@ def _fault_of(error: ValidationError) -> Fault:
     key = key_at(place)
     if details["type"] == "missing":
         return Fault(place, f"{key} is missing")
-    cause = details["msg"]
+    cause = cause_of(details)
     if details["type"] == "model_type":
         cause = 'write each as a table, such as { name = "…" }'
-    elif details["type"] == "value_error":
-        cause = str(details["ctx"]["error"])
     return Fault(place, f"{key}: {cause}" if key else cause)
 
 

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import BadFile, Inaccessible
 from tracker.operating_system import (
     RAW_BYTES,
     file_name_fault,
@@ -22,7 +22,7 @@ def make_folder(folder: Path) -> None:
             if not step.is_dir():
                 step.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
-        raise Refusal(f"cannot create the folder {folder}: {error.strerror}") from None
+        raise Inaccessible("create the folder", folder, error.strerror) from None
 
 
 def _write_and_close(descriptor: int, chunks: Iterable[bytes]) -> None:
@@ -36,20 +36,20 @@ def write_new(path: Path, chunks: Iterable[bytes]) -> None:
     """Creates a file, all of it or none, and never over another."""
     fault = file_name_fault(path.name)
     if fault:
-        raise Refusal(f"cannot create {path}: {fault}")
+        raise Inaccessible("create", path, fault)
     try:
         flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | RAW_BYTES
         descriptor = os.open(path, flags, 0o600)
     except FileExistsError:
-        raise Refusal(f"{path} already exists: choose another name") from None
+        raise BadFile(path, "already exists: choose another name") from None
     except OSError as error:
-        raise Refusal(f"cannot create {path}: {error.strerror}") from None
+        raise Inaccessible("create", path, error.strerror) from None
     try:
         _write_and_close(descriptor, chunks)
     except BaseException as error:
         path.unlink()
         if isinstance(error, OSError):
-            raise Refusal(f"cannot write {path}: {error.strerror}") from None
+            raise Inaccessible("write", path, error.strerror) from None
         raise
     sync_folder(path.parent)
 
@@ -67,4 +67,4 @@ def replace_file(path: Path, text: str) -> None:
             os.unlink(temporary)
             raise
     except OSError as error:
-        raise Refusal(f"cannot write {path}: {error.strerror}") from None
+        raise Inaccessible("write", path, error.strerror) from None

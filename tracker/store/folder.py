@@ -5,7 +5,7 @@ import re
 from itertools import count
 from pathlib import Path
 
-from tracker.core.errors import Refusal, quoted
+from tracker.core.errors import Inaccessible, Refusal, quoted
 from tracker.core.matching import nearest
 from tracker.core.values import read_name
 from tracker.operating_system import file_name_fault
@@ -53,7 +53,7 @@ class SaveFolder:
             advice = self._advice_for(path.stem)
             raise Refusal(f"there is no fight {path}: {advice}") from None
         except OSError as error:
-            raise Refusal(f"cannot open {path}: {error.strerror}") from None
+            raise Inaccessible("open", path, error.strerror) from None
         return path
 
     def _advice_for(self, missing: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.core.errors import BadFile, Damaged, Refusal
+from tracker.core.errors import BadFile, Damaged, Inaccessible, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
 from tracker.operating_system import RAW_BYTES, lock, sync
 from tracker.store.disk import write_new
@@ -59,7 +59,7 @@ class Journal:
         try:
             self._descriptor = self._open(writable)
         except OSError as error:
-            raise Refusal(f"cannot open {path}: {error.strerror}") from None
+            raise Inaccessible("open", path, error.strerror) from None
         if not stat.S_ISREG(os.fstat(self._descriptor).st_mode):
             self.close()
             raise BadFile(path, "is not a file")

@@ -6,7 +6,7 @@ keep many.
 
 from pathlib import Path
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import BadFile
 from tracker.operating_system import peak_memory
 
 MAX_GROWTH = 2**30
@@ -27,5 +27,6 @@ class MemoryGuard:
             return
         if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
             limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
-            raise Refusal(f"reading {self.path} goes past the limit of {limit}")
+            cause = f"goes past the limit of {limit}"
+            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
         self._unchecked = 0

@@ -8,7 +8,7 @@ from threading import Event
 
 from pydantic import ValidationError
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import Inaccessible, Refusal
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.player_view import PlayerView
@@ -87,7 +87,7 @@ def follow_feed(path: Path) -> ViewSource:
             seen = ()
             if view is None and isinstance(error, FileNotFoundError):
                 return None
-            raise Refusal(f"cannot read the feed {path}: {error.strerror}") from None
+            raise Inaccessible("read the feed", path, error.strerror) from None
         if view is None:
             raise Refusal(f"{path} is not a feed that this version of tracker reads")
         # Release 1.0 neither holds its feed nor writes this field.

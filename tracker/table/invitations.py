@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.core.errors import Refusal, quoted, unknown
+from tracker.core.errors import Inaccessible, Refusal, quoted, unknown
 from tracker.core.values import read_name
 from tracker.files.places import make_folder, replace_file
 from tracker.operating_system import lock, read_replaceable
@@ -69,7 +69,7 @@ def read_invitations() -> dict[str, Invitation]:
     except FileNotFoundError:
         return {}
     except OSError as error:
-        raise Refusal(f"cannot read {path}: {error.strerror}") from None
+        raise Inaccessible("read", path, error.strerror) from None
     except (ValueError, TypeError):
         raise Refusal(f"{path} is damaged: delete it and invite again") from None
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tracker.core.errors import Refusal
+from tracker.core.errors import Inaccessible
 from tracker.files.places import make_folder
 from tracker.operating_system import hold, is_held
 from tracker.table.record import table_folder
@@ -40,7 +40,7 @@ class Presence:
             hold(self._file.fileno())
             self._file.write(json.dumps(self.attendee._asdict()).encode())
         except OSError as error:
-            raise Refusal(f"cannot write {self._path}: {error.strerror}") from None
+            raise Inaccessible("write", self._path, error.strerror) from None
 
     def close(self) -> None:
         self._file.close()

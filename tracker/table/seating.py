@@ -3,25 +3,27 @@
 from pathlib import Path
 
 from tracker.core.commands import Command
-from tracker.core.errors import Refusal
 from tracker.core.values import read_name
 from tracker.fight import Fight, Reply, Session, Step
 from tracker.fight.draft import RollingMode
+from tracker.fight.seats.refusals import naming_no_file
 from tracker.table.following import Follower
 from tracker.table.pace import wait_for_turn
 from tracker.table.presence import Attendee, Presence
 
-UNUSABLE_SAVE = "the fight's save cannot be used: tell the GM"
-
 
 class _PacedSession(Session):
     def do(self, request: str | Command) -> Reply:
-        wait_for_turn(self.player)
+        self._wait_for_turn()
         return super().do(request)
 
     def begin(self, request: str | Command, rolling: RollingMode = "usual") -> Step:
-        wait_for_turn(self.player)
+        self._wait_for_turn()
         return super().begin(request, rolling)
+
+    def _wait_for_turn(self) -> None:
+        with naming_no_file():
+            wait_for_turn(self.player)
 
 
 class Seating:
@@ -50,21 +52,10 @@ class Seating:
         self.gm_away = self._table.gm_away
         return (self.session, self.gm_away) != before
 
-    def explain(self, refusal: Refusal) -> str:
-        """Its words for the player, who is not told where the GM keeps files."""
-        saves = [self._table.fight]
-        if self._presence:
-            saves.append(self._presence.attendee.fight)
-        if any(save and save in str(refusal) for save in saves):
-            return UNUSABLE_SAVE
-        return str(refusal)
-
     def _move_to(self, fight: str) -> None:
-        try:
+        with naming_no_file():
             session = _PacedSession(Fight(Path(fight)), self.player)
             presence = Presence(Attendee("seat", fight=fight, player=self.player))
-        except (Refusal, OSError):
-            raise Refusal(UNUSABLE_SAVE) from None
         self.close()
         self.session = session
         self._presence = presence

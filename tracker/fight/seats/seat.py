@@ -41,6 +41,13 @@ def _is_hidden(term: int | Term) -> bool:
     return isinstance(term, Term) and term.hidden
 
 
+def _without_goal(ask: Amount) -> Amount:
+    if not ask.what_in_secret:
+        return ask
+    why_not = f"at most {ask.most} can be spent"
+    return replace(ask, what=ask.what_in_secret, least=1, why_not=why_not)
+
+
 class Seat:
     """One player at the fight as it stands now. Make another once it has changed."""
 
@@ -255,10 +262,9 @@ class Seat:
 
     def _plain_ask(self, question: Question) -> Ask:
         ask = question.ask
-        what = ask.what
-        if isinstance(ask, Amount) and ask.what_in_secret:
-            what = what if self._may_know_goal(question) else ask.what_in_secret
-        ask = replace(ask, what=self.filter.mask.over(what))
+        if isinstance(ask, Amount) and not self._may_know_goal(question):
+            ask = _without_goal(ask)
+        ask = replace(ask, what=self.filter.mask.over(ask.what))
         if not isinstance(ask, Roll):
             return ask
         return replace(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.fight.saves import Saves
+from tracker.fight.seats.refusals import for_a_player
 from tracker.files.settings import default_settings, load_settings
 from tracker.table.seating import Seating
 from tracker.ui import actions
@@ -35,7 +36,7 @@ class Lobby(PlayersScreen):
     def __init__(self, stack: LayerStack, seating: Seating) -> None:
         super().__init__(stack)
         stack.tick_seconds = QUICK_TICK
-        stack.explain = seating.explain
+        stack.explain = for_a_player
         self.seating = seating
         self.seat: SeatScreen | None = None
 
