@@ -1,16 +1,20 @@
-"""The README's picture, taken of the real app."""
+"""The README's picture, taken of the real screen."""
 
-import asyncio
+import io
 import re
 from pathlib import Path
+
+from rich.console import Console
+from rich.segment import Segment, Segments
 
 from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
-from tracker.ui.app import TrackerApp
+from tracker.ui.canvas import Canvas
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.stack import LayerStack
 
+_SIZE = (96, 26)
 _PLAY = (
     "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4"
     " sniper.init=1",
@@ -22,7 +26,7 @@ _PLAY = (
 )
 
 
-async def _take(folder: Path) -> str:
+def _take(folder: Path) -> str:
     fight = Fight(build(EXAMPLES / "overpass-ambush.txt", folder))
     stack = LayerStack(Saves(folder), "wasteland")
     stack.ascii_only = False
@@ -30,12 +34,17 @@ async def _take(folder: Path) -> str:
         fight.do(command)
     screen = stack.push(FightScreen(stack, fight))
     screen.run("attack m2 Meg hit=15 dmg=5 soak=1")
-    async with TrackerApp(stack).run_test(size=(96, 26)) as pilot:
-        await pilot.pause()
-        return pilot.app.export_screenshot(title="tracker demo", simplify=True)
+    canvas = Canvas(stack)
+    canvas.show(stack.frame(*_SIZE), _SIZE)
+    canvas.palette = stack.theme  # not rounded for the terminal that runs this
+    stack.quit()
+    console = Console(width=_SIZE[0], file=io.StringIO(), record=True)
+    for row in canvas.lines:
+        console.print(Segments([*canvas.segments(row), Segment.line()]))
+    return console.export_svg(title="tracker demo")
 
 
 def picture(folder: Path) -> str:
-    drawn = asyncio.run(_take(folder)).replace("<svg ", '<svg xml:space="preserve" ', 1)
+    drawn = _take(folder).replace("<svg ", '<svg xml:space="preserve" ', 1)
     # The picture must fetch nothing, so it takes the reader's own fixed-width font.
     return re.sub(r"@font-face \{.*?\}\s*", "", drawn, flags=re.DOTALL)

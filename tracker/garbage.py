@@ -3,7 +3,7 @@
 import gc
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
-# Textual leaves a cycle behind for each row that it paints.
+# A search among fewer is short enough to fall inside a key.
 _ON_A_SCREEN = 5_000
 
 

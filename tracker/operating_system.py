@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 WINDOWS = sys.platform == "win32"
 HAS_PSEUDO_TERMINALS = not WINDOWS
+# A Windows console shows terminal codes as text until Textual has set it up.
+PAINTS_WITHOUT_TEXTUAL = not WINDOWS
 OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
 if sys.platform == "win32":
@@ -368,6 +370,30 @@ def writing_to_a_pipe() -> Iterator[None]:
         raise
 
 
+def _keep_keys(terminal: int) -> None:
+    """Keys typed before a program is ready reach it as they were typed, unechoed."""
+    if sys.platform != "win32":
+        modes = termios.tcgetattr(terminal)
+        modes[0] &= ~(termios.ICRNL | termios.IXON)
+        modes[3] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+
+
+@contextmanager
+def keeping_keys() -> Iterator[None]:
+    """Does that to our own terminal, and leaves it as it was found."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = termios.tcgetattr(0)
+        _keep_keys(0)
+        try:
+            yield
+        finally:
+            with suppress(termios.error):  # if it has hung up
+                termios.tcsetattr(0, termios.TCSANOW, before)
+
+
 def await_hang_up() -> None:
     """Returns once the terminal is gone. Windows ends the program itself."""
     if sys.platform != "win32":
@@ -400,11 +426,7 @@ class PseudoTerminal:
         if sys.platform != "win32":
             self._own_side, self.program_side = os.openpty()
             self._unused = [self._own_side, self.program_side]
-            # Keys typed before the program is ready reach it as they were typed.
-            modes = termios.tcgetattr(self.program_side)
-            modes[0] &= ~(termios.ICRNL | termios.IXON)
-            modes[3] &= ~(termios.ECHO | termios.ICANON | termios.ISIG)
-            termios.tcsetattr(self.program_side, termios.TCSANOW, modes)
+            _keep_keys(self.program_side)
 
     def resize(self, width: int, height: int, process: int = 0) -> None:
         if sys.platform != "win32":

@@ -51,10 +51,9 @@ class Player:
 
     @property
     def rows(self):
-        return [
-            self.app.canvas.render_line(y).text.replace("\xa0", " ")
-            for y in range(self.app.size.height)
-        ]
+        canvas = self.app.canvas
+        rows = (canvas.segments(canvas.row(y)) for y in range(self.app.size.height))
+        return ["".join(part.text for part in row).replace("\xa0", " ") for row in rows]
 
     @property
     def text(self):

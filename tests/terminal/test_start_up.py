@@ -17,6 +17,7 @@ NOT_FOR_THE_FIRST_FRAME = (
     "multiprocessing",
     "portalocker",
     "readline",
+    "textual",
     "tomlkit",
     "tracker.cli.completion",
     "tracker.cli.hosting",
@@ -61,7 +62,7 @@ def package_of(game):
 @pytest.mark.parametrize("game", system_names())
 def test_the_first_frame_loads_only_what_a_fight_uses(saves, game):
     loaded = imported_before_the_first_frame(saves.demo(load_system(game)))
-    assert {"textual.app", "tracker.ui.screens.fight_panes"} <= loaded
+    assert "tracker.ui.screens.fight_panes" in loaded
     other_games = [package_of(other) for other in system_names() if other != game]
     unwanted = [
         module

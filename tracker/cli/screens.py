@@ -30,15 +30,15 @@ def _need_terminal() -> None:
         )
 
 
-def _show(screen: Screen) -> int:
+def _show(screen: Screen, *, ready: bool = False) -> int:
     _need_terminal()
     screen.stack.layers.insert(0, screen)
-    return run(screen.stack)
+    return run(screen.stack, ready=ready)
 
 
 def _show_to_gm(screen: Screen) -> int:
     """Nobody should leave a port open without knowing it."""
-    status = _show(screen)
+    status = _show(screen, ready=True)
     from tracker.table.presence import present
 
     for host in present("host"):
@@ -78,7 +78,8 @@ def run_replay(options: Namespace) -> int:
 
     stack = _stack(options)
     path = stack.saves.existing(options.fight)
-    return _show(ReplayScreen(stack, path, player=options.player, play=FightScreen))
+    screen = ReplayScreen(stack, path, player=options.player, play=FightScreen)
+    return _show(screen, ready=True)
 
 
 def run_seat(options: Namespace, seating: Seating) -> int:

@@ -7,18 +7,17 @@ from functools import partial
 from threading import Thread
 
 from textual import events
-from textual.app import App, ComposeResult
-from textual.geometry import Offset
+from textual.app import App
 
 from tracker.core.text import clean
-from tracker.ui import colours, keyboard
+from tracker.ui import keyboard
 from tracker.ui.canvas import Canvas
-from tracker.ui.editor import CARET
 from tracker.ui.mouse import Mouse
-from tracker.ui.selection import Cell, locate
+from tracker.ui.selection import Cell
 from tracker.ui.stack import LayerStack
 
 _LEFT_BUTTON = 1
+_LONGEST_WRITE = 8192  # that a Windows console is sure to take
 _KEEP_TITLE = "\x1b[22;0t"
 _RESTORE_TITLE = "\x1b]2;\x07\x1b[23;0t"  # blank, where the terminal kept none
 
@@ -26,11 +25,11 @@ _RESTORE_TITLE = "\x1b]2;\x07\x1b[23;0t"  # blank, where the terminal kept none
 class TrackerApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, stack: LayerStack) -> None:
+    def __init__(self, stack: LayerStack, canvas: Canvas | None = None) -> None:
         super().__init__(ansi_color=True)
         keyboard.install()
         self.stack = stack
-        self.canvas = Canvas(stack.theme)
+        self.canvas = canvas or Canvas(stack)
         self.mouse = Mouse(stack, self.canvas.token_at)
         self.failure: Exception | None = None
         self._ticker: asyncio.TimerHandle | None = None
@@ -40,12 +39,6 @@ class TrackerApp(App[None], inherit_bindings=False):
         stack.on_bell = self.bell
         stack.on_title = self._set_title
         stack.work = self._work
-        if colours.has_few_colours(self.console):
-            stack.use_sixteen_colours()
-        colours.allow_256_colours(self.console)
-
-    def compose(self) -> ComposeResult:
-        yield self.canvas
 
     def on_mount(self) -> None:
         self._tick()
@@ -69,7 +62,8 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _write(self, codes: str) -> None:
         if self._driver:
-            self._driver.write(codes)
+            for start in range(0, len(codes), _LONGEST_WRITE):
+                self._driver.write(codes[start : start + _LONGEST_WRITE])
 
     def on_resize(self, event: events.Resize) -> None:
         self.mouse.selection = None
@@ -146,9 +140,12 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _draw(self, width: int, height: int) -> None:
         frame = self.stack.frame(width, height)
-        # Input methods and screen readers follow the terminal's own cursor.
-        focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
-        self.cursor_position = Offset(focus.x, focus.y)
-        marked = self.mouse.over(frame)
-        theme = colours.as_shown(self.stack.theme, self.console)
-        self.canvas.show(marked, theme, self.stack.ascii_only)
+        self.canvas.show(self.mouse.over(frame), (width, height))
+        self.call_later(self._paint)  # after the keys that are waiting
+
+    def _paint(self) -> None:
+        self._write(self.canvas.changes())
+
+    def repaint(self) -> None:
+        self.canvas.forget()
+        self._paint()

@@ -7,7 +7,7 @@ from math import dist
 
 from rich.color import Color, ColorSystem, ColorType
 from rich.color_triplet import ColorTriplet
-from rich.console import Console
+from rich.console import COLOR_SYSTEMS, Console
 
 from tracker.operating_system import lacks_256_colours
 from tracker.ui.theme import GROUNDS, INKS, Theme
@@ -17,15 +17,14 @@ LEAST_CONTRAST = 4.5  # WCAG AA
 _FIXED_COLOURS = range(16, 256)
 
 
-def has_few_colours(console: Console) -> bool:
+def of_terminal() -> ColorSystem:
+    console = Console(force_terminal=True, legacy_windows=False)
+    return COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
+
+
+def are_few(colours: ColorSystem) -> bool:
     term = os.environ.get("TERM", "")
-    return console.color_system == "standard" and lacks_256_colours(term)
-
-
-def allow_256_colours(console: Console) -> None:
-    """Rich would round to 16. The `terminal` theme sends only those 16 anyway."""
-    if console.color_system == "standard":
-        console._color_system = ColorSystem.EIGHT_BIT
+    return colours == ColorSystem.STANDARD and lacks_256_colours(term)
 
 
 def _luminance(colour: ColorTriplet) -> float:
@@ -80,5 +79,5 @@ def in_256_colours(theme: Theme) -> Theme:
     return theme._replace(colours=tuple((dict(theme.colours) | rounded).items()))
 
 
-def as_shown(theme: Theme, console: Console) -> Theme:
-    return in_256_colours(theme) if console.color_system == "256" else theme
+def as_shown(theme: Theme, colours: ColorSystem) -> Theme:
+    return in_256_colours(theme) if colours == ColorSystem.EIGHT_BIT else theme

@@ -1,18 +1,15 @@
-"""Runs the app on a real terminal, which may hang up, freeze or send stray bytes."""
+"""Runs the screens on a real terminal, which may hang up or freeze."""
 
-import asyncio
-import codecs
 import os
+import shutil
 import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from threading import Thread, Timer
 
 from tracker import operating_system
-from tracker.garbage import collect_seldom
-from tracker.ui.app import TrackerApp
+from tracker.ui.canvas import Canvas
 from tracker.ui.stack import LayerStack
 
 # A clean exit writes to the terminal, and a dead one never takes it. All is saved.
@@ -20,26 +17,33 @@ GRACE_SECONDS = 1.0
 _KILLED_BY_SIGNAL = 128  # plus its number, as shells report it
 _HUNG_UP = _KILLED_BY_SIGNAL + 1
 
+# The other screen, no cursor, no wrapping and marked pastes. Textual sets the same.
+_TAKE_TERMINAL = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
+_GIVE_TERMINAL_BACK = "\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
+
 
 class _Ending:
-    """Ends the app on a signal, by force if the terminal does not let it."""
+    """Ends the program on a signal, by force if the terminal does not let it."""
 
-    def __init__(self, app: TrackerApp) -> None:
-        self.app = app
-        self.loop = asyncio.get_running_loop()
+    def __init__(self) -> None:
         self.status = 0
+        self._stop: Callable[[], object] = lambda: sys.exit(self.status)
+        for number in operating_system.STOP_SIGNALS:
+            signal.signal(number, self._begin)
+        Thread(target=_exit_on_hang_up, daemon=True).start()
 
-    def begin(self, number: int, frame: object) -> None:
+    def stop_by(self, stop: Callable[[], object]) -> None:
+        self._stop = stop
+        if self.status:
+            stop()
+
+    def _begin(self, number: int, frame: object) -> None:
         self.status = _KILLED_BY_SIGNAL + number
         deadline = Timer(GRACE_SECONDS, os._exit, [self.status])
         deadline.daemon = True
         deadline.start()
-        with suppress(RuntimeError):
-            self.loop.call_soon_threadsafe(self.app.exit)
-
-
-def _in_background(work: Callable[[], None]) -> None:
-    Thread(target=work, daemon=True).start()
+        with suppress(RuntimeError):  # if the app has ended already
+            self._stop()
 
 
 def _exit_on_hang_up() -> None:
@@ -48,48 +52,34 @@ def _exit_on_hang_up() -> None:
     os._exit(_HUNG_UP)
 
 
-def _handle_stops(app: TrackerApp) -> None:
-    """After a stop Textual would start a second input thread, and never end."""
-
-    def take_terminal_again() -> None:
-        # A shell may have used it meanwhile. Coming back sets its modes afresh.
-        with app.suspend():
-            pass
-        app.canvas.refresh()
-
-    resume = partial(app.call_later, take_terminal_again)
-    operating_system.on_continuing(asyncio.get_running_loop(), resume)
+def _write(codes: str) -> None:
+    print(codes, end="", file=sys.stderr, flush=True)
 
 
-def _forgive_stray_bytes() -> None:
-    """Textual decodes input strictly, and one bad byte would end the program."""
-    if operating_system.WINDOWS:  # whose console sends characters, not bytes
-        return
-    from textual.drivers import linux_driver
-
-    lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-    vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
-
-
-async def _run(app: TrackerApp) -> int:
-    ending = _Ending(app)
-    for number in operating_system.STOP_SIGNALS:
-        signal.signal(number, ending.begin)
-    _in_background(_exit_on_hang_up)
-    app.call_later(_handle_stops, app)  # once Textual has set its own handlers
-    # Neither the first frame nor the first command should wait for this.
-    app.call_after_refresh(_in_background, operating_system.prepare_locks)
-    await app.run_async()
-    return ending.status
+@contextmanager
+def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
+    """It can be read while Textual loads. Keys wait for Textual, and none is lost."""
+    width, height = shutil.get_terminal_size()
+    canvas.show(stack.frame(width, height), (width, height))
+    with operating_system.keeping_keys():
+        try:
+            _write(_TAKE_TERMINAL + canvas.changes())
+            yield
+        except BaseException:
+            _write(_GIVE_TERMINAL_BACK)
+            raise
 
 
-def run(stack: LayerStack) -> int:
-    _forgive_stray_bytes()
-    # The odds are worked out in a thread, which must give way to a key at once.
-    sys.setswitchinterval(0.001)
-    app = TrackerApp(stack)
-    collect_seldom(painting=True)
-    status = asyncio.run(_run(app))
+def run(stack: LayerStack, *, ready: bool = False) -> int:
+    """`ready` says that the screen has all that it shows before its first tick."""
+    ending = _Ending()
+    canvas = Canvas(stack)
+    early = ready and operating_system.PAINTS_WITHOUT_TEXTUAL
+    with _first_frame(stack, canvas) if early else nullcontext():
+        from tracker.ui.driving import drive
+
+        ending.stop_by(lambda: None)  # Textual cannot stop half started
+        app = drive(stack, canvas, stop_by=ending.stop_by, painted=early)
     if app.failure:
         raise app.failure
-    return status or app.return_code or 0
+    return ending.status or app.return_code or 0
