@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.importing import combatants
 from tracker.fight import Fight
-from tracker.reports.sheets import sheets_of
+from tracker.fight.writing import sheets_of
 
 PARTY = (
     "add Ul hp=9 level=2 side=party player=Kim caster=wizard spell_check=3 "

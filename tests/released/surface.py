@@ -71,10 +71,10 @@ def _described(value):
 
 
 def surface():
-    core = import_module("tracker.core")
-    found = pkgutil.iter_modules(core.__path__, "tracker.core.")
-    modules = [import_module(name) for _, name, _ in found]
-    modules.append(import_module("tracker.fight"))
+    modules = []
+    for package in map(import_module, ("tracker.core", "tracker.fight")):
+        found = pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+        modules += [package, *(import_module(name) for _, name, _ in found)]
     return {
         f"{module.__name__}:{name}": _described(getattr(module, name))
         for module in modules

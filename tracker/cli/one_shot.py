@@ -110,7 +110,7 @@ def run_export(options: Namespace) -> None:
 
             show(Page(fight, for_players=options.player).html().splitlines())
         else:
-            from tracker.reports.sheets import sheets_of
+            from tracker.fight.writing import sheets_of
 
             show(sheets_of(fight, options.who).split("\n"))
 

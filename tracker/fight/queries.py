@@ -1,6 +1,6 @@
 """`show`, `history`, `odds` and `help`, as the GM gets them."""
 
-from typing import Any
+from typing import Any, Protocol
 
 from tracker.core.commands import Args, Command
 from tracker.core.state import FOES, PARTY, Combatant, State
@@ -9,6 +9,7 @@ from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
 from tracker.engine.odds import Odds, odds_of
 from tracker.engine.outcomes import SAMPLES
+from tracker.fight import library_commands
 from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
@@ -132,3 +133,20 @@ def help_reply(specs: Specs, args: Args) -> Reply:
 
 def explain(fight: OpenSave, invocation: Invocation) -> Reply:
     return help_reply(invocation.specs, _args(fight, invocation))
+
+
+# Released programs import these from here. Nothing in the tracker does.
+
+
+class _TakesCommands(Protocol):
+    def do(self, request: Command) -> Reply: ...
+
+
+def answer_query(fight: _TakesCommands, command: Command) -> Reply:
+    return fight.do(command)
+
+
+def from_library(fight: OpenSave, command: Command) -> Command:
+    if command.verb == "recruit":
+        return library_commands.recruit(fight, command)
+    return library_commands.equip(fight, command)

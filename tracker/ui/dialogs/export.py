@@ -38,7 +38,7 @@ _FIELDS = (
 
 def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
     if kind == "toml":
-        from tracker.reports.sheets import sheets_of
+        from tracker.fight.writing import sheets_of
 
         if for_players:
             raise Refusal("sheets are the GM's: untick For players, or choose md")
