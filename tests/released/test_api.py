@@ -1,6 +1,6 @@
 """A program written against release 1.0 keeps working.
 
-`api-1.0.json` is what `surface.py` printed under that release. Never make it again.
+`api-1.0.json` is what `surface.py` printed under that release, and no other.
 """
 
 import inspect
@@ -14,8 +14,6 @@ from pydantic import BaseModel
 from tests.released.surface import fields_of, parameters_of
 
 RELEASED = json.loads(Path(__file__).with_name("api-1.0.json").read_text("utf-8"))
-# These hold results, and programs unpack them, so they cannot even grow.
-UNPACKED = ("Span", "Sentence", "Dice", "Command", "Column", "TableRow", "HouseRule")
 
 
 def assert_callable_as_before(function, released):
@@ -53,8 +51,9 @@ def test_every_public_name_keeps_its_path_parameters_and_fields(module):
             continue
         value = getattr(import_module(module), name)
         assert_kept(value, released)
-        if name in UNPACKED:
-            assert fields_of(value) == released["fields"]
+        if inspect.isclass(value) and issubclass(value, tuple):
+            # Programs unpack it, so it cannot even grow.
+            assert fields_of(value) == released["fields"], name
 
 
 @pytest.mark.parametrize(

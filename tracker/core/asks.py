@@ -19,7 +19,7 @@ _DICE = re.compile(r"[dD][0-9%]")
 
 
 class Answer(NamedTuple):
-    """One roll or choice."""
+    """One roll or choice. Released programs unpack it, so it cannot grow."""
 
     key: str
     value: str
@@ -28,7 +28,18 @@ class Answer(NamedTuple):
     die: str = ""  # if empty, it was never checked against one
     source: str = "typed"  # typed, rolled, default or recalled
     used: bool = False
-    by: str = ""  # the player whose seat gave it
+
+    @property
+    def by(self) -> str:
+        """The player whose seat gave it."""
+        return ""
+
+    def given_by(self, player: str) -> "Answer":
+        if not player:
+            return Answer(*self)
+        answer = _SeatsAnswer(*self)
+        answer.player = player
+        return answer
 
     @property
     def address(self) -> str:
@@ -36,6 +47,33 @@ class Answer(NamedTuple):
         whose = f"{self.who}." if self.who else ""
         which = f"#{self.nth}" if self.nth > 1 else ""
         return whose + self.key + which
+
+
+class _SeatsAnswer(Answer):
+    """It holds its player beside the tuple, as if that were one more field."""
+
+    player = ""
+
+    @property
+    def by(self) -> str:
+        return self.player
+
+    def _replace(self, **changes: Any) -> Answer:  # type: ignore[override]
+        return Answer(*self)._replace(**changes).given_by(self.player)
+
+    __replace__ = _replace
+    __hash__ = Answer.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Answer):
+            return False
+        return (*self, self.by) == (*other, other.by)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return f"{Answer(*self)!r}.given_by({self.player!r})"
 
 
 @dataclass(slots=True)

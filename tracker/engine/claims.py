@@ -24,14 +24,14 @@ def plays(player: str, who: Combatant | None) -> bool:
 
 def seat_mark(player: str) -> Answer:
     """Says that a command came from this player's seat."""
-    return Answer(_SEAT, player, source="recalled", by=player)
+    return Answer(_SEAT, player, source="recalled").given_by(player)
 
 
 def withdrawal(answer: Answer, earlier: Iterable[Answer]) -> Answer:
     """Says that a player took this back, perhaps after seeing where it led."""
     nth = 1 + sum(each.key == _WITHDRAWN for each in earlier)
     words = f"{answer.key} {answer.value}"
-    return Answer(_WITHDRAWN, words, nth=nth, source="recalled", by=answer.by)
+    return Answer(_WITHDRAWN, words, nth=nth, source="recalled").given_by(answer.by)
 
 
 def seat_of(answers: Iterable[Answer]) -> str:

@@ -15,6 +15,7 @@ from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.engine.claims import plays
 from tracker.engine.policies import Policy, Verdict, ask_who_rolls
 from tracker.files.places import drafts_folder, path_in_1_0, replace_file
+from tracker.store.answers import StoredAnswer
 from tracker.store.tree import node_of
 
 RollingMode = Literal["usual", "ask", "auto"]
@@ -26,7 +27,7 @@ class Draft(BaseModel):
     request: str | Command
     seen: int  # the head that its author saw
     # By entry number, with 0 for the command itself.
-    answers: dict[int, list[Answer]] = {}
+    answers: dict[int, list[StoredAnswer]] = {}
     rolling: RollingMode = "usual"
     typed: str = ""  # of the answer at which it was paused
     # To tell, after a crash, whether it was finished after all.
@@ -40,7 +41,7 @@ class Draft(BaseModel):
     rolled_for: list[str] = []  # the players who let the program roll the rest
     # Where it stopped when the head was `checked`: the ask, its entry, and its player.
     checked: int = 0
-    asked: Answer | None = None
+    asked: StoredAnswer | None = None
     asked_in: int = 0
     asked_of: str = ""
     shared: bool = False  # kept beside the save, for every screen

@@ -133,7 +133,7 @@ class Session(SessionView):
             answer = self._answer_to(question, text)
             if self.player and isinstance(question.ask, Amount):
                 answer = draft_runner.unless_too_few(self.fight, draft, answer)
-            draft.remember(draft.asked_in, [answer._replace(by=self.player)])
+            draft.remember(draft.asked_in, [answer.given_by(self.player)])
             draft.asked = None
             if and_the_rest and self.player:
                 draft.rolled_for.append(self.player)

@@ -81,4 +81,4 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
 def _answer_json(answer: Answer) -> dict[str, Any]:
     if answer.source == FORCED:
         answer = answer._replace(source="default")
-    return answer._asdict()
+    return answer._asdict() | {"by": answer.by}

@@ -5,7 +5,6 @@ from typing import Annotated, Any, get_args
 
 from pydantic import Field, StrictInt
 
-from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.events import Event
@@ -15,6 +14,7 @@ from tracker.core.text import Sentence
 from tracker.core.values import Frozen
 from tracker.engine.entry import Entry, Mark, Outline
 from tracker.store import bodies
+from tracker.store.answers import StoredAnswer, answer_row
 from tracker.store.bodies import EXPANDED, UNREADABLE, decode, encode
 from tracker.store.header import Moment, moment, newer
 
@@ -29,9 +29,9 @@ class _EntryBody(Frozen):
     v: StrictInt
     command: Command
     events: list[Fields]
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[StoredAnswer, ...] = ()
     sentences: tuple[Sentence, ...] = ()
-    offers: tuple[Answer, ...] = ()
+    offers: tuple[StoredAnswer, ...] = ()
     round: Annotated[int, Field(ge=0)] = 0
     by: str = ""
     at: Moment = 0
@@ -97,6 +97,7 @@ class Codec:
         """Refuses an entry that would not read back."""
         parts = entry._replace(number=0, at=moment(entry.at))._asdict()
         del parts["outdated"]
+        parts["answers"] = [answer_row(answer) for answer in entry.answers]
         fields = {name: value for name, value in parts.items() if value}
         fields["events"] = [_event_fields(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})

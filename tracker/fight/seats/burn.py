@@ -68,7 +68,7 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
             raise BadAnswer(f"{lender.key}: you can lend only your own")
         given.remove(lender)
     position, spending = _spending(seat, command.args.get("points"), bool(lenders))
-    spending = [answer._replace(by=seat.player) for answer in spending]
+    spending = [answer.given_by(seat.player) for answer in spending]
 
     timeline = seat.fight.timeline
     entry = timeline.entry(position)
@@ -90,4 +90,4 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
         Sources(given=spending, recorded=entry.answers),
     )
     correction = Correction("burn", entry.number, given={entry.number: spending})
-    return correction, [answer._replace(by=seat.player) for answer in answers]
+    return correction, [answer.given_by(seat.player) for answer in answers]

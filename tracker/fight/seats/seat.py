@@ -187,7 +187,7 @@ class Seat:
         # Dice that are nobody's, such as those of `roll`, go with the command.
         own = self.own if spec.needs_head else [*self.own, ""]
         answers = rights.own_answers(given, rehearsal, own, scene.state)
-        return Request(command, [each._replace(by=self.player) for each in answers])
+        return Request(command, [each.given_by(self.player) for each in answers])
 
     def _free_attacks(self, label: str) -> int:
         """How many this seat has made for that combatant in this round."""

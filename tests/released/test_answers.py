@@ -1,0 +1,97 @@
+"""An answer is the seven fields of release 1.0, and still remembers its player."""
+
+import copy
+import json
+import pickle
+
+import pytest
+
+from tests.support.saves import log_of, read_records, write_records
+from tracker.core.asks import Answer
+from tracker.core.errors import Damaged
+from tracker.fight import Draft, Fight, Session
+
+FIELDS = ("hit", "15", "meg", 1, "d20", "typed", True)
+ANNS = Answer(*FIELDS).given_by("ann")
+
+
+@pytest.fixture
+def attacked(new_fight):
+    """Entry 4 is an attack from ann's seat."""
+    fight = new_fight(
+        "add Meg hp=9 init=9 side=party player=ann", "add Orc hp=30 init=1", "start"
+    )
+    Session(fight, "ann").do("attack Meg Orc hit=15 dmg=2")
+    return fight
+
+
+def players(path):
+    with Fight(path) as fight:
+        answers = log_of(fight.timeline)[-1].answers
+    return {each.key: each.by for each in answers if each.key in ("hit", "dmg")}
+
+
+def test_it_unpacks_as_it_did():
+    key, value, who, nth, die, source, used = ANNS
+    assert (key, value, who, nth, die, source, used) == FIELDS
+    assert Answer(**ANNS._asdict()) == FIELDS
+
+
+def test_it_differs_from_the_same_answer_of_anyone_else():
+    others = [Answer(*FIELDS), ANNS.given_by("kim"), ANNS._replace(value="16")]
+    assert [other == ANNS for other in others] == [False] * 3
+    assert [other != ANNS for other in others] == [True] * 3
+    assert len({ANNS, others[0].given_by("ann"), *others}) == 4
+
+
+@pytest.mark.parametrize(
+    "carried",
+    [
+        copy.copy,
+        copy.deepcopy,
+        lambda answer: pickle.loads(pickle.dumps(answer)),
+        lambda answer: answer._replace(used=True),
+    ],
+)
+def test_its_player_is_copied_with_it(carried):
+    assert carried(ANNS).by == "ann"
+
+
+@pytest.mark.parametrize(
+    "carried",
+    [
+        lambda draft: draft,
+        lambda draft: draft.model_copy(deep=True),
+        lambda draft: Draft.model_validate(draft.model_dump()),
+        lambda draft: Draft.model_validate_json(draft.model_dump_json()),
+    ],
+)
+def test_its_player_stays_in_a_draft(carried):
+    answers = {0: [ANNS, Answer("dmg", "2")]}
+    draft = carried(Draft(request="next", seen=0, answers=answers, asked=ANNS))
+    assert [answer.by for answer in (*draft.answers[0], draft.asked)] == [
+        "ann",
+        "",
+        "ann",
+    ]
+
+
+def test_a_draft_may_name_nobody_as_the_player():
+    stored = {"request": "next", "seen": 0, "answers": {"0": [[*FIELDS, ""]]}}
+    assert Draft.model_validate_json(json.dumps(stored)).answers == {0: [FIELDS]}
+
+
+def test_its_player_outlasts_saving_and_corrections(attacked):
+    assert players(attacked.path) == {"hit": "ann", "dmg": "ann"}
+    attacked.do("amend 2 hp=20")
+    assert players(attacked.path) == {"hit": "ann", "dmg": "ann"}
+    attacked.do("amend 4 dmg=2")
+    assert players(attacked.path) == {"hit": "ann", "dmg": ""}
+
+
+def test_a_stored_player_that_is_not_text_is_damage(attacked):
+    *records, attack = read_records(attacked.path)
+    attack[3]["answers"][0][7] = 5
+    write_records(attacked.path, [*records, attack])
+    with pytest.raises(Damaged):
+        players(attacked.path)
