@@ -66,7 +66,7 @@ def test_what_a_correction_stops_short_of_is_kept_with_its_snapshots(long_fight)
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_head_reads_back_as_it_was_played(new_fight, saves, monkeypatch, system):
     monkeypatch.setattr("tracker.store.save.SNAPSHOT_EVERY", 5)
-    monkeypatch.setattr("tracker.store.rewrite.SNAPSHOT_EVERY", 3)
+    monkeypatch.setattr("tracker.store.rewrite._CORRECTED_SNAPSHOT_EVERY", 3)
     monkeypatch.setattr("tracker.store.rewrite._BUNDLE_BYTES", 1000)
     fight = new_fight(system=system)
     states = {}

@@ -26,7 +26,7 @@ def failing(number):
 
 def add(fight, entry):
     with fight.locked():
-        fight.save.add(entry, fight.state)
+        fight.add(entry, fight.state)
 
 
 def limited_to(size):

@@ -11,7 +11,7 @@ def test_a_state_past_the_size_of_a_record_has_its_snapshot(new_fight, monkeypat
     noted = {label: rat.but(notes=("a" * 3000,) * 2) for label, rat in rats.items()}
     state = fight.state.but(combatants=noted)
     with fight.locked():
-        fight.save.add(fight.timeline.entry(1)._replace(number=2, events=()), state)
+        fight.add(fight.timeline.entry(1)._replace(number=2, events=()), state)
     with Fight(fight.path) as reopened:
         assert reopened.save.snapshot(reopened.head) == state
 

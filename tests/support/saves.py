@@ -46,8 +46,7 @@ def talk(fight, text):
             round=fight.state.round,
             seat="ann",
         )
-        fight.save.add(entry, fight.state, talk=True)
-        fight.timeline.follow()
+        fight.add(entry, fight.state, talk=True)
 
 
 def mark(fight):

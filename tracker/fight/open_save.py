@@ -138,7 +138,8 @@ class OpenSave:
 
     def add(self, entry: Entry, state: State, *, talk: bool = False) -> None:
         """Adds an entry, which leads to `state`. Call it while `locked`."""
-        self.timeline.remember(self.save.add(entry, state, talk=talk), state)
+        node = self.save.add(entry, state, len(self.timeline) + 1, talk=talk)
+        self.timeline.remember(node, state)
         self.timeline.follow()
 
     def rewrite(self, first: int, revisions: Iterable[Revision], note: str) -> None:
@@ -146,7 +147,7 @@ class OpenSave:
 
         Whatever the revisions stop short of is kept, and so are its states.
         """
-        rewrite = self.save.rewrite(self.timeline.node(first - 1))
+        rewrite = self.save.rewrite(self.timeline.node(first - 1), first - 1)
         old_nodes = iter(self.timeline.nodes[first - 1 :])
         for revision in revisions:
             if revision.same:

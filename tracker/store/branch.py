@@ -42,6 +42,9 @@ class Fork(Frozen):
     runs: Annotated[list[Run], Field(min_length=1)]
     snapshots: list[tuple[_Natural, Address]]  # each after that offset in the branch
     note: str
+    # How many more records format 1 took for this correction and all before it.
+    # The seed counts them, so that it gives the dice that it gave in release 1.0.
+    spared: int = 0
 
 
 class Branch:

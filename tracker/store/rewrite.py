@@ -11,8 +11,10 @@ from tracker.store.frames import Frame
 from tracker.store.journal import Journal
 from tracker.store.tree import Tree, back_of, record_of
 
+# Entries of play. Seeded dice count the records, so they change if this does.
+SNAPSHOT_EVERY = 64
 # One changed number spoils every later snapshot, so a correction makes fewer than play.
-SNAPSHOT_EVERY = 256
+_CORRECTED_SNAPSHOT_EVERY = 256
 _BUNDLE_BYTES = 256 * 1024
 
 
@@ -23,14 +25,14 @@ class Rewrite:
     """
 
     def __init__(
-        self, journal: Journal, tree: Tree, codec: Codec, parent: int, depth: int
+        self, journal: Journal, tree: Tree, codec: Codec, parent: int, position: int
     ) -> None:
-        """`parent` is `depth` entries past a snapshot."""
+        """`parent` is at `position` in the log."""
         self._journal = journal
         self._tree = tree
         self._codec = codec
         self._parent = parent
-        self._depth = depth
+        self._parent_position = position
         self._length = 0
         self._runs: list[Run] = []
         self._snapshots: list[tuple[int, Address]] = []
@@ -56,7 +58,6 @@ class Rewrite:
             snapshot = self._tree.snapshot_address(node)
             if snapshot:
                 self._snapshots.append((self._length - 1, snapshot))
-                self._depth = 0
 
     def commit(self, note: str) -> None:
         """Writes it all and moves the head. `note` is what an undo will call it."""
@@ -67,6 +68,7 @@ class Rewrite:
             runs=self._runs,
             snapshots=self._snapshots,
             note=note,
+            spared=self._tree.records_spared() + self._records_spared(),
         )
         frame = Frame(
             kind=frames.FORK,
@@ -76,9 +78,19 @@ class Rewrite:
         )
         self._journal.append([*self._bundles, frame])
 
+    @property
+    def _position(self) -> int:
+        return self._parent_position + self._length
+
+    def _records_spared(self) -> int:
+        """Compared with playing the branch, one record to an entry or snapshot."""
+        snapshots_before = self._parent_position // SNAPSHOT_EVERY
+        snapshots = self._position // SNAPSHOT_EVERY - snapshots_before
+        written = len(self._bundles) + 1  # and the fork
+        return self._length + snapshots - written
+
     def _extend(self, address: Address, number: int) -> None:
         self._length += 1
-        self._depth += 1
         if self._runs:
             first, first_number, length = self._runs[-1]
             if number == first_number + length and address == first.plus(length):
@@ -87,8 +99,7 @@ class Rewrite:
         self._runs.append(Run(first=address, number=number, length=1))
 
     def _snapshot_if_due(self, state: State) -> None:
-        if self._depth >= SNAPSHOT_EVERY:
-            self._depth = 0
+        if self._position % _CORRECTED_SNAPSHOT_EVERY == 0:
             body = self._codec.snapshot_body(state)
             if body:
                 self._snapshots.append((self._length - 1, self._store(body)))

@@ -20,10 +20,9 @@ from tracker.store.frames import Frame
 from tracker.store.header import Header, new_header, newer, now, read_header
 from tracker.store.history import StoredHistory
 from tracker.store.journal import Journal
-from tracker.store.rewrite import Rewrite
+from tracker.store.rewrite import SNAPSHOT_EVERY, Rewrite
 from tracker.store.tree import Tree, node_of, record_of
 
-SNAPSHOT_EVERY = 64
 # Reading an entry of this size again costs about as much as reading a snapshot.
 _HEAVY_ENTRY = 256 * 1024
 
@@ -67,7 +66,6 @@ class Save(StoredHistory):
         tree = Tree(path, self.journal.index)
         super().__init__(self.header, Codec(self.system), tree)
         self.generation = 0  # when it changes, all nodes have new meanings
-        self._last_depth: dict[int, int] = {}  # of one node, to count on from
 
     def __enter__(self) -> Self:
         return self
@@ -122,7 +120,6 @@ class Save(StoredHistory):
         if self.index is not self.journal.index:
             self.tree = Tree(self.path, self.journal.index)
             self.generation += 1
-            self._last_depth = {}
 
     def refuse_if_damaged(self) -> None:
         if self.journal.mishap:
@@ -176,25 +173,15 @@ class Save(StoredHistory):
     @property
     def seed(self) -> str:
         """It moves on with play, so neither a restart nor an undo repeats the dice."""
-        return f"{self.header.seed}:{len(self.index) - len(self.index.marks)}"
-
-    def _depth(self, node: int) -> int:
-        """How many entries it is past a snapshot, counted only as far as matters."""
-        depth = 0
-        at = node
-        while depth <= SNAPSHOT_EVERY and not self.has_snapshot(at):
-            if at in self._last_depth:
-                depth = min(depth + self._last_depth[at], SNAPSHOT_EVERY + 1)
-                break
-            at = self.parent(at)
-            depth += 1
-        self._last_depth = {node: depth}
-        return depth
+        written = len(self.index) - len(self.index.marks)
+        return f"{self.header.seed}:{written + self.tree.records_spared()}"
 
     # Adding
 
-    def add(self, entry: Entry, state: State, *, talk: bool = False) -> int:
-        """Appends an entry, which leads to `state`, and gives its node.
+    def add(
+        self, entry: Entry, state: State, position: int, *, talk: bool = False
+    ) -> int:
+        """Appends the log's entry at `position`, leading to `state`. Gives its node.
 
         Talk changes nothing: an undo passes over it, and a redo outlasts it.
         """
@@ -205,23 +192,17 @@ class Save(StoredHistory):
             parent=self.index.head,
             number=entry.number,
         )
-        snapshot = self._is_snapshot_due(frame) and self.codec.snapshot_body(state)
+        is_due = position % SNAPSHOT_EVERY == 0 or len(frame.body) > _HEAVY_ENTRY
+        snapshot = is_due and self.codec.snapshot_body(state)
         if snapshot:
             self.journal.append([frame, Frame(frames.SNAPSHOT, snapshot, record)])
         else:
             self.journal.append([frame])
         return node_of(record)
 
-    def _is_snapshot_due(self, frame: Frame) -> bool:
-        depth = self._depth(self.head) + 1
-        # One that is overdue may have been too big, so it is not tried every time.
-        overdue = depth > SNAPSHOT_EVERY and frame.number % SNAPSHOT_EVERY == 0
-        return depth == SNAPSHOT_EVERY or overdue or len(frame.body) > _HEAVY_ENTRY
-
-    def rewrite(self, parent: int) -> Rewrite:
-        """Begins a correction, whose entries replace all of those after `parent`."""
-        depth = self._depth(parent)
-        return Rewrite(self.journal, self.tree, self.codec, parent, depth)
+    def rewrite(self, parent: int, position: int) -> Rewrite:
+        """Begins a correction of all that follows `parent`, which is at `position`."""
+        return Rewrite(self.journal, self.tree, self.codec, parent, position)
 
     def undo_step(self) -> Step | None:
         if not self.index.last_play:

@@ -107,6 +107,11 @@ class Tree:
     def _read_bundle(self, record: int) -> list[bytes]:
         return bodies.unbundle(self.body(Address(record)), BUNDLE_SLOTS)
 
+    def records_spared(self) -> int:
+        """By all of the forks, undone or not. The last one written holds the sum."""
+        record = self.index.kinds.rfind(frames.FORK)
+        return self.branch(record).fork.spared if record > 0 else 0
+
     def branch(self, record: int) -> Branch:
         """That of an `F` record. It is decoded only when it is first needed."""
         if record not in self._branches:
