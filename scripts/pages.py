@@ -1,6 +1,6 @@
-"""The pages of keys and commands, made from the program's own tables."""
+"""The indexes of keys and commands, made from the program's own tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -10,22 +10,13 @@ from tracker.engine.systems import load_system, system_names
 from tracker.fight.commands import all_commands
 from tracker.ui.actions import TABLES, command_actions
 from tracker.ui.bindings import Action, key_name
-from tracker.ui.dialogs.help import PROMPTS
 
-_MADE = "`make docs` writes this page from the program's own tables."
-_COMMAND_HEADINGS = ("Command", "Does", "Arguments", "Answers")
-
-Cells = Sequence[str]
+_MADE = "`make docs` writes this page."
 
 
-def _row(cells: Cells) -> str:
-    escaped = (cell.replace("|", "\\|") for cell in cells)
-    return f"| {' | '.join(escaped)} |"
-
-
-def _table(headings: Cells, rows: Iterable[Cells]) -> str:
-    rule = "|---" * len(headings) + "|"
-    return "\n".join([_row(headings), rule, *map(_row, rows)])
+def _table(headings: tuple[str, str], rows: Iterable[tuple[str, str]]) -> str:
+    heading, *body = (f"| {left} | {right} |" for left, right in (headings, *rows))
+    return "\n".join([heading, "|---|---|", *body])
 
 
 def _page(blocks: Iterable[str]) -> str:
@@ -36,54 +27,49 @@ def _systems() -> list[RuleSystem[Any]]:
     return [load_system(name) for name in system_names()]
 
 
-def _key_cells(action: Action) -> Cells:
-    keys = " ".join(f"`{key_name(key)}`" for key in action.keys)
-    return (keys or "palette", action.help, action.name)
+def _name_and_key(action: Action) -> str:
+    if not action.keys:
+        return action.name
+    return f"{action.name} `{key_name(action.keys[0])}`"
 
 
-def _key_section(title: str, actions: Iterable[Action]) -> list[str]:
-    blocks = [f"## {title}"]
-    for topic, alike in groupby(actions, key=lambda action: action.topic):
-        if topic:
-            blocks.append(f"### {topic}")
-        blocks.append(_table(("Key", "Does", "Action"), map(_key_cells, alike)))
-    return blocks
+def _names_and_keys(actions: Iterable[Action]) -> str:
+    return ", ".join(map(_name_and_key, actions))
 
 
 def keys_page() -> str:
-    opening = "An action's name is for [your own keys](settings.md)."
-    blocks = ["# Keys", f"{opening} The mouse works too. {_MADE}"]
     (fight_title, fight_actions), *other_screens = TABLES.items()
-    blocks += _key_section(fight_title, fight_actions)
-    for system in _systems():
-        title = f"{fight_title}, in {system.title}"
-        blocks += _key_section(title, command_actions(system))
-    blocks += ["## At a prompt", "\n".join(f"- {text}" for text in PROMPTS)]
-    for title, actions in other_screens:
-        blocks += _key_section(title, actions)
+    topics = [
+        (topic, _names_and_keys(alike))
+        for topic, alike in groupby(fight_actions, key=lambda action: action.topic)
+    ]
+    games = [
+        (system.title, _names_and_keys(command_actions(system)))
+        for system in _systems()
+    ]
+    screens = [(title, _names_and_keys(actions)) for title, actions in other_screens]
+    blocks = [
+        "# Keys",
+        "These are the actions' names, for [your own keys](settings.md), each with its "
+        f"first key. `?` on a screen says what they do. {_MADE}",
+        f"## {fight_title}",
+        _table(("For", "Actions"), [*topics, *games]),
+        "## Other screens",
+        _table(("Screen", "Actions"), screens),
+    ]
     return _page(blocks)
 
 
-def _command_cells(system: RuleSystem[Any], spec: CommandSpec) -> Cells:
-    """The fields of a sheet have a table of their own, so they are left out."""
-    params = spec.params
-    if spec.verb in ("add", "set"):
-        fields = {field.name for field in system.fields}
-        params = tuple(param for param in params if param.name not in fields)
-    usage = CommandSpec(spec.verb, "", params).usage
-    if len(params) < len(spec.params):
-        usage += " FIELD=VALUE..."
-    arguments = "; ".join(
-        f"`{param.name}` {param.help}"
-        for param in params
-        if param.name not in ("who", "targets")
-    )
-    answers = "; ".join(f"`{key}` {what}" for key, what in spec.answers.items())
-    return (f"`{usage}`", spec.help, arguments, answers)
+def _usage(spec: CommandSpec) -> str:
+    """Only what must be given, and what is given by position."""
+    words = spec.usage.split()
+    shown = (word for word in words if not (word.startswith("[") and word.islower()))
+    return f"`{' '.join(shown)}`"
 
 
-def _command_rows(system: RuleSystem[Any]) -> list[Cells]:
-    return [_command_cells(system, spec) for spec in all_commands(system).values()]
+def _command_rows(system: RuleSystem[Any]) -> list[tuple[str, str]]:
+    specs = sorted(all_commands(system).values(), key=lambda spec: spec.verb)
+    return [(_usage(spec), spec.help) for spec in specs]
 
 
 def commands_page() -> str:
@@ -92,16 +78,15 @@ def commands_page() -> str:
     shared = [row for row in tables[0] if all(row in table for table in tables)]
     blocks = [
         "# Commands",
-        f"[The command line](command-line.md#the-language) gives the syntax. {_MADE}",
-        "## Every game",
-        _table(_COMMAND_HEADINGS, shared),
+        "`help VERB` gives a command's options and answers, and `help add` a sheet's "
+        f"fields. [The language](command-line.md#the-language) has the syntax. {_MADE}",
     ]
+    sections = {"Every game": shared}
     for system, table in zip(systems, tables, strict=True):
-        own = [row for row in table if row not in shared]
-        fields = [(f"`{field.name}`", field.help) for field in system.fields]
-        blocks.append(f"## {system.title}")
-        blocks.append(_table(_COMMAND_HEADINGS, own))
-        blocks.append(_table(("Field", "Is"), fields))
+        sections[system.title] = [row for row in table if row not in shared]
+    for title, rows in sections.items():
+        blocks.append(f"## {title}")
+        blocks.append("\n".join(f"- {usage}: {does}" for usage, does in rows))
     return _page(blocks)
 
 
