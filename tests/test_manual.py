@@ -50,15 +50,48 @@ def test_the_commands_shown_run(page):
             assert (done.returncode, done.stderr) == (0, ""), arguments
 
 
-async def test_the_keys_of_the_first_fight(saves, new_fight):
+def test_the_post_shown_is_the_one_printed():
+    *_, post = (run_tracker(*arguments) for arguments in commands("play-by-post.md"))
+    assert [post.stdout] == blocks("play-by-post.md", "text")
+
+
+def keys_shown(page):
+    """The first cell of each row, in the tables that say what to press."""
+    tables = re.findall(
+        r"(?m)^\| Press .*\n.*\n((?:\|.*\n)+)", (DOCS / page).read_text("utf-8")
+    )
+    return re.findall(r"(?m)^\| ([^|]+) \|", "".join(tables))
+
+
+async def press_as_shown(gm, cell):
     named = {"Tab": "<tab>", "Enter": "<enter>", "Esc": "<escape>", "→": "<right>"}
+    for typed, key in re.findall(r"`([^`]+)`|(\w+)", cell):
+        await gm.press(named.get(typed or key, typed))
+        assert not gm.stack.top.error, cell
+
+
+@pytest.mark.parametrize("cell", keys_shown("umerica-party.md"))
+async def test_the_keys_for_spells(saves, new_fight, cell):
+    fight = new_fight()
+    is_for_cleric = "lay" in cell or "turn" in cell
+    for command in (
+        "add Wiz hp=8 side=party caster=wizard stamina=12 init=10",
+        f"add Ab hp=8 side=party caster=cleric init={20 if is_for_cleric else 5}",
+        "add Ghoul count=3 hp=9 init=1",
+        "spell Wiz spark",
+        "spell Wiz blaze damage=3d6",
+        "damage Wiz 2",
+        "start",
+    ):
+        fight.do(command)
+    async with playing(saves, fight.path) as gm:
+        await press_as_shown(gm, cell)
+
+
+async def test_the_keys_of_the_first_fight(saves, new_fight):
     async with playing(saves, new_fight(name="bridge").path) as gm:
-        for cell in re.findall(
-            r"(?m)^\| (?!Press)([^|]+) \|", (DOCS / "first-fight.md").read_text("utf-8")
-        ):
-            for typed, key in re.findall(r"`([^`]+)`|(\w+)", cell):
-                await gm.press(named.get(typed or key, typed))
-                assert not gm.stack.top.error, cell
+        for cell in keys_shown("first-fight.md"):
+            await press_as_shown(gm, cell)
         assert (gm.fight.title, order(gm.fight), about(gm.fight, "Meg")["ac"]) == (
             "bridge-2",
             ["meg"],
