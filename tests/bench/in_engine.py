@@ -59,6 +59,7 @@ def slowest_seek(saves, path):
     rng = Random(0)
     screen = stack.push(ReplayScreen(stack, path))
     stack.frame(120, 40)
+    stack.tick()  # which reads ahead
 
     def seek(move, argument):
         move(argument)

@@ -2,15 +2,17 @@
 
 from collections import OrderedDict
 from collections.abc import Iterable
+from typing import Any
 
 from tracker.core.errors import Damaged, Refusal
 from tracker.core.events import Event
 from tracker.core.state import State
 from tracker.engine.entry import ROOT, Entry, History, Outline
 
-# Enough to step back from one snapshot to the last without folding twice.
-_STATES_KEPT = 288
-_ENTRIES_KEPT = 256
+# Enough to step back through play from one snapshot to the last without folding twice.
+_STATES_KEPT = 96
+_ENTRIES_KEPT = 128
+_KEPT_IN_ONE_PASS = 4
 
 
 def fold(state: State, events: Iterable[Event]) -> State:
@@ -22,10 +24,16 @@ def fold(state: State, events: Iterable[Event]) -> State:
 class Timeline:
     """A position counts entries: 0 is before the first, and `len()` is now."""
 
-    def __init__(self, history: History, head: int | None = None) -> None:
-        """With `head` it is the log as it stood at that node, and stays there."""
+    def __init__(
+        self, history: History, head: int | None = None, *, one_pass: bool = False
+    ) -> None:
+        """With `head` it is the log as it stood at that node, and stays there.
+
+        With `one_pass` it keeps little, for a reader who never steps back.
+        """
         self.history = history
         self._head = head
+        self._one_pass = one_pass
         self.nodes: list[int] = []
         self._states: OrderedDict[int, State] = OrderedDict()
         self._entries: OrderedDict[int, Entry] = OrderedDict()
@@ -34,6 +42,15 @@ class Timeline:
 
     def __len__(self) -> int:
         return len(self.nodes)
+
+    def copy(self, history: History, *, one_pass: bool = False) -> "Timeline":
+        """It stays at the present head, and reads `history`."""
+        head = self.node(len(self))
+        copy = Timeline(history, ROOT, one_pass=one_pass)
+        copy._head = head
+        copy.nodes = self.nodes.copy()
+        copy.remember(head, self.state_of(head))
+        return copy
 
     def follow(self) -> None:
         """Catches up with the head. Nodes rise along a path, so the two paths meet."""
@@ -69,8 +86,7 @@ class Timeline:
     def entry_of(self, node: int) -> Entry:
         if node not in self._entries:
             self._entries[node] = self.history.entry(node)
-            if len(self._entries) > _ENTRIES_KEPT:
-                self._entries.popitem(last=False)
+            self._trim(self._entries, _ENTRIES_KEPT)
         return self._entries[node]
 
     def outline(self, position: int) -> Outline:
@@ -99,11 +115,15 @@ class Timeline:
                     f"the save is damaged at {where}: "
                     "tracker recover copies what is whole"
                 ) from error
-            self.remember(node, state)
+            if node == path[0] or not self._one_pass:
+                self.remember(node, state)
         return state
 
     def remember(self, node: int, state: State) -> None:
         self._states[node] = state
         self._states.move_to_end(node)
-        if len(self._states) > _STATES_KEPT:
-            self._states.popitem(last=False)
+        self._trim(self._states, _STATES_KEPT)
+
+    def _trim(self, kept: OrderedDict[int, Any], most: int) -> None:
+        if len(kept) > (_KEPT_IN_ONE_PASS if self._one_pass else most):
+            kept.popitem(last=False)

@@ -105,6 +105,10 @@ class OpenSave:
         """The fight as it is here, whatever has become of its file."""
         self.save.copy_to(path)
 
+    def log_as_it_stands(self, *, one_pass: bool = False) -> Timeline:
+        """It stays so whatever befalls the fight, and another thread may read it."""
+        return self.timeline.copy(self.save.pinned(), one_pass=one_pass)
+
     def _follow(self) -> None:
         if self._generation != self.save.generation:
             self._generation = self.save.generation
@@ -176,10 +180,10 @@ class OpenSave:
         mark = self.save.mark
         return mark.format if mark else ""
 
-    def as_posted(self, back: int = 0) -> Timeline:
-        """The log as it stood at the last mark, or so many marks before that."""
+    def last_posted(self, back: int = 0) -> int:
+        """The head at the last mark, or so many marks before that."""
         mark = self.save.earlier_mark(back)
-        return Timeline(self.save, head=mark.node if mark else ROOT)
+        return mark.node if mark else ROOT
 
     def mark_posted(self, moment: Moment, format: str) -> None:
         """What others have played since `moment` is left for the next post."""

@@ -6,6 +6,8 @@ from tracker.engine.entry import Outline
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
 
+_BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=frozenset())
+
 
 class Replay:
     """A place in a timeline. With `follow` it stops only at entries about that label.
@@ -19,17 +21,21 @@ class Replay:
         self.player = player
         self.last = len(timeline)
         self.follow = ""
-        # Read once, so that no later search has to decode anything.
-        self.outlines = [
-            Outline(round=0, begins_turn=False, facts=(), mentions=frozenset()),
-            *map(timeline.outline, range(1, self.last + 1)),
-        ]
         self.first = self._end_of_preparations()
         self.position = self.first
 
+    def outline(self, position: int) -> Outline:
+        return self.timeline.outline(position) if position else _BEFORE_ANY_ENTRY
+
+    def read_ahead(self) -> None:
+        """After this no search has to decode anything. Another thread may call it."""
+        for position in range(1, self.last + 1):
+            self.outline(position)
+
     def _end_of_preparations(self) -> int:
         """At the start of round 1, or just before an earlier blow."""
-        for position, outline in enumerate(self.outlines):
+        for position in range(1, self.last + 1):
+            outline = self.outline(position)
             if outline.facts:
                 return position - 1
             if outline.round:
@@ -37,7 +43,7 @@ class Replay:
         return self.last
 
     def wanted(self, position: int) -> bool:
-        if self.follow and self.follow not in self.outlines[position].mentions:
+        if self.follow and self.follow not in self.outline(position).mentions:
             return False
         if self.player is None:
             return True
@@ -65,12 +71,12 @@ class Replay:
 
     def by_turn(self, step: int) -> bool:
         return self._seek_or_end(
-            step, lambda at: self.outlines[at].begins_turn and self.wanted(at)
+            step, lambda at: self.outline(at).begins_turn and self.wanted(at)
         )
 
     def by_round(self, step: int) -> bool:
         return self._seek_or_end(
-            step, lambda at: self.outlines[at].round != self.outlines[at - 1].round
+            step, lambda at: self.outline(at).round != self.outline(at - 1).round
         )
 
     def to_fact(self, step: int, kinds: tuple[str, ...]) -> bool:
@@ -81,7 +87,7 @@ class Replay:
                 kind in kinds
                 and self.follow in ("", who, by)
                 and not {who, by} & unseen
-                for kind, who, by, _ in self.outlines[at].facts
+                for kind, who, by, _ in self.outline(at).facts
             )
 
         return self._seek(step, stops)

@@ -15,6 +15,7 @@ from tracker.core.system import RuleSystem
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
+from tracker.engine.timeline import Timeline
 from tracker.fight.open_save import OpenSave
 from tracker.files.places import drafts_folder, replace_file, shipped
 from tracker.files.settings import load_settings
@@ -149,9 +150,13 @@ class Saves(SaveFolder):
         create_save(path, header, entries)
         return path, cast.report
 
-    def branch(self, fight: OpenSave, position: int, name: str) -> Path:
+    def branch(
+        self, fight: OpenSave, position: int, name: str, log: Timeline | None = None
+    ) -> Path:
+        """`position` is in the fight's present log, unless an earlier one is given."""
         path = self.fresh(name)
-        fight.save.branch_to(path, fight.timeline.nodes[:position])
+        nodes = fight.timeline.nodes if log is None else log.nodes
+        fight.save.branch_to(path, nodes[:position])
         return path
 
     def demo(self, system: RuleSystem[Any]) -> Path:

@@ -1,5 +1,6 @@
 """A post for play by post: the players' news, then the fight as it stands."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tracker.core.conditions import rounds_left
@@ -7,6 +8,7 @@ from tracker.core.effects import describe
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import plural
 from tracker.core.turns import up_next
+from tracker.engine.timeline import Timeline
 from tracker.fight.fight import Fight
 from tracker.fight.open_save import Moment
 from tracker.fight.player_filter import PlayerFilter
@@ -25,13 +27,28 @@ class Post(NamedTuple):
 
 def post_of(fight: Fight, *, since: int | None = None, back: int = 0) -> Post:
     """`since` is a position to tell the play from. `back` passes over so many marks."""
-    now = PlayerFilter(fight.system, fight.timeline)
-    then = PlayerFilter(fight.system, fight.as_posted(back))
-    news = news_of(then, now, since)
-    sections = [*news.play, _standing(now)]
-    if news.corrections:
-        sections.insert(0, Section("Corrections to earlier posts", news.corrections))
-    return Post(sections, fight.moment)
+    return post_maker(fight, since=since, back=back)()
+
+
+def post_maker(
+    fight: Fight, *, since: int | None = None, back: int = 0
+) -> Callable[[], Post]:
+    """It makes the post of this moment, though later and in another thread."""
+    log = fight.log_as_it_stands(one_pass=True)
+    posted = fight.last_posted(back)
+    moment = fight.moment
+
+    def make() -> Post:
+        now = PlayerFilter(fight.system, log)
+        then = PlayerFilter(fight.system, Timeline(log.history, posted, one_pass=True))
+        news = news_of(then, now, since)
+        sections = [*news.play, _standing(now)]
+        if news.corrections:
+            heading = "Corrections to earlier posts"
+            sections.insert(0, Section(heading, news.corrections))
+        return Post(sections, moment)
+
+    return make
 
 
 def _standing(player: PlayerFilter) -> Section:

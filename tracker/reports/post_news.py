@@ -31,8 +31,11 @@ def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> 
     corrections = []
     fresh = []
     for number, position in standing.items():
-        entry = now.timeline.entry(position)
         old = then.timeline.entry(posted[number]) if number in posted else None
+        if not old and position > last_posted:
+            fresh.append(position)  # as most are, which need not be read yet
+            continue
+        entry = now.timeline.entry(position)
         if old and _rows_of(old, then):
             corrections += _revised(old, entry, then, now)
         elif old and not _seen_by_both(entry, then, now):

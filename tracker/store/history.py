@@ -25,6 +25,10 @@ class StoredHistory:
         self.codec = codec
         self.tree = tree
 
+    def pinned(self) -> "StoredHistory":
+        """Its nodes keep their meanings even if the file is replaced."""
+        return StoredHistory(self.header, self.codec, self.tree)
+
     @property
     def index(self) -> Index:
         return self.tree.index

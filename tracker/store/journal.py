@@ -160,8 +160,7 @@ class Journal:
         if self.mishap:
             fresh.close()
         else:
-            self.index.close()
-            self.index = fresh
+            self.index = fresh  # the old one lasts while a pinned history reads it
 
     # Writing
 

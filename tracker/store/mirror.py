@@ -1,6 +1,7 @@
 """A private copy of what has been read, which outlives whatever befalls the save."""
 
 import tempfile
+import weakref
 from contextlib import suppress
 from threading import Lock
 from typing import IO
@@ -28,6 +29,7 @@ class Mirror:
     def _move_to_file(self) -> None:
         if self._file is None:
             self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
         self._file.seek(self._in_file)
         if self._file.write(self._recent) == len(self._recent):
             self._in_file += len(self._recent)

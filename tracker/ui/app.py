@@ -108,11 +108,13 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _work(self, job: Callable[[], object]) -> None:
         def guarded() -> None:
+            then: Callable[[], None] = partial(self._step, self.stack.tick)
             try:
                 job()
             except Exception as error:
-                with suppress(RuntimeError):  # if the app has ended meanwhile
-                    self.call_from_thread(self._fail, error)
+                then = partial(self._fail, error)
+            with suppress(RuntimeError):  # if the app has ended meanwhile
+                self.call_from_thread(then)
 
         # Not one of Textual's workers, which quitting would wait for.
         Thread(target=guarded, daemon=True).start()

@@ -7,9 +7,11 @@ from typing import Any
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from tracker.core.text import Line, Span, clean
+from tracker.core.text import Line, Span, clean, line
 
 SPACE = Span(" ")
+# Any but Latin, dashes, arrows, frames, blocks and shapes, which take one cell each.
+_MAY_BE_WIDE = re.compile("[^ -~\xa0-\xac\xae-\u024f\u2010-\u2027←-⇿─-◼✓✗]")
 
 
 class Link(Span):
@@ -70,8 +72,16 @@ def joined(parts: Iterable[Line], separator: str = " ") -> Line:
     return tuple(spans)
 
 
+def _is_narrow(text: str) -> bool:
+    return text.isascii() or not _MAY_BE_WIDE.search(text)
+
+
 def _cells(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    return len(text) if _is_narrow(text) else cell_len(text)
+
+
+def _text_of(spans: Iterable[Span]) -> str:
+    return "".join([span.text for span in spans])
 
 
 def widest(texts: Iterable[str]) -> int:
@@ -79,11 +89,18 @@ def widest(texts: Iterable[str]) -> int:
 
 
 def width_of(spans: Iterable[Span]) -> int:
-    return sum([_cells(span.text) for span in spans])
+    texts = [span.text for span in spans]
+    whole = "".join(texts)
+    return len(whole) if _is_narrow(whole) else sum(map(_cells, texts))
 
 
 def _safe(span: Span) -> Span:
     return span if span.text.isprintable() else with_text(span, clean(span.text))
+
+
+def _most_characters(cells: int) -> int:
+    """Measuring is slow, and no more of a long text than this can show."""
+    return 4 * cells + 8
 
 
 def _cut(spans: Line, width: int) -> Line:
@@ -91,8 +108,7 @@ def _cut(spans: Line, width: int) -> Line:
     room = width - 1
     for span in spans:
         if _cells(span.text) > room:
-            # Measuring is slow, and no more of a long text than this can show.
-            start = span.text[: 4 * room + 8]
+            start = span.text[: _most_characters(room)]
             kept.append(with_text(span, set_cell_size(start, room) + "…"))
             break
         kept.append(span)
@@ -123,48 +139,54 @@ def spread(left: Line, right: Line, width: int) -> Line:
     return fit(left, width - width_of(right)) + right
 
 
-def _pieces(spans: Line, widest_word: int) -> Iterator[Span]:
-    """The spans, cut after each run of spaces and wherever a word is too wide."""
-    for span in spans:
-        for text in re.findall(r"[^ ]+ *| +", span.text):
-            if _cells(text.rstrip()) <= widest_word:
-                yield with_text(span, text)
-                continue
-            for part in chop_cells(text, widest_word):
-                yield with_text(span, part)
-
-
-def _words(spans: Line, widest_word: int) -> Iterator[list[Span]]:
-    """A word may run over several spans, as a name and its full stop do."""
-    word: list[Span] = []
-    for piece in _pieces(spans, widest_word):
-        ended = bool(word) and word[-1].text.endswith(" ")
-        if ended or (word and width_of((*word, piece)) > widest_word):
-            yield word
-            word = []
-        word.append(piece)
-    yield word
-
-
 def trimmed(row: Sequence[Span]) -> Line:
     *start, last = row
     return (*start, with_text(last, last.text.rstrip(" ")))
 
 
+def _fitting(text: str, room: int) -> int:
+    """How many characters from the start fit in `room` cells. At least one does."""
+    if _is_narrow(text):
+        return min(room, len(text))
+    return len(next(filter(None, chop_cells(text, room))))
+
+
+def _breaks(text: str, width: int, indent: int) -> Iterator[tuple[int, int]]:
+    """Where each row starts and ends in the text. A word too wide for one is cut."""
+    start = 0
+    room = width
+    while start < len(text):
+        end = start + _fitting(text[start : start + _most_characters(room)], room)
+        if end < len(text):
+            words = text[start : end + 1].rpartition(" ")[0].rstrip(" ")
+            end = start + len(words) if words else end
+        yield start, end
+        start = end
+        while text.startswith(" ", start):
+            start += 1
+        room = width - indent
+
+
+def _between(spans: Line, start: int, end: int) -> Iterator[Span]:
+    for span in spans:
+        if text := span.text[max(start, 0) : max(end, 0)]:
+            yield span if text is span.text else with_text(span, text)
+        start -= len(span.text)
+        end -= len(span.text)
+
+
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     """Breaks at spaces. Rows after the first are indented."""
     spans = tuple(map(_safe, spans))
-    if width_of(spans) <= width or width <= indent + 1:
+    text = _text_of(spans)
+    if _cells(text) <= width or width <= indent + 1:
         return [spans]
-    rows: list[list[Span]] = [[]]
-    used = 0
-    for word in _words(spans, width - indent):
-        if used + width_of(trimmed(word)) > width and used > indent:
-            rows.append([Span(" " * indent)])
-            used = indent
-        rows[-1] += word
-        used += width_of(word)
-    return [trimmed(row) for row in rows if row]
+    first, *rest = (
+        tuple(_between(spans, start, end))
+        for start, end in _breaks(text.rstrip(" ") or " ", width, indent)
+    )
+    margin = line(" " * indent)
+    return [first, *(margin + row for row in rest)]
 
 
 def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:

@@ -81,6 +81,7 @@ class LayerStack:
         self.on_bell: Callable[[], object] = lambda: None
         self.on_title: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self.keys_wait_for_results = True  # unless a terminal is waiting for them
         self.tick_seconds = USUAL_TICK
         self.chores = Chores()
         self.pointer_column = 0  # where the wheel last turned

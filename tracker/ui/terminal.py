@@ -73,6 +73,7 @@ def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
 def run(stack: LayerStack, *, ready: bool = False) -> int:
     """`ready` says that the screen has all that it shows before its first tick."""
     ending = _Ending()
+    stack.keys_wait_for_results = False
     canvas = Canvas(stack)
     early = ready and operating_system.PAINTS_WITHOUT_TEXTUAL
     with _first_frame(stack, canvas) if early else nullcontext():

@@ -31,6 +31,7 @@ _SLOW_TO_IMPORT = (
     "tracker.ui.dialogs.export",
     "tracker.ui.dialogs.simulation",
     "tracker.ui.dialogs.post",
+    "tracker.ui.screens.replay",
 )
 
 

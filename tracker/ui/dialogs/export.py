@@ -17,7 +17,7 @@ from tracker.reports.recap import recap_of
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.reader import Reader
-from tracker.ui.dialogs.summary import recap_reader
+from tracker.ui.dialogs.summary import Summary
 from tracker.ui.export_run import ExportRun
 from tracker.ui.screens.fight_view import FightView
 
@@ -88,7 +88,8 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
 
 
 def summary(screen: FightView) -> Reader:
-    reader = recap_reader(screen.stack, recap_of(screen.system, screen.fight.timeline))
+    log = screen.fight.log_as_it_stands(one_pass=True)
+    reader = Summary(screen.stack, partial(recap_of, screen.system, log))
 
     def go_on_to(action: str) -> None:
         reader.close()

@@ -2,9 +2,9 @@
 
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.escaping import ZERO_WIDTH_SPACE
-from tracker.reports.post import post_of
+from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
-from tracker.ui.dialogs.reader import Reader
+from tracker.ui.dialogs.log_reader import LogReader
 from tracker.ui.layer import Hints
 from tracker.ui.screens.fight_view import FightView
 
@@ -12,22 +12,28 @@ _NEXT_FORMAT = {"tab": 1, "shift+tab": -1}
 _NEXT_MESSAGE = {"right": 1, "left": -1}
 
 
-class PostPreview(Reader):
+class PostPreview(LogReader[Post]):
     """It keeps the post that it opened with, so what is marked is what was copied."""
 
     def __init__(self, screen: FightView) -> None:
-        super().__init__(screen.stack, "", self._rows)
+        super().__init__(screen.stack, "Post")
         self.screen = screen
         self.fight = screen.fight
         remembered = self.fight.post_format
         self.format = remembered if remembered in FORMATS else "text"
         self.back = 0  # how many marks are passed over
-        self.post = post_of(self.fight)
+        self.parts = [""]
+        self.copied: set[int] = set()
+        self.at = 0
+        self.read(post_maker(self.fight))
+
+    def show(self, found: Post) -> None:
+        self.post = found
         self._write()
 
     def _write(self) -> None:
         self.parts = self.post.parts(self.format)
-        self.copied: set[int] = set()
+        self.copied = set()
         self._show(0)
 
     def _show(self, at: int) -> None:
@@ -64,10 +70,9 @@ class PostPreview(Reader):
     def _go_back(self) -> None:
         """One post further, and after the first of them back to the latest."""
         self.back = (self.back + 1) % (self.fight.posts_made + 1)
-        self.post = post_of(self.fight, back=self.back)
-        self._write()
+        self.read(post_maker(self.fight, back=self.back))
 
-    def key(self, key: str) -> None:
+    def key_on_text(self, key: str) -> None:
         if key in ("enter", self.screen.key_of("post_news")):
             self._copy()
         elif key in _NEXT_FORMAT:
@@ -80,7 +85,7 @@ class PostPreview(Reader):
         elif key == "b":
             self._go_back()
         else:
-            super().key(key)
+            super().key_on_text(key)
 
     def footer(self, width: int) -> list[Line]:
         choices = [

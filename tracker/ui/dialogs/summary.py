@@ -1,11 +1,11 @@
 """The recap of a fight, on the screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.recap import OVERKILL, Recap
-from tracker.ui.dialogs.reader import Reader
+from tracker.ui.dialogs.log_reader import LogReader
 from tracker.ui.layout import fit, title
 from tracker.ui.stack import LayerStack
 
@@ -15,8 +15,13 @@ _NARROWEST_NAME = 8
 _WIDEST_NAME = 28
 
 
-def recap_reader(stack: LayerStack, recap: Recap) -> Reader:
-    return Reader(stack, "Summary", partial(_rows, recap))
+class Summary(LogReader[Recap]):
+    def __init__(self, stack: LayerStack, recap: Callable[[], Recap]) -> None:
+        super().__init__(stack, "Summary")
+        self.read(recap)
+
+    def show(self, found: Recap) -> None:
+        self.turn_to(partial(_rows, found))
 
 
 def _rows(recap: Recap, width: int) -> list[Line]:

@@ -134,7 +134,7 @@ class FightView(PlayKeys):
     def do_replay(self, position: int | None = None) -> None:
         from tracker.ui.screens.replay import ReplayScreen
 
-        replay = ReplayScreen(self.stack, self.fight.path, position, play=type(self))
+        replay = ReplayScreen(self.stack, self.fight, position, play=type(self))
         self.stack.push(replay)
 
     def do_open(self) -> None:

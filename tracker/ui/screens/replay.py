@@ -1,5 +1,6 @@
 """The replay screen. It opens the save only to read."""
 
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,8 @@ from tracker.reports.recap import recap_of
 from tracker.ui import actions
 from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.picker import Choice, Picker, narrowed
-from tracker.ui.dialogs.summary import recap_reader
+from tracker.ui.dialogs.summary import Summary
+from tracker.ui.later import Later
 from tracker.ui.layer import Cursor, Hints
 from tracker.ui.layout import joined
 from tracker.ui.screens.base import FightOpener, Screen
@@ -60,17 +62,21 @@ class ReplayScreen(Cursor, Screen):
     def __init__(
         self,
         stack: LayerStack,
-        path: Path,
+        fight: Fight | Path,
         position: int | None = None,
         *,
         player: bool = False,
         play: FightOpener | None = None,
     ) -> None:
-        """`play` opens a branch. Without it there is no branching."""
+        """A `Fight` is only borrowed. `play` opens a branch, if there may be one."""
         super().__init__(stack)
         self.play = play
-        self.fight = Fight(path, writable=False)
-        self.timeline = self.fight.timeline
+        self._opened = ExitStack()
+        if isinstance(fight, Path):
+            fight = self._opened.enter_context(Fight(fight, writable=False))
+        self.fight = fight
+        self.timeline = fight.log_as_it_stands()
+        self._generation = fight.moment.generation
         self.player = None
         if player:
             self.player = PlayerFilter(self.fight.system, self.timeline)
@@ -78,12 +84,13 @@ class ReplayScreen(Cursor, Screen):
                 action for action in self.actions if action.name not in _GM_ONLY
             )
         self.replay = Replay(self.timeline, self.player)
-        self.panes = ReplayPanes(self.fight, self.replay)
+        self.panes = ReplayPanes(stack, fight, self.replay)
         self.playback = Playback()
+        self._reading: Later[None] | None = None
         self._go(self.replay.position if position is None else position)
 
     def closed(self) -> None:
-        self.fight.close()
+        self._opened.close()
 
     # Moving
 
@@ -138,6 +145,12 @@ class ReplayScreen(Cursor, Screen):
         self.playback.change_speed(-1)
 
     def tick(self) -> bool:
+        # A search says so itself if it comes to an entry that cannot be read.
+        self._reading = self._reading or Later(self.stack, self.replay.read_ahead)
+        charted = self.panes.chart.tick()
+        return self._play_on() or charted
+
+    def _play_on(self) -> bool:
         if self.stack.top is not self or not self.playback.takes_a_step():
             return False
         moved = self.replay.by_entry(1)
@@ -175,7 +188,10 @@ class ReplayScreen(Cursor, Screen):
         saves = self.stack.saves
 
         def submit(values: Values) -> None:
-            path = saves.branch(self.fight, self.replay.position, values["name"])
+            if self.fight.moment.generation != self._generation:
+                raise Refusal("the save was replaced: open the replay again to branch")
+            position = self.replay.position
+            path = saves.branch(self.fight, position, values["name"], self.timeline)
             screen = play(self.stack, Fight(path))
             self.stack.switch(screen)
             screen.tell(f"This is a new fight. {self.fight.title} is unchanged.")
@@ -185,8 +201,10 @@ class ReplayScreen(Cursor, Screen):
         self.stack.push(Form(self.stack, name, (_BRANCH,), given, submit))
 
     def do_summary(self) -> None:
-        recap = recap_of(self.fight.system, self.timeline, self.player)
-        self.stack.push(recap_reader(self.stack, recap))
+        system = self.fight.system
+        log = self.timeline.copy(self.timeline.history, one_pass=True)
+        player = self.player and PlayerFilter(system, log)
+        self.stack.push(Summary(self.stack, partial(recap_of, system, log, player)))
 
     def do_back(self) -> None:
         self.close()

@@ -1,14 +1,18 @@
 """What the replay draws: the fight as it stood at one entry, over its timeline."""
 
+from functools import partial
+
 from tracker.core.state import PARTY, State
 from tracker.core.text import Line, paragraphs
 from tracker.fight import Fight
+from tracker.fight.log import Timeline
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.replay import Replay
 from tracker.fight.rows import likely_target
 from tracker.ui.layout import beside, box, title
+from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.arrangement import plan
-from tracker.ui.widgets.chart import HealthChart
+from tracker.ui.widgets.chart import HealthChart, StateAt
 from tracker.ui.widgets.log import LogView
 from tracker.ui.widgets.panel import draw_panel
 from tracker.ui.widgets.player_view import player_board
@@ -19,43 +23,50 @@ _MOST_SIDES_CHARTED = 4
 
 
 class ReplayPanes:
-    def __init__(self, fight: Fight, replay: Replay) -> None:
+    def __init__(self, stack: LayerStack, fight: Fight, replay: Replay) -> None:
         self.fight = fight
         self.replay = replay
+        self.timeline = replay.timeline
         self.roster = Roster(fight.system)
         self.log = LogView(fight.author)
-        sides = [PARTY] if replay.player else fight.state.sides()
+        self._final = self.timeline.state(replay.last)
+        sides = [PARTY] if replay.player else self._final.sides()
         self.chart = HealthChart(
-            self.state_at,
+            stack,
+            self._reader_for_a_thread,
             span=range(replay.first, replay.last + 1),
             sides=sides[:_MOST_SIDES_CHARTED],
             unit=fight.system.health_unit,
         )
         self.state = self.state_at(replay.position)
 
-    def _filter_at(self, position: int) -> PlayerFilter:
-        return PlayerFilter(self.fight.system, self.fight.timeline, position)
+    def _reader_for_a_thread(self) -> StateAt:
+        own = self.timeline.copy(self.timeline.history, one_pass=True)
+        return partial(self._state_in, own)
+
+    def _state_in(self, timeline: Timeline, position: int) -> State:
+        if self.replay.player:
+            return PlayerFilter(self.fight.system, timeline, position).state
+        return timeline.state(position)
 
     def state_at(self, position: int) -> State:
-        if self.replay.player:
-            return self._filter_at(position).state
-        return self.fight.timeline.state(position)
+        return self._state_in(self.timeline, position)
 
     def catch_up(self) -> None:
         """The panel turns to whoever the entry befell."""
         replay = self.replay
         self.state = self.state_at(replay.position)
-        facts = replay.outlines[replay.position].facts
+        facts = replay.outline(replay.position).facts
         befell = [who for _, who, _, _ in facts if who in self.state.combatants]
         subject = befell[-1] if befell else self.state.active
         self.roster.point(replay.follow or subject)
         self.roster.settle(self.state)
 
     def _as_players_saw(self, width: int, height: int) -> list[Line]:
-        player = self._filter_at(self.replay.position)
+        player = PlayerFilter(self.fight.system, self.timeline, self.replay.position)
         log: list[Line] = []
         for at in filter(self.replay.wanted, range(self.replay.position, 0, -1)):
-            log[:0] = paragraphs(player.sentences(self.fight.timeline.entry(at)))
+            log[:0] = paragraphs(player.sentences(self.timeline.entry(at)))
             if len(log) > height:
                 break
         view = player.view(self.fight.title, 1)
@@ -73,11 +84,11 @@ class ReplayPanes:
         return other if other in state.combatants else likely_target(state, cursor)
 
     def _as_the_gm_saw(self, width: int, height: int) -> list[Line]:
-        timeline = self.fight.timeline
+        timeline = self.timeline
         position = self.replay.position
         state = self.state
         # By the final cast, so that the layout holds still.
-        cast = len(self.fight.state.combatants)
+        cast = len(self._final.combatants)
         sizes = plan(width, height, cast, sheets=len(state.combatants))
         before = timeline.state(position - 1) if position else None
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]

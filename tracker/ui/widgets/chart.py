@@ -1,12 +1,18 @@
 """Each side's health over the whole fight, with a mark at the present place."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import ceil
 
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
+from tracker.ui.later import Later
 from tracker.ui.layout import box, clamp, link, title
+from tracker.ui.stack import LayerStack
 from tracker.ui.widgets.roster_row import ink_of
+
+StateAt = Callable[[int], State]
+Samples = dict[int, dict[Side, int]]  # by position
 
 SEEK_TOKEN = "seek:"
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -45,23 +51,52 @@ class HealthChart:
 
     def __init__(
         self,
-        state_at: Callable[[int], State],
+        stack: LayerStack,
+        states: Callable[[], StateAt],
         span: range,
         sides: Sequence[Side],
         unit: str,
     ) -> None:
-        self.state_at = state_at
+        """Each call of `states` gives a reader for one thread."""
+        self.stack = stack
+        self.states = states
         self.span = span
         self.sides = sides
         self.unit = unit
-        self._samples: dict[int, dict[Side, int]] = {}
+        self._samples: Samples = {}
+        self._sampling: Later[Samples] | None = None
+        self._asked: set[int] = set()  # once only, though a damaged entry refuses
 
-    def _sample(self, position: int) -> dict[Side, int]:
-        if position not in self._samples:
-            state = self.state_at(position)
-            healths = {side: side_health(state, side) for side in self.sides}
-            self._samples[position] = healths
-        return self._samples[position]
+    def _sample(self, state_at: StateAt, places: list[int]) -> Samples:
+        states = zip(places, map(state_at, places), strict=True)
+        return {
+            place: {side: side_health(state, side) for side in self.sides}
+            for place, state in states
+        }
+
+    def _ask_for(self, places: list[int]) -> None:
+        missing = sorted(set(places) - self._asked)
+        if missing and not self._sampling:
+            self._asked.update(missing)
+            job = partial(self._sample, self.states(), missing)
+            self._sampling = Later(self.stack, job)
+            if self.stack.keys_wait_for_results:
+                self.tick()
+
+    def tick(self) -> bool:
+        """True if there is more to draw."""
+        sampling = self._sampling
+        if not (sampling and sampling.is_ready):
+            return False
+        self._sampling = None
+        self._samples |= sampling.result()
+        return True
+
+    def _healths(self, side: Side, places: list[int]) -> list[int]:
+        """All at once or none, so that the chart does not flicker."""
+        if not self._samples.keys() >= set(places):
+            return [0] * len(places)
+        return [self._samples[place][side] for place in places]
 
     def draw(
         self, position: int, state: State, width: int, rows_each: int
@@ -72,11 +107,12 @@ class HealthChart:
             self.span[round(column * steps / last_column)]
             for column in range(last_column + 1)
         ]
+        self._ask_for(places)
         taken = max(0, position - self.span.start)
         here = round(taken * last_column / max(1, steps))
         rows: list[Line] = []
         for side in self.sides:
-            bars = _bars([self._sample(place)[side] for place in places], rows_each)
+            bars = _bars(self._healths(side, places), rows_each)
             labels = [" " * _MARGIN] * (rows_each - 1)
             labels.append(f" {side.title():5.5} {side_health(state, side):>5} ")
             for label, blocks in zip(labels, bars, strict=True):

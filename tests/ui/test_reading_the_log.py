@@ -1,0 +1,109 @@
+"""The replay, the summary and a post open at once, and a thread reads the log."""
+
+import shutil
+
+import pytest
+
+from tests.support.keys import Keys
+from tracker.core.errors import Refusal
+from tracker.fight import Fight
+from tracker.reports.post import post_of
+
+FIGHT = (
+    "add Meg hp=9 side=party init=18",
+    "add Orc hp=9 init=9",
+    "start",
+    "damage Orc 2",
+    "damage Meg 3",
+)
+
+
+@pytest.fixture
+def fight(new_fight):
+    return new_fight(*FIGHT)
+
+
+class Waiting(Keys):
+    """No thread begins its work until it is told to."""
+
+    def __init__(self, saves, path):
+        super().__init__(saves, path)
+        self.jobs = []
+        self.stack.work = self.jobs.append
+        self.stack.keys_wait_for_results = False
+
+    def finish_work(self):
+        while self.jobs:
+            self.jobs.pop()()
+        self.stack.tick()
+        return self
+
+
+@pytest.mark.parametrize("key", "REp")
+def test_it_opens_unfilled_and_ends_as_if_the_key_had_waited(saves, fight, key):
+    whole = Keys(saves, fight.path).press(key).text
+    gm = Waiting(saves, fight.path).press(key)
+    assert gm.stack.top is not gm.screen
+    assert gm.text != whole
+    assert gm.finish_work().text == whole
+
+
+def test_escape_does_not_wait_for_the_log(saves, fight):
+    gm = Waiting(saves, fight.path).press("p")
+    assert "Reading the log" in gm.text
+    assert gm.press("<escape>").stack.top is gm.screen
+    assert gm.finish_work().screen.fight.posts_made == 0
+
+
+def test_a_post_is_of_the_moment_of_its_key(saves, fight):
+    gm = Waiting(saves, fight.path).press("p")
+    fight.do("damage Meg 5")
+    gm.stack.tick()
+    assert "takes 3" in gm.finish_work().text
+    assert "takes 5" not in gm.text
+    assert "takes 5" in gm.press("<enter>", "p").finish_work().text
+
+
+def test_enter_typed_ahead_copies_the_whole_post(saves, fight):
+    gm = Keys(saves, fight.path)
+    gm.stack.keys_wait_for_results = False
+    copied = []
+    gm.stack.on_copy = copied.append
+    expected = post_of(fight).parts("text")
+    gm.press("p", "<enter>")
+    assert copied == expected
+
+
+def test_a_refusal_in_the_thread_closes_the_dialog_and_is_told(
+    saves, fight, monkeypatch
+):
+    def refuse(*arguments):
+        raise Refusal("the save is damaged")
+
+    monkeypatch.setattr("tracker.ui.dialogs.export.recap_of", refuse)
+    gm = Waiting(saves, fight.path).press("E").finish_work()
+    assert gm.stack.top is gm.screen
+    assert "the save is damaged" in gm.footer
+
+
+def test_a_replay_holds_still_while_the_fight_goes_on(saves, fight):
+    gm = Keys(saves, fight.path).press("R", "<end>")
+    before = gm.text
+    fight.do("undo")
+    fight.do("damage Meg 8")
+    gm.stack.tick()
+    assert gm.press("<home>", "<end>").text == before
+    gm.press("b", "<enter>")
+    assert gm.screen.fight.path != fight.path
+    assert gm.screen.state.combatants["meg"].sheet.hp == 6
+
+
+def test_a_replay_outlasts_a_backup_put_over_the_save(saves, fight, tmp_path):
+    backup = shutil.copy(fight.path, tmp_path / "backup")
+    with Fight(fight.path) as later:
+        later.do("damage Meg 1")
+    gm = Keys(saves, fight.path).press("R")
+    fight.path.write_bytes(backup.read_bytes())
+    gm.stack.tick()
+    assert "Meg takes 1" in gm.press("<end>").text
+    assert "the save was replaced" in gm.press("b", "<enter>").text

@@ -1,0 +1,38 @@
+"""A result that takes too long for a key, so a thread works it out."""
+
+from collections.abc import Callable
+from threading import Event
+from typing import Generic, TypeVar
+
+from tracker.ui.stack import LayerStack
+
+T = TypeVar("T")
+
+
+class Later(Generic[T]):
+    def __init__(self, stack: LayerStack, job: Callable[[], T]) -> None:
+        self._done = Event()
+        self._failure: Exception | None = None
+        if stack.keys_wait_for_results:
+            self._work_out(job)
+        else:
+            stack.work(lambda: self._work_out(job))
+
+    def _work_out(self, job: Callable[[], T]) -> None:
+        try:
+            self._value = job()
+        except Exception as error:
+            self._failure = error
+        finally:
+            self._done.set()
+
+    @property
+    def is_ready(self) -> bool:
+        return self._done.is_set()
+
+    def result(self) -> T:
+        """Waits for it, and raises whatever the job did."""
+        self._done.wait()
+        if self._failure:
+            raise self._failure
+        return self._value
