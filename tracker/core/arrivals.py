@@ -32,11 +32,13 @@ class _Batch(NamedTuple):
 
     labels: list[str]
     copies: bool
+    shadows: bool = False  # as in `Combatant`
 
 
 def _batch_from_words(words: list[str]) -> _Batch:
+    """As release 1.0 kept it."""
     kind, *labels = words
-    return _Batch(labels=labels, copies=kind == "copies")
+    return _Batch(labels=labels, copies=kind == "copies", shadows=True)
 
 
 def _check_room(state: State, newcomers: int) -> None:
@@ -56,7 +58,7 @@ def _batch(
         # An amended count keeps the labels that are already on miniatures.
         prefix = copy_prefix(earlier.labels[0])
         more = copy_labels(recruit.name, wanted, prefix, taken.union(earlier.labels))
-        return _Batch(labels=(earlier.labels + more)[:wanted], copies=True)
+        return earlier._replace(labels=(earlier.labels + more)[:wanted])
     if earlier and wanted == 1:
         return earlier
     series = series_prefix(recruit.name, state) if recruit.count else None
@@ -152,6 +154,7 @@ def _arrive(
             copy_of=copy_of,
             marker=recruit.marker,
             player=recruit.player or "",
+            shadows=batch.shadows,
         )
         yield Added(combatant=combatant)
 

@@ -121,6 +121,8 @@ class Combatant(Frozen):
     copy_of: ShortText | None = None
     marker: bool = False  # a lair or a countdown: no side and no sheet
     player: ShortText = ""
+    # Release 1.0 added them, and there they came before a group or side of their name.
+    shadows: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -133,6 +135,8 @@ class Combatant(Frozen):
             fields["sheet"] = NoSheet()
         elif info.context and isinstance(fields.get("sheet"), dict):
             fields["sheet"] = info.context(fields["sheet"])
+        if "copy_of" not in fields:
+            fields["shadows"] = True  # later releases always write it
         if fields.get("copy_of") is None:
             fields["copy_of"] = _kind_by_looks(fields.get("name"), fields.get("label"))
         return fields

@@ -105,8 +105,19 @@ def _whole_sides(state: State, wanted: str) -> list[str]:
     return [f"@{side}" for side in state.sides() if wanted in (side, _EVERYONE)]
 
 
+def _members(
+    state: State, wanted: str, several: dict[str, list[Combatant]]
+) -> list[Combatant] | None:
+    """None if the word is for one combatant."""
+    if wanted not in several:
+        return _in_range(state, wanted)
+    if any(who.shadows for who in _exact(state, wanted)):
+        return None
+    return several[wanted]
+
+
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
-    """A group or side comes before one combatant of the same name."""
+    """A group or side comes before one combatant of its name, unless they shadow it."""
     whole = word.casefold()
     if whole in state.combatants and not _may_name_several(state, whole):
         return [whole]
@@ -115,7 +126,7 @@ def find_many(state: State, word: str, kind: str = "many") -> list[str]:
     labels: list[str] = []
     for part in filter(None, map(str.strip, parts)):
         wanted = part.casefold()
-        members = several[wanted] if wanted in several else _in_range(state, wanted)
+        members = _members(state, wanted, several)
         if members is None:
             labels.append(find_one(state, part))
         elif kind == "sides" and _whole_sides(state, wanted):
