@@ -150,6 +150,44 @@ def test_values_as_people_type_them(column, value, expected):
     assert_reads(f"Name\tHP\t{column}\nRat\t5\t{value}", expected)
 
 
+NUMBERS = {
+    "umerica": (
+        "#;Name;HP;HD;AC;Init;Armor;Luck;Weapon;To hit;Damage;Ammo",
+        [[1, "Rat", 120, 2, 12, -1, 4, 0, "gun", 2, 3, 6], [2, "Bat", 1], [3, "", 0]],
+    ),
+    "plain": (
+        "Name;Count;HD;AC;THAC0;Attacks;Damage;DEX",
+        [["Rat", 2, 3, 7, 17, 2, 4, 14]],
+    ),
+    "five-by-five": ("Name;Count;Karma;Init", [["Rat", 2, 3, 10]]),
+}
+
+
+@pytest.mark.parametrize("system", NUMBERS)
+@pytest.mark.parametrize("point", ".,")
+@pytest.mark.parametrize("cell_format", [".1f", ".2f", ".2E", ".6e"])
+def test_whole_numbers_in_any_cell_format(system, cell_format, point):
+    header, rows = NUMBERS[system]
+
+    def fields(show):
+        cells = [[x if isinstance(x, str) else show(x) for x in row] for row in rows]
+        text = "\n".join([header, *map(";".join, cells)])
+        return [parsed.fields for parsed in imported(text, system).combatants]
+
+    assert fields(lambda n: format(n, cell_format).replace(".", point)) == fields(str)
+
+
+@pytest.mark.parametrize("value", ["2.5E+00", "2E-01", "1E+99"])
+def test_a_number_with_an_exponent_must_be_whole_and_within_the_limit(value):
+    with pytest.raises(Refusal, match="line 2: AC"):
+        imported(f"Name,HP,AC\nRat,2E+00,{value}")
+
+
+def test_a_name_or_a_note_that_looks_like_a_number_stays_as_it_is():
+    expected = {"name": "2E10", "hp": 2, "notes": ["4.0", "Model: 1E5"]}
+    assert_reads("Name,HP,Notes,Model\n2E10,2E+00,4.0,1E5", expected)
+
+
 def test_a_sheet_of_monsters():
     text = (
         "Monster,#,Init,Atk,AC,HD,hp,MV,Act,SP,SV,AL\n"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tracker.core.errors import BadLine
 from tracker.core.printed.columns import Columns
+from tracker.core.printed.numbers import unformatted
 from tracker.core.printed.record import Cell, Record
 from tracker.core.printed.record_fields import side_in_heading
 from tracker.core.printed.text import pattern
@@ -31,6 +32,7 @@ class Member(NamedTuple):
 
 def _is_numbering(values: list[str]) -> bool:
     """Whether they count up the rows, perhaps with a gap where one was deleted."""
+    values = [unformatted(value) for value in values]
     if not all(re.fullmatch("[0-9]{1,4}", value) for value in values):
         return False
     numbers = [int(value) for value in values]
@@ -43,7 +45,8 @@ def _is_numbering(values: list[str]) -> bool:
 
 def _holds_numbers(row: GridRow) -> bool:
     """As the row of someone called Hero, of the type PC, would."""
-    return any(re.fullmatch("[-+0-9d]*[0-9]", cell) for cell in row.cells)
+    values = map(unformatted, row.cells)
+    return any(re.fullmatch("[-+0-9d]*[0-9]", value) for value in values)
 
 
 class Table:
@@ -100,7 +103,7 @@ class Table:
             has_health = key in _HEALTH_KEYS and re.search("[1-9]", text)
             if key in _NAMING_KEYS or has_health:
                 return False
-        return all(map(_NUMBER_OR_EMPTY_BOX.fullmatch, row.cells))
+        return all(map(_NUMBER_OR_EMPTY_BOX.fullmatch, map(unformatted, row.cells)))
 
     def holds_a_combatant(self, row: GridRow) -> bool:
         """A lone cell is a heading, unless the game needs no more than a name."""

@@ -1,6 +1,7 @@
 """Dice, ranges, bonuses and armor classes as they are printed. Text is `tidy`."""
 
 import re
+from decimal import Decimal
 from typing import NamedTuple
 
 from tracker.core.dice import Dice, parse_dice
@@ -17,6 +18,10 @@ SIGNED = r"[+-]?\s?[0-9]++"
 _RANGE = pattern(r"([0-9]{1,6}) ?(?:-|to) ?([0-9]{1,6})(?: ?([+-]) ?([0-9]{1,6}))?")
 _TERM = pattern(rf"([+-]?) ?({DIE}|[0-9]++)")
 _LEADING_NUMBER = re.compile(rf"\(?({SIGNED})\)?(?![\w/-]|[.,][0-9])")
+# Three places would pass for thousands, unless an exponent follows.
+_FORMATTED = pattern(
+    r"[+-]?[0-9]{1,15}(?:[.,]00?|(?:[.,][0-9]{1,15})?e[+-]?[0-9]{1,2})"
+)
 _TWO_ACS = pattern(
     r"(-?[0-9]{1,2}) ?(?P<mark>[\[(/]) ?(?:[ad]ac:? ?|asc\w* )?(-?[0-9]{1,2})"
     r"(?: ?[\])]|(?=[;,.]|$))"
@@ -28,6 +33,16 @@ _AC_SUMS = (19, 20)
 class ArmorClass(NamedTuple):
     ascending: int
     printed: str  # the part of the text that gave it
+
+
+def unformatted(text: str) -> str:
+    """The 20 that a spreadsheet shows as `20.00` or `2E+01`. Other text is kept."""
+    if not _FORMATTED.fullmatch(text):
+        return text
+    number = Decimal(text.replace(",", "."))
+    if number != int(number):
+        return text
+    return f"{int(number):+}" if text.startswith("+") else str(int(number))
 
 
 def printed_dice(text: str) -> Dice:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from tracker.core.errors import Refusal, quoted
 from tracker.core.printed.columns import Columns
+from tracker.core.printed.numbers import unformatted
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import at_line, pattern
 
@@ -56,11 +57,15 @@ class Record:
     def __init__(self, line: int, cells: Iterable[Cell], columns: Columns) -> None:
         self.reading = Reading(line)
         self.columns = columns
-        self._cells = list(cells)
+        self._cells: list[Cell] = []
         self._taken: set[int] = set()
         self._indexes: dict[str, list[int]] = {}
-        for index, cell in enumerate(self._cells):
-            self._indexes.setdefault(columns.key_of(cell.label), []).append(index)
+        for index, cell in enumerate(cells):
+            key = columns.key_of(cell.label)
+            if key and key not in _FREE_TEXT:
+                cell = cell._replace(text=unformatted(cell.text))
+            self._cells.append(cell)
+            self._indexes.setdefault(key, []).append(index)
 
     def _filled(self, key: str) -> list[int]:
         indexes = self._indexes.get(key, [])

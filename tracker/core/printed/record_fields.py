@@ -21,7 +21,6 @@ _PARTY_HEADING = pattern(
     r"(?:the |our )?(?:party|pcs|players|heroes|allies|(?:player )?characters):?"
 )
 _FOE_HEADING = pattern(r"(?:the )?(?:foes|enemies|monsters|npcs|opponents|villains):?")
-_NO_FRACTION = re.compile(r"([+-]?[0-9]++)[.,]00?")
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[, ][0-9]{3})++")
 _WITH_THE_D20 = pattern(r"1?d20 ?(?=[+-])")
 _THEN_A_REMARK = pattern(rf"([+-]? ?{DICE})(?: ?(?=[(\[*])| (?=[a-z])|(?=hp$))(.*)")
@@ -32,7 +31,7 @@ _NUMBER_LIST = re.compile(r"[0-9]++(?:(?: ?[,;/] ?| )[0-9]++)++")
 
 
 def read_cell(param: Param, text: str, reading: Reading) -> object:
-    """As a command reads it, allowing for `4.0`, `14 (+1)` and a tick for yes."""
+    """As a command reads it, allowing for `1,200`, `14 (+1)` and a tick for yes."""
     if param.choices:
         return pick(param.name, text, param.choices)
     if param.read is read_flag:
@@ -47,8 +46,6 @@ def read_cell(param: Param, text: str, reading: Reading) -> object:
 
 
 def _number_in(param: Param, text: str, reading: Reading) -> str | None:
-    if whole := _NO_FRACTION.fullmatch(text):
-        return whole[1]
     if _THOUSANDS.fullmatch(text):
         return re.sub("[, ]", "", text)
     if die := _WITH_THE_D20.match(text):
@@ -117,7 +114,7 @@ def _take_field(record: Record, param: Param) -> None:
 
 def _one_for_each(text: str, reading: Reading) -> list[int] | None:
     """`7, 2, 5`. With no count, `5/8` is what is left of 8, and `1,200` is a number."""
-    if not _NUMBER_LIST.fullmatch(text) or _NO_FRACTION.fullmatch(text):
+    if not _NUMBER_LIST.fullmatch(text):
         return None
     values = [between(0)(value) for value in re.findall("[0-9]+", text)]
     if len(values) == reading.fields.get("count"):

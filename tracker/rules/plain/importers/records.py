@@ -28,7 +28,6 @@ from tracker.rules.plain.importers.weapon_lists import (
     set_routine,
 )
 
-_A_NUMBER = pattern(r"[0-9]++(?:\.0++)?")
 _A_SCORE = pattern(r"[+-]?[0-9]++")
 _LEAST_LIKELY_AC = 8
 
@@ -94,7 +93,7 @@ def _read_weapons(record: Record) -> None:
     all_cells = take_weapon_cells(record)
     # Attacks is their number, or else a list of them.
     listed = record.cells("attacks")
-    if listed and not _A_NUMBER.fullmatch(listed[0].text):
+    if listed and not listed[0].text.isdecimal():
         record.take("attacks", str)
         if all_cells and "name" not in all_cells[0]:
             all_cells[0]["name"] = listed[0]
