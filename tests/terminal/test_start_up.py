@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.terminal import TRACKER, Terminal
 from tracker.engine.systems import load_system, system_names
+from tracker.files.places import settings_file, shipped, themes_folder
 
 # A late import, or `tracker.ui.warming`, keeps each of these out of start-up.
 NOT_FOR_THE_FIRST_FRAME = (
@@ -55,6 +56,15 @@ def imported_before_the_first_frame(path):
     return {name.decode() for name in IMPORTED.findall(before)}
 
 
+def among(modules, patterns):
+    return [
+        module
+        for module in sorted(modules)
+        for pattern in patterns
+        if fnmatch(module, pattern) or fnmatch(module, f"{pattern}.*")
+    ]
+
+
 def package_of(game):
     return type(load_system(game)).__module__.rpartition(".")[0]
 
@@ -64,13 +74,17 @@ def test_the_first_frame_loads_only_what_a_fight_uses(saves, game):
     loaded = imported_before_the_first_frame(saves.demo(load_system(game)))
     assert "tracker.ui.screens.fight_panes" in loaded
     other_games = [package_of(other) for other in system_names() if other != game]
-    unwanted = [
-        module
-        for module in sorted(loaded)
-        for pattern in (*NOT_FOR_THE_FIRST_FRAME, *other_games)
-        if fnmatch(module, pattern) or fnmatch(module, f"{pattern}.*")
-    ]
-    assert unwanted == []
+    assert among(loaded, [*NOT_FOR_THE_FIRST_FRAME, *other_games]) == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_users_settings_and_theme_load_no_more(saves, encoding):
+    theme = (shipped("themes") / "terminal.toml").read_text("utf-8")
+    themes_folder().mkdir(parents=True)
+    (themes_folder() / "own.toml").write_text(theme, encoding)
+    settings_file().write_text('# Zoë’s\ntheme = "own"\n', encoding)
+    loaded = imported_before_the_first_frame(saves.demo(load_system("umerica")))
+    assert among(loaded, NOT_FOR_THE_FIRST_FRAME) == []
 
 
 def test_quitting_does_not_wait_for_the_simulator(new_fight):

@@ -22,9 +22,13 @@ def _read_bytes(path: Path | str) -> bytes:
 
 
 def _decoded(data: bytes) -> str:
-    from bs4 import UnicodeDammit  # slow to load, and most starts read no user's file
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from bs4 import UnicodeDammit  # too slow to load at every start
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        dammit = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+        return dammit.unicode_markup or ""
 
 
 def read_text(path: Path | str) -> str:
@@ -35,8 +39,6 @@ def read_text(path: Path | str) -> str:
         raise Inaccessible("read", path, error.strerror) from None
     if len(data) > MAX_IMPORT_BYTES:
         raise BadFile(path, "is past the limit of 1 MB for a file: split it")
-    if not data:
-        return ""  # the decoder would warn of it on standard error
     return _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
