@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from tracker.core.commands import Args, Command
+from tracker.core.errors import Ambiguous
 from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
@@ -122,10 +123,20 @@ def odds(fight: OpenSave, invocation: Invocation) -> Reply:
     return Reply([line(odds_sentence(fight.system, found))], data={"odds": figures})
 
 
+def _verbs_meant(specs: Specs, word: str) -> list[str]:
+    """All that it begins, so that a new command never takes an abbreviation away."""
+    try:
+        return [pick("command", word, specs)]
+    except Ambiguous as several:
+        return several.candidates
+
+
 def help_reply(specs: Specs, args: Args) -> Reply:
     if "verb" in args:
-        spec = specs[pick("command", args["verb"], specs)]
-        return Reply([line(row) for row in help_text(spec)])
+        rows: list[str] = []
+        for verb in _verbs_meant(specs, args["verb"]):
+            rows += ["", *help_text(specs[verb])]
+        return Reply([line(row) for row in rows[1:]])
     return Reply(
         [line(Span(verb, "key"), f": {specs[verb].help}") for verb in sorted(specs)]
     )
