@@ -120,6 +120,7 @@ IN_UMERICA = {
     "import-file": palette("import a file"),
     "export": palette("write a recap"),
     "share": palette("share a feed"),
+    "who-plays": "@",
     "allow": palette("co-GM"),
     "tables": palette("own tables"),
     "replay-go-to": "R|g",
@@ -202,6 +203,26 @@ async def test_generated_characters(saves, ambush, name, keys):
     async with playing(saves, ambush()) as player:
         await player.paste(GENERATED.read_text("utf-8"))
         await check(player, f"umerica-{name}", keys)
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("table", "@"),
+        ("table-invite", "@|+"),
+        ("table-how-to-host", "@|h"),
+        ("table-starting", "@|<enter>|n"),
+        ("table-addresses", "@|a"),
+        ("table-public-key", "@|K"),
+        ("table-help", "@|?"),
+    ],
+)
+async def test_the_table(saves, new_fight, monkeypatch, name, keys):
+    monkeypatch.setattr("secrets.randbelow", lambda limit: 1234)
+    players = ("set Meg player=ann", "add Rook hp=7 init=4 side=party player=kim")
+    fight = new_fight(*UMERICA, *players, name="ambush")
+    async with playing(saves, fight.path) as player:
+        await check(player, name, keys)
 
 
 async def test_a_finished_simulation(saves, ambush):
