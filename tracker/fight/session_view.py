@@ -62,7 +62,9 @@ class SessionView:
 
     def _question_at(self, draft: Draft, pending: Pending) -> Question:
         if self.player:
-            question = self.seat.question(pending, by_player=bool(draft.player))
+            from tracker.fight.seats.questions import question_for
+
+            question = question_for(self.seat, pending, by_player=bool(draft.player))
         else:
             question = question_at(pending)
         return replace(question, asked_of=draft.asked_of if draft.shared else "")

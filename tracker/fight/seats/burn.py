@@ -12,6 +12,7 @@ from tracker.engine.entry import Entry
 from tracker.engine.offers import borrowing, is_loan, loans, own_offers
 from tracker.fight.seats import rights
 from tracker.fight.seats.rehearsal import rehearse
+from tracker.fight.seats.requests import read_request
 from tracker.fight.seats.seat import Seat
 from tracker.language.names import find_one
 
@@ -61,7 +62,7 @@ def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[An
 
 def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Answer]]:
     """The correction, and the player's answers for the steps that it opens."""
-    command, given = seat.read(request)
+    command, given = read_request(seat, request)
     lenders = [answer for answer in given if is_loan(answer)]
     for lender in lenders:
         if find_one(seat.state, lender.value) not in seat.own:

@@ -19,6 +19,7 @@ from tracker.fight.new_entry import play
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.reply import Reply
 from tracker.fight.seats.burn import admit_burn
+from tracker.fight.seats.requests import admit, read_request
 from tracker.fight.seats.seat import Seat
 from tracker.language.parser import Request
 
@@ -65,7 +66,7 @@ _QUERIES = {"show": _show, "history": _history, "help": _help}
 
 def ask_of(seat: Seat, request: str | Command) -> Reply:
     """The reply to a command that only reads."""
-    command, _ = seat.read(request)
+    command, _ = read_request(seat, request)
     if command.verb not in _QUERIES:
         raise Refusal(f"only the GM may use {command.verb}")
     reply = _QUERIES[command.verb](seat, command.args)
@@ -90,7 +91,7 @@ def _invocation(
 
 
 def _play(seat: Seat, draft: Draft, preview: bool) -> Reply:
-    command, answers = seat.admit(draft.request)
+    command, answers = admit(seat, draft.request)
     # As recorded answers, those that the real fight has no use for are passed over.
     drafted = [seat_mark(seat.player), *answers, *draft.answers.get(OWN, ())]
     invocation = replace(
@@ -120,6 +121,9 @@ def carry_out_for_seat(fight: Fight, draft: Draft, *, preview: bool = False) -> 
     with nullcontext() if preview else fight.locked():
         seat = Seat(fight, draft.player)
         spec = seat.spec_of(draft.request)
-        reply = (_play if makes_entry(spec) else _burn)(seat, draft, preview)
+        if makes_entry(spec):
+            reply = _play(seat, draft, preview)
+        else:
+            reply = _burn(seat, draft, preview)
     reply.verb = spec.verb
     return reply

@@ -1,51 +1,29 @@
-"""A player's seat: what it sees of a fight, and the commands that it gives."""
+"""A player's seat: what it sees of a fight, and which commands it has."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tracker.core.asks import Amount, Answer, Ask, Roll
+from tracker.core.asks import Answer
 from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.effects import presets_of
 from tracker.core.errors import Refusal
-from tracker.core.house_rules import rolls_are_open
-from tracker.core.modifiers import Term
 from tracker.core.scene import Preset, Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, paragraphs
-from tracker.engine.answers import Pending
-from tracker.engine.claims import plays, seat_of
+from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
 from tracker.engine.offers import own_offers
 from tracker.fight.fight import Fight
-from tracker.fight.player_filter import PlayerFilter, typed_in
-from tracker.fight.question import Question, question_at
+from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.reply import Reply
 from tracker.fight.seats import rights
-from tracker.fight.seats.rehearsal import actions_in, rehearse
 from tracker.language.completion import Completion, complete
 from tracker.language.parser import (
-    Request,
-    as_typed,
-    parse,
-    read_value,
     spec_of,
 )
-from tracker.language.values import read_command
-from tracker.language.words import tidy
-
-
-def _is_hidden(term: int | Term) -> bool:
-    return isinstance(term, Term) and term.hidden
-
-
-def _without_goal(ask: Amount) -> Amount:
-    if not ask.what_in_secret:
-        return ask
-    why_not = f"at most {ask.most} can be spent"
-    return replace(ask, what=ask.what_in_secret, least=1, why_not=why_not)
 
 
 class Seat:
@@ -100,21 +78,6 @@ class Seat:
             raise Refusal(f"{self.player} has no combatant in this fight: ask the GM")
         return specs[spec.verb]
 
-    # Reading a command
-
-    def _naming(self, request: str | Command) -> State:
-        """What names are looked up in. A group is there only for one who names it."""
-        if isinstance(request, Command):
-            request = " ".join(map(as_typed, request.args.values()))
-        typed = request.casefold()
-        everyone = self.fight.state.combatants
-        named = {
-            label: who.but(group=everyone[label].group)
-            for label, who in self.state.combatants.items()
-            if everyone[label].group and everyone[label].group.casefold() in typed
-        }
-        return self.state.but(combatants=self.state.combatants | named)
-
     def without_secrets(self, state: State, kept: Sequence[str] = ()) -> Scene[Any]:
         """A scene that a rule can run in: each foe has a copy of an open sheet.
 
@@ -138,69 +101,6 @@ class Seat:
             present[label] = present[label].but(group=state.combatants[label].group)
         state = seen.but(combatants=present, removed=removed)
         return replace(self.fight.scene(), state=state, player=self.player)
-
-    def read(self, request: str | Command) -> Request:
-        """Names come first, so that no option is looked up on someone else's sheet."""
-        spec = self.spec_of(request)
-        unchecked = (
-            replace(param, options=None, read=str) if param.options else param
-            for param in spec.params
-        )
-        loose = replace(spec, params=tuple(unchecked))
-        naming = self._naming(request)
-        if isinstance(request, str):
-            command, given = parse(tidy(request), {spec.verb: loose}, naming)
-        else:
-            command, given = read_command(request, loose, naming)
-        args = command.args
-        rights.check_arguments(spec, args)
-        rights.check_actors(rights.named(spec, args, own=True), self.own, self.state)
-        for param in spec.params:
-            if param.options and param.name in args:
-                scene = self.without_secrets(self.fight.state, rights.named(spec, args))
-                args[param.name] = read_value(
-                    param, as_typed(args[param.name]), scene.state, args
-                )
-        return Request(command, given)
-
-    def admit(self, request: str | Command) -> Request:
-        """A game's command, checked whole before anything of it is resolved."""
-        command, given = self.read(request)
-        spec = self.spec_of(command)
-        state = self.fight.state
-        actors = rights.named(spec, command.args, own=True)
-        if spec.seat == "turn":
-            rights.check_turn(actors, self.own, state)
-        if spec.spends_action:
-            for label in actors:
-                rights.check_able(label, self.state)
-        if spec.talk and spec.param("open"):
-            command.args["open"] = True  # a player has no secret rolls
-        scene = self.without_secrets(state, rights.named(spec, command.args))
-        if spec.seat_check:
-            spec.seat_check(scene, command.args)
-        rehearsal = rehearse(scene, command, given)
-        for label in actors:
-            if spec.spends_action and not rehearsal.free[label]:
-                rehearsal.spent[label] = max(1, rehearsal.spent[label])
-            rights.check_actions(rehearsal, state, label, self._free_attacks(label))
-        # Dice that are nobody's, such as those of `roll`, go with the command.
-        own = self.own if spec.needs_head else [*self.own, ""]
-        answers = rights.own_answers(given, rehearsal, own, scene.state)
-        return Request(command, [each.given_by(self.player) for each in answers])
-
-    def _free_attacks(self, label: str) -> int:
-        """How many this seat has made for that combatant in this round."""
-        timeline = self.fight.timeline
-        made = 0
-        for position in range(len(timeline), 0, -1):
-            entry = timeline.entry(position)
-            if entry.round != self.fight.state.round:
-                break
-            if seat_of(entry.answers):
-                _, free = actions_in(entry.events)
-                made += free[label]
-        return made
 
     def complete(self, text: str) -> Completion:
         """Options are looked up on no secret sheet."""
@@ -240,63 +140,3 @@ class Seat:
     def offer_words(self, offer: Answer) -> Line:
         points = f"{offer.value} {self.fight.system.burnable}"
         return line(Span(f"{points} could better that roll: burn spends it.", "offer"))
-
-    def _may_know_goal(self, question: Question) -> bool:
-        """What a roll must beat may be a foe's number, unless the foe is attacking."""
-        ask = question.ask
-        spec = self.fight.system.commands[question.command.verb]
-        others = rights.named(spec, question.command.args)
-        if question.target:
-            others = [question.target]
-        state = question.state
-        is_open = rolls_are_open(state) or all(
-            self.filter.is_open(state.anyone(label)) for label in others
-        )
-        # A hidden effect may be part of the number.
-        is_plain = not any(
-            held.hidden
-            for label in filter(None, (ask.who, question.attacker, *others))
-            for held in state.anyone(label).conditions
-        )
-        return is_open and is_plain
-
-    def _plain_ask(self, question: Question) -> Ask:
-        ask = question.ask
-        if isinstance(ask, Amount) and not self._may_know_goal(question):
-            ask = _without_goal(ask)
-        ask = replace(ask, what=self.filter.mask.over(ask.what))
-        if not isinstance(ask, Roll):
-            return ask
-        return replace(
-            ask,
-            goal=ask.goal if self._may_know_goal(question) else "",
-            terms=tuple(term for term in ask.terms if not _is_hidden(term)),
-            shared_with=tuple(x for x in ask.shared_with if x in self.own),
-        )
-
-    def question(self, pending: Pending, *, by_player: bool) -> Question:
-        """The arguments of the GM's command are left out."""
-        args = pending.command.args if by_player else {}
-        whole = question_at(pending)
-        state = self.filter.veiled(self.filter.visible(pending.state))
-        seen = state.combatants
-        attacker_is_seen = whole.attacker in seen and whole.target in ("", *seen)
-        return Question(
-            ask=self._plain_ask(whole),
-            blank=whole.blank,
-            command=Command(whole.command.verb, args),
-            state=state,
-            said=tuple(
-                paragraphs(self.filter.told(pending.sentences, typed_in(args.values())))
-            ),
-            answered=tuple(
-                answer
-                for answer in whole.answered
-                if answer.who in seen and self.filter.is_open(seen[answer.who])
-            ),
-            attacker=whole.attacker if attacker_is_seen else whole.ask.who,
-            target=whole.target if attacker_is_seen else "",
-            is_volley=whole.is_volley and attacker_is_seen,
-            blows_before=whole.blows_before if whole.attacker in self.own else 0,
-            weapon=whole.weapon if whole.attacker in self.own else "",
-        )

@@ -1,0 +1,100 @@
+"""Reading what a player asks for, and checking it before anything is resolved."""
+
+from dataclasses import replace
+
+from tracker.core.commands import Command, Param
+from tracker.core.state import State
+from tracker.engine.claims import seat_of
+from tracker.fight.seats import rights
+from tracker.fight.seats.rehearsal import actions_in, rehearse
+from tracker.fight.seats.seat import Seat
+from tracker.language.parser import (
+    Request,
+    as_typed,
+    parse,
+    read_value,
+)
+from tracker.language.values import read_command
+from tracker.language.words import tidy
+
+
+def _naming(seat: Seat, request: str | Command) -> State:
+    """What names are looked up in. A group is there only for one who names it."""
+    if isinstance(request, Command):
+        request = " ".join(map(as_typed, request.args.values()))
+    typed = request.casefold()
+    everyone = seat.fight.state.combatants
+    named = {
+        label: who.but(group=everyone[label].group)
+        for label, who in seat.state.combatants.items()
+        if everyone[label].group and everyone[label].group.casefold() in typed
+    }
+    return seat.state.but(combatants=seat.state.combatants | named)
+
+
+def _unchecked(param: Param) -> Param:
+    """It takes any text, until its options may be looked up."""
+    if not param.options:
+        return param
+    return replace(param, options=None, read=str)
+
+
+def read_request(seat: Seat, request: str | Command) -> Request:
+    """Names come first, so that no option is looked up on someone else's sheet."""
+    spec = seat.spec_of(request)
+    loose = replace(spec, params=tuple(map(_unchecked, spec.params)))
+    naming = _naming(seat, request)
+    if isinstance(request, str):
+        command, given = parse(tidy(request), {spec.verb: loose}, naming)
+    else:
+        command, given = read_command(request, loose, naming)
+    args = command.args
+    rights.check_arguments(spec, args)
+    rights.check_actors(rights.named(spec, args, own=True), seat.own, seat.state)
+    for param in spec.params:
+        if param.options and param.name in args:
+            scene = seat.without_secrets(seat.fight.state, rights.named(spec, args))
+            typed = as_typed(args[param.name])
+            args[param.name] = read_value(param, typed, scene.state, args)
+    return Request(command, given)
+
+
+def admit(seat: Seat, request: str | Command) -> Request:
+    """A game's command, checked whole before anything of it is resolved."""
+    command, given = read_request(seat, request)
+    spec = seat.spec_of(command)
+    state = seat.fight.state
+    actors = rights.named(spec, command.args, own=True)
+    if spec.seat == "turn":
+        rights.check_turn(actors, seat.own, state)
+    if spec.spends_action:
+        for label in actors:
+            rights.check_able(label, seat.state)
+    if spec.talk and spec.param("open"):
+        command.args["open"] = True  # a player has no secret rolls
+    scene = seat.without_secrets(state, rights.named(spec, command.args))
+    if spec.seat_check:
+        spec.seat_check(scene, command.args)
+    rehearsal = rehearse(scene, command, given)
+    for label in actors:
+        if spec.spends_action and not rehearsal.free[label]:
+            rehearsal.spent[label] = max(1, rehearsal.spent[label])
+        rights.check_actions(rehearsal, state, label, _free_attacks(seat, label))
+    # Dice that are nobody's, such as those of `roll`, go with the command.
+    own = seat.own if spec.needs_head else [*seat.own, ""]
+    answers = rights.own_answers(given, rehearsal, own, scene.state)
+    return Request(command, [each.given_by(seat.player) for each in answers])
+
+
+def _free_attacks(seat: Seat, label: str) -> int:
+    """How many this seat has made for that combatant in this round."""
+    timeline = seat.fight.timeline
+    made = 0
+    for position in range(len(timeline), 0, -1):
+        entry = timeline.entry(position)
+        if entry.round != seat.fight.state.round:
+            break
+        if seat_of(entry.answers):
+            _, free = actions_in(entry.events)
+            made += free[label]
+    return made
