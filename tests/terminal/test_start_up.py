@@ -23,6 +23,7 @@ NOT_FOR_THE_FIRST_FRAME = (
     "tracker.cli.completion",
     "tracker.cli.hosting",
     "tracker.cli.line_mode",
+    "tracker.cli.lines",
     "tracker.cli.one_shot",
     "tracker.core.printed",
     "tracker.engine.simulation",

@@ -194,6 +194,8 @@ def _looking_back(command: _Commands) -> None:
         help="the last entry to keep; all of them if left out",
     )
 
+
+def _writing_up(command: _Commands) -> None:
     add = command(
         "export",
         "print a recap, a replay page, or sheets",
@@ -379,6 +381,7 @@ def build_parser() -> argparse.ArgumentParser:
     _showing_and_importing(command)
     _seating(command)
     _looking_back(command)
+    _writing_up(command)
     _simulating(command)
     _sharing(command)
     _upkeep(command)

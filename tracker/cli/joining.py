@@ -4,7 +4,6 @@ import os
 from argparse import Namespace
 from contextlib import closing
 
-from tracker.cli.line_mode import run_seat_lines
 from tracker.cli.output import players_fight
 from tracker.table.seating import Seating
 
@@ -16,4 +15,6 @@ def run_join(options: Namespace) -> int:
             from tracker.cli.screens import run_seat
 
             return run_seat(options, seating)
+        from tracker.cli.seat_lines import run_seat_lines
+
         return run_seat_lines(seating)

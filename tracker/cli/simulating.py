@@ -28,10 +28,11 @@ _INTERRUPTED = 128 + signal.SIGINT
 def run_simulate(options: Namespace) -> int:
     plan = _plan(options)
     cores = options.cores or usable_cores()
+    workers = cores if cores > 1 else 0  # one core needs no other process
     results = Results()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with closing(simulate(plan, cores if cores > 1 else 0)) as progress:
+        with closing(simulate(plan, workers)) as progress:
             for results in progress:
                 _status(_progress(plan, results))
     except KeyboardInterrupt:
