@@ -64,12 +64,12 @@ def attack(
     weapon = sheet.default_weapon
     if args.get("with"):
         weapon = need(sheet.weapons, args["with"], scene[attacker].short_name)
-    rank = index_of(sheet.attack, args.get("shift", 0) + args.get("mod", 0))
+    shift = args.get("shift", 0) + args.get("mod", 0)
     trial = Trial(
         key="hit",
         who=attacker,
         what="Attack",
-        base=rank,
+        base=index_of(sheet.attack, shift),
         effects=terms(scene[attacker], "shift"),
         quiet=True,
     )
@@ -134,8 +134,10 @@ def _swung(
     scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result
 ) -> Sentence:
     deed = (scene.name(attacker), _verb(swing), scene.name(target))
-    armed = f" with {weapon.name}" if len(scene.sheet(attacker).weapons) > 1 else ""
-    return say(*deed, armed, *swing.told(gm=scene.is_secret(attacker)), ".")
+    has_a_choice = len(scene.sheet(attacker).weapons) > 1
+    armed = f" with {weapon.name}" if has_a_choice else ""
+    arithmetic = swing.told(gm=scene.is_secret(attacker))
+    return say(*deed, armed, *arithmetic, ".")
 
 
 def _damaged(
@@ -144,9 +146,12 @@ def _damaged(
     """The number to beat gives away the armor, so players get only their own dice."""
     attacker = blow.trial.who
     named = [cause for cause, counts in causes.items() if counts]
-    working = f": {plural(len(named), 'wound')} ({' + '.join(named)})" if named else ""
+    working = ""
+    if named:
+        working = f": {plural(len(named), 'wound')} ({' + '.join(named)})"
     dice = blow.trial.spelled(blow.faces)
-    rest = plain(blow.told(gm=False, before="", after=working)).removeprefix(dice)
+    arithmetic = plain(blow.told(gm=False, before="", after=working))
+    rest = arithmetic.removeprefix(dice)
     has_hidden = any(term.hidden for term in blow.trial.effects)
     return say(
         f"Damage roll {dice}",

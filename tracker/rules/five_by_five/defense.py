@@ -46,17 +46,20 @@ def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
         "can_act": sheet.can_act and not spends_action,
     }
     yield Changed(who=who, fields=fields)
-    if may_defend_again:
-        cost = ", critically, and may defend again"
-    elif result.critical:
-        cost = ", critically, at no cost"
-    elif spends_action:
-        cost = ", and spends the next action"
-    else:
-        cost = ""
+    cost = _cost(result, may_defend_again, spends_action)
     yield lambda: _told(scene, who, result, cost)
     yield from result.remarks
     return result.success
+
+
+def _cost(result: Result, may_defend_again: bool, spends_action: bool) -> str:
+    if may_defend_again:
+        return ", critically, and may defend again"
+    if result.critical:
+        return ", critically, at no cost"
+    if spends_action:
+        return ", and spends the next action"
+    return ""
 
 
 def _undefended(scene: Scene[FiveSheet], who: str, why: str) -> Sentence:

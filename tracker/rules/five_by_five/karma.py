@@ -68,7 +68,8 @@ def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[R
         told = f", {spent} Karma makes it {raised}"
         return Result(trial, faces, success=True, karma=told)
     if ask.offer:
-        hint = f"{ask.offer} Karma would {'roll again' if rerolls else 'hit'}."
+        outcome = "roll again" if rerolls else "hit"
+        hint = f"{ask.offer} Karma would {outcome}."
         offered = say(Span(hint, "offer"), gm=True, joins=True)
         return Result(trial, faces, remarks=(offered,))
     return Result(trial, faces)

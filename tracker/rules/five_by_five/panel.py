@@ -5,12 +5,11 @@ from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import Column, Gear, GearAction, bar, health_style
 from tracker.rules.five_by_five.attack import damage_cell
-from tracker.rules.five_by_five.ranks import RANKS, index_of, shown
-from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked, sheet_of
+from tracker.rules.five_by_five.damage_chart import damage_chart, weapon_row
+from tracker.rules.five_by_five.ranks import index_of, shown
+from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, sheet_of
 
 COLUMNS = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
-_CELL_WIDTH = 4
-_CHART_WIDTH = _CELL_WIDTH * len(RANKS)
 _LONGEST_TRACK = 6
 
 
@@ -50,50 +49,6 @@ def _trait(name: str, rank: str) -> Line:
     return line(f"{name}\xa0", Span(ranked, "strong"))
 
 
-def _weapon_row(weapon: Ranked) -> Line:
-    return line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
-
-
-def _whole_chart_row(weapon: Ranked, marked: str | None) -> Line:
-    spans = []
-    for armor in RANKS:
-        cell = damage_cell(weapon, armor, "advanced")
-        if armor == marked:
-            spans.append(Span(f"[{cell}]".rjust(_CELL_WIDTH), "marked"))
-        else:
-            spans.append(Span(f"{cell} ".rjust(_CELL_WIDTH)))
-    return tuple(spans)
-
-
-def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
-    """The marked cell and its neighbours."""
-    centre = index_of(marked or weapon.rank)
-    first = min(max(centre - 1, 0), len(RANKS) - 3)
-    spans = []
-    for armor in RANKS[first : first + 3]:
-        cell = damage_cell(weapon, armor, "advanced")
-        if armor == marked:
-            spans.append(Span(f"[{armor}A {cell}]", "marked"))
-        else:
-            spans.append(Span(f" {armor}A {cell} ", "dim"))
-    return tuple(spans)
-
-
-def _chart(sheet: FiveSheet, marked: str | None, rule: str, width: int) -> list[Line]:
-    weapons = sheet.weapons or (UNARMED,)
-    if rule == "simple":
-        cell = Span(f" {damage_cell(UNARMED, 'Un', rule)}", "dim")
-        return [line(*_weapon_row(weapon), cell) for weapon in weapons]
-    rows = []
-    chart_row = _short_chart_row
-    if width >= _CHART_WIDTH:
-        rows.append(tuple(Span(f"{rank}A".rjust(_CELL_WIDTH), "dim") for rank in RANKS))
-        chart_row = _whole_chart_row
-    for weapon in weapons:
-        rows += [_weapon_row(weapon), chart_row(weapon, marked)]
-    return rows
-
-
 def _threats(sheet: FiveSheet, against: FiveSheet, rule: str) -> Line:
     blows = (
         f"{weapon.name} {damage_cell(weapon, sheet.armor, rule)}"
@@ -120,7 +75,8 @@ def panel(
         rows.append(line(Span(f"Defends {sheet.defends}", "accent")))
     if not sheet.can_act:
         rows.append(line(Span("Next action spent", "warn")))
-    rows += _chart(sheet, against.armor if against else None, rule, width)
+    their_armor = against.armor if against else None
+    rows += damage_chart(sheet, their_armor, rule, width)
     interrupt = _trait("Interrupt", sheet.interrupt)
     rows.append(line(*interrupt, "  ", *_trait("Resist", sheet.resist)))
     return rows + [_trait(trait.name, trait.rank) for trait in sheet.traits]
@@ -136,7 +92,7 @@ def gear(who: Combatant) -> list[Gear]:
     for weapon in sheet.weapons:
         fields = weapon.model_dump(exclude_none=True)
         actions = weapon_actions(who.label, fields)
-        row = _weapon_row(weapon)
+        row = weapon_row(weapon)
         rows.append(Gear(weapon.name, row, actions, kind="weapon", args=fields))
     for trait in sheet.traits:
         edit = GearAction("e", "edit", "trait", owner | trait.model_dump())

@@ -51,20 +51,21 @@ def _damage(scene: Scene[PlainSheet], swing: Swing) -> Line:
     secret = scene.is_secret(swing.attacker)
     first, *added = swing.damage
     assert isinstance(first, int)
-    return line(
-        Span(", for " if swing.thrown else " for ", gm=secret),
-        *worked(first, *added, gm=secret),
-        Span(f" {swing.weapon.type}", gm=secret) if swing.weapon.type else "",
-    )
+    lead = ", for " if swing.thrown else " for "
+    told = line(Span(lead, gm=secret), *worked(first, *added, gm=secret))
+    if swing.weapon.type:
+        told += line(Span(f" {swing.weapon.type}", gm=secret))
+    return told
 
 
 def tell_swing(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
     has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
+    armed = f" with {swing.weapon.name}" if has_a_choice else ""
     return say(
         scene.name(swing.attacker),
         _verb(swing),
         scene.name(swing.target),
-        f" with {swing.weapon.name}" if has_a_choice else "",
+        armed,
         *_to_hit(scene, swing),
         *_damage(scene, swing),
         ".",

@@ -129,7 +129,8 @@ def _layout(page: Page, opening: _Opening, body: str) -> Layout:
 def _starts(page: Page, text: str) -> list[_Opening]:
     starts: list[_Opening] = []
     for opening in _openings(text):
-        if _starts_a_block(page, opening, starts[-1] if starts else None):
+        last = starts[-1] if starts else None
+        if _starts_a_block(page, opening, last):
             starts.append(opening)
         if len(starts) > MAX_COMBATANTS:
             cause = f"a fight is limited to {MAX_COMBATANTS:,} combatants"

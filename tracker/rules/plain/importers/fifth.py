@@ -64,8 +64,10 @@ def _take_ac(body: str, reading: Reading) -> str:
         return body
     reading.set("ac", printed_number(found["value"]))
     has_more = found["more"] or _DEPENDS.match(body, found.end())
+    if not has_more:
+        return _without(body, found)
     printed = body[found.start("value") : found.end()]
-    return _without(body, found, f"Armor Class {printed}" if has_more else "")
+    return _without(body, found, f"Armor Class {printed}")
 
 
 def _take_hp(body: str, reading: Reading) -> str:

@@ -1,6 +1,8 @@
 """The attacks of a fifth-edition stat block, and its Multiattack."""
 
 import re
+from itertools import islice
+from typing import NamedTuple
 
 from tracker.core.limits import MAX_ITEMS, MAX_NAME
 from tracker.core.printed.numbers import DIE, printed_number
@@ -42,6 +44,15 @@ _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up\sto\s|either\s)?(?={_COUNT})")
 _FIRST_CHOICE_ENDS = pattern(rf"\.|\bor\s(?:it\s|makes\s|{_COUNT})|\breplace\b|\Z")
 _NAME_ROOM = 160
 _ENTRY_ROOM = 1_500
+
+
+class _Opening(NamedTuple):
+    """An attack's entry, from its name to its bonus."""
+
+    start: int
+    end: int
+    name: str
+    bonus: str
 
 
 def _count(word: str) -> int:
@@ -117,37 +128,47 @@ def _remark_on(attack: Attack, reading: Reading) -> None:
         reading.defaults.append(f"{attack.name} +0 to hit")
 
 
+def _openings(body: str) -> list[_Opening]:
+    hidden = masked(body)
+    openings = []
+    for found in islice(_ATTACK.finditer(hidden), MAX_ITEMS + 1):
+        start = found.start()
+        name = ""
+        if named := _NAME.search(hidden, max(0, start - _NAME_ROOM), start):
+            start = named.start()
+            name = body[named.start(1) : named.end(1)].strip()[:MAX_NAME]
+        bonus = found["bonus"] or found["bare"] or ""
+        openings.append(_Opening(start, found.end(), name, "".join(bonus.split())))
+    return openings
+
+
+def _end_of_entry(body: str, opening: _Opening, next_start: int) -> int:
+    limit = min(next_start, opening.end + _ENTRY_ROOM)
+    limit = max(limit, opening.end)
+    ending = _ENTRY_END.search(body, opening.end, limit)
+    return ending.start() if ending else limit
+
+
 def read_actions(body: str, reading: Reading) -> str:
     """Gives the text without the attacks that it read whole."""
-    hidden = masked(body)
-    attacks = list(_ATTACK.finditer(hidden))[: MAX_ITEMS + 1]
-    names = [
-        _NAME.search(hidden, max(0, found.start() - _NAME_ROOM), found.start())
-        for found in attacks
-    ]
-    starts = [
-        (name or found).start() for name, found in zip(names, attacks, strict=True)
-    ]
+    openings = _openings(body)
+    next_starts = [*(opening.start for opening in openings[1:]), len(body)]
     unread = []
     read_to = 0
-    for found, name, start, limit in zip(
-        attacks, names, starts, [*starts[1:], len(body)], strict=False
-    ):
-        limit = max(found.end(), min(limit, found.end() + _ENTRY_ROOM))
-        ending = _ENTRY_END.search(body, found.end(), limit)
-        end = ending.start() if ending else limit
-        damage, has_more = _damage(" ".join(body[found.end() : end].split()))
-        bonus = found["bonus"] or found["bare"]
+    for opening, next_start in zip(openings, next_starts, strict=False):
+        end = _end_of_entry(body, opening, next_start)
+        damage, has_more = _damage(" ".join(body[opening.end : end].split()))
+        bonus = printed_number(opening.bonus) if opening.bonus else None
         attack = Attack(
-            name=body[slice(*name.span(1))].strip()[:MAX_NAME] if name else "attack",
-            printed=body[start:end],
-            bonus=printed_number("".join(bonus.split())) if bonus else None,
+            name=opening.name or "attack",
+            printed=body[opening.start : end],
+            bonus=bonus,
             damage=damage,
         )
-        arm(reading, attack._replace(name=attack.name or "attack"))
+        arm(reading, attack)
         _remark_on(attack, reading)
         if not has_more:
-            unread.append(body[read_to:start])
+            unread.append(body[read_to : opening.start])
             read_to = end
     _read_multiattack(body, reading)
     return "\n".join([*unread, body[read_to:]])

@@ -40,14 +40,17 @@ def _without_front_matter(found: re.Match[str]) -> str:
     if not _SITE_KEY.search(found[1]):
         return found[0]
     title = _TITLE_KEY.search(found[1])
-    return (title[1] if title else "") + "\n" * found[0].count("\n")
+    kept = title[1] if title else ""
+    return kept + "\n" * found[0].count("\n")
 
 
 def _bare(row: Row) -> Row:
     text = " ".join(_MARKS.sub(" ", row.text).split())
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    return Row(row.number, "" if _ONLY_PUNCTUATION.fullmatch(text) else text)
+    if _ONLY_PUNCTUATION.fullmatch(text):
+        text = ""
+    return Row(row.number, text)
 
 
 class Page:

@@ -83,9 +83,9 @@ def _with_columns(attack: Attack, record: Record, cells: WeaponCells) -> Attack:
     if "type" in numbers:
         damage = damage._replace(type=str(numbers["type"]))
     bonus = numbers.get("bonus")
-    return attack._replace(
-        damage=damage, bonus=bonus if isinstance(bonus, int) else attack.bonus
-    )
+    if isinstance(bonus, int):
+        attack = attack._replace(bonus=bonus)
+    return attack._replace(damage=damage)
 
 
 def _read_weapons(record: Record) -> None:
