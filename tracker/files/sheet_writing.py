@@ -123,4 +123,5 @@ def sheets_toml(
 ) -> str:
     """With `rules`, the house rules that the fight has set go in too."""
     tables = [written(system, state, who) for who in combatants]
-    return file_text(system, "combatant", tables, state.rules if rules else None)
+    house_rules = state.rules if rules else None
+    return file_text(system, "combatant", tables, house_rules)

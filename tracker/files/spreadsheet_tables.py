@@ -71,8 +71,10 @@ class Table:
         for upper, lower in zip_longest(self._labels, row.cells, fillvalue=""):
             merged = upper or merged
             both = f"{merged} {lower}"
-            is_known = lower and self._columns.key_of(both)
-            labels.append(both if is_known else lower or upper)
+            if lower and self._columns.key_of(both):
+                labels.append(both)
+            else:
+                labels.append(lower or upper)
         return labels
 
     def continues_header(self, row: GridRow) -> bool:

@@ -39,7 +39,9 @@ def _fault_of(error: ValidationError) -> Fault:
     cause = cause_of(details)
     if details["type"] == "model_type":
         cause = 'write each as a table, such as { name = "…" }'
-    return Fault(place, f"{key}: {cause}" if key else cause)
+    if key:
+        cause = f"{key}: {cause}"
+    return Fault(place, cause)
 
 
 def _with_few_copies(system: RuleSystem[Any], fields: Fields) -> Fields:

@@ -55,7 +55,8 @@ class Admission:
         held = Counter(caller.login for caller in seated)
         oldest = max(seated, key=lambda caller: held[caller.login])
         is_owed_room = held[newcomer.login] < held[oldest.login]
-        self._drop(oldest if is_owed_room else newcomer, "The table is full.")
+        unseated = oldest if is_owed_room else newcomer
+        self._drop(unseated, "The table is full.")
 
     def _drop(self, caller: Caller, why: str) -> None:
         self.leave(caller)

@@ -180,7 +180,9 @@ class SeatProcess:
         # A terminal whose program has ended gives an error, where a pipe gives nothing.
         with suppress(OSError, asyncssh.Error):
             while data := await source.read(_CHUNK):
-                sink.write(data if self._has_screen else self._for_client(data))
+                if not self._has_screen:
+                    data = self._for_client(data)
+                sink.write(data)
                 await sink.drain()
 
     def _for_client(self, text: bytes) -> bytes:
