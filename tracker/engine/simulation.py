@@ -16,7 +16,6 @@ from tracker.core.sides import sides_in
 from tracker.core.state import SIDES, State
 from tracker.core.system import RuleSystem
 from tracker.engine.playout import TACTICS, Playout, standing_in
-from tracker.engine.workers import results_in_order
 
 __all__ = [
     "MOST_RUNS",
@@ -153,6 +152,9 @@ def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
     yield total
     if total.margin <= plan.within:
         return
+    # Neither the simulator's form nor its first estimate needs multiprocessing.
+    from tracker.engine.workers import results_in_order
+
     later = range(1, ceil(plan.runs / plan.batch_size))
     batches = results_in_order(partial(_play_batch, plan), later, workers)
     with closing(batches):

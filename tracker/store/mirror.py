@@ -6,7 +6,7 @@ from contextlib import suppress
 from threading import Lock
 from typing import IO
 
-_KEPT_IN_MEMORY = 1024 * 1024
+_KEPT_IN_MEMORY = 256 * 1024
 
 
 class Mirror:

@@ -32,7 +32,7 @@ _style = lru_cache(maxsize=512)(style_of)
 def _shared(old: Line, new: Line) -> int:
     """How many spans both lines start with."""
     for at, (was, now) in enumerate(zip(old, new, strict=False)):
-        if was is not now and not tuple.__eq__(was, now):  # a link's token is unseen
+        if was.text != now.text or was.style != now.style:
             return at
     return min(len(old), len(new))
 

@@ -15,26 +15,20 @@ _MAY_BE_WIDE = re.compile("[^ -~\xa0-\xac\xae-\u024f\u2010-\u2027←-⇿─-◼�
 
 
 class Link(Span):
-    """A span that hands its `token` to the top layer when it is clicked."""
+    """A span with a fifth item, which goes to the top layer when it is clicked."""
 
-    token: str
+    __slots__ = ()
 
-    def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, other) is True and self.token == token_of(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = Span.__hash__
+    @property
+    def token(self) -> str:
+        return str(self[-1])
 
     def _replace(self, **fields: Any) -> Span:  # type: ignore[override]
-        return link(Span(*self)._replace(**fields), self.token)
+        return link(Span(*self[:4])._replace(**fields), self.token)
 
 
 def link(span: Span, token: str) -> Span:
-    linked = tuple.__new__(Link, span)
-    linked.token = token
-    return linked
+    return tuple.__new__(Link, (*span[:4], token))
 
 
 def token_of(span: object) -> str:
@@ -116,7 +110,7 @@ def _cut(spans: Line, width: int) -> Line:
     return tuple(kept)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=320)
 def fit(spans: Line, width: int, right: bool = False) -> Line:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
     if width <= 0:

@@ -8,6 +8,8 @@ from functools import partial
 from importlib import import_module
 from typing import get_args
 
+from pydantic import BaseModel
+
 from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.core.state import Combatant
@@ -37,8 +39,22 @@ _SLOW_TO_IMPORT = (
 
 def warming_up(fight: Fight) -> list[Chore]:
     imports = [partial(import_module, module) for module in _SLOW_TO_IMPORT]
-    validators = [model.model_rebuild for model in (Combatant, *get_args(Event))]
+    models = (*get_args(Event), *_models_in(Combatant, fight.system.sheet_type))
+    validators = [model.model_rebuild for model in models]
     return [*validators, *imports, partial(_read_starter_set, fight)]
+
+
+def _models_in(*annotations: object) -> set[type[BaseModel]]:
+    """An event may hold any of them by itself, such as a piece of armor."""
+    found: set[type[BaseModel]] = set()
+    waiting = list(annotations)
+    while waiting:
+        each = waiting.pop()
+        waiting += get_args(each)
+        if isinstance(each, type) and issubclass(each, BaseModel) and each not in found:
+            found.add(each)
+            waiting += (field.annotation for field in each.model_fields.values())
+    return found
 
 
 def _read_starter_set(fight: Fight) -> None:

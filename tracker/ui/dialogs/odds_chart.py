@@ -6,6 +6,7 @@ from tracker.fight.odds import Odds, odds_of
 from tracker.fight.queries import attack_command, odds_sentence
 from tracker.reports.histogram import histogram
 from tracker.ui.dialogs.reader import Reader
+from tracker.ui.later import Later
 from tracker.ui.layout import title
 from tracker.ui.screens.fight_view import FightView
 
@@ -24,8 +25,7 @@ class OddsChart(Reader):
         self.target = self.scene[target]
         self.weapons = self.attacker.sheet.weapon_names or [""]
         self.odds: Odds | None = None
-        self._working = False
-        self._done = False
+        self._working: Later[Odds] | None = None
         if len(self.weapons) > 1:
             self.extras["tab"] = ("weapon", self._next_weapon)
         self._begin()
@@ -40,26 +40,20 @@ class OddsChart(Reader):
         if self.weapons[0]:
             self.name += f" · {self.weapons[0]}"
         self.odds = None
-        self._working = True
-        self._done = False
         self.rewrap()
-        self.stack.work(self._work)
+        self._working = Later(self.stack, self._work)
 
-    def _work(self) -> None:
+    def _work(self) -> Odds:
         pair = {"who": self.attacker.label, "target": self.target.label}
-        try:
-            attack = attack_command(pair | {"with": self.weapons[0]})
-            self.odds = odds_of(self.scene, attack)
-        except Refusal as refusal:
-            self.error = str(refusal)
-        finally:
-            self._done = True
+        return odds_of(self.scene, attack_command(pair | {"with": self.weapons[0]}))
 
     def tick(self) -> bool:
-        if not self._working or not self._done:
+        working = self._working
+        if not (working and working.is_ready):
             return False
-        self._working = False
+        self._working = None
         self.rewrap()
+        self.odds = working.result()
         return True
 
     def _rows(self, width: int) -> list[Line]:
