@@ -6,9 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.bench import in_browser, on_screen, rows, seats
+from tests.bench import against, in_browser, on_screen, rows, seats
 from tests.bench.fights import Fights
-from tests.bench.table import HEADING
+from tests.bench.table import COMPARISON, HEADING
 from tracker.garbage import collect_seldom
 from tracker.operating_system import usable_cores
 
@@ -30,8 +30,10 @@ PARTS = {
 def read_options():
     parser = argparse.ArgumentParser(prog="python -m tests.bench")
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
-    parser.add_argument("--against", metavar="PROGRAM", help="another tracker")
+    parser.add_argument("--against", metavar="PROGRAM", help="compare with this one")
     options = parser.parse_args()
+    if options.parts and options.against:
+        parser.error("a comparison has no parts")
     for part in options.parts:
         if part not in PARTS:
             parser.error(f"there is no part {part}: give any of {', '.join(PARTS)}")
@@ -41,13 +43,15 @@ def read_options():
 def measure(folder, options):
     sync_ms = on_screen.sync_time(folder) * 1e3
     print(f"{usable_cores()} cores; one synced append takes {sync_ms:.2f} ms.\n")
+    if options.against:
+        print(COMPARISON)
+        against.compare(folder, options.against)
+        return
     print(HEADING)
     collect_seldom()  # as the program does
     fights = Fights(folder)
     for part in options.parts or PARTS:
         PARTS[part](fights)
-    if options.against:
-        rows.against(fights, options.against)
 
 
 def main():

@@ -33,6 +33,12 @@ FOLLOWING = {
     "replay": "hn",
 }
 SECONDS_TO_READ_THE_SCREEN = 2
+# Each opens at once and is filled by a thread: its key, and text that comes only then.
+READING_THE_LOG = {
+    "The replay": ("R", "▇▇▇▇▇▇▇▇▇▇"),
+    "The summary": ("E", "At the end"),
+    "A first post": ("p", "Before the fight"),
+}
 
 
 class Tour(NamedTuple):
@@ -72,3 +78,33 @@ def tour(fights, repeats=3):
         for name in tours[0].seconds
     }
     return Tour(seconds, median(each.peak_megabytes for each in tours))
+
+
+def _opening_and_filling(terminal, key, sign):
+    began = time.perf_counter()
+    terminal.send(key)
+    seen = terminal.read_raw(5)
+    opened = time.perf_counter()
+    while sign.encode() not in seen:
+        more = terminal.read_raw(30)
+        assert more, f"{key} never showed {sign}"
+        seen += more
+    filled = time.perf_counter()
+    terminal.send(ESCAPE)
+    while terminal.read_raw(1):  # and any reading ahead ends
+        pass
+    return opened - began, filled - began
+
+
+def reading_the_log(path, repeats=3):
+    """The medians of several programs, by name."""
+    samples = {name: [] for name in READING_THE_LOG}
+    for _ in range(repeats):
+        with playing(path) as terminal:
+            time.sleep(SECONDS_TO_READ_THE_SCREEN)
+            for name, (key, sign) in READING_THE_LOG.items():
+                samples[name].append(_opening_and_filling(terminal, key, sign))
+    return {
+        name: tuple(map(median, zip(*times, strict=True)))
+        for name, times in samples.items()
+    }

@@ -2,11 +2,13 @@
 
 import shutil
 from functools import cached_property
+from itertools import chain, islice
 from random import Random
 
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
 
+GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
 FIVE_EFFECTS = (
     "effect all bless attack=+1 saves=+1 rounds=500",
     "effect all cover",
@@ -32,28 +34,31 @@ def blows(labels, seed=0):
             )
 
 
-def long_fight(saves, combatants, entries):
+def labels(combatants):
+    half = combatants // 2
+    heroes = [f"hero{number}" for number in range(half)]
+    return heroes + [f"m{number + 1}" for number in range(half)]
+
+
+def long_commands(combatants, entries):
     """Half are armored characters, and the rest come in mobs of five. Nobody dies."""
+    hero = "add Hero{} hp=9000 ref=1 luck=10 side=party"
+    setup = (
+        *map(hero.format, range(combatants // 2)),
+        *["add Mutant count=5 hp=9000 armor=d5"] * (combatants // 10),
+        "weapon all axe bonus=+2 damage=1d8",
+        "wear party vest 3",
+        "wear party helm 1 impervious",
+        "wear party lid shield",
+        "rolls party auto",
+        "start",
+    )
+    return islice(chain(setup, blows(labels(combatants))), entries)
+
+
+def long_fight(saves, combatants, entries):
     path, _ = saves.create(f"c{combatants}-e{entries}", "umerica", seed=1)
-    with Fight(path) as fight:
-        for number in range(combatants // 2):
-            fight.do(f"add Hero{number} hp=9000 ref=1 luck=10 side=party")
-        for _ in range(combatants // 10):
-            fight.do("add Mutant count=5 hp=9000 armor=d5")
-        setup = (
-            "weapon all axe bonus=+2 damage=1d8",
-            "wear party vest 3",
-            "wear party helm 1 impervious",
-            "wear party lid shield",
-            "rolls party auto",
-            "start",
-        )
-        for command in setup:
-            fight.do(command)
-        commands = blows(list(fight.state.combatants))
-        while len(fight.timeline) < entries:
-            fight.do(next(commands))
-    return path
+    return _played(path, long_commands(combatants, entries))
 
 
 def five_a_side_commands(system):

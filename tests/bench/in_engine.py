@@ -32,18 +32,6 @@ def simulation_time(path, program=TRACKER):
     return timed(_run, program, "simulate", path, *options)
 
 
-def simulation_ratio(other, path, system, commands, repeats=3):
-    """Our best time over that of another release, in turns, on a save of its making."""
-    _run(other, "new", path, "--system", system, "--seed=1")
-    _run(other, "do", path, *commands)
-    ours = []
-    theirs = []
-    for _ in range(repeats):
-        ours.append(simulation_time(path))
-        theirs.append(simulation_time(path, other))
-    return min(ours) / min(theirs)
-
-
 def line_mode_rate(path, commands=3_000):
     """Start-up included."""
     with Fight(path, writable=False) as fight:

@@ -17,6 +17,11 @@ QUIET = 0.01  # a frame is over when nothing more has come for this long
 REST = 0.3  # three ticks, after which the odds have been drawn
 
 
+class Start(NamedTuple):
+    frame: float  # seconds from starting the process
+    key: float
+
+
 class Press(NamedTuple):
     seconds: float  # from the key to the last byte of its frame
     size: int
@@ -29,22 +34,41 @@ class Session(NamedTuple):
     peak_megabytes: float
 
 
-def first_frame(command):
+def _await(terminal, text):
+    seen = b""
+    while text not in seen:
+        data = terminal.read_raw(20)
+        assert data, seen
+        seen += data
+    return time.perf_counter()
+
+
+def _bare_frame():
+    began = time.perf_counter()
+    with Terminal(BARE, SIZE, COLOUR) as terminal:
+        return _await(terminal, b"Initiative") - began
+
+
+def start_of(command):
+    """The key is pressed as soon as there is a frame, and opens the line for `:`."""
     began = time.perf_counter()
     with Terminal(command, SIZE, COLOUR) as terminal:
-        seen = b""
-        while b"Initiative" not in seen:
-            data = terminal.read_raw(20)
-            assert data, seen
-            seen += data
-        return time.perf_counter() - began
+        framed = _await(terminal, b"Initiative")
+        terminal.send(":")
+        answered = _await(terminal, b"complete")
+        return Start(frame=framed - began, key=answered - began)
 
 
-def first_frames(paths, repeats=11):
+def starts(paths, repeats=11):
     """The median for the bare app and each fight, in turns so that load hits all."""
-    commands = [BARE, *([TRACKER, "play", path] for path in paths)]
-    rounds = [[first_frame(command) for command in commands] for _ in range(repeats)]
-    return [median(times) for times in zip(*rounds, strict=True)]
+    bare = []
+    ours = {path: [] for path in paths}
+    for _ in range(repeats):
+        bare.append(_bare_frame())
+        for path in paths:
+            ours[path].append(start_of([TRACKER, "play", path]))
+    medians = (Start(*map(median, zip(*each, strict=True))) for each in ours.values())
+    return median(bare), *medians
 
 
 def settle(terminal):
@@ -53,8 +77,8 @@ def settle(terminal):
 
 
 @contextmanager
-def playing(path, *options):
-    with Terminal([TRACKER, "play", path, *options], SIZE, COLOUR) as terminal:
+def playing(path, *options, program=TRACKER):
+    with Terminal([program, "play", path, *options], SIZE, COLOUR) as terminal:
         terminal.wait_for("Initiative")
         settle(terminal)
         yield terminal
@@ -90,8 +114,8 @@ def peak_megabytes(process):
     return int(status["VmHWM"].split()[0]) / 1024
 
 
-def session(path, repeats=11, options=()):
-    with playing(path, *options) as terminal:
+def session(path, repeats=11, options=(), program=TRACKER):
+    with playing(path, *options, program=program) as terminal:
         terminal.send("\x1b[H")
         settle(terminal)
         samples = {

@@ -1,24 +1,26 @@
 """The parts of the benchmark: which measures each takes, and their targets."""
 
 from tests.bench import in_engine, in_store, on_screen
-from tests.bench.every_key import tour
-from tests.bench.fights import five_a_side_commands
+from tests.bench.every_key import reading_the_log, tour
+from tests.bench.fights import GAMES
 from tests.bench.table import row, time_row
 from tracker.engine.systems import load_system
 
 KEY_MS = 16
 MEGABYTES = 60
 COMMAND_KEYS = {"next": "Next turn", "attack": "Attack", "undo": "Undo"}
-READING_THE_LOG = ("replay", "summary", "post_news")
-GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
 
 
 def start(fights):
-    bare, *frames = on_screen.first_frames([fights.short, fights.long])
-    for entries, seconds in zip(("300", "10,000"), frames, strict=True):
-        measure = f"First frame, {entries} entries, against the bare app"
+    bare, short, long = on_screen.starts([fights.short, fights.long])
+    for measure, seconds, limit in (
+        ("First frame, 300 entries", short.frame, 1.5),
+        ("First frame, 10,000 entries", long.frame, 1.5),
+        ("First key answered, 10,000 entries", long.key, None),
+    ):
         aside = f" ({seconds * 1e3:.0f} ms against {bare * 1e3:.0f})"
-        row(measure, seconds / bare, "×", 1.5, aside=aside)
+        ratio = seconds / bare
+        row(f"{measure}, against the bare app", ratio, "×", limit, aside=aside)
 
 
 def _slowdown(session, usual):
@@ -44,22 +46,21 @@ def keys(fights):
     row("Peak memory at 10,000 entries", late.peak_megabytes, " MB", MEGABYTES)
 
 
-def _slowest_key(measure, seconds):
-    slowest = max(seconds, key=seconds.get)
-    row(measure, seconds[slowest] * 1e3, " ms", KEY_MS, aside=f" ({slowest})")
-
-
 def every_key(fights):
     found = tour(fights)
-    usual = dict(found.seconds)
-    reading = {name: usual.pop(name) for name in READING_THE_LOG}
-    measure = f"The slowest of {len(usual)} actions at first use, with 150 effects"
-    _slowest_key(measure, usual)
-    late = [name for name, seconds in usual.items() if seconds * 1e3 > KEY_MS]
+    seconds = found.seconds
+    slowest = max(seconds, key=seconds.get)
+    measure = f"The slowest of {len(seconds)} actions at first use, with 150 effects"
+    row(measure, seconds[slowest] * 1e3, " ms", KEY_MS, aside=f" ({slowest})")
+    late = [name for name in seconds if seconds[name] * 1e3 > KEY_MS]
     named = f" ({', '.join(late)})" if late else ""
     row(f"Those of them that take over {KEY_MS} ms", len(late), "", 0, aside=named)
-    _slowest_key("The slowest of the three that read the whole log", reading)
     row("Peak memory after all of them", found.peak_megabytes, " MB", MEGABYTES)
+    for path, entries in ((fights.affected, "300"), (fights.long, "10,000")):
+        for name, (opening, filling) in reading_the_log(fights.copy(path)).items():
+            measure = f"{name} of {entries} entries opens"
+            aside = f" (filled in {filling * 1e3:,.0f} ms)"
+            row(measure, opening * 1e3, " ms", KEY_MS, aside=aside)
 
 
 def history(fights):
@@ -112,14 +113,6 @@ def simulator(fights):
         row(f"1,000 fights of five against five, {title}", seconds, " s", 5)
     estimate = on_screen.first_estimate(fights.five_a_side("umerica"))
     time_row("The first estimate on the screen", estimate, limit_ms=500)
-
-
-def against(fights, program):
-    for system, title in GAMES.items():
-        path = fights.saves.path(f"theirs-{system}")
-        commands = five_a_side_commands(system)
-        ratio = in_engine.simulation_ratio(program, path, system, commands)
-        row(f"The simulator against the other release, {title}", ratio, "×", 1)
 
 
 def odds(fights):
