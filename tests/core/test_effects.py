@@ -161,3 +161,8 @@ def test_the_log_says_what_scaled_it(new_fight):
 def test_keys_that_would_do_nothing_are_refused(new_fight, keys):
     with pytest.raises(Refusal):
         new_fight(*CAST, f"effect Bo ward {keys}")
+
+
+def test_two_halvings_are_told_as_one(new_fight):
+    fight = new_fight(*CAST, "effect Bo ward takes=half")
+    assert "is halved by ward (only once): 7→3" in said(fight.do("damage Bo 7 half"))

@@ -210,3 +210,8 @@ def test_keeping_a_spells_dice_is_no_claim(table, sit):
     assert ann.begin("cast Meg bolt Rat roll=17").ask.key == "dice"
     ann.answer()
     assert "(ann: roll 17 typed, dmg 3 typed)" in " ".join(ann.answer("3").text)
+
+
+@pytest.mark.parametrize("command", ["help", "help answer"])
+def test_line_mode_tells_of_answer(sit, command):
+    assert reply_to(sit("ann"), command).text[-1].startswith("answer [VALUE]")

@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any
 
 from tracker.core.commands import Args, Param, flag
-from tracker.core.errors import Refusal
+from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, Condition
 from tracker.core.text import Span, say
@@ -50,6 +50,20 @@ def _scale(amount: int, scales: set[Any]) -> int:
     return amount // 2 if "half" in scales else amount
 
 
+def _causes(asked: list[str], effects: list[Condition]) -> list[str]:
+    """Each scale is named once, since it counts once."""
+    causes = []
+    for scale in dict.fromkeys([*asked, *(str(each.get("takes")) for each in effects)]):
+        names = [each.name for each in effects if each.get("takes") == scale]
+        words = _DONE[scale]
+        if names:
+            words += f" by {listing(names)}"
+        if len(names) + (scale in asked) > 1:
+            words += " (only once)"
+        causes.append(words)
+    return causes
+
+
 def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[int]:
     """What `who` takes of `amount`. `how` may hold `type`, `half` and `double`."""
     victim = scene[who]
@@ -59,8 +73,7 @@ def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule
     asked = [scale for scale in ("half", "double") if how.get(scale)]
     taken = _scale(amount, {*asked, *(effect.get("takes") for effect in effects)})
     if taken != amount:
-        causes = [_DONE[scale] for scale in asked]
-        causes += [f"{_DONE[str(e.get('takes'))]} by {e.name}" for e in effects]
+        causes = _causes(asked, effects)
         yield lambda: say(
             "Damage to ",
             scene.name(who),

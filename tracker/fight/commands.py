@@ -89,7 +89,7 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
     return [
         FightCommand(
             "burn",
-            f"Spend the {system.burnable} that turns the last miss",
+            f"Spend the {system.burnable} that would turn the last miss",
             (
                 points,
                 Param("entry", "an earlier miss", _ENTRY.read),

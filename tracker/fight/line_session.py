@@ -11,6 +11,8 @@ from tracker.fight.reply import Reply
 from tracker.fight.session import Session
 from tracker.language.words import split, tidy
 
+_ANSWER_HELP = line("answer [VALUE]: Answer an open question; alone, it rolls for you")
+
 
 def _asking(question: Question) -> Line:
     ask = question.ask
@@ -78,7 +80,11 @@ def reply_to(session: Session, text: str) -> Reply:
     words = split(tidy(text))
     if words and words[0].raw.casefold() == "answer":
         return _answer(session, " ".join(word.value for word in words[1:]))
+    if [word.raw.casefold() for word in words] == ["help", "answer"]:
+        return Reply([_ANSWER_HELP])
     reply = session.do(text)
+    if reply.verb == "help" and len(words) == 1:
+        reply.rows.append(_ANSWER_HELP)
     if reply.verb == "show":
         _tell_of_questions(session, reply)
     elif session.waiting_for:
