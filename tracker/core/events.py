@@ -106,10 +106,11 @@ class Reached(Frozen):
     acts: bool = False
 
     def apply(self, state: State) -> State:
-        active = state.combatants[self.who].label if self.acts else state.active
+        who = self.who
+        active = state.combatants[who].label if self.acts else state.active
         reached = state.reached
-        if self.who not in reached:
-            reached += (state.anyone(self.who).label,)
+        if who not in reached:
+            reached += (state.anyone(who).label,)
         return state.but(reached=reached, active=active)
 
 

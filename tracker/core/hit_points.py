@@ -100,12 +100,9 @@ class Loss(NamedTuple):
 
 
 def loss_of(hp: int, temp_hp: int, amount: int) -> Loss:
-    through = max(0, amount - temp_hp)
-    return Loss(
-        hp=max(0, hp - through),
-        temp_hp=max(0, temp_hp - amount),
-        left_over=max(0, through - hp),
-    )
+    absorbed = min(amount, temp_hp)
+    lost = min(amount - absorbed, hp)
+    return Loss(hp - lost, temp_hp - absorbed, left_over=amount - absorbed - lost)
 
 
 def loss_words(hp: int, temp_hp: int, amount: int) -> str:

@@ -43,12 +43,21 @@ def words(who: Combatant, key: str) -> set[str]:
 
 
 def total(*parts: int | Term) -> int:
-    return sum([part if isinstance(part, int) else part.amount for part in parts])
+    amount = 0
+    for part in parts:
+        amount += part if isinstance(part, int) else part.amount
+    return amount
 
 
 def known(*parts: int | Term) -> int:
     """The total that the players work out, which is the one that they shout."""
-    return total(*[part for part in parts if isinstance(part, int) or not part.hidden])
+    amount = 0
+    for part in parts:
+        if isinstance(part, int):
+            amount += part
+        elif not part.hidden:
+            amount += part.amount
+    return amount
 
 
 def _as_terms(parts: tuple[int | Term, ...]) -> list[Term]:

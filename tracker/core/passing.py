@@ -33,10 +33,11 @@ _conditions_of = attrgetter("conditions")
 
 def waiting(state: State) -> list[str]:
     """Those whose place has not come this round, the removed included."""
+    order = state.order
     reached = state.reached
-    if state.order[: len(reached)] == reached:  # unless someone has moved
-        return list(state.order[len(reached) :])
-    return list(filterfalse(set(reached).__contains__, state.order))
+    if order[: len(reached)] == reached:  # unless someone has moved
+        return list(order[len(reached) :])
+    return list(filterfalse(set(reached).__contains__, order))
 
 
 def stands(state: State, label: str) -> bool:
@@ -166,9 +167,7 @@ class _Walk:
                     label not in self.skipping
                     and (yield from _can_take_turn(scene, label))
                 ):
-                    return Route(
-                        round=scene.state.round, goal=label, passed=tuple(passed)
-                    )
+                    return Route(scene.state.round, label, tuple(passed))
                 passed.append(label)
                 yield from self._pass_over(label)
             yield from self._next_round()

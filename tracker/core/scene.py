@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
@@ -104,7 +105,7 @@ class Scene(Generic[S]):
 
     def without_markers(self) -> Scene[S]:
         """For a game's rule that goes through everyone's sheets."""
-        if any(who.marker for who in self.state.combatants.values()):
+        if any(map(attrgetter("marker"), self.state.combatants.values())):
             return _WithoutMarkers(self)
         return self
 

@@ -96,15 +96,17 @@ def play_unasked(
             step: Any = send(reply)
             kind = type(step)
             reply = None
-            if kind is Roll:
+            if kind is Fact:
+                events.append(step)
+            elif kind is Roll:
                 if not step.declined:
                     reply = step.value(step.dice.throw(uniform))
+            elif kind is Changed:
+                events.append(step)
+                scene.state = step.apply(scene.state, checked=False)
             elif kind in _EVENTS:
                 events.append(step)
-                if kind is Changed:
-                    scene.state = step.apply(scene.state, checked=False)
-                elif kind is not Fact:
-                    scene.state = step.apply(scene.state)
+                scene.state = step.apply(scene.state)
             elif kind in _ASKS:
                 reply = unasked(step)
     except StopIteration:

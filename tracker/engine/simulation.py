@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
 from math import ceil, sqrt
+from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
 
@@ -35,6 +36,7 @@ MOST_RUNS = 1_000_000
 ROUND_LIMIT = 100
 _COMBATANTS_IN_A_BATCH = 250  # over all its runs: some hundredths of a second of work
 _Z_95 = 1.959964
+_KIND_AND_WHO = attrgetter("kind", "who")
 
 
 class Plan(NamedTuple):
@@ -196,9 +198,9 @@ def _count(playout: Playout, plan: Plan, results: Results) -> None:
         results.falls[who.label] += 1
         if who.beyond_reach or who.side != winner:
             results.deaths[who.label] += 1
-    facts = [(each.kind, each.who) for each in playout.events if type(each) is Fact]
+    facts = [each for each in playout.events if type(each) is Fact]
     by_side: Counter[tuple[str, str]] = Counter()
-    for (kind, label), times in Counter(facts).items():
+    for (kind, label), times in Counter(map(_KIND_AND_WHO, facts)).items():
         results.facts[kind] += times
         by_side[kind, state.anyone(label).side] += times
     for kind_and_side, times in by_side.items():

@@ -53,6 +53,8 @@ def _event_fields(event: Event) -> Fields:
 class Codec:
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
+        # A screen asks for each new entry, which has just been read back.
+        self._read_back: dict[tuple[bytes, int], Entry] = {}
 
     def fields(self, body: bytes) -> Fields:
         """An entry or snapshot as it is stored, unchecked but for its version."""
@@ -84,6 +86,8 @@ class Codec:
         return kind.model_validate(fields, context=partial(self._sheet, version))
 
     def entry(self, body: bytes, number: int) -> Entry:
+        if known := self._read_back.get((body, number)):
+            return known
         stored = _EntryBody.model_validate(self.fields(body))
         command = stored.command
         for step in self._versions_since(stored.v):
@@ -102,7 +106,7 @@ class Codec:
         fields["events"] = [_event_fields(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})
         try:
-            self.entry(body, entry.number)
+            self._read_back = {(body, entry.number): self.entry(body, entry.number)}
         except UNREADABLE as error:
             if len(body) > bodies.PLAIN.list_length:
                 raise bodies.too_big() from error

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tracker.table.sharing import Sharing
 
 _EVENING_SECONDS = 12 * 3600
+_LOOK_SECONDS_ALONE = 1.0
 
 
 def _is_in_use(record: TableRecord) -> bool:
@@ -96,11 +97,13 @@ class GmTable:
         """True if anything is new. It tells once of a failed feed or host."""
         if time.monotonic() < self._next_look:
             return False
-        self._next_look = time.monotonic() + LOOK_SECONDS
         before = (self.record, self.seated, self.host, self.feed)
         self.record = read_record()
         self.seated = seated_at(self.fight)
         self.host = next(iter(present("host")), None)
+        has_company = self.seated or self.host or self.record.hosting or self.feed
+        rest = LOOK_SECONDS if has_company else _LOOK_SECONDS_ALONE
+        self._next_look = time.monotonic() + rest
         self._keep_sharing()
         self._keep_hosting()
         return (self.record, self.seated, self.host, self.feed) != before

@@ -64,7 +64,7 @@ def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
 ) -> Rule[Any]:
     weapon = weapon_for(scene, attacker, args)
-    attempt = Attempt(attacker=attacker, target=target, weapon=weapon, args=args)
+    attempt = Attempt(attacker, target, weapon, args)
     if args.get("both"):
         return _with_both_hands(scene, attempt)
     return _strike(scene, attempt)
@@ -171,7 +171,5 @@ def _roll_damage(
         added += drain_terms(scene.sheet(attacker), "strength")
     shown = 0
     if dice.sides:
-        shown = yield Roll(
-            "dmg", attacker, dice, "damage", modifier=known(*added), terms=added
-        )
+        shown = yield Roll("dmg", attacker, dice, "damage", known(*added), terms=added)
     return shown, *added

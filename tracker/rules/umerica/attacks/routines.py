@@ -26,8 +26,9 @@ def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
 def weapon_for(scene: Scene[UmericaSheet], who: str, args: Args) -> Weapon:
     if args.get("with"):
         return need(scene.sheet(who).weapons, args["with"], scene[who].short_name)
-    if args.get("both"):
-        return scene.sheet(who).default_weapon
+    sheet = scene.sheet(who)
+    if not sheet.routine or args.get("both"):
+        return sheet.default_weapon
     return usual_weapon(scene.state, who, args.get("nth", 1))
 
 
