@@ -137,3 +137,19 @@ def test_line_mode_on_a_terminal_is_plain_text(fight, start):
     terminal.send("\x04")
     assert terminal.finish() == 0
     assert b"\x1b" not in terminal.received
+
+
+def test_a_terminal_that_calls_itself_dumb_still_plays(fight, start):
+    terminal = start("play", "ambush", env={"TERM": "dumb"})
+    begin_attack(terminal)
+    finish_attack(terminal)
+    terminal.send("q")
+    assert terminal.finish() == 0
+
+
+def test_ctrl_l_paints_over_stray_text(fight, start):
+    terminal = start("play", "ambush")
+    terminal.wait_for("Meg is up")
+    terminal.feed(b"\x1b[9;3HBroadcast message")
+    terminal.send("\x0c")
+    terminal.wait_for(lambda text: "Broadcast" not in text and "Meg is up" in text)

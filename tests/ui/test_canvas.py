@@ -69,3 +69,15 @@ def test_only_the_spans_that_differ_are_sent(new_canvas):
     assert "17" in codes
     assert not any(word in codes for word in ("Meg", "hp", "Orc"))
     assert codes_for(canvas, after) == ""
+
+
+@pytest.mark.parametrize("drawn_as", ["x", "xxx"], ids=["narrower", "wider"])
+def test_an_emoji_of_another_width_moves_nothing_beside_it(new_canvas, drawn_as):
+    def frame(name, hp):
+        return [(Span(name), Span(" hp "), Span(hp, "good"), Span("|", "border"))]
+
+    canvas = new_canvas()
+    sent = [codes_for(canvas, frame("👍🏽", hp)) for hp in ("25", "22")]
+    row = cells_after(*(codes.replace("👍🏽", drawn_as) for codes in sent))[0]
+    assert "".join(cell.data for cell in row[2:]) == " hp 22|   "
+    assert len({cell.bg for cell in row}) == 1

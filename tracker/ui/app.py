@@ -83,6 +83,8 @@ class TrackerApp(App[None], inherit_bindings=False):
     def _key(self, key: str) -> bool:
         if not key:
             return False
+        if key == "ctrl+l":
+            self.canvas.forget()
         # Whoever has just selected something means Ctrl+C to copy, not to quit.
         copied = key == "ctrl+c" and self.mouse.copy()
         self.mouse.selection = None
@@ -144,6 +146,9 @@ class TrackerApp(App[None], inherit_bindings=False):
         frame = self.stack.frame(width, height)
         self.canvas.show(self.mouse.over(frame), (width, height))
         self.call_later(self._paint)  # after the keys that are waiting
+
+    def _display(self, screen: object, renderable: object) -> None:
+        """Textual would paint its own empty screen over the canvas."""
 
     def _paint(self) -> None:
         self._write(self.canvas.changes())

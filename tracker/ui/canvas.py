@@ -17,7 +17,7 @@ from tracker.core.text import Line, plain
 from tracker.ui import colours
 from tracker.ui.editor import CARET
 from tracker.ui.glyphs import to_ascii
-from tracker.ui.layout import filled, fit, token_of, width_of
+from tracker.ui.layout import filled, fit, is_narrow, token_of, width_of
 from tracker.ui.selection import Cell, locate
 from tracker.ui.stack import LayerStack
 from tracker.ui.theme import style_of
@@ -77,7 +77,7 @@ class Canvas:
             rows = enumerate(zip(self._painted, self.lines, strict=True))
             codes = [self._mend(y, old, new) for y, (old, new) in rows if old != new]
         else:
-            codes = [self._paint(0, y, self.row(y)) for y in range(len(self.lines))]
+            codes = [self._paint_row(y, self.row(y)) for y in range(len(self.lines))]
         self._painted = self.lines
         if not any(codes) and self._focus == self._painted_focus:
             return ""
@@ -87,9 +87,22 @@ class Canvas:
     def _mend(self, y: int, old: Line, new: Line) -> str:
         old = self._full_width(old)
         new = self._full_width(new)
+        if not is_narrow(old + new):
+            return self._paint_row(y, new)
         start = _shared(old, new)
         end = len(new) - _shared(old[start:][::-1], new[start:][::-1])
         return self._paint(width_of(new[:start]), y, new[start:end])
+
+    def _paint_row(self, y: int, row: Line) -> str:
+        """Terminals disagree on how wide emoji are, so each span is put in place."""
+        if is_narrow(row):
+            return self._paint(0, y, row)
+        codes = [self._paint(0, y, fit((), self.size[0]))]
+        x = 0
+        for span in row:
+            codes.append(self._paint(x, y, (span,)))
+            x += width_of((span,))
+        return "".join(codes)
 
     def _paint(self, x: int, y: int, spans: Line) -> str:
         if not spans:

@@ -65,8 +65,7 @@ async def _run(app: TrackerApp, stop_by: StopBy) -> None:
     app.call_later(_handle_stops, app)  # once Textual has set its own handlers
     # The first command should not wait for this.
     app.call_later(Thread(target=operating_system.prepare_locks, daemon=True).start)
-    with app.batch_update():  # in which Textual leaves the painting to the canvas
-        await app.run_async()
+    await app.run_async()
 
 
 def drive(

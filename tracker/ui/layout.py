@@ -82,6 +82,11 @@ def widest(texts: Iterable[str]) -> int:
     return max(map(_cells, texts), default=0)
 
 
+def is_narrow(spans: Iterable[Span]) -> bool:
+    """Whether every terminal gives each of its characters one cell."""
+    return _is_narrow(_text_of(spans))
+
+
 def width_of(spans: Iterable[Span]) -> int:
     texts = [span.text for span in spans]
     whole = "".join(texts)
