@@ -61,3 +61,15 @@ def test_a_game_that_has_the_key_keeps_it(new_fight, play, monkeypatch):
     gm = play(new_fight(*CAST))
     assert gm.screen.key_of("strike") == "p"
     assert "Post as" in gm.press("P", "play by post", "<enter>").text
+
+
+def test_someone_hidden_during_the_preview_is_not_copied(new_fight, play, copied):
+    fight = new_fight(*CAST)
+    gm = play(fight).press("p")
+    fight.do("hide Orc")
+    gm.stack.tick()
+    assert "made again" in gm.text
+    gm.press("<enter>")
+    (post,) = copied
+    assert "Meg" in post
+    assert "Orc" not in post

@@ -25,7 +25,20 @@ class PostPreview(LogReader[Post]):
         self.parts = [""]
         self.copied: set[int] = set()
         self.at = 0
-        self.read(post_maker(self.fight))
+        self._read_the_fight()
+
+    def _hidden(self) -> set[str]:
+        state = self.fight.state
+        return {label for label in state.order if state.anyone(label).hidden}
+
+    def _read_the_fight(self) -> None:
+        self._left_out = self._hidden()
+        self.read(post_maker(self.fight, back=self.back))
+
+    def fight_changed(self) -> None:
+        if self._hidden() - self._left_out:
+            self._read_the_fight()
+            self.stack.notice = "Someone has been hidden, so the post was made again."
 
     def show(self, found: Post) -> None:
         self.post = found
@@ -70,7 +83,7 @@ class PostPreview(LogReader[Post]):
     def _go_back(self) -> None:
         """One post further, and after the first of them back to the latest."""
         self.back = (self.back + 1) % (self.fight.posts_made + 1)
-        self.read(post_maker(self.fight, back=self.back))
+        self._read_the_fight()
 
     def key_on_text(self, key: str) -> None:
         if key in ("enter", self.screen.key_of("post_news")):
