@@ -11,7 +11,7 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, Status
 from tracker.core.text import Line, Sentence, Span, line, say
 from tracker.core.values import Count, between, read_dice
-from tracker.core.views import bar
+from tracker.core.views import bar, health_style
 
 HP = Param(
     "hp",
@@ -24,6 +24,8 @@ HP = Param(
 MAX_HP = Param("max_hp", "full hit points", between(1), label="Full HP")
 HP_ANSWER = {"hp": "hit points, when they are dice"}
 TEMP_HP = Param("temp_hp", "lost first, and never healed", between(0), label="Temp HP")
+_LONGEST_BAR = 5
+_SHORTEST_BAR = 2
 
 
 class HitPointSheet(Sheet):
@@ -42,8 +44,13 @@ class HitPointSheet(Sheet):
         return self.hp, self.max_hp
 
 
-def hit_points_cell(hp: int, max_hp: int) -> Line:
-    return line(*bar(hp, max_hp), f" {hp:>2}/{max_hp}")
+def hit_points_cell(hp: int, max_hp: int, width: int = 13) -> Line:
+    """The bar gives way to numbers that are too long for `width`."""
+    numbers = f" {hp:>2}/{max_hp}"
+    room = min(_LONGEST_BAR, width - len(f" {max_hp}/{max_hp}"))
+    if room < _SHORTEST_BAR:
+        return line(Span(numbers.lstrip(), health_style(hp, max_hp)))
+    return line(*bar(hp, max_hp, room), numbers)
 
 
 def _rolled(who: str, given: object) -> Rule[int]:

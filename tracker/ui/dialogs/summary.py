@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from tracker.core.text import Line, Span, line, plural
-from tracker.reports.recap import OVERKILL, Recap
+from tracker.reports.recap import OVERKILL, Recap, Score
 from tracker.ui.dialogs.log_reader import LogReader
-from tracker.ui.layout import fit, title
+from tracker.ui.layout import fit, title, widest
 from tracker.ui.stack import LayerStack
 
 _CONDITION_WIDTH = 12
@@ -39,21 +39,32 @@ def _rows(recap: Recap, width: int) -> list[Line]:
 
 
 def _table(recap: Recap, width: int) -> list[Line]:
-    sizes = [max(_NARROWEST_FIGURE, len(heading) + 1) for heading in recap.headings]
-    room = width - sum(sizes) - _CONDITION_WIDTH
-    name_width = max(_NARROWEST_NAME, min(_WIDEST_NAME, room))
+    headings = ["At the end", *recap.headings]
+    cells = [[score.condition, *recap.cells(score)] for score in recap.scores]
+    needed = [widest(column) + 1 for column in zip(headings, *cells, strict=True)]
+    condition_width = max(_CONDITION_WIDTH, needed[0])
+    sizes = [max(_NARROWEST_FIGURE, size) for size in needed[1:]]
+    name_width = min(_WIDEST_NAME, width - sum(sizes) - condition_width)
+    if name_width < _NARROWEST_NAME:
+        return [_in_words(recap, score) for score in recap.scores]
 
-    def row(who: Span, condition: str, cells: Sequence[str], style: str = "") -> Line:
-        figures = [cell.rjust(size) for cell, size in zip(cells, sizes, strict=True)]
-        spans = (
+    def row(who: Span, cells: Sequence[str], style: str = "") -> Line:
+        condition, *figures = cells
+        spaced = [cell.rjust(size) for cell, size in zip(figures, sizes, strict=True)]
+        return (
             *fit((who,), name_width),
-            *fit(line(" ", Span(condition, style)), _CONDITION_WIDTH),
-            Span("".join(figures), style),
+            *fit(line(" ", Span(condition, style)), condition_width),
+            Span("".join(spaced), style),
         )
-        return fit(spans, width)
 
-    rows = [row(Span("Who", "dim"), "At the end", recap.headings, "dim")]
-    for score in recap.scores:
-        name = Span(score.who.name, score.who.ink)
-        rows.append(row(name, score.condition, recap.cells(score)))
-    return rows
+    names = [Span(score.who.name, score.who.ink) for score in recap.scores]
+    return [row(Span("Who", "dim"), headings, "dim"), *map(row, names, cells)]
+
+
+def _in_words(recap: Recap, score: Score) -> Line:
+    """For a window that is too narrow for the table."""
+    spans = line(Span(score.who.name, score.who.ink), f": {score.condition}")
+    for heading, cell in zip(recap.headings, recap.cells(score), strict=True):
+        if cell:
+            spans += line(Span(f", {heading.lower()} ", "dim"), cell)
+    return spans

@@ -22,7 +22,7 @@ def rounds_to_live(state: State, sheet: UmericaSheet) -> int | None:
 def _health(state: State, sheet: UmericaSheet) -> Line:
     if (rounds := rounds_to_live(state, sheet)) is not None:
         return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
-    return hit_points_cell(sheet.hp, sheet.max_hp)
+    return hit_points_cell(sheet.hp, sheet.max_hp, COLUMNS[0].width)
 
 
 def cells(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> tuple[Line, ...]:
