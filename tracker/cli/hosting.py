@@ -95,6 +95,7 @@ def _announce(host: Attendee) -> None:
 def run_host(options: Namespace) -> None:
     if options.stop:
         stopped = hosting.stop_hosting()
+        hosting.await_no_host()
         show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
         return
     address = Address.read(options.listen) if options.listen else Address()

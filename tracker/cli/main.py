@@ -45,6 +45,13 @@ def _run(options: Namespace) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return _run_or_complain(arguments)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run_or_complain(arguments: Sequence[str] | None) -> int:
     # Looking for plug-ins reads every installed package's metadata, and we use none.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     pause_collecting()
@@ -57,8 +64,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(options)
     except Refusal as refusal:
         return complain(str(refusal))
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -24,7 +24,9 @@ def _stack(options: Namespace) -> LayerStack:
 
 
 def _need_terminal() -> None:
-    if not (os.isatty(0) and os.isatty(2)):
+    if os.isatty(0) and not os.isatty(2):
+        raise Refusal("the screen is drawn on standard error: do not redirect that")
+    if not os.isatty(0):
         raise Refusal(
             "the screen needs a terminal: use ssh -t, or tracker do for line mode"
         )

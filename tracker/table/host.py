@@ -67,7 +67,7 @@ class Host:
         server = await self._listen(address, key)
         listen = address._replace(port=server.get_port())
         me = Attendee("host", listen=str(listen), fingerprint=key.get_fingerprint())
-        with closing(server), closing(Presence(me)):
+        with closing(Presence(me)), closing(server):
             announce(me)
             while not (stop.is_set() or self._is_forgotten()):
                 await asyncio.sleep(self._limits.look_every)

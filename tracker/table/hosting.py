@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import suppress
 
 from tracker.core.errors import Refusal
@@ -15,6 +16,7 @@ from tracker.table.presence import Attendee, present
 from tracker.table.record import read_record, table_folder, write_record
 
 _PORTS_TRIED = 20
+_SECONDS_TO_STOP = 3
 
 
 def running_host() -> Attendee | None:
@@ -56,6 +58,13 @@ def stop_hosting() -> bool:
         with suppress(OSError):
             os.kill(host.process, signal.SIGTERM)
     return bool(hosts)
+
+
+def await_no_host() -> None:
+    """So that whoever stops a host can use its port at once."""
+    deadline = time.monotonic() + _SECONDS_TO_STOP
+    while present("host") and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 class BackgroundHost:
