@@ -1,4 +1,5 @@
 from tests.support.facts import about
+from tests.support.keys import Keys
 from tests.support.screen import playing, showing, starting
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
@@ -146,3 +147,9 @@ async def test_a_correction_says_what_changed_and_keeps_the_rest_a_key_away(
         assert "4 was" in gm.text
         await gm.press("<enter>")
         assert gm.fight.state.combatants["orc"].sheet.hp == 13
+
+
+def test_the_end_of_a_replay_says_who_won(saves, new_fight):
+    gm = Keys(saves, new_fight(*FIGHT).path).press("R", "<end>")
+    assert "the party won" in gm.rows[0]
+    assert "won" not in gm.press("<left>").rows[0]

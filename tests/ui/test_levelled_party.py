@@ -320,3 +320,10 @@ def test_a_player_casts_from_their_seat_and_only_for_their_own(saves, new_fight)
     assert "casts magic shield: 15+4+1 spellburn = 20" in ann.words
     assert "f cast" not in ann.text
     assert "not your turn" in ann.press("f").words
+
+
+def test_keeping_a_spells_dice_is_not_shown_as_none_of_them(table):
+    gm = table("zed", *WIZARD, GHOULS)
+    gm.press("f", "2", "1-5", "<enter>", "18", "<enter>", "<enter>")
+    assert "roll 18" in gm.footer
+    assert "dice 0" not in gm.footer

@@ -27,7 +27,7 @@ from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.playback import Playback
 from tracker.ui.screens.replay_panes import ReplayPanes
 from tracker.ui.stack import LayerStack
-from tracker.ui.widgets.arrangement import header, turn_words
+from tracker.ui.widgets.arrangement import header, turn_words, victory_words
 from tracker.ui.widgets.chart import SEEK_TOKEN
 from tracker.ui.widgets.log import ENTRY_TOKEN
 from tracker.ui.widgets.roster_row import WHO_TOKEN
@@ -215,7 +215,9 @@ class ReplayScreen(Cursor, Screen):
         state = self.panes.state
         scene = Scene(self.fight.system, state)
         following = up_next(state)
-        middle = turn_words(
+        # The players cannot know that nobody is still hidden.
+        won = () if self.player else victory_words(state)
+        middle = won or turn_words(
             state.round,
             active=scene.name(state.active) if state.active else None,
             following=scene.name(following) if following else None,

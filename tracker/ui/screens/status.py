@@ -1,11 +1,10 @@
 """The header's words for whose turn it is."""
 
 from tracker.core.scene import Scene
-from tracker.core.sides import winner
-from tracker.core.text import Line, Span, line, plural
+from tracker.core.text import Line, plural
 from tracker.core.turns import up_next
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.arrangement import turn_words, waiting_words
+from tracker.ui.widgets.arrangement import turn_words, victory_words, waiting_words
 
 
 def whose_turn(screen: PlayScreen) -> Line:
@@ -13,10 +12,8 @@ def whose_turn(screen: PlayScreen) -> Line:
     if names := screen.session.waiting_for:
         return turn_words(screen.state.round, None, None) + waiting_words(names)
     state = screen.state
-    if state.round and (side := winner(state)):
-        victor = next(who for who in state.fighters() if who.side == side)
-        won = Span(f"the {side} won", f"{victor.ink} strong")
-        return line(Span(f"Round {state.round}", "strong"), " · ", won)
+    if won := victory_words(state):
+        return won
     if not state.active:
         return turn_words(state.round, None, None)
     scene = Scene(screen.system, state)

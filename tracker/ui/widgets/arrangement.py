@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from tracker.core.sides import winner
+from tracker.core.state import State
 from tracker.core.text import Line, Span, line
 from tracker.ui.layout import SPACE, clamp, clip, spread, width_of, with_role
 
@@ -63,6 +65,16 @@ def header(name: str, system: str, middle: Line, right: Line, width: int) -> Lin
 
 def waiting_words(names: str) -> Line:
     return line(" · ", Span(f"waiting for {names}", "warn"))
+
+
+def victory_words(state: State) -> Line:
+    """Nothing, while the fight goes on."""
+    side = winner(state) if state.round else None
+    if not side:
+        return ()
+    victor = next(who for who in state.fighters() if who.side == side)
+    won = Span(f"the {side} won", f"{victor.ink} strong")
+    return line(Span(f"Round {state.round}", "strong"), " · ", won)
 
 
 def turn_words(
