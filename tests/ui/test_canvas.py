@@ -74,7 +74,7 @@ def test_only_the_spans_that_differ_are_sent(new_canvas):
 @pytest.mark.parametrize("drawn_as", ["x", "xxx"], ids=["narrower", "wider"])
 def test_an_emoji_of_another_width_moves_nothing_beside_it(new_canvas, drawn_as):
     def frame(name, hp):
-        return [(Span(name), Span(" hp "), Span(hp, "good"), Span("|", "border"))]
+        return [(Span(f"{name} hp "), Span(hp, "good"), Span("|", "border"))]
 
     canvas = new_canvas()
     sent = [codes_for(canvas, frame("👍🏽", hp)) for hp in ("25", "22")]

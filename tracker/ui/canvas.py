@@ -17,7 +17,7 @@ from tracker.core.text import Line, plain
 from tracker.ui import colours
 from tracker.ui.editor import CARET
 from tracker.ui.glyphs import to_ascii
-from tracker.ui.layout import filled, fit, is_narrow, token_of, width_of
+from tracker.ui.layout import cut_after_wide, filled, fit, is_narrow, token_of, width_of
 from tracker.ui.selection import Cell, locate
 from tracker.ui.stack import LayerStack
 from tracker.ui.theme import style_of
@@ -94,12 +94,12 @@ class Canvas:
         return self._paint(width_of(new[:start]), y, new[start:end])
 
     def _paint_row(self, y: int, row: Line) -> str:
-        """Terminals disagree on how wide emoji are, so each span is put in place."""
+        """Terminals disagree on how wide emoji are, so what follows is put in place."""
         if is_narrow(row):
             return self._paint(0, y, row)
         codes = [self._paint(0, y, fit((), self.size[0]))]
         x = 0
-        for span in row:
+        for span in cut_after_wide(row):
             codes.append(self._paint(x, y, (span,)))
             x += width_of((span,))
         return "".join(codes)

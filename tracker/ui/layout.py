@@ -87,6 +87,13 @@ def is_narrow(spans: Iterable[Span]) -> bool:
     return _is_narrow(_text_of(spans))
 
 
+def cut_after_wide(spans: Iterable[Span]) -> Iterator[Span]:
+    """The spans, cut after each run of characters that may not take one cell each."""
+    for span in spans:
+        for text in re.findall(f".*?{_MAY_BE_WIDE.pattern}+|.+", span.text):
+            yield Span(text, span.style)
+
+
 def width_of(spans: Iterable[Span]) -> int:
     texts = [span.text for span in spans]
     whole = "".join(texts)
