@@ -34,7 +34,7 @@ __all__ = [
 USUAL_RUNS = 1_000
 MOST_RUNS = 1_000_000
 ROUND_LIMIT = 100
-_COMBATANTS_IN_A_BATCH = 250  # over all its runs: some hundredths of a second of work
+_COMBATANTS_IN_A_BATCH = 120  # over all its runs: some hundredths of a second of work
 _Z_95 = 1.959964
 _KIND_AND_WHO = attrgetter("kind", "who")
 

@@ -5,10 +5,12 @@ cannot end a job that is under way.
 """
 
 import multiprocessing
+import pickle
 import sys
 from collections.abc import Callable, Generator
 from contextlib import redirect_stderr, suppress
 from multiprocessing.connection import Connection, wait
+from threading import Thread
 from typing import Any, Generic, TypeVar
 
 from tracker.core.errors import Refusal
@@ -47,10 +49,12 @@ class _Crew(Generic[T]):
         self.finished: dict[int, T] = {}
         self.links: list[Any] = []  # a Connection, or on Windows a PipeConnection
         self.processes: list[multiprocessing.process.BaseProcess] = []
+        self.senders: list[Thread] = []
         self.anyone_ready = False
 
     def start(self, count: int) -> None:
         context = multiprocessing.get_context("spawn")
+        job = pickle.dumps(self.job) if count else b""
         for _ in range(count):
             ours, theirs = context.Pipe()
             process = context.Process(target=_serve, args=(theirs,), daemon=True)
@@ -59,6 +63,10 @@ class _Crew(Generic[T]):
                 process.start()
                 self.processes.append(process)
                 self.links.append(ours)
+            # A big job fills the pipe, and this process has work to do meanwhile.
+            sender = Thread(target=_send, args=(ours, job), daemon=True)
+            sender.start()
+            self.senders.append(sender)
 
     def advance(self) -> None:
         patience = _HEARTBEAT_SECONDS if self.anyone_ready else 0
@@ -72,9 +80,6 @@ class _Crew(Generic[T]):
         """Takes what a worker reports, and gives it the next number."""
         try:
             report = link.recv()
-            if report is None:
-                link.send(self.job)
-                return
             number = next(self.untaken, None)
             if number is not None:
                 link.send(number)
@@ -93,19 +98,25 @@ class _Crew(Generic[T]):
             process.kill()
         for process in self.processes:
             process.join()
+        for sender in self.senders:
+            sender.join()
         for link in self.links:
             link.close()
 
 
+def _send(link: Connection, pickled: bytes) -> None:
+    with suppress(OSError):  # `advance` tells of a worker that has ended
+        link.send_bytes(pickled)
+
+
 def _serve(link: Connection) -> None:
-    """Asks for the job, and then answers each number with its result.
+    """Takes the job, and then answers each number with its result.
 
     Receiving the job loads its code, so only the empty result after that means ready.
     """
     become_background_worker()
     # If the parent is killed, its end of the link closes, and this ends too.
     with suppress(EOFError, OSError):
-        link.send(None)
         job = link.recv()
         collect_seldom()
         link.send({})
