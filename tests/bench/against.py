@@ -17,7 +17,7 @@ from tests.bench.in_engine import simulation_time
 from tests.bench.table import comparison
 from tests.support.terminal import TRACKER
 
-TURNS = 5
+TURNS = 11
 LINES = 3_000
 
 
