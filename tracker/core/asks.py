@@ -42,6 +42,11 @@ class Answer(NamedTuple):
         return answer
 
     @property
+    def is_nothing(self) -> bool:
+        """Enter at an amount is stored as 0, though it may mean "as printed"."""
+        return not self.die and self.value == "0"
+
+    @property
     def address(self) -> str:
         """The key as the command language spells it, such as `meg.soak#2`."""
         whose = f"{self.who}." if self.who else ""

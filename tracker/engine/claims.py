@@ -60,9 +60,7 @@ def _adjustments(spec: CommandSpec, command: Command) -> list[str]:
 
 
 def _is_worth_telling(answer: Answer) -> bool:
-    """Enter at an amount gives 0, which claims nothing."""
-    is_nothing = not answer.die and answer.value == "0"
-    return answer.key == _WITHDRAWN or (answer.used and not is_nothing)
+    return answer.key == _WITHDRAWN or (answer.used and not answer.is_nothing)
 
 
 def _claims_by_player(

@@ -43,10 +43,12 @@ class Timeline:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def copy(self, history: History, *, one_pass: bool = False) -> "Timeline":
-        """It stays at the present head, and reads `history`."""
+    def copy(
+        self, history: History | None = None, *, one_pass: bool = False
+    ) -> "Timeline":
+        """It stays at the present head. It reads `history`, if that is given."""
         head = self.node(len(self))
-        copy = Timeline(history, ROOT, one_pass=one_pass)
+        copy = Timeline(history or self.history, ROOT, one_pass=one_pass)
         copy._head = head
         copy.nodes = self.nodes.copy()
         copy.remember(head, self.state_of(head))

@@ -13,7 +13,7 @@ _NEXT_MESSAGE = {"right": 1, "left": -1}
 
 
 class PostPreview(LogReader[Post]):
-    """It keeps the post that it opened with, so what is marked is what was copied."""
+    """Later play is left for the next post, so what is marked is what was copied."""
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "Post")

@@ -73,18 +73,13 @@ def context(question: Question, spec: CommandSpec, width: int, *, is_gm: bool) -
         spans += line(Span(f"Entry {question.entry} · ", "warn"))
     spans += _subject(question, spec, width * 2 // 3, is_gm)
     actor = question.command.args.get("who")
-    given = list(filter(_gives_something, _answers_so_far(question)))
+    given = [answer for answer in _answers_so_far(question) if not answer.is_nothing]
     for answer in given[-_MOST_ANSWERS_SHOWN:]:
         what = _name_of_answer(answer, spec)
         if answer.who not in ("", actor) and not question.target:
             what = f"{answer.who} {what}"
         spans += line(Span(f" · {what} ", "dim"), answer.value)
     return spans
-
-
-def _gives_something(answer: Answer) -> bool:
-    """Enter at an amount is stored as 0, though it may mean "as printed"."""
-    return bool(answer.die) or answer.value != "0"
 
 
 def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:

@@ -1,4 +1,4 @@
-"""The replay screen. It opens the save only to read."""
+"""The replay screen. It only reads the fight."""
 
 from contextlib import ExitStack
 from functools import partial
@@ -146,7 +146,8 @@ class ReplayScreen(Cursor, Screen):
 
     def tick(self) -> bool:
         # A search says so itself if it comes to an entry that cannot be read.
-        self._reading = self._reading or Later(self.stack, self.replay.read_ahead)
+        if not self._reading:
+            self._reading = Later(self.stack, self.replay.read_ahead)
         charted = self.panes.chart.tick()
         return self._play_on() or charted
 
@@ -202,7 +203,7 @@ class ReplayScreen(Cursor, Screen):
 
     def do_summary(self) -> None:
         system = self.fight.system
-        log = self.timeline.copy(self.timeline.history, one_pass=True)
+        log = self.timeline.copy(one_pass=True)
         player = self.player and PlayerFilter(system, log)
         self.stack.push(Summary(self.stack, partial(recap_of, system, log, player)))
 

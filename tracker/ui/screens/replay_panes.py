@@ -41,7 +41,7 @@ class ReplayPanes:
         self.state = self.state_at(replay.position)
 
     def _reader_for_a_thread(self) -> StateAt:
-        own = self.timeline.copy(self.timeline.history, one_pass=True)
+        own = self.timeline.copy(one_pass=True)
         return partial(self._state_in, own)
 
     def _state_in(self, timeline: Timeline, position: int) -> State:
