@@ -53,7 +53,7 @@ def about(*labels: str) -> Line:
 
 
 def plain(spans: Iterable[Span]) -> str:
-    return clean("".join(span.text for span in spans))
+    return clean("".join([span.text for span in spans]))
 
 
 def paragraphs(sentences: Iterable[Sentence]) -> list[Line]:

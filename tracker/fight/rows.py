@@ -63,15 +63,19 @@ def likely_target(state: State, attacker: str, hints: Iterable[str] = ()) -> str
     return next((label for label in wanted if label in standing), "")
 
 
+def cells_of(system: RuleSystem[Any], state: State, who: Combatant) -> tuple[Line, ...]:
+    if who.marker:
+        return ((),) * len(system.columns)
+    return tuple(system.row_cells(state, who))
+
+
 def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
     tags = condition_tags(state, who)
     if who.marker:
         counters = (Span(str(counter), "accent") for counter in who.counters)
         tags = (*counters, *tags)
-        cells: tuple[Line, ...] = ((),) * len(system.columns)
     else:
         tags = (*system.tags(state, who.sheet), *tags)
-        cells = tuple(system.row_cells(state, who))
     if who.hidden:
         tags = (Span("hidden", "hidden"), *tags)
     return Row(
@@ -81,7 +85,7 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
         status=who.status,
         initiative=who.initiative,
         acted=has_acted(state, who),
-        cells=cells,
+        cells=cells_of(system, state, who),
         tags=tags,
     )
 

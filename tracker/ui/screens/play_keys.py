@@ -38,10 +38,11 @@ class PlayKeys(Cursor, PlayScreen):
 
     def hints(self) -> Hints:
         """A menu's key is offered only while it holds something for whoever is up."""
+        up = self.who_is_up()
         idle = {
             self.key_of(verb)
             for verb, spec in self.commands.items()
-            if spec.menu and not moves_of(self, self.who_is_up(), spec)
+            if spec.menu and not moves_of(self, up, spec)
         }
         return [(key, hint) for key, hint in super().hints() if key not in idle]
 

@@ -6,7 +6,7 @@ from tracker.core.errors import listing
 from tracker.core.events import Fact
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
-from tracker.fight.rows import row_of
+from tracker.fight.rows import cells_of
 from tracker.ui.screens.play import PlayScreen
 
 
@@ -33,6 +33,6 @@ def tally(screen: PlayScreen, facts: Sequence[Fact]) -> Line:
 
 def _health(screen: PlayScreen, who: Combatant) -> str:
     """The list's own figure: one game counts what is left, another what is lost."""
-    cell = row_of(screen.system, screen.state, who).cells[0]
+    cell = cells_of(screen.system, screen.state, who)[0]
     words = "".join(span.text for span in cell).split()
     return " ".join(word for word in words if any(map(str.isalnum, word)))

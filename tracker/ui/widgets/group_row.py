@@ -8,7 +8,7 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
 from tracker.core.views import health_style
-from tracker.fight.rows import has_acted, row_of
+from tracker.fight.rows import cells_of, has_acted
 from tracker.ui.layout import SPACE, clickable, clip, fit, link, width_of
 from tracker.ui.widgets.roster_row import WHO_TOKEN, lead, side_words
 
@@ -50,7 +50,7 @@ class Defenses:
     def _of(self, state: State, who: Combatant) -> str:
         was, rules, text = self._known.get(who.label, (None, None, ""))
         if was is not who or rules is not state.rules:
-            cells = row_of(self.system, state, who).cells
+            cells = cells_of(self.system, state, who)
             text = plain(cells[1]).strip() if len(cells) > 1 else ""
             self._known[who.label] = (who, state.rules, text)
         return text

@@ -1,5 +1,6 @@
 """The initiative list: its cursor, its marks, and which groups are folded."""
 
+from collections import deque
 from collections.abc import Collection
 from functools import lru_cache
 from itertools import groupby
@@ -32,6 +33,7 @@ from tracker.ui.widgets.roster_row import (
 
 Block = tuple[str, ...]  # the labels of those who sit together in the order
 _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for its turn
+_STATES_WITH_ROWS = 3  # a frame shows one against another, and a key brings the next
 
 
 class Item(NamedTuple):
@@ -56,6 +58,21 @@ def _drawn(
     return clickable(spans, WHO_TOKEN + row.label)
 
 
+class _Rows:
+    """The rows of one state, each worked out when it is first in view."""
+
+    def __init__(self, system: RuleSystem[Any], state: State) -> None:
+        self.system = system
+        self.state = state
+        self._known: dict[str, Row] = {}
+
+    def of(self, label: str) -> Row:
+        if label not in self._known:
+            who = self.state.combatants[label]
+            self._known[label] = row_of(self.system, self.state, who)
+        return self._known[label]
+
+
 class Roster:
     """Groups fold when the list would not fit, the biggest first."""
 
@@ -68,17 +85,16 @@ class Roster:
         self._defenses = Defenses(system)
         self._top = 0
         self._height = 10
+        self._recent_rows: deque[_Rows] = deque(maxlen=_STATES_WITH_ROWS)
         # Worked out once for each state.
         self._state: State | None = None
         self._blocks: list[Block] = []
-        self._rows: dict[str, Row] = {}
         self._names: list[str] = []
         self._longest_name = 0
 
     def blocks(self, state: State) -> list[Block]:
         if state is not self._state:
             self._state = state
-            self._rows = {}
             runs = groupby(state.in_order(), lambda who: who.block)
             self._blocks = [tuple([who.label for who in run]) for _, run in runs]
             self._measure_names(state)
@@ -208,16 +224,21 @@ class Roster:
         names = self._name_width(width)
         return group.draw(width, names, active=active, defense=defense)
 
+    def _rows_of(self, state: State) -> _Rows:
+        for rows in self._recent_rows:
+            if rows.state is state:
+                return rows
+        self._recent_rows.append(_Rows(self.system, state))
+        return self._recent_rows[-1]
+
     def _single_row(
         self, state: State, label: str, width: int, before: State | None, marked: bool
     ) -> Line:
         who = state.combatants[label]
-        if label not in self._rows:
-            self._rows[label] = row_of(self.system, state, who)
-        row = self._rows[label]
+        row = self._rows_of(state).of(label)
         was = before.combatants.get(label) if before else None
         if before and was and was is not who and was != who:
-            row = with_changes_marked(row, row_of(self.system, before, was))
+            row = with_changes_marked(row, self._rows_of(before).of(label))
         return _drawn(
             row,
             tuple(self.system.columns),
