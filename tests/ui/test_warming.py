@@ -1,6 +1,7 @@
 """Work that is put off until the keys rest."""
 
 from tests.support.keys import Keys
+from tracker.store.codec import Codec
 from tracker.ui.warming import Chores
 
 
@@ -38,3 +39,36 @@ def test_what_is_kept_after_the_warming_is_still_found(saves, new_fight):
     other = new_fight("add Zorblat hp=5")
     other.do("keep Zorblat")
     assert "Zorblat" in gm.press("+zorb").text
+
+
+SET_UP = ("add Meg hp=9 side=party init=18", "add Orc hp=9 init=9", "wear Meg vest 2")
+
+
+def test_a_replay_opens_without_folding_the_set_up_again(saves, new_fight, monkeypatch):
+    path = new_fight(*SET_UP, "start", *["next"] * 70).path
+    gm = Keys(saves, path)
+    rest(gm)
+    gm.press("n" * 150)  # more states than a timeline keeps
+    unwarmed = Keys(saves, path).press("R").text
+    decoded = []
+    decode = Codec.entry
+
+    def noting(codec, body, number):
+        decoded.append(number)
+        return decode(codec, body, number)
+
+    monkeypatch.setattr(Codec, "entry", noting)
+    gm.stack.keys_wait_for_results = False
+    gm.stack.work = lambda job: None  # the chart, which reads every entry
+    warmed = gm.press("R").text
+    assert decoded == [len(SET_UP) + 1]
+    assert warmed.partition("Timeline")[0] == unwarmed.partition("Timeline")[0]
+
+
+def test_a_fight_may_be_left_before_its_warming(saves, new_fight, monkeypatch):
+    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", 1)
+    gm = Keys(saves, new_fight(*SET_UP, "start", *["next"] * 70).path)
+    gm.screen.open_fight(new_fight("add Zorblat hp=5").path)
+    rest(gm)
+    assert "Zorblat" in gm.text
+    assert not gm.screen.error

@@ -9,7 +9,7 @@ from tracker.ui.stack import LayerStack
 T = TypeVar("T")
 
 # A thread that began at once would halve the speed of the key that asked for it.
-_SECONDS_FOR_THE_FRAME = 0.012
+_SECONDS_FOR_THE_FRAME = 0.02
 
 
 class Later(Generic[T]):

@@ -41,7 +41,8 @@ def warming_up(fight: Fight) -> list[Chore]:
     imports = [partial(import_module, module) for module in _SLOW_TO_IMPORT]
     models = (*get_args(Event), *_models_in(Combatant, fight.system.sheet_type))
     validators = [model.model_rebuild for model in models]
-    return [*validators, *imports, partial(_read_starter_set, fight)]
+    reading = [partial(_read_starter_set, fight), partial(_read_set_up, fight)]
+    return [*validators, *imports, *reading]
 
 
 def _models_in(*annotations: object) -> set[type[BaseModel]]:
@@ -60,6 +61,15 @@ def _models_in(*annotations: object) -> set[type[BaseModel]]:
 def _read_starter_set(fight: Fight) -> None:
     with suppress(Refusal, OSError):  # the library says so when it is opened
         _ = fight.library.starter_set
+
+
+def _read_set_up(fight: Fight) -> None:
+    """A replay opens where the set-up ends, and folding that takes as long as a key."""
+    from tracker.fight.replay import Replay
+
+    with suppress(Refusal):  # the replay says so if an entry is damaged
+        if fight.state.round:
+            fight.timeline.state(Replay(fight.timeline).first)
 
 
 class Chores:
