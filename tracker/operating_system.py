@@ -16,6 +16,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from tracker.lean_import import import_without
+
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop, StreamReader, StreamWriter
 
@@ -200,7 +202,7 @@ class HeldFolder:
 
 
 def prepare_locks() -> None:
-    import portalocker  # noqa: F401
+    import_without("portalocker", unused="portalocker.redis")  # half a megabyte
 
 
 @contextmanager

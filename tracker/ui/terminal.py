@@ -6,10 +6,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from importlib import import_module
 from threading import Thread, Timer
 
 from tracker import operating_system
+from tracker.lean_import import import_without
 from tracker.ui.canvas import Canvas
 from tracker.ui.stack import LayerStack
 
@@ -71,16 +71,6 @@ def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
             raise
 
 
-def _import_asyncio_without_tls() -> None:
-    """It would load OpenSSL's TLS, a megabyte that no screen uses, if it could."""
-    if "ssl" not in sys.modules:
-        sys.modules["ssl"] = None  # type: ignore[assignment]
-        try:
-            import_module("asyncio")
-        finally:
-            del sys.modules["ssl"]
-
-
 def run(stack: LayerStack, *, ready: bool = False) -> int:
     """`ready` says that the screen has all that it shows before its first tick."""
     ending = _Ending()
@@ -88,7 +78,7 @@ def run(stack: LayerStack, *, ready: bool = False) -> int:
     canvas = Canvas(stack)
     early = ready and operating_system.PAINTS_WITHOUT_TEXTUAL
     with _first_frame(stack, canvas) if early else nullcontext():
-        _import_asyncio_without_tls()
+        import_without("asyncio", unused="ssl")  # a megabyte that no screen uses
         from tracker.ui.driving import drive
 
         ending.stop_by(lambda: None)  # Textual cannot stop half started
