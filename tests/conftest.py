@@ -1,8 +1,15 @@
+import signal
+
 import pytest
 
 from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl+C, and so would each program it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
