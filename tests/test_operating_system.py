@@ -1,4 +1,4 @@
-"""One module holds what differs between systems. Stand-ins play the part of macOS."""
+"""One package holds what differs between systems. Stand-ins play the part of macOS."""
 
 import ast
 import errno
@@ -12,8 +12,9 @@ import pytest
 
 from tests.support.terminal import unix_only
 from tracker import operating_system
+from tracker.operating_system import files, terminals
 
-MODULE = Path(operating_system.__file__)
+PACKAGE = Path(operating_system.__file__).parent
 NOT_EVERYWHERE = {
     *("fcntl", "grp", "msvcrt", "portalocker", "pty", "pwd", "readline", "resource"),
     *("termios", "tty", "os.chown", "os.fchmod", "os.fork", "os.fsync", "os.getuid"),
@@ -39,10 +40,11 @@ def names_used(source):
 def test_no_other_module_uses_what_some_system_lacks():
     uses = {
         source: NOT_EVERYWHERE.intersection(names_used(source))
-        for source in MODULE.parent.rglob("*.py")
+        for source in PACKAGE.parent.rglob("*.py")
     }
-    assert "fcntl" in uses.pop(MODULE)
-    assert {source: names for source, names in uses.items() if names} == {}
+    assert "fcntl" in uses[PACKAGE / "files.py"]
+    outside = {source for source in uses if source.parent != PACKAGE}
+    assert {source: uses[source] for source in outside if uses[source]} == {}
 
 
 @unix_only
@@ -54,9 +56,9 @@ def test_macos_syncs_past_the_drives_cache_where_it_can(monkeypatch, supported):
     fsync = Mock()
     with monkeypatch.context() as macos:
         macos.setattr(sys, "platform", "darwin")
-        macos.setattr(operating_system, "fcntl", fcntl)
+        macos.setattr(files, "fcntl", fcntl)
         macos.setattr(os, "fsync", fsync)
-        operating_system.sync(7)
+        files.sync(7)
     fcntl.fcntl.assert_called_once_with(7, fcntl.F_FULLFSYNC)
     assert fsync.called != supported
 
@@ -69,6 +71,6 @@ def test_a_terminal_that_cannot_be_polled_has_not_hung_up(monkeypatch):
     with monkeypatch.context() as macos:
         macos.setattr(select, "poll", lambda: poller)
         macos.setattr(os, "isatty", isatty)
-        macos.setattr(operating_system, "_HANG_UP_CHECK_SECONDS", 0)
-        operating_system.await_hang_up()
+        macos.setattr(terminals, "_HANG_UP_CHECK_SECONDS", 0)
+        terminals.await_hang_up()
     assert isatty.call_count == 3

@@ -10,7 +10,7 @@ from tests.bench import against, in_browser, on_screen, rows, seats
 from tests.bench.fights import Fights
 from tests.bench.table import COMPARISON, HEADING
 from tracker.garbage import collect_seldom
-from tracker.operating_system import usable_cores
+from tracker.operating_system.processes import usable_cores
 
 # Each is given the `Fights`, and prints its rows.
 PARTS = {

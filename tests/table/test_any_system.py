@@ -6,7 +6,7 @@ from threading import Event
 import asyncssh
 import pytest
 
-from tracker.operating_system import HAS_PSEUDO_TERMINALS
+from tracker.operating_system.pseudo_terminal import HAS_PSEUDO_TERMINALS
 from tracker.table.addresses import Address
 from tracker.table.host import Host
 from tracker.table.hosting import running_host

@@ -12,13 +12,14 @@ import pytest
 from tests.support.keys import Keys
 from tests.support.terminal import TRACKER, run_tracker
 from tracker.core.errors import Refusal
-from tracker.operating_system import WINDOWS, read_replaceable
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.files import read_replaceable
 from tracker.store.disk import replace_file
 
 
 @pytest.mark.parametrize("name", ["who?", "act 2: raid", "con", "AUX", "nul.old"])
 def test_a_name_that_windows_forbids_is_refused_there(saves, monkeypatch, name):
-    monkeypatch.setattr("tracker.operating_system.WINDOWS", True)
+    monkeypatch.setattr("tracker.operating_system.files.WINDOWS", True)
     with pytest.raises(Refusal, match="Windows"):
         saves.create(name, "umerica")
     with pytest.raises(Refusal, match="Windows"):
@@ -56,8 +57,8 @@ def test_a_file_is_read_once_it_has_been_replaced(tmp_path, monkeypatch):
         return really_open(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr("tracker.operating_system.WINDOWS", True)
-        patch.setattr("tracker.operating_system._REPLACER_PATIENCE", 30)
+        patch.setattr("tracker.operating_system.files.WINDOWS", True)
+        patch.setattr("tracker.operating_system.files._REPLACER_PATIENCE", 30)
         patch.setattr(os, "open", open_when_free)
         assert read_replaceable(path) == b"new\r\n\x1a"
 

@@ -7,7 +7,7 @@ from tracker.cli.output import saves_of, show, show_json
 from tracker.cli.stopping import stop_on_signals
 from tracker.fight import Fight
 from tracker.files.reading import read_text
-from tracker.operating_system import HAS_PSEUDO_TERMINALS
+from tracker.operating_system.pseudo_terminal import HAS_PSEUDO_TERMINALS
 from tracker.table import hosting, invitations
 from tracker.table.addresses import (
     Address,

@@ -18,7 +18,7 @@ from tracker.core.text import clean
 from tracker.fight import Fight, Session
 from tracker.files.settings import load_settings
 from tracker.language.words import is_blank
-from tracker.operating_system import enable_line_editing
+from tracker.operating_system.terminals import enable_line_editing
 
 
 def _prompt(session: Session) -> str:

@@ -12,7 +12,7 @@ from tracker.core.errors import Refusal
 from tracker.core.text import clean
 from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
-from tracker.operating_system import stream_encoding, writing_to_a_pipe
+from tracker.operating_system.terminals import stream_encoding, writing_to_a_pipe
 
 
 def prepare_streams() -> None:

@@ -18,7 +18,7 @@ from tracker.fight.simulating import (
     runs_for,
     simulate,
 )
-from tracker.operating_system import usable_cores
+from tracker.operating_system.processes import usable_cores
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
 
 _BAR_WIDTH = 10

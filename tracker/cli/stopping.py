@@ -3,7 +3,7 @@
 import signal
 from threading import Event
 
-from tracker.operating_system import STOP_SIGNALS
+from tracker.operating_system.processes import STOP_SIGNALS
 
 
 def stop_on_signals() -> Event:

@@ -15,7 +15,10 @@ from typing import Any, Generic, TypeVar
 
 from tracker.core.errors import Refusal
 from tracker.garbage import collect_seldom
-from tracker.operating_system import become_background_worker, starting_workers
+from tracker.operating_system.processes import (
+    become_background_worker,
+    starting_workers,
+)
 
 T = TypeVar("T")
 _HEARTBEAT_SECONDS = 0.2

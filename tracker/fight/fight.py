@@ -18,7 +18,7 @@ from tracker.fight.shared_drafts import SharedDrafts, waiting_for
 from tracker.language.parser import Request, parse, spec_of
 from tracker.language.values import read_command
 from tracker.language.words import tidy
-from tracker.operating_system import user_name
+from tracker.operating_system.accounts import user_name
 
 # How far back `finished` looks for a drafted command.
 _RECENT_ENTRIES = 50

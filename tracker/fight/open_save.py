@@ -15,7 +15,7 @@ from tracker.engine.entry import ROOT, Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.places import tables_file
 from tracker.files.presets import OwnPresets
-from tracker.operating_system import user_name
+from tracker.operating_system.accounts import user_name
 from tracker.store.save import Save
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from tracker.engine.timeline import Timeline
 from tracker.fight.open_save import OpenSave
 from tracker.files.places import drafts_folder, replace_file, shipped
 from tracker.files.settings import load_settings
-from tracker.operating_system import user_name
+from tracker.operating_system.accounts import user_name
 from tracker.store.access import allow_group
 from tracker.store.copies import create_save
 from tracker.store.disk import write_new

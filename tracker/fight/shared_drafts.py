@@ -16,7 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from tracker.core.errors import Refusal
 from tracker.fight.draft import Draft
-from tracker.operating_system import read_replaceable, remove, replace, sync
+from tracker.operating_system.files import read_replaceable, remove, replace, sync
 
 THE_GM = "the GM"
 _MAX_BYTES = 16 * 2**20

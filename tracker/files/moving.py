@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.core.errors import Refusal
-from tracker.operating_system import lock, sync_folder
+from tracker.operating_system.files import sync_folder
+from tracker.operating_system.locks import lock
 from tracker.store.disk import make_folder
 
 _LOCK_PATIENCE = 10.0

@@ -5,7 +5,8 @@ import shutil
 from pathlib import Path
 
 from tracker.core.errors import Refusal, quoted
-from tracker.operating_system import WINDOWS, find_group
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.accounts import find_group
 
 
 def allow_group(path: Path, group: str | None, *, allowed: bool) -> str:

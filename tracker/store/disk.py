@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.core.errors import BadFile, Inaccessible
-from tracker.operating_system import (
+from tracker.operating_system.files import (
     RAW_BYTES,
     file_name_fault,
     replace,

@@ -8,7 +8,7 @@ from pathlib import Path
 from tracker.core.errors import Inaccessible, Refusal, quoted
 from tracker.core.matching import nearest
 from tracker.core.values import read_name
-from tracker.operating_system import file_name_fault
+from tracker.operating_system.files import file_name_fault
 from tracker.store.disk import make_folder
 from tracker.store.summary import last_changed
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tracker.core.errors import BadFile, Damaged, Inaccessible, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
-from tracker.operating_system import RAW_BYTES, lock, sync
+from tracker.operating_system.files import RAW_BYTES, sync
+from tracker.operating_system.locks import lock
 from tracker.store.disk import write_new
 from tracker.store.frames import (
     PREFIX,

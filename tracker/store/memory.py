@@ -7,7 +7,7 @@ keep many.
 from pathlib import Path
 
 from tracker.core.errors import BadFile
-from tracker.operating_system import peak_memory
+from tracker.operating_system.processes import peak_memory
 
 MAX_GROWTH = 2**30
 _BYTES_BETWEEN_CHECKS = 2**20

@@ -8,7 +8,7 @@ import sys
 from typing import NamedTuple, Self
 
 from tracker.core.errors import Refusal, quoted
-from tracker.operating_system import network_addresses
+from tracker.operating_system.network import network_addresses
 from tracker.table.invitations import Invitation
 
 USUAL_PORT = 2222

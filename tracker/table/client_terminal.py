@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 
-from tracker.operating_system import lacks_256_colours
+from tracker.operating_system.terminals import lacks_256_colours
 
 LOCALE_NAMES = ("LC_ALL", "LC_CTYPE", "LANG")
 _LARGEST = (500, 200)

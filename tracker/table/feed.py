@@ -12,7 +12,7 @@ from tracker.core.errors import Inaccessible, Refusal
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
 from tracker.fight.player_view import PlayerView
-from tracker.operating_system import read_replaceable
+from tracker.operating_system.files import read_replaceable
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile, is_abandoned
 from tracker.table.shared_page import PAGE_SIGNATURE, follow_as_page, is_page

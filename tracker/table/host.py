@@ -15,7 +15,7 @@ import asyncssh
 from tracker.core.errors import Refusal
 from tracker.fight.saves import write_new
 from tracker.files.places import make_folder
-from tracker.operating_system import HAS_PSEUDO_TERMINALS
+from tracker.operating_system.pseudo_terminal import HAS_PSEUDO_TERMINALS
 from tracker.table.addresses import Address
 from tracker.table.admission import Admission
 from tracker.table.client_terminal import LOCALE_NAMES

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from tracker.core.errors import Refusal
 from tracker.files.places import make_folder
-from tracker.operating_system import DETACHED
+from tracker.operating_system.processes import DETACHED
 from tracker.table.addresses import USUAL_PORT, Address, players_address
 from tracker.table.presence import Attendee, present
 from tracker.table.record import read_record, table_folder, write_record

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from tracker.core.errors import Inaccessible, Refusal, quoted, unknown
 from tracker.core.values import read_name
 from tracker.files.places import make_folder, replace_file
-from tracker.operating_system import lock, read_replaceable
+from tracker.operating_system.files import read_replaceable
+from tracker.operating_system.locks import lock
 from tracker.table.record import table_folder
 
 # Sixteen digits are 53 bits, and can be read aloud in any language.

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from tracker.files.places import make_folder
-from tracker.operating_system import lock
+from tracker.operating_system.locks import lock
 from tracker.table.record import table_folder
 
 COMMANDS_A_SECOND = 20

@@ -7,7 +7,7 @@ from threading import Event, Thread
 
 from tracker.core.errors import Refusal
 from tracker.garbage import collect_seldom
-from tracker.operating_system import become_background_worker
+from tracker.operating_system.processes import become_background_worker
 from tracker.table.feed import FeedWriter
 
 

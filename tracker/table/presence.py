@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from tracker.core.errors import Inaccessible
 from tracker.files.places import make_folder
-from tracker.operating_system import hold, is_held
+from tracker.operating_system.locks import hold, is_held
 from tracker.table.record import table_folder
 
 Role = Literal["gm", "seat", "host"]

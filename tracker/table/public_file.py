@@ -7,17 +7,16 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from tracker.core.errors import Refusal
-from tracker.operating_system import (
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.files import (
     NO_LINKS,
     RAW_BYTES,
-    WINDOWS,
     HeldFolder,
     file_name_fault,
-    hold,
-    is_held,
     let_all_read,
     replace,
 )
+from tracker.operating_system.locks import hold, is_held
 
 
 def _hold(folder: Path) -> HeldFolder:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.files.places import replace_file, state_folder
-from tracker.operating_system import read_replaceable
+from tracker.operating_system.files import read_replaceable
 
 _FIGHTS_REMEMBERED = 20
 

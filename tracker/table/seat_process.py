@@ -9,7 +9,8 @@ from typing import Protocol
 
 import asyncssh
 
-from tracker.operating_system import OWN_GROUP, PseudoTerminal, give_way
+from tracker.operating_system.processes import OWN_GROUP, give_way
+from tracker.operating_system.pseudo_terminal import PseudoTerminal
 from tracker.table.client_terminal import bounded_size, seat_environment
 from tracker.table.limits import Limits
 

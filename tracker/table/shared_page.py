@@ -10,7 +10,7 @@ from threading import Event
 
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
-from tracker.operating_system import DETACHED, OWN_GROUP
+from tracker.operating_system.processes import DETACHED, OWN_GROUP
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile
 

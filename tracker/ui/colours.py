@@ -9,7 +9,7 @@ from rich.color import Color, ColorSystem, ColorType
 from rich.color_triplet import ColorTriplet
 from rich.console import COLOR_SYSTEMS, Console
 
-from tracker.operating_system import lacks_256_colours
+from tracker.operating_system.terminals import lacks_256_colours
 from tracker.ui.theme import GROUNDS, INKS, Theme
 
 LEAST_CONTRAST = 4.5  # WCAG AA

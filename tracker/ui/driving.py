@@ -9,8 +9,10 @@ from threading import Thread
 
 from textual.driver import Driver
 
-from tracker import operating_system
 from tracker.garbage import collect_seldom
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.locks import prepare_locks
+from tracker.operating_system.terminals import on_continuing
 from tracker.ui.app import TrackerApp
 from tracker.ui.canvas import Canvas
 from tracker.ui.stack import LayerStack
@@ -30,12 +32,12 @@ def _handle_stops(app: TrackerApp) -> None:
         app.repaint()
 
     resume = partial(app.call_later, take_terminal_again)
-    operating_system.on_continuing(asyncio.get_running_loop(), resume)
+    on_continuing(asyncio.get_running_loop(), resume)
 
 
 def _forgive_stray_bytes() -> None:
     """Textual decodes input strictly, and one bad byte would end the program."""
-    if operating_system.WINDOWS:  # whose console sends characters, not bytes
+    if WINDOWS:  # whose console sends characters, not bytes
         return
     from textual.drivers import linux_driver
 
@@ -64,7 +66,7 @@ async def _run(app: TrackerApp, stop_by: StopBy) -> None:
     app.call_later(stop_by, partial(loop.call_soon_threadsafe, app.exit))
     app.call_later(_handle_stops, app)  # once Textual has set its own handlers
     # The first command should not wait for this.
-    app.call_later(Thread(target=operating_system.prepare_locks, daemon=True).start)
+    app.call_later(Thread(target=prepare_locks, daemon=True).start)
     await app.run_async()
 
 

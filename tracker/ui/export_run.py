@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tracker.core.errors import Refusal
 from tracker.fight.saves import write_new
-from tracker.operating_system import DETACHED, OWN_GROUP, give_way, remove
+from tracker.operating_system.files import remove
+from tracker.operating_system.processes import DETACHED, OWN_GROUP, give_way
 
 
 class ExportRun:

@@ -5,7 +5,7 @@ import os
 import sys
 import unicodedata
 
-from tracker.operating_system import stream_encoding
+from tracker.operating_system.terminals import stream_encoding
 
 _MARKS = {
     "╭╮╰╯├┤": "+",

@@ -7,7 +7,7 @@ from threading import Event
 from tracker.core.text import Line, Span
 from tracker.core.views import bar
 from tracker.fight.simulating import Plan, Results, check_plan, simulate
-from tracker.operating_system import usable_cores
+from tracker.operating_system.processes import usable_cores
 
 _BAR_WIDTH = 20
 

@@ -8,8 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from threading import Thread, Timer
 
-from tracker import operating_system
 from tracker.lean_import import import_without
+from tracker.operating_system.processes import STOP_SIGNALS
+from tracker.operating_system.terminals import (
+    PAINTS_WITHOUT_TEXTUAL,
+    await_hang_up,
+    keeping_keys,
+)
 from tracker.ui.canvas import Canvas
 from tracker.ui.stack import LayerStack
 
@@ -29,7 +34,7 @@ class _Ending:
     def __init__(self) -> None:
         self.status = 0
         self._stop: Callable[[], object] = lambda: sys.exit(self.status)
-        for number in operating_system.STOP_SIGNALS:
+        for number in STOP_SIGNALS:
             signal.signal(number, self._begin)
         Thread(target=_exit_on_hang_up, daemon=True).start()
 
@@ -49,7 +54,7 @@ class _Ending:
 
 def _exit_on_hang_up() -> None:
     """No signal comes if it is ignored or the terminal is not ours. Textual spins."""
-    operating_system.await_hang_up()
+    await_hang_up()
     os._exit(_HUNG_UP)
 
 
@@ -62,7 +67,7 @@ def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
     """It can be read while Textual loads. Keys wait for Textual, and none is lost."""
     width, height = shutil.get_terminal_size()
     canvas.show(stack.frame(width, height), (width, height))
-    with operating_system.keeping_keys():
+    with keeping_keys():
         try:
             _write(_TAKE_TERMINAL + canvas.changes())
             yield
@@ -76,7 +81,7 @@ def run(stack: LayerStack, *, ready: bool = False) -> int:
     ending = _Ending()
     stack.keys_wait_for_results = False
     canvas = Canvas(stack)
-    early = ready and operating_system.PAINTS_WITHOUT_TEXTUAL
+    early = ready and PAINTS_WITHOUT_TEXTUAL
     with _first_frame(stack, canvas) if early else nullcontext():
         import_without("asyncio", unused="ssl")  # a megabyte that no screen uses
         from tracker.ui.driving import drive

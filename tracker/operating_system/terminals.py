@@ -1,0 +1,102 @@
+"""The terminal and the standard streams that this program was given."""
+
+import errno
+import os
+import re
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from tracker.operating_system import WINDOWS
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+
+if sys.platform != "win32":
+    import termios
+
+# A Windows console shows terminal codes as text until Textual has set it up.
+PAINTS_WITHOUT_TEXTUAL = not WINDOWS
+
+_HANG_UP_CHECK_SECONDS = 0.5
+# Many terminals with 256 colours do not say so in TERM, so this names the others.
+_FEW_COLOURS = re.compile(
+    r"(ansi|cons25|dumb|linux|rxvt|screen|tmux|vt\d+|xterm)|.*-(8|16)?color"
+)
+
+
+def lacks_256_colours(term: str) -> bool:
+    return bool(_FEW_COLOURS.fullmatch(term.lower()))
+
+
+def enable_line_editing() -> None:
+    """Gives `input` editing and history, which a Windows console has by itself."""
+    if sys.platform != "win32":
+        import readline  # noqa: F401
+
+
+def stream_encoding() -> str | None:
+    """For the standard streams; None keeps the locale's.
+
+    A Windows console takes UTF-8, but its pipes would get a code page of 256 letters.
+    """
+    return "utf-8" if WINDOWS else None
+
+
+@contextmanager
+def writing_to_a_pipe() -> Iterator[None]:
+    """Raises BrokenPipeError if its reader has gone. Windows says "invalid" of that."""
+    try:
+        yield
+    except OSError as error:
+        if WINDOWS and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise
+
+
+def keep_keys(terminal: int) -> None:
+    """Keys typed before a program is ready reach it as they were typed, unechoed."""
+    if sys.platform != "win32":
+        modes = termios.tcgetattr(terminal)
+        modes[0] &= ~(termios.ICRNL | termios.IXON)
+        modes[3] &= ~(termios.ECHO | termios.ICANON | termios.IEXTEN | termios.ISIG)
+        termios.tcsetattr(terminal, termios.TCSANOW, modes)
+
+
+@contextmanager
+def keeping_keys() -> Iterator[None]:
+    """Does that to our own terminal, and leaves it as it was found."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = termios.tcgetattr(0)
+        keep_keys(0)
+        try:
+            yield
+        finally:
+            with suppress(termios.error):  # if it has hung up
+                termios.tcsetattr(0, termios.TCSANOW, before)
+
+
+def await_hang_up() -> None:
+    """Returns once the terminal is gone. Windows ends the program itself."""
+    if sys.platform != "win32":
+        poller = select.poll()
+        poller.register(0, select.POLLHUP)
+        [(_, happened)] = poller.poll()
+        # macOS cannot poll a device, and says POLLNVAL of a terminal that is well.
+        if not happened & select.POLLNVAL:
+            return
+    while os.isatty(0):
+        time.sleep(_HANG_UP_CHECK_SECONDS)
+
+
+def on_continuing(loop: "AbstractEventLoop", resume: Callable[[], object]) -> None:
+    """Lets SIGTSTP stop the program, and calls `resume` when it goes on."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        loop.add_signal_handler(signal.SIGCONT, resume)
