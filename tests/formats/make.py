@@ -2,10 +2,13 @@
 
     python -m tests.formats.make 2-umerica 2-five-by-five 2-plain
 
-Besides commands, a script may hold `mark`, and `talk TEXT` from a seated player.
+A script's first line is `# system: GAME` for a new fight, or `# from: SAVE` to play on
+from a copy of an older kept save. Besides commands, a script may hold `mark`, and
+`talk TEXT` from a seated player.
 """
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -17,10 +20,18 @@ from tracker.fight.saves import Saves
 FOLDER = Path(__file__).parent
 
 
+def begin(name, heading):
+    kind, value = heading.removeprefix("# ").split(": ")
+    path = FOLDER / f"{name}.msgpack"
+    path.unlink(missing_ok=True)
+    if kind == "from":
+        return shutil.copyfile(FOLDER / f"{value}.msgpack", path)
+    return Saves(FOLDER).create(name, value, seed=1)[0]
+
+
 def make(name):
     heading, *lines = (FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
-    (FOLDER / f"{name}.msgpack").unlink(missing_ok=True)
-    path, _ = Saves(FOLDER).create(name, heading.removeprefix("# system: "), seed=1)
+    path = begin(name, heading)
     with Fight(path) as fight:
         fight.author = ""
         for line in lines:

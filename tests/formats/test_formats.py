@@ -8,6 +8,7 @@ import errno
 import json
 import os
 import shutil
+import zlib
 from pathlib import Path
 from typing import get_args
 
@@ -136,3 +137,13 @@ def test_the_present_version_has_a_save_with_every_record_and_event(name):
     every_tag = {kind.model_fields["tag"].default for kind in get_args(Event)}
     # Only a correction reserves labels, and its entries are compressed.
     assert tags | {"reserved"} == every_tag
+
+
+@pytest.mark.parametrize(
+    "name, key", [("2-corrections", b"spared"), ("2-begun-in-1", b"shadows")]
+)
+def test_the_kept_saves_hold_the_keys_that_only_format_2_wrote(name, key):
+    bodies = [record[3] for record in read_records(FOLDER / f"{name}.msgpack")]
+    assert any(
+        key in zlib.decompress(body["zlib"]) for body in bodies if "zlib" in body
+    )
