@@ -12,7 +12,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen
 from tracker.store.bodies import UNREADABLE, decode, encode
 
-FORMAT = 2
+FORMAT = 3
 _LAST_MOMENT = 2**35 - 1
 
 Moment = Annotated[int, Field(ge=0, le=_LAST_MOMENT)]
