@@ -111,3 +111,17 @@ def test_a_file_s_effects_are_read_as_numbers():
     )
     (troll,) = combatants(text)
     assert dict(troll["conditions"][0]["numbers"])["mend"] == "3"
+
+
+@pytest.mark.parametrize("system", ["umerica", "plain"])
+def test_a_dropped_weapon_leaves_the_routine(system, new_fight):
+    fight = new_fight(
+        "add Meg hp=9 side=party",
+        "weapon Meg sword damage=1d8",
+        "weapon Meg dagger damage=1d4",
+        "routine Meg sword,dagger,sword",
+        "drop Meg dagger",
+        "keep Meg",
+        system=system,
+    )
+    assert fight.state.combatants["meg"].sheet.routine == ("sword", "sword")

@@ -62,9 +62,18 @@ def _wield(scene: Scene[Any], args: Args) -> Rule[None]:
     yield say(scene.name(args["who"]), f" wields {chosen.name}.")
 
 
+def armed_with(sheet: Any, weapons: Sequence[Named]) -> dict[str, Any]:
+    """The fields that leave a sheet with just these weapons, in its routine too."""
+    fields: dict[str, Any] = {"weapons": tuple(weapons)}
+    if routine := getattr(sheet, "routine", ()):
+        steps = (find(weapons, name) for name in routine)
+        fields["routine"] = tuple(weapon.name for weapon in steps if weapon)
+    return fields
+
+
 def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
     chosen, others = _single_out(scene, args)
-    yield Changed(who=args["who"], fields={"weapons": others})
+    yield Changed(who=args["who"], fields=armed_with(scene.sheet(args["who"]), others))
     yield say(scene.name(args["who"]), f" drops {chosen.name}.")
 
 
