@@ -1,6 +1,6 @@
 """Makes the kept saves of a version that is not yet released, from their scripts.
 
-    python -m tests.formats.make 2-umerica 2-five-by-five 2-plain
+    python -m tests.formats.make 3-umerica 3-five-by-five 3-plain
 
 A script's first line is `# system: GAME` for a new fight, or `# from: SAVE` to play on
 from a copy of an older kept save. Besides commands, a script may hold `mark`, and
