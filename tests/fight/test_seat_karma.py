@@ -104,3 +104,17 @@ def test_luck_is_offered_only_once_the_miss_is_in_the_log(new_fight, ahead):
     assert reply.text[-1] == "5 Luck could better that roll: burn spends it."
     assert fight.timeline.entry(len(fight.timeline)).command.verb == "attack"
     assert fight.state.combatants["meg"].sheet.luck == 9
+
+
+def test_a_seat_hears_of_unspent_luck_and_burns_it_on_damage(new_fight):
+    fight = new_fight(
+        "add Meg hp=9 luck=9 side=party init=9 player=ann",
+        "add Orc hp=20 init=1",
+        "start",
+    )
+    seat = Session(fight, "ann")
+    reply = seat.do("attack Meg Orc hit=18 luck=2 dmg=1")
+    assert "No Luck was spent" in " ".join(reply.text)
+    seat.do("burn dmg_luck=3")
+    assert fight.state.combatants["meg"].sheet.luck == 6
+    assert fight.state.combatants["orc"].sheet.hp == 16

@@ -250,6 +250,15 @@ def test_another_amount_roll_or_payer(table, keys, luck):
     assert {label: gm.sheet(label).luck for label in luck} == luck
 
 
+def test_luck_is_burned_on_the_damage_of_the_latest_hit(table):
+    gm = table("rook", *WARRIOR, "add Ogre hp=90")
+    gm.press(":attack rook ogre hit=15 deed=1 dmg=1", "<enter>")
+    before = gm.sheet("ogre").hp
+    assert "on Rook's damage" in gm.press("B", "2").text
+    gm.press("<enter>")
+    assert (gm.sheet("ogre").hp, gm.sheet("rook").luck) == (before - 2, 8)
+
+
 def test_rest_and_experience_for_the_party_take_eight(table):
     hurt = ("damage rook 5", "drain rook str 2", "cast zed fireball roll=2")
     gm = table("rook", *WARRIOR, *WIZARD, GHOULS, *hurt).press("F")

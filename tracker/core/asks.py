@@ -182,6 +182,7 @@ class Choose:
     quiet: bool = False  # never prompts, and its default is not recorded
     offers: tuple[str, ...] = ()  # of a quiet one: what `burn` may choose afterwards
     by_name: bool = False  # takes only an answer that names `who`
+    on_request: bool = False  # a bare `burn` passes its offers by: see `Amount`
 
     def read(self, text: str) -> str:
         if not self.options:
@@ -219,6 +220,9 @@ class Amount:
     dice: bool = False  # dice will do too: ask it through `amounts.ask_amount`
     insist: bool = False  # the GM is asked even if the program rolls for `who`
     by_name: bool = False  # takes only an answer that names `who`
+    # The points turn no failure, as with Luck on damage. A bare `burn` passes the
+    # offer by, and `burn KEY=N` takes it.
+    on_request: bool = False
     if_none: str = "none"  # what giving nothing does, for the prompt
     # Set it if `what`, `least` and `why_not` tell the number to beat. A player who may
     # not know that number reads this, and spends nothing by giving too few.

@@ -191,6 +191,9 @@ class Game(ABC, Generic[S]):
 
     attack_params: ClassVar[tuple[Param, ...]] = ()
     attack_answers: ClassVar[Mapping[str, str]] = {}
+    # What an `Amount` with an offer spends. If it is "Luck", an unused answer whose key
+    # is `luck` or ends in `_luck` makes the log say that none was spent.
+    burnable: ClassVar[str] = "points"
     # Whether `attack` calls `resistance.scaled` itself, as it must to give a type.
     scales_damage: ClassVar[bool] = False
     # Whether the attack's `pick=` spreads its actions over the targets.

@@ -56,7 +56,6 @@ class RuleSystem(Game[S]):
 
     # Other games that this one serves: each title, with what a GM might type for it.
     serves: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    burnable: ClassVar[str] = "points"  # what an `Amount` with an offer spends
     health_unit: ClassVar[str] = "hit points"
     damage_unit: ClassVar[str] = "damage"
     reference: ClassVar[tuple[str, ...]] = ()  # paragraphs for the help screen

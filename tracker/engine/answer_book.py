@@ -20,7 +20,7 @@ from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence
-from tracker.engine.offers import LENDER
+from tracker.engine.offers import LENDER, ON_REQUEST
 from tracker.engine.sources import MissingRoll, Pending, Sources, rolled
 
 FORCED = "forced"  # the source of a choice that had only one option
@@ -44,6 +44,11 @@ def _has_alternatives(ask: Ask) -> bool:
     if isinstance(ask, Choose):
         return len(ask.options) > 1 and not ask.quiet
     return True
+
+
+def _offer(ask: Choose | Amount, blank: Answer, value: str) -> Answer:
+    source = ON_REQUEST if ask.on_request else blank.source
+    return blank._replace(value=value, source=source)
 
 
 def _accepts(ask: Roll, answer: Answer) -> bool:
@@ -109,7 +114,7 @@ class AnswerBook:
         answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
         if answer is None:
             if isinstance(ask, Choose) and (ask.quiet or not ask.options):
-                self.offers += [blank._replace(value=each) for each in ask.offers]
+                self.offers += [_offer(ask, blank, each) for each in ask.offers]
                 return ask.default
             answer = self._from_policy(ask, blank)
         value = ask.read(answer.value)
@@ -119,7 +124,7 @@ class AnswerBook:
             answer = answer._replace(value=str(value))
         if isinstance(ask, Amount) and not value and not _has_alternatives(ask):
             if ask.offer:
-                self.offers.append(blank._replace(value=str(ask.offer)))
+                self.offers.append(_offer(ask, blank, str(ask.offer)))
             if answer.source == "default":
                 return value
         if isinstance(ask, Amount) and value:

@@ -1,11 +1,13 @@
 """Resolves a command: runs its rule, answers what that asks, and makes the entry."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from tracker.core.asks import Amount, Answer, Choose, Occurrence, Recall, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
+from tracker.core.text import Sentence, Span, say
 from tracker.engine.answer_book import AnswerBook
 from tracker.engine.claims import credited
 from tracker.engine.driver import Question, questions
@@ -52,15 +54,40 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
             _refuse_if_misaddressed(answer, book)
     kept = book.kept()
     spec = scene.system.commands[command.verb]
+    sentences = [*book.sentences, *_unspent(scene.system.burnable, kept)]
     return Entry(
         number=0,
         command=command,
         answers=kept,
         events=tuple(book.events),
-        sentences=credited(book.sentences, spec, command, kept, scene.state.combatants),
+        sentences=credited(sentences, spec, command, kept, scene.state.combatants),
         offers=tuple(book.offers),
         round=scene.state.round,
     )
+
+
+def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
+    """Says so when points were given and not spent, as `luck=2` is on a sure hit.
+
+    Players read it only of the points that a seat gave.
+    """
+    points = [
+        answer
+        for answer in answers
+        if answer.key.rpartition("_")[2] == unit.casefold() and not answer.is_nothing
+    ]
+    lead = f"No more {unit}" if any(each.used for each in points) else f"No {unit}"
+    spare = {
+        (f"{each.key}={each.value}", not each.by) for each in points if not each.used
+    }
+    return [
+        say(
+            Span(f"{lead} was spent: no roll could use {words}.", "dim"),
+            gm=gm,
+            joins=True,
+        )
+        for words, gm in sorted(spare)
+    ]
 
 
 def _reply_to(question: Question, book: AnswerBook) -> Any:

@@ -1,6 +1,6 @@
 """Finds the roll that `burn` adds to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tracker.core.asks import Answer
 from tracker.core.errors import Refusal
@@ -11,6 +11,8 @@ from tracker.engine.timeline import Timeline
 _ENTRIES_SEARCHED = 20
 # A choice whose key ends so names whose points are spent: KEY_from lends for KEY.
 LENDER = "_from"
+# The source of an offer that `burn` takes only by its key, as in `burn dmg_luck=2`.
+ON_REQUEST = "on request"
 
 
 def is_loan(answer: Answer) -> bool:
@@ -18,14 +20,22 @@ def is_loan(answer: Answer) -> bool:
     return answer.key.endswith(LENDER)
 
 
+def is_on_request(offer: Answer) -> bool:
+    return offer.source == ON_REQUEST
+
+
+def _usual_offers(entry: Entry) -> list[Answer]:
+    return [offer for offer in entry.offers if not is_on_request(offer)]
+
+
 def own_offers(entry: Entry) -> list[Answer]:
     """The points that each roller could spend of their own."""
-    return [offer for offer in entry.offers if not is_loan(offer)]
+    return [offer for offer in _usual_offers(entry) if not is_loan(offer)]
 
 
 def loans(entry: Entry) -> list[Answer]:
     """One for each roll and each who could lend to it."""
-    return [offer for offer in entry.offers if is_loan(offer)]
+    return [offer for offer in _usual_offers(entry) if is_loan(offer)]
 
 
 def borrowing(loan: Answer, points: str) -> list[Answer]:
@@ -76,6 +86,45 @@ def latest_offer(timeline: Timeline, number: int | None = None) -> tuple[Entry, 
         if offer := usual_offer(entry):
             return entry, offer
     raise _no_miss(number)
+
+
+def latest_to_choose_from(timeline: Timeline) -> tuple[Entry, Answer]:
+    """Like `latest_offer`, but an offer made on request, such as on damage, counts."""
+    for entry in _open_entries(timeline):
+        if entry.offers:
+            return entry, usual_offer(entry) or entry.offers[-1]
+    raise _no_miss(None)
+
+
+def requested(offers: Iterable[Answer], given: Sequence[Answer]) -> list[Answer]:
+    """`given`, addressed to the last offer on request that one of them names.
+
+    For example `dmg_luck=2` becomes `meg.dmg_luck#2=2`. Empty if none is named.
+    """
+    for offer in reversed(list(filter(is_on_request, offers))):
+        key = offer.key.removesuffix(LENDER)
+        named = [each for each in given if each.key.removesuffix(LENDER) == key]
+        if named and all(_may_mean(answer, offer) for answer in named):
+            return [
+                each._replace(who=offer.who, nth=offer.nth) if each in named else each
+                for each in given
+            ]
+    return []
+
+
+def _may_mean(answer: Answer, offer: Answer) -> bool:
+    is_bare = answer.address == answer.key
+    return is_bare or (answer.who in ("", offer.who) and answer.nth == offer.nth)
+
+
+def last_requested(
+    timeline: Timeline, number: int | None, given: Sequence[Answer]
+) -> tuple[int, list[Answer]] | None:
+    """The latest entry with an offer that `given` requests, and the answers for it."""
+    for entry in _searched(timeline, number):
+        if answers := requested(entry.offers, given):
+            return entry.number, answers
+    return None
 
 
 def _no_miss(number: int | None) -> Refusal:

@@ -16,6 +16,7 @@ from tracker.engine.offers import (
     is_loan,
     last_loan,
     last_offer,
+    last_requested,
     latest_offer,
 )
 from tracker.engine.timeline import Timeline
@@ -142,6 +143,10 @@ def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Cor
     command, answers = parse(_joined(own), timeline.state(len(timeline)))
     entry = command.args.get("entry")
     points = command.args.get("points")
+    if not points and (found := last_requested(timeline, entry, answers)):
+        number, spending = found
+        given[number] += spending
+        return Correction("burn", number, given=given, reroll=reroll)
     if lender := next(filter(is_loan, answers), None):
         number, offer = last_loan(timeline, entry)
         offer = offer._replace(value=lender.value)

@@ -108,3 +108,48 @@ def test_the_recap_is_told_who_paid(party):
     facts = fight.timeline.entry(len(fight.timeline)).facts
     spent = [(each.who, each.what, each.amount) for each in facts if each.what]
     assert spent == [("pip", "Luck", 2)]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "attack Wiz Orc hit=18 dmg=1",
+        "save Wiz will 13 save=18",
+        "check Wiz climb dc=13 roll=18",
+    ],
+)
+def test_luck_that_a_roll_did_not_need_is_said_to_be_unspent(party, command):
+    fight = party()
+    assert "Luck" not in said(fight.do(command, preview=True))
+    assert "No Luck was spent" in said(fight.do(f"{command} luck=2"))
+    assert luck(fight) == (10, 14)
+
+
+def test_karma_that_a_roll_did_not_need_is_said_to_be_unspent(new_fight):
+    fight = new_fight("add Ann karma=2 side=party", "add Bob", system="five-by-five")
+    assert "No Karma was spent" in said(
+        fight.do("attack Ann Bob hit=6,1 hit_karma=1 dmg=6,1")
+    )
+    assert about(fight, "Ann")["karma"] == 2
+
+
+@pytest.mark.parametrize(
+    ("commands", "dealt", "left"),
+    [
+        (["hit=18 dmg=1 dmg_luck=2"], 4, (8, 14)),
+        (["hit=18 dmg=1", "burn dmg_luck=2"], 4, (8, 14)),
+        (["hit=10 luck=3 dmg=1 dmg_luck=2"], 4, (5, 14)),
+        (["hit=18 dmg=1 dmg_luck=2 dmg_luck_from=Pip"], 6, (10, 12)),
+        (["hit=18 dmg=1", "burn dmg_luck=2 dmg_luck_from=Pip"], 6, (10, 12)),
+        (["hit=3 dmg_luck=2"], 0, (10, 14)),
+    ],
+)
+def test_luck_adds_to_damage(party, commands, dealt, left):
+    fight = party(f"attack Wiz Orc {commands[0]}", *commands[1:])
+    assert about(fight, "Orc")["hp"] == 30 - dealt
+    assert luck(fight) == left
+
+
+def test_a_bare_burn_never_spends_luck_on_damage(party):
+    with pytest.raises(Refusal, match="no miss"):
+        party("attack Wiz Orc hit=18", "burn")

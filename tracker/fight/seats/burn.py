@@ -9,7 +9,7 @@ from tracker.core.state import PARTY
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.corrections import Correction
 from tracker.engine.entry import Entry
-from tracker.engine.offers import borrowing, is_loan, loans, own_offers
+from tracker.engine.offers import borrowing, is_loan, loans, own_offers, requested
 from tracker.fight.seats import rights
 from tracker.fight.seats.rehearsal import rehearse
 from tracker.fight.seats.requests import read_request
@@ -60,6 +60,14 @@ def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[An
     return own_roll, [offer._replace(value=str(points or offer.value))]
 
 
+def _on_request(seat: Seat, given: list[Answer]) -> tuple[int, list[Answer]]:
+    """Like `_spending`, for points that are asked for by key, as in `dmg_luck=2`."""
+    position = latest_roll(seat, seat.own)
+    offers = seat.fight.timeline.entry(position).offers if position else ()
+    own = [offer for offer in offers if offer.who in seat.own and not is_loan(offer)]
+    return position, [answer for each in given for answer in requested(own, [each])]
+
+
 def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Answer]]:
     """The correction, and the player's answers for the steps that it opens."""
     command, given = read_request(seat, request)
@@ -68,7 +76,12 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
         if find_one(seat.state, lender.value) not in seat.own:
             raise BadAnswer(f"{lender.key}: you can lend only your own")
         given.remove(lender)
-    position, spending = _spending(seat, command.args.get("points"), bool(lenders))
+    points = command.args.get("points")
+    position, spending = _on_request(seat, [] if points or lenders else given)
+    if spending:
+        given = [each for each in given if each.key != spending[0].key]
+    else:
+        position, spending = _spending(seat, points, bool(lenders))
     spending = [answer.given_by(seat.player) for answer in spending]
 
     timeline = seat.fight.timeline

@@ -20,6 +20,12 @@ LUCK_ANSWERS = {
     "luck_from": "the halfling whose Luck it is",
     "luck_roll": "a thief's Luck dice",
 }
+ON_DAMAGE = "dmg_luck"
+DAMAGE_LUCK_ANSWERS = {
+    "dmg_luck": "Luck burned on the damage",
+    "dmg_luck_from": "the halfling whose Luck adds to the damage",
+    "dmg_luck_roll": "a thief's Luck dice for the damage",
+}
 
 
 class Need(NamedTuple):
@@ -30,6 +36,7 @@ class Need(NamedTuple):
     goal: str  # "hit", "save"…
     barred: str = ""  # why no Luck can help
     by_name: bool = False  # a bare `luck=` is meant for someone else's roll
+    key: str = "luck"  # of the answer that gives the points
 
 
 class Burn(NamedTuple):
@@ -59,7 +66,8 @@ def _rolls_for_it(sheet: UmericaSheet) -> bool:
 
 
 def _how_much(need: Need, payer: UmericaSheet) -> Amount:
-    ask = Amount("luck", need.who, "Luck", most=0, offer=0, by_name=need.by_name)
+    ask = Amount(need.key, need.who, "Luck", most=0, offer=0, by_name=need.by_name)
+    ask.on_request = need.key == ON_DAMAGE
     if need.barred or not payer.luck:
         ask.why_not = need.barred or "there is no Luck to burn"
         return ask
@@ -91,7 +99,9 @@ def _halflings(scene: Scene[UmericaSheet], who: str) -> list[str]:
 def _whose(scene: Scene[UmericaSheet], need: Need) -> Choose:
     who = need.who
     what = "lent Luck, which only a halfling on their feet can give"
-    ask = Choose("luck_from", who, what, {}, who, quiet=True, by_name=need.by_name)
+    key = f"{need.key}_from"
+    ask = Choose(key, who, what, {}, who, quiet=True, by_name=need.by_name)
+    ask.on_request = need.key == ON_DAMAGE
     halflings = _halflings(scene, who)
     if halflings or scene.sheet(who).halfling:
         ask.options = {label: scene[label].name for label in (who, *halflings)}
@@ -117,12 +127,24 @@ def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
 
     if _rolls_for_it(sheet):
         dice = Dice((_lift_per_point(sheet)[1],) * points)
-        lift = yield Roll("luck_roll", payer, dice, "the Luck dice")
+        lift = yield Roll(f"{need.key}_roll", payer, dice, "the Luck dice")
     else:
         lift = points * _lift_per_point(sheet)[1]
     yield Changed(who=payer, fields={"luck": sheet.luck - points})
     yield Fact(kind="spent", who=payer, what="Luck", amount=points)
     return Burn(payer, points=points, lift=lift)
+
+
+def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
+    """The term that `dmg_luck=2` adds to a damage roll."""
+    burn = yield from burn_luck(scene, Need(who, 0, "hurt", key=ON_DAMAGE))
+    if burn.payer != who and burn.points:
+        lent = scene.secret(f" {burn.points}", who, burn.payer)
+        yield say(scene.name(burn.payer), " lends", lent, " Luck to the damage.")
+    elif burn.points:
+        spent = f" burns {burn.points} Luck on the damage."
+        yield say(scene.name(who), spent, gm=scene.is_secret(who))
+    return burn.term
 
 
 def burned(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:

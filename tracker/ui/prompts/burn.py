@@ -3,7 +3,7 @@
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
-from tracker.fight.log import latest_offer
+from tracker.fight.log import latest_to_choose_from
 from tracker.ui.layer import Hints
 from tracker.ui.layout import width_of
 from tracker.ui.prompts.base import Prompt
@@ -18,7 +18,7 @@ class BurnPrompt(Prompt):
 
     def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen)
-        self.entry, self.usual = latest_offer(screen.session.fight.timeline)
+        self.entry, self.usual = latest_to_choose_from(screen.session.fight.timeline)
         self.offers = self.entry.offers
         self.at = self.offers.index(self.usual)
 

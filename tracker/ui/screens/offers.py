@@ -5,7 +5,7 @@ from functools import lru_cache
 from tracker.core.asks import ACCEPT, Answer
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
-from tracker.fight.log import Entry, borrowing, is_loan
+from tracker.fight.log import Entry, borrowing, is_loan, is_on_request
 from tracker.ui.screens.play import PlayScreen
 
 
@@ -14,7 +14,10 @@ def _name(screen: PlayScreen, label: str) -> str:
     return who.short_name if who else label
 
 
-def _roll(screen: PlayScreen, entry: Entry, who: str) -> str:
+def _roll(screen: PlayScreen, entry: Entry, offer: Answer) -> str:
+    who = offer.who
+    if is_on_request(offer):
+        return "damage"
     if any(fact.kind == "attack" and fact.by == who for fact in entry.facts):
         return "miss"
     for fact in entry.facts:
@@ -29,7 +32,14 @@ def burn_command(
 ) -> str:
     """`burn` reaches only an entry's last roll, so an earlier one is amended."""
     number = entry.number
-    alike = [each for each in entry.offers if is_loan(each) == is_loan(offer)]
+    if is_on_request(offer):
+        answers = [offer._replace(value=points or offer.value)]
+        if is_loan(offer):
+            answers = borrowing(offer, points or ACCEPT)
+        spending = " ".join(f"{each.address}={each.value}" for each in answers)
+        return f"burn entry={number} {spending}"
+    usual = [each for each in entry.offers if not is_on_request(each)]
+    alike = [each for each in usual if is_loan(each) == is_loan(offer)]
     if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
         lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
         return f"burn {points} entry={number} {lender}"
@@ -57,7 +67,7 @@ def offer_words(
 ) -> str:
     """With `points`, that many in place of what is offered."""
     unit = screen.system.burnable
-    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer.who)}"
+    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer)}"
     if is_loan(offer):
         fight = screen.session.fight
         command = burn_command(screen, entry, offer)

@@ -21,7 +21,12 @@ from tracker.rules.umerica.attacks.routines import weapon_for
 from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
 from tracker.rules.umerica.attacks.swing import roll_to_hit
 from tracker.rules.umerica.chain import read_die
-from tracker.rules.umerica.luck import LUCK_ANSWERS, tell_offer
+from tracker.rules.umerica.luck import (
+    DAMAGE_LUCK_ANSWERS,
+    LUCK_ANSWERS,
+    burn_on_damage,
+    tell_offer,
+)
 from tracker.rules.umerica.params import MOD, SHIFT, count
 from tracker.rules.umerica.sheet import UmericaSheet
 
@@ -45,6 +50,7 @@ ATTACK_ANSWERS = {
     "extra": "damage from the crit table",
     "extra_roll": "its dice, when that is dice",
     "dmg": "the damage dice",
+    **DAMAGE_LUCK_ANSWERS,
     **SOAK_ANSWERS,
     **RIDER_ANSWERS,
     **PICK_ANSWER,
@@ -172,4 +178,5 @@ def _roll_damage(
     shown = 0
     if dice.sides:
         shown = yield Roll("dmg", attacker, dice, "damage", known(*added), terms=added)
-    return shown, *added
+    luck = yield from burn_on_damage(scene, attacker)
+    return shown, *added, luck
