@@ -32,11 +32,12 @@ def test_the_turn(new_fight, stored):
 @pytest.mark.parametrize(
     "stored",
     [
-        "r1,r2>ada,eve r1:1:eve r2:1:eve",
-        '[["r1","r2"],["ada","eve"],[["r1",1,"eve"],["r2",1,"eve"]]]',
+        "r1,r2>ada,eve r1:1:ada r2:1:eve",
+        '[["r1","r2"],["ada","eve"],[["r1",1,"ada"],["r2",1,"eve"]]]',
     ],
 )
 def test_the_blows_of_a_group(new_fight, stored):
     lists = {"attackers": ["r1", "r2"], "targets": ["ada", "eve"]}
-    state = resolved(new_fight(*CAST, RATS), "blows", stored, "attack", **lists)
-    assert state.last_target == {"r1": "eve", "r2": "eve"}
+    fight = new_fight(*CAST, RATS, "damage r1 9")
+    state = resolved(fight, "blows", stored, "attack", **lists)
+    assert state.last_target == {"r2": "eve"}

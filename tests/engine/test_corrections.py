@@ -270,3 +270,35 @@ def test_a_correction_stops_once_the_fight_is_as_it_was(
     assert len(fight.timeline) == 14
     assert reply.state == fight.state
     assert about(fight, "Orc")["hp"] == (8 if healed else 5)
+
+
+RATS = (
+    "add Meg hp=3 level=2 side=party",
+    "add Rook hp=20 side=party",
+    "add Rat count=3 hp=5",
+)
+
+
+def hit_points(fight):
+    return about(fight, "Meg")["hp"], about(fight, "Rook")["hp"]
+
+
+def test_blows_that_found_no_target_are_asked_for_once_they_do(new_fight):
+    fight = new_fight(*RATS, "attack rat Meg r1.hit=15 r1.dmg=3")
+    with pytest.raises(Refusal, match=r"add 4\.r2\.hit=N, or reroll"):
+        fight.do("amend 4 r1.hit=2")
+    fight.do("amend 4 r1.hit=2 r2.hit=3 r3.hit=15 r3.dmg=1")
+    assert hit_points(fight) == (2, 20)
+
+
+def test_a_later_group_attack_moves_on_from_a_target_that_now_falls(new_fight):
+    fight = new_fight(*RATS, "attack rat Meg,Rook hit=15 dmg=1")
+    fight.do("insert 4 damage Meg 2")
+    assert hit_points(fight) == (0, 18)
+    fight.do("void 5")
+    assert hit_points(fight) == (1, 19)
+
+
+def test_a_group_attack_goes_on_without_a_target_that_never_came(new_fight):
+    fight = new_fight(*RATS, "attack rat Meg,Rook hit=15 dmg=1", "void 1")
+    assert about(fight, "Rook")["hp"] == 17

@@ -95,6 +95,12 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
     return _attack_once(scene, attackers[0], targets[0], args)
 
 
+def _can_join_in(state: State, label: str) -> bool:
+    """Whether a member of a group is able to take part in its attack."""
+    who = state.combatants.get(label)
+    return who is not None and who.status == "ok" and not who.skipped
+
+
 def _actions(
     scene: Scene[Any], attackers: list[str], targets: list[str], pick: str
 ) -> list[tuple[str, int]]:
@@ -111,11 +117,9 @@ def _actions(
         return [(alone, nth) for nth in range(1, blows + 1)]
     actions = []
     for label in attackers:
-        if scene[label].status == "ok" and not scene[label].skipped:
+        if _can_join_in(state, label):
             left = state.actions_left(label) if on_turn(state, label) else 1
             actions += [(label, nth) for nth in range(1, left + 1)]
-    if not actions:
-        raise Refusal("none of those attackers has an action left")
     return actions
 
 
@@ -137,39 +141,55 @@ def _next_target(
     )
 
 
-def _can_be_struck(state: State, blow: _Blow, *, in_group: bool) -> bool:
-    attacker = state.combatants.get(blow.attacker)
-    target = state.combatants.get(blow.target)
-    if not attacker or not target or (in_group and attacker.skipped):
-        return False
-    return attacker.status == "ok" and not target.beyond_reach
+def _struck_blows(
+    scene: Scene[Any], volley: _Volley
+) -> Rule[dict[tuple[str, int], _Blow]]:
+    """The stored blows of attackers whom a correction has taken out of the attack.
+
+    Such a blow is not made, but keeps its place in the line. If r1 turns out to have
+    been dead, r2 still attacks the second target, who still has the same Armor Die.
+    """
+    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
+    alone = len(volley.attackers) == 1
+    if alone or not earlier or earlier._replace(blows=[]) != volley:
+        return {}
+    return {
+        (blow.attacker, blow.nth): blow
+        for blow in earlier.blows
+        if not _can_join_in(scene.state, blow.attacker)
+    }
 
 
 def _volley(
     scene: Scene[Any], attackers: list[str], targets: list[str], args: Args
 ) -> Rule[None]:
+    """Several blows. Each finds its target as it is made, in a correction too."""
     if set(attackers) & set(targets):
         raise Refusal(
             "nobody attacks themselves: leave the attackers out of the targets"
         )
     pick = _pick(scene, args)
     volley = _Volley(attackers, targets, blows=[], pick=pick)
+    struck = yield from _struck_blows(scene, volley)
+    actions = _actions(scene, attackers, targets, pick)
+    if not actions:
+        raise Refusal("none of those attackers has an action left")
+    if struck:
+        place = {label: index for index, label in enumerate(attackers)}
+        actions = sorted([*actions, *struck], key=lambda act: (place[act[0]], act[1]))
+    present = filter(None, map(scene.state.combatants.get, targets))
+    was = {who.label: who.status for who in present if not who.beyond_reach}
     received: Counter[str] = Counter()
     made = 0
-    # After a correction each blow keeps its target, and so its dice, unless the lists
-    # themselves were amended. A random pick is kept as a roll is.
-    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
-    if earlier and earlier._replace(blows=[]) == volley and pick != RANDOM:
-        for blow in earlier.blows:
-            made += yield from _deal_blow(scene, volley, blow, received, args)
-    else:
-        actions = _actions(scene, attackers, targets, pick)
-        was = {who: scene[who].status for who in targets if not scene[who].beyond_reach}
-        for turn, (attacker, nth) in enumerate(actions if was else ()):
+    for turn, (attacker, nth) in enumerate(actions if was else ()):
+        blow = struck.get((attacker, nth))
+        if blow is None:
             yield Occurrence(attacker, nth)
-            if target := (yield from _next_target(scene, attacker, was, turn, pick)):
-                blow = _Blow(attacker=attacker, nth=nth, target=target)
-                made += yield from _deal_blow(scene, volley, blow, received, args)
+            target = yield from _next_target(scene, attacker, was, turn, pick)
+            if not target:
+                continue
+            blow = _Blow(attacker=attacker, nth=nth, target=target)
+        made += yield from _deal_blow(scene, volley, blow, received, args)
     if not made:
         raise Refusal("the attackers or their targets are all down")
     yield record(BLOWS, volley)
@@ -178,10 +198,13 @@ def _volley(
 def _deal_blow(
     scene: Scene[Any], volley: _Volley, blow: _Blow, received: Counter[str], args: Args
 ) -> Rule[bool]:
-    """Whether both were still there for it. The game gets `nth`, `nth_received`."""
+    """Whether the attacker could still make it. The game gets `nth`, `nth_received`."""
     volley.blows.append(blow)
     received[blow.target] += 1
-    if not _can_be_struck(scene.state, blow, in_group=len(volley.attackers) > 1):
+    in_group = len(volley.attackers) > 1
+    if in_group and not _can_join_in(scene.state, blow.attacker):
+        return False
+    if scene[blow.attacker].status != "ok":
         return False
     scene.must_fight(blow.target)
     yield Occurrence(blow.attacker, blow.nth)
@@ -190,7 +213,7 @@ def _deal_blow(
     if args.get("with") not in scene.sheet(blow.attacker).weapon_names:
         own_args["with"] = None
     # One empty gun does not hold up a group, or the rest of a turn's attacks.
-    may_lapse = len(volley.attackers) > 1 or (volley.pick and blow.nth > 1)
+    may_lapse = in_group or (volley.pick and blow.nth > 1)
     why = may_lapse and scene.system.why_no_attack(scene, blow.attacker, own_args)
     if why:
         reason = scene.secret(f": {why}", blow.attacker)
