@@ -16,7 +16,7 @@ from tracker.operating_system import files, terminals
 
 PACKAGE = Path(operating_system.__file__).parent
 NOT_EVERYWHERE = {
-    *("fcntl", "grp", "msvcrt", "portalocker", "pty", "pwd", "readline", "resource"),
+    *("fcntl", "grp", "msvcrt", "pty", "pwd", "readline", "resource"),
     *("termios", "tty", "os.chown", "os.fchmod", "os.fork", "os.fsync", "os.getuid"),
     *("os.killpg", "os.nice", "os.openpty", "os.pread", "os.pwrite", "os.replace"),
     *("os.sched_getaffinity", "os.O_DIRECTORY", "os.O_NOFOLLOW", "os.O_NONBLOCK"),

@@ -71,6 +71,48 @@ def test_the_warning_goes_when_the_save_is_put_back(new_fight):
     assert fight.trouble() == ""
 
 
+@unix_only
+@pytest.mark.parametrize("looks_first", [True, False])
+def test_a_save_replaced_by_the_same_bytes_plays_on(new_fight, looks_first):
+    fight = new_fight("add Orc hp=9", "damage orc 1")
+    with Fight(fight.path) as other, Fight(fight.path, writable=False) as watcher:
+        for each in (fight, other, fight):
+            replace_with(fight.path, fight.path)
+            if looks_first:
+                each.refresh()
+                assert each.trouble() == ""
+            each.do("damage orc 1")
+            watcher.refresh()
+            assert watcher.state == each.state
+    assert fight.save.generation == 0  # so open questions stay open
+    with Fight(fight.path) as reopened:
+        assert reopened.state.combatants["orc"].sheet.hp == 5
+
+
+@unix_only
+def test_a_save_replaced_during_a_command_gets_that_command(new_fight):
+    fight = new_fight("add Orc hp=9")
+    with fight.locked():
+        replace_with(fight.path, fight.path)
+        fight.do("damage orc 2")
+    with Fight(fight.path) as reopened:
+        assert reopened.state.combatants["orc"].sheet.hp == 7
+
+
+@unix_only
+def test_a_replacement_that_lacks_an_entry_is_not_followed(new_fight, tmp_path):
+    fight = new_fight("add Orc hp=9")
+    stale = shutil.copy(fight.path, tmp_path / "stale")
+    with Fight(fight.path) as other:
+        other.do("damage orc 2")
+    replace_with(fight.path, stale)
+    fight.refresh()
+    assert fight.trouble() == "save replaced"
+    assert fight.state.combatants["orc"].sheet.hp == 7
+    with pytest.raises(Refusal, match="save a copy"):
+        fight.do("damage orc 1")
+
+
 def test_a_fight_opens_with_no_room_for_temporary_files(new_fight, monkeypatch):
     def full(**options):
         raise OSError(errno.ENOSPC, "No space left")

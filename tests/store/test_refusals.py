@@ -92,7 +92,7 @@ def test_a_save_on_a_read_only_disk_opens_and_refuses_changes(new_fight, monkeyp
     # Permissions do not stop root, who may be running the tests.
     monkeypatch.setattr(os, "open", open_to_read)
     # NFS gives no writer's lock on a file that is open only to read.
-    monkeypatch.setattr("tracker.store.journal.lock", failing(errno.EBADF))
+    monkeypatch.setattr("tracker.store.journal.lock_open", failing(errno.EBADF))
     with Fight(path) as fight:
         monkeypatch.setattr(os, "open", real_open)
         with pytest.raises(
@@ -136,7 +136,9 @@ def test_what_could_not_be_read_back_is_not_written(new_fight, make):
 
 def test_without_locks_a_save_is_read_and_not_written(new_fight, monkeypatch):
     path = new_fight("add Orc hp=9").path
-    monkeypatch.setattr("portalocker.portalocker.lock", failing(errno.ENOLCK))
+    monkeypatch.setattr(
+        "tracker.operating_system.locks._try_lock", failing(errno.ENOLCK)
+    )
     with Fight(path) as fight:
         assert "Orc" in " ".join(fight.do("show").text)
         with pytest.raises(Refusal, match=r"cannot be written \(No locks.*save a copy"):

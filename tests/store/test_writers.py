@@ -7,13 +7,14 @@ import random
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count
 
 import pytest
 
 from tests.support.terminal import TRACKER, run_tracker, unix_only
 from tracker.core.errors import Refusal
-from tracker.fight import Fight
+from tracker.fight import Fight, Session
 
 
 def logged(fight):
@@ -125,6 +126,19 @@ def test_four_writers_lose_and_interleave_nothing(new_fight, tmp_path):
         left -= told[number]
         assert fight.timeline.state(number).combatants["wall"].sheet.hp == left
     assert run_tracker("verify", fight.path).returncode == 0
+
+
+def test_a_seats_command_waits_its_turn_where_the_gms_is_refused(
+    new_fight, monkeypatch
+):
+    monkeypatch.setattr("tracker.store.journal.LOCK_PATIENCE", 0.01)
+    busy = new_fight("add Meg hp=5 side=party player=ann")
+    with Fight(busy.path) as seated, ThreadPoolExecutor() as pool:
+        with busy.locked():
+            said = pool.submit(Session(seated, "ann").do, "say hello")
+            assert not wait([said], timeout=0.5).done
+        said.result()
+        assert seated.last_number == 2
 
 
 def test_a_writer_frozen_with_the_lock_stops_no_reader_and_is_explained(

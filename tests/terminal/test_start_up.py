@@ -16,7 +16,6 @@ NOT_FOR_THE_FIRST_FRAME = (
     "bs4",
     "cryptography",
     "multiprocessing",
-    "portalocker",
     "readline",
     "textual",
     "tomlkit",

@@ -32,10 +32,10 @@ def _need_terminal() -> None:
         )
 
 
-def _show(screen: Screen, *, ready: bool = False) -> int:
+def _show(screen: Screen, *, ready: bool = False, for_player: bool = False) -> int:
     _need_terminal()
     screen.stack.layers.insert(0, screen)
-    return run(screen.stack, ready=ready)
+    return run(screen.stack, ready=ready, for_player=for_player)
 
 
 def _show_to_gm(screen: Screen) -> int:
@@ -88,7 +88,7 @@ def run_seat(options: Namespace, seating: Seating) -> int:
     from tracker.ui.screens.lobby import Lobby, seat_stack
 
     stack = seat_stack(saves_of(options), options.theme, options.ascii)
-    return _show(Lobby(stack, seating))
+    return _show(Lobby(stack, seating), for_player=True)
 
 
 def run_watch(options: Namespace) -> int:
@@ -100,6 +100,6 @@ def run_watch(options: Namespace) -> int:
     named = Path(options.fight)
     feed_to_come = has_folder_part(options.fight) and named.suffix.lower() != SUFFIX
     if is_feed(named) or feed_to_come:
-        return _show(WatchScreen(stack, follow_feed(named)))
+        return _show(WatchScreen(stack, follow_feed(named)), for_player=True)
     fight = Fight(stack.saves.existing(options.fight), writable=False)
-    return _show(WatchScreen(stack, follow_fight(fight)))
+    return _show(WatchScreen(stack, follow_fight(fight)), for_player=True)

@@ -21,6 +21,9 @@ from tracker.store.save import Save
 if TYPE_CHECKING:
     from tracker.files.library import Library
 
+# Seconds that a seat waits for a lock. A whole table may be ahead of it.
+SEAT_PATIENCE = 120.0
+
 
 class Moment(NamedTuple):
     """A head that the fight once had."""
@@ -135,6 +138,10 @@ class OpenSave:
                 yield
             finally:
                 self._holds_lock = False
+
+    def wait_longer_for_lock(self) -> None:
+        """A seat's command waits its turn, where the GM's would soon be refused."""
+        self.save.journal.lock_patience = SEAT_PATIENCE
 
     def has_moved_on(self, seen: int) -> bool:
         """Whether there has been any play since `seen` was the head."""

@@ -40,6 +40,8 @@ class Session(SessionView):
         self.question: Question | None = None
         self._draft: Draft | None = None  # of the question or the preview
         self._open = OpenCommands(fight, self.player)
+        if self.player:
+            fight.wait_longer_for_lock()
 
     @property
     def moment(self) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from tracker.operating_system import WINDOWS
+from tracker.operating_system.processes import STOP_SIGNALS
 
 if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
@@ -95,8 +96,41 @@ def await_hang_up() -> None:
         time.sleep(_HANG_UP_CHECK_SECONDS)
 
 
-def on_continuing(loop: "AbstractEventLoop", resume: Callable[[], object]) -> None:
-    """Lets SIGTSTP stop the program, and calls `resume` when it goes on."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
-        loop.add_signal_handler(signal.SIGCONT, resume)
+class JobControl:
+    """Stops this program for its shell. Make it before the terminal's modes change."""
+
+    def __init__(self) -> None:
+        if sys.platform != "win32":
+            self._shells_modes = termios.tcgetattr(0)
+
+    def listen(
+        self,
+        loop: "AbstractEventLoop",
+        *,
+        on_stop: Callable[[], object],
+        on_continue: Callable[[], object],
+    ) -> None:
+        """Handles SIGTSTP, and the SIGCONT that follows a stop by someone else."""
+        if sys.platform != "win32":
+            loop.add_signal_handler(signal.SIGTSTP, on_stop)
+            loop.add_signal_handler(signal.SIGCONT, on_continue)
+
+    def stop(self, *, whole_job: bool) -> None:
+        """Returns once the program has been continued and is in the foreground.
+
+        `whole_job` does as Ctrl+Z does: it also stops a parent such as `make`, and it
+        stops nothing if there is no shell to come back from, as under `ssh -t`.
+        """
+        if sys.platform != "win32":
+            # With no handlers, `kill %1` ends the stopped program at once.
+            numbers = (signal.SIGTSTP, signal.SIGCONT, signal.SIGTTOU, *STOP_SIGNALS)
+            handlers = {each: signal.signal(each, signal.SIG_DFL) for each in numbers}
+            with suppress(termios.error):  # if it has hung up
+                termios.tcsetattr(0, termios.TCSANOW, self._shells_modes)
+                if whole_job:
+                    os.killpg(os.getpgrp(), signal.SIGTSTP)
+                else:
+                    signal.raise_signal(signal.SIGSTOP)
+                termios.tcdrain(0)  # after `bg`, this stops the program until `fg`
+            for number, handler in handlers.items():
+                signal.signal(number, handler)

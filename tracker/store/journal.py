@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tracker.core.errors import BadFile, Damaged, Inaccessible, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
 from tracker.operating_system.files import RAW_BYTES, sync
-from tracker.operating_system.locks import lock
+from tracker.operating_system.locks import lock_open
 from tracker.store.disk import write_new
 from tracker.store.frames import (
     PREFIX,
@@ -44,40 +44,52 @@ class Mishap(NamedTuple):
     refusal: Refusal
 
 
+def _busy() -> Refusal:
+    return Refusal("another program has been holding the save for seconds: try again")
+
+
+def _open(path: Path, *, writable: bool) -> tuple[int, str]:
+    """The descriptor, and why it cannot be written, if it cannot."""
+    read_only = "it was opened only to read"
+    if writable:
+        try:
+            return os.open(path, os.O_RDWR | RAW_BYTES), ""
+        except OSError as error:
+            read_only = str(error.strerror)
+    return os.open(path, os.O_RDONLY | RAW_BYTES), read_only
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return (status.st_ino, status.st_size, status.st_mtime_ns)
+
+
 class Journal:
     """What was read stays in `index`, even if the file is then emptied or spoilt."""
 
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.path = path
-        self.read_only = "it was opened only to read"  # or "" if it is not
+        self.lock_patience = LOCK_PATIENCE  # seconds that a writer waits for another
         self.index = Index()
         self.mishap: Mishap | None = None
         self.size = 0  # more than `index.end` when the last record is cut
         self._modified = -1
         self._last_prefix = b""
         self._locked = False
+        self._lock = ExitStack()
         self._lock_fault = ""
+        self._writable = writable
+        self._stranger: tuple[int, ...] = ()  # a replacement that lacks this fight
         try:
-            self._descriptor = self._open(writable)
+            self._descriptor, self.read_only = _open(path, writable=writable)
         except OSError as error:
             raise Inaccessible("open", path, error.strerror) from None
         if not stat.S_ISREG(os.fstat(self._descriptor).st_mode):
             self.close()
             raise BadFile(path, "is not a file")
 
-    def _open(self, writable: bool) -> int:
-        if writable:
-            try:
-                descriptor = os.open(self.path, os.O_RDWR | RAW_BYTES)
-            except OSError as error:
-                self.read_only = str(error.strerror)
-            else:
-                self.read_only = ""
-                return descriptor
-        return os.open(self.path, os.O_RDONLY | RAW_BYTES)
-
     def close(self) -> None:
         if self._descriptor >= 0:
+            self._lock.close()
             os.close(self._descriptor)
             self._descriptor = -1
             self.index.close()
@@ -92,16 +104,40 @@ class Journal:
     # Reading
 
     def changed(self) -> bool:
+        if self._has_new_replacement():
+            return True
         status = os.fstat(self._descriptor)
         return (status.st_size, status.st_mtime_ns) != (self.size, self._modified)
 
     def catch_up(self, patience: float) -> None:
         """Reads what others have written, waiting for a writer `patience` at most."""
-        self._scan()
-        if self.mishap and not self._locked and self.in_place():
-            # A writer who is replacing a cut record can make it look like damage.
-            with suppress(OSError), lock(self.path, patience=patience, shared=True):
+        if self._locked:
+            self._scan()
+            return
+        self._follow_replacement(patience)
+        self._read_unlocked(patience)
+
+    def _read_unlocked(self, patience: float) -> None:
+        """Reads with no lock, and again with a shared one if a writer was in the way.
+
+        On an SMB mount a writer keeps readers out. Anywhere, a writer who is replacing
+        a cut record can make the file look damaged.
+        """
+        with suppress(PermissionError):
+            self._scan()
+            if not (self.mishap and self.in_place()):
+                return
+        is_opening = not self.index and not self.mishap
+        wait = self.lock_patience if is_opening else patience
+        try:
+            with lock_open(self._descriptor, self.path, patience=wait, shared=True):
                 self._scan()
+        except TimeoutError:
+            if is_opening:
+                raise _busy() from None
+        except OSError as error:
+            if is_opening:
+                raise Inaccessible("read", self.path, error.strerror) from None
 
     def _read_at(self, offset: int, size: int) -> bytes:
         os.lseek(self._descriptor, offset, os.SEEK_SET)
@@ -121,20 +157,21 @@ class Journal:
             or (status.st_size == self.size and status.st_mtime_ns != self._modified)
             or self._stored_last_prefix() != self._last_prefix
         )
+        if self.mishap or rewritten:
+            self._read_afresh(status.st_size)
+        elif status.st_size > self.index.end:
+            self.mishap = self._read_into(self.index, status.st_size)
+        self._last_prefix = self._stored_last_prefix()
+        # Noted last, so that a read that failed is tried again.
         self.size = status.st_size
         self._modified = status.st_mtime_ns
-        if self.mishap or rewritten:
-            self._read_afresh()
-        elif self.size > self.index.end:
-            self.mishap = self._read_into(self.index)
-        self._last_prefix = self._stored_last_prefix()
 
-    def _read_into(self, index: Index) -> Mishap | None:
+    def _read_into(self, index: Index, size: int) -> Mishap | None:
         waiting: list[Frame] = []
         with open(self._descriptor, "rb", buffering=_BLOCK, closefd=False) as file:
             file.seek(index.end)
             try:
-                for frame in read_frames(file, len(index), self.size - index.end):
+                for frame in read_frames(file, len(index), size - index.end):
                     waiting.append(frame)
                     if frame.kind not in PROVISIONAL or len(waiting) > MAX_RECORDS:
                         for whole in waiting:
@@ -145,12 +182,12 @@ class Journal:
                 return Mishap("damaged", DamagedSave(self.path, last_good))
         return None
 
-    def _read_afresh(self) -> None:
+    def _read_afresh(self, size: int) -> None:
         """Follows the file only if it is whole and the same fight, as a backup is."""
         fresh = Index()
-        self.mishap = self._read_into(fresh)
+        self.mishap = self._read_into(fresh, size)
         advice = "save a copy, or open it again"
-        if not self.size:
+        if not size:
             emptied = BadFile(self.path, "has been emptied: save a copy to play on")
             self.mishap = Mishap("emptied", emptied)
         elif not fresh or (
@@ -163,32 +200,107 @@ class Journal:
         else:
             self.index = fresh  # the old one lasts while a pinned history reads it
 
+    # A sync tool replaces the save by renaming a copy over it
+
+    def _has_new_replacement(self) -> bool:
+        if self._descriptor < 0 or self.in_place():
+            return False
+        try:
+            status = os.stat(self.path)
+        except OSError:
+            return False
+        return stat.S_ISREG(status.st_mode) and _stamp(status) != self._stranger
+
+    def _follow_replacement(self, patience: float) -> bool:
+        """Moves to the file that is now at the path, if it lacks nothing of ours.
+
+        Any lock on the old file is given up. Returns whether the journal has moved.
+        """
+        if not self._has_new_replacement():
+            return False
+        with suppress(OSError):
+            self._scan()  # another program's last entry may be in the old file alone
+        with suppress(OSError), ExitStack() as unused:
+            descriptor, read_only = _open(self.path, writable=self._writable)
+            unused.callback(os.close, descriptor)
+            with lock_open(descriptor, self.path, patience=patience, shared=True):
+                status = os.fstat(descriptor)
+                if not self._is_all_in(descriptor, status.st_size):
+                    self._stranger = _stamp(status)
+                    return False
+            unused.pop_all()
+            self._lock.close()
+            unused.callback(os.close, self._descriptor)
+            self._descriptor = descriptor
+            self.read_only = read_only
+            self.size = self.index.end
+            self._modified = status.st_mtime_ns
+            return True
+        return False
+
+    def _is_all_in(self, descriptor: int, size: int) -> bool:
+        """Whether another file starts with every record that has been read."""
+        with open(descriptor, "rb", buffering=_BLOCK, closefd=False) as file:
+            theirs = read_frames(file, 0, size)
+            try:
+                header = next(theirs, None)
+                if not (header and self.index):
+                    return False
+                return same_fight(self.index.body(0), header.body) and all(
+                    next(theirs, None) == self.index.frame(record)
+                    for record in range(1, len(self.index))
+                )
+            except BadFrame:
+                return False
+
     # Writing
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Holds the file, up to date. Nothing inside may wait for a terminal."""
-        with ExitStack() as held:
-            if not self._locked:
-                self._take_lock(held)
-                self._locked = True
-                held.callback(setattr, self, "_locked", False)
+        if self._locked:
             self._scan()
             yield
+            return
+        self._locked = True
+        try:
+            self._take_lock()
+            yield
+        finally:
+            self._locked = False
+            self._lock.close()
 
-    def _take_lock(self, held: ExitStack) -> None:
+    def _take_lock(self) -> None:
         """A file that cannot be locked is still read, and `append` refuses."""
+        self._lock_file()
+        while self._follow_replacement(self.lock_patience):
+            self._lock_file()
+        if self.read_only or self._lock_fault:
+            self._read_unlocked(self.lock_patience)
+        else:
+            self._scan()
+
+    def _lock_file(self) -> None:
         self._lock_fault = ""
         if self.read_only:
             return
         try:
-            held.enter_context(lock(self.path, patience=LOCK_PATIENCE))
+            self._lock.enter_context(
+                lock_open(self._descriptor, self.path, patience=self.lock_patience)
+            )
         except TimeoutError:
-            raise Refusal(
-                "another program has been holding the save for seconds: try again"
-            ) from None
+            raise _busy() from None
         except OSError as error:
             self._lock_fault = str(error.strerror)
+
+    def _keep_up_with_replacement(self) -> None:
+        """The save may be replaced while a command is being worked out."""
+        if self._has_new_replacement():
+            before = (self.index, len(self.index))
+            self._take_lock()
+            if (self.index, len(self.index)) != before:
+                self.size = -1  # so that `changed` reports the new records
+                raise Refusal("not done, because the save has just changed: try again")
 
     def _check_writable(self, records: int, size: int) -> None:
         if self.mishap:
@@ -220,6 +332,7 @@ class Journal:
 
         Call it while `locked`.
         """
+        self._keep_up_with_replacement()
         numbered = enumerate(frames, start=len(self.index))
         data = b"".join(pack(frame, record) for record, frame in numbered)
         self._check_writable(len(frames), len(data))

@@ -4,6 +4,7 @@ import hashlib
 import time
 from pathlib import Path
 
+from tracker.fight.open_save import SEAT_PATIENCE
 from tracker.files.places import make_folder
 from tracker.operating_system.locks import lock
 from tracker.table.record import table_folder
@@ -14,7 +15,7 @@ _LONGEST_QUEUE_SECONDS = 10.0
 
 def _book_turn(path: Path) -> float:
     """How long to wait. The file holds the time of the next free turn."""
-    with lock(path, patience=_LONGEST_QUEUE_SECONDS), path.open("r+b") as file:
+    with lock(path, patience=SEAT_PATIENCE) as file:
         now = time.time()
         free_at = int.from_bytes(file.read(8)) / 1e6
         # Further off than any queue could be, it means that the clock was put back.

@@ -2,16 +2,20 @@
 
 import json
 import os
+import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from tracker.core.errors import Inaccessible
 from tracker.files.places import make_folder
-from tracker.operating_system.locks import hold, is_held
+from tracker.operating_system.locks import is_held, write_and_hold
 from tracker.table.record import table_folder
 
 Role = Literal["gm", "seat", "host"]
+
+_SECONDS_TO_ARRIVE = 10  # a newer file that nobody holds may be about to be held
 
 
 class Attendee(NamedTuple):
@@ -36,9 +40,9 @@ class Presence:
         self._path = _folder() / f"{attendee.role}-{os.urandom(8).hex()}"
         try:
             self._file = self._path.open("xb", buffering=0)
-            # Locked before it is written: others clear away only what is written.
-            hold(self._file.fileno())
-            self._file.write(json.dumps(self.attendee._asdict()).encode())
+            written = json.dumps(self.attendee._asdict()).encode()
+            reopen = partial(os.open, self._path, os.O_RDONLY)
+            write_and_hold(self._file.fileno(), written, reopen)
         except OSError as error:
             raise Inaccessible("write", self._path, error.strerror) from None
 
@@ -56,7 +60,8 @@ def _attendee_in(path: Path) -> Attendee | None:
                 return None
             if is_held(file.fileno()):
                 return Attendee(**json.loads(written))
-        path.unlink()
+        if time.time() - path.stat().st_mtime > _SECONDS_TO_ARRIVE:
+            path.unlink()
     return None
 
 

@@ -4,6 +4,7 @@ import os
 import secrets
 import stat
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from tracker.core.errors import Refusal
@@ -16,7 +17,7 @@ from tracker.operating_system.files import (
     let_all_read,
     replace,
 )
-from tracker.operating_system.locks import hold, is_held
+from tracker.operating_system.locks import is_held, write_and_hold
 
 
 def _hold(folder: Path) -> HeldFolder:
@@ -101,14 +102,15 @@ class PublicFile:
         kept = ExitStack()
         try:
             self._refuse_to_replace_another_file()
-            descriptor = self._open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
-            with open(descriptor, "wb") as file:
-                if not WINDOWS:  # which cannot rename a file that is open
-                    kept.callback(os.close, os.dup(descriptor))
-                    with suppress(OSError):
-                        hold(descriptor)
-                let_all_read(descriptor)
-                file.write(data)
+            # A shared lock, which an SMB mount needs, takes a descriptor that reads.
+            descriptor = self._open(temporary, os.O_RDWR | os.O_CREAT | os.O_EXCL)
+            kept.callback(os.close, descriptor)
+            let_all_read(descriptor)
+            write_and_hold(
+                descriptor, data, partial(self._open, temporary, os.O_RDONLY)
+            )
+            if WINDOWS:  # which cannot rename a file that is open
+                kept.close()
             target = folder.entry(self.path.name)
             replace(folder.entry(temporary), target, folder.descriptor)
         except OSError as error:

@@ -32,6 +32,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.canvas = canvas or Canvas(stack)
         self.mouse = Mouse(stack, self.canvas.token_at)
         self.failure: Exception | None = None
+        self.suspend_job: Callable[[], object] = lambda: None  # what Ctrl+Z does
         self._ticker: asyncio.TimerHandle | None = None
         self._has_set_title = False
         stack.on_quit = self._quit
@@ -52,15 +53,15 @@ class TrackerApp(App[None], inherit_bindings=False):
     def _set_title(self, title: str) -> None:
         if not self._has_set_title:
             self._has_set_title = True
-            self._write(_KEEP_TITLE)
-        self._write(f"\x1b]2;{clean(title)}\x07")
+            self.write_codes(_KEEP_TITLE)
+        self.write_codes(f"\x1b]2;{clean(title)}\x07")
 
     def _quit(self) -> None:
         if self._has_set_title:
-            self._write(_RESTORE_TITLE)
+            self.write_codes(_RESTORE_TITLE)
         self.exit()
 
-    def _write(self, codes: str) -> None:
+    def write_codes(self, codes: str) -> None:
         if self._driver:
             for start in range(0, len(codes), _LONGEST_WRITE):
                 self._driver.write(codes[start : start + _LONGEST_WRITE])
@@ -82,6 +83,9 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _key(self, key: str) -> bool:
         if not key:
+            return False
+        if key == "ctrl+z" and not self.stack.top.field:
+            self.call_later(self.suspend_job)
             return False
         if key == "ctrl+l":
             self.canvas.forget()
@@ -151,7 +155,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         """Textual would paint its own empty screen over the canvas."""
 
     def _paint(self) -> None:
-        self._write(self.canvas.changes())
+        self.write_codes(self.canvas.changes())
 
     def repaint(self) -> None:
         self.canvas.forget()

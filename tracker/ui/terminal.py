@@ -12,6 +12,7 @@ from tracker.lean_import import import_without
 from tracker.operating_system.processes import STOP_SIGNALS
 from tracker.operating_system.terminals import (
     PAINTS_WITHOUT_TEXTUAL,
+    JobControl,
     await_hang_up,
     keeping_keys,
 )
@@ -26,6 +27,9 @@ _HUNG_UP = _KILLED_BY_SIGNAL + 1
 # The other screen, no cursor, no wrapping and marked pastes. Textual sets the same.
 _TAKE_TERMINAL = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
 _GIVE_TERMINAL_BACK = "\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
+# A link that drops leaves the terminal's modes on. With these off, a player can still
+# type: the kitty keyboard protocol, and reports of each change of size.
+_FOR_A_PLAYER = {"TEXTUAL_DISABLE_KITTY_KEY": "1", "TEXTUAL_SMOOTH_SCROLL": "0"}
 
 
 class _Ending:
@@ -76,8 +80,14 @@ def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
             raise
 
 
-def run(stack: LayerStack, *, ready: bool = False) -> int:
-    """`ready` says that the screen has all that it shows before its first tick."""
+def run(stack: LayerStack, *, ready: bool = False, for_player: bool = False) -> int:
+    """`ready` says that the screen has all that it shows before its first tick.
+
+    A screen `for_player` is never suspended, and is safe on a link that may drop.
+    """
+    if for_player:
+        os.environ.update(_FOR_A_PLAYER)  # Textual reads them when it is imported
+    job = JobControl()
     ending = _Ending()
     stack.keys_wait_for_results = False
     canvas = Canvas(stack)
@@ -87,7 +97,14 @@ def run(stack: LayerStack, *, ready: bool = False) -> int:
         from tracker.ui.driving import drive
 
         ending.stop_by(lambda: None)  # Textual cannot stop half started
-        app = drive(stack, canvas, stop_by=ending.stop_by, painted=early)
+        app = drive(
+            stack,
+            canvas,
+            stop_by=ending.stop_by,
+            job=job,
+            painted=early,
+            for_player=for_player,
+        )
     if app.failure:
         raise app.failure
     return ending.status or app.return_code or 0
