@@ -135,8 +135,12 @@ def test_nothing_said_to_the_players_names_a_hidden_effect(new_fight):
     [
         (["takes=half"], "7", 3),
         (["takes=half", "takes=half"], "7", 3),
-        (["takes=half"], "7 half", 3),
-        (["takes=half", "takes=double"], "7", 7),
+        (["takes=half"], "28 half", 7),
+        (["takes=double", "takes=half"], "23", 22),
+        (["takes=half"], "7 double", 7),
+        (["takes=double"], "7 half", 6),
+        (["takes=none from=fire,cold"], "7 type=cold,fire", 0),
+        (["takes=none from=acid"], "7 type=cold,fire", 7),
         (["takes=double", "takes=none"], "7", 0),
         (["takes=double from=fire"], "7 type=FIRE", 14),
         (["takes=double from=fire"], "7 type=cold", 7),
@@ -163,6 +167,22 @@ def test_keys_that_would_do_nothing_are_refused(new_fight, keys):
         new_fight(*CAST, f"effect Bo ward {keys}")
 
 
-def test_two_halvings_are_told_as_one(new_fight):
-    fight = new_fight(*CAST, "effect Bo ward takes=half")
-    assert "is halved by ward (only once): 7→3" in said(fight.do("damage Bo 7 half"))
+def test_each_halving_is_told_in_its_order(new_fight):
+    fight = new_fight(*CAST, "effect Bo ward takes=half", "effect Bo hide takes=half")
+    told = said(fight.do("damage Bo 28 half"))
+    assert "is halved, then halved by ward, hide (only once): 28→7" in told
+
+
+@pytest.mark.parametrize("takes", ["none", "half", "double"])
+def test_one_roll_of_types_that_are_taken_differently_is_refused(new_fight, takes):
+    fight = new_fight(
+        "add Ada hp=9",
+        "add Bo hp=30",
+        "weapon Ada brand damage=1d8 type=slashing,fire",
+        f"effect Bo ward takes={takes} from=fire",
+        system="plain",
+    )
+    for blow in ("attack Ada Bo hit=19 dmg=6", "damage Bo 6 type=slashing,fire"):
+        with pytest.raises(Refusal, match="takes slashing and fire differently"):
+            fight.do(blow)
+    assert about(fight, "Bo")["hp"] == 30

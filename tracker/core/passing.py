@@ -45,7 +45,10 @@ def stands(state: State, label: str) -> bool:
 
 
 def _will_act(state: State, label: str) -> bool:
-    return stands(state, label) and not skipped_by(state, state.combatants[label])
+    if not stands(state, label):
+        return False
+    who = state.combatants[label]
+    return not who.sheet.inability and not skipped_by(state, who)
 
 
 def yet_to_act(state: State) -> list[str]:
@@ -71,7 +74,9 @@ def anyone_can_act(state: State) -> bool:
 
 
 def _can_ever_act(who: Combatant) -> bool:
-    return who.sheet.status == "ok" and not (who.conditions and skipped_for_good(who))
+    if who.sheet.status != "ok" or who.sheet.inability:
+        return False
+    return not (who.conditions and skipped_for_good(who))
 
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
@@ -86,7 +91,8 @@ def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
         why = Span(f": {effect.name}", gm=effect.hidden)
         yield say(scene.name(label), " is passed over", why, ".", joins=True)
         return False
-    if reason := (yield from scene.system.loses_turn(scene, label)):
+    reason = who.sheet.inability or (yield from scene.system.loses_turn(scene, label))
+    if reason:
         yield say(scene.name(label), f" is passed over: {reason}.", joins=True)
     return not reason
 

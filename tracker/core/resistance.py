@@ -31,53 +31,71 @@ SCALING = (
 )
 
 
-def _resistances(who: Combatant, damage_type: str | None) -> list[Condition]:
-    types = set(map(str.strip, (damage_type or "").casefold().split(",")))
+def _resistances(who: Combatant, damage_type: str) -> list[Condition]:
+    """The effects on `who` that scale damage of one type."""
     found = []
     for effect in who.conditions:
         only = str(effect.get("from") or "").casefold()
-        if effect.get("takes") in SCALES and (not only or types & {*only.split(",")}):
+        if effect.get("takes") in SCALES and (
+            not only or damage_type in only.split(",")
+        ):
             found.append(effect)
     return found
 
 
-def _scale(amount: int, scales: set[Any]) -> int:
-    """Two halves are one half, two doubles are one double, and the two cancel."""
-    if "none" in scales:
-        return 0
-    if "double" in scales:
-        amount *= 2
-    return amount // 2 if "half" in scales else amount
+def _scales(effects: list[Condition]) -> set[Any]:
+    """Two resistances count as one, and an immunity leaves nothing else to count."""
+    scales = {effect.get("takes") for effect in effects}
+    return {"none"} if "none" in scales else scales
 
 
-def _causes(asked: list[str], effects: list[Condition]) -> list[str]:
-    """Each scale is named once, since it counts once."""
-    causes = []
-    for scale in dict.fromkeys([*asked, *(str(each.get("takes")) for each in effects)]):
+def _effects_on(scene: Scene[Any], who: str, types: str | None) -> list[Condition]:
+    """The effects that scale this damage.
+
+    One roll of `slashing,fire` is refused if `who` takes the two types differently,
+    since nothing says how much of the roll is fire.
+    """
+    names = [name.strip() for name in (types or "").casefold().split(",")]
+    first, *others = (_resistances(scene[who], name) for name in names)
+    if all(_scales(effects) == _scales(first) for effects in others):
+        return first
+    if scene.player:
+        raise Refusal("this damage has several types: ask the GM to deal it")
+    raise Refusal(
+        f"{scene[who].short_name} takes {' and '.join(names)} differently, and one "
+        "roll cannot be split: give it one type, and deal the rest with "
+        f"damage {who} N type={names[-1]}"
+    )
+
+
+def _steps(how: Args, effects: list[Condition]) -> list[tuple[str, str]]:
+    """Each scale to apply, in order, with its words for the log.
+
+    The command's `half` and `double` come first, then a resistance, then a
+    vulnerability: 23, resisted and vulnerable, is 11 and then 22.
+    """
+    steps = [(scale, _DONE[scale]) for scale in ("half", "double") if how.get(scale)]
+    for scale in filter(_scales(effects).__contains__, SCALES):
         names = [each.name for each in effects if each.get("takes") == scale]
-        words = _DONE[scale]
-        if names:
-            words += f" by {listing(names)}"
-        if len(names) + (scale in asked) > 1:
-            words += " (only once)"
-        causes.append(words)
-    return causes
+        once = " (only once)" if len(names) > 1 else ""
+        steps.append((scale, f"{_DONE[scale]} by {listing(names)}{once}"))
+    return steps
 
 
 def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[int]:
     """What `who` takes of `amount`. `how` may hold `type`, `half` and `double`."""
-    victim = scene[who]
-    if not amount or not (victim.conditions or how):
+    if not amount or not (scene[who].conditions or how):
         return amount
-    effects = _resistances(victim, how.get("type"))
-    asked = [scale for scale in ("half", "double") if how.get(scale)]
-    taken = _scale(amount, {*asked, *(effect.get("takes") for effect in effects)})
+    effects = _effects_on(scene, who, how.get("type"))
+    steps = _steps(how, effects)
+    taken = amount
+    for scale, _ in steps:
+        taken = {"half": taken // 2, "double": taken * 2, "none": 0}[scale]
     if taken != amount:
-        causes = _causes(asked, effects)
         yield lambda: say(
             "Damage to ",
             scene.name(who),
-            f" is {' and '.join(causes)}",
+            f" is {', then '.join(words for _, words in steps)}",
             Span(f": {amount}→{taken}", gm=scene.is_secret(who)),
             ".",
             gm=any(effect.hidden for effect in effects),

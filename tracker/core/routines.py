@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from tracker.core.combat import on_turn
-from tracker.core.commands import TARGETS, Args, CommandSpec, word
+from tracker.core.asks import Roll
+from tracker.core.combat import IN_TURN, RANDOM, on_turn
+from tracker.core.commands import TARGETS, Args, CommandSpec, Param, word
+from tracker.core.dice import die
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.limits import MAX_ITEMS
@@ -12,6 +14,27 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, State
 from tracker.core.text import plural, say
 from tracker.core.values import pick
+
+PICK_ANSWER = {"picked": "which of the targets, under pick=random"}
+
+
+def pick_param(*other_ways: str) -> Param:
+    """The attack's `pick=`, which makes every attack of a turn. `g` gives it."""
+    *ways, last = (IN_TURN, RANDOM, *other_ways)
+    return Param(
+        "pick",
+        f"one target for each action: {', '.join(ways)} or {last}",
+        choices=(*ways, last),
+        label="Pick targets",
+    )
+
+
+def pick_at_random(attacker: str, candidates: list[str]) -> Rule[str]:
+    if len(candidates) == 1:
+        return candidates[0]
+    dice = die(len(candidates))
+    face: int = yield Roll("picked", attacker, dice, "for a target", automatic=True)
+    return candidates[face - 1]
 
 
 def step_of(routine: tuple[str, ...], taken: int) -> str:

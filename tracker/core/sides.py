@@ -51,9 +51,24 @@ def sides_in(fighters: Iterable[Combatant]) -> list[Side]:
     return [side for side in dict.fromkeys((*SIDES, *present)) if side in present]
 
 
+def still_fights(who: Combatant) -> bool:
+    """Whether `who` keeps their side in the fight: on their feet, and not fled."""
+    if who.marker or who.sheet.status != "ok":
+        return False
+    return not (who.conditions and who.has_fled)
+
+
+def fled(state: State) -> list[Combatant]:
+    """Those who have fled, including any whom the GM then removed."""
+    return [who for who in map(state.anyone, state.order) if who.has_fled]
+
+
 def winner(state: State) -> Side | None:
-    """The one side that still stands, if it has had an enemy."""
-    standing = {who.side for who in state.fighters() if who.status == "ok"}
+    """The one side that still fights, if it has had an enemy. Otherwise None.
+
+    The screen, the replay, the recap and the simulator all ask this function.
+    """
+    standing = {who.side for who in state.combatants.values() if still_fights(who)}
     ever = {who.side for who in map(state.anyone, state.order) if not who.marker}
     return standing.pop() if len(standing) == 1 and len(ever) > 1 else None
 

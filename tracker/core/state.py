@@ -17,6 +17,7 @@ EffectValue = bool | Number | Prose
 
 PARTY = "party"
 FOES = "foes"
+FLEEING = "fleeing"
 SIDES: tuple[Side, ...] = (PARTY, FOES)  # those that every fight has
 
 
@@ -31,6 +32,11 @@ class Sheet(Frozen):
     def health(self) -> tuple[int, int]:
         """How much punishment is left to take, and how much when unhurt."""
         raise NotImplementedError
+
+    @property
+    def inability(self) -> str:
+        """Why someone whose status is "ok" can take no actions, such as "fainted"."""
+        return ""
 
     @property
     def weapon_names(self) -> list[str]:
@@ -168,8 +174,18 @@ class Combatant(Frozen):
 
     @property
     def skipped(self) -> bool:
-        """Whether an effect takes their actions away."""
+        """Whether an effect, or the sheet's `inability`, takes their actions away."""
+        if self.sheet.inability:
+            return True
         return any(condition.get("skip") for condition in self.conditions)
+
+    @property
+    def has_fled(self) -> bool:
+        """Whether they are on their feet and have the effect `fleeing`, with no end."""
+        return self.status == "ok" and any(
+            held.name.casefold() == FLEEING and held.get("skip") and not held.anchor
+            for held in self.conditions
+        )
 
     @property
     def block(self) -> tuple[str, str, int | None]:

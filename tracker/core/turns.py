@@ -77,6 +77,7 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
         )
     # Waiting for one who is passed over would bring the turn straight back.
     acting = [x for x in later if not skipped_by(state, scene[x].as_players_see())]
+    acting = [label for label in acting if not scene[label].sheet.inability]
     after = args.get("after") or (acting or later)[0]
     if after not in later:
         raise Refusal(

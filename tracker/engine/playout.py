@@ -8,6 +8,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Added, Changed, Edited, Event, Removed
 from tracker.core.passing import anyone_can_act
 from tracker.core.scene import Scene
+from tracker.core.sides import still_fights
 from tracker.core.state import State
 from tracker.engine.driver import play_unasked
 
@@ -21,11 +22,9 @@ _ROSTER_EVENTS = frozenset[type]({Added, Removed, Edited})
 
 
 def standing_in(state: State) -> dict[str, str]:
-    """The side of each fighter who stands, by label."""
+    """The side of each one who still fights, by label."""
     return {
-        label: who.side
-        for label, who in state.combatants.items()
-        if who.sheet.status == "ok" and not who.marker
+        label: who.side for label, who in state.combatants.items() if still_fights(who)
     }
 
 
@@ -40,12 +39,6 @@ class Playout:
         self.uniform = uniform
         self.events: list[Event] = []
         self._count_heads()
-
-    @property
-    def winner(self) -> str | None:
-        return (
-            next(iter(self.sides_standing)) if len(self.sides_standing) == 1 else None
-        )
 
     def play(self, most_rounds: int) -> None:
         if not self.scene.state.round:
@@ -72,7 +65,7 @@ class Playout:
         if label not in self.standing:
             return
         who = scene.state.combatants[label]
-        if who.conditions and who.skipped:
+        if who.skipped:
             return
         for command in scene.system.simulated_turn(scene, label, self._pick_target):
             self._do(command)
@@ -104,7 +97,7 @@ class Playout:
     def _alter_heads(self, events: list[Event]) -> bool:
         for event in events:
             if type(event) is Changed:
-                stands = self.scene.state.anyone(event.who).status == "ok"
+                stands = still_fights(self.scene.state.anyone(event.who))
                 if stands != (event.who in self.standing):
                     return True
             elif type(event) in _ROSTER_EVENTS:
@@ -113,6 +106,5 @@ class Playout:
 
     def _count_heads(self) -> None:
         self.standing = standing_in(self.scene.state)
-        self.sides_standing = set(self.standing.values())
-        self.goes_on = len(self.sides_standing) > 1
+        self.goes_on = len(set(self.standing.values())) > 1
         self._enemies_of: dict[str, list[str]] = {}

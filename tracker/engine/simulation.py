@@ -10,10 +10,10 @@ from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
 
-from tracker.core.errors import Refusal, quoted
+from tracker.core.errors import Refusal, listing, quoted
 from tracker.core.events import Fact
 from tracker.core.scene import Scene
-from tracker.core.sides import sides_in
+from tracker.core.sides import fled, sides_in, winner
 from tracker.core.state import SIDES, State
 from tracker.core.system import RuleSystem
 from tracker.engine.playout import TACTICS, Playout, standing_in
@@ -74,6 +74,7 @@ class Results:
     wipes: Counter[str] = field(default_factory=Counter)  # by side
     deaths: Counter[str] = field(default_factory=Counter)  # by label
     falls: Counter[str] = field(default_factory=Counter)  # by label
+    flights: Counter[str] = field(default_factory=Counter)  # by label
     rounds: Counter[int] = field(default_factory=Counter)
     suffered: Counter[Suffered] = field(default_factory=Counter)
     facts: Counter[str] = field(default_factory=Counter)  # by kind, over all runs
@@ -140,6 +141,11 @@ def check_plan(plan: Plan) -> None:
     if len(standing) > 1:
         return
     missing = next(side for side in (*plan.sides, *SIDES) if side not in standing)
+    if gone := [who.short_name for who in fled(plan.state) if who.side == missing]:
+        raise Refusal(
+            f"nothing to simulate: {listing(gone, 3)} fled, "
+            f"and none of the {missing} is left fighting"
+        )
     raise Refusal(f"nothing to simulate: none of the {missing} is standing")
 
 
@@ -186,17 +192,19 @@ def _play_batch(plan: Plan, batch: int) -> Results:
 
 def _count(playout: Playout, plan: Plan, results: Results) -> None:
     state = playout.scene.state
-    winner = playout.winner
+    victor = winner(state)
     results.runs += 1
-    if winner:
-        results.wins[winner] += 1
+    if victor:
+        results.wins[victor] += 1
     rounds = state.round - max(plan.state.round, 1) + 1
     results.rounds[min(plan.round_limit, rounds)] += 1
     fallen = [who for who in state.fighters() if who.status != "ok"]
-    results.wipes.update({who.side for who in fallen} - playout.sides_standing)
+    on_their_feet = {who.side for who in state.fighters() if who.status == "ok"}
+    results.wipes.update({who.side for who in fallen} - on_their_feet)
+    results.flights.update(who.label for who in fled(state))
     for who in fallen:
         results.falls[who.label] += 1
-        if who.beyond_reach or who.side != winner:
+        if who.beyond_reach or who.side != victor:
             results.deaths[who.label] += 1
     facts = [each for each in playout.events if type(each) is Fact]
     by_side: Counter[tuple[str, str]] = Counter()

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tracker.core.asks import Answer
+from tracker.core.sides import fled
 from tracker.core.system import RuleSystem
 from tracker.core.text import paragraphs, plain
 from tracker.engine.answer_book import FORCED
@@ -27,6 +28,7 @@ def export_json(
         "outcome": recap.outcome,
         "scores": [_score_json(score) for score in recap.scores],
         "falls": _falls_json(story),
+        "fled": [who.name for who in fled(story.state)],
         "story": [
             moment._asdict() | {"text": story.sentence(moment)}
             for moment in story.moments

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from tracker.core.errors import listing
 from tracker.core.figures import figures_in_json
 from tracker.core.text import Line, Span, line, percent
 from tracker.engine.simulation import TACTICS, Plan, Results, interval
@@ -11,6 +12,7 @@ from tracker.reports.histogram import histogram
 _GAUGE_WIDTH = 20
 _CHART_WIDTH = 60
 _CHART_ROWS = 8
+_MOST_NAMED = 6
 
 
 def _mean(counts: Counter[int]) -> float:
@@ -61,6 +63,7 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
         "party_wipe": results.wipes["party"] / runs,
         "deaths": {label: results.deaths[label] / runs for label in labels},
         "down": {label: results.falls[label] / runs for label in labels},
+        "fled": {label: results.flights[label] / runs for label in labels},
         "rounds": _spread_json(results.rounds),
         **suffered,
         "attacks": results.facts["attack"],
@@ -72,7 +75,8 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
 
 
 def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
-    rows = [*_victory_rows(plan, results), *_death_rows(plan, results)]
+    rows = [*_victory_rows(plan, results), *_flight_rows(plan, results)]
+    rows += _death_rows(plan, results)
     rows += _chart("Rounds", results.rounds, width)
     for figure in plan.system().figures:
         if figure.forecast:
@@ -105,6 +109,14 @@ def _victory_rows(plan: Plan, results: Results) -> list[Line]:
     stalemates = percent(results.stalemates / runs)
     stalemate = f"Stalemate after {plan.round_limit} rounds {stalemates}."
     return [*rows, line(wipe if "party" in titles else "", stalemate)]
+
+
+def _flight_rows(plan: Plan, results: Results) -> list[Line]:
+    shares = [
+        f"{plan.state.anyone(label).short_name} {percent(runs / results.runs)}"
+        for label, runs in results.flights.most_common()
+    ]
+    return [line(f"Fled: {listing(shares, _MOST_NAMED)}.")] if shares else []
 
 
 def _death_rows(plan: Plan, results: Results) -> list[Line]:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from tracker.core.figures import Figure, figures_in_json
-from tracker.core.sides import sides_in, winner
+from tracker.core.sides import fled, sides_in, winner
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.engine.timeline import Timeline
@@ -113,6 +113,8 @@ def _condition(
 ) -> str:
     if who.status != "ok":
         return system.health_words(who.sheet) if secret else who.status
+    if who.has_fled:
+        return "fled"
     if who.label in state.removed:
         return "left"
     return system.health_words(who.sheet) if secret else system.headline(who.sheet)
@@ -124,5 +126,6 @@ def _outcome(state: State) -> str:
         return "Undecided"
     party_fought = any(state.anyone(label).side == "party" for label in state.order)
     if side == "foes" and party_fought:
-        return "The party fell"
+        ran = any(who.side == "party" for who in fled(state))
+        return "The party fled" if ran else "The party fell"
     return f"The {side} won"

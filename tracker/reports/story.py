@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.events import Fact
 from tracker.core.figures import Feat
+from tracker.core.sides import fled
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plain
@@ -74,6 +75,9 @@ class Story(NamedTuple):
         """By title. One with nothing to tell is left out."""
         chapters = {
             "Who dropped whom": self._by_round("down", "death"),
+            "Who fled": [
+                Passage("By the end", f"{who.name} fled") for who in fled(self.state)
+            ],
             "What broke": self._by_round("broken"),
             "What was spent": self._spending(),
         }

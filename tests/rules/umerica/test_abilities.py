@@ -75,10 +75,10 @@ def test_set_moves_the_full_score(party, change, expected):
     assert scores(party("drain Wiz strength 4", f"set Wiz {change}")) == expected
 
 
-def test_a_permanent_loss_moves_both_scores_and_no_number(party):
+def test_a_permanent_loss_moves_both_scores_and_the_rolls(party):
     fight = party("set Wiz stamina=13", "damage Wiz 8", "heal Wiz 1")
     assert scores(fight, "stamina") == (12, 12)
-    assert "save: 10 vs" in said(fight.do("save Wiz fort 5 save=10"))
+    assert "save: 10-1 Sta = 9 vs" in said(fight.do("save Wiz fort 5 save=10"))
     fight = party("drain Wiz stamina 3", "damage Wiz 8", "heal Wiz 1")
     assert scores(fight, "stamina") == (6, 9)
 

@@ -77,8 +77,8 @@ def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> Non
 def check_able(label: str, seen: State) -> None:
     """An effect may come during their turn. A hidden one must not refuse anything."""
     who = seen.combatants[label]
-    if effects := skipped_by(seen, who):
-        why = effects[0].name
+    effects = skipped_by(seen, who)
+    if why := effects[0].name if effects else who.sheet.inability:
         raise Refusal(f"{who.short_name} cannot act ({why}): next passes the turn")
 
 

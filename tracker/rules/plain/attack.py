@@ -9,7 +9,7 @@ from tracker.core.hit_points import take_damage
 from tracker.core.items import find, need
 from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.resistance import SCALING, scaled
-from tracker.core.routines import weapon_due
+from tracker.core.routines import PICK_ANSWER, weapon_due
 from tracker.core.saving_throws import D20
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
@@ -21,6 +21,7 @@ ATTACK_ANSWERS = {
     "hit": "the d20, or both of them",
     "dmg": "the damage dice",
     **SECRET_DIE,
+    **PICK_ANSWER,
 }
 
 

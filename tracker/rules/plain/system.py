@@ -7,6 +7,7 @@ from tracker.core.figures import Figure
 from tracker.core.hit_points import HP_ANSWER, regain, take_damage
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
+from tracker.core.routines import pick_at_random, pick_param
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import HouseRule, RuleSystem
@@ -53,9 +54,10 @@ class Plain(RuleSystem[PlainSheet]):
         "class": "",
         "thac0": "thaco",
     }
-    attack_params = D20_PARAMS
+    attack_params = (*D20_PARAMS, pick_param())
     attack_answers = ATTACK_ANSWERS
     scales_damage = True
+    picks_targets = True
     own_commands = (STRIKE, SAVE, WEAPON, ROUTINE, *WEAPON_COMMANDS)
     house_rules = {
         "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),
@@ -92,6 +94,11 @@ class Plain(RuleSystem[PlainSheet]):
         self, scene: Scene[PlainSheet], attacker: str, target: str, args: Args
     ) -> Rule[None]:
         return attack(scene, attacker, target, args)
+
+    def pick_target(
+        self, scene: Scene[PlainSheet], attacker: str, candidates: list[str], how: str
+    ) -> Rule[str]:
+        return pick_at_random(attacker, candidates)
 
     def damage(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
         return take_damage(scene, who, amount)

@@ -9,13 +9,19 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet
 
+_AT_ZERO = {
+    "strength": ", and cannot attack",
+    "agility": ", and cannot attack",
+    "stamina": ", and faints",
+}
+
 
 def short_name(ability: str) -> str:
     return ability[:3].title()
 
 
 def drain_terms(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
-    """What a drain takes off the rolls that this ability feeds."""
+    """What drained and lost points take off the rolls that this ability feeds."""
     change = sheet.drain_modifier(ability)
     return (Term(change, short_name(ability)),) if change else ()
 
@@ -43,7 +49,14 @@ def permanent_loss(sheet: UmericaSheet, ability: str) -> dict[str, int]:
     full = sheet.full_score(ability)
     if full <= 1:
         return {}
-    return score_fields(ability, score - 1 if score > 1 else score, full - 1)
+    fields = score_fields(ability, score - 1 if score > 1 else score, full - 1)
+    return fields | {f"lost_{ability}": sheet.lost(ability) + 1}
+
+
+def must_be_conscious(scene: Scene[UmericaSheet], who: str) -> None:
+    scene.must_stand(who)
+    if scene.sheet(who).inability:
+        raise Refusal(f"{scene[who].short_name} has fainted and cannot act")
 
 
 def must_have(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
@@ -65,7 +78,9 @@ def lower(
     change = scene.secret(f": {before}→{after}", who)
     yield say(scene.name(who), f" {verb} {ability.title()}", change, ".", joins=True)
     if not after:
-        alarm = Span(f" has NO {ability.upper()} LEFT.", "alarm")
+        alarm = Span(
+            f" has NO {ability.upper()} LEFT{_AT_ZERO.get(ability, '')}.", "alarm"
+        )
         yield say(scene.name(who), alarm, gm=scene.is_secret(who), joins=True)
 
 

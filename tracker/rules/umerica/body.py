@@ -10,9 +10,7 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.core.values import read_flag
 from tracker.rules.umerica.abilities import permanent_loss
-from tracker.rules.umerica.sheet import UmericaSheet
-
-_AT_RISK = ("strength", "agility", "stamina")
+from tracker.rules.umerica.sheet import PHYSICAL, UmericaSheet
 
 
 def _check_body(sheet: UmericaSheet, name: str) -> None:
@@ -41,7 +39,7 @@ def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
     what = "the loss (1 Strength, 2 Agility, 3 Stamina)"
     which = yield Roll("ability", who, die(3), what)
-    ability = _AT_RISK[which - 1]
+    ability = PHYSICAL[which - 1]
     yield Changed(who=who, fields={"hp": 1, **permanent_loss(sheet, ability)})
     cost = scene.secret(f", with 1 hp and -1 {ability.title()}", who)
     yield say(scene.name(who), Span(" is alive", "good"), arithmetic, cost, ".")

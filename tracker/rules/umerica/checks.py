@@ -1,13 +1,15 @@
-"""Skill checks."""
+"""Checks of a skill, an ability or Luck."""
 
 from dataclasses import replace
 
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag, number, word
-from tracker.core.dice import die
+from tracker.core.dice import Dice, die
+from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
+from tracker.rules.umerica.abilities import short_name
 from tracker.rules.umerica.armor.numbers import burden
 from tracker.rules.umerica.chain import shifted
 from tracker.rules.umerica.luck import (
@@ -19,16 +21,79 @@ from tracker.rules.umerica.luck import (
     tell_offer,
 )
 from tracker.rules.umerica.params import MOD, SHIFT, STANDING
-from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifier
 from tracker.rules.umerica.verdicts import verdict
+
+LUCK = "luck"
+_SCORES = {word: name for name in (*ABILITIES, LUCK) for word in (name, name[:3])}
+_SCORES["lck"] = LUCK
+_HINDERED = ("", "strength", "agility")  # by armor. A skill names no ability
+
+
+def _ability(args: Args) -> str:
+    """The ability or Luck that a check is named for, as by `str`. A skill gives ""."""
+    return _SCORES.get(args.get("name", "").casefold(), "")
+
+
+def _modifier(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
+    if ability == LUCK:
+        return (Term(sheet.luck_modifier, "Luck modifier"),)
+    if ability and sheet.full_score(ability):
+        return (Term(ability_modifier(sheet.score(ability)), short_name(ability)),)
+    return ()
+
+
+def _adjustments(scene: Scene[UmericaSheet], who: str, args: Args) -> tuple[Term, ...]:
+    return Term(args.get("mod", 0), "mod"), *terms(scene[who], "checks")
+
+
+def _roll_under_luck(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
+    """Passes at or under the score. A bonus raises the number to roll under."""
+    parts = (scene.sheet(who).luck, *_adjustments(scene, who, args))
+    dice = die(shifted(20, args.get("shift", 0)))
+    face = yield Roll(
+        "roll", who, dice, "a Luck check", goal=f"{known(*parts)} or less"
+    )
+    secret = scene.is_secret(who)
+    yield say(
+        scene.name(who),
+        verdict(face <= total(*parts), "passes", "fails"),
+        " a Luck check",
+        Span(f"{_shift_words(dice, args)}: {face} vs Luck ", gm=secret),
+        *worked(*parts, gm=secret),
+        ".",
+    )
+
+
+def _luck_checks(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """In a crowd, those with no Luck score are left out."""
+    targets = args["targets"]
+    luckless = [who for who in targets if not scene.sheet(who).max_luck]
+    if luckless == targets:
+        raise Refusal(
+            f"{scene[targets[0]].short_name} has no Luck to roll under: "
+            "set luck= first, or give dc="
+        )
+    for who in targets:
+        if who not in luckless:
+            yield from _roll_under_luck(scene, who, args)
+    if luckless:
+        yield say("No Luck score: ", *scene.names(luckless), ".", gm=True, joins=True)
+
+
+def _shift_words(dice: Dice, args: Args) -> str:
+    return f" on a {dice.name} (shift {args['shift']:+})" if args.get("shift") else ""
 
 
 def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
-    what = f"a {args['name']} check" if "name" in args else "a check"
+    ability = _ability(args)
+    what = "a check"
+    if name := ability.title() or args.get("name"):
+        what = f"{'an' if ability.startswith(('a', 'i')) else 'a'} {name} check"
     dc = args.get("dc")
     goal = "" if dc is None else f"DC {dc}"
-    bonuses = (Term(args.get("mod", 0), "mod"), *terms(scene[who], "checks"))
-    if not args.get("no_penalty"):
+    bonuses = (*_modifier(scene.sheet(who), ability), *_adjustments(scene, who, args))
+    if ability in _HINDERED and not args.get("no_penalty"):
         penalty = burden(scene.state, scene.sheet(who)).check_penalty
         bonuses += (Term(penalty, "armor"),)
     dice = die(shifted(20, args.get("shift", 0)))
@@ -47,13 +112,12 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     if dc is not None:
         outcome = verdict(burn.lift >= short_by, "passes", "fails")
     secret = scene.is_secret(who)
-    shift = f" on a {dice.name} (shift {args['shift']:+})" if args.get("shift") else ""
     yield say(
         scene.name(who),
         outcome,
         f" {what}",
         *burned(scene, who, burn),
-        Span(f"{shift}: ", gm=secret),
+        Span(f"{_shift_words(dice, args)}: ", gm=secret),
         *worked(face, *bonuses, burn.term, gm=secret),
         Span(f" vs {goal}" if goal else "", gm=secret),
         ".",
@@ -64,15 +128,19 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
 def check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_stand(who)
+    if _ability(args) == LUCK and args.get("dc") is None:
+        yield from _luck_checks(scene, args)
+        return
+    for who in args["targets"]:
         yield from _check_one(scene, who, args)
 
 
 CHECK = CommandSpec(
     "check",
-    "A skill check, with the armor's penalty",
+    "A check of a skill, an ability or Luck",
     params=(
         replace(STANDING, seat="own"),
-        word("name", "the skill", required=False, seat="any"),
+        word("name", "a skill, an ability, or luck", required=False, seat="any"),
         replace(number("dc", "the number to reach", seat="any"), label="DC"),
         MOD,
         SHIFT,

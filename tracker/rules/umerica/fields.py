@@ -9,7 +9,7 @@ from tracker.core.values import between, or_none, read_dice, read_name, read_num
 from tracker.rules.umerica.abilities import short_name
 from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
 from tracker.rules.umerica.params import count
-from tracker.rules.umerica.sheet import ABILITIES, CASTERS, read_caster
+from tracker.rules.umerica.sheet import ABILITIES, CASTERS, PHYSICAL, read_caster
 
 FIELDS = (
     HP,
@@ -77,5 +77,13 @@ FIELDS = (
             label=f"Full {short_name(name)}",
         )
         for name in ABILITIES
+    ),
+    *(
+        count(
+            f"lost_{name}",
+            "lost for good; 0 once you retype its numbers",
+            label=f"Lost {short_name(name)}",
+        )
+        for name in PHYSICAL
     ),
 )

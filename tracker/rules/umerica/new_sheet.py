@@ -52,6 +52,11 @@ def _scores(
         if ability in given and full < score:
             raise BadField(ability, f"{ability}={score} is above {full_key}={full}")
         fields |= score_fields(ability, min(score, full), full)
+        lost_key = f"lost_{ability}"
+        if before is not None and before.lost(ability) and lost_key not in given:
+            # The printed numbers still hold the modifier of the score before the loss.
+            printed = before.full_score(ability) + before.lost(ability)
+            fields[lost_key] = max(0, printed - full) if full else 0
     return fields
 
 

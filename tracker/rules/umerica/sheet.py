@@ -17,6 +17,9 @@ from tracker.rules.umerica.spell import Spell
 from tracker.rules.umerica.weapon import UNARMED, Weapon
 
 ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
+# Those of which dying, or rolling the body, can take a point for good.
+PHYSICAL = ("strength", "agility", "stamina")
+_LOST = {ability: f"lost_{ability}" for ability in PHYSICAL}
 _FULL_SCORE = {ability: f"max_{ability}" for ability in ABILITIES}
 CASTERS = ("wizard", "cleric")
 # The lowest score that gives each modifier from -2 to +3.
@@ -63,6 +66,10 @@ class UmericaSheet(Sheet):
     max_stamina: Count = 0
     max_personality: Count = 0
     max_intelligence: Count = 0
+    # Points lost for good, which the full score lacks and the printed numbers hold.
+    lost_strength: Count = 0
+    lost_agility: Count = 0
+    lost_stamina: Count = 0
     luck: Count = 0
     max_luck: Count = 0  # 0 for those who have no Luck score, such as monsters
     luck_die: Die | None = None
@@ -103,6 +110,19 @@ class UmericaSheet(Sheet):
     @property
     def health(self) -> tuple[int, int]:
         return self.hp, self.max_hp
+
+    @property
+    def inability(self) -> str:
+        return "fainted" if self.max_stamina and not self.stamina else ""
+
+    @property
+    def too_weak_to_attack(self) -> str:
+        """The reason, such as "0 Strength", or nothing for someone who can attack."""
+        if self.max_strength and not self.strength:
+            return "0 Strength"
+        if self.max_agility and not self.agility:
+            return "0 Agility"
+        return self.inability
 
     @property
     def weapon_names(self) -> list[str]:
@@ -151,12 +171,19 @@ class UmericaSheet(Sheet):
         """The score before any drain. It is 0 for one that was never entered."""
         return max(self.score(ability), self.score(_FULL_SCORE[ability]))
 
+    def lost(self, ability: str) -> int:
+        return self.score(_LOST[ability]) if ability in _LOST else 0
+
     def drain_modifier(self, ability: str) -> int:
-        """What a drain has cost. The printed numbers hold the full score's modifier."""
-        full = self.__dict__[_FULL_SCORE[ability]]
-        if not full or full <= self.score(ability):
+        """What drained and lost points have cost the printed numbers.
+
+        Those hold the modifier of the score as it was: Stamina 13→12 gives -1.
+        """
+        lost = self.lost(ability)
+        if not lost and not self.__dict__[_FULL_SCORE[ability]]:
             return 0
-        return ability_modifier(self.score(ability)) - ability_modifier(full)
+        printed = self.full_score(ability) + lost
+        return ability_modifier(self.score(ability)) - ability_modifier(printed)
 
 
 def sheet_of(who: Combatant) -> UmericaSheet:

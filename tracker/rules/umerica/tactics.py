@@ -46,6 +46,8 @@ def simulated_turn(
     scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
 ) -> Iterator[Command]:
     sheet = scene.sheet(who)
+    if sheet.too_weak_to_attack:
+        return
     has_no_choice = len(sheet.weapons) <= 1 and sheet.default_weapon.ammo is None
     for _ in range(scene.state.actions_left(who)):
         how = {} if has_no_choice else _action(scene, who)

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from tracker.core.sides import winner
+from tracker.core.errors import listing
+from tracker.core.sides import fled, winner
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line
 from tracker.ui.layout import SPACE, clamp, clip, spread, width_of, with_role
@@ -74,7 +75,9 @@ def victory_words(state: State) -> Line:
         return ()
     victor = next(who for who in state.fighters() if who.side == side)
     won = Span(f"the {side} won", f"{victor.ink} strong")
-    return line(Span(f"Round {state.round}", "strong"), " · ", won)
+    gone = [who.short_name for who in fled(state)]
+    flight = f", {listing(gone, 2)} fled" if gone else ""
+    return line(Span(f"Round {state.round}", "strong"), " · ", won, flight)
 
 
 def turn_words(

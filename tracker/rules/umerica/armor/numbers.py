@@ -35,7 +35,7 @@ def armor_class(sheet: UmericaSheet) -> int:
     for piece in sheet.pieces:
         if not piece.destroyed:
             total += piece.ac_bonus
-    if sheet.max_agility:
+    if sheet.max_agility or sheet.lost_agility:
         total += sheet.drain_modifier("agility")
     return total + sheet.ac_bonus
 

@@ -6,8 +6,10 @@ from typing import Any
 from tracker.core.asks import Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import parse_dice
+from tracker.core.errors import Refusal
 from tracker.core.events import fact
 from tracker.core.modifiers import Term, known, terms, total
+from tracker.core.routines import PICK_ANSWER
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import say
 from tracker.rules.umerica.abilities import drain_terms
@@ -15,7 +17,7 @@ from tracker.rules.umerica.armor.breakage import CRIT_LOSE_ANSWER, damage_armor
 from tracker.rules.umerica.attacks import ammunition, two_weapons, wording
 from tracker.rules.umerica.attacks.blow import DEED_SUCCEEDS, Attempt, Blow, Swing
 from tracker.rules.umerica.attacks.criticals import critical, fumble
-from tracker.rules.umerica.attacks.picking import PICK, PICK_ANSWER
+from tracker.rules.umerica.attacks.picking import PICK
 from tracker.rules.umerica.attacks.riders import RIDER_ANSWERS, ride
 from tracker.rules.umerica.attacks.routines import weapon_for
 from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
@@ -62,6 +64,8 @@ def spends_action(scene: Scene[UmericaSheet], attacker: str, args: Args) -> bool
 
 
 def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
+    if weakness := scene.sheet(attacker).too_weak_to_attack:
+        return weakness
     weapon = weapon_for(scene, attacker, args)
     return "" if weapon.can_fire else f"{weapon.name} needs reloading"
 
@@ -69,6 +73,8 @@ def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
 def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
 ) -> Rule[Any]:
+    if weakness := scene.sheet(attacker).too_weak_to_attack:
+        raise Refusal(f"{scene[attacker].short_name} cannot attack: {weakness}")
     weapon = weapon_for(scene, attacker, args)
     attempt = Attempt(attacker, target, weapon, args)
     if args.get("both"):

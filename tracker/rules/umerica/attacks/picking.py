@@ -1,19 +1,10 @@
 """Choosing one of several targets for each action."""
 
-from tracker.core.asks import Roll
-from tracker.core.combat import IN_TURN, RANDOM
-from tracker.core.commands import Param
-from tracker.core.dice import die
+from tracker.core.routines import pick_at_random, pick_param
 from tracker.core.scene import Rule, Scene
 from tracker.rules.umerica.sheet import UmericaSheet
 
-PICK = Param(
-    "pick",
-    "one target for each action: in-turn, random or lowest-luck",
-    choices=(IN_TURN, RANDOM, "lowest-luck"),
-    label="Pick targets",
-)
-PICK_ANSWER = {"picked": "which of the targets, under pick=random"}
+PICK = pick_param("lowest-luck")
 
 
 def _unluckiest_first(sheet: UmericaSheet) -> tuple[bool, int]:
@@ -25,8 +16,4 @@ def pick_target(
 ) -> Rule[str]:
     if how == "lowest-luck":
         return min(candidates, key=lambda who: _unluckiest_first(scene.sheet(who)))
-    if len(candidates) == 1:
-        return candidates[0]
-    dice = die(len(candidates))
-    face: int = yield Roll("picked", attacker, dice, "for a target", automatic=True)
-    return candidates[face - 1]
+    return (yield from pick_at_random(attacker, candidates))

@@ -31,9 +31,7 @@ def _named_terms(
 ) -> tuple[Term, ...]:
     """All that is added beside the weapon's bonus and the deed die."""
     missile = attempt.weapon.missile
-    named: tuple[Term, ...] = ()
-    if sheet.max_agility or sheet.max_strength:
-        named = drain_terms(sheet, "agility" if missile else "strength")
+    named = drain_terms(sheet, "agility" if missile else "strength")
     if missile:
         named += terms(attacker, "attack_missile", instead_of="attack")
         named += terms(target, "against_missile", instead_of="against")

@@ -15,6 +15,7 @@ from tracker.core.saving_throws import after_save, tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say, summed
 from tracker.rules.umerica import health
+from tracker.rules.umerica.abilities import must_be_conscious
 from tracker.rules.umerica.magic.menu import MAGIC
 from tracker.rules.umerica.magic.spell_check import (
     SPELL_CHECK_ANSWERS,
@@ -33,7 +34,7 @@ HIGHEST_LOSING_TOTAL = 11
 
 
 def _check_caster(scene: Scene[UmericaSheet], who: str, args: Args) -> None:
-    scene.must_stand(who)
+    must_be_conscious(scene, who)
     if not scene.sheet(who).caster:
         raise Refusal(
             f"{scene[who].short_name} is no caster: "

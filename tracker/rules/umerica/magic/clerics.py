@@ -13,6 +13,7 @@ from tracker.core.saving_throws import tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import health
+from tracker.rules.umerica.abilities import must_be_conscious
 from tracker.rules.umerica.chain import sides_of
 from tracker.rules.umerica.magic.spell_check import (
     SPELL_CHECK_ANSWERS,
@@ -34,7 +35,7 @@ _HEALING_DICE = {
 
 
 def _must_be_cleric(scene: Scene[UmericaSheet], who: str) -> None:
-    scene.must_stand(who)
+    must_be_conscious(scene, who)
     if scene.sheet(who).caster != "cleric":
         name = scene[who].short_name
         raise Refusal(f"{name} is no cleric: set {who} caster=cleric makes one")

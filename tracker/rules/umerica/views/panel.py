@@ -14,7 +14,7 @@ from tracker.rules.umerica.armor.numbers import (
 )
 from tracker.rules.umerica.magic.spell_check import standing_bonuses
 from tracker.rules.umerica.save_kinds import SAVE_KINDS, short_save
-from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, sheet_of
 from tracker.rules.umerica.spell import Spell
 from tracker.rules.umerica.views.rows import piece_row, weapon_row
 from tracker.rules.umerica.weapon import UNARMED
@@ -83,6 +83,14 @@ def _saves_row(who: Combatant) -> Line:
     return line(Span("  ".join(saves), "dim"))
 
 
+def _scores(sheet: UmericaSheet) -> list[Line]:
+    facts = []
+    for ability in filter(sheet.full_score, ABILITIES):
+        lost = f" ({sheet.lost(ability)} lost)" if sheet.lost(ability) else ""
+        facts.append(Span(f"{short_name(ability)} {sheet.score(ability)}{lost}", "dim"))
+    return _side_by_side(facts)
+
+
 def _running_low(sheet: UmericaSheet) -> list[Line]:
     """Lowered abilities and ammunition."""
     facts = []
@@ -133,4 +141,5 @@ def panel(state: State, who: Combatant) -> list[Line]:
         *_weapons(sheet),
         *_talents(sheet, is_character=who.side == "party"),
         _saves_row(who),
+        *_scores(sheet),
     ]
