@@ -72,3 +72,19 @@ def test_blows_that_always_land_and_damage_past_the_hit_points(against):
     assert "2 damage left over" in gm.text
     gm.press("#", "STR -2", "<enter>")
     assert "STR 9/11" in gm.text
+
+
+def test_g_makes_the_whole_routine(saves, new_fight):
+    fight = new_fight(
+        "add Ada side=party hp=20 init=1",
+        "add Bear hp=20 attacks=2 init=9",
+        "weapon Bear claw damage=2",
+        "weapon Bear bite damage=5",
+        "routine Bear claw,bite",
+        "start",
+        system="plain",
+    )
+    gm = Keys(saves, fight.path)
+    assert "g all 2" in gm.text
+    assert "claw, bite" in gm.press("g").text
+    assert hp(gm.press("<enter>")) == [20, 13]

@@ -181,9 +181,12 @@ class Combatant(Frozen):
 
     @property
     def has_fled(self) -> bool:
-        """Whether they are on their feet and have the effect `fleeing`, with no end."""
+        """Whether they are on their feet and `fleeing`, with no round set for its end.
+
+        The name alone decides, since players do not see the numbers of a foe's effect.
+        """
         return self.status == "ok" and any(
-            held.name.casefold() == FLEEING and held.get("skip") and not held.anchor
+            held.name.casefold() == FLEEING and not held.anchor
             for held in self.conditions
         )
 
