@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from tracker.core.dice import Dice, parse_dice
@@ -13,6 +13,8 @@ from tracker.core.values import pick, read_number
 
 DECLINE = "no"
 ACCEPT = "yes"
+# The source of points that a player spent without being told how many it takes.
+BLIND = "blind"
 _FACES = re.compile(r"[0-9]{1,9}(, ?[0-9]{1,9})*")
 _TOTAL = re.compile(r"=[+-]?[0-9]{1,9}")
 _DICE = re.compile(r"[dD][0-9%]")
@@ -26,7 +28,7 @@ class Answer(NamedTuple):
     who: str = ""  # if empty, it answers for anybody
     nth: int = 1
     die: str = ""  # if empty, it was never checked against one
-    source: str = "typed"  # typed, rolled, default or recalled
+    source: str = "typed"  # typed, rolled, default, recalled or blind
     used: bool = False
 
     @property
@@ -224,13 +226,22 @@ class Amount:
     # offer by, and `burn KEY=N` takes it.
     on_request: bool = False
     if_none: str = "none"  # what giving nothing does, for the prompt
-    # Set it if `what`, `least` and `why_not` tell the number to beat. A player who may
-    # not know that number reads this, and spends nothing by giving too few.
+    # Set it if `least` depends on the number to beat. A player who may not know that
+    # number reads this for `what`, and may spend too few: the rule must allow for that.
     what_in_secret: str = ""
 
     @property
     def default(self) -> str:
         return "0"
+
+    @property
+    def blind(self) -> "Amount":
+        """The same ask for a player who is not told how many points it takes."""
+        if not self.what_in_secret:
+            return replace(self, why_not="that many cannot be spent")
+        limit = f"at most {self.most}" if self.most else "none"
+        why_not = f"{limit} can be spent"
+        return replace(self, what=self.what_in_secret, least=1, why_not=why_not)
 
     def read(self, text: str) -> Any:
         """The points, or the `Dice` that were typed for them. Yes takes the offer."""

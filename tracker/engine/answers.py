@@ -48,7 +48,7 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
             question = run.send(reply)
         except StopIteration:
             break
-        reply = _reply_to(question, book)
+        reply = reply_to(question, book)
     for answer in sources.given:
         if answer.who and answer not in book.consumed:
             _refuse_if_misaddressed(answer, book)
@@ -90,7 +90,7 @@ def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
     ]
 
 
-def _reply_to(question: Question, book: AnswerBook) -> Any:
+def reply_to(question: Question, book: AnswerBook) -> Any:
     if isinstance(question, Roll | Choose | Amount):
         return book.answer(question)
     if isinstance(question, Recall):

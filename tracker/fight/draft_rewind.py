@@ -4,7 +4,7 @@ The GM may take back anything. A player may take back only what they typed, and 
 says so, since the next question may have told them whether it hit.
 """
 
-from tracker.core.asks import Answer
+from tracker.core.asks import BLIND, Answer
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending
@@ -25,6 +25,8 @@ def _answered(fight: Fight, draft: Draft) -> list[Answer]:
 def _refuse_unless_typed(answer: Answer, player: str) -> None:
     if answer.source == "rolled":
         raise Refusal("the program has rolled, and that roll stands")
+    if answer.source == BLIND:
+        raise Refusal("those points are spent, and that stands")
     if answer.source == "typed" and not same_player(player, answer.by):
         raise Refusal("someone else has answered, and that answer stands")
 

@@ -6,8 +6,9 @@ the latest state. Call these while the fight is locked.
 
 from contextlib import suppress
 
-from tracker.core.asks import Answer
+from tracker.core.asks import BLIND, Amount, Answer
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
@@ -26,16 +27,21 @@ def attempt(fight: Fight, draft: Draft, *, preview: bool) -> Pending | Reply:
 
 
 def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
-    """Points that a player gave blind, and that do not help, are not spent.
+    """A player's points, as they are to be recorded.
 
-    Refusing them, or asking again, would tell how many it takes.
+    Under secret rolls they are spent even if too few. Under open rolls only a hidden
+    effect can make them too few, and they are then kept: a refusal would tell of it.
     """
     stop = attempt(fight, draft, preview=True)
-    if isinstance(stop, Pending):
-        try:
-            stop.ask.read(points.value)
-        except BadAnswer:
-            return points._replace(value="0")
+    if not isinstance(stop, Pending) or not isinstance(stop.ask, Amount):
+        return points
+    if stop.ask.what_in_secret and not rolls_are_open(stop.state):
+        is_spent = stop.ask.blind.read(points.value)
+        return points._replace(source=BLIND) if is_spent else points
+    try:
+        stop.ask.read(points.value)
+    except BadAnswer:
+        return points._replace(value="0")
     return points
 
 

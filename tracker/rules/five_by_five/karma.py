@@ -66,7 +66,8 @@ def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[R
             return (yield from _roll_again(trial, faces))
         raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
         told = f", {spent} Karma makes it {raised}"
-        return Result(trial, faces, success=True, karma=told)
+        # A player who was not told what it takes may have spent too few.
+        return Result(trial, faces, success=spent >= ask.least, karma=told)
     if ask.offer:
         outcome = "roll again" if rerolls else "hit"
         hint = f"{ask.offer} Karma would {outcome}."
