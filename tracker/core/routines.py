@@ -20,11 +20,11 @@ PICK_ANSWER = {"picked": "which of the targets, under pick=random"}
 
 def pick_param(*other_ways: str) -> Param:
     """The attack's `pick=`, which makes every attack of a turn. `g` gives it."""
-    *ways, last = (IN_TURN, RANDOM, *other_ways)
+    ways = (IN_TURN, RANDOM, *other_ways)
     return Param(
         "pick",
-        f"one target for each action: {', '.join(ways)} or {last}",
-        choices=(*ways, last),
+        f"one target for each action: {', '.join(ways[:-1])} or {ways[-1]}",
+        choices=ways,
         label="Pick targets",
     )
 

@@ -49,18 +49,19 @@ def _adjustments(scene: Scene[UmericaSheet], who: str, args: Args) -> tuple[Term
 
 def _roll_under_luck(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     """Passes at or under the score. A bonus raises the number to roll under."""
-    parts = (scene.sheet(who).luck, *_adjustments(scene, who, args))
+    luck = scene.sheet(who).luck
+    added = _adjustments(scene, who, args)
     dice = die(shifted(20, args.get("shift", 0)))
     face = yield Roll(
-        "roll", who, dice, "a Luck check", goal=f"{known(*parts)} or less"
+        "roll", who, dice, "a Luck check", goal=f"{known(luck, *added)} or less"
     )
     secret = scene.is_secret(who)
     yield say(
         scene.name(who),
-        verdict(face <= total(*parts), "passes", "fails"),
+        verdict(face <= total(luck, *added), "passes", "fails"),
         " a Luck check",
         Span(f"{_shift_words(dice, args)}: {face} vs Luck ", gm=secret),
-        *worked(*parts, gm=secret),
+        *worked(luck, *added, gm=secret),
         ".",
     )
 
