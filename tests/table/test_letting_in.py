@@ -1,22 +1,27 @@
 """Who gets in, and to what: the real OpenSSH client against the real host."""
 
+import asyncio
 import json
 import os
 import socket
 import stat
 import subprocess
+from threading import Event
 
 import pytest
 
 from tests.support.hosting import is_closed, say
-from tests.support.terminal import eventually, run_tracker
+from tests.support.terminal import eventually, need, run_tracker
+from tracker.table.addresses import Address
+from tracker.table.host import Host
 from tracker.table.limits import Limits
 from tracker.table.record import table_folder
 
 
 def test_the_limits_are_those_of_the_manual():
     limits = Limits()
-    assert (limits.tries, limits.login_time, limits.connections) == (3, 30, 32)
+    assert (limits.tries, limits.login_time, limits.connections) == (3, 120, 32)
+    assert (limits.silence, 2 * limits.keep_alive) == (600, 30)
     assert limits.look_every < 1
     assert limits.tries * limits.longest_delay < limits.login_time / 2
 
@@ -96,6 +101,31 @@ def test_a_slowed_address_still_gets_in(table):
 
 def test_a_login_that_takes_too_long_is_ended(table):
     assert is_closed(table.host("ambush", login_time=0.2).idler(), patience=30)
+
+
+def test_a_host_on_every_ipv6_address_takes_the_ipv4_of_its_invitations(monkeypatch):
+    need("IPv6", socket.has_dualstack_ipv6())
+    create_server = socket.create_server
+
+    def on_loopback_only(address, **options):
+        assert address == ("::", 0)
+        return create_server(("::ffff:127.0.0.1", 0), **options)
+
+    monkeypatch.setattr(socket, "create_server", on_loopback_only)
+    stop = Event()
+    greetings = []
+
+    def visit(host):
+        port = Address.read(host.listen).port
+        with socket.create_connection(("127.0.0.1", port), 30) as visitor:
+            greetings.append(visitor.recv(15))
+
+    def announce(host):
+        visiting = asyncio.get_running_loop().run_in_executor(None, visit, host)
+        visiting.add_done_callback(lambda _: stop.set())
+
+    asyncio.run(Host(Limits()).serve(Address.read("[::]:0"), stop, announce))
+    assert greetings == [b"SSH-2.0-tracker"]
 
 
 def test_idle_connections_keep_nobody_out(table):

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import time
 from contextlib import suppress
 
 import pytest
@@ -42,6 +43,9 @@ def test_a_whole_round(table, ambush, gm):
     table.host()
     ann, bob = table.screen("ann"), table.screen("bob", size=(40, 20))
     screen = gm()
+    screen.wait_for("The players are waiting")
+    ann.wait_for("No fight yet")
+    screen.send("@bq")
     screen.wait_for("ann, bob")
     begin_attack(ann)
     ann.send(f"4{ENTER}")
@@ -144,6 +148,7 @@ def test_the_gm_is_killed_in_an_attack_and_goes_on_to_the_next_fight(
 
 def test_the_screen_keeps_a_host_running_and_the_host_outlasts_it(table, gm):
     write_record(TableRecord(hosting=True, listen="127.0.0.1:0"))
+    run_tracker("bring", "ambush")
     table.callback(stop_hosting)
     screen = gm()
     screen.wait_for(lambda _: present("host"))
@@ -189,10 +194,27 @@ def test_a_seat_that_floods_and_stops_reading_holds_up_nobody(table, ambush):
 
 
 def test_a_seat_that_answers_nothing_is_let_go(table, ambush):
-    bob = table.host("ambush", keep_alive=1).lines("bob")
+    bob = table.host("ambush", keep_alive=0.5, silence=2).lines("bob")
     say(bob, "here")
     bob.send_signal(signal.SIGSTOP)
     eventually(lambda: not seated_at(str(ambush.path.resolve())))
+
+
+def test_a_silent_seat_lasts_until_a_new_login_replaces_it(table):
+    table.host("ambush", keep_alive=0.5)
+    ann, idle, asleep = table.lines("ann"), table.lines("bob"), table.lines("bob")
+    for client in (ann, idle, asleep):
+        say(client, "here")
+    for client in (ann, asleep):
+        client.send_signal(signal.SIGSTOP)
+    time.sleep(2.5)  # five keep-alives go unanswered
+    say(table.lines("bob"), "back")
+    eventually(lambda: len(present("seat")) == 3)
+    for client in (ann, asleep):
+        client.send_signal(signal.SIGCONT)
+    assert asleep.wait(30) != 0
+    for client in (ann, idle):
+        say(client, "still here")
 
 
 def test_a_terminal_gets_the_colours_and_letters_that_it_has(table):
@@ -211,6 +233,7 @@ def test_the_line_for_a_servers_own_sshd_runs_as_that_player(table, gm, tmp_path
     forced = printed.splitlines()[-1]
     assert forced.endswith(f'" {key}')
     command = forced[len('restrict,pty,command="') : -len(key) - 2].replace('\\"', '"')
+    run_tracker("bring", "ambush")
     gm().wait_for("Meg is up")
     eventually(lambda: present("gm"))
     given = {"SSH_ORIGINAL_COMMAND": "say hello"}

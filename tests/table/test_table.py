@@ -59,16 +59,26 @@ def test_a_seat_waits_for_a_fight_and_follows_the_table(new_fight):
     assert seated_at(path) == []
 
 
-@pytest.mark.parametrize(("go_on", "ends_at"), [(False, "bridge"), (True, "tunnels")])
-def test_a_named_fight_is_left_only_after_the_gm(new_fight, go_on, ends_at):
+def test_a_seat_at_a_named_fight_stays_there(new_fight):
     bridge = new_fight(name="bridge")
-    bring_table_to(new_fight(name="last-week"))
-    with closing(Seating("ann", bridge.path, go_on=go_on)) as seating:
-        assert seating.session.fight.title == "bridge"
+    with closing(Seating("ann", bridge.path)) as seating:
         for fight in (bridge, new_fight(name="tunnels")):
             bring_table_to(fight)
             seating.refresh(at_once=True)
-        assert seating.session.fight.title == ends_at
+        assert seating.session.fight.title == "bridge"
+
+
+def test_the_command_line_brings_the_players_to_a_fight_that_opens(new_fight, capfd):
+    bridge = new_fight(name="bridge")
+    spoilt = bridge.path.with_name("spoilt.msgpack")
+    spoilt.write_bytes(b"not a save")
+    with closing(Seating("ann")) as seating:
+        assert seated_at("") == ["ann"]
+        assert main(["bring", str(bridge.path)]) == 0
+        assert capfd.readouterr().out == "The players are at bridge.\n"
+        assert main(["bring", str(spoilt)]) == 1
+        seating.refresh(at_once=True)
+        assert seating.session.fight.title == "bridge" and seated_at("") == []
 
 
 def test_a_players_connections_share_one_pace(new_fight, monkeypatch):

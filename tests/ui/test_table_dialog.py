@@ -3,14 +3,17 @@
 import os
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from tests.support.screen import playing
+from tracker.table.following import Follower
 from tracker.table.gm_table import GmTable
 from tracker.table.invitations import read_invitations
 from tracker.table.presence import Attendee, Presence
-from tracker.table.record import read_record, record_file
+from tracker.table.record import bring_table_to, read_record, record_file
+from tracker.table.seating import Seating
 
 PARTY = ("Meg", "Zed", "Kit", "Moss", "Ivo")
 PLAYERS = ("ann", "bob", "cy", "dee", "eli")
@@ -98,7 +101,7 @@ def test_a_fight_that_is_being_prepared_is_not_shown(fight, new_fight, tmp_path)
 
 
 @pytest.mark.parametrize("hours", [1, 24])
-def test_the_table_resumes_in_another_fight_only_that_evening(
+def test_a_fight_opened_later_is_shown_only_once_the_table_is_brought(
     fight, new_fight, tmp_path, started, hours
 ):
     with sitting_at(fight) as table:
@@ -107,5 +110,37 @@ def test_the_table_resumes_in_another_fight_only_that_evening(
     for path in (fight.path, record_file()):
         then = path.stat().st_mtime - hours * 3600
         os.utime(path, (then, then))
-    with sitting_at(new_fight()) as table:
+    with sitting_at(new_fight(name="secret")) as table:
+        assert not table.feed and Path(Follower().fight).stem == "bridge"
+        assert "secret" not in (tmp_path / "feed").read_text("utf-8")
+        table.bring_here()
+        table.refresh()
+        assert Path(Follower().fight).stem == "secret"
+        # The feed and the host resume only that evening.
         assert bool(table.feed) == bool(started) == (hours == 1)
+
+
+def test_nothing_done_in_preparation_moves_the_table(
+    fight, new_fight, tmp_path, started
+):
+    with sitting_at(fight) as table:
+        assert Follower().fight == ""
+        table.start_hosting("127.0.0.1:2222")
+    with sitting_at(new_fight(name="secret")) as table:
+        table.start_hosting("127.0.0.1:2300")
+        table.share(tmp_path.resolve() / "preview")
+        table.sit_at(new_fight(name="secret-2").path)
+        table.refresh()
+        assert Path(Follower().fight).stem == "bridge" and not read_record().feed
+
+
+async def test_the_screen_says_where_the_players_are(saves, fight, new_fight):
+    bring_table_to(fight.path)
+    with closing(Seating("ann")) as ann:
+        async with playing(saves, new_fight(name="lair").path) as gm:
+            await gm.wait_for("The players are at bridge. @ and then b brings them")
+            assert "players at bridge" in gm.rows[0]
+            assert not ann.refresh(at_once=True)
+            await gm.press("@bq")
+            assert ann.refresh(at_once=True) and ann.session.fight.title == "lair"
+            await gm.wait_for("ann seated")

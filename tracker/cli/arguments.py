@@ -271,10 +271,12 @@ def _seating(command: _Commands) -> None:
         "host ambush --listen 0.0.0.0:2222",
         fight=False,
     )
-    add("fight", metavar="FIGHT", nargs="?", help="the GM's, if left out")
+    add("fight", metavar="FIGHT", nargs="?", help="bring the players to this fight")
     add("--listen", metavar="HOST:PORT", help="127.0.0.1:2222 if left out")
     _switch(add, "--stop", "stop the host that is running")
     _switch(add, "--until-idle", "end after two hours with no GM and no player")
+
+    command("bring", "show a fight to the seated players", "bring ambush")
 
     add = command(
         "invite",
@@ -298,10 +300,8 @@ def _seating(command: _Commands) -> None:
         fight=False,
         screen=True,
     )
-    add("fight", metavar="FIGHT", nargs="?", help="the GM's, if left out")
+    add("fight", metavar="FIGHT", nargs="?", help="the table's, if left out")
     add("--as", dest="player", metavar="PLAYER", required=True, help="whose seat")
-    # The host's way to begin at one fight and then follow the GM.
-    _switch(add, "--go-on", argparse.SUPPRESS)
 
 
 def _sharing(command: _Commands) -> None:

@@ -1,7 +1,9 @@
-"""`tracker invite` and `tracker host`."""
+"""`tracker invite`, `tracker host` and `tracker bring`."""
 
 import asyncio
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
 
 from tracker.cli.output import saves_of, show, show_json
 from tracker.cli.stopping import stop_on_signals
@@ -17,7 +19,7 @@ from tracker.table.addresses import (
 )
 from tracker.table.limits import Limits
 from tracker.table.presence import Attendee
-from tracker.table.record import read_record, write_record
+from tracker.table.record import bring_table_to, read_record, write_record
 
 _TO_OPEN = "tracker host --listen 0.0.0.0:2222"
 
@@ -76,7 +78,27 @@ def run_invite(options: Namespace) -> None:
         show(rows)
 
 
-def _announce(host: Attendee) -> None:
+def _fight_to_show(options: Namespace) -> Path:
+    path = saves_of(options).existing(options.fight)
+    Fight(path, writable=False).close()  # so that the GM hears of a bad save
+    return path
+
+
+def _where_players_are() -> str:
+    fight = Path(read_record().fight)
+    if fight.is_file():
+        return f"The players are at {fight.stem}."
+    return "No fight is shown to the players: tracker bring FIGHT shows one."
+
+
+def run_bring(options: Namespace) -> None:
+    bring_table_to(_fight_to_show(options))
+    show([_where_players_are()])
+
+
+def _announce(fight: Path | None, host: Attendee) -> None:
+    if fight:
+        bring_table_to(fight)
     record = read_record()
     write_record(record._replace(listen=host.listen))
     reach = players_address(Address.read(host.listen), record.public_address)
@@ -86,6 +108,7 @@ def _announce(host: Attendee) -> None:
             f"Hosting on {host.listen} with the host key {host.fingerprint}",
             f"Players {where}run: ssh -p {reach.port} NAME@{reach.host}",
             "tracker invite NAME makes their password. Ctrl+C stops hosting.",
+            _where_players_are(),
         ]
     )
     if not HAS_PSEUDO_TERMINALS:
@@ -99,11 +122,9 @@ def run_host(options: Namespace) -> None:
         show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
         return
     address = Address.read(options.listen) if options.listen else Address()
-    fight = saves_of(options).existing(options.fight) if options.fight else None
-    if fight:
-        Fight(fight, writable=False).close()  # so that the GM hears of a bad save
+    fight = _fight_to_show(options) if options.fight else None
     stop = stop_on_signals()
     from tracker.table.host import Host
 
-    host = Host(fight, Limits(), ends_when_idle=options.until_idle)
-    asyncio.run(host.serve(address, stop, _announce))
+    host = Host(Limits(), ends_when_idle=options.until_idle)
+    asyncio.run(host.serve(address, stop, partial(_announce, fight)))

@@ -10,7 +10,7 @@ from tracker.table.seating import Seating
 
 def run_join(options: Namespace) -> int:
     fight = players_fight(options) if options.fight else None
-    with closing(Seating(options.player, fight, go_on=options.go_on)) as seating:
+    with closing(Seating(options.player, fight)) as seating:
         if os.isatty(0) and os.isatty(2) and not os.environ.get("SSH_ORIGINAL_COMMAND"):
             from tracker.cli.screens import run_seat
 

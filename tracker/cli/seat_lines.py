@@ -30,7 +30,7 @@ def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
     seating.refresh(at_once=True)
     session = seating.session
     if session is None:
-        raise Refusal("the GM has not opened a fight yet")
+        raise Refusal("the GM has not brought the players to a fight yet")
     if session is not last_at:
         show([f"The table has moved to {session.fight.title}."])
     reply = reply_to_line(session, text)

@@ -14,6 +14,7 @@ from tracker.table.invitations import Invitation
 USUAL_PORT = 2222
 THIS_MACHINE = "127.0.0.1"
 EVERY_NETWORK = "0.0.0.0"
+EVERY_NETWORK_AND_IPV6 = "::"
 _HIGHEST_PORT = 65535
 _ADDRESS = re.compile(
     r"(\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>\w[\w.-]{0,252}))(:(?P<port>\d{1,5}))?",
@@ -36,7 +37,10 @@ class Address(NamedTuple):
             raise Refusal(
                 f"{quoted(text)} is not HOST:PORT, such as 0.0.0.0:2222 or [::]:2222"
             )
-        return cls(found["ipv6"] or found["name"], int(found["port"] or usual_port))
+        host = found["ipv6"] or found["name"]
+        if found["ipv6"] and not host.strip("0:."):
+            host = EVERY_NETWORK_AND_IPV6  # however it was spelled
+        return cls(host, int(found["port"] or usual_port))
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -50,10 +54,10 @@ class Address(NamedTuple):
             return self.host == "localhost"
 
 
-def _own_address() -> str:
+def _own_address(*, ipv6: bool) -> str:
     # The address by which the GM has logged in is known to work from elsewhere.
     for host in os.environ.get("SSH_CONNECTION", "").split()[2:3]:
-        if ":" not in host and not Address(host).is_this_machine_only:
+        if (ipv6 or ":" not in host) and not Address(host).is_this_machine_only:
             return host
     return next(iter(network_addresses()), THIS_MACHINE)
 
@@ -62,8 +66,8 @@ def players_address(listen: Address, public: str = "") -> Address:
     """`public` is the GM's word for it, as behind a router or a tunnel."""
     if public:
         return Address.read(public, listen.port)
-    if listen.host in (EVERY_NETWORK, "::"):
-        return Address(_own_address(), listen.port)
+    if listen.host in (EVERY_NETWORK, EVERY_NETWORK_AND_IPV6):
+        return Address(_own_address(ipv6=":" in listen.host), listen.port)
     return listen
 
 

@@ -11,12 +11,14 @@ from typing import NamedTuple, Protocol
 from tracker.table.limits import Limits
 
 _ADDRESSES_REMEMBERED = 4096
+_KEEP_ALIVES_TO_BE_SILENT = 2
 
 
 class Caller(Protocol):
     address: str
     login: str  # empty until they have logged in
     has_spoken: bool  # whether they have come as far as giving a name
+    last_heard: float  # by `time.monotonic`
 
     def drop(self, why: str) -> None: ...
 
@@ -49,6 +51,7 @@ class Admission:
 
     def log_in(self, newcomer: Caller) -> None:
         """At a full table, only a player who has fewer than their share gets in."""
+        self.drop_the_replaced()
         seated = [caller for caller in self.callers if caller.login]
         if len(seated) <= self.limits.connections:
             return
@@ -57,6 +60,15 @@ class Admission:
         is_owed_room = held[newcomer.login] < held[oldest.login]
         unseated = oldest if is_owed_room else newcomer
         self._drop(unseated, "The table is full.")
+
+    def drop_the_replaced(self) -> None:
+        """Ends each silent connection of a player who has made a newer one."""
+        silence = _KEEP_ALIVES_TO_BE_SILENT * self.limits.keep_alive
+        newest = {caller.login: caller for caller in self.callers}
+        for caller in self.callers[:]:
+            is_silent = time.monotonic() - caller.last_heard > silence
+            if caller.login and is_silent and caller is not newest[caller.login]:
+                self._drop(caller, "You have logged in again elsewhere.")
 
     def _drop(self, caller: Caller, why: str) -> None:
         self.leave(caller)

@@ -1,6 +1,7 @@
 """One SSH connection to the host, from its first byte to its last."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -30,6 +31,7 @@ class Connection(asyncssh.SSHServer):
         self.address = ""
         self.login = ""
         self.has_spoken = False
+        self.last_heard = time.monotonic()
         self.invitation = _NOBODY
         self.is_dropped = False
         self.farewells: list[Callable[[str], None]] = []  # each ends one session
@@ -41,9 +43,26 @@ class Connection(asyncssh.SSHServer):
         self._ssh = conn
         self.address = (conn.get_extra_info("peername") or [""])[0]
         conn.set_extra_info(caller=self)
+        self._note_all_that_is_heard(conn)
+        self._login_timer = asyncio.get_running_loop().call_later(
+            self._admission.limits.login_time,
+            self.drop,
+            "Logging in took too long: connect again.",
+        )
         self._admission.arrive(self)
 
+    def _note_all_that_is_heard(self, protocol: asyncio.Protocol) -> None:
+        """asyncssh does not say when a keep-alive is answered, so input is timed."""
+        receive = protocol.data_received
+
+        def data_received(data: bytes) -> None:
+            self.last_heard = time.monotonic()
+            receive(data)
+
+        vars(protocol)["data_received"] = data_received
+
     def connection_lost(self, exc: Exception | None) -> None:
+        self._login_timer.cancel()
         self._admission.leave(self)
         self._end_sessions("")
 
@@ -106,5 +125,6 @@ class Connection(asyncssh.SSHServer):
         if self.invitation is _NOBODY:
             self.drop("Permission denied.")
             return
+        self._login_timer.cancel()
         self.login = self.invitation.login
         self._admission.log_in(self)

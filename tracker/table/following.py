@@ -11,24 +11,18 @@ LOOK_SECONDS = 0.25
 
 
 class Follower:
-    """With no `fight` it goes wherever the table does. With one it stays there.
+    """With no `fight` it goes wherever the table does. With one it stays there."""
 
-    With `go_on` as well, it stays only until the table has been there and moved on.
-    """
-
-    def __init__(self, fight: Path | None = None, *, go_on: bool = False) -> None:
+    def __init__(self, fight: Path | None = None) -> None:
         self.fight = os.path.realpath(fight) if fight else ""
         self.follows = fight is None
         self.gm_away = False
-        self._go_on = go_on
         self._next_look = 0.0
         self.look()
 
     def look(self) -> None:
         self._next_look = time.monotonic() + LOOK_SECONDS
         record = read_record()
-        if self._go_on and record.fight == self.fight:
-            self.follows = True
         if self.follows and os.path.exists(record.fight):
             self.fight = record.fight
         # Of a fight that is run by a bot, or from another account, nothing is known.

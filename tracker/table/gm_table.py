@@ -20,12 +20,15 @@ _EVENING_SECONDS = 12 * 3600
 _LOOK_SECONDS_ALONE = 1.0
 
 
-def _is_in_use(record: TableRecord) -> bool:
-    has_company = record.feed or present("host") or seated_at(record.fight)
-    return bool(has_company) and is_gm_at(record.fight)
+def _has_audience(record: TableRecord) -> bool:
+    """Whether anyone may be following the table, or waiting for it."""
+    is_open = record.feed or record.hosting or present("host")
+    return bool(is_open or seated_at(record.fight) or seated_at(""))
 
 
 def _has_lapsed(record: TableRecord) -> bool:
+    if is_gm_at(record.fight):
+        return False
     latest = 0.0
     for path in (record_file(), record.fight):
         with suppress(OSError):
@@ -34,13 +37,18 @@ def _has_lapsed(record: TableRecord) -> bool:
 
 
 class GmTable:
-    """It keeps the feed and the host as the record says that they should be."""
+    """Keeps the feed and the host as the table's record says that they should be.
+
+    Opening a fight shows it to nobody. The table moves when the GM brings it here,
+    or goes on from the table's fight into the next.
+    """
 
     def __init__(self) -> None:
         self.fight = ""
         self.record = read_record()
         self.seated: list[str] = []
         self.host: Attendee | None = None
+        self.are_players_elsewhere = False
         self.codes: dict[str, str] = {}  # those made here, by their hashes
         self._presence: Presence | None = None
         self._sharing: Sharing | None = None
@@ -49,8 +57,14 @@ class GmTable:
 
     @property
     def is_here(self) -> bool:
-        """Whether the players follow this screen, and not another of the GM's."""
+        """Whether the players are shown this screen's fight."""
         return self.record.fight == self.fight
+
+    @property
+    def other_fight(self) -> str:
+        """The title of the fight that the table is at, if that still exists."""
+        path = self.record.fight
+        return Path(path).stem if os.path.exists(path) else ""
 
     @property
     def feed(self) -> Path | None:
@@ -62,30 +76,35 @@ class GmTable:
         write_record(record)
 
     def sit_at(self, path: Path) -> None:
-        """A fight opened beside a table in use is preparation, and takes nothing."""
+        """The table comes along only if it was at this screen's previous fight."""
         record = read_record()
-        was_here = record.fight == self.fight
+        comes_along = bool(self.fight) and record.fight == self.fight
         self.fight = os.path.realpath(path)
-        if record.fight != self.fight and not was_here and _has_lapsed(record):
-            # Next week's fight must not be shown because last week's was.
+        if comes_along:
+            record = record._replace(fight=self.fight)
+        elif record.fight != self.fight and _has_lapsed(record):
+            # A port or a feed that was open last week is not opened again unasked.
             record = record._replace(feed="", hosting=False)
         earlier = self._presence
         self._presence = Presence(Attendee("gm", fight=self.fight))
-        if was_here or not _is_in_use(record):
-            record = record._replace(fight=self.fight)
         self._keep(record.having_played(self.fight))
         feed = self.feed
         self._stop_writing()
         if earlier:
             earlier.close()
-        if feed:
-            self.share(feed)
+        # Another of the GM's screens may have just taken the table's feed.
+        if feed and (comes_along or str(feed) != record.feed):
+            self._start_writing(feed)
 
     def bring_here(self) -> None:
         record = read_record()
         self._keep(
             record._replace(fight=self.fight, feed=str(self.feed or record.feed))
         )
+
+    def _is_free(self) -> bool:
+        """Whether the table can come here without taking anyone from another fight."""
+        return self.is_here or not self.other_fight or not _has_audience(self.record)
 
     def close(self) -> None:
         """The GM leaves first, so that the feed's last word is that they are away."""
@@ -97,7 +116,7 @@ class GmTable:
         """True if anything is new. It tells once of a failed feed or host."""
         if time.monotonic() < self._next_look:
             return False
-        before = (self.record, self.seated, self.host, self.feed)
+        before = self._shown()
         self.record = read_record()
         self.seated = seated_at(self.fight)
         self.host = next(iter(present("host")), None)
@@ -106,19 +125,33 @@ class GmTable:
         self._next_look = time.monotonic() + rest
         self._keep_sharing()
         self._keep_hosting()
-        return (self.record, self.seated, self.host, self.feed) != before
+        self.are_players_elsewhere = not self.is_here and _has_audience(self.record)
+        return self._shown() != before
+
+    def _shown(self) -> tuple[object, ...]:
+        return (
+            self.record,
+            self.seated,
+            self.host,
+            self.feed,
+            self.are_players_elsewhere,
+        )
 
     # The feed
 
     def share(self, feed: Path) -> None:
+        """Sharing to the table's own feed, or with a free table, brings it here."""
+        self._start_writing(feed)
+        self.record = read_record()
+        if self._is_free() or self.record.feed == str(self.feed):
+            self.bring_here()
+
+    def _start_writing(self, feed: Path) -> None:
         from tracker.table.sharing import Sharing
 
         sharing = Sharing(Path(self.fight), feed.absolute())
         self._stop_writing()
         self._sharing = sharing
-        self.record = read_record()
-        if self.is_here or self.record.feed == str(self.feed):
-            self.bring_here()
 
     def stop_sharing(self) -> None:
         self._stop_writing()
@@ -138,7 +171,7 @@ class GmTable:
             if self._sharing:
                 self._sharing.check()
             elif self.is_here and self.record.feed:
-                self.share(Path(self.record.feed))
+                self._start_writing(Path(self.record.feed))
         except Refusal as refusal:
             self.stop_sharing()
             raise Refusal(f"sharing has stopped: {refusal}") from None
@@ -146,8 +179,11 @@ class GmTable:
     # The host
 
     def start_hosting(self, listen: str) -> None:
+        """Players who are at another fight stay there."""
+        self.record = read_record()
+        if self._is_free():
+            self.bring_here()
         self.stop_hosting()
-        self.bring_here()
         self._keep(self.record._replace(hosting=True, listen=listen))
 
     def stop_hosting(self) -> None:
@@ -160,8 +196,10 @@ class GmTable:
 
     def _keep_hosting(self) -> None:
         is_coming = self._started is not None and self._started.is_running
-        if self.host or is_coming or not (self.is_here and self.record.hosting):
+        if self.host or is_coming or not self.record.hosting:
             return
+        if not self.is_here and is_gm_at(self.record.fight):
+            return  # the screen at the table's fight starts the host
         from tracker.table.hosting import BackgroundHost
 
         ended = self._started

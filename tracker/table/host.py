@@ -1,14 +1,16 @@
 """`tracker host`: seats over SSH, with no shell behind them."""
 
 import asyncio
+import math
 import os
+import socket
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
-from pathlib import Path
 from threading import Event
+from typing import Any
 
 import asyncssh
 
@@ -16,7 +18,7 @@ from tracker.core.errors import Refusal
 from tracker.fight.saves import write_new
 from tracker.files.places import make_folder
 from tracker.operating_system.pseudo_terminal import HAS_PSEUDO_TERMINALS
-from tracker.table.addresses import Address
+from tracker.table.addresses import EVERY_NETWORK_AND_IPV6, Address
 from tracker.table.admission import Admission
 from tracker.table.client_terminal import LOCALE_NAMES
 from tracker.table.connection import Connection
@@ -28,7 +30,6 @@ from tracker.table.record import table_folder
 from tracker.table.seat_process import Channel, SeatProcess
 
 _WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
-_UNANSWERED_KEEP_ALIVES = 3
 _KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
 _CLOSING_SECONDS = 1.0
 
@@ -46,16 +47,23 @@ def host_key() -> asyncssh.SSHKey:
         raise Refusal(f"{path} is damaged: delete it, and a new one is made") from None
 
 
-class Host:
-    """It starts at `fight`, if one is given, and follows the GM's table."""
+def _where_to_listen(address: Address) -> dict[str, Any]:
+    """`[::]` takes IPv4 too, as invitations assume. asyncio would make it IPv6 only."""
+    if address.host == EVERY_NETWORK_AND_IPV6 and socket.has_dualstack_ipv6():
+        both = socket.create_server(
+            address, family=socket.AF_INET6, dualstack_ipv6=True
+        )
+        return {"sock": both}
+    return address._asdict()
 
-    def __init__(
-        self, fight: Path | None, limits: Limits, *, ends_when_idle: bool = False
-    ) -> None:
+
+class Host:
+    """Seats each invited player at whichever fight the table is at."""
+
+    def __init__(self, limits: Limits, *, ends_when_idle: bool = False) -> None:
         self._limits = limits
-        self._first_fight = fight
         self._ends_when_idle = ends_when_idle
-        self._table = Follower(fight, go_on=True)
+        self._table = Follower()
         self._admission = Admission(limits)
         self._sessions = Counter[str]()  # by login
         self._last_busy = time.monotonic()
@@ -73,6 +81,7 @@ class Host:
                 await asyncio.sleep(self._limits.look_every)
                 self._table.look()
                 self._drop_the_revoked()
+                self._admission.drop_the_replaced()
         if self._admission.callers:
             for caller in self._admission.callers[:]:
                 caller.drop("The GM has stopped hosting.")
@@ -81,10 +90,10 @@ class Host:
     async def _listen(
         self, address: Address, key: asyncssh.SSHKey
     ) -> asyncssh.SSHAcceptor:
+        unanswered = math.ceil(self._limits.silence / self._limits.keep_alive)
         try:
             return await asyncssh.listen(
-                address.host,
-                address.port,
+                **_where_to_listen(address),
                 config=None,
                 server_factory=lambda: Connection(self._admission),
                 server_host_keys=[key],
@@ -102,9 +111,9 @@ class Host:
                 compression_algs=["none"],
                 max_startups=None,  # it turns newcomers away: see `Admission`
                 max_auth_tries=_KEYS_AND_CODES_OFFERED,
-                login_timeout=self._limits.login_time,
+                login_timeout=0,  # `Connection` keeps the time, and says why it ends
                 keepalive_interval=self._limits.keep_alive,
-                keepalive_count_max=_UNANSWERED_KEEP_ALIVES,
+                keepalive_count_max=unanswered,
             )
         except OSError as error:
             is_of_system = error.errno is not None and error.errno > 0
@@ -135,10 +144,7 @@ class Host:
     def _seat_command(self, connection: Connection) -> list[str]:
         """It holds nothing that the client sent: the name is the GM's spelling."""
         command = [sys.executable, "-P", "-m", "tracker", "join"]
-        command.append(f"--as={connection.invitation.player}")
-        if self._first_fight and not self._table.follows:
-            command += ["--go-on", str(self._first_fight.absolute())]
-        return command
+        return [*command, f"--as={connection.invitation.player}"]
 
     def _objection(self, connection: Connection, channel: Channel) -> str:
         if connection.is_dropped:

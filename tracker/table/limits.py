@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Limits(NamedTuple):
     tries: int = 3
-    login_time: float = 30.0
+    login_time: float = 120.0  # long enough to check the fingerprint and fetch the code
     connections: int = 32
     waiting_per_address: int = 10  # connections that have not logged in
     sessions_per_player: int = 32
@@ -18,6 +18,7 @@ class Limits(NamedTuple):
 
     keys_a_second: int = 150  # on a seat's screen
     bytes_a_second: int = 32_000  # in line mode
-    keep_alive: float = 15.0  # three that go unanswered end the connection
+    keep_alive: float = 15.0  # how often a quiet client is asked for a sign of life
+    silence: float = 600.0  # a client that gives none for so long is let go
     look_every: float = 0.5  # for revoked invitations, and for where the table is
     idle_time: float = 2 * 3600.0  # then a host that a screen started ends by itself

@@ -1,6 +1,7 @@
 """What lasts of the GM's table between runs: its fight, its feed and its hosting."""
 
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ def table_folder() -> Path:
 
 
 class TableRecord(NamedTuple):
-    fight: str = ""  # the real path of its save
+    fight: str = ""  # the real path of the save that the players are shown
     played: tuple[str, ...] = ()  # the latest fights that a GM's screen has opened
     feed: str = ""
     hosting: bool = False  # whether the GM's screen is to keep a host running
@@ -44,6 +45,11 @@ def read_record() -> TableRecord:
     except (OSError, ValueError, TypeError, KeyError):
         return TableRecord()
     return TableRecord(**known)
+
+
+def bring_table_to(fight: Path) -> None:
+    """Shows `fight` to every seat and to the table's feed."""
+    write_record(read_record()._replace(fight=os.path.realpath(fight)))
 
 
 def write_record(record: TableRecord) -> None:

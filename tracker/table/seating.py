@@ -27,17 +27,18 @@ class _PacedSession(Session):
 
 
 class Seating:
-    """`fight` and `go_on` are as for a `Follower`. It opens and closes each fight."""
+    """Opens the named fight or, with none, each fight that the table comes to."""
 
-    def __init__(
-        self, player: str, fight: Path | None = None, *, go_on: bool = False
-    ) -> None:
+    def __init__(self, player: str, fight: Path | None = None) -> None:
         self.player = read_name(player)
-        self.session: Session | None = None  # none until the GM has opened a fight
+        self.session: Session | None = None  # none until the table is at a fight
         self.gm_away = False
-        self._table = Follower(fight, go_on=go_on)
+        self._table = Follower(fight)
         self._presence: Presence | None = None
         self.refresh()
+        if self.session is None:  # so that the GM's screen can say who is waiting
+            with naming_no_file():
+                self._presence = Presence(Attendee("seat", player=self.player))
 
     def refresh(self, *, at_once: bool = False) -> bool:
         """True if `session` is a new one, or `gm_away` has changed."""

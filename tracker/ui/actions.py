@@ -268,7 +268,7 @@ TABLE = (
     _action("host", "h", "Start or stop hosting", "host"),
     _action("addresses", "a", "Say where to listen, and where players connect"),
     _action("feed", "f", "Start or stop sharing a feed"),
-    _action("bring", "b", "Bring the players here from another open fight"),
+    _action("bring", "b", "Bring the players to this fight"),
     _DOWN,
     _UP,
     _HELP,

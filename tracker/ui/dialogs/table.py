@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from tracker.core.errors import Refusal
@@ -48,7 +47,8 @@ class TableDialog(Cursor, FightLayer):
 
     def begin(self) -> None:
         """A table with no players starts by asking for them."""
-        if not any(player.plays or player.invitation for player in self._players()):
+        known = any(player.plays or player.invitation for player in self._players())
+        if not known and not self.gm_table.are_players_elsewhere:
             self.do_give()
 
     def _look(self) -> None:
@@ -202,6 +202,7 @@ class TableDialog(Cursor, FightLayer):
 
     def do_bring(self) -> None:
         self.gm_table.bring_here()
+        self.stack.notice = f"The players now see {self.screen.fight.title}."
 
     def do_back(self) -> None:
         self.close()
@@ -236,7 +237,9 @@ class TableDialog(Cursor, FightLayer):
         else:
             rows.append(self._told("No feed is shared.", "feed", "shares one"))
         if not table.is_here:
-            words = f"The players are at {Path(table.record.fight).stem}."
+            words = "No fight is shown to the players."
+            if table.other_fight:
+                words = f"The players are at {table.other_fight}."
             rows.insert(0, self._told(words, "bring", "brings them here"))
         return rows
 
@@ -284,4 +287,6 @@ class TableDialog(Cursor, FightLayer):
         hints = dict(super().hints())
         if self._is_hosting and host_key in hints:
             hints[host_key] = "stop"
+        if not self.gm_table.is_here:
+            hints = {self.key_of("bring"): "bring here", **hints}
         return list(hints.items())

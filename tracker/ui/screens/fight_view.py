@@ -19,7 +19,7 @@ from tracker.ui.odds import PanelOdds
 from tracker.ui.screens.fight_panes import FightPanes
 from tracker.ui.screens.play_keys import PlayKeys
 from tracker.ui.screens.status import whose_turn
-from tracker.ui.screens.table_words import table_words
+from tracker.ui.screens.table_words import table_words, where_players_are
 from tracker.ui.screens.tally import tally
 from tracker.ui.stack import QUICK_TICK, USUAL_TICK, LayerStack
 from tracker.ui.warming import warming_up
@@ -78,7 +78,12 @@ class FightView(PlayKeys):
         self.fight.close()
 
     def tick(self) -> bool:
+        were_elsewhere = self.gm_table.are_players_elsewhere
         table_changed = self.gm_table.refresh()
+        if self.gm_table.are_players_elsewhere and not were_elsewhere:
+            self.stack.notice = where_players_are(
+                self.gm_table, self.key_of("table_seats")
+            )
         self.stack.tick_seconds = QUICK_TICK if self.gm_table.seated else USUAL_TICK
         trouble = self.trouble
         try:
@@ -122,7 +127,7 @@ class FightView(PlayKeys):
     # Other screens
 
     def open_fight(self, path: Path) -> Self:
-        """Leaves this fight for another, and takes the table along."""
+        """Leaves this fight for another, and takes the table along if it is here."""
         screen = type(self)(self.stack, Fight(path))
         screen.exports = self.exports
         screen._gm_table = self.gm_table

@@ -58,5 +58,5 @@ class Lobby(PlayersScreen):
         return header("tracker", "", (), name, width)
 
     def body(self, width: int, height: int) -> list[Line]:
-        words = line("You are seated. The fight appears here when the GM opens one.")
+        words = line("You are seated. The fight appears here when the GM shows one.")
         return box(padded(wrap(words, width - 4)), width, height, title("No fight yet"))
