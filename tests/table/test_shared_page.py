@@ -9,6 +9,7 @@ from tests.support.keys import Keys
 from tests.support.pages import SKIRMISH, page_of
 from tests.support.terminal import TRACKER, eventually, unix_only
 from tracker.core.errors import Refusal
+from tracker.operating_system import WINDOWS
 from tracker.reports.page.document import Page
 from tracker.table.feed import FeedWriter
 from tracker.table.public_file import is_abandoned
@@ -33,6 +34,7 @@ def test_share_keeps_the_players_page_current(new_fight, tmp_path):
         finally:
             share.terminate()
     assert not holds(page, "Lurker")()
+    assert holds(page, "Sharing has stopped")() or WINDOWS  # where it was killed
 
 
 @unix_only
@@ -75,6 +77,7 @@ def test_the_screen_leaves_the_page_to_another_process(
     assert not is_abandoned(page)
     gm.screen.closed()
     eventually(lambda: is_abandoned(page))
+    assert holds(page, "Sharing has stopped")()
 
 
 def test_the_screen_says_why_the_page_has_stopped(saves, new_fight, tmp_path):

@@ -15,7 +15,12 @@ from tracker.fight.player_view import PlayerView
 from tracker.operating_system.files import read_replaceable
 from tracker.table.following import Follower
 from tracker.table.public_file import PublicFile, is_abandoned
-from tracker.table.shared_page import PAGE_SIGNATURE, follow_as_page, is_page
+from tracker.table.shared_page import (
+    PAGE_SIGNATURE,
+    as_stopped,
+    follow_as_page,
+    is_page,
+)
 
 POLL_SECONDS = 0.03
 MAX_FEED_BYTES = 8 * 1024 * 1024
@@ -133,8 +138,14 @@ class FeedWriter:
         if latest is not None or is_abandoned(self.feed):
             self._file.replace(self._written)
 
+    def _say_that_it_has_stopped(self) -> None:
+        with suppress(Refusal):  # which would hide why it has stopped
+            self._file.replace(as_stopped(self._written))
+
     def run(self, stop: Event) -> None:
-        with closing(self):
+        with closing(self), ExitStack() as at_the_end:
+            if is_page(self.feed):
+                at_the_end.callback(self._say_that_it_has_stopped)
             while not stop.wait(POLL_SECONDS):
                 self.update()
             self._table.look()

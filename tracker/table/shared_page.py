@@ -62,6 +62,13 @@ def follow_as_page(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
     return poll
 
 
+def as_stopped(page: bytes) -> bytes:
+    """The page that is left behind when sharing ends."""
+    from tracker.reports.page.document import with_news
+
+    return with_news(page, "Sharing has stopped")
+
+
 class PageProcess:
     """A `FeedWriter` in a process of its own. In a thread it would hold up the keys."""
 
@@ -77,7 +84,7 @@ class PageProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # So that it lives to write that the GM has gone.
+            # So that it lives to write that sharing has stopped.
             process_group=OWN_GROUP,
             creationflags=DETACHED,
         ) as worker:

@@ -31,7 +31,7 @@ def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
     sheet += [(Span(note, "note"),) for note in who.notes]
     return Card(
         label=who.label,
-        name=row.name,
+        name=who.name,
         side=row.side,
         status=row.status,
         initiative=row.initiative,
@@ -48,7 +48,7 @@ def _players_card(player: PlayerFilter, who: Combatant) -> Card:
     is_open = player.is_open(who)
     return Card(
         label=who.label,
-        name=row.name,
+        name=who.name,
         side=row.side,
         status=row.status,
         initiative=row.initiative,

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -14,10 +15,19 @@ from tracker.reports.page.prose import log_html, recap_html
 from tracker.reports.page.steps import Recorder
 from tracker.reports.recap import recap_of
 
-_SCRIPTS = ("replay.js", "board.js", "timeline.js", "log.js", "follow.js", "main.js")
+_SCRIPTS = (
+    "replay.js",
+    "board.js",
+    "timeline.js",
+    "place.js",
+    "log.js",
+    "follow.js",
+    "main.js",
+)
 _REFRESH_WITHOUT_SCRIPT = (
     '<noscript><meta http-equiv="refresh" content="15"></noscript>'
 )
+_NEWS = re.compile(rb'(<span id="news"[^>]*>)[^<]*')
 
 
 @cache
@@ -43,6 +53,11 @@ def _policy(code: dict[str, str], *, shared: bool) -> str:
     if shared:
         rules += ["connect-src 'self'", "frame-src file:"]
     return "; ".join(rules)
+
+
+def with_news(page: bytes, news: str) -> bytes:
+    """A finished page with other news in its heading, such as "Live"."""
+    return _NEWS.sub(lambda found: found[1] + literal(news).encode(), page, count=1)
 
 
 class Page:

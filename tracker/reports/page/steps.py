@@ -86,7 +86,7 @@ class Recorder:
     def _record_for_the_gm(self, position: int) -> None:
         entry = self._timeline.entry(position)
         state = self._timeline.state(position)
-        rows = _gms_rows(entry)
+        rows = _in_full(_gms_rows(entry), state)
         step = Step(
             number=entry.number,
             rows=rows,
@@ -116,7 +116,7 @@ class Recorder:
             self._held_back = []
 
     def _players_step(self, sentences: list[Sentence], player: PlayerFilter) -> Step:
-        rows = paragraphs(sentences)
+        rows = _in_full(paragraphs(sentences), player.state)
         return Step(
             number=len(self._steps) + 1,
             rows=rows,
@@ -160,6 +160,18 @@ def _gms_rows(entry: Entry) -> list[Line]:
         mark = f"{entry.mark}: {entry.reason}" if entry.reason else entry.mark
         rows[0] = (Span(f"[{mark}] ", "warn"), *rows[0])
     return rows
+
+
+def _in_full(rows: list[Line], state: State) -> list[Line]:
+    """The log calls a copy "r6", to be typed. The page says "Rat 6" throughout."""
+
+    def named(span: Span) -> Span:
+        who = state.combatants.get(span.who) or state.removed.get(span.who)
+        if who and span.text == who.short_name:
+            return span._replace(text=who.name)
+        return span
+
+    return [tuple(map(named, row)) for row in rows]
 
 
 def _named_in(rows: Sequence[Line]) -> tuple[str, ...]:

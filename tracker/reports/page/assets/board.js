@@ -78,8 +78,12 @@ function drawRoster(replay, step, board, before, chosen) {
   });
   roster.replaceChildren(...rows.map((row) => element("li", "", row)));
   rows.find((row) => row.dataset.who === focused)?.focus({ preventScroll: true });
+}
+
+function followTheTurn() {
+  const roster = byId("roster");
   const inPlay = roster.querySelector(".changed") ?? roster.querySelector("[aria-current]");
-  if (inPlay && focused === undefined) bringIntoView(inPlay, roster);
+  if (inPlay) bringIntoView(inPlay, roster);
 }
 
 function sheetOf(replay, card, was) {

@@ -2,6 +2,8 @@
 
 const LOOK_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 15000;
+// Firefox never says that a frame's file is missing, so only the wait can tell.
+const DISK_PATIENCE_MILLISECONDS = 4000;
 const PROBE = "?probe";
 
 // A server's dates are in whole seconds, so just after a change "not modified" may be
@@ -24,7 +26,7 @@ function readFromDisk() {
       if (message.source === frame.contentWindow) resolve(message.data);
     };
     frame.onload = () => setTimeout(reject, LOOK_MILLISECONDS);
-    setTimeout(reject, PATIENCE_MILLISECONDS);
+    setTimeout(reject, DISK_PATIENCE_MILLISECONDS);
     document.body.append(frame);
   }).finally(() => frame.remove());
 }

@@ -14,11 +14,43 @@ class Log {
   constructor() {
     this.lists = [...byId("log").querySelectorAll("ol")];
     this.entries = [...byId("log").querySelectorAll("li")];
+    this.texts = this.entries.map((entry) => entry.textContent);
+    // The browser would scroll the page to a linked entry, and so past the moment.
+    this.ids = this.entries.map((entry) => entry.id);
+    for (const entry of this.entries) entry.removeAttribute("id");
     this.shown = [];
   }
 
-  placeOf(id) {
-    return this.entries.findIndex((entry) => entry.id === id);
+  // A link to an entry that may move, such as "e13-1x9k2f", ends in a digest of its words.
+  fragmentOf(place, mayMove) {
+    const id = this.ids[place];
+    return mayMove ? `${id}-${digestOf(this.texts[place])}` : id;
+  }
+
+  // The entry that such a link means: the nearest with those words, if any still has them.
+  placeOf(fragment) {
+    const [id, digest] = fragment.split("-");
+    const numbered = this.ids.indexOf(id);
+    if (!digest) return numbered;
+    const distance = (at) => Math.abs(at + 1 - Number(id.slice(1)));
+    const alike = [...this.texts.keys()].filter((at) => digestOf(this.texts[at]) === digest);
+    return alike.sort((one, other) => distance(one) - distance(other))[0] ?? numbered;
+  }
+
+  // How far below the top of the log's pane an entry is drawn.
+  depthOf(place) {
+    const top = (node) => node.getBoundingClientRect().top;
+    return top(this.entries[place]) - top(byId("scroller"));
+  }
+
+  // The entry to hold still as the log changes: the reader's, or else the first in sight.
+  anchor(place) {
+    const isInSight = (at) =>
+      this.shown.includes(this.entries[at].parentNode) &&
+      this.depthOf(at) >= 0 &&
+      this.depthOf(at) < byId("scroller").clientHeight;
+    const at = [place, ...this.entries.keys()].find(isInSight) ?? place;
+    return { at, depth: this.depthOf(at) };
   }
 
   // The entry just outside those that are shown.
@@ -41,7 +73,6 @@ class Log {
     this.current?.removeAttribute("aria-current");
     this.current = entry;
     entry.setAttribute("aria-current", "step");
-    bringIntoView(entry, byId("scroller"));
   }
 
   // The rows of an entry, to be shown large and read out.

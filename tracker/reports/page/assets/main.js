@@ -28,6 +28,7 @@ const isShared = "shared" in document.documentElement.dataset;
 let replay;
 let log;
 let place = 0;
+let follows = false; // whether a shared page moves on with the fight
 let chosen = -1; // whose sheet the reader has asked for
 let timer = null; // while it plays
 let addressTimer;
@@ -51,8 +52,8 @@ function announce(region, ...parts) {
   region.replaceChildren(...parts);
 }
 
-function show(wanted) {
-  if (replay.last < 0) return;
+// Draws a moment, and scrolls nothing.
+function draw(wanted) {
   place = Math.max(0, Math.min(wanted, replay.last));
   drawBoard(replay, place, chosen);
   drawPlace(replay, place);
@@ -60,25 +61,42 @@ function show(wanted) {
   const marks = (replay.steps[place].marks ?? []).map(([kind, words]) =>
     element("span", "mark", element("i", MARK_CLASSES[kind]), words, " "),
   );
-  announce(byId("said"), ...log.rowsOf(place), ...marks);
-  byId("last").classList.toggle("behind", isShared && place < replay.last);
+  announce(byId("said"), ...log.rowsOf(place));
+  announce(byId("marked"), ...marks);
+  byId("last").classList.toggle("behind", isShared && !follows);
 }
 
-function addressOf(id) {
+function show(wanted) {
+  if (replay.last < 0) return;
+  draw(wanted);
+  followTheTurn();
+  bringIntoView(log.current, byId("scroller"));
+  // A group's attack may be too long for its pane, and its latest blow comes last.
+  byId("said").scrollTop = byId("said").scrollHeight;
+}
+
+function addressOf(fragment) {
   const address = new URL(location.href);
-  address.hash = id;
+  address.hash = fragment;
   return address.href;
 }
 
-// Goes there, and keeps the place in the address, so that it survives a reload.
+const linkHere = () => addressOf(log.fragmentOf(place, isShared));
+
+// The place is kept in the address, so that it survives a reload.
+function writeAddress() {
+  clearTimeout(addressTimer);
+  const isNowhere = follows || replay.last < 0;
+  history.replaceState(null, "", isNowhere ? addressOf("") : linkHere());
+}
+
+// Whoever leaves the latest entry stops following, until they press Latest.
 function go(wanted) {
+  follows &&= wanted >= replay.last;
   show(wanted);
   clearTimeout(addressTimer);
   // Browsers refuse an address that changes many times a second.
-  addressTimer = setTimeout(() => {
-    const follows = isShared && place >= replay.last;
-    history.replaceState(null, "", addressOf(follows ? "" : log.entries[place].id));
-  }, 150);
+  addressTimer = setTimeout(writeAddress, 150);
 }
 
 function setPlaying(playing) {
@@ -88,7 +106,9 @@ function setPlaying(playing) {
   byId("play").classList.toggle("playing", playing);
   byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
   // No voice keeps up with more than an entry a second.
-  byId("said").setAttribute("aria-live", playing && speed > 1 ? "off" : "polite");
+  for (const id of ["said", "marked"]) {
+    byId(id).setAttribute("aria-live", playing && speed > 1 ? "off" : "polite");
+  }
 }
 
 function playOn() {
@@ -119,7 +139,10 @@ function stride(unit, direction) {
 
 const ACTIONS = {
   first: () => jump(0),
-  last: () => jump(replay.last),
+  last() {
+    follows = isShared;
+    jump(replay.last);
+  },
   earlier: () => jump(log.beyond(-1)),
   later: () => jump(log.beyond(1)),
   faster: () => changeSpeed(1),
@@ -138,29 +161,53 @@ function act(name) {
   else ACTIONS[name]();
 }
 
+const isRecapInView = () => byId("recap").getBoundingClientRect().top < innerHeight / 2;
+
+// The address keeps the reader's place, and the browser's Back returns to the replay.
+function toRecap(event) {
+  event.preventDefault();
+  writeAddress();
+  history.pushState(null, "", location.href);
+  // After scrollIntoView, Firefox was seen to undo the scroll back to the top.
+  scrollBy(0, byId("recap").getBoundingClientRect().top);
+  byId("recap").focus({ preventScroll: true });
+}
+
+function toReplay(event) {
+  event.preventDefault();
+  scrollTo(0, 0);
+  byId("to-recap").focus();
+}
+
 function onKey(event) {
   const action = KEYS[event.key];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.closest("dialog")) return;
   // These have their own use for the arrows, Home, End and the space bar.
-  if (event.target.closest("select, #recap") && !/^\S$/.test(event.key)) return;
+  const isTaken = event.target.closest(isRecapInView() ? "select, #recap" : "select");
+  if (isTaken && !/^\S$/.test(event.key)) return;
   if (event.key === " " && event.target.closest("button")) return;
   event.preventDefault();
   act(action);
 }
 
 function onClick({ target }) {
-  const { do: action, place: marked, who } = target.closest("button")?.dataset ?? {};
+  const { do: action, places, who } = target.closest("button")?.dataset ?? {};
   const entry = target.closest("#log li");
   if (action) act(action);
-  if (marked) jump(Number(marked));
+  if (places) visitNext(places.split(" ").map(Number));
   if (who) choose(Number(who));
-  if (entry && getSelection().isCollapsed) jump(log.placeOf(entry.id));
+  if (entry && getSelection().isCollapsed) jump(log.entries.indexOf(entry));
+}
+
+// A mark on the timeline may stand for several moments, and goes to each in turn.
+function visitNext(places) {
+  jump(places[(places.indexOf(place) + 1) % places.length]);
 }
 
 function choose(who) {
   chosen = who === chosen ? -1 : who;
-  show(place);
+  draw(place);
   if (chosen < 0) return;
   byId("sheets").scrollTo(0, 0);
   byId("sheets").scrollIntoView({ block: "nearest" });
@@ -168,7 +215,7 @@ function choose(who) {
 
 async function copyLink() {
   const button = byId("link");
-  const address = addressOf(log.entries[place].id);
+  const address = linkHere();
   try {
     await navigator.clipboard.writeText(address);
   } catch {
@@ -181,7 +228,25 @@ async function copyLink() {
 
 function goToAddress(otherwise) {
   const linked = log.placeOf(location.hash.slice(1));
-  show(linked < 0 ? otherwise : linked);
+  if (linked < 0) return show(otherwise);
+  follows = false;
+  scrollTo(0, 0);
+  show(linked);
+}
+
+// Runs `replace`, which brings in a newer log, and leaves the reader on the same entry.
+function holdStill(replace) {
+  const older = log.texts;
+  const anchor = log.anchor(place);
+  const chosenName = replay.boardAt(replay.last).cards[chosen]?.name;
+  replace();
+  if (replay.last < 0) return;
+  const { cards } = replay.boardAt(replay.last);
+  chosen = cards.findIndex((card) => card?.name === chosenName);
+  draw(samePlace(older, log.texts, place));
+  const depth = log.depthOf(samePlace(older, log.texts, anchor.at));
+  byId("scroller").scrollTop += depth - anchor.depth;
+  writeAddress();
 }
 
 function takeIn(fresh) {
@@ -193,19 +258,26 @@ function takeIn(fresh) {
   const edition = fresh.documentElement.dataset.shared;
   if (edition === document.documentElement.dataset.shared) return;
   document.documentElement.dataset.shared = edition;
-  const follows = isAnotherFight || place >= replay.last;
-  document.title = fresh.title;
-  for (const id of ["title", "game", "log", "story", "data"]) {
-    byId(id).replaceChildren(...partOf(id).childNodes);
-  }
+  const replace = () => {
+    document.title = fresh.title;
+    for (const id of ["title", "game", "log", "story", "data"]) {
+      byId(id).replaceChildren(...partOf(id).childNodes);
+    }
+    load();
+  };
   if (isAnotherFight) chosen = -1;
-  load();
-  if (replay.last >= 0) go(follows ? replay.last : place);
+  follows ||= isAnotherFight || replay.last < 0;
+  if (!follows) return holdStill(replace);
+  replace();
+  go(replay.last);
 }
 
 function start() {
   load();
+  follows = isShared;
   goToAddress(isShared ? replay.last : replay.opening);
+  byId("to-recap").addEventListener("click", toRecap);
+  byId("to-replay").addEventListener("click", toReplay);
   document.addEventListener("keydown", onKey);
   document.addEventListener("click", onClick);
   window.addEventListener("hashchange", () => goToAddress(place));

@@ -3,8 +3,8 @@
 const CHART_WIDTH = 1000;
 const CHART_HEIGHT = 100;
 const MARK_PIXELS = 24;
-// Where marks would overlap, the first of these is shown.
 const MARK_CLASSES = { fall: "fall", broken: "broken", critical: "crit" };
+const MOST_MARKS_NAMED = 12;
 
 function shareOf(replay, place) {
   const length = Math.max(1, replay.last - replay.opening);
@@ -46,27 +46,42 @@ function roundLines(replay) {
   return places.map(lineAt).join("");
 }
 
-function drawMarks(replay) {
+// The marked places, in runs that lie too close together for a button each.
+function markedRuns(replay) {
   const width = byId("marks").clientWidth;
-  const taken = [];
-  const buttons = [];
-  for (const [kind, classes] of Object.entries(MARK_CLASSES)) {
-    replay.steps.forEach((step, at) => {
-      const words = step.marks?.find((mark) => mark[0] === kind)?.[1];
-      if (!words) return;
-      const across = width * shareOf(replay, at);
-      if (taken.some((other) => Math.abs(other - across) < MARK_PIXELS)) return;
-      taken.push(across);
-      const button = element("button", "", element("i", classes));
-      button.title = `${roundWords(step)}: ${words}`;
-      button.setAttribute("aria-label", button.title);
-      button.tabIndex = -1; // The keyboard has the buttons for the next of each kind.
-      button.dataset.place = at;
-      button.style.left = `${100 * shareOf(replay, at)}%`;
-      buttons.push(button);
-    });
+  const across = (at) => width * shareOf(replay, at);
+  const runs = [];
+  for (const at of replay.steps.keys()) {
+    if (!replay.steps[at].marks) continue;
+    const run = runs.at(-1);
+    if (run && across(at) - across(run[0]) < MARK_PIXELS) run.push(at);
+    else runs.push([at]);
   }
-  buttons.sort((one, other) => one.dataset.place - other.dataset.place);
+  return runs;
+}
+
+// One shape for each kind of mark in the run, and how many marks there are.
+function markButton(replay, places) {
+  const steps = places.map((at) => replay.steps[at]);
+  const words = steps.flatMap((step) =>
+    step.marks.map(([, text]) => `${roundWords(step)}: ${text}`),
+  );
+  const shapes = Object.keys(MARK_CLASSES)
+    .filter((kind) => places.some((at) => replay.stopsAt(kind, at)))
+    .map((kind) => element("i", MARK_CLASSES[kind]));
+  const count = words.length > 1 ? element("small", "", words.length) : "";
+  const button = element("button", "", element("span", "", ...shapes), count);
+  const unnamed = words.splice(MOST_MARKS_NAMED).length;
+  button.title = [...words, ...(unnamed ? [`and ${unnamed} more`] : [])].join("\n");
+  button.setAttribute("aria-label", button.title);
+  button.tabIndex = -1; // The keyboard has the buttons for the next of each kind.
+  button.dataset.places = places.join(" ");
+  button.style.left = `${100 * shareOf(replay, places[0])}%`;
+  return button;
+}
+
+function drawMarks(replay) {
+  const buttons = markedRuns(replay).map((places) => markButton(replay, places));
   byId("marks").replaceChildren(...buttons);
 }
 
