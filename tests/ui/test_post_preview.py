@@ -18,7 +18,8 @@ def copied():
 def play(saves, copied):
     def open_screen(fight):
         gm = Keys(saves, fight.path)
-        gm.stack.on_copy = copied.append
+        gm.stack.is_gms = True
+        gm.stack.system_clipboard = lambda text: copied.append(text) or True
         return gm
 
     return open_screen

@@ -200,7 +200,7 @@ def _writing_up(command: _Commands) -> None:
         "export",
         "print a recap, a replay page, or sheets",
         "export ambush --format md",
-        "export ambush --format html --player",
+        "export ambush --format html --gm",
         "export ambush --format toml --who party",
     )
     add(
@@ -210,7 +210,8 @@ def _writing_up(command: _Commands) -> None:
         default="md",
         help="md if left out",
     )
-    _switch(add, "--player", _FOR_PLAYERS)
+    _switch(add, "--gm", "for md and html: with the GM's secrets")
+    _switch(add, "--player", f"for json: {_FOR_PLAYERS}")
     add("--who", metavar="TARGETS", help="for toml: only these combatants")
 
     add = command(

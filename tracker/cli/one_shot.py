@@ -98,8 +98,14 @@ def run_export(options: Namespace) -> None:
         raise Refusal("sheets are the GM's: leave out --player, or export md or json")
     if options.who and options.format != "toml":
         raise Refusal("--who picks sheets: add --format toml")
+    if options.gm and options.player:
+        raise Refusal("give --gm or --player, not both")
+    # A recap or a page is made to be sent.
+    for_players = options.player or (
+        options.format in ("md", "html") and not options.gm
+    )
     with _open(options) as fight:
-        player = PlayerFilter(fight.system, fight.timeline) if options.player else None
+        player = PlayerFilter(fight.system, fight.timeline) if for_players else None
         if options.format == "json":
             show_json(export_json(fight.title, fight.system, fight.timeline, player))
         elif options.format == "md":
@@ -108,7 +114,7 @@ def run_export(options: Namespace) -> None:
         elif options.format == "html":
             from tracker.reports.page.document import Page
 
-            show(Page(fight, for_players=options.player).html().splitlines())
+            show(Page(fight, for_players=for_players).html().splitlines())
         else:
             from tracker.fight.writing import sheets_of
 

@@ -40,6 +40,7 @@ def _show(screen: Screen, *, ready: bool = False, for_player: bool = False) -> i
 
 def _show_to_gm(screen: Screen) -> int:
     """Nobody should leave a port open without knowing it."""
+    screen.stack.is_gms = True
     status = _show(screen, ready=True)
     from tracker.table.presence import present
 
@@ -80,6 +81,7 @@ def run_replay(options: Namespace) -> int:
 
     stack = _stack(options)
     path = stack.saves.existing(options.fight)
+    stack.is_gms = True
     screen = ReplayScreen(stack, path, player=options.player, play=FightScreen)
     return _show(screen, ready=True)
 

@@ -42,7 +42,7 @@ def locale_lacks_unicode() -> bool:
 def _stand_in(letter: str) -> str:
     if letter.isascii():
         return letter
-    if unicodedata.combining(letter):
+    if unicodedata.combining(letter) or letter == "\u200b":
         return ""
     is_wide = unicodedata.east_asian_width(letter) in "WF"
     return "??" if is_wide else "?"

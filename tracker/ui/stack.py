@@ -17,6 +17,7 @@ from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, default_settings, load_settings
 from tracker.ui.bindings import key_name
+from tracker.ui.clipboard import copy_to_system, write_copy
 from tracker.ui.glyphs import locale_lacks_unicode
 from tracker.ui.layout import clickable, fit, padded, width_of, wrap
 from tracker.ui.stray_keys import StrayKeys
@@ -39,6 +40,7 @@ L = TypeVar("L", bound=Surface)
 
 _MOST_ERROR_ROWS = 4
 _HABIT_SECONDS = 2.0
+_WRITE_COPY = "ctrl+s"
 # Colours, links and the like, in text that was copied from a terminal.
 _TERMINAL_CODES = re.compile(
     r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][0-9A-Z])"
@@ -81,6 +83,10 @@ class LayerStack:
         self.on_bell: Callable[[], object] = lambda: None
         self.on_title: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        # Only the GM's own screens may use this computer's clipboard, or write a copy.
+        self.is_gms = False
+        self.system_clipboard = copy_to_system
+        self._unsure_copy: tuple[str, str] | None = None  # until the next key
         self.keys_wait_for_results = True  # unless a terminal is waiting for them
         self.tick_seconds = USUAL_TICK
         self.chores = Chores()
@@ -156,10 +162,21 @@ class LayerStack:
         for layer in reversed(self.layers[:]):
             self.remove(layer)
 
-    def copy(self, text: str) -> None:
-        """Asks the terminal to put `text` on its clipboard, which works through SSH."""
+    def copy(self, text: str, what: str = "copy") -> bool:
+        """Whether `text` is known to be on the clipboard. `what` names its file.
+
+        Unless the GM's own clipboard takes it, the terminal is asked to (OSC 52). That
+        works through SSH, but many terminals ignore it, and none says so.
+        """
+        if self.is_gms and self.system_clipboard(text):
+            self.notice = f"Copied {plural(len(text), 'character')}."
+            return True
         self.on_copy(text)
-        self.notice = f"Copied {plural(len(text), 'character')}."
+        self.notice = "Asked the terminal to copy; it may not have."
+        if self.is_gms:
+            self.notice += f" {key_name(_WRITE_COPY)} writes a file instead."
+            self._unsure_copy = (text, what)
+        return False
 
     # Input
 
@@ -170,6 +187,7 @@ class LayerStack:
         self.notice = ""
         self.top.error = ""
         self._ignore_enter_until = 0.0
+        self._unsure_copy = None
         try:
             try:
                 yield
@@ -200,6 +218,9 @@ class LayerStack:
             cut = field.selected
             self.key("backspace")
             self.copy(cut)
+        elif key == _WRITE_COPY and (unsure := self._unsure_copy):
+            with self._explaining():
+                self.notice = f"Wrote {write_copy(*unsure).name} in the current folder."
         elif key in ("ctrl+c", "ctrl+q"):
             self.quit()
         else:

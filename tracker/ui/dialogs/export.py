@@ -73,9 +73,7 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
         version = "the players' version" if for_players else "the GM's version"
         done = f"Wrote {version} to {path.absolute()}"
         if _is_slow(screen.fight, kind):
-            options = ["--format", kind]
-            if for_players:
-                options.append("--player")
+            options = ["--format", kind, "--player" if for_players else "--gm"]
             screen.exports.append(ExportRun(screen.fight.path, path, options, done))
             screen.tell(f"Writing {path.name}. Play on.")
             return

@@ -1,15 +1,17 @@
 """The preview of a post, from which it is copied and marked."""
 
 from tracker.core.text import Line, Span, line, plural
-from tracker.reports.escaping import ZERO_WIDTH_SPACE
 from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
+from tracker.ui.clipboard import write_copy
 from tracker.ui.dialogs.log_reader import LogReader
 from tracker.ui.layer import Hints
+from tracker.ui.layout import wrap
 from tracker.ui.screens.fight_view import FightView
 
 _NEXT_FORMAT = {"tab": 1, "shift+tab": -1}
 _NEXT_MESSAGE = {"right": 1, "left": -1}
+_UNSURE = "Asked the terminal to copy; it may not have. Try pasting it."
 
 
 class PostPreview(LogReader[Post]):
@@ -25,6 +27,7 @@ class PostPreview(LogReader[Post]):
         self.parts = [""]
         self.copied: set[int] = set()
         self.at = 0
+        self._is_unsure = False  # whether the terminal has copied this message
         self._read_the_fight()
 
     def _hidden(self) -> set[str]:
@@ -51,6 +54,7 @@ class PostPreview(LogReader[Post]):
 
     def _show(self, at: int) -> None:
         self.at = at % len(self.parts)
+        self._is_unsure = False
         self.name = f"Post as {FORMATS[self.format].title}"
         if len(self.parts) > 1:
             self.name += f", message {self.at + 1} of {len(self.parts)}"
@@ -59,12 +63,16 @@ class PostPreview(LogReader[Post]):
         self.turn_to(self._rows)
 
     def _rows(self, width: int) -> list[Line]:
-        # Terminals disagree on how wide these are.
-        visible = self.parts[self.at].replace(ZERO_WIDTH_SPACE, "")
-        return [line(row) for row in visible.split("\n")]
+        return [line(row) for row in self.parts[self.at].split("\n")]
 
     def _copy(self) -> None:
-        self.stack.copy(self.parts[self.at])
+        if self.stack.copy(self.parts[self.at], "post"):
+            self._count_as_copied()
+            return
+        self.stack.notice = ""
+        self._is_unsure = True
+
+    def _count_as_copied(self) -> None:
         self.copied.add(self.at)
         left = [at for at in range(len(self.parts)) if at not in self.copied]
         if left:
@@ -72,13 +80,21 @@ class PostPreview(LogReader[Post]):
                 f"Copied message {self.at + 1}. Paste it; Enter copies this one."
             )
             self._show(left[0])
-            return
+        else:
+            self._mark("Copied.")
+
+    def _write_file(self) -> None:
+        path = write_copy("\n\n".join(self.parts), "post")
+        self._mark(f"Wrote {path}.")
+
+    def _mark(self, done: str) -> None:
+        self.stack.notice = ""
         self.close()
         if self.fight.read_only:
-            self.screen.tell("The save is read-only, so the mark stays where it was.")
+            self.screen.tell(f"{done} The save is read-only, so the mark stays.")
             return
         self.fight.mark_posted(self.post.reaches, self.format)
-        self.screen.tell("Marked: the next post starts from here.")
+        self.screen.tell(f"{done} Marked: the next post starts from here.")
 
     def _go_back(self) -> None:
         """One post further, and after the first of them back to the latest."""
@@ -88,6 +104,10 @@ class PostPreview(LogReader[Post]):
     def key_on_text(self, key: str) -> None:
         if key in ("enter", self.screen.key_of("post_news")):
             self._copy()
+        elif key == "y" and self._is_unsure:
+            self._count_as_copied()
+        elif key in ("w", "ctrl+s"):
+            self._write_file()
         elif key in _NEXT_FORMAT:
             names = list(FORMATS)
             at = names.index(self.format) + _NEXT_FORMAT[key]
@@ -101,6 +121,8 @@ class PostPreview(LogReader[Post]):
             super().key_on_text(key)
 
     def footer(self, width: int) -> list[Line]:
+        if self._is_unsure:
+            return wrap(line(Span(_UNSURE, "warn")), width)
         choices = [
             Span(f" {format.title} ", "marked" if name == self.format else "dim")
             for name, format in FORMATS.items()
@@ -109,6 +131,12 @@ class PostPreview(LogReader[Post]):
 
     def hints(self) -> Hints:
         is_last = len(self.copied | {self.at}) == len(self.parts)
+        if self._is_unsure:
+            return [
+                ("y", "it pasted: mark" if is_last else "it pasted: next"),
+                ("w", "write a file and mark"),
+                ("escape", "leave the mark"),
+            ]
         hints = [("enter", "copy and mark" if is_last else "copy"), ("tab", "format")]
         if len(self.parts) > 1:
             hints.append(("right", "message"))

@@ -153,8 +153,10 @@ class TableDialog(Cursor, FightLayer):
         elif not self._is_hosting and self._address.is_this_machine_only:
             self.do_host()  # which settles the address
         else:
-            self.stack.copy("\n".join(self._invitation_rows(player.invitation)))
-            self.stack.notice = f"Copied {player.name}'s invitation: send it to them."
+            text = "\n".join(self._invitation_rows(player.invitation))
+            if self.stack.copy(text, "invitation"):
+                name = player.name
+                self.stack.notice = f"Copied {name}'s invitation: send it to them."
             self.move(1)
 
     def do_new_code(self) -> None:
@@ -174,7 +176,7 @@ class TableDialog(Cursor, FightLayer):
             raise Refusal(
                 f"that needs a public key: {self.key_of('public_key')} takes it"
             )
-        self.stack.copy(authorized_keys_line(invitation))
+        self.stack.copy(authorized_keys_line(invitation), "authorized-key")
 
     def do_revoke(self) -> None:
         player = self._need_player()

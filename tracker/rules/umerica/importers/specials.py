@@ -6,6 +6,7 @@ from tracker.core.errors import quoted
 from tracker.core.printed.numbers import DICE, printed_dice
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import pattern, split_outside_brackets
+from tracker.core.state import PARTY
 from tracker.rules.umerica.chain import CHAIN
 from tracker.rules.umerica.importers.attack import Attack
 from tracker.rules.umerica.importers.riders import rider_in
@@ -69,7 +70,9 @@ def _read_regeneration(special: str, reading: Reading) -> None:
     if not found or _SLOWER_THAN_ROUNDS.search(found["pace"]):
         return
     amount = str(printed_dice(found["amount"]))
-    effect = {"name": "regenerating", "effect": {"mend": amount}}
+    effect: dict[str, object] = {"name": "regenerating", "effect": {"mend": amount}}
+    if reading.fields.get("side") != PARTY:
+        effect["hidden"] = True
     reading.fields.setdefault("conditions", []).append(effect)
     reading.remarks.append(
         f"regenerates {amount} a round: clear regenerating when something stops it"
