@@ -48,10 +48,9 @@ def test_no_hidden_name_note_or_seed_reaches_any_player_output(
         system=system,
         seed=987654321,
     )
-    fight.do('condition all "marked by Quixley"')
-    for step, _ in enumerate(play_randomly(fight, seed, 110, history=False)):
-        if step == 10 and "quagga" in fight.state.combatants:
-            fight.do("hide quagga")
+    fight.do("reveal quagga")
+    fight.do("hide quagga")
+    for _ in play_randomly(fight, seed, 110, history=False):
         secret = "|".join(
             label for label in fight.state.order if fight.state.anyone(label).hidden
         )
@@ -90,18 +89,105 @@ def test_no_number_of_a_foe_reaches_the_players(new_fight):
     assert "soak" not in critical
 
 
-def test_the_turn_marker_does_not_betray_a_hidden_turn(new_fight):
-    fight = new_fight(
-        "add Meg hp=9 side=party init=9",
-        "add Spy hp=9 init=5 hidden",
-        "add Orc hp=9 init=1",
-        "start",
-    )
-    before = PlayerFilter(fight.system, fight.timeline).view("")
+def log_of(fight):
+    return [plain(row) for row in PlayerFilter(fight.system, fight.timeline).log()]
+
+
+def view_of(fight):
+    return PlayerFilter(fight.system, fight.timeline).view("")
+
+
+def names_in(fight):
+    return [row.name for row in view_of(fight).rows]
+
+
+MEG_AND_ORC = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=3")
+
+
+@pytest.mark.parametrize("initiative", [20, 5, 1])
+def test_a_hidden_turn_looks_like_none(new_fight, initiative):
+    alone = new_fight(*MEG_AND_ORC, "start")
+    watched = new_fight(*MEG_AND_ORC, f"add Spy hp=9 init={initiative} hidden", "start")
+    for _ in range(5):
+        assert view_of(watched) == view_of(alone)
+        if watched.state.active == "spy":
+            watched.do("next")
+            assert view_of(watched) == view_of(alone)
+        alone.do("next")
+        watched.do("next")
+
+
+def test_the_turn_is_told_once_though_the_hidden_strike_meanwhile(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "add Spy hp=9 init=5 hidden", "start", "next")
+    fight.do("attack Spy Meg hit=15 dmg=2")
     fight.do("next")
-    assert fight.state.active == "spy"
-    assert PlayerFilter(fight.system, fight.timeline).view("") == before
-    assert (before.active, before.up_next) == ("meg", "orc")
+    assert log_of(fight)[-2:] == ["Orc is up.", "Meg takes 2 damage."]
+
+
+def test_the_turn_is_told_again_after_an_ambush(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "add Spy hp=9 init=5 hidden", "start", "next")
+    fight.do("reveal Spy")
+    assert view_of(fight).active == "spy"
+    fight.do("next")
+    assert log_of(fight)[-3:] == ["Orc is up.", "Spy appears.", "Orc is up."]
+
+
+def test_until_the_start_players_see_the_party_and_whoever_has_come_forward(new_fight):
+    foes = (f"add {name} hp=9" for name in ("Orc", "Imp", "Rat", "Dragon"))
+    fight = new_fight("add Meg hp=9 side=party", *foes, "marker Lair init=20")
+    fight.do("condition Dragon asleep")
+    assert names_in(fight) == ["Meg"]
+    assert log_of(fight) == ["Meg joins the party."]
+    for command in ("attack Orc Meg hit=2", "reveal Imp", "attack Meg Rat hit=2"):
+        fight.do(command)
+    assert sorted(names_in(fight)) == ["Imp", "Meg", "Orc", "Rat"]
+    fight.do("start")
+    assert {"Dragon", "Lair"} < set(names_in(fight))
+
+
+def test_a_disguise_holds(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "add Doppelganger hp=9 hidden", "start")
+    fight.do("set dop name=Innkeeper")
+    fight.do("reveal dop")
+    fight.do("attack dop Meg hit=15 dmg=2")
+    assert "Innkeeper" in names_in(fight)
+    assert "doppel" not in player_output(fight).lower()
+
+
+def test_one_who_comes_back_under_another_name_is_a_stranger(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "start", "attack Orc Meg hit=15 dmg=2", "hide Orc")
+    fight.do("set orc name=Pedlar")
+    fight.do("reveal orc")
+    assert [row.label for row in view_of(fight).rows] == ["meg", "pedlar"]
+    assert log_of(fight)[-2:] == ["Orc hits Meg, 2 damage.", "Pedlar appears."]
+
+
+def test_numbers_count_only_those_who_have_been_seen(new_fight):
+    mutants = "add Mutant count=2 hp=5 init=1"
+    fight = new_fight(MEG_AND_ORC[0], f"{mutants} hidden", "start", mutants)
+    fight.do("reveal m2")
+    assert names_in(fight) == ["Meg", "m3 Mutant", "m1 Mutant", "m2 Mutant"]
+    assert log_of(fight)[-2:] == ["m1, m2 (Mutant) join the fight.", "m3 appears."]
+    fight.do("undo")
+    assert names_in(fight) == ["Meg", "m1 Mutant", "m2 Mutant"]
+
+
+def test_players_learn_no_side_but_the_party(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "start", "add Guide hp=9 side=traitors")
+    fight.do("damage Meg,Orc 20")
+    assert "Guide joins the fight." in log_of(fight)
+    assert "traitor" not in player_output(fight).lower()
+
+
+def test_a_blow_stays_seen_when_its_dealer_hides(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "start", "attack Orc Meg hit=15 dmg=2", "hide Orc")
+    assert log_of(fight)[-1] == "Orc hits Meg, 2 damage."
+    assert names_in(fight) == ["Meg"]
+
+
+def test_hiding_someone_before_any_blow_takes_their_arrival_back(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "start", "add Dragon hp=9", "hide Dragon")
+    assert "dragon" not in player_output(fight).lower()
 
 
 def test_what_was_done_in_hiding_stays_unseen_but_its_wounds_show(new_fight):
@@ -115,15 +201,8 @@ def test_what_was_done_in_hiding_stays_unseen_but_its_wounds_show(new_fight):
     assert log == "Meg joins the party. Meg takes 2 damage. Spy appears."
 
 
-def test_free_text_that_names_the_hidden_is_masked(new_fight):
-    fight = new_fight(
-        "add Meg hp=9 side=party",
-        'add "The Stalker" hp=9 hidden',
-        "add Stoat count=2 hp=3 hidden",
-        'condition Meg "bitten by a stoat"',
-        'check Meg "spot the Stalker"',
-        'wear Meg "stoat pelt" 1',
-    )
-    output = player_output(fight)
-    assert not re.search("stalker|stoat", output, re.IGNORECASE)
-    assert "joins the party" in output
+def test_what_the_gm_types_is_shown_as_typed(new_fight):
+    fight = new_fight(MEG_AND_ORC[0], "add Lurker hp=9 hidden")
+    fight.do("say The Lurker is near")
+    fight.do('condition Meg "afraid of a lurker"')
+    assert log_of(fight)[1:] == ["The Lurker is near", "Meg: afraid of a lurker."]

@@ -96,7 +96,7 @@ def test_fights_that_differ_only_in_secrets_give_the_same_bytes(
     assert all(word in secret_gms for word in ("Lurker", "cleaver", "coward", "hex"))
 
 
-def test_someone_revealed_appears_from_then_and_someone_hidden_never(new_fight):
+def test_someone_revealed_appears_from_then_and_what_was_seen_stays(new_fight):
     fight = new_fight(*SKIRMISH, "reveal Lurker")
     seen = [
         "lurker" in [card.label for card in step.board.cards]
@@ -104,7 +104,11 @@ def test_someone_revealed_appears_from_then_and_someone_hidden_never(new_fight):
     ]
     assert seen == [False] * (len(seen) - 1) + [True]
     fight.do("hide Orc")
-    assert "Orc" not in page_of(fight, player=True)
+    steps = steps_of(fight, player=True)
+    assert any("orc" in step.named for step in steps)
+    assert "orc" not in [card.label for card in steps[-1].board.cards]
+    fight.do("hide Lurker")
+    assert "Lurker" not in page_of(fight, player=True)
 
 
 def test_a_critical_by_someone_hidden_is_not_marked_as_one(new_fight):
@@ -155,7 +159,8 @@ def test_an_add_on_sheet_that_depends_on_others_is_kept_current(new_fight, monke
     darts = EntryPoint("darts", "tests.support.darts:Darts", "tracker.systems")
     monkeypatch.setitem(systems._installed(), "darts", darts)
     monkeypatch.setattr(Darts, "panel", panel)
-    fight = new_fight("add Pat side=party init=5", "add Bo", "start", system="darts")
+    commands = ("add Pat side=party init=5", "add Bo", "reveal Bo", "start")
+    fight = new_fight(*commands, system="darts")
     for player in (False, True):
         lines = Parsed(page_of(fight, player=player)).data["lines"]
         sheets = [runs[0][0] for runs in lines if runs and "play" in runs[0][0]]

@@ -62,7 +62,7 @@ def test_other_games(new_fight, monkeypatch):
     assert "- Cy: Wounds 0/4, armor JoA, 1 defense left, Karma 2" in text_of(five)
     darts = EntryPoint("darts", "tests.support.darts:Darts", "tracker.systems")
     monkeypatch.setitem(systems._installed(), "darts", darts)
-    add_on = new_fight("add Al side=party", "add Bo", system="darts")
+    add_on = new_fight("add Al side=party", "add Bo", "reveal Bo", system="darts")
     assert "- Al: 20/20\n- Bo: unhurt" in text_of(add_on)
 
 

@@ -26,7 +26,7 @@ def telling(new_fight, monkeypatch):
     """A fight in which `heal WHO 1` yields the next of some facts, as any game may."""
 
     def make(*facts, announced=True):
-        fight = new_fight("add Meg hp=9 side=party", "add Orc hp=9")
+        fight = new_fight("add Meg hp=9 side=party", "add Orc hp=9", "reveal Orc")
         waiting = list(facts)
 
         def heal(system, scene, who, amount):

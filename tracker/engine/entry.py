@@ -10,6 +10,8 @@ from tracker.core.text import Line, Sentence, Span, paragraphs
 
 Mark = Literal["", "amended", "inserted", "void", "struck"]
 ROOT = 0
+# The fields of a combatant that decide whether players see them, and by what name.
+IDENTITY = frozenset({"name", "copy_of", "side", "hidden", "player"})
 
 
 class Entry(NamedTuple):
@@ -48,6 +50,7 @@ class Outline(NamedTuple):
     begins_turn: bool
     facts: tuple[tuple[str, str, str, int], ...]  # kind, who, by, amount
     mentions: frozenset[str]
+    recasts: bool = False  # someone joins or leaves, or their `IDENTITY` changes
 
 
 class History(Protocol):

@@ -1,18 +1,26 @@
 """What the players may know. Every player output goes through `PlayerFilter`."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import filterfalse, groupby
+from operator import attrgetter
 from typing import Any
 
-from tracker.core.state import PARTY, Combatant, Condition, Sheet, State, Status
+from tracker.core.conditions import rounds_left
+from tracker.core.events import Added, Fact, RoundBegan
+from tracker.core.labels import copy_number, is_free, single_label
+from tracker.core.passing import up_next, waiting, yet_to_act
+from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs
-from tracker.core.turns import up_next, waiting
+from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
 from tracker.core.views import health_style
-from tracker.engine.claims import plays, seat_of
+from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.fight.hidden_names import Mask, names_of
+from tracker.fight.hidden_names import Mask
 from tracker.fight.player_view import LOG_ROWS, PlayerView
+from tracker.fight.players_log import Heard, heard_backwards
 from tracker.fight.rows import (
     Row,
     condition_tags,
@@ -22,9 +30,13 @@ from tracker.fight.rows import (
     state_json,
     titled,
 )
+from tracker.fight.sightings import Cast, Sighting, sightings_of
 
 PANEL_WIDTH = 30
 _NOBODY = "?"
+_SOMEONE = Span("someone")
+_JOINS = re.compile(r" joins? the .*\.")
+_ARRIVAL = attrgetter("arrival")
 _ENTRIES_SEARCHED = 10 * LOG_ROWS
 _SET_UP = (Span("The GM sets up the fight.", "dim"),)
 
@@ -44,9 +56,10 @@ class Veiled(Sheet):
 
 
 class PlayerFilter:
-    """Leaves out whoever is hidden at `position` or at the end of the timeline.
+    """The fight at `position` as players know it, with their own labels throughout.
 
-    A `player` also sees their own combatants, on any side and hidden or not.
+    A `player` also sees their own combatants, on any side and hidden or not. Making
+    a filter costs nothing for each combatant until `state` is read.
     """
 
     def __init__(
@@ -60,79 +73,126 @@ class PlayerFilter:
         self.timeline = timeline
         self.position = len(timeline) if position is None else position
         self.player = player
-        whole = timeline.state(self.position)
-        unseen = [
-            who
-            for state in (whole, timeline.state(len(timeline)))
-            for who in map(state.anyone, state.order)
-            if who.hidden and not plays(player, who)
-        ]
-        self.unseen = {who.label for who in unseen}
-        seen = (whole.anyone(x) for x in whole.order if x not in self.unseen)
-        self.mask = Mask(names_of(unseen) - names_of(seen) if unseen else ())
-        # The foes' sheets are still in it, to be put into words. `veiled` has none.
-        self.state = self.visible(whole)
+        self.mask = Mask(())
+        self._sightings = sightings_of(timeline)
+        self._cast = self._sightings.at(self.position)
+        self._withdrawn = self._sightings.at(len(timeline)).withdrawn
+
+    def at(self, position: int) -> "PlayerFilter":
+        if position == self.position:
+            return self
+        return PlayerFilter(self.system, self.timeline, position, self.player)
+
+    # Who is seen
+
+    def _sighting(self, label: str, cast: Cast) -> Sighting | None:
+        sighting = cast.shown.get(label)
+        if sighting and (label, sighting.since) not in self._withdrawn:
+            return sighting
+        who = cast.everyone.combatants.get(label) or cast.everyone.removed.get(label)
+        if not (who and plays(self.player, who)):
+            return None
+        if not is_free(label, cast.taken):
+            label = single_label(who.name, cast.taken)
+        return Sighting(label, rank=cast.count, since=0)
+
+    def _called(self, label: str, cast: Cast) -> str:
+        sighting = self._sighting(label, cast)
+        return sighting.label if sighting else ""
+
+    def called(self, label: str, position: int | None = None) -> str:
+        """The players' label for the GM's, or nothing for someone unseen."""
+        cast = self._cast if position is None else self._sightings.at(position)
+        return self._called(label, cast)
+
+    @cached_property
+    def gms_labels(self) -> dict[str, str]:
+        """The GM's label for each of the players'."""
+        everyone = self._cast.everyone.order
+        return {called: x for x in everyone if (called := self.called(x))}
+
+    @cached_property
+    def unseen(self) -> set[str]:
+        """The GM's labels of those whom the players do not see."""
+        return set(self._cast.everyone.order).difference(self.gms_labels.values())
+
+    @property
+    def withdrawn(self) -> set[str]:
+        """Those of the `unseen` whose arrival the GM has taken back."""
+        return self.unseen.intersection(label for label, _ in self._withdrawn)
+
+    def is_of_the_party(self, label: str) -> bool:
+        """`label` is the GM's."""
+        return self._cast.everyone.anyone(label).side == PARTY
 
     def is_open(self, who: Combatant) -> bool:
         """Whether this sheet may be read."""
         return not who.marker and (who.side == PARTY or plays(self.player, who))
 
-    def _known_condition(self, held: Condition, state: State) -> Condition:
-        if held.anchor in self.unseen:
-            # It lasts as long, without saying on whose turn it ends.
-            ends = held.ends - (held.anchor in state.reached)
-            held = held.but(anchor=_NOBODY, ends=max(0, ends))
-        return held if held.by_player else held.but(name=self.mask.over(held.name))
+    # The state
 
-    def _known(self, who: Combatant, state: State) -> Combatant:
+    @cached_property
+    def state(self) -> State:
+        """The foes' sheets are still in it, to be put into words. `veiled` has none."""
+        return self.visible(self.timeline.state(self.position))
+
+    def _known_condition(self, held: Condition, state: State) -> Condition:
+        if not held.anchor:
+            return held
+        if anchor := self.called(held.anchor):
+            return held.but(anchor=anchor)
+        # It lasts as long, without saying on whose turn it ends.
+        ends = held.ends - (held.anchor in state.reached)
+        return held.but(anchor=_NOBODY, ends=max(0, ends))
+
+    def known(self, who: Combatant, state: State) -> Combatant | None:
+        """One combatant of the GM's `state` as players know them, if they do."""
+        sighting = self._sighting(who.label, self._cast)
+        if sighting is None:
+            return None
+        is_open = self.is_open(who)
         conditions = tuple(
-            self._known_condition(held, state)
+            self._known_condition(held if is_open else held.but(numbers=()), state)
             for held in who.conditions
             if not held.hidden
         )
-        if not self.is_open(who):
-            labels = tuple(held.but(numbers=()) for held in conditions)
-            return who.but(conditions=labels, counters=(), notes=(), group="")
-        counters = tuple(
-            counter.but(name=self.mask.over(counter.name)) for counter in who.counters
+        return _renamed(who, sighting.label).but(
+            side=who.side if is_open or who.marker else FOES,
+            arrival=sighting.rank,
+            conditions=conditions,
+            counters=who.counters if is_open else (),
+            notes=(),
+            group="",
         )
-        return who.but(conditions=conditions, counters=counters, notes=(), group="")
 
     def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
-        return {
-            label: self._known(who, state)
-            for label, who in among.items()
-            if label not in self.unseen
-        }
+        known = (self.known(who, state) for who in among.values())
+        return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
 
     def visible(self, state: State) -> State:
-        """Without the hidden, hidden conditions, notes, and the numbers on foes."""
-        present = self._seen(state.combatants, state)
-        active = state.active
-        if active in self.unseen:
-            # An empty turn marker would give them away, so it rests on a neighbour.
-            nearby = (*reversed(state.reached), *waiting(state))
-            standing = (x for x in nearby if x in present and present[x].status == "ok")
-            active = next(standing, None)
-        reached = [label for label in state.reached if label not in self.unseen]
-        if active and active not in reached:
-            reached.append(active)
-        return State.model_construct(
-            combatants=present,
+        """Without the unseen, hidden conditions, notes, and the numbers on foes."""
+        called = {x: known for x in state.order if (known := self.called(x))}
+        seen = State.model_construct(
+            combatants=self._seen(state.combatants, state),
             removed=self._seen(state.removed, state),
-            order=tuple(label for label in state.order if label not in self.unseen),
+            order=tuple(called.values()),
             round=state.round,
-            active=active,
-            reached=tuple(reached),
-            early=state.early - self.unseen,
-            attacks={x: made for x, made in state.attacks.items() if x in present},
+            active=called.get(state.active or ""),
+            reached=tuple(called[x] for x in state.reached if x in called),
+            early=frozenset(called[x] for x in state.early if x in called),
+            attacks={
+                called[x]: made for x, made in state.attacks.items() if x in called
+            },
             last_target={
-                attacker: target
+                called[attacker]: called[target]
                 for attacker, target in state.last_target.items()
-                if attacker in present and target in present
+                if all(
+                    x in called and x in state.combatants for x in (attacker, target)
+                )
             },
             rules=state.rules,
         )
+        return _at_the_next_turn(seen) if state.active and not seen.active else seen
 
     def _veil(self, who: Combatant) -> Combatant:
         if self.is_open(who):
@@ -150,44 +210,69 @@ class PlayerFilter:
             removed={x: self._veil(who) for x, who in state.removed.items()},
         )
 
-    def told(self, sentences: Iterable[Sentence], typed: str = "") -> list[Sentence]:
-        """What players hear of these. `typed` is what a player wrote to cause them."""
-        mask = self.mask.sparing(typed) if typed else self.mask
-        return [
-            Sentence(mask.over(_public(sentence.spans)), joins=sentence.joins)
-            for sentence in sentences
-            if not sentence.gm
-            and not any(span.who in self.unseen for span in sentence.spans)
-        ]
+    # The log
 
-    def sentences(self, entry: Entry) -> list[Sentence]:
+    def _told(self, sentences: Iterable[Sentence], cast: Cast) -> Iterator[Sentence]:
+        for sentence in sentences:
+            if sentence.gm:
+                continue
+            called = {x.who: self._called(x.who, cast) for x in sentence.spans if x.who}
+            if all(called.values()):
+                spans = tuple(_relabelled(x, called) for x in _public(sentence.spans))
+                yield Sentence(spans, joins=sentence.joins)
+
+    def told(self, sentences: Iterable[Sentence], typed: str = "") -> list[Sentence]:
+        """What players hear of a command that is not yet in the log."""
+        return list(self._told(sentences, self._cast))
+
+    def sentences(self, entry: Entry, without: Collection[str] = ()) -> list[Sentence]:
+        """What players heard of an entry when it was made.
+
+        `without` has the GM's labels of any others who are to be left out.
+        """
         if not entry.counts:
             return []
-        if seat_of(entry.answers):
-            return self.told(entry.sentences, typed_in(entry.command.args.values()))
-        return self.told(entry.sentences)
+        cast = self._sightings.after(entry)
+        sentences: Iterable[Sentence] = entry.sentences
+        if added := [each.combatant for each in entry.events if type(each) is Added]:
+            seen = (who for who in added if self._called(who.label, cast))
+            sentences = (
+                *_arrivals(who for who in seen if who.label not in without),
+                *filterfalse(_tells_of_arrivals, sentences),
+            )
+        if without:
+            sentences = (
+                each
+                for each in sentences
+                if not any(span.who in without for span in each.spans)
+            )
+        return list(self._told(sentences, cast))
 
-    def _heard(self) -> Iterable[tuple[Entry, list[Line]]]:
-        earliest = max(0, self.position - _ENTRIES_SEARCHED)
-        for position in range(self.position, earliest, -1):
-            entry = self.timeline.entry(position)
-            if rows := paragraphs(self.sentences(entry)):
-                yield entry, rows
+    def recalled(
+        self, entry: Entry, unseen: Collection[str], without: Collection[str] = ()
+    ) -> list[Sentence]:
+        """Like `sentences`, with "someone" for each of the GM's labels in `unseen`."""
+        cast = self._sightings.after(entry)
+        unnamed = {self._called(label, cast) for label in unseen} - {""}
+        return [
+            each._replace(
+                spans=tuple(_SOMEONE if x.who in unnamed else x for x in each.spans)
+            )
+            for each in self.sentences(entry, without)
+        ]
 
-    def recalled(self, entry: Entry, told: Iterable[Sentence]) -> list[Sentence]:
-        """What players were once `told` of it, naming nobody who has hidden since."""
-        unnamed = tuple(
-            sentence._replace(spans=tuple(map(self._unnamed, sentence.spans)))
-            for sentence in told
-        )
-        return self.sentences(entry._replace(sentences=unnamed))
+    def fact(self, entry: Entry, fact: Fact) -> Fact | None:
+        """A fact of the entry, if it befell someone whom players saw at the time."""
+        cast = self._sightings.after(entry)
+        who = self._called(fact.who, cast)
+        return fact.but(who=who, by=self._called(fact.by, cast)) if who else None
 
-    def _unnamed(self, span: Span) -> Span:
-        return Span("someone") if span.who in self.unseen else span
+    def _heard(self) -> Iterator[Heard]:
+        return heard_backwards(self, max(0, self.position - _ENTRIES_SEARCHED))
 
     def recent(self) -> Iterable[list[Line]]:
         """The rows of each entry that players saw something of, the last first."""
-        return (rows for _, rows in self._heard())
+        return (paragraphs(heard.sentences) for heard in self._heard())
 
     def _is_set_up(self, entry: Entry) -> bool:
         """Before the start, with nothing rolled or said, in a fight that has begun."""
@@ -202,14 +287,16 @@ class PlayerFilter:
         With `folds`, each run of entries that set the fight up takes one row.
         """
         rows: list[Line] = []
-        for entry, earlier in self._heard():
-            if not (folds and self._is_set_up(entry)):
-                rows[:0] = earlier
+        for heard in self._heard():
+            if not (folds and self._is_set_up(self.timeline.entry(heard.position))):
+                rows[:0] = paragraphs(heard.sentences)
             elif rows[:1] != [_SET_UP]:
                 rows.insert(0, _SET_UP)
             if len(rows) >= most:
                 break
         return rows[-most:]
+
+    # Rows, sheets and whole views
 
     def health(self, who: Combatant) -> str:
         if who.marker:
@@ -236,7 +323,7 @@ class PlayerFilter:
         """The rows of an open sheet."""
         rows = leading_rows(self.state, who, self.system)
         rows += self.system.panel(self.state, who, None, PANEL_WIDTH)
-        return self.mask.over(tuple(rows))
+        return tuple(rows)
 
     def state_json(self) -> dict[str, Any]:
         public = state_json(self.system, self.state)
@@ -244,7 +331,6 @@ class PlayerFilter:
             who = self.state.combatants[fields["label"]]
             del fields["notes"], fields["group"]
             if self.is_open(who):
-                fields["sheet"] = self.mask.over(fields["sheet"])
                 continue
             fields["initiative"] = None
             fields["actions_left"] = None
@@ -283,9 +369,68 @@ def _public(spans: Line) -> Line:
     return tuple(public)
 
 
+def _relabelled(span: Span, called: dict[str, str]) -> Span:
+    """A copy is named by its label, so its text changes too."""
+    if not span.who:
+        return span
+    label = called[span.who]
+    return span._replace(who=label, text=label if span.text == span.who else span.text)
+
+
+def _renamed(who: Combatant, label: str) -> Combatant:
+    if label == who.label:
+        return who
+    name = f"{who.copy_of} {copy_number(label)}" if who.copy_of else who.name
+    return who.but(label=label, name=name)
+
+
+def _tells_of_arrivals(sentence: Sentence) -> bool:
+    return bool(sentence.spans and _JOINS.fullmatch(sentence.spans[-1].text))
+
+
+def _arrivals(added: Iterable[Combatant]) -> Iterator[Sentence]:
+    """The GM's sentences name each side, and break off wherever someone is hidden."""
+
+    def likeness(who: Combatant) -> tuple[str, str | None]:
+        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
+        return joined, who.copy_of
+
+    for (joined, kind), run in groupby(added, likeness):
+        names = [Span(who.short_name, who.ink, who.label) for who in run]
+        verb = "join" if names[1:] else "joins"
+        yield say(
+            *[span for name in names for span in (Span(", "), name)][1:],
+            f" ({kind})" if kind else "",
+            f" {verb} the {joined}.",
+            joins=True,
+        )
+
+
+def _at_the_next_turn(seen: State) -> State:
+    """While someone hidden is up, the turn seems to have passed them by."""
+    up = up_next(seen)
+    if up is None:
+        return seen
+    if up not in yet_to_act(seen):
+        seen = RoundBegan(round=seen.round + 1).apply(seen)
+    to_come = waiting(seen)
+    seen = seen.but(
+        active=up, reached=(*seen.reached, *to_come[: to_come.index(up) + 1])
+    )
+
+    def lasts(held: Condition) -> bool:
+        return rounds_left(seen, held) != 0 or (held.at_end and held.anchor == up)
+
+    lapsed = {
+        label: who.but(conditions=tuple(filter(lasts, who.conditions)))
+        for label, who in seen.combatants.items()
+        if not all(map(lasts, who.conditions))
+    }
+    return seen.but(combatants=seen.combatants | lapsed)
+
+
 def typed_in(values: Iterable[object]) -> str:
-    """The words among a command's arguments."""
-    return " ".join(value for value in values if isinstance(value, str))
+    return ""
 
 
 def _health_ink(who: Combatant) -> str:

@@ -42,8 +42,14 @@ class Replay:
                 return position
         return self.last
 
+    def _called(self, label: str, position: int) -> str:
+        return self.player.called(label, position) if self.player else label
+
     def wanted(self, position: int) -> bool:
-        if self.follow and self.follow not in self.outline(position).mentions:
+        mentions = self.outline(position).mentions
+        if self.follow and self.follow not in (
+            self._called(x, position) for x in mentions
+        ):
             return False
         if self.player is None:
             return True
@@ -80,13 +86,11 @@ class Replay:
         )
 
     def to_fact(self, step: int, kinds: tuple[str, ...]) -> bool:
-        unseen = self.player.unseen if self.player else set()
-
         def stops(at: int) -> bool:
             return any(
                 kind in kinds
-                and self.follow in ("", who, by)
-                and not {who, by} & unseen
+                and self.follow in ("", self._called(who, at), self._called(by, at))
+                and all(self._called(label, at) for label in (who, by) if label)
                 for kind, who, by, _ in self.outline(at).facts
             )
 

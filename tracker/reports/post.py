@@ -81,7 +81,7 @@ def _line(player: PlayerFilter, who: Combatant) -> Item:
         if who.status != "ok":
             facts.append(who.status)
         if not who.beyond_reach:
-            facts += player.mask.over(player.system.at_a_glance(state, who))
+            facts += player.system.at_a_glance(state, who)
     facts += map(str, who.counters)
     effects = [_effect(player, held) for held in who.conditions]
     clauses = [", ".join(filter(None, facts)), *effects]

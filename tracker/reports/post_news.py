@@ -38,7 +38,7 @@ def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> 
         entry = now.timeline.entry(position)
         if old and _rows_of(old, then):
             corrections += _revised(old, entry, then, now)
-        elif old and not _seen_by_both(entry, then, now):
+        elif old and old.counts and old.sentences == entry.sentences:
             continue  # it was secret when its turn to be posted came
         elif position > last_posted:
             fresh.append(position)
@@ -128,13 +128,8 @@ def _rows_of(entry: Entry, player: PlayerFilter) -> list[str]:
     return _rows(entry, player.sentences(entry))
 
 
-def _seen_by_both(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[str]:
-    """Hiding or revealing someone corrects nothing that was said of them."""
-    return _rows_of(entry._replace(sentences=tuple(then.sentences(entry))), now)
-
-
 def _as_posted(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[str]:
-    return _rows(entry, now.recalled(entry, then.sentences(entry)))
+    return _rows(entry, then.recalled(entry, now.unseen))
 
 
 # Corrections
@@ -149,10 +144,13 @@ def _revised(
 ) -> list[Group]:
     if not new.counts:
         return _notices("Voided:", _as_posted(old, then, now))
-    was = _seen_by_both(old, then, now)
-    stands = _seen_by_both(new, then, now)
+    # Taking back an arrival corrects nothing that was said of them.
+    withdrawn = then.withdrawn | now.withdrawn
+    was = _rows(old, then.sentences(old, withdrawn))
+    stands = _rows(new, now.sentences(new, withdrawn))
     if was == stands:
         return []
+    was = _rows(old, then.recalled(old, now.unseen, withdrawn))
     if _changes_turn(old):
         gone = [row for row in was if row not in stands]
         stands = [row for row in stands if row not in was]

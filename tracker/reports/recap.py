@@ -51,12 +51,14 @@ def _cell(score: Score, key: str) -> str:
 class _Totals:
     """The amounts of all facts, by kind and label."""
 
-    def __init__(self, timeline: Timeline, known: set[str]) -> None:
+    def __init__(self, timeline: Timeline, player: PlayerFilter | None) -> None:
         self.done: Counter[tuple[str, str]] = Counter()
         self.suffered: Counter[tuple[str, str]] = Counter()
         for position in range(1, len(timeline) + 1):
             for kind, who, by, amount in timeline.outline(position).facts:
-                if who in known:
+                if player:
+                    who, by = (player.called(x, position) for x in (who, by))
+                if who:
                     self.done[kind, by] += amount
                     self.suffered[kind, who] += amount
 
@@ -72,7 +74,7 @@ def recap_of(
 ) -> Recap:
     story = story_of(system, timeline, player)
     state = story.state
-    totals = _Totals(timeline, set(state.order))
+    totals = _Totals(timeline, player)
     suffered = [_TAKEN, *figures_in_json(system.figures)]
     drops = Counter(fall.by for fall in story.of_kind("down"))
     scores = []

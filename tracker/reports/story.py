@@ -150,13 +150,14 @@ def _as_players_know(
     spans = [span for sentence in player.sentences(entry) for span in sentence.spans]
     named = {span.who for span in spans}
     said = plain(spans).casefold()
-    for fact in facts:
-        if fact.who not in player.state.order:
+    for whole in facts:
+        fact = player.fact(entry, whole)
+        if fact is None:
             continue
-        ours = player.state.anyone(fact.who).side == "party"
+        ours = player.is_of_the_party(whole.who)
         if not ours and (fact.who not in named or fact.kind == "spent"):
             continue
-        if fact.kind == "critical" and fact.by not in named:
+        if fact.kind == "critical" and whole.by and fact.by not in named - {""}:
             continue
         # The name of a thing is anyone's text, and may give the hidden away.
         known = fact.kind == "spent" or fact.what.casefold() in said

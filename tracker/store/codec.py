@@ -12,7 +12,7 @@ from tracker.core.state import Sheet, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Sentence
 from tracker.core.values import Frozen
-from tracker.engine.entry import Entry, Mark, Outline
+from tracker.engine.entry import IDENTITY, Entry, Mark, Outline
 from tracker.store import bodies
 from tracker.store.answers import StoredAnswer, answer_row
 from tracker.store.bodies import EXPANDED, UNREADABLE, decode, encode
@@ -127,6 +127,7 @@ class Codec:
             begins_turn=any(event.get("acts") for event in events),
             facts=tuple(_fact(event) for event in events if event["tag"] == "fact"),
             mentions=frozenset(mentions),
+            recasts=any(map(_recasts, events)),
         )
 
     def snapshot(self, body: bytes) -> State:
@@ -147,6 +148,12 @@ class Codec:
         except (Refusal, *UNREADABLE):
             return None
         return body if len(body) <= _LARGEST_SNAPSHOT else None
+
+
+def _recasts(event: dict[str, Any]) -> bool:
+    if event["tag"] == "edited":
+        return not IDENTITY.isdisjoint(event["fields"])
+    return event["tag"] in ("added", "removed")
 
 
 def _fact(event: Fields) -> tuple[str, str, str, int]:
