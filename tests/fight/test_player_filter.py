@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.support.keys import Keys
 from tests.support.random_play import SYSTEMS, play_randomly, random_add
 from tracker.core.text import plain
 from tracker.fight.player_filter import PlayerFilter
@@ -206,3 +207,37 @@ def test_what_the_gm_types_is_shown_as_typed(new_fight):
     fight.do("say The Lurker is near")
     fight.do('condition Meg "afraid of a lurker"')
     assert log_of(fight)[1:] == ["The Lurker is near", "Meg: afraid of a lurker."]
+
+
+@pytest.mark.parametrize(
+    ("blow", "heard"),
+    [
+        ("attack Orc Meg hit=19 dmg=3 soak=2", "Orc hits Meg, 2 damage after soak 2."),
+        ("strike Meg 5 soak=2", "Meg takes 6 damage after soak 2."),
+        ("damage Meg 3", "Meg takes 6 damage: 9→3 hp."),
+    ],
+)
+def test_players_read_what_a_hidden_weakness_really_cost(new_fight, blow, heard):
+    cursed = ("wear Meg vest 3", "effect Meg curse takes=double hidden")
+    assert log_of(new_fight(*MEG_AND_ORC, *cursed, "start", blow))[-1] == heard
+
+
+def test_the_gms_list_has_the_players_labels_too(new_fight, saves):
+    mutants = "add Mutant count=2 hp=5 init=1"
+    fight = new_fight(MEG_AND_ORC[0], f"{mutants} hidden", mutants, "start")
+    assert "m1 to the players" in plain(fight.do("show m3").rows[0])
+    assert "to the players" not in plain(fight.do("show meg").rows[0])
+    gm = Keys(saves, fight.path)
+    assert re.search(r"m3 Mutant .* as m1", gm.text)
+    gm.stack.quit()
+
+
+def test_loot_names_its_owner_as_players_do(new_fight):
+    mutants = "add Mutant count=2 hp=5"
+    fight = new_fight(MEG_AND_ORC[0], f"{mutants} hidden", mutants, "start")
+    for command in ("wear m3 vest 1", "weapon m3 axe damage=1d6", "damage m3 5"):
+        fight.do(command)
+    fight.do("give m3 vest Meg")
+    fight.do("give m3 axe Meg")
+    assert log_of(fight)[-1] == "Meg takes axe from m1."
+    assert "m3" not in player_output(fight)

@@ -13,6 +13,7 @@ from tracker.fight.queries import state_rows
 from tracker.fight.rows import state_json
 from tracker.fight.saves import Summary, allow_group, summarize, verify
 from tracker.fight.seats.dispatch import spoken_rows
+from tracker.fight.sightings import other_labels
 from tracker.files import places
 from tracker.files.reading import read_text
 
@@ -61,7 +62,8 @@ def run_show(options: Namespace) -> None:
         elif options.json:
             show_json(state_json(system, state))
         else:
-            show(map(plain, state_rows(system, state)))
+            called = other_labels(fight.timeline, position)
+            show(map(plain, state_rows(system, state, called)))
 
 
 def _listed(fight: Summary, name_width: int) -> str:

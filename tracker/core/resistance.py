@@ -82,15 +82,32 @@ def _steps(how: Args, effects: list[Condition]) -> list[tuple[str, str]]:
     return steps
 
 
+def _after(steps: list[tuple[str, str]], amount: int) -> int:
+    for scale, _ in steps:
+        amount = {"half": amount // 2, "double": amount * 2, "none": 0}[scale]
+    return amount
+
+
+def scaled_in_secret(scene: Scene[Any], who: str, amount: int, how: Args) -> int | None:
+    """What `scaled` will give, if a hidden effect keeps its working from the players.
+
+    A rule that tells of damage before scaling it must give players this number.
+    """
+    if not amount or not any(held.hidden for held in scene[who].conditions):
+        return None
+    effects = _effects_on(scene, who, how.get("type"))
+    if not any(effect.hidden for effect in effects):
+        return None
+    return _after(_steps(how, effects), amount)
+
+
 def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[int]:
     """What `who` takes of `amount`. `how` may hold `type`, `half` and `double`."""
     if not amount or not (scene[who].conditions or how):
         return amount
     effects = _effects_on(scene, who, how.get("type"))
     steps = _steps(how, effects)
-    taken = amount
-    for scale, _ in steps:
-        taken = {"half": taken // 2, "double": taken * 2, "none": 0}[scale]
+    taken = _after(steps, amount)
     if taken != amount:
         yield lambda: say(
             "Damage to ",

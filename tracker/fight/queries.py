@@ -1,5 +1,6 @@
 """`show`, `history`, `odds` and `help`, as the GM gets them."""
 
+from collections.abc import Mapping
 from typing import Any, Protocol
 
 from tracker.core.commands import Args, Command
@@ -15,6 +16,7 @@ from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
 from tracker.fight.rows import Row, row_of, sheet_rows, state_json
+from tracker.fight.sightings import other_labels
 from tracker.language.help import help_text
 from tracker.language.parser import Specs
 
@@ -50,14 +52,23 @@ def heading(system: RuleSystem[Any], state: State) -> Line:
     return line(system.title, f", {progress}.")
 
 
-def _spoken(system: RuleSystem[Any], state: State, who: Combatant) -> Line:
+def _spoken(
+    system: RuleSystem[Any], state: State, who: Combatant, called: Mapping[str, str]
+) -> Line:
     row = row_of(system, state, who)
+    if who.label in called:
+        row = row._replace(
+            tags=(Span(f"{called[who.label]} to the players"), *row.tags)
+        )
     health = "" if who.marker else system.headline(who.sheet)
     return spoken_row(system, row, health, active=who.label == state.active)
 
 
-def state_rows(system: RuleSystem[Any], state: State) -> list[Line]:
-    rows = [_spoken(system, state, who) for who in state.in_order()]
+def state_rows(
+    system: RuleSystem[Any], state: State, called: Mapping[str, str]
+) -> list[Line]:
+    """`called` has the players' labels, where they differ from the GM's."""
+    rows = [_spoken(system, state, who, called) for who in state.in_order()]
     if not rows:
         rows = [line("Nobody is in the fight yet: add brings someone in.")]
     return [heading(system, state), *rows]
@@ -71,14 +82,15 @@ def show(fight: OpenSave, invocation: Invocation) -> Reply:
     system = fight.system
     state = fight.state
     who = state.combatants.get(_args(fight, invocation).get("who", ""))
+    called = other_labels(fight.timeline)
     if who:
         rows = [
-            _spoken(system, state, who),
+            _spoken(system, state, who, called),
             *sheet_rows(system, state, who, _PANEL_WIDTH),
             *(line("Note: ", note) for note in who.notes),
         ]
     else:
-        rows = state_rows(system, state)
+        rows = state_rows(system, state, called)
     return Reply(rows, data={"state": state_json(system, state)})
 
 

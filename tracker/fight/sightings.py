@@ -19,6 +19,7 @@ from tracker.core.state import PARTY, SIDES, Combatant, State
 from tracker.engine.entry import IDENTITY, Entry
 from tracker.engine.timeline import Timeline
 
+ENTRIES_AT_A_TIME = 64
 _BLOWS = ("attack", "damage")  # kinds of fact
 
 
@@ -177,13 +178,13 @@ class Sightings:
         self._casts = [Cast()]
         self._positions: dict[int, int] = {}  # by entry number
 
-    def follow(self, timeline: Timeline) -> None:
+    def follow(self, timeline: Timeline, until: int) -> None:
         nodes = self._nodes
         del nodes[len(timeline) :]
         while nodes and nodes[-1] != timeline.node(len(nodes)):
             nodes.pop()
         del self._casts[len(nodes) + 1 :]
-        for position in range(len(nodes) + 1, len(timeline) + 1):
+        for position in range(len(nodes) + 1, min(until, len(timeline)) + 1):
             self._casts.append(_after(self._casts[-1], timeline, position))
             nodes.append(timeline.node(position))
             self._positions[timeline.history.number(nodes[-1])] = position
@@ -198,11 +199,16 @@ class Sightings:
 _KEPT: WeakKeyDictionary[Timeline, Sightings] = WeakKeyDictionary()
 
 
-def sightings_of(timeline: Timeline) -> Sightings:
+def sightings_of(timeline: Timeline, until: int | None = None) -> Sightings:
     """Each call reads only the entries that are new since the last."""
     sightings = _KEPT.get(timeline) or _KEPT.setdefault(timeline, Sightings())
-    sightings.follow(timeline)
+    sightings.follow(timeline, len(timeline) if until is None else until)
     return sightings
+
+
+def is_quick_to_read(timeline: Timeline) -> bool:
+    """Whether a frame can afford `sightings_of`. The first of a long fight cannot."""
+    return timeline in _KEPT or len(timeline) <= ENTRIES_AT_A_TIME
 
 
 def other_labels(timeline: Timeline, position: int | None = None) -> dict[str, str]:

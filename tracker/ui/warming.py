@@ -14,6 +14,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.core.state import Combatant
 from tracker.fight import Fight
+from tracker.fight.sightings import ENTRIES_AT_A_TIME, sightings_of
 
 Chore = Callable[[], object]
 
@@ -42,7 +43,9 @@ def warming_up(fight: Fight) -> list[Chore]:
     models = (*get_args(Event), *_models_in(Combatant, fight.system.sheet_type))
     validators = [model.model_rebuild for model in models]
     reading = [partial(_read_starter_set, fight), partial(_read_set_up, fight)]
-    return [*validators, *imports, *reading]
+    stops = range(0, len(fight.timeline) + ENTRIES_AT_A_TIME, ENTRIES_AT_A_TIME)
+    sightings = [partial(_read_sightings, fight, until) for until in stops]
+    return [*validators, *imports, *reading, *sightings]
 
 
 def _models_in(*annotations: object) -> set[type[BaseModel]]:
@@ -70,6 +73,12 @@ def _read_set_up(fight: Fight) -> None:
     with suppress(Refusal):  # the replay says so if an entry is damaged
         if fight.state.round:
             fight.timeline.state(Replay(fight.timeline).first)
+
+
+def _read_sightings(fight: Fight, until: int) -> None:
+    """The list shows what players call each combatant, which only the log can tell."""
+    with suppress(Refusal):  # the players' screens say so if an entry is damaged
+        sightings_of(fight.timeline, until)
 
 
 class Chores:

@@ -30,8 +30,7 @@ def _hand_over_armor(
         yield Changed(who=who, fields={"pieces": left})
     else:
         yield from change_armor(scene, who, left, f" takes off {names}")
-    giver = scene[who].short_name
-    yield from change_armor(scene, to, worn, f" takes {names} from {giver}")
+    yield from change_armor(scene, to, worn, f" takes {names} from ", scene.name(who))
 
 
 def _hand_over_weapons(
@@ -46,8 +45,8 @@ def _hand_over_weapons(
         held = put(held, weapon.but(name=unused_name(held, weapon.name)))
     yield Changed(who=to, fields={"weapons": held})
     names = ", ".join(weapon.name for weapon in taken)
-    takes = f" takes {names} from {scene[who].short_name}."
-    yield say(scene.name(to), takes, gm=scene[to].side != "party")
+    takes = (f" takes {names} from ", scene.name(who), ".")
+    yield say(scene.name(to), *takes, gm=scene[to].side != "party")
 
 
 def _givers(scene: Scene[UmericaSheet], args: Args) -> list[str]:

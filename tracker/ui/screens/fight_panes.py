@@ -1,10 +1,14 @@
 """The middle of the GM's screen: the initiative list, the panels and the log."""
 
+from contextlib import suppress
+
 from tracker.core.commands import Command
+from tracker.core.errors import Damaged
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
+from tracker.fight.sightings import is_quick_to_read, other_labels
 from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import Focus
@@ -70,6 +74,9 @@ class FightPanes:
         if not state.combatants:
             return self._invitation(width, top)
         sizes = plan(width, height, len(screen.state.combatants))
+        if is_quick_to_read(screen.fight.timeline):
+            with suppress(Damaged):  # play goes on from a snapshot past the damage
+                screen.roster.players_labels = other_labels(screen.fight.timeline)
         roster = screen.roster.draw(state, sizes.roster, top, before, focus.aimed_at)
         panels = self._panels(focus, state, before, sizes.panels, top)
         return beside(roster, *panels)

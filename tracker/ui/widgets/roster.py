@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line
+from tracker.core.text import Line, Span
 from tracker.core.views import Column
 from tracker.fight.rows import Row, row_of, titled
 from tracker.ui.layout import (
@@ -81,6 +81,7 @@ class Roster:
         self.cursor = ""  # a label
         self.on_group = False  # the cursor is on the summary of that label's group
         self.marks: set[str] = set()
+        self.players_labels: dict[str, str] = {}  # where they differ from the GM's
         self._chosen_folds: dict[str, bool] = {}  # by the group's first label
         self._defenses = Defenses(system)
         self._top = 0
@@ -239,6 +240,8 @@ class Roster:
         was = before.combatants.get(label) if before else None
         if before and was and was is not who and was != who:
             row = with_changes_marked(row, self._rows_of(before).of(label))
+        if called := self.players_labels.get(label):
+            row = row._replace(tags=(Span(f"as {called}", "hidden"), *row.tags))
         return _drawn(
             row,
             tuple(self.system.columns),

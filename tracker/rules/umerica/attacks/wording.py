@@ -4,6 +4,7 @@ The players see the party's own dice and sums, without a foe's AC or soak.
 """
 
 from tracker.core.modifiers import Term, spelled_out, terms, total, worked
+from tracker.core.resistance import scaled_in_secret
 from tracker.core.scene import Scene
 from tracker.core.text import OWN_TERM, Line, Sentence, Span, line, plain, say
 from tracker.rules.umerica.attacks.blow import Blow, Swing
@@ -71,6 +72,16 @@ def _soaked(soaks: tuple[int, ...]) -> str:
     return f" - soak {soaked[0]}" if soaked else ""
 
 
+def _really_lost(rolled: str, soaked: str, through: int, lost: int | None) -> Line:
+    """`5 - soak 2 = 3→6` under a hidden `takes=`. Players read the soak and the 6."""
+    return line(
+        Span(f"{rolled} - " if soaked else rolled, gm=True),
+        *[Span(soaked.removeprefix(" - "), OWN_TERM, gm=True)] * bool(soaked),
+        Span("→" if rolled == str(through) else f" = {through}→", gm=True),
+        Span(str(lost), "strong"),
+    )
+
+
 def _damage(
     scene: Scene[UmericaSheet],
     target: str,
@@ -87,6 +98,10 @@ def _damage(
     rolled = _rolled(blow, gm=dice_are_secret)
     result = Span(str(blow.taken(through)), "strong", gm=soak_is_secret)
     working = _soaked(soaks)
+    if not soak_is_secret and blow.dealt is None:
+        lost = scaled_in_secret(scene, target, through, blow.how)
+        if lost not in (None, through):
+            return _really_lost(plain(rolled), working, through, lost)
     if working and dice_are_secret and not soak_is_secret and blow.dealt is None:
         return (
             Span(f"{plain(rolled)} - ", gm=True),
