@@ -81,6 +81,20 @@ def test_the_command_line_brings_the_players_to_a_fight_that_opens(new_fight, ca
         assert seating.session.fight.title == "bridge" and seated_at("") == []
 
 
+@unix_only
+def test_a_new_fight_with_the_name_of_the_tables_is_not_shown(new_fight):
+    last_week = new_fight("add Rat hp=1", name="tonight")
+    main(["bring", str(last_week.path)])
+    with closing(Seating("ann")) as ann:
+        last_week.path.unlink()
+        assert main(["new", str(last_week.path), "--system", "plain"]) == 0
+        assert not ann.refresh(at_once=True)
+        with closing(Seating("bob")) as bob:
+            assert bob.session is None
+        main(["bring", str(last_week.path)])
+        assert ann.refresh(at_once=True) and not ann.session.fight.state.combatants
+
+
 def test_a_players_connections_share_one_pace(new_fight, monkeypatch):
     fight = new_fight(*AMBUSH)
     waits = []

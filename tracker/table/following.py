@@ -15,6 +15,7 @@ class Follower:
 
     def __init__(self, fight: Path | None = None) -> None:
         self.fight = os.path.realpath(fight) if fight else ""
+        self.identity = ""  # the table's mark for `fight`, if that is followed
         self.follows = fight is None
         self.gm_away = False
         self._next_look = 0.0
@@ -25,6 +26,7 @@ class Follower:
         record = read_record()
         if self.follows and os.path.exists(record.fight):
             self.fight = record.fight
+            self.identity = record.identity
         # Of a fight that is run by a bot, or from another account, nothing is known.
         is_known = not self.fight or self.fight in record.played
         self.gm_away = is_known and not is_gm_at(self.fight)

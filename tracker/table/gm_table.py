@@ -81,7 +81,7 @@ class GmTable:
         comes_along = bool(self.fight) and record.fight == self.fight
         self.fight = os.path.realpath(path)
         if comes_along:
-            record = record._replace(fight=self.fight)
+            record = record.moved_to(self.fight)
         elif record.fight != self.fight and _has_lapsed(record):
             # A port or a feed that was open last week is not opened again unasked.
             record = record._replace(feed="", hosting=False)
@@ -97,10 +97,8 @@ class GmTable:
             self._start_writing(feed)
 
     def bring_here(self) -> None:
-        record = read_record()
-        self._keep(
-            record._replace(fight=self.fight, feed=str(self.feed or record.feed))
-        )
+        record = read_record().moved_to(self.fight)
+        self._keep(record._replace(feed=str(self.feed or record.feed)))
 
     def _is_free(self) -> bool:
         """Whether the table can come here without taking anyone from another fight."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from tracker.files.places import replace_file, state_folder
 from tracker.operating_system.files import read_replaceable
+from tracker.store.identity import fight_identity
 
 _FIGHTS_REMEMBERED = 20
 
@@ -17,11 +18,15 @@ def table_folder() -> Path:
 
 class TableRecord(NamedTuple):
     fight: str = ""  # the real path of the save that the players are shown
+    identity: str = ""  # of that fight, since a new one may be given the same name
     played: tuple[str, ...] = ()  # the latest fights that a GM's screen has opened
     feed: str = ""
     hosting: bool = False  # whether the GM's screen is to keep a host running
     listen: str = ""  # HOST:PORT, as last hosted
     public_address: str = ""  # what players connect to, if the GM has said
+
+    def moved_to(self, fight: str) -> "TableRecord":
+        return self._replace(fight=fight, identity=fight_identity(Path(fight)))
 
     def having_played(self, fight: str) -> "TableRecord":
         earlier = [other for other in self.played if other != fight]
@@ -44,12 +49,18 @@ def read_record() -> TableRecord:
         }
     except (OSError, ValueError, TypeError, KeyError):
         return TableRecord()
-    return TableRecord(**known)
+    record = TableRecord(**known)
+    if record.identity and fight_identity(Path(record.fight)) not in (
+        "",
+        record.identity,
+    ):
+        return record._replace(fight="", identity="")  # its name is another fight's now
+    return record
 
 
 def bring_table_to(fight: Path) -> None:
     """Shows `fight` to every seat and to the table's feed."""
-    write_record(read_record()._replace(fight=os.path.realpath(fight)))
+    write_record(read_record().moved_to(os.path.realpath(fight)))
 
 
 def write_record(record: TableRecord) -> None:

@@ -35,6 +35,7 @@ class Seating:
         self.gm_away = False
         self._table = Follower(fight)
         self._presence: Presence | None = None
+        self._place = ("", "")  # the open fight's path and identity
         self.refresh()
         if self.session is None:  # so that the GM's screen can say who is waiting
             with naming_no_file():
@@ -47,9 +48,10 @@ class Seating:
             self._table.look()
         else:
             self._table.refresh()
-        seated_at = self._presence.attendee.fight if self._presence else ""
-        if self._table.fight != seated_at:
+        place = (self._table.fight, self._table.identity)
+        if place != self._place:
             self._move_to(self._table.fight)
+            self._place = place
         self.gm_away = self._table.gm_away
         return (self.session, self.gm_away) != before
 

@@ -1,0 +1,36 @@
+"""Tells a fight from a later one that was saved under the same name."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+from zlib import crc32
+
+from tracker.core.errors import Refusal
+from tracker.operating_system.files import RAW_BYTES
+from tracker.operating_system.locks import lock_open
+from tracker.store.bodies import UNREADABLE
+from tracker.store.frames import MAX_BODY, BadFrame, read_frames
+from tracker.store.header import read_header
+from tracker.store.journal import LOCK_PATIENCE
+
+
+def _identity_in(file: BinaryIO) -> str:
+    file.seek(0)
+    for frame in read_frames(file, 0, MAX_BODY):
+        header = read_header(frame.body)
+        return f"{header.created}-{crc32(str(header.seed).encode())}"
+    return ""
+
+
+def fight_identity(path: Path) -> str:
+    """A mark that lasts through play and copying. Empty if the save cannot be read."""
+    with (
+        suppress(OSError, BadFrame, Refusal, *UNREADABLE),
+        open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file,
+    ):
+        with suppress(PermissionError):  # on an SMB mount, a writer has the lock
+            return _identity_in(file)
+        with lock_open(file.fileno(), path, patience=LOCK_PATIENCE, shared=True):
+            return _identity_in(file)
+    return ""
