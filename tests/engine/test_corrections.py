@@ -302,3 +302,31 @@ def test_a_later_group_attack_moves_on_from_a_target_that_now_falls(new_fight):
 def test_a_group_attack_goes_on_without_a_target_that_never_came(new_fight):
     fight = new_fight(*RATS, "attack rat Meg,Rook hit=15 dmg=1", "void 1")
     assert about(fight, "Rook")["hp"] == 17
+
+
+def test_dice_given_for_a_whole_group_answer_for_its_lost_blows(new_fight):
+    fight = new_fight(*RATS, "attack rat Meg hit=15 dmg=3", "amend 4 r1.hit=2")
+    assert hit_points(fight) == (0, 20)
+    fight.do("amend 4 r2.dmg=1 r3.dmg=1")
+    assert hit_points(fight) == (1, 20)
+
+
+def test_a_groups_die_does_not_stand_in_for_a_roll_on_another_die(new_fight):
+    fight = new_fight(*RATS, "attack rat Rook hit=15 dmg=3")
+    with pytest.raises(Refusal, match="entry 4 now needs dmg rolled on d8"):
+        fight.do("insert 4 weapon r2 fang damage=1d8")
+
+
+def test_the_reply_names_every_choice_that_became_illegal(new_fight):
+    shields = [f"wear Meg {name} ablative" for name in ("lid", "pan", "pot", "tin")]
+    losses = [f"corrode Meg lose={name}" for name in ("lid", "pan", "pot", "tin")]
+    fight = new_fight(*PAIR, *shields, *losses)
+    told = said(fight.do("insert 9 corrode Meg lose=tin"))
+    assert "Entry 12: meg.lose=tin is no longer possible, and becomes vest." in told
+    assert told.count("no longer possible") == 1
+
+
+def test_the_reply_names_points_that_can_no_longer_be_spent(new_fight):
+    fight = new_fight(*RATS, "set Meg luck=9", "attack Meg r1 hit=5 luck=5 dmg=1")
+    told = said(fight.do("amend 4 luck=2"))
+    assert "Entry 5: meg.luck=5 is no longer possible, and is left out." in told

@@ -21,7 +21,7 @@ from tracker.core.events import Event
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence
 from tracker.engine.offers import LENDER, ON_REQUEST
-from tracker.engine.sources import MissingRoll, Pending, Sources, rolled
+from tracker.engine.sources import Lapse, MissingRoll, Pending, Sources, rolled
 
 FORCED = "forced"  # the source of a choice that had only one option
 _ANYBODY = ""
@@ -83,6 +83,12 @@ def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[
     return [answers[identity] for identity in identities if identity in answers]
 
 
+def names_several(command: Command) -> bool:
+    """Whether a command has a list of combatants, as a group's attack has."""
+    lists = [value for value in command.args.values() if isinstance(value, list)]
+    return any(len(each) > 1 for each in lists)
+
+
 class AnswerBook:
     def __init__(self, scene: Scene[Any], command: Command, sources: Sources) -> None:
         self.scene = scene
@@ -140,7 +146,12 @@ class AnswerBook:
         ]
 
     def kept(self) -> tuple[Answer, ...]:
-        """The answers used, then those that a correction may yet need."""
+        """The answers used, then those that a correction may yet need.
+
+        `hit=15` on a group's attack is kept even if it was used, since it also
+        answers for the blows that were never made.
+        """
+        several = names_several(self.command)
         given = self._given.values()
         overruled = {(answer.key, answer.nth) for answer in given if not answer.who}
         recorded = [
@@ -151,7 +162,7 @@ class AnswerBook:
         spare = _by_identity(
             answer._replace(used=False)
             for answer in (*recorded, *given)
-            if answer not in self.consumed
+            if answer not in self.consumed or (several and not answer.who)
         )
         used = _by_identity(self._used)
         unused = [answer for identity, answer in spare.items() if identity not in used]
@@ -187,6 +198,11 @@ class AnswerBook:
             if found.die in ("", blank.die) and _fits(ask, found):
                 self.consumed.add(found)
                 return found._replace(who=blank.who, die=blank.die, used=True)
+            # An answer for everyone must not stand in for one's own that has lapsed.
+            lapsed = self.sources.lapsed
+            if lapsed is not None and found.used and not isinstance(ask, Roll):
+                lapsed.append(Lapse(found, ask.default))
+            break
         return None
 
     def _from_policy(self, ask: Ask, blank: Answer) -> Answer:

@@ -19,7 +19,7 @@ from tracker.engine.revisiting import (
     resolve_for_those_left,
     with_forced_marked,
 )
-from tracker.engine.sources import Sources
+from tracker.engine.sources import Lapse, Sources
 from tracker.engine.timeline import Timeline, fold
 
 OWN = 0  # in place of an entry number: the command being made or inserted
@@ -45,6 +45,7 @@ class Revision(NamedTuple):
     new: Entry
     state: State
     reworded: bool = False  # it says what it said, in a later version's words
+    lapsed: tuple[Lapse, ...] = ()  # its choices that have become illegal
 
     @property
     def same(self) -> bool:
@@ -96,6 +97,7 @@ class _Reviser:
         self.timeline = timeline
         self.correction = correction
         self.answering = answering
+        self.lapsed: list[Lapse] = []  # of the entry in hand
         self.first = timeline.position_of(correction.number)
         now = timeline.state(len(timeline))
         self.scene = replace(
@@ -112,6 +114,7 @@ class _Reviser:
         next_look = self._last_position_answered() + _ENTRIES_BEFORE_LOOKING
         for position in range(self.first, len(self.timeline) + 1):
             old = self.timeline.entry(position)
+            self.lapsed = []
             if position == self.first and not inserts:
                 new = self._corrected(old)
             else:
@@ -121,6 +124,7 @@ class _Reviser:
                 new=old if _stored_alike(old, new) else new,
                 state=self.scene.state,
                 reworded=old.outdated and self._only_reworded(old, new, position),
+                lapsed=tuple(dict.fromkeys(self.lapsed)) if new.counts else (),
             )
             if position >= next_look and not to_the_end:
                 if self.scene.state == self.timeline.state(position):
@@ -143,6 +147,7 @@ class _Reviser:
         return usual._replace(
             given=self.correction.given.get(number, ()),
             recorded=[*old, *self.answering.drafted.get(number, ())],
+            lapsed=self.lapsed,
         )
 
     def _inserted(self) -> Entry:

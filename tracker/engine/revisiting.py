@@ -8,7 +8,7 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal, listing
 from tracker.core.scene import Scene
 from tracker.core.text import say
-from tracker.engine.answer_book import FORCED
+from tracker.engine.answer_book import FORCED, names_several
 from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.sources import MissingRoll, Pending, Sources
@@ -43,8 +43,7 @@ def resolve_entry(
 
 
 def _rolls_for_several(command: Command) -> bool:
-    lists = [value for value in command.args.values() if isinstance(value, list)]
-    return command.verb in ("start", "next") or any(len(each) > 1 for each in lists)
+    return command.verb in ("start", "next") or names_several(command)
 
 
 def resolve_for_those_left(

@@ -14,6 +14,13 @@ from tracker.core.text import Sentence
 from tracker.engine.policies import Policy, never_ask
 
 
+class Lapse(NamedTuple):
+    """A stored choice that is no longer legal, and the default that replaced it."""
+
+    choice: Answer
+    default: str
+
+
 class Sources(NamedTuple):
     """Tried in this order."""
 
@@ -21,6 +28,7 @@ class Sources(NamedTuple):
     recorded: Sequence[Answer] = ()  # from before: one that does not fit is passed over
     policy: Policy = never_ask
     seed: str = ""
+    lapsed: list[Lapse] | None = None  # if given, each lapse is added to it
 
 
 @dataclass

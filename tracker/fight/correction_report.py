@@ -9,6 +9,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plural
 from tracker.engine.corrections import Revision
+from tracker.engine.sources import Lapse
 from tracker.engine.timeline import Timeline
 from tracker.fight.long_revisions import LongRevisions
 from tracker.fight.reply import Reply
@@ -36,10 +37,12 @@ class CorrectionReport:
         self._first_differing: list[Revision] = []
         self._first_struck: list[Revision] = []
         self._turn_facts = {kind: Counter[str]() for kind in _TURN_FACTS}
+        self._lapses: list[Line] = []
         self._entries_seen = 0
         self._latest = self.before
 
     def take(self, revision: Revision) -> None:
+        self._lapses += [_lapse_row(revision.new.number, x) for x in revision.lapsed]
         if revision.differs:
             self._count_turn_facts(revision)
             if self.revisions:
@@ -61,8 +64,9 @@ class CorrectionReport:
         revisions: Sequence[Revision] = self.revisions
         if len(revisions) < self.entries_since:
             revisions = LongRevisions(self.revisions, self.entries_since, work_out_all)
+        entries = [*_told(corrected), *self._later_rows()]
         return Reply(
-            rows=[*_told(corrected), *self._later_rows(), *_shortened(whom), *turns],
+            rows=[*entries, *self._lapses, *_shortened(whom), *turns],
             entry=corrected.new.number if corrected.old is None else None,
             data={
                 "changes": [change.as_json() for change in changes],
@@ -71,7 +75,7 @@ class CorrectionReport:
             },
             state=after,
             revisions=revisions,
-            outcome=[*whom, *turns],
+            outcome=[*self._lapses, *whom, *turns],
             differing=self._first_differing,
         )
 
@@ -118,6 +122,15 @@ class CorrectionReport:
             if names:
                 rows.append(line(Span(f"{title}: {listing(names)}.", "warn")))
         return rows
+
+
+def _lapse_row(number: int, lapse: Lapse) -> Line:
+    choice = lapse.choice
+    instead = (
+        "is left out" if lapse.default in ("", "0") else f"becomes {lapse.default}"
+    )
+    news = f"{choice.address}={choice.value} is no longer possible, and {instead}"
+    return line(Span(f"Entry {number}: {news}.", "warn"))
 
 
 def _shortened(rows: list[Line]) -> list[Line]:
