@@ -22,8 +22,11 @@ def karma(fight):
 
 
 @pytest.mark.parametrize("points", [1, 2, 3])
-@pytest.mark.parametrize("faces", ["4,5", "2,2"])
-def test_karma_that_cannot_help_the_damage_is_kept(duel, points, faces):
+@pytest.mark.parametrize(
+    ("rolls", "faces"), [("open", "4,5"), ("open", "2,2"), ("secret", "2,2")]
+)
+def test_karma_that_cannot_help_the_damage_is_kept(duel, points, rolls, faces):
+    duel.do(f"rule rolls={rolls}")
     Session(duel, "ann").do(f"attack Ada Rat hit=1,2 dmg={faces} dmg_karma={points}")
     assert karma(duel) >= 3
 
@@ -70,23 +73,26 @@ def test_the_prompt_is_the_same_however_many_points_it_takes(duel):
     assert seen[0][1] == "dmg_karma=4: at most 3 can be spent"
 
 
-@pytest.mark.parametrize(("points", "left"), [("1", 3), ("3", 0)])
-def test_too_few_points_at_the_prompt_are_kept_and_not_asked_again(duel, points, left):
+@pytest.mark.parametrize(("points", "left"), [("", 3), ("1", 2), ("3", 0)])
+def test_points_at_the_prompt_are_spent_and_not_asked_again(duel, points, left):
     seat, _ = asked_for_karma(duel, "Ap")
     assert isinstance(seat.answer(points), Reply)
     assert karma(duel) == left
 
 
-def test_a_hidden_effect_is_not_in_the_points_for_a_check(duel):
+@pytest.mark.parametrize(("rolls", "left"), [("secret", 2), ("open", 3)])
+def test_a_hidden_effect_is_not_in_the_points_for_a_check(duel, rolls, left):
+    duel.do(f"rule rolls={rolls}")
     duel.do("effect Ada hex shift=-2 hidden")
     seat = Session(duel, "ann")
     assert seat.begin("check Ada attack roll=1,3").ask.least == 1
     assert Session(duel).incoming().ask.least > 1
     assert isinstance(seat.answer("1"), Reply)
-    assert karma(duel) == 3
+    assert karma(duel) == left
 
 
-def test_the_points_for_a_players_own_number_are_shown(duel):
+def test_under_open_rolls_the_points_that_it_takes_are_shown(duel):
+    duel.do("rule rolls=open")
     seat = Session(duel, "ann")
     assert seat.begin("check Ada attack roll=2,3").ask.least == 3
     with pytest.raises(Refusal, match="it takes 3 Karma"):
@@ -98,6 +104,7 @@ def test_luck_is_offered_only_once_the_miss_is_in_the_log(new_fight, ahead):
     fight = new_fight(
         "add Meg hp=9 luck=9 side=party init=9 player=ann",
         "add Orc hp=9 ac=15 init=1",
+        "rule rolls=open",
         "start",
     )
     reply = Session(fight, "ann").begin(f"attack Meg Orc hit=10 {ahead}")

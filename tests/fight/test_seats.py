@@ -82,7 +82,8 @@ def test_anyone_may_watch(sit):
     assert "no combatant" in refusal(lee, "check Meg")
 
 
-def test_luck_that_does_not_help_is_not_spent(table, sit):
+def test_under_open_rolls_luck_that_does_not_help_is_not_spent(table, sit):
+    table.do("rule rolls=open")
     reply = said(sit("ann"), "attack Meg Rat hit=5 luck=2")
     assert sheet(table, "meg").luck == 10
     assert "misses" in reply
@@ -95,6 +96,7 @@ def test_luck_that_helps_is_spent(table, sit):
 
 
 def test_burn_adds_to_the_latest_roll_and_changes_no_die(table, sit):
+    table.do("rule rolls=open")
     ann = sit("ann")
     ann.do("attack Meg Rat hit=9")
     assert "settled" in refusal(ann, "burn hit=20")
@@ -185,7 +187,7 @@ def test_nobody_spends_anothers_luck(table, sit):
     assert "not yours" in refusal(sit("ann"), "attack Meg Rat luck=1 luck_from=Rook")
     sit("ann").do("attack Meg Rat hit=9 dmg=4")
     assert "your own" in refusal(sit("ann"), "burn luck_from=Rook")
-    sit("kim").do("burn")
+    sit("kim").do("burn 1")
     assert (sheet(table, "meg").luck, sheet(table, "rook").luck) == (10, 7)
 
 
@@ -229,6 +231,7 @@ def test_line_mode_as_a_player(table):
 
 
 def test_a_foes_luck_does_not_change_what_a_caster_is_offered(table, sit):
+    table.do("rule rolls=open")
     table.do("set Meg caster=wizard")
     table.do("spell Meg bolt damage=1d4 save=ref")
     table.do("set Rat luck=18 ref=-9")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.asks import (
     ACCEPT,
+    BLIND,
     DECLINE,
     Amount,
     Answer,
@@ -18,6 +19,7 @@ from tracker.core.asks import (
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence
 from tracker.engine.offers import LENDER, ON_REQUEST
@@ -56,9 +58,15 @@ def _accepts(ask: Roll, answer: Answer) -> bool:
     return ask.optional and answer.value.casefold() == ACCEPT
 
 
+def _read(ask: Ask, answer: Answer) -> Any:
+    if isinstance(ask, Amount) and answer.source == BLIND:
+        ask = ask.blind
+    return ask.read(answer.value)
+
+
 def _fits(ask: Ask, answer: Answer) -> bool:
     try:
-        ask.read(answer.value)
+        _read(ask, answer)
     except BadAnswer:
         return False
     return True
@@ -101,6 +109,7 @@ class AnswerBook:
         self.times_asked: dict[tuple[str, str], int] = {}  # by who and key
         self._given = _by_identity(sources.given)
         self._recorded = _by_identity(sources.recorded)
+        self._is_seats = bool(scene.player) or any(each.by for each in sources.given)
         self._used: list[Answer] = []
         self._blow_of: dict[str, int] = {}
 
@@ -123,7 +132,7 @@ class AnswerBook:
                 self.offers += [_offer(ask, blank, each) for each in ask.offers]
                 return ask.default
             answer = self._from_policy(ask, blank)
-        value = ask.read(answer.value)
+        value = _read(ask, answer)
         # What is stored is the whole option, and the face of a shouted total.
         took_offer = isinstance(ask, Amount) and answer.value.casefold() == ACCEPT
         if isinstance(ask, Choose) or took_offer or answer.value.startswith("="):
@@ -206,7 +215,7 @@ class AnswerBook:
         return None
 
     def _from_policy(self, ask: Ask, blank: Answer) -> Answer:
-        if _has_alternatives(ask):
+        if _has_alternatives(ask) or self._is_asked_blind(ask):
             verdict = self.sources.policy(self.scene.state, ask)
             if verdict == "prompt":
                 raise self._pending(ask, blank)
@@ -219,6 +228,21 @@ class AnswerBook:
         if ask.declined:
             return blank._replace(value=DECLINE, source="default")
         return rolled(ask, blank, self.sources.seed)
+
+    def _is_asked_blind(self, ask: Ask) -> bool:
+        """A player is asked even for too few points, since not asking would tell."""
+        if not isinstance(ask, Amount) or not ask.what_in_secret:
+            return False
+        state = self.scene.state
+        who = state.combatants.get(ask.who)
+        is_played = who is not None and bool(who.player)
+        return is_played and not rolls_are_open(state) and _has_alternatives(ask.blind)
+
+    def _refuse_to_replace(self, ask: Roll, blank: Answer, typed: Answer) -> None:
+        """A seat's face that does not fit the die is asked for again, or refused."""
+        if self.sources.policy(self.scene.state, ask) == "prompt":
+            raise self._pending(ask, blank)
+        ask.read(typed.value)
 
     def _pending(self, ask: Ask, blank: Answer) -> Pending:
         return Pending(

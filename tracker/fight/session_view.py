@@ -50,10 +50,17 @@ class SessionView:
 
     @property
     def offer(self) -> Answer | None:
-        """What a player's `burn` would spend."""
+        """What a player's bare `burn` would spend. Under secret rolls, None."""
         from tracker.fight.seats.burn import open_offer
 
         return open_offer(self.seat)
+
+    @property
+    def may_burn(self) -> bool:
+        """Whether a player's `burn N` would spend on their latest roll."""
+        from tracker.fight.seats.burn import may_burn
+
+        return may_burn(self.seat)
 
     def complete(self, text: str) -> Completion:
         if self.player:

@@ -1,15 +1,16 @@
 """`burn` from a seat: the one correction that a player may make."""
 
-from dataclasses import replace
-
-from tracker.core.asks import ACCEPT, Answer
+from tracker.core.asks import ACCEPT, BLIND, Answer
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.state import PARTY
+from tracker.core.values import read_number
 from tracker.engine.answers import Sources, resolve
+from tracker.engine.chances import open_to_loans
 from tracker.engine.corrections import Correction
 from tracker.engine.entry import Entry
-from tracker.engine.offers import borrowing, is_loan, loans, own_offers, requested
+from tracker.engine.offers import borrowing, is_loan, loans, requested
 from tracker.fight.seats import rights
 from tracker.fight.seats.rehearsal import rehearse
 from tracker.fight.seats.requests import read_request
@@ -35,11 +36,28 @@ def latest_roll(seat: Seat, labels: list[str]) -> int:
     return 0
 
 
-def open_offer(seat: Seat) -> Answer | None:
-    """What `burn` would spend on this player's latest roll."""
+def _own_chances(seat: Seat) -> list[Answer]:
     position = latest_roll(seat, seat.own)
-    offers = own_offers(seat.fight.timeline.entry(position)) if position else ()
-    return next((each for each in reversed(offers) if each.who in seat.own), None)
+    return seat.chances(position) if position else []
+
+
+def _loans(seat: Seat, position: int) -> list[Answer]:
+    """The loans that this player could make to the rolls of an entry."""
+    entry = seat.fight.timeline.entry(position)
+    if rolls_are_open(seat.state):
+        return [loan for loan in loans(entry) if loan.value in seat.own]
+    return open_to_loans(seat.scene_before(position), entry, seat.own)
+
+
+def open_offer(seat: Seat) -> Answer | None:
+    """What a bare `burn` would spend on this player's latest roll, under open rolls."""
+    chances = _own_chances(seat) if rolls_are_open(seat.state) else []
+    return chances[-1] if chances else None
+
+
+def may_burn(seat: Seat) -> bool:
+    """Whether `burn N` would spend on this player's latest roll."""
+    return bool(_own_chances(seat))
 
 
 def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[Answer]]:
@@ -48,16 +66,36 @@ def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[An
     It is the player's own latest roll, or an ally's later one to which they can lend.
     """
     own_roll = latest_roll(seat, seat.own)
-    offer = open_offer(seat)
+    chances = _own_chances(seat)
     allies = [who.label for who in seat.state.fighters() if who.side == PARTY]
     last_roll = latest_roll(seat, allies)
-    if last_roll and (lends or offer is None or last_roll > own_roll):
-        for loan in reversed(loans(seat.fight.timeline.entry(last_roll))):
-            if loan.value in seat.own and loan.who in allies:
-                return last_roll, borrowing(loan, str(points or ACCEPT))
-    if offer is None or lends:
+    if last_roll and (lends or not chances or last_roll > own_roll):
+        for loan in reversed(_loans(seat, last_roll)):
+            if loan.who in allies:
+                lender, spent = borrowing(loan, ACCEPT)
+                return last_roll, [lender, _with_points(seat, spent, points)]
+    if not chances or lends:
         raise Refusal("your latest roll is no miss that can be turned")
-    return own_roll, [offer._replace(value=str(points or offer.value))]
+    return own_roll, [_with_points(seat, chances[-1], points)]
+
+
+def _with_points(seat: Seat, offer: Answer, points: int | None) -> Answer:
+    if rolls_are_open(seat.state):
+        return offer._replace(value=str(points or offer.value))
+    if not points:
+        unit = seat.fight.system.burnable
+        raise Refusal(f"say how much {unit}, as in burn 2: it is spent, enough or not")
+    return offer._replace(value=str(points), source=BLIND)
+
+
+def _points_by_key(seat: Seat, given: list[Answer]) -> int | None:
+    """Takes the `luck=3` of `burn luck=3` out of `given`."""
+    keys = {chance.key for chance in _own_chances(seat)}
+    for answer in given:
+        if answer.key in keys and not answer.who and answer.nth == 1:
+            given.remove(answer)
+            return read_number(answer.value, 1)
+    return None
 
 
 def _on_request(seat: Seat, given: list[Answer]) -> tuple[int, list[Answer]]:
@@ -76,7 +114,7 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
         if find_one(seat.state, lender.value) not in seat.own:
             raise BadAnswer(f"{lender.key}: you can lend only your own")
         given.remove(lender)
-    points = command.args.get("points")
+    points = command.args.get("points") or _points_by_key(seat, given)
     position, spending = _on_request(seat, [] if points or lenders else given)
     if spending:
         given = [each for each in given if each.key != spending[0].key]
@@ -98,10 +136,7 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
         if answer.address in settled:
             raise BadAnswer(f"{answer.key} is settled: burn only adds to the roll")
     # The entry alone says what is wrong with the points, and names no entry number.
-    resolve(
-        replace(seat.fight.scene(), state=before),
-        entry.command,
-        Sources(given=spending, recorded=entry.answers),
-    )
+    recorded = [*entry.answers, *answers]
+    resolve(seat.scene_before(position), entry.command, Sources(spending, recorded))
     correction = Correction("burn", entry.number, given={entry.number: spending})
     return correction, [answer.given_by(seat.player) for answer in answers]

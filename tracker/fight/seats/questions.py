@@ -18,13 +18,6 @@ def _is_hidden(term: int | Term) -> bool:
     return isinstance(term, Term) and term.hidden
 
 
-def _without_goal(ask: Amount) -> Amount:
-    if not ask.what_in_secret:
-        return ask
-    why_not = f"at most {ask.most} can be spent"
-    return replace(ask, what=ask.what_in_secret, least=1, why_not=why_not)
-
-
 def _may_know_goal(seat: Seat, question: Question) -> bool:
     """What a roll must beat may be a foe's number, unless the foe is attacking."""
     ask = question.ask
@@ -47,8 +40,9 @@ def _may_know_goal(seat: Seat, question: Question) -> bool:
 
 def _plain_ask(seat: Seat, question: Question) -> Ask:
     ask = question.ask
-    if isinstance(ask, Amount) and not _may_know_goal(seat, question):
-        ask = _without_goal(ask)
+    if isinstance(ask, Amount) and ask.what_in_secret:
+        is_told = rolls_are_open(question.state) and _may_know_goal(seat, question)
+        ask = ask if is_told else ask.blind
     if isinstance(ask, Roll):
         ask = replace(
             ask,

@@ -28,6 +28,10 @@ class Asked(NamedTuple):
     nth: int
     after: Any  # what the roll before it showed
 
+    @property
+    def identity(self) -> tuple[str, str, int]:
+        return self.ask.who, self.ask.key, self.nth
+
 
 @dataclass
 class Rehearsal:
@@ -35,6 +39,15 @@ class Rehearsal:
     # The most actions that any run spent for each combatant, and its free attacks.
     spent: Counter[str] = field(default_factory=Counter)
     free: Counter[str] = field(default_factory=Counter)
+
+    def take_dice_of(self, other: "Rehearsal") -> None:
+        """Replaces each roll that both asked for with the other's."""
+        rolls = [each for each in other.asked if isinstance(each.ask, Roll)]
+        in_both = {each.identity for each in rolls} & {
+            each.identity for each in self.asked
+        }
+        self.asked = [each for each in self.asked if each.identity not in in_both]
+        self.asked += [each for each in rolls if each.identity in in_both]
 
 
 def _reply(
@@ -46,7 +59,9 @@ def _reply(
     for answer in given:
         if (answer.key, answer.nth) == (ask.key, nth) and answer.who in ("", ask.who):
             with suppress(BadAnswer):
-                return ask.read(answer.value)
+                return (ask.blind if isinstance(ask, Amount) else ask).read(
+                    answer.value
+                )
     return unasked(ask)
 
 

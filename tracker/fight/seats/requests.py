@@ -1,12 +1,15 @@
 """Reading what a player asks for, and checking it before anything is resolved."""
 
+from contextlib import suppress
 from dataclasses import replace
 
+from tracker.core.asks import Answer
 from tracker.core.commands import Command, Param
+from tracker.core.errors import Refusal
 from tracker.core.state import State
 from tracker.engine.claims import seat_of
 from tracker.fight.seats import rights
-from tracker.fight.seats.rehearsal import actions_in, rehearse
+from tracker.fight.seats.rehearsal import Rehearsal, actions_in, rehearse
 from tracker.fight.seats.seat import Seat
 from tracker.language.parser import (
     Request,
@@ -82,8 +85,25 @@ def admit(seat: Seat, request: str | Command) -> Request:
         rights.check_actions(rehearsal, state, label, _free_attacks(seat, label))
     # Dice that are nobody's, such as those of `roll`, go with the command.
     own = seat.own if spec.needs_head else [*seat.own, ""]
+    if given:
+        _use_true_dice(seat, command, given, rehearsal)
     answers = rights.own_answers(given, rehearsal, own, scene.state)
     return Request(command, [each.given_by(seat.player) for each in answers])
+
+
+def _use_true_dice(
+    seat: Seat, command: Command, given: list[Answer], rehearsal: Rehearsal
+) -> None:
+    """Gives the rehearsal's rolls the dice that hidden effects make of them.
+
+    A player has to know which die to roll, so a typed face is checked against that.
+    """
+    everyone = seat.fight.state.in_order()
+    if not any(held.hidden for who in everyone for held in who.conditions):
+        return
+    with suppress(Refusal):
+        scene = replace(seat.fight.scene(), player=seat.player)
+        rehearsal.take_dice_of(rehearse(scene, command, given))
 
 
 def _free_attacks(seat: Seat, label: str) -> int:

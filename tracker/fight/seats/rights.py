@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from tracker.core.asks import ACCEPT, DECLINE, Amount, Answer, Ask, Choose, Roll
+from tracker.core.asks import ACCEPT, BLIND, DECLINE, Amount, Answer, Ask, Choose, Roll
 from tracker.core.combat import on_turn
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
@@ -134,7 +135,7 @@ def _hangs_on_a_roll(asks: Sequence[Asked]) -> bool:
 def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
     """The value, as the real run is to get it, if it fits any of the asks."""
     first = asks[0].ask
-    if _hangs_on_a_roll(asks):
+    if _hangs_on_a_roll(asks) or _is_blind(first, state):
         _check_points(answer, asks)
         return answer.value
     check_dice(first, answer.value, state)
@@ -149,6 +150,12 @@ def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
         else:
             return value if isinstance(each.ask, Choose) else answer.value
     raise misfits[0]
+
+
+def _is_blind(ask: Ask, state: State) -> bool:
+    """Whether points given to it are spent, enough or not."""
+    hides_goal = isinstance(ask, Amount) and bool(ask.what_in_secret)
+    return hides_goal and not rolls_are_open(state)
 
 
 def own_answers(
@@ -170,5 +177,6 @@ def own_answers(
             value = _checked_value(answer, asks, state)
             if answer.key.endswith(LENDER):
                 check_actors([value], own, state)
-            addressed.append(answer._replace(who=owner, value=value))
+            source = BLIND if _is_blind(asks[0].ask, state) else answer.source
+            addressed.append(answer._replace(who=owner, value=value, source=source))
     return addressed

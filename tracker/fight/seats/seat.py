@@ -10,9 +10,11 @@ from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.effects import presets_of
 from tracker.core.errors import Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.scene import Preset, Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, paragraphs
+from tracker.engine.chances import open_to_points
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
 from tracker.engine.offers import own_offers
@@ -114,6 +116,26 @@ class Seat:
             state = self.without_secrets(self.fight.state, state.order).state
         return complete(text, specs, state)
 
+    def scene_before(self, position: int) -> Scene[Any]:
+        """The whole scene in which an entry was played, secrets and all."""
+        before = self.fight.timeline.state(position - 1)
+        return replace(self.fight.scene(), state=before)
+
+    def chances(self, position: int) -> list[Answer]:
+        """The player's rolls in an entry on which `burn` can spend.
+
+        Under secret rolls each has no value, and is listed though all the player's
+        points would be too few.
+        """
+        entry = self.fight.timeline.entry(position)
+        if rolls_are_open(self.fight.state):
+            chances = own_offers(entry)
+        elif any(answer.who in self.own for answer in entry.answers):
+            chances = open_to_points(self.scene_before(position), entry)
+        else:
+            return []
+        return [chance for chance in chances if chance.who in self.own]
+
     # What comes back
 
     def rows_of(self, entry: Entry) -> list[Line]:
@@ -128,15 +150,16 @@ class Seat:
         else:
             entries = [timeline.entry(timeline.position_of(whole.entry or 0))]
         rows = [row for entry in entries for row in self.rows_of(entry)]
-        offers = [
-            offer
-            for entry in entries[:1]
-            for offer in own_offers(entry)
-            if offer.who in self.own
-        ]
-        rows += map(self.offer_words, offers[-1:])
+        if entries:
+            rows += self._burn_advice(entries[0])
         return Reply(rows or [line("Done.")], state=self.state, verb=whole.verb)
 
-    def offer_words(self, offer: Answer) -> Line:
-        points = f"{offer.value} {self.fight.system.burnable}"
-        return line(Span(f"{points} could better that roll: burn spends it.", "offer"))
+    def _burn_advice(self, entry: Entry) -> list[Line]:
+        chances = self.chances(self.fight.timeline.position_of(entry.number))
+        if not chances:
+            return []
+        unit = self.fight.system.burnable
+        words = f"burn N spends {unit} on that roll, whether or not it is enough."
+        if points := chances[-1].value:
+            words = f"{points} {unit} could better that roll: burn spends it."
+        return [line(Span(words, "offer"))]

@@ -68,6 +68,7 @@ def _rolls_for_it(sheet: UmericaSheet) -> bool:
 def _how_much(need: Need, payer: UmericaSheet) -> Amount:
     ask = Amount(need.key, need.who, "Luck", most=0, offer=0, by_name=need.by_name)
     ask.on_request = need.key == ON_DAMAGE
+    ask.what_in_secret = ask.what
     if need.barred or not payer.luck:
         ask.why_not = need.barred or "there is no Luck to burn"
         return ask

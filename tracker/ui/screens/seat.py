@@ -1,9 +1,11 @@
 """A player's screen: its keys, what it says to press, and when it calls them."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal, listing
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.seats.rights import acts_for_someone
@@ -148,7 +150,18 @@ class SeatScreen(SeatView):
         self.stack.push(QuickPrompt(self, self.commands["delay"], targets=[]))
 
     def do_burn(self) -> None:
-        self.run("burn")
+        if rolls_are_open(self.state):
+            self.run("burn")
+        else:
+            self.do_burn_some()
+
+    def do_burn_some(self) -> None:
+        spec = self.commands["burn"]
+        if not rolls_are_open(self.state):
+            points = replace(spec.params[0], required=True, help="how many")
+            stake = "It is spent whether or not it is enough"
+            spec = replace(spec, params=(points,), help=f"{spec.help}. {stake}")
+        self.stack.push(QuickPrompt(self, spec))
 
     def do_condition(self) -> None:
         self.stack.push(seat_menus.preset_picker(self))
@@ -175,9 +188,11 @@ class SeatScreen(SeatView):
         return wrap_all(rows, width)[-_MOST_FOOTER_ROWS:]
 
     def _offer(self) -> Line:
-        if self.offer is None or self.session.paused:
+        if not self.may_burn or self.session.paused:
             return ()
-        points = f"{self.offer.value} {self.system.burnable}"
+        points = self.system.burnable
+        if self.offer:
+            points = f"{self.offer.value} {points}"
         return _press(self.key_of("burn"), f"spends {points} on your last roll")
 
     def _advice(self) -> Line:

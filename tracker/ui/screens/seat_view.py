@@ -21,6 +21,7 @@ class SeatView(PlayKeys, PlayersScreen):
         self.gm_away = False
         self._view = session.view(_LOG_ROWS)
         self.offer = session.offer  # what `burn` would spend
+        self.may_burn = session.may_burn
         self._earlier: PlayerView | None = None
         self.chosen = ""  # of the player's own: whose sheet shows, and who acts
         self.is_browsing = False  # the player is moving through the list
@@ -48,6 +49,7 @@ class SeatView(PlayKeys, PlayersScreen):
         if self.session.fight.head == self._shown_head:
             return False
         self.offer = self.session.offer
+        self.may_burn = self.session.may_burn
         view = self.session.view(_LOG_ROWS).but(waiting_for=self._view.waiting_for)
         up_has_changed = self.up != self._shown_up
         self._shown_up = self.up
