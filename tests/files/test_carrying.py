@@ -5,6 +5,7 @@ import pytest
 from tests.support.importing import combatants
 from tracker.fight import Fight
 from tracker.fight.writing import sheets_of
+from tracker.files.sheet_writing import written_tables
 
 PARTY = (
     "add Ul hp=9 level=2 side=party player=Kim caster=wizard spell_check=3 "
@@ -125,3 +126,48 @@ def test_a_dropped_weapon_leaves_the_routine(system, new_fight):
         system=system,
     )
     assert fight.state.combatants["meg"].sheet.routine == ("sword", "sword")
+
+
+def test_labels_survive_beside_a_group_of_the_same_name(new_fight, saves, tmp_path):
+    fight = new_fight(
+        "add Orc hp=5 side=party", "add Orc count=2 hp=5 side=party", name="first"
+    )
+    for state in (started_from(saves, "first"), through_toml(fight, saves, tmp_path)):
+        assert list(state.combatants) == ["orc", "o1", "o2"]
+
+
+def test_a_side_that_begins_another_stays_its_own(new_fight, saves, tmp_path):
+    fight = new_fight("add Al hp=5", "add Bo hp=5 side=cult", "set Al side=cultists")
+    again = through_toml(fight, saves, tmp_path)
+    assert [who.side for who in again.in_order()] == ["cultists", "cult"]
+
+
+def test_a_routine_that_release_1_1_left_stale_is_written_without_the_weapon(new_fight):
+    fight = new_fight("add Meg hp=9", "weapon Meg sword damage=1d8")
+    meg = fight.state.combatants["meg"]
+    stale = meg.but(sheet=meg.sheet.but(routine=("sword", "dagger")))
+    (table,) = written_tables(fight.system, fight.state, [stale])
+    assert table["routine"] == ["sword"]
+
+
+def test_keep_holds_what_lasts_and_names_what_it_leaves_out(new_fight):
+    fight = new_fight(
+        "add Guide hp=9 side=cult",
+        "condition Guide cursed hidden",
+        "effect Guide cover against=-4",
+        "effect Guide prone",
+        "condition Guide dazed rounds=2",
+    )
+    assert fight.do("keep Guide").text == [
+        "Guide is in your library. Passing conditions are left out: prone, dazed."
+    ]
+    again = new_fight("recruit Guide").state.combatants["guide"]
+    assert again.side == "cult"
+    assert again.conditions == fight.state.combatants["guide"].conditions[:2]
+
+
+def test_a_kept_effect_has_its_rounds(new_fight):
+    fight = new_fight("add Ul hp=9", "effect Ul hex attack=-2 rounds=3 at=end hidden")
+    fight.do("keep Ul hex")
+    later = new_fight("add Ul hp=9", "effect Ul hex")
+    assert seen(later.state) == seen(fight.state)

@@ -145,9 +145,26 @@ def test_where_both_folders_have_fights_none_is_written_over(home):
     saves = start()
     old_saves = home / "data/tracker/saves"
     assert (saves / "ambush.msgpack").read_text() == "another"
-    assert (old_saves / "ambush.msgpack").read_text() == "a save"
+    assert (saves / "ambush-old.msgpack").read_text() == "a save"
+    assert (old_saves / "ambush.msgpack").resolve() == saves / "ambush-old.msgpack"
     assert (old_saves / "raid.msgpack").resolve() == saves / "raid.msgpack"
     assert (saves / "raid.msgpack").read_text() == "a raid"
+
+
+def test_a_namesake_moves_once_under_the_first_free_name(home):
+    put(home, "tracker", {"data/{}/saves/ambush-old.msgpack": "older"})
+    ours = ["saves/ambush.msgpack", "library/umerica/rat.toml"]
+    put(home, "combat-tracker", {f"data/{{}}/{name}": "ours" for name in ours})
+    start()
+    saves = start()
+    assert {path.name: path.read_text() for path in saves.glob("*.msgpack")} == {
+        "ambush.msgpack": "ours",
+        "ambush-old.msgpack": "older",
+        "ambush-old-2.msgpack": "a save",
+    }
+    assert (places.library_folder() / "umerica/rat-old.toml").read_text() == "a rat"
+    moved = saves / "ambush-old-2.msgpack"
+    assert places.path_in_1_0(moved) == home / "data/tracker/saves/ambush.msgpack"
 
 
 def test_another_programs_files_of_the_same_names_stay(private_home):

@@ -51,8 +51,13 @@ def _check_room(state: State, newcomers: int) -> None:
 
 
 def _batch(
-    state: State, recruit: Recruit, earlier: _Batch | None, taken: set[str]
+    state: State,
+    recruit: Recruit,
+    earlier: _Batch | None,
+    in_use: set[str],
+    coming: set[str],
 ) -> _Batch:
+    taken = in_use | coming
     wanted = recruit.count or 1
     if earlier and earlier.copies:
         # An amended count keeps the labels that are already on miniatures.
@@ -65,8 +70,9 @@ def _batch(
     if wanted > 1 or series:
         labels = copy_labels(recruit.name, wanted, series, taken)
         return _Batch(labels=labels, copies=True)
+    # A label such as `orc` stays, though the group Orc arrives along with it.
     wish = recruit.label.lower()
-    if wish and not wish.isdigit() and is_free(wish, taken):
+    if wish and not wish.isdigit() and is_free(wish, in_use):
         return _Batch(labels=[wish], copies=False)
     return _Batch(labels=[single_label(recruit.name, taken)], copies=False)
 
@@ -104,15 +110,17 @@ def _new_sheet(
 
 def _kind_written_alone(recruit: Recruit, label: str) -> str:
     """A copy in a file stays one if it has kept its label, or at least its number."""
-    kind = recruit.copy_of or recruit.group or ""
+    kind = (recruit.group or "") if recruit.copy_of is None else recruit.copy_of
     number = copy_number(label)
     is_copy = recruit.label and number and recruit.name == f"{kind} {number}"
     return kind if is_copy else ""
 
 
 def _side(scene: Scene[Any], recruit: Recruit) -> str:
+    """A table with a label is an exact record: its `cult` is not short for cultists."""
+    known = State() if recruit.label else scene.state
     try:
-        return "" if recruit.marker else side_meant(scene.state, recruit.side)
+        return "" if recruit.marker else side_meant(known, recruit.side)
     except Refusal as refusal:
         raise BadField("side", str(refusal)) from None
 
@@ -187,29 +195,41 @@ def _take_seats(scene: Scene[Any], labels: list[str]) -> Rule[None]:
                 yield Reached(who=label)
 
 
-def _taken(scene: Scene[Any], recruits: Collection[Recruit]) -> set[str]:
+def _in_any_case(words: set[str]) -> set[str]:
+    return words | {word.casefold() for word in words}
+
+
+def _names_in_use(scene: Scene[Any]) -> set[str]:
     """What no new label may be: another's label, or a word that names several."""
     state = scene.state
-    taken = {*state.order, *state.reserved, *scene.taken, *names_several(state)}
+    return _in_any_case(
+        {*state.order, *state.reserved, *scene.taken, *names_several(state)}
+    )
+
+
+def _names_coming(recruits: Collection[Recruit]) -> set[str]:
+    """The sides and groups that the recruits bring, which a made-up label avoids."""
+    names = set()
     for recruit in recruits:
         copied = recruit.name if (recruit.count or 1) > 1 else ""
-        taken |= {recruit.side, recruit.group or copied}
-    return taken | {word.casefold() for word in taken}
+        names |= {recruit.side, recruit.group or copied}
+    return _in_any_case(names)
 
 
 def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
     """Brings in each set of fields. Its key is that of the labels that it gets."""
     split = {key: split_recruit(given, scene.system) for key, given in arrivals.items()}
     recruits = [recruit for recruit, _ in split.values()]
-    taken = _taken(scene, recruits)
+    in_use = _names_in_use(scene)
+    coming = _names_coming(recruits)
     batches = []
     for key, (recruit, fields) in split.items():
         _check_room(scene.state, recruit.count or 1)
         earlier = yield from recall(key, _Batch, _batch_from_words)
-        batch = _batch(scene.state, recruit, earlier, taken)
+        batch = _batch(scene.state, recruit, earlier, in_use, coming)
         yield record(key, batch)
         yield from _arrive(scene, recruit, fields, batch)
-        taken.update(batch.labels, map(str.casefold, batch.labels))
+        in_use |= _in_any_case(set(batch.labels))
         batches.append(batch.labels)
     yield from _announce(scene, batches)
     for recruit, labels in zip(recruits, batches, strict=True):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from tracker.core.commands import Args
-from tracker.core.conditions import rounds_left, timed
+from tracker.core.conditions import is_tended, rounds_left, timed
 from tracker.core.effects import read_preset
 from tracker.core.errors import BadField, Refusal, quoted
 from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS
@@ -17,6 +17,7 @@ from tracker.core.values import Count, Frozen, Name, Number, Prose, checked, rea
 
 # A game that has a field of one of these names keeps it.
 _YIELDED = ("counters", "copy_of", "marker", "player")
+_EACH_ROUND = ("hurt", "mend", "type")
 
 
 def _read_label(text: str) -> str:
@@ -32,6 +33,8 @@ class WrittenCondition(Frozen):
     at: Literal["start", "end"] = "start"
     hidden: bool = False
     effect: dict[str, Any] = {}  # its numbers
+    times: Count = 0  # how often it still hurts or mends, if `rounds` does not tell
+    by_player: bool = False
 
 
 class Recruit(Frozen):
@@ -87,18 +90,40 @@ def read_condition(
         numbers = read_preset(scene.system, written.effect)
     except Refusal as refusal:
         raise BadField("conditions", f"conditions: {written.name}: {refusal}") from None
-    return condition.but(numbers=tuple(numbers.items()), hidden=written.hidden)
+    if written.times and written.rounds is not None:
+        last_round = max(scene.state.round, 1) + written.times - 1
+        condition = condition.but(acts_until=last_round)
+    return condition.but(
+        numbers=tuple(numbers.items()),
+        hidden=written.hidden,
+        by_player=written.by_player,
+    )
 
 
-def written_condition(state: State, condition: Condition) -> str | dict[str, Any]:
+def _times_left(state: State, bearer: str, effect: Condition) -> int:
+    """How often an effect with an `acts_until` will still hurt or mend."""
+    is_done_this_round = not state.round or is_tended(state, bearer)
+    return max(0, effect.acts_until - state.round + 1 - is_done_this_round)
+
+
+def written_condition(
+    state: State, bearer: str, condition: Condition
+) -> str | dict[str, Any]:
     """What `read_condition` reads. A bare label is just its name."""
+    numbers = dict(condition.numbers)
+    times = _times_left(state, bearer, condition) if condition.acts_until else 0
+    if condition.acts_until and not times:
+        # The effect has acted for the last time, and only waits for its end.
+        numbers = {key: numbers[key] for key in numbers if key not in _EACH_ROUND}
     written = WrittenCondition(
         name=condition.name,
         rounds=rounds_left(state, condition),
         on=condition.anchor,
         at="end" if condition.at_end else "start",
         hidden=condition.hidden,
-        effect=dict(condition.numbers),
+        effect=numbers,
+        times=times,
+        by_player=condition.by_player,
     )
     fields = written.model_dump(exclude_defaults=True)
     return fields if len(fields) > 1 else condition.name

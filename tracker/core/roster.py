@@ -24,6 +24,8 @@ from tracker.core.values import spelled as spelled
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from set_rules(scene, args.get("rules", {}))
+    for side, mode in args.get("rolls", {}).items():
+        yield from set_rolling(scene, {"targets": [f"@{side}"], "mode": mode})
     numbered = enumerate(args["combatants"])
     yield from enter(scene, {f"{LABELS}{index}": fields for index, fields in numbered})
 

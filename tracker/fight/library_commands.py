@@ -3,21 +3,21 @@
 An entry holds what the library held, so the fight never depends on the library again.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
-from tracker.core.commands import Args, Command
-from tracker.core.errors import Refusal
-from tracker.core.state import Combatant
+from tracker.core.commands import Command
+from tracker.core.conditions import rounds_left
+from tracker.core.effects import describe
+from tracker.core.errors import Refusal, listing
+from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import line
 from tracker.core.values import pick
 from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
-
-
-class _Keepsake(NamedTuple):
-    kind: str  # creature, effect, or the verb that gives the gear
-    fields: dict[str, Any]
+from tracker.files.library_items import Keepsake
+from tracker.files.sheet_writing import fresh_creature, is_passing
+from tracker.files.sheets import CREATURE, EFFECT
 
 
 def _besides_name(command: Command) -> dict[str, Any]:
@@ -36,37 +36,53 @@ def equip(fight: OpenSave, command: Command) -> Command:
     return Command(item.kind, item.fields | _besides_name(command))
 
 
-def _things_of(fight: OpenSave, who: Combatant) -> dict[str, _Keepsake]:
-    """Their effects and their gear, by name."""
+def _as_preset(state: State, effect: Condition) -> dict[str, Any]:
+    """The keys of `effect` that give it again, for as many rounds as it has left."""
+    preset: dict[str, Any] = dict(effect.numbers)
+    if effect.anchor:
+        preset["rounds"] = rounds_left(state, effect) or 1
+    if effect.at_end:
+        preset["at"] = "end"
+    if effect.hidden:
+        preset["hidden"] = True
+    return preset
+
+
+def _things_of(fight: OpenSave, who: Combatant) -> dict[str, Keepsake]:
+    """A combatant's effects and gear, by name."""
     things = {}
     for effect in who.conditions:
-        if effect.numbers:
-            fields = {"name": effect.name, **dict(effect.numbers)}
-            things[effect.name] = _Keepsake("effect", fields)
+        if preset := _as_preset(fight.state, effect):
+            things[effect.name] = Keepsake(effect.name, EFFECT, preset)
     for gear in fight.system.gear(who):
         if gear.kind:
-            fields = {"name": gear.name, **(gear.args or {})}
-            things[gear.name] = _Keepsake(gear.kind, fields)
+            things[gear.name] = Keepsake(gear.name, gear.kind, dict(gear.args or {}))
     return things
 
 
-def _keepsake(fight: OpenSave, args: Args) -> _Keepsake:
-    from tracker.files.sheet_writing import fresh_creature
-
-    who = fight.state.combatants[args["who"]]
-    fight.scene().must_fight(who.label)
-    if "item" not in args:
-        return _Keepsake("creature", fresh_creature(fight.system, fight.state, who))
-    things = _things_of(fight, who)
-    return things[pick("item", args["item"], things)]
+def _remark(fight: OpenSave, who: Combatant, keepsake: Keepsake) -> str:
+    """What the GM could not guess about the kept copy."""
+    if keepsake.kind == EFFECT:
+        return f" As a preset: {describe(keepsake.fields, fight.system)}."
+    passing = [held.name for held in who.conditions if is_passing(fight.system, held)]
+    if keepsake.kind == CREATURE and passing:
+        return f" Passing conditions are left out: {listing(passing)}."
+    return ""
 
 
 def keep(fight: OpenSave, invocation: Invocation) -> Reply:
     args = invocation.parse(invocation.request, fight.state).command.args
-    kind, fields = _keepsake(fight, args)
-    name = fields["name"]
+    who = fight.state.combatants[args["who"]]
+    fight.scene().must_fight(who.label)
+    if "item" in args:
+        things = _things_of(fight, who)
+        keepsake = things[pick("item", args["item"], things)]
+    else:
+        fields = fresh_creature(fight.system, fight.state, who)
+        keepsake = Keepsake(who.kind, CREATURE, fields)
+    remark = _remark(fight, who, keepsake)
     if invocation.preview:
-        return Reply([line(f"{name} would be kept in your library.")])
-    fight.library.keep(name, kind, fields, replace=bool(args.get("replace")))
+        return Reply([line(f"{keepsake.name} would be kept in your library.{remark}")])
+    fight.library.keep(*keepsake, replace=bool(args.get("replace")))
     fight.presets.forget()
-    return Reply([line(f"{name} is in your library.")])
+    return Reply([line(f"{keepsake.name} is in your library.{remark}")])

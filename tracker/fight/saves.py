@@ -10,15 +10,17 @@ from typing import Any
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.core.state import Combatant, State
+from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
 from tracker.engine.timeline import Timeline
+from tracker.fight.carrying import handover
 from tracker.fight.open_save import OpenSave
 from tracker.files.places import drafts_folder, replace_file, shipped
 from tracker.files.settings import load_settings
+from tracker.files.sheet_writing import written_tables
 from tracker.operating_system.accounts import user_name
 from tracker.store.access import allow_group
 from tracker.store.copies import create_save
@@ -33,35 +35,13 @@ __all__ = [
     "Saves",
     "Summary",
     "allow_group",
-    "carried_over",
     "has_folder_part",
     "summarize",
-    "survivors",
     "verify",
     "write_new",
 ]
 
 WrittenSheet = dict[str, Any]
-
-
-def _rested(system: RuleSystem[Any], who: Combatant) -> Combatant:
-    lasting = (condition for condition in who.conditions if not condition.anchor)
-    return who.but(
-        sheet=system.rested(who.sheet), initiative=None, conditions=tuple(lasting)
-    )
-
-
-def carried_over(fight: OpenSave) -> list[Combatant]:
-    """The party for the next fight: still hurt, with no initiative or timed effect."""
-    everyone = sorted(fight.state.combatants.values(), key=lambda who: who.arrival)
-    party = (who for who in everyone if who.side == "party" and who.status != "dead")
-    return [_rested(fight.system, who) for who in party]
-
-
-def survivors(fight: OpenSave) -> list[WrittenSheet]:
-    from tracker.files.sheet_writing import written
-
-    return [written(fight.system, fight.state, who) for who in carried_over(fight)]
 
 
 def verify(path: Path) -> str:
@@ -76,6 +56,7 @@ class _Cast:
     def __init__(self, system: RuleSystem[Any], rules: dict[str, str]) -> None:
         self.system = system
         self.rules = rules
+        self.rolls: dict[Side, Rolling] = {}
         self.combatants: list[WrittenSheet] = []
         self.report: list[str] = []
 
@@ -85,14 +66,15 @@ class _Cast:
                 f"{earlier.path} is a fight of {earlier.system.title}: "
                 "its party cannot change games"
             )
-        party = survivors(earlier)
-        if not party:
+        handed = handover(self.system, earlier.state)
+        if not handed.party:
             raise Refusal(
                 f"nobody of the party is left in {earlier.path}: "
                 "start a new fight without it"
             )
-        self.rules = dict(earlier.state.rules)
-        self.combatants += party
+        self.rules = handed.rules
+        self.rolls = handed.rolls
+        self.combatants += written_tables(self.system, earlier.state, handed.party)
 
     def import_files(self, names: Sequence[str]) -> None:
         from tracker.files.importing import read_import
@@ -102,6 +84,7 @@ class _Cast:
         imported = read_import(self.system, State(rules=self.rules), texts)
         self.combatants += imported.command.args["combatants"]
         self.rules |= imported.rules
+        self.rolls |= imported.rolls
         self.report = imported.report
 
     def entries(self, header: Header) -> list[Entry]:
@@ -109,7 +92,7 @@ class _Cast:
             return []
         entry = resolve(
             Scene(self.system, State(rules=self.rules)),
-            Command("import", {"combatants": self.combatants}),
+            Command("import", {"combatants": self.combatants, "rolls": self.rolls}),
             Sources(seed=f"{header.seed}:1"),
         )
         return [entry._replace(number=1, by=user_name(), at=header.created)]

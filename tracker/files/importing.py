@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from tracker.core.commands import Command
 from tracker.core.errors import BadLine, listing, quoted
 from tracker.core.limits import MAX_IMPORT_BYTES
-from tracker.core.state import State
+from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.views import Parsed
@@ -20,7 +20,7 @@ from tracker.files.spreadsheets import read_spreadsheet, read_typed_sheets
 from tracker.files.trial import try_combatant
 
 _LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
-_TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules)[ \t"']*+\]"""
+_TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
 _FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
 _QUOTED_NAME = r"""["']?name["']?[^\S\n]*+=[^\S\n]*+["']"""  # a typed sheet's is bare
 _TOML = re.compile(
@@ -32,6 +32,7 @@ _TOML = re.compile(
 class Imported(NamedTuple):
     combatants: list[Parsed]
     rules: dict[str, str]
+    rolls: dict[Side, Rolling]
 
     @property
     def report(self) -> list[str]:
@@ -44,7 +45,8 @@ class Imported(NamedTuple):
     @property
     def command(self) -> Command:
         tables = [parsed.fields for parsed in self.combatants]
-        return Command("import", {"combatants": tables, "rules": self.rules})
+        args = {"combatants": tables, "rules": self.rules, "rolls": self.rolls}
+        return Command("import", args)
 
 
 def _skipped_parts(sheets: Sheets) -> tuple[str, ...]:
@@ -69,7 +71,7 @@ def _from_toml(
         if sheets.effects:
             cause = "there are only effects here: put this file in the library folder"
             raise document.refusal(sheets.effects[0].place, cause)
-        if not sheets.rules and "system" not in document.tables:
+        if not (sheets.rules or sheets.rolls) and "system" not in document.tables:
             raise BadLine(1, "there is no [[combatant]] table here")
         return []
     first, *others = [
@@ -119,12 +121,14 @@ def read_import(
     """Each source is a name and its text. A refusal reads `NAME: line N: cause`."""
     contents: list[tuple[str, Sheets | str]] = []
     rules: dict[str, str] = {}
+    rolls: dict[Side, Rolling] = {}
     # House rules come first, because they change how the other sources are read.
     for name, text in sources:
         with naming(name):
             content = _content(system, text)
             if isinstance(content, Sheets):
                 _merge_rules(rules, content)
+                rolls |= content.rolls
         contents.append((name, content))
 
     allowance = Allowance(state)
@@ -136,4 +140,4 @@ def read_import(
                 combatants += _from_toml(system, state, content, allowance)
             else:
                 combatants += _from_layout(system, state, content, allowance)
-    return Imported(combatants, rules)
+    return Imported(combatants, rules, rolls)

@@ -20,6 +20,14 @@ class ItemKey(NamedTuple):
     name: str  # in lower case
 
 
+class Keepsake(NamedTuple):
+    """Something to be kept in the library."""
+
+    name: str
+    kind: str  # creature, effect, or the verb that gives the gear
+    fields: Fields
+
+
 class Item(NamedTuple):
     """A creature with a combatant's fields, or a verb's arguments less the targets."""
 

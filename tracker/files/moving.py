@@ -6,8 +6,10 @@ beforehand under another, so the next run can finish a move that was interrupted
 
 import errno
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,8 @@ from tracker.operating_system.locks import lock
 from tracker.store.disk import make_folder
 
 _LOCK_PATIENCE = 10.0
+_WAITING_NAME = 50  # characters of a name that its waiting link has
+_RENAMED = re.compile(r"-old(-[0-9]+)?(?=\.[^.]+$)")
 
 
 class Move(NamedTuple):
@@ -25,10 +29,11 @@ class Move(NamedTuple):
     old: Path
     new: Path
     is_ours: Callable[[Path], bool]
+    renames: bool = False  # a file whose name is taken moves under a free one
 
     @property
     def waiting_link(self) -> Path:
-        return self.old.with_name(f".{self.old.name[:50]}.moving")
+        return self.old.with_name(f".{self.old.name[:_WAITING_NAME]}.moving")
 
     def holds_ours(self) -> bool:
         if not self.old.is_dir():
@@ -45,8 +50,14 @@ class Move(NamedTuple):
 
 
 def _outstanding(move: Move) -> Iterator[Move]:
-    """What is left to do. Where both places are taken, folders merge and files stay."""
+    """What is left to do. Where both places are taken, folders merge."""
     if os.path.realpath(move.old) == os.path.realpath(move.new):
+        return
+    if (
+        move.renames
+        and move.old.is_symlink()
+        and _leads_into(move.old, move.new.parent)
+    ):
         return
     if not os.path.lexists(move.old):
         if move.waiting_link.is_symlink() and os.path.lexists(move.new):
@@ -57,16 +68,48 @@ def _outstanding(move: Move) -> Iterator[Move]:
     elif move.old.is_dir() and move.new.is_dir() and not _is_users_link(move.old):
         names = {_moving_name(path) for path in move.old.iterdir()}
         for name in sorted(names):
-            yield from _outstanding(
-                Move(move.old / name, move.new / name, move.is_ours)
-            )
+            part = move._replace(old=move.old / name, new=move.new / name)
+            yield from _outstanding(part)
+    elif move.renames and _is_a_listed_file(move.old) and move.holds_ours():
+        yield from _outstanding(move._replace(new=_free_place(move)))
+
+
+def _leads_into(link: Path, folder: Path) -> bool:
+    return Path(os.path.realpath(link)).parent == Path(os.path.realpath(folder))
+
+
+def _is_a_listed_file(path: Path) -> bool:
+    """A hidden file, such as a lock, means nothing under another name."""
+    return path.is_file() and not path.name.startswith(".")
+
+
+def _free_place(move: Move) -> Path:
+    """`ambush-old.msgpack`, or else `ambush-old-2.msgpack`, and so on.
+
+    A name that already links to the old file is its place, from an earlier run.
+    """
+    endings = ("-old" if number == 1 else f"-old-{number}" for number in count(1))
+    places = (move.new.with_stem(move.new.stem + ending) for ending in endings)
+    old = os.path.realpath(move.old)
+    return next(
+        place
+        for place in places
+        if os.path.realpath(place) == old
+        or not (os.path.lexists(place) or os.path.lexists(move.old.parent / place.name))
+    )
+
+
+def name_before_moving(name: str) -> str:
+    """`ambush.msgpack` for `ambush-old.msgpack`."""
+    return _RENAMED.sub("", name)
 
 
 def _moving_name(path: Path) -> str:
-    """Its own name or, for a waiting link, that of what is being moved."""
-    if path.name.endswith(".moving") and path.is_symlink():
-        return path.readlink().name
-    return path.name
+    """A file's own name or, for a waiting link, the old name of what is being moved."""
+    if not (path.name.endswith(".moving") and path.is_symlink()):
+        return path.name
+    name = path.name.removeprefix(".").removesuffix(".moving")
+    return name if len(name) < _WAITING_NAME else path.readlink().name
 
 
 def _is_users_link(old: Path) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from tracker.files.moving import Move, move_all
+from tracker.files.moving import Move, move_all, name_before_moving
 from tracker.store.disk import make_folder as make_folder
 from tracker.store.disk import replace_file as replace_file
 
@@ -58,8 +58,8 @@ def _is_our_settings(path: Path) -> bool:
 def _moved(old: _Folders, new: _Folders) -> dict[str, Path]:
     """Moves all that 1.0 stored, and gives the place of each thing by its name."""
     moves = [
-        Move(old.data / "saves", new.data / "saves", _is_save),
-        Move(old.data / "library", new.data / "library", _is_toml),
+        Move(old.data / "saves", new.data / "saves", _is_save, renames=True),
+        Move(old.data / "library", new.data / "library", _is_toml, renames=True),
         Move(old.config / "themes", new.config / "themes", _is_toml),
         Move(old.config / "tables.toml", new.config / "tables.toml", _is_toml),
         Move(
@@ -107,7 +107,10 @@ def saves_folder(chosen: str | None = None) -> Path:
 
 def path_in_1_0(save: Path) -> Path:
     """What the real path of a save in the usual folder was before the move."""
-    return _folders(_APP_IN_1_0).data.resolve() / "saves" / save.name
+    folder = _folders(_APP_IN_1_0).data.resolve() / "saves"
+    link = folder / name_before_moving(save.name)
+    is_renamed = os.path.realpath(link) == os.path.realpath(save)
+    return link if is_renamed else folder / save.name
 
 
 def shipped(name: str) -> Path:

@@ -1,10 +1,12 @@
 """Combatants as the TOML from which they are read back the same."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from tracker.core.items import armed_with
+from tracker.core.labels import copy_number
 from tracker.core.recruits import written_condition
-from tracker.core.state import FOES, PARTY, Combatant, Condition, State
+from tracker.core.state import FOES, Combatant, Condition, Sheet, State
 from tracker.core.system import RuleSystem
 
 Fields = dict[str, Any]
@@ -16,69 +18,97 @@ def _given(fields: Mapping[str, object]) -> Fields:
     return {key: value for key, value in fields.items() if value is not None}
 
 
-def _condition(state: State, who: Combatant, condition: Condition) -> str | Fields:
-    table = written_condition(state, condition)
-    # Their own turns count by default, whatever label they get when read again.
-    if isinstance(table, dict) and table.get("on") == who.label:
-        del table["on"]
+def _condition(
+    state: State, who: Combatant, condition: Condition, company: Collection[str]
+) -> str | Fields:
+    table = written_condition(state, who.label, condition)
+    # The bearer's own turns count by default, whatever label they get when read again.
+    # They also stand in for the turns of someone who is not in the file.
+    if isinstance(table, dict) and (
+        condition.anchor == who.label or condition.anchor not in company
+    ):
+        table.pop("on", None)
     return table
 
 
-def _placing(who: Combatant) -> Fields:
-    fields: Fields = {"name": who.name, "label": who.label}
-    if who.marker:
-        fields["marker"] = True
-    elif who.side != FOES:
-        fields["side"] = who.side
-    if who.group:
-        fields["group"] = who.group
-    # A reader takes "Rat 2" in the group Rat for a copy without being told.
-    if who.copy_of and who.copy_of != who.group:
-        fields["copy_of"] = who.copy_of
-    return fields | {
+def _identity(who: Combatant, name: str) -> Fields:
+    """What stays true of someone from one fight to another."""
+    return {
+        "name": name,
+        "side": None if who.marker or who.side == FOES else who.side,
         "player": who.player or None,
-        "init": who.initiative,
-        "hidden": who.hidden or None,
         "rolls": who.rolls,
     }
 
 
-def _marks(state: State, who: Combatant) -> Fields:
+def _placing(who: Combatant) -> Fields:
+    """Where someone stands in this fight."""
+    # A reader takes "Rat 2" in the group Rat for a copy unless it is told otherwise.
+    looks_like_a_copy = who.name == f"{who.group} {copy_number(who.label)}"
+    assumed = who.group if looks_like_a_copy else ""
+    return {
+        "label": who.label,
+        "marker": who.marker or None,
+        "group": who.group or None,
+        "copy_of": None if who.copy_of == assumed else who.copy_of,
+        "init": who.initiative,
+        "hidden": who.hidden or None,
+    }
+
+
+def _marks(state: State, who: Combatant, company: Collection[str] = ()) -> Fields:
     marks = {
-        "conditions": [_condition(state, who, held) for held in who.conditions],
+        "conditions": [
+            _condition(state, who, held, company) for held in who.conditions
+        ],
         "counters": [_given(counter.model_dump()) for counter in who.counters],
         "notes": list(who.notes),
     }
     return {key: items for key, items in marks.items() if items}
 
 
-def written(system: RuleSystem[Any], state: State, who: Combatant) -> Fields:
-    """The `[[combatant]]` table of `who`. Defaults are left out."""
-    sheet = {} if who.marker else system.written(who.sheet)
-    return _given(_placing(who) | sheet | _marks(state, who))
+def _sheet(who: Combatant) -> Sheet:
+    """Release 1.1 left a dropped weapon in the routine, which no reader accepts."""
+    weapons = getattr(who.sheet, "weapons", None)
+    if weapons is None:
+        return who.sheet
+    return who.sheet.but(**armed_with(who.sheet, weapons))
+
+
+def written_tables(
+    system: RuleSystem[Any], state: State, combatants: Collection[Combatant]
+) -> list[Fields]:
+    """The `[[combatant]]` table of each. Defaults are left out."""
+    company = {who.label for who in combatants}
+    tables = []
+    for who in combatants:
+        sheet = {} if who.marker else system.written(_sheet(who))
+        own = _identity(who, who.name) | _placing(who)
+        tables.append(_given(_given(own) | sheet | _marks(state, who, company)))
+    return tables
+
+
+def is_passing(system: RuleSystem[Any], condition: Condition) -> bool:
+    """Whether a condition has befallen a creature, rather than being part of it.
+
+    A timed one has, and so have ongoing damage and a preset of the game as it stands,
+    such as prone. A label, a changed preset and a troll's regeneration are lasting.
+    """
+    if condition.anchor:
+        return True
+    preset = system.presets.get(condition.name.casefold())
+    if preset is not None:
+        return dict(condition.numbers) == dict(preset)
+    return bool(condition.get("hurt"))
 
 
 def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fields:
-    """The table of an unhurt copy, for the library.
-
-    Counters are full, and of the conditions only lasting effects with numbers stay,
-    such as a troll's regeneration.
-    """
-    fields: Fields = {"name": who.kind}
-    if who.side == PARTY:
-        fields["side"] = PARTY
-    fields["player"] = who.player or None
-    fields |= system.fresh(who.sheet)
-    traits = [held for held in who.conditions if _is_a_trait(system, held)]
+    """The table of an unhurt copy for the library, with its counters full."""
+    lasting = [held for held in who.conditions if not is_passing(system, held)]
     counters = [each.but(value=each.max or each.value) for each in who.counters]
-    unhurt = who.but(conditions=tuple(traits), counters=tuple(counters))
-    return _given(fields | _marks(state, unhurt))
-
-
-def _is_a_trait(system: RuleSystem[Any], condition: Condition) -> bool:
-    """Being prone or on fire is none."""
-    is_passing = condition.anchor or condition.name.casefold() in system.presets
-    return bool(condition.numbers) and not (is_passing or condition.get("hurt"))
+    unhurt = who.but(conditions=tuple(lasting), counters=tuple(counters))
+    own = _given(_identity(who, who.kind))
+    return _given(own | system.fresh(_sheet(who)) | _marks(state, unhurt))
 
 
 def _inline(value: object) -> object:
@@ -101,17 +131,19 @@ def file_text(
     system: RuleSystem[Any],
     header: str,
     tables: Iterable[Fields],
-    rules: Mapping[str, str] | None = None,
+    state: State | None = None,
 ) -> str:
-    """A file of `[[header]]` tables."""
+    """A file of `[[header]]` tables, under the `[rules]` and `[rolls]` of a state."""
     import tomlkit
 
     rows = [
         {key: _inline(value) for key, value in _given(table).items()}
         for table in tables
     ]
-    document = {"system": system.name, "rules": rules or None, header: rows or None}
-    return tomlkit.dumps(_given(document))
+    document: Fields = {"system": system.name}
+    if state:
+        document |= {"rules": state.rules or None, "rolls": state.rolls or None}
+    return tomlkit.dumps(_given(document | {header: rows or None}))
 
 
 def sheets_toml(
@@ -121,7 +153,6 @@ def sheets_toml(
     *,
     rules: bool,
 ) -> str:
-    """With `rules`, the house rules that the fight has set go in too."""
-    tables = [written(system, state, who) for who in combatants]
-    house_rules = state.rules if rules else None
-    return file_text(system, "combatant", tables, house_rules)
+    """With `rules`, the house rules and which sides roll for themselves go in too."""
+    tables = written_tables(system, state, list(combatants))
+    return file_text(system, "combatant", tables, state if rules else None)

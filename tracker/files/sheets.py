@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from tracker.core.commands import Param
 from tracker.core.errors import quoted, unknown
-from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.matching import folded
-from tracker.core.state import State
+from tracker.core.sides import read_side
+from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.files.sheet_fields import (
@@ -25,7 +25,7 @@ from tracker.files.trial import try_combatant
 
 CREATURE = "creature"
 EFFECT = "effect"
-_TOP_KEYS = ("system", "title", "rules", "combatant", "gear", "effect")
+_TOP_KEYS = ("system", "title", "rules", "rolls", "combatant", "gear", "effect")
 
 
 class Table(NamedTuple):
@@ -43,6 +43,7 @@ class Sheets(NamedTuple):
     gear: list[Table]
     effects: list[Table]
     rules: dict[str, str]
+    rolls: dict[Side, Rolling]
     document: TomlDocument
 
 
@@ -106,11 +107,23 @@ def _house_rules(system: RuleSystem[Any], document: TomlDocument) -> dict[str, s
         return {key: _house_rule(system, key, value) for key, value in table.items()}
 
 
+def _rolls(document: TomlDocument) -> dict[Side, Rolling]:
+    """Which sides are asked for their rolls, as in `party = "auto"`."""
+    table = document.tables.get("rolls", {})
+    if not isinstance(table, dict):
+        raise document.refusal(("rolls",), "rolls belongs under a [[combatant]] line")
+    side = Param("side", "", read_side)
+    mode = Param("rolls", "", choices=get_args(Rolling))
+    with _inside(document, ("rolls",)):
+        return {
+            read_argument(side, key, (key,)): read_argument(mode, value, (key,))
+            for key, value in table.items()
+        }
+
+
 def _combatants(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
-    for index, (place, table) in enumerate(_tables_under(document, "combatant")):
+    for place, table in _tables_under(document, "combatant"):
         with _inside(document, place):
-            if index == MAX_COMBATANTS:
-                raise Fault((), f"a file is limited to {MAX_COMBATANTS:,} combatants")
             fields = combatant_fields(system, table)
         yield Table(place, CREATURE, fields)
 
@@ -139,6 +152,7 @@ def read_sheets(system: RuleSystem[Any], text: str) -> Sheets:
         gear=list(_gear(system, document)),
         effects=list(_effects(system, document)),
         rules=_house_rules(system, document),
+        rolls=_rolls(document),
         document=document,
     )
 

@@ -15,9 +15,9 @@ _DEEPEST = 12
 _TOO_DEEP = f"keys and brackets are nested more than {_DEEPEST} deep"
 # tomllib takes quadratic time over a long dotted key, and recurses into brackets.
 _KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
-_DEEP_NESTING = re.compile(
-    rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_DEEPEST}}}|(?:\[\s*+){{{_DEEPEST}}}"
-)
+_NESTING = rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_DEEPEST}}}|(?:\[\s*+){{{_DEEPEST}}}"
+_STRING = r""""(?:[^"\\\n]|\\.)*+\"|'[^'\n]*+'"""  # where dots and brackets are text
+_NESTING_OR_STRING = re.compile(f"(?P<deep>{_NESTING})|{_STRING}")
 _TITLE_LINE = r"[^\n=\[]*+\n"
 _COMMENT_OR_UNDERLINE = r"[ \t]*+(?:#[^\n]*+|=++[^\n=]*+=*+[ \t]*+)\n"
 _ABOVE_THE_KEYS = re.compile(rf"(?:{_TITLE_LINE}|{_COMMENT_OR_UNDERLINE})*+")
@@ -95,8 +95,9 @@ def _with_lower_keys(value: Any, place: Place, document: TomlDocument) -> Any:
 def read_document(text: str) -> TomlDocument:
     """Raises `BadLine`."""
     title, text = _split_title(unwrapped(text))
-    if deep := _DEEP_NESTING.search(text):
-        raise BadLine(text.count("\n", 0, deep.start()) + 1, _TOO_DEEP)
+    for found in _NESTING_OR_STRING.finditer(text):
+        if found["deep"]:
+            raise BadLine(text.count("\n", 0, found.start()) + 1, _TOO_DEEP)
     # [[Combatant]] and [[combatant]] must go into one list, in the file's order.
     tables, text = _parse(TABLE_HEADER.sub(_lowered, text))
     document = TomlDocument(tables=tables, title=title, text=text)

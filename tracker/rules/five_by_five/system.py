@@ -126,6 +126,13 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def upgrade_command(self, version: int, command: Command) -> Command:
         return from_version_1(command)
 
+    def written(self, sheet: FiveSheet) -> dict[str, Any]:
+        # Without its rank, a name such as `club (Ap)` would be read as giving one.
+        fields = super().written(sheet)
+        for ranked in (*fields.get("weapons", ()), *fields.get("traits", ())):
+            ranked.setdefault("rank", "Un")
+        return fields
+
     def rested(self, sheet: FiveSheet) -> FiveSheet:
         return sheet.but(defenses_left=1, can_act=True)
 

@@ -93,5 +93,7 @@ def fresh(sheet: UmericaSheet) -> Fields:
         **{ability: sheet.full_score(ability) for ability in ABILITIES},
     )
     fields = written(whole)
+    if sheet.hit_dice:
+        fields["hd"] = sheet.hd  # even 0, or else the dice would be counted for it
     fields["hp"] = fields.pop("hit_dice", sheet.max_hp)
     return fields
