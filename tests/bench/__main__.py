@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.bench import against, in_browser, on_screen, rows, seats
+from tests.bench import against, in_browser, on_screen, page_growth, rows, seats
 from tests.bench.fights import Fights
 from tests.bench.table import COMPARISON, HEADING
 from tracker.garbage import collect_seldom
@@ -24,6 +24,7 @@ PARTS = {
     "odds": rows.odds,
     "seats": seats.seat_rows,
     "page": in_browser.page_rows,
+    "page-growth": page_growth.growth_rows,
 }
 
 

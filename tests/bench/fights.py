@@ -107,6 +107,10 @@ class Fights:
         return long_fight(self.saves, combatants=300, entries=300)
 
     @cached_property
+    def long_and_crowded(self):
+        return long_fight(self.saves, combatants=300, entries=3_000)
+
+    @cached_property
     def affected(self):
         return _played(self.copy(self.short), FIVE_EFFECTS)
 

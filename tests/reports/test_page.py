@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from importlib.metadata import EntryPoint
+from random import Random
 
 import pytest
 
@@ -16,6 +17,8 @@ from tracker.core.text import Span, line, plain
 from tracker.engine import systems
 from tracker.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.rows import has_acted
+from tracker.fight.seen_states import RememberingFilter
 from tracker.reports.page.cards import Cards
 from tracker.reports.page.document import Page
 from tracker.reports.page.markup import line_html
@@ -36,7 +39,8 @@ def steps_of(fight, *, player=False):
 def test_export_prints_the_page_whatever_the_encoding(new_fight, monkeypatch, player):
     fight = new_fight(*SKIRMISH, "say Zoë → 竜")
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    done = run_tracker("export", fight.path, "--format", "HTML", *["--player"] * player)
+    audience = [] if player else ["--gm"]
+    done = run_tracker("export", fight.path, "--format", "HTML", *audience)
     assert done.stdout.strip() == page_of(fight, player=player).strip()
     assert "Zoë → 竜" in "".join(Parsed(done.stdout).texts.values())
     assert ("Lurker" in done.stdout) is not player
@@ -140,8 +144,55 @@ def test_every_step_shows_the_cards_of_its_own_moment(new_fight, system):
     list(play_randomly(fight, seed=5, commands=150))
     for position, step in enumerate(steps_of(fight), 1):
         state = fight.timeline.state(position)
-        fresh = [Cards(fight.system).of(state, who, None) for who in state.in_order()]
-        assert list(step.board.cards) == fresh
+        assert step.board.cards == Cards(fight.system).of(state, None)
+        acted = {who.label for who in state.in_order() if has_acted(state, who)}
+        assert set(step.board.acted) == acted
+
+
+def play_with_secrets(fight, seed):
+    """Random play, in which people hide, appear and time each other's conditions."""
+    rng = Random(seed)
+    for _ in play_randomly(fight, seed=seed, commands=100):
+        who = rng.choice([*fight.state.combatants, "nobody"])
+        extras = (f"hide {who}", f"reveal {who}", f"condition {who} dazed rounds=2")
+        with suppress(Refusal):
+            fight.do(rng.choice([*extras, "next", "next"]))
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("seed", [1, 2])
+def test_what_is_remembered_equals_what_a_new_filter_gives(new_fight, system, seed):
+    fight = new_fight(system=system)
+    play_with_secrets(fight, seed)
+    remembering = RememberingFilter(fight.system, fight.timeline)
+    cards = Cards(fight.system)
+    for position in range(len(fight.timeline) + 1):
+        kept = remembering.at(position)
+        new = PlayerFilter(fight.system, fight.timeline, position)
+        assert kept.state.but(removed={}) == new.state.but(removed={})
+        assert list(kept.state.removed) == list(new.state.removed)
+        assert cards.of(kept.state, kept) == Cards(fight.system).of(new.state, new)
+
+
+def test_an_entry_filters_only_those_whom_it_changed(saves, monkeypatch):
+    filtered = []
+    known = PlayerFilter.known
+
+    def counted(self, who, state):
+        filtered.append(who.label)
+        return known(self, who, state)
+
+    with Fight(long_fight(saves, combatants=40, entries=300)) as fight:
+        monkeypatch.setattr(PlayerFilter, "known", counted)
+        steps_of(fight, player=True)
+    assert 40 < len(filtered) < 2 * 300
+
+
+def test_the_recap_explains_only_columns_that_it_has(new_fight):
+    fight = new_fight(*SKIRMISH)
+    assert "Dealt and taken count" in page_of(fight)
+    assert "Dealt" not in page_of(fight, player=True)
+    assert "Taken counts" in page_of(fight, player=True)
 
 
 def test_the_players_last_step_is_what_they_see_now(new_fight):

@@ -169,16 +169,21 @@ class PlayerFilter:
         known = (self.known(who, state) for who in among.values())
         return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
 
+    def _labels(self, state: State) -> dict[str, str]:
+        """The players' label for each of the GM's that they see, in turn order."""
+        return {x: known for x in state.order if (known := self.called(x))}
+
     def visible(self, state: State) -> State:
         """Without the unseen, hidden conditions, notes, and the numbers on foes."""
-        called = {x: known for x in state.order if (known := self.called(x))}
+        called = self._labels(state)
+        present = called.keys() & state.combatants.keys()
         seen = State.model_construct(
             combatants=self._seen(state.combatants, state),
             removed=self._seen(state.removed, state),
             order=tuple(called.values()),
             round=state.round,
             active=called.get(state.active or ""),
-            reached=tuple(called[x] for x in state.reached if x in called),
+            reached=tuple(filter(None, map(called.get, state.reached))),
             early=frozenset(called[x] for x in state.early if x in called),
             attacks={
                 called[x]: made for x, made in state.attacks.items() if x in called
@@ -186,9 +191,7 @@ class PlayerFilter:
             last_target={
                 called[attacker]: called[target]
                 for attacker, target in state.last_target.items()
-                if all(
-                    x in called and x in state.combatants for x in (attacker, target)
-                )
+                if attacker in present and target in present
             },
             rules=state.rules,
         )

@@ -8,7 +8,7 @@ from tracker.core.text import plural
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
 from tracker.reports.escaping import as_markdown
-from tracker.reports.recap import OVERKILL, Recap, recap_of
+from tracker.reports.recap import Recap, recap_of
 
 
 def markdown(
@@ -20,7 +20,7 @@ def markdown(
         f"# {as_markdown(title)}",
         f"{as_markdown(system.title)}, {rounds}. {as_markdown(recap.outcome)}.",
         *_tables(recap),
-        OVERKILL,
+        recap.footnote,
     ]
     for heading, passages in recap.story.chapters().items():
         items = [_item(f"{each.lead}: {each.text}") for each in passages]

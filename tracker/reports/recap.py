@@ -11,7 +11,6 @@ from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
 from tracker.reports.story import Story, story_of
 
-OVERKILL = "Dealt and taken count each blow in full, overkill included."
 _DONE = {"attacks": "attack", "hits": "hit", "dealt": "damage"}  # kinds, by JSON key
 _TAKEN = Figure("damage", "taken", "Taken")
 
@@ -36,6 +35,11 @@ class Recap(NamedTuple):
     @property
     def headings(self) -> list[str]:
         return list(self.columns.values())
+
+    @property
+    def footnote(self) -> str:
+        counted = "Dealt and taken count" if "dealt" in self.columns else "Taken counts"
+        return f"{counted} each blow in full, overkill included."
 
     def cells(self, score: Score) -> list[str]:
         return [_cell(score, key) for key in self.columns]
@@ -93,6 +97,8 @@ def recap_of(
         **{figure.key: figure.heading for figure in (_TAKEN, *system.figures)},
         "dropped": "Dropped",
     }
+    if player:
+        del columns["dealt"]
     return Recap(
         rounds=state.round,
         outcome=_outcome(state),

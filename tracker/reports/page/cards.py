@@ -1,5 +1,7 @@
 """What the page shows of one combatant at one moment."""
 
+from collections import defaultdict
+from copy import copy
 from typing import Any, NamedTuple, cast
 
 from tracker.core.state import Combatant, State
@@ -8,6 +10,7 @@ from tracker.core.text import Line, Span
 from tracker.core.views import health_style
 from tracker.fight.player_filter import PANEL_WIDTH, PlayerFilter
 from tracker.fight.rows import condition_tags, leading_rows, row_of
+from tracker.fight.state_changes import StateChanges
 
 
 class Card(NamedTuple):
@@ -67,36 +70,29 @@ def _headline(system: RuleSystem[Any], who: Combatant) -> Line:
 class _Watched:
     """Stands in for a state, and notes what is read of it."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, was_read: set[str]) -> None:
         self._state = state
-        self.was_read: dict[str, object] = {}
+        self._was_read = was_read
 
     def __getattr__(self, name: str) -> object:
-        self.was_read[name] = getattr(self._state, name)
-        return self.was_read[name]
+        self._was_read.add(name)
+        return getattr(self._state, name)
 
 
-def _read_by_the_game(
-    system: RuleSystem[Any], state: State, who: Combatant
-) -> dict[str, object]:
-    """The parts of the state that the game's views of `who` depend on."""
-    watched = _Watched(state)
-    if not who.marker:
-        stand_in = cast(State, watched)
-        system.panel(stand_in, who, None, PANEL_WIDTH)
-        system.row_cells(stand_in, who)
-        system.tags(stand_in, who.sheet)
-    return watched.was_read
+class _WatchedGame:
+    """Stands in for a game, and notes which parts of the state its views read."""
 
+    _VIEWS = ("panel", "row_cells", "tags")  # each takes the state first
 
-class _Drawn(NamedTuple):
-    card: Card
-    drawn_from: tuple[object, ...]
-    state_parts: dict[str, object]
+    def __init__(self, system: RuleSystem[Any]) -> None:
+        self._system = system
+        self.was_read: set[str] = set()
 
-    def holds_in(self, state: State) -> bool:
-        parts = self.state_parts.items()
-        return all(getattr(state, name) == value for name, value in parts)
+    def __getattr__(self, name: str) -> Any:
+        part = getattr(self._system, name)
+        if name not in self._VIEWS:
+            return part
+        return lambda state, *rest: part(_Watched(state, self.was_read), *rest)
 
 
 class Cards:
@@ -104,18 +100,46 @@ class Cards:
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self._system = system
-        self._drawn: dict[str, _Drawn] = {}
+        self._changes = StateChanges()
+        self._cards: dict[str, Card] = {}  # in turn order
+        self._drawn_from: dict[str, tuple[object, ...]] = {}
+        # Whose cards depend on each part of the state, such as "round".
+        self._readers: defaultdict[str, set[str]] = defaultdict(set)
+        self.standing: set[str] = set()
 
-    def of(self, state: State, who: Combatant, player: PlayerFilter | None) -> Card:
-        masked = player.mask.names if player else ()
-        drawn_from = (who, condition_tags(state, who), masked)
-        drawn = self._drawn.get(who.label)
-        if drawn and drawn.drawn_from == drawn_from and drawn.holds_in(state):
-            return drawn.card
+    def of(self, state: State, player: PlayerFilter | None) -> tuple[Card, ...]:
+        """Everyone's, in turn order. A card that is unchanged stays the same object."""
+        last = self._changes.last
+        changed = self._changes.follow(state)
+        for part, readers in self._readers.items():
+            if getattr(state, part) != getattr(last, part):
+                changed |= readers & state.combatants.keys()
+                for label in readers:
+                    self._drawn_from.pop(label, None)
+        for label in changed:
+            self._draw(state, state.combatants[label], player)
+        if state.order != last.order or len(self._cards) != len(state.combatants):
+            self._cards = {x.label: self._cards[x.label] for x in state.in_order()}
+            self.standing.intersection_update(self._cards)
+        return tuple(self._cards.values())
+
+    def _draw(self, state: State, who: Combatant, player: PlayerFilter | None) -> None:
+        label = who.label
+        drawn_from = (who, condition_tags(state, who))
+        if label in self._cards and self._drawn_from.get(label) == drawn_from:
+            return
+        self._drawn_from[label] = drawn_from
+        game = _WatchedGame(self._system)
+        system = cast(RuleSystem[Any], game)
         if player:
-            card = _players_card(player, who)
+            watched = copy(player)
+            watched.system = system
+            self._cards[label] = _players_card(watched, who)
         else:
-            card = _gms_card(self._system, state, who)
-        state_parts = _read_by_the_game(self._system, state, who)
-        self._drawn[who.label] = _Drawn(card, drawn_from, state_parts)
-        return card
+            self._cards[label] = _gms_card(system, state, who)
+        for part in game.was_read:
+            self._readers[part].add(label)
+        if who.status == "ok":
+            self.standing.add(label)
+        else:
+            self.standing.discard(label)

@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import Any
 
 from tracker.core.state import PARTY
@@ -12,10 +14,11 @@ from tracker.core.text import Line
 from tracker.fight.rows import MARKER
 from tracker.reports.page.cards import Card
 from tracker.reports.page.markup import classes_of, tidied
-from tracker.reports.page.steps import Board, Step
+from tracker.reports.page.steps import Step
 
 Json = dict[str, object]
 _NOBODY = -1
+_LABEL = attrgetter("label")
 # Inside a script element these could end it, or start a comment.
 _ESCAPES = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&"}
 
@@ -42,6 +45,16 @@ def _splice(old: list[int], new: list[int]) -> list[int]:
     return [start, len(old) - start - end, *new[start : len(new) - end]]
 
 
+def _exchanged(
+    old: Sequence[Card], new: Sequence[Card]
+) -> tuple[list[Card], list[Card]]:
+    """The cards of each that the other does not have in the same place."""
+    differs = list(map(is_not, old, new))
+    gone = [*compress(old, differs), *old[len(new) :]]
+    come = [*compress(new, differs), *new[len(old) :]]
+    return gone, come
+
+
 class _Encoder:
     """Lines, combatants and sides are numbered as they first appear."""
 
@@ -50,7 +63,8 @@ class _Encoder:
         self.lines: dict[tuple[tuple[str, str], ...], int] = {}
         self.sides: dict[str, int] = {}
         self._cast: dict[str, int] = {}
-        self._cards: dict[str, Card] = {}
+        self._cards: tuple[Card, ...] = ()
+        self._totals: Counter[str] = Counter()  # each side's strength
         self._card_fields: dict[str, Json] = {}
         self._sheets: dict[str, list[int]] = {}
         self._order: list[int] = []
@@ -72,12 +86,10 @@ class _Encoder:
             "tags": self._line(card.tags),
         }
 
-    def _changed_cards(self, board: Board) -> dict[int, Json]:
+    def _changed_cards(self, cards: Iterable[Card]) -> dict[int, Json]:
         changed = {}
-        for card in board.cards:
+        for card in cards:
             label = card.label
-            if self._cards.get(label) is card:
-                continue
             number = self._cast.setdefault(label, len(self._cast))
             fields = self._fields(card)
             differences = _differences(fields, self._card_fields.get(label, {}))
@@ -87,7 +99,6 @@ class _Encoder:
                 differences["sheet"] = _splice(old_sheet, sheet)
             if differences:
                 changed[number] = differences
-            self._cards[label] = card
             self._card_fields[label] = fields
             self._sheets[label] = sheet
         return changed
@@ -96,26 +107,30 @@ class _Encoder:
         """Players know how many of another side stand, and not their health."""
         return self._for_players and side != PARTY
 
-    def _strengths(self, board: Board) -> list[int]:
-        totals: Counter[str] = Counter()
-        for card in board.cards:
-            if self.is_counted(card.side):
-                totals[card.side] += card.status == "ok"
-            elif card.health:
-                totals[card.side] += max(0, card.health[0])
-        return [totals[side] for side in self.sides]
+    def _strength(self, card: Card) -> int:
+        if self.is_counted(card.side):
+            return card.status == "ok"
+        return max(0, card.health[0]) if card.health else 0
 
     def step(self, step: Step) -> Json:
         board = step.board
-        cards = self._changed_cards(board)
+        gone, come = _exchanged(self._cards, board.cards)
+        self._cards = board.cards
+        for card in gone:
+            self._totals[card.side] -= self._strength(card)
+        for card in come:
+            self._totals[card.side] += self._strength(card)
+        cards = self._changed_cards(come)
         cast = self._cast
-        order = [cast[card.label] for card in board.cards]
-        acted = {cast[label] for label in board.acted}
+        order = self._order
+        if list(map(_LABEL, gone)) != list(map(_LABEL, come)):
+            order = [cast[card.label] for card in board.cards]
+        acted = set(map(cast.__getitem__, board.acted))
         standing: Json = {
             "round": board.round,
             "active": cast.get(board.active or "", _NOBODY),
             "next": cast.get(board.up_next or "", _NOBODY),
-            "strengths": self._strengths(board),
+            "strengths": [self._totals[side] for side in self.sides],
         }
         happenings: Json = {
             "cards": cards,

@@ -7,7 +7,7 @@ from itertools import groupby
 from tracker.core.text import Line, plural
 from tracker.reports.page.markup import line_html, literal
 from tracker.reports.page.steps import Step
-from tracker.reports.recap import OVERKILL, Recap, Score
+from tracker.reports.recap import Recap, Score
 from tracker.reports.story import Passage
 
 # The script shows only the lists near the reader's place, so a long log opens quickly.
@@ -82,6 +82,6 @@ def recap_html(recap: Recap) -> str:
     parts = (
         f'<p class="outcome">{literal(recap.outcome)} <small>{rounds}</small></p>',
         f'<div class="panes">{"".join([*chapters, *tables])}</div>',
-        f'<p class="dim">{OVERKILL}</p>',
+        f'<p class="dim">{recap.footnote}</p>',
     )
     return "\n".join(parts)

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Sentence, Span, paragraphs
+from tracker.core.text import Line, Span, paragraphs
 from tracker.core.turns import up_next
 from tracker.engine.entry import Entry
-from tracker.engine.timeline import Timeline
+from tracker.engine.timeline import Timeline, fold
 from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.rows import has_acted
+from tracker.fight.players_log import Heard, Narrator
+from tracker.fight.seen_states import RememberingFilter
 from tracker.reports.page.cards import Card, Cards
 from tracker.reports.story import Story, moments_of
 
@@ -23,7 +24,7 @@ class Board(NamedTuple):
     active: str | None = None
     up_next: str | None = None
     cards: tuple[Card, ...] = ()  # in turn order
-    acted: tuple[str, ...] = ()
+    acted: tuple[str, ...] = ()  # in no order
 
 
 class Mark(NamedTuple):
@@ -49,86 +50,90 @@ class Recorder:
         self._system = system
         self._timeline = timeline
         self._for_players = for_players
-        self._cards = Cards(system)
-        self._hidden: list[object] = []
         self._start_again()
 
     def _start_again(self) -> None:
         self._nodes: list[int] = []
         self._steps: list[Step] = []
-        self._held_back: list[Sentence] = []
+        self._last_heard = 0  # the position of the players' last step
+        self._cards = Cards(self._system)
+        self._state = self._timeline.state(0)
+        self._player = RememberingFilter(self._system, self._timeline)
+        self._narrator = Narrator(self._player)
+
+    def _has_only_grown(self) -> bool:
+        if self._timeline.nodes[: len(self._nodes)] != self._nodes:
+            return False
+        now = self._player.at(len(self._timeline))
+        return not self._for_players or now.withdrawals == self._player.withdrawals
 
     def steps(self) -> list[Step]:
-        timeline = self._timeline
-        hidden = self._hidden_now()
-        has_only_grown = timeline.nodes[: len(self._nodes)] == self._nodes
-        if not has_only_grown or hidden != self._hidden:
+        if not self._has_only_grown():
             self._start_again()
-        self._hidden = hidden
-        for position in range(len(self._nodes) + 1, len(timeline) + 1):
+        for position in range(len(self._nodes) + 1, len(self._timeline) + 1):
+            self._fold(position)
             if self._for_players:
                 self._record_for_players(position)
             else:
                 self._record_for_the_gm(position)
-            self._nodes.append(timeline.node(position))
+            self._nodes.append(self._timeline.node(position))
         return self._up_to_now() if self._for_players else list(self._steps)
 
-    def _hidden_now(self) -> list[object]:
-        """Whoever is hidden now is left out of all the players' earlier steps too."""
-        if not self._for_players:
-            return []
-        state = self._timeline.state(len(self._timeline))
-        everyone = map(state.anyone, state.order)
-        return [
-            (who.label, who.name, who.kind, who.group) for who in everyone if who.hidden
-        ]
+    def _fold(self, position: int) -> None:
+        """Skips the snapshots, in which everybody would seem to have changed."""
+        timeline = self._timeline
+        timeline.remember(timeline.node(position - 1), self._state)
+        try:
+            self._state = fold(self._state, timeline.entry(position).events)
+        except (ValueError, KeyError):
+            self._state = timeline.state(position)  # which reports the damage
+        timeline.remember(timeline.node(position), self._state)
 
     def _record_for_the_gm(self, position: int) -> None:
         entry = self._timeline.entry(position)
-        state = self._timeline.state(position)
-        rows = _in_full(_gms_rows(entry), state)
+        rows = _in_full(_gms_rows(entry), self._state)
         step = Step(
             number=entry.number,
             rows=rows,
-            board=self._board(state, None),
+            board=self._board(self._state, None),
             named=_named_in(rows),
-            marks=self._marks(entry, state, None),
+            marks=self._marks(entry, self._state, None),
             begins_turn=self._timeline.outline(position).begins_turn,
         )
         self._steps.append(step)
 
     def _record_for_players(self, position: int) -> None:
-        entry = self._timeline.entry(position)
-        player = PlayerFilter(self._system, self._timeline, position)
-        sentences = player.sentences(entry)
-        marks = self._marks(entry, player.state, player)
-        begins_turn = self._timeline.outline(position).begins_turn
-        active = self._timeline.state(position).active
-        if begins_turn and active in player.unseen:
-            # A new round with nobody up would show that someone hidden goes first.
-            begins_turn = False
-            if not marks:
-                self._held_back += sentences
-                return
-        if sentences or marks:
-            step = self._players_step([*self._held_back, *sentences], player)
-            self._steps.append(step._replace(marks=marks, begins_turn=begins_turn))
-            self._held_back = []
+        for heard in self._narrator.hear(position):
+            self._steps.append(self._players_step(heard))
+            self._last_heard = heard.position
 
-    def _players_step(self, sentences: list[Sentence], player: PlayerFilter) -> Step:
-        rows = _in_full(paragraphs(sentences), player.state)
+    def _players_step(self, heard: Heard) -> Step:
+        player = self._player.at(heard.position)
+        rows = _in_full(paragraphs(heard.sentences), player.state)
         return Step(
             number=len(self._steps) + 1,
             rows=rows,
             board=self._board(player.state, player),
             named=_named_in(rows),
+            marks=self._marks_heard(heard, player),
+            begins_turn=heard.begins_turn,
         )
+
+    def _marks_heard(self, heard: Heard, player: PlayerFilter) -> tuple[Mark, ...]:
+        """Those of every entry since the last step: a hidden turn may lie between."""
+        timeline = self._timeline
+        marks: list[Mark] = []
+        for position in range(self._last_heard + 1, heard.position + 1):
+            if any(fact[0] in _MARKS for fact in timeline.outline(position).facts):
+                marks += self._marks(timeline.entry(position), player.state, player)
+        return tuple(marks)
 
     def _up_to_now(self) -> list[Step]:
         """The players' last step shows the present, even if nothing was said of it."""
-        player = PlayerFilter(self._system, self._timeline)
-        now = self._players_step(self._held_back, player)
-        if self._held_back or (now.board.cards and not self._steps):
+        end = len(self._timeline)
+        pending = self._narrator.pending(end)
+        now = self._players_step(pending[0] if pending else Heard(end, []))
+        if pending or (now.board.cards and not self._steps):
             return [*self._steps, now]
         if not self._steps:
             return []
@@ -142,13 +147,14 @@ class Recorder:
         return tuple(Mark(_MARKS[each.kind], story.sentence(each)) for each in moments)
 
     def _board(self, state: State, player: PlayerFilter | None) -> Board:
-        present = list(state.in_order())
+        cards = self._cards.of(state, player)
+        acted = self._cards.standing.intersection((*state.reached, *state.early))
         return Board(
             round=state.round,
             active=state.active,
             up_next=up_next(state) if state.round else None,
-            cards=tuple(self._cards.of(state, who, player) for who in present),
-            acted=tuple(who.label for who in present if has_acted(state, who)),
+            cards=cards,
+            acted=tuple(acted - {state.active}),
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from tracker.core.text import Line, Span, line, plural
-from tracker.reports.recap import OVERKILL, Recap, Score
+from tracker.reports.recap import Recap, Score
 from tracker.ui.dialogs.log_reader import LogReader
 from tracker.ui.layout import fit, title, widest
 from tracker.ui.stack import LayerStack
@@ -30,7 +30,7 @@ def _rows(recap: Recap, width: int) -> list[Line]:
         line(Span(f"{recap.outcome}.", "strong"), f" {rounds}."),
         (),
         *_table(recap, width),
-        line(Span(OVERKILL, "dim")),
+        line(Span(recap.footnote, "dim")),
     ]
     for heading, passages in recap.story.chapters().items():
         rows += [(), title(heading)]

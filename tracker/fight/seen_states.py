@@ -1,0 +1,83 @@
+"""The players' filter for one position after another, as a replay needs it."""
+
+from operator import attrgetter
+from typing import Any
+
+from tracker.core.state import Combatant, State
+from tracker.core.system import RuleSystem
+from tracker.engine.timeline import Timeline
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.sightings import Sighting
+from tracker.fight.state_changes import StateChanges, replaced
+
+
+class _Memory:
+    """What the filter made of the last state that it was given."""
+
+    def __init__(self) -> None:
+        self.changes = StateChanges()
+        self.shown: dict[str, Sighting] = {}
+        self.labels: dict[str, str] = {}
+        self.known: dict[str, Combatant | None] = {}  # by the GM's labels
+        self.present: dict[str, Combatant] = {}  # by the players' labels
+        self.removed: dict[str, Combatant] = {}
+
+
+class RememberingFilter(PlayerFilter):
+    """Gives the same as a `PlayerFilter`, but filters again only those who changed.
+
+    The filters that `at` makes share one memory. Start anew if the log is corrected,
+    or if `withdrawals` has changed.
+    """
+
+    def __init__(
+        self, system: RuleSystem[Any], timeline: Timeline, position: int | None = None
+    ) -> None:
+        super().__init__(system, timeline, position)
+        self._memory = _Memory()
+
+    @property
+    def withdrawals(self) -> object:
+        """Changes when the GM takes back an arrival, which alters the past too."""
+        return self._withdrawn
+
+    def at(self, position: int) -> "RememberingFilter":
+        moved = RememberingFilter(self.system, self.timeline, position)
+        moved._memory = self._memory
+        return moved
+
+    def visible(self, state: State) -> State:
+        self._catch_up(state)
+        return super().visible(state)
+
+    def _labels(self, state: State) -> dict[str, str]:
+        return self._memory.labels
+
+    def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
+        memory = self._memory
+        return memory.present if among is state.combatants else memory.removed
+
+    def _catch_up(self, state: State) -> None:
+        memory = self._memory
+        last = memory.changes.last
+        changed = memory.changes.follow(state)
+        shown = self._cast.shown
+        is_recast = shown is not memory.shown or state.removed is not last.removed
+        if is_recast or state.order is not last.order:
+            memory.labels = super()._labels(state)
+        if is_recast:
+            changed.update(replaced(memory.shown, shown), memory.shown.keys() - shown)
+            # A condition may end on the turn of someone who has come or gone.
+            changed.update(x for x, who in state.combatants.items() if who.conditions)
+            changed.intersection_update(state.combatants)
+            memory.shown = shown
+            memory.removed = super()._seen(state.removed, state)
+        fresh = {x: self.known(state.combatants[x], state) for x in changed}
+        memory.known |= fresh
+        if is_recast:
+            everyone = filter(None, map(memory.known.get, state.combatants))
+            by_arrival = sorted(everyone, key=attrgetter("arrival"))
+            memory.present = {who.label: who for who in by_arrival}
+        elif fresh:
+            seen = filter(None, fresh.values())
+            memory.present = memory.present | {who.label: who for who in seen}
