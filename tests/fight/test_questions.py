@@ -86,7 +86,7 @@ def test_the_gm_plays_on_while_a_player_thinks(table, sit):
 
 def test_a_question_that_has_become_impossible_ends(table, sit):
     sit().begin(BLOW)
-    table.do("remove Orc")
+    table.do("remove Meg")
     assert incoming(sit("ann")) is None
     assert table.waiting_for() == ""
 
@@ -197,8 +197,8 @@ def test_line_mode_tells_of_a_command_that_was_called_off(table, sit):
     ann = sit("ann")
     ann.begin("attack Meg Orc")
     assert ann.answer("19").ask.key == "dmg"
-    told = reply_to(sit(), "hide Orc").text[-1]
-    assert told.startswith('Called off ann\'s "attack Meg Orc": no combatant')
+    told = reply_to(sit(), "remove Orc").text[-1]
+    assert told.startswith('Called off ann\'s "attack Meg Orc": Orc has left')
     with pytest.raises(Refusal, match="Your command was called off"):
         reply_to(ann, "answer 3")
 

@@ -75,7 +75,7 @@ def test_sigterm_ends_it_and_restores_the_terminal(fight, start):
     terminal.process.terminate()
     assert terminal.finish() == 128 + signal.SIGTERM
     assert is_restored(terminal)
-    assert [answer.value for answer in fight.unfinished().answers[0]] == ["17"]
+    assert [answer.value for answer in fight.unfinished()[0].answers[0]] == ["17"]
 
 
 @pytest.mark.parametrize(
@@ -126,4 +126,4 @@ def test_an_attack_finished_elsewhere_is_not_offered_again(fight, start):
     finish_attack(start("play", "ambush"))
     stale.wait_for(lambda text: "Meg hits Orc" in text and "rolls damage" not in text)
     fight.refresh()
-    assert fight.unfinished() is None
+    assert fight.unfinished() == []

@@ -200,7 +200,7 @@ def test_all_concerned_are_told_of_a_command_that_became_impossible(table):
     kim = table.seat("kim")
     gm.press(BLOW, "<enter>")
     table.wait()
-    gm.press(":remove Orc", "<enter>")
+    gm.press(":remove Meg", "<enter>")
     table.wait()
     assert 'Called off "attack Orc Meg' in gm.footer
     assert "That roll was called off" in ann.footer

@@ -186,6 +186,7 @@ def _volley(
         if blow is None:
             yield Occurrence(attacker, nth)
             target = yield from _next_target(scene, attacker, was, turn, pick)
+            target = yield from scene.aim(attacker, nth, target)
             if not target:
                 continue
             blow = _Blow(attacker=attacker, nth=nth, target=target)

@@ -53,6 +53,8 @@ class Scene(Generic[S]):
     taken: frozenset[str] = frozenset()  # labels that later entries use
     presets: Mapping[str, Preset] = field(default_factory=dict)  # the GM's own
     player: str = ""  # whose seat gives the command: see `decisions.given_by_player`
+    # The state after the entry of a number, for a blow that was rolled then.
+    past: Callable[[int], State] | None = None
 
     def __getitem__(self, label: str) -> Combatant:
         try:
@@ -103,6 +105,11 @@ class Scene(Generic[S]):
         if (status := self.sheet(label).status) in ("dead", "out"):
             raise Refusal(f"{self[label].short_name} is already {status}")
 
+    def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
+        """Whom a blow of a volley strikes. A late blow keeps the target that it had."""
+        yield from ()
+        return target
+
     def without_markers(self) -> Scene[S]:
         """For a game's rule that goes through everyone's sheets."""
         if any(map(attrgetter("marker"), self.state.combatants.values())):
@@ -123,6 +130,7 @@ class _WithoutMarkers(Scene[S]):
         self.taken = whole.taken
         self.presets = whole.presets
         self.player = whole.player
+        self.past = whole.past
         self._whole = whole
         self._followed: State | None = None
 

@@ -12,6 +12,7 @@ from tracker.engine.answer_book import AnswerBook
 from tracker.engine.claims import credited
 from tracker.engine.driver import Question, questions
 from tracker.engine.entry import Entry
+from tracker.engine.late_blows import late_rule
 from tracker.engine.policies import (
     DEFAULT_ROLLING,
     Policy,
@@ -41,7 +42,7 @@ __all__ = [
 def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     """The entry has no number or author yet. `scene` holds the state after it."""
     book = AnswerBook(scene, command, sources)
-    run = questions(scene, command, book.events, book.sentences)
+    run = questions(scene, command, book.events, book.sentences, late_rule(book))
     reply = None
     while True:
         try:

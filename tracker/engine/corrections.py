@@ -1,5 +1,6 @@
 """Changes the past: amends, voids or inserts an entry, and resolves the rest again."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
@@ -25,6 +26,8 @@ from tracker.engine.timeline import Timeline, fold
 OWN = 0  # in place of an entry number: the command being made or inserted
 # Reading an old state to compare with is dear, so the gaps begin at this and double.
 _ENTRIES_BEFORE_LOOKING = 256
+# A blow that stayed open for more entries is judged in the uncorrected fight.
+_STATES_FOR_LATE_BLOWS = 512
 
 
 @dataclass(frozen=True)
@@ -104,7 +107,14 @@ class _Reviser:
             blank,
             state=timeline.state(self.first - 1),
             taken=now.reserved | set(now.order),
+            past=self._state_after,
         )
+        self._revised: deque[tuple[int, State]] = deque(maxlen=_STATES_FOR_LATE_BLOWS)
+
+    def _state_after(self, number: int) -> State:
+        """Like `Timeline.state_after`, but with this correction made."""
+        earlier = (state for each, state in reversed(self._revised) if each <= number)
+        return next(earlier, None) or self.timeline.state_after(number)
 
     def run(self, to_the_end: bool) -> Iterator[Revision]:
         self._refuse_answers_for_earlier_entries()
@@ -119,6 +129,7 @@ class _Reviser:
                 new = self._corrected(old)
             else:
                 new = self._revisited(old, position)
+            self._revised.append((old.number, self.scene.state))
             yield Revision(
                 old=old,
                 new=old if _stored_alike(old, new) else new,
@@ -216,7 +227,8 @@ class _Reviser:
             raise self._outdated(number, cause)
 
     def _as_it_was(self, position: int) -> Scene[Any]:
-        return replace(self.scene, state=self.timeline.state(position - 1))
+        state = self.timeline.state(position - 1)
+        return replace(self.scene, state=state, past=self.timeline.state_after)
 
     def _uncorrected(self, old: Entry, position: int) -> Entry:
         """The entry by today's rules, in the fight as it was."""

@@ -22,7 +22,7 @@ _QUESTIONS = _ASKS | {Recall, Occurrence, Merge}
 _EVENTS = frozenset(get_args(Event))
 
 
-def _rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
+def rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
     spec = scene.system.commands.get(command.verb)
     if spec is None or spec.rule is None:
         raise Refusal(f"{scene.system.title} has no command {command.verb}")
@@ -35,13 +35,15 @@ def questions(
     command: Command,
     events: list[Event],
     sentences: list[Sentence] | None = None,
+    rule: Rule[None] | None = None,
 ) -> Generator[Question, Any, None]:
     """Runs a command, passing on its questions.
 
     Events go into `events` and onto the scene. Without `sentences` the run is a
-    trial, of which nothing is stored, so changed sheets are not checked.
+    trial, of which nothing is stored, so changed sheets are not checked. A `rule`
+    runs in place of the command's own.
     """
-    send = _rule_for(scene, command).send
+    send = (rule or rule_for(scene, command)).send
     reply = None
     try:
         while True:
@@ -89,7 +91,7 @@ def play_unasked(
 
     The simulator spends its time here, so this does not go through `questions`.
     """
-    send = _rule_for(scene, command).send
+    send = rule_for(scene, command).send
     reply = None
     try:
         while True:

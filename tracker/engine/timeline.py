@@ -105,6 +105,11 @@ class Timeline:
     def state(self, position: int) -> State:
         return self.state_of(self.node(position))
 
+    def state_after(self, number: int) -> State:
+        """The state after entry `number` or, if it was undone, the one before it."""
+        earlier = (n for n in reversed(self.nodes) if self.history.number(n) <= number)
+        return self.state_of(next(earlier, ROOT))
+
     def state_of(self, node: int) -> State:
         path = []
         while node not in self._states and not self.history.has_snapshot(node):

@@ -1,4 +1,4 @@
-"""What to say of a shared command that has ended with no entry."""
+"""What to say of a command that has ended with no entry."""
 
 from tracker.core.errors import Refusal
 from tracker.engine.claims import same_player
@@ -17,8 +17,8 @@ def _for_player(draft: Draft, player: str) -> str:
     return ""
 
 
-def _for_gm(fight: Fight, draft: Draft) -> str:
-    """Nothing, if it is still possible: then someone chose to give it up."""
+def notice_for_gm(fight: Fight, draft: Draft) -> str:
+    """Says why a command has become impossible. Empty if it is still possible."""
     try:
         draft_runner.attempt(fight, draft, preview=True)
     except Refusal as refusal:
@@ -32,4 +32,4 @@ def notice_of(fight: Fight, gone: Draft, player: str) -> str:
     fight.refresh()
     if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
         return ""
-    return _for_player(gone, player) if player else _for_gm(fight, gone)
+    return _for_player(gone, player) if player else notice_for_gm(fight, gone)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from tracker.core.asks import Answer, Ask
 from tracker.core.commands import Command
@@ -19,6 +20,15 @@ from tracker.store.answers import StoredAnswer
 from tracker.store.tree import node_of
 
 RollingMode = Literal["usual", "ask", "auto"]
+
+
+class Rolled(BaseModel):
+    """When a draft's first die was thrown, and whom its blows were aimed at."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    head: int
+    aims: list[tuple[str, str]] = []  # attacker and target, of each blow rolled so far
 
 
 class Draft(BaseModel):
@@ -46,6 +56,7 @@ class Draft(BaseModel):
     asked_of: str = ""
     shared: bool = False  # kept beside the save, for every screen
     complete: bool = False  # it has all its answers, and may have been written
+    rolled: Rolled | None = None  # see `rolled_drafts`
 
     def policy(self, usual: dict[Side, Rolling]) -> Policy:
         """Who is asked. A player rolls their own dice unless `rolls` says otherwise."""
@@ -70,9 +81,21 @@ class Draft(BaseModel):
     def words(self) -> str:
         return self.request if isinstance(self.request, str) else self.request.verb
 
+    @property
+    def signature(self) -> Answer | None:
+        """Tells the entry of a private, rolled draft from a command just like it."""
+        if self.rolled and self.id and not self.shared:
+            return Answer("draft", self.id, source="recalled")
+        return None
+
     def remember(self, entry: int, answers: Iterable[Answer]) -> None:
         known = (*self.answers.get(entry, ()), *answers)
         self.answers[entry] = list({each.address: each for each in known}.values())
+
+
+@cache
+def draft_list() -> TypeAdapter[list[Draft]]:
+    return TypeAdapter(list[Draft])
 
 
 def _draft_path(save: Path, created: int) -> Path:
@@ -81,27 +104,31 @@ def _draft_path(save: Path, created: int) -> Path:
 
 
 class DraftFile:
-    """Failing to keep a draft must not stop the game, so errors are passed over."""
+    """The GM's private drafts. Errors are passed over, so that the game goes on."""
 
     def __init__(self, save: Path, created: int) -> None:
         self.path = _draft_path(save.resolve(), created)
         with suppress(OSError):
             _draft_path(path_in_1_0(save), created).rename(self.path)
 
-    def load(self) -> Draft | None:
+    def load(self) -> list[Draft]:
+        """The oldest comes first."""
         try:
-            draft = Draft.model_validate_json(self.path.read_bytes())
+            content = self.path.read_bytes()
+            # Releases 1.0 and 1.1 kept one draft, and no list.
+            listed = b"[%b]" % content if content.startswith(b"{") else content
+            drafts = draft_list().validate_json(listed)
         except (OSError, ValidationError):
-            return None
-        # Release 1.0 wrote no `id`, and named the head by its record.
-        if "id" not in draft.model_fields_set:
-            draft.seen = node_of(draft.seen)
-        return draft
+            return []
+        for draft in drafts:
+            # Release 1.0 wrote no `id`, and named the head by its record.
+            if "id" not in draft.model_fields_set:
+                draft.seen = node_of(draft.seen)
+        return drafts
 
-    def keep(self, draft: Draft) -> None:
-        with suppress(Refusal):
-            replace_file(self.path, draft.model_dump_json())
-
-    def drop(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
+    def keep(self, drafts: list[Draft]) -> None:
+        with suppress(Refusal, OSError):
+            if drafts:
+                replace_file(self.path, draft_list().dump_json(drafts).decode())
+            else:
+                self.path.unlink()

@@ -1,7 +1,8 @@
 """Takes a half-answered command as far as it goes, whoever began it.
 
 A command runs again from the top after each answer, so it is always checked against
-the latest state. Call these while the fight is locked.
+the latest state, unless its blow has been rolled (see `rolled_drafts`). Call these
+while the fight is locked.
 """
 
 from contextlib import suppress
@@ -10,6 +11,7 @@ from tracker.core.asks import BLIND, Amount, Answer
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.house_rules import rolls_are_open
 from tracker.engine.answers import Pending
+from tracker.fight import rolled_drafts
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
@@ -17,6 +19,8 @@ from tracker.fight.reply import Reply
 
 def attempt(fight: Fight, draft: Draft, *, preview: bool) -> Pending | Reply:
     try:
+        if rolled_drafts.is_late(fight, draft):
+            return rolled_drafts.land(fight, draft, preview=preview)
         if draft.player:
             from tracker.fight.seats.dispatch import carry_out_for_seat
 
@@ -47,6 +51,7 @@ def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
 
 def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
     """Automatic rolls are kept too, so that nothing is rolled twice."""
+    draft.rolled = rolled_drafts.rolled_by(fight, draft, pending)
     draft.remember(pending.entry, pending.answered)
     draft.command = pending.command
     draft.last_number = fight.last_number

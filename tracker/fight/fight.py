@@ -8,6 +8,7 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.state import Rolling, Side, State
 from tracker.engine import answers
+from tracker.engine.corrections import OWN
 from tracker.fight.commands import all_commands
 from tracker.fight.draft import Draft, DraftFile
 from tracker.fight.invocation import FightCommand, Invocation
@@ -59,14 +60,15 @@ class Fight(OpenSave):
             if self.save.number(self.timeline.node(position)) <= draft.last_number:
                 break
             entry = self.timeline.entry(position)
+            if draft.signature and draft.signature not in entry.answers:
+                continue
             if entry.command == draft.command and entry.by == its_author:
                 return True
         return False
 
-    def unfinished(self) -> Draft | None:
-        """The command that this user left half answered."""
-        draft = self.draft_file.load()
-        return draft if draft and not self.finished(draft) else None
+    def unfinished(self) -> list[Draft]:
+        """The commands that this user left half answered."""
+        return [draft for draft in self.draft_file.load() if not self.finished(draft)]
 
     def spec_of(self, request: str | Command) -> CommandSpec:
         if isinstance(request, Command):
@@ -108,6 +110,9 @@ class Fight(OpenSave):
         if isinstance(request, str):
             request = tidy(request, labels=self.state.combatants)
         automatic = draft.rolling == "auto"
+        drafted = draft.answers
+        if draft.signature:
+            drafted = drafted | {OWN: [*drafted.get(OWN, ()), draft.signature]}
         return Invocation(
             request=request,
             by=draft.by or self.author,
@@ -116,7 +121,7 @@ class Fight(OpenSave):
             preview=preview,
             policy=draft.policy(self.usual_rolling),
             revisiting=answers.never_ask if automatic else answers.always_ask,
-            drafted=draft.answers,
+            drafted=drafted,
         )
 
     def carry_out(self, invocation: Invocation, seen: int | None = None) -> Reply:

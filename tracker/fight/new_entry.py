@@ -17,6 +17,7 @@ def stamped(fight: OpenSave, entry: Entry, by: str) -> Entry:
 def play(fight: OpenSave, invocation: Invocation) -> Reply:
     scene = fight.scene()
     scene.player = invocation.player
+    scene.past = fight.timeline.state_after
     command, given = invocation.parse(invocation.request, scene.state)
     sources = Sources(
         given=given,

@@ -3,9 +3,10 @@
 from tracker.core.asks import Answer
 from tracker.engine.claims import same_player
 from tracker.fight import draft_runner
-from tracker.fight.called_off import notice_of
+from tracker.fight.called_off import notice_for_gm, notice_of
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
+from tracker.fight.rolled_drafts import is_late
 from tracker.fight.shared_drafts import THE_GM, waiting_for
 
 
@@ -21,10 +22,13 @@ class OpenCommands:
         # Of each shared command that this person paused: its ask, and the text typed.
         self._set_aside: dict[str, Answer | None] = {}
         self._typed: dict[tuple[str, Answer | None], str] = {}
+        self._checked = fight.head  # when `private` was last looked over
         self.refresh()
-        unfinished = None if player else fight.unfinished()
-        if unfinished and not self.find(unfinished.id):
-            self.private.append(unfinished)
+        unfinished = [] if player else fight.unfinished()
+        self.private = self._still_private(unfinished)
+        # The ids in the draft file that are this session's to drop.
+        self._kept = {each.id for each in unfinished}
+        self._end_lost_blows()
 
     @property
     def waiting_for(self) -> str:
@@ -84,14 +88,21 @@ class OpenCommands:
             self.fight.shared_drafts.put(draft)
             self._load()
         else:
-            self.fight.draft_file.keep(draft)
+            self.keep_private(draft)
 
-    def keep_private(self) -> None:
-        """The GM's draft file follows the last paused command."""
-        if self.private:
-            self.fight.draft_file.keep(self.private[-1])
-        elif not self.player:
-            self.fight.draft_file.drop()
+    def keep_private(self, *current: Draft) -> None:
+        """Writes the GM's paused commands, and `current`, to the draft file.
+
+        What the GM's other terminals keep there stays.
+        """
+        if self.player:
+            return
+        own = [*self.private, *current]
+        ids = {each.id for each in own}
+        known = ids | self._kept
+        others = [each for each in self.fight.unfinished() if each.id not in known]
+        self.fight.draft_file.keep([*others, *own])
+        self._kept = ids
 
     def take_over(self, original: "OpenCommands") -> None:
         """Call it while the fight is locked."""
@@ -104,12 +115,37 @@ class OpenCommands:
 
     def refresh(self) -> None:
         fight = self.fight
-        self.private = [each for each in self.private if not fight.finished(each)]
         self._load()
+        self.private = self._still_private(self.private)
+        if self._checked != fight.head:
+            self._checked = fight.head
+            self._end_lost_blows()
         stale = (draft_runner.is_stale(fight, each) for each in self.shared)
         if any(stale) and not fight.read_only:
             with fight.locked():
                 self.settle()
+
+    def _still_private(self, drafts: list[Draft]) -> list[Draft]:
+        """Leaves out what another terminal has finished, or has put to a player."""
+        unshared = (each for each in drafts if not self.find(each.id))
+        return [each for each in unshared if not self.fight.finished(each)]
+
+    def _end_lost_blows(self) -> None:
+        """Ends each paused blow whose target has left the fight, and notes why."""
+        for draft in list(self.private):
+            if is_late(self.fight, draft) and (why := notice_for_gm(self.fight, draft)):
+                self.called_off[draft.id] = why
+                self.take_up(draft)
+
+    def tell_called_off(self) -> str:
+        """The notices, once. An ended blow stays in the draft file until it is told."""
+        notices = " ".join(self.called_off.values())
+        if self._kept & self.called_off.keys():
+            others = self.fight.unfinished()
+            kept = [each for each in others if each.id not in self.called_off]
+            self.fight.draft_file.keep(kept)
+        self.called_off.clear()
+        return notices
 
     def settle(self) -> None:
         """Call it while the fight is locked."""

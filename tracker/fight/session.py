@@ -236,10 +236,8 @@ class Session(SessionView):
         return self.moment != before
 
     def called_off(self) -> str:
-        """Tells, once, of this person's shared commands that ended with no entry."""
-        notices = " ".join(self._open.called_off.values())
-        self._open.called_off.clear()
-        return notices
+        """Tells, once, of this person's open commands that ended with no entry."""
+        return self._open.tell_called_off()
 
     def incoming(self) -> Question | None:
         """Takes up a question that has come for this person, unless they are busy."""

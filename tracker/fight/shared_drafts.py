@@ -8,23 +8,17 @@ import os
 import shutil
 import tempfile
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from tracker.core.errors import Refusal
-from tracker.fight.draft import Draft
+from tracker.fight.draft import Draft, draft_list
 from tracker.operating_system.files import read_replaceable, remove, replace, sync
 
 THE_GM = "the GM"
 _MAX_BYTES = 16 * 2**20
-
-
-@cache
-def _drafts() -> TypeAdapter[list[Draft]]:
-    return TypeAdapter(list[Draft])
 
 
 def waiting_for(drafts: list[Draft]) -> str:
@@ -50,7 +44,7 @@ class SharedDrafts:
     def read(self, content: bytes) -> list[Draft]:
         """The oldest comes first."""
         try:
-            return _drafts().validate_json(content) if content else []
+            return draft_list().validate_json(content) if content else []
         except ValidationError:
             return []
 
@@ -67,7 +61,7 @@ class SharedDrafts:
     def _write(self, drafts: list[Draft]) -> None:
         try:
             if drafts:
-                self._replace(_drafts().dump_json(drafts))
+                self._replace(draft_list().dump_json(drafts))
             else:
                 remove(self.path)
         except OSError as error:

@@ -1,0 +1,264 @@
+"""Lands a blow that was rolled earlier, in a fight that has moved on since.
+
+The roll is judged in the fight as it was: the attacker's weapon and effects, the turn,
+the target's AC. What the hit does happens in the fight as it is: the target's armor and
+hit points now. No game knows of this. Its rule runs in a scene that shows the one or
+the other, and each event is carried over to the real fight.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from tracker.core.asks import Answer, Roll
+from tracker.core.commands import Command, CommandSpec
+from tracker.core.errors import Refusal
+from tracker.core.events import Acted, Changed, Edited, Event, Fact
+from tracker.core.merging import carried_over
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, State
+from tracker.core.text import Span, say
+from tracker.engine.answer_book import AnswerBook
+from tracker.engine.driver import rule_for
+from tracker.engine.sources import Pending
+
+_LATE = "late"
+Aim = tuple[str, str]  # an attacker and their target
+
+
+class Late(NamedTuple):
+    """When a command was rolled. Its entry keeps this, so that corrections know it."""
+
+    after: int  # the number of the entry that then ended the log
+    aims: Sequence[Aim] = ()  # of the blows that had been rolled, in order
+
+    def as_answer(self) -> Answer:
+        return Answer(_LATE, to_json(self).decode(), source="recalled")
+
+
+def can_land_late(spec: CommandSpec) -> bool:
+    """Whether a command is aimed at someone, as an attack, a spell or a save is."""
+    return spec.rule is not None and spec.param("targets") is not None
+
+
+def aims_in(pending: Pending) -> list[Aim]:
+    """The blows of a stopped command whose attack roll has been made."""
+    facts = [event for event in pending.events if isinstance(event, Fact)]
+    if facts and isinstance(pending.ask, Roll) and pending.ask.who == facts[-1].by:
+        facts.pop()  # if that is a blow, its attack roll is what is being asked for
+    return [(fact.by, fact.who) for fact in facts if _begins_blow(fact)]
+
+
+def _begins_blow(fact: Fact) -> bool:
+    """An off hand's attack names its weapon, and belongs to the blow before it."""
+    return fact.kind in ("attack", "wasted") and not fact.what
+
+
+def late_rule(book: AnswerBook) -> Rule[None] | None:
+    """The rule for the book's command if that lands late, or else None."""
+    past = book.scene.past
+    for answer in book.sources.recorded:
+        if past and (answer.key, answer.source) == (_LATE, "recalled"):
+            late = TypeAdapter(Late).validate_json(answer.value)
+            return _LateScene(book, past(late.after), late.aims).play()
+    return None
+
+
+def _with(state: State, who: Combatant) -> State:
+    return state.but(combatants={**state.combatants, who.label: who})
+
+
+class _LateScene(Scene[Any]):
+    """What the rule of a late command sees. `_real` is the fight that it lands in."""
+
+    def __init__(self, book: AnswerBook, then: State, aims: Sequence[Aim]) -> None:
+        real = book.scene
+        system = copy(real.system)
+        system.damage = self._damage  # type: ignore[method-assign,assignment]
+        super().__init__(system, then, real.tables, real.taken, real.presets)
+        self.player = real.player
+        self._book = book
+        self._real = real
+        self._targets: list[str] = book.command.args.get("targets", [])
+        spec = real.system.commands[book.command.verb]
+        self._actors = _actors(spec, book.command)
+        self._then = _named_as_now(then, real.state)
+        self._gone = {who: why for who in self._targets if (why := self._fate(who))}
+        self._changed = {
+            who for who in self._targets if _differs(who, then, real.state)
+        }
+        # While the targets are as they were, the rule finds the same aims by itself.
+        self._aims = aims if self._changed else ()
+        self._blows = Counter[str]()
+        self._attacker = ""  # of the blow that is being struck
+        self._look(at_present=not self._actors)
+
+    def _fate(self, label: str) -> str:
+        """How a target has left the fight since the roll, or nothing."""
+        was = self._then.combatants.get(label)
+        now = self._real.state.combatants.get(label)
+        if was is None or was.beyond_reach:
+            return ""
+        if now is None:
+            return "has left the fight"
+        return f"is already {now.status}" if now.beyond_reach else ""
+
+    def _look(self, *, at_present: bool) -> None:
+        """Sets what the rule sees. An attacker is as they were for the whole blow."""
+        self._at_present = at_present
+        if not at_present:
+            self.state = self._then
+            return
+        self.state = self._real.state
+        for label in self._actors:
+            is_removed = label not in self.state.combatants
+            if label in self._then.combatants and (
+                is_removed or label == self._attacker
+            ):
+                self.state = _with(self.state, self._then.combatants[label])
+
+    # Running the rule
+
+    def play(self) -> Rule[None]:
+        command = self._book.command
+        if self._gone and len(self._gone) == len(self._targets):
+            label, why = next(iter(self._gone.items()))
+            raise Refusal(f"{self.name(label).text} {why}")
+        # An attack needs its whole list, since blows go to the targets in turn.
+        skipped = {} if command.verb == "attack" else self._gone
+        if skipped:
+            left = [label for label in self._targets if label not in skipped]
+            command = command._replace(args=command.args | {"targets": left})
+        rule = rule_for(self, command)
+        reply = None
+        while True:
+            try:
+                step = rule.send(reply)
+            except StopIteration:
+                break
+            reply = None
+            if isinstance(step, Event):
+                yield from self._land(step)
+            else:
+                reply = yield step
+        for label, why in skipped.items():
+            yield say("Left out: ", self.name(label), f" {why}.", gm=True, joins=True)
+        if any(self._is_down(label) for label in self._blows or self._actors):
+            yield say(Span("(rolled earlier)", "dim"), gm=True, joins=True)
+
+    def _is_down(self, label: str) -> bool:
+        who = self._real.state.combatants.get(label)
+        return who is None or who.status != "ok"
+
+    def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
+        kept = [who for by, who in self._aims if by == attacker]
+        made = self._blows[attacker]
+        if made < len(kept) and kept[made] in self._targets:
+            target = kept[made]
+        if target is None:
+            return None
+        if self._is_down(attacker) and not (kept[made:] or self._rolled(attacker, nth)):
+            if not made:
+                yield say(self.name(attacker), " fell before attacking.", gm=True)
+            return None
+        if target in self._gone or self._then.combatants[target].beyond_reach:
+            self._blows[attacker] += 1
+            yield Fact(kind="wasted", who=target, by=attacker)
+            blow = (self.name(attacker), "'s blow at ", self.name(target))
+            yield say(*blow, " is wasted.")
+            return None
+        return target
+
+    def _rolled(self, attacker: str, nth: int) -> bool:
+        sources = self._book.sources
+        return any(
+            (answer.key, answer.nth) == ("hit", nth) and answer.who in ("", attacker)
+            for answer in (*sources.given, *sources.recorded)
+        )
+
+    def _damage(self, _: Scene[Any], who: str, *args: Any, **named: Any) -> Rule[Any]:
+        """Damage always comes off what is left now, even a fumbler's own."""
+        if who not in self._real.state.combatants:
+            return None
+        attacker = self._attacker
+        self._attacker = "" if who == attacker else attacker
+        self._look(at_present=True)
+        result = yield from self._real.system.damage(self, who, *args, **named)
+        self._attacker = attacker
+        self._look(at_present=True)
+        return result
+
+    # Carrying events over
+
+    def _land(self, event: Event) -> Rule[None]:
+        at_present = self._at_present
+        if isinstance(event, Changed | Edited):
+            yield from self._land_change(event)
+        elif isinstance(event, Acted):
+            self._then = event.apply(self._then)
+            now = self._real.state
+            if event.who in now.combatants:
+                same_round = now.round == self._then.round
+                yield event.but(spends=event.spends and same_round)
+            # An attack's action follows its blow. A spell's comes before its effects.
+            at_present = not self._attacker
+            self._attacker = ""
+        else:
+            yield event
+        if isinstance(event, Fact) and event.kind == "attack":
+            self._attacker = event.by
+            self._blows[event.by] += _begins_blow(event)
+            at_present = False
+        elif isinstance(event, Fact) and event.kind == "hit":
+            at_present = True
+        self._look(at_present=at_present)
+
+    def _land_change(self, change: Changed | Edited) -> Rule[None]:
+        """Changes both versions of a combatant, since later blows look at each."""
+        label = change.who
+        before = self[label]
+        after = change.apply(self.state).combatants[label]
+        if now := self._real.state.combatants.get(label):
+            yield change if now == before else carried_over(change, before, after, now)
+        was = self._then.combatants.get(label)
+        if was is None:
+            return
+        if was == before or after.status != before.status:
+            self._then = _with(self._then, after)
+        elif label not in self._targets or not _costs_health(before, after):
+            earlier = carried_over(change, before, after, was)
+            self._then = earlier.apply(self._then)
+
+
+def _costs_health(before: Combatant, after: Combatant) -> bool:
+    """A wound that the target survives now must not fell their earlier self."""
+    return before.sheet.health != after.sheet.health
+
+
+def _actors(spec: CommandSpec, command: Command) -> list[str]:
+    """Whom a command names beside its targets: the attackers, or the caster."""
+    labels: list[str] = []
+    for param in spec.params:
+        if param.names and param.name != "targets":
+            named = command.args.get(param.name, [])
+            labels += named if isinstance(named, list) else [named]
+    return labels
+
+
+def _differs(label: str, then: State, now: State) -> bool:
+    return then.combatants.get(label) != now.combatants.get(label)
+
+
+def _named_as_now(then: State, now: State) -> State:
+    """The earlier fight, but with today's names and secrets, which the log must use."""
+    combatants = {}
+    for label, was in then.combatants.items():
+        who = now.anyone(label)
+        combatants[label] = was.but(
+            name=who.name, copy_of=who.copy_of, hidden=who.hidden
+        )
+    return then.but(combatants=combatants, rules=now.rules)
