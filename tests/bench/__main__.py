@@ -6,7 +6,15 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from tests.bench import against, in_browser, on_screen, page_growth, rows, seats
+from tests.bench import (
+    against,
+    in_browser,
+    library,
+    on_screen,
+    page_growth,
+    rows,
+    seats,
+)
 from tests.bench.fights import Fights
 from tests.bench.table import COMPARISON, HEADING
 from tracker.garbage import collect_seldom
@@ -20,6 +28,7 @@ PARTS = {
     "history": rows.history,
     "saves": rows.saves,
     "huge": rows.huge,
+    "library": library.library_rows,
     "simulator": rows.simulator,
     "odds": rows.odds,
     "seats": seats.seat_rows,

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tracker.core.commands import Command
@@ -7,6 +9,8 @@ from tracker.core.state import State
 from tracker.engine.answers import Sources, resolve
 from tracker.engine.systems import load_system
 from tracker.files.library import Library
+from tracker.files.library_items import Keepsake
+from tracker.files.places import state_folder
 
 
 @pytest.fixture(autouse=True)
@@ -228,3 +232,41 @@ def test_a_broken_file_is_skipped_and_named(library):
 )
 def test_the_levelled_set_takes_over_no_short_name(library, typed, name):
     assert library.find(typed, creatures=True).name == name
+
+
+def test_only_new_and_changed_files_are_parsed_again(library, monkeypatch):
+    drop_in(library, "newt.toml", creatures("Newt"))
+    drop_in(library, "toad.toml", creatures("Toad"))
+    drop_in(library, "gone.toml", creatures("Gone"))
+    newt = library.find("Newt", creatures=True)
+    toad = library.folder / "toad.toml"
+    before = toad.stat()
+    toad.write_text(creatures("Frog"))
+    os.utime(toad, ns=(before.st_atime_ns, before.st_mtime_ns))
+    (library.folder / "gone.toml").unlink()
+    drop_in(library, "eft.toml", creatures("Eft"))
+
+    later, parsed = reopened(library), []
+    parse = later._own_items
+    monkeypatch.setattr(later, "_own_items", lambda t: parsed.append(t) or parse(t))
+    own = [item for item in later.search("", creatures=True) if item.own]
+    assert [item.name for item in own] == ["Eft", "Frog", "Newt"]
+    assert own[2] == newt
+    assert parsed == [creatures("Eft"), creatures("Frog")]
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"reader": 1}', "\0\0"])
+def test_a_damaged_index_is_made_again(library, damage):
+    library.keep("Newt", "creature", {"hp": 2}, replace=False)
+    (index,) = state_folder().rglob("umerica.json")
+    index.write_text(damage)
+    assert reopened(library).find("Newt", creatures=True).fields["hp"] == 2
+
+
+def test_many_are_kept_all_or_none(library):
+    newt, toad = (Keepsake(name, "creature", {"hp": 2}) for name in ("Newt", "Toad"))
+    with pytest.raises(Refusal, match="already has Newt"):
+        library.keep_all([newt, toad, newt], replace=False)
+    assert not library.folder.exists()
+    library.keep_all([newt, toad], replace=False)
+    assert library.find("Toad", creatures=True).own

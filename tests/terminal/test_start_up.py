@@ -13,7 +13,6 @@ from tracker.files.places import settings_file, shipped, themes_folder
 NOT_FOR_THE_FIRST_FRAME = (
     "argcomplete",
     "asyncssh",
-    "bs4",
     "cryptography",
     "multiprocessing",
     "readline",

@@ -87,6 +87,11 @@ def _switch(add: _Add, name: str, help: str) -> None:
     add(name, action="store_true", help=help)
 
 
+def _encoding(add: _Add) -> None:
+    help = "of files that are not Unicode, such as cp1251; cp1252 if left out"
+    add("--encoding", metavar="NAME", help=help)
+
+
 def _beginning(command: _Commands) -> None:
     add = command(
         "demo",
@@ -114,6 +119,7 @@ def _beginning(command: _Commands) -> None:
         default=[],
         help="files to import, or an earlier fight whose party carries over",
     )
+    _encoding(add)
     add("--seed", type=_SEED, metavar="N", help="makes the dice repeatable")
 
 
@@ -171,6 +177,7 @@ def _showing_and_importing(command: _Commands) -> None:
         nargs="+",
         help="stat blocks, characters, a spreadsheet or TOML; - is standard input",
     )
+    _encoding(add)
 
 
 def _looking_back(command: _Commands) -> None:
@@ -349,6 +356,7 @@ def _upkeep(command: _Commands) -> None:
         fight=False,
     )
     add("file", metavar="FILE", help="a TOML file")
+    _encoding(add)
 
     add = command("paths", "print the folders and files in use", "paths", fight=False)
     _switch(add, "--json", _AS_JSON)

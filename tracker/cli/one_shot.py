@@ -15,7 +15,6 @@ from tracker.fight.saves import Summary, allow_group, summarize, verify
 from tracker.fight.seats.dispatch import spoken_rows
 from tracker.fight.sightings import other_labels
 from tracker.files import places
-from tracker.files.reading import read_text
 
 
 def _open(options: Namespace, *, writable: bool = False) -> Fight:
@@ -31,19 +30,17 @@ def _position(fight: Fight, entry: int | None) -> int:
 
 def run_new(options: Namespace) -> None:
     path, report = saves_of(options).create(
-        options.fight, options.system, options.sources, options.seed
+        options.fight, options.system, options.sources, options.seed, options.encoding
     )
     show([*report, f"Created {path}"])
 
 
 def run_import(options: Namespace) -> None:
-    from tracker.files.importing import read_import
+    from tracker.files.importing import import_files
 
     with _open(options, writable=True) as fight:
-        imported = read_import(
-            fight.system,
-            fight.state,
-            [(name, read_text(name)) for name in options.files],
+        imported = import_files(
+            fight.system, fight.state, options.files, options.encoding
         )
         show([*fight.do(imported.command).text, *imported.report])
 
@@ -167,8 +164,8 @@ def run_share(options: Namespace) -> None:
 def run_tables(options: Namespace) -> None:
     from tracker.files.installing import install_tables
 
-    installed = plural(install_tables(Path(options.file)), "table")
-    show([f"Installed {installed} in {places.tables_file()}"])
+    count, remarks = install_tables(Path(options.file), options.encoding)
+    show([f"Installed {plural(count, 'table')} in {places.tables_file()}", *remarks])
 
 
 def run_paths(options: Namespace) -> None:

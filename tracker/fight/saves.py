@@ -76,12 +76,10 @@ class _Cast:
         self.rolls = handed.rolls
         self.combatants += written_tables(self.system, earlier.state, handed.party)
 
-    def import_files(self, names: Sequence[str]) -> None:
-        from tracker.files.importing import read_import
-        from tracker.files.reading import read_text
+    def import_files(self, names: Sequence[str], encoding: str | None) -> None:
+        from tracker.files.importing import import_files
 
-        texts = [(name, read_text(name)) for name in names]
-        imported = read_import(self.system, State(rules=self.rules), texts)
+        imported = import_files(self.system, State(rules=self.rules), names, encoding)
         self.combatants += imported.command.args["combatants"]
         self.rules |= imported.rules
         self.rolls |= imported.rolls
@@ -120,13 +118,14 @@ class Saves(SaveFolder):
         system_name: str | None,
         sources: Sequence[str] = (),
         seed: int | None = None,
+        encoding: str | None = None,
     ) -> tuple[Path, list[str]]:
         """A new fight from earlier fights and files, and the report of the import."""
         fights = [name for name in dict.fromkeys(sources) if self.names_a_fight(name)]
         files = [name for name in sources if name not in fights]
         cast = _cast_from([self.existing(name) for name in fights], system_name)
         if files:
-            cast.import_files(files)
+            cast.import_files(files, encoding)
         header = new_header(cast.system, seed, cast.rules)
         entries = cast.entries(header)
         path = self.fresh(fight)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
-from tracker.core.errors import BadLine, listing, quoted
+from tracker.core.errors import BadLine, Refusal, listing, quoted
 from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
@@ -13,7 +13,7 @@ from tracker.core.text import clean
 from tracker.core.views import Parsed
 from tracker.files.import_limits import Allowance
 from tracker.files.pasted import unwrapped
-from tracker.files.reading import naming
+from tracker.files.reading import naming, read_file
 from tracker.files.sheet_fields import Fault
 from tracker.files.sheets import Sheets, check_sheets, read_sheets
 from tracker.files.spreadsheets import read_spreadsheet, read_typed_sheets
@@ -33,14 +33,16 @@ class Imported(NamedTuple):
     combatants: list[Parsed]
     rules: dict[str, str]
     rolls: dict[Side, Rolling]
+    encodings: tuple[str, ...] = ()  # a remark for each file that is not Unicode
 
     @property
     def report(self) -> list[str]:
-        return [
+        remarks = [
             clean(f"{parsed.fields['name']}: {remark}")
             for parsed in self.combatants
             for remark in parsed.remarks
         ]
+        return [*self.encodings, *remarks]
 
     @property
     def command(self) -> Command:
@@ -141,3 +143,26 @@ def read_import(
             else:
                 combatants += _from_layout(system, state, content, allowance)
     return Imported(combatants, rules, rolls)
+
+
+def import_files(
+    system: RuleSystem[Any],
+    state: State,
+    paths: Sequence[str],
+    encoding: str | None = None,
+) -> Imported:
+    """Like `read_import`. `encoding` is that of the files that are not Unicode."""
+    sources = []
+    remarks: list[str] = []
+    for path in paths:
+        text, remark = read_file(path, encoding)
+        sources.append((path, text))
+        remarks += remark
+    try:
+        imported = read_import(system, state, sources)
+    except Refusal as refusal:
+        if not remarks:
+            raise
+        # The wrong encoding may be the very cause.
+        raise Refusal(f"{refusal} ({remarks[0]})") from None
+    return imported._replace(encodings=tuple(remarks))

@@ -1,7 +1,9 @@
 """Creatures, gear and effects: a game's starter set, and the user's own files."""
 
 import hashlib
+import os
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -15,15 +17,15 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.values import read_name
-from tracker.files.library_items import GEAR, ItemKey, item_text, items_in
+from tracker.files.library_index import LibraryIndex
+from tracker.files.library_items import GEAR, ItemKey, Keepsake, item_text, items_in
 from tracker.files.library_items import Item as Item
 from tracker.files.places import library_folder, replace_file
-from tracker.files.reading import naming, read_text
+from tracker.files.reading import decode, naming, read_bytes
 from tracker.files.sheet_fields import Fields
 from tracker.files.sheets import CREATURE, EFFECT, check_sheets, read_sheets
 
 _LONGEST_STEM = 40
-_MENTIONS_EFFECTS = re.compile(r"(?im)^[\s\[\"']*+effect\b")
 
 
 class _Match(NamedTuple):
@@ -57,16 +59,22 @@ def _file_name(key: ItemKey) -> str:
     return f"{prefix}{stem}-{digest}.toml"
 
 
-def _is_library_file(path: Path) -> bool:
-    is_hidden = path.name.startswith(".")
-    return path.suffix.lower() == ".toml" and not is_hidden and path.is_file()
+def _is_library_file(entry: os.DirEntry[str]) -> bool:
+    is_hidden = entry.name.startswith(".")
+    return entry.name.lower().endswith(".toml") and not is_hidden and entry.is_file()
 
 
-def _may_hold_effects(path: Path) -> bool:
-    try:
-        return bool(_MENTIONS_EFFECTS.search(read_text(path)))
-    except Refusal:
-        return False
+def _winners(files: dict[str, list[Item]]) -> dict[ItemKey, Item]:
+    """Of namesakes, the one that `keep` wrote wins, or else the last file's."""
+    items: dict[ItemKey, Item] = {}
+    homes: dict[ItemKey, str] = {}
+    for name, held in files.items():
+        for item in held:
+            key = item.key
+            if key not in homes or homes[key] == name or homes[key] != _file_name(key):
+                items[key] = item
+                homes[key] = name
+    return items
 
 
 class Library:
@@ -75,7 +83,6 @@ class Library:
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
         self.problems: list[str] = []
-        self._keys_by_file: dict[Path, set[ItemKey]] = {}
 
     @property
     def folder(self) -> Path:
@@ -104,36 +111,58 @@ class Library:
         raise Ambiguous(query, [item.name for item in _best(matches)])
 
     def presets(self) -> dict[str, Preset]:
-        """The GM's own effects. Only the files that hold any are read."""
-        paths = [path for path in self._paths() if _may_hold_effects(path)]
+        """The GM's own effects, as the folder holds them now."""
         presets: dict[str, Preset] = {}
-        for item in self._items_in_files(paths):
+        for item in _winners(self._read_folder(LibraryIndex(self.system))).values():
             if item.kind == EFFECT:
                 numbers = dict(item.fields)
                 presets[numbers.pop("name")] = numbers
         return presets
 
     def keep(self, name: str, kind: str, fields: Fields, *, replace: bool) -> None:
-        """Writes one file of its own, which wins over a namesake in any other."""
-        name = read_name(name)
-        text = item_text(self.system, name, kind, fields)
+        self.keep_all([Keepsake(name, kind, fields)], replace=replace)
+
+    def keep_all(self, keepsakes: Iterable[Keepsake], *, replace: bool) -> None:
+        """Writes a file for each, which wins over a namesake in any other file.
+
+        If one is refused, none is written.
+        """
+        # Another window may have kept something since the folder was read.
+        index = LibraryIndex(self.system)
+        files = self._read_folder(index)
+        owned = set(_winners(files))
+        texts = {}
+        for keepsake in keepsakes:
+            item, text = self._written(keepsake)
+            name = _file_name(item.key)
+            if (name in files or item.key in owned) and not replace:
+                raise Refusal(
+                    f"your library already has {item.name}: add replace to overwrite it"
+                )
+            if any(other.key != item.key for other in files.get(name, ())):
+                path = self.folder / name
+                raise Refusal(
+                    f"{path} now holds other things too: rename that file first"
+                )
+            files[name] = [item]
+            texts[name] = text
+        folder = self.folder
+        for name, text in texts.items():
+            replace_file(folder / name, text)
+            index.add(text.encode(), files[name])
+        index.save()
+        self.__dict__.pop("_items", None)
+        self.__dict__.pop("_by_name", None)
+
+    def _written(self, keepsake: Keepsake) -> tuple[Item, str]:
+        """The text of a keepsake's file, and the item that is read back from it."""
+        name = read_name(keepsake.name)
+        text = item_text(self.system, name, keepsake.kind, keepsake.fields)
         try:
             (item,) = self._own_items(text)
         except Refusal as refusal:
             raise Refusal(f"cannot keep {name}: {refusal.cause}") from None
-        # Another window may have kept something since the folder was read.
-        self.__dict__.pop("_items", None)
-        namesake = self._items.get(item.key)
-        path = self.folder / _file_name(item.key)
-        is_taken = path in self._keys_by_file or (namesake and namesake.own)
-        if is_taken and not replace:
-            raise Refusal(
-                f"your library already has {name}: add replace to overwrite it"
-            )
-        if self._keys_by_file.get(path, set()) - {item.key}:
-            raise Refusal(f"{path} now holds other things too: rename that file first")
-        replace_file(path, text)
-        self._items[item.key] = item
+        return item, text
 
     def _not_found(self, query: str, section: str) -> Refusal:
         names = [match.item.name for match in self._matches("", section)]
@@ -144,14 +173,9 @@ class Library:
 
     def _matches(self, query: str, section: str) -> list[_Match]:
         wanted = folded(query[: MAX_NAME + 1])
-        by_name = sorted(
-            (folded(item.name), key)
-            for key, item in self._items.items()
-            if key.section == section
-        )
         matches = []
-        for name, key in by_name:
-            quality = fit(wanted, name)
+        for name, key in self._by_name:
+            quality = fit(wanted, name) if key.section == section else None
             if quality is not None:
                 matches.append(_Match(quality, self._items[key]))
         if wanted:
@@ -160,24 +184,12 @@ class Library:
 
     @cached_property
     def _items(self) -> dict[ItemKey, Item]:
-        self.problems.clear()
-        self._keys_by_file.clear()
-        own = self._items_in_files(self._paths())
-        return {item.key: item for item in (*self.starter_set, *own)}
+        own = _winners(self._read_folder(LibraryIndex(self.system)))
+        return {item.key: item for item in self.starter_set} | own
 
-    def _items_in_files(self, paths: list[Path]) -> list[Item]:
-        """Those that `keep` wrote come last, so that they win."""
-        dropped_in: list[Item] = []
-        kept: list[Item] = []
-        for path in paths:
-            items = self._read_file(path)
-            self._keys_by_file[path] = {item.key for item in items}
-            for item in items:
-                if path.name == _file_name(item.key):
-                    kept.append(item)
-                else:
-                    dropped_in.append(item)
-        return dropped_in + kept
+    @cached_property
+    def _by_name(self) -> list[tuple[str, ItemKey]]:
+        return sorted((folded(item.name), key) for key, item in self._items.items())
 
     @cached_property
     def starter_set(self) -> list[Item]:
@@ -197,22 +209,41 @@ class Library:
         text = file.read_text("utf-8")
         return items_in(self.system, read_sheets(self.system, text), own=False)
 
-    def _paths(self) -> list[Path]:
+    def _read_folder(self, index: LibraryIndex) -> dict[str, list[Item]]:
+        """The items of each file, by its name. Only new or changed ones are parsed."""
+        self.problems.clear()
         try:
-            return sorted(filter(_is_library_file, self.folder.iterdir()))
+            with os.scandir(self.folder) as entries:
+                paths = {
+                    each.name: each.path for each in entries if _is_library_file(each)
+                }
         except FileNotFoundError:
-            return []
+            return {}
         except OSError as error:
             self.problems.append(f"cannot read {self.folder}: {error.strerror}")
-            return []
+            return {}
+        files = {name: self._read_file(paths[name], index) for name in sorted(paths)}
+        index.save()
+        return files
 
-    def _read_file(self, path: Path) -> list[Item]:
+    def _read_file(self, path: str, index: LibraryIndex) -> list[Item]:
         try:
-            with naming(path):
-                return self._own_items(read_text(path))
+            data = read_bytes(path)
+            items = index.items(data)
+            if items is None:
+                with naming(path):
+                    items = self._decoded_items(data)
+                index.add(data, items)
         except Refusal as refusal:
             self.problems.append(clean(str(refusal)))
             return []
+        return items
+
+    def _decoded_items(self, data: bytes) -> list[Item]:
+        text, encoding = decode(data)
+        remark = f" (read as {encoding})" if encoding else ""
+        items = self._own_items(text)
+        return [item._replace(summary=item.summary + remark) for item in items]
 
     def _own_items(self, text: str) -> list[Item]:
         sheets = read_sheets(self.system, text)

@@ -1,45 +1,84 @@
 """Users' files as text."""
 
+import codecs
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.core.errors import BadFile, Inaccessible, Refusal
+from tracker.core.errors import BadFile, Inaccessible, Refusal, quoted
 from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.text import clean
 from tracker.files.toml_document import read_document
 
 STANDARD_INPUT = "-"
+USUAL_ENCODING = "cp1252"  # of files that are not Unicode
 
 
-def _read_bytes(path: Path | str) -> bytes:
-    if path == STANDARD_INPUT:
-        return sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1)
-    with open(path, "rb") as file:
-        return file.read(MAX_IMPORT_BYTES + 1)
+class Decoded(NamedTuple):
+    text: str
+    encoding: str  # such as `cp1252`; empty if the file is Unicode
 
 
-def _decoded(data: bytes) -> str:
+def read_encoding(name: str) -> str:
+    """Python's own name for an encoding: `cp1251` for `Windows-1251`."""
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        from bs4 import UnicodeDammit  # too slow to load at every start
+        "".encode(name)  # refuses codecs that are not for text, such as zip
+        return codecs.lookup(name).name
+    except (LookupError, ValueError):
+        examples = "cp1250, cp1251, cp1252 or shift-jis"
+        raise Refusal(f"no encoding {quoted(name)}: try {examples}") from None
 
-        dammit = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-        return dammit.unicode_markup or ""
 
-
-def read_text(path: Path | str) -> str:
+def read_bytes(path: Path | str) -> bytes:
     """Raises `BadFile`."""
     try:
-        data = _read_bytes(path)
+        if path == STANDARD_INPUT:
+            data = sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1)
+        else:
+            with open(path, "rb") as file:
+                data = file.read(MAX_IMPORT_BYTES + 1)
     except OSError as error:
         raise Inaccessible("read", path, error.strerror) from None
     if len(data) > MAX_IMPORT_BYTES:
         raise BadFile(path, "is past the limit of 1 MB for a file: split it")
-    return _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+    return data
+
+
+def decode(data: bytes, encoding: str = USUAL_ENCODING) -> Decoded:
+    """Reads bytes as Unicode if they are, and otherwise in `encoding`.
+
+    Detectors misread too many short files, so nothing is guessed: the caller names the
+    encoding that was used. Latin-1 comes last because it accepts any bytes.
+    """
+    from bs4 import UnicodeDammit  # too slow to load at every start
+
+    dammit = UnicodeDammit(data, user_encodings=["utf-8", encoding, "latin-1"])
+    text = (dammit.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
+    used = dammit.original_encoding or "utf-8"
+    return Decoded(text, "" if used.startswith("utf") else used)
+
+
+def read_text(path: Path | str) -> str:
+    """Raises `BadFile`."""
+    return decode(read_bytes(path)).text
+
+
+def read_file(path: Path | str, encoding: str | None = None) -> tuple[str, list[str]]:
+    """A file's text, and a line for the report if the file is not Unicode."""
+    wanted = read_encoding(encoding or USUAL_ENCODING)
+    text, used = decode(read_bytes(path), wanted)
+    if not used:
+        return text, []
+    if encoding and used != wanted:
+        raise BadFile(path, f"is neither Unicode nor {wanted}: give another encoding")
+    remark = f"{path} is not Unicode, and was read as {used}"
+    if not encoding:
+        remark += (
+            ": if names look wrong, give another encoding, as in --encoding cp1251"
+        )
+    return text, [clean(remark)]
 
 
 @contextmanager

@@ -82,11 +82,11 @@ def _tables_in(document: TomlDocument) -> Iterator[tuple[Place, dict[str, object
             yield (name,), table
 
 
-def read_tables(path: Path) -> Tables:
-    """Tables by their names in lower case."""
+def read_tables(path: Path, text: str | None = None) -> Tables:
+    """Tables by their names in lower case. Give `text` if the file has been read."""
     tables: dict[str, tuple[TableRow, ...]] = {}
     with naming(path):
-        document = read_document(read_text(path))
+        document = read_document(read_text(path) if text is None else text)
         for place, table in _tables_in(document):
             name = clean(str(place[-1])).strip().casefold()
             if name in tables:

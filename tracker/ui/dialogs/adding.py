@@ -11,11 +11,10 @@ from tracker.core.commands import Command
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.matching import Fit, fit, folded
 from tracker.core.values import read_number
-from tracker.files.reading import read_text
 from tracker.ui.dialogs.add_form import AddForm
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import unquoted
-from tracker.ui.dialogs.importing import preview_import
+from tracker.ui.dialogs.importing import preview_file, preview_import
 from tracker.ui.dialogs.picker import Choice, Picker
 from tracker.ui.layer import Hints
 from tracker.ui.screens.fight_view import FightView
@@ -92,7 +91,7 @@ class AddPicker(Picker):
         return [*likely, form, marker, *unlikely]
 
     def _import(self, path: str) -> None:
-        preview_import(self.screen, path, read_text(path))
+        preview_file(self.screen, path)
 
     def _recruit(self, item: Item, count: str) -> None:
         fields = dict(item.fields)

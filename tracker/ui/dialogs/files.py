@@ -8,9 +8,8 @@ from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
 from tracker.core.text import plural
 from tracker.fight.saves import allow_group
-from tracker.files.reading import read_text
 from tracker.ui.dialogs.form import Form, Values
-from tracker.ui.dialogs.importing import preview_import
+from tracker.ui.dialogs.importing import ENCODING, preview_file
 from tracker.ui.screens.fight_view import FightView
 
 NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
@@ -41,6 +40,18 @@ def _file_form(
     return Form(screen.stack, name, (Param("file", help, required=True),), {}, submit)
 
 
+def _text_form(
+    screen: FightView, name: str, help: str, read: Callable[[Path, str], object]
+) -> Form:
+    """Asks for a file to read, and for its encoding."""
+
+    def submit(values: Values) -> None:
+        read(typed_path(values["file"]), values["encoding"])
+
+    params = (Param("file", help, required=True), ENCODING)
+    return Form(screen.stack, name, params, {}, submit)
+
+
 def copy_form(screen: FightView) -> Form:
     saves = screen.stack.saves
 
@@ -64,11 +75,11 @@ def name_after(screen: FightView) -> str:
 
 
 def import_form(screen: FightView) -> Form:
-    def preview(path: Path) -> None:
-        preview_import(screen, str(path), read_text(path))
+    def preview(path: Path, encoding: str) -> None:
+        preview_file(screen, str(path), encoding)
 
     help = "characters or creatures, as text or TOML"
-    return _file_form(screen, "Import a file", help, preview)
+    return _text_form(screen, "Import a file", help, preview)
 
 
 def share_form(screen: FightView) -> Form:
@@ -78,15 +89,16 @@ def share_form(screen: FightView) -> Form:
 
 
 def tables_form(screen: FightView) -> Form:
-    def install(path: Path) -> None:
+    def install(path: Path, encoding: str) -> None:
         from tracker.files.installing import install_tables
 
-        screens = plural(install_tables(path), "screen")
+        count, remarks = install_tables(path, encoding)
         vars(screen.fight).pop("tables", None)  # so that they are read afresh
-        screen.tell(f"Installed {screens}. Their text now shows in the log.")
+        told = f"Installed {plural(count, 'table')}. Their text now shows in the log."
+        screen.tell(" ".join([told, *remarks]))
 
     name = "Install your own tables"
-    return _file_form(screen, name, "a TOML file of your tables", install)
+    return _text_form(screen, name, "a TOML file of your tables", install)
 
 
 def allow_form(screen: FightView) -> Form:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from tracker.core.commands import Param
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
 from tracker.fight.rows import row_of
+from tracker.files.reading import read_encoding
+from tracker.ui.dialogs.form import Form, Values
 from tracker.ui.dialogs.naming import NamingPass
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.layout import fit, title
@@ -21,6 +24,14 @@ if TYPE_CHECKING:
 _MOST_NEWCOMERS_SHOWN = 200
 _MOST_REMARKS_SHOWN = 400
 
+ENCODING = Param(
+    "encoding",
+    "of a file that is not Unicode; cp1252 if left out",
+    read_encoding,
+    hints=lambda *_: ("cp1250", "cp1251", "cp1252", "shift-jis"),
+    first=True,
+)
+
 
 def preview_import(screen: FightView, source: str, text: str) -> None:
     from tracker.files.importing import read_import
@@ -32,8 +43,16 @@ def preview_import(screen: FightView, source: str, text: str) -> None:
     screen.stack.push(ImportPreview(screen, imported))
 
 
+def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
+    from tracker.files.importing import import_files
+
+    imported = import_files(screen.system, screen.state, [path], encoding)
+    screen.stack.push(ImportPreview(screen, imported, path))
+
+
 class ImportPreview(Reader):
-    def __init__(self, screen: FightView, imported: Imported) -> None:
+    def __init__(self, screen: FightView, imported: Imported, path: str = "") -> None:
+        self.path = path  # empty for a paste
         after = screen.fight.do(imported.command, preview=True).state
         assert after is not None
         self.screen = screen
@@ -50,6 +69,8 @@ class ImportPreview(Reader):
             self.extras["a"] = ("adds them as they are", self._add)
         else:
             self.extras["enter"] = ("adds them", self._add)
+        if imported.encodings:
+            self.extras["e"] = ("another encoding", self._ask_encoding)
 
     def _newcomer(self, who: Combatant) -> Line:
         system = self.screen.system
@@ -69,6 +90,15 @@ class ImportPreview(Reader):
             rows += [(), title("Defaults applied, and parts kept only as notes")]
             rows += [line(Span(remark, "warn")) for remark in remarks]
         return rows
+
+    def _ask_encoding(self) -> None:
+        def read_again(values: Values) -> None:
+            preview_file(self.screen, self.path, values["encoding"])
+            self.close()
+
+        self.stack.push(
+            Form(self.stack, "Read the file as", (ENCODING,), {}, read_again)
+        )
 
     def _add(self) -> None:
         self.screen.run(self.imported.command)
