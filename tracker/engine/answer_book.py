@@ -207,6 +207,8 @@ class AnswerBook:
             if found.die in ("", blank.die) and _fits(ask, found):
                 self.consumed.add(found)
                 return found._replace(who=blank.who, die=blank.die, used=True)
+            if isinstance(ask, Roll) and self._is_seats and found.by and not found.die:
+                self._refuse_to_replace(ask, blank, found)
             # An answer for everyone must not stand in for one's own that has lapsed.
             lapsed = self.sources.lapsed
             if lapsed is not None and found.used and not isinstance(ask, Roll):
