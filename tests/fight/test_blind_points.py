@@ -115,3 +115,23 @@ def test_a_face_that_a_critical_hit_outgrows_is_not_replaced(new_fight):
     asked = ann.begin("attack Bo Orc hit=20 dmg=1")
     assert isinstance(asked, Question)
     assert asked.ask.dice.name == "2d8"
+
+
+def test_spent_karma_does_not_show_a_hidden_effect(new_fight):
+    setup = (ADA, "add Rat init=1", "start")
+    plain = new_fight(*setup, system="five-by-five")
+    hexed = new_fight(*setup, "effect Ada hex hidden shift=-1", system="five-by-five")
+    attack = "attack Ada Rat hit=4,5 hit_karma=1"
+    assert (
+        Session(plain, "ann").do(attack).text == Session(hexed, "ann").do(attack).text
+    )
+
+
+def test_a_player_who_delays_learns_no_initiative(new_fight):
+    seen = []
+    for initiative in (3, 7):
+        fight = new_fight(MEG, f"add Orc hp=9 init={initiative}", "start")
+        told = heard(fight, "ann delay orc")
+        seen.append((told, Session(fight, "ann").do("show").data))
+    assert seen[0] == seen[1]
+    assert Session(fight, "ann").state.order == ("orc", "meg")

@@ -159,6 +159,7 @@ class PlayerFilter:
         return _renamed(who, sighting.label).but(
             side=who.side if is_open or who.marker else FOES,
             arrival=sighting.rank,
+            initiative=None,  # whoever delays or is moved may have taken a foe's
             conditions=conditions,
             counters=who.counters if is_open else (),
             notes=(),
@@ -202,7 +203,6 @@ class PlayerFilter:
             return who
         return who.but(
             sheet=who.sheet if who.marker else Veiled(standing=who.status),
-            initiative=None,
             rolls=None,
         )
 
@@ -310,7 +310,7 @@ class PlayerFilter:
 
     def row(self, who: Combatant) -> Row:
         if self.is_open(who) or who.marker:
-            return row_of(self.system, self.state, who)._replace(initiative=None)
+            return row_of(self.system, self.state, who)
         return Row(
             label=who.label,
             name=titled(who),
@@ -335,7 +335,6 @@ class PlayerFilter:
             del fields["notes"], fields["group"]
             if self.is_open(who):
                 continue
-            fields["initiative"] = None
             fields["actions_left"] = None
             fields["sheet"] = {} if who.marker else {"health": self.health(who)}
         return public

@@ -65,9 +65,14 @@ def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[R
         if rerolls:
             return (yield from _roll_again(trial, faces))
         raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
-        told = f", {spent} Karma makes it {raised}"
-        # A player who was not told what it takes may have spent too few.
-        return Result(trial, faces, success=spent >= ask.least, karma=told)
+        known = TARGET_NUMBERS[min(TOP, trial.known_rank + spent)]
+        return Result(
+            trial,
+            faces,
+            success=spent >= ask.least,  # a player may have spent too few
+            karma=f", {spent} Karma makes it {known}",
+            karma_in_secret=f" (really {raised})" if raised != known else "",
+        )
     if ask.offer:
         outcome = "roll again" if rerolls else "hit"
         hint = f"{ask.offer} Karma would {outcome}."

@@ -88,9 +88,14 @@ class Result(NamedTuple):
     success: bool = False
     critical: bool = False
     karma: str = ""  # what was spent on it, and to what end
+    karma_in_secret: str = ""  # that end with hidden effects, if they change it
     remarks: tuple[Sentence, ...] = ()  # for the log, after the roll's own sentence
 
     def told(self, *, gm: bool, before: str = ": ", after: str = "") -> Line:
         """The arithmetic. With `gm`, all of it is secret."""
         arithmetic = self.trial.worked(self.faces, gm=gm)
-        return line(Span(before, gm=gm), *arithmetic, Span(self.karma + after, gm=gm))
+        ending = [Span(self.karma + after, gm=gm)]
+        if self.karma_in_secret:
+            secret = Span(self.karma_in_secret, gm=True)
+            ending = [Span(self.karma, gm=gm), secret, Span(after, gm=gm)]
+        return line(Span(before, gm=gm), *arithmetic, *ending)
