@@ -330,3 +330,10 @@ def test_the_reply_names_points_that_can_no_longer_be_spent(new_fight):
     fight = new_fight(*RATS, "set Meg luck=9", "attack Meg r1 hit=5 luck=5 dmg=1")
     told = said(fight.do("amend 4 luck=2"))
     assert "Entry 5: meg.luck=5 is no longer possible, and is left out." in told
+
+
+def test_luck_that_a_group_spent_is_not_called_unspent(new_fight):
+    fight = new_fight(*RATS, "set party luck=9")
+    reply = fight.do("attack party r1 hit=8 luck=2 dmg=1")
+    assert about(fight, "Rook")["luck"] < 9
+    assert "was spent" not in said(reply)

@@ -38,7 +38,7 @@ def _groups(state: State, args: Args) -> list[str]:
 _ANY_TARGETS = replace(TARGETS, markers=True)
 _TEXT = Param("text", "any text", str, "rest", required=True)
 _SIDE = Param("side", "party, foes, or any other word", read_side, hints=sides_of)
-_INIT = replace(number("init", "a final initiative"), label="Initiative")
+_INIT = number("init", "a final initiative", label="Initiative", changed_by="move")
 _GROUP = Param(
     "group", "shares one initiative with its group", or_none(read_name), hints=_groups
 )

@@ -20,6 +20,7 @@ HP = Param(
     required=True,
     label="HP",
     first=True,
+    changed_by="heal or damage",
 )
 MAX_HP = Param("max_hp", "full hit points", between(1), label="Full HP")
 HP_ANSWER = {"hp": "hit points, when they are dice"}

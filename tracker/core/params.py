@@ -51,6 +51,9 @@ class Param:
     nudge: str = ""  # two keys that raise and lower it while an attack is aimed
     preferred: Options | None = None  # those of `options` that a prefix means first
     lone: bool = False  # of a list of `names`: a single label is stored as itself
+    # A total takes no sign. This names what changes it, such as "heal or damage".
+    changed_by: str = ""
+    signed: bool = False  # a bonus, so `+1` will do though it cannot be negative
 
 
 def word(

@@ -78,8 +78,11 @@ def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
         if answer.key.rpartition("_")[2] == unit.casefold() and not answer.is_nothing
     ]
     lead = f"No more {unit}" if any(each.used for each in points) else f"No {unit}"
+    spent = {(each.key, each.nth) for each in points if each.used}
     spare = {
-        (f"{each.key}={each.value}", not each.by) for each in points if not each.used
+        (f"{each.key}={each.value}", not each.by)
+        for each in points
+        if not each.used and (each.who or (each.key, each.nth) not in spent)
     }
     return [
         say(

@@ -101,8 +101,9 @@ def history(fight: OpenSave, invocation: Invocation) -> Reply:
     for position in range(max(1, last - count + 1), last + 1):
         entry = fight.timeline.entry(position)
         mark = f" ({entry.mark})" if entry.mark else ""
+        author = f" by {entry.by}" if entry.by else ""
         first, *more = entry.rows
-        rows += [(Span(f"{entry.number}{mark} by {entry.by}: "), *first), *more]
+        rows += [(Span(f"{entry.number}{mark}{author}: "), *first), *more]
     return Reply(rows or [line("The log is empty.")])
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import dropwhile
 from typing import NamedTuple
 
 from tracker.core.asks import ACCEPT, Answer
@@ -26,6 +27,7 @@ from tracker.language.parser import (
     as_typed,
     check_once,
     check_quotes,
+    positional,
     read_answers,
     read_args,
     spec_of,
@@ -176,10 +178,22 @@ def _entry_number(verb: str, words: list[Word]) -> int:
     return read_number(digits, 0, 2**32)
 
 
-def _ends_in_prose(words: list[Word], specs: Specs) -> bool:
-    """Free text is a note, in which no word means anything more."""
-    spec = specs.get(words[0].raw.casefold()) if words else None
-    return spec is not None and any(param.place == "rest" for param in spec.params)
+def _is_for_the_correction(word: Word) -> bool:
+    return word.raw.casefold() == "reroll" or bool(_FOR_ENTRY.fullmatch(word.key))
+
+
+def _prose_command(words: list[Word], specs: Specs) -> list[Word]:
+    """The words of an inserted command that ends in free text, such as `say`.
+
+    `reroll` and `7.soak=3` belong to the correction only before or after them all.
+    """
+    own = list(dropwhile(_is_for_the_correction, words))
+    spec = specs.get(own[0].raw.casefold()) if own else None
+    if spec is None or all(param.place != "rest" for param in spec.params):
+        return []
+    while len(own) > 1 + len(positional(spec)) and _is_for_the_correction(own[-1]):
+        own.pop()
+    return own
 
 
 def parse_correction(
@@ -190,10 +204,9 @@ def parse_correction(
     number = _entry_number(verb, rest)
     position = timeline.position_of(number)
     words = rest[1:]
-    if verb == "insert" and _ends_in_prose(words, specs):
-        own, given, reroll = _Sorted(own=words, given={}, reroll=False)
-    else:
-        own, given, reroll = _sort_words(words, timeline, specs)
+    prose = _prose_command(words, specs) if verb == "insert" else []
+    others = [word for word in words if word not in prose]
+    own, given, reroll = _sort_words(others, timeline, specs)
 
     if verb == "void":
         if own:
@@ -208,9 +221,12 @@ def parse_correction(
         given[number] += answers
         correction = Correction("amend", number, command, given, reroll)
     else:
-        if not own:
+        inserted = _joined(own)
+        if prose:
+            inserted = text[prose[0].start : prose[-1].start] + prose[-1].raw
+        if not inserted:
             raise _needs(verb, "a command")
-        command, given[OWN] = parse(_joined(own), timeline.state(position - 1))
+        command, given[OWN] = parse(inserted, timeline.state(position - 1))
         if command.verb not in specs:
             raise Refusal(f"{command.verb} makes no entry, so it cannot be inserted")
         correction = Correction("insert", number, command, given, reroll)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from string import digits
 
 from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
 from tracker.core.matching import best_fits
@@ -10,6 +11,7 @@ from tracker.core.state import SIDES, Combatant, State
 # Before a label it means that one combatant, though a group or side has the same name.
 ONLY = "="
 _EVERYONE = "all"
+_SHORTEST_GROUP = 3  # letters of its name; fewer may be a slip
 _RANGE = re.compile(r"(.*[^0-9]|)([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
 _NUMBERED = re.compile(r"(.*[^0-9])([0-9]{1,6})")
 # Whom a group leaves out, by the `names` of the argument that it is given for.
@@ -105,12 +107,30 @@ def _whole_sides(state: State, wanted: str) -> list[str]:
     return [f"@{side}" for side in state.sides() if wanted in (side, _EVERYONE)]
 
 
+def _group_begun(state: State, wanted: str) -> list[Combatant] | None:
+    """The group that `hulk` means, if only Hulking Mutants have a name like that."""
+    found = matches(state, wanted)
+    if len(found) == 1 or _has_left(state, wanted):
+        return None
+    # The `m` of `m2` is a label whose number was forgotten.
+    if any(who.label.rstrip(digits) == wanted for who in found):
+        return None
+    fighters = list(state.fighters())
+    names = dict.fromkeys(who.group.casefold() for who in fighters if who.group)
+    groups = best_fits(wanted, names, lambda name: [name])
+    if len(wanted) < _SHORTEST_GROUP or len(groups) != 1:
+        return None
+    if any(who.group.casefold() != groups[0] for who in found):
+        return None
+    return [who for who in fighters if who.group.casefold() == groups[0]]
+
+
 def _members(
     state: State, wanted: str, several: dict[str, list[Combatant]]
 ) -> list[Combatant] | None:
     """None if the word is for one combatant."""
     if wanted not in several:
-        return _in_range(state, wanted)
+        return _in_range(state, wanted) or _group_begun(state, wanted)
     if any(who.shadows for who in _exact(state, wanted)):
         return None
     return several[wanted]

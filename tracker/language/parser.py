@@ -8,12 +8,20 @@ from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
 from tracker.core.matching import best_fits
+from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.roster import spelled
 from tracker.core.scene import is_a_marker
 from tracker.core.state import State
 from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.language.names import find_many, find_one, unmistakable
+from tracker.language.signs import check_sign
+from tracker.language.stray_words import (
+    is_damage_type,
+    is_free_text,
+    one_too_many,
+    with_type_apart,
+)
 from tracker.language.words import Word, first_word, is_blank, quote, split, unquote
 
 Specs = Mapping[str, CommandSpec]
@@ -86,6 +94,7 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.options:
         first = list(param.preferred(state, args)) if param.preferred else []
         return _read_option(param, text, list(param.options(state, args)), first)
+    check_sign(param, text)
     try:
         return param.read(text)
     except Refusal as refusal:
@@ -103,6 +112,11 @@ def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
     """One answer, or one for each member of a group that is named."""
     address = _ADDRESS.fullmatch(word.key)
     key = address["key"] if address else word.key
+    if key not in spec.answers and spec.param(key):
+        plainly = f"{key}={quote(word.value)}"
+        if word.key == key:  # as in a correction's `7.mod=1`
+            raise Refusal(f"{key} is no roll or choice: amend its entry with {plainly}")
+        raise Refusal(f"{key} holds for the whole command: write {plainly}")
     if not address or key not in spec.answers:
         keys = [param.name for param in spec.params if param.place in ("key", "flag")]
         raise Unknown(f"{spec.verb} key", key, [*keys, *spec.answers])
@@ -143,33 +157,30 @@ def _is_answer(spec: CommandSpec, word: Word) -> bool:
     return param is None or (word.key in spec.answers and param.place == "position")
 
 
-def _one_too_many(spec: CommandSpec, word: Word) -> Refusal:
-    flags = [param.name for param in spec.params if param.place == "flag"]
-    fix = "put a name with spaces in double quotes"
-    if close := nearest(word.value, flags):
-        fix = f"did you mean {close}?"
-    return Refusal(f"{quoted(word.raw)} is one word too many: {fix}")
-
-
-def _argument(spec: CommandSpec, word: Word, slots: list[Param]) -> tuple[Param, str]:
+def _argument(
+    spec: CommandSpec, word: Word, slots: list[Param]
+) -> tuple[Param, str] | None:
     """The parameter that a word is for, and its text. `slots` are still unfilled."""
     param = spec.param(word.key or word.raw.casefold())
     if param and word.key:
         return param, word.value
     if param and param.place == "flag" and not (slots and slots[0].required):
         return param, "yes"
-    if slots:
-        return slots[0], word.value
-    raise _one_too_many(spec, word)
+    if not slots:
+        return None
+    # The 12 of `check Meg 12` is a number without its key, and not a skill.
+    if word.raw.isdecimal() and is_free_text(slots[0]) and not slots[0].required:
+        return None
+    return slots[0], word.value
 
 
 def _bind(
-    spec: CommandSpec, words: Sequence[Word], text: str
+    spec: CommandSpec, words: Sequence[Word], text: str, state: State
 ) -> tuple[dict[str, str], list[Word]]:
     """The text typed for each parameter, and the words that may be answers."""
     typed: dict[str, str] = {}
     answers: list[Word] = []
-    for word in words:
+    for count, word in enumerate(words, start=1):
         slots = [slot for slot in positional(spec) if slot.name not in typed]
         if slots and slots[0].place == "rest":
             typed[slots[0].name] = _rest_of(text, word)
@@ -177,11 +188,15 @@ def _bind(
         check_quotes([word])
         if _is_answer(spec, word):
             answers.append(word)
-            continue
-        param, value = _argument(spec, word, slots)
-        if param.name in typed:
-            raise Refusal(f"{param.name} is given twice")
-        typed[param.name] = value
+        elif argument := _argument(spec, word, slots):
+            param, value = argument
+            if param.name in typed:
+                raise Refusal(f"{param.name} is given twice")
+            typed[param.name] = value
+        elif is_damage_type(spec, word, typed, state):
+            typed[DAMAGE_TYPE.name] = word.value
+        else:
+            raise one_too_many(spec, words[:count], state)
     return typed, answers
 
 
@@ -195,6 +210,7 @@ def read_args(
     spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None
 ) -> dict[str, Any]:
     args = dict(known or {})
+    typed = with_type_apart(spec, typed)
     for param in spec.params:
         if param.name in typed:
             args[param.name] = read_value(param, typed[param.name], state, args)
@@ -206,7 +222,7 @@ def read_args(
 def parse(text: str, specs: Specs, state: State) -> Request:
     verb, *words = split(text)
     spec = find_spec(specs, verb)
-    typed, others = _bind(spec, words, text)
+    typed, others = _bind(spec, words, text, state)
     answers = [answer for word in others for answer in read_answers(spec, word, state)]
     check_once(answers)
     return Request(Command(spec.verb, read_args(spec, typed, state)), answers)

@@ -15,6 +15,7 @@ from tracker.language.parser import (
     read_answers,
     read_value,
 )
+from tracker.language.stray_words import with_type_apart
 from tracker.language.words import Word, tidy
 
 # These also take whatever a sheet holds, such as its weapons, which the game checks.
@@ -65,6 +66,8 @@ def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
     """Names are resolved and values read. Answers may stand among the arguments."""
     if spec.verb == "import":
         _check_import(command.args)
+    given = {key: value for key, value in command.args.items() if value is not None}
+    command = command._replace(args={**command.args, **with_type_apart(spec, given)})
     args: dict[str, Any] = {}
     for param in spec.params:
         value = command.args.get(param.name)

@@ -29,12 +29,12 @@ FIELDS = (
     ),
     rank_param("interrupt", "the Interrupt rank"),
     rank_param("resist", "the Resist rank"),
-    Param("karma", "points of Karma", between(0), label="Karma"),
+    Param("karma", "points of Karma", between(0), label="Karma", changed_by="burn"),
     Param(
         "style", "sword-and-board defends for free", read_style, hints=lambda *_: STYLES
     ),
     Param("defends", "always, never, or ask when hit", choices=DEFENDS),
-    Param("wounds", "wounds taken so far", between(0)),
+    Param("wounds", "wounds taken so far", between(0), changed_by="damage or heal"),
     Param(
         "defenses_left", "defenses left this round", between(0), label="Defenses left"
     ),

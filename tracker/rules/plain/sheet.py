@@ -43,6 +43,7 @@ FIELDS = (
         "ascending; with none, every attack hits",
         or_none(read_number),
         label="AC",
+        changed_by="effect",
         first=True,
     ),
     Param("armor", "taken off each blow", between(0), first=True),

@@ -11,16 +11,24 @@ from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_di
 from tracker.rules.umerica.params import count
 from tracker.rules.umerica.sheet import ABILITIES, CASTERS, PHYSICAL, read_caster
 
+
+def _score(name: str, help: str = "") -> Param:
+    label = name.title()
+    help = help or f"the {label} score"
+    return count(name, help, label=label, changed_by="drain or rest")
+
+
 FIELDS = (
     HP,
     count("level", "level 0 dies at 0 hit points", label="Level", first=True),
-    count("luck", "the Luck score", label="Luck", first=True),
+    count("luck", "the Luck score", label="Luck", first=True, changed_by="burn"),
     Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
     Param(
         "ac",
         "a printed AC, instead of 10 + Reflex",
         or_none(read_number),
         label="AC",
+        changed_by="effect",
         first=True,
     ),
     Param(
@@ -51,11 +59,8 @@ FIELDS = (
     Param("luck_die", "a thief's Luck die", or_none(read_die), label="Luck die"),
     count("arms", "more than 2 allows two shields"),
     count("hd", "hit dice; breaks initiative ties", label="Hit dice"),
-    count("agility", "breaks initiative ties first", label="Agility"),
-    count("strength", "the Strength score", label="Strength"),
-    count("stamina", "the Stamina score", label="Stamina"),
-    count("personality", "the Personality score", label="Personality"),
-    count("intelligence", "the Intelligence score", label="Intelligence"),
+    _score("agility", "breaks initiative ties first"),
+    *map(_score, ("strength", "stamina", "personality", "intelligence")),
     Param("caster", "wizard or cleric", or_none(read_caster), hints=lambda *_: CASTERS),
     Param("spell_check", "its bonus, without armor", read_number, label="Spell check"),
     Param("disapproval", "a cleric fails at or under it", between(1)),
@@ -63,7 +68,7 @@ FIELDS = (
     flag("halfling", "Luck counts double, and can be lent"),
     flag("vehicle", "is wrecked at 0 hit points"),
     TEMP_HP,
-    count("xp", "experience points", label="XP"),
+    count("xp", "experience points", label="XP", changed_by="xp"),
     flag("surprised", "loses round 1"),
     Param("fumble_die", "printed; for plain DCC", read_die, label="Fumble Die"),
     Param(

@@ -1,6 +1,7 @@
 """Arguments that several of Umerica's commands take."""
 
 from dataclasses import replace
+from typing import Any
 
 from tracker.core.commands import LIVING, TARGETS, Param, number
 from tracker.core.values import between, or_none
@@ -20,8 +21,8 @@ SAVE_KIND = Param(
 )
 
 
-def count(name: str, help: str, *, label: str = "", first: bool = False) -> Param:
-    return Param(name, help, between(0), label=label, first=first)
+def count(name: str, help: str, **more: Any) -> Param:
+    return Param(name, help, between(0), **more)
 
 
 def labels_in(who: str | list[str]) -> list[str]:

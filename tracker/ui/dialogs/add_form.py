@@ -8,6 +8,7 @@ from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
 from tracker.fight import Reply
 from tracker.language.parser import read_value, spell
+from tracker.language.stray_words import with_type_apart
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.dialogs.labels import in_form_words, label_of
 from tracker.ui.layout import box, padded, title, wrap
@@ -52,9 +53,9 @@ class AddForm(CommandForm):
             short=["name", "count", "side", *numbers, *self.weapon_params],
         )
 
-    def _read_weapon_field(self, field: str, text: str) -> object:
+    def _read_weapon_field(self, param: Param, text: str) -> object:
         """A refusal names the field as the form does, and leads the cursor to it."""
-        param = self.weapon_params[field]
+        field = f"weapon {param.name}"
         try:
             return read_value(param, text, self.screen.state, {})
         except BadField as refusal:
@@ -65,13 +66,20 @@ class AddForm(CommandForm):
         given = self.arguments()
         state = self.screen.state
         add = spell(self.screen.commands["add"], given)
-        weapon = {
-            param.name: self._read_weapon_field(field, given[field])
+        typed = {
+            param.name: given[field]
             for field, param in self.weapon_params.items()
             if field in given
         }
-        if not weapon:
+        if not typed:
             return add
+        spec = self.screen.commands["weapon"]
+        apart = with_type_apart(spec, typed)
+        weapon = {
+            param.name: self._read_weapon_field(param, apart[param.name])
+            for param in spec.params
+            if param.name in apart
+        }
         fields = self.screen.fight.parse(add, state).command.args
         weapons = [{"name": _UNNAMED_WEAPON} | weapon]
         return Command("import", {"combatants": [fields | {"weapons": weapons}]})

@@ -1,12 +1,12 @@
 """The prompts that type the start of a command, and ask only for the rest."""
 
 from tracker.core.commands import CommandSpec, Param
-from tracker.core.errors import Refusal, listing, nearest
+from tracker.core.errors import Refusal, listing
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.text import Line, Span, line
-from tracker.language.names import matches
-from tracker.language.parser import positional, spell
-from tracker.language.words import Word, split
+from tracker.language.parser import spell
+from tracker.language.stray_words import NameOrType
+from tracker.language.words import split
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
 
@@ -50,37 +50,14 @@ class QuickPrompt(CommandPrompt):
             label += line(f" {listing(names, 4)}")
         return line(*label, ": ")
 
-    def _damage_type(self) -> Word | None:
-        """The `fire` of `7 fire`. A mistyped flag is left for the parser to refuse."""
-        if not self.spec.param(DAMAGE_TYPE.name):
-            return None
-        flags = [param.name for param in self.spec.params if param.place == "flag"]
-        _, *words = split(self.command())
-        bare = [
-            word for word in words if not word.key and word.raw.casefold() not in flags
-        ]
-        spare = bare[len(positional(self.spec)) :]
-        if len(spare) != 1 or not spare[0].raw.isalpha():
-            return None
-        (word,) = spare
-        if nearest(word.raw, flags, cutoff=0.7):
-            return None
-        named = matches(self.screen.state, word.raw)
-        if others := [who for who in named if who.label not in self.targets]:
-            raise Refusal(
-                f"if you mean {others[0].short_name}, put the cursor there first; "
-                f"if a type of damage, write {DAMAGE_TYPE.name}={word.raw}"
-            )
-        return word
-
     def submit(self) -> None:
         command = self.command()
-        if word := self._damage_type():
-            before = command[: word.start]
-            command = f"{before}{DAMAGE_TYPE.name}={command[word.start :]}"
         typed = {word.key or word.raw.casefold() for word in split(command)}
         flags = [flag for flag in self.spec.key_flags if flag not in typed]
-        self.screen.run(" ".join([command, *flags]))
+        try:
+            self.screen.run(" ".join([command, *flags]))
+        except NameOrType as doubt:
+            raise Refusal(doubt.advising("put the cursor there first")) from None
         self.screen.roster.marks.clear()
         self.close()
 

@@ -48,12 +48,13 @@ _MATERIAL = (
     flag("natural", "grown; stacking costs double"),
     flag("special", "may break any rule"),
     Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
-    count("soak", "special: soaks this much more", label="Extra soak"),
+    count("soak", "special: soaks this much more", label="Extra soak", signed=True),
     Param(
         "fumble",
         "special: its own fumble steps",
         or_none(between(0)),
         label="Fumble steps",
+        signed=True,
     ),
     replace(flag("no_stack", "special: exempt from stacking"), label="No stacking"),
 )
