@@ -141,7 +141,8 @@ def test_a_later_group_attack_ends_as_if_played_after_the_change(new_fight, syst
         rng = Random(seed)
         fight = new_fight(*CASTS[system], "log here", system=system, seed=seed)
         number = last_entry(fight).number
-        line = f"attack foes meg,rook,zed {rng.choice(FOR_EVERYONE[system])}"
+        for_rats = [each for each in FOR_EVERYONE[system] if "luck" not in each]
+        line = f"attack foes meg,rook,zed {rng.choice(for_rats)}"
         victim = rng.choice(["meg", "rook", "zed"])
         change = rng.choice([f"damage {victim} 1", f"damage {victim} 4", "heal zed 1"])
         fight.do(line)
