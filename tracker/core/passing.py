@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -57,7 +57,8 @@ def yet_to_act(state: State) -> list[str]:
 
 def up_next(state: State) -> str | None:
     """Who is likely to act after the active combatant."""
-    likely = (*yet_to_act(state), *state.order)
+    to_act = filterfalse(state.early.__contains__, waiting(state))
+    likely = chain(to_act, state.order)
     return next((label for label in likely if _will_act(state, label)), None)
 
 

@@ -20,6 +20,7 @@ class _Memory:
         self.labels: dict[str, str] = {}
         self.known: dict[str, Combatant | None] = {}  # by the GM's labels
         self.present: dict[str, Combatant] = {}  # by the players' labels
+        self.targets: dict[str, str] = {}
         self.removed: dict[str, Combatant] = {}
 
 
@@ -31,10 +32,14 @@ class RememberingFilter(PlayerFilter):
     """
 
     def __init__(
-        self, system: RuleSystem[Any], timeline: Timeline, position: int | None = None
+        self,
+        system: RuleSystem[Any],
+        timeline: Timeline,
+        position: int | None = None,
+        memory: _Memory | None = None,
     ) -> None:
         super().__init__(system, timeline, position)
-        self._memory = _Memory()
+        self._memory = memory or _Memory()
 
     @property
     def withdrawals(self) -> object:
@@ -42,13 +47,25 @@ class RememberingFilter(PlayerFilter):
         return self._withdrawn
 
     def at(self, position: int) -> "RememberingFilter":
-        moved = RememberingFilter(self.system, self.timeline, position)
-        moved._memory = self._memory
-        return moved
+        return RememberingFilter(self.system, self.timeline, position, self._memory)
 
     def visible(self, state: State) -> State:
-        self._catch_up(state)
-        return super().visible(state)
+        memory = self._memory
+        last = memory.changes.last
+        if self._catch_up(state):
+            seen = super().visible(state)
+        else:
+            # Nobody has come or gone, so only the new targets need the filter.
+            aiming = list(replaced(last.last_target, state.last_target))
+            aims = {x: state.last_target[x] for x in aiming}
+            seen = super().visible(state.but(last_target=aims))
+            targets = memory.targets.copy() if aiming else memory.targets
+            for label in aiming:
+                targets.pop(memory.labels.get(label, ""), None)
+            targets.update(seen.last_target)
+            seen = seen.but(last_target=targets)
+        memory.targets = seen.last_target
+        return seen
 
     def _labels(self, state: State) -> dict[str, str]:
         return self._memory.labels
@@ -57,7 +74,8 @@ class RememberingFilter(PlayerFilter):
         memory = self._memory
         return memory.present if among is state.combatants else memory.removed
 
-    def _catch_up(self, state: State) -> None:
+    def _catch_up(self, state: State) -> bool:
+        """Returns whether anyone has come, gone or changed their identity."""
         memory = self._memory
         last = memory.changes.last
         changed = memory.changes.follow(state)
@@ -81,3 +99,4 @@ class RememberingFilter(PlayerFilter):
         elif fresh:
             seen = filter(None, fresh.values())
             memory.present = memory.present | {who.label: who for who in seen}
+        return is_recast

@@ -130,13 +130,15 @@ class Cards:
             return
         self._drawn_from[label] = drawn_from
         game = _WatchedGame(self._system)
-        system = cast(RuleSystem[Any], game)
-        if player:
+        system = cast("RuleSystem[Any]", game)
+        if player is None:
+            self._cards[label] = _gms_card(system, state, who)
+        elif player.is_open(who):
             watched = copy(player)
             watched.system = system
             self._cards[label] = _players_card(watched, who)
         else:
-            self._cards[label] = _gms_card(system, state, who)
+            self._cards[label] = _players_card(player, who)
         for part in game.was_read:
             self._readers[part].add(label)
         if who.status == "ok":

@@ -14,7 +14,7 @@ from tracker.core.text import Line
 from tracker.fight.rows import MARKER
 from tracker.reports.page.cards import Card
 from tracker.reports.page.markup import classes_of, tidied
-from tracker.reports.page.steps import Step
+from tracker.reports.page.steps import Board, Step
 
 Json = dict[str, object]
 _NOBODY = -1
@@ -63,12 +63,12 @@ class _Encoder:
         self.lines: dict[tuple[tuple[str, str], ...], int] = {}
         self.sides: dict[str, int] = {}
         self._cast: dict[str, int] = {}
-        self._cards: tuple[Card, ...] = ()
+        self._board = Board()
         self._totals: Counter[str] = Counter()  # each side's strength
         self._card_fields: dict[str, Json] = {}
         self._sheets: dict[str, list[int]] = {}
         self._order: list[int] = []
-        self._acted: set[int] = set()
+        self._acted: set[str] = set()
         self._standing: Json = {}
 
     def _line(self, spans: Line) -> int:
@@ -114,8 +114,8 @@ class _Encoder:
 
     def step(self, step: Step) -> Json:
         board = step.board
-        gone, come = _exchanged(self._cards, board.cards)
-        self._cards = board.cards
+        last, self._board = self._board, board
+        gone, come = _exchanged(last.cards, board.cards)
         for card in gone:
             self._totals[card.side] -= self._strength(card)
         for card in come:
@@ -125,7 +125,8 @@ class _Encoder:
         order = self._order
         if list(map(_LABEL, gone)) != list(map(_LABEL, come)):
             order = [cast[card.label] for card in board.cards]
-        acted = set(map(cast.__getitem__, board.acted))
+        is_same_turn = (board.reached, board.active) == (last.reached, last.active)
+        acted = self._acted if is_same_turn else board.acted
         standing: Json = {
             "round": board.round,
             "active": cast.get(board.active or "", _NOBODY),
@@ -135,7 +136,9 @@ class _Encoder:
         happenings: Json = {
             "cards": cards,
             "order": order != self._order and _splice(self._order, order),
-            "acted": sorted(acted ^ self._acted),
+            "acted": []
+            if is_same_turn
+            else sorted(cast[x] for x in acted ^ self._acted),
             "named": [cast[label] for label in step.named if label in cast],
             "marks": [(mark.kind, tidied(mark.text)) for mark in step.marks],
             "turn": int(step.begins_turn),

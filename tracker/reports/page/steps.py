@@ -24,7 +24,11 @@ class Board(NamedTuple):
     active: str | None = None
     up_next: str | None = None
     cards: tuple[Card, ...] = ()  # in turn order
-    acted: tuple[str, ...] = ()  # in no order
+    reached: tuple[str, ...] = ()  # who stands, and has had a turn or is having it
+
+    @property
+    def acted(self) -> set[str]:
+        return set(self.reached) - {self.active}
 
 
 class Mark(NamedTuple):
@@ -148,13 +152,15 @@ class Recorder:
 
     def _board(self, state: State, player: PlayerFilter | None) -> Board:
         cards = self._cards.of(state, player)
-        acted = self._cards.standing.intersection((*state.reached, *state.early))
+        reached = filter(
+            self._cards.standing.__contains__, (*state.reached, *state.early)
+        )
         return Board(
             round=state.round,
             active=state.active,
             up_next=up_next(state) if state.round else None,
             cards=cards,
-            acted=tuple(acted - {state.active}),
+            reached=tuple(reached),
         )
 
 
