@@ -63,7 +63,7 @@ def test_a_hidden_name_gets_what_an_unknown_one_gets(table, sit, form):
 def test_saying_a_hidden_name_confirms_nothing(table, sit):
     assert "Lurker" in said(sit("ann"), "say is there a Lurker?")
     table.do("say the Lurker stirs")
-    assert "someone stirs" in said(sit("ann"), "history 1")
+    assert "the Lurker stirs" in said(sit("ann"), "history 1")
 
 
 def test_sides_leave_out_the_hidden_and_delay_never_waits_on_them(table, sit):
@@ -240,9 +240,36 @@ def test_a_foes_luck_does_not_change_what_a_caster_is_offered(table, sit):
 
 
 def test_a_group_where_one_is_wanted_is_called_a_group(table, sit):
-    table.do("set Rat group=vermin")
-    with pytest.raises(Refusal, match="vermin is a group"):
-        sit("ann").do("delay vermin")
+    table.do("add Mole count=2 hp=3 init=1 group=spies")
+    with pytest.raises(Refusal, match=r"mole.* m1.* m2"):
+        sit("ann").do("delay mole")
+    with pytest.raises(Refusal, match='no combatant "spies"'):
+        sit("ann").do("delay spies")
+    table.do("set Rook group=scouts")
+    with pytest.raises(Refusal, match="scouts is a group"):
+        sit("ann").do("delay scouts")
+
+
+def test_a_seat_goes_by_the_players_labels(table, sit):
+    table.do("add Mole count=2 hp=9 init=1 hidden")
+    table.do("add Mole count=2 hp=9 init=1")
+    ann = sit("ann")
+    assert 'no combatant "m3"' in refusal(ann, "attack Meg m3")
+    assert "Meg hits m1" in said(ann, "attack Meg m1 hit=19 dmg=2")
+    table.refresh()
+    moles = (who for who in table.state.fighters() if who.copy_of)
+    assert [who.label for who in moles if who.sheet.hp < 9] == ["m3"]
+
+
+def test_a_seat_that_is_shown_as_up_too_early_waits_for_the_gm(table, sit):
+    table.do("add Spy hp=9 init=1 hidden")
+    table.do("move Spy before Rook")
+    while table.state.active != "spy":
+        table.do("next")
+    assert sit("kim").view().active == "rook"
+    assert refusal(sit("kim"), "attack Rook Orc") == "waiting for the GM"
+    assert refusal(sit("kim"), "next") == "waiting for the GM"
+    assert refusal(sit("ann"), "attack Meg Orc") == "it is not Meg's turn"
 
 
 def test_one_who_is_paralyzed_in_their_turn_can_only_pass_it(table, sit):

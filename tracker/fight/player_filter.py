@@ -18,7 +18,6 @@ from tracker.core.views import health_style
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.fight.hidden_names import Mask
 from tracker.fight.player_view import LOG_ROWS, PlayerView
 from tracker.fight.players_log import Heard, heard_backwards
 from tracker.fight.rows import (
@@ -73,7 +72,6 @@ class PlayerFilter:
         self.timeline = timeline
         self.position = len(timeline) if position is None else position
         self.player = player
-        self.mask = Mask(())
         self._sightings = sightings_of(timeline)
         self._cast = self._sightings.at(self.position)
         self._withdrawn = self._sightings.at(len(timeline)).withdrawn
@@ -224,7 +222,7 @@ class PlayerFilter:
                 spans = tuple(_relabelled(x, called) for x in _public(sentence.spans))
                 yield Sentence(spans, joins=sentence.joins)
 
-    def told(self, sentences: Iterable[Sentence], typed: str = "") -> list[Sentence]:
+    def told(self, sentences: Iterable[Sentence]) -> list[Sentence]:
         """What players hear of a command that is not yet in the log."""
         return list(self._told(sentences, self._cast))
 
@@ -429,10 +427,6 @@ def _at_the_next_turn(seen: State) -> State:
         if not all(map(lasts, who.conditions))
     }
     return seen.but(combatants=seen.combatants | lapsed)
-
-
-def typed_in(values: Iterable[object]) -> str:
-    return ""
 
 
 def _health_ink(who: Combatant) -> str:

@@ -24,6 +24,7 @@ class Heard(NamedTuple):
     position: int  # of the last entry that it tells of
     sentences: list[Sentence]
     begins_turn: bool = False
+    round: int = 0  # as it seemed to the players
 
 
 def _whose_turn(entry: Entry) -> str:
@@ -52,7 +53,7 @@ class Narrator:
                 return []
             said, self._held, self._foretold = self._held, [], []
             self._unseen_up = ""
-            return [Heard(position, said, begins_turn=True)] if said else []
+            return [Heard(position, said, True, entry.round)] if said else []
         heard = []
         if said and self._unseen_up:
             heard = self.pending(position - 1)
@@ -62,7 +63,10 @@ class Narrator:
             # They have appeared, so the turn that was foretold is still to come.
             self._unseen_up = ""
             self._foretold = []
-        return [*heard, Heard(position, said)] if said else heard
+        if not said:
+            return heard
+        seeming = player.at(position).state.round if self._unseen_up else entry.round
+        return [*heard, Heard(position, said, round=seeming)]
 
     def pending(self, position: int) -> list[Heard]:
         """What players have yet to hear at `position`, if someone hidden is up."""
@@ -77,7 +81,7 @@ class Narrator:
             name = Span(who.short_name, who.ink, who.label)
             ahead.append(say(name, IS_UP, joins=True))
         said = self._held + [each for each in ahead if each not in self._foretold]
-        return [Heard(position, said, begins_turn=True)] if said else []
+        return [Heard(position, said, True, state.round)] if said else []
 
 
 def heard_between(player: PlayerFilter, first: int, last: int) -> list[Heard]:

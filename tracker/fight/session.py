@@ -12,6 +12,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.answers import Pending, rolled
 from tracker.engine.corrections import OWN
+from tracker.engine.offers import is_loan
 from tracker.fight import draft_rewind, draft_runner
 from tracker.fight.draft import Draft, RollingMode
 from tracker.fight.fight import Fight
@@ -132,7 +133,7 @@ class Session(SessionView):
         """Answers the question. With no text, dice are rolled and choices default."""
         with self.fight.locked():
             draft, question = self._still_asked()
-            answer = self._answer_to(question, text)
+            answer = self._answer_to(question, draft.asked or question.blank, text)
             if self.player and isinstance(question.ask, Amount):
                 answer = draft_runner.unless_too_few(self.fight, draft, answer)
             draft.remember(draft.asked_in, [answer.given_by(self.player)])
@@ -147,18 +148,21 @@ class Session(SessionView):
         """Answers, and has the program answer the others that this person would get."""
         return self.answer(text, and_the_rest=True)
 
-    def _answer_to(self, question: Question, text: str) -> Answer:
+    def _answer_to(self, question: Question, blank: Answer, text: str) -> Answer:
+        """`blank` has the GM's label, where a seat's `question` has the players'."""
         ask = question.ask
         if not isinstance(ask, Roll):
             text = text or ask.default
         elif not text or (ask.optional and text.casefold() == ACCEPT):
-            return rolled(ask, question.blank, f"{self.fight.seed}:{question.entry}")
+            return rolled(ask, blank, f"{self.fight.seed}:{question.entry}")
         if self.player:
             from tracker.fight.seats.rights import check_answer
 
             check_answer(ask, text, self.own, self.state)
-        ask.read(text)
-        return question.blank._replace(value=text)
+        value = ask.read(text)
+        if self.player and is_loan(blank):
+            text = self.seat.to_gm.label(value)
+        return blank._replace(value=text)
 
     def back(self) -> Question:
         """Takes back the last answer, and asks for it again."""
@@ -248,13 +252,13 @@ class Session(SessionView):
 
     def recheck(self) -> str:
         """Brings `question` up to date after `refresh`, and says what came of it."""
-        draft, question = self._asked()
+        draft, _ = self._asked()
         if draft.shared:
             self._stop_asking()
             now = self._open.find(draft.id)
             if now and self._open.may_answer(now):
                 self._take_up(now)
-            is_same = now and now.asked == question.blank
+            is_same = now and now.asked == draft.asked
             return "" if is_same else Answered.MESSAGE
         if self.fight.finished(draft):
             self._stop_asking()

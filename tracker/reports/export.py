@@ -11,6 +11,7 @@ from tracker.engine.answer_book import FORCED
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players_log import heard_between
 from tracker.fight.rows import state_json
 from tracker.reports.recap import Score, recap_of
 from tracker.reports.story import Story
@@ -53,15 +54,12 @@ def _falls_json(story: Story) -> list[dict[str, Any]]:
 def _entries_json(
     timeline: Timeline, player: PlayerFilter | None
 ) -> list[dict[str, Any]]:
-    entries = map(timeline.entry, range(1, len(timeline) + 1))
     if not player:
-        return [_entry_json(entry) for entry in entries]
-    seen = []
-    for entry in entries:
-        text = [plain(row) for row in paragraphs(player.sentences(entry))]
-        if text:
-            seen.append({"round": entry.round, "text": text})
-    return seen
+        return [_entry_json(timeline.entry(at + 1)) for at in range(len(timeline))]
+    return [
+        {"round": heard.round, "text": list(map(plain, paragraphs(heard.sentences)))}
+        for heard in heard_between(player, 1, len(timeline))
+    ]
 
 
 def _entry_json(entry: Entry) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def latest_roll(seat: Seat, labels: list[str]) -> int:
 
 
 def _own_chances(seat: Seat) -> list[Answer]:
-    position = latest_roll(seat, seat.own)
+    position = latest_roll(seat, seat.own_in_log)
     return seat.chances(position) if position else []
 
 
@@ -45,14 +45,14 @@ def _loans(seat: Seat, position: int) -> list[Answer]:
     """The loans that this player could make to the rolls of an entry."""
     entry = seat.fight.timeline.entry(position)
     if rolls_are_open(seat.state):
-        return [loan for loan in loans(entry) if loan.value in seat.own]
-    return open_to_loans(seat.scene_before(position), entry, seat.own)
+        return [loan for loan in loans(entry) if loan.value in seat.own_in_log]
+    return open_to_loans(seat.scene_before(position), entry, seat.own_in_log)
 
 
 def open_offer(seat: Seat) -> Answer | None:
     """What a bare `burn` would spend on this player's latest roll, under open rolls."""
     chances = _own_chances(seat) if rolls_are_open(seat.state) else []
-    return chances[-1] if chances else None
+    return seat.to_player.answer(chances[-1]) if chances else None
 
 
 def may_burn(seat: Seat) -> bool:
@@ -65,9 +65,10 @@ def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[An
 
     It is the player's own latest roll, or an ally's later one to which they can lend.
     """
-    own_roll = latest_roll(seat, seat.own)
+    own_roll = latest_roll(seat, seat.own_in_log)
     chances = _own_chances(seat)
-    allies = [who.label for who in seat.state.fighters() if who.side == PARTY]
+    party = (who.label for who in seat.state.fighters() if who.side == PARTY)
+    allies = seat.to_gm.labels(party)
     last_roll = latest_roll(seat, allies)
     if last_roll and (lends or not chances or last_roll > own_roll):
         for loan in reversed(_loans(seat, last_roll)):
@@ -100,9 +101,12 @@ def _points_by_key(seat: Seat, given: list[Answer]) -> int | None:
 
 def _on_request(seat: Seat, given: list[Answer]) -> tuple[int, list[Answer]]:
     """Like `_spending`, for points that are asked for by key, as in `dmg_luck=2`."""
-    position = latest_roll(seat, seat.own)
+    position = latest_roll(seat, seat.own_in_log)
     offers = seat.fight.timeline.entry(position).offers if position else ()
-    own = [offer for offer in offers if offer.who in seat.own and not is_loan(offer)]
+    own = [
+        offer for offer in offers if offer.who in seat.own_in_log and not is_loan(offer)
+    ]
+    given = seat.to_gm.answers(given)
     return position, [answer for each in given for answer in requested(own, [each])]
 
 
@@ -126,11 +130,13 @@ def admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Ans
     entry = timeline.entry(position)
     before = timeline.state(position - 1)
     spec = seat.fight.system.commands[entry.command.verb]
-    scene = seat.without_secrets(before, rights.named(spec, entry.command.args))
+    as_seen = seat.to_player.command(spec, entry.command)
+    scene = seat.without_secrets(before, rights.named(spec, as_seen.args))
     answers = []
     if given:
-        rehearsal = rehearse(scene, entry.command, [*spending, *given])
+        rehearsal = rehearse(scene, as_seen, seat.to_player.answers(spending) + given)
         answers = rights.own_answers(given, rehearsal, seat.own, scene.state)
+        answers = seat.to_gm.answers(answers)
     settled = {answer.address for answer in (*entry.answers, *spending) if answer.used}
     for answer in answers:
         if answer.address in settled:

@@ -8,7 +8,6 @@ from tracker.core.house_rules import rolls_are_open
 from tracker.core.modifiers import Term
 from tracker.core.text import paragraphs
 from tracker.engine.answers import Pending
-from tracker.fight.player_filter import typed_in
 from tracker.fight.question import Question, question_at
 from tracker.fight.seats import rights
 from tracker.fight.seats.seat import Seat
@@ -31,7 +30,7 @@ def _may_know_goal(seat: Seat, question: Question) -> bool:
     )
     # A hidden effect may be part of the number.
     is_plain = not any(
-        held.hidden
+        held.hidden and held.numbers
         for label in filter(None, (ask.who, question.attacker, *others))
         for held in state.anyone(label).conditions
     )
@@ -47,36 +46,42 @@ def _plain_ask(seat: Seat, question: Question) -> Ask:
         ask = replace(
             ask,
             terms=tuple(term for term in ask.terms if not _is_hidden(term)),
-            shared_with=tuple(label for label in ask.shared_with if label in seat.own),
+            shared_with=tuple(
+                label for label in ask.shared_with if label in seat.own_in_log
+            ),
         )
         if not _may_know_goal(seat, question):
             ask = replace(ask, goal="")
-    return replace(ask, what=seat.filter.mask.over(ask.what))
+    return seat.to_player.ask(ask)
 
 
 def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
     """The arguments of the GM's command are left out."""
-    args = pending.command.args if by_player else {}
+    relabel = seat.to_player
+    command = Command(pending.command.verb, {})
+    if by_player:
+        spec = seat.fight.system.commands[command.verb]
+        command = relabel.command(spec, pending.command)
     whole = question_at(pending)
     state = seat.filter.veiled(seat.filter.visible(pending.state))
     seen = state.combatants
-    said = seat.filter.told(pending.sentences, typed_in(args.values()))
     answered = [
         answer
-        for answer in whole.answered
+        for answer in relabel.answers(whole.answered)
         if answer.who in seen and seat.filter.is_open(seen[answer.who])
     ]
-    attacker_is_seen = whole.attacker in seen and whole.target in ("", *seen)
-    attacker_is_own = whole.attacker in seat.own
+    attacker, target = relabel.label(whole.attacker), relabel.label(whole.target)
+    attacker_is_seen = attacker in seen and (not whole.target or target in seen)
+    attacker_is_own = attacker in seat.own
     return Question(
         ask=_plain_ask(seat, whole),
-        blank=whole.blank,
-        command=Command(whole.command.verb, args),
+        blank=relabel.answer(whole.blank),
+        command=command,
         state=state,
-        said=tuple(paragraphs(said)),
+        said=tuple(paragraphs(seat.filter.told(pending.sentences))),
         answered=tuple(answered),
-        attacker=whole.attacker if attacker_is_seen else whole.ask.who,
-        target=whole.target if attacker_is_seen else "",
+        attacker=attacker if attacker_is_seen else relabel.label(whole.ask.who),
+        target=target if attacker_is_seen else "",
         is_volley=whole.is_volley and attacker_is_seen,
         blows_before=whole.blows_before if attacker_is_own else 0,
         weapon=whole.weapon if attacker_is_own else "",

@@ -6,7 +6,6 @@ from dataclasses import replace
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, Param
 from tracker.core.errors import Refusal
-from tracker.core.state import State
 from tracker.engine.claims import seat_of
 from tracker.fight.seats import rights
 from tracker.fight.seats.rehearsal import Rehearsal, actions_in, rehearse
@@ -21,20 +20,6 @@ from tracker.language.values import read_command
 from tracker.language.words import tidy
 
 
-def _naming(seat: Seat, request: str | Command) -> State:
-    """What names are looked up in. A group is there only for one who names it."""
-    if isinstance(request, Command):
-        request = " ".join(map(as_typed, request.args.values()))
-    typed = request.casefold()
-    everyone = seat.fight.state.combatants
-    named = {
-        label: who.but(group=everyone[label].group)
-        for label, who in seat.state.combatants.items()
-        if everyone[label].group and everyone[label].group.casefold() in typed
-    }
-    return seat.state.but(combatants=seat.state.combatants | named)
-
-
 def _unchecked(param: Param) -> Param:
     """It takes any text, until its options may be looked up."""
     if not param.options:
@@ -46,11 +31,10 @@ def read_request(seat: Seat, request: str | Command) -> Request:
     """Names come first, so that no option is looked up on someone else's sheet."""
     spec = seat.spec_of(request)
     loose = replace(spec, params=tuple(map(_unchecked, spec.params)))
-    naming = _naming(seat, request)
     if isinstance(request, str):
-        command, given = parse(tidy(request), {spec.verb: loose}, naming)
+        command, given = parse(tidy(request), {spec.verb: loose}, seat.grouped)
     else:
-        command, given = read_command(request, loose, naming)
+        command, given = read_command(request, loose, seat.grouped)
     args = command.args
     rights.check_arguments(spec, args)
     rights.check_actors(rights.named(spec, args, own=True), seat.own, seat.state)
@@ -63,13 +47,13 @@ def read_request(seat: Seat, request: str | Command) -> Request:
 
 
 def admit(seat: Seat, request: str | Command) -> Request:
-    """A game's command, checked whole before anything of it is resolved."""
+    """A game's command, checked whole by the players' labels and given the GM's."""
     command, given = read_request(seat, request)
     spec = seat.spec_of(command)
     state = seat.fight.state
     actors = rights.named(spec, command.args, own=True)
     if spec.seat == "turn":
-        rights.check_turn(actors, seat.own, state)
+        seat.check_turn(actors)
     if spec.spends_action:
         for label in actors:
             rights.check_able(label, seat.state)
@@ -82,13 +66,15 @@ def admit(seat: Seat, request: str | Command) -> Request:
     for label in actors:
         if spec.spends_action and not rehearsal.free[label]:
             rehearsal.spent[label] = max(1, rehearsal.spent[label])
-        rights.check_actions(rehearsal, state, label, _free_attacks(seat, label))
+        made = _free_attacks(seat, seat.to_gm.label(label))
+        rights.check_actions(rehearsal, seat.state, label, made)
     # Dice that are nobody's, such as those of `roll`, go with the command.
     own = seat.own if spec.needs_head else [*seat.own, ""]
     if given:
         _use_true_dice(seat, command, given, rehearsal)
     answers = rights.own_answers(given, rehearsal, own, scene.state)
-    return Request(command, [each.given_by(seat.player) for each in answers])
+    answers = [each.given_by(seat.player) for each in seat.to_gm.answers(answers)]
+    return Request(seat.to_gm.command(spec, command), answers)
 
 
 def _use_true_dice(
@@ -103,7 +89,10 @@ def _use_true_dice(
         return
     with suppress(Refusal):
         scene = replace(seat.fight.scene(), player=seat.player)
-        rehearsal.take_dice_of(rehearse(scene, command, given))
+        command = seat.to_gm.command(seat.spec_of(command), command)
+        true = rehearse(scene, command, seat.to_gm.answers(given))
+        asked = [each._replace(ask=seat.to_player.ask(each.ask)) for each in true.asked]
+        rehearsal.take_dice_of(Rehearsal(asked))
 
 
 def _free_attacks(seat: Seat, label: str) -> int:

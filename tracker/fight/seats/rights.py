@@ -65,7 +65,7 @@ def check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> No
 
 
 def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> None:
-    """The refusal does not say whose turn it is, since they may be hidden."""
+    """`state` is the fight as the player sees it."""
     if not state.round:
         raise Refusal("the fight has not started: wait for the GM")
     if not actors and state.active not in own:

@@ -20,23 +20,36 @@ from tracker.engine.entry import Entry
 from tracker.engine.offers import own_offers
 from tracker.fight.fight import Fight
 from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players_log import heard_between
 from tracker.fight.reply import Reply
 from tracker.fight.seats import rights
+from tracker.fight.seats.relabelling import Relabelling
+from tracker.fight.shared_drafts import THE_GM
 from tracker.language.completion import Completion, complete
 from tracker.language.parser import (
     spec_of,
 )
 
+WAITING_FOR_THE_GM = f"waiting for {THE_GM}"
+
 
 class Seat:
-    """One player at the fight as it stands now. Make another once it has changed."""
+    """One player at the fight as it stands now. Make another once it has changed.
+
+    `own`, `up` and `state` have the players' labels, and the log has the GM's.
+    """
 
     def __init__(self, fight: Fight, player: str) -> None:
         self.fight = fight
         self.player = player
         self._head = fight.head
         self.filter = PlayerFilter(fight.system, fight.timeline, player=player)
-        self.own = [who.label for who in fight.state.in_order() if plays(player, who)]
+        gms_labels = self.filter.gms_labels
+        self.to_gm = Relabelling(gms_labels)
+        self.to_player = Relabelling({gms: x for x, gms in gms_labels.items()})
+        everyone = fight.state.in_order()
+        self.own_in_log = [who.label for who in everyone if plays(player, who)]
+        self.own = self.to_player.labels(self.own_in_log)
 
     @property
     def is_current(self) -> bool:
@@ -54,13 +67,32 @@ class Seat:
 
     @cached_property
     def up(self) -> list[str]:
-        """The player's own who may act. The marker may only be resting on one."""
-        return [label for label in self.own if on_turn(self.fight.state, label)]
+        """The player's own who may act."""
+        state = self.fight.state
+        return self.to_player.labels(x for x in self.own_in_log if on_turn(state, x))
+
+    @cached_property
+    def grouped(self) -> State:
+        """`state` with the groups that players know: the party's, and kinds of foe."""
+        everyone = self.fight.state.combatants
+        grouped = {}
+        for label, who in self.state.combatants.items():
+            is_open = self.filter.is_open(who)
+            group = everyone[self.to_gm.label(label)].group if is_open else who.copy_of
+            grouped[label] = who.but(group=group) if group else who
+        return self.state.but(combatants=grouped)
+
+    def check_turn(self, actors: Sequence[str]) -> None:
+        """While someone hidden is up, whoever is shown as up must wait."""
+        if set(actors) <= set(self.up) if actors else self.may_pass:
+            return
+        rights.check_turn(actors, self.own, self.grouped)
+        raise Refusal(WAITING_FOR_THE_GM)
 
     @property
     def may_pass(self) -> bool:
         """In a group that several play, only the active one's player ends the turn."""
-        return self.fight.state.active in self.own
+        return self.fight.state.active in self.own_in_log
 
     @property
     def presets(self) -> dict[str, Preset]:
@@ -100,7 +132,8 @@ class Seat:
                 removed[label] = who
         # Those who share a turn must still do so.
         for label in present.keys() & set(self.own):
-            present[label] = present[label].but(group=state.combatants[label].group)
+            group = state.combatants[self.to_gm.label(label)].group
+            present[label] = present[label].but(group=group)
         state = seen.but(combatants=present, removed=removed)
         return replace(self.fight.scene(), state=state, player=self.player)
 
@@ -130,16 +163,18 @@ class Seat:
         entry = self.fight.timeline.entry(position)
         if rolls_are_open(self.fight.state):
             chances = own_offers(entry)
-        elif any(answer.who in self.own for answer in entry.answers):
+        elif any(answer.who in self.own_in_log for answer in entry.answers):
             chances = open_to_points(self.scene_before(position), entry)
         else:
             return []
-        return [chance for chance in chances if chance.who in self.own]
+        return [chance for chance in chances if chance.who in self.own_in_log]
 
     # What comes back
 
     def rows_of(self, entry: Entry) -> list[Line]:
-        return paragraphs(self.filter.sentences(entry))
+        position = self.fight.timeline.position_of(entry.number)
+        heard = heard_between(self.filter, position, position)
+        return [row for each in heard for row in paragraphs(each.sentences)]
 
     def reply(self, whole: Reply) -> Reply:
         """The reply to a command that has been written, as this player may hear it."""

@@ -9,6 +9,7 @@ from tracker.core.house_rules import rolls_are_open
 from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.seats.rights import acts_for_someone
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM
 from tracker.fight.shared_drafts import THE_GM
 from tracker.ui.actions import seat_actions
 from tracker.ui.bindings import Action, key_name
@@ -113,7 +114,8 @@ class SeatScreen(SeatView):
         if not self.state.round:
             raise Refusal("the fight has not started: wait for the GM")
         if not self.up:
-            raise Refusal("it is not your turn")
+            waits = self._holder_of_turn()
+            raise Refusal(WAITING_FOR_THE_GM if waits else "it is not your turn")
         if self.chosen not in self.up:
             self.chosen = self.up[0]
 
@@ -208,9 +210,9 @@ class SeatScreen(SeatView):
         return turn
 
     def _holder_of_turn(self) -> str:
-        """The marker rests on a neighbour while someone hidden is up."""
-        only_rests_here = self.state.active in self.own and not self.up
-        return THE_GM if only_rests_here else ""
+        """The next in sight is shown as up while someone hidden has the turn."""
+        is_early = self.state.active in self.own and not self.up
+        return THE_GM if is_early else ""
 
     def _turn_words(self) -> Line:
         ready = self.ready()
