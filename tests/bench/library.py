@@ -13,7 +13,7 @@ from tracker.files.library_items import Keepsake
 from tracker.files.places import state_folder
 
 CREATURES = 3_000
-RUNS = 3
+RUNS = 5
 
 # Opens the GM's screen without a terminal, and presses `+`.
 _FIRST_PLUS = """

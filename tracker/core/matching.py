@@ -10,6 +10,7 @@ from tracker.core.limits import MAX_NAME
 
 T = TypeVar("T")
 _SHORTEST_TYPO = 4
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Fit(IntEnum):
@@ -28,9 +29,10 @@ class Fit(IntEnum):
 
 def folded(text: str) -> str:
     """Lower-case words without accents or punctuation. All symbols stay as they are."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    letters = "".join(c for c in decomposed if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", re.sub("['’]", "", letters))
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    if not letters.isascii():
+        letters = "".join(c for c in letters if not unicodedata.combining(c))
+    words = _WORD.findall(letters.replace("'", "").replace("’", ""))
     return " ".join(words) or text.strip()
 
 

@@ -97,7 +97,9 @@ class Library:
         section = CREATURE if creatures else GEAR
         if exact := self._items.get(ItemKey(section, query.strip().casefold())):
             return exact
-        matches = self._matches(query, section)
+        # Looking for typos is slow, and is only needed if no name fits better.
+        close = self._matches(query, section, typos=False)
+        matches = close or self._matches(query, section)
         if not matches or not query.strip():
             raise self._not_found(query, section)
         # Scripts rely on a short name, so the levelled set never takes one over.
@@ -171,13 +173,15 @@ class Library:
             return Refusal(f"{refusal} (skipped {self.problems[0]})")
         return refusal
 
-    def _matches(self, query: str, section: str) -> list[_Match]:
+    def _matches(self, query: str, section: str, *, typos: bool = True) -> list[_Match]:
         wanted = folded(query[: MAX_NAME + 1])
+        first_word = wanted.partition(" ")[0]
         matches = []
         for name, key in self._by_name:
-            quality = fit(wanted, name) if key.section == section else None
-            if quality is not None:
-                matches.append(_Match(quality, self._items[key]))
+            if key.section == section and (typos or first_word in name):
+                quality = fit(wanted, name)
+                if quality is not None and (typos or quality < Fit.TYPO):
+                    matches.append(_Match(quality, self._items[key]))
         if wanted:
             matches.sort(key=lambda match: (match.quality, len(match.item.name)))
         return matches

@@ -5,10 +5,11 @@ for a known one. The index is only a cache: if it is missing, it is made again.
 """
 
 import hashlib
-import json
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from tracker.core.errors import Refusal
 from tracker.core.system import RuleSystem
@@ -33,7 +34,7 @@ class LibraryIndex:
 
     def _load(self) -> dict[str, list[Item]]:
         with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
-            stored = json.loads(self._path.read_bytes())
+            stored = from_json(self._path.read_bytes())
             if stored["reader"] == self._reader:
                 return {
                     digest: [Item(*item) for item in items]
@@ -53,7 +54,7 @@ class LibraryIndex:
 
     def save(self) -> None:
         if self._seen.keys() != self._stored.keys():
-            text = json.dumps({"reader": self._reader, "files": self._seen})
+            text = to_json({"reader": self._reader, "files": self._seen}).decode()
             with suppress(Refusal):
                 replace_file(self._path, text)
             self._stored = dict(self._seen)

@@ -48,9 +48,9 @@ def _wanted(query: str) -> Wanted:
 def _is_likely(typed: str, name: str) -> bool:
     """`mtnt` is Mutant, but `lair` only happens to be in Billboard Sniper."""
     typed = folded(typed)
-    name = folded(name)
     if not typed:
         return False
+    name = folded(name)
     if fit(typed, name) is not Fit.SCATTERED:
         return True
     words = name.split()

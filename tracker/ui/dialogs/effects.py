@@ -168,7 +168,8 @@ class EffectPicker(Picker):
 
     def body(self, width: int, height: int) -> list[Line]:
         top = plan(width, height, len(self.screen.state.combatants)).top
-        listed = self.list.draw(self.rows(width), self.name, width, height - top)
+        choices = self.rows(width, height - top)
+        listed = self.list.draw(choices, self.name, width, height - top)
         return [*self.screen.draw_top(width, height, top), *listed]
 
     def footer(self, width: int) -> list[Line]:

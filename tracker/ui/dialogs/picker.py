@@ -85,22 +85,24 @@ class Picker(Layer):
         if self.list.click(token):
             self.take()
 
-    def rows(self, width: int) -> list[Line]:
+    def rows(self, width: int, height: int) -> list[Line]:
+        """A row for each choice. Those out of view are empty: there may be 3,000."""
         names = min(width * 2 // 5, widest(choice.name for choice in self.choices))
         keys = widest(f"{choice.key} " for choice in self.choices if choice.key)
-        return [
-            line(
+        rows: list[Line] = [()] * len(self.choices)
+        for at in self.list.in_view(len(rows), height):
+            choice = self.choices[at]
+            rows[at] = line(
                 " ",
                 *fit(line(choice.name), names),
                 "  ",
                 Span(choice.key.ljust(keys), "key"),
                 Span(choice.detail, "dim"),
             )
-            for choice in self.choices
-        ]
+        return rows
 
     def body(self, width: int, height: int) -> list[Line] | None:
-        return self.list.draw(self.rows(width), self.name, width, height)
+        return self.list.draw(self.rows(width, height), self.name, width, height)
 
     def footer(self, width: int) -> list[Line]:
         guide = self.guide if self.choices else "Nothing matches."
