@@ -111,6 +111,11 @@ def test_it_spends_no_action_of_a_later_round(fight):
     assert fight.state.actions_left("orc") == 1
 
 
+def test_an_armor_die_stands_though_the_armor_has_changed(fight):
+    gm = leave(fight, BLOW, "1", meanwhile="wear meg plate 3")
+    assert "soak 1" in gm.answer("cap").text[0]
+
+
 def test_a_correction_counts_only_what_came_before_the_roll(fight):
     wound = fight.do("damage orc 1").entry
     landed = leave(fight, BLOW, meanwhile="damage orc 2").answer("2").entry
@@ -245,7 +250,7 @@ def test_in_the_plain_game(new_fight, meanwhile):
 def test_in_five_by_five(new_fight, meanwhile):
     fight = new_fight("add Ada side=party", "add Orc", system="five-by-five")
     unhurt = fight.state.combatants["ada"].sheet.health[0]
-    gm = leave(fight, "attack orc ada hit=5,1 dmg=1,2 dealt=1", meanwhile=meanwhile)
+    gm = leave(fight, "attack orc ada hit=6,1 dmg=1,2 dealt=1", meanwhile=meanwhile)
     gm.answer("no")
     fight.do("insert 2 say earlier")
     assert fight.state.combatants["ada"].sheet.health[0] == unhurt - 1

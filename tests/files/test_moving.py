@@ -79,7 +79,7 @@ def test_a_half_answered_command_moves_with_its_fight(home):
     draft = home / f"state/tracker/drafts/{name}.json"
     draft.write_text('{"request": "attack meg orc hit=19", "seen": 1}')
     fight = Fight(start() / "old.msgpack")
-    assert fight.unfinished().request == "attack meg orc hit=19"
+    assert fight.unfinished()[0].request == "attack meg orc hit=19"
 
 
 class Killed(BaseException):

@@ -177,10 +177,18 @@ class AnswerBook:
         unused = [answer for identity, answer in spare.items() if identity not in used]
         return (*used.values(), *unused)
 
+    def recorded_die(self, roll: Roll) -> str:
+        """The die of the recorded answer that `roll` would get next, if any."""
+        found = self._recorded.get(_Identity(roll.who, roll.key, self._next_nth(roll)))
+        return found.die if found else ""
+
+    def _next_nth(self, ask: Ask) -> int:
+        earlier = self.times_asked.get((ask.who, ask.key), 0)
+        return max(self._blow_of.get(ask.who, 1), earlier + 1)
+
     def _next_blank(self, ask: Ask) -> Answer:
         """The identity of this ask's answer, with no value yet."""
-        earlier = self.times_asked.get((ask.who, ask.key), 0)
-        nth = max(self._blow_of.get(ask.who, 1), earlier + 1)
+        nth = self._next_nth(ask)
         self.times_asked[ask.who, ask.key] = nth
         die = ask.dice.name if isinstance(ask, Roll) else ""
         return Answer(key=ask.key, value="", who=ask.who, nth=nth, die=die, used=True)

@@ -9,6 +9,7 @@ the other, and each event is carried over to the real fight.
 from collections import Counter
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -16,6 +17,7 @@ from pydantic_core import to_json
 
 from tracker.core.asks import Answer, Roll
 from tracker.core.commands import Command, CommandSpec
+from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Changed, Edited, Event, Fact
 from tracker.core.merging import carried_over
@@ -144,7 +146,7 @@ class _LateScene(Scene[Any]):
             if isinstance(step, Event):
                 yield from self._land(step)
             else:
-                reply = yield step
+                reply = yield self._as_rolled(step) if isinstance(step, Roll) else step
         for label, why in skipped.items():
             yield say("Left out: ", self.name(label), f" {why}.", gm=True, joins=True)
         if any(self._is_down(label) for label in self._blows or self._actors):
@@ -153,6 +155,13 @@ class _LateScene(Scene[Any]):
     def _is_down(self, label: str) -> bool:
         who = self._real.state.combatants.get(label)
         return who is None or who.status != "ok"
+
+    def _as_rolled(self, roll: Roll) -> Roll:
+        """A die that a target has rolled stands, even if their armor has changed."""
+        die = self._book.recorded_die(roll) if roll.who in self._changed else ""
+        if not die or die == roll.dice.name:
+            return roll
+        return replace(roll, dice=parse_dice(die))
 
     def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
         kept = [who for by, who in self._aims if by == attacker]
@@ -187,7 +196,8 @@ class _LateScene(Scene[Any]):
         attacker = self._attacker
         self._attacker = "" if who == attacker else attacker
         self._look(at_present=True)
-        result = yield from self._real.system.damage(self, who, *args, **named)
+        rule: Rule[Any] = self._real.system.damage(self, who, *args, **named)
+        result = yield from rule
         self._attacker = attacker
         self._look(at_present=True)
         return result
