@@ -20,6 +20,7 @@ CASTS = {
         "wear Zed vest 2",
         "wear Zed lid shield",
         "add Rat count=4 hp=3 act=2d20",
+        "weapon rat bite bonus=4 damage=1d6",
     ),
     "five-by-five": (
         "add Meg attack=Ma defend=Ad out_at=2 karma=2 side=party",

@@ -278,3 +278,10 @@ def test_an_error_names_the_line_and_the_cause(more, cause):
 def test_a_file_for_another_system_is_refused():
     with pytest.raises(Refusal, match='line 1: this file is for "five-by-five"'):
         fight(FIVE)
+
+
+@pytest.mark.parametrize("system", ["umerica", "plain"])
+def test_a_weapons_damage_may_name_its_type(system):
+    weapon = 'weapons = [{ name = "axe", bonus = "+1", damage = "1d8+3 Slashing" }]\n'
+    (axe,) = fight(MEG + weapon, system).state.combatants["meg"].sheet.weapons
+    assert (axe.bonus, axe.damage, axe.type) == (1, "1d8+3", "slashing")

@@ -77,5 +77,9 @@ class CommandSpec:
         return next((param for param in self.params if param.name == name), None)
 
     @property
+    def keys(self) -> list[str]:
+        return [param.name for param in self.params]
+
+    @property
     def usage(self) -> str:
         return " ".join([self.verb, *map(_as_in_usage, self.params)])

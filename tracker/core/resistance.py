@@ -1,5 +1,7 @@
 """Damage that is halved, doubled or ignored, after armor and saves."""
 
+import re
+from collections.abc import Collection
 from copy import copy
 from typing import Any
 
@@ -29,6 +31,22 @@ SCALING = (
     flag("double", "twice as much"),
     DAMAGE_TYPE,
 )
+DAMAGE_KEYS = ("amount", "damage", "hurt")
+_WITH_TYPE = re.compile(r"(.*[0-9%])\s+([^\W\d_]{3,})(?:\s+damage)?")
+
+
+def with_type_apart(given: Args, keys: Collection[str]) -> dict[str, Any]:
+    """Reads `damage="1d8+3 slashing"` as `damage=1d8+3 type=slashing`.
+
+    `keys` are all that the command or table takes. One of them, such as `half`, is
+    no type.
+    """
+    if DAMAGE_TYPE.name in keys and not given.get(DAMAGE_TYPE.name):
+        for key in DAMAGE_KEYS:
+            both = _WITH_TYPE.fullmatch(str(given.get(key, "")).strip().lower())
+            if both and both[2] not in keys:
+                return {**given, key: both[1], DAMAGE_TYPE.name: both[2]}
+    return dict(given)
 
 
 def _resistances(who: Combatant, damage_type: str) -> list[Condition]:

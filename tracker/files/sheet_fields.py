@@ -10,6 +10,7 @@ from tracker.core.effects import read_preset
 from tracker.core.errors import BadField, Refusal, unknown
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.recruits import Recruit
+from tracker.core.resistance import with_type_apart
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.values import pick, spelled
@@ -69,6 +70,7 @@ def _fitted(value: object, shape: Shape, place: Place) -> object:
     if isinstance(value, dict) and shape.model:
         shapes = shapes_of(shape.model)
         _check_keys(value, shapes, place)
+        value = with_type_apart(value, shapes)
         return {
             key: _fitted(item, shapes[key], (*place, key))
             for key, item in value.items()
@@ -144,6 +146,7 @@ def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
 def read_arguments(params: dict[str, Param], table: Fields, what: str) -> Fields:
     """A table's values as the arguments of a command that gives a named thing."""
     _check_keys(table, params)
+    table = with_type_apart(table, params)
     for key, param in params.items():
         if key not in table and (param.required or key == "name"):
             raise Fault((), f"{what} needs a {key}")

@@ -8,7 +8,7 @@ from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
 from tracker.core.matching import best_fits
-from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.resistance import DAMAGE_TYPE, with_type_apart
 from tracker.core.roster import spelled
 from tracker.core.scene import is_a_marker
 from tracker.core.state import State
@@ -20,7 +20,6 @@ from tracker.language.stray_words import (
     is_damage_type,
     is_free_text,
     one_too_many,
-    with_type_apart,
 )
 from tracker.language.words import Word, first_word, is_blank, quote, split, unquote
 
@@ -210,7 +209,7 @@ def read_args(
     spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None
 ) -> dict[str, Any]:
     args = dict(known or {})
-    typed = with_type_apart(spec, typed)
+    typed = with_type_apart(typed, spec.keys)
     for param in spec.params:
         if param.name in typed:
             args[param.name] = read_value(param, typed[param.name], state, args)

@@ -7,14 +7,11 @@ from itertools import pairwise
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.errors import Refusal, nearest, quoted
 from tracker.core.matching import best_fits
-from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.resistance import DAMAGE_KEYS, DAMAGE_TYPE
 from tracker.core.state import State
 from tracker.core.values import read_name
 from tracker.language.names import matches
 from tracker.language.words import Word, quote
-
-_DAMAGE_KEYS = ("amount", "damage", "hurt")
-_WITH_TYPE = re.compile(r"(.*[0-9%])\s+([^\W\d_]{3,})(?:\s+damage)?", re.IGNORECASE)
 
 
 class NameOrType(Refusal):
@@ -34,26 +31,14 @@ def _flags(spec: CommandSpec) -> list[str]:
     return [param.name for param in spec.params if param.place == "flag"]
 
 
-def _lacks_type(spec: CommandSpec, typed: Mapping[str, str]) -> bool:
-    return bool(spec.param(DAMAGE_TYPE.name)) and DAMAGE_TYPE.name not in typed
-
-
-def with_type_apart(spec: CommandSpec, typed: Mapping[str, str]) -> Mapping[str, str]:
-    """Reads `damage="1d8+3 slashing"` as `damage=1d8+3 type=slashing`."""
-    for key in _DAMAGE_KEYS if _lacks_type(spec, typed) else ():
-        both = _WITH_TYPE.fullmatch(str(typed.get(key, "")))
-        if both and not spec.param(both[2].casefold()):
-            return {**typed, key: both[1], DAMAGE_TYPE.name: both[2]}
-    return typed
-
-
 def is_damage_type(
     spec: CommandSpec, word: Word, typed: Mapping[str, str], state: State
 ) -> bool:
     """Whether it is the `fire` of `damage Ogre 7 fire`. `typed` came before it."""
     flags = _flags(spec)
     latest = next((name for name in reversed(list(typed)) if name not in flags), "")
-    if latest not in _DAMAGE_KEYS or not _lacks_type(spec, typed):
+    lacks_type = spec.param(DAMAGE_TYPE.name) and DAMAGE_TYPE.name not in typed
+    if latest not in DAMAGE_KEYS or not lacks_type:
         return False
     text = word.raw.casefold()
     if not text.isalpha() or spec.param(text) or text in spec.answers:

@@ -6,6 +6,7 @@ from typing import Any
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal
+from tracker.core.resistance import with_type_apart
 from tracker.core.state import State
 from tracker.language.parser import (
     Request,
@@ -15,7 +16,6 @@ from tracker.language.parser import (
     read_answers,
     read_value,
 )
-from tracker.language.stray_words import with_type_apart
 from tracker.language.words import Word, tidy
 
 # These also take whatever a sheet holds, such as its weapons, which the game checks.
@@ -66,8 +66,7 @@ def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
     """Names are resolved and values read. Answers may stand among the arguments."""
     if spec.verb == "import":
         _check_import(command.args)
-    given = {key: value for key, value in command.args.items() if value is not None}
-    command = command._replace(args={**command.args, **with_type_apart(spec, given)})
+    command = command._replace(args=with_type_apart(command.args, spec.keys))
     args: dict[str, Any] = {}
     for param in spec.params:
         value = command.args.get(param.name)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from tracker.core.commands import Command, Param
 from tracker.core.errors import BadField
+from tracker.core.resistance import with_type_apart
 from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
 from tracker.fight import Reply
 from tracker.language.parser import read_value, spell
-from tracker.language.stray_words import with_type_apart
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.dialogs.labels import in_form_words, label_of
 from tracker.ui.layout import box, padded, title, wrap
@@ -74,7 +74,7 @@ class AddForm(CommandForm):
         if not typed:
             return add
         spec = self.screen.commands["weapon"]
-        apart = with_type_apart(spec, typed)
+        apart = with_type_apart(typed, spec.keys)
         weapon = {
             param.name: self._read_weapon_field(param, apart[param.name])
             for param in spec.params
