@@ -300,6 +300,9 @@ def test_a_turn_is_offered_only_once_someone_hidden_has_had_theirs(table):
 def test_a_turn_that_passes_to_someone_hidden_is_over(table):
     table.gm().press(":move Sniper after Meg", "<enter>")
     ann = table.seat("ann").press("n")
-    assert "Waiting for the GM." in ann.footer
     assert "Your turn" not in ann.footer
     assert "not your turn" in ann.press("a").footer
+    kim = table.seat("kim")
+    assert "Rook is up" in kim.words
+    assert "Waiting for the GM." in kim.footer
+    assert "waiting for the GM" in kim.press("a").footer

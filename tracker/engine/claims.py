@@ -83,6 +83,12 @@ def _claims_by_player(
     return claims
 
 
+def is_credit(sentence: Sentence) -> bool:
+    """Whether `credited` added the sentence, such as `(ann: hit 15 typed)`."""
+    spans = sentence.spans
+    return len(spans) == 1 and spans[0].style == "dim" and spans[0].text[:1] == "("
+
+
 def credited(
     sentences: Sequence[Sentence],
     spec: CommandSpec,

@@ -15,11 +15,11 @@ from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, 
 from tracker.core.system import RuleSystem
 from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
 from tracker.core.views import health_style
-from tracker.engine.claims import plays
+from tracker.engine.claims import is_credit, plays
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_view import LOG_ROWS, PlayerView
-from tracker.fight.players_log import Heard, heard_backwards
+from tracker.fight.players_log import Heard, heard_backwards, whose_turn
 from tracker.fight.rows import (
     Row,
     condition_tags,
@@ -247,7 +247,9 @@ class PlayerFilter:
                 for each in sentences
                 if not any(span.who in without for span in each.spans)
             )
-        return list(self._told(sentences, cast))
+        told = list(self._told(sentences, cast))
+        # A player's dice for something unseen would tell that it happened.
+        return [] if all(map(is_credit, told)) and not whose_turn(entry) else told
 
     def recalled(
         self, entry: Entry, unseen: Collection[str], without: Collection[str] = ()

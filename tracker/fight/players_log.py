@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.core.events import Reached
 from tracker.core.passing import IS_UP
 from tracker.core.text import Sentence, Span, say
+from tracker.engine.claims import is_credit
 from tracker.engine.entry import Entry
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ class Heard(NamedTuple):
     round: int = 0  # as it seemed to the players
 
 
-def _whose_turn(entry: Entry) -> str:
+def whose_turn(entry: Entry) -> str:
     """The label to which the entry gives the turn, or nothing."""
     turns = (each for each in entry.events if isinstance(each, Reached) and each.acts)
     return next((turn.who for turn in turns), "")
@@ -46,12 +47,13 @@ class Narrator:
         player = self._player
         entry = player.timeline.entry(position)
         said = player.sentences(entry)
-        if up := _whose_turn(entry):
+        if up := whose_turn(entry):
             self._held += [each for each in said if each not in self._foretold]
             if not player.called(up, position):
                 self._unseen_up = up
                 return []
-            said, self._held, self._foretold = self._held, [], []
+            said = sorted(self._held, key=is_credit)
+            self._held, self._foretold = [], []
             self._unseen_up = ""
             return [Heard(position, said, True, entry.round)] if said else []
         heard = []
@@ -81,6 +83,7 @@ class Narrator:
             name = Span(who.short_name, who.ink, who.label)
             ahead.append(say(name, IS_UP, joins=True))
         said = self._held + [each for each in ahead if each not in self._foretold]
+        said.sort(key=is_credit)
         return [Heard(position, said, True, state.round)] if said else []
 
 
@@ -97,7 +100,7 @@ def heard_backwards(player: PlayerFilter, earliest: int = 0) -> Iterator[Heard]:
     last = player.position
     for position in range(last - 1, earliest - 1, -1):
         if position > earliest and (outline := timeline.outline(position)).round:
-            up = outline.begins_turn and _whose_turn(timeline.entry(position))
+            up = outline.begins_turn and whose_turn(timeline.entry(position))
             if not (up and player.called(up, position)):
                 continue
         yield from reversed(heard_between(player, position + 1, last))

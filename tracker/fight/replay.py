@@ -1,10 +1,11 @@
 """Moving about in a finished log."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tracker.engine.entry import Outline
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players_log import heard_between
 
 _BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=frozenset())
 
@@ -21,6 +22,11 @@ class Replay:
         self.player = player
         self.last = len(timeline)
         self.follow = ""
+        # What the players heard, by position.
+        self._heard = {
+            heard.position: heard
+            for heard in (heard_between(player, 1, self.last) if player else ())
+        }
         self.first = self._end_of_preparations()
         self.position = self.first
 
@@ -34,26 +40,47 @@ class Replay:
 
     def _end_of_preparations(self) -> int:
         """At the start of round 1, or just before an earlier blow."""
-        for position in range(1, self.last + 1):
+        before = 0
+        for position in self._heard if self.player else range(1, self.last + 1):
             outline = self.outline(position)
-            if outline.facts:
-                return position - 1
             if outline.round:
                 return position
+            if outline.facts:
+                return before
+            before = position
         return self.last
 
-    def _called(self, label: str, position: int) -> str:
+    @property
+    def places(self) -> Sequence[int]:
+        """The positions from `first` on, less those that are secret from its reader."""
+        if not self.player:
+            return range(self.first, self.last + 1)
+        return [self.first, *(at for at in self._heard if at > self.first)]
+
+    def called(self, label: str, position: int) -> str:
+        """The reader's label for one in the log, or nothing for someone unseen."""
         return self.player.called(label, position) if self.player else label
 
     def wanted(self, position: int) -> bool:
-        mentions = self.outline(position).mentions
-        if self.follow and self.follow not in (
-            self._called(x, position) for x in mentions
-        ):
+        if not self.player:
+            return not self.follow or self.follow in self.outline(position).mentions
+        if position not in self._heard:
             return False
-        if self.player is None:
-            return True
-        return bool(self.player.sentences(self.timeline.entry(position)))
+        spans = (
+            span for each in self._heard[position].sentences for span in each.spans
+        )
+        return not self.follow or any(span.who == self.follow for span in spans)
+
+    def _begins_turn(self, position: int) -> bool:
+        if self.player:
+            return position in self._heard and self._heard[position].begins_turn
+        return self.outline(position).begins_turn
+
+    def _begins_round(self, position: int) -> bool:
+        if not self.player:
+            return self.outline(position).round != self.outline(position - 1).round
+        said = self._heard[position].sentences if position in self._heard else ()
+        return any(span.style == "round" for each in said for span in each.spans)
 
     def go(self, position: int) -> None:
         self.position = max(0, min(position, self.last))
@@ -77,20 +104,18 @@ class Replay:
 
     def by_turn(self, step: int) -> bool:
         return self._seek_or_end(
-            step, lambda at: self.outline(at).begins_turn and self.wanted(at)
+            step, lambda at: self._begins_turn(at) and self.wanted(at)
         )
 
     def by_round(self, step: int) -> bool:
-        return self._seek_or_end(
-            step, lambda at: self.outline(at).round != self.outline(at - 1).round
-        )
+        return self._seek_or_end(step, self._begins_round)
 
     def to_fact(self, step: int, kinds: tuple[str, ...]) -> bool:
         def stops(at: int) -> bool:
             return any(
                 kind in kinds
-                and self.follow in ("", self._called(who, at), self._called(by, at))
-                and all(self._called(label, at) for label in (who, by) if label)
+                and self.follow in ("", self.called(who, at), self.called(by, at))
+                and all(self.called(label, at) for label in (who, by) if label)
                 for kind, who, by, _ in self.outline(at).facts
             )
 

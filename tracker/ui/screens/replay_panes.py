@@ -7,6 +7,7 @@ from tracker.core.text import Line, paragraphs
 from tracker.fight import Fight
 from tracker.fight.log import Timeline
 from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players_log import heard_backwards
 from tracker.fight.replay import Replay
 from tracker.fight.rows import likely_target
 from tracker.ui.layout import beside, box, title
@@ -34,7 +35,7 @@ class ReplayPanes:
         self.chart = HealthChart(
             stack,
             self._reader_for_a_thread,
-            span=range(replay.first, replay.last + 1),
+            span=replay.places,
             sides=sides[:_MOST_SIDES_CHARTED],
             unit=fight.system.health_unit,
         )
@@ -57,7 +58,8 @@ class ReplayPanes:
         replay = self.replay
         self.state = self.state_at(replay.position)
         facts = replay.outline(replay.position).facts
-        befell = [who for _, who, _, _ in facts if who in self.state.combatants]
+        named = (replay.called(who, replay.position) for _, who, _, _ in facts)
+        befell = [who for who in named if who in self.state.combatants]
         subject = befell[-1] if befell else self.state.active
         self.roster.point(replay.follow or subject)
         self.roster.settle(self.state)
@@ -65,8 +67,9 @@ class ReplayPanes:
     def _as_players_saw(self, width: int, height: int) -> list[Line]:
         player = PlayerFilter(self.fight.system, self.timeline, self.replay.position)
         log: list[Line] = []
-        for at in filter(self.replay.wanted, range(self.replay.position, 0, -1)):
-            log[:0] = paragraphs(player.sentences(self.timeline.entry(at)))
+        for heard in heard_backwards(player):
+            if not self.replay.follow or self.replay.wanted(heard.position):
+                log[:0] = paragraphs(heard.sentences)
             if len(log) > height:
                 break
         view = player.view(self.fight.title, 1)

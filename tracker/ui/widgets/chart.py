@@ -1,5 +1,6 @@
 """Each side's health over the whole fight, with a mark at the present place."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
@@ -53,7 +54,7 @@ class HealthChart:
         self,
         stack: LayerStack,
         states: Callable[[], StateAt],
-        span: range,
+        span: Sequence[int],
         sides: Sequence[Side],
         unit: str,
     ) -> None:
@@ -108,7 +109,7 @@ class HealthChart:
             for column in range(last_column + 1)
         ]
         self._ask_for(places)
-        taken = max(0, position - self.span.start)
+        taken = max(0, bisect_right(self.span, position) - 1)
         here = round(taken * last_column / max(1, steps))
         rows: list[Line] = []
         for side in self.sides:

@@ -1,0 +1,180 @@
+"""Two fights that differ only in what players may not see give them the same bytes."""
+
+import json
+from itertools import zip_longest
+from random import Random
+
+import pytest
+
+from tests.support.random_play import SYSTEMS
+from tests.support.seats import SeatKeys
+from tests.support.twins import PLAYERS, SharedDice, Twin
+from tracker.core.text import plain
+from tracker.engine import sources
+from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.saves import Saves
+from tracker.reports.export import export_json
+from tracker.reports.markdown import markdown
+from tracker.reports.page.document import Page
+from tracker.reports.post import post_of
+from tracker.table.feed import follow_fight
+from tracker.ui.screens.replay import ReplayScreen
+from tracker.ui.stack import LayerStack
+
+SEEDS = (0,)
+STEPS = 45
+# What players call those in the open, and guesses at what they may not know.
+CALLED = ("meg", "r1", "r2", "orc", "m1", "m2", "innkeeper", "mutant", "rat")
+GUESSES = ("m3", "m4", "mo1", "r3", "orc2", "lurker", "doppelganger", "traitors", "d")
+
+
+def players(twin):
+    return PlayerFilter(twin.fight.system, twin.fight.timeline)
+
+
+def exported(write, twin):
+    return write("", twin.fight.system, twin.fight.timeline, players(twin))
+
+
+def seats(twin):
+    for seat in twin.seats.values():
+        seat.refresh()
+    return twin.seats.values()
+
+
+def seat_screen(twin):
+    keys = SeatKeys(Saves(twin.fight.path.parent), twin.fight.path, "ann")
+    text = keys.text
+    keys.stack.quit()
+    keys.seating.close()
+    return text
+
+
+def replay_screens(twin):
+    stack = LayerStack(Saves(twin.fight.path.parent))
+    stack.keys_wait_for_results = True
+    stack.push(ReplayScreen(stack, twin.fight.path, 0, player=True))
+    frames = []
+    for _ in range(6):
+        stack.key("right")
+        frames.append(list(map(plain, stack.frame(100, 24))))
+    stack.quit()
+    return frames
+
+
+# Everything that reaches a player. A new output is one more line in one of these.
+AT_EVERY_STEP = {
+    "views": lambda twin: [seat.view(9).model_dump_json() for seat in seats(twin)],
+    "states": lambda twin: [seat.state.model_dump_json() for seat in seats(twin)],
+    "turns": lambda twin: [(x.own, x.seat.up, x.offer) for x in seats(twin)],
+}
+NOW_AND_THEN = {
+    "show": lambda twin: [seat.do("show").as_json() for seat in seats(twin)],
+    "history": lambda twin: [seat.do("history 99").as_json() for seat in seats(twin)],
+    "completion": lambda twin: [seat.complete("attack meg ") for seat in seats(twin)],
+    "feed": lambda twin: follow_fight(twin.fight)().model_dump_json(),
+    "post": lambda twin: post_of(twin.fight).parts("text"),
+    "markdown": lambda twin: exported(markdown, twin),
+    "json": lambda twin: json.dumps(exported(export_json, twin)),
+    "live page": lambda twin: twin.live_page.html(shared=True),
+}
+AT_THE_END = {
+    "page": lambda twin: Page(twin.fight, for_players=True).html(),
+    "seat's screen": seat_screen,
+    "replay": replay_screens,
+}
+
+
+def gms_command(rng):
+    foe = "{" + rng.choice(["orc", "mutant", "mutant1"]) + "}"
+    friend = "{" + rng.choice(["meg", "rat", "rat1"]) + "}"
+    anyone = rng.choice([foe, friend])
+    return rng.choice(
+        [
+            *["next"] * 5,
+            f"attack {foe} {friend}",
+            f"attack {friend} {foe}",
+            f"damage {anyone} 2",
+            f"heal {anyone} 1",
+            f"condition {anyone} dazed rounds=1",
+            f"effect {anyone} acid hurt=1 rounds=2",
+            f"effect {anyone} stunned skip rounds=1",
+            f"hide {foe}",
+            f"reveal {foe}",
+            f"say The {rng.choice(['Lurker', 'Mole'])} is near",
+        ]
+    )
+
+
+def seats_command(rng):
+    name = rng.choice([*CALLED, *CALLED, *GUESSES])
+    player, own = rng.choice([("ann", "meg"), ("kim", "r1"), ("kim", "r2")])
+    commands = (
+        *[f"attack {own} {name}"] * 4,
+        f"show {name}",
+        f"delay {name}",
+        f"check {own} luck",
+        f"say I see {name}",
+        "burn 2",
+        "next",
+    )
+    return rng.choice([player] * 9 + [PLAYERS[-1]]), rng.choice(commands)
+
+
+def whose_turn(twin):
+    state = players(twin).state
+    return state.round, state.active
+
+
+def same(twins, outputs, when):
+    for name, output in outputs.items():
+        one, other = (str(output(twin)) for twin in twins)
+        if one != other:
+            at = [a == b for a, b in zip_longest(one, other)].index(False)
+            near = slice(max(0, at - 100), at + 100)
+            pytest.fail(f"{name} after {when}:\n{one[near]}\n{other[near]}")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_players_cannot_tell_twin_fights_apart(new_fight, monkeypatch, system, seed):
+    dice = SharedDice()
+    monkeypatch.setattr(sources, "Random", dice)
+    rng = Random(f"{system}{seed}")
+    twins = []
+    for secrets in (None, Random(f"secrets of {system}{seed}")):
+        fight = new_fight(system=system)
+        monkeypatch.setattr(type(fight), "title", "Twin")
+        twins.append(Twin(fight, secrets))
+        twins[-1].set_up()
+
+    def both(name, act):
+        dice.step += 1
+        replies = {twin: act(twin) for twin in twins}
+        # What a turn brings, such as acid, waits until the GM has passed a hidden one.
+        waits = any(twin.is_hidden_up for twin in twins)
+        same(twins, {"the reply": whose_turn if waits else replies.get}, name)
+        for twin in twins:
+            twin.pass_hidden_turns()
+            twin.keep_secrets()
+        same(twins, AT_EVERY_STEP, name)
+
+    same(twins, AT_EVERY_STEP | NOW_AND_THEN, "the set-up")
+    both("start", lambda twin: twin.gm_does("start"))
+    for step in range(STEPS):
+        if step == 10:
+            both("reveal", lambda twin: twin.gm_does(f"reveal {twin.disguised}"))
+        elif step == 20:
+            both("add", lambda twin: twin.cast("late", "Mutant count=2 init=7"))
+        elif rng.random() < 0.45:
+            order = seats_command(rng)
+            both(order, lambda twin, order=order: twin.seat_does(*order))
+        else:
+            command = gms_command(rng)
+            give = Twin.gm_begins if "attack" in command else Twin.gm_does
+            both(command, lambda twin, x=command, give=give: give(twin, x))
+        if step % 15 == 14:
+            same(twins, NOW_AND_THEN, f"step {step}")
+            for twin in twins:
+                twin.fight.mark_posted(twin.fight.moment, "text")
+    same(twins, AT_THE_END, "the last step")
