@@ -127,7 +127,7 @@ def test_a_turn_in_five_by_five(table_of):
 def test_luck_turns_a_miss(table):
     ann = table.seat("ann").press("a1", "<enter>", "7", "<enter>")
     assert "b spends Luck" in ann.footer
-    assert "whether or not it is enough" in ann.press("b").footer
+    assert "it is spent, enough or not" in ann.press("b").footer
     ann.press("2", "<enter>", "5", "<enter>")
     assert "Meg hits m1" in ann.words
     assert "Luck 8" in ann.words

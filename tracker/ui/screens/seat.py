@@ -160,9 +160,9 @@ class SeatScreen(SeatView):
     def do_burn_some(self) -> None:
         spec = self.commands["burn"]
         if not rolls_are_open(self.state):
-            points = replace(spec.params[0], required=True, help="how many")
-            stake = "It is spent whether or not it is enough"
-            spec = replace(spec, params=(points,), help=f"{spec.help}. {stake}")
+            words = f"how much {self.system.burnable}: it is spent, enough or not"
+            points = replace(spec.params[0], required=True, help=words)
+            spec = replace(spec, params=(points,))
         self.stack.push(QuickPrompt(self, spec))
 
     def do_condition(self) -> None:
