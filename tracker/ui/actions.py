@@ -233,7 +233,7 @@ _SEAT_FIRST = (
     _action("attack", "a", "Attack", "attack"),
     _action("next", "n", "End your turn", "next"),
     _action("attack_group", "g", "All of yours who are up attack"),
-    _action("burn", "b", "Spend what would turn your last miss"),
+    _action("burn", "b", "Spend points to better your own roll"),
     _action("burn_some", "B", "The same, but say how much"),
 )
 _SEAT_REST = (
