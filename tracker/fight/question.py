@@ -32,6 +32,7 @@ class Question:
     typed: str = ""  # of the answer, when it was paused
     asked_of: str = ""  # the player whose seat has it too
     taken_back: str = ""  # the answer that going back removed
+    is_late: bool = False  # for the GM: the fight has moved on since it was rolled
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tracker.engine.answers import Pending
 from tracker.fight.draft import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.question import Question, question_at
+from tracker.fight.rolled_drafts import is_late
 from tracker.language.completion import Completion, complete
 
 # A fight with no players never loads the seats.
@@ -73,5 +74,5 @@ class SessionView:
 
             question = question_for(self.seat, pending, by_player=bool(draft.player))
         else:
-            question = question_at(pending)
+            question = replace(question_at(pending), is_late=is_late(self.fight, draft))
         return replace(question, asked_of=draft.asked_of if draft.shared else "")

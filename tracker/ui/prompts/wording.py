@@ -22,7 +22,8 @@ _HARD_SPACE = "\xa0"
 
 
 def name_of(question: Question, label: str) -> Span:
-    if who := question.state.combatants.get(label):
+    state = question.state
+    if who := state.combatants.get(label) or state.removed.get(label):
         return Span(who.short_name, f"{who.ink} strong")
     return Span(label or "The GM", "strong")
 
@@ -107,7 +108,10 @@ def _answers_so_far(question: Question) -> list[Answer]:
 def _blow(question: Question) -> Line:
     attacker = name_of(question, question.attacker)
     spans = line(attacker, " → ", name_of(question, question.target))
-    if weapon := _weapon(question):
+    if question.is_late:
+        # The attacker may have left, or may hold another weapon by now.
+        spans += line(Span(" · rolled earlier", "dim"))
+    elif weapon := _weapon(question):
         spans += line(f" · {weapon}")
     return spans
 
