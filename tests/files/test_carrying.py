@@ -171,3 +171,13 @@ def test_a_kept_effect_has_its_rounds(new_fight):
     fight.do("keep Ul hex")
     later = new_fight("add Ul hp=9", "effect Ul hex")
     assert seen(later.state) == seen(fight.state)
+
+
+@pytest.mark.parametrize("system", ["umerica", "plain"])
+def test_keep_holds_hit_points_that_were_set_beyond_the_dice(system, new_fight):
+    fight = new_fight("add Orc hp=2d8", "keep Orc", system=system)
+    assert fight.library.find("Orc", creatures=True).fields["hp"] == "2d8"
+    fight.do("set Orc max_hp=40")
+    fight.do("keep Orc replace")
+    (orc,) = new_fight("recruit Orc", system=system).state.in_order()
+    assert orc.sheet.health == (40, 40)

@@ -2,10 +2,12 @@
 
 import pytest
 
+from tests.support.screen import playing
 from tests.support.terminal import run_tracker
 from tracker.core.errors import Refusal
 from tracker.core.state import State
 from tracker.engine.systems import load_system
+from tracker.fight import Fight
 from tracker.files.importing import import_files
 from tracker.files.installing import install_tables
 from tracker.files.places import tables_file
@@ -63,6 +65,17 @@ def test_new_and_import_take_an_encoding(tmp_path):
     run_tracker("new", "a", "--system=plain", "--from", path, "--encoding=cp1251")
     run_tracker("import", "a", path, "--encoding=cp1251")
     assert run_tracker("export", "a", "--format=toml").stdout.count("Гоблин") == 2
+
+
+async def test_the_preview_reads_a_file_again_in_another_encoding(
+    saves, new_fight, tmp_path
+):
+    path = spreadsheet(tmp_path, "Гоблин", "cp1251")
+    fight = new_fight(system="plain")
+    async with playing(saves, fight.path) as gm:
+        await gm.press("+", path, "<enter>", "e", "cp1251", "<enter>", "<enter>")
+    with Fight(fight.path) as played:
+        assert [who.name for who in played.state.in_order()] == ["Гоблин"]
 
 
 def test_tables_are_installed_as_unicode(tmp_path):

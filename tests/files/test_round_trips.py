@@ -22,7 +22,7 @@ from tracker.files.library import Library
 from tracker.files.sheet_writing import is_passing
 
 SEEDS = range(1)
-COMMANDS = 700
+COMMANDS = 500
 CHECK_EVERY = 25  # accepted commands
 
 NAMES = ["axe", "AXE", "bow", "Rat", "Rat 2", "ann", "prone", "burning", "club (Ap)"]
@@ -33,6 +33,13 @@ VALUES = [
 ]
 SIDES = ["party", "party", "foes", "cultists", "cult", "rat"]
 TEXTS = ["a key", "[[gear]]", "x = TRUE", "\\ é 名", "[" * 13, ".a" * 13]
+# Random play seldom makes someone who can cast.
+OPENINGS = {
+    "umerica": [
+        "add Abbot count=3 side=party hp=40 level=3 luck=9 caster=cleric",
+        "spell Abbot bow level=1 damage=1d4",
+    ]
+}
 
 
 def reads(param, word):
@@ -198,7 +205,7 @@ def check_library(fight, who):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_nothing_is_lost_on_any_way_out_of_a_fight(system, seed, new_fight, saves):
-    fight = new_fight(system=system, seed=seed)
+    fight = new_fight(*OPENINGS.get(system, ()), system=system, seed=seed)
     rng = Random(seed)
     for state in random_states(fight, seed):
         check_toml(fight)

@@ -86,6 +86,20 @@ def first_hit_points(who: str, given: Args) -> Rule[dict[str, int]]:
     return {"hp": min(hp, max_hp), "max_hp": max_hp}
 
 
+def hit_points_of_a_copy(hit_dice: str | None, max_hp: int) -> dict[str, Any]:
+    """The fields for the library, where each copy rolls its own hit points.
+
+    A `max_hp` that the dice cannot give is the GM's own choice, so every copy has it.
+    """
+    if hit_dice:
+        dice = parse_dice(hit_dice)
+        low = max(1, dice.lowest + dice.modifier)
+        if low <= max_hp <= max(1, dice.highest + dice.modifier):
+            return {"hp": hit_dice}
+        return {"hp": max_hp, "hit_dice": hit_dice}
+    return {"hp": max_hp}
+
+
 def edited_hit_points(scene: Scene[Any], who: str, given: Args) -> Rule[dict[str, int]]:
     """What `set` makes of `hp` and `max_hp`, if either is given."""
     sheet = scene.sheet(who)

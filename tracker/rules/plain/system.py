@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args
 from tracker.core.figures import Figure
-from tracker.core.hit_points import HP_ANSWER, regain, take_damage
+from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy, regain, take_damage
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.routines import pick_at_random, pick_param
@@ -134,9 +134,9 @@ class Plain(RuleSystem[PlainSheet]):
         return (GearAction("w", "new weapon", "weapon", {"targets": who.label}),)
 
     def fresh(self, sheet: PlainSheet) -> dict[str, Any]:
-        fields = self.written(sheet.but(temp_hp=0))
-        full = fields.pop("max_hp")
-        return fields | {"hp": fields.pop("hit_dice", full)}
+        fields = self.written(sheet.but(temp_hp=0, hit_dice=None))
+        del fields["max_hp"]
+        return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
 
     def is_own_layout(self, text: str) -> bool:
         from tracker.rules.plain.importers.blocks import is_stat_block

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.core.hit_points import hit_points_of_a_copy
 from tracker.core.state import State
 from tracker.rules.umerica.armor.numbers import armor_class, armor_die, burden
 from tracker.rules.umerica.piece import Piece
@@ -95,5 +96,5 @@ def fresh(sheet: UmericaSheet) -> Fields:
     fields = written(whole)
     if sheet.hit_dice:
         fields["hd"] = sheet.hd  # even 0, or else the dice would be counted for it
-    fields["hp"] = fields.pop("hit_dice", sheet.max_hp)
-    return fields
+    fields.pop("hit_dice", None)
+    return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
