@@ -68,7 +68,8 @@ def test_enter_typed_ahead_copies_the_whole_post(saves, fight):
     gm = Keys(saves, fight.path)
     gm.stack.keys_wait_for_results = False
     copied = []
-    gm.stack.on_copy = copied.append
+    gm.stack.is_gms = True
+    gm.stack.system_clipboard = lambda text: copied.append(text) or True
     expected = post_of(fight).parts("text")
     gm.press("p", "<enter>")
     assert copied == expected
