@@ -118,6 +118,13 @@ def test_a_hidden_turn_looks_like_none(new_fight, initiative):
         watched.do("next")
 
 
+def test_one_who_will_be_passed_over_is_not_shown_as_up(new_fight):
+    fight = new_fight(*MEG_AND_ORC, "add Spy hp=9 init=5 hidden", "start")
+    fight.do("effect Orc stunned skip")
+    fight.do("next")
+    assert (view_of(fight).round, view_of(fight).active) == (2, "meg")
+
+
 def test_the_turn_is_told_once_though_the_hidden_strike_meanwhile(new_fight):
     fight = new_fight(*MEG_AND_ORC, "add Spy hp=9 init=5 hidden", "start", "next")
     fight.do("attack Spy Meg hit=15 dmg=2")

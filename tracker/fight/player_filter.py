@@ -1,9 +1,8 @@
 """What the players may know. Every player output goes through `PlayerFilter`."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import filterfalse, groupby
+from itertools import filterfalse
 from operator import attrgetter
 from typing import Any
 
@@ -13,13 +12,19 @@ from tracker.core.labels import copy_number, is_free, single_label
 from tracker.core.passing import up_next, waiting, yet_to_act
 from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
+from tracker.core.text import Line, Sentence, Span, paragraphs
 from tracker.core.views import health_style
 from tracker.engine.claims import is_credit, plays
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_view import LOG_ROWS, PlayerView
 from tracker.fight.players_log import Heard, heard_backwards, whose_turn
+from tracker.fight.players_sentences import (
+    arrivals,
+    public_spans,
+    relabelled,
+    tells_of_arrivals,
+)
 from tracker.fight.rows import (
     Row,
     condition_tags,
@@ -34,7 +39,6 @@ from tracker.fight.sightings import Cast, Sighting, sightings_of
 PANEL_WIDTH = 30
 _NOBODY = "?"
 _SOMEONE = Span("someone")
-_JOINS = re.compile(r" joins? the .*\.")
 _ARRIVAL = attrgetter("arrival")
 _ENTRIES_SEARCHED = 10 * LOG_ROWS
 _SET_UP = (Span("The GM sets up the fight.", "dim"),)
@@ -194,7 +198,10 @@ class PlayerFilter:
             },
             rules=state.rules,
         )
-        return _at_the_next_turn(seen) if state.active and not seen.active else seen
+        if seen.active or not state.active:
+            return seen
+        up = _next_to_act(state.but(order=tuple(called)))
+        return _at_the_turn_of(called[up], seen) if up else seen
 
     def _veil(self, who: Combatant) -> Combatant:
         if self.is_open(who):
@@ -219,7 +226,9 @@ class PlayerFilter:
                 continue
             called = {x.who: self._called(x.who, cast) for x in sentence.spans if x.who}
             if all(called.values()):
-                spans = tuple(_relabelled(x, called) for x in _public(sentence.spans))
+                spans = tuple(
+                    relabelled(x, called) for x in public_spans(sentence.spans)
+                )
                 yield Sentence(spans, joins=sentence.joins)
 
     def told(self, sentences: Iterable[Sentence]) -> list[Sentence]:
@@ -238,8 +247,8 @@ class PlayerFilter:
         if added := [each.combatant for each in entry.events if type(each) is Added]:
             seen = (who for who in added if self._called(who.label, cast))
             sentences = (
-                *_arrivals(who for who in seen if who.label not in without),
-                *filterfalse(_tells_of_arrivals, sentences),
+                *arrivals(who for who in seen if who.label not in without),
+                *filterfalse(tells_of_arrivals, sentences),
             )
         if without:
             sentences = (
@@ -361,24 +370,6 @@ class PlayerFilter:
         )
 
 
-def _public(spans: Line) -> Line:
-    public = [span for span in spans if not span.gm]
-    own_terms = [span.text for span in spans if span.style == OWN_TERM]
-    if own_terms and public:
-        last = public.pop()
-        ending = f"{last.text.removesuffix('.')} after {', '.join(own_terms)}."
-        public.append(last._replace(text=ending))
-    return tuple(public)
-
-
-def _relabelled(span: Span, called: dict[str, str]) -> Span:
-    """A copy is named by its label, so its text changes too."""
-    if not span.who:
-        return span
-    label = called[span.who]
-    return span._replace(who=label, text=label if span.text == span.who else span.text)
-
-
 def _renamed(who: Combatant, label: str) -> Combatant:
     if label == who.label:
         return who
@@ -386,35 +377,19 @@ def _renamed(who: Combatant, label: str) -> Combatant:
     return who.but(label=label, name=name)
 
 
-def _tells_of_arrivals(sentence: Sentence) -> bool:
-    return bool(sentence.spans and _JOINS.fullmatch(sentence.spans[-1].text))
+def _next_round(state: State) -> State:
+    return RoundBegan(round=state.round + 1).apply(state)
 
 
-def _arrivals(added: Iterable[Combatant]) -> Iterator[Sentence]:
-    """The GM's sentences name each side, and break off wherever someone is hidden."""
-
-    def likeness(who: Combatant) -> tuple[str, str | None]:
-        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
-        return joined, who.copy_of
-
-    for (joined, kind), run in groupby(added, likeness):
-        names = [Span(who.short_name, who.ink, who.label) for who in run]
-        verb = "join" if names[1:] else "joins"
-        yield say(
-            *[span for name in names for span in (Span(", "), name)][1:],
-            f" ({kind})" if kind else "",
-            f" {verb} the {joined}.",
-            joins=True,
-        )
+def _next_to_act(state: State) -> str | None:
+    up = up_next(state)
+    return up if up in yet_to_act(state) else up_next(_next_round(state))
 
 
-def _at_the_next_turn(seen: State) -> State:
+def _at_the_turn_of(up: str, seen: State) -> State:
     """While someone hidden is up, the turn seems to have passed them by."""
-    up = up_next(seen)
-    if up is None:
-        return seen
     if up not in yet_to_act(seen):
-        seen = RoundBegan(round=seen.round + 1).apply(seen)
+        seen = _next_round(seen)
     to_come = waiting(seen)
     seen = seen.but(
         active=up, reached=(*seen.reached, *to_come[: to_come.index(up) + 1])

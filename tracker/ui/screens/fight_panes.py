@@ -74,9 +74,11 @@ class FightPanes:
         if not state.combatants:
             return self._invitation(width, top)
         sizes = plan(width, height, len(screen.state.combatants))
-        if is_quick_to_read(screen.fight.timeline):
+        if is_quick_to_read(screen.session.fight.timeline):
             with suppress(Damaged):  # play goes on from a snapshot past the damage
-                screen.roster.players_labels = other_labels(screen.fight.timeline)
+                screen.roster.players_labels = other_labels(
+                    screen.session.fight.timeline
+                )
         roster = screen.roster.draw(state, sizes.roster, top, before, focus.aimed_at)
         panels = self._panels(focus, state, before, sizes.panels, top)
         return beside(roster, *panels)
