@@ -25,6 +25,7 @@ def private_home(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home))
     monkeypatch.setenv("TRACKER_SAVES", str(tmp_path / "saves"))
+    monkeypatch.setenv("SSH_TTY", "test")  # so that no copy reaches the real clipboard
     for name in ("NO_COLOR", "TRACKER_DEBUG"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -61,7 +61,7 @@ def test_a_post_is_of_the_moment_of_its_key(saves, fight):
     gm.stack.tick()
     assert "takes 3" in gm.finish_work().text
     assert "takes 5" not in gm.text
-    assert "takes 5" in gm.press("<enter>", "p").finish_work().text
+    assert "takes 5" in gm.press("<enter>", "y", "p").finish_work().text
 
 
 def test_enter_typed_ahead_copies_the_whole_post(saves, fight):
