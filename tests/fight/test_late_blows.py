@@ -155,6 +155,19 @@ def test_a_blow_at_a_target_who_left_does_not_move_to_another(fight):
     assert (hp(fight, "meg"), hp(fight, "rook")) == (16, 20)
 
 
+def test_a_group_whose_only_rolled_blow_is_wasted_still_ends(fight):
+    gm = Session(fight)
+    gm.begin("attack r1,r2 Meg,Rook r1.hit=15 dmg=4")
+    gm.pause()
+    gm.do("remove meg,r2")
+    gm.refresh()
+    if gm.paused:
+        gm.resume()
+    assert gm.paused == []
+    last = fight.timeline.entry(len(fight.timeline))
+    assert [(fact.kind, fact.by) for fact in last.facts] == [("wasted", "r1")]
+
+
 def test_one_who_attacks_two_still_attacks_the_one_who_is_left(fight):
     gm = Session(fight)
     gm.begin("attack Rook r1,r2 hit=2")
@@ -190,6 +203,19 @@ def test_blows_that_look_alike_all_outlast_the_session(fight):
         gm.answer("2")
         assert hp(fight, "meg") == left
     assert Session(fight).paused == []
+
+
+def test_it_lands_in_a_save_that_was_put_back_from_an_older_copy(fight):
+    older = fight.path.read_bytes()
+    fight.do("say later")
+    leave(fight, BLOW).pause()
+    fight.close()
+    fight.path.write_bytes(older)
+    with Fight(fight.path) as restored:
+        gm = Session(restored)
+        gm.resume()
+        gm.answer("2")
+        assert hp(restored, "meg") == 17
 
 
 def test_an_attack_that_has_not_been_rolled_is_refused_to_the_dead(fight):

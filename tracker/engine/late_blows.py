@@ -142,6 +142,12 @@ class _LateScene(Scene[Any]):
                 step = rule.send(reply)
             except StopIteration:
                 break
+            except Refusal:
+                # A volley refuses if it struck nobody, but wasted blows are logged.
+                facts = (each for each in self._book.events if isinstance(each, Fact))
+                if {fact.kind for fact in facts} != {"wasted"}:
+                    raise
+                break
             reply = None
             if isinstance(step, Event):
                 yield from self._land(step)

@@ -19,6 +19,7 @@ from tracker.fight.fight import Fight
 from tracker.fight.new_entry import play
 from tracker.fight.reply import Reply
 from tracker.language.parser import Request
+from tracker.store.tree import record_of
 
 
 def _is_thrown(answer: Answer) -> bool:
@@ -27,13 +28,18 @@ def _is_thrown(answer: Answer) -> bool:
 
 def rolled_of(fight: Fight, draft: Draft) -> Rolled | None:
     """When the draft's blow was rolled, or None if it has no such blow."""
-    if draft.rolled:
-        return draft.rolled
-    # The die has just been answered, or release 1.1 stored the draft.
+    rolled = draft.rolled
     has_dice = draft.checked and any(map(_is_thrown, draft.answers.get(OWN, ())))
-    if has_dice and can_land_late(fight.spec_of(draft.request)):
-        return Rolled(head=draft.checked)
-    return None
+    if not rolled and has_dice and can_land_late(fight.spec_of(draft.request)):
+        # The die has just been answered, or release 1.1 stored the draft.
+        rolled = Rolled(head=draft.checked)
+    return rolled if rolled and _has_node(fight, rolled.head) else None
+
+
+def _has_node(fight: Fight, node: int) -> bool:
+    """A save that was put back from an older copy may lack a draft's head."""
+    index = fight.save.index
+    return record_of(node) < len(index) and index.is_in_tree(record_of(node))
 
 
 def rolled_by(fight: Fight, draft: Draft, stop: Pending) -> Rolled | None:
