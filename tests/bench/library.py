@@ -3,6 +3,7 @@
 import resource
 import shutil
 import sys
+from statistics import median
 from subprocess import DEVNULL, run
 
 from tests.bench.table import row
@@ -36,8 +37,15 @@ def _cpu(*command):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def _least(*command):
-    return min(_cpu(*command) for _ in range(RUNS))
+def _extra_cpu(command, folder):
+    """Runs take turns with and without the library, since a machine's speed drifts."""
+    extras = []
+    for _ in range(RUNS):
+        aside = folder.rename(folder.with_name("aside"))
+        empty = _cpu(*command)
+        aside.rename(folder)
+        extras.append(_cpu(*command) - empty)
+    return median(extras)
 
 
 def _fill(library):
@@ -53,13 +61,12 @@ def library_rows(fights):
     path, _ = fights.saves.create("recruiting", "umerica", seed=1)
     recruit = (TRACKER, "do", path, "recruit troll")
     plus = (sys.executable, "-c", _FIRST_PLUS, path)
-    usual = {command: _least(*command) for command in (recruit, plus)}
     library = Library(load_system("umerica"))
     _fill(library)
     more = f"more CPU with {CREATURES:,} library creatures"
     for name, command in (("`recruit`", recruit), ("The first `+`", plus)):
-        row(f"{name}, {more}", _least(*command) - usual[command], " s", 0.2)
+        row(f"{name}, {more}", _extra_cpu(command, library.folder), " s", 0.2)
     shutil.rmtree(state_folder() / "library-index")
-    unindexed = _cpu(*recruit) - usual[recruit]
+    unindexed = _cpu(*recruit)
     row("`recruit`, once, when all of those files are new", unindexed, " s", None)
     shutil.rmtree(library.folder)
