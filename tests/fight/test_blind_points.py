@@ -135,3 +135,16 @@ def test_a_player_who_delays_learns_no_initiative(new_fight):
         seen.append((told, Session(fight, "ann").do("show").data))
     assert seen[0] == seen[1]
     assert Session(fight, "ann").state.order == ("orc", "meg")
+
+
+def test_a_player_sees_her_initiative_while_it_is_her_own(new_fight):
+    fight = new_fight(MEG, "add Orc hp=9 init=3", "set Meg init=17", "start")
+
+    def seen():
+        return Session(fight, "ann").state.combatants["meg"].initiative
+
+    assert seen() == 17
+    fight.do("move Meg after Orc")
+    assert seen() is None
+    fight.do("set Meg init=2")
+    assert seen() == 2

@@ -130,7 +130,7 @@ def condition_from_now(state, bearer, held):
 
 def whole(state, combatants):
     return [
-        who.model_dump(exclude={"arrival"})
+        who.model_dump(exclude={"arrival", "initiative_borrowed"})
         | {
             "conditions": [
                 condition_from_now(state, who.label, c) for c in who.conditions

@@ -38,6 +38,8 @@ def _own_fields(state: State, given: Args) -> dict[str, Any]:
         shared = _initiative_of_group(state, own["group"])
         if shared is not None:
             own.setdefault("initiative", shared)
+    if "initiative" in own:
+        own["initiative_borrowed"] = "init" not in given
     return own
 
 

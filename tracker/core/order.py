@@ -70,18 +70,19 @@ def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
         yield Ordered(order=order)
 
 
-def _set_initiative(labels: list[str], initiative: int | None) -> Rule[None]:
+def _set_initiative(
+    labels: list[str], initiative: int | None, *, borrowed: bool = False
+) -> Rule[None]:
+    fields = {"initiative": initiative, "initiative_borrowed": borrowed}
     for label in labels:
-        yield Edited(who=label, fields={"initiative": initiative})
+        yield Edited(who=label, fields=fields)
 
 
 def seat_beside(
     scene: Scene[Any], labels: list[str], neighbour: str, *, after: bool
 ) -> Rule[None]:
     """Moves `labels` next to `neighbour`, whose initiative they take."""
-    initiative = scene[neighbour].initiative
-    differing = [label for label in labels if scene[label].initiative != initiative]
-    yield from _set_initiative(differing, initiative)
+    yield from _set_initiative(labels, scene[neighbour].initiative, borrowed=True)
     moving = set(labels)
     order = [label for label in scene.state.order if label not in moving]
     place = order.index(neighbour) + after
@@ -105,9 +106,10 @@ def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule
         initiative = None
         if join and first.group:
             initiative = _initiative_of_group(scene.state, first)
+        borrowed = initiative is not None
         if initiative is None:
             initiative = yield from scene.system.initiative(scene, block)
-        yield from _set_initiative(block, initiative)
+        yield from _set_initiative(block, initiative, borrowed=borrowed)
 
 
 def roll_initiative_again(scene: Scene[Any]) -> Rule[None]:

@@ -118,6 +118,8 @@ class Combatant(Frozen):
     group: ShortText = ""
     arrival: Count = 0
     initiative: Number | None = None
+    # The number was taken from someone else, as by `delay`, so it may be a secret.
+    initiative_borrowed: bool = False
     hidden: bool = False
     rolls: Rolling | None = None
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_ITEMS)] = ()

@@ -15,7 +15,10 @@ class Handover(NamedTuple):
 def _between_fights(system: RuleSystem[Any], who: Combatant) -> Combatant:
     lasting = (condition for condition in who.conditions if not condition.anchor)
     return who.but(
-        sheet=system.rested(who.sheet), initiative=None, conditions=tuple(lasting)
+        sheet=system.rested(who.sheet),
+        initiative=None,
+        initiative_borrowed=False,
+        conditions=tuple(lasting),
     )
 
 

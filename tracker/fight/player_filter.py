@@ -153,6 +153,7 @@ class PlayerFilter:
         if sighting is None:
             return None
         is_open = self.is_open(who)
+        has_own_number = (is_open or who.marker) and not who.initiative_borrowed
         conditions = tuple(
             self._known_condition(held if is_open else held.but(numbers=()), state)
             for held in who.conditions
@@ -161,7 +162,8 @@ class PlayerFilter:
         return _renamed(who, sighting.label).but(
             side=who.side if is_open or who.marker else FOES,
             arrival=sighting.rank,
-            initiative=None,  # whoever delays or is moved may have taken a foe's
+            initiative=who.initiative if has_own_number else None,
+            initiative_borrowed=False,
             conditions=conditions,
             counters=who.counters if is_open else (),
             notes=(),
