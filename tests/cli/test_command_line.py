@@ -61,6 +61,8 @@ def test_show_now_earlier_and_for_players(fight):
         return {who["name"]: who["sheet"] for who in state["combatants"]}
 
     assert (sheets()["Orc"]["hp"], sheets("--at", 3)["Orc"]["hp"]) == (5, 7)
+    assert "Orc" not in sheets("--player")
+    run_tracker("do", "bridge", "reveal Orc")
     assert (list(sheets("--player")), sheets("--player")["Orc"]) == (
         ["Zoë [/] [d20]", "Orc"],
         {"health": "hurt"},

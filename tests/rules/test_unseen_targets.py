@@ -13,14 +13,12 @@ from tracker.fight.player_filter import PlayerFilter
         ("five-by-five", "", "hit=6,1 dmg=2,1"),
     ],
 )
-@pytest.mark.parametrize("hidden", ["hidden", ""])
-def test_players_hear_nothing(new_fight, system, fields, dice, hidden):
+def test_players_hear_nothing(new_fight, system, fields, dice):
     fight = new_fight(system=system)
     fight.do(f"add Cy side=party {fields}")
-    fight.do(f"add Boss {hidden} {fields}")
+    fight.do(f"add Boss hidden {fields}")
     fight.do(f"attack Cy Boss {dice}")
     attack = fight.timeline.entry(len(fight.timeline))
-    if not hidden:
-        fight.do("hide Boss")
+    fight.do("reveal Boss")
     assert attack.sentences
     assert PlayerFilter(fight.system, fight.timeline).sentences(attack) == []
