@@ -25,7 +25,7 @@ def test_only_mark_writes(new_fight, capsys):
 
 
 def test_an_unknown_entry_is_refused(new_fight, capsys):
-    path = new_fight("add Meg hp=9").path
+    path = new_fight("add Meg hp=9 side=party").path
     assert main(["post", str(path), "--since", "7", "--mark"]) == 1
     assert "no entry 7" in capsys.readouterr().err
     assert "joins" in post(capsys, path)

@@ -21,7 +21,7 @@ from tracker.table.feed import follow_fight
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.stack import LayerStack
 
-SEEDS = (0,)
+SEEDS = (13, 14)
 STEPS = 45
 # What players call those in the open, and guesses at what they may not know.
 CALLED = ("meg", "r1", "r2", "orc", "m1", "m2", "innkeeper", "mutant", "rat")
@@ -163,7 +163,7 @@ def test_players_cannot_tell_twin_fights_apart(new_fight, monkeypatch, system, s
     both("start", lambda twin: twin.gm_does("start"))
     for step in range(STEPS):
         if step == 10:
-            both("reveal", lambda twin: twin.gm_does(f"reveal {twin.disguised}"))
+            both("reveal", lambda twin: twin.gm_does(f"reveal ={twin.disguised}"))
         elif step == 20:
             both("add", lambda twin: twin.cast("late", "Mutant count=2 init=7"))
         elif rng.random() < 0.45:

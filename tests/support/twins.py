@@ -71,7 +71,7 @@ class Twin:
                 f"condition ={one} lurking rounds=2",
                 f"condition {anyone} hex{number} hidden rounds=2",
                 f"note {anyone} carries key {number}",
-                f"count {one} rage {number}",
+                f"count ={one} rage {number}",
                 f"remove ={one}",
                 f"log plan {number}",
                 "roll 3d6",
@@ -96,7 +96,7 @@ class Twin:
             self.attempt(f"set {self.roles['ogre']} {number}={self.pick(3, 5, 8)}")
         name = self.pick("Innkeeper", "Doppelganger", "Vampire")
         (self.disguised,) = self.add(f"{name} init=2 hidden")
-        self.fight.do(f"set {self.disguised} name=Innkeeper")
+        self.fight.do(f"set ={self.disguised} name=Innkeeper")
 
     @property
     def is_hidden_up(self):

@@ -6,13 +6,16 @@ from itertools import filterfalse
 from operator import attrgetter
 from typing import Any
 
+from tracker.core.asks import Ask
 from tracker.core.conditions import rounds_left
 from tracker.core.events import Added, Fact, RoundBegan
 from tracker.core.labels import copy_number, is_free, single_label
-from tracker.core.passing import up_next, waiting, yet_to_act
+from tracker.core.passing import stands, up_next, waiting, yet_to_act
+from tracker.core.scene import Scene
 from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Sentence, Span, paragraphs
+from tracker.core.upkeep import skipped_by
 from tracker.core.views import health_style
 from tracker.engine.claims import is_credit, plays
 from tracker.engine.entry import Entry
@@ -202,7 +205,7 @@ class PlayerFilter:
         )
         if seen.active or not state.active:
             return seen
-        up = _next_to_act(state.but(order=tuple(called)))
+        up = _next_to_act(self.system, state.but(order=tuple(called)))
         return _at_the_turn_of(called[up], seen) if up else seen
 
     def _veil(self, who: Combatant) -> Combatant:
@@ -383,9 +386,26 @@ def _next_round(state: State) -> State:
     return RoundBegan(round=state.round + 1).apply(state)
 
 
-def _next_to_act(state: State) -> str | None:
-    up = up_next(state)
-    return up if up in yet_to_act(state) else up_next(_next_round(state))
+def _loses_turn(system: RuleSystem[Any], state: State, label: str) -> bool:
+    """Tries the game's rule, and applies nothing. One that needs a roll may go."""
+    if state.combatants[label].marker:
+        return False
+    rule = system.loses_turn(Scene(system, state), label)
+    try:
+        while not isinstance(next(rule), Ask):
+            pass
+    except StopIteration as stop:
+        return bool(stop.value)
+    return False
+
+
+def _next_to_act(system: RuleSystem[Any], state: State) -> str | None:
+    for then in (state, _next_round(state)):
+        for label in yet_to_act(then):
+            able = stands(then, label) and not skipped_by(then, then.combatants[label])
+            if able and not _loses_turn(system, then, label):
+                return label
+    return up_next(state)
 
 
 def _at_the_turn_of(up: str, seen: State) -> State:

@@ -5,11 +5,13 @@ so nothing here depends on a secret.
 """
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from tracker.core.events import Reached, RoundBegan
 from tracker.core.passing import IS_DOWN, IS_UP
 from tracker.core.text import Sentence, paragraphs, plain
+from tracker.engine.claims import is_credit
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.player_filter import PlayerFilter
@@ -96,6 +98,11 @@ def _gives_turn(sentence: Sentence) -> bool:
     return len(spans) == 2 and bool(spans[0].who) and spans[1].text in (IS_UP, IS_DOWN)
 
 
+def _says_who_passed(sentence: Sentence) -> bool:
+    """`(by ann)`, whose place among the others would show where the turn was cut."""
+    return is_credit(sentence) and sentence.spans[0].text.startswith("(by ")
+
+
 def _subject(sentence: Sentence) -> str:
     return next((span.who for span in sentence.spans if span.who), "")
 
@@ -110,7 +117,7 @@ def _passages(entry: Entry, sentences: list[Sentence]) -> Iterator[list[Sentence
         yield sentences
         return
     passage: list[Sentence] = []
-    for sentence in sentences:
+    for sentence in filterfalse(_says_who_passed, sentences):
         goes_on = passage and _subject(sentence) and not _gives_turn(sentence)
         if passage and not (goes_on and _subject(sentence) == _subject(passage[0])):
             yield passage
