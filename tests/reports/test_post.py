@@ -219,3 +219,13 @@ def test_discord_splits_what_is_longer_than_a_message(new_fight):
     assert fits(parts)
     assert (whole.count("\\*"), whole.count("🎲@\u200b")) == (1_500, 600)
     assert (whole.count("takes damage"), whole.count(" Rat:** hurt")) == (300, 300)
+
+
+def test_a_hidden_turn_after_someone_is_passed_over_leaves_no_mark(new_fight):
+    cast = ("add Meg hp=9 side=party init=9", "add Bo hp=9 side=party init=7")
+    play = ("start", "effect Bo stunned skip rounds=1", "next")
+    alone = new_fight(*cast, "add Orc hp=9 init=3", *play, "next")
+    spy = ("add Orc hp=9 init=3", "add Spy hp=9 init=5 hidden")
+    assert text_of(new_fight(*cast, *spy, *play, "next", "next")) == text_of(alone)
+    alone = new_fight(*cast, *play)
+    assert text_of(new_fight(*cast, spy[1], *play, "next")) == text_of(alone)

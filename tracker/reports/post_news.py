@@ -123,6 +123,9 @@ def _passages(entry: Entry, sentences: list[Sentence]) -> Iterator[list[Sentence
             yield passage
             passage = []
         passage.append(sentence)
+        if any(span.text.startswith(" is passed over") for span in sentence.spans):
+            yield passage  # a hidden turn may come next
+            passage = []
     yield passage
 
 
