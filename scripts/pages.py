@@ -9,7 +9,7 @@ from tracker.core.system import RuleSystem
 from tracker.engine.systems import load_system, system_names
 from tracker.fight.commands import all_commands
 from tracker.ui.actions import TABLES, command_actions
-from tracker.ui.bindings import Action, key_name
+from tracker.ui.toolkit.bindings import Action, key_name
 
 _MADE = "`make docs` writes this page."
 

@@ -10,9 +10,9 @@ from rich.segment import Segment, Segments
 from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
-from tracker.ui.canvas import Canvas
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.canvas import Canvas
+from tracker.ui.toolkit.stack import LayerStack
 
 _SIZE = (96, 26)
 _PLAY = (

@@ -12,8 +12,9 @@ from tests.support.facts import about, order
 from tests.support.screen import playing
 from tests.support.terminal import TRACKER, Terminal, run_tracker
 from tracker.fight import Fight
-from tracker.files.places import replace_file, settings_file, themes_folder
-from tracker.ui.stack import LayerStack
+from tracker.files.places import settings_file, themes_folder
+from tracker.store.disk import replace_file
+from tracker.ui.toolkit.stack import LayerStack
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"

@@ -10,7 +10,7 @@ from tests.bench.fights import blows
 from tests.support.terminal import TRACKER, run_tracker
 from tracker.fight import Fight
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 
 def timed(work, *arguments):

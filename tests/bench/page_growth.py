@@ -5,7 +5,7 @@ from contextlib import closing
 
 from tests.bench.table import row
 from tracker.fight import Fight
-from tracker.table.feed import FeedWriter
+from tracker.hosting.feed import FeedWriter
 
 LIMIT_SECONDS = 3
 # Hiding someone who has not fought takes them out of every earlier step.

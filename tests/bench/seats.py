@@ -11,7 +11,7 @@ from tests.bench.table import row, time_row
 from tests.support.hosting import HostedTable
 from tests.support.terminal import ENTER, TRACKER
 from tracker.fight import Fight
-from tracker.table.presence import present
+from tracker.hosting.table import present
 
 SEATS = 8
 REPEATS = 15

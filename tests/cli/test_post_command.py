@@ -2,7 +2,7 @@ import json
 import shutil
 from pathlib import Path
 
-from tracker.cli import posting
+from tracker.cli import reporting as posting
 from tracker.cli.main import main
 
 OLD_SAVE = Path(__file__).parent.parent / "formats" / "1-history.msgpack"

@@ -4,7 +4,8 @@ import pytest
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 
 CAST = ("add Ada hp=9 init=9 side=party", "add Eve hp=9 init=5 side=party")
 RATS = "add Rat count=2 hp=9 init=1"

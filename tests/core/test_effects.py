@@ -9,7 +9,8 @@ from tracker.core.errors import BadField, Refusal
 from tracker.core.modifiers import Term, bonus, known, terms, words, worked
 from tracker.core.state import Combatant, Condition, NoSheet
 from tracker.core.text import plain
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 
 CAST = ("add Ada hp=20 init=18 side=party", "add Bo hp=30 init=12", "start")
 ACID = {"acid": {"hurt": "2", "rounds": 3}}

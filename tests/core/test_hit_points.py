@@ -11,7 +11,8 @@ from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plain
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 
 
 def blast(scene, args):

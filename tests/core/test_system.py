@@ -5,7 +5,8 @@ from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import Sheet, State
 from tracker.core.system import RuleSystem
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 
 
 class Jersey(Sheet):

@@ -2,7 +2,8 @@ import pytest
 
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
-from tracker.engine.answers import Pending, resolve
+from tracker.engine.answer_book import Pending
+from tracker.engine.answers import resolve
 from tracker.fight import Draft
 
 PAIR = (
@@ -244,7 +245,7 @@ def test_finding_the_targets_that_are_left_takes_few_trials(new_fight, monkeypat
         trials.append(arguments)
         return resolve(*arguments)
 
-    monkeypatch.setattr("tracker.engine.revisiting.resolve", counted)
+    monkeypatch.setattr("tracker.engine.corrections.resolve", counted)
     assert "Left out: r7" in said(fight.do("amend 2 amount=5"))
     assert len(trials) < 25
 
@@ -262,7 +263,7 @@ def test_a_correction_stops_once_the_fight_is_as_it_was(
         resolved.append(arguments)
         return resolve(*arguments)
 
-    monkeypatch.setattr("tracker.engine.revisiting.resolve", counted)
+    monkeypatch.setattr("tracker.engine.corrections.resolve", counted)
     reply = fight.do("amend 2 amount=3")
     assert len(resolved) == revisited
     assert [each.new.number for each in reply.revisions] == list(range(2, 15))

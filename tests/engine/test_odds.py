@@ -3,8 +3,7 @@ from itertools import product
 import icepool
 import pytest
 
-from tracker.engine.loadout import loadout_of
-from tracker.engine.odds import OddsCache, odds_of
+from tracker.engine.odds import OddsCache, loadout_of, odds_of
 from tracker.fight.queries import attack_command
 
 CHAIN = (0, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 24, 30)

@@ -4,7 +4,7 @@ import pytest
 
 from tracker.core.errors import Refusal
 from tracker.fight import Fight, Question, Reply, Session
-from tracker.store.checking import good_records
+from tracker.store.save import good_records
 
 BLOW = "attack Orc Meg hit=12 dmg=5"
 BITES = "attack rat Meg,Rook hit=15 dmg=4"

@@ -8,11 +8,10 @@ import pytest
 from tests.support.keys import Keys
 from tests.support.random_play import SYSTEMS, play_randomly, random_add
 from tracker.core.text import plain
-from tracker.fight.player_filter import PlayerFilter
-from tracker.reports.export import export_json
-from tracker.reports.markdown import markdown
+from tracker.fight.players.filter import PlayerFilter
+from tracker.reports.export import export_json, markdown
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 
 def player_output(fight, position=None):

@@ -3,7 +3,7 @@
 import pytest
 
 from tracker.core.text import plain
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
 
 UMERICA = (
     "add Meg hp=20 side=party init=18",

@@ -6,9 +6,9 @@ import pytest
 
 from tracker.core.errors import Refusal
 from tracker.fight import Answered, Question, Reply, Waiting
+from tracker.fight.drafts import SharedDrafts
 from tracker.fight.line_session import reply_to
 from tracker.fight.open_save import OpenSave
-from tracker.fight.shared_drafts import SharedDrafts
 
 BLOW = "attack Orc Meg hit=19 dmg=3"
 

@@ -10,16 +10,15 @@ from tests.support.random_play import SYSTEMS
 from tests.support.seats import SeatKeys
 from tests.support.twins import PLAYERS, SharedDice, Twin
 from tracker.core.text import plain
-from tracker.engine import sources
-from tracker.fight.player_filter import PlayerFilter
+from tracker.engine import answer_book as sources
+from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.saves import Saves
-from tracker.reports.export import export_json
-from tracker.reports.markdown import markdown
+from tracker.hosting.feed import follow_fight
+from tracker.reports.export import export_json, markdown
 from tracker.reports.page.document import Page
 from tracker.reports.post import post_of
-from tracker.table.feed import follow_fight
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 SEEDS = (13, 14)
 STEPS = 45

@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.importing import combatants
 from tracker.fight import Fight
-from tracker.fight.writing import sheets_of
 from tracker.files.sheet_writing import written_tables
+from tracker.reports.export import sheets_of
 
 PARTY = (
     "add Ul hp=9 level=2 side=party player=Kim caster=wizard spell_check=3 "

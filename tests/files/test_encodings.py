@@ -9,8 +9,8 @@ from tracker.core.state import State
 from tracker.engine.systems import load_system
 from tracker.fight import Fight
 from tracker.files.importing import import_files
-from tracker.files.installing import install_tables
 from tracker.files.places import tables_file
+from tracker.files.tables import install_tables
 
 NAMES = {"cp1250": "Łowca Žofie", "Windows-1251": "Гоблин", "shift-jis": "ゴブリン、表"}
 

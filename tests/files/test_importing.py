@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from tracker.core.errors import MAX_IMPORT_BYTES, Refusal
+from tracker.core.errors import Refusal
+from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
 from tracker.files.importing import read_import
 from tracker.files.reading import read_text

@@ -6,7 +6,8 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
 from tracker.files.library import Library
 from tracker.files.library_items import Keepsake

@@ -14,12 +14,13 @@ from tracker.core.conditions import is_tended, rounds_left
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.fight import Fight
-from tracker.fight.writing import sheets_of
 from tracker.files.importing import read_import
 from tracker.files.library import Library
 from tracker.files.sheet_writing import is_passing
+from tracker.reports.export import sheets_of
 
 SEEDS = range(1)
 COMMANDS = 500

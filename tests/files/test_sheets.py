@@ -9,7 +9,8 @@ from tracker.core.conditions import rounds_left
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
 from tracker.files.importing import read_import
 from tracker.files.sheet_writing import sheets_toml

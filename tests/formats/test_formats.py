@@ -20,8 +20,8 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.engine.systems import load_system
 from tracker.fight import Fight
+from tracker.hosting.feed import follow_feed
 from tracker.store.header import FORMAT
-from tracker.table.feed import follow_feed
 
 FOLDER = Path(__file__).parent
 each_save = pytest.mark.parametrize(

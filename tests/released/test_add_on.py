@@ -10,7 +10,8 @@ from tests.support.terminal import run_tracker
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 
 SOURCE = Path(__file__).with_name("snowballs.py.txt").read_text("utf-8")
 CAST = ("add Ann aim=1 side=party init=2", "add Bo init=1", "start")

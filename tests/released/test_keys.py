@@ -8,7 +8,7 @@ from tracker.core.commands import WHO, CommandSpec
 from tracker.core.text import plain, say
 from tracker.ui.actions import FIGHT, command_actions
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 SOURCE = Path(__file__).with_name("snowballs.py.txt").read_text("utf-8")
 # What the fight screen of 1.0 had, for any game. Never add to these.

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from tests.support.saves import talk
 from tracker.language.words import quote
-from tracker.reports.markdown import markdown
+from tracker.reports.export import markdown
 from tracker.reports.post import post_of
 
 PARSER = MarkdownIt("gfm-like")

@@ -2,8 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tracker.language.words import quote
-from tracker.reports.export import export_json
-from tracker.reports.markdown import markdown
+from tracker.reports.export import export_json, markdown
 
 FIGHT = (
     "add Meg hp=9 side=party init=9",

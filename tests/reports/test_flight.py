@@ -6,7 +6,7 @@ from tracker.core.errors import Refusal
 from tracker.core.sides import winner
 from tracker.core.text import plain
 from tracker.engine.simulation import Plan, simulate
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
 from tracker.reports.export import export_json
 from tracker.reports.forecast import forecast_json, forecast_lines
 from tracker.reports.recap import recap_of

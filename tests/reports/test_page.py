@@ -16,13 +16,12 @@ from tracker.core.errors import Refusal
 from tracker.core.text import Span, line, plain
 from tracker.engine import systems
 from tracker.fight import Fight
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
+from tracker.fight.players.replay import RememberingFilter
 from tracker.fight.rows import has_acted
-from tracker.fight.seen_states import RememberingFilter
-from tracker.reports.page.cards import Cards
 from tracker.reports.page.document import Page
 from tracker.reports.page.markup import line_html
-from tracker.reports.page.steps import Recorder
+from tracker.reports.page.steps import Cards, Recorder
 
 ARMING = {
     "umerica": ("weapon Orc cleaver damage=1d8", "wear Orc hide 2"),

@@ -17,8 +17,8 @@ from tests.support.random_play import SYSTEMS, play_randomly
 from tests.support.terminal import eventually, unix_only
 from tracker.core.text import plain
 from tracker.fight import Fight
-from tracker.reports.page import prose
-from tracker.table.feed import FeedWriter
+from tracker.hosting.feed import FeedWriter
+from tracker.reports.page import document as prose
 
 pytestmark = unix_only
 # For tests that need Chromium's own switches, or that no browser could change.

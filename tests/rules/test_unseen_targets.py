@@ -2,7 +2,7 @@
 
 import pytest
 
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from tests.support.terminal import run_tracker, unix_only
 from tracker.core.errors import Damaged, Refusal
 from tracker.fight import Fight
 from tracker.fight.saves import verify
-from tracker.store.frames import PREFIX, UNDO, Frame
 from tracker.store.journal import Journal
+from tracker.store.records import PREFIX, UNDO, Frame
 
 too_slow_under_wine = unix_only
 

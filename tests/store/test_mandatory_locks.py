@@ -17,10 +17,10 @@ import pytest
 
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
-from tracker.table.feed import FeedWriter, follow_feed
-from tracker.table.invitations import invite_by_code, read_invitations
-from tracker.table.presence import Attendee, Presence, present
-from tracker.table.seating import Seating
+from tracker.hosting.feed import FeedWriter, follow_feed
+from tracker.hosting.invitations import invite_by_code, read_invitations
+from tracker.hosting.seating import Seating
+from tracker.hosting.table import Attendee, Presence, present
 
 pytestmark = pytest.mark.skipif(
     not os.path.exists("/proc/self/fdinfo"), reason="this needs Linux"

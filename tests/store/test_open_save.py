@@ -42,7 +42,7 @@ def spoil_in_place(path, other):
 def test_a_copy_is_of_the_fight_as_it_was_seen(
     new_fight, tmp_path, monkeypatch, befall, warning, in_memory
 ):
-    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", in_memory)
+    monkeypatch.setattr("tracker.store.index._KEPT_IN_MEMORY", in_memory)
     played = new_fight("add Orc hp=9", "damage orc 1", "amend 2 amount=3", "log a")
     other = new_fight("add Pip", system="five-by-five").path
     with Fight(played.path) as fight:
@@ -118,7 +118,7 @@ def test_a_fight_opens_with_no_room_for_temporary_files(new_fight, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left")
 
     fight = new_fight("add Orc hp=9", "damage orc 1")
-    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", 100)
+    monkeypatch.setattr("tracker.store.index._KEPT_IN_MEMORY", 100)
     monkeypatch.setattr(tempfile, "TemporaryFile", full)
     with Fight(fight.path) as reopened:
         assert reopened.state == fight.state

@@ -14,7 +14,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.entry import Entry
 from tracker.fight import Fight
-from tracker.store.bodies import decode, encode
+from tracker.store.records import decode, encode
 
 
 def failing(number):
@@ -137,7 +137,7 @@ def test_what_could_not_be_read_back_is_not_written(new_fight, make):
 def test_without_locks_a_save_is_read_and_not_written(new_fight, monkeypatch):
     path = new_fight("add Orc hp=9").path
     monkeypatch.setattr(
-        "tracker.operating_system.locks._try_lock", failing(errno.ENOLCK)
+        "tracker.operating_system.files._try_lock", failing(errno.ENOLCK)
     )
     with Fight(path) as fight:
         assert "Orc" in " ".join(fight.do("show").text)

@@ -14,12 +14,12 @@ from tests.support.terminal import TRACKER, Terminal
 from tracker.cli.main import main
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
+from tracker.hosting.feed import follow_fight
 from tracker.rules.umerica.system import Umerica
-from tracker.table.feed import follow_fight
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.watch import WatchScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 HOSTILE = "\x1b]0;owned\x07\x1b[2J\x9b31m\u202e[/]"
 ODD = [

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.support.terminal import Terminal, need
-from tracker.table.invitations import invite_by_code
+from tracker.hosting.invitations import invite_by_code
 
 # `tracker host`, with other limits.
 _HOST = """

@@ -2,7 +2,8 @@
 
 from tracker.core.scene import Scene
 from tracker.core.state import State
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
 from tracker.files.importing import read_import
 

@@ -3,7 +3,7 @@
 from tracker.core.text import plain
 from tracker.fight import Fight
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 
 class Keys:

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from tracker.fight import Fight
-from tracker.ui.app import TrackerApp
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.start import StartScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.app import TrackerApp
+from tracker.ui.toolkit.stack import LayerStack
 
 
 class Player:

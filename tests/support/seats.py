@@ -1,8 +1,8 @@
 """A GM and players at one fight, each with a screen, on a clock that the test turns."""
 
 from tests.support.keys import Keys
-from tracker.table.seating import Seating
-from tracker.ui.screens.lobby import Lobby, seat_stack
+from tracker.hosting.seating import Seating
+from tracker.ui.screens.seat import Lobby, seat_stack
 
 PHONE = (40, 16)
 

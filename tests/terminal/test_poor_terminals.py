@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.table import begin_attack, finish_attack
 from tests.support.terminal import ENTER, TRACKER, UP, Terminal, need
-from tracker.files.places import replace_file, settings_file
+from tracker.files.places import settings_file
+from tracker.store.disk import replace_file
 
 
 def depths(output):

@@ -1,6 +1,7 @@
 import pytest
 
-from tracker.table import addresses, hosting
+from tracker.hosting import addresses
+from tracker.hosting import host_control as hosting
 
 
 @pytest.fixture(autouse=True)

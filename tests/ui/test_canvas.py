@@ -6,9 +6,9 @@ import pyte
 import pytest
 
 from tracker.core.text import Span
-from tracker.ui.canvas import Canvas
-from tracker.ui.layout import link
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.canvas import Canvas
+from tracker.ui.toolkit.layout import link
+from tracker.ui.toolkit.stack import LayerStack
 
 SIZE = (12, 4)
 SPANS = (

@@ -6,7 +6,7 @@ import pytest
 from tests.support.keys import Keys
 from tracker.core.text import plain
 from tracker.reports.post import post_of
-from tracker.ui.screens.lobby import seat_stack
+from tracker.ui.screens.seat import seat_stack
 
 
 @pytest.fixture

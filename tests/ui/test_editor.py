@@ -2,10 +2,10 @@
 
 import pytest
 
-from tracker.core.errors import MAX_COMMAND
+from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import plain
-from tracker.ui.editor import CARET, Editor
-from tracker.ui.layout import width_of
+from tracker.ui.toolkit.editor import CARET, Editor
+from tracker.ui.toolkit.layout import width_of
 
 FAMILY = "👩\u200d👩\u200d👧"
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.screen import playing
-from tracker.ui.dialogs.effect_text import TypedEffect, read_effect
+from tracker.ui.dialogs.effects import TypedEffect, read_effect
 
 PAIR = (
     "add Meg hp=9 side=party init=18",

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.facts import about, order
 from tests.support.screen import playing, starting
-from tracker.fight.rows import winner
+from tracker.core.sides import winner
 
 PAIR = (
     "add Meg hp=9 side=party init=9 luck=10",

@@ -5,7 +5,7 @@ import pytest
 from tests.support.keys import Keys
 from tracker.core.commands import Param
 from tracker.core.errors import BadField, Refusal
-from tracker.ui.dialogs.labels import in_form_words
+from tracker.ui.toolkit.form import in_form_words
 
 PARAMS = (
     Param("hp", "", label="Hit points"),

@@ -3,8 +3,8 @@
 import pytest
 from textual import events
 
-from tracker.ui import keyboard
-from tracker.ui.keyboard import InputParser, key_of
+from tracker.ui.toolkit import keyboard
+from tracker.ui.toolkit.keyboard import InputParser, key_of
 
 PASTE = "\x1b[200~{}\x1b[201~"
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.screen import playing
 from tracker.core.text import Span, plain
-from tracker.ui.widgets.tags import fit_tags
+from tracker.ui.widgets.roster_row import fit_tags
 
 MEG = "add Meg hp=9 side=party init=18"
 

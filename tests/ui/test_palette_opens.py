@@ -3,7 +3,7 @@ import pytest
 from tests.support.random_play import SYSTEMS
 from tracker.fight import Fight
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -5,7 +5,7 @@ import pytest
 from tests.support.keys import Keys
 from tests.support.terminal import unix_only
 from tracker.fight import Fight
-from tracker.ui import stack as stack_module
+from tracker.ui.toolkit import stack as stack_module
 
 MEG = (
     "add Meg side=party hp=20 init=15 armor=d4",

@@ -15,12 +15,11 @@ from tracker.core.errors import Refusal
 from tracker.core.text import plain
 from tracker.fight import Fight
 from tracker.fight.rows import row_of
-from tracker.ui.layout import token_of, width_of
-from tracker.ui.mouse import Mouse
 from tracker.ui.prompts.ask import AskPrompt
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.selection import Cell
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.layout import token_of, width_of
+from tracker.ui.toolkit.selection import Cell, Mouse
+from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
 from tracker.ui.widgets.roster_row import WHO_TOKEN
 

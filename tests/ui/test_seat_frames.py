@@ -12,9 +12,9 @@ from tests.fight.test_seat_secrets import any_command, finish_for_others, twin
 from tests.support.seats import PHONE, Table
 from tracker.engine.systems import system_names
 from tracker.fight import Fight, Session
-from tracker.table.feed import follow_fight
+from tracker.hosting.feed import follow_fight
 from tracker.ui.screens.watch import WatchScreen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 __all__ = ["add_on"]
 
@@ -94,8 +94,8 @@ def test_no_cell_tells_a_secret(
     add_on, saves, new_fight, monkeypatch, system, size, seed
 ):
     monkeypatch.setattr(Fight, "title", "twin")
-    monkeypatch.setattr("tracker.table.seating.wait_for_turn", lambda player: None)
-    monkeypatch.setattr("tracker.ui.stack._HABIT_SECONDS", 0)
+    monkeypatch.setattr("tracker.hosting.seating.wait_for_turn", lambda player: None)
+    monkeypatch.setattr("tracker.ui.toolkit.stack._HABIT_SECONDS", 0)
     fights = [
         twin(new_fight, system, hidden="Lurker", hex_name="hex", size=4),
         twin(new_fight, system, hidden="Spy", hex_name="ward", size=8),

@@ -12,13 +12,12 @@ from tracker.core.text import plain
 from tracker.engine.systems import system_names
 from tracker.fight import Fight
 from tracker.files.places import settings_file
-from tracker.table.feed import follow_fight
-from tracker.table.presence import Attendee, Presence
-from tracker.table.record import read_record, write_record
-from tracker.ui.layout import width_of
+from tracker.hosting.feed import follow_fight
+from tracker.hosting.table import Attendee, Presence, read_record, write_record
 from tracker.ui.screens.watch import WatchScreen
-from tracker.ui.stack import LayerStack
-from tracker.ui.theme import MONOCHROME
+from tracker.ui.toolkit.layout import width_of
+from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.theme import MONOCHROME
 
 __all__ = ["add_on"]
 
@@ -261,7 +260,7 @@ def test_an_idle_seat_has_nothing_to_draw(table):
 def test_a_seat_follows_the_table_and_says_when_the_gm_is_away(
     saves, new_fight, monkeypatch
 ):
-    monkeypatch.setattr("tracker.table.following.LOOK_SECONDS", 0)
+    monkeypatch.setattr("tracker.hosting.table.LOOK_SECONDS", 0)
     with closing(Table(saves, None)) as table:
         ann = table.seat("ann", PHONE)
         assert "No fight yet" in ann.text

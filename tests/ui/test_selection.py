@@ -1,6 +1,6 @@
 from tracker.core.text import line, plain
-from tracker.ui.layout import beside, box, title
-from tracker.ui.selection import Cell, Selection
+from tracker.ui.toolkit.layout import beside, box, title
+from tracker.ui.toolkit.selection import Cell, Selection
 
 FRAME = [
     line("header"),

@@ -12,7 +12,7 @@ import pytest
 from tests.support.screen import playing, showing, starting
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
-from tracker.table.feed import follow_fight
+from tracker.hosting.feed import follow_fight
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.watch import WatchScreen
 

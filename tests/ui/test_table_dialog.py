@@ -8,12 +8,17 @@ from pathlib import Path
 import pytest
 
 from tests.support.screen import playing
-from tracker.table.following import Follower
-from tracker.table.gm_table import GmTable
-from tracker.table.invitations import read_invitations
-from tracker.table.presence import Attendee, Presence
-from tracker.table.record import bring_table_to, read_record, record_file
-from tracker.table.seating import Seating
+from tracker.hosting.gm_table import GmTable
+from tracker.hosting.invitations import read_invitations
+from tracker.hosting.seating import Seating
+from tracker.hosting.table import (
+    Attendee,
+    Follower,
+    Presence,
+    bring_table_to,
+    read_record,
+    record_file,
+)
 
 PARTY = ("Meg", "Zed", "Kit", "Moss", "Ivo")
 PLAYERS = ("ann", "bob", "cy", "dee", "eli")

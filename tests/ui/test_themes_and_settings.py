@@ -1,15 +1,10 @@
 import pytest
 
 from tests.support.screen import playing
-from tracker.files.places import (
-    replace_file,
-    settings_file,
-    shipped,
-    tables_file,
-    themes_folder,
-)
-from tracker.ui.stack import LayerStack
-from tracker.ui.theme import MONOCHROME, style_of
+from tracker.files.places import settings_file, shipped, tables_file, themes_folder
+from tracker.store.disk import replace_file
+from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.theme import MONOCHROME, style_of
 
 THEMES = {path.stem: path for path in shipped("themes").glob("*.toml")}
 PAIR = ("add Meg hp=9 side=party init=9", "add Orc hp=9 init=5", "start")

@@ -66,7 +66,7 @@ def test_a_replay_opens_without_folding_the_set_up_again(saves, new_fight, monke
 
 
 def test_a_fight_may_be_left_before_its_warming(saves, new_fight, monkeypatch):
-    monkeypatch.setattr("tracker.store.mirror._KEPT_IN_MEMORY", 1)
+    monkeypatch.setattr("tracker.store.index._KEPT_IN_MEMORY", 1)
     gm = Keys(saves, new_fight(*SET_UP, "start", *["next"] * 70).path)
     gm.screen.open_fight(new_fight("add Zorblat hp=5").path)
     rest(gm)

@@ -5,8 +5,8 @@ from rich.cells import cell_len
 from tests.support.screen import playing, starting
 from tests.support.terminal import run_tracker
 from tracker.core.text import plain
-from tracker.fight.player_filter import PlayerFilter
-from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.fight.players.filter import PlayerFilter
+from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.widgets.player_view import player_board
 
 WIDE = "山田太郎"

@@ -4,7 +4,7 @@ import pytest
 from rich.cells import cell_len
 
 from tracker.core.text import Span, line, plain
-from tracker.ui.layout import link, token_of, width_of, wrap
+from tracker.ui.toolkit.layout import link, token_of, width_of, wrap
 
 
 @pytest.mark.parametrize(

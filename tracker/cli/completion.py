@@ -12,7 +12,7 @@ from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCom
 def _fights(prefix: str, options: Namespace) -> Iterable[str]:
     """The names in the saves folder, or saves elsewhere once a path is begun."""
     from tracker.cli.output import saves_of
-    from tracker.fight.saves import SUFFIX, has_folder_part
+    from tracker.store.folder import SUFFIX, has_folder_part
 
     if has_folder_part(prefix) or prefix.startswith("."):
         return FilesCompleter([SUFFIX])(prefix)
@@ -21,13 +21,13 @@ def _fights(prefix: str, options: Namespace) -> Iterable[str]:
 
 
 def _systems() -> Iterable[str]:
-    from tracker.fight.games import system_names
+    from tracker.engine.systems import system_names
 
     return system_names()
 
 
 def _themes() -> Iterable[str]:
-    from tracker.ui.theme import theme_files
+    from tracker.ui.toolkit.theme import theme_files
 
     return theme_files()
 

@@ -6,26 +6,33 @@ from functools import partial
 from pathlib import Path
 
 from tracker.cli.output import saves_of, show, show_json
-from tracker.cli.stopping import stop_on_signals
 from tracker.fight import Fight
 from tracker.files.reading import read_text
-from tracker.operating_system.pseudo_terminal import HAS_PSEUDO_TERMINALS
-from tracker.table import hosting, invitations
-from tracker.table.addresses import (
+from tracker.hosting.addresses import (
     Address,
     authorized_keys_line,
     players_address,
     ssh_line,
 )
-from tracker.table.limits import Limits
-from tracker.table.presence import Attendee
-from tracker.table.record import bring_table_to, read_record, write_record
+from tracker.hosting.admission import Limits
+from tracker.hosting.host_control import (
+    address_for_players,
+    await_no_host,
+    listening_address,
+    running_host,
+    set_public_address,
+    stop_hosting,
+)
+from tracker.hosting.invitations import invite_by_code, invite_by_key, revoke
+from tracker.hosting.table import Attendee, bring_table_to, read_record, write_record
+from tracker.operating_system.processes import stop_on_signals
+from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
 _TO_OPEN = "tracker host --listen 0.0.0.0:2222"
 
 
 def _revoke(options: Namespace) -> None:
-    invitation = invitations.revoke(options.player)
+    invitation = revoke(options.player)
     if options.json:
         show_json({"player": invitation.player, "code": None})
         return
@@ -35,14 +42,14 @@ def _revoke(options: Namespace) -> None:
 
 
 def _advice(address: Address) -> list[str]:
-    host = hosting.running_host()
+    host = running_host()
     advice = [f"Host key: {host.fingerprint}"] if host else []
     if address.is_this_machine_only:
         advice.append(
             f"That address works on this machine only. For others: {_TO_OPEN}"
         )
     elif not host:
-        listen = hosting.listening_address()
+        listen = listening_address()
         advice.append(f"Nothing is hosted yet: tracker host --listen {listen}")
     return advice
 
@@ -52,13 +59,13 @@ def run_invite(options: Namespace) -> None:
         _revoke(options)
         return
     if options.address is not None:
-        hosting.set_public_address(options.address)
+        set_public_address(options.address)
     code = None
     if options.key:
-        invitation = invitations.invite_by_key(options.player, read_text(options.key))
+        invitation = invite_by_key(options.player, read_text(options.key))
     else:
-        invitation, code = invitations.invite_by_code(options.player)
-    address = hosting.address_for_players()
+        invitation, code = invite_by_code(options.player)
+    address = address_for_players()
     ssh = ssh_line(invitation, address)
     fields = {"player": invitation.player, "code": code, "ssh": ssh}
     rows = [f"Send {invitation.player} this:", f"  {ssh}"]
@@ -117,14 +124,14 @@ def _announce(fight: Path | None, host: Attendee) -> None:
 
 def run_host(options: Namespace) -> None:
     if options.stop:
-        stopped = hosting.stop_hosting()
-        hosting.await_no_host()
+        stopped = stop_hosting()
+        await_no_host()
         show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
         return
     address = Address.read(options.listen) if options.listen else Address()
     fight = _fight_to_show(options) if options.fight else None
     stop = stop_on_signals()
-    from tracker.table.host import Host
+    from tracker.hosting.ssh_host import Host
 
     host = Host(Limits(), ends_when_idle=options.until_idle)
     asyncio.run(host.serve(address, stop, partial(_announce, fight)))

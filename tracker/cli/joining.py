@@ -1,11 +1,180 @@
-"""`tracker join`: a seat, on a screen if there is a terminal and in lines if not."""
+"""JOINED: say what this module is."""
 
 import os
+import sys
+import time
 from argparse import Namespace
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from threading import Event, Lock, Thread
 
-from tracker.cli.output import players_fight
-from tracker.table.seating import Seating
+from tracker.cli.line_mode import (
+    is_way_out,
+    print_reply,
+    read_input_as_utf_8,
+    reply_to_line,
+    script_lines,
+)
+from tracker.cli.output import complain, players_fight, show
+from tracker.core.errors import Refusal, listing
+from tracker.core.text import clean, line, plain
+from tracker.fight import Reply, Session
+from tracker.fight.line_session import question_rows
+from tracker.hosting.seating import Seating
+from tracker.language.words import is_blank
+
+# JOINED cli.seat_calls: Calls a player who has no terminal when their turn or a roll of
+# theirs comes.
+#
+# The calls go to standard error, and only while no command does, so that a script's
+# output holds nothing but its replies.
+
+
+_LOOK_SECONDS = 0.25
+_IDLE_SECONDS = 1.0
+# An answer that is on its way to a question just settled must not meet the next one.
+_LATE_ANSWER_SECONDS = 3.0
+_BELL = "\a"
+
+
+class Caller:
+    def __init__(self, seating: Seating) -> None:
+        self._seating = seating
+        self._busy = Lock()
+        self._quiet_until = time.monotonic() + _IDLE_SECONDS
+        self._greeted: Session | None = None
+        self._called_for: tuple[int, list[str]] = (0, [])  # the round, and who is up
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        stop = Event()
+        thread = Thread(target=self._call_until, args=(stop,), daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            thread.join()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """For the time of one command."""
+        with self._busy:
+            try:
+                yield
+            finally:
+                self._quiet_until = time.monotonic() + _IDLE_SECONDS
+                self._skip_greeting()
+
+    def _skip_greeting(self) -> None:
+        """One who speaks first hears only of what changes afterwards."""
+        session = self._seating.session
+        if session and self._greeted is None:
+            self._greeted = session
+            self._called_for = (session.state.round, session.seat.up)
+
+    def _call_until(self, stop: Event) -> None:
+        while not stop.wait(_LOOK_SECONDS):
+            # The player's next command meets the same trouble, and tells of it.
+            with self._busy, suppress(Refusal, OSError):
+                for row in self.calls(time.monotonic()):
+                    print(row, file=sys.stderr, flush=True)
+
+    def calls(self, now: float) -> list[str]:
+        """What there is to say that has not been said."""
+        if now < self._quiet_until:
+            return []
+        self._seating.refresh()
+        session = self._seating.session
+        if session is None:
+            return []
+        if session.refresh() and session.question:
+            self._quiet_until = now + _LATE_ANSWER_SECONDS
+            return []
+        rows = self._greeting(session)
+        calls = [*self._turn(session), *self._question(session)]
+        if notice := session.called_off():
+            rows.append(notice)
+        if calls:
+            calls[-1] += _BELL
+        return [*map(clean, rows), *calls]
+
+    def _greeting(self, session: Session) -> list[str]:
+        if session is self._greeted:
+            return []
+        self._greeted = session
+        self._called_for = (0, [])
+        ways = "Type show for the fight, history for the log, help, or quit."
+        return [f"You are seated at {session.fight.title}. {ways}"]
+
+    def _turn(self, session: Session) -> list[str]:
+        state = session.state
+        up = session.seat.up
+        last_round, were_up = self._called_for
+        self._called_for = (state.round, up)
+        if not up or (state.round == last_round and set(up) <= set(were_up)):
+            return []
+        names = (state.combatants[label].short_name for label in up)
+        return [clean(f"Your turn: {listing(names)}.")]
+
+    def _question(self, session: Session) -> list[str]:
+        told = session.question
+        settled = session.recheck() if told else ""
+        question = session.question or session.incoming()
+        rows = [settled] if settled else []
+        if question and (settled or not told):
+            rows += map(plain, question_rows(question))
+        return rows
+
+
+# JOINED cli.seat_lines: A seat with no terminal: commands from a pipe, or from the ssh
+# command line.
+
+
+def _commands() -> Iterable[str]:
+    # A server's own sshd leaves here the command that was given to ssh.
+    if given := os.environ.get("SSH_ORIGINAL_COMMAND"):
+        return [given]
+    return script_lines()
+
+
+def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
+    seating.refresh(at_once=True)
+    session = seating.session
+    if session is None:
+        raise Refusal("the GM has not brought the players to a fight yet")
+    if session is not last_at:
+        show([f"The table has moved to {session.fight.title}."])
+    reply = reply_to_line(session, text)
+    if reply.verb == "show" and seating.gm_away:
+        reply.rows.append(line("The GM is away."))
+    return reply
+
+
+def run_seat_lines(seating: Seating) -> int:
+    """A refusal ends nothing, but shows in the exit status."""
+    read_input_as_utf_8()
+    caller = Caller(seating)
+    status = 0
+    last_at = seating.session
+    with caller.running():
+        for text in _commands():
+            if is_way_out(text):
+                break
+            if is_blank(text):
+                continue
+            with caller.held():
+                try:
+                    reply = _seat_reply(seating, text, last_at)
+                    print_reply(reply, ascii_only=False)
+                except Refusal as refusal:
+                    status = complain(str(refusal))
+                last_at = seating.session
+    return status
+
+
+# JOINED cli.joining: `tracker join`: a seat, on a screen if there is a terminal and in
+# lines if not.
 
 
 def run_join(options: Namespace) -> int:
@@ -15,6 +184,5 @@ def run_join(options: Namespace) -> int:
             from tracker.cli.screens import run_seat
 
             return run_seat(options, seating)
-        from tracker.cli.seat_lines import run_seat_lines
 
         return run_seat_lines(seating)

@@ -11,7 +11,7 @@ from tracker.garbage import collect_seldom, pause_collecting
 
 _SCREENS = ("start", "demo", "play", "replay", "watch")
 # The module that has `run_COMMAND`, if not `one_shot`. Only that one is loaded.
-_MODULES = {"do": "line_mode", "simulate": "simulating", "post": "posting"}
+_MODULES = {"do": "line_mode", "simulate": "reporting", "post": "reporting"}
 _MODULES |= {"join": "joining"} | dict.fromkeys(("invite", "host", "bring"), "hosting")
 _MODULES |= {"completion": "completion"}
 _MODULES |= dict.fromkeys(_SCREENS, "screens")

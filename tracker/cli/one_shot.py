@@ -4,17 +4,18 @@ from argparse import Namespace
 from pathlib import Path
 
 from tracker.cli.output import saves_of, show, show_json
-from tracker.cli.stopping import stop_on_signals
 from tracker.core.errors import Refusal
 from tracker.core.text import line, plain, plural
 from tracker.fight import Fight
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
+from tracker.fight.players.sightings import other_labels
 from tracker.fight.queries import state_rows
 from tracker.fight.rows import state_json
-from tracker.fight.saves import Summary, allow_group, summarize, verify
+from tracker.fight.saves import verify
 from tracker.fight.seats.dispatch import spoken_rows
-from tracker.fight.sightings import other_labels
 from tracker.files import places
+from tracker.operating_system.processes import stop_on_signals
+from tracker.store.folder import Summary, allow_group, summarize
 
 
 def _open(options: Namespace, *, writable: bool = False) -> Fight:
@@ -64,7 +65,7 @@ def run_show(options: Namespace) -> None:
 
 
 def _listed(fight: Summary, name_width: int) -> str:
-    from tracker.ui.layout import fit
+    from tracker.ui.toolkit.layout import fit
 
     name = plain(fit(line(fight.path.stem), name_width))
     about = fight.problem or f"{fight.system:12}  {fight.progress:11}  {fight.cast}"
@@ -76,7 +77,7 @@ def _as_json(fight: Summary) -> dict[str, object]:
 
 
 def run_list(options: Namespace) -> None:
-    from tracker.ui.layout import widest
+    from tracker.ui.toolkit.layout import widest
 
     saves = saves_of(options)
     fights = [summarize(path) for path in saves.paths()]
@@ -90,8 +91,7 @@ def run_list(options: Namespace) -> None:
 
 
 def run_export(options: Namespace) -> None:
-    from tracker.reports.export import export_json
-    from tracker.reports.markdown import markdown
+    from tracker.reports.export import export_json, markdown
 
     if options.format == "toml" and options.player:
         raise Refusal("sheets are the GM's: leave out --player, or export md or json")
@@ -115,7 +115,7 @@ def run_export(options: Namespace) -> None:
 
             show(Page(fight, for_players=for_players).html().splitlines())
         else:
-            from tracker.fight.writing import sheets_of
+            from tracker.reports.export import sheets_of
 
             show(sheets_of(fight, options.who).split("\n"))
 
@@ -151,8 +151,8 @@ def run_allow(options: Namespace) -> None:
 
 
 def run_share(options: Namespace) -> None:
-    from tracker.table.feed import FeedWriter
-    from tracker.table.shared_page import how_to_follow
+    from tracker.hosting.feed import FeedWriter
+    from tracker.hosting.shared_page import how_to_follow
 
     stop = stop_on_signals()
     feed = Path(options.feed)
@@ -162,7 +162,7 @@ def run_share(options: Namespace) -> None:
 
 
 def run_tables(options: Namespace) -> None:
-    from tracker.files.installing import install_tables
+    from tracker.files.tables import install_tables
 
     count, remarks = install_tables(Path(options.file), options.encoding)
     show([f"Installed {plural(count, 'table')} in {places.tables_file()}", *remarks])

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from tracker.cli.output import saves_of, show
 from tracker.core.errors import Refusal
+from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
-from tracker.fight.games import load_system, system_names
 from tracker.ui.screens.base import Screen
-from tracker.ui.stack import LayerStack
-from tracker.ui.terminal import run
+from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.terminal import run
 
 if TYPE_CHECKING:
-    from tracker.table.seating import Seating
+    from tracker.hosting.seating import Seating
 
 
 def _stack(options: Namespace) -> LayerStack:
@@ -42,7 +42,7 @@ def _show_to_gm(screen: Screen) -> int:
     """Nobody should leave a port open without knowing it."""
     screen.stack.is_gms = True
     status = _show(screen, ready=True)
-    from tracker.table.presence import present
+    from tracker.hosting.table import present
 
     for host in present("host"):
         show([f"Still hosting on {host.listen}: tracker host --stop ends that."])
@@ -87,15 +87,15 @@ def run_replay(options: Namespace) -> int:
 
 
 def run_seat(options: Namespace, seating: Seating) -> int:
-    from tracker.ui.screens.lobby import Lobby, seat_stack
+    from tracker.ui.screens.seat import Lobby, seat_stack
 
     stack = seat_stack(saves_of(options), options.theme, options.ascii)
     return _show(Lobby(stack, seating), for_player=True)
 
 
 def run_watch(options: Namespace) -> int:
-    from tracker.fight.saves import SUFFIX, has_folder_part
-    from tracker.table.feed import follow_feed, follow_fight, is_feed
+    from tracker.hosting.feed import follow_feed, follow_fight, is_feed
+    from tracker.store.folder import SUFFIX, has_folder_part
     from tracker.ui.screens.watch import WatchScreen
 
     stack = _stack(options)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from tracker.core.amounts import roll_amount as roll_amount
+from tracker.core.amounts import roll_amount
 from tracker.core.asks import Occurrence, Roll
 from tracker.core.commands import Args
 from tracker.core.decisions import given_by_player, recall, record

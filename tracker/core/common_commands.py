@@ -18,12 +18,12 @@ from tracker.core.commands import (
     weapons_of,
     word,
 )
-from tracker.core.editing import edit
 from tracker.core.effects import AT, HIDDEN, ROUNDS
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.recruits import recruit_keys
 from tracker.core.resistance import SCALING
+from tracker.core.roster import edit
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import read_side, sides_of
 from tracker.core.state import State

@@ -8,17 +8,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 # Released games import the limits and `nearest` from here.
-from tracker.core.limits import MAX_COMBATANTS as MAX_COMBATANTS
-from tracker.core.limits import MAX_COMMAND as MAX_COMMAND
-from tracker.core.limits import MAX_DICE as MAX_DICE
-from tracker.core.limits import MAX_EVER_ADDED as MAX_EVER_ADDED
-from tracker.core.limits import MAX_IMPORT_BYTES as MAX_IMPORT_BYTES
-from tracker.core.limits import MAX_ITEMS as MAX_ITEMS
-from tracker.core.limits import MAX_NAME as MAX_NAME
-from tracker.core.limits import MAX_NUMBER as MAX_NUMBER
-from tracker.core.limits import MAX_SAVE_BYTES as MAX_SAVE_BYTES
-from tracker.core.limits import MAX_SIDES as MAX_SIDES
-from tracker.core.matching import nearest as nearest
+from tracker.core.matching import nearest
 
 _LONGEST_QUOTE = 40
 

@@ -1,25 +1,150 @@
-"""Small changes to who is in the fight, and to how it is played."""
+"""JOINED: say what this module is."""
 
 from typing import Any
 
-from tracker.core.arrivals import LABELS as LABELS
-from tracker.core.arrivals import add as add
-from tracker.core.arrivals import enter
+from tracker.core.arrivals import LABELS, enter
 from tracker.core.asks import Recall
 from tracker.core.commands import Args
 from tracker.core.conditions import expire
-from tracker.core.editing import edit as edit
 from tracker.core.errors import Refusal
 from tracker.core.events import Edited, Removed, RollingSet, RuleSet
 from tracker.core.limits import MAX_ITEMS
-from tracker.core.passing import anyone_can_act
-from tracker.core.recruits import Recruit as Recruit
-from tracker.core.recruits import WrittenCondition as WrittenCondition
-from tracker.core.recruits import split_recruit as split_recruit
-from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say
-from tracker.core.turns import TURN, pass_turn
-from tracker.core.values import spelled as spelled
+from tracker.core.order import seat
+from tracker.core.recruits import recruit_keys
+from tracker.core.scene import Game, Rule, Scene
+from tracker.core.sides import side_meant
+from tracker.core.state import Combatant, State
+from tracker.core.text import Sentence, Span, say
+from tracker.core.turns import TURN, anyone_can_act, pass_turn
+from tracker.core.values import spelled
+
+# JOINED core.editing: `set`: new values for a combatant's own fields and for those of
+# their sheet.
+
+
+_MARKER_KEYS = {"name", "init", "hidden"}
+
+
+def _initiative_of_group(state: State, group: str) -> int | None:
+    mates = (
+        who for who in state.in_order() if who.group.casefold() == group.casefold()
+    )
+    return next((who.initiative for who in mates), None)
+
+
+def _own_fields(state: State, given: Args) -> dict[str, Any]:
+    """From the keys of `set` to the fields of a `Combatant`."""
+    own = dict(given)
+    if "init" in own:
+        own["initiative"] = own.pop("init")
+    if "name" in own:
+        own["copy_of"] = ""
+    if "side" in own:
+        own["side"] = side_meant(state, own["side"])
+    for key in own.keys() & {"group", "player"}:
+        own[key] = own[key] or ""
+    if own.get("group"):
+        shared = _initiative_of_group(state, own["group"])
+        if shared is not None:
+            own.setdefault("initiative", shared)
+    if "initiative" in own:
+        own["initiative_borrowed"] = "init" not in given
+    return own
+
+
+def _values(system: Game[Any], who: Combatant) -> dict[str, Any]:
+    """The present value of each key of `set`."""
+    own = {
+        "name": who.name,
+        "side": who.side,
+        "group": who.group or None,
+        "init": who.initiative,
+        "hidden": who.hidden,
+        "player": who.player or None,
+    }
+    return own if who.marker else own | system.form_values(who.sheet)
+
+
+def _spoken_key(system: Game[Any], key: str) -> str:
+    """A GM's word for a field, as it reads inside a sentence."""
+    if key == "init":
+        return "initiative"
+    labels = {param.name: param.label for param in system.fields}
+    label = labels.get(key) or key.replace("_", " ")
+    return label if label[:2].isupper() else label[0].lower() + label[1:]
+
+
+def _change(system: Game[Any], key: str, old: object, new: object) -> str:
+    name = _spoken_key(system, key)
+    if new is True:
+        return name
+    if new is False:
+        return f"not {name}"
+    if old is None or old == new:
+        return f"{name} {spelled(new)}"
+    return f"{name} {spelled(old)}→{spelled(new)}"
+
+
+def _holding_words(rule: Rule[None]) -> Rule[list[Sentence]]:
+    """Runs a rule, and gives back its sentences for the caller to say later."""
+    sentences: list[Sentence] = []
+    reply = None
+    while True:
+        try:
+            step = rule.send(reply)
+        except StopIteration:
+            return sentences
+        reply = None
+        if isinstance(step, Sentence):
+            sentences.append(step)
+        elif callable(step):
+            sentences.append(step())
+        else:
+            reply = yield step
+
+
+def _edit_one(
+    scene: Scene[Any], label: str, given: Args, own: Args, of_sheet: Args
+) -> Rule[None]:
+    system = scene.system
+    if not given.keys() <= _MARKER_KEYS:
+        scene.must_fight(label)
+    name = scene.name(label)
+    before = _values(system, scene[label])
+    consequences = []
+    if own:
+        yield Edited(who=label, fields=dict(own))
+    if of_sheet:
+        changing = system.edit_sheet(scene, label, of_sheet)
+        consequences = yield from _holding_words(changing)
+    after = _values(system, scene[label])
+    changes = []
+    for key, typed in given.items():
+        new = typed if after.get(key) is None else after[key]
+        changes.append(_change(system, key, before.get(key), new))
+    yield say(name, f": {', '.join(changes)}.", gm=True, joins=True)
+    yield from consequences
+
+
+def edit(scene: Scene[Any], args: Args) -> Rule[None]:
+    labels = args["targets"]
+    given = {key: value for key, value in args.items() if key != "targets"}
+    if not given:
+        raise Refusal("set needs something to change, such as init=12")
+    if "name" in given and len(labels) > 1:
+        raise Refusal("name= renames one combatant at a time")
+    shared = recruit_keys(scene.system)
+    own = _own_fields(scene.state, {key: given[key] for key in given if key in shared})
+    of_sheet = {key: value for key, value in given.items() if key not in shared}
+    ties = [scene[label].sheet.tie_break for label in labels]
+    for label in labels:
+        yield from _edit_one(scene, label, given, own, of_sheet)
+    ties_changed = ties != [scene[label].sheet.tie_break for label in labels]
+    if ties_changed or "initiative" in own or "group" in own:
+        yield from seat(scene, labels)
+
+
+# JOINED core.roster: Small changes to who is in the fight, and to how it is played.
 
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:

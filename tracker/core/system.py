@@ -12,12 +12,20 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
-from tracker.core.figures import ARMOR_FIGURES, Feat, Figure
-from tracker.core.house_rules import HouseRule as HouseRule
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, plain
-from tracker.core.views import Chore, Column, Gear, GearAction, Parsed, bar
+from tracker.core.views import (
+    ARMOR_FIGURES,
+    Chore,
+    Column,
+    Feat,
+    Figure,
+    Gear,
+    GearAction,
+    Parsed,
+    bar,
+)
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record

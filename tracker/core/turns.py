@@ -1,27 +1,264 @@
-"""The commands that start a fight, pass the turn and change the order."""
+"""JOINED: say what this module is."""
 
-from typing import Any
+from collections.abc import Collection
+from functools import lru_cache
+from itertools import chain, filterfalse
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
-from tracker.core.decisions import given_by_player
+from tracker.core.conditions import due_anchors, expire
+from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.errors import Refusal
-from tracker.core.events import Delayed, Tended
-from tracker.core.order import roll_initiative, seat, seat_beside
-from tracker.core.passing import (
-    TURN,
-    Route,
-    anyone_stands,
-    new_round,
-    pass_turn,
-    stands,
-    up_next,
-    waiting,
-    yet_to_act,
+from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
+from tracker.core.order import (
+    roll_initiative,
+    roll_initiative_again,
+    seat,
+    seat_beside,
 )
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
-from tracker.core.text import say
-from tracker.core.upkeep import skipped_by
+from tracker.core.state import Combatant, State
+from tracker.core.text import Sentence, Span, say
+from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
+from tracker.core.views import rolls_each_round
+
+# JOINED core.passing: Passing the turn on. It belongs to a combatant, never to a place
+# in the list.
+
+
+TURN = "turn"
+# What the log says after the name of the one whose turn has come.
+IS_UP = " is up."
+IS_DOWN = " is down: next goes on."
+_MOST_EMPTY_ROUNDS = 1_000
+# The simulator makes the same few of these millions of times, and they are frozen.
+_reached = lru_cache(maxsize=4_096)(Reached)
+_recorded = lru_cache(maxsize=4_096)(record)
+_round_began = lru_cache(maxsize=256)(RoundBegan)
+_conditions_of = attrgetter("conditions")
+
+
+def waiting(state: State) -> list[str]:
+    """Those whose place has not come this round, the removed included."""
+    order = state.order
+    reached = state.reached
+    if order[: len(reached)] == reached:  # unless someone has moved
+        return list(order[len(reached) :])
+    return list(filterfalse(set(reached).__contains__, order))
+
+
+def stands(state: State, label: str) -> bool:
+    return label in state.combatants and state.combatants[label].sheet.status == "ok"
+
+
+def _will_act(state: State, label: str) -> bool:
+    if not stands(state, label):
+        return False
+    who = state.combatants[label]
+    return not who.sheet.inability and not skipped_by(state, who)
+
+
+def yet_to_act(state: State) -> list[str]:
+    return [label for label in waiting(state) if label not in state.early]
+
+
+def up_next(state: State) -> str | None:
+    """Who is likely to act after the active combatant."""
+    to_act = filterfalse(state.early.__contains__, waiting(state))
+    likely = chain(to_act, state.order)
+    return next((label for label in likely if _will_act(state, label)), None)
+
+
+def anyone_stands(state: State) -> bool:
+    return any(combatant.status == "ok" for combatant in state.combatants.values())
+
+
+def anyone_can_act(state: State) -> bool:
+    """Now, or once a timed effect has run out."""
+    active = state.combatants.get(state.active or "")
+    if active and _can_ever_act(active):
+        return True
+    return any(map(_can_ever_act, state.combatants.values()))
+
+
+def _can_ever_act(who: Combatant) -> bool:
+    if who.sheet.status != "ok" or who.sheet.inability:
+        return False
+    return not (who.conditions and skipped_for_good(who))
+
+
+def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
+    """If not, and they are up, it says why."""
+    who = scene.state.combatants.get(label)
+    if not who or who.sheet.status != "ok" or label in scene.state.early:
+        return False
+    if who.marker:
+        return True
+    if who.conditions and (effects := skipped_by(scene.state, who)):
+        effect = min(effects, key=lambda effect: effect.hidden)
+        why = Span(f": {effect.name}", gm=effect.hidden)
+        yield say(scene.name(label), " is passed over", why, ".", joins=True)
+        return False
+    reason = who.sheet.inability or (yield from scene.system.loses_turn(scene, label))
+    if reason:
+        yield say(scene.name(label), f" is passed over: {reason}.", joins=True)
+    return not reason
+
+
+def new_round(scene: Scene[Any]) -> Rule[None]:
+    if scene.state.round:
+        yield from expire(scene, None, turn_ended=True)
+        yield from scene.system.round_ends(scene.without_markers())
+    yield _round_began(round=scene.state.round + 1)
+    yield lambda: say(Span(f"Round {scene.state.round}.", "round"))
+    if scene.state.round > 1 and rolls_each_round(scene.state):
+        yield from roll_initiative_again(scene)
+    yield from scene.system.round_begins(scene.without_markers())
+
+
+class Route(NamedTuple):
+    """Where a turn change went, and whom it passed over in that round."""
+
+    round: int
+    goal: str
+    passed: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " ".join([str(self.round), self.goal, *self.passed])
+
+    def obstacle(self, state: State) -> str:
+        """Why the turn cannot go this way again, or nothing."""
+        if self.goal not in state.combatants:
+            return f"{self.goal} is not in the fight"
+        had_it = self.round == state.round and self.goal in state.reached
+        if had_it or self.round < state.round:
+            return f"{state.combatants[self.goal].short_name} has already had that turn"
+        if self.round > state.round + _MOST_EMPTY_ROUNDS:
+            return f"round {self.round} is too far off"
+        return ""
+
+
+def _route_from_words(words: list[str]) -> Route:
+    number, goal, *passed = words
+    return Route(round=int(number), goal=goal, passed=tuple(passed))
+
+
+class _Walk:
+    """One change of turn, as it goes down the order and into new rounds."""
+
+    def __init__(self, scene: Scene[Any], skipping: Collection[str]) -> None:
+        self.scene = scene
+        self.skipping = skipping
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        """Once a round, so that passing over a crowd does not search it each time."""
+        state = self.scene.state
+        self.anchors: set[str] = set()
+        self.due: dict[object, list[str]] = {}
+        if any(map(_conditions_of, state.combatants.values())):
+            self.anchors = due_anchors(state, state.round)
+            self.due = upkeep_due(state)
+
+    def _pass_over(self, label: str) -> Rule[None]:
+        yield _reached(who=label)
+        if label in self.anchors:
+            yield from expire(self.scene, label, turn_ended=True)
+
+    def _next_round(self) -> Rule[None]:
+        self.skipping = ()
+        yield from new_round(self.scene)
+        self._look_ahead()
+
+    def find(self) -> Rule[Route]:
+        scene = self.scene
+        for _ in range(_MOST_EMPTY_ROUNDS):
+            passed: list[str] = []
+            for label in waiting(scene.state):
+                # The turn stays with one who drops, so that the table sees it.
+                dropped = self.due and (yield from upkeep(scene, label, self.due))
+                if dropped or (
+                    label not in self.skipping
+                    and (yield from _can_take_turn(scene, label))
+                ):
+                    return Route(scene.state.round, label, tuple(passed))
+                passed.append(label)
+                yield from self._pass_over(label)
+            yield from self._next_round()
+        raise Refusal(
+            f"nobody can act for {_MOST_EMPTY_ROUNDS:,} rounds: clear what stops them"
+        )
+
+    def retrace(self, route: Route) -> Rule[Route]:
+        """Goes where it went before a correction, whoever that passes over."""
+        while self.scene.state.round < route.round:
+            yield from self._pass_all(waiting(self.scene.state))
+            yield from self._next_round()
+        state = self.scene.state
+        labels = waiting(state)
+        above = labels[: labels.index(route.goal)]
+        passed = {*route.passed, *(x for x in above if not _will_act(state, x))}
+        yield from self._pass_all([label for label in labels if label in passed])
+        dropped = yield from upkeep(self.scene, route.goal, self.due)
+        # Whatever costs them a turn is paid with this one, and not with a later one.
+        if not dropped and not (yield from _can_take_turn(self.scene, route.goal)):
+            yield Fact(kind="extra turn", who=route.goal)
+            if stands(self.scene.state, route.goal):
+                name = self.scene.name(route.goal)
+                yield say(name, " took the turn all the same.", joins=True)
+        return route
+
+    def _pass_all(self, labels: list[str]) -> Rule[None]:
+        scene = self.scene
+        for label in labels:
+            yield from upkeep(scene, label, self.due)
+            if label not in self.skipping and (yield from _can_take_turn(scene, label)):
+                yield Fact(kind="missed turn", who=label)
+                yield say(scene.name(label), " misses a turn.", joins=True)
+            yield from self._pass_over(label)
+
+
+def _nobody_can_act(state: State) -> Refusal:
+    if anyone_stands(state):
+        return Refusal("nobody can act: clear what stops them, or add someone")
+    return Refusal("nobody can act: add or heal someone")
+
+
+def pass_turn(
+    scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False
+) -> Rule[None]:
+    """After a correction the turn goes where it went.
+
+    If it cannot, it is found afresh, unless `only_as_before`.
+    """
+    route = yield from recall(TURN, Route, _route_from_words)
+    if route and (obstacle := route.obstacle(scene.state)):
+        if only_as_before:
+            raise Refusal(obstacle)
+        route = None
+    if route is None and not anyone_can_act(scene.state):
+        raise _nobody_can_act(scene.state)
+    walk = _Walk(scene, skipping)
+    if scene.state.active in walk.anchors:
+        yield from expire(scene, scene.state.active, turn_ended=True)
+    route = yield from (walk.retrace(route) if route else walk.find())
+    label = route.goal
+    yield _recorded(TURN, route)
+    yield _reached(who=label, acts=True)
+    if label in walk.anchors:
+        yield from expire(scene, label, turn_ended=False)
+    yield lambda: _whose_turn(scene, label)
+
+
+def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
+    news = IS_UP if stands(scene.state, label) else IS_DOWN
+    return say(scene.name(label), news, joins=True)
+
+
+# JOINED core.turns: The commands that start a fight, pass the turn and change the
+# order.
+
 
 __all__ = [
     "TURN",

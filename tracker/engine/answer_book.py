@@ -1,8 +1,9 @@
-"""Finds the answer to each ask of one command, and keeps those that it used."""
+"""JOINED: say what this module is."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, Literal, NamedTuple
 
 from tracker.core.asks import (
     ACCEPT,
@@ -19,11 +20,109 @@ from tracker.core.asks import (
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
-from tracker.core.house_rules import rolls_are_open
 from tracker.core.scene import Scene
+from tracker.core.state import Rolling, Side, State
 from tracker.core.text import Sentence
+from tracker.core.views import rolls_are_open
 from tracker.engine.offers import LENDER, ON_REQUEST
-from tracker.engine.sources import Lapse, MissingRoll, Pending, Sources, rolled
+
+# JOINED engine.policies: What to do about an ask that nothing answers: prompt, roll, or
+# refuse.
+
+
+Verdict = Literal["prompt", "default", "refuse"]
+Policy = Callable[[State, Ask], Verdict]
+DEFAULT_ROLLING: dict[Side, Rolling] = {"party": "ask", "foes": "auto"}
+
+
+def never_ask(state: State, ask: Ask) -> Verdict:
+    return "default"
+
+
+def always_ask(state: State, ask: Ask) -> Verdict:
+    return "prompt"
+
+
+def never_roll(state: State, ask: Ask) -> Verdict:
+    if isinstance(ask, Roll) and not ask.declined:
+        return "refuse"
+    return "default"
+
+
+def rolling_of(state: State, label: str, usual: dict[Side, Rolling]) -> Rolling:
+    """Whether this combatant is asked for each roll, or rolled for."""
+    combatant = state.combatants.get(label)
+    if combatant is None:
+        return "auto"
+    side = combatant.side
+    return combatant.rolls or state.rolls.get(side) or usual.get(side) or usual["foes"]
+
+
+def ask_who_rolls(usual: dict[Side, Rolling]) -> Policy:
+    """Prompts for those who roll their own dice."""
+
+    def policy(state: State, ask: Ask) -> Verdict:
+        if isinstance(ask, Roll) and ask.automatic:
+            return "default"
+        if isinstance(ask, Amount) and ask.insist:
+            return "prompt"
+        if rolling_of(state, ask.who, usual) == "ask":
+            return "prompt"
+        return "default"
+
+    return policy
+
+
+# JOINED engine.sources: Where a command's answers come from, and what is raised when
+# none does.
+
+
+class Lapse(NamedTuple):
+    """A stored choice that is no longer legal, and the default that replaced it."""
+
+    choice: Answer
+    default: str
+
+
+class Sources(NamedTuple):
+    """Tried in this order."""
+
+    given: Sequence[Answer] = ()  # just typed: one that does not fit is refused
+    recorded: Sequence[Answer] = ()  # from before: one that does not fit is passed over
+    policy: Policy = never_ask
+    seed: str = ""
+    lapsed: list[Lapse] | None = None  # if given, each lapse is added to it
+
+
+@dataclass
+class Pending(Exception):
+    """A command stopped at an ask. To go on, run it with `answered` and one more."""
+
+    ask: Ask
+    blank: Answer  # the identity that its answer must have
+    command: Command
+    state: State
+    events: list[Event]
+    sentences: list[Sentence]
+    answered: list[Answer]
+    entry: int = 0  # in a correction, the number of the entry that asks
+
+
+class MissingRoll(BadAnswer):
+    def __init__(self, blank: Answer) -> None:
+        super().__init__(f"{blank.key} needs a roll of {blank.die}")
+        self.blank = blank
+
+
+def rolled(ask: Roll, blank: Answer, seed: str) -> Answer:
+    """A seed always gives an ask the same dice, so a rule can be run again."""
+    faces = ask.dice.throw(Random(f"{seed}:{blank.address}").random)
+    return blank._replace(value=",".join(map(str, faces)), source="rolled")
+
+
+# JOINED engine.answer_book: Finds the answer to each ask of one command, and keeps
+# those that it used.
+
 
 FORCED = "forced"  # the source of a choice that had only one option
 _ANYBODY = ""

@@ -8,21 +8,23 @@ from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence, Span, say
-from tracker.engine.answer_book import AnswerBook
-from tracker.engine.claims import credited
-from tracker.engine.driver import Question, questions
-from tracker.engine.entry import Entry
-from tracker.engine.late_blows import late_rule
-from tracker.engine.policies import (
+from tracker.engine.answer_book import (
     DEFAULT_ROLLING,
+    AnswerBook,
+    Pending,
     Policy,
+    Sources,
     always_ask,
     ask_who_rolls,
     never_ask,
     never_roll,
+    rolled,
     rolling_of,
 )
-from tracker.engine.sources import Pending, Sources, rolled
+from tracker.engine.claims import credited
+from tracker.engine.driver import Question, questions
+from tracker.engine.entry import Entry
+from tracker.engine.late_blows import late_rule
 
 __all__ = [
     "DEFAULT_ROLLING",

@@ -13,8 +13,8 @@ from typing import Any
 from tracker.core.asks import Amount, Answer, Choose
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.engine.answer_book import AnswerBook
-from tracker.engine.answers import Sources, reply_to
+from tracker.engine.answer_book import AnswerBook, Sources
+from tracker.engine.answers import reply_to
 from tracker.engine.driver import questions
 from tracker.engine.entry import Entry
 from tracker.engine.offers import borrowing, is_loan

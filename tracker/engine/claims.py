@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
-from tracker.core.roster import spelled
 from tracker.core.state import Combatant
 from tracker.core.text import Sentence, Span, say
+from tracker.core.values import spelled
 
 # Kept among an entry's answers, so that they outlast corrections.
 _SEAT = "seat"

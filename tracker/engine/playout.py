@@ -6,10 +6,10 @@ from typing import Any
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.events import Added, Changed, Edited, Event, Removed
-from tracker.core.passing import anyone_can_act
 from tracker.core.scene import Scene
 from tracker.core.sides import still_fights
 from tracker.core.state import State
+from tracker.core.turns import anyone_can_act
 from tracker.engine.driver import play_unasked
 
 TACTICS = {

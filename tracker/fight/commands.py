@@ -14,7 +14,8 @@ from tracker.core.commands import (
 )
 from tracker.core.system import RuleSystem
 from tracker.core.values import between
-from tracker.fight import correcting, library_commands, queries, undo_redo
+from tracker.fight import correcting, library_commands, queries
+from tracker.fight.correcting import redo, undo
 from tracker.fight.invocation import FightCommand
 
 _ENTRY = word("entry", "its number in the log", between(1, 2**32))
@@ -106,13 +107,13 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             "Take back the last entry or correction",
             example="undo",
             needs_head=True,
-            carry_out=undo_redo.undo,
+            carry_out=undo,
         ),
         FightCommand(
             "redo",
             "Bring back what was undone, with the same dice",
             needs_head=True,
-            carry_out=undo_redo.redo,
+            carry_out=redo,
         ),
         _correction("amend", "Change an entry's answers or arguments", _CHANGES),
         _correction("void", "Strike an entry", _CHANGES),

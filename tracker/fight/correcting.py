@@ -1,8 +1,10 @@
-"""`amend`, `void`, `insert` and `burn`: an entry changes, and all that follows it."""
+"""JOINED: say what this module is."""
 
 from collections.abc import Iterator
 
-from tracker.engine.answers import Policy, Sources, never_ask, never_roll
+from tracker.core.errors import Refusal
+from tracker.core.text import Line, Span, line
+from tracker.engine.answer_book import Policy, Sources, never_ask, never_roll
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
 from tracker.engine.timeline import Timeline
 from tracker.fight.correction_report import CorrectionReport
@@ -11,6 +13,48 @@ from tracker.fight.new_entry import stamped
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
 from tracker.language.corrections import correction_text, parse_burn, parse_correction
+from tracker.store.save import Step
+
+# JOINED fight.undo_redo: `undo` and `redo`: the head moves, and no entry is made.
+
+
+def _told(step: Step, done: str, by: str) -> list[Line]:
+    lead = Span(done, "strong")
+    if step.is_correction:
+        return [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
+    first, *more = step.entry.rows
+    return [(lead, Span(f"{step.entry.number}: "), *first), *more]
+
+
+def _move_head(
+    fight: OpenSave, invocation: Invocation, step: Step, *, back: bool
+) -> Reply:
+    invocation.parse(invocation.request, fight.state)  # refuses any word after the verb
+    rows = _told(step, "Undid " if back else "Redid ", invocation.by)
+    state = fight.timeline.state_of(step.target)
+    if not invocation.preview:
+        fight.save.move_head(undo=back, by=invocation.by)
+        fight.timeline.follow()
+    return Reply(rows, state=state)
+
+
+def undo(fight: OpenSave, invocation: Invocation) -> Reply:
+    step = fight.save.undo_step()
+    if step is None:
+        raise Refusal("there is nothing to undo")
+    return _move_head(fight, invocation, step, back=True)
+
+
+def redo(fight: OpenSave, invocation: Invocation) -> Reply:
+    step = fight.save.redo_step()
+    if step is None:
+        raise Refusal("there is nothing to redo")
+    return _move_head(fight, invocation, step, back=False)
+
+
+# JOINED fight.correcting: `amend`, `void`, `insert` and `burn`: an entry changes, and
+# all that follows it.
+
 
 _NOUNS = {
     "amend": "amendment of",

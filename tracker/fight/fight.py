@@ -10,16 +10,14 @@ from tracker.core.state import Rolling, Side, State
 from tracker.engine import answers
 from tracker.engine.corrections import OWN
 from tracker.fight.commands import all_commands
-from tracker.fight.draft import Draft, DraftFile
+from tracker.fight.drafts import Draft, DraftFile, SharedDrafts, waiting_for
 from tracker.fight.invocation import FightCommand, Invocation
 from tracker.fight.new_entry import play
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
-from tracker.fight.shared_drafts import SharedDrafts, waiting_for
-from tracker.language.parser import Request, parse, spec_of
-from tracker.language.values import read_command
+from tracker.language.parser import Request, parse, read_command, spec_of
 from tracker.language.words import tidy
-from tracker.operating_system.accounts import user_name
+from tracker.operating_system.processes import user_name
 
 # How far back `finished` looks for a drafted command.
 _RECENT_ENTRIES = 50

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.state import State
-from tracker.engine.answers import Policy, never_ask
+from tracker.engine.answer_book import Policy, never_ask
 from tracker.fight.open_save import OpenSave
 from tracker.fight.reply import Reply
 from tracker.language.parser import Request, Specs

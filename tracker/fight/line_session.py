@@ -6,8 +6,7 @@
 from tracker.core.asks import Amount, Choose, Roll
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, line, plain
-from tracker.fight.question import Answered, Question, Waiting
-from tracker.fight.reply import Reply
+from tracker.fight.reply import Answered, Question, Reply, Waiting
 from tracker.fight.session import Session
 from tracker.language.words import split, tidy
 

@@ -2,7 +2,8 @@
 
 import time
 
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.corrections import OWN
 from tracker.engine.entry import Entry
 from tracker.fight.invocation import Invocation

@@ -1,13 +1,46 @@
-"""The half-answered commands that one person knows of: their own, and the table's."""
+"""JOINED: say what this module is."""
 
 from tracker.core.asks import Answer
+from tracker.core.errors import Refusal
 from tracker.engine.claims import same_player
 from tracker.fight import draft_runner
-from tracker.fight.called_off import notice_for_gm, notice_of
-from tracker.fight.draft import Draft
+from tracker.fight.draft_runner import is_late
+from tracker.fight.drafts import THE_GM, Draft, waiting_for
 from tracker.fight.fight import Fight
-from tracker.fight.rolled_drafts import is_late
-from tracker.fight.shared_drafts import THE_GM, waiting_for
+from tracker.fight.invocation import makes_entry
+
+# JOINED fight.called_off: What to say of a command that has ended with no entry.
+
+
+def _for_player(draft: Draft, player: str) -> str:
+    """It gives no reason, which may be a secret."""
+    if same_player(player, draft.player):
+        return "Your command was called off, and nothing came of it."
+    if same_player(player, draft.asked_of):
+        return "That roll was called off, and nothing came of it."
+    return ""
+
+
+def notice_for_gm(fight: Fight, draft: Draft) -> str:
+    """Says why a command has become impossible. Empty if it is still possible."""
+    try:
+        draft_runner.attempt(fight, draft, preview=True)
+    except Refusal as refusal:
+        whose = f"{draft.player}'s " if draft.player else ""
+        return f'Called off {whose}"{draft.words}": {refusal}.'
+    return ""
+
+
+def notice_of(fight: Fight, gone: Draft, player: str) -> str:
+    """Nothing, if it was carried out or does not concern this person."""
+    fight.refresh()
+    if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
+        return ""
+    return _for_player(gone, player) if player else notice_for_gm(fight, gone)
+
+
+# JOINED fight.open_commands: The half-answered commands that one person knows of: their
+# own, and the table's.
 
 
 class OpenCommands:

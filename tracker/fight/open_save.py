@@ -13,9 +13,9 @@ from tracker.core.state import State
 from tracker.engine.corrections import Revision
 from tracker.engine.entry import ROOT, Entry
 from tracker.engine.timeline import Timeline
+from tracker.files.library import OwnPresets
 from tracker.files.places import tables_file
-from tracker.files.presets import OwnPresets
-from tracker.operating_system.accounts import user_name
+from tracker.operating_system.processes import user_name
 from tracker.store.save import Save
 
 if TYPE_CHECKING:

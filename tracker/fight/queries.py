@@ -9,15 +9,14 @@ from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
-from tracker.engine.odds import Odds, odds_of
-from tracker.engine.outcomes import SAMPLES
+from tracker.engine.odds import SAMPLES, Odds, odds_of
 from tracker.fight import library_commands
 from tracker.fight.invocation import Invocation
 from tracker.fight.open_save import OpenSave
+from tracker.fight.players.sightings import other_labels
 from tracker.fight.reply import Reply
 from tracker.fight.rows import Row, row_of, sheet_rows, state_json
-from tracker.fight.sightings import other_labels
-from tracker.language.help import help_text
+from tracker.language.completion import help_text
 from tracker.language.parser import Specs
 
 HISTORY_LENGTH = 10

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from tracker.engine.entry import Outline
 from tracker.engine.timeline import Timeline
-from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.players_log import heard_between
+from tracker.fight.players.filter import PlayerFilter
+from tracker.fight.players.log import heard_between
 
 _BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=frozenset())
 

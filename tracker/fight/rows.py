@@ -7,7 +7,6 @@ from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
 from tracker.core.hit_points import TEMP_HP
 from tracker.core.sides import usual_targets
-from tracker.core.sides import winner as winner
 from tracker.core.state import SIDES, Combatant, Condition, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line

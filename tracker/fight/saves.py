@@ -12,23 +12,29 @@ from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
-from tracker.engine.answers import Sources, resolve
+from tracker.engine.answer_book import Sources
+from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
 from tracker.engine.timeline import Timeline
 from tracker.fight.carrying import handover
 from tracker.fight.open_save import OpenSave
-from tracker.files.places import drafts_folder, replace_file, shipped
+from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
 from tracker.files.sheet_writing import written_tables
-from tracker.operating_system.accounts import user_name
-from tracker.store.access import allow_group
+from tracker.operating_system.processes import user_name
 from tracker.store.copies import create_save
-from tracker.store.disk import write_new
-from tracker.store.folder import SUFFIX, SaveFolder, has_folder_part
+from tracker.store.disk import replace_file, write_new
+from tracker.store.folder import (
+    SUFFIX,
+    SaveFolder,
+    Summary,
+    allow_group,
+    has_folder_part,
+    summarize,
+)
 from tracker.store.header import Header, new_header
 from tracker.store.save import Save
-from tracker.store.summary import Summary, summarize
 
 __all__ = [
     "SUFFIX",

@@ -1,4 +1,4 @@
-"""One person at a fight, the GM or a player. A screen only draws it and feeds it."""
+"""JOINED: say what this module is."""
 
 from __future__ import annotations
 
@@ -8,23 +8,102 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tracker.core.asks import ACCEPT, Amount, Answer, Roll
-from tracker.core.commands import Command
+from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
-from tracker.engine.answers import Pending, rolled
+from tracker.core.state import State
+from tracker.core.values import read_name
+from tracker.engine.answer_book import Pending, rolled
 from tracker.engine.corrections import OWN
 from tracker.engine.offers import is_loan
-from tracker.fight import draft_rewind, draft_runner
-from tracker.fight.draft import Draft, RollingMode
+from tracker.fight import draft_runner
+from tracker.fight.draft_runner import abandon, go_back, is_late
+from tracker.fight.drafts import THE_GM, Draft, RollingMode
 from tracker.fight.fight import Fight
 from tracker.fight.invocation import needs_confirming
 from tracker.fight.open_commands import OpenCommands
-from tracker.fight.question import Answered, Preview, Question, Step, Waiting
-from tracker.fight.reply import Reply
-from tracker.fight.session_view import SessionView
-from tracker.fight.shared_drafts import THE_GM
+from tracker.fight.reply import (
+    Answered,
+    Preview,
+    Question,
+    Reply,
+    Step,
+    Waiting,
+    question_at,
+)
+from tracker.language.completion import Completion, complete
 
 if TYPE_CHECKING:
-    from tracker.fight.player_view import PlayerView
+    from tracker.fight.players.filter import PlayerView
+    from tracker.fight.seats.seat import Seat
+
+
+# JOINED fight.session_view: What one person sees of a fight: all of it for the GM, and
+# less from a seat.
+
+
+# A fight with no players never loads the seats.
+
+
+class SessionView:
+    def __init__(self, fight: Fight, player: str | None = None) -> None:
+        self.fight = fight
+        self.player = "" if player is None else read_name(player)
+        self._seat: Seat | None = None
+
+    @property
+    def seat(self) -> Seat:
+        """For the GM it is a seat with no combatant: what every player sees."""
+        from tracker.fight.seats.seat import Seat
+
+        if self._seat is None or not self._seat.is_current:
+            self._seat = Seat(self.fight, self.player)
+        return self._seat
+
+    @property
+    def state(self) -> State:
+        return self.seat.state if self.player else self.fight.state
+
+    @property
+    def commands(self) -> dict[str, CommandSpec]:
+        return self.seat.commands if self.player else self.fight.commands
+
+    @property
+    def own(self) -> list[str]:
+        """The labels of a player's combatants, in turn order."""
+        return self.seat.own
+
+    @property
+    def offer(self) -> Answer | None:
+        """What a player's bare `burn` would spend. Under secret rolls, None."""
+        from tracker.fight.seats.dispatch import open_offer
+
+        return open_offer(self.seat)
+
+    @property
+    def may_burn(self) -> bool:
+        """Whether a player's `burn N` would spend on their latest roll."""
+        from tracker.fight.seats.dispatch import may_burn
+
+        return may_burn(self.seat)
+
+    def complete(self, text: str) -> Completion:
+        if self.player:
+            return self.seat.complete(text)
+        return complete(text, self.commands, self.state)
+
+    def _question_at(self, draft: Draft, pending: Pending) -> Question:
+        if self.player:
+            from tracker.fight.seats.seat import question_for
+
+            question = question_for(self.seat, pending, by_player=bool(draft.player))
+        else:
+            question = replace(question_at(pending), is_late=is_late(self.fight, draft))
+        return replace(question, asked_of=draft.asked_of if draft.shared else "")
+
+
+# JOINED fight.session: One person at a fight, the GM or a player. A screen only draws
+# it and feeds it.
+
 
 _CHANGED = "another terminal changed the fight"
 
@@ -66,7 +145,7 @@ class Session(SessionView):
 
     def view(self, log_rows: int | None = None) -> PlayerView:
         """Fewer `log_rows` than a feed's are quicker."""
-        from tracker.fight.player_view import LOG_ROWS
+        from tracker.fight.players.filter import LOG_ROWS
 
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
         return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
@@ -168,7 +247,7 @@ class Session(SessionView):
         """Takes back the last answer, and asks for it again."""
         with self.fight.locked():
             draft, _ = self._still_asked()
-            taken, pending = draft_rewind.go_back(self.fight, draft, self.player)
+            taken, pending = go_back(self.fight, draft, self.player)
             self._open.keep(draft)
             self.question = replace(self._ask(draft, pending), taken_back=taken.value)
             return self.question
@@ -206,7 +285,7 @@ class Session(SessionView):
         with self.fight.locked():
             draft = self._last_paused()
             if draft.shared:
-                draft_rewind.abandon(self.fight, draft, self.player)
+                abandon(self.fight, draft, self.player)
                 self._open.settle()
                 self._open.called_off.pop(draft.id, None)
             self._open.take_up(draft)

@@ -1,9 +1,9 @@
-"""Creatures, gear and effects: a game's starter set, and the user's own files."""
+"""JOINED: say what this module is."""
 
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -17,13 +17,24 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.values import read_name
-from tracker.files.library_index import LibraryIndex
-from tracker.files.library_items import GEAR, ItemKey, Keepsake, item_text, items_in
-from tracker.files.library_items import Item as Item
-from tracker.files.places import library_folder, replace_file
+from tracker.files.library_items import (
+    GEAR,
+    Item,
+    ItemKey,
+    Keepsake,
+    LibraryIndex,
+    item_text,
+    items_in,
+)
+from tracker.files.places import library_folder
 from tracker.files.reading import decode, naming, read_bytes
 from tracker.files.sheet_fields import Fields
 from tracker.files.sheets import CREATURE, EFFECT, check_sheets, read_sheets
+from tracker.store.disk import replace_file
+
+# JOINED files.library: Creatures, gear and effects: a game's starter set, and the
+# user's own files.
+
 
 _LONGEST_STEM = 40
 
@@ -253,3 +264,29 @@ class Library:
         sheets = read_sheets(self.system, text)
         check_sheets(self.system, State(), sheets)
         return items_in(self.system, sheets, own=True)
+
+
+# JOINED files.presets: The GM's own effects, which no fight reads until a rule asks for
+# one.
+
+
+class OwnPresets(Mapping[str, Preset]):
+    def __init__(self, read: Callable[[], Mapping[str, Preset]]) -> None:
+        self._read = read
+
+    @cached_property
+    def _presets(self) -> Mapping[str, Preset]:
+        return self._read()
+
+    def forget(self) -> None:
+        """Makes the next use read the library again."""
+        self.__dict__.pop("_presets", None)
+
+    def __getitem__(self, name: str) -> Preset:
+        return self._presets[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._presets)
+
+    def __len__(self) -> int:
+        return len(self._presets)

@@ -1,13 +1,23 @@
-"""What the library holds, and the text of one item."""
+"""JOINED: say what this module is."""
 
+import hashlib
+from contextlib import suppress
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
-from tracker.core.errors import unknown
+from pydantic_core import from_json, to_json
+
+from tracker.core.errors import Refusal, unknown
 from tracker.core.system import RuleSystem
 from tracker.core.values import read_name, spelled
+from tracker.files.places import state_folder
 from tracker.files.sheet_fields import Fields, gear_kinds
 from tracker.files.sheet_writing import file_text
 from tracker.files.sheets import CREATURE, EFFECT, Sheets, Table
+from tracker.store.disk import replace_file
+
+# JOINED files.library_items: What the library holds, and the text of one item.
+
 
 GEAR = "gear"
 _FIELDS_IN_A_SUMMARY = 4
@@ -91,3 +101,53 @@ def item_text(system: RuleSystem[Any], name: str, kind: str, fields: Fields) -> 
     # A sheet may know more about a thing than the command that gives it can say.
     arguments = {key: value for key, value in unnamed.items() if key in kinds[kind]}
     return file_text(system, "gear", [{"kind": kind, "name": name} | arguments])
+
+
+# JOINED files.library_index: What each library file was found to hold, so that it is
+# parsed and checked only once.
+#
+# Entries go by a digest of the file's bytes, so an edited or new file is never mistaken
+# for a known one. The index is only a cache: if it is missing, it is made again.
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+class LibraryIndex:
+    """Serves one reading of the folder: `save` forgets files that it did not see."""
+
+    def __init__(self, system: RuleSystem[Any]) -> None:
+        self._path = state_folder() / "library-index" / f"{system.name}.json"
+        # Another release of tracker, or of the game, may read the same file otherwise.
+        fields = [param.name for param in system.fields]
+        self._reader = [version("tracker"), system.version, *fields]
+        self._stored = self._load()
+        self._seen: dict[str, list[Item]] = {}
+
+    def _load(self) -> dict[str, list[Item]]:
+        with suppress(OSError, ValueError, TypeError, LookupError, AttributeError):
+            stored = from_json(self._path.read_bytes())
+            if stored["reader"] == self._reader:
+                return {
+                    digest: [Item(*item) for item in items]
+                    for digest, items in stored["files"].items()
+                }
+        return {}
+
+    def items(self, data: bytes) -> list[Item] | None:
+        """The items of a file with these bytes, or None if no such file is known."""
+        digest = _digest(data)
+        if digest in self._stored:
+            self._seen[digest] = self._stored[digest]
+        return self._seen.get(digest)
+
+    def add(self, data: bytes, items: list[Item]) -> None:
+        self._seen[_digest(data)] = items
+
+    def save(self) -> None:
+        if self._seen.keys() != self._stored.keys():
+            text = to_json({"reader": self._reader, "files": self._seen}).decode()
+            with suppress(Refusal):
+                replace_file(self._path, text)
+            self._stored = dict(self._seen)

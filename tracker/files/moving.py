@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tracker.core.errors import Refusal
-from tracker.operating_system.files import sync_folder
-from tracker.operating_system.locks import lock
+from tracker.operating_system.files import lock, sync_folder
 from tracker.store.disk import make_folder
 
 _LOCK_PATIENCE = 10.0

@@ -8,8 +8,6 @@ from typing import NamedTuple
 import platformdirs
 
 from tracker.files.moving import Move, move_all, name_before_moving
-from tracker.store.disk import make_folder as make_folder
-from tracker.store.disk import replace_file as replace_file
 
 _APP = "combat-tracker"
 # Release 1.0 used this name. So does GNOME's indexer, whose folders people delete.

@@ -9,9 +9,10 @@ from tracker.core.errors import Refusal, explain, unknown
 from tracker.core.state import Rolling, Side
 from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen, pick
-from tracker.engine.answers import DEFAULT_ROLLING
-from tracker.files.places import replace_file, settings_file
+from tracker.engine.answer_book import DEFAULT_ROLLING
+from tracker.files.places import settings_file
 from tracker.files.reading import naming, read_text, read_toml
+from tracker.store.disk import replace_file
 
 
 def _lowered(value: object) -> object:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from tracker.core.arrivals import copy_number
 from tracker.core.items import armed_with
-from tracker.core.labels import copy_number
 from tracker.core.recruits import written_condition
 from tracker.core.state import FOES, Combatant, Condition, Sheet, State
 from tracker.core.system import RuleSystem

@@ -1,4 +1,4 @@
-"""The GM's own tables, such as those for criticals and fumbles."""
+"""JOINED: say what this module is."""
 
 import re
 from collections.abc import Iterator
@@ -9,9 +9,13 @@ from tracker.core.errors import Refusal, quoted
 from tracker.core.limits import MAX_COMMAND
 from tracker.core.scene import TableRow, Tables
 from tracker.core.text import clean
-from tracker.files.reading import naming, read_text
-from tracker.files.toml_document import TomlDocument, read_document
-from tracker.files.toml_lines import Place
+from tracker.files.places import tables_file
+from tracker.files.reading import naming, read_file, read_text
+from tracker.files.toml_document import Place, TomlDocument, read_document
+from tracker.store.disk import replace_file
+
+# JOINED files.tables: The GM's own tables, such as those for criticals and fumbles.
+
 
 _ENDLESS = 10**9
 _DASH = re.compile("[‐‑–—−]")
@@ -93,3 +97,24 @@ def read_tables(path: Path, text: str | None = None) -> Tables:
                 raise document.refusal(place, f"the table {name} is given twice")
             tables[name] = _rows(document, place, table)
     return tables
+
+
+# JOINED files.installing: Putting the GM's own tables where every fight finds them.
+
+
+def install_tables(path: Path, encoding: str | None = None) -> tuple[int, list[str]]:
+    """Returns the number of tables, and a remark if the file is not Unicode.
+
+    The tables that were installed before are kept as `tables.old.toml`.
+    """
+    text, remarks = read_file(path, encoding)
+    tables = read_tables(path, text)
+    if not tables:
+        raise Refusal(
+            f"{path} holds no table: each starts with its name, such as [fumble]"
+        )
+    installed = tables_file()
+    if installed.exists():
+        replace_file(installed.with_suffix(".old.toml"), read_text(installed))
+    replace_file(installed, text)
+    return len(tables), remarks

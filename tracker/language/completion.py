@@ -1,4 +1,4 @@
-"""What could come next on a half-typed line."""
+"""JOINED: say what this module is."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +9,8 @@ from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, State
 from tracker.language.parser import Specs, positional, read_value
 from tracker.language.words import Word, quote, split
+
+# JOINED language.completion: What could come next on a half-typed line.
 
 
 class Completion(NamedTuple):
@@ -93,3 +95,17 @@ def complete(text: str, specs: Specs, state: State) -> Completion:
     if verb not in specs:
         return Completion(last.start, [])
     return Completion(last.start, _argument(specs[verb], done[1:], last, state))
+
+
+# JOINED language.help: What `help` says of one command.
+
+
+def help_text(spec: CommandSpec) -> list[str]:
+    rows = [f"{spec.help}.", spec.usage]
+    rows += [f"  {param.name}: {param.help}" for param in spec.params]
+    if spec.answers:
+        keys = ", ".join(f"{key}= {what}" for key, what in spec.answers.items())
+        rows.append(f"Answers: {keys}.")
+    if spec.example:
+        rows.append(f"For example: {spec.example}")
+    return rows

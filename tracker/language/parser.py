@@ -1,4 +1,4 @@
-"""A line of the command language to a command and its answers."""
+"""JOINED: say what this module is."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,22 +6,60 @@ from typing import Any, NamedTuple
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
-from tracker.core.errors import BadField, Refusal, Unknown, nearest, quoted
-from tracker.core.matching import best_fits
+from tracker.core.errors import BadField, Refusal, Unknown, quoted
+from tracker.core.matching import best_fits, nearest
 from tracker.core.resistance import DAMAGE_TYPE, with_type_apart
-from tracker.core.roster import spelled
 from tracker.core.scene import is_a_marker
 from tracker.core.state import State
 from tracker.core.text import clean
-from tracker.core.values import pick
+from tracker.core.values import pick, spelled
 from tracker.language.names import find_many, find_one, unmistakable
-from tracker.language.signs import check_sign
 from tracker.language.stray_words import (
     is_damage_type,
     is_free_text,
     one_too_many,
 )
-from tracker.language.words import Word, first_word, is_blank, quote, split, unquote
+from tracker.language.words import (
+    Word,
+    first_word,
+    is_blank,
+    quote,
+    split,
+    tidy,
+    unquote,
+)
+
+# JOINED language.signs: Refuses `hp=+9`, which reads as a change but would set the
+# whole number.
+
+
+_SIGNED = re.compile(r"\s*(?P<sign>[-+−–])\s*(?P<size>[0-9dD].*)")
+
+
+def _reads_as_number(param: Param, text: str) -> bool:
+    try:
+        return type(param.read(text)) is int
+    except Refusal:
+        return False
+
+
+def check_sign(param: Param, text: str) -> None:
+    """A number that cannot be negative takes no sign, nor one with `changed_by`."""
+    typed = _SIGNED.fullmatch(text)
+    if not typed or param.place != "key" or param.signed:
+        return
+    if _reads_as_number(param, "-1"):
+        takes_it = typed["sign"] != "+" or not param.changed_by
+    else:
+        takes_it = not param.changed_by and not _reads_as_number(param, typed["size"])
+    if takes_it:
+        return
+    fix = f"; to change it, use {param.changed_by}" if param.changed_by else ""
+    raise BadField(param.name, f"{param.name}: give the total, with no sign{fix}")
+
+
+# JOINED language.parser: A line of the command language to a command and its answers.
+
 
 Specs = Mapping[str, CommandSpec]
 _ADDRESS = re.compile(
@@ -258,3 +296,78 @@ def spell(spec: CommandSpec, args: Args, state: State | None = None) -> str:
             value = unmistakable(state, value)
         words.append(_spelled_argument(spec, param, as_typed(value)))
     return " ".join(words)
+
+
+# JOINED language.values: A `Command` that a program made, checked as its line of text
+# would be.
+
+
+# These also take whatever a sheet holds, such as its weapons, which the game checks.
+_TAKE_SHEETS = ("add", "import", "set")
+_SCALARS = (str, int, float)
+
+
+def _labels(param: Param, value: Any, state: State) -> Any:
+    names = list(value) if isinstance(value, list | tuple) else [value]
+    if not names or not all(isinstance(name, str) for name in names):
+        raise BadField(param.name, f"{param.name}: give {param.help}")
+    if param.names == "one" or isinstance(value, str):
+        return read_value(param, as_typed(names), state, {})
+    labels = []
+    for name in names:
+        if name in state.combatants:
+            labels.append(name)
+        else:
+            labels += read_value(param, name.removeprefix("@"), state, {})
+    return list(dict.fromkeys(labels))
+
+
+def _checked(param: Param, value: Any, state: State, args: Args) -> Any:
+    if param.names:
+        return _labels(param, value, state)
+    parts = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(part, _SCALARS) for part in parts):
+        raise BadField(param.name, f"{param.name}: give {param.help}")
+    return read_value(param, tidy(as_typed(value)), state, args)
+
+
+def _clears(param: Param, state: State) -> bool:
+    """Whether None is one of its values, as it is for no armor."""
+    try:
+        return not param.names and read_value(param, "none", state, {}) is None
+    except (Refusal, KeyError):
+        return False
+
+
+def _check_import(args: Args) -> None:
+    sheets = args.get("combatants")
+    is_list = isinstance(sheets, list | tuple)
+    if not is_list or not all(isinstance(sheet, Mapping) for sheet in sheets or ()):
+        raise BadField("combatants", "import needs combatants: a list of dicts")
+
+
+def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
+    """Names are resolved and values read. Answers may stand among the arguments."""
+    if spec.verb == "import":
+        _check_import(command.args)
+    command = command._replace(args=with_type_apart(command.args, spec.keys))
+    args: dict[str, Any] = {}
+    for param in spec.params:
+        value = command.args.get(param.name)
+        if value is not None:
+            args[param.name] = _checked(param, value, state, args)
+        elif param.required:
+            raise missing(spec, param)
+        elif param.name in command.args and _clears(param, state):
+            args[param.name] = None
+    answers: list[Answer] = []
+    for key, value in command.args.items():
+        if spec.param(key):
+            continue
+        if spec.verb in _TAKE_SHEETS and key.rpartition(".")[2] not in spec.answers:
+            args[key] = value
+        else:
+            word = Word(key=key.casefold(), value=as_typed(value), raw=key, start=0)
+            answers += read_answers(spec, word, state)
+    check_once(answers)
+    return Request(Command(spec.verb, args), answers)

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from tracker.core.commands import CommandSpec, Param
-from tracker.core.errors import Refusal, nearest, quoted
-from tracker.core.matching import best_fits
+from tracker.core.errors import Refusal, quoted
+from tracker.core.matching import best_fits, nearest
 from tracker.core.resistance import DAMAGE_KEYS, DAMAGE_TYPE
 from tracker.core.state import State
 from tracker.core.values import read_name

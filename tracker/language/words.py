@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Collection
 from typing import NamedTuple
 
-from tracker.core.errors import MAX_COMMAND, Refusal
+from tracker.core.errors import Refusal
+from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import clean
 
 _WORD = re.compile(r'(?:[^\s"]|"[^"]*(?:"|$))+')

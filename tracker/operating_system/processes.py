@@ -1,15 +1,23 @@
-"""Starting and stopping processes, and their share of the machine."""
+"""JOINED: say what this module is."""
 
-# The type checker leaves out another system's code only in a branch of its own.
-# ruff: noqa: RET505
-
+import getpass
 import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event
 
 from tracker.operating_system import WINDOWS
+
+# JOINED operating_system.processes: Starting and stopping processes, and their share of
+# the machine.
+
+
+# The type checker leaves out another system's code only in a branch of its own.
+# ruff: noqa: RET505
+
 
 OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
@@ -76,3 +84,52 @@ def starting_workers() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+# JOINED operating_system.accounts: Who is running the program, and the groups that a
+# fight may be shared with.
+
+
+# The type checker leaves out another system's code only in a branch of its own.
+# ruff: noqa: RET506
+
+
+if sys.platform != "win32":
+    import grp
+    import pwd
+
+
+def user_name() -> str:
+    if sys.platform == "win32":
+        try:
+            return getpass.getuser()
+        except (ImportError, OSError):  # the environment names nobody
+            return "unknown"
+    else:
+        # `getpass` believes the environment, and on a shared server the log must not.
+        try:
+            return pwd.getpwuid(os.getuid()).pw_name
+        except KeyError:
+            return str(os.getuid())
+
+
+def find_group(name: str | None, folder: Path) -> str:
+    """The named group or else the folder's. Raises KeyError if there is none."""
+    if sys.platform == "win32":
+        raise KeyError(name)
+    elif name:
+        return grp.getgrnam(name).gr_name
+    else:
+        return grp.getgrgid(folder.stat().st_gid).gr_name
+
+
+# JOINED cli.stopping: For the sub-commands that run until they are stopped.
+
+
+def stop_on_signals() -> Event:
+    """A signal that is being ignored, as under nohup, stays so."""
+    stop = Event()
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop.set())
+    return stop

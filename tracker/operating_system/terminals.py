@@ -1,4 +1,4 @@
-"""The terminal and the standard streams that this program was given."""
+"""JOINED: say what this module is."""
 
 import errno
 import os
@@ -15,7 +15,12 @@ from tracker.operating_system import WINDOWS
 from tracker.operating_system.processes import STOP_SIGNALS
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from asyncio import AbstractEventLoop, StreamReader, StreamWriter
+
+
+# JOINED operating_system.terminals: The terminal and the standard streams that this
+# program was given.
+
 
 if sys.platform != "win32":
     import termios
@@ -134,3 +139,65 @@ class JobControl:
                 termios.tcdrain(0)  # after `bg`, this stops the program until `fg`
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+
+
+# JOINED operating_system.pseudo_terminal: The terminal that a host makes for a player's
+# screen.
+
+
+if sys.platform != "win32":
+    import termios
+
+HAS_PSEUDO_TERMINALS = not WINDOWS
+
+
+class PseudoTerminal:
+    """A terminal for another program, where `HAS_PSEUDO_TERMINALS`."""
+
+    program_side: int
+    _own_side: int
+
+    def __init__(self) -> None:
+        self._closers: list[Callable[[], object]] = []
+        self._unused: list[int] = []  # descriptors that no transport will close
+        if sys.platform != "win32":
+            self._own_side, self.program_side = os.openpty()
+            self._unused = [self._own_side, self.program_side]
+            keep_keys(self.program_side)
+
+    def resize(self, width: int, height: int, process: int = 0) -> None:
+        if sys.platform != "win32":
+            termios.tcsetwinsize(self._own_side, (height, width))
+            if process:
+                with suppress(ProcessLookupError):
+                    os.kill(process, signal.SIGWINCH)
+
+    async def streams(self) -> "tuple[StreamReader, StreamWriter]":
+        """What the program draws, and its keys. Call it once the program has begun."""
+        import asyncio
+
+        self._unused.remove(self.program_side)
+        os.close(self.program_side)
+        loop = asyncio.get_running_loop()
+        reader = asyncio.StreamReader()
+        reading, _ = await loop.connect_read_pipe(
+            lambda: asyncio.StreamReaderProtocol(reader),
+            os.fdopen(os.dup(self._own_side), "rb", buffering=0),
+        )
+        writing, protocol = await loop.connect_write_pipe(
+            lambda: asyncio.StreamReaderProtocol(asyncio.StreamReader()),
+            os.fdopen(os.dup(self._own_side), "wb", buffering=0),
+        )
+
+        def drop_unread_keys() -> None:
+            if not writing.is_closing() or writing.get_write_buffer_size():
+                writing.abort()
+
+        self._closers = [reading.close, drop_unread_keys]
+        return reader, asyncio.StreamWriter(writing, protocol, None, loop)
+
+    def close(self) -> None:
+        for close in self._closers:
+            close()
+        while self._unused:
+            os.close(self._unused.pop())

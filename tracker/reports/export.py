@@ -1,20 +1,91 @@
-"""A fight written out as JSON, with its recap and every entry and roll."""
+"""JOINED: say what this module is."""
 
 from datetime import UTC, datetime
+from itertools import groupby
 from typing import Any
 
 from tracker.core.asks import Answer
 from tracker.core.sides import fled
 from tracker.core.system import RuleSystem
-from tracker.core.text import paragraphs, plain
+from tracker.core.text import paragraphs, plain, plural
 from tracker.engine.answer_book import FORCED
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.players_log import heard_between
+from tracker.fight.fight import Fight
+from tracker.fight.players.filter import PlayerFilter
+from tracker.fight.players.log import heard_between
 from tracker.fight.rows import state_json
-from tracker.reports.recap import Score, recap_of
-from tracker.reports.story import Story
+from tracker.files.sheet_writing import sheets_toml
+from tracker.language.names import find_many
+from tracker.reports.escaping import as_markdown
+from tracker.reports.recap import Recap, Score, Story, recap_of
+
+# JOINED fight.writing: A fight's sheets as a TOML file.
+
+
+def sheets_of(fight: Fight, targets: str | None) -> str:
+    """With no `targets`, everyone, and the house rules too."""
+    state = fight.state
+    labels = find_many(state, targets) if targets else state.combatants
+    # The order of adding breaks ties, so it is the order that must be kept.
+    chosen = sorted(
+        (state.combatants[label] for label in labels), key=lambda who: who.arrival
+    )
+    return sheets_toml(fight.system, state, chosen, rules=not targets)
+
+
+# JOINED reports.markdown: A fight's recap in Markdown, ready to post.
+
+
+def markdown(
+    title: str, system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None
+) -> str:
+    recap = recap_of(system, timeline, player)
+    rounds = plural(recap.rounds, "round")
+    blocks = [
+        f"# {as_markdown(title)}",
+        f"{as_markdown(system.title)}, {rounds}. {as_markdown(recap.outcome)}.",
+        *_tables(recap),
+        recap.footnote,
+    ]
+    for heading, passages in recap.story.chapters().items():
+        items = [_item(f"{each.lead}: {each.text}") for each in passages]
+        blocks += [f"## {heading}", "\n".join(items)]
+    survivors = [
+        _item(f"{score.who.name} ({score.condition})")
+        for score in recap.scores
+        if score.survived
+    ]
+    blocks += ["## Survivors", "\n".join(survivors) or "Nobody."]
+    return "\n\n".join(blocks)
+
+
+def _tables(recap: Recap) -> list[str]:
+    """A heading and a table for each side."""
+    blocks = []
+    for side, scores in groupby(recap.scores, lambda score: score.who.side):
+        rows = [
+            _row("Who", "At the end", *recap.headings),
+            "|---|---|" + "--:|" * len(recap.headings),
+        ]
+        rows += [
+            _row(score.who.name, score.condition, *recap.cells(score))
+            for score in scores
+        ]
+        blocks += [f"## {as_markdown(side.title())}", "\n".join(rows)]
+    return blocks
+
+
+def _item(text: str) -> str:
+    return f"- {as_markdown(text)}"
+
+
+def _row(*cells: str) -> str:
+    return f"| {' | '.join(map(as_markdown, cells))} |"
+
+
+# JOINED reports.export: A fight written out as JSON, with its recap and every entry and
+# roll.
 
 
 def export_json(

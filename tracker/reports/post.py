@@ -1,20 +1,210 @@
-"""A post for play by post: the players' news, then the fight as it stands."""
+"""JOINED: say what this module is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
+from tracker.core.events import Reached, RoundBegan
 from tracker.core.state import Combatant, Condition, State
-from tracker.core.text import plural
-from tracker.core.turns import up_next
+from tracker.core.text import Sentence, paragraphs, plain, plural
+from tracker.core.turns import IS_DOWN, IS_UP, up_next
+from tracker.engine.claims import is_credit
+from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.fight import Fight
 from tracker.fight.open_save import Moment
-from tracker.fight.player_filter import PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import titled
-from tracker.reports.post_formats import FORMATS, Item, Section, written
-from tracker.reports.post_news import news_of
+from tracker.reports.post_formats import FORMATS, Group, Item, Section, written
+
+# JOINED reports.post_news: What players have yet to hear: the play since a post, and
+# what it no longer says.
+#
+# Only what the players' filter lets through is compared, counted or used as a boundary,
+# so nothing here depends on a secret.
+
+
+class News(NamedTuple):
+    corrections: list[Group]
+    play: list[Section]  # round by round
+
+
+def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> News:
+    """`then` is the fight as it was posted. Play is told after the position `since`."""
+    shared = _shared_length(then.timeline, now.timeline)
+    posted = _positions(then.timeline, after=shared)
+    standing = _positions(now.timeline, after=shared)
+    last_posted = _last_posted(then, posted, standing) or shared
+    told_from = last_posted if since is None else since
+    corrections = []
+    fresh = []
+    for number, position in standing.items():
+        old = then.timeline.entry(posted[number]) if number in posted else None
+        if not old and position > last_posted:
+            fresh.append(position)  # as most are, which need not be read yet
+            continue
+        entry = now.timeline.entry(position)
+        if old and _rows_of(old, then):
+            corrections += _revised(old, entry, then, now)
+        elif old and old.counts and old.sentences == entry.sentences:
+            continue  # it was secret when its turn to be posted came
+        elif position > last_posted:
+            fresh.append(position)
+        elif position <= told_from:
+            corrections += _notices("Inserted:", _rows_of(entry, now))
+    for number, position in posted.items():
+        if number not in standing:
+            undone = then.timeline.entry(position)
+            corrections += _notices("Undone:", _as_posted(undone, then, now))
+    if since is not None:
+        fresh = list(range(since + 1, len(now.timeline) + 1))
+    return News(corrections, _rounds(now, fresh))
+
+
+def _shared_length(old: Timeline, new: Timeline) -> int:
+    """Paths through a tree that have parted never meet again."""
+    return sum(a == b for a, b in zip(old.nodes, new.nodes, strict=False))
+
+
+def _positions(timeline: Timeline, *, after: int) -> dict[int, int]:
+    """By entry number, which a correction keeps."""
+    return {
+        timeline.history.number(timeline.node(position)): position
+        for position in range(after + 1, len(timeline) + 1)
+    }
+
+
+def _last_posted(
+    then: PlayerFilter, posted: dict[int, int], standing: dict[int, int]
+) -> int:
+    """Where the last thing that players were told stands now, or 0."""
+    for number, position in reversed(standing.items()):
+        if number in posted:
+            entry = then.timeline.entry(posted[number])
+            # A redo goes in before the seats' talk, and is no insertion for that.
+            is_talk = entry.seat and not entry.events
+            if not is_talk and _rows_of(entry, then):
+                return position
+    return 0
+
+
+# An entry as rows
+
+
+def _changes_turn(entry: Entry) -> bool:
+    return any(isinstance(event, Reached | RoundBegan) for event in entry.events)
+
+
+def _begins_round(sentence: Sentence) -> bool:
+    return any(span.style == "round" for span in sentence.spans)
+
+
+def _gives_turn(sentence: Sentence) -> bool:
+    spans = sentence.spans
+    return len(spans) == 2 and bool(spans[0].who) and spans[1].text in (IS_UP, IS_DOWN)
+
+
+def _says_who_passed(sentence: Sentence) -> bool:
+    """`(by ann)`, whose place among the others would show where the turn was cut."""
+    return is_credit(sentence) and sentence.spans[0].text.startswith("(by ")
+
+
+def _subject(sentence: Sentence) -> str:
+    return next((span.who for span in sentence.spans if span.who), "")
+
+
+def _passages(entry: Entry, sentences: list[Sentence]) -> Iterator[list[Sentence]]:
+    """The parts of an entry that are told apart.
+
+    A hidden combatant's turn cuts one change of turn into two entries. Told by round
+    and by subject, it reads the same either way.
+    """
+    if not _changes_turn(entry):
+        yield sentences
+        return
+    passage: list[Sentence] = []
+    for sentence in filterfalse(_says_who_passed, sentences):
+        goes_on = passage and _subject(sentence) and not _gives_turn(sentence)
+        if passage and not (goes_on and _subject(sentence) == _subject(passage[0])):
+            yield passage
+            passage = []
+        passage.append(sentence)
+        if any(span.text.startswith(" is passed over") for span in sentence.spans):
+            yield passage  # a hidden turn may come next
+            passage = []
+    yield passage
+
+
+def _rows(entry: Entry, sentences: list[Sentence]) -> list[str]:
+    rows = (row for part in _passages(entry, sentences) for row in paragraphs(part))
+    return [text for text in map(plain, rows) if text.strip()]
+
+
+def _rows_of(entry: Entry, player: PlayerFilter) -> list[str]:
+    return _rows(entry, player.sentences(entry))
+
+
+def _as_posted(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[str]:
+    return _rows(entry, then.recalled(entry, now.unseen))
+
+
+# Corrections
+
+
+def _notices(lead: str, rows: list[str]) -> list[Group]:
+    return [[Item(row, lead)] for row in rows]
+
+
+def _revised(
+    old: Entry, new: Entry, then: PlayerFilter, now: PlayerFilter
+) -> list[Group]:
+    if not new.counts:
+        return _notices("Voided:", _as_posted(old, then, now))
+    # Taking back an arrival corrects nothing that was said of them.
+    withdrawn = then.withdrawn | now.withdrawn
+    was = _rows(old, then.sentences(old, withdrawn))
+    stands = _rows(new, now.sentences(new, withdrawn))
+    if was == stands:
+        return []
+    was = _rows(old, then.recalled(old, now.unseen, withdrawn))
+    if _changes_turn(old):
+        gone = [row for row in was if row not in stands]
+        stands = [row for row in stands if row not in was]
+        was = gone
+    else:
+        stands = _rows_of(new, now)
+    if not (was and stands):
+        return _notices("Voided:", was) + _notices("Inserted:", stands)
+    return [[Item(" ".join(stands), "Corrected:"), Item(" ".join(was), "It was:")]]
+
+
+# Play
+
+
+def _rounds(player: PlayerFilter, positions: list[int]) -> list[Section]:
+    """Whose turn came is left out: what they did says it."""
+    if not positions:
+        return []
+    timeline = player.timeline
+    under_way = timeline.state(positions[0] - 1).round
+    heading = f"Round {under_way}, continued" if under_way else "Before the fight"
+    groups: list[Group] = []
+    sections = [Section(heading, groups)]
+    for entry in map(timeline.entry, positions):
+        for passage in _passages(entry, player.sentences(entry)):
+            if passage and _begins_round(passage[0]):
+                groups = []
+                heading = plain(passage[0].spans).rstrip(".")
+                sections.append(Section(heading, groups))
+            elif rows := _rows(entry, [x for x in passage if not _gives_turn(x)]):
+                groups.append([Item(row) for row in rows])
+    return [section for section in sections if section.groups]
+
+
+# JOINED reports.post: A post for play by post: the players' news, then the fight as it
+# stands.
 
 
 class Post(NamedTuple):

@@ -1,10 +1,17 @@
-"""Entries and snapshots as plain data and back, upgraded to the game's version."""
+"""JOINED: say what this module is."""
 
 from functools import cache, partial
 from typing import Annotated, Any, get_args
 
-from pydantic import Field, StrictInt
+from pydantic import (
+    Field,
+    PlainSerializer,
+    StrictInt,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+)
 
+from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.events import Event
@@ -13,10 +20,47 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Sentence
 from tracker.core.values import Frozen
 from tracker.engine.entry import IDENTITY, Entry, Mark, Outline
-from tracker.store import bodies
-from tracker.store.answers import StoredAnswer, answer_row
-from tracker.store.bodies import EXPANDED, UNREADABLE, decode, encode
 from tracker.store.header import Moment, moment, newer
+from tracker.store.records import (
+    EXPANDED,
+    PLAIN,
+    UNREADABLE,
+    compress,
+    decode,
+    encode,
+    expand,
+    too_big,
+)
+
+# JOINED store.answers: An answer as a save or a draft holds it: its fields, then its
+# player if any.
+
+
+_LENGTH_WITH_PLAYER = len(Answer._fields) + 1
+
+
+def answer_row(answer: Answer) -> tuple[Any, ...]:
+    return (*answer, answer.by) if answer.by else answer
+
+
+def _read_row(row: Any, read_fields: ValidatorFunctionWrapHandler) -> Any:
+    if isinstance(row, Answer):
+        return read_fields(row).given_by(row.by)
+    if not isinstance(row, list | tuple) or len(row) != _LENGTH_WITH_PLAYER:
+        return read_fields(row)
+    *fields, player = row
+    if not isinstance(player, str):
+        raise ValueError("a player's name is text")
+    return read_fields(fields).given_by(player)
+
+
+# For a model's field, where a bare `Answer` would lose its player.
+StoredAnswer = Annotated[Answer, WrapValidator(_read_row), PlainSerializer(answer_row)]
+
+
+# JOINED store.codec: Entries and snapshots as plain data and back, upgraded to the
+# game's version.
+
 
 Fields = dict[str, Any]
 
@@ -58,8 +102,8 @@ class Codec:
 
     def fields(self, body: bytes) -> Fields:
         """An entry or snapshot as it is stored, unchecked but for its version."""
-        expanded = bodies.expand(body)
-        limits = bodies.PLAIN if expanded is body else EXPANDED
+        expanded = expand(body)
+        limits = PLAIN if expanded is body else EXPANDED
         fields: Fields = decode(expanded, limits)
         # What a newer version wrote must never pass for damage.
         if type(fields["v"]) is int and fields["v"] > self.system.version:
@@ -108,8 +152,8 @@ class Codec:
         try:
             self._read_back = {(body, entry.number): self.entry(body, entry.number)}
         except UNREADABLE as error:
-            if len(body) > bodies.PLAIN.list_length:
-                raise bodies.too_big() from error
+            if len(body) > PLAIN.list_length:
+                raise too_big() from error
             raise Refusal("not done: a save cannot hold that entry") from error
         return body
 
@@ -143,7 +187,7 @@ class Codec:
         try:
             body = encode({"v": self.system.version, "state": fields}, EXPANDED)
             if len(body) > _COMPRESS_FROM:
-                body = bodies.compress(body)
+                body = compress(body)
             self.snapshot(body)
         except (Refusal, *UNREADABLE):
             return None

@@ -5,19 +5,26 @@ from pathlib import Path
 
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
-from tracker.store import frames
-from tracker.store.bodies import UNREADABLE, encode
 from tracker.store.codec import Codec
 from tracker.store.disk import write_new
-from tracker.store.frames import Frame, pack
 from tracker.store.header import Header, in_present_format
 from tracker.store.index import Index
+from tracker.store.records import (
+    ENTRY,
+    HEADER,
+    SNAPSHOT,
+    TALK,
+    UNREADABLE,
+    Frame,
+    encode,
+    pack,
+)
 from tracker.store.tree import Tree, record_of
 
 
 def _write(path: Path, header: bytes, rest: Iterable[Frame]) -> None:
     def packed() -> Iterator[bytes]:
-        yield pack(Frame(frames.HEADER, header), 0)
+        yield pack(Frame(HEADER, header), 0)
         for record, frame in enumerate(rest, start=1):
             yield pack(frame, record)
 
@@ -27,7 +34,7 @@ def _write(path: Path, header: bytes, rest: Iterable[Frame]) -> None:
 def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> None:
     codec = Codec(load_system(header.system))
     records = [
-        Frame(frames.ENTRY, codec.entry_body(entry), parent, entry.number)
+        Frame(ENTRY, codec.entry_body(entry), parent, entry.number)
         for parent, entry in enumerate(entries)
     ]
     _write(path, encode(header.model_dump()), records)
@@ -58,12 +65,12 @@ def _chained(tree: Tree, nodes: Iterable[int]) -> Iterator[Frame]:
 
 def _frames_of(tree: Tree, node: int) -> Iterator[Frame]:
     address = tree.address(node)
-    is_talk = tree.index.kinds[address.record] == frames.TALK
+    is_talk = tree.index.kinds[address.record] == TALK
     yield Frame(
-        kind=frames.TALK if is_talk else frames.ENTRY,
+        kind=TALK if is_talk else ENTRY,
         body=tree.body(address),
         number=tree.number(node),
     )
     snapshot = tree.snapshot_address(node)
     if snapshot:
-        yield Frame(frames.SNAPSHOT, tree.body(snapshot))
+        yield Frame(SNAPSHOT, tree.body(snapshot))

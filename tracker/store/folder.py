@@ -1,16 +1,140 @@
-"""The folder of saves: naming, finding and listing fights."""
+"""JOINED: say what this module is."""
 
 import os
 import re
+import shutil
+import time
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from tracker.core.errors import Inaccessible, Refusal, quoted
+from tracker.core.errors import Inaccessible, Refusal, listing, quoted
 from tracker.core.matching import nearest
 from tracker.core.values import read_name
+from tracker.operating_system import WINDOWS
 from tracker.operating_system.files import file_name_fault
+from tracker.operating_system.processes import find_group
+from tracker.store.codec import Fields
 from tracker.store.disk import make_folder
-from tracker.store.summary import last_changed
+from tracker.store.header import moment
+from tracker.store.records import UNREADABLE
+from tracker.store.save import Save
+
+# JOINED store.access: Who may open a save on a shared server.
+
+
+def allow_group(path: Path, group: str | None, *, allowed: bool) -> str:
+    """Lets a group read and write a save, or makes it private. Gives the group."""
+    if WINDOWS:
+        raise Refusal("groups need Unix: on Windows, share the folder of the save")
+    try:
+        name = find_group(group, path.absolute().parent)
+    except KeyError:
+        advice = "an administrator makes one with groupadd"
+        raise Refusal(f"there is no group {quoted(group)}: {advice}") from None
+    try:
+        if allowed:
+            shutil.chown(path, group=name)
+        os.chmod(path, 0o660 if allowed else 0o600)
+    except OSError as error:
+        raise Refusal(
+            f"cannot change who may open {path} ({error.strerror}): "
+            f"be its owner, and in {name}"
+        ) from None
+    return name
+
+
+# JOINED store.summary: A line about a save, for a list of hundreds: no sheet or
+# sentence is checked.
+
+
+class Summary(NamedTuple):
+    """A fight in a list. One that does not open has a `problem`."""
+
+    path: Path
+    changed: float
+    system: str = ""
+    round: int = 0
+    party: tuple[str, ...] = ()
+    problem: str = ""
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment(self.changed)))
+
+    @property
+    def progress(self) -> str:
+        return f"round {self.round}" if self.round else "not started"
+
+    @property
+    def cast(self) -> str:
+        return listing(self.party, 4) or "no party"
+
+
+class _Roll:
+    """Who is present, in order, and the round, folded from unchecked events."""
+
+    def __init__(self, state: Fields) -> None:
+        self.combatants: dict[str, Fields] = state.get("combatants", {})
+        self.order: list[str] = state.get("order", [])
+        self.round = int(state.get("round", 0))
+
+    def apply(self, event: Fields) -> None:
+        match event["tag"]:
+            case "added":
+                label = event["combatant"]["label"]
+                self.combatants[label] = event["combatant"]
+                self.order.append(label)
+            case "removed":
+                del self.combatants[event["who"]]
+            case "edited":
+                self.combatants[event["who"]].update(event["fields"])
+            case "ordered":
+                self.order = event["order"]
+            case "round":
+                self.round = int(event["round"])
+
+    def party(self) -> tuple[str, ...]:
+        everyone = (self.combatants.get(label, {}) for label in self.order)
+        return tuple(str(who["name"]) for who in everyone if who.get("side") == "party")
+
+
+def _roll_at_head(save: Save) -> _Roll:
+    since_snapshot = []
+    node = save.head
+    while not save.has_snapshot(node):
+        since_snapshot.append(node)
+        node = save.parent(node)
+    snapshot = save.tree.snapshot_address(node)
+    roll = _Roll(save.read(snapshot, save.codec.fields)["state"] if snapshot else {})
+    for node in reversed(since_snapshot):
+        for event in save.read(save.tree.address(node), save.codec.fields)["events"]:
+            roll.apply(event)
+    return roll
+
+
+def last_changed(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except OSError:
+        return 0.0
+
+
+def summarize(path: Path) -> Summary:
+    summary = Summary(path, changed=last_changed(path))
+    try:
+        with Save(path, writable=False) as save:
+            roll = _roll_at_head(save)
+            party = roll.party()
+    except Refusal as refusal:
+        return summary._replace(problem=refusal.cause)
+    except UNREADABLE:
+        return summary._replace(problem="is damaged: tracker verify says where")
+    return summary._replace(system=save.system.name, round=roll.round, party=party)
+
+
+# JOINED store.folder: The folder of saves: naming, finding and listing fights.
+
 
 SUFFIX = ".msgpack"
 _LONGEST_STEM_TO_NUMBER = 70

@@ -10,7 +10,7 @@ from pydantic import Field
 from tracker.core.errors import Refusal
 from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen
-from tracker.store.bodies import UNREADABLE, decode, encode
+from tracker.store.records import UNREADABLE, decode, encode
 
 FORMAT = 3
 _LAST_MOMENT = 2**35 - 1

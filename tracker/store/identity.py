@@ -7,12 +7,10 @@ from typing import BinaryIO
 from zlib import crc32
 
 from tracker.core.errors import Refusal
-from tracker.operating_system.files import RAW_BYTES
-from tracker.operating_system.locks import lock_open
-from tracker.store.bodies import UNREADABLE
-from tracker.store.frames import MAX_BODY, BadFrame, read_frames
+from tracker.operating_system.files import RAW_BYTES, lock_open
 from tracker.store.header import read_header
 from tracker.store.journal import LOCK_PATIENCE
+from tracker.store.records import MAX_BODY, UNREADABLE, BadFrame, read_frames
 
 
 def _identity_in(file: BinaryIO) -> str:

@@ -1,19 +1,86 @@
-"""The records of a save that are checked and committed, and where the log ends."""
+"""JOINED: say what this module is."""
 
+import tempfile
+import weakref
 from array import array
 from bisect import bisect
+from contextlib import suppress
+from threading import Lock
+from typing import IO
 
-from tracker.store import frames
-from tracker.store.frames import PREFIX, BadFrame, Frame
-from tracker.store.mirror import Mirror
+from tracker.store.records import (
+    CORRECTION,
+    ENTRY,
+    FORK,
+    HEADER,
+    MARK,
+    PREFIX,
+    PROVISIONAL,
+    REDO,
+    REVISION,
+    SNAPSHOT,
+    TALK,
+    UNDO,
+    BadFrame,
+    Frame,
+)
+
+# JOINED store.mirror: A private copy of what has been read, which outlives whatever
+# befalls the save.
+
+
+_KEPT_IN_MEMORY = 256 * 1024
+
+
+class Mirror:
+    """Bytes that only grow. Older ones move to a nameless file, if there is room."""
+
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+        self._in_file = 0
+        self._recent = bytearray()
+        self._move_at = _KEPT_IN_MEMORY
+        self._seeking = Lock()
+
+    def extend(self, data: bytes) -> None:
+        self._recent += data
+        if len(self._recent) >= self._move_at:
+            with self._seeking, suppress(OSError):
+                self._move_to_file()
+            self._move_at = len(self._recent) + _KEPT_IN_MEMORY
+
+    def _move_to_file(self) -> None:
+        if self._file is None:
+            self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
+        self._file.seek(self._in_file)
+        if self._file.write(self._recent) == len(self._recent):
+            self._in_file += len(self._recent)
+            self._recent = bytearray()
+
+    def read(self, start: int, size: int) -> bytes:
+        """All of one earlier `extend`."""
+        with self._seeking:
+            if self._file is not None and start < self._in_file:
+                self._file.seek(start)
+                return self._file.read(size)
+            start -= self._in_file
+            return bytes(self._recent[start : start + size])
+
+    def close(self) -> None:
+        if self._file is not None:
+            self._file.close()
+
+
+# JOINED store.index: The records of a save that are checked and committed, and where
+# the log ends.
+
 
 MAX_RECORDS = 1_000_000
 MAX_ENTRY_NUMBER = 2**31
 
-_NUMBERED = frozenset(
-    (frames.ENTRY, frames.TALK, frames.FORK, frames.REVISION, frames.CORRECTION)
-)
-_PLAYS = frozenset((frames.ENTRY, frames.FORK, frames.CORRECTION))
+_NUMBERED = frozenset((ENTRY, TALK, FORK, REVISION, CORRECTION))
+_PLAYS = frozenset((ENTRY, FORK, CORRECTION))
 
 
 class Index:
@@ -73,7 +140,7 @@ class Index:
         """Raises BadFrame, and adds nothing, if it cannot follow those before it."""
         kind, body, parent, number = frame
         record = len(self.kinds)
-        if (kind == frames.HEADER) != (record == 0) or record >= MAX_RECORDS:
+        if (kind == HEADER) != (record == 0) or record >= MAX_RECORDS:
             raise BadFrame
         if bool(number) != (kind in _NUMBERED) or number > MAX_ENTRY_NUMBER:
             raise BadFrame
@@ -94,19 +161,19 @@ class Index:
                 self._play_before[record] = self.last_play
             self.head = self.last_play = record
             self.undone.clear()
-        elif kind == frames.TALK and parent == self.head:
+        elif kind == TALK and parent == self.head:
             self.talk.append(record)
             self.head = record
-        elif kind == frames.UNDO and self.last_play and parent == self.undo_target():
+        elif kind == UNDO and self.last_play and parent == self.undo_target():
             self.undone.append(self.last_play)
             self._return_to(parent, by=record)
-        elif kind == frames.REDO and self.undone and parent == self.undone[-1]:
+        elif kind == REDO and self.undone and parent == self.undone[-1]:
             self._return_to(self.undone.pop(), by=record)
-        elif kind == frames.SNAPSHOT:
+        elif kind == SNAPSHOT:
             self.snapshots[parent] = record
-        elif kind == frames.MARK:
+        elif kind == MARK:
             self.marks.append(record)
-        elif kind != frames.HEADER and kind not in frames.PROVISIONAL:
+        elif kind != HEADER and kind not in PROVISIONAL:
             raise BadFrame
 
     def _return_to(self, play: int, *, by: int) -> None:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from tracker.core.errors import BadFile, Damaged, Inaccessible, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
-from tracker.operating_system.files import RAW_BYTES, sync
-from tracker.operating_system.locks import lock_open
+from tracker.operating_system.files import RAW_BYTES, lock_open, sync
 from tracker.store.disk import write_new
-from tracker.store.frames import (
+from tracker.store.header import in_present_format, same_fight
+from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
+from tracker.store.records import (
     PREFIX,
     PROVISIONAL,
     BadFrame,
@@ -21,8 +22,6 @@ from tracker.store.frames import (
     pack,
     read_frames,
 )
-from tracker.store.header import in_present_format, same_fight
-from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
 
 LOCK_PATIENCE = 5.0
 _BLOCK = 2**16

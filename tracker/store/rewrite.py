@@ -4,12 +4,26 @@ from collections.abc import Iterable
 
 from tracker.core.state import State
 from tracker.engine.entry import Entry
-from tracker.store import bodies, frames
-from tracker.store.branch import BUNDLE_SLOTS, Address, Fork, Run
 from tracker.store.codec import Codec
-from tracker.store.frames import Frame
 from tracker.store.journal import Journal
-from tracker.store.tree import Tree, back_of, record_of
+from tracker.store.records import (
+    BUNDLE,
+    EXPANDED,
+    FORK,
+    Frame,
+    bundle,
+    compress,
+    encode,
+)
+from tracker.store.tree import (
+    BUNDLE_SLOTS,
+    Address,
+    Fork,
+    Run,
+    Tree,
+    back_of,
+    record_of,
+)
 
 # Entries of play. Seeded dice count the records, so they change if this does.
 SNAPSHOT_EVERY = 64
@@ -71,8 +85,8 @@ class Rewrite:
             spared=self._tree.records_spared() + self._records_spared(),
         )
         frame = Frame(
-            kind=frames.FORK,
-            body=bodies.compress(bodies.encode(dict(fork), bodies.EXPANDED)),
+            kind=FORK,
+            body=compress(encode(dict(fork), EXPANDED)),
             parent=self._tree.index.head,
             number=max(run.number + run.length - 1 for run in self._runs),
         )
@@ -115,6 +129,6 @@ class Rewrite:
 
     def _close_bundle(self) -> None:
         if self._unbundled:
-            self._bundles.append(Frame(frames.BUNDLE, bodies.bundle(self._unbundled)))
+            self._bundles.append(Frame(BUNDLE, bundle(self._unbundled)))
             self._unbundled = []
             self._unbundled_bytes = 0

@@ -1,27 +1,160 @@
-"""An open save, and the ways to add to it."""
+"""JOINED: say what this module is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
-from tracker.core.errors import BadFile
+from tracker.core.errors import BadFile, Damaged
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plural
-from tracker.engine.entry import Entry
+from tracker.engine.entry import ROOT, Entry, Outline
 from tracker.engine.systems import load_system, system_names
-from tracker.store import checking, copies, frames
-from tracker.store.bodies import UNREADABLE, decode, encode
-from tracker.store.branch import Address
+from tracker.engine.timeline import Timeline, fold
+from tracker.store import copies
 from tracker.store.codec import Codec
-from tracker.store.frames import Frame
 from tracker.store.header import Header, new_header, newer, now, read_header
-from tracker.store.history import StoredHistory
+from tracker.store.index import Index
 from tracker.store.journal import Journal
+from tracker.store.records import (
+    BUNDLE,
+    CORRECTION,
+    ENTRY,
+    FORK,
+    MARK,
+    PROVISIONAL,
+    REDO,
+    SNAPSHOT,
+    TALK,
+    UNDO,
+    UNREADABLE,
+    Frame,
+    decode,
+    encode,
+)
 from tracker.store.rewrite import SNAPSHOT_EVERY, Rewrite
-from tracker.store.tree import Tree, node_of, record_of
+from tracker.store.tree import Address, Tree, back_of, node_of, record_of
+
+# JOINED store.history: A save's entries and snapshots, as the engine reads them.
+
+
+T = TypeVar("T")
+
+
+class StoredHistory:
+    """Implements `History`. Whatever does not decode is refused as damage."""
+
+    def __init__(self, header: Header, codec: Codec, tree: Tree) -> None:
+        self.header = header
+        self.codec = codec
+        self.tree = tree
+
+    def pinned(self) -> "StoredHistory":
+        """Its nodes keep their meanings even if the file is replaced."""
+        return StoredHistory(self.header, self.codec, self.tree)
+
+    @property
+    def index(self) -> Index:
+        return self.tree.index
+
+    @property
+    def head(self) -> int:
+        return node_of(self.index.head)
+
+    def parent(self, node: int) -> int:
+        return self.tree.parent(node)
+
+    def number(self, node: int) -> int:
+        return self.tree.number(node)
+
+    def read(self, address: Address, reader: Callable[[bytes], T]) -> T:
+        try:
+            return reader(self.tree.body(address))
+        except UNREADABLE as error:
+            raise self.tree.damage(address.record) from error
+
+    def entry(self, node: int) -> Entry:
+        reader = partial(self.codec.entry, number=self.number(node))
+        entry = self.read(self.tree.address(node), reader)
+        record = record_of(node)
+        if self.index.kinds[record] == FORK:
+            note = "" if back_of(node) else self.tree.branch(record).fork.note
+            return entry._replace(correction=note)
+        if record in self.index.carried:
+            return entry._replace(round=self._round_before(record))
+        return entry
+
+    def outline(self, node: int) -> Outline:
+        outline = self.read(self.tree.address(node), self.codec.outline)
+        record = record_of(node)
+        if record in self.index.carried:
+            return outline._replace(round=self._round_before(record))
+        return outline
+
+    def _round_before(self, record: int) -> int:
+        """Talk that an undo has carried along belongs to the round that it lands in."""
+        play = node_of(self.index.parents[record])
+        return 0 if play == ROOT else self.outline(play).round
+
+    def has_snapshot(self, node: int) -> bool:
+        return node == ROOT or self.tree.snapshot_address(node) is not None
+
+    def snapshot(self, node: int) -> State:
+        address = self.tree.snapshot_address(node)
+        if node == ROOT or address is None:
+            return State(rules=self.header.rules)
+        return self.read(address, self.codec.snapshot)
+
+
+# JOINED store.checking: Checking every record of a save, beyond the checksums that
+# opening it checks.
+
+
+class _Checker:
+    def __init__(self, save: StoredHistory) -> None:
+        self.save = save
+        self.states = Timeline(save, head=ROOT)  # the path to the head may be damaged
+
+    def _folded(self, node: int) -> State:
+        before = self.states.state_of(self.save.parent(node))
+        return fold(before, self.save.entry(node).events)
+
+    def _check_snapshot(self, address: Address, state: State) -> None:
+        if self.save.read(address, self.save.codec.snapshot) != state:
+            raise ValueError("the snapshot is not what the entries lead to")
+
+    def check(self, record: int) -> None:
+        index = self.save.index
+        kind = index.kinds[record]
+        if kind == SNAPSHOT:
+            node = node_of(index.parents[record])
+            self._check_snapshot(Address(record), self._folded(node))
+        elif index.numbers[record]:
+            for node in self.save.tree.nodes(record):
+                state = self._folded(node)
+                self.states.remember(node, state)
+                snapshot = self.save.tree.snapshot_address(node)
+                if snapshot and kind == FORK:
+                    self._check_snapshot(snapshot, state)
+        elif kind != BUNDLE:  # a bundle is read through its fork
+            decode(index.body(record))
+
+
+def good_records(save: StoredHistory) -> int:
+    """How many decode and follow from one another. A correction counts whole."""
+    checker = _Checker(save)
+    for record in range(len(save.index)):
+        try:
+            checker.check(record)
+        except (Damaged, *UNREADABLE):
+            return len(save.index.kinds[:record].rstrip(bytes(PROVISIONAL)))
+    return len(save.index)
+
+
+# JOINED store.save: An open save, and the ways to add to it.
+
 
 # Reading an entry of this size again costs about as much as reading a snapshot.
 _HEAVY_ENTRY = 256 * 1024
@@ -139,7 +272,7 @@ class Save(StoredHistory):
 
     def recover_to(self, path: Path) -> None:
         """A copy of all that comes before any damage."""
-        copies.copy_records(self.index, checking.good_records(self), path)
+        copies.copy_records(self.index, good_records(self), path)
 
     def branch_to(self, path: Path, nodes: Iterable[int]) -> None:
         """A new fight of these entries alone, with dice of its own."""
@@ -148,7 +281,7 @@ class Save(StoredHistory):
 
     def verify(self) -> str:
         """What was checked. Any damage, or a cut last record, is refused."""
-        good = checking.good_records(self)
+        good = good_records(self)
         if good < len(self.index) or self.journal.mishap:
             raise self.tree.damage(good)
         if self.journal.size > self.index.end:
@@ -162,7 +295,7 @@ class Save(StoredHistory):
     def only_talk_since(self, seen: int) -> bool:
         """Whether the head is the node `seen`, or follows it by nothing but talk."""
         record = self.index.head
-        while node_of(record) != seen and self.index.kinds[record] == frames.TALK:
+        while node_of(record) != seen and self.index.kinds[record] == TALK:
             record = self.index.parents[record]
         return node_of(record) == seen
 
@@ -187,7 +320,7 @@ class Save(StoredHistory):
         """
         record = len(self.index)
         frame = Frame(
-            kind=frames.TALK if talk and not entry.events else frames.ENTRY,
+            kind=TALK if talk and not entry.events else ENTRY,
             body=self.codec.entry_body(entry),
             parent=self.index.head,
             number=entry.number,
@@ -195,7 +328,7 @@ class Save(StoredHistory):
         is_due = position % SNAPSHOT_EVERY == 0 or len(frame.body) > _HEAVY_ENTRY
         snapshot = is_due and self.codec.snapshot_body(state)
         if snapshot:
-            self.journal.append([frame, Frame(frames.SNAPSHOT, snapshot, record)])
+            self.journal.append([frame, Frame(SNAPSHOT, snapshot, record)])
         else:
             self.journal.append([frame])
         return node_of(record)
@@ -218,7 +351,7 @@ class Save(StoredHistory):
         return Step(
             node=node_of(record),
             entry=self.entry(node_of(record)),
-            is_correction=self.index.kinds[record] in (frames.FORK, frames.CORRECTION),
+            is_correction=self.index.kinds[record] in (FORK, CORRECTION),
             target=node_of(target),
         )
 
@@ -226,9 +359,9 @@ class Save(StoredHistory):
         """Takes the `undo_step` or the `redo_step`, which must be there."""
         body = encode({"by": by, "at": now()})
         if undo:
-            frame = Frame(frames.UNDO, body, parent=self.index.undo_target())
+            frame = Frame(UNDO, body, parent=self.index.undo_target())
         else:
-            frame = Frame(frames.REDO, body, parent=self.index.undone[-1])
+            frame = Frame(REDO, body, parent=self.index.undone[-1])
         self.journal.append([frame])
 
     @property
@@ -249,7 +382,7 @@ class Save(StoredHistory):
         """
         record = self.index.head if node is None else record_of(node)
         body = encode({"format": format, "by": by, "at": now()})
-        self.journal.append([Frame(frames.MARK, body, parent=record)])
+        self.journal.append([Frame(MARK, body, parent=record)])
 
 
 def _read_mark(node: int, body: bytes) -> Mark:

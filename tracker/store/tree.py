@@ -1,19 +1,130 @@
-"""The tree of entries that a save's records make.
+"""JOINED: say what this module is."""
 
-Most records hold one entry. A correction holds a whole branch, and an undo holds the
-talk that it carried along. So a node names a record and counts back from its last
-entry, in one number that is always higher than its parent's.
-"""
-
+from bisect import bisect
 from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
+from typing import Annotated, NamedTuple
 
-from tracker.store import bodies, frames
-from tracker.store.bodies import UNREADABLE
-from tracker.store.branch import BUNDLE_SLOTS, Address, Branch, Fork
-from tracker.store.index import Index
+from pydantic import Field
+
+from tracker.core.errors import BadFile
+from tracker.core.values import Frozen
+from tracker.operating_system.processes import peak_memory
+from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
 from tracker.store.journal import DamagedSave
-from tracker.store.memory import MemoryGuard
+from tracker.store.records import (
+    ENTRY,
+    EXPANDED,
+    FORK,
+    UNREADABLE,
+    decode,
+    expand,
+    unbundle,
+    weight,
+)
+
+# JOINED store.memory: Stops reading a save that swells in memory.
+#
+# Each record is bounded, but may take fifty times its size once decoded, and callers
+# keep many.
+
+
+MAX_GROWTH = 2**30
+_BYTES_BETWEEN_CHECKS = 2**20
+
+# A process inherits its parent's peak.
+_PEAK_AT_START = peak_memory()
+
+
+class MemoryGuard:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._unchecked = 0
+
+    def admit(self, size: int) -> None:
+        self._unchecked += size
+        if self._unchecked < _BYTES_BETWEEN_CHECKS:
+            return
+        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
+            limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
+            cause = f"goes past the limit of {limit}"
+            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
+        self._unchecked = 0
+
+
+# JOINED store.branch: The entries that follow from a correction, as references to
+# stored bodies.
+
+
+BUNDLE_SLOTS = 256
+
+_Natural = Annotated[int, Field(ge=0)]
+
+
+class Address(NamedTuple):
+    """Where a body is stored: in a record of its own, or in a slot of a bundle."""
+
+    record: _Natural
+    slot: _Natural | None = None
+
+    def plus(self, steps: int) -> "Address":
+        if self.slot is None:
+            return Address(self.record + steps)
+        return Address(self.record, self.slot + steps)
+
+
+class Run(NamedTuple):
+    """Entries that are stored and numbered one after another."""
+
+    first: Address
+    number: Annotated[int, Field(ge=1, le=MAX_ENTRY_NUMBER)]
+    length: Annotated[int, Field(ge=1)]
+
+
+class Fork(Frozen):
+    """The body of an `F` record. It grows from an entry `back` before `record` ends."""
+
+    record: _Natural
+    back: _Natural
+    runs: Annotated[list[Run], Field(min_length=1)]
+    snapshots: list[tuple[_Natural, Address]]  # each after that offset in the branch
+    note: str
+    # How many more records format 1 took for this correction and all before it.
+    # The seed counts them, so that it gives the dice that it gave in release 1.0.
+    spared: int = 0
+
+
+class Branch:
+    """A fork, ready for looking up its entries by their offset."""
+
+    def __init__(self, fork: Fork) -> None:
+        self.fork = fork
+        self.snapshots = dict(fork.snapshots)
+        self._starts = list(accumulate((run.length for run in fork.runs), initial=0))
+        self.length = self._starts.pop()
+        if self.length > MAX_RECORDS:
+            raise ValueError("too many entries")
+
+    def _find(self, offset: int) -> tuple[Run, int]:
+        place = bisect(self._starts, offset) - 1
+        return self.fork.runs[place], offset - self._starts[place]
+
+    def address(self, offset: int) -> Address:
+        run, steps = self._find(offset)
+        return run.first.plus(steps)
+
+    def number(self, offset: int) -> int:
+        run, steps = self._find(offset)
+        return run.number + steps
+
+
+# JOINED store.tree: The tree of entries that a save's records make.
+#
+# Most records hold one entry. A correction holds a whole branch, and an undo holds the
+# talk that it carried along. So a node names a record and counts back from its last
+# entry, in one number that is always higher than its parent's.
+
 
 _NODES_PER_RECORD = 2**20
 _BUNDLES_KEPT = 32
@@ -44,7 +155,7 @@ class Tree:
 
     def length(self, record: int) -> int:
         """How many entries it holds."""
-        if self.index.kinds[record] == frames.FORK:
+        if self.index.kinds[record] == FORK:
             return self.branch(record).length
         carried = self.index.carried.get(record)
         return len(carried) if carried else 1
@@ -55,7 +166,7 @@ class Tree:
 
     def parent(self, node: int) -> int:
         record = record_of(node)
-        if self.index.kinds[record] == frames.ENTRY:  # as nearly all are
+        if self.index.kinds[record] == ENTRY:  # as nearly all are
             return self.index.parents[record] * _NODES_PER_RECORD
         if back_of(node) + 1 < self.length(record):
             return node - 1
@@ -73,7 +184,7 @@ class Tree:
 
     def number(self, node: int) -> int:
         record = record_of(node)
-        if self.index.kinds[record] == frames.FORK:
+        if self.index.kinds[record] == FORK:
             return self.branch(record).number(self._offset(node))
         return self.index.numbers[self._own_record(node)]
 
@@ -84,7 +195,7 @@ class Tree:
 
     def address(self, node: int) -> Address:
         record = record_of(node)
-        if self.index.kinds[record] == frames.FORK:
+        if self.index.kinds[record] == FORK:
             return self.branch(record).address(self._offset(node))
         return Address(self._own_record(node))
 
@@ -92,7 +203,7 @@ class Tree:
         record = record_of(node)
         if not back_of(node) and record in self.index.snapshots:
             return Address(self.index.snapshots[record])
-        if self.index.kinds[record] == frames.FORK:
+        if self.index.kinds[record] == FORK:
             return self.branch(record).snapshots.get(self._offset(node))
         return None
 
@@ -101,15 +212,15 @@ class Tree:
             body = self.index.body(address.record)
         else:
             body = self._bundle(address.record)[address.slot]
-        self._memory.admit(bodies.weight(body))
+        self._memory.admit(weight(body))
         return body
 
     def _read_bundle(self, record: int) -> list[bytes]:
-        return bodies.unbundle(self.body(Address(record)), BUNDLE_SLOTS)
+        return unbundle(self.body(Address(record)), BUNDLE_SLOTS)
 
     def records_spared(self) -> int:
         """By all of the forks, undone or not. The last one written holds the sum."""
-        record = self.index.kinds.rfind(frames.FORK)
+        record = self.index.kinds.rfind(FORK)
         return self.branch(record).fork.spared if record > 0 else 0
 
     def branch(self, record: int) -> Branch:
@@ -122,12 +233,12 @@ class Tree:
         return self._branches[record]
 
     def _read_branch(self, record: int) -> Branch:
-        body = bodies.expand(self.body(Address(record)))
-        fork = Fork.model_validate(bodies.decode(body, bodies.EXPANDED))
+        body = expand(self.body(Address(record)))
+        fork = Fork.model_validate(decode(body, EXPANDED))
         if fork.record >= record or not self.index.is_in_tree(fork.record):
             raise ValueError("it grows from nothing")
         # Another branch's length is checked when it is reached, to save decoding it.
-        from_branch = self.index.kinds[fork.record] == frames.FORK
+        from_branch = self.index.kinds[fork.record] == FORK
         most = _NODES_PER_RECORD if from_branch else self.length(fork.record)
         if fork.back >= most:
             raise ValueError("it grows from nothing")

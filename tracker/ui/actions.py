@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tracker.core.system import RuleSystem
-from tracker.ui.bindings import Action, rebound
+from tracker.ui.toolkit.bindings import Action, rebound
 
 
 def _action(name: str, keys: str, help: str, hint: str = "") -> Action:

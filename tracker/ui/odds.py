@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
-from tracker.fight.odds import Odds, OddsCache
-from tracker.ui.stack import LayerStack
+from tracker.engine.odds import Odds, OddsCache
+from tracker.ui.toolkit.stack import LayerStack
 
 
 class _Request(NamedTuple):

@@ -14,7 +14,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.core.state import Combatant
 from tracker.fight import Fight
-from tracker.fight.sightings import ENTRIES_AT_A_TIME, sightings_of
+from tracker.fight.players.sightings import ENTRIES_AT_A_TIME, sightings_of
 
 Chore = Callable[[], object]
 

@@ -3,10 +3,11 @@ import pytest
 from tests.support.facts import about, said
 from tracker.core.commands import Command
 from tracker.core.text import plain
-from tracker.engine.answers import DEFAULT_ROLLING, Pending, Sources, resolve
-from tracker.engine.policies import ask_who_rolls
-from tracker.fight.player_filter import PlayerFilter
-from tracker.files.places import replace_file, tables_file
+from tracker.engine.answer_book import DEFAULT_ROLLING, Pending, Sources, ask_who_rolls
+from tracker.engine.answers import resolve
+from tracker.fight.players.filter import PlayerFilter
+from tracker.files.places import tables_file
+from tracker.store.disk import replace_file
 
 BOW = "weapon Wiz bow damage=1d6 missile"
 

@@ -21,7 +21,7 @@ DUEL = ("add Ann hp=20 side=party init=2", "add Bob hp=20 init=1", "start")
     ],
 )
 def test_merging_changes_no_odds(party, monkeypatch, commands, how):
-    monkeypatch.setattr("tracker.engine.outcomes.MOST_RUNS", 10**6)
+    monkeypatch.setattr("tracker.engine.odds.MOST_RUNS", 10**6)
     small = ("weapon Pip knife damage=1d2", "weapon Pip fork damage=1d2")
     scene = party(*small, *commands).scene()
     args = {"attackers": ["pip"], "targets": ["orc"], "die": "d4", "mod": 10, **how}

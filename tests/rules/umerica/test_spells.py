@@ -2,7 +2,8 @@ import pytest
 
 from tests.support.facts import about, said
 from tracker.core.errors import Refusal
-from tracker.files.places import replace_file, tables_file
+from tracker.files.places import tables_file
+from tracker.store.disk import replace_file
 
 
 def lost(fight, who="Wiz"):

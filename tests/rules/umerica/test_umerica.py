@@ -2,8 +2,9 @@ import pytest
 
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
-from tracker.files.places import replace_file, tables_file
+from tracker.files.places import tables_file
 from tracker.rules.umerica.sheet import ability_modifier
+from tracker.store.disk import replace_file
 
 PAIR = (
     "add Ada hp=20 side=party init=15",

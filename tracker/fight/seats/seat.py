@@ -1,34 +1,114 @@
-"""A player's seat: what it sees of a fight, and which commands it has."""
+"""JOINED: say what this module is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from tracker.core.asks import Answer
+from tracker.core.asks import Amount, Answer, Ask, Choose, Roll
 from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.effects import presets_of
-from tracker.core.errors import Refusal
-from tracker.core.house_rules import rolls_are_open
+from tracker.core.errors import BadFile, Damaged, Refusal
+from tracker.core.modifiers import Term
 from tracker.core.scene import Preset, Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, paragraphs
+from tracker.core.views import rolls_are_open
+from tracker.engine.answer_book import Pending
 from tracker.engine.chances import open_to_points
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
-from tracker.engine.offers import own_offers
+from tracker.engine.offers import LENDER, is_loan, own_offers
+from tracker.fight.drafts import THE_GM
 from tracker.fight.fight import Fight
-from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.players_log import heard_between
-from tracker.fight.reply import Reply
+from tracker.fight.players.filter import PlayerFilter
+from tracker.fight.players.log import heard_between
+from tracker.fight.reply import Question, Reply, question_at
 from tracker.fight.seats import rights
-from tracker.fight.seats.relabelling import Relabelling
-from tracker.fight.shared_drafts import THE_GM
 from tracker.language.completion import Completion, complete
 from tracker.language.parser import (
     spec_of,
 )
+
+# JOINED fight.seats.refusals: A player is not told where the GM keeps files, nor what
+# is in them.
+
+
+UNUSABLE_FILE = "a file of this fight cannot be used: tell the GM"
+_ABOUT_A_FILE = (BadFile, Damaged, OSError)
+
+
+def for_a_player(refusal: Refusal) -> str:
+    return UNUSABLE_FILE if isinstance(refusal, _ABOUT_A_FILE) else str(refusal)
+
+
+@contextmanager
+def naming_no_file() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the player has gone
+    except _ABOUT_A_FILE:
+        raise Refusal(UNUSABLE_FILE) from None
+
+
+# JOINED fight.seats.relabelling: Between the GM's labels and the players', in all that
+# a seat sends and is sent.
+
+
+class Relabelling:
+    """One direction, such as `{"m1": "m3"}`. A label that it lacks becomes nothing."""
+
+    def __init__(self, labels: Mapping[str, str]) -> None:
+        self._labels = labels
+
+    def label(self, label: str) -> str:
+        return self._labels.get(label, "")
+
+    def labels(self, labels: Iterable[str]) -> list[str]:
+        return [self._labels[label] for label in labels if label in self._labels]
+
+    def command(self, spec: CommandSpec, command: Command) -> Command:
+        args = dict(command.args)
+        for name in args.keys() & {param.name for param in spec.params if param.names}:
+            named = args[name]
+            is_many = isinstance(named, list)
+            args[name] = self.labels(named) if is_many else self.label(named)
+        return Command(command.verb, args)
+
+    def answer(self, answer: Answer) -> Answer:
+        """A loan's value is its lender's label."""
+        value = answer.value
+        if is_loan(answer):
+            value = self._labels.get(value, value)
+        return answer._replace(who=self.label(answer.who), value=value)
+
+    def answers(self, answers: Iterable[Answer]) -> list[Answer]:
+        return [self.answer(answer) for answer in answers]
+
+    def ask(self, ask: Ask) -> Ask:
+        ask = replace(ask, who=self.label(ask.who))
+        if isinstance(ask, Roll):
+            return replace(ask, shared_with=tuple(self.labels(ask.shared_with)))
+        if isinstance(ask, Choose) and ask.key.endswith(LENDER):
+            return replace(
+                ask,
+                options=self._keys(ask.options),
+                barred=self._keys(ask.barred),
+                default=self.label(ask.default),
+                offers=tuple(self.labels(ask.offers)),
+            )
+        return ask
+
+    def _keys(self, words: Mapping[str, str]) -> dict[str, str]:
+        return {self._labels[x]: words[x] for x in words if x in self._labels}
+
+
+# JOINED fight.seats.seat: A player's seat: what it sees of a fight, and which commands
+# it has.
+
 
 WAITING_FOR_THE_GM = f"waiting for {THE_GM}"
 
@@ -198,3 +278,81 @@ class Seat:
         if points := chances[-1].value:
             words = f"{points} {unit} could better that roll: burn spends it."
         return [line(Span(words, "offer"))]
+
+
+# JOINED fight.seats.questions: A question as a player may see it.
+
+
+def _is_hidden(term: int | Term) -> bool:
+    return isinstance(term, Term) and term.hidden
+
+
+def _may_know_goal(seat: Seat, question: Question) -> bool:
+    """What a roll must beat may be a foe's number, unless the foe is attacking."""
+    ask = question.ask
+    spec = seat.fight.system.commands[question.command.verb]
+    others = rights.named(spec, question.command.args)
+    if question.target:
+        others = [question.target]
+    state = question.state
+    is_open = rolls_are_open(state) or all(
+        seat.filter.is_open(state.anyone(label)) for label in others
+    )
+    # A hidden effect may be part of the number.
+    is_plain = not any(
+        held.hidden and held.numbers
+        for label in filter(None, (ask.who, question.attacker, *others))
+        for held in state.anyone(label).conditions
+    )
+    return is_open and is_plain
+
+
+def _plain_ask(seat: Seat, question: Question) -> Ask:
+    ask = question.ask
+    if isinstance(ask, Amount) and ask.what_in_secret:
+        is_told = rolls_are_open(question.state) and _may_know_goal(seat, question)
+        ask = ask if is_told else ask.blind
+    if isinstance(ask, Roll):
+        ask = replace(
+            ask,
+            terms=tuple(term for term in ask.terms if not _is_hidden(term)),
+            shared_with=tuple(
+                label for label in ask.shared_with if label in seat.own_in_log
+            ),
+        )
+        if not _may_know_goal(seat, question):
+            ask = replace(ask, goal="")
+    return seat.to_player.ask(ask)
+
+
+def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
+    """The arguments of the GM's command are left out."""
+    relabel = seat.to_player
+    command = Command(pending.command.verb, {})
+    if by_player:
+        spec = seat.fight.system.commands[command.verb]
+        command = relabel.command(spec, pending.command)
+    whole = question_at(pending)
+    state = seat.filter.veiled(seat.filter.visible(pending.state))
+    seen = state.combatants
+    answered = [
+        answer
+        for answer in relabel.answers(whole.answered)
+        if answer.who in seen and seat.filter.is_open(seen[answer.who])
+    ]
+    attacker, target = relabel.label(whole.attacker), relabel.label(whole.target)
+    attacker_is_seen = attacker in seen and (not whole.target or target in seen)
+    attacker_is_own = attacker in seat.own
+    return Question(
+        ask=_plain_ask(seat, whole),
+        blank=relabel.answer(whole.blank),
+        command=command,
+        state=state,
+        said=tuple(paragraphs(seat.filter.told(pending.sentences))),
+        answered=tuple(answered),
+        attacker=attacker if attacker_is_seen else relabel.label(whole.ask.who),
+        target=target if attacker_is_seen else "",
+        is_volley=whole.is_volley and attacker_is_seen,
+        blows_before=whole.blows_before if attacker_is_own else 0,
+        weapon=whole.weapon if attacker_is_own else "",
+    )

@@ -12,9 +12,8 @@ from tracker.core.state import PARTY
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
 from tracker.fight.rows import MARKER
-from tracker.reports.page.cards import Card
 from tracker.reports.page.markup import classes_of, tidied
-from tracker.reports.page.steps import Board, Step
+from tracker.reports.page.steps import Board, Card, Step
 
 Json = dict[str, object]
 _NOBODY = -1

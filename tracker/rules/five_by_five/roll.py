@@ -1,11 +1,202 @@
-"""The 5×5 roll."""
+"""JOINED: say what this module is."""
 
-from tracker.core.asks import Roll
+from bisect import bisect_left
+from typing import NamedTuple
+
+from tracker.core.asks import Amount, Roll
+from tracker.core.dice import Dice
+from tracker.core.events import Changed, Fact
+from tracker.core.limits import MAX_NUMBER
+from tracker.core.modifiers import Term, known, total
 from tracker.core.scene import Rule, Scene
-from tracker.rules.five_by_five.karma import after_failure
-from tracker.rules.five_by_five.ranks import product
+from tracker.core.text import Line, Sentence, Span, line, say
+from tracker.rules.five_by_five.ranks import (
+    TARGET_NUMBERS,
+    TOP,
+    on_ladder,
+    product,
+    shown,
+)
 from tracker.rules.five_by_five.sheet import FiveSheet
-from tracker.rules.five_by_five.throw import TWO_DICE, Result, Trial
+
+# JOINED rules.five_by_five.throw: What is asked of a 5×5 roll, and what came of it.
+
+
+TWO_DICE = Dice((6, 6))
+Faces = tuple[int, ...]
+
+
+class Trial(NamedTuple):
+    """One roll to make."""
+
+    key: str
+    who: str
+    what: str
+    base: int  # the rank, with any typed shift, even past the ladder
+    effects: tuple[Term, ...] = ()
+    automatic: bool = False
+    quiet: bool = False  # offers Karma after the fact, instead of prompting for it
+    doubles_count: bool = False
+    optional: bool = False
+    declined: bool = False
+    shared_with: tuple[str, ...] = ()
+
+    @property
+    def rank(self) -> int:
+        if not self.effects and 0 <= self.base <= TOP:
+            return self.base
+        return on_ladder(self.base + total(*self.effects))
+
+    @property
+    def known_rank(self) -> int:
+        """Without hidden effects."""
+        return on_ladder(self.base + known(*self.effects))
+
+    @property
+    def named_effects(self) -> str:
+        named = ", ".join(str(term) for term in self.effects if not term.hidden)
+        return f" ({named})" if named else ""
+
+    @property
+    def number(self) -> int:
+        return TARGET_NUMBERS[self.rank]
+
+    @property
+    def goal(self) -> str:
+        if not self.effects:
+            return f"{self.number} or less"
+        return f"{TARGET_NUMBERS[self.known_rank]} or less{self.named_effects}"
+
+    def fails_as_doubles(self, faces: Faces) -> bool:
+        return faces[0] == faces[1] and not self.doubles_count
+
+    def succeeds(self, faces: Faces) -> bool:
+        return not self.fails_as_doubles(faces) and product(faces) <= self.number
+
+    def spelled(self, faces: Faces) -> str:
+        if self.fails_as_doubles(faces):
+            return f"double {faces[0]}s"
+        return f"{faces[0] % 6}×{faces[1] % 6} = {product(faces)}"
+
+    def _target(self, rank: int) -> str:
+        # The chart gives damage a bare number, which is nobody's rank.
+        return str(TARGET_NUMBERS[rank]) if self.key == "dmg" else shown(rank)
+
+    def worked(self, faces: Faces, *, gm: bool) -> Line:
+        """As in `2×3 = 6 vs Ex 6 (+1 aided)`. Hidden effects follow, for the GM."""
+        against = f"{self._target(self.known_rank)}{self.named_effects}"
+        spans = [Span(f"{self.spelled(faces)} vs {against}", gm=gm)]
+        if hidden := ", ".join(str(term) for term in self.effects if term.hidden):
+            spans.append(Span(f", {self._target(self.rank)} with {hidden}", gm=True))
+        return tuple(spans)
+
+
+class Result(NamedTuple):
+    trial: Trial
+    faces: Faces
+    success: bool = False
+    critical: bool = False
+    karma: str = ""  # what was spent on it, and to what end
+    karma_in_secret: str = ""  # that end with hidden effects, if they change it
+    remarks: tuple[Sentence, ...] = ()  # for the log, after the roll's own sentence
+
+    def told(self, *, gm: bool, before: str = ": ", after: str = "") -> Line:
+        """The arithmetic. With `gm`, all of it is secret."""
+        arithmetic = self.trial.worked(self.faces, gm=gm)
+        ending = [Span(self.karma + after, gm=gm)]
+        if self.karma_in_secret:
+            secret = Span(self.karma_in_secret, gm=True)
+            ending = [Span(self.karma, gm=gm), secret, Span(after, gm=gm)]
+        return line(Span(before, gm=gm), *arithmetic, *ending)
+
+
+# JOINED rules.five_by_five.karma: Karma: earned on doubles, and spent on a failure.
+
+
+def _ask(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
+    karma = scene.sheet(trial.who).karma
+    rolled = product(faces)
+    least = 1
+    most = karma
+    why_not = f"there is {karma} Karma to spend"
+    if trial.fails_as_doubles(faces):
+        most = 0
+        why_not = "Karma cannot save doubles"
+    elif scene.rule("karma") == "reroll":
+        if karma:
+            most = 1
+            why_not = "one point of Karma rolls again"
+    elif rolled > TARGET_NUMBERS[TOP]:
+        most = 0
+        why_not = "no rank is high enough"
+    else:
+        least = bisect_left(TARGET_NUMBERS, rolled) - trial.rank
+        why_not = f"it takes {least} Karma to succeed, and there is {karma}"
+
+    offer = None
+    if trial.quiet:
+        offer = least if least <= most else 0
+    trait = trial.what.partition(",")[0]
+    return Amount(
+        f"{trial.key}_karma",
+        trial.who,
+        f"{trait} fails, {rolled} vs {trial.number}. Karma to spend",
+        least=least,
+        most=most,
+        why_not=why_not,
+        offer=offer,
+        what_in_secret=f"{trait} fails on {rolled}. Karma to spend",
+    )
+
+
+def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[Result]:
+    who = trial.who
+    ask = _ask(scene, trial, faces)
+    spent = yield ask
+    karma = scene.sheet(who).karma
+    if trial.fails_as_doubles(faces) and scene[who].side == "party":
+        yield Changed(who=who, fields={"karma": min(MAX_NUMBER, karma + 1)})
+        earned = say(scene.name(who), " earns 1 Karma.", joins=True)
+        return Result(trial, faces, remarks=(earned,))
+
+    rerolls = scene.rule("karma") == "reroll"
+    if spent:
+        yield Changed(who=who, fields={"karma": karma - spent})
+        yield Fact(kind="spent", who=who, what="Karma", amount=spent)
+        if rerolls:
+            return (yield from _roll_again(trial, faces))
+        raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
+        known = TARGET_NUMBERS[min(TOP, trial.known_rank + spent)]
+        return Result(
+            trial,
+            faces,
+            success=spent >= ask.least,  # a player may have spent too few
+            karma=f", {spent} Karma makes it {known}",
+            karma_in_secret=f" (really {raised})" if raised != known else "",
+        )
+    if ask.offer:
+        outcome = "roll again" if rerolls else "hit"
+        hint = f"{ask.offer} Karma would {outcome}."
+        offered = say(Span(hint, "offer"), gm=True, joins=True)
+        return Result(trial, faces, remarks=(offered,))
+    return Result(trial, faces)
+
+
+def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
+    key = f"{trial.key}_reroll"
+    what = f"{trial.what} again"
+    faces = yield Roll(
+        key, trial.who, TWO_DICE, what, goal=trial.goal, by_face=True, zero_is_top=True
+    )
+    return Result(
+        trial,
+        first,
+        karma=f", 1 Karma rolls {trial.spelled(faces)}",
+        success=trial.succeeds(faces),
+    )
+
+
+# JOINED rules.five_by_five.roll: The 5×5 roll.
 
 
 def roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:

@@ -1,14 +1,28 @@
-"""A Five by Five combatant's numbers."""
+"""JOINED: say what this module is."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from tracker.core.errors import MAX_ITEMS, MAX_NUMBER
+from tracker.core.commands import Param, number
+from tracker.core.limits import MAX_ITEMS, MAX_NUMBER
 from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
-from tracker.core.values import Count, Frozen, Name, checked, pick, read_name
-from tracker.rules.five_by_five.ranks import read_rank
+from tracker.core.values import (
+    Count,
+    Frozen,
+    Name,
+    between,
+    checked,
+    pick,
+    read_flag,
+    read_name,
+)
+from tracker.rules.five_by_five.ranks import RANKS, read_rank
+
+# JOINED rules.five_by_five.sheet: A Five by Five combatant's numbers.
+
 
 Rank = Annotated[str, checked(read_rank)]
 STYLES = ("normal", "sword-and-board")
@@ -86,3 +100,46 @@ def sheet_of(who: Combatant) -> FiveSheet:
     if not isinstance(who.sheet, FiveSheet):
         raise is_a_marker(who)
     return who.sheet
+
+
+# JOINED rules.five_by_five.fields: What `add` and `set` take, and arguments that
+# several commands share.
+
+
+def rank_param(name: str, help: str, *, first: bool = False) -> Param:
+    return Param(name, help, read_rank, hints=lambda *_: RANKS, first=first)
+
+
+RANK = replace(rank_param("rank", "Un to Le"), place="position", required=True)
+SHIFT = replace(
+    number("shift", "ranks up or down the ladder", seat="any"), label="Ranks"
+)
+FIELDS = (
+    rank_param("attack", "the Attack rank, Un to Le", first=True),
+    rank_param("defend", "the Defend rank", first=True),
+    rank_param("armor", "the armor's rank", first=True),
+    Param(
+        "out_at",
+        "wounds that put them out; a peon's is 1",
+        between(1),
+        label="Out at",
+        first=True,
+    ),
+    rank_param("interrupt", "the Interrupt rank"),
+    rank_param("resist", "the Resist rank"),
+    Param("karma", "points of Karma", between(0), label="Karma", changed_by="burn"),
+    Param(
+        "style", "sword-and-board defends for free", read_style, hints=lambda *_: STYLES
+    ),
+    Param("defends", "always, never, or ask when hit", choices=DEFENDS),
+    Param("wounds", "wounds taken so far", between(0), changed_by="damage or heal"),
+    Param(
+        "defenses_left", "defenses left this round", between(0), label="Defenses left"
+    ),
+    Param(
+        "can_act",
+        "no when the next action is spent",
+        read_flag,
+        hints=lambda *_: ("yes", "no"),
+    ),
+)

@@ -1,25 +1,129 @@
-"""Five by Five as a rule system."""
+"""JOINED: say what this module is."""
 
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args, Command
+from tracker.core.commands import Args, Command, Param
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.core.scene import Rule, Scene
+from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line
-from tracker.core.views import Gear, GearAction
-from tracker.rules.five_by_five import attack, defense, gear, panel, traits, wounds
-from tracker.rules.five_by_five.fields import FIELDS
-from tracker.rules.five_by_five.house_rules import HOUSE_RULES
-from tracker.rules.five_by_five.initiative import initiative
-from tracker.rules.five_by_five.presets import EFFECT_KEYS, PRESETS
-from tracker.rules.five_by_five.roll import answer_keys
-from tracker.rules.five_by_five.sheet import FiveSheet, sheet_of
-from tracker.rules.five_by_five.upgrades import from_version_1
+from tracker.core.text import Line, say
+from tracker.core.values import read_number
+from tracker.core.views import Gear, GearAction, HouseRule
+from tracker.rules.five_by_five import attack, gear, traits
+from tracker.rules.five_by_five.attack import (
+    edit_sheet,
+    heal,
+    loses_turn,
+    renew_defenses,
+    wound,
+)
+from tracker.rules.five_by_five.ranks import index_of, split_notation
+from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
+from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet, sheet_of
+from tracker.rules.five_by_five.views import (
+    COLUMNS,
+    at_a_glance,
+    cells,
+    gear_rows,
+    new_gear,
+    panel,
+    tags,
+)
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
+
+
+# JOINED rules.five_by_five.house_rules: What `rule` can change.
+
+
+HOUSE_RULES = {
+    "damage": HouseRule("simple damage ignores gear", ("advanced", "simple")),
+    "damage_doubles": HouseRule(
+        "doubles on a damage roll fail, or count as their product", ("fail", "count")
+    ),
+    "karma": HouseRule(
+        "a point raises the target one rank, or rolls again", ("shift", "reroll")
+    ),
+}
+
+
+# JOINED rules.five_by_five.presets: What an effect can change in Five by Five, and the
+# usual effects.
+
+
+EFFECT_KEYS = (
+    Param("shift", "ranks on Attack and checks", read_number, label="Ranks"),
+    Param("defend_shift", "ranks on Defend", read_number, label="Defend ranks"),
+    Param("dmg_shift", "ranks on damage rolls", read_number, label="Damage ranks"),
+)
+PRESETS: dict[str, Preset] = {
+    "aided": {"shift": 1},
+    "hindered": {"shift": -1},
+    "asleep": {"skip": True},
+    "fleeing": {"skip": True},
+}
+
+
+# JOINED rules.five_by_five.initiative: Turn order: the party rolls Interrupt to go
+# before the foes.
+
+
+BEFORE_FOES = 3
+WITH_FOES = 2
+AFTER_FOES = 1
+
+
+def initiative(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
+    if scene[labels[0]].side != "party":
+        return WITH_FOES
+    ranks = {label: index_of(scene.sheet(label).interrupt) for label in labels}
+    best = max(labels, key=ranks.__getitem__)
+    trial = Trial(
+        key="init",
+        who=best,
+        what="Interrupt",
+        base=ranks[best],
+        shared_with=tuple(labels),
+    )
+    result = yield from must_roll(scene, trial)
+    place = "before" if result.success else "after"
+    arithmetic = result.told(gm=False, before=": Interrupt ")
+    yield say(*scene.names(labels), *arithmetic, f", {place} the foes.", joins=True)
+    yield from result.remarks
+    return BEFORE_FOES if result.success else AFTER_FOES
+
+
+# JOINED rules.five_by_five.upgrades: Commands that version 1 stored, made to resolve as
+# they did then.
+#
+# It did not read the rank in a name such as `billy club (ApW)`.
+
+
+def _as_typed(weapon: Any) -> Any:
+    if isinstance(weapon, dict) and split_notation(str(weapon.get("name")))[1]:
+        return {"rank": "Un"} | weapon
+    return weapon
+
+
+def _combatant(fields: Any) -> Any:
+    if isinstance(fields, dict) and isinstance(fields.get("weapons"), list):
+        return fields | {"weapons": [_as_typed(each) for each in fields["weapons"]]}
+    return fields
+
+
+def from_version_1(command: Command) -> Command:
+    args = command.args
+    if command.verb == "weapon":
+        return command._replace(args=_as_typed(args))
+    if command.verb == "import" and isinstance(args.get("combatants"), list):
+        combatants = [_combatant(fields) for fields in args["combatants"]]
+        return command._replace(args=args | {"combatants": combatants})
+    return command
+
+
+# JOINED rules.five_by_five.system: Five by Five as a rule system.
 
 
 class FiveByFive(RuleSystem[FiveSheet]):
@@ -47,7 +151,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
     effect_keys = EFFECT_KEYS
     presets = PRESETS
     scales_damage = True
-    columns = panel.COLUMNS
+    columns = COLUMNS
     health_unit = "wounds left"
     damage_unit = "wounds"
     burnable = "Karma"
@@ -80,48 +184,48 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return attack.attack(scene, attacker, target, args)
 
     def damage(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return wounds.wound(scene, who, amount)
+        return wound(scene, who, amount)
 
     def heal(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return wounds.heal(scene, who, amount)
+        return heal(scene, who, amount)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[FiveSheet]:
         yield from ()
         return gear.new_sheet(fields)
 
     def edit_sheet(self, scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
-        return wounds.edit_sheet(scene, who, fields)
+        return edit_sheet(scene, who, fields)
 
     def loses_turn(self, scene: Scene[FiveSheet], who: str) -> Rule[str]:
-        return defense.loses_turn(scene, who)
+        return loses_turn(scene, who)
 
     def round_begins(self, scene: Scene[FiveSheet]) -> Rule[None]:
-        return defense.renew_defenses(scene)
+        return renew_defenses(scene)
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
         opponent = sheet_of(against) if against else None
         rule = self.house_rule(state, "damage")
-        return panel.panel(sheet_of(who), opponent, rule, width)
+        return panel(sheet_of(who), opponent, rule, width)
 
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
 
     def cells(self, state: State, sheet: FiveSheet) -> tuple[Line, ...]:
-        return panel.cells(sheet)
+        return cells(sheet)
 
     def tags(self, state: State, sheet: FiveSheet) -> Line:
-        return panel.tags(sheet)
+        return tags(sheet)
 
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
-        return panel.at_a_glance(sheet_of(who))
+        return at_a_glance(sheet_of(who))
 
     def gear(self, who: Combatant) -> list[Gear]:
-        return panel.gear(who)
+        return gear_rows(who)
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        return panel.new_gear(who)
+        return new_gear(who)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
         return from_version_1(command)
@@ -140,6 +244,6 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return self.written(self.rested(sheet).but(wounds=0))
 
     def read_record(self, record: "Record", state: State) -> None:
-        from tracker.rules.five_by_five.records import read_record
+        from tracker.rules.five_by_five.gear import read_record
 
         read_record(record)

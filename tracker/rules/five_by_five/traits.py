@@ -3,19 +3,24 @@
 from dataclasses import replace
 
 from tracker.core.commands import LIVING, TARGETS, Args, CommandSpec, word
-from tracker.core.errors import Refusal, nearest, quoted
+from tracker.core.errors import Refusal, quoted
 from tracker.core.events import Changed
 from tracker.core.items import put
+from tracker.core.matching import nearest
 from tracker.core.modifiers import terms
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
 from tracker.core.values import pick
-from tracker.rules.five_by_five.fields import RANK, SHIFT
 from tracker.rules.five_by_five.ranks import index_of, shown
-from tracker.rules.five_by_five.roll import answer_keys, must_roll
-from tracker.rules.five_by_five.sheet import BASIC_TRAITS, FiveSheet, Ranked
-from tracker.rules.five_by_five.throw import Trial
+from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
+from tracker.rules.five_by_five.sheet import (
+    BASIC_TRAITS,
+    RANK,
+    SHIFT,
+    FiveSheet,
+    Ranked,
+)
 
 
 def set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:

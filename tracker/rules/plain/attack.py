@@ -1,4 +1,6 @@
-"""An attack, from the d20 to the hit points."""
+"""JOINED: say what this module is."""
+
+from dataclasses import dataclass
 
 from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT, roll_amount
 from tracker.core.asks import Merge, Roll
@@ -7,15 +9,85 @@ from tracker.core.dice import parse_dice
 from tracker.core.events import fact
 from tracker.core.hit_points import take_damage
 from tracker.core.items import find, need
-from tracker.core.modifiers import Term, known, terms, total
+from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.resistance import SCALING, scaled
 from tracker.core.routines import PICK_ANSWER, weapon_due
 from tracker.core.saving_throws import D20
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say
-from tracker.rules.plain.advantage import SECRET_DIE, edge_of, throw
+from tracker.core.text import Line, Sentence, Span, line, say
+from tracker.rules.plain.advantage import SECRET_DIE, Thrown, edge_of, sum_words, throw
 from tracker.rules.plain.sheet import PlainSheet, Weapon, armor_class
-from tracker.rules.plain.wording import Parts, Swing, tell_swing
+
+# JOINED rules.plain.wording: How the log tells an attack. Players see the party's dice,
+# and no foe's AC.
+
+
+Parts = tuple[int | Term, ...]  # of a sum
+
+
+@dataclass(slots=True)
+class Swing:
+    """What an attack has come to so far."""
+
+    attacker: str
+    target: str
+    weapon: Weapon
+    thrown: Thrown | None = None  # there is no roll against someone with no AC
+    bonuses: Parts = ()
+    hit: bool = True
+    critical: bool = False
+    damage: Parts = ()  # a number, and what is added to it
+
+
+def _verb(swing: Swing) -> Span:
+    if swing.critical:
+        return Span(" crits ", "critical")
+    return Span(" hits " if swing.hit else " misses ")
+
+
+def _to_hit(scene: Scene[PlainSheet], swing: Swing) -> Line:
+    ac = scene.sheet(swing.target).ac
+    if swing.thrown is None or ac is None:
+        return ()
+    dice_are_secret = scene.is_secret(swing.attacker)
+    ac_is_secret = scene.is_secret(swing.attacker, swing.target)
+    return line(
+        Span(": ", gm=dice_are_secret),
+        *sum_words(swing.thrown, swing.bonuses, secret=dice_are_secret),
+        Span(" vs AC ", gm=ac_is_secret),
+        *worked(ac, *terms(scene[swing.target], "ac"), gm=ac_is_secret),
+    )
+
+
+def _damage(scene: Scene[PlainSheet], swing: Swing) -> Line:
+    if not swing.damage:
+        return ()
+    secret = scene.is_secret(swing.attacker)
+    first, *added = swing.damage
+    assert isinstance(first, int)
+    lead = ", for " if swing.thrown else " for "
+    told = line(Span(lead, gm=secret), *worked(first, *added, gm=secret))
+    if swing.weapon.type:
+        told += line(Span(f" {swing.weapon.type}", gm=secret))
+    return told
+
+
+def tell_swing(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
+    has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
+    armed = f" with {swing.weapon.name}" if has_a_choice else ""
+    return say(
+        scene.name(swing.attacker),
+        _verb(swing),
+        scene.name(swing.target),
+        armed,
+        *_to_hit(scene, swing),
+        *_damage(scene, swing),
+        ".",
+    )
+
+
+# JOINED rules.plain.attack: An attack, from the d20 to the hit points.
+
 
 ATTACK_ANSWERS = {
     "hit": "the d20, or both of them",

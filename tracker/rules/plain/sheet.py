@@ -1,10 +1,10 @@
-"""A combatant's numbers, and the fields that give them."""
+"""JOINED: say what this module is."""
 
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from tracker.core.commands import Args, Param
+from tracker.core.commands import TARGETS, Args, CommandSpec, Param, number, word
 from tracker.core.dice import parse_dice
 from tracker.core.events import Changed, fact
 from tracker.core.hit_points import (
@@ -16,10 +16,11 @@ from tracker.core.hit_points import (
     first_hit_points,
 )
 from tracker.core.initiative import INIT_MOD
-from tracker.core.items import need
+from tracker.core.items import find, need, put
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.modifiers import bonus
-from tracker.core.routines import step_of
+from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.routines import give_routine, read_routine, routine_command, step_of
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant
 from tracker.core.text import Span, say
@@ -32,9 +33,13 @@ from tracker.core.values import (
     between,
     checked,
     or_none,
+    read_dice,
     read_name,
     read_number,
 )
+
+# JOINED rules.plain.sheet: A combatant's numbers, and the fields that give them.
+
 
 FIELDS = (
     HP,
@@ -118,3 +123,45 @@ def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
     if stood and scene[who].status != "ok":
         yield fact(kind="down", who=who)
         yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
+
+
+# JOINED rules.plain.weapons: Giving someone a weapon, or a routine of them.
+
+
+def weapon_numbers(weapon: Weapon) -> str:
+    """Such as `+4 1d8+2 slashing`. A game with no AC has no bonuses to show."""
+    bonus = f"{weapon.bonus:+}" if weapon.bonus else ""
+    return " ".join(filter(None, [bonus, weapon.damage or "no damage", weapon.type]))
+
+
+def _arm(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
+    given = {key: value for key, value in args.items() if key != "targets"}
+    for who in args["targets"]:
+        weapons = scene.sheet(who).weapons
+        old = find(weapons, args["name"])
+        weapon = Weapon.model_validate(dict(old or {}) | given)
+        yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
+        has = f" has {weapon.name} ({weapon_numbers(weapon)})."
+        yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
+
+
+def _set_routine(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
+    for who in args["targets"]:
+        routine = read_routine(scene.sheet(who), args["weapons"])
+        yield from give_routine(scene, who, routine, for_more=f"attacks={len(routine)}")
+
+
+WEAPON = CommandSpec(
+    "weapon",
+    "Give or change a weapon",
+    params=(
+        TARGETS,
+        word("name", "a known name is changed"),
+        number("bonus", "added to the attack roll", label="To hit"),
+        Param("damage", "dice, such as 1d6+2", or_none(read_dice)),
+        DAMAGE_TYPE,
+    ),
+    rule=_arm,
+    example="weapon Meg sword bonus=+4 damage=1d8+2 type=slashing",
+)
+ROUTINE = routine_command(_set_routine)

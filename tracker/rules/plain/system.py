@@ -1,34 +1,84 @@
-"""The plain game as a rule system."""
+"""JOINED: say what this module is."""
 
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args
-from tracker.core.figures import Figure
+from tracker.core.commands import Args, Param
+from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
 from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy, regain, take_damage
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.routines import pick_at_random, pick_param
-from tracker.core.scene import Rule, Scene
+from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.system import HouseRule, RuleSystem
+from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.core.views import Gear, GearAction, Parsed
+from tracker.core.views import Figure, Gear, GearAction, HouseRule, Parsed
 from tracker.rules.plain import views
-from tracker.rules.plain.advantage import D20_PARAMS
+from tracker.rules.plain.advantage import ADV, D20_PARAMS, DIS
 from tracker.rules.plain.attack import ATTACK_ANSWERS, STRIKE, attack
-from tracker.rules.plain.presets import EFFECT_KEYS, LABELS, PRESETS
 from tracker.rules.plain.saves import SAVE
 from tracker.rules.plain.sheet import (
     FIELDS,
+    ROUTINE,
+    WEAPON,
     PlainSheet,
     armor_class,
     edit_sheet,
     new_sheet,
 )
-from tracker.rules.plain.weapons import ROUTINE, WEAPON
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
+
+
+# JOINED rules.plain.presets: What an effect can change in the plain game, and the usual
+# effects.
+
+
+EFFECT_KEYS = (
+    ATTACK,
+    DAMAGE,
+    AC,
+    SAVES,
+    Param(
+        "roll",
+        "adv or dis on the bearer's attacks",
+        choices=(ADV, DIS),
+        label="Attacks with",
+    ),
+    Param(
+        "against",
+        "adv or dis on attacks on the bearer",
+        choices=(ADV, DIS),
+        label="Attacked with",
+    ),
+)
+
+_HAMPERED: Preset = {"roll": DIS}
+_EXPOSED: Preset = {"roll": DIS, "against": ADV}
+_HELPLESS: Preset = {"skip": True, "against": ADV}
+PRESETS: dict[str, Preset] = {
+    "prone": _EXPOSED,
+    "poisoned": _HAMPERED,
+    "frightened": _HAMPERED,
+    "restrained": _EXPOSED,
+    "blinded": _EXPOSED,
+    "stunned": _HELPLESS,
+    "paralyzed": _HELPLESS,
+    "unconscious": _HELPLESS,
+    "incapacitated": {"skip": True},
+    "invisible": {"roll": ADV, "against": DIS},
+    "dodging": {"against": DIS, "rounds": 1},
+    "reckless": {"roll": ADV, "against": ADV, "rounds": 1},
+    "raging": {"damage": 2, "takes": "half", "from": "bludgeoning,piercing,slashing"},
+    "cover": {"ac": 2},
+    "burning": {"hurt": "1d4", "type": "fire"},
+    "fleeing": {"skip": True},
+}
+LABELS = ("charmed", "concentrating", "deafened", "deprived", "grappled")
+
+
+# JOINED rules.plain.system: The plain game as a rule system.
 
 
 class Plain(RuleSystem[PlainSheet]):

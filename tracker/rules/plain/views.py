@@ -6,8 +6,13 @@ from tracker.core.modifiers import terms
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column, Gear
-from tracker.rules.plain.sheet import UNARMED, PlainSheet, Weapon, armor_class
-from tracker.rules.plain.weapons import weapon_numbers
+from tracker.rules.plain.sheet import (
+    UNARMED,
+    PlainSheet,
+    Weapon,
+    armor_class,
+    weapon_numbers,
+)
 
 COLUMNS = (Column("HP", 13), Column("AC", 2), Column("Arm", 3))
 REFERENCE = (

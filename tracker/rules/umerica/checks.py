@@ -1,4 +1,4 @@
-"""Checks of a skill, an ability or Luck."""
+"""JOINED: say what this module is."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica.abilities import short_name
-from tracker.rules.umerica.armor.numbers import burden
+from tracker.rules.umerica.armor import burden
 from tracker.rules.umerica.chain import shifted
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
@@ -22,7 +22,16 @@ from tracker.rules.umerica.luck import (
 )
 from tracker.rules.umerica.params import MOD, SHIFT, STANDING
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifier
-from tracker.rules.umerica.verdicts import verdict
+
+# JOINED rules.umerica.verdicts: How the log says whether a roll made it.
+
+
+def verdict(passed: bool, good: str, bad: str) -> Span:
+    return Span(f" {good}", "good") if passed else Span(f" {bad}", "bad")
+
+
+# JOINED rules.umerica.checks: Checks of a skill, an ability or Luck.
+
 
 LUCK = "luck"
 _SCORES = {word: name for name in (*ABILITIES, LUCK) for word in (name, name[:3])}

@@ -1,45 +1,39 @@
 """Umerica's own commands. Each is declared beside its rule."""
 
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.rules.umerica import (
-    abilities,
-    body,
-    checks,
-    experience,
-    initiative,
-    loot,
-    morale,
-    rest,
-    saves,
-)
-from tracker.rules.umerica.armor import breakage, repair, wearing
-from tracker.rules.umerica.attacks import ammunition, arming, routines, soak
-from tracker.rules.umerica.magic import casting, clerics, spellbook
+from tracker.rules.umerica import abilities, checks, initiative, loot, morale, saves
+from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
+from tracker.rules.umerica.armor import CORRODE
+from tracker.rules.umerica.blow import STRIKE
+from tracker.rules.umerica.casting import CAST, FORGET, SPELL
+from tracker.rules.umerica.clerics import LAY, TURN
+from tracker.rules.umerica.recovery import BODY, REST, XP
+from tracker.rules.umerica.wearing import DISCARD, REFIT, REPAIR, WEAR
 
 COMMANDS = (
-    arming.WEAPON,
+    WEAPON,
     *WEAPON_COMMANDS,
-    ammunition.RELOAD,
-    routines.ROUTINE,
-    wearing.WEAR,
-    wearing.REFIT,
-    repair.REPAIR,
+    RELOAD,
+    ROUTINE,
+    WEAR,
+    REFIT,
+    REPAIR,
     loot.GIVE,
     loot.LOOT,
-    wearing.DISCARD,
-    soak.STRIKE,
-    breakage.CORRODE,
+    DISCARD,
+    STRIKE,
+    CORRODE,
     saves.SAVE,
     checks.CHECK,
     morale.MORALE,
     initiative.SURPRISE,
-    body.BODY,
+    BODY,
     abilities.DRAIN,
-    spellbook.SPELL,
-    spellbook.FORGET,
-    casting.CAST,
-    clerics.LAY,
-    clerics.TURN,
-    rest.REST,
-    experience.XP,
+    SPELL,
+    FORGET,
+    CAST,
+    LAY,
+    TURN,
+    REST,
+    XP,
 )

@@ -1,8 +1,8 @@
 """Hit points, dying and getting up."""
 
-from tracker.core.errors import MAX_NUMBER
 from tracker.core.events import Changed, fact
 from tracker.core.hit_points import loss_of, tell_damage
+from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica import morale

@@ -9,11 +9,11 @@ from tracker.core.items import find, need, put, unused_name
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import say
-from tracker.rules.umerica.armor.wearing import change_armor, wearing
 from tracker.rules.umerica.params import SEVERAL, labels_in
 from tracker.rules.umerica.piece import Piece
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.weapon import Weapon
+from tracker.rules.umerica.wearing import change_armor, wearing
 
 _TO = word("to", "who takes it", names="one")
 

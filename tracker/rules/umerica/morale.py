@@ -11,9 +11,9 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Span, line, say
 from tracker.rules.umerica.abilities import save_bonuses
+from tracker.rules.umerica.checks import verdict
 from tracker.rules.umerica.params import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.verdicts import verdict
 
 MORALE_DC = 11
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.core.commands import LIVING, TARGETS, Param, number
 from tracker.core.values import between, or_none
-from tracker.rules.umerica.save_kinds import SAVE_KINDS, read_save_kind
+from tracker.rules.umerica.weapon import SAVE_KINDS, read_save_kind
 
 STANDING = replace(LIVING, names="standing")
 SEVERAL = replace(TARGETS, name="who", lone=True)

@@ -19,8 +19,7 @@ from tracker.core.saving_throws import (
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence
 from tracker.rules.umerica.abilities import save_bonuses
-from tracker.rules.umerica.attacks.blow import Blow
-from tracker.rules.umerica.attacks.soak import SOAK_ANSWERS, land
+from tracker.rules.umerica.blow import SOAK_ANSWERS, Blow, land
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
     Burn,
@@ -30,8 +29,8 @@ from tracker.rules.umerica.luck import (
     tell_offer,
 )
 from tracker.rules.umerica.params import MOD
-from tracker.rules.umerica.save_kinds import SAVE_KINDS
 from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.weapon import SAVE_KINDS
 
 
 def make_save(

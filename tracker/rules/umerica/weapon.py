@@ -1,10 +1,10 @@
-"""A weapon."""
+"""JOINED: say what this module is."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from tracker.core.errors import MAX_NUMBER
+from tracker.core.limits import MAX_NUMBER
 from tracker.core.values import (
     Count,
     DiceText,
@@ -12,12 +12,45 @@ from tracker.core.values import (
     Name,
     Number,
     checked,
+    pick,
     read_name,
     read_number,
 )
 from tracker.rules.umerica.chain import Die
-from tracker.rules.umerica.save_kinds import SaveKind, short_save
-from tracker.rules.umerica.time_units import TimeUnit, in_words
+
+# JOINED rules.umerica.save_kinds: The three saving throws, by name.
+
+
+SAVE_KINDS = ("fortitude", "reflex", "will")
+
+
+def short_save(kind: str | None) -> str:
+    """As a sheet prints it."""
+    return {"fortitude": "Fort", "reflex": "Ref"}.get(kind or "", "Will")
+
+
+def read_save_kind(text: str) -> str:
+    return pick("save", text, SAVE_KINDS)
+
+
+SaveKind = Annotated[Literal["fortitude", "reflex", "will"], checked(read_save_kind)]
+
+
+# JOINED rules.umerica.time_units: The units in which a rider's effect lasts.
+
+
+TimeUnit = Literal["rounds", "minutes", "turns", "hours", "days"]
+TIME_UNITS: tuple[TimeUnit, ...] = get_args(TimeUnit)
+
+# A round is ten seconds. The longer units outlast a fight, so they are not counted.
+ROUNDS_IN = {"rounds": 1, "minutes": 6}
+
+
+def in_words(amount: str, unit: TimeUnit) -> str:
+    return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}"
+
+
+# JOINED rules.umerica.weapon: A weapon.
 
 
 class Weapon(Frozen):

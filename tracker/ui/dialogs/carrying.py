@@ -6,12 +6,12 @@ from tracker.core.views import Chore
 from tracker.fight.carrying import handover
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import name_after
-from tracker.ui.dialogs.reader import Reader
-from tracker.ui.editor import Editor
-from tracker.ui.layer import MOVES, Hints
-from tracker.ui.layout import clickable, fit, joined, widest, width_of, wrap
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.stack import KEY_TOKEN
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.toolkit.layout import clickable, fit, joined, widest, width_of, wrap
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import KEY_TOKEN, Hints
 
 _WIDEST_NAME = 16
 

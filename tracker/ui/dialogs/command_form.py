@@ -1,20 +1,64 @@
-"""The form of any command, with a preview of what the command would do."""
+"""JOINED: say what this module is."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import Refusal
+from tracker.core.scene import Scene
 from tracker.core.state import PARTY, State
+from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
+from tracker.engine.odds import loadout_of
 from tracker.fight import Reply
 from tracker.language.completion import suggestions
 from tracker.language.names import unmistakable
 from tracker.language.parser import as_typed, read_value, spell
-from tracker.ui.dialogs.form import Form, Values
-from tracker.ui.dialogs.sheet_preview import preview_panel, preview_width
-from tracker.ui.layout import beside, joined, wrap
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.form import Form, Values
+from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
+from tracker.ui.widgets.panel import draw_panel
+
+# JOINED ui.dialogs.sheet_preview: The sheet beside a form, as the form would leave it.
+
+
+_WIDTH_FOR_A_PREVIEW = 70
+
+
+def preview_width(width: int) -> int:
+    """Nothing in a narrow window."""
+    return clamp(width // 3, 36, 50) if width >= _WIDTH_FOR_A_PREVIEW else 0
+
+
+def _what_armor_buys(system: RuleSystem[Any], state: State, label: str) -> list[Line]:
+    if label not in state.combatants or state.combatants[label].marker:
+        return []
+    loadout = loadout_of(Scene(system, state), label)
+    if not loadout or not loadout.soak:
+        return []
+    lasts = "never drops"
+    if loadout.hits is not None:
+        lasts = f"drops after {loadout.hits:.1f} hits"
+    return [
+        line(Span(f"Soaks {loadout.soak:.1f} a hit on average", "accent")),
+        line(Span(f"{loadout.what} {lasts}", "accent")),
+    ]
+
+
+def preview_panel(
+    system: RuleSystem[Any],
+    state: State,
+    before: State | None,
+    label: str,
+    size: tuple[int, int],
+) -> list[Line]:
+    foot = _what_armor_buys(system, state, label)
+    return draw_panel(system, state, label, size, before=before, foot=foot)
+
+
+# JOINED ui.dialogs.command_form: The form of any command, with a preview of what the
+# command would do.
+
 
 _MOST_UNFOLDED = 8  # fields; a longer form opens short
 _MAIN_FIELDS = 4  # where none is marked as coming first

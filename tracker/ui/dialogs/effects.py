@@ -1,5 +1,7 @@
-"""`c`: an effect or a label for the cursor or the marked, or the end of one."""
+"""JOINED: say what this module is."""
 
+import re
+from dataclasses import dataclass, field
 from functools import partial
 
 from tracker.core.effects import describe, effect_params, presets_of
@@ -7,14 +9,69 @@ from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Preset
 from tracker.core.text import Line, Span, line, plural
 from tracker.language.parser import as_typed, spell
-from tracker.language.words import quote
+from tracker.language.words import Word, quote, split
 from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.dialogs.effect_text import TypedEffect, read_effect
-from tracker.ui.dialogs.picker import Choice, Picker
-from tracker.ui.layer import Hints
-from tracker.ui.layout import clip, width_of
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.layout import clip, width_of
+from tracker.ui.toolkit.picker import Choice, Picker
+from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
+
+# JOINED ui.dialogs.effect_text: What a GM types after `c`: `prone`, `prone 2`, `bless
+# +2 10`, `acid hurt=1d4 3`.
+
+
+_SIGNED = re.compile(r"[-+][0-9]+")
+_DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?", re.IGNORECASE)
+# Among the figures at the end, "for 2 rounds" and "2r" are 2.
+_ROUNDS_IN_WORDS = re.compile(
+    r"(?: for)? ([0-9]+|[0-9]*d[0-9+-]+) ?(?:r|rds?|rnds?|rounds?)"
+    r"(?=(?: [-+][0-9]+| \w+=\S*| hidden| skip)* *$)",
+    re.IGNORECASE,
+)
+_FLAGS = ("hidden", "skip")
+
+
+@dataclass
+class TypedEffect:
+    name: str = ""
+    bonus: str = ""  # a signed number
+    rounds: str = ""
+    keys: dict[str, str] = field(default_factory=dict)
+
+
+def _is_amount(word: Word) -> bool:
+    return word.value.isdecimal() or bool(_DICE.fullmatch(word.value))
+
+
+def _is_figure(word: Word) -> bool:
+    return bool(word.key or _is_amount(word) or _SIGNED.fullmatch(word.value))
+
+
+def read_effect(text: str) -> TypedEffect:
+    """Figures are read from the end, so that a name may hold any words."""
+    words = list(split(_ROUNDS_IN_WORDS.sub(r" \1", text)))
+    typed = TypedEffect()
+    while len(words) > 1:
+        word = words[-1]
+        if word.key:
+            typed.keys[word.key.casefold()] = word.value
+        elif _is_amount(word) and not typed.rounds:
+            typed.rounds = word.value
+        elif _SIGNED.fullmatch(word.value) and not typed.bonus:
+            typed.bonus = word.value
+        elif word.value.casefold() in _FLAGS and _is_figure(words[-2]):
+            typed.keys[word.value.casefold()] = "yes"
+        else:
+            break
+        words.pop()
+    typed.name = " ".join(word.raw if word.key else word.value for word in words)
+    return typed
+
+
+# JOINED ui.dialogs.effects: `c`: an effect or a label for the cursor or the marked, or
+# the end of one.
+
 
 _A_LABEL = "a label: it changes no number"
 _GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."

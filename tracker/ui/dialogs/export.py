@@ -1,6 +1,9 @@
-"""The summary of the fight, and the form that writes the fight to a file."""
+"""JOINED: say what this module is."""
 
 import json
+import os
+import subprocess
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -9,17 +12,61 @@ from tracker.core.errors import Refusal
 from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.fight import Fight
-from tracker.fight.player_filter import PlayerFilter
-from tracker.fight.saves import write_new
-from tracker.reports.export import export_json
-from tracker.reports.markdown import markdown
+from tracker.fight.players.filter import PlayerFilter
+from tracker.operating_system.files import remove
+from tracker.operating_system.processes import DETACHED, OWN_GROUP, give_way
+from tracker.reports.export import export_json, markdown
 from tracker.reports.recap import recap_of
+from tracker.store.disk import write_new
 from tracker.ui.dialogs.files import typed_path
-from tracker.ui.dialogs.form import Form, Values
-from tracker.ui.dialogs.reader import Reader
 from tracker.ui.dialogs.summary import Summary
-from tracker.ui.export_run import ExportRun
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.form import Form, Values
+from tracker.ui.toolkit.reader import Reader
+
+# JOINED ui.export_run: Writes out a long fight in another process, so that the keys go
+# on working.
+
+
+class ExportRun:
+    """The process writes the file itself, so it finishes even if the GM quits."""
+
+    def __init__(self, save: Path, path: Path, options: list[str], done: str) -> None:
+        self._path = path
+        self._done = done
+        write_new(path, [])
+        export = [sys.executable, "-P", "-m", "tracker", "export", str(save.absolute())]
+        try:
+            with path.open("wb") as file:
+                self._process = subprocess.Popen(
+                    [*export, *options],
+                    stdin=subprocess.DEVNULL,
+                    stdout=file,
+                    stderr=subprocess.PIPE,
+                    env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+                    process_group=OWN_GROUP,
+                    creationflags=DETACHED,
+                )
+        except OSError as error:
+            remove(path)
+            raise Refusal(f"cannot write {path}: {error.strerror}") from None
+        give_way(self._process.pid)
+
+    def outcome(self) -> str:
+        """What to tell the GM, or nothing while it runs."""
+        if self._process.poll() is None:
+            return ""
+        _, complaint = self._process.communicate()
+        if not self._process.returncode:
+            return self._done
+        remove(self._path)
+        cause = complaint.decode(errors="replace").strip().removeprefix("tracker: ")
+        return f"Did not write {self._path}: {cause or 'its process was stopped'}"
+
+
+# JOINED ui.dialogs.export: The summary of the fight, and the form that writes the fight
+# to a file.
+
 
 _FORMATS = ("md", "html", "json", "toml")
 _MOST_ENTRIES_AT_ONCE = 300
@@ -38,7 +85,7 @@ _FIELDS = (
 
 def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
     if kind == "toml":
-        from tracker.fight.writing import sheets_of
+        from tracker.reports.export import sheets_of
 
         if for_players:
             raise Refusal("sheets are the GM's: untick For players, or choose md")

@@ -7,10 +7,10 @@ from pathlib import Path
 from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
 from tracker.core.text import plural
-from tracker.fight.saves import allow_group
-from tracker.ui.dialogs.form import Form, Values
+from tracker.store.folder import allow_group
 from tracker.ui.dialogs.importing import ENCODING, preview_file
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.form import Form, Values
 
 NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
 _LONGEST_STEM = 70  # which leaves room in a name for an ending
@@ -90,7 +90,7 @@ def share_form(screen: FightView) -> Form:
 
 def tables_form(screen: FightView) -> Form:
     def install(path: Path, encoding: str) -> None:
-        from tracker.files.installing import install_tables
+        from tracker.files.tables import install_tables
 
         count, remarks = install_tables(path, encoding)
         vars(screen.fight).pop("tables", None)  # so that they are read afresh

@@ -1,4 +1,4 @@
-"""The armor and weapon editor."""
+"""JOINED: say what this module is."""
 
 from functools import partial
 
@@ -7,14 +7,18 @@ from tracker.core.errors import Refusal
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
-from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.dialogs.picker import Choice, Picker
-from tracker.ui.dialogs.row_list import RowList
-from tracker.ui.dialogs.sheet_preview import preview_panel, preview_width
-from tracker.ui.layer import MOVES, Hints
-from tracker.ui.layout import beside, padded
+from tracker.fight.rows import titled
+from tracker.ui.dialogs.command_form import CommandForm, preview_panel, preview_width
 from tracker.ui.screens.fight_view import FightLayer, FightView
-from tracker.ui.stack import hint_line
+from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.toolkit.layout import beside, padded
+from tracker.ui.toolkit.picker import Choice, Picker, RowList
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import Hints, hint_line
+from tracker.ui.widgets.panel import headline_of, sheet_rows
+
+# JOINED ui.dialogs.gear: The armor and weapon editor.
+
 
 _MOVES = MOVES | {"j": 1, "k": -1}
 _EDIT = "e"
@@ -154,3 +158,33 @@ class GearEditor(FightLayer):
     def hints(self) -> Hints:
         new = [(action.key, action.label) for action in self._new_gear()]
         return [*new, ("+", "from the library"), ("u", "undo"), ("escape", "done")]
+
+
+# JOINED ui.dialogs.whole_sheet: The sheet under the cursor, with the whole screen to
+# itself.
+
+
+class WholeSheet(Reader):
+    def __init__(self, screen: FightView) -> None:
+        super().__init__(screen.stack, "", self._sheet)
+        self.screen = screen
+        self.label = screen.roster.cursor
+        self.fight_changed()
+
+    def fight_changed(self) -> None:
+        who = self.screen.state.combatants.get(self.label)
+        if not who:
+            self.close()
+            return
+        self.name = f"{titled(who)} · {headline_of(self.screen.system, who)}"
+        self.rewrap()
+
+    def _sheet(self, width: int) -> list[Line]:
+        state = self.screen.state
+        who = state.combatants.get(self.label)
+        if not who:
+            return []
+        focus = self.screen.usual_focus()
+        other = focus.target if who.label == focus.attacker else focus.attacker
+        against = state.combatants.get(other)
+        return sheet_rows(self.screen.system, state, who, against, width)

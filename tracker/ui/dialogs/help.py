@@ -5,10 +5,10 @@ from itertools import groupby
 
 from tracker.core.text import Line, Span, line
 from tracker.fight import Fight
-from tracker.ui.bindings import Action, key_name
-from tracker.ui.dialogs.reader import Reader
-from tracker.ui.layer import Layer
-from tracker.ui.layout import beside, filled, fit, title
+from tracker.ui.toolkit.bindings import Action, key_name
+from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.layout import beside, filled, fit, title
+from tracker.ui.toolkit.reader import Reader
 
 _WIDTH_FOR_TWO_COLUMNS = 140
 

@@ -3,11 +3,11 @@
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
-from tracker.ui.clipboard import write_copy
-from tracker.ui.dialogs.log_reader import LogReader
-from tracker.ui.layer import Hints
-from tracker.ui.layout import wrap
+from tracker.ui.dialogs.summary import LogReader
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.clipboard import write_copy
+from tracker.ui.toolkit.layout import wrap
+from tracker.ui.toolkit.stack import Hints
 
 _NEXT_FORMAT = {"tab": 1, "shift+tab": -1}
 _NEXT_MESSAGE = {"right": 1, "left": -1}

@@ -6,10 +6,10 @@ from tracker.core.effects import describe
 from tracker.core.text import Line, Span, line
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.language.parser import spell
-from tracker.ui.dialogs.picker import Choice, Picker, narrowed
-from tracker.ui.dialogs.reader import Reader
-from tracker.ui.layout import title
 from tracker.ui.screens.seat_view import SeatView
+from tracker.ui.toolkit.layout import title
+from tracker.ui.toolkit.picker import Choice, Picker, narrowed
+from tracker.ui.toolkit.reader import Reader
 from tracker.ui.widgets.log import text_rows
 
 _THE_END = 10**9

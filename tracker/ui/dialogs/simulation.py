@@ -1,24 +1,76 @@
-"""The form that starts a simulation, and its report as it firms up."""
+"""JOINED: say what this module is."""
 
 import secrets
+from collections.abc import Callable
+from contextlib import closing
+from threading import Event
 
 from tracker.core.commands import Param
 from tracker.core.text import Line, Span, line
 from tracker.core.values import pick, read_number
-from tracker.fight.simulating import (
+from tracker.core.views import bar
+from tracker.engine.playout import TACTICS
+from tracker.engine.simulation import (
     MOST_RUNS,
-    TACTICS,
     USUAL_RUNS,
     Plan,
+    Results,
+    check_plan,
     read_margin,
     runs_for,
+    simulate,
 )
+from tracker.operating_system.processes import usable_cores
 from tracker.reports.forecast import forecast_lines
-from tracker.ui.dialogs.form import Form
-from tracker.ui.dialogs.reader import Reader
-from tracker.ui.layer import Hints, Layer
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.simulation_run import Simulation
+from tracker.ui.toolkit.form import Form
+from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import Hints
+
+# JOINED ui.simulation_run: A simulation that goes on beside the fight.
+
+
+_BAR_WIDTH = 20
+
+
+class Simulation:
+    def __init__(
+        self, plan: Plan, start_worker: Callable[[Callable[[], object]], None]
+    ) -> None:
+        check_plan(plan)
+        self.plan = plan
+        self.results = Results()
+        self.failure = ""
+        self.running = True
+        self._cancelled = Event()
+        start_worker(self._work)
+
+    def _work(self) -> None:
+        try:
+            with closing(simulate(self.plan, usable_cores())) as progress:
+                for results in progress:
+                    self.results = results
+                    if self._cancelled.is_set():
+                        break
+        except Exception as error:
+            self.failure = f"The simulation failed: {error}"
+        finally:
+            self.running = False
+
+    def progress(self) -> Line:
+        results = self.results
+        planned = self.plan.runs
+        gauge = bar(results.runs, planned, _BAR_WIDTH)
+        return (*gauge, Span(f" {results.runs:,} of {planned:,} fights"))
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+
+# JOINED ui.dialogs.simulation: The form that starts a simulation, and its report as it
+# firms up.
+
 
 _PARAMS = (
     Param("runs", "how many fights to play", required=True),

@@ -1,13 +1,69 @@
-"""The recap of a fight, on the screen."""
+"""JOINED: say what this module is."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Generic, TypeVar
 
+from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.recap import Recap, Score
-from tracker.ui.dialogs.log_reader import LogReader
-from tracker.ui.layout import fit, title, widest
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.layout import fit, title, widest
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import LayerStack
+
+# JOINED ui.dialogs.log_reader: A dialog about the whole log. It opens at once, however
+# long that is.
+
+
+T = TypeVar("T")
+
+
+def _waiting(width: int) -> list[Line]:
+    return [line(Span("Reading the log…", "dim"))]
+
+
+class LogReader(Reader, Generic[T]):
+    def __init__(self, stack: LayerStack, name: str) -> None:
+        super().__init__(stack, name, _waiting)
+        self._reading: Later[T] | None = None
+
+    def read(self, job: Callable[[], T]) -> None:
+        """`job` runs in a thread, so it must have a timeline of its own."""
+        self.turn_to(_waiting)
+        self._reading = Later(self.stack, job)
+        self.tick()
+
+    def show(self, found: T) -> None:
+        raise NotImplementedError
+
+    def _finish_reading(self) -> None:
+        reading = self._reading
+        self._reading = None
+        try:
+            if reading:
+                self.show(reading.result())
+        except Refusal:
+            self.close()
+            raise
+
+    def tick(self) -> bool:
+        if not (self._reading and self._reading.is_ready):
+            return False
+        self._finish_reading()
+        return True
+
+    def key(self, key: str) -> None:
+        if key not in ("escape", "q"):
+            self._finish_reading()  # a key typed ahead is meant for the text
+        self.key_on_text(key)
+
+    def key_on_text(self, key: str) -> None:
+        super().key(key)
+
+
+# JOINED ui.dialogs.summary: The recap of a fight, on the screen.
+
 
 _CONDITION_WIDTH = 12
 _NARROWEST_FIGURE = 6

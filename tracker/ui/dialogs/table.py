@@ -1,22 +1,148 @@
-"""The table: its players, their invitations, and what is hosted and shared."""
+"""JOINED: say what this module is."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from tracker.core.commands import Param
 from tracker.core.errors import Refusal
+from tracker.core.state import PARTY
 from tracker.core.text import Line, Span, line
-from tracker.table import hosting, invitations
-from tracker.table.addresses import authorized_keys_line, ssh_line
-from tracker.table.invitations import Invitation, login_of
+from tracker.core.values import read_name
+from tracker.files.reading import read_text
+from tracker.hosting.addresses import (
+    EVERY_NETWORK,
+    Address,
+    authorized_keys_line,
+    ssh_line,
+)
+from tracker.hosting.host_control import (
+    address_for_players,
+    free_port,
+    listening_address,
+    set_public_address,
+)
+from tracker.hosting.invitations import (
+    Invitation,
+    invite_by_code,
+    invite_by_key,
+    login_of,
+    read_invitations,
+    revoke,
+)
+from tracker.language.words import quote
 from tracker.ui import actions
-from tracker.ui.dialogs import table_forms
-from tracker.ui.dialogs.choice import KeyChoice
+from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.help import help_for
-from tracker.ui.dialogs.row_list import RowList
-from tracker.ui.layer import Cursor, Hints
-from tracker.ui.layout import box, fit, padded, title, widest, wrap_all
 from tracker.ui.screens.fight_view import FightLayer, FightView
+from tracker.ui.toolkit.form import Form, Values
+from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layout import box, fit, padded, title, widest, wrap_all
+from tracker.ui.toolkit.picker import RowList
+from tracker.ui.toolkit.reader import KeyChoice
+from tracker.ui.toolkit.stack import Hints
+
+# JOINED ui.dialogs.table_forms: What the table's dialog asks: who plays whom, a
+# player's key, and the addresses.
+
+
+Welcome = Callable[[list[str]], object]  # is told of the players who were named
+
+
+def who_plays_form(screen: FightView, welcome: Welcome) -> Form | None:
+    """None if there is nobody to give."""
+    cast = [who for who in screen.state.in_order() if who.side == PARTY or who.player]
+    if not cast:
+        return None
+
+    def submit(values: Values) -> None:
+        given = defaultdict[str, list[str]](list)
+        for who in cast:
+            if values[who.label] != who.player:
+                given[read_name(values[who.label] or "none")].append(who.label)
+        for player, labels in given.items():
+            screen.run_verb("set", targets=labels, player=player)
+        welcome([player for player in given if player.casefold() != "none"])
+
+    help = "a player's name, or empty for the GM"
+    params = [Param(who.label, help, label=who.name) for who in cast]
+    players = {who.label: who.player for who in cast}
+    return Form(screen.stack, "Who plays whom", params, players, submit)
+
+
+def new_player_form(screen: FightView, welcome: Welcome) -> Form:
+    def submit(values: Values) -> None:
+        player = read_name(values["player"])
+        if values["plays"]:
+            targets = ",".join(values["plays"].replace(",", " ").split())
+            screen.run(f"set {targets} player={quote(player)}")
+        welcome([player])
+
+    params = (
+        Param("player", "the name that they log in with", required=True),
+        Param("plays", "labels or groups; with none, they watch"),
+    )
+    marked = {"plays": ",".join(sorted(screen.roster.marks))}
+    return Form(screen.stack, "Invite a player", params, marked, submit)
+
+
+def key_form(screen: FightView, player: str) -> Form:
+    def submit(values: Values) -> None:
+        key = values["key"]
+        is_pasted = " AAAA" in key
+        invite_by_key(player, key if is_pasted else read_text(typed_path(key)))
+
+    params = (Param("key", "paste it, or give its .pub file", required=True),)
+    name = f"{player}'s public key, in place of a code"
+    return Form(screen.stack, name, params, {}, submit)
+
+
+def open_to_network(screen: FightView, wide: Address) -> KeyChoice:
+    def host(address: Address) -> None:
+        screen.gm_table.start_hosting(str(address))
+
+    return KeyChoice(
+        screen.stack,
+        "Open the table to the network?",
+        f"Whoever can reach port {wide.port} here can try to log in, and those whom "
+        "you invite get a seat.",
+        {
+            "y": ("opens it", lambda: host(wide)),
+            "n": ("this machine only", lambda: host(Address(port=wide.port))),
+        },
+    )
+
+
+def how_to_host(screen: FightView) -> KeyChoice:
+    return open_to_network(screen, Address(EVERY_NETWORK, free_port()))
+
+
+def address_form(screen: FightView) -> Form:
+    table = screen.gm_table
+    listening = listening_address()
+
+    def submit(values: Values) -> None:
+        listen = Address.read(values["listen"])
+        set_public_address(values["address"])
+        if listen == listening:
+            return
+        if listen.is_this_machine_only:
+            table.start_hosting(str(listen))
+        else:
+            screen.stack.push(open_to_network(screen, listen))
+
+    params = (
+        Param("address", "HOST[:PORT] of a router or tunnel", label="Players use"),
+        Param("listen", "HOST:PORT on this machine", required=True, label="Listen on"),
+    )
+    given = {"address": table.record.public_address, "listen": str(listening)}
+    return Form(screen.stack, "Addresses", params, given, submit)
+
+
+# JOINED ui.dialogs.table: The table: its players, their invitations, and what is hosted
+# and shared.
+
 
 _STANDING_WIDTH = 12
 _LEAST_LIST_HEIGHT = 4
@@ -52,8 +178,8 @@ class TableDialog(Cursor, FightLayer):
             self.do_give()
 
     def _look(self) -> None:
-        self._invited = invitations.read_invitations()
-        self._address = hosting.address_for_players()
+        self._invited = read_invitations()
+        self._address = address_for_players()
         self._seen = (self.gm_table.record, self.gm_table.host)
 
     def settle(self) -> bool:
@@ -102,7 +228,7 @@ class TableDialog(Cursor, FightLayer):
     # Inviting
 
     def _new_code(self, name: str) -> None:
-        invitation, code = invitations.invite_by_code(name)
+        invitation, code = invite_by_code(name)
         self.gm_table.codes[invitation.code_hash] = code
         self._look()
 
@@ -140,11 +266,11 @@ class TableDialog(Cursor, FightLayer):
         self.list.click(token)
 
     def do_give(self) -> None:
-        form = table_forms.who_plays_form(self.screen, self._welcome)
-        self.stack.push(form or table_forms.new_player_form(self.screen, self._welcome))
+        form = who_plays_form(self.screen, self._welcome)
+        self.stack.push(form or new_player_form(self.screen, self._welcome))
 
     def do_invite(self) -> None:
-        self.stack.push(table_forms.new_player_form(self.screen, self._welcome))
+        self.stack.push(new_player_form(self.screen, self._welcome))
 
     def do_send(self) -> None:
         player = self._need_player()
@@ -168,7 +294,7 @@ class TableDialog(Cursor, FightLayer):
             self._unseating(player, "Make a new code?", replace)
 
     def do_public_key(self) -> None:
-        self.stack.push(table_forms.key_form(self.screen, self._need_player().name))
+        self.stack.push(key_form(self.screen, self._need_player().name))
 
     def do_sshd_line(self) -> None:
         invitation = self._need_player().invitation
@@ -182,19 +308,19 @@ class TableDialog(Cursor, FightLayer):
         player = self._need_player()
         if player.invitation is None:
             raise Refusal(f"{player.name} is not invited")
-        revoke = partial(invitations.revoke, player.name)
-        self._unseating(player, "Revoke the invitation?", revoke)
+        revoking = partial(revoke, player.name)
+        self._unseating(player, "Revoke the invitation?", revoking)
 
     def do_host(self) -> None:
         if not self._is_hosting:
-            self.stack.push(table_forms.how_to_host(self.screen))
+            self.stack.push(how_to_host(self.screen))
             return
         stop = {"y": ("stops", self.gm_table.stop_hosting)}
         detail = "Every seat closes. The invitations last."
         self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
 
     def do_addresses(self) -> None:
-        self.stack.push(table_forms.address_form(self.screen))
+        self.stack.push(address_form(self.screen))
 
     def do_feed(self) -> None:
         if self.gm_table.feed:

@@ -3,10 +3,10 @@
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.files.settings import remember
-from tracker.ui.layer import Hints, Layer
-from tracker.ui.layout import link, wrap
-from tracker.ui.stack import LayerStack
-from tracker.ui.theme import load_theme, theme_files
+from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.layout import link, wrap
+from tracker.ui.toolkit.stack import Hints, LayerStack
+from tracker.ui.toolkit.theme import load_theme, theme_files
 
 _THEME_TOKEN = "theme:"
 _ON = ("right", "down", "j", "tab", "T")

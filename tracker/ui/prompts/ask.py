@@ -7,10 +7,10 @@ from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.errors import Refusal
 from tracker.core.text import Line
 from tracker.fight import Question, Step
-from tracker.ui.layer import Hints
 from tracker.ui.prompts import wording
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.stack import Hints
 
 _OPTION_STEPS = {"tab": 1, "down": 1, "right": 1, "up": -1, "shift+tab": -1}
 _FACES_OR_TOTAL = re.compile(r"[0-9=, +-]*")

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from tracker.core.commands import Args
 from tracker.core.state import State
 from tracker.core.text import Line
-from tracker.ui.editor import Editor
-from tracker.ui.layer import Hints, Layer
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.stack import Hints
 
 
 class Focus(NamedTuple):

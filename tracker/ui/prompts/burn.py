@@ -3,12 +3,12 @@
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
-from tracker.fight.log import latest_to_choose_from
-from tracker.ui.layer import Hints
-from tracker.ui.layout import width_of
+from tracker.engine.offers import latest_to_choose_from
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.screens.offers import burn_command, offer_words
+from tracker.ui.screens.advice import burn_command, offer_words
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.layout import width_of
+from tracker.ui.toolkit.stack import Hints
 
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 

@@ -5,10 +5,10 @@ from os.path import commonprefix
 from tracker.core.text import Line, Span, line
 from tracker.language.completion import Completion
 from tracker.language.words import split
-from tracker.ui.layer import Hints
-from tracker.ui.layout import clip, width_of, wrap
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.layout import clip, width_of, wrap
+from tracker.ui.toolkit.stack import Hints
 
 _TAB_STEPS = {"tab": 1, "shift+tab": -1}
 _HISTORY_STEPS = {"up": -1, "ctrl+p": -1, "down": 1, "ctrl+n": 1}

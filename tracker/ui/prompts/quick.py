@@ -1,14 +1,20 @@
-"""The prompts that type the start of a command, and ask only for the rest."""
+"""JOINED: say what this module is."""
 
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.errors import Refusal, listing
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.text import Line, Span, line
+from tracker.language.names import find_one, matches
 from tracker.language.parser import spell
 from tracker.language.stray_words import NameOrType
 from tracker.language.words import split
+from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.stack import Hints
+
+# JOINED ui.prompts.quick: The prompts that type the start of a command, and ask only
+# for the rest.
 
 
 def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
@@ -72,3 +78,60 @@ class QuickPrompt(CommandPrompt):
         extras = [_in_words(param, alone=len(optional) == 1) for param in optional]
         more = f" You may add {', '.join(extras)}." if extras else ""
         return line(Span(f"{sentence}.{more}", "dim"))
+
+
+# JOINED ui.prompts.find: Moves the cursor to a combatant as their name is typed.
+
+
+_MOST_LISTED = 30
+
+
+class FindPrompt(Prompt):
+    def __init__(self, screen: PlayScreen) -> None:
+        super().__init__(screen)
+        self.came_from = screen.need_someone()
+        self.found: list[str] = []
+
+    def key(self, key: str) -> None:
+        if key == "enter":
+            self._stay()
+        elif key == "escape":
+            self._point(self.came_from)
+            self.close()
+        elif key in ("tab", "down"):
+            self._step(1)
+        elif key in ("shift+tab", "up"):
+            self._step(-1)
+        else:
+            self.edit(key)
+
+    def edited(self) -> None:
+        wanted = self.editor.text.strip()
+        self.found = [who.label for who in matches(self.screen.state, wanted)]
+        self._step(0)
+
+    def fight_changed(self) -> None:
+        self.edited()
+
+    def _stay(self) -> None:
+        if self.editor.text and not self.found:
+            find_one(self.screen.state, self.editor.text)  # it says why not
+        self.close()
+
+    def _step(self, step: int) -> None:
+        if self.found:
+            self.found = self.found[step:] + self.found[:step]
+            self._point(self.found[0])
+
+    def _point(self, label: str) -> None:
+        self.screen.roster.point(label)
+        self.screen.roster.settle(self.screen.state)
+
+    def footer(self, width: int) -> list[Line]:
+        return [
+            line(Span("  ".join(self.found[:_MOST_LISTED]), "accent")),
+            line(Span("/", "key"), *self.editor.shown(width - 2)),
+        ]
+
+    def hints(self) -> Hints:
+        return [("enter", "stays there"), ("tab", "next match"), ("escape", "cancel")]

@@ -7,11 +7,11 @@ from tracker.core.errors import BadAnswer, listing
 from tracker.core.modifiers import spelled_out, total
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plain
+from tracker.engine.offers import is_loan
 from tracker.fight import Question
-from tracker.fight.log import is_loan
-from tracker.ui.editor import Editor
-from tracker.ui.layout import clickable, width_of, wrap
-from tracker.ui.stack import KEY_TOKEN
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layout import clickable, width_of, wrap
+from tracker.ui.toolkit.stack import KEY_TOKEN
 
 _MOST_ANSWERS_SHOWN = 4
 _MOST_NAMED = 5

@@ -1,13 +1,138 @@
-"""The row of the fight screen that says what to press now."""
+"""JOINED: say what this module is."""
 
-from tracker.core.errors import listing
+from functools import lru_cache
+
+from tracker.core.asks import ACCEPT, Answer
+from tracker.core.errors import Refusal, listing
 from tracker.core.sides import winner
 from tracker.core.text import Line, Span, line
-from tracker.fight.log import usual_offer
-from tracker.ui.bindings import key_name
+from tracker.engine.entry import Entry
+from tracker.engine.offers import borrowing, is_loan, is_on_request, usual_offer
+from tracker.fight import Fight
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.screens.offers import offer_words
-from tracker.ui.screens.reminders import hidden_attackers
+from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.bindings import key_name
+
+# JOINED ui.screens.offers: An offer to spend points on a roll: its words, and the
+# command that takes it.
+
+
+def _name(screen: PlayScreen, label: str) -> str:
+    who = screen.state.combatants.get(label)
+    return who.short_name if who else label
+
+
+def _roll(screen: PlayScreen, entry: Entry, offer: Answer) -> str:
+    who = offer.who
+    if is_on_request(offer):
+        return "damage"
+    if any(fact.kind == "attack" and fact.by == who for fact in entry.facts):
+        return "miss"
+    for fact in entry.facts:
+        if fact.kind in screen.system.feats and fact.who == who:
+            return fact.what
+    rolls = (each for each in entry.answers if each.who == who and each.die)
+    return "save" if any(roll.key == "save" for roll in rolls) else "roll"
+
+
+def burn_command(
+    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
+) -> str:
+    """`burn` reaches only an entry's last roll, so an earlier one is amended."""
+    number = entry.number
+    if is_on_request(offer):
+        answers = [offer._replace(value=points or offer.value)]
+        if is_loan(offer):
+            answers = borrowing(offer, points or ACCEPT)
+        spending = " ".join(f"{each.address}={each.value}" for each in answers)
+        return f"burn entry={number} {spending}"
+    usual = [each for each in entry.offers if not is_on_request(each)]
+    alike = [each for each in usual if is_loan(each) == is_loan(offer)]
+    if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
+        lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
+        return f"burn {points} entry={number} {lender}"
+    if is_loan(offer):
+        _, spent = borrowing(offer, points or ACCEPT)
+        lender = f"{offer.address}={offer.value}"
+        return f"amend {number} {lender} {spent.address}={spent.value}"
+    return f"amend {number} {offer.address}={points or offer.value}"
+
+
+@lru_cache(maxsize=1)
+def _points_lent(fight: Fight, head: int, command: str, loan: Answer) -> str:
+    """Only the rules know, so the loan is previewed: once for each `head`."""
+    try:
+        reply = fight.do(command, preview=True)
+    except Refusal:
+        return ""
+    _, spent = borrowing(loan, "")
+    answers = reply.revisions[0].new.answers
+    return next((each.value for each in answers if each.address == spent.address), "")
+
+
+def offer_words(
+    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
+) -> str:
+    """With `points`, that many in place of what is offered."""
+    unit = screen.system.burnable
+    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer)}"
+    if is_loan(offer):
+        fight = screen.session.fight
+        command = burn_command(screen, entry, offer)
+        points = points or _points_lent(fight, fight.head, command, offer)
+        some = f"{points} of " if points else ""
+        return f"lends {some}{_name(screen, offer.value)}'s {unit} to {roll}"
+    return f"spends {points or offer.value} {unit} on {roll}"
+
+
+# JOINED ui.screens.reminders: What the latest entries call for, which the next key then
+# offers.
+
+
+_MOST_ENTRIES_BACK = 20
+
+
+def hidden_attackers(screen: FightView) -> list[str]:
+    """Those who have just attacked from hiding, until the GM points at someone else."""
+    state = screen.state
+    attacks = [fact for fact in screen.last_facts() if fact.kind == "attack"]
+    attackers = {fact.by for fact in attacks}
+    involved = {*attackers, *(fact.who for fact in attacks)}
+    if screen.roster.marks or screen.roster.cursor not in involved:
+        return []
+    hidden = (who.label for who in state.in_order() if who.hidden)
+    return [label for label in hidden if label in attackers]
+
+
+def due_for(screen: FightView, verb: str) -> list[str]:
+    """Those whom a reminder named, unless the GM has picked others of their side."""
+    state = screen.state
+    named = _reminded(screen, verb)
+    due = [who for who in state.in_order() if who.label in named and who.status == "ok"]
+    if not due or screen.roster.marks:
+        return []
+    pointed = state.combatants[screen.roster.cursor]
+    picked = pointed.label not in (*named, state.active) and pointed.status == "ok"
+    if picked and pointed.side == due[0].side:
+        return []
+    return [who.label for who in due]
+
+
+def _reminded(screen: FightView, verb: str) -> set[str]:
+    """The labels in the latest reminder of this command, if it has not been given."""
+    timeline = screen.fight.timeline
+    oldest = max(0, len(timeline) - _MOST_ENTRIES_BACK)
+    for position in range(len(timeline), oldest, -1):
+        entry = timeline.entry(position)
+        if entry.command.verb == verb:
+            break
+        reminders = (fact for fact in entry.facts if fact.kind == "due")
+        if named := {fact.who for fact in reminders if fact.what == verb}:
+            return named
+    return set()
+
+
+# JOINED ui.screens.advice: The row of the fight screen that says what to press now.
 
 
 def _key(key: str, effect: str) -> Line:

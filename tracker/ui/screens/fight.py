@@ -4,11 +4,16 @@ from tracker.core.errors import Refusal, unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight
 from tracker.ui.actions import FIGHT, TABLES, YIELDING_KEYS
-from tracker.ui.layout import clip, wrap
-from tracker.ui.screens.advice import advice, paused_words, simulation_words
+from tracker.ui.screens.advice import (
+    advice,
+    due_for,
+    hidden_attackers,
+    paused_words,
+    simulation_words,
+)
 from tracker.ui.screens.fight_dialogs import FightDialogs
-from tracker.ui.screens.reminders import due_for, hidden_attackers
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.layout import clip, wrap
+from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
 

@@ -22,7 +22,7 @@ class FightDialogs(FightView):
         return fight_reference(self.fight)
 
     def open_sheet(self) -> None:
-        from tracker.ui.dialogs.whole_sheet import WholeSheet
+        from tracker.ui.dialogs.gear import WholeSheet
 
         self.stack.push(WholeSheet(self))
 
@@ -32,7 +32,7 @@ class FightDialogs(FightView):
         self.stack.push(AddPicker(self))
 
     def do_edit(self) -> None:
-        from tracker.ui.dialogs.command_forms import edit_form
+        from tracker.ui.dialogs.palette import edit_form
 
         self.stack.push(edit_form(self))
 
@@ -47,17 +47,17 @@ class FightDialogs(FightView):
         self.stack.push(EffectPicker(self))
 
     def do_rolling(self) -> None:
-        from tracker.ui.dialogs.command_forms import rolling_form
+        from tracker.ui.dialogs.palette import rolling_form
 
         self.stack.push(rolling_form(self))
 
     def do_keep(self) -> None:
-        from tracker.ui.dialogs.command_forms import keep_form
+        from tracker.ui.dialogs.palette import keep_form
 
         self.stack.push(keep_form(self))
 
     def do_delay(self) -> None:
-        from tracker.ui.dialogs.command_forms import delay_form
+        from tracker.ui.dialogs.palette import delay_form
 
         self.stack.push(delay_form(self))
 
@@ -72,7 +72,7 @@ class FightDialogs(FightView):
         self.stack.push(Palette(self))
 
     def do_odds(self) -> None:
-        from tracker.ui.dialogs.odds_chart import odds_chart
+        from tracker.ui.dialogs.odds import odds_chart
 
         self.stack.push(odds_chart(self))
 

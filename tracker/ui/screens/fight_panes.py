@@ -8,11 +8,11 @@ from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
-from tracker.fight.sightings import is_quick_to_read, other_labels
-from tracker.ui.layout import beside, box, padded, restyled, title, wrap_all
+from tracker.fight.players.sightings import is_quick_to_read, other_labels
 from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import Focus
 from tracker.ui.screens.play_keys import PlayKeys
+from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Scroll, draw_panel

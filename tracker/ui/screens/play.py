@@ -9,12 +9,10 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.state import State
 from tracker.fight import Question, Session, Step
-from tracker.fight.draft import RollingMode
+from tracker.fight.drafts import RollingMode
 from tracker.fight.rows import likely_target
 from tracker.ui.screens.base import Screen
-from tracker.ui.stack import LayerStack
-from tracker.ui.stray_keys import could_answer, is_text
-from tracker.ui.surface import Surface
+from tracker.ui.toolkit.stack import LayerStack, Surface, could_answer, is_text
 from tracker.ui.widgets.roster import Roster
 
 

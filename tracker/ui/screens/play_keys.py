@@ -4,12 +4,12 @@ from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span
 from tracker.fight import Preview, Question, Reply, Step, Waiting
-from tracker.ui.layer import Cursor, Hints
 from tracker.ui.prompts.base import Focus, Prompt
 from tracker.ui.screens.menus import mover, moves_of
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.widgets.group_row import GROUP_TOKEN
-from tracker.ui.widgets.roster_row import WHO_TOKEN
+from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.stack import Hints
+from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 _MOST_MESSAGE_ROWS = 8
 
@@ -85,7 +85,7 @@ class PlayKeys(Cursor, PlayScreen):
         self.message = ()
         is_in_log = reply.entry or reply.revisions
         if reply.state is None and len(reply.rows) > 2:
-            from tracker.ui.dialogs.reader import Reader
+            from tracker.ui.toolkit.reader import Reader
 
             self.stack.push(
                 Reader(self.stack, reply.verb.title(), lambda _: reply.rows)
@@ -144,7 +144,7 @@ class PlayKeys(Cursor, PlayScreen):
             self.roster.marks |= chosen
 
     def do_find(self) -> None:
-        from tracker.ui.prompts.find import FindPrompt
+        from tracker.ui.prompts.quick import FindPrompt
 
         self.stack.push(FindPrompt(self))
 

@@ -1,25 +1,35 @@
-"""A player's screen: its keys, what it says to press, and when it calls them."""
+"""JOINED: say what this module is."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal, listing
-from tracker.core.house_rules import rolls_are_open
 from tracker.core.text import Line, Span, line
+from tracker.core.views import rolls_are_open
 from tracker.fight import Question, Reply, Session, Step
+from tracker.fight.drafts import THE_GM
+from tracker.fight.saves import Saves
 from tracker.fight.seats.rights import acts_for_someone
-from tracker.fight.seats.seat import WAITING_FOR_THE_GM
-from tracker.fight.shared_drafts import THE_GM
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM, for_a_player
+from tracker.files.settings import default_settings, load_settings
+from tracker.hosting.seating import Seating
+from tracker.ui import actions
 from tracker.ui.actions import seat_actions
-from tracker.ui.bindings import Action, key_name
 from tracker.ui.dialogs import seat_menus
-from tracker.ui.dialogs.reader import Reader
-from tracker.ui.layer import Hints
-from tracker.ui.layout import wrap_all
 from tracker.ui.prompts.quick import QuickPrompt
+from tracker.ui.screens.base import PlayersScreen
 from tracker.ui.screens.seat_view import SeatView
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.bindings import Action, key_name
+from tracker.ui.toolkit.layout import box, padded, title, wrap, wrap_all
+from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import QUICK_TICK, Hints, LayerStack, is_text
+from tracker.ui.widgets.arrangement import header
+
+# JOINED ui.screens.seat: A player's screen: its keys, what it says to press, and when
+# it calls them.
+
 
 # The command that each `do_` method gives. An action with no method is a command.
 _VERBS = {
@@ -237,3 +247,52 @@ class SeatScreen(SeatView):
         keyed = (action for action in self.actions if action.keys)
         useful = {action.keys[0] for action in keyed if self._is_of_use(action)}
         return [(key, hint) for key, hint in super().hints() if key in useful]
+
+
+# JOINED ui.screens.lobby: A player's place at the table: a fight's screen, or a wait
+# for the first fight.
+
+
+def seat_stack(
+    saves: Saves, theme: str | None = None, ascii_only: bool | None = None
+) -> LayerStack:
+    """The account's settings are the GM's. Only who rolls concerns a player."""
+    settings = default_settings()
+    with suppress(Refusal):
+        settings = settings.but(rolls=load_settings().rolls)
+    return LayerStack(saves, theme, ascii_only, settings)
+
+
+class Lobby(PlayersScreen):
+    """It stays at the bottom of the stack, and puts each fight's screen above it."""
+
+    table = actions.LOBBY
+    footer_rows = 0
+
+    def __init__(self, stack: LayerStack, seating: Seating) -> None:
+        super().__init__(stack)
+        stack.tick_seconds = QUICK_TICK
+        stack.explain = for_a_player
+        self.seating = seating
+        self.seat: SeatScreen | None = None
+
+    def tick(self) -> bool:
+        changed = self.seating.refresh()
+        session = self.seating.session
+        if session and not (self.seat and self.seat.session is session):
+            if self.stack.top.field:
+                self.stack.stray_keys.expect_late(is_text, begun=True)
+            self.stack.close_above(self)
+            self.seat = self.stack.push(SeatScreen(self.stack, session))
+            changed = True
+        if self.seat:
+            self.seat.gm_away = self.seating.gm_away
+        return changed
+
+    def header(self, width: int) -> Line:
+        name = line(Span(self.seating.player, "party"))
+        return header("tracker", "", (), name, width)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        words = line("You are seated. The fight appears here when the GM shows one.")
+        return box(padded(wrap(words, width - 4)), width, height, title("No fight yet"))

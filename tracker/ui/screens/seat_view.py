@@ -3,14 +3,17 @@
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.fight import Session
-from tracker.fight.player_view import PlayerView
-from tracker.ui.layout import restyled
-from tracker.ui.screens.looks import PlayersScreen
+from tracker.fight.players.filter import PlayerView
+from tracker.ui.screens.base import PlayersScreen
 from tracker.ui.screens.play_keys import PlayKeys
-from tracker.ui.stack import LayerStack
-from tracker.ui.widgets.player_header import player_header
-from tracker.ui.widgets.player_list import Pointing
-from tracker.ui.widgets.player_view import PlayerPanes, sheets_from
+from tracker.ui.toolkit.layout import restyled
+from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.widgets.player_view import (
+    PlayerPanes,
+    Pointing,
+    player_header,
+    sheets_from,
+)
 
 _LOG_ROWS = 50  # enough for a tall window, and read again at every entry
 

@@ -7,17 +7,16 @@ from pathlib import Path
 from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
+from tracker.engine.systems import games_served, is_featured, load_system, system_names
 from tracker.fight import Fight
-from tracker.fight.games import games_served, is_featured, load_system, system_names
-from tracker.fight.saves import Summary, summarize
+from tracker.store.folder import Summary, summarize
 from tracker.ui import actions
-from tracker.ui.dialogs.form import Form, Values
-from tracker.ui.dialogs.picker import Choice, Picker, narrowed
-from tracker.ui.dialogs.row_list import RowList
-from tracker.ui.layer import Cursor
-from tracker.ui.layout import SPACE, fit, spread, widest
 from tracker.ui.screens.base import FightOpener, Screen
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.form import Form, Values
+from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layout import SPACE, fit, spread, widest
+from tracker.ui.toolkit.picker import Choice, Picker, RowList, narrowed
+from tracker.ui.toolkit.stack import LayerStack
 
 _WIDTH_FOR_THE_YEAR = 100
 _RECOVERED = Param(

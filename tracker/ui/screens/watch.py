@@ -1,16 +1,15 @@
 """The players' screen. It has only a view, so it cannot write, run or open anything."""
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_view import PlayerView
-from tracker.table.feed import ViewSource
+from tracker.fight.players.filter import PlayerView
+from tracker.hosting.feed import ViewSource
 from tracker.ui import actions
-from tracker.ui.layer import Cursor
-from tracker.ui.layout import box, padded, title, wrap
-from tracker.ui.screens.looks import PlayersScreen
-from tracker.ui.stack import QUICK_TICK, LayerStack
+from tracker.ui.screens.base import PlayersScreen
+from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layout import box, padded, title, wrap
+from tracker.ui.toolkit.stack import QUICK_TICK, LayerStack
 from tracker.ui.widgets.arrangement import header
-from tracker.ui.widgets.player_header import player_header
-from tracker.ui.widgets.player_view import player_board
+from tracker.ui.widgets.player_view import player_board, player_header
 
 
 class WatchScreen(Cursor, PlayersScreen):

@@ -6,7 +6,7 @@ from tracker.core.errors import listing
 from tracker.core.sides import fled, winner
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line
-from tracker.ui.layout import SPACE, clamp, clip, spread, width_of, with_role
+from tracker.ui.toolkit.layout import SPACE, clamp, clip, spread, width_of, with_role
 
 _WIDTH_FOR_ONE_PANEL = 64
 _WIDTH_FOR_TWO_PANELS = 116

@@ -7,9 +7,9 @@ from math import ceil
 
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
-from tracker.ui.later import Later
-from tracker.ui.layout import box, clamp, link, title
-from tracker.ui.stack import LayerStack
+from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.layout import box, clamp, link, title
+from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.roster_row import ink_of
 
 StateAt = Callable[[int], State]

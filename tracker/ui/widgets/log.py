@@ -6,8 +6,10 @@ from itertools import dropwhile
 
 from tracker.core.errors import listing
 from tracker.core.text import Line, Span
-from tracker.fight.log import Entry, Timeline, seat_of
-from tracker.ui.layout import clamp, clickable, fit, restyled, wrap
+from tracker.engine.claims import seat_of
+from tracker.engine.entry import Entry
+from tracker.engine.timeline import Timeline
+from tracker.ui.toolkit.layout import clamp, clickable, fit, restyled, wrap
 
 ENTRY_TOKEN = "entry:"
 _ENTRIES_KEPT = 300

@@ -7,7 +7,7 @@ from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.fight.rows import leading_rows, titled
-from tracker.ui.layout import box, filled, more, padded, with_role, wrap_all
+from tracker.ui.toolkit.layout import box, filled, more, padded, with_role, wrap_all
 
 
 def headline_of(system: RuleSystem[Any], who: Combatant) -> str:

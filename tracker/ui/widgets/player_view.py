@@ -1,17 +1,222 @@
-"""The sheets, the list and the log as the players see them, at any width."""
+"""JOINED: say what this module is."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tracker.core.text import Line, Span, line
-from tracker.fight.player_view import PlayerView
+from tracker.fight.players.filter import PlayerView
 from tracker.fight.rows import Row
-from tracker.ui.layout import beside, box, more, padded, title, wrap_all
-from tracker.ui.widgets.arrangement import is_narrow, plan
+from tracker.ui.toolkit.layout import (
+    SPACE,
+    beside,
+    box,
+    clamp,
+    clickable,
+    clip,
+    filled,
+    fit,
+    more,
+    padded,
+    restyled,
+    scrolled,
+    spread,
+    title,
+    trimmed,
+    widest,
+    width_of,
+    wrap_all,
+)
+from tracker.ui.widgets.arrangement import (
+    header,
+    is_narrow,
+    plan,
+    turn_words,
+    waiting_words,
+)
 from tracker.ui.widgets.log import text_rows
 from tracker.ui.widgets.panel import framed_sheet, with_changes_marked
-from tracker.ui.widgets.player_list import PlayerList, Pointing
-from tracker.ui.widgets.stacked import band, packed, share_rows
+from tracker.ui.widgets.roster_row import (
+    WHO_TOKEN,
+    draw_row,
+    fit_tags,
+    heading,
+    ink_of,
+    lead,
+    name_style,
+    name_width,
+    side_words,
+    with_changed_cells_marked,
+)
+
+# JOINED ui.widgets.player_header: The top row of a player's screen. The narrower it is,
+# the less it says.
+
+
+_LEAST_OF_A_TITLE = 14
+_AWAY = Span("GM is away", "warn")
+
+
+def _turn_wordings(view: PlayerView) -> list[Line]:
+    """The fullest first."""
+    names = {
+        row.label: Span(row.name, ink_of(row.side), row.label) for row in view.rows
+    }
+    active = names.get(view.active or "")
+    following = names.get(view.up_next or "")
+    who_is_up = turn_words(view.round, active, None)
+    if not view.waiting_for:
+        return [turn_words(view.round, active, following), who_is_up]
+    waiting = waiting_words(view.waiting_for)
+    return [who_is_up + waiting, turn_words(view.round, None, None) + waiting]
+
+
+def player_header(view: PlayerView, viewer: Span, width: int) -> Line:
+    """`viewer` says whose screen it is. That the GM is away is never left out."""
+    right = line(_AWAY if view.gm_away else viewer)
+    wordings = _turn_wordings(view)
+    for words in wordings:
+        if width_of((*words, *right)) + 5 + _LEAST_OF_A_TITLE <= width:
+            return header(view.title, view.system, words, right, width)
+    for words in wordings:
+        if width_of((*words, *right)) + 3 <= width:
+            return spread((SPACE, *words), (*right, SPACE), width)
+    kept = line(" ", _AWAY, " ") if view.gm_away else ()
+    return spread((SPACE, *wordings[-1]), kept, width)
+
+
+# JOINED ui.widgets.stacked: A narrow screen, whose parts lie one above another with a
+# rule and no frame.
+
+
+_LEAST_BAND = 3  # its rule and two rows
+_WEIGHT_OF_FIRST = 1.5
+_BETWEEN = Span(" · ", "dim")
+
+
+def band(
+    rows: Sequence[Line], width: int, height: int, title: Line, corner: Line = ()
+) -> list[Line]:
+    """Exactly this size, which may be no rows at all."""
+    end = Span("─", "border")
+    right = clip((SPACE, *corner, SPACE, end), width * 2 // 3) if corner else ()
+    left = clip((end, SPACE, *title, SPACE), width - width_of(right))
+    rule = Span("─" * (width - width_of((*left, *right))), "border")
+    return [fit(row, width) for row in filled([(*left, rule, *right), *rows], height)]
+
+
+def packed(rows: Sequence[Line], width: int) -> list[Line]:
+    """Rows that fit side by side share one."""
+    joined: list[Line] = []
+    for row in map(trimmed, rows):
+        if joined and width_of((*joined[-1], _BETWEEN, *row)) <= width:
+            joined[-1] += (_BETWEEN, *row)
+        else:
+            joined.append(row)
+    return joined
+
+
+def share_rows(height: int, wanted: Sequence[int]) -> list[int]:
+    """The first has the largest share, but none grows past its want before the rest.
+
+    `wanted` is in order of importance, and the last go without if rows are too few.
+    """
+    shares = [0] * len(wanted)
+    present = [at for at, rows in enumerate(wanted) if rows]
+    present = present[: max(1, height // _LEAST_BAND)]
+    weights = [_WEIGHT_OF_FIRST, *[1] * len(wanted)]
+
+    def fullness(at: int) -> tuple[bool, float]:
+        return shares[at] >= _LEAST_BAND, shares[at] / weights[at]
+
+    for _ in range(height):
+        short = [at for at in present if shares[at] < wanted[at]] or present
+        shares[min(short, key=fullness)] += 1
+    return shares
+
+
+# JOINED ui.widgets.player_list: The initiative list as the players see it.
+
+
+_ROOM_FOR_TAGS = 10  # at least, in a narrow list
+
+
+class Pointing(NamedTuple):
+    """What a seat adds to the list."""
+
+    cursor: str = ""
+    marks: Collection[str] = ()
+    earlier: PlayerView | None = None  # what differs from it is highlighted
+
+
+class PlayerList:
+    def __init__(self, view: PlayerView, pointing: Pointing) -> None:
+        self.view = view
+        self.pointing = pointing
+        self._longest_name = widest(row.name for row in view.rows)
+        earlier = pointing.earlier.rows if pointing.earlier else ()
+        self._earlier = {row.label: row for row in earlier}
+
+    def _in_view(self, room: int) -> tuple[list[Row], Line]:
+        """Those about the cursor, or whoever is up, and how many more there are."""
+        labels = [row.label for row in self.view.rows]
+        wanted = self.pointing.cursor or self.view.active
+        at = labels.index(wanted) if wanted in labels else 0
+        top = scrolled(at - (room - 1) // 2, at, len(labels), room)
+        rows = [self._with_changes(row) for row in self.view.rows[top : top + room]]
+        return rows, more(top, len(labels), room)
+
+    def _with_changes(self, row: Row) -> Row:
+        was = self._earlier.get(row.label)
+        if was and len(was.cells) == len(row.cells):
+            return with_changed_cells_marked(row, was)
+        return row
+
+    def _pointed(self, row: Row, drawn: Line) -> Line:
+        if row.label == self.pointing.cursor:
+            drawn = restyled(drawn, "cursor")
+        return clickable(drawn, WHO_TOKEN + row.label)
+
+    def _wide_row(self, row: Row, width: int, names: int) -> Line:
+        drawn = draw_row(
+            row,
+            self.view.columns,
+            width,
+            names,
+            active=row.label == self.view.active,
+            marked=row.label in self.pointing.marks,
+        )
+        return self._pointed(row, drawn)
+
+    def _narrow_row(self, row: Row, width: int) -> Line:
+        """Of the columns it has only the first, which is health."""
+        active = row.label == self.view.active
+        marked = row.label in self.pointing.marks
+        turn, *_, mark = lead(None, active=active, acted=row.acted, marked=marked)
+        health = self.view.columns[0].width
+        names = clamp(width - health - _ROOM_FOR_TAGS - 3, 7, self._longest_name)
+        name = line(Span(row.name, name_style(row, active)))
+        spans = (turn, mark, *fit(name, names), SPACE)
+        spans += fit(next(iter(row.cells), ()), health)
+        spans += fit_tags((*side_words(row.side), *row.tags), width - width_of(spans))
+        return self._pointed(row, fit(spans, width))
+
+    def boxed(self, width: int, height: int) -> list[Line]:
+        rows, scroll = self._in_view(height - 2)
+        names = name_width(self.view.columns, width - 2, self._longest_name)
+        drawn = [self._wide_row(row, width - 2, names) for row in rows]
+        head = clip(heading(self.view.columns, names), width - 4)
+        return box(drawn, width, height, head, foot=scroll)
+
+    def banded(self, width: int, height: int) -> list[Line]:
+        rows, scroll = self._in_view(max(0, height - 1))
+        drawn = [self._narrow_row(row, width) for row in rows]
+        return band(drawn, width, height, title("Initiative"), corner=scroll)
+
+
+# JOINED ui.widgets.player_view: The sheets, the list and the log as the players see
+# them, at any width.
+
 
 _LEAST_FOR_FRAMES = 10  # rows
 

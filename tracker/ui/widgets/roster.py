@@ -11,7 +11,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
 from tracker.core.views import Column
 from tracker.fight.rows import Row, row_of, titled
-from tracker.ui.layout import (
+from tracker.ui.toolkit.layout import (
     box,
     clamp,
     clickable,
@@ -22,13 +22,14 @@ from tracker.ui.layout import (
     title,
     widest,
 )
-from tracker.ui.widgets.group_row import Defenses, GroupRow
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
+    Defenses,
+    GroupRow,
     draw_row,
     heading,
     name_width,
-    with_changes_marked,
+    with_changed_cells_marked,
 )
 
 Block = tuple[str, ...]  # the labels of those who sit together in the order
@@ -239,7 +240,7 @@ class Roster:
         row = self._rows_of(state).of(label)
         was = before.combatants.get(label) if before else None
         if before and was and was is not who and was != who:
-            row = with_changes_marked(row, self._rows_of(before).of(label))
+            row = with_changed_cells_marked(row, self._rows_of(before).of(label))
         if called := self.players_labels.get(label):
             row = row._replace(tags=(Span(f"as {called}", "hidden"), *row.tags))
         return _drawn(

@@ -1,0 +1,111 @@
+"""JOINED: say what this module is."""
+
+import secrets
+import shutil
+import signal
+import sys
+from argparse import Namespace
+from contextlib import closing
+
+from tracker.cli.output import complain, saves_of, show, show_json
+from tracker.core.errors import Refusal
+from tracker.core.text import clean, plain
+from tracker.engine.simulation import (
+    USUAL_RUNS,
+    Plan,
+    Results,
+    read_margin,
+    runs_for,
+    simulate,
+)
+from tracker.fight import Fight
+from tracker.operating_system.processes import usable_cores
+from tracker.reports.forecast import estimate, forecast_json, forecast_lines
+from tracker.reports.post import post_of
+
+# JOINED cli.posting: `tracker post`.
+
+
+def run_post(options: Namespace) -> None:
+    path = saves_of(options).existing(options.fight)
+    with Fight(path, writable=options.mark) as fight:
+        if options.mark and fight.read_only:
+            raise Refusal(f"{fight.read_only}, so the mark cannot be moved")
+        since = options.since and fight.timeline.position_of(options.since)
+        post = post_of(fight, since=since)
+        parts = post.parts(options.format or "text")
+        if options.json:
+            show_json({"parts": parts})
+        else:
+            _show_parts(parts)
+        # Only after printing: a post that reached nobody is still to be told.
+        if options.mark:
+            fight.mark_posted(post.reaches, options.format or fight.post_format)
+
+
+def _show_parts(parts: list[str]) -> None:
+    for number, part in enumerate(parts, start=1):
+        if number > 1:
+            show(["", f"----- message {number} of {len(parts)} -----", ""])
+        show(part.split("\n"))
+
+
+# JOINED cli.simulating: `tracker simulate`.
+
+
+_BAR_WIDTH = 10
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def run_simulate(options: Namespace) -> int:
+    plan = _plan(options)
+    cores = options.cores or usable_cores()
+    workers = cores if cores > 1 else 0  # one core needs no other process
+    results = Results()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with closing(simulate(plan, workers)) as progress:
+            for results in progress:
+                _status(_progress(plan, results))
+    except KeyboardInterrupt:
+        _status("")
+        so_far = f": {estimate(plan, results)}" if results.runs else ""
+        complain(f"stopped after {results.runs:,} of {plan.runs:,} runs{so_far}")
+        return _INTERRUPTED
+    finally:
+        _status("")
+    if options.json:
+        show_json(forecast_json(plan, results))
+    else:
+        width = shutil.get_terminal_size().columns
+        show(map(plain, forecast_lines(plan, results, width)))
+    return 0
+
+
+def _plan(options: Namespace) -> Plan:
+    within = read_margin(options.within) if options.within else 0.0
+    usual_runs = runs_for(within) if within else USUAL_RUNS
+    seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
+    with Fight(saves_of(options).existing(options.fight), writable=False) as fight:
+        return Plan(
+            system=type(fight.system),
+            state=fight.state,
+            runs=options.runs or usual_runs,
+            seed=seed,
+            tactics=options.tactics,
+            round_limit=options.rounds,
+            within=within,
+        )
+
+
+def _progress(plan: Plan, results: Results) -> str:
+    done = "#" * (_BAR_WIDTH * results.runs // plan.runs)
+    runs = f"{results.runs:,} of {plan.runs:,}"
+    return f"[{done:.<{_BAR_WIDTH}}] {runs}: {estimate(plan, results)}, Ctrl+C stops"
+
+
+def _status(text: str) -> None:
+    """Rewrites the terminal's last line."""
+    if sys.stderr.isatty():
+        room = shutil.get_terminal_size().columns - 1
+        print(f"\r{clean(text):{room}.{room}}\r", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,219 @@
+"""JOINED: say what this module is."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+
+from tracker.core.asks import Answer, Ask
+from tracker.core.commands import Command
+from tracker.core.errors import Refusal
+from tracker.core.state import SIDES, Rolling, Side, State
+from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls
+from tracker.engine.claims import plays
+from tracker.files.places import drafts_folder, path_in_1_0
+from tracker.operating_system.files import read_replaceable, remove, replace, sync
+from tracker.store.codec import StoredAnswer
+from tracker.store.disk import replace_file
+from tracker.store.tree import node_of
+
+# JOINED fight.draft: A half-answered command, and the private file that keeps it over a
+# dropped link.
+
+
+RollingMode = Literal["usual", "ask", "auto"]
+
+
+class Rolled(BaseModel):
+    """When a draft's first die was thrown, and whom its blows were aimed at."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    head: int
+    aims: list[tuple[str, str]] = []  # attacker and target, of each blow rolled so far
+
+
+class Draft(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    request: str | Command
+    seen: int  # the head that its author saw
+    # By entry number, with 0 for the command itself.
+    answers: dict[int, list[StoredAnswer]] = {}
+    rolling: RollingMode = "usual"
+    typed: str = ""  # of the answer at which it was paused
+    # To tell, after a crash, whether it was finished after all.
+    command: Command | None = None
+    last_number: int = 0
+
+    id: str = ""
+    by: str = ""  # the GM's account
+    player: str = ""  # whose seat it came from, if not from the GM
+    usual: dict[Side, Rolling] | None = None  # who rolls, on the screen that began it
+    rolled_for: list[str] = []  # the players who let the program roll the rest
+    # Where it stopped when the head was `checked`: the ask, its entry, and its player.
+    checked: int = 0
+    asked: StoredAnswer | None = None
+    asked_in: int = 0
+    asked_of: str = ""
+    shared: bool = False  # kept beside the save, for every screen
+    complete: bool = False  # it has all its answers, and may have been written
+    rolled: Rolled | None = None  # see `rolled_drafts`
+
+    def policy(self, usual: dict[Side, Rolling]) -> Policy:
+        """Who is asked. A player rolls their own dice unless `rolls` says otherwise."""
+        for_players = ask_who_rolls(dict.fromkeys(SIDES, "ask"))
+        for_others = ask_who_rolls(self.usual or usual)
+
+        def policy(state: State, ask: Ask) -> Verdict:
+            who = state.combatants.get(ask.who)
+            if self.asked and (self.asked.who, self.asked.key) == (ask.who, ask.key):
+                return "prompt"
+            if self.rolling == "auto" or any(plays(x, who) for x in self.rolled_for):
+                return "default"
+            if self.rolling == "ask":
+                return "prompt"
+            if who and who.player:
+                return for_players(state, ask)
+            return for_others(state, ask)
+
+        return policy
+
+    @property
+    def words(self) -> str:
+        return self.request if isinstance(self.request, str) else self.request.verb
+
+    @property
+    def signature(self) -> Answer | None:
+        """Tells the entry of a private, rolled draft from a command just like it."""
+        if self.rolled and self.id and not self.shared:
+            return Answer("draft", self.id, source="recalled")
+        return None
+
+    def remember(self, entry: int, answers: Iterable[Answer]) -> None:
+        known = (*self.answers.get(entry, ()), *answers)
+        self.answers[entry] = list({each.address: each for each in known}.values())
+
+
+@cache
+def draft_list() -> TypeAdapter[list[Draft]]:
+    return TypeAdapter(list[Draft])
+
+
+def _draft_path(save: Path, created: int) -> Path:
+    name = sha256(bytes(save) + str(created).encode()).hexdigest()[:32]
+    return drafts_folder() / f"{name}.json"
+
+
+class DraftFile:
+    """The GM's private drafts. Errors are passed over, so that the game goes on."""
+
+    def __init__(self, save: Path, created: int) -> None:
+        self.path = _draft_path(save.resolve(), created)
+        with suppress(OSError):
+            _draft_path(path_in_1_0(save), created).rename(self.path)
+
+    def load(self) -> list[Draft]:
+        """The oldest comes first."""
+        try:
+            content = self.path.read_bytes()
+            # Releases 1.0 and 1.1 kept one draft, and no list.
+            listed = b"[%b]" % content if content.startswith(b"{") else content
+            drafts = draft_list().validate_json(listed)
+        except (OSError, ValidationError):
+            return []
+        for draft in drafts:
+            # Release 1.0 wrote no `id`, and named the head by its record.
+            if "id" not in draft.model_fields_set:
+                draft.seen = node_of(draft.seen)
+        return drafts
+
+    def keep(self, drafts: list[Draft]) -> None:
+        with suppress(Refusal, OSError):
+            if drafts:
+                replace_file(self.path, draft_list().dump_json(drafts).decode())
+            else:
+                self.path.unlink()
+
+
+# JOINED fight.shared_drafts: The open commands that concern a player, in one file
+# beside the save.
+#
+# Every screen at the table reads it. It is written only under the save's lock, and
+# whoever may open the save may open it.
+
+
+THE_GM = "the GM"
+_MAX_BYTES = 16 * 2**20
+
+
+def waiting_for(drafts: list[Draft]) -> str:
+    return ", ".join(dict.fromkeys(each.asked_of or THE_GM for each in drafts))
+
+
+class SharedDrafts:
+    def __init__(self, save: Path, created: int) -> None:
+        self._save = save.resolve()
+        name = sha256(os.fsencode(self._save.name) + str(created).encode()).hexdigest()
+        self.path = self._save.with_name(f".questions-{name[:16]}")
+
+    def content(self) -> bytes:
+        """Cheap to compare with what it was."""
+        with suppress(OSError):
+            if self.path.is_file():
+                return read_replaceable(self.path, _MAX_BYTES)
+        return b""
+
+    def load(self) -> list[Draft]:
+        return self.read(self.content())
+
+    def read(self, content: bytes) -> list[Draft]:
+        """The oldest comes first."""
+        try:
+            return draft_list().validate_json(content) if content else []
+        except ValidationError:
+            return []
+
+    def find(self, identity: str) -> Draft | None:
+        return next((each for each in self.load() if each.id == identity), None)
+
+    def put(self, draft: Draft) -> None:
+        known = {each.id: each for each in self.load()}
+        self._write(list((known | {draft.id: draft}).values()))
+
+    def remove(self, draft: Draft) -> None:
+        self._write([each for each in self.load() if each.id != draft.id])
+
+    def _write(self, drafts: list[Draft]) -> None:
+        try:
+            if drafts:
+                self._replace(draft_list().dump_json(drafts))
+            else:
+                remove(self.path)
+        except OSError as error:
+            raise Refusal(
+                f"a question cannot be kept beside the save: {error.strerror}"
+            ) from None
+
+    def _replace(self, content: bytes) -> None:
+        descriptor, temporary = tempfile.mkstemp(dir=self.path.parent, prefix=".new-")
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(content)
+                file.flush()
+                sync(descriptor)
+            group = self._save.stat().st_gid
+            if os.stat(temporary).st_gid != group:
+                shutil.chown(temporary, group=group)
+            shutil.copymode(self._save, temporary)
+            replace(temporary, self.path)
+        except OSError:
+            os.unlink(temporary)
+            raise

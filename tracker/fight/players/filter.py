@@ -1,0 +1,511 @@
+"""JOINED: say what this module is."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import filterfalse, groupby
+from operator import attrgetter
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from tracker.core.arrivals import copy_number, is_free, single_label
+from tracker.core.asks import Ask
+from tracker.core.conditions import rounds_left
+from tracker.core.events import Added, Fact, RoundBegan
+from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.scene import Scene
+from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, Status
+from tracker.core.system import RuleSystem
+from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
+from tracker.core.turns import stands, up_next, waiting, yet_to_act
+from tracker.core.upkeep import skipped_by
+from tracker.core.values import Frozen
+from tracker.core.views import Column, health_style
+from tracker.engine.claims import is_credit, plays
+from tracker.engine.entry import Entry
+from tracker.engine.timeline import Timeline
+from tracker.fight.players.log import Heard, heard_backwards, whose_turn
+from tracker.fight.players.sightings import Cast, Sighting, sightings_of
+from tracker.fight.rows import (
+    Row,
+    condition_tags,
+    has_acted,
+    leading_rows,
+    row_of,
+    state_json,
+    titled,
+)
+
+# JOINED fight.player_view: What the players' filter hands to a screen, or writes in a
+# feed.
+
+
+LOG_ROWS = 200
+
+
+class PlayerView(Frozen):
+    """All that the players' screen shows, and all that a feed file holds."""
+
+    tracker: Literal["feed"] = "feed"
+    format: Literal[1] = 1
+    title: str
+    system: str
+    round: int
+    active: str | None
+    up_next: str | None
+    columns: Annotated[tuple[Column, ...], Field(min_length=1, max_length=16)]
+    rows: Annotated[tuple[Row, ...], Field(max_length=MAX_COMBATANTS)]
+    # Of each open sheet, by label: its headline and its rows.
+    panels: dict[str, tuple[str, tuple[Line, ...]]]
+    log: Annotated[tuple[Line, ...], Field(max_length=LOG_ROWS)]
+    waiting_for: str = ""  # who must answer an open question: players, or "the GM"
+    gm_away: bool = False
+
+
+# JOINED fight.players_sentences: How a sentence of the GM's log is worded for the
+# players.
+
+
+_JOINS = re.compile(r" joins? the .*\.")
+
+
+def public_spans(spans: Line) -> Line:
+    public = [span for span in spans if not span.gm]
+    own_terms = [span.text for span in spans if span.style == OWN_TERM]
+    if own_terms and public:
+        last = public.pop()
+        ending = f"{last.text.removesuffix('.')} after {', '.join(own_terms)}."
+        public.append(last._replace(text=ending))
+    return tuple(public)
+
+
+def relabelled(span: Span, called: dict[str, str]) -> Span:
+    """A copy is named by its label, so its text changes too."""
+    if not span.who:
+        return span
+    label = called[span.who]
+    return span._replace(who=label, text=label if span.text == span.who else span.text)
+
+
+def tells_of_arrivals(sentence: Sentence) -> bool:
+    return bool(sentence.spans and _JOINS.fullmatch(sentence.spans[-1].text))
+
+
+def arrivals(added: Iterable[Combatant]) -> Iterator[Sentence]:
+    """The GM's sentences name each side, and break off wherever someone is hidden."""
+
+    def likeness(who: Combatant) -> tuple[str, str | None]:
+        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
+        return joined, who.copy_of
+
+    for (joined, kind), run in groupby(added, likeness):
+        names = [Span(who.short_name, who.ink, who.label) for who in run]
+        verb = "join" if names[1:] else "joins"
+        yield say(
+            *[span for name in names for span in (Span(", "), name)][1:],
+            f" ({kind})" if kind else "",
+            f" {verb} the {joined}.",
+            joins=True,
+        )
+
+
+# JOINED fight.player_filter: What the players may know. Every player output goes
+# through `PlayerFilter`.
+
+
+PANEL_WIDTH = 30
+_NOBODY = "?"
+_SOMEONE = Span("someone")
+_ARRIVAL = attrgetter("arrival")
+_ENTRIES_SEARCHED = 10 * LOG_ROWS
+_SET_UP = (Span("The GM sets up the fight.", "dim"),)
+
+
+class Veiled(Sheet):
+    """In place of a sheet that the players may not read."""
+
+    standing: Status
+
+    @property
+    def status(self) -> Status:
+        return self.standing
+
+    @property
+    def health(self) -> tuple[int, int]:
+        return 1, 1
+
+
+class PlayerFilter:
+    """The fight at `position` as players know it, with their own labels throughout.
+
+    A `player` also sees their own combatants, on any side and hidden or not. Making
+    a filter costs nothing for each combatant until `state` is read.
+    """
+
+    def __init__(
+        self,
+        system: RuleSystem[Any],
+        timeline: Timeline,
+        position: int | None = None,
+        player: str = "",
+    ) -> None:
+        self.system = system
+        self.timeline = timeline
+        self.position = len(timeline) if position is None else position
+        self.player = player
+        self._sightings = sightings_of(timeline)
+        self._cast = self._sightings.at(self.position)
+        self._withdrawn = self._sightings.at(len(timeline)).withdrawn
+
+    def at(self, position: int) -> "PlayerFilter":
+        if position == self.position:
+            return self
+        return PlayerFilter(self.system, self.timeline, position, self.player)
+
+    # Who is seen
+
+    def _sighting(self, label: str, cast: Cast) -> Sighting | None:
+        sighting = cast.shown.get(label)
+        if sighting and (label, sighting.since) not in self._withdrawn:
+            return sighting
+        who = cast.everyone.combatants.get(label) or cast.everyone.removed.get(label)
+        if not (who and plays(self.player, who)):
+            return None
+        if not is_free(label, cast.taken):
+            label = single_label(who.name, cast.taken)
+        return Sighting(label, rank=cast.count, since=0)
+
+    def _called(self, label: str, cast: Cast) -> str:
+        sighting = self._sighting(label, cast)
+        return sighting.label if sighting else ""
+
+    def called(self, label: str, position: int | None = None) -> str:
+        """The players' label for the GM's, or nothing for someone unseen."""
+        cast = self._cast if position is None else self._sightings.at(position)
+        return self._called(label, cast)
+
+    @cached_property
+    def gms_labels(self) -> dict[str, str]:
+        """The GM's label for each of the players'."""
+        everyone = self._cast.everyone.order
+        return {called: x for x in everyone if (called := self.called(x))}
+
+    @cached_property
+    def unseen(self) -> set[str]:
+        """The GM's labels of those whom the players do not see."""
+        return set(self._cast.everyone.order).difference(self.gms_labels.values())
+
+    @property
+    def withdrawn(self) -> set[str]:
+        """Those of the `unseen` whose arrival the GM has taken back."""
+        return self.unseen.intersection(label for label, _ in self._withdrawn)
+
+    def is_of_the_party(self, label: str) -> bool:
+        """`label` is the GM's."""
+        return self._cast.everyone.anyone(label).side == PARTY
+
+    def is_open(self, who: Combatant) -> bool:
+        """Whether this sheet may be read."""
+        return not who.marker and (who.side == PARTY or plays(self.player, who))
+
+    # The state
+
+    @cached_property
+    def state(self) -> State:
+        """The foes' sheets are still in it, to be put into words. `veiled` has none."""
+        return self.visible(self.timeline.state(self.position))
+
+    def _known_condition(self, held: Condition, state: State) -> Condition:
+        if not held.anchor:
+            return held
+        if anchor := self.called(held.anchor):
+            return held.but(anchor=anchor)
+        # It lasts as long, without saying on whose turn it ends.
+        ends = held.ends - (held.anchor in state.reached)
+        return held.but(anchor=_NOBODY, ends=max(0, ends))
+
+    def known(self, who: Combatant, state: State) -> Combatant | None:
+        """One combatant of the GM's `state` as players know them, if they do."""
+        sighting = self._sighting(who.label, self._cast)
+        if sighting is None:
+            return None
+        is_open = self.is_open(who)
+        has_own_number = (is_open or who.marker) and not who.initiative_borrowed
+        conditions = tuple(
+            self._known_condition(held if is_open else held.but(numbers=()), state)
+            for held in who.conditions
+            if not held.hidden
+        )
+        return _renamed(who, sighting.label).but(
+            side=who.side if is_open or who.marker else FOES,
+            arrival=sighting.rank,
+            initiative=who.initiative if has_own_number else None,
+            initiative_borrowed=False,
+            conditions=conditions,
+            counters=who.counters if is_open else (),
+            notes=(),
+            group="",
+        )
+
+    def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
+        known = (self.known(who, state) for who in among.values())
+        return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
+
+    def _labels(self, state: State) -> dict[str, str]:
+        """The players' label for each of the GM's that they see, in turn order."""
+        return {x: known for x in state.order if (known := self.called(x))}
+
+    def visible(self, state: State) -> State:
+        """Without the unseen, hidden conditions, notes, and the numbers on foes."""
+        called = self._labels(state)
+        present = called.keys() & state.combatants.keys()
+        seen = State.model_construct(
+            combatants=self._seen(state.combatants, state),
+            removed=self._seen(state.removed, state),
+            order=tuple(called.values()),
+            round=state.round,
+            active=called.get(state.active or ""),
+            reached=tuple(filter(None, map(called.get, state.reached))),
+            early=frozenset(called[x] for x in state.early if x in called),
+            attacks={
+                called[x]: made for x, made in state.attacks.items() if x in called
+            },
+            last_target={
+                called[attacker]: called[target]
+                for attacker, target in state.last_target.items()
+                if attacker in present and target in present
+            },
+            rules=state.rules,
+        )
+        if seen.active or not state.active:
+            return seen
+        up = _next_to_act(self.system, state.but(order=tuple(called)))
+        return _at_the_turn_of(called[up], seen) if up else seen
+
+    def _veil(self, who: Combatant) -> Combatant:
+        if self.is_open(who):
+            return who
+        return who.but(
+            sheet=who.sheet if who.marker else Veiled(standing=who.status),
+            rolls=None,
+        )
+
+    def veiled(self, state: State) -> State:
+        """A `visible` state without the foes' sheets, so it can be handed to anyone."""
+        return state.but(
+            combatants={x: self._veil(who) for x, who in state.combatants.items()},
+            removed={x: self._veil(who) for x, who in state.removed.items()},
+        )
+
+    # The log
+
+    def _told(self, sentences: Iterable[Sentence], cast: Cast) -> Iterator[Sentence]:
+        for sentence in sentences:
+            if sentence.gm:
+                continue
+            called = {x.who: self._called(x.who, cast) for x in sentence.spans if x.who}
+            if all(called.values()):
+                spans = tuple(
+                    relabelled(x, called) for x in public_spans(sentence.spans)
+                )
+                yield Sentence(spans, joins=sentence.joins)
+
+    def told(self, sentences: Iterable[Sentence]) -> list[Sentence]:
+        """What players hear of a command that is not yet in the log."""
+        return list(self._told(sentences, self._cast))
+
+    def sentences(self, entry: Entry, without: Collection[str] = ()) -> list[Sentence]:
+        """What players heard of an entry when it was made.
+
+        `without` has the GM's labels of any others who are to be left out.
+        """
+        if not entry.counts:
+            return []
+        cast = self._sightings.after(entry)
+        sentences: Iterable[Sentence] = entry.sentences
+        if added := [each.combatant for each in entry.events if type(each) is Added]:
+            seen = (who for who in added if self._called(who.label, cast))
+            sentences = (
+                *arrivals(who for who in seen if who.label not in without),
+                *filterfalse(tells_of_arrivals, sentences),
+            )
+        if without:
+            sentences = (
+                each
+                for each in sentences
+                if not any(span.who in without for span in each.spans)
+            )
+        told = list(self._told(sentences, cast))
+        # A player's dice for something unseen would tell that it happened.
+        return [] if all(map(is_credit, told)) and not whose_turn(entry) else told
+
+    def recalled(
+        self, entry: Entry, unseen: Collection[str], without: Collection[str] = ()
+    ) -> list[Sentence]:
+        """Like `sentences`, with "someone" for each of the GM's labels in `unseen`."""
+        cast = self._sightings.after(entry)
+        unnamed = {self._called(label, cast) for label in unseen} - {""}
+        return [
+            each._replace(
+                spans=tuple(_SOMEONE if x.who in unnamed else x for x in each.spans)
+            )
+            for each in self.sentences(entry, without)
+        ]
+
+    def fact(self, entry: Entry, fact: Fact) -> Fact | None:
+        """A fact of the entry, if it befell someone whom players saw at the time."""
+        cast = self._sightings.after(entry)
+        who = self._called(fact.who, cast)
+        return fact.but(who=who, by=self._called(fact.by, cast)) if who else None
+
+    def _heard(self) -> Iterator[Heard]:
+        return heard_backwards(self, max(0, self.position - _ENTRIES_SEARCHED))
+
+    def recent(self) -> Iterable[list[Line]]:
+        """The rows of each entry that players saw something of, the last first."""
+        return (paragraphs(heard.sentences) for heard in self._heard())
+
+    def _is_set_up(self, entry: Entry) -> bool:
+        """Before the start, with nothing rolled or said, in a fight that has begun."""
+        if entry.round or entry.facts or not self.state.round:
+            return False
+        spec = self.system.commands.get(entry.command.verb)
+        return not (spec and spec.talk)
+
+    def log(self, most: int = LOG_ROWS, *, folds: bool = False) -> list[Line]:
+        """The last rows. They bear no entry numbers, whose gaps would tell.
+
+        With `folds`, each run of entries that set the fight up takes one row.
+        """
+        rows: list[Line] = []
+        for heard in self._heard():
+            if not (folds and self._is_set_up(self.timeline.entry(heard.position))):
+                rows[:0] = paragraphs(heard.sentences)
+            elif rows[:1] != [_SET_UP]:
+                rows.insert(0, _SET_UP)
+            if len(rows) >= most:
+                break
+        return rows[-most:]
+
+    # Rows, sheets and whole views
+
+    def health(self, who: Combatant) -> str:
+        if who.marker:
+            return ""
+        if self.is_open(who):
+            return self.system.headline(who.sheet)
+        return self.system.health_words(who.sheet)
+
+    def row(self, who: Combatant) -> Row:
+        if self.is_open(who) or who.marker:
+            return row_of(self.system, self.state, who)
+        return Row(
+            label=who.label,
+            name=titled(who),
+            side=who.side,
+            status=who.status,
+            initiative=None,
+            acted=has_acted(self.state, who),
+            cells=((Span(self.health(who), _health_ink(who)),),),
+            tags=condition_tags(self.state, who),
+        )
+
+    def panel(self, who: Combatant) -> tuple[Line, ...]:
+        """The rows of an open sheet."""
+        rows = leading_rows(self.state, who, self.system)
+        rows += self.system.panel(self.state, who, None, PANEL_WIDTH)
+        return tuple(rows)
+
+    def state_json(self) -> dict[str, Any]:
+        public = state_json(self.system, self.state)
+        for fields in public["combatants"]:
+            who = self.state.combatants[fields["label"]]
+            del fields["notes"], fields["group"]
+            if self.is_open(who):
+                continue
+            fields["actions_left"] = None
+            fields["sheet"] = {} if who.marker else {"health": self.health(who)}
+        return public
+
+    def view(
+        self, title: str, log_rows: int = LOG_ROWS, waiting_for: str = ""
+    ) -> PlayerView:
+        state = self.state
+        return PlayerView(
+            title=title,
+            system=self.system.title,
+            round=state.round,
+            active=state.active,
+            up_next=up_next(state) if state.round else None,
+            columns=self.system.columns,
+            rows=tuple(self.row(who) for who in state.in_order()),
+            panels={
+                who.label: (self.health(who), self.panel(who))
+                for who in state.in_order()
+                if self.is_open(who)
+            },
+            log=tuple(self.log(log_rows, folds=True)),
+            waiting_for=waiting_for,
+        )
+
+
+def _renamed(who: Combatant, label: str) -> Combatant:
+    if label == who.label:
+        return who
+    name = f"{who.copy_of} {copy_number(label)}" if who.copy_of else who.name
+    return who.but(label=label, name=name)
+
+
+def _next_round(state: State) -> State:
+    return RoundBegan(round=state.round + 1).apply(state)
+
+
+def _loses_turn(system: RuleSystem[Any], state: State, label: str) -> bool:
+    """Tries the game's rule, and applies nothing. One that needs a roll may go."""
+    if state.combatants[label].marker:
+        return False
+    rule = system.loses_turn(Scene(system, state), label)
+    try:
+        while not isinstance(next(rule), Ask):
+            pass
+    except StopIteration as stop:
+        return bool(stop.value)
+    return False
+
+
+def _next_to_act(system: RuleSystem[Any], state: State) -> str | None:
+    for then in (state, _next_round(state)):
+        for label in yet_to_act(then):
+            able = stands(then, label) and not skipped_by(then, then.combatants[label])
+            if able and not _loses_turn(system, then, label):
+                return label
+    return up_next(state)
+
+
+def _at_the_turn_of(up: str, seen: State) -> State:
+    """While someone hidden is up, the turn seems to have passed them by."""
+    if up not in yet_to_act(seen):
+        seen = _next_round(seen)
+    to_come = waiting(seen)
+    seen = seen.but(
+        active=up, reached=(*seen.reached, *to_come[: to_come.index(up) + 1])
+    )
+
+    def lasts(held: Condition) -> bool:
+        return rounds_left(seen, held) != 0 or (held.at_end and held.anchor == up)
+
+    lapsed = {
+        label: who.but(conditions=tuple(filter(lasts, who.conditions)))
+        for label, who in seen.combatants.items()
+        if not all(map(lasts, who.conditions))
+    }
+    return seen.but(combatants=seen.combatants | lapsed)
+
+
+def _health_ink(who: Combatant) -> str:
+    """The colour follows the words: finer shades would be a number by other means."""
+    if who.status != "ok":
+        return "dim"
+    left, full = who.sheet.health
+    return health_style(1, 1) if left >= full else "warn"

@@ -1,0 +1,84 @@
+"""Where the host listens, and what a player types to reach it."""
+
+import ipaddress
+import os
+import re
+import shlex
+import sys
+from typing import NamedTuple, Self
+
+from tracker.core.errors import Refusal, quoted
+from tracker.hosting.invitations import Invitation
+from tracker.operating_system.network import network_addresses
+
+USUAL_PORT = 2222
+THIS_MACHINE = "127.0.0.1"
+EVERY_NETWORK = "0.0.0.0"
+EVERY_NETWORK_AND_IPV6 = "::"
+_HIGHEST_PORT = 65535
+_ADDRESS = re.compile(
+    r"(\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>\w[\w.-]{0,252}))(:(?P<port>\d{1,5}))?",
+    re.ASCII,
+)
+
+
+class Address(NamedTuple):
+    host: str = THIS_MACHINE
+    port: int = USUAL_PORT
+
+    @classmethod
+    def read(cls, text: str, usual_port: int = USUAL_PORT) -> Self:
+        """HOST:PORT, HOST, or a port of this machine."""
+        whole = text.strip()
+        if whole.removeprefix(":").isdecimal():
+            whole = f"{THIS_MACHINE}:{whole.removeprefix(':')}"
+        found = _ADDRESS.fullmatch(whole)
+        if not found or int(found["port"] or 0) > _HIGHEST_PORT:
+            raise Refusal(
+                f"{quoted(text)} is not HOST:PORT, such as 0.0.0.0:2222 or [::]:2222"
+            )
+        host = found["ipv6"] or found["name"]
+        if found["ipv6"] and not host.strip("0:."):
+            host = EVERY_NETWORK_AND_IPV6  # however it was spelled
+        return cls(host, int(found["port"] or usual_port))
+
+    def __str__(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{host}:{self.port}"
+
+    @property
+    def is_this_machine_only(self) -> bool:
+        try:
+            return ipaddress.ip_address(self.host).is_loopback
+        except ValueError:
+            return self.host == "localhost"
+
+
+def _own_address(*, ipv6: bool) -> str:
+    # The address by which the GM has logged in is known to work from elsewhere.
+    for host in os.environ.get("SSH_CONNECTION", "").split()[2:3]:
+        if (ipv6 or ":" not in host) and not Address(host).is_this_machine_only:
+            return host
+    return next(iter(network_addresses()), THIS_MACHINE)
+
+
+def players_address(listen: Address, public: str = "") -> Address:
+    """`public` is the GM's word for it, as behind a router or a tunnel."""
+    if public:
+        return Address.read(public, listen.port)
+    if listen.host in (EVERY_NETWORK, EVERY_NETWORK_AND_IPV6):
+        return Address(_own_address(ipv6=":" in listen.host), listen.port)
+    return listen
+
+
+def ssh_line(invitation: Invitation, address: Address) -> str:
+    return f"ssh -p {address.port} {invitation.login}@{address.host}"
+
+
+def authorized_keys_line(invitation: Invitation) -> str:
+    """For a server's own sshd, which hands the command to a shell."""
+    player = invitation.player
+    seat = [f"--as={player}"] if player.startswith("-") else ["--as", player]
+    command = shlex.join([sys.executable, "-P", "-m", "tracker", "join", *seat])
+    escaped = command.replace('"', '\\"')
+    return f'restrict,pty,command="{escaped}" {invitation.public_key}'

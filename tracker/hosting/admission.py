@@ -1,0 +1,126 @@
+"""JOINED: say what this module is."""
+
+import time
+from collections import Counter
+from typing import NamedTuple, Protocol
+
+# JOINED table.limits: What the host allows. Times are in seconds.
+
+
+class Limits(NamedTuple):
+    tries: int = 3
+    login_time: float = 120.0  # long enough to check the fingerprint and fetch the code
+    connections: int = 32
+    waiting_per_address: int = 10  # connections that have not logged in
+    sessions_per_player: int = 32
+
+    # An address that keeps failing waits longer for each verdict, up to a limit.
+    free_failures: int = 3
+    first_delay: float = 0.5
+    longest_delay: float = 4.0
+    failures_remembered_for: float = 600.0
+
+    keys_a_second: int = 150  # on a seat's screen
+    bytes_a_second: int = 32_000  # in line mode
+    keep_alive: float = 15.0  # how often a quiet client is asked for a sign of life
+    silence: float = 600.0  # a client that gives none for so long is let go
+    look_every: float = 0.5  # for revoked invitations, and for where the table is
+    idle_time: float = 2 * 3600.0  # then a host that a screen started ends by itself
+
+
+# JOINED table.admission: Which connections get room, and how long a failing address
+# waits.
+#
+# Room is made by dropping whoever hogs it. If newcomers were turned away instead, idle
+# connections could keep a player out, and behind a tunnel everyone shares one address.
+
+
+_ADDRESSES_REMEMBERED = 4096
+_KEEP_ALIVES_TO_BE_SILENT = 2
+
+
+class Caller(Protocol):
+    address: str
+    login: str  # empty until they have logged in
+    has_spoken: bool  # whether they have come as far as giving a name
+    last_heard: float  # by `time.monotonic`
+
+    def drop(self, why: str) -> None: ...
+
+
+class _Failures(NamedTuple):
+    times: int
+    latest: float
+
+
+class Admission:
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.callers: list[Caller] = []  # the oldest first
+        self._failures: dict[str, _Failures] = {}
+
+    def arrive(self, newcomer: Caller) -> None:
+        """At a table that is full of players, one more may still try to log in."""
+        waiting = [caller for caller in self.callers if not caller.login]
+        neighbours = [each for each in waiting if each.address == newcomer.address]
+        if len(neighbours) >= self.limits.waiting_per_address:
+            self._drop_idlest(neighbours)
+        elif waiting and len(self.callers) >= self.limits.connections:
+            self._drop_idlest(waiting)
+        self.callers.append(newcomer)
+
+    def _drop_idlest(self, waiting: list[Caller]) -> None:
+        crowd = Counter(caller.address for caller in waiting)
+        idlest = min(waiting, key=lambda each: (-crowd[each.address], each.has_spoken))
+        self._drop(idlest, "Too many connections are waiting to log in.")
+
+    def log_in(self, newcomer: Caller) -> None:
+        """At a full table, only a player who has fewer than their share gets in."""
+        self.drop_the_replaced()
+        seated = [caller for caller in self.callers if caller.login]
+        if len(seated) <= self.limits.connections:
+            return
+        held = Counter(caller.login for caller in seated)
+        oldest = max(seated, key=lambda caller: held[caller.login])
+        is_owed_room = held[newcomer.login] < held[oldest.login]
+        unseated = oldest if is_owed_room else newcomer
+        self._drop(unseated, "The table is full.")
+
+    def drop_the_replaced(self) -> None:
+        """Ends each silent connection of a player who has made a newer one."""
+        silence = _KEEP_ALIVES_TO_BE_SILENT * self.limits.keep_alive
+        newest = {caller.login: caller for caller in self.callers}
+        for caller in self.callers[:]:
+            is_silent = time.monotonic() - caller.last_heard > silence
+            if caller.login and is_silent and caller is not newest[caller.login]:
+                self._drop(caller, "You have logged in again elsewhere.")
+
+    def _drop(self, caller: Caller, why: str) -> None:
+        self.leave(caller)
+        caller.drop(why)
+
+    def leave(self, caller: Caller) -> None:
+        if caller in self.callers:
+            self.callers.remove(caller)
+
+    # Failures
+
+    def _recent_failures(self, address: str) -> int:
+        failures = self._failures.get(address)
+        since = time.monotonic() - self.limits.failures_remembered_for
+        return failures.times if failures and failures.latest > since else 0
+
+    def note_failure(self, address: str) -> None:
+        times = self._recent_failures(address) + 1
+        self._failures.pop(address, None)
+        self._failures[address] = _Failures(times, time.monotonic())
+        if len(self._failures) > _ADDRESSES_REMEMBERED:
+            del self._failures[next(iter(self._failures))]
+
+    def delay_for(self, address: str) -> float:
+        """A right code waits as long as a wrong one, or the wait would tell."""
+        limits = self.limits
+        excess = self._recent_failures(address) - limits.free_failures
+        if excess < 0:
+            return 0.0
+        return min(limits.longest_delay, limits.first_delay * 2.0 ** min(excess, 20))

@@ -1,0 +1,262 @@
+"""JOINED: say what this module is."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import TYPE_CHECKING
+
+from tracker.core.errors import Refusal
+from tracker.hosting.feed import FeedWriter
+from tracker.hosting.shared_page import PageProcess, is_page
+from tracker.hosting.table import (
+    LOOK_SECONDS,
+    Attendee,
+    Presence,
+    TableRecord,
+    is_gm_at,
+    present,
+    read_record,
+    record_file,
+    seated_at,
+    write_record,
+)
+
+if TYPE_CHECKING:
+    from tracker.hosting.host_control import BackgroundHost
+
+
+# JOINED table.sharing: Keeps a feed for the players current, while the GM's screen is
+# open.
+
+
+_PATIENCE_SECONDS = 0.5
+
+
+class Sharing:
+    def __init__(self, save: Path, feed: Path) -> None:
+        self.feed = feed
+        writer = PageProcess if is_page(feed) else FeedWriter
+        self._writer = writer(save, feed)
+        self._stop = Event()
+        self._problem = ""
+        # No worker of the app's: `--share` starts this before there is an app.
+        self._thread = Thread(target=self._follow, daemon=True)
+        self._thread.start()
+
+    def _follow(self) -> None:
+        try:
+            self._writer.run(self._stop)
+        except Refusal as refusal:
+            self._problem = str(refusal)
+
+    def check(self) -> None:
+        """Says once why it has stopped."""
+        if problem := self._problem:
+            self._problem = ""
+            raise Refusal(problem)
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._thread.join(_PATIENCE_SECONDS)
+
+
+# JOINED table.gm_table: The table from the GM's side, for as long as a fight is on the
+# GM's screen.
+
+
+# A fight that is neither shared nor hosted loads neither.
+
+_EVENING_SECONDS = 12 * 3600
+_LOOK_SECONDS_ALONE = 1.0
+
+
+def _has_audience(record: TableRecord) -> bool:
+    """Whether anyone may be following the table, or waiting for it."""
+    is_open = record.feed or record.hosting or present("host")
+    return bool(is_open or seated_at(record.fight) or seated_at(""))
+
+
+def _has_lapsed(record: TableRecord) -> bool:
+    if is_gm_at(record.fight):
+        return False
+    latest = 0.0
+    for path in (record_file(), record.fight):
+        with suppress(OSError):
+            latest = max(latest, os.path.getmtime(path))
+    return time.time() - latest > _EVENING_SECONDS
+
+
+class GmTable:
+    """Keeps the feed and the host as the table's record says that they should be.
+
+    Opening a fight shows it to nobody. The table moves when the GM brings it here,
+    or goes on from the table's fight into the next.
+    """
+
+    def __init__(self) -> None:
+        self.fight = ""
+        self.record = read_record()
+        self.seated: list[str] = []
+        self.host: Attendee | None = None
+        self.are_players_elsewhere = False
+        self.codes: dict[str, str] = {}  # those made here, by their hashes
+        self._presence: Presence | None = None
+        self._sharing: Sharing | None = None
+        self._started: BackgroundHost | None = None
+        self._next_look = 0.0
+
+    @property
+    def is_here(self) -> bool:
+        """Whether the players are shown this screen's fight."""
+        return self.record.fight == self.fight
+
+    @property
+    def other_fight(self) -> str:
+        """The title of the fight that the table is at, if that still exists."""
+        path = self.record.fight
+        return Path(path).stem if os.path.exists(path) else ""
+
+    @property
+    def feed(self) -> Path | None:
+        return self._sharing.feed if self._sharing else None
+
+    def _keep(self, record: TableRecord) -> None:
+        self.record = record
+        self._next_look = 0.0
+        write_record(record)
+
+    def sit_at(self, path: Path) -> None:
+        """The table comes along only if it was at this screen's previous fight."""
+        record = read_record()
+        comes_along = bool(self.fight) and record.fight == self.fight
+        self.fight = os.path.realpath(path)
+        if comes_along:
+            record = record.moved_to(self.fight)
+        elif record.fight != self.fight and _has_lapsed(record):
+            # A port or a feed that was open last week is not opened again unasked.
+            record = record._replace(feed="", hosting=False)
+        earlier = self._presence
+        self._presence = Presence(Attendee("gm", fight=self.fight))
+        self._keep(record.having_played(self.fight))
+        feed = self.feed
+        self._stop_writing()
+        if earlier:
+            earlier.close()
+        # Another of the GM's screens may have just taken the table's feed.
+        if feed and (comes_along or str(feed) != record.feed):
+            self._start_writing(feed)
+
+    def bring_here(self) -> None:
+        record = read_record().moved_to(self.fight)
+        self._keep(record._replace(feed=str(self.feed or record.feed)))
+
+    def _is_free(self) -> bool:
+        """Whether the table can come here without taking anyone from another fight."""
+        return self.is_here or not self.other_fight or not _has_audience(self.record)
+
+    def close(self) -> None:
+        """The GM leaves first, so that the feed's last word is that they are away."""
+        if self._presence:
+            self._presence.close()
+        self._stop_writing()
+
+    def refresh(self) -> bool:
+        """True if anything is new. It tells once of a failed feed or host."""
+        if time.monotonic() < self._next_look:
+            return False
+        before = self._shown()
+        self.record = read_record()
+        self.seated = seated_at(self.fight)
+        self.host = next(iter(present("host")), None)
+        has_company = self.seated or self.host or self.record.hosting or self.feed
+        rest = LOOK_SECONDS if has_company else _LOOK_SECONDS_ALONE
+        self._next_look = time.monotonic() + rest
+        self._keep_sharing()
+        self._keep_hosting()
+        self.are_players_elsewhere = not self.is_here and _has_audience(self.record)
+        return self._shown() != before
+
+    def _shown(self) -> tuple[object, ...]:
+        return (
+            self.record,
+            self.seated,
+            self.host,
+            self.feed,
+            self.are_players_elsewhere,
+        )
+
+    # The feed
+
+    def share(self, feed: Path) -> None:
+        """Sharing to the table's own feed, or with a free table, brings it here."""
+        self._start_writing(feed)
+        self.record = read_record()
+        if self._is_free() or self.record.feed == str(self.feed):
+            self.bring_here()
+
+    def _start_writing(self, feed: Path) -> None:
+
+        sharing = Sharing(Path(self.fight), feed.absolute())
+        self._stop_writing()
+        self._sharing = sharing
+
+    def stop_sharing(self) -> None:
+        self._stop_writing()
+        if self.is_here:
+            self._keep(read_record()._replace(feed=""))
+
+    def _stop_writing(self) -> None:
+        if self._sharing:
+            self._sharing.stop()
+            self._sharing = None
+
+    def _keep_sharing(self) -> None:
+        # Another of the GM's screens may have ended the feed, or taken it along.
+        if self.is_here != (self.record.feed == str(self.feed)):
+            self._stop_writing()
+        try:
+            if self._sharing:
+                self._sharing.check()
+            elif self.is_here and self.record.feed:
+                self._start_writing(Path(self.record.feed))
+        except Refusal as refusal:
+            self.stop_sharing()
+            raise Refusal(f"sharing has stopped: {refusal}") from None
+
+    # The host
+
+    def start_hosting(self, listen: str) -> None:
+        """Players who are at another fight stay there."""
+        self.record = read_record()
+        if self._is_free():
+            self.bring_here()
+        self.stop_hosting()
+        self._keep(self.record._replace(hosting=True, listen=listen))
+
+    def stop_hosting(self) -> None:
+        from tracker.hosting.host_control import stop_hosting
+
+        stop_hosting()
+        if self._started:
+            self._started.stop()
+        self.record = read_record()
+
+    def _keep_hosting(self) -> None:
+        is_coming = self._started is not None and self._started.is_running
+        if self.host or is_coming or not self.record.hosting:
+            return
+        if not self.is_here and is_gm_at(self.record.fight):
+            return  # the screen at the table's fight starts the host
+        from tracker.hosting.host_control import BackgroundHost
+
+        ended = self._started
+        self._started = None
+        try:
+            if ended and (complaint := ended.complaint()):
+                raise Refusal(complaint)
+            self._started = BackgroundHost(self.record.listen)
+        except Refusal as refusal:
+            self._keep(self.record._replace(hosting=False))
+            raise Refusal(f"hosting has stopped: {refusal}") from None

@@ -1,0 +1,108 @@
+"""Finding, starting and stopping the host, without loading any SSH."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+from tracker.core.errors import Refusal
+from tracker.hosting.addresses import USUAL_PORT, Address, players_address
+from tracker.hosting.table import (
+    Attendee,
+    present,
+    read_record,
+    table_folder,
+    write_record,
+)
+from tracker.operating_system.processes import DETACHED
+from tracker.store.disk import make_folder
+
+_PORTS_TRIED = 20
+_SECONDS_TO_STOP = 3
+
+
+def running_host() -> Attendee | None:
+    return next(iter(present("host")), None)
+
+
+def listening_address() -> Address:
+    """The running host's, or else the last one's."""
+    host = running_host()
+    listen = host.listen if host else read_record().listen
+    return Address.read(listen) if listen else Address()
+
+
+def address_for_players() -> Address:
+    return players_address(listening_address(), read_record().public_address)
+
+
+def set_public_address(text: str) -> None:
+    """With no text, this machine's own is used again."""
+    if text:
+        Address.read(text)
+    write_record(read_record()._replace(public_address=text))
+
+
+def free_port() -> int:
+    """The last one used if it is free, since the players' ssh lines hold it."""
+    wanted = listening_address().port
+    for port in (wanted, *range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED)):
+        with suppress(OSError), socket.create_server(Address(port=port)):
+            return port
+    return wanted
+
+
+def stop_hosting() -> bool:
+    """False if no host was running."""
+    write_record(read_record()._replace(hosting=False))
+    hosts = present("host")
+    for host in hosts:
+        with suppress(OSError):
+            os.kill(host.process, signal.SIGTERM)
+    return bool(hosts)
+
+
+def await_no_host() -> None:
+    """So that whoever stops a host can use its port at once."""
+    deadline = time.monotonic() + _SECONDS_TO_STOP
+    while present("host") and time.monotonic() < deadline:
+        time.sleep(0.02)
+
+
+class BackgroundHost:
+    """A host that outlives the screen, so that a dropped link leaves the seats open."""
+
+    def __init__(self, listen: str) -> None:
+        make_folder(table_folder())
+        self._errors = table_folder() / "host.log"
+        command = [sys.executable, "-P", "-m", "tracker", "host", "--until-idle"]
+        try:
+            self._errors.touch(mode=0o600)
+            with self._errors.open("wb") as errors:
+                self._process = subprocess.Popen(
+                    [*command, f"--listen={listen}"],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=errors,
+                    start_new_session=True,
+                    creationflags=DETACHED,
+                )
+        except OSError as error:
+            raise Refusal(f"cannot start the host: {error.strerror}") from None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def stop(self) -> None:
+        self._process.terminate()
+
+    def complaint(self) -> str:
+        """Why it gave up. Nothing if it is running, or was stopped or killed."""
+        if self._process.poll() != 1:
+            return ""
+        said = self._errors.read_text("utf-8", errors="replace").splitlines()
+        return said[-1].removeprefix("tracker: ") if said else ""

@@ -1,0 +1,133 @@
+"""Who may take a seat over SSH, each by a code or a public key."""
+
+import hashlib
+import json
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from tracker.core.errors import Inaccessible, Refusal, quoted, unknown
+from tracker.core.values import read_name
+from tracker.hosting.table import table_folder
+from tracker.operating_system.files import lock, read_replaceable
+from tracker.store.disk import make_folder, replace_file
+
+# Sixteen digits are 53 bits, and can be read aloud in any language.
+_CODE_GROUPS = 4
+_GROUP_DIGITS = 4
+_HASH_ROUNDS = 10_000
+_LOCK_PATIENCE_SECONDS = 5.0
+
+
+class Invitation(NamedTuple):
+    player: str
+    salt: str = ""
+    code_hash: str = ""
+    public_key: str = ""  # in OpenSSH's form, without a comment
+
+    @property
+    def login(self) -> str:
+        return login_of(self.player)
+
+    def accepts(self, code: str) -> bool:
+        return secrets.compare_digest(_hashed(code, self.salt), self.code_hash)
+
+
+def login_of(name: str) -> str:
+    """A name as it stands in an ssh line, where no shell or option can read it."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
+    return "-".join(re.findall(r"\w+", unicodedata.normalize("NFKC", plain)))
+
+
+def _hashed(code: str, salt: str) -> str:
+    """Spaces and dashes do not count."""
+    typed = re.sub(r"\W", "", code).encode()
+    return hashlib.pbkdf2_hmac("sha256", typed, salt.encode(), _HASH_ROUNDS).hex()
+
+
+def _new_code() -> str:
+    groups = (secrets.randbelow(10**_GROUP_DIGITS) for _ in range(_CODE_GROUPS))
+    return "-".join(f"{group:0{_GROUP_DIGITS}}" for group in groups)
+
+
+def invitations_file() -> Path:
+    return table_folder() / "invitations.json"
+
+
+def read_invitations() -> dict[str, Invitation]:
+    """By login."""
+    path = invitations_file()
+    try:
+        stored = json.loads(read_replaceable(path))
+        invited = [Invitation(**fields) for fields in stored]
+        return {invitation.login: invitation for invitation in invited}
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise Inaccessible("read", path, error.strerror) from None
+    except (ValueError, TypeError):
+        raise Refusal(f"{path} is damaged: delete it and invite again") from None
+
+
+@contextmanager
+def _changing() -> Iterator[dict[str, Invitation]]:
+    make_folder(table_folder())
+    turnstile = table_folder() / "invitations.lock"
+    turnstile.touch(mode=0o600)
+    with lock(turnstile, patience=_LOCK_PATIENCE_SECONDS):
+        invited = read_invitations()
+        yield invited
+        stored = [invitation._asdict() for invitation in invited.values()]
+        replace_file(invitations_file(), json.dumps(stored))
+
+
+def _store(invitation: Invitation) -> None:
+    login = invitation.login
+    if not login:
+        raise Refusal("a player's name needs a letter or a digit")
+    with _changing() as invited:
+        other = invited.get(login, invitation).player
+        if other.casefold() != invitation.player.casefold():
+            raise Refusal(
+                f"{quoted(other)} logs in as {login} already: "
+                "choose another name, or revoke that one"
+            )
+        invited[login] = invitation
+
+
+def invite_by_code(player: str) -> tuple[Invitation, str]:
+    """The invitation and its code, which is kept nowhere. It replaces any other."""
+    code = _new_code()
+    salt = secrets.token_hex(16)
+    invitation = Invitation(read_name(player), salt=salt, code_hash=_hashed(code, salt))
+    _store(invitation)
+    return invitation, code
+
+
+def invite_by_key(player: str, text: str) -> Invitation:
+    import asyncssh
+
+    if "PRIVATE KEY" in text or "Private-Lines" in text:
+        raise Refusal("that is a private key: ask for the one that ends in .pub")
+    try:
+        key = asyncssh.import_public_key(text.strip().encode())
+    except ValueError:
+        raise Refusal("that is not an SSH public key, like id_ed25519.pub") from None
+    key.set_comment(None)
+    public_key = key.export_public_key().decode().strip()
+    invitation = Invitation(read_name(player), public_key=public_key)
+    _store(invitation)
+    return invitation
+
+
+def revoke(player: str) -> Invitation:
+    with _changing() as invited:
+        login = login_of(player)
+        if login not in invited:
+            raise unknown("invited player", player, invited)
+        return invited.pop(login)

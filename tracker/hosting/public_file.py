@@ -1,0 +1,123 @@
+"""Writing a feed that all may read, in a folder that someone else may own."""
+
+import os
+import secrets
+import stat
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
+
+from tracker.core.errors import Refusal
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.files import (
+    NO_LINKS,
+    RAW_BYTES,
+    HeldFolder,
+    file_name_fault,
+    is_held,
+    let_all_read,
+    replace,
+    write_and_hold,
+)
+
+
+def _hold(folder: Path) -> HeldFolder:
+    try:
+        return HeldFolder(folder)
+    except OSError as error:
+        real = folder.resolve()
+        if real != Path(os.path.abspath(folder)):
+            raise Refusal(
+                f"{folder} goes through a symbolic link: name {real} instead"
+            ) from None
+        raise Refusal(f"cannot write a feed in {folder}: {error.strerror}") from None
+
+
+def is_abandoned(path: Path) -> bool:
+    """Whether no living writer keeps this file. On Windows that cannot be told."""
+    if WINDOWS:
+        return False
+    try:
+        with open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file:
+            if is_held(file.fileno()):
+                return False
+            # A writer also lets go of the file that it has just replaced.
+            return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except OSError:
+        return False
+
+
+class PublicFile:
+    """It follows no link, and replaces only a file that starts with `signature`."""
+
+    def __init__(self, path: Path, *, signature: bytes) -> None:
+        fault = file_name_fault(path.name)
+        if fault:
+            raise Refusal(f"cannot write the feed {path}: {fault}")
+        self.path = path
+        self._signature = signature
+        self._folder = _hold(path.parent)
+        self._kept = ExitStack()  # the latest file, held to show that its writer lives
+
+    def close(self) -> None:
+        self._kept.close()
+        self._folder.close()
+
+    def _open(self, name: str, flags: int) -> int:
+        flags |= NO_LINKS | RAW_BYTES
+        entry = self._folder.entry(name)
+        return os.open(entry, flags, mode=0o600, dir_fd=self._folder.descriptor)
+
+    def _refuse_to_replace_another_file(self) -> None:
+        entry = self._folder.entry(self.path.name)
+        try:
+            mode = os.lstat(entry, dir_fd=self._folder.descriptor).st_mode
+        except FileNotFoundError:
+            return
+        if stat.S_ISLNK(mode):
+            raise Refusal(
+                f"{self.path} is a symbolic link, which a feed never follows: remove it"
+            )
+        if stat.S_ISREG(mode):
+            with open(self._open(self.path.name, os.O_RDONLY), "rb") as file:
+                if file.read(len(self._signature)) in (b"", self._signature):
+                    return
+        raise Refusal(f"{self.path} exists and is not a feed: choose another name")
+
+    def check(self) -> None:
+        """Refuses at once what `replace` would. A new file is left empty."""
+        try:
+            self._refuse_to_replace_another_file()
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        if not self.path.exists():
+            self.replace(b"")
+
+    def _cannot_write(self, error: OSError) -> Refusal:
+        return Refusal(f"cannot write the feed {self.path}: {error.strerror}")
+
+    def replace(self, data: bytes) -> None:
+        """A reader gets all of the old contents or all of the new."""
+        folder = self._folder
+        temporary = f".feed-{secrets.token_hex(8)}"
+        kept = ExitStack()
+        try:
+            self._refuse_to_replace_another_file()
+            # A shared lock, which an SMB mount needs, takes a descriptor that reads.
+            descriptor = self._open(temporary, os.O_RDWR | os.O_CREAT | os.O_EXCL)
+            kept.callback(os.close, descriptor)
+            let_all_read(descriptor)
+            write_and_hold(
+                descriptor, data, partial(self._open, temporary, os.O_RDONLY)
+            )
+            if WINDOWS:  # which cannot rename a file that is open
+                kept.close()
+            target = folder.entry(self.path.name)
+            replace(folder.entry(temporary), target, folder.descriptor)
+        except OSError as error:
+            kept.close()
+            with suppress(OSError):
+                os.unlink(folder.entry(temporary), dir_fd=folder.descriptor)
+            raise self._cannot_write(error) from None
+        self._kept.close()
+        self._kept = kept

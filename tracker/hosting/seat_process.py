@@ -1,0 +1,239 @@
+"""JOINED: say what this module is."""
+
+import asyncio
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import Protocol
+
+import asyncssh
+
+from tracker.hosting.admission import Limits
+from tracker.operating_system.processes import OWN_GROUP, give_way
+from tracker.operating_system.terminals import PseudoTerminal, lacks_256_colours
+
+# JOINED table.client_terminal: What a seat learns of its player's terminal. None of it
+# is in the client's words.
+
+
+LOCALE_NAMES = ("LC_ALL", "LC_CTYPE", "LANG")
+_LARGEST = (500, 200)
+_USUAL_SIZE = (80, 24)
+# These describe the GM's terminal, or would show a player the GM's insides.
+_NOT_INHERITED = re.compile(
+    r"(TERM|COLOR|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|LANG|LC_|SSH_|TMUX|TEXTUAL"
+    r"|PYTHONUTF8|PYTHONIOENCODING|TRACKER_DEBUG).*"
+)
+
+
+def bounded_size(width: int, height: int) -> tuple[int, int]:
+    if not width or not height:
+        return _USUAL_SIZE
+    return min(width, _LARGEST[0]), min(height, _LARGEST[1])
+
+
+def _has_unicode(sent: Mapping[bytes, bytes]) -> bool:
+    """Phones and Windows send no locale, and all have Unicode."""
+    for name in LOCALE_NAMES:
+        if locale := sent.get(name.encode()):
+            return b"utf8" in locale.lower().replace(b"-", b"")
+    return True
+
+
+def seat_environment(term: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
+    """`term` is None in line mode, which is always UTF-8."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not _NOT_INHERITED.fullmatch(name)
+    }
+    is_plain = term is not None and not _has_unicode(sent)
+    few_colours = lacks_256_colours(term or "")
+    return environment | {
+        "TERM": "xterm" if few_colours else "xterm-256color",
+        "LANG": "C" if is_plain else "C.UTF-8",
+        "PYTHONUTF8": "1",
+    }
+
+
+# JOINED table.seat_process: A seat runs in a process of its own, so that one that
+# stalls holds up nobody.
+
+
+Channel = asyncssh.SSHServerProcess[bytes]
+
+_CHUNK = 4096
+_BURST_SECONDS = 10  # worth of input that passes at once, as a paste does
+_ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+_SEQUENCE_BYTES_TO_A_KEY = 16  # a moving mouse sends a great many
+# Undoes what the screen set: key and mouse reports, paste marks, the other screen.
+_PUT_TERMINAL_BACK = (
+    b"\x1b[<u\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l"
+    b"\x1b[?2048l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+)
+
+
+class _Sink(Protocol):
+    def write(self, data: bytes) -> None: ...
+
+    async def drain(self) -> None: ...
+
+
+def _keys_in(data: bytes) -> float:
+    plain = len(_ESCAPE_SEQUENCE.sub(b"", data))
+    return plain + (len(data) - plain) / _SEQUENCE_BYTES_TO_A_KEY
+
+
+class SeatProcess:
+    """Nothing is buffered without bound: a full pipe stops whoever is filling it."""
+
+    def __init__(self, channel: Channel, limits: Limits) -> None:
+        self._channel = channel
+        self._limits = limits
+        self._has_screen = channel.term_type is not None and not channel.command
+        self._terminal: PseudoTerminal | None = None
+        self._process: asyncio.subprocess.Process | None = None
+        self._farewell: str | None = None
+        self._ended = asyncio.Event()
+
+    def end(self, why: str = "") -> None:
+        """A kill loses nothing: a seat keeps all that it has done on the disk."""
+        if self._farewell is None:
+            self._farewell = why
+        self._ended.set()
+        self._kill()
+
+    def _kill(self) -> None:
+        if self._process and self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                self._process.kill()
+
+    async def run(self, command: Sequence[str]) -> None:
+        async with AsyncExitStack() as cleanup:
+            start = self._start_screen if self._has_screen else self._start_lines
+            process, output = await start(command, cleanup)
+            self._process = process
+            cleanup.callback(self._kill)
+            give_way(process.pid)
+            finished = asyncio.create_task(self._finish(process, output))
+            cleanup.callback(finished.cancel)
+            await self._ended.wait()
+        if self._farewell is None and process.returncode in (0, 1):
+            self._channel.exit(process.returncode or 0)
+        else:
+            self._say_farewell()
+
+    async def _finish(
+        self, process: asyncio.subprocess.Process, output: Sequence[asyncio.Task[None]]
+    ) -> None:
+        await asyncio.wait(output)
+        await process.wait()
+        self._ended.set()
+
+    def _say_farewell(self) -> None:
+        why = self._farewell or "Your seat has ended. Connect again: nothing is lost."
+        with suppress(OSError):
+            if self._has_screen:
+                self._channel.stdout.write(_PUT_TERMINAL_BACK)
+            self._channel.stderr.write(self._for_client(f"{why}\n".encode()))
+        self._channel.exit(1)
+
+    async def _spawn(
+        self, command: Sequence[str], streams: int
+    ) -> asyncio.subprocess.Process:
+        term = self._channel.term_type if self._has_screen else None
+        sent = self._channel.channel.get_environment_bytes()
+        return await asyncio.create_subprocess_exec(
+            *command,
+            stdin=streams,
+            stdout=streams,
+            stderr=streams,
+            env=seat_environment(term, sent),
+            # Not a session each: Linux shares the processor out among sessions, and
+            # eight seats would outweigh the GM's screen.
+            process_group=OWN_GROUP,
+        )
+
+    async def _start_screen(
+        self, command: Sequence[str], cleanup: AsyncExitStack
+    ) -> tuple[asyncio.subprocess.Process, list[asyncio.Task[None]]]:
+        terminal = self._terminal = PseudoTerminal()
+        cleanup.callback(terminal.close)
+        terminal.resize(*bounded_size(*self._channel.term_size[:2]))
+        process = await self._spawn(command, terminal.program_side)
+        reader, writer = await terminal.streams()
+        keys = asyncio.create_task(self._pass_input(writer))
+        frames = asyncio.create_task(self._pass_output(reader, self._channel.stdout))
+        for task in (keys, frames):
+            cleanup.callback(task.cancel)
+        return process, [frames]
+
+    async def _start_lines(
+        self, command: Sequence[str], cleanup: AsyncExitStack
+    ) -> tuple[asyncio.subprocess.Process, list[asyncio.Task[None]]]:
+        process = await self._spawn(command, asyncio.subprocess.PIPE)
+        assert process.stdin and process.stdout and process.stderr
+        lines = asyncio.create_task(self._pass_lines(process.stdin))
+        output = [
+            asyncio.create_task(
+                self._pass_output(process.stdout, self._channel.stdout)
+            ),
+            asyncio.create_task(
+                self._pass_output(process.stderr, self._channel.stderr)
+            ),
+        ]
+        for task in (lines, *output):
+            cleanup.callback(task.cancel)
+        return process, output
+
+    # Passing bytes on
+
+    async def _pass_lines(self, sink: asyncio.StreamWriter) -> None:
+        try:
+            if self._channel.command:
+                sink.write(f"{self._channel.command}\n".encode())
+            else:
+                await self._pass_input(sink)
+        finally:
+            sink.close()
+
+    async def _pass_input(self, sink: _Sink) -> None:
+        loop = asyncio.get_running_loop()
+        paid_until = 0.0
+        with suppress(OSError, asyncssh.Error):
+            while data := await self._read_input():
+                sink.write(data)
+                await sink.drain()
+                paid_until = max(paid_until, loop.time()) + self._seconds_for(data)
+                await asyncio.sleep(paid_until - loop.time() - _BURST_SECONDS)
+
+    def _seconds_for(self, data: bytes) -> float:
+        if self._has_screen:
+            return _keys_in(data) / self._limits.keys_a_second
+        return len(data) / self._limits.bytes_a_second
+
+    async def _read_input(self) -> bytes:
+        while True:
+            try:
+                return await self._channel.stdin.read(_CHUNK)
+            except asyncssh.TerminalSizeChanged as change:
+                if self._terminal and self._process:
+                    size = bounded_size(change.width, change.height)
+                    self._terminal.resize(*size, process=self._process.pid)
+            except (asyncssh.BreakReceived, asyncssh.SignalReceived):
+                pass
+
+    async def _pass_output(self, source: asyncio.StreamReader, sink: _Sink) -> None:
+        # A terminal whose program has ended gives an error, where a pipe gives nothing.
+        with suppress(OSError, asyncssh.Error):
+            while data := await source.read(_CHUNK):
+                if not self._has_screen:
+                    data = self._for_client(data)
+                sink.write(data)
+                await sink.drain()
+
+    def _for_client(self, text: bytes) -> bytes:
+        lines = text.replace(os.linesep.encode(), b"\n")
+        is_raw = self._channel.term_type is not None
+        return lines.replace(b"\n", b"\r\n") if is_raw else lines

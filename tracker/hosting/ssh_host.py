@@ -1,0 +1,297 @@
+"""JOINED: say what this module is."""
+
+import asyncio
+import math
+import os
+import socket
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing, suppress
+from functools import partial
+from threading import Event
+from typing import Any
+
+import asyncssh
+
+from tracker.core.errors import Refusal
+from tracker.hosting.addresses import EVERY_NETWORK_AND_IPV6, Address
+from tracker.hosting.admission import Admission, Limits
+from tracker.hosting.invitations import Invitation, login_of, read_invitations
+from tracker.hosting.seat_process import LOCALE_NAMES, Channel, SeatProcess
+from tracker.hosting.table import Attendee, Follower, Presence, table_folder
+from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
+from tracker.store.disk import make_folder, write_new
+
+# JOINED table.connection: One SSH connection to the host, from its first byte to its
+# last.
+
+
+# It accepts nothing, and takes as long over it as a real one.
+_NOBODY = Invitation(player="")
+_LONGEST_NAME = 256
+_FAREWELL_SECONDS = 0.5
+
+
+def _invitation_for(username: str) -> Invitation:
+    with suppress(Refusal):
+        return read_invitations().get(login_of(username[:_LONGEST_NAME]), _NOBODY)
+    return _NOBODY
+
+
+class Connection(asyncssh.SSHServer):
+    """What is not overridden here is refused, as all forwarding is."""
+
+    def __init__(self, admission: Admission) -> None:
+        self.address = ""
+        self.login = ""
+        self.has_spoken = False
+        self.last_heard = time.monotonic()
+        self.invitation = _NOBODY
+        self.is_dropped = False
+        self.farewells: list[Callable[[str], None]] = []  # each ends one session
+        self._admission = admission
+        self._tries = 0
+        self._matched: dict[str, Invitation] = {}  # by the name that was given
+
+    def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
+        self._ssh = conn
+        self.address = (conn.get_extra_info("peername") or [""])[0]
+        conn.set_extra_info(caller=self)
+        self._note_all_that_is_heard(conn)
+        self._login_timer = asyncio.get_running_loop().call_later(
+            self._admission.limits.login_time,
+            self.drop,
+            "Logging in took too long: connect again.",
+        )
+        self._admission.arrive(self)
+
+    def _note_all_that_is_heard(self, protocol: asyncio.Protocol) -> None:
+        """asyncssh does not say when a keep-alive is answered, so input is timed."""
+        receive = protocol.data_received
+
+        def data_received(data: bytes) -> None:
+            self.last_heard = time.monotonic()
+            receive(data)
+
+        vars(protocol)["data_received"] = data_received
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._login_timer.cancel()
+        self._admission.leave(self)
+        self._end_sessions("")
+
+    def _end_sessions(self, why: str) -> None:
+        self.is_dropped = True
+        for farewell in self.farewells[:]:
+            farewell(why)
+
+    def drop(self, why: str) -> None:
+        if self.is_dropped:
+            return
+        disconnect = partial(self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why)
+        has_sessions = bool(self.farewells)
+        self._end_sessions(why)
+        if has_sessions:
+            asyncio.get_running_loop().call_later(_FAREWELL_SECONDS, disconnect)
+        else:
+            disconnect()
+
+    # Logging in. Every name is offered the same ways, so that none can be told apart.
+
+    def begin_auth(self, username: str) -> bool:
+        self.has_spoken = True
+        return True
+
+    def password_auth_supported(self) -> bool:
+        return True
+
+    def public_key_auth_supported(self) -> bool:
+        return True
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        # Counted first, since a client can send the next without waiting for this.
+        self._tries += 1
+        tries_left = self._admission.limits.tries - self._tries
+        if tries_left >= 0:
+            await asyncio.sleep(self._admission.delay_for(self.address))
+            invitation = _invitation_for(username)
+            if invitation.accepts(password) and not self.is_dropped:
+                self._matched[username] = invitation
+                return True
+        self._admission.note_failure(self.address)
+        if tries_left <= 0:
+            self.drop("Too many tries.")
+        return False
+
+    def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
+        """A wrong key is no try: ssh offers every key that it has before the code."""
+        invitation = _invitation_for(username)
+        offered = key.export_public_key().split()[:2]
+        if offered != invitation.public_key.encode().split():
+            return False
+        self._matched = {username: invitation}
+        return True
+
+    def auth_completed(self) -> None:
+        self.invitation = self._matched.get(
+            self._ssh.get_extra_info("username"), _NOBODY
+        )
+        if self.invitation is _NOBODY:
+            self.drop("Permission denied.")
+            return
+        self._login_timer.cancel()
+        self.login = self.invitation.login
+        self._admission.log_in(self)
+
+
+# JOINED table.host: `tracker host`: seats over SSH, with no shell behind them.
+
+
+_WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
+_KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
+_CLOSING_SECONDS = 1.0
+
+
+def host_key() -> asyncssh.SSHKey:
+    """Made once, so that the players' ssh knows the host again."""
+    path = table_folder() / "host_key"
+    if not path.exists():
+        make_folder(path.parent)
+        key = asyncssh.generate_private_key("ssh-ed25519")
+        write_new(path, [key.export_private_key()])
+    try:
+        return asyncssh.read_private_key(path)
+    except ValueError:
+        raise Refusal(f"{path} is damaged: delete it, and a new one is made") from None
+
+
+def _where_to_listen(address: Address) -> dict[str, Any]:
+    """`[::]` takes IPv4 too, as invitations assume. asyncio would make it IPv6 only."""
+    if address.host == EVERY_NETWORK_AND_IPV6 and socket.has_dualstack_ipv6():
+        both = socket.create_server(
+            address, family=socket.AF_INET6, dualstack_ipv6=True
+        )
+        return {"sock": both}
+    return address._asdict()
+
+
+class Host:
+    """Seats each invited player at whichever fight the table is at."""
+
+    def __init__(self, limits: Limits, *, ends_when_idle: bool = False) -> None:
+        self._limits = limits
+        self._ends_when_idle = ends_when_idle
+        self._table = Follower()
+        self._admission = Admission(limits)
+        self._sessions = Counter[str]()  # by login
+        self._last_busy = time.monotonic()
+
+    async def serve(
+        self, address: Address, stop: Event, announce: Callable[[Attendee], object]
+    ) -> None:
+        key = host_key()
+        server = await self._listen(address, key)
+        listen = address._replace(port=server.get_port())
+        me = Attendee("host", listen=str(listen), fingerprint=key.get_fingerprint())
+        with closing(Presence(me)), closing(server):
+            announce(me)
+            while not (stop.is_set() or self._is_forgotten()):
+                await asyncio.sleep(self._limits.look_every)
+                self._table.look()
+                self._drop_the_revoked()
+                self._admission.drop_the_replaced()
+        if self._admission.callers:
+            for caller in self._admission.callers[:]:
+                caller.drop("The GM has stopped hosting.")
+            await asyncio.sleep(_CLOSING_SECONDS)
+
+    async def _listen(
+        self, address: Address, key: asyncssh.SSHKey
+    ) -> asyncssh.SSHAcceptor:
+        unanswered = math.ceil(self._limits.silence / self._limits.keep_alive)
+        try:
+            return await asyncssh.listen(
+                **_where_to_listen(address),
+                config=None,
+                server_factory=lambda: Connection(self._admission),
+                server_host_keys=[key],
+                server_version="tracker",
+                process_factory=self._seat,
+                encoding=None,
+                line_editor=False,
+                window=_WINDOW_BYTES,
+                allow_pty=HAS_PSEUDO_TERMINALS,
+                accept_env=LOCALE_NAMES,
+                agent_forwarding=False,
+                x11_forwarding=False,
+                kbdint_auth=False,
+                gss_host=None,
+                compression_algs=["none"],
+                max_startups=None,  # it turns newcomers away: see `Admission`
+                max_auth_tries=_KEYS_AND_CODES_OFFERED,
+                login_timeout=0,  # `Connection` keeps the time, and says why it ends
+                keepalive_interval=self._limits.keep_alive,
+                keepalive_count_max=unanswered,
+            )
+        except OSError as error:
+            is_of_system = error.errno is not None and error.errno > 0
+            cause = os.strerror(error.errno or 0) if is_of_system else error.strerror
+            raise Refusal(f"cannot listen on {address}: {cause}") from None
+
+    def _connections(self) -> list[Connection]:
+        callers = self._admission.callers
+        return [each for each in callers if isinstance(each, Connection) and each.login]
+
+    def _drop_the_revoked(self) -> None:
+        try:
+            invited = read_invitations()
+        except Refusal:
+            invited = {}
+        for connection in self._connections():
+            if invited.get(connection.login) != connection.invitation:
+                connection.drop("The GM has ended or replaced your invitation.")
+
+    def _is_forgotten(self) -> bool:
+        if not self._table.gm_away or self._connections():
+            self._last_busy = time.monotonic()
+        idle_for = time.monotonic() - self._last_busy
+        return self._ends_when_idle and idle_for > self._limits.idle_time
+
+    # Sessions
+
+    def _seat_command(self, connection: Connection) -> list[str]:
+        """It holds nothing that the client sent: the name is the GM's spelling."""
+        command = [sys.executable, "-P", "-m", "tracker", "join"]
+        return [*command, f"--as={connection.invitation.player}"]
+
+    def _objection(self, connection: Connection, channel: Channel) -> str:
+        if connection.is_dropped:
+            return "this connection has ended"
+        if channel.subsystem:
+            return "this is a seat at a table, and it transfers no files"
+        if len((channel.command or "").splitlines()) > 1:
+            return "give ssh one command, or give the lines on its standard input"
+        if self._sessions[connection.login] >= self._limits.sessions_per_player:
+            return "you have too many sessions open: close one"
+        return ""
+
+    async def _seat(self, channel: Channel) -> None:
+        connection: Connection = channel.get_extra_info("caller")
+        if objection := self._objection(connection, channel):
+            with suppress(OSError):
+                channel.stderr.write(f"tracker: {objection}\n".encode())
+            channel.exit(1)
+            return
+        seat = SeatProcess(channel, self._limits)
+        connection.farewells.append(seat.end)
+        self._sessions[connection.login] += 1
+        closed = asyncio.create_task(channel.wait_closed())
+        closed.add_done_callback(lambda _: seat.end())
+        try:
+            await seat.run(self._seat_command(connection))
+        finally:
+            closed.cancel()
+            self._sessions[connection.login] -= 1
+            connection.farewells.remove(seat.end)

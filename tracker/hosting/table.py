@@ -1,0 +1,188 @@
+"""JOINED: say what this module is."""
+
+import json
+import os
+import time
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from tracker.core.errors import Inaccessible
+from tracker.files.places import state_folder
+from tracker.operating_system.files import is_held, read_replaceable, write_and_hold
+from tracker.store.disk import make_folder, replace_file
+from tracker.store.identity import fight_identity
+
+# JOINED table.record: What lasts of the GM's table between runs: its fight, its feed
+# and its hosting.
+
+
+_FIGHTS_REMEMBERED = 20
+
+
+def table_folder() -> Path:
+    return state_folder() / "table"
+
+
+class TableRecord(NamedTuple):
+    fight: str = ""  # the real path of the save that the players are shown
+    identity: str = ""  # of that fight, since a new one may be given the same name
+    played: tuple[str, ...] = ()  # the latest fights that a GM's screen has opened
+    feed: str = ""
+    hosting: bool = False  # whether the GM's screen is to keep a host running
+    listen: str = ""  # HOST:PORT, as last hosted
+    public_address: str = ""  # what players connect to, if the GM has said
+
+    def moved_to(self, fight: str) -> "TableRecord":
+        return self._replace(fight=fight, identity=fight_identity(Path(fight)))
+
+    def having_played(self, fight: str) -> "TableRecord":
+        earlier = [other for other in self.played if other != fight]
+        return self._replace(played=(*earlier, fight)[-_FIGHTS_REMEMBERED:])
+
+
+def record_file() -> Path:
+    return table_folder() / "table.json"
+
+
+def read_record() -> TableRecord:
+    """A missing or spoilt record is an empty table: nothing in it is precious."""
+    try:
+        stored = json.loads(read_replaceable(record_file()))
+        stored["played"] = tuple(stored["played"])
+        known = {
+            name: stored[name]
+            for name, default in TableRecord._field_defaults.items()
+            if isinstance(stored.get(name), type(default))
+        }
+    except (OSError, ValueError, TypeError, KeyError):
+        return TableRecord()
+    record = TableRecord(**known)
+    if record.identity and fight_identity(Path(record.fight)) not in (
+        "",
+        record.identity,
+    ):
+        return record._replace(fight="", identity="")  # its name is another fight's now
+    return record
+
+
+def bring_table_to(fight: Path) -> None:
+    """Shows `fight` to every seat and to the table's feed."""
+    write_record(read_record().moved_to(os.path.realpath(fight)))
+
+
+def write_record(record: TableRecord) -> None:
+    if record != read_record():
+        replace_file(record_file(), json.dumps(record._asdict()))
+
+
+# JOINED table.presence: Who is at the table. Each holds a lock, which the system frees
+# however they end.
+
+
+Role = Literal["gm", "seat", "host"]
+
+_SECONDS_TO_ARRIVE = 10  # a newer file that nobody holds may be about to be held
+
+
+class Attendee(NamedTuple):
+    role: Role
+    fight: str = ""  # the real path of the save that they are at
+    player: str = ""
+    listen: str = ""  # a host's HOST:PORT
+    fingerprint: str = ""  # of a host's key
+    process: int = 0
+
+
+def _folder() -> Path:
+    return table_folder() / "present"
+
+
+class Presence:
+    """Says that this process is at the table, until it is closed or killed."""
+
+    def __init__(self, attendee: Attendee) -> None:
+        self.attendee = attendee._replace(process=os.getpid())
+        make_folder(_folder())
+        self._path = _folder() / f"{attendee.role}-{os.urandom(8).hex()}"
+        try:
+            self._file = self._path.open("xb", buffering=0)
+            written = json.dumps(self.attendee._asdict()).encode()
+            reopen = partial(os.open, self._path, os.O_RDONLY)
+            write_and_hold(self._file.fileno(), written, reopen)
+        except OSError as error:
+            raise Inaccessible("write", self._path, error.strerror) from None
+
+    def close(self) -> None:
+        self._file.close()
+        with suppress(OSError):
+            self._path.unlink()
+
+
+def _attendee_in(path: Path) -> Attendee | None:
+    with suppress(OSError, ValueError, TypeError):
+        with path.open("rb", buffering=0) as file:
+            written = file.read()
+            if not written:
+                return None
+            if is_held(file.fileno()):
+                return Attendee(**json.loads(written))
+        if time.time() - path.stat().st_mtime > _SECONDS_TO_ARRIVE:
+            path.unlink()
+    return None
+
+
+def present(role: Role) -> list[Attendee]:
+    folder = _folder()
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return []
+    found = (_attendee_in(folder / name) for name in names if name.startswith(role))
+    return [attendee for attendee in found if attendee]
+
+
+def is_gm_at(fight: str) -> bool:
+    return any(gm.fight == fight for gm in present("gm"))
+
+
+def seated_at(fight: str) -> list[str]:
+    """Each player once, in the order of the alphabet."""
+    seats = (seat for seat in present("seat") if seat.fight == fight)
+    players = {seat.player.casefold(): seat.player for seat in seats}
+    return [players[key] for key in sorted(players)]
+
+
+# JOINED table.following: Keeping up with the table from outside: which fight, and
+# whether the GM is there.
+
+
+LOOK_SECONDS = 0.25
+
+
+class Follower:
+    """With no `fight` it goes wherever the table does. With one it stays there."""
+
+    def __init__(self, fight: Path | None = None) -> None:
+        self.fight = os.path.realpath(fight) if fight else ""
+        self.identity = ""  # the table's mark for `fight`, if that is followed
+        self.follows = fight is None
+        self.gm_away = False
+        self._next_look = 0.0
+        self.look()
+
+    def look(self) -> None:
+        self._next_look = time.monotonic() + LOOK_SECONDS
+        record = read_record()
+        if self.follows and os.path.exists(record.fight):
+            self.fight = record.fight
+            self.identity = record.identity
+        # Of a fight that is run by a bot, or from another account, nothing is known.
+        is_known = not self.fight or self.fight in record.played
+        self.gm_away = is_known and not is_gm_at(self.fight)
+
+    def refresh(self) -> None:
+        """Cheap enough for every tick."""
+        if time.monotonic() >= self._next_look:
+            self.look()

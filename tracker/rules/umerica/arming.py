@@ -1,0 +1,248 @@
+"""JOINED: say what this module is."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.commands import OWN_WHO, TARGETS, Args, CommandSpec, Param, flag, word
+from tracker.core.errors import NeedsFirst, Refusal
+from tracker.core.events import Changed
+from tracker.core.items import find, need, put
+from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.routines import (
+    give_routine,
+    read_routine,
+    routine_command,
+    weapon_due,
+)
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, State
+from tracker.core.text import Span, say
+from tracker.core.values import between, or_none, read_dice, read_name, read_number
+from tracker.core.views import Menu, Move
+from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.params import SAVE_KIND
+from tracker.rules.umerica.presets import PRESETS
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.weapon import TIME_UNITS, Weapon
+
+# JOINED rules.umerica.attacks.ammunition: Ammunition: spending it, and reloading.
+
+
+def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None:
+    if weapon.can_fire:
+        return
+    state = "is empty"
+    if weapon.ammo:
+        state = f"has {weapon.ammo} left and needs {weapon.shots}"
+    raise NeedsFirst(
+        reason=f"{scene[who].short_name}'s {weapon.name} {state}",
+        verb="reload",
+        typed_fix=f"reload {who} fills it, or with= picks another weapon",
+    )
+
+
+def fire(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> Changed:
+    must_be_loaded(scene, who, weapon)
+    fired = weapon.but(ammo=(weapon.ammo or 0) - weapon.shots)
+    return Changed(who=who, fields={"weapons": put(scene.sheet(who).weapons, fired)})
+
+
+def tell_if_dry(scene: Scene[UmericaSheet], who: str, name: str) -> Rule[None]:
+    if not need(scene.sheet(who).weapons, name, who).can_fire:
+        dry = Span(f"'s {name} needs reloading.", "warn")
+        yield lambda: say(scene.name(who), dry, gm=scene.is_secret(who), joins=True)
+
+
+def _holders(state: State, args: Args) -> list[str]:
+    weapons = sheet_of(state.combatants[args["who"]]).weapons
+    return [weapon.name for weapon in weapons if weapon.max_ammo is not None]
+
+
+def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
+    """Unless named, it is one that cannot fire, or else the first that is not full."""
+    named = [need(sheet.weapons, name, owner)] if name else sheet.weapons
+    holders = [weapon for weapon in named if weapon.max_ammo is not None]
+    if not holders:
+        raise Refusal(f"{owner} has nothing to reload: give a weapon ammo=6")
+    used = [weapon for weapon in holders if weapon.ammo != weapon.max_ammo]
+    if not used:
+        raise Refusal(f"{owner}'s {holders[0].name} is already full")
+    return min(used, key=lambda weapon: weapon.can_fire)
+
+
+def reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    scene.must_fight(who)
+    sheet = scene.sheet(who)
+    weapon = _to_reload(sheet, scene[who].short_name, args.get("weapon"))
+    yield Changed(who=who, fields={"weapons": put(sheet.weapons, weapon.reloaded())})
+    change = scene.secret(f": {weapon.ammo}→{weapon.max_ammo}", who)
+    yield say(scene.name(who), f" reloads {weapon.name}", change, ".")
+
+
+def _reloads(who: Combatant) -> list[Move]:
+    return [
+        Move(
+            name=weapon.name,
+            verb="reload",
+            args={"who": who.label, "weapon": weapon.name},
+            detail=f"{weapon.ammo}/{weapon.max_ammo}",
+        )
+        for weapon in sheet_of(who).weapons
+        if weapon.ammo != weapon.max_ammo
+    ]
+
+
+RELOAD = CommandSpec(
+    "reload",
+    "Fill a weapon with ammunition",
+    params=(
+        OWN_WHO,
+        word(
+            "weapon",
+            "the one that needs it, if left out",
+            required=False,
+            options=_holders,
+            noun="weapon with ammunition",
+            seat="any",
+        ),
+    ),
+    rule=reload,
+    example="reload Meg",
+    key="L",
+    key_help="reload",
+    menu=Menu("Reload", _reloads, lacking="has nothing to reload", at_once=True),
+    seat="turn",
+)
+
+
+# JOINED rules.umerica.attacks.arming: Giving someone a weapon.
+
+
+_NO_RIDER = {"dc": None, "fail": None, "fail_rounds": None, "fail_damage": None}
+
+
+def _changed(old: Weapon, given: Args) -> dict[str, Any]:
+    fields = old.__dict__ | dict(given)
+    if "ammo" in given and "max_ammo" not in given:
+        fields["max_ammo"] = given["ammo"]
+    elif "max_ammo" in given and "ammo" not in given:
+        holds = given["max_ammo"]
+        if holds is None or holds < (old.ammo or 0):
+            fields["ammo"] = holds
+    if "save" in given and given["save"] is None:
+        fields |= _NO_RIDER
+    if "fail" in given and given["fail"] is None:
+        fields["fail_rounds"] = None
+    if not fields["fail_rounds"]:
+        fields["fail_unit"] = "rounds"
+    return fields
+
+
+def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    given = {key: value for key, value in args.items() if key != "targets"}
+    for who in args["targets"]:
+        weapons = scene.sheet(who).weapons
+        old = find(weapons, args["name"])
+        weapon = Weapon.model_validate(_changed(old, given) if old else given)
+        yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
+        numbers = ", ".join([weapon.damage or "no damage", *weapon.traits()])
+        has = f" has {weapon.name} {weapon.bonus:+} ({numbers})."
+        yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
+
+
+def _read_bonus(text: str) -> int:
+    """A warrior's sheet prints `d4+2`, of which only the 2 is the weapon's."""
+    if re.search(r"(?i)d[0-9]", text):
+        raise Refusal("give only the number: a deed die goes on the sheet, as Deed die")
+    return read_number(text)
+
+
+_BLOW = (
+    Param("bonus", "added to the attack roll", _read_bonus, label="To hit", first=True),
+    Param("damage", "dice, such as 1d6+1", or_none(read_dice), first=True),
+    replace(flag("two_handed", "initiative on a d16"), label="Two-handed"),
+    replace(flag("missile", "is shot or thrown"), first=True),
+    Param("ammo", "how many shots it holds", or_none(between(0)), first=True),
+    Param("max_ammo", "if it is not full", or_none(between(1)), label="Holds"),
+    Param("shots", "spent by each attack", between(1)),
+    Param("die", "its own action die", or_none(read_die), label="Action die"),
+    flag("free", "spends no action"),
+    replace(flag("off_hand", "the second weapon of both"), label="Off hand"),
+    DAMAGE_TYPE,
+)
+_RIDER = (
+    replace(SAVE_KIND, help="rider: the save that a wound calls for"),
+    Param("dc", "rider: the number to reach", or_none(read_number), label="Save DC"),
+    Param(
+        "fail",
+        "rider: the effect or label on a failure",
+        or_none(read_name),
+        hints=lambda *_: ("poisoned", *PRESETS),
+        label="On a failure",
+    ),
+    Param(
+        "fail_rounds",
+        "rider: how long that lasts, a number or dice",
+        or_none(read_dice),
+        label="Lasts",
+    ),
+    Param(
+        "fail_unit",
+        "rider: the unit of that; rounds if left out",
+        choices=TIME_UNITS,
+        label="Lasts in",
+    ),
+    Param(
+        "fail_damage",
+        "rider: damage on a failure, past armor",
+        or_none(read_dice),
+        label="Failure damage",
+    ),
+)
+WEAPON = CommandSpec(
+    "weapon",
+    "Give or change a weapon",
+    params=(TARGETS, word("name", "a known name is changed"), *_BLOW, *_RIDER),
+    rule=arm,
+    example="weapon Meg pipe bonus=+1 damage=1d6",
+)
+
+
+# JOINED rules.umerica.attacks.routines: Which weapon an action uses: the one named, the
+# routine's, or the first.
+
+
+def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
+    """Out of turn, `nth` says which of several blows this is."""
+    sheet = sheet_of(state.combatants[who])
+    if not sheet.routine:
+        return sheet.default_weapon
+    return find(sheet.weapons, weapon_due(state, who, nth)) or sheet.default_weapon
+
+
+def weapon_for(scene: Scene[UmericaSheet], who: str, args: Args) -> Weapon:
+    if args.get("with"):
+        return need(scene.sheet(who).weapons, args["with"], scene[who].short_name)
+    sheet = scene.sheet(who)
+    if not sheet.routine or args.get("both"):
+        return sheet.default_weapon
+    return usual_weapon(scene.state, who, args.get("nth", 1))
+
+
+def _routine(sheet: UmericaSheet, typed: str) -> tuple[str, ...]:
+    names = read_routine(sheet, typed)
+    for weapon in sheet.weapons:
+        if weapon.free and weapon.name in names:
+            raise Refusal(f"{weapon.name} spends no action: leave it out of a routine")
+    return names
+
+
+def set_routine(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    for who in args["targets"]:
+        routine = _routine(scene.sheet(who), args["weapons"])
+        yield from give_routine(scene, who, routine, for_more=f"act={len(routine)}d20")
+
+
+ROUTINE = routine_command(set_routine)

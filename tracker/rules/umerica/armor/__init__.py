@@ -1,1 +1,0 @@
-"""Piecemeal armor: its numbers, how it soaks and breaks, and putting it on."""

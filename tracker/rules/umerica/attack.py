@@ -1,0 +1,330 @@
+"""JOINED: say what this module is."""
+
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.amounts import ask_amount
+from tracker.core.asks import Amount, Merge, Occurrence, Roll
+from tracker.core.commands import Args, Param, flag
+from tracker.core.dice import die, parse_dice
+from tracker.core.effects import give_effect
+from tracker.core.errors import Refusal
+from tracker.core.events import fact
+from tracker.core.modifiers import Term, known, terms, total
+from tracker.core.resistance import deal, scaled
+from tracker.core.routines import PICK_ANSWER
+from tracker.core.scene import Rule, Scene
+from tracker.core.text import Span, about, say, summed
+from tracker.rules.umerica import health
+from tracker.rules.umerica.abilities import drain_terms
+from tracker.rules.umerica.arming import fire, must_be_loaded, tell_if_dry, weapon_for
+from tracker.rules.umerica.armor import CRIT_LOSE_ANSWER, burden, damage_armor
+from tracker.rules.umerica.blow import (
+    DEED_SUCCEEDS,
+    SOAK_ANSWERS,
+    Attempt,
+    Blow,
+    Swing,
+    land,
+    swung,
+)
+from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.luck import (
+    DAMAGE_LUCK_ANSWERS,
+    LUCK_ANSWERS,
+    burn_on_damage,
+    tell_offer,
+)
+from tracker.rules.umerica.params import MOD, SHIFT, count
+from tracker.rules.umerica.saves import make_save
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.tactics import PICK
+from tracker.rules.umerica.to_hit import hands, off_hand, roll_to_hit, second_hand_of
+from tracker.rules.umerica.weapon import ROUNDS_IN, in_words
+
+# JOINED rules.umerica.attacks.criticals: Criticals and fumbles, which send the GM to a
+# table.
+
+
+def _read_out(scene: Scene[UmericaSheet], table: str, result: int) -> Rule[bool]:
+    """Whether the GM's table has text to act on."""
+    text = scene.look_up(table, result)
+    if text:
+        yield say(Span(text, "note"), gm=True, joins=True)
+    return bool(text)
+
+
+def fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+    sheet = scene.sheet(who)
+    sides = burden(scene.state, sheet).fumble_die
+    luck = -sheet.luck_modifier
+    face = yield Roll(
+        "fumble", who, die(sides), "the Fumble Die", modifier=luck, cosmetic=True
+    )
+    yield lambda: say(
+        scene.name(who),
+        Span(" fumbles", "bad"),
+        scene.secret(f": d{sides} {summed(face, luck)}", who),
+        ".",
+        joins=True,
+    )
+    has_text = yield from _read_out(scene, "fumble", face + luck)
+    what = f"damage to themselves from fumble {face + luck}"
+    # Without a table there is nothing to ask, though an answer is still taken.
+    offer = None if has_text else 0
+    ask = Amount("fumble_dmg", who, what, offer=offer, dice=True, insist=has_text)
+    if hurt := (yield from ask_amount(ask)):
+        yield from deal(scene, who, hurt)
+
+
+def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
+    """Rolls on the crit table, and gives the damage that the GM adds from it."""
+    sheet = scene.sheet(attacker)
+    is_monster = scene[attacker].side != "party" and not sheet.max_luck
+    if is_monster:
+        table = sheet.crit_table or "M"
+        luck = -scene.sheet(target).luck_modifier
+    else:
+        table = sheet.crit_table or "I"
+        luck = sheet.luck_modifier
+
+    dice = parse_dice(sheet.crit_die)
+    added = dice.modifier + luck
+    face = 0
+    if dice.sides:
+        what = f"on crit table {table}"
+        face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
+    result = face + added
+    arithmetic = summed(face, dice.modifier, luck)
+    yield lambda: say(
+        f"Crit table {table}: {arithmetic}.",
+        *about(attacker, target),
+        gm=scene.is_secret(attacker),
+        joins=True,
+    )
+    has_text = yield from _read_out(scene, table, result)
+
+    what = f"extra damage from table {table}, result {result}"
+    ask = Amount("extra", attacker, what, dice=True, insist=has_text)
+    return (yield from ask_amount(ask))
+
+
+# JOINED rules.umerica.attacks.riders: Riders: poison and the like, which a hit carries
+# and a save resists.
+
+
+RIDER_ANSWERS = {
+    "save": "the save against a rider",
+    "fail_dmg": "a rider's damage dice",
+    "lasts": "the dice for how long a rider's effect lasts",
+}
+
+
+def _afflict(scene: Scene[UmericaSheet], attempt: Attempt, effect: str) -> Rule[None]:
+    weapon = attempt.weapon
+    target = attempt.target
+    if not weapon.fail_rounds:
+        yield from give_effect(scene, target, effect)
+        return
+    dice = parse_dice(weapon.fail_rounds)
+    unit = weapon.fail_unit
+    length = dice.modifier
+    if dice.sides:
+        what = f"the {unit} of {effect}"
+        length += yield Roll(
+            "lasts", attempt.attacker, dice, what, modifier=length, cosmetic=True
+        )
+    length = max(1, length)
+    lasts = in_words(str(length), unit)
+    if unit not in ROUNDS_IN:
+        yield from give_effect(scene, target, effect)
+        yield say(f"It lasts {lasts}: clear it then.", gm=True, joins=True)
+        return
+    yield from give_effect(scene, target, effect, rounds=length * ROUNDS_IN[unit])
+    if unit != "rounds":
+        yield say(f"That is {lasts}.", gm=True, joins=True)
+
+
+def ride(
+    scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
+) -> Rule[None]:
+    weapon = attempt.weapon
+    attacker = attempt.attacker
+    target = attempt.target
+    if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
+        return
+    has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
+    save = yield from make_save(
+        scene, target, weapon.save, weapon.dc, by_name=has_luck, forced_by=attacker
+    )
+    if save.passed:
+        return
+    if weapon.fail:
+        yield from _afflict(scene, attempt, weapon.fail)
+    if weapon.fail_damage:
+        dice = parse_dice(weapon.fail_damage)
+        amount = dice.modifier
+        if dice.sides:
+            what = "damage for the failed save"
+            amount += yield Roll("fail_dmg", attacker, dice, what, modifier=amount)
+        taken = yield from scaled(scene, target, max(0, amount), {"type": weapon.type})
+        yield from health.damage(scene, target, taken, attacker)
+
+
+# JOINED rules.umerica.attacks.attack: An attack, from the action die to the hit points.
+
+
+ATTACK_PARAMS = (
+    replace(MOD, nudge="]["),
+    replace(SHIFT, nudge="+-"),
+    Param("die", "another action die", read_die, label="Action die"),
+    count("dealt", "overrules the damage taken", label="Damage dealt"),
+    flag("both", "two weapons for one action", seat="any"),
+    PICK,
+)
+ATTACK_ANSWERS = {
+    "hit": "the action die",
+    "deed": "the deed die",
+    **LUCK_ANSWERS,
+    "fumble": "the Fumble Die",
+    "fumble_dmg": "damage from the fumble table",
+    "fumble_dmg_roll": "its dice, when that is dice",
+    **CRIT_LOSE_ANSWER,
+    "crit": "the crit die",
+    "extra": "damage from the crit table",
+    "extra_roll": "its dice, when that is dice",
+    "dmg": "the damage dice",
+    **DAMAGE_LUCK_ANSWERS,
+    **SOAK_ANSWERS,
+    **RIDER_ANSWERS,
+    **PICK_ANSWER,
+}
+
+
+def spends_action(scene: Scene[UmericaSheet], attacker: str, args: Args) -> bool:
+    return bool(args.get("both")) or not weapon_for(scene, attacker, args).free
+
+
+def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
+    if weakness := scene.sheet(attacker).too_weak_to_attack:
+        return weakness
+    weapon = weapon_for(scene, attacker, args)
+    return "" if weapon.can_fire else f"{weapon.name} needs reloading"
+
+
+def attack(
+    scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
+) -> Rule[Any]:
+    if weakness := scene.sheet(attacker).too_weak_to_attack:
+        raise Refusal(f"{scene[attacker].short_name} cannot attack: {weakness}")
+    weapon = weapon_for(scene, attacker, args)
+    attempt = Attempt(attacker, target, weapon, args)
+    if args.get("both"):
+        return _with_both_hands(scene, attempt)
+    return _strike(scene, attempt)
+
+
+def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
+    attacker = first.attacker
+    target = first.target
+    sheet = scene.sheet(attacker)
+    other = off_hand(sheet, first.weapon, scene[attacker].short_name)
+    must_be_loaded(scene, attacker, other)
+    first_hand, second_hand = hands(sheet)
+    # Each attack of a volley takes two numbers, as in `hit#3` and `hit#4`.
+    given = 2 * first.args.get("nth", 1)
+    received = 2 * first.args.get("nth_received", 1)
+    status_before = scene[target].status
+
+    yield Occurrence(attacker, given - 1)
+    yield Occurrence(target, received - 1)
+    swing = yield from _strike(scene, replace(first, hand=first_hand, stage="first"))
+    if scene[target].status != status_before or scene[attacker].status != "ok":
+        return
+
+    victim = scene.sheet(target)
+    so_far = (victim.hp, victim.temp_hp, victim.pieces, scene[target].conditions)
+    stage = (so_far, scene.sheet(attacker).deed_face)
+    hand = second_hand_of(second_hand, swing.face)
+    yield Merge(("second hand", stage))
+    yield fact(kind="attack", who=target, by=attacker, what=other.name)
+    yield Occurrence(attacker, given)
+    yield Occurrence(target, received)
+    yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))
+
+
+def _strike(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+    weapon = attempt.weapon
+    if weapon.ammo is not None:
+        yield fire(scene, attempt.attacker, weapon)
+    swing = yield from roll_to_hit(scene, attempt)
+    if attempt.stage:
+        # A deed die that lasts the round bears on the next blow, hit or miss.
+        attempt.stage = (attempt.stage, scene.sheet(attempt.attacker).deed_face)
+    deed = swing.hit and swing.deed
+    yield Merge(("swing", attempt.stage, swing.hit, swing.critical, deed))
+    if swing.hit:
+        yield from _hit(scene, swing)
+    else:
+        yield lambda: swung(scene, swing)
+        if swing.fumbled:
+            yield from fumble(scene, attempt.attacker)
+        elif swing.need and swing.burn:
+            yield from tell_offer(scene, swing.need, swing.burn)
+    if weapon.ammo is not None:
+        yield from tell_if_dry(scene, attempt.attacker, weapon.name)
+    return swing
+
+
+def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
+    attempt = swing.attempt
+    attacker = attempt.attacker
+    target = attempt.target
+    weapon = attempt.weapon
+    # One sentence tells a plain hit and its damage. The players lose any sentence
+    # that names a hidden attacker, and must still learn what was done to them.
+    told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
+    if told_apart:
+        yield lambda: swung(scene, swing)
+    yield fact(kind="hit", who=target, by=attacker)
+
+    blow = Blow(
+        amount=0,
+        how={"type": weapon.type} if weapon.type else {},
+        by=attacker,
+        swing=None if told_apart else swing,
+        dealt=attempt.args.get("dealt"),
+        stage=attempt.stage,
+    )
+    if swing.critical:
+        yield fact(kind="critical", who=target, by=attacker)
+        yield from damage_armor(scene, target, "crit_lose", attacker)
+        blow.amount = yield from critical(scene, attacker, target)
+    if weapon.damage is not None:
+        blow.terms = yield from _roll_damage(scene, swing, weapon.damage)
+        blow.extra = blow.amount
+        blow.amount += max(1, total(*blow.terms))
+
+    all_soaked = False
+    if blow.amount:
+        all_soaked = not (yield from land(scene, target, blow))
+    if swing.deed >= DEED_SUCCEEDS:
+        yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
+    if weapon.save and not all_soaked:
+        yield from ride(scene, attempt, burned_luck=swing.burn is not None)
+
+
+def _roll_damage(
+    scene: Scene[UmericaSheet], swing: Swing, damage: str
+) -> Rule[tuple[int | Term, ...]]:
+    attacker = swing.attempt.attacker
+    dice = parse_dice(damage)
+    added: tuple[int | Term, ...] = (dice.modifier, swing.deed)
+    added += terms(scene[attacker], "damage")
+    if not swing.attempt.weapon.missile:
+        added += drain_terms(scene.sheet(attacker), "strength")
+    shown = 0
+    if dice.sides:
+        shown = yield Roll("dmg", attacker, dice, "damage", known(*added), terms=added)
+    luck = yield from burn_on_damage(scene, attacker)
+    return shown, *added, luck

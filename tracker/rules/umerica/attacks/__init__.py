@@ -1,1 +1,0 @@
-"""An attack, and the rules of weapons that take part in one."""

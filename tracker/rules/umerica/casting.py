@@ -1,0 +1,356 @@
+"""JOINED: say what this module is."""
+
+from dataclasses import replace
+
+from tracker.core.amounts import read_amount
+from tracker.core.asks import Amount, Roll
+from tracker.core.commands import (
+    LIVING,
+    OWN_WHO,
+    TARGETS,
+    WHO,
+    Args,
+    CommandSpec,
+    Param,
+    flag,
+    number,
+    word,
+)
+from tracker.core.dice import parse_dice
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed, Fact
+from tracker.core.items import find, need, put
+from tracker.core.modifiers import Term, known
+from tracker.core.resistance import DAMAGE_TYPE, scaled
+from tracker.core.saving_throws import after_save, tell_saves
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Combatant, State
+from tracker.core.text import Span, plural, say, summed
+from tracker.core.values import between, or_none, read_dice
+from tracker.core.views import Menu, Move
+from tracker.rules.umerica import abilities, health
+from tracker.rules.umerica.abilities import must_be_conscious
+from tracker.rules.umerica.clerics import CLERIC_DC
+from tracker.rules.umerica.params import MOD, SAVE_KIND, SHIFT
+from tracker.rules.umerica.saves import make_save
+from tracker.rules.umerica.sheet import (
+    HIGHEST_SPELL_LEVEL,
+    Spell,
+    UmericaSheet,
+    sheet_of,
+)
+from tracker.rules.umerica.spell_check import (
+    SPELL_CHECK_ANSWERS,
+    SpellCheck,
+    Working,
+    spell_check,
+)
+
+# JOINED rules.umerica.magic.spellburn: Spellburn: a wizard's body spent on a spell.
+
+
+_ABILITIES = {"burn_str": "strength", "burn_agi": "agility", "burn_sta": "stamina"}
+SPELLBURN_PARAMS = tuple(
+    Param(
+        key,
+        f"spellburn: +1 for each point of {ability.title()}",
+        between(0),
+        seat="any",
+        label=f"Burn {ability.title()}",
+    )
+    for key, ability in _ABILITIES.items()
+)
+
+
+def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> None:
+    sheet = scene.sheet(who)
+    name = scene[who].short_name
+    ability = _ABILITIES[key]
+    if sheet.caster != "wizard":
+        raise Refusal(f"only a wizard can spellburn: leave {key}= out")
+    abilities.must_have(scene, who, ability)
+    score = sheet.score(ability)
+    if points > score:
+        raise Refusal(
+            f"{name} has {score} {ability.title()}: give {key}={score} at most"
+        )
+
+
+def spellburn(
+    scene: Scene[UmericaSheet], who: str, spell: Spell, args: Args
+) -> Rule[Term]:
+    """What the burn adds to the check. Recalling a lost spell uses up its level."""
+    burns = {key: args[key] for key in _ABILITIES if args.get(key)}
+    for key, points in burns.items():
+        _check_burn(scene, who, key, points)
+    price = spell.level if spell.lost else 0
+    if sum(burns.values()) < price:
+        raise Refusal(
+            f"{scene[who].short_name} has lost {spell.name} until a rest: burning "
+            f"{plural(price, 'point')} casts it, as in burn_sta={price}"
+        )
+    for key, points in burns.items():
+        ability = _ABILITIES[key]
+        yield from abilities.lower(scene, who, ability, points, "burns")
+        yield Fact(kind="spent", who=who, what=ability.title(), amount=points)
+    return Term(sum(burns.values()) - price, "spellburn")
+
+
+# JOINED rules.umerica.magic.spellbook: Learning and forgetting spells.
+
+
+def _spells_of(state: State, args: Args) -> list[str]:
+    """Those that can be cast come first."""
+    spells = sheet_of(state.combatants[args["who"]]).spells
+    return [spell.name for spell in sorted(spells, key=lambda spell: spell.lost)]
+
+
+KNOWN_SPELL = word("spell", "one of their spells", options=_spells_of, seat="any")
+
+
+def learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    given = {key: value for key, value in args.items() if key != "targets"}
+    for who in args["targets"]:
+        spells = scene.sheet(who).spells
+        old = find(spells, args["name"])
+        spell = Spell.model_validate(old.__dict__ | given if old else given)
+        yield Changed(who=who, fields={"spells": put(spells, spell)})
+        numbers = ", ".join([f"level {spell.level}", *spell.traits()])
+        knows = f" knows {spell.name} ({numbers})."
+        yield say(scene.name(who), knows, gm=scene[who].side != "party", joins=True)
+
+
+SPELL = CommandSpec(
+    "spell",
+    "Give or change a spell",
+    params=(
+        TARGETS,
+        word("name", "a known name is changed"),
+        Param("level", "1 if left out", between(1, HIGHEST_SPELL_LEVEL), first=True),
+        Param("damage", "dice, such as 3d6", or_none(read_dice), first=True),
+        SAVE_KIND,
+        flag("half", "a save takes half, not none"),
+        number("bonus", "added to its spell checks"),
+        DAMAGE_TYPE,
+        flag("lost", "until the next rest"),
+    ),
+    rule=learn,
+    example="spell Meg blaze level=2 damage=3d6 save=reflex half",
+)
+
+
+def forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    spells = scene.sheet(who).spells
+    spell = need(spells, args["spell"], scene[who].short_name)
+    left = tuple(other for other in spells if other is not spell)
+    yield Changed(who=who, fields={"spells": left})
+    is_foe = scene[who].side != "party"
+    yield say(scene.name(who), f" forgets {spell.name}.", gm=is_foe)
+
+
+FORGET = CommandSpec(
+    "forget",
+    "Take a spell off the sheet",
+    params=(WHO, KNOWN_SPELL),
+    rule=forget,
+    example="forget Meg spark",
+)
+
+
+# JOINED rules.umerica.magic.menu: What the screen offers a caster: spells, and a
+# cleric's two powers.
+
+
+_SPELLBURN = {"str": "burn_str", "agi": "burn_agi", "sta": "burn_sta"}
+
+
+def _tip(spell: Spell, *, can_burn: bool) -> str:
+    if not can_burn:
+        return ""
+    if spell.lost:
+        price = plural(spell.level, "point")
+        return f"lost: burning {price} casts it, as in sta {spell.level}"
+    return "sta 2, agi 1 or str 3 spellburns"
+
+
+def _spell(who: Combatant, spell: Spell) -> Move:
+    can_burn = sheet_of(who).caster == "wizard"
+    return Move(
+        name=spell.name,
+        verb="cast",
+        args={"who": who.label, "spell": spell.name},
+        detail=", ".join([f"{spell.dc}+", *spell.traits()]),
+        aim="enemies" if spell.damage or spell.save else "",
+        spent=spell.lost,
+        tip=_tip(spell, can_burn=can_burn),
+        short_keys=_SPELLBURN if can_burn else {},
+    )
+
+
+def _powers(who: Combatant) -> list[Move]:
+    own = {"who": who.label}
+    return [
+        Move(
+            name="lay on hands",
+            verb="lay",
+            args=own,
+            detail=f"{CLERIC_DC}+",
+            aim="ally",
+            tip="adjacent or opposed, for another alignment",
+        ),
+        Move(
+            name="turn unholy",
+            verb="turn",
+            args=own,
+            detail=f"{CLERIC_DC}+",
+            tip="name any who must save against it",
+        ),
+    ]
+
+
+def _moves(who: Combatant) -> list[Move]:
+    """A lost spell keeps its place, so that each keeps its number all evening."""
+    sheet = sheet_of(who)
+    if not sheet.caster:
+        return []
+    spells = [_spell(who, spell) for spell in sheet.spells]
+    return _powers(who) + spells if sheet.caster == "cleric" else spells
+
+
+MAGIC = Menu(
+    help="Cast a spell, lay on hands or turn the unholy",
+    moves=_moves,
+    lacking="has nothing to cast: it takes a Caster on the sheet, and a spell",
+)
+
+
+# JOINED rules.umerica.magic.casting: Casting a spell, and what it does to its targets.
+
+
+HIGHEST_LOSING_TOTAL = 11
+
+
+def _check_caster(scene: Scene[UmericaSheet], who: str, args: Args) -> None:
+    must_be_conscious(scene, who)
+    if not scene.sheet(who).caster:
+        raise Refusal(
+            f"{scene[who].short_name} is no caster: "
+            f"set {who} caster=wizard, or caster=cleric"
+        )
+    if args.get("damage") and not args.get("targets"):
+        raise Refusal("damage= needs someone to hurt: name the targets")
+    for target in args.get("targets", ()):
+        scene.must_reach(target)
+
+
+def cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    _check_caster(scene, who, args)
+    spell = need(scene.sheet(who).spells, args["spell"], scene[who].short_name)
+    burn = yield from spellburn(scene, who, spell, args)
+    working = Working(
+        name=spell.name,
+        done=f"casts {spell.name}",
+        failed=f"fails to cast {spell.name}",
+        dc=spell.dc,
+        bonuses=(spell.bonus, burn),
+    )
+    check = yield from spell_check(scene, who, working, args)
+    yield Fact(kind="cast", who=who, what=spell.name)
+    if scene.sheet(who).caster == "wizard" and not check.succeeded:
+        yield from _wizard_fails(scene, who, spell, check)
+    if check.succeeded and args.get("targets"):
+        amount = yield from _roll_damage(scene, who, spell, check, args)
+        yield from _afflict(scene, who, spell, args["targets"], check.total, amount)
+
+
+def _wizard_fails(
+    scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck
+) -> Rule[None]:
+    secret = scene.is_secret(who)
+    loses_it = check.face == 1 or check.total <= HIGHEST_LOSING_TOTAL
+    if loses_it and not spell.lost:
+        spells = put(scene.sheet(who).spells, spell.but(lost=True))
+        yield Changed(who=who, fields={"spells": spells})
+        loss = Span(f" loses {spell.name} until a rest.", "bad")
+        yield say(scene.name(who), loss, gm=secret, joins=True)
+    if check.face == 1:
+        reminder = Span("A natural 1: look up misfire and corruption.", "warn")
+        yield say(reminder, gm=secret or scene[who].hidden, joins=True)
+
+
+def _roll_damage(
+    scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck, args: Args
+) -> Rule[int]:
+    damage = args.get("damage") or spell.damage
+    if not damage:
+        return 0
+    if not args.get("damage"):
+        # A spell's table gives more dice for a higher total.
+        total = known(check.face, *check.bonuses)
+        what = f"{spell.name} totals {total}. Other dice than {damage}, or the damage"
+        keeps = f"keeps {damage}"
+        other = yield Amount("dice", who, what, dice=True, insist=True, if_none=keeps)
+        damage = str(other or damage)
+    dice = parse_dice(damage)
+    shown = 0
+    if dice.sides:
+        what = f"damage for {spell.name}"
+        shown = yield Roll("dmg", who, dice, what, modifier=dice.modifier)
+    amount = max(0, shown + dice.modifier)
+    rolled = f"{dice}: {summed(shown, dice.modifier)}" if dice.sides else amount
+    secret = scene.is_secret(who) or scene[who].hidden
+    yield say(f"Damage {rolled}.", gm=secret, joins=True)
+    return amount
+
+
+def _afflict(
+    scene: Scene[UmericaSheet],
+    caster: str,
+    spell: Spell,
+    targets: list[str],
+    dc: int,
+    amount: int,
+) -> Rule[None]:
+    saves = []
+    for target in targets:
+        taken = amount
+        if spell.save:
+            save = yield from make_save(
+                scene, target, spell.save, dc, by_name=True, forced_by=caster
+            )
+            saves.append(save)
+            taken = after_save(amount, save, half=spell.half)
+        if taken:
+            taken = yield from scaled(scene, target, taken, {"type": spell.type})
+            yield from health.damage(scene, target, taken, caster)
+    yield from tell_saves(scene, saves)
+
+
+CAST = CommandSpec(
+    "cast",
+    "Cast a spell",
+    params=(
+        OWN_WHO,
+        KNOWN_SPELL,
+        replace(LIVING, required=False, seat="any"),
+        Param("damage", "other dice than the spell's", read_amount, seat="any"),
+        *SPELLBURN_PARAMS,
+        MOD,
+        SHIFT,
+    ),
+    rule=cast,
+    answers={
+        **SPELL_CHECK_ANSWERS,
+        "dice": "the damage, or other dice for it",
+        "dmg": "the damage dice",
+        "save": "a target's d20",
+    },
+    example="cast Meg spark m1",
+    key="f",
+    key_help="cast",
+    menu=MAGIC,
+    seat="turn",
+    spends_action=True,
+)

@@ -1,1 +1,0 @@
-"""Spells, and what wizards and clerics pay for them."""

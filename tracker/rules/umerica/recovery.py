@@ -1,0 +1,178 @@
+"""JOINED: say what this module is."""
+
+from bisect import bisect_right
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.asks import Roll
+from tracker.core.commands import TARGETS, WHO, Args, CommandSpec, Param, flag, word
+from tracker.core.conditions import end_conditions
+from tracker.core.dice import die
+from tracker.core.effects import give_effect
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed
+from tracker.core.limits import MAX_NUMBER
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import Condition
+from tracker.core.text import Span, plural, say
+from tracker.core.values import between, read_flag
+from tracker.rules.umerica.abilities import lowered, permanent_loss, score_fields
+from tracker.rules.umerica.sheet import ABILITIES, PHYSICAL, UmericaSheet
+
+# JOINED rules.umerica.body: Rolling the body: the dead may turn out to be alive.
+
+
+def _check_body(sheet: UmericaSheet, name: str) -> None:
+    if sheet.status == "dying":
+        raise Refusal(f"{name} is not dead: heal them instead")
+    if sheet.status != "dead":
+        raise Refusal(f"{name} is not dead")
+    if sheet.body_rolled:
+        raise Refusal(f"{name}'s body has already been rolled")
+    if not sheet.luck:
+        raise Refusal(f"{name} has no Luck to roll under: set luck= first")
+
+
+def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    scene.must_fight(who)
+    sheet = scene.sheet(who)
+    _check_body(sheet, scene[who].short_name)
+    goal = f"{sheet.luck} or less"
+    face = yield Roll("roll", who, die(20), "the Luck check", goal=goal)
+    arithmetic = scene.secret(f": {face} vs Luck {sheet.luck}", who)
+    if face > sheet.luck:
+        yield Changed(who=who, fields={"body_rolled": True})
+        yield say(scene.name(who), " is truly dead", arithmetic, ".")
+        return
+
+    what = "the loss (1 Strength, 2 Agility, 3 Stamina)"
+    which = yield Roll("ability", who, die(3), what)
+    ability = PHYSICAL[which - 1]
+    yield Changed(who=who, fields={"hp": 1, **permanent_loss(sheet, ability)})
+    cost = scene.secret(f", with 1 hp and -1 {ability.title()}", who)
+    yield say(scene.name(who), Span(" is alive", "good"), arithmetic, cost, ".")
+    if args.get("groggy", True):
+        yield from give_effect(scene, who, "groggy")
+
+
+BODY = CommandSpec(
+    "body",
+    "Roll the body: d20 at or under Luck",
+    params=(
+        WHO,
+        Param(
+            "groggy", "-4 to rolls until they rest; type no to spare them", read_flag
+        ),
+    ),
+    rule=roll_the_body,
+    answers={"roll": "the d20", "ability": "the d3 for the ability lost"},
+    example="body Meg",
+)
+
+
+# JOINED rules.umerica.rest: A night's rest.
+
+
+_TOLD = {
+    "hp": "hp",
+    "temp_hp": "temporary hp",
+    **{ability: ability.title() for ability in ABILITIES},
+    "luck": "Luck",
+    "disapproval": "disapproval",
+}
+
+
+def _recovery(sheet: UmericaSheet, nights: int, *, in_bed: bool) -> dict[str, Any]:
+    fields: dict[str, Any] = {"temp_hp": 0}
+    if sheet.vehicle:
+        return fields
+    points = nights * (2 if in_bed else 1)
+    fields["hp"] = min(sheet.max_hp, sheet.hp + points)
+    for ability in lowered(sheet):
+        full = sheet.full_score(ability)
+        fields |= score_fields(ability, min(full, sheet.score(ability) + points), full)
+    if sheet.halfling or sheet.luck_die:
+        fields["luck"] = min(sheet.max_luck, sheet.luck + nights * sheet.level)
+    fields["disapproval"] = 1
+    if any(spell.lost for spell in sheet.spells):
+        fields["spells"] = tuple(spell.but(lost=False) for spell in sheet.spells)
+    return fields
+
+
+def _gains(before: UmericaSheet, after: UmericaSheet) -> str:
+    gains = [
+        f"{name} {getattr(before, field)}→{getattr(after, field)}"
+        for field, name in _TOLD.items()
+        if getattr(before, field) != getattr(after, field)
+    ]
+    gains += [f"{spell.name} returns" for spell in before.spells if spell.lost]
+    return f": {', '.join(gains)}" if gains else ""
+
+
+def _ends_with_rest(condition: Condition) -> bool:
+    is_timed = bool(condition.anchor)
+    return is_timed or condition.name.casefold() == "groggy"
+
+
+def rest(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    nights = args.get("nights", 1)
+    in_bed = args.get("bed", False)
+    stay = f" rests {plural(nights, 'night')}{' in bed' if in_bed else ''}"
+    for who in args["targets"]:
+        before = scene.sheet(who)
+        if before.status in ("dying", "dead"):
+            yield say(scene.name(who), f" is {before.status}, and gets nothing.")
+            continue
+        yield Changed(who=who, fields=_recovery(before, nights, in_bed=in_bed))
+        gains = scene.secret(_gains(before, scene.sheet(who)), who)
+        yield say(scene.name(who), stay, gains, ".")
+        yield from end_conditions(scene, who, _ends_with_rest)
+
+
+REST = CommandSpec(
+    "rest",
+    "Sleep: hit points, abilities, Luck and spells come back",
+    params=(
+        TARGETS,
+        Param("nights", "1 if left out", between(1, 10_000), first=True),
+        flag("bed", "bed rest heals twice as fast"),
+    ),
+    rule=rest,
+    example="rest party nights=2",
+)
+
+
+# JOINED rules.umerica.experience: Experience.
+
+
+# What levels 1 to 10 take.
+_LEVELS = (10, 50, 110, 190, 290, 410, 550, 710, 890, 1_090)
+
+
+def level_at(xp: int) -> int:
+    return bisect_right(_LEVELS, xp)
+
+
+def award(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    for who in args["targets"]:
+        sheet = scene.sheet(who)
+        xp = min(MAX_NUMBER, sheet.xp + args["points"])
+        yield Changed(who=who, fields={"xp": xp})
+        secret = scene.is_secret(who)
+        yield say(scene.name(who), f": XP {sheet.xp}→{xp}.", gm=secret, joins=True)
+        if level_at(xp) > max(level_at(sheet.xp), sheet.level):
+            reaches = Span(f" reaches level {level_at(xp)}.", "good")
+            yield say(scene.name(who), reaches, gm=secret, joins=True)
+
+
+XP = CommandSpec(
+    "xp",
+    "Award experience",
+    params=(
+        replace(TARGETS, names="curable"),
+        word("points", "for each of them", between(0)),
+    ),
+    rule=award,
+    example="xp party 2",
+)

@@ -1,0 +1,344 @@
+"""JOINED: say what this module is."""
+
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.commands import Args, Param, flag
+from tracker.core.dice import parse_dice
+from tracker.core.errors import BadField
+from tracker.core.events import Changed
+from tracker.core.hit_points import (
+    HP,
+    MAX_HP,
+    TEMP_HP,
+    edited_hit_points,
+    first_hit_points,
+    hit_points_of_a_copy,
+)
+from tracker.core.initiative import INIT_MOD
+from tracker.core.items import need, put
+from tracker.core.limits import MAX_NUMBER
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import State
+from tracker.core.text import say
+from tracker.core.values import between, or_none, read_dice, read_name, read_number
+from tracker.rules.umerica.abilities import lowered, score_fields, short_name
+from tracker.rules.umerica.armor import armor_class, armor_die, burden
+from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
+from tracker.rules.umerica.health import announce_fall, falling
+from tracker.rules.umerica.params import count
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import (
+    ABILITIES,
+    CASTERS,
+    PHYSICAL,
+    UmericaSheet,
+    read_caster,
+)
+from tracker.rules.umerica.weapon import Weapon
+from tracker.rules.umerica.wearing import check_shields, wearing
+
+# JOINED rules.umerica.fields: What `add` and `set` take, the most used first.
+
+
+def _score(name: str, help: str = "") -> Param:
+    label = name.title()
+    help = help or f"the {label} score"
+    return count(name, help, label=label, changed_by="drain or rest")
+
+
+FIELDS = (
+    HP,
+    count("level", "level 0 dies at 0 hit points", label="Level", first=True),
+    count("luck", "the Luck score", label="Luck", first=True, changed_by="burn"),
+    Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
+    Param(
+        "ac",
+        "a printed AC, instead of 10 + Reflex",
+        or_none(read_number),
+        label="AC",
+        changed_by="effect",
+        first=True,
+    ),
+    Param(
+        "armor",
+        "a printed Armor Die, such as d6",
+        or_none(read_die),
+        label="Armor Die",
+        first=True,
+    ),
+    replace(flag("natural", "that Armor Die is natural armor"), label="Natural armor"),
+    INIT_MOD,
+    MAX_HP,
+    Param("fort", "Fortitude save", read_number, label="Fortitude"),
+    Param("will", "Will save; also for morale", read_number, label="Will"),
+    Param("ac_bonus", "racial and magical AC", read_number, label="AC bonus"),
+    Param("act", "action dice, such as 2d20", read_action_dice, label="Action dice"),
+    Param("deed", "the deed die, such as d3", or_none(read_deed_die), label="Deed die"),
+    Param(
+        "threat", "the lowest critical on a d20", between(2, 20), label="Threat range"
+    ),
+    Param("crit_die", "rolled on a critical", read_dice, label="Crit die"),
+    Param(
+        "crit_table",
+        "its table; I, or M for monsters",
+        or_none(read_name),
+        label="Crit table",
+    ),
+    Param("luck_die", "a thief's Luck die", or_none(read_die), label="Luck die"),
+    count("arms", "more than 2 allows two shields"),
+    count("hd", "hit dice; breaks initiative ties", label="Hit dice"),
+    _score("agility", "breaks initiative ties first"),
+    *map(_score, ("strength", "stamina", "personality", "intelligence")),
+    Param("caster", "wizard or cleric", or_none(read_caster), hints=lambda *_: CASTERS),
+    Param("spell_check", "its bonus, without armor", read_number, label="Spell check"),
+    Param("disapproval", "a cleric fails at or under it", between(1)),
+    Param("hit_die", "what laying on hands heals", or_none(read_die), label="Hit die"),
+    flag("halfling", "Luck counts double, and can be lent"),
+    flag("vehicle", "is wrecked at 0 hit points"),
+    TEMP_HP,
+    count("xp", "experience points", label="XP", changed_by="xp"),
+    flag("surprised", "loses round 1"),
+    Param("fumble_die", "printed; for plain DCC", read_die, label="Fumble Die"),
+    Param(
+        "check_penalty", "printed; for plain DCC", read_number, label="Check penalty"
+    ),
+    count("max_luck", "Luck before any was burned", label="Full Luck"),
+    *(
+        count(
+            f"max_{name}",
+            f"{name.title()} before any drain",
+            label=f"Full {short_name(name)}",
+        )
+        for name in ABILITIES
+    ),
+    *(
+        count(
+            f"lost_{name}",
+            "lost for good; 0 once you retype its numbers",
+            label=f"Lost {short_name(name)}",
+        )
+        for name in PHYSICAL
+    ),
+)
+
+
+# JOINED rules.umerica.written: A sheet as files, forms and the JSON give it.
+
+
+Fields = dict[str, Any]
+_BOOKKEEPING = {"deed_round", "deed_face"}
+
+
+def _full_scores(sheet: UmericaSheet) -> Fields:
+    return {f"max_{ability}": sheet.full_score(ability) for ability in ABILITIES}
+
+
+def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
+    load = burden(state, sheet)
+    sides = armor_die(state, sheet)
+    worked_out = {
+        "ac": armor_class(sheet) + ac_effects,
+        "armor_die": f"d{sides}" if sides else None,
+        "fumble_die": f"d{load.fumble_die}",
+        "check_penalty": load.check_penalty,
+        "immobilized": load.immobilized,
+    }
+    stored = sheet.model_dump(mode="json", exclude=_BOOKKEEPING)
+    return stored | _full_scores(sheet) | worked_out
+
+
+def form_values(sheet: UmericaSheet) -> Fields:
+    values = sheet.__dict__ | _full_scores(sheet)
+    if sheet.ac is not None:
+        values["ac"] = sheet.ac + sheet.shield_bonus
+    values["armor"] = None
+    values["natural"] = any(piece.printed and piece.natural for piece in sheet.pieces)
+    return values
+
+
+def written_piece(piece: Piece) -> Fields:
+    """A piece as briefly as `wear` and the TOML files take it."""
+    fields = piece.model_dump(exclude_defaults=True, exclude={"kind"})
+    if piece.rating == piece.max_rating:
+        fields.pop("max_rating", None)
+    if piece.kind != "rated":
+        return {"name": piece.name, "rating": piece.kind} | fields
+    fields.pop("destroyed", None)
+    return {"name": piece.name, "rating": piece.rating} | fields
+
+
+def written_weapon(weapon: Weapon) -> Fields:
+    fields = weapon.model_dump(exclude_defaults=True)
+    if weapon.ammo == weapon.max_ammo:
+        fields.pop("max_ammo", None)
+    return fields
+
+
+def written(sheet: UmericaSheet) -> Fields:
+    fields = sheet.model_dump(mode="json", exclude_defaults=True, exclude=_BOOKKEEPING)
+    for name in ("hp", "luck", *ABILITIES):
+        if getattr(sheet, f"max_{name}") == getattr(sheet, name):
+            fields.pop(f"max_{name}", None)
+    if sheet.pieces:
+        fields["pieces"] = [written_piece(piece) for piece in sheet.pieces]
+    if sheet.weapons:
+        fields["weapons"] = [written_weapon(weapon) for weapon in sheet.weapons]
+    return fields
+
+
+def between_fights(sheet: UmericaSheet) -> UmericaSheet:
+    """The sheet without what is counted in this fight's rounds."""
+    # Rounds count from 1 again, so the dying get their whole time once more.
+    clock = sheet.level if sheet.status == "dying" else None
+    counted = dict.fromkeys(_BOOKKEEPING, 0)
+    return sheet.but(surprised=False, dying_until=clock, **counted)
+
+
+def fresh(sheet: UmericaSheet) -> Fields:
+    """The fields of a copy to whom nothing has happened."""
+    whole = sheet.but(
+        hp=sheet.max_hp,
+        temp_hp=0,
+        luck=sheet.max_luck,
+        disapproval=1,
+        dying_until=None,
+        body_rolled=False,
+        surprised=False,
+        pieces=tuple(piece.mended() for piece in sheet.pieces),
+        weapons=tuple(weapon.reloaded() for weapon in sheet.weapons),
+        spells=tuple(spell.but(lost=False) for spell in sheet.spells),
+        **{ability: sheet.full_score(ability) for ability in ABILITIES},
+    )
+    fields = written(whole)
+    if sheet.hit_dice:
+        fields["hd"] = sheet.hd  # even 0, or else the dice would be counted for it
+    fields.pop("hit_dice", None)
+    return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
+
+
+# JOINED rules.umerica.new_sheet: Sheets from the fields of `add`, of `set` and of a
+# file.
+
+
+_NATURAL_WHAT = "natural describes a printed Armor Die: give armor=d6 too"
+
+
+def _printed_piece(die: object, natural: object) -> Piece:
+    name = "hide" if natural else "armor"
+    rating = read_die(str(die))
+    return Piece.model_validate({"name": name, "rating": rating, "natural": natural})
+
+
+def _moved_along(before: UmericaSheet, ability: str, score: int) -> int:
+    """The full score beside a typed one. One that reaches it ends the drain."""
+    full = before.full_score(ability)
+    if score >= full:
+        return score
+    return min(MAX_NUMBER, score + full - before.score(ability))
+
+
+def _scores(
+    sheet: UmericaSheet, given: Args, before: UmericaSheet | None = None
+) -> Fields:
+    """The full score moves with a typed one, unless it is typed too."""
+    fields: Fields = {}
+    for ability in ABILITIES:
+        full_key = f"max_{ability}"
+        if ability not in given and full_key not in given:
+            continue
+        score = sheet.score(ability)
+        full = score
+        if full_key in given:
+            full = sheet.score(full_key)
+        elif before is not None:
+            full = _moved_along(before, ability, score)
+        if ability in given and full < score:
+            raise BadField(ability, f"{ability}={score} is above {full_key}={full}")
+        fields |= score_fields(ability, min(score, full), full)
+        lost_key = f"lost_{ability}"
+        if before is not None and before.lost(ability) and lost_key not in given:
+            # The printed numbers still hold the modifier of the score before the loss.
+            printed = before.full_score(ability) + before.lost(ability)
+            fields[lost_key] = max(0, printed - full) if full else 0
+    return fields
+
+
+def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
+    fields = dict(given)
+    hit_points = yield from first_hit_points(label, fields)
+    dice = parse_dice(str(fields["hp"]))
+    if dice.sides:
+        fields = {"hd": len(dice.sides), "hit_dice": str(dice)} | fields
+    armor = fields.pop("armor", None)
+    natural = fields.pop("natural", False)
+    if natural and not armor:
+        raise BadField("natural", _NATURAL_WHAT)
+
+    sheet = UmericaSheet.model_validate(fields | hit_points)
+    pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
+    for piece in sheet.pieces:
+        pieces = wearing(pieces, piece)
+    check_shields(pieces, sheet.arms, label)
+    return sheet.but(
+        max_luck=max(sheet.luck, sheet.max_luck),
+        pieces=pieces,
+        routine=tuple(need(sheet.weapons, name, label).name for name in sheet.routine),
+        **_scores(sheet, given),
+    )
+
+
+def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
+    """The pieces after `armor=` or `natural` has changed the printed Armor Die."""
+    old = next((piece for piece in sheet.pieces if piece.printed), None)
+    others = tuple(piece for piece in sheet.pieces if piece is not old)
+    natural = given.get("natural", bool(old and old.natural))
+    if given.get("armor"):
+        return wearing(others, _printed_piece(given["armor"], natural))
+    if "armor" in given:
+        return others
+    if not old:
+        raise BadField("natural", _NATURAL_WHAT)
+    return put(sheet.pieces, old.but(natural=natural))
+
+
+def _tell_full_scores(
+    scene: Scene[UmericaSheet], who: str, before: UmericaSheet, given: Args
+) -> Rule[None]:
+    """Says so where a drained score has taken its full one along."""
+    after = scene.sheet(who)
+    for ability in lowered(before):
+        old = before.full_score(ability)
+        new = after.full_score(ability)
+        if old != new and f"max_{ability}" not in given:
+            moved = f"Full {ability.title()} {old}→{new}: max_{ability}= sets it."
+            yield say(moved, gm=True, joins=True)
+
+
+def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
+    sheet = scene.sheet(who)
+    fields = {key: given[key] for key in given if key not in ("armor", "natural")}
+    if "armor" in given or "natural" in given:
+        fields["pieces"] = _reprinted(sheet, given)
+    if "arms" in given:
+        check_shields(sheet.pieces, given["arms"], scene[who].short_name)
+    if given.get("ac") is not None:
+        # What is typed is the AC as it stands, with any shield already carried.
+        fields["ac"] -= sheet.shield_bonus
+    if "luck" in given or "max_luck" in given:
+        luck = given.get("luck", sheet.luck)
+        fields["max_luck"] = max(luck, given.get("max_luck", sheet.max_luck))
+    fields |= yield from edited_hit_points(scene, who, given)
+    fields |= _scores(sheet.but(**fields), given, before=sheet)
+
+    falls = sheet.hp and fields.get("hp") == 0
+    if falls:
+        fields |= falling(scene, sheet.but(**fields))
+    elif fields.get("hp") and not sheet.hp:
+        fields |= {"dying_until": None, "body_rolled": False}
+    elif fields.get("vehicle"):
+        fields["dying_until"] = None
+    yield Changed(who=who, fields=fields)
+    yield from _tell_full_scores(scene, who, sheet, given)
+    if falls:
+        yield from announce_fall(scene, who, "")

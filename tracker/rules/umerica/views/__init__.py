@@ -1,1 +1,0 @@
-"""An Umerica sheet as the screen shows it."""

@@ -1,0 +1,237 @@
+"""JOINED: say what this module is."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tracker.core.commands import TARGETS, WHO, Args, CommandSpec, Param, flag, word
+from tracker.core.errors import Refusal, quoted
+from tracker.core.events import Changed
+from tracker.core.items import find, need, put, unused_name
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import State
+from tracker.core.text import Span, say
+from tracker.core.values import between, or_none, read_number
+from tracker.rules.umerica.armor import burden, readings
+from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.params import SEVERAL, count, labels_in
+from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+
+# JOINED rules.umerica.armor.wearing: Armor between blows: putting it on, changing it,
+# mending it and taking it off.
+
+
+_UNRATED = ("ablative", "shield")
+
+
+def _read_rating(text: str) -> str:
+    typed = text.lower()
+    for kind in _UNRATED:
+        if typed and kind.startswith(typed):
+            return kind
+    if typed.startswith(("d", "1d")):
+        return read_die(text)
+    if not typed.isdecimal():
+        raise Refusal(
+            f"{quoted(text)} is not a rating: give a number, ablative or shield"
+        )
+    return str(read_number(text, 0))
+
+
+def _pieces_of(state: State, args: Args) -> list[str]:
+    return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
+
+
+PIECE = word("piece", "one of their pieces", options=_pieces_of)
+_RATING = word(
+    "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
+)
+_MATERIAL = (
+    replace(flag("feeble", "breaks on 1 or 2, and first"), first=True),
+    flag("impervious", "never breaks"),
+    flag("natural", "grown; stacking costs double"),
+    flag("special", "may break any rule"),
+    Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
+    count("soak", "special: soaks this much more", label="Extra soak", signed=True),
+    Param(
+        "fumble",
+        "special: its own fumble steps",
+        or_none(between(0)),
+        label="Fumble steps",
+        signed=True,
+    ),
+    replace(flag("no_stack", "special: exempt from stacking"), label="No stacking"),
+)
+
+
+def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
+    carried = sum(
+        piece.kind == "shield" and not piece.destroyed and not piece.special
+        for piece in pieces
+    )
+    if carried > 2:
+        raise Refusal(f"{name} can use two shields at most")
+    if carried > 1 and arms <= 2:
+        raise Refusal(
+            f"{name} can use one shield: a second needs more than two arms (set arms=4)"
+        )
+
+
+def wearing(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
+    """`pieces` and one more, numbered if its name is taken."""
+    return put(pieces, piece.but(name=unused_name(pieces, piece.name)))
+
+
+def change_armor(
+    scene: Scene[UmericaSheet], who: str, pieces: Sequence[Piece], *deed: str | Span
+) -> Rule[None]:
+    """Changes what `who` wears, and says which numbers that moves."""
+    before = scene.sheet(who)
+    check_shields(pieces, before.arms, scene[who].short_name)
+    yield Changed(who=who, fields={"pieces": tuple(pieces)})
+    after = scene.sheet(who)
+
+    old = readings(scene.state, before)
+    new = readings(scene.state, after)
+    moved = [
+        f"{name} {old[name]}→{new[name]}" for name in old if old[name] != new[name]
+    ]
+    numbers = scene.secret(f": {', '.join(moved)}" if moved else "", who)
+    is_foe = scene[who].side != "party"
+    yield say(scene.name(who), *deed, numbers, ".", gm=is_foe)
+    if burden(scene.state, after).immobilized:
+        alarm = Span(" is IMMOBILIZED.", "alarm")
+        yield say(scene.name(who), alarm, gm=is_foe, joins=True)
+
+
+def named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
+    scene.must_fight(who)
+    return need(scene.sheet(who).pieces, name, scene[who].short_name)
+
+
+def wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    given = {key: value for key, value in args.items() if key != "targets"}
+    piece = Piece.model_validate(given)
+    for who in args["targets"]:
+        pieces = wearing(scene.sheet(who).pieces, piece)
+        yield from change_armor(scene, who, pieces, f" wears {pieces[-1].name}")
+
+
+WEAR = CommandSpec(
+    "wear",
+    "Put on a piece of armor",
+    params=(TARGETS, word("name", "the piece"), _RATING, *_MATERIAL),
+    rule=wear,
+    example="wear Meg cardboard 2 feeble",
+)
+
+
+def _refitted(old: Piece, args: Args) -> Piece:
+    given = {key: value for key, value in args.items() if key not in ("who", "piece")}
+    fields = old.__dict__ | given
+    if "rating" in given:
+        fields |= {"kind": "rated", "destroyed": False}
+        stays_rated = old.kind == "rated" and str(given["rating"]).isdecimal()
+        if not stays_rated:
+            del fields["max_rating"]
+        elif "max_rating" not in given:
+            fields["max_rating"] = max(old.max_rating, int(given["rating"]))
+    return Piece.model_validate(fields)
+
+
+def refit(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    pieces = scene.sheet(who).pieces
+    old = named_piece(scene, who, args["piece"])
+    new = _refitted(old, args)
+    if find(pieces, new.name) not in (None, old):
+        owner = scene[who].short_name
+        raise Refusal(f"{owner} already has a {new.name}: choose another name")
+    pieces = tuple(new if piece is old else piece for piece in pieces)
+    yield from change_armor(scene, who, pieces, f" refits {new.name}")
+
+
+REFIT = CommandSpec(
+    "refit",
+    "Change a piece of armor",
+    params=(
+        WHO,
+        PIECE,
+        Param("name", "a new name"),
+        replace(_RATING, place="key", required=False),
+        count("max_rating", "its rating when whole", label="Full rating"),
+        *_MATERIAL,
+    ),
+    rule=refit,
+    example="refit Meg vest impervious",
+)
+
+
+def discard(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    piece = named_piece(scene, who, args["piece"])
+    left = [other for other in scene.sheet(who).pieces if other is not piece]
+    yield from change_armor(scene, who, left, f" takes off {piece.name}")
+
+
+DISCARD = CommandSpec(
+    "discard",
+    "Take off a piece of armor",
+    params=(WHO, PIECE),
+    rule=discard,
+    example="discard Meg vest",
+)
+
+
+# JOINED rules.umerica.armor.repair: Mending armor.
+
+
+def _damaged(sheet: UmericaSheet, name: str | None) -> list[Piece]:
+    named = [find(sheet.pieces, name)] if name else sheet.pieces
+    return [piece for piece in named if piece and piece.damaged]
+
+
+def _mend(
+    scene: Scene[UmericaSheet], who: str, damaged: list[Piece], steps: int | None
+) -> Rule[None]:
+    pieces = scene.sheet(who).pieces
+    told = []
+    for piece in damaged:
+        rating = min(piece.max_rating, piece.rating + (steps or piece.max_rating))
+        pieces = put(pieces, piece.worn_to(rating))
+        change = f" {piece.rating}→{rating}" if piece.kind == "rated" else ""
+        told.append(piece.name + change)
+    yield from change_armor(scene, who, pieces, f" repairs {', '.join(told)}")
+
+
+def repair(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    wearers = labels_in(args["who"])
+    name = args.get("piece")
+    if name and len(wearers) == 1:
+        need(scene.sheet(wearers[0]).pieces, name, scene[wearers[0]].short_name)
+    work = {who: _damaged(scene.sheet(who), name) for who in wearers}
+    if not any(work.values()):
+        raise Refusal(f"{name} is not damaged" if name else "no armor is damaged")
+    for who, damaged in work.items():
+        if damaged:
+            yield from _mend(scene, who, damaged, args.get("steps"))
+
+
+def _pieces_of_repair(state: State, args: Args) -> list[str]:
+    sheets = [sheet_of(state.combatants[who]) for who in labels_in(args["who"])]
+    return list(dict.fromkeys(piece.name for each in sheets for piece in each.pieces))
+
+
+REPAIR = CommandSpec(
+    "repair",
+    "Mend a piece of armor, or all of it",
+    params=(
+        SEVERAL,
+        word(
+            "piece", "every one if left out", required=False, options=_pieces_of_repair
+        ),
+        word("steps", "all of them if left out", between(1), required=False),
+    ),
+    rule=repair,
+    example="repair Meg vest 1",
+)

@@ -1,1 +1,0 @@
-"""The players at their own terminals."""

@@ -1,0 +1,86 @@
+"""A layer is a screen, or a prompt or dialog on one. The top layer gets every key."""
+
+from functools import cached_property
+from typing import ClassVar
+
+from tracker.core.text import Line
+from tracker.ui.toolkit.bindings import Action, rebound
+from tracker.ui.toolkit.stack import Hints, LayerStack, Surface
+
+__all__ = ["MOVES", "Cursor", "Hints", "Layer"]
+
+_PAGE = 10
+_ALL_THE_WAY = 10**9
+MOVES = {"down": 1, "up": -1, "pagedown": _PAGE, "pageup": -_PAGE}
+
+
+class Layer(Surface):
+    """Its keys and hints come from `table`, unless it reads the keys itself."""
+
+    table: ClassVar[tuple[Action, ...]] = ()
+    help_title: ClassVar[str] = ""
+
+    def __init__(self, stack: LayerStack) -> None:
+        self.stack = stack
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return rebound(self.table, self.stack.settings.keys)
+
+    def key_of(self, name: str) -> str:
+        for action in self.actions:
+            if action.name == name and action.keys:
+                return action.keys[0]
+        return ""
+
+    def key(self, key: str) -> None:
+        name = "space" if key == " " else key
+        for action in self.actions:
+            if name in action.keys:
+                self.act(action.name)
+                return
+
+    def act(self, name: str) -> None:
+        getattr(self, f"do_{name}")()
+
+    def hints(self) -> Hints:
+        return [
+            (action.keys[0], action.hint)
+            for action in self.actions
+            if action.hint and action.keys
+        ]
+
+    def close(self) -> None:
+        self.stack.remove(self)
+
+    def reference(self) -> list[Line]:
+        """More for the help screen, after the keys."""
+        return []
+
+
+class Cursor:
+    """The moves of a list, for a layer that has `move`."""
+
+    def move(self, rows: int) -> None:
+        raise NotImplementedError
+
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
+
+    def do_down(self) -> None:
+        self.move(1)
+
+    def do_up(self) -> None:
+        self.move(-1)
+
+    def do_page_down(self) -> None:
+        self.move(_PAGE)
+
+    def do_page_up(self) -> None:
+        self.move(-_PAGE)
+
+    def do_first(self) -> None:
+        self.move(-_ALL_THE_WAY)
+
+    def do_last(self) -> None:
+        self.move(_ALL_THE_WAY)

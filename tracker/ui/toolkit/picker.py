@@ -1,0 +1,162 @@
+"""JOINED: say what this module is."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from tracker.core.text import Line, Span, line
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layer import MOVES, Layer
+from tracker.ui.toolkit.layout import (
+    box,
+    clamp,
+    clickable,
+    fit,
+    more,
+    restyled,
+    scrolled,
+    title,
+    widest,
+)
+from tracker.ui.toolkit.stack import Hints, LayerStack
+
+# JOINED ui.dialogs.row_list: A framed list with a cursor, as pickers, forms and the
+# start screen draw it.
+
+
+_ROW_TOKEN = "row:"
+
+
+class RowList:
+    def __init__(self) -> None:
+        self.at = 0
+        self._top = 0
+
+    def move(self, rows: int, count: int) -> None:
+        self.at = clamp(self.at + rows, 0, count - 1)
+
+    def click(self, token: str) -> bool:
+        """Moves to the row that was clicked. False if it was none of them."""
+        if not token.startswith(_ROW_TOKEN):
+            return False
+        self.at = int(token.removeprefix(_ROW_TOKEN))
+        return True
+
+    def in_view(self, count: int, height: int) -> range:
+        """The rows that a frame of this height shows."""
+        room = height - 2
+        self._top = scrolled(self._top, self.at, count, room)
+        return range(self._top, min(count, self._top + room))
+
+    def draw(
+        self, rows: Sequence[Line], name: str, width: int, height: int
+    ) -> list[Line]:
+        shown = []
+        for at in self.in_view(len(rows), height):
+            row = fit(rows[at], width - 2)
+            if at == self.at:
+                row = restyled(row, "cursor")
+            shown.append(clickable(row, f"{_ROW_TOKEN}{at}"))
+        scroll = more(self._top, len(rows), height - 2)
+        return box(shown, width, height, title(name), foot=scroll, focus=True)
+
+
+# JOINED ui.dialogs.picker: A list that narrows as the GM types.
+
+
+class Choice(NamedTuple):
+    name: str
+    detail: str
+    take: Callable[[], object]
+    key: str = ""
+
+
+def has_every_word(text: str, query: str) -> bool:
+    text = text.casefold()
+    return all(word in text for word in query.casefold().split())
+
+
+def narrowed(choices: list[Choice], query: str) -> list[Choice]:
+    """Those with every word of the query, a name that starts with it first."""
+    query = query.casefold().strip()
+
+    def distance(choice: Choice) -> tuple[bool, bool]:
+        name = choice.name.casefold()
+        return name != query, not name.startswith(query)
+
+    found = [
+        choice
+        for choice in choices
+        if has_every_word(f"{choice.name} {choice.detail}", query)
+    ]
+    return sorted(found, key=distance)
+
+
+class Picker(Layer):
+    def __init__(
+        self,
+        stack: LayerStack,
+        name: str,
+        search: Callable[[str], list[Choice]],
+        guide: str = "",
+    ) -> None:
+        super().__init__(stack)
+        self.name = name
+        self.search = search
+        self.guide = guide
+        self.editor = Editor()
+        self.list = RowList()
+        self.choices = search("")
+
+    @property
+    def field(self) -> Editor:
+        return self.editor
+
+    def edited(self) -> None:
+        self.choices = self.search(self.editor.text)
+        self.list.at = 0
+
+    def take(self) -> None:
+        if self.choices:
+            self.choices[self.list.at].take()
+            self.close()
+
+    def key(self, key: str) -> None:
+        if key == "enter":
+            self.take()
+        elif key == "escape":
+            self.close()
+        elif key in MOVES:
+            self.list.move(MOVES[key], len(self.choices))
+        else:
+            self.edit(key)
+
+    def click(self, token: str) -> None:
+        if self.list.click(token):
+            self.take()
+
+    def rows(self, width: int, height: int) -> list[Line]:
+        """A row for each choice. Those out of view are empty: there may be 3,000."""
+        names = min(width * 2 // 5, widest(choice.name for choice in self.choices))
+        keys = widest(f"{choice.key} " for choice in self.choices if choice.key)
+        rows: list[Line] = [()] * len(self.choices)
+        for at in self.list.in_view(len(rows), height):
+            choice = self.choices[at]
+            rows[at] = line(
+                " ",
+                *fit(line(choice.name), names),
+                "  ",
+                Span(choice.key.ljust(keys), "key"),
+                Span(choice.detail, "dim"),
+            )
+        return rows
+
+    def body(self, width: int, height: int) -> list[Line] | None:
+        return self.list.draw(self.rows(width, height), self.name, width, height)
+
+    def footer(self, width: int) -> list[Line]:
+        guide = self.guide if self.choices else "Nothing matches."
+        typed = line(Span("> ", "key"), *self.editor.shown(width - 3))
+        return [line(Span(guide, "dim")), typed]
+
+    def hints(self) -> Hints:
+        return [("enter", "takes it"), ("down", "moves"), ("escape", "cancel")]

@@ -1,0 +1,462 @@
+"""JOINED: say what this module is."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Thread
+from typing import ClassVar, TypeVar
+
+from tracker.core.asks import Ask, Choose, Roll
+from tracker.core.errors import Refusal
+from tracker.core.text import Line, Span, line, plural
+from tracker.fight.saves import Saves
+from tracker.files.settings import Settings, default_settings, load_settings
+from tracker.ui.toolkit.bindings import key_name
+from tracker.ui.toolkit.clipboard import copy_to_system, write_copy
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layout import (
+    clickable,
+    fit,
+    locale_lacks_unicode,
+    padded,
+    width_of,
+    wrap,
+)
+from tracker.ui.toolkit.theme import (
+    DEFAULT,
+    MONOCHROME,
+    TERMINAL,
+    Theme,
+    fallback_theme,
+    load_theme,
+)
+from tracker.ui.warming import Chores
+
+# JOINED ui.surface: What the stack asks of each thing on it. Screens and dialogs
+# subclass `Layer`.
+
+
+Hints = list[tuple[str, str]]  # a key and what it does
+
+# Before a key that came straight after an Escape. A legacy terminal sends the same
+# bytes for Alt and that key, so only the layer that gets it can tell which was meant.
+AFTER_ESCAPE = "meta+"
+
+
+class Surface:
+    hides_below: ClassVar[bool] = False  # a whole screen, with a header of its own
+    # Of a whole screen: the least window, and the rows that a footer must leave it.
+    smallest: ClassVar[tuple[int, int]] = (40, 14)
+    least_body: ClassVar[int] = 8
+    footer_rows: ClassVar[int] = 2
+
+    error = ""  # a refusal, shown in place until the next key
+
+    # Input
+
+    @property
+    def field(self) -> Editor | None:
+        """The text field that has the keys."""
+        return None
+
+    def key(self, key: str) -> None:
+        pass
+
+    def edit(self, key: str) -> bool:
+        """Hands a key to the field. False if it is no key for editing."""
+        field = self.field
+        if not field:
+            return False
+        before = field.text
+        handled = field.key(key)
+        if field.text != before:
+            self.edited()
+        return handled
+
+    def paste(self, text: str) -> None:
+        if self.field:
+            self.field.paste(text)
+            self.edited()
+
+    def edited(self) -> None:
+        """The field's text has changed."""
+
+    def click(self, token: str) -> None:
+        pass
+
+    def wheel(self, rows: int, y: int) -> None:
+        """The wheel turned over row `y` of this layer's body. Down is positive."""
+        self.key("down" if rows > 0 else "up")
+
+    def tick(self) -> bool:
+        """Called ten times a second. True if there is something new to draw."""
+        return False
+
+    def settle(self) -> bool:
+        """Called after each input, to take in what it did. True if it did anything."""
+        return False
+
+    def fight_changed(self) -> None:
+        """The fight under this layer has changed, and not by the layer's doing."""
+
+    def closed(self) -> None:
+        """Lets go of whatever the layer holds."""
+
+    # Drawing
+
+    def header(self, width: int) -> Line:
+        return ()
+
+    def body(self, width: int, height: int) -> list[Line] | None:
+        """The middle of the screen, or None to leave it to the layer below."""
+        return None
+
+    def footer(self, width: int) -> list[Line]:
+        """The rows above the hints."""
+        return []
+
+    def hints(self) -> Hints:
+        return []
+
+
+# JOINED ui.stray_keys: Keeps a key that was meant for one thing from landing on what
+# took its place.
+#
+# At a table, another screen can raise or settle a question at any moment.
+
+
+# Seconds. Someone who has not begun to answer soon sees that the question has gone.
+_TO_NOTICE = 0.6
+# Someone who has begun is looking at their dice or their keyboard.
+_TO_FINISH = 3.0
+_BETWEEN_KEYS = 0.7
+_OF_A_NUMBER = (*"0123456789=,+- ", "backspace")
+
+
+def is_text(key: str) -> bool:
+    return len(key) == 1 or key in ("enter", "backspace")
+
+
+def could_answer(ask: Ask, key: str) -> bool:
+    """Whether a prompt for `ask`, with nothing typed yet, has a use for the key."""
+    if key == "enter" or key in _OF_A_NUMBER:
+        return True
+    if isinstance(ask, Choose):
+        return key == "tab"
+    is_optional = isinstance(ask, Roll) and ask.optional
+    return key == "r" or (key == "n" and is_optional)
+
+
+class StrayKeys:
+    def __init__(self) -> None:
+        self.clock = time.monotonic
+        self._typing_until = 0.0
+        self._late_until = 0.0
+        self._is_answer: Callable[[str], bool] = is_text
+
+    @property
+    def is_typing(self) -> bool:
+        """Whether the next key may be on its way, so that no question should open."""
+        return self.clock() < self._typing_until
+
+    def expect_late(self, is_answer: Callable[[str], bool], *, begun: bool) -> None:
+        """A question has gone. `is_answer` knows the keys that it would have taken."""
+        until = self.clock() + (_TO_FINISH if begun else _TO_NOTICE)
+        self._late_until = max(self._late_until, until)
+        self._is_answer = is_answer
+
+    def is_late(self, key: str) -> bool:
+        """Takes note of every key. A late answer ends at Enter, or at another key."""
+        now = self.clock()
+        self._typing_until = now + _BETWEEN_KEYS
+        is_late = now < self._late_until and self._is_answer(key)
+        goes_on = is_late and key != "enter"
+        self._late_until = now + _TO_FINISH if goes_on else 0.0
+        return is_late
+
+
+# JOINED ui.stack: The stack of layers, and the frame that they make together.
+#
+# Keys are handled here, one at a time and to the end, so keys typed ahead of a slow
+# link always reach the prompt that the key before them opened.
+
+
+KEY_TOKEN = "key:"
+# Seconds between looks at what other terminals have done.
+USUAL_TICK = 0.1
+QUICK_TICK = 0.02  # for a table with seats, where an entry must show within 100 ms
+L = TypeVar("L", bound=Surface)
+
+_MOST_ERROR_ROWS = 4
+_HABIT_SECONDS = 2.0
+_WRITE_COPY = "ctrl+s"
+# Colours, links and the like, in text that was copied from a terminal.
+_TERMINAL_CODES = re.compile(
+    r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[()][0-9A-Z])"
+)
+
+
+def hint_line(hints: Hints, width: int) -> Line:
+    """As many as fit, and always the last."""
+    chunks = [
+        clickable(line(" ", Span(key_name(key), "key"), f" {what} "), KEY_TOKEN + key)
+        for key, what in hints
+    ]
+    while len(chunks) > 1 and sum(map(width_of, chunks)) > width + 1:
+        del chunks[-2]
+    if not chunks:
+        return ()
+    *spans, last = sum(chunks, ())
+    return (*spans, last._replace(text=last.text.rstrip()))
+
+
+def _in_a_thread(job: Callable[[], object]) -> None:
+    Thread(target=job, daemon=True).start()
+
+
+class LayerStack:
+    def __init__(
+        self,
+        saves: Saves,
+        theme: str | None = None,
+        ascii_only: bool | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        self.saves = saves
+        self.layers: list[Surface] = []
+        self.warnings: list[str] = []  # shown until the first key
+        self.notice = ""  # shown in place of the hints until the next key
+        # The app that shows the stack replaces these five.
+        self.on_quit: Callable[[], object] = lambda: None
+        self.on_copy: Callable[[str], object] = lambda text: None
+        self.on_bell: Callable[[], object] = lambda: None
+        self.on_title: Callable[[str], object] = lambda text: None
+        self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        # Only the GM's own screens may use this computer's clipboard, or write a copy.
+        self.is_gms = False
+        self.system_clipboard = copy_to_system
+        self._unsure_copy: tuple[str, str] | None = None  # until the next key
+        self.keys_wait_for_results = True  # unless a terminal is waiting for them
+        self.tick_seconds = USUAL_TICK
+        self.chores = Chores()
+        self.pointer_column = 0  # where the wheel last turned
+        self.explain: Callable[[Refusal], str] = str  # a seat has its own words
+        self.title = ""  # of the window, if a screen has set one
+        self.stray_keys = StrayKeys()
+        self._ignore_enter_until = 0.0
+        self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
+        self.settings = settings or self._settings()
+        self.colourless = bool(os.environ.get("NO_COLOR"))
+        self._chosen_theme = theme or self.settings.theme
+        self.theme = self._theme(self._chosen_theme or DEFAULT)
+        self.ascii_only = ascii_only or self._wants_ascii()
+        self.last_given: dict[str, str] = {}  # what forms offer again, by field
+
+    def _wants_ascii(self) -> bool:
+        if self.settings.ascii == "auto":
+            return locale_lacks_unicode()
+        return bool(self.settings.ascii)
+
+    def _settings(self) -> Settings:
+        try:
+            return load_settings()
+        except Refusal as refusal:
+            self.warnings.append(f"{refusal}. Using the default settings.")
+            return default_settings()
+
+    def _theme(self, name: str) -> Theme:
+        try:
+            return MONOCHROME if self.colourless else load_theme(name)
+        except Refusal as refusal:
+            self.warnings.append(f"{refusal}. Using the default theme.")
+            return fallback_theme()
+
+    def use_sixteen_colours(self) -> None:
+        """Unless a theme was chosen, the terminal's own colours are used."""
+        if not self._chosen_theme:
+            self.theme = self._theme(TERMINAL)
+
+    @property
+    def top(self) -> Surface:
+        return self.layers[-1]
+
+    def push(self, layer: L) -> L:
+        self.layers.append(layer)
+        return layer
+
+    def remove(self, layer: Surface) -> None:
+        if layer in self.layers:
+            self.layers.remove(layer)
+            layer.closed()
+        if not self.layers:
+            self.on_quit()
+
+    def switch(self, screen: Surface) -> None:
+        """Makes `screen` the only layer."""
+        old = self.layers
+        self.layers = [screen]
+        for layer in reversed(old):
+            layer.closed()
+
+    def close_above(self, layer: Surface) -> None:
+        while self.top is not layer:
+            self.remove(self.top)
+
+    def set_title(self, title: str) -> None:
+        if title != self.title:
+            self.title = title
+            self.on_title(title)
+
+    def quit(self) -> None:
+        for layer in reversed(self.layers[:]):
+            self.remove(layer)
+
+    def copy(self, text: str, what: str = "copy") -> bool:
+        """Whether `text` is known to be on the clipboard. `what` names its file.
+
+        Unless the GM's own clipboard takes it, the terminal is asked to (OSC 52). That
+        works through SSH, but many terminals ignore it, and none says so.
+        """
+        if self.is_gms and self.system_clipboard(text):
+            self.notice = f"Copied {plural(len(text), 'character')}."
+            return True
+        self.on_copy(text)
+        self.notice = "Asked the terminal to copy; it may not have."
+        if self.is_gms:
+            self.notice += f" {key_name(_WRITE_COPY)} writes a file instead."
+            self._unsure_copy = (text, what)
+        return False
+
+    # Input
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        self.chores.hold_off()
+        self.warnings = []
+        self.notice = ""
+        self.top.error = ""
+        self._ignore_enter_until = 0.0
+        self._unsure_copy = None
+        try:
+            try:
+                yield
+            finally:
+                for layer in self.layers[:]:
+                    layer.settle()
+        except Refusal as refusal:
+            self.top.error = self.explain(refusal)
+
+    def ignore_next_enter(self) -> None:
+        """Only if it is the very next key, and comes at once."""
+        self._ignore_enter_until = time.monotonic() + _HABIT_SECONDS
+
+    def key(self, key: str) -> None:
+        if not self.layers:
+            return
+        field = self.top.field
+        if key.startswith(AFTER_ESCAPE):
+            self._key_after_escape(key.removeprefix(AFTER_ESCAPE))
+        elif self.stray_keys.is_late(key):
+            self.notice = "Already answered: that key was dropped."
+        elif key == "enter" and time.monotonic() < self._ignore_enter_until:
+            self._ignore_enter_until = 0.0
+        elif key == "ctrl+c" and field and field.selected:
+            self.copy(field.selected)
+            field.deselect()
+        elif key == "ctrl+x" and field and field.selected:
+            cut = field.selected
+            self.key("backspace")
+            self.copy(cut)
+        elif key == _WRITE_COPY and (unsure := self._unsure_copy):
+            with self._explaining():
+                self.notice = f"Wrote {write_copy(*unsure).name} in the current folder."
+        elif key in ("ctrl+c", "ctrl+q"):
+            self.quit()
+        else:
+            with self._explaining():
+                self.top.key(key)
+
+    def _key_after_escape(self, key: str) -> None:
+        if self.top.field:
+            self.key(f"alt+{key.lower()}")
+        else:
+            self.key("escape")
+            self.key(key)
+
+    def paste(self, text: str) -> None:
+        with self._explaining():
+            self.top.paste(_TERMINAL_CODES.sub("", text))
+
+    def click(self, token: str) -> None:
+        if token.startswith(KEY_TOKEN):
+            key = token.removeprefix(KEY_TOKEN)
+            self.key(" " if key == "space" else key)
+        else:
+            with self._explaining():
+                self.top.click(token)
+
+    def wheel(self, rows: int, y: int, x: int = 0) -> None:
+        """Scrolls the layer that drew row `y` of the frame. It never edits a field."""
+        self.pointer_column = x
+        row = y - 1  # below the header
+        for layer, height in self._drawn:
+            if 0 <= row < height and layer in self.layers:
+                with self._explaining():
+                    layer.wheel(rows, row)
+                return
+
+    def tick(self) -> bool:
+        self.chores.tick()
+        changed = False
+        for layer in self.layers[:]:
+            try:
+                changed |= layer in self.layers and layer.tick()
+            except Refusal as refusal:
+                changed |= self.top.error != self.explain(refusal)
+                self.top.error = self.explain(refusal)
+        return changed
+
+    # Drawing
+
+    def frame(self, width: int, height: int) -> list[Line]:
+        self._drawn = []
+        screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
+        least_width, least_height = screen.smallest
+        if width < least_width or height < least_height:
+            request = line(f"Make the window at least {least_width}×{least_height}.")
+            return [fit(row, width) for row in wrap(request, width)]
+        footer = self._footer(screen, width)[-(height - 2 - screen.least_body) :]
+        body = self.body_under(None, width, height - 2 - len(footer))
+        footer.append(self._last_row(width))  # hints may depend on what fitted
+        return [
+            fit(screen.header(width), width),
+            *body,
+            *(fit(row, width) for row in footer),
+        ]
+
+    def body_under(self, above: Surface | None, width: int, height: int) -> list[Line]:
+        """The body of the highest layer below `above` that has one."""
+        layers = self.layers[: self.layers.index(above)] if above else self.layers
+        for layer in reversed(layers):
+            rows = layer.body(width, height)
+            if rows is not None:
+                self._drawn.append((layer, height))
+                return rows
+        return []
+
+    def _footer(self, screen: Surface, width: int) -> list[Line]:
+        """A mistake replaces the first row, which is context. What was typed stays."""
+        rows = self.top.footer(width - 1)
+        if problem := self.top.error or " ".join(self.warnings):
+            kept = [] if self.top is screen else rows[1:]
+            told = wrap(line(Span("✗ ", "bad"), Span(problem, "bad")), width - 1, 2)
+            rows = [*told[:_MOST_ERROR_ROWS], *kept]
+        blank: list[Line] = [()] * (screen.footer_rows - len(rows))
+        return [*blank, *padded(rows)]
+
+    def _last_row(self, width: int) -> Line:
+        if self.notice:
+            return line(" ", Span(self.notice, "good"))
+        return hint_line(self.top.hints(), width)
