@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tracker.core.events import Fact
+from tracker.core.figures import Feat, Figure
 from tracker.core.text import say
-from tracker.core.views import Feat, Figure
 from tracker.fight.players.filter import PlayerFilter
 from tracker.reports.export import export_json, markdown
 from tracker.reports.recap import recap_of

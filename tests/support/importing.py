@@ -19,7 +19,7 @@ def combatants(text, system="umerica"):
     scene = Scene(game, State())
     resolve(scene, imported(text, game).command, Sources())
     return [
-        who.model_dump(mode="json") | game.public_sheet(scene.state, who.sheet)
+        who.model_dump(mode="json") | game.sheet_json(scene.state, who)
         for who in scene.state.in_order()
     ]
 

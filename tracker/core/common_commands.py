@@ -23,7 +23,6 @@ from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.recruits import recruit_keys
 from tracker.core.resistance import SCALING
-from tracker.core.roster import edit
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import read_side, sides_of
 from tracker.core.state import State
@@ -44,7 +43,6 @@ _GROUP = Param(
 )
 _PLAYER = Param("player", "whose seat acts for them", or_none(read_name))
 _ON = Param("on", "whose turns count the rounds", names="one", markers=True)
-_USUAL_NUDGES = {"shift": "+-", "mod": "]["}
 
 
 def _turn_answers(system: Game[Any]) -> dict[str, str]:
@@ -84,7 +82,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "set",
         "Change any number on a sheet",
         params=(_ANY_TARGETS, new_name, _SIDE, *placing, *fields, *player),
-        rule=edit,
+        rule=roster.edit,
         answers=system.field_answers,
         example="set Meg init=14",
     )
@@ -170,10 +168,6 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
 
 
-def _with_usual_nudge(param: Param) -> Param:
-    return replace(param, nudge=param.nudge or _USUAL_NUDGES.get(param.name, ""))
-
-
 def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     attackers = word("attackers", "who attacks: one, a list or a group")
     weapon = Param("with", "the weapon; the first if left out", noun="weapon")
@@ -184,7 +178,7 @@ def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             replace(attackers, names="standing", seat="own"),
             replace(LIVING, seat="any"),
             replace(weapon, options=weapons_of, seat="any"),
-            *map(_with_usual_nudge, system.attack_params),
+            *system.attack_params,
         ),
         rule=combat.attack,
         answers=system.attack_answers,

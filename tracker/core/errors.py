@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-# Released games import the limits and `nearest` from here.
 from tracker.core.matching import nearest
 
 _LONGEST_QUOTE = 40

@@ -12,10 +12,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
 from tracker.core.errors import Absent, Refusal
 from tracker.core.events import Changed, Event
+from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_open
 from tracker.core.params import Args, Command, Param
 from tracker.core.state import PARTY, Combatant, EffectValue, Sheet, State
 from tracker.core.text import Sentence, Span
-from tracker.core.views import COMMON_HOUSE_RULES, HouseRule, Way, rolls_are_open
+from tracker.core.views import Way
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Sheet)

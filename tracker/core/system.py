@@ -12,20 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
+from tracker.core.figures import Feat, Figure
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, plain
-from tracker.core.views import (
-    ARMOR_FIGURES,
-    Chore,
-    Column,
-    Feat,
-    Figure,
-    Gear,
-    GearAction,
-    Parsed,
-    bar,
-)
+from tracker.core.views import Chore, Column, Gear, GearAction, Parsed, bar
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
@@ -81,13 +72,10 @@ class RuleSystem(Game[S]):
 
     columns: ClassVar[tuple[Column, ...]] = (Column("Health", 13),)
 
-    def cells(self, state: State, sheet: S) -> tuple[Line, ...]:
-        """One cell for each of `columns`. The first shows health."""
-        return ((*bar(*sheet.health), Span(" {}/{}".format(*sheet.health))),)
-
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        """`cells`, for a game in which the effects on `who` change them."""
-        return self.cells(state, self.sheet_of(who))
+        """One cell for each of `columns`. The first shows health."""
+        left, full = who.sheet.health
+        return ((*bar(left, full), Span(f" {left}/{full}")),)
 
     def tags(self, state: State, sheet: S) -> Line:
         """Words for the end of a row."""
@@ -117,13 +105,9 @@ class RuleSystem(Game[S]):
         ]
         return phrases + [tag.text for tag in self.tags(state, self.sheet_of(who))]
 
-    def public_sheet(self, state: State, sheet: S) -> dict[str, Any]:
-        """The `sheet` of the JSON output."""
-        return sheet.model_dump(mode="json")
-
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
-        """`public_sheet`, for a game in which the effects on `who` change it."""
-        return self.public_sheet(state, self.sheet_of(who))
+        """The `sheet` of the JSON output."""
+        return who.sheet.model_dump(mode="json")
 
     def gear(self, who: Combatant) -> list[Gear]:
         return []
@@ -144,11 +128,7 @@ class RuleSystem(Game[S]):
     # The recap
 
     feats: ClassVar[Mapping[str, Feat]] = {}  # by the kind of `Fact`
-
-    @property
-    def figures(self) -> tuple[Figure, ...]:
-        """What is counted beside hits and damage."""
-        return ARMOR_FIGURES if self.test_blow("", 0) else ()
+    figures: ClassVar[tuple[Figure, ...]] = ()
 
     # Files and the library
 

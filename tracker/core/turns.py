@@ -1,9 +1,7 @@
 """JOINED: say what this module is."""
 
 from collections.abc import Collection
-from functools import lru_cache
 from itertools import chain, filterfalse
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
@@ -11,6 +9,7 @@ from tracker.core.conditions import due_anchors, expire
 from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
+from tracker.core.house_rules import rolls_each_round
 from tracker.core.order import (
     roll_initiative,
     roll_initiative_again,
@@ -21,7 +20,6 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
 from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
-from tracker.core.views import rolls_each_round
 
 # JOINED core.passing: Passing the turn on. It belongs to a combatant, never to a place
 # in the list.
@@ -32,11 +30,6 @@ TURN = "turn"
 IS_UP = " is up."
 IS_DOWN = " is down: next goes on."
 _MOST_EMPTY_ROUNDS = 1_000
-# The simulator makes the same few of these millions of times, and they are frozen.
-_reached = lru_cache(maxsize=4_096)(Reached)
-_recorded = lru_cache(maxsize=4_096)(record)
-_round_began = lru_cache(maxsize=256)(RoundBegan)
-_conditions_of = attrgetter("conditions")
 
 
 def waiting(state: State) -> list[str]:
@@ -110,7 +103,7 @@ def new_round(scene: Scene[Any]) -> Rule[None]:
     if scene.state.round:
         yield from expire(scene, None, turn_ended=True)
         yield from scene.system.round_ends(scene.without_markers())
-    yield _round_began(round=scene.state.round + 1)
+    yield RoundBegan(round=scene.state.round + 1)
     yield lambda: say(Span(f"Round {scene.state.round}.", "round"))
     if scene.state.round > 1 and rolls_each_round(scene.state):
         yield from roll_initiative_again(scene)
@@ -157,12 +150,12 @@ class _Walk:
         state = self.scene.state
         self.anchors: set[str] = set()
         self.due: dict[object, list[str]] = {}
-        if any(map(_conditions_of, state.combatants.values())):
+        if any(who.conditions for who in state.combatants.values()):
             self.anchors = due_anchors(state, state.round)
             self.due = upkeep_due(state)
 
     def _pass_over(self, label: str) -> Rule[None]:
-        yield _reached(who=label)
+        yield Reached(who=label)
         if label in self.anchors:
             yield from expire(self.scene, label, turn_ended=True)
 
@@ -244,8 +237,8 @@ def pass_turn(
         yield from expire(scene, scene.state.active, turn_ended=True)
     route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
-    yield _recorded(TURN, route)
-    yield _reached(who=label, acts=True)
+    yield record(TURN, route)
+    yield Reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
     yield lambda: _whose_turn(scene, label)
@@ -258,20 +251,6 @@ def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
 
 # JOINED core.turns: The commands that start a fight, pass the turn and change the
 # order.
-
-
-__all__ = [
-    "TURN",
-    "Route",
-    "anyone_stands",
-    "delay",
-    "move",
-    "next_turn",
-    "pass_turn",
-    "start",
-    "up_next",
-    "waiting",
-]
 
 
 def start(scene: Scene[Any], args: Args) -> Rule[None]:

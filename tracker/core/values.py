@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -15,28 +14,14 @@ from tracker.core.text import clean
 
 T = TypeVar("T")
 
-# A frozen model refuses `setattr`. These fill its slots, at half of that cost.
-_set_fields = vars(BaseModel)["__dict__"].__set__
-_set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
-_set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
-_set_private = vars(BaseModel)["__pydantic_private__"].__set__
-
 
 class Frozen(BaseModel):
     # Building a validator only when it is first needed keeps start-up short.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields replaced, unchecked.
-
-        Every event makes one, and `model_copy` is too slow.
-        """
-        copy = object.__new__(type(self))
-        _set_fields(copy, self.__dict__ | changes)
-        _set_given(copy, self.__pydantic_fields_set__)
-        _set_extra(copy, None)
-        _set_private(copy, None)
-        return copy
+        """A copy with some fields replaced. The new values are not validated."""
+        return self.model_copy(update=changes)
 
 
 def read_number(text: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> int:
@@ -100,12 +85,10 @@ def pick(what: str, word: str, names: Iterable[str]) -> str:
 
 def checked(read: Callable[[str], Any]) -> BeforeValidator:
     """Lets a model's field accept what the command language accepts."""
-    # A sheet is checked again at every change.
-    remembered = lru_cache(maxsize=256)(read)
 
     def validate(value: Any) -> Any:
         try:
-            return remembered(str(value)) if type(value) in (str, int) else value
+            return read(str(value)) if type(value) in (str, int) else value
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
 

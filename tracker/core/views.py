@@ -1,44 +1,11 @@
-"""JOINED: say what this module is."""
+"""Plain data that a game hands to the screen and the importer, and the health bar."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import Any, Literal, NamedTuple
 
-from tracker.core.state import Combatant, State
+from tracker.core.state import Combatant
 from tracker.core.text import Line, Span
-
-# JOINED core.figures: What a game has the reports count and tell, beyond hits and
-# damage.
-
-
-class Figure(NamedTuple):
-    """The amounts of one kind of `Fact`, added up for whoever it befell."""
-
-    kind: str
-    key: str  # in the JSON
-    heading: str  # of its column in the recap
-    forecast: str = ""  # the title of its chart in a simulation, if it has one
-
-
-class Feat(NamedTuple):
-    """The words for a `Fact` that says who used what, as in `Ada threw a net`."""
-
-    verb: str  # in the past tense
-    unnamed: str  # in place of `what`, for players who never heard its name
-
-
-ARMOR_FIGURES = (
-    Figure("soak", "soaked", "Soaked"),
-    Figure("armor", "armor_lost", "Armor lost", "Armor steps the party loses"),
-)
-
-
-def figures_in_json(figures: Sequence[Figure]) -> list[Figure]:
-    """The keys of `ARMOR_FIGURES` are promised for every game."""
-    return list({figure.key: figure for figure in (*ARMOR_FIGURES, *figures)}.values())
-
-
-# JOINED core.views: What a rule system hands to the screen and the importer.
 
 
 class Column(NamedTuple):
@@ -130,29 +97,3 @@ def bar(left: int, full: int, width: int = 5) -> Line:
         Span("▇" * filled, health_style(left, full)),
         Span("░" * (width - filled), "dim"),
     )
-
-
-# JOINED core.house_rules: House rules, and those that every game has.
-
-
-class HouseRule(NamedTuple):
-    help: str
-    values: tuple[str, ...]  # the default comes first
-
-    def value(self, chosen: str | None) -> str:
-        return chosen if chosen in self.values else self.values[0]
-
-
-COMMON_HOUSE_RULES = {
-    "initiative": HouseRule("rolled once, or each round", ("once", "each-round")),
-    "rolls": HouseRule("whether players see foes' numbers", ("secret", "open")),
-    "dice": HouseRule("whether seats may type their dice", ("trust", "program")),
-}
-
-
-def rolls_each_round(state: State) -> bool:
-    return state.rules.get("initiative") == "each-round"
-
-
-def rolls_are_open(state: State) -> bool:
-    return state.rules.get("rolls") == "open"

@@ -20,10 +20,10 @@ from tracker.core.asks import (
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, listing
 from tracker.core.events import Event
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.scene import Scene
 from tracker.core.state import Rolling, Side, State
 from tracker.core.text import Sentence
-from tracker.core.views import rolls_are_open
 from tracker.engine.offers import LENDER, ON_REQUEST
 
 # JOINED engine.policies: What to do about an ask that nothing answers: prompt, roll, or

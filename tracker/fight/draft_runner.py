@@ -7,7 +7,7 @@ from dataclasses import replace
 from tracker.core.asks import BLIND, Amount, Answer
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
-from tracker.core.views import rolls_are_open
+from tracker.core.house_rules import rolls_are_open
 from tracker.engine.answer_book import Pending
 from tracker.engine.claims import claim, same_player, seat_mark, withdrawal
 from tracker.engine.corrections import OWN

@@ -6,8 +6,8 @@ from math import ceil
 from typing import Any
 
 from tracker.core.errors import listing
+from tracker.core.figures import figures_in_json
 from tracker.core.text import Line, Span, line, percent
-from tracker.core.views import figures_in_json
 from tracker.engine.playout import TACTICS
 from tracker.engine.simulation import Plan, Results, interval
 

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from tracker.core.events import Fact
+from tracker.core.figures import Feat, Figure, figures_in_json
 from tracker.core.sides import fled, sides_in, winner
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plain
-from tracker.core.views import Feat, Figure, figures_in_json
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.players.filter import PlayerFilter

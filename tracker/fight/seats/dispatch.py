@@ -7,10 +7,10 @@ from itertools import islice
 from tracker.core.asks import ACCEPT, BLIND, Answer
 from tracker.core.commands import Args, Command, Param
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.state import PARTY
 from tracker.core.text import Line, line
 from tracker.core.values import read_number
-from tracker.core.views import rolls_are_open
 from tracker.engine.answer_book import Sources, never_ask
 from tracker.engine.answers import resolve
 from tracker.engine.chances import open_to_loans

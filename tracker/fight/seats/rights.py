@@ -8,11 +8,11 @@ from tracker.core.asks import ACCEPT, BLIND, DECLINE, Amount, Answer, Ask, Choos
 from tracker.core.combat import on_turn
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import read_number
-from tracker.core.views import rolls_are_open
 from tracker.engine.offers import LENDER
 from tracker.fight.seats.rehearsal import Asked, Rehearsal
 

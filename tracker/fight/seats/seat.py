@@ -11,11 +11,11 @@ from tracker.core.combat import on_turn
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.effects import presets_of
 from tracker.core.errors import BadFile, Damaged, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.modifiers import Term
 from tracker.core.scene import Preset, Scene
 from tracker.core.state import State
 from tracker.core.text import Line, Span, line, paragraphs
-from tracker.core.views import rolls_are_open
 from tracker.engine.answer_book import Pending
 from tracker.engine.chances import open_to_points
 from tracker.engine.claims import plays

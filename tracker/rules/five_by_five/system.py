@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command, Param
+from tracker.core.house_rules import HouseRule
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, say
 from tracker.core.values import read_number
-from tracker.core.views import Gear, GearAction, HouseRule
+from tracker.core.views import Gear, GearAction
 from tracker.rules.five_by_five import attack, gear, traits
 from tracker.rules.five_by_five.attack import (
     edit_sheet,
@@ -212,8 +213,8 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
 
-    def cells(self, state: State, sheet: FiveSheet) -> tuple[Line, ...]:
-        return cells(sheet)
+    def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
+        return cells(sheet_of(who))
 
     def tags(self, state: State, sheet: FiveSheet) -> Line:
         return tags(sheet)

@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Param
 from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
+from tracker.core.figures import Figure
 from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy, regain, take_damage
+from tracker.core.house_rules import HouseRule
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.routines import pick_at_random, pick_param
@@ -12,7 +14,7 @@ from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.core.views import Figure, Gear, GearAction, HouseRule, Parsed
+from tracker.core.views import Gear, GearAction, Parsed
 from tracker.rules.plain import views
 from tracker.rules.plain.advantage import ADV, D20_PARAMS, DIS
 from tracker.rules.plain.attack import ATTACK_ANSWERS, STRIKE, attack
@@ -121,10 +123,7 @@ class Plain(RuleSystem[PlainSheet]):
     starter_library = "tracker.rules.plain"
     simulated = "with their routine or first weapon, and their effects"
     unsimulated = "spells, saves, healing, and whatever is only a note"
-
-    @property
-    def figures(self) -> tuple[Figure, ...]:
-        return (Figure("soak", "soaked", "Soaked"),)
+    figures = (Figure("soak", "soaked", "Soaked"),)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[PlainSheet]:
         return new_sheet(label, fields)
@@ -155,9 +154,6 @@ class Plain(RuleSystem[PlainSheet]):
 
     def heal(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
         return regain(scene, who, amount)
-
-    def cells(self, state: State, sheet: PlainSheet) -> tuple[Line, ...]:
-        return views.cells(sheet, sheet.ac)
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
         return views.cells(self.sheet_of(who), armor_class(who))

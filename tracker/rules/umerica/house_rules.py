@@ -1,7 +1,7 @@
 """What `rule` can change."""
 
+from tracker.core.house_rules import HouseRule
 from tracker.core.state import State
-from tracker.core.views import HouseRule
 
 HOUSE_RULES = {
     "armor": HouseRule("piecemeal armor, or plain DCC", ("piecemeal", "classic")),

@@ -4,12 +4,13 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
+from tracker.core.figures import ARMOR_FIGURES, Feat
 from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
-from tracker.core.views import Chore, Feat, Gear, GearAction, Parsed, Way
+from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
 from tracker.rules.umerica import health, initiative, tactics
 from tracker.rules.umerica.armor import armor_die
 from tracker.rules.umerica.attack import (
@@ -104,6 +105,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     picks_targets = True
     columns = COLUMNS
     burnable = "Luck"
+    figures = ARMOR_FIGURES
     feats = {"cast": Feat(verb="cast", unnamed="a spell")}
     starter_library = "tracker.rules.umerica"
     simulated = tactics.SIMULATED
@@ -168,9 +170,6 @@ class Umerica(RuleSystem[UmericaSheet]):
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
 
-    def cells(self, state: State, sheet: UmericaSheet) -> tuple[Line, ...]:
-        return cells(state, sheet)
-
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
         return cells(state, sheet_of(who), ac_effects=bonus(who, "ac"))
 
@@ -179,9 +178,6 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
         return at_a_glance(state, who)
-
-    def public_sheet(self, state: State, sheet: UmericaSheet) -> dict[str, Any]:
-        return public_sheet(state, sheet)
 
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
         return public_sheet(state, sheet_of(who), ac_effects=bonus(who, "ac"))

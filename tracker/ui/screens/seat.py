@@ -6,8 +6,8 @@ from functools import cached_property
 
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal, listing
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.text import Line, Span, line
-from tracker.core.views import rolls_are_open
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.drafts import THE_GM
 from tracker.fight.saves import Saves

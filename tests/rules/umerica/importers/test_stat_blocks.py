@@ -64,9 +64,7 @@ def test_a_sample_gives_its_expected_sheets(sample):
         read_import(system, scene.state, [("paste", sample["text"])]).command,
         Sources(),
     )
-    sheets = [
-        system.public_sheet(scene.state, who.sheet) for who in scene.state.in_order()
-    ]
+    sheets = [system.sheet_json(scene.state, who) for who in scene.state.in_order()]
     got = {key: sheets[0][key] for key in ("ac", "init_mod", "ref", "armor_die")} | {
         "count": len(sheets),
         "max_hp": [sheet["max_hp"] for sheet in sheets],

@@ -1,0 +1,28 @@
+"""House rules: a fight's options, which the GM sets as in `rule rolls=open`."""
+
+from typing import NamedTuple
+
+from tracker.core.state import State
+
+
+class HouseRule(NamedTuple):
+    help: str
+    values: tuple[str, ...]  # the default comes first
+
+    def value(self, chosen: str | None) -> str:
+        return chosen if chosen in self.values else self.values[0]
+
+
+COMMON_HOUSE_RULES = {
+    "initiative": HouseRule("rolled once, or each round", ("once", "each-round")),
+    "rolls": HouseRule("whether players see foes' numbers", ("secret", "open")),
+    "dice": HouseRule("whether seats may type their dice", ("trust", "program")),
+}
+
+
+def rolls_each_round(state: State) -> bool:
+    return state.rules.get("initiative") == "each-round"
+
+
+def rolls_are_open(state: State) -> bool:
+    return state.rules.get("rolls") == "open"
