@@ -1,6 +1,7 @@
 import json
 import shlex
 import signal
+from pkgutil import resolve_name
 
 import pytest
 
@@ -181,3 +182,10 @@ def test_ctrl_c_stops_a_simulation_cleanly(fight):
         assert terminal.finish() == 128 + signal.SIGINT
         assert "stopped after" in terminal.text
         assert b"Traceback" not in terminal.received
+
+
+def test_every_sub_command_names_a_function_that_exists():
+    parser = build_parser()
+    [commands] = [action for action in parser._actions if action.dest == "command"]
+    for each in (parser, *commands.choices.values()):
+        assert callable(resolve_name(each.get_default("function")))

@@ -1,4 +1,13 @@
-"""The sub-commands and their options. Nothing heavy is imported to parse them."""
+"""Declares every sub-command: its name, its function, its help and its options.
+
+To add a sub-command, declare it in one of the groups below and write its function:
+
+    add = command("count", "tracker.cli.one_shot:run_count", "count foes", "count raid")
+    _switch(add, "--json", _AS_JSON)
+
+The function takes the parsed options and returns an exit status, or None for success.
+It is named as text so that only the module of the sub-command that runs is imported.
+"""
 
 import argparse
 from collections.abc import Callable
@@ -15,12 +24,16 @@ _Add = Callable[..., argparse.Action]
 
 
 class _Parser(argparse.ArgumentParser):
+    """A parser that reports a mistake in one line, without the whole usage."""
+
     def error(self, message: str) -> NoReturn:
         shown = "".join(filter(str.isprintable, message))
         self.exit(2, f"{self.prog}: {shown} (see {self.prog} --help)\n")
 
 
 class _Version(argparse.Action):
+    """`--version`. The version is looked up only when it is asked for."""
+
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from importlib.metadata import version
 
@@ -29,6 +42,8 @@ class _Version(argparse.Action):
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
+    """Returns an argparse type for a whole number from `least` to `most`."""
+
     def read(text: str) -> int:
         is_number = text.removeprefix("-").isdecimal() and len(text) <= 20
         if not is_number or not least <= int(text) <= most:
@@ -49,6 +64,7 @@ def _examples(*lines: str) -> str:
 
 
 def _add_shared(parser: argparse.ArgumentParser, *, screen: bool, default: Any) -> None:
+    """Adds the options that may come before or after the sub-command's name."""
     add = partial(parser.add_argument, default=default)
     add("--saves", metavar="DIR", help="the saves folder")
     if screen:
@@ -57,7 +73,7 @@ def _add_shared(parser: argparse.ArgumentParser, *, screen: bool, default: Any) 
 
 
 class _Commands:
-    """Calling it declares a sub-command, and gives the function that adds an option."""
+    """The program's sub-commands. Call the object to declare one."""
 
     def __init__(self, parser: argparse.ArgumentParser) -> None:
         self._parsers = parser.add_subparsers(dest="command", metavar="COMMAND")
@@ -65,11 +81,17 @@ class _Commands:
     def __call__(
         self,
         name: str,
+        function: str,
         help: str,
         *examples: str,
         fight: bool = True,
         screen: bool = False,
     ) -> _Add:
+        """Declares a sub-command, and returns the function that adds an option to it.
+
+        `function` is "module:name". With `fight`, the first argument is FIGHT. With
+        `screen`, the sub-command takes `--theme` and `--ascii`.
+        """
         parser = self._parsers.add_parser(
             name,
             help=help,
@@ -77,6 +99,7 @@ class _Commands:
             epilog=_examples(*examples),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
+        parser.set_defaults(function=function)
         _add_shared(parser, screen=screen, default=argparse.SUPPRESS)
         if fight:
             parser.add_argument("fight", metavar="FIGHT", help=_FIGHT)
@@ -95,6 +118,7 @@ def _encoding(add: _Add) -> None:
 def _beginning(command: _Commands) -> None:
     add = command(
         "demo",
+        "tracker.cli.screens:run_demo",
         "play a fresh copy of an example fight",
         "demo",
         "demo five-by-five",
@@ -105,6 +129,7 @@ def _beginning(command: _Commands) -> None:
 
     add = command(
         "new",
+        "tracker.cli.one_shot:run_new",
         "create a fight",
         "new ambush --system umerica",
         "new tunnels --from ambush mutants.txt",
@@ -126,6 +151,7 @@ def _beginning(command: _Commands) -> None:
 def _playing(command: _Commands) -> None:
     add = command(
         "play",
+        "tracker.cli.screens:run_play",
         "open a fight on the GM's screen",
         "play ambush",
         "play ambush --share /srv/table/feed",
@@ -135,6 +161,7 @@ def _playing(command: _Commands) -> None:
 
     add = command(
         "do",
+        "tracker.cli.line_mode:run_do",
         "play by typed commands, with no screen",
         'do ambush "add Orc hp=8" start',
         "do ambush --json < commands.txt",
@@ -154,6 +181,7 @@ def _playing(command: _Commands) -> None:
 def _showing_and_importing(command: _Commands) -> None:
     add = command(
         "show",
+        "tracker.cli.one_shot:run_show",
         "print the state of a fight",
         "show ambush",
         "show ambush --at 12 --json",
@@ -162,11 +190,18 @@ def _showing_and_importing(command: _Commands) -> None:
     add("--at", type=_ENTRY, metavar="ENTRY", help="just after this entry")
     _switch(add, "--player", _FOR_PLAYERS)
 
-    add = command("list", "list the saved fights", "list", fight=False)
+    add = command(
+        "list",
+        "tracker.cli.one_shot:run_list",
+        "list the saved fights",
+        "list",
+        fight=False,
+    )
     _switch(add, "--json", _AS_JSON)
 
     add = command(
         "import",
+        "tracker.cli.one_shot:run_import",
         "add combatants from files",
         "import ambush mutants.txt party.json",
         "import ambush -",
@@ -183,6 +218,7 @@ def _showing_and_importing(command: _Commands) -> None:
 def _looking_back(command: _Commands) -> None:
     add = command(
         "replay",
+        "tracker.cli.screens:run_replay",
         "step through a fight",
         "replay ambush",
         "replay ambush --player",
@@ -191,7 +227,10 @@ def _looking_back(command: _Commands) -> None:
     _switch(add, "--player", _FOR_PLAYERS)
 
     add = command(
-        "branch", "copy a fight up to an entry", "branch ambush what-if --at 12"
+        "branch",
+        "tracker.cli.one_shot:run_branch",
+        "copy a fight up to an entry",
+        "branch ambush what-if --at 12",
     )
     add("new", metavar="NEW", help="the new fight")
     add(
@@ -205,6 +244,7 @@ def _looking_back(command: _Commands) -> None:
 def _writing_up(command: _Commands) -> None:
     add = command(
         "export",
+        "tracker.cli.reporting:run_export",
         "print a recap, a replay page, or sheets",
         "export ambush --format md",
         "export ambush --format html --gm",
@@ -223,6 +263,7 @@ def _writing_up(command: _Commands) -> None:
 
     add = command(
         "post",
+        "tracker.cli.reporting:run_post",
         "print the players' news since the last post",
         "post ambush --format bbcode --mark",
         "post ambush --format discord --since 12 --json",
@@ -241,6 +282,7 @@ def _writing_up(command: _Commands) -> None:
 def _simulating(command: _Commands) -> None:
     add = command(
         "simulate",
+        "tracker.cli.reporting:run_simulate",
         "play a fight out many times",
         "simulate ambush",
         "simulate ambush --runs 5000 --tactics focus",
@@ -274,6 +316,7 @@ def _simulating(command: _Commands) -> None:
 def _seating(command: _Commands) -> None:
     add = command(
         "host",
+        "tracker.cli.hosting:run_host",
         "serve the players' seats over SSH",
         "host",
         "host ambush --listen 0.0.0.0:2222",
@@ -284,10 +327,16 @@ def _seating(command: _Commands) -> None:
     _switch(add, "--stop", "stop the host that is running")
     _switch(add, "--until-idle", "end after two hours with no GM and no player")
 
-    command("bring", "show a fight to the seated players", "bring ambush")
+    command(
+        "bring",
+        "tracker.cli.hosting:run_bring",
+        "show a fight to the seated players",
+        "bring ambush",
+    )
 
     add = command(
         "invite",
+        "tracker.cli.hosting:run_invite",
         "make a player's password for the host",
         "invite ann",
         "invite ann --key ann.pub",
@@ -302,6 +351,7 @@ def _seating(command: _Commands) -> None:
 
     add = command(
         "join",
+        "tracker.cli.joining:run_join",
         "take a player's seat",
         "join --as ann",
         "join ambush --as ann",
@@ -314,12 +364,16 @@ def _seating(command: _Commands) -> None:
 
 def _sharing(command: _Commands) -> None:
     add = command(
-        "share", "keep a feed for the players current", "share ambush /srv/table/feed"
+        "share",
+        "tracker.cli.one_shot:run_share",
+        "keep a feed for the players current",
+        "share ambush /srv/table/feed",
     )
     add("feed", metavar="FEED", help="a file that others read; .html for a web page")
 
     add = command(
         "watch",
+        "tracker.cli.screens:run_watch",
         "show the players' view of a fight or a feed",
         "watch ambush",
         "watch /srv/table/feed",
@@ -330,6 +384,7 @@ def _sharing(command: _Commands) -> None:
 
     add = command(
         "allow",
+        "tracker.cli.one_shot:run_allow",
         "let a co-GM's Unix group play",
         "allow /srv/gms/ambush.msgpack",
         "allow ambush --off",
@@ -339,10 +394,16 @@ def _sharing(command: _Commands) -> None:
 
 
 def _upkeep(command: _Commands) -> None:
-    command("verify", "check every record of a save", "verify ambush")
+    command(
+        "verify",
+        "tracker.cli.one_shot:run_verify",
+        "check every record of a save",
+        "verify ambush",
+    )
 
     add = command(
         "recover",
+        "tracker.cli.one_shot:run_recover",
         "copy what is whole of a damaged save",
         "recover ambush",
         "recover ambush ambush-2",
@@ -351,6 +412,7 @@ def _upkeep(command: _Commands) -> None:
 
     add = command(
         "tables",
+        "tracker.cli.one_shot:run_tables",
         "install your own crit and fumble tables",
         "tables my-tables.toml",
         fight=False,
@@ -358,11 +420,18 @@ def _upkeep(command: _Commands) -> None:
     add("file", metavar="FILE", help="a TOML file")
     _encoding(add)
 
-    add = command("paths", "print the folders and files in use", "paths", fight=False)
+    add = command(
+        "paths",
+        "tracker.cli.one_shot:run_paths",
+        "print the folders and files in use",
+        "paths",
+        fight=False,
+    )
     _switch(add, "--json", _AS_JSON)
 
     add = command(
         "completion",
+        "tracker.cli.completion:run_completion",
         "print the code that makes Tab work in a shell",
         "completion bash",
         fight=False,
@@ -371,6 +440,7 @@ def _upkeep(command: _Commands) -> None:
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Builds the whole parser. `--help` lists sub-commands in the order declared."""
     parser = _Parser(
         prog="tracker",
         description=_ABOUT,
@@ -384,6 +454,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     _add_shared(parser, screen=True, default=None)
+    parser.set_defaults(function="tracker.cli.screens:run_start")
     command = _Commands(parser)
     _beginning(command)
     _playing(command)

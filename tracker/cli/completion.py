@@ -1,4 +1,8 @@
-"""Shell completion: the shell runs the program for each Tab. argcomplete answers."""
+"""Tab completion in the shell, through argcomplete.
+
+The shell runs the program once for each Tab, so each kind of word imports only what it
+needs.
+"""
 
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable
@@ -10,7 +14,7 @@ from argcomplete.completers import BaseCompleter, DirectoriesCompleter, FilesCom
 
 
 def _fights(prefix: str, options: Namespace) -> Iterable[str]:
-    """The names in the saves folder, or saves elsewhere once a path is begun."""
+    """Lists the fights in the saves folder, or save files if `prefix` is a path."""
     from tracker.cli.output import saves_of
     from tracker.store.folder import SUFFIX, has_folder_part
 
@@ -33,12 +37,15 @@ def _themes() -> Iterable[str]:
 
 
 class _ByKind(BaseCompleter):
-    """Goes by an argument's name in the usage, so a new sub-command needs nothing."""
+    """Completes an argument by its name in the usage, such as FIGHT, FILE or DIR.
+
+    A new sub-command that uses these names gets completion with no change here.
+    """
 
     def __call__(self, *, prefix: str, action: Action, **rest: Any) -> list[str]:
         from tracker.core.errors import Refusal
 
-        # A Tab that cannot be answered offers nothing. The command will say why.
+        # On an error, offer nothing. Running the command will report the cause.
         with suppress(Refusal, OSError):
             return list(self._words(prefix, action, rest["parsed_args"]))
         return []

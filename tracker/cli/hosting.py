@@ -1,4 +1,4 @@
-"""`tracker invite`, `tracker host` and `tracker bring`."""
+"""The sub-commands that seat players: `invite`, `host` and `bring`."""
 
 import asyncio
 from argparse import Namespace
@@ -42,6 +42,7 @@ def _revoke(options: Namespace) -> None:
 
 
 def _advice(address: Address) -> list[str]:
+    """Returns the host's fingerprint, and a hint if players cannot connect yet."""
     host = running_host()
     advice = [f"Host key: {host.fingerprint}"] if host else []
     if address.is_this_machine_only:
@@ -87,7 +88,7 @@ def run_invite(options: Namespace) -> None:
 
 def _fight_to_show(options: Namespace) -> Path:
     path = saves_of(options).existing(options.fight)
-    Fight(path, writable=False).close()  # so that the GM hears of a bad save
+    Fight(path, writable=False).close()  # refuses a damaged save now
     return path
 
 
@@ -104,6 +105,7 @@ def run_bring(options: Namespace) -> None:
 
 
 def _announce(fight: Path | None, host: Attendee) -> None:
+    """Once the host is listening, brings the table to `fight` and says how to join."""
     if fight:
         bring_table_to(fight)
     record = read_record()
@@ -131,7 +133,7 @@ def run_host(options: Namespace) -> None:
     address = Address.read(options.listen) if options.listen else Address()
     fight = _fight_to_show(options) if options.fight else None
     stop = stop_on_signals()
-    from tracker.hosting.ssh_host import Host
+    from tracker.hosting.ssh_host import Host  # asyncssh is slow to load
 
     host = Host(Limits(), ends_when_idle=options.until_idle)
     asyncio.run(host.serve(address, stop, partial(_announce, fight)))

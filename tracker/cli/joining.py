@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""`tracker join`: a player's seat, on a screen or, with no terminal, in line mode."""
 
 import os
 import sys
@@ -23,21 +23,21 @@ from tracker.fight.line_session import question_rows
 from tracker.hosting.seating import Seating
 from tracker.language.words import is_blank
 
-# JOINED cli.seat_calls: Calls a player who has no terminal when their turn or a roll of
-# theirs comes.
-#
-# The calls go to standard error, and only while no command does, so that a script's
-# output holds nothing but its replies.
-
-
 _LOOK_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
-# An answer that is on its way to a question just settled must not meet the next one.
+# The pause after someone else answers this player's question. Without it, an answer
+# that the player was still typing would go to the next question.
 _LATE_ANSWER_SECONDS = 3.0
 _BELL = "\a"
 
 
 class Caller:
+    """Tells a player in line mode when their turn or one of their rolls comes.
+
+    A thread prints the calls on standard error, and only between commands, so that
+    standard output holds nothing but replies.
+    """
+
     def __init__(self, seating: Seating) -> None:
         self._seating = seating
         self._busy = Lock()
@@ -47,6 +47,7 @@ class Caller:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        """Runs the calling thread for the length of a `with` block."""
         stop = Event()
         thread = Thread(target=self._call_until, args=(stop,), daemon=True)
         thread.start()
@@ -58,7 +59,7 @@ class Caller:
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """For the time of one command."""
+        """Holds the calls back while one command runs, and for a moment after."""
         with self._busy:
             try:
                 yield
@@ -67,7 +68,7 @@ class Caller:
                 self._skip_greeting()
 
     def _skip_greeting(self) -> None:
-        """One who speaks first hears only of what changes afterwards."""
+        """Skips the greeting for a player who has already typed a command."""
         session = self._seating.session
         if session and self._greeted is None:
             self._greeted = session
@@ -75,13 +76,13 @@ class Caller:
 
     def _call_until(self, stop: Event) -> None:
         while not stop.wait(_LOOK_SECONDS):
-            # The player's next command meets the same trouble, and tells of it.
+            # The player's next command will meet the same error and report it.
             with self._busy, suppress(Refusal, OSError):
                 for row in self.calls(time.monotonic()):
                     print(row, file=sys.stderr, flush=True)
 
     def calls(self, now: float) -> list[str]:
-        """What there is to say that has not been said."""
+        """Returns the lines that the player has not been told yet."""
         if now < self._quiet_until:
             return []
         self._seating.refresh()
@@ -119,20 +120,16 @@ class Caller:
 
     def _question(self, session: Session) -> list[str]:
         told = session.question
-        settled = session.recheck() if told else ""
+        notice = session.recheck() if told else ""
         question = session.question or session.incoming()
-        rows = [settled] if settled else []
-        if question and (settled or not told):
+        rows = [notice] if notice else []
+        if question and (notice or not told):
             rows += map(plain, question_rows(question))
         return rows
 
 
-# JOINED cli.seat_lines: A seat with no terminal: commands from a pipe, or from the ssh
-# command line.
-
-
 def _commands() -> Iterable[str]:
-    # A server's own sshd leaves here the command that was given to ssh.
+    # Under a server's own sshd, `ssh HOST show` puts `show` in this variable.
     if given := os.environ.get("SSH_ORIGINAL_COMMAND"):
         return [given]
     return script_lines()
@@ -151,8 +148,8 @@ def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
     return reply
 
 
-def run_seat_lines(seating: Seating) -> int:
-    """A refusal ends nothing, but shows in the exit status."""
+def _run_lines(seating: Seating) -> int:
+    """Runs each line as a command. A refusal sets the exit status, and play goes on."""
     read_input_as_utf_8()
     caller = Caller(seating)
     status = 0
@@ -173,10 +170,6 @@ def run_seat_lines(seating: Seating) -> int:
     return status
 
 
-# JOINED cli.joining: `tracker join`: a seat, on a screen if there is a terminal and in
-# lines if not.
-
-
 def run_join(options: Namespace) -> int:
     fight = players_fight(options) if options.fight else None
     with closing(Seating(options.player, fight)) as seating:
@@ -184,5 +177,4 @@ def run_join(options: Namespace) -> int:
             from tracker.cli.screens import run_seat
 
             return run_seat(options, seating)
-
-        return run_seat_lines(seating)
+        return _run_lines(seating)

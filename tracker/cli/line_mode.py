@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Line mode: typed commands in, replies out, and no screen.
+
+`tracker do` takes the commands from its arguments, a script or a prompt. A seat with no
+terminal (`joining.py`) reads and prints its lines with the same functions.
+"""
 
 import io
 import re
@@ -13,31 +17,26 @@ from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import clean
 from tracker.fight import Fight, Reply, Session
 from tracker.fight.line_session import reply_to
+from tracker.fight.seats.seat import naming_no_file
 from tracker.files.settings import load_settings
 from tracker.language.words import is_blank
 from tracker.operating_system.terminals import enable_line_editing
 from tracker.ui.toolkit.layout import to_ascii
-
-# JOINED cli.lines: Lines in and replies out, for `do` and for a seat with no screen.
-
 
 # A surrogate stands for a byte that is not UTF-8, and NULs are the sign of UTF-16.
 _NOT_UTF_8 = re.compile("[\0\ud800-\udfff]")
 _WAYS_OUT = ("quit", "exit", "q")
 
 
-def as_told_to(player: str | None) -> AbstractContextManager[None]:
-    """Within it, a refusal has the words that this person may hear."""
-    if not player:
-        return nullcontext()
-    from tracker.fight.seats.seat import naming_no_file
-
-    return naming_no_file()
+def _as_told_to(player: str | None) -> AbstractContextManager[None]:
+    """Returns a context that keeps file names out of a player's refusals."""
+    return naming_no_file() if player else nullcontext()
 
 
 def script_lines() -> Iterator[str]:
+    """Yields the lines of standard input, without their line ends."""
     while text := sys.stdin.readline(MAX_COMMAND + 2):
-        # A line past the limit is refused whole, and never held whole.
+        # Skip the rest of an overlong line. Its start is enough to get it refused.
         rest = text
         while rest and not rest.endswith("\n"):
             rest = sys.stdin.readline(2**16)
@@ -47,11 +46,12 @@ def script_lines() -> Iterator[str]:
 def reply_to_line(session: Session, text: str) -> Reply:
     if _NOT_UTF_8.search(text):
         raise Refusal("that line is not UTF-8 text: save the commands as UTF-8")
-    with as_told_to(session.player):
+    with _as_told_to(session.player):
         return reply_to(session, text)
 
 
 def print_reply(reply: Reply, *, ascii_only: bool) -> None:
+    """Prints a reply. A new entry's first row starts with the entry's number."""
     rows = [to_ascii(row) for row in reply.text] if ascii_only else reply.text
     if reply.entry and not reply.revisions:
         rows[0] = f"{reply.entry} {rows[0]}"
@@ -71,10 +71,6 @@ def is_way_out(text: str) -> bool:
     return text.strip().casefold() in _WAYS_OUT
 
 
-# JOINED cli.line_mode: `tracker do`: commands from arguments, a script or a plain
-# terminal.
-
-
 def _prompt(session: Session) -> str:
     state = session.state
     if not state.round:
@@ -84,7 +80,11 @@ def _prompt(session: Session) -> str:
 
 
 def _is_stale(session: Session, text: str, seen: int) -> bool:
-    """A seat needs no such guard: it passes only its own turn."""
+    """Whether the GM's command depends on a log that changed while it was typed.
+
+    For example, `next` is stale if another terminal has just passed the turn. A seat
+    needs no such check, because a player can pass only their own turn.
+    """
     fight = session.fight
     fight.refresh()
     if session.player or not fight.has_moved_on(seen):
@@ -117,6 +117,7 @@ def _typed_lines(session: Session) -> Iterator[str]:
 
 
 def _converse(session: Session) -> None:
+    """Prompts for commands until the user quits."""
     ascii_only = load_settings().ascii is True
     for text in _typed_lines(session):
         try:
@@ -127,6 +128,7 @@ def _converse(session: Session) -> None:
 
 
 def _run_script(session: Session, lines: Iterable[str], options: Namespace) -> int:
+    """Runs `lines` up to the first refusal, or all of them with `--keep-going`."""
     first_refusal = ""
     for text in lines:
         if is_blank(text):
@@ -157,7 +159,7 @@ def run_do(options: Namespace) -> int:
         path = players_fight(options)
     else:
         path = saves_of(options).existing(options.fight)
-    with as_told_to(options.player), Fight(path) as fight:
+    with _as_told_to(options.player), Fight(path) as fight:
         session = Session(fight, options.player)
         if options.commands or options.json or not sys.stdin.isatty():
             return _run_script(session, options.commands or script_lines(), options)

@@ -1,20 +1,13 @@
-"""The `tracker` program."""
+"""The `tracker` program: parses arguments, runs a sub-command and reports errors."""
 
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
+from pkgutil import resolve_name
 
 from tracker.cli.arguments import build_parser
 from tracker.garbage import collect_seldom, pause_collecting
-
-_SCREENS = ("start", "demo", "play", "replay", "watch")
-# The module that has `run_COMMAND`, if not `one_shot`. Only that one is loaded.
-_MODULES = {"do": "line_mode", "simulate": "reporting", "post": "reporting"}
-_MODULES |= {"join": "joining"} | dict.fromkeys(("invite", "host", "bring"), "hosting")
-_MODULES |= {"completion": "completion"}
-_MODULES |= dict.fromkeys(_SCREENS, "screens")
 
 
 def _read_options(arguments: Sequence[str] | None) -> Namespace:
@@ -35,16 +28,16 @@ def _read_options(arguments: Sequence[str] | None) -> Namespace:
 
 
 def _run(options: Namespace) -> int:
-    command = options.command or "start"
-    module = import_module(f"tracker.cli.{_MODULES.get(command, 'one_shot')}")
-    if command not in _SCREENS:  # which have more to load
+    function = resolve_name(options.function)
+    if function.__module__ != "tracker.cli.screens":  # a screen has more to load
         collect_seldom()
-    status: int = getattr(module, f"run_{command}")(options) or 0
+    status: int = function(options) or 0
     sys.stdout.flush()
     return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs the program and returns its exit status."""
     try:
         return _run_or_complain(arguments)
     except KeyboardInterrupt:
@@ -52,10 +45,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run_or_complain(arguments: Sequence[str] | None) -> int:
-    # Looking for plug-ins reads every installed package's metadata, and we use none.
+    # pydantic would read every installed package's metadata in search of plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     pause_collecting()
     options = _read_options(arguments)
+    # Imported here so that --help and a Tab in the shell do not wait for the engine.
     from tracker.cli.output import complain, prepare_streams
     from tracker.core.errors import Refusal
 

@@ -1,4 +1,4 @@
-"""All that the command line prints goes through here, so no control code gets out."""
+"""What the sub-commands share: printing without control codes, and finding a fight."""
 
 import io
 import json
@@ -10,12 +10,14 @@ from typing import Any
 
 from tracker.core.errors import Refusal
 from tracker.core.text import clean
+from tracker.fight import Fight
 from tracker.fight.saves import Saves
 from tracker.files.places import saves_folder
 from tracker.operating_system.terminals import stream_encoding, writing_to_a_pipe
 
 
 def prepare_streams() -> None:
+    """Sets the encoding and the line ends of standard output and standard error."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # With these line ends, an export is the same file on every system.
@@ -35,6 +37,7 @@ def show_json(value: Any) -> None:
 
 
 def complain(message: str) -> int:
+    """Prints an error on standard error, and returns the exit status 1."""
     print(f"tracker: {clean(message)}", file=sys.stderr, flush=True)
     return 1
 
@@ -43,8 +46,13 @@ def saves_of(options: Namespace) -> Saves:
     return Saves(saves_folder(options.saves))
 
 
+def open_fight(options: Namespace, *, writable: bool = False) -> Fight:
+    """Opens the fight that the FIGHT argument names, read-only unless `writable`."""
+    return Fight(saves_of(options).existing(options.fight), writable=writable)
+
+
 def players_fight(options: Namespace) -> Path:
-    """A player is told neither where the GM keeps fights nor what others there are."""
+    """Finds FIGHT for a player. A refusal names no folder and no other fight."""
     try:
         return saves_of(options).existing(options.fight)
     except Refusal:

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The sub-commands that report on a fight: `export`, `post` and `simulate`."""
 
 import secrets
 import shutil
@@ -7,7 +7,7 @@ import sys
 from argparse import Namespace
 from contextlib import closing
 
-from tracker.cli.output import complain, saves_of, show, show_json
+from tracker.cli.output import complain, open_fight, show, show_json
 from tracker.core.errors import Refusal
 from tracker.core.text import clean, plain
 from tracker.engine.simulation import (
@@ -18,17 +18,43 @@ from tracker.engine.simulation import (
     runs_for,
     simulate,
 )
-from tracker.fight import Fight
+from tracker.fight.players.filter import PlayerFilter
 from tracker.operating_system.processes import usable_cores
+from tracker.reports.export import export_json, markdown, sheets_of
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
+from tracker.reports.page.document import Page
 from tracker.reports.post import post_of
 
-# JOINED cli.posting: `tracker post`.
+_BAR_WIDTH = 10
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+def run_export(options: Namespace) -> None:
+    if options.format == "toml" and options.player:
+        raise Refusal("sheets are the GM's: leave out --player, or export md or json")
+    if options.who and options.format != "toml":
+        raise Refusal("--who picks sheets: add --format toml")
+    if options.gm and options.player:
+        raise Refusal("give --gm or --player, not both")
+    # A recap or a page is usually sent to the players, so secrets need --gm.
+    for_players = options.player or (
+        options.format in ("md", "html") and not options.gm
+    )
+    with open_fight(options) as fight:
+        player = PlayerFilter(fight.system, fight.timeline) if for_players else None
+        if options.format == "json":
+            show_json(export_json(fight.title, fight.system, fight.timeline, player))
+        elif options.format == "md":
+            text = markdown(fight.title, fight.system, fight.timeline, player)
+            show(text.split("\n"))
+        elif options.format == "html":
+            show(Page(fight, for_players=for_players).html().splitlines())
+        else:
+            show(sheets_of(fight, options.who).split("\n"))
 
 
 def run_post(options: Namespace) -> None:
-    path = saves_of(options).existing(options.fight)
-    with Fight(path, writable=options.mark) as fight:
+    with open_fight(options, writable=options.mark) as fight:
         if options.mark and fight.read_only:
             raise Refusal(f"{fight.read_only}, so the mark cannot be moved")
         since = options.since and fight.timeline.position_of(options.since)
@@ -38,7 +64,7 @@ def run_post(options: Namespace) -> None:
             show_json({"parts": parts})
         else:
             _show_parts(parts)
-        # Only after printing: a post that reached nobody is still to be told.
+        # Mark only after printing, so that a post that failed can be made again.
         if options.mark:
             fight.mark_posted(post.reaches, options.format or fight.post_format)
 
@@ -48,13 +74,6 @@ def _show_parts(parts: list[str]) -> None:
         if number > 1:
             show(["", f"----- message {number} of {len(parts)} -----", ""])
         show(part.split("\n"))
-
-
-# JOINED cli.simulating: `tracker simulate`.
-
-
-_BAR_WIDTH = 10
-_INTERRUPTED = 128 + signal.SIGINT
 
 
 def run_simulate(options: Namespace) -> int:
@@ -86,7 +105,7 @@ def _plan(options: Namespace) -> Plan:
     within = read_margin(options.within) if options.within else 0.0
     usual_runs = runs_for(within) if within else USUAL_RUNS
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
-    with Fight(saves_of(options).existing(options.fight), writable=False) as fight:
+    with open_fight(options) as fight:
         return Plan(
             system=type(fight.system),
             state=fight.state,
@@ -105,7 +124,7 @@ def _progress(plan: Plan, results: Results) -> str:
 
 
 def _status(text: str) -> None:
-    """Rewrites the terminal's last line."""
+    """Overwrites the terminal's last line with `text`."""
     if sys.stderr.isatty():
         room = shutil.get_terminal_size().columns - 1
         print(f"\r{clean(text):{room}.{room}}\r", end="", file=sys.stderr, flush=True)
