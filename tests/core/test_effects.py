@@ -17,7 +17,9 @@ ACID = {"acid": {"hurt": "2", "rounds": 3}}
 
 
 def bearing(*effects):
-    return Combatant(label="a", name="A", sheet=NoSheet(), conditions=effects)
+    return Combatant(
+        label="a", name="A", copy_of="", sheet=NoSheet(), conditions=effects
+    )
 
 
 def effect(name, hidden=False, **numbers):

@@ -2,8 +2,6 @@ import pytest
 
 from tests.support.facts import order
 from tracker.core.commands import Command
-from tracker.core.events import Edited
-from tracker.core.state import Combatant, NoSheet, State
 
 
 @pytest.mark.parametrize(
@@ -38,14 +36,6 @@ def test_a_name_that_ends_in_a_number_makes_no_copy(new_fight):
 def test_a_renamed_copy_goes_by_its_name(new_fight):
     fight = new_fight("add Rat count=2 hp=1", 'set r2 name="Agent 2"')
     assert [who.short_name for who in fight.state.in_order()] == ["r1", "Agent 2"]
-
-
-def test_format_1_shows_its_copies_as_it_did():
-    stored = Combatant(label="m1", name="Mutant 1", sheet=NoSheet())
-    assert (stored.short_name, stored.kind) == ("m1", "Mutant")
-    state = State(combatants={"m1": stored}, order=("m1",))
-    renamed = Edited(who="m1", fields={"name": "Boss"}).apply(state)
-    assert renamed.combatants["m1"].short_name == "Boss"
 
 
 @pytest.mark.parametrize(

@@ -100,13 +100,6 @@ class _Batch(NamedTuple):
 
     labels: list[str]
     copies: bool
-    shadows: bool = False  # as in `Combatant`
-
-
-def _batch_from_words(words: list[str]) -> _Batch:
-    """As release 1.0 kept it."""
-    kind, *labels = words
-    return _Batch(labels=labels, copies=kind == "copies", shadows=True)
 
 
 def _check_room(state: State, newcomers: int) -> None:
@@ -230,7 +223,6 @@ def _arrive(
             copy_of=copy_of,
             marker=recruit.marker,
             player=recruit.player or "",
-            shadows=batch.shadows,
         )
         yield Added(combatant=combatant)
 
@@ -293,7 +285,7 @@ def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
     batches = []
     for key, (recruit, fields) in split.items():
         _check_room(scene.state, recruit.count or 1)
-        earlier = yield from recall(key, _Batch, _batch_from_words)
+        earlier = yield from recall(key, _Batch)
         batch = _batch(scene.state, recruit, earlier, in_use, coming)
         yield record(key, batch)
         yield from _arrive(scene, recruit, fields, batch)

@@ -9,7 +9,7 @@ from tracker.core.commands import Args
 from tracker.core.decisions import given_by_player, recall, record
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
-from tracker.core.events import Acted, acted, fact
+from tracker.core.events import Acted, Fact
 from tracker.core.resistance import deal, scaling_attack
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State, Status
@@ -32,13 +32,6 @@ class _Volley(NamedTuple):
     targets: list[str]
     blows: list[_Blow]
     pick: str = ""
-
-
-def _volley_from_words(words: list[str]) -> _Volley:
-    attackers, targets = words[0].split(">")
-    parts = (word.split(":") for word in words[1:])
-    blows = [_Blow(attacker, int(nth), target) for attacker, nth, target in parts]
-    return _Volley(attackers.split(","), targets.split(","), blows)
 
 
 def on_turn(state: State, label: str) -> bool:
@@ -69,12 +62,12 @@ def _attack_once(
 ) -> Rule[None]:
     spends = on_turn(scene.state, attacker)
     spends = spends and scene.system.spends_action(scene, attacker, args)
-    yield fact(kind="attack", who=target, by=attacker)
+    yield Fact(kind="attack", who=target, by=attacker)
     if scene[target].conditions and not scene.system.scales_damage:
         yield from scaling_attack(scene, attacker, target, args)
     else:
         yield from scene.system.attack(scene, attacker, target, args)
-    yield acted(who=attacker, target=target, spends=spends)
+    yield Acted(who=attacker, target=target, spends=spends)
 
 
 def _pick(scene: Scene[Any], args: Args) -> str:
@@ -149,7 +142,7 @@ def _struck_blows(
     Such a blow is not made, but keeps its place in the line. If r1 turns out to have
     been dead, r2 still attacks the second target, who still has the same Armor Die.
     """
-    earlier = yield from recall(BLOWS, _Volley, _volley_from_words)
+    earlier = yield from recall(BLOWS, _Volley)
     alone = len(volley.attackers) == 1
     if alone or not earlier or earlier._replace(blows=[]) != volley:
         return {}

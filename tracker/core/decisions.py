@@ -1,6 +1,5 @@
 """What the rules decided, kept with the entry so that a correction leaves it be."""
 
-from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
@@ -24,18 +23,11 @@ def _question(key: str) -> Recall:
     return Recall(key)
 
 
-def recall(
-    key: str, shape: type[T], from_words: Callable[[list[str]], T] | None = None
-) -> Rule[T | None]:
-    """The decision that `record` kept under `key`, or None the first time.
-
-    Format 1 kept some decisions as words, which `from_words` reads.
-    """
+def recall(key: str, shape: type[T]) -> Rule[T | None]:
+    """The decision that `record` kept under `key`, or None the first time."""
     text = yield _question(key)
     if not text:
         return None
-    if from_words and not text.startswith("["):
-        return from_words(text.split())
     decision: T = _adapter(shape).validate_json(text)  # type: ignore[arg-type]
     return decision
 

@@ -118,6 +118,7 @@ class Dice(NamedTuple):
 
     sides: tuple[int, ...]
     modifier: int = 0
+    kept_pools: tuple[Pool, ...] = ()  # every pool, if any is like `2d20kh1`
 
     def __str__(self) -> str:
         text = "".join(map(str, self.pools))
@@ -128,13 +129,15 @@ class Dice(NamedTuple):
     @property
     def pools(self) -> tuple[Pool, ...]:
         """The runs of dice of one size."""
+        if self.kept_pools:
+            return self.kept_pools
         runs = groupby(self.sides)
         return tuple(Pool(number=len(list(run)), size=size) for size, run in runs)
 
     @property
     def keeps(self) -> bool:
         """Whether only the highest or lowest of some dice count."""
-        return False
+        return bool(self.kept_pools)
 
     @property
     def name(self) -> str:
@@ -145,11 +148,11 @@ class Dice(NamedTuple):
 
     @property
     def lowest(self) -> int:
-        return sum(1 if size > 0 else size for size in self.sides)
+        return sum(pool.lowest for pool in self.pools)
 
     @property
     def highest(self) -> int:
-        return sum(size if size > 0 else -1 for size in self.sides)
+        return sum(pool.highest for pool in self.pools)
 
     @property
     def effort(self) -> int:
@@ -168,8 +171,8 @@ class Dice(NamedTuple):
         """What the dice show, before the modifier."""
         if len(faces) == 1 and self.sides[0] > 0:
             return faces[0]
-        signed = zip(faces, self.sides, strict=True)
-        return sum([face if size > 0 else -face for face, size in signed])
+        unread = iter(faces)
+        return sum(pool.total(islice(unread, pool.number)) for pool in self.pools)
 
     def ways(self) -> dict[int, int]:
         """How many throws show each total."""
@@ -180,52 +183,11 @@ class Dice(NamedTuple):
         return _from_pools(self.pools * 2, self.modifier)
 
 
-class KeptDice(Dice):
-    """Dice of which some keep only their highest or lowest.
-
-    It is a subclass so that `Dice` stays the pair that released games unpack.
-    """
-
-    _pools: tuple[Pool, ...]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, KeptDice) and str(self) == str(other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __hash__(self) -> int:
-        return hash((self._pools, self.modifier))
-
-    @property
-    def pools(self) -> tuple[Pool, ...]:
-        return self._pools
-
-    @property
-    def keeps(self) -> bool:
-        return True
-
-    @property
-    def lowest(self) -> int:
-        return sum(pool.lowest for pool in self.pools)
-
-    @property
-    def highest(self) -> int:
-        return sum(pool.highest for pool in self.pools)
-
-    def total(self, faces: tuple[int, ...]) -> int:
-        unread = iter(faces)
-        return sum(pool.total(islice(unread, pool.number)) for pool in self.pools)
-
-
 def _from_pools(given: Iterable[Pool], modifier: int) -> Dice:
     pools = tuple(given)
     sides = tuple(pool.size for pool in pools for _ in range(pool.number))
-    if not any(pool.keep for pool in pools):
-        return Dice(sides, modifier)
-    dice = KeptDice(sides, modifier)
-    dice._pools = pools
-    return dice
+    keeps = any(pool.keep for pool in pools)
+    return Dice(sides, modifier, pools if keeps else ())
 
 
 @cache

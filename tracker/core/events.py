@@ -1,6 +1,5 @@
 """What has happened. State is a fold of these, and their fields are the save format."""
 
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -49,10 +48,8 @@ class Edited(Frozen):
 
     def apply(self, state: State) -> State:
         old = state.combatants[self.who]
-        # A renaming of format 1 does not say whether they are still a copy.
-        unsure = {"copy_of": None} if "name" in self.fields else {}
         fixed = {"label": old.label, "sheet": old.sheet, "marker": old.marker}
-        new = Combatant.model_validate(old.__dict__ | unsure | self.fields | fixed)
+        new = Combatant.model_validate(old.__dict__ | self.fields | fixed)
         return state.but(combatants={**state.combatants, self.who: new})
 
 
@@ -215,11 +212,6 @@ class Fact(Frozen):
     def apply(self, state: State) -> State:
         return state
 
-
-# The same as `Fact(...)` and `Acted(...)`, for what every blow yields. The simulator
-# makes the same few millions of times, and they are frozen, so they can be shared.
-fact = lru_cache(maxsize=8_192)(Fact)
-acted = lru_cache(maxsize=4_096)(Acted)
 
 Event = (
     Added

@@ -6,7 +6,7 @@ from tracker.core.asks import Roll
 from tracker.core.commands import Args, Param
 from tracker.core.dice import parse_dice
 from tracker.core.errors import BadField, Refusal
-from tracker.core.events import Changed, fact
+from tracker.core.events import Changed, Fact
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Sheet, Status
 from tracker.core.text import Line, Sentence, Span, line, say
@@ -155,10 +155,10 @@ def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[
     yield lambda: tell_damage(scene, who, amount, by)
     if not amount:
         return
-    yield fact(kind="damage", who=who, by=by, amount=amount)
+    yield Fact(kind="damage", who=who, by=by, amount=amount)
     yield Changed(who=who, fields={"hp": loss.hp, "temp_hp": loss.temp_hp})
     if sheet.hp and not loss.hp:
-        yield fact(kind="down", who=who, by=by)
+        yield Fact(kind="down", who=who, by=by)
         yield lambda: say(
             scene.name(who),
             Span(f" is {scene[who].status}", "bad"),

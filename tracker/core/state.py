@@ -104,12 +104,6 @@ class Counter(Frozen):
         return f"{self.name} {self.value}{limit}"
 
 
-def _kind_by_looks(name: object, label: object) -> str:
-    """Format 1 does not say who is a copy, but a copy's name ends like its label."""
-    kind, _, number = str(name).rpartition(" ")
-    return kind if number.isdigit() and str(label).endswith(number) else ""
-
-
 class Combatant(Frozen):
     label: Name
     name: Name
@@ -125,12 +119,11 @@ class Combatant(Frozen):
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_ITEMS)] = ()
     notes: Annotated[tuple[Prose, ...], Field(max_length=MAX_ITEMS)] = ()
     counters: Annotated[tuple[Counter, ...], Field(max_length=MAX_ITEMS)] = ()
-    # The name that numbered copies share, or "". It is None only before validation.
-    copy_of: ShortText | None = None
+    # The name that numbered copies share, or "".
+    # It has no default, so that it is always saved: only format 1 leaves it out.
+    copy_of: ShortText
     marker: bool = False  # a lair or a countdown: no side and no sheet
     player: ShortText = ""
-    # Release 1.0 added them, and there they came before a group or side of their name.
-    shadows: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -143,10 +136,6 @@ class Combatant(Frozen):
             fields["sheet"] = NoSheet()
         elif info.context and isinstance(fields.get("sheet"), dict):
             fields["sheet"] = info.context(fields["sheet"])
-        if "copy_of" not in fields:
-            fields["shadows"] = True  # later releases always write it
-        if fields.get("copy_of") is None:
-            fields["copy_of"] = _kind_by_looks(fields.get("name"), fields.get("label"))
         return fields
 
     @property

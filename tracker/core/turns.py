@@ -117,9 +117,6 @@ class Route(NamedTuple):
     goal: str
     passed: tuple[str, ...]
 
-    def __str__(self) -> str:
-        return " ".join([str(self.round), self.goal, *self.passed])
-
     def obstacle(self, state: State) -> str:
         """Why the turn cannot go this way again, or nothing."""
         if self.goal not in state.combatants:
@@ -130,11 +127,6 @@ class Route(NamedTuple):
         if self.round > state.round + _MOST_EMPTY_ROUNDS:
             return f"round {self.round} is too far off"
         return ""
-
-
-def _route_from_words(words: list[str]) -> Route:
-    number, goal, *passed = words
-    return Route(round=int(number), goal=goal, passed=tuple(passed))
 
 
 class _Walk:
@@ -225,7 +217,7 @@ def pass_turn(
 
     If it cannot, it is found afresh, unless `only_as_before`.
     """
-    route = yield from recall(TURN, Route, _route_from_words)
+    route = yield from recall(TURN, Route)
     if route and (obstacle := route.obstacle(scene.state)):
         if only_as_before:
             raise Refusal(obstacle)

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from tracker.core.asks import Amount, Ask, Choose, Merge, Occurrence, Recall, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal, explain
-from tracker.core.events import Changed, Event, Fact
+from tracker.core.events import Changed, Event
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence
@@ -81,37 +81,21 @@ def unasked(question: Question) -> Any:
     return 0 if type(question) is Amount else None
 
 
-def play_unasked(
+def play_trial(
     scene: Scene[Any],
     command: Command,
     events: list[Event],
     uniform: Callable[[], float],
 ) -> None:
-    """Plays a trial with random rolls and default choices.
-
-    The simulator spends its time here, so this does not go through `questions`.
-    """
-    send = rule_for(scene, command).send
+    """Runs a command with random rolls and default choices, for odds and simulation."""
+    run = questions(scene, command, events)
     reply = None
     try:
         while True:
-            step: Any = send(reply)
-            kind = type(step)
-            reply = None
-            if kind is Fact:
-                events.append(step)
-            elif kind is Roll:
-                if not step.declined:
-                    reply = step.value(step.dice.throw(uniform))
-            elif kind is Changed:
-                events.append(step)
-                scene.state = step.apply(scene.state, checked=False)
-            elif kind in _EVENTS:
-                events.append(step)
-                scene.state = step.apply(scene.state)
-            elif kind in _ASKS:
-                reply = unasked(step)
+            question = run.send(reply)
+            if type(question) is Roll and not question.declined:
+                reply = question.value(question.dice.throw(uniform))
+            else:
+                reply = unasked(question)
     except StopIteration:
         return
-    except ValidationError as error:
-        raise Refusal(explain(error)) from None

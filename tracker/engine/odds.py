@@ -16,7 +16,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event, Fact
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Scene
-from tracker.engine.driver import play_unasked, questions, unasked
+from tracker.engine.driver import play_trial, questions, unasked
 
 # JOINED engine.outcomes: The chance of each outcome of a command, found by running its
 # real rule.
@@ -179,7 +179,7 @@ def _sample(scene: Scene[Any], command: Command, counting: Counting) -> Spread:
     seen: Counter[Tally] = Counter()
     for _ in range(SAMPLES):
         events: list[Event] = []
-        play_unasked(replace(scene), command, events, uniform)
+        play_trial(replace(scene), command, events, uniform)
         seen[counting.tally(events)] += 1
     return {tally: count / SAMPLES for tally, count in seen.items()}
 
@@ -231,7 +231,7 @@ def _after_a_loss(scene: Scene[Any], blow: Command, losses: Counting) -> Scene[A
     while True:
         trial = replace(scene)
         events: list[Event] = []
-        play_unasked(trial, blow, events, uniform)
+        play_trial(trial, blow, events, uniform)
         if any(losses.tally(events)):
             return trial
 

@@ -10,7 +10,7 @@ from tracker.core.scene import Scene
 from tracker.core.sides import still_fights
 from tracker.core.state import State
 from tracker.core.turns import anyone_can_act
-from tracker.engine.driver import play_unasked
+from tracker.engine.driver import play_trial
 
 TACTICS = {
     "random": "everyone attacks a random standing enemy",
@@ -88,7 +88,7 @@ class Playout:
     def _do(self, command: Command) -> None:
         before = self.scene.state.combatants
         first = len(self.events)
-        play_unasked(self.scene, command, self.events, self.uniform)
+        play_trial(self.scene, command, self.events, self.uniform)
         # Looking at everyone after every blow would be most of a big fight's time.
         changed = self.scene.state.combatants is not before
         if changed and self._alter_heads(self.events[first:]):

@@ -131,13 +131,11 @@ def _members(
     """None if the word is for one combatant."""
     if wanted not in several:
         return _in_range(state, wanted) or _group_begun(state, wanted)
-    if any(who.shadows for who in _exact(state, wanted)):
-        return None
     return several[wanted]
 
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
-    """A group or side comes before one combatant of its name, unless they shadow it."""
+    """A group or side comes before one combatant of its name."""
     whole = word.casefold()
     if whole in state.combatants and not _may_name_several(state, whole):
         return [whole]

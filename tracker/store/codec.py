@@ -21,6 +21,12 @@ from tracker.core.text import Sentence
 from tracker.core.values import Frozen
 from tracker.engine.entry import IDENTITY, Entry, Mark, Outline
 from tracker.store.header import Moment, moment, newer
+from tracker.store.old_data import (
+    Fields,
+    upgraded_answer,
+    upgraded_event,
+    upgraded_state,
+)
 from tracker.store.records import (
     EXPANDED,
     PLAIN,
@@ -61,8 +67,6 @@ StoredAnswer = Annotated[Answer, WrapValidator(_read_row), PlainSerializer(answe
 # JOINED store.codec: Entries and snapshots as plain data and back, upgraded to the
 # game's version.
 
-
-Fields = dict[str, Any]
 
 # Smaller snapshots stay plain, which is quicker, and easier on other readers.
 _COMPRESS_FROM = 64 * 1024
@@ -127,7 +131,9 @@ class Codec:
         if fields["tag"] == "changed":
             fields["fields"] = self._upgraded(version, fields["fields"])
         kind = _event_types()[fields["tag"]]
-        return kind.model_validate(fields, context=partial(self._sheet, version))
+        return kind.model_validate(
+            upgraded_event(fields), context=partial(self._sheet, version)
+        )
 
     def entry(self, body: bytes, number: int) -> Entry:
         if known := self._read_back.get((body, number)):
@@ -137,7 +143,12 @@ class Codec:
         for step in self._versions_since(stored.v):
             command = self.system.upgrade_command(step, command)
         events = tuple(self._event(stored.v, fields) for fields in stored.events)
-        parts: Fields = stored.__dict__ | {"command": command, "events": events}
+        answers = tuple(map(upgraded_answer, stored.answers))
+        parts: Fields = stored.__dict__ | {
+            "command": command,
+            "events": events,
+            "answers": answers,
+        }
         del parts["v"]
         return Entry(number=number, outdated=stored.v < self.system.version, **parts)
 
@@ -177,7 +188,9 @@ class Codec:
     def snapshot(self, body: bytes) -> State:
         fields = self.fields(body)
         read_sheet = partial(self._sheet, fields["v"])
-        state = State.model_validate(fields["state"], context=read_sheet)
+        state = State.model_validate(
+            upgraded_state(fields["state"]), context=read_sheet
+        )
         state.check()
         return state
 

@@ -9,15 +9,13 @@ from threading import Lock
 from typing import IO
 
 from tracker.store.records import (
-    CORRECTION,
-    ENTRY,
-    FORK,
     HEADER,
     MARK,
+    NUMBERED,
+    PLAYS,
     PREFIX,
     PROVISIONAL,
     REDO,
-    REVISION,
     SNAPSHOT,
     TALK,
     UNDO,
@@ -79,9 +77,6 @@ class Mirror:
 MAX_RECORDS = 1_000_000
 MAX_ENTRY_NUMBER = 2**31
 
-_NUMBERED = frozenset((ENTRY, TALK, FORK, REVISION, CORRECTION))
-_PLAYS = frozenset((ENTRY, FORK, CORRECTION))
-
 
 class Index:
     """A record is known by its place in the file.
@@ -131,7 +126,7 @@ class Index:
 
     def is_in_tree(self, record: int) -> bool:
         """Whether entries can follow it."""
-        return record == 0 or self.kinds[record] in _NUMBERED or record in self.carried
+        return record == 0 or self.kinds[record] in NUMBERED or record in self.carried
 
     def undo_target(self) -> int:
         return self._play_before.get(self.last_play, self.parents[self.last_play])
@@ -142,7 +137,7 @@ class Index:
         record = len(self.kinds)
         if (kind == HEADER) != (record == 0) or record >= MAX_RECORDS:
             raise BadFrame
-        if bool(number) != (kind in _NUMBERED) or number > MAX_ENTRY_NUMBER:
+        if bool(number) != (kind in NUMBERED) or number > MAX_ENTRY_NUMBER:
             raise BadFrame
         if record and (parent >= record or not self.is_in_tree(parent)):
             raise BadFrame
@@ -156,7 +151,7 @@ class Index:
             self.last_number = number
 
     def _take_effect(self, kind: int, record: int, parent: int) -> None:
-        if kind in _PLAYS:
+        if kind in PLAYS:
             if parent != self.last_play:
                 self._play_before[record] = self.last_play
             self.head = self.last_play = record

@@ -9,6 +9,7 @@ from zlib import crc32
 import msgpack
 
 from tracker.core.errors import Refusal
+from tracker.store.old_data import LAST_REVISED_ENTRY, REVISED_ENTRY
 
 # JOINED store.frames: One record on disk: `[check, size, crc, kind, parent, number,
 # body]`, in msgpack.
@@ -25,12 +26,11 @@ UNDO = ord("U")
 REDO = ord("R")
 SNAPSHOT = ord("S")
 MARK = ord("M")
-# Format 1 wrote a correction as revisions, and then its last entry.
-REVISION = ord("V")
-CORRECTION = ord("C")
 
-# These count only once the correction that they lead to is whole.
-PROVISIONAL = (BUNDLE, REVISION)
+CORRECTIONS = (FORK, LAST_REVISED_ENTRY)  # the record that completes a correction
+PROVISIONAL = (BUNDLE, REVISED_ENTRY)  # ignored until their correction is complete
+PLAYS = (ENTRY, *CORRECTIONS)  # what an undo takes back
+NUMBERED = (*PLAYS, TALK, REVISED_ENTRY)  # the kinds that hold entries
 
 MAX_BODY = 4 * 1024 * 1024
 

@@ -25,8 +25,6 @@ from tracker.store.tree import (
     record_of,
 )
 
-# Entries of play. Seeded dice count the records, so they change if this does.
-SNAPSHOT_EVERY = 64
 # One changed number spoils every later snapshot, so a correction makes fewer than play.
 _CORRECTED_SNAPSHOT_EVERY = 256
 _BUNDLE_BYTES = 256 * 1024
@@ -82,7 +80,6 @@ class Rewrite:
             runs=self._runs,
             snapshots=self._snapshots,
             note=note,
-            spared=self._tree.records_spared() + self._records_spared(),
         )
         frame = Frame(
             kind=FORK,
@@ -95,13 +92,6 @@ class Rewrite:
     @property
     def _position(self) -> int:
         return self._parent_position + self._length
-
-    def _records_spared(self) -> int:
-        """Compared with playing the branch, one record to an entry or snapshot."""
-        snapshots_before = self._parent_position // SNAPSHOT_EVERY
-        snapshots = self._position // SNAPSHOT_EVERY - snapshots_before
-        written = len(self._bundles) + 1  # and the fork
-        return self._length + snapshots - written
 
     def _extend(self, address: Address, number: int) -> None:
         self._length += 1

@@ -20,7 +20,7 @@ from tracker.store.index import Index
 from tracker.store.journal import Journal
 from tracker.store.records import (
     BUNDLE,
-    CORRECTION,
+    CORRECTIONS,
     ENTRY,
     FORK,
     MARK,
@@ -34,7 +34,7 @@ from tracker.store.records import (
     decode,
     encode,
 )
-from tracker.store.rewrite import SNAPSHOT_EVERY, Rewrite
+from tracker.store.rewrite import Rewrite
 from tracker.store.tree import Address, Tree, back_of, node_of, record_of
 
 # JOINED store.history: A save's entries and snapshots, as the engine reads them.
@@ -156,6 +156,8 @@ def good_records(save: StoredHistory) -> int:
 # JOINED store.save: An open save, and the ways to add to it.
 
 
+# Entries. Seeded dice count the records, so they change if this number does.
+SNAPSHOT_EVERY = 64
 # Reading an entry of this size again costs about as much as reading a snapshot.
 _HEAVY_ENTRY = 256 * 1024
 
@@ -307,7 +309,7 @@ class Save(StoredHistory):
     def seed(self) -> str:
         """It moves on with play, so neither a restart nor an undo repeats the dice."""
         written = len(self.index) - len(self.index.marks)
-        return f"{self.header.seed}:{written + self.tree.records_spared()}"
+        return f"{self.header.seed}:{written}"
 
     # Adding
 
@@ -351,7 +353,7 @@ class Save(StoredHistory):
         return Step(
             node=node_of(record),
             entry=self.entry(node_of(record)),
-            is_correction=self.index.kinds[record] in (FORK, CORRECTION),
+            is_correction=self.index.kinds[record] in CORRECTIONS,
             target=node_of(target),
         )
 

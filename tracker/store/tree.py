@@ -13,6 +13,7 @@ from tracker.core.values import Frozen
 from tracker.operating_system.processes import peak_memory
 from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
 from tracker.store.journal import DamagedSave
+from tracker.store.old_data import upgraded_fork
 from tracker.store.records import (
     ENTRY,
     EXPANDED,
@@ -90,9 +91,6 @@ class Fork(Frozen):
     runs: Annotated[list[Run], Field(min_length=1)]
     snapshots: list[tuple[_Natural, Address]]  # each after that offset in the branch
     note: str
-    # How many more records format 1 took for this correction and all before it.
-    # The seed counts them, so that it gives the dice that it gave in release 1.0.
-    spared: int = 0
 
 
 class Branch:
@@ -218,11 +216,6 @@ class Tree:
     def _read_bundle(self, record: int) -> list[bytes]:
         return unbundle(self.body(Address(record)), BUNDLE_SLOTS)
 
-    def records_spared(self) -> int:
-        """By all of the forks, undone or not. The last one written holds the sum."""
-        record = self.index.kinds.rfind(FORK)
-        return self.branch(record).fork.spared if record > 0 else 0
-
     def branch(self, record: int) -> Branch:
         """That of an `F` record. It is decoded only when it is first needed."""
         if record not in self._branches:
@@ -234,7 +227,7 @@ class Tree:
 
     def _read_branch(self, record: int) -> Branch:
         body = expand(self.body(Address(record)))
-        fork = Fork.model_validate(decode(body, EXPANDED))
+        fork = Fork.model_validate(upgraded_fork(decode(body, EXPANDED)))
         if fork.record >= record or not self.index.is_in_tree(fork.record):
             raise ValueError("it grows from nothing")
         # Another branch's length is checked when it is reached, to save decoding it.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tracker.core.asks import Merge
 from tracker.core.commands import Args, Param
-from tracker.core.events import Changed, fact
+from tracker.core.events import Changed, Fact
 from tracker.core.items import need
 from tracker.core.modifiers import terms
 from tracker.core.resistance import scaled
@@ -19,7 +19,7 @@ from tracker.rules.five_by_five.sheet import SHIFT, FiveSheet, Ranked, Weapon, s
 
 
 def _announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
-    yield fact(kind="down", who=who, by=by)
+    yield Fact(kind="down", who=who, by=by)
     yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
 
 
@@ -31,7 +31,7 @@ def wound(scene: Scene[FiveSheet], who: str, amount: int, by: str = "") -> Rule[
     # Wounds stop at out, so that any healing brings someone back.
     wounds = min(sheet.out_at, sheet.wounds + amount)
     yield Changed(who=who, fields={"wounds": wounds})
-    yield fact(kind="damage", who=who, by=by, amount=amount)
+    yield Fact(kind="damage", who=who, by=by, amount=amount)
     change = f": {sheet.wounds}→{wounds} of {sheet.out_at}"
     count = scene.secret(change, who, style="strong")
     yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
@@ -200,7 +200,7 @@ def attack(
     if not swing.success:
         return
 
-    yield fact(kind="hit", who=target, by=attacker)
+    yield Fact(kind="hit", who=target, by=attacker)
     defended = yield from defend(scene, target, args.get("defend_shift", 0))
     if defended:
         return
@@ -227,7 +227,7 @@ def _damage(
     )
     blow = yield from must_roll(scene, trial)
     if critical_hit or blow.critical:
-        yield fact(kind="critical", who=target, by=attacker)
+        yield Fact(kind="critical", who=target, by=attacker)
     causes = {
         "weapon": cell.automatic,
         "roll": blow.success,

@@ -6,7 +6,7 @@ from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT, roll_amount
 from tracker.core.asks import Merge, Roll
 from tracker.core.commands import LIVING, Args, CommandSpec
 from tracker.core.dice import parse_dice
-from tracker.core.events import fact
+from tracker.core.events import Fact
 from tracker.core.hit_points import take_damage
 from tracker.core.items import find, need
 from tracker.core.modifiers import Term, known, terms, total, worked
@@ -147,9 +147,9 @@ def attack(
         yield from _roll_to_hit(scene, swing, ac, args)
     yield Merge((swing.hit, swing.critical))
     if swing.hit:
-        yield fact(kind="hit", who=target, by=attacker)
+        yield Fact(kind="hit", who=target, by=attacker)
     if swing.critical:
-        yield fact(kind="critical", who=target, by=attacker)
+        yield Fact(kind="critical", who=target, by=attacker)
     if not swing.hit or weapon.damage is None:
         yield lambda: tell_swing(scene, swing)
         return
@@ -164,7 +164,7 @@ def land(
     """Armor comes off first, then `takes=`, and then temporary hit points."""
     stopped = min(amount, scene.sheet(target).armor)
     if stopped:
-        yield fact(kind="soak", who=target, by=by, amount=stopped)
+        yield Fact(kind="soak", who=target, by=by, amount=stopped)
         yield lambda: say(
             scene.name(target),
             Span(f"'s armor stops {stopped}."),

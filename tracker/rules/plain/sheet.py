@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tracker.core.commands import TARGETS, Args, CommandSpec, Param, number, word
 from tracker.core.dice import parse_dice
-from tracker.core.events import Changed, fact
+from tracker.core.events import Changed, Fact
 from tracker.core.hit_points import (
     HP,
     MAX_HP,
@@ -121,7 +121,7 @@ def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
     hit_points = yield from edited_hit_points(scene, who, given)
     yield Changed(who=who, fields={**given, **hit_points})
     if stood and scene[who].status != "ok":
-        yield fact(kind="down", who=who)
+        yield Fact(kind="down", who=who)
         yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tracker.core.asks import Choose
 from tracker.core.commands import TARGETS, Args, CommandSpec
-from tracker.core.events import Changed, fact
+from tracker.core.events import Changed, Fact
 from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
@@ -198,9 +198,9 @@ def damage_armor(
     left = max(0, piece.rating - 1)
     worn = piece.worn_to(left, destroyed=not left)
     yield Changed(who=who, fields={"pieces": put(sheet.pieces, worn)})
-    yield fact(kind="armor", who=who, by=by)
+    yield Fact(kind="armor", who=who, by=by)
     if worn.destroyed:
-        yield fact(kind="broken", who=who, by=by, what=piece.name)
+        yield Fact(kind="broken", who=who, by=by, what=piece.name)
     yield lambda: _told(scene, who, sheet, piece, joins)
     return True
 

@@ -9,7 +9,7 @@ from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import die, parse_dice
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
-from tracker.core.events import fact
+from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.resistance import deal, scaled
 from tracker.core.routines import PICK_ANSWER
@@ -247,7 +247,7 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     stage = (so_far, scene.sheet(attacker).deed_face)
     hand = second_hand_of(second_hand, swing.face)
     yield Merge(("second hand", stage))
-    yield fact(kind="attack", who=target, by=attacker, what=other.name)
+    yield Fact(kind="attack", who=target, by=attacker, what=other.name)
     yield Occurrence(attacker, given)
     yield Occurrence(target, received)
     yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))
@@ -286,7 +286,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
     if told_apart:
         yield lambda: swung(scene, swing)
-    yield fact(kind="hit", who=target, by=attacker)
+    yield Fact(kind="hit", who=target, by=attacker)
 
     blow = Blow(
         amount=0,
@@ -297,7 +297,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
         stage=attempt.stage,
     )
     if swing.critical:
-        yield fact(kind="critical", who=target, by=attacker)
+        yield Fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
         blow.amount = yield from critical(scene, attacker, target)
     if weapon.damage is not None:

@@ -8,7 +8,7 @@ from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT, roll_amount
 from tracker.core.asks import Merge, Roll
 from tracker.core.commands import LIVING, Args, CommandSpec, flag
 from tracker.core.dice import die
-from tracker.core.events import fact
+from tracker.core.events import Fact
 from tracker.core.modifiers import Term, spelled_out, terms, total, worked
 from tracker.core.resistance import SCALING, scaled, scaled_in_secret
 from tracker.core.scene import Rule, Scene
@@ -250,7 +250,7 @@ def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
     flat = flat_soak(scene.state, sheet)
     through = max(0, blow.amount - face - flat)
     if soaked := blow.amount - through:
-        yield fact(kind="soak", who=target, by=blow.by, amount=soaked)
+        yield Fact(kind="soak", who=target, by=blow.by, amount=soaked)
     yield lambda: landed(scene, target, blow, (face, flat), through)
 
     breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
@@ -269,7 +269,7 @@ def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for target in args["targets"]:
         scene.must_reach(target)
         if args.get("crit"):
-            yield fact(kind="critical", who=target)
+            yield Fact(kind="critical", who=target)
             critical = Span("critical", "critical")
             yield say("A ", critical, " strikes ", scene.name(target), ".")
             yield from damage_armor(scene, target, "crit_lose")

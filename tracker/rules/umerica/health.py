@@ -1,6 +1,6 @@
 """Hit points, dying and getting up."""
 
-from tracker.core.events import Changed, fact
+from tracker.core.events import Changed, Fact
 from tracker.core.hit_points import loss_of, tell_damage
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
@@ -18,12 +18,12 @@ def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, int | 
 
 
 def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
-    yield fact(kind="down", who=who, by=by)
+    yield Fact(kind="down", who=who, by=by)
     last_round = scene.sheet(who).dying_until
     if scene.sheet(who).vehicle:
         yield lambda: say(scene.name(who), Span(" is wrecked.", "bad"), joins=True)
     elif last_round is None:
-        yield fact(kind="death", who=who, by=by)
+        yield Fact(kind="death", who=who, by=by)
         why = ", being level 0" if scene[who].side == "party" else ""
         yield lambda: say(scene.name(who), Span(" dies", "bad"), why, ".", joins=True)
     else:
@@ -36,7 +36,7 @@ def lose_hit_points(
 ) -> Rule[None]:
     if not amount:
         return
-    yield fact(kind="damage", who=who, by=by, amount=amount)
+    yield Fact(kind="damage", who=who, by=by, amount=amount)
     sheet = scene.sheet(who)
     if not sheet.hp:
         return
@@ -84,5 +84,5 @@ def bleed_out(scene: Scene[UmericaSheet]) -> Rule[None]:
             continue
         if sheet.dying_until <= scene.state.round:
             yield Changed(who=who, fields={"dying_until": None})
-            yield fact(kind="death", who=who)
+            yield Fact(kind="death", who=who)
             yield say(scene.name(who), Span(" bleeds out and dies.", "bad"), joins=True)

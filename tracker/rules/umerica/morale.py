@@ -5,7 +5,7 @@ from tracker.core.commands import Args, CommandSpec, flag
 from tracker.core.dice import die
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
-from tracker.core.events import fact
+from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
@@ -62,7 +62,7 @@ def remind(scene: Scene[UmericaSheet], who: str, hp_before: int) -> Rule[None]:
     yield lambda: say(Span(f"Morale: {cause}.", "warn"), gm=True, joins=True)
     for shaken in [foe] if foe.status == "ok" else _band(scene.state, foe):
         if shaken.status == "ok":
-            yield fact(kind="due", who=shaken.label, what="morale")
+            yield Fact(kind="due", who=shaken.label, what="morale")
 
 
 def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:

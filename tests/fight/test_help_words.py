@@ -1,4 +1,4 @@
-"""An abbreviation that named one command in release 1.0 still explains it."""
+"""`help` takes the start of a verb."""
 
 import pytest
 

@@ -1,8 +1,6 @@
-"""An answer is the seven fields of release 1.0, and still remembers its player."""
+"""An answer remembers which player gave it, in a draft and in the save."""
 
-import copy
 import json
-import pickle
 
 import pytest
 
@@ -29,32 +27,6 @@ def players(path):
     with Fight(path) as fight:
         answers = log_of(fight.timeline)[-1].answers
     return {each.key: each.by for each in answers if each.key in ("hit", "dmg")}
-
-
-def test_it_unpacks_as_it_did():
-    key, value, who, nth, die, source, used = ANNS
-    assert (key, value, who, nth, die, source, used) == FIELDS
-    assert Answer(**ANNS._asdict()) == FIELDS
-
-
-def test_it_differs_from_the_same_answer_of_anyone_else():
-    others = [Answer(*FIELDS), ANNS.given_by("kim"), ANNS._replace(value="16")]
-    assert [other == ANNS for other in others] == [False] * 3
-    assert [other != ANNS for other in others] == [True] * 3
-    assert len({ANNS, others[0].given_by("ann"), *others}) == 4
-
-
-@pytest.mark.parametrize(
-    "carried",
-    [
-        copy.copy,
-        copy.deepcopy,
-        lambda answer: pickle.loads(pickle.dumps(answer)),
-        lambda answer: answer._replace(used=True),
-    ],
-)
-def test_its_player_is_copied_with_it(carried):
-    assert carried(ANNS).by == "ann"
 
 
 @pytest.mark.parametrize(
