@@ -1,1 +1,1 @@
-"""A fight turned into something to read: recaps, exports and forecasts."""
+"""A fight turned into something to read: recaps, exports, posts and forecasts."""

@@ -1,4 +1,4 @@
-"""Users' text as it must be written to stay text, wherever it is pasted."""
+"""Escapes users' text so that it stays text in a chat, a forum or a Markdown file."""
 
 import re
 
@@ -6,8 +6,8 @@ from tracker.core.text import clean
 
 ZERO_WIDTH_SPACE = "\u200b"
 
-# Sites find mentions, addresses and emoji in the finished text, after any escapes are
-# gone, so only a character in the way stops them. Each of these is a place for one.
+# Sites look for mentions, addresses and emoji after they have removed any escapes, so
+# only an invisible character stops them. This pattern finds the places to put one.
 _LIVE = re.compile(
     r"""
       (?<=@)                         # @everyone, ann@example.com
@@ -28,7 +28,7 @@ _OPENS_A_TAG = re.compile(r"(?<=[\[<])")
 
 
 def as_text(text: str) -> str:
-    """One line that looks the same, and holds no mention or link."""
+    """The text on one line, with zero-width spaces that break mentions and links."""
     return _LIVE.sub(ZERO_WIDTH_SPACE, " ".join(clean(text).split()))
 
 
@@ -42,10 +42,10 @@ def as_markdown(text: str) -> str:
 
 
 def as_discord(text: str) -> str:
-    """Discord's Markdown has no entities."""
+    """Escapes as for Markdown, but with `\\<` for `&lt;`: Discord has no entities."""
     return _ANGLES.sub(r"\\\g<0>", _backslashed(text))
 
 
 def as_bbcode(text: str) -> str:
-    """BBCode has no escape that every forum knows."""
+    """Breaks each tag with a zero-width space, since BBCode has no standard escape."""
     return _OPENS_A_TAG.sub(ZERO_WIDTH_SPACE, as_text(text))

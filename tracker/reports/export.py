@@ -1,13 +1,15 @@
-"""JOINED: say what this module is."""
+"""Exports a fight as a Markdown recap, as JSON, or as a TOML file of its sheets.
+
+Given a `PlayerFilter`, an export holds only what the players may know.
+"""
 
 from datetime import UTC, datetime
-from itertools import groupby
 from typing import Any
 
 from tracker.core.asks import Answer
 from tracker.core.sides import fled
 from tracker.core.system import RuleSystem
-from tracker.core.text import paragraphs, plain, plural
+from tracker.core.text import paragraphs, plain
 from tracker.engine.answer_book import FORCED
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
@@ -20,32 +22,27 @@ from tracker.language.names import find_many
 from tracker.reports.escaping import as_markdown
 from tracker.reports.recap import Recap, Score, Story, recap_of
 
-# JOINED fight.writing: A fight's sheets as a TOML file.
-
 
 def sheets_of(fight: Fight, targets: str | None) -> str:
-    """With no `targets`, everyone, and the house rules too."""
+    """The sheets of `targets` as TOML, or else everyone's and the house rules."""
     state = fight.state
     labels = find_many(state, targets) if targets else state.combatants
-    # The order of adding breaks ties, so it is the order that must be kept.
+    # The order of arrival breaks initiative ties, so the file keeps that order.
     chosen = sorted(
         (state.combatants[label] for label in labels), key=lambda who: who.arrival
     )
     return sheets_toml(fight.system, state, chosen, rules=not targets)
 
 
-# JOINED reports.markdown: A fight's recap in Markdown, ready to post.
-
-
 def markdown(
     title: str, system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None
 ) -> str:
+    """The recap in Markdown, ready to post."""
     recap = recap_of(system, timeline, player)
-    rounds = plural(recap.rounds, "round")
     blocks = [
         f"# {as_markdown(title)}",
-        f"{as_markdown(system.title)}, {rounds}. {as_markdown(recap.outcome)}.",
-        *_tables(recap),
+        f"{as_markdown(system.title)}, {recap.length}. {as_markdown(recap.outcome)}.",
+        *_score_grids(recap),
         recap.footnote,
     ]
     for heading, passages in recap.story.chapters().items():
@@ -60,10 +57,10 @@ def markdown(
     return "\n\n".join(blocks)
 
 
-def _tables(recap: Recap) -> list[str]:
-    """A heading and a table for each side."""
+def _score_grids(recap: Recap) -> list[str]:
+    """A heading and a grid of scores for each side."""
     blocks = []
-    for side, scores in groupby(recap.scores, lambda score: score.who.side):
+    for side, scores in recap.scores_by_side().items():
         rows = [
             _row("Who", "At the end", *recap.headings),
             "|---|---|" + "--:|" * len(recap.headings),
@@ -84,13 +81,10 @@ def _row(*cells: str) -> str:
     return f"| {' | '.join(map(as_markdown, cells))} |"
 
 
-# JOINED reports.export: A fight written out as JSON, with its recap and every entry and
-# roll.
-
-
 def export_json(
     title: str, system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None
 ) -> dict[str, Any]:
+    """The recap, every entry with its rolls, and the final state."""
     recap = recap_of(system, timeline, player)
     story = recap.story
     return {

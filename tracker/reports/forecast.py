@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The report of a simulation, as lines of text and as JSON."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -11,17 +11,21 @@ from tracker.core.text import Line, Span, line, percent
 from tracker.engine.playout import TACTICS
 from tracker.engine.simulation import Plan, Results, interval
 
-# JOINED reports.histogram: Figures as lines of text, for the screen and for plain
-# output alike.
-
-
+_GAUGE_WIDTH = 20
+_CHART_WIDTH = 60
+_CHART_ROWS = 8
+_MOST_NAMED = 6
 _PERCENTAGE_WIDTH = 7  # with the spaces around it
 
 
 def histogram(
     shares: Mapping[int, float], width: int, most_rows: int, *, apart: int | None = None
 ) -> list[Line]:
-    """A bar for each value, or for each few. The value `apart` keeps its own."""
+    """A bar for each value's share, such as `3-4  25% █████`.
+
+    Neighbouring values share a bar if there are more than `most_rows`. The value
+    `apart`, such as 0 damage, always has a bar of its own.
+    """
     rest = dict(shares)
     bars = {}
     if apart is not None and apart in rest:
@@ -54,15 +58,6 @@ def _binned(shares: Mapping[int, float], most: int) -> dict[str, float]:
     return bins
 
 
-# JOINED reports.forecast: The report of a simulation, as lines and as JSON.
-
-
-_GAUGE_WIDTH = 20
-_CHART_WIDTH = 60
-_CHART_ROWS = 8
-_MOST_NAMED = 6
-
-
 def _mean(counts: Counter[int]) -> float:
     return sum(value * times for value, times in counts.items()) / counts.total()
 
@@ -75,7 +70,8 @@ def _spread_json(counts: Counter[int]) -> dict[str, Any]:
     return {"mean": _mean(counts), "histogram": _shares(counts)}
 
 
-def left_out(plan: Plan) -> str:
+def _left_out(plan: Plan) -> str:
+    """Names the parts of the game that the simulator ignores."""
     everywhere = "special abilities and movement"
     if plan.system.unsimulated:
         return f"{everywhere}; {plan.system.unsimulated}"
@@ -118,11 +114,12 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
         "hits": results.facts["hit"],
         "tactics": plan.tactics,
         "round_limit": plan.round_limit,
-        "left_out": left_out(plan),
+        "left_out": _left_out(plan),
     }
 
 
 def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
+    """The report as text, for the screen and the command line alike."""
     rows = [*_victory_rows(plan, results), *_flight_rows(plan, results)]
     rows += _death_rows(plan, results)
     rows += _chart("Rounds", results.rounds, width)
@@ -134,7 +131,7 @@ def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
         f"{results.runs:,} runs, seed {plan.seed}.",
         f"Tactics: {TACTICS[plan.tactics]}, {plan.system.simulated}.",
         "The dying count as dead unless their side wins.",
-        f"Left out: {left_out(plan)}.",
+        f"Left out: {_left_out(plan)}.",
     )
     return [*rows, (), *(line(Span(note, "dim")) for note in notes)]
 

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""A post for play by post: corrections, the play since the last post, and the order.
+
+A post compares, counts and divides only what the players' filter lets through, so
+neither its words nor its shape depend on a secret.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import filterfalse
@@ -19,20 +23,19 @@ from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import titled
 from tracker.reports.post_formats import FORMATS, Group, Item, Section, written
 
-# JOINED reports.post_news: What players have yet to hear: the play since a post, and
-# what it no longer says.
-#
-# Only what the players' filter lets through is compared, counted or used as a boundary,
-# so nothing here depends on a secret.
 
+class _News(NamedTuple):
+    """What the players have not yet been told."""
 
-class News(NamedTuple):
     corrections: list[Group]
     play: list[Section]  # round by round
 
 
-def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> News:
-    """`then` is the fight as it was posted. Play is told after the position `since`."""
+def _news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> _News:
+    """Compares the fight as it was last posted (`then`) with the fight `now`.
+
+    The play starts after the last post, or after the position `since` if that is given.
+    """
     shared = _shared_length(then.timeline, now.timeline)
     posted = _positions(then.timeline, after=shared)
     standing = _positions(now.timeline, after=shared)
@@ -43,13 +46,13 @@ def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> 
     for number, position in standing.items():
         old = then.timeline.entry(posted[number]) if number in posted else None
         if not old and position > last_posted:
-            fresh.append(position)  # as most are, which need not be read yet
+            fresh.append(position)  # the common case: a new entry, decoded later
             continue
         entry = now.timeline.entry(position)
         if old and _rows_of(old, then):
             corrections += _revised(old, entry, then, now)
         elif old and old.counts and old.sentences == entry.sentences:
-            continue  # it was secret when its turn to be posted came
+            continue  # the entry was secret at the last post, and is unchanged
         elif position > last_posted:
             fresh.append(position)
         elif position <= told_from:
@@ -60,16 +63,16 @@ def news_of(then: PlayerFilter, now: PlayerFilter, since: int | None = None) -> 
             corrections += _notices("Undone:", _as_posted(undone, then, now))
     if since is not None:
         fresh = list(range(since + 1, len(now.timeline) + 1))
-    return News(corrections, _rounds(now, fresh))
+    return _News(corrections, _rounds(now, fresh))
 
 
 def _shared_length(old: Timeline, new: Timeline) -> int:
-    """Paths through a tree that have parted never meet again."""
+    """How many entries two timelines share. Once they part, they never meet again."""
     return sum(a == b for a, b in zip(old.nodes, new.nodes, strict=False))
 
 
 def _positions(timeline: Timeline, *, after: int) -> dict[int, int]:
-    """By entry number, which a correction keeps."""
+    """Each later entry's position, by its number. A correction keeps the number."""
     return {
         timeline.history.number(timeline.node(position)): position
         for position in range(after + 1, len(timeline) + 1)
@@ -79,11 +82,11 @@ def _positions(timeline: Timeline, *, after: int) -> dict[int, int]:
 def _last_posted(
     then: PlayerFilter, posted: dict[int, int], standing: dict[int, int]
 ) -> int:
-    """Where the last thing that players were told stands now, or 0."""
+    """The present position of the last entry that was posted, or 0 if none."""
     for number, position in reversed(standing.items()):
         if number in posted:
             entry = then.timeline.entry(posted[number])
-            # A redo goes in before the seats' talk, and is no insertion for that.
+            # Skip the seats' chat: a redo lands before it, yet is not an insertion.
             is_talk = entry.seat and not entry.events
             if not is_talk and _rows_of(entry, then):
                 return position
@@ -107,7 +110,7 @@ def _gives_turn(sentence: Sentence) -> bool:
 
 
 def _says_who_passed(sentence: Sentence) -> bool:
-    """`(by ann)`, whose place among the others would show where the turn was cut."""
+    """Finds `(by ann)`. Its place in a post would give a hidden turn away."""
     return is_credit(sentence) and sentence.spans[0].text.startswith("(by ")
 
 
@@ -116,10 +119,10 @@ def _subject(sentence: Sentence) -> str:
 
 
 def _passages(entry: Entry, sentences: list[Sentence]) -> Iterator[list[Sentence]]:
-    """The parts of an entry that are told apart.
+    """Splits a change of turn by round and by subject. Other entries stay whole.
 
-    A hidden combatant's turn cuts one change of turn into two entries. Told by round
-    and by subject, it reads the same either way.
+    A hidden combatant's turn cuts one change of turn into two entries. Once split, the
+    text reads the same whether or not that happened.
     """
     if not _changes_turn(entry):
         yield sentences
@@ -147,6 +150,7 @@ def _rows_of(entry: Entry, player: PlayerFilter) -> list[str]:
 
 
 def _as_posted(entry: Entry, then: PlayerFilter, now: PlayerFilter) -> list[str]:
+    """The entry's rows as they were posted, less anyone who is hidden now."""
     return _rows(entry, then.recalled(entry, now.unseen))
 
 
@@ -160,9 +164,10 @@ def _notices(lead: str, rows: list[str]) -> list[Group]:
 def _revised(
     old: Entry, new: Entry, then: PlayerFilter, now: PlayerFilter
 ) -> list[Group]:
+    """The notices for a posted entry that has since been amended or voided."""
     if not new.counts:
         return _notices("Voided:", _as_posted(old, then, now))
-    # Taking back an arrival corrects nothing that was said of them.
+    # Undoing a combatant's arrival does not correct what was said about them.
     withdrawn = then.withdrawn | now.withdrawn
     was = _rows(old, then.sentences(old, withdrawn))
     stands = _rows(new, now.sentences(new, withdrawn))
@@ -184,7 +189,7 @@ def _revised(
 
 
 def _rounds(player: PlayerFilter, positions: list[int]) -> list[Section]:
-    """Whose turn came is left out: what they did says it."""
+    """The entries at `positions`, a section for each round, without "Meg is up"."""
     if not positions:
         return []
     timeline = player.timeline
@@ -203,27 +208,28 @@ def _rounds(player: PlayerFilter, positions: list[int]) -> list[Section]:
     return [section for section in sections if section.groups]
 
 
-# JOINED reports.post: A post for play by post: the players' news, then the fight as it
-# stands.
-
-
 class Post(NamedTuple):
     sections: list[Section]
-    reaches: Moment  # what to mark once it is sent, whatever has been played since
+    reaches: Moment  # where the post ends; marked as posted once it is sent
 
     def parts(self, format: str) -> list[str]:
+        """The messages to send, in a format such as "discord"."""
         return written(self.sections, FORMATS[format])
 
 
 def post_of(fight: Fight, *, since: int | None = None, back: int = 0) -> Post:
-    """`since` is a position to tell the play from. `back` passes over so many marks."""
+    """The post of what has happened since the last one.
+
+    With `since`, the play starts after that position. With `back=1`, the post starts
+    from the last post but one, and so on.
+    """
     return post_maker(fight, since=since, back=back)()
 
 
 def post_maker(
     fight: Fight, *, since: int | None = None, back: int = 0
 ) -> Callable[[], Post]:
-    """It makes the post of this moment, though later and in another thread."""
+    """Like `post_of`, but returns a job that can make the post in another thread."""
     log = fight.log_as_it_stands(one_pass=True)
     posted = fight.last_posted(back)
     moment = fight.moment
@@ -231,7 +237,7 @@ def post_maker(
     def make() -> Post:
         now = PlayerFilter(fight.system, log)
         then = PlayerFilter(fight.system, Timeline(log.history, posted, one_pass=True))
-        news = news_of(then, now, since)
+        news = _news_of(then, now, since)
         sections = [*news.play, _standing(now)]
         if news.corrections:
             heading = "Corrections to earlier posts"
@@ -242,6 +248,7 @@ def post_maker(
 
 
 def _standing(player: PlayerFilter) -> Section:
+    """The closing section: the turn order, and who is up."""
     state = player.state
     order = [_line(player, who) for who in state.in_order()]
     if not order:
@@ -264,7 +271,7 @@ def _whose_turn(state: State) -> str:
 
 
 def _line(player: PlayerFilter, who: Combatant) -> Item:
-    """`Meg: HP 4/9, AC 12, tire vest 2/3; prone (1 round)`."""
+    """One combatant, such as `Meg: HP 4/9, AC 12; prone (1 round left)`."""
     state = player.state
     facts = [player.health(who)]
     if player.is_open(who):

@@ -1,4 +1,4 @@
-"""A post written out for a forum or a chat, in as many messages as that needs."""
+"""Writes a post as text, Markdown, BBCode or Discord messages."""
 
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +10,7 @@ _ROOM_FOR_A_HEADING = 100
 
 
 class Item(NamedTuple):
-    """A line of a post. Nothing in it is escaped yet."""
+    """One line of a post, not yet escaped."""
 
     text: str
     lead: str = ""  # in bold, before the text
@@ -26,12 +26,14 @@ class Section(NamedTuple):
 
 
 class Format(NamedTuple):
+    """One site's markup. `bold` and `list` are templates, such as "**{}**"."""
+
     title: str
     escape: Callable[[str], str]
     bold: str = "{}"
     bullet: str = "- "
     list: str = "{}"
-    limit: int | None = None  # of a message
+    limit: int | None = None  # the most characters in a message
 
     def strong(self, text: str) -> str:
         return self.bold.format(self.escape(text))
@@ -61,7 +63,7 @@ FORMATS = {
 
 
 def written(sections: Sequence[Section], format: Format) -> list[str]:
-    """The messages: one, unless the format limits their length."""
+    """The post as one message, or as several if the format limits their length."""
     if format.limit is None:
         return ["\n\n".join(map(format.section, sections))]
     messages: list[str] = []
@@ -75,12 +77,12 @@ def written(sections: Sequence[Section], format: Format) -> list[str]:
 
 
 def _length(text: str) -> int:
-    """As the strictest chat counts it: an emoji is two."""
+    """The length in UTF-16 units, as the strictest chats count. An emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def _pieces(section: Section, format: Format, limit: int) -> Iterator[tuple[str, str]]:
-    """What is not to be parted, each with the gap that goes before it."""
+    """Yields the pieces that must each stay in one message, as `(gap before, text)`."""
     room = limit - _ROOM_FOR_A_HEADING
     first, *rest = [
         part for group in section.groups for part in _parted(group, format, room)
@@ -97,14 +99,14 @@ def _pieces(section: Section, format: Format, limit: int) -> Iterator[tuple[str,
 
 
 def _parted(group: Group, format: Format, room: int) -> list[Group]:
-    """The group whole if it fits, or else line by line."""
+    """Keeps a group whole if it fits in `room`, and otherwise splits it into lines."""
     if _length(format.section(Section("", [group]))) <= room:
         return [group]
     return [[part] for item in group for part in _wrapped(item, format, room)]
 
 
 def _wrapped(item: Item, format: Format, room: int) -> list[Item]:
-    """Cut between words, and before escaping, so that no escape is cut in two."""
+    """Splits a long line between words, before escaping, so no escape is cut."""
     parts = [item]
     width = room
     while width > 1 and any(_length(format.item(part)) > room for part in parts):

@@ -1,7 +1,12 @@
-"""JOINED: say what this module is."""
+"""The recap of a fight: each combatant's figures, and the story of what happened.
+
+Both are worked out from the facts in the log. The Markdown export, the web page and the
+Summary dialog all lay out the same `Recap`.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from tracker.core.events import Fact
@@ -9,20 +14,18 @@ from tracker.core.figures import Feat, Figure, figures_in_json
 from tracker.core.sides import fled, sides_in, winner
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import plain
+from tracker.core.text import plain, plural
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.players.filter import PlayerFilter
 
-# JOINED reports.story: What a fight is remembered by: who fell to whom, what broke, and
-# what was spent.
-
-
 _TOLD = frozenset({"down", "death", "broken", "spent"})  # and the game's feats
+_DONE = {"attacks": "attack", "hits": "hit", "dealt": "damage"}  # kinds, by JSON key
+_TAKEN = Figure("damage", "taken", "Taken")
 
 
 class Moment(NamedTuple):
-    """A fact of the story. `who` and `by` are labels."""
+    """A fact that the story tells, with its round. `who` and `by` are labels."""
 
     round: int
     kind: str
@@ -33,13 +36,15 @@ class Moment(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A line of the story."""
+    """A line of the story, such as ("Round 2", "Meg dropped Rat 1")."""
 
     lead: str  # when, or who
     text: str
 
 
 class Story(NamedTuple):
+    """Who fell to whom, who fled, what broke and what was spent."""
+
     state: State  # at the end, as its readers may know it
     moments: list[Moment]
     feats: Mapping[str, Feat]
@@ -47,7 +52,7 @@ class Story(NamedTuple):
     def name(self, label: str) -> str:
         if label in self.state.order:
             return self.state.anyone(label).name
-        # A stranger's save may tell of someone who was never there.
+        # A save from elsewhere may hold a fact about a label that never existed.
         return "someone" if label else ""
 
     def of_kind(self, *kinds: str) -> list[Moment]:
@@ -76,7 +81,7 @@ class Story(NamedTuple):
         return f"{feat.verb} {what or feat.unnamed}"
 
     def chapters(self) -> dict[str, list[Passage]]:
-        """By title. One with nothing to tell is left out."""
+        """The passages under each title. Empty chapters are left out."""
         chapters = {
             "Who dropped whom": self._by_round("down", "death"),
             "Who fled": [
@@ -113,7 +118,7 @@ class Story(NamedTuple):
         return self._feat(kind, what)
 
 
-def story_of(
+def _story_of(
     system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
 ) -> Story:
     told = _TOLD.union(system.feats)
@@ -130,6 +135,7 @@ def story_of(
 def moments_of(
     entry: Entry, kinds: Collection[str], player: PlayerFilter | None
 ) -> list[Moment]:
+    """The entry's facts of these kinds. With `player`, only what players know."""
     facts = list(_worth_telling(entry, kinds))
     if player and facts:
         facts = list(_as_players_know(facts, entry, player))
@@ -140,7 +146,7 @@ def moments_of(
 
 
 def _worth_telling(entry: Entry, kinds: Collection[str]) -> Iterator[Fact]:
-    """A death is told apart only if it comes later than the fall."""
+    """The facts of these kinds, less a death in the same entry as the fall."""
     fallen = {fact.who for fact in entry.facts if fact.kind == "down"}
     for fact in entry.facts:
         if fact.kind in kinds and not (fact.kind == "death" and fact.who in fallen):
@@ -150,7 +156,7 @@ def _worth_telling(entry: Entry, kinds: Collection[str]) -> Iterator[Fact]:
 def _as_players_know(
     facts: list[Fact], entry: Entry, player: PlayerFilter
 ) -> Iterator[Fact]:
-    """The players' story names only what their log did at the time."""
+    """Filters facts so that they name only what the players' log named then."""
     spans = [span for sentence in player.sentences(entry) for span in sentence.spans]
     named = {span.who for span in spans}
     said = plain(spans).casefold()
@@ -163,20 +169,15 @@ def _as_players_know(
             continue
         if fact.kind == "critical" and whole.by and fact.by not in named - {""}:
             continue
-        # The name of a thing is anyone's text, and may give the hidden away.
+        # An item's name is free text, and could give a hidden combatant away.
         known = fact.kind == "spent" or fact.what.casefold() in said
         what = fact.what if known else ""
         yield fact.but(by=fact.by if fact.by in named else "", what=what)
 
 
-# JOINED reports.recap: The figures of a fight, counted from its facts, and its story.
-
-
-_DONE = {"attacks": "attack", "hits": "hit", "dealt": "damage"}  # kinds, by JSON key
-_TAKEN = Figure("damage", "taken", "Taken")
-
-
 class Score(NamedTuple):
+    """One combatant's figures, and their condition at the end, such as "fled"."""
+
     who: Combatant
     condition: str
     figures: dict[str, int | None]  # by JSON key; None where the players may not know
@@ -189,9 +190,14 @@ class Score(NamedTuple):
 class Recap(NamedTuple):
     rounds: int
     outcome: str
-    scores: list[Score]  # side by side
+    scores: list[Score]  # grouped by side
     story: Story
     columns: dict[str, str]  # headings, by JSON key
+
+    @property
+    def length(self) -> str:
+        """The length of the fight in words, such as "3 rounds"."""
+        return plural(self.rounds, "round")
 
     @property
     def headings(self) -> list[str]:
@@ -202,7 +208,12 @@ class Recap(NamedTuple):
         counted = "Dealt and taken count" if "dealt" in self.columns else "Taken counts"
         return f"{counted} each blow in full, overkill included."
 
+    def scores_by_side(self) -> dict[str, list[Score]]:
+        sides = groupby(self.scores, lambda score: score.who.side)
+        return {side: list(scores) for side, scores in sides}
+
     def cells(self, score: Score) -> list[str]:
+        """The text under each of `headings`. A secret figure is empty."""
         return [_cell(score, key) for key in self.columns]
 
 
@@ -237,19 +248,20 @@ class _Totals:
 def recap_of(
     system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
 ) -> Recap:
-    story = story_of(system, timeline, player)
+    """The GM's recap or, with `player`, the players'."""
+    story = _story_of(system, timeline, player)
     state = story.state
     totals = _Totals(timeline, player)
     suffered = [_TAKEN, *figures_in_json(system.figures)]
     drops = Counter(fall.by for fall in story.of_kind("down"))
     scores = []
-    for who in _side_by_side(state):
+    for who in _fighters_by_side(state):
         figures = totals.figures(who.label, suffered)
         secret = player is not None and who.side != "party"
         if secret:
             figures = dict.fromkeys(figures)
         elif player:
-            figures["dealt"] = None  # it adds up to the foes' hit points
+            figures["dealt"] = None  # the total would reveal the foes' hit points
         figures["dropped"] = drops[who.label]
         scores.append(Score(who, _condition(system, state, who, secret), figures))
     columns = {
@@ -269,8 +281,8 @@ def recap_of(
     )
 
 
-def _side_by_side(state: State) -> list[Combatant]:
-    """Everyone who ever fought."""
+def _fighters_by_side(state: State) -> list[Combatant]:
+    """Everyone who ever fought, even if since removed, sorted by side."""
     everyone = [state.anyone(label) for label in state.order]
     fighters = [who for who in everyone if not who.marker]
     sides = sides_in(fighters)

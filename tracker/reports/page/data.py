@@ -1,4 +1,4 @@
-"""The steps as JSON for the script. Each step holds only what it changed."""
+"""Encodes a replay's steps as JSON for the script. Each holds only what changed."""
 
 import json
 from collections import Counter
@@ -18,13 +18,13 @@ from tracker.reports.page.steps import Board, Card, Step
 Json = dict[str, object]
 _NOBODY = -1
 _LABEL = attrgetter("label")
-# Inside a script element these could end it, or start a comment.
+# Inside a script element, these characters could end it or start a comment.
 _ESCAPES = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&"}
 
 
 @lru_cache(maxsize=16_384)
 def _runs(spans: Line) -> tuple[tuple[str, str], ...]:
-    """Cached, since a shared page is encoded again for every entry."""
+    """A line as `(text, classes)` pairs. Cached for the sake of a shared page."""
     return tuple((tidied(span.text), classes_of(span)) for span in spans)
 
 
@@ -47,7 +47,7 @@ def _splice(old: list[int], new: list[int]) -> list[int]:
 def _exchanged(
     old: Sequence[Card], new: Sequence[Card]
 ) -> tuple[list[Card], list[Card]]:
-    """The cards of each that the other does not have in the same place."""
+    """The cards that left and the cards that came, compared place by place."""
     differs = list(map(is_not, old, new))
     gone = [*compress(old, differs), *old[len(new) :]]
     come = [*compress(new, differs), *new[len(old) :]]
@@ -55,7 +55,7 @@ def _exchanged(
 
 
 class _Encoder:
-    """Lines, combatants and sides are numbered as they first appear."""
+    """Encodes steps in order, numbering lines, combatants and sides as they appear."""
 
     def __init__(self, *, for_players: bool) -> None:
         self._for_players = for_players
@@ -103,7 +103,7 @@ class _Encoder:
         return changed
 
     def is_counted(self, side: str) -> bool:
-        """Players know how many of another side stand, and not their health."""
+        """Whether the side's strength is a head count, since its health is secret."""
         return self._for_players and side != PARTY
 
     def _strength(self, card: Card) -> int:
@@ -162,7 +162,7 @@ def _side_json(side: str, unit: str) -> Json:
 def replay_data(
     system: RuleSystem[Any], steps: Sequence[Step], *, for_players: bool
 ) -> str:
-    """JSON that is safe inside a script element."""
+    """The replay as JSON that is safe inside a script element."""
     encoder = _Encoder(for_players=for_players)
     encoded = [encoder.step(step) for step in steps]
     sides = [

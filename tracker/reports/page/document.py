@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Builds the replay page: one HTML file that holds its style, script and data.
+
+The log and the recap are written as plain HTML, so they can be read without the script.
+"""
 
 import base64
 import hashlib
@@ -9,7 +12,7 @@ from importlib.resources import files
 from itertools import groupby
 from string import Template
 
-from tracker.core.text import Line, plural
+from tracker.core.text import Line
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
 from tracker.reports.page.data import replay_data
@@ -17,17 +20,29 @@ from tracker.reports.page.markup import line_html, literal
 from tracker.reports.page.steps import Recorder, Step
 from tracker.reports.recap import Passage, Recap, Score, recap_of
 
-# JOINED reports.page.prose: The log and the recap as HTML, which can be read without
-# the script.
-
-
 # The script shows only the lists near the reader's place, so a long log opens quickly.
 _ENTRIES_IN_A_LIST = 200
+_SCRIPTS = (
+    "replay.js",
+    "board.js",
+    "timeline.js",
+    "place.js",
+    "log.js",
+    "follow.js",
+    "main.js",
+)
+_REFRESH_WITHOUT_SCRIPT = (
+    '<noscript><meta http-equiv="refresh" content="15"></noscript>'
+)
+_NEWS = re.compile(rb'(<span id="news"[^>]*>)[^<]*')
+
+
+# The log and the recap
 
 
 @lru_cache(maxsize=16_384)
 def _row_html(row: Line) -> str:
-    """Cached, since a shared page is written again for every entry."""
+    """One row of the log. Cached, since a shared page is rebuilt at every entry."""
     if row and row[0].style == "round":
         heading = f"<h3>{literal(row[0].text.rstrip('.'))}</h3>"
         return heading + (_row_html(row[1:]) if row[1:] else "")
@@ -39,7 +54,7 @@ def _entry_html(step: Step) -> str:
     return f'<li id="e{step.number}" data-number="{step.number}">{rows}</li>'
 
 
-def log_html(steps: Sequence[Step]) -> str:
+def _log_html(steps: Sequence[Step]) -> str:
     lists = []
     for first in range(0, len(steps), _ENTRIES_IN_A_LIST):
         entries = map(_entry_html, steps[first : first + _ENTRIES_IN_A_LIST])
@@ -55,8 +70,8 @@ def _score_html(score: Score, figures: Sequence[str]) -> str:
     return f"<tr>{name}{cells}</tr>"
 
 
-def _table_html(recap: Recap, side: str, scores: list[Score]) -> str:
-    """A column that the readers may know nothing of is left out."""
+def _scores_html(recap: Recap, side: str, scores: list[Score]) -> str:
+    """One side's grid of scores, without any column that is wholly secret."""
     cells = [recap.cells(score) for score in scores]
     columns = range(len(recap.headings))
     known = [at for at in columns if any(row[at] for row in cells)]
@@ -83,38 +98,19 @@ def _chapter_html(title: str, passages: list[Passage]) -> str:
     return f'<div class="pane"><h3>{literal(title)}</h3><dl>{"".join(rows)}</dl></div>'
 
 
-def recap_html(recap: Recap) -> str:
-    rounds = plural(recap.rounds, "round")
-    tables = [
-        _table_html(recap, side, list(scores))
-        for side, scores in groupby(recap.scores, lambda score: score.who.side)
-    ]
+def _recap_html(recap: Recap) -> str:
+    sides = [_scores_html(recap, *side) for side in recap.scores_by_side().items()]
     chapters = [_chapter_html(*chapter) for chapter in recap.story.chapters().items()]
+    outcome = literal(recap.outcome)
     parts = (
-        f'<p class="outcome">{literal(recap.outcome)} <small>{rounds}</small></p>',
-        f'<div class="panes">{"".join([*chapters, *tables])}</div>',
+        f'<p class="outcome">{outcome} <small>{recap.length}</small></p>',
+        f'<div class="panes">{"".join([*chapters, *sides])}</div>',
         f'<p class="dim">{recap.footnote}</p>',
     )
     return "\n".join(parts)
 
 
-# JOINED reports.page.document: The page put together: one file, with its style, its
-# script and its data.
-
-
-_SCRIPTS = (
-    "replay.js",
-    "board.js",
-    "timeline.js",
-    "place.js",
-    "log.js",
-    "follow.js",
-    "main.js",
-)
-_REFRESH_WITHOUT_SCRIPT = (
-    '<noscript><meta http-equiv="refresh" content="15"></noscript>'
-)
-_NEWS = re.compile(rb'(<span id="news"[^>]*>)[^<]*')
+# The whole page
 
 
 @cache
@@ -127,7 +123,10 @@ def _digest(source: str) -> str:
 
 
 def _policy(code: dict[str, str], *, shared: bool) -> str:
-    """Only our own script and style run, and a shared page may only read its origin."""
+    """The Content-Security-Policy, which lets only the page's own code run.
+
+    A shared page may also read itself again, from its server or from the disk.
+    """
     allowed = {name: f"'sha256-{_digest(source)}'" for name, source in code.items()}
     rules = [
         "default-src 'none'",
@@ -143,12 +142,12 @@ def _policy(code: dict[str, str], *, shared: bool) -> str:
 
 
 def with_news(page: bytes, news: str) -> bytes:
-    """A finished page with other news in its heading, such as "Live"."""
+    """Replaces the status in a finished page's heading, such as "Live"."""
     return _NEWS.sub(lambda found: found[1] + literal(news).encode(), page, count=1)
 
 
 class Page:
-    """The page of one fight. Asked again, it works out only the new entries."""
+    """The replay page of one fight. Each call of `html` works out only new entries."""
 
     def __init__(self, fight: Fight, *, for_players: bool) -> None:
         self._fight = fight
@@ -156,7 +155,10 @@ class Page:
         self._recorder = Recorder(fight.system, fight.timeline, for_players=for_players)
 
     def html(self, *, shared: bool = False, news: str = "") -> str:
-        """All ASCII, so that no console or web server can misread its encoding."""
+        """The page, all in ASCII so that no console or server can misread it.
+
+        A `shared` page keeps reading its own file, to follow the fight.
+        """
         system = self._fight.system
         timeline = self._fight.timeline
         player = PlayerFilter(system, timeline) if self._for_players else None
@@ -164,8 +166,8 @@ class Page:
         fight = {
             "title": literal(self._fight.title),
             "game": literal(system.title),
-            "log": log_html(steps),
-            "recap": recap_html(recap_of(system, timeline, player)),
+            "log": _log_html(steps),
+            "recap": _recap_html(recap_of(system, timeline, player)),
             "data": replay_data(system, steps, for_players=self._for_players),
         }
         code = {
@@ -173,7 +175,7 @@ class Page:
             "script": "\n".join(map(_asset, _SCRIPTS)),
             "style": _asset("page.css"),
         }
-        # By this a shared page tells whether the fight has moved on.
+        # A shared page compares editions to tell whether the fight has moved on.
         edition = _digest("".join(fight.values()))
         page = Template(_asset("page.html")).substitute(
             fight | code,

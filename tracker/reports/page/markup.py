@@ -1,4 +1,4 @@
-"""Anyone's text, made safe for the page."""
+"""Turns users' text and styled spans into safe HTML."""
 
 import html
 
@@ -32,12 +32,12 @@ _DIRECTION_MARKS = dict.fromkeys((0x061C, 0x200E, 0x200F))
 
 
 def tidied(text: str) -> str:
-    """On one line, with nothing that controls a terminal or the way that text runs."""
+    """The text on one line, without control characters or direction marks."""
     return clean(text.translate(_DIRECTION_MARKS))
 
 
 def literal(text: str) -> str:
-    """Text that HTML shows as typed."""
+    """Escapes text so that HTML shows it as typed."""
     return html.escape(tidied(text))
 
 

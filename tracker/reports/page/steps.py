@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Records a fight as the steps of a replay.
+
+A `Step` is one entry's text and the `Board` after it. A board has a `Card` for each
+combatant. The players' steps hold only what passes their filter.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,10 +22,10 @@ from tracker.fight.players.replay import RememberingFilter, StateChanges
 from tracker.fight.rows import condition_tags, leading_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
-# JOINED reports.page.cards: What the page shows of one combatant at one moment.
-
 
 class Card(NamedTuple):
+    """What the page shows of one combatant at one step."""
+
     label: str
     name: str
     side: str
@@ -76,7 +80,7 @@ def _headline(system: RuleSystem[Any], who: Combatant) -> Line:
 
 
 class _Watched:
-    """Stands in for a state, and notes what is read of it."""
+    """Wraps a state, and notes which of its attributes are read."""
 
     def __init__(self, state: State, was_read: set[str]) -> None:
         self._state = state
@@ -88,7 +92,7 @@ class _Watched:
 
 
 class _WatchedGame:
-    """Stands in for a game, and notes which parts of the state its views read."""
+    """Wraps a game, and notes which attributes of the state its views read."""
 
     _VIEWS = ("panel", "row_cells", "tags")  # each takes the state first
 
@@ -104,19 +108,23 @@ class _WatchedGame:
 
 
 class Cards:
-    """An entry changes few cards, so each is kept until what it shows may differ."""
+    """Everyone's cards, step after step. A card is redrawn only if it may differ.
+
+    An entry changes few cards, and redrawing them all would make a long fight's page
+    slow.
+    """
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self._system = system
         self._changes = StateChanges()
         self._cards: dict[str, Card] = {}  # in turn order
         self._drawn_from: dict[str, tuple[object, ...]] = {}
-        # Whose cards depend on each part of the state, such as "round".
+        # The labels whose cards read each attribute of the state, such as "round".
         self._readers: defaultdict[str, set[str]] = defaultdict(set)
         self.standing: set[str] = set()
 
     def of(self, state: State, player: PlayerFilter | None) -> tuple[Card, ...]:
-        """Everyone's, in turn order. A card that is unchanged stays the same object."""
+        """Everyone's cards in turn order. An unchanged card stays the same object."""
         last = self._changes.last
         changed = self._changes.follow(state)
         for part, readers in self._readers.items():
@@ -155,15 +163,13 @@ class Cards:
             self.standing.discard(label)
 
 
-# JOINED reports.page.steps: A fight as the steps of a replay: what was said, and how
-# things then stood.
-
-
-# What the timeline marks, by the kind of fact.
+# The mark on the page's timeline for each kind of fact.
 _MARKS = {"down": "fall", "death": "fall", "critical": "critical", "broken": "broken"}
 
 
 class Board(NamedTuple):
+    """The initiative list at one step."""
+
     round: int = 0
     active: str | None = None
     up_next: str | None = None
@@ -176,12 +182,14 @@ class Board(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """A notable event on the timeline, such as ("fall", "Meg dropped Rat 1")."""
+
     kind: str
     text: str
 
 
 class Step(NamedTuple):
-    number: int  # the entry's; the players' steps are counted, since gaps would tell
+    number: int  # the entry's number; players get 1, 2, 3, since a gap would leak
     rows: list[Line]
     board: Board
     named: tuple[str, ...]  # the labels in its rows
@@ -190,7 +198,7 @@ class Step(NamedTuple):
 
 
 class Recorder:
-    """Keeps its steps, so that following a fight costs only the new entries."""
+    """Makes a timeline's steps, and keeps them so that a new entry costs one step."""
 
     def __init__(
         self, system: RuleSystem[Any], timeline: Timeline, *, for_players: bool
@@ -228,7 +236,11 @@ class Recorder:
         return self._up_to_now() if self._for_players else list(self._steps)
 
     def _fold(self, position: int) -> None:
-        """Skips the snapshots, in which everybody would seem to have changed."""
+        """Advances the state by one entry's events.
+
+        Snapshots are not used: every combatant in one is a new object, and would be
+        redrawn.
+        """
         timeline = self._timeline
         timeline.remember(timeline.node(position - 1), self._state)
         try:
@@ -268,7 +280,7 @@ class Recorder:
         )
 
     def _marks_heard(self, heard: Heard, player: PlayerFilter) -> tuple[Mark, ...]:
-        """Those of every entry since the last step: a hidden turn may lie between."""
+        """The marks of all entries since the last step, hidden turns included."""
         timeline = self._timeline
         marks: list[Mark] = []
         for position in range(self._last_heard + 1, heard.position + 1):
@@ -277,7 +289,7 @@ class Recorder:
         return tuple(marks)
 
     def _up_to_now(self) -> list[Step]:
-        """The players' last step shows the present, even if nothing was said of it."""
+        """The players' steps, with the last one showing the present board."""
         end = len(self._timeline)
         pending = self._narrator.pending(end)
         now = self._players_step(pending[0] if pending else Heard(end, []))
@@ -319,7 +331,7 @@ def _gms_rows(entry: Entry) -> list[Line]:
 
 
 def _in_full(rows: list[Line], state: State) -> list[Line]:
-    """The log calls a copy "r6", to be typed. The page says "Rat 6" throughout."""
+    """Replaces short names, such as "r6", with full ones, such as "Rat 6"."""
 
     def named(span: Span) -> Span:
         who = state.combatants.get(span.who) or state.removed.get(span.who)

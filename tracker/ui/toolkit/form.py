@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A form with a field for each `Param` of a command, a sheet or a dialog."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -13,10 +13,15 @@ from tracker.ui.toolkit.layout import fit, widest
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.stack import Hints, LayerStack
 
-# JOINED ui.dialogs.labels: What a form calls each field.
+Values = dict[str, str]  # the text of each field, by its parameter's name
 
+_NEXT_FIELD = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+_NEXT_CHOICE = {"right": 1, "left": -1}
+_WIDEST_LABEL = 26
+_VALUE_WIDTH = 21  # with help beside it
+_LEAST_LEFT_IN_VIEW = 10  # rows of the screen above a short form
 
-# For the arguments that every game has. A game labels its own.
+# Labels for the arguments that every game has. A game labels its own.
 _COMMON = {
     "at": "Ends at",
     "count": "How many",
@@ -32,14 +37,14 @@ _COMMON = {
 }
 
 
-# Something quoted, which is the GM's own text, or a word that may be a field's name.
+# Matches quoted text, which is left alone, or a word that may be a field's name.
 _WORD = re.compile(r'"[^"]*"|(?<![\w.\'-])(?P<name>[a-z][a-z0-9_]*)(?P<sign>=|:|\b)')
 
 
 def capitalized(text: str) -> str:
-    """Only the first letter changes, so that `AC` and `Luck` stay as they are.
+    """Capitalizes the first letter only, so that `AC` and `Luck` stay as they are.
 
-    A combatant's label, as in `m1: action die`, is left as the list spells it.
+    A leading label, as in `m1: action die`, keeps the spelling that the list shows.
     """
     if re.match(r"[a-z]+[0-9]+:", text):
         return text
@@ -52,10 +57,11 @@ def label_of(param: Param) -> str:
 
 
 def in_form_words(refusal: Refusal, params: Iterable[Param]) -> str:
-    """`hp=9 is above max_hp=5` becomes `Hit points 9 is above Most hit points 5`.
+    """Rewords a refusal with the form's labels in place of parameter names.
 
-    Many fields are named by ordinary words, so only one that is spelled as a key, or
-    that the refusal is about, is replaced.
+    `hp=9 is above max_hp=5` becomes `Hit points 9 is above Most hit points 5`. Many
+    names are ordinary words, so a name is replaced only if it is spelled as a key or
+    the refusal is about that field.
     """
     labels = {param.name: label_of(param) for param in params}
     message = str(refusal)
@@ -78,24 +84,12 @@ def in_form_words(refusal: Refusal, params: Iterable[Param]) -> str:
     return _WORD.sub(reworded, message)
 
 
-# JOINED ui.dialogs.form: A form, made from the parameters of a command or of anything
-# described like one.
-
-
-Values = dict[str, str]  # the text of each field, by its parameter's name
-
-_NEXT_FIELD = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
-_NEXT_CHOICE = {"right": 1, "left": -1}
-_WIDEST_LABEL = 26
-_VALUE_WIDTH = 21  # with help beside it
-_LEAST_LEFT_IN_VIEW = 10  # rows of the screen above a short form
-
-
 class Form(Layer):
-    """If `submit` refuses, the form stays as it is, with the reason.
+    """A list of fields. Enter calls `submit` with their text, and closes the form.
 
-    It opens on the field `first`. With `short`, it shows only those fields until the
-    GM asks for the rest, which then follow them.
+    If `submit` raises a `Refusal`, the form stays open and shows the reason. The cursor
+    starts on the field `first`. With `short`, only those fields show until the GM asks
+    for the rest.
     """
 
     def __init__(
@@ -132,9 +126,11 @@ class Form(Layer):
         return None if self.param.place == "flag" else self.editors[self.param.name]
 
     def offered(self, param: Param) -> list[str]:
+        """The values that the left and right arrows cycle through."""
         return list(param.choices)
 
     def missing(self) -> list[str]:
+        """The names of the required fields that are still empty."""
         values = self.values
         required = (param.name for param in self.shown if param.required)
         return [name for name in required if not values[name]]
@@ -163,8 +159,11 @@ class Form(Layer):
         if rows > 0 and self.folded:
             self.go_to(self.folded[0].name)
         else:
-            self.list.move(rows, len(self.shown))
-            self._go(self.list.at)
+            self._move(rows)
+
+    def _move(self, rows: int) -> None:
+        self.list.move(rows, len(self.shown))
+        self._go(self.list.at)
 
     def _enter(self) -> None:
         """Goes to the next field that must be filled, or submits if there is none."""
@@ -215,8 +214,7 @@ class Form(Layer):
             self.edit(key)
 
     def wheel(self, rows: int, y: int) -> None:
-        self.list.move(rows, len(self.shown))
-        self._go(self.list.at)
+        self._move(rows)
 
     def click(self, token: str) -> None:
         if not self.list.click(token):
@@ -256,7 +254,7 @@ class Form(Layer):
         return self.list.draw(rows, self.name, width, height)
 
     def body(self, width: int, height: int) -> list[Line]:
-        """A short form leaves the top of the screen in view."""
+        """Draws the fields, below the top of the screen if the form is short."""
         own = len(self.shown) + bool(self.folded) + 2
         if height - own < _LEAST_LEFT_IN_VIEW:
             return self.fields(width, height)

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Lists to choose from: `RowList` has a cursor, and `Picker` adds a search field."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -19,14 +19,12 @@ from tracker.ui.toolkit.layout import (
 )
 from tracker.ui.toolkit.stack import Hints, LayerStack
 
-# JOINED ui.dialogs.row_list: A framed list with a cursor, as pickers, forms and the
-# start screen draw it.
-
-
 _ROW_TOKEN = "row:"
 
 
 class RowList:
+    """A framed list with a cursor, as in pickers, forms and the start screen."""
+
     def __init__(self) -> None:
         self.at = 0
         self._top = 0
@@ -35,7 +33,7 @@ class RowList:
         self.at = clamp(self.at + rows, 0, count - 1)
 
     def click(self, token: str) -> bool:
-        """Moves to the row that was clicked. False if it was none of them."""
+        """Moves to the clicked row. Returns False if the click was not on a row."""
         if not token.startswith(_ROW_TOKEN):
             return False
         self.at = int(token.removeprefix(_ROW_TOKEN))
@@ -60,10 +58,9 @@ class RowList:
         return box(shown, width, height, title(name), foot=scroll, focus=True)
 
 
-# JOINED ui.dialogs.picker: A list that narrows as the GM types.
-
-
 class Choice(NamedTuple):
+    """A row of a picker. Enter calls `take`, and `key` is a shortcut to show."""
+
     name: str
     detail: str
     take: Callable[[], object]
@@ -76,7 +73,7 @@ def has_every_word(text: str, query: str) -> bool:
 
 
 def narrowed(choices: list[Choice], query: str) -> list[Choice]:
-    """Those with every word of the query, a name that starts with it first."""
+    """The choices that hold every word of the query, the closest names first."""
     query = query.casefold().strip()
 
     def distance(choice: Choice) -> tuple[bool, bool]:
@@ -92,6 +89,8 @@ def narrowed(choices: list[Choice], query: str) -> list[Choice]:
 
 
 class Picker(Layer):
+    """A list that narrows as the user types. `search` gives a query's choices."""
+
     def __init__(
         self,
         stack: LayerStack,
@@ -135,7 +134,7 @@ class Picker(Layer):
             self.take()
 
     def rows(self, width: int, height: int) -> list[Line]:
-        """A row for each choice. Those out of view are empty: there may be 3,000."""
+        """A row for each choice, blank if out of view: there may be 3,000."""
         names = min(width * 2 // 5, widest(choice.name for choice in self.choices))
         keys = widest(f"{choice.key} " for choice in self.choices if choice.key)
         rows: list[Line] = [()] * len(self.choices)

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Layers with nothing to type in: scrolling text, and a choice made with one key."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,15 +7,15 @@ from tracker.ui.toolkit.layer import MOVES, Layer
 from tracker.ui.toolkit.layout import box, clamp, more, padded, title, wrap, wrap_all
 from tracker.ui.toolkit.stack import Hints, LayerStack
 
-# JOINED ui.dialogs.reader: Scrolling text in a frame.
-
-
 _MOVES = MOVES | {"j": 1, "k": -1, " ": 10, "home": -(10**9), "end": 10**9}
 
 Rows = Callable[[int], Sequence[Line]]  # the text, for a given width
+Answers = Mapping[str, tuple[str, Callable[[], object]]]  # by key: a hint, and its act
 
 
 class Reader(Layer):
+    """Scrolling text in a frame."""
+
     def __init__(self, stack: LayerStack, name: str, rows: Rows) -> None:
         super().__init__(stack)
         self.name = name
@@ -31,6 +31,7 @@ class Reader(Layer):
         self._wrapped_to = 0
 
     def turn_to(self, rows: Rows) -> None:
+        """Shows other text, from its top."""
         self.rows = rows
         self.top = 0
         self.rewrap()
@@ -64,14 +65,11 @@ class Reader(Layer):
         return [*hints, ("escape", "close")]
 
 
-# JOINED ui.dialogs.choice: A question that one key answers.
-
-
-Answers = Mapping[str, tuple[str, Callable[[], object]]]  # by key: a hint, and its act
-
-
 class KeyChoice(Layer):
-    """Enter is no answer, so that habit cannot give one."""
+    """A choice made with one key, such as y or n.
+
+    Enter does nothing, so that nobody confirms out of habit.
+    """
 
     def __init__(
         self, stack: LayerStack, question: str, detail: str, answers: Answers

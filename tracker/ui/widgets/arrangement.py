@@ -1,4 +1,4 @@
-"""How the list, the panels and the log share the screen."""
+"""How the list, the panels and the log share the screen, and the header above them."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _LEAST_GAP = 2  # between the two halves of the header
 
 
 class Plan(NamedTuple):
-    """The widths of the list and of each panel, and the heights of the two bands."""
+    """The widths of the list and each panel, and the heights of the top and the log."""
 
     roster: int
     panels: tuple[int, ...]
@@ -24,7 +24,7 @@ class Plan(NamedTuple):
 
 
 def is_narrow(width: int) -> bool:
-    """Whether there is no room for a panel beside the list."""
+    """Whether the screen is too narrow for a panel beside the list."""
     return width < _WIDTH_FOR_ONE_PANEL
 
 
@@ -46,9 +46,10 @@ def _top_height(height: int, combatants: int) -> int:
 
 
 def plan(width: int, height: int, combatants: int, sheets: int | None = None) -> Plan:
-    """The split counts combatants and not rows, so that folding moves nothing.
+    """Divides the screen, with at most one panel for each of `sheets`.
 
-    There are no more panels than `sheets` to show, which is everyone's unless given.
+    The height of the list depends on the number of combatants, not of rows, so folding
+    a group moves nothing.
     """
     panels = _panel_widths(width, combatants if sheets is None else sheets)
     top = _top_height(height, combatants)
@@ -56,6 +57,7 @@ def plan(width: int, height: int, combatants: int, sheets: int | None = None) ->
 
 
 def header(name: str, system: str, middle: Line, right: Line, width: int) -> Line:
+    """The top row of a screen. The game's name is left out if there is no room."""
     right = (*middle, Span("   "), *right, SPACE)
     left = line(" ", Span(name, "title"))
     game = Span(f" · {system}", "dim")
@@ -69,7 +71,7 @@ def waiting_words(names: str) -> Line:
 
 
 def victory_words(state: State) -> Line:
-    """Nothing, while the fight goes on."""
+    """Such as `Round 4 · the party won`. Empty while the fight goes on."""
     side = winner(state) if state.round else None
     if not side:
         return ()
@@ -83,6 +85,7 @@ def victory_words(state: State) -> Line:
 def turn_words(
     round_number: int, active: Span | None, following: Span | None, doing: str = "is up"
 ) -> Line:
+    """Such as `Round 2 · Meg is up, then Rat 1`."""
     if not round_number:
         return line(Span("Not started", "dim"))
     spans = line(Span(f"Round {round_number}", "strong"))

@@ -1,4 +1,4 @@
-"""The log. Only the entries in view are ever decoded."""
+"""Draws the log. Only the entries in view are decoded."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _ENTRIES_KEPT = 300
 
 
 def text_rows(rows: Iterable[Line], width: int, margin: int = 1) -> list[Line]:
-    """Wrapped, with a rule before each new round."""
+    """Wraps rows of the log, and draws each round's heading as a rule."""
     lead = Span(" " * margin)
     wrapped: list[Line] = []
     for row in rows:
@@ -28,11 +28,12 @@ def text_rows(rows: Iterable[Line], width: int, margin: int = 1) -> list[Line]:
 
 
 def mark_of(entry: Entry) -> str:
-    """What a correction did to the entry, and why."""
+    """What a correction did to the entry and why, such as `void: wrong target`."""
     return f"{entry.mark}: {entry.reason}" if entry.reason else entry.mark
 
 
 def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
+    """An entry with its number and any correction, naming its author unless `me`."""
     rows = entry.rows
     if not entry.counts:
         rows = [restyled(row, "struck") for row in rows]
@@ -47,7 +48,7 @@ def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
 
 
 def _set_up_row(timeline: Timeline, position: int, width: int) -> Line:
-    """One row for all the entries up to `position`."""
+    """One row that sums up all the entries up to `position`."""
     cast = Counter(who.group or who.name for who in timeline.state(position).in_order())
     names = [f"{name} ×{count}" if count > 1 else name for name, count in cast.items()]
     words = f"    Set-up, {position} entries: {listing(names) or 'nobody yet'}"
@@ -55,6 +56,8 @@ def _set_up_row(timeline: Timeline, position: int, width: int) -> Line:
 
 
 class LogView:
+    """The GM's log. Drawn entries are cached, since most keys leave them unchanged."""
+
     def __init__(self, me: str) -> None:
         self.me = me
         self._drawn: dict[tuple[int, int], list[Line]] = {}
@@ -75,7 +78,7 @@ class LogView:
         return self._drawn[key]
 
     def _is_set_up(self, timeline: Timeline, position: int) -> bool:
-        """Whether several entries lead up to here, and nothing has happened in them."""
+        """Whether `position` ends a run of entries before round 1 with no facts."""
         if position < 2 or timeline.outline(position).round:
             return False
         node = timeline.node(position)
@@ -116,7 +119,7 @@ class LogView:
     def around(
         self, timeline: Timeline, chosen: int, size: tuple[int, int], skip: int = 0
     ) -> list[Line]:
-        """The rows about the entry at `chosen`, less the first `skip` of its own."""
+        """The log with the cursor on `chosen`, whose first `skip` rows are left out."""
         width, height = size
         own = self._rows(timeline, chosen, width)[skip : skip + height]
         rows = [restyled(row, "cursor") for row in own]

@@ -1,4 +1,4 @@
-"""A combatant's live sheet."""
+"""Draws a combatant's sheet in a panel."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -21,7 +21,7 @@ def sheet_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    """What is needed now comes first, and only what they have."""
+    """A sheet's rows: what matters this turn, the game's own rows, then notes."""
     rows = leading_rows(state, who, system)
     if against and against.marker:
         against = None
@@ -41,12 +41,13 @@ def _highlighted(row: Line, replaced: Sequence[Line]) -> Line:
 
 
 def with_changes_marked(rows: list[Line], old: list[Line]) -> list[Line]:
+    """Highlights the parts of `rows` that differ from `old`."""
     replaced = [row for row in old if row not in rows]
     return [row if row in old else _highlighted(row, replaced) for row in rows]
 
 
 class Scroll:
-    """How many rows of a sheet the wheel has taken past the top of its panel."""
+    """How far the mouse wheel has scrolled a panel, in rows."""
 
     def __init__(self) -> None:
         self.rows = 0
@@ -65,7 +66,7 @@ def framed_sheet(
     foot: Sequence[Line] = (),
     scroll: Scroll | None = None,
 ) -> list[Line]:
-    """`foot` is pinned to the bottom."""
+    """Puts a sheet's rows in a frame, with `foot` pinned to the bottom."""
     rows = wrap_all(rows, width - 3, indent=2)
     room = max(1, height - 2 - len(foot))
     top = scroll.within(len(rows) - room) if scroll else 0
@@ -80,7 +81,7 @@ def framed_sheet(
 
 
 def stand_in(state: State, shown: str) -> str:
-    """Whom a second panel shows when there is no target: the next after `shown`."""
+    """The label for a second panel that has no target: the next after `shown`."""
     labels = [who.label for who in state.in_order()]
     if shown not in labels:
         return next(iter(labels), "")
@@ -97,9 +98,9 @@ def draw_panel(
     foot: Sequence[Line] = (),
     scroll: Scroll | None = None,
 ) -> list[Line]:
-    """With `before`, what differs from that state is highlighted.
+    """The panel of `label`, or of a stand-in if no combatant has that label.
 
-    If `label` is nobody's, the panel shows someone else and is not left empty.
+    With `before`, whatever differs from that state is highlighted.
     """
     width, height = size
     who = state.combatants.get(label) or state.combatants.get(stand_in(state, against))

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Draws a `PlayerView`: the header, list, sheets and log that players see.
+
+A wide screen has frames, like the GM's. A narrow one stacks its parts as bands, each
+under a rule.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -49,16 +53,20 @@ from tracker.ui.widgets.roster_row import (
     with_changed_cells_marked,
 )
 
-# JOINED ui.widgets.player_header: The top row of a player's screen. The narrower it is,
-# the less it says.
-
-
 _LEAST_OF_A_TITLE = 14
+_LEAST_BAND = 3  # its rule and two rows
+_LEAST_FOR_FRAMES = 10  # rows
+_ROOM_FOR_TAGS = 10  # at least, in a narrow list
+_WEIGHT_OF_FIRST = 1.5
 _AWAY = Span("GM is away", "warn")
+_BETWEEN = Span(" · ", "dim")
+
+
+# The header
 
 
 def _turn_wordings(view: PlayerView) -> list[Line]:
-    """The fullest first."""
+    """Ways to say whose turn it is, the longest first."""
     names = {
         row.label: Span(row.name, ink_of(row.side), row.label) for row in view.rows
     }
@@ -72,7 +80,10 @@ def _turn_wordings(view: PlayerView) -> list[Line]:
 
 
 def player_header(view: PlayerView, viewer: Span, width: int) -> Line:
-    """`viewer` says whose screen it is. That the GM is away is never left out."""
+    """The top row, which says less on a narrow screen. `viewer` names the player.
+
+    "GM is away" replaces `viewer`, and is shown at any width.
+    """
     right = line(_AWAY if view.gm_away else viewer)
     wordings = _turn_wordings(view)
     for words in wordings:
@@ -85,19 +96,13 @@ def player_header(view: PlayerView, viewer: Span, width: int) -> Line:
     return spread((SPACE, *wordings[-1]), kept, width)
 
 
-# JOINED ui.widgets.stacked: A narrow screen, whose parts lie one above another with a
-# rule and no frame.
+# The bands of a narrow screen
 
 
-_LEAST_BAND = 3  # its rule and two rows
-_WEIGHT_OF_FIRST = 1.5
-_BETWEEN = Span(" · ", "dim")
-
-
-def band(
+def _band(
     rows: Sequence[Line], width: int, height: int, title: Line, corner: Line = ()
 ) -> list[Line]:
-    """Exactly this size, which may be no rows at all."""
+    """Rows under a titled rule, in exactly this size. The height may be 0."""
     end = Span("─", "border")
     right = clip((SPACE, *corner, SPACE, end), width * 2 // 3) if corner else ()
     left = clip((end, SPACE, *title, SPACE), width - width_of(right))
@@ -105,8 +110,8 @@ def band(
     return [fit(row, width) for row in filled([(*left, rule, *right), *rows], height)]
 
 
-def packed(rows: Sequence[Line], width: int) -> list[Line]:
-    """Rows that fit side by side share one."""
+def _packed(rows: Sequence[Line], width: int) -> list[Line]:
+    """Joins neighbouring rows that fit on one line."""
     joined: list[Line] = []
     for row in map(trimmed, rows):
         if joined and width_of((*joined[-1], _BETWEEN, *row)) <= width:
@@ -117,9 +122,10 @@ def packed(rows: Sequence[Line], width: int) -> list[Line]:
 
 
 def share_rows(height: int, wanted: Sequence[int]) -> list[int]:
-    """The first has the largest share, but none grows past its want before the rest.
+    """Divides `height` among bands that each want some rows, most important first.
 
-    `wanted` is in order of importance, and the last go without if rows are too few.
+    The first band gets the largest share. No band gets more than it wants until all
+    have enough. If rows are very few, the last bands get none.
     """
     shares = [0] * len(wanted)
     present = [at for at, rows in enumerate(wanted) if rows]
@@ -135,21 +141,18 @@ def share_rows(height: int, wanted: Sequence[int]) -> list[int]:
     return shares
 
 
-# JOINED ui.widgets.player_list: The initiative list as the players see it.
-
-
-_ROOM_FOR_TAGS = 10  # at least, in a narrow list
+# The initiative list
 
 
 class Pointing(NamedTuple):
-    """What a seat adds to the list."""
+    """A seat's cursor and marks in the list."""
 
     cursor: str = ""
     marks: Collection[str] = ()
     earlier: PlayerView | None = None  # what differs from it is highlighted
 
 
-class PlayerList:
+class _PlayerList:
     def __init__(self, view: PlayerView, pointing: Pointing) -> None:
         self.view = view
         self.pointing = pointing
@@ -158,7 +161,7 @@ class PlayerList:
         self._earlier = {row.label: row for row in earlier}
 
     def _in_view(self, room: int) -> tuple[list[Row], Line]:
-        """Those about the cursor, or whoever is up, and how many more there are."""
+        """The rows around the cursor or the turn, and a count of those out of view."""
         labels = [row.label for row in self.view.rows]
         wanted = self.pointing.cursor or self.view.active
         at = labels.index(wanted) if wanted in labels else 0
@@ -189,7 +192,7 @@ class PlayerList:
         return self._pointed(row, drawn)
 
     def _narrow_row(self, row: Row, width: int) -> Line:
-        """Of the columns it has only the first, which is health."""
+        """A row with only the first column, which is health."""
         active = row.label == self.view.active
         marked = row.label in self.pointing.marks
         turn, *_, mark = lead(None, active=active, acted=row.acted, marked=marked)
@@ -211,18 +214,14 @@ class PlayerList:
     def banded(self, width: int, height: int) -> list[Line]:
         rows, scroll = self._in_view(max(0, height - 1))
         drawn = [self._narrow_row(row, width) for row in rows]
-        return band(drawn, width, height, title("Initiative"), corner=scroll)
+        return _band(drawn, width, height, title("Initiative"), corner=scroll)
 
 
-# JOINED ui.widgets.player_view: The sheets, the list and the log as the players see
-# them, at any width.
-
-
-_LEAST_FOR_FRAMES = 10  # rows
+# The parts together
 
 
 def sheets_from(view: PlayerView, first: str) -> list[str]:
-    """Those whose sheets are public, in order from `first`."""
+    """The labels whose sheets are public, in turn order starting at `first`."""
     party = [row.label for row in view.rows if row.label in view.panels]
     start = party.index(first) if first in party else 0
     return party[start:] + party[:start]
@@ -230,12 +229,14 @@ def sheets_from(view: PlayerView, first: str) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class PlayerPanes:
+    """Everything below the header of a player's screen."""
+
     view: PlayerView
     sheets: Sequence[str]  # labels: as many are shown as fit
     log: Sequence[Line]
     pointing: Pointing = field(default_factory=Pointing)
-    sheets_lead: bool = False  # they come before the list
-    needs_list: bool = False  # even where there is room for little else
+    sheets_lead: bool = False  # whether the sheets come before the list
+    needs_list: bool = False  # whether the list has first claim on a small screen
 
     def draw(self, width: int, height: int) -> list[Line]:
         if is_narrow(width) or height < _LEAST_FOR_FRAMES:
@@ -246,7 +247,7 @@ class PlayerPanes:
         return next(row for row in self.view.rows if row.label == label)
 
     def _sheet(self, label: str) -> tuple[Span, Span, list[Line]]:
-        """Its name, its headline and its rows."""
+        """The name, headline and rows of one sheet."""
         headline, rows = self.view.panels[label]
         earlier = self.pointing.earlier.panels if self.pointing.earlier else {}
         old_headline, old_rows = earlier.get(label, (headline, rows))
@@ -261,7 +262,7 @@ class PlayerPanes:
 
     def _framed(self, width: int, height: int) -> list[Line]:
         sizes = plan(width, height, len(self.view.rows), sheets=len(self.sheets))
-        listed = PlayerList(self.view, self.pointing).boxed(sizes.roster, sizes.top)
+        listed = _PlayerList(self.view, self.pointing).boxed(sizes.roster, sizes.top)
         panels = [
             framed_sheet(*self._sheet(label), panel_width, sizes.top)
             for label, panel_width in zip(self.sheets, sizes.panels, strict=False)
@@ -278,7 +279,7 @@ class PlayerPanes:
             name, headline, rows = self._sheet(self.sheets[0])
             rows = [row for row in rows if row]
             if len(rows) > height // 2:
-                rows = packed(rows, width - 1)
+                rows = _packed(rows, width - 1)
             rows = padded(wrap_all(rows, width - 1, indent=2))
             wanted["sheet"] = len(rows) + 1
         order = ["list", "log", "sheet"]
@@ -289,10 +290,10 @@ class PlayerPanes:
 
         unseen = more(0, len(rows), room["sheet"] - 1)
         corner = line(headline, " ", *unseen) if unseen else (headline,)
-        sheet = band(rows, width, room["sheet"], (name,), corner)
-        listed = PlayerList(self.view, self.pointing).banded(width, room["list"])
+        sheet = _band(rows, width, room["sheet"], (name,), corner)
+        listed = _PlayerList(self.view, self.pointing).banded(width, room["list"])
         latest = self._latest(width, room["log"] - 1)
-        log = band(latest, width, room["log"], title("Log"))
+        log = _band(latest, width, room["log"], title("Log"))
         if self.sheets_lead:
             return [*sheet, *listed, *log]
         return [*listed, *sheet, *log]
@@ -305,7 +306,7 @@ def player_board(
     height: int,
     log: Sequence[Line] | None = None,
 ) -> list[Line]:
-    """The players' list, the sheet of `chosen` and those after it, and their log."""
+    """Draws the players' list and log, with the sheets from `chosen` onwards."""
     if log is None:
         log = view.log
     panes = PlayerPanes(view=view, sheets=sheets_from(view, chosen), log=log)

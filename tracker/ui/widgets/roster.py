@@ -1,4 +1,4 @@
-"""The initiative list: its cursor, its marks, and which groups are folded."""
+"""The GM's initiative list: its cursor, its marks, and which groups are folded."""
 
 from collections import deque
 from collections.abc import Collection
@@ -32,9 +32,9 @@ from tracker.ui.widgets.roster_row import (
     with_changed_cells_marked,
 )
 
-Block = tuple[str, ...]  # the labels of those who sit together in the order
+Block = tuple[str, ...]  # the labels of a group's members who are adjacent in the order
 _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for its turn
-_STATES_WITH_ROWS = 3  # a frame shows one against another, and a key brings the next
+_STATES_WITH_ROWS = 3  # the state shown, the one it is compared with, and the next
 
 
 class Item(NamedTuple):
@@ -54,7 +54,7 @@ def _drawn(
     active: bool,
     marked: bool,
 ) -> Line:
-    """Most keys change a row or two, and leave the others as they were."""
+    """A clickable row. Cached, since most keys change only a row or two."""
     spans = draw_row(row, columns, width, names, active=active, marked=marked)
     return clickable(spans, WHO_TOKEN + row.label)
 
@@ -75,7 +75,7 @@ class _Rows:
 
 
 class Roster:
-    """Groups fold when the list would not fit, the biggest first."""
+    """The list and its cursor. If it would not fit, groups fold, the biggest first."""
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
@@ -95,6 +95,7 @@ class Roster:
         self._longest_name = 0
 
     def blocks(self, state: State) -> list[Block]:
+        """The turn order, cut into groups and single combatants."""
         if state is not self._state:
             self._state = state
             runs = groupby(state.in_order(), lambda who: who.block)
@@ -114,7 +115,7 @@ class Roster:
     # Folding
 
     def _folding_size(self, state: State) -> int:
-        """Groups of this size or more must fold for the list to fit."""
+        """The size from which groups must fold for the list to fit."""
         sizes = [len(block) for block in self.blocks(state)]
         if sum(sizes) <= self._height:
             return max(sizes, default=0) + 1
@@ -137,7 +138,7 @@ class Roster:
         return len(block) >= folding_size and not opens
 
     def toggle_fold(self, state: State) -> bool:
-        """False if the cursor is not on a group."""
+        """Folds or opens the group under the cursor. False if there is none."""
         block = self.block_of(state, self.cursor)
         if len(block) < 2:
             return False
@@ -147,7 +148,7 @@ class Roster:
         return True
 
     def items(self, state: State) -> list[Item]:
-        """A folded group still shows the member under the cursor, or who is up."""
+        """The rows. A folded group also shows the member who is up or pointed at."""
         items: list[Item] = []
         folding_size = self._folding_size(state)
         for block in self.blocks(state):
@@ -201,7 +202,7 @@ class Roster:
         return items[self._index(items)].members if items else ()
 
     def selection(self, state: State) -> list[str]:
-        """The marked, or else those under the cursor, less a group's fallen."""
+        """The marked labels, or else those under the cursor less a group's fallen."""
         if self.marks:
             return [label for label in state.order if label in self.marks]
         members = self.under_cursor(state)

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Draws one row of an initiative list: a combatant, or a folded group.
+
+The GM's list, the players' list and the replay all use these rows.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
@@ -24,15 +27,19 @@ from tracker.ui.toolkit.layout import (
     with_text,
 )
 
-# JOINED ui.widgets.tags: The words at the end of a row of the list, in the little room
-# that is left there.
+WHO_TOKEN = "who:"
+GROUP_TOKEN = "group:"
+_LEAD_WIDTH = 6
+_SHORTEST_NAME = 4  # of a tag, in cells, the ellipsis included
+_MOB = 9  # a group this big keeps to the tight form, so that its row holds its shape
+_MOST_NAMED = 40
 
 
-_SHORTEST_NAME = 4  # cells, the ellipsis included
+# Tags: the words at the end of a row, such as "prone 2"
 
 
 def _shortened(tag: Span, most: int) -> Span:
-    """Its name cut to `most` cells. A number at its end, such as rounds, is kept."""
+    """Cuts a tag's name to `most` cells, but keeps a final number: `poi…3`."""
     name, _, number = tag.text.rpartition(" ")
     if not name or not number.isdecimal():
         return with_text(tag, plain(clip((tag,), most)))
@@ -50,7 +57,7 @@ def _spaced(tags: Sequence[Span], most: int, left_out: int) -> Line:
 
 @lru_cache(maxsize=256)
 def fit_tags(tags: Line, room: int) -> Line:
-    """As many as fit, with their names as long as fit, and a count of the rest."""
+    """Fits as many tags as possible in `room`, and counts the rest: `prone +2`."""
     whole = tuple(span for tag in tags for span in (SPACE, tag))
     if not tags or width_of(whole) <= room:
         return whole
@@ -69,23 +76,18 @@ def fit_tags(tags: Line, room: int) -> Line:
     return (Span(f" +{len(tags)}", "dim"),)
 
 
-# JOINED ui.widgets.roster_row: One combatant's row in the initiative list, and the
-# heading over the rows.
-
-
-WHO_TOKEN = "who:"
-_LEAD_WIDTH = 6
+# A combatant's row
 
 
 def name_width(columns: Sequence[Column], width: int, longest: int) -> int:
-    """What short names do not need goes to the conditions."""
+    """The width of the name column. Short names leave more room for tags."""
     spare = width - _LEAD_WIDTH - sum(column.width + 1 for column in columns)
     share = spare - 8 if spare < 28 else spare * 6 // 10
     return clamp(min(longest + 1, share), 7, 24)
 
 
 def heading(columns: Sequence[Column], names: int) -> Line:
-    """The title, and the names of the columns set into the frame above them."""
+    """The list's top edge: its title, and the name of each column."""
     gap = _LEAD_WIDTH + names - len(" Initiative ")
     spans = [Span("Initiative ", "title"), Span("─" * gap, "border")]
     for column in columns:
@@ -97,7 +99,7 @@ def heading(columns: Sequence[Column], names: int) -> Line:
 
 
 def lead(initiative: int | None, *, active: bool, acted: bool, marked: bool) -> Line:
-    """What stands before a name: the turn, the initiative and the mark."""
+    """The start of a row: the sign of the turn, the initiative and the mark."""
     if active:
         turn = Span("▶", "key")
     elif acted:
@@ -116,7 +118,7 @@ def ink_of(side: Side) -> str:
 
 
 def side_words(side: Side) -> Line:
-    """A colour tells only the party from the rest, so any third side is named."""
+    """A tag that names a third side. Colour tells only the party from the rest."""
     return () if side in SIDES else line(Span(side, ink_of(side)))
 
 
@@ -161,13 +163,7 @@ def with_changed_cells_marked(row: Row, old: Row) -> Row:
     return row._replace(cells=cells, tags=tags)
 
 
-# JOINED ui.widgets.group_row: A folded group as one row: who in it still stands, in the
-# fullest form that fits.
-
-
-GROUP_TOKEN = "group:"
-_MOB = 9  # a group this big keeps to the tight form, so that its row holds its shape
-_MOST_NAMED = 40
+# A folded group's row
 
 
 def _shortest_name(who: Combatant) -> str:
@@ -183,7 +179,7 @@ def _is_hurt(who: Combatant) -> bool:
 
 
 def _packed(names: Sequence[Span]) -> Iterator[Span]:
-    """At a pinch, the mark of a hurt member parts two names as well as a space."""
+    """Joins names tightly: no space follows the `!` of a hurt member."""
     parted = False
     for name in names:
         if not parted:
@@ -193,11 +189,11 @@ def _packed(names: Sequence[Span]) -> Iterator[Span]:
 
 
 class Defenses:
-    """What a group's members have in the column after health, such as their AC."""
+    """Sums up a group's second column, such as `AC 12` or `AC 10–14`."""
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
-        # A mob is too many to work out again for every key.
+        # Cached by label, since a mob has too many members to redo at every key.
         self._known: dict[str, tuple[Combatant, dict[str, str], str]] = {}
 
     def _of(self, state: State, who: Combatant) -> str:
@@ -222,6 +218,8 @@ class Defenses:
 
 
 class GroupRow:
+    """A folded group as one row, naming who still stands as fully as there is room."""
+
     def __init__(
         self, state: State, labels: Sequence[str], marks: Collection[str]
     ) -> None:
@@ -280,7 +278,7 @@ class GroupRow:
         return fit(self._in_brief(tight, width), width)
 
     def _in_brief(self, tight: Line, width: int) -> Line:
-        """With no room to name everyone: how many stand, and which are hurt."""
+        """The shortest form: how many members stand, and which are hurt."""
         row = (*tight, self._count())
         hurt = [who for who in self.standing if _is_hurt(who)]
         if not hurt:
@@ -297,6 +295,7 @@ class GroupRow:
         return (*row, Span(f" {len(hurt)} hurt", "warn"))
 
     def _forms(self, roomy: Line, tight: Line) -> Iterator[Line]:
+        """Yields the forms that name every standing member, the widest first."""
         if not self.standing:
             yield roomy
             return

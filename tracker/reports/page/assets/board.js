@@ -1,7 +1,7 @@
-// The initiative list, the sheets, and the words above them.
+// Draws the initiative list, the sheets and the heading.
 
 const MOST_SHEETS = 8;
-// Gauges and bullets, which a screen reader would spell out.
+// Matches gauges and bullets, which are hidden from screen readers.
 const ONLY_SHAPES = /^[\s\u00bb\u2500-\u25ff\u2717]*[\u00bb\u2500-\u25ff\u2717]\s*$/;
 
 function spansOf(replay, line) {
@@ -106,7 +106,8 @@ function sheetOf(replay, card, was) {
   );
 }
 
-// The reader's choice, whom the entry changed, whom it names, and then the party.
+// Sheets come in this order: the one that the reader chose, those that the entry
+// changed, those that it names, and then the party's.
 function drawSheets(replay, step, board, before, chosen) {
   const party = board.order.filter((who) => replay.sides[board.cards[who].side].party);
   const named = step.turn ? [] : (step.named ?? []);

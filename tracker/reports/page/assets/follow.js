@@ -1,13 +1,13 @@
-// A shared page reads its own file again and again.
+// Keeps a shared page up to date by reading its own file again and again.
 
 const LOOK_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 15000;
-// Firefox never says that a frame's file is missing, so only the wait can tell.
+// Firefox does not report that a frame's file is missing, so a timeout stands in.
 const DISK_PATIENCE_MILLISECONDS = 4000;
 const PROBE = "?probe";
 
-// A server's dates are in whole seconds, so just after a change "not modified" may be
-// wrong. At other times it spares a phone the download.
+// Asking whether the page was modified spares a phone the download. A server's dates
+// are in whole seconds, so the answer is not trusted just after a change.
 async function readFromServer(hasJustChanged) {
   const cache = hasJustChanged ? "reload" : "no-cache";
   const signal = AbortSignal.timeout?.(PATIENCE_MILLISECONDS);
@@ -16,7 +16,8 @@ async function readFromServer(hasJustChanged) {
   return response.text();
 }
 
-// A file may not fetch itself. It may open itself in a frame, which sends its text.
+// A page on disk may not fetch itself, so it opens itself in a frame, which posts its
+// text back.
 function readFromDisk() {
   const frame = element("iframe");
   frame.hidden = true;
@@ -48,7 +49,7 @@ async function follow(changed, reached) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
     if (document.hidden) continue;
     const text = await read(isNew).catch(() => "");
-    // One that is still being uploaded lacks its end.
+    // A page that is still being uploaded has no closing tag yet.
     const isWhole = /<\/html>\s*$/.test(text.slice(-20)) && text.includes("data-shared");
     isNew = text !== known;
     if (isWhole && isNew) {

@@ -1,6 +1,6 @@
-// The log, which is in the page already, and the reader's place in it.
+// Scrolls the log, which is already in the page, and finds entries in it.
 
-// Unlike scrollIntoView, it leaves the page itself where it is.
+// Scrolls only `scroller`. The built-in scrollIntoView would move the page too.
 function bringIntoView(item, scroller) {
   const inner = item.getBoundingClientRect();
   const outer = scroller.getBoundingClientRect();
@@ -15,19 +15,21 @@ class Log {
     this.lists = [...byId("log").querySelectorAll("ol")];
     this.entries = [...byId("log").querySelectorAll("li")];
     this.texts = this.entries.map((entry) => entry.textContent);
-    // The browser would scroll the page to a linked entry, and so past the moment.
+    // Ids are removed, or a link to an entry would scroll the page past the board.
     this.ids = this.entries.map((entry) => entry.id);
     for (const entry of this.entries) entry.removeAttribute("id");
     this.shown = [];
   }
 
-  // A link to an entry that may move, such as "e13-1x9k2f", ends in a digest of its words.
+  // The link to an entry. If the entry may move, the link ends in a digest of its
+  // words, as in "e13-1x9k2f".
   fragmentOf(place, mayMove) {
     const id = this.ids[place];
     return mayMove ? `${id}-${digestOf(this.texts[place])}` : id;
   }
 
-  // The entry that such a link means: the nearest with those words, if any still has them.
+  // Finds the entry that a link means: the nearest whose words match the digest, if
+  // any.
   placeOf(fragment) {
     const [id, digest] = fragment.split("-");
     const numbered = this.ids.indexOf(id);

@@ -1,4 +1,4 @@
-// The reader's place in the replay, and all that moves it.
+// Keeps the reader's place in the replay, and handles the keys and controls.
 
 const KEYS = {
   ArrowLeft: "entry-back",
@@ -30,7 +30,7 @@ let log;
 let place = 0;
 let follows = false; // whether a shared page moves on with the fight
 let chosen = -1; // whose sheet the reader has asked for
-let timer = null; // while it plays
+let timer = null; // set while the replay plays
 let addressTimer;
 let news = byId("news").textContent;
 
@@ -46,7 +46,7 @@ function load() {
   }
 }
 
-// Writing the same words again would have them read out again.
+// Updates a live region only if its words differ, or they would be read out again.
 function announce(region, ...parts) {
   if (element("div", "", ...parts).textContent === region.textContent) return;
   region.replaceChildren(...parts);
@@ -90,7 +90,7 @@ function writeAddress() {
   history.replaceState(null, "", isNowhere ? addressOf("") : linkHere());
 }
 
-// Whoever leaves the latest entry stops following, until they press Latest.
+// Goes to a place. Leaving the latest entry stops following, until Latest is pressed.
 function go(wanted) {
   follows &&= wanted >= replay.last;
   show(wanted);
@@ -105,7 +105,7 @@ function setPlaying(playing) {
   timer = playing ? setInterval(playOn, 1000 / speed) : null;
   byId("play").classList.toggle("playing", playing);
   byId("play").setAttribute("aria-label", playing ? "Pause" : "Play");
-  // No voice keeps up with more than an entry a second.
+  // A screen reader cannot keep up with more than one entry a second.
   for (const id of ["said", "marked"]) {
     byId(id).setAttribute("aria-live", playing && speed > 1 ? "off" : "polite");
   }
@@ -128,7 +128,8 @@ function changeSpeed(steps) {
   setPlaying(timer !== null);
 }
 
-// Past the last turn or round comes the end. Past the last mark comes the first again.
+// Jumps to the next turn, round or mark. Turns and rounds stop at the end of the fight,
+// and marks wrap round to the first.
 function stride(unit, direction) {
   const found = replay.seek(unit, place, direction);
   const end = direction > 0 ? replay.last : 0;
@@ -183,7 +184,7 @@ function onKey(event) {
   const action = KEYS[event.key];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.closest("dialog")) return;
-  // These have their own use for the arrows, Home, End and the space bar.
+  // Menus and the recap have their own use for the arrows, Home, End and the space bar.
   const isTaken = event.target.closest(isRecapInView() ? "select, #recap" : "select");
   if (isTaken && !/^\S$/.test(event.key)) return;
   if (event.key === " " && event.target.closest("button")) return;

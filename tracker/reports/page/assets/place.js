@@ -3,7 +3,7 @@
 // The players' page has no lasting entry numbers, since their gaps would tell of hidden
 // entries. So an entry is known only by its words and by those of its neighbours.
 
-// For each length of the start of `texts`, how many of `others` it holds in order.
+// For each prefix of `texts`, counts how many of `others` it holds in the same order.
 function sharedCounts(others, texts) {
   const counts = new Int32Array(texts.length + 1);
   for (const other of others) {

@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-// All text goes in through here, as text.
+// Makes an element. All text enters the page here, and is never parsed as HTML.
 function element(tag, classes, ...children) {
   const made = document.createElement(tag);
   if (classes) made.className = classes;
@@ -25,7 +25,7 @@ class Replay {
     this.opening = this.findOpening();
   }
 
-  // Where the set-up ends, unless nothing follows it.
+  // The place where the replay opens: the end of the set-up, if anything follows it.
   findOpening() {
     const at = this.steps.findIndex((step) => step.round || step.marks);
     return at < this.last ? Math.max(0, at) : 0;
@@ -55,7 +55,8 @@ class Replay {
     return (step.marks ?? []).some(([kind]) => kind === unit);
   }
 
-  // The nearest such place in that direction, or null.
+  // Finds the nearest turn, round or mark in a direction. Returns null if there is
+  // none.
   seek(unit, from, direction) {
     for (let at = from + direction; this.steps[at]; at += direction) {
       if (this.stopsAt(unit, at)) return at;
