@@ -1,1 +1,1 @@
-"""Files that users write or keep: settings, sheets, tables and the library."""
+"""Files that users write or keep: settings, sheets, roll tables and the library."""

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Turns files and pastes into one `import` command, which adds every combatant or none.
+
+A source may be TOML, a spreadsheet, typed sheets or a layout of the game's own, such as
+stat blocks.
+"""
 
 import re
 from collections.abc import Sequence
@@ -17,18 +21,23 @@ from tracker.files.sheets import Sheets, check_sheets, read_sheets, try_combatan
 from tracker.files.spreadsheets import read_spreadsheet, read_typed_sheets
 from tracker.files.toml_document import unwrapped
 
-# JOINED files.import_limits: How much one import may add.
-#
-# Each copy gets its own notes and gear, so a small file can make an enormous entry.
-
-
 _MOST_CHARACTERS = 2 * MAX_IMPORT_BYTES
 _MOST_THINGS = 20 * MAX_COMBATANTS
 _LONGEST_COUNT = 8  # digits
 
 
+_LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
+_SECTION_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
+_FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
+_QUOTED_NAME = r"""["']?name["']?[^\S\n]*+=[^\S\n]*+["']"""  # a typed sheet's is bare
+_TOML = re.compile(
+    rf"^[ \t]*+(?:{_LIST_HEADER}|{_SECTION_HEADER}|{_FIRST_KEY}|{_QUOTED_NAME})",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
 def _copies(parsed: Parsed) -> int:
-    """A count that is no number is refused later, with its cause."""
+    """Returns a combatant's `count`, or 1 if that is invalid and will be refused."""
     count = str(parsed.fields.get("count", 1))
     if count.isdecimal() and len(count) <= _LONGEST_COUNT:
         return int(count)
@@ -36,18 +45,22 @@ def _copies(parsed: Parsed) -> int:
 
 
 def _is_shared_out(value: object) -> bool:
-    """As a list with one number for each copy is."""
+    """Whether `value` has one number for each copy, as in `hp = [4, 6, 5]`."""
     return isinstance(value, list) and all(isinstance(item, int) for item in value)
 
 
 def _things_in(value: object) -> int:
+    """Counts the weapons, armor pieces and the like in a field's value."""
     if not isinstance(value, list):
         return 0
     return sum(isinstance(item, dict) for item in value)
 
 
-class Allowance:
-    """What is left of the limits."""
+class _Allowance:
+    """How much more this import may add.
+
+    Each copy gets its own notes and gear, so a small file could make an enormous entry.
+    """
 
     def __init__(self, state: State) -> None:
         self._combatants = MAX_COMBATANTS - len(state.combatants)
@@ -55,6 +68,7 @@ class Allowance:
         self._things = _MOST_THINGS
 
     def spend(self, combatants: list[Parsed]) -> None:
+        """Counts `combatants` against the limits. Raises `BadLine` past any of them."""
         for parsed in combatants:
             copies = _copies(parsed)
             values = parsed.fields.values()
@@ -75,21 +89,9 @@ class Allowance:
             )
 
 
-# JOINED files.importing: Files and pastes as one command that adds all of their
-# combatants, or none.
-
-
-_LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
-_TABLE_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
-_FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
-_QUOTED_NAME = r"""["']?name["']?[^\S\n]*+=[^\S\n]*+["']"""  # a typed sheet's is bare
-_TOML = re.compile(
-    rf"^[ \t]*+(?:{_LIST_HEADER}|{_TABLE_HEADER}|{_FIRST_KEY}|{_QUOTED_NAME})",
-    re.IGNORECASE | re.MULTILINE,
-)
-
-
 class Imported(NamedTuple):
+    """What an import has read: the `command` that adds it, and a `report` to show."""
+
     combatants: list[Parsed]
     rules: dict[str, str]
     rolls: dict[Side, Rolling]
@@ -106,8 +108,8 @@ class Imported(NamedTuple):
 
     @property
     def command(self) -> Command:
-        tables = [parsed.fields for parsed in self.combatants]
-        args = {"combatants": tables, "rules": self.rules, "rolls": self.rolls}
+        combatants = [parsed.fields for parsed in self.combatants]
+        args = {"combatants": combatants, "rules": self.rules, "rolls": self.rolls}
         return Command("import", args)
 
 
@@ -115,15 +117,15 @@ def _skipped_parts(sheets: Sheets) -> tuple[str, ...]:
     remarks = []
     if sheets.document.title:
         remarks.append(f"skipped the heading {quoted(sheets.document.title)}")
-    for what, tables in (("gear", sheets.gear), ("effects", sheets.effects)):
-        if names := listing(table.fields["name"] for table in tables):
+    for what, items in (("gear", sheets.gear), ("effects", sheets.effects)):
+        if names := listing(item.fields["name"] for item in items):
             reason = "which only the library reads"
             remarks.append(f"skipped the {what} in this file, {reason}: {names}")
     return tuple(remarks)
 
 
 def _from_toml(
-    system: RuleSystem[Any], state: State, sheets: Sheets, allowance: Allowance
+    system: RuleSystem[Any], state: State, sheets: Sheets, allowance: _Allowance
 ) -> list[Parsed]:
     document = sheets.document
     if not sheets.combatants:
@@ -133,11 +135,11 @@ def _from_toml(
         if sheets.effects:
             cause = "there are only effects here: put this file in the library folder"
             raise document.refusal(sheets.effects[0].place, cause)
-        if not (sheets.rules or sheets.rolls) and "system" not in document.tables:
+        if not (sheets.rules or sheets.rolls) and "system" not in document.values:
             raise BadLine(1, "there is no [[combatant]] table here")
         return []
     first, *others = [
-        Parsed(document.line(table.place), table.fields) for table in sheets.combatants
+        Parsed(document.line(each.place), each.fields) for each in sheets.combatants
     ]
     allowance.spend([first, *others])
     check_sheets(system, state, sheets)
@@ -145,8 +147,9 @@ def _from_toml(
 
 
 def _from_layout(
-    system: RuleSystem[Any], state: State, text: str, allowance: Allowance
+    system: RuleSystem[Any], state: State, text: str, allowance: _Allowance
 ) -> list[Parsed]:
+    """Reads text that is not TOML: a spreadsheet, typed sheets or the game's layout."""
     rows = None if system.is_own_layout(text) else read_spreadsheet(system, state, text)
     if not rows and type(system).read_text is RuleSystem.read_text:
         rows = read_typed_sheets(system, state, text)
@@ -161,7 +164,7 @@ def _from_layout(
 
 
 def _content(system: RuleSystem[Any], text: str) -> Sheets | str:
-    """TOML is read at once. Other text must wait for the house rules."""
+    """Parses `text` if it is TOML. Other text is returned, to be read later."""
     if len(text) > MAX_IMPORT_BYTES:
         raise BadLine(1, "this is past the limit of 1 MB for an import: split it")
     if not text.strip():
@@ -180,7 +183,7 @@ def _merge_rules(rules: dict[str, str], sheets: Sheets) -> None:
 def read_import(
     system: RuleSystem[Any], state: State, sources: Sequence[tuple[str, str]]
 ) -> Imported:
-    """Each source is a name and its text. A refusal reads `NAME: line N: cause`."""
+    """Reads `(name, text)` sources. A refusal reads `NAME: line N: cause`."""
     contents: list[tuple[str, Sheets | str]] = []
     rules: dict[str, str] = {}
     rolls: dict[Side, Rolling] = {}
@@ -193,7 +196,7 @@ def read_import(
                 rolls |= content.rolls
         contents.append((name, content))
 
-    allowance = Allowance(state)
+    allowance = _Allowance(state)
     state = state.but(rules=state.rules | rules)
     combatants: list[Parsed] = []
     for name, content in contents:
@@ -211,7 +214,7 @@ def import_files(
     paths: Sequence[str],
     encoding: str | None = None,
 ) -> Imported:
-    """Like `read_import`. `encoding` is that of the files that are not Unicode."""
+    """Reads files like `read_import`. `encoding` is for those that are not Unicode."""
     sources = []
     remarks: list[str] = []
     for path in paths:
@@ -223,6 +226,6 @@ def import_files(
     except Refusal as refusal:
         if not remarks:
             raise
-        # The wrong encoding may be the very cause.
+        # Name the encoding, because a wrong one may have caused the refusal.
         raise Refusal(f"{refusal} ({remarks[0]})") from None
     return imported._replace(encodings=tuple(remarks))

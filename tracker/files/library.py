@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The library: a game's starter creatures, gear and effects, and the GM's own files."""
 
 import hashlib
 import os
@@ -32,10 +32,6 @@ from tracker.files.sheet_fields import Fields
 from tracker.files.sheets import CREATURE, EFFECT, check_sheets, read_sheets
 from tracker.store.disk import replace_file
 
-# JOINED files.library: Creatures, gear and effects: a game's starter set, and the
-# user's own files.
-
-
 _LONGEST_STEM = 40
 
 
@@ -49,7 +45,11 @@ def _best(matches: list[_Match]) -> list[Item]:
 
 
 def _meant(matches: list[_Match]) -> Item | None:
-    """`mut` means Mutant, since Mutant Brute has more of its own to type."""
+    """Picks the one item that the matches stand for, or None if that is ambiguous.
+
+    The shortest name wins if the others only add words to it: `mut` means Mutant, not
+    Mutant Brute.
+    """
     if not matches:
         return None
     shortest, *others = sorted(_best(matches), key=lambda item: len(item.name))
@@ -60,7 +60,7 @@ def _meant(matches: list[_Match]) -> Item | None:
 
 
 def _file_name(key: ItemKey) -> str:
-    """Readable where the name allows, and told apart by a digest whatever it holds."""
+    """Returns the file that `keep` writes an item to, such as `orc-1a2b3c4d.toml`."""
     words = re.findall("[a-z0-9]+", folded(key.name))
     stem = "-".join(words)[:_LONGEST_STEM] or "item"
     # Kept files are found again by this digest, so what goes into it must not change.
@@ -76,7 +76,7 @@ def _is_library_file(entry: os.DirEntry[str]) -> bool:
 
 
 def _winners(files: dict[str, list[Item]]) -> dict[ItemKey, Item]:
-    """Of namesakes, the one that `keep` wrote wins, or else the last file's."""
+    """Picks one item for each name: the one that `keep` wrote, or else the last."""
     items: dict[ItemKey, Item] = {}
     homes: dict[ItemKey, str] = {}
     for name, held in files.items():
@@ -89,7 +89,10 @@ def _winners(files: dict[str, list[Item]]) -> dict[ItemKey, Item]:
 
 
 class Library:
-    """Reads nothing until it is searched. Unreadable files then go in `problems`."""
+    """One game's library. No file is read until the first search.
+
+    A file that cannot be read is skipped, and listed in `problems`.
+    """
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
@@ -100,11 +103,12 @@ class Library:
         return library_folder() / self.system.name
 
     def search(self, query: str, *, creatures: bool) -> list[Item]:
-        """Best first. An empty query lists everything."""
+        """Returns the matching creatures or gear, best first. "" matches everything."""
         section = CREATURE if creatures else GEAR
         return [match.item for match in self._matches(query, section)]
 
     def find(self, query: str, *, creatures: bool) -> Item:
+        """Returns the one item that `query` means, or refuses with suggestions."""
         section = CREATURE if creatures else GEAR
         if exact := self._items.get(ItemKey(section, query.strip().casefold())):
             return exact
@@ -113,7 +117,7 @@ class Library:
         matches = close or self._matches(query, section)
         if not matches or not query.strip():
             raise self._not_found(query, section)
-        # Scripts rely on a short name, so the levelled set never takes one over.
+        # A short name prefers the starter set to the levelled one: `m` is Mutant.
         usual = [
             match
             for match in matches
@@ -124,7 +128,7 @@ class Library:
         raise Ambiguous(query, [item.name for item in _best(matches)])
 
     def presets(self) -> dict[str, Preset]:
-        """The GM's own effects, as the folder holds them now."""
+        """Reads the GM's own effects from the folder, afresh."""
         presets: dict[str, Preset] = {}
         for item in _winners(self._read_folder(LibraryIndex(self.system))).values():
             if item.kind == EFFECT:
@@ -136,9 +140,9 @@ class Library:
         self.keep_all([Keepsake(name, kind, fields)], replace=replace)
 
     def keep_all(self, keepsakes: Iterable[Keepsake], *, replace: bool) -> None:
-        """Writes a file for each, which wins over a namesake in any other file.
+        """Writes each keepsake to a file of its own, or none if one is refused.
 
-        If one is refused, none is written.
+        A kept item wins over an item of the same name in any other file.
         """
         # Another window may have kept something since the folder was read.
         index = LibraryIndex(self.system)
@@ -168,7 +172,7 @@ class Library:
         self.__dict__.pop("_by_name", None)
 
     def _written(self, keepsake: Keepsake) -> tuple[Item, str]:
-        """The text of a keepsake's file, and the item that is read back from it."""
+        """Returns the item as it will be read back, and the text of its file."""
         name = read_name(keepsake.name)
         text = item_text(self.system, name, keepsake.kind, keepsake.fields)
         try:
@@ -225,7 +229,7 @@ class Library:
         return items_in(self.system, read_sheets(self.system, text), own=False)
 
     def _read_folder(self, index: LibraryIndex) -> dict[str, list[Item]]:
-        """The items of each file, by its name. Only new or changed ones are parsed."""
+        """Returns each file's items by file name, parsing only new or changed files."""
         self.problems.clear()
         try:
             with os.scandir(self.folder) as entries:
@@ -266,11 +270,9 @@ class Library:
         return items_in(self.system, sheets, own=True)
 
 
-# JOINED files.presets: The GM's own effects, which no fight reads until a rule asks for
-# one.
-
-
 class OwnPresets(Mapping[str, Preset]):
+    """The GM's own effects, read from the library when a rule first asks for one."""
+
     def __init__(self, read: Callable[[], Mapping[str, Preset]]) -> None:
         self._read = read
 

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The library's items: reading them, writing one, and a cache of parsed files."""
 
 import hashlib
 from contextlib import suppress
@@ -13,25 +13,22 @@ from tracker.core.values import read_name, spelled
 from tracker.files.places import state_folder
 from tracker.files.sheet_fields import Fields, gear_kinds
 from tracker.files.sheet_writing import file_text
-from tracker.files.sheets import CREATURE, EFFECT, Sheets, Table
+from tracker.files.sheets import CREATURE, EFFECT, Section, Sheets
 from tracker.store.disk import replace_file
-
-# JOINED files.library_items: What the library holds, and the text of one item.
-
 
 GEAR = "gear"
 _FIELDS_IN_A_SUMMARY = 4
 
 
 class ItemKey(NamedTuple):
-    """The library holds one item for each."""
+    """What identifies an item. The library holds one item for each key."""
 
     section: str  # creature, effect or gear
     name: str  # in lower case
 
 
 class Keepsake(NamedTuple):
-    """Something to be kept in the library."""
+    """A creature, effect or piece of gear that `keep` is about to write."""
 
     name: str
     kind: str  # creature, effect, or the verb that gives the gear
@@ -39,10 +36,14 @@ class Keepsake(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A creature with a combatant's fields, or a verb's arguments less the targets."""
+    """A creature, effect or piece of gear in the library.
+
+    A creature's `fields` are a combatant's. Gear's are the arguments, without the
+    targets, of the command that gives it, such as `weapon`.
+    """
 
     name: str
-    kind: str  # `creature`, or the verb
+    kind: str  # creature, effect, or the verb that gives the gear
     fields: Fields
     own: bool
     summary: str
@@ -54,6 +55,7 @@ class Item(NamedTuple):
 
 
 def _in_words(fields: Fields, labels: dict[str, str]) -> list[str]:
+    """Spells the fields that `labels` names, such as `["hp 8", "hidden"]`."""
     words = []
     for key, label in labels.items():
         name = label or key.replace("_", " ")
@@ -65,31 +67,34 @@ def _in_words(fields: Fields, labels: dict[str, str]) -> list[str]:
     return words
 
 
-def _summary(system: RuleSystem[Any], table: Table) -> str:
-    fields = table.fields
-    if table.kind == CREATURE:
+def _summary(system: RuleSystem[Any], section: Section) -> str:
+    """Returns the line that describes an item in a list of search results."""
+    fields = section.fields
+    if section.kind == CREATURE:
         labels = {param.name: param.label for param in system.fields}
         numbers = _in_words(fields, labels)
         weapons = [str(weapon["name"]) for weapon in fields.get("weapons", ())]
         return ", ".join(numbers[:_FIELDS_IN_A_SUMMARY] + weapons[:1])
     numbers = _in_words(fields, {key: "" for key in fields if key != "name"})
-    return f"{table.kind}: {', '.join(numbers)}" if numbers else table.kind
+    return f"{section.kind}: {', '.join(numbers)}" if numbers else section.kind
 
 
 def items_in(system: RuleSystem[Any], sheets: Sheets, *, own: bool) -> list[Item]:
+    """Returns a file's items. `own` says that the file is the GM's, not the game's."""
     return [
         Item(
-            name=read_name(str(table.fields["name"])),
-            kind=table.kind,
-            fields=table.fields,
+            name=read_name(str(section.fields["name"])),
+            kind=section.kind,
+            fields=section.fields,
             own=own,
-            summary=_summary(system, table),
+            summary=_summary(system, section),
         )
-        for table in (*sheets.combatants, *sheets.gear, *sheets.effects)
+        for section in (*sheets.combatants, *sheets.gear, *sheets.effects)
     ]
 
 
 def item_text(system: RuleSystem[Any], name: str, kind: str, fields: Fields) -> str:
+    """Returns the TOML of a library file that holds this one item."""
     unnamed = {key: value for key, value in fields.items() if key != "name"}
     if kind == CREATURE:
         return file_text(system, "combatant", [{"name": name} | unnamed])
@@ -98,16 +103,9 @@ def item_text(system: RuleSystem[Any], name: str, kind: str, fields: Fields) -> 
     kinds = gear_kinds(system)
     if kind not in kinds:
         raise unknown("kind of gear", kind, kinds)
-    # A sheet may know more about a thing than the command that gives it can say.
+    # Keep only the fields that the command which gives this gear accepts.
     arguments = {key: value for key, value in unnamed.items() if key in kinds[kind]}
     return file_text(system, "gear", [{"kind": kind, "name": name} | arguments])
-
-
-# JOINED files.library_index: What each library file was found to hold, so that it is
-# parsed and checked only once.
-#
-# Entries go by a digest of the file's bytes, so an edited or new file is never mistaken
-# for a known one. The index is only a cache: if it is missing, it is made again.
 
 
 def _digest(data: bytes) -> str:
@@ -115,11 +113,16 @@ def _digest(data: bytes) -> str:
 
 
 class LibraryIndex:
-    """Serves one reading of the folder: `save` forgets files that it did not see."""
+    """A cache of each library file's items, so that a file is parsed only once.
+
+    Files are looked up by a digest of their bytes, so an edited file is parsed again. A
+    missing cache is simply rebuilt. Make one index for each reading of the folder,
+    because `save` forgets the files that were not seen.
+    """
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self._path = state_folder() / "library-index" / f"{system.name}.json"
-        # Another release of tracker, or of the game, may read the same file otherwise.
+        # Another release of tracker, or of the game, may read a file differently.
         fields = [param.name for param in system.fields]
         self._reader = [version("tracker"), system.version, *fields]
         self._stored = self._load()
@@ -136,7 +139,7 @@ class LibraryIndex:
         return {}
 
     def items(self, data: bytes) -> list[Item] | None:
-        """The items of a file with these bytes, or None if no such file is known."""
+        """Returns the items of a file with these bytes, or None if it is not cached."""
         digest = _digest(data)
         if digest in self._stored:
             self._seen[digest] = self._stored[digest]

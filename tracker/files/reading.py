@@ -1,4 +1,4 @@
-"""Users' files as text."""
+"""Reads users' files as text, within the size limit, and names the file in errors."""
 
 import codecs
 import sys
@@ -12,8 +12,8 @@ from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.text import clean
 from tracker.files.toml_document import read_document
 
-STANDARD_INPUT = "-"
-USUAL_ENCODING = "cp1252"  # of files that are not Unicode
+_STANDARD_INPUT = "-"
+_USUAL_ENCODING = "cp1252"  # of files that are not Unicode
 
 
 class Decoded(NamedTuple):
@@ -22,7 +22,7 @@ class Decoded(NamedTuple):
 
 
 def read_encoding(name: str) -> str:
-    """Python's own name for an encoding: `cp1251` for `Windows-1251`."""
+    """Returns Python's name for an encoding: `cp1251` for `Windows-1251`."""
     try:
         "".encode(name)  # refuses codecs that are not for text, such as zip
         return codecs.lookup(name).name
@@ -32,9 +32,9 @@ def read_encoding(name: str) -> str:
 
 
 def read_bytes(path: Path | str) -> bytes:
-    """Raises `BadFile`."""
+    """Reads a file of up to 1 MB, or standard input for `-`. Raises `BadFile`."""
     try:
-        if path == STANDARD_INPUT:
+        if path == _STANDARD_INPUT:
             data = sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1)
         else:
             with open(path, "rb") as file:
@@ -46,7 +46,7 @@ def read_bytes(path: Path | str) -> bytes:
     return data
 
 
-def decode(data: bytes, encoding: str = USUAL_ENCODING) -> Decoded:
+def decode(data: bytes, encoding: str = _USUAL_ENCODING) -> Decoded:
     """Reads bytes as Unicode if they are, and otherwise in `encoding`.
 
     Detectors misread too many short files, so nothing is guessed: the caller names the
@@ -61,13 +61,13 @@ def decode(data: bytes, encoding: str = USUAL_ENCODING) -> Decoded:
 
 
 def read_text(path: Path | str) -> str:
-    """Raises `BadFile`."""
+    """Reads a file as Unicode or else as Windows-1252. Raises `BadFile`."""
     return decode(read_bytes(path)).text
 
 
 def read_file(path: Path | str, encoding: str | None = None) -> tuple[str, list[str]]:
-    """A file's text, and a line for the report if the file is not Unicode."""
-    wanted = read_encoding(encoding or USUAL_ENCODING)
+    """Returns a file's text, and a remark for the report if it is not Unicode."""
+    wanted = read_encoding(encoding or _USUAL_ENCODING)
     text, used = decode(read_bytes(path), wanted)
     if not used:
         return text, []
@@ -93,6 +93,6 @@ def naming(source: Path | str) -> Iterator[None]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    """Settings or a theme, with keys in lower case."""
+    """Reads a settings or theme file, with its keys in lower case."""
     with naming(path):
-        return read_document(read_text(path)).tables
+        return read_document(read_text(path)).values

@@ -1,4 +1,4 @@
-"""The user's settings file."""
+"""Reads and changes the user's `settings.toml`."""
 
 import os
 from typing import Annotated, Any, Literal
@@ -23,6 +23,8 @@ _AnyCase = BeforeValidator(_lowered)
 
 
 class Settings(Frozen):
+    """The contents of the settings file. See docs/settings.md."""
+
     theme: Annotated[str, _AnyCase] = ""
     ascii: Annotated[bool | Literal["auto"], _AnyCase] = "auto"
     rolls: dict[Side, Annotated[Rolling, _AnyCase]] = {}
@@ -31,9 +33,11 @@ class Settings(Frozen):
 
     @property
     def rolling(self) -> dict[Side, Rolling]:
+        """Whether each side rolls its own dice, with the defaults filled in."""
         return DEFAULT_ROLLING | self.rolls
 
     def house_rules(self, system: RuleSystem[Any]) -> dict[str, str]:
+        """Returns the house rules chosen for `system`, refusing any that it lacks."""
         chosen = {}
         with naming(settings_file()):
             for key, value in self.rules.get(system.name, {}).items():
@@ -45,20 +49,20 @@ class Settings(Frozen):
 
 
 def default_settings() -> Settings:
-    return Settings.model_construct()
+    return Settings()
 
 
 def load_settings() -> Settings:
     path = settings_file()
     if not os.path.exists(path):
-        return default_settings()
-    tables = read_toml(path)
+        return Settings()
+    values = read_toml(path)
     with naming(path):
-        for key in tables:
+        for key in values:
             if key not in Settings.model_fields:
                 raise unknown("setting", key, Settings.model_fields)
         try:
-            return Settings.model_validate(tables)
+            return Settings.model_validate(values)
         except ValidationError as error:
             raise Refusal(explain(error)) from None
 

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Checks the keys and values of one combatant, gear or effect section of a file."""
 
 from collections.abc import Collection
 from functools import cache
@@ -17,19 +17,28 @@ from tracker.core.text import clean
 from tracker.core.values import pick, spelled
 from tracker.files.toml_document import Place
 
-# JOINED files.field_shapes: What each field of a pydantic model can hold, as far as a
-# file's reader must know.
+Fields = dict[str, Any]
 
 
-class Shape(NamedTuple):
+class Fault(Exception):
+    """An error at `place`, which is relative to the TOML section being read."""
+
+    def __init__(self, place: Place, cause: object) -> None:
+        super().__init__(cause)
+        self.place = place
+
+
+class _Shape(NamedTuple):
+    """What a field of a pydantic model can hold, as far as reading a file needs."""
+
     is_list: bool
     is_flag: bool
     choices: tuple[str, ...]
-    model: type[BaseModel] | None  # of a table inside it
+    model: type[BaseModel] | None  # of a nested value, such as a weapon
 
 
 def _parts(annotation: object) -> list[object]:
-    """The type, and every type that it is made of."""
+    """Returns a type and the types inside it: `list[int]` gives itself and `int`."""
     parts = [annotation]
     if get_origin(annotation) is not Literal:
         for argument in get_args(annotation):
@@ -37,7 +46,7 @@ def _parts(annotation: object) -> list[object]:
     return parts
 
 
-def _shape(annotation: object) -> Shape:
+def _shape(annotation: object) -> _Shape:
     parts = _parts(annotation)
     choices: list[str] = []
     models: list[type[BaseModel]] = []
@@ -46,7 +55,7 @@ def _shape(annotation: object) -> Shape:
             choices += [value for value in get_args(part) if isinstance(value, str)]
         elif isinstance(part, type) and issubclass(part, BaseModel):
             models.append(part)
-    return Shape(
+    return _Shape(
         is_list=any(get_origin(part) in (tuple, list, frozenset) for part in parts),
         is_flag=bool in parts,
         choices=tuple(choices),
@@ -55,32 +64,18 @@ def _shape(annotation: object) -> Shape:
 
 
 @cache
-def shapes_of(model: type[BaseModel]) -> dict[str, Shape]:
+def _shapes_of(model: type[BaseModel]) -> dict[str, _Shape]:
     return {key: _shape(field.annotation) for key, field in model.model_fields.items()}
 
 
-# JOINED files.sheet_fields: The keys and values of a `[[combatant]]`, `[[gear]]` or
-# `[[effect]]` table.
-
-
-Fields = dict[str, Any]
-
-
-class Fault(Exception):
-    """Something is wrong at `place`, inside the table that is being read."""
-
-    def __init__(self, place: Place, cause: object) -> None:
-        super().__init__(cause)
-        self.place = place
-
-
 def key_at(place: Place) -> str:
+    """Returns the innermost key of a place: `damage` for `("weapons", 0, "damage")`."""
     keys = [part for part in place if isinstance(part, str)]
     return clean(keys[-1]) if keys else ""
 
 
 def _storable(value: object, place: Place) -> object:
-    """The value as a save can hold it, free of control characters."""
+    """Returns `value` as a save can hold it, without control characters."""
     if isinstance(value, str):
         return clean(value)
     if isinstance(value, list):
@@ -98,14 +93,14 @@ def _storable(value: object, place: Place) -> object:
     return value
 
 
-def _check_keys(table: Fields, known: Collection[str], place: Place = ()) -> None:
-    for key in table:
+def _check_keys(section: Fields, known: Collection[str], place: Place = ()) -> None:
+    for key in section:
         if key not in known:
             raise Fault((*place, key), unknown("key", clean(key), known))
 
 
-def _fitted(value: object, shape: Shape, place: Place) -> object:
-    """A lone item becomes a list, and a choice gets the model's letter case."""
+def _fitted(value: object, shape: _Shape, place: Place) -> object:
+    """Fits `value` to its field: a lone item becomes a list, and `Foes` `foes`."""
     if shape.is_list:
         items = value if isinstance(value, list) else [value]
         item_shape = shape._replace(is_list=False)
@@ -114,7 +109,7 @@ def _fitted(value: object, shape: Shape, place: Place) -> object:
             for index, item in enumerate(items)
         ]
     if isinstance(value, dict) and shape.model:
-        shapes = shapes_of(shape.model)
+        shapes = _shapes_of(shape.model)
         _check_keys(value, shapes, place)
         value = with_type_apart(value, shapes)
         return {
@@ -130,7 +125,7 @@ def _fitted(value: object, shape: Shape, place: Place) -> object:
 
 
 def read_argument(param: Param, value: object, place: Place) -> Any:
-    """The value as if it had been typed in a command."""
+    """Reads a TOML value as if it had been typed as that argument of a command."""
     if isinstance(value, list | dict):
         raise Fault(place, f"{param.name} takes one value, not a list or a table")
     word = spelled(_storable(value, place)).strip()
@@ -145,21 +140,24 @@ def read_argument(param: Param, value: object, place: Place) -> Any:
 
 
 def _read_field(param: Param, value: object, place: Place) -> object:
-    """A number stays one, though a field that also takes dice reads it as text."""
+    """Reads a combatant's field. A number stays a number, even where dice may go."""
     read = read_argument(param, value, place)
     if type(value) is int and read == str(value):
         return value
     return read
 
 
-def combatant_fields(system: RuleSystem[Any], table: Fields) -> Fields:
-    """Settles spellings and checks keys. Whether they make a sheet is for the game."""
+def combatant_fields(system: RuleSystem[Any], section: Fields) -> Fields:
+    """Checks a combatant's keys and normalises its values.
+
+    The game decides later, in `try_combatant`, whether they make a valid sheet.
+    """
     params = {param.name: param for param in system.fields}
     sheet_type: type[BaseModel] = system.sheet_type
-    shapes = shapes_of(sheet_type) | shapes_of(Recruit)
-    _check_keys(table, [*shapes, *params])
+    shapes = _shapes_of(sheet_type) | _shapes_of(Recruit)
+    _check_keys(section, [*shapes, *params])
     fields: Fields = {}
-    for key, written in table.items():
+    for key, written in section.items():
         value = _storable(written, (key,))
         if key not in params:
             fields[key] = _fitted(value, shapes[key], (key,))
@@ -181,7 +179,7 @@ def _gives_gear(spec: CommandSpec) -> bool:
 
 
 def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
-    """The verbs that give a named thing to any targets, with their other parameters."""
+    """Returns the verbs that give gear, such as `weapon`, with their parameters."""
     return {
         spec.verb: {param.name: param for param in spec.params if not param.names}
         for spec in system.own_commands
@@ -189,34 +187,34 @@ def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
     }
 
 
-def read_arguments(params: dict[str, Param], table: Fields, what: str) -> Fields:
-    """A table's values as the arguments of a command that gives a named thing."""
-    _check_keys(table, params)
-    table = with_type_apart(table, params)
+def _read_arguments(params: dict[str, Param], section: Fields, what: str) -> Fields:
+    """Reads a section's values as the arguments of a command that gives gear."""
+    _check_keys(section, params)
+    section = with_type_apart(section, params)
     for key, param in params.items():
-        if key not in table and (param.required or key == "name"):
+        if key not in section and (param.required or key == "name"):
             raise Fault((), f"{what} needs a {key}")
     return {
-        key: read_argument(params[key], value, (key,)) for key, value in table.items()
+        key: read_argument(params[key], value, (key,)) for key, value in section.items()
     }
 
 
-def gear_fields(system: RuleSystem[Any], table: Fields) -> tuple[str, Fields]:
-    """The verb, and its arguments without the targets."""
+def gear_fields(system: RuleSystem[Any], section: Fields) -> tuple[str, Fields]:
+    """Returns the verb that gives this gear, and its arguments without the targets."""
     kinds = gear_kinds(system)
     if not kinds:
         raise Fault((), f"{system.title} has no gear")
-    if "kind" not in table:
+    if "kind" not in section:
         raise Fault((), f"gear needs a kind: {', '.join(kinds)}")
-    arguments = dict(table)
+    arguments = dict(section)
     kind_param = Param("kind", "", choices=tuple(kinds))
     kind = read_argument(kind_param, arguments.pop("kind"), ("kind",))
-    return kind, read_arguments(kinds[kind], arguments, f"gear of the kind {kind}")
+    return kind, _read_arguments(kinds[kind], arguments, f"gear of the kind {kind}")
 
 
-def effect_fields(system: RuleSystem[Any], table: Fields) -> Fields:
-    """The name of a GM's preset, and its numbers."""
-    numbers = {key: _storable(value, (key,)) for key, value in table.items()}
+def effect_fields(system: RuleSystem[Any], section: Fields) -> Fields:
+    """Returns the name and the numbers of one of the GM's own effects."""
+    numbers = {key: _storable(value, (key,)) for key, value in section.items()}
     if "name" not in numbers:
         raise Fault((), 'an effect needs a name, such as name = "bless"')
     name = read_argument(Param("name", ""), numbers.pop("name"), ("name",))

@@ -1,4 +1,4 @@
-"""Combatants as the TOML from which they are read back the same."""
+"""Writes combatants as TOML that reads back as the same combatants."""
 
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
@@ -8,31 +8,31 @@ from tracker.core.items import armed_with
 from tracker.core.recruits import written_condition
 from tracker.core.state import FOES, Combatant, Condition, Sheet, State
 from tracker.core.system import RuleSystem
+from tracker.files.sheet_fields import Fields
 
-Fields = dict[str, Any]
 _LONGEST_LIST = 72  # characters on one line
 
 
 def _given(fields: Mapping[str, object]) -> Fields:
-    """TOML has no word for nothing, so such keys are left out."""
+    """Leaves out the keys whose value is None, which TOML cannot express."""
     return {key: value for key, value in fields.items() if value is not None}
 
 
 def _condition(
     state: State, who: Combatant, condition: Condition, company: Collection[str]
 ) -> str | Fields:
-    table = written_condition(state, who.label, condition)
-    # The bearer's own turns count by default, whatever label they get when read again.
-    # They also stand in for the turns of someone who is not in the file.
-    if isinstance(table, dict) and (
+    section = written_condition(state, who.label, condition)
+    # Without `on`, a duration counts the bearer's own turns. Leave it out for the
+    # bearer, whose label may change, and for anyone who is not in the file.
+    if isinstance(section, dict) and (
         condition.anchor == who.label or condition.anchor not in company
     ):
-        table.pop("on", None)
-    return table
+        section.pop("on", None)
+    return section
 
 
 def _identity(who: Combatant, name: str) -> Fields:
-    """What stays true of someone from one fight to another."""
+    """Returns the fields that stay true of someone from one fight to the next."""
     return {
         "name": name,
         "side": None if who.marker or who.side == FOES else who.side,
@@ -42,8 +42,8 @@ def _identity(who: Combatant, name: str) -> Fields:
 
 
 def _placing(who: Combatant) -> Fields:
-    """Where someone stands in this fight."""
-    # A reader takes "Rat 2" in the group Rat for a copy unless it is told otherwise.
+    """Returns the fields that belong to this fight, such as label and initiative."""
+    # A reader takes "Rat 2" in the group Rat for a copy unless `copy_of` says not.
     looks_like_a_copy = who.name == f"{who.group} {copy_number(who.label)}"
     assumed = who.group if looks_like_a_copy else ""
     return {
@@ -57,6 +57,7 @@ def _placing(who: Combatant) -> Fields:
 
 
 def _marks(state: State, who: Combatant, company: Collection[str] = ()) -> Fields:
+    """Returns someone's conditions, counters and notes, leaving out empty lists."""
     marks = {
         "conditions": [
             _condition(state, who, held, company) for held in who.conditions
@@ -68,7 +69,11 @@ def _marks(state: State, who: Combatant, company: Collection[str] = ()) -> Field
 
 
 def _sheet(who: Combatant) -> Sheet:
-    """Release 1.1 left a dropped weapon in the routine, which no reader accepts."""
+    """Returns the sheet without dropped weapons in its attack routine.
+
+    A save from release 1.1 can hold such a routine, and reading it back would be
+    refused.
+    """
     weapons = getattr(who.sheet, "weapons", None)
     if weapons is None:
         return who.sheet
@@ -78,21 +83,22 @@ def _sheet(who: Combatant) -> Sheet:
 def written_tables(
     system: RuleSystem[Any], state: State, combatants: Collection[Combatant]
 ) -> list[Fields]:
-    """The `[[combatant]]` table of each. Defaults are left out."""
+    """Returns each combatant's `[[combatant]]` section, without default values."""
     company = {who.label for who in combatants}
-    tables = []
+    sections = []
     for who in combatants:
         sheet = {} if who.marker else system.written(_sheet(who))
         own = _identity(who, who.name) | _placing(who)
-        tables.append(_given(_given(own) | sheet | _marks(state, who, company)))
-    return tables
+        sections.append(_given(_given(own) | sheet | _marks(state, who, company)))
+    return sections
 
 
 def is_passing(system: RuleSystem[Any], condition: Condition) -> bool:
-    """Whether a condition has befallen a creature, rather than being part of it.
+    """Whether a condition is temporary, so that `keep` leaves it out.
 
-    A timed one has, and so have ongoing damage and a preset of the game as it stands,
-    such as prone. A label, a changed preset and a troll's regeneration are lasting.
+    Timed conditions, ongoing damage and the game's unchanged presets, such as prone,
+    are temporary. A bare label, a changed preset and a troll's regeneration are
+    lasting.
     """
     if condition.anchor:
         return True
@@ -103,7 +109,7 @@ def is_passing(system: RuleSystem[Any], condition: Condition) -> bool:
 
 
 def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fields:
-    """The table of an unhurt copy for the library, with its counters full."""
+    """Returns the fields of an unhurt copy for the library, with full counters."""
     lasting = [held for held in who.conditions if not is_passing(system, held)]
     counters = [each.but(value=each.max or each.value) for each in who.counters]
     unhurt = who.but(conditions=tuple(lasting), counters=tuple(counters))
@@ -112,13 +118,13 @@ def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fie
 
 
 def _inline(value: object) -> object:
-    """Keeps a weapon or a piece on one line, where tomlkit would give it a header."""
+    """Keeps a weapon or armor piece on one line, where tomlkit would add a header."""
     import tomlkit
 
     if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in _given(value).items()})
-        return table
+        section = tomlkit.inline_table()
+        section.update({key: _inline(item) for key, item in _given(value).items()})
+        return section
     if isinstance(value, list | tuple):
         array = tomlkit.array()
         array.extend([_inline(item) for item in value])
@@ -130,15 +136,15 @@ def _inline(value: object) -> object:
 def file_text(
     system: RuleSystem[Any],
     header: str,
-    tables: Iterable[Fields],
+    sections: Iterable[Fields],
     state: State | None = None,
 ) -> str:
-    """A file of `[[header]]` tables, under the `[rules]` and `[rolls]` of a state."""
+    """Returns a file of `[[header]]` sections. `state` adds `[rules]` and `[rolls]`."""
     import tomlkit
 
     rows = [
-        {key: _inline(value) for key, value in _given(table).items()}
-        for table in tables
+        {key: _inline(value) for key, value in _given(section).items()}
+        for section in sections
     ]
     document: Fields = {"system": system.name}
     if state:
@@ -153,6 +159,6 @@ def sheets_toml(
     *,
     rules: bool,
 ) -> str:
-    """With `rules`, the house rules and which sides roll for themselves go in too."""
-    tables = written_tables(system, state, list(combatants))
-    return file_text(system, "combatant", tables, state if rules else None)
+    """Returns a file of combatants. `rules` adds the house rules and who rolls."""
+    sections = written_tables(system, state, list(combatants))
+    return file_text(system, "combatant", sections, state if rules else None)

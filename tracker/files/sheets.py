@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Reads encounter, party and library files in TOML, for any game.
+
+`read_sheets` checks the keys and values. `check_sheets` then adds each combatant to an
+empty fight, so that whatever the game refuses is reported with its line.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,64 +33,7 @@ from tracker.files.sheet_fields import (
 )
 from tracker.files.toml_document import Place, TomlDocument, read_document
 
-# JOINED files.trial: Trying a combatant out in an empty fight, so that a fault is found
-# with its place.
-
-
 _ENOUGH_COPIES = 2
-
-
-def _telling_error(error: ValidationError) -> ErrorDetails:
-    """A union fails once for each member, and the deepest is the one that was meant."""
-    errors = error.errors(include_url=False)
-    item = errors[0]["loc"][:2]
-    of_that_item = [each for each in errors if each["loc"][:2] == item]
-    return max(of_that_item, key=lambda each: len(each["loc"]))
-
-
-def _is_key_or_index(part: str | int) -> bool:
-    """The other parts of pydantic's places name the members of unions."""
-    return isinstance(part, int) or (part.isidentifier() and part.islower())
-
-
-def _fault_of(error: ValidationError) -> Fault:
-    details = _telling_error(error)
-    place = tuple(filter(_is_key_or_index, details["loc"]))
-    key = key_at(place)
-    if details["type"] == "missing":
-        return Fault(place, f"{key} is missing")
-    cause = cause_of(details)
-    if details["type"] == "model_type":
-        cause = 'write each as a table, such as { name = "…" }'
-    if key:
-        cause = f"{key}: {cause}"
-    return Fault(place, cause)
-
-
-def _with_few_copies(system: RuleSystem[Any], fields: Fields) -> Fields:
-    """Further copies can show nothing new, unless each has a value of its own."""
-    if any(isinstance(fields.get(key), list) for key in system.per_copy):
-        return fields
-    count = fields.get("count")
-    if type(count) is int and _ENOUGH_COPIES < count <= MAX_COMBATANTS:
-        return fields | {"count": _ENOUGH_COPIES}
-    return fields
-
-
-def try_combatant(system: RuleSystem[Any], state: State, fields: Fields) -> None:
-    """Raises `Fault` if it could not join a fight with the house rules of `state`."""
-    scene = Scene(system, State(rules=state.rules))
-    command = Command("import", {"combatants": [_with_few_copies(system, fields)]})
-    try:
-        resolve(scene, command, Sources())
-    except Refusal as refusal:
-        if isinstance(refusal.__context__, ValidationError):
-            raise _fault_of(refusal.__context__) from None
-        place = (refusal.field,) if isinstance(refusal, BadField) else ()
-        raise Fault(place, refusal) from None
-
-
-# JOINED files.sheets: Reading encounter, party and monster files in TOML, for any game.
 
 
 CREATURE = "creature"
@@ -94,20 +41,20 @@ EFFECT = "effect"
 _TOP_KEYS = ("system", "title", "rules", "rolls", "combatant", "gear", "effect")
 
 
-class Table(NamedTuple):
-    """`kind` is `creature`, or else the verb whose arguments `fields` are."""
+class Section(NamedTuple):
+    """One `[[combatant]]`, `[[gear]]` or `[[effect]]` of a file."""
 
     place: Place
-    kind: str
+    kind: str  # creature, effect, or the verb that gives the gear
     fields: Fields
 
 
 class Sheets(NamedTuple):
-    """What one file holds."""
+    """The contents of one file."""
 
-    combatants: list[Table]
-    gear: list[Table]
-    effects: list[Table]
+    combatants: list[Section]
+    gear: list[Section]
+    effects: list[Section]
     rules: dict[str, str]
     rolls: dict[Side, Rolling]
     document: TomlDocument
@@ -115,24 +62,25 @@ class Sheets(NamedTuple):
 
 @contextmanager
 def _inside(document: TomlDocument, place: Place) -> Iterator[None]:
+    """Turns a `Fault` in the section at `place` into a refusal with a line number."""
     try:
         yield
     except Fault as fault:
         raise document.refusal((*place, *fault.place), fault) from None
 
 
-def _tables_under(document: TomlDocument, key: str) -> list[tuple[Place, Fields]]:
-    value = document.tables.get(key, [])
+def _sections_under(document: TomlDocument, key: str) -> list[tuple[Place, Fields]]:
+    value = document.values.get(key, [])
     if isinstance(value, dict):
         return [((key,), value)]
-    if isinstance(value, list) and all(isinstance(table, dict) for table in value):
-        return [((key, index), table) for index, table in enumerate(value)]
+    if isinstance(value, list) and all(isinstance(section, dict) for section in value):
+        return [((key, index), section) for index, section in enumerate(value)]
     raise document.refusal((key,), f"start each {key} with the line [[{key}]]")
 
 
 def _check_top_keys(system: RuleSystem[Any], document: TomlDocument) -> None:
     fields = {"name", *(param.name for param in system.fields)}
-    for key in document.tables:
+    for key in document.values:
         if key in _TOP_KEYS:
             continue
         if key in fields:
@@ -145,7 +93,7 @@ def _letters(name: str) -> str:
 
 
 def _check_system(system: RuleSystem[Any], document: TomlDocument) -> None:
-    named = document.tables.get("system", system.name)
+    named = document.values.get("system", system.name)
     if not isinstance(named, str):
         cause = f'system is a name in quotes, such as "{system.name}"'
         raise document.refusal(("system",), cause)
@@ -166,46 +114,46 @@ def _house_rule(system: RuleSystem[Any], key: str, value: object) -> str:
 
 
 def _house_rules(system: RuleSystem[Any], document: TomlDocument) -> dict[str, str]:
-    table = document.tables.get("rules", {})
-    if not isinstance(table, dict):
+    section = document.values.get("rules", {})
+    if not isinstance(section, dict):
         raise document.refusal(("rules",), "house rules go under one [rules] line")
     with _inside(document, ("rules",)):
-        return {key: _house_rule(system, key, value) for key, value in table.items()}
+        return {key: _house_rule(system, key, value) for key, value in section.items()}
 
 
 def _rolls(document: TomlDocument) -> dict[Side, Rolling]:
-    """Which sides are asked for their rolls, as in `party = "auto"`."""
-    table = document.tables.get("rolls", {})
-    if not isinstance(table, dict):
+    """Reads `[rolls]`, which says who rolls for each side, as in `party = "auto"`."""
+    section = document.values.get("rolls", {})
+    if not isinstance(section, dict):
         raise document.refusal(("rolls",), "rolls belongs under a [[combatant]] line")
     side = Param("side", "", read_side)
     mode = Param("rolls", "", choices=get_args(Rolling))
     with _inside(document, ("rolls",)):
         return {
             read_argument(side, key, (key,)): read_argument(mode, value, (key,))
-            for key, value in table.items()
+            for key, value in section.items()
         }
 
 
-def _combatants(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
-    for place, table in _tables_under(document, "combatant"):
+def _combatants(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Section]:
+    for place, section in _sections_under(document, "combatant"):
         with _inside(document, place):
-            fields = combatant_fields(system, table)
-        yield Table(place, CREATURE, fields)
+            fields = combatant_fields(system, section)
+        yield Section(place, CREATURE, fields)
 
 
-def _gear(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
-    for place, table in _tables_under(document, "gear"):
+def _gear(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Section]:
+    for place, section in _sections_under(document, "gear"):
         with _inside(document, place):
-            kind, fields = gear_fields(system, table)
-        yield Table(place, kind, fields)
+            kind, fields = gear_fields(system, section)
+        yield Section(place, kind, fields)
 
 
-def _effects(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Table]:
-    for place, table in _tables_under(document, "effect"):
+def _effects(system: RuleSystem[Any], document: TomlDocument) -> Iterator[Section]:
+    for place, section in _sections_under(document, "effect"):
         with _inside(document, place):
-            fields = effect_fields(system, table)
-        yield Table(place, EFFECT, fields)
+            fields = effect_fields(system, section)
+        yield Section(place, EFFECT, fields)
 
 
 def read_sheets(system: RuleSystem[Any], text: str) -> Sheets:
@@ -223,8 +171,58 @@ def read_sheets(system: RuleSystem[Any], text: str) -> Sheets:
     )
 
 
+def _telling_error(error: ValidationError) -> ErrorDetails:
+    """Picks the most useful error. A union has one per member: the deepest is best."""
+    errors = error.errors(include_url=False)
+    item = errors[0]["loc"][:2]
+    of_that_item = [each for each in errors if each["loc"][:2] == item]
+    return max(of_that_item, key=lambda each: len(each["loc"]))
+
+
+def _is_key_or_index(part: str | int) -> bool:
+    """Whether a part of pydantic's location is a key or index, not a union's member."""
+    return isinstance(part, int) or (part.isidentifier() and part.islower())
+
+
+def _fault_of(error: ValidationError) -> Fault:
+    details = _telling_error(error)
+    place = tuple(filter(_is_key_or_index, details["loc"]))
+    key = key_at(place)
+    if details["type"] == "missing":
+        return Fault(place, f"{key} is missing")
+    cause = cause_of(details)
+    if details["type"] == "model_type":
+        cause = 'write each as a table, such as { name = "…" }'
+    if key:
+        cause = f"{key}: {cause}"
+    return Fault(place, cause)
+
+
+def _with_few_copies(system: RuleSystem[Any], fields: Fields) -> Fields:
+    """Lowers `count` to 2 for a trial, unless each copy has a value of its own."""
+    if any(isinstance(fields.get(key), list) for key in system.per_copy):
+        return fields
+    count = fields.get("count")
+    if type(count) is int and _ENOUGH_COPIES < count <= MAX_COMBATANTS:
+        return fields | {"count": _ENOUGH_COPIES}
+    return fields
+
+
+def try_combatant(system: RuleSystem[Any], state: State, fields: Fields) -> None:
+    """Raises `Fault` if this combatant could not join under the rules of `state`."""
+    scene = Scene(system, State(rules=state.rules))
+    command = Command("import", {"combatants": [_with_few_copies(system, fields)]})
+    try:
+        resolve(scene, command, Sources())
+    except Refusal as refusal:
+        if isinstance(refusal.__context__, ValidationError):
+            raise _fault_of(refusal.__context__) from None
+        place = (refusal.field,) if isinstance(refusal, BadField) else ()
+        raise Fault(place, refusal) from None
+
+
 def check_sheets(system: RuleSystem[Any], state: State, sheets: Sheets) -> None:
     """Refuses the first combatant that could not join under the rules of `state`."""
-    for table in sheets.combatants:
-        with _inside(sheets.document, table.place):
-            try_combatant(system, state, table.fields)
+    for section in sheets.combatants:
+        with _inside(sheets.document, section.place):
+            try_combatant(system, state, section.fields)

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Reads and installs the GM's own roll tables, such as criticals and fumbles."""
 
 import re
 from collections.abc import Iterator
@@ -14,9 +14,6 @@ from tracker.files.reading import naming, read_file, read_text
 from tracker.files.toml_document import Place, TomlDocument, read_document
 from tracker.store.disk import replace_file
 
-# JOINED files.tables: The GM's own tables, such as those for criticals and fumbles.
-
-
 _ENDLESS = 10**9
 _DASH = re.compile("[‐‑–—−]")
 _NUMBER = r"-?[0-9]{1,7}"
@@ -30,6 +27,7 @@ _RESULTS = re.compile(
 
 
 def _span(key: str) -> tuple[int, int]:
+    """Returns the lowest and highest roll of a key such as `3`, `4-6` or `20+`."""
     found = _RESULTS.fullmatch(_DASH.sub("-", " ".join(key.split())))
     if not found:
         raise Refusal(
@@ -58,6 +56,7 @@ def _row(key: str, text: object) -> TableRow:
 def _rows(
     document: TomlDocument, place: Place, table: dict[str, object]
 ) -> tuple[TableRow, ...]:
+    """Returns one roll table's rows in order, refusing rows that overlap."""
     rows = {}
     for key, text in table.items():
         try:
@@ -73,7 +72,8 @@ def _rows(
 
 
 def _tables_in(document: TomlDocument) -> Iterator[tuple[Place, dict[str, object]]]:
-    for name, table in document.tables.items():
+    """Yields each roll table with its place. `[crit.III]` is the same as `[III]`."""
+    for name, table in document.values.items():
         if name == "title" and isinstance(table, str):
             continue
         if not isinstance(table, dict):
@@ -87,7 +87,7 @@ def _tables_in(document: TomlDocument) -> Iterator[tuple[Place, dict[str, object
 
 
 def read_tables(path: Path, text: str | None = None) -> Tables:
-    """Tables by their names in lower case. Give `text` if the file has been read."""
+    """Returns a file's roll tables by lower-case name. Pass `text` if already read."""
     tables: dict[str, tuple[TableRow, ...]] = {}
     with naming(path):
         document = read_document(read_text(path) if text is None else text)
@@ -99,13 +99,11 @@ def read_tables(path: Path, text: str | None = None) -> Tables:
     return tables
 
 
-# JOINED files.installing: Putting the GM's own tables where every fight finds them.
-
-
 def install_tables(path: Path, encoding: str | None = None) -> tuple[int, list[str]]:
-    """Returns the number of tables, and a remark if the file is not Unicode.
+    """Copies a file of roll tables to where every fight finds it.
 
-    The tables that were installed before are kept as `tables.old.toml`.
+    Returns the number of roll tables, and a remark if the file is not Unicode. The file
+    that was installed before is kept as `tables.old.toml`.
     """
     text, remarks = read_file(path, encoding)
     tables = read_tables(path, text)

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Reads TOML as people type and paste it, and finds the line of a key or an error.
+
+Keys may be in any letter case, and a title may stand on top. tomllib reports no line
+numbers, so they are found by parsing a copy in which each key carries its own.
+"""
 
 import re
 import tomllib
@@ -10,10 +14,6 @@ from typing import Any
 from tracker.core.errors import BadLine, quoted
 from tracker.core.text import clean
 
-# JOINED files.pasted: Text without what it picked up on the way from a chat, a web page
-# or a terminal.
-
-
 _BYTE_ORDER_MARK = r"\A\ufeff"
 _COLOUR_CODE = r"\x1b\[[0-9;]*+m"
 _MARKDOWN_FENCE = r"^[ \t]*+```\w*+[ \t]*+$"
@@ -23,18 +23,18 @@ _WRAPPING = re.compile(
 
 
 def unwrapped(text: str) -> str:
-    """Every line keeps its number. A terminal pastes line ends as CR."""
+    """Strips what a paste picks up: a byte order mark, colours and Markdown fences.
+
+    Line ends become LF, since a terminal pastes them as CR. Every line keeps its
+    number.
+    """
     return _WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
-# JOINED files.toml_lines: The line of a TOML key or of a syntax fault, neither of which
-# tomllib tells.
 
 
 # The keys and list indexes that lead to a value.
 Place = tuple[str | int, ...]
 
-TABLE_HEADER = re.compile(
+_SECTION_HEADER = re.compile(
     r"""^[ \t]*+\[\[?+[\w .'"-]++\]\]?+(?=[ \t]*+(?:#.*+)?$)""", re.MULTILINE
 )
 _STAMP = "--line-"
@@ -51,11 +51,11 @@ def _parsed(text: str) -> dict[str, Any] | None:
 
 
 def _stamped(text: str) -> str:
-    """A copy in which each key ends in its line's number, and each table has one."""
+    """Adds its line number to each key and section: `hp` becomes `hp--line-3`."""
     rows = []
     for number, row in enumerate(text.split("\n"), 1):
         stamp = f"{_STAMP}{number}"
-        if TABLE_HEADER.match(row):
+        if _SECTION_HEADER.match(row):
             rows += [row, f"{stamp} = 0"]
         else:
             rows.append(_END_OF_KEY.sub(stamp, row))
@@ -63,6 +63,7 @@ def _stamped(text: str) -> str:
 
 
 def _stamps(value: Any, place: Place = ()) -> Iterator[tuple[Place, int]]:
+    """Yields the place and line of each key in a parsed, stamped copy."""
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _stamps(item, (*place, index))
@@ -75,8 +76,8 @@ def _stamps(value: Any, place: Place = ()) -> Iterator[tuple[Place, int]]:
             yield from _stamps(item, inner)
 
 
-def key_lines(text: str) -> dict[Place, int]:
-    """The line of each key and table. A key that is given twice has its last."""
+def _key_lines(text: str) -> dict[Place, int]:
+    """Returns the line of each key and section. A repeated key gets its last line."""
     lines: dict[Place, int] = {}
     for place, number in _stamps(_parsed(_stamped(text))):
         lines[place] = number
@@ -95,8 +96,8 @@ def _repeated_key(text: str) -> BadLine | None:
 
 
 def _sections(text: str) -> Iterator[tuple[int, str]]:
-    """Each table's text, and the number of its first line."""
-    starts = [0, *(header.start() for header in TABLE_HEADER.finditer(text))]
+    """Yields the first line's number and the text of each section."""
+    starts = [0, *(header.start() for header in _SECTION_HEADER.finditer(text))]
     number = 1
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         yield number, text[start:end]
@@ -104,7 +105,10 @@ def _sections(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _faulty_row(section: str) -> int:
-    """Counted from 0. tomlkit tells it, but is too slow to be given a whole file."""
+    """Returns the row of the syntax error in one section, counted from 0.
+
+    tomlkit reports the row, but is too slow to be given a whole file.
+    """
     import tomlkit
 
     try:
@@ -128,8 +132,8 @@ def _likely_cause(row: str) -> str:
     return f"{quoted(clean(row))} is not valid TOML: {fix}"
 
 
-def syntax_refusal(text: str) -> BadLine:
-    """Why tomllib does not accept `text`."""
+def _syntax_refusal(text: str) -> BadLine:
+    """Explains, with a line number, why tomllib rejects `text`."""
     if repeated := _repeated_key(text):
         return repeated
     headers: set[str] = set()
@@ -142,10 +146,6 @@ def syntax_refusal(text: str) -> BadLine:
             return BadLine(number, f"the table {clean(rows[0])} is given twice")
         headers.add(rows[0])
     return BadLine(1, "this is not valid TOML: a key and a table have the same name")
-
-
-# JOINED files.toml_document: TOML as people type it: keys in any letter case, and maybe
-# a title on top.
 
 
 _DEEPEST = 12
@@ -164,16 +164,18 @@ _TRUTH_VALUE = re.compile(r"=[ \t]*+(?:true|false)\b", re.IGNORECASE)
 
 @dataclass
 class TomlDocument:
-    tables: dict[str, Any]  # with every key in lower case
+    """A parsed file that can name the line of any of its keys."""
+
+    values: dict[str, Any]  # with every key in lower case
     title: str  # the text above the first key, which is not TOML and was skipped
     text: str
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return key_lines(self.text)
+        return _key_lines(self.text)
 
     def line(self, place: Place) -> int:
-        """The line of a key or a table, or else of the nearest thing that holds it."""
+        """Returns the line of a key, or else of the nearest section that holds it."""
         while place and place not in self._lines:
             place = place[:-1]
         return self._lines.get(place, 1)
@@ -183,7 +185,7 @@ class TomlDocument:
 
 
 def _split_title(text: str) -> tuple[str, str]:
-    """The title, and the text with empty lines in its place."""
+    """Returns the title, and the text with empty lines in the title's place."""
     above = _ABOVE_THE_KEYS.match(text)
     if not above or "=" not in text[above.end() :]:
         return "", text
@@ -197,8 +199,8 @@ def _lowered(match: re.Match[str]) -> str:
 
 
 def _parse(text: str) -> tuple[dict[str, Any], str]:
-    """The tables, and the text that gave them."""
-    # These slips are mended only if need be, since a string may hold them on purpose.
+    """Returns the parsed values, and the text that gave them, which may be mended."""
+    # Mend hard spaces and `True` only if parsing fails: a string may hold them.
     mended = _TRUTH_VALUE.sub(_lowered, _HARD_SPACE.sub(" ", text))
     for attempt in dict.fromkeys([text, mended]):
         try:
@@ -207,7 +209,7 @@ def _parse(text: str) -> tuple[dict[str, Any], str]:
             raise BadLine(1, _TOO_DEEP) from None
         except ValueError:
             continue
-    raise syntax_refusal(mended)
+    raise _syntax_refusal(mended)
 
 
 def _with_lower_keys(value: Any, place: Place, document: TomlDocument) -> Any:
@@ -220,23 +222,23 @@ def _with_lower_keys(value: Any, place: Place, document: TomlDocument) -> Any:
         ]
     if not isinstance(value, dict):
         return value
-    table = {}
+    lowered = {}
     for typed, item in value.items():
         key = typed.lower()
-        if key in table:
+        if key in lowered:
             raise document.refusal((*place, key), f"{clean(key)} is given twice")
-        table[key] = _with_lower_keys(item, (*place, key), document)
-    return table
+        lowered[key] = _with_lower_keys(item, (*place, key), document)
+    return lowered
 
 
 def read_document(text: str) -> TomlDocument:
-    """Raises `BadLine`."""
+    """Parses `text`. Raises `BadLine` with the line and the likely cause."""
     title, text = _split_title(unwrapped(text))
     for found in _NESTING_OR_STRING.finditer(text):
         if found["deep"]:
             raise BadLine(text.count("\n", 0, found.start()) + 1, _TOO_DEEP)
     # [[Combatant]] and [[combatant]] must go into one list, in the file's order.
-    tables, text = _parse(TABLE_HEADER.sub(_lowered, text))
-    document = TomlDocument(tables=tables, title=title, text=text)
-    document.tables = _with_lower_keys(tables, (), document)
+    values, text = _parse(_SECTION_HEADER.sub(_lowered, text))
+    document = TomlDocument(values=values, title=title, text=text)
+    document.values = _with_lower_keys(values, (), document)
     return document

@@ -12,7 +12,7 @@ from tracker.hosting.invitations import Invitation
 from tracker.operating_system.network import network_addresses
 
 USUAL_PORT = 2222
-THIS_MACHINE = "127.0.0.1"
+_THIS_MACHINE = "127.0.0.1"
 EVERY_NETWORK = "0.0.0.0"
 EVERY_NETWORK_AND_IPV6 = "::"
 _HIGHEST_PORT = 65535
@@ -23,15 +23,17 @@ _ADDRESS = re.compile(
 
 
 class Address(NamedTuple):
-    host: str = THIS_MACHINE
+    """A host and a port, such as `0.0.0.0:2222`."""
+
+    host: str = _THIS_MACHINE
     port: int = USUAL_PORT
 
     @classmethod
     def read(cls, text: str, usual_port: int = USUAL_PORT) -> Self:
-        """HOST:PORT, HOST, or a port of this machine."""
+        """Parses `HOST:PORT`, `HOST`, or a bare port, which means this machine."""
         whole = text.strip()
         if whole.removeprefix(":").isdecimal():
-            whole = f"{THIS_MACHINE}:{whole.removeprefix(':')}"
+            whole = f"{_THIS_MACHINE}:{whole.removeprefix(':')}"
         found = _ADDRESS.fullmatch(whole)
         if not found or int(found["port"] or 0) > _HIGHEST_PORT:
             raise Refusal(
@@ -55,15 +57,19 @@ class Address(NamedTuple):
 
 
 def _own_address(*, ipv6: bool) -> str:
-    # The address by which the GM has logged in is known to work from elsewhere.
+    """Returns the address at which other machines most likely reach this one."""
+    # If the GM came in over SSH, the address that they used is known to work.
     for host in os.environ.get("SSH_CONNECTION", "").split()[2:3]:
         if (ipv6 or ":" not in host) and not Address(host).is_this_machine_only:
             return host
-    return next(iter(network_addresses()), THIS_MACHINE)
+    return next(iter(network_addresses()), _THIS_MACHINE)
 
 
 def players_address(listen: Address, public: str = "") -> Address:
-    """`public` is the GM's word for it, as behind a router or a tunnel."""
+    """Returns the address that players connect to when the host is on `listen`.
+
+    `public` overrides it. The GM sets one when the host is behind a router or a tunnel.
+    """
     if public:
         return Address.read(public, listen.port)
     if listen.host in (EVERY_NETWORK, EVERY_NETWORK_AND_IPV6):
@@ -76,7 +82,10 @@ def ssh_line(invitation: Invitation, address: Address) -> str:
 
 
 def authorized_keys_line(invitation: Invitation) -> str:
-    """For a server's own sshd, which hands the command to a shell."""
+    """Returns a line for `authorized_keys` that lets this key do nothing but join.
+
+    sshd hands the command to a shell, so the command is quoted for one.
+    """
     player = invitation.player
     seat = [f"--as={player}"] if player.startswith("-") else ["--as", player]
     command = shlex.join([sys.executable, "-P", "-m", "tracker", "join", *seat])

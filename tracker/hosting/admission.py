@@ -1,20 +1,25 @@
-"""JOINED: say what this module is."""
+"""The SSH host's limits: which connections get room, and how failed logins are slowed.
+
+A full host makes room by dropping a connection of whoever has the most. If it turned
+newcomers away instead, idle connections could keep a player out, and behind a tunnel
+everyone shares one address.
+"""
 
 import time
 from collections import Counter
 from typing import NamedTuple, Protocol
 
-# JOINED table.limits: What the host allows. Times are in seconds.
-
 
 class Limits(NamedTuple):
+    """What the host allows. Times are in seconds."""
+
     tries: int = 3
     login_time: float = 120.0  # long enough to check the fingerprint and fetch the code
     connections: int = 32
     waiting_per_address: int = 10  # connections that have not logged in
     sessions_per_player: int = 32
 
-    # An address that keeps failing waits longer for each verdict, up to a limit.
+    # After the free failures, an address waits twice as long for each password check.
     free_failures: int = 3
     first_delay: float = 0.5
     longest_delay: float = 4.0
@@ -25,14 +30,7 @@ class Limits(NamedTuple):
     keep_alive: float = 15.0  # how often a quiet client is asked for a sign of life
     silence: float = 600.0  # a client that gives none for so long is let go
     look_every: float = 0.5  # for revoked invitations, and for where the table is
-    idle_time: float = 2 * 3600.0  # then a host that a screen started ends by itself
-
-
-# JOINED table.admission: Which connections get room, and how long a failing address
-# waits.
-#
-# Room is made by dropping whoever hogs it. If newcomers were turned away instead, idle
-# connections could keep a player out, and behind a tunnel everyone shares one address.
+    idle_time: float = 2 * 3600.0  # a host that a screen started ends after this
 
 
 _ADDRESSES_REMEMBERED = 4096
@@ -40,9 +38,11 @@ _KEEP_ALIVES_TO_BE_SILENT = 2
 
 
 class Caller(Protocol):
+    """What `Admission` needs to know about a connection."""
+
     address: str
-    login: str  # empty until they have logged in
-    has_spoken: bool  # whether they have come as far as giving a name
+    login: str  # empty until the client has logged in
+    has_spoken: bool  # whether the client has sent a user name
     last_heard: float  # by `time.monotonic`
 
     def drop(self, why: str) -> None: ...
@@ -54,13 +54,18 @@ class _Failures(NamedTuple):
 
 
 class Admission:
+    """Keeps the open connections within the `Limits`, and counts failed logins."""
+
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.callers: list[Caller] = []  # the oldest first
         self._failures: dict[str, _Failures] = {}
 
     def arrive(self, newcomer: Caller) -> None:
-        """At a table that is full of players, one more may still try to log in."""
+        """Adds a new connection, and drops a waiting one if there are too many.
+
+        Even when every connection is a logged-in player, one more may try to log in.
+        """
         waiting = [caller for caller in self.callers if not caller.login]
         neighbours = [each for each in waiting if each.address == newcomer.address]
         if len(neighbours) >= self.limits.waiting_per_address:
@@ -75,7 +80,11 @@ class Admission:
         self._drop(idlest, "Too many connections are waiting to log in.")
 
     def log_in(self, newcomer: Caller) -> None:
-        """At a full table, only a player who has fewer than their share gets in."""
+        """Drops a connection if this login puts the host over its limit.
+
+        The player with the most connections loses their oldest. If the newcomer has as
+        many, the newcomer is dropped.
+        """
         self.drop_the_replaced()
         seated = [caller for caller in self.callers if caller.login]
         if len(seated) <= self.limits.connections:
@@ -87,7 +96,7 @@ class Admission:
         self._drop(unseated, "The table is full.")
 
     def drop_the_replaced(self) -> None:
-        """Ends each silent connection of a player who has made a newer one."""
+        """Drops each silent connection whose player has made a newer one."""
         silence = _KEEP_ALIVES_TO_BE_SILENT * self.limits.keep_alive
         newest = {caller.login: caller for caller in self.callers}
         for caller in self.callers[:]:
@@ -118,7 +127,10 @@ class Admission:
             del self._failures[next(iter(self._failures))]
 
     def delay_for(self, address: str) -> float:
-        """A right code waits as long as a wrong one, or the wait would tell."""
+        """Returns the seconds to wait before checking a password from `address`.
+
+        A right password waits as long as a wrong one, so the delay gives nothing away.
+        """
         limits = self.limits
         excess = self._recent_failures(address) - limits.free_failures
         if excess < 0:

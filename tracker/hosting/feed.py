@@ -1,4 +1,7 @@
-"""The feed: a file of only what the players may see, for another account to watch."""
+"""The feed: a file that holds only what players may see, for another account to watch.
+
+`FeedWriter` keeps the file current, and `follow_feed` reads it for `tracker watch`.
+"""
 
 import stat
 from collections.abc import Callable
@@ -21,12 +24,12 @@ from tracker.hosting.shared_page import (
 from tracker.hosting.table import Follower
 from tracker.operating_system.files import read_replaceable
 
-POLL_SECONDS = 0.03
-MAX_FEED_BYTES = 8 * 1024 * 1024
+_POLL_SECONDS = 0.03
+_MAX_FEED_BYTES = 8 * 1024 * 1024
 _WIDEST_COLUMN = 200
 _SIGNATURE = b'{"tracker":"feed"'
 
-# Gives the players' view when there is a new one, and None otherwise.
+# A function to poll. It returns the players' view if that has changed, or else None.
 ViewSource = Callable[[], PlayerView | None]
 
 
@@ -38,6 +41,7 @@ def is_feed(path: Path) -> bool:
 
 
 def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
+    """Returns a source of the players' view that reads the save itself."""
     shown: PlayerView | None = None
     follower = table or Follower(fight.path)
 
@@ -52,7 +56,7 @@ def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
         players = PlayerFilter(fight.system, fight.timeline)
         view = players.view(fight.title, waiting_for=waiting_for)
         view = view.model_copy(update={"gm_away": follower.gm_away})
-        # Even the moment of a change would tell of someone hidden.
+        # Rewriting an unchanged view would show players when someone hidden acts.
         if view == shown:
             return None
         shown = view
@@ -62,8 +66,11 @@ def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
 
 
 def _read_feed(path: Path) -> PlayerView | None:
-    """None unless it is a feed. It may be a stranger's, so its sizes are bounded."""
-    data = read_replaceable(path, MAX_FEED_BYTES)
+    """Returns the view in a feed, or None if the file is not a valid feed.
+
+    Another account may have written the file, so its sizes are bounded.
+    """
+    data = read_replaceable(path, _MAX_FEED_BYTES)
     try:
         view = PlayerView.model_validate_json(data)
     except ValidationError:
@@ -73,7 +80,7 @@ def _read_feed(path: Path) -> PlayerView | None:
 
 
 def follow_feed(path: Path) -> ViewSource:
-    """It waits for a feed that is not there yet."""
+    """Returns a source of the view in a feed file, which need not exist yet."""
     seen: tuple[int, ...] = ()
     view: PlayerView | None = None
 
@@ -94,7 +101,7 @@ def follow_feed(path: Path) -> ViewSource:
             raise Inaccessible("read the feed", path, error.strerror) from None
         if view is None:
             raise Refusal(f"{path} is not a feed that this version of tracker reads")
-        # Release 1.0 neither holds its feed nor writes this field.
+        # A feed from release 1.0 is never locked, and lacks this field.
         if changed and abandoned and "gm_away" in view.model_fields_set:
             return view.model_copy(update={"gm_away": True})
         return view if changed else None
@@ -113,7 +120,7 @@ def _follow_as_json(fight: Fight, table: Follower) -> Callable[[], bytes | None]
 
 
 class FeedWriter:
-    """Keeps a feed current with a save: for `watch`, or by its name for a browser."""
+    """Keeps a feed current with a save: a web page if named `.html`, or else JSON."""
 
     def __init__(self, save: Path, feed: Path) -> None:
         self.feed = feed
@@ -130,22 +137,24 @@ class FeedWriter:
             self.close = opened.pop_all().close
 
     def update(self) -> None:
+        """Rewrites the feed if what the players see has changed."""
         latest = self._source()
         if latest is not None:
             self._written = latest
-        # A second login of the GM's may have written it last, and then ended.
+        # Take the feed back if another of the GM's screens wrote it last and has quit.
         if latest is not None or is_abandoned(self.feed):
             self._file.replace(self._written)
 
     def _say_that_it_has_stopped(self) -> None:
-        with suppress(Refusal):  # which would hide why it has stopped
+        with suppress(Refusal):  # a second error would hide the first
             self._file.replace(as_stopped(self._written))
 
     def run(self, stop: Event) -> None:
+        """Updates the feed until `stop` is set, and then closes it."""
         with closing(self), ExitStack() as at_the_end:
             if is_page(self.feed):
                 at_the_end.callback(self._say_that_it_has_stopped)
-            while not stop.wait(POLL_SECONDS):
+            while not stop.wait(_POLL_SECONDS):
                 self.update()
             self._table.look()
             self.update()

@@ -1,14 +1,14 @@
-"""JOINED: say what this module is."""
+"""The GM's side of the table: who is seated, and running the feed and the host."""
 
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
-from typing import TYPE_CHECKING
 
 from tracker.core.errors import Refusal
 from tracker.hosting.feed import FeedWriter
+from tracker.hosting.host_control import BackgroundHost, running_host, stop_hosting
 from tracker.hosting.shared_page import PageProcess, is_page
 from tracker.hosting.table import (
     LOOK_SECONDS,
@@ -23,25 +23,21 @@ from tracker.hosting.table import (
     write_record,
 )
 
-if TYPE_CHECKING:
-    from tracker.hosting.host_control import BackgroundHost
-
-
-# JOINED table.sharing: Keeps a feed for the players current, while the GM's screen is
-# open.
-
-
 _PATIENCE_SECONDS = 0.5
+_EVENING_SECONDS = 12 * 3600
+_LOOK_SECONDS_ALONE = 1.0  # with no seat, host or feed, there is less to watch for
 
 
-class Sharing:
+class _Sharing:
+    """Writes a feed in a thread while the GM's screen is open."""
+
     def __init__(self, save: Path, feed: Path) -> None:
         self.feed = feed
         writer = PageProcess if is_page(feed) else FeedWriter
         self._writer = writer(save, feed)
         self._stop = Event()
         self._problem = ""
-        # No worker of the app's: `--share` starts this before there is an app.
+        # A plain thread, because `--share` starts writing before Textual is running.
         self._thread = Thread(target=self._follow, daemon=True)
         self._thread.start()
 
@@ -52,7 +48,7 @@ class Sharing:
             self._problem = str(refusal)
 
     def check(self) -> None:
-        """Says once why it has stopped."""
+        """Raises a `Refusal`, once, if writing has failed."""
         if problem := self._problem:
             self._problem = ""
             raise Refusal(problem)
@@ -62,16 +58,6 @@ class Sharing:
         self._thread.join(_PATIENCE_SECONDS)
 
 
-# JOINED table.gm_table: The table from the GM's side, for as long as a fight is on the
-# GM's screen.
-
-
-# A fight that is neither shared nor hosted loads neither.
-
-_EVENING_SECONDS = 12 * 3600
-_LOOK_SECONDS_ALONE = 1.0
-
-
 def _has_audience(record: TableRecord) -> bool:
     """Whether anyone may be following the table, or waiting for it."""
     is_open = record.feed or record.hosting or present("host")
@@ -79,6 +65,7 @@ def _has_audience(record: TableRecord) -> bool:
 
 
 def _has_lapsed(record: TableRecord) -> bool:
+    """Whether the GM has left the table's fight alone for over twelve hours."""
     if is_gm_at(record.fight):
         return False
     latest = 0.0
@@ -89,10 +76,11 @@ def _has_lapsed(record: TableRecord) -> bool:
 
 
 class GmTable:
-    """Keeps the feed and the host as the table's record says that they should be.
+    """The table as one GM's screen sees it. The screen calls `refresh` on each tick.
 
-    Opening a fight shows it to nobody. The table moves when the GM brings it here,
-    or goes on from the table's fight into the next.
+    Opening a fight shows it to nobody. The players move when the GM brings them here,
+    or goes on from their fight into the next. The feed and the host are started and
+    stopped to match `table.json`, which the GM's other screens may change too.
     """
 
     def __init__(self) -> None:
@@ -101,9 +89,9 @@ class GmTable:
         self.seated: list[str] = []
         self.host: Attendee | None = None
         self.are_players_elsewhere = False
-        self.codes: dict[str, str] = {}  # those made here, by their hashes
+        self.codes: dict[str, str] = {}  # passwords made on this screen, by hash
         self._presence: Presence | None = None
-        self._sharing: Sharing | None = None
+        self._sharing: _Sharing | None = None
         self._started: BackgroundHost | None = None
         self._next_look = 0.0
 
@@ -128,14 +116,17 @@ class GmTable:
         write_record(record)
 
     def sit_at(self, path: Path) -> None:
-        """The table comes along only if it was at this screen's previous fight."""
+        """Notes that this screen has opened the fight at `path`.
+
+        The players come along only if they were at this screen's previous fight.
+        """
         record = read_record()
         comes_along = bool(self.fight) and record.fight == self.fight
         self.fight = os.path.realpath(path)
         if comes_along:
             record = record.moved_to(self.fight)
         elif record.fight != self.fight and _has_lapsed(record):
-            # A port or a feed that was open last week is not opened again unasked.
+            # Do not reopen last week's port or feed unless the GM asks.
             record = record._replace(feed="", hosting=False)
         earlier = self._presence
         self._presence = Presence(Attendee("gm", fight=self.fight))
@@ -149,6 +140,7 @@ class GmTable:
             self._start_writing(feed)
 
     def bring_here(self) -> None:
+        """Shows this screen's fight to the seats and the feed."""
         record = read_record().moved_to(self.fight)
         self._keep(record._replace(feed=str(self.feed or record.feed)))
 
@@ -157,19 +149,22 @@ class GmTable:
         return self.is_here or not self.other_fight or not _has_audience(self.record)
 
     def close(self) -> None:
-        """The GM leaves first, so that the feed's last word is that they are away."""
+        """Leaves the table, and then stops the feed, so that it says the GM is away."""
         if self._presence:
             self._presence.close()
         self._stop_writing()
 
     def refresh(self) -> bool:
-        """True if anything is new. It tells once of a failed feed or host."""
+        """Catches up with the table, and returns whether there is news to draw.
+
+        Raises a `Refusal`, once, if the feed or the host has failed.
+        """
         if time.monotonic() < self._next_look:
             return False
         before = self._shown()
         self.record = read_record()
         self.seated = seated_at(self.fight)
-        self.host = next(iter(present("host")), None)
+        self.host = running_host()
         has_company = self.seated or self.host or self.record.hosting or self.feed
         rest = LOOK_SECONDS if has_company else _LOOK_SECONDS_ALONE
         self._next_look = time.monotonic() + rest
@@ -190,15 +185,18 @@ class GmTable:
     # The feed
 
     def share(self, feed: Path) -> None:
-        """Sharing to the table's own feed, or with a free table, brings it here."""
+        """Starts writing this fight to `feed`.
+
+        The table comes here too if nobody is at another fight, or if `feed` is already
+        the table's feed.
+        """
         self._start_writing(feed)
         self.record = read_record()
         if self._is_free() or self.record.feed == str(self.feed):
             self.bring_here()
 
     def _start_writing(self, feed: Path) -> None:
-
-        sharing = Sharing(Path(self.fight), feed.absolute())
+        sharing = _Sharing(Path(self.fight), feed.absolute())
         self._stop_writing()
         self._sharing = sharing
 
@@ -228,7 +226,7 @@ class GmTable:
     # The host
 
     def start_hosting(self, listen: str) -> None:
-        """Players who are at another fight stay there."""
+        """Has the next `refresh` start a host. Players at another fight stay there."""
         self.record = read_record()
         if self._is_free():
             self.bring_here()
@@ -236,8 +234,6 @@ class GmTable:
         self._keep(self.record._replace(hosting=True, listen=listen))
 
     def stop_hosting(self) -> None:
-        from tracker.hosting.host_control import stop_hosting
-
         stop_hosting()
         if self._started:
             self._started.stop()
@@ -249,8 +245,6 @@ class GmTable:
             return
         if not self.is_here and is_gm_at(self.record.fight):
             return  # the screen at the table's fight starts the host
-        from tracker.hosting.host_control import BackgroundHost
-
         ended = self._started
         self._started = None
         try:

@@ -1,4 +1,4 @@
-"""Finding, starting and stopping the host, without loading any SSH."""
+"""Finds, starts and stops the SSH host's process, without importing asyncssh."""
 
 import os
 import signal
@@ -29,7 +29,7 @@ def running_host() -> Attendee | None:
 
 
 def listening_address() -> Address:
-    """The running host's, or else the last one's."""
+    """Returns the address of the running host, or else of the last one that ran."""
     host = running_host()
     listen = host.listen if host else read_record().listen
     return Address.read(listen) if listen else Address()
@@ -40,14 +40,14 @@ def address_for_players() -> Address:
 
 
 def set_public_address(text: str) -> None:
-    """With no text, this machine's own is used again."""
+    """Stores the address to give to players. Empty text restores this machine's."""
     if text:
         Address.read(text)
     write_record(read_record()._replace(public_address=text))
 
 
 def free_port() -> int:
-    """The last one used if it is free, since the players' ssh lines hold it."""
+    """Returns a free port: the last one used if possible, as invitations name it."""
     wanted = listening_address().port
     for port in (wanted, *range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED)):
         with suppress(OSError), socket.create_server(Address(port=port)):
@@ -56,7 +56,7 @@ def free_port() -> int:
 
 
 def stop_hosting() -> bool:
-    """False if no host was running."""
+    """Asks every running host to stop. Returns False if there was none."""
     write_record(read_record()._replace(hosting=False))
     hosts = present("host")
     for host in hosts:
@@ -66,14 +66,17 @@ def stop_hosting() -> bool:
 
 
 def await_no_host() -> None:
-    """So that whoever stops a host can use its port at once."""
+    """Waits a few seconds for the host to end, so that its port is free again."""
     deadline = time.monotonic() + _SECONDS_TO_STOP
     while present("host") and time.monotonic() < deadline:
         time.sleep(0.02)
 
 
 class BackgroundHost:
-    """A host that outlives the screen, so that a dropped link leaves the seats open."""
+    """A `tracker host` process that outlives the GM's screen.
+
+    If the GM's own connection drops, the players keep their seats.
+    """
 
     def __init__(self, listen: str) -> None:
         make_folder(table_folder())
@@ -101,7 +104,7 @@ class BackgroundHost:
         self._process.terminate()
 
     def complaint(self) -> str:
-        """Why it gave up. Nothing if it is running, or was stopped or killed."""
+        """Returns the error with which the host exited, or "" if it has not failed."""
         if self._process.poll() != 1:
             return ""
         said = self._errors.read_text("utf-8", errors="replace").splitlines()

@@ -1,4 +1,4 @@
-"""Who may take a seat over SSH, each by a code or a public key."""
+"""Who may take a seat over SSH, each with a password (a code) or a public key."""
 
 import hashlib
 import json
@@ -24,6 +24,8 @@ _LOCK_PATIENCE_SECONDS = 5.0
 
 
 class Invitation(NamedTuple):
+    """One player's way in: the salted hash of a code, or else a public key."""
+
     player: str
     salt: str = ""
     code_hash: str = ""
@@ -38,14 +40,14 @@ class Invitation(NamedTuple):
 
 
 def login_of(name: str) -> str:
-    """A name as it stands in an ssh line, where no shell or option can read it."""
+    """Turns a player's name into a shell-safe SSH user name: `Zoë B.` is `zoe-b`."""
     letters = unicodedata.normalize("NFKD", name).casefold()
     plain = "".join(each for each in letters if not unicodedata.combining(each))
     return "-".join(re.findall(r"\w+", unicodedata.normalize("NFKC", plain)))
 
 
 def _hashed(code: str, salt: str) -> str:
-    """Spaces and dashes do not count."""
+    """Hashes a code, ignoring its spaces and dashes."""
     typed = re.sub(r"\W", "", code).encode()
     return hashlib.pbkdf2_hmac("sha256", typed, salt.encode(), _HASH_ROUNDS).hex()
 
@@ -55,13 +57,13 @@ def _new_code() -> str:
     return "-".join(f"{group:0{_GROUP_DIGITS}}" for group in groups)
 
 
-def invitations_file() -> Path:
+def _invitations_file() -> Path:
     return table_folder() / "invitations.json"
 
 
 def read_invitations() -> dict[str, Invitation]:
-    """By login."""
-    path = invitations_file()
+    """Returns every invitation, by its login."""
+    path = _invitations_file()
     try:
         stored = json.loads(read_replaceable(path))
         invited = [Invitation(**fields) for fields in stored]
@@ -76,14 +78,15 @@ def read_invitations() -> dict[str, Invitation]:
 
 @contextmanager
 def _changing() -> Iterator[dict[str, Invitation]]:
+    """Yields the invitations under a lock, and stores them when the block ends."""
     make_folder(table_folder())
-    turnstile = table_folder() / "invitations.lock"
-    turnstile.touch(mode=0o600)
-    with lock(turnstile, patience=_LOCK_PATIENCE_SECONDS):
+    lock_file = table_folder() / "invitations.lock"
+    lock_file.touch(mode=0o600)
+    with lock(lock_file, patience=_LOCK_PATIENCE_SECONDS):
         invited = read_invitations()
         yield invited
         stored = [invitation._asdict() for invitation in invited.values()]
-        replace_file(invitations_file(), json.dumps(stored))
+        replace_file(_invitations_file(), json.dumps(stored))
 
 
 def _store(invitation: Invitation) -> None:
@@ -101,7 +104,7 @@ def _store(invitation: Invitation) -> None:
 
 
 def invite_by_code(player: str) -> tuple[Invitation, str]:
-    """The invitation and its code, which is kept nowhere. It replaces any other."""
+    """Invites a player afresh. Returns the code too, as only its hash is stored."""
     code = _new_code()
     salt = secrets.token_hex(16)
     invitation = Invitation(read_name(player), salt=salt, code_hash=_hashed(code, salt))
@@ -110,6 +113,7 @@ def invite_by_code(player: str) -> tuple[Invitation, str]:
 
 
 def invite_by_key(player: str, text: str) -> Invitation:
+    """Invites a player afresh, by the text of their public key file."""
     import asyncssh
 
     if "PRIVATE KEY" in text or "Private-Lines" in text:

@@ -1,4 +1,4 @@
-"""The process behind `PageProcess`. Its arguments are the save and the page."""
+"""The process that `PageProcess` starts. Its arguments are the save and the page."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Writing a feed that all may read, in a folder that someone else may own."""
+"""Safely writes a file that all may read, in a folder that someone else may own."""
 
 import os
 import secrets
@@ -34,21 +34,25 @@ def _hold(folder: Path) -> HeldFolder:
 
 
 def is_abandoned(path: Path) -> bool:
-    """Whether no living writer keeps this file. On Windows that cannot be told."""
+    """Whether the process that wrote this file has ended. Always False on Windows."""
     if WINDOWS:
         return False
     try:
         with open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file:
             if is_held(file.fileno()):
                 return False
-            # A writer also lets go of the file that it has just replaced.
+            # A living writer unlocks a file too, once it has replaced that file.
             return os.path.samestat(os.fstat(file.fileno()), path.stat())
     except OSError:
         return False
 
 
 class PublicFile:
-    """It follows no link, and replaces only a file that starts with `signature`."""
+    """A world-readable file that is replaced whole, such as a feed.
+
+    No symbolic link is followed, and an existing file is replaced only if it is empty
+    or starts with `signature`.
+    """
 
     def __init__(self, path: Path, *, signature: bytes) -> None:
         fault = file_name_fault(path.name)
@@ -57,7 +61,7 @@ class PublicFile:
         self.path = path
         self._signature = signature
         self._folder = _hold(path.parent)
-        self._kept = ExitStack()  # the latest file, held to show that its writer lives
+        self._kept = ExitStack()  # keeps the latest file locked: see `is_abandoned`
 
     def close(self) -> None:
         self._kept.close()
@@ -85,7 +89,7 @@ class PublicFile:
         raise Refusal(f"{self.path} exists and is not a feed: choose another name")
 
     def check(self) -> None:
-        """Refuses at once what `replace` would. A new file is left empty."""
+        """Raises now what `replace` would raise. Creates a missing file, empty."""
         try:
             self._refuse_to_replace_another_file()
         except OSError as error:
@@ -97,7 +101,7 @@ class PublicFile:
         return Refusal(f"cannot write the feed {self.path}: {error.strerror}")
 
     def replace(self, data: bytes) -> None:
-        """A reader gets all of the old contents or all of the new."""
+        """Replaces the contents. A reader gets all of the old or all of the new."""
         folder = self._folder
         temporary = f".feed-{secrets.token_hex(8)}"
         kept = ExitStack()

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Runs one SSH player's seat as a child process, and passes bytes to and from it.
+
+Each seat has its own process, so a seat that stalls holds up nobody else.
+"""
 
 import asyncio
 import os
@@ -13,36 +16,48 @@ from tracker.hosting.admission import Limits
 from tracker.operating_system.processes import OWN_GROUP, give_way
 from tracker.operating_system.terminals import PseudoTerminal, lacks_256_colours
 
-# JOINED table.client_terminal: What a seat learns of its player's terminal. None of it
-# is in the client's words.
-
-
 LOCALE_NAMES = ("LC_ALL", "LC_CTYPE", "LANG")
 _LARGEST = (500, 200)
 _USUAL_SIZE = (80, 24)
-# These describe the GM's terminal, or would show a player the GM's insides.
+# Variables that describe the GM's terminal, or would show a player debugging output.
 _NOT_INHERITED = re.compile(
     r"(TERM|COLOR|NO_COLOR|FORCE_COLOR|COLUMNS|LINES|LANG|LC_|SSH_|TMUX|TEXTUAL"
     r"|PYTHONUTF8|PYTHONIOENCODING|TRACKER_DEBUG).*"
 )
 
 
-def bounded_size(width: int, height: int) -> tuple[int, int]:
+Channel = asyncssh.SSHServerProcess[bytes]
+
+_CHUNK = 4096
+_BURST_SECONDS = 10  # this much input may come at once, as in a paste
+_ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
+_SEQUENCE_BYTES_TO_A_KEY = 16  # a moving mouse sends a great many
+# Undoes what the screen set: key and mouse reports, paste marks, the other screen.
+_PUT_TERMINAL_BACK = (
+    b"\x1b[<u\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l"
+    b"\x1b[?2048l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+)
+
+
+def _bounded_size(width: int, height: int) -> tuple[int, int]:
     if not width or not height:
         return _USUAL_SIZE
     return min(width, _LARGEST[0]), min(height, _LARGEST[1])
 
 
 def _has_unicode(sent: Mapping[bytes, bytes]) -> bool:
-    """Phones and Windows send no locale, and all have Unicode."""
+    """Whether the client's locale is UTF-8. Phones and Windows send none, and are."""
     for name in LOCALE_NAMES:
         if locale := sent.get(name.encode()):
             return b"utf8" in locale.lower().replace(b"-", b"")
     return True
 
 
-def seat_environment(term: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
-    """`term` is None in line mode, which is always UTF-8."""
+def _seat_environment(term: str | None, sent: Mapping[bytes, bytes]) -> dict[str, str]:
+    """Returns a seat's environment. `term` is None in line mode, which is UTF-8.
+
+    What the client sent only picks among fixed values, and is never copied in.
+    """
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -57,23 +72,6 @@ def seat_environment(term: str | None, sent: Mapping[bytes, bytes]) -> dict[str,
     }
 
 
-# JOINED table.seat_process: A seat runs in a process of its own, so that one that
-# stalls holds up nobody.
-
-
-Channel = asyncssh.SSHServerProcess[bytes]
-
-_CHUNK = 4096
-_BURST_SECONDS = 10  # worth of input that passes at once, as a paste does
-_ESCAPE_SEQUENCE = re.compile(rb"\x1b\[[0-?]*[ -/]*[@-~]")
-_SEQUENCE_BYTES_TO_A_KEY = 16  # a moving mouse sends a great many
-# Undoes what the screen set: key and mouse reports, paste marks, the other screen.
-_PUT_TERMINAL_BACK = (
-    b"\x1b[<u\x1b[?1000l\x1b[?1003l\x1b[?1015l\x1b[?1006l\x1b[?1004l\x1b[?2004l"
-    b"\x1b[?2048l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
-)
-
-
 class _Sink(Protocol):
     def write(self, data: bytes) -> None: ...
 
@@ -81,12 +79,16 @@ class _Sink(Protocol):
 
 
 def _keys_in(data: bytes) -> float:
+    """Estimates how many keys `data` holds, for the rate limit."""
     plain = len(_ESCAPE_SEQUENCE.sub(b"", data))
     return plain + (len(data) - plain) / _SEQUENCE_BYTES_TO_A_KEY
 
 
 class SeatProcess:
-    """Nothing is buffered without bound: a full pipe stops whoever is filling it."""
+    """One SSH session and its `tracker join` process, on a pty or on pipes.
+
+    No buffer grows without bound: a full pipe blocks whoever is filling it.
+    """
 
     def __init__(self, channel: Channel, limits: Limits) -> None:
         self._channel = channel
@@ -98,7 +100,7 @@ class SeatProcess:
         self._ended = asyncio.Event()
 
     def end(self, why: str = "") -> None:
-        """A kill loses nothing: a seat keeps all that it has done on the disk."""
+        """Kills the seat and tells the player `why`. Their work is already on disk."""
         if self._farewell is None:
             self._farewell = why
         self._ended.set()
@@ -110,6 +112,7 @@ class SeatProcess:
                 self._process.kill()
 
     async def run(self, command: Sequence[str]) -> None:
+        """Runs `command` until it exits or `end` is called."""
         async with AsyncExitStack() as cleanup:
             start = self._start_screen if self._has_screen else self._start_lines
             process, output = await start(command, cleanup)
@@ -149,9 +152,9 @@ class SeatProcess:
             stdin=streams,
             stdout=streams,
             stderr=streams,
-            env=seat_environment(term, sent),
-            # Not a session each: Linux shares the processor out among sessions, and
-            # eight seats would outweigh the GM's screen.
+            env=_seat_environment(term, sent),
+            # A process group, not a session: Linux shares the processor equally among
+            # sessions, so eight of them would starve the GM's screen.
             process_group=OWN_GROUP,
         )
 
@@ -160,7 +163,7 @@ class SeatProcess:
     ) -> tuple[asyncio.subprocess.Process, list[asyncio.Task[None]]]:
         terminal = self._terminal = PseudoTerminal()
         cleanup.callback(terminal.close)
-        terminal.resize(*bounded_size(*self._channel.term_size[:2]))
+        terminal.resize(*_bounded_size(*self._channel.term_size[:2]))
         process = await self._spawn(command, terminal.program_side)
         reader, writer = await terminal.streams()
         keys = asyncio.create_task(self._pass_input(writer))
@@ -199,6 +202,7 @@ class SeatProcess:
             sink.close()
 
     async def _pass_input(self, sink: _Sink) -> None:
+        """Passes the client's input on, pausing if it comes faster than the limit."""
         loop = asyncio.get_running_loop()
         paid_until = 0.0
         with suppress(OSError, asyncssh.Error):
@@ -219,13 +223,13 @@ class SeatProcess:
                 return await self._channel.stdin.read(_CHUNK)
             except asyncssh.TerminalSizeChanged as change:
                 if self._terminal and self._process:
-                    size = bounded_size(change.width, change.height)
+                    size = _bounded_size(change.width, change.height)
                     self._terminal.resize(*size, process=self._process.pid)
             except (asyncssh.BreakReceived, asyncssh.SignalReceived):
                 pass
 
     async def _pass_output(self, source: asyncio.StreamReader, sink: _Sink) -> None:
-        # A terminal whose program has ended gives an error, where a pipe gives nothing.
+        # Reading a pty raises OSError once its program has ended.
         with suppress(OSError, asyncssh.Error):
             while data := await source.read(_CHUNK):
                 if not self._has_screen:
@@ -234,6 +238,7 @@ class SeatProcess:
                 await sink.drain()
 
     def _for_client(self, text: bytes) -> bytes:
+        """Converts line ends to those that the client's terminal or pipe expects."""
         lines = text.replace(os.linesep.encode(), b"\n")
         is_raw = self._channel.term_type is not None
         return lines.replace(b"\n", b"\r\n") if is_raw else lines

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A player's side of the table: a session that follows the GM from fight to fight."""
 
 import hashlib
 import time
@@ -14,29 +14,28 @@ from tracker.hosting.table import Attendee, Follower, Presence, table_folder
 from tracker.operating_system.files import lock
 from tracker.store.disk import make_folder
 
-# JOINED table.pace: At most so many commands a second from a player, over all their
-# connections.
-
-
-COMMANDS_A_SECOND = 20
+_COMMANDS_A_SECOND = 20
 _LONGEST_QUEUE_SECONDS = 10.0
 
 
 def _book_turn(path: Path) -> float:
-    """How long to wait. The file holds the time of the next free turn."""
+    """Books the player's next command, and returns the seconds until it may run.
+
+    The file at `path` holds the earliest time for the command after that one.
+    """
     with lock(path, patience=SEAT_PATIENCE) as file:
         now = time.time()
         free_at = int.from_bytes(file.read(8)) / 1e6
-        # Further off than any queue could be, it means that the clock was put back.
+        # A time further off than any queue means that the clock was put back.
         if not now < free_at < now + _LONGEST_QUEUE_SECONDS:
             free_at = now
         file.seek(0)
-        file.write(int((free_at + 1 / COMMANDS_A_SECOND) * 1e6).to_bytes(8))
+        file.write(int((free_at + 1 / _COMMANDS_A_SECOND) * 1e6).to_bytes(8))
     return free_at - now
 
 
 def wait_for_turn(player: str) -> None:
-    """A command that comes too soon is delayed, and never dropped."""
+    """Sleeps as needed to keep a player to 20 commands a second over all seats."""
     name = hashlib.sha256(player.casefold().encode()).hexdigest()[:16]
     path = table_folder() / "pace" / name
     if not path.exists():
@@ -45,10 +44,9 @@ def wait_for_turn(player: str) -> None:
     time.sleep(_book_turn(path))
 
 
-# JOINED table.seating: A player's place at the table, which outlasts any one fight.
-
-
 class _PacedSession(Session):
+    """A player's session, in which commands that come too fast are delayed."""
+
     def do(self, request: str | Command) -> Reply:
         self._wait_for_turn()
         return super().do(request)
@@ -63,7 +61,10 @@ class _PacedSession(Session):
 
 
 class Seating:
-    """Opens the named fight or, with none, each fight that the table comes to."""
+    """Keeps a player's `session` open on the fight that the table is at.
+
+    With `fight`, the session stays on that fight instead.
+    """
 
     def __init__(self, player: str, fight: Path | None = None) -> None:
         self.player = read_name(player)
@@ -78,7 +79,7 @@ class Seating:
                 self._presence = Presence(Attendee("seat", player=self.player))
 
     def refresh(self, *, at_once: bool = False) -> bool:
-        """True if `session` is a new one, or `gm_away` has changed."""
+        """Follows the table. Returns whether `session` or `gm_away` has changed."""
         before = (self.session, self.gm_away)
         if at_once:
             self._table.look()

@@ -1,4 +1,4 @@
-"""A feed whose name ends in `.html` is the players' replay page, kept current."""
+"""A feed named `.html`: the players' replay page, kept current for a browser."""
 
 import os
 import subprocess
@@ -13,8 +13,9 @@ from tracker.fight import Fight
 from tracker.hosting.public_file import PublicFile
 from tracker.hosting.table import Follower
 from tracker.operating_system.processes import DETACHED, OWN_GROUP
+from tracker.reports.page.document import Page, with_news
 
-# An exported page starts otherwise, so sharing never replaces one.
+# An exported page starts differently, so sharing never replaces one.
 PAGE_SIGNATURE = b'<!DOCTYPE html>\n<html lang="en" data-shared'
 _LOOK_SECONDS = 0.1
 
@@ -30,6 +31,7 @@ def how_to_follow(feed: Path) -> str:
 
 
 def _news(fight: Fight, table: Follower) -> str:
+    """Returns the page's status line, such as "Live" or "Waiting for Ann"."""
     if table.gm_away:
         return "The GM is away"
     waiting_for = fight.waiting_for()
@@ -37,9 +39,7 @@ def _news(fight: Fight, table: Follower) -> str:
 
 
 def follow_as_page(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
-    """Gives the page when there is a new one, and None otherwise."""
-    from tracker.reports.page.document import Page
-
+    """Returns a function to poll, which gives the page if it changed, or else None."""
     page = Page(fight, for_players=True)
     written = b""
     told = ""
@@ -53,7 +53,7 @@ def follow_as_page(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
             return None
         told = news
         latest = page.html(shared=True, news=news).encode()
-        # Even the moment of a change would tell of someone hidden.
+        # Rewriting an unchanged page would show players when someone hidden acts.
         if latest == written:
             return None
         written = latest
@@ -63,14 +63,12 @@ def follow_as_page(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
 
 
 def as_stopped(page: bytes) -> bytes:
-    """The page that is left behind when sharing ends."""
-    from tracker.reports.page.document import with_news
-
+    """Returns the page with the status line "Sharing has stopped"."""
     return with_news(page, "Sharing has stopped")
 
 
 class PageProcess:
-    """A `FeedWriter` in a process of its own. In a thread it would hold up the keys."""
+    """Runs a `FeedWriter` in its own process, since a thread would delay the keys."""
 
     def __init__(self, save: Path, feed: Path) -> None:
         with closing(PublicFile(feed, signature=PAGE_SIGNATURE)) as file:
@@ -78,13 +76,17 @@ class PageProcess:
         self._paths = (os.path.abspath(save), os.path.abspath(feed))
 
     def run(self, stop: Event) -> None:
-        """The process ends when its input does, so it never outlives this one."""
+        """Runs the worker until `stop` is set.
+
+        The worker ends when its standard input closes, so it never outlives this
+        process.
+        """
         with subprocess.Popen(
             [sys.executable, "-P", "-m", "tracker.hosting.page_worker", *self._paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # So that it lives to write that sharing has stopped.
+            # In its own group, the worker survives Ctrl+C to mark the page stopped.
             process_group=OWN_GROUP,
             creationflags=DETACHED,
         ) as worker:

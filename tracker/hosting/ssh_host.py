@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The SSH server behind `tracker host`. A player gets a seat, and never a shell."""
 
 import asyncio
 import math
@@ -24,14 +24,15 @@ from tracker.hosting.table import Attendee, Follower, Presence, table_folder
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 from tracker.store.disk import make_folder, write_new
 
-# JOINED table.connection: One SSH connection to the host, from its first byte to its
-# last.
-
-
-# It accepts nothing, and takes as long over it as a real one.
+# Stands in for an unknown name. It rejects every code, as slowly as a real invitation.
 _NOBODY = Invitation(player="")
 _LONGEST_NAME = 256
 _FAREWELL_SECONDS = 0.5
+
+
+_WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
+_KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
+_CLOSING_SECONDS = 1.0
 
 
 def _invitation_for(username: str) -> Invitation:
@@ -40,8 +41,11 @@ def _invitation_for(username: str) -> Invitation:
     return _NOBODY
 
 
-class Connection(asyncssh.SSHServer):
-    """What is not overridden here is refused, as all forwarding is."""
+class _Connection(asyncssh.SSHServer):
+    """One client's connection: logging in, and being dropped with a reason.
+
+    asyncssh refuses whatever is not overridden here, including all forwarding.
+    """
 
     def __init__(self, admission: Admission) -> None:
         self.address = ""
@@ -68,7 +72,7 @@ class Connection(asyncssh.SSHServer):
         self._admission.arrive(self)
 
     def _note_all_that_is_heard(self, protocol: asyncio.Protocol) -> None:
-        """asyncssh does not say when a keep-alive is answered, so input is timed."""
+        """Keeps `last_heard` current. asyncssh does not report answered keep-alives."""
         receive = protocol.data_received
 
         def data_received(data: bytes) -> None:
@@ -88,6 +92,7 @@ class Connection(asyncssh.SSHServer):
             farewell(why)
 
     def drop(self, why: str) -> None:
+        """Ends the connection and its sessions, and tells the client `why`."""
         if self.is_dropped:
             return
         disconnect = partial(self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why)
@@ -98,7 +103,7 @@ class Connection(asyncssh.SSHServer):
         else:
             disconnect()
 
-    # Logging in. Every name is offered the same ways, so that none can be told apart.
+    # Logging in. Every name is offered both methods, which hides who is invited.
 
     def begin_auth(self, username: str) -> bool:
         self.has_spoken = True
@@ -111,7 +116,7 @@ class Connection(asyncssh.SSHServer):
         return True
 
     async def validate_password(self, username: str, password: str) -> bool:
-        # Counted first, since a client can send the next without waiting for this.
+        # Count before waiting, since a client can send passwords without a pause.
         self._tries += 1
         tries_left = self._admission.limits.tries - self._tries
         if tries_left >= 0:
@@ -126,7 +131,7 @@ class Connection(asyncssh.SSHServer):
         return False
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        """A wrong key is no try: ssh offers every key that it has before the code."""
+        """Checks a key. A wrong one costs no try, since ssh offers all that it has."""
         invitation = _invitation_for(username)
         offered = key.export_public_key().split()[:2]
         if offered != invitation.public_key.encode().split():
@@ -146,16 +151,8 @@ class Connection(asyncssh.SSHServer):
         self._admission.log_in(self)
 
 
-# JOINED table.host: `tracker host`: seats over SSH, with no shell behind them.
-
-
-_WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
-_KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
-_CLOSING_SECONDS = 1.0
-
-
 def host_key() -> asyncssh.SSHKey:
-    """Made once, so that the players' ssh knows the host again."""
+    """Returns the host's key, which is made once so that clients recognise the host."""
     path = table_folder() / "host_key"
     if not path.exists():
         make_folder(path.parent)
@@ -168,7 +165,10 @@ def host_key() -> asyncssh.SSHKey:
 
 
 def _where_to_listen(address: Address) -> dict[str, Any]:
-    """`[::]` takes IPv4 too, as invitations assume. asyncio would make it IPv6 only."""
+    """Returns asyncssh's arguments for `address`, with `[::]` taking IPv4 too.
+
+    asyncio would make `[::]` IPv6 only, but invitations give an IPv4 address.
+    """
     if address.host == EVERY_NETWORK_AND_IPV6 and socket.has_dualstack_ipv6():
         both = socket.create_server(
             address, family=socket.AF_INET6, dualstack_ipv6=True
@@ -191,6 +191,7 @@ class Host:
     async def serve(
         self, address: Address, stop: Event, announce: Callable[[Attendee], object]
     ) -> None:
+        """Serves until `stop` is set. Calls `announce` once the port is open."""
         key = host_key()
         server = await self._listen(address, key)
         listen = address._replace(port=server.get_port())
@@ -215,7 +216,7 @@ class Host:
             return await asyncssh.listen(
                 **_where_to_listen(address),
                 config=None,
-                server_factory=lambda: Connection(self._admission),
+                server_factory=lambda: _Connection(self._admission),
                 server_host_keys=[key],
                 server_version="tracker",
                 process_factory=self._seat,
@@ -229,9 +230,9 @@ class Host:
                 kbdint_auth=False,
                 gss_host=None,
                 compression_algs=["none"],
-                max_startups=None,  # it turns newcomers away: see `Admission`
+                max_startups=None,  # `Admission` limits connections instead
                 max_auth_tries=_KEYS_AND_CODES_OFFERED,
-                login_timeout=0,  # `Connection` keeps the time, and says why it ends
+                login_timeout=0,  # `_Connection` keeps the time, and says why it ends
                 keepalive_interval=self._limits.keep_alive,
                 keepalive_count_max=unanswered,
             )
@@ -240,9 +241,12 @@ class Host:
             cause = os.strerror(error.errno or 0) if is_of_system else error.strerror
             raise Refusal(f"cannot listen on {address}: {cause}") from None
 
-    def _connections(self) -> list[Connection]:
-        callers = self._admission.callers
-        return [each for each in callers if isinstance(each, Connection) and each.login]
+    def _connections(self) -> list[_Connection]:
+        return [
+            each
+            for each in self._admission.callers
+            if isinstance(each, _Connection) and each.login
+        ]
 
     def _drop_the_revoked(self) -> None:
         try:
@@ -254,6 +258,7 @@ class Host:
                 connection.drop("The GM has ended or replaced your invitation.")
 
     def _is_forgotten(self) -> bool:
+        """Whether `--until-idle` applies: no GM and no player for the idle time."""
         if not self._table.gm_away or self._connections():
             self._last_busy = time.monotonic()
         idle_for = time.monotonic() - self._last_busy
@@ -261,12 +266,13 @@ class Host:
 
     # Sessions
 
-    def _seat_command(self, connection: Connection) -> list[str]:
-        """It holds nothing that the client sent: the name is the GM's spelling."""
+    def _seat_command(self, connection: _Connection) -> list[str]:
+        """Returns the seat's command line, which holds nothing that the client sent."""
         command = [sys.executable, "-P", "-m", "tracker", "join"]
         return [*command, f"--as={connection.invitation.player}"]
 
-    def _objection(self, connection: Connection, channel: Channel) -> str:
+    def _objection(self, connection: _Connection, channel: Channel) -> str:
+        """Returns why this SSH session is refused, or "" if it may have a seat."""
         if connection.is_dropped:
             return "this connection has ended"
         if channel.subsystem:
@@ -278,7 +284,7 @@ class Host:
         return ""
 
     async def _seat(self, channel: Channel) -> None:
-        connection: Connection = channel.get_extra_info("caller")
+        connection: _Connection = channel.get_extra_info("caller")
         if objection := self._objection(connection, channel):
             with suppress(OSError):
                 channel.stderr.write(f"tracker: {objection}\n".encode())

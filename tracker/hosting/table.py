@@ -1,4 +1,10 @@
-"""JOINED: say what this module is."""
+"""The table: which fight the GM's players are shown, and who is present.
+
+Both are files in the state folder, which every tracker process of this account reads.
+`table.json` lasts between runs. `present/` has a file for each GM's screen, seat and
+host, which its process keeps locked. The system frees the lock however the process
+ends, so a crash leaves nobody behind.
+"""
 
 import json
 import os
@@ -14,11 +20,15 @@ from tracker.operating_system.files import is_held, read_replaceable, write_and_
 from tracker.store.disk import make_folder, replace_file
 from tracker.store.identity import fight_identity
 
-# JOINED table.record: What lasts of the GM's table between runs: its fight, its feed
-# and its hosting.
-
-
 _FIGHTS_REMEMBERED = 20
+
+
+LOOK_SECONDS = 0.25
+
+
+Role = Literal["gm", "seat", "host"]
+
+_SECONDS_TO_ARRIVE = 10  # an unlocked file that is newer may be about to be locked
 
 
 def table_folder() -> Path:
@@ -26,8 +36,10 @@ def table_folder() -> Path:
 
 
 class TableRecord(NamedTuple):
+    """The contents of `table.json`: the players' fight, the feed and the hosting."""
+
     fight: str = ""  # the real path of the save that the players are shown
-    identity: str = ""  # of that fight, since a new one may be given the same name
+    identity: str = ""  # tells that fight from a later one with the same name
     played: tuple[str, ...] = ()  # the latest fights that a GM's screen has opened
     feed: str = ""
     hosting: bool = False  # whether the GM's screen is to keep a host running
@@ -47,7 +59,7 @@ def record_file() -> Path:
 
 
 def read_record() -> TableRecord:
-    """A missing or spoilt record is an empty table: nothing in it is precious."""
+    """Reads `table.json`. A missing or damaged file gives the defaults."""
     try:
         stored = json.loads(read_replaceable(record_file()))
         stored["played"] = tuple(stored["played"])
@@ -63,7 +75,7 @@ def read_record() -> TableRecord:
         "",
         record.identity,
     ):
-        return record._replace(fight="", identity="")  # its name is another fight's now
+        return record._replace(fight="", identity="")  # another fight has its name now
     return record
 
 
@@ -77,16 +89,9 @@ def write_record(record: TableRecord) -> None:
         replace_file(record_file(), json.dumps(record._asdict()))
 
 
-# JOINED table.presence: Who is at the table. Each holds a lock, which the system frees
-# however they end.
-
-
-Role = Literal["gm", "seat", "host"]
-
-_SECONDS_TO_ARRIVE = 10  # a newer file that nobody holds may be about to be held
-
-
 class Attendee(NamedTuple):
+    """One process at the table: a GM's screen, a player's seat or the SSH host."""
+
     role: Role
     fight: str = ""  # the real path of the save that they are at
     player: str = ""
@@ -100,7 +105,7 @@ def _folder() -> Path:
 
 
 class Presence:
-    """Says that this process is at the table, until it is closed or killed."""
+    """Lists this process as present, until `close` is called or the process ends."""
 
     def __init__(self, attendee: Attendee) -> None:
         self.attendee = attendee._replace(process=os.getpid())
@@ -121,6 +126,7 @@ class Presence:
 
 
 def _attendee_in(path: Path) -> Attendee | None:
+    """Reads one presence file. Returns None, and tidies up, if its process ended."""
     with suppress(OSError, ValueError, TypeError):
         with path.open("rb", buffering=0) as file:
             written = file.read()
@@ -134,6 +140,7 @@ def _attendee_in(path: Path) -> Attendee | None:
 
 
 def present(role: Role) -> list[Attendee]:
+    """Returns the running processes that have this role."""
     folder = _folder()
     try:
         names = os.listdir(folder)
@@ -148,41 +155,38 @@ def is_gm_at(fight: str) -> bool:
 
 
 def seated_at(fight: str) -> list[str]:
-    """Each player once, in the order of the alphabet."""
+    """Returns the players who have a seat at `fight`, once each, in name order."""
     seats = (seat for seat in present("seat") if seat.fight == fight)
     players = {seat.player.casefold(): seat.player for seat in seats}
     return [players[key] for key in sorted(players)]
 
 
-# JOINED table.following: Keeping up with the table from outside: which fight, and
-# whether the GM is there.
-
-
-LOOK_SECONDS = 0.25
-
-
 class Follower:
-    """With no `fight` it goes wherever the table does. With one it stays there."""
+    """Tracks which fight the table is at, and whether the GM is there.
+
+    With `fight`, the follower stays at that fight and tracks only the GM.
+    """
 
     def __init__(self, fight: Path | None = None) -> None:
         self.fight = os.path.realpath(fight) if fight else ""
-        self.identity = ""  # the table's mark for `fight`, if that is followed
+        self.identity = ""  # of `fight`, when following the table
         self.follows = fight is None
         self.gm_away = False
         self._next_look = 0.0
         self.look()
 
     def look(self) -> None:
+        """Reads the table's files now."""
         self._next_look = time.monotonic() + LOOK_SECONDS
         record = read_record()
         if self.follows and os.path.exists(record.fight):
             self.fight = record.fight
             self.identity = record.identity
-        # Of a fight that is run by a bot, or from another account, nothing is known.
+        # The GM is never called away from a fight run by a bot or by another account.
         is_known = not self.fight or self.fight in record.played
         self.gm_away = is_known and not is_gm_at(self.fight)
 
     def refresh(self) -> None:
-        """Cheap enough for every tick."""
+        """Reads the table's files at most four times a second. Call it on each tick."""
         if time.monotonic() >= self._next_look:
             self.look()
