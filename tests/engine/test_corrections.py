@@ -2,9 +2,8 @@ import pytest
 
 from tests.support.facts import about, order, said
 from tracker.core.errors import Refusal
-from tracker.engine.answer_book import Pending
 from tracker.engine.answers import resolve
-from tracker.fight import Draft
+from tracker.fight import Session
 
 PAIR = (
     "add Orc hp=10 init=15",
@@ -215,9 +214,8 @@ def test_a_forced_loss_is_chosen_afresh_once_there_is_a_choice(new_fight):
 
 def test_the_screen_asks_about_a_loss_that_was_forced(new_fight):
     fight = new_fight(*PAIR, "strike Meg 3 soak=1")
-    with pytest.raises(Pending) as asked:
-        fight.do(Draft(request="insert 5 wear Meg lid shield", seen=fight.head))
-    assert list(asked.value.ask.options) == ["vest", "lid"]
+    question = Session(fight).begin("insert 5 wear Meg lid shield")
+    assert list(question.ask.options) == ["vest", "lid"]
 
 
 def test_a_loss_that_was_chosen_stands(new_fight):
@@ -266,8 +264,6 @@ def test_a_correction_stops_once_the_fight_is_as_it_was(
     monkeypatch.setattr("tracker.engine.corrections.resolve", counted)
     reply = fight.do("amend 2 amount=3")
     assert len(resolved) == revisited
-    assert [each.new.number for each in reply.revisions] == list(range(2, 15))
-    assert reply.revisions[-1].state == fight.state
     assert len(fight.timeline) == 14
     assert reply.state == fight.state
     assert about(fight, "Orc")["hp"] == (8 if healed else 5)

@@ -5,10 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tracker.core.errors import Refusal
-from tracker.fight import Answered, Question, Reply, Waiting
+from tracker.fight import Answered, Fight, Question, Reply, Waiting
 from tracker.fight.drafts import SharedDrafts
 from tracker.fight.line_session import reply_to
-from tracker.fight.open_save import OpenSave
 
 BLOW = "attack Orc Meg hit=19 dmg=3"
 
@@ -148,9 +147,7 @@ def test_the_program_can_keep_the_dice_at_a_prompt(table, sit):
     assert isinstance(ann.roll_the_rest(), Reply)
 
 
-@pytest.mark.parametrize(
-    ("owner", "step"), [(OpenSave, "add"), (SharedDrafts, "remove")]
-)
+@pytest.mark.parametrize(("owner", "step"), [(Fight, "add"), (SharedDrafts, "remove")])
 def test_a_death_around_the_write_loses_and_doubles_nothing(
     table, sit, monkeypatch, owner, step
 ):

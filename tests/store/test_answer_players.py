@@ -7,7 +7,8 @@ import pytest
 from tests.support.saves import log_of, read_records, write_records
 from tracker.core.asks import Answer
 from tracker.core.errors import Damaged
-from tracker.fight import Draft, Fight, Session
+from tracker.fight import Fight, Session
+from tracker.fight.drafts import Draft
 
 FIELDS = ("hit", "15", "meg", 1, "d20", "typed", True)
 ANNS = Answer(*FIELDS).given_by("ann")

@@ -11,7 +11,7 @@ from tracker.fight.players.sightings import other_labels
 from tracker.fight.queries import state_rows
 from tracker.fight.rows import state_json
 from tracker.fight.saves import verify
-from tracker.fight.seats.dispatch import spoken_rows
+from tracker.fight.seats.queries import spoken_rows
 from tracker.files import places
 from tracker.files.importing import import_files
 from tracker.files.tables import install_tables

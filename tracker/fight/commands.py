@@ -1,11 +1,15 @@
 """Every verb that can be typed: the game's, and those that the fight carries out."""
 
-from dataclasses import replace
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import (
     TARGETS,
     WHO,
+    Command,
     CommandSpec,
     Param,
     flag,
@@ -15,13 +19,35 @@ from tracker.core.commands import (
 from tracker.core.system import RuleSystem
 from tracker.core.values import between
 from tracker.fight import correcting, library_commands, queries
-from tracker.fight.correcting import redo, undo
-from tracker.fight.invocation import FightCommand
+from tracker.fight.drafts import Draft
+from tracker.fight.reply import Reply
+
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
 
 _ENTRY = word("entry", "its number in the log", between(1, 2**32))
 _CHANGES = Param("changes", "KEY=VALUE, ENTRY.KEY=VALUE or reroll", str, "rest")
 _LIBRARY_NAME = word("name", "any part of its name")
 _PLACING = ("count", "side", "group", "init", "hidden", "player")
+
+
+@dataclass(frozen=True)
+class FightCommand(CommandSpec):
+    """A command that has no rule, such as `undo`. Give `carry_out` or `stands_for`."""
+
+    # Does the work. The last argument is True for a preview, which may write nothing.
+    carry_out: Callable[[Fight, Draft, bool], Reply] | None = None
+    # Gives the game's command that is logged in its place: `recruit` becomes `import`.
+    stands_for: Callable[[Fight, Command], Command] | None = None
+    confirmed: bool = False  # a screen shows what it would change before it is written
+
+
+def makes_entry(spec: CommandSpec) -> bool:
+    return not isinstance(spec, FightCommand) or spec.carry_out is None
+
+
+def needs_confirming(spec: CommandSpec) -> bool:
+    return isinstance(spec, FightCommand) and spec.confirmed
 
 
 def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
@@ -107,13 +133,13 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             "Take back the last entry or correction",
             example="undo",
             needs_head=True,
-            carry_out=undo,
+            carry_out=correcting.undo,
         ),
         FightCommand(
             "redo",
             "Bring back what was undone, with the same dice",
             needs_head=True,
-            carry_out=redo,
+            carry_out=correcting.redo,
         ),
         _correction("amend", "Change an entry's answers or arguments", _CHANGES),
         _correction("void", "Strike an entry", _CHANGES),

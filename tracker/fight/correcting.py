@@ -1,60 +1,32 @@
-"""JOINED: say what this module is."""
+"""The commands that change the past: undo, redo, amend, void, insert and burn.
+
+`undo` and `redo` only move the save's head. The others change one entry, and
+`engine/corrections.py` then resolves every later entry again.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
-from tracker.engine.answer_book import Policy, Sources, never_ask, never_roll
+from tracker.engine.answer_book import (
+    Policy,
+    Sources,
+    always_ask,
+    never_ask,
+    never_roll,
+)
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
-from tracker.engine.timeline import Timeline
 from tracker.fight.correction_report import CorrectionReport
-from tracker.fight.invocation import Invocation
-from tracker.fight.new_entry import stamped
-from tracker.fight.open_save import OpenSave
+from tracker.fight.drafts import Draft
 from tracker.fight.reply import Reply
 from tracker.language.corrections import correction_text, parse_burn, parse_correction
 from tracker.store.save import Step
 
-# JOINED fight.undo_redo: `undo` and `redo`: the head moves, and no entry is made.
-
-
-def _told(step: Step, done: str, by: str) -> list[Line]:
-    lead = Span(done, "strong")
-    if step.is_correction:
-        return [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
-    first, *more = step.entry.rows
-    return [(lead, Span(f"{step.entry.number}: "), *first), *more]
-
-
-def _move_head(
-    fight: OpenSave, invocation: Invocation, step: Step, *, back: bool
-) -> Reply:
-    invocation.parse(invocation.request, fight.state)  # refuses any word after the verb
-    rows = _told(step, "Undid " if back else "Redid ", invocation.by)
-    state = fight.timeline.state_of(step.target)
-    if not invocation.preview:
-        fight.save.move_head(undo=back, by=invocation.by)
-        fight.timeline.follow()
-    return Reply(rows, state=state)
-
-
-def undo(fight: OpenSave, invocation: Invocation) -> Reply:
-    step = fight.save.undo_step()
-    if step is None:
-        raise Refusal("there is nothing to undo")
-    return _move_head(fight, invocation, step, back=True)
-
-
-def redo(fight: OpenSave, invocation: Invocation) -> Reply:
-    step = fight.save.redo_step()
-    if step is None:
-        raise Refusal("there is nothing to redo")
-    return _move_head(fight, invocation, step, back=False)
-
-
-# JOINED fight.correcting: `amend`, `void`, `insert` and `burn`: an entry changes, and
-# all that follows it.
-
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
 
 _NOUNS = {
     "amend": "amendment of",
@@ -64,58 +36,85 @@ _NOUNS = {
 }
 
 
-def correct(fight: OpenSave, invocation: Invocation) -> Reply:
-    text = correction_text(invocation.request, invocation.specs)
+def undo(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    return _move_head(fight, draft, preview, back=True)
+
+
+def redo(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    return _move_head(fight, draft, preview, back=False)
+
+
+def _move_head(fight: Fight, draft: Draft, preview: bool, *, back: bool) -> Reply:
+    step = fight.save.undo_step() if back else fight.save.redo_step()
+    if step is None:
+        raise Refusal(f"there is nothing to {'undo' if back else 'redo'}")
+    fight.args_of(draft)  # refuses any word after the verb
+    by = fight.author_of(draft)
+    rows = _step_rows(step, "Undid " if back else "Redid ", by)
+    state = fight.timeline.state_of(step.target)
+    if not preview:
+        fight.save.move_head(undo=back, by=by)
+        fight.timeline.follow()
+    return Reply(rows, state=state)
+
+
+def _step_rows(step: Step, done: str, by: str) -> list[Line]:
+    lead = Span(done, "strong")
+    if step.is_correction:
+        return [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
+    first, *more = step.entry.rows
+    return [(lead, Span(f"{step.entry.number}: "), *first), *more]
+
+
+def correct(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    """Carries out `amend`, `void` or `insert`."""
+    text = correction_text(draft.request, fight.commands)
     specs = fight.system.commands
-    correction = parse_correction(text, fight.timeline, specs, invocation.parse)
-    return apply_correction(fight, invocation, correction)
+    correction = parse_correction(text, fight.timeline, specs, fight.parse)
+    return apply_correction(fight, draft, correction, preview)
 
 
-def burn(fight: OpenSave, invocation: Invocation) -> Reply:
-    text = correction_text(invocation.request, invocation.specs)
-    correction = parse_burn(
-        text, fight.timeline, fight.system.commands, invocation.parse
-    )
-    return apply_correction(fight, invocation, correction)
-
-
-def _revisiting(invocation: Invocation, correction: Correction) -> Policy:
-    if correction.reroll:
-        return never_ask
-    return invocation.revisiting or never_roll
+def burn(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    """Carries out the GM's `burn`. A player's is in `seats/burn.py`."""
+    text = correction_text(draft.request, fight.commands)
+    correction = parse_burn(text, fight.timeline, fight.system.commands, fight.parse)
+    return apply_correction(fight, draft, correction, preview)
 
 
 def apply_correction(
-    fight: OpenSave, invocation: Invocation, correction: Correction
+    fight: Fight, draft: Draft, correction: Correction, preview: bool
 ) -> Reply:
     timeline = fight.timeline
     answering = Answering(
-        fresh=Sources(policy=invocation.policy, seed=fight.seed),
-        revisited=Sources(policy=_revisiting(invocation, correction), seed=fight.seed),
-        drafted=invocation.drafted,
+        fresh=Sources(policy=draft.policy(fight.usual_rolling), seed=fight.seed),
+        revisited=Sources(policy=_later_policy(draft, correction), seed=fight.seed),
+        drafted=draft.answers,
     )
     first = timeline.position_of(correction.number)
     report = CorrectionReport(fight.system, timeline, first)
-
     scene = fight.scene()
-    old_head = fight.head
-
-    def work_out_all() -> Iterator[Revision]:
-        as_it_was = Timeline(timeline.history, head=old_head)
-        return revisions(as_it_was, scene, correction, answering, to_the_end=True)
 
     def reported() -> Iterator[Revision]:
         for revision in revisions(timeline, scene, correction, answering):
             if revision.old is None:
-                inserted = stamped(fight, revision.new, invocation.by)
-                revision = revision._replace(new=inserted)
+                revision = revision._replace(new=fight.stamped(revision.new, draft))
             report.take(revision)
             yield revision
 
-    if invocation.preview:
+    if preview:
         for _ in reported():
             pass
     else:
         what = f"the {_NOUNS[correction.kind]} entry {correction.number}"
-        fight.rewrite(first, reported(), note=f"{what}, by {invocation.by}")
-    return report.reply(work_out_all)
+        fight.rewrite(first, reported(), note=f"{what}, by {fight.author_of(draft)}")
+    return report.reply()
+
+
+def _later_policy(draft: Draft, correction: Correction) -> Policy:
+    """What to do when a later entry now needs a roll that it never had.
+
+    The GM's screen asks. A program is refused, unless it has said `reroll`.
+    """
+    if correction.reroll or draft.player or draft.rolling == "auto":
+        return never_ask
+    return never_roll if draft.rolling == "unattended" else always_ask

@@ -1,9 +1,6 @@
 """JOINED: say what this module is."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from itertools import islice
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Param
@@ -18,39 +15,6 @@ from tracker.engine.timeline import Timeline
 from tracker.fight.reply import Reply
 from tracker.fight.rows import condition_tags
 from tracker.language.parser import as_typed
-
-# JOINED fight.long_revisions: Every entry from a corrected one on, before and after,
-# for a program that asks.
-
-
-class LongRevisions(Sequence[Revision]):
-    """Holds the first few, and works out the rest only if they are read.
-
-    Each has a whole state, so those of a long fight would take gigabytes.
-    """
-
-    def __init__(
-        self,
-        first: list[Revision],
-        count: int,
-        work_out: Callable[[], Iterator[Revision]],
-    ) -> None:
-        self._first = first
-        self._count = count
-        self._work_out = work_out
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, int) and 0 <= index < len(self._first):
-            return self._first[index]
-        return self._all[index]
-
-    @cached_property
-    def _all(self) -> list[Revision]:
-        return [*self._first, *islice(self._work_out(), len(self._first), None)]
-
 
 # JOINED fight.state_differences: What differs between two states of a fight, in a GM's
 # words. It is all secret.
@@ -275,16 +239,13 @@ class CorrectionReport:
             self.entries_since += 1
         self._entries_seen += 1
 
-    def reply(self, work_out_all: Callable[[], Iterator[Revision]]) -> Reply:
+    def reply(self) -> Reply:
         stopped_short = self._entries_seen < self.entries_since
         after = self.before if stopped_short else self._latest
         corrected = self.revisions[0]
         changes = changes_between(self.system, self.before, after)
         whom = change_rows(changes)
         turns = [*self._past_turn_rows(after), *turn_rows(self.before, after)]
-        revisions: Sequence[Revision] = self.revisions
-        if len(revisions) < self.entries_since:
-            revisions = LongRevisions(self.revisions, self.entries_since, work_out_all)
         entries = [*_told(corrected), *self._later_rows()]
         return Reply(
             rows=[*entries, *self._lapses, *_shortened(whom), *turns],
@@ -295,7 +256,7 @@ class CorrectionReport:
                 "struck": self.struck,
             },
             state=after,
-            revisions=revisions,
+            revisions=self.revisions,
             outcome=[*self._lapses, *whom, *turns],
             differing=self._first_differing,
         )

@@ -16,8 +16,9 @@ from tracker.core.asks import Answer, Ask
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, Rolling, Side, State
-from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls
+from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls, never_ask
 from tracker.engine.claims import plays
+from tracker.engine.corrections import OWN
 from tracker.files.places import drafts_folder, path_in_1_0
 from tracker.operating_system.files import read_replaceable, remove, replace, sync
 from tracker.store.codec import StoredAnswer
@@ -28,7 +29,12 @@ from tracker.store.tree import node_of
 # dropped link.
 
 
-RollingMode = Literal["usual", "ask", "auto"]
+# Who is asked for a command's dice and choices:
+#   usual       whoever rolls their own dice
+#   ask         everyone
+#   auto        nobody: dice are rolled, and choices take their default
+#   unattended  nobody, and a correction rolls no dice for later entries (`Fight.do`)
+RollingMode = Literal["usual", "ask", "auto", "unattended"]
 
 
 class Rolled(BaseModel):
@@ -44,7 +50,7 @@ class Draft(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     request: str | Command
-    seen: int  # the head that its author saw
+    seen: int | None = None  # the head that its author's screen showed
     # By entry number, with 0 for the command itself.
     answers: dict[int, list[StoredAnswer]] = {}
     rolling: RollingMode = "usual"
@@ -65,10 +71,12 @@ class Draft(BaseModel):
     asked_of: str = ""
     shared: bool = False  # kept beside the save, for every screen
     complete: bool = False  # it has all its answers, and may have been written
-    rolled: Rolled | None = None  # see `rolled_drafts`
+    rolled: Rolled | None = None  # a rolled blow lands even if the fight moves on
 
     def policy(self, usual: dict[Side, Rolling]) -> Policy:
         """Who is asked. A player rolls their own dice unless `rolls` says otherwise."""
+        if self.rolling == "unattended":
+            return never_ask
         for_players = ask_who_rolls(dict.fromkeys(SIDES, "ask"))
         for_others = ask_who_rolls(self.usual or usual)
 
@@ -97,13 +105,24 @@ class Draft(BaseModel):
             return Answer("draft", self.id, source="recalled")
         return None
 
+    @property
+    def own_answers(self) -> list[Answer]:
+        """The answers for the command's own entry, with the signature if it has one."""
+        answers = self.answers.get(OWN, [])
+        return [*answers, self.signature] if self.signature else list(answers)
+
+    def has_dice(self, more: Iterable[Answer] = ()) -> bool:
+        """Whether a die was thrown for the command, counting `more` answers too."""
+        answers = (*self.answers.get(OWN, ()), *more)
+        return any(each.die and each.source != "default" for each in answers)
+
     def remember(self, entry: int, answers: Iterable[Answer]) -> None:
         known = (*self.answers.get(entry, ()), *answers)
         self.answers[entry] = list({each.address: each for each in known}.values())
 
 
 @cache
-def draft_list() -> TypeAdapter[list[Draft]]:
+def _draft_list() -> TypeAdapter[list[Draft]]:
     return TypeAdapter(list[Draft])
 
 
@@ -126,19 +145,19 @@ class DraftFile:
             content = self.path.read_bytes()
             # Releases 1.0 and 1.1 kept one draft, and no list.
             listed = b"[%b]" % content if content.startswith(b"{") else content
-            drafts = draft_list().validate_json(listed)
+            drafts = _draft_list().validate_json(listed)
         except (OSError, ValidationError):
             return []
         for draft in drafts:
             # Release 1.0 wrote no `id`, and named the head by its record.
-            if "id" not in draft.model_fields_set:
+            if "id" not in draft.model_fields_set and draft.seen is not None:
                 draft.seen = node_of(draft.seen)
         return drafts
 
     def keep(self, drafts: list[Draft]) -> None:
         with suppress(Refusal, OSError):
             if drafts:
-                replace_file(self.path, draft_list().dump_json(drafts).decode())
+                replace_file(self.path, _draft_list().dump_json(drafts).decode())
             else:
                 self.path.unlink()
 
@@ -177,7 +196,7 @@ class SharedDrafts:
     def read(self, content: bytes) -> list[Draft]:
         """The oldest comes first."""
         try:
-            return draft_list().validate_json(content) if content else []
+            return _draft_list().validate_json(content) if content else []
         except ValidationError:
             return []
 
@@ -194,7 +213,7 @@ class SharedDrafts:
     def _write(self, drafts: list[Draft]) -> None:
         try:
             if drafts:
-                self._replace(draft_list().dump_json(drafts))
+                self._replace(_draft_list().dump_json(drafts))
             else:
                 remove(self.path)
         except OSError as error:

@@ -1,42 +1,339 @@
-"""An open fight, and the way from a line or a `Command` to its reply."""
+"""`Fight`: an open save, and the way from a command to its entry on disk.
 
-from contextlib import nullcontext
+Every command, from a screen, a seat or a program, goes through `Fight.run` as a
+`Draft`. It is decided on the latest state under the save's lock, and its entry is on
+disk when `run` returns.
+"""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from copy import copy
 from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
-from tracker.core.commands import Command, CommandSpec
+from tracker.core.commands import Args, Command, CommandSpec
 from tracker.core.errors import Refusal
+from tracker.core.scene import Scene, Tables
 from tracker.core.state import Rolling, Side, State
-from tracker.engine import answers
-from tracker.engine.corrections import OWN
-from tracker.fight.commands import all_commands
-from tracker.fight.drafts import Draft, DraftFile, SharedDrafts, waiting_for
-from tracker.fight.invocation import FightCommand, Invocation
-from tracker.fight.new_entry import play
-from tracker.fight.open_save import OpenSave
+from tracker.engine.answer_book import DEFAULT_ROLLING, Pending, Sources
+from tracker.engine.answers import resolve
+from tracker.engine.corrections import Revision
+from tracker.engine.entry import ROOT, Entry
+from tracker.engine.late_blows import Late, can_land_late
+from tracker.engine.timeline import Timeline
+from tracker.fight.commands import FightCommand, all_commands
+from tracker.fight.drafts import Draft, DraftFile, Rolled, SharedDrafts, waiting_for
 from tracker.fight.reply import Reply
+from tracker.fight.seats.burn import burn_from_seat
+from tracker.fight.seats.requests import admit
+from tracker.fight.seats.seat import Seat
+from tracker.files.library import Library, OwnPresets
+from tracker.files.places import tables_file
 from tracker.language.parser import Request, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
+from tracker.store.save import Save
+from tracker.store.tree import record_of
 
-# How far back `finished` looks for a drafted command.
+# Seconds that a seat waits for the lock. Every other player may be ahead of it.
+SEAT_PATIENCE = 120.0
+# How many entries back `finished` looks for a draft's command.
 _RECENT_ENTRIES = 50
 
 
-class Fight(OpenSave):
-    """Every command is decided on the latest state, under the save's lock.
+class Moment(NamedTuple):
+    """A head that the fight once had. `generation` rises when the file is replaced."""
 
-    It is on disk before it returns.
-    """
+    node: int
+    generation: int
+
+
+class Fight:
+    """An open save. `Fight(path).do("attack Meg Orc")` plays one command in it."""
 
     def __init__(self, path: Path, *, writable: bool = True) -> None:
-        super().__init__(path, writable=writable)
-        self.usual_rolling: dict[Side, Rolling] = answers.DEFAULT_ROLLING
+        self.path = path
+        self.save = Save(path, writable=writable)
+        self.system = self.save.system
+        self.timeline = Timeline(self.save)
+        self.usual_rolling: dict[Side, Rolling] = DEFAULT_ROLLING
         self.author = user_name()
+        self._generation = self.save.generation
+        self._holds_lock = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.save.close()
+
+    # The fight as it stands
+
+    @property
+    def title(self) -> str:
+        return self.path.stem
+
+    @property
+    def head(self) -> int:
+        return self.timeline.node(len(self.timeline))
+
+    @property
+    def state(self) -> State:
+        return self.timeline.state_of(self.head)
+
+    @property
+    def read_only(self) -> str:
+        """Why the save cannot be written. Empty if it can be."""
+        return self.save.read_only
+
+    @property
+    def last_number(self) -> int:
+        """The highest entry number so far, undone entries included."""
+        return self.save.next_number - 1
+
+    @property
+    def seed(self) -> str:
+        """The seed of the next dice. Each record changes it, so undo repeats none."""
+        return self.save.seed
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
         return all_commands(self.system)
+
+    @cached_property
+    def library(self) -> Library:
+        return Library(self.system)
+
+    @cached_property
+    def tables(self) -> Tables:
+        """The GM's roll tables, such as criticals and fumbles."""
+        if not os.path.exists(tables_file()):
+            return {}
+        from tracker.files.tables import read_tables  # loads tomlkit
+
+        return read_tables(tables_file())
+
+    @cached_property
+    def presets(self) -> OwnPresets:
+        return OwnPresets(lambda: self.library.presets())
+
+    def scene(self) -> Scene[Any]:
+        return Scene(self.system, self.state, self.tables, presets=self.presets)
+
+    def trouble(self) -> str:
+        """What is wrong with the file, such as "save deleted". Empty if nothing is."""
+        return self.save.trouble()
+
+    def copy_to(self, path: Path) -> None:
+        """Writes the fight to a new file, even if its own file has been deleted."""
+        self.save.copy_to(path)
+
+    def log_as_it_stands(self, *, one_pass: bool = False) -> Timeline:
+        """A copy of the log that never changes, and that another thread may read."""
+        return self.timeline.copy(self.save.pinned(), one_pass=one_pass)
+
+    # Reading a command
+
+    def spec_of(self, request: str | Command) -> CommandSpec:
+        if isinstance(request, Command):
+            return spec_of(request, self.system.commands | self.commands)
+        return spec_of(request, self.commands)
+
+    def parse(self, request: str | Command, state: State) -> Request:
+        """The command as it would be logged, and the answers that were typed in it."""
+        spec = self.spec_of(request)
+        if isinstance(request, str):
+            command, given = parse(request, self.commands, state)
+        else:
+            command, given = read_command(request, spec, state)
+        if isinstance(spec, FightCommand) and spec.stands_for:
+            command = spec.stands_for(self, command)
+        return Request(command, given)
+
+    def args_of(self, draft: Draft) -> Args:
+        return self.parse(draft.request, self.state).command.args
+
+    # Running a command
+
+    def do(self, request: str | Command, *, preview: bool = False) -> Reply:
+        """Runs a command without asking: dice are rolled, and defaults are taken.
+
+        With `preview` it only works out the reply, and writes nothing.
+        """
+        request = tidy(request) if isinstance(request, str) else request
+        self.spec_of(request)  # refuses what is no command, before it is drafted
+        reply = self.run(Draft(request=request, rolling="unattended"), preview=preview)
+        assert isinstance(reply, Reply)
+        return reply
+
+    def run(self, draft: Draft, *, preview: bool = False) -> Reply | Pending:
+        """Runs a draft from the top with its answers so far. The draft is unchanged.
+
+        Returns the ask at which it stopped, or else the reply. Unless this is a
+        `preview`, a command that reaches its end has then been written.
+        """
+        if isinstance(draft.request, str) and not draft.player:
+            text = tidy(draft.request, labels=self.state.combatants)
+            draft = draft.model_copy(update={"request": text})
+        spec = self.spec_of(draft.request)
+        if spec.reads:
+            self.refresh()
+        with nullcontext() if spec.reads or preview else self.locked():
+            self._refuse_if_overtaken(draft, spec)
+            try:
+                if not (isinstance(spec, FightCommand) and spec.carry_out):
+                    reply = self._play(draft, spec, preview)
+                elif draft.player:
+                    reply = burn_from_seat(self, draft, preview)
+                else:
+                    reply = spec.carry_out(self, draft, preview)
+            except Pending as pending:
+                return pending
+        reply.verb = spec.verb
+        return reply
+
+    def _refuse_if_overtaken(self, draft: Draft, spec: CommandSpec) -> None:
+        """Stops the GM's `next` or `undo` if the screen showed an older fight."""
+        if draft.player or draft.seen is None or not spec.needs_head:
+            return
+        if self.has_moved_on(draft.seen) and not self.is_late(draft):
+            raise Refusal(
+                "another terminal has just changed the fight, "
+                f"so {spec.verb} was not done: look again"
+            )
+
+    def _play(self, draft: Draft, spec: CommandSpec, preview: bool) -> Reply:
+        """Runs the rule of a game's command, and adds the entry to the log.
+
+        A late blow is read, and a seat's rights are checked, in the fight as it was
+        when the blow was rolled. `engine/late_blows.py` lands it in the fight of now.
+        """
+        late = self.when_rolled(draft) if self.is_late(draft) else None
+        then = self._as_it_was(late.head) if late else self
+        if draft.player:
+            command, given = admit(Seat(then, draft.player), draft.request)
+        else:
+            command, given = then.parse(draft.request, then.state)
+        recorded = draft.own_answers
+        if late or draft.player:
+            # A given answer that does not fit is refused, but a recorded one is passed
+            # over. Here a refusal could tell a secret, or lose a blow that was rolled.
+            given, recorded = [], [*given, *recorded]
+        if late:
+            number = 0 if late.head == ROOT else self.save.number(late.head)
+            recorded.insert(0, Late(after=number, aims=late.aims).as_answer())
+
+        scene = self.scene()
+        scene.player = draft.player
+        scene.past = self.timeline.state_after
+        sources = Sources(given, recorded, draft.policy(self.usual_rolling), self.seed)
+        entry = self.stamped(resolve(scene, command, sources), draft)
+        if not preview:
+            self.add(entry, scene.state, talk=bool(draft.player) and spec.talk)
+        return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)
+
+    def author_of(self, draft: Draft) -> str:
+        return draft.player or draft.by or self.author
+
+    def stamped(self, entry: Entry, draft: Draft) -> Entry:
+        """Gives a new entry its number, author and time."""
+        by = self.author_of(draft)
+        return entry._replace(number=self.last_number + 1, by=by, at=int(time.time()))
+
+    # Blows that are answered late
+
+    def when_rolled(self, draft: Draft) -> Rolled | None:
+        """When the draft's blow was rolled, or None if it has no rolled blow."""
+        rolled = draft.rolled
+        has_dice = draft.checked and draft.has_dice()
+        if not rolled and has_dice and can_land_late(self.spec_of(draft.request)):
+            # The die has just been answered, or release 1.1 stored the draft.
+            rolled = Rolled(head=draft.checked)
+        if not rolled:
+            return None
+        # A save that was put back from an older copy may lack that head.
+        index, record = self.save.index, record_of(rolled.head)
+        return rolled if record < len(index) and index.is_in_tree(record) else None
+
+    def is_late(self, draft: Draft) -> bool:
+        """Whether the fight has moved on since the draft's blow was rolled."""
+        rolled = self.when_rolled(draft)
+        return rolled is not None and rolled.head != self.head
+
+    def _as_it_was(self, head: int) -> Self:
+        """The fight at an earlier head, only to be read."""
+        earlier = copy(self)
+        earlier.timeline = Timeline(self.save, head)
+        return earlier
+
+    # Writing the log, which other processes write too
+
+    def refresh(self) -> bool:
+        """Takes in what others have written, and says whether there was anything."""
+        if self._holds_lock or not self.save.refresh():
+            return False
+        self._follow()
+        return True
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other writers out, and brings the state up to date. Calls may nest."""
+        if self._holds_lock:
+            yield
+            return
+        with self.save.locked():
+            self._holds_lock = True
+            try:
+                self._follow()
+                yield
+            finally:
+                self._holds_lock = False
+
+    def _follow(self) -> None:
+        if self._generation != self.save.generation:
+            self._generation = self.save.generation
+            self.timeline = Timeline(self.save)
+        self.timeline.follow()
+
+    def wait_longer_for_lock(self) -> None:
+        """Makes a seat's command queue for the lock. The GM's is soon refused."""
+        self.save.journal.lock_patience = SEAT_PATIENCE
+
+    def has_moved_on(self, seen: int) -> bool:
+        """Whether anything but talk has been logged since `seen` was the head."""
+        return not self.save.only_talk_since(seen)
+
+    def add(self, entry: Entry, state: State, *, talk: bool = False) -> None:
+        """Writes an entry, and takes `state` as its result. Call it while `locked`."""
+        node = self.save.add(entry, state, len(self.timeline) + 1, talk=talk)
+        self.timeline.remember(node, state)
+        self.timeline.follow()
+
+    def rewrite(self, first: int, revisions: Iterable[Revision], note: str) -> None:
+        """Replaces the log from the position `first` on. Call it while `locked`.
+
+        If the revisions end early, the entries after them are kept, with their states.
+        """
+        rewrite = self.save.rewrite(self.timeline.node(first - 1), first - 1)
+        old_nodes = iter(self.timeline.nodes[first - 1 :])
+        for revision in revisions:
+            if revision.same:
+                rewrite.keep(next(old_nodes), revision.state)
+                continue
+            rewrite.add(revision.new, revision.state)
+            if revision.old is not None:
+                next(old_nodes)
+        rewrite.keep_rest(old_nodes)
+        rewrite.commit(note)
+        self.timeline.follow()
+
+    # The drafts that are kept outside the save
 
     @cached_property
     def draft_file(self) -> DraftFile:
@@ -47,12 +344,11 @@ class Fight(OpenSave):
         return SharedDrafts(self.path, self.save.header.created)
 
     def waiting_for(self) -> str:
-        """Who must answer the table's open questions, if there are any."""
+        """Who must answer the open questions, such as "ann, the GM". May be empty."""
         return waiting_for(self.shared_drafts.load())
 
     def finished(self, draft: Draft) -> bool:
-        """Whether its author has made that command since, as from another login."""
-        its_author = draft.player or draft.by or self.author
+        """Whether a draft's command is in the log, as when another login ended it."""
         last = len(self.timeline)
         for position in range(last, max(0, last - _RECENT_ENTRIES), -1):
             if self.save.number(self.timeline.node(position)) <= draft.last_number:
@@ -60,82 +356,40 @@ class Fight(OpenSave):
             entry = self.timeline.entry(position)
             if draft.signature and draft.signature not in entry.answers:
                 continue
-            if entry.command == draft.command and entry.by == its_author:
+            if entry.command == draft.command and entry.by == self.author_of(draft):
                 return True
         return False
 
     def unfinished(self) -> list[Draft]:
-        """The commands that this user left half answered."""
+        """The commands that this GM left half answered."""
         return [draft for draft in self.draft_file.load() if not self.finished(draft)]
 
-    def spec_of(self, request: str | Command) -> CommandSpec:
-        if isinstance(request, Command):
-            return spec_of(request, self.system.commands | self.commands)
-        return spec_of(request, self.commands)
+    # Play by post: a mark in the save says how far the last post went
 
-    def parse(self, order: str | Command, state: State) -> Request:
-        """The command that would be logged, with every name and value checked."""
-        spec = self.spec_of(order)
-        if isinstance(order, str):
-            command, given = parse(order, self.commands, state)
-        else:
-            command, given = read_command(order, spec, state)
-        if isinstance(spec, FightCommand) and spec.stands_for:
-            command = spec.stands_for(self, command)
-        return Request(command, given)
+    @property
+    def moment(self) -> Moment:
+        return Moment(self.head, self._generation)
 
-    def do(self, request: str | Command | Draft, *, preview: bool = False) -> Reply:
-        """Carries out one command, or with `preview` only works out what it would do.
+    @property
+    def posts_made(self) -> int:
+        return len(self.save.index.marks)
 
-        A `Draft` comes from a screen: it raises `Pending` where someone must be asked,
-        and is refused if it depends on a head that has moved. Anything else gets rolled
-        dice and default choices.
-        """
-        if isinstance(request, Draft):
-            drafted = self.invocation_of(request, preview)
-            return self.carry_out(drafted, seen=request.seen)
-        invocation = Invocation(
-            request=tidy(request) if isinstance(request, str) else request,
-            by=self.author,
-            specs=self.commands,
-            parse=self.parse,
-            preview=preview,
-        )
-        return self.carry_out(invocation)
+    @property
+    def post_format(self) -> str:
+        """The format of the last post. Empty before the first."""
+        mark = self.save.mark
+        return mark.format if mark else ""
 
-    def invocation_of(self, draft: Draft, preview: bool) -> Invocation:
-        request = draft.request
-        if isinstance(request, str):
-            request = tidy(request, labels=self.state.combatants)
-        automatic = draft.rolling == "auto"
-        drafted = draft.answers
-        if draft.signature:
-            drafted = drafted | {OWN: [*drafted.get(OWN, ()), draft.signature]}
-        return Invocation(
-            request=request,
-            by=draft.by or self.author,
-            specs=self.commands,
-            parse=self.parse,
-            preview=preview,
-            policy=draft.policy(self.usual_rolling),
-            revisiting=answers.never_ask if automatic else answers.always_ask,
-            drafted=drafted,
-        )
+    def last_posted(self, back: int = 0) -> int:
+        """The head at the last post, or at the one `back` posts before it."""
+        mark = self.save.earlier_mark(back)
+        return mark.node if mark else ROOT
 
-    def carry_out(self, invocation: Invocation, seen: int | None = None) -> Reply:
-        """`seen` is the head that its author was looking at."""
-        spec = self.spec_of(invocation.request)
-        if spec.reads:
-            self.refresh()
-        with nullcontext() if spec.reads or invocation.preview else self.locked():
-            if spec.needs_head and seen is not None and self.has_moved_on(seen):
-                raise Refusal(
-                    "another terminal has just changed the fight, "
-                    f"so {spec.verb} was not done: look again"
-                )
-            if isinstance(spec, FightCommand) and spec.carry_out:
-                reply = spec.carry_out(self, invocation)
-            else:
-                reply = play(self, invocation)
-        reply.verb = spec.verb
-        return reply
+    def mark_posted(self, moment: Moment, format: str) -> None:
+        """Marks the log as posted up to `moment`. Later play goes in the next post."""
+        with self.locked():
+            if moment.generation != self._generation:
+                raise Refusal("the save was replaced, so the mark stays: post again")
+            mark = self.save.mark
+            if not mark or (mark.node, mark.format) != (moment.node, format):
+                self.save.set_mark(by=user_name(), format=format, node=moment.node)

@@ -3,7 +3,9 @@
 An entry holds what the library held, so the fight never depends on the library again.
 """
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Command
 from tracker.core.conditions import rounds_left
@@ -12,24 +14,26 @@ from tracker.core.errors import Refusal, listing
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import line
 from tracker.core.values import pick
-from tracker.fight.invocation import Invocation
-from tracker.fight.open_save import OpenSave
+from tracker.fight.drafts import Draft
 from tracker.fight.reply import Reply
 from tracker.files.library_items import Keepsake
 from tracker.files.sheet_writing import fresh_creature, is_passing
 from tracker.files.sheets import CREATURE, EFFECT
+
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
 
 
 def _besides_name(command: Command) -> dict[str, Any]:
     return {key: value for key, value in command.args.items() if key != "name"}
 
 
-def recruit(fight: OpenSave, command: Command) -> Command:
+def recruit(fight: Fight, command: Command) -> Command:
     creature = fight.library.find(command.args["name"], creatures=True)
     return Command("import", {"combatants": [creature.fields | _besides_name(command)]})
 
 
-def equip(fight: OpenSave, command: Command) -> Command:
+def equip(fight: Fight, command: Command) -> Command:
     item = fight.library.find(command.args["name"], creatures=False)
     if item.kind not in fight.system.commands:
         raise Refusal(f"{item.name} is not gear of {fight.system.title}")
@@ -48,7 +52,7 @@ def _as_preset(state: State, effect: Condition) -> dict[str, Any]:
     return preset
 
 
-def _things_of(fight: OpenSave, who: Combatant) -> dict[str, Keepsake]:
+def _things_of(fight: Fight, who: Combatant) -> dict[str, Keepsake]:
     """A combatant's effects and gear, by name."""
     things = {}
     for effect in who.conditions:
@@ -60,7 +64,7 @@ def _things_of(fight: OpenSave, who: Combatant) -> dict[str, Keepsake]:
     return things
 
 
-def _remark(fight: OpenSave, who: Combatant, keepsake: Keepsake) -> str:
+def _remark(fight: Fight, who: Combatant, keepsake: Keepsake) -> str:
     """What the GM could not guess about the kept copy."""
     if keepsake.kind == EFFECT:
         return f" As a preset: {describe(keepsake.fields, fight.system)}."
@@ -70,8 +74,8 @@ def _remark(fight: OpenSave, who: Combatant, keepsake: Keepsake) -> str:
     return ""
 
 
-def keep(fight: OpenSave, invocation: Invocation) -> Reply:
-    args = invocation.parse(invocation.request, fight.state).command.args
+def keep(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    args = fight.args_of(draft)
     who = fight.state.combatants[args["who"]]
     fight.scene().must_fight(who.label)
     if "item" in args:
@@ -81,7 +85,7 @@ def keep(fight: OpenSave, invocation: Invocation) -> Reply:
         fields = fresh_creature(fight.system, fight.state, who)
         keepsake = Keepsake(who.kind, CREATURE, fields)
     remark = _remark(fight, who, keepsake)
-    if invocation.preview:
+    if preview:
         return Reply([line(f"{keepsake.name} would be kept in your library.{remark}")])
     fight.library.keep(*keepsake, replace=bool(args.get("replace")))
     fight.presets.forget()

@@ -1,46 +1,20 @@
 """JOINED: say what this module is."""
 
-from tracker.core.asks import Answer
-from tracker.core.errors import Refusal
-from tracker.engine.claims import same_player
-from tracker.fight import draft_runner
-from tracker.fight.draft_runner import is_late
-from tracker.fight.drafts import THE_GM, Draft, waiting_for
+from contextlib import suppress
+
+from tracker.core.asks import BLIND, Amount, Answer
+from tracker.core.commands import Command
+from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
+from tracker.engine.answer_book import Pending
+from tracker.engine.claims import claim, same_player, withdrawal
+from tracker.engine.late_blows import aims_in, can_land_late
+from tracker.fight.commands import makes_entry
+from tracker.fight.drafts import THE_GM, Draft, Rolled, waiting_for
 from tracker.fight.fight import Fight
-from tracker.fight.invocation import makes_entry
+from tracker.fight.reply import Reply
 
-# JOINED fight.called_off: What to say of a command that has ended with no entry.
-
-
-def _for_player(draft: Draft, player: str) -> str:
-    """It gives no reason, which may be a secret."""
-    if same_player(player, draft.player):
-        return "Your command was called off, and nothing came of it."
-    if same_player(player, draft.asked_of):
-        return "That roll was called off, and nothing came of it."
-    return ""
-
-
-def notice_for_gm(fight: Fight, draft: Draft) -> str:
-    """Says why a command has become impossible. Empty if it is still possible."""
-    try:
-        draft_runner.attempt(fight, draft, preview=True)
-    except Refusal as refusal:
-        whose = f"{draft.player}'s " if draft.player else ""
-        return f'Called off {whose}"{draft.words}": {refusal}.'
-    return ""
-
-
-def notice_of(fight: Fight, gone: Draft, player: str) -> str:
-    """Nothing, if it was carried out or does not concern this person."""
-    fight.refresh()
-    if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
-        return ""
-    return _for_player(gone, player) if player else notice_for_gm(fight, gone)
-
-
-# JOINED fight.open_commands: The half-answered commands that one person knows of: their
-# own, and the table's.
+_NOTHING = "there is nothing to go back to: Esc leaves it"
 
 
 class OpenCommands:
@@ -99,6 +73,58 @@ class OpenCommands:
         is_theirs = bool(self.player) or not draft.asked_of
         return is_theirs and self._set_aside[draft.id] != draft.asked
 
+    def advance(self, draft: Draft) -> Pending | Reply:
+        """Runs a draft to its next ask, or writes its entry. Call it while `locked`."""
+        fight = self.fight
+        stop = fight.run(draft, preview=draft.shared)
+        if isinstance(stop, Pending):
+            note_stop(fight, draft, stop)
+            if draft.shared or draft.player or draft.asked_of:
+                self._share(draft)
+            return stop
+        if not draft.shared:
+            return stop
+        # The last answer is stored before the entry is written. If this process dies in
+        # between, or before the draft is removed, another one's `catch_up` finishes it.
+        draft.complete = True
+        draft.last_number = fight.last_number
+        fight.shared_drafts.put(draft)
+        done = fight.run(draft)
+        with suppress(Refusal):
+            fight.shared_drafts.remove(draft)
+        return done
+
+    def _share(self, draft: Draft) -> None:
+        """Puts a draft beside the save. If that fails, the GM's own stays private."""
+        try:
+            self.fight.shared_drafts.put(draft.model_copy(update={"shared": True}))
+        except Refusal:
+            if draft.shared or draft.player:
+                raise
+        else:
+            draft.shared = True
+
+    def _is_stale(self, draft: Draft) -> bool:
+        return draft.complete or draft.checked != self.fight.head
+
+    def catch_up(self) -> None:
+        """Runs each shared draft again on the latest state. Call it while `locked`.
+
+        A draft that has become impossible, as when its target has left, is removed.
+        """
+        fight = self.fight
+        for draft in fight.shared_drafts.load():
+            if draft.complete and fight.finished(draft):
+                fight.shared_drafts.remove(draft)
+            elif self._is_stale(draft):
+                try:
+                    fight.run(draft, preview=True)
+                except Refusal:
+                    fight.shared_drafts.remove(draft)
+                else:
+                    self.advance(draft)
+        self._load()
+
     def set_aside(self, draft: Draft, typed: str = "") -> None:
         if draft.shared:
             self._set_aside[draft.id] = draft.asked
@@ -153,10 +179,9 @@ class OpenCommands:
         if self._checked != fight.head:
             self._checked = fight.head
             self._end_lost_blows()
-        stale = (draft_runner.is_stale(fight, each) for each in self.shared)
-        if any(stale) and not fight.read_only:
+        if any(map(self._is_stale, self.shared)) and not fight.read_only:
             with fight.locked():
-                self.settle()
+                self.catch_up()
 
     def _still_private(self, drafts: list[Draft]) -> list[Draft]:
         """Leaves out what another terminal has finished, or has put to a player."""
@@ -166,7 +191,9 @@ class OpenCommands:
     def _end_lost_blows(self) -> None:
         """Ends each paused blow whose target has left the fight, and notes why."""
         for draft in list(self.private):
-            if is_late(self.fight, draft) and (why := notice_for_gm(self.fight, draft)):
+            if self.fight.is_late(draft) and (
+                why := _why_impossible(self.fight, draft)
+            ):
                 self.called_off[draft.id] = why
                 self.take_up(draft)
 
@@ -180,11 +207,6 @@ class OpenCommands:
         self.called_off.clear()
         return notices
 
-    def settle(self) -> None:
-        """Call it while the fight is locked."""
-        draft_runner.settle(self.fight)
-        self._load()
-
     def _load(self) -> None:
         content = self.fight.shared_drafts.content()
         if content != self._content:
@@ -197,5 +219,134 @@ class OpenCommands:
                     self._note_end(draft)
 
     def _note_end(self, draft: Draft) -> None:
-        if notice := notice_of(self.fight, draft, self.player):
+        if notice := _end_notice(self.fight, draft, self.player):
             self.called_off[draft.id] = notice
+
+
+def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
+    """Automatic rolls are kept too, so that nothing is rolled twice."""
+    if draft.has_dice(pending.answered) and can_land_late(fight.spec_of(draft.request)):
+        earlier = fight.when_rolled(draft)
+        head = earlier.head if earlier else fight.head
+        draft.rolled = Rolled(head=head, aims=aims_in(pending))
+    else:
+        draft.rolled = None
+    draft.remember(pending.entry, pending.answered)
+    draft.command = pending.command
+    draft.last_number = fight.last_number
+    draft.checked = fight.head
+    draft.asked = pending.blank
+    draft.asked_in = pending.entry
+    draft.complete = False
+    who = pending.state.combatants.get(pending.ask.who)
+    draft.asked_of = who.player if who else ""
+    if not pending.ask.who:
+        draft.asked_of = draft.player
+
+
+def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
+    """A player's points, as they are to be recorded.
+
+    Under secret rolls they are spent even if too few. Under open rolls only a hidden
+    effect can make them too few, and they are then kept: a refusal would tell of it.
+    """
+    stop = fight.run(draft, preview=True)
+    if not isinstance(stop, Pending) or not isinstance(stop.ask, Amount):
+        return points
+    if stop.ask.what_in_secret and not rolls_are_open(stop.state):
+        is_spent = stop.ask.blind.read(points.value)
+        return points._replace(source=BLIND) if is_spent else points
+    try:
+        stop.ask.read(points.value)
+    except BadAnswer:
+        return points._replace(value="0")
+    return points
+
+
+# Going back, and giving up
+
+
+def _answered(fight: Fight, draft: Draft) -> list[Answer]:
+    """In the order of asking."""
+    stop = fight.run(draft, preview=True)
+    return stop.answered if isinstance(stop, Pending) else []
+
+
+def _refuse_unless_typed(answer: Answer, player: str) -> None:
+    if answer.source == "rolled":
+        raise Refusal("the program has rolled, and that roll stands")
+    if answer.source == BLIND:
+        raise Refusal("those points are spent, and that stands")
+    if answer.source == "typed" and not same_player(player, answer.by):
+        raise Refusal("someone else has answered, and that answer stands")
+
+
+def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
+    """Removes the last answer from `draft`. Gives it, and the ask that it answered."""
+    entry = draft.asked_in
+    trial = draft.model_copy(deep=True)
+    drafted = trial.answers.setdefault(entry, [])
+    # A choice with one option is never asked, so going back goes past it.
+    for answer in reversed(_answered(fight, draft)):
+        if player:
+            _refuse_unless_typed(answer, player)
+        if answer not in drafted:
+            continue
+        drafted.remove(answer)
+        trial.asked = answer
+        stop = fight.run(trial, preview=True)
+        if isinstance(stop, Pending) and stop.blank.address == answer.address:
+            if player and answer.source != "typed":
+                raise Refusal(_NOTHING)
+            if player:
+                drafted.append(withdrawal(answer, drafted))
+            draft.answers = trial.answers
+            note_stop(fight, draft, stop)
+            return answer, stop
+    raise Refusal(_NOTHING)
+
+
+def abandon(fight: Fight, draft: Draft, player: str) -> None:
+    """Ends a shared command with no entry. Call it while the fight is locked."""
+    if player and not same_player(player, draft.player):
+        raise Refusal("only the GM can call that off: answer it")
+    answers = [each for kept in draft.answers.values() for each in kept]
+    if player:
+        for answer in answers:
+            _refuse_unless_typed(answer, player)
+    claims = ", ".join(claim(answer) for answer in answers if answer.by)
+    if player and claims:
+        text = f"I take back {draft.words[:200]} ({claims[:200]})"
+        said = Draft(request=Command("say", {"text": text}), player=player)
+        fight.run(said)
+    fight.shared_drafts.remove(draft)
+
+
+# What to say of a command that ended with no entry
+
+
+def _players_notice(draft: Draft, player: str) -> str:
+    """It gives no reason, which may be a secret."""
+    if same_player(player, draft.player):
+        return "Your command was called off, and nothing came of it."
+    if same_player(player, draft.asked_of):
+        return "That roll was called off, and nothing came of it."
+    return ""
+
+
+def _why_impossible(fight: Fight, draft: Draft) -> str:
+    """Says why a command has become impossible. Empty if it is still possible."""
+    try:
+        fight.run(draft, preview=True)
+    except Refusal as refusal:
+        whose = f"{draft.player}'s " if draft.player else ""
+        return f'Called off {whose}"{draft.words}": {refusal}.'
+    return ""
+
+
+def _end_notice(fight: Fight, gone: Draft, player: str) -> str:
+    """Nothing, if it was carried out or does not concern this person."""
+    fight.refresh()
+    if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
+        return ""
+    return _players_notice(gone, player) if player else _why_impossible(fight, gone)

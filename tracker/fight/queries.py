@@ -1,7 +1,9 @@
 """`show`, `history`, `odds` and `help`, as the GM gets them."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
 from tracker.core.errors import Ambiguous
@@ -10,14 +12,15 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
 from tracker.engine.odds import SAMPLES, Odds, odds_of
-from tracker.fight import library_commands
-from tracker.fight.invocation import Invocation
-from tracker.fight.open_save import OpenSave
+from tracker.fight.drafts import Draft
 from tracker.fight.players.sightings import other_labels
 from tracker.fight.reply import Reply
 from tracker.fight.rows import Row, row_of, sheet_rows, state_json
 from tracker.language.completion import help_text
 from tracker.language.parser import Specs
+
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
 
 HISTORY_LENGTH = 10
 _PANEL_WIDTH = 30
@@ -73,14 +76,10 @@ def state_rows(
     return [heading(system, state), *rows]
 
 
-def _args(fight: OpenSave, invocation: Invocation) -> Args:
-    return invocation.parse(invocation.request, fight.state).command.args
-
-
-def show(fight: OpenSave, invocation: Invocation) -> Reply:
+def show(fight: Fight, draft: Draft, preview: bool) -> Reply:
     system = fight.system
     state = fight.state
-    who = state.combatants.get(_args(fight, invocation).get("who", ""))
+    who = state.combatants.get(fight.args_of(draft).get("who", ""))
     called = other_labels(fight.timeline)
     if who:
         rows = [
@@ -93,8 +92,8 @@ def show(fight: OpenSave, invocation: Invocation) -> Reply:
     return Reply(rows, data={"state": state_json(system, state)})
 
 
-def history(fight: OpenSave, invocation: Invocation) -> Reply:
-    count = _args(fight, invocation).get("count", HISTORY_LENGTH)
+def history(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    count = fight.args_of(draft).get("count", HISTORY_LENGTH)
     last = len(fight.timeline)
     rows: list[Line] = []
     for position in range(max(1, last - count + 1), last + 1):
@@ -129,8 +128,8 @@ def odds_sentence(system: RuleSystem[Any], odds: Odds) -> str:
     return f"{text}."
 
 
-def odds(fight: OpenSave, invocation: Invocation) -> Reply:
-    found = odds_of(fight.scene(), attack_command(_args(fight, invocation)))
+def odds(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    found = odds_of(fight.scene(), attack_command(fight.args_of(draft)))
     figures = {name: value for name, value in found._asdict().items() if name != "soak"}
     return Reply([line(odds_sentence(fight.system, found))], data={"odds": figures})
 
@@ -154,22 +153,5 @@ def help_reply(specs: Specs, args: Args) -> Reply:
     )
 
 
-def explain(fight: OpenSave, invocation: Invocation) -> Reply:
-    return help_reply(invocation.specs, _args(fight, invocation))
-
-
-# Released programs import these from here. Nothing in the tracker does.
-
-
-class _TakesCommands(Protocol):
-    def do(self, request: Command) -> Reply: ...
-
-
-def answer_query(fight: _TakesCommands, command: Command) -> Reply:
-    return fight.do(command)
-
-
-def from_library(fight: OpenSave, command: Command) -> Command:
-    if command.verb == "recruit":
-        return library_commands.recruit(fight, command)
-    return library_commands.equip(fight, command)
+def explain(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    return help_reply(fight.commands, fight.args_of(draft))

@@ -1,6 +1,5 @@
 """JOINED: say what this module is."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,8 +21,8 @@ class Reply:
     entry: int | None = None
     data: dict[str, Any] = field(default_factory=dict)  # more keys for the JSON reply
     state: State | None = None  # after the command, if it changes the fight
-    # Of a correction: the corrected entry and every later one.
-    revisions: Sequence[Revision] = field(default_factory=list)
+    # Of a correction: the corrected entry, then the first of those resolved again.
+    revisions: list[Revision] = field(default_factory=list)
     answers: tuple[Answer, ...] = ()
     verb: str = ""  # of the command that it answers
     # Of a correction: who ends up differently, and what it does to the turns.

@@ -18,34 +18,19 @@ from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
 from tracker.engine.timeline import Timeline
 from tracker.fight.carrying import handover
-from tracker.fight.open_save import OpenSave
+from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
 from tracker.files.sheet_writing import written_tables
 from tracker.operating_system.processes import user_name
 from tracker.store.copies import create_save
-from tracker.store.disk import replace_file, write_new
+from tracker.store.disk import replace_file
 from tracker.store.folder import (
     SUFFIX,
     SaveFolder,
-    Summary,
-    allow_group,
-    has_folder_part,
-    summarize,
 )
 from tracker.store.header import Header, new_header
 from tracker.store.save import Save
-
-__all__ = [
-    "SUFFIX",
-    "Saves",
-    "Summary",
-    "allow_group",
-    "has_folder_part",
-    "summarize",
-    "verify",
-    "write_new",
-]
 
 WrittenSheet = dict[str, Any]
 
@@ -66,7 +51,7 @@ class _Cast:
         self.combatants: list[WrittenSheet] = []
         self.report: list[str] = []
 
-    def carry_over(self, earlier: OpenSave) -> None:
+    def carry_over(self, earlier: Fight) -> None:
         if earlier.system is not self.system:
             raise Refusal(
                 f"{earlier.path} is a fight of {earlier.system.title}: "
@@ -110,7 +95,7 @@ def _cast_from(earlier: Sequence[Path], system_name: str | None) -> _Cast:
         return _Cast(system, load_settings().house_rules(system))
     cast = _Cast(load_system(system_name), rules={}) if system_name else None
     for path in earlier:
-        with OpenSave(path, writable=False) as fight:
+        with Fight(path, writable=False) as fight:
             cast = cast or _Cast(fight.system, rules={})
             cast.carry_over(fight)
     assert cast is not None
@@ -139,7 +124,7 @@ class Saves(SaveFolder):
         return path, cast.report
 
     def branch(
-        self, fight: OpenSave, position: int, name: str, log: Timeline | None = None
+        self, fight: Fight, position: int, name: str, log: Timeline | None = None
     ) -> Path:
         """`position` is in the fight's present log, unless an earlier one is given."""
         path = self.fresh(name)
@@ -149,7 +134,7 @@ class Saves(SaveFolder):
 
     def demo(self, system: RuleSystem[Any]) -> Path:
         for example in sorted(shipped("saves").glob(f"*{SUFFIX}")):
-            with OpenSave(example, writable=False) as fight:
+            with Fight(example, writable=False) as fight:
                 if fight.system is system:
                     name = self.unused_name(example.stem)
                     return self.branch(fight, len(fight.timeline), name)

@@ -1,11 +1,9 @@
 """JOINED: say what this module is."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import Self
 
 from tracker.core.asks import ACCEPT, Amount, Answer, Roll
 from tracker.core.commands import Command, CommandSpec
@@ -15,12 +13,17 @@ from tracker.core.values import read_name
 from tracker.engine.answer_book import Pending, rolled
 from tracker.engine.corrections import OWN
 from tracker.engine.offers import is_loan
-from tracker.fight import draft_runner
-from tracker.fight.draft_runner import abandon, go_back, is_late
+from tracker.fight.commands import needs_confirming
 from tracker.fight.drafts import THE_GM, Draft, RollingMode
 from tracker.fight.fight import Fight
-from tracker.fight.invocation import needs_confirming
-from tracker.fight.open_commands import OpenCommands
+from tracker.fight.open_commands import (
+    OpenCommands,
+    abandon,
+    go_back,
+    note_stop,
+    unless_too_few,
+)
+from tracker.fight.players.filter import LOG_ROWS, PlayerView
 from tracker.fight.reply import (
     Answered,
     Preview,
@@ -30,31 +33,37 @@ from tracker.fight.reply import (
     Waiting,
     question_at,
 )
+from tracker.fight.seats.burn import may_burn, open_offer
+from tracker.fight.seats.queries import reply_to_query
+from tracker.fight.seats.rights import check_answer
+from tracker.fight.seats.seat import Seat, question_for
 from tracker.language.completion import Completion, complete
 
-if TYPE_CHECKING:
-    from tracker.fight.players.filter import PlayerView
-    from tracker.fight.seats.seat import Seat
+_CHANGED = "another terminal changed the fight"
 
 
-# JOINED fight.session_view: What one person sees of a fight: all of it for the GM, and
-# less from a seat.
+class Session:
+    """With a `player` it is their seat, and all that it gives out is filtered for them.
 
+    Sessions on one save may be in any processes. A question for a player's combatant
+    is open to that player and to the GM, and the first answer counts.
+    """
 
-# A fight with no players never loads the seats.
-
-
-class SessionView:
     def __init__(self, fight: Fight, player: str | None = None) -> None:
         self.fight = fight
         self.player = "" if player is None else read_name(player)
+        self.question: Question | None = None
+        self._draft: Draft | None = None  # of the question or the preview
         self._seat: Seat | None = None
+        self._open = OpenCommands(fight, self.player)
+        if self.player:
+            fight.wait_longer_for_lock()
+
+    # What this person sees
 
     @property
     def seat(self) -> Seat:
         """For the GM it is a seat with no combatant: what every player sees."""
-        from tracker.fight.seats.seat import Seat
-
         if self._seat is None or not self._seat.is_current:
             self._seat = Seat(self.fight, self.player)
         return self._seat
@@ -75,53 +84,17 @@ class SessionView:
     @property
     def offer(self) -> Answer | None:
         """What a player's bare `burn` would spend. Under secret rolls, None."""
-        from tracker.fight.seats.dispatch import open_offer
-
         return open_offer(self.seat)
 
     @property
     def may_burn(self) -> bool:
         """Whether a player's `burn N` would spend on their latest roll."""
-        from tracker.fight.seats.dispatch import may_burn
-
         return may_burn(self.seat)
 
     def complete(self, text: str) -> Completion:
         if self.player:
             return self.seat.complete(text)
         return complete(text, self.commands, self.state)
-
-    def _question_at(self, draft: Draft, pending: Pending) -> Question:
-        if self.player:
-            from tracker.fight.seats.seat import question_for
-
-            question = question_for(self.seat, pending, by_player=bool(draft.player))
-        else:
-            question = replace(question_at(pending), is_late=is_late(self.fight, draft))
-        return replace(question, asked_of=draft.asked_of if draft.shared else "")
-
-
-# JOINED fight.session: One person at a fight, the GM or a player. A screen only draws
-# it and feeds it.
-
-
-_CHANGED = "another terminal changed the fight"
-
-
-class Session(SessionView):
-    """With a `player` it is their seat, and all that it gives out is filtered for them.
-
-    Sessions on one save may be in any processes. A question for a player's combatant
-    is open to that player and to the GM, and the first answer counts.
-    """
-
-    def __init__(self, fight: Fight, player: str | None = None) -> None:
-        super().__init__(fight, player)
-        self.question: Question | None = None
-        self._draft: Draft | None = None  # of the question or the preview
-        self._open = OpenCommands(fight, self.player)
-        if self.player:
-            fight.wait_longer_for_lock()
 
     @property
     def moment(self) -> tuple[int, int]:
@@ -145,8 +118,6 @@ class Session(SessionView):
 
     def view(self, log_rows: int | None = None) -> PlayerView:
         """Fewer `log_rows` than a feed's are quicker."""
-        from tracker.fight.players.filter import LOG_ROWS
-
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
         return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
 
@@ -156,55 +127,55 @@ class Session(SessionView):
         """Carries out a command without asking: dice are rolled, defaults are taken."""
         if not self.player:
             return self.fight.do(request)
-        reply = self._start(self._new_draft(request, "auto"))
+        reply = self._start_from_seat(request, "auto", rolled_for=[])
         assert isinstance(reply, Reply)
         return reply
 
     def begin(self, request: str | Command, rolling: RollingMode = "usual") -> Step:
         """Starts a command, which stops wherever someone must be asked."""
-        if not self.player:
-            return self._start(self._new_draft(request, rolling))
-        # A player says how their own dice are rolled, and nobody else's.
-        draft = self._new_draft(request, "usual")
-        if rolling == "auto":
-            draft.rolled_for.append(self.player)
-        return self._start(draft)
+        if self.player:
+            # A player says how their own dice are rolled, and nobody else's.
+            rolled_for = [self.player] if rolling == "auto" else []
+            return self._start_from_seat(request, "usual", rolled_for)
+        spec = self.fight.spec_of(request)
+        draft = self._new_draft(request, rolling)
+        if not spec.reads:
+            return self._advance(draft)
+        reply = self.fight.run(draft)
+        assert isinstance(reply, Reply)
+        return reply
+
+    def _start_from_seat(
+        self, request: str | Command, rolling: RollingMode, rolled_for: list[str]
+    ) -> Step:
+        self.fight.refresh()
+        spec = self.seat.spec_of(request)
+        if spec.reads:
+            return reply_to_query(self.seat, request)
+        draft = self._new_draft(request, rolling)
+        draft.rolled_for = rolled_for
+        with self.fight.locked():
+            self._open.catch_up()
+            if any(map(self._open.began, self._open.shared)) and not spec.talk:
+                raise Refusal("your last command is not finished, and its dice stand")
+            return self._advance(draft)
+
+    def _new_draft(self, request: str | Command, rolling: RollingMode) -> Draft:
+        return Draft(
+            request=request,
+            seen=self.fight.head,
+            rolling=rolling,
+            id=os.urandom(8).hex(),
+            player=self.player,
+            by=self.fight.author,
+            usual=self.fight.usual_rolling,
+        )
 
     def confirm(self) -> Step:
         """Writes the correction that was last previewed."""
         if self._draft is None or self.question:
             raise Refusal("there is no correction to confirm")
         return self._correct(self._draft, confirmed=True)
-
-    def _new_draft(self, request: str | Command, rolling: RollingMode) -> Draft:
-        # Not validated, since building its schema would stall the first key.
-        return Draft.model_construct(
-            request=request,
-            seen=self.fight.head,
-            answers={},
-            rolling=rolling,
-            id=os.urandom(8).hex(),
-            player=self.player,
-            by=self.fight.author,
-            usual=self.fight.usual_rolling,
-            rolled_for=[],
-        )
-
-    def _start(self, draft: Draft) -> Step:
-        if not self.player:
-            spec = self.fight.spec_of(draft.request)
-            return self.fight.do(draft) if spec.reads else self._advance(draft)
-        self.fight.refresh()
-        spec = self.seat.spec_of(draft.request)
-        if spec.reads:
-            from tracker.fight.seats.dispatch import ask_of
-
-            return ask_of(self.seat, draft.request)
-        with self.fight.locked():
-            self._open.settle()
-            if any(map(self._open.began, self._open.shared)) and not spec.talk:
-                raise Refusal("your last command is not finished, and its dice stand")
-            return self._advance(draft)
 
     # Answering
 
@@ -214,7 +185,7 @@ class Session(SessionView):
             draft, question = self._still_asked()
             answer = self._answer_to(question, draft.asked or question.blank, text)
             if self.player and isinstance(question.ask, Amount):
-                answer = draft_runner.unless_too_few(self.fight, draft, answer)
+                answer = unless_too_few(self.fight, draft, answer)
             draft.remember(draft.asked_in, [answer.given_by(self.player)])
             draft.asked = None
             if and_the_rest and self.player:
@@ -235,8 +206,6 @@ class Session(SessionView):
         elif not text or (ask.optional and text.casefold() == ACCEPT):
             return rolled(ask, blank, f"{self.fight.seed}:{question.entry}")
         if self.player:
-            from tracker.fight.seats.rights import check_answer
-
             check_answer(ask, text, self.own, self.state)
         value = ask.read(text)
         if self.player and is_loan(blank):
@@ -267,7 +236,7 @@ class Session(SessionView):
             with self.fight.locked():
                 if self.fight.shared_drafts.find(draft.id) == draft:
                     self.fight.shared_drafts.remove(draft)
-                self._open.settle()
+                self._open.catch_up()
                 self._open.called_off.pop(draft.id, None)
 
     def resume(self) -> Step:
@@ -286,12 +255,12 @@ class Session(SessionView):
             draft = self._last_paused()
             if draft.shared:
                 abandon(self.fight, draft, self.player)
-                self._open.settle()
+                self._open.catch_up()
                 self._open.called_off.pop(draft.id, None)
             self._open.take_up(draft)
             self._open.keep_private()
 
-    def take_over(self, original: Session) -> None:
+    def take_over(self, original: Self) -> None:
         """Goes on with the open commands of the fight of which this one is a copy."""
         with self.fight.locked():
             self._open.take_over(original._open)
@@ -346,19 +315,19 @@ class Session(SessionView):
             return ""
         draft.checked = self.fight.head
         try:
-            stop = draft_runner.attempt(self.fight, draft, preview=True)
+            stop = self.fight.run(draft, preview=True)
         except Refusal as refusal:
             return f"{_CHANGED}: {refusal}"
         if not isinstance(stop, Pending):
             return f"{_CHANGED}, and no more rolls are needed: Enter finishes it"
-        draft_runner.note_stop(self.fight, draft, stop)
+        note_stop(self.fight, draft, stop)
         self._open.keep(draft)
         self._ask(draft, stop)
         return f"{_CHANGED}, so this was checked again"
 
     def _take_up(self, draft: Draft) -> Question | None:
         with suppress(Refusal):
-            stop = draft_runner.attempt(self.fight, draft, preview=True)
+            stop = self.fight.run(draft, preview=True)
             if isinstance(stop, Pending) and stop.blank == draft.asked:
                 return self._ask(draft, stop)
         return None
@@ -376,7 +345,7 @@ class Session(SessionView):
 
     def _latest(self, draft: Draft) -> Draft:
         """Under the lock: a copy of a shared command, if it still asks the same."""
-        self._open.settle()
+        self._open.catch_up()
         now = self._open.find(draft.id)
         if not now or now.asked != draft.asked or not self._open.may_answer(now):
             raise Answered
@@ -392,12 +361,12 @@ class Session(SessionView):
         is_current = self._draft is not None and self._draft.id == draft.id
         was_private = is_current and not draft.shared
         with self.fight.locked():
-            stop = draft_runner.advance(self.fight, draft)
-            # Settling may finish another command, which this reply must not tell of.
+            stop = self._open.advance(draft)
+            # Catching up may finish another command, which this reply must not tell of.
             if isinstance(stop, Reply) and self.player:
                 stop = self.seat.reply(stop)
             with suppress(Refusal):
-                self._open.settle()
+                self._open.catch_up()
         if is_current:
             self._stop_asking()
         if was_private and (draft.shared or isinstance(stop, Reply)):
@@ -413,9 +382,9 @@ class Session(SessionView):
 
     def _correct(self, draft: Draft, *, confirmed: bool) -> Step:
         """A correction is the GM's alone, and is shown before it is written."""
-        stop = draft_runner.attempt(self.fight, draft, preview=not confirmed)
+        stop = self.fight.run(draft, preview=not confirmed)
         if isinstance(stop, Pending):
-            draft_runner.note_stop(self.fight, draft, stop)
+            note_stop(self.fight, draft, stop)
             question = self._ask(draft, stop)
             self._open.keep(draft)
             return question
@@ -434,5 +403,10 @@ class Session(SessionView):
     def _ask(self, draft: Draft, pending: Pending) -> Question:
         typed = self._open.take_up(draft)
         self._draft = draft
-        self.question = replace(self._question_at(draft, pending), typed=typed)
+        if self.player:
+            question = question_for(self.seat, pending, by_player=bool(draft.player))
+        else:
+            question = replace(question_at(pending), is_late=self.fight.is_late(draft))
+        asked_of = draft.asked_of if draft.shared else ""
+        self.question = replace(question, asked_of=asked_of, typed=typed)
         return self.question

@@ -8,7 +8,7 @@ from tracker.core.commands import Command
 from tracker.core.values import read_name
 from tracker.fight import Fight, Reply, Session, Step
 from tracker.fight.drafts import RollingMode
-from tracker.fight.open_save import SEAT_PATIENCE
+from tracker.fight.fight import SEAT_PATIENCE
 from tracker.fight.seats.seat import naming_no_file
 from tracker.hosting.table import Attendee, Follower, Presence, table_folder
 from tracker.operating_system.files import lock

@@ -17,8 +17,7 @@ from tracker.core.turns import IS_DOWN, IS_UP, up_next
 from tracker.engine.claims import is_credit
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
-from tracker.fight.fight import Fight
-from tracker.fight.open_save import Moment
+from tracker.fight.fight import Fight, Moment
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import titled
 from tracker.reports.post_formats import FORMATS, Group, Item, Section, written

@@ -1,10 +1,12 @@
 """JOINED: say what this module is."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tracker.core.asks import Amount, Answer, Ask, Choose, Roll
 from tracker.core.combat import on_turn
@@ -22,15 +24,15 @@ from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
 from tracker.engine.offers import LENDER, is_loan, own_offers
 from tracker.fight.drafts import THE_GM
-from tracker.fight.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import heard_between
 from tracker.fight.reply import Question, Reply, question_at
 from tracker.fight.seats import rights
 from tracker.language.completion import Completion, complete
-from tracker.language.parser import (
-    spec_of,
-)
+from tracker.language.parser import spec_of
+
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
 
 # JOINED fight.seats.refusals: A player is not told where the GM keeps files, nor what
 # is in them.

@@ -5,7 +5,7 @@ from functools import partial
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
 from tracker.engine.answer_book import rolling_of
-from tracker.fight.invocation import makes_entry, needs_confirming
+from tracker.fight.commands import makes_entry, needs_confirming
 from tracker.ui.actions import MOVING_ABOUT
 from tracker.ui.dialogs.adding import AddForm
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
