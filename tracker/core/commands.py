@@ -1,4 +1,20 @@
-"""Declaring a command: its arguments, its rule, and who may use it."""
+"""`CommandSpec`, which declares a command: its arguments, its rule and who may use it.
+
+The parser, completion, help, the command's form and its key all come from the spec:
+
+    CommandSpec(
+        "duck",
+        "Be harder to hit for a round",
+        params=(OWN_WHO,),
+        rule=duck,
+        example="duck Meg",
+        key="Z",
+        seat="turn",
+    )
+
+A game lists its specs in `own_commands`. Arguments are explained in `params.py`, and
+can be imported from here too, so that one import serves to declare a command.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -40,7 +56,7 @@ __all__ = [
     "word",
 ]
 
-# When a player's seat may use a command: "turn" is the turn of whoever it acts for.
+# When a player may use a command. "turn" is the turn of the combatant that it is for.
 SeatUse = Literal["never", "always", "turn"]
 
 
@@ -52,34 +68,50 @@ def _as_in_usage(param: Param) -> str:
 
 @dataclass(frozen=True)
 class CommandSpec:
-    """A verb. One without a `rule` makes no entry: the fight itself carries it out."""
+    """One command. Only `verb`, `help` and `rule` are needed, and it is then the GM's.
 
-    verb: str
-    help: str
-    params: tuple[Param, ...] = ()
+    A spec without a `rule`, such as `undo`, is tracker's own and makes no entry.
+    """
+
+    verb: str  # one word in lower case
+    help: str  # one line with no full stop: "Heal, up to the maximum"
+    params: tuple[Param, ...] = ()  # those typed by position are in this order
+    # The generator that carries the command out: see `scene.py`.
     rule: Callable[[Scene[Any], Args], Rule[None]] | None = None
-    answers: Mapping[str, str] = field(default_factory=dict)  # what each key is
-    example: str = ""
-    key: str = ""  # opens it on the fight screen, for the cursor or the marked
-    key_help: str = ""
-    reads: bool = False  # leaves the fight as it is
-    needs_head: bool = False  # means something else once the fight has moved on
-    talk: bool = False  # from a seat it is no play: it makes no `next` stale
-    seat: SeatUse = "never"
-    # Raises a Refusal for what a seat may not do with arguments that it may give.
+    # The key of each roll or choice that the rule may ask for, with its meaning. With
+    # {"hit": "the d20"}, a line can answer ahead: `attack Meg Orc hit=15`.
+    answers: Mapping[str, str] = field(default_factory=dict)
+    example: str = ""  # a whole line, for `help` and for refusals
+    # Opens the command on the fight screen, for the marked rows or the cursor's row.
+    key: str = ""
+    key_help: str = ""  # a word that lists `key` in the footer, such as "heal"
+    reads: bool = False  # the command only reports, as `show` does
+    # The command depends on whose turn it is, as `next` does. It is refused if
+    # someone else has played since the person who gave it last saw the fight.
+    needs_head: bool = False
+    # The command is chat, as `say` is. From a player it does not count as play, so it
+    # gets nobody's `needs_head` command refused.
+    talk: bool = False
+    seat: SeatUse = "never"  # each `Param` that a player may give needs its own `seat`
+    # Runs before the rule, for players only. It raises a `Refusal` for a use that
+    # `seat` cannot rule out, such as raising a counter that they may only lower.
     seat_check: Callable[[Scene[Any], Args], None] | None = None
-    spends_action: bool = False  # so a seat needs one left
-    key_flags: tuple[str, ...] = ()  # given by its `key`, unless they are typed
-    menu: Menu | None = None  # what its `key` offers whoever is up
-    seat_help: str = ""  # in place of `help`, if a seat can do less with it
+    # A player needs an action left. The rule spends it, with `combat.spend_action`.
+    spends_action: bool = False
+    key_flags: tuple[str, ...] = ()  # flags that `key` turns on, unless they are typed
+    menu: Menu | None = None  # makes `key` list moves, such as spells
+    seat_help: str = ""  # replaces `help` for players, if they can do less with it
 
     def param(self, name: str) -> Param | None:
+        """The argument called `name`, or None."""
         return next((param for param in self.params if param.name == name), None)
 
     @property
     def keys(self) -> list[str]:
+        """The names of all the arguments."""
         return [param.name for param in self.params]
 
     @property
     def usage(self) -> str:
+        """The line that `help` shows: `damage TARGETS AMOUNT [half] [type=]`."""
         return " ".join([self.verb, *map(_as_in_usage, self.params)])

@@ -1,4 +1,21 @@
-"""What a rule sees while it runs: the fight as it stands, and the game's own rules."""
+"""`Game`, the rules that a game writes, and `Scene`, the fight as a rule sees it.
+
+A rule is a generator. It reads the scene, yields asks for the rolls and choices that it
+needs, and yields events and sentences for what happens:
+
+    def stomp(scene, args):
+        who = args["who"]
+        scene.must_stand(who)
+        face = yield Roll("stomp", who, die(6), "a stomp")
+        yield Changed(who=who, fields={"noise": face})
+        yield say(scene.name(who), " stomps", scene.secret(f": {face}", who), ".")
+
+The engine runs a rule again from the top after each answer, and again in a correction.
+So a rule must use no clock, random source or I/O. To refuse a command, raise `Refusal`:
+whatever the rule has yielded is thrown away.
+
+Rules refer to combatants by label, such as `meg` or `o2`.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +23,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from operator import attrgetter
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
@@ -21,9 +37,9 @@ from tracker.core.views import Way
 T = TypeVar("T")
 S = TypeVar("S", bound=Sheet)
 
-# A rule yields asks and is sent their answers. It yields events and sentences and is
-# sent None. A sentence may come as a function that words it, which the odds and the
-# simulator then never call.
+# `Rule[int]` is a rule that returns an int. Yielding an ask gives back its answer, and
+# yielding an event or a sentence gives back None. A rule may yield `lambda: say(...)`
+# for a sentence, to save time: the odds and the simulator never call the function.
 Rule = Generator[
     Ask | Recall | Occurrence | Merge | Event | Sentence | Callable[[], Sentence],
     Any,
@@ -32,97 +48,130 @@ Rule = Generator[
 
 
 class TableRow(NamedTuple):
-    """Some results of one of the GM's own tables."""
+    """One row of a roll table that the GM wrote: the text for `low` to `high`."""
 
     low: int
     high: int
     text: str
 
 
-Tables = Mapping[str, tuple[TableRow, ...]]
-Preset = Mapping[str, EffectValue]  # an effect's keys, and perhaps `rounds`
+Tables = Mapping[str, tuple[TableRow, ...]]  # roll tables, by name in lower case
+Preset = Mapping[str, EffectValue]  # a named effect: {"ac": -2, "rounds": 1}
 
 
 @dataclass(slots=True)
 class Scene(Generic[S]):
-    """The driver updates `state` after every event that the rule yields."""
+    """The fight, its game and the GM's own material, for a rule to read.
+
+    `state` is always current: the engine replaces it after each event that the rule
+    yields. Sheets are frozen, so read a sheet again after changing it.
+    """
 
     system: Game[S]
     state: State
-    tables: Tables = field(default_factory=dict)
-    taken: frozenset[str] = frozenset()  # labels that later entries use
+    tables: Tables = field(default_factory=dict)  # read them with `look_up`
+    # In a correction, the labels that later entries use, which no newcomer may take.
+    taken: frozenset[str] = frozenset()
     presets: Mapping[str, Preset] = field(default_factory=dict)  # the GM's own
-    player: str = ""  # whose seat gives the command: see `decisions.given_by_player`
-    # The state after the entry of a number, for a blow that was rolled then.
+    # The player who gives the command, or "" for the GM. A correction runs a player's
+    # command as the GM's, so base outcomes on `decisions.given_by_player` instead.
+    player: str = ""
+    # Gives the state after an entry, by its number. The engine uses it for late blows.
     past: Callable[[int], State] | None = None
 
     def __getitem__(self, label: str) -> Combatant:
+        """A `Combatant` by label: `scene["meg"].side`. Refuses one who is absent."""
         try:
             return self.state.combatants[label]
         except KeyError:
             raise Absent(label) from None
 
     def sheet(self, label: str) -> S:
-        # The second only raises. Calling it each time would slow the simulator.
-        who = self.state.combatants.get(label) or self[label]
+        """The game's own numbers for a combatant. Refuses a marker, which has none."""
+        who = self[label]
         if who.marker:
             raise is_a_marker(who)
         return who.sheet  # type: ignore[return-value]
 
     def rule(self, key: str) -> str:
+        """The value of a house rule: `scene.rule("rolls")` is "secret" or "open"."""
         return self.system.house_rule(self.state, key)
 
     def name(self, label: str) -> Span:
+        """A combatant's name, for a sentence.
+
+        Always name combatants this way. The span carries the label, which lets the
+        players' filter keep a hidden combatant out of their log.
+        """
         who = self.state.anyone(label)
         return Span(who.short_name, who.ink, label)
 
     def names(self, labels: list[str]) -> list[Span]:
+        """Names with commas between: `say(*scene.names(labels), " flee.")`."""
         spans = [span for label in labels for span in (self.name(label), Span(", "))]
         return spans[:-1]
 
     def is_secret(self, *owners: str) -> bool:
-        """Whether the players must not see numbers that belong to `owners`."""
+        """Whether numbers that belong to `owners` are kept from the players.
+
+        They are secret if any owner is outside the party, unless the GM has set `rule
+        rolls=open`.
+        """
         if rolls_are_open(self.state):
             return False
         return any(self.state.combatants[label].side != PARTY for label in owners)
 
     def secret(self, text: str, *owners: str, style: str = "") -> Span:
-        """Numbers that belong to `owners`, for the players only if all are theirs."""
+        """Part of a sentence that gives numbers of `owners`, such as `: 9→5 hp`.
+
+        The players see the part only if `is_secret` is false, so the sentence must read
+        well without it.
+        """
         return Span(text, style, gm=self.is_secret(*owners))
 
     def look_up(self, table: str, result: int) -> str:
+        """The text for `result` in a roll table of the GM's, or "" if it has none."""
         rows = self.tables.get(table.casefold(), ())
         return next((row.text for row in rows if row.low <= result <= row.high), "")
 
     def must_fight(self, label: str) -> None:
+        """Refuses a marker, or a label that is not in the fight."""
         self.sheet(label)
 
     def must_stand(self, label: str) -> None:
+        """Refuses a combatant who is down. Call it for whoever acts."""
         if (status := self.sheet(label).status) != "ok":
             raise Refusal(f"{self[label].short_name} is {status} and cannot act")
 
     def must_reach(self, label: str) -> None:
+        """Refuses a combatant who is dead or out. Call it for a target."""
         if (status := self.sheet(label).status) in ("dead", "out"):
             raise Refusal(f"{self[label].short_name} is already {status}")
 
     def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
-        """Whom a blow of a volley strikes. A late blow keeps the target that it had."""
+        """The target of the attacker's `nth` blow in a volley, which is usually
+        `target`.
+
+        The engine overrides this, so that a blow that is answered late keeps the target
+        that it was rolled against.
+        """
         yield from ()
         return target
 
     def without_markers(self) -> Scene[S]:
-        """For a game's rule that goes through everyone's sheets."""
-        if any(map(attrgetter("marker"), self.state.combatants.values())):
+        """This scene with its markers left out, for a rule that reads every sheet."""
+        if any(who.marker for who in self.state.combatants.values()):
             return _WithoutMarkers(self)
         return self
 
 
 def is_a_marker(who: Combatant) -> Refusal:
+    """The refusal for using a marker where a sheet is needed."""
     return Refusal(f"{who.name} is a marker: it has no sheet, and does not fight")
 
 
 class _WithoutMarkers(Scene[S]):
-    """Follows another scene, in which the markers seem to have been removed."""
+    """A live view of another scene, in which the markers seem to have been removed."""
 
     def __init__(self, whole: Scene[S]) -> None:
         self.system = whole.system
@@ -150,59 +199,80 @@ class _WithoutMarkers(Scene[S]):
 
 
 class Game(ABC, Generic[S]):
-    """The part of a `RuleSystem` that decides what happens."""
+    """The members of a `RuleSystem` that decide what happens in a fight.
 
-    name: ClassVar[str]
-    title: ClassVar[str]
+    Subclass `RuleSystem`, not this class. A method that returns a `Rule` must be a
+    generator or return one. If it has nothing to yield, write `yield from ()`.
+    """
+
+    name: ClassVar[str]  # as in `--system snowballs`; saves store it, so keep it
+    title: ClassVar[str]  # as people read it: "Snowballs"
 
     # Sheets
 
-    sheet_type: type[S]
-    fields: ClassVar[tuple[Param, ...]] = ()  # of `add` and `set`, the most used first
+    sheet_type: type[S]  # the game's subclass of `Sheet`
+    # The sheet's fields as `add` and `set` take them, with the most used first.
+    fields: ClassVar[tuple[Param, ...]] = ()
+    # What `new_sheet` and `edit_sheet` may ask for: {"hp": "hit points, if dice"}.
     field_answers: ClassVar[Mapping[str, str]] = {}
-    per_copy: ClassVar[
-        tuple[str, ...]
-    ] = ()  # fields that a file may list for each copy
+    # Fields for which a file may list one value for each copy: `hp = [4, 7, 5]`.
+    per_copy: ClassVar[tuple[str, ...]] = ()
 
     def new_sheet(self, label: str, fields: Args) -> Rule[S]:
-        """A sheet from the fields of `add` or of a TOML table."""
+        """Makes a newcomer's sheet from the fields of `add` or of an imported file.
+
+        The default validates them as they are. Override it to roll or derive fields.
+        """
         yield from ()
         return self.sheet_type.model_validate(fields)
 
     def edit_sheet(self, scene: Scene[S], who: str, fields: Args) -> Rule[None]:
+        """Carries out `set`. Override it if a change to one field affects another."""
         yield Changed(who=who, fields=dict(fields))
 
     def form_values(self, sheet: S) -> dict[str, Any]:
-        """The present value of each of `fields`."""
+        """The current value of each of `fields`, for `set`."""
         return {param.name: getattr(sheet, param.name, None) for param in self.fields}
 
     # Turns
 
+    # The key of each roll or choice that `initiative` may ask for, with its meaning.
     initiative_answers: ClassVar[Mapping[str, str]] = {"init": "the initiative roll"}
 
     @abstractmethod
     def initiative(self, scene: Scene[S], labels: list[str]) -> Rule[int]:
-        """One initiative for all of `labels`."""
+        """Rolls and returns one initiative. The highest acts first.
+
+        `labels` is one combatant, or the members of a group, who share the result.
+        """
 
     def loses_turn(self, scene: Scene[S], who: str) -> Rule[str]:
-        """Why someone who is standing must be passed over for now, or nothing."""
+        """Why `who` is passed over this turn, such as "surprised", or "".
+
+        The engine calls it when the turn reaches a combatant who could otherwise act.
+        """
         yield from ()
         return ""
 
     def round_ends(self, scene: Scene[S]) -> Rule[None]:
+        """Runs after the last turn of each round. The scene has no markers."""
         yield from ()
 
     def round_begins(self, scene: Scene[S]) -> Rule[None]:
+        """Runs before the first turn of each round. The scene has no markers."""
         yield from ()
 
     # Attacks, damage and healing
 
+    # The arguments of `attack` besides the attackers, the targets and `with=`.
     attack_params: ClassVar[tuple[Param, ...]] = ()
+    # The key of each roll or choice that `attack` may ask for: {"hit": "the d20"}.
     attack_answers: ClassVar[Mapping[str, str]] = {}
-    # What an `Amount` with an offer spends. If it is "Luck", an unused answer whose key
-    # is `luck` or ends in `_luck` makes the log say that none was spent.
+    # The name of the points that `burn` spends to turn a roll, such as "Luck". If an
+    # answer called `luck` or `..._luck` then goes unused, the log says none was spent.
     burnable: ClassVar[str] = "points"
-    # Whether `attack` calls `resistance.scaled` itself, as it must to give a type.
+    # By default, `self.damage` within `attack` is scaled by the target's `takes=`. Set
+    # this if `attack` calls `resistance.scaled` itself, as it must for typed damage.
     scales_damage: ClassVar[bool] = False
     # Whether the attack's `pick=` spreads its actions over the targets.
     picks_targets: ClassVar[bool] = False
@@ -211,43 +281,70 @@ class Game(ABC, Generic[S]):
     def attack(
         self, scene: Scene[S], attacker: str, target: str, args: Args
     ) -> Rule[None]:
-        """One attack. The odds and the recap count the `Fact`s that it yields."""
+        """Makes one blow. `args` holds `with`, if given, and any `attack_params`.
+
+        The caller has checked both parties, and spends the action afterwards. It also
+        splits an attack by or on several into single blows. Yield a `Fact` for a `hit`,
+        for `damage` and for anyone `down`: the odds and the recap count those.
+        """
 
     def spends_action(self, scene: Scene[S], attacker: str, args: Args) -> bool:
-        """Whether this attack costs an action, when made on the attacker's turn."""
+        """Whether this attack costs an action. An attack out of turn never does."""
         return True
 
     def ways_to_attack(self, sheet: S, weapons: list[Way]) -> list[Way]:
-        """What Tab steps through while aiming. `weapons` leads with the usual one."""
+        """The choices that Tab steps through while the GM aims an attack.
+
+        `weapons` has one for each weapon, with the usual one first. Add any others,
+        such as a backstab.
+        """
         return weapons
 
     def why_no_attack(self, scene: Scene[S], attacker: str, args: Args) -> str:
-        """Why this blow of a volley must be left out, such as `gun is empty`."""
+        """Why a blow of a volley is left out, such as "gun is empty", or "" to make it.
+
+        Without a reason here, one attacker's refusal would stop the whole group.
+        """
         return ""
 
     def pick_target(
         self, scene: Scene[S], attacker: str, candidates: list[str], how: str
     ) -> Rule[str]:
-        """With `picks_targets`, for other values of `pick=` than `in-turn`."""
+        """Chooses the target of one action, for an attack with `pick=`.
+
+        `how` is the value of `pick=`, such as "random". The caller handles `in-turn`.
+        """
         yield from ()
         return candidates[0]
 
     @abstractmethod
-    def damage(self, scene: Scene[S], who: str, amount: int) -> Rule[None]: ...
+    def damage(self, scene: Scene[S], who: str, amount: int) -> Rule[None]:
+        """Takes `amount` off the health of `who`, and says so in the log.
+
+        Armor and resistances have been applied already. The `damage` command and
+        effects that `hurt` both come here. Yield a `Fact` for the `damage`, and another
+        if it puts `who` `down`.
+        """
 
     @abstractmethod
-    def heal(self, scene: Scene[S], who: str, amount: int) -> Rule[None]: ...
+    def heal(self, scene: Scene[S], who: str, amount: int) -> Rule[None]:
+        """Gives `who` back up to `amount` of health, and says so in the log."""
 
     def test_blow(self, who: str, amount: int) -> Command | None:
-        """A hit that has yet to meet the armor, if armor here soaks and wears."""
+        """A command that hits `who` for `amount` before armor, or None.
+
+        Override it if armor soaks damage and wears out. The odds play the command, and
+        watch `protection`, to work out how long the armor will last.
+        """
         return None
 
     def protection(self, state: State, sheet: S) -> tuple[str, Hashable]:
-        """What wears down under `test_blow`: its name and its present value."""
+        """The name and value of what `test_blow` wears down: "Armor Die" and d6."""
         return "armor", None
 
     # Conditions and effects
 
+    # The labels that `condition` suggests. Any other text is allowed too.
     usual_conditions: ClassVar[tuple[str, ...]] = (
         "blinded",
         "entangled",
@@ -255,36 +352,42 @@ class Game(ABC, Generic[S]):
         "prone",
         "stunned",
     )
-    effect_keys: ClassVar[tuple[Param, ...]] = ()  # that rules ask `modifiers` for
+    # The numbers that an effect may carry, besides `hurt` and the other common keys.
+    # A key does nothing until a rule adds it in, with `modifiers.terms(who, key)`.
+    effect_keys: ClassVar[tuple[Param, ...]] = ()
+    # Effects that are given by name: {"ducking": {"against": -2, "rounds": 1}}.
     presets: ClassVar[Mapping[str, Preset]] = {}
 
     # The simulator
 
-    # The report's words for `simulated_turn`, and for what that leaves out.
+    # The report's words for how `simulated_turn` fights, and for what it leaves out.
     simulated: ClassVar[str] = "with the first weapon and default choices"
     unsimulated: ClassVar[str] = ""
 
     def simulated_turn(
         self, scene: Scene[S], who: str, pick_target: Callable[[], str]
     ) -> Iterator[Command]:
-        """What `who` does with a turn. `pick_target` gives a standing enemy.
+        """Yields the commands that `who` gives in one turn of a simulated fight.
 
-        Each command is played before the next is asked for, and must be legal. No
-        more are asked for once `who` is down or the fight is over.
+        The default attacks once for each action. `pick_target()` gives a standing
+        enemy. Each command must be legal, and is played before the next is asked for.
+        The turn ends early if `who` goes down or the fight is over.
         """
         for _ in range(scene.state.actions_left(who)):
             yield Command("attack", {"attackers": [who], "targets": [pick_target()]})
 
     # Commands and house rules
 
+    # The game's options, by the key that `rule` takes. Read one with `scene.rule`.
     house_rules: ClassVar[Mapping[str, HouseRule]] = {}
 
     @cached_property
     def all_house_rules(self) -> dict[str, HouseRule]:
-        """This game's, and then those of every game."""
+        """The game's house rules, and the common ones that it does not replace."""
         return {**self.house_rules, **COMMON_HOUSE_RULES, **self.house_rules}
 
     def house_rule(self, state: State, key: str) -> str:
+        """The value of a house rule. Use it where there is a state but no scene."""
         return self.all_house_rules[key].value(state.rules.get(key))
 
     @cached_property

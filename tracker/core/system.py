@@ -1,7 +1,12 @@
-"""What a game provides.
+"""`RuleSystem`: the class that a game subclasses.
 
-Subclass `RuleSystem` and name it in the `tracker.systems` entry-point group. Its rules
-are the members of `Game`, in `scene.py`; the rest is here, by job.
+A game sets `name`, `title` and `sheet_type`, and writes five methods: `initiative`,
+`attack`, `damage`, `heal` and `panel`. Everything else has a default. The package names
+the class in the `tracker.systems` entry-point group, and `docs/another-game.md` has a
+whole example.
+
+The members that decide what happens are inherited from `Game`, in `scene.py`. The
+members here say how the game is shown, imported and upgraded.
 """
 
 from abc import abstractmethod
@@ -25,18 +30,29 @@ if TYPE_CHECKING:
 class RuleSystem(Game[S]):
     # Commands
 
+    """A game, with its sheet class as the type argument: `RuleSystem[PlainSheet]`.
+
+    An instance may serve any number of fights, so it must keep nothing about one.
+    """
+
+    # The game's own commands. One with the verb of a common command replaces it.
     own_commands: ClassVar[tuple[CommandSpec, ...]] = ()
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
-        """One of the game's own takes the place of a common one of the same verb."""
+        """The common commands and `own_commands`, by verb. A game need not override
+        this.
+        """
         specs = {spec.verb: spec for spec in common_commands(self)}
         specs |= {spec.verb: spec for spec in self.own_commands}
         self._refuse_shared_keys(specs, taken={})
         return specs
 
     def refuse_clashing_keys(self, screen_keys: Mapping[str, str]) -> None:
-        """`screen_keys` says what each key that the screen keeps for itself does."""
+        """Raises a `Refusal` if a command has a key that the screen uses.
+
+        The screen calls this with its keys and what they do: `{"n": "next turn"}`.
+        """
         self._refuse_shared_keys(self.commands, taken=dict(screen_keys))
 
     def _refuse_shared_keys(
@@ -53,14 +69,17 @@ class RuleSystem(Game[S]):
 
     # Words
 
-    # Other games that this one serves: each title, with what a GM might type for it.
+    # Published games that can be played with this one, so that a search finds it.
+    # Each title has its other spellings: {"Old-School Essentials": ("ose", "b/x")}.
     serves: ClassVar[Mapping[str, tuple[str, ...]]] = {}
-    health_unit: ClassVar[str] = "hit points"
-    damage_unit: ClassVar[str] = "damage"
-    reference: ClassVar[tuple[str, ...]] = ()  # paragraphs for the help screen
+    health_unit: ClassVar[str] = "hit points"  # what the replay's chart counts
+    damage_unit: ClassVar[str] = "damage"  # what the odds count, such as "wounds"
+    reference: ClassVar[
+        tuple[str, ...]
+    ] = ()  # the rules in brief, as paragraphs of help
 
     def health_words(self, sheet: S) -> str:
-        """All that players learn of a foe."""
+        """What players are told of a foe's health in place of numbers: "badly hurt"."""
         left, full = sheet.health
         if sheet.status != "ok":
             return sheet.status
@@ -70,20 +89,26 @@ class RuleSystem(Game[S]):
 
     # The initiative list
 
+    # The game's columns, each with a title and a width. The first shows health.
     columns: ClassVar[tuple[Column, ...]] = (Column("Health", 13),)
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        """One cell for each of `columns`. The first shows health."""
+        """A combatant's row: one cell for each of `columns`.
+
+        The default is a health bar and `5/9`. To show a number as effects change it,
+        add `modifiers.bonus(who, "ac")` to the sheet's own.
+        """
         left, full = who.sheet.health
         return ((*bar(left, full), Span(f" {left}/{full}")),)
 
     def tags(self, state: State, sheet: S) -> Line:
-        """Words for the end of a row."""
+        """Short words for the end of a row, one span each, such as `+3 hp`."""
         return ()
 
     # The sheet
 
     def sheet_of(self, who: Combatant) -> S:
+        """`who.sheet`, typed as this game's sheet. `who` must not be a marker."""
         assert isinstance(who.sheet, self.sheet_type)
         return who.sheet
 
@@ -91,13 +116,22 @@ class RuleSystem(Game[S]):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        """The live sheet of `who`. Players see the party's, without `against`."""
+        """The sheet of `who` as the screen shows it, in lines of at most `width` cells.
+
+        `against` is the other party to the likely attack, or None. Players are shown
+        the party's panels too, always with `against` as None.
+        """
 
     def headline(self, sheet: S) -> str:
+        """Health in a few characters, for titles and reports: `HP 5/9`."""
         return "{}/{}".format(*sheet.health)
 
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
-        """What a post says of a party member beside the `headline`, in plain words."""
+        """The phrases that a post lists after a party member's `headline`.
+
+        The default takes them from the row's other cells and tags: `["AC 14", "+3
+        hp"]`.
+        """
         cells = zip(self.columns, map(plain, self.row_cells(state, who)), strict=False)
         _health, *others = cells
         phrases = [
@@ -106,52 +140,66 @@ class RuleSystem(Game[S]):
         return phrases + [tag.text for tag in self.tags(state, self.sheet_of(who))]
 
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
-        """The `sheet` of the JSON output."""
+        """A combatant's `sheet` in JSON output. The default has every field."""
         return who.sheet.model_dump(mode="json")
 
     def gear(self, who: Combatant) -> list[Gear]:
+        """The rows of the gear editor for `who`: weapons, armor and the like."""
         return []
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
+        """The gear editor's keys that give `who` something new."""
         return ()
 
     # Between fights
 
     def carried(self, sheet: S) -> list[Span]:
-        """What goes on with them besides health, effects and counters."""
+        """What a character takes into the next fight, as phrases for the GM to check.
+
+        Health, effects and counters are listed already. Add the rest, such as spent
+        Luck.
+        """
         return []
 
     def chores(self, state: State) -> list[Chore]:
-        """What the GM is offered before the next fight."""
+        """The jobs that the GM is offered between fights, such as healing the party."""
         return [Chore("heal", "heal", {"targets": PARTY})]
 
     # The recap
 
-    feats: ClassVar[Mapping[str, Feat]] = {}  # by the kind of `Fact`
+    # The words for the game's own kinds of `Fact`: {"cast": Feat("cast", "a spell")}.
+    feats: ClassVar[Mapping[str, Feat]] = {}
+    # The facts to add up beside hits and damage. Each gets a column in the recap.
     figures: ClassVar[tuple[Figure, ...]] = ()
 
     # Files and the library
 
-    starter_library: ClassVar[str] = ""  # a package that holds a `starter.toml`
+    # The package whose `starter.toml` holds creatures and gear that come with the game.
+    starter_library: ClassVar[str] = ""
 
     def written(self, sheet: S) -> dict[str, Any]:
-        """The fields from which `new_sheet` makes this sheet again."""
+        """A sheet as fields for a TOML file, from which `new_sheet` makes it again."""
         return sheet.model_dump(mode="json", exclude_defaults=True)
 
     def rested(self, sheet: S) -> S:
-        """The sheet as it enters another fight, without what lasts only for this."""
+        """A sheet as it enters the next fight, without what lasted for this one."""
         return sheet
 
     def fresh(self, sheet: S) -> dict[str, Any]:
-        """The fields of an unhurt copy, for the library."""
+        """The fields of an unhurt copy, for the library. Override it to heal wounds."""
         return self.written(self.rested(sheet))
 
     def is_own_layout(self, text: str) -> bool:
-        """Whether it is for `read_text` even if it holds what looks like a table."""
+        """Whether `text` goes to `read_text` even if it looks like a spreadsheet."""
         return False
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
-        """Combatants in this game's published layouts. It refuses with a `BadLine`."""
+        """Reads combatants from text in the game's printed layouts, such as stat
+        blocks.
+
+        TOML, spreadsheets and typed sheets are read without this method. Raise
+        `BadLine` for text that cannot be read. `tracker.core.printed` has helpers.
+        """
         raise BadLine(
             1,
             f"{self.title} reads only TOML files with [[combatant]] tables, "
@@ -159,26 +207,35 @@ class RuleSystem(Game[S]):
             "and sheets typed as a name above lines of FIELD: VALUE",
         )
 
-    # For each field or other key, what else a column may call it, with commas between.
+    # Other headings that a spreadsheet may give a field: {"hp": "hit points, health"}.
     column_names: ClassVar[Mapping[str, str]] = {}
-    # The keys that only a character has a value for: such a row joins the party.
+    # Columns that only a player's character fills in. Such a row joins the party.
     character_columns: ClassVar[tuple[str, ...]] = ()
 
     def read_record(self, record: "Record", state: State) -> None:
-        """Takes the cells of a spreadsheet's row that need more than `fields` say."""
+        """Reads the cells of a spreadsheet's row that are not simply one of `fields`.
+
+        An example is a cell that lists several attacks. Put what is read into `record`.
+        """
 
     # Stored fights
 
+    # Raise it when a field or an argument is renamed, or its default changes. Every
+    # entry is stored with the version that wrote it, and is upgraded as it is read.
     version: ClassVar[int] = 1
 
     def upgrade(self, version: int, fields: dict[str, Any]) -> dict[str, Any]:
-        """Turns some or all of a sheet stored by `version` into the next version's."""
+        """Turns sheet fields that `version` stored into those of `version + 1`.
+
+        `fields` is a whole sheet, or only the fields of one `Changed` event, so any key
+        may be missing.
+        """
         return fields
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        """Turns a command stored by `version` into the next version's.
+        """Turns a command that `version` stored into that of `version + 1`.
 
         A correction runs stored commands again, and is refused if one of them has an
-        argument that its spec lacks.
+        argument that its spec no longer declares.
         """
         return command
