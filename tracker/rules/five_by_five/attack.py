@@ -12,132 +12,14 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, Span, about, plain, plural, say
 from tracker.core.values import between, read_number
 from tracker.rules.five_by_five.ranks import Cell, chart, index_of
-from tracker.rules.five_by_five.roll import Result, Trial, answer_keys, must_roll, roll
+from tracker.rules.five_by_five.roll import (
+    Result,
+    Trial,
+    answer_keys,
+    must_roll,
+    roll_trial,
+)
 from tracker.rules.five_by_five.sheet import SHIFT, FiveSheet, Ranked, Weapon, sheet_of
-
-# JOINED rules.five_by_five.wounds: Wounds, and being out.
-
-
-def _announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
-    yield Fact(kind="down", who=who, by=by)
-    yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
-
-
-def wound(scene: Scene[FiveSheet], who: str, amount: int, by: str = "") -> Rule[None]:
-    sheet = scene.sheet(who)
-    if not amount:
-        yield say(scene.name(who), " takes no wound.", joins=bool(by))
-        return
-    # Wounds stop at out, so that any healing brings someone back.
-    wounds = min(sheet.out_at, sheet.wounds + amount)
-    yield Changed(who=who, fields={"wounds": wounds})
-    yield Fact(kind="damage", who=who, by=by, amount=amount)
-    change = f": {sheet.wounds}→{wounds} of {sheet.out_at}"
-    count = scene.secret(change, who, style="strong")
-    yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
-    if wounds == sheet.out_at:
-        yield from _announce_out(scene, who, by)
-
-
-def heal(scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-    sheet = scene.sheet(who)
-    before = min(sheet.wounds, sheet.out_at)
-    wounds = max(0, before - amount)
-    yield Changed(who=who, fields={"wounds": wounds})
-    healed = f" {plural(before - wounds, 'wound')}: {wounds}/{sheet.out_at}"
-    yield say(scene.name(who), " heals", scene.secret(healed, who), ".")
-
-
-def edit_sheet(scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
-    stood = scene[who].status == "ok"
-    yield Changed(who=who, fields=dict(fields))
-    if stood and scene[who].status == "out":
-        yield from _announce_out(scene, who, "")
-
-
-# JOINED rules.five_by_five.defense: Defending against a hit, and the action that it
-# costs.
-
-
-def _defends_unasked(sheet: FiveSheet) -> bool:
-    if sheet.defends == "ask":
-        return sheet.sword_and_board
-    return sheet.defends == "always"
-
-
-def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
-    """Whether the hit is cancelled."""
-    sheet = scene.sheet(who)
-    if not sheet.defenses_left:
-        yield lambda: _undefended(scene, who, ", having no defense left")
-        return False
-    free = sheet.sword_and_board
-    at_stake = sheet.can_act and not free
-    trial = Trial(
-        key="defend",
-        who=who,
-        what="Defend, spending the next action" if at_stake else "Defend",
-        base=index_of(sheet.defend, shift),
-        effects=terms(scene[who], "defend_shift"),
-        optional=True,
-        declined=not _defends_unasked(sheet),
-        automatic=sheet.defends == "never",
-    )
-    result = yield from roll(scene, trial)
-    if result is None:
-        yield lambda: _undefended(scene, who, "")
-        return False
-
-    may_defend_again = free and result.critical
-    spends_action = at_stake and not result.critical
-    fields = {
-        "defenses_left": sheet.defenses_left - (not may_defend_again),
-        "can_act": sheet.can_act and not spends_action,
-    }
-    yield Changed(who=who, fields=fields)
-    cost = _cost(result, may_defend_again, spends_action)
-    yield lambda: _told(scene, who, result, cost)
-    yield from result.remarks
-    return result.success
-
-
-def _cost(result: Result, may_defend_again: bool, spends_action: bool) -> str:
-    if may_defend_again:
-        return ", critically, and may defend again"
-    if result.critical:
-        return ", critically, at no cost"
-    if spends_action:
-        return ", and spends the next action"
-    return ""
-
-
-def _undefended(scene: Scene[FiveSheet], who: str, why: str) -> Sentence:
-    reason = scene.secret(why, who)
-    return say(scene.name(who), " does not defend", reason, ".", joins=True)
-
-
-def _told(scene: Scene[FiveSheet], who: str, result: Result, cost: str) -> Sentence:
-    verdict = Span(" defends", "good") if result.success else Span(" fails to defend")
-    arithmetic = result.told(gm=scene.is_secret(who), before=" (", after=")")
-    return say(scene.name(who), verdict, *arithmetic, f"{cost}.", joins=True)
-
-
-def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
-    if scene.sheet(who).can_act:
-        return ""
-    yield Changed(who=who, fields={"can_act": True})
-    return "the action was spent defending"
-
-
-def renew_defenses(scene: Scene[FiveSheet]) -> Rule[None]:
-    for who in scene.state.fighters():
-        if sheet_of(who).defenses_left != 1:
-            yield Changed(who=who.label, fields={"defenses_left": 1})
-
-
-# JOINED rules.five_by_five.attack: An attack: the Attack roll, any defense, then the
-# roll for damage.
-
 
 ATTACK_PARAMS = (
     replace(SHIFT, nudge="+-"),
@@ -195,7 +77,7 @@ def attack(
     )
     swing = yield from must_roll(scene, trial)
     yield Merge(("swing", swing.success, swing.critical))
-    yield lambda: _swung(scene, attacker, target, weapon, swing)
+    yield lambda: _swing_sentence(scene, attacker, target, weapon, swing)
     yield from swing.remarks
     if not swing.success:
         return
@@ -205,10 +87,10 @@ def attack(
     if defended:
         return
     yield Merge(("undefended", swing.critical))
-    yield from _damage(scene, attacker, target, weapon, swing.critical, args)
+    yield from _roll_damage(scene, attacker, target, weapon, swing.critical, args)
 
 
-def _damage(
+def _roll_damage(
     scene: Scene[FiveSheet],
     attacker: str,
     target: str,
@@ -234,13 +116,13 @@ def _damage(
         "critical hit": critical_hit,
         "critical roll": blow.critical,
     }
-    yield lambda: _damaged(scene, target, blow, causes)
+    yield lambda: _damage_sentence(scene, target, blow, causes)
     wounds = sum(causes.values())
     if args.get("dealt") is not None:
         wounds = args["dealt"]
     elif scene[target].conditions:
         wounds = yield from scaled(scene, target, wounds, {"type": weapon.type})
-    yield from wound(scene, target, wounds, attacker)
+    yield from take_wounds(scene, target, wounds, attacker)
     yield from blow.remarks
 
 
@@ -250,7 +132,7 @@ def _verb(swing: Result) -> Span:
     return Span(" hits " if swing.success else " misses ")
 
 
-def _swung(
+def _swing_sentence(
     scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result
 ) -> Sentence:
     deed = (scene.name(attacker), _verb(swing), scene.name(target))
@@ -260,7 +142,7 @@ def _swung(
     return say(*deed, armed, *arithmetic, ".")
 
 
-def _damaged(
+def _damage_sentence(
     scene: Scene[FiveSheet], target: str, blow: Result, causes: dict[str, int]
 ) -> Sentence:
     """The number to beat gives away the armor, so players get only their own dice."""
@@ -281,3 +163,120 @@ def _damaged(
         gm=scene.is_secret(attacker),
         joins=True,
     )
+
+
+def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
+    """Whether the hit is cancelled."""
+    sheet = scene.sheet(who)
+    if not sheet.defenses_left:
+        yield lambda: _undefended_sentence(scene, who, ", having no defense left")
+        return False
+    free = sheet.sword_and_board
+    at_stake = sheet.can_act and not free
+    trial = Trial(
+        key="defend",
+        who=who,
+        what="Defend, spending the next action" if at_stake else "Defend",
+        base=index_of(sheet.defend, shift),
+        effects=terms(scene[who], "defend_shift"),
+        optional=True,
+        declined=not _defends_unasked(sheet),
+        automatic=sheet.defends == "never",
+    )
+    result = yield from roll_trial(scene, trial)
+    if result is None:
+        yield lambda: _undefended_sentence(scene, who, "")
+        return False
+
+    may_defend_again = free and result.critical
+    spends_action = at_stake and not result.critical
+    fields = {
+        "defenses_left": sheet.defenses_left - (not may_defend_again),
+        "can_act": sheet.can_act and not spends_action,
+    }
+    yield Changed(who=who, fields=fields)
+    cost = _defense_cost(result, may_defend_again, spends_action)
+    yield lambda: _defense_sentence(scene, who, result, cost)
+    yield from result.remarks
+    return result.success
+
+
+def _defends_unasked(sheet: FiveSheet) -> bool:
+    if sheet.defends == "ask":
+        return sheet.sword_and_board
+    return sheet.defends == "always"
+
+
+def _defense_cost(result: Result, may_defend_again: bool, spends_action: bool) -> str:
+    if may_defend_again:
+        return ", critically, and may defend again"
+    if result.critical:
+        return ", critically, at no cost"
+    if spends_action:
+        return ", and spends the next action"
+    return ""
+
+
+def _undefended_sentence(scene: Scene[FiveSheet], who: str, why: str) -> Sentence:
+    reason = scene.secret(why, who)
+    return say(scene.name(who), " does not defend", reason, ".", joins=True)
+
+
+def _defense_sentence(
+    scene: Scene[FiveSheet], who: str, result: Result, cost: str
+) -> Sentence:
+    verdict = Span(" defends", "good") if result.success else Span(" fails to defend")
+    arithmetic = result.told(gm=scene.is_secret(who), before=" (", after=")")
+    return say(scene.name(who), verdict, *arithmetic, f"{cost}.", joins=True)
+
+
+def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
+    if scene.sheet(who).can_act:
+        return ""
+    yield Changed(who=who, fields={"can_act": True})
+    return "the action was spent defending"
+
+
+def renew_defenses(scene: Scene[FiveSheet]) -> Rule[None]:
+    for who in scene.state.fighters():
+        if sheet_of(who).defenses_left != 1:
+            yield Changed(who=who.label, fields={"defenses_left": 1})
+
+
+def take_wounds(
+    scene: Scene[FiveSheet], who: str, amount: int, by: str = ""
+) -> Rule[None]:
+    sheet = scene.sheet(who)
+    if not amount:
+        yield say(scene.name(who), " takes no wound.", joins=bool(by))
+        return
+    # Wounds stop at out, so that any healing brings someone back.
+    wounds = min(sheet.out_at, sheet.wounds + amount)
+    yield Changed(who=who, fields={"wounds": wounds})
+    yield Fact(kind="damage", who=who, by=by, amount=amount)
+    change = f": {sheet.wounds}→{wounds} of {sheet.out_at}"
+    count = scene.secret(change, who, style="strong")
+    yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
+    if wounds == sheet.out_at:
+        yield from _announce_out(scene, who, by)
+
+
+def heal_wounds(scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
+    sheet = scene.sheet(who)
+    before = min(sheet.wounds, sheet.out_at)
+    wounds = max(0, before - amount)
+    yield Changed(who=who, fields={"wounds": wounds})
+    healed = f" {plural(before - wounds, 'wound')}: {wounds}/{sheet.out_at}"
+    yield say(scene.name(who), " heals", scene.secret(healed, who), ".")
+
+
+def edit_sheet(scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
+    stood = scene[who].status == "ok"
+    yield Changed(who=who, fields=dict(fields))
+    if stood and scene[who].status == "out":
+        yield from _announce_out(scene, who, "")
+
+
+def _announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
+    yield Fact(kind="down", who=who, by=by)
+    yield say(scene.name(who), Span(" is out.", "bad"), joins=True)

@@ -62,7 +62,7 @@ def index_of(rank: str, shift: int = 0) -> int:
     return RANKS.index(rank) + shift
 
 
-def shown(index: int) -> str:
+def rank_with_number(index: int) -> str:
     return f"{RANKS[index]} {TARGET_NUMBERS[index]}"
 
 

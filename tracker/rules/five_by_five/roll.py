@@ -15,12 +15,9 @@ from tracker.rules.five_by_five.ranks import (
     TOP,
     on_ladder,
     product,
-    shown,
+    rank_with_number,
 )
 from tracker.rules.five_by_five.sheet import FiveSheet
-
-# JOINED rules.five_by_five.throw: What is asked of a 5×5 roll, and what came of it.
-
 
 TWO_DICE = Dice((6, 6))
 Faces = tuple[int, ...]
@@ -43,8 +40,6 @@ class Trial(NamedTuple):
 
     @property
     def rank(self) -> int:
-        if not self.effects and 0 <= self.base <= TOP:
-            return self.base
         return on_ladder(self.base + total(*self.effects))
 
     @property
@@ -80,7 +75,9 @@ class Trial(NamedTuple):
 
     def _target(self, rank: int) -> str:
         # The chart gives damage a bare number, which is nobody's rank.
-        return str(TARGET_NUMBERS[rank]) if self.key == "dmg" else shown(rank)
+        return (
+            str(TARGET_NUMBERS[rank]) if self.key == "dmg" else rank_with_number(rank)
+        )
 
     def worked(self, faces: Faces, *, gm: bool) -> Line:
         """As in `2×3 = 6 vs Ex 6 (+1 aided)`. Hidden effects follow, for the GM."""
@@ -110,10 +107,79 @@ class Result(NamedTuple):
         return line(Span(before, gm=gm), *arithmetic, *ending)
 
 
-# JOINED rules.five_by_five.karma: Karma: earned on doubles, and spent on a failure.
+def roll_trial(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
+    """None if an optional roll was declined."""
+    faces = yield Roll(
+        trial.key,
+        trial.who,
+        TWO_DICE,
+        trial.what,
+        goal=trial.goal,
+        by_face=True,
+        optional=trial.optional,
+        declined=trial.declined,
+        automatic=trial.automatic,
+        zero_is_top=True,
+        shared_with=trial.shared_with,
+    )
+    if faces is None:
+        return None
+    if trial.succeeds(faces):
+        exact = 0 < trial.number == product(faces)
+        return Result(trial, faces, success=True, critical=exact)
+    return (yield from karma_after_failure(scene, trial, faces))
 
 
-def _ask(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
+def must_roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result]:
+    result = yield from roll_trial(scene, trial)
+    assert result is not None
+    return result
+
+
+def answer_keys(key: str, help: str) -> dict[str, str]:
+    return {
+        key: help,
+        f"{key}_karma": "Karma spent on it",
+        f"{key}_reroll": "its second roll, under karma=reroll",
+    }
+
+
+def karma_after_failure(
+    scene: Scene[FiveSheet], trial: Trial, faces: Faces
+) -> Rule[Result]:
+    who = trial.who
+    ask = _ask_for_karma(scene, trial, faces)
+    spent = yield ask
+    karma = scene.sheet(who).karma
+    if trial.fails_as_doubles(faces) and scene[who].side == "party":
+        yield Changed(who=who, fields={"karma": min(MAX_NUMBER, karma + 1)})
+        earned = say(scene.name(who), " earns 1 Karma.", joins=True)
+        return Result(trial, faces, remarks=(earned,))
+
+    rerolls = scene.rule("karma") == "reroll"
+    if spent:
+        yield Changed(who=who, fields={"karma": karma - spent})
+        yield Fact(kind="spent", who=who, what="Karma", amount=spent)
+        if rerolls:
+            return (yield from _roll_again(trial, faces))
+        raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
+        known = TARGET_NUMBERS[min(TOP, trial.known_rank + spent)]
+        return Result(
+            trial,
+            faces,
+            success=spent >= ask.least,  # a player may have spent too few
+            karma=f", {spent} Karma makes it {known}",
+            karma_in_secret=f" (really {raised})" if raised != known else "",
+        )
+    if ask.offer:
+        outcome = "roll again" if rerolls else "hit"
+        hint = f"{ask.offer} Karma would {outcome}."
+        offered = say(Span(hint, "offer"), gm=True, joins=True)
+        return Result(trial, faces, remarks=(offered,))
+    return Result(trial, faces)
+
+
+def _ask_for_karma(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
     karma = scene.sheet(trial.who).karma
     rolled = product(faces)
     least = 1
@@ -149,39 +215,6 @@ def _ask(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
     )
 
 
-def after_failure(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Rule[Result]:
-    who = trial.who
-    ask = _ask(scene, trial, faces)
-    spent = yield ask
-    karma = scene.sheet(who).karma
-    if trial.fails_as_doubles(faces) and scene[who].side == "party":
-        yield Changed(who=who, fields={"karma": min(MAX_NUMBER, karma + 1)})
-        earned = say(scene.name(who), " earns 1 Karma.", joins=True)
-        return Result(trial, faces, remarks=(earned,))
-
-    rerolls = scene.rule("karma") == "reroll"
-    if spent:
-        yield Changed(who=who, fields={"karma": karma - spent})
-        yield Fact(kind="spent", who=who, what="Karma", amount=spent)
-        if rerolls:
-            return (yield from _roll_again(trial, faces))
-        raised = TARGET_NUMBERS[min(TOP, trial.rank + spent)]
-        known = TARGET_NUMBERS[min(TOP, trial.known_rank + spent)]
-        return Result(
-            trial,
-            faces,
-            success=spent >= ask.least,  # a player may have spent too few
-            karma=f", {spent} Karma makes it {known}",
-            karma_in_secret=f" (really {raised})" if raised != known else "",
-        )
-    if ask.offer:
-        outcome = "roll again" if rerolls else "hit"
-        hint = f"{ask.offer} Karma would {outcome}."
-        offered = say(Span(hint, "offer"), gm=True, joins=True)
-        return Result(trial, faces, remarks=(offered,))
-    return Result(trial, faces)
-
-
 def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
     key = f"{trial.key}_reroll"
     what = f"{trial.what} again"
@@ -194,43 +227,3 @@ def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
         karma=f", 1 Karma rolls {trial.spelled(faces)}",
         success=trial.succeeds(faces),
     )
-
-
-# JOINED rules.five_by_five.roll: The 5×5 roll.
-
-
-def roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
-    """None if an optional roll was declined."""
-    faces = yield Roll(
-        trial.key,
-        trial.who,
-        TWO_DICE,
-        trial.what,
-        goal=trial.goal,
-        by_face=True,
-        optional=trial.optional,
-        declined=trial.declined,
-        automatic=trial.automatic,
-        zero_is_top=True,
-        shared_with=trial.shared_with,
-    )
-    if faces is None:
-        return None
-    if trial.succeeds(faces):
-        exact = 0 < trial.number == product(faces)
-        return Result(trial, faces, success=True, critical=exact)
-    return (yield from after_failure(scene, trial, faces))
-
-
-def must_roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result]:
-    result = yield from roll(scene, trial)
-    assert result is not None
-    return result
-
-
-def answer_keys(key: str, help: str) -> dict[str, str]:
-    return {
-        key: help,
-        f"{key}_karma": "Karma spent on it",
-        f"{key}_reroll": "its second roll, under karma=reroll",
-    }

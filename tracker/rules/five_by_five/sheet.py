@@ -21,9 +21,6 @@ from tracker.core.values import (
 )
 from tracker.rules.five_by_five.ranks import RANKS, read_rank
 
-# JOINED rules.five_by_five.sheet: A Five by Five combatant's numbers.
-
-
 Rank = Annotated[str, checked(read_rank)]
 STYLES = ("normal", "sword-and-board")
 DEFENDS = ("ask", "always", "never")
@@ -50,7 +47,7 @@ class Weapon(Ranked):
     type: Name | None = None  # of its damage
 
 
-UNARMED = Weapon.model_construct(name="unarmed", rank="Un")
+UNARMED = Weapon(name="unarmed", rank="Un")
 
 
 class FiveSheet(Sheet):
@@ -100,10 +97,6 @@ def sheet_of(who: Combatant) -> FiveSheet:
     if not isinstance(who.sheet, FiveSheet):
         raise is_a_marker(who)
     return who.sheet
-
-
-# JOINED rules.five_by_five.fields: What `add` and `set` take, and arguments that
-# several commands share.
 
 
 def rank_param(name: str, help: str, *, first: bool = False) -> Param:

@@ -11,32 +11,33 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, say
 from tracker.core.values import read_number
 from tracker.core.views import Gear, GearAction
-from tracker.rules.five_by_five import attack, gear, traits
 from tracker.rules.five_by_five.attack import (
+    ATTACK_ANSWERS,
+    ATTACK_PARAMS,
+    attack,
     edit_sheet,
-    heal,
+    heal_wounds,
     loses_turn,
     renew_defenses,
-    wound,
+    take_wounds,
 )
+from tracker.rules.five_by_five.gear import ARMOR, WEAPON, new_sheet
 from tracker.rules.five_by_five.ranks import index_of, split_notation
 from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
 from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet, sheet_of
+from tracker.rules.five_by_five.traits import CHECK, TRAIT
 from tracker.rules.five_by_five.views import (
     COLUMNS,
     at_a_glance,
-    cells,
     gear_rows,
+    list_cells,
+    list_tags,
     new_gear,
     panel,
-    tags,
 )
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
-
-
-# JOINED rules.five_by_five.house_rules: What `rule` can change.
 
 
 HOUSE_RULES = {
@@ -48,10 +49,6 @@ HOUSE_RULES = {
         "a point raises the target one rank, or rolls again", ("shift", "reroll")
     ),
 }
-
-
-# JOINED rules.five_by_five.presets: What an effect can change in Five by Five, and the
-# usual effects.
 
 
 EFFECT_KEYS = (
@@ -67,16 +64,12 @@ PRESETS: dict[str, Preset] = {
 }
 
 
-# JOINED rules.five_by_five.initiative: Turn order: the party rolls Interrupt to go
-# before the foes.
-
-
 BEFORE_FOES = 3
 WITH_FOES = 2
 AFTER_FOES = 1
 
 
-def initiative(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
+def _roll_interrupt(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
     if scene[labels[0]].side != "party":
         return WITH_FOES
     ranks = {label: index_of(scene.sheet(label).interrupt) for label in labels}
@@ -96,35 +89,28 @@ def initiative(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
     return BEFORE_FOES if result.success else AFTER_FOES
 
 
-# JOINED rules.five_by_five.upgrades: Commands that version 1 stored, made to resolve as
-# they did then.
-#
-# It did not read the rank in a name such as `billy club (ApW)`.
-
-
-def _as_typed(weapon: Any) -> Any:
+def _with_old_rank(weapon: Any) -> Any:
     if isinstance(weapon, dict) and split_notation(str(weapon.get("name")))[1]:
         return {"rank": "Un"} | weapon
     return weapon
 
 
-def _combatant(fields: Any) -> Any:
+def _with_old_weapons(fields: Any) -> Any:
     if isinstance(fields, dict) and isinstance(fields.get("weapons"), list):
-        return fields | {"weapons": [_as_typed(each) for each in fields["weapons"]]}
+        return fields | {
+            "weapons": [_with_old_rank(each) for each in fields["weapons"]]
+        }
     return fields
 
 
-def from_version_1(command: Command) -> Command:
+def _from_version_1(command: Command) -> Command:
     args = command.args
     if command.verb == "weapon":
-        return command._replace(args=_as_typed(args))
+        return command._replace(args=_with_old_rank(args))
     if command.verb == "import" and isinstance(args.get("combatants"), list):
-        combatants = [_combatant(fields) for fields in args["combatants"]]
+        combatants = [_with_old_weapons(fields) for fields in args["combatants"]]
         return command._replace(args=args | {"combatants": combatants})
     return command
-
-
-# JOINED rules.five_by_five.system: Five by Five as a rule system.
 
 
 class FiveByFive(RuleSystem[FiveSheet]):
@@ -139,14 +125,14 @@ class FiveByFive(RuleSystem[FiveSheet]):
         "style": "fighting style, combat style",
     }
     initiative_answers = answer_keys("init", "the Interrupt roll")
-    attack_params = attack.ATTACK_PARAMS
-    attack_answers = attack.ATTACK_ANSWERS
+    attack_params = ATTACK_PARAMS
+    attack_answers = ATTACK_ANSWERS
     own_commands = (
-        gear.WEAPON,
+        WEAPON,
         *WEAPON_COMMANDS,
-        gear.ARMOR,
-        traits.TRAIT,
-        traits.CHECK,
+        ARMOR,
+        TRAIT,
+        CHECK,
     )
     house_rules = HOUSE_RULES
     effect_keys = EFFECT_KEYS
@@ -177,22 +163,22 @@ class FiveByFive(RuleSystem[FiveSheet]):
     )
 
     def initiative(self, scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
-        return initiative(scene, labels)
+        return _roll_interrupt(scene, labels)
 
     def attack(
         self, scene: Scene[FiveSheet], attacker: str, target: str, args: Args
     ) -> Rule[None]:
-        return attack.attack(scene, attacker, target, args)
+        return attack(scene, attacker, target, args)
 
     def damage(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return wound(scene, who, amount)
+        return take_wounds(scene, who, amount)
 
     def heal(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return heal(scene, who, amount)
+        return heal_wounds(scene, who, amount)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[FiveSheet]:
         yield from ()
-        return gear.new_sheet(fields)
+        return new_sheet(fields)
 
     def edit_sheet(self, scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
         return edit_sheet(scene, who, fields)
@@ -214,10 +200,10 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        return cells(sheet_of(who))
+        return list_cells(sheet_of(who))
 
     def tags(self, state: State, sheet: FiveSheet) -> Line:
-        return tags(sheet)
+        return list_tags(sheet)
 
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
         return at_a_glance(sheet_of(who))
@@ -229,7 +215,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return new_gear(who)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        return from_version_1(command)
+        return _from_version_1(command)
 
     def written(self, sheet: FiveSheet) -> dict[str, Any]:
         # Without its rank, a name such as `club (Ap)` would be read as giving one.
@@ -245,6 +231,6 @@ class FiveByFive(RuleSystem[FiveSheet]):
         return self.written(self.rested(sheet).but(wounds=0))
 
     def read_record(self, record: "Record", state: State) -> None:
-        from tracker.rules.five_by_five.gear import read_record
+        from tracker.rules.five_by_five.spreadsheets import read_record
 
         read_record(record)

@@ -12,7 +12,7 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
 from tracker.core.values import pick
-from tracker.rules.five_by_five.ranks import index_of, shown
+from tracker.rules.five_by_five.ranks import index_of, rank_with_number
 from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
 from tracker.rules.five_by_five.sheet import (
     BASIC_TRAITS,
@@ -31,7 +31,7 @@ def set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
             yield Changed(who=who, fields={trait.name.casefold(): trait.rank})
         else:
             yield Changed(who=who, fields={"traits": put(sheet.traits, trait)})
-        has = f" has {trait.name} at {shown(index_of(trait.rank))}."
+        has = f" has {trait.name} at {rank_with_number(index_of(trait.rank))}."
         yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
 
 

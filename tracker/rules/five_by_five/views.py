@@ -5,12 +5,8 @@ from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import Column, Gear, GearAction, bar, health_style
 from tracker.rules.five_by_five.attack import damage_cell
-from tracker.rules.five_by_five.ranks import RANKS, index_of, shown
+from tracker.rules.five_by_five.ranks import RANKS, index_of, rank_with_number
 from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked, sheet_of
-
-# JOINED rules.five_by_five.damage_chart: What each weapon needs against each armor, as
-# the sheet shows it.
-
 
 _CELL_WIDTH = 4
 _CHART_WIDTH = _CELL_WIDTH * len(RANKS)
@@ -62,9 +58,6 @@ def damage_chart(
     return rows
 
 
-# JOINED rules.five_by_five.panel: A Five by Five sheet as the screen shows it.
-
-
 COLUMNS = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
 _LONGEST_TRACK = 6
 
@@ -80,14 +73,14 @@ def _wound_track(sheet: FiveSheet) -> Line:
     )
 
 
-def cells(sheet: FiveSheet) -> tuple[Line, ...]:
+def list_cells(sheet: FiveSheet) -> tuple[Line, ...]:
     if sheet.status == "out":
         return line(Span("out", "dim")), (), ()
     health = line(*_wound_track(sheet), f" {sheet.wounds}/{sheet.out_at}")
     return health, line(f"{sheet.armor}A"), line(str(sheet.defenses_left))
 
 
-def tags(sheet: FiveSheet) -> Line:
+def list_tags(sheet: FiveSheet) -> Line:
     if sheet.status == "ok" and not sheet.can_act:
         return line(Span("spent", "warn"))
     return ()
@@ -96,12 +89,12 @@ def tags(sheet: FiveSheet) -> Line:
 def at_a_glance(sheet: FiveSheet) -> list[str]:
     defenses = f"{plural(sheet.defenses_left, 'defense')} left"
     phrases = [f"armor {sheet.armor}A", defenses, f"Karma {sheet.karma}"]
-    return phrases + [tag.text for tag in tags(sheet)]
+    return phrases + [tag.text for tag in list_tags(sheet)]
 
 
 def _trait(name: str, rank: str) -> Line:
     """Hard spaces keep it whole when the row wraps."""
-    ranked = shown(index_of(rank)).replace(" ", "\xa0")
+    ranked = rank_with_number(index_of(rank)).replace(" ", "\xa0")
     return line(f"{name}\xa0", Span(ranked, "strong"))
 
 

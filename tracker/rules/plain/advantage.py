@@ -58,7 +58,7 @@ def _kept(faces: tuple[int, ...], edge: str) -> int:
     return _DICE[edge].total(faces) if edge else faces[0]
 
 
-def throw(scene: Scene[PlainSheet], roll: Roll, edge: Edge) -> Rule[Thrown]:
+def roll_d20(scene: Scene[PlainSheet], roll: Roll, edge: Edge) -> Rule[Thrown]:
     """Asks `roll`, which is of one d20, with as many dice as `edge` calls for."""
     # To ask a player for other dice than they expect would give a hidden effect away.
     asked = edge.seen if scene[roll.who].player else edge.real

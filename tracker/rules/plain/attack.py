@@ -15,12 +15,14 @@ from tracker.core.routines import PICK_ANSWER, weapon_due
 from tracker.core.saving_throws import D20
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Line, Sentence, Span, line, say
-from tracker.rules.plain.advantage import SECRET_DIE, Thrown, edge_of, sum_words, throw
+from tracker.rules.plain.advantage import (
+    SECRET_DIE,
+    Thrown,
+    edge_of,
+    roll_d20,
+    sum_words,
+)
 from tracker.rules.plain.sheet import PlainSheet, Weapon, armor_class
-
-# JOINED rules.plain.wording: How the log tells an attack. Players see the party's dice,
-# and no foe's AC.
-
 
 Parts = tuple[int | Term, ...]  # of a sum
 
@@ -39,62 +41,33 @@ class Swing:
     damage: Parts = ()  # a number, and what is added to it
 
 
-def _verb(swing: Swing) -> Span:
-    if swing.critical:
-        return Span(" crits ", "critical")
-    return Span(" hits " if swing.hit else " misses ")
-
-
-def _to_hit(scene: Scene[PlainSheet], swing: Swing) -> Line:
-    ac = scene.sheet(swing.target).ac
-    if swing.thrown is None or ac is None:
-        return ()
-    dice_are_secret = scene.is_secret(swing.attacker)
-    ac_is_secret = scene.is_secret(swing.attacker, swing.target)
-    return line(
-        Span(": ", gm=dice_are_secret),
-        *sum_words(swing.thrown, swing.bonuses, secret=dice_are_secret),
-        Span(" vs AC ", gm=ac_is_secret),
-        *worked(ac, *terms(scene[swing.target], "ac"), gm=ac_is_secret),
-    )
-
-
-def _damage(scene: Scene[PlainSheet], swing: Swing) -> Line:
-    if not swing.damage:
-        return ()
-    secret = scene.is_secret(swing.attacker)
-    first, *added = swing.damage
-    assert isinstance(first, int)
-    lead = ", for " if swing.thrown else " for "
-    told = line(Span(lead, gm=secret), *worked(first, *added, gm=secret))
-    if swing.weapon.type:
-        told += line(Span(f" {swing.weapon.type}", gm=secret))
-    return told
-
-
-def tell_swing(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
-    has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
-    armed = f" with {swing.weapon.name}" if has_a_choice else ""
-    return say(
-        scene.name(swing.attacker),
-        _verb(swing),
-        scene.name(swing.target),
-        armed,
-        *_to_hit(scene, swing),
-        *_damage(scene, swing),
-        ".",
-    )
-
-
-# JOINED rules.plain.attack: An attack, from the d20 to the hit points.
-
-
 ATTACK_ANSWERS = {
     "hit": "the d20, or both of them",
     "dmg": "the damage dice",
     **SECRET_DIE,
     **PICK_ANSWER,
 }
+
+
+def attack(
+    scene: Scene[PlainSheet], attacker: str, target: str, args: Args
+) -> Rule[None]:
+    weapon = _weapon(scene, attacker, args)
+    swing = Swing(attacker=attacker, target=target, weapon=weapon)
+    ac = armor_class(scene[target])
+    if ac is not None:
+        yield from _roll_to_hit(scene, swing, ac, args)
+    yield Merge((swing.hit, swing.critical))
+    if swing.hit:
+        yield Fact(kind="hit", who=target, by=attacker)
+    if swing.critical:
+        yield Fact(kind="critical", who=target, by=attacker)
+    if not swing.hit or weapon.damage is None:
+        yield lambda: swing_sentence(scene, swing)
+        return
+    amount = yield from _roll_damage(scene, swing, weapon.damage)
+    yield lambda: swing_sentence(scene, swing)
+    yield from land_blow(scene, target, amount, {"type": weapon.type}, by=attacker)
 
 
 def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
@@ -115,7 +88,7 @@ def _roll_to_hit(
         "hit", swing.attacker, D20, "to hit", known(*added), f"AC {ac}", terms=added
     )
     edge = edge_of(args, roll=attacker, against=scene[swing.target])
-    swing.thrown = yield from throw(scene, roll, edge)
+    swing.thrown = yield from roll_d20(scene, roll, edge)
     swing.bonuses = added
     face = swing.thrown.face
     swing.hit = face == 20 or (face != 1 and total(face, *added) >= ac)
@@ -137,28 +110,7 @@ def _roll_damage(scene: Scene[PlainSheet], swing: Swing, damage: str) -> Rule[in
     return max(0, total(shown, *added))
 
 
-def attack(
-    scene: Scene[PlainSheet], attacker: str, target: str, args: Args
-) -> Rule[None]:
-    weapon = _weapon(scene, attacker, args)
-    swing = Swing(attacker=attacker, target=target, weapon=weapon)
-    ac = armor_class(scene[target])
-    if ac is not None:
-        yield from _roll_to_hit(scene, swing, ac, args)
-    yield Merge((swing.hit, swing.critical))
-    if swing.hit:
-        yield Fact(kind="hit", who=target, by=attacker)
-    if swing.critical:
-        yield Fact(kind="critical", who=target, by=attacker)
-    if not swing.hit or weapon.damage is None:
-        yield lambda: tell_swing(scene, swing)
-        return
-    amount = yield from _roll_damage(scene, swing, weapon.damage)
-    yield lambda: tell_swing(scene, swing)
-    yield from land(scene, target, amount, {"type": weapon.type}, by=attacker)
-
-
-def land(
+def land_blow(
     scene: Scene[PlainSheet], target: str, amount: int, how: Args, by: str = ""
 ) -> Rule[None]:
     """Armor comes off first, then `takes=`, and then temporary hit points."""
@@ -179,7 +131,7 @@ def _strike(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
     amount = yield from roll_amount(args["amount"], "roll")
     for target in args["targets"]:
         scene.must_reach(target)
-        yield from land(scene, target, amount, args)
+        yield from land_blow(scene, target, amount, args)
 
 
 STRIKE = CommandSpec(
@@ -192,3 +144,50 @@ STRIKE = CommandSpec(
     key="s",
     key_help="strike",
 )
+
+
+def swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
+    has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
+    armed = f" with {swing.weapon.name}" if has_a_choice else ""
+    return say(
+        scene.name(swing.attacker),
+        _verb(swing),
+        scene.name(swing.target),
+        armed,
+        *_to_hit_words(scene, swing),
+        *_damage_words(scene, swing),
+        ".",
+    )
+
+
+def _verb(swing: Swing) -> Span:
+    if swing.critical:
+        return Span(" crits ", "critical")
+    return Span(" hits " if swing.hit else " misses ")
+
+
+def _to_hit_words(scene: Scene[PlainSheet], swing: Swing) -> Line:
+    ac = scene.sheet(swing.target).ac
+    if swing.thrown is None or ac is None:
+        return ()
+    dice_are_secret = scene.is_secret(swing.attacker)
+    ac_is_secret = scene.is_secret(swing.attacker, swing.target)
+    return line(
+        Span(": ", gm=dice_are_secret),
+        *sum_words(swing.thrown, swing.bonuses, secret=dice_are_secret),
+        Span(" vs AC ", gm=ac_is_secret),
+        *worked(ac, *terms(scene[swing.target], "ac"), gm=ac_is_secret),
+    )
+
+
+def _damage_words(scene: Scene[PlainSheet], swing: Swing) -> Line:
+    if not swing.damage:
+        return ()
+    secret = scene.is_secret(swing.attacker)
+    first, *added = swing.damage
+    assert isinstance(first, int)
+    lead = ", for " if swing.thrown else " for "
+    told = line(Span(lead, gm=secret), *worked(first, *added, gm=secret))
+    if swing.weapon.type:
+        told += line(Span(f" {swing.weapon.type}", gm=secret))
+    return told

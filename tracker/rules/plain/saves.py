@@ -20,14 +20,14 @@ from tracker.core.saving_throws import (
     tell_save,
 )
 from tracker.core.scene import Rule, Scene
-from tracker.rules.plain.advantage import D20_PARAMS, edge_of, sum_words, throw
-from tracker.rules.plain.attack import land
+from tracker.rules.plain.advantage import D20_PARAMS, edge_of, roll_d20, sum_words
+from tracker.rules.plain.attack import land_blow
 from tracker.rules.plain.sheet import PlainSheet
 
 
 def _make_save(scene: Scene[PlainSheet], args: Args, who: str) -> Rule[Save]:
     roll = save_roll(scene, who, args["dc"], [Term(args.get("mod") or 0, "mod")])
-    thrown = yield from throw(scene, roll, edge_of(args))
+    thrown = yield from roll_d20(scene, roll, edge_of(args))
     save = Save(
         who=who, what=roll.what, dc=args["dc"], face=thrown.face, bonuses=roll.terms
     )
@@ -38,7 +38,7 @@ def _make_save(scene: Scene[PlainSheet], args: Args, who: str) -> Rule[Save]:
 
 def _save(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
     make_save = partial(_make_save, scene, args)
-    return save_each(scene, args, make_save, meet_armor=partial(land, scene))
+    return save_each(scene, args, make_save, meet_armor=partial(land_blow, scene))
 
 
 def _read_damage(text: str) -> str:

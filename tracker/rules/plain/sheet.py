@@ -38,9 +38,6 @@ from tracker.core.values import (
     read_number,
 )
 
-# JOINED rules.plain.sheet: A combatant's numbers, and the fields that give them.
-
-
 FIELDS = (
     HP,
     Param(
@@ -66,7 +63,7 @@ class Weapon(Frozen):
     type: Name | None = None  # of its damage
 
 
-UNARMED = Weapon.model_construct(name="unarmed", damage="1d4")
+UNARMED = Weapon(name="unarmed", damage="1d4")
 
 
 class PlainSheet(HitPointSheet):
@@ -123,9 +120,6 @@ def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
     if stood and scene[who].status != "ok":
         yield Fact(kind="down", who=who)
         yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
-
-
-# JOINED rules.plain.weapons: Giving someone a weapon, or a routine of them.
 
 
 def weapon_numbers(weapon: Weapon) -> str:

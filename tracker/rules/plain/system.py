@@ -33,10 +33,6 @@ if TYPE_CHECKING:
     from tracker.core.printed.record import Record
 
 
-# JOINED rules.plain.presets: What an effect can change in the plain game, and the usual
-# effects.
-
-
 EFFECT_KEYS = (
     ATTACK,
     DAMAGE,
@@ -78,9 +74,6 @@ PRESETS: dict[str, Preset] = {
     "fleeing": {"skip": True},
 }
 LABELS = ("charmed", "concentrating", "deafened", "deprived", "grappled")
-
-
-# JOINED rules.plain.system: The plain game as a rule system.
 
 
 class Plain(RuleSystem[PlainSheet]):

@@ -16,14 +16,14 @@ _AT_ZERO = {
 }
 
 
-def short_name(ability: str) -> str:
+def short_ability(ability: str) -> str:
     return ability[:3].title()
 
 
 def drain_terms(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
     """What drained and lost points take off the rolls that this ability feeds."""
     change = sheet.drain_modifier(ability)
-    return (Term(change, short_name(ability)),) if change else ()
+    return (Term(change, short_ability(ability)),) if change else ()
 
 
 def save_bonuses(sheet: UmericaSheet, kind: str) -> tuple[int | Term, ...]:
@@ -34,7 +34,7 @@ def save_bonuses(sheet: UmericaSheet, kind: str) -> tuple[int | Term, ...]:
     return sheet.will, *drain_terms(sheet, "personality")
 
 
-def lowered(sheet: UmericaSheet) -> list[str]:
+def lowered_abilities(sheet: UmericaSheet) -> list[str]:
     """The abilities that are below their full score."""
     return [name for name in ABILITIES if sheet.score(name) < sheet.full_score(name)]
 
@@ -59,7 +59,7 @@ def must_be_conscious(scene: Scene[UmericaSheet], who: str) -> None:
         raise Refusal(f"{scene[who].short_name} has fainted and cannot act")
 
 
-def must_have(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
+def must_have_score(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
     if not scene.sheet(who).full_score(ability):
         name = scene[who].short_name
         raise Refusal(
@@ -67,7 +67,7 @@ def must_have(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
         )
 
 
-def lower(
+def lower_ability(
     scene: Scene[UmericaSheet], who: str, ability: str, points: int, verb: str
 ) -> Rule[None]:
     sheet = scene.sheet(who)
@@ -92,8 +92,8 @@ def drain(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     # In a crowd, those without the score have nothing to lose.
     victims = [who for who in args["targets"] if scene.sheet(who).full_score(ability)]
     for who in victims or args["targets"]:
-        must_have(scene, who, ability)
-        yield from lower(scene, who, ability, points, "loses")
+        must_have_score(scene, who, ability)
+        yield from lower_ability(scene, who, ability, points, "loses")
     if spared := [who for who in args["targets"] if who not in victims]:
         lacks = f"No {ability.title()} score to drain: "
         yield say(lacks, *scene.names(spared), ".", gm=True, joins=True)

@@ -20,111 +20,16 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Span, say
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
 from tracker.core.views import Menu, Move
-from tracker.rules.umerica.chain import read_die
-from tracker.rules.umerica.params import SAVE_KIND
-from tracker.rules.umerica.presets import PRESETS
+from tracker.rules.umerica.dice_chain import read_die
+from tracker.rules.umerica.items import TIME_UNITS, Weapon
+from tracker.rules.umerica.options import PRESETS, SAVE_KIND
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.weapon import TIME_UNITS, Weapon
-
-# JOINED rules.umerica.attacks.ammunition: Ammunition: spending it, and reloading.
-
-
-def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None:
-    if weapon.can_fire:
-        return
-    state = "is empty"
-    if weapon.ammo:
-        state = f"has {weapon.ammo} left and needs {weapon.shots}"
-    raise NeedsFirst(
-        reason=f"{scene[who].short_name}'s {weapon.name} {state}",
-        verb="reload",
-        typed_fix=f"reload {who} fills it, or with= picks another weapon",
-    )
-
-
-def fire(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> Changed:
-    must_be_loaded(scene, who, weapon)
-    fired = weapon.but(ammo=(weapon.ammo or 0) - weapon.shots)
-    return Changed(who=who, fields={"weapons": put(scene.sheet(who).weapons, fired)})
-
-
-def tell_if_dry(scene: Scene[UmericaSheet], who: str, name: str) -> Rule[None]:
-    if not need(scene.sheet(who).weapons, name, who).can_fire:
-        dry = Span(f"'s {name} needs reloading.", "warn")
-        yield lambda: say(scene.name(who), dry, gm=scene.is_secret(who), joins=True)
-
-
-def _holders(state: State, args: Args) -> list[str]:
-    weapons = sheet_of(state.combatants[args["who"]]).weapons
-    return [weapon.name for weapon in weapons if weapon.max_ammo is not None]
-
-
-def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
-    """Unless named, it is one that cannot fire, or else the first that is not full."""
-    named = [need(sheet.weapons, name, owner)] if name else sheet.weapons
-    holders = [weapon for weapon in named if weapon.max_ammo is not None]
-    if not holders:
-        raise Refusal(f"{owner} has nothing to reload: give a weapon ammo=6")
-    used = [weapon for weapon in holders if weapon.ammo != weapon.max_ammo]
-    if not used:
-        raise Refusal(f"{owner}'s {holders[0].name} is already full")
-    return min(used, key=lambda weapon: weapon.can_fire)
-
-
-def reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    who = args["who"]
-    scene.must_fight(who)
-    sheet = scene.sheet(who)
-    weapon = _to_reload(sheet, scene[who].short_name, args.get("weapon"))
-    yield Changed(who=who, fields={"weapons": put(sheet.weapons, weapon.reloaded())})
-    change = scene.secret(f": {weapon.ammo}→{weapon.max_ammo}", who)
-    yield say(scene.name(who), f" reloads {weapon.name}", change, ".")
-
-
-def _reloads(who: Combatant) -> list[Move]:
-    return [
-        Move(
-            name=weapon.name,
-            verb="reload",
-            args={"who": who.label, "weapon": weapon.name},
-            detail=f"{weapon.ammo}/{weapon.max_ammo}",
-        )
-        for weapon in sheet_of(who).weapons
-        if weapon.ammo != weapon.max_ammo
-    ]
-
-
-RELOAD = CommandSpec(
-    "reload",
-    "Fill a weapon with ammunition",
-    params=(
-        OWN_WHO,
-        word(
-            "weapon",
-            "the one that needs it, if left out",
-            required=False,
-            options=_holders,
-            noun="weapon with ammunition",
-            seat="any",
-        ),
-    ),
-    rule=reload,
-    example="reload Meg",
-    key="L",
-    key_help="reload",
-    menu=Menu("Reload", _reloads, lacking="has nothing to reload", at_once=True),
-    seat="turn",
-)
-
-
-# JOINED rules.umerica.attacks.arming: Giving someone a weapon.
-
 
 _NO_RIDER = {"dc": None, "fail": None, "fail_rounds": None, "fail_damage": None}
 
 
-def _changed(old: Weapon, given: Args) -> dict[str, Any]:
-    fields = old.__dict__ | dict(given)
+def _changed_weapon(old: Weapon, given: Args) -> dict[str, Any]:
+    fields = dict(old) | dict(given)
     if "ammo" in given and "max_ammo" not in given:
         fields["max_ammo"] = given["ammo"]
     elif "max_ammo" in given and "ammo" not in given:
@@ -145,7 +50,7 @@ def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
         old = find(weapons, args["name"])
-        weapon = Weapon.model_validate(_changed(old, given) if old else given)
+        weapon = Weapon.model_validate(_changed_weapon(old, given) if old else given)
         yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
         numbers = ", ".join([weapon.damage or "no damage", *weapon.traits()])
         has = f" has {weapon.name} {weapon.bonus:+} ({numbers})."
@@ -210,10 +115,6 @@ WEAPON = CommandSpec(
 )
 
 
-# JOINED rules.umerica.attacks.routines: Which weapon an action uses: the one named, the
-# routine's, or the first.
-
-
 def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
     """Out of turn, `nth` says which of several blows this is."""
     sheet = sheet_of(state.combatants[who])
@@ -225,9 +126,8 @@ def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
 def weapon_for(scene: Scene[UmericaSheet], who: str, args: Args) -> Weapon:
     if args.get("with"):
         return need(scene.sheet(who).weapons, args["with"], scene[who].short_name)
-    sheet = scene.sheet(who)
-    if not sheet.routine or args.get("both"):
-        return sheet.default_weapon
+    if args.get("both"):
+        return scene.sheet(who).default_weapon
     return usual_weapon(scene.state, who, args.get("nth", 1))
 
 
@@ -246,3 +146,91 @@ def set_routine(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 
 ROUTINE = routine_command(set_routine)
+
+
+def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None:
+    if weapon.can_fire:
+        return
+    state = "is empty"
+    if weapon.ammo:
+        state = f"has {weapon.ammo} left and needs {weapon.shots}"
+    raise NeedsFirst(
+        reason=f"{scene[who].short_name}'s {weapon.name} {state}",
+        verb="reload",
+        typed_fix=f"reload {who} fills it, or with= picks another weapon",
+    )
+
+
+def spend_ammunition(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> Changed:
+    must_be_loaded(scene, who, weapon)
+    fired = weapon.but(ammo=(weapon.ammo or 0) - weapon.shots)
+    return Changed(who=who, fields={"weapons": put(scene.sheet(who).weapons, fired)})
+
+
+def tell_if_empty(scene: Scene[UmericaSheet], who: str, name: str) -> Rule[None]:
+    if not need(scene.sheet(who).weapons, name, who).can_fire:
+        dry = Span(f"'s {name} needs reloading.", "warn")
+        yield lambda: say(scene.name(who), dry, gm=scene.is_secret(who), joins=True)
+
+
+def _weapons_with_ammunition(state: State, args: Args) -> list[str]:
+    weapons = sheet_of(state.combatants[args["who"]]).weapons
+    return [weapon.name for weapon in weapons if weapon.max_ammo is not None]
+
+
+def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
+    """Unless named, it is one that cannot fire, or else the first that is not full."""
+    named = [need(sheet.weapons, name, owner)] if name else sheet.weapons
+    holders = [weapon for weapon in named if weapon.max_ammo is not None]
+    if not holders:
+        raise Refusal(f"{owner} has nothing to reload: give a weapon ammo=6")
+    used = [weapon for weapon in holders if weapon.ammo != weapon.max_ammo]
+    if not used:
+        raise Refusal(f"{owner}'s {holders[0].name} is already full")
+    return min(used, key=lambda weapon: weapon.can_fire)
+
+
+def reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    scene.must_fight(who)
+    sheet = scene.sheet(who)
+    weapon = _to_reload(sheet, scene[who].short_name, args.get("weapon"))
+    yield Changed(who=who, fields={"weapons": put(sheet.weapons, weapon.reloaded())})
+    change = scene.secret(f": {weapon.ammo}→{weapon.max_ammo}", who)
+    yield say(scene.name(who), f" reloads {weapon.name}", change, ".")
+
+
+def _reloads(who: Combatant) -> list[Move]:
+    return [
+        Move(
+            name=weapon.name,
+            verb="reload",
+            args={"who": who.label, "weapon": weapon.name},
+            detail=f"{weapon.ammo}/{weapon.max_ammo}",
+        )
+        for weapon in sheet_of(who).weapons
+        if weapon.ammo != weapon.max_ammo
+    ]
+
+
+RELOAD = CommandSpec(
+    "reload",
+    "Fill a weapon with ammunition",
+    params=(
+        OWN_WHO,
+        word(
+            "weapon",
+            "the one that needs it, if left out",
+            required=False,
+            options=_weapons_with_ammunition,
+            noun="weapon with ammunition",
+            seat="any",
+        ),
+    ),
+    rule=reload,
+    example="reload Meg",
+    key="L",
+    key_help="reload",
+    menu=Menu("Reload", _reloads, lacking="has nothing to reload", at_once=True),
+    seat="turn",
+)

@@ -9,13 +9,10 @@ from tracker.core.items import need, put
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence, say
-from tracker.rules.umerica.chain import sides_at, sides_of, step_of
-from tracker.rules.umerica.house_rules import house_rule, is_classic
-from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.dice_chain import sides_at, sides_of, step_of
+from tracker.rules.umerica.items import Piece
+from tracker.rules.umerica.options import house_rule, is_classic
 from tracker.rules.umerica.sheet import UmericaSheet
-
-# JOINED rules.umerica.armor.numbers: The numbers that follow from what someone wears.
-
 
 BARE_AC = 10
 _LAST_MOBILE_STEP = step_of(20)
@@ -50,14 +47,14 @@ def armor_class(sheet: UmericaSheet) -> int:
 
 
 def armor_die(state: State, sheet: UmericaSheet) -> int | None:
-    steps = sum([piece.rating for piece in sheet.pieces])
+    steps = sum(piece.rating for piece in sheet.pieces)
     if not steps or is_classic(state):
         return None
     return sides_at(steps)
 
 
 def flat_soak(state: State, sheet: UmericaSheet) -> int:
-    soak = sum([piece.soak for piece in sheet.pieces if not piece.destroyed])
+    soak = sum(piece.soak for piece in sheet.intact)
     return soak if soak and not is_classic(state) else 0
 
 
@@ -121,7 +118,7 @@ def die_name(sides: int | None) -> str:
     return f"d{sides}" if sides else "none"
 
 
-def readings(state: State, sheet: UmericaSheet) -> dict[str, str]:
+def armor_numbers(state: State, sheet: UmericaSheet) -> dict[str, str]:
     """The derived numbers by name, for saying what a change of armor did."""
     load = burden(state, sheet)
     return {
@@ -130,10 +127,6 @@ def readings(state: State, sheet: UmericaSheet) -> dict[str, str]:
         "Fumble": die_name(load.fumble_die),
         "check": str(load.check_penalty),
     }
-
-
-# JOINED rules.umerica.armor.breakage: Damaging armor. Criticals, low soak rolls and
-# hazards all come here.
 
 
 LOSE_ANSWER = {"lose": "the piece that is damaged"}
@@ -145,7 +138,7 @@ def feeble_pieces(sheet: UmericaSheet) -> list[Piece]:
     return [piece for piece in sheet.pieces if piece.feeble and piece.rating]
 
 
-def _candidates(sheet: UmericaSheet) -> list[Piece]:
+def _breakable_pieces(sheet: UmericaSheet) -> list[Piece]:
     if feeble := feeble_pieces(sheet):
         return feeble
     return [piece for piece in sheet.pieces if piece.rating and not piece.impervious]
@@ -165,7 +158,9 @@ def _cost(piece: Piece) -> str:
     return piece.kind
 
 
-def _choice(who: str, key: str, sheet: UmericaSheet, candidates: list[Piece]) -> Choose:
+def _ask_which_piece(
+    who: str, key: str, sheet: UmericaSheet, candidates: list[Piece]
+) -> Choose:
     spare = [
         piece
         for piece in sheet.intact
@@ -187,12 +182,12 @@ def damage_armor(
 ) -> Rule[bool]:
     """The defender loses a step or gives something up. False if nothing can break."""
     sheet = scene.sheet(who)
-    candidates = _candidates(sheet)
+    candidates = _breakable_pieces(sheet)
     if not candidates or is_classic(scene.state):
         # Asked all the same, so that a piece named for it is refused.
         yield Choose(key, who, _WHAT, options={}, default="")
         return False
-    chosen = yield _choice(who, key, sheet, candidates)
+    chosen = yield _ask_which_piece(who, key, sheet, candidates)
 
     piece = need(sheet.pieces, chosen, who)
     left = max(0, piece.rating - 1)
@@ -201,11 +196,11 @@ def damage_armor(
     yield Fact(kind="armor", who=who, by=by)
     if worn.destroyed:
         yield Fact(kind="broken", who=who, by=by, what=piece.name)
-    yield lambda: _told(scene, who, sheet, piece, joins)
+    yield lambda: _armor_loss_sentence(scene, who, sheet, piece, joins)
     return True
 
 
-def _told(
+def _armor_loss_sentence(
     scene: Scene[UmericaSheet],
     who: str,
     before: UmericaSheet,

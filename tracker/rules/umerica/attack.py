@@ -10,14 +10,20 @@ from tracker.core.dice import die, parse_dice
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
+from tracker.core.items import find
 from tracker.core.modifiers import Term, known, terms, total
 from tracker.core.resistance import deal, scaled
-from tracker.core.routines import PICK_ANSWER
+from tracker.core.routines import PICK_ANSWER, pick_at_random, pick_param
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, about, say, summed
-from tracker.rules.umerica import health
+from tracker.core.views import Way
 from tracker.rules.umerica.abilities import drain_terms
-from tracker.rules.umerica.arming import fire, must_be_loaded, tell_if_dry, weapon_for
+from tracker.rules.umerica.arming import (
+    must_be_loaded,
+    spend_ammunition,
+    tell_if_empty,
+    weapon_for,
+)
 from tracker.rules.umerica.armor import CRIT_LOSE_ANSWER, burden, damage_armor
 from tracker.rules.umerica.blow import (
     DEED_SUCCEEDS,
@@ -25,93 +31,28 @@ from tracker.rules.umerica.blow import (
     Attempt,
     Blow,
     Swing,
-    land,
-    swung,
+    land_blow,
+    swing_sentence,
 )
-from tracker.rules.umerica.chain import read_die
+from tracker.rules.umerica.dice_chain import read_die
+from tracker.rules.umerica.health import damage_past_armor
+from tracker.rules.umerica.items import ROUNDS_IN, in_words
 from tracker.rules.umerica.luck import (
     DAMAGE_LUCK_ANSWERS,
     LUCK_ANSWERS,
     burn_on_damage,
     tell_offer,
 )
-from tracker.rules.umerica.params import MOD, SHIFT, count
+from tracker.rules.umerica.options import MOD, SHIFT, count_param
 from tracker.rules.umerica.saves import make_save
 from tracker.rules.umerica.sheet import UmericaSheet
-from tracker.rules.umerica.tactics import PICK
-from tracker.rules.umerica.to_hit import hands, off_hand, roll_to_hit, second_hand_of
-from tracker.rules.umerica.weapon import ROUNDS_IN, in_words
-
-# JOINED rules.umerica.attacks.criticals: Criticals and fumbles, which send the GM to a
-# table.
-
-
-def _read_out(scene: Scene[UmericaSheet], table: str, result: int) -> Rule[bool]:
-    """Whether the GM's table has text to act on."""
-    text = scene.look_up(table, result)
-    if text:
-        yield say(Span(text, "note"), gm=True, joins=True)
-    return bool(text)
-
-
-def fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
-    sheet = scene.sheet(who)
-    sides = burden(scene.state, sheet).fumble_die
-    luck = -sheet.luck_modifier
-    face = yield Roll(
-        "fumble", who, die(sides), "the Fumble Die", modifier=luck, cosmetic=True
-    )
-    yield lambda: say(
-        scene.name(who),
-        Span(" fumbles", "bad"),
-        scene.secret(f": d{sides} {summed(face, luck)}", who),
-        ".",
-        joins=True,
-    )
-    has_text = yield from _read_out(scene, "fumble", face + luck)
-    what = f"damage to themselves from fumble {face + luck}"
-    # Without a table there is nothing to ask, though an answer is still taken.
-    offer = None if has_text else 0
-    ask = Amount("fumble_dmg", who, what, offer=offer, dice=True, insist=has_text)
-    if hurt := (yield from ask_amount(ask)):
-        yield from deal(scene, who, hurt)
-
-
-def critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
-    """Rolls on the crit table, and gives the damage that the GM adds from it."""
-    sheet = scene.sheet(attacker)
-    is_monster = scene[attacker].side != "party" and not sheet.max_luck
-    if is_monster:
-        table = sheet.crit_table or "M"
-        luck = -scene.sheet(target).luck_modifier
-    else:
-        table = sheet.crit_table or "I"
-        luck = sheet.luck_modifier
-
-    dice = parse_dice(sheet.crit_die)
-    added = dice.modifier + luck
-    face = 0
-    if dice.sides:
-        what = f"on crit table {table}"
-        face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
-    result = face + added
-    arithmetic = summed(face, dice.modifier, luck)
-    yield lambda: say(
-        f"Crit table {table}: {arithmetic}.",
-        *about(attacker, target),
-        gm=scene.is_secret(attacker),
-        joins=True,
-    )
-    has_text = yield from _read_out(scene, table, result)
-
-    what = f"extra damage from table {table}, result {result}"
-    ask = Amount("extra", attacker, what, dice=True, insist=has_text)
-    return (yield from ask_amount(ask))
-
-
-# JOINED rules.umerica.attacks.riders: Riders: poison and the like, which a hit carries
-# and a save resists.
-
+from tracker.rules.umerica.to_hit import (
+    find_off_hand,
+    need_off_hand,
+    roll_to_hit,
+    second_hand_of,
+    two_weapon_hands,
+)
 
 RIDER_ANSWERS = {
     "save": "the save against a rider",
@@ -120,65 +61,13 @@ RIDER_ANSWERS = {
 }
 
 
-def _afflict(scene: Scene[UmericaSheet], attempt: Attempt, effect: str) -> Rule[None]:
-    weapon = attempt.weapon
-    target = attempt.target
-    if not weapon.fail_rounds:
-        yield from give_effect(scene, target, effect)
-        return
-    dice = parse_dice(weapon.fail_rounds)
-    unit = weapon.fail_unit
-    length = dice.modifier
-    if dice.sides:
-        what = f"the {unit} of {effect}"
-        length += yield Roll(
-            "lasts", attempt.attacker, dice, what, modifier=length, cosmetic=True
-        )
-    length = max(1, length)
-    lasts = in_words(str(length), unit)
-    if unit not in ROUNDS_IN:
-        yield from give_effect(scene, target, effect)
-        yield say(f"It lasts {lasts}: clear it then.", gm=True, joins=True)
-        return
-    yield from give_effect(scene, target, effect, rounds=length * ROUNDS_IN[unit])
-    if unit != "rounds":
-        yield say(f"That is {lasts}.", gm=True, joins=True)
-
-
-def ride(
-    scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
-) -> Rule[None]:
-    weapon = attempt.weapon
-    attacker = attempt.attacker
-    target = attempt.target
-    if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
-        return
-    has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
-    save = yield from make_save(
-        scene, target, weapon.save, weapon.dc, by_name=has_luck, forced_by=attacker
-    )
-    if save.passed:
-        return
-    if weapon.fail:
-        yield from _afflict(scene, attempt, weapon.fail)
-    if weapon.fail_damage:
-        dice = parse_dice(weapon.fail_damage)
-        amount = dice.modifier
-        if dice.sides:
-            what = "damage for the failed save"
-            amount += yield Roll("fail_dmg", attacker, dice, what, modifier=amount)
-        taken = yield from scaled(scene, target, max(0, amount), {"type": weapon.type})
-        yield from health.damage(scene, target, taken, attacker)
-
-
-# JOINED rules.umerica.attacks.attack: An attack, from the action die to the hit points.
-
+PICK = pick_param("lowest-luck")
 
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),
     replace(SHIFT, nudge="+-"),
     Param("die", "another action die", read_die, label="Action die"),
-    count("dealt", "overrules the damage taken", label="Damage dealt"),
+    count_param("dealt", "overrules the damage taken", label="Damage dealt"),
     flag("both", "two weapons for one action", seat="any"),
     PICK,
 )
@@ -221,16 +110,16 @@ def attack(
     attempt = Attempt(attacker, target, weapon, args)
     if args.get("both"):
         return _with_both_hands(scene, attempt)
-    return _strike(scene, attempt)
+    return _attack_with_weapon(scene, attempt)
 
 
 def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     attacker = first.attacker
     target = first.target
     sheet = scene.sheet(attacker)
-    other = off_hand(sheet, first.weapon, scene[attacker].short_name)
+    other = need_off_hand(sheet, first.weapon, scene[attacker].short_name)
     must_be_loaded(scene, attacker, other)
-    first_hand, second_hand = hands(sheet)
+    first_hand, second_hand = two_weapon_hands(sheet)
     # Each attack of a volley takes two numbers, as in `hit#3` and `hit#4`.
     given = 2 * first.args.get("nth", 1)
     received = 2 * first.args.get("nth_received", 1)
@@ -238,7 +127,9 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
 
     yield Occurrence(attacker, given - 1)
     yield Occurrence(target, received - 1)
-    swing = yield from _strike(scene, replace(first, hand=first_hand, stage="first"))
+    swing = yield from _attack_with_weapon(
+        scene, replace(first, hand=first_hand, stage="first")
+    )
     if scene[target].status != status_before or scene[attacker].status != "ok":
         return
 
@@ -250,13 +141,15 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     yield Fact(kind="attack", who=target, by=attacker, what=other.name)
     yield Occurrence(attacker, given)
     yield Occurrence(target, received)
-    yield from _strike(scene, replace(first, weapon=other, hand=hand, stage=stage))
+    yield from _attack_with_weapon(
+        scene, replace(first, weapon=other, hand=hand, stage=stage)
+    )
 
 
-def _strike(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+def _attack_with_weapon(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
     weapon = attempt.weapon
     if weapon.ammo is not None:
-        yield fire(scene, attempt.attacker, weapon)
+        yield spend_ammunition(scene, attempt.attacker, weapon)
     swing = yield from roll_to_hit(scene, attempt)
     if attempt.stage:
         # A deed die that lasts the round bears on the next blow, hit or miss.
@@ -264,19 +157,19 @@ def _strike(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
     deed = swing.hit and swing.deed
     yield Merge(("swing", attempt.stage, swing.hit, swing.critical, deed))
     if swing.hit:
-        yield from _hit(scene, swing)
+        yield from _resolve_hit(scene, swing)
     else:
-        yield lambda: swung(scene, swing)
+        yield lambda: swing_sentence(scene, swing)
         if swing.fumbled:
-            yield from fumble(scene, attempt.attacker)
+            yield from roll_fumble(scene, attempt.attacker)
         elif swing.need and swing.burn:
             yield from tell_offer(scene, swing.need, swing.burn)
     if weapon.ammo is not None:
-        yield from tell_if_dry(scene, attempt.attacker, weapon.name)
+        yield from tell_if_empty(scene, attempt.attacker, weapon.name)
     return swing
 
 
-def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
+def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     attempt = swing.attempt
     attacker = attempt.attacker
     target = attempt.target
@@ -285,7 +178,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     # that names a hidden attacker, and must still learn what was done to them.
     told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
     if told_apart:
-        yield lambda: swung(scene, swing)
+        yield lambda: swing_sentence(scene, swing)
     yield Fact(kind="hit", who=target, by=attacker)
 
     blow = Blow(
@@ -299,7 +192,7 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     if swing.critical:
         yield Fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
-        blow.amount = yield from critical(scene, attacker, target)
+        blow.amount = yield from roll_critical(scene, attacker, target)
     if weapon.damage is not None:
         blow.terms = yield from _roll_damage(scene, swing, weapon.damage)
         blow.extra = blow.amount
@@ -307,11 +200,11 @@ def _hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
 
     all_soaked = False
     if blow.amount:
-        all_soaked = not (yield from land(scene, target, blow))
+        all_soaked = not (yield from land_blow(scene, target, blow))
     if swing.deed >= DEED_SUCCEEDS:
         yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
     if weapon.save and not all_soaked:
-        yield from ride(scene, attempt, burned_luck=swing.burn is not None)
+        yield from apply_rider(scene, attempt, burned_luck=swing.burn is not None)
 
 
 def _roll_damage(
@@ -328,3 +221,150 @@ def _roll_damage(
         shown = yield Roll("dmg", attacker, dice, "damage", known(*added), terms=added)
     luck = yield from burn_on_damage(scene, attacker)
     return shown, *added, luck
+
+
+def roll_fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+    sheet = scene.sheet(who)
+    sides = burden(scene.state, sheet).fumble_die
+    luck = -sheet.luck_modifier
+    face = yield Roll(
+        "fumble", who, die(sides), "the Fumble Die", modifier=luck, cosmetic=True
+    )
+    yield lambda: say(
+        scene.name(who),
+        Span(" fumbles", "bad"),
+        scene.secret(f": d{sides} {summed(face, luck)}", who),
+        ".",
+        joins=True,
+    )
+    has_text = yield from _tell_table_result(scene, "fumble", face + luck)
+    what = f"damage to themselves from fumble {face + luck}"
+    # Without a table there is nothing to ask, though an answer is still taken.
+    offer = None if has_text else 0
+    ask = Amount("fumble_dmg", who, what, offer=offer, dice=True, insist=has_text)
+    if hurt := (yield from ask_amount(ask)):
+        yield from deal(scene, who, hurt)
+
+
+def roll_critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
+    """Rolls on the crit table, and gives the damage that the GM adds from it."""
+    sheet = scene.sheet(attacker)
+    is_monster = scene[attacker].side != "party" and not sheet.max_luck
+    if is_monster:
+        table = sheet.crit_table or "M"
+        luck = -scene.sheet(target).luck_modifier
+    else:
+        table = sheet.crit_table or "I"
+        luck = sheet.luck_modifier
+
+    dice = parse_dice(sheet.crit_die)
+    added = dice.modifier + luck
+    face = 0
+    if dice.sides:
+        what = f"on crit table {table}"
+        face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
+    result = face + added
+    arithmetic = summed(face, dice.modifier, luck)
+    yield lambda: say(
+        f"Crit table {table}: {arithmetic}.",
+        *about(attacker, target),
+        gm=scene.is_secret(attacker),
+        joins=True,
+    )
+    has_text = yield from _tell_table_result(scene, table, result)
+
+    what = f"extra damage from table {table}, result {result}"
+    ask = Amount("extra", attacker, what, dice=True, insist=has_text)
+    return (yield from ask_amount(ask))
+
+
+def _tell_table_result(
+    scene: Scene[UmericaSheet], table: str, result: int
+) -> Rule[bool]:
+    """Whether the GM's table has text to act on."""
+    text = scene.look_up(table, result)
+    if text:
+        yield say(Span(text, "note"), gm=True, joins=True)
+    return bool(text)
+
+
+def apply_rider(
+    scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
+) -> Rule[None]:
+    weapon = attempt.weapon
+    attacker = attempt.attacker
+    target = attempt.target
+    if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
+        return
+    has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
+    save = yield from make_save(
+        scene, target, weapon.save, weapon.dc, by_name=has_luck, forced_by=attacker
+    )
+    if save.passed:
+        return
+    if weapon.fail:
+        yield from _give_rider_effect(scene, attempt, weapon.fail)
+    if weapon.fail_damage:
+        dice = parse_dice(weapon.fail_damage)
+        amount = dice.modifier
+        if dice.sides:
+            what = "damage for the failed save"
+            amount += yield Roll("fail_dmg", attacker, dice, what, modifier=amount)
+        taken = yield from scaled(scene, target, max(0, amount), {"type": weapon.type})
+        yield from damage_past_armor(scene, target, taken, attacker)
+
+
+def _give_rider_effect(
+    scene: Scene[UmericaSheet], attempt: Attempt, effect: str
+) -> Rule[None]:
+    weapon = attempt.weapon
+    target = attempt.target
+    if not weapon.fail_rounds:
+        yield from give_effect(scene, target, effect)
+        return
+    dice = parse_dice(weapon.fail_rounds)
+    unit = weapon.fail_unit
+    length = dice.modifier
+    if dice.sides:
+        what = f"the {unit} of {effect}"
+        length += yield Roll(
+            "lasts", attempt.attacker, dice, what, modifier=length, cosmetic=True
+        )
+    length = max(1, length)
+    lasts = in_words(str(length), unit)
+    if unit not in ROUNDS_IN:
+        yield from give_effect(scene, target, effect)
+        yield say(f"It lasts {lasts}: clear it then.", gm=True, joins=True)
+        return
+    yield from give_effect(scene, target, effect, rounds=length * ROUNDS_IN[unit])
+    if unit != "rounds":
+        yield say(f"That is {lasts}.", gm=True, joins=True)
+
+
+def _unluckiest_first(sheet: UmericaSheet) -> tuple[bool, int]:
+    return not sheet.max_luck, sheet.luck
+
+
+def pick_target(
+    scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
+) -> Rule[str]:
+    if how == "lowest-luck":
+        return min(candidates, key=lambda who: _unluckiest_first(scene.sheet(who)))
+    return (yield from pick_at_random(attacker, candidates))
+
+
+def _with_ammunition(sheet: UmericaSheet, way: Way) -> Way:
+    weapon = find(sheet.weapons, way.name)
+    if weapon is None or weapon.ammo is None:
+        return way
+    return way._replace(name=f"{way.name} {weapon.ammo}/{weapon.max_ammo}")
+
+
+def ways_to_attack(sheet: UmericaSheet, one_handed: list[Way]) -> list[Way]:
+    """Both weapons at once come second, one key away."""
+    ways = [_with_ammunition(sheet, way) for way in one_handed]
+    first = sheet.default_weapon
+    second = find_off_hand(sheet, first)
+    if second and not first.two_handed and not second.two_handed:
+        ways.insert(1, Way(f"{first.name} and {second.name}", {"both": True}))
+    return ways

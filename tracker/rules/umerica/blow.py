@@ -22,13 +22,9 @@ from tracker.rules.umerica.armor import (
     flat_soak,
 )
 from tracker.rules.umerica.health import lose_hit_points
-from tracker.rules.umerica.luck import Burn, Need, burned
+from tracker.rules.umerica.items import Weapon
+from tracker.rules.umerica.luck import Burn, Need, burn_phrase
 from tracker.rules.umerica.sheet import UmericaSheet
-from tracker.rules.umerica.weapon import Weapon
-
-# JOINED rules.umerica.attacks.blow: What an attack has come to so far: who strikes, the
-# roll to hit, then the damage.
-
 
 DEED_SUCCEEDS = 3
 # "top if it hits": the die's top face, whatever its size. "top": that face hits too.
@@ -96,10 +92,58 @@ class Blow:
         return through if self.dealt is None else self.dealt
 
 
-# JOINED rules.umerica.attacks.wording: How the log tells an attack, with its
-# arithmetic.
-#
-# The players see the party's own dice and sums, without a foe's AC or soak.
+SOAK_ANSWERS = {"soak": "the Armor Die", **LOSE_ANSWER}
+
+
+def land_blow(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
+    """Gives the damage that the armor let through."""
+    sheet = scene.sheet(target)
+    worn = tuple((piece.rating, piece.destroyed) for piece in sheet.pieces)
+    yield Merge(("land", blow.stage, blow.amount, worn))
+
+    face = 0
+    if sides := armor_die(scene.state, sheet):
+        goal = f"{blow.amount} damage"
+        face = yield Roll("soak", target, die(sides), "the Armor Die", goal=goal)
+    flat = flat_soak(scene.state, sheet)
+    through = max(0, blow.amount - face - flat)
+    if soaked := blow.amount - through:
+        yield Fact(kind="soak", who=target, by=blow.by, amount=soaked)
+    yield lambda: damage_sentence(scene, target, blow, (face, flat), through)
+
+    breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
+    yield Merge(("soaked", blow.stage, through, breaks, worn))
+    if breaks:
+        yield from damage_armor(scene, target, "lose", blow.by)
+    taken = blow.taken(through)
+    if blow.dealt is None and (blow.how or scene[target].conditions):
+        taken = yield from scaled(scene, target, through, blow.how)
+    yield from lose_hit_points(scene, target, taken, blow.by)
+    return blow.taken(through)
+
+
+def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    amount = yield from roll_amount(args["amount"], "roll")
+    for target in args["targets"]:
+        scene.must_reach(target)
+        if args.get("crit"):
+            yield Fact(kind="critical", who=target)
+            critical = Span("critical", "critical")
+            yield say("A ", critical, " strikes ", scene.name(target), ".")
+            yield from damage_armor(scene, target, "crit_lose")
+        yield from land_blow(scene, target, Blow(amount, how=args))
+
+
+STRIKE = CommandSpec(
+    "strike",
+    "Hurt through the armor, with no attack roll",
+    params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
+    rule=strike,
+    answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
+    example="strike Meg 7",
+    key="s",
+    key_help="strike",
+)
 
 
 def _verb(swing: Swing) -> Span:
@@ -131,14 +175,14 @@ def _opening(scene: Scene[UmericaSheet], swing: Swing) -> Line:
     if len(scene.sheet(attacker).weapons) > 1:
         parts.append(Span(f" with {swing.attempt.weapon.name}"))
     if swing.burn:
-        parts += burned(scene, attacker, swing.burn)
+        parts += burn_phrase(scene, attacker, swing.burn)
     parts.append(Span(f"{_adjustments(swing)}: ", gm=secret))
     return line(
         *parts, *worked(swing.face, *swing.bonuses, gm=secret), *_versus(scene, swing)
     )
 
 
-def swung(scene: Scene[UmericaSheet], swing: Swing) -> Sentence:
+def swing_sentence(scene: Scene[UmericaSheet], swing: Swing) -> Sentence:
     return say(*_opening(scene, swing), ".")
 
 
@@ -172,7 +216,7 @@ def _really_lost(rolled: str, soaked: str, through: int, lost: int | None) -> Li
     )
 
 
-def _damage(
+def _damage_arithmetic(
     scene: Scene[UmericaSheet],
     target: str,
     blow: Blow,
@@ -210,14 +254,14 @@ def _damage(
     return (*rolled, Span(working, gm=soak_is_secret or dice_are_secret), result)
 
 
-def landed(
+def damage_sentence(
     scene: Scene[UmericaSheet],
     target: str,
     blow: Blow,
     soaks: tuple[int, ...],
     through: int,
 ) -> Sentence:
-    numbers = _damage(scene, target, blow, soaks, through)
+    numbers = _damage_arithmetic(scene, target, blow, soaks, through)
     secret = all(span.gm for span in numbers)
     kind = f"{blow.how['type']} " if blow.how.get("type") else ""
     if blow.swing:
@@ -229,60 +273,3 @@ def landed(
     # The players get their own dice, which are not what a foe takes past its armor.
     verb = " is hit for " if scene.is_secret(target) and not secret else " takes "
     return say(victim, verb, *numbers, *rest, joins=bool(blow.by))
-
-
-# JOINED rules.umerica.attacks.soak: Damage meets armor.
-
-
-SOAK_ANSWERS = {"soak": "the Armor Die", **LOSE_ANSWER}
-
-
-def land(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
-    """Gives the damage that the armor let through."""
-    sheet = scene.sheet(target)
-    worn = tuple([(piece.rating, piece.destroyed) for piece in sheet.pieces])
-    yield Merge(("land", blow.stage, blow.amount, worn))
-
-    face = 0
-    if sides := armor_die(scene.state, sheet):
-        goal = f"{blow.amount} damage"
-        face = yield Roll("soak", target, die(sides), "the Armor Die", goal=goal)
-    flat = flat_soak(scene.state, sheet)
-    through = max(0, blow.amount - face - flat)
-    if soaked := blow.amount - through:
-        yield Fact(kind="soak", who=target, by=blow.by, amount=soaked)
-    yield lambda: landed(scene, target, blow, (face, flat), through)
-
-    breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
-    yield Merge(("soaked", blow.stage, through, breaks, worn))
-    if breaks:
-        yield from damage_armor(scene, target, "lose", blow.by)
-    taken = blow.taken(through)
-    if blow.dealt is None and (blow.how or scene[target].conditions):
-        taken = yield from scaled(scene, target, through, blow.how)
-    yield from lose_hit_points(scene, target, taken, blow.by)
-    return blow.taken(through)
-
-
-def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    amount = yield from roll_amount(args["amount"], "roll")
-    for target in args["targets"]:
-        scene.must_reach(target)
-        if args.get("crit"):
-            yield Fact(kind="critical", who=target)
-            critical = Span("critical", "critical")
-            yield say("A ", critical, " strikes ", scene.name(target), ".")
-            yield from damage_armor(scene, target, "crit_lose")
-        yield from land(scene, target, Blow(amount, how=args))
-
-
-STRIKE = CommandSpec(
-    "strike",
-    "Hurt through the armor, with no attack roll",
-    params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
-    rule=strike,
-    answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
-    example="strike Meg 7",
-    key="s",
-    key_help="strike",
-)

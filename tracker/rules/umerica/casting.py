@@ -28,26 +28,23 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Span, plural, say, summed
 from tracker.core.values import between, or_none, read_dice
 from tracker.core.views import Menu, Move
-from tracker.rules.umerica import abilities, health
-from tracker.rules.umerica.abilities import must_be_conscious
-from tracker.rules.umerica.clerics import CLERIC_DC
-from tracker.rules.umerica.params import MOD, SAVE_KIND, SHIFT
-from tracker.rules.umerica.saves import make_save
-from tracker.rules.umerica.sheet import (
-    HIGHEST_SPELL_LEVEL,
-    Spell,
-    UmericaSheet,
-    sheet_of,
+from tracker.rules.umerica.abilities import (
+    lower_ability,
+    must_be_conscious,
+    must_have_score,
 )
+from tracker.rules.umerica.clerics import CLERIC_DC
+from tracker.rules.umerica.health import damage_past_armor
+from tracker.rules.umerica.items import HIGHEST_SPELL_LEVEL, Spell
+from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
+from tracker.rules.umerica.saves import make_save
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.spell_check import (
     SPELL_CHECK_ANSWERS,
     SpellCheck,
     Working,
     spell_check,
 )
-
-# JOINED rules.umerica.magic.spellburn: Spellburn: a wizard's body spent on a spell.
-
 
 _ABILITIES = {"burn_str": "strength", "burn_agi": "agility", "burn_sta": "stamina"}
 SPELLBURN_PARAMS = tuple(
@@ -62,41 +59,7 @@ SPELLBURN_PARAMS = tuple(
 )
 
 
-def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> None:
-    sheet = scene.sheet(who)
-    name = scene[who].short_name
-    ability = _ABILITIES[key]
-    if sheet.caster != "wizard":
-        raise Refusal(f"only a wizard can spellburn: leave {key}= out")
-    abilities.must_have(scene, who, ability)
-    score = sheet.score(ability)
-    if points > score:
-        raise Refusal(
-            f"{name} has {score} {ability.title()}: give {key}={score} at most"
-        )
-
-
-def spellburn(
-    scene: Scene[UmericaSheet], who: str, spell: Spell, args: Args
-) -> Rule[Term]:
-    """What the burn adds to the check. Recalling a lost spell uses up its level."""
-    burns = {key: args[key] for key in _ABILITIES if args.get(key)}
-    for key, points in burns.items():
-        _check_burn(scene, who, key, points)
-    price = spell.level if spell.lost else 0
-    if sum(burns.values()) < price:
-        raise Refusal(
-            f"{scene[who].short_name} has lost {spell.name} until a rest: burning "
-            f"{plural(price, 'point')} casts it, as in burn_sta={price}"
-        )
-    for key, points in burns.items():
-        ability = _ABILITIES[key]
-        yield from abilities.lower(scene, who, ability, points, "burns")
-        yield Fact(kind="spent", who=who, what=ability.title(), amount=points)
-    return Term(sum(burns.values()) - price, "spellburn")
-
-
-# JOINED rules.umerica.magic.spellbook: Learning and forgetting spells.
+HIGHEST_LOSING_TOTAL = 11
 
 
 def _spells_of(state: State, args: Args) -> list[str]:
@@ -113,7 +76,7 @@ def learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         spells = scene.sheet(who).spells
         old = find(spells, args["name"])
-        spell = Spell.model_validate(old.__dict__ | given if old else given)
+        spell = Spell.model_validate(dict(old) | given if old else given)
         yield Changed(who=who, fields={"spells": put(spells, spell)})
         numbers = ", ".join([f"level {spell.level}", *spell.traits()])
         knows = f" knows {spell.name} ({numbers})."
@@ -158,14 +121,10 @@ FORGET = CommandSpec(
 )
 
 
-# JOINED rules.umerica.magic.menu: What the screen offers a caster: spells, and a
-# cleric's two powers.
+_SHORT_KEYS = {"str": "burn_str", "agi": "burn_agi", "sta": "burn_sta"}
 
 
-_SPELLBURN = {"str": "burn_str", "agi": "burn_agi", "sta": "burn_sta"}
-
-
-def _tip(spell: Spell, *, can_burn: bool) -> str:
+def _spellburn_tip(spell: Spell, *, can_burn: bool) -> str:
     if not can_burn:
         return ""
     if spell.lost:
@@ -174,7 +133,7 @@ def _tip(spell: Spell, *, can_burn: bool) -> str:
     return "sta 2, agi 1 or str 3 spellburns"
 
 
-def _spell(who: Combatant, spell: Spell) -> Move:
+def _spell_move(who: Combatant, spell: Spell) -> Move:
     can_burn = sheet_of(who).caster == "wizard"
     return Move(
         name=spell.name,
@@ -183,12 +142,12 @@ def _spell(who: Combatant, spell: Spell) -> Move:
         detail=", ".join([f"{spell.dc}+", *spell.traits()]),
         aim="enemies" if spell.damage or spell.save else "",
         spent=spell.lost,
-        tip=_tip(spell, can_burn=can_burn),
-        short_keys=_SPELLBURN if can_burn else {},
+        tip=_spellburn_tip(spell, can_burn=can_burn),
+        short_keys=_SHORT_KEYS if can_burn else {},
     )
 
 
-def _powers(who: Combatant) -> list[Move]:
+def _cleric_moves(who: Combatant) -> list[Move]:
     own = {"who": who.label}
     return [
         Move(
@@ -209,26 +168,20 @@ def _powers(who: Combatant) -> list[Move]:
     ]
 
 
-def _moves(who: Combatant) -> list[Move]:
+def _magic_moves(who: Combatant) -> list[Move]:
     """A lost spell keeps its place, so that each keeps its number all evening."""
     sheet = sheet_of(who)
     if not sheet.caster:
         return []
-    spells = [_spell(who, spell) for spell in sheet.spells]
-    return _powers(who) + spells if sheet.caster == "cleric" else spells
+    spells = [_spell_move(who, spell) for spell in sheet.spells]
+    return _cleric_moves(who) + spells if sheet.caster == "cleric" else spells
 
 
 MAGIC = Menu(
     help="Cast a spell, lay on hands or turn the unholy",
-    moves=_moves,
+    moves=_magic_moves,
     lacking="has nothing to cast: it takes a Caster on the sheet, and a spell",
 )
-
-
-# JOINED rules.umerica.magic.casting: Casting a spell, and what it does to its targets.
-
-
-HIGHEST_LOSING_TOTAL = 11
 
 
 def _check_caster(scene: Scene[UmericaSheet], who: str, args: Args) -> None:
@@ -262,7 +215,43 @@ def cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from _wizard_fails(scene, who, spell, check)
     if check.succeeded and args.get("targets"):
         amount = yield from _roll_damage(scene, who, spell, check, args)
-        yield from _afflict(scene, who, spell, args["targets"], check.total, amount)
+        yield from _affect_targets(
+            scene, who, spell, args["targets"], check.total, amount
+        )
+
+
+def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> None:
+    sheet = scene.sheet(who)
+    name = scene[who].short_name
+    ability = _ABILITIES[key]
+    if sheet.caster != "wizard":
+        raise Refusal(f"only a wizard can spellburn: leave {key}= out")
+    must_have_score(scene, who, ability)
+    score = sheet.score(ability)
+    if points > score:
+        raise Refusal(
+            f"{name} has {score} {ability.title()}: give {key}={score} at most"
+        )
+
+
+def spellburn(
+    scene: Scene[UmericaSheet], who: str, spell: Spell, args: Args
+) -> Rule[Term]:
+    """What the burn adds to the check. Recalling a lost spell uses up its level."""
+    burns = {key: args[key] for key in _ABILITIES if args.get(key)}
+    for key, points in burns.items():
+        _check_burn(scene, who, key, points)
+    price = spell.level if spell.lost else 0
+    if sum(burns.values()) < price:
+        raise Refusal(
+            f"{scene[who].short_name} has lost {spell.name} until a rest: burning "
+            f"{plural(price, 'point')} casts it, as in burn_sta={price}"
+        )
+    for key, points in burns.items():
+        ability = _ABILITIES[key]
+        yield from lower_ability(scene, who, ability, points, "burns")
+        yield Fact(kind="spent", who=who, what=ability.title(), amount=points)
+    return Term(sum(burns.values()) - price, "spellburn")
 
 
 def _wizard_fails(
@@ -305,7 +294,7 @@ def _roll_damage(
     return amount
 
 
-def _afflict(
+def _affect_targets(
     scene: Scene[UmericaSheet],
     caster: str,
     spell: Spell,
@@ -324,7 +313,7 @@ def _afflict(
             taken = after_save(amount, save, half=spell.half)
         if taken:
             taken = yield from scaled(scene, target, taken, {"type": spell.type})
-            yield from health.damage(scene, target, taken, caster)
+            yield from damage_past_armor(scene, target, taken, caster)
     yield from tell_saves(scene, saves)
 
 

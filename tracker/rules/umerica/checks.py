@@ -9,28 +9,23 @@ from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
-from tracker.rules.umerica.abilities import short_name
+from tracker.rules.umerica.abilities import short_ability
 from tracker.rules.umerica.armor import burden
-from tracker.rules.umerica.chain import shifted
+from tracker.rules.umerica.dice_chain import shifted
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
     Burn,
     Need,
     burn_luck,
-    burned,
+    burn_phrase,
     tell_offer,
 )
-from tracker.rules.umerica.params import MOD, SHIFT, STANDING
+from tracker.rules.umerica.options import MOD, SHIFT, STANDING
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifier
-
-# JOINED rules.umerica.verdicts: How the log says whether a roll made it.
 
 
 def verdict(passed: bool, good: str, bad: str) -> Span:
     return Span(f" {good}", "good") if passed else Span(f" {bad}", "bad")
-
-
-# JOINED rules.umerica.checks: Checks of a skill, an ability or Luck.
 
 
 LUCK = "luck"
@@ -48,7 +43,7 @@ def _modifier(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
     if ability == LUCK:
         return (Term(sheet.luck_modifier, "Luck modifier"),)
     if ability and sheet.full_score(ability):
-        return (Term(ability_modifier(sheet.score(ability)), short_name(ability)),)
+        return (Term(ability_modifier(sheet.score(ability)), short_ability(ability)),)
     return ()
 
 
@@ -126,7 +121,7 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
         scene.name(who),
         outcome,
         f" {what}",
-        *burned(scene, who, burn),
+        *burn_phrase(scene, who, burn),
         Span(f"{_shift_words(dice, args)}: ", gm=secret),
         *worked(face, *bonuses, burn.term, gm=secret),
         Span(f" vs {goal}" if goal else "", gm=secret),

@@ -12,10 +12,10 @@ from tracker.core.modifiers import Term, known
 from tracker.core.saving_throws import tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
-from tracker.rules.umerica import health
 from tracker.rules.umerica.abilities import must_be_conscious
-from tracker.rules.umerica.chain import sides_of
-from tracker.rules.umerica.params import MOD, SHIFT
+from tracker.rules.umerica.dice_chain import sides_of
+from tracker.rules.umerica.health import heal_hit_points
+from tracker.rules.umerica.options import MOD, SHIFT
 from tracker.rules.umerica.saves import make_save
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.spell_check import SPELL_CHECK_ANSWERS, Working, spell_check
@@ -81,7 +81,7 @@ def lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     rolled = f"Healing {dice.name}, {align} alignment: {healed}."
     secret = scene.is_secret(who) or scene.is_secret(patient) or scene[who].hidden
     yield say(rolled, gm=secret, joins=True)
-    yield from health.heal(scene, patient, healed)
+    yield from heal_hit_points(scene, patient, healed)
 
 
 LAY = CommandSpec(

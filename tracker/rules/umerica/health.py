@@ -5,12 +5,14 @@ from tracker.core.hit_points import loss_of, tell_damage
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
-from tracker.rules.umerica import morale
 from tracker.rules.umerica.abilities import permanent_loss
+from tracker.rules.umerica.morale import remind_of_morale
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
-def falling(scene: Scene[UmericaSheet], sheet: UmericaSheet) -> dict[str, int | None]:
+def fields_at_zero_hp(
+    scene: Scene[UmericaSheet], sheet: UmericaSheet
+) -> dict[str, int | None]:
     """The fields that change on reaching 0 hit points."""
     if sheet.vehicle or not sheet.level:
         return {"hp": 0, "dying_until": None}
@@ -41,17 +43,17 @@ def lose_hit_points(
     if not sheet.hp:
         return
     loss = loss_of(sheet.hp, sheet.temp_hp, amount)
-    fields = {"hp": loss.hp} if loss.hp else falling(scene, sheet)
+    fields = {"hp": loss.hp} if loss.hp else fields_at_zero_hp(scene, sheet)
     if sheet.temp_hp:
         fields = {**fields, "temp_hp": loss.temp_hp}
     yield Changed(who=who, fields=fields)
     if not loss.hp:
         yield from announce_fall(scene, who, by)
     if scene[who].side != "party" and not sheet.vehicle:
-        yield from morale.remind(scene, who, hp_before=sheet.hp)
+        yield from remind_of_morale(scene, who, hp_before=sheet.hp)
 
 
-def damage(
+def damage_past_armor(
     scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
 ) -> Rule[None]:
     """Damage that meets no armor."""
@@ -59,7 +61,7 @@ def damage(
     yield from lose_hit_points(scene, who, amount, by)
 
 
-def heal(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
+def heal_hit_points(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
     sheet = scene.sheet(who)
     hp = min(sheet.max_hp, sheet.hp + amount)
     fields: dict[str, int | None] = {"hp": hp}

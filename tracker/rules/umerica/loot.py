@@ -9,11 +9,10 @@ from tracker.core.items import find, need, put, unused_name
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import say
-from tracker.rules.umerica.params import SEVERAL, labels_in
-from tracker.rules.umerica.piece import Piece
-from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.weapon import Weapon
-from tracker.rules.umerica.wearing import change_armor, wearing
+from tracker.rules.umerica.items import Piece, Weapon
+from tracker.rules.umerica.options import SEVERAL, labels_in
+from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.wearing import change_armor, pieces_of, with_piece
 
 _TO = word("to", "who takes it", names="one")
 
@@ -25,7 +24,7 @@ def _hand_over_armor(
     left = tuple(piece for piece in scene.sheet(who).pieces if piece not in taken)
     worn = scene.sheet(to).pieces
     for piece in taken:
-        worn = wearing(worn, piece)
+        worn = with_piece(worn, piece)
     if scene[who].beyond_reach:
         yield Changed(who=who, fields={"pieces": left})
     else:
@@ -71,12 +70,8 @@ def give(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from _hand_over_armor(scene, who, [piece], args["to"])
 
 
-def _pieces(state: State, args: Args) -> list[str]:
-    return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
-
-
 def _belongings(state: State, args: Args) -> list[str]:
-    names = (*_pieces(state, args), *weapons_of(state, args))
+    names = (*pieces_of(state, args), *weapons_of(state, args))
     return list(dict.fromkeys(names))
 
 
@@ -89,7 +84,7 @@ GIVE = CommandSpec(
             "piece",
             "one of their pieces or weapons",
             options=_belongings,
-            preferred=_pieces,
+            preferred=pieces_of,
             noun="piece or weapon",
             label="What",
         ),

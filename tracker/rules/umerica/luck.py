@@ -11,7 +11,7 @@ from tracker.core.modifiers import Term
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import PARTY
 from tracker.core.text import Line, Sentence, Span, line, say
-from tracker.rules.umerica.chain import sides_of
+from tracker.rules.umerica.dice_chain import sides_of
 from tracker.rules.umerica.sheet import UmericaSheet
 
 HALFLING_LIFT = 2
@@ -61,11 +61,11 @@ def _lift_per_point(sheet: UmericaSheet) -> tuple[float, int]:
     return 1, 1
 
 
-def _rolls_for_it(sheet: UmericaSheet) -> bool:
+def _rolls_luck_dice(sheet: UmericaSheet) -> bool:
     return bool(sheet.luck_die) and not sheet.halfling
 
 
-def _how_much(need: Need, payer: UmericaSheet) -> Amount:
+def _ask_how_much(need: Need, payer: UmericaSheet) -> Amount:
     ask = Amount(need.key, need.who, "Luck", most=0, offer=0, by_name=need.by_name)
     ask.on_request = need.key == ON_DAMAGE
     ask.what_in_secret = ask.what
@@ -74,7 +74,7 @@ def _how_much(need: Need, payer: UmericaSheet) -> Amount:
         return ask
     usual_lift, best_lift = _lift_per_point(payer)
     ask.least = max(1, ceil(need.short_by / best_lift))
-    ask.most = min(payer.luck, MAX_DICE) if _rolls_for_it(payer) else payer.luck
+    ask.most = min(payer.luck, MAX_DICE) if _rolls_luck_dice(payer) else payer.luck
     ask.why_not = f"there is only {payer.luck} Luck"
     if need.short_by:
         takes = f"it takes {ask.least} Luck to {need.goal}"
@@ -97,7 +97,7 @@ def _halflings(scene: Scene[UmericaSheet], who: str) -> list[str]:
     ]
 
 
-def _whose(scene: Scene[UmericaSheet], need: Need) -> Choose:
+def _ask_whose_luck(scene: Scene[UmericaSheet], need: Need) -> Choose:
     who = need.who
     what = "lent Luck, which only a halfling on their feet can give"
     key = f"{need.key}_from"
@@ -110,23 +110,23 @@ def _whose(scene: Scene[UmericaSheet], need: Need) -> Choose:
             label
             for label in halflings
             if scene[label].side == scene[who].side
-            and _how_much(need, scene.sheet(label)).offer
+            and _ask_how_much(need, scene.sheet(label)).offer
         )
     return ask
 
 
 def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
-    whose = _whose(scene, need)
+    whose = _ask_whose_luck(scene, need)
     payer = yield whose
     sheet = scene.sheet(payer)
-    how_much = _how_much(need, sheet)
+    how_much = _ask_how_much(need, sheet)
     points = yield how_much
     if not points:
         if need.short_by and (how_much.offer or whose.offers):
             return Burn(payer, offer=how_much.offer or 0, lenders=whose.offers)
         return Burn(payer)
 
-    if _rolls_for_it(sheet):
+    if _rolls_luck_dice(sheet):
         dice = Dice((_lift_per_point(sheet)[1],) * points)
         lift = yield Roll(f"{need.key}_roll", payer, dice, "the Luck dice")
     else:
@@ -148,7 +148,7 @@ def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
     return burn.term
 
 
-def burned(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
+def burn_phrase(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
     """For the roll's own sentence: `, burning 2 Luck`."""
     if not burn.points:
         return ()
@@ -156,16 +156,16 @@ def burned(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
     return line(scene.secret(f", burning {burn.points}{lender} Luck", who, burn.payer))
 
 
-def _offered(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sentence:
+def _offer_sentence(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sentence:
     payer = burn.payer if burn.offer else burn.lenders[0]
     sheet = scene.sheet(payer)
     lender = "" if payer == need.who else f" of {scene[payer].short_name}'s"
-    would = "could" if _rolls_for_it(sheet) else "would"
-    offer = f"{_how_much(need, sheet).offer}{lender} Luck {would} {need.goal}."
+    would = "could" if _rolls_luck_dice(sheet) else "would"
+    offer = f"{_ask_how_much(need, sheet).offer}{lender} Luck {would} {need.goal}."
     return say(Span(offer, "offer"), gm=True, joins=True)
 
 
 def tell_offer(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Rule[None]:
     """Luck never interrupts: a failure that it could turn says so."""
     if burn.offer or burn.lenders:
-        yield lambda: _offered(scene, need, burn)
+        yield lambda: _offer_sentence(scene, need, burn)

@@ -12,7 +12,7 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Span, line, say
 from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.checks import verdict
-from tracker.rules.umerica.params import MOD, STANDING
+from tracker.rules.umerica.options import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 
 MORALE_DC = 11
@@ -50,7 +50,9 @@ def _fall_cause(state: State, foe: Combatant) -> str:
     return ""
 
 
-def remind(scene: Scene[UmericaSheet], who: str, hp_before: int) -> Rule[None]:
+def remind_of_morale(
+    scene: Scene[UmericaSheet], who: str, hp_before: int
+) -> Rule[None]:
     """Says so if the damage that a foe has just taken calls for a check."""
     foe = scene[who]
     if foe.status == "ok":

@@ -5,7 +5,11 @@ from tracker.core.modifiers import terms, total
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
-from tracker.rules.umerica.abilities import lowered, save_bonuses, short_name
+from tracker.rules.umerica.abilities import (
+    lowered_abilities,
+    save_bonuses,
+    short_ability,
+)
 from tracker.rules.umerica.armor import (
     ac_parts,
     armor_die,
@@ -14,15 +18,18 @@ from tracker.rules.umerica.armor import (
     flat_soak,
     is_stacking,
 )
-from tracker.rules.umerica.chain import sides_at
-from tracker.rules.umerica.piece import Piece
-from tracker.rules.umerica.sheet import ABILITIES, Spell, UmericaSheet, sheet_of
+from tracker.rules.umerica.dice_chain import sides_at
+from tracker.rules.umerica.items import (
+    SAVE_KINDS,
+    UNARMED,
+    Piece,
+    Spell,
+    Weapon,
+    short_save,
+)
+from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import Fields, written_piece, written_weapon
-from tracker.rules.umerica.spell_check import standing_bonuses
-from tracker.rules.umerica.weapon import SAVE_KINDS, UNARMED, Weapon, short_save
-
-# JOINED rules.umerica.views.rows: One row for each thing that someone has.
-
+from tracker.rules.umerica.spell_check import spell_check_bonuses
 
 _MOST_SQUARES = 5
 
@@ -74,10 +81,6 @@ def spell_row(spell: Spell) -> Line:
     return line(
         Span("*   ", "accent"), spell.name, f" {spell.dc}+", Span(traits, "dim")
     )
-
-
-# JOINED rules.umerica.views.panel: The live sheet. It leads with what is needed now,
-# and shows only what is there.
 
 
 def _ac_row(who: Combatant) -> Line:
@@ -147,16 +150,18 @@ def _scores(sheet: UmericaSheet) -> list[Line]:
     facts = []
     for ability in filter(sheet.full_score, ABILITIES):
         lost = f" ({sheet.lost(ability)} lost)" if sheet.lost(ability) else ""
-        facts.append(Span(f"{short_name(ability)} {sheet.score(ability)}{lost}", "dim"))
+        facts.append(
+            Span(f"{short_ability(ability)} {sheet.score(ability)}{lost}", "dim")
+        )
     return _side_by_side(facts)
 
 
 def _running_low(sheet: UmericaSheet) -> list[Line]:
     """Lowered abilities and ammunition."""
     facts = []
-    for ability in lowered(sheet):
+    for ability in lowered_abilities(sheet):
         score = sheet.score(ability)
-        fact = f"{short_name(ability)} {score}/{sheet.full_score(ability)}"
+        fact = f"{short_ability(ability)} {score}/{sheet.full_score(ability)}"
         facts.append(Span(fact, "warn" if score else "alarm"))
     for weapon in sheet.weapons:
         if weapon.ammo is not None:
@@ -169,7 +174,9 @@ def _magic(state: State, who: Combatant) -> list[Line]:
     sheet = sheet_of(who)
     facts = []
     if sheet.caster:
-        facts.append(Span(f"Spells {total(*standing_bonuses(state, who)):+}", "strong"))
+        facts.append(
+            Span(f"Spells {total(*spell_check_bonuses(state, who)):+}", "strong")
+        )
     if sheet.caster == "cleric":
         style = "warn" if sheet.disapproval > 1 else ""
         facts.append(Span(f"Disapproval {sheet.disapproval}", style))
@@ -205,10 +212,6 @@ def panel(state: State, who: Combatant) -> list[Line]:
     ]
 
 
-# JOINED rules.umerica.views.gear: The rows of the gear editor, and what each key does
-# to them.
-
-
 def _as_worn(piece: Piece) -> Fields:
     """The arguments of `wear` that make this piece, whole."""
     fields = written_piece(piece.mended())
@@ -217,7 +220,7 @@ def _as_worn(piece: Piece) -> Fields:
     return fields
 
 
-def _piece(who: str, piece: Piece) -> Gear:
+def _piece_gear(who: str, piece: Piece) -> Gear:
     named = {"who": who, "piece": piece.name}
     as_it_is = named | {"max_rating": piece.max_rating} | written_piece(piece)
     actions = (
@@ -230,7 +233,7 @@ def _piece(who: str, piece: Piece) -> Gear:
     return Gear(piece.name, row, actions, kind="wear", args=_as_worn(piece))
 
 
-def _weapon(who: str, weapon: Weapon) -> Gear:
+def _weapon_gear(who: str, weapon: Weapon) -> Gear:
     fields = written_weapon(weapon)
     if weapon.ammo is not None:
         fields["max_ammo"] = weapon.max_ammo
@@ -243,7 +246,7 @@ def _weapon(who: str, weapon: Weapon) -> Gear:
     return Gear(weapon.name, weapon_row(weapon), actions, kind="weapon", args=loaded)
 
 
-def _spell(who: str, spell: Spell) -> Gear:
+def _spell_gear(who: str, spell: Spell) -> Gear:
     fields = spell.model_dump(exclude_defaults=True)
     actions = (
         GearAction("e", "edit", "spell", {"targets": who, **fields}),
@@ -253,12 +256,12 @@ def _spell(who: str, spell: Spell) -> Gear:
     return Gear(spell.name, spell_row(spell), actions, kind="spell", args=whole)
 
 
-def gear(who: Combatant) -> list[Gear]:
+def gear_rows(who: Combatant) -> list[Gear]:
     sheet = sheet_of(who)
     return [
-        *(_piece(who.label, piece) for piece in sheet.pieces),
-        *(_weapon(who.label, weapon) for weapon in sheet.weapons),
-        *(_spell(who.label, spell) for spell in sheet.spells),
+        *(_piece_gear(who.label, piece) for piece in sheet.pieces),
+        *(_weapon_gear(who.label, weapon) for weapon in sheet.weapons),
+        *(_spell_gear(who.label, spell) for spell in sheet.spells),
     ]
 
 

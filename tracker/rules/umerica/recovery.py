@@ -16,10 +16,12 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Condition
 from tracker.core.text import Span, plural, say
 from tracker.core.values import between, read_flag
-from tracker.rules.umerica.abilities import lowered, permanent_loss, score_fields
+from tracker.rules.umerica.abilities import (
+    lowered_abilities,
+    permanent_loss,
+    score_fields,
+)
 from tracker.rules.umerica.sheet import ABILITIES, PHYSICAL, UmericaSheet
-
-# JOINED rules.umerica.body: Rolling the body: the dead may turn out to be alive.
 
 
 def _check_body(sheet: UmericaSheet, name: str) -> None:
@@ -71,9 +73,6 @@ BODY = CommandSpec(
 )
 
 
-# JOINED rules.umerica.rest: A night's rest.
-
-
 _TOLD = {
     "hp": "hp",
     "temp_hp": "temporary hp",
@@ -89,7 +88,7 @@ def _recovery(sheet: UmericaSheet, nights: int, *, in_bed: bool) -> dict[str, An
         return fields
     points = nights * (2 if in_bed else 1)
     fields["hp"] = min(sheet.max_hp, sheet.hp + points)
-    for ability in lowered(sheet):
+    for ability in lowered_abilities(sheet):
         full = sheet.full_score(ability)
         fields |= score_fields(ability, min(full, sheet.score(ability) + points), full)
     if sheet.halfling or sheet.luck_die:
@@ -143,9 +142,6 @@ REST = CommandSpec(
 )
 
 
-# JOINED rules.umerica.experience: Experience.
-
-
 # What levels 1 to 10 take.
 _LEVELS = (10, 50, 110, 190, 290, 410, 550, 710, 890, 1_090)
 
@@ -154,7 +150,7 @@ def level_at(xp: int) -> int:
     return bisect_right(_LEVELS, xp)
 
 
-def award(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def award_xp(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         sheet = scene.sheet(who)
         xp = min(MAX_NUMBER, sheet.xp + args["points"])
@@ -173,6 +169,6 @@ XP = CommandSpec(
         replace(TARGETS, names="curable"),
         word("points", "for each of them", between(0)),
     ),
-    rule=award,
+    rule=award_xp,
     example="xp party 2",
 )

@@ -19,18 +19,18 @@ from tracker.core.saving_throws import (
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence
 from tracker.rules.umerica.abilities import save_bonuses
-from tracker.rules.umerica.blow import SOAK_ANSWERS, Blow, land
+from tracker.rules.umerica.blow import SOAK_ANSWERS, Blow, land_blow
+from tracker.rules.umerica.items import SAVE_KINDS
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
     Burn,
     Need,
     burn_luck,
-    burned,
+    burn_phrase,
     tell_offer,
 )
-from tracker.rules.umerica.params import MOD
+from tracker.rules.umerica.options import MOD
 from tracker.rules.umerica.sheet import UmericaSheet
-from tracker.rules.umerica.weapon import SAVE_KINDS
 
 
 def make_save(
@@ -51,15 +51,17 @@ def make_save(
     if not save.passed:
         burn = yield from burn_luck(scene, need)
         save = save.plus(burn.term)
-    yield lambda: _told(scene, save._replace(forced_by=forced_by), burn)
+    yield lambda: _save_sentence(scene, save._replace(forced_by=forced_by), burn)
     yield from tell_offer(scene, need, burn)
     return save
 
 
-def _told(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Sentence:
+def _save_sentence(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Sentence:
     sentence = tell_save(scene, save)
     *words, full_stop = sentence.spans
-    return sentence._replace(spans=(*words, *burned(scene, save.who, burn), full_stop))
+    return sentence._replace(
+        spans=(*words, *burn_phrase(scene, save.who, burn), full_stop)
+    )
 
 
 def save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -67,7 +69,7 @@ def save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         return make_save(scene, who, args["kind"], args["dc"], mod=args.get("mod", 0))
 
     def meet_armor(who: str, amount: int, how: Args) -> Rule[int]:
-        return land(scene, who, Blow(amount, how))
+        return land_blow(scene, who, Blow(amount, how))
 
     return save_each(scene, args, saving, meet_armor)
 

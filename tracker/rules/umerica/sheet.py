@@ -1,9 +1,9 @@
 """JOINED: say what this module is."""
 
 from bisect import bisect_right
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.limits import MAX_ITEMS, MAX_NUMBER
@@ -13,59 +13,18 @@ from tracker.core.state import Combatant, Sheet, Status
 from tracker.core.values import (
     Count,
     DiceText,
-    Frozen,
     Name,
     Number,
     checked,
     pick,
-    read_name,
 )
-from tracker.rules.umerica.chain import Die, read_action_dice, read_deed_die
-from tracker.rules.umerica.piece import Piece
-from tracker.rules.umerica.weapon import UNARMED, SaveKind, Weapon, short_save
-
-# JOINED rules.umerica.spell: A spell that someone knows.
-
-
-HIGHEST_SPELL_LEVEL = 9
-
-
-class Spell(Frozen):
-    name: Annotated[str, checked(read_name)]
-    level: Annotated[int, Field(ge=1, le=HIGHEST_SPELL_LEVEL)] = 1
-    bonus: Number = 0
-    damage: DiceText | None = None
-    type: Name | None = None  # of its damage
-    save: SaveKind | None = None
-    half: bool = False  # a successful save takes half, not none
-    lost: bool = False
-
-    @model_validator(mode="after")
-    def _lawful(self) -> Self:
-        if self.half and not self.save:
-            raise ValueError(
-                f"half says what a save against {self.name} does: give save=reflex too"
-            )
-        return self
-
-    @property
-    def dc(self) -> int:
-        """The lowest spell check that casts it."""
-        return 10 + 2 * self.level
-
-    def traits(self) -> list[str]:
-        """All that sets it apart, in a GM's words."""
-        for_half = " for half" if self.half else ""
-        traits = {
-            f"{self.bonus:+}": self.bonus,
-            f"{self.damage} {self.type or ''}".rstrip(): self.damage,
-            f"{short_save(self.save)}{for_half}": self.save,
-        }
-        return [word for word, holds in traits.items() if holds]
-
-
-# JOINED rules.umerica.sheet: An Umerica combatant's numbers.
-
+from tracker.rules.umerica.dice_chain import Die, read_action_dice, read_deed_die
+from tracker.rules.umerica.items import (
+    UNARMED,
+    Piece,
+    Spell,
+    Weapon,
+)
 
 ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
 # Those of which dying, or rolling the body, can take a point for good.
@@ -215,7 +174,7 @@ class UmericaSheet(Sheet):
         return sum(shield.ac_bonus for shield in self.shields)
 
     def score(self, ability: str) -> int:
-        score: int = self.__dict__[ability]
+        score: int = getattr(self, ability)
         return score
 
     def full_score(self, ability: str) -> int:
@@ -231,7 +190,7 @@ class UmericaSheet(Sheet):
         Those hold the modifier of the score as it was: Stamina 13→12 gives -1.
         """
         lost = self.lost(ability)
-        if not lost and not self.__dict__[_FULL_SCORE[ability]]:
+        if not lost and not self.score(_FULL_SCORE[ability]):
             return 0
         printed = self.full_score(ability) + lost
         return ability_modifier(self.score(ability)) - ability_modifier(printed)

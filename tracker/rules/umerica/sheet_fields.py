@@ -22,12 +22,16 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import say
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
-from tracker.rules.umerica.abilities import lowered, score_fields, short_name
+from tracker.rules.umerica.abilities import (
+    lowered_abilities,
+    score_fields,
+    short_ability,
+)
 from tracker.rules.umerica.armor import armor_class, armor_die, burden
-from tracker.rules.umerica.chain import read_action_dice, read_deed_die, read_die
-from tracker.rules.umerica.health import announce_fall, falling
-from tracker.rules.umerica.params import count
-from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.dice_chain import read_action_dice, read_deed_die, read_die
+from tracker.rules.umerica.health import announce_fall, fields_at_zero_hp
+from tracker.rules.umerica.items import Piece, Weapon
+from tracker.rules.umerica.options import count_param
 from tracker.rules.umerica.sheet import (
     ABILITIES,
     CASTERS,
@@ -35,22 +39,19 @@ from tracker.rules.umerica.sheet import (
     UmericaSheet,
     read_caster,
 )
-from tracker.rules.umerica.weapon import Weapon
-from tracker.rules.umerica.wearing import check_shields, wearing
-
-# JOINED rules.umerica.fields: What `add` and `set` take, the most used first.
+from tracker.rules.umerica.wearing import check_shields, with_piece
 
 
 def _score(name: str, help: str = "") -> Param:
     label = name.title()
     help = help or f"the {label} score"
-    return count(name, help, label=label, changed_by="drain or rest")
+    return count_param(name, help, label=label, changed_by="drain or rest")
 
 
 FIELDS = (
     HP,
-    count("level", "level 0 dies at 0 hit points", label="Level", first=True),
-    count("luck", "the Luck score", label="Luck", first=True, changed_by="burn"),
+    count_param("level", "level 0 dies at 0 hit points", label="Level", first=True),
+    count_param("luck", "the Luck score", label="Luck", first=True, changed_by="burn"),
     Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
     Param(
         "ac",
@@ -86,8 +87,8 @@ FIELDS = (
         label="Crit table",
     ),
     Param("luck_die", "a thief's Luck die", or_none(read_die), label="Luck die"),
-    count("arms", "more than 2 allows two shields"),
-    count("hd", "hit dice; breaks initiative ties", label="Hit dice"),
+    count_param("arms", "more than 2 allows two shields"),
+    count_param("hd", "hit dice; breaks initiative ties", label="Hit dice"),
     _score("agility", "breaks initiative ties first"),
     *map(_score, ("strength", "stamina", "personality", "intelligence")),
     Param("caster", "wizard or cleric", or_none(read_caster), hints=lambda *_: CASTERS),
@@ -97,34 +98,66 @@ FIELDS = (
     flag("halfling", "Luck counts double, and can be lent"),
     flag("vehicle", "is wrecked at 0 hit points"),
     TEMP_HP,
-    count("xp", "experience points", label="XP", changed_by="xp"),
+    count_param("xp", "experience points", label="XP", changed_by="xp"),
     flag("surprised", "loses round 1"),
     Param("fumble_die", "printed; for plain DCC", read_die, label="Fumble Die"),
     Param(
         "check_penalty", "printed; for plain DCC", read_number, label="Check penalty"
     ),
-    count("max_luck", "Luck before any was burned", label="Full Luck"),
+    count_param("max_luck", "Luck before any was burned", label="Full Luck"),
     *(
-        count(
+        count_param(
             f"max_{name}",
             f"{name.title()} before any drain",
-            label=f"Full {short_name(name)}",
+            label=f"Full {short_ability(name)}",
         )
         for name in ABILITIES
     ),
     *(
-        count(
+        count_param(
             f"lost_{name}",
             "lost for good; 0 once you retype its numbers",
-            label=f"Lost {short_name(name)}",
+            label=f"Lost {short_ability(name)}",
         )
         for name in PHYSICAL
     ),
 )
 
 
-# JOINED rules.umerica.written: A sheet as files, forms and the JSON give it.
-
+CHARACTER_COLUMNS = ("luck",)
+COLUMN_NAMES = {
+    "luck": "lck, luc, luk",
+    "agility": "agi, agl, agil",
+    "stamina": "sta, stam",
+    "personality": "per, pers",
+    "fort": "fortitude, fort save, fortitude save, frt",
+    "ref": "reflex, reflexes, ref save, reflex save",
+    "will": "willpower, will save, wil",
+    "saves": "sv, saving throws",
+    "armor": "armor die, armor worn, armor pieces, pieces",
+    "act": "action die, action dice, attack dice, actions",
+    "crit_die": "crit, crit die/table, crit die and table",
+    "threat": "threat range, crit range",
+    "deed": "deed die",
+    "fumble_die": "fumble",
+    "spell_check": "spellcheck bonus, spell check bonus",
+    "disapproval": "disapproval range",
+    "class": "class/level, class and level, calling",
+    "spells": "spells known, known spells, spell list, spell",
+    "routine": "attack routine",
+    "special": "sp, special abilities, specials, abilities",
+    "weapon": "occupation weapon",
+    "melee": "melee attack, melee bonus",
+    "ranged": "missile, missile attack, ranged attack, missile bonus, ranged bonus",
+    "weapon_ammo": "ammunition, magazine",
+    "base_attack": "base attack mod, bab",
+    "thief_ability": "",
+    "lucky_sign": "birth augur, augur, lucky roll",
+    "trade_good": "trade goods",
+    "equipment": "gear",
+    "speed": "mv, move, movement, spd",
+    "alignment": "al, align",
+}
 
 Fields = dict[str, Any]
 _BOOKKEEPING = {"deed_round", "deed_face"}
@@ -149,7 +182,7 @@ def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fiel
 
 
 def form_values(sheet: UmericaSheet) -> Fields:
-    values = sheet.__dict__ | _full_scores(sheet)
+    values = dict(sheet) | _full_scores(sheet)
     if sheet.ac is not None:
         values["ac"] = sheet.ac + sheet.shield_bonus
     values["armor"] = None
@@ -175,7 +208,7 @@ def written_weapon(weapon: Weapon) -> Fields:
     return fields
 
 
-def written(sheet: UmericaSheet) -> Fields:
+def written_sheet(sheet: UmericaSheet) -> Fields:
     fields = sheet.model_dump(mode="json", exclude_defaults=True, exclude=_BOOKKEEPING)
     for name in ("hp", "luck", *ABILITIES):
         if getattr(sheet, f"max_{name}") == getattr(sheet, name):
@@ -195,7 +228,7 @@ def between_fights(sheet: UmericaSheet) -> UmericaSheet:
     return sheet.but(surprised=False, dying_until=clock, **counted)
 
 
-def fresh(sheet: UmericaSheet) -> Fields:
+def fresh_copy(sheet: UmericaSheet) -> Fields:
     """The fields of a copy to whom nothing has happened."""
     whole = sheet.but(
         hp=sheet.max_hp,
@@ -210,15 +243,11 @@ def fresh(sheet: UmericaSheet) -> Fields:
         spells=tuple(spell.but(lost=False) for spell in sheet.spells),
         **{ability: sheet.full_score(ability) for ability in ABILITIES},
     )
-    fields = written(whole)
+    fields = written_sheet(whole)
     if sheet.hit_dice:
         fields["hd"] = sheet.hd  # even 0, or else the dice would be counted for it
     fields.pop("hit_dice", None)
     return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
-
-
-# JOINED rules.umerica.new_sheet: Sheets from the fields of `add`, of `set` and of a
-# file.
 
 
 _NATURAL_WHAT = "natural describes a printed Armor Die: give armor=d6 too"
@@ -278,7 +307,7 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     sheet = UmericaSheet.model_validate(fields | hit_points)
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
-        pieces = wearing(pieces, piece)
+        pieces = with_piece(pieces, piece)
     check_shields(pieces, sheet.arms, label)
     return sheet.but(
         max_luck=max(sheet.luck, sheet.max_luck),
@@ -294,7 +323,7 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
     others = tuple(piece for piece in sheet.pieces if piece is not old)
     natural = given.get("natural", bool(old and old.natural))
     if given.get("armor"):
-        return wearing(others, _printed_piece(given["armor"], natural))
+        return with_piece(others, _printed_piece(given["armor"], natural))
     if "armor" in given:
         return others
     if not old:
@@ -307,7 +336,7 @@ def _tell_full_scores(
 ) -> Rule[None]:
     """Says so where a drained score has taken its full one along."""
     after = scene.sheet(who)
-    for ability in lowered(before):
+    for ability in lowered_abilities(before):
         old = before.full_score(ability)
         new = after.full_score(ability)
         if old != new and f"max_{ability}" not in given:
@@ -333,7 +362,7 @@ def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
 
     falls = sheet.hp and fields.get("hp") == 0
     if falls:
-        fields |= falling(scene, sheet.but(**fields))
+        fields |= fields_at_zero_hp(scene, sheet.but(**fields))
     elif fields.get("hp") and not sheet.hp:
         fields |= {"dying_until": None, "body_rolled": False}
     elif fields.get("vehicle"):

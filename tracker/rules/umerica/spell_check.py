@@ -13,49 +13,18 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say, summed
 from tracker.rules.umerica.abilities import drain_terms
-from tracker.rules.umerica.actions import action_die
 from tracker.rules.umerica.armor import burden
-from tracker.rules.umerica.chain import shifted
+from tracker.rules.umerica.dice_chain import shifted
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
     Burn,
     Need,
     burn_luck,
-    burned,
+    burn_phrase,
     tell_offer,
 )
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-
-# JOINED rules.umerica.magic.disapproval: A deity's patience with a cleric who fails.
-
-
-def is_incurred(sheet: UmericaSheet, face: int) -> bool:
-    return sheet.caster == "cleric" and face <= sheet.disapproval
-
-
-def after_failure(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
-    sheet = scene.sheet(who)
-    if is_incurred(sheet, face):
-        yield from _roll_on_the_table(scene, who, Dice((4,) * face))
-    raised = min(MAX_NUMBER, sheet.disapproval + 1)
-    yield Changed(who=who, fields={"disapproval": raised})
-    change = f"'s disapproval rises: {sheet.disapproval}→{raised}."
-    yield say(scene.name(who), change, gm=scene.is_secret(who), joins=True)
-
-
-def _roll_on_the_table(scene: Scene[UmericaSheet], who: str, dice: Dice) -> Rule[None]:
-    luck = -scene.sheet(who).luck_modifier
-    shown = yield Roll("disapproval", who, dice, "disapproval", modifier=luck)
-    arithmetic = scene.secret(f": {dice.name} {summed(shown, luck)}", who)
-    anger = Span(" meets with disapproval", "bad")
-    yield say(scene.name(who), anger, arithmetic, ".", joins=True)
-    if text := scene.look_up("disapproval", shown + luck):
-        yield say(Span(text, "note"), gm=True, joins=True)
-
-
-# JOINED rules.umerica.magic.spell_check: The roll behind every spell, laying on of
-# hands and turning.
-
+from tracker.rules.umerica.turns import action_die
 
 SPELL_CHECK_ANSWERS = {
     "roll": "the action die",
@@ -84,7 +53,7 @@ class SpellCheck(NamedTuple):
         return total(self.face, *self.bonuses)
 
 
-def standing_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
+def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
     """What is added to all of a caster's checks."""
     sheet = sheet_of(who)
     if sheet.caster == "cleric":
@@ -98,7 +67,7 @@ def standing_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
 def _why_doomed(sheet: UmericaSheet, face: int) -> str:
     if face == 1:
         return "Luck does not change a natural 1"
-    if is_incurred(sheet, face):
+    if incurs_disapproval(sheet, face):
         return "Luck does not lift disapproval"
     return ""
 
@@ -111,7 +80,7 @@ def spell_check(
     steps = args.get("shift", 0) + bonus(scene[who], "shift")
     sides = shifted(action_die(scene, who), steps)
     mod = Term(args.get("mod", 0), "mod")
-    bonuses = (*standing_bonuses(scene.state, scene[who]), *working.bonuses, mod)
+    bonuses = (*spell_check_bonuses(scene.state, scene[who]), *working.bonuses, mod)
     face = yield Roll(
         "roll",
         who,
@@ -132,14 +101,14 @@ def spell_check(
     check = SpellCheck(face=face, bonuses=(*bonuses, burn.term), succeeded=succeeded)
     shift = f" on a d{sides} (shift {args['shift']:+})" if args.get("shift") else ""
     yield spend_action(scene.state, who)
-    yield _told(scene, who, working, check, burn, shift)
+    yield _check_sentence(scene, who, working, check, burn, shift)
     yield from tell_offer(scene, need, burn)
     if sheet.caster == "cleric" and not succeeded:
-        yield from after_failure(scene, who, face)
+        yield from raise_disapproval(scene, who, face)
     return check
 
 
-def _told(
+def _check_sentence(
     scene: Scene[UmericaSheet],
     who: str,
     working: Working,
@@ -155,9 +124,33 @@ def _told(
     return say(
         scene.name(who),
         deed,
-        *burned(scene, who, burn),
+        *burn_phrase(scene, who, burn),
         Span(f"{shift}: ", gm=secret),
         *worked(check.face, *check.bonuses, gm=secret),
         Span(f" vs {working.dc}", gm=secret),
         ".",
     )
+
+
+def incurs_disapproval(sheet: UmericaSheet, face: int) -> bool:
+    return sheet.caster == "cleric" and face <= sheet.disapproval
+
+
+def raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
+    sheet = scene.sheet(who)
+    if incurs_disapproval(sheet, face):
+        yield from _roll_disapproval(scene, who, Dice((4,) * face))
+    raised = min(MAX_NUMBER, sheet.disapproval + 1)
+    yield Changed(who=who, fields={"disapproval": raised})
+    change = f"'s disapproval rises: {sheet.disapproval}→{raised}."
+    yield say(scene.name(who), change, gm=scene.is_secret(who), joins=True)
+
+
+def _roll_disapproval(scene: Scene[UmericaSheet], who: str, dice: Dice) -> Rule[None]:
+    luck = -scene.sheet(who).luck_modifier
+    shown = yield Roll("disapproval", who, dice, "disapproval", modifier=luck)
+    arithmetic = scene.secret(f": {dice.name} {summed(shown, luck)}", who)
+    anger = Span(" meets with disapproval", "bad")
+    yield say(scene.name(who), anger, arithmetic, ".", joins=True)
+    if text := scene.look_up("disapproval", shown + luck):
+        yield say(Span(text, "note"), gm=True, joins=True)

@@ -5,58 +5,72 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
 from tracker.core.figures import ARMOR_FIGURES, Feat
+from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
 from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
-from tracker.rules.umerica import health, initiative, tactics
-from tracker.rules.umerica.armor import armor_die
+from tracker.rules.umerica.abilities import DRAIN
+from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
+from tracker.rules.umerica.armor import CORRODE, armor_die
 from tracker.rules.umerica.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
     attack,
+    pick_target,
     spends_action,
+    ways_to_attack,
     why_no_attack,
 )
-from tracker.rules.umerica.column_names import CHARACTER_COLUMNS, COLUMN_NAMES
-from tracker.rules.umerica.commands import COMMANDS
-from tracker.rules.umerica.house_rules import HOUSE_RULES, is_classic
-from tracker.rules.umerica.panel import gear, new_gear, panel
-from tracker.rules.umerica.params import labels_in
-from tracker.rules.umerica.presets import EFFECT_KEYS, PRESETS
+from tracker.rules.umerica.blow import STRIKE
+from tracker.rules.umerica.casting import CAST, FORGET, SPELL
+from tracker.rules.umerica.checks import CHECK
+from tracker.rules.umerica.clerics import LAY, TURN
+from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
+from tracker.rules.umerica.loot import GIVE, LOOT
+from tracker.rules.umerica.morale import MORALE
+from tracker.rules.umerica.options import (
+    EFFECT_KEYS,
+    HOUSE_RULES,
+    PRESETS,
+    is_classic,
+    labels_in,
+)
+from tracker.rules.umerica.panel import gear_rows, new_gear, panel
+from tracker.rules.umerica.recovery import BODY, REST, XP
+from tracker.rules.umerica.saves import SAVE
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import (
+    CHARACTER_COLUMNS,
+    COLUMN_NAMES,
     FIELDS,
     between_fights,
     edit_sheet,
     form_values,
-    fresh,
+    fresh_copy,
     new_sheet,
     public_sheet,
-    written,
+    written_sheet,
 )
 from tracker.rules.umerica.summaries import (
     COLUMNS,
-    REFERENCE,
     at_a_glance,
-    carried,
-    cells,
+    carried_over,
     chores,
-    tags,
+    list_cells,
+    list_tags,
 )
-from tracker.rules.umerica.tactics import pick_target, ways_to_attack
+from tracker.rules.umerica.tactics import SIMULATED, UNSIMULATED, simulated_turn
+from tracker.rules.umerica.turns import SURPRISE, is_surprised, umerica_initiative
+from tracker.rules.umerica.wearing import DISCARD, REFIT, REPAIR, WEAR
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
 
 
-# JOINED rules.umerica.upgrades: Commands that version 1 stored, made to resolve as they
-# did then.
-
-
-def from_version_1(command: Command) -> Command:
+def _from_version_1(command: Command) -> Command:
     args = command.args
     if command.verb == "body":
         return command._replace(args=args | {"groggy": False})
@@ -65,7 +79,54 @@ def from_version_1(command: Command) -> Command:
     return command
 
 
-# JOINED rules.umerica.system: Umerica as a rule system.
+COMMANDS = (
+    WEAPON,
+    *WEAPON_COMMANDS,
+    RELOAD,
+    ROUTINE,
+    WEAR,
+    REFIT,
+    REPAIR,
+    GIVE,
+    LOOT,
+    DISCARD,
+    STRIKE,
+    CORRODE,
+    SAVE,
+    CHECK,
+    MORALE,
+    SURPRISE,
+    BODY,
+    DRAIN,
+    SPELL,
+    FORGET,
+    CAST,
+    LAY,
+    TURN,
+    REST,
+    XP,
+)
+
+
+REFERENCE = (
+    "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
+    "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; "
+    "the top face is a critical.",
+    "The ratings of all pieces add up to steps on the chain: the Armor Die. "
+    "Its roll comes off the damage.",
+    "A soak of 1 damages a piece, as does a 2 with feeble armor on. "
+    "A critical damages one before the soak.",
+    "The defender picks the piece, feeble ones first, or gives up an ablative or a "
+    "shield. Impervious lasts.",
+    "The Fumble Die is a step below the Armor Die, plus one for a shield and for each "
+    "two ablatives. On natural armor everything else costs double. "
+    "Past d20 the wearer is immobilized.",
+    "At 0 hit points level 0 is dead. "
+    "Others can be healed in that round and one more for each level.",
+    "A spell needs 10 + twice its level. A wizard loses it on 11 or less, and can "
+    "spellburn for +1 a point. Each failure raises a cleric's disapproval.",
+    "Luck adds 1 a point after any roll is seen. A halfling's adds 2, and can be lent.",
+)
 
 
 class Umerica(RuleSystem[UmericaSheet]):
@@ -108,12 +169,12 @@ class Umerica(RuleSystem[UmericaSheet]):
     figures = ARMOR_FIGURES
     feats = {"cast": Feat(verb="cast", unnamed="a spell")}
     starter_library = "tracker.rules.umerica"
-    simulated = tactics.SIMULATED
-    unsimulated = tactics.UNSIMULATED
+    simulated = SIMULATED
+    unsimulated = UNSIMULATED
     reference = REFERENCE
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
-        return initiative.initiative(scene, labels)
+        return umerica_initiative(scene, labels)
 
     def attack(
         self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
@@ -138,13 +199,13 @@ class Umerica(RuleSystem[UmericaSheet]):
     def simulated_turn(
         self, scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
     ) -> Iterator[Command]:
-        return tactics.simulated_turn(scene, who, pick_target)
+        return simulated_turn(scene, who, pick_target)
 
     def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
-        return health.damage(scene, who, amount)
+        return damage_past_armor(scene, who, amount)
 
     def heal(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
-        return health.heal(scene, who, amount)
+        return heal_hit_points(scene, who, amount)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[UmericaSheet]:
         return new_sheet(label, fields)
@@ -156,11 +217,11 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
         yield from ()
-        surprised = initiative.is_surprised(scene.state.round, scene.sheet(who))
+        surprised = is_surprised(scene.state.round, scene.sheet(who))
         return "surprised" if surprised else ""
 
     def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
-        return health.bleed_out(scene)
+        return bleed_out(scene)
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
@@ -171,10 +232,10 @@ class Umerica(RuleSystem[UmericaSheet]):
         return f"HP {sheet.hp}/{sheet.max_hp}"
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        return cells(state, sheet_of(who), ac_effects=bonus(who, "ac"))
+        return list_cells(state, sheet_of(who), ac_effects=bonus(who, "ac"))
 
     def tags(self, state: State, sheet: UmericaSheet) -> Line:
-        return tags(state, sheet)
+        return list_tags(state, sheet)
 
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
         return at_a_glance(state, who)
@@ -186,7 +247,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return form_values(sheet)
 
     def gear(self, who: Combatant) -> list[Gear]:
-        return gear(who)
+        return gear_rows(who)
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return new_gear(who)
@@ -195,7 +256,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return ways_to_attack(sheet, weapons)
 
     def carried(self, sheet: UmericaSheet) -> list[Span]:
-        return carried(sheet)
+        return carried_over(sheet)
 
     def chores(self, state: State) -> list[Chore]:
         return chores(state)
@@ -207,13 +268,13 @@ class Umerica(RuleSystem[UmericaSheet]):
         return "Armor Die", armor_die(state, sheet)
 
     def written(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return written(sheet)
+        return written_sheet(sheet)
 
     def rested(self, sheet: UmericaSheet) -> UmericaSheet:
         return between_fights(sheet)
 
     def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return fresh(sheet)
+        return fresh_copy(sheet)
 
     def read_record(self, record: "Record", state: State) -> None:
         from tracker.rules.umerica.importers.records import read_record
@@ -221,7 +282,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         read_record(record)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        return from_version_1(command)
+        return _from_version_1(command)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

@@ -3,17 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from tracker.core.commands import Command
-from tracker.core.items import find
-from tracker.core.routines import pick_at_random, pick_param
-from tracker.core.scene import Rule, Scene
-from tracker.core.views import Way
+from tracker.core.scene import Scene
 from tracker.rules.umerica.arming import usual_weapon
+from tracker.rules.umerica.items import Weapon
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.to_hit import find_off_hand
-from tracker.rules.umerica.weapon import Weapon
-
-# JOINED rules.umerica.tactics: What someone does with a turn in the simulator.
-
 
 SIMULATED = (
     "with effects, routines, riders, two weapons, one free attack and ammunition, "
@@ -67,42 +61,3 @@ def simulated_turn(
         if weapon.free and weapon.can_fire:
             yield _attack(who, pick_target(), {"with": weapon.name})
             break
-
-
-# JOINED rules.umerica.attacks.picking: Choosing one of several targets for each action.
-
-
-PICK = pick_param("lowest-luck")
-
-
-def _unluckiest_first(sheet: UmericaSheet) -> tuple[bool, int]:
-    return not sheet.max_luck, sheet.luck
-
-
-def pick_target(
-    scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
-) -> Rule[str]:
-    if how == "lowest-luck":
-        return min(candidates, key=lambda who: _unluckiest_first(scene.sheet(who)))
-    return (yield from pick_at_random(attacker, candidates))
-
-
-# JOINED rules.umerica.attacks.ways: The ways in which someone can attack, as the target
-# prompt offers them.
-
-
-def _with_ammunition(sheet: UmericaSheet, way: Way) -> Way:
-    weapon = find(sheet.weapons, way.name)
-    if weapon is None or weapon.ammo is None:
-        return way
-    return way._replace(name=f"{way.name} {weapon.ammo}/{weapon.max_ammo}")
-
-
-def ways_to_attack(sheet: UmericaSheet, one_handed: list[Way]) -> list[Way]:
-    """Both weapons at once come second, one key away."""
-    ways = [_with_ammunition(sheet, way) for way in one_handed]
-    first = sheet.default_weapon
-    second = find_off_hand(sheet, first)
-    if second and not first.two_handed and not second.two_handed:
-        ways.insert(1, Way(f"{first.name} and {second.name}", {"both": True}))
-    return ways

@@ -8,112 +8,13 @@ from tracker.core.modifiers import Term, bonus, known, terms, total
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant
 from tracker.rules.umerica.abilities import drain_terms
-from tracker.rules.umerica.actions import action_die
 from tracker.rules.umerica.armor import armor_class
 from tracker.rules.umerica.blow import Attempt, Criticals, Hand, Swing
-from tracker.rules.umerica.chain import shifted, sides_of
+from tracker.rules.umerica.dice_chain import shifted, sides_of
+from tracker.rules.umerica.items import Weapon
 from tracker.rules.umerica.luck import Need, burn_luck
 from tracker.rules.umerica.sheet import UmericaSheet
-from tracker.rules.umerica.weapon import Weapon
-
-# JOINED rules.umerica.attacks.deed: The deed die.
-
-
-def roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]:
-    """Under `deed=round`, the first roll of a round serves for all of it."""
-    sheet = scene.sheet(who)
-    dice = parse_dice(deed_die)
-    now = scene.state.round
-    lasts = now and scene.rule("deed") == "round"
-    if lasts and sheet.deed_round == now:
-        return sheet.deed_face + dice.modifier
-    face: int = yield Roll("deed", who, dice, "the deed die", modifier=dice.modifier)
-    if lasts:
-        yield Changed(who=who, fields={"deed_round": now, "deed_face": face})
-    return face + dice.modifier
-
-
-# JOINED rules.umerica.attacks.two_weapons: Fighting with a weapon in each hand.
-
-
-_ORDINARY_AGILITY = 10
-_BEST_AGILITY = 18
-# The first and second hand, from each lowest Agility.
-_HANDS = {
-    _BEST_AGILITY: (Hand(0, "usual"), Hand(-1, "none")),
-    16: (Hand(-1, "top if it hits"), Hand(-1, "none")),
-    12: (Hand(-1, "none"), Hand(-2, "none")),
-    9: (Hand(-2, "none"), Hand(-3, "none")),
-    0: (Hand(-3, "none"), Hand(-4, "none")),
-}
-_HALFLING_HAND = Hand(-1, "top", fumbles=False)
-
-
-def hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
-    agility = sheet.agility if sheet.full_score("agility") else _ORDINARY_AGILITY
-    if sheet.halfling and agility < _BEST_AGILITY:
-        return _HALFLING_HAND, _HALFLING_HAND
-    return next(pair for least, pair in _HANDS.items() if agility >= least)
-
-
-def second_hand_of(hand: Hand, first_face: int) -> Hand:
-    """One who fumbles only on two 1s can do so once the first has come."""
-    return hand._replace(fumbles=True) if first_face == 1 else hand
-
-
-def find_off_hand(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
-    others = (weapon for weapon in sheet.weapons if weapon.name != first.name)
-    return next((weapon for weapon in others if weapon.off_hand), None)
-
-
-def off_hand(sheet: UmericaSheet, first: Weapon, owner: str) -> Weapon:
-    second = find_off_hand(sheet, first)
-    if second is None:
-        raise Refusal(
-            f"{owner} has no second weapon to go with {first.name}: "
-            "mark another one off_hand with the weapon command"
-        )
-    for weapon in (first, second):
-        if weapon.two_handed:
-            raise Refusal(f"{weapon.name} takes both hands: wield another weapon")
-    return second
-
-
-# JOINED rules.umerica.attacks.swing: The roll to hit.
-
-
-def _sides(
-    scene: Scene[UmericaSheet], attempt: Attempt, attacker: Combatant, target: Combatant
-) -> int:
-    own_die = attempt.args.get("die") or attempt.weapon.die
-    sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
-    steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
-    if attacker.conditions or target.conditions:
-        steps += bonus(attacker, "shift") + bonus(target, "against_shift")
-    return shifted(sides, steps) if steps else sides
-
-
-def _named_terms(
-    attempt: Attempt, sheet: UmericaSheet, attacker: Combatant, target: Combatant
-) -> tuple[Term, ...]:
-    """All that is added beside the weapon's bonus and the deed die."""
-    missile = attempt.weapon.missile
-    named = drain_terms(sheet, "agility" if missile else "strength")
-    if missile:
-        named += terms(attacker, "attack_missile", instead_of="attack")
-        named += terms(target, "against_missile", instead_of="against")
-    elif attacker.conditions or target.conditions:
-        named += terms(attacker, "attack") + terms(target, "against")
-    if mod := attempt.args.get("mod"):
-        named += (Term(mod, "mod"),)
-    return named
-
-
-def _is_critical(criticals: Criticals, face: int, sides: int, threat: int) -> bool:
-    """Given that the roll hits."""
-    if criticals == "usual":
-        return sides >= 20 and face >= sides - (20 - threat)
-    return criticals != "none" and face == sides
+from tracker.rules.umerica.turns import action_die
 
 
 def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
@@ -123,7 +24,7 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
     attacker = scene[who]
     target = scene[attempt.target]
     ac = armor_class(scene.sheet(attempt.target)) + bonus(target, "ac")
-    sides = _sides(scene, attempt, attacker, target)
+    sides = _attack_die(scene, attempt, attacker, target)
     # The deed die comes first, so that a shouted total can be turned back into a face.
     deed = 0
     if sheet.deed:
@@ -167,3 +68,94 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
             swing.bonuses += (burn.term,)
             swing.hit = burn.lift >= short_by
     return swing
+
+
+def _attack_die(
+    scene: Scene[UmericaSheet], attempt: Attempt, attacker: Combatant, target: Combatant
+) -> int:
+    own_die = attempt.args.get("die") or attempt.weapon.die
+    sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
+    steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
+    if attacker.conditions or target.conditions:
+        steps += bonus(attacker, "shift") + bonus(target, "against_shift")
+    return shifted(sides, steps) if steps else sides
+
+
+def _named_terms(
+    attempt: Attempt, sheet: UmericaSheet, attacker: Combatant, target: Combatant
+) -> tuple[Term, ...]:
+    """All that is added beside the weapon's bonus and the deed die."""
+    missile = attempt.weapon.missile
+    named = drain_terms(sheet, "agility" if missile else "strength")
+    if missile:
+        named += terms(attacker, "attack_missile", instead_of="attack")
+        named += terms(target, "against_missile", instead_of="against")
+    elif attacker.conditions or target.conditions:
+        named += terms(attacker, "attack") + terms(target, "against")
+    if mod := attempt.args.get("mod"):
+        named += (Term(mod, "mod"),)
+    return named
+
+
+def _is_critical(criticals: Criticals, face: int, sides: int, threat: int) -> bool:
+    """Given that the roll hits."""
+    if criticals == "usual":
+        return sides >= 20 and face >= sides - (20 - threat)
+    return criticals != "none" and face == sides
+
+
+def roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]:
+    """Under `deed=round`, the first roll of a round serves for all of it."""
+    sheet = scene.sheet(who)
+    dice = parse_dice(deed_die)
+    now = scene.state.round
+    lasts = now and scene.rule("deed") == "round"
+    if lasts and sheet.deed_round == now:
+        return sheet.deed_face + dice.modifier
+    face: int = yield Roll("deed", who, dice, "the deed die", modifier=dice.modifier)
+    if lasts:
+        yield Changed(who=who, fields={"deed_round": now, "deed_face": face})
+    return face + dice.modifier
+
+
+_ORDINARY_AGILITY = 10
+_BEST_AGILITY = 18
+# The first and second hand, from each lowest Agility.
+_HANDS = {
+    _BEST_AGILITY: (Hand(0, "usual"), Hand(-1, "none")),
+    16: (Hand(-1, "top if it hits"), Hand(-1, "none")),
+    12: (Hand(-1, "none"), Hand(-2, "none")),
+    9: (Hand(-2, "none"), Hand(-3, "none")),
+    0: (Hand(-3, "none"), Hand(-4, "none")),
+}
+_HALFLING_HAND = Hand(-1, "top", fumbles=False)
+
+
+def two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
+    agility = sheet.agility if sheet.full_score("agility") else _ORDINARY_AGILITY
+    if sheet.halfling and agility < _BEST_AGILITY:
+        return _HALFLING_HAND, _HALFLING_HAND
+    return next(pair for least, pair in _HANDS.items() if agility >= least)
+
+
+def second_hand_of(hand: Hand, first_face: int) -> Hand:
+    """One who fumbles only on two 1s can do so once the first has come."""
+    return hand._replace(fumbles=True) if first_face == 1 else hand
+
+
+def find_off_hand(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
+    others = (weapon for weapon in sheet.weapons if weapon.name != first.name)
+    return next((weapon for weapon in others if weapon.off_hand), None)
+
+
+def need_off_hand(sheet: UmericaSheet, first: Weapon, owner: str) -> Weapon:
+    second = find_off_hand(sheet, first)
+    if second is None:
+        raise Refusal(
+            f"{owner} has no second weapon to go with {first.name}: "
+            "mark another one off_hand with the weapon command"
+        )
+    for weapon in (first, second):
+        if weapon.two_handed:
+            raise Refusal(f"{weapon.name} takes both hands: wield another weapon")
+    return second

@@ -11,15 +11,11 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
 from tracker.core.values import between, or_none, read_number
-from tracker.rules.umerica.armor import burden, readings
-from tracker.rules.umerica.chain import read_die
-from tracker.rules.umerica.params import SEVERAL, count, labels_in
-from tracker.rules.umerica.piece import Piece
+from tracker.rules.umerica.armor import armor_numbers, burden
+from tracker.rules.umerica.dice_chain import read_die
+from tracker.rules.umerica.items import Piece
+from tracker.rules.umerica.options import SEVERAL, count_param, labels_in
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-
-# JOINED rules.umerica.armor.wearing: Armor between blows: putting it on, changing it,
-# mending it and taking it off.
-
 
 _UNRATED = ("ablative", "shield")
 
@@ -38,11 +34,11 @@ def _read_rating(text: str) -> str:
     return str(read_number(text, 0))
 
 
-def _pieces_of(state: State, args: Args) -> list[str]:
+def pieces_of(state: State, args: Args) -> list[str]:
     return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
 
 
-PIECE = word("piece", "one of their pieces", options=_pieces_of)
+PIECE = word("piece", "one of their pieces", options=pieces_of)
 _RATING = word(
     "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
 )
@@ -52,7 +48,9 @@ _MATERIAL = (
     flag("natural", "grown; stacking costs double"),
     flag("special", "may break any rule"),
     Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
-    count("soak", "special: soaks this much more", label="Extra soak", signed=True),
+    count_param(
+        "soak", "special: soaks this much more", label="Extra soak", signed=True
+    ),
     Param(
         "fumble",
         "special: its own fumble steps",
@@ -77,7 +75,7 @@ def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
         )
 
 
-def wearing(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
+def with_piece(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
     """`pieces` and one more, numbered if its name is taken."""
     return put(pieces, piece.but(name=unused_name(pieces, piece.name)))
 
@@ -91,8 +89,8 @@ def change_armor(
     yield Changed(who=who, fields={"pieces": tuple(pieces)})
     after = scene.sheet(who)
 
-    old = readings(scene.state, before)
-    new = readings(scene.state, after)
+    old = armor_numbers(scene.state, before)
+    new = armor_numbers(scene.state, after)
     moved = [
         f"{name} {old[name]}→{new[name]}" for name in old if old[name] != new[name]
     ]
@@ -113,7 +111,7 @@ def wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     piece = Piece.model_validate(given)
     for who in args["targets"]:
-        pieces = wearing(scene.sheet(who).pieces, piece)
+        pieces = with_piece(scene.sheet(who).pieces, piece)
         yield from change_armor(scene, who, pieces, f" wears {pieces[-1].name}")
 
 
@@ -128,7 +126,7 @@ WEAR = CommandSpec(
 
 def _refitted(old: Piece, args: Args) -> Piece:
     given = {key: value for key, value in args.items() if key not in ("who", "piece")}
-    fields = old.__dict__ | given
+    fields = dict(old) | given
     if "rating" in given:
         fields |= {"kind": "rated", "destroyed": False}
         stays_rated = old.kind == "rated" and str(given["rating"]).isdecimal()
@@ -159,7 +157,7 @@ REFIT = CommandSpec(
         PIECE,
         Param("name", "a new name"),
         replace(_RATING, place="key", required=False),
-        count("max_rating", "its rating when whole", label="Full rating"),
+        count_param("max_rating", "its rating when whole", label="Full rating"),
         *_MATERIAL,
     ),
     rule=refit,
@@ -181,9 +179,6 @@ DISCARD = CommandSpec(
     rule=discard,
     example="discard Meg vest",
 )
-
-
-# JOINED rules.umerica.armor.repair: Mending armor.
 
 
 def _damaged(sheet: UmericaSheet, name: str | None) -> list[Piece]:

@@ -17,7 +17,7 @@ from tracker.core.printed.text import (
     pattern,
 )
 from tracker.core.values import spelled
-from tracker.rules.umerica.chain import CHAIN
+from tracker.rules.umerica.dice_chain import CHAIN
 from tracker.rules.umerica.importers.attack import DAMAGE_LABEL, Attack, read_attack
 from tracker.rules.umerica.importers.damage import DISTANCE, Damage, damage_in
 from tracker.rules.umerica.importers.riders import weapon_traits

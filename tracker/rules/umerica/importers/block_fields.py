@@ -8,7 +8,7 @@ from tracker.core.errors import quoted
 from tracker.core.printed.numbers import DIE, SIGNED, ascending_ac, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import PUNCTUATION, SENTENCE_END, masked, pattern
-from tracker.rules.umerica.chain import CHAIN
+from tracker.rules.umerica.dice_chain import CHAIN
 from tracker.rules.umerica.importers.hit_points import (
     read_hd,
     read_hp,

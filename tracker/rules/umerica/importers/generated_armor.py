@@ -7,8 +7,8 @@ from tracker.core.printed.record import Record
 from tracker.core.printed.text import pattern
 from tracker.core.text import plural
 from tracker.core.values import read_name, read_number
-from tracker.rules.umerica.chain import read_die
-from tracker.rules.umerica.piece import MOST_WORN_STEPS
+from tracker.rules.umerica.dice_chain import read_die
+from tracker.rules.umerica.items import MOST_WORN_STEPS
 from tracker.rules.umerica.sheet import ability_modifier
 
 _BEST_ARMOR = 26  # half of it is the whole dice chain

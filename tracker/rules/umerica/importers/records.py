@@ -14,9 +14,7 @@ from tracker.core.printed.record_fields import (
 )
 from tracker.core.printed.text import at_line, pattern, split_outside_brackets
 from tracker.core.values import pick, read_name
-from tracker.rules.umerica.chain import read_deed_die, read_die
-from tracker.rules.umerica.column_names import CHARACTER_COLUMNS, COLUMN_NAMES
-from tracker.rules.umerica.commands import COMMANDS
+from tracker.rules.umerica.dice_chain import read_deed_die, read_die
 from tracker.rules.umerica.importers import classes
 from tracker.rules.umerica.importers.block_fields import is_armor_die, read_numbers
 from tracker.rules.umerica.importers.hit_points import settle_hit_points
@@ -28,7 +26,8 @@ from tracker.rules.umerica.importers.spells import (
     without_spell_check,
 )
 from tracker.rules.umerica.importers.weapon_columns import read_weapon_columns
-from tracker.rules.umerica.sheet_fields import FIELDS
+from tracker.rules.umerica.sheet_fields import CHARACTER_COLUMNS, COLUMN_NAMES, FIELDS
+from tracker.rules.umerica.system import COMMANDS
 
 _PIECE = pattern(r"(?P<name>.+?) \(?(?P<rating>[1-3]|ablative|shield)\)?")
 _SHIELD = pattern(r"(?:[a-z -]+ )?shield")

@@ -7,7 +7,7 @@ from tracker.core.printed.text import PUNCTUATION, pattern
 from tracker.rules.umerica.importers.attack import Attack
 from tracker.rules.umerica.importers.damage import ABILITY, damage_in
 from tracker.rules.umerica.importers.saves import SAVE_NAME, save_named
-from tracker.rules.umerica.weapon import TIME_UNITS
+from tracker.rules.umerica.items import TIME_UNITS
 
 _LONGEST_LABEL = 40
 _TWO_HANDED = pattern(r"\b(?:(?:two|2)[- ]?hand(?:ed|er|s)|2h|both hands)\b")

@@ -7,7 +7,7 @@ from tracker.core.printed.numbers import DICE, printed_dice
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import pattern, split_outside_brackets
 from tracker.core.state import PARTY
-from tracker.rules.umerica.chain import CHAIN
+from tracker.rules.umerica.dice_chain import CHAIN
 from tracker.rules.umerica.importers.attack import Attack
 from tracker.rules.umerica.importers.riders import rider_in
 from tracker.rules.umerica.importers.spells import read_spellcasting

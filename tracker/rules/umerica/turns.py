@@ -1,5 +1,6 @@
-"""Initiative and surprise."""
+"""x"""
 
+from tracker.core.combat import on_turn
 from tracker.core.commands import TARGETS, Args, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
@@ -9,16 +10,16 @@ from tracker.core.text import say
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
-def _sides(sheet: UmericaSheet) -> int:
+def _initiative_die(sheet: UmericaSheet) -> int:
     return 16 if sheet.default_weapon.two_handed else 20
 
 
 def _quickness(sheet: UmericaSheet) -> Quickness:
     bonus = sheet.init_mod + sheet.drain_modifier("agility")
-    return Quickness(bonus=bonus, sides=_sides(sheet))
+    return Quickness(bonus=bonus, sides=_initiative_die(sheet))
 
 
-def initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
+def umerica_initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
     return roll_initiative(scene, labels, _quickness)
 
 
@@ -41,3 +42,11 @@ SURPRISE = CommandSpec(
     rule=surprise,
     example="surprise party",
 )
+
+
+def action_die(scene: Scene[UmericaSheet], who: str) -> int:
+    dice = scene.sheet(who).action_dice
+    if len(dice) == 1:
+        return dice[0]
+    taken = scene.state.attacks.get(who, 0) if on_turn(scene.state, who) else 0
+    return dice[taken % len(dice)]

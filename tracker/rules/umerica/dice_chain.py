@@ -1,4 +1,4 @@
-"""The dice chain."""
+"""x"""
 
 from typing import Annotated
 

@@ -1,0 +1,278 @@
+"""x"""
+
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import Field, model_validator
+
+from tracker.core.limits import MAX_NUMBER
+from tracker.core.values import (
+    Count,
+    DiceText,
+    Frozen,
+    Name,
+    Number,
+    checked,
+    pick,
+    read_name,
+    read_number,
+)
+from tracker.rules.umerica.dice_chain import (
+    CHAIN,
+    Die,
+    sides_of,
+    step_of,
+)
+
+MOST_WORN_STEPS = 3
+
+
+def _rating_fields(text: str) -> dict[str, Any]:
+    """A rating as `wear` takes it: a number, a die, `ablative` or `shield`."""
+    rating = text.strip().lower()
+    if rating in ("ablative", "shield"):
+        return {"kind": rating, "rating": 0}
+    if rating in (f"d{sides}" for sides in CHAIN):
+        return {"rating": step_of(sides_of(rating)), "printed": True}
+    if rating.isdecimal() and len(rating) < 9:
+        return {"rating": int(rating)}
+    raise ValueError("a rating is a number, ablative or shield")
+
+
+class Piece(Frozen):
+    """`rating` is what is left of `max_rating`. An ablative or a shield has neither."""
+
+    name: Annotated[str, checked(read_name)]
+    kind: Literal["rated", "ablative", "shield"] = "rated"
+    rating: Count = 0
+    max_rating: Count = 0
+    destroyed: bool = False
+    feeble: bool = False
+    impervious: bool = False
+    natural: bool = False
+    special: bool = False
+    printed: bool = False  # stands for a stat block's whole Armor Die
+    ac: Number | None = None
+    soak: Count = 0
+    fumble: Count | None = None
+    no_stack: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        fields = dict(fields)
+        if isinstance(fields.get("rating"), str):
+            fields |= _rating_fields(fields["rating"])
+        if not fields.keys() & {"rating", "max_rating", "kind"}:
+            raise ValueError("a piece needs a rating: 1 to 3, ablative or shield")
+        fields.setdefault("max_rating", fields.get("rating", 0))
+        if fields.get("kind", "rated") == "rated":
+            if fields["max_rating"] == 0:
+                fields["kind"] = "ablative"
+            else:
+                fields["destroyed"] = fields.get("rating", 0) == 0
+        return fields
+
+    @model_validator(mode="after")
+    def _lawful(self) -> Self:
+        if fault := self._fault():
+            raise ValueError(fault)
+        return self
+
+    def _fault(self) -> str:
+        name = self.name
+        if self.natural or self.printed:
+            most = len(CHAIN)
+            way_out = "special"
+        else:
+            most = MOST_WORN_STEPS
+            way_out = "natural or special"
+        if self.max_rating > most and not self.special:
+            return f"{name} can be rated {most} at most, unless it is marked {way_out}"
+        if self.rating > self.max_rating:
+            return f"{name} cannot be rated above its max_rating of {self.max_rating}"
+        if self.feeble and self.impervious:
+            return f"{name} cannot be both feeble and impervious"
+        if self.kind != "rated" and (self.natural or self.max_rating):
+            return f"{name} is {self.kind}, so it has no rating and cannot be natural"
+        if self._has_own_rules() and not self.special:
+            return (
+                f"mark {name} special to give it its own ac, soak, fumble or no_stack"
+            )
+        return ""
+
+    def _has_own_rules(self) -> bool:
+        own_ac = self.ac and self.kind != "shield"
+        return bool(own_ac or self.soak or self.no_stack or self.fumble is not None)
+
+    @property
+    def ac_bonus(self) -> int:
+        if self.ac is not None:
+            return self.ac
+        return int(self.kind == "shield")
+
+    @property
+    def damaged(self) -> bool:
+        return self.destroyed or self.rating < self.max_rating
+
+    def worn_to(self, rating: int, *, destroyed: bool = False) -> Self:
+        return self.but(rating=rating, destroyed=destroyed)
+
+    def mended(self) -> Self:
+        return self.worn_to(self.max_rating)
+
+
+SAVE_KINDS = ("fortitude", "reflex", "will")
+
+
+def short_save(kind: str | None) -> str:
+    """As a sheet prints it."""
+    return {"fortitude": "Fort", "reflex": "Ref"}.get(kind or "", "Will")
+
+
+def read_save_kind(text: str) -> str:
+    return pick("save", text, SAVE_KINDS)
+
+
+SaveKind = Annotated[Literal["fortitude", "reflex", "will"], checked(read_save_kind)]
+TimeUnit = Literal["rounds", "minutes", "turns", "hours", "days"]
+TIME_UNITS: tuple[TimeUnit, ...] = get_args(TimeUnit)
+# A round is ten seconds. The longer units outlast a fight, so they are not counted.
+ROUNDS_IN = {"rounds": 1, "minutes": 6}
+
+
+def in_words(amount: str, unit: TimeUnit) -> str:
+    return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}"
+
+
+class Weapon(Frozen):
+    name: Annotated[str, checked(read_name)]
+    bonus: Annotated[int, checked(read_number)] = 0
+    damage: DiceText | None = None
+    type: Name | None = None  # of its damage
+    two_handed: bool = False
+    missile: bool = False
+    ammo: Count | None = None
+    max_ammo: Count | None = None
+    shots: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 1  # spent by each attack
+    die: Die | None = None  # instead of the wielder's action die
+    free: bool = False  # spends no action
+    off_hand: bool = False
+    # A rider: the save that a hit calls for, and what failing it brings.
+    save: SaveKind | None = None
+    dc: Number | None = None
+    fail: Name | None = None
+    fail_rounds: DiceText | None = None  # how long `fail` lasts, if not until cleared
+    fail_unit: TimeUnit = "rounds"  # of `fail_rounds`
+    fail_damage: DiceText | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _loaded(cls, fields: Any) -> Any:
+        """Either of `ammo` and `max_ammo` alone means a full weapon."""
+        if not isinstance(fields, dict):
+            return fields
+        if fields.get("max_ammo") is None:
+            return fields | {"max_ammo": fields.get("ammo")}
+        if fields.get("ammo") is None:
+            return fields | {"ammo": fields["max_ammo"]}
+        return fields
+
+    @model_validator(mode="after")
+    def _lawful(self) -> Self:
+        if fault := self._ammunition_fault() or self._rider_fault():
+            raise ValueError(fault)
+        return self
+
+    def _ammunition_fault(self) -> str:
+        if self.ammo is None or self.max_ammo is None:
+            return ""
+        if self.ammo > self.max_ammo:
+            return f"{self.name} holds {self.max_ammo}: raise max_ammo, or lower ammo"
+        if self.shots > self.max_ammo:
+            return (
+                f"{self.name} holds {self.max_ammo} and spends {self.shots} on each "
+                "attack, so it could never fire: give more ammo or max_ammo"
+            )
+        return ""
+
+    def _rider_fault(self) -> str:
+        has_rider = self.save or self.dc is not None or self.fail or self.fail_damage
+        if has_rider and (self.save is None or self.dc is None):
+            return f"{self.name}'s rider needs save= and dc=, as in save=fort dc=13"
+        if self.fail_rounds and not self.fail:
+            return (
+                "fail_rounds= is how long fail= lasts: give fail=poisoned or the like"
+            )
+        return ""
+
+    @property
+    def can_fire(self) -> bool:
+        return self.ammo is None or self.ammo >= self.shots
+
+    def traits(self) -> list[str]:
+        """All that sets it apart, in a GM's words."""
+        traits = {
+            f"{self.type}": self.type,
+            f"{self.ammo}/{self.max_ammo} shots": self.ammo is not None,
+            f"fires {self.shots}": self.shots > 1,
+            "missile": self.missile and self.ammo is None,
+            "two-handed": self.two_handed,
+            "off hand": self.off_hand,
+            f"on a {self.die}": self.die,
+            "free": self.free,
+            self._rider(): self.save,
+        }
+        return [word for word, holds in traits.items() if holds]
+
+    def _rider(self) -> str:
+        save = f"{short_save(self.save)} {self.dc}"
+        effect = self.fail
+        if self.fail_rounds:
+            effect = f"{self.fail} for {in_words(self.fail_rounds, self.fail_unit)}"
+        failure = " and ".join(filter(None, (effect, self.fail_damage)))
+        return f"{save} or {failure}" if failure else save
+
+    def reloaded(self) -> Self:
+        return self.but(ammo=self.max_ammo)
+
+
+UNARMED = Weapon(name="unarmed", damage="1d3")
+
+
+HIGHEST_SPELL_LEVEL = 9
+
+
+class Spell(Frozen):
+    name: Annotated[str, checked(read_name)]
+    level: Annotated[int, Field(ge=1, le=HIGHEST_SPELL_LEVEL)] = 1
+    bonus: Number = 0
+    damage: DiceText | None = None
+    type: Name | None = None  # of its damage
+    save: SaveKind | None = None
+    half: bool = False  # a successful save takes half, not none
+    lost: bool = False
+
+    @model_validator(mode="after")
+    def _lawful(self) -> Self:
+        if self.half and not self.save:
+            raise ValueError(
+                f"half says what a save against {self.name} does: give save=reflex too"
+            )
+        return self
+
+    @property
+    def dc(self) -> int:
+        """The lowest spell check that casts it."""
+        return 10 + 2 * self.level
+
+    def traits(self) -> list[str]:
+        """All that sets it apart, in a GM's words."""
+        for_half = " for half" if self.half else ""
+        traits = {
+            f"{self.bonus:+}": self.bonus,
+            f"{self.damage} {self.type or ''}".rstrip(): self.damage,
+            f"{short_save(self.save)}{for_half}": self.save,
+        }
+        return [word for word, holds in traits.items() if holds]

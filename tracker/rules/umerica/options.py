@@ -1,0 +1,88 @@
+"""x"""
+
+from dataclasses import replace
+from typing import Any
+
+from tracker.core.commands import LIVING, TARGETS, Param, number
+from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
+from tracker.core.house_rules import HouseRule
+from tracker.core.scene import Preset
+from tracker.core.state import State
+from tracker.core.values import between, or_none, read_number
+from tracker.rules.umerica.items import SAVE_KINDS, read_save_kind
+
+HOUSE_RULES = {
+    "armor": HouseRule("piecemeal armor, or plain DCC", ("piecemeal", "classic")),
+    "min_fumble": HouseRule("the smallest Fumble Die", ("d3", "d4")),
+    "stacked_ablatives": HouseRule(
+        "on natural armor, each costs 2 fumble steps or each pair does",
+        ("each", "pair"),
+    ),
+    "deed": HouseRule(
+        "a deed die for each attack, or one for the round", ("attack", "round")
+    ),
+}
+
+
+def house_rule(state: State, key: str) -> str:
+    return HOUSE_RULES[key].value(state.rules.get(key))
+
+
+def is_classic(state: State) -> bool:
+    return state.rules.get("armor") == "classic"
+
+
+def _key(name: str, label: str, help: str) -> Param:
+    return Param(name, help, read_number, label=label)
+
+
+EFFECT_KEYS = (
+    ATTACK,
+    DAMAGE,
+    AC,
+    replace(SAVES, help="added to saves and morale"),
+    _key("checks", "Checks", "added to skill and spell checks"),
+    _key("shift", "Own die steps", "steps on the bearer's action die"),
+    _key("against", "To be hit", "added to attacks on the bearer"),
+    _key("against_shift", "Attackers' die steps", "steps on the die of those attacks"),
+    _key("attack_missile", "Missile attack", "replaces attack for a missile weapon"),
+    _key("against_missile", "To be shot", "replaces against for a missile weapon"),
+)
+_HELPLESS: Preset = {"against_shift": 1, "skip": True}
+PRESETS: dict[str, Preset] = {
+    "prone": {"against": 2, "against_missile": -2},
+    "cover": {"against": -2},
+    "blinded": {"against": 2, "attack": -4},
+    "entangled": {"shift": -1, "against_shift": 1},
+    "helpless": _HELPLESS,
+    "asleep": _HELPLESS,
+    "paralyzed": _HELPLESS,
+    "invisible": {"attack": 2, "attack_missile": 0},
+    "charging": {"attack": 2, "ac": -2, "rounds": 1},
+    "burning": {"hurt": "1d6"},
+    "fleeing": {"skip": True},
+    "groggy": {"attack": -4, "saves": -4, "checks": -4},
+}
+
+
+STANDING = replace(LIVING, names="standing")
+SEVERAL = replace(TARGETS, name="who", lone=True)
+MOD = replace(number("mod", "added to the roll", seat="any"), label="Modifier")
+SHIFT = replace(
+    number("shift", "steps along the dice chain", seat="any"), label="Die steps"
+)
+SAVE_KIND = Param(
+    "save",
+    "fortitude, reflex or will",
+    or_none(read_save_kind),
+    hints=lambda *_: SAVE_KINDS,
+)
+
+
+def count_param(name: str, help: str, **more: Any) -> Param:
+    return Param(name, help, between(0), **more)
+
+
+def labels_in(who: str | list[str]) -> list[str]:
+    """`SEVERAL` holds a list, or one label."""
+    return [who] if isinstance(who, str) else who
