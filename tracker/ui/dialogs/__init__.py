@@ -1,1 +1,1 @@
-"""Layers that take the middle of the screen."""
+"""Dialogs: the forms, pickers and readers that open over a screen."""

@@ -1,12 +1,10 @@
-"""JOINED: say what this module is."""
-
-from __future__ import annotations
+"""The `+` key: adds combatants from the library, a file, a paste or a short form."""
 
 import os
 import re
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracker.core.commands import Command, Param
 from tracker.core.errors import BadField
@@ -17,6 +15,7 @@ from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
 from tracker.fight import Reply
+from tracker.files.library_items import Item
 from tracker.language.parser import read_value, spell
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.dialogs.files import unquoted
@@ -27,20 +26,18 @@ from tracker.ui.toolkit.layout import box, padded, title, wrap
 from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 
-if TYPE_CHECKING:
-    from tracker.files.library_items import Item
-
-
-# JOINED ui.dialogs.add_form: The form for someone new: the few numbers that a fight
-# needs, and a weapon.
-
-
 _UNNAMED_WEAPON = "weapon"
 _MOST_WEAPON_FIELDS = 3  # its name included; the gear editor has the rest
+_GUIDE = (
+    "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
+)
+_COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
+_COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
+_NOT_IN_A_NAME = re.compile(r"[\r\n:;]")
 
 
 def _weapon_params(screen: FightView) -> dict[str, Param]:
-    """The main arguments of `weapon`, by the name of their field in this form."""
+    """The main arguments of the `weapon` command, by field name: "weapon damage"."""
     spec = screen.commands.get("weapon")
     if not spec or "weapons" not in screen.system.sheet_type.model_fields:
         return {}
@@ -59,6 +56,8 @@ def _as_field(name: str, param: Param) -> Param:
 
 
 class AddForm(CommandForm):
+    """The form for a new combatant: the few numbers a fight needs, and a weapon."""
+
     def __init__(self, screen: FightView, name: str = "", count: str = "") -> None:
         self.weapon_params = _weapon_params(screen)
         weapon = [
@@ -75,7 +74,7 @@ class AddForm(CommandForm):
         )
 
     def _read_weapon_field(self, param: Param, text: str) -> object:
-        """A refusal names the field as the form does, and leads the cursor to it."""
+        """Reads one weapon field. A refusal uses the form's name for that field."""
         field = f"weapon {param.name}"
         try:
             return read_value(param, text, self.screen.state, {})
@@ -83,7 +82,7 @@ class AddForm(CommandForm):
             raise BadField(field, in_form_words(refusal, [param])) from None
 
     def request(self) -> str | Command:
-        """With a weapon it is an import, so that both are one entry and one undo."""
+        """An `add`, or an `import` if there is a weapon, so that it is one entry."""
         given = self.arguments()
         state = self.screen.state
         add = spell(self.screen.commands["add"], given)
@@ -126,18 +125,9 @@ class AddForm(CommandForm):
         return [line(Span(self.outlook.problem, "warn")), self.guide()]
 
 
-# JOINED ui.dialogs.adding: `+`: someone from the library, a file, a paste or a form.
+class _Wanted(NamedTuple):
+    """What the GM typed: a name, and perhaps a number of copies."""
 
-
-_GUIDE = (
-    "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
-)
-_COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
-_COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
-_NOT_IN_A_NAME = re.compile(r"[\r\n:;]")
-
-
-class Wanted(NamedTuple):
     name: str
     copies: str = ""
 
@@ -145,15 +135,19 @@ class Wanted(NamedTuple):
         return f"{self.copies} × {name}" if self.copies else name
 
 
-def _wanted(query: str) -> Wanted:
+def _wanted(query: str) -> _Wanted:
     """Reads `6 mutant`, `mutant 6` and `mutant x6`."""
     query = query.strip()
     match = _COUNT_FIRST.fullmatch(query) or _COUNT_LAST.fullmatch(query)
-    return Wanted(**match.groupdict()) if match else Wanted(query)
+    return _Wanted(**match.groupdict()) if match else _Wanted(query)
 
 
 def _is_likely(typed: str, name: str) -> bool:
-    """`mtnt` is Mutant, but `lair` only happens to be in Billboard Sniper."""
+    """Whether `typed` probably means `name`.
+
+    `mtnt` means Mutant, but the letters of `lair` only happen to be in Billboard
+    Sniper.
+    """
     typed = folded(typed)
     if not typed:
         return False
@@ -167,12 +161,14 @@ def _is_likely(typed: str, name: str) -> bool:
 
 
 class AddPicker(Picker):
+    """Searches the library, and offers a form, a marker or a file besides."""
+
     def __init__(self, screen: FightView) -> None:
         self.screen = screen
         super().__init__(screen.stack, "Add to the fight", self._search, _GUIDE)
         self.error = " ".join(screen.fight.library.problems)
 
-    def _creature(self, item: Item, wanted: Wanted) -> Choice:
+    def _creature(self, item: Item, wanted: _Wanted) -> Choice:
         summary = f"{item.summary} (yours)" if item.own else item.summary
         take = partial(self._recruit, item, wanted.copies)
         return Choice(wanted.counted(item.name), summary, take)
@@ -222,7 +218,7 @@ class AddPicker(Picker):
             super().key(key)
 
     def paste(self, text: str) -> None:
-        is_path = os.path.isfile(unquoted(text))  # on Windows, it has a colon
+        is_path = os.path.isfile(unquoted(text))  # a Windows path has a colon
         if _NOT_IN_A_NAME.search(text.strip()) and not is_path:
             preview_import(self.screen, "paste", text)
             self.close()

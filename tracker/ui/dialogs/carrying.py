@@ -1,4 +1,4 @@
-"""Between two fights: what carries over, the chores, and the next fight's name."""
+"""The dialog between two fights: what carries over, chores, and the next name."""
 
 from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Line, Span, line
@@ -17,7 +17,11 @@ _WIDEST_NAME = 16
 
 
 class NextFight(Reader):
-    """Until a name is typed, a digit opens a chore. Those are entries of this fight."""
+    """Shows what the party carries over, and asks for the next fight's name.
+
+    Until a name is typed, a digit opens one of the game's chores, such as a rest. A
+    chore is logged in the present fight.
+    """
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "What carries over", self._party)

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The form of any command, beside a sheet that shows what the command would do."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -19,14 +19,16 @@ from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
 from tracker.ui.widgets.panel import draw_panel
 
-# JOINED ui.dialogs.sheet_preview: The sheet beside a form, as the form would leave it.
-
-
 _WIDTH_FOR_A_PREVIEW = 70
+_MOST_UNFOLDED = 8  # fields; a longer form opens short
+_MAIN_FIELDS = 4  # where none is marked as coming first
+
+
+# The sheet beside a form
 
 
 def preview_width(width: int) -> int:
-    """Nothing in a narrow window."""
+    """The width of the sheet beside a form, or 0 in a narrow window."""
     return clamp(width // 3, 36, 50) if width >= _WIDTH_FOR_A_PREVIEW else 0
 
 
@@ -52,16 +54,12 @@ def preview_panel(
     label: str,
     size: tuple[int, int],
 ) -> list[Line]:
+    """A sheet with its changes highlighted, and what its armor is worth on average."""
     foot = _what_armor_buys(system, state, label)
     return draw_panel(system, state, label, size, before=before, foot=foot)
 
 
-# JOINED ui.dialogs.command_form: The form of any command, with a preview of what the
-# command would do.
-
-
-_MOST_UNFOLDED = 8  # fields; a longer form opens short
-_MAIN_FIELDS = 4  # where none is marked as coming first
+# The form
 
 
 def _by_place(param: Param) -> bool:
@@ -69,7 +67,7 @@ def _by_place(param: Param) -> bool:
 
 
 def main_fields(params: Sequence[Param]) -> list[str]:
-    """Those that a short form shows."""
+    """The names of the fields that a short form shows."""
     keyed = [param for param in params if not _by_place(param)]
     first = [param for param in keyed if param.first] or keyed[:_MAIN_FIELDS]
     # A last, optional word after the keys is only another way to type one of them.
@@ -102,16 +100,17 @@ def _first_to_fill(spec: CommandSpec, given: Values, changes_only: bool) -> str:
 
 
 class Outlook(NamedTuple):
-    """What a command would do, or why it would not. Both are empty if it is unknown."""
+    """What a command would do, or why it is refused. Both are empty if unknown."""
 
     reply: Reply | None = None
     problem: str = ""
 
 
 class CommandForm(Form):
-    """With `changes_only`, fields left as they were are not sent.
+    """A form that runs one command, with its fields filled in from `args`.
 
-    `inserted` is the number of the entry to put the command before.
+    With `changes_only`, only fields that the GM changed are sent. With `inserted`, the
+    command goes in before the entry with that number.
     """
 
     def __init__(
@@ -147,7 +146,7 @@ class CommandForm(Form):
 
     @property
     def state(self) -> State:
-        """The fight that the command will meet."""
+        """The state that the command will run on: the present, unless inserted."""
         if not self.inserted:
             return self.screen.state
         timeline = self.screen.fight.timeline
@@ -156,7 +155,7 @@ class CommandForm(Form):
     # The command
 
     def _sent(self, param: Param, text: str) -> str:
-        """What the command gives for a field, or nothing to leave it out."""
+        """The text to send for a field, or "" to leave the argument out."""
         was = self.initial.get(param.name, "")
         if param.place == "flag":
             text = text or "no"
@@ -214,7 +213,7 @@ class CommandForm(Form):
     # The preview
 
     def may_show(self, reply: Reply) -> bool:
-        """Showing dice that are about to be rolled would let the GM fish."""
+        """Whether the preview is fair. Showing a roll would let the GM fish."""
         return not any(answer.source == "rolled" for answer in reply.answers)
 
     def _look_ahead(self) -> Outlook:
@@ -236,7 +235,7 @@ class CommandForm(Form):
         return self._outlook
 
     def _shown_label(self, after: State) -> str:
-        """Whose sheet to show: of two who change, the one who receives something."""
+        """Whose sheet to show. If two sheets change, the receiver's is shown."""
         now = self.screen.state.combatants
         changed = [
             label

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Correcting the past: the form that amends an entry, and a correction's preview."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -19,8 +19,11 @@ from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.log import mark_of
 
-# JOINED ui.dialogs.amending: The form that changes a past entry's rolls, choices and
-# arguments.
+_MOST_ENTRIES_SHOWN = 300
+_PROMISE = "Nothing is written until you confirm, and one undo takes it all back."
+
+
+# The form
 
 
 class Given(NamedTuple):
@@ -34,7 +37,7 @@ def _what(spec: CommandSpec | None, key: str) -> str:
 
 
 def answers_of(screen: FightView, entry: Entry) -> list[Given]:
-    """The rolls and choices that were made at the table."""
+    """The entry's own rolls and choices, without those recalled from earlier ones."""
     spec = screen.system.commands.get(entry.command.verb)
     return [
         Given(answer, _what(spec, answer.key))
@@ -53,7 +56,7 @@ def _answer_field(screen: FightView, given: Given) -> Param:
 
 
 def amend_form(screen: FightView, entry: Entry) -> Form:
-    """The rolls and choices come first, then the arguments, then what was not asked."""
+    """A form of the entry's rolls and choices, then its arguments, then unmade asks."""
     spec = screen.system.commands.get(entry.command.verb)
     made = answers_of(screen, entry)
     if spec is None or not (made or spec.params):
@@ -91,12 +94,7 @@ def amend_form(screen: FightView, entry: Entry) -> Form:
     return Form(screen.stack, name, params, old, submit, short=old.keys())
 
 
-# JOINED ui.dialogs.correction: What a correction would change, shown before it is
-# written.
-
-
-_MOST_ENTRIES_SHOWN = 300
-_PROMISE = "Nothing is written until you confirm, and one undo takes it all back."
+# The preview
 
 
 def _was_and_now(revision: Revision) -> list[Line]:
@@ -116,7 +114,7 @@ def _was_and_now(revision: Revision) -> list[Line]:
 
 
 class CorrectionPreview(Reader):
-    """Who ends up differently. The later entries that change are one key away."""
+    """Shows who ends up differently. Tab shows the later entries that change."""
 
     def __init__(self, screen: FightView, preview: Preview) -> None:
         name = f"Before and after: {preview.request}"

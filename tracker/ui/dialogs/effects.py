@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""The `c` key: starts or ends an effect or condition on the cursor or the marked.
+
+The GM types a name and its figures, such as `prone 2`, `bless +2 10` or `acid hurt=1d4
+3`.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -17,19 +21,21 @@ from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
 
-# JOINED ui.dialogs.effect_text: What a GM types after `c`: `prone`, `prone 2`, `bless
-# +2 10`, `acid hurt=1d4 3`.
-
-
 _SIGNED = re.compile(r"[-+][0-9]+")
 _DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?", re.IGNORECASE)
-# Among the figures at the end, "for 2 rounds" and "2r" are 2.
+# Matches "for 2 rounds" or "2r" among the closing figures. Both mean 2.
 _ROUNDS_IN_WORDS = re.compile(
     r"(?: for)? ([0-9]+|[0-9]*d[0-9+-]+) ?(?:r|rds?|rnds?|rounds?)"
     r"(?=(?: [-+][0-9]+| \w+=\S*| hidden| skip)* *$)",
     re.IGNORECASE,
 )
 _FLAGS = ("hidden", "skip")
+_A_LABEL = "a label: it changes no number"
+_GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."
+_LEAST_ROOM_TO_TYPE = 20
+
+
+# What the GM types
 
 
 @dataclass
@@ -49,7 +55,7 @@ def _is_figure(word: Word) -> bool:
 
 
 def read_effect(text: str) -> TypedEffect:
-    """Figures are read from the end, so that a name may hold any words."""
+    """Reads text such as `bless +2 10` from its end, so a name may hold any words."""
     words = list(split(_ROUNDS_IN_WORDS.sub(r" \1", text)))
     typed = TypedEffect()
     while len(words) > 1:
@@ -69,13 +75,7 @@ def read_effect(text: str) -> TypedEffect:
     return typed
 
 
-# JOINED ui.dialogs.effects: `c`: an effect or a label for the cursor or the marked, or
-# the end of one.
-
-
-_A_LABEL = "a label: it changes no number"
-_GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."
-_LEAST_ROOM_TO_TYPE = 20
+# The picker
 
 
 def _starts(name: str, typed: str) -> bool:
@@ -83,7 +83,7 @@ def _starts(name: str, typed: str) -> bool:
 
 
 def _dice_choice(typed: TypedEffect) -> Choice:
-    """Bare dice may be the rounds or the damage, and a label would be neither."""
+    """A choice that refuses bare dice, which could mean either rounds or damage."""
     advice = f"type the rounds as a number, or hurt={typed.rounds} for damage"
 
     def refuse() -> None:
@@ -93,7 +93,7 @@ def _dice_choice(typed: TypedEffect) -> Choice:
 
 
 class EffectPicker(Picker):
-    """The list takes the log's place, and its cursor shows what Enter will do."""
+    """A list of effects in the log's place. Its cursor shows what Enter will do."""
 
     def __init__(self, screen: FightView) -> None:
         self.screen = screen
@@ -175,7 +175,7 @@ class EffectPicker(Picker):
             own = Choice("Your own…", "a form with every number", self._form)
             return [*self._endings(""), *begun, own]
         if typed.bonus or typed.keys:
-            # Whoever gives numbers means this very name, not the start of another.
+            # A name with numbers is meant as typed, so it comes before its completions.
             return [
                 self._choice(typed.name, self.presets.get(exact, {}), typed),
                 *begun,
@@ -205,7 +205,7 @@ class EffectPicker(Picker):
         self.stack.push(form)
 
     def _complete(self) -> None:
-        """Puts the chosen name in the field, for its rounds to follow."""
+        """Puts the chosen name in the field, so that rounds can be typed after it."""
         if not self.choices:
             return
         choice = self.choices[self.list.at]
@@ -248,7 +248,7 @@ class EffectPicker(Picker):
 
 
 def _shown(text: str) -> int | bool | str:
-    """A typed value as `describe` takes it. The command itself checks it."""
+    """Converts typed text for `describe`. Checking it is left to the command."""
     if text in ("yes", "no"):
         return text == "yes"
     unsigned = text.removeprefix("+").removeprefix("-")

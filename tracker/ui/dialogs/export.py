@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The form that writes the fight to a file, and the summary that leads to it."""
 
 import json
 import os
@@ -24,12 +24,26 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.reader import Reader
 
-# JOINED ui.export_run: Writes out a long fight in another process, so that the keys go
-# on working.
+_FORMATS = ("md", "html", "json", "toml")
+_MOST_ENTRIES_AT_ONCE = 300  # a longer fight is exported by another process
+_FIELDS = (
+    Param("file", "a new file; the ending is added", required=True),
+    Param(
+        "format",
+        "recap, replay page, log, or toml sheets",
+        required=True,
+        choices=_FORMATS,
+    ),
+    flag("players", "only what the players may see", label="For players"),
+    Param("who", "for toml: only these, such as party", label="Whose sheets"),
+)
 
 
 class ExportRun:
-    """The process writes the file itself, so it finishes even if the GM quits."""
+    """Exports a long fight in another process, so that the keys go on working.
+
+    That process writes the file itself, and so finishes even if the GM quits.
+    """
 
     def __init__(self, save: Path, path: Path, options: list[str], done: str) -> None:
         self._path = path
@@ -53,7 +67,7 @@ class ExportRun:
         give_way(self._process.pid)
 
     def outcome(self) -> str:
-        """What to tell the GM, or nothing while it runs."""
+        """The message for the GM, or "" while the export is still running."""
         if self._process.poll() is None:
             return ""
         _, complaint = self._process.communicate()
@@ -62,25 +76,6 @@ class ExportRun:
         remove(self._path)
         cause = complaint.decode(errors="replace").strip().removeprefix("tracker: ")
         return f"Did not write {self._path}: {cause or 'its process was stopped'}"
-
-
-# JOINED ui.dialogs.export: The summary of the fight, and the form that writes the fight
-# to a file.
-
-
-_FORMATS = ("md", "html", "json", "toml")
-_MOST_ENTRIES_AT_ONCE = 300
-_FIELDS = (
-    Param("file", "a new file; the ending is added", required=True),
-    Param(
-        "format",
-        "recap, replay page, log, or toml sheets",
-        required=True,
-        choices=_FORMATS,
-    ),
-    flag("players", "only what the players may see", label="For players"),
-    Param("who", "for toml: only these, such as party", label="Whose sheets"),
-)
 
 
 def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
@@ -102,7 +97,7 @@ def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
 
 
 def _is_slow(fight: Fight, kind: str) -> bool:
-    """Another process can write it only from a save that holds this fight."""
+    """Whether to export in another process, which needs a sound save to read."""
     is_long = len(fight.timeline) > _MOST_ENTRIES_AT_ONCE
     return kind != "toml" and is_long and not fight.trouble()
 
@@ -133,6 +128,7 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
 
 
 def summary(screen: FightView) -> Reader:
+    """The recap, with keys that lead on to an export or the next fight."""
     log = screen.fight.log_as_it_stands(one_pass=True)
     reader = Summary(screen.stack, partial(recap_of, screen.system, log))
 

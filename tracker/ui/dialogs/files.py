@@ -13,11 +13,11 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 
 NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
-_LONGEST_STEM = 70  # which leaves room in a name for an ending
+_LONGEST_STEM = 70  # characters of a name, leaving room for an ending such as -copy
 
 
 def unquoted(text: str) -> str:
-    """A path that is copied from Explorer, or dropped on a terminal, is in quotes."""
+    """Strips the quotes from a path copied from Explorer or dropped on a terminal."""
     text = text.strip()
     if text.startswith(("'", '"')) and text.endswith(text[0]):
         return text[1:-1]
@@ -43,7 +43,7 @@ def _file_form(
 def _text_form(
     screen: FightView, name: str, help: str, read: Callable[[Path, str], object]
 ) -> Form:
-    """Asks for a file to read, and for its encoding."""
+    """A form that asks for a text file to read, and for its encoding."""
 
     def submit(values: Values) -> None:
         read(typed_path(values["file"]), values["encoding"])
@@ -53,6 +53,7 @@ def _text_form(
 
 
 def copy_form(screen: FightView) -> Form:
+    """Saves a copy. Play moves to the copy if the original cannot be written."""
     saves = screen.stack.saves
 
     def submit(values: Values) -> None:
@@ -89,6 +90,8 @@ def share_form(screen: FightView) -> Form:
 
 
 def tables_form(screen: FightView) -> Form:
+    """Installs the GM's own roll tables, such as criticals and fumbles."""
+
     def install(path: Path, encoding: str) -> None:
         from tracker.files.tables import install_tables
 

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""One combatant in detail: the armor and weapon editor, and the whole sheet."""
 
 from functools import partial
 
@@ -17,14 +17,13 @@ from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import Hints, hint_line
 from tracker.ui.widgets.panel import headline_of, sheet_rows
 
-# JOINED ui.dialogs.gear: The armor and weapon editor.
-
-
 _MOVES = MOVES | {"j": 1, "k": -1}
 _EDIT = "e"
 
 
 class GearEditor(FightLayer):
+    """Lists a combatant's armor and weapons. The game supplies each item's keys."""
+
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)
         self.label = screen.need_someone()
@@ -34,7 +33,7 @@ class GearEditor(FightLayer):
 
     @property
     def owner(self) -> Combatant | None:
-        """None once another terminal, or an undo, has taken them out of the fight."""
+        """The combatant, or None once an undo or another terminal has removed them."""
         return self.screen.state.combatants.get(self.label)
 
     def tick(self) -> bool:
@@ -60,7 +59,7 @@ class GearEditor(FightLayer):
         return next((action for action in actions if action.key == key), None)
 
     def _wearers(self) -> list[str] | str:
-        """Numbered copies who are still equipped alike get new things together."""
+        """Who gets new gear: a whole group of copies if all are equipped alike."""
         who = self.owner
         if not who or not who.group or not who.copy_of:
             return [self.label]
@@ -160,11 +159,9 @@ class GearEditor(FightLayer):
         return [*new, ("+", "from the library"), ("u", "undo"), ("escape", "done")]
 
 
-# JOINED ui.dialogs.whole_sheet: The sheet under the cursor, with the whole screen to
-# itself.
-
-
 class WholeSheet(Reader):
+    """The sheet under the cursor, filling the screen."""
+
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "", self._sheet)
         self.screen = screen

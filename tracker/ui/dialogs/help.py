@@ -1,4 +1,4 @@
-"""Help for whatever has the focus."""
+"""The help screen: the keys of the top layer, then its reference text."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -12,7 +12,7 @@ from tracker.ui.toolkit.reader import Reader
 
 _WIDTH_FOR_TWO_COLUMNS = 140
 
-PROMPTS = (
+_PROMPTS = (
     "Choosing a target: type a label, or only its number, or move to it. Enter alone "
     "takes the last target. Tab changes weapon, + and - make the roll better or worse, "
     "[ and ] change the modifier, and ! lets you type every roll. Where the game "
@@ -33,7 +33,7 @@ def fight_reference(fight: Fight) -> list[Line]:
     return [
         (),
         title("At a prompt"),
-        *map(line, PROMPTS),
+        *map(line, _PROMPTS),
         (),
         title(f"{fight.system.title} in brief"),
         *map(line, fight.system.reference),
@@ -49,7 +49,7 @@ def _key_row(action: Action) -> Line:
 
 
 def _key_rows(actions: Iterable[Action]) -> list[Line]:
-    """Under their topics, if they have any."""
+    """A row for each action that has a key, under the heading of its topic."""
     rows: list[Line] = []
     keyed = (action for action in actions if action.keys)
     for topic, alike in groupby(keyed, key=lambda action: action.topic):
@@ -60,7 +60,7 @@ def _key_rows(actions: Iterable[Action]) -> list[Line]:
 
 
 def _in_two_columns(rows: list[Line], width: int) -> list[Line]:
-    """The second begins with a topic, where there are topics."""
+    """Splits rows into two columns, between two topics if possible."""
     middle = (len(rows) + 1) // 2
     gaps = (at + 1 for at, row in enumerate(rows) if not row)
     half = next((at for at in gaps if at >= middle), middle)
@@ -69,7 +69,7 @@ def _in_two_columns(rows: list[Line], width: int) -> list[Line]:
 
 
 class Help(Reader):
-    """The keys, and then the layer's reference, which Tab skips to."""
+    """A layer's keys, followed by its reference. Tab skips to the reference."""
 
     def __init__(self, layer: Layer) -> None:
         name = f"Help: {layer.help_title.lower()}"

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The preview of an import, and the list that names generated characters."""
 
 from __future__ import annotations
 
@@ -26,10 +26,8 @@ if TYPE_CHECKING:
     from tracker.files.importing import Imported
 
 
-# JOINED ui.dialogs.naming: The quick pass that names generated characters before they
-# are added.
-
-
+_MOST_NEWCOMERS_SHOWN = 200
+_MOST_REMARKS_SHOWN = 400
 _NAME_WIDTH = 28
 _ADVICE = (
     "Type a name, or leave it to keep the occupation.",
@@ -37,13 +35,40 @@ _ADVICE = (
 )
 
 
-class Naming(NamedTuple):
+ENCODING = Param(
+    "encoding",
+    "of a file that is not Unicode; cp1252 if left out",
+    read_encoding,
+    hints=lambda *_: ("cp1250", "cp1251", "cp1252", "shift-jis"),
+    first=True,
+)
+
+
+def preview_import(screen: FightView, source: str, text: str) -> None:
+    """Opens the preview of pasted text. `source` names the text in messages."""
+    from tracker.files.importing import read_import
+
+    if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
+        raise Refusal("that is past the limit of 1 MB for an import: paste it in parts")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    imported = read_import(screen.system, screen.state, [(source, text)])
+    screen.stack.push(_ImportPreview(screen, imported))
+
+
+def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
+    from tracker.files.importing import import_files
+
+    imported = import_files(screen.system, screen.state, [path], encoding)
+    screen.stack.push(_ImportPreview(screen, imported, path))
+
+
+class _Naming(NamedTuple):
     name: str
     player: str
 
 
-class NamingPass(Layer):
-    """A line for each character: `Ann`, or `Ann, Kim` to start the group of Kim."""
+class _NamingPass(Layer):
+    """A field for each nameless character. `Ann, Kim` also names Ann's player."""
 
     def __init__(self, screen: FightView, imported: Imported) -> None:
         super().__init__(screen.stack)
@@ -59,15 +84,15 @@ class NamingPass(Layer):
     def field(self) -> Editor:
         return self.editors[self.list.at]
 
-    def _namings(self) -> list[Naming]:
-        """A player holds for the rows below, until another is named."""
+    def _namings(self) -> list[_Naming]:
+        """Each row's name and player. A player carries down to the rows below."""
         namings = []
         player = ""
         for editor in self.editors:
             name, comma, after_comma = editor.text.partition(",")
             if comma:
                 player = after_comma.strip()
-            namings.append(Naming(name.strip(), player))
+            namings.append(_Naming(name.strip(), player))
         return namings
 
     def _finish(self) -> None:
@@ -95,7 +120,7 @@ class NamingPass(Layer):
             self.edit(key)
 
     def paste(self, text: str) -> None:
-        """A pasted list of names fills one row after another."""
+        """Fills one row after another from a pasted list of names."""
         names = [name for name in text.splitlines() if name.strip()]
         if len(names) < 2:
             super().paste(text)
@@ -107,7 +132,7 @@ class NamingPass(Layer):
     def click(self, token: str) -> None:
         self.list.click(token)
 
-    def _row(self, at: int, naming: Naming) -> Line:
+    def _row(self, at: int, naming: _Naming) -> Line:
         occupation = self.imported.combatants[self.nameless[at]].fields["name"]
         if at == self.list.at:
             typed = self.field.shown(_NAME_WIDTH)
@@ -132,39 +157,9 @@ class NamingPass(Layer):
         return [("enter", "next"), ("tab", "done: add them all"), ("escape", "cancel")]
 
 
-# JOINED ui.dialogs.importing: The preview of an import.
+class _ImportPreview(Reader):
+    """Lists who would be added and which defaults were applied. Enter adds them."""
 
-
-_MOST_NEWCOMERS_SHOWN = 200
-_MOST_REMARKS_SHOWN = 400
-
-ENCODING = Param(
-    "encoding",
-    "of a file that is not Unicode; cp1252 if left out",
-    read_encoding,
-    hints=lambda *_: ("cp1250", "cp1251", "cp1252", "shift-jis"),
-    first=True,
-)
-
-
-def preview_import(screen: FightView, source: str, text: str) -> None:
-    from tracker.files.importing import read_import
-
-    if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
-        raise Refusal("that is past the limit of 1 MB for an import: paste it in parts")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    imported = read_import(screen.system, screen.state, [(source, text)])
-    screen.stack.push(ImportPreview(screen, imported))
-
-
-def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
-    from tracker.files.importing import import_files
-
-    imported = import_files(screen.system, screen.state, [path], encoding)
-    screen.stack.push(ImportPreview(screen, imported, path))
-
-
-class ImportPreview(Reader):
     def __init__(self, screen: FightView, imported: Imported, path: str = "") -> None:
         self.path = path  # empty for a paste
         after = screen.fight.do(imported.command, preview=True).state
@@ -219,5 +214,5 @@ class ImportPreview(Reader):
         self.close()
 
     def _name(self) -> None:
-        self.stack.push(NamingPass(self.screen, self.imported))
+        self.stack.push(_NamingPass(self.screen, self.imported))
         self.close()

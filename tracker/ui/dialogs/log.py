@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Browsing and searching the log, to pick an entry to correct."""
 
 from collections.abc import Callable
 
@@ -17,10 +17,6 @@ from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
-# JOINED ui.dialogs.log_search: `/` in the log: back to the nearest entry that has the
-# words typed.
-
-
 # A long log is read a part at a time, so that no key waits for it.
 _ENTRIES_FOR_A_KEY = 40
 _ENTRIES_FOR_A_TICK = 400
@@ -28,7 +24,11 @@ _STEPS = {"up": -1, "down": 1}
 
 
 class LogSearch(FightLayer):
-    """`show` moves the log's cursor, which starts at `origin`."""
+    """The `/` key: finds the nearest earlier entry that has the typed words.
+
+    The search starts at the position `origin`, and calls `show` with each position that
+    it finds.
+    """
 
     def __init__(
         self, screen: FightView, origin: int, show: Callable[[int], None]
@@ -121,10 +121,9 @@ class LogSearch(FightLayer):
         ]
 
 
-# JOINED ui.dialogs.log: Going into the log to pick an entry.
-
-
 class LogBrowser(Cursor, FightLayer):
+    """The log with a cursor, and keys that amend, void or insert at that entry."""
+
     table = actions.LOG
     help_title = "The log"
 
@@ -138,7 +137,7 @@ class LogBrowser(Cursor, FightLayer):
 
     @property
     def position(self) -> int:
-        """0 once every entry has been undone."""
+        """The position under the cursor, or 0 once every entry has been undone."""
         return min(self._position, len(self.fight.timeline))
 
     @property
@@ -160,7 +159,7 @@ class LogBrowser(Cursor, FightLayer):
         return self.screen.log.height_of(timeline, self.position, width) - height
 
     def move(self, rows: int) -> None:
-        """An entry taller than the pane scrolls before the cursor leaves it."""
+        """Moves the cursor. An entry taller than the pane scrolls first."""
         if abs(rows) == 1 and 0 <= self._skip + rows <= self._overflow():
             self._skip += rows
         else:

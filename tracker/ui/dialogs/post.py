@@ -1,4 +1,4 @@
-"""The preview of a post, from which it is copied and marked."""
+"""The preview of a post, which copies the post and marks it as sent."""
 
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.post import Post, post_maker
@@ -15,7 +15,10 @@ _UNSURE = "Asked the terminal to copy; it may not have. Try pasting it."
 
 
 class PostPreview(LogReader[Post]):
-    """Later play is left for the next post, so what is marked is what was copied."""
+    """Shows the post as of the moment that it was opened.
+
+    Later play waits for the next post, so the mark always matches what was copied.
+    """
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "Post")
@@ -23,11 +26,11 @@ class PostPreview(LogReader[Post]):
         self.fight = screen.fight
         remembered = self.fight.post_format
         self.format = remembered if remembered in FORMATS else "text"
-        self.back = 0  # how many marks are passed over
+        self.back = 0  # how many posts back this one starts
         self.parts = [""]
         self.copied: set[int] = set()
         self.at = 0
-        self._is_unsure = False  # whether the terminal has copied this message
+        self._is_unsure = False  # true if the terminal may not have copied the message
         self._read_the_fight()
 
     def _hidden(self) -> set[str]:
@@ -97,7 +100,7 @@ class PostPreview(LogReader[Post]):
         self.screen.tell(f"{done} Marked: the next post starts from here.")
 
     def _go_back(self) -> None:
-        """One post further, and after the first of them back to the latest."""
+        """Starts one post earlier. After the first post, wraps round to the latest."""
         self.back = (self.back + 1) % (self.fight.posts_made + 1)
         self._read_the_fight()
 

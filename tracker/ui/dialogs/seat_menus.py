@@ -1,4 +1,4 @@
-"""What a seat's keys open: its commands, the presets, the sheets, the log and help."""
+"""The dialogs of a player's seat: commands, effects, sheets, the log and help."""
 
 from functools import partial
 
@@ -24,7 +24,7 @@ _PROMPTS = (
 
 
 def _usable_commands(screen: SeatView) -> dict[str, str]:
-    """What each does, by its verb."""
+    """The help line of each command that this seat may use, by verb."""
     return {
         verb: spec.help
         for verb, spec in sorted(screen.commands.items())
@@ -95,7 +95,7 @@ class SheetReader(Reader):
 
 
 class LogReader(Reader):
-    """It opens at the end, and stays there as the log grows unless it is scrolled."""
+    """The players' log. The view stays at its end until the player scrolls up."""
 
     def __init__(self, screen: SeatView) -> None:
         super().__init__(screen.stack, "Log", self._log)

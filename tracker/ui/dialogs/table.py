@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The GM's dialog for the table: players, invitations, hosting and the feed."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -43,15 +43,17 @@ from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice
 from tracker.ui.toolkit.stack import Hints
 
-# JOINED ui.dialogs.table_forms: What the table's dialog asks: who plays whom, a
-# player's key, and the addresses.
+Welcome = Callable[[list[str]], object]  # called with the players that a form named
+
+_STANDING_WIDTH = 12
+_LEAST_LIST_HEIGHT = 4
 
 
-Welcome = Callable[[list[str]], object]  # is told of the players who were named
+# The forms that the dialog opens
 
 
-def who_plays_form(screen: FightView, welcome: Welcome) -> Form | None:
-    """None if there is nobody to give."""
+def _who_plays_form(screen: FightView, welcome: Welcome) -> Form | None:
+    """A field for each character's player. None if there are no characters."""
     cast = [who for who in screen.state.in_order() if who.side == PARTY or who.player]
     if not cast:
         return None
@@ -71,7 +73,7 @@ def who_plays_form(screen: FightView, welcome: Welcome) -> Form | None:
     return Form(screen.stack, "Who plays whom", params, players, submit)
 
 
-def new_player_form(screen: FightView, welcome: Welcome) -> Form:
+def _new_player_form(screen: FightView, welcome: Welcome) -> Form:
     def submit(values: Values) -> None:
         player = read_name(values["player"])
         if values["plays"]:
@@ -87,7 +89,7 @@ def new_player_form(screen: FightView, welcome: Welcome) -> Form:
     return Form(screen.stack, "Invite a player", params, marked, submit)
 
 
-def key_form(screen: FightView, player: str) -> Form:
+def _key_form(screen: FightView, player: str) -> Form:
     def submit(values: Values) -> None:
         key = values["key"]
         is_pasted = " AAAA" in key
@@ -98,7 +100,7 @@ def key_form(screen: FightView, player: str) -> Form:
     return Form(screen.stack, name, params, {}, submit)
 
 
-def open_to_network(screen: FightView, wide: Address) -> KeyChoice:
+def _open_to_network(screen: FightView, wide: Address) -> KeyChoice:
     def host(address: Address) -> None:
         screen.gm_table.start_hosting(str(address))
 
@@ -114,11 +116,11 @@ def open_to_network(screen: FightView, wide: Address) -> KeyChoice:
     )
 
 
-def how_to_host(screen: FightView) -> KeyChoice:
-    return open_to_network(screen, Address(EVERY_NETWORK, free_port()))
+def _how_to_host(screen: FightView) -> KeyChoice:
+    return _open_to_network(screen, Address(EVERY_NETWORK, free_port()))
 
 
-def address_form(screen: FightView) -> Form:
+def _address_form(screen: FightView) -> Form:
     table = screen.gm_table
     listening = listening_address()
 
@@ -130,7 +132,7 @@ def address_form(screen: FightView) -> Form:
         if listen.is_this_machine_only:
             table.start_hosting(str(listen))
         else:
-            screen.stack.push(open_to_network(screen, listen))
+            screen.stack.push(_open_to_network(screen, listen))
 
     params = (
         Param("address", "HOST[:PORT] of a router or tunnel", label="Players use"),
@@ -140,12 +142,7 @@ def address_form(screen: FightView) -> Form:
     return Form(screen.stack, "Addresses", params, given, submit)
 
 
-# JOINED ui.dialogs.table: The table: its players, their invitations, and what is hosted
-# and shared.
-
-
-_STANDING_WIDTH = 12
-_LEAST_LIST_HEIGHT = 4
+# The dialog
 
 
 class _Player(NamedTuple):
@@ -162,6 +159,8 @@ class _Player(NamedTuple):
 
 
 class TableDialog(Cursor, FightLayer):
+    """The state of hosting and sharing, above a list of the players."""
+
     table = actions.TABLE
     help_title = "The table"
 
@@ -169,27 +168,27 @@ class TableDialog(Cursor, FightLayer):
         super().__init__(screen)
         self.gm_table = screen.gm_table
         self.list = RowList()
-        self._look()
+        self._reload()
 
     def begin(self) -> None:
-        """A table with no players starts by asking for them."""
+        """Opens the form that names players, if the table has none yet."""
         known = any(player.plays or player.invitation for player in self._players())
         if not known and not self.gm_table.are_players_elsewhere:
             self.do_give()
 
-    def _look(self) -> None:
+    def _reload(self) -> None:
         self._invited = read_invitations()
         self._address = address_for_players()
         self._seen = (self.gm_table.record, self.gm_table.host)
 
     def settle(self) -> bool:
-        self._look()
+        self._reload()
         return False
 
     def tick(self) -> bool:
         if self._seen == (self.gm_table.record, self.gm_table.host):
             return False
-        self._look()
+        self._reload()
         return True
 
     def _players(self) -> list[_Player]:
@@ -230,10 +229,10 @@ class TableDialog(Cursor, FightLayer):
     def _new_code(self, name: str) -> None:
         invitation, code = invite_by_code(name)
         self.gm_table.codes[invitation.code_hash] = code
-        self._look()
+        self._reload()
 
     def _welcome(self, names: list[str]) -> None:
-        """Invites those who are not invited yet, and offers to host."""
+        """Invites any of these players who lack an invitation, and offers to host."""
         for name in names:
             known = self._invited.get(login_of(name))
             if not known or known.player.casefold() != name.casefold():
@@ -245,7 +244,7 @@ class TableDialog(Cursor, FightLayer):
             if not self._is_hosting:
                 self.do_host()
 
-    def _unseating(
+    def _confirm_unseating(
         self, player: _Player, question: str, act: Callable[[], object]
     ) -> None:
         detail = f"{player.name} is put out, and what they have stops working."
@@ -266,18 +265,18 @@ class TableDialog(Cursor, FightLayer):
         self.list.click(token)
 
     def do_give(self) -> None:
-        form = who_plays_form(self.screen, self._welcome)
-        self.stack.push(form or new_player_form(self.screen, self._welcome))
+        form = _who_plays_form(self.screen, self._welcome)
+        self.stack.push(form or _new_player_form(self.screen, self._welcome))
 
     def do_invite(self) -> None:
-        self.stack.push(new_player_form(self.screen, self._welcome))
+        self.stack.push(_new_player_form(self.screen, self._welcome))
 
     def do_send(self) -> None:
         player = self._need_player()
         if player.invitation is None:
             self._welcome([player.name])
         elif not self._is_hosting and self._address.is_this_machine_only:
-            self.do_host()  # which settles the address
+            self.do_host()  # hosting decides the address to send
         else:
             text = "\n".join(self._invitation_rows(player.invitation))
             if self.stack.copy(text, "invitation"):
@@ -291,10 +290,10 @@ class TableDialog(Cursor, FightLayer):
             self._welcome([player.name])
         else:
             replace = partial(self._new_code, player.name)
-            self._unseating(player, "Make a new code?", replace)
+            self._confirm_unseating(player, "Make a new code?", replace)
 
     def do_public_key(self) -> None:
-        self.stack.push(key_form(self.screen, self._need_player().name))
+        self.stack.push(_key_form(self.screen, self._need_player().name))
 
     def do_sshd_line(self) -> None:
         invitation = self._need_player().invitation
@@ -309,18 +308,18 @@ class TableDialog(Cursor, FightLayer):
         if player.invitation is None:
             raise Refusal(f"{player.name} is not invited")
         revoking = partial(revoke, player.name)
-        self._unseating(player, "Revoke the invitation?", revoking)
+        self._confirm_unseating(player, "Revoke the invitation?", revoking)
 
     def do_host(self) -> None:
         if not self._is_hosting:
-            self.stack.push(how_to_host(self.screen))
+            self.stack.push(_how_to_host(self.screen))
             return
         stop = {"y": ("stops", self.gm_table.stop_hosting)}
         detail = "Every seat closes. The invitations last."
         self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
 
     def do_addresses(self) -> None:
-        self.stack.push(address_form(self.screen))
+        self.stack.push(_address_form(self.screen))
 
     def do_feed(self) -> None:
         if self.gm_table.feed:
@@ -340,7 +339,8 @@ class TableDialog(Cursor, FightLayer):
 
     # Drawing
 
-    def _told(self, words: str, action: str, effect: str) -> Line:
+    def _with_key(self, words: str, action: str, effect: str) -> Line:
+        """A status and the key that changes it, such as `Not hosting.  h starts`."""
         return line(
             words, "  ", Span(self.key_of(action), "key"), Span(f" {effect}", "dim")
         )
@@ -348,27 +348,27 @@ class TableDialog(Cursor, FightLayer):
     def _hosting_rows(self) -> list[Line]:
         host = self.gm_table.host
         if not self._is_hosting:
-            return [self._told("Not hosting.", "host", "starts")]
+            return [self._with_key("Not hosting.", "host", "starts")]
         if not host:
             return [line("Starting to host…")]
         words = f"Hosting on {host.listen}. Players connect to {self._address}."
         if self._address.is_this_machine_only:
             words = f"Hosting on {host.listen}, for this machine only."
         fingerprint = Span(f"Host key {host.fingerprint}", "dim")
-        return [self._told(words, "addresses", "changes"), line(fingerprint)]
+        return [self._with_key(words, "addresses", "changes"), line(fingerprint)]
 
     def _status_rows(self) -> list[Line]:
         table = self.gm_table
         rows = self._hosting_rows()
         if table.feed:
-            rows.append(self._told(f"Sharing to {table.feed}", "feed", "stops"))
+            rows.append(self._with_key(f"Sharing to {table.feed}", "feed", "stops"))
         else:
-            rows.append(self._told("No feed is shared.", "feed", "shares one"))
+            rows.append(self._with_key("No feed is shared.", "feed", "shares one"))
         if not table.is_here:
             words = "No fight is shown to the players."
             if table.other_fight:
                 words = f"The players are at {table.other_fight}."
-            rows.insert(0, self._told(words, "bring", "brings them here"))
+            rows.insert(0, self._with_key(words, "bring", "brings them here"))
         return rows
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -384,7 +384,7 @@ class TableDialog(Cursor, FightLayer):
             )
             for player in players
         ]
-        rows = rows or [self._told("Nobody yet.", "invite", "invites a player")]
+        rows = rows or [self._with_key("Nobody yet.", "invite", "invites a player")]
         return [
             *box(status, width, top, title("The table")),
             *self.list.draw(padded(rows), "Players", width, height - top),
@@ -402,11 +402,11 @@ class TableDialog(Cursor, FightLayer):
         ]
         if player.invitation.public_key:
             rows.append(
-                self._told("By their key.", "sshd_line", "copies a line for sshd")
+                self._with_key("By their key.", "sshd_line", "copies a line for sshd")
             )
         elif len(rows) == 1:
             rows.append(
-                self._told("Their code is not kept.", "new_code", "makes another")
+                self._with_key("Their code is not kept.", "new_code", "makes another")
             )
         return wrap_all(rows, width)
 
