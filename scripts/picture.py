@@ -11,7 +11,7 @@ from scripts.examples import EXAMPLES, build
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.toolkit.canvas import Canvas
+from tracker.ui.toolkit.canvas import segments
 from tracker.ui.toolkit.stack import LayerStack
 
 _SIZE = (96, 26)
@@ -34,13 +34,11 @@ def _take(folder: Path) -> str:
         fight.do(command)
     screen = stack.push(FightScreen(stack, fight))
     screen.run("attack m2 Meg hit=15 dmg=5 soak=1")
-    canvas = Canvas(stack)
-    canvas.show(stack.frame(*_SIZE), _SIZE)
-    canvas.palette = stack.theme  # not rounded for the terminal that runs this
+    frame = stack.frame(*_SIZE)
     stack.quit()
     console = Console(width=_SIZE[0], file=io.StringIO(), record=True)
-    for row in canvas.lines:
-        console.print(Segments([*canvas.segments(row), Segment.line()]))
+    for row in frame:
+        console.print(Segments([*segments(row, stack.theme), Segment.line()]))
     return console.export_svg(title="tracker demo")
 
 

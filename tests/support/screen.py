@@ -37,10 +37,10 @@ class Player:
     async def settle(self):
         """Lets the work between keys finish, so that the frame is final."""
         odds = getattr(self.stack.layers[0], "odds", None)
-        self.app._step(self.stack.tick)
+        self.app.tick()
         while odds and odds.busy:
             await asyncio.sleep(0.005)
-            self.app._step(self.stack.tick)
+            self.app.tick()
 
     async def wait_for(self, text):
         for _ in range(600):
@@ -52,8 +52,9 @@ class Player:
     @property
     def rows(self):
         canvas = self.app.canvas
-        rows = (canvas.segments(canvas.row(y)) for y in range(self.app.size.height))
-        return ["".join(part.text for part in row).replace("\xa0", " ") for row in rows]
+        rows = (canvas.render_line(y) for y in range(self.app.size.height))
+        texts = ("".join(part.text for part in row if not part.control) for row in rows)
+        return [text.replace("\xa0", " ") for text in texts]
 
     @property
     def text(self):

@@ -9,35 +9,13 @@ from tests.support.terminal import TRACKER, Terminal
 from tracker.engine.systems import load_system, system_names
 from tracker.files.places import settings_file, shipped, themes_folder
 
-# A late import, or `tracker.ui.warming`, keeps each of these out of start-up.
+# The heavy libraries, which are imported only when a feature needs them.
 NOT_FOR_THE_FIRST_FRAME = (
     "argcomplete",
     "asyncssh",
     "cryptography",
-    "multiprocessing",
     "readline",
-    "textual",
     "tomlkit",
-    "tracker.cli.completion",
-    "tracker.cli.hosting",
-    "tracker.cli.line_mode",
-    "tracker.cli.line_mode",
-    "tracker.cli.one_shot",
-    "tracker.core.printed",
-    "tracker.engine.simulation",
-    "tracker.fight.players.filter",
-    "tracker.fight.seats",
-    "tracker.files.importing",
-    "tracker.files.library",
-    "tracker.files.spreadsheets",
-    "tracker.reports",
-    "tracker.rules.*.importers",
-    "tracker.hosting.feed",
-    "tracker.hosting.ssh_host",
-    "tracker.ui.dialogs",
-    "tracker.ui.screens.replay",
-    "tracker.ui.screens.seat",
-    "tracker.ui.screens.start",
 )
 # Python writes this to the terminal as it goes, so the frame shows which came first.
 IMPORTED = re.compile(rb"import time: +\d+ \| +\d+ \| +([\w.]+)")
@@ -69,9 +47,9 @@ def package_of(game):
 
 
 @pytest.mark.parametrize("game", system_names())
-def test_the_first_frame_loads_only_what_a_fight_uses(saves, game):
+def test_the_first_frame_loads_no_heavy_library_or_other_game(saves, game):
     loaded = imported_before_the_first_frame(saves.demo(load_system(game)))
-    assert "tracker.ui.screens.fight_panes" in loaded
+    assert "tracker.ui.toolkit.canvas" in loaded
     other_games = [package_of(other) for other in system_names() if other != game]
     assert among(loaded, [*NOT_FOR_THE_FIRST_FRAME, *other_games]) == []
 

@@ -1,14 +1,17 @@
-"""What the canvas sends brings a terminal to the frame, whatever it showed before."""
+"""What Textual sends for the canvas brings a terminal to the frame."""
 
+from contextlib import asynccontextmanager
 from random import Random
 
 import pyte
 import pytest
+from textual.app import App
+from textual.drivers.headless_driver import HeadlessDriver
 
 from tracker.core.text import Span
 from tracker.ui.toolkit.canvas import Canvas
 from tracker.ui.toolkit.layout import link
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.theme import fallback_theme
 
 SIZE = (12, 4)
 SPANS = (
@@ -24,14 +27,40 @@ SPANS = (
 )
 
 
+class Painter(App):
+    """Shows frames, and gives back the codes that a terminal would have got."""
+
+    def __init__(self):
+        super().__init__(ansi_color=True)
+        self.canvas = Canvas(fallback_theme())
+        self.sent = []
+
+    def compose(self):
+        yield self.canvas
+
+    async def codes_for(self, frame):
+        self.canvas.show(frame, fallback_theme(), ascii_only=False)
+        await self.pilot.pause(0)
+        codes = "".join(self.sent)
+        self.sent.clear()
+        return codes
+
+    async def afresh(self, frame):
+        self.canvas.refresh()
+        return await self.codes_for(frame)
+
+
 @pytest.fixture
-def new_canvas(saves):
-    return lambda: Canvas(LayerStack(saves))
+def painting(monkeypatch):
+    @asynccontextmanager
+    async def start():
+        app = Painter()
+        monkeypatch.setattr(HeadlessDriver, "is_headless", False)
+        monkeypatch.setattr(HeadlessDriver, "write", lambda _, x: app.sent.append(x))
+        async with app.run_test(size=SIZE) as app.pilot:
+            yield app
 
-
-def codes_for(canvas, frame):
-    canvas.show(frame, SIZE)
-    return canvas.changes()
+    return start
 
 
 def cells_after(*codes):
@@ -49,35 +78,36 @@ def changed(frame, rng):
     return [*frame[:y], row[:6], *frame[y + 1 :]]
 
 
-def test_mending_a_frame_looks_like_painting_it_afresh(new_canvas):
+async def test_mending_a_frame_looks_like_painting_it_afresh(painting):
     rng = Random(0)
-    for _ in range(10):
-        canvas = new_canvas()
-        frame = [()] * SIZE[1]
-        sent = []
-        for _ in range(30):
+    frame = [()] * SIZE[1]
+    async with painting() as app:
+        sent = [await app.afresh(frame)]
+        for _ in range(100):
             frame = changed(frame, rng)
-            sent.append(codes_for(canvas, frame))
-            assert cells_after(*sent) == cells_after(codes_for(new_canvas(), frame))
+            sent.append(await app.codes_for(frame))
+            whole = await app.afresh(frame)
+            assert whole
+            assert cells_after(*sent) == cells_after(whole)
 
 
-def test_only_the_spans_that_differ_are_sent(new_canvas):
-    canvas = new_canvas()
-    codes_for(canvas, [(Span("Meg "), Span("20"), Span(" hp")), (Span("Orc"),)])
-    after = [(Span("Meg "), Span("17"), Span(" hp")), (Span("Orc"),)]
-    codes = codes_for(canvas, after)
-    assert "17" in codes
-    assert not any(word in codes for word in ("Meg", "hp", "Orc"))
-    assert codes_for(canvas, after) == ""
+async def test_only_the_rows_that_differ_are_sent(painting):
+    async with painting() as app:
+        await app.codes_for([(Span("Meg 20"),), (Span("Orc"),)])
+        after = [(Span("Meg 17"),), (Span("Orc"),)]
+        codes = await app.codes_for(after)
+        assert "Meg 17" in codes
+        assert "Orc" not in codes
+        assert await app.codes_for(after) == ""
 
 
 @pytest.mark.parametrize("drawn_as", ["x", "xxx"], ids=["narrower", "wider"])
-def test_an_emoji_of_another_width_moves_nothing_beside_it(new_canvas, drawn_as):
+async def test_an_emoji_of_another_width_moves_nothing_beside_it(painting, drawn_as):
     def frame(name, hp):
         return [(Span(f"{name} hp "), Span(hp, "good"), Span("|", "border"))]
 
-    canvas = new_canvas()
-    sent = [codes_for(canvas, frame("👍🏽", hp)) for hp in ("25", "22")]
+    async with painting() as app:
+        sent = [await app.codes_for(frame("👍🏽", hp)) for hp in ("25", "22")]
     row = cells_after(*(codes.replace("👍🏽", drawn_as) for codes in sent))[0]
     assert "".join(cell.data for cell in row[2:]) == " hp 22|   "
     assert len({cell.bg for cell in row}) == 1

@@ -6,8 +6,13 @@ import pytest
 from rich.color import Color, ColorSystem
 
 from tracker.files.places import shipped
-from tracker.ui.toolkit.canvas import in_256_colours
-from tracker.ui.toolkit.theme import GROUNDS, INKS, MONOCHROME, load_theme
+from tracker.ui.toolkit.theme import (
+    GROUNDS,
+    INKS,
+    MONOCHROME,
+    in_256_colours,
+    load_theme,
+)
 
 NAMES = sorted({path.stem for path in shipped("themes").glob("*.toml")} - {"terminal"})
 

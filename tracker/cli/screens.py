@@ -32,16 +32,16 @@ def _need_terminal() -> None:
         )
 
 
-def _show(screen: Screen, *, ready: bool = False, for_player: bool = False) -> int:
+def _show(screen: Screen, *, for_player: bool = False) -> int:
     _need_terminal()
     screen.stack.layers.insert(0, screen)
-    return run(screen.stack, ready=ready, for_player=for_player)
+    return run(screen.stack, for_player=for_player)
 
 
 def _show_to_gm(screen: Screen) -> int:
-    """Nobody should leave a port open without knowing it."""
+    """Shows a GM's screen, and afterwards tells of any host that still listens."""
     screen.stack.is_gms = True
-    status = _show(screen, ready=True)
+    status = _show(screen)
     from tracker.hosting.table import present
 
     for host in present("host"):
@@ -83,7 +83,7 @@ def run_replay(options: Namespace) -> int:
     path = stack.saves.existing(options.fight)
     stack.is_gms = True
     screen = ReplayScreen(stack, path, player=options.player, play=FightScreen)
-    return _show(screen, ready=True)
+    return _show(screen)
 
 
 def run_seat(options: Namespace, seating: Seating) -> int:

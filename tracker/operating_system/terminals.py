@@ -25,9 +25,6 @@ if TYPE_CHECKING:
 if sys.platform != "win32":
     import termios
 
-# A Windows console shows terminal codes as text until Textual has set it up.
-PAINTS_WITHOUT_TEXTUAL = not WINDOWS
-
 _HANG_UP_CHECK_SECONDS = 0.5
 # Many terminals with 256 colours do not say so in TERM, so this names the others.
 _FEW_COLOURS = re.compile(

@@ -1,57 +1,80 @@
-"""JOINED: say what this module is."""
+"""The Textual app, which gives the terminal's events to the stack and shows frames."""
 
 import asyncio
-import codecs
-import sys
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from threading import Thread
+from typing import Any, TypeVar
 
 from textual import events
-from textual.app import App
-from textual.driver import Driver
+from textual.app import App, ComposeResult
+from textual.geometry import Offset
+from textual.worker import Worker
 
 from tracker.core.text import clean
-from tracker.garbage import collect_seldom
-from tracker.operating_system import WINDOWS
-from tracker.operating_system.terminals import JobControl
+from tracker.ui.toolkit import keyboard
 from tracker.ui.toolkit.canvas import Canvas
-from tracker.ui.toolkit.keyboard import install, key_of
-from tracker.ui.toolkit.selection import Cell, Mouse
+from tracker.ui.toolkit.editor import CARET
+from tracker.ui.toolkit.selection import Cell, Mouse, locate
 from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.theme import (
+    as_shown,
+    has_only_sixteen_colours,
+    terminal_colours,
+)
 
-# JOINED ui.app: The Textual app: the terminal's events go to the stack, and its frames
-# come back.
-
+T = TypeVar("T")
 
 _LEFT_BUTTON = 1
-_LONGEST_WRITE = 8192  # that a Windows console is sure to take
-_KEEP_TITLE = "\x1b[22;0t"
-_RESTORE_TITLE = "\x1b]2;\x07\x1b[23;0t"  # blank, where the terminal kept none
+
+
+class _DaemonThreads(ThreadPoolExecutor):
+    """Runs Textual's thread workers. Quitting would wait for the standard executor."""
+
+    def submit(self, job: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                future.set_result(job(*args, **kwargs))
+            except Exception as error:
+                future.set_exception(error)
+
+        Thread(target=run, daemon=True).start()
+        return future
 
 
 class TrackerApp(App[None], inherit_bindings=False):
+    """Shows a `LayerStack`. `modes` are terminal codes to set on top of Textual's."""
+
     ENABLE_COMMAND_PALETTE = False
 
-    def __init__(self, stack: LayerStack, canvas: Canvas | None = None) -> None:
+    def __init__(self, stack: LayerStack, modes: str = "") -> None:
         super().__init__(ansi_color=True)
-        install()
+        keyboard.install()
+        if has_only_sixteen_colours():
+            stack.use_sixteen_colours()
         self.stack = stack
-        self.canvas = canvas or Canvas(stack)
+        self.canvas = Canvas(stack.theme)
         self.mouse = Mouse(stack, self.canvas.token_at)
-        self.failure: Exception | None = None
+        self.failure: Exception | None = None  # the fault that ended the app
         self.suspend_job: Callable[[], object] = lambda: None  # what Ctrl+Z does
+        self._terminal_modes = modes
+        self._colours = terminal_colours()
         self._ticker: asyncio.TimerHandle | None = None
-        self._has_set_title = False
-        stack.on_quit = self._quit
+        stack.on_quit = self.exit
         stack.on_copy = self.copy_to_clipboard
         stack.on_bell = self.bell
-        stack.on_title = self._set_title
-        stack.work = self._work
+        stack.work = self._start_worker
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
 
     def on_mount(self) -> None:
-        self._tick()
+        asyncio.get_running_loop().set_default_executor(_DaemonThreads())
+        self._keep_ticking()
 
     def on_unmount(self) -> None:
         if self._ticker:
@@ -59,53 +82,40 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.stack.on_quit = lambda: None
         self.stack.quit()
 
-    def _set_title(self, title: str) -> None:
-        if not self._has_set_title:
-            self._has_set_title = True
-            self.write_codes(_KEEP_TITLE)
-        self.write_codes(f"\x1b]2;{clean(title)}\x07")
-
-    def _quit(self) -> None:
-        if self._has_set_title:
-            self.write_codes(_RESTORE_TITLE)
-        self.exit()
-
-    def write_codes(self, codes: str) -> None:
-        if self._driver:
-            for start in range(0, len(codes), _LONGEST_WRITE):
-                self._driver.write(codes[start : start + _LONGEST_WRITE])
+    # Input
 
     def on_resize(self, event: events.Resize) -> None:
         self.mouse.selection = None
         self._step(lambda: True, event.size)
 
     async def on_event(self, event: events.Event) -> None:
+        """Takes input before Textual's focus and bindings can, so it stays in order."""
         if isinstance(event, events.Key):
-            self._step(partial(self._key, key_of(event)))
+            self._step(partial(self._take_key, keyboard.key_of(event)))
         elif isinstance(event, events.Paste):
             self.mouse.selection = None
             self._step(partial(self.stack.paste, event.text))
         elif isinstance(event, events.MouseEvent):
-            self._step(partial(self._point, event))
-        else:
+            self._step(partial(self._take_mouse, event))
+        elif not isinstance(event, events.AppFocus | events.AppBlur):  # which repaint
             await super().on_event(event)
 
-    def _key(self, key: str) -> bool:
+    def _take_key(self, key: str) -> bool:
         if not key:
             return False
         if key == "ctrl+z" and not self.stack.top.field:
             self.call_later(self.suspend_job)
             return False
         if key == "ctrl+l":
-            self.canvas.forget()
-        # Whoever has just selected something means Ctrl+C to copy, not to quit.
+            self.canvas.refresh()
+        # Ctrl+C copies while text is selected, and otherwise quits.
         copied = key == "ctrl+c" and self.mouse.copy()
         self.mouse.selection = None
         if not copied:
             self.stack.key(key)
         return True
 
-    def _point(self, event: events.MouseEvent) -> bool:
+    def _take_mouse(self, event: events.MouseEvent) -> bool:
         cell = Cell(y=int(event.screen_y), x=int(event.screen_x))
         if isinstance(event, events.MouseMove):
             return self.mouse.drag(cell)
@@ -121,155 +131,50 @@ class TrackerApp(App[None], inherit_bindings=False):
             return False
         return True
 
-    def _work(self, job: Callable[[], object]) -> None:
-        def guarded() -> None:
-            then: Callable[[], None] = partial(self._step, self.stack.tick)
-            try:
-                job()
-            except Exception as error:
-                then = partial(self._fail, error)
-            with suppress(RuntimeError):  # if the app has ended meanwhile
-                self.call_from_thread(then)
+    # Time and background work
 
-        # Not one of Textual's workers, which quitting would wait for.
-        Thread(target=guarded, daemon=True).start()
+    def tick(self) -> None:
+        """Lets the layers look for news, such as an entry from another terminal."""
+        self._step(self.stack.tick)
 
-    def _tick(self) -> None:
+    def _keep_ticking(self) -> None:
         # The loop's own timer costs a fraction of Textual's, and runs all evening.
         loop = asyncio.get_running_loop()
-        self._ticker = loop.call_later(self.stack.tick_seconds, self._tick)
-        self._step(self.stack.tick)
+        self._ticker = loop.call_later(self.stack.tick_seconds, self._keep_ticking)
+        self.tick()
+
+    def _start_worker(self, job: Callable[[], object]) -> None:
+        # A thread that began at once would slow the frame of the key that asked for it.
+        self.canvas.call_after_refresh(self.run_worker, job, thread=True)
+
+    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
+        if event.worker.is_finished:
+            self.tick()
+
+    # Drawing
 
     def _step(
         self, work: Callable[[], bool | None], size: tuple[int, int] | None = None
     ) -> None:
-        """Does `work`, then draws unless it says that nothing changed."""
+        """Does `work`, then draws unless `work` returns False.
+
+        A fault ends the app and is kept in `failure`, to be told in one line. Textual
+        would print a traceback with every local variable, secrets included.
+        """
         try:
             if self.stack.layers and work() is not False and self.stack.layers:
                 self._draw(*(size or self.size))
         except Exception as error:
-            self._fail(error)
-
-    def _fail(self, error: Exception) -> None:
-        """It is told in a line once the terminal is back. Textual would list locals."""
-        self.failure = self.failure or error
-        self.exit()
+            self.failure = self.failure or error
+            self.exit()
 
     def _draw(self, width: int, height: int) -> None:
-        frame = self.stack.frame(width, height)
-        self.canvas.show(self.mouse.over(frame), (width, height))
-        self.call_later(self._paint)  # after the keys that are waiting
-
-    def _display(self, screen: object, renderable: object) -> None:
-        """Textual would paint its own empty screen over the canvas."""
-
-    def _paint(self) -> None:
-        self.write_codes(self.canvas.changes())
-
-    def repaint(self) -> None:
-        self.canvas.forget()
-        self._paint()
-
-
-# JOINED ui.driving: Starts Textual, and mends what its drivers do amiss on a real
-# terminal.
-
-
-StopBy = Callable[[Callable[[], object]], None]
-
-_OTHER_SCREEN = "\x1b[?1049h"
-# Reports of clicks and the wheel, but not of the mouse's moves or the window's focus.
-_CLICKS_ONLY = "\x1b[?1004l\x1b[?1000h\x1b[?1006h"
-_NO_CLICKS = "\x1b[?1000l\x1b[?1006l"
-
-
-def _handle_stops(app: TrackerApp, job: JobControl, *, for_player: bool) -> None:
-    """Ctrl+Z and SIGTSTP suspend the GM's screen. A player has no shell to go to.
-
-    Textual's own handlers would stop the program in the middle of a command, holding
-    the save's lock, and start a second input thread after a SIGSTOP.
-    """
-
-    def leave_terminal(meanwhile: Callable[[], object]) -> None:
-        with app.suspend():
-            meanwhile()
-        if for_player:
-            app.write_codes(_CLICKS_ONLY)
-        app.repaint()
-
-    def stop(*, whole_job: bool) -> None:
-        if not for_player and not WINDOWS:
-            leave_terminal(partial(job.stop, whole_job=whole_job))
-
-    app.suspend_job = partial(stop, whole_job=True)
-    job.listen(
-        asyncio.get_running_loop(),
-        on_stop=partial(app.call_later, stop, whole_job=False),
-        # A shell may have used the terminal. Coming back sets its modes afresh.
-        on_continue=partial(app.call_later, leave_terminal, lambda: None),
-    )
-
-
-def _forgive_stray_bytes() -> None:
-    """Textual decodes input strictly, and one bad byte would end the program."""
-    if WINDOWS:  # whose console sends characters, not bytes
-        return
-    from textual.drivers import linux_driver
-
-    lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-    vars(linux_driver)["getincrementaldecoder"] = lambda encoding: lenient
-
-
-def _driver_that_keeps_the_frame() -> type[Driver]:
-    """Going to the other screen a second time would clear it."""
-    from textual.drivers.linux_driver import LinuxDriver
-
-    class KeepingDriver(LinuxDriver):
-        is_there_already = True
-
-        def write(self, data: str) -> None:
-            if data == _OTHER_SCREEN and self.is_there_already:
-                self.is_there_already = False
-            else:
-                super().write(data)
-
-    return KeepingDriver
-
-
-async def _run(
-    app: TrackerApp, stop_by: StopBy, job: JobControl, *, for_player: bool
-) -> None:
-    loop = asyncio.get_running_loop()
-    app.call_later(stop_by, partial(loop.call_soon_threadsafe, app.exit))
-    # These run once Textual has set its own handlers and modes.
-    app.call_later(_handle_stops, app, job, for_player=for_player)
-    if not for_player or WINDOWS:
-        await app.run_async()
-        return
-    app.call_later(app.write_codes, _CLICKS_ONLY)
-    try:
-        await app.run_async(mouse=False)
-    finally:
-        with suppress(OSError):  # if the terminal has hung up
-            print(_NO_CLICKS, end="", file=sys.stderr, flush=True)
-
-
-def drive(
-    stack: LayerStack,
-    canvas: Canvas,
-    *,
-    stop_by: StopBy,
-    job: JobControl,
-    painted: bool,
-    for_player: bool,
-) -> TrackerApp:
-    """Returns when the app has ended. `stop_by` is told how to end it."""
-    _forgive_stray_bytes()
-    # The odds are worked out in a thread, which must give way to a key at once.
-    sys.setswitchinterval(0.001)
-    app = TrackerApp(stack, canvas)
-    if painted:
-        app.driver_class = _driver_that_keeps_the_frame()
-    collect_seldom(painting=True)
-    asyncio.run(_run(app, stop_by, job, for_player=for_player))
-    return app
+        stack = self.stack
+        frame = stack.frame(width, height)
+        # Input methods and screen readers follow the terminal's own cursor.
+        focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
+        self.cursor_position = Offset(focus.x, focus.y)
+        palette = as_shown(stack.theme, self._colours)
+        self.canvas.show(self.mouse.over(frame), palette, stack.ascii_only)
+        title = f"\x1b]2;{clean(stack.title)}\x07" if stack.title else ""
+        self.canvas.set_preamble(self._terminal_modes + title)

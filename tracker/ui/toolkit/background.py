@@ -1,45 +1,55 @@
-"""A result that takes too long for a key, so a thread works it out."""
+"""The one way for a screen to do work that takes too long for a key.
+
+    self._recap = Later(stack, partial(recap_of, timeline))   # at the key
+    if self._recap.is_ready:                                  # in `tick`
+        self.show(self._recap.result())
+
+The job runs in one of Textual's thread workers, and the layers get a tick when it ends.
+A job must share nothing that keys change, so give it a timeline of its own. Quitting
+does not wait for a job.
+"""
 
 from collections.abc import Callable
-from threading import Event
+from threading import Lock
 from typing import Generic, TypeVar
 
 from tracker.ui.toolkit.stack import LayerStack
 
 T = TypeVar("T")
 
-# A thread that began at once would halve the speed of the key that asked for it.
-_SECONDS_FOR_THE_FRAME = 0.02
-
 
 class Later(Generic[T]):
-    def __init__(self, stack: LayerStack, job: Callable[[], T]) -> None:
-        self._done = Event()
-        self._awaited = Event()
+    """The result of a job that runs in the background.
+
+    Where no terminal is waiting, as in a test, the job is done at once. A `detached`
+    job, such as a simulation, runs in the background even there.
+    """
+
+    def __init__(
+        self, stack: LayerStack, job: Callable[[], T], *, detached: bool = False
+    ) -> None:
+        self.is_ready = False
+        self._job = job
+        self._running = Lock()
         self._failure: Exception | None = None
-        if stack.keys_wait_for_results:
-            self._awaited.set()
-            self._work_out(job)
+        if stack.keys_wait_for_results and not detached:
+            self._finish()
         else:
-            stack.work(lambda: self._work_out(job))
-
-    def _work_out(self, job: Callable[[], T]) -> None:
-        self._awaited.wait(_SECONDS_FOR_THE_FRAME)
-        try:
-            self._value = job()
-        except Exception as error:
-            self._failure = error
-        finally:
-            self._done.set()
-
-    @property
-    def is_ready(self) -> bool:
-        return self._done.is_set()
+            stack.work(self._finish)
 
     def result(self) -> T:
-        """Waits for it, and raises whatever the job did."""
-        self._awaited.set()
-        self._done.wait()
+        """Waits for the job, and returns or raises what it did."""
+        self._finish()  # a key typed ahead may get here before the worker has begun
         if self._failure:
             raise self._failure
         return self._value
+
+    def _finish(self) -> None:
+        with self._running:
+            if self.is_ready:
+                return
+            try:
+                self._value = self._job()
+            except Exception as error:
+                self._failure = error
+            self.is_ready = True

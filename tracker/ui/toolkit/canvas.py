@@ -1,224 +1,129 @@
-"""JOINED: say what this module is."""
+"""The one Textual widget. It shows a frame, and refreshes the rows that changed."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator
 from itertools import groupby
-from math import dist
 from operator import attrgetter
 
-from rich.color import Color, ColorSystem, ColorType
-from rich.color_triplet import ColorTriplet
-from rich.console import COLOR_SYSTEMS, Console
 from rich.control import Control
-from rich.segment import Segment
+from rich.segment import ControlType, Segment
+from rich.style import Style
+from textual.geometry import Region
+from textual.strip import Strip
+from textual.widget import Widget
 
 from tracker.core.text import Line, plain
-from tracker.operating_system.terminals import lacks_256_colours
-from tracker.ui.toolkit.editor import CARET
 from tracker.ui.toolkit.layout import (
     cut_after_wide,
-    filled,
     fit,
     is_narrow,
     to_ascii,
     token_of,
     width_of,
 )
-from tracker.ui.toolkit.selection import Cell, locate
-from tracker.ui.toolkit.stack import LayerStack
-from tracker.ui.toolkit.theme import GROUNDS, INKS, Theme, style_of
-
-# JOINED ui.colours: Fitting a theme to the colours that a terminal has.
+from tracker.ui.toolkit.theme import Theme, style_of
 
 
-LEAST_CONTRAST = 4.5  # WCAG AA
-# The first 16 are left out: each terminal gives them colours of its own.
-_FIXED_COLOURS = range(16, 256)
+def segments(spans: Line, theme: Theme, ascii_only: bool = False) -> Iterator[Segment]:
+    """Spans as Rich segments. `plain` removes any terminal codes in a user's text."""
+    for roles, run in groupby(spans, attrgetter("style")):
+        text = plain(run)
+        yield Segment(to_ascii(text) if ascii_only else text, style_of(theme, roles))
 
 
-def of_terminal() -> ColorSystem:
-    console = Console(force_terminal=True, legacy_windows=False)
-    return COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
+def _control(codes: str, style: Style | None = None) -> Segment:
+    """Terminal codes inside a row. Rich gives a control segment no width."""
+    return Segment(codes, style, [(ControlType.CURSOR_MOVE_TO_COLUMN, 0)])
 
 
-def are_few(colours: ColorSystem) -> bool:
-    term = os.environ.get("TERM", "")
-    return colours == ColorSystem.STANDARD and lacks_256_colours(term)
+def _pinned_segments(row: Line, theme: Theme) -> Iterator[Segment]:
+    """A row with wide characters, each followed by a move to the column that is due.
+
+    Terminals disagree on how wide an emoji is, and would shift the rest of the row.
+    The row is blanked first, in case an emoji covers fewer cells than it should.
+    """
+    yield _control(" " * width_of(row), style_of(theme, ""))
+    column = 0
+    for span in cut_after_wide(row):
+        yield _control(Control.move_to_column(column).segment.text)
+        yield from segments((span,), theme)
+        column += width_of((span,))
 
 
-def _luminance(colour: ColorTriplet) -> float:
-    red, green, blue = (
-        level / 12.92 if level <= 0.04045 else ((level + 0.055) / 1.055) ** 2.4
-        for level in colour.normalized
-    )
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+def _strip(row: Line, width: int, theme: Theme, ascii_only: bool) -> Strip:
+    row = fit(row, width)
+    if ascii_only or is_narrow(row):
+        return Strip(segments(row, theme, ascii_only), width)
+    return Strip(_pinned_segments(row, theme), width)
 
 
-def _contrast(one: ColorTriplet, other: ColorTriplet) -> float:
-    darker, lighter = sorted((_luminance(one), _luminance(other)))
-    return (lighter + 0.05) / (darker + 0.05)
+class Canvas(Widget):
+    """Fills the window, and gives Textual its rows through the Line API."""
 
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
 
-@cache
-def _palette() -> dict[int, ColorTriplet]:
-    return {at: Color.from_ansi(at).get_truecolor() for at in _FIXED_COLOURS}
+    def __init__(self, palette: Theme) -> None:
+        super().__init__()
+        self.palette = palette
+        self._ascii_only = False
+        self._frame: list[Line] = []
+        # Textual asks for every row whenever it paints any, so unchanged rows are kept.
+        self._strips: dict[int, Strip] = {}
+        self._preamble = ""
 
-
-def _nearest_first(wanted: ColorTriplet, numbers: Iterable[int]) -> list[int]:
-    palette = _palette()
-    return sorted(numbers, key=lambda number: dist(wanted, palette[number]))
-
-
-def _readable(wanted: ColorTriplet, grounds: Sequence[ColorTriplet]) -> int:
-    """The nearest colour that reads on all of `grounds`, or else the nearest."""
-    candidates = _nearest_first(wanted, _FIXED_COLOURS)
-    for number in candidates:
-        ink = _palette()[number]
-        if all(_contrast(ink, ground) >= LEAST_CONTRAST for ground in grounds):
-            return number
-    return candidates[0]
-
-
-@cache
-def in_256_colours(theme: Theme) -> Theme:
-    """Rounded so that the grounds stay apart and all text stays readable on them."""
-    exact = {
-        key: Color.parse(colour).get_truecolor()
-        for key, colour in theme.colours
-        if colour != "reverse" and Color.parse(colour).type == ColorType.TRUECOLOR
-    }
-    numbers: dict[str, int] = {}
-    for key in filter(exact.__contains__, GROUNDS):
-        unused = (at for at in _FIXED_COLOURS if at not in numbers.values())
-        numbers[key] = _nearest_first(exact[key], unused)[0]
-    grounds = [_palette()[number] for number in numbers.values()]
-    for key in filter(exact.__contains__, INKS):
-        numbers[key] = _readable(exact[key], grounds)
-    rounded = {key: f"color({number})" for key, number in numbers.items()}
-    return theme._replace(colours=tuple((dict(theme.colours) | rounded).items()))
-
-
-def as_shown(theme: Theme, colours: ColorSystem) -> Theme:
-    return in_256_colours(theme) if colours == ColorSystem.EIGHT_BIT else theme
-
-
-# JOINED ui.canvas: The frame that the terminal should show, and the codes that bring it
-# up to date.
-#
-# Textual's compositor would take as long as all the rest of a key, and cannot paint
-# before Textual is loaded.
-
-
-# A terminal that knows these shows all that is between them at once.
-_BEGIN_UPDATE = "\x1b[?2026h"
-_END_UPDATE = "\x1b[?2026l"
-
-_style = lru_cache(maxsize=512)(style_of)
-
-
-def _shared(old: Line, new: Line) -> int:
-    """How many spans both lines start with."""
-    for at, (was, now) in enumerate(zip(old, new, strict=False)):
-        if was.text != now.text or was.style != now.style:
-            return at
-    return min(len(old), len(new))
-
-
-def _move_to(cell: Cell) -> str:
-    return Control.move_to(cell.x, cell.y).segment.text
-
-
-class Canvas:
-    def __init__(self, stack: LayerStack) -> None:
-        self._stack = stack
-        found = of_terminal()
-        if are_few(found):
-            stack.use_sixteen_colours()
-        # Rich would round to 16. The `terminal` theme sends only those 16 anyway.
-        self._colours = max(found, ColorSystem.EIGHT_BIT)
-        self.size = (0, 0)
-        self.lines: list[Line] = []
-        self.palette = stack.theme
-        self._ascii_only = stack.ascii_only
-        self._focus = Cell(0, 0)
-        self._painted: list[Line] = []
-        self._painted_focus: Cell | None = None
-
-    def show(self, frame: list[Line], size: tuple[int, int]) -> None:
-        palette = as_shown(self._stack.theme, self._colours)
-        look = (size, palette, self._stack.ascii_only)
-        if look != (self.size, self.palette, self._ascii_only):
-            self.size, self.palette, self._ascii_only = look
-            self.forget()
-        self.lines = filled(frame, size[1])
-        # Input methods and screen readers follow the terminal's own cursor.
-        self._focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
-
-    def forget(self) -> None:
-        """The terminal may show anything, so all is painted again."""
-        self._painted = []
-
-    def changes(self) -> str:
-        """The codes for all that differs since they were last asked for."""
-        if self._painted:
-            rows = enumerate(zip(self._painted, self.lines, strict=True))
-            codes = [self._mend(y, old, new) for y, (old, new) in rows if old != new]
+    def show(self, frame: list[Line], palette: Theme, ascii_only: bool) -> None:
+        before = self._frame
+        self._frame = frame
+        old_look = (len(before), self.palette, self._ascii_only)
+        if old_look != (len(frame), palette, ascii_only):
+            self.palette = palette
+            self._ascii_only = ascii_only
+            self._strips.clear()
+            self.refresh()
         else:
-            codes = [self._paint_row(y, self.row(y)) for y in range(len(self.lines))]
-        self._painted = self.lines
-        if not any(codes) and self._focus == self._painted_focus:
-            return ""
-        self._painted_focus = self._focus
-        return "".join([_BEGIN_UPDATE, *codes, _move_to(self._focus), _END_UPDATE])
+            self._refresh_rows([y for y, row in enumerate(frame) if row != before[y]])
 
-    def _mend(self, y: int, old: Line, new: Line) -> str:
-        old = self._full_width(old)
-        new = self._full_width(new)
-        if not is_narrow(old + new):
-            return self._paint_row(y, new)
-        start = _shared(old, new)
-        end = len(new) - _shared(old[start:][::-1], new[start:][::-1])
-        return self._paint(width_of(new[:start]), y, new[start:end])
+    def set_preamble(self, codes: str) -> None:
+        """Sends `codes`, such as a window title, whenever the top row is painted.
 
-    def _paint_row(self, y: int, row: Line) -> str:
-        """Terminals disagree on how wide emoji are, so what follows is put in place."""
-        if is_narrow(row):
-            return self._paint(0, y, row)
-        codes = [self._paint(0, y, fit((), self.size[0]))]
-        x = 0
-        for span in cut_after_wide(row):
-            codes.append(self._paint(x, y, (span,)))
-            x += width_of((span,))
-        return "".join(codes)
+        Textual has no call for these, and writing past it could split a frame's codes.
+        """
+        if codes != self._preamble:
+            self._preamble = codes
+            self._refresh_rows([0])
 
-    def _paint(self, x: int, y: int, spans: Line) -> str:
-        if not spans:
-            return ""
-        runs = (
-            style.render(text, color_system=self._colours)
-            for text, style, _ in self.segments(spans)
-            if style
-        )
-        return "".join([_move_to(Cell(y=y, x=x)), *runs])
+    def _refresh_rows(self, rows: list[int]) -> None:
+        for y in rows:
+            self._strips.pop(y, None)
+        if rows:
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in rows))
 
-    def _full_width(self, spans: Line) -> Line:
-        width = self.size[0]
-        return spans if width_of(spans) == width else fit(spans, width)
+    def _row(self, y: int) -> Line:
+        return self._frame[y] if 0 <= y < len(self._frame) else ()
 
-    def row(self, y: int) -> Line:
-        return self._full_width(self.lines[y] if 0 <= y < len(self.lines) else ())
+    def render_line(self, y: int) -> Strip:
+        return self._strip_at(y, self.size.width)
 
-    def segments(self, spans: Line) -> Iterator[Segment]:
-        for roles, run in groupby(spans, attrgetter("style")):
-            # The last guard: whatever a save holds, it is only ever text here.
-            text = plain(run)
-            if self._ascii_only:
-                text = to_ascii(text)
-            yield Segment(text, _style(self.palette, roles))
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The rows in `crop`, as they are: the canvas has no border or padding."""
+        width = self.size.width
+        strips = [self._strip_at(y, width) for y in crop.line_range]
+        if crop.width == width:
+            return strips
+        return [strip.crop(crop.x, crop.right) for strip in strips]
+
+    def _strip_at(self, y: int, width: int) -> Strip:
+        strip = self._strips.get(y)
+        if strip is None or strip.cell_length != width:
+            strip = _strip(self._row(y), width, self.palette, self._ascii_only)
+            if y == 0 and self._preamble:
+                strip = Strip([_control(self._preamble), *strip], width)
+            self._strips[y] = strip
+        return strip
 
     def token_at(self, x: int, y: int) -> str:
-        for span in self.row(y):
+        """What a click on this cell means, such as "key:a", or "" if nothing."""
+        for span in self._row(y):
             x -= width_of((span,))
             if x < 0:
                 return token_of(span)

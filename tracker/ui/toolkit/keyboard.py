@@ -3,12 +3,17 @@
 Textual's parser names the keys, but it is given one whole sequence at a time. Left to
 split the input itself, it ends a paste at a colour code, types out any sequence that
 it does not know, and loses the Escape before a quick key.
+
+This is the only module that uses private parts of Textual, which offers no public way
+to choose a parser or a decoder. tests/ui/test_textual_use.py keeps it so.
 """
 
+import codecs
 import re
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 
 from textual import constants, events
 from textual._xterm_parser import FOCUSIN, XTermParser
@@ -18,7 +23,7 @@ from tracker.ui.toolkit.stack import AFTER_ESCAPE
 
 _ESCAPE = "\x1b"
 _INTERRUPT = "\x03"
-_PASTE_START = re.compile(r"\x1b?\[200~")  # a slow link may part it from its Escape
+_PASTE_START = re.compile(r"\x1b?\[200~")  # a slow link may deliver the Escape apart
 _PASTE_END = "\x1b[201~"
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]+m")
 _SEQUENCE = re.compile(
@@ -32,8 +37,8 @@ _SEQUENCE = re.compile(
     re.VERBOSE,
 )
 _UNFINISHED = re.compile(r"\x1b{1,2}(?:\[M[\s\S]{0,2}|\[\[|\[[0-?]*[ -/]*|O[0-9;]*)?")
-_PATIENCE_SECONDS = 2.0  # for the rest of a sequence that is surely one
-_LONGEST_SEQUENCE = 32  # that Textual reads
+_PATIENCE_SECONDS = 2.0  # how long to wait for the rest of a sequence
+_LONGEST_SEQUENCE = 32  # Textual's parser reads no more
 
 _KITTY_TEXT = re.compile(r"\x1b\[(\d*)[\d:]*;(\d*)[\d:]*;(\d[\d:]*)u")
 _SHIFT_AND_LOCKS = 0b11000001
@@ -56,7 +61,7 @@ _ALIASES = {
 
 
 def key_of(event: events.Key) -> str:
-    """The character typed or the key's name. Empty if it is neither, as Shift alone."""
+    """The character typed, or a name such as "ctrl+a". Shift alone gives ""."""
     if event.key.startswith(AFTER_ESCAPE):
         return event.key
     character = event.character or ""
@@ -76,7 +81,7 @@ def _after_escape(event: events.Key) -> events.Key:
 
 
 def _kitty_text(sequence: str) -> str:
-    """What a key of the kitty protocol types: from an input method, a whole phrase."""
+    """The text that a kitty key sequence types. An input method may send a phrase."""
     match = _KITTY_TEXT.fullmatch(sequence)
     if not match:
         return ""
@@ -101,7 +106,7 @@ class InputParser:
     def feed(self, data: str) -> Iterator[Message]:
         self._last_fed = time.monotonic()
         if self._pasted is not None and data == _INTERRUPT:
-            # The way out of a paste whose end was lost.
+            # Ctrl+C ends a paste whose closing mark was lost.
             self._pasted = None
             self._unread = ""
         text = self._unread + data
@@ -132,7 +137,7 @@ class InputParser:
             self._unread = ""
 
     def _is_unmarked_paste(self, text: str) -> bool:
-        """No keyboard sends a colour code, even where pastes are not bracketed."""
+        """Whether text is a paste without brackets. No keyboard sends a colour code."""
         if self._pasted is not None or _PASTE_START.search(text):
             return False
         return bool(_COLOUR_CODE.search(text))
@@ -150,7 +155,7 @@ class InputParser:
         return [events.Paste(whole.replace("\0", ""))], text[end + len(_PASTE_END) :]
 
     def _read_keys(self, text: str) -> tuple[list[Message], str]:
-        """The first thing in `text`, and what is left."""
+        """The events for the first key or sequence in `text`, and the unread rest."""
         if start := _PASTE_START.match(text):
             self._pasted = []
             return [], text[start.end() :]
@@ -185,13 +190,19 @@ class InputParser:
             self._textual = XTermParser()
             return []
         if not messages:
-            # It waits for more. A known sequence ends that, and all it says is dropped.
+            # The parser is waiting for more. Feeding it a known sequence resets it.
             list(self._textual.feed(FOCUSIN))
         return messages
 
 
 def install() -> None:
-    """Textual's drivers make their own parser, and offer no way to choose it."""
-    for name in ("textual.drivers.linux_driver", "textual.drivers.win32"):
-        if name in sys.modules:  # only this system's is loaded
-            vars(sys.modules[name])["XTermParser"] = InputParser
+    """Gives Textual's driver our parser, and a decoder that survives a stray byte.
+
+    Call it once an `App` exists, since that loads the driver for this system.
+    """
+    lenient = partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
+    if unix := sys.modules.get("textual.drivers.linux_driver"):
+        vars(unix)["XTermParser"] = InputParser
+        vars(unix)["getincrementaldecoder"] = lambda encoding: lenient
+    if windows := sys.modules.get("textual.drivers.win32"):  # which sends characters
+        vars(windows)["XTermParser"] = InputParser

@@ -228,11 +228,10 @@ class LayerStack:
         self.layers: list[Surface] = []
         self.warnings: list[str] = []  # shown until the first key
         self.notice = ""  # shown in place of the hints until the next key
-        # The app that shows the stack replaces these five.
+        # The app that shows the stack replaces these four.
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
         self.on_bell: Callable[[], object] = lambda: None
-        self.on_title: Callable[[str], object] = lambda text: None
         self.work: Callable[[Callable[[], object]], None] = _in_a_thread
         # Only the GM's own screens may use this computer's clipboard, or write a copy.
         self.is_gms = False
@@ -305,9 +304,8 @@ class LayerStack:
             self.remove(self.top)
 
     def set_title(self, title: str) -> None:
-        if title != self.title:
-            self.title = title
-            self.on_title(title)
+        """Names the terminal's window, from the next frame on."""
+        self.title = title
 
     def quit(self) -> None:
         for layer in reversed(self.layers[:]):
@@ -409,6 +407,7 @@ class LayerStack:
 
     def tick(self) -> bool:
         self.chores.tick()
+        title = self.title
         changed = False
         for layer in self.layers[:]:
             try:
@@ -416,7 +415,7 @@ class LayerStack:
             except Refusal as refusal:
                 changed |= self.top.error != self.explain(refusal)
                 self.top.error = self.explain(refusal)
-        return changed
+        return changed or title != self.title
 
     # Drawing
 

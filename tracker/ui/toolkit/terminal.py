@@ -1,39 +1,99 @@
-"""Runs the screens on a real terminal, which may hang up or freeze."""
+"""Runs the screens on a real terminal, which may hang up, freeze or be suspended."""
 
+import asyncio
 import os
-import shutil
 import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from threading import Thread, Timer
+from typing import TYPE_CHECKING
 
-from tracker.lean_import import import_without
+from rich.color import ColorSystem
+
+from tracker.garbage import collect_seldom
+from tracker.operating_system import WINDOWS
 from tracker.operating_system.processes import STOP_SIGNALS
-from tracker.operating_system.terminals import (
-    PAINTS_WITHOUT_TEXTUAL,
-    JobControl,
-    await_hang_up,
-    keeping_keys,
-)
-from tracker.ui.toolkit.canvas import Canvas
+from tracker.operating_system.terminals import JobControl, await_hang_up, keeping_keys
 from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.theme import terminal_colours
 
-# A clean exit writes to the terminal, and a dead one never takes it. All is saved.
-GRACE_SECONDS = 1.0
-_KILLED_BY_SIGNAL = 128  # plus its number, as shells report it
+if TYPE_CHECKING:
+    from tracker.ui.toolkit.app import TrackerApp
+
+# How long a clean exit may take. It writes to the terminal, which may be frozen.
+_GRACE_SECONDS = 1.0
+_KILLED_BY_SIGNAL = 128  # plus the signal's number, as shells report it
 _HUNG_UP = _KILLED_BY_SIGNAL + 1
 
-# The other screen, no cursor, no wrapping and marked pastes. Textual sets the same.
-_TAKE_TERMINAL = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
-_GIVE_TERMINAL_BACK = "\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"
-# A link that drops leaves the terminal's modes on. With these off, a player can still
-# type: the kitty keyboard protocol, and reports of each change of size.
-_FOR_A_PLAYER = {"TEXTUAL_DISABLE_KITTY_KEY": "1", "TEXTUAL_SMOOTH_SCROLL": "0"}
+# A link that drops leaves the terminal's modes on, so a player gets only harmless ones:
+# no kitty keyboard protocol, and no reports of size, focus or the mouse's moves.
+_PLAYERS_SETTINGS = {"TEXTUAL_DISABLE_KITTY_KEY": "1", "TEXTUAL_SMOOTH_SCROLL": "0"}
+_CLICKS_ONLY = "\x1b[?1004l\x1b[?1000h\x1b[?1006h"
+_NO_CLICKS = "\x1b[?1000l\x1b[?1006l"
+_KEEP_TITLE = "\x1b[22;0t"
+_RESTORE_TITLE = "\x1b]2;\x07\x1b[23;0t"  # blank, where the terminal kept none
+
+
+def run(stack: LayerStack, *, for_player: bool = False) -> int:
+    """Shows the stack until its last layer closes, and returns the exit status.
+
+    A screen `for_player` is never suspended, and is safe on a link that may drop.
+    """
+    job = JobControl()
+    ending = _Ending()
+    stack.keys_wait_for_results = False
+    clicks_only = for_player and not WINDOWS
+    with keeping_keys(), _players_terminal() if for_player else nullcontext():
+        _configure_textual(for_player=for_player)
+        from tracker.ui.toolkit.app import TrackerApp
+
+        ending.stop_by(lambda: None)  # Textual cannot stop half started
+        app = TrackerApp(stack, _CLICKS_ONLY if clicks_only else "")
+        # These two run once Textual has set its own signal handlers.
+        app.call_later(_exit_on_signal, app, ending)
+        app.call_later(_handle_stops, app, job, for_player=for_player)
+        sys.setswitchinterval(0.001)  # a worker must give way to a key at once
+        collect_seldom()
+        app.run(mouse=not clicks_only)
+    if app.failure:
+        raise app.failure
+    return ending.status or app.return_code or 0
+
+
+def _configure_textual(*, for_player: bool) -> None:
+    """Sets the environment variables that Textual reads when it is imported."""
+    # Never 16 colours: many terminals have 256 and do not say so. One that really has
+    # 16 gets the `terminal` theme, which uses no others.
+    is_exact = terminal_colours() == ColorSystem.TRUECOLOR
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = "truecolor" if is_exact else "256"
+    if for_player:
+        os.environ.update(_PLAYERS_SETTINGS)
+
+
+@contextmanager
+def _players_terminal() -> Iterator[None]:
+    """Undoes what only a player's screen sets: the window's title, and clicks."""
+    _write(_KEEP_TITLE)
+    try:
+        yield
+    finally:
+        _write(_NO_CLICKS + _RESTORE_TITLE)
+
+
+def _write(codes: str) -> None:
+    """Writes codes while Textual is not running. Windows would show them as text."""
+    if not WINDOWS:
+        with suppress(OSError):  # if the terminal has hung up
+            print(codes, end="", file=sys.stderr, flush=True)
 
 
 class _Ending:
-    """Ends the program on a signal, by force if the terminal does not let it."""
+    """Ends the program on a signal or a hang-up, by force if the terminal is frozen.
+
+    Force loses nothing, since every finished command is already on the disk.
+    """
 
     def __init__(self) -> None:
         self.status = 0
@@ -43,68 +103,53 @@ class _Ending:
         Thread(target=_exit_on_hang_up, daemon=True).start()
 
     def stop_by(self, stop: Callable[[], object]) -> None:
+        """Sets how to stop cleanly, and does so at once if a signal has come."""
         self._stop = stop
         if self.status:
             stop()
 
     def _begin(self, number: int, frame: object) -> None:
         self.status = _KILLED_BY_SIGNAL + number
-        deadline = Timer(GRACE_SECONDS, os._exit, [self.status])
+        deadline = Timer(_GRACE_SECONDS, os._exit, [self.status])
         deadline.daemon = True
         deadline.start()
         with suppress(RuntimeError):  # if the app has ended already
             self._stop()
 
 
+def _exit_on_signal(app: "TrackerApp", ending: _Ending) -> None:
+    ending.stop_by(partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit))
+
+
 def _exit_on_hang_up() -> None:
-    """No signal comes if it is ignored or the terminal is not ours. Textual spins."""
+    """Watches the terminal itself, since Textual would spin on a closed one.
+
+    SIGHUP is not enough: it may be ignored, or the terminal may not control us.
+    """
     await_hang_up()
     os._exit(_HUNG_UP)
 
 
-def _write(codes: str) -> None:
-    print(codes, end="", file=sys.stderr, flush=True)
+def _handle_stops(app: "TrackerApp", job: JobControl, *, for_player: bool) -> None:
+    """Makes Ctrl+Z and SIGTSTP suspend the GM's screen. A player has no shell.
 
-
-@contextmanager
-def _first_frame(stack: LayerStack, canvas: Canvas) -> Iterator[None]:
-    """It can be read while Textual loads. Keys wait for Textual, and none is lost."""
-    width, height = shutil.get_terminal_size()
-    canvas.show(stack.frame(width, height), (width, height))
-    with keeping_keys():
-        try:
-            _write(_TAKE_TERMINAL + canvas.changes())
-            yield
-        except BaseException:
-            _write(_GIVE_TERMINAL_BACK)
-            raise
-
-
-def run(stack: LayerStack, *, ready: bool = False, for_player: bool = False) -> int:
-    """`ready` says that the screen has all that it shows before its first tick.
-
-    A screen `for_player` is never suspended, and is safe on a link that may drop.
+    Textual's own handlers would stop the program in the middle of a command, holding
+    the save's lock, and start a second input thread after a SIGSTOP.
     """
-    if for_player:
-        os.environ.update(_FOR_A_PLAYER)  # Textual reads them when it is imported
-    job = JobControl()
-    ending = _Ending()
-    stack.keys_wait_for_results = False
-    canvas = Canvas(stack)
-    early = ready and PAINTS_WITHOUT_TEXTUAL
-    with _first_frame(stack, canvas) if early else nullcontext():
-        import_without("asyncio", unused="ssl")  # a megabyte that no screen uses
-        from tracker.ui.toolkit.app import drive
 
-        ending.stop_by(lambda: None)  # Textual cannot stop half started
-        app = drive(
-            stack,
-            canvas,
-            stop_by=ending.stop_by,
-            job=job,
-            painted=early,
-            for_player=for_player,
-        )
-    if app.failure:
-        raise app.failure
-    return ending.status or app.return_code or 0
+    def leave_terminal(meanwhile: Callable[[], object]) -> None:
+        with app.suspend():
+            meanwhile()
+        app.canvas.refresh()
+
+    def stop(*, whole_job: bool) -> None:
+        if not for_player and not WINDOWS:
+            leave_terminal(partial(job.stop, whole_job=whole_job))
+
+    app.suspend_job = partial(stop, whole_job=True)
+    job.listen(
+        asyncio.get_running_loop(),
+        on_stop=partial(app.call_later, stop, whole_job=False),
+        # A shell may have used the terminal. Coming back sets its modes afresh.
+        on_continue=partial(app.call_later, leave_terminal, lambda: None),
+    )

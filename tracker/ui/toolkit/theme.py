@@ -1,17 +1,27 @@
-"""Themes: a few colours in a TOML file, and the style of each role in them."""
+"""Themes: a few colours in a TOML file, and the style that each role gets from them.
 
+A span names its look by roles, such as "bad cursor". `style_of` turns those into a Rich
+style, and `as_shown` fits a theme to a terminal that has only 256 colours.
+"""
+
+import os
 import tomllib
+from collections.abc import Iterable, Sequence
 from functools import cache
+from math import dist
 from pathlib import Path
 from typing import NamedTuple
 
-from rich.color import Color, ColorParseError
+from rich.color import Color, ColorParseError, ColorSystem, ColorType
+from rich.color_triplet import ColorTriplet
+from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
 from tracker.core.errors import Refusal, quoted, unknown
 from tracker.core.values import pick
 from tracker.files.places import shipped, themes_folder
 from tracker.files.reading import read_toml
+from tracker.operating_system.terminals import lacks_256_colours
 
 DEFAULT = "wasteland"
 TERMINAL = "terminal"
@@ -76,18 +86,20 @@ def _role_styles(theme: Theme) -> dict[str, Style]:
     return styles | {"": ground, "cursor": cursor, "changed": changed}
 
 
+@cache
 def style_of(theme: Theme, roles: str) -> Style:
+    """The style for roles such as "bad cursor". A later role overrides an earlier."""
     styles = _role_styles(theme)
     names = roles.split()
     style = Style.chain(styles[""], *(styles[role] for role in names if role in styles))
     in_reversed_row = "cursor" in names and styles["cursor"].reverse
     if in_reversed_row and ("caret" in names or "marked" in names):
-        return style + Style(reverse=False)  # or it would vanish there
+        return style + Style(reverse=False)  # or the mark would vanish in that row
     return style
 
 
 def theme_files() -> dict[str, Path]:
-    """The user's own replace shipped ones of the same name."""
+    """Each theme's file, by name. A user's theme replaces a shipped one."""
     files = (
         path
         for folder in (shipped("themes"), themes_folder())
@@ -136,3 +148,78 @@ def shipped_theme(name: str) -> Theme:
 
 def fallback_theme() -> Theme:
     return shipped_theme(DEFAULT)
+
+
+# Fitting a theme to the terminal's colours
+
+LEAST_CONTRAST = 4.5  # WCAG AA
+# The first 16 colours are left out: each terminal gives them colours of its own.
+_FIXED_COLOURS = range(16, 256)
+
+
+def terminal_colours() -> ColorSystem:
+    """How many colours the terminal claims, by TERM and COLORTERM."""
+    console = Console(force_terminal=True, legacy_windows=False)
+    return COLOR_SYSTEMS.get(console.color_system or "", ColorSystem.STANDARD)
+
+
+def has_only_sixteen_colours() -> bool:
+    term = os.environ.get("TERM", "")
+    return terminal_colours() == ColorSystem.STANDARD and lacks_256_colours(term)
+
+
+def _luminance(colour: ColorTriplet) -> float:
+    red, green, blue = (
+        level / 12.92 if level <= 0.04045 else ((level + 0.055) / 1.055) ** 2.4
+        for level in colour.normalized
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def _contrast(one: ColorTriplet, other: ColorTriplet) -> float:
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@cache
+def _palette() -> dict[int, ColorTriplet]:
+    return {at: Color.from_ansi(at).get_truecolor() for at in _FIXED_COLOURS}
+
+
+def _nearest_first(wanted: ColorTriplet, numbers: Iterable[int]) -> list[int]:
+    palette = _palette()
+    return sorted(numbers, key=lambda number: dist(wanted, palette[number]))
+
+
+def _readable(wanted: ColorTriplet, grounds: Sequence[ColorTriplet]) -> int:
+    """The nearest colour that reads on all of `grounds`, or else the nearest."""
+    candidates = _nearest_first(wanted, _FIXED_COLOURS)
+    for number in candidates:
+        ink = _palette()[number]
+        if all(_contrast(ink, ground) >= LEAST_CONTRAST for ground in grounds):
+            return number
+    return candidates[0]
+
+
+@cache
+def in_256_colours(theme: Theme) -> Theme:
+    """Rounds a theme so that its backgrounds stay apart and its text readable."""
+    exact = {
+        key: Color.parse(colour).get_truecolor()
+        for key, colour in theme.colours
+        if colour != "reverse" and Color.parse(colour).type == ColorType.TRUECOLOR
+    }
+    numbers: dict[str, int] = {}
+    for key in filter(exact.__contains__, GROUNDS):
+        unused = (at for at in _FIXED_COLOURS if at not in numbers.values())
+        numbers[key] = _nearest_first(exact[key], unused)[0]
+    grounds = [_palette()[number] for number in numbers.values()]
+    for key in filter(exact.__contains__, INKS):
+        numbers[key] = _readable(exact[key], grounds)
+    rounded = {key: f"color({number})" for key, number in numbers.items()}
+    return theme._replace(colours=tuple((dict(theme.colours) | rounded).items()))
+
+
+def as_shown(theme: Theme, colours: ColorSystem) -> Theme:
+    """The theme as it is sent: exact in true colour, and otherwise rounded to 256."""
+    return theme if colours == ColorSystem.TRUECOLOR else in_256_colours(theme)
