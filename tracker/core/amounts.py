@@ -9,6 +9,7 @@ from tracker.core.text import say, summed
 
 
 def read_amount(text: str) -> str:
+    """Reads `7` or `2d6+1`, and returns it in its standard spelling."""
     dice = parse_dice(text)
     if not dice.sides and dice.modifier < 0:
         raise Refusal(f"the amount cannot be negative: give {-dice.modifier}")
@@ -22,7 +23,7 @@ ROLLED_AMOUNT = {"roll": "the dice, when the amount is dice"}
 def roll_amount(
     text: str, key: str, who: str = "", what: str = "the amount"
 ) -> Rule[int]:
-    """A number, or the result of dice. Never below 0."""
+    """Returns the number in `text`, or rolls its dice under `key`. Never below 0."""
     dice = parse_dice(text)
     if not dice.sides:
         return max(0, dice.modifier)
@@ -32,7 +33,7 @@ def roll_amount(
 
 
 def ask_amount(ask: Amount) -> Rule[int]:
-    """Asks for an amount with `dice=True`. Dice are then rolled as `KEY_roll`."""
+    """Asks for an `Amount` that allows dice, and rolls any as `KEY_roll`."""
     answer: int | Dice = yield ask
     if isinstance(answer, int):
         return answer

@@ -1,4 +1,10 @@
-"""What a rule can ask of the table. Each ask checks the text that answers it."""
+"""Asks: what a rule yields when it needs a roll, a choice or an amount.
+
+The rule is sent the answer: `face = yield Roll("hit", "meg", die(20), "an attack")`.
+The answer may be typed, rolled by the program or taken from the log, and the rule
+cannot tell which. Every ask has a `key`, by which a line answers it (`hit=15`), a
+`who`, the combatant whose player is asked, and a `what`, its words in the prompt.
+"""
 
 import re
 from collections.abc import Hashable, Mapping
@@ -13,7 +19,7 @@ from tracker.core.values import pick, read_number
 
 DECLINE = "no"
 ACCEPT = "yes"
-# The source of points that a player spent without being told how many it takes.
+# The `source` of points that a player spent without being told how many are needed.
 BLIND = "blind"
 _FACES = re.compile(r"[0-9]{1,9}(, ?[0-9]{1,9})*")
 _TOTAL = re.compile(r"=[+-]?[0-9]{1,9}")
@@ -21,22 +27,27 @@ _DICE = re.compile(r"[dD][0-9%]")
 
 
 class Answer(NamedTuple):
-    """One roll or choice. Released programs unpack it, so it cannot grow."""
+    """The text that answers one ask, as a line gives it and as an entry stores it.
+
+    The Python API promises that an answer unpacks as these seven fields, so `by` is
+    kept outside the tuple.
+    """
 
     key: str
     value: str
-    who: str = ""  # if empty, it answers for anybody
-    nth: int = 1
-    die: str = ""  # if empty, it was never checked against one
+    who: str = ""  # a label, or "" to answer for anybody
+    nth: int = 1  # counts the asks that have this `key` and `who`
+    die: str = ""  # such as "d20", or "" if the value was never checked against dice
     source: str = "typed"  # typed, rolled, default, recalled or blind
-    used: bool = False
+    used: bool = False  # whether the rule asked for it
 
     @property
     def by(self) -> str:
-        """The player whose seat gave it."""
+        """The player who gave the answer, or "" for the GM and the program."""
         return ""
 
     def given_by(self, player: str) -> "Answer":
+        """A copy whose `by` is `player`."""
         if not player:
             return Answer(*self)
         answer = _SeatsAnswer(*self)
@@ -45,7 +56,7 @@ class Answer(NamedTuple):
 
     @property
     def is_nothing(self) -> bool:
-        """Enter at an amount is stored as 0, though it may mean "as printed"."""
+        """Whether this is an amount left blank, which is stored as 0."""
         return not self.die and self.value == "0"
 
     @property
@@ -57,7 +68,7 @@ class Answer(NamedTuple):
 
 
 class _SeatsAnswer(Answer):
-    """It holds its player beside the tuple, as if that were one more field."""
+    """An answer with a `by`, which is copied and compared like an eighth field."""
 
     player = ""
 
@@ -85,27 +96,29 @@ class _SeatsAnswer(Answer):
 
 @dataclass(slots=True)
 class Roll:
-    """Dice to throw. The rule gets their total before any modifier."""
+    """Asks for a throw of dice. The rule is sent their total, without `modifier`."""
 
     key: str
     who: str
     dice: Dice
     what: str
-    modifier: int = 0  # shown beside the face, and taken off a shouted total
-    goal: str = ""
-    by_face: bool = False  # the rule gets each face instead
+    modifier: int = 0  # shown in the prompt, and taken off a typed total such as `=17`
+    goal: str = ""  # what the roll must reach, for the prompt: "DC 12"
+    by_face: bool = False  # the rule is sent a tuple of faces, not a total
     optional: bool = False  # may be declined, which gives the rule None
     declined: bool = False  # whether an optional roll is passed up when nobody is asked
     cosmetic: bool = False  # changes no number, so the odds skip it
-    automatic: bool = False  # bookkeeping that nobody at the table is asked for
-    shared_with: tuple[str, ...] = ()
+    automatic: bool = False  # the program always rolls it, as for hit dice
+    shared_with: tuple[str, ...] = ()  # the labels of a group that rolls once
     terms: tuple[int | Term, ...] = ()  # the parts of `modifier`, and any hidden ones
     zero_is_top: bool = False  # for a game that reads a die's top face as 0
 
     def value(self, faces: tuple[int, ...]) -> Any:
+        """What the rule is sent when the dice show `faces`."""
         return faces if self.by_face else self.dice.total(faces)
 
     def read(self, text: str) -> Any:
+        """Reads typed faces (`3,5`), their sum (`8`) or a total (`=9`)."""
         if self.optional and text.casefold() == DECLINE:
             return None
         if _FACES.fullmatch(text):
@@ -122,7 +135,7 @@ class Roll:
         raise self._impossible(text)
 
     def _numbers(self, text: str) -> tuple[int, ...]:
-        """Where faces are wanted and each is one digit, `23` is a 2 and a 3."""
+        """The numbers in `2,3`. With `by_face` and small dice, `23` means the same."""
         sides = self.dice.sides
         run_together = self.by_face and len(text) == len(sides) and max(sides) <= 9
         words = text if run_together and text.isdecimal() else text.split(",")
@@ -138,7 +151,7 @@ class Roll:
         return self.value(faces)
 
     def _read_sum(self, text: str, numbers: tuple[int, ...]) -> int:
-        """Where dice are only added, their sum will do for their faces."""
+        """Reads one number for several dice, if the dice are simply added."""
         dice = self.dice
         if len(numbers) > 1 or self.by_face or dice.keeps or min(dice.sides) < 0:
             raise self._needs_faces()
@@ -147,7 +160,7 @@ class Roll:
         return numbers[0]
 
     def _read_total(self, text: str) -> int:
-        """A shouted total, such as `=17`, has the modifier in it."""
+        """Reads a total that includes the modifier, such as `=17`."""
         if self.dice.keeps or min(self.dice.sides, default=0) < 0:
             raise self._needs_faces()
         low = self.dice.lowest + self.modifier
@@ -173,18 +186,19 @@ class Roll:
 
 @dataclass(slots=True)
 class Choose:
-    """One of `options`, each with a few words on its effect."""
+    """Asks for a choice. The rule is sent one key of `options`."""
 
     key: str
     who: str
     what: str
-    options: Mapping[str, str]
+    options: Mapping[str, str]  # each choice, with a few words on its effect
     default: str
-    barred: Mapping[str, str] = field(default_factory=dict)  # why others are ruled out
-    quiet: bool = False  # never prompts, and its default is not recorded
-    offers: tuple[str, ...] = ()  # of a quiet one: what `burn` may choose afterwards
+    # Choices that are ruled out this time, each with the reason for refusing it.
+    barred: Mapping[str, str] = field(default_factory=dict)
+    quiet: bool = False  # never prompts, and its default is not stored
+    offers: tuple[str, ...] = ()  # with `quiet`, what `burn` may choose afterwards
     by_name: bool = False  # takes only an answer that names `who`
-    on_request: bool = False  # a bare `burn` passes its offers by: see `Amount`
+    on_request: bool = False  # only `burn KEY=CHOICE` takes an offer, not `burn`
 
     def read(self, text: str) -> str:
         if not self.options:
@@ -206,10 +220,10 @@ class Choose:
 
 @dataclass(slots=True)
 class Amount:
-    """Nothing, or from `least` to `most` points.
+    """Asks for some points. The rule is sent 0, or a number from `least` to `most`.
 
-    One with an `offer` never prompts: the log mentions it, and `burn` takes it up
-    afterwards.
+    An amount with an `offer` does not prompt. The rule is sent 0, the log mentions the
+    offer, and `burn` takes it up afterwards as a correction.
     """
 
     key: str
@@ -217,17 +231,17 @@ class Amount:
     what: str
     least: int = 1
     most: int = MAX_NUMBER
-    why_not: str = ""
-    offer: int | None = None
-    dice: bool = False  # dice will do too: ask it through `amounts.ask_amount`
+    why_not: str = ""  # the refusal of a number that is out of range
+    offer: int | None = None  # the points that would turn the roll
+    dice: bool = False  # dice may be typed too: ask through `amounts.ask_amount`
     insist: bool = False  # the GM is asked even if the program rolls for `who`
     by_name: bool = False  # takes only an answer that names `who`
-    # The points turn no failure, as with Luck on damage. A bare `burn` passes the
-    # offer by, and `burn KEY=N` takes it.
+    # Only `burn KEY=N` takes the offer, not a bare `burn`. Set it where the points
+    # turn no failure, as with Luck on damage.
     on_request: bool = False
     if_none: str = "none"  # what giving nothing does, for the prompt
-    # Set it if `least` depends on the number to beat. A player who may not know that
-    # number reads this for `what`, and may spend too few: the rule must allow for that.
+    # Replaces `what` for a player who may not know the number to beat. Set it if
+    # `least` depends on that number. The rule may then be sent fewer than `least`.
     what_in_secret: str = ""
 
     @property
@@ -244,7 +258,7 @@ class Amount:
         return replace(self, what=self.what_in_secret, least=1, why_not=why_not)
 
     def read(self, text: str) -> Any:
-        """The points, or the `Dice` that were typed for them. Yes takes the offer."""
+        """The points that were typed, or the `Dice`. `yes` takes the offer."""
         if self.offer is not None and text.casefold() == ACCEPT:
             text = str(self.offer or self.least)
         try:
@@ -259,10 +273,11 @@ class Amount:
 
 
 class Recall(NamedTuple):
-    """A decision of the rules that a correction must not revisit.
+    """Stores or fetches a decision that a correction must not make afresh.
 
-    Without a `value` it asks what was decided before and gets that text or None.
-    With one it records it. `decisions` does both for data.
+    `Recall("turn", text)` stores text with the entry. `Recall("turn")` is sent the text
+    that the entry had before the correction, or None. Rules usually go through
+    `decisions`, which does the same for any plain data.
     """
 
     key: str
@@ -270,14 +285,22 @@ class Recall(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """The next asks of `who` belong to their `nth` blow, whichever others landed."""
+    """Says that the next asks of `who` belong to their `nth` blow of a volley.
+
+    A stored damage roll then stays with its blow when a correction makes an earlier
+    blow miss.
+    """
 
     who: str
     nth: int
 
 
 class Merge(NamedTuple):
-    """A promise that what follows depends only on `token`: the odds walk it once."""
+    """Tells the odds that the rest of the rule depends only on `token`.
+
+    The odds then work out the rest once for each token, not once for each way of
+    getting here. Everything else ignores it.
+    """
 
     token: Hashable
 

@@ -1,4 +1,9 @@
-"""The part of attacking, hurting and healing that every game shares."""
+"""The rules of `attack`, `damage` and `heal`, and of `roll`, `log` and `say`.
+
+The checks and the counting of actions are here, and the game's `attack` makes each
+blow. A volley is an attack of several blows: by a group, on several targets, or with
+each action of a turn.
+"""
 
 from collections import Counter
 from typing import Any, NamedTuple
@@ -35,7 +40,7 @@ class _Volley(NamedTuple):
 
 
 def on_turn(state: State, label: str) -> bool:
-    """Whether it is their turn, or that of a group in which they have yet to act."""
+    """Whether the combatant is up, or has yet to act in the group that is up."""
     if label == state.active:
         return True
     if not state.active or label in state.reached:
@@ -44,13 +49,13 @@ def on_turn(state: State, label: str) -> bool:
 
 
 def spend_action(state: State, who: str) -> Acted:
-    """For what is not an attack, so the usual target stays as it is."""
+    """The event that spends an action on something other than an attack."""
     usual_target = state.last_target.get(who, "")
     return Acted(who=who, target=usual_target, spends=on_turn(state, who))
 
 
 def weapons_at_hand(state: State, label: str) -> list[str]:
-    """Their weapons, led by the one that their next attack uses unless told."""
+    """A combatant's weapons, led by the one that their next attack uses by default."""
     sheet = state.combatants[label].sheet
     taken = state.attacks.get(label, 0) if on_turn(state, label) else 0
     usual = sheet.weapon_for_action(taken)
@@ -89,7 +94,7 @@ def attack(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def _can_join_in(state: State, label: str) -> bool:
-    """Whether a member of a group is able to take part in its attack."""
+    """Whether a member of a group can take part in the group's attack."""
     who = state.combatants.get(label)
     return who is not None and who.status == "ok" and not who.skipped
 
@@ -97,9 +102,10 @@ def _can_join_in(state: State, label: str) -> bool:
 def _actions(
     scene: Scene[Any], attackers: list[str], targets: list[str], pick: str
 ) -> list[tuple[str, int]]:
-    """Who acts, and for which time.
+    """The blows of a volley, as the attacker's label and which of their blows it is.
 
-    One who is alone attacks each target once, or with `pick` takes their actions.
+    In a group, each member uses the actions that they have left. A lone attacker
+    strikes each target once, or with `pick` once for each action.
     """
     state = scene.state
     if len(attackers) == 1:
@@ -119,7 +125,10 @@ def _actions(
 def _next_target(
     scene: Scene[Any], attacker: str, was: dict[str, Status], turn: int, pick: str
 ) -> Rule[str | None]:
-    """One of `was` who has not fallen since the volley began. By default, in turn."""
+    """The target of the next blow, or None if all have fallen since the volley began.
+
+    `was` has each target's status at the start. By default they are taken in turn.
+    """
     targets = list(was)
     if pick in ("", IN_TURN):
         first = turn % len(targets)
@@ -137,7 +146,7 @@ def _next_target(
 def _struck_blows(
     scene: Scene[Any], volley: _Volley
 ) -> Rule[dict[tuple[str, int], _Blow]]:
-    """The stored blows of attackers whom a correction has taken out of the attack.
+    """The stored blows of attackers whom a correction has taken out of the volley.
 
     Such a blow is not made, but keeps its place in the line. If r1 turns out to have
     been dead, r2 still attacks the second target, who still has the same Armor Die.
@@ -156,7 +165,7 @@ def _struck_blows(
 def _volley(
     scene: Scene[Any], attackers: list[str], targets: list[str], args: Args
 ) -> Rule[None]:
-    """Several blows. Each finds its target as it is made, in a correction too."""
+    """Makes several blows. Each finds its target as it is made, in a correction too."""
     if set(attackers) & set(targets):
         raise Refusal(
             "nobody attacks themselves: leave the attackers out of the targets"
@@ -192,7 +201,11 @@ def _volley(
 def _deal_blow(
     scene: Scene[Any], volley: _Volley, blow: _Blow, received: Counter[str], args: Args
 ) -> Rule[bool]:
-    """Whether the attacker could still make it. The game gets `nth`, `nth_received`."""
+    """Makes one blow of a volley. Returns False if the attacker can no longer act.
+
+    The game's `attack` gets two more arguments: `nth` counts the attacker's blows, and
+    `nth_received` counts the blows at the target.
+    """
     volley.blows.append(blow)
     received[blow.target] += 1
     in_group = len(volley.attackers) > 1

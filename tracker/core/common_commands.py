@@ -1,4 +1,8 @@
-"""The commands that make an entry in every game."""
+"""The specs of the commands that every game gets, such as `add`, `next` and `attack`.
+
+Each makes an entry in the log. Commands that make none, such as `undo` and `show`, are
+declared in `tracker.fight`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -46,7 +50,7 @@ _ON = Param("on", "whose turns count the rounds", names="one", markers=True)
 
 
 def _turn_answers(system: Game[Any]) -> dict[str, str]:
-    """What any command that passes the turn on may have to ask."""
+    """The rolls that any command that passes the turn on may ask for."""
     return {**system.initiative_answers, **UPKEEP_ANSWERS}
 
 
@@ -267,7 +271,7 @@ def _house_rules(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from roster.set_rules(scene, args)
 
 
-def _table_commands(system: Game[Any]) -> Iterator[CommandSpec]:
+def _talk_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     yield CommandSpec(
         "roll",
         "Roll any dice",
@@ -315,5 +319,5 @@ def common_commands(system: Game[Any]) -> list[CommandSpec]:
         *_turn_commands(system),
         *_combat_commands(system),
         *_effect_commands(system),
-        *_table_commands(system),
+        *_talk_commands(system),
     ]

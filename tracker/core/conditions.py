@@ -1,4 +1,9 @@
-"""Conditions, and when they end."""
+"""Conditions: giving them, timing them and ending them.
+
+A timed condition is counted in the turns of one combatant, its anchor. By default the
+anchor is whoever was up when it was given, so `rounds=1` ends as their next turn
+starts. The bearer is the combatant who has the condition.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -20,19 +25,20 @@ def _next_turn(state: State, anchor: str) -> int:
 
 
 def rounds_left(state: State, condition: Condition) -> int | None:
-    """Turns of the anchor still to start before it ends, the last one included."""
+    """How many more turns of the anchor start before it ends, or None if untimed."""
     if not condition.anchor:
         return None
     return max(0, condition.ends - _next_turn(state, condition.anchor) + 1)
 
 
 def timed(state: State, name: str, anchor: str, rounds: int, at_end: bool) -> Condition:
+    """A condition that ends on the anchor's `rounds`th turn from now."""
     ends = _next_turn(state, anchor) + rounds - 1
     return Condition(name=name, anchor=anchor, ends=ends, at_end=at_end)
 
 
 def is_tended(state: State, bearer: str) -> bool:
-    """Whether this round's moment for their `hurt` and `mend` has passed."""
+    """Whether the bearer's `hurt` and `mend` are over for this round."""
     if bearer in state.tended or bearer in state.reached:
         return True
     who = state.combatants[bearer]
@@ -42,7 +48,7 @@ def is_tended(state: State, bearer: str) -> bool:
 
 
 def acting_for(state: State, bearer: str, effect: Condition, rounds: int) -> Condition:
-    """The effect, bound to hurt or mend so many times even if the order changes."""
+    """A copy of `effect` that acts `rounds` times, even if the order changes."""
     first = state.round
     if not state.round or is_tended(state, bearer):
         first += 1
@@ -50,7 +56,7 @@ def acting_for(state: State, bearer: str, effect: Condition, rounds: int) -> Con
 
 
 def new_condition(scene: Scene[Any], bearer: str, args: Args) -> Condition:
-    """The label that `name`, `rounds`, `on`, `at` and `hidden` describe."""
+    """The condition that `name`, `rounds`, `on`, `at` and `hidden` describe."""
     if (rounds := args.get("rounds")) is not None:
         anchor = scene[args.get("on") or scene.state.active or bearer].label
         at_end = args.get("at") == "end"
@@ -63,7 +69,7 @@ def new_condition(scene: Scene[Any], bearer: str, args: Args) -> Condition:
 
 
 def _replaces(new: Condition, old: Condition) -> bool:
-    # A player knows nothing of a hidden namesake, and must not be rid of it.
+    # A player must not be able to replace a hidden condition by guessing its name.
     if new.by_player and old.hidden:
         return False
     return new.name.casefold() == old.name.casefold()
@@ -72,7 +78,7 @@ def _replaces(new: Condition, old: Condition) -> bool:
 def put_condition(
     scene: Scene[Any], bearer: str, condition: Condition, *remarks: Span
 ) -> Rule[None]:
-    """Gives a condition in the place of its namesake, and says so."""
+    """Gives a condition, replacing any of the same name, and says so in the log."""
     others = [old for old in scene[bearer].conditions if not _replaces(condition, old)]
     if len(others) >= MAX_ITEMS:
         raise Refusal(f"a combatant is limited to {MAX_ITEMS} conditions")
@@ -96,7 +102,10 @@ def apply_condition(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def _is_adjective(scene: Scene[Any], name: str) -> bool:
-    """Like `dazed` or `prone`, and unlike `bless`. It must not depend on a secret."""
+    """Whether "no longer NAME" reads well, as with `dazed` and `prone` but not `bless`.
+
+    Players read the sentence, so the answer must not depend on a secret.
+    """
     word = name.casefold()
     return word.endswith("ed") or word in scene.system.usual_conditions
 
@@ -104,7 +113,7 @@ def _is_adjective(scene: Scene[Any], name: str) -> bool:
 def end_conditions(
     scene: Scene[Any], bearer: str, ends: Callable[[Condition], bool]
 ) -> Rule[None]:
-    """Ends those of the bearer's conditions of which `ends` is true, and says so."""
+    """Ends each of the bearer's conditions for which `ends` is true, and says so."""
     conditions = scene[bearer].conditions
     ended = [condition for condition in conditions if ends(condition)]
     if not ended:
@@ -120,6 +129,7 @@ def end_conditions(
 
 
 def conditions_of(state: State, args: Args) -> list[str]:
+    """`Options` that list the conditions of the command's `targets`."""
     held = {
         condition.name.casefold(): condition.name
         for label in args["targets"]
@@ -140,21 +150,26 @@ def clear_condition(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def due_anchors(state: State, by_round: int) -> set[str]:
-    """Whose places end something, so that a crowd is not searched for each member."""
+    """The combatants on whose turn a condition may end, up to `by_round`.
+
+    Passing the turn asks once a round, to avoid searching everyone at each step.
+    """
     anchors = set()
     for label, who in state.combatants.items():
         for condition in who.conditions:
             if condition.anchor and condition.ends <= by_round:
                 anchors.add(condition.anchor)
                 if condition.acts_until >= by_round:
-                    anchors.add(label)  # it may wait for its bearer
+                    anchors.add(label)  # see `_wait_for_bearer`
     return anchors
 
 
 def is_due(
     state: State, condition: Condition, anchor: str | None, *, turn_ended: bool
 ) -> bool:
-    """Whether it ends at this moment of the anchor's turn, or of any turn if None."""
+    """Whether a condition ends at this moment of the turn of `anchor`, or of any if
+    None.
+    """
     if not condition.anchor or anchor not in (None, condition.anchor):
         return False
     return condition.ends <= state.round and (turn_ended or not condition.at_end)
@@ -163,7 +178,10 @@ def is_due(
 def _wait_for_bearer(
     scene: Scene[Any], bearer: str, due: Callable[[Condition], bool]
 ) -> Rule[None]:
-    """What has yet to hurt or mend for the last time ends at the bearer's place."""
+    """Keeps an effect that is due, but has yet to hurt or mend for the last time.
+
+    The effect is anchored on its bearer, so that it ends once it has acted.
+    """
     state = scene.state
     who = scene[bearer]
     owed = [
@@ -181,7 +199,7 @@ def _wait_for_bearer(
 
 
 def expire(scene: Scene[Any], anchor: str | None, *, turn_ended: bool) -> Rule[None]:
-    """Ends whatever `is_due`."""
+    """Ends every condition that `is_due`."""
     state = scene.state
 
     def due(condition: Condition) -> bool:

@@ -28,6 +28,7 @@ def read_change(text: str) -> str:
 
 
 def counters_of(state: State, args: Args) -> list[str]:
+    """`Options` that list the counters of the command's `targets`."""
     bearers = (state.combatants[label] for label in args.get("targets", ()))
     return list(dict.fromkeys(held.name for who in bearers for held in who.counters))
 
@@ -44,7 +45,11 @@ def _existing(who: Combatant, name: str) -> Counter:
 
 
 def _counter_meant(who: Combatant, name: str, change: str) -> Counter:
-    """A change may shorten the name. Adding starts a counter, unless it is a slip."""
+    """The counter that `name` means, which may be a new one.
+
+    `+1` and `-1` accept the start of a name. `3` makes a counter unless the whole name
+    matches. `+1` makes one too, unless the name looks like a typo.
+    """
     if counter := find(who.counters, name):
         return counter
     names = [counter.name for counter in who.counters]
@@ -83,7 +88,7 @@ def count(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def check_seat(scene: Scene[Any], args: Args) -> None:
-    """A seat may only lower a counter, and only one that it can see."""
+    """A player may only lower a counter, and only one that they can see."""
     for label in args["targets"]:
         who = scene[label].as_players_see()
         old = _existing(who, args["name"])

@@ -1,4 +1,8 @@
-"""What the rules decided, kept with the entry so that a correction leaves it be."""
+"""Decisions that a rule stores with its entry, so that a correction keeps them.
+
+An example is whom the turn passed to. If a correction heals someone who was passed
+over, `next` must still go where it went when the fight was played.
+"""
 
 from functools import cache
 from typing import Any, TypeVar
@@ -18,14 +22,9 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
-@cache
-def _question(key: str) -> Recall:
-    return Recall(key)
-
-
 def recall(key: str, shape: type[T]) -> Rule[T | None]:
     """The decision that `record` kept under `key`, or None the first time."""
-    text = yield _question(key)
+    text = yield Recall(key)
     if not text:
         return None
     decision: T = _adapter(shape).validate_json(text)  # type: ignore[arg-type]
@@ -33,12 +32,12 @@ def recall(key: str, shape: type[T]) -> Rule[T | None]:
 
 
 def record(key: str, decision: object) -> Recall:
-    """Yield this to keep plain data or a `NamedTuple`."""
+    """Yield the result to store `decision`, which is plain data or a `NamedTuple`."""
     return Recall(key, to_json(decision).decode())
 
 
 def given_by_player(scene: Scene[Any]) -> Rule[bool]:
-    """Whether the command came from a player's seat, when it was first given."""
+    """Whether a player gave the command. The answer stays the same in a correction."""
     if scene.player or (yield from recall(_BY_PLAYER, bool)):
         yield record(_BY_PLAYER, True)
         return True

@@ -1,4 +1,8 @@
-"""The keys of an effect that games with a d20 and an AC have in common."""
+"""Part of the d20 kit: effect keys for attacks, damage, AC and saves.
+
+A game lists those that it uses in `effect_keys`, and its rules add them in with
+`modifiers.terms`.
+"""
 
 from tracker.core.commands import number
 

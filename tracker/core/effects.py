@@ -1,4 +1,8 @@
-"""Effects: conditions that carry numbers, and the presets that name usual ones."""
+"""Effects, which are conditions that carry numbers, and presets, which name usual ones.
+
+This module gives effects. `modifiers` adds their numbers to rolls, `resistance` applies
+`takes=`, and `upkeep` applies `hurt`, `mend` and `skip`.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +40,7 @@ def effect_params(system: Game[Any]) -> tuple[Param, ...]:
 
 
 def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, EffectValue]:
-    """Checks a GM's own preset: an effect's keys, `rounds`, `at` and `hidden`."""
+    """Checks a preset that the GM wrote: effect keys, `rounds`, `at` and `hidden`."""
     params = {p.name: p for p in (*effect_params(system), ROUNDS, AT, HIDDEN)}
     preset: dict[str, EffectValue] = {}
     for written_key, written in table.items():
@@ -57,7 +61,7 @@ def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, Effect
 
 
 def presets_of(scene: Scene[Any]) -> dict[str, Preset]:
-    """The game's presets and the GM's own, which win, by their names in lower case."""
+    """All presets, by name in lower case. The GM's own replace the game's."""
     presets = (*scene.system.presets.items(), *scene.presets.items())
     return {name.casefold(): preset for name, preset in presets}
 
@@ -67,7 +71,7 @@ def _damage(amount: object, damage_type: object) -> str:
 
 
 def _key_in_words(key: str, system: Game[Any] | None) -> str:
-    """Its label as it stands within a sentence: `to be hit`, but `AC`."""
+    """A key's label as it reads inside a sentence: `to be hit`, but `AC`."""
     params = system.effect_keys if system else ()
     label = next((param.label for param in params if param.name == key), "")
     if not label:
@@ -103,7 +107,10 @@ def describe(numbers: Preset, system: Game[Any] | None = None) -> str:
 
 
 def _preset(scene: Scene[Any], name: str) -> Rule[Preset]:
-    """The entry keeps the numbers, so that editing a preset changes no past fight."""
+    """The numbers of the preset called `name`, or an empty dict if there is none.
+
+    The entry stores the numbers, so that editing a preset changes no past fight.
+    """
     key = f"preset {name.casefold()}"
     preset = yield from recall(key, dict[str, EffectValue])
     if preset is None:
@@ -143,7 +150,10 @@ def _put(scene: Scene[Any], bearer: str, args: Args, *, by_player: bool) -> Rule
 
 
 def give_effect(scene: Scene[Any], who: str, name: str, **keys: Any) -> Rule[None]:
-    """For a game's rules: gives the preset of that name, or else a label."""
+    """Gives `who` the preset called `name`, or a bare label if there is none.
+
+    A game's rules call this. `keys` override the preset's own, as in `rounds=3`.
+    """
     preset = yield from _preset(scene, name)
     yield from _put(scene, who, {**preset, **keys, "name": name}, by_player=False)
 
@@ -169,7 +179,7 @@ def apply_effect(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def check_seat(scene: Scene[Any], args: Args) -> None:
-    """A seat may take on a preset as it stands, but not in the place of the GM's."""
+    """A player may take a visible preset, unless it would replace the GM's effect."""
     name = args["name"].casefold()
     presets = [key for key, keys in presets_of(scene).items() if not keys.get("hidden")]
     if name not in presets:

@@ -1,4 +1,8 @@
-"""Refusals. Code that must know why something was refused reads their fields."""
+"""`Refusal`, the one exception that users see, and its kinds.
+
+Code that must know why something was refused checks the class and reads its fields, and
+never parses the message.
+"""
 
 from collections.abc import Iterable
 from pathlib import PurePath
@@ -13,7 +17,7 @@ _LONGEST_QUOTE = 40
 
 
 class Refusal(Exception):
-    """Something was not done and nothing changed. The message is one line."""
+    """Something was not done, and nothing changed. The message is one line."""
 
     @property
     def cause(self) -> str:
@@ -21,7 +25,8 @@ class Refusal(Exception):
         return str(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # The simulator's workers send refusals back, whatever `__init__` takes.
+        # The simulator's workers pickle refusals. By default, unpickling would call
+        # `__init__` with the message, which is not what most subclasses take.
         return _unpickled, (type(self), self.args), self.__dict__
 
 
@@ -38,7 +43,11 @@ class Damaged(Refusal):
 
 
 class Unknown(Refusal):
-    """A word names nothing. `closest` is what was likely meant, if anything is."""
+    """A word names nothing. `closest` is the likely meaning, or None.
+
+    `Unknown("weapon", "swrod", ["sword"])` reads `no weapon "swrod": did you mean
+    sword?`
+    """
 
     def __init__(self, what: str, word: str, known: Iterable[str]) -> None:
         self.what = what
@@ -74,7 +83,7 @@ class Absent(Refusal):
 
 
 class BadField(Refusal):
-    """One field or argument is wrong, so that a form or a file can point at it."""
+    """One field or argument is wrong. A form or a file reader points at `field`."""
 
     def __init__(self, field: str, message: str) -> None:
         self.field = field
@@ -82,7 +91,7 @@ class BadField(Refusal):
 
 
 class NeedsFirst(Refusal):
-    """The command `verb` must come first, so that a screen can name its key."""
+    """The command `verb` must come first. A screen names its key, not `typed_fix`."""
 
     def __init__(self, reason: str, verb: str, typed_fix: str) -> None:
         self.reason = reason
@@ -104,7 +113,7 @@ class BadLine(Refusal):
 
 
 class BadFile(Refusal):
-    """Something is wrong with a file. The message names it, unless one is given."""
+    """Something is wrong with a file. The default message is the path and the cause."""
 
     def __init__(self, path: PurePath | str, cause: object, message: str = "") -> None:
         self.path = path
@@ -117,7 +126,7 @@ class BadFile(Refusal):
 
 
 class Inaccessible(BadFile):
-    """The system would not let a file be opened, written or the like."""
+    """The operating system would not let a file be opened, written or moved."""
 
     def __init__(self, verb: str, path: PurePath | str, reason: object) -> None:
         message = f"cannot {verb} {path}: {reason}"
@@ -125,12 +134,14 @@ class Inaccessible(BadFile):
 
 
 def listing(names: Iterable[str], most: int = 8) -> str:
+    """Names between commas. A long list ends like `g, h and 3 more`."""
     names = list(names)
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 
 
 def quoted(word: object) -> str:
+    """A user's word in double quotes, cut short if it is long."""
     text = str(word)
     if len(text) > _LONGEST_QUOTE:
         text = text[:_LONGEST_QUOTE] + "…"
@@ -143,7 +154,7 @@ def unknown(what: str, word: str, known: Iterable[str]) -> Refusal:
 
 
 def cause_of(fault: ErrorDetails) -> str:
-    """A validator's own words if it gave any, and otherwise pydantic's."""
+    """The message of our own validator if one failed, and otherwise pydantic's."""
     if fault["type"] == "value_error":
         return str(fault["ctx"]["error"])
     return fault["msg"]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
-    """The amounts of one kind of `Fact`, added up for whoever it befell."""
+    """A column of the recap: one kind of `Fact`, added up for each `who`."""
 
-    kind: str
-    key: str  # in the JSON
-    heading: str  # of its column in the recap
+    kind: str  # of the facts to add up, such as "soak"
+    key: str  # in JSON output, such as "soaked"
+    heading: str  # of the column, such as "Soaked"
     forecast: str = ""  # the title of its chart in a simulation, if it has one
 
 
@@ -17,7 +17,7 @@ class Feat(NamedTuple):
     """The words for a `Fact` that says who used what, as in `Ada threw a net`."""
 
     verb: str  # in the past tense
-    unnamed: str  # in place of `what`, for players who never heard its name
+    unnamed: str  # replaces `what` for players who have not heard it: "a spell"
 
 
 ARMOR_FIGURES = (
@@ -27,5 +27,5 @@ ARMOR_FIGURES = (
 
 
 def figures_in_json(figures: Sequence[Figure]) -> list[Figure]:
-    """The keys of `ARMOR_FIGURES` are promised for every game."""
+    """A game's figures and `ARMOR_FIGURES`, whose keys every game's JSON has."""
     return list({figure.key: figure for figure in (*ARMOR_FIGURES, *figures)}.values())

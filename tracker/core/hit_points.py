@@ -1,4 +1,8 @@
-"""Hit points and temporary hit points, for any game that has them."""
+"""Part of the d20 kit: hit points and temporary hit points.
+
+Subclass `HitPointSheet`, list `HP` in the game's `fields`, and call `first_hit_points`
+from `new_sheet`. `take_damage` and `regain` are then the game's `damage` and `heal`.
+"""
 
 from typing import Any, NamedTuple
 
@@ -30,7 +34,7 @@ _SHORTEST_BAR = 2
 
 
 class HitPointSheet(Sheet):
-    """Out at 0 hit points, unless a game overrides `status`."""
+    """A sheet that is out at 0 hit points, unless a game overrides `status`."""
 
     hp: Count
     max_hp: Count
@@ -46,7 +50,7 @@ class HitPointSheet(Sheet):
 
 
 def hit_points_cell(hp: int, max_hp: int, width: int = 13) -> Line:
-    """The bar gives way to numbers that are too long for `width`."""
+    """A health bar and `5/9`. The bar shrinks or goes if the numbers need the room."""
     numbers = f" {hp:>2}/{max_hp}"
     room = min(_LONGEST_BAR, width - len(f" {max_hp}/{max_hp}"))
     if room < _SHORTEST_BAR:
@@ -87,9 +91,9 @@ def first_hit_points(who: str, given: Args) -> Rule[dict[str, int]]:
 
 
 def hit_points_of_a_copy(hit_dice: str | None, max_hp: int) -> dict[str, Any]:
-    """The fields for the library, where each copy rolls its own hit points.
+    """The hit point fields for the library, so that each copy rolls `hit_dice`.
 
-    A `max_hp` that the dice cannot give is the GM's own choice, so every copy has it.
+    A `max_hp` that the dice cannot give is the GM's own choice, so every copy gets it.
     """
     if hit_dice:
         dice = parse_dice(hit_dice)
@@ -101,7 +105,7 @@ def hit_points_of_a_copy(hit_dice: str | None, max_hp: int) -> dict[str, Any]:
 
 
 def edited_hit_points(scene: Scene[Any], who: str, given: Args) -> Rule[dict[str, int]]:
-    """What `set` makes of `hp` and `max_hp`, if either is given."""
+    """The changes that `set` makes when it is given `hp` or `max_hp`."""
     sheet = scene.sheet(who)
     if "hp" in given:
         hp = yield from _rolled(who, given["hp"])
@@ -114,7 +118,7 @@ def edited_hit_points(scene: Scene[Any], who: str, given: Args) -> Rule[dict[str
 
 
 class Loss(NamedTuple):
-    """What damage leaves."""
+    """The hit points that remain after some damage."""
 
     hp: int
     temp_hp: int
@@ -122,20 +126,21 @@ class Loss(NamedTuple):
 
 
 def loss_of(hp: int, temp_hp: int, amount: int) -> Loss:
+    """Takes `amount` off the temporary hit points first, and then off the real ones."""
     absorbed = min(amount, temp_hp)
     lost = min(amount - absorbed, hp)
     return Loss(hp - lost, temp_hp - absorbed, left_over=amount - absorbed - lost)
 
 
 def loss_words(hp: int, temp_hp: int, amount: int) -> str:
-    """Such as `9→5 hp`, or `9→7 hp, 2→0 temporary`."""
+    """A loss for the log: `9→5 hp`, or `9→7 hp, 2→0 temporary`."""
     loss = loss_of(hp, temp_hp, amount)
     temporary = f", {temp_hp}→{loss.temp_hp} temporary" if temp_hp else ""
     return f"{hp}→{loss.hp} hp{temporary}"
 
 
 def tell_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Sentence:
-    """What `who` is about to take, on any sheet with `hp` and `temp_hp`."""
+    """The sentence for damage to a sheet with `hp` and `temp_hp`. Say it beforehand."""
     sheet = scene.sheet(who)
     return say(
         scene.name(who),
@@ -169,7 +174,7 @@ def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[
 
 
 def regain(scene: Scene[Any], who: str, amount: int) -> Rule[None]:
-    """A whole `RuleSystem.heal` for a `HitPointSheet`. It stops at the maximum."""
+    """A whole `RuleSystem.heal` for a `HitPointSheet`. Healing stops at `max_hp`."""
     sheet: HitPointSheet = scene.sheet(who)
     hp = max(sheet.hp, min(sheet.max_hp, sheet.hp + amount))
     yield Changed(who=who, fields={"hp": hp})

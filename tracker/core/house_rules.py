@@ -6,10 +6,13 @@ from tracker.core.state import State
 
 
 class HouseRule(NamedTuple):
+    """One option: `HouseRule("whether armor wears out", ("wears", "lasts"))`."""
+
     help: str
     values: tuple[str, ...]  # the default comes first
 
     def value(self, chosen: str | None) -> str:
+        """The value in force: `chosen` if it is valid, and otherwise the default."""
         return chosen if chosen in self.values else self.values[0]
 
 

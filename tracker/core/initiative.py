@@ -1,4 +1,4 @@
-"""Initiative as one die and a bonus, for any game that rolls it so."""
+"""Part of the d20 kit: initiative as one die plus a bonus."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -15,6 +15,8 @@ INIT_MOD = number(
 
 
 class Quickness(NamedTuple):
+    """What one combatant rolls: `Quickness(2, 20)` is d20+2."""
+
     bonus: int
     sides: int
 
@@ -22,7 +24,7 @@ class Quickness(NamedTuple):
 def roll_initiative(
     scene: Scene[S], labels: list[str], quickness_of: Callable[[S], Quickness]
 ) -> Rule[int]:
-    """A group rolls once, with its quickest member's die and bonus."""
+    """A whole `RuleSystem.initiative`. A group rolls once, as its quickest member."""
     best = max(labels, key=lambda label: quickness_of(scene.sheet(label)))
     leader = scene[best]
     bonus, sides = quickness_of(scene.sheet(best))

@@ -1,4 +1,4 @@
-"""Lists of named things on a sheet, such as weapons."""
+"""Tuples of named things on a sheet, such as weapons, and `wield` and `drop`."""
 
 from collections.abc import Sequence
 from itertools import chain, count
@@ -22,18 +22,20 @@ N = TypeVar("N", bound=Named)
 
 
 def find(items: Sequence[N], name: str) -> N | None:
+    """The item called `name`, in any letter case, or None."""
     wanted = name.casefold()
     return next((item for item in items if item.name.casefold() == wanted), None)
 
 
 def need(items: Sequence[N], name: str, owner: str) -> N:
+    """The item called `name`. Refuses with "Meg has no axe" if there is none."""
     if (item := find(items, name)) is None:
         raise Refusal(f"{owner} has no {name}")
     return item
 
 
 def put(items: Sequence[N], new: N) -> tuple[N, ...]:
-    """`items` with `new` in the place of its namesake, or at the end."""
+    """`items` with `new` replacing the item of the same name, or added at the end."""
     if old := find(items, new.name):
         return tuple(new if item is old else item for item in items)
     if len(items) >= MAX_ITEMS:
@@ -42,7 +44,7 @@ def put(items: Sequence[N], new: N) -> tuple[N, ...]:
 
 
 def unused_name(items: Sequence[Named], name: str) -> str:
-    """`name`, or else that name with the first number that is free."""
+    """The first of `name`, `name 2`, `name 3` and so on that no item has."""
     taken = {item.name.casefold() for item in items}
     numbered = (f"{name[: MAX_NAME - 4]} {number}" for number in count(2))
     candidates = chain([name], numbered)
@@ -50,7 +52,7 @@ def unused_name(items: Sequence[Named], name: str) -> str:
 
 
 def _single_out(scene: Scene[Any], args: Args) -> tuple[Named, tuple[Named, ...]]:
-    """The weapon that is named, and the others."""
+    """The weapon that the command names, and the owner's other weapons."""
     weapons = scene.sheet(args["who"]).weapons
     chosen = need(weapons, args["weapon"], scene[args["who"]].short_name)
     return chosen, tuple(weapon for weapon in weapons if weapon is not chosen)
@@ -63,7 +65,7 @@ def _wield(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def armed_with(sheet: Any, weapons: Sequence[Named]) -> dict[str, Any]:
-    """The fields that leave a sheet with just these weapons, in its routine too."""
+    """The fields that leave just `weapons` on a sheet and in its routine."""
     fields: dict[str, Any] = {"weapons": tuple(weapons)}
     if routine := getattr(sheet, "routine", ()):
         steps = (find(weapons, name) for name in routine)
@@ -79,7 +81,7 @@ def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
 
 _WEAPON = word("weapon", "one of their weapons", options=weapons_of, seat="any")
 
-# For any sheet that has a `weapons` tuple.
+# For the `own_commands` of any game whose sheet has a `weapons` tuple.
 WEAPON_COMMANDS = (
     CommandSpec(
         "wield",
@@ -100,6 +102,7 @@ WEAPON_COMMANDS = (
 
 
 def weapon_actions(who: str, fields: dict[str, Any]) -> tuple[GearAction, ...]:
+    """The gear editor's keys for one weapon. The game must have a `weapon` command."""
     named = {"who": who, "weapon": fields["name"]}
     return (
         GearAction("e", "edit", "weapon", {"targets": who, **fields}),

@@ -1,8 +1,9 @@
-"""How well a few typed letters fit a name: one matcher for commands and searches."""
+"""How well a few typed letters fit a name. Commands and searches share this matcher."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from enum import IntEnum
 from typing import TypeVar
 
@@ -14,21 +15,24 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 class Fit(IntEnum):
-    """The best comes first. A command accepts up to `WORD_START`; a search, any."""
+    """The kinds of fit, best first. Commands accept up to `WORD_START`, searches all.
+
+    The examples are for the name `giant cave rat`.
+    """
 
     EXACT = 0
-    PREFIX = 1
-    WORD = 2
-    WORD_START = 3
-    WORD_PREFIXES = 4
-    INSIDE = 5
-    TYPO = 6
-    TYPO_IN_A_LATER_WORD = 7
-    SCATTERED = 8
+    PREFIX = 1  # gia
+    WORD = 2  # cave
+    WORD_START = 3  # cav
+    WORD_PREFIXES = 4  # gi ra
+    INSIDE = 5  # ant
+    TYPO = 6  # gaint
+    TYPO_IN_A_LATER_WORD = 7  # cvae
+    SCATTERED = 8  # gcr
 
 
 def folded(text: str) -> str:
-    """Lower-case words without accents or punctuation. All symbols stay as they are."""
+    """Lower-case words without accents or punctuation. Text of only symbols is kept."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     if not letters.isascii():
         letters = "".join(c for c in letters if not unicodedata.combining(c))
@@ -85,7 +89,10 @@ def _loose_fit(query: str, name: str) -> Fit | None:
 
 
 def fit(query: str, name: str) -> Fit | None:
-    """For a search. Both are `folded`. A later word counts alike, whole or begun."""
+    """How well a search fits a name, or None. Both must be `folded`.
+
+    Unlike a command, a search ranks a whole later word and the start of one alike.
+    """
     close = _close_fit(query, name)
     if close in (Fit.EXACT, Fit.PREFIX):
         return close
@@ -95,7 +102,7 @@ def fit(query: str, name: str) -> Fit | None:
 def best_fits(
     typed: str, items: Iterable[T], names_of: Callable[[T], Iterable[str]]
 ) -> list[T]:
-    """For a command: the items that `typed` could mean, by the best fit that any has.
+    """The items that a word of a command could mean: those that share the best fit.
 
     Letter case is ignored. A typo fits nothing, since a wrong guess is a wrong number.
     """
@@ -110,9 +117,7 @@ def best_fits(
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.55) -> str | None:
-    """The name that a mistyped `word` was likely meant to be."""
-    from difflib import get_close_matches
-
+    """The name that a mistyped `word` was likely meant to be, or None."""
     spellings = {name.casefold(): name for name in known}
     word = word.casefold()[:MAX_NAME]
     # Swapped letters are the commonest slip, and difflib rates them low.

@@ -1,4 +1,13 @@
-"""The numbers that effects add, as named terms that a rule asks for."""
+"""The numbers that effects add to rolls, as named terms.
+
+A rule gathers the parts of a sum, which are plain numbers and `Term`s, and gives the
+same parts to each function here:
+
+    added = (sheet.aim, *terms(scene[who], "aim"))
+    face = yield Roll("hit", who, die(20), "a shot", known(*added), terms=added)
+    hit = total(face, *added) >= 15
+    yield say("Rolls ", *worked(face, *added), ".")
+"""
 
 from typing import NamedTuple
 
@@ -7,7 +16,7 @@ from tracker.core.text import Line, Span
 
 
 class Term(NamedTuple):
-    """One part of a sum. A `hidden` one counts, and only the GM sees it."""
+    """One part of a sum, such as `+2 bless`. Only the GM sees a `hidden` one."""
 
     amount: int
     name: str = ""
@@ -18,9 +27,10 @@ class Term(NamedTuple):
 
 
 def terms(who: Combatant, key: str, instead_of: str = "") -> tuple[Term, ...]:
-    """What each effect adds under `key`. One without that key gives `instead_of`."""
-    if not who.conditions:
-        return ()
+    """One term for each effect on `who` that has a number under `key`.
+
+    An effect that lacks `key` gives its number under `instead_of`, if it has one.
+    """
     found = []
     for effect in who.conditions:
         amount = effect.get(key)
@@ -33,35 +43,27 @@ def terms(who: Combatant, key: str, instead_of: str = "") -> tuple[Term, ...]:
 
 def bonus(who: Combatant, key: str, instead_of: str = "") -> int:
     """The sum of `terms`, for a number that is shown without its working."""
-    return total(*terms(who, key, instead_of)) if who.conditions else 0
+    return total(*terms(who, key, instead_of))
 
 
 def words(who: Combatant, key: str) -> set[str]:
-    """The values that effects give a key that takes a word, such as `roll=adv`."""
+    """The words that effects on `who` have under `key`: `{"adv"}` for `roll=adv`."""
     values = (effect.get(key) for effect in who.conditions)
     return {value for value in values if isinstance(value, str)}
 
 
 def total(*parts: int | Term) -> int:
-    amount = 0
-    for part in parts:
-        amount += part if isinstance(part, int) else part.amount
-    return amount
+    """The sum of all the parts, hidden ones included."""
+    return sum([part if isinstance(part, int) else part.amount for part in parts])
 
 
 def known(*parts: int | Term) -> int:
-    """The total that the players work out, which is the one that they shout."""
-    amount = 0
-    for part in parts:
-        if isinstance(part, int):
-            amount += part
-        elif not part.hidden:
-            amount += part.amount
-    return amount
+    """The sum without the hidden terms, which is what a player adds to their roll."""
+    return total(*[part for part in parts if isinstance(part, int) or not part.hidden])
 
 
 def _as_terms(parts: tuple[int | Term, ...]) -> list[Term]:
-    """Those that add anything, the bare numbers first."""
+    """The parts that are not 0, as terms, with the plain numbers first."""
     given = [Term(part) if isinstance(part, int) else part for part in parts]
     added = [term for term in given if term.amount]
     return sorted(added, key=lambda term: bool(term.name))

@@ -1,4 +1,8 @@
-"""Where combatants sit in the order."""
+"""The turn order: rolling initiative, and placing combatants by it.
+
+A block is a group whose members share an initiative, or else one combatant. Its members
+stay next to each other in the order.
+"""
 
 from collections import deque
 from collections.abc import Iterable
@@ -10,7 +14,7 @@ from tracker.core.state import Combatant, State
 
 
 class _Rank(NamedTuple):
-    """The greater goes first."""
+    """A block's sort key. The greatest acts first."""
 
     has_initiative: bool
     initiative: int
@@ -28,7 +32,7 @@ def _rank(members: list[Combatant]) -> _Rank:
 
 
 def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
-    """`labels`, gathered into those who sit together."""
+    """`labels`, gathered into their blocks."""
     gathered: dict[object, list[str]] = {}
     for label in labels:
         gathered.setdefault(state.anyone(label).block, []).append(label)
@@ -36,7 +40,11 @@ def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
 
 
 def _seated(state: State, labels: list[str]) -> tuple[str, ...]:
-    """Each who moves follows their block's last member, or else outranks the next."""
+    """The order after moving `labels`.
+
+    Each goes after the last member of their block, or else before the first who ranks
+    lower.
+    """
     rank: dict[str, _Rank] = {}
     for block in blocks(state, state.order):
         rank |= dict.fromkeys(block, _rank([state.anyone(label) for label in block]))
@@ -63,7 +71,7 @@ def _seated(state: State, labels: list[str]) -> tuple[str, ...]:
 def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     """Moves `labels` to where their initiative puts them.
 
-    Everyone else stays, so that moves by hand last.
+    Everyone else stays in place, so that the GM's own moves last.
     """
     order = _seated(scene.state, labels)
     if order != scene.state.order:
@@ -90,7 +98,7 @@ def seat_beside(
 
 
 def _band(who: Combatant) -> tuple[str, str]:
-    """Equal for those who share a roll."""
+    """A key that is equal for combatants who share an initiative roll."""
     return (who.group.casefold(), who.side) if who.group else (who.label, "")
 
 
@@ -100,7 +108,7 @@ def _initiative_of_group(state: State, member: Combatant) -> int | None:
 
 
 def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule[None]:
-    """One roll for each group. With `join`, a group that has a number shares it."""
+    """Rolls once for each block. With `join`, newcomers take their group's number."""
     for block in blocks(scene.state, labels):
         first = scene[block[0]]
         initiative = None
@@ -113,7 +121,7 @@ def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule
 
 
 def roll_initiative_again(scene: Scene[Any]) -> Rule[None]:
-    """For everyone who is up. The fallen of a group stay with it."""
+    """Rolls for everyone who stands. A group's fallen members stay with the group."""
     bands: dict[tuple[str, str], list[str]] = {}
     for who in scene.state.fighters():
         bands.setdefault(_band(who), []).append(who.label)

@@ -1,4 +1,4 @@
-"""A combatant as it is written: the keys of `add` and of a `[[combatant]]` table."""
+"""A combatant as users write one: the keys of `add`, and of `[[combatant]]` in TOML."""
 
 import re
 from typing import Annotated, Any, Literal
@@ -15,7 +15,7 @@ from tracker.core.sides import read_side
 from tracker.core.state import FOES, Condition, Counter, Rolling, ShortText, State
 from tracker.core.values import Count, Frozen, Name, Number, Prose, checked, read_name
 
-# A game that has a field of one of these names keeps it.
+# If a game's sheet has a field with one of these names, the key goes to the sheet.
 _YIELDED = ("counters", "copy_of", "marker", "player")
 _EACH_ROUND = ("hurt", "mend", "type")
 
@@ -27,6 +27,8 @@ def _read_label(text: str) -> str:
 
 
 class WrittenCondition(Frozen):
+    """A condition in a file. It has rounds left, where a `Condition` has an end."""
+
     name: Name
     rounds: Count | None = None
     on: str = ""
@@ -59,6 +61,7 @@ class Recruit(Frozen):
 
 
 def recruit_keys(system: Game[Any] | None = None) -> set[str]:
+    """The keys of `Recruit`, less any that the game's sheet takes for itself."""
     keys = set(Recruit.model_fields)
     if system:
         own = {*system.sheet_type.model_fields, *(p.name for p in system.fields)}
@@ -69,7 +72,7 @@ def recruit_keys(system: Game[Any] | None = None) -> set[str]:
 def split_recruit(
     fields: Args, system: Game[Any] | None = None
 ) -> tuple[Recruit, dict[str, Any]]:
-    """The shared keys, and those of the sheet."""
+    """Splits written fields into the shared keys and those for the game's sheet."""
     keys = recruit_keys(system)
     shared = {key: value for key, value in fields.items() if key in keys}
     others = {key: value for key, value in fields.items() if key not in keys}
@@ -109,7 +112,7 @@ def _times_left(state: State, bearer: str, effect: Condition) -> int:
 def written_condition(
     state: State, bearer: str, condition: Condition
 ) -> str | dict[str, Any]:
-    """What `read_condition` reads. A bare label is just its name."""
+    """A condition as `read_condition` reads it. A bare label is just its name."""
     numbers = dict(condition.numbers)
     times = _times_left(state, bearer, condition) if condition.acts_until else 0
     if condition.acts_until and not times:

@@ -1,4 +1,8 @@
-"""Damage that is halved, doubled or ignored, after armor and saves."""
+"""Damage that is halved, doubled or ignored, after armor and saves.
+
+The scaling comes from the command (`damage Orc 9 half`) or from an effect on the target
+(`takes=half from=fire`). Most rules need only `deal`.
+"""
 
 import re
 from collections.abc import Collection
@@ -38,8 +42,8 @@ _WITH_TYPE = re.compile(r"(.*[0-9%])\s+([^\W\d_]{3,})(?:\s+damage)?")
 def with_type_apart(given: Args, keys: Collection[str]) -> dict[str, Any]:
     """Reads `damage="1d8+3 slashing"` as `damage=1d8+3 type=slashing`.
 
-    `keys` are all that the command or table takes. One of them, such as `half`, is
-    no type.
+    `keys` are all the keys that the command or the TOML section takes. A word among
+    them, such as `half`, is not read as a type.
     """
     if DAMAGE_TYPE.name in keys and not given.get(DAMAGE_TYPE.name):
         for key in DAMAGE_KEYS:
@@ -62,7 +66,7 @@ def _resistances(who: Combatant, damage_type: str) -> list[Condition]:
 
 
 def _scales(effects: list[Condition]) -> set[Any]:
-    """Two resistances count as one, and an immunity leaves nothing else to count."""
+    """The scales that apply. Two resistances count as one, and an immunity wins."""
     scales = {effect.get("takes") for effect in effects}
     return {"none"} if "none" in scales else scales
 
@@ -107,9 +111,10 @@ def _after(steps: list[tuple[str, str]], amount: int) -> int:
 
 
 def scaled_in_secret(scene: Scene[Any], who: str, amount: int, how: Args) -> int | None:
-    """What `scaled` will give, if a hidden effect keeps its working from the players.
+    """What `scaled` will return if a hidden effect takes part, and otherwise None.
 
-    A rule that tells of damage before scaling it must give players this number.
+    Players are not told of such scaling. So a rule that reports damage before scaling
+    it must show them this number.
     """
     if not amount or not any(held.hidden for held in scene[who].conditions):
         return None
@@ -120,7 +125,10 @@ def scaled_in_secret(scene: Scene[Any], who: str, amount: int, how: Args) -> int
 
 
 def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[int]:
-    """What `who` takes of `amount`. `how` may hold `type`, `half` and `double`."""
+    """Returns what `who` takes of `amount`, and logs why if that differs.
+
+    `how` may hold `type`, `half` and `double`.
+    """
     if not amount or not (scene[who].conditions or how):
         return amount
     effects = _effects_on(scene, who, how.get("type"))
@@ -140,7 +148,7 @@ def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule
 
 
 def deal(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[None]:
-    """Damage that armor does not stop: it is scaled, and then the game takes it off."""
+    """Scales damage and has the game take it off. Armor does not stop it."""
     taken = yield from scaled(scene, who, amount, how)
     yield from scene.system.damage(scene, who, taken)
 
@@ -148,7 +156,10 @@ def deal(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[N
 def scaling_attack(
     scene: Scene[Any], attacker: str, target: str, args: Args
 ) -> Rule[None]:
-    """The attack of a game that knows nothing of `takes=`: its `damage` is scaled."""
+    """Runs the game's `attack` with every call of `self.damage` scaled by `takes=`.
+
+    This serves a game that does not set `scales_damage`.
+    """
     system = scene.system
 
     def damage(

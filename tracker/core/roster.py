@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""The rules that change who is in the fight and how it is played.
+
+They are `set`, `import`, `remove`, `hide`, `reveal`, `note`, `rolls` and `rule`.
+Newcomers are made in `arrivals`.
+"""
 
 from typing import Any
 
@@ -18,11 +22,7 @@ from tracker.core.text import Sentence, Span, say
 from tracker.core.turns import TURN, anyone_can_act, pass_turn
 from tracker.core.values import spelled
 
-# JOINED core.editing: `set`: new values for a combatant's own fields and for those of
-# their sheet.
-
-
-_MARKER_KEYS = {"name", "init", "hidden"}
+_MARKER_KEYS = {"name", "init", "hidden"}  # all that `set` can change on a marker
 
 
 def _initiative_of_group(state: State, group: str) -> int | None:
@@ -33,7 +33,7 @@ def _initiative_of_group(state: State, group: str) -> int | None:
 
 
 def _own_fields(state: State, given: Args) -> dict[str, Any]:
-    """From the keys of `set` to the fields of a `Combatant`."""
+    """The fields of a `Combatant` that the keys given to `set` change."""
     own = dict(given)
     if "init" in own:
         own["initiative"] = own.pop("init")
@@ -66,7 +66,7 @@ def _values(system: Game[Any], who: Combatant) -> dict[str, Any]:
 
 
 def _spoken_key(system: Game[Any], key: str) -> str:
-    """A GM's word for a field, as it reads inside a sentence."""
+    """A field's name as it reads inside a sentence: `full HP` for `max_hp`."""
     if key == "init":
         return "initiative"
     labels = {param.name: param.label for param in system.fields}
@@ -86,7 +86,7 @@ def _change(system: Game[Any], key: str, old: object, new: object) -> str:
 
 
 def _holding_words(rule: Rule[None]) -> Rule[list[Sentence]]:
-    """Runs a rule, and gives back its sentences for the caller to say later."""
+    """Runs a rule, and returns its sentences for the caller to say later."""
     sentences: list[Sentence] = []
     reply = None
     while True:
@@ -127,6 +127,7 @@ def _edit_one(
 
 
 def edit(scene: Scene[Any], args: Args) -> Rule[None]:
+    """The rule of `set`. Whoever gets a new initiative or group moves in the order."""
     labels = args["targets"]
     given = {key: value for key, value in args.items() if key != "targets"}
     if not given:
@@ -144,10 +145,8 @@ def edit(scene: Scene[Any], args: Args) -> Rule[None]:
         yield from seat(scene, labels)
 
 
-# JOINED core.roster: Small changes to who is in the fight, and to how it is played.
-
-
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
+    """The rule of `import`: a file's house rules, who rolls, and its combatants."""
     yield from set_rules(scene, args.get("rules", {}))
     for side, mode in args.get("rolls", {}).items():
         yield from set_rolling(scene, {"targets": [f"@{side}"], "mode": mode})
@@ -193,7 +192,7 @@ def note(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def set_rolling(scene: Scene[Any], args: Args) -> Rule[None]:
-    """A target such as `@party` is a whole side, those who join it later included."""
+    """The rule of `rolls`. A target such as `@party` covers later arrivals too."""
     mode = args["mode"]
     how = "asked for each roll" if mode == "ask" else "rolled for at once"
     sides = [target[1:] for target in args["targets"] if target.startswith("@")]

@@ -1,4 +1,7 @@
-"""A weapon for each action of a turn, on a sheet with `weapons` and a `routine`."""
+"""Part of the d20 kit: a weapon for each action of a turn, as in claw, claw, bite.
+
+The sheet needs `weapons`, and a `routine` that is a tuple of their names.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +22,7 @@ PICK_ANSWER = {"picked": "which of the targets, under pick=random"}
 
 
 def pick_param(*other_ways: str) -> Param:
-    """The attack's `pick=`, which makes every attack of a turn. `g` gives it."""
+    """The attack's `pick=`, which makes one blow for each action of a turn."""
     ways = (IN_TURN, RANDOM, *other_ways)
     return Param(
         "pick",
@@ -38,12 +41,12 @@ def pick_at_random(attacker: str, candidates: list[str]) -> Rule[str]:
 
 
 def step_of(routine: tuple[str, ...], taken: int) -> str:
-    """The weapon after `taken` actions, if there is a routine. A short one repeats."""
+    """The weapon after `taken` actions, or "". A short routine repeats."""
     return routine[taken % len(routine)] if routine else ""
 
 
 def weapon_due(state: State, who: str, nth: int = 1) -> str:
-    """The name of the next one. Out of turn, `nth` says which of several blows."""
+    """The name of the weapon for the next attack, or out of turn for the `nth` blow."""
     taken = state.attacks.get(who, 0) if on_turn(state, who) else nth - 1
     return state.combatants[who].sheet.weapon_for_action(taken)
 
@@ -60,7 +63,7 @@ def read_routine(sheet: Sheet, typed: str) -> tuple[str, ...]:
 def give_routine(
     scene: Scene[Any], who: str, routine: tuple[str, ...], *, for_more: str
 ) -> Rule[None]:
-    """`for_more` is the field to `set` if they have too few actions for it."""
+    """Sets a routine. If it is too long, the log advises raising `for_more`."""
     yield Changed(who=who, fields={"routine": routine})
     told = f" attacks with {', '.join(routine)}" if routine else " has no routine"
     actions = scene.sheet(who).actions

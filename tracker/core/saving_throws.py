@@ -1,4 +1,8 @@
-"""A d20 against a difficulty class, for any game that has saves."""
+"""Part of the d20 kit: saves, which are a d20 against a difficulty class (DC).
+
+`roll_save` and `tell_save` make and report one. `save_each` is the body of a command in
+which several targets save against the same damage.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -27,12 +31,14 @@ SAVE_ANSWERS = {"dmg": "the damage dice", "save": "the d20"}
 
 
 class Save(NamedTuple):
+    """A save that has been rolled."""
+
     who: str
     what: str  # such as "a Reflex save"
     dc: int
     face: int
     bonuses: tuple[int | Term, ...]
-    forced_by: str = ""  # whose number the DC is, and so as secret as their others
+    forced_by: str = ""  # who set the DC, which is secret if their numbers are
 
     @property
     def total(self) -> int:
@@ -43,7 +49,7 @@ class Save(NamedTuple):
         return self.total >= self.dc
 
     def plus(self, bonus: int | Term) -> "Save":
-        """With something that is added after the roll, such as Luck."""
+        """A copy with a bonus that is added after the roll, such as Luck."""
         return self._replace(bonuses=(*self.bonuses, bonus))
 
 
@@ -55,7 +61,7 @@ def save_roll(
     *,
     what: str = "a save",
 ) -> Roll:
-    """The ask for `save`. Its terms are `bonuses` and the `saves` of any effects."""
+    """The ask for a save. Its terms are `bonuses` and the `saves` of any effects."""
     added = (*bonuses, *terms(scene[who], "saves"))
     return Roll("save", who, D20, what, known(*added), f"DC {dc}", terms=added)
 
@@ -74,7 +80,7 @@ def roll_save(
 
 
 def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
-    """`working` takes the place of the usual sum."""
+    """The sentence for a save. `working`, if given, replaces the usual sum."""
     secret = scene.is_secret(save.who)
     dc_is_secret = scene.is_secret(save.who, save.forced_by or save.who)
     return say(
@@ -89,7 +95,7 @@ def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
 
 
 def tell_saves(scene: Scene[Any], saves: Sequence[Save]) -> Rule[None]:
-    """After several saves, one line of who failed. The hidden are left out of it."""
+    """Sums up two or more saves in one line, which leaves hidden combatants out."""
     seen = [save for save in saves if not scene[save.who].hidden]
     if len(seen) < 2:
         return
@@ -99,7 +105,7 @@ def tell_saves(scene: Scene[Any], saves: Sequence[Save]) -> Rule[None]:
 
 
 def after_save(amount: int, save: Save, *, half: bool) -> int:
-    """The damage that is left: all of it on a failure, and else half or none."""
+    """The damage taken: all of it on a failure, and half or none on a success."""
     if not save.passed:
         return amount
     return amount // 2 if half else 0
@@ -111,7 +117,10 @@ def save_each(
     make_save: Callable[[str], Rule[Save]],
     meet_armor: Callable[[str, int, Args], Rule[Any]],
 ) -> Rule[None]:
-    """The damage is rolled once, and then each target saves and takes what is left."""
+    """Rolls the damage once. Each target then saves, and takes what is left.
+
+    With `armored`, the damage goes to `meet_armor(who, amount, how)` and not to `deal`.
+    """
     amount = 0
     if "damage" in args:
         amount = yield from roll_amount(args["damage"], "dmg", what="damage")

@@ -1,4 +1,4 @@
-"""Sides: the party, the foes, and any other word."""
+"""Sides: the party, the foes and any others that the GM names, and who has won."""
 
 from collections.abc import Iterable
 
@@ -12,7 +12,7 @@ EVERYONE = "all"
 
 
 def read_side(text: str) -> Side:
-    """As much as can be told without the fight. `side_meant` does the rest."""
+    """Reads a side without the fight: `p` is `party`. `side_meant` finds the others."""
     word = read_name(read_name(text).casefold())
     if word == EVERYONE:
         raise Refusal(f"{EVERYONE} means everyone: give the side another name")
@@ -22,7 +22,7 @@ def read_side(text: str) -> Side:
 
 
 def side_meant(state: State, text: str) -> Side:
-    """The side that `text` spells or begins, or a new one that is no likely slip."""
+    """The side that `text` spells or begins, or a new one. Refuses a likely typo."""
     word = read_side(text)
     if word in SIDES:
         return word
@@ -45,7 +45,7 @@ def sides_of(state: State, args: Args) -> list[Side]:
 
 
 def sides_in(fighters: Iterable[Combatant]) -> list[Side]:
-    """Their sides: the party, the foes, and then the others in the order of adding."""
+    """The sides of `fighters`: party, foes, and the others in order of arrival."""
     arrivals = sorted(fighters, key=lambda who: who.arrival)
     present = dict.fromkeys(who.side for who in arrivals)
     return [side for side in dict.fromkeys((*SIDES, *present)) if side in present]
@@ -59,7 +59,7 @@ def still_fights(who: Combatant) -> bool:
 
 
 def fled(state: State) -> list[Combatant]:
-    """Those who have fled, including any whom the GM then removed."""
+    """The combatants who have fled, including any whom the GM then removed."""
     return [who for who in map(state.anyone, state.order) if who.has_fled]
 
 
@@ -81,9 +81,9 @@ def names_several(state: State) -> set[str]:
 
 
 def usual_targets(state: State, attacker: Combatant) -> list[Combatant]:
-    """Whom an attack is offered: the enemies who stand, and never the hidden.
+    """The targets to offer for an attack: enemies who stand and are not hidden.
 
-    The party comes first, since most who are not of it are there to fight it.
+    The party comes first, since most other sides are there to fight it.
     """
     enemies = [
         who

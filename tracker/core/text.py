@@ -1,4 +1,8 @@
-"""Text with a style and an audience."""
+"""Styled text that knows who may read it.
+
+A `Span` is a run of text, a `Line` is a tuple of spans, and a `Sentence` is a line in
+the log. Text is never parsed as markup.
+"""
 
 import re
 from collections.abc import Iterable
@@ -15,11 +19,11 @@ def clean(text: str) -> str:
 
 
 class Span(NamedTuple):
-    """A run of literal text."""
+    """A run of text with one style and one audience."""
 
     text: str
-    style: str = ""  # roles of the theme
-    who: str = ""  # the combatant that it names
+    style: str = ""  # roles in the theme, such as "good", "bad", "dim" or "strong"
+    who: str = ""  # the label of the combatant that it names
     gm: bool = False  # the players never see it
 
 
@@ -30,7 +34,11 @@ OWN_TERM = "own-term"
 
 
 class Sentence(NamedTuple):
-    """One thing the log says. Players see all of it or none, less its GM-only spans."""
+    """One thing that the log says.
+
+    Players get it without its `gm` spans. They get none of it if the sentence itself is
+    `gm`.
+    """
 
     spans: Line
     gm: bool = False
@@ -38,25 +46,35 @@ class Sentence(NamedTuple):
 
 
 def line(*parts: str | Span) -> Line:
+    """A line from strings and spans. Empty strings are dropped."""
     return tuple(
         [Span(part) if isinstance(part, str) else part for part in parts if part]
     )
 
 
 def say(*parts: str | Span, gm: bool = False, joins: bool = False) -> Sentence:
+    """A sentence for a rule to yield: `say(scene.name(who), " ducks.")`.
+
+    With `gm`, only the GM sees it. With `joins`, it continues the row before.
+    """
     return Sentence(line(*parts), gm, joins)
 
 
 def about(*labels: str) -> Line:
-    """For a sentence that does not name them: it is hidden whenever they are."""
+    """Empty spans that tie a sentence to combatants whom it does not name.
+
+    The sentence is then hidden from the players whenever those combatants are.
+    """
     return tuple(Span("", who=label, gm=True) for label in labels)
 
 
 def plain(spans: Iterable[Span]) -> str:
+    """The text of some spans, without styles, and including what is secret."""
     return clean("".join([span.text for span in spans]))
 
 
 def paragraphs(sentences: Iterable[Sentence]) -> list[Line]:
+    """The rows of the log. A sentence that `joins` shares the row before."""
     rows: list[Line] = []
     for sentence in sentences:
         if sentence.joins and rows:
@@ -77,7 +95,7 @@ def summed(face: int, *modifiers: int) -> str:
 
 
 def percent(chance: float) -> str:
-    """Rounded, but never to a certainty that is not one."""
+    """A chance as `35%`. What is nearly impossible or certain is `<1%` or `>99%`."""
     if 1e-12 < chance <= 0.005:
         return "<1%"
     if 0.995 <= chance < 1 - 1e-12:

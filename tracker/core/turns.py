@@ -1,7 +1,11 @@
-"""JOINED: say what this module is."""
+"""Turns and rounds: the rules of `start`, `next`, `delay` and `move`.
+
+The turn belongs to a combatant, never to a position in the order. The state lists who
+has been reached this round, and the turn passes to the first who has not. So adding,
+moving or removing someone gives nobody a second turn.
+"""
 
 from collections.abc import Collection
-from itertools import chain, filterfalse
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
@@ -21,10 +25,6 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
 from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
 
-# JOINED core.passing: Passing the turn on. It belongs to a combatant, never to a place
-# in the list.
-
-
 TURN = "turn"
 # What the log says after the name of the one whose turn has come.
 IS_UP = " is up."
@@ -33,12 +33,9 @@ _MOST_EMPTY_ROUNDS = 1_000
 
 
 def waiting(state: State) -> list[str]:
-    """Those whose place has not come this round, the removed included."""
-    order = state.order
-    reached = state.reached
-    if order[: len(reached)] == reached:  # unless someone has moved
-        return list(order[len(reached) :])
-    return list(filterfalse(set(reached).__contains__, order))
+    """The labels that have not been reached this round, removed combatants included."""
+    reached = set(state.reached)
+    return [label for label in state.order if label not in reached]
 
 
 def stands(state: State, label: str) -> bool:
@@ -53,13 +50,13 @@ def _will_act(state: State, label: str) -> bool:
 
 
 def yet_to_act(state: State) -> list[str]:
+    """The `waiting` labels, less those who have taken their turn early."""
     return [label for label in waiting(state) if label not in state.early]
 
 
 def up_next(state: State) -> str | None:
-    """Who is likely to act after the active combatant."""
-    to_act = filterfalse(state.early.__contains__, waiting(state))
-    likely = chain(to_act, state.order)
+    """The combatant who is likely to act after the active one."""
+    likely = (*yet_to_act(state), *state.order)
     return next((label for label in likely if _will_act(state, label)), None)
 
 
@@ -68,10 +65,7 @@ def anyone_stands(state: State) -> bool:
 
 
 def anyone_can_act(state: State) -> bool:
-    """Now, or once a timed effect has run out."""
-    active = state.combatants.get(state.active or "")
-    if active and _can_ever_act(active):
-        return True
+    """Whether anyone can act, now or once a timed effect has run out."""
     return any(map(_can_ever_act, state.combatants.values()))
 
 
@@ -82,7 +76,7 @@ def _can_ever_act(who: Combatant) -> bool:
 
 
 def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
-    """If not, and they are up, it says why."""
+    """Whether `label` takes this turn. If one who stands does not, the log says why."""
     who = scene.state.combatants.get(label)
     if not who or who.sheet.status != "ok" or label in scene.state.early:
         return False
@@ -111,14 +105,14 @@ def new_round(scene: Scene[Any]) -> Rule[None]:
 
 
 class Route(NamedTuple):
-    """Where a turn change went, and whom it passed over in that round."""
+    """Where a change of turn went, and whom it passed over in that round."""
 
     round: int
     goal: str
     passed: tuple[str, ...]
 
     def obstacle(self, state: State) -> str:
-        """Why the turn cannot go this way again, or nothing."""
+        """Why the turn cannot go this way again, or "" if it can."""
         if self.goal not in state.combatants:
             return f"{self.goal} is not in the fight"
         had_it = self.round == state.round and self.goal in state.reached
@@ -138,7 +132,7 @@ class _Walk:
         self._look_ahead()
 
     def _look_ahead(self) -> None:
-        """Once a round, so that passing over a crowd does not search it each time."""
+        """Notes whose turns end or run an effect. Once a round is enough."""
         state = self.scene.state
         self.anchors: set[str] = set()
         self.due: dict[object, list[str]] = {}
@@ -157,11 +151,12 @@ class _Walk:
         self._look_ahead()
 
     def find(self) -> Rule[Route]:
+        """Returns the route to the first who can act, passing over the others."""
         scene = self.scene
         for _ in range(_MOST_EMPTY_ROUNDS):
             passed: list[str] = []
             for label in waiting(scene.state):
-                # The turn stays with one who drops, so that the table sees it.
+                # The turn stops at one whom an effect drops, so that everyone sees it.
                 dropped = self.due and (yield from upkeep(scene, label, self.due))
                 if dropped or (
                     label not in self.skipping
@@ -176,7 +171,9 @@ class _Walk:
         )
 
     def retrace(self, route: Route) -> Rule[Route]:
-        """Goes where it went before a correction, whoever that passes over."""
+        """Follows the route that was stored before a correction, whoever it passes
+        over.
+        """
         while self.scene.state.round < route.round:
             yield from self._pass_all(waiting(self.scene.state))
             yield from self._next_round()
@@ -186,7 +183,7 @@ class _Walk:
         passed = {*route.passed, *(x for x in above if not _will_act(state, x))}
         yield from self._pass_all([label for label in labels if label in passed])
         dropped = yield from upkeep(self.scene, route.goal, self.due)
-        # Whatever costs them a turn is paid with this one, and not with a later one.
+        # If the goal should now lose a turn, this one counts, so no later one is lost.
         if not dropped and not (yield from _can_take_turn(self.scene, route.goal)):
             yield Fact(kind="extra turn", who=route.goal)
             if stands(self.scene.state, route.goal):
@@ -213,9 +210,10 @@ def _nobody_can_act(state: State) -> Refusal:
 def pass_turn(
     scene: Scene[Any], skipping: Collection[str] = (), *, only_as_before: bool = False
 ) -> Rule[None]:
-    """After a correction the turn goes where it went.
+    """Ends the active turn, and starts that of the next combatant who can act.
 
-    If it cannot, it is found afresh, unless `only_as_before`.
+    In a correction the turn goes where it went before. If it cannot, it is found
+    afresh, or refused with `only_as_before`. `skipping` are passed over for this round.
     """
     route = yield from recall(TURN, Route)
     if route and (obstacle := route.obstacle(scene.state)):
@@ -239,10 +237,6 @@ def pass_turn(
 def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
     news = IS_UP if stands(scene.state, label) else IS_DOWN
     return say(scene.name(label), news, joins=True)
-
-
-# JOINED core.turns: The commands that start a fight, pass the turn and change the
-# order.
 
 
 def start(scene: Scene[Any], args: Args) -> Rule[None]:

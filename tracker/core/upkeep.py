@@ -1,4 +1,4 @@
-"""What effects do when a place in the order comes: they hurt, mend, or skip a turn."""
+"""What effects do when their bearer's turn comes: they hurt, mend or skip the turn."""
 
 from typing import Any
 
@@ -18,7 +18,7 @@ UPKEEP_ANSWERS = {
 
 
 def upkeep_due(state: State) -> dict[object, list[str]]:
-    """Who has an effect that hurts or mends, by the block that they sit in."""
+    """The labels of combatants with an effect that hurts or mends, by their block."""
     due: dict[object, list[str]] = {}
     for label, who in state.combatants.items():
         if who.conditions and any(
@@ -33,7 +33,7 @@ def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[in
     shown = 0
     working = ""
     if dice.sides:
-        # Asking its bearer to roll would give a hidden effect away.
+        # Asking the bearer to roll would give a hidden effect away.
         shown = yield Roll(
             key, who, dice, effect.name, dice.modifier, automatic=effect.hidden
         )
@@ -67,7 +67,10 @@ def _tend(scene: Scene[Any], who: str) -> Rule[None]:
 
 
 def upkeep(scene: Scene[Any], label: str, due: dict[object, list[str]]) -> Rule[bool]:
-    """Acts for the block that `label` opens, and tells whether that dropped them."""
+    """Hurts and mends a whole block when its first member, `label`, is reached.
+
+    Returns whether that put `label` down. The block is taken out of `due`.
+    """
     state = scene.state
     block = state.anyone(label).block
     bearers = [who for who in due.pop(block, ()) if who not in state.tended]
@@ -90,4 +93,5 @@ def skipped_by(state: State, who: Combatant) -> list[Condition]:
 
 
 def skipped_for_good(who: Combatant) -> bool:
+    """Whether `who` has an untimed effect that skips every turn."""
     return any(effect.get("skip") and not effect.anchor for effect in who.conditions)

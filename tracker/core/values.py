@@ -1,4 +1,9 @@
-"""Readers that turn a typed word into a value, and the same checks for pydantic."""
+"""Readers that turn typed text into values, and field types for sheets.
+
+A reader, such as `read_number`, is the `read` of a `Param`, and raises a `Refusal` for
+bad text. The types at the end, such as `Count`, put the same limits on a model's
+fields.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -16,6 +21,8 @@ T = TypeVar("T")
 
 
 class Frozen(BaseModel):
+    """An immutable model that refuses unknown fields."""
+
     # Building a validator only when it is first needed keeps start-up short.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -34,6 +41,7 @@ def read_number(text: str, least: int = -MAX_NUMBER, most: int = MAX_NUMBER) -> 
 
 
 def between(least: int, most: int = MAX_NUMBER) -> Callable[[str], int]:
+    """A reader of whole numbers from `least` to `most`."""
     return lambda text: read_number(text, least, most)
 
 
@@ -47,6 +55,7 @@ def read_name(text: str) -> str:
 
 
 def read_dice(text: str) -> str:
+    """Checks dice, and returns their standard spelling: `D6 + 1` is `1d6+1`."""
     return str(parse_dice(text))
 
 
@@ -69,11 +78,16 @@ def spelled(value: object) -> str:
 
 
 def or_none(read: Callable[[str], T]) -> Callable[[str], T | None]:
+    """A reader like `read` that also takes `none`, and returns None for it."""
     return lambda text: None if text.casefold() in ("", "none") else read(text)
 
 
 def pick(what: str, word: str, names: Iterable[str]) -> str:
-    """The name that `word` spells, or else the one that it begins, in any case."""
+    """The one of `names` that `word` spells or begins, in any letter case.
+
+    Refuses a word that fits none or several. `what` is the refusal's noun, such as
+    "weapon".
+    """
     names = list(names)
     found = best_fits(word, names, lambda name: [name])
     if not found:
@@ -84,7 +98,7 @@ def pick(what: str, word: str, names: Iterable[str]) -> str:
 
 
 def checked(read: Callable[[str], Any]) -> BeforeValidator:
-    """Lets a model's field accept what the command language accepts."""
+    """A pydantic validator that reads a field with `read`, as a command would."""
 
     def validate(value: Any) -> Any:
         try:

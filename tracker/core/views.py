@@ -9,6 +9,8 @@ from tracker.core.text import Line, Span
 
 
 class Column(NamedTuple):
+    """A column of the initiative list. `width` is in terminal cells."""
+
     title: str
     width: int
 
@@ -25,7 +27,8 @@ class GearAction(NamedTuple):
 class Gear(NamedTuple):
     """A row of the gear editor.
 
-    With a `kind` it can be kept in the library, as `args` for that verb.
+    A row with a `kind` can be kept in the library. `kind` is the verb that gives the
+    item, such as "weapon", and `args` are that command's arguments.
     """
 
     name: str
@@ -43,26 +46,29 @@ class Way(NamedTuple):
 
 
 class Move(NamedTuple):
-    """Something that one combatant can do: the command `verb`, begun with `args`."""
+    """One entry of a `Menu`, such as a spell: `verb`, begun with `args`."""
 
     name: str
     verb: str
     args: Mapping[str, Any]
     detail: str = ""
-    # Whom the command's next argument that names combatants is, unless others are.
+    # Whom to offer first for the command's next argument that names combatants.
     aim: Literal["", "enemies", "ally"] = ""
-    spent: bool = False  # its `tip` says how it can be used all the same
+    spent: bool = False  # used up; `tip` says how it can be used all the same
     tip: str = ""
-    short_keys: Mapping[str, str] = {}  # words that stand for the command's keys
+    short_keys: Mapping[str, str] = {}  # short words for the command's keys
 
 
 class Menu(NamedTuple):
-    """What a command's key lists. The footer has the key only for one with `moves`."""
+    """The list of moves that a command's key opens, such as a caster's spells.
+
+    The footer shows the key only while whoever is up has some moves.
+    """
 
     help: str
     moves: Callable[[Combatant], Sequence[Move]]
-    lacking: str  # after the name of one who has none
-    at_once: bool = False  # an only move is made without a prompt
+    lacking: str  # follows the name of a combatant with no moves: "has no spells"
+    at_once: bool = False  # if there is only one move, make it without a prompt
 
 
 class Chore(NamedTuple):
@@ -74,22 +80,23 @@ class Chore(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """A combatant read from someone else's layout."""
+    """A combatant that `read_text` found. `line` is where they start in the text."""
 
     line: int
-    fields: dict[str, Any]  # the keys of a `[[combatant]]` table
+    fields: dict[str, Any]  # the keys of a `[[combatant]]` section in TOML
     remarks: tuple[str, ...] = ()  # each default applied, and each part kept as a note
     nameless: bool = False
 
 
 def health_style(left: int, full: int) -> str:
+    """The theme's role for health: good above half, bad at a quarter or less."""
     if left * 2 > full:
         return "good"
     return "warn" if left * 4 > full else "bad"
 
 
 def bar(left: int, full: int, width: int = 5) -> Line:
-    """A gauge that is empty only at nothing and full only when unhurt."""
+    """A health bar. It is empty only at 0, and full only when unhurt."""
     filled = width
     if left < full:
         filled = min(width - 1, ceil(left * width / max(full, 1)))

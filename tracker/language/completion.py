@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Help while typing: what can come next on a line, and what `help VERB` prints."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,8 +10,6 @@ from tracker.core.state import SIDES, State
 from tracker.language.parser import Specs, positional, read_value
 from tracker.language.words import Word, quote, split
 
-# JOINED language.completion: What could come next on a half-typed line.
-
 
 class Completion(NamedTuple):
     """Each of `words` can replace the text from `start` on."""
@@ -21,6 +19,7 @@ class Completion(NamedTuple):
 
 
 def suggestions(param: Param, state: State, args: Args) -> list[str]:
+    """The values to offer for one argument, given the `args` before it."""
     if param.names:
         able = (who for who in state.in_order() if param.markers or not who.marker)
         names = [who.label for who in able]
@@ -32,16 +31,17 @@ def suggestions(param: Param, state: State, args: Args) -> list[str]:
     try:
         return list(offer(state, args) if offer else param.choices)
     except KeyError:
-        return []  # it depends on an argument that is not there yet
+        return []  # the values depend on an argument that is not typed yet
 
 
 def starting(text: str, candidates: Sequence[str]) -> list[str]:
+    """The candidates that start with `text`, in any letter case."""
     typed = text.casefold()
     return [each for each in candidates if each.casefold().startswith(typed)]
 
 
 def _values(param: Param, typed: str, state: State, args: Args) -> list[str]:
-    """In a list of names, only the last is completed."""
+    """The values that complete `typed`. In a list of names, the last is completed."""
     start = typed.rfind(",") + 1 if param.names else 0
     found = starting(typed[start:], suggestions(param, state, args))
     return [quote(typed[:start] + value) for value in found]
@@ -83,6 +83,7 @@ def _argument(
 
 
 def complete(text: str, specs: Specs, state: State) -> Completion:
+    """The verbs, keys or values that could finish the last word of `text`."""
     words = split(text)
     if not words or words[-1].start + len(words[-1].raw) < len(text):
         words.append(Word(key="", value="", raw="", start=len(text)))
@@ -97,10 +98,8 @@ def complete(text: str, specs: Specs, state: State) -> Completion:
     return Completion(last.start, _argument(specs[verb], done[1:], last, state))
 
 
-# JOINED language.help: What `help` says of one command.
-
-
 def help_text(spec: CommandSpec) -> list[str]:
+    """The lines that `help VERB` prints."""
     rows = [f"{spec.help}.", spec.usage]
     rows += [f"  {param.name}: {param.help}" for param in spec.params]
     if spec.answers:

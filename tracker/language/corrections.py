@@ -1,4 +1,8 @@
-"""Reading corrections, in which a name means what it meant at the entry concerned."""
+"""Reads `amend`, `void`, `insert` and `burn` into a `Correction`.
+
+A name in a correction means what it meant just before the entry concerned. A word such
+as `7.soak=3` answers an ask of a later entry, here entry 7.
+"""
 
 import re
 from collections import defaultdict
@@ -45,7 +49,7 @@ _EXAMPLES = {
 
 
 def correction_text(request: str | Command, specs: Specs) -> str:
-    """The line for a correction, whose last argument is itself words of a line."""
+    """A correction as a line. A `Command` is spelled out, to be parsed as one."""
     if isinstance(request, str):
         return request
     spec = spec_of(request, specs)
@@ -83,6 +87,7 @@ def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:
 def _amendment(
     timeline: Timeline, specs: Specs, position: int, words: list[Word]
 ) -> Request:
+    """The entry's command with the changed arguments, and any new answers for it."""
     entry = timeline.entry(position)
     spec = _spec_at(timeline, specs, position)
     state = timeline.state(position - 1)
@@ -183,9 +188,9 @@ def _is_for_the_correction(word: Word) -> bool:
 
 
 def _prose_command(words: list[Word], specs: Specs) -> list[Word]:
-    """The words of an inserted command that ends in free text, such as `say`.
+    """The words of an inserted command that ends in free text, such as `say`, or [].
 
-    `reroll` and `7.soak=3` belong to the correction only before or after them all.
+    `reroll` and `7.soak=3` are part of the text, unless they come first or last.
     """
     own = list(dropwhile(_is_for_the_correction, words))
     spec = specs.get(own[0].raw.casefold()) if own else None

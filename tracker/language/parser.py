@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""Turns a line into a `Command` and its answers, and a command back into a line.
+
+`attack Meg orc hit=15` has two arguments, which become labels, and one answer. `parse`
+reads such a line, `read_command` checks a `Command` that a program made in the same
+way, and `spell` writes the line again.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -29,10 +34,6 @@ from tracker.language.words import (
     unquote,
 )
 
-# JOINED language.signs: Refuses `hp=+9`, which reads as a change but would set the
-# whole number.
-
-
 _SIGNED = re.compile(r"\s*(?P<sign>[-+−–])\s*(?P<size>[0-9dD].*)")
 
 
@@ -44,7 +45,11 @@ def _reads_as_number(param: Param, text: str) -> bool:
 
 
 def check_sign(param: Param, text: str) -> None:
-    """A number that cannot be negative takes no sign, nor one with `changed_by`."""
+    """Refuses `hp=+9`, which looks like a change but would set the whole number.
+
+    A sign is refused on a number that cannot be negative, and `+` on one that has
+    `changed_by`.
+    """
     typed = _SIGNED.fullmatch(text)
     if not typed or param.place != "key" or param.signed:
         return
@@ -56,9 +61,6 @@ def check_sign(param: Param, text: str) -> None:
         return
     fix = f"; to change it, use {param.changed_by}" if param.changed_by else ""
     raise BadField(param.name, f"{param.name}: give the total, with no sign{fix}")
-
-
-# JOINED language.parser: A line of the command language to a command and its answers.
 
 
 Specs = Mapping[str, CommandSpec]
@@ -82,6 +84,7 @@ def find_spec(specs: Specs, word: Word) -> CommandSpec:
 
 
 def spec_of(request: str | Command, specs: Specs) -> CommandSpec:
+    """The spec for the verb of a line or a `Command`. Refuses an unknown verb."""
     if isinstance(request, str):
         text = clean(request)
         if is_blank(text):
@@ -124,6 +127,7 @@ def _read_option(param: Param, text: str, options: list[str], first: list[str]) 
 
 
 def read_value(param: Param, text: str, state: State, args: Args) -> Any:
+    """The value of one argument from its text. `args` are those read so far."""
     if param.names:
         return _read_names(param, text, state)
     if param.choices:
@@ -146,7 +150,7 @@ def _owners(spec: CommandSpec, who: str, state: State) -> list[str]:
 
 
 def read_answers(spec: CommandSpec, word: Word, state: State) -> list[Answer]:
-    """One answer, or one for each member of a group that is named."""
+    """The answer in a word such as `meg.soak#2=3`, or one for each of a group."""
     address = _ADDRESS.fullmatch(word.key)
     key = address["key"] if address else word.key
     if key not in spec.answers and spec.param(key):
@@ -180,7 +184,7 @@ def positional(spec: CommandSpec) -> list[Param]:
 
 
 def _rest_of(text: str, word: Word) -> str:
-    """From this word to the end, as typed, unless all of it is one quoted word."""
+    """The line from `word` on, as typed. A lone quoted word loses its quotes."""
     rest = text[word.start :]
     if rest == word.raw and rest.startswith('"') and rest.endswith('"'):
         return unquote(rest)
@@ -197,7 +201,10 @@ def _is_answer(spec: CommandSpec, word: Word) -> bool:
 def _argument(
     spec: CommandSpec, word: Word, slots: list[Param]
 ) -> tuple[Param, str] | None:
-    """The parameter that a word is for, and its text. `slots` are still unfilled."""
+    """The parameter that a word is for, and its text, or None.
+
+    `slots` are the positional parameters that are still unfilled.
+    """
     param = spec.param(word.key or word.raw.casefold())
     if param and word.key:
         return param, word.value
@@ -246,6 +253,7 @@ def missing(spec: CommandSpec, param: Param) -> Refusal:
 def read_args(
     spec: CommandSpec, typed: Mapping[str, str], state: State, known: Args | None = None
 ) -> dict[str, Any]:
+    """Reads each typed argument. `known` are values to keep unless they are typed."""
     args = dict(known or {})
     typed = with_type_apart(typed, spec.keys)
     for param in spec.params:
@@ -266,6 +274,7 @@ def parse(text: str, specs: Specs, state: State) -> Request:
 
 
 def as_typed(value: Any) -> str:
+    """A value as a user would type it: `["m1", "m2"]` is `m1,m2`."""
     if isinstance(value, list | tuple):
         return ",".join(str(item).removeprefix("@") for item in value)
     return spelled(value)
@@ -283,9 +292,9 @@ def _spelled_argument(spec: CommandSpec, param: Param, text: str) -> str:
 
 
 def spell(spec: CommandSpec, args: Args, state: State | None = None) -> str:
-    """The line that gives these arguments, which may also be text as typed.
+    """The line that gives `args`, which may be values or text as it was typed.
 
-    With `state`, a label cannot be taken for a group of the same name.
+    With `state`, a label that is also a group's name is written `=orc`.
     """
     words = [spec.verb]
     for param in spec.params:
@@ -298,11 +307,7 @@ def spell(spec: CommandSpec, args: Args, state: State | None = None) -> str:
     return " ".join(words)
 
 
-# JOINED language.values: A `Command` that a program made, checked as its line of text
-# would be.
-
-
-# These also take whatever a sheet holds, such as its weapons, which the game checks.
+# As a `Command`, these verbs also take any field of a sheet, which the game checks.
 _TAKE_SHEETS = ("add", "import", "set")
 _SCALARS = (str, int, float)
 
@@ -332,7 +337,7 @@ def _checked(param: Param, value: Any, state: State, args: Args) -> Any:
 
 
 def _clears(param: Param, state: State) -> bool:
-    """Whether None is one of its values, as it is for no armor."""
+    """Whether None is a value of the argument, as in `armor=none`."""
     try:
         return not param.names and read_value(param, "none", state, {}) is None
     except (Refusal, KeyError):
@@ -347,7 +352,10 @@ def _check_import(args: Args) -> None:
 
 
 def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
-    """Names are resolved and values read. Answers may stand among the arguments."""
+    """Checks a `Command` that a program made, just as its line would be checked.
+
+    Names are resolved to labels, and answers are taken out of the arguments.
+    """
     if spec.verb == "import":
         _check_import(command.args)
     command = command._replace(args=with_type_apart(command.args, spec.keys))

@@ -1,4 +1,4 @@
-"""Words for which a command has no place: a type of damage, or a slip to explain."""
+"""What to make of a word that no argument takes: a type of damage, or a mistake."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from tracker.language.words import Word, quote
 
 
 class NameOrType(Refusal):
-    """The word after some damage could be a combatant as well as a type."""
+    """The word after an amount of damage could be a combatant or a type of damage."""
 
     def __init__(self, name: str, word: str) -> None:
         self.name = name
@@ -34,7 +34,10 @@ def _flags(spec: CommandSpec) -> list[str]:
 def is_damage_type(
     spec: CommandSpec, word: Word, typed: Mapping[str, str], state: State
 ) -> bool:
-    """Whether it is the `fire` of `damage Ogre 7 fire`. `typed` came before it."""
+    """Whether `word` is a type of damage, like `fire` in `damage Ogre 7 fire`.
+
+    `typed` holds the arguments that came before the word.
+    """
     flags = _flags(spec)
     latest = next((name for name in reversed(list(typed)) if name not in flags), "")
     lacks_type = spec.param(DAMAGE_TYPE.name) and DAMAGE_TYPE.name not in typed
@@ -54,13 +57,13 @@ def is_damage_type(
 
 
 def is_free_text(param: Param) -> bool:
-    """Whether any name will do for it, as for a newcomer or a condition."""
+    """Whether a positional argument takes any name, as a newcomer's name does."""
     chosen = param.names or param.choices or param.options
     return param.place == "position" and param.read is read_name and not chosen
 
 
 def _splits_a_name(spec: CommandSpec, words: Sequence[Word], state: State) -> bool:
-    """Whether the last of the words may be too many because a name has a space."""
+    """Whether the extra word is likely part of a name with a space in it."""
     for one, other in pairwise(words):
         if not one.key and not other.key and matches(state, f"{one.raw} {other.raw}"):
             return True
@@ -100,7 +103,7 @@ def _right_form(spec: CommandSpec) -> str:
 
 
 def one_too_many(spec: CommandSpec, words: Sequence[Word], state: State) -> Refusal:
-    """The refusal for the last of the words, with the likeliest fix."""
+    """The refusal for the last of `words`, with the likeliest fix."""
     word = words[-1]
     if meant := _key_meant(spec, word, state):
         fix = f"did you mean {meant}?"

@@ -1,4 +1,4 @@
-"""Splitting a line into words, and quoting them again."""
+"""Splits a line into words, and quotes them again."""
 
 import re
 import unicodedata
@@ -16,12 +16,12 @@ _NEEDS_NO_QUOTES = re.compile(r'[^\s"=#][^\s"=]*')
 
 
 class Word(NamedTuple):
-    """A run of letters between spaces, or in double quotes."""
+    """One word of a line: `Meg`, `"Cave Rat"` or `hp=9`. `value` has no quotes."""
 
     key: str  # empty unless the word is `key=value`
     value: str
     raw: str  # as typed
-    start: int  # its place in the line
+    start: int  # the index of its first character in the line
 
     @property
     def unclosed(self) -> bool:
@@ -29,11 +29,12 @@ class Word(NamedTuple):
 
 
 def unquote(text: str) -> str:
-    """Inside quotes, two of them stand for one."""
+    """Removes double quotes. Inside quotes, `""` stands for one `"`."""
     return _QUOTED.sub(lambda match: match[1].replace('""', '"'), text)
 
 
 def quote(text: str) -> str:
+    """`text` as one word, in double quotes if it needs them."""
     if _NEEDS_NO_QUOTES.fullmatch(text):
         return text
     return '"' + text.replace('"', '""') + '"'
@@ -46,9 +47,10 @@ def _length_besides(labels: Collection[str], text: str) -> int:
 
 
 def tidy(text: str, labels: Collection[str] = ()) -> str:
-    """Text that is safe to parse.
+    """Cleans and normalizes a line for parsing, and refuses one that is too long.
 
-    A screen spells out a whole group, so one mention of each of `labels` is free.
+    The screen spells out every label of a large group, so one mention of each of
+    `labels` does not count towards the length.
     """
     if len(text) > MAX_COMMAND and _length_besides(labels, text) > MAX_COMMAND:
         raise Refusal(f"a command is limited to {MAX_COMMAND:,} characters")
@@ -69,10 +71,11 @@ def split(text: str) -> list[Word]:
 
 
 def first_word(text: str) -> Word:
-    """Of a text that is not blank."""
+    """The first word of a line, which must not be blank."""
     match = next(_WORD.finditer(text))
     return _word(match[0], match.start())
 
 
 def is_blank(text: str) -> bool:
+    """Whether a line is empty or a `#` comment."""
     return not text.strip() or text.lstrip().startswith("#")
