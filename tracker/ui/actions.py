@@ -110,8 +110,9 @@ _PLAYERS = _under(
     _action("share", "", "Share a feed with the players"),
     _action("export", "", "Write a recap, web page, log or sheets"),
 )
+MOVING_TOPIC = "Moving about"
 MOVING_ABOUT = _under(
-    "Moving about",
+    MOVING_TOPIC,
     _DOWN,
     _UP,
     _action("member_back", "left", "The previous member of a folded group"),

@@ -23,6 +23,9 @@ class Screen(Layer):
         self.message = (Span(text, style),)
 
     def do_help(self) -> None:
+        self.show_help()
+
+    def show_help(self) -> None:
         from tracker.ui.dialogs.help import help_for
 
         self.stack.push(help_for(self))

@@ -250,6 +250,9 @@ class FightView(PlayKeys):
         return screen
 
     def do_replay(self, position: int | None = None) -> None:
+        self.open_replay(position)
+
+    def open_replay(self, position: int | None = None) -> None:
         from tracker.ui.screens.replay import ReplayScreen
 
         replay = ReplayScreen(self.stack, self.fight, position, play=type(self))

@@ -36,6 +36,10 @@ class PlayKeys(Cursor, PlayScreen):
         else:
             self.ask_rest(name)
 
+    def action_for(self, verb: str) -> str:
+        """The name of the action that gives the command `verb`."""
+        return verb
+
     def hints(self) -> Hints:
         """A menu's key is offered only while it holds something for whoever is up."""
         up = self.who_is_up()

@@ -1,13 +1,17 @@
 """A layer is a screen, or a prompt or dialog on one. The top layer gets every key."""
 
-from functools import cached_property
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
 from typing import ClassVar
 
 from tracker.core.text import Line
 from tracker.ui.toolkit.bindings import Action, rebound
 from tracker.ui.toolkit.stack import Hints, LayerStack, Surface
 
-__all__ = ["MOVES", "Cursor", "Hints", "Layer"]
+__all__ = ["MOVES", "Cursor", "Handlers", "Hints", "Layer", "cursor_handlers"]
+
+# What carries out each action, by the action's name: {"back": self.close}.
+Handlers = Mapping[str, Callable[[], object]]
 
 _PAGE = 10
 _ALL_THE_WAY = 10**9
@@ -40,8 +44,12 @@ class Layer(Surface):
                 self.act(action.name)
                 return
 
+    def handlers(self) -> Handlers:
+        """The function that carries out each of the layer's actions."""
+        return {n[3:]: getattr(self, n) for n in dir(self) if n.startswith("do_")}
+
     def act(self, name: str) -> None:
-        getattr(self, f"do_{name}")()
+        self.handlers()[name]()
 
     def hints(self) -> Hints:
         return [
@@ -56,6 +64,18 @@ class Layer(Surface):
     def reference(self) -> list[Line]:
         """More for the help screen, after the keys."""
         return []
+
+
+def cursor_handlers(move: Callable[[int], object]) -> Handlers:
+    """The handlers of a list's six moves. `move` gets the rows to go down by."""
+    return {
+        "down": partial(move, 1),
+        "up": partial(move, -1),
+        "page_down": partial(move, _PAGE),
+        "page_up": partial(move, -_PAGE),
+        "first": partial(move, -_ALL_THE_WAY),
+        "last": partial(move, _ALL_THE_WAY),
+    }
 
 
 class Cursor:
