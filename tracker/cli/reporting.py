@@ -18,11 +18,9 @@ from tracker.engine.simulation import (
     runs_for,
     simulate,
 )
-from tracker.fight.players.filter import PlayerFilter
 from tracker.operating_system.processes import usable_cores
-from tracker.reports.export import export_json, markdown, sheets_of
+from tracker.reports.export import export_lines
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
-from tracker.reports.page.document import Page
 from tracker.reports.post import post_of
 
 _BAR_WIDTH = 10
@@ -41,16 +39,11 @@ def run_export(options: Namespace) -> None:
         options.format in ("md", "html") and not options.gm
     )
     with open_fight(options) as fight:
-        player = PlayerFilter(fight.system, fight.timeline) if for_players else None
-        if options.format == "json":
-            show_json(export_json(fight.title, fight.system, fight.timeline, player))
-        elif options.format == "md":
-            text = markdown(fight.title, fight.system, fight.timeline, player)
-            show(text.split("\n"))
-        elif options.format == "html":
-            show(Page(fight, for_players=for_players).html().splitlines())
-        else:
-            show(sheets_of(fight, options.who).split("\n"))
+        show(
+            export_lines(
+                fight, options.format, for_players=for_players, who=options.who
+            )
+        )
 
 
 def run_post(options: Namespace) -> None:

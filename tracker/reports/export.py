@@ -1,8 +1,9 @@
-"""Exports a fight as a Markdown recap, as JSON, or as a TOML file of its sheets.
+"""Exports a fight as a Markdown recap, a web page, JSON, or a TOML file of sheets.
 
 Given a `PlayerFilter`, an export holds only what the players may know.
 """
 
+import json
 from datetime import UTC, datetime
 from typing import Any
 
@@ -20,7 +21,26 @@ from tracker.fight.rows import state_json
 from tracker.files.sheet_writing import sheets_toml
 from tracker.language.names import find_many
 from tracker.reports.escaping import as_markdown
+from tracker.reports.page.document import Page
 from tracker.reports.recap import Recap, Score, Story, recap_of
+
+
+def export_lines(
+    fight: Fight, format: str, *, for_players: bool, who: str | None = None
+) -> list[str]:
+    """The lines of an export in "md", "html", "json" or "toml".
+
+    TOML holds the whole sheets of `who`, so a caller must refuse it for players.
+    """
+    if format == "toml":
+        return sheets_of(fight, who).split("\n")
+    if format == "html":
+        return Page(fight, for_players=for_players).html().splitlines()
+    system = fight.system
+    player = PlayerFilter(system, fight.timeline) if for_players else None
+    if format == "json":
+        return [json.dumps(export_json(fight.title, system, fight.timeline, player))]
+    return markdown(fight.title, system, fight.timeline, player).split("\n")
 
 
 def sheets_of(fight: Fight, targets: str | None) -> str:

@@ -1,6 +1,5 @@
 """The form that writes the fight to a file, and the summary that leads to it."""
 
-import json
 import os
 import subprocess
 import sys
@@ -12,10 +11,9 @@ from tracker.core.errors import Refusal
 from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.fight import Fight
-from tracker.fight.players.filter import PlayerFilter
 from tracker.operating_system.files import remove
 from tracker.operating_system.processes import DETACHED, OWN_GROUP, give_way
-from tracker.reports.export import export_json, markdown
+from tracker.reports.export import export_lines
 from tracker.reports.recap import recap_of
 from tracker.store.disk import write_new
 from tracker.ui.dialogs.files import typed_path
@@ -78,24 +76,6 @@ class ExportRun:
         return f"Did not write {self._path}: {cause or 'its process was stopped'}"
 
 
-def _exported(fight: Fight, kind: str, *, for_players: bool, who: str) -> str:
-    if kind == "toml":
-        from tracker.reports.export import sheets_of
-
-        if for_players:
-            raise Refusal("sheets are the GM's: untick For players, or choose md")
-        return sheets_of(fight, who or None)
-    if kind == "html":
-        from tracker.reports.page.document import Page
-
-        return Page(fight, for_players=for_players).html()
-    player = PlayerFilter(fight.system, fight.timeline) if for_players else None
-    if kind == "json":
-        exported = export_json(fight.title, fight.system, fight.timeline, player)
-        return json.dumps(exported)
-    return markdown(fight.title, fight.system, fight.timeline, player)
-
-
 def _is_slow(fight: Fight, kind: str) -> bool:
     """Whether to export in another process, which needs a sound save to read."""
     is_long = len(fight.timeline) > _MOST_ENTRIES_AT_ONCE
@@ -112,6 +92,8 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
         elif ending in _FORMATS and kind == offered:
             kind = ending
         for_players = values["players"] == "yes"
+        if kind == "toml" and for_players:
+            raise Refusal("sheets are the GM's: untick For players, or choose md")
         version = "the players' version" if for_players else "the GM's version"
         done = f"Wrote {version} to {path.absolute()}"
         if _is_slow(screen.fight, kind):
@@ -119,8 +101,10 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
             screen.exports.append(ExportRun(screen.fight.path, path, options, done))
             screen.tell(f"Writing {path.name}. Play on.")
             return
-        text = _exported(screen.fight, kind, for_players=for_players, who=values["who"])
-        write_new(path, [f"{clean(row)}\n".encode() for row in text.split("\n")])
+        lines = export_lines(
+            screen.fight, kind, for_players=for_players, who=values["who"]
+        )
+        write_new(path, [f"{clean(row)}\n".encode() for row in lines])
         screen.tell(done)
 
     given = {"file": screen.fight.title, "format": offered, "players": "yes"}

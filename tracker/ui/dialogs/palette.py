@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The palette of actions and commands, and the forms that it fills from the screen."""
 
 from functools import partial
 
@@ -13,12 +13,11 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.bindings import Action, key_name
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 
-# JOINED ui.dialogs.command_forms: The forms of particular commands, each filled in from
-# the screen.
+_GUIDE = "Type to search, or type a whole command."
 
 
 def _aimed(screen: FightView, spec: CommandSpec) -> Args:
-    """The cursor or the marked, for a command that starts with whom it is about."""
+    """Fills in a command's first argument with the cursor or the marked, if it fits."""
     subject = spec.params[0]
     if not subject.names or not subject.required or not screen.roster.cursor:
         return {}
@@ -27,7 +26,7 @@ def _aimed(screen: FightView, spec: CommandSpec) -> Args:
     return {subject.name: screen.selection()}
 
 
-def form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> CommandForm:
+def _form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> CommandForm:
     if spec.verb == "add" and not inserted:
         return AddForm(screen)
     if spec.verb == "set" and not inserted:
@@ -42,6 +41,7 @@ def form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> Command
 
 
 def edit_form(screen: FightView) -> CommandForm:
+    """The form that edits the cursor or the marked, with the first one's values."""
     targets = screen.selection()
     edited = [screen.state.combatants[label] for label in targets]
     who = edited[0]
@@ -75,7 +75,7 @@ def edit_form(screen: FightView) -> CommandForm:
 
 
 def rolling_form(screen: FightView) -> CommandForm:
-    """Opens on the likeliest change: the opposite of what the cursor's side does."""
+    """The form for who rolls the dice, set to switch the cursor's side over."""
     who = screen.state.combatants[screen.need_someone()]
     asked = rolling_of(screen.state, who.label, screen.fight.usual_rolling) == "ask"
     args = {
@@ -95,14 +95,12 @@ def delay_form(screen: FightView) -> CommandForm:
     return CommandForm(screen, screen.commands["delay"], args)
 
 
-# JOINED ui.dialogs.palette: Every action and command, found by typing.
-
-
-_GUIDE = "Type to search, or type a whole command."
-
-
 class Palette(Picker):
-    """With `inserted`, it offers only commands, to put before that entry."""
+    """Every action and command, found by typing.
+
+    With `inserted`, the palette offers only commands, to go in before the entry with
+    that number.
+    """
 
     def __init__(self, screen: FightView, inserted: int = 0) -> None:
         self.screen = screen
@@ -144,7 +142,7 @@ class Palette(Picker):
 
     def _open(self, spec: CommandSpec) -> None:
         if spec.params:
-            self.stack.push(form_for(self.screen, spec, self.inserted))
+            self.stack.push(_form_for(self.screen, spec, self.inserted))
         else:
             self._run(spec.verb)
 
