@@ -23,7 +23,7 @@ lint: .venv/dev.stamp
 
 # All parts, or some: make bench PARTS="start keys". See docs/benchmark.md.
 bench: .venv/dev.stamp
-	$(BIN)/python -m tests.bench $(PARTS) $(if $(AGAINST),--against $(AGAINST))
+	$(BIN)/python -m tests.bench $(PARTS)
 
 # Rewrites the generated pages, the README's picture and the example saves.
 docs: .venv/dev.stamp

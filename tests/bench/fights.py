@@ -1,4 +1,4 @@
-"""The fights that are measured."""
+"""The fights that are measured, made through the documented Python API."""
 
 import shutil
 from functools import cached_property
@@ -8,18 +8,9 @@ from random import Random
 from tracker.fight import Fight
 from tracker.fight.saves import Saves
 
-GAMES = {"umerica": "Umerica", "five-by-five": "Five by Five"}
-FIVE_EFFECTS = (
-    "effect all bless attack=+1 saves=+1 rounds=500",
-    "effect all cover",
-    "effect all burning",
-    "effect all regrowth mend=2",
-    "effect all curse ac=-1 damage=-1 hidden",
-)
-
 
 def blows(labels, seed=0):
-    """For ever: an attack, the next turn, and now and then a repair or a condition."""
+    """Yields attacks and turns for ever, with the odd repair or condition."""
     rng = Random(seed)
     party = [label for label in labels if not label.startswith("m")]
     foes = [label for label in labels if label.startswith("m")]
@@ -41,7 +32,7 @@ def labels(combatants):
 
 
 def long_commands(combatants, entries):
-    """Half are armored characters, and the rest come in mobs of five. Nobody dies."""
+    """Yields a fight between armored characters and mobs of five. Nobody dies."""
     hero = "add Hero{} hp=9000 ref=1 luck=10 side=party"
     setup = (
         *map(hero.format, range(combatants // 2)),
@@ -62,7 +53,7 @@ def long_fight(saves, combatants, entries):
 
 
 def five_a_side_commands(system):
-    """Keep them as they are: releases are compared by these fights."""
+    """Yields the simulator's fight. Its targets hold only for these commands."""
     for name, side in (("Hero", "party"), ("Mutant", "foes")):
         if system == "umerica":
             yield f"add {name} count=5 hp=12 ref=1 side={side}"
@@ -82,40 +73,25 @@ def _played(path, commands):
 
 
 class Fights:
-    """Each is made when it is first wanted. Change only a `copy` of one."""
+    """Makes each fight on first use. Parts share them, so play only on a `copy`."""
 
     def __init__(self, folder):
+        self.folder = folder
         self.saves = Saves(folder)
 
     def copy(self, path):
         return shutil.copy(path, self.saves.path(self.saves.unused_name("copy")))
 
     @cached_property
-    def short(self):
-        return long_fight(self.saves, combatants=30, entries=300)
-
-    @cached_property
     def long(self):
         return long_fight(self.saves, combatants=30, entries=10_000)
 
     @cached_property
-    def huge(self):
-        return long_fight(self.saves, combatants=30, entries=100_000)
-
-    @cached_property
     def crowded(self):
-        return long_fight(self.saves, combatants=300, entries=300)
-
-    @cached_property
-    def long_and_crowded(self):
         return long_fight(self.saves, combatants=300, entries=3_000)
 
-    @cached_property
-    def affected(self):
-        return _played(self.copy(self.short), FIVE_EFFECTS)
-
     def five_a_side(self, system):
-        """A new one each time."""
+        """Makes a new fight of five against five."""
         name = self.saves.unused_name(f"five-{system}")
         path, _ = self.saves.create(name, system, seed=1)
         return _played(path, five_a_side_commands(system))

@@ -49,11 +49,11 @@ def assert_moved(home):
     for name, text in OURS.items():
         new = home / name.format("combat-tracker")
         assert new.read_text() == text
-        assert (home / name.format("tracker")).resolve() == new
+        assert not os.path.lexists(home / name.format("tracker"))
     for name, text in THEIRS.items():
         old = home / name.format("tracker")
         assert (old.resolve(), old.read_text()) == (old, text)
-    assert list(home.rglob("*.moving")) == []
+    assert [path for path in home.rglob("*") if path.is_symlink()] == []
 
 
 @pytest.fixture
@@ -71,14 +71,23 @@ def test_our_files_move_and_outlast_the_old_folder(home):
     assert not (home / "data/tracker").exists()
 
 
-def test_a_half_answered_command_moves_with_its_fight(home):
+@pytest.mark.parametrize(
+    ("old", "taken", "new"),
+    [
+        ("raid", "other", "raid"),
+        ("raid", "raid", "raid-old"),
+        ("raid-old", "raid", "raid-old"),
+    ],
+)
+def test_a_half_answered_command_moves_with_its_fight(home, old, taken, new):
+    put(home, "combat-tracker", {f"data/{{}}/saves/{taken}.msgpack": "another"})
     sample = Path(__file__).parent.parent / "formats/1-umerica.msgpack"
-    save = shutil.copyfile(sample, home / "data/tracker/saves/old.msgpack")
+    save = shutil.copyfile(sample, home / f"data/tracker/saves/{old}.msgpack")
     created = Save(save).header.created
     name = sha256(f"{save}{created}".encode()).hexdigest()[:32]
     draft = home / f"state/tracker/drafts/{name}.json"
     draft.write_text('{"request": "attack meg orc hit=19", "seen": 1}')
-    fight = Fight(start() / "old.msgpack")
+    fight = Fight(start() / f"{new}.msgpack")
     assert fight.unfinished()[0].request == "attack meg orc hit=19"
 
 
@@ -104,7 +113,7 @@ def test_a_move_that_is_killed_at_any_step_is_finished_by_the_next_run(
             monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(home / kind))
         steps = count(last_step, -1)
         with monkeypatch.context() as mortal:
-            for name in ("rename", "symlink", "mkdir"):
+            for name in ("rename", "mkdir"):
                 mortal.setattr(os, name, dying_after(steps, getattr(os, name)))
             try:
                 start()
@@ -113,7 +122,7 @@ def test_a_move_that_is_killed_at_any_step_is_finished_by_the_next_run(
                 pass
         start()
         assert_moved(home)
-    assert last_step > 3 * len(OURS)
+    assert last_step > len(OURS)
 
 
 def test_programs_that_start_at_once_move_each_thing_once(home):
@@ -146,8 +155,7 @@ def test_where_both_folders_have_fights_none_is_written_over(home):
     old_saves = home / "data/tracker/saves"
     assert (saves / "ambush.msgpack").read_text() == "another"
     assert (saves / "ambush-old.msgpack").read_text() == "a save"
-    assert (old_saves / "ambush.msgpack").resolve() == saves / "ambush-old.msgpack"
-    assert (old_saves / "raid.msgpack").resolve() == saves / "raid.msgpack"
+    assert list(old_saves.iterdir()) == []
     assert (saves / "raid.msgpack").read_text() == "a raid"
 
 
@@ -163,8 +171,36 @@ def test_a_namesake_moves_once_under_the_first_free_name(home):
         "ambush-old-2.msgpack": "a save",
     }
     assert (places.library_folder() / "umerica/rat-old.toml").read_text() == "a rat"
-    moved = saves / "ambush-old-2.msgpack"
-    assert places.path_in_1_0(moved) == home / "data/tracker/saves/ambush.msgpack"
+
+
+def test_what_release_1_1_moved_opens_by_both_paths(private_home, monkeypatch):
+    """It linked a whole folder, or each file where two folders merged."""
+    home = private_home.resolve()
+    monkeypatch.delenv("TRACKER_SAVES")
+    put(home, "combat-tracker", OURS | {"data/{}/saves/ambush-old.msgpack": "older"})
+    old, new = home / "data/tracker", home / "data/combat-tracker"
+    (old / "saves").mkdir(parents=True)
+    (old / "library").symlink_to("../combat-tracker/library")
+    for name in ("ambush.msgpack", ".ambush.msgpack.moving"):  # or was interrupted
+        (old / "saves" / name).symlink_to(new / "saves/ambush-old.msgpack")
+    before = sorted(home.rglob("*"))
+    assert (start() / "ambush-old.msgpack").read_text() == "older"
+    assert (old / "saves/ambush.msgpack").read_text() == "older"
+    assert (places.library_folder() / "umerica/rat.toml").read_text() == "a rat"
+    assert sorted(home.rglob("*")) == before
+
+
+def test_what_release_1_1_linked_from_the_new_folder_stays(home):
+    old, new = home / "data/tracker/saves", home / "data/combat-tracker/saves"
+    new.parent.mkdir()
+    new.symlink_to("../tracker/saves")
+    assert (start() / "ambush.msgpack").read_text() == "a save"
+    assert not old.is_symlink() and new.is_symlink()
+
+
+def test_naming_the_old_saves_folder_finds_the_fights_that_moved(home, monkeypatch):
+    monkeypatch.setenv("TRACKER_SAVES", str(home / "data/tracker/saves"))
+    assert (start() / "ambush.msgpack").read_text() == "a save"
 
 
 def test_another_programs_files_of_the_same_names_stay(private_home):
@@ -184,13 +220,14 @@ def test_a_folder_that_the_user_linked_elsewhere_stays_there(home, tmp_path):
     assert not synced.is_symlink()
 
 
-@pytest.mark.parametrize("call", ["rename", "symlink"])
+@pytest.mark.parametrize("calls", [["rename"], ["rename", "symlink"]])
 @pytest.mark.parametrize("fault", [errno.EACCES, errno.EXDEV])
-def test_what_cannot_be_moved_is_used_where_it_is(home, monkeypatch, call, fault):
+def test_what_cannot_be_moved_is_used_where_it_is(home, monkeypatch, calls, fault):
     def fail(*arguments, **options):
         raise OSError(fault, os.strerror(fault))
 
-    monkeypatch.setattr(os, call, fail)
+    for call in calls:
+        monkeypatch.setattr(os, call, fail)
     assert start().resolve() == home / "data/tracker/saves"
     assert places.settings_file().read_text() == 'theme = "midnight"'
 

@@ -19,7 +19,7 @@ from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls, never_ask
 from tracker.engine.claims import plays
 from tracker.engine.corrections import OWN
-from tracker.files.places import drafts_folder, path_in_1_0
+from tracker.files.places import drafts_folder, paths_in_1_0
 from tracker.operating_system.files import read_replaceable, remove, replace, sync
 from tracker.store.codec import StoredAnswer
 from tracker.store.disk import replace_file
@@ -136,8 +136,9 @@ class DraftFile:
 
     def __init__(self, save: Path, created: int) -> None:
         self.path = _draft_path(save.resolve(), created)
-        with suppress(OSError):
-            _draft_path(path_in_1_0(save), created).rename(self.path)
+        for old in paths_in_1_0(save):
+            with suppress(OSError):
+                _draft_path(old, created).rename(self.path)
 
     def load(self) -> list[Draft]:
         """The oldest comes first."""

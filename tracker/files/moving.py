@@ -1,7 +1,8 @@
-"""Moves our files out of a folder that others use too, and leaves links behind.
+"""Moves what release 1.0 stored out of a folder that another program uses too.
 
-Each move is one rename, made under a lock. The link that takes the old name is made
-beforehand under another, so the next run can finish a move that was interrupted.
+Each move is one rename under a lock, so an interruption loses nothing and the next run
+moves the rest. Nothing is left at the old path. Links that release 1.1 left there are
+ignored.
 """
 
 import errno
@@ -18,21 +19,16 @@ from tracker.operating_system.files import lock, sync_folder
 from tracker.store.disk import make_folder
 
 _LOCK_PATIENCE = 10.0
-_WAITING_NAME = 50  # characters of a name that its waiting link has
 _RENAMED = re.compile(r"-old(-[0-9]+)?(?=\.[^.]+$)")
 
 
 class Move(NamedTuple):
-    """A file or folder. `is_ours` judges a file; a folder is ours if it holds one."""
+    """A file or folder to move. A folder is moved if `is_ours` accepts a file in it."""
 
     old: Path
     new: Path
     is_ours: Callable[[Path], bool]
     renames: bool = False  # a file whose name is taken moves under a free one
-
-    @property
-    def waiting_link(self) -> Path:
-        return self.old.with_name(f".{self.old.name[:_WAITING_NAME]}.moving")
 
     def holds_ours(self) -> bool:
         if not self.old.is_dir():
@@ -41,7 +37,7 @@ class Move(NamedTuple):
 
     @property
     def place(self) -> Path:
-        """Where it is, which is the old place if it could not be moved."""
+        """The new path, or the old one if the move has failed."""
         with suppress(OSError):
             if not os.path.lexists(self.new) and self.holds_ours():
                 return self.old
@@ -49,7 +45,7 @@ class Move(NamedTuple):
 
 
 def _outstanding(move: Move) -> Iterator[Move]:
-    """What is left to do. Where both places are taken, folders merge."""
+    """Yields the renames still to make. Two folders of one name merge file by file."""
     if os.path.realpath(move.old) == os.path.realpath(move.new):
         return
     if (
@@ -58,16 +54,12 @@ def _outstanding(move: Move) -> Iterator[Move]:
         and _leads_into(move.old, move.new.parent)
     ):
         return
-    if not os.path.lexists(move.old):
-        if move.waiting_link.is_symlink() and os.path.lexists(move.new):
-            yield move
-    elif not os.path.lexists(move.new):
+    if not os.path.lexists(move.new):
         if move.holds_ours():
             yield move
-    elif move.old.is_dir() and move.new.is_dir() and not _is_users_link(move.old):
-        names = {_moving_name(path) for path in move.old.iterdir()}
-        for name in sorted(names):
-            part = move._replace(old=move.old / name, new=move.new / name)
+    elif move.old.is_dir() and move.new.is_dir() and not is_users_link(move.old):
+        for path in sorted(move.old.iterdir()):
+            part = move._replace(old=path, new=move.new / path.name)
             yield from _outstanding(part)
     elif move.renames and _is_a_listed_file(move.old) and move.holds_ours():
         yield from _outstanding(move._replace(new=_free_place(move)))
@@ -78,14 +70,14 @@ def _leads_into(link: Path, folder: Path) -> bool:
 
 
 def _is_a_listed_file(path: Path) -> bool:
-    """A hidden file, such as a lock, means nothing under another name."""
+    """Whether `path` is a visible file. A hidden one is never renamed."""
     return path.is_file() and not path.name.startswith(".")
 
 
 def _free_place(move: Move) -> Path:
-    """`ambush-old.msgpack`, or else `ambush-old-2.msgpack`, and so on.
+    """Returns `ambush-old.msgpack`, or else `ambush-old-2.msgpack`, and so on.
 
-    A name that already links to the old file is its place, from an earlier run.
+    If one of those names already links to the old file, that name is returned.
     """
     endings = ("-old" if number == 1 else f"-old-{number}" for number in count(1))
     places = (move.new.with_stem(move.new.stem + ending) for ending in endings)
@@ -99,20 +91,12 @@ def _free_place(move: Move) -> Path:
 
 
 def name_before_moving(name: str) -> str:
-    """`ambush.msgpack` for `ambush-old.msgpack`."""
+    """Returns `ambush.msgpack` for `ambush-old.msgpack`."""
     return _RENAMED.sub("", name)
 
 
-def _moving_name(path: Path) -> str:
-    """A file's own name or, for a waiting link, the old name of what is being moved."""
-    if not (path.name.endswith(".moving") and path.is_symlink()):
-        return path.name
-    name = path.name.removeprefix(".").removesuffix(".moving")
-    return name if len(name) < _WAITING_NAME else path.readlink().name
-
-
-def _is_users_link(old: Path) -> bool:
-    """Whoever keeps these in a synced folder or a repository wants them left there."""
+def is_users_link(old: Path) -> bool:
+    """Whether the user has linked `old` elsewhere, as to a synced folder."""
     return old.is_symlink() or old.parent.is_symlink()
 
 
@@ -122,35 +106,25 @@ def _link(name: Path, *, to: Path) -> None:
 
 
 def _carry_out(move: Move) -> None:
-    if _is_users_link(move.old):
+    """Renames the file or folder. One that must stay gets a link at the new path."""
+    if is_users_link(move.old):
         _link(move.new, to=move.old.resolve())
         return
-    if os.path.lexists(move.old):
-        move.waiting_link.unlink(missing_ok=True)
-        _link(move.waiting_link, to=move.new)
-        sync_folder(move.old.parent)
-        try:
-            move.old.rename(move.new)
-        except OSError as error:
-            move.waiting_link.unlink()
-            if error.errno == errno.EXDEV:  # another disk: a copy could be cut short
-                _link(move.new, to=move.old)
+    try:
+        move.old.rename(move.new)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
             raise
-        sync_folder(move.new.parent)
-    move.waiting_link.rename(move.old)
+        _link(move.new, to=move.old)  # a copy to another disk could be cut short
+    sync_folder(move.new.parent)
 
 
 def move_all(moves: Sequence[Move]) -> None:
-    """Whatever cannot be moved stays where it is, and is tried again next time."""
+    """Makes every move that it can. One that fails is tried again on the next run."""
     for move in moves:
         with suppress(OSError, Refusal):
-            if _may_need_moving(move):
+            if any(_outstanding(move)):
                 _move_under_lock(move)
-
-
-def _may_need_moving(move: Move) -> bool:
-    """Without the lock, another program's move can hide from `_outstanding`."""
-    return any(_outstanding(move)) or move.waiting_link.is_symlink()
 
 
 def _move_under_lock(move: Move) -> None:

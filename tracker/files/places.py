@@ -1,13 +1,14 @@
-"""Where things are kept."""
+"""Where saves, settings and the library are kept. `tracker paths` prints these."""
 
 import os
+import tomllib
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import platformdirs
 
-from tracker.files.moving import Move, move_all, name_before_moving
+from tracker.files.moving import Move, is_users_link, move_all, name_before_moving
 
 _APP = "combat-tracker"
 # Release 1.0 used this name. So does GNOME's indexer, whose folders people delete.
@@ -30,7 +31,7 @@ def _folders(app: str) -> _Folders:
 
 
 def _is_save(path: Path) -> bool:
-    return ".msgpack" in path.name.lower()  # or what was cut from one
+    return ".msgpack" in path.name.lower()  # or a damaged end that was cut from one
 
 
 def _is_toml(path: Path) -> bool:
@@ -42,9 +43,7 @@ def _is_draft(path: Path) -> bool:
 
 
 def _is_our_settings(path: Path) -> bool:
-    """Unless it plainly belongs to another program called tracker."""
-    import tomllib
-
+    """Whether a settings file is ours, and not another program's called tracker."""
     try:
         keys = set(tomllib.loads(path.read_text("utf-8")))
     except ValueError:
@@ -54,7 +53,7 @@ def _is_our_settings(path: Path) -> bool:
 
 @cache
 def _moved(old: _Folders, new: _Folders) -> dict[str, Path]:
-    """Moves all that 1.0 stored, and gives the place of each thing by its name."""
+    """Moves what release 1.0 stored, and returns the path of each thing by its name."""
     moves = [
         Move(old.data / "saves", new.data / "saves", _is_save, renames=True),
         Move(old.data / "library", new.data / "library", _is_toml, renames=True),
@@ -98,20 +97,30 @@ def themes_folder() -> Path:
 
 
 def saves_folder(chosen: str | None = None) -> Path:
+    """Returns `chosen`, or else `$TRACKER_SAVES`, or else the usual folder."""
     usual = _places()["saves"]
     chosen = chosen or os.environ.get("TRACKER_SAVES")
-    return Path(os.path.expanduser(chosen)) if chosen else usual
+    if not chosen:
+        return usual
+    folder = Path(os.path.expanduser(chosen))
+    # Fights in release 1.0's folder are moved away on every run, so follow them.
+    old = _folders(_APP_IN_1_0).data / "saves"
+    is_emptied = os.path.realpath(folder) == os.path.realpath(
+        old
+    ) and not is_users_link(old)
+    return usual if is_emptied else folder
 
 
-def path_in_1_0(save: Path) -> Path:
-    """What the real path of a save in the usual folder was before the move."""
+def paths_in_1_0(save: Path) -> set[Path]:
+    """Returns the real paths that a save may have had before it was moved.
+
+    A save named `ambush-old` had either that name or `ambush`.
+    """
     folder = _folders(_APP_IN_1_0).data.resolve() / "saves"
-    link = folder / name_before_moving(save.name)
-    is_renamed = os.path.realpath(link) == os.path.realpath(save)
-    return link if is_renamed else folder / save.name
+    return {folder / save.name, folder / name_before_moving(save.name)}
 
 
 def shipped(name: str) -> Path:
-    """`themes` or `saves`: inside the package in a wheel, beside it in a checkout."""
+    """Finds `themes` or `saves`: in the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name
