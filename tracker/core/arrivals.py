@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Newcomers: the rules of `add` and `marker`, and the labels that newcomers get.
+
+A label is a short name that is unique for the whole fight, to match a miniature. Meg
+gets `meg`, and three Orcs get `o1`, `o2` and `o3`.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -6,20 +10,16 @@ from itertools import count, groupby
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
-from tracker.core.decisions import recall, record
+from tracker.core.decisions import recall, remember
 from tracker.core.errors import BadField, Refusal
 from tracker.core.events import Added, Reached
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
-from tracker.core.order import roll_initiative, seat
+from tracker.core.order import place, roll_initiative
 from tracker.core.recruits import Recruit, read_condition, split_recruit
 from tracker.core.scene import Rule, Scene
 from tracker.core.sides import names_several, side_meant
 from tracker.core.state import Combatant, NoSheet, Sheet, State
 from tracker.core.text import say
-
-# JOINED core.labels: Labels: the short names that match miniatures, unique for the
-# whole fight.
-
 
 _LONGEST = 24
 _NUMBERED = re.compile(r"(?P<prefix>.*[^0-9])(?P<number>[0-9]{1,6})")
@@ -35,6 +35,7 @@ def _words(name: str) -> list[str]:
 
 
 def _lengthened(name: str) -> Iterator[str]:
+    """Labels to try for `Cave Rat`: `cave`, `caver`, ... `caverat`, then `cave2`."""
     words = _words(name)
     first = words[0][:_LONGEST]
     whole = "".join(words)[:_LONGEST]
@@ -43,7 +44,7 @@ def _lengthened(name: str) -> Iterator[str]:
 
 
 def is_free(label: str, taken: Collection[str]) -> bool:
-    """Labels are typed in any letter case, in which `straße` is `strasse`."""
+    """Whether `label` is unused in any letter case. `straße` counts as `strasse`."""
     return label not in taken and label.casefold() not in taken
 
 
@@ -52,6 +53,7 @@ def single_label(name: str, taken: Collection[str]) -> str:
 
 
 def copy_number(label: str) -> str:
+    """The digits at the end of a label: `12` for `o12`."""
     return label[len(label.rstrip("0123456789")) :]
 
 
@@ -69,7 +71,7 @@ def series_prefix(name: str, state: State) -> str | None:
 
 
 def _prefixes(name: str) -> Iterator[str]:
-    """The starts of the name, and after those the name with letters added."""
+    """Prefixes to try for Orc: `o`, `or`, `orc`, and then `orca`, `orcb` and so on."""
     letters = re.sub("[0-9]", "", "".join(_words(name)))[:_LONGEST] or "x"
     yield from (letters[:end] for end in range(1, len(letters) + 1))
     as_letters = str.maketrans("0123456789", "abcdefghij")
@@ -79,6 +81,10 @@ def _prefixes(name: str) -> Iterator[str]:
 def copy_labels(
     name: str, copies: int, prefix: str | None, taken: Collection[str]
 ) -> list[str]:
+    """Labels for `copies` more of `name`, numbered on from the highest that is taken.
+
+    Without a `prefix`, they get the shortest one that no other series uses.
+    """
     highest: dict[str, int] = {}
     for label in taken:
         if match := _NUMBERED.fullmatch(label):
@@ -87,9 +93,6 @@ def copy_labels(
     prefix = prefix or next(free for free in _prefixes(name) if is_free(free, highest))
     first = highest.get(prefix, 0) + 1
     return [f"{prefix}{number}" for number in range(first, first + copies)]
-
-
-# JOINED core.arrivals: Combatants and markers entering the fight.
 
 
 LABELS = "labels"
@@ -118,6 +121,7 @@ def _batch(
     in_use: set[str],
     coming: set[str],
 ) -> _Batch:
+    """Chooses a recruit's labels. `earlier` are those it had before a correction."""
     taken = in_use | coming
     wanted = recruit.count or 1
     if earlier and earlier.copies:
@@ -131,7 +135,7 @@ def _batch(
     if wanted > 1 or series:
         labels = copy_labels(recruit.name, wanted, series, taken)
         return _Batch(labels=labels, copies=True)
-    # A label such as `orc` stays, though the group Orc arrives along with it.
+    # A written label such as `orc` is kept, even if a group Orc arrives with it.
     wish = recruit.label.lower()
     if wish and not wish.isdigit() and is_free(wish, in_use):
         return _Batch(labels=[wish], copies=False)
@@ -141,7 +145,7 @@ def _batch(
 def _sheet_fields(
     scene: Scene[Any], recruit: Recruit, fields: Args, copies: int
 ) -> list[Args]:
-    """The fields of each copy: some may be a list, with one value for each."""
+    """The fields of each copy. A `per_copy` field may list one value for each."""
     listed = [key for key in scene.system.per_copy if isinstance(fields.get(key), list)]
     for key in listed:
         if len(fields[key]) != copies:
@@ -170,7 +174,10 @@ def _new_sheet(
 
 
 def _kind_written_alone(recruit: Recruit, label: str) -> str:
-    """A copy in a file stays one if it has kept its label, or at least its number."""
+    """The `copy_of` for one numbered copy that a file lists by itself, or "".
+
+    The recruit is a copy if its name ends in the number of its label: `Orc 2`, `o2`.
+    """
     kind = (recruit.group or "") if recruit.copy_of is None else recruit.copy_of
     number = copy_number(label)
     is_copy = recruit.label and number and recruit.name == f"{kind} {number}"
@@ -178,7 +185,10 @@ def _kind_written_alone(recruit: Recruit, label: str) -> str:
 
 
 def _side(scene: Scene[Any], recruit: Recruit) -> str:
-    """A table with a label is an exact record: its `cult` is not short for cultists."""
+    """The recruit's side. With a written label, `cult` is not short for `cultists`.
+
+    Such a recruit comes from an exported fight, which spells its sides out.
+    """
     known = State() if recruit.label else scene.state
     try:
         return "" if recruit.marker else side_meant(known, recruit.side)
@@ -228,7 +238,7 @@ def _arrive(
 
 
 def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
-    """A sentence for each batch of copies, and for each run of others who are alike."""
+    """Says who joins: one sentence for each batch of copies, or run of one side."""
 
     def likeness(batch: list[str]) -> tuple[str, bool, str]:
         first = scene[batch[0]]
@@ -245,9 +255,9 @@ def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
         )
 
 
-def _take_seats(scene: Scene[Any], labels: list[str]) -> Rule[None]:
-    """Whoever lands above the active combatant waits for the next round."""
-    yield from seat(scene, labels)
+def _place_newcomers(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+    """Places newcomers. Any who land above the active combatant wait a round."""
+    yield from place(scene, labels)
     if active := scene.state.active:
         above = set(scene.state.order[: scene.state.order.index(active)])
         for label in labels:
@@ -260,7 +270,7 @@ def _in_any_case(words: set[str]) -> set[str]:
 
 
 def _names_in_use(scene: Scene[Any]) -> set[str]:
-    """What no new label may be: another's label, or a word that names several."""
+    """The words that no new label may be: labels, sides, groups and `all`."""
     state = scene.state
     return _in_any_case(
         {*state.order, *state.reserved, *scene.taken, *names_several(state)}
@@ -277,7 +287,10 @@ def _names_coming(recruits: Collection[Recruit]) -> set[str]:
 
 
 def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
-    """Brings in each set of fields. Its key is that of the labels that it gets."""
+    """Adds one recruit for each set of fields.
+
+    The labels that each gets are stored under its key in `arrivals`, for corrections.
+    """
     split = {key: split_recruit(given, scene.system) for key, given in arrivals.items()}
     recruits = [recruit for recruit, _ in split.values()]
     in_use = _names_in_use(scene)
@@ -287,7 +300,7 @@ def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
         _check_room(scene.state, recruit.count or 1)
         earlier = yield from recall(key, _Batch)
         batch = _batch(scene.state, recruit, earlier, in_use, coming)
-        yield record(key, batch)
+        yield remember(key, batch)
         yield from _arrive(scene, recruit, fields, batch)
         in_use |= _in_any_case(set(batch.labels))
         batches.append(batch.labels)
@@ -295,7 +308,9 @@ def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
     for recruit, labels in zip(recruits, batches, strict=True):
         if scene.state.round and recruit.init is None:
             yield from roll_initiative(scene, labels, join=bool(recruit.group))
-    yield from _take_seats(scene, [label for labels in batches for label in labels])
+    yield from _place_newcomers(
+        scene, [label for labels in batches for label in labels]
+    )
 
 
 def add(scene: Scene[Any], args: Args) -> Rule[None]:

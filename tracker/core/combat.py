@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tracker.core.amounts import roll_amount
 from tracker.core.asks import Occurrence, Roll
 from tracker.core.commands import Args
-from tracker.core.decisions import given_by_player, recall, record
+from tracker.core.decisions import given_by_player, recall, remember
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
@@ -195,7 +195,7 @@ def _volley(
         made += yield from _deal_blow(scene, volley, blow, received, args)
     if not made:
         raise Refusal("the attackers or their targets are all down")
-    yield record(BLOWS, volley)
+    yield remember(BLOWS, volley)
 
 
 def _deal_blow(

@@ -23,7 +23,7 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
 
 
 def recall(key: str, shape: type[T]) -> Rule[T | None]:
-    """The decision that `record` kept under `key`, or None the first time."""
+    """The decision that `remember` kept under `key`, or None the first time."""
     text = yield Recall(key)
     if not text:
         return None
@@ -31,7 +31,7 @@ def recall(key: str, shape: type[T]) -> Rule[T | None]:
     return decision
 
 
-def record(key: str, decision: object) -> Recall:
+def remember(key: str, decision: object) -> Recall:
     """Yield the result to store `decision`, which is plain data or a `NamedTuple`."""
     return Recall(key, to_json(decision).decode())
 
@@ -39,6 +39,6 @@ def record(key: str, decision: object) -> Recall:
 def given_by_player(scene: Scene[Any]) -> Rule[bool]:
     """Whether a player gave the command. The answer stays the same in a correction."""
     if scene.player or (yield from recall(_BY_PLAYER, bool)):
-        yield record(_BY_PLAYER, True)
+        yield remember(_BY_PLAYER, True)
         return True
     return False

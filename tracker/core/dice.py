@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Dice expressions: reading them, throwing them and counting their totals.
+
+`parse_dice` reads `2d6+d3-1`, `2d20kh1` (keep the highest) and the range `2-8`.
+`die(20)` is one d20.
+"""
 
 import re
 from collections import Counter
@@ -11,11 +15,10 @@ from typing import NamedTuple
 from tracker.core.errors import Refusal, quoted
 from tracker.core.limits import MAX_DICE, MAX_NUMBER, MAX_SIDES
 
-# JOINED core.pools: Dice of one size that are thrown together, and how often they show
-# each total.
-
 
 class Pool(NamedTuple):
+    """Dice of one size that are thrown together: the `4d6kh3` of `4d6kh3+d4`."""
+
     number: int
     size: int  # negative if the pool is subtracted
     keep: int = 0  # how many count, if not all
@@ -42,7 +45,10 @@ class Pool(NamedTuple):
 
 
 def _ways_of_highest(number: int, size: int, keep: int) -> Counter[int]:
-    """Deals out the faces from the top down, until enough dice are placed to keep."""
+    """How many throws give each sum of the `keep` highest dice.
+
+    Faces are dealt out from the top down, until enough dice are placed.
+    """
     ways: Counter[int] = Counter()
     unfinished = Counter({(0, 0): 1})  # by the dice placed so far, and their sum
     for face in range(size, 0, -1):
@@ -61,7 +67,7 @@ def _ways_of_highest(number: int, size: int, keep: int) -> Counter[int]:
 
 
 def _kept_counts(pool: Pool) -> list[int]:
-    """From the pool's lowest total up."""
+    """How many throws of a pool that keeps some dice give each total, lowest first."""
     ways = _ways_of_highest(pool.number, abs(pool.size), pool.keep)
     counts = [ways[shown] for shown in sorted(ways)]
     # Keeping the lowest mirrors the counts, and so does subtracting.
@@ -69,6 +75,7 @@ def _kept_counts(pool: Pool) -> list[int]:
 
 
 def _with_die(counts: list[int], size: int) -> list[int]:
+    """The counts of each total after adding one more die."""
     running = [0, *accumulate(counts)]
     last = len(counts)
     return [
@@ -78,6 +85,7 @@ def _with_die(counts: list[int], size: int) -> list[int]:
 
 
 def _combined(first: list[int], second: list[int]) -> list[int]:
+    """The counts of each total of two independent throws."""
     counts = [0] * (len(first) + len(second) - 1)
     for start, left in enumerate(first):
         for index, right in enumerate(second, start):
@@ -85,7 +93,7 @@ def _combined(first: list[int], second: list[int]) -> list[int]:
     return counts
 
 
-def ways_of_sum(pools: tuple[Pool, ...]) -> dict[int, int]:
+def _ways_of_sum(pools: tuple[Pool, ...]) -> dict[int, int]:
     """How many throws of all the pools show each total."""
     counts = [1]
     for pool in pools:
@@ -95,9 +103,6 @@ def ways_of_sum(pools: tuple[Pool, ...]) -> dict[int, int]:
         for _ in range(pool.number):
             counts = _with_die(counts, abs(pool.size))
     return dict(enumerate(counts, sum(pool.lowest for pool in pools)))
-
-
-# JOINED core.dice: Dice expressions such as `2d6+d3-1`, `2d20kh1` and the range `2-8`.
 
 
 _TERM = re.compile(
@@ -114,7 +119,10 @@ _ODD_SIZES = (2, 3, 100)
 
 
 class Dice(NamedTuple):
-    """One size for each die, negative where it is subtracted, and a flat modifier."""
+    """A dice expression: `2d6-d4+1` is `Dice((6, 6, -4), 1)`.
+
+    `lowest`, `highest`, `total` and `ways` all leave the modifier out.
+    """
 
     sides: tuple[int, ...]
     modifier: int = 0
@@ -141,7 +149,7 @@ class Dice(NamedTuple):
 
     @property
     def name(self) -> str:
-        """What the table picks up: `d6` or `2d6`, without the modifier."""
+        """The dice to pick up, without the modifier: `d6` or `2d6`."""
         if len(self.sides) == 1 and self.sides[0] > 0:
             return f"d{self.sides[0]}"
         return "".join(map(str, self.pools)).removeprefix("+") or "0"
@@ -163,8 +171,7 @@ class Dice(NamedTuple):
         return keeping + (self.highest - self.lowest) * (len(self.sides) + widths)
 
     def throw(self, uniform: Callable[[], float]) -> tuple[int, ...]:
-        if len(self.sides) == 1:  # as nearly all are, and a loop takes twice as long
-            return (int(uniform() * abs(self.sides[0])) + 1,)
+        """One face for each die. `uniform` gives random numbers from 0 up to 1."""
         return tuple([int(uniform() * abs(size)) + 1 for size in self.sides])
 
     def total(self, faces: tuple[int, ...]) -> int:
@@ -176,7 +183,7 @@ class Dice(NamedTuple):
 
     def ways(self) -> dict[int, int]:
         """How many throws show each total."""
-        return ways_of_sum(self.pools)
+        return _ways_of_sum(self.pools)
 
     def twice_over(self) -> "Dice":
         """All of the dice twice and the modifier once, as on a critical hit."""
@@ -206,7 +213,7 @@ def dice_for_range(low: int, high: int) -> Dice:
         if high == low * size and low <= MAX_DICE:
             return Dice((size,) * low)
     if span + 1 not in (*_USUAL_SIZES, *_ODD_SIZES):
-        # The fewest dice that a table owns, and never so many that some are taken off.
+        # Use the fewest common dice that need no negative modifier.
         for number in range(2, min(low, MAX_DICE) + 1):
             steps, left_over = divmod(span, number)
             if not left_over and steps + 1 in (3, *_USUAL_SIZES):
@@ -241,7 +248,7 @@ def _read_pool(term: re.Match[str]) -> Pool:
 
 @lru_cache(maxsize=512)
 def parse_dice(text: str) -> Dice:
-    """A number followed by a higher one, as in `2-8`, is a range and no subtraction."""
+    """Reads dice or a plain number. `2-8` is a range, since the 8 is the higher."""
     source = _tidied(text)
     span = _RANGE.match(source)
     if span and int(span[1]) < int(span[2]):

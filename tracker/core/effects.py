@@ -10,13 +10,13 @@ from typing import Any
 from tracker.core.amounts import read_amount
 from tracker.core.commands import Args, Param, flag
 from tracker.core.conditions import acting_for, new_condition, put_condition
-from tracker.core.decisions import given_by_player, recall, record
+from tracker.core.decisions import given_by_player, recall, remember
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
 from tracker.core.matching import nearest
 from tracker.core.resistance import DAMAGE_TYPE, SCALES, read_types
 from tracker.core.scene import Game, Preset, Rule, Scene
 from tracker.core.state import PARTY, EffectValue
-from tracker.core.text import Span, plural
+from tracker.core.text import Span, in_sentence, plural
 from tracker.core.values import between, or_none, pick, spelled
 
 ROUNDS = Param("rounds", "how long; until cleared if left out", between(1))
@@ -74,9 +74,7 @@ def _key_in_words(key: str, system: Game[Any] | None) -> str:
     """A key's label as it reads inside a sentence: `to be hit`, but `AC`."""
     params = system.effect_keys if system else ()
     label = next((param.label for param in params if param.name == key), "")
-    if not label:
-        return key.replace("_", " ")
-    return label if label[:2].isupper() else label[0].lower() + label[1:]
+    return in_sentence(label) if label else key.replace("_", " ")
 
 
 def _described(key: str, name: str, numbers: Preset) -> str:
@@ -115,7 +113,7 @@ def _preset(scene: Scene[Any], name: str) -> Rule[Preset]:
     preset = yield from recall(key, dict[str, EffectValue])
     if preset is None:
         preset = dict(presets_of(scene).get(name.casefold(), {}))
-    yield record(key, preset)
+    yield remember(key, preset)
     return preset
 
 

@@ -1,4 +1,9 @@
-"""What has happened. State is a fold of these, and their fields are the save format."""
+"""Events: the changes that a rule yields. Each has an `apply` that gives the next
+state.
+
+A game's rules need `Changed` and `Fact`, and the core yields the rest. Events are saved
+as they are, so their tags and fields are part of the save format.
+"""
 
 from typing import Annotated, Any, Literal
 
@@ -54,7 +59,10 @@ class Edited(Frozen):
 
 
 class Changed(Frozen):
-    """New values for a sheet. They are results, so that replaying needs no rule."""
+    """New values for a sheet: `Changed(who="meg", fields={"hp": 5})`.
+
+    The values are results and not differences, so replaying the event needs no rule.
+    """
 
     tag: Literal["changed"] = "changed"
     who: str
@@ -96,7 +104,7 @@ class RoundBegan(Frozen):
 
 
 class Reached(Frozen):
-    """Someone's place has come: their turn begins, or they are passed over."""
+    """The order has come to `who`, who takes the turn if `acts` or is passed over."""
 
     tag: Literal["reached"] = "reached"
     who: str
@@ -112,6 +120,8 @@ class Reached(Frozen):
 
 
 class Delayed(Frozen):
+    """`who` gives the turn up, and will be reached again later this round."""
+
     tag: Literal["delayed"] = "delayed"
     who: str
 
@@ -121,7 +131,7 @@ class Delayed(Frozen):
 
 
 class Tended(Frozen):
-    """Effects do not hurt or mend these again this round, wherever they move."""
+    """Effects have hurt and mended `labels`, and will not again this round."""
 
     tag: Literal["tended"] = "tended"
     labels: tuple[str, ...]
@@ -171,7 +181,7 @@ class RollingSet(Frozen):
 
 
 class Reserved(Frozen):
-    """The labels of a struck arrival, which nobody else may take."""
+    """The labels of a voided `add`, which nobody else may take."""
 
     tag: Literal["reserved"] = "reserved"
     labels: tuple[str, ...]
@@ -200,14 +210,18 @@ FactKind = Literal[
 
 
 class Fact(Frozen):
-    """What befell `who`. It changes nothing: the recap and the odds count it."""
+    """Something that happened to `who`, for the recap and the odds to count.
+
+    `Fact(kind="damage", who="orc", by="meg", amount=4)` changes no state. The hit
+    points go in a `Changed`.
+    """
 
     tag: Literal["fact"] = "fact"
     kind: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
     who: str
     by: str = ""
     amount: Annotated[int, Field(ge=0, lt=2**40)] = 1
-    what: Prose = ""  # the thing's name, as of the piece that broke or the points spent
+    what: Prose = ""  # a name, such as that of the armor that broke
 
     def apply(self, state: State) -> State:
         return state

@@ -39,7 +39,7 @@ def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
     return list(gathered.values())
 
 
-def _seated(state: State, labels: list[str]) -> tuple[str, ...]:
+def _placed(state: State, labels: list[str]) -> tuple[str, ...]:
     """The order after moving `labels`.
 
     Each goes after the last member of their block, or else before the first who ranks
@@ -68,12 +68,12 @@ def _seated(state: State, labels: list[str]) -> tuple[str, ...]:
     return (*order, *waiting)
 
 
-def seat(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+def place(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     """Moves `labels` to where their initiative puts them.
 
     Everyone else stays in place, so that the GM's own moves last.
     """
-    order = _seated(scene.state, labels)
+    order = _placed(scene.state, labels)
     if order != scene.state.order:
         yield Ordered(order=order)
 
@@ -86,15 +86,15 @@ def _set_initiative(
         yield Edited(who=label, fields=fields)
 
 
-def seat_beside(
+def place_beside(
     scene: Scene[Any], labels: list[str], neighbour: str, *, after: bool
 ) -> Rule[None]:
     """Moves `labels` next to `neighbour`, whose initiative they take."""
     yield from _set_initiative(labels, scene[neighbour].initiative, borrowed=True)
     moving = set(labels)
     order = [label for label in scene.state.order if label not in moving]
-    place = order.index(neighbour) + after
-    yield Ordered(order=(*order[:place], *labels, *order[place:]))
+    at = order.index(neighbour) + after
+    yield Ordered(order=(*order[:at], *labels, *order[at:]))
 
 
 def _band(who: Combatant) -> tuple[str, str]:
@@ -129,4 +129,4 @@ def roll_initiative_again(scene: Scene[Any]) -> Rule[None]:
         if standing := [label for label in members if scene[label].status == "ok"]:
             initiative = yield from scene.system.initiative(scene, standing)
             yield from _set_initiative(members, initiative)
-    yield from seat(scene, list(scene.state.combatants))
+    yield from place(scene, list(scene.state.combatants))

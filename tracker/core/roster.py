@@ -13,12 +13,12 @@ from tracker.core.conditions import expire
 from tracker.core.errors import Refusal
 from tracker.core.events import Edited, Removed, RollingSet, RuleSet
 from tracker.core.limits import MAX_ITEMS
-from tracker.core.order import seat
+from tracker.core.order import place
 from tracker.core.recruits import recruit_keys
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import side_meant
 from tracker.core.state import Combatant, State
-from tracker.core.text import Sentence, Span, say
+from tracker.core.text import Sentence, Span, in_sentence, say
 from tracker.core.turns import TURN, anyone_can_act, pass_turn
 from tracker.core.values import spelled
 
@@ -70,8 +70,7 @@ def _spoken_key(system: Game[Any], key: str) -> str:
     if key == "init":
         return "initiative"
     labels = {param.name: param.label for param in system.fields}
-    label = labels.get(key) or key.replace("_", " ")
-    return label if label[:2].isupper() else label[0].lower() + label[1:]
+    return in_sentence(labels.get(key) or key.replace("_", " "))
 
 
 def _change(system: Game[Any], key: str, old: object, new: object) -> str:
@@ -142,7 +141,7 @@ def edit(scene: Scene[Any], args: Args) -> Rule[None]:
         yield from _edit_one(scene, label, given, own, of_sheet)
     ties_changed = ties != [scene[label].sheet.tie_break for label in labels]
     if ties_changed or "initiative" in own or "group" in own:
-        yield from seat(scene, labels)
+        yield from place(scene, labels)
 
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -1,4 +1,8 @@
-"""The state of a fight: immutable, and changed only by events."""
+"""The state of a fight, which is immutable and is changed only by events.
+
+`State` holds every `Combatant` by label. A combatant has what all games share, such as
+a side and conditions, and a `Sheet` with the game's own numbers.
+"""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
@@ -22,15 +26,21 @@ SIDES: tuple[Side, ...] = (PARTY, FOES)  # those that every fight has
 
 
 class Sheet(Frozen):
-    """A combatant's numbers. Each rule system has its own subclass."""
+    """A game's numbers for one combatant.
+
+    Each game subclasses this with its fields, and defines `status` and `health`.
+    """
 
     @property
     def status(self) -> Status:
+        """Only "ok" takes turns. A "dying" combatant can still be hurt, and "out"
+        healed.
+        """
         raise NotImplementedError
 
     @property
     def health(self) -> tuple[int, int]:
-        """How much punishment is left to take, and how much when unhurt."""
+        """The health that is left, and the health when unhurt: `(5, 9)`."""
         raise NotImplementedError
 
     @property
@@ -40,25 +50,26 @@ class Sheet(Frozen):
 
     @property
     def weapon_names(self) -> list[str]:
+        """The values that an attack's `with=` accepts."""
         return []
 
     def weapon_for_action(self, taken: int) -> str:
-        """The name of the one that is used unless told, after so many actions."""
+        """The default weapon of an attack, after `taken` actions this turn."""
         return next(iter(self.weapon_names), "")
 
     @property
     def actions(self) -> int:
-        """Attacks in one turn."""
+        """The number of attacks in one turn."""
         return 1
 
     @property
     def tie_break(self) -> tuple[int, ...]:
-        """Among equal initiatives the higher goes first."""
+        """Decides between equal initiatives. The higher goes first."""
         return ()
 
 
 class NoSheet(Sheet):
-    """What a marker has instead of a sheet. It is never handed to a game."""
+    """What a marker has in place of a sheet. A game never sees one."""
 
     @property
     def status(self) -> Status:
@@ -70,9 +81,11 @@ class NoSheet(Sheet):
 
 
 class Condition(Frozen):
-    """Lasts until cleared, or until the anchor's place comes in round `ends`.
+    """A label on a combatant, such as `prone`. One with `numbers` is an effect.
 
-    One with `numbers` is an effect.
+    Without an `anchor` it lasts until it is cleared. With one, it ends on that
+    combatant's turn in round `ends`: at the start of the turn, or with `at_end` at its
+    end.
     """
 
     name: Name
@@ -83,11 +96,12 @@ class Condition(Frozen):
         tuple[tuple[Name, EffectValue], ...], Field(max_length=MAX_ITEMS)
     ] = ()
     hidden: bool = False
-    by_player: bool = False  # so that player may replace it
+    by_player: bool = False  # a player gave it, and so may replace it
     # The last round in which it hurts or mends, however the order changes, or 0.
     acts_until: Annotated[int, Field(ge=0)] = 0
 
     def get(self, key: str) -> EffectValue | None:
+        """The effect's value for `key`, such as "ac" or "hurt", or None."""
         for name, value in self.numbers:
             if name == key:
                 return value
@@ -95,6 +109,8 @@ class Condition(Frozen):
 
 
 class Counter(Frozen):
+    """A named number on a combatant, such as `fuel 3/4`."""
+
     name: Name
     value: Count = 0
     max: Count | None = None
@@ -105,17 +121,19 @@ class Counter(Frozen):
 
 
 class Combatant(Frozen):
+    """One row of the order. `label` identifies it for the whole fight: `meg`, `o2`."""
+
     label: Name
     name: Name
     sheet: SerializeAsAny[Sheet]
     side: Side = FOES
     group: ShortText = ""
-    arrival: Count = 0
+    arrival: Count = 0  # how many were added before; the last tie-break
     initiative: Number | None = None
     # The number was taken from someone else, as by `delay`, so it may be a secret.
     initiative_borrowed: bool = False
     hidden: bool = False
-    rolls: Rolling | None = None
+    rolls: Rolling | None = None  # None follows the setting of the side
     conditions: Annotated[tuple[Condition, ...], Field(max_length=MAX_ITEMS)] = ()
     notes: Annotated[tuple[Prose, ...], Field(max_length=MAX_ITEMS)] = ()
     counters: Annotated[tuple[Counter, ...], Field(max_length=MAX_ITEMS)] = ()
@@ -123,12 +141,12 @@ class Combatant(Frozen):
     # It has no default, so that it is always saved: only format 1 leaves it out.
     copy_of: ShortText
     marker: bool = False  # a lair or a countdown: no side and no sheet
-    player: ShortText = ""
+    player: ShortText = ""  # whose seat acts for this combatant
 
     @model_validator(mode="before")
     @classmethod
     def _read_stored(cls, given: Any, info: ValidationInfo) -> Any:
-        """The function in the context knows the game, and reads a stored sheet."""
+        """Builds a stored sheet with the validation context, which knows the game."""
         if not isinstance(given, dict):
             return given
         fields = dict(given)
@@ -144,11 +162,12 @@ class Combatant(Frozen):
 
     @property
     def beyond_reach(self) -> bool:
+        """Whether the combatant can no longer be a target."""
         return self.sheet.status in ("dead", "out")
 
     @property
     def short_name(self) -> str:
-        """What the table calls them: a numbered copy goes by its label."""
+        """The name in the log. A numbered copy goes by its label, such as `o2`."""
         return self.label if self.copy_of else self.name
 
     @property
@@ -158,21 +177,21 @@ class Combatant(Frozen):
 
     @property
     def ink(self) -> str:
-        """The theme's role for their name."""
+        """The theme's role for the combatant's name."""
         if self.marker:
             return "accent"
         return PARTY if self.side == PARTY else FOES
 
     @property
     def skipped(self) -> bool:
-        """Whether an effect, or the sheet's `inability`, takes their actions away."""
+        """Whether an effect, or the sheet's `inability`, allows no actions."""
         if self.sheet.inability:
             return True
         return any(condition.get("skip") for condition in self.conditions)
 
     @property
     def has_fled(self) -> bool:
-        """Whether they are on their feet and `fleeing`, with no round set for its end.
+        """Whether the combatant stands, and has an untimed condition `fleeing`.
 
         The name alone decides, since players do not see the numbers of a foe's effect.
         """
@@ -183,13 +202,13 @@ class Combatant(Frozen):
 
     @property
     def block(self) -> tuple[str, str, int | None]:
-        """Equal for those who sit together in the order."""
+        """A key that is equal for combatants who stay together in the order."""
         if self.group:
             return self.group.casefold(), self.side, self.initiative
         return self.label, "", None
 
     def as_players_see(self) -> Self:
-        """Without hidden conditions, and without any counters but the party's."""
+        """A copy without hidden conditions, and without a foe's counters."""
         return self.but(
             conditions=tuple(held for held in self.conditions if not held.hidden),
             counters=self.counters if self.side == PARTY else (),
@@ -197,27 +216,30 @@ class Combatant(Frozen):
 
 
 class State(Frozen):
+    """A fight at one moment. `round` is 0 until it starts."""
+
     combatants: Annotated[dict[str, Combatant], Field(max_length=MAX_COMBATANTS)] = {}
     # The removed keep their place in `order`, because conditions may still end there.
     removed: Annotated[dict[str, Combatant], Field(max_length=MAX_EVER_ADDED)] = {}
     order: tuple[str, ...] = ()
-    reserved: frozenset[str] = frozenset()
+    reserved: frozenset[str] = frozenset()  # labels whose `add` was voided
     round: Annotated[int, Field(ge=0)] = 0
-    active: str | None = None
+    active: str | None = None  # whose turn it is
     reached: tuple[str, ...] = ()  # whose place has come this round, in that order
     early: frozenset[str] = frozenset()  # who acted ahead of their place this round
-    attacks: dict[str, Count] = {}  # made this round
-    last_target: dict[str, str] = {}
-    rules: dict[str, str] = {}
-    rolls: dict[Side, Rolling] = {}
+    attacks: dict[str, Count] = {}  # the actions that each has spent this round
+    last_target: dict[str, str] = {}  # by attacker
+    rules: dict[str, str] = {}  # the house rules that were set
+    rolls: dict[Side, Rolling] = {}  # whether each side is asked for its rolls
     tended: frozenset[str] = frozenset()  # who is past this round's hurt and mend
 
     def in_order(self) -> Iterator[Combatant]:
+        """Everyone who is in the fight, in turn order, markers included."""
         present = self.combatants
         return (present[label] for label in self.order if label in present)
 
     def fighters(self) -> Iterator[Combatant]:
-        """Everyone in order, less the markers."""
+        """Everyone in turn order, without the markers."""
         return (who for who in self.in_order() if not who.marker)
 
     def sides(self) -> list[Side]:
@@ -228,13 +250,14 @@ class State(Frozen):
         return list(dict.fromkeys([*SIDES, *others]))
 
     def anyone(self, label: str) -> Combatant:
+        """A combatant by label, whether present or removed."""
         return self.combatants.get(label) or self.removed[label]
 
     def actions_left(self, label: str) -> int:
         return max(0, self.combatants[label].sheet.actions - self.attacks.get(label, 0))
 
     def check(self) -> None:
-        """Raises ValueError if the parts disagree, as in a stranger's save they may."""
+        """Raises ValueError if the parts disagree, as they may in a damaged save."""
         everyone = self.combatants | self.removed
         if (
             len(everyone) != len(self.combatants) + len(self.removed)

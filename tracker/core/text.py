@@ -84,6 +84,11 @@ def paragraphs(sentences: Iterable[Sentence]) -> list[Line]:
     return rows
 
 
+def in_sentence(label: str) -> str:
+    """A form's label as it reads inside a sentence: `full HP`, but `AC`."""
+    return label if label[:2].isupper() else label[0].lower() + label[1:]
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 

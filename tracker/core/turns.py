@@ -10,15 +10,15 @@ from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
-from tracker.core.decisions import given_by_player, recall, record
+from tracker.core.decisions import given_by_player, recall, remember
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
 from tracker.core.house_rules import rolls_each_round
 from tracker.core.order import (
+    place,
+    place_beside,
     roll_initiative,
     roll_initiative_again,
-    seat,
-    seat_beside,
 )
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
@@ -227,7 +227,7 @@ def pass_turn(
         yield from expire(scene, scene.state.active, turn_ended=True)
     route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
-    yield record(TURN, route)
+    yield remember(TURN, route)
     yield Reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
@@ -246,7 +246,7 @@ def start(scene: Scene[Any], args: Args) -> Rule[None]:
         raise Refusal("nobody is in the fight yet: add someone first")
     unranked = [who.label for who in scene.state.fighters() if who.initiative is None]
     yield from roll_initiative(scene, unranked, join=True)
-    yield from seat(scene, unranked)
+    yield from place(scene, unranked)
     yield from new_round(scene)
     yield from pass_turn(scene)
 
@@ -288,7 +288,7 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
         )
     yield Tended(labels=tuple(_block_of(state, state.active)))
     yield Delayed(who=state.active)
-    yield from seat_beside(scene, [state.active], after, after=True)
+    yield from place_beside(scene, [state.active], after, after=True)
     yield say(scene.name(state.active), " delays until after ", scene.name(after), ".")
     yield from pass_turn(scene)
 
@@ -303,6 +303,6 @@ def move(scene: Scene[Any], args: Args) -> Rule[None]:
             f"{scene[other].short_name} has no initiative yet: "
             "start the fight, or set init="
         )
-    yield from seat_beside(scene, labels, other, after=args["where"] == "after")
+    yield from place_beside(scene, labels, other, after=args["where"] == "after")
     verb = "moves" if len(labels) == 1 else "move"
     yield say(*scene.names(labels), f" {verb} {args['where']} ", scene.name(other), ".")

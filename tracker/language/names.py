@@ -1,4 +1,8 @@
-"""From what is typed to labels."""
+"""Finds the combatants that a word names.
+
+One combatant is named by a label, a name or the start of either. Several are named by a
+group, a side, `all`, a range such as `m1-4`, or a list between commas.
+"""
 
 import re
 from collections import defaultdict
@@ -6,12 +10,12 @@ from string import digits
 
 from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
 from tracker.core.matching import best_fits
+from tracker.core.sides import EVERYONE
 from tracker.core.state import SIDES, Combatant, State
 
-# Before a label it means that one combatant, though a group or side has the same name.
+# `=orc` means the one combatant, even if a group or a side is also called orc.
 ONLY = "="
-_EVERYONE = "all"
-_SHORTEST_GROUP = 3  # letters of its name; fewer may be a slip
+_SHORTEST_GROUP = 3  # the fewest letters that name a group; fewer may be a typo
 _RANGE = re.compile(r"(.*[^0-9]|)([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
 _NUMBERED = re.compile(r"(.*[^0-9])([0-9]{1,6})")
 # Whom a group leaves out, by the `names` of the argument that it is given for.
@@ -34,7 +38,7 @@ def _exact(state: State, wanted: str) -> list[Combatant]:
 
 
 def _has_left(state: State, wanted: str) -> bool:
-    """Such a label must not pass for the start of someone else's."""
+    """Whether `wanted` names someone who has left. It must then match nobody else."""
     return (
         wanted in state.removed
         or wanted in state.reserved
@@ -52,6 +56,7 @@ def matches(state: State, word: str) -> list[Combatant]:
 
 
 def find_one(state: State, word: str) -> str:
+    """The label of the one combatant that `word` means. Refuses none or several."""
     found = matches(state, word)
     if len(found) == 1:
         return found[0].label
@@ -66,26 +71,22 @@ def find_one(state: State, word: str) -> str:
 
 
 def collectives(state: State) -> dict[str, list[Combatant]]:
-    """Who is meant by each word that names several: `all`, a side or a group."""
-    sides: dict[str, list[Combatant]] = {name: [] for name in (_EVERYONE, *SIDES)}
+    """The members of `all`, and of each side and group, by that word."""
+    sides: dict[str, list[Combatant]] = {name: [] for name in (EVERYONE, *SIDES)}
     groups = defaultdict(list)
     for who in state.fighters():
-        sides[_EVERYONE].append(who)
+        sides[EVERYONE].append(who)
         sides.setdefault(who.side.casefold(), []).append(who)
         if who.group:
             groups[who.group.casefold()].append(who)
     return sides | groups
 
 
-def _may_name_several(state: State, wanted: str) -> bool:
-    """Quicker than listing the `collectives`, for the usual word that is none."""
-    everyone = state.combatants.values()
-    words = {who.side for who in everyone} | {who.group for who in everyone}
-    return wanted in (_EVERYONE, *SIDES, *map(str.casefold, words))
-
-
 def _in_range(state: State, wanted: str) -> list[Combatant] | None:
-    """`m1-m4` or `m1-4`; or `1-4`, if only one series of copies has such numbers."""
+    """The combatants in `m1-m4` or `m1-4`, or None if `wanted` is no such range.
+
+    `1-4` will do if only one series of copies has such numbers.
+    """
     span = _RANGE.fullmatch(wanted)
     if not span or _exact(state, wanted):
         return None
@@ -104,7 +105,7 @@ def _in_range(state: State, wanted: str) -> list[Combatant] | None:
 
 
 def _whole_sides(state: State, wanted: str) -> list[str]:
-    return [f"@{side}" for side in state.sides() if wanted in (side, _EVERYONE)]
+    return [f"@{side}" for side in state.sides() if wanted in (side, EVERYONE)]
 
 
 def _group_begun(state: State, wanted: str) -> list[Combatant] | None:
@@ -128,17 +129,18 @@ def _group_begun(state: State, wanted: str) -> list[Combatant] | None:
 def _members(
     state: State, wanted: str, several: dict[str, list[Combatant]]
 ) -> list[Combatant] | None:
-    """None if the word is for one combatant."""
+    """The combatants that a word for several means, or None if it is for one."""
     if wanted not in several:
         return _in_range(state, wanted) or _group_begun(state, wanted)
     return several[wanted]
 
 
 def find_many(state: State, word: str, kind: str = "many") -> list[str]:
-    """A group or side comes before one combatant of its name."""
+    """The labels that `word` means. A group or side beats one combatant of its name.
+
+    `kind` is the argument's `Param.names`, which says whom a group leaves out.
+    """
     whole = word.casefold()
-    if whole in state.combatants and not _may_name_several(state, whole):
-        return [whole]
     several = collectives(state)
     parts = [word] if whole in several or _exact(state, whole) else word.split(",")
     labels: list[str] = []
