@@ -11,6 +11,7 @@ from tracker.hosting.admission import Limits
 from tracker.hosting.host_control import running_host
 from tracker.hosting.invitations import invite_by_code
 from tracker.hosting.ssh_host import Host
+from tracker.hosting.table import bring_table_to
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
 
@@ -18,7 +19,8 @@ async def test_line_mode_is_served(ambush):
     _, code = invite_by_code("ann")
     stop = Event()
     announced = asyncio.Queue()
-    host = Host(ambush.path, Limits(look_every=0.05))
+    bring_table_to(ambush.path)
+    host = Host(Limits(look_every=0.05))
     serving = asyncio.create_task(
         host.serve(Address(port=0), stop, announced.put_nowait)
     )

@@ -18,7 +18,7 @@ def test_two_screens_show_each_others_entries(fight, start):
     two.wait_for(lambda text: "· Meg is up" in text and "Orc is up" not in text)
 
 
-def test_an_attack_whose_target_changed_is_checked_again(fight, start):
+def test_a_rolled_hit_lands_though_its_target_has_changed(fight, start):
     terminal = start("play", "ambush")
     begin_attack(terminal)
     fight.do("remove orc")
@@ -28,12 +28,12 @@ def test_an_attack_whose_target_changed_is_checked_again(fight, start):
     fight.do("set orc ac_bonus=15")
     terminal.wait_for("0→15")
     terminal.send(f"4{ENTER}")
-    terminal.wait_for("Meg misses Orc: 17+2 = 19 vs AC 25")
+    terminal.wait_for("Meg hits Orc: 17+2 = 19 vs AC 10, 4 damage")
     fight.refresh()
-    assert fight.state.combatants["orc"].sheet.hp == 37
+    assert fight.state.combatants["orc"].sheet.hp == 33
 
 
-def test_a_hit_that_has_become_a_miss_says_so(fight, start):
+def test_a_change_under_an_open_attack_is_announced(fight, start):
     terminal = start("play", "ambush")
     begin_attack(terminal)
     fight.do("set orc ac_bonus=15")
