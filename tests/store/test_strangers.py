@@ -16,6 +16,7 @@ from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.hosting.feed import follow_fight
 from tracker.rules.umerica.system import Umerica
+from tracker.store.header import FORMAT
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.watch import WatchScreen
@@ -311,7 +312,7 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
         path, [header, *(["E", parent, parent + 1, swollen] for parent in range(100))]
     )
     # A lower limit, so that the test does not need a gigabyte.
-    program = "from tracker.store import memory; memory.MAX_GROWTH = 2**24"
+    program = "from tracker.store import tree; tree.MAX_GROWTH = 2**24"
     program += "; from tracker.cli.main import main; raise SystemExit(main())"
     done = subprocess.run(
         [sys.executable, "-c", program, "show", path],
@@ -328,7 +329,7 @@ def test_a_save_that_swells_in_memory_is_refused(new_fight):
 @pytest.mark.parametrize(
     ("index", "change", "words"),
     [
-        (0, {"format": 3, "more": 1}, "newer version of tracker"),
+        (0, {"format": FORMAT + 1, "more": 1}, "newer version of tracker"),
         (0, {"system_version": 99}, "newer version of Umerica"),
         (1, {"v": 99}, "newer version of Umerica"),
         (

@@ -1,21 +1,30 @@
-"""JOINED: say what this module is."""
+"""Naming, syncing, replacing and locking files, on every system.
+
+Every atomic replacement in the program goes through `replacing`. Every lock between
+processes is `flock` on Unix, and a lock on one byte on Windows.
+
+On a Linux SMB mount `flock` is mandatory. While one descriptor has an exclusive lock,
+any other gets PermissionError from a read or a write, even in the same process. So read
+and write a locked file only through the descriptor that has the lock.
+"""
 
 import errno
 import os
 import re
+import secrets
+import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 from tracker.operating_system import WINDOWS
 
-# JOINED operating_system.files: Naming, opening, syncing and replacing files.
-
-
 if sys.platform == "win32":
+    import msvcrt
+
     # Without O_BINARY, Windows rewrites line ends and stops reading at Ctrl+Z.
     RAW_BYTES = os.O_BINARY
     NO_LINKS = 0
@@ -27,8 +36,11 @@ else:
     NO_LINKS = os.O_NOFOLLOW
 
 _RETRY_SECONDS = 0.001
-_READER_PATIENCE = 2.0
-_REPLACER_PATIENCE = 0.1
+# A patience is the longest wait, in seconds.
+_READER_PATIENCE = 2.0  # for a reader to close a file, on Windows
+_REPLACER_PATIENCE = 0.1  # for a replacement to finish, on Windows
+_PROBE_PATIENCE = 1.0  # for `is_held`, which takes a lock for a moment
+_BYTE_NOBODY_READS = 2**30
 _NOT_IN_WINDOWS_NAMES = re.compile(r'[<>:"/\\|?*]')
 _WINDOWS_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?")
 
@@ -36,7 +48,7 @@ _Result = TypeVar("_Result")
 
 
 def file_name_fault(name: str) -> str:
-    """Why this system cannot give a file that name, if it cannot."""
+    """The reason why this system forbids a file name, or "" if it is allowed."""
     if not WINDOWS:
         return ""
     forbidden = _NOT_IN_WINDOWS_NAMES.search(name)
@@ -48,13 +60,19 @@ def file_name_fault(name: str) -> str:
 
 
 def sync(descriptor: int) -> None:
-    """Returns once what was written is on the disk."""
+    """Waits until everything written to the file is on the disk."""
     if sys.platform == "darwin":
-        # There fsync stops at the drive's cache. Not every file system can do better.
+        # On macOS, fsync stops at the drive's cache. F_FULLFSYNC may be unsupported.
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
     os.fsync(descriptor)
+
+
+def write_and_sync(descriptor: int, chunks: Iterable[bytes]) -> None:
+    with open(descriptor, "wb", closefd=False) as file:
+        file.writelines(chunks)
+    sync(descriptor)
 
 
 def sync_folder(folder: Path) -> None:
@@ -67,8 +85,11 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
+# Replacing
+
+
 def _once_free(use: Callable[[], _Result], patience: float) -> _Result:
-    """On Windows, reading a file and replacing or removing it shut each other out."""
+    """Retries `use` on Windows, where an open file cannot be replaced or removed."""
     deadline = time.monotonic() + patience
     while True:
         try:
@@ -77,6 +98,46 @@ def _once_free(use: Callable[[], _Result], patience: float) -> _Result:
             if not WINDOWS or time.monotonic() > deadline:
                 raise
             time.sleep(_RETRY_SECONDS)
+
+
+@contextmanager
+def replacing(path: Path, folder: int | None = None) -> Iterator[tuple[int, Path]]:
+    """Gives the descriptor and path of a new private file, which then replaces `path`.
+
+    A reader sees all of the old contents or all of the new. If the block raises, the
+    old file stays. With `folder`, both paths are relative to that descriptor.
+    """
+    new = path.with_name(f".new-{secrets.token_hex(8)}")
+    # A shared lock, which an SMB mount may need, takes a descriptor that can read.
+    flags = os.O_RDWR | os.O_CREAT | os.O_EXCL | RAW_BYTES
+    descriptor = os.open(new, flags, 0o600, dir_fd=folder)
+    try:
+        try:
+            yield descriptor, new
+        finally:
+            os.close(descriptor)  # Windows cannot rename an open file
+        _once_free(
+            lambda: os.replace(new, path, src_dir_fd=folder, dst_dir_fd=folder),
+            _READER_PATIENCE,
+        )
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(new, dir_fd=folder)
+        raise
+
+
+def replace_bytes(path: Path, data: bytes, *, access_of: Path | None = None) -> None:
+    """Replaces a file so that a crash leaves either the old contents or the new.
+
+    The file is private, unless it takes the group and permissions of `access_of`.
+    """
+    with replacing(path) as (descriptor, new):
+        write_and_sync(descriptor, [data])
+        if access_of:
+            group = access_of.stat().st_gid
+            if new.stat().st_gid != group:
+                shutil.chown(new, group=group)
+            shutil.copymode(access_of, new)
 
 
 def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
@@ -102,15 +163,16 @@ def read_replaceable(path: Path, limit: int = -1) -> bytes:
 
 
 def let_all_read(descriptor: int) -> None:
-    """On Windows a file has its folder's permissions already."""
+    """Makes a file public. On Windows it already has its folder's permissions."""
     if sys.platform != "win32":
         os.fchmod(descriptor, 0o644)
 
 
 class HeldFolder:
-    """A folder reached through no symbolic link, which on Unix none can later replace.
+    """An open folder, reached through no symbolic link.
 
-    Reach a file in it as `os.open(folder.entry(name), dir_fd=folder.descriptor)`.
+    On Unix, nobody can redirect it by putting a link in its place later. Open a file in
+    it with `os.open(folder.entry(name), dir_fd=folder.descriptor)`.
     """
 
     def __init__(self, path: Path) -> None:
@@ -140,26 +202,11 @@ class HeldFolder:
             self.descriptor = None
 
 
-# JOINED operating_system.locks: Locks on files, between processes: `flock` on Unix, and
-# one byte on Windows.
-#
-# On a Linux SMB mount `flock` is mandatory. While one descriptor has an exclusive lock,
-# any other gets PermissionError from a read or a write, even in the same process. So a
-# locked file is read and written only through the descriptor that has the lock.
-
-
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
-_POLL_SECONDS = 0.001
-_PROBE_PATIENCE = 1.0  # `is_held` has a lock for a moment only
-_BYTE_NOBODY_READS = 2**30
+# Locking
 
 
 def _try_lock(descriptor: int, *, shared: bool, byte: int = 0) -> bool:
-    """False if another descriptor has the lock. Windows has no shared locks."""
+    """Takes the lock, or returns False if it is taken. Windows has no shared locks."""
     try:
         if sys.platform == "win32":
             os.lseek(descriptor, byte, os.SEEK_SET)
@@ -188,12 +235,15 @@ def _await_lock(descriptor: int, patience: float, *, shared: bool) -> None:
     while not _try_lock(descriptor, shared=shared):
         if time.monotonic() > deadline:
             raise TimeoutError
-        time.sleep(_POLL_SECONDS)
+        time.sleep(_RETRY_SECONDS)
 
 
 @contextmanager
 def _lock_target(descriptor: int, path: Path) -> Iterator[int]:
-    """On Windows a lock would stop the file's readers, so it is on a file beside it."""
+    """Gives the descriptor to lock, which on Unix is the file's own.
+
+    On Windows a lock would keep readers out, so a file beside it is locked instead.
+    """
     if WINDOWS:
         with path.with_name(f".{path.name}.lock").open("ab") as beside:
             yield beside.fileno()
@@ -205,9 +255,9 @@ def _lock_target(descriptor: int, path: Path) -> Iterator[int]:
 def lock_open(
     descriptor: int, path: Path, *, patience: float, shared: bool = False
 ) -> Iterator[None]:
-    """Locks the file at `path`, which is open as `descriptor`.
+    """Locks the file at `path`, which is already open as `descriptor`.
 
-    Raises TimeoutError if another has the lock for more than `patience` seconds.
+    Raises TimeoutError if the lock stays taken for more than `patience` seconds.
     """
     with _lock_target(descriptor, path) as target:
         _await_lock(target, patience, shared=shared)
@@ -219,9 +269,10 @@ def lock_open(
 
 @contextmanager
 def lock(path: Path, *, patience: float) -> Iterator[BinaryIO]:
-    """Opens and locks an existing file, and gives it to read and write."""
+    """Opens a private file, creating it if need be, and locks it with `lock_open`."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | RAW_BYTES, 0o600)
     with (
-        path.open("r+b", buffering=0) as file,
+        open(descriptor, "r+b", buffering=0) as file,
         lock_open(file.fileno(), path, patience=patience),
     ):
         yield file
@@ -239,13 +290,16 @@ def write_and_hold(descriptor: int, data: bytes, reopen: Callable[[], int]) -> N
     with open(reopen(), "rb", buffering=0) as as_others:
         try:
             as_others.read(1)
-        except PermissionError:  # an SMB mount, where only a shared lock lets them
+        except PermissionError:  # on an SMB mount, only a shared lock lets others read
             _unlock(descriptor)
             _await_lock(descriptor, _PROBE_PATIENCE, shared=True)
 
 
 def is_held(descriptor: int) -> bool:
-    """Whether a living process holds the file. Close the descriptor straight after."""
+    """Whether the process that called `write_and_hold` on a file still has it open.
+
+    The check may leave a lock on `descriptor`, so close it straight afterwards.
+    """
     if not _try_lock(descriptor, shared=True, byte=_BYTE_NOBODY_READS):
         return True
     if WINDOWS:

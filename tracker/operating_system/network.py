@@ -1,6 +1,6 @@
 """The addresses at which players may reach this machine."""
 
-# The type checker leaves out another system's code only in a branch of its own.
+# mypy skips another system's code only inside an `if` or `else` on `sys.platform`.
 # ruff: noqa: RET505
 
 import socket
@@ -12,7 +12,7 @@ if sys.platform != "win32":
 
 
 def network_addresses() -> list[str]:
-    """This machine's IPv4 addresses, asked of nobody else. The likeliest is first."""
+    """This machine's IPv4 addresses, the likeliest first. No server is asked."""
     if sys.platform == "win32":
         with suppress(OSError):
             return socket.gethostbyname_ex(socket.gethostname())[2]

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Processes: their signals, priority and memory, and the account that runs them."""
+
+# mypy skips another system's code only inside an `if` or `else` on `sys.platform`.
+# ruff: noqa: RET505, RET506
 
 import getpass
 import os
@@ -11,28 +14,22 @@ from threading import Event
 
 from tracker.operating_system import WINDOWS
 
-# JOINED operating_system.processes: Starting and stopping processes, and their share of
-# the machine.
-
-
-# The type checker leaves out another system's code only in a branch of its own.
-# ruff: noqa: RET505
-
-
 OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
 if sys.platform == "win32":
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGBREAK)
     DETACHED = 0x08000000  # CREATE_NO_WINDOW: a console of its own, which nobody closes
 else:
+    import grp
+    import pwd
     import resource
 
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-    DETACHED = 0  # a new session does it
+    DETACHED = 0  # on Unix, `start_new_session` detaches a process
 
 
 def peak_memory() -> int:
-    """The most that this process has held, in bytes."""
+    """The most memory that this process has used at once, in bytes."""
     if sys.platform == "win32":
         import ctypes
 
@@ -56,14 +53,14 @@ def usable_cores() -> int:
 
 
 def become_background_worker() -> None:
-    """A key on the screen comes first, and Ctrl+C is the parent's to handle."""
+    """Lowers this process's priority, and leaves Ctrl+C for its parent to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)
 
 
 def give_way(process: int) -> None:
-    """Has a process that has just started wait whenever the GM's screen has work."""
+    """Lowers a child process's priority, so that the GM's screen stays quick."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process, os.nice(0) + 5)
@@ -71,7 +68,7 @@ def give_way(process: int) -> None:
 
 @contextmanager
 def starting_workers() -> Iterator[None]:
-    """On Unix, processes started meanwhile are deaf to Ctrl+C from the first."""
+    """On Unix, processes started inside this block ignore Ctrl+C from their start."""
     if sys.platform == "win32":
         yield
         return
@@ -86,19 +83,6 @@ def starting_workers() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-# JOINED operating_system.accounts: Who is running the program, and the groups that a
-# fight may be shared with.
-
-
-# The type checker leaves out another system's code only in a branch of its own.
-# ruff: noqa: RET506
-
-
-if sys.platform != "win32":
-    import grp
-    import pwd
-
-
 def user_name() -> str:
     if sys.platform == "win32":
         try:
@@ -106,7 +90,7 @@ def user_name() -> str:
         except (ImportError, OSError):  # the environment names nobody
             return "unknown"
     else:
-        # `getpass` believes the environment, and on a shared server the log must not.
+        # `getpass` trusts the environment, so a user could pose as another in the log.
         try:
             return pwd.getpwuid(os.getuid()).pw_name
         except KeyError:
@@ -114,7 +98,7 @@ def user_name() -> str:
 
 
 def find_group(name: str | None, folder: Path) -> str:
-    """The named group or else the folder's. Raises KeyError if there is none."""
+    """The named group, or else the folder's group. Raises KeyError if there is none."""
     if sys.platform == "win32":
         raise KeyError(name)
     elif name:
@@ -123,11 +107,11 @@ def find_group(name: str | None, folder: Path) -> str:
         return grp.getgrgid(folder.stat().st_gid).gr_name
 
 
-# JOINED cli.stopping: For the sub-commands that run until they are stopped.
-
-
 def stop_on_signals() -> Event:
-    """A signal that is being ignored, as under nohup, stays so."""
+    """Returns an event that is set when the program is told to stop.
+
+    A signal that is being ignored, as under nohup, stays ignored.
+    """
     stop = Event()
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Converts entries and snapshots to the bodies of records, and back.
+
+Reading also upgrades: `old_data.py` converts earlier formats, and the game converts the
+sheets and commands of its own earlier versions.
+"""
 
 from functools import cache, partial
 from typing import Annotated, Any, get_args
@@ -38,14 +42,11 @@ from tracker.store.records import (
     too_big,
 )
 
-# JOINED store.answers: An answer as a save or a draft holds it: its fields, then its
-# player if any.
-
-
 _LENGTH_WITH_PLAYER = len(Answer._fields) + 1
 
 
-def answer_row(answer: Answer) -> tuple[Any, ...]:
+def _answer_row(answer: Answer) -> tuple[Any, ...]:
+    """An answer as it is stored: its seven fields, then its player if it has one."""
     return (*answer, answer.by) if answer.by else answer
 
 
@@ -60,15 +61,11 @@ def _read_row(row: Any, read_fields: ValidatorFunctionWrapHandler) -> Any:
     return read_fields(fields).given_by(player)
 
 
-# For a model's field, where a bare `Answer` would lose its player.
-StoredAnswer = Annotated[Answer, WrapValidator(_read_row), PlainSerializer(answer_row)]
+# The type for a model's field. A bare `Answer` would be stored without its player.
+StoredAnswer = Annotated[Answer, WrapValidator(_read_row), PlainSerializer(_answer_row)]
 
 
-# JOINED store.codec: Entries and snapshots as plain data and back, upgraded to the
-# game's version.
-
-
-# Smaller snapshots stay plain, which is quicker, and easier on other readers.
+# Smaller snapshots are not compressed: they are quicker, and easier for other tools.
 _COMPRESS_FROM = 64 * 1024
 _LARGEST_SNAPSHOT = 3 * 1024 * 1024
 
@@ -99,17 +96,17 @@ def _event_fields(event: Event) -> Fields:
 
 
 class Codec:
+    """Encodes and decodes the entries and snapshots of one game."""
+
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
-        # A screen asks for each new entry, which has just been read back.
-        self._read_back: dict[tuple[bytes, int], Entry] = {}
 
     def fields(self, body: bytes) -> Fields:
-        """An entry or snapshot as it is stored, unchecked but for its version."""
+        """An entry or snapshot as plain data. Only its game's version is checked."""
         expanded = expand(body)
         limits = PLAIN if expanded is body else EXPANDED
         fields: Fields = decode(expanded, limits)
-        # What a newer version wrote must never pass for damage.
+        # Checked first, so that a newer game's data is not reported as damage.
         if type(fields["v"]) is int and fields["v"] > self.system.version:
             raise newer(self.system.title)
         return fields
@@ -117,27 +114,25 @@ class Codec:
     def _versions_since(self, version: int) -> range:
         return range(max(version, 1), self.system.version)
 
-    def _upgraded(self, version: int, fields: Fields) -> Fields:
+    def _upgraded_sheet(self, version: int, fields: Fields) -> Fields:
         for step in self._versions_since(version):
             fields = self.system.upgrade(step, fields)
         return fields
 
     def _sheet(self, version: int, fields: Fields) -> Sheet:
-        upgraded = self._upgraded(version, fields)
+        upgraded = self._upgraded_sheet(version, fields)
         sheet: Sheet = self.system.sheet_type.model_validate(upgraded)
         return sheet
 
     def _event(self, version: int, fields: Fields) -> Event:
         if fields["tag"] == "changed":
-            fields["fields"] = self._upgraded(version, fields["fields"])
+            fields["fields"] = self._upgraded_sheet(version, fields["fields"])
         kind = _event_types()[fields["tag"]]
         return kind.model_validate(
             upgraded_event(fields), context=partial(self._sheet, version)
         )
 
     def entry(self, body: bytes, number: int) -> Entry:
-        if known := self._read_back.get((body, number)):
-            return known
         stored = _EntryBody.model_validate(self.fields(body))
         command = stored.command
         for step in self._versions_since(stored.v):
@@ -153,15 +148,15 @@ class Codec:
         return Entry(number=number, outdated=stored.v < self.system.version, **parts)
 
     def entry_body(self, entry: Entry) -> bytes:
-        """Refuses an entry that would not read back."""
+        """Encodes an entry, and refuses it if it could not be read back."""
         parts = entry._replace(number=0, at=moment(entry.at))._asdict()
         del parts["outdated"]
-        parts["answers"] = [answer_row(answer) for answer in entry.answers]
+        parts["answers"] = [_answer_row(answer) for answer in entry.answers]
         fields = {name: value for name, value in parts.items() if value}
         fields["events"] = [_event_fields(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})
         try:
-            self._read_back = {(body, entry.number): self.entry(body, entry.number)}
+            self.entry(body, entry.number)
         except UNREADABLE as error:
             if len(body) > PLAIN.list_length:
                 raise too_big() from error
@@ -169,6 +164,7 @@ class Codec:
         return body
 
     def outline(self, body: bytes) -> Outline:
+        """Reads an entry's outline from its plain data, without building any model."""
         fields = self.fields(body)
         events = fields["events"]
         mentions = (
@@ -195,7 +191,10 @@ class Codec:
         return state
 
     def snapshot_body(self, state: State) -> bytes | None:
-        """A snapshot is only a cache, so there is none if it would not read back."""
+        """Encodes a state. Returns None if it is too big or could not be read back.
+
+        A snapshot is only a cache, so the save is complete without it.
+        """
         fields = state.model_dump(mode="json", exclude_defaults=True)
         try:
             body = encode({"v": self.system.version, "state": fields}, EXPANDED)
@@ -208,6 +207,7 @@ class Codec:
 
 
 def _recasts(event: dict[str, Any]) -> bool:
+    """Whether an event changes who is in the fight, or how the players know them."""
     if event["tag"] == "edited":
         return not IDENTITY.isdisjoint(event["fields"])
     return event["tag"] in ("added", "removed")

@@ -41,15 +41,17 @@ def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> No
 
 
 def copy_records(index: Index, count: int, path: Path) -> None:
+    """Copies the first `count` records of a save, undone ones included."""
     _write(path, in_present_format(index.body(0)), map(index.frame, range(1, count)))
 
 
 def copy_entries(tree: Tree, nodes: Iterable[int], header: Header, path: Path) -> None:
-    """A fight of these entries alone, with nothing to redo and no mark."""
+    """Writes a fight that has only these entries: nothing to redo, and no mark."""
     _write(path, encode(header.model_dump()), _chained(tree, nodes))
 
 
 def _chained(tree: Tree, nodes: Iterable[int]) -> Iterator[Frame]:
+    """The records of these entries and their snapshots, linked as one straight log."""
     parent = 0
     written = 1
     for node in nodes:

@@ -1,7 +1,6 @@
-"""Making private files and folders so that a crash leaves none of them half done."""
+"""Writes private files and folders whole, and refuses in words if that fails."""
 
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,14 +8,14 @@ from tracker.core.errors import BadFile, Inaccessible
 from tracker.operating_system.files import (
     RAW_BYTES,
     file_name_fault,
-    replace,
-    sync,
+    replace_bytes,
     sync_folder,
+    write_and_sync,
 )
 
 
 def make_folder(folder: Path) -> None:
-    """Whatever is made on the way to it is private too."""
+    """Creates a private folder, and any missing folders above it."""
     try:
         for step in (*reversed(folder.parents), folder):
             if not step.is_dir():
@@ -25,15 +24,8 @@ def make_folder(folder: Path) -> None:
         raise Inaccessible("create the folder", folder, error.strerror) from None
 
 
-def _write_and_close(descriptor: int, chunks: Iterable[bytes]) -> None:
-    with open(descriptor, "wb") as file:
-        file.writelines(chunks)
-        file.flush()
-        sync(descriptor)
-
-
 def write_new(path: Path, chunks: Iterable[bytes]) -> None:
-    """Creates a file, all of it or none, and never over another."""
+    """Creates a file, or leaves none if writing fails. An existing file is refused."""
     fault = file_name_fault(path.name)
     if fault:
         raise Inaccessible("create", path, fault)
@@ -45,7 +37,10 @@ def write_new(path: Path, chunks: Iterable[bytes]) -> None:
     except OSError as error:
         raise Inaccessible("create", path, error.strerror) from None
     try:
-        _write_and_close(descriptor, chunks)
+        try:
+            write_and_sync(descriptor, chunks)
+        finally:
+            os.close(descriptor)
     except BaseException as error:
         path.unlink()
         if isinstance(error, OSError):
@@ -55,16 +50,9 @@ def write_new(path: Path, chunks: Iterable[bytes]) -> None:
 
 
 def replace_file(path: Path, text: str) -> None:
-    """A crash leaves either the old text or the new."""
+    """Writes a text file so that a crash leaves either the old text or the new."""
     make_folder(path.parent)
-    data = text.encode()
     try:
-        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".new-")
-        try:
-            _write_and_close(descriptor, [data])
-            replace(temporary, path)
-        except OSError:
-            os.unlink(temporary)
-            raise
+        replace_bytes(path, text.encode())
     except OSError as error:
         raise Inaccessible("write", path, error.strerror) from None

@@ -2,7 +2,6 @@
 
 import secrets
 import time
-from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -29,7 +28,7 @@ class Header(Frozen):
 
 
 def moment(seconds: float) -> int:
-    """A time as a save can hold it, however wrong the clock is."""
+    """Unix seconds, clamped to what a save can hold, in case the clock is wrong."""
     return max(0, min(int(seconds), _LAST_MOMENT))
 
 
@@ -38,6 +37,7 @@ def now() -> int:
 
 
 def newer(what: str) -> Refusal:
+    """The refusal for a save from a later version of tracker or of a game."""
     return Refusal(
         f"this fight was saved by a newer version of {what}: upgrade to open it"
     )
@@ -62,13 +62,13 @@ def read_header(body: bytes) -> Header:
     return Header.model_validate(fields)
 
 
-@lru_cache(maxsize=8)  # every write asks
 def in_present_format(body: bytes) -> bytes:
-    """A header's body, changed in the one byte that names the format."""
+    """A header's body with `format` raised to today's. Only that one byte changes."""
     return encode(decode(body) | {"format": FORMAT})
 
 
 def same_fight(body: bytes, other: bytes) -> bool:
+    """Whether two header bodies are equal apart from their format."""
     try:
         return in_present_format(body) == in_present_format(other)
     except UNREADABLE:

@@ -22,7 +22,7 @@ def _identity_in(file: BinaryIO) -> str:
 
 
 def fight_identity(path: Path) -> str:
-    """A mark that lasts through play and copying. Empty if the save cannot be read."""
+    """An id that stays the same through play and copying, or "" if it is unreadable."""
     with (
         suppress(OSError, BadFrame, Refusal, *UNREADABLE),
         open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file,

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""What has been read of a save: each checked record, and where the log ends."""
 
 import tempfile
 import weakref
@@ -23,15 +23,15 @@ from tracker.store.records import (
     Frame,
 )
 
-# JOINED store.mirror: A private copy of what has been read, which outlives whatever
-# befalls the save.
-
-
 _KEPT_IN_MEMORY = 256 * 1024
 
 
-class Mirror:
-    """Bytes that only grow. Older ones move to a nameless file, if there is room."""
+class _Mirror:
+    """A private copy of the bodies, which survives if the save is deleted or spoilt.
+
+    Recent bytes are in memory. Older ones move to a temporary file, if the disk has
+    room.
+    """
 
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None
@@ -57,7 +57,7 @@ class Mirror:
             self._recent = bytearray()
 
     def read(self, start: int, size: int) -> bytes:
-        """All of one earlier `extend`."""
+        """Reads back the bytes of one earlier call to `extend`."""
         with self._seeking:
             if self._file is not None and start < self._in_file:
                 self._file.seek(start)
@@ -70,16 +70,12 @@ class Mirror:
             self._file.close()
 
 
-# JOINED store.index: The records of a save that are checked and committed, and where
-# the log ends.
-
-
 MAX_RECORDS = 1_000_000
 MAX_ENTRY_NUMBER = 2**31
 
 
 class Index:
-    """A record is known by its place in the file.
+    """The records of a save, each known by its place in the file, from 0.
 
     The log is the path to `last_play`, followed by all the talk written after that.
     """
@@ -92,14 +88,14 @@ class Index:
         self.last_number = 0
         self.head = 0  # the record whose last entry ends the log
         self.last_play = 0  # the entry or correction that an undo would take back
-        self.undone: list[int] = []
-        self.talk: list[int] = []
-        # For an undo or redo that left talk at the end of the log: which of `talk`.
+        self.undone: list[int] = []  # what a redo can bring back, the next one last
+        self.talk: list[int] = []  # the records of entries that change nothing
+        # Talk outlasts an undo or redo. For each, the part of `talk` that it kept.
         self.carried: dict[int, range] = {}
         self.snapshots: dict[int, int] = {}  # by the record whose state it holds
         self.marks: list[int] = []
-        self._play_before: dict[int, int] = {}  # where that is not the parent
-        self._bodies = Mirror()
+        self._play_before: dict[int, int] = {}  # where undo's target is not the parent
+        self._bodies = _Mirror()
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -125,14 +121,14 @@ class Index:
         )
 
     def is_in_tree(self, record: int) -> bool:
-        """Whether entries can follow it."""
+        """Whether a record can be the parent of an entry."""
         return record == 0 or self.kinds[record] in NUMBERED or record in self.carried
 
     def undo_target(self) -> int:
         return self._play_before.get(self.last_play, self.parents[self.last_play])
 
     def add(self, frame: Frame) -> None:
-        """Raises BadFrame, and adds nothing, if it cannot follow those before it."""
+        """Adds the next record, or raises BadFrame if it cannot follow the others."""
         kind, body, parent, number = frame
         record = len(self.kinds)
         if (kind == HEADER) != (record == 0) or record >= MAX_RECORDS:
@@ -179,4 +175,5 @@ class Index:
             self.head = by
 
     def last_number_before(self, record: int) -> int:
+        """The number of the last entry stored before a record, or 0."""
         return next(filter(None, reversed(self.numbers[:record])), 0)

@@ -1,4 +1,4 @@
-"""The file: following what others write to it, locking it, and appending safely."""
+"""The file of an open save: follows others' writes, locks it, and appends safely."""
 
 import os
 import stat
@@ -37,7 +37,7 @@ class DamagedSave(BadFile, Damaged):
 
 
 class Mishap(NamedTuple):
-    """Why the file is not the fight that was read from it."""
+    """What went wrong with the file: a word such as "emptied", and the refusal."""
 
     summary: str
     refusal: Refusal
@@ -48,7 +48,7 @@ def _busy() -> Refusal:
 
 
 def _open(path: Path, *, writable: bool) -> tuple[int, str]:
-    """The descriptor, and why it cannot be written, if it cannot."""
+    """Opens a save. Returns the descriptor, and the reason if it is read-only."""
     read_only = "it was opened only to read"
     if writable:
         try:
@@ -63,7 +63,11 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 
 
 class Journal:
-    """What was read stays in `index`, even if the file is then emptied or spoilt."""
+    """Keeps `index` in step with the file.
+
+    The records that were read stay in `index`, even if the file is then emptied or
+    damaged.
+    """
 
     def __init__(self, path: Path, *, writable: bool) -> None:
         self.path = path
@@ -77,7 +81,9 @@ class Journal:
         self._lock = ExitStack()
         self._lock_fault = ""
         self._writable = writable
-        self._stranger: tuple[int, ...] = ()  # a replacement that lacks this fight
+        self._rejected: tuple[
+            int, ...
+        ] = ()  # the stamp of a file that lacks our records
         try:
             self._descriptor, self.read_only = _open(path, writable=writable)
         except OSError as error:
@@ -103,13 +109,14 @@ class Journal:
     # Reading
 
     def changed(self) -> bool:
+        """Whether the file has been written or replaced since it was last read."""
         if self._has_new_replacement():
             return True
         status = os.fstat(self._descriptor)
         return (status.st_size, status.st_mtime_ns) != (self.size, self._modified)
 
     def catch_up(self, patience: float) -> None:
-        """Reads what others have written, waiting for a writer `patience` at most."""
+        """Reads what others have written. Waits at most `patience` for a writer."""
         if self._locked:
             self._scan()
             return
@@ -150,7 +157,7 @@ class Journal:
         if status.st_size > MAX_SAVE_BYTES:
             limit = f"{MAX_SAVE_BYTES // 2**20} MB"
             raise BadFile(self.path, f"is past the limit of {limit} for a save")
-        # After anything but growth, what was read before may not be there.
+        # A save normally only grows. After any other change, read it from the start.
         rewritten = (
             status.st_size < self.index.end
             or (status.st_size == self.size and status.st_mtime_ns != self._modified)
@@ -182,7 +189,10 @@ class Journal:
         return None
 
     def _read_afresh(self, size: int) -> None:
-        """Follows the file only if it is whole and the same fight, as a backup is."""
+        """Reads the file from its start, as after a backup was copied over it.
+
+        The result replaces `index` only if it is undamaged and the same fight.
+        """
         fresh = Index()
         self.mishap = self._read_into(fresh, size)
         advice = "save a copy, or open it again"
@@ -197,9 +207,9 @@ class Journal:
         if self.mishap:
             fresh.close()
         else:
-            self.index = fresh  # the old one lasts while a pinned history reads it
+            self.index = fresh  # a pinned history may still read the old index
 
-    # A sync tool replaces the save by renaming a copy over it
+    # Following a sync tool, which replaces the save by renaming a copy over it
 
     def _has_new_replacement(self) -> bool:
         if self._descriptor < 0 or self.in_place():
@@ -208,12 +218,12 @@ class Journal:
             status = os.stat(self.path)
         except OSError:
             return False
-        return stat.S_ISREG(status.st_mode) and _stamp(status) != self._stranger
+        return stat.S_ISREG(status.st_mode) and _stamp(status) != self._rejected
 
     def _follow_replacement(self, patience: float) -> bool:
-        """Moves to the file that is now at the path, if it lacks nothing of ours.
+        """Switches to the file now at the path, if it has every record read so far.
 
-        Any lock on the old file is given up. Returns whether the journal has moved.
+        Any lock on the old file is given up. Returns whether it switched.
         """
         if not self._has_new_replacement():
             return False
@@ -225,7 +235,7 @@ class Journal:
             with lock_open(descriptor, self.path, patience=patience, shared=True):
                 status = os.fstat(descriptor)
                 if not self._is_all_in(descriptor, status.st_size):
-                    self._stranger = _stamp(status)
+                    self._rejected = _stamp(status)
                     return False
             unused.pop_all()
             self._lock.close()
@@ -256,7 +266,7 @@ class Journal:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Holds the file, up to date. Nothing inside may wait for a terminal."""
+        """Locks the file and reads what is new. Never wait for a user inside it."""
         if self._locked:
             self._scan()
             yield
@@ -270,7 +280,7 @@ class Journal:
             self._lock.close()
 
     def _take_lock(self) -> None:
-        """A file that cannot be locked is still read, and `append` refuses."""
+        """Locks and reads. If locking fails, it still reads, and `append` refuses."""
         self._lock_file()
         while self._follow_replacement(self.lock_patience):
             self._lock_file()
@@ -293,7 +303,7 @@ class Journal:
             self._lock_fault = str(error.strerror)
 
     def _keep_up_with_replacement(self) -> None:
-        """The save may be replaced while a command is being worked out."""
+        """Follows a replacement made while the command was being worked out."""
         if self._has_new_replacement():
             before = (self.index, len(self.index))
             self._take_lock()
@@ -361,6 +371,7 @@ class Journal:
             raise
 
     def _set_cut_record_aside(self) -> None:
+        """Moves an incomplete last record into a file of its own."""
         end = self.index.end
         if self.size > end:
             # The save's own name may leave no room for a suffix.
@@ -371,7 +382,11 @@ class Journal:
 
     @contextmanager
     def _format_raised(self) -> Iterator[None]:
-        """An older program must see that a save is newer before it meets any of it."""
+        """Raises the header's format before a write, and restores it if that fails.
+
+        The header goes first so that an older release refuses the save as newer, and
+        never reports the new records as damage.
+        """
         header = self.index.frame(0)
         present = pack(header._replace(body=in_present_format(header.body)), 0)
         stored = self._read_at(0, self.index.offsets[1])

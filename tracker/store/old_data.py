@@ -5,7 +5,7 @@ wrote format 2. A save may mix formats, so each function goes by the shape of wh
 is given, and passes today's data through unchanged.
 
 A game upgrades its own sheets and commands, with `RuleSystem.upgrade`. One old shape
-can be recognised only by running a rule: see `engine/revisiting.py`.
+can be recognised only by running a rule: see `engine/corrections.py`.
 """
 
 import re

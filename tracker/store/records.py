@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The bytes of a save's records. `docs/save-format.md` describes the format.
+
+A record is the msgpack list `[check, size, crc, kind, parent, number, body]`. The first
+six values have a fixed width, so a save is checked and indexed without decoding a body.
+Bodies are decoded within limits, so that a stranger's save cannot exhaust the memory.
+"""
 
 import struct
 import zlib
@@ -11,12 +16,7 @@ import msgpack
 from tracker.core.errors import Refusal
 from tracker.store.old_data import LAST_REVISED_ENTRY, REVISED_ENTRY
 
-# JOINED store.frames: One record on disk: `[check, size, crc, kind, parent, number,
-# body]`, in msgpack.
-#
-# All but the body has a fixed width, so a file is checked and indexed without decoding.
-
-
+# The kinds of record.
 HEADER = ord("H")
 ENTRY = ord("E")
 TALK = ord("T")
@@ -45,6 +45,8 @@ PREFIX = _LEAD.size + _LINKS.size
 
 
 class Frame(NamedTuple):
+    """One record, without its checksums. `parent` is an earlier record's place."""
+
     kind: int
     body: bytes
     parent: int = 0
@@ -52,10 +54,11 @@ class Frame(NamedTuple):
 
 
 class BadFrame(Exception):
-    """The bytes are all there, and wrong."""
+    """A complete record has a wrong checksum, kind, parent or number."""
 
 
 def pack(frame: Frame, index: int) -> bytes:
+    """The bytes of the record at place `index` in its file."""
     links = _LINKS.pack(
         *(_UINT32, len(frame.body)),
         *(_UINT32, crc32(frame.body)),
@@ -68,7 +71,7 @@ def pack(frame: Frame, index: int) -> bytes:
 
 
 def read_frames(file: BinaryIO, index: int, room: int) -> Iterator[Frame]:
-    """Each whole record in the next `room` bytes. A cut one ends them quietly."""
+    """Yields each record in the next `room` bytes, and ignores a cut one at the end."""
     while room >= PREFIX:
         prefix = file.read(PREFIX)
         if len(prefix) < PREFIX:
@@ -97,11 +100,9 @@ def _only_zeros(file: BinaryIO) -> bool:
     return not any(block.strip(b"\0") for block in blocks)
 
 
-# JOINED store.bodies: Plain data to bytes and back, within limits that keep a
-# stranger's save harmless.
+# Bodies
 
-
-# Whatever reading a body that has the right checksum and the wrong contents may raise.
+# The errors that a body with a right checksum and wrong contents may raise when read.
 UNREADABLE = (
     BadFrame,
     ValueError,
@@ -113,12 +114,14 @@ UNREADABLE = (
     zlib.error,
 )
 
-_BEST_COMPRESSION = 1032
+_BEST_COMPRESSION = 1032  # the highest ratio that zlib can reach
 _COMPRESSED = "zlib"
 _COMPRESSED_START = b"\x81" + msgpack.packb(_COMPRESSED)
 
 
 class Limits(NamedTuple):
+    """The most that one body may hold. `containers` counts its lists and maps."""
+
     size: int
     containers: int
     list_length: int
@@ -147,7 +150,7 @@ def too_big() -> Refusal:
 
 
 def decode(body: bytes, limits: Limits = PLAIN) -> Any:
-    """Raises ValueError for anything but plain, modest data."""
+    """Reads a body as plain data. Raises ValueError if it goes past `limits`."""
     containers = 0
 
     def counted(container: object) -> object:
@@ -174,7 +177,7 @@ def compress(body: bytes) -> bytes:
 
 
 def expand(body: bytes) -> bytes:
-    """The body that `compress` was given. One that is not compressed is its own."""
+    """Reverses `compress`. A body that is not compressed is returned as it is."""
     if not body.startswith(_COMPRESSED_START):
         return body
     wrapper = msgpack.unpackb(body, max_array_len=0, max_map_len=1)
@@ -185,15 +188,15 @@ def expand(body: bytes) -> bytes:
     return expanded
 
 
-def weight(body: bytes) -> int:
-    """The most bytes that it can stand for."""
+def largest_expansion(body: bytes) -> int:
+    """The most bytes that a body can expand to."""
     if body.startswith(_COMPRESSED_START):
         return len(body) * _BEST_COMPRESSION
     return len(body)
 
 
 def bundle(bodies: list[bytes]) -> bytes:
-    """Several bodies as one. They are much alike, so together they compress well."""
+    """Packs several bodies into one. Similar entries compress well together."""
     return compress(encode(bodies, EXPANDED))
 
 

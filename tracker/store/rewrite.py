@@ -31,7 +31,7 @@ _BUNDLE_BYTES = 256 * 1024
 
 
 class Rewrite:
-    """A new branch, given entry by entry while the save is locked.
+    """Collects the branch of a correction, entry by entry, while the save is locked.
 
     Nothing is written until `commit`, and only compressed bytes are held until then.
     """
@@ -39,7 +39,7 @@ class Rewrite:
     def __init__(
         self, journal: Journal, tree: Tree, codec: Codec, parent: int, position: int
     ) -> None:
-        """`parent` is at `position` in the log."""
+        """The branch starts after the node `parent`, which is at `position`."""
         self._journal = journal
         self._tree = tree
         self._codec = codec
@@ -53,18 +53,18 @@ class Rewrite:
         self._unbundled_bytes = 0
 
     def add(self, entry: Entry, state: State) -> None:
-        """An entry that is new or has changed, and the state after it."""
+        """Adds an entry that is new or has changed. `state` is the state after it."""
         body = self._codec.entry_body(entry._replace(correction=""))
         self._extend(self._store(body), entry.number)
         self._snapshot_if_due(state)
 
     def keep(self, node: int, state: State) -> None:
-        """An entry that is as it was, though the state after it may not be."""
+        """Reuses an unchanged entry. The `state` after it may have changed."""
         self._extend(self._tree.address(node), self._tree.number(node))
         self._snapshot_if_due(state)
 
     def keep_rest(self, nodes: Iterable[int]) -> None:
-        """Entries that are as they were, and so is the state after each."""
+        """Reuses entries with their snapshots, since the states are unchanged too."""
         for node in nodes:
             self._extend(self._tree.address(node), self._tree.number(node))
             snapshot = self._tree.snapshot_address(node)
@@ -72,9 +72,9 @@ class Rewrite:
                 self._snapshots.append((self._length - 1, snapshot))
 
     def commit(self, note: str) -> None:
-        """Writes it all and moves the head. `note` is what an undo will call it."""
+        """Writes the branch and makes it the log. An undo describes it as `note`."""
         self._close_bundle()
-        fork = Fork.model_construct(
+        fork = Fork(
             record=record_of(self._parent),
             back=back_of(self._parent),
             runs=self._runs,

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""An open save: reading its entries, checking them, and adding to them.
+
+`Save` is what the rest of the program uses. It reads through `tree.py` and `codec.py`,
+and writes through `journal.py`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -37,14 +41,19 @@ from tracker.store.records import (
 from tracker.store.rewrite import Rewrite
 from tracker.store.tree import Address, Tree, back_of, node_of, record_of
 
-# JOINED store.history: A save's entries and snapshots, as the engine reads them.
-
-
 T = TypeVar("T")
+
+# In entries. Seeded dice count the records, so they change if this number does.
+SNAPSHOT_EVERY = 64
+# A snapshot also follows an entry of this many bytes, which is as slow to read as one.
+_HEAVY_ENTRY = 256 * 1024
 
 
 class StoredHistory:
-    """Implements `History`. Whatever does not decode is refused as damage."""
+    """A save's entries and snapshots, as the engine's `History`.
+
+    A record that does not decode is refused as damage.
+    """
 
     def __init__(self, header: Header, codec: Codec, tree: Tree) -> None:
         self.header = header
@@ -52,7 +61,7 @@ class StoredHistory:
         self.tree = tree
 
     def pinned(self) -> "StoredHistory":
-        """Its nodes keep their meanings even if the file is replaced."""
+        """A history whose nodes stay valid even if the file is later replaced."""
         return StoredHistory(self.header, self.codec, self.tree)
 
     @property
@@ -94,7 +103,7 @@ class StoredHistory:
         return outline
 
     def _round_before(self, record: int) -> int:
-        """Talk that an undo has carried along belongs to the round that it lands in."""
+        """The round of talk that an undo kept: the round that play returned to."""
         play = node_of(self.index.parents[record])
         return 0 if play == ROOT else self.outline(play).round
 
@@ -108,11 +117,9 @@ class StoredHistory:
         return self.read(address, self.codec.snapshot)
 
 
-# JOINED store.checking: Checking every record of a save, beyond the checksums that
-# opening it checks.
-
-
 class _Checker:
+    """Decodes records in order, and compares each snapshot with the entries."""
+
     def __init__(self, save: StoredHistory) -> None:
         self.save = save
         self.states = Timeline(save, head=ROOT)  # the path to the head may be damaged
@@ -143,7 +150,7 @@ class _Checker:
 
 
 def good_records(save: StoredHistory) -> int:
-    """How many decode and follow from one another. A correction counts whole."""
+    """How many records precede the first damage. A correction counts all or none."""
     checker = _Checker(save)
     for record in range(len(save.index)):
         try:
@@ -153,26 +160,17 @@ def good_records(save: StoredHistory) -> int:
     return len(save.index)
 
 
-# JOINED store.save: An open save, and the ways to add to it.
-
-
-# Entries. Seeded dice count the records, so they change if this number does.
-SNAPSHOT_EVERY = 64
-# Reading an entry of this size again costs about as much as reading a snapshot.
-_HEAVY_ENTRY = 256 * 1024
-
-
 class Step(NamedTuple):
     """What an undo would take back, or a redo bring back."""
 
     node: int
     entry: Entry
     is_correction: bool
-    target: int  # whose state the fight would then have
+    target: int  # the node whose state the fight would then have
 
 
 class Mark(NamedTuple):
-    """How far the fight has been posted. The path to `node` is the log as it was."""
+    """How far the fight has been posted. The path to `node` is the log as posted."""
 
     node: int
     format: str
@@ -181,12 +179,12 @@ class Mark(NamedTuple):
 
 
 class Save(StoredHistory):
-    """Whatever writes must be called while `locked`."""
+    """An open save. Call every method that writes inside `with save.locked()`."""
 
     def __init__(
         self, path: Path, *, writable: bool = True, salvage: bool = False
     ) -> None:
-        """With `salvage`, a damaged file opens as far as it is whole, to be read."""
+        """With `salvage`, a damaged file opens for reading, up to the damage."""
         self.path = path
         self.journal = Journal(path, writable=writable and not salvage)
         try:
@@ -200,7 +198,7 @@ class Save(StoredHistory):
             raise
         tree = Tree(path, self.journal.index)
         super().__init__(self.header, Codec(self.system), tree)
-        self.generation = 0  # when it changes, all nodes have new meanings
+        self.generation = 0  # rises when the file is read afresh: old nodes are void
 
     def __enter__(self) -> Self:
         return self
@@ -232,11 +230,11 @@ class Save(StoredHistory):
 
     @property
     def read_only(self) -> str:
-        """Why it cannot be written, if it cannot."""
+        """The reason why the save cannot be written, or "" if it can."""
         return self.journal.read_only
 
     def refresh(self) -> bool:
-        """Takes in what others have written, and says whether there was anything."""
+        """Reads what other programs have written. Returns whether the file changed."""
         if not self.journal.changed():
             return False
         self.journal.catch_up(patience=0.05)
@@ -245,7 +243,7 @@ class Save(StoredHistory):
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Holds the file, up to date. Nothing inside may wait for a terminal."""
+        """Locks the save and brings it up to date. Never wait for a user inside it."""
         with self.journal.locked():
             self._follow()
             yield
@@ -261,7 +259,7 @@ class Save(StoredHistory):
             raise self.journal.mishap.refusal.with_traceback(None)
 
     def trouble(self) -> str:
-        """A short warning while the file, at the last `refresh`, lacks this fight."""
+        """A short warning, such as "save deleted", or "" while the file is well."""
         if self.journal.mishap:
             return f"save {self.journal.mishap.summary}"
         if self.journal.in_place():
@@ -269,20 +267,20 @@ class Save(StoredHistory):
         return "save replaced" if self.path.exists() else "save deleted"
 
     def copy_to(self, path: Path) -> None:
-        """All that has been read, whatever has become of the file since."""
+        """Copies every record that has been read, even if the file is now gone."""
         copies.copy_records(self.index, len(self.index), path)
 
     def recover_to(self, path: Path) -> None:
-        """A copy of all that comes before any damage."""
+        """Copies the records that come before the first damage."""
         copies.copy_records(self.index, good_records(self), path)
 
     def branch_to(self, path: Path, nodes: Iterable[int]) -> None:
-        """A new fight of these entries alone, with dice of its own."""
+        """Writes a new fight that has only these entries, and a new seed."""
         header = new_header(self.system, None, self.header.rules)
         copies.copy_entries(self.tree, nodes, header, path)
 
     def verify(self) -> str:
-        """What was checked. Any damage, or a cut last record, is refused."""
+        """Checks every record, and says how many. Refuses a damaged or cut save."""
         good = good_records(self)
         if good < len(self.index) or self.journal.mishap:
             raise self.tree.damage(good)
@@ -307,7 +305,11 @@ class Save(StoredHistory):
 
     @property
     def seed(self) -> str:
-        """It moves on with play, so neither a restart nor an undo repeats the dice."""
+        """The seed of the next command's dice.
+
+        It changes with each record of play, so neither a restart nor an undo repeats
+        the dice.
+        """
         written = len(self.index) - len(self.index.marks)
         return f"{self.header.seed}:{written}"
 
@@ -316,9 +318,10 @@ class Save(StoredHistory):
     def add(
         self, entry: Entry, state: State, position: int, *, talk: bool = False
     ) -> int:
-        """Appends the log's entry at `position`, leading to `state`. Gives its node.
+        """Appends an entry and returns its node.
 
-        Talk changes nothing: an undo passes over it, and a redo outlasts it.
+        `position` is its place in the log, and `state` is the state after it. An entry
+        of `talk` changes nothing: undo passes over it, and it does not cancel a redo.
         """
         record = len(self.index)
         frame = Frame(
@@ -358,7 +361,7 @@ class Save(StoredHistory):
         )
 
     def move_head(self, *, undo: bool, by: str) -> None:
-        """Takes the `undo_step` or the `redo_step`, which must be there."""
+        """Undoes or redoes. Check first that `undo_step` or `redo_step` gives one."""
         body = encode({"by": by, "at": now()})
         if undo:
             frame = Frame(UNDO, body, parent=self.index.undo_target())
@@ -371,6 +374,7 @@ class Save(StoredHistory):
         return self.earlier_mark(0)
 
     def earlier_mark(self, back: int) -> Mark | None:
+        """The mark `back` posts before the latest one, if there is one."""
         if back >= len(self.index.marks):
             return None
         record = self.index.marks[-1 - back]
@@ -378,9 +382,9 @@ class Save(StoredHistory):
         return self.read(Address(record), partial(_read_mark, node))
 
     def set_mark(self, *, by: str, format: str = "", node: int | None = None) -> None:
-        """Marks the head, or a `node` that once was the head, as posted.
+        """Records that the log is posted up to the head, or up to an earlier `node`.
 
-        It makes no entry, and no undo moves it.
+        A mark is not an entry, and undo does not move it.
         """
         record = self.index.head if node is None else record_of(node)
         body = encode({"format": format, "by": by, "at": now()})

@@ -1,4 +1,10 @@
-"""JOINED: say what this module is."""
+"""The tree of entries that a save's records make.
+
+Most records hold one entry. A correction holds a whole branch, and an undo holds the
+talk that it kept. So an entry's place, its node, has two parts: a record, and how far
+back from that record's last entry it is. `node_of` packs both into one number, which is
+always higher than the parent's node.
+"""
 
 from bisect import bisect
 from functools import lru_cache
@@ -21,41 +27,24 @@ from tracker.store.records import (
     UNREADABLE,
     decode,
     expand,
+    largest_expansion,
     unbundle,
-    weight,
 )
 
-# JOINED store.memory: Stops reading a save that swells in memory.
-#
-# Each record is bounded, but may take fifty times its size once decoded, and callers
-# keep many.
+_NODES_PER_RECORD = 2**20
+_BUNDLES_KEPT = 32
 
 
-MAX_GROWTH = 2**30
-_BYTES_BETWEEN_CHECKS = 2**20
-
-# A process inherits its parent's peak.
-_PEAK_AT_START = peak_memory()
+def node_of(record: int, back: int = 0) -> int:
+    return record * _NODES_PER_RECORD - back
 
 
-class MemoryGuard:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._unchecked = 0
-
-    def admit(self, size: int) -> None:
-        self._unchecked += size
-        if self._unchecked < _BYTES_BETWEEN_CHECKS:
-            return
-        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
-            limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
-            cause = f"goes past the limit of {limit}"
-            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
-        self._unchecked = 0
+def record_of(node: int) -> int:
+    return -(-node // _NODES_PER_RECORD)
 
 
-# JOINED store.branch: The entries that follow from a correction, as references to
-# stored bodies.
+def back_of(node: int) -> int:
+    return -node % _NODES_PER_RECORD
 
 
 BUNDLE_SLOTS = 256
@@ -84,12 +73,16 @@ class Run(NamedTuple):
 
 
 class Fork(Frozen):
-    """The body of an `F` record. It grows from an entry `back` before `record` ends."""
+    """The body of an `F` record, which is a correction.
+
+    Its branch starts after the node `node_of(record, back)`. `runs` points to the
+    bodies of its entries, so an unchanged entry is not stored twice.
+    """
 
     record: _Natural
     back: _Natural
     runs: Annotated[list[Run], Field(min_length=1)]
-    snapshots: list[tuple[_Natural, Address]]  # each after that offset in the branch
+    snapshots: list[tuple[_Natural, Address]]  # by the entry's offset in the branch
     note: str
 
 
@@ -117,34 +110,42 @@ class Branch:
         return run.number + steps
 
 
-# JOINED store.tree: The tree of entries that a save's records make.
-#
-# Most records hold one entry. A correction holds a whole branch, and an undo holds the
-# talk that it carried along. So a node names a record and counts back from its last
-# entry, in one number that is always higher than its parent's.
+MAX_GROWTH = 2**30
+_BYTES_BETWEEN_CHECKS = 2**20
+
+# A process inherits its parent's peak, so only growth is counted.
+_PEAK_AT_START = peak_memory()
 
 
-_NODES_PER_RECORD = 2**20
-_BUNDLES_KEPT = 32
+class _MemoryGuard:
+    """Refuses to read on once a save has made the process grow by `MAX_GROWTH`.
 
+    Each record's size is limited, but it may take fifty times that once decoded, and
+    callers keep many.
+    """
 
-def node_of(record: int, back: int = 0) -> int:
-    return record * _NODES_PER_RECORD - back
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._unchecked = 0
 
-
-def record_of(node: int) -> int:
-    return -(-node // _NODES_PER_RECORD)
-
-
-def back_of(node: int) -> int:
-    return -node % _NODES_PER_RECORD
+    def admit(self, size: int) -> None:
+        self._unchecked += size
+        if self._unchecked < _BYTES_BETWEEN_CHECKS:
+            return
+        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
+            limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
+            cause = f"goes past the limit of {limit}"
+            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
+        self._unchecked = 0
 
 
 class Tree:
+    """Finds a node's parent, entry number and stored body."""
+
     def __init__(self, path: Path, index: Index) -> None:
         self.path = path
         self.index = index
-        self._memory = MemoryGuard(path)
+        self._memory = _MemoryGuard(path)
         self._branches: dict[int, Branch] = {}
         self._bundle = lru_cache(_BUNDLES_KEPT)(self._read_bundle)
 
@@ -152,7 +153,7 @@ class Tree:
         return DamagedSave(self.path, self.index.last_number_before(record))
 
     def length(self, record: int) -> int:
-        """How many entries it holds."""
+        """How many entries a record holds."""
         if self.index.kinds[record] == FORK:
             return self.branch(record).length
         carried = self.index.carried.get(record)
@@ -164,7 +165,7 @@ class Tree:
 
     def parent(self, node: int) -> int:
         record = record_of(node)
-        if self.index.kinds[record] == ENTRY:  # as nearly all are
+        if self.index.kinds[record] == ENTRY:  # the usual case, asked of the whole log
             return self.index.parents[record] * _NODES_PER_RECORD
         if back_of(node) + 1 < self.length(record):
             return node - 1
@@ -210,14 +211,14 @@ class Tree:
             body = self.index.body(address.record)
         else:
             body = self._bundle(address.record)[address.slot]
-        self._memory.admit(weight(body))
+        self._memory.admit(largest_expansion(body))
         return body
 
     def _read_bundle(self, record: int) -> list[bytes]:
         return unbundle(self.body(Address(record)), BUNDLE_SLOTS)
 
     def branch(self, record: int) -> Branch:
-        """That of an `F` record. It is decoded only when it is first needed."""
+        """The branch of an `F` record, which is decoded when it is first needed."""
         if record not in self._branches:
             try:
                 self._branches[record] = self._read_branch(record)
@@ -229,10 +230,10 @@ class Tree:
         body = expand(self.body(Address(record)))
         fork = Fork.model_validate(upgraded_fork(decode(body, EXPANDED)))
         if fork.record >= record or not self.index.is_in_tree(fork.record):
-            raise ValueError("it grows from nothing")
+            raise ValueError("the fork starts from no entry")
         # Another branch's length is checked when it is reached, to save decoding it.
         from_branch = self.index.kinds[fork.record] == FORK
         most = _NODES_PER_RECORD if from_branch else self.length(fork.record)
         if fork.back >= most:
-            raise ValueError("it grows from nothing")
+            raise ValueError("the fork starts from no entry")
         return Branch(fork)
