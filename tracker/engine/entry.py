@@ -35,6 +35,11 @@ class Entry(NamedTuple):
         return self.mark not in ("void", "struck")
 
     @property
+    def mark_and_reason(self) -> str:
+        """What a correction did to the entry, such as "struck: Bo is dead"."""
+        return f"{self.mark}: {self.reason}" if self.reason else self.mark
+
+    @property
     def rows(self) -> list[Line]:
         return paragraphs(self.sentences) or [(Span(self.command.verb),)]
 

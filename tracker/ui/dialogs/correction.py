@@ -17,7 +17,6 @@ from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import restyled, title
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import Hints
-from tracker.ui.widgets.log import mark_of
 
 _MOST_ENTRIES_SHOWN = 300
 _PROMISE = "Nothing is written until you confirm, and one undo takes it all back."
@@ -102,7 +101,7 @@ def _was_and_now(revision: Revision) -> list[Line]:
     new = revision.new
     number = f"{new.number:>3} "
     before = old.rows if old and old.counts else []
-    after = new.rows if new.counts else [line(Span(mark_of(new), "warn"))]
+    after = new.rows if new.counts else [line(Span(new.mark_and_reason, "warn"))]
     rows = [
         restyled((Span(f"{number}was "), *row), "dim")
         for row in before
@@ -149,8 +148,7 @@ class CorrectionPreview(Reader):
         return [title("Later entries"), *rows]
 
     def _turn_over(self) -> None:
-        in_brief = self.rows == self._in_brief
-        self.turn_to(self._later_entries if in_brief else self._in_brief)
+        self.turn_between(self._in_brief, self._later_entries)
 
     def _confirm(self) -> None:
         self.screen.take(self.screen.session.confirm)

@@ -123,7 +123,7 @@ class GearEditor(FightLayer):
         elif key == "U":
             self.screen.run("redo")
         elif key == "?":
-            self.screen.do_help()
+            self.screen.show_help()
 
     def click(self, token: str) -> None:
         self.list.click(token)

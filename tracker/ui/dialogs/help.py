@@ -1,6 +1,6 @@
 """The help screen: the keys of the top layer, then its reference text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from tracker.core.text import Line, Span, line
@@ -25,21 +25,25 @@ _PROMPTS = (
 )
 
 
-def fight_reference(fight: Fight) -> list[Line]:
-    commands = [
-        line(Span(f"{verb:10}", "key"), spec.help)
-        for verb, spec in sorted(fight.commands.items())
+def reference_topic(heading: str, paragraphs: Iterable[str]) -> list[Line]:
+    return [(), title(heading), *map(line, paragraphs)]
+
+
+def command_list(commands: Mapping[str, str], margin: int) -> list[Line]:
+    """A row for each verb and its help. The help starts `margin` cells in."""
+    rows = [
+        line(Span(verb.ljust(margin), "key"), does) for verb, does in commands.items()
     ]
+    return [(), title("Commands for the : line, where help VERB says more"), *rows]
+
+
+def fight_reference(fight: Fight) -> list[Line]:
+    """What the GM's help says after the keys."""
+    commands = {verb: spec.help for verb, spec in sorted(fight.commands.items())}
     return [
-        (),
-        title("At a prompt"),
-        *map(line, _PROMPTS),
-        (),
-        title(f"{fight.system.title} in brief"),
-        *map(line, fight.system.reference),
-        (),
-        title("Commands for the : line, where help VERB says more"),
-        *commands,
+        *reference_topic("At a prompt", _PROMPTS),
+        *reference_topic(f"{fight.system.title} in brief", fight.system.reference),
+        *command_list(commands, 10),
     ]
 
 
@@ -86,10 +90,7 @@ class Help(Reader):
         return [*keys, *self._reference]
 
     def _turn_over(self) -> None:
-        if self.rows == self._everything:
-            self.turn_to(lambda width: self._reference[1:])
-        else:
-            self.turn_to(self._everything)
+        self.turn_between(self._everything, lambda width: self._reference[1:])
 
 
 def help_for(layer: Layer) -> Reader:

@@ -1,17 +1,18 @@
 """Browsing and searching the log, to pick an entry to correct."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line, plain
 from tracker.engine.entry import Entry
 from tracker.ui import actions
 from tracker.ui.dialogs.correction import amend_form, answers_of
-from tracker.ui.dialogs.help import help_for
+from tracker.ui.dialogs.help import Help
 from tracker.ui.dialogs.palette import Palette
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, clamp, title
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.stack import Hints
@@ -23,7 +24,7 @@ _ENTRIES_FOR_A_TICK = 400
 _STEPS = {"up": -1, "down": 1}
 
 
-class LogSearch(FightLayer):
+class _LogSearch(FightLayer):
     """The `/` key: finds the nearest earlier entry that has the typed words.
 
     The search starts at the position `origin`, and calls `show` with each position that
@@ -121,7 +122,7 @@ class LogSearch(FightLayer):
         ]
 
 
-class LogBrowser(Cursor, FightLayer):
+class LogBrowser(FightLayer):
     """The log with a cursor, and keys that amend, void or insert at that entry."""
 
     table = actions.LOG
@@ -169,35 +170,27 @@ class LogBrowser(Cursor, FightLayer):
         if token.startswith(ENTRY_TOKEN):
             self.go(int(token.removeprefix(ENTRY_TOKEN)))
 
-    def do_find(self) -> None:
-        self.stack.push(LogSearch(self.screen, self.position, self.go))
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
 
-    def do_amend(self) -> None:
-        self.stack.push(amend_form(self.screen, self.entry))
+    def handlers(self) -> Handlers:
+        run = self.screen.run
+        return {
+            **cursor_handlers(self.move),
+            "amend": lambda: self.stack.push(amend_form(self.screen, self.entry)),
+            "void": lambda: run(f"void {self.entry.number}"),
+            "insert": lambda: self.stack.push(Palette(self.screen, self.entry.number)),
+            "burn": lambda: run(f"burn latest entry={self.entry.number}"),
+            "replay": lambda: self.screen.open_replay(self.position),
+            "find": self._find,
+            "undo": partial(run, "undo"),
+            "redo": partial(run, "redo"),
+            "back": self.close,
+            "help": lambda: self.stack.push(Help(self)),
+        }
 
-    def do_void(self) -> None:
-        self.screen.run(f"void {self.entry.number}")
-
-    def do_burn(self) -> None:
-        self.screen.run(f"burn latest entry={self.entry.number}")
-
-    def do_insert(self) -> None:
-        self.stack.push(Palette(self.screen, self.entry.number))
-
-    def do_replay(self) -> None:
-        self.screen.do_replay(self.position)
-
-    def do_undo(self) -> None:
-        self.screen.run("undo")
-
-    def do_redo(self) -> None:
-        self.screen.run("redo")
-
-    def do_help(self) -> None:
-        self.stack.push(help_for(self))
-
-    def do_back(self) -> None:
-        self.close()
+    def _find(self) -> None:
+        self.stack.push(_LogSearch(self.screen, self.position, self.go))
 
     def body(self, width: int, height: int) -> list[Line]:
         top = height * 2 // 5

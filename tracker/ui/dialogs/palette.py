@@ -6,7 +6,7 @@ from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
 from tracker.engine.answer_book import rolling_of
 from tracker.fight.commands import makes_entry, needs_confirming
-from tracker.ui.actions import MOVING_ABOUT
+from tracker.ui.actions import MOVING_TOPIC
 from tracker.ui.dialogs.adding import AddForm
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.screens.fight_view import FightView
@@ -114,15 +114,17 @@ class Palette(Picker):
         else:
             name = "Palette"
             actions = [action for action in screen.actions if action.name != "palette"]
-            # The action `log` opens the log, and the command writes in it.
+            # A command that has an action is listed once, as the action. The exception
+            # is `log`: the action opens the log, and the command writes in it.
             covered = {action.name for action in actions} - {"log"}
-            specs = [spec for spec in specs if spec.verb not in covered]
+            specs = [
+                spec for spec in specs if screen.action_for(spec.verb) not in covered
+            ]
         # Nobody opens the palette to move the cursor, so those come last.
-        moves = {action.name for action in MOVING_ABOUT}
         self.everything = [
-            *(self._action(each) for each in actions if each.name not in moves),
+            *(self._action(each) for each in actions if each.topic != MOVING_TOPIC),
             *map(self._command, specs),
-            *(self._action(each) for each in actions if each.name in moves),
+            *(self._action(each) for each in actions if each.topic == MOVING_TOPIC),
         ]
         super().__init__(screen.stack, name, self._search, _GUIDE)
 

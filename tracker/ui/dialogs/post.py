@@ -3,7 +3,7 @@
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
-from tracker.ui.dialogs.summary import LogReader
+from tracker.ui.dialogs.summary import BackgroundReader
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.clipboard import write_copy
 from tracker.ui.toolkit.layout import wrap
@@ -14,7 +14,7 @@ _NEXT_MESSAGE = {"right": 1, "left": -1}
 _UNSURE = "Asked the terminal to copy; it may not have. Try pasting it."
 
 
-class PostPreview(LogReader[Post]):
+class PostPreview(BackgroundReader[Post]):
     """Shows the post as of the moment that it was opened.
 
     Later play waits for the next post, so the mark always matches what was copied.

@@ -6,8 +6,8 @@ from tracker.core.effects import describe
 from tracker.core.text import Line, Span, line
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.language.parser import spell
+from tracker.ui.dialogs.help import command_list, reference_topic
 from tracker.ui.screens.seat_view import SeatView
-from tracker.ui.toolkit.layout import title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.widgets.log import text_rows
@@ -33,17 +33,9 @@ def _usable_commands(screen: SeatView) -> dict[str, str]:
 
 
 def seat_reference(screen: SeatView) -> list[Line]:
-    commands = [
-        line(Span(f"{verb:8}", "key"), does)
-        for verb, does in _usable_commands(screen).items()
-    ]
     return [
-        (),
-        title("At a prompt"),
-        *map(line, _PROMPTS),
-        (),
-        title("Commands for the : line, where help VERB says more"),
-        *commands,
+        *reference_topic("At a prompt", _PROMPTS),
+        *command_list(_usable_commands(screen), 8),
     ]
 
 
@@ -52,7 +44,7 @@ def command_picker(screen: SeatView) -> Picker:
     actions = {"effect": "condition", "show": "sheet", "history": "log"}
     choices = []
     for verb, does in _usable_commands(screen).items():
-        action = actions.get(verb, verb)
+        action = actions.get(verb) or screen.action_for(verb)
         take = partial(screen.act, action)
         choices.append(Choice(verb, does, take, key=screen.key_of(action)))
     return Picker(screen.stack, "Your commands", partial(narrowed, choices))

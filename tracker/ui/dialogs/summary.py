@@ -1,40 +1,44 @@
-"""JOINED: say what this module is."""
+"""The Summary dialog, and the base of any dialog that must read the whole log."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
 from tracker.core.errors import Refusal
-from tracker.core.text import Line, Span, line, plural
+from tracker.core.text import Line, Span, line
 from tracker.reports.recap import Recap, Score
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.layout import fit, title, widest
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 
-# JOINED ui.dialogs.log_reader: A dialog about the whole log. It opens at once, however
-# long that is.
-
-
 T = TypeVar("T")
+
+_CONDITION_WIDTH = 12
+_NARROWEST_FIGURE = 6
+_NARROWEST_NAME = 8
+_WIDEST_NAME = 28
 
 
 def _waiting(width: int) -> list[Line]:
     return [line(Span("Reading the log…", "dim"))]
 
 
-class LogReader(Reader, Generic[T]):
+class BackgroundReader(Reader, Generic[T]):
+    """A reader that opens at once, and shows its text when a slow job has ended."""
+
     def __init__(self, stack: LayerStack, name: str) -> None:
         super().__init__(stack, name, _waiting)
         self._reading: Later[T] | None = None
 
     def read(self, job: Callable[[], T]) -> None:
-        """`job` runs in a thread, so it must have a timeline of its own."""
+        """Starts `job` in a thread. The job must have a timeline of its own."""
         self.turn_to(_waiting)
         self._reading = Later(self.stack, job)
         self.tick()
 
     def show(self, found: T) -> None:
+        """Turns the job's result into the reader's text."""
         raise NotImplementedError
 
     def _finish_reading(self) -> None:
@@ -59,19 +63,13 @@ class LogReader(Reader, Generic[T]):
         self.key_on_text(key)
 
     def key_on_text(self, key: str) -> None:
+        """Handles a key once the text is there. Subclasses override this, not `key`."""
         super().key(key)
 
 
-# JOINED ui.dialogs.summary: The recap of a fight, on the screen.
+class Summary(BackgroundReader[Recap]):
+    """The recap of a fight: the outcome, everyone's figures, and the story."""
 
-
-_CONDITION_WIDTH = 12
-_NARROWEST_FIGURE = 6
-_NARROWEST_NAME = 8
-_WIDEST_NAME = 28
-
-
-class Summary(LogReader[Recap]):
     def __init__(self, stack: LayerStack, recap: Callable[[], Recap]) -> None:
         super().__init__(stack, "Summary")
         self.read(recap)
@@ -81,11 +79,10 @@ class Summary(LogReader[Recap]):
 
 
 def _rows(recap: Recap, width: int) -> list[Line]:
-    rounds = plural(recap.rounds, "round")
     rows = [
-        line(Span(f"{recap.outcome}.", "strong"), f" {rounds}."),
+        line(Span(f"{recap.outcome}.", "strong"), f" {recap.length}."),
         (),
-        *_table(recap, width),
+        *_grid(recap, width),
         line(Span(recap.footnote, "dim")),
     ]
     for heading, passages in recap.story.chapters().items():
@@ -94,7 +91,7 @@ def _rows(recap: Recap, width: int) -> list[Line]:
     return rows
 
 
-def _table(recap: Recap, width: int) -> list[Line]:
+def _grid(recap: Recap, width: int) -> list[Line]:
     headings = ["At the end", *recap.headings]
     cells = [[score.condition, *recap.cells(score)] for score in recap.scores]
     needed = [widest(column) + 1 for column in zip(headings, *cells, strict=True)]
@@ -118,7 +115,7 @@ def _table(recap: Recap, width: int) -> list[Line]:
 
 
 def _in_words(recap: Recap, score: Score) -> Line:
-    """For a window that is too narrow for the table."""
+    """One combatant's figures as a sentence, for a window too narrow for the grid."""
     spans = line(Span(score.who.name, score.who.ink), f": {score.condition}")
     for heading, cell in zip(recap.headings, recap.cells(score), strict=True):
         if cell:

@@ -34,10 +34,10 @@ from tracker.hosting.invitations import (
 from tracker.language.words import quote
 from tracker.ui import actions
 from tracker.ui.dialogs.files import typed_path
-from tracker.ui.dialogs.help import help_for
+from tracker.ui.dialogs.help import Help
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, fit, padded, title, widest, wrap_all
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice
@@ -158,7 +158,7 @@ class _Player(NamedTuple):
         return Span("invited") if self.invitation else Span("not invited", "dim")
 
 
-class TableDialog(Cursor, FightLayer):
+class TableDialog(FightLayer):
     """The state of hosting and sharing, above a list of the players."""
 
     table = actions.TABLE
@@ -174,7 +174,7 @@ class TableDialog(Cursor, FightLayer):
         """Opens the form that names players, if the table has none yet."""
         known = any(player.plays or player.invitation for player in self._players())
         if not known and not self.gm_table.are_players_elsewhere:
-            self.do_give()
+            self._give()
 
     def _reload(self) -> None:
         self._invited = read_invitations()
@@ -242,7 +242,7 @@ class TableDialog(Cursor, FightLayer):
         if any(places):
             self.list.at = places.index(True)
             if not self._is_hosting:
-                self.do_host()
+                self._toggle_hosting()
 
     def _confirm_unseating(
         self, player: _Player, question: str, act: Callable[[], object]
@@ -264,19 +264,40 @@ class TableDialog(Cursor, FightLayer):
     def click(self, token: str) -> None:
         self.list.click(token)
 
-    def do_give(self) -> None:
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
+
+    def handlers(self) -> Handlers:
+        return {
+            **cursor_handlers(self.move),
+            "send": self._send,
+            "give": self._give,
+            "invite": self._invite,
+            "new_code": self._replace_code,
+            "public_key": self._ask_for_key,
+            "sshd_line": self._copy_sshd_line,
+            "revoke": self._revoke,
+            "host": self._toggle_hosting,
+            "addresses": lambda: self.stack.push(_address_form(self.screen)),
+            "feed": self._toggle_feed,
+            "bring": self._bring,
+            "help": lambda: self.stack.push(Help(self)),
+            "back": self.close,
+        }
+
+    def _give(self) -> None:
         form = _who_plays_form(self.screen, self._welcome)
         self.stack.push(form or _new_player_form(self.screen, self._welcome))
 
-    def do_invite(self) -> None:
+    def _invite(self) -> None:
         self.stack.push(_new_player_form(self.screen, self._welcome))
 
-    def do_send(self) -> None:
+    def _send(self) -> None:
         player = self._need_player()
         if player.invitation is None:
             self._welcome([player.name])
         elif not self._is_hosting and self._address.is_this_machine_only:
-            self.do_host()  # hosting decides the address to send
+            self._toggle_hosting()  # hosting decides the address to send
         else:
             text = "\n".join(self._invitation_rows(player.invitation))
             if self.stack.copy(text, "invitation"):
@@ -284,7 +305,7 @@ class TableDialog(Cursor, FightLayer):
                 self.stack.notice = f"Copied {name}'s invitation: send it to them."
             self.move(1)
 
-    def do_new_code(self) -> None:
+    def _replace_code(self) -> None:
         player = self._need_player()
         if player.invitation is None:
             self._welcome([player.name])
@@ -292,10 +313,10 @@ class TableDialog(Cursor, FightLayer):
             replace = partial(self._new_code, player.name)
             self._confirm_unseating(player, "Make a new code?", replace)
 
-    def do_public_key(self) -> None:
+    def _ask_for_key(self) -> None:
         self.stack.push(_key_form(self.screen, self._need_player().name))
 
-    def do_sshd_line(self) -> None:
+    def _copy_sshd_line(self) -> None:
         invitation = self._need_player().invitation
         if not invitation or not invitation.public_key:
             raise Refusal(
@@ -303,14 +324,14 @@ class TableDialog(Cursor, FightLayer):
             )
         self.stack.copy(authorized_keys_line(invitation), "authorized-key")
 
-    def do_revoke(self) -> None:
+    def _revoke(self) -> None:
         player = self._need_player()
         if player.invitation is None:
             raise Refusal(f"{player.name} is not invited")
         revoking = partial(revoke, player.name)
         self._confirm_unseating(player, "Revoke the invitation?", revoking)
 
-    def do_host(self) -> None:
+    def _toggle_hosting(self) -> None:
         if not self._is_hosting:
             self.stack.push(_how_to_host(self.screen))
             return
@@ -318,24 +339,15 @@ class TableDialog(Cursor, FightLayer):
         detail = "Every seat closes. The invitations last."
         self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
 
-    def do_addresses(self) -> None:
-        self.stack.push(_address_form(self.screen))
-
-    def do_feed(self) -> None:
+    def _toggle_feed(self) -> None:
         if self.gm_table.feed:
             self.gm_table.stop_sharing()
         else:
             self.screen.act("share")
 
-    def do_bring(self) -> None:
+    def _bring(self) -> None:
         self.gm_table.bring_here()
         self.stack.notice = f"The players now see {self.screen.fight.title}."
-
-    def do_back(self) -> None:
-        self.close()
-
-    def do_help(self) -> None:
-        self.stack.push(help_for(self))
 
     # Drawing
 

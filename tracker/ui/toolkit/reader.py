@@ -36,6 +36,10 @@ class Reader(Layer):
         self.top = 0
         self.rewrap()
 
+    def turn_between(self, first: Rows, second: Rows) -> None:
+        """Shows whichever of the two texts is not showing now."""
+        self.turn_to(second if self.rows == first else first)
+
     def key(self, key: str) -> None:
         if key in self.extras:
             _, do = self.extras[key]

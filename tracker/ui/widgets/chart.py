@@ -1,4 +1,4 @@
-"""Each side's health over the whole fight, with a mark at the present place."""
+"""The replay's chart of each side's health over the fight, marking the present."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ _STEPS_IN_A_ROW = len(_BLOCKS) - 1
 _MARGIN = 13
 
 
-def side_health(state: State, side: Side) -> int:
+def _side_health(state: State, side: Side) -> int:
     members = (who for who in state.combatants.values() if who.side == side)
     return sum(who.sheet.health[0] for who in members)
 
@@ -48,7 +48,7 @@ def _axis(places: Sequence[int], here: int) -> Line:
 
 
 class HealthChart:
-    """Reads one state for each column, so a long fight costs no more than a short."""
+    """The chart reads one state per column, so a long fight costs no more."""
 
     def __init__(
         self,
@@ -58,7 +58,10 @@ class HealthChart:
         sides: Sequence[Side],
         unit: str,
     ) -> None:
-        """Each call of `states` gives a reader for one thread."""
+        """`states` makes a function from position to state, one for each thread.
+
+        `span` holds the positions that the replay can stop at.
+        """
         self.stack = stack
         self.states = states
         self.span = span
@@ -66,12 +69,12 @@ class HealthChart:
         self.unit = unit
         self._samples: Samples = {}
         self._sampling: Later[Samples] | None = None
-        self._asked: set[int] = set()  # once only, though a damaged entry refuses
+        self._asked: set[int] = set()  # never asked again, even if the read failed
 
     def _sample(self, state_at: StateAt, places: list[int]) -> Samples:
         states = zip(places, map(state_at, places), strict=True)
         return {
-            place: {side: side_health(state, side) for side in self.sides}
+            place: {side: _side_health(state, side) for side in self.sides}
             for place, state in states
         }
 
@@ -85,7 +88,7 @@ class HealthChart:
                 self.tick()
 
     def tick(self) -> bool:
-        """True if there is more to draw."""
+        """Collects finished samples. Returns True if the chart must be redrawn."""
         sampling = self._sampling
         if not (sampling and sampling.is_ready):
             return False
@@ -94,7 +97,7 @@ class HealthChart:
         return True
 
     def _healths(self, side: Side, places: list[int]) -> list[int]:
-        """All at once or none, so that the chart does not flicker."""
+        """The side's health at each place. To avoid flicker, 0 until all are read."""
         if not self._samples.keys() >= set(places):
             return [0] * len(places)
         return [self._samples[place][side] for place in places]
@@ -115,7 +118,7 @@ class HealthChart:
         for side in self.sides:
             bars = _bars(self._healths(side, places), rows_each)
             labels = [" " * _MARGIN] * (rows_each - 1)
-            labels.append(f" {side.title():5.5} {side_health(state, side):>5} ")
+            labels.append(f" {side.title():5.5} {_side_health(state, side):>5} ")
             for label, blocks in zip(labels, bars, strict=True):
                 past = Span(label + blocks[: here + 1], ink_of(side))
                 to_come = Span(blocks[here + 1 :], "border")

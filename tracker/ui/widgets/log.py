@@ -27,18 +27,13 @@ def text_rows(rows: Iterable[Line], width: int, margin: int = 1) -> list[Line]:
     return wrapped
 
 
-def mark_of(entry: Entry) -> str:
-    """What a correction did to the entry and why, such as `void: wrong target`."""
-    return f"{entry.mark}: {entry.reason}" if entry.reason else entry.mark
-
-
 def entry_rows(entry: Entry, width: int, me: str) -> list[Line]:
     """An entry with its number and any correction, naming its author unless `me`."""
     rows = entry.rows
     if not entry.counts:
         rows = [restyled(row, "struck") for row in rows]
     if entry.mark:
-        rows[0] = (Span(f"[{mark_of(entry)}] ", "warn"), *rows[0])
+        rows[0] = (Span(f"[{entry.mark_and_reason}] ", "warn"), *rows[0])
     if entry.by not in ("", me, seat_of(entry.answers)):  # a seat is named already
         rows[-1] = (*rows[-1], Span(f" ({entry.by})", "dim"))
     number = f" {entry.number:>2} "
