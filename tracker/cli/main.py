@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from tracker.cli.arguments import build_parser
-from tracker.garbage import collect_seldom, pause_collecting
+from tracker.garbage import collect_seldom
 
 
 def _read_options(arguments: Sequence[str] | None) -> Namespace:
@@ -28,10 +28,7 @@ def _read_options(arguments: Sequence[str] | None) -> Namespace:
 
 
 def _run(options: Namespace) -> int:
-    function = resolve_name(options.function)
-    if function.__module__ != "tracker.cli.screens":  # a screen has more to load
-        collect_seldom()
-    status: int = function(options) or 0
+    status: int = resolve_name(options.function)(options) or 0
     sys.stdout.flush()
     return status
 
@@ -47,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run_or_complain(arguments: Sequence[str] | None) -> int:
     # pydantic would read every installed package's metadata in search of plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    pause_collecting()
+    collect_seldom()
     options = _read_options(arguments)
     # Imported here so that --help and a Tab in the shell do not wait for the engine.
     from tracker.cli.output import complain, prepare_streams

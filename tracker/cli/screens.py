@@ -1,22 +1,25 @@
 """The sub-commands that open a screen."""
 
-from __future__ import annotations
-
 import os
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.cli.output import saves_of, show
 from tracker.core.errors import Refusal
 from tracker.engine.systems import load_system, system_names
 from tracker.fight import Fight
+from tracker.hosting.feed import follow_feed, follow_fight, is_feed
+from tracker.hosting.seating import Seating
+from tracker.hosting.table import present
+from tracker.store.folder import SUFFIX, has_folder_part
 from tracker.ui.screens.base import Screen
+from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.replay import ReplayScreen
+from tracker.ui.screens.seat import Lobby, seat_stack
+from tracker.ui.screens.start import StartScreen
+from tracker.ui.screens.watch import WatchScreen
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.toolkit.terminal import run
-
-if TYPE_CHECKING:
-    from tracker.hosting.seating import Seating
 
 
 def _stack(options: Namespace) -> LayerStack:
@@ -42,23 +45,16 @@ def _show_to_gm(screen: Screen) -> int:
     """Shows a GM's screen, and afterwards tells of any host that still listens."""
     screen.stack.is_gms = True
     status = _show(screen)
-    from tracker.hosting.table import present
-
     for host in present("host"):
         show([f"Still hosting on {host.listen}: tracker host --stop ends that."])
     return status
 
 
 def run_start(options: Namespace) -> int:
-    from tracker.ui.screens.fight import FightScreen
-    from tracker.ui.screens.start import StartScreen
-
     return _show_to_gm(StartScreen(_stack(options), play=FightScreen))
 
 
 def run_demo(options: Namespace) -> int:
-    from tracker.ui.screens.fight import FightScreen
-
     stack = _stack(options)
     system = load_system(options.system or system_names()[0])
     _need_terminal()
@@ -66,8 +62,6 @@ def run_demo(options: Namespace) -> int:
 
 
 def run_play(options: Namespace) -> int:
-    from tracker.ui.screens.fight import FightScreen
-
     stack = _stack(options)
     screen = FightScreen(stack, Fight(stack.saves.existing(options.fight)))
     if options.share:
@@ -76,9 +70,6 @@ def run_play(options: Namespace) -> int:
 
 
 def run_replay(options: Namespace) -> int:
-    from tracker.ui.screens.fight import FightScreen
-    from tracker.ui.screens.replay import ReplayScreen
-
     stack = _stack(options)
     path = stack.saves.existing(options.fight)
     stack.is_gms = True
@@ -87,17 +78,11 @@ def run_replay(options: Namespace) -> int:
 
 
 def run_seat(options: Namespace, seating: Seating) -> int:
-    from tracker.ui.screens.seat import Lobby, seat_stack
-
     stack = seat_stack(saves_of(options), options.theme, options.ascii)
     return _show(Lobby(stack, seating), for_player=True)
 
 
 def run_watch(options: Namespace) -> int:
-    from tracker.hosting.feed import follow_feed, follow_fight, is_feed
-    from tracker.store.folder import SUFFIX, has_folder_part
-    from tracker.ui.screens.watch import WatchScreen
-
     stack = _stack(options)
     named = Path(options.fight)
     feed_to_come = has_folder_part(options.fight) and named.suffix.lower() != SUFFIX

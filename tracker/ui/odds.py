@@ -1,4 +1,4 @@
-"""Odds for the panel: asked for while drawing, and worked out between keys."""
+"""The odds in the panel, which are asked for while drawing and worked out later."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
 from tracker.engine.odds import Odds, OddsCache
+from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.stack import LayerStack
 
 
@@ -15,17 +16,18 @@ class _Request(NamedTuple):
 
 
 class PanelOdds:
+    """Works out one attack's odds at a time, and only the latest that was asked for."""
+
     def __init__(self, stack: LayerStack) -> None:
         self._stack = stack
         self._cache = OddsCache()
         self._wanted: _Request | None = None
         self._asked_since_tick = False
-        self._working = False
-        self._result_came = False
+        self._working: Later[bool] | None = None
 
     @property
     def busy(self) -> bool:
-        return self._wanted is not None or self._working or self._result_came
+        return bool(self._wanted or self._working)
 
     def get(self, scene: Scene[Any], attack: Command) -> Odds | None:
         """The odds if they are known. If not, a later `tick` says when they are."""
@@ -37,26 +39,23 @@ class PanelOdds:
 
     def tick(self) -> bool:
         """Starts work once the keys have rested for a tick. True if a result came."""
-        if self._working:
-            return False
-        if self._result_came:
-            self._result_came = False
-            return True
+        if working := self._working:
+            if not working.is_ready:
+                return False
+            self._working = None
+            return working.result()
         if self._asked_since_tick:
             self._asked_since_tick = False
         elif self._wanted:
-            self._working = True
-            self._stack.work(partial(self._work, self._wanted))
+            job = partial(self._work_out, self._wanted)
+            self._working = Later(self._stack, job, detached=True)
             self._wanted = None
         return False
 
-    def _work(self, request: _Request) -> None:
+    def _work_out(self, request: _Request) -> bool:
         try:
             if not self._cache.knows(*request):
                 self._cache.work_out(*request)
         except Exception:
-            pass  # a fault in a rule must not end a fight that only glanced at it
-        else:
-            self._result_came = True
-        finally:
-            self._working = False
+            return False  # a fault in a rule must not end the fight over a preview
+        return True

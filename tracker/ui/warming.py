@@ -14,7 +14,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.core.state import Combatant
 from tracker.fight import Fight
-from tracker.fight.players.sightings import ENTRIES_AT_A_TIME, sightings_of
+from tracker.fight.players.sightings import read_on
 
 Chore = Callable[[], object]
 
@@ -43,8 +43,7 @@ def warming_up(fight: Fight) -> list[Chore]:
     models = (*get_args(Event), *_models_in(Combatant, fight.system.sheet_type))
     validators = [model.model_rebuild for model in models]
     reading = [partial(_read_starter_set, fight), partial(_read_set_up, fight)]
-    stops = range(0, len(fight.timeline) + ENTRIES_AT_A_TIME, ENTRIES_AT_A_TIME)
-    sightings = [partial(_read_sightings, fight, until) for until in stops]
+    sightings = [partial(_read_sightings, fight)] * (len(fight.timeline) // 256)
     return [*validators, *imports, *reading, *sightings]
 
 
@@ -75,10 +74,10 @@ def _read_set_up(fight: Fight) -> None:
             fight.timeline.state(Replay(fight.timeline).first)
 
 
-def _read_sightings(fight: Fight, until: int) -> None:
+def _read_sightings(fight: Fight) -> None:
     """The list shows what players call each combatant, which only the log can tell."""
     with suppress(Refusal):  # the players' screens say so if an entry is damaged
-        sightings_of(fight.timeline, until)
+        read_on(fight.timeline)
 
 
 class Chores:

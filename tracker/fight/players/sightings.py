@@ -19,7 +19,7 @@ from tracker.core.state import PARTY, SIDES, Combatant, State
 from tracker.engine.entry import IDENTITY, Entry
 from tracker.engine.timeline import Timeline
 
-ENTRIES_AT_A_TIME = 64
+_ENTRIES_AT_A_TIME = 256  # a few milliseconds' reading
 _BLOWS = ("attack", "damage")  # kinds of fact
 
 
@@ -189,6 +189,10 @@ class Sightings:
             nodes.append(timeline.node(position))
             self._positions[timeline.history.number(nodes[-1])] = position
 
+    @property
+    def entries_read(self) -> int:
+        return len(self._nodes)
+
     def at(self, position: int) -> Cast:
         return self._casts[min(position, len(self._nodes))]
 
@@ -207,8 +211,16 @@ def sightings_of(timeline: Timeline, until: int | None = None) -> Sightings:
 
 
 def is_quick_to_read(timeline: Timeline) -> bool:
-    """Whether a frame can afford `sightings_of`. The first of a long fight cannot."""
-    return timeline in _KEPT or len(timeline) <= ENTRIES_AT_A_TIME
+    """Whether a frame can afford `sightings_of`, because few entries are unread."""
+    return len(timeline) - sightings_of(timeline, 0).entries_read <= _ENTRIES_AT_A_TIME
+
+
+def read_on(timeline: Timeline) -> bool:
+    """Reads a little more of a long log. True if that made it quick to read."""
+    if is_quick_to_read(timeline):
+        return False
+    sightings_of(timeline, sightings_of(timeline, 0).entries_read + _ENTRIES_AT_A_TIME)
+    return is_quick_to_read(timeline)
 
 
 def other_labels(timeline: Timeline, position: int | None = None) -> dict[str, str]:

@@ -1,7 +1,6 @@
 """JOINED: say what this module is."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import closing
 from threading import Event
 
@@ -23,10 +22,11 @@ from tracker.engine.simulation import (
 from tracker.operating_system.processes import usable_cores
 from tracker.reports.forecast import forecast_lines
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints
+from tracker.ui.toolkit.stack import Hints, LayerStack
 
 # JOINED ui.simulation_run: A simulation that goes on beside the fight.
 
@@ -35,16 +35,14 @@ _BAR_WIDTH = 20
 
 
 class Simulation:
-    def __init__(
-        self, plan: Plan, start_worker: Callable[[Callable[[], object]], None]
-    ) -> None:
+    def __init__(self, stack: LayerStack, plan: Plan) -> None:
         check_plan(plan)
         self.plan = plan
         self.results = Results()
         self.failure = ""
         self.running = True
         self._cancelled = Event()
-        start_worker(self._work)
+        Later(stack, self._work, detached=True)
 
     def _work(self) -> None:
         try:
@@ -134,7 +132,7 @@ def simulation_form(screen: FightView) -> Layer:
         return SimulationReport(screen, screen.simulation)
 
     def submit(values: dict[str, str]) -> None:
-        screen.simulation = Simulation(_plan(screen, values), screen.stack.work)
+        screen.simulation = Simulation(screen.stack, _plan(screen, values))
         screen.stack.push(SimulationReport(screen, screen.simulation))
 
     usual = {"runs": str(USUAL_RUNS), "tactics": "random"}

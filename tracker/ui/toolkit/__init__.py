@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""What every screen is built from: the canvas, layers, the text field and forms."""

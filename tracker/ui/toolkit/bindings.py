@@ -1,4 +1,4 @@
-"""An action and its keys: giving it other keys, and spelling them for the user."""
+"""Actions and their keys: the user's own bindings, and how a key is spelled."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -35,7 +35,7 @@ def rebound(
 
 
 def _key_list(keys: str | list[str]) -> tuple[str, ...]:
-    """A letter keeps its case, and a key's name has none."""
+    """The keys of one setting. "A" differs from "a", but "Ctrl+A" is "ctrl+a"."""
     listed = [keys] if isinstance(keys, str) else keys
     return tuple(key if len(key) == 1 else key.lower() for key in listed)
 
@@ -52,6 +52,7 @@ _KEY_NAMES = {
 
 
 def key_name(key: str) -> str:
+    """A key as the screen shows it, such as "Esc" for "escape"."""
     if len(key) == 1 or "+" in key:
         return key
     return _KEY_NAMES.get(key, key.title())

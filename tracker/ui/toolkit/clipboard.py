@@ -12,7 +12,7 @@ _LONGEST_WAIT = 3.0  # seconds, for a clipboard program that hangs
 
 
 def copy_to_system(text: str) -> bool:
-    """Whether `text` is now on the clipboard. It is read back to make sure."""
+    """Copies `text`, and returns whether reading the clipboard gives it back."""
     if "SSH_CONNECTION" in os.environ or "SSH_TTY" in os.environ:
         return False  # this computer's clipboard is not the one at the keyboard
     import pyperclip
@@ -32,7 +32,7 @@ def copy_to_system(text: str) -> bool:
 
 
 def write_copy(text: str, what: str) -> Path:
-    """Makes a file such as `post-k3x9a1zq.txt` here, which only its owner can read."""
+    """Writes a private file, such as `post-k3x9a1zq.txt`, in the current folder."""
     try:
         descriptor, name = tempfile.mkstemp(".txt", f"{what}-", dir=Path.cwd())
         with open(descriptor, "w", encoding="utf-8") as file:

@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""The one text field: a line with a caret, a selection and a shell's editing keys.
+
+The caret moves by letters as they are drawn, so it never parts an accent from its
+letter or splits a flag.
+"""
 
 import re
 import unicodedata
@@ -9,11 +13,7 @@ from rich.cells import cell_len
 from tracker.core.limits import MAX_COMMAND
 from tracker.core.text import Line, Span, clean, line
 
-# JOINED ui.caret_moves: Where a caret goes in a line of text. It never stops inside a
-# letter as drawn.
-
-
-Move = Callable[[str, int], int]
+Move = Callable[[str, int], int]  # from a text and a caret to the new caret
 
 _JOINER = "\u200d"
 _FLAG_HALVES = re.compile("[\U0001f1e6-\U0001f1ff]*$")
@@ -24,7 +24,7 @@ def cells(text: str) -> int:
 
 
 def _continues(text: str, at: int) -> bool:
-    """Whether this character is drawn as part of the one before: an accent, say."""
+    """Whether a character, such as an accent, is drawn as part of the one before."""
     character = text[at]
     if character.isascii():
         return False
@@ -39,7 +39,7 @@ def _in_word(character: str) -> bool:
     return character.isalnum() or unicodedata.category(character).startswith("M")
 
 
-def letter_back(text: str, at: int) -> int:
+def _letter_back(text: str, at: int) -> int:
     at = max(0, at - 1)
     while at and _continues(text, at):
         at -= 1
@@ -53,15 +53,15 @@ def letter_on(text: str, at: int) -> int:
     return at
 
 
-def word_back(text: str, at: int) -> int:
-    while at and not _in_word(text[letter_back(text, at)]):
-        at = letter_back(text, at)
-    while at and _in_word(text[letter_back(text, at)]):
-        at = letter_back(text, at)
+def _word_back(text: str, at: int) -> int:
+    while at and not _in_word(text[_letter_back(text, at)]):
+        at = _letter_back(text, at)
+    while at and _in_word(text[_letter_back(text, at)]):
+        at = _letter_back(text, at)
     return at
 
 
-def word_on(text: str, at: int) -> int:
+def _word_on(text: str, at: int) -> int:
     while at < len(text) and not _in_word(text[at]):
         at = letter_on(text, at)
     while at < len(text) and _in_word(text[at]):
@@ -69,56 +69,52 @@ def word_on(text: str, at: int) -> int:
     return at
 
 
-def argument_back(text: str, at: int) -> int:
-    """Back to a space, so over all of `hp=7`, which is two words."""
+def _argument_back(text: str, at: int) -> int:
+    """Moves back to a space, so over all of `hp=7`, which is two words."""
     return text[:at].rstrip().rfind(" ") + 1
 
 
-def line_start(text: str, at: int) -> int:
+def _line_start(text: str, at: int) -> int:
     return 0
 
 
-def line_end(text: str, at: int) -> int:
+def _line_end(text: str, at: int) -> int:
     return len(text)
-
-
-# JOINED ui.editor: The one text field: a line with a caret, a selection and a shell's
-# editing keys.
 
 
 CARET = "caret"  # the style by which a frame shows where the terminal's cursor goes
 
 _MOVES: dict[str, Move] = {
-    "left": letter_back,
-    "ctrl+b": letter_back,
+    "left": _letter_back,
+    "ctrl+b": _letter_back,
     "right": letter_on,
     "ctrl+f": letter_on,
-    "alt+b": word_back,
-    "alt+left": word_back,
-    "ctrl+left": word_back,
-    "alt+f": word_on,
-    "alt+right": word_on,
-    "ctrl+right": word_on,
-    "home": line_start,
-    "ctrl+a": line_start,
-    "end": line_end,
-    "ctrl+e": line_end,
+    "alt+b": _word_back,
+    "alt+left": _word_back,
+    "ctrl+left": _word_back,
+    "alt+f": _word_on,
+    "alt+right": _word_on,
+    "ctrl+right": _word_on,
+    "home": _line_start,
+    "ctrl+a": _line_start,
+    "end": _line_end,
+    "ctrl+e": _line_end,
 }
 _DELETES: dict[str, Move] = {
-    "backspace": letter_back,
+    "backspace": _letter_back,
     "delete": letter_on,
     "ctrl+d": letter_on,
 }
-# These keep what they erase, for Ctrl+Y.
+# Keys that keep what they erase, for Ctrl+Y to put back.
 _KILLS: dict[str, Move] = {
-    "ctrl+u": line_start,
-    "ctrl+k": line_end,
-    "ctrl+w": argument_back,
-    "alt+backspace": word_back,
-    "ctrl+backspace": word_back,
-    "alt+d": word_on,
-    "alt+delete": word_on,
-    "ctrl+delete": word_on,
+    "ctrl+u": _line_start,
+    "ctrl+k": _line_end,
+    "ctrl+w": _argument_back,
+    "alt+backspace": _word_back,
+    "ctrl+backspace": _word_back,
+    "alt+d": _word_on,
+    "alt+delete": _word_on,
+    "ctrl+delete": _word_on,
 }
 _CASES: dict[str, Callable[[str], str]] = {
     "alt+u": str.upper,
@@ -146,7 +142,7 @@ class Editor:
         self._anchor = 0 if selected else self.caret
 
     def select_all(self) -> None:
-        """What is typed next replaces the text."""
+        """Selects the whole text, so that the next key replaces it."""
         self.set(self.text, selected=True)
 
     def deselect(self) -> None:
@@ -172,7 +168,7 @@ class Editor:
         self._replace(start, end, clean(text)[: max(0, room)])
 
     def paste(self, text: str) -> None:
-        """Lines are joined by spaces. A space that parts two words is kept."""
+        """Inserts pasted text as one line. It is trimmed if it replaces everything."""
         text = re.sub(r"\s*[\r\n]\s*", " ", text[: 2 * MAX_COMMAND].strip("\r\n"))
         replaces_all = self.selected == self.text
         self._last_key = ""
@@ -180,7 +176,7 @@ class Editor:
         self.insert(text.strip() if replaces_all else text)
 
     def key(self, key: str) -> bool:
-        """Whether the key was one for editing."""
+        """Applies an editing key. Returns False for any other key."""
         if key in _UNDO_KEYS:
             self._undo()
         elif not self._move(key) and not self._change(key):
@@ -220,7 +216,7 @@ class Editor:
         )
 
     def _scroll(self, width: int) -> int:
-        """The first letter in view. It changes only when the caret would leave."""
+        """The first letter in view, which changes only to keep the caret in view."""
         text = self.text
         room = max(0, width - 2)
         first = min(self._first_shown, self.caret, _start_of_last(text, room))
@@ -253,7 +249,7 @@ class Editor:
         elif key in _KILLS:
             self._kill(_KILLS[key])
         elif key in _CASES:
-            end = word_on(self.text, self.caret)
+            end = _word_on(self.text, self.caret)
             self._replace(self.caret, end, _CASES[key](self.text[self.caret : end]))
         elif key == "ctrl+y":
             self.insert(self._killed)
@@ -267,7 +263,7 @@ class Editor:
         return True
 
     def _erase(self, move: Move) -> str:
-        """Takes out the selection, or else all up to where `move` goes."""
+        """Removes and returns the selection, or else the text that `move` passes."""
         if not self.selected:
             self._anchor = move(self.text, self.caret)
         erased = self.selected
@@ -287,8 +283,8 @@ class Editor:
     def _transpose(self) -> None:
         text = self.text
         end = letter_on(text, self.caret)
-        middle = letter_back(text, end)
-        start = letter_back(text, middle)
+        middle = _letter_back(text, end)
+        start = _letter_back(text, middle)
         if start < middle:
             self._replace(start, end, text[middle:end] + text[start:middle])
 
@@ -306,10 +302,10 @@ def _marked(text: str) -> Line:
 
 
 def _start_of_last(text: str, room: int) -> int:
-    """Where the longest end of `text` starts that fits in `room` cells."""
+    """The index from which the rest of `text` just fits in `room` cells."""
     start = len(text)
     while start:
-        earlier = letter_back(text, start)
+        earlier = _letter_back(text, start)
         room -= cells(text[earlier:start])
         if room < 0:
             break

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Fits, wraps and frames lines of spans, and spells their marks in ASCII.
+
+Widths are in terminal cells, so "竜" counts as two.
+"""
 
 import locale
 import os
@@ -14,16 +17,13 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from tracker.core.text import Line, Span, clean, line
 from tracker.operating_system.terminals import stream_encoding
 
-# JOINED ui.layout: Fitting, wrapping and framing lines of spans.
-
-
 SPACE = Span(" ")
-# Any but Latin, dashes, arrows, frames, blocks and shapes, which take one cell each.
+# Any character but Latin, dashes, arrows, frames, blocks and shapes: those take a cell.
 _MAY_BE_WIDE = re.compile("[^ -~\xa0-\xac\xae-\u024f\u2010-\u2027←-⇿─-◼✓✗]")
 
 
 class Link(Span):
-    """A span with a fifth item, which goes to the top layer when it is clicked."""
+    """A span that can be clicked. The top layer gets its token, such as "key:a"."""
 
     __slots__ = ()
 
@@ -48,7 +48,7 @@ def clickable(spans: Iterable[Span], token: str) -> Line:
 
 
 def _redrawn(span: Span, text: str, style: str) -> Span:
-    """`span` with another look. A link stays a link."""
+    """`span` with another text and style, keeping its link if it has one."""
     redrawn = Span(text, style, span.who)
     return link(redrawn, span.token) if isinstance(span, Link) else redrawn
 
@@ -91,7 +91,7 @@ def widest(texts: Iterable[str]) -> int:
 
 
 def is_narrow(spans: Iterable[Span]) -> bool:
-    """Whether every terminal gives each of its characters one cell."""
+    """Whether every terminal gives each character of these spans one cell."""
     return _is_narrow(_text_of(spans))
 
 
@@ -113,7 +113,7 @@ def _safe(span: Span) -> Span:
 
 
 def _most_characters(cells: int) -> int:
-    """Measuring is slow, and no more of a long text than this can show."""
+    """The most characters that `cells` can show, so that no more need be measured."""
     return 4 * cells + 8
 
 
@@ -132,7 +132,7 @@ def _cut(spans: Line, width: int) -> Line:
 
 @lru_cache(maxsize=320)
 def fit(spans: Line, width: int, right: bool = False) -> Line:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """The spans in exactly `width` cells: padded, or cut with an ellipsis."""
     if width <= 0:
         return ()
     spans = tuple(map(_safe, spans))
@@ -148,7 +148,7 @@ def clip(spans: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """`right` against the far edge. `left` gives way."""
+    """A row with `right` against its far edge. `left` is cut if both do not fit."""
     right = clip(right, width)
     return fit(left, width - width_of(right)) + right
 
@@ -190,7 +190,7 @@ def _between(spans: Line, start: int, end: int) -> Iterator[Span]:
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
-    """Breaks at spaces. Rows after the first are indented."""
+    """Breaks a line into rows at spaces. Rows after the first are indented."""
     spans = tuple(map(_safe, spans))
     text = _text_of(spans)
     if _cells(text) <= width or width <= indent + 1:
@@ -208,7 +208,7 @@ def wrap_all(rows: Iterable[Line], width: int, indent: int = 0) -> list[Line]:
 
 
 def filled(rows: Sequence[Line], height: int) -> list[Line]:
-    """Exactly `height` rows: cut, or padded with blank ones."""
+    """The rows made exactly `height` high: cut, or padded with blank ones."""
     blank: list[Line] = [()] * (height - len(rows))
     return [*rows[:height], *blank]
 
@@ -253,7 +253,7 @@ def beside(*columns: Sequence[Line]) -> list[Line]:
 
 
 def clamp(value: int, least: int, most: int) -> int:
-    """`least` wins where the two cross, as they do for an empty list."""
+    """`value` within its bounds. `least` wins if they cross, as for an empty list."""
     return max(least, min(value, most))
 
 
@@ -266,7 +266,7 @@ def scrolled(top: int, cursor: int, count: int, height: int) -> int:
 
 
 def more(top: int, count: int, height: int) -> Line:
-    """How much is out of view above and below."""
+    """How many rows are out of view above and below, such as "▲2 ▼5"."""
     counts = (("▲", top), ("▼", count - top - height))
     text = " ".join(f"{mark}{hidden}" for mark, hidden in counts if hidden > 0)
     return (Span(text, "accent"),) if text else ()
@@ -276,10 +276,7 @@ def title(text: str) -> Line:
     return (Span(text, "title"),)
 
 
-# JOINED ui.glyphs: The ASCII stand-in for each mark that the screens draw, as wide as
-# the mark.
-
-
+# The ASCII stand-in for each mark that the screens draw, as wide as the mark.
 _MARKS = {
     "╭╮╰╯├┤": "+",
     "─–—−": "-",
@@ -302,7 +299,9 @@ _MARKS = {
     "▃▄": "-",
     "▅▆": "=",
 }
-_TABLE = {ord(mark): stand_in for marks, stand_in in _MARKS.items() for mark in marks}
+_STAND_INS = {
+    ord(mark): stand_in for marks, stand_in in _MARKS.items() for mark in marks
+}
 
 
 def locale_lacks_unicode() -> bool:
@@ -322,7 +321,8 @@ def _stand_in(letter: str) -> str:
 
 
 def to_ascii(text: str) -> str:
-    text = text.translate(_TABLE)
+    """The text in ASCII at the same width: "▶ Zoë 竜" gives "> Zoe ??"."""
+    text = text.translate(_STAND_INS)
     if text.isascii():
         return text
     return "".join(map(_stand_in, unicodedata.normalize("NFD", text)))

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The mouse: its clicks, and the text that a drag selects for copying."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -7,15 +7,12 @@ from tracker.core.text import Line, Span, plain
 from tracker.ui.toolkit.editor import CARET, cells, letter_on
 from tracker.ui.toolkit.stack import LayerStack
 
-# JOINED ui.selection: Text of the screen, selected with the mouse.
-
-
 _SIDE = "│"
 _CORNERS = "╭╰"
 
 
 class Cell(NamedTuple):
-    """The row comes first, so that cells sort in reading order."""
+    """A place on the screen. The row is first, so cells sort in reading order."""
 
     y: int
     x: int
@@ -34,7 +31,7 @@ def _letters(row: Line) -> Iterator[tuple[int, Span]]:
 
 
 def locate(frame: list[Line], style: str) -> Cell | None:
-    """Where the lowest row that has a span of this style has it first."""
+    """The first cell with this style, in the lowest row that has one."""
     for y in reversed(range(len(frame))):
         for at, span in enumerate(frame[y]):
             if style in span.style:
@@ -43,7 +40,7 @@ def locate(frame: list[Line], style: str) -> Cell | None:
 
 
 class Selection:
-    """It stays within the box in which it began, so a copy holds no borders."""
+    """Selected text. It stays in the box where it began, so a copy has no borders."""
 
     def __init__(self, frame: list[Line], start: Cell) -> None:
         self.start = start
@@ -99,12 +96,11 @@ def _box_rows(frame: list[Line], side: Cell) -> range:
     return range(top + 1, bottom)
 
 
-# JOINED ui.mouse: Makes clicks, and selections to copy, of the mouse's presses and
-# moves.
-
-
 class Mouse:
-    """A click acts when the button comes up, since until then it may be a drag."""
+    """Turns presses and moves into clicks and selections.
+
+    A click acts when the button comes up, since until then it may become a drag.
+    """
 
     def __init__(self, stack: LayerStack, token_at: Callable[[int, int], str]) -> None:
         self.stack = stack
@@ -134,6 +130,7 @@ class Mouse:
             self._click(cell)
 
     def copy(self) -> bool:
+        """Copies the selection. Returns False if it holds no text."""
         if not self.selection or self.selection.is_empty:
             return False
         text = self.selection.text(self.frame)
@@ -149,7 +146,7 @@ class Mouse:
         self.stack.click(self.token_at(cell.x, cell.y))
 
     def over(self, frame: list[Line]) -> list[Line]:
-        """Takes note of a new frame, and gives it back with the selection marked."""
+        """Remembers a new frame, and returns it with the selection marked."""
         self.frame = frame
         if self.selection and not self.selection.is_empty:
             return self.selection.drawn_on(frame)

@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The stack of layers that make up the screen: who gets a key, and who draws what.
+
+A layer is a screen, or a prompt or dialog on top of one. Keys are handled one at a time
+and to the end, so a key typed ahead reaches the prompt that the key before it opened.
+Nothing here knows Textual: `app.py` feeds the stack and shows its frames.
+"""
 
 import os
 import re
@@ -34,20 +39,18 @@ from tracker.ui.toolkit.theme import (
 )
 from tracker.ui.warming import Chores
 
-# JOINED ui.surface: What the stack asks of each thing on it. Screens and dialogs
-# subclass `Layer`.
-
-
 Hints = list[tuple[str, str]]  # a key and what it does
 
-# Before a key that came straight after an Escape. A legacy terminal sends the same
-# bytes for Alt and that key, so only the layer that gets it can tell which was meant.
+# The prefix of a key that came straight after an Escape. Older terminals send the same
+# bytes for Alt and that key, so it means Alt in a text field and two keys elsewhere.
 AFTER_ESCAPE = "meta+"
 
 
 class Surface:
+    """What the stack asks of each layer. Screens and dialogs subclass `Layer`."""
+
     hides_below: ClassVar[bool] = False  # a whole screen, with a header of its own
-    # Of a whole screen: the least window, and the rows that a footer must leave it.
+    # For a whole screen: its smallest window, and the rows of its body and footer.
     smallest: ClassVar[tuple[int, int]] = (40, 14)
     least_body: ClassVar[int] = 8
     footer_rows: ClassVar[int] = 2
@@ -58,14 +61,14 @@ class Surface:
 
     @property
     def field(self) -> Editor | None:
-        """The text field that has the keys."""
+        """The text field that is being typed in, if there is one."""
         return None
 
     def key(self, key: str) -> None:
         pass
 
     def edit(self, key: str) -> bool:
-        """Hands a key to the field. False if it is no key for editing."""
+        """Hands a key to the field. Returns False if the key does not edit."""
         field = self.field
         if not field:
             return False
@@ -81,13 +84,13 @@ class Surface:
             self.edited()
 
     def edited(self) -> None:
-        """The field's text has changed."""
+        """Called when the field's text has changed."""
 
     def click(self, token: str) -> None:
         pass
 
     def wheel(self, rows: int, y: int) -> None:
-        """The wheel turned over row `y` of this layer's body. Down is positive."""
+        """Called when the wheel turns over row `y` of the body. Down is positive."""
         self.key("down" if rows > 0 else "up")
 
     def tick(self) -> bool:
@@ -99,10 +102,10 @@ class Surface:
         return False
 
     def fight_changed(self) -> None:
-        """The fight under this layer has changed, and not by the layer's doing."""
+        """Called when something other than this layer has changed the fight."""
 
     def closed(self) -> None:
-        """Lets go of whatever the layer holds."""
+        """Called when the layer leaves the stack, to release what it holds."""
 
     # Drawing
 
@@ -121,15 +124,9 @@ class Surface:
         return []
 
 
-# JOINED ui.stray_keys: Keeps a key that was meant for one thing from landing on what
-# took its place.
-#
-# At a table, another screen can raise or settle a question at any moment.
-
-
-# Seconds. Someone who has not begun to answer soon sees that the question has gone.
+# Seconds for which keys are dropped after a question has gone. Someone who has not
+# begun to answer soon sees that. Someone who has is looking at their dice or keyboard.
 _TO_NOTICE = 0.6
-# Someone who has begun is looking at their dice or their keyboard.
 _TO_FINISH = 3.0
 _BETWEEN_KEYS = 0.7
 _OF_A_NUMBER = (*"0123456789=,+- ", "backspace")
@@ -150,6 +147,12 @@ def could_answer(ask: Ask, key: str) -> bool:
 
 
 class StrayKeys:
+    """Keeps a key that was meant for a question from landing on what took its place.
+
+    Another terminal can answer a question at any moment. If the GM rolls for Ann while
+    she is typing "17", her keys must not run whatever 1 and 7 do on her screen.
+    """
+
     def __init__(self) -> None:
         self.clock = time.monotonic
         self._typing_until = 0.0
@@ -162,13 +165,16 @@ class StrayKeys:
         return self.clock() < self._typing_until
 
     def expect_late(self, is_answer: Callable[[str], bool], *, begun: bool) -> None:
-        """A question has gone. `is_answer` knows the keys that it would have taken."""
+        """Notes that a question has gone. `is_answer` knows the keys that it took."""
         until = self.clock() + (_TO_FINISH if begun else _TO_NOTICE)
         self._late_until = max(self._late_until, until)
         self._is_answer = is_answer
 
     def is_late(self, key: str) -> bool:
-        """Takes note of every key. A late answer ends at Enter, or at another key."""
+        """Whether a key belongs to a late answer. Call it for every key.
+
+        A late answer ends at Enter, or at a key that the question had no use for.
+        """
         now = self.clock()
         self._typing_until = now + _BETWEEN_KEYS
         is_late = now < self._late_until and self._is_answer(key)
@@ -177,13 +183,7 @@ class StrayKeys:
         return is_late
 
 
-# JOINED ui.stack: The stack of layers, and the frame that they make together.
-#
-# Keys are handled here, one at a time and to the end, so keys typed ahead of a slow
-# link always reach the prompt that the key before them opened.
-
-
-KEY_TOKEN = "key:"
+KEY_TOKEN = "key:"  # a click on "key:a" presses a
 # Seconds between looks at what other terminals have done.
 USUAL_TICK = 0.1
 QUICK_TICK = 0.02  # for a table with seats, where an entry must show within 100 ms
@@ -199,7 +199,7 @@ _TERMINAL_CODES = re.compile(
 
 
 def hint_line(hints: Hints, width: int) -> Line:
-    """As many as fit, and always the last."""
+    """The bottom row: as many hints as fit, and always the last one."""
     chunks = [
         clickable(line(" ", Span(key_name(key), "key"), f" {what} "), KEY_TOKEN + key)
         for key, what in hints
@@ -217,6 +217,8 @@ def _in_a_thread(job: Callable[[], object]) -> None:
 
 
 class LayerStack:
+    """The open layers, lowest first, and the settings and theme that they share."""
+
     def __init__(
         self,
         saves: Saves,
@@ -232,12 +234,12 @@ class LayerStack:
         self.on_quit: Callable[[], object] = lambda: None
         self.on_copy: Callable[[str], object] = lambda text: None
         self.on_bell: Callable[[], object] = lambda: None
-        self.work: Callable[[Callable[[], object]], None] = _in_a_thread
+        self.work: Callable[[Callable[[], object]], None] = _in_a_thread  # for `Later`
         # Only the GM's own screens may use this computer's clipboard, or write a copy.
         self.is_gms = False
         self.system_clipboard = copy_to_system
         self._unsure_copy: tuple[str, str] | None = None  # until the next key
-        self.keys_wait_for_results = True  # unless a terminal is waiting for them
+        self.keys_wait_for_results = True  # False on a terminal: see `Later`
         self.tick_seconds = USUAL_TICK
         self.chores = Chores()
         self.pointer_column = 0  # where the wheel last turned
@@ -273,7 +275,7 @@ class LayerStack:
             return fallback_theme()
 
     def use_sixteen_colours(self) -> None:
-        """Unless a theme was chosen, the terminal's own colours are used."""
+        """Switches to the terminal's own colours, unless the user chose a theme."""
         if not self._chosen_theme:
             self.theme = self._theme(TERMINAL)
 
@@ -312,10 +314,11 @@ class LayerStack:
             self.remove(layer)
 
     def copy(self, text: str, what: str = "copy") -> bool:
-        """Whether `text` is known to be on the clipboard. `what` names its file.
+        """Copies `text`, and returns whether it is known to be on the clipboard.
 
-        Unless the GM's own clipboard takes it, the terminal is asked to (OSC 52). That
-        works through SSH, but many terminals ignore it, and none says so.
+        The GM's own clipboard is tried first, and then the terminal is asked (OSC 52).
+        That works through SSH, but many terminals silently ignore it, so the GM is
+        offered a file named after `what`.
         """
         if self.is_gms and self.system_clipboard(text):
             self.notice = f"Copied {plural(len(text), 'character')}."
@@ -331,6 +334,7 @@ class LayerStack:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
+        """Wraps one input: clears old messages, and shows a refusal as the error."""
         self.chores.hold_off()
         self.warnings = []
         self.notice = ""
@@ -347,7 +351,7 @@ class LayerStack:
             self.top.error = self.explain(refusal)
 
     def ignore_next_enter(self) -> None:
-        """Only if it is the very next key, and comes at once."""
+        """Drops an Enter pressed from habit: the very next key, within two seconds."""
         self._ignore_enter_until = time.monotonic() + _HABIT_SECONDS
 
     def key(self, key: str) -> None:
@@ -396,7 +400,7 @@ class LayerStack:
                 self.top.click(token)
 
     def wheel(self, rows: int, y: int, x: int = 0) -> None:
-        """Scrolls the layer that drew row `y` of the frame. It never edits a field."""
+        """Scrolls the layer that drew row `y` of the frame."""
         self.pointer_column = x
         row = y - 1  # below the header
         for layer, height in self._drawn:
@@ -420,6 +424,7 @@ class LayerStack:
     # Drawing
 
     def frame(self, width: int, height: int) -> list[Line]:
+        """The whole window: a header, a body, a footer and the hints."""
         self._drawn = []
         screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
         least_width, least_height = screen.smallest
@@ -446,7 +451,7 @@ class LayerStack:
         return []
 
     def _footer(self, screen: Surface, width: int) -> list[Line]:
-        """A mistake replaces the first row, which is context. What was typed stays."""
+        """The top layer's footer. An error replaces its first row, not typed text."""
         rows = self.top.footer(width - 1)
         if problem := self.top.error or " ".join(self.warnings):
             kept = [] if self.top is screen else rows[1:]
