@@ -8,7 +8,8 @@ from tracker.core.commands import CommandSpec
 from tracker.core.system import RuleSystem
 from tracker.engine.systems import load_system, system_names
 from tracker.fight.commands import all_commands
-from tracker.ui.actions import TABLES, command_actions
+from tracker.ui.actions import command_actions
+from tracker.ui.screens.fight import ACTIONS_BY_SCREEN
 from tracker.ui.toolkit.bindings import Action, key_name
 
 _MADE = "`make docs` writes this page."
@@ -38,7 +39,7 @@ def _names_and_keys(actions: Iterable[Action]) -> str:
 
 
 def keys_page() -> str:
-    (fight_title, fight_actions), *other_screens = TABLES.items()
+    (fight_title, fight_actions), *other_screens = ACTIONS_BY_SCREEN.items()
     topics = [
         (topic, _names_and_keys(alike))
         for topic, alike in groupby(fight_actions, key=lambda action: action.topic)

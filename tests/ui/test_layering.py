@@ -1,9 +1,16 @@
-"""The imports of the screen's modules, late ones and those for types included."""
+"""How the screens are wired: their imports, late ones included, and their handlers."""
 
 from graphlib import TopologicalSorter
 
 import grimp
 import pytest
+
+from tracker.engine.systems import load_system, system_names
+from tracker.fight import Fight
+from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.start import StartScreen
+from tracker.ui.screens.watch import WatchScreen
+from tracker.ui.toolkit.stack import LayerStack
 
 
 @pytest.fixture(scope="module")
@@ -23,3 +30,17 @@ def test_prompts_do_not_need_the_gms_screen(graph):
     needed = graph.find_upstream_modules("tracker.ui.screens.play_keys")
     assert "tracker.ui.prompts.target" in needed
     assert "tracker.ui.screens.fight_view" not in needed
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_every_action_has_a_handler(saves, system):
+    stack = LayerStack(saves)
+    path = saves.demo(load_system(system))
+    fight = stack.push(FightScreen(stack, Fight(path)))
+    layers = [fight, StartScreen(stack, FightScreen), WatchScreen(stack, lambda: None)]
+    for opener in ("replay", "log"):
+        fight.act(opener)
+        layers.append(stack.top)
+    for layer in layers:
+        assert {action.name for action in layer.actions} <= set(layer.handlers())
+    stack.quit()

@@ -240,8 +240,11 @@ class Evening:
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_a_random_evening(saves, example, system, seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for starts_other_work in ("do_simulate", "do_share"):
-        monkeypatch.setattr(FightScreen, starts_other_work, lambda screen: None)
+    handlers = FightScreen.handlers
+    no_other_work = dict.fromkeys(("simulate", "share"), lambda: None)
+    monkeypatch.setattr(
+        FightScreen, "handlers", lambda screen: handlers(screen) | no_other_work
+    )
     path = example(system)
     with Fight(path) as other:
         evening = Evening(saves, path, other, seed)

@@ -1,159 +1,129 @@
-"""What each screen can do: the source of keys, hints, help, palette and manual."""
+"""Actions are what keys do. The hints, help, palette and manual are made from them.
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+This module holds `Key`, the actions that several screens share, and the lists of the
+simpler screens, whose `handlers` methods carry them out. The GM's screen and a seat
+list theirs in `screens/fight_keys.py` and `screens/seat_keys.py`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar
 
 from tracker.core.system import RuleSystem
-from tracker.ui.toolkit.bindings import Action, rebound
+from tracker.core.text import Line, Span
+from tracker.ui.toolkit.bindings import Action, key_name, rebound
+from tracker.ui.toolkit.layer import Layer
+
+S_contra = TypeVar("S_contra", bound=Layer, contravariant=True)
+S = TypeVar("S", bound=Layer)
+
+
+@dataclass(frozen=True)
+class Key(Generic[S_contra]):
+    """An action together with its handler, which is a function of the screen."""
+
+    name: str  # as the settings and the palette know it
+    keys: str  # such as "ctrl+p P"; with none, only the palette offers the action
+    help: str
+    handler: Callable[[S_contra], object]
+    hint: str = ""  # its word on the bottom line, if it has one
+    verb: str = ""  # the command that it gives, on a seat
+    topic: str = ""  # its heading in the help
+
+    @classmethod
+    def of(cls, action: Action, handler: Callable[[S_contra], object]) -> Self:
+        """Gives a handler to one of the shared actions."""
+        keys = " ".join(action.keys)
+        return cls(action.name, keys, action.help, handler, action.hint)
+
+    @property
+    def action(self) -> Action:
+        return self.action_in(RuleSystem.burnable)
+
+    def action_in(self, points: str) -> Action:
+        """The action, with a game's word such as "Luck" for `{points}` in its help."""
+        help = self.help.replace("{points}", points)
+        return Action(self.name, tuple(self.keys.split()), help, self.hint, self.topic)
+
+
+def opens(dialog: Callable[[S], Layer]) -> Callable[[S], object]:
+    """The handler of a key that builds a dialog or a prompt, and shows it."""
+    return lambda screen: screen.stack.push(dialog(screen))
+
+
+def key_words(key: str, effect: str) -> Line:
+    """A key and what it would do, for a footer: "n passes the turn"."""
+    return (Span(key_name(key), "key"), Span(f" {effect}  ", "dim"))
+
+
+# A game's commands as actions
+
+
+def action_name(system: RuleSystem[Any], keys: Iterable[Key[Any]], verb: str) -> str:
+    """The name of the action that gives a command, which is usually its verb.
+
+    If a game's own verb is also the name of one of the screen's `keys`, both stay
+    usable: the verb `summary` becomes the action `summary_command`.
+    """
+    is_games_own = any(spec.verb == verb for spec in system.own_commands)
+    if is_games_own and any(key.name == verb != key.verb for key in keys):
+        return f"{verb}_command"
+    return verb
+
+
+def command_actions(
+    system: RuleSystem[Any], keys: Sequence[Key[Any]] = ()
+) -> tuple[Action, ...]:
+    """An action for each command that has a key, named apart from a screen's `keys`."""
+    keyed = sorted(
+        (spec for spec in system.commands.values() if spec.key),
+        key=lambda spec: (not spec.menu, not spec.key_help, spec.key.isupper()),
+    )
+    return tuple(
+        Action(
+            action_name(system, keys, spec.verb),
+            (spec.key,),
+            (spec.menu or spec).help,
+            spec.key_help,
+        )
+        for spec in keyed
+    )
+
+
+def yielding_to(
+    games: Iterable[Action], actions: Iterable[Action]
+) -> tuple[Action, ...]:
+    """`actions`, where a key that a game's command uses belongs to it alone."""
+    return rebound(actions, {action.name: list(action.keys) for action in games})
+
+
+# Shared actions
 
 
 def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
     return Action(name, tuple(keys.split()), help, hint)
 
 
-_UP = _action("up", "k up", "Move up")
-_DOWN = _action("down", "j down", "Move down")
-_ENDS = (
+MOVING_TOPIC = "Moving about"
+UP = _action("up", "k up", "Move up")
+DOWN = _action("down", "j down", "Move down")
+ENDS = (
     _action("first", "home", "Go to the first"),
     _action("last", "end", "Go to the last"),
 )
-_PAGES = (
+PAGES = (
     _action("page_up", "pageup", "Move up a page"),
     _action("page_down", "pagedown", "Move down a page"),
 )
-_HELP = _action("help", "?", "Help", "help")
-_QUIT = _action("quit", "q", "Quit; everything is saved")
-_THEME = _action("theme", "T", "Choose a theme")
-_LOOKS = (
-    _action("colours", "T", "Full colour, the terminal's own, or none", "colours"),
-    _action("ascii", "I", "Switch ASCII-only drawing on or off", "ASCII"),
-)
-_SAY = _action("say", '"', "Say something in the log, which everyone sees")
-_SUMMARY = _action("summary", "E", "The summary of the fight")
+HELP = _action("help", "?", "Help", "help")
+QUIT = _action("quit", "q", "Quit; everything is saved")
+LEAVE = _action("quit", "q", "Leave; nothing is lost")
+THEME = _action("theme", "T", "Choose a theme")
+COLOURS = _action("colours", "T", "Full colour, the terminal's own, or none", "colours")
+ASCII = _action("ascii", "I", "Switch ASCII-only drawing on or off", "ASCII")
+SUMMARY = _action("summary", "E", "The summary of the fight")
 
-
-def _under(topic: str, *actions: Action) -> tuple[Action, ...]:
-    return tuple(action._replace(topic=topic) for action in actions)
-
-
-def _each_turn(burnable: str, games_own: Iterable[Action]) -> tuple[Action, ...]:
-    """They must fit the first page of the help at 24 rows."""
-    return _under(
-        "Each turn",
-        _action(
-            "attack",
-            "a",
-            "The active combatant attacks, then each of their group",
-            "attack",
-        ),
-        _action("attack_group", "g", "Every attack of the active group or monster"),
-        *games_own,
-        _action("condition", "c", "Apply or end an effect or a condition", "cond"),
-        _action("next", "n", "Next turn; starts the fight", "next"),
-        _action("burn", "b", f"Spend the {burnable} that would turn the latest roll"),
-        _action("undo", "u", "Undo", "undo"),
-        _action("mark", "space", "Mark as a target; Escape clears the marks"),
-        _action("sheet", "enter", "Resume a paused attack, or see the whole sheet"),
-        _action("command", ":", "Type a command", "command"),
-    )
-
-
-def _now_and_then(burnable: str, games_own: Iterable[Action]) -> tuple[Action, ...]:
-    return _under(
-        "Now and then",
-        *games_own,
-        _action("attack_cursor", "A", "The one under the cursor attacks"),
-        _action("burn_some", "B", f"Spend {burnable}: how much, on which roll, whose"),
-        _action("next_group", "N", "Next turn, past the rest of this group"),
-        _action("delay", "D", "The active combatant delays"),
-        _action("count", "#", "Set or change a counter: fuel 6, or fuel -1"),
-        _action("hide", "H", "Hide from the players, or reveal"),
-        _action("note", "i", "Write a note on a combatant"),
-        _action("redo", "U", "Redo"),
-    )
-
-
-_SETTING_UP = _under(
-    "Setting up",
-    _action("add", "+", "Add from the library, a file or a form, or a marker", "add"),
-    _action("edit", "e", "Edit the sheet"),
-    _action("gear", "w", "Edit, repair or hand over armor, weapons and other gear"),
-    _action("remove", "X", "Remove from the fight"),
-    _action("earlier", "[", "Move earlier in the order"),
-    _action("later", "]", "Move later in the order"),
-    _action("rolling", "W", "Say who rolls"),
-    _action("keep", "K", "Keep in the library"),
-    _action("import_file", "", "Import a file"),
-    _action("next_fight", "F", "Rest the party, and carry it into the next fight"),
-)
-_LOOKING_BACK = _under(
-    "Looking back and ahead",
-    _action("log", "l", "Into the log, to correct or replay", "log"),
-    _action("odds", "o", "The odds of an attack, as a chart", "odds"),
-    _action("simulate", "S", "Simulate the rest of the fight"),
-    _action("replay", "R", "Replay the fight"),
-    _SUMMARY,
-)
-# A game's command is the action of its own name, and `table` and `post` are likely
-# verbs, so these have longer names.
-_PLAYERS = _under(
-    "The players",
-    _action(
-        "table_seats",
-        "@",
-        "The table: invite players to their own seats, and host",
-    ),
-    _SAY,
-    _action(
-        "post_news", "p", "Play by post: copy what has happened since the last post"
-    ),
-    _action("share", "", "Share a feed with the players"),
-    _action("export", "", "Write a recap, web page, log or sheets"),
-)
-MOVING_TOPIC = "Moving about"
-MOVING_ABOUT = _under(
-    MOVING_TOPIC,
-    _DOWN,
-    _UP,
-    _action("member_back", "left", "The previous member of a folded group"),
-    _action("member_on", "right", "The next member of a folded group"),
-    *_PAGES,
-    *_ENDS,
-    _action("find", "/", "Find by label or name"),
-    _action("fold", "z", "Fold or unfold a group"),
-)
-_PROGRAM = _under(
-    "The program",
-    _action(
-        "palette", "ctrl+p P", "The palette of all actions and commands", "palette"
-    ),
-    _action("copy", "C", "Save a copy as"),
-    _action("open", "O", "Back to the start screen"),
-    _action("allow", "", "Let a co-GM's group play this fight"),
-    _action("tables", "", "Install your own tables"),
-    _action("ascii", "", "Switch ASCII-only drawing on or off"),
-    _THEME,
-    _HELP,
-    _QUIT,
-)
-
-
-def _fight(burnable: str, games_own: Sequence[Action] = ()) -> tuple[Action, ...]:
-    """What a GM needs most comes first, as do a game's own keys that have a hint."""
-    return (
-        *_each_turn(burnable, (action for action in games_own if action.hint)),
-        *_now_and_then(burnable, (action for action in games_own if not action.hint)),
-        *_SETTING_UP,
-        *_LOOKING_BACK,
-        *_PLAYERS,
-        *MOVING_ABOUT,
-        *_PROGRAM,
-    )
-
-
-FIGHT = _fight(RuleSystem.burnable)
-# A game written for release 1.0 may use these, and then keeps them.
-YIELDING_KEYS = ("#", "p", "@", '"')
+# The simpler screens
 
 LOG = (
     _action(
@@ -168,12 +138,12 @@ LOG = (
     _action("find", "/", "Search the log", "search"),
     _action("undo", "u", "Undo", "undo"),
     _action("redo", "U", "Redo"),
-    _DOWN,
-    _UP,
-    *_PAGES,
-    *_ENDS,
+    DOWN,
+    UP,
+    *PAGES,
+    *ENDS,
     _action("back", "escape l q", "Back to the fight", "back"),
-    _HELP,
+    HELP,
 )
 
 REPLAY = (
@@ -183,7 +153,7 @@ REPLAY = (
     _action("turn_back", "N", "One turn back"),
     _action("round_on", "r pagedown", "One round on", "round"),
     _action("round_back", "R pageup", "One round back"),
-    *_ENDS,
+    *ENDS,
     _action("go_to", ": g", "Go to an entry by its number"),
     _action("play", "space", "Play or pause", "play"),
     _action("faster", "+", "Play faster"),
@@ -195,11 +165,11 @@ REPLAY = (
     _action("broken_back", "X", "The previous broken piece"),
     _action("death_on", "d", "The next fall or death"),
     _action("death_back", "D", "The previous fall or death"),
-    _DOWN,
-    _UP,
+    DOWN,
+    UP,
     _action("branch", "b", "Branch into a new fight from here", "branch"),
-    _SUMMARY,
-    _HELP,
+    SUMMARY,
+    HELP,
     _action("back", "q escape", "Leave the replay", "leave"),
 )
 
@@ -210,53 +180,25 @@ START = (
     _action("demo", "d", "Play an example fight", "demo"),
     _action("find", "/", "Find a fight by its name, its game or its party", "find"),
     _action("open_path", "o", "Open a save elsewhere"),
-    _DOWN,
-    _UP,
-    *_PAGES,
-    *_ENDS,
-    _THEME._replace(hint="theme"),
-    _HELP,
-    _QUIT._replace(hint="quit"),
+    DOWN,
+    UP,
+    *PAGES,
+    *ENDS,
+    THEME._replace(hint="theme"),
+    HELP,
+    QUIT._replace(hint="quit"),
 )
 
 WATCH = (
-    _DOWN._replace(hint="next sheet"),
-    _UP,
-    _HELP,
-    *_LOOKS,
+    DOWN._replace(hint="next sheet"),
+    UP,
+    HELP,
+    COLOURS,
+    ASCII,
     _action("quit", "q", "Quit", "quit"),
 )
 
-_LEAVE = _action("quit", "q", "Leave; nothing is lost")
-LOBBY = (*_LOOKS, _LEAVE._replace(hint="leave"))
-
-_SEAT_FIRST = (
-    _action("attack", "a", "Attack", "attack"),
-    _action("next", "n", "End your turn", "next"),
-    _action("attack_group", "g", "All of yours who are up attack"),
-    _action("burn", "b", "Spend points to better your own roll"),
-    _action("burn_some", "B", "The same, but say how much"),
-)
-_SEAT_REST = (
-    _action("next_own", "tab", "Your next combatant", "switch"),
-    _action("condition", "c", "Take on a preset effect"),
-    _action("count", "#", "Lower a counter: fuel -1"),
-    _action("wield", "w", "Change weapon"),
-    _action("delay", "D", "Act later in this round"),
-    _SAY._replace(hint="say"),
-    _action("menu", "P ctrl+p", "All your commands", "more"),
-    _action("command", ":", "Type a command", "command"),
-    _action("sheet", "enter", "Take up a roll that waits, or see the sheets", "sheets"),
-    _action("log", "l", "Read the log", "log"),
-    _DOWN,
-    _UP,
-    *_PAGES,
-    *_ENDS,
-    _action("mark", "space", "Mark as a target; Escape clears the marks"),
-    *_LOOKS,
-    _HELP,
-    _LEAVE,
-)
+LOBBY = (COLOURS, ASCII, LEAVE._replace(hint="leave"))
 
 TABLE = (
     _action("send", "enter c", "Copy the player's ssh line and code", "copy"),
@@ -270,48 +212,8 @@ TABLE = (
     _action("addresses", "a", "Say where to listen, and where players connect"),
     _action("feed", "f", "Start or stop sharing a feed"),
     _action("bring", "b", "Bring the players to this fight"),
-    _DOWN,
-    _UP,
-    _HELP,
+    DOWN,
+    UP,
+    HELP,
     _action("back", "escape q @", "Back to the fight", "back"),
 )
-
-TABLES = {
-    "The fight": FIGHT,
-    "The log": LOG,
-    "The table": TABLE,
-    "The replay": REPLAY,
-    "The start screen": START,
-    "A seat": (*_SEAT_FIRST, *_SEAT_REST),
-    "Watching": WATCH,
-}
-
-
-def command_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
-    """The commands that have a key of their own. Each asks for the rest of it."""
-    keyed = sorted(
-        (spec for spec in system.commands.values() if spec.key),
-        key=lambda spec: (not spec.menu, not spec.key_help, spec.key.isupper()),
-    )
-    return tuple(
-        Action(spec.verb, (spec.key,), (spec.menu or spec).help, spec.key_help)
-        for spec in keyed
-    )
-
-
-def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
-    """`FIGHT` in this game's words, with its own keys beside the attacks."""
-    own = command_actions(system)
-    keys = {action.name: list(action.keys) for action in own}
-    return rebound(_fight(system.burnable, own), keys)
-
-
-def seat_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
-    """A game's key for a seat's command wins over the seat's own use of that key."""
-    games = [
-        action
-        for action in command_actions(system)
-        if system.commands[action.name].seat != "never"
-    ]
-    keys = {action.name: list(action.keys) for action in games}
-    return rebound((*_SEAT_FIRST, *games, *_SEAT_REST), keys)

@@ -1,4 +1,4 @@
-"""Asks for the roll or choice at which a command stopped."""
+"""The prompt for the roll, amount or choice at which a command has stopped."""
 
 import re
 from collections.abc import Callable
@@ -8,8 +8,8 @@ from tracker.core.errors import Refusal
 from tracker.core.text import Line
 from tracker.fight import Question, Step
 from tracker.ui.prompts import wording
-from tracker.ui.prompts.base import Focus, Prompt
-from tracker.ui.screens.play import PlayScreen
+from tracker.ui.prompts.base import Prompt
+from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.stack import Hints
 
 _OPTION_STEPS = {"tab": 1, "down": 1, "right": 1, "up": -1, "shift+tab": -1}
@@ -18,7 +18,10 @@ _ONLY_FACES = "type the number on the dice; Enter alone rolls them, and Esc paus
 
 
 def _digit_faces(ask: Roll, text: str) -> list[str]:
-    """Where every face is one digit, `23` is two faces. Empty unless all are there."""
+    """Splits `23` into two faces, for dice whose faces are all one digit.
+
+    The list is empty until a face has been typed for every die.
+    """
     faces = list(re.sub("[ ,]", "", text))
     fits = ask.by_face and max(ask.dice.sides) < 10
     if fits and len(faces) == len(ask.dice.sides) and all(map(str.isdecimal, faces)):
@@ -48,7 +51,7 @@ class AskPrompt(Prompt):
     def fight_changed(self) -> None:
         notice = self.session.recheck()
         if self._is_a_players() and not self.editor.text:
-            notice = ""  # that the player answers is no news to a GM who is waiting
+            notice = ""  # the GM was waiting for the player to answer
         question = self.session.question
         if question is None:
             self.close()
@@ -69,7 +72,7 @@ class AskPrompt(Prompt):
     # Answering
 
     def _meant(self) -> str:
-        """The answer that Enter gives. An option may be given by its number."""
+        """The answer that Enter would give. An option may be typed as its number."""
         ask = self.question.ask
         text = self.editor.text.strip()
         if isinstance(ask, Choose):
@@ -124,7 +127,7 @@ class AskPrompt(Prompt):
         elif key == "left" and not self.editor.text:
             self._back()
         elif key == "?" and is_blank:
-            self.screen.do_help()
+            self.screen.show_help()
         elif isinstance(ask, Choose):
             self._choose(ask, key, is_blank)
         elif key == "r" and (is_blank or self._reads()):

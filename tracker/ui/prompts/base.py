@@ -1,29 +1,14 @@
-"""What the prompts share. They sit on the bottom rows, and leave the fight in view."""
+"""The base class of prompts, which take the bottom rows and leave the fight in view."""
 
-from collections.abc import Collection
-from typing import NamedTuple
-
-from tracker.core.commands import Args
-from tracker.core.state import State
-from tracker.core.text import Line
-from tracker.ui.screens.play import PlayScreen
+from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.stack import Hints
 
 
-class Focus(NamedTuple):
-    """What a prompt wants the screen above it to show."""
-
-    attacker: str = ""
-    target: str = ""
-    attack: Args | None = None  # the arguments to show the odds of
-    aimed_at: Collection[str] = ()
-    state: State | None = None
-    said: tuple[Line, ...] = ()  # log rows of a command that is not finished
-
-
 class Prompt(Layer):
+    """A layer with one text field."""
+
     def __init__(self, screen: PlayScreen, typed: str = "") -> None:
         super().__init__(screen.stack)
         self.screen = screen
@@ -34,11 +19,27 @@ class Prompt(Layer):
         return self.editor
 
     def typing_hint(self) -> Hints:
-        """For `!`. Who rolls a foe's dice is not for a player to say."""
+        """The hint for `!`. A player gets none, since it would cover foes' dice too."""
         return [] if self.screen.session.player else [("!", "type the rolls")]
 
     def focus(self) -> Focus | None:
+        """Whom the panels should show, or None to leave that to the screen."""
         return None
 
     def cursor_moved(self) -> None:
-        """The wheel has moved the list's cursor."""
+        """Called when the mouse wheel has moved the list's cursor."""
+
+
+def focus_of(screen: PlayScreen) -> Focus:
+    """The focus of the highest prompt that has one, or else the screen's own."""
+    for layer in reversed(screen.stack.layers):
+        if isinstance(layer, Prompt) and (wanted := layer.focus()):
+            return wanted
+    return screen.usual_focus()
+
+
+def scroll_list(screen: PlayScreen, rows: int) -> None:
+    """Moves the cursor for the mouse wheel, and tells an open prompt."""
+    screen.move(rows)
+    if isinstance(screen.stack.top, Prompt):
+        screen.stack.top.cursor_moved()

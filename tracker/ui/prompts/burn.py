@@ -1,11 +1,20 @@
-"""Spending points on a roll, where there is a choice of how many, or whose."""
+"""Spending points such as Luck on a roll: the words for an offer, and its prompt."""
 
+from functools import lru_cache
+
+from tracker.core.asks import ACCEPT, Answer
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
-from tracker.engine.offers import latest_to_choose_from
+from tracker.engine.entry import Entry
+from tracker.engine.offers import (
+    borrowing,
+    is_loan,
+    is_on_request,
+    latest_to_choose_from,
+)
+from tracker.fight import Fight
 from tracker.ui.prompts.base import Prompt
-from tracker.ui.screens.advice import burn_command, offer_words
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.layout import width_of
 from tracker.ui.toolkit.stack import Hints
@@ -13,8 +22,83 @@ from tracker.ui.toolkit.stack import Hints
 _STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 
 
+def _name(screen: PlayScreen, label: str) -> str:
+    who = screen.state.combatants.get(label)
+    return who.short_name if who else label
+
+
+def _roll(screen: PlayScreen, entry: Entry, offer: Answer) -> str:
+    """What the offer would change, such as "miss", "save" or "damage"."""
+    who = offer.who
+    if is_on_request(offer):
+        return "damage"
+    if any(fact.kind == "attack" and fact.by == who for fact in entry.facts):
+        return "miss"
+    for fact in entry.facts:
+        if fact.kind in screen.system.feats and fact.who == who:
+            return fact.what
+    rolls = (each for each in entry.answers if each.who == who and each.die)
+    return "save" if any(roll.key == "save" for roll in rolls) else "roll"
+
+
+def _burn_command(
+    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
+) -> str:
+    """The command that takes an offer.
+
+    `burn` reaches only an entry's last roll, so an earlier roll needs `amend`.
+    """
+    number = entry.number
+    if is_on_request(offer):
+        answers = [offer._replace(value=points or offer.value)]
+        if is_loan(offer):
+            answers = borrowing(offer, points or ACCEPT)
+        spending = " ".join(f"{each.address}={each.value}" for each in answers)
+        return f"burn entry={number} {spending}"
+    usual = [each for each in entry.offers if not is_on_request(each)]
+    alike = [each for each in usual if is_loan(each) == is_loan(offer)]
+    if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
+        lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
+        return f"burn {points} entry={number} {lender}"
+    if is_loan(offer):
+        _, spent = borrowing(offer, points or ACCEPT)
+        lender = f"{offer.address}={offer.value}"
+        return f"amend {number} {lender} {spent.address}={spent.value}"
+    return f"amend {number} {offer.address}={points or offer.value}"
+
+
+@lru_cache(maxsize=1)
+def _points_lent(fight: Fight, head: int, command: str, loan: Answer) -> str:
+    """How many points a loan would cost, found by previewing the command.
+
+    The footer asks at every frame, so the result is kept until `head` changes.
+    """
+    try:
+        reply = fight.do(command, preview=True)
+    except Refusal:
+        return ""
+    _, spent = borrowing(loan, "")
+    answers = reply.revisions[0].new.answers
+    return next((each.value for each in answers if each.address == spent.address), "")
+
+
+def offer_words(
+    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
+) -> str:
+    """Describes an offer: "spends 2 Luck on Meg's miss". `points` sets the 2."""
+    unit = screen.system.burnable
+    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer)}"
+    if is_loan(offer):
+        fight = screen.session.fight
+        command = _burn_command(screen, entry, offer)
+        points = points or _points_lent(fight, fight.head, command, offer)
+        some = f"{points} of " if points else ""
+        return f"lends {some}{_name(screen, offer.value)}'s {unit} to {roll}"
+    return f"spends {points or offer.value} {unit} on {roll}"
+
+
 class BurnPrompt(Prompt):
-    """The GM's. Tab steps through the latest entry's rolls, and who could pay."""
+    """Lets the GM choose the amount. Tab steps through the rolls and who pays."""
 
     def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen)
@@ -30,7 +114,7 @@ class BurnPrompt(Prompt):
         if key == "enter":
             offer = self.offers[self.at]
             self.screen.run(
-                burn_command(self.screen, self.entry, offer, self._points())
+                _burn_command(self.screen, self.entry, offer, self._points())
             )
             self.close()
         elif key == "escape":

@@ -18,7 +18,7 @@ _LEAST_ROOM_TO_TYPE = 14
 
 
 class CommandPrompt(Prompt):
-    """`prefix` is the start of the command, which is typed for the user."""
+    """Reads a command. `prefix` is a start of it that the user need not type."""
 
     def __init__(self, screen: PlayScreen, prefix: str = "") -> None:
         super().__init__(screen)

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""The prompt for a game's menu of moves, such as a caster's spells.
+
+One typed line names the move, its targets and any keys: `2 m1,m2 mod=1`.
+"""
 
 import re
 from collections.abc import Sequence
@@ -13,18 +16,16 @@ from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
 from tracker.language.names import matches
 from tracker.language.parser import spell
-from tracker.ui.prompts.base import Focus, Prompt
+from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.target import typed_targets
 from tracker.ui.prompts.wording import who_at_whom
-from tracker.ui.screens.menus import moves_of, other_movers
-from tracker.ui.screens.play import PlayScreen
+from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import clickable, clip, width_of, wrap
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
-# JOINED ui.prompts.move_text: Reads the line that is typed for a move: which one, on
-# whom, and with what.
+# Reading the line
 
 
 _SHORTEST_CHOICE = 3  # letters
@@ -39,7 +40,7 @@ class Rest(NamedTuple):
 
 
 def _named(moves: Sequence[Move], typed: str) -> list[Move]:
-    """By the whole name, or else its start, or else the start of a later word."""
+    """The moves that `typed` fits: by whole name, else start, else a later word."""
     typed = typed.casefold()
     names = [move.name.casefold() for move in moves]
     for fits in (
@@ -53,7 +54,7 @@ def _named(moves: Sequence[Move], typed: str) -> list[Move]:
 
 
 def read_move(moves: Sequence[Move], text: str) -> tuple[Move, str]:
-    """The move that the text begins with, by number or name, and the rest."""
+    """The move that `text` begins with, by number or name, and the text after it."""
     words = text.split()
     if words and words[0].isdecimal():
         numbered = {str(number): move for number, move in enumerate(moves, 1)}
@@ -82,7 +83,7 @@ def _with_keys_spelled(move: Move, state: State, text: str) -> str:
 
 
 def _as_choice(spec: CommandSpec, word: str) -> str:
-    """`align=opposed` for `opp`."""
+    """Spells out a word that starts a choice: "opp" gives `align=opposed`."""
     for param in spec.params if len(word) >= _SHORTEST_CHOICE else ():
         for choice in param.choices:
             if choice.startswith(word.casefold()):
@@ -106,13 +107,12 @@ def read_rest(move: Move, spec: CommandSpec, state: State, text: str) -> Rest:
 
 
 def _goes_on_naming(state: State, start: str, word: str) -> bool:
-    """`toll king` is one name, and `g1 g2` are two."""
+    """Whether `word` continues a name: `toll king` is one, and `g1 g2` are two."""
     name = f"{start} {word}".casefold()
     return any(who.name.casefold().startswith(name) for who in state.fighters())
 
 
-# JOINED ui.prompts.moves: One line for something that a game lets someone do instead of
-# attacking.
+# The prompt
 
 
 _TAB_STEPS = {"tab": 1, "shift+tab": -1}
@@ -127,7 +127,7 @@ class _Plan(NamedTuple):
     move: Move
     targets: list[str]
     keys: list[str]
-    is_aimed: bool = False  # by what was typed
+    is_aimed: bool = False  # whether the targets were typed
 
 
 def _target_param(spec: CommandSpec, move: Move) -> Param | None:
@@ -141,15 +141,15 @@ def _need_for_help(who: Combatant) -> float:
 
 
 class MovePrompt(Prompt):
-    """The line is the move's number or name, then its targets, then any keys."""
+    """Lists the actor's moves, and shows what the typed line would do."""
 
     def __init__(self, screen: PlayScreen, spec: CommandSpec, actor: str) -> None:
         super().__init__(screen)
         self.spec = spec
         self.actor = actor
         self.roster = screen.roster
-        self.moves = moves_of(screen, actor, spec)
-        self._waiting = other_movers(screen, spec, actor)
+        self.moves = screen.moves_of(actor, spec)
+        self._waiting = _other_movers(screen, spec, actor)
         self.asks_every_roll = False
         self._came_from = (self.roster.cursor, self.roster.on_group)
         self._pointed: list[str] = []  # by the arrows or the mouse
@@ -159,7 +159,7 @@ class MovePrompt(Prompt):
     # Reading the line
 
     def _usual_ally(self) -> list[str]:
-        """The one under the cursor, or else whoever needs it most."""
+        """The ally under the cursor, or else the one who is most hurt."""
         state = self.screen.state
         side = state.combatants[self.actor].side
         allies = [
@@ -218,11 +218,11 @@ class MovePrompt(Prompt):
         self._replan()
 
     def fight_changed(self) -> None:
-        if moves_of(self.screen, self.actor, self.spec) != self.moves:
+        if self.screen.moves_of(self.actor, self.spec) != self.moves:
             self.close()
             self.screen.tell("Another terminal changed what they can do.", "warn")
         else:
-            self._waiting = other_movers(self.screen, self.spec, self.actor)
+            self._waiting = _other_movers(self.screen, self.spec, self.actor)
             self._replan()
 
     # Keys
@@ -246,7 +246,7 @@ class MovePrompt(Prompt):
         elif key == "!" and self.typing_hint():
             self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
-            self.screen.do_help()
+            self.screen.show_help()
         elif is_blank and key.isdecimal() and len(self.moves) < 10:
             self.editor.set(f"{key} ")
             self.edited()
@@ -264,7 +264,7 @@ class MovePrompt(Prompt):
         following, *rest = self._waiting
         self._waiting = [*rest, self.actor]
         self.actor = following
-        self.moves = moves_of(self.screen, following, self.spec)
+        self.moves = self.screen.moves_of(following, self.spec)
         self._pointed = []
         self.edited()
 
@@ -322,7 +322,7 @@ class MovePrompt(Prompt):
         return remarks
 
     def _context(self, width: int) -> Line:
-        """The move's numbers are the first to give way, and then the names."""
+        """Who does what to whom. If room is short, details go first, then names."""
         state = self.screen.state
         actor = state.combatants[self.actor]
         who = line(Span(actor.short_name, f"{actor.ink} strong"))
@@ -369,3 +369,36 @@ class MovePrompt(Prompt):
         if self._plan and self._plan.move.aim:
             hints.append(("down", "aims"))
         return [*hints, *self.typing_hint(), ("escape", "cancel")]
+
+
+def open_menu(screen: PlayScreen, spec: CommandSpec) -> None:
+    """Opens a command's menu. A menu marked `at_once` makes its only move unasked."""
+    prompt = MovePrompt(screen, spec, _mover(screen, spec))
+    if spec.menu and spec.menu.at_once and len(prompt.moves) == 1:
+        prompt.submit()
+    else:
+        screen.stack.push(prompt)
+
+
+def _other_movers(screen: PlayScreen, spec: CommandSpec, actor: str) -> list[str]:
+    """Who else could use the menu: the one under the cursor first, then in order."""
+    order = list(screen.state.order)
+    after = order.index(actor) + 1
+    others = order[after:] + order[: after - 1]
+    able = [label for label in others if screen.moves_of(label, spec)]
+    return sorted(able, key=lambda label: label != screen.roster.cursor)
+
+
+def _mover(screen: PlayScreen, spec: CommandSpec) -> str:
+    """Who uses the menu: whoever is up or, failing that, the one under the cursor."""
+    assert spec.menu
+    cursor = screen.need_someone()
+    for label in (screen.who_is_up(), cursor):
+        if screen.moves_of(label, spec):
+            return label
+    who = screen.state.combatants[cursor]
+    if not screen.controls(cursor):
+        raise Refusal(f"{who.short_name} is not yours")
+    if who.status != "ok":
+        raise Refusal(f"{who.short_name} is {who.status}")
+    raise Refusal(f"{who.short_name} {spec.menu.lacking}")

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The short prompts: the rest of a command whose key was pressed, and find."""
 
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.errors import Refusal, listing
@@ -12,9 +12,6 @@ from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.stack import Hints
-
-# JOINED ui.prompts.quick: The prompts that type the start of a command, and ask only
-# for the rest.
 
 
 def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
@@ -34,7 +31,7 @@ def _in_words(param: Param, *, alone: bool) -> str:
 
 
 class QuickPrompt(CommandPrompt):
-    """A command for the cursor or the marked. What follows the targets is typed."""
+    """Fills in a command's verb and targets, and lets the user type the rest."""
 
     def __init__(
         self, screen: PlayScreen, spec: CommandSpec, targets: list[str] | None = None
@@ -80,13 +77,12 @@ class QuickPrompt(CommandPrompt):
         return line(Span(f"{sentence}.{more}", "dim"))
 
 
-# JOINED ui.prompts.find: Moves the cursor to a combatant as their name is typed.
-
-
 _MOST_LISTED = 30
 
 
 class FindPrompt(Prompt):
+    """Moves the cursor to a combatant as their name is typed."""
+
     def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen)
         self.came_from = screen.need_someone()
@@ -115,7 +111,7 @@ class FindPrompt(Prompt):
 
     def _stay(self) -> None:
         if self.editor.text and not self.found:
-            find_one(self.screen.state, self.editor.text)  # it says why not
+            find_one(self.screen.state, self.editor.text)  # raises the refusal
         self.close()
 
     def _step(self, step: int) -> None:

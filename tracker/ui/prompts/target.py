@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The prompt that picks the targets and the weapon of an attack."""
 
 import re
 
@@ -13,23 +13,22 @@ from tracker.core.text import Line, Span, line
 from tracker.core.views import Way
 from tracker.language.names import find_many, matches
 from tracker.language.parser import spell
-from tracker.ui.prompts.base import Focus, Prompt
+from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.wording import who_at_whom
-from tracker.ui.screens.play import PlayScreen
+from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import width_of
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
-# JOINED ui.prompts.aim: From what is typed at the target prompt to the labels of the
-# targets.
+# Reading typed targets
 
 
 _BARE_RANGE = re.compile(r"([0-9]{1,6}) ?- ?([0-9]{1,6})")
 
 
 def _enemies_of(state: State, side: str) -> list[Combatant]:
-    """Those who stand against `side`, the hidden last."""
+    """The standing combatants of other sides, with the hidden ones last."""
     standing = (who for who in state.fighters() if who.status == "ok")
     enemies = [who for who in standing if who.side != side]
     return sorted(enemies, key=lambda who: who.hidden)
@@ -38,9 +37,10 @@ def _enemies_of(state: State, side: str) -> list[Combatant]:
 def typed_targets(
     state: State, side: str, text: str, *, allies: bool = False, crowd: bool = False
 ) -> list[str]:
-    """A word that fits several means an enemy of `side`, or with `allies` one of it.
+    """The labels that a typed list such as `m1, 3-5` names.
 
-    With `crowd` it means all of that one's group whom it fits.
+    A word that fits several combatants means an enemy of `side` or, with `allies`, a
+    member of it. With `crowd` it means everyone in that combatant's group whom it fits.
     """
     labels = []
     for word in filter(None, map(str.strip, text.split(","))):
@@ -61,7 +61,7 @@ def _named(
         fitting = [who for who in matching if not who.marker and not who.beyond_reach]
         if not fitting:
             raise
-    # The start of a name means the first in sight that it fits.
+    # The start of a name means the first visible combatant whom it fits.
     best = min(fitting, key=lambda who: ((who.side == side) != allies, who.hidden))
     if crowd and best.group:
         mates = (who for who in fitting if who.group == best.group)
@@ -70,7 +70,7 @@ def _named(
 
 
 def _numbered(state: State, side: str, word: str, allies: bool) -> list[str]:
-    """Bare numbers are on the miniatures of the first enemies that have them."""
+    """Reads `2` or `1-4` as the numbered copies of the first enemy that has them."""
     span = _BARE_RANGE.fullmatch(word)
     friends = [who for who in state.fighters() if who.side == side]
     for who in friends if allies else _enemies_of(state, side):
@@ -83,7 +83,7 @@ def _numbered(state: State, side: str, word: str, allies: bool) -> list[str]:
     return []
 
 
-# JOINED ui.prompts.target: Picks the target and the weapon of an attack.
+# The prompt
 
 
 _LABEL = "Target: "
@@ -93,7 +93,7 @@ _PICK_KEY = "*"
 
 
 class TargetPrompt(Prompt):
-    """With `every_action`, even a lone attacker makes all the attacks of their turn."""
+    """Aims an attack. With `every_action`, a lone attacker uses their whole turn."""
 
     def __init__(
         self, screen: PlayScreen, attackers: list[str], *, every_action: bool = False
@@ -126,6 +126,7 @@ class TargetPrompt(Prompt):
         self._aim(self.usual)
 
     def _ways(self) -> list[Way]:
+        """What Tab steps through: the leader's weapons, and the game's other ways."""
         screen = self.screen
         leader = screen.state.combatants[self.attackers[0]]
         if not isinstance(leader.sheet, screen.system.sheet_type):
@@ -137,7 +138,7 @@ class TargetPrompt(Prompt):
 
     @property
     def _lone_blows(self) -> int:
-        """How many attacks one attacker is to make, if that is all of their turn."""
+        """How many attacks a lone attacker makes with their whole turn. Else 0."""
         state = self.screen.state
         alone, *others = self.attackers
         if others or not self.every_action or not self.picks:
@@ -193,7 +194,7 @@ class TargetPrompt(Prompt):
             self._aim_at_cursor()
 
     def fight_changed(self) -> None:
-        """Nobody takes the place of a target who has gone: the GM did not pick them."""
+        """Drops targets who have left, and picks nobody in their place."""
         self.usual = self._present(self.usual)
         self.targets = self._present(self.targets)
         if self._present(self.attackers) != self.attackers:
@@ -232,7 +233,7 @@ class TargetPrompt(Prompt):
         elif key == "!" and self.typing_hint():
             self.asks_every_roll = not self.asks_every_roll
         elif key == "?":
-            self.screen.do_help()
+            self.screen.show_help()
         else:
             self.edit(key)
 
@@ -252,7 +253,7 @@ class TargetPrompt(Prompt):
             self.amounts[param.name] += times if key == param.nudge[0] else -times
 
     def _take_nudge_as_text(self, key: str) -> None:
-        """Where the typing goes on, as in `1-4`, the sign was part of it."""
+        """Takes back a nudge that turns out to be text, like the `-` of `1-4`."""
         sign = self._nudge_in_text
         self._nudge_in_text = ""
         if sign and len(key) == 1 and key.isalnum():
@@ -284,7 +285,8 @@ class TargetPrompt(Prompt):
         self.close()
 
     def _by_keys(self, refusal: NeedsFirst) -> str:
-        key = self.screen.key_of(refusal.verb)
+        """Rewords a refusal with the key that mends it: "Esc and then L to reload"."""
+        key = self.screen.key_of(self.screen.action_for(refusal.verb))
         fix = f"Esc and then {key} to {refusal.verb}"
         if len(self.ways) > 1:
             fix += ", or Tab for another weapon"

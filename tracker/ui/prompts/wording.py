@@ -1,4 +1,4 @@
-"""How a question is put: what has happened so far, then who rolls or picks what."""
+"""The rows of a question: what has happened so far, then who rolls or picks what."""
 
 from tracker.core.asks import Amount, Answer, Choose, Roll
 from tracker.core.combat import on_turn, weapons_at_hand
@@ -37,7 +37,7 @@ def _names(state: State, labels: list[str], most: int) -> Span:
 
 
 def who_at_whom(state: State, actors: list[str], targets: list[str], room: int) -> Line:
-    """It names as many as there is room for, and counts the rest."""
+    """ "Meg → Mutant 1", with as many names as fit and a count of the rest."""
     for most in range(_MOST_NAMED, 0, -1):
         aim = line(_names(state, actors, most), " → ", _names(state, targets, most))
         if width_of(aim) <= room:
@@ -46,7 +46,7 @@ def who_at_whom(state: State, actors: list[str], targets: list[str], room: int) 
 
 
 def _aim(question: Question, spec: CommandSpec, room: int) -> Line:
-    """Who does it to whom, for a command such as a spell. Otherwise nothing."""
+    """Who acts on whom, for a command such as a spell. Empty for other commands."""
     state = question.state
     named = []
     for param in spec.params:
@@ -61,7 +61,7 @@ def _aim(question: Question, spec: CommandSpec, room: int) -> Line:
 
 
 def _subject(question: Question, spec: CommandSpec, room: int, is_gm: bool) -> Line:
-    """A command's arguments may name someone hidden, so a seat is not shown them."""
+    """What the command does. Only the GM sees its targets, who may be hidden."""
     if question.target:
         return _blow(question)
     aim = _aim(question, spec, room) if is_gm else ()
@@ -69,6 +69,7 @@ def _subject(question: Question, spec: CommandSpec, room: int, is_gm: bool) -> L
 
 
 def context(question: Question, spec: CommandSpec, width: int, *, is_gm: bool) -> Line:
+    """The row above a question, such as "Meg → Mutant 1 · Axe · hit 14"."""
     spans: Line = ()
     if question.entry:
         spans += line(Span(f"Entry {question.entry} · ", "warn"))
@@ -84,7 +85,7 @@ def context(question: Question, spec: CommandSpec, width: int, *, is_gm: bool) -
 
 
 def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
-    """A key such as `hit` is a GM's word already, but `crit_lose` is not."""
+    """The word for an answer: a plain key such as `hit`, or else its description."""
     amount_key = answer.key.removesuffix("_roll")
     if amount_key != answer.key and amount_key in spec.answers:
         return "rolled"  # it follows the amount that the dice are for
@@ -94,7 +95,7 @@ def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
 
 
 def _answers_so_far(question: Question) -> list[Answer]:
-    """In a volley, only the attacker's dice for the blow that is being struck."""
+    """The answers to show. In a volley, only the attacker's for the current blow."""
     if not question.is_volley:
         return list(question.answered)
     own = [
@@ -129,7 +130,7 @@ def _weapon(question: Question) -> str:
 
 
 def _with_field(asked: Line, editor: Editor, after: Line, width: int) -> list[Line]:
-    """The field is never broken over rows. Where it does not fit, it has its own."""
+    """Puts the field after the question or, if it does not fit, on its own row."""
     room = min(_WIDEST_FIELD, width - _INDENT)
     typed = (*editor.shown(room), *after)
     *rows, last = wrap(asked, width, _INDENT)
@@ -152,7 +153,7 @@ def roll_rows(
 
 
 def _running_total(ask: Roll, meant: str) -> str:
-    """What is added to the dice, and once they are typed, what that comes to."""
+    """The modifiers and, once the dice are typed, the sum: "+2 = 16"."""
     parts = ask.terms or (ask.modifier,)
     added = plain(spelled_out(*parts)).strip()
     try:

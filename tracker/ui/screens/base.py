@@ -1,18 +1,19 @@
-"""JOINED: say what this module is."""
+"""The base classes of whole screens, as opposed to the prompts and dialogs on them."""
 
 from collections.abc import Callable
 
 from tracker.core.text import Line, Span
 from tracker.fight import Fight
-from tracker.ui.toolkit.layer import Layer
+from tracker.ui.dialogs.help import help_for
+from tracker.ui.dialogs.themes import ThemePicker
+from tracker.ui.toolkit.layer import Handlers, Layer
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.toolkit.theme import DEFAULT, MONOCHROME, TERMINAL, shipped_theme
 
-# JOINED ui.screens.base: What every whole screen has: a message row, help, themes and a
-# way out.
-
 
 class Screen(Layer):
+    """A layer that fills the window, and has a row for a message."""
+
     hides_below = True
 
     def __init__(self, stack: LayerStack) -> None:
@@ -22,48 +23,53 @@ class Screen(Layer):
     def tell(self, text: str, style: str = "") -> None:
         self.message = (Span(text, style),)
 
-    def do_help(self) -> None:
-        self.show_help()
-
     def show_help(self) -> None:
-        from tracker.ui.dialogs.help import help_for
-
         self.stack.push(help_for(self))
 
-    def do_theme(self) -> None:
-        from tracker.ui.dialogs.themes import ThemePicker
-
+    def choose_theme(self) -> None:
         self.stack.push(ThemePicker(self.stack))
 
-    def do_quit(self) -> None:
+    def quit(self) -> None:
         self.stack.quit()
 
 
-# Makes the screen on which a fight is played. That screen opens the others, so they
-# are handed this and do not import it.
+# Makes the screen on which a fight is played. The fight screen imports the start and
+# replay screens, so they get this function and do not import it back.
 FightOpener = Callable[[LayerStack, Fight], Screen]
 
 
-# JOINED ui.screens.looks: What the players' screens share: they fit a phone, and keys
-# set how they look.
+def next_colours(screen: Screen) -> None:
+    """Steps through a player's three looks.
+
+    A player sets the look with a key, because an SSH forced command gets no flags.
+    The choice is not saved, because the account and its settings are the GM's.
+    """
+    stack = screen.stack
+    looks = {
+        "Full colour.": shipped_theme(DEFAULT),
+        "Your terminal's own colours.": shipped_theme(TERMINAL),
+        "No colour.": MONOCHROME,
+    }
+    themes = list(looks.values())
+    at = themes.index(stack.theme) if stack.theme in themes else 0
+    stack.notice = list(looks)[(at + 1) % len(looks)]
+    stack.theme = looks[stack.notice]
+
+
+def switch_ascii(screen: Screen) -> None:
+    screen.stack.ascii_only = not screen.stack.ascii_only
 
 
 class PlayersScreen(Screen):
-    """A forced command gets no flags. The account is the GM's, so nothing is kept."""
+    """A screen for a player who is only looking. It fits a phone's terminal."""
 
     smallest = (32, 8)
     least_body = 3
 
-    def do_colours(self) -> None:
-        looks = {
-            "Full colour.": shipped_theme(DEFAULT),
-            "Your terminal's own colours.": shipped_theme(TERMINAL),
-            "No colour.": MONOCHROME,
+    def handlers(self) -> Handlers:
+        return {
+            "colours": lambda: next_colours(self),
+            "ascii": lambda: switch_ascii(self),
+            "help": self.show_help,
+            "quit": self.quit,
         }
-        themes = list(looks.values())
-        at = themes.index(self.stack.theme) if self.stack.theme in themes else 0
-        self.stack.notice = list(looks)[(at + 1) % len(looks)]
-        self.stack.theme = looks[self.stack.notice]
-
-    def do_ascii(self) -> None:
-        self.stack.ascii_only = not self.stack.ascii_only

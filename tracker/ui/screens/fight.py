@@ -1,42 +1,67 @@
-"""The GM's fight screen, and the keys that only the GM has."""
+"""The GM's screen, put together from its parts.
+
+| Part | Module |
+|---|---|
+| The open fight, as handlers and dialogs use it | `fight_view` |
+| Each key, with its help and its handler | `fight_keys` |
+| Top row, middle and bottom | `fight_header`, `fight_panes`, `fight_footer` |
+| Keeping up with other terminals | `following` |
+"""
+
+from functools import cached_property
 
 from tracker.core.errors import Refusal, unknown
 from tracker.core.text import Line, Span
-from tracker.fight import Fight
-from tracker.ui.actions import FIGHT, TABLES, YIELDING_KEYS
-from tracker.ui.screens.advice import (
-    advice,
+from tracker.fight import Fight, Preview, Question, Reply, Step, Waiting
+from tracker.ui import actions
+from tracker.ui.dialogs.correction import CorrectionPreview
+from tracker.ui.dialogs.help import fight_reference
+from tracker.ui.dialogs.importing import preview_import
+from tracker.ui.prompts.ask import AskPrompt
+from tracker.ui.screens.fight_footer import (
     due_for,
-    hidden_attackers,
-    paused_words,
+    fight_footer,
     simulation_words,
+    tally,
 )
-from tracker.ui.screens.fight_dialogs import FightDialogs
-from tracker.ui.toolkit.layout import clip, wrap
+from tracker.ui.screens.fight_keys import FIGHT_KEYS, fight_actions, reserved_keys
+from tracker.ui.screens.fight_view import FightView
+from tracker.ui.screens.play_keys import handlers_of
+from tracker.ui.screens.seat_keys import SEAT_KEYS
+from tracker.ui.toolkit.bindings import Action, rebound
+from tracker.ui.toolkit.layer import Handlers
+from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
+# Every action that the settings may name. `docs/keys.md` is made from this.
+ACTIONS_BY_SCREEN = {
+    "The fight": tuple(key.action for key in FIGHT_KEYS),
+    "The log": actions.LOG,
+    "The table": actions.TABLE,
+    "The replay": actions.REPLAY,
+    "The start screen": actions.START,
+    "A seat": tuple(key.action for key in SEAT_KEYS),
+    "Watching": actions.WATCH,
+}
+_MOST_MESSAGE_ROWS = 8
 
-class FightScreen(FightDialogs):
+
+class FightScreen(FightView):
     help_title = "The fight"
+    keys = FIGHT_KEYS
 
     def __init__(self, stack: LayerStack, fight: Fight) -> None:
-        taken = {
-            key: action.name
-            for action in FIGHT
-            for key in action.keys
-            if key not in YIELDING_KEYS
-        }
-        fight.system.refuse_clashing_keys(taken)
+        fight.system.refuse_clashing_keys(reserved_keys())
         super().__init__(stack, fight)
-        self._simulated: Line = ()
+        self._simulation_words: Line = ()  # as last drawn
         self._has_ticked = False
         stack.saves.remember(fight.path)
         self._check_key_settings()
 
     def _check_key_settings(self) -> None:
-        tables = (*TABLES.values(), self.actions)
-        known = [action.name for table in tables for action in table]
+        lists = (*ACTIONS_BY_SCREEN.values(), self.actions)
+        known = [action.name for listed in lists for action in listed]
         for name in self.stack.settings.keys:
             if name not in known:
                 problem = unknown("action", name, known)
@@ -45,21 +70,30 @@ class FightScreen(FightDialogs):
     def tick(self) -> bool:
         if not self._has_ticked:
             self._has_ticked = True
-            self._read_tables()
+            self._read_roll_tables()
             if self.session.paused and self.stack.top is self:
-                self.do_sheet()
+                self.take(self.session.resume)
             return True
-        simulated = self._simulated
-        self._simulated = simulation_words(self)
-        return super().tick() or simulated != self._simulated
+        drawn = self._simulation_words
+        self._simulation_words = simulation_words(self)
+        return super().tick() or drawn != self._simulation_words
 
-    def _read_tables(self) -> None:
-        """A slip in the GM's tables must not stop the game."""
+    def _read_roll_tables(self) -> None:
+        """Warns of a mistake in the GM's roll tables, and plays on without them."""
         try:
             self.fight.scene()
         except Refusal as refusal:
             self.fight.tables = {}
             self.stack.warnings.append(f"{refusal}. Playing without your tables.")
+
+    # Input
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return rebound(fight_actions(self.system), self.stack.settings.keys)
+
+    def handlers(self) -> Handlers:
+        return handlers_of(self)
 
     def act(self, name: str) -> None:
         self.panes.scroll_home()
@@ -75,65 +109,40 @@ class FightScreen(FightDialogs):
         else:
             super().click(token)
 
+    def paste(self, text: str) -> None:
+        preview_import(self, "paste", text)
+
+    # Output
+
+    def show(self, step: Step) -> None:
+        if isinstance(step, Question):
+            self.stack.push(AskPrompt(self, step))
+        elif isinstance(step, Preview):
+            self.stack.push(CorrectionPreview(self, step))
+        elif isinstance(step, Waiting):
+            self.tell(f"Waiting for {step.on}.")
+        else:
+            self._report(step)
+
+    def _report(self, reply: Reply) -> None:
+        """Shows a long reply in a reader, and a short one as the message.
+
+        A new entry is in the log already, so the message only sums it up.
+        """
+        self.message = ()
+        is_in_log = reply.entry or reply.revisions
+        if reply.state is None and len(reply.rows) > 2:
+            self.stack.push(
+                Reader(self.stack, reply.verb.title(), lambda _: reply.rows)
+            )
+        elif is_in_log and len(reply.revisions) < 2:
+            self.message = tally(self)
+        else:
+            for row in reply.rows[:_MOST_MESSAGE_ROWS]:
+                self.message += (*row, Span(" "))
+
     def footer(self, width: int) -> list[Line]:
-        """The last result in a row or two, and below it what to press now."""
-        rows = wrap(self.message, width) if self.message else []
-        if len(rows) > 2:
-            cut_short = (*rows[1], Span(" "), *rows[2], Span(" " * width))
-            rows = [rows[0], clip(cut_short, width)]
-        return [*rows, *filter(None, (paused_words(self), advice(self)))]
+        return fight_footer(self, width)
 
-    # Keys
-
-    def do_sheet(self) -> None:
-        if self.session.paused:
-            self.take(self.session.resume)
-        elif self.roster.cursor:
-            self.open_sheet()
-
-    def do_next_group(self) -> None:
-        self.run("next group" if self.state.round else "start")
-
-    def do_burn_some(self) -> None:
-        from tracker.ui.prompts.burn import BurnPrompt
-
-        self.stack.push(BurnPrompt(self))
-
-    def do_undo(self) -> None:
-        self.run("undo")
-
-    def do_redo(self) -> None:
-        self.run("redo")
-
-    def do_hide(self) -> None:
-        targets = hidden_attackers(self) or self.selection()
-        hidden = all(self.state.combatants[label].hidden for label in targets)
-        self.run_verb("reveal" if hidden else "hide", targets=targets)
-
-    def do_remove(self) -> None:
-        self.run_verb("remove", targets=self.selection())
-        self.tell(f"Removed. {self.key_of('undo')} brings them back.")
-
-    def do_earlier(self) -> None:
-        moving, neighbours = self._moving_past(-1)
-        self.run_verb("move", targets=moving, where="before", other=neighbours[0])
-
-    def do_later(self) -> None:
-        moving, neighbours = self._moving_past(1)
-        self.run_verb("move", targets=moving, where="after", other=neighbours[-1])
-
-    def _moving_past(self, step: int) -> tuple[list[str], tuple[str, ...]]:
-        """Those under the cursor, and the group that is one step from theirs."""
-        self.need_someone()
-        moving = list(self.roster.under_cursor(self.state))
-        blocks = self.roster.blocks(self.state)
-        at = blocks.index(self.roster.block_of(self.state, moving[0])) + step
-        if not 0 <= at < len(blocks):
-            raise Refusal("that is the end of the order")
-        return moving, blocks[at]
-
-    def do_ascii(self) -> None:
-        from tracker.files.settings import remember
-
-        self.stack.ascii_only = not self.stack.ascii_only
-        remember("ascii", self.stack.ascii_only)
+    def reference(self) -> list[Line]:
+        return fight_reference(self.fight)

@@ -10,8 +10,8 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
 from tracker.fight.players.sightings import is_quick_to_read, other_labels
 from tracker.ui.odds import PanelOdds
-from tracker.ui.prompts.base import Focus
-from tracker.ui.screens.play_keys import PlayKeys
+from tracker.ui.prompts.base import focus_of
+from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.log import LogView, text_rows
@@ -22,7 +22,7 @@ _ROOM_FOR_A_CHANCE = len("│  hits 100%│")
 
 
 def _pair(attacker: str, target: str, room: int) -> Span:
-    """Long labels give way, so that the chance beside them is never cut."""
+    """ "meg → m1:", with long labels cut so that the chance beside them fits."""
     if len(f"{attacker} → {target}:") > room:
         each = max(1, (room - len(" → :")) // 2)
         attacker = attacker[: max(each, 2 * each - len(target))]
@@ -31,13 +31,13 @@ def _pair(attacker: str, target: str, room: int) -> Span:
 
 
 class FightPanes:
-    def __init__(self, screen: PlayKeys, log: LogView, odds: PanelOdds) -> None:
+    def __init__(self, screen: PlayScreen, log: LogView, odds: PanelOdds) -> None:
         self.screen = screen
         self.log = log
         self.odds = odds
         self._sizes = plan(0, 0, 0)  # as last drawn
         self._scrolled_back = 0  # rows of the log that are below the view
-        self._sheets: list[str] = []  # whose are in the panels
+        self._sheets: list[str] = []  # the label in each panel
         self._scrolls: dict[str, Scroll] = {}
 
     def scroll(self, rows: int, x: int, y: int) -> bool:
@@ -68,7 +68,7 @@ class FightPanes:
     def draw_top(self, width: int, height: int, top: int) -> list[Line]:
         """The initiative list and the panels, in `top` of the body's `height` rows."""
         screen = self.screen
-        focus = screen.focus()
+        focus = focus_of(screen)
         state = focus.state or screen.state
         before = screen.state if focus.state else screen.before
         if not state.combatants:
@@ -84,6 +84,7 @@ class FightPanes:
         return beside(roster, *panels)
 
     def _invitation(self, width: int, height: int) -> list[Line]:
+        """What an empty fight shows in place of the list."""
         adds = self.screen.key_of("add")
         sentences = [
             f"Nobody is in this fight yet. Press {adds} to add someone, "
@@ -102,7 +103,7 @@ class FightPanes:
         widths: tuple[int, ...],
         height: int,
     ) -> list[list[Line]]:
-        """One follows the cursor. Two show the attacker and the target."""
+        """A single panel follows the cursor. Two show the attacker and the target."""
         cursor = self.screen.roster.cursor
         if len(widths) > 1:
             pairs = [(focus.attacker, focus.target), (focus.target, focus.attacker)]
@@ -129,6 +130,7 @@ class FightPanes:
         return panels
 
     def _odds(self, focus: Focus, width: int) -> list[Line]:
+        """The two rows of odds at the foot of the last panel."""
         system = self.screen.system
         state = self.screen.state
         attacker = state.combatants.get(focus.attacker)
@@ -159,7 +161,7 @@ class FightPanes:
 
     def _log(self, width: int, height: int) -> list[Line]:
         timeline = self.screen.session.fight.timeline
-        said = (restyled(row, "hidden") for row in self.screen.focus().said)
+        said = (restyled(row, "hidden") for row in focus_of(self.screen).said)
         unfinished = text_rows(said, width - 2, 4)
         size = (width - 2, height - 2 + self._scrolled_back)
         rows = self.log.ending_at(timeline, len(timeline), size, after=unfinished)

@@ -1,6 +1,7 @@
-"""JOINED: say what this module is."""
+"""The replay: steps through a fight's log, or plays it, without changing the save."""
 
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -25,7 +26,7 @@ from tracker.ui.dialogs.summary import Summary
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import beside, box, clamp, joined, title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.stack import Hints, LayerStack
@@ -37,14 +38,13 @@ from tracker.ui.widgets.player_view import player_board
 from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.roster_row import WHO_TOKEN
 
-# JOINED ui.screens.playback: The clock of a replay that plays by itself.
-
-
 SPEEDS = (0.5, 1, 2, 5, 10)  # entries a second
 _HALF_A_TICK = 0.05  # seconds; a step falls on the nearest tick, not the one after
 
 
 class Playback:
+    """The clock of a replay that plays by itself."""
+
     def __init__(self) -> None:
         self.playing = False
         self._speed = SPEEDS.index(1)
@@ -71,15 +71,13 @@ class Playback:
         return Span(f"paused at {speed}", "dim")
 
 
-# JOINED ui.screens.replay_panes: What the replay draws: the fight as it stood at one
-# entry, over its timeline.
-
-
 _HEIGHT_FOR_THE_CHART = 15
 _MOST_SIDES_CHARTED = 4
 
 
 class ReplayPanes:
+    """Draws the fight as it stood at one entry, above a chart of health."""
+
     def __init__(self, stack: LayerStack, fight: Fight, replay: Replay) -> None:
         self.fight = fight
         self.replay = replay
@@ -110,7 +108,7 @@ class ReplayPanes:
         return self._state_in(self.timeline, position)
 
     def catch_up(self) -> None:
-        """The panel turns to whoever the entry befell."""
+        """Shows the replay's position, with the panel on whom that entry affected."""
         replay = self.replay
         self.state = self.state_at(replay.position)
         facts = replay.outline(replay.position).facts
@@ -146,7 +144,7 @@ class ReplayPanes:
         timeline = self.timeline
         position = self.replay.position
         state = self.state
-        # By the final cast, so that the layout holds still.
+        # The layout is sized for the final cast, so that it holds still.
         cast = len(self._final.combatants)
         sizes = plan(width, height, cast, sheets=len(state.combatants))
         before = timeline.state(position - 1) if position else None
@@ -172,31 +170,23 @@ class ReplayPanes:
         return [*above(width, height - len(chart)), *chart]
 
 
-# JOINED ui.screens.replay: The replay screen. It only reads the fight.
-
-
 class Moment(NamedTuple):
-    """Something that the replay can jump to."""
+    """A kind of event that the replay can jump to."""
 
     name: str
-    hint: str
     facts: tuple[str, ...]
 
 
-# An action that moves is named for its unit and its direction: `turn_on`, `death_back`.
-_DIRECTIONS = {"on": 1, "back": -1}
-_STRIDES = {"step": Replay.by_entry, "turn": Replay.by_turn, "round": Replay.by_round}
-_MOMENTS = {
-    "critical": Moment("critical", "crit", ("critical",)),
-    "broken": Moment("broken piece", "break", ("broken",)),
-    "death": Moment("fall or death", "death", ("down", "death")),
-}
+_CRITICAL = Moment("critical", ("critical",))
+_BROKEN = Moment("broken piece", ("broken",))
+_DEATH = Moment("fall or death", ("down", "death"))
+_JUMP_HINTS = {"critical_on": "crit", "broken_on": "break", "death_on": "death"}
 _GM_ONLY = ("branch", "go_to")
 _ENTRY = Param("entry", "its number in the log", required=True)
 _BRANCH = Param("name", "for the new fight", required=True)
 
 
-class ReplayScreen(Cursor, Screen):
+class ReplayScreen(Screen):
     table = actions.REPLAY
     help_title = "The replay"
     footer_rows = 1
@@ -210,7 +200,7 @@ class ReplayScreen(Cursor, Screen):
         player: bool = False,
         play: FightOpener | None = None,
     ) -> None:
-        """A `Fight` is only borrowed. `play` opens a branch, if there may be one."""
+        """Opens a path itself, but only borrows a `Fight`. `play` opens a branch."""
         super().__init__(stack)
         self.play = play
         self._opened = ExitStack()
@@ -234,35 +224,60 @@ class ReplayScreen(Cursor, Screen):
     def closed(self) -> None:
         self._opened.close()
 
+    def handlers(self) -> Handlers:
+        replay = self.replay
+        return {
+            **cursor_handlers(self.move),
+            "step_on": partial(self._stride, replay.by_entry, 1),
+            "step_back": partial(self._stride, replay.by_entry, -1),
+            "turn_on": partial(self._stride, replay.by_turn, 1),
+            "turn_back": partial(self._stride, replay.by_turn, -1),
+            "round_on": partial(self._stride, replay.by_round, 1),
+            "round_back": partial(self._stride, replay.by_round, -1),
+            "first": partial(self._go, 0),
+            "last": lambda: self._go(replay.last),
+            "go_to": self._ask_for_entry,
+            "play": self._play_or_pause,
+            "faster": partial(self.playback.change_speed, 1),
+            "slower": partial(self.playback.change_speed, -1),
+            "filter": self._ask_whom_to_follow,
+            "critical_on": partial(self._jump, _CRITICAL, 1),
+            "critical_back": partial(self._jump, _CRITICAL, -1),
+            "broken_on": partial(self._jump, _BROKEN, 1),
+            "broken_back": partial(self._jump, _BROKEN, -1),
+            "death_on": partial(self._jump, _DEATH, 1),
+            "death_back": partial(self._jump, _DEATH, -1),
+            "branch": self._ask_for_branch,
+            "summary": self._show_summary,
+            "help": self.show_help,
+            "back": self.close,
+        }
+
+    def act(self, name: str) -> None:
+        self.message = ()
+        super().act(name)
+
     # Moving
 
     def _go(self, position: int) -> None:
         self.replay.go(position)
         self.panes.catch_up()
 
+    def _stride(self, by: Callable[[int], object], step: int) -> None:
+        """Pauses, and moves one entry, turn or round: on for 1, back for -1."""
+        by(step)
+        self.playback.playing = False
+        self.panes.catch_up()
+
     def _jump(self, moment: Moment, step: int) -> None:
         if not self.replay.to_fact(step, moment.facts):
             where = "after" if step > 0 else "before"
             self.tell(f"No {moment.name} {where} this.", "warn")
-
-    def act(self, name: str) -> None:
-        self.message = ()
-        unit, _, direction = name.rpartition("_")
-        if unit in _STRIDES:
-            _STRIDES[unit](self.replay, _DIRECTIONS[direction])
-        elif unit in _MOMENTS:
-            self._jump(_MOMENTS[unit], _DIRECTIONS[direction])
-        else:
-            super().act(name)
-            return
         self.playback.playing = False
         self.panes.catch_up()
 
-    def do_first(self) -> None:
-        self._go(0)
-
-    def do_last(self) -> None:
-        self._go(self.replay.last)
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
 
     def move(self, rows: int) -> None:
         self.panes.roster.move(self.panes.state, rows)
@@ -275,19 +290,13 @@ class ReplayScreen(Cursor, Screen):
 
     # Playing
 
-    def do_play(self) -> None:
+    def _play_or_pause(self) -> None:
         self.playback.toggle()
         if self.playback.playing and self.replay.position == self.replay.last:
             self._go(0)
 
-    def do_faster(self) -> None:
-        self.playback.change_speed(1)
-
-    def do_slower(self) -> None:
-        self.playback.change_speed(-1)
-
     def tick(self) -> bool:
-        # A search says so itself if it comes to an entry that cannot be read.
+        # A damaged entry is reported by the search that reaches it, not here.
         if not self._reading:
             self._reading = Later(self.stack, self.replay.read_ahead)
         charted = self.panes.chart.tick()
@@ -303,7 +312,7 @@ class ReplayScreen(Cursor, Screen):
 
     # Dialogs
 
-    def do_go_to(self) -> None:
+    def _ask_for_entry(self) -> None:
         def submit(values: Values) -> None:
             number = read_number(values["entry"], 1, 2**32)
             self._go(self.timeline.position_of(number))
@@ -314,7 +323,7 @@ class ReplayScreen(Cursor, Screen):
         self.replay.follow = label
         self.panes.catch_up()
 
-    def do_filter(self) -> None:
+    def _ask_whom_to_follow(self) -> None:
         state = self.panes.state_at(self.replay.last)
         choices = [Choice("Everyone", "", partial(self._follow, ""))]
         choices += [
@@ -324,7 +333,7 @@ class ReplayScreen(Cursor, Screen):
         search = partial(narrowed, choices)
         self.stack.push(Picker(self.stack, "Follow", search, "Type to search."))
 
-    def do_branch(self) -> None:
+    def _ask_for_branch(self) -> None:
         play = self.play
         if self.player or not play:
             raise Refusal("the players' replay cannot branch")
@@ -343,14 +352,11 @@ class ReplayScreen(Cursor, Screen):
         name = "Branch from here and play on"
         self.stack.push(Form(self.stack, name, (_BRANCH,), given, submit))
 
-    def do_summary(self) -> None:
+    def _show_summary(self) -> None:
         system = self.fight.system
         log = self.timeline.copy(one_pass=True)
         player = self.player and PlayerFilter(system, log)
         self.stack.push(Summary(self.stack, partial(recap_of, system, log, player)))
-
-    def do_back(self) -> None:
-        self.close()
 
     # Drawing
 
@@ -382,8 +388,8 @@ class ReplayScreen(Cursor, Screen):
 
     def _jump_hints(self) -> Line:
         return joined(
-            line(Span(self.key_of(f"{unit}_on"), "key"), Span(f" {moment.hint}", "dim"))
-            for unit, moment in _MOMENTS.items()
+            line(Span(self.key_of(action), "key"), Span(f" {hint}", "dim"))
+            for action, hint in _JUMP_HINTS.items()
         )
 
     def footer(self, width: int) -> list[Line]:

@@ -1,12 +1,13 @@
-"""JOINED: say what this module is."""
+"""A player's screen, put together from its parts, and the lobby that opens it.
+
+`seat_view` draws the fight, and `seat_keys` lists the keys with their handlers.
+"""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
 from tracker.core.commands import CommandSpec
 from tracker.core.errors import Refusal, listing
-from tracker.core.house_rules import rolls_are_open
 from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.drafts import THE_GM
@@ -16,104 +17,93 @@ from tracker.fight.seats.seat import WAITING_FOR_THE_GM, for_a_player
 from tracker.files.settings import default_settings, load_settings
 from tracker.hosting.seating import Seating
 from tracker.ui import actions
-from tracker.ui.actions import seat_actions
-from tracker.ui.dialogs import seat_menus
-from tracker.ui.prompts.quick import QuickPrompt
+from tracker.ui.actions import key_words
+from tracker.ui.dialogs.seat_menus import seat_reference
+from tracker.ui.prompts.ask import AskPrompt
 from tracker.ui.screens.base import PlayersScreen
+from tracker.ui.screens.play_keys import handlers_of
+from tracker.ui.screens.seat_keys import SEAT_KEYS, seat_actions
 from tracker.ui.screens.seat_view import SeatView
-from tracker.ui.toolkit.bindings import Action, key_name
+from tracker.ui.toolkit.bindings import Action
+from tracker.ui.toolkit.layer import Handlers
 from tracker.ui.toolkit.layout import box, padded, title, wrap, wrap_all
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import QUICK_TICK, Hints, LayerStack, is_text
 from tracker.ui.widgets.arrangement import header
 
-# JOINED ui.screens.seat: A player's screen: its keys, what it says to press, and when
-# it calls them.
-
-
-# The command that each `do_` method gives. An action with no method is a command.
-_VERBS = {
-    "attack": "attack",
-    "attack_group": "attack",
-    "burn": "burn",
-    "burn_some": "burn",
-    "condition": "effect",
-    "delay": "delay",
-    "next": "next",
-}
 _MOST_FOOTER_ROWS = 3
 
 
-def _press(key: str, effect: str) -> Line:
-    return (Span(key_name(key), "key"), Span(f" {effect}  ", "dim"))
+class Caller:
+    """Calls the player to their turn or roll, by the bell and the window's title."""
+
+    def __init__(self, screen: SeatView) -> None:
+        self._screen = screen
+        self._round = 0
+        self._were_up: list[str] = []
+        self._had_news = False
+
+    def call(self, has_news: bool) -> None:
+        screen = self._screen
+        session = screen.session
+        up = screen.follower.up
+        is_new_round = screen.state.round != self._round
+        is_new_turn = up and (is_new_round or up[0] not in self._were_up)
+        if is_new_turn or (has_news and not self._had_news):
+            screen.stack.on_bell()
+        self._round = screen.state.round
+        self._were_up = up
+        self._had_news = has_news
+        words = f"{screen.follower.view.title}: {session.player}"
+        if session.question or session.paused:
+            words = f"Your roll! {words}"
+        elif up:
+            words = f"Your turn! {words}"
+        screen.stack.set_title(words)
 
 
 class SeatScreen(SeatView):
     help_title = "Your seat"
     footer_rows = 1
+    keys = SEAT_KEYS
 
     def __init__(self, stack: LayerStack, session: Session) -> None:
         session.fight.usual_rolling = stack.settings.rolling
         try:
             session.fight.scene()
         except Refusal:
-            session.fight.tables = {}  # the GM's screen says what is wrong with them
+            session.fight.tables = {}  # the GM's screen reports the bad roll table
         super().__init__(stack, session)
-        self._called_for: tuple[int, list[str]] = (0, [])  # the round, and who is up
-        self._had_news = False
-
-    @cached_property
-    def actions(self) -> tuple[Action, ...]:
-        return tuple(filter(self._is_in_the_game, seat_actions(self.system)))
-
-    def _is_in_the_game(self, action: Action) -> bool:
-        gives_command = action.name in _VERBS or not hasattr(self, f"do_{action.name}")
-        return not gives_command or self._spec_of(action.name) is not None
-
-    def _spec_of(self, action: str) -> CommandSpec | None:
-        return self.commands.get(_VERBS.get(action, action))
-
-    # Calling the player
+        self._caller = Caller(self)
 
     def tick(self) -> bool:
         self.session.refresh()
-        changed = self.settle()
+        changed = self.follower.follow_others()
         has_news = self.session.has_news
         if has_news and isinstance(self.stack.top, Reader):
             self.stack.close_above(self)
             changed = True
-        self._call(has_news)
-        return self.take_incoming() or changed
+        self._caller.call(has_news)
+        return self.open_incoming() or changed
 
-    def _call(self, has_news: bool) -> None:
-        """Rings when a turn or a question comes, and keeps the window's title true."""
-        up = self.up
-        last_round, were_up = self._called_for
-        is_new_turn = up and (self.state.round != last_round or up[0] not in were_up)
-        if is_new_turn or (has_news and not self._had_news):
-            self.stack.on_bell()
-        self._called_for = (self.state.round, up)
-        self._had_news = has_news
-        title = f"{self._view.title}: {self.session.player}"
-        if self.session.question or self.session.paused:
-            title = f"Your roll! {title}"
-        elif up:
-            title = f"Your turn! {title}"
-        self.stack.set_title(title)
+    # Input
 
-    def show(self, step: Step) -> None:
-        """The log and the header tell of all else."""
-        if isinstance(step, Reply) and step.state is None:
-            rows = step.rows
-            self.stack.push(Reader(self.stack, step.verb.title(), lambda _: rows))
-        elif isinstance(step, Question):
-            super().show(step)
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return seat_actions(self)
 
-    # Keys
+    def handlers(self) -> Handlers:
+        return handlers_of(self)
+
+    def _command_of(self, action: str) -> CommandSpec | None:
+        """The command that an action gives, if any: `effect` for `condition`."""
+        verbs = {self.action_for(verb): verb for verb in self.commands}
+        verbs |= {key.name: key.verb for key in self.keys}
+        return self.commands.get(verbs.get(action, ""))
 
     def act(self, name: str) -> None:
-        """What would be refused is refused before anything is asked for."""
-        spec = self._spec_of(name)
+        """Refuses a command that the player may not give now, before any prompt."""
+        spec = self._command_of(name)
         if spec and acts_for_someone(spec):
             self.need_someone()
         if spec and spec.seat == "turn":
@@ -121,142 +111,95 @@ class SeatScreen(SeatView):
         super().act(name)
 
     def _need_turn(self) -> None:
+        up = self.follower.up
         if not self.state.round:
             raise Refusal("the fight has not started: wait for the GM")
-        if not self.up:
-            waits = self._holder_of_turn()
+        if not up:
+            waits = _gm_holds_turn(self)
             raise Refusal(WAITING_FOR_THE_GM if waits else "it is not your turn")
-        if self.chosen not in self.up:
-            self.chosen = self.up[0]
+        if self.follower.chosen not in up:
+            self.follower.chosen = up[0]
 
-    def move(self, rows: int) -> None:
-        super().move(rows)
-        self.is_browsing = True
-        self._choose_pointed()
+    # Output
 
-    def click(self, token: str) -> None:
-        super().click(token)
-        self._choose_pointed()
-
-    def _choose_pointed(self) -> None:
-        if self.stack.top is self and self.roster.cursor in self.own:
-            self.chosen = self.roster.cursor
-
-    def do_next_own(self) -> None:
-        at = self.own.index(self.need_someone())
-        self.is_browsing = False
-        self.chosen = self.own[(at + 1) % len(self.own)]
-
-    def do_attack(self) -> None:
-        self.aim(self.ready()[:1] or [self.chosen])
-
-    def do_attack_group(self) -> None:
-        ready = self.ready()
-        marked = [label for label in ready if label in self.roster.marks]
-        self.aim(marked or ready or [self.chosen])
-
-    def do_next(self) -> None:
-        self.run("next")
-
-    def do_delay(self) -> None:
-        self.stack.push(QuickPrompt(self, self.commands["delay"], targets=[]))
-
-    def do_burn(self) -> None:
-        if rolls_are_open(self.state):
-            self.run("burn")
-        else:
-            self.do_burn_some()
-
-    def do_burn_some(self) -> None:
-        spec = self.commands["burn"]
-        if not rolls_are_open(self.state):
-            words = f"how much {self.system.burnable}: it is spent, enough or not"
-            points = replace(spec.params[0], required=True, help=words)
-            spec = replace(spec, params=(points,))
-        self.stack.push(QuickPrompt(self, spec))
-
-    def do_condition(self) -> None:
-        self.stack.push(seat_menus.preset_picker(self))
-
-    def do_menu(self) -> None:
-        self.stack.push(seat_menus.command_picker(self))
-
-    def do_log(self) -> None:
-        self.stack.push(seat_menus.LogReader(self))
-
-    def do_sheet(self) -> None:
-        if self.session.paused:
-            self.take(self.session.resume)
-        else:
-            self.stack.push(seat_menus.SheetReader(self))
-
-    def reference(self) -> list[Line]:
-        return seat_menus.seat_reference(self)
-
-    # What to press
+    def show(self, step: Step) -> None:
+        """Opens a query's reply or a question. The log and header show the rest."""
+        if isinstance(step, Reply) and step.state is None:
+            rows = step.rows
+            self.stack.push(Reader(self.stack, step.verb.title(), lambda _: rows))
+        elif isinstance(step, Question):
+            self.stack.push(AskPrompt(self, step))
 
     def footer(self, width: int) -> list[Line]:
-        rows = filter(None, (self.message, self._offer(), self._advice()))
+        rows = filter(None, (self.message, _offer(self), _advice(self)))
         return wrap_all(rows, width)[-_MOST_FOOTER_ROWS:]
 
-    def _offer(self) -> Line:
-        if not self.may_burn or self.session.paused:
-            return ()
-        points = self.system.burnable
-        if self.offer:
-            points = f"{self.offer.value} {points}"
-        return _press(self.key_of("burn"), f"spends {points} on your last roll")
-
-    def _advice(self) -> Line:
-        session = self.session
-        if session.paused:
-            resumes = _press(self.key_of("sheet"), "takes it up")
-            return line(Span("Your roll waits  ", "warn strong"), *resumes)
-        if not self.own:
-            return line(Span("You have no combatant, so you watch.", "dim"))
-        turn = self._turn_words()
-        if awaited := session.waiting_for or self._holder_of_turn():
-            return line(*turn, Span(f"Waiting for {awaited}.", "warn"))
-        return turn
-
-    def _holder_of_turn(self) -> str:
-        """The next in sight is shown as up while someone hidden has the turn."""
-        is_early = self.state.active in self.own and not self.up
-        return THE_GM if is_early else ""
-
-    def _turn_words(self) -> Line:
-        ready = self.ready()
-        if not ready and self.session.seat.may_pass:
-            return _press(self.key_of("next"), "ends your turn")
-        if not ready:
-            return ()
-        names = (self.state.combatants[label].short_name for label in ready)
-        return line(Span("Your turn", "marked"), f" {listing(names, 3)}  ")
+    def hints(self) -> Hints:
+        hinted = (action for action in self.actions if action.keys and action.hint)
+        useful = {action.keys[0] for action in hinted if self._is_of_use(action)}
+        return [(key, hint) for key, hint in super().hints() if key in useful]
 
     def _is_of_use(self, action: Action) -> bool:
         if action.name == "next_own":
             return len(self.own) > 1
         if action.name == "next":
             return self.session.seat.may_pass
-        spec = self._spec_of(action.name)
+        spec = self._command_of(action.name)
         if spec is None or not acts_for_someone(spec):
             return True
-        return bool(self.up if spec.seat == "turn" else self.own)
+        return bool(self.follower.up if spec.seat == "turn" else self.own)
 
-    def hints(self) -> Hints:
-        keyed = (action for action in self.actions if action.keys)
-        useful = {action.keys[0] for action in keyed if self._is_of_use(action)}
-        return [(key, hint) for key, hint in super().hints() if key in useful]
+    def reference(self) -> list[Line]:
+        return seat_reference(self)
 
 
-# JOINED ui.screens.lobby: A player's place at the table: a fight's screen, or a wait
-# for the first fight.
+# The footer's words
+
+
+def _offer(screen: SeatView) -> Line:
+    if not screen.follower.may_burn or screen.session.paused:
+        return ()
+    points = screen.system.burnable
+    if offer := screen.follower.offer:
+        points = f"{offer.value} {points}"
+    return key_words(screen.key_of("burn"), f"spends {points} on your last roll")
+
+
+def _advice(screen: SeatView) -> Line:
+    session = screen.session
+    if session.paused:
+        resumes = key_words(screen.key_of("sheet"), "takes it up")
+        return line(Span("Your roll waits  ", "warn strong"), *resumes)
+    if not screen.own:
+        return line(Span("You have no combatant, so you watch.", "dim"))
+    turn = _turn_words(screen)
+    if awaited := session.waiting_for or (THE_GM if _gm_holds_turn(screen) else ""):
+        return line(*turn, Span(f"Waiting for {awaited}.", "warn"))
+    return turn
+
+
+def _gm_holds_turn(screen: SeatView) -> bool:
+    """Whether a hidden combatant has the turn, while the player's is shown as up."""
+    return screen.state.active in screen.own and not screen.follower.up
+
+
+def _turn_words(screen: SeatView) -> Line:
+    ready = screen.ready()
+    if not ready and screen.session.seat.may_pass:
+        return key_words(screen.key_of("next"), "ends your turn")
+    if not ready:
+        return ()
+    names = (screen.state.combatants[label].short_name for label in ready)
+    return line(Span("Your turn", "marked"), f" {listing(names, 3)}  ")
+
+
+# The lobby
 
 
 def seat_stack(
     saves: Saves, theme: str | None = None, ascii_only: bool | None = None
 ) -> LayerStack:
-    """The account's settings are the GM's. Only who rolls concerns a player."""
+    """A layer stack for a player. Of the GM's settings it takes only who rolls."""
     settings = default_settings()
     with suppress(Refusal):
         settings = settings.but(rolls=load_settings().rolls)
@@ -264,7 +207,7 @@ def seat_stack(
 
 
 class Lobby(PlayersScreen):
-    """It stays at the bottom of the stack, and puts each fight's screen above it."""
+    """Waits for the GM to show a fight, and opens each fight's seat above itself."""
 
     table = actions.LOBBY
     footer_rows = 0

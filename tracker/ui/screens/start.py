@@ -12,8 +12,9 @@ from tracker.fight import Fight
 from tracker.store.folder import Summary, summarize
 from tracker.ui import actions
 from tracker.ui.screens.base import FightOpener, Screen
+from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import SPACE, fit, spread, widest
 from tracker.ui.toolkit.picker import Choice, Picker, RowList, narrowed
 from tracker.ui.toolkit.stack import LayerStack
@@ -26,8 +27,8 @@ _NAME = Param("name", "what to call the fight", required=True)
 _FIGHT = Param("fight", "a name, or a path ending in .msgpack", required=True)
 
 
-class StartScreen(Cursor, Screen):
-    """The list holds the saved fights, and after them the offers."""
+class StartScreen(Screen):
+    """Lists the saved fights, and then offers the examples and a new fight."""
 
     table = actions.START
     help_title = "The start screen"
@@ -41,20 +42,37 @@ class StartScreen(Cursor, Screen):
         self._summaries: dict[Path, Summary] = {}
         self.games = tuple(system_names())
         self.offers = [self._demo_offer(game) for game in self.games]
-        self.offers.append(Choice("Make a new fight", "", self.do_new))
+        self.offers.append(Choice("Make a new fight", "", self._ask_for_new))
 
     def _demo_offer(self, game: str) -> Choice:
-        # A featured game needs no introduction, so it is not loaded for one.
+        # Only a game that is not featured is loaded, to list the games it serves.
         served = "" if is_featured(game) else ", ".join(games_served(game))
         name = f"Try the example fight for {game}"
         return Choice(name, served, partial(self._demo, game))
+
+    def handlers(self) -> Handlers:
+        return {
+            **cursor_handlers(self.move),
+            "choose": self._choose,
+            "replay": self._replay,
+            "new": self._ask_for_new,
+            "demo": self._ask_for_demo,
+            "find": self._find,
+            "open_path": self._ask_for_path,
+            "theme": self.choose_theme,
+            "help": self.show_help,
+            "quit": self.quit,
+        }
+
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
 
     def move(self, rows: int) -> None:
         self.list.move(rows, len(self.paths) + len(self.offers))
 
     def click(self, token: str) -> None:
         if self.list.click(token):
-            self.do_choose()
+            self._choose()
 
     def _summary(self, path: Path) -> Summary:
         if path not in self._summaries:
@@ -94,13 +112,13 @@ class StartScreen(Cursor, Screen):
     def _demo(self, game: str) -> None:
         self._play(self.stack.saves.demo(load_system(game)))
 
-    def do_choose(self) -> None:
+    def _choose(self) -> None:
         if self.list.at < len(self.paths):
             self._play(self.paths[self.list.at])
         else:
             self.offers[self.list.at - len(self.paths)].take()
 
-    def do_find(self) -> None:
+    def _find(self) -> None:
         choices = []
         for path in self.paths:
             fight = self._summary(path)
@@ -111,9 +129,7 @@ class StartScreen(Cursor, Screen):
         search = partial(narrowed, choices)
         self.stack.push(Picker(self.stack, "Find a fight", search, guide))
 
-    def do_replay(self) -> None:
-        from tracker.ui.screens.replay import ReplayScreen
-
+    def _replay(self) -> None:
         if self.list.at >= len(self.paths):
             raise Refusal("put the cursor on a fight to replay it")
         path = self.paths[self.list.at]
@@ -123,7 +139,7 @@ class StartScreen(Cursor, Screen):
         help = "whose rules to play by"
         return Param("system", help, required=True, choices=self.games, label="Game")
 
-    def do_demo(self) -> None:
+    def _ask_for_demo(self) -> None:
         def submit(values: Values) -> None:
             self._demo(values["system"])
 
@@ -139,7 +155,7 @@ class StartScreen(Cursor, Screen):
             path, _ = saves.create(values["name"], values["system"])
         self._play(path)
 
-    def do_new(self) -> None:
+    def _ask_for_new(self) -> None:
         names = tuple(path.stem for path in self.paths)
         earlier = Param(
             "party_from", "an earlier fight to carry on from", choices=names
@@ -147,7 +163,7 @@ class StartScreen(Cursor, Screen):
         params = (_NAME, self._game_param(), earlier)
         self._ask("A new fight", params, self._create, system=self.games[0])
 
-    def do_open_path(self) -> None:
+    def _ask_for_path(self) -> None:
         def submit(values: Values) -> None:
             self._play(self.stack.saves.existing(values["fight"]))
 

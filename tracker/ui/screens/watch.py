@@ -1,18 +1,18 @@
-"""The players' screen. It has only a view, so it cannot write, run or open anything."""
+"""The screen of `tracker watch`. It gets only the players' view, and cannot write."""
 
 from tracker.core.text import Line, Span, line
 from tracker.fight.players.filter import PlayerView
 from tracker.hosting.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.screens.base import PlayersScreen
-from tracker.ui.toolkit.layer import Cursor
+from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, padded, title, wrap
 from tracker.ui.toolkit.stack import QUICK_TICK, LayerStack
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.player_view import player_board, player_header
 
 
-class WatchScreen(Cursor, PlayersScreen):
+class WatchScreen(PlayersScreen):
     table = actions.WATCH
     help_title = "Watching"
     footer_rows = 0
@@ -36,8 +36,14 @@ class WatchScreen(Cursor, PlayersScreen):
             self.chosen = view.active
         return True
 
+    def handlers(self) -> Handlers:
+        return {**super().handlers(), **cursor_handlers(self.move)}
+
+    def wheel(self, rows: int, y: int) -> None:
+        self.move(rows)
+
     def move(self, rows: int) -> None:
-        """A player who picks a sheet keeps it."""
+        """Shows another sheet. From then on the sheet no longer follows the turn."""
         party = list(self.view.panels) if self.view else []
         if party:
             at = party.index(self.chosen) if self.chosen in party else 0

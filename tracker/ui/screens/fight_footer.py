@@ -1,99 +1,70 @@
-"""JOINED: say what this module is."""
+"""The rows under the GM's panes: the last result, and what to press now."""
 
-from functools import lru_cache
-
-from tracker.core.asks import ACCEPT, Answer
-from tracker.core.errors import Refusal, listing
+from tracker.core.errors import listing
 from tracker.core.sides import winner
-from tracker.core.text import Line, Span, line
-from tracker.engine.entry import Entry
-from tracker.engine.offers import borrowing, is_loan, is_on_request, usual_offer
-from tracker.fight import Fight
+from tracker.core.state import Combatant
+from tracker.core.text import Line, Span, line, plural
+from tracker.engine.offers import usual_offer
+from tracker.fight.rows import cells_of
+from tracker.ui.actions import key_words
+from tracker.ui.prompts.burn import offer_words
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.screens.play import PlayScreen
-from tracker.ui.toolkit.bindings import key_name
+from tracker.ui.toolkit.layout import clip, wrap
 
-# JOINED ui.screens.offers: An offer to spend points on a roll: its words, and the
-# command that takes it.
+_MOST_ENTRIES_BACK = 20  # to look for a reminder
 
 
-def _name(screen: PlayScreen, label: str) -> str:
-    who = screen.state.combatants.get(label)
-    return who.short_name if who else label
+def fight_footer(screen: FightView, width: int) -> list[Line]:
+    """The screen's message in a row or two, and below it what to press now."""
+    rows = wrap(screen.message, width) if screen.message else []
+    if len(rows) > 2:
+        cut_short = (*rows[1], Span(" "), *rows[2], Span(" " * width))
+        rows = [rows[0], clip(cut_short, width)]
+    return [*rows, *filter(None, (_paused_words(screen), _advice(screen)))]
 
 
-def _roll(screen: PlayScreen, entry: Entry, offer: Answer) -> str:
-    who = offer.who
-    if is_on_request(offer):
-        return "damage"
-    if any(fact.kind == "attack" and fact.by == who for fact in entry.facts):
-        return "miss"
-    for fact in entry.facts:
-        if fact.kind in screen.system.feats and fact.who == who:
-            return fact.what
-    rolls = (each for each in entry.answers if each.who == who and each.die)
-    return "save" if any(roll.key == "save" for roll in rolls) else "roll"
+# The last result
 
 
-def burn_command(
-    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
-) -> str:
-    """`burn` reaches only an entry's last roll, so an earlier one is amended."""
-    number = entry.number
-    if is_on_request(offer):
-        answers = [offer._replace(value=points or offer.value)]
-        if is_loan(offer):
-            answers = borrowing(offer, points or ACCEPT)
-        spending = " ".join(f"{each.address}={each.value}" for each in answers)
-        return f"burn entry={number} {spending}"
-    usual = [each for each in entry.offers if not is_on_request(each)]
-    alike = [each for each in usual if is_loan(each) == is_loan(offer)]
-    if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
-        lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
-        return f"burn {points} entry={number} {lender}"
-    if is_loan(offer):
-        _, spent = borrowing(offer, points or ACCEPT)
-        lender = f"{offer.address}={offer.value}"
-        return f"amend {number} {lender} {spent.address}={spent.value}"
-    return f"amend {number} {offer.address}={points or offer.value}"
+def tally(screen: FightView) -> Line:
+    """Sums up a volley as "5 attacks, 2 hits", since it may not fit the log."""
+    facts = screen.last_facts()
+
+    def count(kind: str) -> int:
+        return sum(fact.amount for fact in facts if fact.kind == kind)
+
+    def struck(kind: str) -> list[Combatant]:
+        labels = dict.fromkeys(fact.who for fact in facts if fact.kind == kind)
+        return [screen.state.anyone(label) for label in labels]
+
+    if count("attack") < 2:
+        return ()
+    gist = line(f"{plural(count('attack'), 'attack')}, {plural(count('hit'), 'hit')}.")
+    if fallen := [who.short_name for who in struck("down")]:
+        gist += line(Span(f" Down: {listing(fallen)}.", "bad"))
+    standing = [who for who in struck("damage") if who.status == "ok"]
+    if hurt := [f"{who.short_name} {_health(screen, who)}" for who in standing]:
+        gist += line(Span(f" Hurt: {listing(hurt)}.", "warn"))
+    if stripped := [who.short_name for who in struck("armor")]:
+        gist += line(f" Armor lost: {listing(stripped)}.")
+    return gist
 
 
-@lru_cache(maxsize=1)
-def _points_lent(fight: Fight, head: int, command: str, loan: Answer) -> str:
-    """Only the rules know, so the loan is previewed: once for each `head`."""
-    try:
-        reply = fight.do(command, preview=True)
-    except Refusal:
-        return ""
-    _, spent = borrowing(loan, "")
-    answers = reply.revisions[0].new.answers
-    return next((each.value for each in answers if each.address == spent.address), "")
+def _health(screen: FightView, who: Combatant) -> str:
+    """The figure that the list shows. One game counts what is left, another wounds."""
+    cell = cells_of(screen.system, screen.state, who)[0]
+    words = "".join(span.text for span in cell).split()
+    return " ".join(word for word in words if any(map(str.isalnum, word)))
 
 
-def offer_words(
-    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
-) -> str:
-    """With `points`, that many in place of what is offered."""
-    unit = screen.system.burnable
-    roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer)}"
-    if is_loan(offer):
-        fight = screen.session.fight
-        command = burn_command(screen, entry, offer)
-        points = points or _points_lent(fight, fight.head, command, offer)
-        some = f"{points} of " if points else ""
-        return f"lends {some}{_name(screen, offer.value)}'s {unit} to {roll}"
-    return f"spends {points or offer.value} {unit} on {roll}"
-
-
-# JOINED ui.screens.reminders: What the latest entries call for, which the next key then
-# offers.
-
-
-_MOST_ENTRIES_BACK = 20
+# What the latest entries call for
 
 
 def hidden_attackers(screen: FightView) -> list[str]:
-    """Those who have just attacked from hiding, until the GM points at someone else."""
+    """The hidden combatants who have just attacked, whom the hide key reveals.
+
+    The list is empty once the GM marks or points at someone who was not involved.
+    """
     state = screen.state
     attacks = [fact for fact in screen.last_facts() if fact.kind == "attack"]
     attackers = {fact.by for fact in attacks}
@@ -105,7 +76,10 @@ def hidden_attackers(screen: FightView) -> list[str]:
 
 
 def due_for(screen: FightView, verb: str) -> list[str]:
-    """Those whom a reminder named, unless the GM has picked others of their side."""
+    """The combatants whom a recent reminder named for a command, such as `morale`.
+
+    The list is empty if the GM has marked anyone, or points at another of their side.
+    """
     state = screen.state
     named = _reminded(screen, verb)
     due = [who for who in state.in_order() if who.label in named and who.status == "ok"]
@@ -119,7 +93,7 @@ def due_for(screen: FightView, verb: str) -> list[str]:
 
 
 def _reminded(screen: FightView, verb: str) -> set[str]:
-    """The labels in the latest reminder of this command, if it has not been given."""
+    """The labels in the latest reminder of a command that has not been given since."""
     timeline = screen.fight.timeline
     oldest = max(0, len(timeline) - _MOST_ENTRIES_BACK)
     for position in range(len(timeline), oldest, -1):
@@ -132,23 +106,19 @@ def _reminded(screen: FightView, verb: str) -> set[str]:
     return set()
 
 
-# JOINED ui.screens.advice: The row of the fight screen that says what to press now.
-
-
-def _key(key: str, effect: str) -> Line:
-    return (Span(key_name(key), "key"), Span(f" {effect}  ", "dim"))
+# What to press
 
 
 def _press(screen: FightView, **effects: str) -> Line:
-    """Each keyword is the name of an action."""
-    keys = (_key(screen.key_of(name), effect) for name, effect in effects.items())
+    """Names the keys of actions: `next="starts"` gives "n starts"."""
+    keys = (key_words(screen.key_of(name), effect) for name, effect in effects.items())
     return sum(keys, ())
 
 
-def paused_words(screen: FightView) -> Line:
+def _paused_words(screen: FightView) -> Line:
     if not screen.session.paused:
         return ()
-    keys = _press(screen, sheet="resumes") + _key("x", "discards")
+    keys = _press(screen, sheet="resumes") + key_words("x", "discards")
     return line(Span("Paused  ", "warn"), *keys, screen.session.paused[-1])
 
 
@@ -161,7 +131,8 @@ def simulation_words(screen: FightView) -> Line:
     return _press(screen, simulate="shows the finished simulation")
 
 
-def advice(screen: FightView) -> Line:
+def _advice(screen: FightView) -> Line:
+    """The most pressing thing that the GM can do now."""
     return (
         _offer_to_copy(screen)
         or (_offer_to_burn(screen) + _offer_to_reveal(screen))
@@ -205,7 +176,7 @@ def _marks(screen: FightView) -> Line:
     if not screen.roster.marks:
         return ()
     count = Span(f"{len(screen.roster.marks)} marked  ", "accent")
-    return line(count, *_key("escape", "clears"))
+    return line(count, *key_words("escape", "clears"))
 
 
 def _next_step(screen: FightView) -> Line:
