@@ -1,7 +1,6 @@
 import pytest
 
-from tracker.hosting import addresses
-from tracker.hosting import host_control as hosting
+from tracker.hosting import addresses, gm_table
 
 
 @pytest.fixture(autouse=True)
@@ -21,8 +20,8 @@ def started(monkeypatch):
         def complaint(self):
             return ""
 
-    monkeypatch.setattr(hosting, "BackgroundHost", PretendHost)
-    monkeypatch.setattr(hosting, "free_port", lambda: 2222)
+    monkeypatch.setattr(gm_table, "BackgroundHost", PretendHost)
+    monkeypatch.setattr("tracker.ui.dialogs.table.free_port", lambda: 2222)
     monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.20"])
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     return asked
