@@ -17,7 +17,6 @@ from tracker.core.text import Span, line, plain
 from tracker.engine import systems
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
-from tracker.fight.players.replay import RememberingFilter
 from tracker.fight.rows import has_acted
 from tracker.reports.page.document import Page
 from tracker.reports.page.markup import line_html
@@ -163,7 +162,7 @@ def play_with_secrets(fight, seed):
 def test_what_is_remembered_equals_what_a_new_filter_gives(new_fight, system, seed):
     fight = new_fight(system=system)
     play_with_secrets(fight, seed)
-    remembering = RememberingFilter(fight.system, fight.timeline)
+    remembering = PlayerFilter(fight.system, fight.timeline)
     cards = Cards(fight.system)
     for position in range(len(fight.timeline) + 1):
         kept = remembering.at(position)

@@ -1,4 +1,8 @@
-"""All that a front end may touch: open a fight, do a command, look at the result."""
+"""An open fight, and one person's use of it. Front ends start here.
+
+`Fight` runs commands on a save. `Session` adds the questions that a screen asks on the
+way, for the GM or for a player. `docs/python-api.md` has examples.
+"""
 
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Answered, Preview, Question, Reply, Step, Waiting

@@ -1,4 +1,8 @@
-"""Every verb that can be typed: the game's, and those that the fight carries out."""
+"""Every verb that can be typed: the game's, and those that the fight carries out.
+
+A command with a rule belongs in `core` or in a game. One that reads the fight or
+changes its log is a `FightCommand`: declare it here, and write its `carry_out`.
+"""
 
 from __future__ import annotations
 
@@ -93,7 +97,7 @@ def _correction(verb: str, help: str, rest: Param) -> FightCommand:
 
 
 def _answers_after_a_burn(system: RuleSystem[Any]) -> dict[str, str]:
-    """Those of an attack, and of the game's other rolls that the same points turn."""
+    """The answers of an attack, and of other rolls that the same points can turn."""
     answers = dict(system.attack_answers)
     points = system.burnable.casefold()
     for spec in system.own_commands:

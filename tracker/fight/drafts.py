@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""`Draft`, a command with its answers so far, and the two files that keep drafts.
+
+Drafts are not in the save. `DraftFile` keeps the GM's private ones in the GM's own
+folder, and `SharedDrafts` keeps those that concern a player beside the save. Both files
+are JSON lists of `Draft`, and those of earlier releases must still load.
+"""
 
 import os
 import shutil
@@ -25,10 +30,6 @@ from tracker.store.codec import StoredAnswer
 from tracker.store.disk import replace_file
 from tracker.store.tree import node_of
 
-# JOINED fight.draft: A half-answered command, and the private file that keeps it over a
-# dropped link.
-
-
 # Who is asked for a command's dice and choices:
 #   usual       whoever rolls their own dice
 #   ask         everyone
@@ -47,6 +48,11 @@ class Rolled(BaseModel):
 
 
 class Draft(BaseModel):
+    """A command on its way to the log: the request, who made it, and its answers.
+
+    `Fight.run` takes one. Only `request` is needed, as in `Draft(request="next")`.
+    """
+
     model_config = ConfigDict(defer_build=True)
 
     request: str | Command
@@ -54,14 +60,15 @@ class Draft(BaseModel):
     # By entry number, with 0 for the command itself.
     answers: dict[int, list[StoredAnswer]] = {}
     rolling: RollingMode = "usual"
-    typed: str = ""  # of the answer at which it was paused
-    # To tell, after a crash, whether it was finished after all.
+    typed: str = ""  # the start of the next answer, if it was paused
+    # The parsed command, and the last entry number before it. After a crash these tell
+    # whether its entry was written.
     command: Command | None = None
     last_number: int = 0
 
     id: str = ""
     by: str = ""  # the GM's account
-    player: str = ""  # whose seat it came from, if not from the GM
+    player: str = ""  # whose seat it came from; empty for the GM
     usual: dict[Side, Rolling] | None = None  # who rolls, on the screen that began it
     rolled_for: list[str] = []  # the players who let the program roll the rest
     # Where it stopped when the head was `checked`: the ask, its entry, and its player.
@@ -74,7 +81,10 @@ class Draft(BaseModel):
     rolled: Rolled | None = None  # a rolled blow lands even if the fight moves on
 
     def policy(self, usual: dict[Side, Rolling]) -> Policy:
-        """Who is asked. A player rolls their own dice unless `rolls` says otherwise."""
+        """Decides who is asked. `usual` says which sides roll their own dice.
+
+        A player rolls their own dice on any side, unless `rolls` says otherwise.
+        """
         if self.rolling == "unattended":
             return never_ask
         for_players = ask_who_rolls(dict.fromkeys(SIDES, "ask"))
@@ -100,7 +110,10 @@ class Draft(BaseModel):
 
     @property
     def signature(self) -> Answer | None:
-        """Tells the entry of a private, rolled draft from a command just like it."""
+        """An answer that marks the entry of a private, rolled draft as its own.
+
+        Without it, `Fight.finished` could take a command just like it for this one.
+        """
         if self.rolled and self.id and not self.shared:
             return Answer("draft", self.id, source="recalled")
         return None
@@ -117,6 +130,7 @@ class Draft(BaseModel):
         return any(each.die and each.source != "default" for each in answers)
 
     def remember(self, entry: int, answers: Iterable[Answer]) -> None:
+        """Adds answers for an entry. A new one replaces an old one to the same ask."""
         known = (*self.answers.get(entry, ()), *answers)
         self.answers[entry] = list({each.address: each for each in known}.values())
 
@@ -132,7 +146,7 @@ def _draft_path(save: Path, created: int) -> Path:
 
 
 class DraftFile:
-    """The GM's private drafts. Errors are passed over, so that the game goes on."""
+    """The GM's private drafts. Errors are ignored, so that the game goes on."""
 
     def __init__(self, save: Path, created: int) -> None:
         self.path = _draft_path(save.resolve(), created)
@@ -141,7 +155,7 @@ class DraftFile:
                 _draft_path(old, created).rename(self.path)
 
     def load(self) -> list[Draft]:
-        """The oldest comes first."""
+        """The stored drafts, oldest first."""
         try:
             content = self.path.read_bytes()
             # Releases 1.0 and 1.1 kept one draft, and no list.
@@ -163,29 +177,29 @@ class DraftFile:
                 self.path.unlink()
 
 
-# JOINED fight.shared_drafts: The open commands that concern a player, in one file
-# beside the save.
-#
-# Every screen at the table reads it. It is written only under the save's lock, and
-# whoever may open the save may open it.
-
-
 THE_GM = "the GM"
 _MAX_BYTES = 16 * 2**20
 
 
 def waiting_for(drafts: list[Draft]) -> str:
+    """Who must answer the drafts, such as "ann, the GM"."""
     return ", ".join(dict.fromkeys(each.asked_of or THE_GM for each in drafts))
 
 
 class SharedDrafts:
+    """The drafts that concern a player, in one file beside the save.
+
+    Every session reads the file. It is written only under the save's lock, and has the
+    save's group and permissions.
+    """
+
     def __init__(self, save: Path, created: int) -> None:
         self._save = save.resolve()
         name = sha256(os.fsencode(self._save.name) + str(created).encode()).hexdigest()
         self.path = self._save.with_name(f".questions-{name[:16]}")
 
     def content(self) -> bytes:
-        """Cheap to compare with what it was."""
+        """The file's bytes, which are cheap to compare with the last ones read."""
         with suppress(OSError):
             if self.path.is_file():
                 return read_replaceable(self.path, _MAX_BYTES)
@@ -195,7 +209,7 @@ class SharedDrafts:
         return self.read(self.content())
 
     def read(self, content: bytes) -> list[Draft]:
-        """The oldest comes first."""
+        """The drafts in the file's `content`, oldest first."""
         try:
             return _draft_list().validate_json(content) if content else []
         except ValidationError:

@@ -1,6 +1,6 @@
-"""`recruit`, `equip` and `keep`: between a fight and the library.
+"""`recruit`, `equip` and `keep`: the commands between a fight and the library.
 
-An entry holds what the library held, so the fight never depends on the library again.
+An entry holds a copy of what it took, so a save never depends on the library.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ def equip(fight: Fight, command: Command) -> Command:
 
 
 def _as_preset(state: State, effect: Condition) -> dict[str, Any]:
-    """The keys of `effect` that give it again, for as many rounds as it has left."""
+    """The arguments of `effect` that give it again, for the rounds that it has left."""
     preset: dict[str, Any] = dict(effect.numbers)
     if effect.anchor:
         preset["rounds"] = rounds_left(state, effect) or 1
@@ -65,7 +65,7 @@ def _things_of(fight: Fight, who: Combatant) -> dict[str, Keepsake]:
 
 
 def _remark(fight: Fight, who: Combatant, keepsake: Keepsake) -> str:
-    """What the GM could not guess about the kept copy."""
+    """A sentence about the kept copy, where it differs from what the GM may expect."""
     if keepsake.kind == EFFECT:
         return f" As a preset: {describe(keepsake.fields, fight.system)}."
     passing = [held.name for held in who.conditions if is_passing(fight.system, held)]

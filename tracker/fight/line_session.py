@@ -1,4 +1,4 @@
-"""A session in plain lines, for those with no screen on which a question could appear.
+"""A session in plain lines, for line mode, where no prompt can appear.
 
 `show` tells of an open question, and `answer [VALUE]` answers it.
 """
@@ -31,7 +31,7 @@ def _asking(question: Question) -> Line:
 
 
 def question_rows(question: Question) -> list[Line]:
-    """The blow so far, and what to type."""
+    """A question in words: the blow so far, and what to type."""
     rows = list(question.said)
     if question.target and not rows:
         attacker = question.state.anyone(question.attacker).short_name
@@ -59,7 +59,7 @@ def _tell_of_questions(session: Session, reply: Reply) -> Reply:
 
 
 def _answer(session: Session, value: str) -> Reply:
-    # One that has been told of is answered or refused, never swapped for the next.
+    # The answer is for the question that was shown, never for one that came after it.
     if not (session.question or _open_question(session)):
         raise Refusal(session.called_off() or "nothing is being asked of you")
     try:
@@ -76,6 +76,7 @@ def _answer(session: Session, value: str) -> Reply:
 
 
 def reply_to(session: Session, text: str) -> Reply:
+    """Carries out one typed line, which is `answer` or any command."""
     words = split(tidy(text))
     if words and words[0].raw.casefold() == "answer":
         return _answer(session, " ".join(word.value for word in words[1:]))

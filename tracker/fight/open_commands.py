@@ -1,4 +1,11 @@
-"""JOINED: say what this module is."""
+"""The half-answered commands of a fight: keeping them, and moving them on.
+
+A draft is private while only the GM must answer it. Once it concerns a player it is
+shared: it lies beside the save, where that player and the GM can both answer it.
+
+A draft runs again from the top after each answer, so it is checked against the latest
+state each time. Only a blow that has been rolled lands whatever has happened since.
+"""
 
 from contextlib import suppress
 
@@ -18,18 +25,20 @@ _NOTHING = "there is nothing to go back to: Esc leaves it"
 
 
 class OpenCommands:
+    """The open drafts as one session knows them. `player` is empty for the GM."""
+
     def __init__(self, fight: Fight, player: str) -> None:
         self.fight = fight
         self.player = player
         self.private: list[Draft] = []  # paused by the GM, and no player's concern
         self.shared: list[Draft] = []
         self.changes = 0  # goes up whenever `shared` differs
-        self.called_off: dict[str, str] = {}  # what is yet to be said of each, by id
+        self.called_off: dict[str, str] = {}  # notices yet to be told, by draft id
         self._content = b""
-        # Of each shared command that this person paused: its ask, and the text typed.
+        # For each shared draft that this person paused: its ask, and the text typed.
         self._set_aside: dict[str, Answer | None] = {}
         self._typed: dict[tuple[str, Answer | None], str] = {}
-        self._checked = fight.head  # when `private` was last looked over
+        self._checked = fight.head  # the head when `private` was last checked
         self.refresh()
         unfinished = [] if player else fight.unfinished()
         self.private = self._still_private(unfinished)
@@ -48,12 +57,14 @@ class OpenCommands:
         return not self.player or same_player(self.player, draft.asked_of)
 
     def began(self, draft: Draft) -> bool:
+        """Whether this session's person gave the draft's command."""
         return self.player.casefold() == draft.player.casefold()
 
     def answerable(self) -> list[Draft]:
         return [*self.private, *filter(self.may_answer, self.shared)]
 
     def words(self, draft: Draft) -> str:
+        """A draft as the list of paused commands names it."""
         if self.player:
             return draft.words if self.began(draft) else "a question for you"
         if draft.shared:
@@ -69,7 +80,7 @@ class OpenCommands:
             return False
         if draft.id not in self._set_aside:
             return True
-        # A GM who has left it to the players is called back only for the GM's part.
+        # A GM who has paused it is called back only when no player can answer.
         is_theirs = bool(self.player) or not draft.asked_of
         return is_theirs and self._set_aside[draft.id] != draft.asked
 
@@ -134,7 +145,7 @@ class OpenCommands:
             self.private.append(draft)
 
     def take_up(self, draft: Draft) -> str:
-        """Gives what had been typed of its next answer."""
+        """Ends a draft's pause, and returns what had been typed of its next answer."""
         self.private = [each for each in self.private if each is not draft]
         self._set_aside.pop(draft.id, None)
         typed = self._typed.pop((draft.id, draft.asked), draft.typed)
@@ -152,7 +163,7 @@ class OpenCommands:
     def keep_private(self, *current: Draft) -> None:
         """Writes the GM's paused commands, and `current`, to the draft file.
 
-        What the GM's other terminals keep there stays.
+        Drafts that the GM's other terminals keep in the file stay there.
         """
         if self.player:
             return
@@ -164,7 +175,7 @@ class OpenCommands:
         self._kept = ids
 
     def take_over(self, original: "OpenCommands") -> None:
-        """Call it while the fight is locked."""
+        """Copies another session's drafts to this fight. Call it while `locked`."""
         self.private = list(original.private)
         self._set_aside = dict(original._set_aside)
         self._typed = dict(original._typed)
@@ -184,7 +195,7 @@ class OpenCommands:
                 self.catch_up()
 
     def _still_private(self, drafts: list[Draft]) -> list[Draft]:
-        """Leaves out what another terminal has finished, or has put to a player."""
+        """The drafts that no other terminal has finished, or put to a player."""
         unshared = (each for each in drafts if not self.find(each.id))
         return [each for each in unshared if not self.fight.finished(each)]
 
@@ -198,7 +209,10 @@ class OpenCommands:
                 self.take_up(draft)
 
     def tell_called_off(self) -> str:
-        """The notices, once. An ended blow stays in the draft file until it is told."""
+        """Returns the notices of commands that ended with no entry, and forgets them.
+
+        An ended blow stays in the draft file until then, so a restart loses no notice.
+        """
         notices = " ".join(self.called_off.values())
         if self._kept & self.called_off.keys():
             others = self.fight.unfinished()
@@ -224,7 +238,10 @@ class OpenCommands:
 
 
 def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
-    """Automatic rolls are kept too, so that nothing is rolled twice."""
+    """Notes in a draft where it stopped, and who must answer.
+
+    The dice that the program rolled on the way are kept, so nothing is rolled twice.
+    """
     if draft.has_dice(pending.answered) and can_land_late(fight.spec_of(draft.request)):
         earlier = fight.when_rolled(draft)
         head = earlier.head if earlier else fight.head
@@ -245,10 +262,11 @@ def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
 
 
 def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
-    """A player's points, as they are to be recorded.
+    """A player's answer of points, such as Luck, as it is to be stored.
 
-    Under secret rolls they are spent even if too few. Under open rolls only a hidden
-    effect can make them too few, and they are then kept: a refusal would tell of it.
+    Under secret rolls the points are spent even if they are too few. Under open rolls
+    only a hidden effect can make them too few. The answer then becomes 0, because a
+    refusal would give the effect away.
     """
     stop = fight.run(draft, preview=True)
     if not isinstance(stop, Pending) or not isinstance(stop.ask, Amount):
@@ -267,7 +285,7 @@ def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
 
 
 def _answered(fight: Fight, draft: Draft) -> list[Answer]:
-    """In the order of asking."""
+    """The answers that a draft has used so far, in the order of asking."""
     stop = fight.run(draft, preview=True)
     return stop.answered if isinstance(stop, Pending) else []
 
@@ -282,7 +300,11 @@ def _refuse_unless_typed(answer: Answer, player: str) -> None:
 
 
 def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
-    """Removes the last answer from `draft`. Gives it, and the ask that it answered."""
+    """Removes a draft's last answer. Returns it, and the ask that is open again.
+
+    The GM may take back anything. A player may take back only what they typed, and the
+    log says so, since the next question may have told them whether the blow hit.
+    """
     entry = draft.asked_in
     trial = draft.model_copy(deep=True)
     drafted = trial.answers.setdefault(entry, [])
@@ -307,7 +329,7 @@ def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
 
 
 def abandon(fight: Fight, draft: Draft, player: str) -> None:
-    """Ends a shared command with no entry. Call it while the fight is locked."""
+    """Ends a shared draft with no entry. Call it while `locked`."""
     if player and not same_player(player, draft.player):
         raise Refusal("only the GM can call that off: answer it")
     answers = [each for kept in draft.answers.values() for each in kept]
@@ -326,7 +348,7 @@ def abandon(fight: Fight, draft: Draft, player: str) -> None:
 
 
 def _players_notice(draft: Draft, player: str) -> str:
-    """It gives no reason, which may be a secret."""
+    """Tells a player that a command ended. It gives no reason, which may be secret."""
     if same_player(player, draft.player):
         return "Your command was called off, and nothing came of it."
     if same_player(player, draft.asked_of):
@@ -335,7 +357,7 @@ def _players_notice(draft: Draft, player: str) -> str:
 
 
 def _why_impossible(fight: Fight, draft: Draft) -> str:
-    """Says why a command has become impossible. Empty if it is still possible."""
+    """Tells the GM why a command has become impossible. Empty if it still works."""
     try:
         fight.run(draft, preview=True)
     except Refusal as refusal:
@@ -345,7 +367,7 @@ def _why_impossible(fight: Fight, draft: Draft) -> str:
 
 
 def _end_notice(fight: Fight, gone: Draft, player: str) -> str:
-    """Nothing, if it was carried out or does not concern this person."""
+    """The notice for a draft that has gone. Empty if it was logged, or is another's."""
     fight.refresh()
     if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
         return ""

@@ -69,7 +69,7 @@ def _spoken(
 def state_rows(
     system: RuleSystem[Any], state: State, called: Mapping[str, str]
 ) -> list[Line]:
-    """`called` has the players' labels, where they differ from the GM's."""
+    """The GM's initiative list in words. `called` has the players' differing labels."""
     rows = [_spoken(system, state, who, called) for who in state.in_order()]
     if not rows:
         rows = [line("Nobody is in the fight yet: add brings someone in.")]
@@ -135,7 +135,7 @@ def odds(fight: Fight, draft: Draft, preview: bool) -> Reply:
 
 
 def _verbs_meant(specs: Specs, word: str) -> list[str]:
-    """All that it begins, so that a new command never takes an abbreviation away."""
+    """The verbs that `word` may mean. `help a` explains each that begins with a."""
     try:
         return [pick("command", word, specs)]
     except Ambiguous as several:

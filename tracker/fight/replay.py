@@ -1,4 +1,4 @@
-"""Moving about in a finished log."""
+"""`Replay`: a cursor that steps through a log by entry, turn, round or fact."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,10 +11,10 @@ _BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=froze
 
 
 class Replay:
-    """A place in a timeline. With `follow` it stops only at entries about that label.
+    """A position in a timeline. With `follow`, it stops only at that label's entries.
 
-    With `player` it stops only at entries that the players saw something of, and never
-    for anyone hidden.
+    With `player`, it stops only at entries that the players heard something of, and
+    never for anyone hidden.
     """
 
     def __init__(self, timeline: Timeline, player: PlayerFilter | None = None) -> None:
@@ -34,12 +34,12 @@ class Replay:
         return self.timeline.outline(position) if position else _BEFORE_ANY_ENTRY
 
     def read_ahead(self) -> None:
-        """After this no search has to decode anything. Another thread may call it."""
+        """Decodes every outline, so that searches are quick. Any thread may call it."""
         for position in range(1, self.last + 1):
             self.outline(position)
 
     def _end_of_preparations(self) -> int:
-        """At the start of round 1, or just before an earlier blow."""
+        """Where a replay opens: the start of round 1, or before an earlier blow."""
         before = 0
         for position in self._heard if self.player else range(1, self.last + 1):
             outline = self.outline(position)
@@ -52,13 +52,13 @@ class Replay:
 
     @property
     def places(self) -> Sequence[int]:
-        """The positions from `first` on, less those that are secret from its reader."""
+        """The positions from `first` on that the reader may see."""
         if not self.player:
             return range(self.first, self.last + 1)
         return [self.first, *(at for at in self._heard if at > self.first)]
 
     def called(self, label: str, position: int) -> str:
-        """The reader's label for one in the log, or nothing for someone unseen."""
+        """The reader's label for one of the GM's. Empty for someone unseen."""
         return self.player.called(label, position) if self.player else label
 
     def wanted(self, position: int) -> bool:

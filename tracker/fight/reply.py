@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The steps that a command gives back: `Reply`, `Question`, `Waiting` or `Preview`."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,22 +12,22 @@ from tracker.core.text import Line, paragraphs, plain
 from tracker.engine.answer_book import Pending
 from tracker.engine.corrections import Revision
 
-# JOINED fight.reply: What a command gives back.
-
 
 @dataclass
 class Reply:
+    """A finished command: the lines to show, and its entry and state if it has them."""
+
     rows: list[Line]
     entry: int | None = None
     data: dict[str, Any] = field(default_factory=dict)  # more keys for the JSON reply
     state: State | None = None  # after the command, if it changes the fight
-    # Of a correction: the corrected entry, then the first of those resolved again.
+    # For a correction: the corrected entry, then the first of those resolved again.
     revisions: list[Revision] = field(default_factory=list)
     answers: tuple[Answer, ...] = ()
-    verb: str = ""  # of the command that it answers
-    # Of a correction: who ends up differently, and what it does to the turns.
+    verb: str = ""  # the verb of the command
+    # For a correction: who ends up differently, and what it does to the turns.
     outcome: list[Line] = field(default_factory=list)
-    # Of a correction: the first later entries that read differently.
+    # For a correction: the first later entries that read differently.
     differing: list[Revision] = field(default_factory=list)
 
     @property
@@ -43,29 +43,25 @@ class Reply:
         }
 
 
-# JOINED fight.question: Where a command stops: at a question, or at a preview that must
-# be confirmed.
-
-
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """A roll or choice that a command waits for, as the session's actor may see it."""
+    """A roll or choice that a command waits for, as one person may see it."""
 
     ask: Ask
     blank: Answer  # the identity that its answer must have
     command: Command
     state: State  # with the command done up to here
-    said: tuple[Line, ...]  # the log's rows for that much
+    said: tuple[Line, ...]  # the log's rows for the command so far
     answered: tuple[Answer, ...]
     entry: int = 0  # the earlier entry that a correction is resolving again
-    # Of the blow that is being struck. Outside an attack, `attacker` is who is asked.
+    # The blow that is being struck. Outside an attack, `attacker` is who is asked.
     attacker: str = ""
     target: str = ""
     is_volley: bool = False
     blows_before: int = 0  # by this attacker, in this command
     weapon: str = ""  # if the rule names one, as it does an off hand's
-    typed: str = ""  # of the answer, when it was paused
-    asked_of: str = ""  # the player whose seat has it too
+    typed: str = ""  # the start of the answer, if it was paused
+    asked_of: str = ""  # the player who is asked, if the draft is shared
     taken_back: str = ""  # the answer that going back removed
     is_late: bool = False  # for the GM: the fight has moved on since it was rolled
 
@@ -86,7 +82,7 @@ class Waiting:
 
 
 class Answered(Refusal):
-    """Someone else was first. `Session.recheck` moves on to what is asked now."""
+    """Raised when someone else answered first. `Session.recheck` then moves on."""
 
     MESSAGE = "That was settled on another screen."
 
@@ -98,6 +94,7 @@ Step = Question | Waiting | Preview | Reply
 
 
 def question_at(pending: Pending) -> Question:
+    """A stopped command as the GM sees it, with nothing filtered."""
     attacks = [
         event
         for event in pending.events

@@ -1,4 +1,4 @@
-"""A fight as rows to show and as JSON. `PlayerFilter` builds the players' on these."""
+"""A state as rows to show and as JSON. `PlayerFilter` builds the players' on these."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 
 def titled(who: Combatant) -> str:
-    """The name, led by the label where the name does not give it away."""
+    """A combatant's name, led by the label unless that is obvious: "r1 Rat", "Meg"."""
     if who.copy_of:
         return f"{who.label} {who.copy_of}"
     first_word = who.name.lower().partition(" ")[0]
@@ -55,7 +55,7 @@ def has_acted(state: State, who: Combatant) -> bool:
 
 
 def likely_target(state: State, attacker: str, hints: Iterable[str] = ()) -> str:
-    """Their last target if it still stands, or else one of `hints`, or any enemy."""
+    """The attacker's last target if it stands, else one of `hints`, else any enemy."""
     enemies = [who.label for who in usual_targets(state, state.combatants[attacker])]
     standing = set(enemies)
     wanted = (state.last_target.get(attacker, ""), *hints, *enemies)
@@ -101,7 +101,7 @@ def _what_it_does(system: RuleSystem[Any], effect: Condition) -> Span:
 def _condition_rows(
     system: RuleSystem[Any], state: State, who: Combatant
 ) -> list[Line]:
-    """Labels share the first row. Each effect has its own, with what it does."""
+    """One row of plain conditions, then a row for each effect and what it does."""
     labels: list[Line] = []
     effects: list[Line] = []
     if who.status != "ok":
@@ -180,7 +180,7 @@ def combatant_json(
 
 
 def _house_rules(system: RuleSystem[Any], state: State) -> dict[str, str]:
-    """The game's own, and any of the common ones that the fight has set."""
+    """The game's own house rules, and any common ones that the fight has set."""
     return {
         key: system.house_rule(state, key)
         for key in system.all_house_rules

@@ -1,23 +1,25 @@
-"""Making fights in the folder of saves, and remembering which was played last."""
+"""Making saves: a new fight, the next fight of a party, a branch or a recovery.
+
+`Saves` also remembers which fight was played last, for the start screen.
+"""
 
 import json
 import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.core.state import Rolling, Side, State
+from tracker.core.state import PARTY, Combatant, Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
 from tracker.engine.timeline import Timeline
-from tracker.fight.carrying import handover
 from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
@@ -36,12 +38,43 @@ WrittenSheet = dict[str, Any]
 
 
 def verify(path: Path) -> str:
-    """What was checked. Any damage, or a cut last record, is refused."""
+    """Checks a whole save, and says what was checked. Any damage is refused."""
     with Save(path, salvage=True) as save:
         return save.verify()
 
 
-class _Cast:
+class Handover(NamedTuple):
+    party: list[Combatant]  # in the order of adding, which breaks ties in initiative
+    rules: dict[str, str]  # the house rules
+    rolls: dict[Side, Rolling]  # what `rolls` has set for whole sides
+
+
+def _between_fights(system: RuleSystem[Any], who: Combatant) -> Combatant:
+    lasting = (condition for condition in who.conditions if not condition.anchor)
+    return who.but(
+        sheet=system.rested(who.sheet),
+        initiative=None,
+        initiative_borrowed=False,
+        conditions=tuple(lasting),
+    )
+
+
+def handover(system: RuleSystem[Any], state: State) -> Handover:
+    """The party, house rules and rolling habits that pass to the next fight.
+
+    Everyone in the party who is not dead comes along under the same label, still hurt.
+    Only initiative and conditions that are counted in rounds stay behind.
+    """
+    everyone = sorted(state.combatants.values(), key=lambda who: who.arrival)
+    party = [
+        _between_fights(system, who)
+        for who in everyone
+        if who.side == PARTY and who.status != "dead"
+    ]
+    return Handover(party, dict(state.rules), dict(state.rolls))
+
+
+class _Setup:
     """The game, house rules and combatants that a new fight starts with."""
 
     def __init__(self, system: RuleSystem[Any], rules: dict[str, str]) -> None:
@@ -87,22 +120,24 @@ class _Cast:
         return [entry._replace(number=1, by=user_name(), at=header.created)]
 
 
-def _cast_from(earlier: Sequence[Path], system_name: str | None) -> _Cast:
+def _setup_from(earlier: Sequence[Path], system_name: str | None) -> _Setup:
     if not earlier:
         if not system_name:
             raise Refusal("say which game with --system")
         system = load_system(system_name)
-        return _Cast(system, load_settings().house_rules(system))
-    cast = _Cast(load_system(system_name), rules={}) if system_name else None
+        return _Setup(system, load_settings().house_rules(system))
+    setup = _Setup(load_system(system_name), rules={}) if system_name else None
     for path in earlier:
         with Fight(path, writable=False) as fight:
-            cast = cast or _Cast(fight.system, rules={})
-            cast.carry_over(fight)
-    assert cast is not None
-    return cast
+            setup = setup or _Setup(fight.system, rules={})
+            setup.carry_over(fight)
+    assert setup is not None
+    return setup
 
 
 class Saves(SaveFolder):
+    """The folder of saves, and the ways to make a fight in it."""
+
     def create(
         self,
         fight: str,
@@ -111,22 +146,22 @@ class Saves(SaveFolder):
         seed: int | None = None,
         encoding: str | None = None,
     ) -> tuple[Path, list[str]]:
-        """A new fight from earlier fights and files, and the report of the import."""
+        """Makes a fight from earlier fights and files. Gives its path and a report."""
         fights = [name for name in dict.fromkeys(sources) if self.names_a_fight(name)]
         files = [name for name in sources if name not in fights]
-        cast = _cast_from([self.existing(name) for name in fights], system_name)
+        setup = _setup_from([self.existing(name) for name in fights], system_name)
         if files:
-            cast.import_files(files, encoding)
-        header = new_header(cast.system, seed, cast.rules)
-        entries = cast.entries(header)
+            setup.import_files(files, encoding)
+        header = new_header(setup.system, seed, setup.rules)
+        entries = setup.entries(header)
         path = self.fresh(fight)
         create_save(path, header, entries)
-        return path, cast.report
+        return path, setup.report
 
     def branch(
         self, fight: Fight, position: int, name: str, log: Timeline | None = None
     ) -> Path:
-        """`position` is in the fight's present log, unless an earlier one is given."""
+        """Copies the fight up to `position` of its log, or of an earlier `log`."""
         path = self.fresh(name)
         nodes = fight.timeline.nodes if log is None else log.nodes
         fight.save.branch_to(path, nodes[:position])
@@ -143,7 +178,7 @@ class Saves(SaveFolder):
         )
 
     def recover(self, damaged: Path, name: str) -> Path:
-        """Copies what is whole of a damaged save, which is left as it is."""
+        """Copies the readable part of a damaged save, and leaves the save as it is."""
         with Save(damaged, salvage=True) as save:
             path = self.fresh(name)
             save.recover_to(path)
@@ -171,7 +206,7 @@ def _last_played_file() -> Path:
 
 
 def _last_played() -> dict[str, str]:
-    """For each folder of saves."""
+    """The path of the fight played last, for each folder of saves."""
     try:
         return dict(json.loads(_last_played_file().read_bytes()))
     except (OSError, ValueError, TypeError):

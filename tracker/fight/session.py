@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""`Session`: one person at a fight, the GM or a player.
+
+A screen gives it commands and answers, and draws the `Step` that comes back. The
+session holds the draft that is being answered. `OpenCommands` keeps the others.
+"""
 
 import os
 from contextlib import suppress
@@ -43,10 +47,11 @@ _CHANGED = "another terminal changed the fight"
 
 
 class Session:
-    """With a `player` it is their seat, and all that it gives out is filtered for them.
+    """The GM's use of a fight or, with a `player`, that player's seat.
 
-    Sessions on one save may be in any processes. A question for a player's combatant
-    is open to that player and to the GM, and the first answer counts.
+    All that a seat's session gives out is filtered for the player, except `fight`.
+    Sessions on one save may be in different processes. A question for a player's
+    combatant is open to that player and to the GM, and the first answer counts.
     """
 
     def __init__(self, fight: Fight, player: str | None = None) -> None:
@@ -63,7 +68,7 @@ class Session:
 
     @property
     def seat(self) -> Seat:
-        """For the GM it is a seat with no combatant: what every player sees."""
+        """The player's seat. The GM's has no combatant: it sees what all players do."""
         if self._seat is None or not self._seat.is_current:
             self._seat = Seat(self.fight, self.player)
         return self._seat
@@ -83,7 +88,7 @@ class Session:
 
     @property
     def offer(self) -> Answer | None:
-        """What a player's bare `burn` would spend. Under secret rolls, None."""
+        """What a player's bare `burn` would spend. None under secret rolls."""
         return open_offer(self.seat)
 
     @property
@@ -98,12 +103,12 @@ class Session:
 
     @property
     def moment(self) -> tuple[int, int]:
-        """It differs whenever the fight or the table's open questions do."""
+        """A value that changes whenever the fight or its open questions do."""
         return self.fight.head, self._open.changes
 
     @property
     def waiting_for(self) -> str:
-        """Who must answer the table's open questions, if there are any."""
+        """Who must answer the open questions, such as "ann, the GM". May be empty."""
         return self._open.waiting_for
 
     @property
@@ -117,7 +122,7 @@ class Session:
         return not self.question and bool(self._open.news())
 
     def view(self, log_rows: int | None = None) -> PlayerView:
-        """Fewer `log_rows` than a feed's are quicker."""
+        """The players' view. Asking for fewer `log_rows` makes it quicker."""
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
         return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
 
@@ -195,11 +200,14 @@ class Session:
             return self._advance(draft)
 
     def roll_the_rest(self, text: str = "") -> Step:
-        """Answers, and has the program answer the others that this person would get."""
+        """Answers, then lets the program answer this person's other questions."""
         return self.answer(text, and_the_rest=True)
 
     def _answer_to(self, question: Question, blank: Answer, text: str) -> Answer:
-        """`blank` has the GM's label, where a seat's `question` has the players'."""
+        """Checks the text of an answer, or rolls the dice if there is none.
+
+        `blank` has the GM's label, where a seat's `question` has the players'.
+        """
         ask = question.ask
         if not isinstance(ask, Roll):
             text = text or ask.default
@@ -222,7 +230,10 @@ class Session:
             return self.question
 
     def pause(self, typed: str = "") -> None:
-        """Sets the command aside with what was typed, or ends one with no answer."""
+        """Sets the command aside, with the text that was `typed` of its next answer.
+
+        A command of this person's that has no answers yet simply ends.
+        """
         draft, _ = self._asked()
         self._stop_asking()
         is_blank = not typed and not any(draft.answers.values())
@@ -240,6 +251,7 @@ class Session:
                 self._open.called_off.pop(draft.id, None)
 
     def resume(self) -> Step:
+        """Takes up the last of the `paused` commands."""
         with self.fight.locked():
             draft = self._last_paused()
             step = self._advance(draft)
@@ -250,7 +262,7 @@ class Session:
         return step
 
     def discard(self) -> None:
-        """Ends the last paused command, of which nothing had been written."""
+        """Ends the last of the `paused` commands. It leaves no entry."""
         with self.fight.locked():
             draft = self._last_paused()
             if draft.shared:
@@ -261,7 +273,7 @@ class Session:
             self._open.keep_private()
 
     def take_over(self, original: Self) -> None:
-        """Goes on with the open commands of the fight of which this one is a copy."""
+        """Adopts the open commands of `original`, whose fight this one is a copy of."""
         with self.fight.locked():
             self._open.take_over(original._open)
 
@@ -270,7 +282,7 @@ class Session:
         return [each for each in self._open.answerable() if each.id != current]
 
     def _last_paused(self) -> Draft:
-        """Under the lock: the one that `paused` last named, if it is still open."""
+        """The last paused draft, if it is still open. Call it while `locked`."""
         drafts = self._resumable()
         if not drafts:
             raise Refusal("no command is paused")
@@ -288,7 +300,7 @@ class Session:
         return self.moment != before
 
     def called_off(self) -> str:
-        """Tells, once, of this person's open commands that ended with no entry."""
+        """Tells of this person's commands that ended with no entry, each only once."""
         return self._open.tell_called_off()
 
     def incoming(self) -> Question | None:
@@ -344,7 +356,10 @@ class Session:
         self.question = None
 
     def _latest(self, draft: Draft) -> Draft:
-        """Under the lock: a copy of a shared command, if it still asks the same."""
+        """A copy of a shared draft as it is stored now. Call it while `locked`.
+
+        Raises `Answered` if someone else has answered its question.
+        """
         self._open.catch_up()
         now = self._open.find(draft.id)
         if not now or now.asked != draft.asked or not self._open.may_answer(now):
@@ -356,6 +371,7 @@ class Session:
         return self._latest(draft) if draft.shared else draft, question
 
     def _advance(self, draft: Draft) -> Step:
+        """Runs a draft to its next question or end, and gives this person's step."""
         if not draft.player and needs_confirming(self.fight.spec_of(draft.request)):
             return self._correct(draft, confirmed=False)
         is_current = self._draft is not None and self._draft.id == draft.id
@@ -381,7 +397,7 @@ class Session:
         return question
 
     def _correct(self, draft: Draft, *, confirmed: bool) -> Step:
-        """A correction is the GM's alone, and is shown before it is written."""
+        """Runs the GM's correction: as a preview first, and again if `confirmed`."""
         stop = self.fight.run(draft, preview=not confirmed)
         if isinstance(stop, Pending):
             note_stop(self.fight, draft, stop)
@@ -395,7 +411,7 @@ class Session:
             return stop
         first = stop.revisions[0]
         if first.old is None:
-            # What is confirmed must be what was shown, an inserted command's dice too.
+            # Keep an inserted command's dice, so that `confirm` writes what was shown.
             draft.answers[OWN] = list(first.new.answers)
         self._draft = draft
         return Preview(draft.request, stop)

@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""What the players may know: who is seen, under which label, and what is said."""

@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The players' filter: what the players may know of a fight.
+
+Every output for players is built from a `PlayerFilter`: a seat, the feed, the web page,
+posts and exports. A new output gets a line in `tests/fight/test_twin_fights.py`, which
+checks that two fights that differ only in secrets look the same.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -37,11 +42,14 @@ from tracker.fight.rows import (
     titled,
 )
 
-# JOINED fight.player_view: What the players' filter hands to a screen, or writes in a
-# feed.
-
-
 LOG_ROWS = 200
+PANEL_WIDTH = 30
+_NOBODY = "?"
+_SOMEONE = Span("someone")
+_ARRIVAL = attrgetter("arrival")
+_ENTRIES_SEARCHED = 10 * LOG_ROWS
+_SET_UP = (Span("The GM sets up the fight.", "dim"),)
+_JOINS = re.compile(r" joins? the .*\.")
 
 
 class PlayerView(Frozen):
@@ -63,67 +71,8 @@ class PlayerView(Frozen):
     gm_away: bool = False
 
 
-# JOINED fight.players_sentences: How a sentence of the GM's log is worded for the
-# players.
-
-
-_JOINS = re.compile(r" joins? the .*\.")
-
-
-def public_spans(spans: Line) -> Line:
-    public = [span for span in spans if not span.gm]
-    own_terms = [span.text for span in spans if span.style == OWN_TERM]
-    if own_terms and public:
-        last = public.pop()
-        ending = f"{last.text.removesuffix('.')} after {', '.join(own_terms)}."
-        public.append(last._replace(text=ending))
-    return tuple(public)
-
-
-def relabelled(span: Span, called: dict[str, str]) -> Span:
-    """A copy is named by its label, so its text changes too."""
-    if not span.who:
-        return span
-    label = called[span.who]
-    return span._replace(who=label, text=label if span.text == span.who else span.text)
-
-
-def tells_of_arrivals(sentence: Sentence) -> bool:
-    return bool(sentence.spans and _JOINS.fullmatch(sentence.spans[-1].text))
-
-
-def arrivals(added: Iterable[Combatant]) -> Iterator[Sentence]:
-    """The GM's sentences name each side, and break off wherever someone is hidden."""
-
-    def likeness(who: Combatant) -> tuple[str, str | None]:
-        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
-        return joined, who.copy_of
-
-    for (joined, kind), run in groupby(added, likeness):
-        names = [Span(who.short_name, who.ink, who.label) for who in run]
-        verb = "join" if names[1:] else "joins"
-        yield say(
-            *[span for name in names for span in (Span(", "), name)][1:],
-            f" ({kind})" if kind else "",
-            f" {verb} the {joined}.",
-            joins=True,
-        )
-
-
-# JOINED fight.player_filter: What the players may know. Every player output goes
-# through `PlayerFilter`.
-
-
-PANEL_WIDTH = 30
-_NOBODY = "?"
-_SOMEONE = Span("someone")
-_ARRIVAL = attrgetter("arrival")
-_ENTRIES_SEARCHED = 10 * LOG_ROWS
-_SET_UP = (Span("The GM sets up the fight.", "dim"),)
-
-
 class Veiled(Sheet):
-    """In place of a sheet that the players may not read."""
+    """Stands in for a sheet that the players may not read."""
 
     standing: Status
 
@@ -137,10 +86,11 @@ class Veiled(Sheet):
 
 
 class PlayerFilter:
-    """The fight at `position` as players know it, with their own labels throughout.
+    """The fight at `position` as the players know it, under their own labels.
 
-    A `player` also sees their own combatants, on any side and hidden or not. Making
-    a filter costs nothing for each combatant until `state` is read.
+    With a `player`, it also shows that player's own combatants, even hidden ones or
+    those on another side. A filter is cheap to make: the work starts when `state` is
+    read.
     """
 
     def __init__(
@@ -156,18 +106,24 @@ class PlayerFilter:
         self.player = player
         self._sightings = sightings_of(timeline)
         self._cast = self._sightings.at(self.position)
-        self._withdrawn = self._sightings.at(len(timeline)).withdrawn
+        # Arrivals that the GM has taken back. A new one changes the past too.
+        self.withdrawals = self._sightings.at(len(timeline)).withdrawn
+        # By the GM's label: the combatant, what else `known` read, and its result.
+        self._last_known: dict[str, tuple[Combatant, object, Combatant | None]] = {}
 
     def at(self, position: int) -> "PlayerFilter":
+        """The same reader's filter at another position of the log."""
         if position == self.position:
             return self
-        return PlayerFilter(self.system, self.timeline, position, self.player)
+        other = PlayerFilter(self.system, self.timeline, position, self.player)
+        other._last_known = self._last_known
+        return other
 
     # Who is seen
 
     def _sighting(self, label: str, cast: Cast) -> Sighting | None:
         sighting = cast.shown.get(label)
-        if sighting and (label, sighting.since) not in self._withdrawn:
+        if sighting and (label, sighting.since) not in self.withdrawals:
             return sighting
         who = cast.everyone.combatants.get(label) or cast.everyone.removed.get(label)
         if not (who and plays(self.player, who)):
@@ -181,7 +137,7 @@ class PlayerFilter:
         return sighting.label if sighting else ""
 
     def called(self, label: str, position: int | None = None) -> str:
-        """The players' label for the GM's, or nothing for someone unseen."""
+        """The players' label for one of the GM's. Empty for someone unseen."""
         cast = self._cast if position is None else self._sightings.at(position)
         return self._called(label, cast)
 
@@ -193,27 +149,27 @@ class PlayerFilter:
 
     @cached_property
     def unseen(self) -> set[str]:
-        """The GM's labels of those whom the players do not see."""
+        """The GM's labels of the combatants that the players do not see."""
         return set(self._cast.everyone.order).difference(self.gms_labels.values())
 
     @property
     def withdrawn(self) -> set[str]:
-        """Those of the `unseen` whose arrival the GM has taken back."""
-        return self.unseen.intersection(label for label, _ in self._withdrawn)
+        """The `unseen` whose arrival the GM has taken back."""
+        return self.unseen.intersection(label for label, _ in self.withdrawals)
 
     def is_of_the_party(self, label: str) -> bool:
-        """`label` is the GM's."""
+        """Whether the combatant that the GM calls `label` is in the party."""
         return self._cast.everyone.anyone(label).side == PARTY
 
     def is_open(self, who: Combatant) -> bool:
-        """Whether this sheet may be read."""
+        """Whether the reader may see this combatant's sheet."""
         return not who.marker and (who.side == PARTY or plays(self.player, who))
 
     # The state
 
     @cached_property
     def state(self) -> State:
-        """The foes' sheets are still in it, to be put into words. `veiled` has none."""
+        """The `visible` state. Foes' sheets are still in it: `veiled` removes them."""
         return self.visible(self.timeline.state(self.position))
 
     def _known_condition(self, held: Condition, state: State) -> Condition:
@@ -221,12 +177,12 @@ class PlayerFilter:
             return held
         if anchor := self.called(held.anchor):
             return held.but(anchor=anchor)
-        # It lasts as long, without saying on whose turn it ends.
+        # The condition lasts as long, without saying on whose turn it ends.
         ends = held.ends - (held.anchor in state.reached)
         return held.but(anchor=_NOBODY, ends=max(0, ends))
 
     def known(self, who: Combatant, state: State) -> Combatant | None:
-        """One combatant of the GM's `state` as players know them, if they do."""
+        """One combatant of the GM's `state` as players know it. None if unseen."""
         sighting = self._sighting(who.label, self._cast)
         if sighting is None:
             return None
@@ -248,17 +204,33 @@ class PlayerFilter:
             group="",
         )
 
+    def _known_again(self, who: Combatant, state: State) -> Combatant | None:
+        """`known`, reusing the last result for a combatant who has not changed.
+
+        A replay filters thousands of states in a row, and most entries change one or
+        two combatants. The others stay the same objects, so nobody draws them again.
+        """
+        anchors = who.conditions and [
+            (self.called(held.anchor), held.anchor in state.reached)
+            for held in who.conditions
+            if held.anchor
+        ]
+        context = (self._sighting(who.label, self._cast), anchors)
+        last = self._last_known.get(who.label)
+        if last is None or last[0] is not who or last[1] != context:
+            last = self._last_known[who.label] = (who, context, self.known(who, state))
+        return last[2]
+
     def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
-        known = (self.known(who, state) for who in among.values())
+        known = (self._known_again(who, state) for who in among.values())
         return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
 
-    def _labels(self, state: State) -> dict[str, str]:
-        """The players' label for each of the GM's that they see, in turn order."""
-        return {x: known for x in state.order if (known := self.called(x))}
-
     def visible(self, state: State) -> State:
-        """Without the unseen, hidden conditions, notes, and the numbers on foes."""
-        called = self._labels(state)
+        """The GM's `state` without unseen combatants, hidden conditions or notes.
+
+        Foes also lose their initiative, counters and the numbers of their effects.
+        """
+        called = {x: known for x in state.order if (known := self.called(x))}
         present = called.keys() & state.combatants.keys()
         seen = State.model_construct(
             combatants=self._seen(state.combatants, state),
@@ -292,7 +264,7 @@ class PlayerFilter:
         )
 
     def veiled(self, state: State) -> State:
-        """A `visible` state without the foes' sheets, so it can be handed to anyone."""
+        """A `visible` state without the foes' sheets, safe to hand to any player."""
         return state.but(
             combatants={x: self._veil(who) for x, who in state.combatants.items()},
             removed={x: self._veil(who) for x, who in state.removed.items()},
@@ -307,7 +279,7 @@ class PlayerFilter:
             called = {x.who: self._called(x.who, cast) for x in sentence.spans if x.who}
             if all(called.values()):
                 spans = tuple(
-                    relabelled(x, called) for x in public_spans(sentence.spans)
+                    _relabelled(x, called) for x in _public_spans(sentence.spans)
                 )
                 yield Sentence(spans, joins=sentence.joins)
 
@@ -318,7 +290,7 @@ class PlayerFilter:
     def sentences(self, entry: Entry, without: Collection[str] = ()) -> list[Sentence]:
         """What players heard of an entry when it was made.
 
-        `without` has the GM's labels of any others who are to be left out.
+        `without` has the GM's labels of any more combatants to leave out.
         """
         if not entry.counts:
             return []
@@ -327,8 +299,8 @@ class PlayerFilter:
         if added := [each.combatant for each in entry.events if type(each) is Added]:
             seen = (who for who in added if self._called(who.label, cast))
             sentences = (
-                *arrivals(who for who in seen if who.label not in without),
-                *filterfalse(tells_of_arrivals, sentences),
+                *_arrival_sentences(who for who in seen if who.label not in without),
+                *filterfalse(_tells_of_arrivals, sentences),
             )
         if without:
             sentences = (
@@ -354,7 +326,7 @@ class PlayerFilter:
         ]
 
     def fact(self, entry: Entry, fact: Fact) -> Fact | None:
-        """A fact of the entry, if it befell someone whom players saw at the time."""
+        """An entry's fact under the players' labels. None if it befell the unseen."""
         cast = self._sightings.after(entry)
         who = self._called(fact.who, cast)
         return fact.but(who=who, by=self._called(fact.by, cast)) if who else None
@@ -363,18 +335,18 @@ class PlayerFilter:
         return heard_backwards(self, max(0, self.position - _ENTRIES_SEARCHED))
 
     def recent(self) -> Iterable[list[Line]]:
-        """The rows of each entry that players saw something of, the last first."""
+        """The rows of each entry that players heard something of, newest first."""
         return (paragraphs(heard.sentences) for heard in self._heard())
 
     def _is_set_up(self, entry: Entry) -> bool:
-        """Before the start, with nothing rolled or said, in a fight that has begun."""
+        """Whether an entry only prepared a fight that has since begun."""
         if entry.round or entry.facts or not self.state.round:
             return False
         spec = self.system.commands.get(entry.command.verb)
         return not (spec and spec.talk)
 
     def log(self, most: int = LOG_ROWS, *, folds: bool = False) -> list[Line]:
-        """The last rows. They bear no entry numbers, whose gaps would tell.
+        """The last rows of the log, without entry numbers: gaps would show secrets.
 
         With `folds`, each run of entries that set the fight up takes one row.
         """
@@ -391,6 +363,7 @@ class PlayerFilter:
     # Rows, sheets and whole views
 
     def health(self, who: Combatant) -> str:
+        """The headline of an open sheet, or words such as "hurt" for a foe."""
         if who.marker:
             return ""
         if self.is_open(who):
@@ -457,12 +430,23 @@ def _renamed(who: Combatant, label: str) -> Combatant:
     return who.but(label=label, name=name)
 
 
+def _health_ink(who: Combatant) -> str:
+    """The colour of a foe's health words. Finer shades would give a number away."""
+    if who.status != "ok":
+        return "dim"
+    left, full = who.sheet.health
+    return health_style(1, 1) if left >= full else "warn"
+
+
+# Whose turn it seems to be while someone hidden is up
+
+
 def _next_round(state: State) -> State:
     return RoundBegan(round=state.round + 1).apply(state)
 
 
 def _loses_turn(system: RuleSystem[Any], state: State, label: str) -> bool:
-    """Tries the game's rule, and applies nothing. One that needs a roll may go."""
+    """Whether the game's rule would skip this turn. False if a roll decides it."""
     if state.combatants[label].marker:
         return False
     rule = system.loses_turn(Scene(system, state), label)
@@ -484,7 +468,7 @@ def _next_to_act(system: RuleSystem[Any], state: State) -> str | None:
 
 
 def _at_the_turn_of(up: str, seen: State) -> State:
-    """While someone hidden is up, the turn seems to have passed them by."""
+    """`seen` as if the turn had already reached `up`, the next visible combatant."""
     if up not in yet_to_act(seen):
         seen = _next_round(seen)
     to_come = waiting(seen)
@@ -503,9 +487,49 @@ def _at_the_turn_of(up: str, seen: State) -> State:
     return seen.but(combatants=seen.combatants | lapsed)
 
 
-def _health_ink(who: Combatant) -> str:
-    """The colour follows the words: finer shades would be a number by other means."""
-    if who.status != "ok":
-        return "dim"
-    left, full = who.sheet.health
-    return health_style(1, 1) if left >= full else "warn"
+# How the GM's sentences are worded for the players
+
+
+def _public_spans(spans: Line) -> Line:
+    """Drops the GM's spans, and moves the roller's own modifiers to the end."""
+    public = [span for span in spans if not span.gm]
+    own_terms = [span.text for span in spans if span.style == OWN_TERM]
+    if own_terms and public:
+        last = public.pop()
+        ending = f"{last.text.removesuffix('.')} after {', '.join(own_terms)}."
+        public.append(last._replace(text=ending))
+    return tuple(public)
+
+
+def _relabelled(span: Span, called: dict[str, str]) -> Span:
+    """A span under the players' label. A copy's text is its label, and changes too."""
+    if not span.who:
+        return span
+    label = called[span.who]
+    return span._replace(who=label, text=label if span.text == span.who else span.text)
+
+
+def _tells_of_arrivals(sentence: Sentence) -> bool:
+    return bool(sentence.spans and _JOINS.fullmatch(sentence.spans[-1].text))
+
+
+def _arrival_sentences(added: Iterable[Combatant]) -> Iterator[Sentence]:
+    """Tells who joins, as in "r1, r2 (Rat) join the fight."
+
+    The GM's sentences cannot be used: they name each side, and are split wherever
+    someone hidden arrives.
+    """
+
+    def likeness(who: Combatant) -> tuple[str, str | None]:
+        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
+        return joined, who.copy_of
+
+    for (joined, kind), run in groupby(added, likeness):
+        names = [Span(who.short_name, who.ink, who.label) for who in run]
+        verb = "join" if names[1:] else "joins"
+        yield say(
+            *[span for name in names for span in (Span(", "), name)][1:],
+            f" ({kind})" if kind else "",
+            f" {verb} the {joined}.",
+            joins=True,
+        )

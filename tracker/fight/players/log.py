@@ -1,7 +1,7 @@
-"""The log as players hear it, with no seam where someone hidden has had a turn.
+"""The log as the players hear it, with no sign that someone hidden had a turn.
 
-A hidden combatant's turn cuts one change of turn into two entries. Players hear the two
-as one, and meanwhile they are told who is up next among those whom they can see.
+If a hidden orc acts between Meg and Rook, the log has two changes of turn. The players
+hear one, from Meg to Rook, and are told that Rook is up while the orc acts.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Heard(NamedTuple):
-    """What players take for one entry."""
+    """One entry of the players' log. It may cover several of the GM's."""
 
     position: int  # of the last entry that it tells of
     sentences: list[Sentence]
@@ -29,13 +29,13 @@ class Heard(NamedTuple):
 
 
 def whose_turn(entry: Entry) -> str:
-    """The label to which the entry gives the turn, or nothing."""
+    """The label to which an entry gives the turn. Empty if it gives it to nobody."""
     turns = (each for each in entry.events if isinstance(each, Reached) and each.acts)
     return next((turn.who for turn in turns), "")
 
 
 class Narrator:
-    """Give `hear` each position in order, and end with `pending`."""
+    """Turns the GM's log into the players'. Call `hear` in order, then `pending`."""
 
     def __init__(self, player: PlayerFilter) -> None:
         self._player = player
@@ -44,6 +44,7 @@ class Narrator:
         self._foretold: list[Sentence] = []
 
     def hear(self, position: int) -> list[Heard]:
+        """What players hear at `position`. A turn of someone hidden is held back."""
         player = self._player
         entry = player.timeline.entry(position)
         said = player.sentences(entry)
@@ -62,7 +63,7 @@ class Narrator:
             self._foretold += [each for told in heard for each in told.sentences]
             self._held = []
         if self._unseen_up and player.called(self._unseen_up, position):
-            # They have appeared, so the turn that was foretold is still to come.
+            # The hidden one has appeared, so the foretold turn is still to come.
             self._unseen_up = ""
             self._foretold = []
         if not said:
@@ -71,7 +72,7 @@ class Narrator:
         return [*heard, Heard(position, said, round=seeming)]
 
     def pending(self, position: int) -> list[Heard]:
-        """What players have yet to hear at `position`, if someone hidden is up."""
+        """The change of turn that is being held back, if someone hidden is up."""
         if not self._unseen_up:
             return []
         state = self._player.at(position).state
@@ -88,14 +89,17 @@ class Narrator:
 
 
 def heard_between(player: PlayerFilter, first: int, last: int) -> list[Heard]:
-    """The entry before `first` must not leave the turn with someone hidden."""
+    """What players heard from the position `first` to `last`, both included.
+
+    The entry before `first` must not leave the turn with someone hidden.
+    """
     narrator = Narrator(player)
     heard = [each for at in range(first, last + 1) for each in narrator.hear(at)]
     return heard + narrator.pending(last)
 
 
 def heard_backwards(player: PlayerFilter, earliest: int = 0) -> Iterator[Heard]:
-    """From the filter's position back to `earliest`, one visible turn at a time."""
+    """What players heard, from the filter's position back to `earliest`."""
     timeline = player.timeline
     last = player.position
     for position in range(last - 1, earliest - 1, -1):

@@ -1,1 +1,1 @@
-"""What a player may do. A fight with no players never loads it."""
+"""A player's use of a fight: what a seat may do, and what it is told."""

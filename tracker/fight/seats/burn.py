@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""`burn` from a seat: the one correction that a player may make.
+
+A player spends points, such as Luck, on their own latest roll, or lends them to an
+ally's. Under open rolls they are told how many would turn it. Under secret rolls they
+name a number, which is spent whether or not it is enough.
+"""
 
 from __future__ import annotations
 
@@ -28,9 +33,6 @@ from tracker.language.names import find_one
 if TYPE_CHECKING:
     from tracker.fight.fight import Fight
 
-# JOINED fight.seats.burn: `burn` from a seat: the one correction that a player may
-# make.
-
 
 def _rolled_in(entry: Entry, labels: list[str]) -> bool:
     return entry.counts and any(
@@ -39,7 +41,7 @@ def _rolled_in(entry: Entry, labels: list[str]) -> bool:
 
 
 def _latest_roll(seat: Seat, labels: list[str]) -> int:
-    """Its position, if one of them has rolled in this round or the last; else 0."""
+    """The position of the latest roll by any of `labels`. 0 if before last round."""
     timeline = seat.fight.timeline
     for position in range(len(timeline), 0, -1):
         entry = timeline.entry(position)
@@ -64,7 +66,7 @@ def _loans(seat: Seat, position: int) -> list[Answer]:
 
 
 def open_offer(seat: Seat) -> Answer | None:
-    """What a bare `burn` would spend on this player's latest roll, under open rolls."""
+    """What a bare `burn` would spend on the latest roll. None under secret rolls."""
     chances = _own_chances(seat) if rolls_are_open(seat.state) else []
     return seat.to_player.answer(chances[-1]) if chances else None
 
@@ -75,9 +77,9 @@ def may_burn(seat: Seat) -> bool:
 
 
 def _spending(seat: Seat, points: int | None, lends: bool) -> tuple[int, list[Answer]]:
-    """The position of the roll, and the answers that spend the points on it.
+    """The position of the roll to change, and the answers that spend the points.
 
-    It is the player's own latest roll, or an ally's later one to which they can lend.
+    The roll is the player's own latest, or an ally's later one to which they can lend.
     """
     own_roll = _latest_roll(seat, seat.own_in_log)
     chances = _own_chances(seat)
@@ -104,7 +106,7 @@ def _with_points(seat: Seat, offer: Answer, points: int | None) -> Answer:
 
 
 def _points_by_key(seat: Seat, given: list[Answer]) -> int | None:
-    """Takes the `luck=3` of `burn luck=3` out of `given`."""
+    """Takes the `luck=3` of `burn luck=3` out of `given`, and returns the 3."""
     keys = {chance.key for chance in _own_chances(seat)}
     for answer in given:
         if answer.key in keys and not answer.who and answer.nth == 1:
@@ -125,7 +127,11 @@ def _on_request(seat: Seat, given: list[Answer]) -> tuple[int, list[Answer]]:
 
 
 def _admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[Answer]]:
-    """The correction, and the player's answers for the steps that it opens."""
+    """Checks a player's `burn`, or raises `Refusal`.
+
+    Returns the correction, and the player's answers for what the points open up, such
+    as the damage of a miss that now hits.
+    """
     command, given = read_request(seat, request)
     lenders = [answer for answer in given if is_loan(answer)]
     for lender in lenders:
@@ -151,11 +157,11 @@ def _admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[An
         rehearsal = rehearse(scene, as_seen, seat.to_player.answers(spending) + given)
         answers = rights.own_answers(given, rehearsal, seat.own, scene.state)
         answers = seat.to_gm.answers(answers)
-    settled = {answer.address for answer in (*entry.answers, *spending) if answer.used}
+    answered = {answer.address for answer in (*entry.answers, *spending) if answer.used}
     for answer in answers:
-        if answer.address in settled:
+        if answer.address in answered:
             raise BadAnswer(f"{answer.key} is settled: burn only adds to the roll")
-    # The entry alone says what is wrong with the points, and names no entry number.
+    # Try the entry alone first: its refusal is about the points, and names no entry.
     recorded = [*entry.answers, *answers]
     resolve(seat.scene_before(position), entry.command, Sources(spending, recorded))
     correction = Correction("burn", entry.number, given={entry.number: spending})

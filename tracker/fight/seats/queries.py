@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""`show`, `history` and `help`, as a player gets them."""
 
 from itertools import islice
 
@@ -11,9 +11,6 @@ from tracker.fight.reply import Reply
 from tracker.fight.seats.requests import read_request
 from tracker.fight.seats.seat import Seat
 
-# JOINED fight.seats.dispatch: Carries out a seat's command. Every front end comes
-# through here.
-
 
 def _spoken(player: PlayerFilter, label: str) -> Line:
     who = player.state.combatants[label]
@@ -24,7 +21,7 @@ def _spoken(player: PlayerFilter, label: str) -> Line:
 
 
 def spoken_rows(player: PlayerFilter) -> list[Line]:
-    """The players' initiative list in words alone."""
+    """The players' initiative list in words alone, as a screen reader needs it."""
     rows = [_spoken(player, who.label) for who in player.state.in_order()]
     return [queries.heading(player.system, player.state), *rows]
 
@@ -56,7 +53,7 @@ _QUERIES = {"show": _show, "history": _history, "help": _help}
 
 
 def reply_to_query(seat: Seat, request: str | Command) -> Reply:
-    """The reply to a command that only reads."""
+    """A seat's reply to a command that only reads."""
     command, _ = read_request(seat, request)
     if command.verb not in _QUERIES:
         raise Refusal(f"only the GM may use {command.verb}")

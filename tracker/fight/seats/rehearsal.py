@@ -1,7 +1,7 @@
 """Tries a player's command on a fight without secrets, to learn what it may ask.
 
-A seat's command is checked against this alone, so a refusal cannot depend on a secret
-or on a real roll, and no game has to declare whose each answer is.
+A seat's command is checked against this rehearsal alone. So a refusal cannot depend on
+a secret or on a real roll, and no game has to declare who gives each answer.
 """
 
 from collections import Counter
@@ -35,13 +35,15 @@ class Asked(NamedTuple):
 
 @dataclass
 class Rehearsal:
+    """All that a command asked and spent, over every trial run."""
+
     asked: list[Asked] = field(default_factory=list)
     # The most actions that any run spent for each combatant, and its free attacks.
     spent: Counter[str] = field(default_factory=Counter)
     free: Counter[str] = field(default_factory=Counter)
 
     def take_dice_of(self, other: "Rehearsal") -> None:
-        """Replaces each roll that both asked for with the other's."""
+        """Replaces each roll that both rehearsals asked for with `other`'s."""
         rolls = [each for each in other.asked if isinstance(each.ask, Roll)]
         in_both = {each.identity for each in rolls} & {
             each.identity for each in self.asked
@@ -53,7 +55,10 @@ class Rehearsal:
 def _reply(
     ask: Ask, nth: int, given: Sequence[Answer], uniform: Callable[[], float]
 ) -> Any:
-    """Typed faces are passed over: against the real foe they may end otherwise."""
+    """Answers one ask of a trial run.
+
+    Rolls ignore typed faces, because those may end differently against the real foe.
+    """
     if isinstance(ask, Roll):
         return ask.value(ask.dice.throw(uniform))
     for answer in given:
@@ -96,16 +101,17 @@ def _run(
 
 
 def actions_in(events: Sequence[Event]) -> tuple[Counter[str], Counter[str]]:
-    """By combatant: the actions spent, and the attacks of those who spent none."""
+    """Counts, by combatant, the actions spent and the free attacks made."""
     acts = [event for event in events if isinstance(event, Acted)]
     spent = Counter(act.who for act in acts if act.spends)
     return spent, Counter(act.who for act in acts if act.who not in spent)
 
 
 def rehearse(scene: Scene[Any], command: Command, given: Sequence[Answer]) -> Rehearsal:
-    """Runs it on the lowest faces, the highest, and, if there are answers, many more.
+    """Runs a command on the lowest faces and on the highest.
 
-    If the rule refuses every run, that is raised.
+    With `given` answers it also runs on many random faces. If the rule refuses every
+    run, the first refusal is raised.
     """
     throws: list[Callable[[], float]] = [lambda: 0.0, lambda: _HIGHEST]
     scripts: list[Sequence[Answer]] = [()]

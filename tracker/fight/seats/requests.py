@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Reads a command from a seat, and checks it before anything is rolled.
+
+`admit` is the gate for every game command that a player gives. It works under the
+players' labels, on a fight with its secrets removed, so a refusal gives nothing away.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -19,19 +23,20 @@ from tracker.language.parser import (
 )
 from tracker.language.words import tidy
 
-# JOINED fight.seats.requests: Reading what a player asks for, and checking it before
-# anything is resolved.
-
 
 def _unchecked(param: Param) -> Param:
-    """It takes any text, until its options may be looked up."""
+    """A copy of a parameter that takes any text, in place of one of its options."""
     if not param.options:
         return param
     return replace(param, options=None, read=str)
 
 
 def read_request(seat: Seat, request: str | Command) -> Request:
-    """Names come first, so that no option is looked up on someone else's sheet."""
+    """Parses a seat's command, under the players' labels.
+
+    Names are checked before options such as `with=axe`, so that no option is looked up
+    on someone else's sheet.
+    """
     spec = seat.spec_of(request)
     loose = replace(spec, params=tuple(map(_unchecked, spec.params)))
     if isinstance(request, str):
@@ -50,7 +55,10 @@ def read_request(seat: Seat, request: str | Command) -> Request:
 
 
 def admit(seat: Seat, request: str | Command) -> Request:
-    """A game's command, checked whole by the players' labels and given the GM's."""
+    """Checks a player's command and typed answers, or raises `Refusal`.
+
+    Returns them under the GM's labels, with the mark of the seat as the first answer.
+    """
     command, given = read_request(seat, request)
     spec = seat.spec_of(command)
     state = seat.fight.state
@@ -85,9 +93,9 @@ def admit(seat: Seat, request: str | Command) -> Request:
 def _use_true_dice(
     seat: Seat, command: Command, given: list[Answer], rehearsal: Rehearsal
 ) -> None:
-    """Gives the rehearsal's rolls the dice that hidden effects make of them.
+    """Puts the real dice in a rehearsal, where a hidden effect changes them.
 
-    A player has to know which die to roll, so a typed face is checked against that.
+    A player has to know which die to roll, so a typed face is checked against that die.
     """
     everyone = seat.fight.state.in_order()
     if not any(held.hidden for who in everyone for held in who.conditions):
@@ -101,7 +109,7 @@ def _use_true_dice(
 
 
 def _free_attacks(seat: Seat, label: str) -> int:
-    """How many this seat has made for that combatant in this round."""
+    """How many free attacks seats have made for a combatant in this round."""
     timeline = seat.fight.timeline
     made = 0
     for position in range(len(timeline), 0, -1):

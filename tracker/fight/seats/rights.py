@@ -1,4 +1,7 @@
-"""What a seat may do. Each check reads only what that player already knows."""
+"""What a seat may do. Each check raises `Refusal`.
+
+A check reads only what the player already knows, so that a refusal tells no secret.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -40,7 +43,7 @@ def acts_for_someone(spec: CommandSpec) -> bool:
 
 
 def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:
-    """The labels in its arguments, or with `own` only of those that it acts for."""
+    """The labels in a command's arguments. With `own`, only those that it acts for."""
     labels = []
     for param in spec.params:
         if param.names and param.name in args and (param.seat == "own" or not own):
@@ -65,7 +68,7 @@ def check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> No
 
 
 def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> None:
-    """`state` is the fight as the player sees it."""
+    """Refuses a command out of turn. `state` is the fight as the player sees it."""
     if not state.round:
         raise Refusal("the fight has not started: wait for the GM")
     if not actors and state.active not in own:
@@ -76,7 +79,7 @@ def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> Non
 
 
 def check_able(label: str, seen: State) -> None:
-    """An effect may come during their turn. A hidden one must not refuse anything."""
+    """Refuses an action by a combatant who visibly cannot act, as when stunned."""
     who = seen.combatants[label]
     effects = skipped_by(seen, who)
     if why := effects[0].name if effects else who.sheet.inability:
@@ -86,6 +89,7 @@ def check_able(label: str, seen: State) -> None:
 def check_actions(
     rehearsal: Rehearsal, state: State, label: str, free_made: int
 ) -> None:
+    """Refuses more actions than are left, or a second free attack in a turn."""
     name = state.combatants[label].short_name
     left = state.actions_left(label)
     if rehearsal.spent[label] and not left:
@@ -97,20 +101,21 @@ def check_actions(
 
 
 def check_dice(ask: Ask, text: str, state: State) -> None:
+    """Refuses typed faces where the house rule has the program roll."""
     gives_faces = isinstance(ask, Roll) and text.casefold() not in (ACCEPT, DECLINE)
     if gives_faces and state.rules.get("dice") == "program":
         raise BadAnswer(f"the program rolls at this table: leave out {ask.key}")
 
 
 def check_answer(ask: Ask, text: str, own: Collection[str], state: State) -> None:
-    """Of one that is typed at a prompt."""
+    """Checks an answer that a player typed at a prompt."""
     check_dice(ask, text, state)
     if isinstance(ask, Choose) and ask.key.endswith(LENDER):
         check_actors([ask.read(text)], own, state)
 
 
 def _check_points(answer: Answer, asks: Sequence[Asked]) -> None:
-    """Points offered ahead need only be there. Whether they help is a secret."""
+    """Refuses more points than the combatant has. Whether they help stays secret."""
     try:
         points = read_number(answer.value, 0)
     except Refusal as refusal:
@@ -124,7 +129,7 @@ def _check_points(answer: Answer, asks: Sequence[Asked]) -> None:
 
 
 def _hangs_on_a_roll(asks: Sequence[Asked]) -> bool:
-    """Whether they are for points whose use depends on what the dice show."""
+    """Whether the asks are for points whose use depends on what the dice show."""
     amounts = [each.ask for each in asks if isinstance(each.ask, Amount)]
     if not amounts or amounts[0].dice:
         return False
@@ -133,7 +138,7 @@ def _hangs_on_a_roll(asks: Sequence[Asked]) -> bool:
 
 
 def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
-    """The value, as the real run is to get it, if it fits any of the asks."""
+    """The value to give the real run. Refused unless it fits one of the asks."""
     first = asks[0].ask
     if _hangs_on_a_roll(asks) or _is_blind(first, state):
         _check_points(answer, asks)
@@ -153,7 +158,7 @@ def _checked_value(answer: Answer, asks: Sequence[Asked], state: State) -> str:
 
 
 def _is_blind(ask: Ask, state: State) -> bool:
-    """Whether points given to it are spent, enough or not."""
+    """Whether points given to this ask are spent even if they are too few."""
     hides_goal = isinstance(ask, Amount) and bool(ask.what_in_secret)
     return hides_goal and not rolls_are_open(state)
 
@@ -161,7 +166,10 @@ def _is_blind(ask: Ask, state: State) -> bool:
 def own_answers(
     given: Sequence[Answer], rehearsal: Rehearsal, own: Collection[str], state: State
 ) -> list[Answer]:
-    """The answers, each addressed to whichever of `own` may be asked for it."""
+    """Addresses each typed answer to the player's combatants who may be asked for it.
+
+    An answer for anyone else, such as a foe's `soak=1`, is refused.
+    """
     addressed = []
     for answer in given:
         by_owner = defaultdict(list)

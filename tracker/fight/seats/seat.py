@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""`Seat`: one player's view of the fight, and the commands that they have.
+
+A seat stands between two sets of labels. The log has the GM's, and all that a player
+types or reads has the players' (see `players/sightings.py`).
+"""
 
 from __future__ import annotations
 
@@ -34,34 +38,14 @@ from tracker.language.parser import spec_of
 if TYPE_CHECKING:
     from tracker.fight.fight import Fight
 
-# JOINED fight.seats.refusals: A player is not told where the GM keeps files, nor what
-# is in them.
 
-
+WAITING_FOR_THE_GM = f"waiting for {THE_GM}"
 UNUSABLE_FILE = "a file of this fight cannot be used: tell the GM"
 _ABOUT_A_FILE = (BadFile, Damaged, OSError)
 
 
-def for_a_player(refusal: Refusal) -> str:
-    return UNUSABLE_FILE if isinstance(refusal, _ABOUT_A_FILE) else str(refusal)
-
-
-@contextmanager
-def naming_no_file() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise  # the player has gone
-    except _ABOUT_A_FILE:
-        raise Refusal(UNUSABLE_FILE) from None
-
-
-# JOINED fight.seats.relabelling: Between the GM's labels and the players', in all that
-# a seat sends and is sent.
-
-
 class Relabelling:
-    """One direction, such as `{"m1": "m3"}`. A label that it lacks becomes nothing."""
+    """Translates labels one way, such as `{"m1": "m3"}`. An unknown one becomes ""."""
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self._labels = labels
@@ -81,7 +65,7 @@ class Relabelling:
         return Command(command.verb, args)
 
     def answer(self, answer: Answer) -> Answer:
-        """A loan's value is its lender's label."""
+        """Translates who answers, and the lender that a loan names as its value."""
         value = answer.value
         if is_loan(answer):
             value = self._labels.get(value, value)
@@ -108,17 +92,10 @@ class Relabelling:
         return {self._labels[x]: words[x] for x in words if x in self._labels}
 
 
-# JOINED fight.seats.seat: A player's seat: what it sees of a fight, and which commands
-# it has.
-
-
-WAITING_FOR_THE_GM = f"waiting for {THE_GM}"
-
-
 class Seat:
-    """One player at the fight as it stands now. Make another once it has changed.
+    """One player at the fight as it stands now. Make a new seat when it changes.
 
-    `own`, `up` and `state` have the players' labels, and the log has the GM's.
+    `own`, `up` and `state` have the players' labels. `own_in_log` has the GM's.
     """
 
     def __init__(self, fight: Fight, player: str) -> None:
@@ -140,7 +117,7 @@ class Seat:
 
     @cached_property
     def state(self) -> State:
-        """Nothing in it is secret from this player."""
+        """The fight with all that is secret from this player removed."""
         return self.filter.veiled(self.filter.state)
 
     @cached_property
@@ -149,7 +126,7 @@ class Seat:
 
     @cached_property
     def up(self) -> list[str]:
-        """The player's own who may act."""
+        """The labels of the player's combatants who may act now."""
         state = self.fight.state
         return self.to_player.labels(x for x in self.own_in_log if on_turn(state, x))
 
@@ -165,7 +142,11 @@ class Seat:
         return self.state.but(combatants=grouped)
 
     def check_turn(self, actors: Sequence[str]) -> None:
-        """While someone hidden is up, whoever is shown as up must wait."""
+        """Refuses a command out of turn.
+
+        While someone hidden is up, the player who is shown as up is told to wait for
+        the GM.
+        """
         if set(actors) <= set(self.up) if actors else self.may_pass:
             return
         rights.check_turn(actors, self.own, self.grouped)
@@ -173,7 +154,7 @@ class Seat:
 
     @property
     def may_pass(self) -> bool:
-        """In a group that several play, only the active one's player ends the turn."""
+        """Whether this player may end the turn: the active combatant is theirs."""
         return self.fight.state.active in self.own_in_log
 
     @property
@@ -183,6 +164,7 @@ class Seat:
         return {name: keys for name, keys in presets.items() if not keys.get("hidden")}
 
     def spec_of(self, request: str | Command) -> CommandSpec:
+        """The spec of a request's verb. Refuses a verb that this seat may not use."""
         specs = self.fight.commands
         try:
             spec = spec_of(request, specs)
@@ -195,9 +177,10 @@ class Seat:
         return specs[spec.verb]
 
     def without_secrets(self, state: State, kept: Sequence[str] = ()) -> Scene[Any]:
-        """A scene that a rule can run in: each foe has a copy of an open sheet.
+        """A scene with no secrets, in which a rule can still run.
 
-        Foes who are down have left it, unless they are `kept`.
+        Each foe gets a copy of an open sheet in place of its own. Foes who are down are
+        removed, unless they are `kept`.
         """
         visible = self.filter.visible(state)
         seen = self.filter.veiled(visible)
@@ -212,7 +195,7 @@ class Seat:
                 present[label] = who.but(sheet=sheets[0], initiative=0)
             else:
                 removed[label] = who
-        # Those who share a turn must still do so.
+        # The player's combatants keep their group, so that they still share a turn.
         for label in present.keys() & set(self.own):
             group = state.combatants[self.to_gm.label(label)].group
             present[label] = present[label].but(group=group)
@@ -220,7 +203,7 @@ class Seat:
         return replace(self.fight.scene(), state=state, player=self.player)
 
     def complete(self, text: str) -> Completion:
-        """Options are looked up on no secret sheet."""
+        """Completes a line, without looking up any option on a secret sheet."""
         specs = {
             verb: spec
             for verb, spec in self.commands.items()
@@ -239,8 +222,9 @@ class Seat:
     def chances(self, position: int) -> list[Answer]:
         """The player's rolls in an entry on which `burn` can spend.
 
-        Under secret rolls each has no value, and is listed though all the player's
-        points would be too few.
+        Under open rolls each has the points needed as its value. Under secret rolls
+        each has no value, and is listed even if all the player's points would be too
+        few.
         """
         entry = self.fight.timeline.entry(position)
         if rolls_are_open(self.fight.state):
@@ -251,9 +235,9 @@ class Seat:
             return []
         return [chance for chance in chances if chance.who in self.own_in_log]
 
-    # What comes back
+    # A reply, as the player hears it
 
-    def rows_of(self, entry: Entry) -> list[Line]:
+    def _rows_of(self, entry: Entry) -> list[Line]:
         position = self.fight.timeline.position_of(entry.number)
         heard = heard_between(self.filter, position, position)
         return [row for each in heard for row in paragraphs(each.sentences)]
@@ -266,7 +250,7 @@ class Seat:
             entries = [each.new for each in revised if each.differs]
         else:
             entries = [timeline.entry(timeline.position_of(whole.entry or 0))]
-        rows = [row for entry in entries for row in self.rows_of(entry)]
+        rows = [row for entry in entries for row in self._rows_of(entry)]
         if entries:
             rows += self._burn_advice(entries[0])
         return Reply(rows or [line("Done.")], state=self.state, verb=whole.verb)
@@ -282,7 +266,7 @@ class Seat:
         return [line(Span(words, "offer"))]
 
 
-# JOINED fight.seats.questions: A question as a player may see it.
+# A question, as the player sees it
 
 
 def _is_hidden(term: int | Term) -> bool:
@@ -290,7 +274,7 @@ def _is_hidden(term: int | Term) -> bool:
 
 
 def _may_know_goal(seat: Seat, question: Question) -> bool:
-    """What a roll must beat may be a foe's number, unless the foe is attacking."""
+    """Whether the number to beat may be shown. It may come from a foe's sheet."""
     ask = question.ask
     spec = seat.fight.system.commands[question.command.verb]
     others = rights.named(spec, question.command.args)
@@ -310,6 +294,7 @@ def _may_know_goal(seat: Seat, question: Question) -> bool:
 
 
 def _plain_ask(seat: Seat, question: Question) -> Ask:
+    """The question's ask without hidden terms or a secret goal."""
     ask = question.ask
     if isinstance(ask, Amount) and ask.what_in_secret:
         is_told = rolls_are_open(question.state) and _may_know_goal(seat, question)
@@ -328,7 +313,10 @@ def _plain_ask(seat: Seat, question: Question) -> Ask:
 
 
 def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
-    """The arguments of the GM's command are left out."""
+    """A stopped command as the player who must answer may see it.
+
+    Its arguments are included only if a player gave the command.
+    """
     relabel = seat.to_player
     command = Command(pending.command.verb, {})
     if by_player:
@@ -358,3 +346,22 @@ def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
         blows_before=whole.blows_before if attacker_is_own else 0,
         weapon=whole.weapon if attacker_is_own else "",
     )
+
+
+# Errors about files would show where the GM keeps them, and what is in them
+
+
+def for_a_player(refusal: Refusal) -> str:
+    """The message of a refusal, or a plain notice if it is about a file."""
+    return UNUSABLE_FILE if isinstance(refusal, _ABOUT_A_FILE) else str(refusal)
+
+
+@contextmanager
+def naming_no_file() -> Iterator[None]:
+    """Replaces any error about a file with a refusal that does not name it."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # the player has gone
+    except _ABOUT_A_FILE:
+        raise Refusal(UNUSABLE_FILE) from None

@@ -5,8 +5,10 @@ combatant. The players' steps hold only what passes their filter.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from itertools import compress
+from operator import is_not
 from typing import Any, NamedTuple, cast
 
 from tracker.core.state import Combatant, State
@@ -18,7 +20,6 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
 from tracker.fight.players.filter import PANEL_WIDTH, PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
-from tracker.fight.players.replay import RememberingFilter, StateChanges
 from tracker.fight.rows import condition_tags, leading_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
@@ -107,6 +108,42 @@ class _WatchedGame:
         return lambda state, *rest: part(_Watched(state, self.was_read), *rest)
 
 
+def _replaced(old: Mapping[str, object], new: Mapping[str, object]) -> Iterable[str]:
+    """The keys of `new` that hold another object than in `old`, or that it lacks."""
+    if old is new:
+        return ()
+    return compress(new, map(is_not, new.values(), map(old.get, new)))
+
+
+class _StateChanges:
+    """Finds who changed since the last state. The unchanged are the same objects."""
+
+    def __init__(self) -> None:
+        self.last = State()
+        # Whose conditions end on the turn of each label. Old ones are left in.
+        self._bearers: defaultdict[str, set[str]] = defaultdict(set)
+
+    def follow(self, state: State) -> set[str]:
+        """The labels of all who changed, or whose conditions have less time left."""
+        last, self.last = self.last, state
+        changed = set(_replaced(last.combatants, state.combatants))
+        for label in changed:
+            for held in state.combatants[label].conditions:
+                if held.anchor:
+                    self._bearers[held.anchor].add(label)
+        for anchor in self._anchors_passed(last, state):
+            bearers = self._bearers.get(anchor, ())
+            changed.update(filter(state.combatants.__contains__, bearers))
+        return changed
+
+    def _anchors_passed(self, last: State, state: State) -> Iterable[str]:
+        if state.round != last.round:
+            return self._bearers
+        if state.reached is last.reached:
+            return ()
+        return set(state.reached).symmetric_difference(last.reached)
+
+
 class Cards:
     """Everyone's cards, step after step. A card is redrawn only if it may differ.
 
@@ -116,7 +153,7 @@ class Cards:
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self._system = system
-        self._changes = StateChanges()
+        self._changes = _StateChanges()
         self._cards: dict[str, Card] = {}  # in turn order
         self._drawn_from: dict[str, tuple[object, ...]] = {}
         # The labels whose cards read each attribute of the state, such as "round".
@@ -214,7 +251,7 @@ class Recorder:
         self._last_heard = 0  # the position of the players' last step
         self._cards = Cards(self._system)
         self._state = self._timeline.state(0)
-        self._player = RememberingFilter(self._system, self._timeline)
+        self._player = PlayerFilter(self._system, self._timeline)
         self._narrator = Narrator(self._player)
 
     def _has_only_grown(self) -> bool:

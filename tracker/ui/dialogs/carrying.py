@@ -3,7 +3,7 @@
 from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Chore
-from tracker.fight.carrying import handover
+from tracker.fight.saves import handover
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import name_after
 from tracker.ui.screens.fight_view import FightView
