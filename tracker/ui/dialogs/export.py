@@ -1,8 +1,5 @@
 """The form that writes the fight to a file, and the summary that leads to it."""
 
-import os
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -11,13 +8,12 @@ from tracker.core.errors import Refusal
 from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.fight import Fight
-from tracker.operating_system.files import remove
-from tracker.operating_system.processes import DETACHED, OWN_GROUP, give_way
 from tracker.reports.export import export_lines
 from tracker.reports.recap import recap_of
 from tracker.store.disk import write_new
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.summary import Summary
+from tracker.ui.long_jobs import ExportRun
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.reader import Reader
@@ -35,45 +31,6 @@ _FIELDS = (
     flag("players", "only what the players may see", label="For players"),
     Param("who", "for toml: only these, such as party", label="Whose sheets"),
 )
-
-
-class ExportRun:
-    """Exports a long fight in another process, so that the keys go on working.
-
-    That process writes the file itself, and so finishes even if the GM quits.
-    """
-
-    def __init__(self, save: Path, path: Path, options: list[str], done: str) -> None:
-        self._path = path
-        self._done = done
-        write_new(path, [])
-        export = [sys.executable, "-P", "-m", "tracker", "export", str(save.absolute())]
-        try:
-            with path.open("wb") as file:
-                self._process = subprocess.Popen(
-                    [*export, *options],
-                    stdin=subprocess.DEVNULL,
-                    stdout=file,
-                    stderr=subprocess.PIPE,
-                    env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-                    process_group=OWN_GROUP,
-                    creationflags=DETACHED,
-                )
-        except OSError as error:
-            remove(path)
-            raise Refusal(f"cannot write {path}: {error.strerror}") from None
-        give_way(self._process.pid)
-
-    def outcome(self) -> str:
-        """The message for the GM, or "" while the export is still running."""
-        if self._process.poll() is None:
-            return ""
-        _, complaint = self._process.communicate()
-        if not self._process.returncode:
-            return self._done
-        remove(self._path)
-        cause = complaint.decode(errors="replace").strip().removeprefix("tracker: ")
-        return f"Did not write {self._path}: {cause or 'its process was stopped'}"
 
 
 def _is_slow(fight: Fight, kind: str) -> bool:

@@ -91,7 +91,3 @@ class Help(Reader):
 
     def _turn_over(self) -> None:
         self.turn_between(self._everything, lambda width: self._reference[1:])
-
-
-def help_for(layer: Layer) -> Reader:
-    return Help(layer)

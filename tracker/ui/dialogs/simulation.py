@@ -1,74 +1,25 @@
-"""JOINED: say what this module is."""
+"""The form that starts a simulation, and the report that follows its progress."""
 
 import secrets
-from contextlib import closing
-from threading import Event
 
 from tracker.core.commands import Param
 from tracker.core.text import Line, Span, line
 from tracker.core.values import pick, read_number
-from tracker.core.views import bar
 from tracker.engine.playout import TACTICS
 from tracker.engine.simulation import (
     MOST_RUNS,
     USUAL_RUNS,
     Plan,
-    Results,
-    check_plan,
     read_margin,
     runs_for,
-    simulate,
 )
-from tracker.operating_system.processes import usable_cores
 from tracker.reports.forecast import forecast_lines
+from tracker.ui.long_jobs import Simulation
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints, LayerStack
-
-# JOINED ui.simulation_run: A simulation that goes on beside the fight.
-
-
-_BAR_WIDTH = 20
-
-
-class Simulation:
-    def __init__(self, stack: LayerStack, plan: Plan) -> None:
-        check_plan(plan)
-        self.plan = plan
-        self.results = Results()
-        self.failure = ""
-        self.running = True
-        self._cancelled = Event()
-        Later(stack, self._work, detached=True)
-
-    def _work(self) -> None:
-        try:
-            with closing(simulate(self.plan, usable_cores())) as progress:
-                for results in progress:
-                    self.results = results
-                    if self._cancelled.is_set():
-                        break
-        except Exception as error:
-            self.failure = f"The simulation failed: {error}"
-        finally:
-            self.running = False
-
-    def progress(self) -> Line:
-        results = self.results
-        planned = self.plan.runs
-        gauge = bar(results.runs, planned, _BAR_WIDTH)
-        return (*gauge, Span(f" {results.runs:,} of {planned:,} fights"))
-
-    def cancel(self) -> None:
-        self._cancelled.set()
-
-
-# JOINED ui.dialogs.simulation: The form that starts a simulation, and its report as it
-# firms up.
-
+from tracker.ui.toolkit.stack import Hints
 
 _PARAMS = (
     Param("runs", "how many fights to play", required=True),
@@ -83,7 +34,7 @@ _PARAMS = (
 )
 
 
-class SimulationReport(Reader):
+class _SimulationReport(Reader):
     def __init__(self, screen: FightView, simulation: Simulation) -> None:
         super().__init__(screen.stack, "Simulation", self._rows)
         self.screen = screen
@@ -127,13 +78,13 @@ class SimulationReport(Reader):
 
 
 def simulation_form(screen: FightView) -> Layer:
-    """The form for a new one, unless the last has not been seen to its end."""
+    """The last simulation's report if its end is unseen, or else the form."""
     if screen.simulation:
-        return SimulationReport(screen, screen.simulation)
+        return _SimulationReport(screen, screen.simulation)
 
     def submit(values: dict[str, str]) -> None:
         screen.simulation = Simulation(screen.stack, _plan(screen, values))
-        screen.stack.push(SimulationReport(screen, screen.simulation))
+        screen.stack.push(_SimulationReport(screen, screen.simulation))
 
     usual = {"runs": str(USUAL_RUNS), "tactics": "random"}
     return Form(screen.stack, "Simulate the rest of the fight", _PARAMS, usual, submit)

@@ -233,7 +233,7 @@ class MovePrompt(Prompt):
             self.submit()
         elif key == "escape":
             self.roster.cursor, self.roster.on_group = self._came_from
-            self.roster.settle(self.screen.state)
+            self.roster.forget_the_absent(self.screen.state)
             self.close()
         elif key in MOVES:
             self.roster.move(self.screen.state, MOVES[key])

@@ -121,7 +121,7 @@ class FindPrompt(Prompt):
 
     def _point(self, label: str) -> None:
         self.screen.roster.point(label)
-        self.screen.roster.settle(self.screen.state)
+        self.screen.roster.forget_the_absent(self.screen.state)
 
     def footer(self, width: int) -> list[Line]:
         return [

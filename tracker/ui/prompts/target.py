@@ -262,7 +262,7 @@ class TargetPrompt(Prompt):
 
     def _cancel(self) -> None:
         self.roster.cursor, self.roster.on_group = self._came_from
-        self.roster.settle(self.screen.state)
+        self.roster.forget_the_absent(self.screen.state)
         self.close()
 
     def _options(self) -> Args:

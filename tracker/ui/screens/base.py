@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tracker.core.text import Line, Span
 from tracker.fight import Fight
-from tracker.ui.dialogs.help import help_for
+from tracker.ui.dialogs.help import Help
 from tracker.ui.dialogs.themes import ThemePicker
 from tracker.ui.toolkit.layer import Handlers, Layer
 from tracker.ui.toolkit.stack import LayerStack
@@ -24,7 +24,7 @@ class Screen(Layer):
         self.message = (Span(text, style),)
 
     def show_help(self) -> None:
-        self.stack.push(help_for(self))
+        self.stack.push(Help(self))
 
     def choose_theme(self) -> None:
         self.stack.push(ThemePicker(self.stack))

@@ -28,8 +28,7 @@ from tracker.ui.toolkit.stack import QUICK_TICK, USUAL_TICK, LayerStack
 from tracker.ui.widgets.log import LogView
 
 if TYPE_CHECKING:
-    from tracker.ui.dialogs.export import ExportRun
-    from tracker.ui.dialogs.simulation import Simulation
+    from tracker.ui.long_jobs import ExportRun, Simulation
 
 
 class TableLink:

@@ -28,7 +28,7 @@ class Follower:
         self._shown_moment = session.moment
         # The cursor, and who was up, when a question came from another screen.
         self._borrowed: tuple[str, str | None] | None = None
-        self.roster.settle(self.shown)
+        self.roster.forget_the_absent(self.shown)
 
     @property
     def _is_on_top(self) -> bool:
@@ -75,7 +75,7 @@ class Follower:
                 who for who in state.combatants if who not in before.combatants
             )
             self.roster.point(next(newcomers))
-        self.roster.settle(state)
+        self.roster.forget_the_absent(state)
         return True
 
     def _take_in_changes(self) -> bool:
@@ -115,7 +115,7 @@ class Follower:
         self._borrowed = None
         if active == self.session.state.active:
             self.roster.point(cursor)
-            self.roster.settle(self.session.state)
+            self.roster.forget_the_absent(self.session.state)
         return True
 
 

@@ -133,7 +133,7 @@ class PlayScreen(Screen):
         if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
             self.roster.point(token.partition(":")[2])
             self.roster.on_group = token.startswith(GROUP_TOKEN)
-            self.roster.settle(self.state)
+            self.roster.forget_the_absent(self.state)
 
     # Whom a key is about
 

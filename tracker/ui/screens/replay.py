@@ -116,7 +116,7 @@ class ReplayPanes:
         befell = [who for who in named if who in self.state.combatants]
         subject = befell[-1] if befell else self.state.active
         self.roster.point(replay.follow or subject)
-        self.roster.settle(self.state)
+        self.roster.forget_the_absent(self.state)
 
     def _as_players_saw(self, width: int, height: int) -> list[Line]:
         player = PlayerFilter(self.fight.system, self.timeline, self.replay.position)

@@ -169,7 +169,7 @@ class Roster:
             self.cursor = label
             self.on_group = False
 
-    def settle(self, state: State) -> None:
+    def forget_the_absent(self, state: State) -> None:
         """Keeps the cursor and the marks on combatants who are still there."""
         self.marks &= state.combatants.keys()
         if self.cursor not in state.combatants:
