@@ -15,7 +15,7 @@ CAST = (
 
 
 @pytest.fixture
-def table(new_fight):
+def fight_after(new_fight):
     return lambda *commands: new_fight(*CAST, *commands, system="plain")
 
 
@@ -51,12 +51,14 @@ def seen_by_players(fight):
         ("set Bo armor=9", "hit=15 dmg=1", 30),
     ],
 )
-def test_an_attack(table, before, attack, left):
-    assert hp(table(before, f"attack Ada Bo {attack}"), "bo") == left
+def test_an_attack(fight_after, before, attack, left):
+    assert hp(fight_after(before, f"attack Ada Bo {attack}"), "bo") == left
 
 
-def test_armor_comes_before_resistance_and_that_before_temporary_hit_points(table):
-    fight = table("set Bo armor=3 temp_hp=1", "effect Bo raging")
+def test_armor_comes_before_resistance_and_that_before_temporary_hit_points(
+    fight_after,
+):
+    fight = fight_after("set Bo armor=3 temp_hp=1", "effect Bo raging")
     fight.do("attack Ada Bo hit=15 dmg=8")
     assert hp(fight, "bo") == 30 - ((10 - 3) // 2 - 1)
 
@@ -77,25 +79,25 @@ def test_armor_comes_before_resistance_and_that_before_temporary_hit_points(tabl
         ("save Cy 21 5 save=20", 1),
     ],
 )
-def test_strikes_and_saves(table, command, left):
-    assert hp(table(command), "cy") == left
+def test_strikes_and_saves(fight_after, command, left):
+    assert hp(fight_after(command), "cy") == left
 
 
-def test_a_bonus_after_the_dc_is_not_taken_for_damage(table):
+def test_a_bonus_after_the_dc_is_not_taken_for_damage(fight_after):
     with pytest.raises(Refusal, match=r"mod=\+2"):
-        table("save Ada 13 +2")
+        fight_after("save Ada 13 +2")
 
 
-def test_an_effect_gives_no_ac_to_someone_who_has_none(table):
-    fight = table("effect Bo,Cy cover")
+def test_an_effect_gives_no_ac_to_someone_who_has_none(fight_after):
+    fight = fight_after("effect Bo,Cy cover")
     shown = fight.system.sheet_json
     everyone = fight.state.combatants
     assert shown(fight.state, everyone["bo"])["ac"] == 16
     assert shown(fight.state, everyone["cy"])["ac"] is None
 
 
-def test_the_log_shows_both_dice_and_what_is_left_over(table):
-    fight = table("set Bo hp=4")
+def test_the_log_shows_both_dice_and_what_is_left_over(fight_after):
+    fight = fight_after("set Bo hp=4")
     assert told(fight, "attack Ada Bo adv hit=3,17 dmg=5") == (
         "Ada hits Bo: 17+4 = 21 (adv 3,17) vs AC 14, for 5+2 = 7 slashing. "
         "Bo takes 7 damage: 4→0 hp. Bo is out, with 3 damage left over."
@@ -106,21 +108,21 @@ def test_the_log_shows_both_dice_and_what_is_left_over(table):
     ) in seen_by_players(fight)
 
 
-def test_a_hidden_disadvantage_counts_and_asks_a_player_for_one_die(table):
-    fight = table("effect Bo blurred against=dis hidden")
+def test_a_hidden_disadvantage_counts_and_asks_a_player_for_one_die(fight_after):
+    fight = fight_after("effect Bo blurred against=dis hidden")
     question = Session(fight, "ann").begin("attack Ada Bo")
     assert isinstance(question, Question)
     assert (question.ask.dice.name, question.ask.what) == ("d20", "to hit")
 
 
-def test_players_see_only_their_own_die_under_a_hidden_disadvantage(table):
-    fight = table("effect Bo blurred against=dis hidden")
+def test_players_see_only_their_own_die_under_a_hidden_disadvantage(fight_after):
+    fight = fight_after("effect Bo blurred against=dis hidden")
     assert "keeps 2 of 17,2" in told(fight, "attack Ada Bo hit=17 secret_die=2")
     assert "Ada misses Bo: 17+4 = 21." in seen_by_players(fight)
 
 
-def test_a_seat_attacks_with_advantage_and_saves_only_for_its_own(table):
-    fight = table()
+def test_a_seat_attacks_with_advantage_and_saves_only_for_its_own(fight_after):
+    fight = fight_after()
     seat = Session(fight, "ann")
     seat.do("attack Ada Bo adv hit=3,17 dmg=1")
     seat.do("save Ada 12 dis mod=1 save=4,9")
@@ -129,8 +131,8 @@ def test_a_seat_attacks_with_advantage_and_saves_only_for_its_own(table):
         seat.do("save Bo 12")
 
 
-def test_a_routine_gives_each_action_its_weapon(table):
-    fight = table(
+def test_a_routine_gives_each_action_its_weapon(fight_after):
+    fight = fight_after(
         "weapon Ada kick damage=1", "set Ada attacks=2", "routine Ada sword,kick"
     )
     assert "with sword" in told(fight, "attack Ada Bo hit=15 dmg=1")
@@ -146,8 +148,8 @@ def test_the_initiative_die_is_a_house_rule(new_fight):
     assert fight.state.combatants["ada"].initiative == 8
 
 
-def test_setting_hit_points_to_nothing_is_a_fall(table):
-    assert "Bo is out." in told(table(), "set Bo hp=0")
+def test_setting_hit_points_to_nothing_is_a_fall(fight_after):
+    assert "Bo is out." in told(fight_after(), "set Bo hp=0")
 
 
 def test_every_starter_creature_can_be_recruited_and_kept_unhurt(new_fight):

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""An attack: the Attack roll, any defense, the damage roll, and the wounds."""
 
 from dataclasses import replace
 
@@ -54,6 +54,7 @@ ATTACK_ANSWERS = {
 
 
 def damage_cell(weapon: Ranked, armor: str, rule: str) -> Cell:
+    """The chart's cell for a weapon and an armor. Simple damage ignores their ranks."""
     if rule == "simple":
         return chart(0, 0)
     return chart(index_of(weapon.rank), index_of(armor))
@@ -83,7 +84,7 @@ def attack(
         return
 
     yield Fact(kind="hit", who=target, by=attacker)
-    defended = yield from defend(scene, target, args.get("defend_shift", 0))
+    defended = yield from _defend(scene, target, args.get("defend_shift", 0))
     if defended:
         return
     yield Merge(("undefended", swing.critical))
@@ -98,6 +99,11 @@ def _roll_damage(
     critical_hit: bool,
     args: Args,
 ) -> Rule[None]:
+    """Rolls for damage, and deals 0 to 4 wounds.
+
+    One wound each comes from a weapon at or above the armor's rank, a successful damage
+    roll, a critical attack roll and a critical damage roll.
+    """
     cell = damage_cell(weapon, scene.sheet(target).armor, scene.rule("damage"))
     trial = Trial(
         key="dmg",
@@ -145,7 +151,10 @@ def _swing_sentence(
 def _damage_sentence(
     scene: Scene[FiveSheet], target: str, blow: Result, causes: dict[str, int]
 ) -> Sentence:
-    """The number to beat gives away the armor, so players get only their own dice."""
+    """Logs the damage roll. Its target number would give a foe's armor away.
+
+    The players therefore read only their own dice against a foe.
+    """
     attacker = blow.trial.who
     named = [cause for cause, counts in causes.items() if counts]
     working = ""
@@ -165,8 +174,13 @@ def _damage_sentence(
     )
 
 
-def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
-    """Whether the hit is cancelled."""
+def _defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
+    """Lets the target roll Defend, and returns whether that cancels the hit.
+
+    Everyone has one defense a round. Using it spends their next action, even if it
+    fails. A critical defense spends no action, and neither does any defense in Sword
+    and Board. A critical in that style also gives another defense.
+    """
     sheet = scene.sheet(who)
     if not sheet.defenses_left:
         yield lambda: _undefended_sentence(scene, who, ", having no defense left")
@@ -202,6 +216,7 @@ def defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
 
 
 def _defends_unasked(sheet: FiveSheet) -> bool:
+    """Whether someone defends when nobody is asked, as in the simulator."""
     if sheet.defends == "ask":
         return sheet.sword_and_board
     return sheet.defends == "always"
@@ -231,6 +246,7 @@ def _defense_sentence(
 
 
 def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
+    """Passes over the turn of someone who spent its action defending, and says why."""
     if scene.sheet(who).can_act:
         return ""
     yield Changed(who=who, fields={"can_act": True})
@@ -238,6 +254,7 @@ def loses_turn(scene: Scene[FiveSheet], who: str) -> Rule[str]:
 
 
 def renew_defenses(scene: Scene[FiveSheet]) -> Rule[None]:
+    """Gives everyone their one defense, as a round begins."""
     for who in scene.state.fighters():
         if sheet_of(who).defenses_left != 1:
             yield Changed(who=who.label, fields={"defenses_left": 1})
@@ -246,6 +263,7 @@ def renew_defenses(scene: Scene[FiveSheet]) -> Rule[None]:
 def take_wounds(
     scene: Scene[FiveSheet], who: str, amount: int, by: str = ""
 ) -> Rule[None]:
+    """Adds wounds. A combatant is out at `out_at` of them, which is usually 4."""
     sheet = scene.sheet(who)
     if not amount:
         yield say(scene.name(who), " takes no wound.", joins=bool(by))

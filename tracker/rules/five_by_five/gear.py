@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Weapons and armor: the commands that give them, and the notation `club (ApW)`."""
 
 from typing import Any
 
@@ -19,8 +19,11 @@ from tracker.rules.five_by_five.sheet import (
 )
 
 
-def with_rank_read(fields: Any) -> Any:
-    """A weapon's or trait's fields, with the rank of `billy club (ApW)` as its own."""
+def _with_rank_read(fields: Any) -> Any:
+    """Moves a rank out of a name: `billy club (ApW)` is `billy club` at rank Ap.
+
+    A weapon or trait that already has a `rank` field is left as it is.
+    """
     if isinstance(fields, str):
         fields = {"name": fields}
     if not isinstance(fields, dict) or "rank" in fields:
@@ -33,17 +36,17 @@ def new_sheet(given: Args) -> FiveSheet:
     fields = dict(given)
     for kind in ("weapons", "traits"):
         if isinstance(fields.get(kind), list | tuple):
-            fields[kind] = [with_rank_read(each) for each in fields[kind]]
+            fields[kind] = [_with_rank_read(each) for each in fields[kind]]
     return FiveSheet.model_validate(fields)
 
 
-def arm(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
+def _arm(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     if "ranked" in given:
         if "rank" in given:
             raise Refusal("rank is given twice")
         given["rank"] = given.pop("ranked")
-    given = with_rank_read(given)
+    given = _with_rank_read(given)
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
         old = find(weapons, given["name"]) or UNARMED
@@ -69,12 +72,12 @@ WEAPON = CommandSpec(
             label="Or its notation",
         ),
     ),
-    rule=arm,
+    rule=_arm,
     example='weapon Meg "billy club (ApW)"',
 )
 
 
-def set_armor(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
+def _set_armor(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_fight(who)
         yield Changed(who=who, fields={"armor": args["rank"]})
@@ -86,6 +89,6 @@ ARMOR = CommandSpec(
     "armor",
     "Change the armor's rank",
     params=(TARGETS, RANK, Param("name", "what it is")),
-    rule=set_armor,
+    rule=_set_armor,
     example="armor Meg Jo",
 )

@@ -1,4 +1,8 @@
-"""The ladder of ranks, and the weapon-against-armor chart that follows from it."""
+"""The ladder of ranks, and the chart of weapon against armor that follows from it.
+
+Every trait, weapon and armor has a rank, from Un (untrained) to Le (legendary). Each
+rank has a target number: Ap succeeds on 3 or less, and Ma on 8 or less.
+"""
 
 import re
 from typing import NamedTuple
@@ -9,7 +13,7 @@ RANKS = ("Un", "No", "Ap", "Jo", "Ad", "Ex", "Ma", "Gr", "El", "Wo", "Le")
 TARGET_NUMBERS = (0, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20)
 TOP = len(RANKS) - 1
 _ANY_RANK = "|".join(RANKS)
-# The source writes gear as `Billy Club (ApW)` and `Mail (JoA)`.
+# The published rules write gear as `Billy Club (ApW)` and `Mail (JoA)`.
 _NOTATION = re.compile(rf"(.*?) *[(\[] *({_ANY_RANK})[WA]? *[)\]]", re.IGNORECASE)
 _BARE_NOTATION = re.compile(rf"({_ANY_RANK})[WA]?", re.IGNORECASE)
 _LONG_NAMES = (
@@ -28,14 +32,14 @@ _LONG_NAMES = (
 
 
 def split_notation(text: str) -> tuple[str, str | None]:
-    """The name and the rank in `billy club (ApW)`. The rank is None without one."""
+    """Splits `billy club (ApW)` into a name and a rank. The rank is None if missing."""
     if written := _NOTATION.fullmatch(text.strip()):
         return written[1], written[2].title()
     return text, None
 
 
 def read_sure_rank(text: str) -> str:
-    """For a word that might as well be the rest of a name, as `maul` is."""
+    """Reads a rank strictly, where a word may be a name: `maul` is not Ma."""
     word = text.strip("()[] ").lower()
     spelled_out = len(word) > 1 and any(name.startswith(word) for name in _LONG_NAMES)
     if not spelled_out and not _BARE_NOTATION.fullmatch(word):
@@ -47,6 +51,7 @@ def read_sure_rank(text: str) -> str:
 
 
 def read_rank(text: str) -> str:
+    """Reads a rank by its first two letters: `Apprentice` and `(ApW)` are Ap."""
     word = (split_notation(text)[1] or text).strip("()[] ")
     rank = "Un" if word.lower() == "none" else word[:2].title()
     if rank not in RANKS:
@@ -59,19 +64,22 @@ def on_ladder(index: int) -> int:
 
 
 def index_of(rank: str, shift: int = 0) -> int:
+    """A rank's place on the ladder, plus `shift`. It may lie past either end."""
     return RANKS.index(rank) + shift
 
 
 def rank_with_number(index: int) -> str:
+    """A rank with its target number, such as "Ex 6"."""
     return f"{RANKS[index]} {TARGET_NUMBERS[index]}"
 
 
 def product(faces: tuple[int, ...]) -> int:
+    """The result of a roll: the two dice multiplied, with each 6 read as 0."""
     return (faces[0] % 6) * (faces[1] % 6)
 
 
 class Cell(NamedTuple):
-    """Wounds dealt for certain, and the rank to roll against for one more."""
+    """One cell of the chart: the certain wounds, and the rank to roll for one more."""
 
     automatic: int
     rank: int
@@ -81,5 +89,11 @@ class Cell(NamedTuple):
 
 
 def chart(weapon: int, armor: int) -> Cell:
+    """What a weapon does against an armor, given their places on the ladder.
+
+    A weapon at or above the armor's rank deals 1 wound, and rolls for a second: 0 at
+    equal ranks, 2 or less at one rank above. A weaker weapon must roll to wound at all:
+    20 or less at one rank below, 15 at two.
+    """
     lead = weapon - armor
     return Cell(1, lead) if lead >= 0 else Cell(0, len(RANKS) + lead)

@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The 5×5 roll, and the Karma that can save a failed one.
+
+Roll two d6, read each 6 as 0, and multiply. The roll succeeds at or under the target
+number: 2×3 succeeds for an Expert, whose number is 6. Meeting a number above 0 exactly
+is a critical. Doubles fail, and earn a party member 1 Karma.
+"""
 
 from bisect import bisect_left
 from typing import NamedTuple
@@ -19,17 +24,17 @@ from tracker.rules.five_by_five.ranks import (
 )
 from tracker.rules.five_by_five.sheet import FiveSheet
 
-TWO_DICE = Dice((6, 6))
+_TWO_DICE = Dice((6, 6))
 Faces = tuple[int, ...]
 
 
 class Trial(NamedTuple):
-    """One roll to make."""
+    """One roll to make: who rolls, for what, and at which rank."""
 
     key: str
     who: str
     what: str
-    base: int  # the rank, with any typed shift, even past the ladder
+    base: int  # the place on the ladder with any typed shift; may lie past either end
     effects: tuple[Term, ...] = ()
     automatic: bool = False
     quiet: bool = False  # offers Karma after the fact, instead of prompting for it
@@ -40,11 +45,12 @@ class Trial(NamedTuple):
 
     @property
     def rank(self) -> int:
+        """The place on the ladder that counts, with every effect."""
         return on_ladder(self.base + total(*self.effects))
 
     @property
     def known_rank(self) -> int:
-        """Without hidden effects."""
+        """The place on the ladder as the players know it, without hidden effects."""
         return on_ladder(self.base + known(*self.effects))
 
     @property
@@ -74,13 +80,16 @@ class Trial(NamedTuple):
         return f"{faces[0] % 6}×{faces[1] % 6} = {product(faces)}"
 
     def _target(self, rank: int) -> str:
-        # The chart gives damage a bare number, which is nobody's rank.
+        # A damage roll's number comes from the chart, so it is shown without a rank.
         return (
             str(TARGET_NUMBERS[rank]) if self.key == "dmg" else rank_with_number(rank)
         )
 
     def worked(self, faces: Faces, *, gm: bool) -> Line:
-        """As in `2×3 = 6 vs Ex 6 (+1 aided)`. Hidden effects follow, for the GM."""
+        """The arithmetic, as in `2×3 = 6 vs Ex 6 (+1 aided)`.
+
+        Any hidden effects follow, for the GM alone.
+        """
         against = f"{self._target(self.known_rank)}{self.named_effects}"
         spans = [Span(f"{self.spelled(faces)} vs {against}", gm=gm)]
         if hidden := ", ".join(str(term) for term in self.effects if term.hidden):
@@ -89,16 +98,18 @@ class Trial(NamedTuple):
 
 
 class Result(NamedTuple):
+    """The outcome of a `Trial`."""
+
     trial: Trial
     faces: Faces
     success: bool = False
     critical: bool = False
-    karma: str = ""  # what was spent on it, and to what end
-    karma_in_secret: str = ""  # that end with hidden effects, if they change it
+    karma: str = ""  # for the log, such as ", 2 Karma makes it 6"
+    karma_in_secret: str = ""  # the true number, if hidden effects change it
     remarks: tuple[Sentence, ...] = ()  # for the log, after the roll's own sentence
 
     def told(self, *, gm: bool, before: str = ": ", after: str = "") -> Line:
-        """The arithmetic. With `gm`, all of it is secret."""
+        """The roll's arithmetic and any Karma. `gm` keeps all of it secret."""
         arithmetic = self.trial.worked(self.faces, gm=gm)
         ending = [Span(self.karma + after, gm=gm)]
         if self.karma_in_secret:
@@ -108,11 +119,11 @@ class Result(NamedTuple):
 
 
 def roll_trial(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
-    """None if an optional roll was declined."""
+    """Makes a roll. Returns None if the roll was optional and was declined."""
     faces = yield Roll(
         trial.key,
         trial.who,
-        TWO_DICE,
+        _TWO_DICE,
         trial.what,
         goal=trial.goal,
         by_face=True,
@@ -127,16 +138,18 @@ def roll_trial(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
     if trial.succeeds(faces):
         exact = 0 < trial.number == product(faces)
         return Result(trial, faces, success=True, critical=exact)
-    return (yield from karma_after_failure(scene, trial, faces))
+    return (yield from _karma_after_failure(scene, trial, faces))
 
 
 def must_roll(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result]:
+    """Makes a roll that cannot be declined."""
     result = yield from roll_trial(scene, trial)
     assert result is not None
     return result
 
 
 def answer_keys(key: str, help: str) -> dict[str, str]:
+    """The answers that one roll takes, such as `hit`, `hit_karma` and `hit_reroll`."""
     return {
         key: help,
         f"{key}_karma": "Karma spent on it",
@@ -144,9 +157,14 @@ def answer_keys(key: str, help: str) -> dict[str, str]:
     }
 
 
-def karma_after_failure(
+def _karma_after_failure(
     scene: Scene[FiveSheet], trial: Trial, faces: Faces
 ) -> Rule[Result]:
+    """Lets Karma save a failed roll, or awards a point for doubles.
+
+    Each point raises the target number one rank: a 6 against Jo 4 takes 2 points. Under
+    the house rule `karma=reroll`, one point rolls again instead.
+    """
     who = trial.who
     ask = _ask_for_karma(scene, trial, faces)
     spent = yield ask
@@ -180,6 +198,7 @@ def karma_after_failure(
 
 
 def _ask_for_karma(scene: Scene[FiveSheet], trial: Trial, faces: Faces) -> Amount:
+    """The ask for Karma, with the fewest points that help, or why none can."""
     karma = scene.sheet(trial.who).karma
     rolled = product(faces)
     least = 1
@@ -219,7 +238,7 @@ def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
     key = f"{trial.key}_reroll"
     what = f"{trial.what} again"
     faces = yield Roll(
-        key, trial.who, TWO_DICE, what, goal=trial.goal, by_face=True, zero_is_top=True
+        key, trial.who, _TWO_DICE, what, goal=trial.goal, by_face=True, zero_is_top=True
     )
     return Result(
         trial,

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A Five by Five combatant's numbers, and the fields of `add` and `set`."""
 
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -22,29 +22,29 @@ from tracker.core.values import (
 from tracker.rules.five_by_five.ranks import RANKS, read_rank
 
 Rank = Annotated[str, checked(read_rank)]
-STYLES = ("normal", "sword-and-board")
-DEFENDS = ("ask", "always", "never")
+_STYLES = ("normal", "sword-and-board")
+_DEFENDS = ("ask", "always", "never")
 BASIC_TRAITS = ("attack", "defend", "interrupt", "resist")
 
 
-def read_style(text: str) -> str:
+def _read_style(text: str) -> str:
     if text.casefold() == "none":
         return "normal"
-    return pick("style", "-".join(text.split()), STYLES)
+    return pick("style", "-".join(text.split()), _STYLES)
 
 
-Style = Annotated[Literal["normal", "sword-and-board"], checked(read_style)]
+Style = Annotated[Literal["normal", "sword-and-board"], checked(_read_style)]
 
 
 class Ranked(Frozen):
-    """A trait, or a weapon."""
+    """Anything with a name and a rank: a trait or a weapon."""
 
     name: Annotated[str, checked(read_name)]
     rank: Rank = "Un"
 
 
 class Weapon(Ranked):
-    type: Name | None = None  # of its damage
+    type: Name | None = None  # the damage type, such as fire
 
 
 UNARMED = Weapon(name="unarmed", rank="Un")
@@ -88,12 +88,13 @@ class FiveSheet(Sheet):
 
     @property
     def ranks(self) -> dict[str, str]:
-        """Every trait by name."""
+        """The rank of every trait by its name, the four basic ones first."""
         basic = {name: getattr(self, name) for name in BASIC_TRAITS}
         return basic | {trait.name: trait.rank for trait in self.traits}
 
 
 def sheet_of(who: Combatant) -> FiveSheet:
+    """A combatant's sheet. Refuses a marker, which has none."""
     if not isinstance(who.sheet, FiveSheet):
         raise is_a_marker(who)
     return who.sheet
@@ -122,9 +123,12 @@ FIELDS = (
     rank_param("resist", "the Resist rank"),
     Param("karma", "points of Karma", between(0), label="Karma", changed_by="burn"),
     Param(
-        "style", "sword-and-board defends for free", read_style, hints=lambda *_: STYLES
+        "style",
+        "sword-and-board defends for free",
+        _read_style,
+        hints=lambda *_: _STYLES,
     ),
-    Param("defends", "always, never, or ask when hit", choices=DEFENDS),
+    Param("defends", "always, never, or ask when hit", choices=_DEFENDS),
     Param("wounds", "wounds taken so far", between(0), changed_by="damage or heal"),
     Param(
         "defenses_left", "defenses left this round", between(0), label="Defenses left"

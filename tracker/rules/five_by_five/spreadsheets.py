@@ -1,4 +1,4 @@
-"""x"""
+"""Reads the spreadsheet cells that hold a name and a rank, such as `axe (JoW)`."""
 
 from tracker.core.errors import Refusal
 from tracker.core.printed.record import Record
@@ -17,7 +17,7 @@ def read_record(record: Record) -> None:
 
 
 def _name_and_rank(text: str) -> tuple[str, str | None]:
-    """From `axe (JoW)`, `axe: Journeyman`, a rank alone or a name alone."""
+    """Splits `axe (JoW)` or `axe: Journeyman`. The name or the rank may be missing."""
     name, _, last = text.replace("(", " (").rpartition(" ")
     try:
         return name.strip(" :,-"), read_sure_rank(last)
@@ -45,7 +45,7 @@ def _read_weapons(record: Record) -> None:
 
 
 def _read_armor(record: Record) -> None:
-    """`Leather` begins as the rank Le does, so only a whole rank is taken for one."""
+    """Reads the armor's rank and name. `Leather` is a name, and not the rank Le."""
     reading = record.reading
     text = record.take("armor", str)
     if text is None or text.casefold() == "none":

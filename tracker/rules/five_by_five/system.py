@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Five by Five as a `RuleSystem`, with its house rules, effects and turn order."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -70,6 +70,10 @@ AFTER_FOES = 1
 
 
 def _roll_interrupt(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
+    """A party member goes before the foes if Interrupt succeeds, or else after them.
+
+    Foes do not roll. A group rolls once, at its best rank.
+    """
     if scene[labels[0]].side != "party":
         return WITH_FOES
     ranks = {label: index_of(scene.sheet(label).interrupt) for label in labels}
@@ -87,30 +91,6 @@ def _roll_interrupt(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
     yield say(*scene.names(labels), *arithmetic, f", {place} the foes.", joins=True)
     yield from result.remarks
     return BEFORE_FOES if result.success else AFTER_FOES
-
-
-def _with_old_rank(weapon: Any) -> Any:
-    if isinstance(weapon, dict) and split_notation(str(weapon.get("name")))[1]:
-        return {"rank": "Un"} | weapon
-    return weapon
-
-
-def _with_old_weapons(fields: Any) -> Any:
-    if isinstance(fields, dict) and isinstance(fields.get("weapons"), list):
-        return fields | {
-            "weapons": [_with_old_rank(each) for each in fields["weapons"]]
-        }
-    return fields
-
-
-def _from_version_1(command: Command) -> Command:
-    args = command.args
-    if command.verb == "weapon":
-        return command._replace(args=_with_old_rank(args))
-    if command.verb == "import" and isinstance(args.get("combatants"), list):
-        combatants = [_with_old_weapons(fields) for fields in args["combatants"]]
-        return command._replace(args=args | {"combatants": combatants})
-    return command
 
 
 class FiveByFive(RuleSystem[FiveSheet]):
@@ -234,3 +214,31 @@ class FiveByFive(RuleSystem[FiveSheet]):
         from tracker.rules.five_by_five.spreadsheets import read_record
 
         read_record(record)
+
+
+def _from_version_1(command: Command) -> Command:
+    """Makes a command that version 1 stored resolve as it did then.
+
+    Version 1 did not read the rank in a name, so `billy club (ApW)` stays at Un.
+    """
+    args = command.args
+    if command.verb == "weapon":
+        return command._replace(args=_with_old_rank(args))
+    if command.verb == "import" and isinstance(args.get("combatants"), list):
+        combatants = [_with_old_weapons(fields) for fields in args["combatants"]]
+        return command._replace(args=args | {"combatants": combatants})
+    return command
+
+
+def _with_old_weapons(fields: Any) -> Any:
+    if isinstance(fields, dict) and isinstance(fields.get("weapons"), list):
+        return fields | {
+            "weapons": [_with_old_rank(each) for each in fields["weapons"]]
+        }
+    return fields
+
+
+def _with_old_rank(weapon: Any) -> Any:
+    if isinstance(weapon, dict) and split_notation(str(weapon.get("name")))[1]:
+        return {"rank": "Un"} | weapon
+    return weapon

@@ -1,4 +1,4 @@
-"""Traits, and rolling one."""
+"""The commands that give a trait, and that roll one."""
 
 from dataclasses import replace
 
@@ -23,7 +23,7 @@ from tracker.rules.five_by_five.sheet import (
 )
 
 
-def set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
+def _set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     trait = Ranked(name=args["name"], rank=args["rank"])
     for who in args["targets"]:
         sheet = scene.sheet(who)
@@ -39,7 +39,7 @@ TRAIT = CommandSpec(
     "trait",
     "Give or change a trait",
     params=(TARGETS, word("name", "any trait"), RANK),
-    rule=set_trait,
+    rule=_set_trait,
     example="trait Meg climb Ad",
 )
 
@@ -54,7 +54,7 @@ def _traits_of(state: State, args: Args) -> list[str]:
 
 
 def _trait_meant(typed: str, known: list[str]) -> str:
-    """A missing trait is rolled untrained, so a typing slip must not pass for one."""
+    """The trait that was meant. Refuses a likely typo, which would roll untrained."""
     if any(name.casefold().startswith(typed.casefold()) for name in known):
         return pick("trait", typed, known)
     if close := nearest(typed, known, cutoff=0.8):
@@ -83,7 +83,7 @@ def _check_one(scene: Scene[FiveSheet], who: str, args: Args) -> Rule[None]:
     yield from result.remarks
 
 
-def check(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
+def _check(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_stand(who)
         yield from _check_one(scene, who, args)
@@ -97,7 +97,7 @@ CHECK = CommandSpec(
         word("trait", "any trait; Un if missing", hints=_traits_of, seat="any"),
         SHIFT,
     ),
-    rule=check,
+    rule=_check,
     answers=answer_keys("roll", "the roll"),
     example="check Meg resist",
     key="t",

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""What the screen shows of a sheet: the list's cells, the live sheet and the gear."""
 
 from tracker.core.items import weapon_actions
 from tracker.core.state import Combatant
@@ -12,7 +12,7 @@ _CELL_WIDTH = 4
 _CHART_WIDTH = _CELL_WIDTH * len(RANKS)
 
 
-def weapon_row(weapon: Ranked) -> Line:
+def _weapon_row(weapon: Ranked) -> Line:
     return line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
 
 
@@ -28,7 +28,7 @@ def _whole_chart_row(weapon: Ranked, marked: str | None) -> Line:
 
 
 def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
-    """The marked cell and its neighbours."""
+    """Three cells of the chart around the marked one, for a narrow panel."""
     centre = index_of(marked or weapon.rank)
     first = min(max(centre - 1, 0), len(RANKS) - 3)
     spans = []
@@ -41,20 +41,21 @@ def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
     return tuple(spans)
 
 
-def damage_chart(
+def _damage_chart(
     sheet: FiveSheet, marked: str | None, rule: str, width: int
 ) -> list[Line]:
+    """What each weapon needs against each armor. The armor `marked` stands out."""
     weapons = sheet.weapons or (UNARMED,)
     if rule == "simple":
         cell = Span(f" {damage_cell(UNARMED, 'Un', rule)}", "dim")
-        return [line(*weapon_row(weapon), cell) for weapon in weapons]
+        return [line(*_weapon_row(weapon), cell) for weapon in weapons]
     rows = []
     chart_row = _short_chart_row
     if width >= _CHART_WIDTH:
         rows.append(tuple(Span(f"{rank}A".rjust(_CELL_WIDTH), "dim") for rank in RANKS))
         chart_row = _whole_chart_row
     for weapon in weapons:
-        rows += [weapon_row(weapon), chart_row(weapon, marked)]
+        rows += [_weapon_row(weapon), chart_row(weapon, marked)]
     return rows
 
 
@@ -93,12 +94,13 @@ def at_a_glance(sheet: FiveSheet) -> list[str]:
 
 
 def _trait(name: str, rank: str) -> Line:
-    """Hard spaces keep it whole when the row wraps."""
+    """A trait as in `Attack Ex 6`. Hard spaces keep it whole when the row wraps."""
     ranked = rank_with_number(index_of(rank)).replace(" ", "\xa0")
     return line(f"{name}\xa0", Span(ranked, "strong"))
 
 
 def _threats(sheet: FiveSheet, against: FiveSheet, rule: str) -> Line:
+    """What each of an opponent's weapons needs against this sheet's armor."""
     blows = (
         f"{weapon.name} {damage_cell(weapon, sheet.armor, rule)}"
         for weapon in against.weapons or (UNARMED,)
@@ -125,7 +127,7 @@ def panel(
     if not sheet.can_act:
         rows.append(line(Span("Next action spent", "warn")))
     their_armor = against.armor if against else None
-    rows += damage_chart(sheet, their_armor, rule, width)
+    rows += _damage_chart(sheet, their_armor, rule, width)
     interrupt = _trait("Interrupt", sheet.interrupt)
     rows.append(line(*interrupt, "  ", *_trait("Resist", sheet.resist)))
     return rows + [_trait(trait.name, trait.rank) for trait in sheet.traits]
@@ -141,7 +143,7 @@ def gear_rows(who: Combatant) -> list[Gear]:
     for weapon in sheet.weapons:
         fields = weapon.model_dump(exclude_none=True)
         actions = weapon_actions(who.label, fields)
-        row = weapon_row(weapon)
+        row = _weapon_row(weapon)
         rows.append(Gear(weapon.name, row, actions, kind="weapon", args=fields))
     for trait in sheet.traits:
         edit = GearAction("e", "edit", "trait", owner | trait.model_dump())

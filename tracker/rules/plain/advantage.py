@@ -1,4 +1,4 @@
-"""A d20, or the higher or the lower of two."""
+"""Advantage and disadvantage: roll two d20, and keep the higher or the lower."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,25 +26,31 @@ _NAMES = {ADV: "advantage", DIS: "disadvantage"}
 
 
 class Edge(NamedTuple):
-    """`ADV`, `DIS` or nothing: as it is, and as the players think it is."""
+    """A roll's `ADV`, `DIS` or neither: in truth, and as the players see it."""
 
     real: str
     seen: str
 
 
 class Thrown(NamedTuple):
-    face: int  # the one that counts
+    """The d20s of one roll."""
+
+    face: int  # the die that is kept
     faces: tuple[int, ...]
     edge: Edge
 
 
 def _net(sources: set[str]) -> str:
-    """Any of each cancel."""
+    """Advantage and disadvantage cancel, however many sources each has."""
     return next(iter(sources)) if len(sources) == 1 else ""
 
 
 def edge_of(args: Args, **bearers: Combatant) -> Edge:
-    """From the flags, and from each bearer's effects under the key given for them."""
+    """A roll's edge, from the `adv` and `dis` flags and from effects.
+
+    Each keyword names an effect key and whose effects to search for it, as in
+    `roll=attacker, against=target`.
+    """
     real = {edge for edge in (ADV, DIS) if args.get(edge)}
     seen = set(real)
     for key, who in bearers.items():
@@ -59,7 +65,7 @@ def _kept(faces: tuple[int, ...], edge: str) -> int:
 
 
 def roll_d20(scene: Scene[PlainSheet], roll: Roll, edge: Edge) -> Rule[Thrown]:
-    """Asks `roll`, which is of one d20, with as many dice as `edge` calls for."""
+    """Asks for `roll` as one d20, or as two under advantage or disadvantage."""
     # To ask a player for other dice than they expect would give a hidden effect away.
     asked = edge.seen if scene[roll.who].player else edge.real
     if asked:
@@ -75,7 +81,10 @@ def roll_d20(scene: Scene[PlainSheet], roll: Roll, edge: Edge) -> Rule[Thrown]:
 
 
 def sum_words(thrown: Thrown, bonuses: tuple[int | Term, ...], *, secret: bool) -> Line:
-    """Such as `17+4 = 21 (adv 3,17)`. What a hidden effect did is the GM's alone."""
+    """A roll's arithmetic, such as `17+4 = 21 (adv 3,17)`.
+
+    Only the GM reads what a hidden effect changed.
+    """
     if len(thrown.faces) == 1:
         return worked(thrown.face, *bonuses, gm=secret)
     faces = ",".join(map(str, thrown.faces))

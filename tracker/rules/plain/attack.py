@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""An attack, from the d20 to the hit points, and the `strike` command.
+
+In the log, players see the party's own dice, but never a foe's AC.
+"""
 
 from dataclasses import dataclass
 
@@ -24,12 +27,12 @@ from tracker.rules.plain.advantage import (
 )
 from tracker.rules.plain.sheet import PlainSheet, Weapon, armor_class
 
-Parts = tuple[int | Term, ...]  # of a sum
+Parts = tuple[int | Term, ...]  # the parts of a sum
 
 
 @dataclass(slots=True)
 class Swing:
-    """What an attack has come to so far."""
+    """An attack so far. Each step of the attack fills in more of it."""
 
     attacker: str
     target: str
@@ -52,6 +55,7 @@ ATTACK_ANSWERS = {
 def attack(
     scene: Scene[PlainSheet], attacker: str, target: str, args: Args
 ) -> Rule[None]:
+    """Rolls to hit and then for damage. A target with no AC is always hit."""
     weapon = _weapon(scene, attacker, args)
     swing = Swing(attacker=attacker, target=target, weapon=weapon)
     ac = armor_class(scene[target])
@@ -63,14 +67,15 @@ def attack(
     if swing.critical:
         yield Fact(kind="critical", who=target, by=attacker)
     if not swing.hit or weapon.damage is None:
-        yield lambda: swing_sentence(scene, swing)
+        yield lambda: _swing_sentence(scene, swing)
         return
     amount = yield from _roll_damage(scene, swing, weapon.damage)
-    yield lambda: swing_sentence(scene, swing)
+    yield lambda: _swing_sentence(scene, swing)
     yield from land_blow(scene, target, amount, {"type": weapon.type}, by=attacker)
 
 
 def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
+    """The weapon named by `with=`, or else the routine's, or else the first."""
     sheet = scene.sheet(attacker)
     if args.get("with"):
         return need(sheet.weapons, args["with"], scene[attacker].short_name)
@@ -81,6 +86,7 @@ def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
 def _roll_to_hit(
     scene: Scene[PlainSheet], swing: Swing, ac: int, args: Args
 ) -> Rule[None]:
+    """A d20 plus bonuses hits if it meets the AC. A natural 1 misses and a 20 hits."""
     attacker = scene[swing.attacker]
     mod = Term(args.get("mod") or 0, "mod")
     added: Parts = (swing.weapon.bonus, *terms(attacker, "attack"), mod)
@@ -96,6 +102,7 @@ def _roll_to_hit(
 
 
 def _roll_damage(scene: Scene[PlainSheet], swing: Swing, damage: str) -> Rule[int]:
+    """Rolls damage. A critical doubles only the dice: 1d8+2 becomes 2d8+2."""
     dice = parse_dice(damage)
     if swing.critical:
         dice = dice.twice_over()
@@ -113,7 +120,10 @@ def _roll_damage(scene: Scene[PlainSheet], swing: Swing, damage: str) -> Rule[in
 def land_blow(
     scene: Scene[PlainSheet], target: str, amount: int, how: Args, by: str = ""
 ) -> Rule[None]:
-    """Armor comes off first, then `takes=`, and then temporary hit points."""
+    """Takes off armor, then applies resistance, then spends temporary hit points.
+
+    Against armor 3 and `takes=half`, a blow of 11 deals 4.
+    """
     stopped = min(amount, scene.sheet(target).armor)
     if stopped:
         yield Fact(kind="soak", who=target, by=by, amount=stopped)
@@ -146,7 +156,7 @@ STRIKE = CommandSpec(
 )
 
 
-def swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
+def _swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
     has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
     armed = f" with {swing.weapon.name}" if has_a_choice else ""
     return say(

@@ -1,4 +1,4 @@
-"""Saving throws."""
+"""Saving throws: a d20 plus `mod=` and effects, against a DC."""
 
 from dataclasses import replace
 from functools import partial
@@ -42,7 +42,7 @@ def _save(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
 
 
 def _read_damage(text: str) -> str:
-    """A sheet here has no save bonus, so one is likely to be typed after the DC."""
+    """Reads a save's damage. Refuses `+2`, which was surely meant as a bonus."""
     if text.startswith(("+", "-")):
         raise Refusal(f"for a bonus to the save, type mod={text[:9]}")
     return read_amount(text)

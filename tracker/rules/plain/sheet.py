@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A combatant's numbers, and the fields and commands that set them."""
 
 from typing import Annotated, Any
 
@@ -60,7 +60,7 @@ class Weapon(Frozen):
     name: Annotated[str, checked(read_name)]
     bonus: Annotated[int, checked(read_number)] = 0
     damage: DiceText | None = None
-    type: Name | None = None  # of its damage
+    type: Name | None = None  # the damage type, such as fire
 
 
 UNARMED = Weapon(name="unarmed", damage="1d4")
@@ -96,7 +96,7 @@ class PlainSheet(HitPointSheet):
 
 
 def armor_class(who: Combatant) -> int | None:
-    """With effects, which give none to someone who has none."""
+    """AC with its effects, or None for someone who has no AC, even in cover."""
     assert isinstance(who.sheet, PlainSheet)
     if who.sheet.ac is None:
         return None
@@ -123,7 +123,7 @@ def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
 
 
 def weapon_numbers(weapon: Weapon) -> str:
-    """Such as `+4 1d8+2 slashing`. A game with no AC has no bonuses to show."""
+    """A weapon's numbers, such as `+4 1d8+2 slashing`. A bonus of 0 is left out."""
     bonus = f"{weapon.bonus:+}" if weapon.bonus else ""
     return " ".join(filter(None, [bonus, weapon.damage or "no damage", weapon.type]))
 

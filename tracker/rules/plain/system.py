@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The plain game as a `RuleSystem`, with its usual effects."""
 
 from typing import TYPE_CHECKING, Any
 

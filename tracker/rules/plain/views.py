@@ -1,4 +1,4 @@
-"""The list's cells, the live sheet and the gear editor."""
+"""What the screen shows of a sheet: the list's cells, the live sheet and the gear."""
 
 from tracker.core.hit_points import hit_points_cell
 from tracker.core.items import weapon_actions

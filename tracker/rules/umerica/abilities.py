@@ -1,4 +1,8 @@
-"""Abilities that are drained for a while, or lost for good."""
+"""Ability scores that are drained until a rest, or lost for good.
+
+A lowered score weakens the rolls that depend on it. Strength drained from 13 to 12 is
+-1 to melee attacks and damage.
+"""
 
 from tracker.core.amounts import read_amount, roll_amount
 from tracker.core.commands import LIVING, Args, CommandSpec, word
@@ -17,16 +21,18 @@ _AT_ZERO = {
 
 
 def short_ability(ability: str) -> str:
+    """An ability as a sheet prints it, such as "Str"."""
     return ability[:3].title()
 
 
 def drain_terms(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
-    """What drained and lost points take off the rolls that this ability feeds."""
+    """The penalty from a lowered ability, such as `-1 Str`, or () if there is none."""
     change = sheet.drain_modifier(ability)
     return (Term(change, short_ability(ability)),) if change else ()
 
 
 def save_bonuses(sheet: UmericaSheet, kind: str) -> tuple[int | Term, ...]:
+    """A saving throw's bonus, and any penalty from the ability behind it."""
     if kind == "fortitude":
         return sheet.fort, *drain_terms(sheet, "stamina")
     if kind == "reflex":
@@ -40,11 +46,12 @@ def lowered_abilities(sheet: UmericaSheet) -> list[str]:
 
 
 def score_fields(ability: str, score: int, full: int) -> dict[str, int]:
+    """The fields that store a score, with the full score only if that is higher."""
     return {ability: score, f"max_{ability}": full if score < full else 0}
 
 
 def permanent_loss(sheet: UmericaSheet, ability: str) -> dict[str, int]:
-    """The fields after losing a point for good. It never takes the last one."""
+    """The fields that take one point off an ability for good, but never its last."""
     score = sheet.score(ability)
     full = sheet.full_score(ability)
     if full <= 1:
@@ -70,6 +77,7 @@ def must_have_score(scene: Scene[UmericaSheet], who: str, ability: str) -> None:
 def lower_ability(
     scene: Scene[UmericaSheet], who: str, ability: str, points: int, verb: str
 ) -> Rule[None]:
+    """Takes points off a score, down to 0. `verb` is for the log: "loses", "burns"."""
     sheet = scene.sheet(who)
     before = sheet.score(ability)
     after = max(0, before - points)
@@ -84,7 +92,7 @@ def lower_ability(
         yield say(scene.name(who), alarm, gm=scene.is_secret(who), joins=True)
 
 
-def drain(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _drain(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     ability = args["ability"]
     points = yield from roll_amount(args["points"], "roll")
     for who in args["targets"]:
@@ -107,7 +115,7 @@ DRAIN = CommandSpec(
         word("ability", "such as strength", choices=ABILITIES),
         word("points", "a number or dice", read_amount),
     ),
-    rule=drain,
+    rule=_drain,
     answers={"roll": "the dice, when the points are dice"},
     example="drain Meg strength 2",
     key="V",

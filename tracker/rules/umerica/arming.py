@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Weapons: giving one, choosing the one that an action uses, and ammunition."""
 
 import re
 from dataclasses import replace
@@ -29,6 +29,10 @@ _NO_RIDER = {"dc": None, "fail": None, "fail_rounds": None, "fail_damage": None}
 
 
 def _changed_weapon(old: Weapon, given: Args) -> dict[str, Any]:
+    """The fields of a weapon after the `weapon` command has changed some.
+
+    `ammo=6` alone also makes the weapon hold 6. `save=none` takes the whole rider off.
+    """
     fields = dict(old) | dict(given)
     if "ammo" in given and "max_ammo" not in given:
         fields["max_ammo"] = given["ammo"]
@@ -45,7 +49,7 @@ def _changed_weapon(old: Weapon, given: Args) -> dict[str, Any]:
     return fields
 
 
-def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     for who in args["targets"]:
         weapons = scene.sheet(who).weapons
@@ -58,7 +62,7 @@ def arm(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 
 def _read_bonus(text: str) -> int:
-    """A warrior's sheet prints `d4+2`, of which only the 2 is the weapon's."""
+    """Reads a to-hit bonus. Refuses a warrior's `d4+2`, which includes the deed die."""
     if re.search(r"(?i)d[0-9]", text):
         raise Refusal("give only the number: a deed die goes on the sheet, as Deed die")
     return read_number(text)
@@ -110,13 +114,17 @@ WEAPON = CommandSpec(
     "weapon",
     "Give or change a weapon",
     params=(TARGETS, word("name", "a known name is changed"), *_BLOW, *_RIDER),
-    rule=arm,
+    rule=_arm,
     example="weapon Meg pipe bonus=+1 damage=1d6",
 )
 
 
 def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
-    """Out of turn, `nth` says which of several blows this is."""
+    """The weapon that the routine gives this action, or else the first weapon.
+
+    With the routine claw, claw, bite, the third action bites. Out of turn, `nth` says
+    which of several blows this is.
+    """
     sheet = sheet_of(state.combatants[who])
     if not sheet.routine:
         return sheet.default_weapon
@@ -124,6 +132,7 @@ def usual_weapon(state: State, who: str, nth: int = 1) -> Weapon:
 
 
 def weapon_for(scene: Scene[UmericaSheet], who: str, args: Args) -> Weapon:
+    """The weapon of an attack: the one named by `with=`, or else the usual one."""
     if args.get("with"):
         return need(scene.sheet(who).weapons, args["with"], scene[who].short_name)
     if args.get("both"):
@@ -139,13 +148,13 @@ def _routine(sheet: UmericaSheet, typed: str) -> tuple[str, ...]:
     return names
 
 
-def set_routine(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _set_routine(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         routine = _routine(scene.sheet(who), args["weapons"])
         yield from give_routine(scene, who, routine, for_more=f"act={len(routine)}d20")
 
 
-ROUTINE = routine_command(set_routine)
+ROUTINE = routine_command(_set_routine)
 
 
 def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None:
@@ -162,6 +171,7 @@ def must_be_loaded(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> None
 
 
 def spend_ammunition(scene: Scene[UmericaSheet], who: str, weapon: Weapon) -> Changed:
+    """The event that takes one attack's shots. Refuses a weapon with too few."""
     must_be_loaded(scene, who, weapon)
     fired = weapon.but(ammo=(weapon.ammo or 0) - weapon.shots)
     return Changed(who=who, fields={"weapons": put(scene.sheet(who).weapons, fired)})
@@ -179,7 +189,7 @@ def _weapons_with_ammunition(state: State, args: Args) -> list[str]:
 
 
 def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
-    """Unless named, it is one that cannot fire, or else the first that is not full."""
+    """The weapon named, or else an empty one, or else the first that is not full."""
     named = [need(sheet.weapons, name, owner)] if name else sheet.weapons
     holders = [weapon for weapon in named if weapon.max_ammo is not None]
     if not holders:
@@ -190,7 +200,7 @@ def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
     return min(used, key=lambda weapon: weapon.can_fire)
 
 
-def reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     scene.must_fight(who)
     sheet = scene.sheet(who)
@@ -227,7 +237,7 @@ RELOAD = CommandSpec(
             seat="any",
         ),
     ),
-    rule=reload,
+    rule=_reload,
     example="reload Meg",
     key="L",
     key_help="reload",

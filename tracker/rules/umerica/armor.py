@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The numbers that follow from what someone wears, and damage to armor.
+
+The ratings of all pieces add up to a step on the dice chain, which is the Armor Die.
+Ratings that total 6 give a d8 Armor Die, a d7 Fumble Die and a check penalty of -4.
+Worn armor adds nothing to AC.
+"""
 
 from typing import NamedTuple
 
@@ -14,20 +19,22 @@ from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.options import house_rule, is_classic
 from tracker.rules.umerica.sheet import UmericaSheet
 
-BARE_AC = 10
+_BARE_AC = 10
 _LAST_MOBILE_STEP = step_of(20)
 
 
 class Burden(NamedTuple):
+    """What armor costs its wearer. A Fumble Die past d20 immobilizes them."""
+
     fumble_die: int
     check_penalty: int
     immobilized: bool
 
 
 def ac_parts(sheet: UmericaSheet) -> list[tuple[int, str]]:
-    """What adds up to AC, each part with its name."""
+    """The named parts of AC, such as (10, ""), (2, "Ref") and (1, "shield")."""
     if sheet.ac is None:
-        base = [(BARE_AC, ""), (sheet.ref, "Ref")]
+        base = [(_BARE_AC, ""), (sheet.ref, "Ref")]
     else:
         base = [(sheet.ac, "printed")]
     base.append((sheet.drain_modifier("agility"), "Agi"))
@@ -36,8 +43,11 @@ def ac_parts(sheet: UmericaSheet) -> list[tuple[int, str]]:
 
 
 def armor_class(sheet: UmericaSheet) -> int:
-    """The sum of `ac_parts`, without naming them: every attack asks."""
-    total = BARE_AC + sheet.ref if sheet.ac is None else sheet.ac
+    """AC before effects: 10 + Reflex, or the printed AC, plus shields and bonuses.
+
+    The result is the sum of `ac_parts`, worked out directly for the simulator's sake.
+    """
+    total = _BARE_AC + sheet.ref if sheet.ac is None else sheet.ac
     for piece in sheet.pieces:
         if not piece.destroyed:
             total += piece.ac_bonus
@@ -47,6 +57,7 @@ def armor_class(sheet: UmericaSheet) -> int:
 
 
 def armor_die(state: State, sheet: UmericaSheet) -> int | None:
+    """The sides of the Armor Die, or None for someone who has none."""
     steps = sum(piece.rating for piece in sheet.pieces)
     if not steps or is_classic(state):
         return None
@@ -54,11 +65,13 @@ def armor_die(state: State, sheet: UmericaSheet) -> int | None:
 
 
 def flat_soak(state: State, sheet: UmericaSheet) -> int:
+    """The damage that special pieces soak on top of the Armor Die."""
     soak = sum(piece.soak for piece in sheet.intact)
     return soak if soak and not is_classic(state) else 0
 
 
 def is_stacking(sheet: UmericaSheet) -> bool:
+    """Whether the combatant has natural armor, on which other pieces cost double."""
     return any(
         piece.natural and not piece.no_stack and piece.fumble is None
         for piece in sheet.intact
@@ -74,7 +87,12 @@ def _how_many(pieces: list[Piece], kind: str) -> int:
 
 
 def _stacked_steps(state: State, pieces: list[Piece]) -> int:
-    """On natural armor all else costs double, but for what is exempt."""
+    """The fumble steps of pieces that are stacked on natural armor.
+
+    The best natural piece costs its rating less one. Every other step of rating, and
+    each ablative, costs two: a hide of 2 under a vest of 1 costs 3. Pieces marked
+    `no_stack` are not doubled.
+    """
     stacked = [piece for piece in pieces if not piece.no_stack]
     exempt = [piece for piece in pieces if piece.no_stack]
     best_natural = max(piece.rating for piece in stacked if piece.natural)
@@ -86,7 +104,12 @@ def _stacked_steps(state: State, pieces: list[Piece]) -> int:
     return (best_natural - 1) + 2 * doubled + single
 
 
-def fumble_steps(state: State, sheet: UmericaSheet) -> int:
+def _fumble_steps(state: State, sheet: UmericaSheet) -> int:
+    """The step of the Fumble Die on the dice chain.
+
+    The Fumble Die is one step below the Armor Die, plus a step for each shield and for
+    every two ablatives.
+    """
     # A special piece with its own fumble steps costs those and nothing else.
     intact = sheet.intact
     special = sum(piece.fumble or 0 for piece in intact)
@@ -99,13 +122,14 @@ def fumble_steps(state: State, sheet: UmericaSheet) -> int:
 
 
 def burden(state: State, sheet: UmericaSheet) -> Burden:
+    """The Fumble Die and check penalty: from the pieces, or as printed in plain DCC."""
     if is_classic(state):
         return Burden(
             fumble_die=sides_of(sheet.fumble_die),
             check_penalty=sheet.check_penalty,
             immobilized=False,
         )
-    steps = fumble_steps(state, sheet)
+    steps = _fumble_steps(state, sheet)
     floor = step_of(sides_of(house_rule(state, "min_fumble")))
     return Burden(
         fumble_die=sides_at(max(steps, floor)),
@@ -119,7 +143,7 @@ def die_name(sides: int | None) -> str:
 
 
 def armor_numbers(state: State, sheet: UmericaSheet) -> dict[str, str]:
-    """The derived numbers by name, for saying what a change of armor did."""
+    """The Armor Die, AC, Fumble Die and check penalty as text, by their names."""
     load = burden(state, sheet)
     return {
         "Armor": die_name(armor_die(state, sheet)),
@@ -139,6 +163,7 @@ def feeble_pieces(sheet: UmericaSheet) -> list[Piece]:
 
 
 def _breakable_pieces(sheet: UmericaSheet) -> list[Piece]:
+    """The rated pieces that may lose a step. Feeble ones must go before any other."""
     if feeble := feeble_pieces(sheet):
         return feeble
     return [piece for piece in sheet.pieces if piece.rating and not piece.impervious]
@@ -161,6 +186,7 @@ def _cost(piece: Piece) -> str:
 def _ask_which_piece(
     who: str, key: str, sheet: UmericaSheet, candidates: list[Piece]
 ) -> Choose:
+    """The defender's choice. The default is an ablative, or else the weakest piece."""
     spare = [
         piece
         for piece in sheet.intact
@@ -180,11 +206,15 @@ def _ask_which_piece(
 def damage_armor(
     scene: Scene[UmericaSheet], who: str, key: str, by: str = "", *, joins: bool = True
 ) -> Rule[bool]:
-    """The defender loses a step or gives something up. False if nothing can break."""
+    """Damages one piece, after a critical, a low soak roll or a hazard.
+
+    The defender picks a rated piece to lose a step, or gives up an ablative or a shield
+    instead. Returns False if no rated piece can break, and then nothing is given up.
+    """
     sheet = scene.sheet(who)
     candidates = _breakable_pieces(sheet)
     if not candidates or is_classic(scene.state):
-        # Asked all the same, so that a piece named for it is refused.
+        # An ask with no options refuses a typed answer such as `lose=vest`.
         yield Choose(key, who, _WHAT, options={}, default="")
         return False
     chosen = yield _ask_which_piece(who, key, sheet, candidates)
@@ -224,7 +254,7 @@ def _armor_loss_sentence(
     return say(scene.name(who), fate, scene.secret(numbers, who), ".", joins=joins)
 
 
-def corrode(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _corrode(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for target in args["targets"]:
         damaged = yield from damage_armor(scene, target, "lose", joins=False)
         if not damaged:
@@ -235,7 +265,7 @@ CORRODE = CommandSpec(
     "corrode",
     "A hazard damages armor",
     params=(TARGETS,),
-    rule=corrode,
+    rule=_corrode,
     answers=LOSE_ANSWER,
     example="corrode Meg",
 )

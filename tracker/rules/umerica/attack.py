@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""An attack from start to end, with its criticals, fumbles and riders.
+
+The attacker rolls to hit (`to_hit.py`). A critical damages the target's armor first.
+Then damage is rolled, and meets the Armor Die (`blow.py`). A rider such as poison comes
+last, unless the armor soaked all of the damage.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -54,14 +59,14 @@ from tracker.rules.umerica.to_hit import (
     two_weapon_hands,
 )
 
-RIDER_ANSWERS = {
+_RIDER_ANSWERS = {
     "save": "the save against a rider",
     "fail_dmg": "a rider's damage dice",
     "lasts": "the dice for how long a rider's effect lasts",
 }
 
 
-PICK = pick_param("lowest-luck")
+_PICK = pick_param("lowest-luck")
 
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),
@@ -69,7 +74,7 @@ ATTACK_PARAMS = (
     Param("die", "another action die", read_die, label="Action die"),
     count_param("dealt", "overrules the damage taken", label="Damage dealt"),
     flag("both", "two weapons for one action", seat="any"),
-    PICK,
+    _PICK,
 )
 ATTACK_ANSWERS = {
     "hit": "the action die",
@@ -85,16 +90,18 @@ ATTACK_ANSWERS = {
     "dmg": "the damage dice",
     **DAMAGE_LUCK_ANSWERS,
     **SOAK_ANSWERS,
-    **RIDER_ANSWERS,
+    **_RIDER_ANSWERS,
     **PICK_ANSWER,
 }
 
 
 def spends_action(scene: Scene[UmericaSheet], attacker: str, args: Args) -> bool:
+    """Whether an attack costs an action. Only a `free` weapon used alone does not."""
     return bool(args.get("both")) or not weapon_for(scene, attacker, args).free
 
 
 def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
+    """Why the attacker cannot attack now, such as "0 Strength", or "" if they can."""
     if weakness := scene.sheet(attacker).too_weak_to_attack:
         return weakness
     weapon = weapon_for(scene, attacker, args)
@@ -114,13 +121,18 @@ def attack(
 
 
 def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
+    """Strikes with the first weapon and then the off hand, for one action.
+
+    The second blow is left out if the first fells the target, or a fumble fells the
+    attacker.
+    """
     attacker = first.attacker
     target = first.target
     sheet = scene.sheet(attacker)
     other = need_off_hand(sheet, first.weapon, scene[attacker].short_name)
     must_be_loaded(scene, attacker, other)
     first_hand, second_hand = two_weapon_hands(sheet)
-    # Each attack of a volley takes two numbers, as in `hit#3` and `hit#4`.
+    # The two hands number their answers: the second attack's are `hit#3` and `hit#4`.
     given = 2 * first.args.get("nth", 1)
     received = 2 * first.args.get("nth_received", 1)
     status_before = scene[target].status
@@ -147,12 +159,13 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
 
 
 def _attack_with_weapon(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+    """Makes one attack roll, and carries out the hit, the miss or the fumble."""
     weapon = attempt.weapon
     if weapon.ammo is not None:
         yield spend_ammunition(scene, attempt.attacker, weapon)
     swing = yield from roll_to_hit(scene, attempt)
     if attempt.stage:
-        # A deed die that lasts the round bears on the next blow, hit or miss.
+        # Under `deed=round` this deed die also counts for the next blow.
         attempt.stage = (attempt.stage, scene.sheet(attempt.attacker).deed_face)
     deed = swing.hit and swing.deed
     yield Merge(("swing", attempt.stage, swing.hit, swing.critical, deed))
@@ -161,7 +174,7 @@ def _attack_with_weapon(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Sw
     else:
         yield lambda: swing_sentence(scene, swing)
         if swing.fumbled:
-            yield from roll_fumble(scene, attempt.attacker)
+            yield from _roll_fumble(scene, attempt.attacker)
         elif swing.need and swing.burn:
             yield from tell_offer(scene, swing.need, swing.burn)
     if weapon.ammo is not None:
@@ -170,12 +183,13 @@ def _attack_with_weapon(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Sw
 
 
 def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
+    """Carries out a hit. The weapon's damage is at least 1 before the soak."""
     attempt = swing.attempt
     attacker = attempt.attacker
     target = attempt.target
     weapon = attempt.weapon
-    # One sentence tells a plain hit and its damage. The players lose any sentence
-    # that names a hidden attacker, and must still learn what was done to them.
+    # A plain hit and its damage share one sentence. Players never see a sentence that
+    # names a hidden attacker, so that attacker's damage gets a sentence of its own.
     told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
     if told_apart:
         yield lambda: swing_sentence(scene, swing)
@@ -192,7 +206,7 @@ def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     if swing.critical:
         yield Fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
-        blow.amount = yield from roll_critical(scene, attacker, target)
+        blow.amount = yield from _roll_critical(scene, attacker, target)
     if weapon.damage is not None:
         blow.terms = yield from _roll_damage(scene, swing, weapon.damage)
         blow.extra = blow.amount
@@ -204,12 +218,13 @@ def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     if swing.deed >= DEED_SUCCEEDS:
         yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
     if weapon.save and not all_soaked:
-        yield from apply_rider(scene, attempt, burned_luck=swing.burn is not None)
+        yield from _apply_rider(scene, attempt, burned_luck=swing.burn is not None)
 
 
 def _roll_damage(
     scene: Scene[UmericaSheet], swing: Swing, damage: str
 ) -> Rule[tuple[int | Term, ...]]:
+    """Rolls damage, and returns its parts: the dice, and all that is added."""
     attacker = swing.attempt.attacker
     dice = parse_dice(damage)
     added: tuple[int | Term, ...] = (dice.modifier, swing.deed)
@@ -223,7 +238,11 @@ def _roll_damage(
     return shown, *added, luck
 
 
-def roll_fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+def _roll_fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+    """Rolls the Fumble Die minus the Luck modifier. A high result is bad.
+
+    The GM's roll table `fumble`, if there is one, supplies the text.
+    """
     sheet = scene.sheet(who)
     sides = burden(scene.state, sheet).fumble_die
     luck = -sheet.luck_modifier
@@ -239,15 +258,19 @@ def roll_fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
     )
     has_text = yield from _tell_table_result(scene, "fumble", face + luck)
     what = f"damage to themselves from fumble {face + luck}"
-    # Without a table there is nothing to ask, though an answer is still taken.
+    # Without a roll table the GM is not asked, but a typed answer still counts.
     offer = None if has_text else 0
     ask = Amount("fumble_dmg", who, what, offer=offer, dice=True, insist=has_text)
     if hurt := (yield from ask_amount(ask)):
         yield from deal(scene, who, hurt)
 
 
-def roll_critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
-    """Rolls on the crit table, and gives the damage that the GM adds from it."""
+def _roll_critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rule[int]:
+    """Rolls on a crit table, and returns the extra damage that the GM reads there.
+
+    A character adds their Luck modifier, and uses crit table I unless the sheet names
+    another. A monster subtracts its victim's Luck modifier, and uses M.
+    """
     sheet = scene.sheet(attacker)
     is_monster = scene[attacker].side != "party" and not sheet.max_luck
     if is_monster:
@@ -281,16 +304,20 @@ def roll_critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Rul
 def _tell_table_result(
     scene: Scene[UmericaSheet], table: str, result: int
 ) -> Rule[bool]:
-    """Whether the GM's table has text to act on."""
+    """Logs a result from one of the GM's roll tables. Returns whether it has one."""
     text = scene.look_up(table, result)
     if text:
         yield say(Span(text, "note"), gm=True, joins=True)
     return bool(text)
 
 
-def apply_rider(
+def _apply_rider(
     scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
 ) -> Rule[None]:
+    """Makes the target save against the weapon's rider, and suffer it on a failure.
+
+    A rider's damage ignores armor.
+    """
     weapon = attempt.weapon
     attacker = attempt.attacker
     target = attempt.target
@@ -317,6 +344,7 @@ def apply_rider(
 def _give_rider_effect(
     scene: Scene[UmericaSheet], attempt: Attempt, effect: str
 ) -> Rule[None]:
+    """Gives a rider's effect. The GM must clear one that outlasts a fight."""
     weapon = attempt.weapon
     target = attempt.target
     if not weapon.fail_rounds:
@@ -348,6 +376,10 @@ def _unluckiest_first(sheet: UmericaSheet) -> tuple[bool, int]:
 def pick_target(
     scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
 ) -> Rule[str]:
+    """Picks a target at random, or the one with the lowest Luck.
+
+    Under `lowest-luck`, combatants with no Luck score come last.
+    """
     if how == "lowest-luck":
         return min(candidates, key=lambda who: _unluckiest_first(scene.sheet(who)))
     return (yield from pick_at_random(attacker, candidates))
@@ -361,7 +393,10 @@ def _with_ammunition(sheet: UmericaSheet, way: Way) -> Way:
 
 
 def ways_to_attack(sheet: UmericaSheet, one_handed: list[Way]) -> list[Way]:
-    """Both weapons at once come second, one key away."""
+    """The target prompt's weapons, with their ammunition.
+
+    Fighting with both hands is listed second, so that it is one key away.
+    """
     ways = [_with_ammunition(sheet, way) for way in one_handed]
     first = sheet.default_weapon
     second = find_off_hand(sheet, first)

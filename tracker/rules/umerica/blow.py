@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""Damage against armor, and the log's sentences for an attack.
+
+An attack fills in an `Attempt`, then a `Swing`, then a `Blow`. The `strike` command and
+a failed save start at the `Blow`. In the log, players see the party's own dice and
+sums, but never a foe's AC or soak.
+"""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -27,37 +32,38 @@ from tracker.rules.umerica.luck import Burn, Need, burn_phrase
 from tracker.rules.umerica.sheet import UmericaSheet
 
 DEED_SUCCEEDS = 3
-# "top if it hits": the die's top face, whatever its size. "top": that face hits too.
+# When a hand crits. "usual": in the threat range. "top if it hits": on the top face of
+# a die of any size, if the total also hits. "top": on that face, which always hits.
 Criticals = Literal["usual", "none", "top if it hits", "top"]
 
 
 class Hand(NamedTuple):
-    """How well a weapon is held. Only fighting with two makes it worse."""
+    """How well one hand wields its weapon. Only fighting with two makes it worse."""
 
     steps: int = 0
     criticals: Criticals = "usual"
     fumbles: bool = True
 
 
-ONE_WEAPON = Hand()
+_ONE_WEAPON = Hand()
 
 
 @dataclass(slots=True)
 class Attempt:
-    """One weapon against one target."""
+    """One weapon aimed at one target, before any die is rolled."""
 
     attacker: str
     target: str
     weapon: Weapon
     args: Args
-    hand: Hand = ONE_WEAPON
-    # Tells the odds one blow of an attack from another, and what the first has done.
+    hand: Hand = _ONE_WEAPON
+    # With two weapons: which blow this is and what the first did, for `Merge` tokens.
     stage: Hashable = None
 
 
 @dataclass(slots=True)
 class Swing:
-    """The attack roll."""
+    """The result of an attack roll."""
 
     attempt: Attempt
     sides: int
@@ -77,18 +83,19 @@ class Swing:
 
 @dataclass(slots=True)
 class Blow:
-    """Damage on its way to the armor."""
+    """Damage that has been rolled, and has yet to meet the armor."""
 
     amount: int
-    how: Args  # its `type`, and whether it is `half` or `double`
-    terms: tuple[int | Term, ...] = ()  # what adds up to it, `extra` apart
+    how: Args  # the damage's `type`, and the flags `half` and `double`
+    terms: tuple[int | Term, ...] = ()  # the parts of `amount`, except `extra`
     extra: int = 0  # from the crit table
     by: str = ""
-    swing: Swing | None = None  # if the log has yet to tell it
+    swing: Swing | None = None  # the attack roll, if it is not yet in the log
     dealt: int | None = None  # the GM overrules the result
     stage: Hashable = None
 
     def taken(self, through: int) -> int:
+        """The damage that counts: what got through, unless the GM overruled it."""
         return through if self.dealt is None else self.dealt
 
 
@@ -96,7 +103,11 @@ SOAK_ANSWERS = {"soak": "the Armor Die", **LOSE_ANSWER}
 
 
 def land_blow(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
-    """Gives the damage that the armor let through."""
+    """Soaks a blow and takes the rest off hit points. Returns what got through.
+
+    The defender rolls the Armor Die: 7 damage against a roll of 3 leaves 4. A roll of 1
+    also damages a piece, as does a 2 while feeble armor is worn.
+    """
     sheet = scene.sheet(target)
     worn = tuple((piece.rating, piece.destroyed) for piece in sheet.pieces)
     yield Merge(("land", blow.stage, blow.amount, worn))
@@ -109,7 +120,7 @@ def land_blow(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
     through = max(0, blow.amount - face - flat)
     if soaked := blow.amount - through:
         yield Fact(kind="soak", who=target, by=blow.by, amount=soaked)
-    yield lambda: damage_sentence(scene, target, blow, (face, flat), through)
+    yield lambda: _damage_sentence(scene, target, blow, (face, flat), through)
 
     breaks = face == 1 or (face == 2 and bool(feeble_pieces(sheet)))
     yield Merge(("soaked", blow.stage, through, breaks, worn))
@@ -122,7 +133,7 @@ def land_blow(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
     return blow.taken(through)
 
 
-def strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     amount = yield from roll_amount(args["amount"], "roll")
     for target in args["targets"]:
         scene.must_reach(target)
@@ -138,7 +149,7 @@ STRIKE = CommandSpec(
     "strike",
     "Hurt through the armor, with no attack roll",
     params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
-    rule=strike,
+    rule=_strike,
     answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
     example="strike Meg 7",
     key="s",
@@ -153,6 +164,7 @@ def _verb(swing: Swing) -> Span:
 
 
 def _versus(scene: Scene[UmericaSheet], swing: Swing) -> Line:
+    """The target's AC with its effects, as the end of an attack roll's arithmetic."""
     attempt = swing.attempt
     secret = scene.is_secret(attempt.attacker) or scene.is_secret(attempt.target)
     effects = terms(scene[attempt.target], "ac")
@@ -161,7 +173,7 @@ def _versus(scene: Scene[UmericaSheet], swing: Swing) -> Line:
 
 
 def _adjustments(swing: Swing) -> str:
-    """What was asked for that the sum does not show."""
+    """Names a die that the GM changed, as in ` on a d16 (shift -1)`."""
     args = swing.attempt.args
     if args.get("shift"):
         return f" on a d{swing.sides} (shift {args['shift']:+})"
@@ -183,6 +195,7 @@ def _opening(scene: Scene[UmericaSheet], swing: Swing) -> Line:
 
 
 def swing_sentence(scene: Scene[UmericaSheet], swing: Swing) -> Sentence:
+    """An attack roll without its damage, as in `Meg misses Rat: 4+1 = 5 vs AC 11.`"""
     return say(*_opening(scene, swing), ".")
 
 
@@ -207,7 +220,10 @@ def _soaked(soaks: tuple[int, ...]) -> str:
 
 
 def _really_lost(rolled: str, soaked: str, through: int, lost: int | None) -> Line:
-    """`5 - soak 2 = 3→6` under a hidden `takes=`. Players read the soak and the 6."""
+    """The arithmetic when a hidden `takes=` changes the damage.
+
+    The GM reads `5 - soak 2 = 3→6`, and the players read only the soak and the 6.
+    """
     return line(
         Span(f"{rolled} - " if soaked else rolled, gm=True),
         *[Span(soaked.removeprefix(" - "), OWN_TERM, gm=True)] * bool(soaked),
@@ -223,7 +239,7 @@ def _damage_arithmetic(
     soaks: tuple[int, ...],
     through: int,
 ) -> Line:
-    """From the dice to the number taken, as in `5+1 - soak 2 = 4`."""
+    """The arithmetic from the dice to the damage taken, as in `5+1 - soak 2 = 4`."""
     soak_is_secret = scene.is_secret(target)
     has_hidden = any(isinstance(term, Term) and term.hidden for term in blow.terms)
     dice_are_secret = scene.is_secret(blow.by or target)
@@ -254,13 +270,14 @@ def _damage_arithmetic(
     return (*rolled, Span(working, gm=soak_is_secret or dice_are_secret), result)
 
 
-def damage_sentence(
+def _damage_sentence(
     scene: Scene[UmericaSheet],
     target: str,
     blow: Blow,
     soaks: tuple[int, ...],
     through: int,
 ) -> Sentence:
+    """The sentence for a blow's damage, with its attack roll if not yet told."""
     numbers = _damage_arithmetic(scene, target, blow, soaks, through)
     secret = all(span.gm for span in numbers)
     kind = f"{blow.how['type']} " if blow.how.get("type") else ""
@@ -270,6 +287,6 @@ def damage_sentence(
         return say(*opening, Span(", ", gm=secret), *numbers, unit, ".")
     victim = scene.name(target)
     rest = (Span(" ", gm=secret), f"{kind}damage.")
-    # The players get their own dice, which are not what a foe takes past its armor.
+    # Players see their dice but not a foe's soak, so "takes" would mislead them.
     verb = " is hit for " if scene.is_secret(target) and not secret else " takes "
     return say(victim, verb, *numbers, *rest, joins=bool(blow.by))

@@ -1,4 +1,7 @@
-"""JOINED: say what this module is."""
+"""Spells: learning them, casting them, spellburn, and the screen's menu of magic.
+
+The roll itself is in `spell_check.py`, which clerics' powers also use.
+"""
 
 from dataclasses import replace
 
@@ -47,7 +50,7 @@ from tracker.rules.umerica.spell_check import (
 )
 
 _ABILITIES = {"burn_str": "strength", "burn_agi": "agility", "burn_sta": "stamina"}
-SPELLBURN_PARAMS = tuple(
+_SPELLBURN_PARAMS = tuple(
     Param(
         key,
         f"spellburn: +1 for each point of {ability.title()}",
@@ -59,19 +62,19 @@ SPELLBURN_PARAMS = tuple(
 )
 
 
-HIGHEST_LOSING_TOTAL = 11
+_HIGHEST_LOSING_TOTAL = 11
 
 
 def _spells_of(state: State, args: Args) -> list[str]:
-    """Those that can be cast come first."""
+    """The names of a caster's spells, with the lost ones last."""
     spells = sheet_of(state.combatants[args["who"]]).spells
     return [spell.name for spell in sorted(spells, key=lambda spell: spell.lost)]
 
 
-KNOWN_SPELL = word("spell", "one of their spells", options=_spells_of, seat="any")
+_KNOWN_SPELL = word("spell", "one of their spells", options=_spells_of, seat="any")
 
 
-def learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     for who in args["targets"]:
         spells = scene.sheet(who).spells
@@ -97,12 +100,12 @@ SPELL = CommandSpec(
         DAMAGE_TYPE,
         flag("lost", "until the next rest"),
     ),
-    rule=learn,
+    rule=_learn,
     example="spell Meg blaze level=2 damage=3d6 save=reflex half",
 )
 
 
-def forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     spells = scene.sheet(who).spells
     spell = need(spells, args["spell"], scene[who].short_name)
@@ -115,8 +118,8 @@ def forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 FORGET = CommandSpec(
     "forget",
     "Take a spell off the sheet",
-    params=(WHO, KNOWN_SPELL),
-    rule=forget,
+    params=(WHO, _KNOWN_SPELL),
+    rule=_forget,
     example="forget Meg spark",
 )
 
@@ -169,7 +172,7 @@ def _cleric_moves(who: Combatant) -> list[Move]:
 
 
 def _magic_moves(who: Combatant) -> list[Move]:
-    """A lost spell keeps its place, so that each keeps its number all evening."""
+    """A caster's menu. A lost spell stays listed, so that no number changes."""
     sheet = sheet_of(who)
     if not sheet.caster:
         return []
@@ -177,7 +180,7 @@ def _magic_moves(who: Combatant) -> list[Move]:
     return _cleric_moves(who) + spells if sheet.caster == "cleric" else spells
 
 
-MAGIC = Menu(
+_MAGIC = Menu(
     help="Cast a spell, lay on hands or turn the unholy",
     moves=_magic_moves,
     lacking="has nothing to cast: it takes a Caster on the sheet, and a spell",
@@ -197,11 +200,12 @@ def _check_caster(scene: Scene[UmericaSheet], who: str, args: Args) -> None:
         scene.must_reach(target)
 
 
-def cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """Casts a spell: spellburn, the spell check, and on a success damage and saves."""
     who = args["who"]
     _check_caster(scene, who, args)
     spell = need(scene.sheet(who).spells, args["spell"], scene[who].short_name)
-    burn = yield from spellburn(scene, who, spell, args)
+    burn = yield from _spellburn(scene, who, spell, args)
     working = Working(
         name=spell.name,
         done=f"casts {spell.name}",
@@ -234,10 +238,14 @@ def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> 
         )
 
 
-def spellburn(
+def _spellburn(
     scene: Scene[UmericaSheet], who: str, spell: Spell, args: Args
 ) -> Rule[Term]:
-    """What the burn adds to the check. Recalling a lost spell uses up its level."""
+    """Drains the points that a wizard burns, and returns their bonus of +1 each.
+
+    A lost spell costs its level in points, which add nothing. Burning 3 points on a
+    lost spell of level 2 gives +1.
+    """
     burns = {key: args[key] for key in _ABILITIES if args.get(key)}
     for key, points in burns.items():
         _check_burn(scene, who, key, points)
@@ -257,8 +265,9 @@ def spellburn(
 def _wizard_fails(
     scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck
 ) -> Rule[None]:
+    """A wizard loses the spell on a total of 11 or less, or on a natural 1."""
     secret = scene.is_secret(who)
-    loses_it = check.face == 1 or check.total <= HIGHEST_LOSING_TOTAL
+    loses_it = check.face == 1 or check.total <= _HIGHEST_LOSING_TOTAL
     if loses_it and not spell.lost:
         spells = put(scene.sheet(who).spells, spell.but(lost=True))
         yield Changed(who=who, fields={"spells": spells})
@@ -272,11 +281,12 @@ def _wizard_fails(
 def _roll_damage(
     scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck, args: Args
 ) -> Rule[int]:
+    """Rolls a spell's damage once for all targets. The GM may first change the dice."""
     damage = args.get("damage") or spell.damage
     if not damage:
         return 0
     if not args.get("damage"):
-        # A spell's table gives more dice for a higher total.
+        # In the rulebook, a higher total may give a spell more dice.
         total = known(check.face, *check.bonuses)
         what = f"{spell.name} totals {total}. Other dice than {damage}, or the damage"
         keeps = f"keeps {damage}"
@@ -302,6 +312,10 @@ def _affect_targets(
     dc: int,
     amount: int,
 ) -> Rule[None]:
+    """Each target saves against the check's total, if the spell allows a save.
+
+    A spell's damage ignores armor.
+    """
     saves = []
     for target in targets:
         taken = amount
@@ -322,14 +336,14 @@ CAST = CommandSpec(
     "Cast a spell",
     params=(
         OWN_WHO,
-        KNOWN_SPELL,
+        _KNOWN_SPELL,
         replace(LIVING, required=False, seat="any"),
         Param("damage", "other dice than the spell's", read_amount, seat="any"),
-        *SPELLBURN_PARAMS,
+        *_SPELLBURN_PARAMS,
         MOD,
         SHIFT,
     ),
-    rule=cast,
+    rule=_cast,
     answers={
         **SPELL_CHECK_ANSWERS,
         "dice": "the damage, or other dice for it",
@@ -339,7 +353,7 @@ CAST = CommandSpec(
     example="cast Meg spark m1",
     key="f",
     key_help="cast",
-    menu=MAGIC,
+    menu=_MAGIC,
     seat="turn",
     spends_action=True,
 )

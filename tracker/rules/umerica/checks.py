@@ -1,4 +1,8 @@
-"""JOINED: say what this module is."""
+"""Checks of a skill, an ability or Luck.
+
+A check is a d20 plus modifiers against a DC. A Luck check with no DC is instead a d20
+at or under the Luck score.
+"""
 
 from dataclasses import replace
 
@@ -25,22 +29,24 @@ from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifie
 
 
 def verdict(passed: bool, good: str, bad: str) -> Span:
+    """The word for a roll's outcome, styled as good or bad: " passes" or " fails"."""
     return Span(f" {good}", "good") if passed else Span(f" {bad}", "bad")
 
 
-LUCK = "luck"
-_SCORES = {word: name for name in (*ABILITIES, LUCK) for word in (name, name[:3])}
-_SCORES["lck"] = LUCK
-_HINDERED = ("", "strength", "agility")  # by armor. A skill names no ability
+_LUCK = "luck"
+_SCORES = {word: name for name in (*ABILITIES, _LUCK) for word in (name, name[:3])}
+_SCORES["lck"] = _LUCK
+# The checks that take the armor's penalty. "" stands for any skill.
+_HINDERED = ("", "strength", "agility")
 
 
 def _ability(args: Args) -> str:
-    """The ability or Luck that a check is named for, as by `str`. A skill gives ""."""
+    """The ability that a check names ("strength" for `str`), or "" for a skill."""
     return _SCORES.get(args.get("name", "").casefold(), "")
 
 
 def _modifier(sheet: UmericaSheet, ability: str) -> tuple[Term, ...]:
-    if ability == LUCK:
+    if ability == _LUCK:
         return (Term(sheet.luck_modifier, "Luck modifier"),)
     if ability and sheet.full_score(ability):
         return (Term(ability_modifier(sheet.score(ability)), short_ability(ability)),)
@@ -52,7 +58,7 @@ def _adjustments(scene: Scene[UmericaSheet], who: str, args: Args) -> tuple[Term
 
 
 def _roll_under_luck(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
-    """Passes at or under the score. A bonus raises the number to roll under."""
+    """Passes at or under Luck. With Luck 9 and `mod=+2`, 11 or less passes."""
     luck = scene.sheet(who).luck
     added = _adjustments(scene, who, args)
     dice = die(shifted(20, args.get("shift", 0)))
@@ -71,7 +77,7 @@ def _roll_under_luck(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[N
 
 
 def _luck_checks(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    """In a crowd, those with no Luck score are left out."""
+    """Rolls under Luck for each target, and leaves out any who have no Luck score."""
     targets = args["targets"]
     luckless = [who for who in targets if not scene.sheet(who).max_luck]
     if luckless == targets:
@@ -130,10 +136,10 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     yield from tell_offer(scene, need, burn)
 
 
-def check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_stand(who)
-    if _ability(args) == LUCK and args.get("dc") is None:
+    if _ability(args) == _LUCK and args.get("dc") is None:
         yield from _luck_checks(scene, args)
         return
     for who in args["targets"]:
@@ -154,7 +160,7 @@ CHECK = CommandSpec(
             label="Ignore armor",
         ),
     ),
-    rule=check,
+    rule=_check,
     answers={"roll": "the d20", **LUCK_ANSWERS},
     example="check Meg climb dc=10 mod=+1",
     key="t",

@@ -1,4 +1,4 @@
-"""Laying on hands, and turning the unholy."""
+"""A cleric's two powers: laying on hands, and turning the unholy."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -21,7 +21,7 @@ from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.spell_check import SPELL_CHECK_ANSWERS, Working, spell_check
 
 CLERIC_DC = 12
-# The dice healed from each of these totals up, by the target's alignment.
+# For each alignment, the dice healed when the check reaches each of these totals.
 _HEALING_TOTALS = (CLERIC_DC, 14, 20, 22)
 _HEALING_DICE = {
     "same": (2, 3, 4, 5),
@@ -38,6 +38,7 @@ def _must_be_cleric(scene: Scene[UmericaSheet], who: str) -> None:
 
 
 def _hit_die(sheet: UmericaSheet) -> int:
+    """The die that heals someone: their own, or else a d8, or a d4 at level 0."""
     if sheet.hit_die:
         return sides_of(sheet.hit_die)
     if sheet.hit_dice and (printed := parse_dice(sheet.hit_dice).sides):
@@ -46,6 +47,12 @@ def _hit_die(sheet: UmericaSheet) -> int:
 
 
 def _healing_dice(patient: UmericaSheet, total: int, align: str) -> Dice:
+    """The dice that a successful check heals.
+
+    A total of 14 heals 3 dice for the cleric's own alignment, 2 for an adjacent one and
+    1 for an opposed one. A patient gets no more dice than their level or hit dice, but
+    at least one.
+    """
     earned = _HEALING_DICE[align][bisect_right(_HEALING_TOTALS, total) - 1]
     most = max(1, patient.level or patient.hd)
     return Dice((_hit_die(patient),) * min(earned, most))
@@ -60,7 +67,7 @@ def _check_patient(scene: Scene[UmericaSheet], who: str) -> None:
         raise Refusal(f"{name} is dead and cannot be healed: body may find them alive")
 
 
-def lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     patient = args["target"]
     _must_be_cleric(scene, who)
@@ -100,7 +107,7 @@ LAY = CommandSpec(
         MOD,
         SHIFT,
     ),
-    rule=lay_on_hands,
+    rule=_lay_on_hands,
     answers={**SPELL_CHECK_ANSWERS, "heal": "the dice healed"},
     example="lay Abbot Meg",
     seat="turn",
@@ -108,7 +115,8 @@ LAY = CommandSpec(
 )
 
 
-def turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """Rolls a spell check plus the Luck modifier. A success is the Will DC."""
     who = args["who"]
     _must_be_cleric(scene, who)
     targets = args.get("targets", ())
@@ -139,7 +147,7 @@ TURN = CommandSpec(
     "turn",
     "A cleric turns the unholy; the total is the Will DC",
     params=(OWN_WHO, replace(LIVING, required=False, seat="any"), MOD, SHIFT),
-    rule=turn_unholy,
+    rule=_turn_unholy,
     answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20"},
     example="turn Abbot",
     seat="turn",

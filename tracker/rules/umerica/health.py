@@ -1,4 +1,9 @@
-"""Hit points, dying and getting up."""
+"""Hit points: losing them, dying, and getting up again.
+
+At 0 hit points anyone of level 0 is dead, which includes monsters. Others are dying,
+and have one more round for each level: a level 2 warrior who falls in round 3 must be
+healed by the end of round 5.
+"""
 
 from tracker.core.events import Changed, Fact
 from tracker.core.hit_points import loss_of, tell_damage
@@ -13,7 +18,7 @@ from tracker.rules.umerica.sheet import UmericaSheet
 def fields_at_zero_hp(
     scene: Scene[UmericaSheet], sheet: UmericaSheet
 ) -> dict[str, int | None]:
-    """The fields that change on reaching 0 hit points."""
+    """The fields that change when someone reaches 0 hit points."""
     if sheet.vehicle or not sheet.level:
         return {"hp": 0, "dying_until": None}
     return {"hp": 0, "dying_until": min(MAX_NUMBER, scene.state.round + sheet.level)}
@@ -36,6 +41,7 @@ def announce_fall(scene: Scene[UmericaSheet], who: str, by: str) -> Rule[None]:
 def lose_hit_points(
     scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
 ) -> Rule[None]:
+    """Takes hit points, temporary ones first. The caller logs the damage itself."""
     if not amount:
         return
     yield Fact(kind="damage", who=who, by=by, amount=amount)
@@ -56,12 +62,13 @@ def lose_hit_points(
 def damage_past_armor(
     scene: Scene[UmericaSheet], who: str, amount: int, by: str = ""
 ) -> Rule[None]:
-    """Damage that meets no armor."""
+    """Logs and deals damage that ignores armor, such as a spell's."""
     yield lambda: tell_damage(scene, who, amount, by)
     yield from lose_hit_points(scene, who, amount, by)
 
 
 def heal_hit_points(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
+    """Heals up to the maximum. The dying get up, and lose 1 Stamina for good."""
     sheet = scene.sheet(who)
     hp = min(sheet.max_hp, sheet.hp + amount)
     fields: dict[str, int | None] = {"hp": hp}
@@ -79,6 +86,7 @@ def heal_hit_points(scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[N
 
 
 def bleed_out(scene: Scene[UmericaSheet]) -> Rule[None]:
+    """At the end of a round, kills the dying whose time has run out."""
     for fighter in scene.state.fighters():
         who = fighter.label
         sheet = scene.sheet(who)

@@ -1,4 +1,8 @@
-"""x"""
+"""What a sheet lists: pieces of armor, weapons and spells.
+
+Each model refuses a combination that the rules forbid, whether it comes from a command
+or from a file.
+"""
 
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -27,7 +31,7 @@ MOST_WORN_STEPS = 3
 
 
 def _rating_fields(text: str) -> dict[str, Any]:
-    """A rating as `wear` takes it: a number, a die, `ablative` or `shield`."""
+    """Turns a typed rating (`2`, `d6`, `ablative` or `shield`) into fields."""
     rating = text.strip().lower()
     if rating in ("ablative", "shield"):
         return {"kind": rating, "rating": 0}
@@ -39,7 +43,13 @@ def _rating_fields(text: str) -> dict[str, Any]:
 
 
 class Piece(Frozen):
-    """`rating` is what is left of `max_rating`. An ablative or a shield has neither."""
+    """One piece of armor.
+
+    A rated piece adds its `rating` in steps to the Armor Die. Damage lowers the rating,
+    and `max_rating` is what it was when whole. An ablative or a shield has no rating,
+    and can be given up to spare a rated piece. Only a `special` piece may have its own
+    soak or fumble steps, or add to AC without being a shield.
+    """
 
     name: Annotated[str, checked(read_name)]
     kind: Literal["rated", "ablative", "shield"] = "rated"
@@ -59,6 +69,7 @@ class Piece(Frozen):
     @model_validator(mode="before")
     @classmethod
     def _as_typed(cls, fields: Any) -> Any:
+        """Fills in what a rating implies. A piece entered at 0 is an ablative."""
         if not isinstance(fields, dict):
             return fields
         fields = dict(fields)
@@ -81,6 +92,7 @@ class Piece(Frozen):
         return self
 
     def _fault(self) -> str:
+        """Says which rule the piece breaks, or returns "" if it breaks none."""
         name = self.name
         if self.natural or self.printed:
             most = len(CHAIN)
@@ -108,6 +120,7 @@ class Piece(Frozen):
 
     @property
     def ac_bonus(self) -> int:
+        """What the piece adds to AC: its `ac` if given, or else 1 for a shield."""
         if self.ac is not None:
             return self.ac
         return int(self.kind == "shield")
@@ -127,7 +140,7 @@ SAVE_KINDS = ("fortitude", "reflex", "will")
 
 
 def short_save(kind: str | None) -> str:
-    """As a sheet prints it."""
+    """A saving throw as a stat block prints it: Fort, Ref or Will."""
     return {"fortitude": "Fort", "reflex": "Ref"}.get(kind or "", "Will")
 
 
@@ -143,14 +156,21 @@ ROUNDS_IN = {"rounds": 1, "minutes": 6}
 
 
 def in_words(amount: str, unit: TimeUnit) -> str:
+    """A length of time, such as "1 minute" or "1d4 rounds"."""
     return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}"
 
 
 class Weapon(Frozen):
+    """A weapon, or a natural attack such as a bite.
+
+    A weapon may carry a rider, such as poison. With `save=fort dc=13 fail=paralyzed`, a
+    wounded target is paralyzed unless they make a DC 13 Fortitude save.
+    """
+
     name: Annotated[str, checked(read_name)]
     bonus: Annotated[int, checked(read_number)] = 0
     damage: DiceText | None = None
-    type: Name | None = None  # of its damage
+    type: Name | None = None  # the damage type, such as fire
     two_handed: bool = False
     missile: bool = False
     ammo: Count | None = None
@@ -163,14 +183,14 @@ class Weapon(Frozen):
     save: SaveKind | None = None
     dc: Number | None = None
     fail: Name | None = None
-    fail_rounds: DiceText | None = None  # how long `fail` lasts, if not until cleared
-    fail_unit: TimeUnit = "rounds"  # of `fail_rounds`
+    fail_rounds: DiceText | None = None  # how long `fail` lasts; None is until cleared
+    fail_unit: TimeUnit = "rounds"  # the unit of `fail_rounds`
     fail_damage: DiceText | None = None
 
     @model_validator(mode="before")
     @classmethod
     def _loaded(cls, fields: Any) -> Any:
-        """Either of `ammo` and `max_ammo` alone means a full weapon."""
+        """Loads a weapon fully if only one of `ammo` and `max_ammo` is given."""
         if not isinstance(fields, dict):
             return fields
         if fields.get("max_ammo") is None:
@@ -212,7 +232,7 @@ class Weapon(Frozen):
         return self.ammo is None or self.ammo >= self.shots
 
     def traits(self) -> list[str]:
-        """All that sets it apart, in a GM's words."""
+        """The weapon's notable features, such as ["4/6 shots", "two-handed"]."""
         traits = {
             f"{self.type}": self.type,
             f"{self.ammo}/{self.max_ammo} shots": self.ammo is not None,
@@ -245,11 +265,13 @@ HIGHEST_SPELL_LEVEL = 9
 
 
 class Spell(Frozen):
+    """A spell that a caster knows. A `lost` spell comes back with a rest."""
+
     name: Annotated[str, checked(read_name)]
     level: Annotated[int, Field(ge=1, le=HIGHEST_SPELL_LEVEL)] = 1
     bonus: Number = 0
     damage: DiceText | None = None
-    type: Name | None = None  # of its damage
+    type: Name | None = None  # the damage type, such as fire
     save: SaveKind | None = None
     half: bool = False  # a successful save takes half, not none
     lost: bool = False
@@ -264,11 +286,11 @@ class Spell(Frozen):
 
     @property
     def dc(self) -> int:
-        """The lowest spell check that casts it."""
+        """The lowest spell check that casts the spell: 12 at level 1, 14 at level 2."""
         return 10 + 2 * self.level
 
     def traits(self) -> list[str]:
-        """All that sets it apart, in a GM's words."""
+        """The spell's notable features, such as ["3d6 fire", "Ref for half"]."""
         for_half = " for half" if self.half else ""
         traits = {
             f"{self.bonus:+}": self.bonus,

@@ -1,4 +1,4 @@
-"""Armor and weapons changing hands."""
+"""The `give` and `loot` commands, by which armor and weapons change hands."""
 
 from dataclasses import replace
 
@@ -57,7 +57,7 @@ def _givers(scene: Scene[UmericaSheet], args: Args) -> list[str]:
     return givers
 
 
-def give(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _give(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     (who,) = _givers(scene, args)
     sheet = scene.sheet(who)
     piece = find(sheet.pieces, args["piece"])
@@ -90,13 +90,13 @@ GIVE = CommandSpec(
         ),
         _TO,
     ),
-    rule=give,
+    rule=_give,
     example="give Meg vest m1",
 )
 
 
 def _wearable(body: UmericaSheet, taker: UmericaSheet) -> list[Piece]:
-    """All intact worn armor, but one shield at most."""
+    """The armor that a looter can take: intact, not natural, and one shield at most."""
     shields = [] if taker.shields else body.shields[:1]
     return [
         piece
@@ -105,7 +105,7 @@ def _wearable(body: UmericaSheet, taker: UmericaSheet) -> list[Piece]:
     ]
 
 
-def loot(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _loot(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     to = args["to"]
     givers = _givers(scene, args)
     before = scene.state
@@ -133,6 +133,6 @@ LOOT = CommandSpec(
         _TO,
         flag("weapons", "their weapons too"),
     ),
-    rule=loot,
+    rule=_loot,
     example="loot Meg m1",
 )

@@ -1,4 +1,11 @@
-"""Burning Luck after seeing a roll: one's own, or a halfling's."""
+"""Burning Luck after seeing a roll.
+
+Each point adds 1 to the roll, and is gone from the score. A thief rolls a Luck die for
+each point instead. A halfling's points add 2, and can be spent on someone else's roll.
+
+Luck never interrupts play. A failure that Luck could turn says so in the log, and
+`burn` then corrects that entry.
+"""
 
 from math import ceil
 from typing import NamedTuple
@@ -14,13 +21,13 @@ from tracker.core.text import Line, Sentence, Span, line, say
 from tracker.rules.umerica.dice_chain import sides_of
 from tracker.rules.umerica.sheet import UmericaSheet
 
-HALFLING_LIFT = 2
+_HALFLING_LIFT = 2
 LUCK_ANSWERS = {
     "luck": "Luck burned after seeing the roll",
     "luck_from": "the halfling whose Luck it is",
     "luck_roll": "a thief's Luck dice",
 }
-ON_DAMAGE = "dmg_luck"
+_ON_DAMAGE = "dmg_luck"
 DAMAGE_LUCK_ANSWERS = {
     "dmg_luck": "Luck burned on the damage",
     "dmg_luck_from": "the halfling whose Luck adds to the damage",
@@ -29,22 +36,24 @@ DAMAGE_LUCK_ANSWERS = {
 
 
 class Need(NamedTuple):
-    """A roll that Luck might help."""
+    """A roll that Luck might help, and how far it falls short."""
 
     who: str
-    short_by: int  # 0 if any more is welcome
-    goal: str  # "hit", "save"…
+    short_by: int  # 0 if the roll has no number to reach, or has reached it
+    goal: str  # a verb for the offer, such as "hit" or "save"
     barred: str = ""  # why no Luck can help
     by_name: bool = False  # a bare `luck=` is meant for someone else's roll
-    key: str = "luck"  # of the answer that gives the points
+    key: str = "luck"  # the answer that gives the points
 
 
 class Burn(NamedTuple):
+    """The Luck that was spent on a roll, or else the offer that would turn it."""
+
     payer: str
     points: int = 0
-    lift: int = 0  # what they add to the roll
-    offer: int = 0  # if none was burned, the points that would have turned it
-    lenders: tuple[str, ...] = ()  # and who could lend that many
+    lift: int = 0  # what the points add to the roll
+    offer: int = 0  # if none was burned, the points that would turn the roll
+    lenders: tuple[str, ...] = ()  # the halflings whose Luck could turn the roll
 
     @property
     def term(self) -> Term:
@@ -52,9 +61,9 @@ class Burn(NamedTuple):
 
 
 def _lift_per_point(sheet: UmericaSheet) -> tuple[float, int]:
-    """On average, and at most."""
+    """What one point of someone's Luck adds to a roll: on average, and at most."""
     if sheet.halfling:
-        return HALFLING_LIFT, HALFLING_LIFT
+        return _HALFLING_LIFT, _HALFLING_LIFT
     if sheet.luck_die:
         sides = sides_of(sheet.luck_die)
         return (sides + 1) / 2, sides
@@ -66,8 +75,9 @@ def _rolls_luck_dice(sheet: UmericaSheet) -> bool:
 
 
 def _ask_how_much(need: Need, payer: UmericaSheet) -> Amount:
+    """The ask for points of Luck, with the fewest that can help and a likely offer."""
     ask = Amount(need.key, need.who, "Luck", most=0, offer=0, by_name=need.by_name)
-    ask.on_request = need.key == ON_DAMAGE
+    ask.on_request = need.key == _ON_DAMAGE
     ask.what_in_secret = ask.what
     if need.barred or not payer.luck:
         ask.why_not = need.barred or "there is no Luck to burn"
@@ -85,7 +95,7 @@ def _ask_how_much(need: Need, payer: UmericaSheet) -> Amount:
 
 
 def _halflings(scene: Scene[UmericaSheet], who: str) -> list[str]:
-    """Those who may lend to `who`."""
+    """The halflings who may lend Luck to `who`."""
     return [
         label
         for label, other in scene.state.combatants.items()
@@ -102,7 +112,7 @@ def _ask_whose_luck(scene: Scene[UmericaSheet], need: Need) -> Choose:
     what = "lent Luck, which only a halfling on their feet can give"
     key = f"{need.key}_from"
     ask = Choose(key, who, what, {}, who, quiet=True, by_name=need.by_name)
-    ask.on_request = need.key == ON_DAMAGE
+    ask.on_request = need.key == _ON_DAMAGE
     halflings = _halflings(scene, who)
     if halflings or scene.sheet(who).halfling:
         ask.options = {label: scene[label].name for label in (who, *halflings)}
@@ -116,6 +126,7 @@ def _ask_whose_luck(scene: Scene[UmericaSheet], need: Need) -> Choose:
 
 
 def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
+    """Asks whose Luck is burned and how much, and takes it off the score."""
     whose = _ask_whose_luck(scene, need)
     payer = yield whose
     sheet = scene.sheet(payer)
@@ -137,8 +148,8 @@ def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
 
 
 def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
-    """The term that `dmg_luck=2` adds to a damage roll."""
-    burn = yield from burn_luck(scene, Need(who, 0, "hurt", key=ON_DAMAGE))
+    """Burns Luck on a damage roll, as `dmg_luck=2` asks, and returns the bonus."""
+    burn = yield from burn_luck(scene, Need(who, 0, "hurt", key=_ON_DAMAGE))
     if burn.payer != who and burn.points:
         lent = scene.secret(f" {burn.points}", who, burn.payer)
         yield say(scene.name(burn.payer), " lends", lent, " Luck to the damage.")
@@ -149,7 +160,7 @@ def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
 
 
 def burn_phrase(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
-    """For the roll's own sentence: `, burning 2 Luck`."""
+    """The words that a burn adds to its roll's sentence, such as `, burning 2 Luck`."""
     if not burn.points:
         return ()
     lender = "" if burn.payer == who else f" of {scene[burn.payer].short_name}'s"
@@ -166,6 +177,6 @@ def _offer_sentence(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sente
 
 
 def tell_offer(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Rule[None]:
-    """Luck never interrupts: a failure that it could turn says so."""
+    """Tells the GM if Luck could have turned a failure, as in `2 Luck would hit.`"""
     if burn.offer or burn.lenders:
         yield lambda: _offer_sentence(scene, need, burn)

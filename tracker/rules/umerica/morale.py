@@ -1,4 +1,8 @@
-"""Morale: when to remind the GM of it, and the check."""
+"""Morale: a d20 plus Will, which holds on 11 or more.
+
+The GM is reminded of it at a group's first death, when half of the group is down, and
+when a lone monster falls to half its hit points.
+"""
 
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag
@@ -15,11 +19,11 @@ from tracker.rules.umerica.checks import verdict
 from tracker.rules.umerica.options import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 
-MORALE_DC = 11
+_MORALE_DC = 11
 
 
 def _band(state: State, foe: Combatant) -> list[Combatant]:
-    """Their group. A foe who belongs to none takes heart from the whole side."""
+    """A foe's group, or their whole side if they are in none. Vehicles do not count."""
     side = [who for who in state.combatants.values() if who.side == foe.side]
     group = foe.group.casefold()
     return [
@@ -30,6 +34,7 @@ def _band(state: State, foe: Combatant) -> list[Combatant]:
 
 
 def _wound_cause(state: State, foe: Combatant, hp_before: int) -> str:
+    """Why a wound calls for a morale check, or "" if it does not."""
     hp, max_hp = foe.sheet.health
     reached_half = hp * 2 <= max_hp < hp_before * 2
     if reached_half and (not foe.group or len(_band(state, foe)) == 1):
@@ -38,6 +43,7 @@ def _wound_cause(state: State, foe: Combatant, hp_before: int) -> str:
 
 
 def _fall_cause(state: State, foe: Combatant) -> str:
+    """Why a foe's fall calls for a morale check, or "" if it does not."""
     band = _band(state, foe)
     down = sum(member.status != "ok" for member in band)
     name = f"the {foe.group} group" if foe.group else f"the {foe.side}"
@@ -53,7 +59,7 @@ def _fall_cause(state: State, foe: Combatant) -> str:
 def remind_of_morale(
     scene: Scene[UmericaSheet], who: str, hp_before: int
 ) -> Rule[None]:
-    """Says so if the damage that a foe has just taken calls for a check."""
+    """Tells the GM if the damage that a foe has just taken calls for a check."""
     foe = scene[who]
     if foe.status == "ok":
         cause = _wound_cause(scene.state, foe, hp_before)
@@ -76,17 +82,17 @@ def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:
         die(20),
         "morale",
         modifier=known(*bonuses),
-        goal=str(MORALE_DC),
+        goal=str(_MORALE_DC),
         terms=bonuses,
     )
-    holds = total(face, *bonuses) >= MORALE_DC
+    holds = total(face, *bonuses) >= _MORALE_DC
     outcome = verdict(holds, "holds", "flees")
-    arithmetic = line(": ", *worked(face, *bonuses), f" vs {MORALE_DC}.")
+    arithmetic = line(": ", *worked(face, *bonuses), f" vs {_MORALE_DC}.")
     yield say(scene.name(who), outcome, *arithmetic, gm=True, joins=True)
     return holds
 
 
-def morale(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _morale(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         scene.must_stand(who)
     tested = [who for who in args["targets"] if not scene.sheet(who).vehicle]
@@ -109,7 +115,7 @@ MORALE = CommandSpec(
     "morale",
     "Morale checks: d20 + Will against 11",
     params=(STANDING, MOD, flag("flee", "those who fail take no more actions")),
-    rule=morale,
+    rule=_morale,
     answers={"morale": "the d20"},
     example="morale Mutant",
     key="m",

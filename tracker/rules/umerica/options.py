@@ -1,4 +1,4 @@
-"""x"""
+"""What a GM can adjust: house rules, effects, and arguments that commands share."""
 
 from dataclasses import replace
 from typing import Any
@@ -25,10 +25,12 @@ HOUSE_RULES = {
 
 
 def house_rule(state: State, key: str) -> str:
+    """The value of a house rule in this fight, or its default."""
     return HOUSE_RULES[key].value(state.rules.get(key))
 
 
 def is_classic(state: State) -> bool:
+    """Whether the fight uses plain DCC armor, which has no Armor Die."""
     return state.rules.get("armor") == "classic"
 
 
@@ -80,9 +82,10 @@ SAVE_KIND = Param(
 
 
 def count_param(name: str, help: str, **more: Any) -> Param:
+    """A parameter that takes a whole number from 0 up."""
     return Param(name, help, between(0), **more)
 
 
 def labels_in(who: str | list[str]) -> list[str]:
-    """`SEVERAL` holds a list, or one label."""
+    """The value of a `SEVERAL` argument as a list, even if it holds one label."""
     return [who] if isinstance(who, str) else who

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""One combatant in full: the live sheet beside the list, and the gear editor's rows."""
 
 from tracker.core.items import weapon_actions
 from tracker.core.modifiers import terms, total
@@ -62,19 +62,19 @@ def _mark(piece: Piece) -> Span:
     return Span(squares.ljust(3), "accent")
 
 
-def piece_row(piece: Piece) -> Line:
+def _piece_row(piece: Piece) -> Line:
     name = Span(piece.name, "dim" if piece.destroyed else "")
     return line(_mark(piece), " ", name, " ", Span(_traits(piece), "dim"))
 
 
-def weapon_row(weapon: Weapon) -> Line:
+def _weapon_row(weapon: Weapon) -> Line:
     numbers = f" {weapon.bonus:+} {weapon.damage or 'no damage'}"
     traits = "".join(f" {trait}" for trait in weapon.traits())
     style = "dim" if weapon.can_fire else "bad"
     return line(Span("»   ", "dim"), weapon.name, numbers, Span(traits, style))
 
 
-def spell_row(spell: Spell) -> Line:
+def _spell_row(spell: Spell) -> Line:
     if spell.lost:
         return line(Span("✗   ", "bad"), Span(f"{spell.name} lost", "dim"))
     traits = "".join(f" {trait}" for trait in spell.traits())
@@ -111,19 +111,19 @@ def _armor_rows(state: State, sheet: UmericaSheet) -> list[Line]:
         rows.append(line(Span(" IMMOBILIZED by armor ", "alarm")))
     elif is_stacking(sheet) and len(sheet.intact) > 1:
         rows.append(line(Span("Stacked on natural armor", "warn")))
-    return rows + [piece_row(piece) for piece in sheet.pieces]
+    return rows + [_piece_row(piece) for piece in sheet.pieces]
 
 
-def _side_by_side(facts: list[Span]) -> list[Line]:
-    """One row, or none. Hard spaces keep each fact whole when it wraps."""
+def _side_by_side(phrases: list[Span]) -> list[Line]:
+    """Puts phrases on one row. Hard spaces keep each whole when the row wraps."""
     spans = []
-    for fact in facts:
-        spans += [fact._replace(text=fact.text.replace(" ", "\xa0")), Span("  ")]
+    for phrase in phrases:
+        spans += [phrase._replace(text=phrase.text.replace(" ", "\xa0")), Span("  ")]
     return [tuple(spans[:-1])] if spans else []
 
 
 def _talents(sheet: UmericaSheet, is_character: bool) -> list[Line]:
-    facts = {
+    phrases = {
         f"Luck {sheet.luck}": sheet.max_luck,
         "Halfling": sheet.halfling,
         "Vehicle": sheet.vehicle,
@@ -134,7 +134,7 @@ def _talents(sheet: UmericaSheet, is_character: bool) -> list[Line]:
         f"Level {sheet.level}": sheet.level or is_character,
         f"XP {sheet.xp}": sheet.xp,
     }
-    return _side_by_side([Span(fact) for fact, holds in facts.items() if holds])
+    return _side_by_side([Span(phrase) for phrase, holds in phrases.items() if holds])
 
 
 def _saves_row(who: Combatant) -> Line:
@@ -147,42 +147,42 @@ def _saves_row(who: Combatant) -> Line:
 
 
 def _scores(sheet: UmericaSheet) -> list[Line]:
-    facts = []
+    phrases = []
     for ability in filter(sheet.full_score, ABILITIES):
         lost = f" ({sheet.lost(ability)} lost)" if sheet.lost(ability) else ""
-        facts.append(
+        phrases.append(
             Span(f"{short_ability(ability)} {sheet.score(ability)}{lost}", "dim")
         )
-    return _side_by_side(facts)
+    return _side_by_side(phrases)
 
 
 def _running_low(sheet: UmericaSheet) -> list[Line]:
-    """Lowered abilities and ammunition."""
-    facts = []
+    """A row of lowered abilities and ammunition, such as `Str 9/12  pistol 2/6`."""
+    phrases = []
     for ability in lowered_abilities(sheet):
         score = sheet.score(ability)
-        fact = f"{short_ability(ability)} {score}/{sheet.full_score(ability)}"
-        facts.append(Span(fact, "warn" if score else "alarm"))
+        phrase = f"{short_ability(ability)} {score}/{sheet.full_score(ability)}"
+        phrases.append(Span(phrase, "warn" if score else "alarm"))
     for weapon in sheet.weapons:
         if weapon.ammo is not None:
-            fact = f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
-            facts.append(Span(fact, "strong" if weapon.can_fire else "bad"))
-    return _side_by_side(facts)
+            phrase = f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
+            phrases.append(Span(phrase, "strong" if weapon.can_fire else "bad"))
+    return _side_by_side(phrases)
 
 
 def _magic(state: State, who: Combatant) -> list[Line]:
     sheet = sheet_of(who)
-    facts = []
+    phrases = []
     if sheet.caster:
-        facts.append(
+        phrases.append(
             Span(f"Spells {total(*spell_check_bonuses(state, who)):+}", "strong")
         )
     if sheet.caster == "cleric":
         style = "warn" if sheet.disapproval > 1 else ""
-        facts.append(Span(f"Disapproval {sheet.disapproval}", style))
+        phrases.append(Span(f"Disapproval {sheet.disapproval}", style))
     # Side by side, so that a long list leaves room for the armor.
     spells = [_spell_mark(spell) for spell in sheet.spells]
-    return _side_by_side(facts) + _side_by_side(spells)
+    return _side_by_side(phrases) + _side_by_side(spells)
 
 
 def _spell_mark(spell: Spell) -> Span:
@@ -192,13 +192,14 @@ def _spell_mark(spell: Spell) -> Span:
 
 
 def _weapons(sheet: UmericaSheet) -> list[Line]:
-    rows = [weapon_row(weapon) for weapon in sheet.weapons or (UNARMED,)]
+    rows = [_weapon_row(weapon) for weapon in sheet.weapons or (UNARMED,)]
     if sheet.routine:
         rows.append(line(Span("Routine ", "dim"), ", ".join(sheet.routine)))
     return rows
 
 
 def panel(state: State, who: Combatant) -> list[Line]:
+    """The live sheet, which leads with what changes most in a fight."""
     sheet = sheet_of(who)
     return [
         *_running_low(sheet),
@@ -213,7 +214,7 @@ def panel(state: State, who: Combatant) -> list[Line]:
 
 
 def _as_worn(piece: Piece) -> Fields:
-    """The arguments of `wear` that make this piece, whole."""
+    """The arguments of `wear` that make an undamaged copy of a piece."""
     fields = written_piece(piece.mended())
     if fields.pop("printed", False):
         fields["rating"] = f"d{sides_at(piece.max_rating)}"
@@ -229,7 +230,7 @@ def _piece_gear(who: str, piece: Piece) -> Gear:
         GearAction("g", "give", "give", named),
         GearAction("x", "discard", "discard", named),
     )
-    row = piece_row(piece)
+    row = _piece_row(piece)
     return Gear(piece.name, row, actions, kind="wear", args=_as_worn(piece))
 
 
@@ -243,7 +244,7 @@ def _weapon_gear(who: str, weapon: Weapon) -> Gear:
         named = {"who": who, "weapon": weapon.name}
         actions += (GearAction("r", "reload", "reload", named),)
     loaded = written_weapon(weapon.reloaded())
-    return Gear(weapon.name, weapon_row(weapon), actions, kind="weapon", args=loaded)
+    return Gear(weapon.name, _weapon_row(weapon), actions, kind="weapon", args=loaded)
 
 
 def _spell_gear(who: str, spell: Spell) -> Gear:
@@ -253,10 +254,11 @@ def _spell_gear(who: str, spell: Spell) -> Gear:
         GearAction("x", "forget", "forget", {"who": who, "spell": spell.name}),
     )
     whole = spell.model_dump(exclude_defaults=True, exclude={"lost"})
-    return Gear(spell.name, spell_row(spell), actions, kind="spell", args=whole)
+    return Gear(spell.name, _spell_row(spell), actions, kind="spell", args=whole)
 
 
 def gear_rows(who: Combatant) -> list[Gear]:
+    """The gear editor's rows, each with the commands that its keys run."""
     sheet = sheet_of(who)
     return [
         *(_piece_gear(who.label, piece) for piece in sheet.pieces),

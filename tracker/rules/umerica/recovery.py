@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""What follows a fight: rolling the body, resting, and experience."""
 
 from bisect import bisect_right
 from dataclasses import replace
@@ -35,7 +35,12 @@ def _check_body(sheet: UmericaSheet, name: str) -> None:
         raise Refusal(f"{name} has no Luck to roll under: set luck= first")
 
 
-def roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """Finds a dead character alive on a d20 at or under their Luck.
+
+    A survivor has 1 hit point, is groggy, and loses a point of Strength, Agility or
+    Stamina for good. Each body is rolled once.
+    """
     who = args["who"]
     scene.must_fight(who)
     sheet = scene.sheet(who)
@@ -67,7 +72,7 @@ BODY = CommandSpec(
             "groggy", "-4 to rolls until they rest; type no to spare them", read_flag
         ),
     ),
-    rule=roll_the_body,
+    rule=_roll_the_body,
     answers={"roll": "the d20", "ability": "the d3 for the ability lost"},
     example="body Meg",
 )
@@ -83,6 +88,12 @@ _TOLD = {
 
 
 def _recovery(sheet: UmericaSheet, nights: int, *, in_bed: bool) -> dict[str, Any]:
+    """The fields that change with a rest.
+
+    Each night restores 1 hit point and 1 point of each drained ability, or 2 in bed. A
+    halfling or a thief also regains their level in Luck. Lost spells return, and
+    disapproval falls to 1.
+    """
     fields: dict[str, Any] = {"temp_hp": 0}
     if sheet.vehicle:
         return fields
@@ -114,7 +125,7 @@ def _ends_with_rest(condition: Condition) -> bool:
     return is_timed or condition.name.casefold() == "groggy"
 
 
-def rest(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _rest(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     nights = args.get("nights", 1)
     in_bed = args.get("bed", False)
     stay = f" rests {plural(nights, 'night')}{' in bed' if in_bed else ''}"
@@ -137,20 +148,21 @@ REST = CommandSpec(
         Param("nights", "1 if left out", between(1, 10_000), first=True),
         flag("bed", "bed rest heals twice as fast"),
     ),
-    rule=rest,
+    rule=_rest,
     example="rest party nights=2",
 )
 
 
-# What levels 1 to 10 take.
+# The experience needed for each of levels 1 to 10.
 _LEVELS = (10, 50, 110, 190, 290, 410, 550, 710, 890, 1_090)
 
 
 def level_at(xp: int) -> int:
+    """The level that experience has earned: 50 XP is level 2."""
     return bisect_right(_LEVELS, xp)
 
 
-def award_xp(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _award_xp(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for who in args["targets"]:
         sheet = scene.sheet(who)
         xp = min(MAX_NUMBER, sheet.xp + args["points"])
@@ -169,6 +181,6 @@ XP = CommandSpec(
         replace(TARGETS, names="curable"),
         word("points", "for each of them", between(0)),
     ),
-    rule=award_xp,
+    rule=_award_xp,
     example="xp party 2",
 )

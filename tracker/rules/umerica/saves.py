@@ -1,4 +1,4 @@
-"""Saving throws."""
+"""Saving throws: a d20 plus Fortitude, Reflex or Will, against a DC."""
 
 from dataclasses import replace
 
@@ -43,7 +43,11 @@ def make_save(
     by_name: bool = False,
     forced_by: str = "",
 ) -> Rule[Save]:
-    """Rolls it, lets Luck turn it, and tells it. `by_name` is that of `Need`."""
+    """Rolls and logs one save, which Luck may turn.
+
+    With `by_name`, only an answer that names the saver burns their Luck, because a bare
+    `luck=` belongs to the attacker or the caster.
+    """
     bonuses = (*save_bonuses(scene.sheet(who), kind), Term(mod, "mod"))
     save = yield from roll_save(scene, who, dc, bonuses, what=f"a {kind.title()} save")
     need = Need(who, dc - save.total, "save", by_name=by_name)
@@ -64,7 +68,7 @@ def _save_sentence(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Senten
     )
 
 
-def save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     def saving(who: str) -> Rule[Save]:
         return make_save(scene, who, args["kind"], args["dc"], mod=args.get("mod", 0))
 
@@ -93,7 +97,7 @@ SAVE = CommandSpec(
         MOD,
         DAMAGE_TYPE,
     ),
-    rule=save,
+    rule=_save,
     answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **LUCK_ANSWERS},
     example="save Mutant ref 12 damage=2d6 half",
     key="v",

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""An Umerica combatant's numbers. Characters, monsters and vehicles share one sheet."""
 
 from bisect import bisect_right
 from typing import Annotated, Literal
@@ -27,7 +27,7 @@ from tracker.rules.umerica.items import (
 )
 
 ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
-# Those of which dying, or rolling the body, can take a point for good.
+# The abilities that can lose a point for good, by dying or by rolling the body.
 PHYSICAL = ("strength", "agility", "stamina")
 _LOST = {ability: f"lost_{ability}" for ability in PHYSICAL}
 _FULL_SCORE = {ability: f"max_{ability}" for ability in ABILITIES}
@@ -37,10 +37,12 @@ _MODIFIER_STEPS = (4, 6, 9, 13, 16, 18)
 
 
 def ability_modifier(score: int) -> int:
+    """The modifier of a score: -3 for a 3, 0 for 9 to 12, and +3 for 18."""
     return bisect_right(_MODIFIER_STEPS, score) - 3
 
 
 def read_caster(text: str) -> str:
+    """Reads `wizard` or `cleric`. An elf casts as a wizard."""
     if text.casefold() == "elf":
         return "wizard"
     return pick("caster", text, CASTERS)
@@ -55,12 +57,12 @@ class UmericaSheet(Sheet):
     ref: Number = 0
     fort: Number = 0
     will: Number = 0
-    ac: Number | None = None  # printed, less any shield
+    ac: Number | None = None  # a printed AC without its shield; replaces 10 + Reflex
     ac_bonus: Number = 0
     init_mod: Number = 0
     level: Count = 0
     hd: Count = 0
-    # What `hp` was rolled on, for copies from the library.
+    # The dice that `hp` was rolled on. A copy from the library rolls them again.
     hit_dice: DiceText | None = None
     hit_die: Die | None = None  # what laying on hands heals
     temp_hp: Count = 0
@@ -70,13 +72,13 @@ class UmericaSheet(Sheet):
     stamina: Count = 0
     personality: Count = 0
     intelligence: Count = 0
-    # The full scores. Each is 0 unless its ability is drained: ask `full_score`.
+    # The full scores, stored only while drained. Read them through `full_score`.
     max_strength: Count = 0
     max_agility: Count = 0
     max_stamina: Count = 0
     max_personality: Count = 0
     max_intelligence: Count = 0
-    # Points lost for good, which the full score lacks and the printed numbers hold.
+    # Points lost for good. The printed bonuses still include them: `drain_modifier`.
     lost_strength: Count = 0
     lost_agility: Count = 0
     lost_stamina: Count = 0
@@ -97,7 +99,8 @@ class UmericaSheet(Sheet):
     act: Annotated[str, checked(read_action_dice)] = "1d20"
     crit_die: DiceText = "1d4"
     crit_table: Name | None = None
-    fumble_die: Die = "d4"  # this and the next are the printed ones, for plain DCC
+    # The printed Fumble Die and check penalty, which only plain DCC uses.
+    fumble_die: Die = "d4"
     check_penalty: Number = 0
     surprised: bool = False
     dying_until: Count | None = None  # the last round in which healing is in time
@@ -127,7 +130,7 @@ class UmericaSheet(Sheet):
 
     @property
     def too_weak_to_attack(self) -> str:
-        """The reason, such as "0 Strength", or nothing for someone who can attack."""
+        """Why the combatant cannot attack, such as "0 Strength", or "" if they can."""
         if self.max_strength and not self.strength:
             return "0 Strength"
         if self.max_agility and not self.agility:
@@ -155,6 +158,7 @@ class UmericaSheet(Sheet):
 
     @property
     def tie_break(self) -> tuple[int, ...]:
+        """Higher Agility wins a tie in initiative, and then level or hit dice."""
         return self.agility, self.level or self.hd
 
     @property
@@ -163,6 +167,7 @@ class UmericaSheet(Sheet):
 
     @property
     def intact(self) -> list[Piece]:
+        """The pieces of armor that are not destroyed."""
         return [piece for piece in self.pieces if not piece.destroyed]
 
     @property
@@ -178,16 +183,18 @@ class UmericaSheet(Sheet):
         return score
 
     def full_score(self, ability: str) -> int:
-        """The score before any drain. It is 0 for one that was never entered."""
+        """An ability's score before any drain, or 0 if it was never entered."""
         return max(self.score(ability), self.score(_FULL_SCORE[ability]))
 
     def lost(self, ability: str) -> int:
+        """The points of an ability that are lost for good."""
         return self.score(_LOST[ability]) if ability in _LOST else 0
 
     def drain_modifier(self, ability: str) -> int:
-        """What drained and lost points have cost the printed numbers.
+        """How far drained and lost points have moved an ability's modifier.
 
-        Those hold the modifier of the score as it was: Stamina 13→12 gives -1.
+        The printed bonuses already include the original modifier, so only the change
+        counts. Stamina drained from 13 (+1) to 12 (+0) gives -1.
         """
         lost = self.lost(ability)
         if not lost and not self.score(_FULL_SCORE[ability]):
@@ -197,6 +204,7 @@ class UmericaSheet(Sheet):
 
 
 def sheet_of(who: Combatant) -> UmericaSheet:
+    """A combatant's sheet. Refuses a marker, which has none."""
     if not isinstance(who.sheet, UmericaSheet):
         raise is_a_marker(who)
     return who.sheet

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A sheet as fields: what `add` and `set` take, and what files and the JSON hold."""
 
 from dataclasses import replace
 from typing import Any
@@ -48,6 +48,7 @@ def _score(name: str, help: str = "") -> Param:
     return count_param(name, help, label=label, changed_by="drain or rest")
 
 
+# What `add` and `set` take, the most used first.
 FIELDS = (
     HP,
     count_param("level", "level 0 dies at 0 hit points", label="Level", first=True),
@@ -124,7 +125,9 @@ FIELDS = (
 )
 
 
+# A spreadsheet's row with a value in one of these columns joins the party.
 CHARACTER_COLUMNS = ("luck",)
+# The other names that spreadsheets and typed sheets use for each key.
 COLUMN_NAMES = {
     "luck": "lck, luc, luk",
     "agility": "agi, agl, agil",
@@ -168,6 +171,7 @@ def _full_scores(sheet: UmericaSheet) -> Fields:
 
 
 def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
+    """The sheet in the JSON output, with its AC, Armor Die and burden worked out."""
     load = burden(state, sheet)
     sides = armor_die(state, sheet)
     worked_out = {
@@ -182,6 +186,7 @@ def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fiel
 
 
 def form_values(sheet: UmericaSheet) -> Fields:
+    """The values with which the edit form opens. A printed AC includes the shield."""
     values = dict(sheet) | _full_scores(sheet)
     if sheet.ac is not None:
         values["ac"] = sheet.ac + sheet.shield_bonus
@@ -191,7 +196,7 @@ def form_values(sheet: UmericaSheet) -> Fields:
 
 
 def written_piece(piece: Piece) -> Fields:
-    """A piece as briefly as `wear` and the TOML files take it."""
+    """The fewest fields from which `wear` or a TOML file makes this piece again."""
     fields = piece.model_dump(exclude_defaults=True, exclude={"kind"})
     if piece.rating == piece.max_rating:
         fields.pop("max_rating", None)
@@ -209,6 +214,7 @@ def written_weapon(weapon: Weapon) -> Fields:
 
 
 def written_sheet(sheet: UmericaSheet) -> Fields:
+    """The fewest fields from which `new_sheet` makes this sheet again."""
     fields = sheet.model_dump(mode="json", exclude_defaults=True, exclude=_BOOKKEEPING)
     for name in ("hp", "luck", *ABILITIES):
         if getattr(sheet, f"max_{name}") == getattr(sheet, name):
@@ -221,7 +227,7 @@ def written_sheet(sheet: UmericaSheet) -> Fields:
 
 
 def between_fights(sheet: UmericaSheet) -> UmericaSheet:
-    """The sheet without what is counted in this fight's rounds."""
+    """The sheet for the next fight, without what was counted in this fight's rounds."""
     # Rounds count from 1 again, so the dying get their whole time once more.
     clock = sheet.level if sheet.status == "dying" else None
     counted = dict.fromkeys(_BOOKKEEPING, 0)
@@ -229,7 +235,7 @@ def between_fights(sheet: UmericaSheet) -> UmericaSheet:
 
 
 def fresh_copy(sheet: UmericaSheet) -> Fields:
-    """The fields of a copy to whom nothing has happened."""
+    """The fields of an unhurt, rested and fully loaded copy, for the library."""
     whole = sheet.but(
         hp=sheet.max_hp,
         temp_hp=0,
@@ -245,7 +251,7 @@ def fresh_copy(sheet: UmericaSheet) -> Fields:
     )
     fields = written_sheet(whole)
     if sheet.hit_dice:
-        fields["hd"] = sheet.hd  # even 0, or else the dice would be counted for it
+        fields["hd"] = sheet.hd  # even if 0, or `new_sheet` would count the dice
     fields.pop("hit_dice", None)
     return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
 
@@ -254,13 +260,18 @@ _NATURAL_WHAT = "natural describes a printed Armor Die: give armor=d6 too"
 
 
 def _printed_piece(die: object, natural: object) -> Piece:
+    """The one piece that stands for a stat block's Armor Die, as in `armor=d6`."""
     name = "hide" if natural else "armor"
     rating = read_die(str(die))
     return Piece.model_validate({"name": name, "rating": rating, "natural": natural})
 
 
 def _moved_along(before: UmericaSheet, ability: str, score: int) -> int:
-    """The full score beside a typed one. One that reaches it ends the drain."""
+    """The full score after `set` changes the current one.
+
+    The drain stays the same size: `strength=8` turns 10/12 into 8/10. A score at or
+    above the full one ends the drain.
+    """
     full = before.full_score(ability)
     if score >= full:
         return score
@@ -270,7 +281,7 @@ def _moved_along(before: UmericaSheet, ability: str, score: int) -> int:
 def _scores(
     sheet: UmericaSheet, given: Args, before: UmericaSheet | None = None
 ) -> Fields:
-    """The full score moves with a typed one, unless it is typed too."""
+    """The fields for the typed ability scores, with their full scores and losses."""
     fields: Fields = {}
     for ability in ABILITIES:
         full_key = f"max_{ability}"
@@ -294,6 +305,7 @@ def _scores(
 
 
 def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
+    """Makes a sheet from the fields of `add` or a file, and rolls any hit dice."""
     fields = dict(given)
     hit_points = yield from first_hit_points(label, fields)
     dice = parse_dice(str(fields["hp"]))
@@ -334,7 +346,7 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
 def _tell_full_scores(
     scene: Scene[UmericaSheet], who: str, before: UmericaSheet, given: Args
 ) -> Rule[None]:
-    """Says so where a drained score has taken its full one along."""
+    """Tells the GM when setting a drained score has also moved its full score."""
     after = scene.sheet(who)
     for ability in lowered_abilities(before):
         old = before.full_score(ability)
@@ -345,6 +357,7 @@ def _tell_full_scores(
 
 
 def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
+    """Carries out `set`. Setting `hp=0` fells someone, and more than 0 revives them."""
     sheet = scene.sheet(who)
     fields = {key: given[key] for key in given if key not in ("armor", "natural")}
     if "armor" in given or "natural" in given:

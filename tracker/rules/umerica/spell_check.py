@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The roll behind every spell, laying on of hands and turning; and disapproval."""
 
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ SPELL_CHECK_ANSWERS = {
 
 
 class Working(NamedTuple):
-    """What a caster sets out to do."""
+    """What a caster attempts: a spell, laying on hands, or turning the unholy."""
 
     name: str  # for the prompt
     done: str  # for the log: "casts spark"
@@ -54,7 +54,7 @@ class SpellCheck(NamedTuple):
 
 
 def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
-    """What is added to all of a caster's checks."""
+    """What a caster adds to every check. Only a wizard takes the armor's penalty."""
     sheet = sheet_of(who)
     if sheet.caster == "cleric":
         own = drain_terms(sheet, "personality")
@@ -65,9 +65,10 @@ def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
 
 
 def _why_doomed(sheet: UmericaSheet, face: int) -> str:
+    """Why a natural roll fails whatever is added, or "" if it can succeed."""
     if face == 1:
         return "Luck does not change a natural 1"
-    if incurs_disapproval(sheet, face):
+    if _incurs_disapproval(sheet, face):
         return "Luck does not lift disapproval"
     return ""
 
@@ -75,7 +76,11 @@ def _why_doomed(sheet: UmericaSheet, face: int) -> str:
 def spell_check(
     scene: Scene[UmericaSheet], who: str, working: Working, args: Args
 ) -> Rule[SpellCheck]:
-    """Spends an action, rolls, tells the result, and deals with a deity's anger."""
+    """Spends an action, and rolls the action die against the working's DC.
+
+    A natural 1 fails, and a natural 20 adds the caster's level again. Luck may turn a
+    failure or raise a success.
+    """
     sheet = scene.sheet(who)
     steps = args.get("shift", 0) + bonus(scene[who], "shift")
     sides = shifted(action_die(scene, who), steps)
@@ -104,7 +109,7 @@ def spell_check(
     yield _check_sentence(scene, who, working, check, burn, shift)
     yield from tell_offer(scene, need, burn)
     if sheet.caster == "cleric" and not succeeded:
-        yield from raise_disapproval(scene, who, face)
+        yield from _raise_disapproval(scene, who, face)
     return check
 
 
@@ -132,13 +137,19 @@ def _check_sentence(
     )
 
 
-def incurs_disapproval(sheet: UmericaSheet, face: int) -> bool:
+def _incurs_disapproval(sheet: UmericaSheet, face: int) -> bool:
+    """Whether a cleric's natural roll fails by being within their disapproval."""
     return sheet.caster == "cleric" and face <= sheet.disapproval
 
 
-def raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
+def _raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
+    """Raises a cleric's disapproval by 1, as every failed check does.
+
+    A natural roll within the old range also rolls that many d4, minus the Luck
+    modifier, on the GM's roll table `disapproval`: a natural 2 rolls 2d4.
+    """
     sheet = scene.sheet(who)
-    if incurs_disapproval(sheet, face):
+    if _incurs_disapproval(sheet, face):
         yield from _roll_disapproval(scene, who, Dice((4,) * face))
     raised = min(MAX_NUMBER, sheet.disapproval + 1)
     yield Changed(who=who, fields={"disapproval": raised})

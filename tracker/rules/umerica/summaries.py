@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""A combatant in brief: in the initiative list, in a post, and between fights."""
 
 from tracker.core.hit_points import hit_points_cell
 from tracker.core.modifiers import bonus
@@ -15,15 +15,15 @@ from tracker.rules.umerica.turns import is_surprised
 COLUMNS = (Column("HP", 12), Column("AC", 2), Column("Arm", 3))
 
 
-def rounds_to_live(state: State, sheet: UmericaSheet) -> int | None:
-    """This round counts: healing is in time until the last one ends."""
+def _rounds_to_live(state: State, sheet: UmericaSheet) -> int | None:
+    """The rounds in which the dying can still be healed, this one included."""
     if sheet.dying_until is None or sheet.hp:
         return None
     return sheet.dying_until - max(state.round, 1) + 1
 
 
 def _health(state: State, sheet: UmericaSheet) -> Line:
-    if (rounds := rounds_to_live(state, sheet)) is not None:
+    if (rounds := _rounds_to_live(state, sheet)) is not None:
         return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
     return hit_points_cell(sheet.hp, sheet.max_hp, COLUMNS[0].width)
 
@@ -40,6 +40,7 @@ def list_cells(
 
 
 def list_tags(state: State, sheet: UmericaSheet) -> Line:
+    """The warnings at the end of a row of the list, such as `IMMOBILE` or `STR 0`."""
     words = []
     if sheet.hp and sheet.pieces and burden(state, sheet).immobilized:
         words.append(Span("IMMOBILE", "alarm"))
@@ -62,9 +63,10 @@ def _piece_phrase(piece: Piece) -> str:
 
 
 def at_a_glance(state: State, who: Combatant) -> list[str]:
+    """A party member in a few phrases for a post, such as "AC 12" and "Luck 9"."""
     sheet = sheet_of(who)
     phrases = [tag.text for tag in list_tags(state, sheet)]
-    if rounds := rounds_to_live(state, sheet):
+    if rounds := _rounds_to_live(state, sheet):
         phrases.append(f"{plural(rounds, 'round')} to live")
     phrases.append(f"AC {armor_class(sheet) + bonus(who, 'ac')}")
     if sheet.max_luck:
@@ -100,12 +102,13 @@ def _shortfalls(sheet: UmericaSheet) -> list[str]:
 
 
 def carried_over(sheet: UmericaSheet) -> list[Span]:
-    facts = [Span(lack, "warn") for lack in _shortfalls(sheet)]
+    """What someone takes into the next fight, such as "Luck 7/9" or "vest 1/2"."""
+    phrases = [Span(lack, "warn") for lack in _shortfalls(sheet)]
     if sheet.xp:
-        facts.append(Span(f"XP {sheet.xp}"))
+        phrases.append(Span(f"XP {sheet.xp}"))
     if level_at(sheet.xp) > sheet.level:
-        facts.append(Span(f"earned level {level_at(sheet.xp)}", "good"))
-    return facts
+        phrases.append(Span(f"earned level {level_at(sheet.xp)}", "good"))
+    return phrases
 
 
 def _has_loot(sheet: UmericaSheet) -> bool:
@@ -113,13 +116,13 @@ def _has_loot(sheet: UmericaSheet) -> bool:
 
 
 def _may_be_alive(sheet: UmericaSheet) -> bool:
-    """The dead of a funnel are left where they fell."""
+    """Whether to offer rolling a body. The level 0 dead of a funnel are left out."""
     is_unrolled = sheet.status == "dead" and not sheet.body_rolled
     return is_unrolled and bool(sheet.level) and bool(sheet.luck)
 
 
 def chores(state: State) -> list[Chore]:
-    """The first four are always there, so that each keeps its number."""
+    """What the GM is offered between fights. The first four never change number."""
     fallen = [
         who.label
         for who in state.fighters()

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Umerica as a `RuleSystem`: the one object through which the program sees the game."""
 
 from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -63,20 +63,11 @@ from tracker.rules.umerica.summaries import (
     list_tags,
 )
 from tracker.rules.umerica.tactics import SIMULATED, UNSIMULATED, simulated_turn
-from tracker.rules.umerica.turns import SURPRISE, is_surprised, umerica_initiative
+from tracker.rules.umerica.turns import SURPRISE, is_surprised, roll_for_initiative
 from tracker.rules.umerica.wearing import DISCARD, REFIT, REPAIR, WEAR
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
-
-
-def _from_version_1(command: Command) -> Command:
-    args = command.args
-    if command.verb == "body":
-        return command._replace(args=args | {"groggy": False})
-    if command.verb in ("loot", "repair") and "who" in args:
-        return command._replace(args=args | {"who": labels_in(args["who"])})
-    return command
 
 
 COMMANDS = (
@@ -108,6 +99,7 @@ COMMANDS = (
 )
 
 
+# The rules in brief, for the help screen.
 REFERENCE = (
     "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
     "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; "
@@ -174,7 +166,7 @@ class Umerica(RuleSystem[UmericaSheet]):
     reference = REFERENCE
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
-        return umerica_initiative(scene, labels)
+        return roll_for_initiative(scene, labels)
 
     def attack(
         self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
@@ -288,3 +280,16 @@ class Umerica(RuleSystem[UmericaSheet]):
         from tracker.rules.umerica.importers import read_text
 
         return read_text(text, classic=is_classic(state))
+
+
+def _from_version_1(command: Command) -> Command:
+    """Makes a command that version 1 stored resolve as it did then.
+
+    In version 1, `body` left nobody groggy, and `loot` and `repair` took one combatant.
+    """
+    args = command.args
+    if command.verb == "body":
+        return command._replace(args=args | {"groggy": False})
+    if command.verb in ("loot", "repair") and "who" in args:
+        return command._replace(args=args | {"who": labels_in(args["who"])})
+    return command

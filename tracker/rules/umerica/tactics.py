@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""What a combatant does with a turn in the simulator."""
 
 from collections.abc import Callable, Iterator
 
@@ -26,7 +26,7 @@ def _fights_with_both(sheet: UmericaSheet, weapon: Weapon) -> bool:
 
 
 def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
-    """The arguments of the next attack. None if there is nothing to make it with."""
+    """The arguments of the next attack, or None if a weapon must be reloaded first."""
     sheet = scene.sheet(who)
     weapon = usual_weapon(scene.state, who)
     if weapon.can_fire and not weapon.free:
@@ -45,6 +45,7 @@ def _attack(who: str, target: str, how: dict[str, object]) -> Command:
 def simulated_turn(
     scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
 ) -> Iterator[Command]:
+    """Attacks or reloads with each action, and then makes one free attack if any."""
     sheet = scene.sheet(who)
     if sheet.too_weak_to_attack:
         return

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The attack roll, with the deed die and fighting with two weapons."""
 
 from tracker.core.asks import Roll
 from tracker.core.dice import die, parse_dice
@@ -18,6 +18,11 @@ from tracker.rules.umerica.turns import action_die
 
 
 def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+    """Rolls the action die plus bonuses against AC, and offers Luck on a miss.
+
+    Meeting the AC hits. A natural 1 misses, whatever Luck is burned. The top face of a
+    d20 or a larger die always hits.
+    """
     who = attempt.attacker
     weapon = attempt.weapon
     sheet = scene.sheet(who)
@@ -28,7 +33,7 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
     # The deed die comes first, so that a shouted total can be turned back into a face.
     deed = 0
     if sheet.deed:
-        deed = yield from roll_deed(scene, who, sheet.deed)
+        deed = yield from _roll_deed(scene, who, sheet.deed)
 
     bonuses: tuple[int | Term, ...] = (weapon.bonus, deed)
     added = shouted = weapon.bonus + deed
@@ -73,6 +78,7 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
 def _attack_die(
     scene: Scene[UmericaSheet], attempt: Attempt, attacker: Combatant, target: Combatant
 ) -> int:
+    """The sides of the attack die, after `shift=`, effects and a second weapon."""
     own_die = attempt.args.get("die") or attempt.weapon.die
     sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
     steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
@@ -84,7 +90,7 @@ def _attack_die(
 def _named_terms(
     attempt: Attempt, sheet: UmericaSheet, attacker: Combatant, target: Combatant
 ) -> tuple[Term, ...]:
-    """All that is added beside the weapon's bonus and the deed die."""
+    """The bonuses that the log names: lowered abilities, effects and `mod=`."""
     missile = attempt.weapon.missile
     named = drain_terms(sheet, "agility" if missile else "strength")
     if missile:
@@ -98,14 +104,21 @@ def _named_terms(
 
 
 def _is_critical(criticals: Criticals, face: int, sides: int, threat: int) -> bool:
-    """Given that the roll hits."""
+    """Whether a roll that hits is also a critical.
+
+    A warrior with `threat=19` crits on 19–20 with a d20, and on 23–24 with a d24. A die
+    below d20 scores none, except for some who fight with two weapons.
+    """
     if criticals == "usual":
         return sides >= 20 and face >= sides - (20 - threat)
     return criticals != "none" and face == sides
 
 
-def roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]:
-    """Under `deed=round`, the first roll of a round serves for all of it."""
+def _roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]:
+    """Rolls the deed die, which is added to both the attack and its damage.
+
+    Under the house rule `deed=round`, the first roll of a round serves for all of it.
+    """
     sheet = scene.sheet(who)
     dice = parse_dice(deed_die)
     now = scene.state.round
@@ -120,7 +133,7 @@ def roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]:
 
 _ORDINARY_AGILITY = 10
 _BEST_AGILITY = 18
-# The first and second hand, from each lowest Agility.
+# The first and the second hand, by the lowest Agility that earns them.
 _HANDS = {
     _BEST_AGILITY: (Hand(0, "usual"), Hand(-1, "none")),
     16: (Hand(-1, "top if it hits"), Hand(-1, "none")),
@@ -132,6 +145,11 @@ _HALFLING_HAND = Hand(-1, "top", fumbles=False)
 
 
 def two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
+    """How well each hand does with two weapons, by Agility.
+
+    At Agility 12 to 15 the first hand rolls a d16 and the second a d14, and neither can
+    crit. A halfling below 18 rolls a d16 for both, and crits on a 16.
+    """
     agility = sheet.agility if sheet.full_score("agility") else _ORDINARY_AGILITY
     if sheet.halfling and agility < _BEST_AGILITY:
         return _HALFLING_HAND, _HALFLING_HAND
@@ -139,7 +157,7 @@ def two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
 
 
 def second_hand_of(hand: Hand, first_face: int) -> Hand:
-    """One who fumbles only on two 1s can do so once the first has come."""
+    """Lets the second hand fumble if the first rolled a 1: a halfling needs two 1s."""
     return hand._replace(fumbles=True) if first_face == 1 else hand
 
 
@@ -149,6 +167,7 @@ def find_off_hand(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
 
 
 def need_off_hand(sheet: UmericaSheet, first: Weapon, owner: str) -> Weapon:
+    """The weapon marked `off_hand`. Refuses if there is none, or one is two-handed."""
     second = find_off_hand(sheet, first)
     if second is None:
         raise Refusal(

@@ -1,4 +1,4 @@
-"""x"""
+"""Who acts when, and on which die: initiative, surprise and action dice."""
 
 from tracker.core.combat import on_turn
 from tracker.core.commands import TARGETS, Args, CommandSpec
@@ -19,15 +19,20 @@ def _quickness(sheet: UmericaSheet) -> Quickness:
     return Quickness(bonus=bonus, sides=_initiative_die(sheet))
 
 
-def umerica_initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
+def roll_for_initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
+    """Rolls a d20 plus the modifier, or a d16 for someone with a two-handed weapon.
+
+    A group rolls once, with its best modifier.
+    """
     return roll_initiative(scene, labels, _quickness)
 
 
 def is_surprised(round: int, sheet: UmericaSheet) -> bool:
+    """Whether surprise still costs the combatant a turn. It costs only round 1."""
     return sheet.surprised and round <= 1
 
 
-def surprise(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _surprise(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     if scene.state.round > 1:
         raise Refusal("surprise costs round 1, which is over: use a condition instead")
     for who in args["targets"]:
@@ -39,12 +44,17 @@ SURPRISE = CommandSpec(
     "surprise",
     "The surprised lose round 1",
     params=(TARGETS,),
-    rule=surprise,
+    rule=_surprise,
     example="surprise party",
 )
 
 
 def action_die(scene: Scene[UmericaSheet], who: str) -> int:
+    """The sides of the die for someone's next action.
+
+    With `act=1d20+1d14` the first action of a turn rolls a d20 and the second a d14. An
+    action out of turn rolls the first die.
+    """
     dice = scene.sheet(who).action_dice
     if len(dice) == 1:
         return dice[0]

@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""The commands that change armor between blows: wear, refit, discard and repair."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,7 +38,7 @@ def pieces_of(state: State, args: Args) -> list[str]:
     return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
 
 
-PIECE = word("piece", "one of their pieces", options=pieces_of)
+_PIECE = word("piece", "one of their pieces", options=pieces_of)
 _RATING = word(
     "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
 )
@@ -63,6 +63,7 @@ _MATERIAL = (
 
 
 def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
+    """Refuses more than one shield, or more than two for someone with extra arms."""
     carried = sum(
         piece.kind == "shield" and not piece.destroyed and not piece.special
         for piece in pieces
@@ -76,14 +77,14 @@ def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
 
 
 def with_piece(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
-    """`pieces` and one more, numbered if its name is taken."""
+    """Adds a piece to `pieces`, and numbers its name if that is taken."""
     return put(pieces, piece.but(name=unused_name(pieces, piece.name)))
 
 
 def change_armor(
     scene: Scene[UmericaSheet], who: str, pieces: Sequence[Piece], *deed: str | Span
 ) -> Rule[None]:
-    """Changes what `who` wears, and says which numbers that moves."""
+    """Changes what `who` wears, and logs which numbers move, as in `Armor d4→d6`."""
     before = scene.sheet(who)
     check_shields(pieces, before.arms, scene[who].short_name)
     yield Changed(who=who, fields={"pieces": tuple(pieces)})
@@ -102,12 +103,12 @@ def change_armor(
         yield say(scene.name(who), alarm, gm=is_foe, joins=True)
 
 
-def named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
+def _named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
     scene.must_fight(who)
     return need(scene.sheet(who).pieces, name, scene[who].short_name)
 
 
-def wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     piece = Piece.model_validate(given)
     for who in args["targets"]:
@@ -119,7 +120,7 @@ WEAR = CommandSpec(
     "wear",
     "Put on a piece of armor",
     params=(TARGETS, word("name", "the piece"), _RATING, *_MATERIAL),
-    rule=wear,
+    rule=_wear,
     example="wear Meg cardboard 2 feeble",
 )
 
@@ -137,10 +138,10 @@ def _refitted(old: Piece, args: Args) -> Piece:
     return Piece.model_validate(fields)
 
 
-def refit(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _refit(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     pieces = scene.sheet(who).pieces
-    old = named_piece(scene, who, args["piece"])
+    old = _named_piece(scene, who, args["piece"])
     new = _refitted(old, args)
     if find(pieces, new.name) not in (None, old):
         owner = scene[who].short_name
@@ -154,20 +155,20 @@ REFIT = CommandSpec(
     "Change a piece of armor",
     params=(
         WHO,
-        PIECE,
+        _PIECE,
         Param("name", "a new name"),
         replace(_RATING, place="key", required=False),
         count_param("max_rating", "its rating when whole", label="Full rating"),
         *_MATERIAL,
     ),
-    rule=refit,
+    rule=_refit,
     example="refit Meg vest impervious",
 )
 
 
-def discard(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _discard(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
-    piece = named_piece(scene, who, args["piece"])
+    piece = _named_piece(scene, who, args["piece"])
     left = [other for other in scene.sheet(who).pieces if other is not piece]
     yield from change_armor(scene, who, left, f" takes off {piece.name}")
 
@@ -175,8 +176,8 @@ def discard(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 DISCARD = CommandSpec(
     "discard",
     "Take off a piece of armor",
-    params=(WHO, PIECE),
-    rule=discard,
+    params=(WHO, _PIECE),
+    rule=_discard,
     example="discard Meg vest",
 )
 
@@ -199,7 +200,7 @@ def _mend(
     yield from change_armor(scene, who, pieces, f" repairs {', '.join(told)}")
 
 
-def repair(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+def _repair(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     wearers = labels_in(args["who"])
     name = args.get("piece")
     if name and len(wearers) == 1:
@@ -227,6 +228,6 @@ REPAIR = CommandSpec(
         ),
         word("steps", "all of them if left out", between(1), required=False),
     ),
-    rule=repair,
+    rule=_repair,
     example="repair Meg vest 1",
 )
