@@ -8,6 +8,7 @@ from tests.support.keys import Keys
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.reports.post import post_of
+from tracker.ui.toolkit.background import Later
 
 FIGHT = (
     "add Meg hp=9 side=party init=18",
@@ -108,3 +109,32 @@ def test_a_replay_outlasts_a_backup_put_over_the_save(saves, fight, tmp_path):
     gm.stack.tick()
     assert "Meg takes 1" in gm.press("<end>").text
     assert "the save was replaced" in gm.press("b", "<enter>").text
+
+
+def test_a_long_fight_shows_the_players_labels_after_some_ticks(
+    saves, new_fight, monkeypatch
+):
+    monkeypatch.setattr("tracker.fight.players.sightings._ENTRIES_AT_A_TIME", 2)
+    mutants = "add Mutant count=2 hp=5 init=1"
+    fight = new_fight(FIGHT[0], f"{mutants} hidden", mutants, "start", *["next"] * 8)
+    gm = Keys(saves, fight.path)
+    assert "as m1" not in gm.text
+    assert [gm.stack.tick() for _ in range(9)].count(True) == 1
+    assert "as m1" in gm.text
+
+
+def test_a_result_can_be_had_before_its_worker_begins(saves, fight):
+    gm = Waiting(saves, fight.path)
+    runs = []
+    later = Later(gm.stack, lambda: runs.append("ran") or 7)
+    assert not later.is_ready
+    assert later.result() == 7
+    gm.finish_work()
+    assert runs == ["ran"]
+
+
+def test_a_sheet_kept_from_another_fight_is_found_at_once(saves, new_fight):
+    gm = Keys(saves, new_fight().path)
+    assert "Zorblat" not in gm.press("+zorb").text
+    new_fight("add Zorblat hp=5").do("keep Zorblat")
+    assert "Zorblat" in gm.press("<escape>", "+zorb").text

@@ -181,7 +181,7 @@ class TableDialog(FightLayer):
         self._address = address_for_players()
         self._seen = (self.gm_table.record, self.gm_table.host)
 
-    def settle(self) -> bool:
+    def after_input(self) -> bool:
         self._reload()
         return False
 

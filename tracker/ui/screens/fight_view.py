@@ -6,6 +6,7 @@ are apart so that dialogs can import this one without a cycle.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,6 +14,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.text import Line
 from tracker.fight import Fight, Session
+from tracker.fight.players.sightings import read_on
 from tracker.hosting.gm_table import GmTable
 from tracker.hosting.shared_page import how_to_follow
 from tracker.language.parser import spell
@@ -109,6 +111,8 @@ class FightView(PlayScreen):
         finally:
             self.trouble = self.fight.trouble()
         changed |= self._tell_of_exports()
+        with suppress(Refusal):  # the players' screens tell of a damaged entry
+            changed |= read_on(self.fight.timeline)  # for the players' labels
         return changed or table_changed or trouble != self.trouble
 
     def _tell_of_exports(self) -> bool:

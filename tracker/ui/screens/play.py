@@ -86,7 +86,7 @@ class PlayScreen(Screen):
         changed = self.follower.follow_others()
         return self.open_incoming() or changed
 
-    def settle(self) -> bool:
+    def after_input(self) -> bool:
         """Even a refused command may have read what other terminals wrote."""
         return self.follower.follow_others()
 

@@ -37,7 +37,6 @@ from tracker.ui.toolkit.theme import (
     fallback_theme,
     load_theme,
 )
-from tracker.ui.warming import Chores
 
 Hints = list[tuple[str, str]]  # a key and what it does
 
@@ -97,7 +96,7 @@ class Surface:
         """Called ten times a second. True if there is something new to draw."""
         return False
 
-    def settle(self) -> bool:
+    def after_input(self) -> bool:
         """Called after each input, to take in what it did. True if it did anything."""
         return False
 
@@ -241,7 +240,6 @@ class LayerStack:
         self._unsure_copy: tuple[str, str] | None = None  # until the next key
         self.keys_wait_for_results = True  # False on a terminal: see `Later`
         self.tick_seconds = USUAL_TICK
-        self.chores = Chores()
         self.pointer_column = 0  # where the wheel last turned
         self.explain: Callable[[Refusal], str] = str  # a seat has its own words
         self.title = ""  # of the window, if a screen has set one
@@ -335,7 +333,6 @@ class LayerStack:
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         """Wraps one input: clears old messages, and shows a refusal as the error."""
-        self.chores.hold_off()
         self.warnings = []
         self.notice = ""
         self.top.error = ""
@@ -346,7 +343,7 @@ class LayerStack:
                 yield
             finally:
                 for layer in self.layers[:]:
-                    layer.settle()
+                    layer.after_input()
         except Refusal as refusal:
             self.top.error = self.explain(refusal)
 
@@ -410,7 +407,6 @@ class LayerStack:
                 return
 
     def tick(self) -> bool:
-        self.chores.tick()
         title = self.title
         changed = False
         for layer in self.layers[:]:
