@@ -16,12 +16,12 @@ from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
 from tracker.core.resistance import deal, scaling_attack
-from tracker.core.scene import Rule, Scene
+from tracker.core.scene import Game, Rule, Scene
 from tracker.core.state import State, Status
 from tracker.core.text import Span, say, summed
 
 BLOWS = "blows"
-# Values of `pick`, in a game that `picks_targets`.
+# Values of `pick`, which spreads a turn's attacks over the targets.
 IN_TURN = "in-turn"
 RANDOM = "random"
 
@@ -75,8 +75,16 @@ def _attack_once(
     yield Acted(who=attacker, target=target, spends=spends)
 
 
+def ways_to_pick(system: Game[Any]) -> tuple[str, ...]:
+    """The choices of `pick=`, in a game whose attack has `routines.pick_param`."""
+    for param in system.attack_params:
+        if param.name == "pick" and IN_TURN in param.choices:
+            return param.choices
+    return ()
+
+
 def _pick(scene: Scene[Any], args: Args) -> str:
-    if not scene.system.picks_targets:
+    if not ways_to_pick(scene.system):
         return ""
     return args.get("pick") or ""
 

@@ -274,8 +274,6 @@ class Game(ABC, Generic[S]):
     # By default, `self.damage` within `attack` is scaled by the target's `takes=`. Set
     # this if `attack` calls `resistance.scaled` itself, as it must for typed damage.
     scales_damage: ClassVar[bool] = False
-    # Whether the attack's `pick=` spreads its actions over the targets.
-    picks_targets: ClassVar[bool] = False
 
     @abstractmethod
     def attack(

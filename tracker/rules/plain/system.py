@@ -102,7 +102,6 @@ class Plain(RuleSystem[PlainSheet]):
     attack_params = (*D20_PARAMS, pick_param())
     attack_answers = ATTACK_ANSWERS
     scales_damage = True
-    picks_targets = True
     own_commands = (STRIKE, SAVE, WEAPON, ROUTINE, *WEAPON_COMMANDS)
     house_rules = {
         "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),

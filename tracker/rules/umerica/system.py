@@ -155,7 +155,6 @@ class Umerica(RuleSystem[UmericaSheet]):
     effect_keys = EFFECT_KEYS
     presets = PRESETS
     scales_damage = True
-    picks_targets = True
     columns = COLUMNS
     burnable = "Luck"
     figures = ARMOR_FIGURES

@@ -3,7 +3,7 @@
 import re
 
 from tracker.core.arrivals import copy_number
-from tracker.core.combat import on_turn, weapons_at_hand
+from tracker.core.combat import on_turn, ways_to_pick, weapons_at_hand
 from tracker.core.commands import Args, Param
 from tracker.core.errors import NeedsFirst, Refusal
 from tracker.core.scene import Scene
@@ -111,8 +111,7 @@ class TargetPrompt(Prompt):
         self.side = leader.side
         self.ways = self._ways()
         self.way = 0
-        pick = self.spec.param("pick")
-        self.picks = pick.choices if pick and screen.system.picks_targets else ()
+        self.picks = ways_to_pick(screen.system)
         self.pick = 0
         self.every_action = every_action
         self.asks_every_roll = False

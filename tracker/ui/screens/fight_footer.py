@@ -1,5 +1,6 @@
 """The rows under the GM's panes: the last result, and what to press now."""
 
+from tracker.core.combat import ways_to_pick
 from tracker.core.errors import listing
 from tracker.core.sides import winner
 from tracker.core.state import Combatant
@@ -204,7 +205,7 @@ def _next_step(screen: FightView) -> Line:
             screen, attack_group="the whole group attacks", next_group="passes it by"
         )
     left = state.actions_left(ready[0]) if ready else 0
-    if left > 1 and screen.system.picks_targets:
+    if left > 1 and ways_to_pick(screen.system):
         return _press(screen, attack="one attack", attack_group=f"all {left}")
     if ready or screen.message:
         return ()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Action(NamedTuple):
-    """Carried out by the layer's `do_NAME`. A `hint` puts it on the bottom line."""
+    """What a key does in a layer. A `hint` puts it on the bottom line."""
 
     name: str
     keys: tuple[str, ...]

@@ -8,7 +8,7 @@ from tracker.core.text import Line
 from tracker.ui.toolkit.bindings import Action, rebound
 from tracker.ui.toolkit.stack import Hints, LayerStack, Surface
 
-__all__ = ["MOVES", "Cursor", "Handlers", "Hints", "Layer", "cursor_handlers"]
+__all__ = ["MOVES", "Handlers", "Hints", "Layer", "cursor_handlers"]
 
 # What carries out each action, by the action's name: {"back": self.close}.
 Handlers = Mapping[str, Callable[[], object]]
@@ -45,8 +45,8 @@ class Layer(Surface):
                 return
 
     def handlers(self) -> Handlers:
-        """The function that carries out each of the layer's actions."""
-        return {n[3:]: getattr(self, n) for n in dir(self) if n.startswith("do_")}
+        """The function that carries out each action of `table`."""
+        return {}
 
     def act(self, name: str) -> None:
         self.handlers()[name]()
@@ -76,31 +76,3 @@ def cursor_handlers(move: Callable[[int], object]) -> Handlers:
         "first": partial(move, -_ALL_THE_WAY),
         "last": partial(move, _ALL_THE_WAY),
     }
-
-
-class Cursor:
-    """The moves of a list, for a layer that has `move`."""
-
-    def move(self, rows: int) -> None:
-        raise NotImplementedError
-
-    def wheel(self, rows: int, y: int) -> None:
-        self.move(rows)
-
-    def do_down(self) -> None:
-        self.move(1)
-
-    def do_up(self) -> None:
-        self.move(-1)
-
-    def do_page_down(self) -> None:
-        self.move(_PAGE)
-
-    def do_page_up(self) -> None:
-        self.move(-_PAGE)
-
-    def do_first(self) -> None:
-        self.move(-_ALL_THE_WAY)
-
-    def do_last(self) -> None:
-        self.move(_ALL_THE_WAY)
