@@ -1,8 +1,8 @@
-"""Whom the players have been shown, and what they call each of them.
+"""Which combatants the players have been shown, and what they call each one.
 
-A label can give a secret away: `m3` tells of two more mutants, and `doppelganger` stays
-the label of the Innkeeper. So players get labels of their own, made as the GM's are
-but only from what they have been shown. With nothing hidden, the two are the same.
+A label can give a secret away: `m3` tells of two more mutants, and the Innkeeper may be
+labelled `doppelganger`. So players get labels of their own, made as the GM's are but
+only from what they have been shown. With nothing hidden, the two are the same.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -33,17 +33,17 @@ class Sighting(NamedTuple):
 
 @dataclass
 class Cast:
-    """What players know after some entry, by the GM's labels. It changes as a copy."""
+    """Who the players know after an entry, by the GM's labels. Change only a copy."""
 
     # Everyone, with their `IDENTITY` up to date but no other field.
     everyone: State = field(default_factory=State)
     started: bool = False
     shown: dict[str, Sighting] = field(default_factory=dict)
-    # Those who fought in the open and then hid, with the name that they had.
+    # Combatants who fought in the open and then hid, with the name that they had.
     away: dict[str, tuple[Sighting, str]] = field(default_factory=dict)
     fought: frozenset[str] = frozenset()
-    # The label and `since` of each who was hidden again before any blow. That is how
-    # a GM takes back an arrival, so it is left out of the past too.
+    # The label and `since` of each combatant who was hidden again before any blow. A GM
+    # takes back an arrival that way, so the players' past leaves it out too.
     withdrawn: frozenset[tuple[str, int]] = frozenset()
     taken: frozenset[str] = frozenset({EVERYONE, *SIDES})  # as players' labels
     prefixes: dict[str, str] = field(default_factory=dict)  # of each kind of copy
@@ -68,7 +68,11 @@ class Cast:
     def show(
         self, arrivals: Iterable[Combatant], position: int, kept: Collection[str] = ()
     ) -> None:
-        """Someone who comes back under another name is a stranger to the players."""
+        """Gives each arrival a players' label. Labels in `kept` stay, if they are free.
+
+        Someone who hid and comes back keeps the old label, unless their name has
+        changed.
+        """
         strangers = []
         for who in arrivals:
             sighting, name = self.away.pop(who.label, (None, ""))
@@ -100,7 +104,7 @@ class Cast:
 
 
 def _follow_identities(cast: Cast, entry: Entry) -> list[str]:
-    """Brings `cast.everyone` up to date. Returns the labels of those who changed."""
+    """Applies an entry to `cast.everyone`, and returns the labels that it changed."""
     changed = []
     for event in entry.events:
         if isinstance(event, Added):
@@ -119,7 +123,7 @@ def _follow_identities(cast: Cast, entry: Entry) -> list[str]:
 
 
 def _numbers_kept(cast: Cast, entry: Entry) -> set[str]:
-    """The party's copies keep the labels that a file or an earlier fight gave them."""
+    """The party's copies whose labels came from a file or an earlier fight."""
     recruits = entry.command.args.get("combatants", ())
     written = {each.get("label") for each in recruits if isinstance(each, Mapping)}
     return {
@@ -130,7 +134,11 @@ def _numbers_kept(cast: Cast, entry: Entry) -> set[str]:
 
 
 def _recast(before: Cast, entry: Entry, position: int, engaged: list[str]) -> Cast:
-    """Until the start, only the party, the `engaged` and the revealed are shown."""
+    """The cast after an entry that changes who is seen.
+
+    Once the fight has started, players see everyone who is not hidden. Before that they
+    see only the party, the `engaged` and the revealed.
+    """
     cast = before.copy()
     changed = _follow_identities(cast, entry)
     cast.started = entry.round > 0
@@ -151,14 +159,14 @@ def _recast(before: Cast, entry: Entry, position: int, engaged: list[str]) -> Ca
 
 
 def _engaged(cast: Cast, blows: list[tuple[str, str]]) -> list[str]:
-    """Those not yet shown who strike a blow, or whom the party attacks."""
+    """The combatants not yet shown who strike a blow, or whom the party attacks."""
     party = {who.label for who in cast.everyone.in_order() if who.side == PARTY}
     engaged = (who if by in party else by for by, who in blows if by)
     return [label for label in engaged if label not in cast.shown]
 
 
 def _after(cast: Cast, timeline: Timeline, position: int) -> Cast:
-    """Most entries change nothing here, which their outline is enough to tell."""
+    """The cast after the entry at `position`. Most entries need not be decoded."""
     outline = timeline.outline(position)
     blows = [(by, who) for kind, who, by, _ in outline.facts if kind in _BLOWS]
     engaged = _engaged(cast, blows) if blows and not cast.started else []
@@ -204,7 +212,7 @@ _KEPT: WeakKeyDictionary[Timeline, Sightings] = WeakKeyDictionary()
 
 
 def sightings_of(timeline: Timeline, until: int | None = None) -> Sightings:
-    """Each call reads only the entries that are new since the last."""
+    """The timeline's sightings. Each call reads only the entries that are new."""
     sightings = _KEPT.get(timeline) or _KEPT.setdefault(timeline, Sightings())
     sightings.follow(timeline, len(timeline) if until is None else until)
     return sightings
