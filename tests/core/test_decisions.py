@@ -6,6 +6,7 @@ from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
+from tracker.store.old_data import upgraded_answer
 
 CAST = ("add Ada hp=9 init=9 side=party", "add Eve hp=9 init=5 side=party")
 RATS = "add Rat count=2 hp=9 init=1"
@@ -13,7 +14,7 @@ RATS = "add Rat count=2 hp=9 init=1"
 
 def resolved(fight, key, stored, verb, **args):
     scene = fight.scene()
-    recorded = [Answer(key, stored, source="recalled")]
+    recorded = [upgraded_answer(Answer(key, stored, source="recalled"))]
     resolve(scene, Command(verb, args), Sources(recorded=recorded))
     return scene.state
 

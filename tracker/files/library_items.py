@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json, to_json
 
-from tracker.core.errors import Refusal, unknown
+from tracker.core.errors import Refusal, Unknown
 from tracker.core.system import RuleSystem
 from tracker.core.values import read_name, spelled
 from tracker.files.places import state_folder
@@ -102,7 +102,7 @@ def item_text(system: RuleSystem[Any], name: str, kind: str, fields: Fields) -> 
         return file_text(system, "effect", [{"name": name} | unnamed])
     kinds = gear_kinds(system)
     if kind not in kinds:
-        raise unknown("kind of gear", kind, kinds)
+        raise Unknown("kind of gear", kind, kinds)
     # Keep only the fields that the command which gives this gear accepts.
     arguments = {key: value for key, value in unnamed.items() if key in kinds[kind]}
     return file_text(system, "gear", [{"kind": kind, "name": name} | arguments])

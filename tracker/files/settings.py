@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ValidationError
 
-from tracker.core.errors import Refusal, explain, unknown
+from tracker.core.errors import Refusal, Unknown, explain
 from tracker.core.state import Rolling, Side
 from tracker.core.system import RuleSystem
 from tracker.core.values import Frozen, pick
@@ -42,7 +42,7 @@ class Settings(Frozen):
         with naming(settings_file()):
             for key, value in self.rules.get(system.name, {}).items():
                 if key not in system.all_house_rules:
-                    raise unknown("house rule", key, system.all_house_rules)
+                    raise Unknown("house rule", key, system.all_house_rules)
                 values = system.all_house_rules[key].values
                 chosen[key] = pick(f"value of {key}", value, values)
         return chosen
@@ -60,7 +60,7 @@ def load_settings() -> Settings:
     with naming(path):
         for key in values:
             if key not in Settings.model_fields:
-                raise unknown("setting", key, Settings.model_fields)
+                raise Unknown("setting", key, Settings.model_fields)
         try:
             return Settings.model_validate(values)
         except ValidationError as error:

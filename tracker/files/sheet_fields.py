@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.effects import read_preset
-from tracker.core.errors import BadField, Refusal, unknown
+from tracker.core.errors import BadField, Refusal, Unknown
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.recruits import Recruit
 from tracker.core.resistance import with_type_apart
@@ -96,7 +96,7 @@ def _storable(value: object, place: Place) -> object:
 def _check_keys(section: Fields, known: Collection[str], place: Place = ()) -> None:
     for key in section:
         if key not in known:
-            raise Fault((*place, key), unknown("key", clean(key), known))
+            raise Fault((*place, key), Unknown("key", clean(key), known))
 
 
 def _fitted(value: object, shape: _Shape, place: Place) -> object:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from tracker.core.commands import Command, Param
-from tracker.core.errors import BadField, Refusal, cause_of, quoted, unknown
+from tracker.core.errors import BadField, Refusal, Unknown, cause_of, quoted
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.matching import folded
 from tracker.core.scene import Scene
@@ -85,7 +85,7 @@ def _check_top_keys(system: RuleSystem[Any], document: TomlDocument) -> None:
             continue
         if key in fields:
             raise document.refusal((key,), f"{key} belongs under a [[combatant]] line")
-        raise document.refusal((key,), unknown("key", clean(key), _TOP_KEYS))
+        raise document.refusal((key,), Unknown("key", clean(key), _TOP_KEYS))
 
 
 def _letters(name: str) -> str:
@@ -105,7 +105,7 @@ def _check_system(system: RuleSystem[Any], document: TomlDocument) -> None:
 
 def _house_rule(system: RuleSystem[Any], key: str, value: object) -> str:
     if key not in system.all_house_rules:
-        raise Fault((key,), unknown("house rule", clean(key), system.all_house_rules))
+        raise Fault((key,), Unknown("house rule", clean(key), system.all_house_rules))
     values = system.all_house_rules[key].values
     if not isinstance(value, str):
         raise Fault((key,), f'{key} is a word in quotes, such as "{values[0]}"')

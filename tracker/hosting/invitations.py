@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.core.errors import Inaccessible, Refusal, quoted, unknown
+from tracker.core.errors import Inaccessible, Refusal, Unknown, quoted
 from tracker.core.values import read_name
 from tracker.hosting.table import table_folder
 from tracker.operating_system.files import lock, read_replaceable
@@ -133,5 +133,5 @@ def revoke(player: str) -> Invitation:
     with _changing() as invited:
         login = login_of(player)
         if login not in invited:
-            raise unknown("invited player", player, invited)
+            raise Unknown("invited player", player, invited)
         return invited.pop(login)

@@ -10,7 +10,7 @@
 
 from functools import cached_property
 
-from tracker.core.errors import Refusal, unknown
+from tracker.core.errors import Refusal, Unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight, Preview, Question, Reply, Step, Waiting
 from tracker.ui import actions
@@ -64,7 +64,7 @@ class FightScreen(FightView):
         known = [action.name for listed in lists for action in listed]
         for name in self.stack.settings.keys:
             if name not in known:
-                problem = unknown("action", name, known)
+                problem = Unknown("action", name, known)
                 self.stack.warnings.append(f"settings: {problem}")
 
     def tick(self) -> bool:

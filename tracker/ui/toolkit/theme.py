@@ -17,7 +17,7 @@ from rich.color_triplet import ColorTriplet
 from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
-from tracker.core.errors import Refusal, quoted, unknown
+from tracker.core.errors import Refusal, Unknown, quoted
 from tracker.core.values import pick
 from tracker.files.places import shipped, themes_folder
 from tracker.files.reading import read_toml
@@ -110,7 +110,7 @@ def theme_files() -> dict[str, Path]:
 
 def _read_colour(path: Path, key: str, value: object) -> str:
     if key not in COLOURS:
-        raise Refusal(f"{path}: {unknown('colour', key, COLOURS)}")
+        raise Refusal(f"{path}: {Unknown('colour', key, COLOURS)}")
     colour = "_".join(str(value).lower().split())
     if key == "selection" and colour == _REVERSE:
         return colour
