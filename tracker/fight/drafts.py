@@ -6,8 +6,6 @@ are JSON lists of `Draft`, and those of earlier releases must still load.
 """
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -25,7 +23,7 @@ from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls, never_ask
 from tracker.engine.claims import plays
 from tracker.engine.corrections import OWN
 from tracker.files.places import drafts_folder, paths_in_1_0
-from tracker.operating_system.files import read_replaceable, remove, replace, sync
+from tracker.operating_system.files import read_replaceable, remove, replace_bytes
 from tracker.store.codec import StoredAnswer
 from tracker.store.disk import replace_file
 from tracker.store.tree import node_of
@@ -228,26 +226,11 @@ class SharedDrafts:
     def _write(self, drafts: list[Draft]) -> None:
         try:
             if drafts:
-                self._replace(_draft_list().dump_json(drafts))
+                content = _draft_list().dump_json(drafts)
+                replace_bytes(self.path, content, access_of=self._save)
             else:
                 remove(self.path)
         except OSError as error:
             raise Refusal(
                 f"a question cannot be kept beside the save: {error.strerror}"
             ) from None
-
-    def _replace(self, content: bytes) -> None:
-        descriptor, temporary = tempfile.mkstemp(dir=self.path.parent, prefix=".new-")
-        try:
-            with open(descriptor, "wb") as file:
-                file.write(content)
-                file.flush()
-                sync(descriptor)
-            group = self._save.stat().st_gid
-            if os.stat(temporary).st_gid != group:
-                shutil.chown(temporary, group=group)
-            shutil.copymode(self._save, temporary)
-            replace(temporary, self.path)
-        except OSError:
-            os.unlink(temporary)
-            raise

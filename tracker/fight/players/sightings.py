@@ -224,7 +224,7 @@ def is_quick_to_read(timeline: Timeline) -> bool:
 
 
 def read_on(timeline: Timeline) -> bool:
-    """Reads a little more of a long log. True if that made it quick to read."""
+    """Reads a little more of a long log. True if the rest is now quick to read."""
     if is_quick_to_read(timeline):
         return False
     sightings_of(timeline, sightings_of(timeline, 0).entries_read + _ENTRIES_AT_A_TIME)
