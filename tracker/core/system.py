@@ -176,6 +176,9 @@ class RuleSystem(Game[S]):
 
     # The package whose `starter.toml` holds creatures and gear that come with the game.
     starter_library: ClassVar[str] = ""
+    # Starter items that leave a shared short name to the others: in Umerica,
+    # `recruit m` is the Mutant and not the Morgue Ghoul.
+    rarer_starters: ClassVar[tuple[str, ...]] = ()
 
     def written(self, sheet: S) -> dict[str, Any]:
         """A sheet as fields for a TOML file, from which `new_sheet` makes it again."""

@@ -117,11 +117,11 @@ class Library:
         matches = close or self._matches(query, section)
         if not matches or not query.strip():
             raise self._not_found(query, section)
-        # A short name prefers the starter set to the levelled one: `m` is Mutant.
         usual = [
             match
             for match in matches
-            if match.quality <= Fit.WORD_PREFIXES and match.item not in self._levelled
+            if match.quality <= Fit.WORD_PREFIXES
+            and (match.item.own or match.item.name not in self.system.rarer_starters)
         ]
         if item := _meant(usual) or _meant(matches):
             return item
@@ -212,17 +212,10 @@ class Library:
 
     @cached_property
     def starter_set(self) -> list[Item]:
-        return [*self._shipped("starter.toml"), *self._levelled]
-
-    @cached_property
-    def _levelled(self) -> list[Item]:
-        return self._shipped("levelled.toml")
-
-    def _shipped(self, name: str) -> list[Item]:
         package = self.system.starter_library
         if not package:
             return []
-        file = resources.files(package) / name
+        file = resources.files(package) / "starter.toml"
         if not file.is_file():
             return []
         text = file.read_text("utf-8")

@@ -160,6 +160,16 @@ class Umerica(RuleSystem[UmericaSheet]):
     figures = ARMOR_FIGURES
     feats = {"cast": Feat(verb="cast", unnamed="a spell")}
     starter_library = "tracker.rules.umerica"
+    rarer_starters = (
+        "Morgue Ghoul",
+        "Overpass Troll",
+        "Armored Pickup",
+        "Junkyard Warrior",
+        "Static Wizard",
+        "Roadside Cleric",
+        "Crawlspace Halfling",
+        "Drive-In Gunslinger",
+    )
     simulated = SIMULATED
     unsimulated = UNSIMULATED
     reference = REFERENCE
