@@ -1,6 +1,7 @@
 """`make bench`: prints the Markdown table of docs/benchmark.md. It needs Linux."""
 
 import argparse
+import compileall
 import os
 import tempfile
 from pathlib import Path
@@ -31,6 +32,7 @@ def main():
             parser.error(f"there is no part {name}: give any of {', '.join(PARTS)}")
     # An installed program has its bytecode.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    compileall.compile_dir(Path(__file__).parents[2] / "tracker", quiet=1)
     # Work beside the checkout, because /tmp may be in memory, where syncing is free.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=Path.cwd()) as folder:
         for kind in ("DATA", "CONFIG", "STATE"):
