@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""Finds the answer to each ask of one command.
+
+An `AnswerBook` tries the answers just typed, then those recorded earlier. If neither
+fits, a `Policy` decides whether to prompt someone, take the default, or refuse. The
+default for a roll is to roll it.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -25,10 +30,6 @@ from tracker.core.scene import Scene
 from tracker.core.state import Rolling, Side, State
 from tracker.core.text import Sentence
 from tracker.engine.offers import LENDER, ON_REQUEST
-
-# JOINED engine.policies: What to do about an ask that nothing answers: prompt, roll, or
-# refuse.
-
 
 Verdict = Literal["prompt", "default", "refuse"]
 Policy = Callable[[State, Ask], Verdict]
@@ -59,7 +60,7 @@ def rolling_of(state: State, label: str, usual: dict[Side, Rolling]) -> Rolling:
 
 
 def ask_who_rolls(usual: dict[Side, Rolling]) -> Policy:
-    """Prompts for those who roll their own dice."""
+    """A policy that prompts combatants who roll their own dice, and rolls the rest."""
 
     def policy(state: State, ask: Ask) -> Verdict:
         if isinstance(ask, Roll) and ask.automatic:
@@ -73,10 +74,6 @@ def ask_who_rolls(usual: dict[Side, Rolling]) -> Policy:
     return policy
 
 
-# JOINED engine.sources: Where a command's answers come from, and what is raised when
-# none does.
-
-
 class Lapse(NamedTuple):
     """A stored choice that is no longer legal, and the default that replaced it."""
 
@@ -85,18 +82,21 @@ class Lapse(NamedTuple):
 
 
 class Sources(NamedTuple):
-    """Tried in this order."""
+    """Where a command's answers come from: `given`, then `recorded`, then `policy`."""
 
     given: Sequence[Answer] = ()  # just typed: one that does not fit is refused
     recorded: Sequence[Answer] = ()  # from before: one that does not fit is passed over
     policy: Policy = never_ask
     seed: str = ""
-    lapsed: list[Lapse] | None = None  # if given, each lapse is added to it
+    lapsed: list[Lapse] | None = None  # collects the choices that became illegal
 
 
 @dataclass
 class Pending(Exception):
-    """A command stopped at an ask. To go on, run it with `answered` and one more."""
+    """A command stopped at an ask that someone must answer.
+
+    To go on, run the command again with `answered` and the new answer.
+    """
 
     ask: Ask
     blank: Answer  # the identity that its answer must have
@@ -109,19 +109,17 @@ class Pending(Exception):
 
 
 class MissingRoll(BadAnswer):
+    """A roll has no answer, and the policy forbids rolling it."""
+
     def __init__(self, blank: Answer) -> None:
         super().__init__(f"{blank.key} needs a roll of {blank.die}")
         self.blank = blank
 
 
 def rolled(ask: Roll, blank: Answer, seed: str) -> Answer:
-    """A seed always gives an ask the same dice, so a rule can be run again."""
+    """Rolls an ask's dice. The same seed gives the same faces, so a rule can rerun."""
     faces = ask.dice.throw(Random(f"{seed}:{blank.address}").random)
     return blank._replace(value=",".join(map(str, faces)), source="rolled")
-
-
-# JOINED engine.answer_book: Finds the answer to each ask of one command, and keeps
-# those that it used.
 
 
 FORCED = "forced"  # the source of a choice that had only one option
@@ -135,7 +133,7 @@ class _Identity(NamedTuple):
 
 
 def _by_identity(answers: Iterable[Answer]) -> dict[_Identity, Answer]:
-    """Later answers win."""
+    """Indexes answers by who, key and occurrence. Of two alike, the later one wins."""
     return {_Identity(each.who, each.key, each.nth): each for each in answers}
 
 
@@ -153,7 +151,7 @@ def _offer(ask: Choose | Amount, blank: Answer, value: str) -> Answer:
 
 
 def _accepts(ask: Roll, answer: Answer) -> bool:
-    """Whether it says yes to an optional roll, without giving the faces."""
+    """Whether an answer says yes to an optional roll, without giving the faces."""
     return ask.optional and answer.value.casefold() == ACCEPT
 
 
@@ -172,14 +170,18 @@ def _fits(ask: Ask, answer: Answer) -> bool:
 
 
 def _was_never_decided(ask: Ask, recorded: Answer) -> bool:
-    """Whether a correction has made a real question of what was a formality."""
+    """Whether a recorded answer was automatic, but the ask now needs a decision.
+
+    For example, a correction adds a second piece of armor, so there is now a choice of
+    which piece breaks.
+    """
     if isinstance(ask, Roll):
         return recorded.source == "default" and not ask.declined
     return recorded.source == FORCED and _has_alternatives(ask)
 
 
 def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[Answer]:
-    """Those that address this ask, the most particular first."""
+    """The answers that could be meant for an ask, the most specific first."""
     if not answers:
         return []
     sharers = ask.shared_with if isinstance(ask, Roll) else ()
@@ -197,6 +199,8 @@ def names_several(command: Command) -> bool:
 
 
 class AnswerBook:
+    """The answers for one run of a command, and all that the run has produced."""
+
     def __init__(self, scene: Scene[Any], command: Command, sources: Sources) -> None:
         self.scene = scene
         self.command = command
@@ -213,6 +217,7 @@ class AnswerBook:
         self._blow_of: dict[str, int] = {}
 
     def recall(self, recall: Recall) -> str | None:
+        """Records a rule's decision if it gives one, and returns the earlier one."""
         if recall.value is not None:
             decision = Answer(recall.key, recall.value, source="recalled", used=True)
             self._used.append(decision)
@@ -223,7 +228,7 @@ class AnswerBook:
         self._blow_of[occurrence.who] = occurrence.nth
 
     def answer(self, ask: Ask) -> Any:
-        """The value that the rule is sent."""
+        """Finds an ask's answer, notes it, and returns the value for the rule."""
         blank = self._next_blank(ask)
         answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
         if answer is None:
@@ -232,7 +237,7 @@ class AnswerBook:
                 return ask.default
             answer = self._from_policy(ask, blank)
         value = _read(ask, answer)
-        # What is stored is the whole option, and the face of a shouted total.
+        # Store a full option for its abbreviation, and the face for a total like `=17`.
         took_offer = isinstance(ask, Amount) and answer.value.casefold() == ACCEPT
         if isinstance(ask, Choose) or took_offer or answer.value.startswith("="):
             answer = answer._replace(value=str(value))
@@ -247,7 +252,7 @@ class AnswerBook:
         return value
 
     def _withdraw_loans(self, spent: Answer) -> None:
-        """A roll takes points once, whoever pays."""
+        """Drops the offers to lend to a roll, since points are spent on it once."""
         loan = (spent.who, spent.key + LENDER, spent.nth)
         self.offers = [
             offer for offer in self.offers if (offer.who, offer.key, offer.nth) != loan
@@ -307,7 +312,7 @@ class AnswerBook:
     def _from_recorded(self, ask: Ask, blank: Answer) -> Answer | None:
         for found in _matches(self._recorded, ask, blank):
             if isinstance(ask, Roll) and _accepts(ask, found):
-                # The wish was kept, but there never was a roll.
+                # The entry accepted an optional roll, but its faces were never needed.
                 return self._from_policy(replace(ask, declined=False), blank)
             if _was_never_decided(ask, found):
                 continue
@@ -316,7 +321,7 @@ class AnswerBook:
                 return found._replace(who=blank.who, die=blank.die, used=True)
             if isinstance(ask, Roll) and self._is_seats and found.by and not found.die:
                 self._refuse_to_replace(ask, blank, found)
-            # An answer for everyone must not stand in for one's own that has lapsed.
+            # The combatant's own answer has lapsed. Do not fall back on a general one.
             lapsed = self.sources.lapsed
             if lapsed is not None and found.used and not isinstance(ask, Roll):
                 lapsed.append(Lapse(found, ask.default))
@@ -339,7 +344,10 @@ class AnswerBook:
         return rolled(ask, blank, self.sources.seed)
 
     def _is_asked_blind(self, ask: Ask) -> bool:
-        """A player is asked even for too few points, since not asking would tell."""
+        """Whether to ask a player for points that are too few to turn the roll.
+
+        Under secret rolls, skipping the ask would reveal how far off the roll was.
+        """
         if not isinstance(ask, Amount) or not ask.what_in_secret:
             return False
         state = self.scene.state
@@ -348,7 +356,7 @@ class AnswerBook:
         return is_played and not rolls_are_open(state) and _has_alternatives(ask.blind)
 
     def _refuse_to_replace(self, ask: Roll, blank: Answer, typed: Answer) -> None:
-        """A seat's face that does not fit the die is asked for again, or refused."""
+        """Asks again for a player's face that does not fit the die, or refuses it."""
         if self.sources.policy(self.scene.state, ask) == "prompt":
             raise self._pending(ask, blank)
         ask.read(typed.value)

@@ -8,50 +8,27 @@ from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence, Span, say
-from tracker.engine.answer_book import (
-    DEFAULT_ROLLING,
-    AnswerBook,
-    Pending,
-    Policy,
-    Sources,
-    always_ask,
-    ask_who_rolls,
-    never_ask,
-    never_roll,
-    rolled,
-    rolling_of,
-)
+from tracker.engine.answer_book import AnswerBook, Sources
 from tracker.engine.claims import credited
-from tracker.engine.driver import Question, questions
+from tracker.engine.driver import Need, questions
 from tracker.engine.entry import Entry
 from tracker.engine.late_blows import late_rule
 
-__all__ = [
-    "DEFAULT_ROLLING",
-    "Pending",
-    "Policy",
-    "Sources",
-    "always_ask",
-    "ask_who_rolls",
-    "never_ask",
-    "never_roll",
-    "resolve",
-    "rolled",
-    "rolling_of",
-]
-
 
 def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
-    """The entry has no number or author yet. `scene` holds the state after it."""
+    """Runs a command to its end, and returns its entry, with no number or author yet.
+
+    `scene.state` becomes the state after it. Raises `Pending` if someone must be asked.
+    """
     book = AnswerBook(scene, command, sources)
     run = questions(scene, command, book.events, book.sentences, late_rule(book))
     reply = None
     while True:
         try:
-            question = run.send(reply)
+            need = run.send(reply)
         except StopIteration:
             break
-        reply = reply_to(question, book)
+        reply = reply_to(need, book)
     for answer in sources.given:
         if answer.who and answer not in book.consumed:
             _refuse_if_misaddressed(answer, book)
@@ -70,9 +47,9 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
 
 
 def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
-    """Says so when points were given and not spent, as `luck=2` is on a sure hit.
+    """Tells of points that were given and not spent, such as `luck=2` on a sure hit.
 
-    Players read it only of the points that a seat gave.
+    Players see such a sentence only if a seat gave the points.
     """
     points = [
         answer
@@ -96,13 +73,14 @@ def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
     ]
 
 
-def reply_to(question: Question, book: AnswerBook) -> Any:
-    if isinstance(question, Roll | Choose | Amount):
-        return book.answer(question)
-    if isinstance(question, Recall):
-        return book.recall(question)
-    if isinstance(question, Occurrence):
-        book.begin_blow(question)
+def reply_to(need: Need, book: AnswerBook) -> Any:
+    """The value to send back to a rule for what it has yielded."""
+    if isinstance(need, Roll | Choose | Amount):
+        return book.answer(need)
+    if isinstance(need, Recall):
+        return book.recall(need)
+    if isinstance(need, Occurrence):
+        book.begin_blow(need)
     return None
 
 
@@ -117,7 +95,7 @@ def _parties(scene: Scene[Any], command: Command) -> list[set[str]]:
 
 
 def _refuse_if_misaddressed(answer: Answer, book: AnswerBook) -> None:
-    """An unused answer is a slip if its owner could never have been asked for it."""
+    """Refuses an answer for the wrong combatant, such as the target's `orc.hit=15`."""
     if answer.who not in book.scene.state.order:
         raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
     parties = _parties(book.scene, book.command)

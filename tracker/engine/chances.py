@@ -1,8 +1,8 @@
 """Finds the rolls of an entry that points can be spent on, whether enough or not.
 
-An entry stores an offer only where the points would turn the roll, so even its presence
-tells something of the number to beat. A player is given these instead. In each function
-`scene` holds the state before the entry, and is left as it was.
+An entry stores an offer only where the points would turn the roll, so an offer hints at
+the number to beat. Under secret rolls a player is shown these rolls instead. In each
+function `scene` holds the state before the entry, and is not changed.
 """
 
 from collections.abc import Sequence

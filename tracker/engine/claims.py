@@ -1,4 +1,4 @@
-"""What players claimed from their seats, as the log shows it to everyone."""
+"""Credits players in the log for what they entered, as in `(ann: hit 15 typed)`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from tracker.core.state import Combatant
 from tracker.core.text import Sentence, Span, say
 from tracker.core.values import spelled
 
-# Kept among an entry's answers, so that they outlast corrections.
+# The keys of two marks. They are stored as answers, so that corrections keep them.
 _SEAT = "seat"
 _WITHDRAWN = "withdrawn"
 
@@ -23,24 +23,25 @@ def plays(player: str, who: Combatant | None) -> bool:
 
 
 def seat_mark(player: str) -> Answer:
-    """Says that a command came from this player's seat."""
+    """The mark that a command came from this player's seat."""
     return Answer(_SEAT, player, source="recalled").given_by(player)
 
 
 def withdrawal(answer: Answer, earlier: Iterable[Answer]) -> Answer:
-    """Says that a player took this back, perhaps after seeing where it led."""
+    """The mark that a player took an answer back, perhaps after seeing its result."""
     nth = 1 + sum(each.key == _WITHDRAWN for each in earlier)
     words = f"{answer.key} {answer.value}"
     return Answer(_WITHDRAWN, words, nth=nth, source="recalled").given_by(answer.by)
 
 
 def seat_of(answers: Iterable[Answer]) -> str:
-    """The player whose command has these answers, or nothing for the GM's."""
+    """The player who gave the command with these answers, or "" for the GM."""
     marks = (a for a in answers if a.key == _SEAT and a.source == "recalled")
     return next((mark.value for mark in marks), "")
 
 
 def claim(answer: Answer) -> str:
+    """An answer as the log tells it, such as `hit 15 typed` or `luck=2`."""
     if answer.key == _WITHDRAWN:
         return f"took back {answer.value}"
     if answer.die and answer.value[:1].isdigit():
@@ -96,7 +97,7 @@ def credited(
     answers: Sequence[Answer],
     combatants: dict[str, Combatant],
 ) -> tuple[Sentence, ...]:
-    """Adds the adjustments and the dice of each player who had a hand in an entry."""
+    """Adds a sentence for each player who gave the entry's command or an answer."""
     if not any(answer.by for answer in answers):
         return tuple(sentences)
     told = list(sentences)

@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""Changes the past: amends, voids or inserts an entry, and resolves the rest again.
+
+Each later entry's command is run again with its stored answers. An entry that has
+become impossible, such as an attack by someone now dead, is struck. Nothing here
+writes: `store/rewrite.py` saves the result.
+"""
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,146 +30,9 @@ from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry, Mark
 from tracker.engine.timeline import Timeline, fold
 
-# JOINED engine.revisiting: Resolves a stored command again, in a fight that a
-# correction has changed.
-
-
-def resolve_entry(
-    scene: Scene[Any], number: int, command: Command, sources: Sources
-) -> Entry:
-    """Like `resolve`, but whatever stops it names the entry."""
-    sources = sources._replace(seed=f"{sources.seed}:{number}")
-    try:
-        return resolve(scene, command, sources)
-    except Pending as pending:
-        pending.entry = number
-        raise
-    except MissingRoll as missing:
-        blank = missing.blank
-        address = blank.address if _rolls_for_several(command) else blank.key
-        raise BadAnswer(
-            f"entry {number} now needs {blank.key} rolled on {blank.die}: "
-            f"add {number}.{address}=N, or reroll"
-        ) from None
-    except BadAnswer as error:
-        if not number:
-            raise
-        raise BadAnswer(f"entry {number}: {error}") from None
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
-        # Stored arguments are only data, and may be a stranger's.
-        raise BadAnswer(
-            f"entry {number} holds a command that cannot be resolved again"
-        ) from error
-
-
-def _rolls_for_several(command: Command) -> bool:
-    return command.verb in ("start", "next") or names_several(command)
-
-
-def resolve_for_those_left(
-    scene: Scene[Any], number: int, command: Command, sources: Sources
-) -> Entry:
-    """An entry that has become impossible for some targets holds for the others."""
-    before = scene.state
-    try:
-        return resolve_entry(scene, number, command, sources)
-    except BadAnswer:
-        raise
-    except Refusal:
-        targets = command.args.get("targets")
-        # An attack leaves out its fallen targets itself, blow by blow.
-        if not isinstance(targets, list) or command.verb == "attack":
-            raise
-        scene.state = before
-        obstacles = _obstacles(scene, number, command)
-        left = [label for label in targets if label not in obstacles]
-        if not left or not obstacles:
-            raise
-    entry = resolve_entry(scene, number, _aimed_at(command, left), sources)
-    left_out = [
-        say(f"Left out: {obstacles[label]}.", gm=True, joins=True)
-        for label in targets
-        if label in obstacles
-    ]
-    return entry._replace(command=command, sentences=(*entry.sentences, *left_out))
-
-
-def _aimed_at(command: Command, targets: list[str]) -> Command:
-    return command._replace(args=command.args | {"targets": targets})
-
-
-def _obstacles(scene: Scene[Any], number: int, command: Command) -> dict[str, str]:
-    """Why the command is refused, for each target that it is refused for.
-
-    A trial may cost as much as the whole fight is big, so many targets are tried
-    at once, and halved only if that fails.
-    """
-    targets = [str(label) for label in command.args["targets"]]
-    present = scene.state.combatants
-    untried = [[label] for label in targets if label not in present]
-    untried.append([label for label in targets if label in present])
-    obstacles = {}
-    while untried:
-        labels = untried.pop()
-        if not labels:
-            continue
-        try:
-            resolve_entry(replace(scene), number, _aimed_at(command, labels), Sources())
-        except Refusal as refusal:
-            if len(labels) == 1:
-                obstacles[labels[0]] = str(refusal)
-            else:
-                half = len(labels) // 2
-                untried += [labels[:half], labels[half:]]
-    return obstacles
-
-
-def may_be_forced(answer: Answer) -> bool:
-    """Release 1.0 stored a choice that had one option as any other default."""
-    return answer.used and answer.source == "default" and not answer.die
-
-
-def with_forced_marked(as_it_was: Scene[Any], old: Entry) -> list[Answer]:
-    """Its answers. Which choices had one option is found by making them again."""
-    decided = [answer for answer in old.answers if not may_be_forced(answer)]
-    sources = Sources(recorded=decided)
-    try:
-        again = resolve_for_those_left(as_it_was, old.number, old.command, sources)
-    except Refusal:
-        return list(old.answers)
-    forced = {
-        answer._replace(source="default"): answer
-        for answer in again.answers
-        if answer.source == FORCED
-    }
-    return [forced.get(answer, answer) for answer in old.answers]
-
-
-def misfit(spec: CommandSpec | None, command: Command) -> str:
-    """How a stored command differs from what the game takes today, if it does."""
-    if spec is None or spec.rule is None:
-        return f"there is no command {command.verb}"
-    if not spec.params:
-        return ""  # what it holds was never typed, as with an import
-    known = {param.name for param in spec.params}
-    strange = [key for key in command.args if key not in known]
-    if strange:
-        return f"{command.verb} takes no {listing(strange)}"
-    for param in spec.params:
-        value = command.args.get(param.name)
-        if param.required and param.name not in command.args:
-            return f"{command.verb} needs {param.name}"
-        if param.choices and isinstance(value, str) and value not in param.choices:
-            return f"{param.name} cannot be {value}"
-    return ""
-
-
-# JOINED engine.corrections: Changes the past: amends, voids or inserts an entry, and
-# resolves the rest again.
-
-
 OWN = 0  # in place of an entry number: the command being made or inserted
-# Reading an old state to compare with is dear, so the gaps begin at this and double.
+# A correction can stop once the state is as it was before. Reading the old state is
+# slow, so it is first compared after this many entries, and the gaps then double.
 _ENTRIES_BEFORE_LOOKING = 256
 # A blow that stayed open for more entries is judged in the uncorrected fight.
 _STATES_FOR_LATE_BLOWS = 512
@@ -172,7 +40,11 @@ _STATES_FOR_LATE_BLOWS = 512
 
 @dataclass(frozen=True)
 class Correction:
-    """`command` is the one to insert, or the amended entry's with new arguments."""
+    """A change to entry `number`.
+
+    `command` is the one to insert, or the amended entry's with its new arguments.
+    `given` holds new answers, by the number of the entry that they are for.
+    """
 
     kind: Literal["amend", "void", "insert", "burn"]
     number: int
@@ -192,12 +64,12 @@ class Revision(NamedTuple):
 
     @property
     def same(self) -> bool:
-        """Whether nothing in it changed, so that what is stored can stand."""
+        """Whether the entry is unchanged, so that its stored body can be reused."""
         return self.new is self.old
 
     @property
     def differs(self) -> bool:
-        """Whether the log tells of something else."""
+        """Whether the entry now reads differently, other than by mere rewording."""
         if self.old is None:
             return True
         if self.old.mark != self.new.mark:
@@ -221,10 +93,11 @@ def revisions(
     *,
     to_the_end: bool = False,
 ) -> Iterator[Revision]:
-    """The corrected entry and those after it. An inserted one has no number yet.
+    """Yields the corrected entry and each one after it.
 
-    They come one at a time, since a long fight's states would not fit in memory.
-    Unless `to_the_end`, they stop once the fight is found to be as it was.
+    They come one at a time, since a long fight's states would not fit in memory. Unless
+    `to_the_end`, they stop once the state is found to be as it was before. An inserted
+    entry has no number yet.
     """
     return _Reviser(timeline, blank, correction, answering).run(to_the_end)
 
@@ -240,7 +113,7 @@ class _Reviser:
         self.timeline = timeline
         self.correction = correction
         self.answering = answering
-        self.lapsed: list[Lapse] = []  # of the entry in hand
+        self.lapsed: list[Lapse] = []  # of the entry being resolved
         self.first = timeline.position_of(correction.number)
         now = timeline.state(len(timeline))
         self.scene = replace(
@@ -304,7 +177,7 @@ class _Reviser:
     def _inserted(self) -> Entry:
         assert self.correction.command is not None
         sources = self._sources(self.answering.fresh, OWN, ())
-        entry = resolve_entry(self.scene, OWN, self.correction.command, sources)
+        entry = _resolve_entry(self.scene, OWN, self.correction.command, sources)
         return entry._replace(mark="inserted")
 
     def _corrected(self, old: Entry) -> Entry:
@@ -320,7 +193,7 @@ class _Reviser:
         usual = self.answering.fresh if burns else self.answering.revisited
         sources = self._sources(usual, old.number, self._answers_that_stand(old))
         try:
-            new = resolve_entry(self.scene, old.number, command, sources)
+            new = _resolve_entry(self.scene, old.number, command, sources)
         except BadAnswer:
             raise
         except Refusal as refusal:
@@ -331,7 +204,11 @@ class _Reviser:
         return new if burns else new._replace(mark="amended")
 
     def _answers_that_stand(self, old: Entry) -> Sequence[Answer]:
-        """A corrected initiative decides the turn afresh, if no later turn has come."""
+        """The old answers to reuse for the corrected entry.
+
+        If a new answer, such as an initiative roll, may change whose turn it is, the
+        recorded turn is dropped. It is kept if a later turn has already come.
+        """
         given = self.correction.given.get(old.number, ())
         as_before = {(answer.key, answer.value) for answer in old.answers}
         if all((answer.key, answer.value) in as_before for answer in given):
@@ -347,11 +224,11 @@ class _Reviser:
         self._refuse_misfit(old.number, old.command)
         before = self.scene.state
         recorded: Sequence[Answer] = old.answers
-        if old.outdated and any(map(may_be_forced, recorded)):
-            recorded = with_forced_marked(self._as_it_was(position), old)
+        if old.outdated and any(map(_may_be_forced, recorded)):
+            recorded = _with_forced_marked(self._as_it_was(position), old)
         sources = self._sources(self.answering.revisited, old.number, recorded)
         try:
-            new = resolve_for_those_left(self.scene, old.number, old.command, sources)
+            new = _resolve_for_those_left(self.scene, old.number, old.command, sources)
         except BadAnswer:
             raise
         except Refusal as refusal:
@@ -362,7 +239,7 @@ class _Reviser:
         return _in_place_of(old, new)
 
     def _refuse_misfit(self, number: int, command: Command) -> None:
-        cause = misfit(self.scene.system.commands.get(command.verb), command)
+        cause = _misfit(self.scene.system.commands.get(command.verb), command)
         if cause:
             raise self._outdated(number, cause)
 
@@ -371,13 +248,13 @@ class _Reviser:
         return replace(self.scene, state=state, past=self.timeline.state_after)
 
     def _uncorrected(self, old: Entry, position: int) -> Entry:
-        """The entry by today's rules, in the fight as it was."""
+        """Resolves an entry by today's rules, in the fight without the correction."""
         as_it_was = self._as_it_was(position)
         sources = Sources(recorded=old.answers)
-        return resolve_for_those_left(as_it_was, old.number, old.command, sources)
+        return _resolve_for_those_left(as_it_was, old.number, old.command, sources)
 
     def _only_reworded(self, old: Entry, new: Entry, position: int) -> bool:
-        """Neither this correction nor a mended rule has changed what happened."""
+        """Whether an entry differs only because its game now words it differently."""
         if not old.counts or old.sentences == new.sentences:
             return False
         try:
@@ -390,7 +267,7 @@ class _Reviser:
         return after.combatants == self.timeline.state(position).combatants
 
     def _refuse_if_impossible_anyway(self, old: Entry, position: int) -> None:
-        """Only what this correction made impossible may be struck."""
+        """Refuses the correction if today's rules reject the entry even without it."""
         try:
             self._uncorrected(old, position)
         except Refusal as refusal:
@@ -404,7 +281,7 @@ class _Reviser:
         )
 
     def _strike(self, old: Entry, mark: Mark, reason: str = "") -> Entry:
-        """All that is left of it is that nobody else may take its labels."""
+        """Cancels an entry's events. Any labels that it gave out stay reserved."""
         labels = _labels_taken_by(old)
         events = (Reserved(labels=labels),) if labels else ()
         self.scene.state = fold(self.scene.state, events)
@@ -419,7 +296,11 @@ class _Reviser:
 
 
 def _stored_alike(old: Entry, new: Entry) -> bool:
-    """A stored event holds plain data where a fresh one may hold models."""
+    """Whether two entries would be saved alike.
+
+    Events are compared as plain data, since a stored one holds maps where a fresh one
+    may hold models.
+    """
     if old._replace(events=(), outdated=new.outdated) != new._replace(events=()):
         return False
     return len(old.events) == len(new.events) and all(
@@ -453,3 +334,141 @@ def _changes_turn(entry: Entry) -> bool:
     return entry.counts and any(
         answer.key == TURN and answer.source == "recalled" for answer in entry.answers
     )
+
+
+# Resolving one stored command
+
+
+def _resolve_entry(
+    scene: Scene[Any], number: int, command: Command, sources: Sources
+) -> Entry:
+    """Like `resolve`, but a missing or bad answer's message names the entry."""
+    sources = sources._replace(seed=f"{sources.seed}:{number}")
+    try:
+        return resolve(scene, command, sources)
+    except Pending as pending:
+        pending.entry = number
+        raise
+    except MissingRoll as missing:
+        blank = missing.blank
+        address = blank.address if _rolls_for_several(command) else blank.key
+        raise BadAnswer(
+            f"entry {number} now needs {blank.key} rolled on {blank.die}: "
+            f"add {number}.{address}=N, or reroll"
+        ) from None
+    except BadAnswer as error:
+        if not number:
+            raise
+        raise BadAnswer(f"entry {number}: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
+        # The stored arguments are unchecked, and the save may be a stranger's.
+        raise BadAnswer(
+            f"entry {number} holds a command that cannot be resolved again"
+        ) from error
+
+
+def _rolls_for_several(command: Command) -> bool:
+    return command.verb in ("start", "next") or names_several(command)
+
+
+def _resolve_for_those_left(
+    scene: Scene[Any], number: int, command: Command, sources: Sources
+) -> Entry:
+    """Resolves an entry, leaving out any targets for whom it has become impossible."""
+    before = scene.state
+    try:
+        return _resolve_entry(scene, number, command, sources)
+    except BadAnswer:
+        raise
+    except Refusal:
+        targets = command.args.get("targets")
+        # An attack leaves out its fallen targets itself, blow by blow.
+        if not isinstance(targets, list) or command.verb == "attack":
+            raise
+        scene.state = before
+        obstacles = _obstacles(scene, number, command)
+        left = [label for label in targets if label not in obstacles]
+        if not left or not obstacles:
+            raise
+    entry = _resolve_entry(scene, number, _aimed_at(command, left), sources)
+    left_out = [
+        say(f"Left out: {obstacles[label]}.", gm=True, joins=True)
+        for label in targets
+        if label in obstacles
+    ]
+    return entry._replace(command=command, sentences=(*entry.sentences, *left_out))
+
+
+def _aimed_at(command: Command, targets: list[str]) -> Command:
+    return command._replace(args=command.args | {"targets": targets})
+
+
+def _obstacles(scene: Scene[Any], number: int, command: Command) -> dict[str, str]:
+    """The reason for each target that makes the command impossible.
+
+    One trial is slow in a big fight, so all targets are tried together, and a group
+    that fails is halved.
+    """
+    targets = [str(label) for label in command.args["targets"]]
+    present = scene.state.combatants
+    untried = [[label] for label in targets if label not in present]
+    untried.append([label for label in targets if label in present])
+    obstacles = {}
+    while untried:
+        labels = untried.pop()
+        if not labels:
+            continue
+        try:
+            _resolve_entry(
+                replace(scene), number, _aimed_at(command, labels), Sources()
+            )
+        except Refusal as refusal:
+            if len(labels) == 1:
+                obstacles[labels[0]] = str(refusal)
+            else:
+                half = len(labels) // 2
+                untried += [labels[:half], labels[half:]]
+    return obstacles
+
+
+def _may_be_forced(answer: Answer) -> bool:
+    """Whether an answer may be a one-option choice, which 1.0 stored as a default."""
+    return answer.used and answer.source == "default" and not answer.die
+
+
+def _with_forced_marked(as_it_was: Scene[Any], old: Entry) -> list[Answer]:
+    """An old entry's answers, with each one-option choice marked `FORCED`.
+
+    The save does not say which those were, so the entry is run again to find out.
+    """
+    decided = [answer for answer in old.answers if not _may_be_forced(answer)]
+    sources = Sources(recorded=decided)
+    try:
+        again = _resolve_for_those_left(as_it_was, old.number, old.command, sources)
+    except Refusal:
+        return list(old.answers)
+    forced = {
+        answer._replace(source="default"): answer
+        for answer in again.answers
+        if answer.source == FORCED
+    }
+    return [forced.get(answer, answer) for answer in old.answers]
+
+
+def _misfit(spec: CommandSpec | None, command: Command) -> str:
+    """How a stored command differs from what the game takes today, if it does."""
+    if spec is None or spec.rule is None:
+        return f"there is no command {command.verb}"
+    if not spec.params:
+        return ""  # a command such as an import has no parameters to check
+    known = {param.name for param in spec.params}
+    strange = [key for key in command.args if key not in known]
+    if strange:
+        return f"{command.verb} takes no {listing(strange)}"
+    for param in spec.params:
+        value = command.args.get(param.name)
+        if param.required and param.name not in command.args:
+            return f"{command.verb} needs {param.name}"
+        if param.choices and isinstance(value, str) and value not in param.choices:
+            return f"{param.name} cannot be {value}"
+    return ""

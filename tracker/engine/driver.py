@@ -1,6 +1,7 @@
-"""Drives a rule to its end.
+"""Runs a rule to its end, applying its events and passing on what it needs.
 
-The keyboard, the dice, a correction and the odds differ only in how they answer.
+Play, corrections, the odds and the simulator all run rules through `run_rule`. They
+differ only in how they reply to it.
 """
 
 from collections.abc import Callable, Generator
@@ -16,9 +17,9 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence
 
-Question = Ask | Recall | Occurrence | Merge
-_ASKS = frozenset[type]({Roll, Choose, Amount})
-_QUESTIONS = _ASKS | {Recall, Occurrence, Merge}
+# What a rule yields when it expects a reply.
+Need = Ask | Recall | Occurrence | Merge
+_NEEDS = frozenset(get_args(Need))
 _EVENTS = frozenset(get_args(Event))
 
 
@@ -36,11 +37,11 @@ def questions(
     events: list[Event],
     sentences: list[Sentence] | None = None,
     rule: Rule[None] | None = None,
-) -> Generator[Question, Any, None]:
-    """Runs a command, passing on its questions.
+) -> Generator[Need, Any, None]:
+    """Runs a command. Yields each need of its rule, and takes the reply by `send`.
 
-    Events go into `events` and onto the scene. Without `sentences` the run is a
-    trial, of which nothing is stored, so changed sheets are not checked. A `rule`
+    Events are applied to the scene and added to `events`. Without `sentences` the run
+    is a trial: nothing will be stored, so changed sheets are not validated. A `rule`
     runs in place of the command's own.
     """
     send = (rule or rule_for(scene, command)).send
@@ -56,7 +57,7 @@ def questions(
                 else:
                     scene.state = step.apply(scene.state)
                 events.append(step)
-            elif kind in _QUESTIONS:
+            elif kind in _NEEDS:
                 reply = yield step
             elif sentences is not None:
                 sentences.append(_worded(step, scene.state))
@@ -74,11 +75,11 @@ def _worded(step: Sentence | Callable[[], Sentence], state: State) -> Sentence:
     return sentence
 
 
-def unasked(question: Question) -> Any:
-    """The default answer to any question but a roll that is made."""
-    if type(question) is Choose:
-        return question.default
-    return 0 if type(question) is Amount else None
+def unasked(need: Need) -> Any:
+    """The reply when nobody is asked: a default choice, no points, or no roll."""
+    if type(need) is Choose:
+        return need.default
+    return 0 if type(need) is Amount else None
 
 
 def play_trial(
@@ -92,10 +93,10 @@ def play_trial(
     reply = None
     try:
         while True:
-            question = run.send(reply)
-            if type(question) is Roll and not question.declined:
-                reply = question.value(question.dice.throw(uniform))
+            need = run.send(reply)
+            if type(need) is Roll and not need.declined:
+                reply = need.value(need.dice.throw(uniform))
             else:
-                reply = unasked(question)
+                reply = unasked(need)
     except StopIteration:
         return

@@ -1,4 +1,11 @@
-"""JOINED: say what this module is."""
+"""Lands a blow that was rolled earlier, in a fight that has moved on since.
+
+For example, an orc hits Meg, and play goes on while her player finds their Armor Die.
+The roll is judged in the fight as it was: the attacker's weapon and effects, the turn,
+the target's AC. The hit lands in the fight as it is: the target's armor and hit points
+now. Games need no code for this. Their rule runs in a scene that shows one fight or the
+other, and each event is carried over to the real fight.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,77 +28,12 @@ from tracker.core.values import Frozen
 from tracker.engine.answer_book import AnswerBook, Pending
 from tracker.engine.driver import rule_for
 
-# JOINED core.merging: Carries a change that was worked out on one version of a
-# combatant to another.
-
-
-def carried_over(
-    change: Changed | Edited, before: Combatant, after: Combatant, other: Combatant
-) -> Changed | Edited:
-    """`change` turned `before` into `after`. Returns the same change for `other`.
-
-    For example, a shot took a gun from 3 rounds to 2. If `other` has reloaded to 6,
-    the result leaves 5. If `other` has dropped the gun, it stays dropped.
-    """
-    versions: tuple[Frozen, ...] = (before, after, other)
-    if isinstance(change, Changed):
-        versions = (before.sheet, after.sheet, other.sheet)
-    fields = {
-        key: _merged(*(getattr(version, key) for version in versions))
-        for key in change.fields
-    }
-    return change.but(fields=fields)
-
-
-def _merged(before: Any, after: Any, other: Any) -> Any:
-    """Where both sides changed a value, what was spent is spent from `other`."""
-    if other == before:
-        return after
-    if after == before:
-        return other
-    versions = (before, after, other)
-    if all(type(each) is int for each in versions):
-        return max(min(0, other), other - max(0, before - after))
-    if all(isinstance(each, Frozen) for each in versions):
-        fields = {
-            key: _merged(getattr(before, key), getattr(after, key), value)
-            for key, value in other
-        }
-        return other.but(**fields)
-    if all(map(_is_named_items, versions)):
-        return _merged_items(before, after, other)
-    return other
-
-
-def _is_named_items(value: Any) -> bool:
-    return isinstance(value, tuple) and all(hasattr(item, "name") for item in value)
-
-
-def _merged_items(*versions: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Weapons, armor and conditions are matched by name."""
-    before, after, other = ({item.name: item for item in each} for each in versions)
-    items = (
-        _merged(before.get(name), after.get(name), other.get(name))
-        for name in other | after
-    )
-    return tuple(item for item in items if item is not None)
-
-
-# JOINED engine.late_blows: Lands a blow that was rolled earlier, in a fight that has
-# moved on since.
-#
-# The roll is judged in the fight as it was: the attacker's weapon and effects, the
-# turn, the target's AC. What the hit does happens in the fight as it is: the target's
-# armor and hit points now. No game knows of this. Its rule runs in a scene that shows
-# the one or the other, and each event is carried over to the real fight.
-
-
 _LATE = "late"
 Aim = tuple[str, str]  # an attacker and their target
 
 
 class Late(NamedTuple):
-    """When a command was rolled. Its entry keeps this, so that corrections know it."""
+    """When a command was rolled. Its entry stores this, for corrections to use."""
 
     after: int  # the number of the entry that then ended the log
     aims: Sequence[Aim] = ()  # of the blows that had been rolled, in order
@@ -109,12 +51,12 @@ def aims_in(pending: Pending) -> list[Aim]:
     """The blows of a stopped command whose attack roll has been made."""
     facts = [event for event in pending.events if isinstance(event, Fact)]
     if facts and isinstance(pending.ask, Roll) and pending.ask.who == facts[-1].by:
-        facts.pop()  # if that is a blow, its attack roll is what is being asked for
+        facts.pop()  # this blow's attack roll is the one being asked for
     return [(fact.by, fact.who) for fact in facts if _begins_blow(fact)]
 
 
 def _begins_blow(fact: Fact) -> bool:
-    """An off hand's attack names its weapon, and belongs to the blow before it."""
+    """Whether a fact starts a blow. An off hand's attack is part of the last one."""
     return fact.kind in ("attack", "wasted") and not fact.what
 
 
@@ -133,7 +75,11 @@ def _with(state: State, who: Combatant) -> State:
 
 
 class _LateScene(Scene[Any]):
-    """What the rule of a late command sees. `_real` is the fight that it lands in."""
+    """The scene that a late command's rule sees.
+
+    `_then` is the fight when the dice were rolled, and `_real` is the scene that the
+    blow lands in.
+    """
 
     def __init__(self, book: AnswerBook, then: State, aims: Sequence[Aim]) -> None:
         real = book.scene
@@ -168,7 +114,10 @@ class _LateScene(Scene[Any]):
         return f"is already {now.status}" if now.beyond_reach else ""
 
     def _look(self, *, at_present: bool) -> None:
-        """Sets what the rule sees. An attacker is as they were for the whole blow."""
+        """Shows the rule the earlier fight, or else the present one.
+
+        The attacker stays as they were at the roll for the whole blow.
+        """
         self._at_present = at_present
         if not at_present:
             self.state = self._then
@@ -221,7 +170,7 @@ class _LateScene(Scene[Any]):
         return who is None or who.status != "ok"
 
     def _as_rolled(self, roll: Roll) -> Roll:
-        """A die that a target has rolled stands, even if their armor has changed."""
+        """Keeps the die that a target has rolled, even if their armor has changed."""
         die = self._book.recorded_die(roll) if roll.who in self._changed else ""
         if not die or die == roll.dice.name:
             return roll
@@ -254,7 +203,7 @@ class _LateScene(Scene[Any]):
         )
 
     def _damage(self, _: Scene[Any], who: str, *args: Any, **named: Any) -> Rule[Any]:
-        """Damage always comes off what is left now, even a fumbler's own."""
+        """Deals damage in the present fight, even a fumbler's damage to themselves."""
         if who not in self._real.state.combatants:
             return None
         attacker = self._attacker
@@ -297,24 +246,28 @@ class _LateScene(Scene[Any]):
         before = self[label]
         after = change.apply(self.state).combatants[label]
         if now := self._real.state.combatants.get(label):
-            yield change if now == before else carried_over(change, before, after, now)
+            yield change if now == before else _carried_over(change, before, after, now)
         was = self._then.combatants.get(label)
         if was is None:
             return
         if was == before or after.status != before.status:
             self._then = _with(self._then, after)
         elif label not in self._targets or not _costs_health(before, after):
-            earlier = carried_over(change, before, after, was)
+            earlier = _carried_over(change, before, after, was)
             self._then = earlier.apply(self._then)
 
 
 def _costs_health(before: Combatant, after: Combatant) -> bool:
-    """A wound that the target survives now must not fell their earlier self."""
+    """Whether a change is a wound or a healing.
+
+    Those are not carried back, since a wound that the target survives now might fell
+    their earlier self.
+    """
     return before.sheet.health != after.sheet.health
 
 
 def _actors(spec: CommandSpec, command: Command) -> list[str]:
-    """Whom a command names beside its targets: the attackers, or the caster."""
+    """The labels that a command names besides its targets: attackers, or a caster."""
     labels: list[str] = []
     for param in spec.params:
         if param.names and param.name != "targets":
@@ -336,3 +289,61 @@ def _named_as_now(then: State, now: State) -> State:
             name=who.name, copy_of=who.copy_of, hidden=who.hidden
         )
     return then.but(combatants=combatants, rules=now.rules)
+
+
+# Carrying a change from one version of a combatant to another
+
+
+def _carried_over(
+    change: Changed | Edited, before: Combatant, after: Combatant, other: Combatant
+) -> Changed | Edited:
+    """`change` turned `before` into `after`. Returns the same change for `other`.
+
+    For example, a shot took a gun from 3 rounds to 2. If `other` has reloaded to 6,
+    the result leaves 5. If `other` has dropped the gun, it stays dropped.
+    """
+    versions: tuple[Frozen, ...] = (before, after, other)
+    if isinstance(change, Changed):
+        versions = (before.sheet, after.sheet, other.sheet)
+    fields = {
+        key: _merged(*(getattr(version, key) for version in versions))
+        for key in change.fields
+    }
+    return change.but(fields=fields)
+
+
+def _merged(before: Any, after: Any, other: Any) -> Any:
+    """Merges two changes to one value.
+
+    If both changed a number, the amount that `after` spent is taken from `other`.
+    """
+    if other == before:
+        return after
+    if after == before:
+        return other
+    versions = (before, after, other)
+    if all(type(each) is int for each in versions):
+        return max(min(0, other), other - max(0, before - after))
+    if all(isinstance(each, Frozen) for each in versions):
+        fields = {
+            key: _merged(getattr(before, key), getattr(after, key), value)
+            for key, value in other
+        }
+        return other.but(**fields)
+    if all(map(_is_named_items, versions)):
+        return _merged_items(before, after, other)
+    return other
+
+
+def _is_named_items(value: Any) -> bool:
+    return isinstance(value, tuple) and all(hasattr(item, "name") for item in value)
+
+
+def _merged_items(*versions: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Weapons, armor and conditions are matched by name."""
+    before, after, other = ({item.name: item for item in each} for each in versions)
+    items = (
+        _merged(before.get(name), after.get(name), other.get(name))
+        for name in other | after
+    )
+    return tuple(item for item in items if item is not None)

@@ -1,4 +1,9 @@
-"""JOINED: say what this module is."""
+"""The odds of an attack, and what a combatant's armor is worth.
+
+No game has a formula for its odds. The real rule is run once for each way that the dice
+can fall, and the facts that it yields are counted. If there are too many ways, the
+odds are estimated from random trials.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
@@ -18,229 +23,18 @@ from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Scene
 from tracker.engine.driver import play_trial, questions, unasked
 
-# JOINED engine.outcomes: The chance of each outcome of a command, found by running its
-# real rule.
-
-
 # Counted in runs and not by the clock, so that no answer depends on the machine.
 MOST_RUNS = 6_000
 SAMPLES = 3_000
-_MOST_EFFORT = 2_000_000  # for the ways of one roll, which kept dice make dear
+_MOST_LOSSES = 200  # of armor, before it is taken never to wear down
+_MOST_EFFORT = 2_000_000  # the limit on one roll's `Dice.effort`
 
-Tally = tuple[int, ...]  # the total amount of each kind of fact that is counted
-Spread = dict[Tally, float]
-
-
-class Counting(NamedTuple):
-    """Which facts make an outcome: these kinds, where they befall `who`."""
-
-    kinds: tuple[str, ...]
-    who: str
-
-    def tally(self, events: list[Event]) -> Tally:
-        totals = dict.fromkeys(self.kinds, 0)
-        for event in events:
-            if type(event) is Fact and event.kind in totals and event.who == self.who:
-                totals[event.kind] += event.amount
-        return tuple(totals.values())
-
-
-class Outcomes(NamedTuple):
-    kinds: tuple[str, ...]
-    spread: Spread
-    exact: bool
-
-    def distribution(self, kind: str) -> dict[int, float]:
-        place = self.kinds.index(kind)
-        chances: dict[int, float] = defaultdict(float)
-        for tally, chance in self.spread.items():
-            chances[tally[place]] += chance
-        return dict(sorted(chances.items()))
-
-    def chance(self, kind: str) -> float:
-        """That there is any at all."""
-        chances = self.distribution(kind)
-        chances.pop(0, None)
-        return min(1.0, sum(chances.values(), 0.0))
-
-    def mean(self, kind: str) -> float:
-        chances = self.distribution(kind)
-        return sum(amount * chance for amount, chance in chances.items())
-
-
-def outcomes_of(
-    scene: Scene[Any], command: Command, counting: Counting, *, merging: bool = True
-) -> Outcomes:
-    """Exact, unless that takes more than `MOST_RUNS`: then they are sampled."""
-    try:
-        spread = _Walk(scene, command, counting, merging).spread()
-    except _TooMany:
-        return Outcomes(counting.kinds, _sample(scene, command, counting), exact=False)
-    return Outcomes(counting.kinds, spread, exact=True)
-
-
-class _TooMany(Exception):
-    pass
-
-
-class _Junction(NamedTuple):
-    """A `Merge` that has been walked: the tally on reaching it, and at the ends."""
-
-    reached_with: Tally
-    spread: Spread
-
-    def spread_from(self, tally: Tally) -> Spread:
-        """The ends for a path that comes here with another tally."""
-        if tally == self.reached_with:
-            return self.spread
-        ahead = [now - then for now, then in zip(tally, self.reached_with, strict=True)]
-        return {
-            tuple(map(sum, zip(end, ahead, strict=True))): chance
-            for end, chance in self.spread.items()
-        }
-
-
-class _Walk:
-    """Runs the rule once for every result that its dice can show.
-
-    A generator cannot be copied, so each run starts from the top with the rolls
-    that lead to its branch.
-    """
-
-    def __init__(
-        self, scene: Scene[Any], command: Command, counting: Counting, merging: bool
-    ) -> None:
-        self.scene = scene
-        self.command = command
-        self.counting = counting
-        self.merging = merging
-        self.runs = 0
-        self.junctions: dict[Hashable, _Junction] = {}
-
-    def spread(self, rolls: tuple[Any, ...] = ()) -> Spread:
-        """The chance of each outcome, given the first rolls."""
-        self.runs += 1
-        if self.runs > MOST_RUNS:
-            raise _TooMany
-        passed: dict[Hashable, Tally] = {}
-        spread = self._run(rolls, passed)
-        for token, tally in passed.items():
-            self.junctions[token] = _Junction(tally, spread)
-        return spread
-
-    def _run(self, rolls: tuple[Any, ...], passed: dict[Hashable, Tally]) -> Spread:
-        """Notes in `passed` each new `Merge` that comes after the last of `rolls`."""
-        events: list[Event] = []
-        run = questions(replace(self.scene), self.command, events)
-        unused = list(reversed(rolls))
-        reply = None
-        while True:
-            try:
-                question = run.send(reply)
-            except StopIteration:
-                return {self.counting.tally(events): 1.0}
-            reply = unasked(question)
-            if type(question) is Merge and self.merging and not unused:
-                tally = self.counting.tally(events)
-                if question.token in self.junctions:
-                    return self.junctions[question.token].spread_from(tally)
-                passed[question.token] = tally
-            elif type(question) is Roll and not question.declined:
-                if question.cosmetic:
-                    reply = question.value((1,) * len(question.dice.sides))
-                elif unused:
-                    reply = unused.pop()
-                else:
-                    return self._branch(rolls, question)
-
-    def _branch(self, rolls: tuple[Any, ...], roll: Roll) -> Spread:
-        spread: Spread = defaultdict(float)
-        for value, chance in _chances(roll.dice, roll.by_face):
-            for tally, share in self.spread((*rolls, value)).items():
-                spread[tally] += chance * share
-        return spread
-
-
-@lru_cache(maxsize=64)
-def _chances(dice: Dice, by_face: bool) -> list[tuple[Any, float]]:
-    """Each value that a roll can give its rule, and how likely that is."""
-    throws = prod(map(abs, dice.sides))
-    values = throws if by_face else dice.highest - dice.lowest
-    if values > MOST_RUNS or dice.effort > _MOST_EFFORT:
-        raise _TooMany
-    if by_face:
-        faces = [range(1, abs(size) + 1) for size in dice.sides]
-        return [(throw, 1 / throws) for throw in product(*faces)]
-    return [(total, ways / throws) for total, ways in dice.ways().items()]
-
-
-def _sample(scene: Scene[Any], command: Command, counting: Counting) -> Spread:
-    uniform = Random(0).random
-    seen: Counter[Tally] = Counter()
-    for _ in range(SAMPLES):
-        events: list[Event] = []
-        play_trial(replace(scene), command, events, uniform)
-        seen[counting.tally(events)] += 1
-    return {tally: count / SAMPLES for tally, count in seen.items()}
-
-
-# JOINED engine.loadout: What a combatant's protection buys, in a game that has a
-# `test_blow`.
-
-
-_MOST_LOSSES = 200
-
-
-class Loadout(NamedTuple):
-    soak: float  # the mean, of an ordinary hit
-    what: str  # the game's name for what wears down
-    hits: float | None  # expected until it first does; None if it never will
-
-
-def loadout_of(scene: Scene[Any], who: str) -> Loadout | None:
-    hardest = scene.system.test_blow(who, MAX_NUMBER)
-    harmless = scene.system.test_blow(who, 0)
-    if hardest is None or harmless is None:
-        return None
-    try:
-        soak = outcomes_of(scene, hardest, Counting(("soak",), who)).mean("soak")
-    except Refusal:
-        return None
-    what, _ = scene.system.protection(scene.state, scene.sheet(who))
-    return Loadout(soak=soak, what=what, hits=_hits_until_worn(scene, who, harmless))
-
-
-def _hits_until_worn(scene: Scene[Any], who: str, blow: Command) -> float | None:
-    """Each loss takes 1/p hits on average, and the default choice says what is left."""
-    losses = Counting(("armor",), who)
-    whole = scene.system.protection(scene.state, scene.sheet(who))
-    hits = 0.0
-    for _ in range(_MOST_LOSSES):
-        chance = outcomes_of(scene, blow, losses).chance("armor")
-        if not chance:
-            break
-        hits += 1 / chance
-        scene = _after_a_loss(scene, blow, losses)
-        if scene.system.protection(scene.state, scene.sheet(who)) != whole:
-            return hits
-    return None
-
-
-def _after_a_loss(scene: Scene[Any], blow: Command, losses: Counting) -> Scene[Any]:
-    uniform = Random(0).random
-    while True:
-        trial = replace(scene)
-        events: list[Event] = []
-        play_trial(trial, blow, events, uniform)
-        if any(losses.tally(events)):
-            return trial
-
-
-# JOINED engine.odds: The odds of one attack.
+_Tally = tuple[int, ...]  # the total amount of each kind of fact that is counted
+_Spread = dict[_Tally, float]  # the chance of each tally
 
 
 class Odds(NamedTuple):
-    """Its fields are the keys of the `odds` in the JSON."""
+    """The odds of one attack. The field names are the keys of `odds` in the JSON."""
 
     hit: float
     damage: float
@@ -251,9 +45,10 @@ class Odds(NamedTuple):
 
 
 def odds_of(scene: Scene[Any], attack: Command, *, merging: bool = True) -> Odds:
+    """The odds of an attack on one target. Tests turn `merging` off to check it."""
     (target,) = attack.args["targets"]
-    counting = Counting(kinds=("hit", "damage", "down", "armor"), who=target)
-    outcomes = outcomes_of(scene, attack, counting, merging=merging)
+    counting = _Counting(kinds=("hit", "damage", "down", "armor"), who=target)
+    outcomes = _outcomes_of(scene, attack, counting, merging=merging)
     return Odds(
         hit=outcomes.chance("hit"),
         damage=outcomes.mean("damage"),
@@ -283,7 +78,7 @@ class OddsCache:
         return repr(attack) in self._odds_in(scene)
 
     def known(self, scene: Scene[Any], attack: Command) -> Odds | None:
-        """None if they have not been worked out, or if the attack is refused."""
+        """The odds, or None if they are not worked out or the attack is refused."""
         return self._odds_in(scene).get(repr(attack))
 
     def work_out(self, scene: Scene[Any], attack: Command) -> None:
@@ -292,3 +87,217 @@ class OddsCache:
         except Refusal:
             odds = None
         self._known = (replace(scene), self._odds_in(scene) | {repr(attack): odds})
+
+
+class Loadout(NamedTuple):
+    """What a combatant's protection is worth."""
+
+    soak: float  # the mean damage that it stops of one hit
+    what: str  # the game's name for what wears down
+    hits: float | None  # the mean until it first wears down, or None for never
+
+
+def loadout_of(scene: Scene[Any], who: str) -> Loadout | None:
+    """Measures protection with the game's `test_blow`. None if it has no such blow."""
+    hardest = scene.system.test_blow(who, MAX_NUMBER)
+    harmless = scene.system.test_blow(who, 0)
+    if hardest is None or harmless is None:
+        return None
+    try:
+        soak = _outcomes_of(scene, hardest, _Counting(("soak",), who)).mean("soak")
+    except Refusal:
+        return None
+    what, _ = scene.system.protection(scene.state, scene.sheet(who))
+    return Loadout(soak=soak, what=what, hits=_hits_until_worn(scene, who, harmless))
+
+
+def _hits_until_worn(scene: Scene[Any], who: str, blow: Command) -> float | None:
+    """The mean number of hits until the protection drops, or None if it never does.
+
+    A loss with chance p takes 1/p hits on average. The default choice decides which
+    piece is lost.
+    """
+    losses = _Counting(("armor",), who)
+    whole = scene.system.protection(scene.state, scene.sheet(who))
+    hits = 0.0
+    for _ in range(_MOST_LOSSES):
+        chance = _outcomes_of(scene, blow, losses).chance("armor")
+        if not chance:
+            break
+        hits += 1 / chance
+        scene = _after_a_loss(scene, blow, losses)
+        if scene.system.protection(scene.state, scene.sheet(who)) != whole:
+            return hits
+    return None
+
+
+def _after_a_loss(scene: Scene[Any], blow: Command, losses: "_Counting") -> Scene[Any]:
+    uniform = Random(0).random
+    while True:
+        trial = replace(scene)
+        events: list[Event] = []
+        play_trial(trial, blow, events, uniform)
+        if any(losses.tally(events)):
+            return trial
+
+
+# The chance of each outcome of any command
+
+
+class _Counting(NamedTuple):
+    """Which facts make an outcome: these kinds, where they befall `who`."""
+
+    kinds: tuple[str, ...]
+    who: str
+
+    def tally(self, events: list[Event]) -> _Tally:
+        totals = dict.fromkeys(self.kinds, 0)
+        for event in events:
+            if type(event) is Fact and event.kind in totals and event.who == self.who:
+                totals[event.kind] += event.amount
+        return tuple(totals.values())
+
+
+class _Outcomes(NamedTuple):
+    kinds: tuple[str, ...]
+    spread: _Spread
+    exact: bool
+
+    def distribution(self, kind: str) -> dict[int, float]:
+        place = self.kinds.index(kind)
+        chances: dict[int, float] = defaultdict(float)
+        for tally, chance in self.spread.items():
+            chances[tally[place]] += chance
+        return dict(sorted(chances.items()))
+
+    def chance(self, kind: str) -> float:
+        """The chance that the total of this kind of fact is above zero."""
+        chances = self.distribution(kind)
+        chances.pop(0, None)
+        return min(1.0, sum(chances.values(), 0.0))
+
+    def mean(self, kind: str) -> float:
+        chances = self.distribution(kind)
+        return sum(amount * chance for amount, chance in chances.items())
+
+
+def _outcomes_of(
+    scene: Scene[Any], command: Command, counting: _Counting, *, merging: bool = True
+) -> _Outcomes:
+    """Works out the outcomes exactly, or samples them if that takes too many runs."""
+    try:
+        spread = _Walk(scene, command, counting, merging).spread()
+    except _TooMany:
+        return _Outcomes(counting.kinds, _sample(scene, command, counting), exact=False)
+    return _Outcomes(counting.kinds, spread, exact=True)
+
+
+class _TooMany(Exception):
+    pass
+
+
+class _Junction(NamedTuple):
+    """What follows a `Merge`, so that other paths to it need not be run again.
+
+    `reached_with` is the tally on arriving, and `spread` holds the final tallies.
+    """
+
+    reached_with: _Tally
+    spread: _Spread
+
+    def spread_from(self, tally: _Tally) -> _Spread:
+        """The final tallies for a path that arrives with a different tally."""
+        if tally == self.reached_with:
+            return self.spread
+        ahead = [now - then for now, then in zip(tally, self.reached_with, strict=True)]
+        return {
+            tuple(map(sum, zip(end, ahead, strict=True))): chance
+            for end, chance in self.spread.items()
+        }
+
+
+class _Walk:
+    """Runs the rule once for every result that its dice can show.
+
+    A generator cannot be copied, so each run starts from the top with the rolls
+    that lead to its branch.
+    """
+
+    def __init__(
+        self, scene: Scene[Any], command: Command, counting: _Counting, merging: bool
+    ) -> None:
+        self.scene = scene
+        self.command = command
+        self.counting = counting
+        self.merging = merging
+        self.runs = 0
+        self.junctions: dict[Hashable, _Junction] = {}
+
+    def spread(self, rolls: tuple[Any, ...] = ()) -> _Spread:
+        """The chance of each outcome, given the first rolls."""
+        self.runs += 1
+        if self.runs > MOST_RUNS:
+            raise _TooMany
+        passed: dict[Hashable, _Tally] = {}
+        spread = self._run(rolls, passed)
+        for token, tally in passed.items():
+            self.junctions[token] = _Junction(tally, spread)
+        return spread
+
+    def _run(self, rolls: tuple[Any, ...], passed: dict[Hashable, _Tally]) -> _Spread:
+        """Runs the rule with `rolls`, and branches at the first roll beyond them.
+
+        Each new `Merge` after the last of `rolls` is noted in `passed`.
+        """
+        events: list[Event] = []
+        run = questions(replace(self.scene), self.command, events)
+        unused = list(reversed(rolls))
+        reply = None
+        while True:
+            try:
+                need = run.send(reply)
+            except StopIteration:
+                return {self.counting.tally(events): 1.0}
+            reply = unasked(need)
+            if type(need) is Merge and self.merging and not unused:
+                tally = self.counting.tally(events)
+                if need.token in self.junctions:
+                    return self.junctions[need.token].spread_from(tally)
+                passed[need.token] = tally
+            elif type(need) is Roll and not need.declined:
+                if need.cosmetic:
+                    reply = need.value((1,) * len(need.dice.sides))
+                elif unused:
+                    reply = unused.pop()
+                else:
+                    return self._branch(rolls, need)
+
+    def _branch(self, rolls: tuple[Any, ...], roll: Roll) -> _Spread:
+        spread: _Spread = defaultdict(float)
+        for value, chance in _chances(roll.dice, roll.by_face):
+            for tally, share in self.spread((*rolls, value)).items():
+                spread[tally] += chance * share
+        return spread
+
+
+@lru_cache(maxsize=64)
+def _chances(dice: Dice, by_face: bool) -> list[tuple[Any, float]]:
+    """Each value that a roll can give its rule, and how likely that is."""
+    throws = prod(map(abs, dice.sides))
+    values = throws if by_face else dice.highest - dice.lowest
+    if values > MOST_RUNS or dice.effort > _MOST_EFFORT:
+        raise _TooMany
+    if by_face:
+        faces = [range(1, abs(size) + 1) for size in dice.sides]
+        return [(throw, 1 / throws) for throw in product(*faces)]
+    return [(total, ways / throws) for total, ways in dice.ways().items()]
+
+
+def _sample(scene: Scene[Any], command: Command, counting: _Counting) -> _Spread:
+    uniform = Random(0).random
+    seen: Counter[_Tally] = Counter()
+    for _ in range(SAMPLES):
+        events: list[Event] = []
+        play_trial(replace(scene), command, events, uniform)
+        seen[counting.tally(events)] += 1
+    return {tally: count / SAMPLES for tally, count in seen.items()}

@@ -1,4 +1,8 @@
-"""Finds the roll that `burn` adds to."""
+"""Finds the roll that `burn` spends points on.
+
+An entry stores an offer for each roll that points would have turned, such as `luck=2`
+for a miss by two. A loan is an offer of someone else's points.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -9,14 +13,14 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 
 _ENTRIES_SEARCHED = 20
-# A choice whose key ends so names whose points are spent: KEY_from lends for KEY.
+# The end of a key that names a lender: `luck_from=meg` spends Meg's points for `luck`.
 LENDER = "_from"
 # The source of an offer that `burn` takes only by its key, as in `burn dmg_luck=2`.
 ON_REQUEST = "on request"
 
 
 def is_loan(answer: Answer) -> bool:
-    """Whether it names who lends the points."""
+    """Whether an answer names who lends the points."""
     return answer.key.endswith(LENDER)
 
 
@@ -34,7 +38,7 @@ def own_offers(entry: Entry) -> list[Answer]:
 
 
 def loans(entry: Entry) -> list[Answer]:
-    """One for each roll and each who could lend to it."""
+    """The entry's loans: one for each roll and each combatant who could lend to it."""
     return [offer for offer in _usual_offers(entry) if is_loan(offer)]
 
 
@@ -52,7 +56,7 @@ def _by_party(state: State, entry: Entry) -> bool:
 
 
 def _open_entries(timeline: Timeline) -> Iterator[Entry]:
-    """The latest first. The party's next attack closes what came before it."""
+    """The recent entries, latest first, as far back as the party's last attack."""
     earliest = max(0, len(timeline) - _ENTRIES_SEARCHED)
     for position in range(len(timeline), earliest, -1):
         entry = timeline.entry(position)
@@ -68,7 +72,7 @@ def _searched(timeline: Timeline, number: int | None) -> list[Entry]:
 
 
 def last_loan(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
-    """The latest roll to which someone could lend, and its entry's number."""
+    """The number of the latest entry with a loan on offer, and that loan."""
     for entry in _searched(timeline, number):
         if offered := loans(entry):
             return entry.number, offered[-1]
@@ -76,7 +80,7 @@ def last_loan(timeline: Timeline, number: int | None = None) -> tuple[int, Answe
 
 
 def usual_offer(entry: Entry) -> Answer | None:
-    """The points for its last roll that has any, or else a loan."""
+    """The entry's last offer of a roller's own points, or else its last loan."""
     return next(reversed(own_offers(entry) or loans(entry)), None)
 
 
@@ -134,9 +138,9 @@ def _no_miss(number: int | None) -> Refusal:
 
 
 def last_offer(timeline: Timeline, number: int | None = None) -> tuple[int, Answer]:
-    """An entry's number and the answer that spends points on its roll.
+    """The number of an entry, and the answer that spends points on its roll.
 
-    Without a number it is an attack's open miss, or else the latest roll.
+    Without `number`, an attack's open miss comes first, and then the latest roll.
     """
     entries = _searched(timeline, number)
     offers = [(entry, each) for entry in entries for each in own_offers(entry)[::-1]]

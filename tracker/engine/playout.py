@@ -22,14 +22,14 @@ _ROSTER_EVENTS = frozenset[type]({Added, Removed, Edited})
 
 
 def standing_in(state: State) -> dict[str, str]:
-    """The side of each one who still fights, by label."""
+    """The side of each combatant who still fights, by label."""
     return {
         label: who.side for label, who in state.combatants.items() if still_fights(who)
     }
 
 
 class Playout:
-    """Each side fights all the others."""
+    """One simulated fight, in which each side fights all the others."""
 
     def __init__(
         self, scene: Scene[Any], tactics: str, uniform: Callable[[], float]
@@ -38,7 +38,7 @@ class Playout:
         self.tactics = tactics
         self.uniform = uniform
         self.events: list[Event] = []
-        self._count_heads()
+        self._find_who_stands()
 
     def play(self, most_rounds: int) -> None:
         if not self.scene.state.round:
@@ -50,7 +50,7 @@ class Playout:
                 return
 
     def _pass_turn(self, command: Command) -> bool:
-        """False if nobody will ever act again, as when all who stand are asleep."""
+        """Passes the turn. False if nobody can ever act, as when all are asleep."""
         try:
             self._do(command)
         except Refusal:
@@ -91,10 +91,10 @@ class Playout:
         play_trial(self.scene, command, self.events, self.uniform)
         # Looking at everyone after every blow would be most of a big fight's time.
         changed = self.scene.state.combatants is not before
-        if changed and self._alter_heads(self.events[first:]):
-            self._count_heads()
+        if changed and self._changes_who_stands(self.events[first:]):
+            self._find_who_stands()
 
-    def _alter_heads(self, events: list[Event]) -> bool:
+    def _changes_who_stands(self, events: list[Event]) -> bool:
         for event in events:
             if type(event) is Changed:
                 stands = still_fights(self.scene.state.anyone(event.who))
@@ -104,7 +104,7 @@ class Playout:
                 return True
         return False
 
-    def _count_heads(self) -> None:
+    def _find_who_stands(self) -> None:
         self.standing = standing_in(self.scene.state)
         self.goes_on = len(set(self.standing.values())) > 1
         self._enemies_of: dict[str, list[str]] = {}

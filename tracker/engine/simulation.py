@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
 from math import ceil, sqrt
-from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple
 
@@ -16,30 +15,19 @@ from tracker.core.scene import Scene
 from tracker.core.sides import fled, sides_in, winner
 from tracker.core.state import SIDES, State
 from tracker.core.system import RuleSystem
-from tracker.engine.playout import TACTICS, Playout, standing_in
-
-__all__ = [
-    "MOST_RUNS",
-    "TACTICS",
-    "USUAL_RUNS",
-    "Plan",
-    "Results",
-    "check_plan",
-    "interval",
-    "read_margin",
-    "runs_for",
-    "simulate",
-]
+from tracker.engine.playout import Playout, standing_in
+from tracker.engine.workers import results_in_order
 
 USUAL_RUNS = 1_000
 MOST_RUNS = 1_000_000
 ROUND_LIMIT = 100
 _COMBATANTS_IN_A_BATCH = 120  # over all its runs: some hundredths of a second of work
 _Z_95 = 1.959964
-_KIND_AND_WHO = attrgetter("kind", "who")
 
 
 class Plan(NamedTuple):
+    """What to simulate. A plan is pickled and sent to each worker."""
+
     system: type[RuleSystem[Any]]
     state: State
     runs: int = USUAL_RUNS
@@ -67,7 +55,7 @@ class Suffered(NamedTuple):
 
 @dataclass
 class Results:
-    """Counts of runs, so that batches add up."""
+    """How the runs ended. The values are counts, so batches can be added together."""
 
     runs: int = 0
     wins: Counter[str] = field(default_factory=Counter)  # by side
@@ -97,7 +85,7 @@ class Results:
         return max(reaches)
 
     def times_suffered(self, kind: str, side: str) -> Counter[int]:
-        """In how many runs it befell that side each number of times."""
+        """How many runs had each count of one kind of fact on one side."""
         counts = Counter(
             {
                 suffered.times: runs
@@ -121,7 +109,7 @@ def interval(successes: int, runs: int) -> tuple[float, float]:
 
 
 def read_margin(text: str) -> float:
-    """Percentage points, such as `2`, `±0.5%` or `0,5`, as a share."""
+    """Reads percentage points, such as `2`, `±0.5%` or `0,5`. `2` gives 0.02."""
     try:
         points = float(text.strip("±% ").replace(",", "."))
     except ValueError:
@@ -132,7 +120,7 @@ def read_margin(text: str) -> float:
 
 
 def runs_for(margin: float) -> int:
-    """Enough to reach `margin` even in an even fight, which takes the most."""
+    """The runs needed to reach `margin` in an even fight, which needs the most."""
     return min(MOST_RUNS, ceil((_Z_95 / margin) ** 2 / 4) + 1)
 
 
@@ -150,19 +138,16 @@ def check_plan(plan: Plan) -> None:
 
 
 def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
-    """The results so far, several times a second. Closing it ends the work.
+    """Yields the results so far, several times a second. Closing it ends the work.
 
-    With no `workers` it all runs in this process. Batches are added in their order,
-    so a seed gives the same results, and the same early stop, on any number.
+    With no `workers`, everything runs in this process. Batches are added in order, so a
+    seed gives the same results and the same early stop with any number of workers.
     """
     check_plan(plan)
     total = _play_batch(plan, 0)
     yield total
     if total.margin <= plan.within:
         return
-    # Neither the simulator's form nor its first estimate needs multiprocessing.
-    from tracker.engine.workers import results_in_order
-
     later = range(1, ceil(plan.runs / plan.batch_size))
     batches = results_in_order(partial(_play_batch, plan), later, workers)
     with closing(batches):
@@ -206,9 +191,9 @@ def _count(playout: Playout, plan: Plan, results: Results) -> None:
         results.falls[who.label] += 1
         if who.beyond_reach or who.side != victor:
             results.deaths[who.label] += 1
-    facts = [each for each in playout.events if type(each) is Fact]
+    facts = [(each.kind, each.who) for each in playout.events if type(each) is Fact]
     by_side: Counter[tuple[str, str]] = Counter()
-    for (kind, label), times in Counter(map(_KIND_AND_WHO, facts)).items():
+    for (kind, label), times in Counter(facts).items():
         results.facts[kind] += times
         by_side[kind, state.anyone(label).side] += times
     for kind_and_side, times in by_side.items():

@@ -18,7 +18,7 @@ def _by_name(points: EntryPoints) -> dict[str, EntryPoint]:
 
 @cache
 def _built_in() -> dict[str, EntryPoint]:
-    """Opening a fight of one of these need not search every installed package."""
+    """The games of this package. An add-on with the same name cannot replace one."""
     return _by_name(distribution("tracker").entry_points.select(group=_GROUP))
 
 
@@ -29,7 +29,7 @@ def _installed() -> dict[str, EntryPoint]:
 
 @cache
 def _featured() -> list[str]:
-    """The classes of the games that this tool is for. Their names are their places."""
+    """The classes of the games that are offered first, in their entry points' order."""
     points = sorted(entry_points(group="tracker.featured"), key=lambda each: each.name)
     return [point.value for point in points]
 
@@ -39,7 +39,7 @@ def is_featured(name: str) -> bool:
 
 
 def system_names() -> list[str]:
-    """The featured lead, then the built-in. The first is the default."""
+    """Every game: featured, then built in, then add-ons. The first is the default."""
     return sorted(_installed(), key=_rank)
 
 
@@ -61,7 +61,7 @@ def _load(name: str) -> RuleSystem[Any]:
 
 
 def games_served(name: str) -> Mapping[str, tuple[str, ...]]:
-    """Its `serves`. One that does not load says so when it is chosen."""
+    """The published games that a rule system can play. Empty if it does not load."""
     try:
         return _load(name).serves
     except Refusal:
@@ -73,6 +73,7 @@ def _letters(name: str) -> str:
 
 
 def _point_to_a_stand_in(wanted: str) -> None:
+    """Refuses with advice, if an installed rule system serves the wanted game."""
     for name in system_names():
         for title, spellings in games_served(name).items():
             if _letters(wanted).startswith(tuple(map(_letters, (title, *spellings)))):
@@ -82,6 +83,7 @@ def _point_to_a_stand_in(wanted: str) -> None:
 
 
 def load_system(name: str) -> RuleSystem[Any]:
+    """The game with this name or the start of it, in any letter case."""
     if name in _built_in():
         return _load(name)
     hyphenated = "-".join(name.replace("_", " ").split())

@@ -23,14 +23,18 @@ def fold(state: State, events: Iterable[Event]) -> State:
 
 
 class Timeline:
-    """A position counts entries: 0 is before the first, and `len()` is now."""
+    """The log: the entries from the start of a fight to its head, and their states.
+
+    A position counts entries: 0 is before the first, and `len()` is now. An entry's
+    number, which the GM sees, stays the same when a correction moves its position.
+    """
 
     def __init__(
         self, history: History, head: int | None = None, *, one_pass: bool = False
     ) -> None:
-        """With `head` it is the log as it stood at that node, and stays there.
+        """Follows the history's head, or stays at the node `head` if one is given.
 
-        With `one_pass` it keeps little, for a reader who never steps back.
+        With `one_pass` it caches little, for a reader that never steps back.
         """
         self.history = history
         self._head = head
@@ -49,7 +53,7 @@ class Timeline:
     def copy(
         self, history: History | None = None, *, one_pass: bool = False
     ) -> "Timeline":
-        """It stays at the present head. It reads `history`, if that is given."""
+        """A timeline that stays at the present head, and reads `history` if given."""
         head = self.node(len(self))
         copy = Timeline(history or self.history, ROOT, one_pass=one_pass)
         copy._head = head
@@ -60,7 +64,11 @@ class Timeline:
         return copy
 
     def follow(self) -> None:
-        """Catches up with the head. Nodes rise along a path, so the two paths meet."""
+        """Catches up with the head, after play, an undo or a correction.
+
+        Nodes rise along a path, so walking back from the head finds where it meets the
+        old path.
+        """
         node = self.history.head if self._head is None else self._head
         added = []
         while True:
@@ -132,6 +140,7 @@ class Timeline:
         return state
 
     def remember(self, node: int, state: State) -> None:
+        """Caches the state after a node."""
         self._states[node] = state
         self._states.move_to_end(node)
         self._trim(self._states, _STATES_KEPT)

@@ -27,10 +27,11 @@ _HEARTBEAT_SECONDS = 0.2
 def results_in_order(
     job: Callable[[int], T], numbers: range, workers: int
 ) -> Generator[T | None, None, None]:
-    """The result of `job` for each number, with None between them when work is slow.
+    """Yields the result of `job` for each number, and None while it waits for one.
 
     Workers take most of a second to start, so this process works until one is ready.
-    They are spawned, on every system, so `job` must pickle. Closing this ends them.
+    They are spawned on every system, so `job` must pickle. Closing the generator ends
+    them.
     """
     crew = _Crew(job, numbers)
     try:
@@ -46,6 +47,8 @@ def results_in_order(
 
 
 class _Crew(Generic[T]):
+    """The worker processes, and the jobs that are untaken or finished."""
+
     def __init__(self, job: Callable[[int], T], numbers: range) -> None:
         self.job = job
         self.untaken = iter(numbers)
@@ -113,9 +116,10 @@ def _send(link: Connection, pickled: bytes) -> None:
 
 
 def _serve(link: Connection) -> None:
-    """Takes the job, and then answers each number with its result.
+    """A worker's loop: receives the job, then sends back a result for each number.
 
-    Receiving the job loads its code, so only the empty result after that means ready.
+    Receiving the job imports its code. The worker then sends an empty result, to say
+    that it is ready.
     """
     become_background_worker()
     # If the parent is killed, its end of the link closes, and this ends too.

@@ -1,9 +1,8 @@
 """Safely writes a file that all may read, in a folder that someone else may own."""
 
 import os
-import secrets
 import stat
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from tracker.operating_system.files import (
     file_name_fault,
     is_held,
     let_all_read,
-    replace,
+    replacing,
     write_and_hold,
 )
 
@@ -103,25 +102,19 @@ class PublicFile:
     def replace(self, data: bytes) -> None:
         """Replaces the contents. A reader gets all of the old or all of the new."""
         folder = self._folder
-        temporary = f".feed-{secrets.token_hex(8)}"
+        target = Path(folder.entry(self.path.name))
         kept = ExitStack()
         try:
             self._refuse_to_replace_another_file()
-            # A shared lock, which an SMB mount needs, takes a descriptor that reads.
-            descriptor = self._open(temporary, os.O_RDWR | os.O_CREAT | os.O_EXCL)
-            kept.callback(os.close, descriptor)
-            let_all_read(descriptor)
-            write_and_hold(
-                descriptor, data, partial(self._open, temporary, os.O_RDONLY)
-            )
-            if WINDOWS:  # which cannot rename a file that is open
-                kept.close()
-            target = folder.entry(self.path.name)
-            replace(folder.entry(temporary), target, folder.descriptor)
+            with replacing(target, folder.descriptor) as (descriptor, new):
+                let_all_read(descriptor)
+                write_and_hold(
+                    descriptor, data, partial(self._open, new.name, os.O_RDONLY)
+                )
+                if not WINDOWS:  # Windows cannot rename a file that is open
+                    kept.callback(os.close, os.dup(descriptor))
         except OSError as error:
             kept.close()
-            with suppress(OSError):
-                os.unlink(folder.entry(temporary), dir_fd=folder.descriptor)
             raise self._cannot_write(error) from None
         self._kept.close()
         self._kept = kept

@@ -107,7 +107,7 @@ def replacing(path: Path, folder: int | None = None) -> Iterator[tuple[int, Path
     A reader sees all of the old contents or all of the new. If the block raises, the
     old file stays. With `folder`, both paths are relative to that descriptor.
     """
-    new = path.with_name(f".new-{secrets.token_hex(8)}")
+    new = path.parent / f".new-{secrets.token_hex(8)}"
     # A shared lock, which an SMB mount may need, takes a descriptor that can read.
     flags = os.O_RDWR | os.O_CREAT | os.O_EXCL | RAW_BYTES
     descriptor = os.open(new, flags, 0o600, dir_fd=folder)

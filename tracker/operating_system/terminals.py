@@ -1,4 +1,4 @@
-"""JOINED: say what this module is."""
+"""Terminals: the one that this program runs in, and those made for players' screens."""
 
 import errno
 import os
@@ -18,12 +18,10 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop, StreamReader, StreamWriter
 
 
-# JOINED operating_system.terminals: The terminal and the standard streams that this
-# program was given.
-
-
 if sys.platform != "win32":
     import termios
+
+HAS_PSEUDO_TERMINALS = not WINDOWS
 
 _HANG_UP_CHECK_SECONDS = 0.5
 # Many terminals with 256 colours do not say so in TERM, so this names the others.
@@ -43,7 +41,7 @@ def enable_line_editing() -> None:
 
 
 def stream_encoding() -> str | None:
-    """For the standard streams; None keeps the locale's.
+    """The encoding for the standard streams, or None to keep the locale's.
 
     A Windows console takes UTF-8, but its pipes would get a code page of 256 letters.
     """
@@ -52,7 +50,7 @@ def stream_encoding() -> str | None:
 
 @contextmanager
 def writing_to_a_pipe() -> Iterator[None]:
-    """Raises BrokenPipeError if its reader has gone. Windows says "invalid" of that."""
+    """Raises BrokenPipeError if the reader has gone, which Windows calls EINVAL."""
     try:
         yield
     except OSError as error:
@@ -62,7 +60,7 @@ def writing_to_a_pipe() -> Iterator[None]:
 
 
 def keep_keys(terminal: int) -> None:
-    """Keys typed before a program is ready reach it as they were typed, unechoed."""
+    """Turns off echo and line editing, so that keys typed early arrive unchanged."""
     if sys.platform != "win32":
         modes = termios.tcgetattr(terminal)
         modes[0] &= ~(termios.ICRNL | termios.IXON)
@@ -72,7 +70,7 @@ def keep_keys(terminal: int) -> None:
 
 @contextmanager
 def keeping_keys() -> Iterator[None]:
-    """Does that to our own terminal, and leaves it as it was found."""
+    """Applies `keep_keys` to this program's terminal, and restores it afterwards."""
     if sys.platform == "win32":
         yield
     else:
@@ -91,7 +89,7 @@ def await_hang_up() -> None:
         poller = select.poll()
         poller.register(0, select.POLLHUP)
         [(_, happened)] = poller.poll()
-        # macOS cannot poll a device, and says POLLNVAL of a terminal that is well.
+        # macOS cannot poll a device, and reports POLLNVAL for a working terminal.
         if not happened & select.POLLNVAL:
             return
     while os.isatty(0):
@@ -99,7 +97,7 @@ def await_hang_up() -> None:
 
 
 class JobControl:
-    """Stops this program for its shell. Make it before the terminal's modes change."""
+    """Suspends the program for its shell. Create it before changing terminal modes."""
 
     def __init__(self) -> None:
         if sys.platform != "win32":
@@ -138,18 +136,8 @@ class JobControl:
                 signal.signal(number, handler)
 
 
-# JOINED operating_system.pseudo_terminal: The terminal that a host makes for a player's
-# screen.
-
-
-if sys.platform != "win32":
-    import termios
-
-HAS_PSEUDO_TERMINALS = not WINDOWS
-
-
 class PseudoTerminal:
-    """A terminal for another program, where `HAS_PSEUDO_TERMINALS`."""
+    """The terminal that a host makes for a player's screen. Windows has none."""
 
     program_side: int
     _own_side: int
@@ -170,7 +158,7 @@ class PseudoTerminal:
                     os.kill(process, signal.SIGWINCH)
 
     async def streams(self) -> "tuple[StreamReader, StreamWriter]":
-        """What the program draws, and its keys. Call it once the program has begun."""
+        """The program's output and its keyboard. Call this once it has started."""
         import asyncio
 
         self._unused.remove(self.program_side)
