@@ -127,9 +127,18 @@ def _counter_rows(who: Combatant) -> list[Line]:
     return [_joined(counts, "  ")] if counts else []
 
 
-def leading_rows(state: State, who: Combatant, system: RuleSystem[Any]) -> list[Line]:
-    """What a panel starts with: conditions, effects and their rounds, and counters."""
-    return [*_condition_rows(system, state, who), *_counter_rows(who)]
+def panel_rows(
+    system: RuleSystem[Any],
+    state: State,
+    who: Combatant,
+    against: Combatant | None,
+    width: int,
+) -> list[Line]:
+    """A panel's rows: conditions and effects, counters, then the game's own rows."""
+    rows = [*_condition_rows(system, state, who), *_counter_rows(who)]
+    if not who.marker:
+        rows += system.panel(state, who, against, width)
+    return rows
 
 
 def sheet_rows(

@@ -36,7 +36,7 @@ from tracker.fight.rows import (
     Row,
     condition_tags,
     has_acted,
-    leading_rows,
+    panel_rows,
     row_of,
     state_json,
     titled,
@@ -386,9 +386,7 @@ class PlayerFilter:
 
     def panel(self, who: Combatant) -> tuple[Line, ...]:
         """The rows of an open sheet."""
-        rows = leading_rows(self.state, who, self.system)
-        rows += self.system.panel(self.state, who, None, PANEL_WIDTH)
-        return tuple(rows)
+        return tuple(panel_rows(self.system, self.state, who, None, PANEL_WIDTH))
 
     def state_json(self) -> dict[str, Any]:
         public = state_json(self.system, self.state)

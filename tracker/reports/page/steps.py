@@ -20,7 +20,7 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
 from tracker.fight.players.filter import PANEL_WIDTH, PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
-from tracker.fight.rows import condition_tags, leading_rows, row_of
+from tracker.fight.rows import Row, condition_tags, panel_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
 
@@ -39,45 +39,45 @@ class Card(NamedTuple):
     sheet: tuple[Line, ...]
 
 
-def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
-    row = row_of(system, state, who)
-    sheet = leading_rows(state, who, system)
-    if not who.marker:
-        sheet += system.panel(state, who, None, PANEL_WIDTH)
-    sheet += [(Span(note, "note"),) for note in who.notes]
+def _card(
+    system: RuleSystem[Any],
+    who: Combatant,
+    row: Row,
+    sheet: Sequence[Line],
+    *,
+    shows_health: bool,
+) -> Card:
+    headline: Line = ()
+    if shows_health:
+        headline = (Span(system.headline(who.sheet), health_style(*who.sheet.health)),)
     return Card(
         label=who.label,
         name=who.name,
         side=row.side,
         status=row.status,
         initiative=row.initiative,
-        headline=() if who.marker else _headline(system, who),
-        health=None if who.marker else who.sheet.health,
+        headline=headline,
+        health=who.sheet.health if shows_health else None,
         cells=row.cells[1:],
         tags=row.tags,
         sheet=tuple(sheet),
     )
 
 
+def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
+    row = row_of(system, state, who)
+    sheet = panel_rows(system, state, who, None, PANEL_WIDTH)
+    sheet += [(Span(note, "note"),) for note in who.notes]
+    return _card(system, who, row, sheet, shows_health=not who.marker)
+
+
 def _players_card(player: PlayerFilter, who: Combatant) -> Card:
+    """A closed sheet gives only the health in words that the players' list shows."""
     row = player.row(who)
-    is_open = player.is_open(who)
-    return Card(
-        label=who.label,
-        name=who.name,
-        side=row.side,
-        status=row.status,
-        initiative=row.initiative,
-        headline=_headline(player.system, who) if is_open else row.cells[0],
-        health=who.sheet.health if is_open else None,
-        cells=row.cells[1:],
-        tags=row.tags,
-        sheet=player.panel(who) if is_open else (),
-    )
-
-
-def _headline(system: RuleSystem[Any], who: Combatant) -> Line:
-    return (Span(system.headline(who.sheet), health_style(*who.sheet.health)),)
+    if player.is_open(who):
+        return _card(player.system, who, row, player.panel(who), shows_health=True)
+    card = _card(player.system, who, row, (), shows_health=False)
+    return card._replace(headline=row.cells[0])
 
 
 class _Watched:
@@ -362,8 +362,7 @@ def _gms_rows(entry: Entry) -> list[Line]:
     if not entry.counts:
         rows = [tuple(span._replace(style="struck") for span in row) for row in rows]
     if entry.mark:
-        mark = f"{entry.mark}: {entry.reason}" if entry.reason else entry.mark
-        rows[0] = (Span(f"[{mark}] ", "warn"), *rows[0])
+        rows[0] = (Span(f"[{entry.mark_and_reason}] ", "warn"), *rows[0])
     return rows
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.fight.rows import leading_rows, titled
+from tracker.fight.rows import panel_rows, titled
 from tracker.ui.toolkit.layout import box, filled, more, padded, with_role, wrap_all
 
 
@@ -21,12 +21,10 @@ def sheet_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    """A sheet's rows: what matters this turn, the game's own rows, then notes."""
-    rows = leading_rows(state, who, system)
+    """The GM's rows for a sheet: those of any panel, and then the notes."""
     if against and against.marker:
         against = None
-    if not who.marker:
-        rows += system.panel(state, who, against, width)
+    rows = panel_rows(system, state, who, against, width)
     rows += [line(Span(note, "hidden")) for note in who.notes]
     return rows
 
