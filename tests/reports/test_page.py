@@ -18,8 +18,8 @@ from tracker.engine import systems
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import has_acted
+from tracker.reports.escaping import line_html
 from tracker.reports.page.document import Page
-from tracker.reports.page.markup import line_html
 from tracker.reports.page.steps import Cards, Recorder
 
 ARMING = {

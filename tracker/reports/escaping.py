@@ -1,8 +1,9 @@
-"""Escapes users' text so that it stays text in a chat, a forum or a Markdown file."""
+"""Escapes users' text so that it stays text in a chat, a forum, Markdown or HTML."""
 
+import html
 import re
 
-from tracker.core.text import clean
+from tracker.core.text import Line, Span, clean
 
 ZERO_WIDTH_SPACE = "\u200b"
 
@@ -25,6 +26,35 @@ _STARTS_A_BLOCK = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=]))")
 _ENTITIES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"})
 _ANGLES = re.compile("[<>&]")
 _OPENS_A_TAG = re.compile(r"(?<=[\[<])")
+
+# A style may come from an add-on or a stranger's save, so only these become classes.
+_ROLES = frozenset(
+    {
+        "accent",
+        "alarm",
+        "bad",
+        "condition",
+        "critical",
+        "dim",
+        "foes",
+        "good",
+        "hidden",
+        "key",
+        "marked",
+        "note",
+        "offer",
+        "party",
+        "round",
+        "strong",
+        "struck",
+        "title",
+        "warn",
+    }
+)
+_DIRECTION_MARKS = dict.fromkeys((0x061C, 0x200E, 0x200F))
+
+
+# Chats, forums and Markdown
 
 
 def as_text(text: str) -> str:
@@ -49,3 +79,30 @@ def as_discord(text: str) -> str:
 def as_bbcode(text: str) -> str:
     """Breaks each tag with a zero-width space, since BBCode has no standard escape."""
     return _OPENS_A_TAG.sub(ZERO_WIDTH_SPACE, as_text(text))
+
+
+# HTML
+
+
+def tidied(text: str) -> str:
+    """The text on one line, without control characters or direction marks."""
+    return clean(text.translate(_DIRECTION_MARKS))
+
+
+def as_html(text: str) -> str:
+    """Escapes text so that HTML shows it as typed."""
+    return html.escape(tidied(text))
+
+
+def classes_of(span: Span) -> str:
+    return " ".join(role for role in span.style.split() if role in _ROLES)
+
+
+def _span_html(span: Span) -> str:
+    classes = classes_of(span)
+    text = as_html(span.text)
+    return f'<span class="{classes}">{text}</span>' if classes else text
+
+
+def line_html(spans: Line) -> str:
+    return "".join(map(_span_html, spans))

@@ -12,7 +12,7 @@ from tracker.core.state import PARTY
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line
 from tracker.fight.rows import MARKER
-from tracker.reports.page.markup import classes_of, tidied
+from tracker.reports.escaping import classes_of, tidied
 from tracker.reports.page.steps import Board, Card, Step
 
 Json = dict[str, object]

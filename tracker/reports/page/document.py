@@ -15,8 +15,8 @@ from string import Template
 from tracker.core.text import Line
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
+from tracker.reports.escaping import as_html, line_html
 from tracker.reports.page.data import replay_data
-from tracker.reports.page.markup import line_html, literal
 from tracker.reports.page.steps import Recorder, Step
 from tracker.reports.recap import Passage, Recap, Score, recap_of
 
@@ -44,7 +44,7 @@ _NEWS = re.compile(rb'(<span id="news"[^>]*>)[^<]*')
 def _row_html(row: Line) -> str:
     """One row of the log. Cached, since a shared page is rebuilt at every entry."""
     if row and row[0].style == "round":
-        heading = f"<h3>{literal(row[0].text.rstrip('.'))}</h3>"
+        heading = f"<h3>{as_html(row[0].text.rstrip('.'))}</h3>"
         return heading + (_row_html(row[1:]) if row[1:] else "")
     return f"<p>{line_html(row)}</p>"
 
@@ -65,8 +65,8 @@ def _log_html(steps: Sequence[Step]) -> str:
 def _score_html(score: Score, figures: Sequence[str]) -> str:
     who = score.who
     ink = who.ink if score.survived else "dim"
-    name = f'<th scope="row" class="{ink}">{literal(who.name)}</th>'
-    cells = "".join(f"<td>{literal(cell)}</td>" for cell in (score.condition, *figures))
+    name = f'<th scope="row" class="{ink}">{as_html(who.name)}</th>'
+    cells = "".join(f"<td>{as_html(cell)}</td>" for cell in (score.condition, *figures))
     return f"<tr>{name}{cells}</tr>"
 
 
@@ -76,12 +76,12 @@ def _scores_html(recap: Recap, side: str, scores: list[Score]) -> str:
     columns = range(len(recap.headings))
     known = [at for at in columns if any(row[at] for row in cells)]
     headings = ["Who", "At the end", *(recap.headings[at] for at in known)]
-    head = "".join(f'<th scope="col">{literal(each)}</th>' for each in headings)
+    head = "".join(f'<th scope="col">{as_html(each)}</th>' for each in headings)
     body = "\n".join(
         _score_html(score, [row[at] for at in known])
         for score, row in zip(scores, cells, strict=True)
     )
-    name = literal(side.title())
+    name = as_html(side.title())
     return (
         f'<div class="pane"><h3>{name}</h3>'
         f'<div class="figures" role="group" aria-label="{name}: figures" tabindex="0">'
@@ -93,15 +93,15 @@ def _scores_html(recap: Recap, side: str, scores: list[Score]) -> str:
 def _chapter_html(title: str, passages: list[Passage]) -> str:
     rows = []
     for lead, group in groupby(passages, lambda passage: passage.lead):
-        rows.append(f"<dt>{literal(lead)}</dt>")
-        rows += [f"<dd>{literal(passage.text)}</dd>" for passage in group]
-    return f'<div class="pane"><h3>{literal(title)}</h3><dl>{"".join(rows)}</dl></div>'
+        rows.append(f"<dt>{as_html(lead)}</dt>")
+        rows += [f"<dd>{as_html(passage.text)}</dd>" for passage in group]
+    return f'<div class="pane"><h3>{as_html(title)}</h3><dl>{"".join(rows)}</dl></div>'
 
 
 def _recap_html(recap: Recap) -> str:
     sides = [_scores_html(recap, *side) for side in recap.scores_by_side().items()]
     chapters = [_chapter_html(*chapter) for chapter in recap.story.chapters().items()]
-    outcome = literal(recap.outcome)
+    outcome = as_html(recap.outcome)
     parts = (
         f'<p class="outcome">{outcome} <small>{recap.length}</small></p>',
         f'<div class="panes">{"".join([*chapters, *sides])}</div>',
@@ -143,7 +143,7 @@ def _policy(code: dict[str, str], *, shared: bool) -> str:
 
 def with_news(page: bytes, news: str) -> bytes:
     """Replaces the status in a finished page's heading, such as "Live"."""
-    return _NEWS.sub(lambda found: found[1] + literal(news).encode(), page, count=1)
+    return _NEWS.sub(lambda found: found[1] + as_html(news).encode(), page, count=1)
 
 
 class Page:
@@ -164,8 +164,8 @@ class Page:
         player = PlayerFilter(system, timeline) if self._for_players else None
         steps = self._recorder.steps()
         fight = {
-            "title": literal(self._fight.title),
-            "game": literal(system.title),
+            "title": as_html(self._fight.title),
+            "game": as_html(system.title),
             "log": _log_html(steps),
             "recap": _recap_html(recap_of(system, timeline, player)),
             "data": replay_data(system, steps, for_players=self._for_players),
@@ -183,6 +183,6 @@ class Page:
             refresh=_REFRESH_WITHOUT_SCRIPT if shared else "",
             policy=_policy(code, shared=shared),
             audience="Players' view" if player else "GM's view, with secrets",
-            news=literal(news),
+            news=as_html(news),
         )
         return page.encode("ascii", "xmlcharrefreplace").decode("ascii")

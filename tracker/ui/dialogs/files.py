@@ -93,7 +93,7 @@ def tables_form(screen: FightView) -> Form:
     """Installs the GM's own roll tables, such as criticals and fumbles."""
 
     def install(path: Path, encoding: str) -> None:
-        from tracker.files.tables import install_tables  # loads tomlkit
+        from tracker.files.tables import install_tables  # kept out of start-up
 
         count, remarks = install_tables(path, encoding)
         vars(screen.fight).pop("tables", None)  # so that they are read afresh

@@ -46,7 +46,7 @@ ENCODING = Param(
 
 def preview_import(screen: FightView, source: str, text: str) -> None:
     """Opens the preview of pasted text. `source` names the text in messages."""
-    from tracker.files.importing import read_import
+    from tracker.files.importing import read_import  # kept out of start-up
 
     if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
         raise Refusal("that is past the limit of 1 MB for an import: paste it in parts")
@@ -56,7 +56,7 @@ def preview_import(screen: FightView, source: str, text: str) -> None:
 
 
 def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
-    from tracker.files.importing import import_files
+    from tracker.files.importing import import_files  # kept out of start-up
 
     imported = import_files(screen.system, screen.state, [path], encoding)
     screen.stack.push(_ImportPreview(screen, imported, path))
