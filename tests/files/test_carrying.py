@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.importing import combatants
 from tracker.fight import Fight
-from tracker.files.sheet_writing import written_tables
+from tracker.files.sheet_writing import written_sections
 from tracker.reports.export import sheets_of
 
 PARTY = (
@@ -146,7 +146,7 @@ def test_a_routine_that_release_1_1_left_stale_is_written_without_the_weapon(new
     fight = new_fight("add Meg hp=9", "weapon Meg sword damage=1d8")
     meg = fight.state.combatants["meg"]
     stale = meg.but(sheet=meg.sheet.but(routine=("sword", "dagger")))
-    (table,) = written_tables(fight.system, fight.state, [stale])
+    (table,) = written_sections(fight.system, fight.state, [stale])
     assert table["routine"] == ["sword"]
 
 

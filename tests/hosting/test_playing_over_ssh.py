@@ -13,11 +13,11 @@ from tests.support.terminal import ENTER, TRACKER, eventually, run_tracker
 from tracker.hosting.host_control import stop_hosting
 from tracker.hosting.invitations import revoke
 from tracker.hosting.table import (
-    TableRecord,
+    StoredTable,
     present,
-    read_record,
+    read_table,
     seated_at,
-    write_record,
+    write_table,
 )
 
 
@@ -152,7 +152,7 @@ def test_the_gm_is_killed_in_an_attack_and_goes_on_to_the_next_fight(
 
 
 def test_the_screen_keeps_a_host_running_and_the_host_outlasts_it(table, gm):
-    write_record(TableRecord(hosting=True, listen="127.0.0.1:0"))
+    write_table(StoredTable(hosting=True, listen="127.0.0.1:0"))
     run_tracker("bring", "ambush")
     table.callback(stop_hosting)
     screen = gm()
@@ -170,9 +170,9 @@ def test_the_screen_keeps_a_host_running_and_the_host_outlasts_it(table, gm):
 def test_the_screen_says_why_it_cannot_host_and_tries_no_more(table, gm):
     with socket.create_server(("127.0.0.1", 0)) as other:
         taken = f"127.0.0.1:{other.getsockname()[1]}"
-        write_record(TableRecord(hosting=True, listen=taken))
+        write_table(StoredTable(hosting=True, listen=taken))
         gm().wait_for(f"hosting has stopped: cannot listen on {taken}")
-    assert not read_record().hosting
+    assert not read_table().hosting
 
 
 def flood(client, data):

@@ -15,12 +15,12 @@ from tracker.hosting.table import (
     Attendee,
     Follower,
     Presence,
-    TableRecord,
+    StoredTable,
     present,
-    read_record,
-    record_file,
+    read_table,
     seated_at,
-    write_record,
+    table_file,
+    write_table,
 )
 
 GM_WHO_STAYS = """
@@ -34,7 +34,7 @@ input()
 
 def bring_table_to(fight):
     path = str(fight.path.resolve())
-    write_record(read_record().having_played(path)._replace(fight=path))
+    write_table(read_table().having_played(path)._replace(fight=path))
     return path
 
 
@@ -117,9 +117,9 @@ def test_a_players_connections_share_one_pace(new_fight, monkeypatch):
 
 @pytest.mark.parametrize("text", ["", "[]", "7", '{"played": [], "fight": 3}'])
 def test_a_spoilt_record_is_an_empty_table(text):
-    write_record(TableRecord(fight="x"))
-    record_file().write_text(text)
-    assert read_record() == TableRecord()
+    write_table(StoredTable(fight="x"))
+    table_file().write_text(text)
+    assert read_table() == StoredTable()
 
 
 @unix_only

@@ -13,7 +13,7 @@ from tracker.engine.systems import system_names
 from tracker.fight import Fight
 from tracker.files.places import settings_file
 from tracker.hosting.feed import follow_fight
-from tracker.hosting.table import Attendee, Presence, read_record, write_record
+from tracker.hosting.table import Attendee, Presence, read_table, write_table
 from tracker.ui.screens.watch import WatchScreen
 from tracker.ui.toolkit.layout import width_of
 from tracker.ui.toolkit.stack import LayerStack
@@ -267,7 +267,7 @@ def test_a_seat_follows_the_table_and_says_when_the_gm_is_away(
         for system in ("umerica", "five-by-five"):
             fight = new_fight(*FIGHTS[system], system=system, name=system)
             path = os.path.realpath(fight.path)
-            write_record(read_record().having_played(path)._replace(fight=path))
+            write_table(read_table().having_played(path)._replace(fight=path))
             with closing(Presence(Attendee("gm", fight=path))):
                 table.wait(0)
                 assert ann.screen.system.name == system

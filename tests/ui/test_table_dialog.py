@@ -16,8 +16,8 @@ from tracker.hosting.table import (
     Follower,
     Presence,
     bring_table_to,
-    read_record,
-    record_file,
+    read_table,
+    table_file,
 )
 
 PARTY = ("Meg", "Zed", "Kit", "Moss", "Ivo")
@@ -56,7 +56,7 @@ async def test_from_a_fight_to_five_invitations(saves, fight, started):
 
         await gm.press("x", "y", "h", "y")
         assert list(read_invitations()) == list(PLAYERS[:-1])
-        assert not read_record().hosting and "Not hosting" in gm.text
+        assert not read_table().hosting and "Not hosting" in gm.text
 
 
 async def test_a_player_with_several_behind_a_tunnel(saves, fight, started):
@@ -70,7 +70,7 @@ async def test_a_player_with_several_behind_a_tunnel(saves, fight, started):
         await gm.press("a", "<tab>", "0.0.0.0:2300", "<enter>")
         assert "Open the table to the network?" in gm.text
         await gm.press("<escape>")
-        assert read_record().listen == "127.0.0.1:2222"
+        assert read_table().listen == "127.0.0.1:2222"
 
 
 async def test_the_header_says_who_is_seated(saves, fight):
@@ -112,7 +112,7 @@ def test_a_fight_opened_later_is_shown_only_once_the_table_is_brought(
     with sitting_at(fight) as table:
         table.share(tmp_path.resolve() / "feed")
         table.start_hosting("127.0.0.1:2222")
-    for path in (fight.path, record_file()):
+    for path in (fight.path, table_file()):
         then = path.stat().st_mtime - hours * 3600
         os.utime(path, (then, then))
     with sitting_at(new_fight(name="secret")) as table:
@@ -136,7 +136,7 @@ def test_nothing_done_in_preparation_moves_the_table(
         table.share(tmp_path.resolve() / "preview")
         table.sit_at(new_fight(name="secret-2").path)
         table.refresh()
-        assert Path(Follower().fight).stem == "bridge" and not read_record().feed
+        assert Path(Follower().fight).stem == "bridge" and not read_table().feed
 
 
 async def test_the_screen_says_where_the_players_are(saves, fight, new_fight):

@@ -24,7 +24,7 @@ from tracker.hosting.host_control import (
     stop_hosting,
 )
 from tracker.hosting.invitations import invite_by_code, invite_by_key, revoke
-from tracker.hosting.table import Attendee, bring_table_to, read_record, write_record
+from tracker.hosting.table import Attendee, bring_table_to, read_table, write_table
 from tracker.operating_system.processes import stop_on_signals
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
@@ -93,7 +93,7 @@ def _fight_to_show(options: Namespace) -> Path:
 
 
 def _where_players_are() -> str:
-    fight = Path(read_record().fight)
+    fight = Path(read_table().fight)
     if fight.is_file():
         return f"The players are at {fight.stem}."
     return "No fight is shown to the players: tracker bring FIGHT shows one."
@@ -108,9 +108,9 @@ def _announce(fight: Path | None, host: Attendee) -> None:
     """Once the host is listening, brings the table to `fight` and says how to join."""
     if fight:
         bring_table_to(fight)
-    record = read_record()
-    write_record(record._replace(listen=host.listen))
-    reach = players_address(Address.read(host.listen), record.public_address)
+    stored = read_table()
+    write_table(stored._replace(listen=host.listen))
+    reach = players_address(Address.read(host.listen), stored.public_address)
     where = "on this machine " if reach.is_this_machine_only else ""
     show(
         [

@@ -23,7 +23,7 @@ from tracker.engine.timeline import Timeline
 from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
-from tracker.files.sheet_writing import written_tables
+from tracker.files.sheet_writing import written_sections
 from tracker.operating_system.processes import user_name
 from tracker.store.copies import create_save
 from tracker.store.disk import replace_file
@@ -98,7 +98,7 @@ class _Setup:
             )
         self.rules = handed.rules
         self.rolls = handed.rolls
-        self.combatants += written_tables(self.system, earlier.state, handed.party)
+        self.combatants += written_sections(self.system, earlier.state, handed.party)
 
     def import_files(self, names: Sequence[str], encoding: str | None) -> None:
         from tracker.files.importing import import_files

@@ -48,10 +48,6 @@ class Settings(Frozen):
         return chosen
 
 
-def default_settings() -> Settings:
-    return Settings()
-
-
 def load_settings() -> Settings:
     path = settings_file()
     if not os.path.exists(path):

@@ -80,7 +80,7 @@ def _sheet(who: Combatant) -> Sheet:
     return who.sheet.but(**armed_with(who.sheet, weapons))
 
 
-def written_tables(
+def written_sections(
     system: RuleSystem[Any], state: State, combatants: Collection[Combatant]
 ) -> list[Fields]:
     """Returns each combatant's `[[combatant]]` section, without default values."""
@@ -160,5 +160,5 @@ def sheets_toml(
     rules: bool,
 ) -> str:
     """Returns a file of combatants. `rules` adds the house rules and who rolls."""
-    sections = written_tables(system, state, list(combatants))
+    sections = written_sections(system, state, list(combatants))
     return file_text(system, "combatant", sections, state if rules else None)

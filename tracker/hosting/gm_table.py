@@ -14,13 +14,13 @@ from tracker.hosting.table import (
     LOOK_SECONDS,
     Attendee,
     Presence,
-    TableRecord,
+    StoredTable,
     is_gm_at,
     present,
-    read_record,
-    record_file,
+    read_table,
     seated_at,
-    write_record,
+    table_file,
+    write_table,
 )
 
 _PATIENCE_SECONDS = 0.5
@@ -58,18 +58,18 @@ class _Sharing:
         self._thread.join(_PATIENCE_SECONDS)
 
 
-def _has_audience(record: TableRecord) -> bool:
+def _has_audience(stored: StoredTable) -> bool:
     """Whether anyone may be following the table, or waiting for it."""
-    is_open = record.feed or record.hosting or present("host")
-    return bool(is_open or seated_at(record.fight) or seated_at(""))
+    is_open = stored.feed or stored.hosting or present("host")
+    return bool(is_open or seated_at(stored.fight) or seated_at(""))
 
 
-def _has_lapsed(record: TableRecord) -> bool:
+def _has_lapsed(stored: StoredTable) -> bool:
     """Whether the GM has left the table's fight alone for over twelve hours."""
-    if is_gm_at(record.fight):
+    if is_gm_at(stored.fight):
         return False
     latest = 0.0
-    for path in (record_file(), record.fight):
+    for path in (table_file(), stored.fight):
         with suppress(OSError):
             latest = max(latest, os.path.getmtime(path))
     return time.time() - latest > _EVENING_SECONDS
@@ -85,7 +85,7 @@ class GmTable:
 
     def __init__(self) -> None:
         self.fight = ""
-        self.record = read_record()
+        self.stored = read_table()
         self.seated: list[str] = []
         self.host: Attendee | None = None
         self.are_players_elsewhere = False
@@ -98,55 +98,55 @@ class GmTable:
     @property
     def is_here(self) -> bool:
         """Whether the players are shown this screen's fight."""
-        return self.record.fight == self.fight
+        return self.stored.fight == self.fight
 
     @property
     def other_fight(self) -> str:
         """The title of the fight that the table is at, if that still exists."""
-        path = self.record.fight
+        path = self.stored.fight
         return Path(path).stem if os.path.exists(path) else ""
 
     @property
     def feed(self) -> Path | None:
         return self._sharing.feed if self._sharing else None
 
-    def _keep(self, record: TableRecord) -> None:
-        self.record = record
+    def _keep(self, stored: StoredTable) -> None:
+        self.stored = stored
         self._next_look = 0.0
-        write_record(record)
+        write_table(stored)
 
     def sit_at(self, path: Path) -> None:
         """Notes that this screen has opened the fight at `path`.
 
         The players come along only if they were at this screen's previous fight.
         """
-        record = read_record()
-        comes_along = bool(self.fight) and record.fight == self.fight
+        stored = read_table()
+        comes_along = bool(self.fight) and stored.fight == self.fight
         self.fight = os.path.realpath(path)
         if comes_along:
-            record = record.moved_to(self.fight)
-        elif record.fight != self.fight and _has_lapsed(record):
+            stored = stored.moved_to(self.fight)
+        elif stored.fight != self.fight and _has_lapsed(stored):
             # Do not reopen last week's port or feed unless the GM asks.
-            record = record._replace(feed="", hosting=False)
+            stored = stored._replace(feed="", hosting=False)
         earlier = self._presence
         self._presence = Presence(Attendee("gm", fight=self.fight))
-        self._keep(record.having_played(self.fight))
+        self._keep(stored.having_played(self.fight))
         feed = self.feed
         self._stop_writing()
         if earlier:
             earlier.close()
         # Another of the GM's screens may have just taken the table's feed.
-        if feed and (comes_along or str(feed) != record.feed):
+        if feed and (comes_along or str(feed) != stored.feed):
             self._start_writing(feed)
 
     def bring_here(self) -> None:
         """Shows this screen's fight to the seats and the feed."""
-        record = read_record().moved_to(self.fight)
-        self._keep(record._replace(feed=str(self.feed or record.feed)))
+        stored = read_table().moved_to(self.fight)
+        self._keep(stored._replace(feed=str(self.feed or stored.feed)))
 
     def _is_free(self) -> bool:
         """Whether the table can come here without taking anyone from another fight."""
-        return self.is_here or not self.other_fight or not _has_audience(self.record)
+        return self.is_here or not self.other_fight or not _has_audience(self.stored)
 
     def close(self) -> None:
         """Leaves the table, and then stops the feed, so that it says the GM is away."""
@@ -162,20 +162,20 @@ class GmTable:
         if time.monotonic() < self._next_look:
             return False
         before = self._shown()
-        self.record = read_record()
+        self.stored = read_table()
         self.seated = seated_at(self.fight)
         self.host = running_host()
-        has_company = self.seated or self.host or self.record.hosting or self.feed
+        has_company = self.seated or self.host or self.stored.hosting or self.feed
         rest = LOOK_SECONDS if has_company else _LOOK_SECONDS_ALONE
         self._next_look = time.monotonic() + rest
         self._keep_sharing()
         self._keep_hosting()
-        self.are_players_elsewhere = not self.is_here and _has_audience(self.record)
+        self.are_players_elsewhere = not self.is_here and _has_audience(self.stored)
         return self._shown() != before
 
     def _shown(self) -> tuple[object, ...]:
         return (
-            self.record,
+            self.stored,
             self.seated,
             self.host,
             self.feed,
@@ -191,8 +191,8 @@ class GmTable:
         the table's feed.
         """
         self._start_writing(feed)
-        self.record = read_record()
-        if self._is_free() or self.record.feed == str(self.feed):
+        self.stored = read_table()
+        if self._is_free() or self.stored.feed == str(self.feed):
             self.bring_here()
 
     def _start_writing(self, feed: Path) -> None:
@@ -203,7 +203,7 @@ class GmTable:
     def stop_sharing(self) -> None:
         self._stop_writing()
         if self.is_here:
-            self._keep(read_record()._replace(feed=""))
+            self._keep(read_table()._replace(feed=""))
 
     def _stop_writing(self) -> None:
         if self._sharing:
@@ -212,13 +212,13 @@ class GmTable:
 
     def _keep_sharing(self) -> None:
         # Another of the GM's screens may have ended the feed, or taken it along.
-        if self.is_here != (self.record.feed == str(self.feed)):
+        if self.is_here != (self.stored.feed == str(self.feed)):
             self._stop_writing()
         try:
             if self._sharing:
                 self._sharing.check()
-            elif self.is_here and self.record.feed:
-                self._start_writing(Path(self.record.feed))
+            elif self.is_here and self.stored.feed:
+                self._start_writing(Path(self.stored.feed))
         except Refusal as refusal:
             self.stop_sharing()
             raise Refusal(f"sharing has stopped: {refusal}") from None
@@ -227,30 +227,30 @@ class GmTable:
 
     def start_hosting(self, listen: str) -> None:
         """Has the next `refresh` start a host. Players at another fight stay there."""
-        self.record = read_record()
+        self.stored = read_table()
         if self._is_free():
             self.bring_here()
         self.stop_hosting()
-        self._keep(self.record._replace(hosting=True, listen=listen))
+        self._keep(self.stored._replace(hosting=True, listen=listen))
 
     def stop_hosting(self) -> None:
         stop_hosting()
         if self._started:
             self._started.stop()
-        self.record = read_record()
+        self.stored = read_table()
 
     def _keep_hosting(self) -> None:
         is_coming = self._started is not None and self._started.is_running
-        if self.host or is_coming or not self.record.hosting:
+        if self.host or is_coming or not self.stored.hosting:
             return
-        if not self.is_here and is_gm_at(self.record.fight):
+        if not self.is_here and is_gm_at(self.stored.fight):
             return  # the screen at the table's fight starts the host
         ended = self._started
         self._started = None
         try:
             if ended and (complaint := ended.complaint()):
                 raise Refusal(complaint)
-            self._started = BackgroundHost(self.record.listen)
+            self._started = BackgroundHost(self.stored.listen)
         except Refusal as refusal:
-            self._keep(self.record._replace(hosting=False))
+            self._keep(self.stored._replace(hosting=False))
             raise Refusal(f"hosting has stopped: {refusal}") from None

@@ -13,9 +13,9 @@ from tracker.hosting.addresses import USUAL_PORT, Address, players_address
 from tracker.hosting.table import (
     Attendee,
     present,
-    read_record,
+    read_table,
     table_folder,
-    write_record,
+    write_table,
 )
 from tracker.operating_system.processes import DETACHED
 from tracker.store.disk import make_folder
@@ -31,19 +31,19 @@ def running_host() -> Attendee | None:
 def listening_address() -> Address:
     """Returns the address of the running host, or else of the last one that ran."""
     host = running_host()
-    listen = host.listen if host else read_record().listen
+    listen = host.listen if host else read_table().listen
     return Address.read(listen) if listen else Address()
 
 
 def address_for_players() -> Address:
-    return players_address(listening_address(), read_record().public_address)
+    return players_address(listening_address(), read_table().public_address)
 
 
 def set_public_address(text: str) -> None:
     """Stores the address to give to players. Empty text restores this machine's."""
     if text:
         Address.read(text)
-    write_record(read_record()._replace(public_address=text))
+    write_table(read_table()._replace(public_address=text))
 
 
 def free_port() -> int:
@@ -57,7 +57,7 @@ def free_port() -> int:
 
 def stop_hosting() -> bool:
     """Asks every running host to stop. Returns False if there was none."""
-    write_record(read_record()._replace(hosting=False))
+    write_table(read_table()._replace(hosting=False))
     hosts = present("host")
     for host in hosts:
         with suppress(OSError):

@@ -35,7 +35,7 @@ def table_folder() -> Path:
     return state_folder() / "table"
 
 
-class TableRecord(NamedTuple):
+class StoredTable(NamedTuple):
     """The contents of `table.json`: the players' fight, the feed and the hosting."""
 
     fight: str = ""  # the real path of the save that the players are shown
@@ -46,47 +46,47 @@ class TableRecord(NamedTuple):
     listen: str = ""  # HOST:PORT, as last hosted
     public_address: str = ""  # what players connect to, if the GM has said
 
-    def moved_to(self, fight: str) -> "TableRecord":
+    def moved_to(self, fight: str) -> "StoredTable":
         return self._replace(fight=fight, identity=fight_identity(Path(fight)))
 
-    def having_played(self, fight: str) -> "TableRecord":
+    def having_played(self, fight: str) -> "StoredTable":
         earlier = [other for other in self.played if other != fight]
         return self._replace(played=(*earlier, fight)[-_FIGHTS_REMEMBERED:])
 
 
-def record_file() -> Path:
+def table_file() -> Path:
     return table_folder() / "table.json"
 
 
-def read_record() -> TableRecord:
+def read_table() -> StoredTable:
     """Reads `table.json`. A missing or damaged file gives the defaults."""
     try:
-        stored = json.loads(read_replaceable(record_file()))
-        stored["played"] = tuple(stored["played"])
+        fields = json.loads(read_replaceable(table_file()))
+        fields["played"] = tuple(fields["played"])
         known = {
-            name: stored[name]
-            for name, default in TableRecord._field_defaults.items()
-            if isinstance(stored.get(name), type(default))
+            name: fields[name]
+            for name, default in StoredTable._field_defaults.items()
+            if isinstance(fields.get(name), type(default))
         }
     except (OSError, ValueError, TypeError, KeyError):
-        return TableRecord()
-    record = TableRecord(**known)
-    if record.identity and fight_identity(Path(record.fight)) not in (
+        return StoredTable()
+    stored = StoredTable(**known)
+    if stored.identity and fight_identity(Path(stored.fight)) not in (
         "",
-        record.identity,
+        stored.identity,
     ):
-        return record._replace(fight="", identity="")  # another fight has its name now
-    return record
+        return stored._replace(fight="", identity="")  # another fight has its name now
+    return stored
 
 
 def bring_table_to(fight: Path) -> None:
     """Shows `fight` to every seat and to the table's feed."""
-    write_record(read_record().moved_to(os.path.realpath(fight)))
+    write_table(read_table().moved_to(os.path.realpath(fight)))
 
 
-def write_record(record: TableRecord) -> None:
-    if record != read_record():
-        replace_file(record_file(), json.dumps(record._asdict()))
+def write_table(stored: StoredTable) -> None:
+    if stored != read_table():
+        replace_file(table_file(), json.dumps(stored._asdict()))
 
 
 class Attendee(NamedTuple):
@@ -178,12 +178,12 @@ class Follower:
     def look(self) -> None:
         """Reads the table's files now."""
         self._next_look = time.monotonic() + LOOK_SECONDS
-        record = read_record()
-        if self.follows and os.path.exists(record.fight):
-            self.fight = record.fight
-            self.identity = record.identity
+        stored = read_table()
+        if self.follows and os.path.exists(stored.fight):
+            self.fight = stored.fight
+            self.identity = stored.identity
         # The GM is never called away from a fight run by a bot or by another account.
-        is_known = not self.fight or self.fight in record.played
+        is_known = not self.fight or self.fight in stored.played
         self.gm_away = is_known and not is_gm_at(self.fight)
 
     def refresh(self) -> None:

@@ -138,7 +138,7 @@ def _address_form(screen: FightView) -> Form:
         Param("address", "HOST[:PORT] of a router or tunnel", label="Players use"),
         Param("listen", "HOST:PORT on this machine", required=True, label="Listen on"),
     )
-    given = {"address": table.record.public_address, "listen": str(listening)}
+    given = {"address": table.stored.public_address, "listen": str(listening)}
     return Form(screen.stack, "Addresses", params, given, submit)
 
 
@@ -179,14 +179,14 @@ class TableDialog(FightLayer):
     def _reload(self) -> None:
         self._invited = read_invitations()
         self._address = address_for_players()
-        self._seen = (self.gm_table.record, self.gm_table.host)
+        self._seen = (self.gm_table.stored, self.gm_table.host)
 
     def after_input(self) -> bool:
         self._reload()
         return False
 
     def tick(self) -> bool:
-        if self._seen == (self.gm_table.record, self.gm_table.host):
+        if self._seen == (self.gm_table.stored, self.gm_table.host):
             return False
         self._reload()
         return True
@@ -222,7 +222,7 @@ class TableDialog(FightLayer):
 
     @property
     def _is_hosting(self) -> bool:
-        return bool(self.gm_table.host or self.gm_table.record.hosting)
+        return bool(self.gm_table.host or self.gm_table.stored.hosting)
 
     # Inviting
 

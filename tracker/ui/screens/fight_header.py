@@ -72,7 +72,7 @@ def _players(table: GmTable, room: int) -> Line:
             words for words in (named, line(names, "  ")) if width_of(words) <= room
         )
         return next(fitting, counted)
-    if table.is_here and (table.host or table.record.hosting):
+    if table.is_here and (table.host or table.stored.hosting):
         return line(Span("hosting", "dim"), "  ")
     return line(Span("sharing", "dim"), "  ") if table.feed else ()
 

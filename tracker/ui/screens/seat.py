@@ -14,7 +14,7 @@ from tracker.fight.drafts import THE_GM
 from tracker.fight.saves import Saves
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.fight.seats.seat import WAITING_FOR_THE_GM, for_a_player
-from tracker.files.settings import default_settings, load_settings
+from tracker.files.settings import Settings, load_settings
 from tracker.hosting.seating import Seating
 from tracker.ui import actions
 from tracker.ui.actions import key_words
@@ -200,7 +200,7 @@ def seat_stack(
     saves: Saves, theme: str | None = None, ascii_only: bool | None = None
 ) -> LayerStack:
     """A layer stack for a player. Of the GM's settings it takes only who rolls."""
-    settings = default_settings()
+    settings = Settings()
     with suppress(Refusal):
         settings = settings.but(rolls=load_settings().rolls)
     return LayerStack(saves, theme, ascii_only, settings)

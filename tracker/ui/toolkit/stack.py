@@ -17,7 +17,7 @@ from tracker.core.asks import Ask, Choose, Roll
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
-from tracker.files.settings import Settings, default_settings, load_settings
+from tracker.files.settings import Settings, load_settings
 from tracker.ui.toolkit.bindings import key_name
 from tracker.ui.toolkit.clipboard import copy_to_system, write_copy
 from tracker.ui.toolkit.editor import Editor
@@ -263,7 +263,7 @@ class LayerStack:
             return load_settings()
         except Refusal as refusal:
             self.warnings.append(f"{refusal}. Using the default settings.")
-            return default_settings()
+            return Settings()
 
     def _theme(self, name: str) -> Theme:
         try:
