@@ -111,3 +111,11 @@ async def test_an_emoji_of_another_width_moves_nothing_beside_it(painting, drawn
     row = cells_after(*(codes.replace("👍🏽", drawn_as) for codes in sent))[0]
     assert "".join(cell.data for cell in row[2:]) == " hp 22|   "
     assert len({cell.bg for cell in row}) == 1
+
+
+async def test_spaces_cost_no_codes_unless_they_show(painting):
+    spaced = (Span("a", "bad"), Span(" "), Span("b", "bad"), Span(" ", "caret"))
+    async with painting() as app:
+        codes = await app.codes_for([spaced])
+    assert "a b" in codes
+    assert [cell.reverse for cell in cells_after(codes)[0][:5]] == [0, 0, 0, 1, 0]

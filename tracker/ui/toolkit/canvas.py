@@ -1,6 +1,6 @@
 """The one Textual widget. It shows a frame, and refreshes the rows that changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
@@ -30,6 +30,29 @@ def segments(spans: Line, theme: Theme, ascii_only: bool = False) -> Iterator[Se
         yield Segment(to_ascii(text) if ascii_only else text, style_of(theme, roles))
 
 
+def _look_of_a_space(style: Style | None) -> object:
+    """All of a style that shows on a space: usually just its background."""
+    if style and not (style.reverse or style.underline or style.strike):
+        return style.bgcolor
+    return style
+
+
+def _merged(parts: Iterable[Segment]) -> list[Segment]:
+    """Joins spaces to a neighbour, since a segment costs 40 bytes of colour codes."""
+    merged: list[Segment] = []
+    for part in parts:
+        last = merged[-1] if merged else None
+        if last is None or _look_of_a_space(last.style) != _look_of_a_space(part.style):
+            merged.append(part)
+        elif part.text.isspace() or part.style == last.style:
+            merged[-1] = Segment(last.text + part.text, last.style)
+        elif last.text.isspace():
+            merged[-1] = Segment(last.text + part.text, part.style)
+        else:
+            merged.append(part)
+    return merged
+
+
 def _control(codes: str, style: Style | None = None) -> Segment:
     """Terminal codes inside a row. Rich gives a control segment no width."""
     return Segment(codes, style, [(ControlType.CURSOR_MOVE_TO_COLUMN, 0)])
@@ -52,7 +75,7 @@ def _pinned_segments(row: Line, theme: Theme) -> Iterator[Segment]:
 def _strip(row: Line, width: int, theme: Theme, ascii_only: bool) -> Strip:
     row = fit(row, width)
     if ascii_only or is_narrow(row):
-        return Strip(segments(row, theme, ascii_only), width)
+        return Strip(_merged(segments(row, theme, ascii_only)), width)
     return Strip(_pinned_segments(row, theme), width)
 
 
