@@ -148,11 +148,6 @@ def quoted(word: object) -> str:
     return f'"{text}"'
 
 
-def unknown(what: str, word: str, known: Iterable[str]) -> Refusal:
-    """The refusal for a word that names nothing, with the likely fix."""
-    return Unknown(what, word, known)
-
-
 def cause_of(fault: ErrorDetails) -> str:
     """The message of our own validator if one failed, and otherwise pydantic's."""
     if fault["type"] == "value_error":

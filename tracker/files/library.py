@@ -9,7 +9,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tracker.core.errors import Ambiguous, Refusal, unknown
+from tracker.core.errors import Ambiguous, Refusal, Unknown
 from tracker.core.limits import MAX_NAME
 from tracker.core.matching import Fit, fit, folded
 from tracker.core.scene import Preset
@@ -183,7 +183,7 @@ class Library:
 
     def _not_found(self, query: str, section: str) -> Refusal:
         names = [match.item.name for match in self._matches("", section)]
-        refusal = unknown(f"{section} in the library called", query, names)
+        refusal = Unknown(f"{section} in the library called", query, names)
         if self.problems:
             return Refusal(f"{refusal} (skipped {self.problems[0]})")
         return refusal
