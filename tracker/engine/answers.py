@@ -10,7 +10,7 @@ from tracker.core.scene import Scene
 from tracker.core.text import Sentence, Span, say
 from tracker.engine.answer_book import AnswerBook, Sources
 from tracker.engine.claims import credited
-from tracker.engine.driver import Need, questions
+from tracker.engine.driver import Need, run_rule
 from tracker.engine.entry import Entry
 from tracker.engine.late_blows import late_rule
 
@@ -21,7 +21,7 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     `scene.state` becomes the state after it. Raises `Pending` if someone must be asked.
     """
     book = AnswerBook(scene, command, sources)
-    run = questions(scene, command, book.events, book.sentences, late_rule(book))
+    run = run_rule(scene, command, book.events, book.sentences, late_rule(book))
     reply = None
     while True:
         try:

@@ -15,7 +15,7 @@ from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.engine.answer_book import AnswerBook, Sources
 from tracker.engine.answers import reply_to
-from tracker.engine.driver import questions
+from tracker.engine.driver import run_rule
 from tracker.engine.entry import Entry
 from tracker.engine.offers import borrowing, is_loan
 
@@ -26,7 +26,7 @@ def _asked(
     """The entry's choices and unspent amounts, each with its answer's identity."""
     scene = replace(scene)
     book = AnswerBook(scene, entry.command, Sources(given, entry.answers))
-    run = questions(scene, entry.command, book.events)
+    run = run_rule(scene, entry.command, book.events)
     found: list[tuple[Answer, Choose | Amount]] = []
     reply = None
     with suppress(StopIteration, Refusal):

@@ -31,7 +31,7 @@ def rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
     return rule
 
 
-def questions(
+def run_rule(
     scene: Scene[Any],
     command: Command,
     events: list[Event],
@@ -75,7 +75,7 @@ def _worded(step: Sentence | Callable[[], Sentence], state: State) -> Sentence:
     return sentence
 
 
-def unasked(need: Need) -> Any:
+def default_reply(need: Need) -> Any:
     """The reply when nobody is asked: a default choice, no points, or no roll."""
     if type(need) is Choose:
         return need.default
@@ -89,7 +89,7 @@ def play_trial(
     uniform: Callable[[], float],
 ) -> None:
     """Runs a command with random rolls and default choices, for odds and simulation."""
-    run = questions(scene, command, events)
+    run = run_rule(scene, command, events)
     reply = None
     try:
         while True:
@@ -97,6 +97,6 @@ def play_trial(
             if type(need) is Roll and not need.declined:
                 reply = need.value(need.dice.throw(uniform))
             else:
-                reply = unasked(need)
+                reply = default_reply(need)
     except StopIteration:
         return

@@ -15,15 +15,17 @@ IDENTITY = frozenset({"name", "copy_of", "side", "hidden", "player"})
 
 
 class Entry(NamedTuple):
+    """One finished command in the log. Its `number` is the one that the GM sees."""
+
     number: int
     command: Command
     answers: tuple[Answer, ...] = ()
     events: tuple[Event, ...] = ()
     sentences: tuple[Sentence, ...] = ()
     offers: tuple[Answer, ...] = ()  # what `burn` would answer
-    round: int = 0  # once it had happened
-    by: str = ""
-    at: int = 0
+    round: int = 0  # the round after the entry
+    by: str = ""  # the account that made it
+    at: int = 0  # Unix seconds
     mark: Mark = ""
     reason: str = ""  # why it is struck
     correction: str = ""  # on the last entry of a correction: what it was, and whose
@@ -32,6 +34,7 @@ class Entry(NamedTuple):
 
     @property
     def counts(self) -> bool:
+        """Whether the entry has any effect: a void or struck one has none."""
         return self.mark not in ("void", "struck")
 
     @property
@@ -49,7 +52,7 @@ class Entry(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """What finding and counting need of an entry, which is much cheaper to read."""
+    """The little of an entry that searching and counting need. It is quick to read."""
 
     round: int
     begins_turn: bool

@@ -21,7 +21,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event, Fact
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Scene
-from tracker.engine.driver import play_trial, questions, unasked
+from tracker.engine.driver import default_reply, play_trial, run_rule
 
 # Counted in runs and not by the clock, so that no answer depends on the machine.
 MOST_RUNS = 6_000
@@ -250,7 +250,7 @@ class _Walk:
         Each new `Merge` after the last of `rolls` is noted in `passed`.
         """
         events: list[Event] = []
-        run = questions(replace(self.scene), self.command, events)
+        run = run_rule(replace(self.scene), self.command, events)
         unused = list(reversed(rolls))
         reply = None
         while True:
@@ -258,7 +258,7 @@ class _Walk:
                 need = run.send(reply)
             except StopIteration:
                 return {self.counting.tally(events): 1.0}
-            reply = unasked(need)
+            reply = default_reply(need)
             if type(need) is Merge and self.merging and not unused:
                 tally = self.counting.tally(events)
                 if need.token in self.junctions:

@@ -11,7 +11,6 @@ from tracker.engine.entry import ROOT, Entry, History, Outline
 
 # Enough to step back through play from one snapshot to the last without folding twice.
 _STATES_KEPT = 96
-_SET_UP_KEPT = 32
 _ENTRIES_KEPT = 128
 _KEPT_IN_ONE_PASS = 4
 
@@ -43,8 +42,6 @@ class Timeline:
         self._states: OrderedDict[int, State] = OrderedDict()
         self._entries: OrderedDict[int, Entry] = OrderedDict()
         self._outlines: dict[int, Outline] = {}
-        # States from before round 1, where a replay opens. Play does not push them out.
-        self._set_up: OrderedDict[int, State] = OrderedDict()
         self.follow()
 
     def __len__(self) -> int:
@@ -58,8 +55,6 @@ class Timeline:
         copy = Timeline(history or self.history, ROOT, one_pass=one_pass)
         copy._head = head
         copy.nodes = self.nodes.copy()
-        for node, state in self._set_up.items():
-            copy.remember(node, state)
         copy.remember(head, self.state_of(head))
         return copy
 
@@ -144,9 +139,6 @@ class Timeline:
         self._states[node] = state
         self._states.move_to_end(node)
         self._trim(self._states, _STATES_KEPT)
-        if not state.round:
-            self._set_up[node] = state
-            self._trim(self._set_up, _SET_UP_KEPT)
 
     def _trim(self, kept: OrderedDict[int, Any], most: int) -> None:
         if len(kept) > (_KEPT_IN_ONE_PASS if self._one_pass else most):

@@ -130,7 +130,6 @@ def move_all(moves: Sequence[Move]) -> None:
 def _move_under_lock(move: Move) -> None:
     make_folder(move.new.parent)
     lock_file = move.new.parent / ".moving-lock"
-    lock_file.touch(mode=0o600)
     with lock(lock_file, patience=_LOCK_PATIENCE):
         # Another program may have done some of it meanwhile.
         for part in list(_outstanding(move)):

@@ -81,7 +81,6 @@ def _changing() -> Iterator[dict[str, Invitation]]:
     """Yields the invitations under a lock, and stores them when the block ends."""
     make_folder(table_folder())
     lock_file = table_folder() / "invitations.lock"
-    lock_file.touch(mode=0o600)
     with lock(lock_file, patience=_LOCK_PATIENCE_SECONDS):
         invited = read_invitations()
         yield invited

@@ -38,9 +38,7 @@ def wait_for_turn(player: str) -> None:
     """Sleeps as needed to keep a player to 20 commands a second over all seats."""
     name = hashlib.sha256(player.casefold().encode()).hexdigest()[:16]
     path = table_folder() / "pace" / name
-    if not path.exists():
-        make_folder(path.parent)
-        path.touch(mode=0o600)
+    make_folder(path.parent)
     time.sleep(_book_turn(path))
 
 

@@ -140,13 +140,6 @@ def replace_bytes(path: Path, data: bytes, *, access_of: Path | None = None) -> 
             shutil.copymode(access_of, new)
 
 
-def replace(new: str | Path, old: str | Path, folder: int | None = None) -> None:
-    _once_free(
-        lambda: os.replace(new, old, src_dir_fd=folder, dst_dir_fd=folder),
-        _READER_PATIENCE,
-    )
-
-
 def remove(path: Path) -> None:
     _once_free(lambda: path.unlink(missing_ok=True), _READER_PATIENCE)
 

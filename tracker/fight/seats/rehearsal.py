@@ -17,7 +17,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.events import Acted, Event
 from tracker.core.scene import Scene
-from tracker.engine.driver import questions, unasked
+from tracker.engine.driver import default_reply, run_rule
 
 _RANDOM_RUNS = 24
 _HIGHEST = 1 - 1e-9
@@ -67,7 +67,7 @@ def _reply(
                 return (ask.blind if isinstance(ask, Amount) else ask).read(
                     answer.value
                 )
-    return unasked(ask)
+    return default_reply(ask)
 
 
 def _run(
@@ -78,7 +78,7 @@ def _run(
     found: Rehearsal,
 ) -> None:
     events: list[Event] = []
-    run = questions(scene, command, events)
+    run = run_rule(scene, command, events)
     times = Counter[tuple[str, str]]()
     blow: dict[str, int] = {}
     reply = shown = None
