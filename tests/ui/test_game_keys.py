@@ -1,5 +1,6 @@
 """How an add-on game's keys and verbs live beside the screen's own."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,12 @@ import pytest
 from tracker.core.commands import WHO, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.text import plain, say
+from tracker.fight import Session
 from tracker.ui.actions import Key
 from tracker.ui.dialogs.summary import Summary
 from tracker.ui.screens import fight_keys
 from tracker.ui.screens.fight import FightScreen
+from tracker.ui.screens.seat import SeatScreen
 from tracker.ui.toolkit.stack import LayerStack
 
 SOURCE = (Path(__file__).parents[1] / "released/snowballs.py.txt").read_text("utf-8")
@@ -35,12 +38,13 @@ def screen_with(new_fight, saves, monkeypatch):
     def open_screen(verb, key):
         names = {}
         exec(SOURCE, names)
-        own = (CommandSpec(verb, "Wave", (WHO,), wave, key=key),)
+        who = replace(WHO, seat="own")
+        own = (CommandSpec(verb, "Wave", (who,), wave, key=key, seat="always"),)
         game = type("Waving", (names["Snowballs"],), {"own_commands": own})()
         for module in ("store.save", "store.copies", "fight.saves"):
             monkeypatch.setattr(f"tracker.{module}.load_system", lambda name: game)
         monkeypatch.setattr("tracker.store.save.system_names", lambda: [game.name])
-        fight = new_fight("add Ann init=2", system=game.name)
+        fight = new_fight("add Ann init=2 side=party player=ann", system=game.name)
         return stack.push(FightScreen(stack, fight))
 
     yield open_screen
@@ -92,3 +96,10 @@ def test_the_palette_offers_a_keyless_verb_named_like_an_action(screen_with):
         each.detail for each in screen.stack.top.choices if each.name == "summary"
     ]
     assert offered == ["The summary of the fight", "Wave"]
+
+
+@pytest.mark.parametrize(("verb", "key"), [("sheet", "m"), ("menu", "I")])
+def test_a_seat_runs_the_games_command_too(screen_with, verb, key):
+    gm = screen_with(verb, key)
+    gm.stack.push(SeatScreen(gm.stack, Session(gm.fight, "ann")))
+    assert last_entry_after(gm, key, "enter") == ["Ann waves. (by ann)"]

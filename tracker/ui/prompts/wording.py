@@ -37,7 +37,7 @@ def _names(state: State, labels: list[str], most: int) -> Span:
 
 
 def who_at_whom(state: State, actors: list[str], targets: list[str], room: int) -> Line:
-    """ "Meg → Mutant 1", with as many names as fit and a count of the rest."""
+    """Words such as "Meg → m1", with the names that fit and a count of the rest."""
     for most in range(_MOST_NAMED, 0, -1):
         aim = line(_names(state, actors, most), " → ", _names(state, targets, most))
         if width_of(aim) <= room:

@@ -22,7 +22,7 @@ _ROOM_FOR_A_CHANCE = len("│  hits 100%│")
 
 
 def _pair(attacker: str, target: str, room: int) -> Span:
-    """ "meg → m1:", with long labels cut so that the chance beside them fits."""
+    """The words "meg → m1:", cut short so that the chance beside them fits."""
     if len(f"{attacker} → {target}:") > room:
         each = max(1, (room - len(" → :")) // 2)
         attacker = attacker[: max(each, 2 * each - len(target))]

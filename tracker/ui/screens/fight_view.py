@@ -4,11 +4,9 @@
 are apart so that dialogs can import this one without a cycle.
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
@@ -18,6 +16,7 @@ from tracker.fight.players.sightings import read_on
 from tracker.hosting.gm_table import GmTable
 from tracker.hosting.shared_page import how_to_follow
 from tracker.language.parser import spell
+from tracker.ui.long_jobs import ExportRun, Simulation
 from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import scroll_list
 from tracker.ui.screens.fight_header import fight_header
@@ -28,9 +27,6 @@ from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.stack import QUICK_TICK, USUAL_TICK, LayerStack
 from tracker.ui.widgets.log import LogView
-
-if TYPE_CHECKING:
-    from tracker.ui.long_jobs import ExportRun, Simulation
 
 
 class TableLink:
@@ -53,7 +49,7 @@ class TableLink:
             self._stack.warnings.append(f"The players cannot follow you: {refusal}.")
         return table
 
-    def hand_over(self, following: TableLink) -> None:
+    def hand_over(self, following: Self) -> None:
         """Takes the table along to the next fight that the GM opens."""
         following._sit_at(self.joined())
         self.table = None
