@@ -90,16 +90,14 @@ def revisions(
     blank: Scene[Any],
     correction: Correction,
     answering: Answering,
-    *,
-    to_the_end: bool = False,
 ) -> Iterator[Revision]:
     """Yields the corrected entry and each one after it.
 
-    They come one at a time, since a long fight's states would not fit in memory. Unless
-    `to_the_end`, they stop once the state is found to be as it was before. An inserted
-    entry has no number yet.
+    They come one at a time, since a long fight's states would not fit in memory. They
+    stop once the state is found to be as it was before. An inserted entry has no number
+    yet.
     """
-    return _Reviser(timeline, blank, correction, answering).run(to_the_end)
+    return _Reviser(timeline, blank, correction, answering).run()
 
 
 class _Reviser:
@@ -129,7 +127,7 @@ class _Reviser:
         earlier = (state for each, state in reversed(self._revised) if each <= number)
         return next(earlier, None) or self.timeline.state_after(number)
 
-    def run(self, to_the_end: bool) -> Iterator[Revision]:
+    def run(self) -> Iterator[Revision]:
         self._refuse_answers_for_earlier_entries()
         inserts = self.correction.kind == "insert"
         if inserts:
@@ -150,7 +148,7 @@ class _Reviser:
                 reworded=old.outdated and self._only_reworded(old, new, position),
                 lapsed=tuple(dict.fromkeys(self.lapsed)) if new.counts else (),
             )
-            if position >= next_look and not to_the_end:
+            if position >= next_look:
                 if self.scene.state == self.timeline.state(position):
                     return
                 next_look += position - self.first
