@@ -43,7 +43,7 @@ def terms(who: Combatant, key: str, instead_of: str = "") -> tuple[Term, ...]:
 
 def bonus(who: Combatant, key: str, instead_of: str = "") -> int:
     """The sum of `terms`, for a number that is shown without its working."""
-    return total(*terms(who, key, instead_of))
+    return total(*terms(who, key, instead_of)) if who.conditions else 0
 
 
 def words(who: Combatant, key: str) -> set[str]:
@@ -54,12 +54,21 @@ def words(who: Combatant, key: str) -> set[str]:
 
 def total(*parts: int | Term) -> int:
     """The sum of all the parts, hidden ones included."""
-    return sum([part if isinstance(part, int) else part.amount for part in parts])
+    amount = 0
+    for part in parts:
+        amount += part if isinstance(part, int) else part.amount
+    return amount
 
 
 def known(*parts: int | Term) -> int:
     """The sum without the hidden terms, which is what a player adds to their roll."""
-    return total(*[part for part in parts if isinstance(part, int) or not part.hidden])
+    amount = 0
+    for part in parts:
+        if isinstance(part, int):
+            amount += part
+        elif not part.hidden:
+            amount += part.amount
+    return amount
 
 
 def _as_terms(parts: tuple[int | Term, ...]) -> list[Term]:
