@@ -8,10 +8,9 @@ from tracker.core.text import line, plain, plural
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.sightings import other_labels
-from tracker.fight.queries import state_rows
+from tracker.fight.queries import spoken_rows, state_rows
 from tracker.fight.rows import state_json
 from tracker.fight.saves import verify
-from tracker.fight.seats.queries import spoken_rows
 from tracker.files import places
 from tracker.files.importing import import_files
 from tracker.files.tables import install_tables

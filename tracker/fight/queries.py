@@ -1,21 +1,25 @@
-"""`show`, `history`, `odds` and `help`, as the GM gets them."""
+"""The commands that only read: `show`, `history`, `odds` and `help`."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
-from tracker.core.errors import Ambiguous
+from tracker.core.errors import Ambiguous, Refusal
 from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
 from tracker.core.values import pick
 from tracker.engine.odds import SAMPLES, Odds, odds_of
 from tracker.fight.drafts import Draft
+from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.sightings import other_labels
 from tracker.fight.reply import Reply
 from tracker.fight.rows import Row, row_of, sheet_rows, state_json
+from tracker.fight.seats.requests import read_request
+from tracker.fight.seats.seat import Seat
 from tracker.language.completion import help_text
 from tracker.language.parser import Specs
 
@@ -26,7 +30,7 @@ HISTORY_LENGTH = 10
 _PANEL_WIDTH = 30
 
 
-def spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> Line:
+def _spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> Line:
     """A row of the initiative list in words alone, as a screen reader needs it."""
     facts: list[str] = [row.side]
     if row.initiative is not None:
@@ -49,7 +53,7 @@ def spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> 
     )
 
 
-def heading(system: RuleSystem[Any], state: State) -> Line:
+def _heading(system: RuleSystem[Any], state: State) -> Line:
     progress = f"round {state.round}" if state.round else "not started"
     return line(system.title, f", {progress}.")
 
@@ -63,7 +67,7 @@ def _spoken(
             tags=(Span(f"{called[who.label]} to the players"), *row.tags)
         )
     health = "" if who.marker else system.headline(who.sheet)
-    return spoken_row(system, row, health, active=who.label == state.active)
+    return _spoken_row(system, row, health, active=who.label == state.active)
 
 
 def state_rows(
@@ -73,7 +77,7 @@ def state_rows(
     rows = [_spoken(system, state, who, called) for who in state.in_order()]
     if not rows:
         rows = [line("Nobody is in the fight yet: add brings someone in.")]
-    return [heading(system, state), *rows]
+    return [_heading(system, state), *rows]
 
 
 def show(fight: Fight, draft: Draft, preview: bool) -> Reply:
@@ -142,7 +146,7 @@ def _verbs_meant(specs: Specs, word: str) -> list[str]:
         return several.candidates
 
 
-def help_reply(specs: Specs, args: Args) -> Reply:
+def _help_reply(specs: Specs, args: Args) -> Reply:
     if "verb" in args:
         rows: list[str] = []
         for verb in _verbs_meant(specs, args["verb"]):
@@ -154,4 +158,59 @@ def help_reply(specs: Specs, args: Args) -> Reply:
 
 
 def explain(fight: Fight, draft: Draft, preview: bool) -> Reply:
-    return help_reply(fight.commands, fight.args_of(draft))
+    return _help_reply(fight.commands, fight.args_of(draft))
+
+
+# What a player gets
+
+
+def _players_spoken(player: PlayerFilter, label: str) -> Line:
+    who = player.state.combatants[label]
+    active = label == player.state.active
+    return _spoken_row(player.system, player.row(who), player.health(who), active)
+
+
+def spoken_rows(player: PlayerFilter) -> list[Line]:
+    """The players' initiative list in words alone, as a screen reader needs it."""
+    rows = [_players_spoken(player, who.label) for who in player.state.in_order()]
+    return [_heading(player.system, player.state), *rows]
+
+
+def _players_show(seat: Seat, args: Args) -> Reply:
+    player = seat.filter
+    who = player.state.combatants.get(args.get("who", ""))
+    if who is None:
+        rows = spoken_rows(player)
+    else:
+        rows = [_players_spoken(player, who.label)]
+        if player.is_open(who):
+            rows += player.panel(who)
+    return Reply(rows, data={"state": player.state_json()})
+
+
+def _players_history(seat: Seat, args: Args) -> Reply:
+    count = args.get("count", HISTORY_LENGTH)
+    entries = list(islice(seat.filter.recent(), count))
+    rows = [row for entry in reversed(entries) for row in entry]
+    return Reply(rows or [line("The log is empty.")])
+
+
+def _players_help(seat: Seat, args: Args) -> Reply:
+    return _help_reply(seat.commands, args)
+
+
+_PLAYERS_QUERIES = {
+    "show": _players_show,
+    "history": _players_history,
+    "help": _players_help,
+}
+
+
+def reply_to_query(seat: Seat, request: str | Command) -> Reply:
+    """A seat's reply to a command that only reads."""
+    command, _ = read_request(seat, request)
+    if command.verb not in _PLAYERS_QUERIES:
+        raise Refusal(f"only the GM may use {command.verb}")
+    reply = _PLAYERS_QUERIES[command.verb](seat, command.args)
+    reply.verb = command.verb
+    return reply

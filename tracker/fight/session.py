@@ -28,6 +28,7 @@ from tracker.fight.open_commands import (
     unless_too_few,
 )
 from tracker.fight.players.filter import LOG_ROWS, PlayerView
+from tracker.fight.queries import reply_to_query
 from tracker.fight.reply import (
     Answered,
     Preview,
@@ -38,7 +39,6 @@ from tracker.fight.reply import (
     question_at,
 )
 from tracker.fight.seats.burn import may_burn, open_offer
-from tracker.fight.seats.queries import reply_to_query
 from tracker.fight.seats.rights import check_answer
 from tracker.fight.seats.seat import Seat, question_for
 from tracker.language.completion import Completion, complete
