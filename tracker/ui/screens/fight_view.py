@@ -30,7 +30,7 @@ from tracker.ui.widgets.log import LogView
 
 
 class TableLink:
-    """The screen's link to the players. It is made after the first frame is drawn."""
+    """The screen's link to the players. It is made at the first tick."""
 
     def __init__(self, stack: LayerStack, save: Path) -> None:
         self._stack = stack

@@ -1,6 +1,7 @@
 """The Textual app, which gives the terminal's events to the stack and shows frames."""
 
 import asyncio
+import gc
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
@@ -63,6 +64,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         self.suspend_job: Callable[[], object] = lambda: None  # what Ctrl+Z does
         self._terminal_modes = modes
         self._colours = terminal_colours()
+        self._whole_screens: set[int] = set()  # by id, as of the last tick
         self._ticker: asyncio.TimerHandle | None = None
         stack.on_quit = self.exit
         stack.on_copy = self.copy_to_clipboard
@@ -142,6 +144,17 @@ class TrackerApp(App[None], inherit_bindings=False):
         loop = asyncio.get_running_loop()
         self._ticker = loop.call_later(self.stack.tick_seconds, self._keep_ticking)
         self.tick()
+        self._free_closed_screens()
+
+    def _free_closed_screens(self) -> None:
+        """Collects garbage after a screen closes, which Python would put off for long.
+
+        A screen and its parts refer to each other, and a long replay holds 10 MB.
+        """
+        screens = {id(layer) for layer in self.stack.layers if layer.hides_below}
+        if self._whole_screens - screens:
+            gc.collect()
+        self._whole_screens = screens
 
     def _start_worker(self, job: Callable[[], object]) -> None:
         # A thread that began at once would slow the frame of the key that asked for it.

@@ -52,4 +52,5 @@ class Later(Generic[T]):
                 self._value = self._job()
             except Exception as error:
                 self._failure = error
+            del self._job  # which may hold a whole decoded log
             self.is_ready = True
