@@ -46,6 +46,8 @@ class Trial(NamedTuple):
     @property
     def rank(self) -> int:
         """The place on the ladder that counts, with every effect."""
+        if not self.effects and 0 <= self.base <= TOP:
+            return self.base
         return on_ladder(self.base + total(*self.effects))
 
     @property

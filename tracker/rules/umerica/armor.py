@@ -58,7 +58,7 @@ def armor_class(sheet: UmericaSheet) -> int:
 
 def armor_die(state: State, sheet: UmericaSheet) -> int | None:
     """The sides of the Armor Die, or None for someone who has none."""
-    steps = sum(piece.rating for piece in sheet.pieces)
+    steps = sum([piece.rating for piece in sheet.pieces])
     if not steps or is_classic(state):
         return None
     return sides_at(steps)
@@ -66,7 +66,7 @@ def armor_die(state: State, sheet: UmericaSheet) -> int | None:
 
 def flat_soak(state: State, sheet: UmericaSheet) -> int:
     """The damage that special pieces soak on top of the Armor Die."""
-    soak = sum(piece.soak for piece in sheet.intact)
+    soak = sum([piece.soak for piece in sheet.pieces if not piece.destroyed])
     return soak if soak and not is_classic(state) else 0
 
 

@@ -109,7 +109,7 @@ def land_blow(scene: Scene[UmericaSheet], target: str, blow: Blow) -> Rule[int]:
     also damages a piece, as does a 2 while feeble armor is worn.
     """
     sheet = scene.sheet(target)
-    worn = tuple((piece.rating, piece.destroyed) for piece in sheet.pieces)
+    worn = tuple([(piece.rating, piece.destroyed) for piece in sheet.pieces])
     yield Merge(("land", blow.stage, blow.amount, worn))
 
     face = 0

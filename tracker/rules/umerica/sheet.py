@@ -179,7 +179,7 @@ class UmericaSheet(Sheet):
         return sum(shield.ac_bonus for shield in self.shields)
 
     def score(self, ability: str) -> int:
-        score: int = getattr(self, ability)
+        score: int = self.__dict__[ability]
         return score
 
     def full_score(self, ability: str) -> int:
@@ -197,7 +197,7 @@ class UmericaSheet(Sheet):
         counts. Stamina drained from 13 (+1) to 12 (+0) gives -1.
         """
         lost = self.lost(ability)
-        if not lost and not self.score(_FULL_SCORE[ability]):
+        if not lost and not self.__dict__[_FULL_SCORE[ability]]:
             return 0
         printed = self.full_score(ability) + lost
         return ability_modifier(self.score(ability)) - ability_modifier(printed)
