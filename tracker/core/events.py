@@ -190,30 +190,16 @@ class Reserved(Frozen):
         return state.but(reserved=state.reserved | set(self.labels))
 
 
-# The kinds that mean the same in every game. A game may add words of its own, for its
-# `figures` and `feats`.
-FactKind = Literal[
-    "attack",
-    "hit",
-    "critical",
-    "damage",
-    "soak",
-    "armor",
-    "broken",
-    "down",
-    "death",
-    "missed turn",
-    "extra turn",  # one that a correction shows should have been passed over
-    "spent",
-    "due",  # the command named by `what` is called for, such as a morale check
-]
-
-
 class Fact(Frozen):
     """Something that happened to `who`, for the recap and the odds to count.
 
     `Fact(kind="damage", who="orc", by="meg", amount=4)` changes no state. The hit
     points go in a `Changed`.
+
+    Every game shares the kinds attack, hit, critical, damage, soak, armor, broken,
+    down, death and spent. A correction notes a "missed turn" or an "extra turn", and
+    "due" reminds the GM of the verb in `what`. A game may add kinds for its `figures`
+    and `feats`.
     """
 
     tag: Literal["fact"] = "fact"
