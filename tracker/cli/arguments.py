@@ -42,7 +42,6 @@ class _Version(argparse.Action):
 
 
 def _whole(least: int, most: int) -> Callable[[str], int]:
-    """Returns an argparse type for a whole number from `least` to `most`."""
 
     def read(text: str) -> int:
         is_number = text.removeprefix("-").isdecimal() and len(text) <= 20

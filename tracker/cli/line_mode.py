@@ -34,7 +34,6 @@ def _as_told_to(player: str | None) -> AbstractContextManager[None]:
 
 
 def script_lines() -> Iterator[str]:
-    """Yields the lines of standard input, without their line ends."""
     while text := sys.stdin.readline(MAX_COMMAND + 2):
         # Skip the rest of an overlong line. Its start is enough to get it refused.
         rest = text
@@ -117,7 +116,6 @@ def _typed_lines(session: Session) -> Iterator[str]:
 
 
 def _converse(session: Session) -> None:
-    """Prompts for commands until the user quits."""
     ascii_only = load_settings().ascii is True
     for text in _typed_lines(session):
         try:

@@ -34,7 +34,6 @@ def _run(options: Namespace) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Runs the program and returns its exit status."""
     try:
         return _run_or_complain(arguments)
     except KeyboardInterrupt:

@@ -17,7 +17,6 @@ from tracker.operating_system.terminals import stream_encoding, writing_to_a_pip
 
 
 def prepare_streams() -> None:
-    """Sets the encoding and the line ends of standard output and standard error."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # With these line ends, an export is the same file on every system.
@@ -47,7 +46,6 @@ def saves_of(options: Namespace) -> Saves:
 
 
 def open_fight(options: Namespace, *, writable: bool = False) -> Fight:
-    """Opens the fight that the FIGHT argument names, read-only unless `writable`."""
     return Fight(saves_of(options).existing(options.fight), writable=writable)
 
 

@@ -50,8 +50,6 @@ class Section(NamedTuple):
 
 
 class Sheets(NamedTuple):
-    """The contents of one file."""
-
     combatants: list[Section]
     gear: list[Section]
     effects: list[Section]

@@ -3,17 +3,20 @@
 `FeedWriter` keeps the file current, and `follow_feed` reads it for `tracker watch`.
 """
 
+import os
 import stat
+import sys
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread
 
 from pydantic import ValidationError
 
 from tracker.core.errors import Inaccessible, Refusal
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter, PlayerView
+from tracker.garbage import collect_seldom
 from tracker.hosting.public_file import PublicFile, is_abandoned
 from tracker.hosting.shared_page import (
     PAGE_SIGNATURE,
@@ -23,6 +26,7 @@ from tracker.hosting.shared_page import (
 )
 from tracker.hosting.table import Follower
 from tracker.operating_system.files import read_replaceable
+from tracker.operating_system.processes import become_background_worker
 
 _POLL_SECONDS = 0.03
 _MAX_FEED_BYTES = 8 * 1024 * 1024
@@ -137,7 +141,6 @@ class FeedWriter:
             self.close = opened.pop_all().close
 
     def update(self) -> None:
-        """Rewrites the feed if what the players see has changed."""
         latest = self._source()
         if latest is not None:
             self._written = latest
@@ -158,3 +161,26 @@ class FeedWriter:
                 self.update()
             self._table.look()
             self.update()
+
+
+def _stop_when_input_ends(stop: Event) -> None:
+    os.read(sys.stdin.fileno(), 1)
+    stop.set()
+
+
+def _write_page(save: str, page: str) -> int:
+    """The worker that `PageProcess` starts, as `python -m tracker.hosting.feed`."""
+    become_background_worker()
+    collect_seldom()
+    stop = Event()
+    Thread(target=_stop_when_input_ends, args=(stop,), daemon=True).start()
+    try:
+        FeedWriter(Path(save), Path(page)).run(stop)
+    except Refusal as refusal:
+        sys.stdout.buffer.write(str(refusal).encode(errors="replace"))
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(_write_page(*sys.argv[1:]))

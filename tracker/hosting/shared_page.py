@@ -82,7 +82,7 @@ class PageProcess:
         process.
         """
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", "tracker.hosting.page_worker", *self._paths],
+            [sys.executable, "-P", "-m", "tracker.hosting.feed", *self._paths],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

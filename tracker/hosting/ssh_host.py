@@ -92,7 +92,6 @@ class _Connection(asyncssh.SSHServer):
             farewell(why)
 
     def drop(self, why: str) -> None:
-        """Ends the connection and its sessions, and tells the client `why`."""
         if self.is_dropped:
             return
         disconnect = partial(self._ssh.disconnect, asyncssh.DISC_BY_APPLICATION, why)

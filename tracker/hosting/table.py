@@ -140,7 +140,6 @@ def _attendee_in(path: Path) -> Attendee | None:
 
 
 def present(role: Role) -> list[Attendee]:
-    """Returns the running processes that have this role."""
     folder = _folder()
     try:
         names = os.listdir(folder)
