@@ -11,7 +11,7 @@ from textual.drivers.headless_driver import HeadlessDriver
 from tracker.core.text import Span
 from tracker.ui.toolkit.canvas import Canvas
 from tracker.ui.toolkit.layout import link
-from tracker.ui.toolkit.theme import fallback_theme
+from tracker.ui.toolkit.theme import DEFAULT, shipped_theme
 
 SIZE = (12, 4)
 SPANS = (
@@ -32,14 +32,14 @@ class Painter(App):
 
     def __init__(self):
         super().__init__(ansi_color=True)
-        self.canvas = Canvas(fallback_theme())
+        self.canvas = Canvas(shipped_theme(DEFAULT))
         self.sent = []
 
     def compose(self):
         yield self.canvas
 
     async def codes_for(self, frame):
-        self.canvas.show(frame, fallback_theme(), ascii_only=False)
+        self.canvas.show(frame, shipped_theme(DEFAULT), ascii_only=False)
         await self.pilot.pause(0)
         codes = "".join(self.sent)
         self.sent.clear()

@@ -59,7 +59,7 @@ class Caller:
             words = f"Your roll! {words}"
         elif up:
             words = f"Your turn! {words}"
-        screen.stack.set_title(words)
+        screen.stack.title = words
 
 
 class SeatScreen(SeatView):

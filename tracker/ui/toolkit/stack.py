@@ -34,8 +34,8 @@ from tracker.ui.toolkit.theme import (
     MONOCHROME,
     TERMINAL,
     Theme,
-    fallback_theme,
     load_theme,
+    shipped_theme,
 )
 
 Hints = list[tuple[str, str]]  # a key and what it does
@@ -242,7 +242,7 @@ class LayerStack:
         self.tick_seconds = USUAL_TICK
         self.pointer_column = 0  # where the wheel last turned
         self.explain: Callable[[Refusal], str] = str  # a seat has its own words
-        self.title = ""  # of the window, if a screen has set one
+        self.title = ""  # of the terminal's window, which a screen may set
         self.stray_keys = StrayKeys()
         self._ignore_enter_until = 0.0
         self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
@@ -270,7 +270,7 @@ class LayerStack:
             return MONOCHROME if self.colourless else load_theme(name)
         except Refusal as refusal:
             self.warnings.append(f"{refusal}. Using the default theme.")
-            return fallback_theme()
+            return shipped_theme(DEFAULT)
 
     def use_sixteen_colours(self) -> None:
         """Switches to the terminal's own colours, unless the user chose a theme."""
@@ -302,10 +302,6 @@ class LayerStack:
     def close_above(self, layer: Surface) -> None:
         while self.top is not layer:
             self.remove(self.top)
-
-    def set_title(self, title: str) -> None:
-        """Names the terminal's window, from the next frame on."""
-        self.title = title
 
     def quit(self) -> None:
         for layer in reversed(self.layers[:]):

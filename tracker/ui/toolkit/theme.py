@@ -146,10 +146,6 @@ def shipped_theme(name: str) -> Theme:
     return read_theme(shipped("themes") / f"{name}.toml")
 
 
-def fallback_theme() -> Theme:
-    return shipped_theme(DEFAULT)
-
-
 # Fitting a theme to the terminal's colours
 
 LEAST_CONTRAST = 4.5  # WCAG AA
