@@ -28,21 +28,19 @@ if TYPE_CHECKING:
 
 
 class RuleSystem(Game[S]):
-    # Commands
-
     """A game, with its sheet class as the type argument: `RuleSystem[PlainSheet]`.
 
     An instance may serve any number of fights, so it must keep nothing about one.
     """
+
+    # Commands
 
     # The game's own commands. One with the verb of a common command replaces it.
     own_commands: ClassVar[tuple[CommandSpec, ...]] = ()
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
-        """The common commands and `own_commands`, by verb. A game need not override
-        this.
-        """
+        """The common commands and `own_commands`, by verb."""
         specs = {spec.verb: spec for spec in common_commands(self)}
         specs |= {spec.verb: spec for spec in self.own_commands}
         self._refuse_shared_keys(specs, taken={})

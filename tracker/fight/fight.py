@@ -32,6 +32,7 @@ from tracker.fight.seats.requests import admit
 from tracker.fight.seats.seat import Seat
 from tracker.files.library import Library, OwnPresets
 from tracker.files.places import tables_file
+from tracker.files.tables import read_tables
 from tracker.language.parser import Request, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
@@ -115,9 +116,11 @@ class Fight:
         """The GM's roll tables, such as criticals and fumbles."""
         if not os.path.exists(tables_file()):
             return {}
-        from tracker.files.tables import read_tables  # loads tomlkit
-
         return read_tables(tables_file())
+
+    def forget_tables(self) -> None:
+        """Makes `tables` read the file again, as after new ones are installed."""
+        vars(self).pop("tables", None)
 
     @cached_property
     def presets(self) -> OwnPresets:

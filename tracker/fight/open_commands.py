@@ -81,8 +81,8 @@ class OpenCommands:
         if draft.id not in self._set_aside:
             return True
         # A GM who has paused it is called back only when no player can answer.
-        is_theirs = bool(self.player) or not draft.asked_of
-        return is_theirs and self._set_aside[draft.id] != draft.asked
+        is_called_back = bool(self.player) or not draft.asked_of
+        return is_called_back and self._set_aside[draft.id] != draft.asked
 
     def advance(self, draft: Draft) -> Pending | Reply:
         """Runs a draft to its next ask, or writes its entry. Call it while `locked`."""

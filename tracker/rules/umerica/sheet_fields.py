@@ -170,7 +170,7 @@ def _full_scores(sheet: UmericaSheet) -> Fields:
     return {f"max_{ability}": sheet.full_score(ability) for ability in ABILITIES}
 
 
-def public_sheet(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
+def json_fields(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
     """The sheet in the JSON output, with its AC, Armor Die and burden worked out."""
     load = burden(state, sheet)
     sides = armor_die(state, sheet)

@@ -50,8 +50,8 @@ from tracker.rules.umerica.sheet_fields import (
     edit_sheet,
     form_values,
     fresh_copy,
+    json_fields,
     new_sheet,
-    public_sheet,
     written_sheet,
 )
 from tracker.rules.umerica.summaries import (
@@ -242,7 +242,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         return at_a_glance(state, who)
 
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
-        return public_sheet(state, sheet_of(who), ac_effects=bonus(who, "ac"))
+        return json_fields(state, sheet_of(who), ac_effects=bonus(who, "ac"))
 
     def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
         return form_values(sheet)

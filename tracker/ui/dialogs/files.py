@@ -7,6 +7,7 @@ from pathlib import Path
 from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
 from tracker.core.text import plural
+from tracker.files.tables import install_tables
 from tracker.store.folder import allow_group
 from tracker.ui.dialogs.importing import ENCODING, preview_file
 from tracker.ui.screens.fight_view import FightView
@@ -93,10 +94,8 @@ def tables_form(screen: FightView) -> Form:
     """Installs the GM's own roll tables, such as criticals and fumbles."""
 
     def install(path: Path, encoding: str) -> None:
-        from tracker.files.tables import install_tables  # kept out of start-up
-
         count, remarks = install_tables(path, encoding)
-        vars(screen.fight).pop("tables", None)  # so that they are read afresh
+        screen.fight.forget_tables()
         told = f"Installed {plural(count, 'table')}. Their text now shows in the log."
         screen.tell(" ".join([told, *remarks]))
 

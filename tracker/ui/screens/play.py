@@ -190,7 +190,7 @@ class PlayScreen(Screen):
         return [move for move in spec.menu.moves(who) if move.verb in self.commands]
 
     def usual_focus(self) -> Focus:
-        """Whoever is up, against the cursor or their likeliest target."""
+        """The combatant who is up, against the cursor or their likeliest target."""
         state = self.state
         cursor = self.roster.cursor
         attacker = self.who_is_up()

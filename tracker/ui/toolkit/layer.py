@@ -19,7 +19,11 @@ MOVES = {"down": 1, "up": -1, "pagedown": _PAGE, "pageup": -_PAGE}
 
 
 class Layer(Surface):
-    """Its keys and hints come from `table`, unless it reads the keys itself."""
+    """The base class of every screen, prompt and dialog.
+
+    A layer lists its actions in `table` and carries them out in `handlers`. One that
+    takes typed text overrides `key` instead.
+    """
 
     table: ClassVar[tuple[Action, ...]] = ()
     help_title: ClassVar[str] = ""
