@@ -4,7 +4,9 @@
 a side and conditions, and a `Sheet` with the game's own numbers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import compress
+from operator import is_not
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, SerializeAsAny, ValidationInfo, model_validator
@@ -266,3 +268,10 @@ class State(Frozen):
             or (self.active is not None and self.active not in self.combatants)
         ):
             raise ValueError("the turn order and the combatants disagree")
+
+
+def replaced(old: Mapping[str, object], new: Mapping[str, object]) -> Iterable[str]:
+    """The keys of `new` that hold another object than in `old`, or that it lacks."""
+    if old is new:
+        return ()
+    return compress(new, map(is_not, new.values(), map(old.get, new)))

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import filterfalse, groupby
 from operator import attrgetter
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -20,7 +20,16 @@ from tracker.core.conditions import rounds_left
 from tracker.core.events import Added, Fact, RoundBegan
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.scene import Scene
-from tracker.core.state import FOES, PARTY, Combatant, Condition, Sheet, State, Status
+from tracker.core.state import (
+    FOES,
+    PARTY,
+    Combatant,
+    Condition,
+    Sheet,
+    State,
+    Status,
+    replaced,
+)
 from tracker.core.system import RuleSystem
 from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
 from tracker.core.turns import stands, up_next, waiting, yet_to_act
@@ -85,6 +94,33 @@ class Veiled(Sheet):
         return 1, 1
 
 
+class _RollCall(NamedTuple):
+    """The combatants of one of the GM's states, as the players know them."""
+
+    state: State
+    cast: Cast
+    called: dict[str, str]  # the players' label for each of the GM's, in turn order
+    present: dict[str, Combatant]
+    removed: dict[str, Combatant]
+    timed: set[tuple[str, str]]  # of each timed condition: its anchor and its bearer
+
+    def has_the_same_people(self, cast: Cast, state: State) -> bool:
+        return (
+            cast is self.cast
+            and state.removed is self.state.removed
+            and state.order == self.state.order
+        )
+
+
+def _timed(among: dict[str, Combatant]) -> set[tuple[str, str]]:
+    return {
+        (held.anchor, label)
+        for label, who in among.items()
+        for held in who.conditions
+        if held.anchor
+    }
+
+
 class PlayerFilter:
     """The fight at `position` as the players know it, under their own labels.
 
@@ -108,15 +144,14 @@ class PlayerFilter:
         self._cast = self._sightings.at(self.position)
         # Arrivals that the GM has taken back. A new one changes the past too.
         self.withdrawals = self._sightings.at(len(timeline)).withdrawn
-        # By the GM's label: the combatant, what else `known` read, and its result.
-        self._last_known: dict[str, tuple[Combatant, object, Combatant | None]] = {}
+        self._last_roll_call: list[_RollCall | None] = [None]  # shared by `at`
 
     def at(self, position: int) -> "PlayerFilter":
         """The same reader's filter at another position of the log."""
         if position == self.position:
             return self
         other = PlayerFilter(self.system, self.timeline, position, self.player)
-        other._last_known = self._last_known
+        other._last_roll_call = self._last_roll_call
         return other
 
     # Who is seen
@@ -204,37 +239,48 @@ class PlayerFilter:
             group="",
         )
 
-    def _known_again(self, who: Combatant, state: State) -> Combatant | None:
-        """`known`, reusing the last result for a combatant who has not changed.
+    def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
+        known = (self.known(who, state) for who in among.values())
+        return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
+
+    def _roll_call(self, state: State) -> _RollCall:
+        """Filters the combatants, or only those who changed since the last call.
 
         A replay filters thousands of states in a row, and most entries change one or
         two combatants. The others stay the same objects, so nobody draws them again.
         """
-        anchors = who.conditions and [
-            (self.called(held.anchor), held.anchor in state.reached)
-            for held in who.conditions
-            if held.anchor
-        ]
-        context = (self._sighting(who.label, self._cast), anchors)
-        last = self._last_known.get(who.label)
-        if last is None or last[0] is not who or last[1] != context:
-            last = self._last_known[who.label] = (who, context, self.known(who, state))
-        return last[2]
-
-    def _seen(self, among: dict[str, Combatant], state: State) -> dict[str, Combatant]:
-        known = (self._known_again(who, state) for who in among.values())
-        return {who.label: who for who in sorted(filter(None, known), key=_ARRIVAL)}
+        last = self._last_roll_call[0]
+        if last and last.has_the_same_people(self._cast, state):
+            changed = set(replaced(last.state.combatants, state.combatants))
+            if last.state.reached is not state.reached:
+                passed = set(state.reached) ^ set(last.state.reached)
+                changed.update(x for anchor, x in last.timed if anchor in passed)
+            again = {label: state.combatants[label] for label in changed}
+            return last._replace(
+                state=state,
+                present=last.present | self._seen(again, state),
+                timed=last.timed | _timed(again),
+            )
+        return _RollCall(
+            state=state,
+            cast=self._cast,
+            called={x: known for x in state.order if (known := self.called(x))},
+            present=self._seen(state.combatants, state),
+            removed=self._seen(state.removed, state),
+            timed=_timed(state.combatants),
+        )
 
     def visible(self, state: State) -> State:
         """The GM's `state` without unseen combatants, hidden conditions or notes.
 
         Foes also lose their initiative, counters and the numbers of their effects.
         """
-        called = {x: known for x in state.order if (known := self.called(x))}
+        roll_call = self._last_roll_call[0] = self._roll_call(state)
+        called = roll_call.called
         present = called.keys() & state.combatants.keys()
         seen = State.model_construct(
-            combatants=self._seen(state.combatants, state),
-            removed=self._seen(state.removed, state),
+            combatants=roll_call.present,
+            removed=roll_call.removed,
             order=tuple(called.values()),
             round=state.round,
             active=called.get(state.active or ""),

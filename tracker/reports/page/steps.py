@@ -5,13 +5,11 @@ combatant. The players' steps hold only what passes their filter.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from itertools import compress
-from operator import is_not
 from typing import Any, NamedTuple, cast
 
-from tracker.core.state import Combatant, State
+from tracker.core.state import Combatant, State, replaced
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, paragraphs
 from tracker.core.turns import up_next
@@ -108,13 +106,6 @@ class _WatchedGame:
         return lambda state, *rest: part(_Watched(state, self.was_read), *rest)
 
 
-def _replaced(old: Mapping[str, object], new: Mapping[str, object]) -> Iterable[str]:
-    """The keys of `new` that hold another object than in `old`, or that it lacks."""
-    if old is new:
-        return ()
-    return compress(new, map(is_not, new.values(), map(old.get, new)))
-
-
 class _StateChanges:
     """Finds who changed since the last state. The unchanged are the same objects."""
 
@@ -126,7 +117,7 @@ class _StateChanges:
     def follow(self, state: State) -> set[str]:
         """The labels of all who changed, or whose conditions have less time left."""
         last, self.last = self.last, state
-        changed = set(_replaced(last.combatants, state.combatants))
+        changed = set(replaced(last.combatants, state.combatants))
         for label in changed:
             for held in state.combatants[label].conditions:
                 if held.anchor:
