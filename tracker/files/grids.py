@@ -69,7 +69,7 @@ def _markdown_cell(raw: str) -> str:
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[GridRow]:
-    """Those that hold something."""
+    """The rows that are not empty."""
     split = _drawn_rows if separator in (_MARKDOWN, _ALIGNED) else _csv_rows
     for row in split(lines, separator):
         if row.line > MOST_ROWS or len(row.cells) > _MOST_COLUMNS:

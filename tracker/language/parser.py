@@ -119,7 +119,7 @@ def _read_names(param: Param, text: str, state: State) -> str | list[str]:
 
 
 def _read_option(param: Param, text: str, options: list[str], first: list[str]) -> str:
-    """A whole name always counts. A part of one is looked for in `first` first."""
+    """The option that `text` names. Part of a name means one of `first` if it fits."""
     whole = text.casefold() in map(str.casefold, options)
     if not whole and best_fits(text, first, lambda name: [name]):
         options = first

@@ -79,7 +79,7 @@ class Record:
         return cell
 
     def cells(self, key: str) -> list[Cell]:
-        """Those that hold something, taken or not."""
+        """The filled cells under `key`, including those already taken."""
         return [self._cells[index] for index in self._filled(key)]
 
     def text(self, key: str) -> str:
