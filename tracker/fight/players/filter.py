@@ -98,11 +98,12 @@ class _RollCall(NamedTuple):
     """The combatants of one of the GM's states, as the players know them."""
 
     state: State
-    cast: Cast
-    called: dict[str, str]  # the players' label for each of the GM's, in turn order
-    present: dict[str, Combatant]
-    removed: dict[str, Combatant]
-    timed: set[tuple[str, str]]  # of each timed condition: its anchor and its bearer
+    cast: Cast | None = None
+    sightings: dict[str, Sighting | None] = {}  # by the GM's label
+    called: dict[str, str] = {}  # the players' label for each of the GM's, in order
+    present: dict[str, Combatant] = {}
+    removed: dict[str, Combatant] = {}
+    timed: set[tuple[str, str]] = set()  # each timed condition's anchor and bearer
 
     def has_the_same_people(self, cast: Cast, state: State) -> bool:
         return (
@@ -144,7 +145,7 @@ class PlayerFilter:
         self._cast = self._sightings.at(self.position)
         # Arrivals that the GM has taken back. A new one changes the past too.
         self.withdrawals = self._sightings.at(len(timeline)).withdrawn
-        self._last_roll_call: list[_RollCall | None] = [None]  # shared by `at`
+        self._last_roll_call = [_RollCall(State())]  # shared by `at`
 
     def at(self, position: int) -> "PlayerFilter":
         """The same reader's filter at another position of the log."""
@@ -250,25 +251,32 @@ class PlayerFilter:
         two combatants. The others stay the same objects, so nobody draws them again.
         """
         last = self._last_roll_call[0]
-        if last and last.has_the_same_people(self._cast, state):
-            changed = set(replaced(last.state.combatants, state.combatants))
-            if last.state.reached is not state.reached:
-                passed = set(state.reached) ^ set(last.state.reached)
-                changed.update(x for anchor, x in last.timed if anchor in passed)
-            again = {label: state.combatants[label] for label in changed}
-            return last._replace(
-                state=state,
-                present=last.present | self._seen(again, state),
-                timed=last.timed | _timed(again),
+        changed = set(replaced(last.state.combatants, state.combatants))
+        passed = set(state.reached) ^ set(last.state.reached)
+        is_same_cast = last.has_the_same_people(self._cast, state)
+        if not is_same_cast:
+            sightings = {x: self._sighting(x, self._cast) for x in state.order}
+            resighted = {x for x in sightings if sightings[x] != last.sightings.get(x)}
+            changed |= resighted
+            passed |= resighted
+            last = last._replace(
+                cast=self._cast,
+                sightings=sightings,
+                called={x: seen.label for x, seen in sightings.items() if seen},
+                removed=self._seen(state.removed, state),
+                present={
+                    seen.label: last.present[seen.label]
+                    for x, seen in sightings.items()
+                    if seen and x in state.combatants and x not in changed
+                },
             )
-        return _RollCall(
-            state=state,
-            cast=self._cast,
-            called={x: known for x in state.order if (known := self.called(x))},
-            present=self._seen(state.combatants, state),
-            removed=self._seen(state.removed, state),
-            timed=_timed(state.combatants),
-        )
+        changed.update(x for anchor, x in last.timed if anchor in passed)
+        again = {x: state.combatants[x] for x in changed if x in state.combatants}
+        present = last.present | self._seen(again, state)
+        if not is_same_cast:
+            present = {x.label: x for x in sorted(present.values(), key=_ARRIVAL)}
+        timed = last.timed | _timed(again)
+        return last._replace(state=state, present=present, timed=timed)
 
     def visible(self, state: State) -> State:
         """The GM's `state` without unseen combatants, hidden conditions or notes.
