@@ -62,7 +62,7 @@ def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, Effect
 
 def presets_of(scene: Scene[Any]) -> dict[str, Preset]:
     """All presets, by name in lower case. The GM's own replace the game's."""
-    presets = (*scene.system.presets.items(), *scene.presets.items())
+    presets = (*scene.system.presets_in(scene.state).items(), *scene.presets.items())
     return {name.casefold(): preset for name, preset in presets}
 
 

@@ -29,8 +29,12 @@ def roll_initiative(
     leader = scene[best]
     bonus, sides = quickness_of(scene.sheet(best))
     if len(labels) > 1:
-        what = f"initiative for {leader.group}"
-        roller = Span(leader.group, leader.ink, best)
+        band = leader.group
+        if scene.system.initiative_by_side(scene.state):
+            # The name of any other side is the GM's secret.
+            band = f"the {leader.ink}"
+        what = f"initiative for {band}"
+        roller = Span(band, leader.ink, best)
     else:
         what = "initiative"
         roller = scene.name(best)

@@ -31,22 +31,26 @@ def _rank(members: list[Combatant]) -> _Rank:
     return _Rank(True, initiative, tie_break, earliness)
 
 
-def blocks(state: State, labels: Iterable[str]) -> list[list[str]]:
-    """`labels`, gathered into their blocks."""
+def blocks(
+    state: State, labels: Iterable[str], *, by_side: bool = False
+) -> list[list[str]]:
+    """`labels`, gathered into their blocks. With `by_side`, a side is one."""
     gathered: dict[object, list[str]] = {}
     for label in labels:
-        gathered.setdefault(state.anyone(label).block, []).append(label)
+        who = state.anyone(label)
+        block = (who.side, who.initiative) if by_side and not who.marker else who.block
+        gathered.setdefault(block, []).append(label)
     return list(gathered.values())
 
 
-def _placed(state: State, labels: list[str]) -> tuple[str, ...]:
+def _placed(state: State, labels: list[str], *, by_side: bool) -> tuple[str, ...]:
     """The order after moving `labels`.
 
     Each goes after the last member of their block, or else before the first who ranks
     lower.
     """
     rank: dict[str, _Rank] = {}
-    for block in blocks(state, state.order):
+    for block in blocks(state, state.order, by_side=by_side):
         rank |= dict.fromkeys(block, _rank([state.anyone(label) for label in block]))
     moving = set(labels)
     staying = [label for label in state.order if label not in moving]
@@ -54,7 +58,7 @@ def _placed(state: State, labels: list[str]) -> tuple[str, ...]:
     followers: dict[str, list[str]] = {}
     loose = []
     by_arrival = sorted(labels, key=lambda label: state.combatants[label].arrival)
-    for block in blocks(state, by_arrival):
+    for block in blocks(state, by_arrival, by_side=by_side):
         if mate := last_of.get(rank[block[0]]):
             followers[mate] = block
         else:
@@ -73,7 +77,8 @@ def place(scene: Scene[Any], labels: list[str]) -> Rule[None]:
 
     Everyone else stays in place, so that the GM's own moves last.
     """
-    order = _placed(scene.state, labels)
+    by_side = scene.system.initiative_by_side(scene.state)
+    order = _placed(scene.state, labels, by_side=by_side)
     if order != scene.state.order:
         yield Ordered(order=order)
 
@@ -97,23 +102,27 @@ def place_beside(
     yield Ordered(order=(*order[:at], *labels, *order[at:]))
 
 
-def _band(who: Combatant) -> tuple[str, str]:
+def _band(scene: Scene[Any], who: Combatant) -> tuple[str, str]:
     """A key that is equal for combatants who share an initiative roll."""
+    if scene.system.initiative_by_side(scene.state) and not who.marker:
+        return "", who.side
     return (who.group.casefold(), who.side) if who.group else (who.label, "")
 
 
-def _initiative_of_group(state: State, member: Combatant) -> int | None:
-    mates = (who for who in state.in_order() if _band(who) == _band(member))
+def _initiative_of_group(scene: Scene[Any], member: Combatant) -> int | None:
+    band = _band(scene, member)
+    mates = (who for who in scene.state.in_order() if _band(scene, who) == band)
     return next((who.initiative for who in mates if who.initiative is not None), None)
 
 
 def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule[None]:
     """Rolls once for each block. With `join`, newcomers take their group's number."""
-    for block in blocks(scene.state, labels):
+    by_side = scene.system.initiative_by_side(scene.state)
+    for block in blocks(scene.state, labels, by_side=by_side):
         first = scene[block[0]]
         initiative = None
-        if join and first.group:
-            initiative = _initiative_of_group(scene.state, first)
+        if join and (first.group or by_side):
+            initiative = _initiative_of_group(scene, first)
         borrowed = initiative is not None
         if initiative is None:
             initiative = yield from scene.system.initiative(scene, block)
@@ -124,7 +133,7 @@ def roll_initiative_again(scene: Scene[Any]) -> Rule[None]:
     """Rolls for everyone who stands. A group's fallen members stay with the group."""
     bands: dict[tuple[str, str], list[str]] = {}
     for who in scene.state.fighters():
-        bands.setdefault(_band(who), []).append(who.label)
+        bands.setdefault(_band(scene, who), []).append(who.label)
     for members in bands.values():
         if standing := [label for label in members if scene[label].status == "ok"]:
             initiative = yield from scene.system.initiative(scene, standing)

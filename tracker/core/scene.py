@@ -145,8 +145,8 @@ class Scene(Generic[S]):
 
     def must_reach(self, label: str) -> None:
         """Refuses a combatant who is dead or out. Call it for a target."""
-        if (status := self.sheet(label).status) in ("dead", "out"):
-            raise Refusal(f"{self[label].short_name} is already {status}")
+        if (sheet := self.sheet(label)).beyond_reach:
+            raise Refusal(f"{self[label].short_name} is already {sheet.status}")
 
     def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
         """The target of the attacker's `nth` blow in a volley, which is usually
@@ -230,6 +230,14 @@ class Game(ABC, Generic[S]):
         """Carries out `set`. Override it if a change to one field affects another."""
         yield Changed(who=who, fields=dict(fields))
 
+    def stand_in(self, sheet: S) -> S:
+        """A sheet to put in place of a foe's secret one, made from a player's `sheet`.
+
+        A seat's command is tried against it first, and may answer ahead only what that
+        trial asks. So an attack on it must be able to ask for every roll.
+        """
+        return sheet
+
     def form_values(self, sheet: S) -> dict[str, Any]:
         """The current value of each of `fields`, for `set`."""
         return {param.name: getattr(sheet, param.name, None) for param in self.fields}
@@ -246,6 +254,10 @@ class Game(ABC, Generic[S]):
         `labels` is one combatant, or the members of a group, who share the result.
         """
 
+    def initiative_by_side(self, state: State) -> bool:
+        """Whether a whole side shares one initiative, as a group always does."""
+        return False
+
     def loses_turn(self, scene: Scene[S], who: str) -> Rule[str]:
         """Why `who` is passed over this turn, such as "surprised", or "".
 
@@ -253,6 +265,13 @@ class Game(ABC, Generic[S]):
         """
         yield from ()
         return ""
+
+    # The key of each roll that `turn_begins` may ask for, with its meaning.
+    turn_answers: ClassVar[Mapping[str, str]] = {}
+
+    def turn_begins(self, scene: Scene[S], who: str) -> Rule[None]:
+        """Runs as the turn comes to `who`, who stands or else `clings_to_life`."""
+        yield from ()
 
     def round_ends(self, scene: Scene[S]) -> Rule[None]:
         """Runs after the last turn of each round. The scene has no markers."""
@@ -270,7 +289,12 @@ class Game(ABC, Generic[S]):
     attack_answers: ClassVar[Mapping[str, str]] = {}
     # The name of the points that `burn` spends to turn a roll, such as "Luck". If an
     # answer called `luck` or `..._luck` then goes unused, the log says none was spent.
+    # A game that has none sets "", and then has no `burn`.
     burnable: ClassVar[str] = "points"
+    # The arguments of `damage` besides the amount, `half`, `double` and `type=`.
+    damage_params: ClassVar[tuple[Param, ...]] = ()
+    # The key of each roll that `damage` may ask for, whichever command deals it.
+    damage_answers: ClassVar[Mapping[str, str]] = {}
     # By default, `self.damage` within `attack` is scaled by the target's `takes=`. Set
     # this if `attack` calls `resistance.scaled` itself, as it must for typed damage.
     scales_damage: ClassVar[bool] = False
@@ -355,6 +379,10 @@ class Game(ABC, Generic[S]):
     effect_keys: ClassVar[tuple[Param, ...]] = ()
     # Effects that are given by name: {"ducking": {"against": -2, "rounds": 1}}.
     presets: ClassVar[Mapping[str, Preset]] = {}
+
+    def presets_in(self, state: State) -> Mapping[str, Preset]:
+        """The presets for this fight. Override it if a house rule changes them."""
+        return self.presets
 
     # The simulator
 

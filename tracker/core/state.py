@@ -46,6 +46,20 @@ class Sheet(Frozen):
         raise NotImplementedError
 
     @property
+    def beyond_reach(self) -> bool:
+        """Whether the combatant can no longer be a target."""
+        return self.status in ("dead", "out")
+
+    @property
+    def clings_to_life(self) -> bool:
+        """Whether the turn comes to someone who is down, as for a death save."""
+        return False
+
+    def scales_of(self, damage_type: str, *, magic: bool) -> list[tuple[str, str]]:
+        """How the sheet scales a type of damage, and why: `("half", "resistance")`."""
+        return []
+
+    @property
     def inability(self) -> str:
         """Why someone whose status is "ok" can take no actions, such as "fainted"."""
         return ""
@@ -164,8 +178,7 @@ class Combatant(Frozen):
 
     @property
     def beyond_reach(self) -> bool:
-        """Whether the combatant can no longer be a target."""
-        return self.sheet.status in ("dead", "out")
+        return self.sheet.beyond_reach
 
     @property
     def short_name(self) -> str:

@@ -42,9 +42,13 @@ def stands(state: State, label: str) -> bool:
     return label in state.combatants and state.combatants[label].sheet.status == "ok"
 
 
+def _clings(state: State, label: str) -> bool:
+    return label in state.combatants and state.combatants[label].sheet.clings_to_life
+
+
 def _will_act(state: State, label: str) -> bool:
     if not stands(state, label):
-        return False
+        return _clings(state, label)
     who = state.combatants[label]
     return not who.sheet.inability and not skipped_by(state, who)
 
@@ -71,7 +75,7 @@ def anyone_can_act(state: State) -> bool:
 
 def _can_ever_act(who: Combatant) -> bool:
     if who.sheet.status != "ok" or who.sheet.inability:
-        return False
+        return who.sheet.clings_to_life
     return not (who.conditions and skipped_for_good(who))
 
 
@@ -79,7 +83,7 @@ def _can_take_turn(scene: Scene[Any], label: str) -> Rule[bool]:
     """Whether `label` takes this turn. If one who stands does not, the log says why."""
     who = scene.state.combatants.get(label)
     if not who or who.sheet.status != "ok" or label in scene.state.early:
-        return False
+        return _clings(scene.state, label)
     if who.marker:
         return True
     if who.conditions and (effects := skipped_by(scene.state, who)):
@@ -128,7 +132,8 @@ class _Walk:
 
     def __init__(self, scene: Scene[Any], skipping: Collection[str]) -> None:
         self.scene = scene
-        self.skipping = skipping
+        self.skipping = [x for x in skipping if not _clings(scene.state, x)]
+        self.dropped = False  # whether an effect felled the one whom the turn reaches
         self._look_ahead()
 
     def _look_ahead(self) -> None:
@@ -146,7 +151,7 @@ class _Walk:
             yield from expire(self.scene, label, turn_ended=True)
 
     def _next_round(self) -> Rule[None]:
-        self.skipping = ()
+        self.skipping = []
         yield from new_round(self.scene)
         self._look_ahead()
 
@@ -157,8 +162,9 @@ class _Walk:
             passed: list[str] = []
             for label in waiting(scene.state):
                 # The turn stops at one whom an effect drops, so that everyone sees it.
-                dropped = self.due and (yield from upkeep(scene, label, self.due))
-                if dropped or (
+                if self.due:
+                    self.dropped = yield from upkeep(scene, label, self.due)
+                if self.dropped or (
                     label not in self.skipping
                     and (yield from _can_take_turn(scene, label))
                 ):
@@ -182,9 +188,9 @@ class _Walk:
         above = labels[: labels.index(route.goal)]
         passed = {*route.passed, *(x for x in above if not _will_act(state, x))}
         yield from self._pass_all([label for label in labels if label in passed])
-        dropped = yield from upkeep(self.scene, route.goal, self.due)
+        self.dropped = yield from upkeep(self.scene, route.goal, self.due)
         # If the goal should now lose a turn, this one counts, so no later one is lost.
-        if not dropped and not (yield from _can_take_turn(self.scene, route.goal)):
+        if not self.dropped and not (yield from _can_take_turn(self.scene, route.goal)):
             yield Fact(kind="extra turn", who=route.goal)
             if stands(self.scene.state, route.goal):
                 name = self.scene.name(route.goal)
@@ -231,6 +237,8 @@ def pass_turn(
     yield Reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
+    if not (scene[label].marker or walk.dropped):
+        yield from scene.system.turn_begins(scene, label)
     yield lambda: _whose_turn(scene, label)
 
 
@@ -270,6 +278,8 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
     state = scene.state
     if not state.active:
         raise Refusal("it is nobody's turn: start the fight first")
+    if _clings(state, state.active):
+        scene.must_stand(state.active)
     later = [label for label in yet_to_act(state) if stands(state, label)]
     if (yield from given_by_player(scene)):
         later = [label for label in later if not scene[label].hidden]

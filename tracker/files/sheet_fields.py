@@ -32,6 +32,7 @@ class _Shape(NamedTuple):
     """What a field of a pydantic model can hold, as far as reading a file needs."""
 
     is_list: bool
+    is_table: bool
     is_flag: bool
     choices: tuple[str, ...]
     model: type[BaseModel] | None  # of a nested value, such as a weapon
@@ -57,6 +58,7 @@ def _shape(annotation: object) -> _Shape:
             models.append(part)
     return _Shape(
         is_list=any(get_origin(part) in (tuple, list, frozenset) for part in parts),
+        is_table=any(get_origin(part) is dict for part in parts),
         is_flag=bool in parts,
         choices=tuple(choices),
         model=models[0] if models else None,
@@ -147,6 +149,13 @@ def _read_field(param: Param, value: object, place: Place) -> object:
     return read
 
 
+def _holds_several(shape: _Shape | None, value: object) -> bool:
+    """Whether `value` is a list or a table, for a field that holds one."""
+    if shape is None or not isinstance(value, list | dict):
+        return False
+    return shape.is_list if isinstance(value, list) else shape.is_table
+
+
 def combatant_fields(system: RuleSystem[Any], section: Fields) -> Fields:
     """Checks a combatant's keys and normalises its values.
 
@@ -159,7 +168,7 @@ def combatant_fields(system: RuleSystem[Any], section: Fields) -> Fields:
     fields: Fields = {}
     for key, written in section.items():
         value = _storable(written, (key,))
-        if key not in params:
+        if key not in params or _holds_several(shapes.get(key), value):
             fields[key] = _fitted(value, shapes[key], (key,))
         elif key in system.per_copy and isinstance(value, list):
             fields[key] = [

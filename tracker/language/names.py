@@ -6,6 +6,7 @@ group, a side, `all`, a range such as `m1-4`, or a list between commas.
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from string import digits
 
 from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
@@ -19,10 +20,10 @@ _SHORTEST_GROUP = 3  # the fewest letters that name a group; fewer may be a typo
 _RANGE = re.compile(r"(.*[^0-9]|)([0-9]{1,6})-(?:\1)?([0-9]{1,6})")
 _NUMBERED = re.compile(r"(.*[^0-9])([0-9]{1,6})")
 # Whom a group leaves out, by the `names` of the argument that it is given for.
-_LEFT_OUT = {
-    "curable": ("dead",),
-    "living": ("dead", "out"),
-    "standing": ("dead", "out", "dying"),
+_LEFT_OUT: dict[str, Callable[[Combatant], bool]] = {
+    "curable": lambda who: who.status == "dead",
+    "living": lambda who: who.beyond_reach,
+    "standing": lambda who: who.status != "ok",
 }
 
 
@@ -152,8 +153,8 @@ def find_many(state: State, word: str, kind: str = "many") -> list[str]:
         elif kind == "sides" and _whole_sides(state, wanted):
             labels += _whole_sides(state, wanted)
         else:
-            left_out = _LEFT_OUT.get(kind, ())
-            labels += [who.label for who in members if who.status not in left_out]
+            left_out = _LEFT_OUT.get(kind, lambda who: False)
+            labels += [who.label for who in members if not left_out(who)]
     if not labels:
         raise Refusal(f"nobody is left in {quoted(word)}")
     return list(dict.fromkeys(labels))

@@ -79,6 +79,7 @@ LABELS = ("charmed", "concentrating", "deafened", "deprived", "grappled")
 class Plain(RuleSystem[PlainSheet]):
     name = "plain"
     title = "Plain"
+    version = 2
     serves = {
         "D&D": ("dnd", "ad&d", "dungeons", "5e", "5.5", "5th", "fifth", "d20"),
         "Old-School Essentials": ("ose", "osr", "old school", "b/x"),
@@ -124,6 +125,9 @@ class Plain(RuleSystem[PlainSheet]):
         self, scene: Scene[PlainSheet], who: str, fields: Args
     ) -> Rule[None]:
         return edit_sheet(scene, who, fields)
+
+    def form_values(self, sheet: PlainSheet) -> dict[str, Any]:
+        return super().form_values(sheet) | sheet.as_typed()
 
     def initiative(self, scene: Scene[PlainSheet], labels: list[str]) -> Rule[int]:
         sides = int(scene.rule("init_die").removeprefix("d"))
@@ -173,6 +177,8 @@ class Plain(RuleSystem[PlainSheet]):
 
     def fresh(self, sheet: PlainSheet) -> dict[str, Any]:
         fields = self.written(sheet.but(temp_hp=0, hit_dice=None))
+        for key in ("at_zero", "death_successes", "death_failures"):
+            fields.pop(key, None)
         del fields["max_hp"]
         return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
 
