@@ -286,14 +286,17 @@ def _names_coming(recruits: Collection[Recruit]) -> set[str]:
     return _in_any_case(names)
 
 
-def enter(scene: Scene[Any], arrivals: Mapping[str, Args]) -> Rule[None]:
+def enter(
+    scene: Scene[Any], arrivals: Mapping[str, Args], kept: Collection[str] = ()
+) -> Rule[None]:
     """Adds one recruit for each set of fields.
 
     The labels that each gets are stored under its key in `arrivals`, for corrections.
+    A written label in `kept` is given even if it is reserved, or names a group.
     """
     split = {key: split_recruit(given, scene.system) for key, given in arrivals.items()}
     recruits = [recruit for recruit, _ in split.values()]
-    in_use = _names_in_use(scene)
+    in_use = _names_in_use(scene).difference(kept)
     coming = _names_coming(recruits)
     batches = []
     for key, (recruit, fields) in split.items():

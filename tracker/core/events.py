@@ -190,6 +190,20 @@ class Reserved(Frozen):
         return state.but(reserved=state.reserved | set(self.labels))
 
 
+class Freed(Frozen):
+    """Forgets removed combatants, so that an arriving party can have their labels."""
+
+    tag: Literal["freed"] = "freed"
+    labels: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        removed = dict(state.removed)
+        for label in self.labels:
+            del removed[label]
+        order = tuple(label for label in state.order if label not in self.labels)
+        return state.but(removed=removed, order=order)
+
+
 class Fact(Frozen):
     """Something that happened to `who`, for the recap and the odds to count.
 
@@ -227,5 +241,6 @@ Event = (
     | RuleSet
     | RollingSet
     | Reserved
+    | Freed
     | Fact
 )

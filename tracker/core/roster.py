@@ -8,6 +8,7 @@ from typing import Any
 
 from tracker.core.arrivals import LABELS, enter
 from tracker.core.asks import Recall
+from tracker.core.carrying import FOLLOWS, Link, walk_in
 from tracker.core.commands import Args
 from tracker.core.conditions import expire
 from tracker.core.errors import Refusal
@@ -149,6 +150,10 @@ def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from set_rules(scene, args.get("rules", {}))
     for side, mode in args.get("rolls", {}).items():
         yield from set_rolling(scene, {"targets": [f"@{side}"], "mode": mode})
+    if FOLLOWS in args:
+        link = Link.model_validate(args[FOLLOWS])
+        yield from walk_in(scene, args["combatants"], link)
+        return
     numbered = enumerate(args["combatants"])
     yield from enter(scene, {f"{LABELS}{index}": fields for index, fields in numbered})
 

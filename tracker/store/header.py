@@ -3,6 +3,7 @@
 import secrets
 import time
 from typing import Annotated, Any, Literal
+from zlib import crc32
 
 from pydantic import Field
 
@@ -25,6 +26,12 @@ class Header(Frozen):
     seed: int
     created: Moment
     rules: dict[str, str] = {}
+    id: Annotated[str, Field(max_length=80)] = ""  # random; releases to 1.1 wrote none
+
+    @property
+    def identity(self) -> str:
+        """Tells the fight from others. It lasts through play, renaming and copying."""
+        return self.id or f"{self.created}-{crc32(str(self.seed).encode())}"
 
 
 def moment(seconds: float) -> int:
@@ -52,6 +59,7 @@ def new_header(
         seed=secrets.randbits(63) if seed is None else seed,
         created=now(),
         rules=rules,
+        id=secrets.token_hex(8),
     )
 
 

@@ -4,7 +4,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
-from zlib import crc32
 
 from tracker.core.errors import Refusal
 from tracker.operating_system.files import RAW_BYTES, lock_open
@@ -16,8 +15,7 @@ from tracker.store.records import MAX_BODY, UNREADABLE, BadFrame, read_frames
 def _identity_in(file: BinaryIO) -> str:
     file.seek(0)
     for frame in read_frames(file, 0, MAX_BODY):
-        header = read_header(frame.body)
-        return f"{header.created}-{crc32(str(header.seed).encode())}"
+        return read_header(frame.body).identity
     return ""
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from tracker.core.arrivals import copy_labels, copy_prefix, is_free, single_label
-from tracker.core.events import Added, Edited, Removed
+from tracker.core.events import Added, Edited, Freed, Removed
 from tracker.core.sides import EVERYONE
 from tracker.core.state import PARTY, SIDES, Combatant, State
 from tracker.engine.entry import IDENTITY, Entry
@@ -65,6 +65,13 @@ class Cast:
             self.withdrawn |= {(who.label, sighting.since)}
             self.taken -= {sighting.label}
 
+    def forget(self, freed: Freed) -> None:
+        self.everyone = freed.apply(self.everyone)
+        for label in freed.labels:
+            self.away.pop(label, None)
+            if sighting := self.shown.pop(label, None):
+                self.taken -= {sighting.label}
+
     def show(
         self, arrivals: Iterable[Combatant], position: int, kept: Collection[str] = ()
     ) -> None:
@@ -114,6 +121,9 @@ def _follow_identities(cast: Cast, entry: Entry) -> list[str]:
         ):
             label = event.who
         else:
+            if isinstance(event, Freed):
+                with suppress(KeyError):
+                    cast.forget(event)
             continue
         # Damage to a save is reported where its states are folded.
         with suppress(KeyError, ValueError):
