@@ -61,7 +61,7 @@ SeatUse = Literal["never", "always", "turn"]
 
 
 def _as_in_usage(param: Param) -> str:
-    spellings = {"key": f"{param.name}=", "flag": param.name}
+    spellings = {"key": f"{param.key}=", "flag": param.name}
     spelling = spellings.get(param.place, param.name.upper())
     return spelling if param.required else f"[{spelling}]"
 
@@ -102,8 +102,10 @@ class CommandSpec:
     menu: Menu | None = None  # makes `key` list moves, such as spells
     seat_help: str = ""  # replaces `help` for players, if they can do less with it
 
-    def param(self, name: str) -> Param | None:
-        """The argument called `name`, or None."""
+    def param(self, name: str, value: str = "") -> Param | None:
+        """The argument called `name`, or None. A typed `value` settles `typed_as`."""
+        if value.isdecimal():
+            name = next((x.name for x in self.params if x.typed_as == name != ""), name)
         return next((param for param in self.params if param.name == name), None)
 
     @property

@@ -87,6 +87,13 @@ class Param:
     # the refusal recommends instead, such as "heal or damage".
     changed_by: str = ""
     signed: bool = False  # accepts `+1` although the number cannot be negative
+    # The key that users type, if another argument has it as its `name`. It means this
+    # argument when its value is a number, as in `spell Meg blaze targets=3`.
+    typed_as: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.typed_as or self.name
 
 
 def word(

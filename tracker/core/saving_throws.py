@@ -4,19 +4,22 @@
 which several targets save against the same damage.
 """
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 from tracker.core.amounts import read_amount, roll_amount
 from tracker.core.asks import Roll
-from tracker.core.commands import Args, flag, word
+from tracker.core.commands import Args, Param, flag, word
 from tracker.core.dice import die
+from tracker.core.effect_keys import SAVE_BONUS, dice_terms
 from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
 from tracker.core.resistance import deal
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import State
 from tracker.core.text import Line, Sentence, Span, say
-from tracker.core.values import read_number
+from tracker.core.values import or_none, read_number
 
 D20 = die(20)
 
@@ -27,7 +30,11 @@ SAVE_DAMAGE = word(
 )
 HALF = flag("half", "a success takes half, not none")
 ARMORED = flag("armored", "the damage meets armor")
-SAVE_ANSWERS = {"dmg": "the damage dice", "save": "the d20"}
+SAVE_ANSWERS = {"dmg": "the damage dice", "save": "the d20", **SAVE_BONUS}
+# The `dc=` of a power, or of an effect that a save ends.
+SAVE_DC = Param(
+    "dc", "the number that the save must reach", or_none(read_number), label="DC"
+)
 
 
 class Save(NamedTuple):
@@ -53,6 +60,48 @@ class Save(NamedTuple):
         return self._replace(bonuses=(*self.bonuses, bonus))
 
 
+class SavingGame(ABC):
+    """A second base for a game, which gives it powers and effects that a save ends."""
+
+    save_kind: ClassVar[Param]  # reads the `save=` of a power or an effect
+    save_answers: ClassVar[Mapping[str, str]]  # what `saving_throw` may ask for
+
+    @abstractmethod
+    def saving_throw(
+        self,
+        scene: Scene[Any],
+        who: str,
+        kind: str,
+        dc: int | None,
+        forced_by: str = "",
+    ) -> Rule[Save]:
+        """Rolls and logs one save. `dc` is None only where `needs_dc` is false."""
+
+    def needs_dc(self, state: State) -> bool:
+        return True
+
+    def damage_from(
+        self, scene: Scene[Any], who: str, amount: int, by: str
+    ) -> Rule[None]:
+        """The game's `damage`. Override it to credit the damage to `by`."""
+        return scene.system.damage(scene, who, amount)
+
+    def concentration_dc(self, scene: Scene[Any], amount: int) -> int | None:
+        """The DC to keep concentrating after `amount` of damage, if there is one."""
+        return None
+
+
+def saving_game(scene: Scene[Any]) -> SavingGame:
+    if not isinstance(scene.system, SavingGame):
+        raise Refusal(f"{scene.system.title} has no saving throws")
+    return scene.system
+
+
+def must_have_dc(scene: Scene[Any], kind: object, dc: object) -> None:
+    if kind and dc is None and saving_game(scene).needs_dc(scene.state):
+        raise Refusal(f"a save needs a DC, as in save={kind} dc=13")
+
+
 def save_roll(
     scene: Scene[Any],
     who: str,
@@ -74,7 +123,8 @@ def roll_save(
     *,
     what: str = "a save",
 ) -> Rule[Save]:
-    roll = save_roll(scene, who, dc, bonuses, what=what)
+    rolled = yield from dice_terms(scene[who], "saves")
+    roll = save_roll(scene, who, dc, (*bonuses, *rolled), what=what)
     face = yield roll
     return Save(who=who, what=what, dc=dc, face=face, bonuses=roll.terms)
 

@@ -50,7 +50,7 @@ def _values(param: Param, typed: str, state: State, args: Args) -> list[str]:
 def _unused_keys(spec: CommandSpec, done: list[Word]) -> list[str]:
     spelled = {"key": "{}=", "flag": "{}"}
     keys = [
-        spelled[param.place].format(param.name)
+        spelled[param.place].format(param.key)
         for param in spec.params
         if param.place in spelled
     ]
@@ -101,7 +101,7 @@ def complete(text: str, specs: Specs, state: State) -> Completion:
 def help_text(spec: CommandSpec) -> list[str]:
     """The lines that `help VERB` prints."""
     rows = [f"{spec.help}.", spec.usage]
-    rows += [f"  {param.name}: {param.help}" for param in spec.params]
+    rows += [f"  {param.key}: {param.help}" for param in spec.params]
     if spec.answers:
         keys = ", ".join(f"{key}= {what}" for key, what in spec.answers.items())
         rows.append(f"Answers: {keys}.")

@@ -96,7 +96,7 @@ def _amendment(
     typed = {}
     for word in words:
         name = word.key or word.value.casefold()
-        param = spec.param(name) or spec.param(f"{name}s")
+        param = spec.param(name, word.value) or spec.param(f"{name}s")
         if param and (word.key or param.place == "flag") and name not in rolled:
             typed[param.name] = word.value if word.key else "yes"
         elif word.key:

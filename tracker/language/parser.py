@@ -205,7 +205,7 @@ def _argument(
 
     `slots` are the positional parameters that are still unfilled.
     """
-    param = spec.param(word.key or word.raw.casefold())
+    param = spec.param(word.key or word.raw.casefold(), word.value)
     if param and word.key:
         return param, word.value
     if param and param.place == "flag" and not (slots and slots[0].required):

@@ -6,7 +6,7 @@ The roll itself is in `spell_check.py`, which clerics' powers also use.
 from dataclasses import replace
 
 from tracker.core.amounts import read_amount
-from tracker.core.asks import Amount, Roll
+from tracker.core.asks import Amount
 from tracker.core.commands import (
     LIVING,
     OWN_WHO,
@@ -19,16 +19,17 @@ from tracker.core.commands import (
     number,
     word,
 )
-from tracker.core.dice import parse_dice
+from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
 from tracker.core.items import find, need, put
 from tracker.core.modifiers import Term, known
-from tracker.core.resistance import DAMAGE_TYPE, scaled
-from tracker.core.saving_throws import after_save, tell_saves
+from tracker.core.powers import CATCHES, fields_given, harm_each, roll_harm
+from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.saving_throws import Save
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.text import Span, plural, say, summed
+from tracker.core.text import Span, plural, say
 from tracker.core.values import between, or_none, read_dice
 from tracker.core.views import Menu, Move
 from tracker.rules.umerica.abilities import (
@@ -37,7 +38,6 @@ from tracker.rules.umerica.abilities import (
     must_have_score,
 )
 from tracker.rules.umerica.clerics import CLERIC_DC
-from tracker.rules.umerica.health import damage_past_armor
 from tracker.rules.umerica.items import HIGHEST_SPELL_LEVEL, Spell
 from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
 from tracker.rules.umerica.saves import make_save
@@ -75,7 +75,7 @@ _KNOWN_SPELL = word("spell", "one of their spells", options=_spells_of, seat="an
 
 
 def _learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    given = {key: value for key, value in args.items() if key != "targets"}
+    given = fields_given(args)
     for who in args["targets"]:
         spells = scene.sheet(who).spells
         old = find(spells, args["name"])
@@ -98,6 +98,7 @@ SPELL = CommandSpec(
         flag("half", "a save takes half, not none"),
         number("bonus", "added to its spell checks"),
         DAMAGE_TYPE,
+        CATCHES,
         flag("lost", "until the next rest"),
     ),
     rule=_learn,
@@ -219,9 +220,15 @@ def _cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from _wizard_fails(scene, who, spell, check)
     if check.succeeded and args.get("targets"):
         amount = yield from _roll_damage(scene, who, spell, check, args)
-        yield from _affect_targets(
-            scene, who, spell, args["targets"], check.total, amount
-        )
+
+        def saving(target: str) -> Rule[Save]:
+            kind = spell.save or ""
+            return make_save(
+                scene, target, kind, check.total, by_name=True, forced_by=who
+            )
+
+        saves = saving if spell.save else None
+        yield from harm_each(scene, who, args["targets"], spell, amount, saves)
 
 
 def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> None:
@@ -292,43 +299,7 @@ def _roll_damage(
         keeps = f"keeps {damage}"
         other = yield Amount("dice", who, what, dice=True, insist=True, if_none=keeps)
         damage = str(other or damage)
-    dice = parse_dice(damage)
-    shown = 0
-    if dice.sides:
-        what = f"damage for {spell.name}"
-        shown = yield Roll("dmg", who, dice, what, modifier=dice.modifier)
-    amount = max(0, shown + dice.modifier)
-    rolled = f"{dice}: {summed(shown, dice.modifier)}" if dice.sides else amount
-    secret = scene.is_secret(who) or scene[who].hidden
-    yield say(f"Damage {rolled}.", gm=secret, joins=True)
-    return amount
-
-
-def _affect_targets(
-    scene: Scene[UmericaSheet],
-    caster: str,
-    spell: Spell,
-    targets: list[str],
-    dc: int,
-    amount: int,
-) -> Rule[None]:
-    """Each target saves against the check's total, if the spell allows a save.
-
-    A spell's damage ignores armor.
-    """
-    saves = []
-    for target in targets:
-        taken = amount
-        if spell.save:
-            save = yield from make_save(
-                scene, target, spell.save, dc, by_name=True, forced_by=caster
-            )
-            saves.append(save)
-            taken = after_save(amount, save, half=spell.half)
-        if taken:
-            taken = yield from scaled(scene, target, taken, {"type": spell.type})
-            yield from damage_past_armor(scene, target, taken, caster)
-    yield from tell_saves(scene, saves)
+    return (yield from roll_harm(scene, who, spell.name, damage))
 
 
 CAST = CommandSpec(
@@ -349,6 +320,7 @@ CAST = CommandSpec(
         "dice": "the damage, or other dice for it",
         "dmg": "the damage dice",
         "save": "a target's d20",
+        **SAVE_BONUS,
     },
     example="cast Meg spark m1",
     key="f",

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, model_validator
 
 from tracker.core.limits import MAX_NUMBER
+from tracker.core.powers import Caught, Power
 from tracker.core.values import (
     Count,
     DiceText,
@@ -261,6 +262,16 @@ class Weapon(Frozen):
 UNARMED = Weapon(name="unarmed", damage="1d3")
 
 
+class UmericaPower(Power):
+    save: SaveKind | None = None
+
+    @model_validator(mode="after")
+    def _has_dc(self) -> Self:
+        if self.save and self.dc is None:
+            raise ValueError(f"{self.name}'s save needs a DC, as in save=fort dc=13")
+        return self
+
+
 HIGHEST_SPELL_LEVEL = 9
 
 
@@ -274,6 +285,7 @@ class Spell(Frozen):
     type: Name | None = None  # the damage type, such as fire
     save: SaveKind | None = None
     half: bool = False  # a successful save takes half, not none
+    targets: Caught = 1  # how many the simulator catches in it
     lost: bool = False
 
     @model_validator(mode="after")

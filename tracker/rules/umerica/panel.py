@@ -2,6 +2,7 @@
 
 from tracker.core.items import weapon_actions
 from tracker.core.modifiers import terms, total
+from tracker.core.powers import args_for, new_power, power_gear
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
@@ -248,12 +249,12 @@ def _weapon_gear(who: str, weapon: Weapon) -> Gear:
 
 
 def _spell_gear(who: str, spell: Spell) -> Gear:
-    fields = spell.model_dump(exclude_defaults=True)
+    fields = args_for(spell)
     actions = (
         GearAction("e", "edit", "spell", {"targets": who, **fields}),
         GearAction("x", "forget", "forget", {"who": who, "spell": spell.name}),
     )
-    whole = spell.model_dump(exclude_defaults=True, exclude={"lost"})
+    whole = args_for(spell, "lost")
     return Gear(spell.name, _spell_row(spell), actions, kind="spell", args=whole)
 
 
@@ -264,6 +265,7 @@ def gear_rows(who: Combatant) -> list[Gear]:
         *(_piece_gear(who.label, piece) for piece in sheet.pieces),
         *(_weapon_gear(who.label, weapon) for weapon in sheet.weapons),
         *(_spell_gear(who.label, spell) for spell in sheet.spells),
+        *power_gear(who),
     ]
 
 
@@ -272,5 +274,6 @@ def new_gear(who: Combatant) -> tuple[GearAction, ...]:
         GearAction("a", "new armor", "wear", {"targets": who.label}),
         GearAction("w", "new weapon", "weapon", {"targets": who.label}),
         GearAction("s", "new spell", "spell", {"targets": who.label}),
+        new_power(who),
         GearAction("L", "loot all", "loot", {"who": who.label}),
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tracker.core.commands import LIVING, Args, CommandSpec, word
+from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.modifiers import Term
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.saving_throws import (
@@ -31,6 +32,8 @@ from tracker.rules.umerica.luck import (
 )
 from tracker.rules.umerica.options import MOD
 from tracker.rules.umerica.sheet import UmericaSheet
+
+SAVE_ROLLS = {"save": "the d20", **SAVE_BONUS, **LUCK_ANSWERS}
 
 
 def make_save(
@@ -98,7 +101,7 @@ SAVE = CommandSpec(
         DAMAGE_TYPE,
     ),
     rule=_save,
-    answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **LUCK_ANSWERS},
+    answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **SAVE_ROLLS},
     example="save Mutant ref 12 damage=2d6 half",
     key="v",
     seat="always",

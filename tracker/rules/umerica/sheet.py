@@ -7,9 +7,10 @@ from pydantic import Field
 
 from tracker.core.dice import parse_dice
 from tracker.core.limits import MAX_ITEMS, MAX_NUMBER
+from tracker.core.powers import PoweredSheet
 from tracker.core.routines import step_of
 from tracker.core.scene import is_a_marker
-from tracker.core.state import Combatant, Sheet, Status
+from tracker.core.state import Combatant, Status
 from tracker.core.values import (
     Count,
     DiceText,
@@ -23,6 +24,7 @@ from tracker.rules.umerica.items import (
     UNARMED,
     Piece,
     Spell,
+    UmericaPower,
     Weapon,
 )
 
@@ -51,7 +53,7 @@ def read_caster(text: str) -> str:
 Caster = Annotated[Literal["wizard", "cleric"], checked(read_caster)]
 
 
-class UmericaSheet(Sheet):
+class UmericaSheet(PoweredSheet):
     hp: Count
     max_hp: Annotated[int, Field(ge=1, le=MAX_NUMBER)]
     ref: Number = 0
@@ -109,6 +111,7 @@ class UmericaSheet(Sheet):
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
     routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
     spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_ITEMS)] = ()
+    powers: Annotated[tuple[UmericaPower, ...], Field(max_length=MAX_ITEMS)] = ()
 
     @property
     def status(self) -> Status:

@@ -236,7 +236,7 @@ def between_fights(sheet: UmericaSheet) -> UmericaSheet:
 
 def fresh_copy(sheet: UmericaSheet) -> Fields:
     """The fields of an unhurt, rested and fully loaded copy, for the library."""
-    whole = sheet.but(
+    whole = sheet.with_powers_restored().but(
         hp=sheet.max_hp,
         temp_hp=0,
         luck=sheet.max_luck,

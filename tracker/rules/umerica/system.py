@@ -7,6 +7,8 @@ from tracker.core.commands import Args, Command
 from tracker.core.figures import ARMOR_FIGURES, Feat
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.modifiers import bonus
+from tracker.core.powers import power_commands
+from tracker.core.saving_throws import Save, SavingGame
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
@@ -29,18 +31,20 @@ from tracker.rules.umerica.casting import CAST, FORGET, SPELL
 from tracker.rules.umerica.checks import CHECK
 from tracker.rules.umerica.clerics import LAY, TURN
 from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
+from tracker.rules.umerica.items import UmericaPower
 from tracker.rules.umerica.loot import GIVE, LOOT
 from tracker.rules.umerica.morale import MORALE
 from tracker.rules.umerica.options import (
     EFFECT_KEYS,
     HOUSE_RULES,
     PRESETS,
+    SAVE_KIND,
     is_classic,
     labels_in,
 )
 from tracker.rules.umerica.panel import gear_rows, new_gear, panel
 from tracker.rules.umerica.recovery import BODY, REST, XP
-from tracker.rules.umerica.saves import SAVE
+from tracker.rules.umerica.saves import SAVE, SAVE_ROLLS, make_save
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import (
     CHARACTER_COLUMNS,
@@ -92,6 +96,7 @@ COMMANDS = (
     SPELL,
     FORGET,
     CAST,
+    *power_commands(UmericaPower, SAVE_KIND, SAVE_ROLLS),
     LAY,
     TURN,
     REST,
@@ -121,11 +126,11 @@ REFERENCE = (
 )
 
 
-class Umerica(RuleSystem[UmericaSheet]):
+class Umerica(RuleSystem[UmericaSheet], SavingGame):
     name = "umerica"
     title = "Umerica"
     sheet_type = UmericaSheet
-    version = 2
+    version = 3
     fields = FIELDS
     field_answers = {"hp": "hit points, when they are dice"}
     per_copy = ("hp",)
@@ -154,6 +159,8 @@ class Umerica(RuleSystem[UmericaSheet]):
     )
     effect_keys = EFFECT_KEYS
     presets = PRESETS
+    save_kind = SAVE_KIND
+    save_answers = SAVE_ROLLS
     scales_damage = True
     columns = COLUMNS
     burnable = "Luck"
@@ -204,6 +211,21 @@ class Umerica(RuleSystem[UmericaSheet]):
 
     def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
         return damage_past_armor(scene, who, amount)
+
+    def damage_from(
+        self, scene: Scene[UmericaSheet], who: str, amount: int, by: str
+    ) -> Rule[None]:
+        return damage_past_armor(scene, who, amount, by)
+
+    def saving_throw(
+        self,
+        scene: Scene[UmericaSheet],
+        who: str,
+        kind: str,
+        dc: int | None,
+        forced_by: str = "",
+    ) -> Rule[Save]:
+        return make_save(scene, who, kind, dc or 0, forced_by=forced_by)
 
     def heal(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
         return heal_hit_points(scene, who, amount)
@@ -283,7 +305,7 @@ class Umerica(RuleSystem[UmericaSheet]):
         read_record(record)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        return _from_version_1(command)
+        return _from_version_1(command) if version == 1 else command
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text

@@ -1,0 +1,394 @@
+"""Part of the d20 kit: powers, which are special attacks such as a breath.
+
+A `SavingGame` subclasses `PoweredSheet`, lists `power_commands` among its
+`own_commands`, and adds `power_gear` to its `gear`. The panel, the JSON and the roll to
+recharge then need no more code.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Protocol, Self
+
+from pydantic import Field, model_validator
+
+from tracker.core.asks import Roll
+from tracker.core.combat import spend_action
+from tracker.core.commands import (
+    LIVING,
+    OWN_WHO,
+    TARGETS,
+    Args,
+    CommandSpec,
+    Param,
+    flag,
+    word,
+)
+from tracker.core.dice import die, parse_dice
+from tracker.core.effects import give_effect
+from tracker.core.errors import Refusal
+from tracker.core.events import Changed
+from tracker.core.items import find, need, put
+from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS, MAX_NUMBER
+from tracker.core.resistance import DAMAGE_TYPE, scaled
+from tracker.core.saving_throws import (
+    HALF,
+    SAVE_DC,
+    Save,
+    after_save,
+    must_have_dc,
+    saving_game,
+    tell_saves,
+)
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import PARTY, Combatant, Sheet, State
+from tracker.core.text import Line, Span, line, say, summed
+from tracker.core.values import (
+    Count,
+    DiceText,
+    Frozen,
+    Name,
+    Number,
+    between,
+    checked,
+    or_none,
+    read_dice,
+    read_name,
+)
+from tracker.core.views import Gear, GearAction, Menu, Move
+
+Caught = Annotated[int, Field(ge=1, le=MAX_COMBATANTS)]
+
+
+class Power(Frozen):
+    """A special attack. With neither `recharge` nor `uses`, it is always ready."""
+
+    name: Annotated[str, checked(read_name)]
+    damage: DiceText | None = None
+    type: Name | None = None  # the damage type, such as fire
+    save: Name | None = None  # the kind of save, such as reflex
+    dc: Number | None = None
+    half: bool = False  # a successful save takes half, not none
+    fail: Name | None = None  # a preset or a label, for a target who does not save
+    targets: Caught = 1  # how many the simulator catches in it
+    recharge: Annotated[int, Field(ge=1, le=6)] | None = None  # the least on a d6
+    uses: Annotated[int, Field(ge=1, le=MAX_NUMBER)] | None = None  # between rests
+    used: Count = 0  # of `uses`
+    spent: bool = False  # waits for its `recharge`
+
+    @model_validator(mode="after")
+    def _lawful(self) -> Self:
+        if not self.save and (self.half or self.dc is not None):
+            raise ValueError(f"dc and half describe a save: give {self.name} save= too")
+        return self
+
+    @property
+    def is_used_up(self) -> bool:
+        return self.uses is not None and self.used >= self.uses
+
+    @property
+    def is_recharging(self) -> bool:
+        return self.spent and self.recharge is not None and not self.is_used_up
+
+    @property
+    def ready(self) -> bool:
+        return not (self.is_recharging or self.is_used_up)
+
+    @property
+    def needs_targets(self) -> bool:
+        return bool(self.damage or self.save or self.fail)
+
+    @property
+    def why_spent(self) -> str:
+        if self.is_used_up:
+            return "spent until a rest"
+        return f"spent until a d6 shows {self.recharge}+"
+
+    def traits(self) -> str:
+        """What the power does, such as `4d6 fire, Reflex 13 for half, recharge 5+`."""
+        save = f"{(self.save or '').title()} {'save' if self.dc is None else self.dc}"
+        traits = {
+            f"{self.damage} {self.type or ''}".rstrip(): self.damage,
+            f"{save} for half" if self.half else save: self.save,
+            f"or {self.fail}" if self.save else f"{self.fail}": self.fail,
+            f"recharge {self.recharge}+": self.recharge,
+            f"{max(0, (self.uses or 0) - self.used)}/{self.uses} uses": self.uses,
+        }
+        return ", ".join(words for words, holds in traits.items() if holds)
+
+
+class PoweredSheet(Sheet):
+    powers: Annotated[tuple[Power, ...], Field(max_length=MAX_ITEMS)] = ()
+
+    def with_powers_restored(self) -> Self:
+        fresh = (power.but(used=0, spent=False) for power in self.powers)
+        return self.but(powers=tuple(fresh))
+
+
+def powers_of(who: Combatant) -> tuple[Power, ...]:
+    """A combatant's powers, in any game."""
+    sheet = who.sheet
+    # The simulator asks every turn, and the first test is much the quicker.
+    if sheet.__dict__.get("powers") and isinstance(sheet, PoweredSheet):
+        return sheet.powers
+    return ()
+
+
+def _change(scene: Scene[Any], who: str, power: Power) -> Changed:
+    return Changed(who=who, fields={"powers": put(powers_of(scene[who]), power)})
+
+
+# Coming back
+
+
+def roll_recharges(scene: Scene[Any], who: str) -> Rule[None]:
+    """Rolls a d6 for each power that waits to recharge, as the bearer's turn starts."""
+    for power in powers_of(scene[who]):
+        if power.recharge and power.is_recharging:
+            what = f"to recharge {power.name}"
+            face = yield Roll("recharge", who, die(6), what, goal=str(power.recharge))
+            news = Span("does not recharge", "dim")
+            if face >= power.recharge:
+                news = Span("recharges", "warn")
+                yield _change(scene, who, power.but(spent=False))
+            words = (scene.name(who), f"'s {power.name} ", news, f": {face}.")
+            yield say(*words, gm=scene[who].side != PARTY, joins=True)
+
+
+def restore_powers(scene: Scene[Any], who: str) -> Rule[None]:
+    """Makes all of a combatant's powers ready again, as a rest does."""
+    for power in powers_of(scene[who]):
+        if power.used or power.spent:
+            yield _change(scene, who, power.but(used=0, spent=False))
+            words = (scene.name(who), f"'s {power.name} returns.")
+            yield say(*words, gm=scene[who].side != PARTY, joins=True)
+
+
+# Using one
+
+
+class Harm(Protocol):
+    """What a power and a spell both say of their damage."""
+
+    @property
+    def type(self) -> str | None: ...
+
+    @property
+    def half(self) -> bool: ...
+
+
+def roll_harm(scene: Scene[Any], who: str, name: str, damage: str) -> Rule[int]:
+    """Rolls and logs the damage of a power or a spell, once for all its targets."""
+    dice = parse_dice(damage)
+    shown = 0
+    if dice.sides:
+        shown = yield Roll("dmg", who, dice, f"damage for {name}", dice.modifier)
+    amount = max(0, shown + dice.modifier)
+    rolled = f"{dice}: {summed(shown, dice.modifier)}" if dice.sides else amount
+    secret = scene.is_secret(who) or scene[who].hidden
+    yield say(f"Damage {rolled}.", gm=secret, joins=True)
+    return amount
+
+
+def harm_each(
+    scene: Scene[Any],
+    by: str,
+    targets: list[str],
+    harm: Harm,
+    amount: int,
+    make_save: Callable[[str], Rule[Save]] | None,
+    fail: str | None = None,
+) -> Rule[None]:
+    """Each target saves, if a save is allowed, and takes what is left past armor."""
+    saves = []
+    for target in targets:
+        taken = amount
+        escaped = False
+        if make_save:
+            save = yield from make_save(target)
+            saves.append(save)
+            taken = after_save(amount, save, half=harm.half)
+            escaped = save.passed
+        if taken:
+            taken = yield from scaled(scene, target, taken, {"type": harm.type})
+            yield from saving_game(scene).damage_from(scene, target, taken, by)
+        if fail and not escaped and not scene[target].beyond_reach:
+            yield from give_effect(scene, target, fail)
+    yield from tell_saves(scene, saves)
+
+
+def _use(scene: Scene[Any], args: Args) -> Rule[None]:
+    who = args["who"]
+    targets = args.get("targets", [])
+    scene.must_stand(who)
+    name = scene[who].short_name
+    power = need(powers_of(scene[who]), args["power"], name)
+    if inability := scene.sheet(who).inability:
+        raise Refusal(f"{name} cannot act: {inability}")
+    if not power.ready:
+        raise Refusal(f"{name}'s {power.name} is {power.why_spent}")
+    if power.needs_targets and not targets:
+        raise Refusal(f"{power.name} needs someone to strike: name the targets")
+    must_have_dc(scene, power.save, power.dc)
+    for target in targets:
+        scene.must_reach(target)
+
+    if power.recharge or power.uses:
+        used = power.used + 1 if power.uses else 0
+        yield _change(scene, who, power.but(used=used, spent=bool(power.recharge)))
+    named = Span(f": {power.name}", "strong", gm=scene[who].side != PARTY)
+    yield say(scene.name(who), " uses a power", named, ".")
+    yield spend_action(scene.state, who)
+    amount = 0
+    if power.damage:
+        amount = yield from roll_harm(scene, who, power.name, power.damage)
+
+    def make_save(target: str) -> Rule[Save]:
+        game = saving_game(scene)
+        return game.saving_throw(scene, target, power.save or "", power.dc, who)
+
+    saving = make_save if power.save else None
+    yield from harm_each(scene, who, targets, power, amount, saving, power.fail)
+
+
+# Giving one
+
+
+# `targets` names the combatants in `args`, so `targets=3` is kept under another name.
+CATCHES = Param(
+    "catches",
+    "how many the simulator catches in it; 1 if left out",
+    between(1, MAX_COMBATANTS),
+    typed_as="targets",
+)
+
+
+def fields_given(args: Args) -> dict[str, Any]:
+    """The fields of a power or a spell, from the arguments of the command for it."""
+    fields = {key: value for key, value in args.items() if key != "targets"}
+    if CATCHES.name in fields:
+        fields["targets"] = fields.pop(CATCHES.name)
+    return fields
+
+
+def args_for(item: Frozen, *without: str) -> dict[str, Any]:
+    """The arguments that give a power or a spell again, less the fields `without`."""
+    args = item.model_dump(exclude_defaults=True, exclude=set(without))
+    if "targets" in args:
+        args[CATCHES.name] = args.pop("targets")
+    return args
+
+
+def _give(model: type[Power], scene: Scene[Any], args: Args) -> Rule[None]:
+    given = fields_given(args)
+    is_removal = given.pop("remove", False)
+    for who in args["targets"]:
+        powers = scene.sheet(who).powers
+        if is_removal:
+            gone = need(powers, args["name"], scene[who].short_name)
+            left = tuple(power for power in powers if power is not gone)
+            yield Changed(who=who, fields={"powers": left})
+            news = f" no longer has {gone.name}."
+        else:
+            power = model.model_validate(dict(find(powers, args["name"]) or {}) | given)
+            must_have_dc(scene, power.save, power.dc)
+            yield _change(scene, who, power)
+            news = f" has {power.name} ({power.traits() or 'no numbers'})."
+        yield say(scene.name(who), news, gm=scene[who].side != PARTY, joins=True)
+
+
+# On the screen
+
+
+def power_row(power: Power) -> Line:
+    state = Span("ready", "good") if power.ready else Span("spent", "bad")
+    name = Span(power.name, "" if power.ready else "dim")
+    return line(name, " ", state, " ", Span(power.traits(), "dim"))
+
+
+def power_gear(who: Combatant) -> list[Gear]:
+    """The gear editor's row for each power."""
+    rows = []
+    for power in powers_of(who):
+        named = {"targets": who.label, "name": power.name}
+        actions = (
+            GearAction("e", "edit", "power", named | args_for(power)),
+            GearAction("x", "remove", "power", named | {"remove": True}),
+        )
+        fresh = args_for(power, "used", "spent")
+        rows.append(Gear(power.name, power_row(power), actions, "power", fresh))
+    return rows
+
+
+def new_power(who: Combatant) -> GearAction:
+    return GearAction("p", "new power", "power", {"targets": who.label})
+
+
+def _moves(who: Combatant) -> list[Move]:
+    return [
+        Move(
+            name=power.name,
+            verb="use",
+            args={"who": who.label, "power": power.name},
+            detail=power.traits(),
+            aim="enemies" if power.needs_targets else "",
+            spent=not power.ready,
+            tip="" if power.ready else power.why_spent,
+        )
+        for power in powers_of(who)
+    ]
+
+
+def _names(state: State, args: Args) -> list[str]:
+    return [power.name for power in powers_of(state.combatants[args["who"]])]
+
+
+def power_commands(
+    model: type[Power], save_kind: Param, save_answers: Mapping[str, str]
+) -> tuple[CommandSpec, ...]:
+    """`power` and `use`, for a game whose sheet lists powers of the class `model`."""
+    give = CommandSpec(
+        "power",
+        "Give or change a power: a special attack, such as a breath",
+        params=(
+            TARGETS,
+            word("name", "a known name is changed"),
+            Param("damage", "dice, such as 4d6", or_none(read_dice), first=True),
+            DAMAGE_TYPE,
+            replace(save_kind, first=True),
+            replace(SAVE_DC, first=True),
+            replace(HALF, first=True),
+            Param("fail", "a preset or label, for a failed save", or_none(read_name)),
+            CATCHES,
+            Param(
+                "recharge",
+                "the least on a d6 that brings it back",
+                or_none(between(1, 6)),
+                first=True,
+            ),
+            Param("uses", "how many between rests", or_none(between(1)), first=True),
+            Param("used", "how many of those are gone", between(0)),
+            flag("spent", "until it recharges"),
+            flag("remove", "take it off the sheet"),
+        ),
+        rule=partial(_give, model),
+        example="power m1 spit damage=2d6 save=reflex dc=13 half recharge=5",
+    )
+    use = CommandSpec(
+        "use",
+        "Use a power",
+        params=(
+            OWN_WHO,
+            word("power", "one of their powers", options=_names, seat="any"),
+            replace(LIVING, required=False, seat="any"),
+        ),
+        rule=_use,
+        answers={"dmg": "the damage dice", **save_answers},
+        example="use m1 spit Meg",
+        key="x",
+        key_help="power",
+        menu=Menu("Use a power, such as a breath", _moves, "has no powers"),
+        seat="turn",
+        spends_action=True,
+    )
+    return give, use
