@@ -86,6 +86,7 @@ class Parsed(NamedTuple):
     fields: dict[str, Any]  # the keys of a `[[combatant]]` section in TOML
     remarks: tuple[str, ...] = ()  # each default applied, and each part kept as a note
     nameless: bool = False
+    fault: str = ""  # why they cannot be added: a fight refuses, and the library skips
 
 
 def health_style(left: int, full: int) -> str:

@@ -28,6 +28,13 @@ else:
     DETACHED = 0  # on Unix, `start_new_session` detaches a process
 
 
+def limit_memory(most: int) -> None:
+    """Makes this process fail if it takes over `most` bytes, where the system can."""
+    if sys.platform != "win32":
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_AS, (most, most))
+
+
 def peak_memory() -> int:
     """The most memory that this process has used at once, in bytes."""
     if sys.platform == "win32":
