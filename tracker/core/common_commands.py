@@ -27,6 +27,7 @@ from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.recruits import recruit_keys
 from tracker.core.resistance import SCALING
+from tracker.core.resting import REST
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import read_side, sides_of
 from tracker.core.state import State
@@ -254,6 +255,9 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             word("name", "such as fuel", hints=counters.counters_of, seat="any"),
             word("change", "3, +1, -1 or none", counters.read_change, seat="any"),
             Param("max", "where it stops", or_none(between(0))),
+            Param(
+                "refill", "when it fills to its max", choices=("turn", "rest", "none")
+            ),
         ),
         rule=counters.count,
         example="count Meg fuel 3 max=4",
@@ -319,5 +323,6 @@ def common_commands(system: Game[Any]) -> list[CommandSpec]:
         *_turn_commands(system),
         *_combat_commands(system),
         *_effect_commands(system),
+        REST,
         *_talk_commands(system),
     ]

@@ -9,11 +9,16 @@ from tracker.core.items import find, put
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.matching import nearest
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import PARTY, Combatant, Counter, State
+from tracker.core.state import PARTY, Combatant, Counter, Refill, State
 from tracker.core.text import say
 from tracker.core.values import pick, read_number
 
 _ERASE = "none"
+_REFILLS = {
+    "turn": "refilled each turn",
+    "rest": "refilled by a rest",
+    None: "no longer refilled",
+}
 
 
 def read_change(text: str) -> str:
@@ -67,7 +72,12 @@ def _changed(who: Combatant, old: Counter, args: Args) -> Counter:
     if value < 0:
         raise Refusal(f"{who.short_name} has only {old.value} {old.name}")
     value = min(value, MAX_NUMBER if most is None else most)
-    return Counter(name=old.name, value=value, max=most)
+    when = args.get("refill", old.refill if most is not None else None)
+    if when in (None, _ERASE):
+        return Counter(name=old.name, value=value, max=most)
+    if most is None:
+        raise Refusal("refill= fills a counter to its max: give max= too")
+    return Counter(name=old.name, value=value, max=most, refill=when)
 
 
 def count(scene: Scene[Any], args: Args) -> Rule[None]:
@@ -83,8 +93,21 @@ def count(scene: Scene[Any], args: Args) -> Rule[None]:
             was = f"{old.value}→" if old in who.counters else ""
             limit = "" if new.max is None else f" of {new.max}"
             outcome = f"{new.name} {was}{new.value}{limit}"
+            if new.refill != old.refill:
+                outcome += f", {_REFILLS[new.refill]}"
         yield Edited(who=label, fields={"counters": counters})
         yield say(scene.name(label), f": {outcome}.", gm=who.side != PARTY, joins=True)
+
+
+def refill(scene: Scene[Any], label: str, when: Refill) -> Rule[None]:
+    """Fills the combatant's counters that refill at this moment."""
+    who = scene[label]
+    for old in who.counters:
+        if old.refill == when and old.value < (old.max or 0):
+            counters = put(scene[label].counters, old.but(value=old.max))
+            yield Edited(who=label, fields={"counters": counters})
+            outcome = f": {old.name} {old.value}→{old.max}."
+            yield say(scene.name(label), outcome, gm=who.side != PARTY, joins=True)
 
 
 def check_seat(scene: Scene[Any], args: Args) -> None:

@@ -84,6 +84,8 @@ class Scene(Generic[S]):
         try:
             return self.state.combatants[label]
         except KeyError:
+            if who := self.state.coming.get(label):
+                raise yet_to_arrive(who) from None
             raise Absent(label) from None
 
     def sheet(self, label: str) -> S:
@@ -161,7 +163,16 @@ class Scene(Generic[S]):
     def without_markers(self) -> Scene[S]:
         """This scene with its markers left out, for a rule that reads every sheet."""
         if any(who.marker for who in self.state.combatants.values()):
-            return _WithoutMarkers(self)
+            return _View(self, _without_markers)
+        return self
+
+    def with_reinforcements(self) -> Scene[S]:
+        """This scene as if everyone had arrived, for a rule that edits a sheet."""
+        return _View(self, State.with_reinforcements) if self.state.coming else self
+
+    @property
+    def whole(self) -> Scene[S]:
+        """The scene behind a view such as `with_reinforcements`, or this one."""
         return self
 
 
@@ -170,10 +181,25 @@ def is_a_marker(who: Combatant) -> Refusal:
     return Refusal(f"{who.name} is a marker: it has no sheet, and does not fight")
 
 
-class _WithoutMarkers(Scene[S]):
-    """A live view of another scene, in which the markers seem to have been removed."""
+def yet_to_arrive(who: Combatant) -> Refusal:
+    return Refusal(f"{who.short_name} does not arrive until round {who.arrives}")
 
-    def __init__(self, whole: Scene[S]) -> None:
+
+def _without_markers(state: State) -> State:
+    everyone = state.combatants.items()
+    markers = {label: who for label, who in everyone if who.marker}
+    return state.but(
+        combatants={label: who for label, who in everyone if not who.marker},
+        removed=state.removed | markers,
+        active=None if state.active in markers else state.active,
+    )
+
+
+class _View(Scene[S]):
+    """A live view of another scene, whose state is seen through `seen_as`."""
+
+    def __init__(self, whole: Scene[S], seen_as: Callable[[State], State]) -> None:
+        self._seen_as = seen_as
         self.system = whole.system
         self.tables = whole.tables
         self.taken = whole.taken
@@ -187,15 +213,13 @@ class _WithoutMarkers(Scene[S]):
     def state(self) -> State:  # type: ignore[override]
         state = self._whole.state
         if state is not self._followed:
-            everyone = state.combatants.items()
-            markers = {label: who for label, who in everyone if who.marker}
             self._followed = state
-            self._state = state.but(
-                combatants={label: who for label, who in everyone if not who.marker},
-                removed=state.removed | markers,
-                active=None if state.active in markers else state.active,
-            )
+            self._state = self._seen_as(state)
         return self._state
+
+    @property
+    def whole(self) -> Scene[S]:
+        return self._whole.whole
 
 
 class Game(ABC, Generic[S]):
@@ -351,6 +375,13 @@ class Game(ABC, Generic[S]):
     @abstractmethod
     def heal(self, scene: Scene[S], who: str, amount: int) -> Rule[None]:
         """Gives `who` back up to `amount` of health, and says so in the log."""
+
+    def recover_on_rest(self, scene: Scene[S], who: str) -> Rule[None]:
+        """Gives back what the common `rest` restores in this game, such as health.
+
+        Powers and counters come back without it. `who` is neither dying nor dead.
+        """
+        yield from ()
 
     def test_blow(self, who: str, amount: int) -> Command | None:
         """A command that hits `who` for `amount` before armor, or None.

@@ -19,6 +19,9 @@ ShortText = Annotated[str, Field(max_length=MAX_NAME)]
 Side = ShortText
 Status = Literal["ok", "dying", "dead", "out"]
 Rolling = Literal["ask", "auto"]
+LATEST_ARRIVAL = 500  # the last round in which reinforcements can arrive
+ArrivalRound = Annotated[int, Field(ge=1, le=LATEST_ARRIVAL)]
+Refill = Literal["turn", "rest"]
 EffectValue = bool | Number | Prose
 
 PARTY = "party"
@@ -130,6 +133,13 @@ class Counter(Frozen):
     name: Name
     value: Count = 0
     max: Count | None = None
+    refill: Refill | None = None  # when the value goes back to `max`
+
+    @model_validator(mode="after")
+    def _refills_to_a_max(self) -> Self:
+        if self.refill and self.max is None:
+            raise ValueError("a counter that refills needs a max")
+        return self
 
     def __str__(self) -> str:
         limit = "" if self.max is None else f"/{self.max}"
@@ -158,6 +168,7 @@ class Combatant(Frozen):
     copy_of: ShortText
     marker: bool = False  # a lair or a countdown: no side and no sheet
     player: ShortText = ""  # whose seat acts for this combatant
+    arrives: ArrivalRound | None = None  # set only for those in `State.coming`
 
     @model_validator(mode="before")
     @classmethod
@@ -237,6 +248,9 @@ class State(Frozen):
     # The removed keep their place in `order`, because conditions may still end there.
     removed: Annotated[dict[str, Combatant], Field(max_length=MAX_EVER_ADDED)] = {}
     order: tuple[str, ...] = ()
+    # Reinforcements. They are in neither `combatants` nor `order` until their round, so
+    # no rule and no players' output has to leave them out.
+    coming: Annotated[dict[str, Combatant], Field(max_length=MAX_COMBATANTS)] = {}
     reserved: frozenset[str] = frozenset()  # labels whose `add` was voided
     round: Annotated[int, Field(ge=0)] = 0
     active: str | None = None  # whose turn it is
@@ -259,14 +273,47 @@ class State(Frozen):
 
     def sides(self) -> list[Side]:
         """The party, the foes, and then any other side in the order of its arrival."""
-        everyone = [*self.combatants.values(), *self.removed.values()]
+        everyone = [*(self.combatants | self.removed | self.coming).values()]
         everyone.sort(key=lambda who: who.arrival)
         others = (who.side for who in everyone if not who.marker)
         return list(dict.fromkeys([*SIDES, *others]))
 
     def anyone(self, label: str) -> Combatant:
-        """A combatant by label, whether present or removed."""
-        return self.combatants.get(label) or self.removed[label]
+        """A combatant by label, whether present, yet to arrive or removed."""
+        return (
+            self.combatants.get(label) or self.coming.get(label) or self.removed[label]
+        )
+
+    def reinforcements(self) -> list[Combatant]:
+        """Everyone who is yet to arrive, the soonest first."""
+        return sorted(self.coming.values(), key=lambda who: (who.arrives, who.arrival))
+
+    def with_reinforcements(self) -> Self:
+        """A view for editing and listing, with `coming` at the end of the order."""
+        if not self.coming:
+            return self
+        coming = {who.label: who for who in self.reinforcements()}
+        return self.but(
+            combatants=self.combatants | coming, order=(*self.order, *coming), coming={}
+        )
+
+    def holding(self, who: Combatant) -> Self:
+        """A copy with `who` added or replaced: in `coming` if `arrives` is set."""
+        label = who.label
+        if who.arrives:
+            return self.but(
+                combatants=without(self.combatants, label),
+                order=tuple(other for other in self.order if other != label),
+                coming={**self.coming, label: who},
+            )
+        combatants = {**self.combatants, label: who}
+        if label in self.combatants:
+            return self.but(combatants=combatants)
+        return self.but(
+            combatants=combatants,
+            order=(*self.order, label),
+            coming=without(self.coming, label),
+        )
 
     def actions_left(self, label: str) -> int:
         return max(0, self.combatants[label].sheet.actions - self.attacks.get(label, 0))
@@ -278,9 +325,15 @@ class State(Frozen):
             len(everyone) != len(self.combatants) + len(self.removed)
             or sorted(self.order) != sorted(everyone)
             or any(label != combatant.label for label, combatant in everyone.items())
+            or any(label in everyone for label in self.coming)
+            or any(x != who.label or not who.arrives for x, who in self.coming.items())
             or (self.active is not None and self.active not in self.combatants)
         ):
             raise ValueError("the turn order and the combatants disagree")
+
+
+def without(among: Mapping[str, Combatant], label: str) -> dict[str, Combatant]:
+    return {other: who for other, who in among.items() if other != label}
 
 
 def replaced(old: Mapping[str, object], new: Mapping[str, object]) -> Iterable[str]:

@@ -11,6 +11,7 @@ members here say how the game is shown, imported and upgraded.
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -18,6 +19,7 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
 from tracker.core.figures import Feat, Figure
+from tracker.core.resting import restoring
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, plain
@@ -25,6 +27,9 @@ from tracker.core.views import Chore, Column, Gear, GearAction, Parsed, bar
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
+
+# The common commands whose keys no game may take: damage, heal and roll.
+_KEPT_KEYS = {"d", "h", "r"}
 
 
 class RuleSystem(Game[S]):
@@ -40,9 +45,17 @@ class RuleSystem(Game[S]):
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
-        """The common commands and `own_commands`, by verb."""
-        specs = {spec.verb: spec for spec in common_commands(self)}
+        """The common commands and `own_commands`, by verb.
+
+        The game's own verbs and keys win, so a new common command breaks no game.
+        """
+        taken = {spec.key for spec in self.own_commands} - _KEPT_KEYS
+        specs = {
+            spec.verb: replace(spec, key="") if spec.key and spec.key in taken else spec
+            for spec in common_commands(self)
+        }
         specs |= {spec.verb: spec for spec in self.own_commands}
+        specs["rest"] = restoring(specs["rest"])
         self._refuse_shared_keys(specs, taken={})
         return specs
 

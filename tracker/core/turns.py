@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
+from tracker.core.counters import refill
 from tracker.core.decisions import given_by_player, recall, remember
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
@@ -237,6 +238,8 @@ def pass_turn(
     yield Reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)
+    if scene[label].counters and not walk.dropped:
+        yield from refill(scene, label, "turn")
     if not (scene[label].marker or walk.dropped):
         yield from scene.system.turn_begins(scene, label)
     yield lambda: _whose_turn(scene, label)

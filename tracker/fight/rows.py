@@ -7,7 +7,7 @@ from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
 from tracker.core.hit_points import TEMP_HP
 from tracker.core.sides import usual_targets
-from tracker.core.state import SIDES, Combatant, Condition, Side, State, Status
+from tracker.core.state import SIDES, Combatant, Condition, Counter, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 
@@ -166,6 +166,10 @@ def _condition_json(state: State, condition: Condition) -> dict[str, Any]:
     return fields
 
 
+def _counter_json(counter: Counter) -> dict[str, Any]:
+    return counter.model_dump(exclude=None if counter.refill else {"refill"})
+
+
 def combatant_json(
     system: RuleSystem[Any], state: State, who: Combatant
 ) -> dict[str, Any]:
@@ -182,7 +186,7 @@ def combatant_json(
         "notes": list(who.notes),
         "actions_left": 0 if who.marker else state.actions_left(who.label),
         "player": who.player or None,
-        "counters": [counter.model_dump() for counter in who.counters],
+        "counters": [_counter_json(counter) for counter in who.counters],
         "marker": who.marker,
         "sheet": {} if who.marker else system.sheet_json(state, who),
     }
