@@ -29,6 +29,7 @@ class Cell(NamedTuple):
     line: int
     label: str
     text: str
+    key: str = ""  # what the label stands for, if the reader of the file knows
 
     @property
     def is_empty(self) -> bool:
@@ -61,7 +62,7 @@ class Record:
         self._taken: set[int] = set()
         self._indexes: dict[str, list[int]] = {}
         for index, cell in enumerate(cells):
-            key = columns.key_of(cell.label)
+            key = cell.key or columns.key_of(cell.label)
             if key and key not in _FREE_TEXT:
                 cell = cell._replace(text=unformatted(cell.text))
             self._cells.append(cell)
@@ -79,7 +80,7 @@ class Record:
         return cell
 
     def cells(self, key: str) -> list[Cell]:
-        """The filled cells under `key`, including those already taken."""
+        """Those that hold something, taken or not."""
         return [self._cells[index] for index in self._filled(key)]
 
     def text(self, key: str) -> str:
@@ -126,4 +127,4 @@ class Record:
             return
         self._taken.add(index)
         text = f"{cell.label}: {cell.text}" if cell.label else cell.text
-        self.reading.note(text, cell.label, reported=reported)
+        self.reading.note(text, cell.label, reported=reported and not cell.key)
