@@ -6,7 +6,7 @@ gets `meg`, and three Orcs get `o1`, `o2` and `o3`.
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from itertools import count, groupby
+from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
@@ -64,7 +64,7 @@ def copy_prefix(label: str) -> str:
 def series_prefix(name: str, state: State) -> str | None:
     """The letters of the labels that earlier copies of `name` got."""
     kind = name.casefold()
-    for who in map(state.anyone, state.order):
+    for who in map(state.anyone, (*state.order, *state.coming)):
         if who.copy_of and who.copy_of.casefold() == kind:
             return copy_prefix(who.label)
     return None
@@ -106,6 +106,7 @@ class _Batch(NamedTuple):
 
 
 def _check_room(state: State, newcomers: int) -> None:
+    newcomers += len(state.coming)
     if len(state.combatants) + newcomers > MAX_COMBATANTS:
         raise Refusal(f"a fight is limited to {MAX_COMBATANTS:,} combatants")
     if len(state.order) + newcomers > MAX_EVER_ADDED:
@@ -200,6 +201,7 @@ def _arrive(
     scene: Scene[Any], recruit: Recruit, fields: Args, batch: _Batch
 ) -> Rule[None]:
     side = _side(scene, recruit)
+    is_early = (recruit.arrives or 0) > scene.state.round
     each = _sheet_fields(scene, recruit, fields, len(batch.labels))
     for label, own_fields in zip(batch.labels, each, strict=True):
         if batch.copies:
@@ -223,7 +225,7 @@ def _arrive(
             sheet=sheet,
             side=side,
             group=group,
-            arrival=len(scene.state.order),
+            arrival=len(scene.state.order) + len(scene.state.coming),
             initiative=recruit.init,
             hidden=recruit.hidden,
             rolls=recruit.rolls,
@@ -233,11 +235,12 @@ def _arrive(
             copy_of=copy_of,
             marker=recruit.marker,
             player=recruit.player or "",
+            arrives=recruit.arrives if is_early else None,
         )
         yield Added(combatant=combatant)
 
 
-def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
+def announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
     """Says who joins: one sentence for each batch of copies, or run of one side."""
 
     def likeness(batch: list[str]) -> tuple[str, bool, str]:
@@ -255,7 +258,14 @@ def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
         )
 
 
-def _place_newcomers(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+def announce_coming(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+    """Tells the GM in which round each of these reinforcements is due."""
+    for round, run in groupby(labels, lambda label: scene.state.coming[label].arrives):
+        news = f" will arrive in round {round}."
+        yield say(*scene.names(list(run)), news, gm=True, joins=True)
+
+
+def place_newcomers(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     """Places newcomers. Any who land above the active combatant wait a round."""
     yield from place(scene, labels)
     if active := scene.state.active:
@@ -271,7 +281,7 @@ def _in_any_case(words: set[str]) -> set[str]:
 
 def _names_in_use(scene: Scene[Any]) -> set[str]:
     """The words that no new label may be: labels, sides, groups and `all`."""
-    state = scene.state
+    state = scene.state.with_reinforcements()
     return _in_any_case(
         {*state.order, *state.reserved, *scene.taken, *names_several(state)}
     )
@@ -307,13 +317,14 @@ def enter(
         yield from _arrive(scene, recruit, fields, batch)
         in_use |= _in_any_case(set(batch.labels))
         batches.append(batch.labels)
-    yield from _announce(scene, batches)
+    later = scene.state.coming
+    here = [labels for labels in batches if labels[0] not in later]
+    yield from announce(scene, here)
+    yield from announce_coming(scene, [x for x in chain(*batches) if x in later])
     for recruit, labels in zip(recruits, batches, strict=True):
-        if scene.state.round and recruit.init is None:
+        if scene.state.round and recruit.init is None and labels[0] not in later:
             yield from roll_initiative(scene, labels, join=bool(recruit.group))
-    yield from _place_newcomers(
-        scene, [label for labels in batches for label in labels]
-    )
+    yield from place_newcomers(scene, list(chain(*here)))
 
 
 def add(scene: Scene[Any], args: Args) -> Rule[None]:

@@ -36,6 +36,7 @@ from tracker.core.params import (
     word,
 )
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import State
 from tracker.core.views import Menu
 
 __all__ = [
@@ -101,6 +102,12 @@ class CommandSpec:
     key_flags: tuple[str, ...] = ()  # flags that `key` turns on, unless they are typed
     menu: Menu | None = None  # makes `key` list moves, such as spells
     seat_help: str = ""  # replaces `help` for players, if they can do less with it
+    # The command only changes a sheet, as `set` does, so it may name reinforcements.
+    edits: bool = False
+
+    def scope(self, state: State) -> State:
+        """The state in which the command's names are looked up."""
+        return state.with_reinforcements() if self.edits else state
 
     def param(self, name: str, value: str = "") -> Param | None:
         """The argument called `name`, or None. A typed `value` settles `typed_as`."""

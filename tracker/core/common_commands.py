@@ -25,7 +25,7 @@ from tracker.core.commands import (
 from tracker.core.effects import AT, HIDDEN, ROUNDS
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
-from tracker.core.recruits import recruit_keys
+from tracker.core.recruits import read_arrival, recruit_keys
 from tracker.core.resistance import SCALING
 from tracker.core.resting import REST
 from tracker.core.scene import Game, Rule, Scene
@@ -47,6 +47,7 @@ _GROUP = Param(
     "group", "shares one initiative with its group", or_none(read_name), hints=_groups
 )
 _PLAYER = Param("player", "whose seat acts for them", or_none(read_name))
+_ARRIVES = Param("arrives", "the round in which they join, or now", read_arrival)
 _ON = Param("on", "whose turns count the rounds", names="one", markers=True)
 
 
@@ -59,12 +60,12 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     name = word("name", "as it should be shown")
     count = Param("count", "how many numbered copies", between(1, MAX_COMBATANTS))
     placing = [_GROUP, _INIT, HIDDEN]
-    player = [_PLAYER] if _PLAYER.name in recruit_keys(system) else []
+    yielding = [key for key in (_PLAYER, _ARRIVES) if key.name in recruit_keys(system)]
     arrival_answers = {**system.initiative_answers, **system.field_answers}
     yield CommandSpec(
         "add",
         "Add a combatant, or several copies",
-        params=(name, count, _SIDE, *system.fields, *placing, *player),
+        params=(name, count, _SIDE, *system.fields, *placing, *yielding),
         rule=arrivals.add,
         answers=arrival_answers,
     )
@@ -86,8 +87,9 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     yield CommandSpec(
         "set",
         "Change any number on a sheet",
-        params=(_ANY_TARGETS, new_name, _SIDE, *placing, *fields, *player),
+        params=(_ANY_TARGETS, new_name, _SIDE, *placing, *fields, *yielding),
         rule=roster.edit,
+        edits=True,
         answers=system.field_answers,
         example="set Meg init=14",
     )
@@ -96,6 +98,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Take combatants out of the fight",
         params=(_ANY_TARGETS,),
         rule=roster.remove,
+        edits=True,
         answers=_turn_answers(system),
         example="remove m3",
     )
@@ -104,6 +107,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Hide from the players",
         params=(_ANY_TARGETS,),
         rule=roster.hide,
+        edits=True,
         example="hide m1",
     )
     yield CommandSpec(
@@ -111,6 +115,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Show to the players",
         params=(_ANY_TARGETS,),
         rule=roster.reveal,
+        edits=True,
         example="reveal m1",
     )
     yield CommandSpec(
@@ -118,6 +123,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Note something on a combatant; - erases their notes",
         params=(replace(WHO, markers=True), _TEXT),
         rule=roster.note,
+        edits=True,
         example="note m1 carries the key",
     )
     yield CommandSpec(
@@ -128,6 +134,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             word("mode", "ask, or auto to roll at once", choices=("ask", "auto")),
         ),
         rule=roster.set_rolling,
+        edits=True,
         example="rolls party auto",
     )
 
@@ -221,6 +228,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Apply a condition: a label that changes no number",
         params=(_ANY_TARGETS, label, *lasting),
         rule=conditions.apply_condition,
+        edits=True,
         example="condition Meg prone rounds=2",
     )
     preset = word("name", "a preset, or any text", hints=lambda *_: [*system.presets])
@@ -234,6 +242,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             *effects.effect_params(system),
         ),
         rule=effects.apply_effect,
+        edits=True,
         example="effect Meg acid hurt=1d4 rounds=2",
         seat="turn",
         seat_check=effects.check_seat,
@@ -245,6 +254,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "End a condition or an effect",
         params=(_ANY_TARGETS, replace(held, noun="condition")),
         rule=conditions.clear_condition,
+        edits=True,
         example="clear Meg prone",
     )
     yield CommandSpec(
@@ -260,6 +270,7 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             ),
         ),
         rule=counters.count,
+        edits=True,
         example="count Meg fuel 3 max=4",
         seat="always",
         seat_check=counters.check_seat,

@@ -20,17 +20,14 @@ class Added(Frozen):
 
     def apply(self, state: State) -> State:
         label = self.combatant.label
-        if label in state.combatants or label in state.removed:
+        if label in state.combatants or label in state.removed or label in state.coming:
             raise ValueError(f"the label {label} is taken")
         if (
-            len(state.combatants) >= MAX_COMBATANTS
+            len(state.combatants) + len(state.coming) >= MAX_COMBATANTS
             or len(state.order) >= MAX_EVER_ADDED
         ):
             raise ValueError("too many combatants")
-        return state.but(
-            combatants={**state.combatants, label: self.combatant},
-            order=(*state.order, label),
-        )
+        return state.holding(self.combatant)
 
 
 class Removed(Frozen):
@@ -38,6 +35,8 @@ class Removed(Frozen):
     who: str
 
     def apply(self, state: State) -> State:
+        if who := state.coming.get(self.who):
+            state = state.holding(who.but(arrives=None))
         combatants = dict(state.combatants)
         removed = {**state.removed, self.who: combatants.pop(self.who)}
         active = None if state.active == self.who else state.active
@@ -52,10 +51,10 @@ class Edited(Frozen):
     fields: dict[str, Any]
 
     def apply(self, state: State) -> State:
-        old = state.combatants[self.who]
+        old = state.coming.get(self.who) or state.combatants[self.who]
         fixed = {"label": old.label, "sheet": old.sheet, "marker": old.marker}
         new = Combatant.model_validate(old.__dict__ | self.fields | fixed)
-        return state.but(combatants={**state.combatants, self.who: new})
+        return state.holding(new)
 
 
 class Changed(Frozen):
@@ -69,13 +68,12 @@ class Changed(Frozen):
     fields: dict[str, Any]
 
     def apply(self, state: State, *, checked: bool = True) -> State:
-        old = state.combatants[self.who]
+        old = state.coming.get(self.who) or state.combatants[self.who]
         if checked:
             sheet = old.sheet.model_validate(old.sheet.__dict__ | self.fields)
         else:
             sheet = old.sheet.but(**self.fields)
-        new = old.but(sheet=sheet)
-        return state.but(combatants={**state.combatants, self.who: new})
+        return state.holding(old.but(sheet=sheet))
 
 
 class Ordered(Frozen):

@@ -88,6 +88,7 @@ WEAPON_COMMANDS = (
         "Make a weapon the default",
         params=(OWN_WHO, _WEAPON),
         rule=_wield,
+        edits=True,
         example="wield Meg knife",
         seat="always",
     ),
@@ -96,6 +97,7 @@ WEAPON_COMMANDS = (
         "Take a weapon off the sheet",
         params=(WHO, _WEAPON),
         rule=_drop,
+        edits=True,
         example="drop Meg knife",
     ),
 )

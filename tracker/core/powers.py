@@ -372,6 +372,7 @@ def power_commands(
             flag("remove", "take it off the sheet"),
         ),
         rule=partial(_give, model),
+        edits=True,
         example="power m1 spit damage=2d6 save=reflex dc=13 half recharge=5",
     )
     use = CommandSpec(

@@ -12,11 +12,29 @@ from tracker.core.errors import BadField, Refusal, quoted
 from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS
 from tracker.core.scene import Game, Scene
 from tracker.core.sides import read_side
-from tracker.core.state import FOES, Condition, Counter, Rolling, ShortText, State
-from tracker.core.values import Count, Frozen, Name, Number, Prose, checked, read_name
+from tracker.core.state import (
+    FOES,
+    LATEST_ARRIVAL,
+    ArrivalRound,
+    Condition,
+    Counter,
+    Rolling,
+    ShortText,
+    State,
+)
+from tracker.core.values import (
+    Count,
+    Frozen,
+    Name,
+    Number,
+    Prose,
+    checked,
+    read_name,
+    read_number,
+)
 
 # If a game's sheet has a field with one of these names, the key goes to the sheet.
-_YIELDED = ("counters", "copy_of", "marker", "player")
+_YIELDED = ("counters", "copy_of", "marker", "player", "arrives")
 _EACH_ROUND = ("hurt", "mend", "type")
 
 
@@ -24,6 +42,13 @@ def _read_label(text: str) -> str:
     if not re.fullmatch(r"\w{0,32}", text):
         raise Refusal(f"{quoted(text)} is not a label: give up to 32 letters or digits")
     return text
+
+
+def read_arrival(text: str) -> int | None:
+    """Reads `arrives=`: a round, or None for `now`."""
+    if text.strip().casefold() in ("now", "none"):
+        return None
+    return read_number(text, 1, LATEST_ARRIVAL)
 
 
 class WrittenCondition(Frozen):
@@ -49,6 +74,7 @@ class Recruit(Frozen):
     group: ShortText | None = None
     init: Number | None = None
     hidden: bool = False
+    arrives: ArrivalRound | None = None
     rolls: Rolling | None = None
     notes: Annotated[tuple[Prose, ...], Field(max_length=MAX_ITEMS)] = ()
     conditions: Annotated[

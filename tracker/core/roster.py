@@ -16,6 +16,7 @@ from tracker.core.events import Edited, Removed, RollingSet, RuleSet
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.order import place
 from tracker.core.recruits import recruit_keys
+from tracker.core.reinforcements import reschedule
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import side_meant
 from tracker.core.state import Combatant, State
@@ -23,7 +24,7 @@ from tracker.core.text import Sentence, Span, in_sentence, say
 from tracker.core.turns import TURN, anyone_can_act, pass_turn
 from tracker.core.values import spelled
 
-_MARKER_KEYS = {"name", "init", "hidden"}  # all that `set` can change on a marker
+_MARKER_KEYS = {"name", "init", "hidden"}  # what `set` changes on a marker, and arrives
 
 
 def _initiative_of_group(state: State, group: str) -> int | None:
@@ -135,14 +136,20 @@ def edit(scene: Scene[Any], args: Args) -> Rule[None]:
     if "name" in given and len(labels) > 1:
         raise Refusal("name= renames one combatant at a time")
     shared = recruit_keys(scene.system)
+    is_rescheduled = "arrives" in shared and "arrives" in given
+    if is_rescheduled:
+        del given["arrives"]
     own = _own_fields(scene.state, {key: given[key] for key in given if key in shared})
     of_sheet = {key: value for key, value in given.items() if key not in shared}
     ties = [scene[label].sheet.tie_break for label in labels]
-    for label in labels:
+    for label in labels if given else ():
         yield from _edit_one(scene, label, given, own, of_sheet)
     ties_changed = ties != [scene[label].sheet.tie_break for label in labels]
     if ties_changed or "initiative" in own or "group" in own:
-        yield from place(scene, labels)
+        present = [label for label in labels if not scene[label].arrives]
+        yield from place(scene.whole, present)
+    if is_rescheduled:
+        yield from reschedule(scene.whole, labels, args["arrives"])
 
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
@@ -164,6 +171,7 @@ def remove(scene: Scene[Any], args: Args) -> Rule[None]:
         yield say(scene.name(scene[label].label), " leaves the fight.", joins=True)
         yield Removed(who=label)
     if active in args["targets"]:
+        scene = scene.whole
         yield from expire(scene, active, turn_ended=True)
         if (yield Recall(TURN)) or anyone_can_act(scene.state):
             yield from pass_turn(scene)

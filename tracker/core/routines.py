@@ -86,5 +86,6 @@ def routine_command(rule: Callable[[Scene[Any], Args], Rule[None]]) -> CommandSp
         "Give each action of a turn its weapon",
         params=(TARGETS, weapons),
         rule=rule,
+        edits=True,
         example="routine m1 none",
     )

@@ -191,6 +191,10 @@ class Combatant(Frozen):
     def beyond_reach(self) -> bool:
         return self.sheet.beyond_reach
 
+    def is_there_in(self, round: int) -> bool:
+        """Whether the combatant has arrived once `round` has begun."""
+        return (self.arrives or 0) <= round
+
     @property
     def short_name(self) -> str:
         """The name in the log. A numbered copy goes by its label, such as `o2`."""

@@ -6,6 +6,7 @@ moving or removing someone gives nobody a second turn.
 """
 
 from collections.abc import Collection
+from itertools import chain
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args
@@ -21,6 +22,7 @@ from tracker.core.order import (
     roll_initiative,
     roll_initiative_again,
 )
+from tracker.core.reinforcements import arrive_on_time
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
@@ -70,8 +72,9 @@ def anyone_stands(state: State) -> bool:
 
 
 def anyone_can_act(state: State) -> bool:
-    """Whether anyone can act, now or once a timed effect has run out."""
-    return any(map(_can_ever_act, state.combatants.values()))
+    """Whether anyone can act, now or once they arrive or a timed effect has run out."""
+    everyone = chain(state.combatants.values(), state.coming.values())
+    return any(map(_can_ever_act, everyone))
 
 
 def _can_ever_act(who: Combatant) -> bool:
@@ -106,6 +109,8 @@ def new_round(scene: Scene[Any]) -> Rule[None]:
     yield lambda: say(Span(f"Round {scene.state.round}.", "round"))
     if scene.state.round > 1 and rolls_each_round(scene.state):
         yield from roll_initiative_again(scene)
+    if scene.state.coming:
+        yield from arrive_on_time(scene)
     yield from scene.system.round_begins(scene.without_markers())
 
 
@@ -118,11 +123,12 @@ class Route(NamedTuple):
 
     def obstacle(self, state: State) -> str:
         """Why the turn cannot go this way again, or "" if it can."""
-        if self.goal not in state.combatants:
+        who = state.combatants.get(self.goal) or state.coming.get(self.goal)
+        if not who or not who.is_there_in(self.round):
             return f"{self.goal} is not in the fight"
         had_it = self.round == state.round and self.goal in state.reached
         if had_it or self.round < state.round:
-            return f"{state.combatants[self.goal].short_name} has already had that turn"
+            return f"{who.short_name} has already had that turn"
         if self.round > state.round + _MOST_EMPTY_ROUNDS:
             return f"round {self.round} is too far off"
         return ""
@@ -253,7 +259,7 @@ def _whose_turn(scene: Scene[Any], label: str) -> Sentence:
 def start(scene: Scene[Any], args: Args) -> Rule[None]:
     if scene.state.round:
         raise Refusal("the fight has already started: next passes the turn")
-    if not scene.state.combatants:
+    if not (scene.state.combatants or scene.state.coming):
         raise Refusal("nobody is in the fight yet: add someone first")
     unranked = [who.label for who in scene.state.fighters() if who.initiative is None]
     yield from roll_initiative(scene, unranked, join=True)

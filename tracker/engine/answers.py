@@ -96,7 +96,7 @@ def _parties(scene: Scene[Any], command: Command) -> list[set[str]]:
 
 def _refuse_if_misaddressed(answer: Answer, book: AnswerBook) -> None:
     """Refuses an answer for the wrong combatant, such as the target's `orc.hit=15`."""
-    if answer.who not in book.scene.state.order:
+    if answer.who not in book.scene.state.with_reinforcements().order:
         raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
     parties = _parties(book.scene, book.command)
     if not parties:

@@ -11,7 +11,7 @@ from tracker.core.text import Line, Sentence, Span, paragraphs
 Mark = Literal["", "amended", "inserted", "void", "struck"]
 ROOT = 0
 # The fields of a combatant that decide whether players see them, and by what name.
-IDENTITY = frozenset({"name", "copy_of", "side", "hidden", "player"})
+IDENTITY = frozenset({"name", "copy_of", "side", "hidden", "player", "arrives"})
 
 
 class Entry(NamedTuple):

@@ -22,7 +22,8 @@ _ROSTER_EVENTS = frozenset[type]({Added, Removed, Edited})
 
 
 def standing_in(state: State) -> dict[str, str]:
-    """The side of each combatant who still fights, by label."""
+    """The side of each combatant who still fights, by label. Reinforcements count."""
+    state = state.with_reinforcements()
     return {
         label: who.side for label, who in state.combatants.items() if still_fights(who)
     }
@@ -62,14 +63,14 @@ class Playout:
     def _take_turn(self) -> None:
         scene = self.scene
         label = scene.state.active
-        if label not in self.standing:
+        if label not in self.standing or not self._has_enemies:
             return
         who = scene.state.combatants[label]
         if who.skipped:
             return
         for command in scene.system.simulated_turn(scene, label, self._pick_target):
             self._do(command)
-            if not self.goes_on or label not in self.standing:
+            if not self._has_enemies or label not in self.standing:
                 return
 
     def _pick_target(self) -> str:
@@ -105,6 +106,9 @@ class Playout:
         return False
 
     def _find_who_stands(self) -> None:
-        self.standing = standing_in(self.scene.state)
-        self.goes_on = len(set(self.standing.values())) > 1
+        state = self.scene.state
+        sides = standing_in(state)
+        self.goes_on = len(set(sides.values())) > 1
+        self.standing = {x: side for x, side in sides.items() if x not in state.coming}
+        self._has_enemies = len(set(self.standing.values())) > 1
         self._enemies_of: dict[str, list[str]] = {}

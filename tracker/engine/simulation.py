@@ -38,11 +38,12 @@ class Plan(NamedTuple):
 
     @property
     def sides(self) -> list[str]:
-        return sides_in(self.state.fighters())
+        return sides_in(self.state.with_reinforcements().fighters())
 
     @property
     def batch_size(self) -> int:
-        return max(1, _COMBATANTS_IN_A_BATCH // len(self.state.combatants))
+        everyone = len(self.state.combatants) + len(self.state.coming)
+        return max(1, _COMBATANTS_IN_A_BATCH // everyone)
 
 
 class Suffered(NamedTuple):
@@ -176,7 +177,7 @@ def _play_batch(plan: Plan, batch: int) -> Results:
 
 
 def _count(playout: Playout, plan: Plan, results: Results) -> None:
-    state = playout.scene.state
+    state = playout.scene.state.with_reinforcements()
     victor = winner(state)
     results.runs += 1
     if victor:

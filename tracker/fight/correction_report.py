@@ -200,6 +200,7 @@ def _changes_between(
     system: RuleSystem[Any], before: State, after: State
 ) -> list[Change]:
     changes = []
+    before, after = before.with_reinforcements(), after.with_reinforcements()
     for label in dict.fromkeys((*after.order, *before.order)):
         old = before.combatants.get(label)
         new = after.combatants.get(label)
@@ -318,6 +319,7 @@ def _own_aspects(state: State, who: Combatant) -> dict[str, str]:
         "side": who.side,
         "initiative": as_typed(who.initiative),
         "hidden": as_typed(who.hidden),
+        "arrives": f"round {who.arrives}" if who.arrives else "here",
         "conditions": " and ".join(tag.text for tag in condition_tags(state, who)),
         "notes": str(len(who.notes)),
         **{counter.name: str(counter.value) for counter in who.counters},

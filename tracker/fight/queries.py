@@ -74,6 +74,7 @@ def state_rows(
     system: RuleSystem[Any], state: State, called: Mapping[str, str]
 ) -> list[Line]:
     """The GM's initiative list in words. `called` has the players' differing labels."""
+    state = state.with_reinforcements()
     rows = [_spoken(system, state, who, called) for who in state.in_order()]
     if not rows:
         rows = [line("Nobody is in the fight yet: add brings someone in.")]
@@ -82,7 +83,7 @@ def state_rows(
 
 def show(fight: Fight, draft: Draft, preview: bool) -> Reply:
     system = fight.system
-    state = fight.state
+    state = fight.state.with_reinforcements()
     who = state.combatants.get(fight.args_of(draft).get("who", ""))
     called = other_labels(fight.timeline)
     if who:

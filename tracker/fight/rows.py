@@ -77,6 +77,8 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
         tags = (*system.tags(state, who.sheet), *tags)
     if who.hidden:
         tags = (Span("hidden", "hidden"), *tags)
+    if who.arrives:
+        tags = (Span(f"arrives in round {who.arrives}", "hidden"), *tags)
     return Row(
         label=who.label,
         name=titled(who),
@@ -180,6 +182,7 @@ def combatant_json(
         "initiative": who.initiative,
         "status": who.status,
         "hidden": who.hidden,
+        "arrives": who.arrives,
         "conditions": [_condition_json(state, each) for each in who.conditions],
         "acted": has_acted(state, who),
         "group": who.group or None,
@@ -202,6 +205,7 @@ def _house_rules(system: RuleSystem[Any], state: State) -> dict[str, str]:
 
 
 def state_json(system: RuleSystem[Any], state: State) -> dict[str, Any]:
+    state = state.with_reinforcements()
     return {
         "system": system.name,
         "round": state.round,

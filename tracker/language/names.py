@@ -11,6 +11,7 @@ from string import digits
 
 from tracker.core.errors import Ambiguous, Refusal, Unknown, quoted
 from tracker.core.matching import best_fits
+from tracker.core.scene import yet_to_arrive
 from tracker.core.sides import EVERYONE
 from tracker.core.state import SIDES, Combatant, State
 
@@ -47,11 +48,19 @@ def _has_left(state: State, wanted: str) -> bool:
     )
 
 
+def _coming(state: State, wanted: str) -> Combatant | None:
+    """The reinforcement that `wanted` names in full. It must then match nobody else."""
+    for who in state.reinforcements():
+        if wanted in (who.label.casefold(), who.name.casefold(), who.group.casefold()):
+            return who if wanted else None
+    return None
+
+
 def matches(state: State, word: str) -> list[Combatant]:
     """Everyone that `word` could mean, by the best kind of match that finds anyone."""
     wanted = word.casefold()
     found = _exact(state, wanted)
-    if found or _has_left(state, wanted):
+    if found or _has_left(state, wanted) or _coming(state, wanted):
         return found
     return best_fits(wanted, state.in_order(), lambda who: (who.label, who.name))
 
@@ -67,20 +76,30 @@ def find_one(state: State, word: str) -> str:
         raise Refusal(f"{word} is no longer in the fight")
     if any(who.group.casefold() == word.casefold() for who in state.in_order()):
         raise Refusal(f"{word} is a group: name one of them")
+    if coming := _coming(state, word.casefold()):
+        raise yet_to_arrive(coming)
     names = (name for who in state.in_order() for name in (who.short_name, who.group))
     raise Unknown("combatant", word, dict.fromkeys(filter(None, names)))
 
 
 def collectives(state: State) -> dict[str, list[Combatant]]:
-    """The members of `all`, and of each side and group, by that word."""
+    """The members of `all`, and of each side and group, by that word.
+
+    In a state `with_reinforcements`, those count only as a group that has nobody here.
+    """
     sides: dict[str, list[Combatant]] = {name: [] for name in (EVERYONE, *SIDES)}
     groups = defaultdict(list)
+    coming = defaultdict(list)
     for who in state.fighters():
+        if who.arrives:
+            coming[who.group.casefold()].append(who)
+            continue
         sides[EVERYONE].append(who)
         sides.setdefault(who.side.casefold(), []).append(who)
         if who.group:
             groups[who.group.casefold()].append(who)
-    return sides | groups
+    coming.pop("", None)
+    return {**coming, **sides, **groups}
 
 
 def _in_range(state: State, wanted: str) -> list[Combatant] | None:
@@ -112,7 +131,7 @@ def _whole_sides(state: State, wanted: str) -> list[str]:
 def _group_begun(state: State, wanted: str) -> list[Combatant] | None:
     """The group that `hulk` means, if only Hulking Mutants have a name like that."""
     found = matches(state, wanted)
-    if len(found) == 1 or _has_left(state, wanted):
+    if len(found) == 1 or _has_left(state, wanted) or _coming(state, wanted):
         return None
     # The `m` of `m2` is a label whose number was forgotten.
     if any(who.label.rstrip(digits) == wanted for who in found):
@@ -124,7 +143,7 @@ def _group_begun(state: State, wanted: str) -> list[Combatant] | None:
         return None
     if any(who.group.casefold() != groups[0] for who in found):
         return None
-    return [who for who in fighters if who.group.casefold() == groups[0]]
+    return collectives(state)[groups[0]]
 
 
 def _members(

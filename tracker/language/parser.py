@@ -146,6 +146,9 @@ def _owners(spec: CommandSpec, who: str, state: State) -> list[str]:
     # A newcomer's label does not exist yet, so it is checked once the command has run.
     if not who or spec.verb in _BRING_NEWCOMERS or who in state.combatants:
         return [who]
+    state = state.with_reinforcements()  # `next` asks for their initiative
+    if who in state.combatants:
+        return [who]
     return find_many(state, who)
 
 
@@ -255,6 +258,7 @@ def read_args(
 ) -> dict[str, Any]:
     """Reads each typed argument. `known` are values to keep unless they are typed."""
     args = dict(known or {})
+    state = spec.scope(state)
     typed = with_type_apart(typed, spec.keys)
     for param in spec.params:
         if param.name in typed:
@@ -358,6 +362,7 @@ def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
     """
     if spec.verb == "import":
         _check_import(command.args)
+    state = spec.scope(state)
     command = command._replace(args=with_type_apart(command.args, spec.keys))
     args: dict[str, Any] = {}
     for param in spec.params:

@@ -45,7 +45,7 @@ def export_lines(
 
 def sheets_of(fight: Fight, targets: str | None) -> str:
     """The sheets of `targets` as TOML, or else everyone's and the house rules."""
-    state = fight.state
+    state = fight.state.with_reinforcements()
     labels = find_many(state, targets) if targets else state.combatants
     # The order of arrival breaks initiative ties, so the file keeps that order.
     chosen = sorted(

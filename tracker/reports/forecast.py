@@ -88,7 +88,7 @@ def estimate(plan: Plan, results: Results) -> str:
 def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
     runs = results.runs
     sides = plan.sides
-    labels = [who.label for who in plan.state.in_order() if not who.marker]
+    labels = [who.label for who in plan.state.with_reinforcements().fighters()]
     suffered = {
         figure.key: {
             side: _spread_json(results.times_suffered(figure.kind, side))
@@ -165,7 +165,8 @@ def _flight_rows(plan: Plan, results: Results) -> list[Line]:
 
 
 def _death_rows(plan: Plan, results: Results) -> list[Line]:
-    party = [who for who in plan.state.in_order() if who.side == "party"]
+    everyone = plan.state.with_reinforcements().fighters()
+    party = [who for who in everyone if who.side == "party"]
     if not party:
         return []
     rows = [(), line(Span("Chance of ending dead or out", "title"))]

@@ -155,6 +155,9 @@ def _recast(before: Cast, entry: Entry, position: int, engaged: list[str]) -> Ca
     present = cast.everyone.combatants
     named = {*engaged, *(changed if entry.command.verb == "reveal" else ())}
     candidates = present if cast.started != before.started else (*changed, *engaged)
+    for who in cast.everyone.coming.values():
+        if who.label in cast.shown:
+            cast.hide(who)
     arrivals = []
     for who in filter(None, map(present.get, dict.fromkeys(candidates))):
         if who.label in cast.shown:

@@ -73,6 +73,7 @@ WEAPON = CommandSpec(
         ),
     ),
     rule=_arm,
+    edits=True,
     example='weapon Meg "billy club (ApW)"',
 )
 
@@ -90,5 +91,6 @@ ARMOR = CommandSpec(
     "Change the armor's rank",
     params=(TARGETS, RANK, Param("name", "what it is")),
     rule=_set_armor,
+    edits=True,
     example="armor Meg Jo",
 )

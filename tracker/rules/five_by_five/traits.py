@@ -40,6 +40,7 @@ TRAIT = CommandSpec(
     "Give or change a trait",
     params=(TARGETS, word("name", "any trait"), RANK),
     rule=_set_trait,
+    edits=True,
     example="trait Meg climb Ad",
 )
 

@@ -115,6 +115,7 @@ WEAPON = CommandSpec(
     "Give or change a weapon",
     params=(TARGETS, word("name", "a known name is changed"), *_BLOW, *_RIDER),
     rule=_arm,
+    edits=True,
     example="weapon Meg pipe bonus=+1 damage=1d6",
 )
 

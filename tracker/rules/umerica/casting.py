@@ -102,6 +102,7 @@ SPELL = CommandSpec(
         flag("lost", "until the next rest"),
     ),
     rule=_learn,
+    edits=True,
     example="spell Meg blaze level=2 damage=3d6 save=reflex half",
 )
 
@@ -121,6 +122,7 @@ FORGET = CommandSpec(
     "Take a spell off the sheet",
     params=(WHO, _KNOWN_SPELL),
     rule=_forget,
+    edits=True,
     example="forget Meg spark",
 )
 

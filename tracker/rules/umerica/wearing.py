@@ -121,6 +121,7 @@ WEAR = CommandSpec(
     "Put on a piece of armor",
     params=(TARGETS, word("name", "the piece"), _RATING, *_MATERIAL),
     rule=_wear,
+    edits=True,
     example="wear Meg cardboard 2 feeble",
 )
 
@@ -162,6 +163,7 @@ REFIT = CommandSpec(
         *_MATERIAL,
     ),
     rule=_refit,
+    edits=True,
     example="refit Meg vest impervious",
 )
 
@@ -178,6 +180,7 @@ DISCARD = CommandSpec(
     "Take off a piece of armor",
     params=(WHO, _PIECE),
     rule=_discard,
+    edits=True,
     example="discard Meg vest",
 )
 

@@ -10,6 +10,7 @@ from tracker.core.commands import Command, Param
 from tracker.core.errors import BadField
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.matching import Fit, fit, folded
+from tracker.core.recruits import read_arrival
 from tracker.core.resistance import with_type_apart
 from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
@@ -33,6 +34,7 @@ _GUIDE = (
 )
 _COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
+_ROUND_LAST = re.compile(r"(?P<rest>.+) +round *(?P<arrives>[0-9]+)", re.IGNORECASE)
 _NOT_IN_A_NAME = re.compile(r"[\r\n:;]")
 
 
@@ -58,7 +60,9 @@ def _as_field(name: str, param: Param) -> Param:
 class AddForm(CommandForm):
     """The form for a new combatant: the few numbers a fight needs, and a weapon."""
 
-    def __init__(self, screen: FightView, name: str = "", count: str = "") -> None:
+    def __init__(
+        self, screen: FightView, name: str = "", count: str = "", arrives: str = ""
+    ) -> None:
         self.weapon_params = _weapon_params(screen)
         weapon = [
             _as_field(field, param) for field, param in self.weapon_params.items()
@@ -66,11 +70,12 @@ class AddForm(CommandForm):
         add = screen.commands["add"]
         side = screen.stack.last_given.get("side", FOES)
         numbers = main_fields(screen.system.fields)
+        later = {"arrives": arrives} if arrives else {}
         super().__init__(
             screen,
             replace(add, params=(*add.params, *weapon)),
-            {"name": name or None, "count": count or None, "side": side},
-            short=["name", "count", "side", *numbers, *self.weapon_params],
+            {"name": name or None, "count": count or None, "side": side, **later},
+            short=["name", "count", "side", *later, *numbers, *self.weapon_params],
         )
 
     def _read_weapon_field(self, param: Param, text: str) -> object:
@@ -126,18 +131,23 @@ class AddForm(CommandForm):
 
 
 class _Wanted(NamedTuple):
-    """What the GM typed: a name, and perhaps a number of copies."""
+    """What the GM typed: a name, and perhaps a number of copies and a round."""
 
     name: str
     copies: str = ""
+    arrives: str = ""
 
     def counted(self, name: str) -> str:
+        if self.arrives:
+            name = f"{name}, round {self.arrives}"
         return f"{self.copies} × {name}" if self.copies else name
 
 
 def _wanted(query: str) -> _Wanted:
-    """Reads `6 mutant`, `mutant 6` and `mutant x6`."""
+    """Reads `6 mutant`, `mutant 6` and `mutant x6`, and `round 3` after any."""
     query = query.strip()
+    if late := _ROUND_LAST.fullmatch(query):
+        return _wanted(late["rest"])._replace(arrives=late["arrives"])
     match = _COUNT_FIRST.fullmatch(query) or _COUNT_LAST.fullmatch(query)
     return _Wanted(**match.groupdict()) if match else _Wanted(query)
 
@@ -196,15 +206,17 @@ class AddPicker(Picker):
     def _import(self, path: str) -> None:
         preview_file(self.screen, path)
 
-    def _recruit(self, item: Item, count: str) -> None:
+    def _recruit(self, item: Item, wanted: _Wanted) -> None:
         fields = dict(item.fields)
-        if count:
-            fields["count"] = read_number(count, 1, MAX_COMBATANTS)
+        if wanted.copies:
+            fields["count"] = read_number(wanted.copies, 1, MAX_COMBATANTS)
+        if wanted.arrives:
+            fields["arrives"] = read_arrival(wanted.arrives)
         self.screen.run(Command("import", {"combatants": [fields]}))
 
     def _form(self) -> None:
         wanted = _wanted(self.editor.text)
-        self.stack.push(AddForm(self.screen, wanted.name, wanted.copies))
+        self.stack.push(AddForm(self.screen, *wanted))
 
     def _marker_form(self) -> None:
         args = {"name": self.editor.text.strip() or None}

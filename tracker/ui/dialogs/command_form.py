@@ -185,7 +185,7 @@ class CommandForm(Form):
         values = self.values
         named: dict[str, Any] = {}
         try:
-            state = self.state
+            state = self.spec.scope(self.state)
             for other in self.spec.params:
                 if other.names and values[other.name]:
                     named[other.name] = read_value(
@@ -236,19 +236,22 @@ class CommandForm(Form):
 
     def _shown_label(self, after: State) -> str:
         """Whose sheet to show. If two sheets change, the receiver's is shown."""
-        now = self.screen.state.combatants
+        now = self.screen.state.with_reinforcements().combatants
         changed = [
             label
             for label, who in after.combatants.items()
             if now.get(label) is not who
         ]
         receivers = [label for label in changed if label != self.values.get("who")]
-        return next(iter(receivers or changed), self.screen.roster.cursor)
+        subject = self.initial.get("targets", "").partition(",")[0]
+        if subject not in self.screen.state.coming:
+            subject = self.screen.roster.cursor
+        return next(iter(receivers or changed), subject)
 
     def panel(self, size: tuple[int, int]) -> list[Line]:
-        now = self.screen.state
+        now = self.screen.state.with_reinforcements()
         reply = self.outlook.reply
-        after = reply.state if reply and reply.state else now
+        after = reply.state.with_reinforcements() if reply and reply.state else now
         label = self._shown_label(after)
         return preview_panel(self.screen.system, after, now, label, size)
 

@@ -166,8 +166,8 @@ class _ImportPreview(Reader):
         assert after is not None
         self.screen = screen
         self.imported = imported
-        self.after = after
-        present = screen.state.combatants
+        self.after = after = after.with_reinforcements()
+        present = screen.state.with_reinforcements().combatants
         self.newcomers = [
             who for who in after.combatants.values() if who.label not in present
         ]
@@ -189,6 +189,8 @@ class _ImportPreview(Reader):
         # The first column is health, which the headline has given.
         for column, cell in zip(system.columns[1:], cells[1:], strict=False):
             spans += (Span(f" {column.title} ", "dim"), *fit(cell, column.width))
+        if who.arrives:
+            spans += (Span(f" round {who.arrives}", "hidden"),)
         return (*spans, Span("  " + ", ".join(who.sheet.weapon_names)))
 
     def _rows(self, width: int) -> list[Line]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
+from tracker.core.state import Combatant
 from tracker.engine.answer_book import rolling_of
 from tracker.fight.commands import makes_entry, needs_confirming
 from tracker.ui.actions import MOVING_TOPIC
@@ -12,6 +13,7 @@ from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.bindings import Action, key_name
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
+from tracker.ui.widgets.reinforcements import wave_title, waves
 
 _GUIDE = "Type to search, or type a whole command."
 
@@ -40,10 +42,10 @@ def _form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> Comman
     return CommandForm(screen, spec, _aimed(screen, spec), inserted=inserted)
 
 
-def edit_form(screen: FightView) -> CommandForm:
-    """The form that edits the cursor or the marked, with the first one's values."""
-    targets = screen.selection()
-    edited = [screen.state.combatants[label] for label in targets]
+def edit_form(screen: FightView, targets: list[str] | None = None) -> CommandForm:
+    """The form that edits `targets` or the selection, with the first one's values."""
+    targets = targets or screen.selection()
+    edited = [screen.state.anyone(label) for label in targets]
     who = edited[0]
     args = {
         "targets": targets,
@@ -62,6 +64,10 @@ def edit_form(screen: FightView) -> CommandForm:
         numbers = main_fields(screen.system.fields)
         short = ["name", "side", "init", "hidden", *numbers]
         first = next(iter(numbers), "name")
+    if who.arrives:
+        args["arrives"] = who.arrives
+        short.append("arrives")
+        first = "arrives"
     form = CommandForm(
         screen,
         screen.commands["set"],
@@ -122,6 +128,7 @@ class Palette(Picker):
             ]
         # Nobody opens the palette to move the cursor, so those come last.
         self.everything = [
+            *map(self._wave, () if inserted else waves(screen.state)),
             *(self._action(each) for each in actions if each.topic != MOVING_TOPIC),
             *map(self._command, specs),
             *(self._action(each) for each in actions if each.topic == MOVING_TOPIC),
@@ -134,6 +141,14 @@ class Palette(Picker):
             detail=action.help,
             take=partial(self.screen.act, action.name),
             key=key_name(action.keys[0]) if action.keys else "",
+        )
+
+    def _wave(self, wave: list[Combatant]) -> Choice:
+        labels = [who.label for who in wave]
+        return Choice(
+            f"edit {wave_title(wave)}",
+            f"Yet to arrive, in round {wave[0].arrives}",
+            lambda: self.stack.push(edit_form(self.screen, labels)),
         )
 
     def _command(self, spec: CommandSpec) -> Choice:

@@ -16,6 +16,7 @@ from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Scroll, draw_panel
+from tracker.ui.widgets.reinforcements import listed
 
 _WIDTH_FOR_ARMOR_ODDS = 39
 _ROOM_FOR_A_CHANCE = len("│  hits 100%│")
@@ -58,7 +59,7 @@ class FightPanes:
         self._scrolls = {}
 
     def draw(self, width: int, height: int) -> list[Line]:
-        sizes = plan(width, height, len(self.screen.state.combatants))
+        sizes = plan(width, height, listed(self.screen.state))
         self._sizes = sizes
         return [
             *self.draw_top(width, height, sizes.top),
@@ -71,9 +72,11 @@ class FightPanes:
         focus = focus_of(screen)
         state = focus.state or screen.state
         before = screen.state if focus.state else screen.before
+        if not state.combatants and state.coming:
+            return screen.roster.draw(state, width, top, None)
         if not state.combatants:
             return self._invitation(width, top)
-        sizes = plan(width, height, len(screen.state.combatants))
+        sizes = plan(width, height, listed(screen.state))
         if is_quick_to_read(screen.session.fight.timeline):
             with suppress(Damaged):  # play goes on from a snapshot past the damage
                 screen.roster.players_labels = other_labels(

@@ -22,6 +22,7 @@ from tracker.ui.toolkit.layout import (
     title,
     widest,
 )
+from tracker.ui.widgets.reinforcements import reinforcement_rows
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
     Defenses,
@@ -261,8 +262,9 @@ class Roster:
         before: State | None,
         aimed_at: Collection[str] = (),
     ) -> list[Line]:
-        self._height = height - 2
         inner = width - 2
+        later = reinforcement_rows(state, inner, most=(height - 2) // 2)
+        self._height = height - 2 - len(later)
         items = self.items(state)
         marks = {*self.marks, *aimed_at}
         chosen = self._index(items)
@@ -280,4 +282,4 @@ class Roster:
         if items:
             head = heading(self.system.columns, self._name_width(inner))
         scroll = more(self._top, len(items), self._height)
-        return box(rows, width, height, clip(head, inner - 2), foot=scroll)
+        return box(rows + later, width, height, clip(head, inner - 2), foot=scroll)

@@ -1,0 +1,48 @@
+"""The rows below the GM's initiative list that show who is yet to arrive."""
+
+from itertools import groupby
+
+from tracker.core.state import Combatant, State
+from tracker.core.text import Line, Span, line
+from tracker.fight.rows import titled
+from tracker.ui.toolkit.layout import clip
+
+
+def waves(state: State) -> list[list[Combatant]]:
+    """The reinforcements, soonest first. Copies who come together share a list."""
+    runs = groupby(
+        state.reinforcements(),
+        lambda who: (who.arrives, who.copy_of or who.label, who.side, who.hidden),
+    )
+    return [list(run) for _, run in runs]
+
+
+def wave_title(wave: list[Combatant]) -> str:
+    """A wave's name: "Ogre", or "2 × Hulk (h1, h2)"."""
+    if len(wave) == 1:
+        return titled(wave[0])
+    return f"{len(wave)} × {wave[0].kind} ({', '.join(who.label for who in wave)})"
+
+
+def listed(state: State) -> int:
+    """The number of rows that the GM's list has with nothing folded."""
+    return len(state.combatants) + (len(waves(state)) + 1 if state.coming else 0)
+
+
+def _wave_row(wave: list[Combatant]) -> Line:
+    first = wave[0]
+    return line(
+        Span(f" round {first.arrives:<2} ", "hidden"),
+        Span(wave_title(wave), first.ink),
+        Span(" hidden" if first.hidden else "", "hidden"),
+    )
+
+
+def reinforcement_rows(state: State, width: int, most: int) -> list[Line]:
+    """A heading and a row for each wave, in at most `most` rows."""
+    if not state.coming or most < 2:
+        return []
+    rows = [_wave_row(wave) for wave in waves(state)]
+    unshown = len(rows) - (most - 1)
+    heading = f" Yet to arrive (+{unshown} later)" if unshown > 0 else " Yet to arrive"
+    return [clip(row, width) for row in (line(Span(heading, "dim")), *rows)][:most]
