@@ -78,8 +78,7 @@ def test_list_shows_system_round_party_and_unreadable_files(fight, saves):
     saves.path("junk").write_text("not a save")
     rows = sorted(run_tracker("list").stdout.splitlines())
     assert all(
-        fact in rows[0]
-        for fact in ("bridge", "umerica", "not started", "Zoë [/] [d20]")
+        fact in rows[0] for fact in ("bridge", "umerica", "prepared", "Zoë [/] [d20]")
     )
     assert "not a tracker save" in rows[1]
 

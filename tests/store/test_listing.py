@@ -5,7 +5,7 @@ import os
 import pytest
 
 from tests.support.random_play import SYSTEMS, play_randomly
-from tracker.store.folder import summarize
+from tracker.fight.campaign import summarize
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

@@ -147,6 +147,27 @@ def _beginning(command: _Commands) -> None:
     add("--seed", type=_SEED, metavar="N", help="makes the dice repeatable")
 
 
+def _campaigning(command: _Commands) -> None:
+    add = command(
+        "carry",
+        "tracker.cli.one_shot:run_carry",
+        "walk a fight's party into a prepared fight",
+        "carry ambush bridge",
+        fight=False,
+    )
+    add("earlier", metavar="FROM", help=_FIGHT)
+    add("to", metavar="TO", help="a fight that has not started")
+
+    add = command(
+        "catch-up",
+        "tracker.cli.one_shot:run_catch_up",
+        "pass a fight's changes on to the later fights of its campaign",
+        "catch-up ambush",
+        "catch-up ambush --reroll",
+    )
+    _switch(add, "--reroll", "roll any dice that a later fight now needs")
+
+
 def _playing(command: _Commands) -> None:
     add = command(
         "play",
@@ -457,6 +478,7 @@ def build_parser() -> argparse.ArgumentParser:
     command = _Commands(parser)
     _beginning(command)
     _playing(command)
+    _campaigning(command)
     _showing_and_importing(command)
     _seating(command)
     _looking_back(command)

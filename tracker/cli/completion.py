@@ -57,7 +57,7 @@ class _ByKind(BaseCompleter):
             return _themes()
         if action.dest == "sources" or action.metavar == "FIGHT|FEED":
             return [*_fights(prefix, options), *FilesCompleter()(prefix)]
-        if action.metavar == "FIGHT" and options.command != "new":
+        if action.metavar in ("FIGHT", "FROM", "TO") and options.command != "new":
             return _fights(prefix, options)
         if action.metavar == "DIR":
             return DirectoriesCompleter()(prefix)

@@ -10,12 +10,15 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from tracker.cli.output import complain, players_fight, saves_of, show, show_json
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMMAND
-from tracker.core.text import clean
+from tracker.core.state import PARTY, Combatant
+from tracker.core.text import clean, line
 from tracker.fight import Fight, Reply, Session
+from tracker.fight.carrying import behind_notes
 from tracker.fight.line_session import reply_to
 from tracker.fight.seats.seat import naming_no_file
 from tracker.files.settings import load_settings
@@ -47,6 +50,35 @@ def reply_to_line(session: Session, text: str) -> Reply:
         raise Refusal("that line is not UTF-8 text: save the commands as UTF-8")
     with _as_told_to(session.player):
         return reply_to(session, text)
+
+
+class _Replies:
+    """Carries out lines, and tells the GM when a fight of the campaign is behind.
+
+    That is said in the first reply, by `show`, and after each change to the party.
+    """
+
+    def __init__(self, session: Session, folder: Path) -> None:
+        self._session = session
+        self._folder = folder
+        self._is_first = True
+
+    def _party(self) -> list[Combatant]:
+        return [who for who in self._session.state.fighters() if who.side == PARTY]
+
+    def to(self, text: str) -> Reply:
+        if self._session.player:
+            return reply_to_line(self._session, text)
+        party = self._party()
+        reply = reply_to_line(self._session, text)
+        looks = self._is_first or reply.verb in ("show", "undo", "redo")
+        self._is_first = False
+        later = reply.verb == "show" or party != self._party()
+        if looks or later:
+            fight = self._session.fight
+            notes = behind_notes(fight, self._folder, earlier=looks, later=later)
+            reply.rows += map(line, notes)
+        return reply
 
 
 def print_reply(reply: Reply, *, ascii_only: bool) -> None:
@@ -115,24 +147,24 @@ def _typed_lines(session: Session) -> Iterator[str]:
             yield text
 
 
-def _converse(session: Session) -> None:
+def _converse(session: Session, replies: _Replies) -> None:
     ascii_only = load_settings().ascii is True
     for text in _typed_lines(session):
         try:
             if not is_blank(text):
-                print_reply(reply_to_line(session, text), ascii_only=ascii_only)
+                print_reply(replies.to(text), ascii_only=ascii_only)
         except Refusal as refusal:
             complain(str(refusal))
 
 
-def _run_script(session: Session, lines: Iterable[str], options: Namespace) -> int:
+def _run_script(replies: _Replies, lines: Iterable[str], options: Namespace) -> int:
     """Runs `lines` up to the first refusal, or all of them with `--keep-going`."""
     first_refusal = ""
     for text in lines:
         if is_blank(text):
             continue
         try:
-            reply = reply_to_line(session, text)
+            reply = replies.to(text)
         except Refusal as refusal:
             first_refusal = first_refusal or str(refusal)
             if options.json:
@@ -159,7 +191,8 @@ def run_do(options: Namespace) -> int:
         path = saves_of(options).existing(options.fight)
     with _as_told_to(options.player), Fight(path) as fight:
         session = Session(fight, options.player)
+        replies = _Replies(session, saves_of(options).folder)
         if options.commands or options.json or not sys.stdin.isatty():
-            return _run_script(session, options.commands or script_lines(), options)
-        _converse(session)
+            return _run_script(replies, options.commands or script_lines(), options)
+        _converse(session, replies)
         return 0

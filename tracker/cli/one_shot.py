@@ -1,11 +1,14 @@
 """The sub-commands that do one thing to saves or files, print the result, and end."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
-from tracker.cli.output import open_fight, saves_of, show, show_json
+from tracker.cli.output import complain, open_fight, saves_of, show, show_json
 from tracker.core.text import line, plain, plural
 from tracker.fight import Fight
+from tracker.fight.campaign import Campaigns, Summary, behind_words
+from tracker.fight.carrying import behind_notes, carry, catch_up, open_questions
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.sightings import other_labels
 from tracker.fight.queries import spoken_rows, state_rows
@@ -16,9 +19,12 @@ from tracker.files.importing import import_files
 from tracker.files.tables import install_tables
 from tracker.hosting.feed import FeedWriter
 from tracker.hosting.shared_page import how_to_follow
+from tracker.hosting.table import bring_table_to, read_table
 from tracker.operating_system.processes import stop_on_signals
-from tracker.store.folder import Summary, allow_group, summarize
+from tracker.store.folder import allow_group
 from tracker.ui.toolkit.layout import fit, widest
+
+_LISTED_IN_JSON = {"changed", "system", "round", "party", "problem", "stage", "outcome"}
 
 
 def _position(fight: Fight, entry: int | None) -> int:
@@ -41,6 +47,7 @@ def run_import(options: Namespace) -> None:
             fight.system, fight.state, options.files, options.encoding
         )
         show([*fight.do(imported.command).text, *imported.report])
+        show(behind_notes(fight, saves_of(options).folder))
 
 
 def run_show(options: Namespace) -> None:
@@ -59,28 +66,89 @@ def run_show(options: Namespace) -> None:
         else:
             called = other_labels(fight.timeline, position)
             show(map(plain, state_rows(system, state, called)))
+            show(behind_notes(fight, saves_of(options).folder, later=False))
 
 
-def _listed(fight: Summary, name_width: int) -> str:
-    name = plain(fit(line(fight.path.stem), name_width))
-    about = fight.problem or f"{fight.system:12}  {fight.progress:11}  {fight.cast}"
+def _listed(campaigns: Campaigns, fight: Summary, name_width: int) -> str:
+    name = plain(fit(line(fight.name), name_width))
+    about = fight.problem or f"{fight.system:12}  {fight.progress:14}  {fight.cast}"
+    if earlier := campaigns.earlier(fight):
+        relation = "BEHIND" if campaigns.is_behind(fight) else "follows"
+        about += f"  ({relation} {earlier.name})"
+    elif gap := campaigns.gap(fight):
+        about += f"  ({gap})"
     return f"{name}  {fight.when}  {about}"
 
 
-def _as_json(fight: Summary) -> dict[str, object]:
-    return {**fight._asdict(), "name": fight.path.stem, "path": str(fight.path)}
+def _as_json(campaigns: Campaigns, fight: Summary, folder: Path) -> dict[str, object]:
+    earlier = campaigns.earlier(fight)
+    return {
+        "name": fight.name,
+        "path": str(folder / fight.path.name),
+        **fight.model_dump(include=_LISTED_IN_JSON),
+        "follows": earlier.name if earlier else None,
+        "behind": campaigns.is_behind(fight),
+    }
 
 
 def run_list(options: Namespace) -> None:
-    saves = saves_of(options)
-    fights = [summarize(path) for path in saves.paths()]
+    folder = saves_of(options).folder
+    campaigns = Campaigns(folder)
+    fights = campaigns.fights
     if options.json:
-        show_json([_as_json(fight) for fight in fights])
+        show_json([_as_json(campaigns, fight, folder) for fight in fights])
     elif fights:
-        width = widest(fight.path.stem for fight in fights)
-        show(_listed(fight, width) for fight in fights)
+        width = widest(fight.name for fight in fights)
+        show(_listed(campaigns, fight, width) for fight in fights)
     else:
-        show([f"No fights in {saves.folder} yet: try tracker demo"])
+        show([f"No fights in {folder} yet: try tracker demo"])
+
+
+def run_carry(options: Namespace) -> None:
+    saves = saves_of(options)
+    with (
+        Fight(saves.existing(options.earlier), writable=False) as earlier,
+        Fight(saves.existing(options.to)) as fight,
+    ):
+        questions = open_questions(earlier)
+        show(
+            [
+                *questions,
+                *carry(earlier, fight).text,
+                *behind_notes(fight, saves.folder),
+            ]
+        )
+        if read_table().fight == os.path.realpath(earlier.path):
+            bring_table_to(fight.path)
+            show([f"The players' table is now at {fight.title}."])
+
+
+def run_catch_up(options: Namespace) -> int:
+    saves = saves_of(options)
+    path = saves.existing(options.fight)
+    Fight(path, writable=False).close()  # refuses a save that does not open
+    campaigns = Campaigns(path.parent, saves.folder)
+    first = campaigns.summary(path)
+    if gap := campaigns.gap(first):
+        show([f"{gap}."])
+    steps = []
+    for step in catch_up(campaigns, first, "auto" if options.reroll else "unattended"):
+        steps.append(step)
+        if step.reply:
+            show(
+                [
+                    f"{step.fight.name} has caught up.",
+                    *(f"  {row}" for row in step.reply.text),
+                ]
+            )
+        else:
+            advice = ": give --reroll, or catch up on the screen" if step.asks else ""
+            complain(f"{step.fight.name} is still behind: {step.obstacle}{advice}")
+    if not steps:
+        show([f"No fight from {first.name} on is behind."])
+    if before := [each for each in campaigns.behind_up_to(path) if each is not first]:
+        show([f"Earlier, {behind_words(before)}: tracker catch-up {before[0].name}"])
+    return int(any(step.obstacle for step in steps))
 
 
 def run_branch(options: Namespace) -> None:

@@ -3,6 +3,7 @@
 The arrival is an `import` whose argument `follows` is a `Link` to the earlier fight.
 """
 
+from pathlib import PurePosixPath
 from typing import Any
 
 from tracker.core.arrivals import (
@@ -31,21 +32,24 @@ _MOVED = "moved"
 class Link(Frozen):
     """Which fight a party came from, and what that fight handed over."""
 
-    identity: str  # of the earlier fight, which stays the same when it is renamed
-    path: str  # of its save, from this one's folder: `ambush.msgpack`
-    name: str
-    depth: Count  # how many fights led to this one
-    fingerprint: str  # of the party that was handed over
-    size: Count  # how many of the import's combatants are that party. They come first
+    identity: str = ""  # of the earlier fight; it stays the same through renaming
+    path: str = ""  # of its save, from this one's folder: `ambush.msgpack`
+    depth: Count = 0  # how many fights led to this one
+    fingerprint: str = ""  # of the party that was handed over
+    size: Count = 0  # that party is this many of the import's combatants, and first
     dead: tuple[str, ...] = ()  # the names of those who were left behind
     replaces: tuple[str, ...] = ()  # the labels of an earlier arrival from that fight
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).stem
 
 
 def _dismiss(scene: Scene[Any], party: list[Args], link: Link) -> Rule[None]:
     """Removes the allies whom the party replaces, and those who have died since."""
     living = {fields["name"].casefold() for fields in party}
     dead = {name.casefold() for name in link.dead}
-    for who in scene.state.fighters():
+    for who in scene.state.with_reinforcements().fighters():
         name = who.name.casefold()
         if who.side == PARTY and (name in living | dead or who.label in link.replaces):
             yield Removed(who=who.label)
@@ -69,18 +73,19 @@ def _other_labels(state: State, wanted: list[str]) -> dict[str, str]:
 
 
 def _relabel(scene: Scene[Any], old: str, new: str) -> Rule[None]:
-    who = scene[old]
+    who = scene.state.anyone(old)
     name = f"{who.kind} {copy_number(new)}" if who.copy_of else who.name
     yield Removed(who=old)
     yield Added(combatant=who.but(label=new, name=name))
-    for bearer in scene.state.in_order():
+    for bearer in scene.state.with_reinforcements().in_order():
         conditions = tuple(
             held.but(anchor=new) if held.anchor == old else held
             for held in bearer.conditions
         )
         if conditions != bearer.conditions:
             yield Edited(who=bearer.label, fields={"conditions": conditions})
-    yield from place(scene, [new])
+    if not who.arrives:
+        yield from place(scene, [new])
     news = f"{who.name} is now labelled {new}, since the party has {old}."
     yield say(news, gm=True, joins=True)
 
@@ -99,12 +104,13 @@ def walk_in(scene: Scene[Any], combatants: list[Args], link: Link) -> Rule[None]
     yield from _dismiss(scene, party, link)
     moved = yield from recall(_MOVED, dict[str, str])
     if moved is None:
-        moved = _other_labels(scene.state, wanted)
+        moved = _other_labels(scene.state.with_reinforcements(), wanted)
     yield remember(_MOVED, moved)
     for old, new in moved.items():
-        if old in scene.state.combatants:
+        if old in scene.state.combatants | scene.state.coming:
             yield from _relabel(scene, old, new)
-    in_use = {*scene.state.combatants, *scene.taken}.difference(scene.state.removed)
+    state = scene.state
+    in_use = {*state.combatants, *state.coming, *scene.taken}.difference(state.removed)
     if vacant := tuple(label for label in wanted if label in scene.state.removed):
         yield Freed(labels=vacant)
     # The party's keys are labels, since a correction may change who comes.

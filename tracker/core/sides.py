@@ -73,6 +73,17 @@ def winner(state: State) -> Side | None:
     return standing.pop() if len(standing) == 1 and len(ever) > 1 else None
 
 
+def outcome(state: State) -> str:
+    side = winner(state)
+    if side is None:
+        return "Undecided"
+    party_fought = any(state.anyone(label).side == "party" for label in state.order)
+    if side == "foes" and party_fought:
+        ran = any(who.side == "party" for who in fled(state))
+        return "The party fled" if ran else "The party fell"
+    return f"The {side} won"
+
+
 def names_several(state: State) -> set[str]:
     """The words that stand for a list of combatants, which no label may be."""
     everyone = state.combatants.values()

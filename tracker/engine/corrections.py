@@ -77,6 +77,18 @@ class Revision(NamedTuple):
         return self.old.sentences != self.new.sentences and not self.reworded
 
 
+class NeedsRoll(BadAnswer):
+    """A later entry now needs a roll that it never had."""
+
+    def __init__(self, number: int, blank: Answer, address: str) -> None:
+        self._cause = f"entry {number} now needs {blank.key} rolled on {blank.die}"
+        super().__init__(f"{self._cause}: add {number}.{address}=N, or reroll")
+
+    @property
+    def cause(self) -> str:
+        return self._cause
+
+
 class Answering(NamedTuple):
     """How a correction gets the answers that it lacks."""
 
@@ -350,10 +362,7 @@ def _resolve_entry(
     except MissingRoll as missing:
         blank = missing.blank
         address = blank.address if _rolls_for_several(command) else blank.key
-        raise BadAnswer(
-            f"entry {number} now needs {blank.key} rolled on {blank.die}: "
-            f"add {number}.{address}=N, or reroll"
-        ) from None
+        raise NeedsRoll(number, blank, address) from None
     except BadAnswer as error:
         if not number:
             raise

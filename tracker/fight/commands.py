@@ -156,6 +156,13 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
         _correction("amend", "Change an entry's answers or arguments", _CHANGES),
         _correction("void", "Strike an entry", _CHANGES),
         _correction("insert", "Put a forgotten command before an entry", inserted),
+        FightCommand(
+            correcting.CATCH_UP,
+            "Take the party afresh from the fight before, which has changed",
+            (replace(_CHANGES, help="ENTRY.KEY=VALUE or reroll"),),
+            carry_out=correcting.catch_up,
+            confirmed=True,
+        ),
     ]
 
 

@@ -1,4 +1,4 @@
-"""The commands that change the past: undo, redo, amend, void, insert and burn.
+"""The commands that change the past: undo, redo, amend, void, insert, burn, catch-up.
 
 `undo` and `redo` only move the save's head. The others change one entry, and
 `engine/corrections.py` then resolves every later entry again.
@@ -7,9 +7,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tracker.core.carrying import FOLLOWS
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal
+from tracker.core.state import State
 from tracker.core.text import Line, Span, line
 from tracker.engine.answer_book import (
     Policy,
@@ -19,15 +23,19 @@ from tracker.engine.answer_book import (
     never_roll,
 )
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
+from tracker.engine.timeline import Timeline
+from tracker.fight.campaign import Campaigns, link_to
 from tracker.fight.correction_report import CorrectionReport
 from tracker.fight.drafts import Draft
+from tracker.fight.handover import Arrival, arrival, arrival_in
 from tracker.fight.reply import Reply
 from tracker.language.corrections import correction_text, parse_burn, parse_correction
-from tracker.store.save import Step
+from tracker.store.save import Save, Step
 
 if TYPE_CHECKING:
     from tracker.fight.fight import Fight
 
+CATCH_UP = "catch-up"
 _NOUNS = {
     "amend": "amendment of",
     "void": "voiding of",
@@ -81,8 +89,45 @@ def burn(fight: Fight, draft: Draft, preview: bool) -> Reply:
     return apply_correction(fight, draft, correction, preview)
 
 
+class UpToDate(Refusal):
+    """The fight has the party that the one before it would hand over now."""
+
+
+def _arrival_now(fight: Fight, old: Arrival) -> Command:
+    """The fight's arrival with the party as the earlier fight now leaves it."""
+    campaigns = Campaigns.around(fight)
+    this = campaigns.summary(fight.path)
+    earlier = campaigns.earlier(this)
+    if earlier is None:
+        raise Refusal(campaigns.gap(this))
+    if not campaigns.is_behind(this):
+        raise UpToDate(f"{fight.title} is up to date with {earlier.name}")
+    with Save(earlier.path, writable=False) as save:
+        log = Timeline(save, one_pass=True)
+        link = link_to(save, log, fight.path).but(replaces=old.link.replaces)
+        new = arrival(fight.system, log.state(len(log)), link, State()).args
+    was = old.entry.command.args
+    combatants = [*new["combatants"], *was["combatants"][old.link.size :]]
+    return Command("import", was | {"combatants": combatants, FOLLOWS: new[FOLLOWS]})
+
+
+def catch_up(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    """Amends the party's arrival. The words after the verb are those of `amend`."""
+    old = arrival_in(fight.timeline)
+    if old is None:
+        raise Refusal(f"{fight.title} follows no other fight")
+    correction = Correction("amend", old.entry.number)
+    if changes := fight.args_of(draft).get("changes"):
+        text = f"amend {old.entry.number} {changes}"
+        correction = parse_correction(
+            text, fight.timeline, fight.system.commands, fight.parse
+        )
+    correction = replace(correction, command=_arrival_now(fight, old))
+    return apply_correction(fight, draft, correction, preview, "the catching up")
+
+
 def apply_correction(
-    fight: Fight, draft: Draft, correction: Correction, preview: bool
+    fight: Fight, draft: Draft, correction: Correction, preview: bool, what: str = ""
 ) -> Reply:
     timeline = fight.timeline
     answering = Answering(
@@ -105,7 +150,7 @@ def apply_correction(
         for _ in reported():
             pass
     else:
-        what = f"the {_NOUNS[correction.kind]} entry {correction.number}"
+        what = what or f"the {_NOUNS[correction.kind]} entry {correction.number}"
         fight.rewrite(first, reported(), note=f"{what}, by {fight.author_of(draft)}")
     return report.reply()
 

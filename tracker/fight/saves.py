@@ -8,22 +8,21 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from tracker.core.commands import Command
+from tracker.core.commands import Args, Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
-from tracker.core.state import PARTY, Combatant, Rolling, Side, State
+from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
-from tracker.engine.entry import Entry
 from tracker.engine.systems import load_system
 from tracker.engine.timeline import Timeline
+from tracker.fight.carrying import arrival_from, open_questions
 from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
-from tracker.files.sheet_writing import written_sections
 from tracker.operating_system.processes import user_name
 from tracker.store.copies import create_save
 from tracker.store.disk import replace_file
@@ -31,10 +30,8 @@ from tracker.store.folder import (
     SUFFIX,
     SaveFolder,
 )
-from tracker.store.header import Header, new_header
+from tracker.store.header import new_header
 from tracker.store.save import Save
-
-WrittenSheet = dict[str, Any]
 
 
 def verify(path: Path) -> str:
@@ -43,96 +40,29 @@ def verify(path: Path) -> str:
         return save.verify()
 
 
-class Handover(NamedTuple):
-    party: list[Combatant]  # in the order of adding, which breaks ties in initiative
-    rules: dict[str, str]  # the house rules
-    rolls: dict[Side, Rolling]  # what `rolls` has set for whole sides
+def _from_fights(
+    paths: Sequence[Path], game: str | None, into: Path
+) -> tuple[str, Args, list[str]]:
+    """The game, the arguments of the party's arrival, and the lines to report.
 
-
-def _between_fights(system: RuleSystem[Any], who: Combatant) -> Combatant:
-    lasting = (condition for condition in who.conditions if not condition.anchor)
-    return who.but(
-        sheet=system.rested(who.sheet),
-        initiative=None,
-        initiative_borrowed=False,
-        conditions=tuple(lasting),
-    )
-
-
-def handover(system: RuleSystem[Any], state: State) -> Handover:
-    """The party, house rules and rolling habits that pass to the next fight.
-
-    Everyone in the party who is not dead comes along under the same label, still hurt.
-    Only initiative and conditions that are counted in rounds stay behind.
+    Of several fights, the last is the one that the new fight follows.
     """
-    everyone = sorted(state.combatants.values(), key=lambda who: who.arrival)
-    party = [
-        _between_fights(system, who)
-        for who in everyone
-        if who.side == PARTY and who.status != "dead"
-    ]
-    return Handover(party, dict(state.rules), dict(state.rolls))
-
-
-class _Setup:
-    """The game, house rules and combatants that a new fight starts with."""
-
-    def __init__(self, system: RuleSystem[Any], rules: dict[str, str]) -> None:
-        self.system = system
-        self.rules = rules
-        self.rolls: dict[Side, Rolling] = {}
-        self.combatants: list[WrittenSheet] = []
-        self.report: list[str] = []
-
-    def carry_over(self, earlier: Fight) -> None:
-        if earlier.system is not self.system:
-            raise Refusal(
-                f"{earlier.path} is a fight of {earlier.system.title}: "
-                "its party cannot change games"
-            )
-        handed = handover(self.system, earlier.state)
-        if not handed.party:
-            raise Refusal(
-                f"nobody of the party is left in {earlier.path}: "
-                "start a new fight without it"
-            )
-        self.rules = handed.rules
-        self.rolls = handed.rolls
-        self.combatants += written_sections(self.system, earlier.state, handed.party)
-
-    def import_files(self, names: Sequence[str], encoding: str | None) -> None:
-        from tracker.files.importing import import_files
-
-        imported = import_files(self.system, State(rules=self.rules), names, encoding)
-        self.combatants += imported.command.args["combatants"]
-        self.rules |= imported.rules
-        self.rolls |= imported.rolls
-        self.report = imported.report
-
-    def entries(self, header: Header) -> list[Entry]:
-        if not self.combatants:
-            return []
-        entry = resolve(
-            Scene(self.system, State(rules=self.rules)),
-            Command("import", {"combatants": self.combatants, "rolls": self.rolls}),
-            Sources(seed=f"{header.seed}:1"),
-        )
-        return [entry._replace(number=1, by=user_name(), at=header.created)]
-
-
-def _setup_from(earlier: Sequence[Path], system_name: str | None) -> _Setup:
-    if not earlier:
-        if not system_name:
-            raise Refusal("say which game with --system")
-        system = load_system(system_name)
-        return _Setup(system, load_settings().house_rules(system))
-    setup = _Setup(load_system(system_name), rules={}) if system_name else None
-    for path in earlier:
+    args: Args = {"combatants": []}
+    report = []
+    for path in paths:
         with Fight(path, writable=False) as fight:
-            setup = setup or _Setup(fight.system, rules={})
-            setup.carry_over(fight)
-    assert setup is not None
-    return setup
+            game = game or fight.system.name
+            others = args["combatants"]
+            args = arrival_from(fight, game, into, State()).args
+            args["combatants"] += others
+            report += open_questions(fight)
+    if paths[1:]:
+        report.append(
+            f"{into.stem} follows {paths[-1].stem}, and catches up with no other."
+        )
+    if not game:
+        raise Refusal("say which game with --system")
+    return game, args, report
 
 
 class Saves(SaveFolder):
@@ -149,14 +79,34 @@ class Saves(SaveFolder):
         """Makes a fight from earlier fights and files. Gives its path and a report."""
         fights = [name for name in dict.fromkeys(sources) if self.names_a_fight(name)]
         files = [name for name in sources if name not in fights]
-        setup = _setup_from([self.existing(name) for name in fights], system_name)
+        earlier = [self.existing(name) for name in fights]
+        chosen = system_name and load_system(system_name).name
+        game, args, report = _from_fights(earlier, chosen, self.path(fight))
+        system = load_system(game)
+        rules = {} if earlier else load_settings().house_rules(system)
         if files:
-            setup.import_files(files, encoding)
-        header = new_header(setup.system, seed, setup.rules)
-        entries = setup.entries(header)
+            from tracker.files.importing import import_files
+
+            carried = args.get("rules", {})
+            imported = import_files(
+                system, State(rules=rules | carried), files, encoding
+            )
+            rules |= imported.rules
+            args["combatants"] += imported.command.args["combatants"]
+            args["rules"] = {key: carried[key] for key in carried if key not in rules}
+            args["rolls"] = args.get("rolls", {}) | imported.rolls
+            report += imported.report
+        header = new_header(system, seed, rules)
+        entries = []
+        if args["combatants"]:
+            scene = Scene(system, State(rules=rules))
+            entry = resolve(
+                scene, Command("import", args), Sources(seed=f"{header.seed}:1")
+            )
+            entries.append(entry._replace(number=1, by=user_name(), at=header.created))
         path = self.fresh(fight)
         create_save(path, header, entries)
-        return path, setup.report
+        return path, report
 
     def branch(
         self, fight: Fight, position: int, name: str, log: Timeline | None = None

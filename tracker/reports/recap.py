@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.events import Fact
 from tracker.core.figures import Feat, Figure, figures_in_json
-from tracker.core.sides import fled, sides_in, winner
+from tracker.core.sides import fled, outcome, sides_in
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plain, plural
@@ -274,7 +274,7 @@ def recap_of(
         del columns["dealt"]
     return Recap(
         rounds=state.round,
-        outcome=_outcome(state),
+        outcome=outcome(state),
         scores=scores,
         story=story,
         columns=columns,
@@ -299,14 +299,3 @@ def _condition(
     if who.label in state.removed:
         return "left"
     return system.health_words(who.sheet) if secret else system.headline(who.sheet)
-
-
-def _outcome(state: State) -> str:
-    side = winner(state)
-    if side is None:
-        return "Undecided"
-    party_fought = any(state.anyone(label).side == "party" for label in state.order)
-    if side == "foes" and party_fought:
-        ran = any(who.side == "party" for who in fled(state))
-        return "The party fled" if ran else "The party fell"
-    return f"The {side} won"

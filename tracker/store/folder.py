@@ -3,22 +3,16 @@
 import os
 import re
 import shutil
-import time
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
-from tracker.core.errors import Inaccessible, Refusal, listing, quoted
+from tracker.core.errors import Inaccessible, Refusal, quoted
 from tracker.core.matching import nearest
 from tracker.core.values import read_name
 from tracker.operating_system import WINDOWS
 from tracker.operating_system.files import file_name_fault
 from tracker.operating_system.processes import find_group
 from tracker.store.disk import make_folder
-from tracker.store.header import moment
-from tracker.store.old_data import Fields
-from tracker.store.records import UNREADABLE
-from tracker.store.save import Save
 
 SUFFIX = ".msgpack"
 _LONGEST_STEM_TO_NUMBER = 70
@@ -100,95 +94,11 @@ class SaveFolder:
         return next(name for name in names if not os.path.lexists(self._named(name)))
 
 
-class Summary(NamedTuple):
-    """A fight as a list shows it. A fight that does not open has a `problem`."""
-
-    path: Path
-    changed: float
-    system: str = ""
-    round: int = 0
-    party: tuple[str, ...] = ()
-    problem: str = ""
-
-    @property
-    def when(self) -> str:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment(self.changed)))
-
-    @property
-    def progress(self) -> str:
-        return f"round {self.round}" if self.round else "not started"
-
-    @property
-    def cast(self) -> str:
-        return listing(self.party, 4) or "no party"
-
-
-class _Roster:
-    """The combatants, their order and the round, folded from plain data.
-
-    No sheet or sentence is validated, so that a list of hundreds of saves opens
-    quickly.
-    """
-
-    def __init__(self, state: Fields) -> None:
-        self.combatants: dict[str, Fields] = state.get("combatants", {})
-        self.order: list[str] = state.get("order", [])
-        self.round = int(state.get("round", 0))
-
-    def apply(self, event: Fields) -> None:
-        match event["tag"]:
-            case "added":
-                label = event["combatant"]["label"]
-                self.combatants[label] = event["combatant"]
-                self.order.append(label)
-            case "removed":
-                del self.combatants[event["who"]]
-            case "edited":
-                self.combatants[event["who"]].update(event["fields"])
-            case "ordered":
-                self.order = event["order"]
-            case "round":
-                self.round = int(event["round"])
-
-    def party(self) -> tuple[str, ...]:
-        everyone = (self.combatants.get(label, {}) for label in self.order)
-        return tuple(str(who["name"]) for who in everyone if who.get("side") == "party")
-
-
-def _roster_at_head(save: Save) -> _Roster:
-    since_snapshot = []
-    node = save.head
-    while not save.has_snapshot(node):
-        since_snapshot.append(node)
-        node = save.parent(node)
-    snapshot = save.tree.snapshot_address(node)
-    roster = _Roster(
-        save.read(snapshot, save.codec.fields)["state"] if snapshot else {}
-    )
-    for node in reversed(since_snapshot):
-        for event in save.read(save.tree.address(node), save.codec.fields)["events"]:
-            roster.apply(event)
-    return roster
-
-
 def last_changed(path: Path) -> float:
     try:
         return path.stat().st_mtime
     except OSError:
         return 0.0
-
-
-def summarize(path: Path) -> Summary:
-    summary = Summary(path, changed=last_changed(path))
-    try:
-        with Save(path, writable=False) as save:
-            roster = _roster_at_head(save)
-            party = roster.party()
-    except Refusal as refusal:
-        return summary._replace(problem=refusal.cause)
-    except UNREADABLE:
-        return summary._replace(problem="is damaged: tracker verify says where")
-    return summary._replace(system=save.system.name, round=roster.round, party=party)
 
 
 def allow_group(path: Path, group: str | None, *, allowed: bool) -> str:

@@ -3,7 +3,7 @@
 from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Chore
-from tracker.fight.saves import handover
+from tracker.fight.handover import survivors
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import name_after
 from tracker.ui.screens.fight_view import FightView
@@ -70,7 +70,7 @@ class NextFight(Reader):
 
     def _party(self, width: int) -> list[Line]:
         system = self.screen.system
-        party = handover(system, self.screen.state).party
+        party = survivors(system, self.screen.state)
         names = min(_WIDEST_NAME, widest(who.name for who in party))
         health = widest(system.headline(who.sheet) for who in party)
         rows: list[Line] = []

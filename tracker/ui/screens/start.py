@@ -9,7 +9,7 @@ from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
 from tracker.engine.systems import games_served, is_featured, load_system, system_names
 from tracker.fight import Fight
-from tracker.store.folder import Summary, summarize
+from tracker.fight.campaign import Summary, summarize
 from tracker.ui import actions
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.replay import ReplayScreen

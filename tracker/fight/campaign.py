@@ -1,0 +1,373 @@
+"""Campaigns: which fight follows which, and which are behind.
+
+There is no campaign file. Each save has a `Link` to the fight that its party came from,
+and `Campaigns` follows those links over a `Summary` of each save.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import TypeAdapter
+
+from tracker.core.carrying import Link
+from tracker.core.errors import Refusal, listing
+from tracker.core.sides import outcome, still_fights
+from tracker.core.state import PARTY, State
+from tracker.core.values import Frozen
+from tracker.engine.systems import load_system
+from tracker.engine.timeline import Timeline
+from tracker.fight.handover import arrival_in, fingerprint
+from tracker.files.places import state_folder
+from tracker.store.disk import replace_file
+from tracker.store.folder import SUFFIX, last_changed
+from tracker.store.header import FORMAT, moment
+from tracker.store.identity import fight_identity
+from tracker.store.records import UNREADABLE
+from tracker.store.save import Save
+
+if TYPE_CHECKING:
+    from tracker.fight.fight import Fight
+
+Stage = Literal["prepared", "running", "over"]
+
+
+def stage(state: State) -> Stage:
+    if not state.round:
+        return "prepared"
+    standing = {who.side for who in state.fighters() if still_fights(who)}
+    return "running" if len(standing) > 1 or state.coming else "over"
+
+
+class Summary(Frozen):
+    """A fight as a list shows it. A fight that does not open has a `problem`."""
+
+    path: Path
+    changed: float = 0
+    system: str = ""
+    round: int = 0
+    party: tuple[str, ...] = ()  # their names
+    foes: tuple[str, ...] = ()  # one name for each kind
+    problem: str = ""
+    stage: Stage | None = None
+    outcome: str = ""  # once it is over: "The party won"
+    identity: str = ""
+    link: Link | None = None
+    fingerprint: str = ""  # of the party that it would hand over
+    version: int = 0  # of the game that took the fingerprint
+    stamp: tuple[int, ...] = ()  # of the file that was read
+
+    @property
+    def name(self) -> str:
+        return self.path.stem
+
+    @property
+    def when(self) -> str:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment(self.changed)))
+
+    @property
+    def progress(self) -> str:
+        """Such as "prepared", "round 3" or "the party won"."""
+        running = f"round {self.round}" if self.round else "prepared"
+        return self.outcome[:1].lower() + self.outcome[1:] or running
+
+    @property
+    def cast(self) -> str:
+        return listing(self.party, 4) or "no party"
+
+    @property
+    def depth(self) -> int:
+        return self.link.depth if self.link else 0
+
+
+def _summary_of(path: Path, save: Save, timeline: Timeline, state: State) -> Summary:
+    arrival = arrival_in(timeline)
+    foes = (
+        who.kind for who in state.with_reinforcements().fighters() if who.side != PARTY
+    )
+    return Summary(
+        path=path,
+        changed=last_changed(path),
+        system=save.system.name,
+        round=state.round,
+        party=tuple(who.name for who in state.in_order() if who.side == PARTY),
+        foes=tuple(dict.fromkeys(foes)),
+        stage=stage(state),
+        outcome=outcome(state) if stage(state) == "over" else "",
+        identity=save.header.identity,
+        link=arrival.link if arrival else None,
+        fingerprint=fingerprint(save.system, state),
+        version=save.system.version,
+    )
+
+
+def link_to(earlier: Save, log: Timeline, follower: Path) -> Link:
+    """The link by which the save at `follower` finds `earlier`, whose log is `log`."""
+    path = earlier.path.parent.resolve() / earlier.path.name
+    with suppress(ValueError):  # on Windows, no path leads to another drive
+        path = Path(os.path.relpath(path, follower.parent.resolve()))
+    before = arrival_in(log)
+    depth = before.link.depth if before else 0
+    return Link(identity=earlier.header.identity, path=path.as_posix(), depth=depth + 1)
+
+
+def summarize(path: Path) -> Summary:
+    """Reads one save. `Campaigns.summary` is quicker, because it remembers."""
+    try:
+        with Save(path, writable=False) as save:
+            timeline = Timeline(save, one_pass=True)
+            return _summary_of(path, save, timeline, timeline.state(len(timeline)))
+    except Refusal as refusal:
+        problem = refusal.cause
+    except UNREADABLE:
+        problem = "is damaged: tracker verify says where"
+    arrival = None
+    with suppress(Refusal, *UNREADABLE), Save(path, salvage=True) as save:
+        arrival = arrival_in(Timeline(save))
+    return Summary(
+        path=path,
+        changed=last_changed(path),
+        problem=problem,
+        identity=fight_identity(path),
+        link=arrival.link if arrival else None,
+    )
+
+
+class _Cache:
+    """The summaries of one folder's saves, kept in a file that may be deleted."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._adapter = TypeAdapter(list[Summary])
+        self._stored: list[Summary] = []
+        with suppress(OSError, ValueError):
+            self._stored = self._adapter.validate_json(file.read_bytes())
+        self._known = {summary.path: summary for summary in self._stored}
+
+    def summary(self, path: Path) -> Summary:
+        stamp: tuple[int, ...] = ()
+        with suppress(OSError, ValueError, Refusal):
+            status = path.stat()
+            stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            known = self._known.get(path)
+            if known and known.stamp == stamp:
+                return known
+        summary = self._known[path] = summarize(path).but(stamp=stamp)
+        return summary
+
+    def keep(self, summaries: list[Summary]) -> None:
+        readable = [summary for summary in summaries if not summary.problem]
+        if readable != self._stored:
+            self._stored = readable
+            with suppress(Refusal, ValueError):
+                replace_file(self._file, self._adapter.dump_json(readable).decode())
+
+
+@cache
+def _cache_for(folder: Path, state: Path) -> _Cache:
+    name = sha256(bytes(folder)).hexdigest()[:16]
+    return _Cache(state / "summaries" / f"{FORMAT}-{name}.json")
+
+
+class Campaigns:
+    """The fights of some folders, and the links between them, at one moment.
+
+    Saves are read when they are first asked for, and only if they have changed since
+    any earlier run. Make a new object to look again.
+    """
+
+    def __init__(self, *folders: Path) -> None:
+        self._real = cache(Path.resolve)
+        self._folders = list(dict.fromkeys(map(self._real, folders)))
+        self._state_folder = state_folder()
+        self._summaries: dict[Path, Summary] = {}
+        self._open: dict[Path, Callable[[], Summary]] = {}
+        self._listed: dict[Path, list[Summary]] = {}
+
+    @classmethod
+    def around(
+        cls, fight: Fight, *folders: Path, state: State | None = None
+    ) -> Campaigns:
+        """The campaigns near an open fight, which is not read again from its file.
+
+        With `state`, they are as if the fight had that. Another thread may use them.
+        """
+        campaigns = cls(fight.path.parent, *folders)
+        path = campaigns._located(fight.path)
+        log = fight.log_as_it_stands()
+        campaigns._open[path] = partial(
+            _summary_of, path, fight.save, log, state or fight.state
+        )
+        return campaigns
+
+    def _located(self, path: Path) -> Path:
+        return self._real(path.parent) / path.name
+
+    def summary(self, path: Path) -> Summary:
+        path = self._located(path)
+        if path in self._open:
+            self._summaries[path] = self._open.pop(path)()
+        elif path not in self._summaries:
+            kept = _cache_for(path.parent, self._state_folder)
+            self._summaries[path] = kept.summary(path)
+        return self._summaries[path]
+
+    def _others_in(self, folder: Path) -> list[Summary]:
+        """Every save in a folder, except that of the open fight."""
+        if folder not in self._listed:
+            paths = []
+            with suppress(OSError):
+                paths = sorted(folder.glob(f"*{SUFFIX}"))
+            found = [self.summary(path) for path in paths if path not in self._open]
+            self._listed[folder] = [each for each in found if each.stamp]
+            _cache_for(folder, self._state_folder).keep(self._listed[folder])
+        return self._listed[folder]
+
+    @cached_property
+    def fights(self) -> list[Summary]:
+        """Every save in the folders but the open fight, the latest changed first."""
+        found = (each for folder in self._folders for each in self._others_in(folder))
+        return sorted(found, key=lambda fight: fight.changed, reverse=True)
+
+    # Following the links
+
+    def _source(self, fight: Summary) -> Summary | None:
+        """The save that a fight's link points to, even if it is damaged.
+
+        Copies share an identity. The one with the name in the link is meant. If that is
+        gone or damaged, the longest stands in, such as the renamed or recovered save.
+        """
+        link = fight.link
+        if link is None:
+            return None
+        named = self._located(fight.path.parent / link.path)
+        if os.path.exists(named) and named != fight.path:
+            source = self.summary(named)
+            if source.identity == link.identity and not source.problem:
+                return source
+        for folder in (named.parent, fight.path.parent):
+            self._others_in(folder)
+        copies = [
+            each
+            for each in [
+                *map(self.summary, list(self._open)),
+                *self._summaries.values(),
+            ]
+            if each.path.parent in (named.parent, fight.path.parent)
+            and each.path != fight.path
+            and (
+                each.identity == link.identity
+                or (each.path == named and not each.identity)
+            )
+        ]
+        return max(copies, key=partial(_likeness, link), default=None)
+
+    def earlier(self, fight: Summary) -> Summary | None:
+        """The fight that this one follows. None if that is missing or damaged."""
+        source = self._source(fight)
+        return None if source is None or source.problem else source
+
+    def gap(self, fight: Summary) -> str:
+        """Why the fight that this one follows cannot be read. Usually empty."""
+        if fight.link is None or self.earlier(fight):
+            return ""
+        source = self._source(fight)
+        if source:
+            return f"{fight.name} follows {source.name}, which {source.problem}"
+        return f"{fight.name} follows {fight.link.name}, whose save is missing"
+
+    def has_whole_copy(self, fight: Summary) -> bool:
+        """Whether a damaged fight has been recovered, or has a copy that opens."""
+        copies = (each for each in self.fights if each.identity == fight.identity)
+        return any(not copy.problem for copy in copies)
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[Summary]]:
+        followers: dict[str, list[Summary]] = {}
+        for fight in self.fights:
+            if fight.link:
+                followers.setdefault(fight.link.identity, []).append(fight)
+        return followers
+
+    def later(self, fight: Summary) -> list[Summary]:
+        """The fights that follow this one directly, the latest changed first."""
+        candidates = self._by_source.get(fight.identity, [])
+        sources = ((each, self.earlier(each)) for each in candidates)
+        return [
+            each for each, source in sources if source and source.path == fight.path
+        ]
+
+    def leading_to(self, fight: Summary) -> list[Summary]:
+        """The campaign from its first fight up to this one."""
+        found = {fight.path: fight}
+        while (earlier := self.earlier(fight)) and earlier.path not in found:
+            fight = found[earlier.path] = earlier
+        return list(reversed(found.values()))
+
+    def onward(self, fight: Summary) -> Iterator[Summary]:
+        """This fight and all later ones on any branch, each after its earlier one."""
+        seen = set()
+        waiting = [fight]
+        while waiting:
+            fight = waiting.pop()
+            if fight.path not in seen:
+                seen.add(fight.path)
+                yield fight
+                waiting += reversed(self.later(fight))
+
+    def line(self, fight: Summary) -> list[Summary]:
+        """The campaign up to this fight, and on along the branch last played."""
+        last = max(
+            self.onward(fight), key=lambda each: (not self.later(each), each.changed)
+        )
+        return self.leading_to(last)
+
+    # Being behind
+
+    def is_behind(self, fight: Summary) -> bool:
+        """Whether the earlier fight would now hand over another party than it did."""
+        earlier = self.earlier(fight)
+        if (
+            not (earlier and fight.link)
+            or earlier.fingerprint == fight.link.fingerprint
+        ):
+            return False
+        if earlier.version != load_system(earlier.system).version:
+            earlier = summarize(earlier.path)  # remembered from before an upgrade
+        return earlier.fingerprint != fight.link.fingerprint
+
+    def behind_up_to(self, path: Path) -> list[Summary]:
+        """The fights that are behind, of this one and those that lead to it."""
+        return list(filter(self.is_behind, self.leading_to(self.summary(path))))
+
+    def behind_after(self, fight: Fight) -> list[Summary]:
+        """The fights that follow the open fight directly, and are behind it."""
+        if fight.save.header.identity not in self._by_source:
+            return []  # the usual case, which costs no summary of the open fight
+        return list(filter(self.is_behind, self.later(self.summary(fight.path))))
+
+
+def _likeness(link: Link, copy: Summary) -> tuple[object, ...]:
+    size = 0
+    with suppress(OSError):
+        size = copy.path.stat().st_size
+    return (
+        not copy.problem,
+        copy.depth + 1 == link.depth,
+        size,
+        -len(copy.name),
+        copy.name,
+    )
+
+
+def behind_words(fights: list[Summary]) -> str:
+    """Such as "tunnels is behind"."""
+    names = listing((fight.name for fight in fights), 3)
+    return f"{names} {'are' if fights[1:] else 'is'} behind"
