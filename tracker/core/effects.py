@@ -5,15 +5,23 @@ This module gives effects. `modifiers` adds their numbers to rolls, `resistance`
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from tracker.core.amounts import read_amount
 from tracker.core.commands import Args, Param, flag
+from tracker.core.concentration import (
+    CONCENTRATION,
+    concentrate,
+    holder_of,
+    without_holder,
+)
 from tracker.core.conditions import acting_for, new_condition, put_condition
 from tracker.core.decisions import given_by_player, recall, remember
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
 from tracker.core.matching import nearest
 from tracker.core.resistance import DAMAGE_TYPE, SCALES, read_types
+from tracker.core.saving_throws import SAVE_DC, SavingGame, must_have_dc
 from tracker.core.scene import Game, Preset, Rule, Scene
 from tracker.core.state import PARTY, EffectValue
 from tracker.core.text import Span, in_sentence, plural
@@ -36,7 +44,13 @@ _COMMON_KEYS = (
 
 def effect_params(system: Game[Any]) -> tuple[Param, ...]:
     """The keys that an effect can carry in this game."""
-    return (*system.effect_keys, *_COMMON_KEYS)
+    endings = [CONCENTRATION]
+    if isinstance(system, SavingGame):
+        does = f"one after each of the bearer's turns ends it: {system.save_kind.help}"
+        endings += [replace(system.save_kind, help=does), SAVE_DC]
+    own = {param.name for param in system.effect_keys}
+    free = (param for param in endings if param.name not in own)
+    return (*system.effect_keys, *_COMMON_KEYS, *free)
 
 
 def read_preset(system: Game[Any], table: Mapping[str, Any]) -> dict[str, EffectValue]:
@@ -90,6 +104,13 @@ def _described(key: str, name: str, numbers: Preset) -> str:
             return f"heals {value} a round"
         case "takes":
             return _damage("no" if value == "none" else value, numbers.get("from"))
+        case "save" if isinstance(value, str):
+            dc = f" {numbers['dc']}" if "dc" in numbers else ""
+            return f"{value.title()}{dc} ends it"
+        case "concentration" if isinstance(value, str):
+            return f"while {value} concentrates"
+        case "attack" | "damage" | "saves" if str(value)[:1].isdecimal():
+            return f"{name} +{value}"
     if value is True:
         return name
     return f"{name} {value:+}" if isinstance(value, int) else f"{name} {value}"
@@ -100,7 +121,7 @@ def describe(numbers: Preset, system: Game[Any] | None = None) -> str:
     return ", ".join(
         _described(key, _key_in_words(key, system), numbers)
         for key, value in numbers.items()
-        if key not in ("from", "type", "at") and value is not False
+        if key not in ("from", "type", "at", "dc") and value is not False
     )
 
 
@@ -139,12 +160,16 @@ def _put(scene: Scene[Any], bearer: str, args: Args, *, by_player: bool) -> Rule
     )
     if effect.anchor and "on" not in args and numbers.keys() & {"hurt", "mend"}:
         effect = acting_for(scene.state, bearer, effect, args["rounds"])
-    remarks = []
-    if numbers:
-        secret = scene[bearer].side != PARTY
-        does = describe(numbers, scene.system)
-        remarks.append(Span(f" ({does})", "dim", gm=secret))
+    if isinstance(scene.system, SavingGame):
+        if "dc" in numbers and "save" not in numbers:
+            raise Refusal("dc= is that of a save that ends the effect: give save= too")
+        must_have_dc(scene, numbers.get("save"), numbers.get("dc"))
+    does = describe(dict(without_holder(effect).numbers), scene.system)
+    secret = scene[bearer].side != PARTY
+    remarks = [Span(f" ({does})", "dim", gm=secret)] if does else []
     yield from put_condition(scene, bearer, effect, *remarks)
+    if holder := holder_of(effect):
+        yield from concentrate(scene, holder, hidden=effect.hidden)
 
 
 def give_effect(scene: Scene[Any], who: str, name: str, **keys: Any) -> Rule[None]:

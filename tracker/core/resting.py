@@ -5,6 +5,7 @@ from typing import Any
 
 from tracker.core.commands import TARGETS, Args, CommandSpec
 from tracker.core.counters import refill
+from tracker.core.powers import restore_powers
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant
 from tracker.core.text import say
@@ -17,6 +18,7 @@ def _can_rest(who: Combatant) -> bool:
 def _restore(scene: Scene[Any], label: str) -> Rule[None]:
     """Gives back what every game restores on a rest."""
     yield from refill(scene, label, "rest")
+    yield from restore_powers(scene, label)
 
 
 def _rest(scene: Scene[Any], args: Args) -> Rule[None]:

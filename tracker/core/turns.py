@@ -26,7 +26,13 @@ from tracker.core.reinforcements import arrive_on_time
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
-from tracker.core.upkeep import skipped_by, skipped_for_good, upkeep, upkeep_due
+from tracker.core.upkeep import (
+    save_at_turns_end,
+    skipped_by,
+    skipped_for_good,
+    upkeep,
+    upkeep_due,
+)
 
 TURN = "turn"
 # What the log says after the name of the one whose turn has come.
@@ -147,15 +153,18 @@ class _Walk:
         """Notes whose turns end or run an effect. Once a round is enough."""
         state = self.scene.state
         self.anchors: set[str] = set()
-        self.due: dict[object, list[str]] = {}
         if any(who.conditions for who in state.combatants.values()):
             self.anchors = due_anchors(state, state.round)
-            self.due = upkeep_due(state)
+        self.due = upkeep_due(state)
 
     def _pass_over(self, label: str) -> Rule[None]:
         yield Reached(who=label)
+        yield from self.end_turn(label)
+
+    def end_turn(self, label: str | None) -> Rule[None]:
         if label in self.anchors:
             yield from expire(self.scene, label, turn_ended=True)
+        yield from save_at_turns_end(self.scene, label)
 
     def _next_round(self) -> Rule[None]:
         self.skipping = []
@@ -236,8 +245,7 @@ def pass_turn(
     if route is None and not anyone_can_act(scene.state):
         raise _nobody_can_act(scene.state)
     walk = _Walk(scene, skipping)
-    if scene.state.active in walk.anchors:
-        yield from expire(scene, scene.state.active, turn_ended=True)
+    yield from walk.end_turn(scene.state.active)
     route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
     yield remember(TURN, route)

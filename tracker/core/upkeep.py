@@ -1,15 +1,22 @@
-"""What effects do when their bearer's turn comes: they hurt, mend or skip the turn."""
+"""What happens at a combatant's turn without a command.
 
+As the turn comes, effects hurt, mend or skip it, and spent powers may recharge. As it
+ends, the bearer saves against the effects that a save ends.
+"""
+
+from dataclasses import replace
 from typing import Any
 
-from tracker.core.asks import Roll
-from tracker.core.conditions import is_due
+from tracker.core.asks import Amount, Choose, Roll
+from tracker.core.conditions import end_conditions, is_due
 from tracker.core.dice import parse_dice
 from tracker.core.events import Tended
+from tracker.core.powers import powers_of, roll_recharges
 from tracker.core.resistance import deal
-from tracker.core.scene import Rule, Scene
+from tracker.core.saving_throws import Save, SavingGame
+from tracker.core.scene import Game, Rule, Scene
 from tracker.core.state import Combatant, Condition, State
-from tracker.core.text import Span, say, summed
+from tracker.core.text import Sentence, Span, say, summed
 
 UPKEEP_ANSWERS = {
     "hurt": "the dice of an effect that hurts each round",
@@ -17,12 +24,24 @@ UPKEEP_ANSWERS = {
 }
 
 
+def upkeep_answers(system: Game[Any]) -> dict[str, str]:
+    answers = dict(UPKEEP_ANSWERS)
+    if isinstance(system, SavingGame):
+        answers |= {"recharge": "the d6 for a spent power", **system.save_answers}
+    return answers
+
+
+def _acts_each_round(effect: Condition) -> bool:
+    return bool(effect.get("hurt") or effect.get("mend"))
+
+
 def upkeep_due(state: State) -> dict[object, list[str]]:
-    """The labels of combatants with an effect that hurts or mends, by their block."""
+    """The labels of combatants with hurt, mend or a recharge to come, by block."""
     due: dict[object, list[str]] = {}
     for label, who in state.combatants.items():
-        if who.conditions and any(
-            effect.get("hurt") or effect.get("mend") for effect in who.conditions
+        powers = powers_of(who)
+        if (who.conditions and any(map(_acts_each_round, who.conditions))) or (
+            powers and any(power.is_recharging for power in powers)
         ):
             due.setdefault(who.block, []).append(label)
     return due
@@ -64,10 +83,12 @@ def _tend(scene: Scene[Any], who: str) -> Rule[None]:
         if effect.get("mend") and scene[who].status == "ok" and left < full:
             amount = yield from _amount(scene, who, effect, "mend")
             yield from scene.system.heal(scene, who, amount)
+    if scene[who].status == "ok":
+        yield from roll_recharges(scene, who)
 
 
 def upkeep(scene: Scene[Any], label: str, due: dict[object, list[str]]) -> Rule[bool]:
-    """Hurts and mends a whole block when its first member, `label`, is reached.
+    """Tends a whole block when its first member, `label`, is reached.
 
     Returns whether that put `label` down. The block is taken out of `due`.
     """
@@ -83,6 +104,52 @@ def upkeep(scene: Scene[Any], label: str, due: dict[object, list[str]]) -> Rule[
     return was_up and scene[label].status != "ok"
 
 
+def _against(effect: Condition, rule: Rule[Save]) -> Rule[Save]:
+    """Runs a saving throw so that its prompt names the effect.
+
+    Against a hidden effect nobody is asked anything, and only the GM reads the result.
+    """
+    reply: Any = None
+    while True:
+        try:
+            step = rule.send(reply)
+        except StopIteration as stop:
+            save: Save = stop.value
+            return save
+        if isinstance(step, Roll):
+            what = (
+                f"{step.what} to end {effect.name}" if step.key == "save" else step.what
+            )
+            automatic = step.automatic or effect.hidden
+            reply = yield replace(step, what=what, automatic=automatic)
+        elif not effect.hidden:
+            reply = yield step
+        elif isinstance(step, Amount | Choose):
+            reply = step.default if isinstance(step, Choose) else 0
+        elif isinstance(step, Sentence) or callable(step):
+            reply = yield (step() if callable(step) else step)._replace(gm=True)
+        else:
+            reply = yield step
+
+
+def save_at_turns_end(scene: Scene[Any], label: str | None) -> Rule[None]:
+    """Has a combatant who stands save against each effect that a save ends."""
+    game = scene.system
+    who = scene.state.combatants.get(label or "")
+    if not (who and who.conditions and who.status == "ok"):
+        return
+    # Hidden effects come last, so that they do not change the numbers of answers.
+    for effect in sorted(who.conditions, key=lambda effect: effect.hidden):
+        kind = effect.get("save")
+        dc: Any = effect.get("dc")
+        if kind and isinstance(game, SavingGame) and not who.marker:
+            if dc is None and game.needs_dc(scene.state):
+                continue  # as after a change of house rule, which must not stop `next`
+            saving = game.saving_throw(scene, who.label, str(kind), dc)
+            if (yield from _against(effect, saving)).passed:
+                yield from end_conditions(scene, who.label, effect.__eq__)
+
+
 def skipped_by(state: State, who: Combatant) -> list[Condition]:
     """The effects that cost `who` their turn, less any that end as it starts."""
     return [
@@ -93,5 +160,8 @@ def skipped_by(state: State, who: Combatant) -> list[Condition]:
 
 
 def skipped_for_good(who: Combatant) -> bool:
-    """Whether `who` has an untimed effect that skips every turn."""
-    return any(effect.get("skip") and not effect.anchor for effect in who.conditions)
+    """Whether `who` has an effect that skips every turn, and no time or save ends."""
+    return any(
+        effect.get("skip") and not (effect.anchor or effect.get("save"))
+        for effect in who.conditions
+    )

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from tracker.core.asks import Amount, Ask, Choose, Merge, Occurrence, Recall, Roll
 from tracker.core.commands import Command
+from tracker.core.concentration import anyone_concentrates, minding_concentration
 from tracker.core.errors import Refusal, explain
 from tracker.core.events import Changed, Event
 from tracker.core.scene import Rule, Scene
@@ -44,7 +45,10 @@ def run_rule(
     is a trial: nothing will be stored, so changed sheets are not validated. A `rule`
     runs in place of the command's own.
     """
-    send = (rule or rule_for(scene, command)).send
+    rule = rule or rule_for(scene, command)
+    if anyone_concentrates(scene.state):
+        rule = minding_concentration(scene, rule)
+    send = rule.send
     reply = None
     try:
         while True:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
 from tracker.core.hit_points import TEMP_HP
+from tracker.core.powers import power_row, powers_of
 from tracker.core.sides import usual_targets
 from tracker.core.state import SIDES, Combatant, Condition, Counter, Side, State, Status
 from tracker.core.system import RuleSystem
@@ -136,8 +137,9 @@ def panel_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    """A panel's rows: conditions and effects, counters, then the game's own rows."""
+    """A panel's rows: conditions and effects, counters, powers, then the game's own."""
     rows = [*_condition_rows(system, state, who), *_counter_rows(who)]
+    rows += map(power_row, powers_of(who))
     if not who.marker:
         rows += system.panel(state, who, against, width)
     return rows
@@ -149,7 +151,7 @@ def sheet_rows(
     """A sheet for `show`: the game's, then effects and counters."""
     if who.marker:
         return []
-    rows = system.panel(state, who, None, width)
+    rows = [*system.panel(state, who, None, width), *map(power_row, powers_of(who))]
     for held in who.conditions:
         if held.numbers:
             numbers = _what_it_does(system, held)
@@ -172,6 +174,15 @@ def _counter_json(counter: Counter) -> dict[str, Any]:
     return counter.model_dump(exclude=None if counter.refill else {"refill"})
 
 
+def _sheet_json(
+    system: RuleSystem[Any], state: State, who: Combatant
+) -> dict[str, Any]:
+    sheet = system.sheet_json(state, who)
+    if powers := powers_of(who):
+        sheet["powers"] = [each.model_dump() | {"ready": each.ready} for each in powers]
+    return sheet
+
+
 def combatant_json(
     system: RuleSystem[Any], state: State, who: Combatant
 ) -> dict[str, Any]:
@@ -191,7 +202,7 @@ def combatant_json(
         "player": who.player or None,
         "counters": [_counter_json(counter) for counter in who.counters],
         "marker": who.marker,
-        "sheet": {} if who.marker else system.sheet_json(state, who),
+        "sheet": {} if who.marker else _sheet_json(system, state, who),
     }
 
 

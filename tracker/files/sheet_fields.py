@@ -198,6 +198,8 @@ def gear_kinds(system: RuleSystem[Any]) -> dict[str, dict[str, Param]]:
 
 def _read_arguments(params: dict[str, Param], section: Fields, what: str) -> Fields:
     """Reads a section's values as the arguments of a command that gives gear."""
+    names = {param.key: name for name, param in params.items()}
+    section = {names.get(key, key): value for key, value in section.items()}
     _check_keys(section, params)
     section = with_type_apart(section, params)
     for key, param in params.items():

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from tracker.core.arrivals import copy_number
+from tracker.core.concentration import apart_from_the_rest, holder_of, is_the_label
 from tracker.core.items import armed_with
 from tracker.core.recruits import written_condition
 from tracker.core.state import FOES, Combatant, Condition, Sheet, State
@@ -86,7 +87,7 @@ def written_sections(
     """Returns each combatant's `[[combatant]]` section, without default values."""
     company = {who.label for who in combatants}
     sections = []
-    for who in combatants:
+    for who in apart_from_the_rest(state, combatants):
         sheet = {} if who.marker else system.written(_sheet(who))
         own = _identity(who, who.name) | _placing(who)
         sections.append(_given(_given(own) | sheet | _marks(state, who, company)))
@@ -96,11 +97,13 @@ def written_sections(
 def is_passing(system: RuleSystem[Any], condition: Condition) -> bool:
     """Whether a condition is temporary, so that `keep` leaves it out.
 
-    Timed conditions, ongoing damage and the game's unchanged presets, such as prone,
-    are temporary. A bare label, a changed preset and a troll's regeneration are
-    lasting.
+    Whatever ends by itself is temporary, as are ongoing damage and the game's unchanged
+    presets, such as prone. A bare label, a changed preset and a troll's regeneration
+    are lasting.
     """
-    if condition.anchor:
+    if condition.anchor or condition.get("save"):
+        return True
+    if holder_of(condition) or is_the_label(condition):
         return True
     preset = system.presets.get(condition.name.casefold())
     if preset is not None:

@@ -16,6 +16,7 @@ from pydantic import Field
 
 from tracker.core.arrivals import copy_number, is_free, single_label
 from tracker.core.asks import Ask
+from tracker.core.concentration import without_holder
 from tracker.core.conditions import rounds_left
 from tracker.core.events import Added, Fact, RoundBegan
 from tracker.core.limits import MAX_COMBATANTS
@@ -225,7 +226,9 @@ class PlayerFilter:
         is_open = self.is_open(who)
         has_own_number = (is_open or who.marker) and not who.initiative_borrowed
         conditions = tuple(
-            self._known_condition(held if is_open else held.but(numbers=()), state)
+            self._known_condition(
+                without_holder(held) if is_open else held.but(numbers=()), state
+            )
             for held in who.conditions
             if not held.hidden
         )

@@ -12,6 +12,7 @@ from tracker.core.amounts import ask_amount
 from tracker.core.asks import Amount, Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import die, parse_dice
+from tracker.core.effect_keys import ATTACK_BONUSES, dice_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
@@ -88,6 +89,7 @@ ATTACK_ANSWERS = {
     "extra": "damage from the crit table",
     "extra_roll": "its dice, when that is dice",
     "dmg": "the damage dice",
+    **ATTACK_BONUSES,
     **DAMAGE_LUCK_ANSWERS,
     **SOAK_ANSWERS,
     **_RIDER_ANSWERS,
@@ -228,7 +230,9 @@ def _roll_damage(
     attacker = swing.attempt.attacker
     dice = parse_dice(damage)
     added: tuple[int | Term, ...] = (dice.modifier, swing.deed)
-    added += terms(scene[attacker], "damage")
+    if scene[attacker].conditions:
+        added += terms(scene[attacker], "damage")
+        added += yield from dice_terms(scene[attacker], "damage")
     if not swing.attempt.weapon.missile:
         added += drain_terms(scene.sheet(attacker), "strength")
     shown = 0

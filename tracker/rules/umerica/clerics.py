@@ -6,6 +6,7 @@ from dataclasses import replace
 from tracker.core.asks import Roll
 from tracker.core.commands import LIVING, OWN_WHO, Args, CommandSpec, Param, word
 from tracker.core.dice import Dice, parse_dice
+from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known
@@ -148,7 +149,7 @@ TURN = CommandSpec(
     "A cleric turns the unholy; the total is the Will DC",
     params=(OWN_WHO, replace(LIVING, required=False, seat="any"), MOD, SHIFT),
     rule=_turn_unholy,
-    answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20"},
+    answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20", **SAVE_BONUS},
     example="turn Abbot",
     seat="turn",
     spends_action=True,

@@ -7,6 +7,7 @@ when a lone monster falls to half its hit points.
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag
 from tracker.core.dice import die
+from tracker.core.effect_keys import SAVE_BONUS, dice_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
@@ -75,7 +76,8 @@ def remind_of_morale(
 
 def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:
     will = save_bonuses(scene.sheet(who), "will")
-    bonuses = (*will, *terms(scene[who], "saves"), Term(mod, "mod"))
+    rolled = yield from dice_terms(scene[who], "saves")
+    bonuses = (*will, *terms(scene[who], "saves"), *rolled, Term(mod, "mod"))
     face = yield Roll(
         "morale",
         who,
@@ -116,7 +118,7 @@ MORALE = CommandSpec(
     "Morale checks: d20 + Will against 11",
     params=(STANDING, MOD, flag("flee", "those who fail take no more actions")),
     rule=_morale,
-    answers={"morale": "the d20"},
+    answers={"morale": "the d20", **SAVE_BONUS},
     example="morale Mutant",
     key="m",
     key_flags=("flee",),

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.core.commands import LIVING, TARGETS, Param, number
-from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
+from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES, with_dice
 from tracker.core.house_rules import HouseRule
 from tracker.core.scene import Preset
 from tracker.core.state import State
@@ -39,10 +39,10 @@ def _key(name: str, label: str, help: str) -> Param:
 
 
 EFFECT_KEYS = (
-    ATTACK,
-    DAMAGE,
+    with_dice(ATTACK),
+    with_dice(DAMAGE),
     AC,
-    replace(SAVES, help="added to saves and morale"),
+    with_dice(replace(SAVES, help="added to saves and morale")),
     _key("checks", "Checks", "added to skill and spell checks"),
     _key("shift", "Own die steps", "steps on the bearer's action die"),
     _key("against", "To be hit", "added to attacks on the bearer"),

@@ -2,6 +2,7 @@
 
 from tracker.core.asks import Roll
 from tracker.core.dice import die, parse_dice
+from tracker.core.effect_keys import dice_terms
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.modifiers import Term, bonus, known, terms, total
@@ -37,7 +38,11 @@ def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
 
     bonuses: tuple[int | Term, ...] = (weapon.bonus, deed)
     added = shouted = weapon.bonus + deed
-    if named := _named_terms(attempt, sheet, attacker, target):
+    named = _named_terms(attempt, sheet, attacker, target)
+    if attacker.conditions:
+        unless = "attack_missile" if weapon.missile else ""
+        named += yield from dice_terms(attacker, "attack", unless)
+    if named:
         bonuses += named
         added = total(*bonuses)
         shouted = known(*bonuses)

@@ -8,6 +8,7 @@ import re
 from dataclasses import dataclass, field
 from functools import partial
 
+from tracker.core.concentration import CONCENTRATION
 from tracker.core.effects import describe, effect_params, presets_of
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Preset
@@ -21,15 +22,16 @@ from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
 
-_SIGNED = re.compile(r"[-+][0-9]+")
+_SIGNED = re.compile(r"[-+](?:[0-9]+|[0-9]*d[0-9]+(?:[-+][0-9]+)?)", re.IGNORECASE)
 _DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?", re.IGNORECASE)
 # Matches "for 2 rounds" or "2r" among the closing figures. Both mean 2.
 _ROUNDS_IN_WORDS = re.compile(
     r"(?: for)? ([0-9]+|[0-9]*d[0-9+-]+) ?(?:r|rds?|rnds?|rounds?)"
-    r"(?=(?: [-+][0-9]+| \w+=\S*| hidden| skip)* *$)",
+    r"(?=(?: [-+][0-9d]+| \w+=\S*| hidden| skip| conc\w*)* *$)",
     re.IGNORECASE,
 )
 _FLAGS = ("hidden", "skip")
+_CONCENTRATION = ("conc", CONCENTRATION.name)
 _A_LABEL = "a label: it changes no number"
 _GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."
 _LEAST_ROOM_TO_TYPE = 20
@@ -41,8 +43,9 @@ _LEAST_ROOM_TO_TYPE = 20
 @dataclass
 class TypedEffect:
     name: str = ""
-    bonus: str = ""  # a signed number
+    bonus: str = ""  # a number or dice, with its sign
     rounds: str = ""
+    concentrates: bool = False  # whoever is up keeps the effect going
     keys: dict[str, str] = field(default_factory=dict)
 
 
@@ -68,6 +71,8 @@ def read_effect(text: str) -> TypedEffect:
             typed.bonus = word.value
         elif word.value.casefold() in _FLAGS and _is_figure(words[-2]):
             typed.keys[word.value.casefold()] = "yes"
+        elif word.value.casefold() in _CONCENTRATION:
+            typed.concentrates = True
         else:
             break
         words.pop()
@@ -137,6 +142,8 @@ class EffectPicker(Picker):
         given = dict(typed.keys)
         if typed.bonus and self.screen.system.effect_keys:
             given[self.screen.system.effect_keys[0].name] = typed.bonus
+        if typed.concentrates:
+            given[CONCENTRATION.name] = self.screen.state.active or self.targets[0]
         if typed.rounds:
             given["rounds"] = typed.rounds
         return given
@@ -199,7 +206,17 @@ class EffectPicker(Picker):
 
     def _form(self) -> None:
         spec = self.screen.commands["effect"]
-        short = ["targets", "name", "rounds", "hurt", "mend", "skip"]
+        short = [
+            "targets",
+            "name",
+            "rounds",
+            "hurt",
+            "mend",
+            "skip",
+            "save",
+            "dc",
+            "concentration",
+        ]
         short += [param.name for param in self.screen.system.effect_keys[:4]]
         form = CommandForm(self.screen, spec, {"targets": self.targets}, short=short)
         self.stack.push(form)
@@ -251,5 +268,6 @@ def _shown(text: str) -> int | bool | str:
     """Converts typed text for `describe`. Checking it is left to the command."""
     if text in ("yes", "no"):
         return text == "yes"
-    unsigned = text.removeprefix("+").removeprefix("-")
+    text = text.removeprefix("+")
+    unsigned = text.removeprefix("-")
     return int(text) if unsigned.isdecimal() and len(text) < 10 else text
