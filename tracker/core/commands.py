@@ -37,7 +37,7 @@ from tracker.core.params import (
 )
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
-from tracker.core.views import Menu
+from tracker.core.views import Chore, Menu
 
 __all__ = [
     "LIVING",
@@ -58,7 +58,8 @@ __all__ = [
 ]
 
 # When a player may use a command. "turn" is the turn of the combatant that it is for.
-SeatUse = Literal["never", "always", "turn"]
+# "lull" is that turn too, and any time before the fight starts or once it is over.
+SeatUse = Literal["never", "always", "turn", "lull"]
 
 
 def _as_in_usage(param: Param) -> str:
@@ -101,6 +102,8 @@ class CommandSpec:
     spends_action: bool = False
     key_flags: tuple[str, ...] = ()  # flags that `key` turns on, unless they are typed
     menu: Menu | None = None  # makes `key` list moves, such as spells
+    # The form that the GM's screen opens once the command is done, given its arguments.
+    then: Callable[[State, Args], Chore] | None = None
     seat_help: str = ""  # replaces `help` for players, if they can do less with it
     # The command only changes a sheet, as `set` does, so it may name reinforcements.
     edits: bool = False

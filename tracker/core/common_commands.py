@@ -25,6 +25,7 @@ from tracker.core.commands import (
 from tracker.core.effects import AT, HIDDEN, ROUNDS
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.pack import pack_commands
 from tracker.core.recruits import read_arrival, recruit_keys
 from tracker.core.resistance import SCALING
 from tracker.core.resting import REST
@@ -335,5 +336,6 @@ def common_commands(system: Game[Any]) -> list[CommandSpec]:
         *_combat_commands(system),
         *_effect_commands(system),
         REST,
+        *pack_commands(system),
         *_talk_commands(system),
     ]

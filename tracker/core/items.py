@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import chain, count
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from tracker.core.commands import OWN_WHO, WHO, Args, CommandSpec, weapons_of, word
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
 from tracker.core.limits import MAX_ITEMS, MAX_NAME
 from tracker.core.scene import Rule, Scene
+from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import say
 from tracker.core.views import GearAction
 
@@ -51,15 +52,61 @@ def unused_name(items: Sequence[Named], name: str) -> str:
     return next(free for free in candidates if free.casefold() not in taken)
 
 
-def _single_out(scene: Scene[Any], args: Args) -> tuple[Named, tuple[Named, ...]]:
-    """The weapon that the command names, and the owner's other weapons."""
-    weapons = scene.sheet(args["who"]).weapons
-    chosen = need(weapons, args["weapon"], scene[args["who"]].short_name)
-    return chosen, tuple(weapon for weapon in weapons if weapon is not chosen)
+def with_another(items: Sequence[Any], new: Any) -> tuple[Any, ...]:
+    """`items` with the model `new` at the end, numbered if its name is taken."""
+    return put(items, new.model_copy(update={"name": unused_name(items, new.name)}))
+
+
+WEAPONS = "weapons"
+PACK = "pack"
+COUNTERS = "counters"
+
+
+class Belonging(NamedTuple):
+    place: str  # a `portable` field of the sheet, `PACK` or `COUNTERS`
+    thing: Any
+
+
+def belongings(who: Combatant, *places: str) -> dict[str, Belonging]:
+    """What someone has in `places`, or anywhere, by the names that commands take.
+
+    Of two things with one name, the second also names its place: `axe (pack)`.
+    """
+    sheet = who.sheet
+    held = {place: getattr(sheet, place) for place in sheet.portable_types()}
+    held.setdefault(WEAPONS, getattr(sheet, WEAPONS, ()) if WEAPONS in places else ())
+    named: dict[str, Belonging] = {}
+    taken = set()
+    for place, things in (held | {PACK: sheet.packed, COUNTERS: who.counters}).items():
+        for thing in things if place in places or not places else ():
+            name = thing.name
+            if name.casefold() in taken:
+                name = f"{name} ({place})"
+            taken.add(name.casefold())
+            named[name] = Belonging(place, thing)
+    return named
+
+
+def need_belonging(who: Combatant, name: str, *places: str) -> Belonging:
+    for known, held in belongings(who, *places).items():
+        if known.casefold() == name.casefold():
+            return held
+    raise Refusal(f"{who.short_name} has no {name}")
+
+
+def without(sheet: Any, gone: Sequence[Belonging]) -> dict[str, Any]:
+    """The fields of a sheet that has lost some things."""
+    fields = {
+        place: tuple(x for x in getattr(sheet, place) if (place, x) not in gone)
+        for place, _ in gone
+    }
+    return fields | armed_with(sheet, fields[WEAPONS]) if WEAPONS in fields else fields
 
 
 def _wield(scene: Scene[Any], args: Args) -> Rule[None]:
-    chosen, others = _single_out(scene, args)
+    weapons = scene.sheet(args["who"]).weapons
+    chosen = need(weapons, args["weapon"], scene[args["who"]].short_name)
+    others = (weapon for weapon in weapons if weapon is not chosen)
     yield Changed(who=args["who"], fields={"weapons": (chosen, *others)})
     yield say(scene.name(args["who"]), f" wields {chosen.name}.")
 
@@ -74,9 +121,15 @@ def armed_with(sheet: Any, weapons: Sequence[Named]) -> dict[str, Any]:
 
 
 def _drop(scene: Scene[Any], args: Args) -> Rule[None]:
-    chosen, others = _single_out(scene, args)
-    yield Changed(who=args["who"], fields=armed_with(scene.sheet(args["who"]), others))
-    yield say(scene.name(args["who"]), f" drops {chosen.name}.")
+    who = args["who"]
+    held = need_belonging(scene[who], args["weapon"], WEAPONS, PACK)
+    yield Changed(who=who, fields=without(scene.sheet(who), [held]))
+    is_unseen = held.place == PACK and scene[who].side != PARTY
+    yield say(scene.name(who), f" drops {held.thing.name}.", gm=is_unseen)
+
+
+def _droppable(state: State, args: Args) -> list[str]:
+    return list(belongings(state.combatants[args["who"]], WEAPONS, PACK))
 
 
 _WEAPON = word("weapon", "one of their weapons", options=weapons_of, seat="any")
@@ -94,8 +147,11 @@ WEAPON_COMMANDS = (
     ),
     CommandSpec(
         "drop",
-        "Take a weapon off the sheet",
-        params=(WHO, _WEAPON),
+        "Take a weapon, or something in the pack, off the sheet",
+        params=(
+            WHO,
+            word("weapon", "a weapon, or something packed", options=_droppable),
+        ),
         rule=_drop,
         edits=True,
         example="drop Meg knife",

@@ -395,6 +395,19 @@ class Game(ABC, Generic[S]):
         """The name and value of what `test_blow` wears down: "Armor Die" and d6."""
         return "armor", None
 
+    # Gear
+
+    def gear_numbers(self, state: State, sheet: S) -> dict[str, str]:
+        """The numbers that follow from what is in use: `{"AC": "12", "Armor": "d4"}`.
+
+        Every choice of what to lose, wear or give shows which of them would change.
+        """
+        return {}
+
+    def gear_changed(self, scene: Scene[S], who: str) -> Rule[None]:
+        """Runs after `who` has put something on or off. It may warn, or refuse."""
+        yield from ()
+
     # Conditions and effects
 
     # The labels that `condition` suggests. Any other text is allowed too.

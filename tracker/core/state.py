@@ -5,11 +5,19 @@ a side and conditions, and a `Sheet` with the game's own numbers.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
-from pydantic import Field, SerializeAsAny, ValidationInfo, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    SerializeAsAny,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_ITEMS, MAX_NAME
 from tracker.core.values import Count, Frozen, Name, Number, Prose
@@ -30,11 +38,73 @@ FLEEING = "fleeing"
 SIDES: tuple[Side, ...] = (PARTY, FOES)  # those that every fight has
 
 
+_Pack = Annotated[tuple[Any, ...], Field(max_length=MAX_ITEMS)]
+
+
+@cache
+def _portable_types(sheet: type["Sheet"]) -> dict[str, type[BaseModel]]:
+    fields = sheet.model_fields
+    if fields["pack"].annotation != tuple[Any, ...]:
+        return {}  # the game has a field of its own called `pack`
+    return {
+        place: model
+        for place in sheet.portable
+        if place in fields
+        for model in get_args(fields[place].annotation)[:1]
+        if "name" in getattr(model, "model_fields", ())
+    }
+
+
 class Sheet(Frozen):
     """A game's numbers for one combatant.
 
     Each game subclasses this with its fields, and defines `status` and `health`.
     """
+
+    # The fields whose things can be stowed and given. Each is a tuple of models with a
+    # `name`. A sheet that lacks them all has no use for its pack.
+    portable: ClassVar[tuple[str, ...]] = ("weapons",)
+    pack: _Pack = ()
+
+    @classmethod
+    def portable_types(cls) -> dict[str, type[BaseModel]]:
+        """The model in each `portable` field, such as `{"weapons": Weapon}`."""
+        return _portable_types(cls)
+
+    @field_validator("pack")
+    @classmethod
+    def _read_pack(cls, pack: Any) -> Any:
+        """Reads each thing as the model that has most of its keys, or else the last."""
+        if not pack or cls.model_fields["pack"].annotation != tuple[Any, ...]:
+            return pack
+        models = list(reversed(cls.portable_types().values()))
+        if not models:
+            raise ValueError("this game has nothing that goes in a pack")
+
+        def read(thing: Any) -> BaseModel:
+            keys = set(dict(thing) if isinstance(thing, dict | BaseModel) else ())
+            model = min(models, key=lambda each: len(keys - set(each.model_fields)))
+            return thing if type(thing) in models else model.model_validate(thing)
+
+        return tuple(map(read, pack))
+
+    @property
+    def packed(self) -> tuple[Any, ...]:
+        """The things in the pack. Empty if the game uses `pack` for something else."""
+        return self.pack if self.portable_types() else ()
+
+    def place_for(self, thing: Any) -> str:
+        """The `portable` field that holds such a thing while it is in use."""
+        types = self.portable_types()
+        return next(place for place in types if isinstance(thing, types[place]))
+
+    def why_fixed(self, thing: Any) -> str:
+        """Why a thing cannot be stowed or given, as with natural armor, or ""."""
+        return ""
+
+    def name_apart(self, thing: Any, owner: str) -> str:
+        """A better name for a thing as it leaves its `owner`, or "" to keep its own."""
+        return ""
 
     @property
     def status(self) -> Status:

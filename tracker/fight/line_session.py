@@ -24,7 +24,10 @@ def _asking(question: Question) -> Line:
             if ask.goal:
                 text += f", vs {ask.goal}"
         case Choose():
-            text = f"{name} picks {ask.what}: {', '.join(ask.options)}"
+            options = (
+                f"{x} ({does})" if does else x for x, does in ask.options.items()
+            )
+            text = f"{name} picks {ask.what}: {', '.join(options)}"
         case Amount():
             text = f"{name}: {ask.what}"
     return line(text, ". Type answer and the value, or answer alone.")

@@ -63,7 +63,7 @@ def admit(seat: Seat, request: str | Command) -> Request:
     spec = seat.spec_of(command)
     state = seat.fight.state
     actors = rights.named(spec, command.args, own=True)
-    if spec.seat == "turn":
+    if rights.waits_for_turn(spec, seat.state):
         seat.check_turn(actors)
     if spec.spends_action:
         for label in actors:

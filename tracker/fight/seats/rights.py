@@ -12,6 +12,7 @@ from tracker.core.combat import on_turn
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.house_rules import rolls_are_open
+from tracker.core.sides import still_fights
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
@@ -40,6 +41,18 @@ def seat_commands(specs: Mapping[str, CommandSpec]) -> dict[str, CommandSpec]:
 
 def acts_for_someone(spec: CommandSpec) -> bool:
     return spec.seat == "turn" or any(param.seat == "own" for param in spec.params)
+
+
+def waits_for_turn(spec: CommandSpec, seen: State) -> bool:
+    """Whether a command needs the player's turn now.
+
+    `seen` is the fight as the player knows it, which a hidden foe does not prolong.
+    """
+    rages = (
+        bool(seen.round)
+        and len({x.side for x in seen.fighters() if still_fights(x)}) > 1
+    )
+    return spec.seat == "turn" or (spec.seat == "lull" and rages)
 
 
 def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.core.commands import OWN_WHO, TARGETS, Args, CommandSpec, Param, flag, word
+from tracker.core.counters import counters_of
 from tracker.core.errors import NeedsFirst, Refusal
-from tracker.core.events import Changed
+from tracker.core.events import Changed, Edited
 from tracker.core.items import find, need, put
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.routines import (
@@ -16,7 +17,7 @@ from tracker.core.routines import (
     weapon_due,
 )
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import Combatant, State
+from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Span, say
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
 from tracker.core.views import Menu, Move
@@ -40,6 +41,8 @@ def _changed_weapon(old: Weapon, given: Args) -> dict[str, Any]:
         holds = given["max_ammo"]
         if holds is None or holds < (old.ammo or 0):
             fields["ammo"] = holds
+    if fields["max_ammo"] is None and "uses" not in given:
+        fields["uses"] = None
     if "save" in given and given["save"] is None:
         fields |= _NO_RIDER
     if "fail" in given and given["fail"] is None:
@@ -75,6 +78,13 @@ _BLOW = (
     replace(flag("missile", "is shot or thrown"), first=True),
     Param("ammo", "how many shots it holds", or_none(between(0)), first=True),
     Param("max_ammo", "if it is not full", or_none(between(1)), label="Holds"),
+    Param(
+        "uses",
+        "the counter that it is loaded from, such as bullets",
+        or_none(read_name),
+        hints=counters_of,
+        label="Loaded from",
+    ),
     Param("shots", "spent by each attack", between(1)),
     Param("die", "its own action die", or_none(read_die), label="Action die"),
     flag("free", "spends no action"),
@@ -189,26 +199,50 @@ def _weapons_with_ammunition(state: State, args: Args) -> list[str]:
     return [weapon.name for weapon in weapons if weapon.max_ammo is not None]
 
 
-def _to_reload(sheet: UmericaSheet, owner: str, name: str | None) -> Weapon:
+def rounds_to_load(who: Combatant, weapon: Weapon) -> int:
+    """What `reload` would put in a weapon: all it has room for, or all there is."""
+    room = (weapon.max_ammo or 0) - (weapon.ammo or 0)
+    if not weapon.uses:
+        return room
+    stock = find(who.counters, weapon.uses)
+    return min(room, stock.value) if stock else 0
+
+
+def _to_reload(who: Combatant, name: str | None) -> Weapon:
     """The weapon named, or else an empty one, or else the first that is not full."""
-    named = [need(sheet.weapons, name, owner)] if name else sheet.weapons
+    owner = who.short_name
+    weapons = sheet_of(who).weapons
+    named = [need(weapons, name, owner)] if name else weapons
     holders = [weapon for weapon in named if weapon.max_ammo is not None]
     if not holders:
         raise Refusal(f"{owner} has nothing to reload: give a weapon ammo=6")
     used = [weapon for weapon in holders if weapon.ammo != weapon.max_ammo]
     if not used:
         raise Refusal(f"{owner}'s {holders[0].name} is already full")
-    return min(used, key=lambda weapon: weapon.can_fire)
+    supplied = [weapon for weapon in used if rounds_to_load(who, weapon)]
+    if not supplied:
+        raise Refusal(f"{owner} has no {used[0].uses} left for {used[0].name}")
+    return min(supplied, key=lambda weapon: weapon.can_fire)
 
 
 def _reload(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
-    scene.must_fight(who)
     sheet = scene.sheet(who)
-    weapon = _to_reload(sheet, scene[who].short_name, args.get("weapon"))
-    yield Changed(who=who, fields={"weapons": put(sheet.weapons, weapon.reloaded())})
-    change = scene.secret(f": {weapon.ammo}→{weapon.max_ammo}", who)
-    yield say(scene.name(who), f" reloads {weapon.name}", change, ".")
+    weapon = _to_reload(scene[who], args.get("weapon"))
+    rounds = rounds_to_load(scene[who], weapon)
+    loaded = weapon.but(ammo=(weapon.ammo or 0) + rounds)
+    yield Changed(who=who, fields={"weapons": put(sheet.weapons, loaded)})
+    change = scene.secret(f": {weapon.ammo}→{loaded.ammo}", who)
+    left = Span("")
+    if weapon.uses:
+        counters = scene[who].counters
+        stock = need(counters, weapon.uses, who)
+        stock = stock.but(value=stock.value - rounds)
+        yield Edited(who=who, fields={"counters": put(counters, stock)})
+        left = Span(
+            f", with {stock.value} {stock.name} left", gm=scene[who].side != PARTY
+        )
+    yield say(scene.name(who), f" reloads {weapon.name}", change, left, ".")
 
 
 def _reloads(who: Combatant) -> list[Move]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from tracker.core.asks import Choose
 from tracker.core.commands import TARGETS, Args, CommandSpec
 from tracker.core.events import Changed, Fact
-from tracker.core.items import need, put
+from tracker.core.items import find, need, put
+from tracker.core.pack import what_changes
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence, say
@@ -86,7 +87,7 @@ def _how_many(pieces: list[Piece], kind: str) -> int:
     return sum(piece.kind == kind for piece in pieces)
 
 
-def _stacked_steps(state: State, pieces: list[Piece]) -> int:
+def _stacked_parts(state: State, pieces: list[Piece]) -> list[tuple[int, str]]:
     """The fumble steps of pieces that are stacked on natural armor.
 
     The best natural piece costs its rating less one. Every other step of rating, and
@@ -99,13 +100,16 @@ def _stacked_steps(state: State, pieces: list[Piece]) -> int:
     ablatives = _how_many(stacked, "ablative")
     if house_rule(state, "stacked_ablatives") == "pair":
         ablatives //= 2
-    doubled = _steps(stacked) - best_natural + ablatives
-    single = _steps(exempt) + _how_many(exempt, "ablative") // 2
-    return (best_natural - 1) + 2 * doubled + single
+    return [
+        (best_natural - 1, "natural"),
+        (2 * (_steps(stacked) - best_natural), "stacked"),
+        (2 * ablatives, "ablatives"),
+        (_steps(exempt) + _how_many(exempt, "ablative") // 2, "unstacked"),
+    ]
 
 
-def _fumble_steps(state: State, sheet: UmericaSheet) -> int:
-    """The step of the Fumble Die on the dice chain.
+def fumble_parts(state: State, sheet: UmericaSheet) -> list[tuple[int, str]]:
+    """The named steps that add up to the Fumble Die's place on the dice chain.
 
     The Fumble Die is one step below the Armor Die, plus a step for each shield and for
     every two ablatives.
@@ -115,10 +119,12 @@ def _fumble_steps(state: State, sheet: UmericaSheet) -> int:
     special = sum(piece.fumble or 0 for piece in intact)
     ordinary = [piece for piece in intact if piece.fumble is None]
     if is_stacking(sheet):
-        worn = _stacked_steps(state, ordinary)
+        worn = _stacked_parts(state, ordinary)
     else:
-        worn = max(0, _steps(ordinary) - 1) + _how_many(ordinary, "ablative") // 2
-    return worn + _how_many(ordinary, "shield") + special
+        steps = _steps(ordinary)
+        pairs = _how_many(ordinary, "ablative") // 2
+        worn = [(steps, "armor"), (-min(1, steps), ""), (pairs, "ablatives")]
+    return [*worn, (_how_many(ordinary, "shield"), "shield"), (special, "special")]
 
 
 def burden(state: State, sheet: UmericaSheet) -> Burden:
@@ -129,7 +135,7 @@ def burden(state: State, sheet: UmericaSheet) -> Burden:
             check_penalty=sheet.check_penalty,
             immobilized=False,
         )
-    steps = _fumble_steps(state, sheet)
+    steps = sum(amount for amount, _ in fumble_parts(state, sheet))
     floor = step_of(sides_of(house_rule(state, "min_fumble")))
     return Burden(
         fumble_die=sides_at(max(steps, floor)),
@@ -183,10 +189,23 @@ def _cost(piece: Piece) -> str:
     return piece.kind
 
 
+def _broken(sheet: UmericaSheet, name: str) -> tuple[Piece, ...]:
+    """The pieces after one has lost a step, or has been given up."""
+    piece = need(sheet.pieces, name, "the defender")
+    left = max(0, piece.rating - 1)
+    return put(sheet.pieces, piece.worn_to(left, destroyed=not left))
+
+
 def _ask_which_piece(
-    who: str, key: str, sheet: UmericaSheet, candidates: list[Piece]
+    scene: Scene[UmericaSheet], who: str, key: str, candidates: list[Piece]
 ) -> Choose:
-    """The defender's choice. The default is an ablative, or else the weakest piece."""
+    """The defender's choice.
+
+    The default is the first legal piece of their standing order, or else an ablative,
+    or else the weakest piece.
+    """
+    state = scene.state
+    sheet = scene.sheet(who)
     spare = [
         piece
         for piece in sheet.intact
@@ -194,13 +213,20 @@ def _ask_which_piece(
     ]
     weakest = min(candidates, key=lambda piece: piece.rating)
     default = next((piece for piece in spare if piece.kind == "ablative"), weakest)
+    for name in reversed(sheet.orders):
+        default = find((*candidates, *spare), name) or default
     options = {piece.name: _cost(piece) for piece in (*candidates, *spare)}
     barred = {
         piece.name: _why_barred(piece)
         for piece in sheet.pieces
         if piece.name not in options
     }
-    return Choose(key, who, _WHAT, options, default=default.name, barred=barred)
+
+    def outcome(name: str) -> str:
+        after = sheet.but(pieces=_broken(sheet, name))
+        return what_changes(scene.system, state, sheet, after)
+
+    return Choose(key, who, _WHAT, options, default.name, barred)
 
 
 def damage_armor(
@@ -217,14 +243,12 @@ def damage_armor(
         # An ask with no options refuses a typed answer such as `lose=vest`.
         yield Choose(key, who, _WHAT, options={}, default="")
         return False
-    chosen = yield _ask_which_piece(who, key, sheet, candidates)
+    chosen = yield _ask_which_piece(scene, who, key, candidates)
 
     piece = need(sheet.pieces, chosen, who)
-    left = max(0, piece.rating - 1)
-    worn = piece.worn_to(left, destroyed=not left)
-    yield Changed(who=who, fields={"pieces": put(sheet.pieces, worn)})
+    yield Changed(who=who, fields={"pieces": _broken(sheet, chosen)})
     yield Fact(kind="armor", who=who, by=by)
-    if worn.destroyed:
+    if piece.rating <= 1:
         yield Fact(kind="broken", who=who, by=by, what=piece.name)
     yield lambda: _armor_loss_sentence(scene, who, sheet, piece, joins)
     return True

@@ -176,6 +176,7 @@ class Weapon(Frozen):
     missile: bool = False
     ammo: Count | None = None
     max_ammo: Count | None = None
+    uses: Name | None = None  # the owner's counter that `reload` draws on
     shots: Annotated[int, Field(ge=1, le=MAX_NUMBER)] = 1  # spent by each attack
     die: Die | None = None  # instead of the wielder's action die
     free: bool = False  # spends no action
@@ -208,7 +209,8 @@ class Weapon(Frozen):
 
     def _ammunition_fault(self) -> str:
         if self.ammo is None or self.max_ammo is None:
-            return ""
+            lacks = f"{self.name} needs ammo= to use {self.uses}: a bow has ammo=1"
+            return lacks if self.uses else ""
         if self.ammo > self.max_ammo:
             return f"{self.name} holds {self.max_ammo}: raise max_ammo, or lower ammo"
         if self.shots > self.max_ammo:
@@ -237,6 +239,7 @@ class Weapon(Frozen):
         traits = {
             f"{self.type}": self.type,
             f"{self.ammo}/{self.max_ammo} shots": self.ammo is not None,
+            f"uses {self.uses}": self.uses,
             f"fires {self.shots}": self.shots > 1,
             "missile": self.missile and self.ammo is None,
             "two-handed": self.two_handed,

@@ -1,10 +1,10 @@
 """One combatant in full: the live sheet beside the list, and the gear editor's rows."""
 
-from tracker.core.items import weapon_actions
+from tracker.core.items import find, weapon_actions
 from tracker.core.modifiers import terms, total
 from tracker.core.powers import args_for, new_power, power_gear
 from tracker.core.state import Combatant, State
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import Gear, GearAction
 from tracker.rules.umerica.abilities import (
     lowered_abilities,
@@ -17,9 +17,10 @@ from tracker.rules.umerica.armor import (
     burden,
     die_name,
     flat_soak,
+    fumble_parts,
     is_stacking,
 )
-from tracker.rules.umerica.dice_chain import sides_at
+from tracker.rules.umerica.dice_chain import sides_at, step_of
 from tracker.rules.umerica.items import (
     SAVE_KINDS,
     UNARMED,
@@ -28,6 +29,7 @@ from tracker.rules.umerica.items import (
     Weapon,
     short_save,
 )
+from tracker.rules.umerica.options import is_classic
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import Fields, written_piece, written_weapon
 from tracker.rules.umerica.spell_check import spell_check_bonuses
@@ -112,7 +114,25 @@ def _armor_rows(state: State, sheet: UmericaSheet) -> list[Line]:
         rows.append(line(Span(" IMMOBILIZED by armor ", "alarm")))
     elif is_stacking(sheet) and len(sheet.intact) > 1:
         rows.append(line(Span("Stacked on natural armor", "warn")))
-    return rows + [_piece_row(piece) for piece in sheet.pieces]
+    rows += [_piece_row(piece) for piece in sheet.pieces]
+    if orders := [name for name in sheet.orders if find(sheet.intact, name)]:
+        rows.append(line(Span("Gives up ", "dim"), ", then ".join(orders)))
+    return rows
+
+
+def _burden_rows(state: State, sheet: UmericaSheet) -> list[Line]:
+    """The arithmetic of the Fumble Die and the check penalty."""
+    parts = [(amount, name) for amount, name in fumble_parts(state, sheet) if amount]
+    if not parts or is_classic(state):
+        return []
+    load = burden(state, sheet)
+    steps = sum(amount for amount, _ in parts)
+    added = " ".join(f"{amount:+} {name}".strip() for amount, name in parts)
+    fumble = f"Fumble d{load.fumble_die}: step {steps} = {added.removeprefix('+')}"
+    if steps < step_of(load.fumble_die):
+        fumble += f", never below d{load.fumble_die}"
+    check = f"Check {load.check_penalty} = 1 - {plural(steps, 'step')}"
+    return [line(Span(fumble, "dim")), *[line(Span(check, "dim"))] * (steps > 1)]
 
 
 def _side_by_side(phrases: list[Span]) -> list[Line]:
@@ -211,6 +231,7 @@ def panel(state: State, who: Combatant) -> list[Line]:
         *_talents(sheet, is_character=who.side == "party"),
         _saves_row(who),
         *_scores(sheet),
+        *_burden_rows(state, sheet),
     ]
 
 
@@ -228,7 +249,6 @@ def _piece_gear(who: str, piece: Piece) -> Gear:
     actions = (
         GearAction("e", "edit", "refit", as_it_is),
         GearAction("r", "repair", "repair", named),
-        GearAction("g", "give", "give", named),
         GearAction("x", "discard", "discard", named),
     )
     row = _piece_row(piece)
@@ -240,7 +260,6 @@ def _weapon_gear(who: str, weapon: Weapon) -> Gear:
     if weapon.ammo is not None:
         fields["max_ammo"] = weapon.max_ammo
     actions = weapon_actions(who, fields)
-    actions += (GearAction("g", "give", "give", {"who": who, "piece": weapon.name}),)
     if weapon.ammo is not None:
         named = {"who": who, "weapon": weapon.name}
         actions += (GearAction("r", "reload", "reload", named),)
@@ -270,10 +289,14 @@ def gear_rows(who: Combatant) -> list[Gear]:
 
 
 def new_gear(who: Combatant) -> tuple[GearAction, ...]:
+    orders = sheet_of(who).orders
     return (
         GearAction("a", "new armor", "wear", {"targets": who.label}),
         GearAction("w", "new weapon", "weapon", {"targets": who.label}),
         GearAction("s", "new spell", "spell", {"targets": who.label}),
         new_power(who),
+        GearAction(
+            "o", "orders", "orders", {"who": who.label, "pieces": orders or None}
+        ),
         GearAction("L", "loot all", "loot", {"who": who.label}),
     )

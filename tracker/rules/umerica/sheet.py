@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tracker.core.dice import parse_dice
-from tracker.core.limits import MAX_ITEMS, MAX_NUMBER
+from tracker.core.limits import MAX_ITEMS, MAX_NAME, MAX_NUMBER
 from tracker.core.powers import PoweredSheet
 from tracker.core.routines import step_of
 from tracker.core.scene import is_a_marker
@@ -19,7 +19,12 @@ from tracker.core.values import (
     checked,
     pick,
 )
-from tracker.rules.umerica.dice_chain import Die, read_action_dice, read_deed_die
+from tracker.rules.umerica.dice_chain import (
+    Die,
+    read_action_dice,
+    read_deed_die,
+    sides_of,
+)
 from tracker.rules.umerica.items import (
     UNARMED,
     Piece,
@@ -33,6 +38,7 @@ ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
 PHYSICAL = ("strength", "agility", "stamina")
 _LOST = {ability: f"lost_{ability}" for ability in PHYSICAL}
 _FULL_SCORE = {ability: f"max_{ability}" for ability in ABILITIES}
+PRINTED_ARMOR = "armor"  # the piece that stands for a stat block's worn Armor Die
 CASTERS = ("wizard", "cleric")
 # The lowest score that gives each modifier from -2 to +3.
 _MODIFIER_STEPS = (4, 6, 9, 13, 16, 18)
@@ -54,6 +60,8 @@ Caster = Annotated[Literal["wizard", "cleric"], checked(read_caster)]
 
 
 class UmericaSheet(PoweredSheet):
+    portable = ("pieces", "weapons")
+
     hp: Count
     max_hp: Annotated[int, Field(ge=1, le=MAX_NUMBER)]
     ref: Number = 0
@@ -108,6 +116,8 @@ class UmericaSheet(PoweredSheet):
     dying_until: Count | None = None  # the last round in which healing is in time
     body_rolled: bool = False
     pieces: Annotated[tuple[Piece, ...], Field(max_length=MAX_ITEMS)] = ()
+    # The standing order: the names of the pieces to give up first when armor breaks.
+    orders: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
     routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
     spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_ITEMS)] = ()
@@ -165,6 +175,15 @@ class UmericaSheet(PoweredSheet):
         return self.agility, self.level or self.hd
 
     @property
+    def usual_hit_die(self) -> int:
+        """Their own or printed hit die, or else a d8, or a d4 at level 0."""
+        if self.hit_die:
+            return sides_of(self.hit_die)
+        if self.hit_dice and (printed := parse_dice(self.hit_dice).sides):
+            return abs(printed[0])
+        return 8 if self.level else 4
+
+    @property
     def luck_modifier(self) -> int:
         return ability_modifier(self.luck) if self.max_luck else 0
 
@@ -180,6 +199,19 @@ class UmericaSheet(PoweredSheet):
     @property
     def shield_bonus(self) -> int:
         return sum(shield.ac_bonus for shield in self.shields)
+
+    def why_fixed(self, thing: object) -> str:
+        if isinstance(thing, Piece) and thing.natural:
+            return f"{thing.name} is natural armor and does not come off"
+        return ""
+
+    def name_apart(self, thing: object, owner: str) -> str:
+        is_printed = (
+            isinstance(thing, Piece) and thing.printed and thing.name == PRINTED_ARMOR
+        )
+        if is_printed and owner:
+            return f"{owner[: MAX_NAME - 10]} {PRINTED_ARMOR}"
+        return ""
 
     def score(self, ability: str) -> int:
         score: int = self.__dict__[ability]

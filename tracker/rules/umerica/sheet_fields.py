@@ -16,7 +16,7 @@ from tracker.core.hit_points import (
     hit_points_of_a_copy,
 )
 from tracker.core.initiative import INIT_MOD
-from tracker.core.items import need, put
+from tracker.core.items import need, put, with_another
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
@@ -36,10 +36,11 @@ from tracker.rules.umerica.sheet import (
     ABILITIES,
     CASTERS,
     PHYSICAL,
+    PRINTED_ARMOR,
     UmericaSheet,
     read_caster,
 )
-from tracker.rules.umerica.wearing import check_shields, with_piece
+from tracker.rules.umerica.wearing import check_shields
 
 
 def _score(name: str, help: str = "") -> Param:
@@ -223,6 +224,11 @@ def written_sheet(sheet: UmericaSheet) -> Fields:
         fields["pieces"] = [written_piece(piece) for piece in sheet.pieces]
     if sheet.weapons:
         fields["weapons"] = [written_weapon(weapon) for weapon in sheet.weapons]
+    if fields.pop("pack", None):
+        fields["pack"] = [
+            written_piece(thing) if isinstance(thing, Piece) else written_weapon(thing)
+            for thing in sheet.pack
+        ]
     return fields
 
 
@@ -246,6 +252,10 @@ def fresh_copy(sheet: UmericaSheet) -> Fields:
         surprised=False,
         pieces=tuple(piece.mended() for piece in sheet.pieces),
         weapons=tuple(weapon.reloaded() for weapon in sheet.weapons),
+        pack=tuple(
+            thing.mended() if isinstance(thing, Piece) else thing.reloaded()
+            for thing in sheet.pack
+        ),
         spells=tuple(spell.but(lost=False) for spell in sheet.spells),
         **{ability: sheet.full_score(ability) for ability in ABILITIES},
     )
@@ -261,7 +271,7 @@ _NATURAL_WHAT = "natural describes a printed Armor Die: give armor=d6 too"
 
 def _printed_piece(die: object, natural: object) -> Piece:
     """The one piece that stands for a stat block's Armor Die, as in `armor=d6`."""
-    name = "hide" if natural else "armor"
+    name = "hide" if natural else PRINTED_ARMOR
     rating = read_die(str(die))
     return Piece.model_validate({"name": name, "rating": rating, "natural": natural})
 
@@ -319,7 +329,7 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
     sheet = UmericaSheet.model_validate(fields | hit_points)
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
-        pieces = with_piece(pieces, piece)
+        pieces = with_another(pieces, piece)
     check_shields(pieces, sheet.arms, label)
     return sheet.but(
         max_luck=max(sheet.luck, sheet.max_luck),
@@ -335,7 +345,7 @@ def _reprinted(sheet: UmericaSheet, given: Args) -> tuple[Piece, ...]:
     others = tuple(piece for piece in sheet.pieces if piece is not old)
     natural = given.get("natural", bool(old and old.natural))
     if given.get("armor"):
-        return with_piece(others, _printed_piece(given["armor"], natural))
+        return with_another(others, _printed_piece(given["armor"], natural))
     if "armor" in given:
         return others
     if not old:

@@ -16,7 +16,7 @@ from tracker.core.text import Line, Span
 from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
 from tracker.rules.umerica.abilities import DRAIN
 from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
-from tracker.rules.umerica.armor import CORRODE, armor_die
+from tracker.rules.umerica.armor import CORRODE, armor_die, armor_numbers
 from tracker.rules.umerica.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
@@ -32,6 +32,7 @@ from tracker.rules.umerica.checks import CHECK
 from tracker.rules.umerica.clerics import LAY, TURN
 from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
 from tracker.rules.umerica.items import UmericaPower
+from tracker.rules.umerica.levels import IMPROVE, LEVEL
 from tracker.rules.umerica.loot import GIVE, LOOT
 from tracker.rules.umerica.morale import MORALE
 from tracker.rules.umerica.options import (
@@ -45,7 +46,7 @@ from tracker.rules.umerica.options import (
 from tracker.rules.umerica.panel import gear_rows, new_gear, panel
 from tracker.rules.umerica.recovery import BODY, REST, XP
 from tracker.rules.umerica.saves import SAVE, SAVE_ROLLS, make_save
-from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import (
     CHARACTER_COLUMNS,
     COLUMN_NAMES,
@@ -68,7 +69,14 @@ from tracker.rules.umerica.summaries import (
 )
 from tracker.rules.umerica.tactics import SIMULATED, UNSIMULATED, simulated_turn
 from tracker.rules.umerica.turns import SURPRISE, is_surprised, roll_for_initiative
-from tracker.rules.umerica.wearing import DISCARD, REFIT, REPAIR, WEAR
+from tracker.rules.umerica.wearing import (
+    DISCARD,
+    ORDERS,
+    REFIT,
+    REPAIR,
+    WEAR,
+    check_load,
+)
 
 if TYPE_CHECKING:
     from tracker.core.printed.record import Record
@@ -85,6 +93,7 @@ COMMANDS = (
     GIVE,
     LOOT,
     DISCARD,
+    ORDERS,
     STRIKE,
     CORRODE,
     SAVE,
@@ -101,6 +110,8 @@ COMMANDS = (
     TURN,
     REST,
     XP,
+    LEVEL,
+    IMPROVE,
 )
 
 
@@ -275,6 +286,12 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
         return new_gear(who)
 
+    def gear_numbers(self, state: State, sheet: UmericaSheet) -> dict[str, str]:
+        return armor_numbers(state, sheet)
+
+    def gear_changed(self, scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+        return check_load(scene, who)
+
     def ways_to_attack(self, sheet: UmericaSheet, weapons: list[Way]) -> list[Way]:
         return ways_to_attack(sheet, weapons)
 
@@ -305,7 +322,8 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
         read_record(record)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        return _from_version_1(command) if version == 1 else command
+        upgrade = _from_version_1 if version == 1 else _from_version_2
+        return upgrade(command)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text
@@ -323,4 +341,11 @@ def _from_version_1(command: Command) -> Command:
         return command._replace(args=args | {"groggy": False})
     if command.verb in ("loot", "repair") and "who" in args:
         return command._replace(args=args | {"who": labels_in(args["who"])})
+    return command
+
+
+def _from_version_2(command: Command) -> Command:
+    """In version 2, a printed Armor Die kept its name when it changed hands."""
+    if command.verb in ("give", "loot"):
+        return command._replace(args=command.args | {"name": PRINTED_ARMOR})
     return command

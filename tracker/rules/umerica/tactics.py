@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 from tracker.core.commands import Command
 from tracker.core.scene import Scene
-from tracker.rules.umerica.arming import usual_weapon
+from tracker.core.state import Combatant
+from tracker.rules.umerica.arming import rounds_to_load, usual_weapon
 from tracker.rules.umerica.items import Weapon
-from tracker.rules.umerica.sheet import UmericaSheet
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.to_hit import find_off_hand
 
 SIMULATED = (
@@ -38,6 +39,15 @@ def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
     return {} if weapon.can_fire else None
 
 
+def _reload(who: Combatant) -> Iterator[Command]:
+    """Reloads the first weapon for which there is ammunition enough to fire."""
+    for weapon in sheet_of(who).weapons:
+        rounds = (weapon.ammo or 0) + rounds_to_load(who, weapon)
+        if not weapon.can_fire and rounds >= weapon.shots:
+            yield Command("reload", {"who": who.label, "weapon": weapon.name})
+            return
+
+
 def _attack(who: str, target: str, how: dict[str, object]) -> Command:
     return Command("attack", {"attackers": [who], "targets": [target], **how})
 
@@ -53,7 +63,7 @@ def simulated_turn(
     for _ in range(scene.state.actions_left(who)):
         how = {} if has_no_choice else _action(scene, who)
         if how is None:
-            yield Command("reload", {"who": who})
+            yield from _reload(scene[who])
         else:
             yield _attack(who, pick_target(), how)
     if has_no_choice:

@@ -1,17 +1,27 @@
-"""The commands that change armor between blows: wear, refit, discard and repair."""
+"""The commands about armor between blows: wear, refit, discard, repair and orders."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tracker.core.commands import TARGETS, WHO, Args, CommandSpec, Param, flag, word
+from tracker.core.commands import (
+    OWN_WHO,
+    TARGETS,
+    WHO,
+    Args,
+    CommandSpec,
+    Param,
+    flag,
+    word,
+)
 from tracker.core.errors import Refusal, quoted
 from tracker.core.events import Changed
-from tracker.core.items import find, need, put, unused_name
+from tracker.core.items import find, need, put, with_another
+from tracker.core.pack import change_gear
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Span, say
-from tracker.core.values import between, or_none, read_number
-from tracker.rules.umerica.armor import armor_numbers, burden
+from tracker.core.values import between, or_none, pick, read_number
+from tracker.rules.umerica.armor import burden
 from tracker.rules.umerica.dice_chain import read_die
 from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.options import SEVERAL, count_param, labels_in
@@ -76,31 +86,13 @@ def check_shields(pieces: Sequence[Piece], arms: int, name: str) -> None:
         )
 
 
-def with_piece(pieces: Sequence[Piece], piece: Piece) -> tuple[Piece, ...]:
-    """Adds a piece to `pieces`, and numbers its name if that is taken."""
-    return put(pieces, piece.but(name=unused_name(pieces, piece.name)))
-
-
-def change_armor(
-    scene: Scene[UmericaSheet], who: str, pieces: Sequence[Piece], *deed: str | Span
-) -> Rule[None]:
-    """Changes what `who` wears, and logs which numbers move, as in `Armor d4→d6`."""
-    before = scene.sheet(who)
-    check_shields(pieces, before.arms, scene[who].short_name)
-    yield Changed(who=who, fields={"pieces": tuple(pieces)})
-    after = scene.sheet(who)
-
-    old = armor_numbers(scene.state, before)
-    new = armor_numbers(scene.state, after)
-    moved = [
-        f"{name} {old[name]}→{new[name]}" for name in old if old[name] != new[name]
-    ]
-    numbers = scene.secret(f": {', '.join(moved)}" if moved else "", who)
-    is_foe = scene[who].side != "party"
-    yield say(scene.name(who), *deed, numbers, ".", gm=is_foe)
-    if burden(scene.state, after).immobilized:
+def check_load(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
+    """Refuses a shield too many, and warns of armor that immobilizes its wearer."""
+    sheet = scene.sheet(who)
+    check_shields(sheet.pieces, sheet.arms, scene[who].short_name)
+    if burden(scene.state, sheet).immobilized:
         alarm = Span(" is IMMOBILIZED.", "alarm")
-        yield say(scene.name(who), alarm, gm=is_foe, joins=True)
+        yield say(scene.name(who), alarm, gm=scene[who].side != "party", joins=True)
 
 
 def _named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
@@ -112,8 +104,10 @@ def _wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     given = {key: value for key, value in args.items() if key != "targets"}
     piece = Piece.model_validate(given)
     for who in args["targets"]:
-        pieces = with_piece(scene.sheet(who).pieces, piece)
-        yield from change_armor(scene, who, pieces, f" wears {pieces[-1].name}")
+        pieces = with_another(scene.sheet(who).pieces, piece)
+        yield from change_gear(
+            scene, who, {"pieces": pieces}, f" wears {pieces[-1].name}"
+        )
 
 
 WEAR = CommandSpec(
@@ -148,7 +142,10 @@ def _refit(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         owner = scene[who].short_name
         raise Refusal(f"{owner} already has a {new.name}: choose another name")
     pieces = tuple(new if piece is old else piece for piece in pieces)
-    yield from change_armor(scene, who, pieces, f" refits {new.name}")
+    fields: dict[str, object] = {"pieces": pieces}
+    if old.name in (orders := scene.sheet(who).orders):
+        fields["orders"] = tuple(new.name if x == old.name else x for x in orders)
+    yield from change_gear(scene, who, fields, f" refits {new.name}")
 
 
 REFIT = CommandSpec(
@@ -171,8 +168,8 @@ REFIT = CommandSpec(
 def _discard(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     piece = _named_piece(scene, who, args["piece"])
-    left = [other for other in scene.sheet(who).pieces if other is not piece]
-    yield from change_armor(scene, who, left, f" takes off {piece.name}")
+    left = tuple(other for other in scene.sheet(who).pieces if other is not piece)
+    yield from change_gear(scene, who, {"pieces": left}, f" takes off {piece.name}")
 
 
 DISCARD = CommandSpec(
@@ -200,7 +197,9 @@ def _mend(
         pieces = put(pieces, piece.worn_to(rating))
         change = f" {piece.rating}→{rating}" if piece.kind == "rated" else ""
         told.append(piece.name + change)
-    yield from change_armor(scene, who, pieces, f" repairs {', '.join(told)}")
+    yield from change_gear(
+        scene, who, {"pieces": pieces}, f" repairs {', '.join(told)}"
+    )
 
 
 def _repair(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -233,4 +232,49 @@ REPAIR = CommandSpec(
     ),
     rule=_repair,
     example="repair Meg vest 1",
+)
+
+
+def _read_orders(sheet: UmericaSheet, typed: str) -> tuple[str, ...]:
+    if typed.casefold() == "none":
+        return ()
+    owned = [
+        thing for thing in (*sheet.pieces, *sheet.pack) if isinstance(thing, Piece)
+    ]
+    words = [typed] if find(owned, typed) else filter(str.strip, typed.split(","))
+    names = list(dict.fromkeys(piece.name for piece in owned))
+    orders = tuple(dict.fromkeys(pick("piece", word.strip(), names) for word in words))
+    if not orders:
+        raise Refusal("name the pieces to give up, as in helmet,vest; or type none")
+    return orders
+
+
+def _give_orders(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    orders = _read_orders(scene.sheet(who), args["pieces"])
+    yield Changed(who=who, fields={"orders": orders})
+    told = f" will give up {', then '.join(orders)}" if orders else " has no orders"
+    yield say(scene.name(who), f"{told}.", gm=scene[who].side != "party")
+
+
+def _pieces_to_order(state: State, args: Args) -> list[str]:
+    return pieces_of(state, args) if "who" in args else []
+
+
+ORDERS = CommandSpec(
+    "orders",
+    "Say which armor to give up first, whenever a piece breaks",
+    params=(
+        OWN_WHO,
+        word(
+            "pieces",
+            "such as lid,vest; or none",
+            str,
+            hints=_pieces_to_order,
+            seat="any",
+        ),
+    ),
+    rule=_give_orders,
+    example="orders Meg vest",
+    seat="always",
 )
