@@ -176,8 +176,8 @@ def test_each_halving_is_told_in_its_order(new_fight):
     assert "is halved, then halved by ward, hide (only once): 28→7" in told
 
 
-@pytest.mark.parametrize("takes", ["none", "half", "double"])
-def test_one_roll_of_types_that_are_taken_differently_is_refused(new_fight, takes):
+@pytest.mark.parametrize(("takes", "each"), [("none", 6), ("half", 6), ("double", 12)])
+def test_a_roll_of_two_types_counts_as_the_one_that_hurts_most(new_fight, takes, each):
     fight = new_fight(
         "add Ada hp=9",
         "add Bo hp=30",
@@ -186,6 +186,5 @@ def test_one_roll_of_types_that_are_taken_differently_is_refused(new_fight, take
         system="plain",
     )
     for blow in ("attack Ada Bo hit=19 dmg=6", "damage Bo 6 type=slashing,fire"):
-        with pytest.raises(Refusal, match="takes slashing and fire differently"):
-            fight.do(blow)
-    assert about(fight, "Bo")["hp"] == 30
+        fight.do(blow)
+    assert about(fight, "Bo")["hp"] == 30 - 2 * each

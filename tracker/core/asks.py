@@ -15,6 +15,7 @@ from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import BadAnswer, Refusal, Unknown
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.modifiers import Term
+from tracker.core.params import Param
 from tracker.core.values import pick, read_number
 
 DECLINE = "no"
@@ -22,8 +23,13 @@ ACCEPT = "yes"
 # The `source` of points that a player spent without being told how many are needed.
 BLIND = "blind"
 _FACES = re.compile(r"[0-9]{1,9}(, ?[0-9]{1,9})*")
-_TOTAL = re.compile(r"=[+-]?[0-9]{1,9}")
+_TOTAL = re.compile(r"=[+-]?[0-9]{1,9}!?")
+INSIST = "!"  # ends a total that is meant, although the dice cannot reach it
 _DICE = re.compile(r"[dD][0-9%]")
+
+
+class OutOfReach(BadAnswer):
+    """A total that the sheet's numbers cannot give. It is believed if given again."""
 
 
 class Answer(NamedTuple):
@@ -112,6 +118,11 @@ class Roll:
     shared_with: tuple[str, ...] = ()  # the labels of a group that rolls once
     terms: tuple[int | Term, ...] = ()  # the parts of `modifier`, and any hidden ones
     zero_is_top: bool = False  # for a game that reads a die's top face as 0
+    # A total is believed even if the dice cannot reach it, since a player may have a
+    # bonus that is not on the sheet. With `by_face`, the rule is then sent one face.
+    any_total: bool = False
+    # Arguments that may still be typed at the prompt: see `decisions.added_at_prompt`.
+    extras: tuple[Param, ...] = ()
 
     def value(self, faces: tuple[int, ...]) -> Any:
         """What the rule is sent when the dice show `faces`."""
@@ -126,8 +137,9 @@ class Roll:
             if len(faces) == len(self.dice.sides):
                 return self._read_faces(text, faces)
             return self._read_sum(text, faces)
-        if _TOTAL.fullmatch(text) and not self.by_face:
-            return self._read_total(text)
+        if _TOTAL.fullmatch(text) and (self.any_total or not self.by_face):
+            shown = self._read_total(text)
+            return (shown,) if self.by_face else shown
         if _DICE.search(text):
             raise BadAnswer(
                 f"{self.key}={text[:40]} is dice: give what {self._spoken()} shows"
@@ -161,14 +173,22 @@ class Roll:
 
     def _read_total(self, text: str) -> int:
         """Reads a total that includes the modifier, such as `=17`."""
-        if self.dice.keeps or min(self.dice.sides, default=0) < 0:
+        subtracts = min(self.dice.sides, default=0) < 0
+        if (self.dice.keeps or subtracts) and not self.any_total:
             raise self._needs_faces()
+        total = int(text[1:].removesuffix(INSIST))
         low = self.dice.lowest + self.modifier
         high = self.dice.highest + self.modifier
-        if not low <= int(text[1:]) <= high:
+        if not low <= total <= high:
             rolled = f"{self.dice.name}{self.modifier:+}"
-            raise BadAnswer(f"{rolled} totals {low} to {high}, not {text[1:]}")
-        return int(text[1:]) - self.modifier
+            doubt = f"{rolled} totals {low} to {high}, not {total}"
+            if not self.any_total or abs(total) > MAX_NUMBER:
+                raise BadAnswer(doubt)
+            if not text.endswith(INSIST):
+                raise OutOfReach(
+                    f"{doubt}: if it is right, give it again or as {text}!"
+                )
+        return total - self.modifier
 
     def _needs_faces(self) -> BadAnswer:
         example = ",".join("1" for _ in self.dice.sides[:6])

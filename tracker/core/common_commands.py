@@ -54,7 +54,12 @@ _ON = Param("on", "whose turns count the rounds", names="one", markers=True)
 
 def _turn_answers(system: Game[Any]) -> dict[str, str]:
     """The rolls that any command that passes the turn on may ask for."""
-    return {**system.initiative_answers, **UPKEEP_ANSWERS}
+    return {
+        **system.damage_answers,
+        **system.turn_answers,
+        **system.initiative_answers,
+        **UPKEEP_ANSWERS,
+    }
 
 
 def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
@@ -202,9 +207,9 @@ def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     yield CommandSpec(
         "damage",
         "Hurt, past any armor",
-        params=(LIVING, AMOUNT, *SCALING),
+        params=(LIVING, AMOUNT, *SCALING, *system.damage_params),
         rule=combat.damage,
-        answers=ROLLED_AMOUNT,
+        answers={**ROLLED_AMOUNT, **system.damage_answers},
         example="damage Meg 2",
         key="d",
         key_help="damage",

@@ -42,3 +42,16 @@ def given_by_player(scene: Scene[Any]) -> Rule[bool]:
         yield remember(_BY_PLAYER, True)
         return True
     return False
+
+
+def added_key(who: str, nth: int) -> str:
+    """The key of the `Roll.extras` that were typed for a combatant's `nth` blow."""
+    return f"added {who} {nth}"
+
+
+def added_at_prompt(who: str, nth: int) -> Rule[dict[str, Any]]:
+    """The values typed for a roll's `extras`, by name. The rule then runs again."""
+    added = yield from recall(added_key(who, nth), dict[str, Any])
+    if added:
+        yield remember(added_key(who, nth), added)
+    return added or {}

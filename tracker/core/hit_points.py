@@ -153,16 +153,18 @@ def tell_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Sente
     )
 
 
-def take_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Rule[None]:
-    """A whole `RuleSystem.damage` for a `HitPointSheet`."""
+def take_damage(
+    scene: Scene[Any], who: str, amount: int, by: str = "", **fields: Any
+) -> Rule[None]:
+    """A whole `RuleSystem.damage` for a `HitPointSheet`. `fields` change with it."""
     sheet: HitPointSheet = scene.sheet(who)
     loss = loss_of(sheet.hp, sheet.temp_hp, amount)
     yield lambda: tell_damage(scene, who, amount, by)
     if not amount:
         return
     yield Fact(kind="damage", who=who, by=by, amount=amount)
-    yield Changed(who=who, fields={"hp": loss.hp, "temp_hp": loss.temp_hp})
-    if sheet.hp and not loss.hp:
+    yield Changed(who=who, fields={"hp": loss.hp, "temp_hp": loss.temp_hp, **fields})
+    if sheet.status == "ok" != scene[who].status:
         yield Fact(kind="down", who=who, by=by)
         yield lambda: say(
             scene.name(who),

@@ -87,6 +87,9 @@ class Param:
     # the refusal recommends instead, such as "heal or damage".
     changed_by: str = ""
     signed: bool = False  # accepts `+1` although the number cannot be negative
+    # For an optional argument by position: whether a word is meant for it, given the
+    # text of those before. If not, the word goes on to the next argument.
+    fits: Callable[[str, Mapping[str, str], State], bool] | None = None
     # The key that users type, if another argument has it as its `name`. It means this
     # argument when its value is a number, as in `spell Meg blaze targets=3`.
     typed_as: str = ""

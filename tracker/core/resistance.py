@@ -1,19 +1,19 @@
 """Damage that is halved, doubled or ignored, after armor and saves.
 
-The scaling comes from the command (`damage Orc 9 half`) or from an effect on the target
-(`takes=half from=fire`). Most rules need only `deal`.
+The scaling comes from the command (`damage Orc 9 half`), from an effect on the target
+(`takes=half from=fire`) or from the sheet's `scales_of`. Most rules need only `deal`.
 """
 
 import re
 from collections.abc import Collection
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 from tracker.core.commands import Args, Param, flag
 from tracker.core.errors import Refusal, listing
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import Combatant, Condition
-from tracker.core.text import Span, say
+from tracker.core.state import PARTY
+from tracker.core.text import Sentence, Span, say
 from tracker.core.values import or_none, read_name
 
 SCALES = ("half", "double", "none")
@@ -53,54 +53,56 @@ def with_type_apart(given: Args, keys: Collection[str]) -> dict[str, Any]:
     return dict(given)
 
 
-def _resistances(who: Combatant, damage_type: str) -> list[Condition]:
-    """The effects on `who` that scale damage of one type."""
-    found = []
-    for effect in who.conditions:
+class _Scaling(NamedTuple):
+    """One reason to scale damage: an effect, or a resistance on the sheet."""
+
+    scale: str  # one of `SCALES`
+    name: str
+    hidden: bool
+
+
+def _of_one_type(
+    scene: Scene[Any], who: str, damage_type: str, how: Args
+) -> list[_Scaling]:
+    target = scene[who]
+    on_sheet = target.sheet.scales_of(damage_type, magic=bool(how.get("magic")))
+    found = [_Scaling(scale, name, target.side != PARTY) for scale, name in on_sheet]
+    for effect in target.conditions:
         only = str(effect.get("from") or "").casefold()
-        if effect.get("takes") in SCALES and (
-            not only or damage_type in only.split(",")
-        ):
-            found.append(effect)
+        takes = str(effect.get("takes"))
+        if takes in SCALES and (not only or damage_type in only.split(",")):
+            found.append(_Scaling(takes, effect.name, effect.hidden))
     return found
 
 
-def _scales(effects: list[Condition]) -> set[Any]:
-    """The scales that apply. Two resistances count as one, and an immunity wins."""
-    scales = {effect.get("takes") for effect in effects}
-    return {"none"} if "none" in scales else scales
+def _scalings(scene: Scene[Any], who: str, how: Args) -> list[_Scaling]:
+    """What scales this damage.
 
-
-def _effects_on(scene: Scene[Any], who: str, types: str | None) -> list[Condition]:
-    """The effects that scale this damage.
-
-    One roll of `slashing,fire` is refused if `who` takes the two types differently,
-    since nothing says how much of the roll is fire.
+    One roll of `slashing,fire` is wholly of both types, so it counts as the one that
+    hurts `who` most. Which that is may be a foe's secret, so players hear no reason.
     """
-    names = [name.strip() for name in (types or "").casefold().split(",")]
-    first, *others = (_resistances(scene[who], name) for name in names)
-    if all(_scales(effects) == _scales(first) for effects in others):
-        return first
-    if scene.player:
-        raise Refusal("this damage has several types: ask the GM to deal it")
-    raise Refusal(
-        f"{scene[who].short_name} takes {' and '.join(names)} differently, and one "
-        "roll cannot be split: give it one type, and deal the rest with "
-        f"damage {who} N type={names[-1]}"
-    )
+    types = (how.get("type") or "").casefold().split(",")
+    each = [_of_one_type(scene, who, name.strip(), how) for name in types]
+    if len(each) == 1:
+        return each[0]
+    worst = max(each, key=lambda found: _after(_steps(_PLAIN, found), 2))
+    is_foe = scene[who].side != PARTY
+    return [found._replace(hidden=found.hidden or is_foe) for found in worst]
 
 
-def _steps(how: Args, effects: list[Condition]) -> list[tuple[str, str]]:
+def _steps(how: Args, scalings: list[_Scaling]) -> list[tuple[str, str]]:
     """Each scale to apply, in order, with its words for the log.
 
     The command's `half` and `double` come first, then a resistance, then a
-    vulnerability: 23, resisted and vulnerable, is 11 and then 22.
+    vulnerability: 23, resisted and vulnerable, is 11 and then 22. Two resistances count
+    as one, and an immunity wins.
     """
     steps = [(scale, _DONE[scale]) for scale in ("half", "double") if how.get(scale)]
-    for scale in filter(_scales(effects).__contains__, SCALES):
-        names = [each.name for each in effects if each.get("takes") == scale]
-        once = " (only once)" if len(names) > 1 else ""
-        steps.append((scale, f"{_DONE[scale]} by {listing(names)}{once}"))
+    is_immune = any(each.scale == "none" for each in scalings)
+    for scale in ("none",) if is_immune else SCALES:
+        if names := [each.name for each in scalings if each.scale == scale]:
+            once = " (only once)" if len(names) > 1 else ""
+            steps.append((scale, f"{_DONE[scale]} by {listing(names)}{once}"))
     return steps
 
 
@@ -118,32 +120,40 @@ def scaled_in_secret(scene: Scene[Any], who: str, amount: int, how: Args) -> int
     """
     if not amount or not any(held.hidden for held in scene[who].conditions):
         return None
-    effects = _effects_on(scene, who, how.get("type"))
-    if not any(effect.hidden for effect in effects):
+    scalings = _scalings(scene, who, how)
+    if not any(each.hidden for each in scalings):
         return None
-    return _after(_steps(how, effects), amount)
+    return _after(_steps(how, scalings), amount)
 
 
-def scaled(scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN) -> Rule[int]:
+def _tell(
+    scene: Scene[Any], who: str, lead: str, steps: list[tuple[str, str]], sums: Span
+) -> Sentence:
+    done = ", then ".join(words for _, words in steps)
+    return say(f"{lead} to ", scene.name(who), f" is {done}", sums, ".", joins=True)
+
+
+def scaled(
+    scene: Scene[Any], who: str, amount: int, how: Args = _PLAIN, lead: str = "Damage"
+) -> Rule[int]:
     """Returns what `who` takes of `amount`, and logs why if that differs.
 
-    `how` may hold `type`, `half` and `double`.
+    `how` may hold `type`, `magic`, `half` and `double`. `lead` opens the sentence.
     """
     if not amount or not (scene[who].conditions or how):
         return amount
-    effects = _effects_on(scene, who, how.get("type"))
-    steps = _steps(how, effects)
+    scalings = _scalings(scene, who, how)
+    if not (scalings or how.get("half") or how.get("double")):
+        return amount
+    steps = _steps(how, scalings)
     taken = _after(steps, amount)
-    if taken != amount:
-        yield lambda: say(
-            "Damage to ",
-            scene.name(who),
-            f" is {', then '.join(words for _, words in steps)}",
-            Span(f": {amount}→{taken}", gm=scene.is_secret(who)),
-            ".",
-            gm=any(effect.hidden for effect in effects),
-            joins=True,
-        )
+    # Players hear the same of a foe, whatever else scales the damage in secret.
+    seen = _steps(how, [each for each in scalings if not each.hidden])
+    sums = Span(f": {amount}→{taken}", gm=scene.is_secret(who))
+    if _after(seen, amount) != amount:
+        yield lambda: _tell(scene, who, lead, seen, sums if seen == steps else Span(""))
+    if seen != steps:
+        yield lambda: _tell(scene, who, lead, steps, sums)._replace(gm=True)
     return taken
 
 

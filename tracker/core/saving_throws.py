@@ -46,6 +46,7 @@ class Save(NamedTuple):
     face: int
     bonuses: tuple[int | Term, ...]
     forced_by: str = ""  # who set the DC, which is secret if their numbers are
+    verdict: bool | None = None  # whether it passed, if reaching the DC does not say
 
     @property
     def total(self) -> int:
@@ -53,7 +54,7 @@ class Save(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return self.total >= self.dc
+        return self.total >= self.dc if self.verdict is None else self.verdict
 
     def plus(self, bonus: int | Term) -> "Save":
         """A copy with a bonus that is added after the roll, such as Luck."""
@@ -129,8 +130,10 @@ def roll_save(
     return Save(who=who, what=what, dc=dc, face=face, bonuses=roll.terms)
 
 
-def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
-    """The sentence for a save. `working`, if given, replaces the usual sum."""
+def tell_save(
+    scene: Scene[Any], save: Save, working: Line = (), goal: str = ""
+) -> Sentence:
+    """The sentence for a save. `working` and `goal` replace the usual sum and DC."""
     secret = scene.is_secret(save.who)
     dc_is_secret = scene.is_secret(save.who, save.forced_by or save.who)
     return say(
@@ -139,7 +142,7 @@ def tell_save(scene: Scene[Any], save: Save, working: Line = ()) -> Sentence:
         f" {save.what}",
         Span(": ", gm=secret),
         *(working or worked(save.face, *save.bonuses, gm=secret)),
-        Span(f" vs DC {save.dc}", gm=dc_is_secret),
+        Span(f" vs {goal or f'DC {save.dc}'}", gm=dc_is_secret),
         ".",
     )
 
@@ -176,7 +179,7 @@ def save_each(
         amount = yield from roll_amount(args["damage"], "dmg", what="damage")
     elif args.get("half") or args.get("armored") or args.get("type"):
         raise Refusal("half, armored and type describe damage: give damage= too")
-    how = {"type": args.get("type")}
+    how = {"type": args.get("type"), "magic": args.get("magic")}
     saves = []
     for who in args["targets"]:
         scene.must_reach(who)

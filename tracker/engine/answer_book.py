@@ -239,7 +239,10 @@ class AnswerBook:
         value = _read(ask, answer)
         # Store a full option for its abbreviation, and the face for a total like `=17`.
         took_offer = isinstance(ask, Amount) and answer.value.casefold() == ACCEPT
-        if isinstance(ask, Choose) or took_offer or answer.value.startswith("="):
+        is_total = answer.value.startswith("=") and _fits(
+            ask, blank._replace(value=str(value))
+        )
+        if isinstance(ask, Choose) or took_offer or is_total:
             answer = answer._replace(value=str(value))
         if isinstance(ask, Amount) and not value and not _has_alternatives(ask):
             if ask.offer:

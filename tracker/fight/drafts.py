@@ -5,18 +5,20 @@ folder, and `SharedDrafts` keeps those that concern a player beside the save. Bo
 are JSON lists of `Draft`, and those of earlier releases must still load.
 """
 
+import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from tracker.core.asks import Answer, Ask
 from tracker.core.commands import Command
+from tracker.core.decisions import added_key
 from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls, never_ask
@@ -126,6 +128,14 @@ class Draft(BaseModel):
         """Whether a die was thrown for the command, counting `more` answers too."""
         answers = (*self.answers.get(OWN, ()), *more)
         return any(each.die and each.source != "default" for each in answers)
+
+    def add_extras(self, blank: Answer, extras: dict[str, Any]) -> None:
+        """Adds values for the `extras` of the roll that `blank` would answer."""
+        key = added_key(blank.who, blank.nth)
+        earlier = self.answers.get(self.asked_in, ())
+        known = next((json.loads(x.value) for x in earlier if x.key == key), {})
+        added = Answer(key, json.dumps(known | extras), source="recalled")
+        self.remember(self.asked_in, [added])
 
     def remember(self, entry: int, answers: Iterable[Answer]) -> None:
         """Adds answers for an entry. A new one replaces an old one to the same ask."""

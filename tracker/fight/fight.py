@@ -33,6 +33,7 @@ from tracker.fight.seats.seat import Seat
 from tracker.files.library import Library, OwnPresets
 from tracker.files.places import tables_file
 from tracker.files.tables import read_tables
+from tracker.language.answers import Doubts
 from tracker.language.parser import Request, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
@@ -62,6 +63,7 @@ class Fight:
         self.timeline = Timeline(self.save)
         self.usual_rolling: dict[Side, Rolling] = DEFAULT_ROLLING
         self.author = user_name()
+        self.doubts = Doubts()
         self._generation = self.save.generation
         self._holds_lock = False
 
@@ -176,11 +178,22 @@ class Fight:
         return reply
 
     def run(self, draft: Draft, *, preview: bool = False) -> Reply | Pending:
-        """Runs a draft from the top with its answers so far. The draft is unchanged.
+        """Runs a draft from the top with its answers so far.
 
         Returns the ask at which it stopped, or else the reply. Unless this is a
-        `preview`, a command that reaches its end has then been written.
+        `preview`, a command that reaches its end has then been written. The draft is
+        unchanged, except that a total in its line is marked once it is believed.
         """
+        if not isinstance(draft.request, str):
+            return self._run(draft, preview)
+
+        def run_as(line: str) -> Reply | Pending:
+            draft.request = line
+            return self._run(draft, preview)
+
+        return self.doubts.heard(draft.request, run_as)
+
+    def _run(self, draft: Draft, preview: bool) -> Reply | Pending:
         if isinstance(draft.request, str) and not draft.player:
             text = tidy(draft.request, labels=self.state.combatants)
             draft = draft.model_copy(update={"request": text})

@@ -41,6 +41,7 @@ from tracker.fight.reply import (
 from tracker.fight.seats.burn import may_burn, open_offer
 from tracker.fight.seats.rights import check_answer
 from tracker.fight.seats.seat import Seat, question_for
+from tracker.language.answers import split_extras
 from tracker.language.completion import Completion, complete
 
 _CHANGED = "another terminal changed the fight"
@@ -188,7 +189,15 @@ class Session:
         """Answers the question. With no text, dice are rolled and choices default."""
         with self.fight.locked():
             draft, question = self._still_asked()
-            answer = self._answer_to(question, draft.asked or question.blank, text)
+            blank = draft.asked or question.blank
+            extras, text = split_extras(question.ask, text)
+            if extras:
+                draft.add_extras(blank, extras)
+                if not (text or and_the_rest):
+                    return self._advance(draft)
+            answer = self.fight.doubts.heard(
+                text, lambda meant: self._answer_to(question, blank, meant)
+            )
             if self.player and isinstance(question.ask, Amount):
                 answer = unless_too_few(self.fight, draft, answer)
             draft.remember(draft.asked_in, [answer.given_by(self.player)])

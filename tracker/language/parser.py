@@ -67,6 +67,7 @@ Specs = Mapping[str, CommandSpec]
 _ADDRESS = re.compile(
     r"(?:(?P<who>.+)\.)?(?P<key>[a-z_]+)(?:#(?P<nth>[1-9][0-9]{0,3}))?"
 )
+_BRACKETED = re.compile(r"\[[+-]?[0-9]+\]")
 _BRING_NEWCOMERS = ("add", "import", "recruit")
 
 
@@ -228,12 +229,23 @@ def _bind(
     typed: dict[str, str] = {}
     answers: list[Word] = []
     for count, word in enumerate(words, start=1):
-        slots = [slot for slot in positional(spec) if slot.name not in typed]
+        slots = [
+            slot
+            for slot in positional(spec)
+            if slot.name not in typed
+            and (not slot.fits or slot.fits(word.value, typed, state))
+        ]
         if slots and slots[0].place == "rest":
             typed[slots[0].name] = _rest_of(text, word)
             break
         check_quotes([word])
-        if _is_answer(spec, word):
+        if (
+            _BRACKETED.fullmatch(word.raw)
+            and count > 1
+            and words[count - 2].key in typed
+        ):
+            typed[words[count - 2].key] += f" {word.raw}"  # as in `ac=5 [14]`
+        elif _is_answer(spec, word):
             answers.append(word)
         elif argument := _argument(spec, word, slots):
             param, value = argument
@@ -287,7 +299,9 @@ def as_typed(value: Any) -> str:
 def _spelled_argument(spec: CommandSpec, param: Param, text: str) -> str:
     if param.place == "flag" and text == "yes":
         return param.name
-    if param.place in ("key", "flag"):
+    # Where a position may be passed over, only a key says which argument is meant.
+    is_loose = not param.required and any(each.fits for each in spec.params)
+    if param.place in ("key", "flag") or is_loose:
         return f"{param.name}={quote(text)}"
     namesake = spec.param(text.casefold())
     if namesake and namesake.place == "flag":

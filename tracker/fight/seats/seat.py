@@ -179,7 +179,7 @@ class Seat:
     def without_secrets(self, state: State, kept: Sequence[str] = ()) -> Scene[Any]:
         """A scene with no secrets, in which a rule can still run.
 
-        Each foe gets a copy of an open sheet in place of its own. Foes who are down are
+        Each foe gets the game's `stand_in` in place of a sheet. Foes who are down are
         removed, unless they are `kept`.
         """
         visible = self.filter.visible(state)
@@ -192,7 +192,8 @@ class Seat:
             if self.filter.is_open(who) or who.marker:
                 present[label] = who
             elif sheets and (who.status == "ok" or label in (*kept, seen.active)):
-                present[label] = who.but(sheet=sheets[0], initiative=0)
+                sheet = self.fight.system.stand_in(sheets[0])
+                present[label] = who.but(sheet=sheet, initiative=0)
             else:
                 removed[label] = who
         # The player's combatants keep their group, so that they still share a turn.
@@ -303,6 +304,7 @@ def _plain_ask(seat: Seat, question: Question) -> Ask:
         ask = replace(
             ask,
             terms=tuple(term for term in ask.terms if not _is_hidden(term)),
+            extras=tuple(param for param in ask.extras if param.seat != "never"),
             shared_with=tuple(
                 label for label in ask.shared_with if label in seat.own_in_log
             ),

@@ -7,24 +7,24 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, number, word
 from tracker.core.dice import parse_dice
-from tracker.core.events import Changed, Fact
+from tracker.core.events import Changed
 from tracker.core.hit_points import (
     HP,
     MAX_HP,
     TEMP_HP,
     HitPointSheet,
-    edited_hit_points,
     first_hit_points,
 )
 from tracker.core.initiative import INIT_MOD
 from tracker.core.items import find, need, put
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.modifiers import bonus
+from tracker.core.powers import PoweredSheet
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.routines import give_routine, read_routine, routine_command, step_of
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, Status
-from tracker.core.text import Span, say
+from tracker.core.text import say
 from tracker.core.values import (
     Count,
     DiceText,
@@ -135,7 +135,7 @@ class Weapon(Frozen):
 UNARMED = Weapon(name="unarmed", damage="1d4")
 
 
-class PlainSheet(HitPointSheet):
+class PlainSheet(HitPointSheet, PoweredSheet):
     ac: Number | None = None
     armor: Count = 0
     init_mod: Number = 0
@@ -218,15 +218,6 @@ def new_sheet(label: str, given: Args) -> Rule[PlainSheet]:
     sheet = PlainSheet.model_validate(fields)
     routine = tuple(need(sheet.weapons, name, label).name for name in sheet.routine)
     return sheet.but(routine=routine)
-
-
-def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
-    stood = scene[who].status == "ok"
-    hit_points = yield from edited_hit_points(scene, who, given)
-    yield Changed(who=who, fields={**given, **hit_points})
-    if stood and scene[who].status != "ok":
-        yield Fact(kind="down", who=who)
-        yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
 
 
 def weapon_numbers(weapon: Weapon) -> str:

@@ -1,31 +1,43 @@
 """The plain game as a `RuleSystem`, with its usual effects."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args, Param
-from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES
+from tracker.core.commands import Args, CommandSpec, Param, flag
+from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES, with_dice
 from tracker.core.figures import Figure
-from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy, regain, take_damage
+from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy
 from tracker.core.house_rules import HouseRule
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.core.routines import pick_at_random, pick_param
+from tracker.core.powers import Power, new_power, power_commands, power_gear
+from tracker.core.routines import pick_at_random
+from tracker.core.saving_throws import Save, SavingGame
 from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line
+from tracker.core.values import or_none
 from tracker.core.views import Gear, GearAction, Parsed
-from tracker.rules.plain import views
-from tracker.rules.plain.advantage import ADV, D20_PARAMS, DIS
-from tracker.rules.plain.attack import ATTACK_ANSWERS, STRIKE, attack
-from tracker.rules.plain.saves import SAVE
+from tracker.rules.plain import health, views
+from tracker.rules.plain.advantage import ADV, DIS
+from tracker.rules.plain.attack import (
+    ATTACK_ANSWERS,
+    ATTACK_PARAMS,
+    STRIKE,
+    attack,
+    land_blow,
+)
+from tracker.rules.plain.save_kinds import USUAL_KINDS, read_kind
+from tracker.rules.plain.saves import MORALE, SAVE_ROLLS, make_save, save_command
 from tracker.rules.plain.sheet import (
     FIELDS,
+    MAGIC,
     ROUTINE,
     WEAPON,
     PlainSheet,
     armor_class,
-    edit_sheet,
     new_sheet,
 )
 
@@ -33,11 +45,17 @@ if TYPE_CHECKING:
     from tracker.core.printed.record import Record
 
 
+def _kinds(name: str, help: str, label: str) -> Param:
+    """An effect key that lists kinds of save, as in `fails=str,dex`."""
+    read = or_none(lambda text: ",".join(map(read_kind, text.split(","))))
+    return Param(name, f"kinds of save {help}", read, label=label)
+
+
 EFFECT_KEYS = (
-    ATTACK,
-    DAMAGE,
+    with_dice(ATTACK),
+    with_dice(DAMAGE),
     AC,
-    SAVES,
+    with_dice(SAVES),
     Param(
         "roll",
         "adv or dis on the bearer's attacks",
@@ -50,6 +68,10 @@ EFFECT_KEYS = (
         choices=(ADV, DIS),
         label="Attacked with",
     ),
+    _kinds("save_adv", "made with advantage", "Adv to save"),
+    _kinds("save_dis", "made with disadvantage", "Dis to save"),
+    _kinds("fails", "that always fail, such as str,dex", "Fails"),
+    flag("crits", "a hit on the bearer is a critical", label="Takes criticals"),
 )
 
 _HAMPERED: Preset = {"roll": DIS}
@@ -73,10 +95,40 @@ PRESETS: dict[str, Preset] = {
     "burning": {"hurt": "1d4", "type": "fire"},
     "fleeing": {"skip": True},
 }
+# What `rule conditions=fifth` adds to them.
+_INERT: Preset = {"fails": "str,dex"}
+_FIFTH: dict[str, Preset] = {
+    "restrained": {"save_dis": "dex"},
+    "stunned": _INERT,
+    "paralyzed": {**_INERT, "crits": True},
+    "unconscious": {**_INERT, "crits": True},
+    "petrified": {**_HELPLESS, **_INERT, "takes": "half"},
+    "dodging": {"save_adv": "dex"},
+    "raging": {"save_adv": "str"},
+}
+FIFTH_PRESETS = PRESETS | {
+    name: {**PRESETS.get(name, {}), **more} for name, more in _FIFTH.items()
+}
+HOUSE_RULES = {
+    "zero": HouseRule("what 0 hit points do", ("out", "death-saves", "strength")),
+    "crit": HouseRule("what a natural 20 does", ("double-dice", "none")),
+    "conditions": HouseRule(
+        "whether presets change saves and criticals", ("simple", "fifth")
+    ),
+    "saves": HouseRule("what a save is rolled against", ("dc", "sheet")),
+    "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),
+    "init_by": HouseRule("who rolls initiative", ("each", "side")),
+    "least_damage": HouseRule("of a hit, before armor", ("0", "1")),
+    "advantage": HouseRule("two d20, or a d12 or d4 for damage", ("d20", "damage")),
+    "damage_dice": HouseRule("how a weapon's d6+d8 counts", ("sum", "highest")),
+}
+_SAVE_KIND = Param(
+    "save", "its kind, such as dex", or_none(read_kind), hints=lambda *_: USUAL_KINDS
+)
 LABELS = ("charmed", "concentrating", "deafened", "deprived", "grappled")
 
 
-class Plain(RuleSystem[PlainSheet]):
+class Plain(RuleSystem[PlainSheet], SavingGame):
     name = "plain"
     title = "Plain"
     version = 2
@@ -100,23 +152,47 @@ class Plain(RuleSystem[PlainSheet]):
         "class": "",
         "thac0": "thaco",
     }
-    attack_params = (*D20_PARAMS, pick_param())
+    attack_params = ATTACK_PARAMS
     attack_answers = ATTACK_ANSWERS
     scales_damage = True
-    own_commands = (STRIKE, SAVE, WEAPON, ROUTINE, *WEAPON_COMMANDS)
-    house_rules = {
-        "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),
-        "crit": HouseRule("what a natural 20 does", ("double-dice", "none")),
-    }
+    damage_params = (MAGIC,)
+    damage_answers = health.STRENGTH_ANSWER
+    turn_answers = health.DEATH_ANSWER
+    save_kind = _SAVE_KIND
+    save_answers = SAVE_ROLLS
+    burnable = ""
+    own_commands = (
+        STRIKE,
+        save_command(land_blow),
+        MORALE,
+        health.STABILIZE,
+        WEAPON,
+        ROUTINE,
+        *WEAPON_COMMANDS,
+        *power_commands(Power, save_kind, save_answers),
+    )
+    house_rules = HOUSE_RULES
     usual_conditions = LABELS
     effect_keys = EFFECT_KEYS
     presets = PRESETS
     columns = views.COLUMNS
     reference = views.REFERENCE
     starter_library = "tracker.rules.plain"
-    simulated = "with their routine or first weapon, and their effects"
-    unsimulated = "spells, saves, healing, and whatever is only a note"
+    simulated = "with their routine or first weapon, their effects and resistances"
+    unsimulated = "spells, healing, morale, and whatever is only a note"
     figures = (Figure("soak", "soaked", "Soaked"),)
+
+    @cached_property
+    def commands(self) -> dict[str, CommandSpec]:
+        specs = super().commands
+        return specs | {"count": health.minding_strength(specs["count"])}
+
+    def presets_in(self, state: State) -> Mapping[str, Preset]:
+        is_fifth = self.house_rule(state, "conditions") == "fifth"
+        return FIFTH_PRESETS if is_fifth else PRESETS
+
+    def stand_in(self, sheet: PlainSheet) -> PlainSheet:
+        return PlainSheet(hp=sheet.max_hp, max_hp=sheet.max_hp, ac=10)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[PlainSheet]:
         return new_sheet(label, fields)
@@ -124,16 +200,26 @@ class Plain(RuleSystem[PlainSheet]):
     def edit_sheet(
         self, scene: Scene[PlainSheet], who: str, fields: Args
     ) -> Rule[None]:
-        return edit_sheet(scene, who, fields)
+        return health.edit_sheet(scene, who, fields)
 
     def form_values(self, sheet: PlainSheet) -> dict[str, Any]:
         return super().form_values(sheet) | sheet.as_typed()
 
     def initiative(self, scene: Scene[PlainSheet], labels: list[str]) -> Rule[int]:
         sides = int(scene.rule("init_die").removeprefix("d"))
+        by_side = self.initiative_by_side(scene.state)  # one bare die for them all
         return roll_initiative(
-            scene, labels, lambda sheet: Quickness(bonus=sheet.init_mod, sides=sides)
+            scene,
+            labels,
+            lambda sheet: Quickness(0 if by_side else sheet.init_mod, sides),
         )
+
+    def initiative_by_side(self, state: State) -> bool:
+        return self.house_rule(state, "init_by") == "side"
+
+    def turn_begins(self, scene: Scene[PlainSheet], who: str) -> Rule[None]:
+        if scene.sheet(who).clings_to_life:
+            yield from health.roll_death_save(scene, who)
 
     def attack(
         self, scene: Scene[PlainSheet], attacker: str, target: str, args: Args
@@ -146,16 +232,42 @@ class Plain(RuleSystem[PlainSheet]):
         return pick_at_random(attacker, candidates)
 
     def damage(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
-        return take_damage(scene, who, amount)
+        return health.hurt(scene, who, amount)
+
+    def damage_from(
+        self, scene: Scene[PlainSheet], who: str, amount: int, by: str
+    ) -> Rule[None]:
+        return health.hurt(scene, who, amount, by)
 
     def heal(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
-        return regain(scene, who, amount)
+        return health.heal(scene, who, amount)
+
+    def recover_on_rest(self, scene: Scene[PlainSheet], who: str) -> Rule[None]:
+        sheet = scene.sheet(who)
+        if sheet.hp < sheet.max_hp:
+            yield from health.heal(scene, who, sheet.max_hp)
+
+    def saving_throw(
+        self,
+        scene: Scene[PlainSheet],
+        who: str,
+        kind: str,
+        dc: int | None,
+        forced_by: str = "",
+    ) -> Rule[Save]:
+        return make_save(scene, who, read_kind(kind), dc, forced_by)
+
+    def needs_dc(self, state: State) -> bool:
+        return self.house_rule(state, "saves") == "dc"
+
+    def concentration_dc(self, scene: Scene[PlainSheet], amount: int) -> int | None:
+        return min(30, max(10, amount // 2)) if self.needs_dc(scene.state) else None
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
         return views.cells(self.sheet_of(who), armor_class(who))
 
     def tags(self, state: State, sheet: PlainSheet) -> Line:
-        return line(Span(f"+{sheet.temp_hp} hp", "good")) if sheet.temp_hp else ()
+        return views.tags(sheet)
 
     def headline(self, sheet: PlainSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
@@ -170,13 +282,18 @@ class Plain(RuleSystem[PlainSheet]):
 
     def gear(self, who: Combatant) -> list[Gear]:
         weapons = self.sheet_of(who).weapons
-        return [views.gear_row(who.label, weapon) for weapon in weapons]
+        return [views.gear_row(who.label, weapon) for weapon in weapons] + power_gear(
+            who
+        )
 
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        return (GearAction("w", "new weapon", "weapon", {"targets": who.label}),)
+        weapon = GearAction("w", "new weapon", "weapon", {"targets": who.label})
+        return weapon, new_power(who)
 
     def fresh(self, sheet: PlainSheet) -> dict[str, Any]:
-        fields = self.written(sheet.but(temp_hp=0, hit_dice=None))
+        fields = self.written(
+            sheet.with_powers_restored().but(temp_hp=0, hit_dice=None)
+        )
         for key in ("at_zero", "death_successes", "death_failures"):
             fields.pop(key, None)
         del fields["max_hp"]

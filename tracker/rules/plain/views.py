@@ -6,7 +6,9 @@ from tracker.core.modifiers import terms
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Column, Gear
+from tracker.rules.plain.save_kinds import spell_saves
 from tracker.rules.plain.sheet import (
+    DEFENSES,
     UNARMED,
     PlainSheet,
     Weapon,
@@ -19,10 +21,14 @@ REFERENCE = (
     "A d20 plus the bonus hits if it meets the AC. A natural 1 misses, and a natural "
     "20 hits and rolls the damage dice twice. Whoever has no AC is always hit.",
     "While you choose a target, + gives advantage and - disadvantage. Any of each "
-    "cancel. Type both dice, as 3 17.",
-    "v is a save: the DC, then any damage, half, adv, dis or mod=+2.",
+    "cancel. Type both dice, as 3 17, or a total, as =21.",
+    "At the damage prompt, extra=3d6 adds dice, half halves the hit, and dealt=9 is "
+    "your own number.",
+    "v is a save: dex 13, then any damage, half, a type, adv, dis or mod=+2. An "
+    "old-school save needs no DC, as in breath 3d6, and nor does a score: str.",
     "Armor comes off each blow, then resistance, then temporary hit points.",
-    "At 0 hit points anyone is out until healed. The log gives the damage left over.",
+    "At 0 hit points anyone is out until healed. Under rule zero=death-saves the party "
+    "rolls death saves, and under zero=strength the damage comes off STR.",
 )
 _NOTHING = Span("–", "dim")
 
@@ -49,6 +55,8 @@ def _defenses(who: Combatant, sheet: PlainSheet) -> Line:
         row += line("  Armor\xa0", Span(str(sheet.armor), "strong"))
     if sheet.init_mod:
         row += line(f"  Init\xa0{sheet.init_mod:+}")
+    if sheet.morale is not None:
+        row += line(f"  Morale\xa0{sheet.morale}")
     return row
 
 
@@ -58,7 +66,23 @@ def panel(who: Combatant, sheet: PlainSheet) -> list[Line]:
         rows.append(line(f"Attacks: {', '.join(sheet.routine)}"))
     elif sheet.attacks > 1:
         rows.append(line(f"{sheet.attacks} attacks"))
-    return rows + [_weapon_row(weapon) for weapon in sheet.weapons or [UNARMED]]
+    rows += [_weapon_row(weapon) for weapon in sheet.weapons or [UNARMED]]
+    lists = {key: ", ".join(getattr(sheet, key)) for key in DEFENSES}
+    lists["saves"] = spell_saves(sheet.saves, " ")
+    for key, words in lists.items():
+        rows += [line(Span(f"{key.title()} ", "dim"), words)] if words else []
+    return rows
+
+
+def tags(sheet: PlainSheet) -> Line:
+    found = [Span(f"+{sheet.temp_hp} hp", "good")] if sheet.temp_hp else []
+    if sheet.clings_to_life and sheet.death_successes:
+        found.append(Span(f"{sheet.death_successes} made", "good"))
+    if sheet.clings_to_life and sheet.death_failures:
+        found.append(Span(f"{sheet.death_failures} failed", "bad"))
+    if not sheet.hp and sheet.at_zero == "stable":
+        found.append(Span("stable", "good"))
+    return tuple(found)
 
 
 def gear_row(who: str, weapon: Weapon) -> Gear:

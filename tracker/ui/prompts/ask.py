@@ -13,7 +13,7 @@ from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.stack import Hints
 
 _OPTION_STEPS = {"tab": 1, "down": 1, "right": 1, "up": -1, "shift+tab": -1}
-_FACES_OR_TOTAL = re.compile(r"[0-9=, +-]*")
+_FACES_OR_TOTAL = re.compile(r"[0-9=, +!-]*")
 _ONLY_FACES = "type the number on the dice; Enter alone rolls them, and Esc pauses"
 
 
@@ -92,9 +92,14 @@ class AskPrompt(Prompt):
         return True
 
     def _refuse_all_but_faces(self) -> None:
-        is_roll = isinstance(self.question.ask, Roll)
-        is_numbers = _FACES_OR_TOTAL.fullmatch(self.editor.text)
-        if is_roll and not is_numbers and not self._reads():
+        ask = self.question.ask
+        text = self.editor.text
+        if not isinstance(ask, Roll) or _FACES_OR_TOTAL.fullmatch(text):
+            return
+        word = re.search("[a-z]+", text.casefold())
+        names = (param.name for param in ask.extras)
+        begins_an_extra = word and any(x.startswith(word[0]) for x in names)
+        if not begins_an_extra and not self._reads():
             raise Refusal(_ONLY_FACES)
 
     def _go_on(self, move: Callable[[], Step]) -> None:
@@ -201,7 +206,7 @@ class AskPrompt(Prompt):
             if ask.optional:
                 hints.append(("n", "no"))
             hints.append(("r", "rolls the rest"))
-            if not ask.by_face:
+            if ask.any_total or not ask.by_face:
                 hints.append(("=", "a total"))
         leaves = "pause"
         if self._is_a_players():

@@ -149,6 +149,9 @@ def roll_rows(
         after.append(Span(f" {sums}", "dim"))
     if ask.goal:
         after.append(Span(f" vs {ask.goal}", "dim"))
+    if ask.extras and not editor.text:
+        keys = (x.name + "=" * (x.place == "key") for x in ask.extras if x.first)
+        after.append(Span(f"  or {' '.join(keys)}", "dim"))
     return _with_field(asked, editor, tuple(after), width)
 
 
