@@ -9,14 +9,14 @@ import pytest
 from tracker.hosting.addresses import Address
 from tracker.hosting.admission import Limits
 from tracker.hosting.host_control import running_host
-from tracker.hosting.invitations import invite_by_code
+from tracker.hosting.invitations import invite
 from tracker.hosting.ssh_host import Host
 from tracker.hosting.table import bring_table_to
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
 
 async def test_line_mode_is_served(ambush):
-    _, code = invite_by_code("ann")
+    code = invite("ann").code
     stop = Event()
     announced = asyncio.Queue()
     bring_table_to(ambush.path)

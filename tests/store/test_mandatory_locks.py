@@ -18,7 +18,7 @@ import pytest
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.hosting.feed import FeedWriter, follow_feed
-from tracker.hosting.invitations import invite_by_code, read_invitations
+from tracker.hosting.invitations import invite, read_invitations
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import Attendee, Presence, present
 
@@ -153,7 +153,7 @@ def test_opening_waits_for_a_writer(new_fight, monkeypatch):
 
 def test_the_tables_files_work(new_fight):
     fight = new_fight("add Meg hp=9 side=party player=ann")
-    invite_by_code("ann")
+    invite("ann")
     assert list(read_invitations()) == ["ann"]
     with closing(Seating("ann", fight.path)) as seating:
         seating.session.do("say hello")

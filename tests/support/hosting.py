@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.support.terminal import Terminal, need
-from tracker.hosting.invitations import invite_by_code
+from tracker.hosting.invitations import invite
 
 # `tracker host`, with other limits.
 _HOST = """
@@ -58,6 +58,8 @@ class HostedTable(ExitStack):
         self.folder = Path(folder)
         self.port = 0
         self.codes = {}
+        self.secrets = {}
+        self.web_port = 0
         self._logins = 0
         self._terminals = []
         self._ask_pass = self.folder / "ask-pass"
@@ -84,9 +86,17 @@ class HostedTable(ExitStack):
         self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.first_line)[1])
         return self
 
+    def host_with_page(self, *arguments):
+        self.host(*arguments, f"--web=127.0.0.1:{self.web_port}")
+        rows = self.process.stdout.readline() + self.process.stdout.readline()
+        self.web_port = int(re.search(r"http://127\.0\.0\.1:(\d+)", rows)[1])
+
+    def link(self, player):
+        return f"http://127.0.0.1:{self.web_port}/#{self.secrets[player]}"
+
     def invite(self, *players):
         for player in players:
-            invitation, code = invite_by_code(player)
+            invitation, code, self.secrets[player] = invite(player)
             self.codes[invitation.login] = code
 
     def options(self):

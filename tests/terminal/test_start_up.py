@@ -11,11 +11,14 @@ from tracker.files.places import settings_file, shipped, themes_folder
 
 # The heavy libraries, which are imported only when a feature needs them.
 NOT_FOR_THE_FIRST_FRAME = (
+    "aiohttp",
     "argcomplete",
     "asyncssh",
     "cryptography",
     "readline",
+    "segno",
     "tomlkit",
+    "tracker.hosting.web",
 )
 # Python writes this to the terminal as it goes, so the frame shows which came first.
 IMPORTED = re.compile(rb"import time: +\d+ \| +\d+ \| +([\w.]+)")

@@ -11,8 +11,8 @@ def started(monkeypatch):
     class PretendHost:
         is_running = True
 
-        def __init__(self, listen):
-            asked.append(listen)
+        def __init__(self, listen, web):
+            asked.append(f"{listen} {web}".strip())
 
         def stop(self):
             self.is_running = False
@@ -21,7 +21,9 @@ def started(monkeypatch):
             return ""
 
     monkeypatch.setattr(gm_table, "BackgroundHost", PretendHost)
-    monkeypatch.setattr("tracker.ui.dialogs.table.free_port", lambda: 2222)
+    monkeypatch.setattr(
+        "tracker.ui.dialogs.table.free_port", lambda web=False: 8222 if web else 2222
+    )
     monkeypatch.setattr(addresses, "network_addresses", lambda: ["192.168.1.20"])
     monkeypatch.delenv("SSH_CONNECTION", raising=False)
     return asked

@@ -337,13 +337,15 @@ def _seating(command: _Commands) -> None:
     add = command(
         "host",
         "tracker.cli.hosting:run_host",
-        "serve the players' seats over SSH",
+        "serve the players' seats, over SSH and to browsers",
         "host",
         "host ambush --listen 0.0.0.0:2222",
+        "host ambush --web 0.0.0.0:8222",
         fight=False,
     )
     add("fight", metavar="FIGHT", nargs="?", help="bring the players to this fight")
     add("--listen", metavar="HOST:PORT", help="127.0.0.1:2222 if left out")
+    add("--web", metavar="HOST:PORT", help="serve seats to browsers too")
     _switch(add, "--stop", "stop the host that is running")
     _switch(add, "--until-idle", "end after two hours with no GM and no player")
 
@@ -357,15 +359,18 @@ def _seating(command: _Commands) -> None:
     add = command(
         "invite",
         "tracker.cli.hosting:run_invite",
-        "make a player's password for the host",
+        "make a player's password and link for the host",
         "invite ann",
         "invite ann --key ann.pub",
+        "invite tv --watch",
         "invite ann --revoke",
         fight=False,
     )
     add("player", metavar="PLAYER", help="as in player=NAME")
     add("--key", metavar="FILE", help="their public key, in place of a code")
     add("--address", metavar="HOST[:PORT]", help="where players connect; it is kept")
+    add("--site", metavar="URL", help="what links begin with; it is kept")
+    _switch(add, "--watch", "make only a link, which shows the players' view")
     _switch(add, "--revoke", "end the invitation and its connections")
     _switch(add, "--json", _AS_JSON)
 

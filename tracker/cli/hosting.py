@@ -6,11 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from tracker.cli.output import saves_of, show, show_json
+from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.files.reading import read_text
 from tracker.hosting.addresses import (
+    USUAL_WEB_PORT,
     Address,
     authorized_keys_line,
+    link_to,
     players_address,
     ssh_line,
 )
@@ -21,20 +24,24 @@ from tracker.hosting.host_control import (
     listening_address,
     running_host,
     set_public_address,
+    set_public_site,
+    site_for_players,
     stop_hosting,
+    web_address,
 )
-from tracker.hosting.invitations import invite_by_code, invite_by_key, revoke
+from tracker.hosting.invitations import Issued, invite, invite_by_key, revoke
 from tracker.hosting.table import Attendee, bring_table_to, read_table, write_table
 from tracker.operating_system.processes import stop_on_signals
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
 _TO_OPEN = "tracker host --listen 0.0.0.0:2222"
+_TO_OPEN_WEB = f"tracker host --web 0.0.0.0:{USUAL_WEB_PORT}"
 
 
 def _revoke(options: Namespace) -> None:
     invitation = revoke(options.player)
     if options.json:
-        show_json({"player": invitation.player, "code": None})
+        show_json({"player": invitation.player, "code": None, "link": None})
         return
     show([f"{invitation.player} is no longer invited."])
     if invitation.public_key:
@@ -55,27 +62,46 @@ def _advice(address: Address) -> list[str]:
     return advice
 
 
+def _link_advice() -> list[str]:
+    host = running_host()
+    if not (host and host.web):
+        return [f"The link needs the page: tracker host --web {web_address()}"]
+    if web_address().is_this_machine_only and not read_table().public_site:
+        return [f"The link works on this machine only. For others: {_TO_OPEN_WEB}"]
+    return []
+
+
 def run_invite(options: Namespace) -> None:
     if options.revoke:
         _revoke(options)
         return
+    if options.key and options.watch:
+        raise Refusal("--watch makes a link, which takes no key: leave one out")
     if options.address is not None:
         set_public_address(options.address)
-    code = None
+    if options.site is not None:
+        set_public_site(options.site)
     if options.key:
-        invitation = invite_by_key(options.player, read_text(options.key))
+        issued = Issued(invite_by_key(options.player, read_text(options.key)))
     else:
-        invitation, code = invite_by_code(options.player)
+        issued = invite(options.player, watches=options.watch)
+    invitation = issued.invitation
     address = address_for_players()
-    ssh = ssh_line(invitation, address)
-    fields = {"player": invitation.player, "code": code, "ssh": ssh}
-    rows = [f"Send {invitation.player} this:", f"  {ssh}"]
+    ssh = None if invitation.watches else ssh_line(invitation, address)
+    secret = issued.link_secret
+    link = link_to(site_for_players(), secret) if secret else None
+    code = issued.code or None
+    fields = {"player": invitation.player, "code": code, "ssh": ssh, "link": link}
+    rows = [f"Send {invitation.player} this:", f"  {ssh or link}"]
     if code:
-        rows += [f"  Password: {code}", *_advice(address)]
+        rows += [f"  Password: {code}", f"  Or in a browser: {link}"]
+    if ssh:
+        rows += _advice(address)
+    if link:
+        rows += _link_advice()
     else:
         forced = authorized_keys_line(invitation)
         fields["authorized_keys"] = forced
-        rows += _advice(address)
         rows += [
             "Or, for this server's own sshd, add to ~/.ssh/authorized_keys:",
             forced,
@@ -104,24 +130,32 @@ def run_bring(options: Namespace) -> None:
     show([_where_players_are()])
 
 
+def _page_rows(web: str) -> list[str]:
+    rows = [f"The page is served at http://{web}"]
+    if site_for_players() != f"http://{web}":
+        rows.append(f"Players' links begin {site_for_players()}")
+    return rows
+
+
 def _announce(fight: Path | None, host: Attendee) -> None:
     """Once the host is listening, brings the table to `fight` and says how to join."""
     if fight:
         bring_table_to(fight)
     stored = read_table()
-    write_table(stored._replace(listen=host.listen))
+    write_table(stored.hosted_on(host.listen, host.web))
     reach = players_address(Address.read(host.listen), stored.public_address)
     where = "on this machine " if reach.is_this_machine_only else ""
     show(
         [
             f"Hosting on {host.listen} with the host key {host.fingerprint}",
             f"Players {where}run: ssh -p {reach.port} NAME@{reach.host}",
-            "tracker invite NAME makes their password. Ctrl+C stops hosting.",
+            *(_page_rows(host.web) if host.web else ()),
+            "tracker invite NAME makes their password and link. Ctrl+C stops hosting.",
             _where_players_are(),
         ]
     )
     if not HAS_PSEUDO_TERMINALS:
-        show(["Players get line mode: a seat's screen needs a host on Unix."])
+        show(["Over ssh, players get line mode: its screen needs a host on Unix."])
 
 
 def run_host(options: Namespace) -> None:
@@ -131,9 +165,10 @@ def run_host(options: Namespace) -> None:
         show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
         return
     address = Address.read(options.listen) if options.listen else Address()
+    web = Address.read(options.web, USUAL_WEB_PORT) if options.web else None
     fight = _fight_to_show(options) if options.fight else None
     stop = stop_on_signals()
     from tracker.hosting.ssh_host import Host  # asyncssh is slow to load
 
     host = Host(Limits(), ends_when_idle=options.until_idle)
-    asyncio.run(host.serve(address, stop, partial(_announce, fight)))
+    asyncio.run(host.serve(address, stop, partial(_announce, fight), web))

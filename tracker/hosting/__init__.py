@@ -2,6 +2,6 @@
 
 `table.py` keeps which fight the players are shown and who is present. `gm_table.py` is
 the GM's side of that, and `seating.py` a player's. `ssh_host.py` serves seats over SSH,
-and `feed.py` writes a file for those who only watch. These processes share nothing but
-files.
+`web/` serves them to browsers, and `feed.py` writes a file for those who only watch.
+These processes share nothing but files.
 """

@@ -4,14 +4,18 @@ import ipaddress
 import os
 import re
 import shlex
+import socket
 import sys
-from typing import NamedTuple, Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 
 from tracker.core.errors import Refusal, quoted
 from tracker.hosting.invitations import Invitation
 from tracker.operating_system.network import network_addresses
 
 USUAL_PORT = 2222
+USUAL_WEB_PORT = 8222
 _THIS_MACHINE = "127.0.0.1"
 EVERY_NETWORK = "0.0.0.0"
 EVERY_NETWORK_AND_IPV6 = "::"
@@ -19,6 +23,10 @@ _HIGHEST_PORT = 65535
 _ADDRESS = re.compile(
     r"(\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>\w[\w.-]{0,252}))(:(?P<port>\d{1,5}))?",
     re.ASCII,
+)
+_SITE = re.compile(
+    r"(?P<scheme>https?://)?(?P<rest>(\[[0-9a-f:.]+\]|\w[\w.-]*)(:\d+)?(/[\w./~-]*)?)",
+    re.ASCII | re.IGNORECASE,
 )
 
 
@@ -56,6 +64,25 @@ class Address(NamedTuple):
             return self.host == "localhost"
 
 
+@contextmanager
+def listening_on(address: Address) -> Iterator[dict[str, Any]]:
+    """Yields a server's arguments for `address`, and words a failure to listen.
+
+    asyncio would make `[::]` IPv6 only, but invitations give an IPv4 address.
+    """
+    try:
+        if address.host == EVERY_NETWORK_AND_IPV6 and socket.has_dualstack_ipv6():
+            family = socket.AF_INET6
+            both = socket.create_server(address, family=family, dualstack_ipv6=True)
+            yield {"sock": both}
+        else:
+            yield address._asdict()
+    except OSError as error:
+        is_of_system = error.errno is not None and error.errno > 0
+        cause = os.strerror(error.errno or 0) if is_of_system else error.strerror
+        raise Refusal(f"cannot listen on {address}: {cause}") from None
+
+
 def _own_address(*, ipv6: bool) -> str:
     """Returns the address at which other machines most likely reach this one."""
     # If the GM came in over SSH, the address that they used is known to work.
@@ -75,6 +102,18 @@ def players_address(listen: Address, public: str = "") -> Address:
     if listen.host in (EVERY_NETWORK, EVERY_NETWORK_AND_IPV6):
         return Address(_own_address(ipv6=":" in listen.host), listen.port)
     return listen
+
+
+def read_site(text: str) -> str:
+    """Parses the page's public address, such as `https://table.example.org`."""
+    found = _SITE.fullmatch(text.strip())
+    if not found:
+        raise Refusal(f"{quoted(text)} is not an address like https://example.org")
+    return f"{(found['scheme'] or 'http://').lower()}{found['rest'].rstrip('/')}"
+
+
+def link_to(site: str, secret: str) -> str:
+    return f"{site}/#{secret}"
 
 
 def ssh_line(invitation: Invitation, address: Address) -> str:

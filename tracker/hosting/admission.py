@@ -1,4 +1,4 @@
-"""The SSH host's limits: which connections get room, and how failed logins are slowed.
+"""The host's limits: which connections get room, and how failed logins are slowed.
 
 A full host makes room by dropping a connection of whoever has the most. If it turned
 newcomers away instead, idle connections could keep a player out, and behind a tunnel
@@ -8,6 +8,8 @@ everyone shares one address.
 import time
 from collections import Counter
 from typing import NamedTuple, Protocol
+
+from tracker.hosting.invitations import Invitation
 
 
 class Limits(NamedTuple):
@@ -25,8 +27,8 @@ class Limits(NamedTuple):
     longest_delay: float = 4.0
     failures_remembered_for: float = 600.0
 
-    keys_a_second: int = 150  # on a seat's screen
-    bytes_a_second: int = 32_000  # in line mode
+    keys_a_second: int = 150  # on a seat's screen, or taps on its page
+    bytes_a_second: int = 32_000  # in line mode, and from a page
     keep_alive: float = 15.0  # how often a quiet client is asked for a sign of life
     silence: float = 600.0  # a client that gives none for so long is let go
     look_every: float = 0.5  # for revoked invitations, and for where the table is
@@ -42,7 +44,8 @@ class Caller(Protocol):
 
     address: str
     login: str  # empty until the client has logged in
-    has_spoken: bool  # whether the client has sent a user name
+    invitation: Invitation
+    has_spoken: bool  # whether the client has begun to log in
     last_heard: float  # by `time.monotonic`
 
     def drop(self, why: str) -> None: ...

@@ -9,6 +9,7 @@ from threading import Event, Thread
 from tracker.core.errors import Refusal
 from tracker.hosting.feed import FeedWriter
 from tracker.hosting.host_control import BackgroundHost, running_host, stop_hosting
+from tracker.hosting.invitations import Invitation, Issued
 from tracker.hosting.shared_page import PageProcess, is_page
 from tracker.hosting.table import (
     LOOK_SECONDS,
@@ -89,7 +90,7 @@ class GmTable:
         self.seated: list[str] = []
         self.host: Attendee | None = None
         self.are_players_elsewhere = False
-        self.codes: dict[str, str] = {}  # passwords made on this screen, by hash
+        self.issued: dict[Invitation, Issued] = {}  # those made on this screen
         self._presence: Presence | None = None
         self._sharing: _Sharing | None = None
         self._started: BackgroundHost | None = None
@@ -225,13 +226,16 @@ class GmTable:
 
     # The host
 
-    def start_hosting(self, listen: str) -> None:
-        """Has the next `refresh` start a host. Players at another fight stay there."""
+    def start_hosting(self, listen: str, web: str = "") -> None:
+        """Has the next `refresh` start a host, which serves the page too if `web`.
+
+        Players at another fight stay there.
+        """
         self.stored = read_table()
         if self._is_free():
             self.bring_here()
         self.stop_hosting()
-        self._keep(self.stored._replace(hosting=True, listen=listen))
+        self._keep(self.stored._replace(hosting=True).hosted_on(listen, web))
 
     def stop_hosting(self) -> None:
         stop_hosting()
@@ -245,12 +249,13 @@ class GmTable:
             return
         if not self.is_here and is_gm_at(self.stored.fight):
             return  # the screen at the table's fight starts the host
+        web = self.stored.web if self.stored.serves_web else ""
         ended = self._started
         self._started = None
         try:
             if ended and (complaint := ended.complaint()):
                 raise Refusal(complaint)
-            self._started = BackgroundHost(self.stored.listen)
+            self._started = BackgroundHost(self.stored.listen, web)
         except Refusal as refusal:
             self._keep(self.stored._replace(hosting=False))
             raise Refusal(f"hosting has stopped: {refusal}") from None

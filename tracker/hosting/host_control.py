@@ -1,4 +1,4 @@
-"""Finds, starts and stops the SSH host's process, without importing asyncssh."""
+"""Finds, starts and stops the host's process, without importing asyncssh."""
 
 import os
 import signal
@@ -9,7 +9,13 @@ import time
 from contextlib import suppress
 
 from tracker.core.errors import Refusal
-from tracker.hosting.addresses import USUAL_PORT, Address, players_address
+from tracker.hosting.addresses import (
+    USUAL_PORT,
+    USUAL_WEB_PORT,
+    Address,
+    players_address,
+    read_site,
+)
 from tracker.hosting.table import (
     Attendee,
     present,
@@ -39,6 +45,26 @@ def address_for_players() -> Address:
     return players_address(listening_address(), read_table().public_address)
 
 
+def web_address() -> Address:
+    """Returns where the page is served, or was last, or else where it would be."""
+    host = running_host()
+    web = (host.web if host else "") or read_table().web
+    return Address.read(web) if web else Address(port=USUAL_WEB_PORT)
+
+
+def site_for_players() -> str:
+    """Returns the page's address, such as `http://192.168.1.20:8222`."""
+    stored = read_table()
+    address = players_address(web_address())
+    if stored.public_address:
+        address = address._replace(host=Address.read(stored.public_address).host)
+    return stored.public_site or f"http://{address}"
+
+
+def set_public_site(text: str) -> None:
+    write_table(read_table()._replace(public_site=read_site(text) if text else ""))
+
+
 def set_public_address(text: str) -> None:
     """Stores the address to give to players. Empty text restores this machine's."""
     if text:
@@ -46,10 +72,11 @@ def set_public_address(text: str) -> None:
     write_table(read_table()._replace(public_address=text))
 
 
-def free_port() -> int:
+def free_port(*, web: bool = False) -> int:
     """Returns a free port: the last one used if possible, as invitations name it."""
-    wanted = listening_address().port
-    for port in (wanted, *range(USUAL_PORT, USUAL_PORT + _PORTS_TRIED)):
+    wanted = (web_address() if web else listening_address()).port
+    usual = USUAL_WEB_PORT if web else USUAL_PORT
+    for port in (wanted, *range(usual, usual + _PORTS_TRIED)):
         with suppress(OSError), socket.create_server(Address(port=port)):
             return port
     return wanted
@@ -78,7 +105,7 @@ class BackgroundHost:
     If the GM's own connection drops, the players keep their seats.
     """
 
-    def __init__(self, listen: str) -> None:
+    def __init__(self, listen: str, web: str) -> None:
         make_folder(table_folder())
         self._errors = table_folder() / "host.log"
         command = [sys.executable, "-P", "-m", "tracker", "host", "--until-idle"]
@@ -86,7 +113,7 @@ class BackgroundHost:
             self._errors.touch(mode=0o600)
             with self._errors.open("wb") as errors:
                 self._process = subprocess.Popen(
-                    [*command, f"--listen={listen}"],
+                    [*command, f"--listen={listen}", f"--web={web}"],
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=errors,

@@ -1,4 +1,4 @@
-"""Who may take a seat over SSH, each with a password (a code) or a public key."""
+"""Who may take a seat: by a password (a code) or a public key, and by a link."""
 
 import hashlib
 import json
@@ -6,7 +6,7 @@ import re
 import secrets
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,17 +19,20 @@ from tracker.store.disk import make_folder, replace_file
 # Sixteen digits are 53 bits, and can be read aloud in any language.
 _CODE_GROUPS = 4
 _GROUP_DIGITS = 4
+_LINK_BYTES = 16
 _HASH_ROUNDS = 10_000
 _LOCK_PATIENCE_SECONDS = 5.0
 
 
 class Invitation(NamedTuple):
-    """One player's way in: the salted hash of a code, or else a public key."""
+    """One player's way in: the hashes of a code and a link, or else a public key."""
 
     player: str
     salt: str = ""
     code_hash: str = ""
     public_key: str = ""  # in OpenSSH's form, without a comment
+    link_hash: str = ""  # empty in an invitation made by release 1.1
+    watches: bool = False  # the link shows the players' view, and there is no code
 
     @property
     def login(self) -> str:
@@ -37,6 +40,18 @@ class Invitation(NamedTuple):
 
     def accepts(self, code: str) -> bool:
         return secrets.compare_digest(_hashed(code, self.salt), self.code_hash)
+
+
+# Stands in for an unknown name. It rejects every code, as slowly as a real invitation.
+NOBODY = Invitation(player="")
+
+
+class Issued(NamedTuple):
+    """A new invitation, with the secrets of which it keeps only hashes."""
+
+    invitation: Invitation
+    code: str = ""
+    link_secret: str = ""
 
 
 def login_of(name: str) -> str:
@@ -50,6 +65,11 @@ def _hashed(code: str, salt: str) -> str:
     """Hashes a code, ignoring its spaces and dashes."""
     typed = re.sub(r"\W", "", code).encode()
     return hashlib.pbkdf2_hmac("sha256", typed, salt.encode(), _HASH_ROUNDS).hex()
+
+
+def _link_hash(secret: str) -> str:
+    """Needs no salt and no slowness, since the secret is 128 random bits."""
+    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _new_code() -> str:
@@ -74,6 +94,16 @@ def read_invitations() -> dict[str, Invitation]:
         raise Inaccessible("read", path, error.strerror) from None
     except (ValueError, TypeError):
         raise Refusal(f"{path} is damaged: delete it and invite again") from None
+
+
+def invitation_with(link_secret: str) -> Invitation:
+    """Finds whose link this is. Returns `NOBODY` if it is nobody's."""
+    wanted = _link_hash(link_secret)
+    with suppress(Refusal):
+        for invitation in read_invitations().values():
+            if secrets.compare_digest(wanted, invitation.link_hash):
+                return invitation
+    return NOBODY
 
 
 @contextmanager
@@ -102,13 +132,20 @@ def _store(invitation: Invitation) -> None:
         invited[login] = invitation
 
 
-def invite_by_code(player: str) -> tuple[Invitation, str]:
-    """Invites a player afresh. Returns the code too, as only its hash is stored."""
-    code = _new_code()
+def invite(player: str, *, watches: bool = False) -> Issued:
+    """Invites a player afresh, with a code and a link. A watcher gets only a link."""
+    secret = secrets.token_urlsafe(_LINK_BYTES)
+    code = "" if watches else _new_code()
     salt = secrets.token_hex(16)
-    invitation = Invitation(read_name(player), salt=salt, code_hash=_hashed(code, salt))
+    invitation = Invitation(
+        read_name(player),
+        salt=salt,
+        code_hash=_hashed(code, salt) if code else "",
+        link_hash=_link_hash(secret),
+        watches=watches,
+    )
     _store(invitation)
-    return invitation, code
+    return Issued(invitation, code, secret)
 
 
 def invite_by_key(player: str, text: str) -> Invitation:

@@ -1,31 +1,26 @@
-"""The SSH server behind `tracker host`. A player gets a seat, and never a shell."""
+"""`tracker host` and its SSH server. A player gets a seat, and never a shell."""
 
 import asyncio
 import math
-import os
-import socket
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import AsyncExitStack, closing, suppress
 from functools import partial
 from threading import Event
-from typing import Any
 
 import asyncssh
 
 from tracker.core.errors import Refusal
-from tracker.hosting.addresses import EVERY_NETWORK_AND_IPV6, Address
-from tracker.hosting.admission import Admission, Limits
-from tracker.hosting.invitations import Invitation, login_of, read_invitations
+from tracker.hosting.addresses import Address, listening_on
+from tracker.hosting.admission import Admission, Caller, Limits
+from tracker.hosting.invitations import NOBODY, Invitation, login_of, read_invitations
 from tracker.hosting.seat_process import LOCALE_NAMES, Channel, SeatProcess
 from tracker.hosting.table import Attendee, Follower, Presence, table_folder
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 from tracker.store.disk import make_folder, write_new
 
-# Stands in for an unknown name. It rejects every code, as slowly as a real invitation.
-_NOBODY = Invitation(player="")
 _LONGEST_NAME = 256
 _FAREWELL_SECONDS = 0.5
 
@@ -37,8 +32,8 @@ _CLOSING_SECONDS = 1.0
 
 def _invitation_for(username: str) -> Invitation:
     with suppress(Refusal):
-        return read_invitations().get(login_of(username[:_LONGEST_NAME]), _NOBODY)
-    return _NOBODY
+        return read_invitations().get(login_of(username[:_LONGEST_NAME]), NOBODY)
+    return NOBODY
 
 
 class _Connection(asyncssh.SSHServer):
@@ -52,7 +47,7 @@ class _Connection(asyncssh.SSHServer):
         self.login = ""
         self.has_spoken = False
         self.last_heard = time.monotonic()
-        self.invitation = _NOBODY
+        self.invitation = NOBODY
         self.is_dropped = False
         self.farewells: list[Callable[[str], None]] = []  # each ends one session
         self._admission = admission
@@ -140,9 +135,9 @@ class _Connection(asyncssh.SSHServer):
 
     def auth_completed(self) -> None:
         self.invitation = self._matched.get(
-            self._ssh.get_extra_info("username"), _NOBODY
+            self._ssh.get_extra_info("username"), NOBODY
         )
-        if self.invitation is _NOBODY:
+        if self.invitation is NOBODY:
             self.drop("Permission denied.")
             return
         self._login_timer.cancel()
@@ -163,19 +158,6 @@ def host_key() -> asyncssh.SSHKey:
         raise Refusal(f"{path} is damaged: delete it, and a new one is made") from None
 
 
-def _where_to_listen(address: Address) -> dict[str, Any]:
-    """Returns asyncssh's arguments for `address`, with `[::]` taking IPv4 too.
-
-    asyncio would make `[::]` IPv6 only, but invitations give an IPv4 address.
-    """
-    if address.host == EVERY_NETWORK_AND_IPV6 and socket.has_dualstack_ipv6():
-        both = socket.create_server(
-            address, family=socket.AF_INET6, dualstack_ipv6=True
-        )
-        return {"sock": both}
-    return address._asdict()
-
-
 class Host:
     """Seats each invited player at whichever fight the table is at."""
 
@@ -188,14 +170,24 @@ class Host:
         self._last_busy = time.monotonic()
 
     async def serve(
-        self, address: Address, stop: Event, announce: Callable[[Attendee], object]
+        self,
+        address: Address,
+        stop: Event,
+        announce: Callable[[Attendee], object],
+        web: Address | None = None,
     ) -> None:
-        """Serves until `stop` is set. Calls `announce` once the port is open."""
+        """Serves until `stop` is set. Calls `announce` once the ports are open."""
         key = host_key()
-        server = await self._listen(address, key)
-        listen = address._replace(port=server.get_port())
-        me = Attendee("host", listen=str(listen), fingerprint=key.get_fingerprint())
-        with closing(Presence(me)), closing(server):
+        async with AsyncExitStack() as stack:
+            server = stack.enter_context(closing(await self._listen(address, key)))
+            listen = address._replace(port=server.get_port())
+            me = Attendee("host", listen=str(listen), fingerprint=key.get_fingerprint())
+            if web:
+                from tracker.hosting.web.server import serving_pages  # loads aiohttp
+
+                pages = serving_pages(web, self._admission)
+                me = me._replace(web=str(await stack.enter_async_context(pages)))
+            stack.enter_context(closing(Presence(me)))
             announce(me)
             while not (stop.is_set() or self._is_forgotten()):
                 await asyncio.sleep(self._limits.look_every)
@@ -211,9 +203,9 @@ class Host:
         self, address: Address, key: asyncssh.SSHKey
     ) -> asyncssh.SSHAcceptor:
         unanswered = math.ceil(self._limits.silence / self._limits.keep_alive)
-        try:
+        with listening_on(address) as where:
             return await asyncssh.listen(
-                **_where_to_listen(address),
+                **where,
                 config=None,
                 server_factory=lambda: _Connection(self._admission),
                 server_host_keys=[key],
@@ -235,17 +227,9 @@ class Host:
                 keepalive_interval=self._limits.keep_alive,
                 keepalive_count_max=unanswered,
             )
-        except OSError as error:
-            is_of_system = error.errno is not None and error.errno > 0
-            cause = os.strerror(error.errno or 0) if is_of_system else error.strerror
-            raise Refusal(f"cannot listen on {address}: {cause}") from None
 
-    def _connections(self) -> list[_Connection]:
-        return [
-            each
-            for each in self._admission.callers
-            if isinstance(each, _Connection) and each.login
-        ]
+    def _connections(self) -> list[Caller]:
+        return [each for each in self._admission.callers if each.login]
 
     def _drop_the_revoked(self) -> None:
         try:

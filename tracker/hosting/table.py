@@ -45,9 +45,15 @@ class StoredTable(NamedTuple):
     hosting: bool = False  # whether the GM's screen is to keep a host running
     listen: str = ""  # HOST:PORT, as last hosted
     public_address: str = ""  # what players connect to, if the GM has said
+    web: str = ""  # the page's HOST:PORT, as last served
+    serves_web: bool = False  # whether the last host served the page
+    public_site: str = ""  # the address that links begin with, if the GM has said
 
     def moved_to(self, fight: str) -> "StoredTable":
         return self._replace(fight=fight, identity=fight_identity(Path(fight)))
+
+    def hosted_on(self, listen: str, web: str) -> "StoredTable":
+        return self._replace(listen=listen, web=web or self.web, serves_web=bool(web))
 
     def having_played(self, fight: str) -> "StoredTable":
         earlier = [other for other in self.played if other != fight]
@@ -90,7 +96,7 @@ def write_table(stored: StoredTable) -> None:
 
 
 class Attendee(NamedTuple):
-    """One process at the table: a GM's screen, a player's seat or the SSH host."""
+    """One process at the table: a GM's screen, a player's seat or the host."""
 
     role: Role
     fight: str = ""  # the real path of the save that they are at
@@ -98,6 +104,7 @@ class Attendee(NamedTuple):
     listen: str = ""  # a host's HOST:PORT
     fingerprint: str = ""  # of a host's key
     process: int = 0
+    web: str = ""  # the HOST:PORT of a host's page, if it serves one
 
 
 def _folder() -> Path:

@@ -201,10 +201,12 @@ WATCH = (
 LOBBY = (COLOURS, ASCII, LEAVE._replace(hint="leave"))
 
 TABLE = (
-    _action("send", "enter c", "Copy the player's ssh line and code", "copy"),
+    _action("send", "enter c", "Copy the player's invitation", "copy"),
+    _action("web", "w", "Start or stop serving phones, with QR codes", "phones"),
     _action("give", "g", "Give combatants to players, and invite them", "give"),
     _action("invite", "+", "Invite one player", "invite"),
-    _action("new_code", "i", "Make a new code for the player", "new code"),
+    _action("new_code", "i", "Make a new code and link for the player", "new code"),
+    _action("watcher", "t", "Make a link that only watches, for a TV"),
     _action("public_key", "K", "Take the player's public key in place of a code"),
     _action("sshd_line", "A", "Copy the player's authorized_keys line"),
     _action("revoke", "x", "End the player's invitation", "revoke"),

@@ -23,7 +23,7 @@ _ESCAPES = {ord(letter): f"\\u{ord(letter):04x}" for letter in "<>&"}
 
 
 @lru_cache(maxsize=16_384)
-def _runs(spans: Line) -> tuple[tuple[str, str], ...]:
+def runs_of(spans: Line) -> tuple[tuple[str, str], ...]:
     """A line as `(text, classes)` pairs. Cached for the sake of a shared page."""
     return tuple((tidied(span.text), classes_of(span)) for span in spans)
 
@@ -71,7 +71,7 @@ class _Encoder:
         self._standing: Json = {}
 
     def _line(self, spans: Line) -> int:
-        return self.lines.setdefault(_runs(spans), len(self.lines))
+        return self.lines.setdefault(runs_of(spans), len(self.lines))
 
     def _fields(self, card: Card) -> Json:
         return {
@@ -159,20 +159,31 @@ def _side_json(side: str, unit: str) -> Json:
     }
 
 
-def replay_data(
+def _encoded(
     system: RuleSystem[Any], steps: Sequence[Step], *, for_players: bool
-) -> str:
-    """The replay as JSON that is safe inside a script element."""
+) -> Json:
     encoder = _Encoder(for_players=for_players)
     encoded = [encoder.step(step) for step in steps]
     sides = [
         _side_json(side, "standing" if encoder.is_counted(side) else system.health_unit)
         for side in encoder.sides
     ]
-    data = {
+    return {
         "columns": [tidied(column.title) for column in system.columns[1:]],
         "sides": sides,
         "lines": list(encoder.lines),
         "steps": encoded,
     }
+
+
+def board_data(system: RuleSystem[Any], board: Board, first: Sequence[str]) -> Json:
+    """The players' board as a replay of one step. The sheets of `first` lead."""
+    return _encoded(system, [Step(1, [], board, tuple(first))], for_players=True)
+
+
+def replay_data(
+    system: RuleSystem[Any], steps: Sequence[Step], *, for_players: bool
+) -> str:
+    """The replay as JSON that is safe inside a script element."""
+    data = _encoded(system, steps, for_players=for_players)
     return json.dumps(data, separators=(",", ":")).translate(_ESCAPES)

@@ -31,6 +31,7 @@ _SCRIPTS = (
     "follow.js",
     "main.js",
 )
+_SEAT_SCRIPTS = ("replay.js", "board.js", "line.js", "prompt.js", "seat.js")
 _REFRESH_WITHOUT_SCRIPT = (
     '<noscript><meta http-equiv="refresh" content="15"></noscript>'
 )
@@ -122,23 +123,27 @@ def _digest(source: str) -> str:
     return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
-def _policy(code: dict[str, str], *, shared: bool) -> str:
-    """The Content-Security-Policy, which lets only the page's own code run.
-
-    A shared page may also read itself again, from its server or from the disk.
-    """
-    allowed = {name: f"'sha256-{_digest(source)}'" for name, source in code.items()}
+def _policy(scripts: Sequence[str], style: str, more: Sequence[str]) -> str:
+    """The Content-Security-Policy, which lets only the page's own code run."""
+    allowed = " ".join(f"'sha256-{_digest(script)}'" for script in scripts)
     rules = [
         "default-src 'none'",
-        f"script-src {allowed['early']} {allowed['script']}",
-        f"style-src {allowed['style']}",
+        f"script-src {allowed}",
+        f"style-src 'sha256-{_digest(style)}'",
         "img-src data:",
         "base-uri 'none'",
         "form-action 'none'",
     ]
-    if shared:
-        rules += ["connect-src 'self'", "frame-src file:"]
-    return "; ".join(rules)
+    return "; ".join([*rules, *more])
+
+
+def seat_page() -> tuple[str, str]:
+    """The page of a seat in a browser, and its policy. It holds nothing of a fight."""
+    script = "\n".join(map(_asset, _SEAT_SCRIPTS))
+    style = _asset("page.css") + _asset("seat.css")
+    page = Template(_asset("seat.html")).substitute(script=script, style=style)
+    more = ("connect-src 'self'", "frame-ancestors 'none'")
+    return page, _policy([script], style, more)
 
 
 def with_news(page: bytes, news: str) -> bytes:
@@ -177,11 +182,13 @@ class Page:
         }
         # A shared page compares editions to tell whether the fight has moved on.
         edition = _digest("".join(fight.values()))
+        # It reads itself again, from its server or from the disk.
+        more = ("connect-src 'self'", "frame-src file:") if shared else ()
         page = Template(_asset("page.html")).substitute(
             fight | code,
             shared=f' data-shared="{edition}"' if shared else "",
             refresh=_REFRESH_WITHOUT_SCRIPT if shared else "",
-            policy=_policy(code, shared=shared),
+            policy=_policy([code["early"], code["script"]], code["style"], more),
             audience="Players' view" if player else "GM's view, with secrets",
             news=as_html(news),
         )

@@ -18,7 +18,7 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
 from tracker.fight.players.filter import PANEL_WIDTH, PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
-from tracker.fight.rows import Row, condition_tags, panel_rows, row_of
+from tracker.fight.rows import Row, condition_tags, has_acted, panel_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
 
@@ -207,6 +207,19 @@ class Board(NamedTuple):
     @property
     def acted(self) -> set[str]:
         return set(self.reached) - {self.active}
+
+
+def players_board(player: PlayerFilter) -> Board:
+    """The board that a player's filter shows, drawn afresh."""
+    state = player.state
+    everyone = state.in_order()
+    return Board(
+        round=state.round,
+        active=state.active,
+        up_next=up_next(state) if state.round else None,
+        cards=tuple(_players_card(player, who) for who in everyone),
+        reached=tuple(who.label for who in everyone if has_acted(state, who)),
+    )
 
 
 class Mark(NamedTuple):

@@ -13,8 +13,10 @@ from tracker.core.values import read_name
 from tracker.files.reading import read_text
 from tracker.hosting.addresses import (
     EVERY_NETWORK,
+    USUAL_WEB_PORT,
     Address,
     authorized_keys_line,
+    link_to,
     ssh_line,
 )
 from tracker.hosting.host_control import (
@@ -22,10 +24,13 @@ from tracker.hosting.host_control import (
     free_port,
     listening_address,
     set_public_address,
+    set_public_site,
+    site_for_players,
+    web_address,
 )
 from tracker.hosting.invitations import (
     Invitation,
-    invite_by_code,
+    invite,
     invite_by_key,
     login_of,
     read_invitations,
@@ -38,15 +43,28 @@ from tracker.ui.dialogs.help import Help
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Handlers, cursor_handlers
-from tracker.ui.toolkit.layout import box, fit, padded, title, widest, wrap_all
+from tracker.ui.toolkit.layout import (
+    beside,
+    box,
+    fit,
+    padded,
+    title,
+    widest,
+    width_of,
+    wrap_all,
+)
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice
 from tracker.ui.toolkit.stack import Hints
+from tracker.ui.widgets.qr import qr_rows
 
 Welcome = Callable[[list[str]], object]  # called with the players that a form named
 
 _STANDING_WIDTH = 12
 _LEAST_LIST_HEIGHT = 4
+_LEAST_LIST_WIDTH = 24
+_WATCHER = "TV"
+_REJOIN = "Players on ssh must then connect again."
 
 
 # The forms that the dialog opens
@@ -100,45 +118,60 @@ def _key_form(screen: FightView, player: str) -> Form:
     return Form(screen.stack, name, params, {}, submit)
 
 
-def _open_to_network(screen: FightView, wide: Address) -> KeyChoice:
-    def host(address: Address) -> None:
-        screen.gm_table.start_hosting(str(address))
+def _open_to_network(
+    screen: FightView, listen: Address, web: Address | None, *, offers_web: bool = False
+) -> KeyChoice:
+    def host(listen: Address, web: Address | None) -> Callable[[], None]:
+        return partial(screen.gm_table.start_hosting, str(listen), str(web or ""))
 
+    near = web and Address(port=web.port)
+    answers = {
+        "y": ("opens it", host(listen, web)),
+        "n": ("this machine only", host(Address(port=listen.port), near)),
+    }
+    if offers_web:
+        phones = host(listen, Address(EVERY_NETWORK, free_port(web=True)))
+        answers = {"w": ("to phones and ssh", phones), **answers}
+        answers["y"] = ("to ssh only", host(listen, None))
+    ports = f"port {listen.port}" + (f" or {web.port}" if web else "")
     return KeyChoice(
         screen.stack,
         "Open the table to the network?",
-        f"Whoever can reach port {wide.port} here can try to log in, and those whom "
-        "you invite get a seat.",
-        {
-            "y": ("opens it", lambda: host(wide)),
-            "n": ("this machine only", lambda: host(Address(port=wide.port))),
-        },
+        f"Whoever can reach {ports} here can try to log in, and those whom you invite "
+        "get a seat.",
+        answers,
     )
-
-
-def _how_to_host(screen: FightView) -> KeyChoice:
-    return _open_to_network(screen, Address(EVERY_NETWORK, free_port()))
 
 
 def _address_form(screen: FightView) -> Form:
     table = screen.gm_table
-    listening = listening_address()
+    stored = table.stored
+    before = (listening_address(), web_address() if stored.serves_web else None)
 
     def submit(values: Values) -> None:
         listen = Address.read(values["listen"])
+        web = Address.read(values["web"], USUAL_WEB_PORT) if values["web"] else None
         set_public_address(values["address"])
-        if listen == listening:
+        set_public_site(values["site"])
+        if (listen, web) == before:
             return
-        if listen.is_this_machine_only:
-            table.start_hosting(str(listen))
+        if listen.is_this_machine_only and (not web or web.is_this_machine_only):
+            table.start_hosting(str(listen), str(web or ""))
         else:
-            screen.stack.push(_open_to_network(screen, listen))
+            screen.stack.push(_open_to_network(screen, listen, web))
 
     params = (
         Param("address", "HOST[:PORT] of a router or tunnel", label="Players use"),
         Param("listen", "HOST:PORT on this machine", required=True, label="Listen on"),
+        Param("site", "a proxy's address, as https://example.org", label="Links begin"),
+        Param("web", "HOST:PORT on this machine, or empty for none", label="Page on"),
     )
-    given = {"address": table.stored.public_address, "listen": str(listening)}
+    given = {
+        "address": stored.public_address,
+        "listen": str(before[0]),
+        "site": stored.public_site,
+        "web": str(before[1] or ""),
+    }
     return Form(screen.stack, "Addresses", params, given, submit)
 
 
@@ -179,6 +212,7 @@ class TableDialog(FightLayer):
     def _reload(self) -> None:
         self._invited = read_invitations()
         self._address = address_for_players()
+        self._site = site_for_players() if self._serves_web else ""
         self._seen = (self.gm_table.stored, self.gm_table.host)
 
     def after_input(self) -> bool:
@@ -224,12 +258,24 @@ class TableDialog(FightLayer):
     def _is_hosting(self) -> bool:
         return bool(self.gm_table.host or self.gm_table.stored.hosting)
 
+    @property
+    def _serves_web(self) -> bool:
+        return self._is_hosting and self.gm_table.stored.serves_web
+
     # Inviting
 
-    def _new_code(self, name: str) -> None:
-        invitation, code = invite_by_code(name)
-        self.gm_table.codes[invitation.code_hash] = code
+    def _new_code(self, name: str, *, watches: bool = False) -> None:
+        issued = invite(name, watches=watches)
+        self.gm_table.issued[issued.invitation] = issued
         self._reload()
+
+    def _point_at(self, names: list[str]) -> bool:
+        """Moves the cursor to the first of these players. False if none is listed."""
+        wanted = {name.casefold() for name in names}
+        places = [each.name.casefold() in wanted for each in self._players()]
+        if any(places):
+            self.list.at = places.index(True)
+        return any(places)
 
     def _welcome(self, names: list[str]) -> None:
         """Invites any of these players who lack an invitation, and offers to host."""
@@ -237,12 +283,8 @@ class TableDialog(FightLayer):
             known = self._invited.get(login_of(name))
             if not known or known.player.casefold() != name.casefold():
                 self._new_code(name)
-        welcomed = {name.casefold() for name in names}
-        places = [each.name.casefold() in welcomed for each in self._players()]
-        if any(places):
-            self.list.at = places.index(True)
-            if not self._is_hosting:
-                self._toggle_hosting()
+        if self._point_at(names) and not self._is_hosting:
+            self._toggle_hosting()
 
     def _confirm_unseating(
         self, player: _Player, question: str, act: Callable[[], object]
@@ -250,11 +292,17 @@ class TableDialog(FightLayer):
         detail = f"{player.name} is put out, and what they have stops working."
         self.stack.push(KeyChoice(self.stack, question, detail, {"y": ("yes", act)}))
 
+    def _link(self, invitation: Invitation | None) -> str:
+        """The invitation's link, if the page is served and this screen made it."""
+        issued = invitation and self.gm_table.issued.get(invitation)
+        return link_to(self._site, issued.link_secret) if issued and self._site else ""
+
     def _invitation_rows(self, invitation: Invitation) -> list[str]:
-        rows = [ssh_line(invitation, self._address)]
-        if code := self.gm_table.codes.get(invitation.code_hash):
-            rows.append(f"Password: {code}")
-        return rows
+        rows = [] if invitation.watches else [ssh_line(invitation, self._address)]
+        issued = self.gm_table.issued.get(invitation)
+        if issued and issued.code:
+            rows.append(f"Password: {issued.code}")
+        return list(filter(None, (self._link(invitation), *rows)))
 
     # Keys
 
@@ -278,6 +326,8 @@ class TableDialog(FightLayer):
             "sshd_line": self._copy_sshd_line,
             "revoke": self._revoke,
             "host": self._toggle_hosting,
+            "web": self._toggle_web,
+            "watcher": self._invite_watcher,
             "addresses": lambda: self.stack.push(_address_form(self.screen)),
             "feed": self._toggle_feed,
             "bring": self._bring,
@@ -296,6 +346,10 @@ class TableDialog(FightLayer):
         player = self._need_player()
         if player.invitation is None:
             self._welcome([player.name])
+        elif player.invitation.watches and not self._site:
+            self._toggle_web()
+        elif not self._invitation_rows(player.invitation):
+            self._replace_code()
         elif not self._is_hosting and self._address.is_this_machine_only:
             self._toggle_hosting()  # hosting decides the address to send
         else:
@@ -310,7 +364,8 @@ class TableDialog(FightLayer):
         if player.invitation is None:
             self._welcome([player.name])
         else:
-            replace = partial(self._new_code, player.name)
+            watches = player.invitation.watches
+            replace = partial(self._new_code, player.name, watches=watches)
             self._confirm_unseating(player, "Make a new code?", replace)
 
     def _ask_for_key(self) -> None:
@@ -333,11 +388,34 @@ class TableDialog(FightLayer):
 
     def _toggle_hosting(self) -> None:
         if not self._is_hosting:
-            self.stack.push(_how_to_host(self.screen))
+            wide = Address(EVERY_NETWORK, free_port())
+            self.stack.push(_open_to_network(self.screen, wide, None, offers_web=True))
             return
         stop = {"y": ("stops", self.gm_table.stop_hosting)}
         detail = "Every seat closes. The invitations last."
         self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
+
+    def _toggle_web(self) -> None:
+        """Starts the host again, with the page or without it."""
+        listen = listening_address()
+        if self._serves_web:
+            stop = {"y": ("stops", partial(self.gm_table.start_hosting, str(listen)))}
+            choice = KeyChoice(self.stack, "Stop serving phones?", _REJOIN, stop)
+        else:
+            if not self._is_hosting:
+                listen = Address(EVERY_NETWORK, free_port())
+            web = Address(EVERY_NETWORK, free_port(web=True))
+            choice = _open_to_network(self.screen, listen, web)
+            if self.gm_table.seated:
+                choice.words += line(" ", _REJOIN)
+        self.stack.push(choice)
+
+    def _invite_watcher(self) -> None:
+        if login_of(_WATCHER) not in self._invited:
+            self._new_code(_WATCHER, watches=True)
+        self._point_at([_WATCHER])
+        if not self._serves_web:
+            self._toggle_web()
 
     def _toggle_feed(self) -> None:
         if self.gm_table.feed:
@@ -366,8 +444,11 @@ class TableDialog(FightLayer):
         words = f"Hosting on {host.listen}. Players connect to {self._address}."
         if self._address.is_this_machine_only:
             words = f"Hosting on {host.listen}, for this machine only."
+        page = self._with_key("No page for phones.", "web", "serves one")
+        if host.web:
+            page = self._with_key(f"The page is on {host.web}.", "web", "stops")
         fingerprint = Span(f"Host key {host.fingerprint}", "dim")
-        return [self._with_key(words, "addresses", "changes"), line(fingerprint)]
+        return [self._with_key(words, "addresses", "changes"), line(fingerprint), page]
 
     def _status_rows(self) -> list[Line]:
         table = self.gm_table
@@ -384,7 +465,20 @@ class TableDialog(FightLayer):
         return rows
 
     def body(self, width: int, height: int) -> list[Line]:
-        status = padded(wrap_all(self._status_rows(), width - 4))
+        player = self._chosen()
+        if not player or not (link := self._link(player.invitation)):
+            return self._lists(self._status_rows(), width, height)
+        code = qr_rows(link, width - _LEAST_LIST_WIDTH, height)
+        if not code or self.stack.ascii_only:
+            lack = line(Span("A QR code needs Unicode and a larger window.", "warn"))
+            return self._lists([*self._status_rows(), lack], width, height)
+        side = width_of(code[0])
+        scans = line(Span(player.name, "strong"), " scans this code. ↓ is the next.")
+        lists = self._lists([scans, *self._status_rows()], width - side, height)
+        return beside([*code, *[fit((), side)] * (height - len(code))], lists)
+
+    def _lists(self, status_rows: list[Line], width: int, height: int) -> list[Line]:
+        status = padded(wrap_all(status_rows, width - 4))
         top = min(len(status) + 2, height - _LEAST_LIST_HEIGHT)
         players = self._players()
         names = min(width // 3, widest(player.name for player in players))
@@ -416,10 +510,10 @@ class TableDialog(FightLayer):
             rows.append(
                 self._with_key("By their key.", "sshd_line", "copies a line for sshd")
             )
-        elif len(rows) == 1:
-            rows.append(
-                self._with_key("Their code is not kept.", "new_code", "makes another")
-            )
+        elif player.invitation not in self.gm_table.issued:
+            secrets = "code and link are" if self._site else "code is"
+            words = f"Their {secrets} not kept."
+            rows.append(self._with_key(words, "new_code", "makes another"))
         return wrap_all(rows, width)
 
     def hints(self) -> Hints:

@@ -53,6 +53,7 @@ _ROLES = {
     "marked": "bold reverse {accent}",
     "struck": "strike {dim}",
     "caret": _REVERSE,
+    "qr": "#ffffff on #000000",  # a camera needs the same contrast in every theme
 }
 
 
