@@ -1,5 +1,6 @@
 import pytest
 
+from tracker.core import common_commands
 from tracker.core.commands import Command, CommandSpec, number
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
@@ -7,6 +8,7 @@ from tracker.core.state import Sheet, State
 from tracker.core.system import RuleSystem
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
+from tracker.fight.commands import all_commands
 
 
 class Jersey(Sheet):
@@ -27,6 +29,17 @@ def game(*commands):
 def test_a_key_of_another_command_is_refused():
     with pytest.raises(Refusal, match="dive the key d, which is taken by damage"):
         list(game(CommandSpec("dive", "Dive", key="d")).commands)
+
+
+def test_a_game_keeps_its_own_rest_and_any_key_of_a_newer_command(monkeypatch):
+    newer = CommandSpec("rest", "Rest", key="z")
+    monkeypatch.setattr(common_commands, "REST", newer)
+    assert game().commands["rest"].key == "z"
+    commands = game(CommandSpec("zap", "Zap", key="z")).commands
+    assert (commands["rest"].key, commands["zap"].key) == ("", "z")
+    for verb in ("rest", "power", "use", "stow", "don", "give"):
+        own = CommandSpec(verb, "The game's own")
+        assert all_commands(game(own))[verb] is own
 
 
 def test_a_key_of_the_screen_is_refused():

@@ -86,11 +86,16 @@ def random_command(rng, fight, *, history=True):
     if len(labels) < 3:
         return random_add(rng, fight.system.name)
     who, other = rng.sample(labels, 2)
+    late = rng.choice([who, *fight.state.coming])
     commands = [
         *[f"attack {who} {other}"] * 8,
         *["next" if fight.state.round else "start"] * 7,
         *_OWN_COMMANDS[fight.system.name](rng, who, other),
         random_add(rng, fight.system.name),
+        random_add(rng, fight.system.name, extra=f"arrives={fight.state.round + 1}"),
+        f"set {late} arrives={rng.choice(['now', 3])}",
+        f"count {who} lash 0 max=2 refill={rng.choice(['turn', 'rest'])}",
+        f"rest {who}",
         "attack foes party",
         f"damage {who} {rng.randint(1, 3)}",
         f"heal {who} 1d4",

@@ -54,6 +54,15 @@ class Twin:
         words = f'"{name}" {count} side={side} init={rng.randint(1, 30)} hidden'
         self.hidden += self.add(words)
 
+    def prepare_reinforcements(self):
+        """Adds and edits some who are due long after the test has ended."""
+        side = self.rng.choice(["foes", "party player=ann", "cultists"])
+        name = self.rng.choice(_SECRET_NAMES)
+        self.add(f'"{name}" count=2 side={side} init=25 arrives=400')
+        *_, one, other = self.fight.state.coming
+        self.fight.do(f"condition ={one} waiting")
+        self.fight.do(f"remove ={other}")
+
     def keep_secrets(self):
         """Does a few things of which players must learn nothing."""
         rng = self.rng
@@ -61,6 +70,8 @@ class Twin:
             if len(self.hidden) < 2 or rng.random() < 0.1:
                 self.add_hidden()
                 continue
+            if rng.random() < 0.1:
+                self.prepare_reinforcements()
             one, other = rng.sample(self.hidden, 2)
             anyone = rng.choice([f"={one}", *self.roles.values()])
             number = rng.randint(1, 30)
@@ -87,6 +98,7 @@ class Twin:
         for field in ("luck", "karma"):
             self.attempt(f"set {self.roles['meg']} {field}=9")
         if self.rng:
+            self.prepare_reinforcements()
             self.fight.do(f"remove ={self.add('Mutant count=2')[0]}")
             self.fight.do(f"hide {list(self.fight.state.combatants)[-1]}")
         self.cast("orc", f"Orc init={self.pick(10, 11)}", self.pick(500, 600))

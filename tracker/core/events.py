@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
-from tracker.core.state import Combatant, Rolling, Side, State
+from tracker.core.state import Combatant, Rolling, Side, State, without
 from tracker.core.values import Frozen, Name, Prose
 
 
@@ -36,7 +36,12 @@ class Removed(Frozen):
 
     def apply(self, state: State) -> State:
         if who := state.coming.get(self.who):
-            state = state.holding(who.but(arrives=None))
+            # They keep `arrives`, which marks them as never having been there.
+            return state.but(
+                coming=without(state.coming, self.who),
+                removed={**state.removed, self.who: who},
+                order=(*state.order, self.who),
+            )
         combatants = dict(state.combatants)
         removed = {**state.removed, self.who: combatants.pop(self.who)}
         active = None if state.active == self.who else state.active

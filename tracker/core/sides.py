@@ -66,8 +66,10 @@ def fled(state: State) -> list[Combatant]:
 def winner(state: State) -> Side | None:
     """The one side that still fights, if it has had an enemy. Otherwise None.
 
-    The screen, the replay, the recap and the simulator all ask this function.
+    Reinforcements keep their side in the fight. The screen, the replay, the recap and
+    the simulator all ask this function.
     """
+    state = state.with_reinforcements()
     standing = {who.side for who in state.combatants.values() if still_fights(who)}
     ever = {who.side for who in map(state.anyone, state.order) if not who.marker}
     return standing.pop() if len(standing) == 1 and len(ever) > 1 else None

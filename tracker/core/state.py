@@ -238,7 +238,7 @@ class Combatant(Frozen):
     copy_of: ShortText
     marker: bool = False  # a lair or a countdown: no side and no sheet
     player: ShortText = ""  # whose seat acts for this combatant
-    arrives: ArrivalRound | None = None  # set only for those in `State.coming`
+    arrives: ArrivalRound | None = None  # None once they are on the board
 
     @model_validator(mode="before")
     @classmethod

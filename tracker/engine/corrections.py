@@ -129,7 +129,7 @@ class _Reviser:
         self.scene = replace(
             blank,
             state=timeline.state(self.first - 1),
-            taken=now.reserved | set(now.order),
+            taken=now.reserved | {*now.order, *now.coming},
             past=self._state_after,
         )
         self._revised: deque[tuple[int, State]] = deque(maxlen=_STATES_FOR_LATE_BLOWS)

@@ -28,6 +28,8 @@ def rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
     spec = scene.system.commands.get(command.verb)
     if spec is None or spec.rule is None:
         raise Refusal(f"{scene.system.title} has no command {command.verb}")
+    if spec.edits:
+        scene = scene.with_reinforcements()
     rule: Rule[None] = spec.rule(scene, command.args)
     return rule
 
@@ -73,8 +75,9 @@ def run_rule(
 
 def _worded(step: Sentence | Callable[[], Sentence], state: State) -> Sentence:
     sentence = step if isinstance(step, Sentence) else step()
-    # A sentence about someone who is hidden stays the GM's, even once they appear.
-    if any(span.who and state.anyone(span.who).hidden for span in sentence.spans):
+    # A sentence about someone hidden or yet to arrive stays the GM's for good.
+    named = (state.anyone(span.who) for span in sentence.spans if span.who)
+    if any(who.hidden or who.arrives for who in named):
         return sentence._replace(gm=True)
     return sentence
 

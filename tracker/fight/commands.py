@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 _ENTRY = word("entry", "its number in the log", between(1, 2**32))
 _CHANGES = Param("changes", "KEY=VALUE, ENTRY.KEY=VALUE or reroll", str, "rest")
 _LIBRARY_NAME = word("name", "any part of its name")
-_PLACING = ("count", "side", "group", "init", "hidden", "player")
+_PLACING = ("count", "side", "group", "init", "hidden", "player", "arrives")
 
 
 @dataclass(frozen=True)
@@ -81,6 +81,7 @@ def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             "Give gear from the library",
             (TARGETS, _LIBRARY_NAME),
             stands_for=_equip,
+            edits=True,
         ),
         FightCommand(
             "keep",
@@ -89,6 +90,7 @@ def _library_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             example="keep Meg",
             reads=True,
             carry_out=_keep,
+            edits=True,
         ),
     ]
 
@@ -193,6 +195,7 @@ def _queries(system: RuleSystem[Any]) -> list[FightCommand]:
             reads=True,
             seat="always",
             carry_out=queries.show,
+            edits=True,
         ),
         FightCommand(
             "history",
@@ -291,8 +294,8 @@ def _remark(fight: Fight, who: Combatant, keepsake: Keepsake) -> str:
 
 def _keep(fight: Fight, draft: Draft, preview: bool) -> Reply:
     args = fight.args_of(draft)
-    who = fight.state.combatants[args["who"]]
-    fight.scene().must_fight(who.label)
+    who = fight.state.anyone(args["who"])
+    fight.scene().with_reinforcements().must_fight(who.label)
     if "item" in args:
         things = _things_of(fight, who)
         keepsake = things[pick("item", args["item"], things)]

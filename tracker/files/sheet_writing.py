@@ -54,6 +54,7 @@ def _placing(who: Combatant) -> Fields:
         "copy_of": None if who.copy_of == assumed else who.copy_of,
         "init": who.initiative,
         "hidden": who.hidden or None,
+        "arrives": who.arrives,
     }
 
 

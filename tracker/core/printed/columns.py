@@ -21,6 +21,7 @@ _OF_EVERY_GAME: Spellings = {
     "player": "player name, played by, owner",
     "label": "",
     "hidden": "",
+    "arrives": "",
     "init": "initiative",
     "notes": "note, comments, comment, remarks, description",
     "conditions": "condition",

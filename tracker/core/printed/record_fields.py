@@ -10,6 +10,7 @@ from tracker.core.printed.numbers import DICE, ascending_ac, is_range, printed_d
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
 from tracker.core.printed.text import pattern, split_outside_brackets
+from tracker.core.recruits import read_arrival
 from tracker.core.values import between, pick, read_flag, read_name
 from tracker.core.views import Parsed
 
@@ -95,6 +96,7 @@ def read_identity(record: Record) -> None:
     for param in (
         Param("count", "", between(1, MAX_COMBATANTS)),
         Param("hidden", "", read_flag),
+        Param("arrives", "", read_arrival),
         Param("init", "", between(-1_000)),
     ):
         _take_field(record, param)

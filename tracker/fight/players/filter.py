@@ -8,7 +8,7 @@ checks that two fights that differ only in secrets look the same.
 import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from itertools import filterfalse, groupby
+from itertools import filterfalse, groupby, takewhile
 from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -18,7 +18,7 @@ from tracker.core.arrivals import copy_number, is_free, single_label
 from tracker.core.asks import Ask
 from tracker.core.concentration import without_holder
 from tracker.core.conditions import rounds_left
-from tracker.core.events import Added, Fact, RoundBegan
+from tracker.core.events import Added, Edited, Fact, RoundBegan
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.scene import Scene
 from tracker.core.state import (
@@ -163,7 +163,7 @@ class PlayerFilter:
         if sighting and (label, sighting.since) not in self.withdrawals:
             return sighting
         who = cast.everyone.combatants.get(label) or cast.everyone.removed.get(label)
-        if not (who and plays(self.player, who)):
+        if not who or who.arrives or not plays(self.player, who):
             return None
         if not is_free(label, cast.taken):
             label = single_label(who.name, cast.taken)
@@ -187,7 +187,8 @@ class PlayerFilter:
     @cached_property
     def unseen(self) -> set[str]:
         """The GM's labels of the combatants that the players do not see."""
-        return set(self._cast.everyone.order).difference(self.gms_labels.values())
+        everyone = self._cast.everyone.with_reinforcements()
+        return set(everyone.order).difference(self.gms_labels.values())
 
     @property
     def withdrawn(self) -> set[str]:
@@ -353,11 +354,13 @@ class PlayerFilter:
             return []
         cast = self._sightings.after(entry)
         sentences: Iterable[Sentence] = entry.sentences
-        if added := [each.combatant for each in entry.events if type(each) is Added]:
+        if added := _joining(entry, cast):
             seen = (who for who in added if self._called(who.label, cast))
+            earlier = list(takewhile(lambda x: not _tells_of_arrivals(x), sentences))
             sentences = (
+                *earlier,
                 *_arrival_sentences(who for who in seen if who.label not in without),
-                *filterfalse(_tells_of_arrivals, sentences),
+                *filterfalse(_tells_of_arrivals, entry.sentences[len(earlier) :]),
             )
         if without:
             sentences = (
@@ -562,6 +565,17 @@ def _relabelled(span: Span, called: dict[str, str]) -> Span:
         return span
     label = called[span.who]
     return span._replace(who=label, text=label if span.text == span.who else span.text)
+
+
+def _joining(entry: Entry, cast: Cast) -> list[Combatant]:
+    """Everyone whom an entry adds, or brings in as a reinforcement."""
+    joining = []
+    for event in entry.events:
+        if type(event) is Added:
+            joining.append(event.combatant)
+        elif type(event) is Edited and event.fields == {"arrives": None}:
+            joining.append(cast.everyone.anyone(event.who))
+    return joining
 
 
 def _tells_of_arrivals(sentence: Sentence) -> bool:

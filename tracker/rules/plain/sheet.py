@@ -262,6 +262,7 @@ WEAPON = CommandSpec(
         flag("highest", "only the highest damage die counts"),
     ),
     rule=_arm,
+    edits=True,
     example="weapon Meg sword bonus=+4 damage=1d8+2 type=slashing",
 )
 ROUTINE = routine_command(_set_routine)

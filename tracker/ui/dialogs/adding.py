@@ -29,9 +29,7 @@ from tracker.ui.toolkit.stack import Hints
 
 _UNNAMED_WEAPON = "weapon"
 _MOST_WEAPON_FIELDS = 3  # its name included; the gear editor has the rest
-_GUIDE = (
-    "Type a name, with a number for several (6 mutant), or a file's path. Or paste."
-)
+_GUIDE = "Type a name (6 mutant, or for later 2 hulk round 3), a file's path, or paste."
 _COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
 _ROUND_LAST = re.compile(r"(?P<rest>.+) +round *(?P<arrives>[0-9]+)", re.IGNORECASE)
@@ -180,7 +178,7 @@ class AddPicker(Picker):
 
     def _creature(self, item: Item, wanted: _Wanted) -> Choice:
         summary = f"{item.summary} (yours)" if item.own else item.summary
-        take = partial(self._recruit, item, wanted.copies)
+        take = partial(self._recruit, item, wanted)
         return Choice(wanted.counted(item.name), summary, take)
 
     def _search(self, query: str) -> list[Choice]:

@@ -21,6 +21,7 @@ from tracker.ui.toolkit.layout import clip, width_of
 from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
+from tracker.ui.widgets.reinforcements import row_count
 
 _SIGNED = re.compile(r"[-+](?:[0-9]+|[0-9]*d[0-9]+(?:[-+][0-9]+)?)", re.IGNORECASE)
 _DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?", re.IGNORECASE)
@@ -241,7 +242,7 @@ class EffectPicker(Picker):
     # Drawing
 
     def body(self, width: int, height: int) -> list[Line]:
-        top = plan(width, height, len(self.screen.state.combatants)).top
+        top = plan(width, height, row_count(self.screen.state)).top
         choices = self.rows(width, height - top)
         listed = self.list.draw(choices, self.name, width, height - top)
         return [*self.screen.draw_top(width, height, top), *listed]

@@ -16,7 +16,7 @@ from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Scroll, draw_panel
-from tracker.ui.widgets.reinforcements import listed
+from tracker.ui.widgets.reinforcements import row_count
 
 _WIDTH_FOR_ARMOR_ODDS = 39
 _ROOM_FOR_A_CHANCE = len("│  hits 100%│")
@@ -59,7 +59,7 @@ class FightPanes:
         self._scrolls = {}
 
     def draw(self, width: int, height: int) -> list[Line]:
-        sizes = plan(width, height, listed(self.screen.state))
+        sizes = plan(width, height, row_count(self.screen.state))
         self._sizes = sizes
         return [
             *self.draw_top(width, height, sizes.top),
@@ -76,7 +76,7 @@ class FightPanes:
             return screen.roster.draw(state, width, top, None)
         if not state.combatants:
             return self._invitation(width, top)
-        sizes = plan(width, height, listed(screen.state))
+        sizes = plan(width, height, row_count(screen.state))
         if is_quick_to_read(screen.session.fight.timeline):
             with suppress(Damaged):  # play goes on from a snapshot past the damage
                 screen.roster.players_labels = other_labels(

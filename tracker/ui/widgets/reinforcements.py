@@ -24,7 +24,7 @@ def wave_title(wave: list[Combatant]) -> str:
     return f"{len(wave)} × {wave[0].kind} ({', '.join(who.label for who in wave)})"
 
 
-def listed(state: State) -> int:
+def row_count(state: State) -> int:
     """The number of rows that the GM's list has with nothing folded."""
     return len(state.combatants) + (len(waves(state)) + 1 if state.coming else 0)
 
