@@ -32,7 +32,7 @@ from tracker.core.resting import REST
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import read_side, sides_of
 from tracker.core.state import State
-from tracker.core.upkeep import UPKEEP_ANSWERS
+from tracker.core.upkeep import upkeep_answers
 from tracker.core.values import between, or_none, read_dice, read_name
 
 
@@ -58,7 +58,7 @@ def _turn_answers(system: Game[Any]) -> dict[str, str]:
         **system.damage_answers,
         **system.turn_answers,
         **system.initiative_answers,
-        **UPKEEP_ANSWERS,
+        **upkeep_answers(system),
     }
 
 

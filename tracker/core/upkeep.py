@@ -18,14 +18,12 @@ from tracker.core.scene import Game, Rule, Scene
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import Sentence, Span, say, summed
 
-UPKEEP_ANSWERS = {
-    "hurt": "the dice of an effect that hurts each round",
-    "mend": "the dice of an effect that heals each round",
-}
-
 
 def upkeep_answers(system: Game[Any]) -> dict[str, str]:
-    answers = dict(UPKEEP_ANSWERS)
+    answers = {
+        "hurt": "the dice of an effect that hurts each round",
+        "mend": "the dice of an effect that heals each round",
+    }
     if isinstance(system, SavingGame):
         answers |= {"recharge": "the d6 for a spent power", **system.save_answers}
     return answers
