@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tracker.core.errors import Refusal
-from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.engine.answer_book import Sources
@@ -109,7 +108,7 @@ def test_copies_cannot_multiply_a_file_without_end():
 def test_gear_is_reported_and_left_to_the_library():
     gear = '[[gear]]\nkind = "weapon"\nname = "axe"\n'
     assert re.match(
-        "Meg: skipped the gear .*axe",
+        "skipped the gear .*axe",
         read(gear + '[[combatant]]\nname = "Meg"\nhp = 1').report[0],
     )
     with pytest.raises(Refusal, match="line 1: there is only gear here"):
@@ -120,7 +119,6 @@ def test_gear_is_reported_and_left_to_the_library():
     ("text", "system", "cause"),
     [
         (" \n", "umerica", "this is empty"),
-        ("x" * (MAX_IMPORT_BYTES + 1), "umerica", "this is past the limit of 1 MB"),
         ('name = "Meg"\nhp = 3', "umerica", r"name belongs under a \[\[combatant"),
         (f"{'R' * 80} (2): AC 10; hp 1", "umerica", "a name is limited"),
         ("Some prose.", "five-by-five", "Five by Five reads only TOML"),

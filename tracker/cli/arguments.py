@@ -18,6 +18,7 @@ _ABOUT = """\
 A combat tracker for tabletop game masters and their players.
 With no command it opens the start screen. On any screen, ? lists the keys."""
 _FIGHT = "a name in the saves folder, or a path ending in .msgpack"
+_IMPORTED = "stat blocks, a spreadsheet, JSON, YAML or TOML; - is standard input"
 _AS_JSON = "print JSON"
 _FOR_PLAYERS = "only what the players may see"
 _Add = Callable[..., argparse.Action]
@@ -230,8 +231,22 @@ def _showing_and_importing(command: _Commands) -> None:
         "files",
         metavar="FILE",
         nargs="+",
-        help="stat blocks, characters, a spreadsheet or TOML; - is standard input",
+        help=_IMPORTED,
     )
+    _encoding(add)
+
+    add = command(
+        "library",
+        "tracker.cli.one_shot:run_library",
+        "put a whole bestiary in your library",
+        "library add monsters.json --system plain",
+        "library add mutants.xlsx --system umerica --replace",
+        fight=False,
+    )
+    add("action", type=str.lower, choices=("add",), help="what to do")
+    add("files", metavar="FILE", nargs="+", help=_IMPORTED)
+    add("--system", required=True, help="the rule system that they are for")
+    _switch(add, "--replace", "overwrite your own items of the same names")
     _encoding(add)
 
 

@@ -5,7 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from tracker.cli.output import complain, open_fight, saves_of, show, show_json
+from tracker.core.state import State
 from tracker.core.text import line, plain, plural
+from tracker.engine.systems import load_system
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary, behind_words
 from tracker.fight.carrying import behind_notes, carry, catch_up, open_questions
@@ -16,6 +18,8 @@ from tracker.fight.rows import state_json
 from tracker.fight.saves import verify
 from tracker.files import places
 from tracker.files.importing import import_files
+from tracker.files.library_adding import add_to_library
+from tracker.files.sources import Sources
 from tracker.files.tables import install_tables
 from tracker.hosting.feed import FeedWriter
 from tracker.hosting.shared_page import how_to_follow
@@ -48,6 +52,17 @@ def run_import(options: Namespace) -> None:
         )
         show([*fight.do(imported.command).text, *imported.report])
         show(behind_notes(fight, saves_of(options).folder))
+
+
+def run_library(options: Namespace) -> None:
+    system = load_system(options.system)
+    sources = Sources(system, State())
+    with sources.naming_encoding():
+        sources.add_files(options.files, options.encoding)
+        added = add_to_library(sources, sources.creatures(), replace=options.replace)
+    show(added.report)
+    if added.unchanged:
+        show(["Give --replace to overwrite what was already in your library."])
 
 
 def run_show(options: Namespace) -> None:

@@ -26,6 +26,7 @@ from tracker.core.text import Line, Span, plain
 from tracker.core.views import Chore, Column, Gear, GearAction, Parsed, bar
 
 if TYPE_CHECKING:
+    from tracker.core.printed.data import DataReader
     from tracker.core.printed.record import Record
 
 # The common commands whose keys no game may take: damage, heal and roll.
@@ -231,6 +232,14 @@ class RuleSystem(Game[S]):
 
         An example is a cell that lists several attacks. Put what is read into `record`.
         """
+
+    def data_reader(self) -> "type[DataReader] | None":
+        """Returns the class that maps other tools' JSON and YAML to records.
+
+        Without one, each key is read as a spreadsheet's column, but JSON goes to
+        `read_text` if the game has written that.
+        """
+        return None
 
     # Stored fights
 

@@ -1,11 +1,6 @@
-"""Turns files and pastes into one `import` command, which adds every combatant or none.
+"""Turns files and pastes into one `import` command, which adds everyone or nobody."""
 
-A source may be TOML, a spreadsheet, typed sheets or a layout of the game's own, such as
-stat blocks.
-"""
-
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
@@ -15,25 +10,15 @@ from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import clean
 from tracker.core.views import Parsed
-from tracker.files.reading import naming, read_file
+from tracker.files.reading import naming
 from tracker.files.sheet_fields import Fault
-from tracker.files.sheets import Sheets, check_sheets, read_sheets, try_combatant
-from tracker.files.spreadsheets import read_spreadsheet, read_typed_sheets
-from tracker.files.toml_document import unwrapped
+from tracker.files.sheets import Sheets, check_sheets, try_combatant
+from tracker.files.sources import ZERO_HIT_POINTS, Sources
 
-_MOST_CHARACTERS = 2 * MAX_IMPORT_BYTES
+_MOST_COPIED = 2 * MAX_IMPORT_BYTES
 _MOST_THINGS = 20 * MAX_COMBATANTS
 _LONGEST_COUNT = 8  # digits
-
-
-_LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
-_SECTION_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
-_FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
-_QUOTED_NAME = r"""["']?name["']?[^\S\n]*+=[^\S\n]*+["']"""  # a typed sheet's is bare
-_TOML = re.compile(
-    rf"^[ \t]*+(?:{_LIST_HEADER}|{_SECTION_HEADER}|{_FIRST_KEY}|{_QUOTED_NAME})",
-    re.IGNORECASE | re.MULTILINE,
-)
+_MOST_REPEATS = 3  # of one remark in a report
 
 
 def _copies(parsed: Parsed) -> int:
@@ -62,31 +47,52 @@ class _Allowance:
     Each copy gets its own notes and gear, so a small file could make an enormous entry.
     """
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, characters: int) -> None:
         self._combatants = MAX_COMBATANTS - len(state.combatants)
-        self._characters = _MOST_CHARACTERS
+        self._characters = characters + _MOST_COPIED
         self._things = _MOST_THINGS
 
-    def spend(self, combatants: list[Parsed]) -> None:
-        """Counts `combatants` against the limits. Raises `BadLine` past any of them."""
-        for parsed in combatants:
-            copies = _copies(parsed)
-            values = parsed.fields.values()
-            repeated = [value for value in values if not _is_shared_out(value)]
-            self._combatants -= copies
-            self._characters -= copies * len(str(repeated))
-            self._things -= copies * sum(map(_things_in, repeated))
-            self._check(parsed.line)
-
-    def _check(self, line: int) -> None:
+    def spend(self, parsed: Parsed) -> None:
+        """Counts a combatant against the limits. Raises `BadLine` past any of them."""
+        copies = _copies(parsed)
+        line = parsed.line
+        repeated = [each for each in parsed.fields.values() if not _is_shared_out(each)]
+        self._combatants -= copies
+        self._characters -= copies * len(str(repeated))
+        self._things -= copies * sum(map(_things_in, repeated))
         if self._combatants < 0:
             raise BadLine(line, f"a fight is limited to {MAX_COMBATANTS:,} combatants")
         if self._characters < 0 or self._things < 0:
             raise BadLine(
                 line,
-                f"one import is limited to 2 MB of sheets and {_MOST_THINGS:,} "
-                "weapons, pieces and the like, counting every copy: split it",
+                "one import is limited to 2 MB more than its files, and "
+                f"{_MOST_THINGS:,} weapons, pieces and the like, counting every copy",
             )
+
+
+def remarks_on(combatants: Sequence[Parsed]) -> list[str]:
+    """Returns `NAME: remark` lines. A remark that many share is given only once."""
+    sharing: dict[str, list[str]] = {}
+    for parsed in combatants:
+        for remark in parsed.remarks:
+            sharing.setdefault(remark, []).append(parsed.fields["name"])
+    common = {said: who for said, who in sharing.items() if len(who) > _MOST_REPEATS}
+    own = [
+        f"{parsed.fields['name']}: {remark}"
+        for parsed in combatants
+        for remark in parsed.remarks
+        if remark not in common
+    ]
+    return own + [
+        f"{'all' if len(who) == len(combatants) else ', '.join(who)}: {remark}"
+        for remark, who in common.items()
+    ]
+
+
+def fault_of(parsed: Parsed) -> BadLine:
+    name = parsed.fields.get("name", "")
+    is_named = str(name) in parsed.fault
+    return BadLine(parsed.line, parsed.fault + ("" if is_named else f" ({name!s:.80})"))
 
 
 class Imported(NamedTuple):
@@ -95,16 +101,13 @@ class Imported(NamedTuple):
     combatants: list[Parsed]
     rules: dict[str, str]
     rolls: dict[Side, Rolling]
-    encodings: tuple[str, ...] = ()  # a remark for each file that is not Unicode
+    encodings: tuple[str, ...]  # a remark for each file that is not Unicode
+    remarks: list[str]  # about a whole file, and who was left out
 
     @property
     def report(self) -> list[str]:
-        remarks = [
-            clean(f"{parsed.fields['name']}: {remark}")
-            for parsed in self.combatants
-            for remark in parsed.remarks
-        ]
-        return [*self.encodings, *remarks]
+        lines = [*self.encodings, *self.remarks, *remarks_on(self.combatants)]
+        return list(map(clean, lines))
 
     @property
     def command(self) -> Command:
@@ -113,99 +116,62 @@ class Imported(NamedTuple):
         return Command("import", args)
 
 
-def _skipped_parts(sheets: Sheets) -> tuple[str, ...]:
-    remarks = []
-    if sheets.document.title:
-        remarks.append(f"skipped the heading {quoted(sheets.document.title)}")
-    for what, items in (("gear", sheets.gear), ("effects", sheets.effects)):
-        if names := listing(item.fields["name"] for item in items):
-            reason = "which only the library reads"
-            remarks.append(f"skipped the {what} in this file, {reason}: {names}")
-    return tuple(remarks)
-
-
-def _from_toml(
-    system: RuleSystem[Any], state: State, sheets: Sheets, allowance: _Allowance
-) -> list[Parsed]:
+def _skipped_parts(sheets: Sheets) -> Iterable[str]:
+    """Names what only the library reads, or refuses a file that holds nothing else."""
     document = sheets.document
-    if not sheets.combatants:
-        if sheets.gear:
-            cause = "there is only gear here: put this file in the library folder"
-            raise document.refusal(sheets.gear[0].place, cause)
-        if sheets.effects:
-            cause = "there are only effects here: put this file in the library folder"
-            raise document.refusal(sheets.effects[0].place, cause)
-        if not (sheets.rules or sheets.rolls) and "system" not in document.values:
-            raise BadLine(1, "there is no [[combatant]] table here")
-        return []
-    first, *others = [
-        Parsed(document.line(each.place), each.fields) for each in sheets.combatants
-    ]
-    allowance.spend([first, *others])
-    check_sheets(system, state, sheets)
-    return [first._replace(remarks=_skipped_parts(sheets)), *others]
+    if document.title:
+        yield f"skipped the heading {quoted(document.title)}"
+    for what, items in (("gear", sheets.gear), ("effects", sheets.effects)):
+        if items and not sheets.combatants:
+            there = "there is" if what == "gear" else "there are"
+            cause = f"{there} only {what} here: use tracker library add"
+            raise document.refusal(items[0].place, cause)
+        if names := listing(item.fields["name"] for item in items):
+            yield f"skipped the {what} here, which only the library reads: {names}"
+    has_settings = sheets.rules or sheets.rolls or "system" in document.values
+    if not sheets.combatants and not has_settings:
+        raise BadLine(1, "there is no [[combatant]] table here")
 
 
-def _from_layout(
-    system: RuleSystem[Any], state: State, text: str, allowance: _Allowance
-) -> list[Parsed]:
-    """Reads text that is not TOML: a spreadsheet, typed sheets or the game's layout."""
-    rows = None if system.is_own_layout(text) else read_spreadsheet(system, state, text)
-    if not rows and type(system).read_text is RuleSystem.read_text:
-        rows = read_typed_sheets(system, state, text)
-    combatants = rows or system.read_text(text, state)
-    allowance.spend(combatants)
-    for parsed in combatants:
-        try:
-            try_combatant(system, state, parsed.fields)
-        except Fault as fault:
-            raise BadLine(parsed.line, fault) from None
-    return combatants
-
-
-def _content(system: RuleSystem[Any], text: str) -> Sheets | str:
-    """Parses `text` if it is TOML. Other text is returned, to be read later."""
-    if len(text) > MAX_IMPORT_BYTES:
-        raise BadLine(1, "this is past the limit of 1 MB for an import: split it")
-    if not text.strip():
-        raise BadLine(1, "this is empty")
-    text = unwrapped(text)
-    return read_sheets(system, text) if _TOML.search(text) else text
-
-
-def _merge_rules(rules: dict[str, str], sheets: Sheets) -> None:
-    for key, value in sheets.rules.items():
-        if rules.setdefault(key, value) != value:
-            cause = f"an earlier file has {key} = {rules[key]}"
-            raise sheets.document.refusal(("rules", key), cause)
+def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imported:
+    """Checks the `creatures` of `sources`. A refusal reads `NAME: line N: cause`."""
+    system = sources.system
+    allowance = _Allowance(sources.state, sources.characters)
+    combatants = []
+    remarks = []
+    for name, parsed in creatures:
+        if parsed.fault == ZERO_HIT_POINTS:
+            remarks.append(f"left out: {name}: {fault_of(parsed)}")
+            continue
+        with naming(name):
+            if parsed.fault:
+                raise fault_of(parsed)
+            allowance.spend(parsed)
+            try:
+                if name not in sources.toml:
+                    try_combatant(system, sources.state, parsed.fields)
+            except Fault as fault:
+                raise fault_of(parsed._replace(fault=str(fault))) from None
+        combatants.append(parsed)
+    if remarks and not combatants:
+        raise Refusal(clean(remarks[0].removeprefix("left out: ")))
+    for name, sheets in sources.toml.items():
+        with naming(name):
+            remarks += _skipped_parts(sheets)
+            check_sheets(system, sources.state, sheets)
+    remarks += sources.remarks
+    encodings = tuple(sources.encodings)
+    return Imported(combatants, sources.rules, sources.rolls, encodings, remarks)
 
 
 def read_import(
-    system: RuleSystem[Any], state: State, sources: Sequence[tuple[str, str]]
+    system: RuleSystem[Any], state: State, texts: Sequence[tuple[str, str]]
 ) -> Imported:
-    """Reads `(name, text)` sources. A refusal reads `NAME: line N: cause`."""
-    contents: list[tuple[str, Sheets | str]] = []
-    rules: dict[str, str] = {}
-    rolls: dict[Side, Rolling] = {}
-    # House rules come first, because they change how the other sources are read.
-    for name, text in sources:
-        with naming(name):
-            content = _content(system, text)
-            if isinstance(content, Sheets):
-                _merge_rules(rules, content)
-                rolls |= content.rolls
-        contents.append((name, content))
-
-    allowance = _Allowance(state)
-    state = state.but(rules=state.rules | rules)
-    combatants: list[Parsed] = []
-    for name, content in contents:
-        with naming(name):
-            if isinstance(content, Sheets):
-                combatants += _from_toml(system, state, content, allowance)
-            else:
-                combatants += _from_layout(system, state, content, allowance)
-    return Imported(combatants, rules, rolls)
+    """Reads `(name, text)` pairs."""
+    sources = Sources(system, state)
+    for name, text in texts:
+        sources.add_text(name, text)
+    return into_fight(sources, sources.creatures())
 
 
 def import_files(
@@ -215,17 +181,7 @@ def import_files(
     encoding: str | None = None,
 ) -> Imported:
     """Reads files like `read_import`. `encoding` is for those that are not Unicode."""
-    sources = []
-    remarks: list[str] = []
-    for path in paths:
-        text, remark = read_file(path, encoding)
-        sources.append((path, text))
-        remarks += remark
-    try:
-        imported = read_import(system, state, sources)
-    except Refusal as refusal:
-        if not remarks:
-            raise
-        # Name the encoding, because a wrong one may have caused the refusal.
-        raise Refusal(f"{refusal} ({remarks[0]})") from None
-    return imported._replace(encodings=tuple(remarks))
+    sources = Sources(system, state)
+    with sources.naming_encoding():
+        sources.add_files(paths, encoding)
+        return into_fight(sources, sources.creatures())

@@ -35,6 +35,10 @@ from tracker.store.disk import replace_file
 _LONGEST_STEM = 40
 
 
+class AlreadyKept(Refusal):
+    """The GM's library has an item of this name."""
+
+
 class _Match(NamedTuple):
     quality: Fit
     item: Item
@@ -139,9 +143,12 @@ class Library:
     def keep(self, name: str, kind: str, fields: Fields, *, replace: bool) -> None:
         self.keep_all([Keepsake(name, kind, fields)], replace=replace)
 
-    def keep_all(self, keepsakes: Iterable[Keepsake], *, replace: bool) -> None:
+    def keep_all(
+        self, keepsakes: Iterable[Keepsake], *, replace: bool, skipping: bool = False
+    ) -> list[tuple[Keepsake, Refusal]]:
         """Writes each keepsake to a file of its own, or none if one is refused.
 
+        With `skipping`, the others are written, and the refused ones are returned.
         A kept item wins over an item of the same name in any other file.
         """
         # Another window may have kept something since the folder was read.
@@ -149,25 +156,36 @@ class Library:
         files = self._read_folder(index)
         owned = set(_winners(files))
         texts = {}
+        refused = []
         for keepsake in keepsakes:
-            item, text = self._written(keepsake)
-            name = _file_name(item.key)
-            if (name in files or item.key in owned) and not replace:
-                raise Refusal(
-                    f"your library already has {item.name}: add replace to overwrite it"
-                )
-            if any(other.key != item.key for other in files.get(name, ())):
-                path = self.folder / name
-                raise Refusal(
-                    f"{path} now holds other things too: rename that file first"
-                )
-            files[name] = [item]
-            texts[name] = text
+            try:
+                item, text = self._written(keepsake)
+                name = _file_name(item.key)
+                if (name in files or item.key in owned) and not replace:
+                    fix = "add replace to overwrite it"
+                    raise AlreadyKept(f"your library already has {item.name}: {fix}")
+                if any(other.key != item.key for other in files.get(name, ())):
+                    fix = "rename that file first"
+                    raise Refusal(
+                        f"{self.folder / name} now holds other things too: {fix}"
+                    )
+            except Refusal as refusal:
+                if not skipping:
+                    raise
+                refused.append((keepsake, refusal))
+            else:
+                files[name] = [item]
+                texts[name] = text
         folder = self.folder
         for name, text in texts.items():
             replace_file(folder / name, text)
             index.add(text.encode(), files[name])
         index.save()
+        self.forget()
+        return refused
+
+    def forget(self) -> None:
+        """Makes the next search read the folder again."""
         self.__dict__.pop("_items", None)
         self.__dict__.pop("_by_name", None)
 

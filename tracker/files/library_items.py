@@ -17,6 +17,7 @@ from tracker.files.sheets import CREATURE, EFFECT, Section, Sheets
 from tracker.store.disk import replace_file
 
 GEAR = "gear"
+_INDEX_FORMAT = 2
 _FIELDS_IN_A_SUMMARY = 4
 
 
@@ -44,9 +45,14 @@ class Item(NamedTuple):
 
     name: str
     kind: str  # creature, effect, or the verb that gives the gear
-    fields: Fields
+    packed: str  # the fields as JSON, since a search of thousands needs none of them
     own: bool
     summary: str
+
+    @property
+    def fields(self) -> Fields:
+        fields: Fields = from_json(self.packed)
+        return fields
 
     @property
     def key(self) -> ItemKey:
@@ -85,7 +91,7 @@ def items_in(system: RuleSystem[Any], sheets: Sheets, *, own: bool) -> list[Item
         Item(
             name=read_name(str(section.fields["name"])),
             kind=section.kind,
-            fields=section.fields,
+            packed=to_json(section.fields).decode(),
             own=own,
             summary=_summary(system, section),
         )
@@ -124,7 +130,7 @@ class LibraryIndex:
         self._path = state_folder() / "library-index" / f"{system.name}.json"
         # Another release of tracker, or of the game, may read a file differently.
         fields = [param.name for param in system.fields]
-        self._reader = [version("tracker"), system.version, *fields]
+        self._reader = [_INDEX_FORMAT, version("tracker"), system.version, *fields]
         self._stored = self._load()
         self._seen: dict[str, list[Item]] = {}
 

@@ -31,18 +31,20 @@ def read_encoding(name: str) -> str:
         raise Refusal(f"no encoding {quoted(name)}: try {examples}") from None
 
 
-def read_bytes(path: Path | str) -> bytes:
-    """Reads a file of up to 1 MB, or standard input for `-`. Raises `BadFile`."""
+def read_bytes(path: Path | str, most: int = MAX_IMPORT_BYTES) -> bytes:
+    """Reads up to `most` bytes of a file, or of standard input for `-`."""
     try:
         if path == _STANDARD_INPUT:
-            data = sys.stdin.buffer.read(MAX_IMPORT_BYTES + 1)
+            data = sys.stdin.buffer.read(most + 1)
         else:
             with open(path, "rb") as file:
-                data = file.read(MAX_IMPORT_BYTES + 1)
+                data = file.read(most + 1)
     except OSError as error:
         raise Inaccessible("read", path, error.strerror) from None
-    if len(data) > MAX_IMPORT_BYTES:
-        raise BadFile(path, "is past the limit of 1 MB for a file: split it")
+    if len(data) > most:
+        raise BadFile(
+            path, f"is past the limit of {most >> 20} MB for a file: split it"
+        )
     return data
 
 
@@ -65,10 +67,15 @@ def read_text(path: Path | str) -> str:
     return decode(read_bytes(path)).text
 
 
-def read_file(path: Path | str, encoding: str | None = None) -> tuple[str, list[str]]:
-    """Returns a file's text, and a remark for the report if it is not Unicode."""
+def read_file(
+    path: Path | str, encoding: str | None = None, data: bytes | None = None
+) -> tuple[str, list[str]]:
+    """Returns a file's text, and a remark for the report if it is not Unicode.
+
+    `data` is the file's bytes, if they have been read already.
+    """
     wanted = read_encoding(encoding or _USUAL_ENCODING)
-    text, used = decode(read_bytes(path), wanted)
+    text, used = decode(read_bytes(path) if data is None else data, wanted)
     if not used:
         return text, []
     if encoding and used != wanted:

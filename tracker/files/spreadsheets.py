@@ -1,88 +1,175 @@
-"""Characters or monsters from a CSV, TSV or Markdown table, or from typed sheets."""
+"""Sorts a spreadsheet's rows into headers, combatants, and what stands between them."""
 
-from typing import Any
+import re
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
-from tracker.core.errors import BadLine, quoted
-from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.errors import BadLine
 from tracker.core.printed.columns import Columns
-from tracker.core.printed.reading import with_remarks
-from tracker.core.printed.record import Record
-from tracker.core.printed.record_fields import finish, read_fields, read_identity
-from tracker.core.printed.record_weapons import read_weapons
-from tracker.core.printed.text import Row
-from tracker.core.state import State
-from tracker.core.system import RuleSystem
-from tracker.core.views import Parsed
-from tracker.files.grids import find_grid
-from tracker.files.spreadsheet_tables import SortedRows
-from tracker.files.typed_sheets import typed_records
+from tracker.core.printed.numbers import unformatted
+from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record_fields import side_in_heading
+from tracker.core.printed.text import Row, pattern
+from tracker.files.grids import GridRow, is_header
 
-_MOST_SKIPS_TOLD = 5
-
-
-def columns_of(system: RuleSystem[Any]) -> Columns:
-    weapon = system.commands.get("weapon")
-    is_armed = weapon and "weapons" in system.sheet_type.model_fields
-    weapon_params = weapon.params if weapon and is_armed else ()
-    return Columns(
-        fields=system.fields,
-        weapon_params=weapon_params,
-        own=system.column_names,
-        of_characters=system.character_columns,
-    )
+_SUMMARY = pattern(r"(?:grand |sub ?)?(?:totals?|sum|average|avg)\W*|notes?:.*")
+_SEPARATOR_HINT = pattern(r"sep=.?")  # a first line that Excel understands
+_LETTER = re.compile(r"[^\W\d]")
+_NUMBER_OR_EMPTY_BOX = pattern(r"[-+0-9., ]*+|false")
+_ROW_NUMBER_LABELS = ("#", "no", "no.", "num", "number")
+_NAMING_KEYS = ("name", "occupation", "race")
+_HEALTH_KEYS = ("hp", "max_hp", "current_hp", "hd")
+_LONGEST_RUN_OF_COUNTS = 3  # as 2 orcs, 3 wolves and 4 rats are
 
 
-def _read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:
-    read_identity(record)
-    system.read_record(record, state)
-    read_fields(record, system.per_copy)
-    read_weapons(record)
-    return finish(record)
+class Member(NamedTuple):
+    """A combatant's row."""
+
+    row: GridRow
+    side: str  # that the heading above it names
+    more_weapons: list[GridRow]  # the rows under it that hold nothing else
 
 
-def _remarks(combatants: list[Parsed], skipped: list[Row]) -> list[str]:
-    remarks = [
-        f"skipped line {row.number}, {quoted(row.text)}"
-        for row in skipped[:_MOST_SKIPS_TOLD]
-    ]
-    if more := skipped[_MOST_SKIPS_TOLD:]:
-        remarks.append(f"skipped {len(more)} more lines, from line {more[0].number}")
-    if any("side" not in parsed.fields for parsed in combatants):
-        remarks.append("rows with no Side join the foes, unless they are characters")
-    return remarks
+def _is_numbering(values: list[str]) -> bool:
+    """Whether they count up the rows, perhaps with a gap where one was deleted."""
+    values = [unformatted(value) for value in values]
+    if not all(re.fullmatch("[0-9]{1,4}", value) for value in values):
+        return False
+    numbers = [int(value) for value in values]
+    if numbers[0] != 1 and len(numbers) <= _LONGEST_RUN_OF_COUNTS:
+        return False
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    gaps = [step for step in steps if step != 1]
+    return not gaps or (min(gaps) > 1 and 2 * len(gaps) < len(steps))
 
 
-def _refuse_too_many(lines: list[int]) -> None:
-    if len(lines) > MAX_COMBATANTS:
-        cause = f"a fight is limited to {MAX_COMBATANTS:,} combatants"
-        raise BadLine(lines[MAX_COMBATANTS], cause)
+def _holds_numbers(row: GridRow) -> bool:
+    """As the row of someone called Hero, of the type PC, would."""
+    values = map(unformatted, row.cells)
+    return any(re.fullmatch("[-+0-9d]*[0-9]", value) for value in values)
 
 
-def read_spreadsheet(
-    system: RuleSystem[Any], state: State, text: str
-) -> list[Parsed] | None:
-    """None if the text is no table of combatants. Raises `BadLine`."""
-    columns = columns_of(system)
-    rows = SortedRows(find_grid(text, columns) or [], columns)
-    if not rows.tables:
-        return None
-    lines = [member.row.line for table in rows.tables for member in table.members]
-    if not lines:
-        raise BadLine(rows.tables[0].line, "there are no rows under this header")
-    _refuse_too_many(lines)
-    records = [record for table in rows.tables for record in table.records()]
-    combatants = [_read_row(system, state, record) for record in records]
-    skipped = [Row(row.line, " ".join(row.filled)) for row in rows.skipped]
-    return with_remarks(combatants, _remarks(combatants, skipped))
+class Table:
+    """A header and the rows under it."""
+
+    def __init__(self, header: GridRow, columns: Columns) -> None:
+        self.line = header.line
+        self.members: list[Member] = []
+        self._columns = columns
+        self._label([label.rstrip(":") for label in header.cells])
+
+    def _label(self, labels: list[str]) -> None:
+        self._labels = labels
+        self._keys = [self._columns.key_of(label) for label in labels]
+
+    def takes_as_header(self, row: GridRow) -> bool:
+        """Joins a second header row, as `Fort Ref Will` under a merged `Saves`."""
+        if self.members or len(row.filled) < 2 or _holds_numbers(row):
+            return False
+        labels = []
+        merged = ""  # a merged cell's text is saved only in the first of its columns
+        for upper, lower in zip_longest(self._labels, row.cells, fillvalue=""):
+            merged = upper or merged
+            known = filter(self._columns.key_of, (f"{merged} {lower}", lower))
+            labels.append(next(known, "") if lower else upper)
+            if lower and not labels[-1]:
+                return False
+        self._label(labels)
+        return True
+
+    def _filled(self, row: GridRow) -> list[tuple[str, str]]:
+        """Each value, after the key of its column."""
+        pairs = zip_longest(self._keys, row.cells, fillvalue="")
+        return [(key, text) for key, text in pairs if text]
+
+    def holds_only_weapons(self, row: GridRow) -> bool:
+        keys = [key for key, _ in self._filled(row)]
+        are_weapons = all(key.startswith("weapon") for key in keys)
+        return bool(self.members) and "weapon" in keys and are_weapons
+
+    def _is_unused(self, row: GridRow) -> bool:
+        """A row left for later still has its number, formulas and check boxes."""
+        for key, text in self._filled(row):
+            has_health = key in _HEALTH_KEYS and re.search("[1-9]", text)
+            if key in _NAMING_KEYS or has_health:
+                return False
+        return all(map(_NUMBER_OR_EMPTY_BOX.fullmatch, map(unformatted, row.cells)))
+
+    def holds_a_combatant(self, row: GridRow) -> bool:
+        """A lone cell is a heading, unless the game needs no more than a name."""
+        if _SUMMARY.fullmatch(row.filled[0]) or self._is_unused(row):
+            return False
+        if len(row.filled) > 1:
+            return True
+        is_padded = len(row.cells) >= len(self._labels) > 1
+        needs_more = any(param.required for param in self._columns.fields.values())
+        return is_padded and not needs_more and not side_in_heading(row.filled[0])
+
+    def _column(self, index: int) -> list[str]:
+        return ["".join(each.row.cells[index : index + 1]) for each in self.members]
+
+    def find_names(self) -> None:
+        """Tells a row's number from a count, and finds names that have no label."""
+        for index, label in enumerate(self._labels):
+            may_number = label.lower() in _ROW_NUMBER_LABELS
+            if may_number and _is_numbering(self._column(index)):
+                for member in self.members:
+                    member.row.cells[index] = ""
+        if "name" in self._keys or "occupation" in self._keys:
+            return
+        # Names often stand under an empty corner cell.
+        for index, label in enumerate(self._labels):
+            if not label and all(map(_LETTER.search, self._column(index))):
+                self._labels[index] = "Name"
+                return
+        cause = "this table has no column of names: add one, headed Name"
+        raise BadLine(self.line, cause)
+
+    def record(self, member: Member) -> Record:
+        cells = []
+        for row in (member.row, *member.more_weapons):
+            if any(row.cells[len(self._labels) :]):
+                fix = "put quotes around a value that holds the separator"
+                raise BadLine(
+                    row.line, f"this row has more cells than the header: {fix}"
+                )
+            texts = zip_longest(
+                self._labels, row.cells[: len(self._labels)], fillvalue=""
+            )
+            cells += [Cell(row.line, label, text) for label, text in texts]
+        record = Record(member.row.line, cells, self._columns)
+        record.reading.set("side", member.side or None)
+        return record
 
 
-def read_typed_sheets(
-    system: RuleSystem[Any], state: State, text: str
-) -> list[Parsed] | None:
-    """None if the text gives none of the game's fields. Raises `BadLine`."""
-    records, skipped = typed_records(text, columns_of(system))
-    if not records:
-        return None
-    _refuse_too_many([record.reading.line for record in records])
-    combatants = [_read_row(system, state, record) for record in records]
-    return with_remarks(combatants, _remarks(combatants, skipped))
+def read_tables(grid: list[GridRow], columns: Columns) -> tuple[list[Table], list[Row]]:
+    """Returns the tables, of which a sheet may have several, and the rows in none."""
+    tables: list[Table] = []
+    skipped = []
+    side = ""
+    is_under_heading = False  # with no combatant between
+    for row in grid:
+        table = tables[-1] if tables else None
+        first, *others = row.filled
+        if table and table.takes_as_header(row):
+            pass
+        elif is_header(row.cells, columns) and not _holds_numbers(row):
+            tables.append(Table(row, columns))
+            side = side if is_under_heading else ""
+        elif table and table.holds_only_weapons(row):
+            table.members[-1].more_weapons.append(row)
+        elif table and table.holds_a_combatant(row):
+            table.members.append(Member(row, side, more_weapons=[]))
+            is_under_heading = False
+        elif not _SEPARATOR_HINT.fullmatch(first):
+            if is_heading := not others and _LETTER.search(first):
+                side = side_in_heading(first)
+                is_under_heading = True
+            if not (is_heading and side):
+                skipped.append(Row(row.line, " ".join(row.filled)))
+    if tables and not any(table.members for table in tables):
+        raise BadLine(tables[0].line, "there are no rows under this header")
+    tables = [table for table in tables if table.members]
+    for table in tables:
+        table.find_names()
+    return tables, skipped

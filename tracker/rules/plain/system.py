@@ -42,6 +42,7 @@ from tracker.rules.plain.sheet import (
 )
 
 if TYPE_CHECKING:
+    from tracker.core.printed.data import DataReader
     from tracker.core.printed.record import Record
 
 
@@ -308,6 +309,11 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         from tracker.rules.plain.importers import read_text
 
         return read_text(text)
+
+    def data_reader(self) -> "type[DataReader]":
+        from tracker.rules.plain.importers.bestiaries import Bestiaries
+
+        return Bestiaries
 
     def read_record(self, record: "Record", state: State) -> None:
         from tracker.rules.plain.importers.records import read_record

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.core.commands import Command, Param
@@ -24,10 +26,13 @@ from tracker.ui.widgets.panel import headline_of
 
 if TYPE_CHECKING:
     from tracker.files.importing import Imported
+    from tracker.files.sources import Sources
+    from tracker.ui.dialogs.bestiary import Bestiary
 
 
 _MOST_NEWCOMERS_SHOWN = 200
 _MOST_REMARKS_SHOWN = 400
+_READ_AT_ONCE = 30_000  # bytes; a longer file is read in the background
 _NAME_WIDTH = 28
 _ADVICE = (
     "Type a name, or leave it to keep the occupation.",
@@ -46,20 +51,26 @@ ENCODING = Param(
 
 def preview_import(screen: FightView, source: str, text: str) -> None:
     """Opens the preview of pasted text. `source` names the text in messages."""
-    from tracker.files.importing import read_import  # kept out of start-up
-
     if len(text.encode(errors="replace")) > MAX_IMPORT_BYTES:
-        raise Refusal("that is past the limit of 1 MB for an import: paste it in parts")
+        raise Refusal("that is past the limit of 1 MB for a paste: import it as a file")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    imported = read_import(screen.system, screen.state, [(source, text)])
-    screen.stack.push(_ImportPreview(screen, imported))
+    _preview(screen, lambda sources: sources.add_text(source, text))
 
 
 def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
-    from tracker.files.importing import import_files  # kept out of start-up
+    _preview(screen, lambda sources: sources.add_files([path], encoding), path)
 
-    imported = import_files(screen.system, screen.state, [path], encoding)
-    screen.stack.push(_ImportPreview(screen, imported, path))
+
+def _preview(
+    screen: FightView, load: Callable[[Sources], None], path: str = ""
+) -> None:
+    from tracker.ui.dialogs.bestiary import Bestiary  # kept out of start-up
+
+    bestiary = Bestiary(screen, load)
+    bestiary.open(
+        lambda found: screen.stack.push(_ImportPreview(screen, found, bestiary, path)),
+        slowly=os.path.isfile(path) and os.path.getsize(path) > _READ_AT_ONCE,
+    )
 
 
 class _Naming(NamedTuple):
@@ -160,7 +171,10 @@ class _NamingPass(Layer):
 class _ImportPreview(Reader):
     """Lists who would be added and which defaults were applied. Enter adds them."""
 
-    def __init__(self, screen: FightView, imported: Imported, path: str = "") -> None:
+    def __init__(
+        self, screen: FightView, imported: Imported, bestiary: Bestiary, path: str
+    ) -> None:
+        self.bestiary = bestiary
         self.path = path  # empty for a paste
         after = screen.fight.do(imported.command, preview=True).state
         assert after is not None
@@ -178,6 +192,8 @@ class _ImportPreview(Reader):
             self.extras["a"] = ("adds them as they are", self._add)
         else:
             self.extras["enter"] = ("adds them", self._add)
+        if bestiary.has_many:
+            self.extras["l"] = ("to the library instead", self._to_library)
         if imported.encodings:
             self.extras["e"] = ("another encoding", self._ask_encoding)
 
@@ -210,6 +226,10 @@ class _ImportPreview(Reader):
         self.stack.push(
             Form(self.stack, "Read the file as", (ENCODING,), {}, read_again)
         )
+
+    def _to_library(self) -> None:
+        self.close()
+        self.bestiary.to_library()
 
     def _add(self) -> None:
         self.screen.run(self.imported.command)

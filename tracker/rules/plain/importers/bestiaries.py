@@ -1,0 +1,412 @@
+"""Maps the JSON and YAML of other tools to the cells of a printed stat block.
+
+The tools are 5e-database, Open5e, Improved Initiative, 5etools and Obsidian's Fantasy
+Statblocks. They mostly differ in the names of their keys, so one reader takes them all.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from tracker.core.errors import Refusal, quoted
+from tracker.core.printed.columns import Columns
+from tracker.core.printed.data import (
+    Data,
+    DataReader,
+    Entry,
+    items_of,
+    label_of,
+    text_of,
+)
+from tracker.core.printed.record import Cell
+from tracker.core.printed.text import pattern, tidy, without_markup
+from tracker.rules.plain.importers.five_e_tools import (
+    ABILITIES,
+    apply_changes,
+    without_tags,
+)
+
+_HP = ("hp", "hit_points", "hitpoints")
+_AC = ("ac", "armor_class", "armour_class")
+_BASE = ("_copy", "extends", "monster", "creature")
+_SECTIONS = {
+    "trait": ("traits", "trait", "special_abilities", "spellcasting"),
+    "action": ("actions", "action"),
+    "bonus_action": ("bonus_actions", "bonus"),
+    "reaction": ("reactions", "reaction"),
+    "legendary_action": ("legendary_actions", "legendary"),
+}
+_SCALES = {
+    "resist": ("damage_resistances", "resistances"),
+    "immune": ("damage_immunities", "immunities"),
+    "vulnerable": ("damage_vulnerabilities", "vulnerabilities"),
+}
+# Keys that the columns of a spreadsheet do not know by these names.
+_RENAMED = {
+    "modifier": "init_mod",
+    "thaco": "thac0",
+    "moral": "morale",
+    "attack": "attacks",
+    "atk": "attacks",
+}
+# Keys that mean something else in a bestiary than in a GM's spreadsheet.
+_ONLY_LORE = pattern("group|type|race|species|description|xp|speed|size|alignment")
+_BOOKKEEPING = pattern(
+    r"_.*|\0.*|.*(?:tags|url|image|img|token|fluff|rules|_all|_forced|_inflict).*"
+    r"|(?:source|page|document|saving_throw_|condition_inflict|has_|is_|srd|column).*"
+    r"|index|slug|key|id|path|layout|statblock|version|updated_at|created_at|bestiary"
+    r"|last_update_ms|sound_clip|other_sources|reprinted_as|attached_items|dice|aliases"
+    r"|cssclass(?:es)?|obsidian_uimode|illustration|creaturesets|crossreferences|forms"
+    r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*"
+)
+_NOT_CREATURES = pattern(r"(?:improved_initiative\.)?\w*(?:encounters|spells|user)\b")
+_SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
+_LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\(\S*?\)")
+_WHOLE = re.compile(r"[+-]?[0-9]{1,6}")
+_LONGEST_CHAIN = 8  # of creatures that each build on the next
+
+
+def _first(data: object, *keys: str) -> Any:
+    """Returns the first value that `data` has under `keys`, or a plain value itself."""
+    if not isinstance(data, dict):
+        return data
+    return next((data[key] for key in keys if data.get(key)), None)
+
+
+def _take(data: Data, *keys: str) -> Any:
+    values = [data.pop(key, None) for key in keys]
+    return next(filter(text_of, values), None)
+
+
+def _dict(value: object) -> Data:
+    return value if isinstance(value, dict) else {}
+
+
+def _words(value: object) -> str:
+    """Spells text without its markup, and nested entries as `Name. Text`."""
+    if isinstance(value, list):
+        return " ".join(filter(None, map(_words, value)))
+    if isinstance(value, dict):
+        text = _first(value, "desc", "content", "description", "entries", "entry")
+        parts = [text, *map(value.get, ("items", "header_entries", "footer_entries"))]
+        name = _words(value.get("name"))
+        return _words([name and f"{name.rstrip('.:')}.", *parts]) or _lore(value)
+    text = without_tags(value if isinstance(value, str) else "").replace("\\n", " ")
+    text = _WIKI_LINK.sub(lambda link: link[1] or link[2] or "", text)
+    return text_of(without_markup(" ".join(text.split())).replace("\x1e", " "))
+
+
+def _lore(value: object) -> str:
+    """Spells a value for a note. A reference, with its key and URL, is its name."""
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_lore, value)))
+    if isinstance(value, dict) and value.keys() & {"desc", "content", "entries"}:
+        return _words(value)
+    if isinstance(value, dict) and value.keys() & {"url", "key", "index"}:
+        return _words(value.get("name"))
+    return _words(text_of(value))
+
+
+def _number(value: object, what: str) -> int:
+    if not _WHOLE.fullmatch(text := text_of(value)):
+        raise Refusal(f"{what} is {quoted(text)}, which is not a whole number")
+    return int(text)
+
+
+def _armor_class(data: Data, remarks: list[str]) -> str:
+    """The first of several is the usual one, unless a later one adds worn armor."""
+    listed = items_of(_take(data, *_AC))
+    worn = [each for each in listed if _dict(each).get("type") == "armor"]
+    if not listed:
+        return ""
+    usual = (worn or listed)[0]
+    values = [_words(_first(each, "value", "ac", "special")) for each in listed]
+    value = values[listed.index(usual)]
+    if others := text_of([each for each in values if each != value]):
+        remarks.append(f"AC {value} is taken, but at times it is {others}")
+    about = _take(data, "armor_desc", "armor_detail", "ac_class")
+    about = _lore(about or _first(_dict(usual), "from", "notes", "armor", "condition"))
+    data["armor_worn"] = about.strip("()")
+    return value
+
+
+def _hit_points(data: Data, remarks: list[str]) -> dict[str, str]:
+    given = _take(data, *_HP)
+    dice = _first(_dict(given), "formula", "notes")
+    dice = _words(_take(data, "hit_points_roll", "hit_dice") or dice).strip("()")
+    hp = _words(_first(given, "value", "average", "special"))
+    if _dict(given).get("special") and not hp.isdecimal():
+        if not (base := re.match(r"[0-9]++(?= )", hp)):
+            raise Refusal(f"its hit points are {quoted(hp)}: give a number")
+        remarks.append(f"its hit points are {hp[:80]}: set hp= to what they come to")
+        hp = base[0]
+    return {"hp": hp, "hd": dice}
+
+
+def _abilities(data: Data) -> dict[str, str]:
+    """`stats` has six scores, Shadowdark's six modifiers, or Cairn's three scores."""
+    given = _take(data, "stats", "abilities", "ability_scores")
+    if isinstance(given, str):
+        given = re.split(r"[,\s]+", given.strip("[] "))
+    if isinstance(given, list):
+        values = [text_of(item) for item in given]
+        names = {6: list(ABILITIES), 3: ["str", "dex", "wil"]}.get(len(values), [])
+        if not names or not all(re.match(r"[+-]?[0-9]", each) for each in values):
+            data["stats"] = given
+            return {}
+        if all(re.fullmatch("[+-][0-9]+|[0-5]", each) for each in values):
+            values = [f"{int(each[:9]):+}" for each in values]
+        return dict(zip(names, values, strict=True))
+    data.pop("modifiers", None)
+    found = {
+        short: text_of(_take(data, short, long) or _first(_dict(given), short, long))
+        for short, long in ABILITIES.items()
+    }
+    return {short: score for short, score in found.items() if score}
+
+
+def _saves(data: Data) -> str:
+    """Spells `Con +7, Wis +4`, or the five numbers of an old-school creature."""
+    given = _take(data, "saves", "save", "saving_throws", "jds")
+    if not any(isinstance(item, dict) for item in items_of(given)) and text_of(given):
+        return _lore(given)
+    pairs = [(key, data.pop(f"{key}_save", None)) for key in ABILITIES.values()]
+    for item in map(_dict, items_of(given) + items_of(data.pop("proficiencies", None))):
+        name = text_of(_first(item.get("proficiency") or item, "name", "index"))
+        bonus = _first(item, "value", "modifier", "desc")
+        if name.lower().startswith("skill"):
+            data["skills"] = [*items_of(data.get("skills")), f"{name[7:]} +{bonus}"]
+        elif name:
+            pairs.append((re.sub(r"(?i)saving.throw\W+", "", name), bonus))
+        else:
+            pairs += item.items()
+    saves = [(name, _words(bonus)) for name, bonus in pairs if text_of(bonus)]
+    if not all(name[:3].lower() in ABILITIES for name, _ in saves):
+        return ", ".join(f"{tidy(name)} {bonus}" for name, bonus in saves)
+    return ", ".join(
+        f"{name[:3].title()} {'+' * bonus[:1].isdigit()}{bonus}"
+        for name, bonus in saves
+    )
+
+
+def _initiative(data: Data, dexterity: str, cr: str) -> str:
+    """Improved Initiative and 5etools give what is added to Dexterity's modifier."""
+    added = _number(_take(data, "initiative_modifier") or "0", "InitiativeModifier")
+    given = _take(data, "modifier", "initiative_bonus", "initiative")
+    if times := _dict(given).get("proficiency"):
+        rating = int(cr[:2]) if cr.isdecimal() else 0
+        added += _number(times, "initiative") * max(2, (rating + 7) // 4)
+    if bonus := text_of(_first(given, "initiative")):
+        return f"{'+' * bonus[:1].isdigit()}{bonus}"
+    if not added:
+        return ""
+    return f"{added + (_number(dexterity or '10', 'Dexterity') - 10) // 2:+}"
+
+
+def _damage_types(value: object, key: str) -> str:
+    """Spells `cold; piercing, slashing from nonmagical attacks`."""
+    if isinstance(value, list):
+        text = "; ".join(filter(None, (_damage_types(item, key) for item in value)))
+        return _SPLIT_QUALIFIER.sub("bludgeoning, piercing, ", text)
+    if key in _dict(value):
+        group = _dict(value)
+        types = _damage_types(group[key], key).replace("; ", ", ")
+        return _words([group.get("pre_note"), types, group.get("note")])
+    text = _words(_first(value, "name", "special", "key"))
+    return text.rstrip("/").rpartition("/")[2] if text.startswith("http") else text
+
+
+def _scales(data: Data) -> dict[str, str]:
+    data |= _dict(data.pop("resistances_and_immunities", None))
+    data.pop("condition_immunities_display", None)
+    scales = {}
+    for key, (usual, short) in _SCALES.items():
+        given = _take(data, f"{usual}_display", usual, short, key)
+        scales[key] = _damage_types(given, key)
+    for key, flag in (("resist", "resistance"), ("immune", "immunity")):
+        is_set = data.pop(f"nonmagical_attack_{flag}", None) is True
+        if is_set and "magic" not in scales[key]:
+            others = re.sub(
+                r"(?i)(?:bludgeoning|piercing|slashing)\W*", "", scales[key]
+            )
+            physical = "bludgeoning, piercing, and slashing from nonmagical attacks"
+            scales[key] = f"{others.strip('; ,')}; {physical}".lstrip("; ")
+    return scales
+
+
+def _usage(action: Data) -> str:
+    """Spells what limits an action as it is printed, such as `Recharge 5-6`."""
+    usage = _first(action, "usage", "usage_limits") or {}
+    if not isinstance(usage, dict):
+        return _words(usage).strip("()")
+    kind = text_of(usage.get("type") or action.get("uses_type")).lower()
+    times = _first(usage | action, "min_value", "times", "param", "uses_param")
+    if "rest" in kind:
+        return "Recharges after a Short or Long Rest"
+    if "day" in kind and times:
+        return f"{text_of(times)}/Day"
+    if "recharge" in kind and times:
+        return "Recharge 6" if times == "6" else f"Recharge {text_of(times)}-6"
+    return ""
+
+
+def _attack_from_numbers(action: Data) -> str:
+    """Words an attack whose text is missing, from the numbers beside it."""
+    attack = action | _dict(next(iter(items_of(action.get("attacks"))), None))
+    bonus = text_of(_first(attack, "attack_bonus", "to_hit_mod"))
+    parts = []
+    for part in map(_dict, items_of(attack.get("damage")) or [attack]):
+        dice = text_of(part.get("damage_dice")) or text_of(
+            [part.get("damage_die_count"), part.get("damage_die_type")], ""
+        )
+        if dice and (added := part.get("damage_bonus")):
+            dice += f"{_number(added, 'damage_bonus'):+}"
+        if dice:
+            parts.append(f"{dice} {_lore(part.get('damage_type'))} damage".lower())
+    if not bonus or not parts or (bonus == "0" and action.get("desc")):
+        return ""
+    to_hit = _number(bonus, "attack_bonus")
+    return f"Melee Weapon Attack: {to_hit:+} to hit. Hit: {' plus '.join(parts)}."
+
+
+def _action(action: object) -> str:
+    if not isinstance(action, dict):
+        return _words(action)
+    if "name" not in action and len(action) == 1:  # `- Bite: Melee Weapon Attack…`
+        ((name, text),) = action.items()
+        action = {"name": label_of(name), "desc": text}
+    name = _words(action.get("name")).rstrip(".:")
+    usage = _usage(action)
+    if usage and not re.search("(?i)recharge|/ ?day", name):
+        name = f"{name} ({usage})"
+    if (cost := text_of(action.get("legendary_action_cost"))) not in ("", "0", "1"):
+        name += "" if "cost" in name.lower() else f" (Costs {cost} Actions)"
+    text = _words({**action, "name": name or None, "items": _spells(action)})
+    if not re.search(r"(?i)to hit|attack|saving throw", text[len(name) :]):
+        text = f"{name}. {_attack_from_numbers(action)}{text[len(name) + 1 :]}"
+    return " ".join(text.split()).lstrip(". ")
+
+
+def _spells(action: Data) -> list[Any]:
+    lists = {key: action.get(key) for key in ("will", "daily", "spells")}
+    return [*items_of(action.get("items")), text_of(lists)]
+
+
+def _sections(data: Data) -> Iterator[tuple[str, str]]:
+    """Yields each trait and action. Open5e 2 has one list, sorted by name."""
+    for section, keys in _SECTIONS.items():
+        for key in keys:
+            given = _take(data, key, f"{key}_json")
+            if isinstance(given, str) and given.startswith("["):
+                with suppress(ValueError):
+                    given = json.loads(given, parse_int=str)
+            actions = items_of(given) + items_of(data.pop(f"{key}+", None))
+            for action in sorted(actions, key=_printed_place):
+                kind = text_of(_dict(action).get("action_type")).lower() or section
+                yield kind if kind in _SECTIONS else "trait", _action(action)
+
+
+def _printed_place(action: object) -> str:
+    return text_of(_first(_dict(action), "order_in_statblock", "order")).zfill(3)
+
+
+def _legendary_uses(data: Data) -> str:
+    """5etools' `legendaryActions` is the number, which is 3 unless it is given."""
+    uses = data.get("legendary_actions")
+    if isinstance(uses, str) and uses.isdecimal():
+        return str(data.pop("legendary_actions"))
+    keys = ("legendary_desc", "legendary_description", "legendary_actions")
+    found = _LEGENDARY_USES.search(_words([data.get(key) for key in keys]))
+    return found[1] if found else "3"
+
+
+class Bestiaries(DataReader):
+    def __init__(self, columns: Columns) -> None:
+        super().__init__(columns)
+        self._by_name: dict[str, list[Data]] = {}
+
+    def is_creature(self, data: Data) -> bool:
+        has_numbers = any(key in data for key in (*_HP, *_AC, "hit_dice", "hd"))
+        has_base = "_copy" in data or any(isinstance(data.get(k), str) for k in _BASE)
+        return has_numbers or has_base or super().is_creature(data)
+
+    def creatures(self, value: object) -> Iterator[Data]:
+        """Leaves out the objects of 5etools, and the saved encounters of a backup."""
+        if isinstance(value, dict) and self.is_creature(value):
+            name = text_of(value.get("name")).casefold()
+            self._by_name.setdefault(name, []).append(value)
+        elif isinstance(value, dict) and isinstance(value.get("monster"), list):
+            value = value["monster"]
+        elif isinstance(value, dict) and isinstance(value.get("stat_block"), dict):
+            own = {key: value[key] for key in ("name", "current_hp") if value.get(key)}
+            return self.creatures(value["stat_block"] | own)
+        elif isinstance(value, dict):
+            is_backup = any(key.startswith("improved_initiative.") for key in value)
+            value = {
+                key: item
+                for key, item in value.items()
+                if not (is_backup and _NOT_CREATURES.match(key))
+            }
+        return super().creatures(value)
+
+    def _whole(self, data: Data, remarks: list[str], depth: int = 0) -> Data:
+        """Returns a copy of `data`, on top of the creature that it builds on."""
+        own = dict(data)
+        base = _take(own, *_BASE)
+        if not base:
+            return own
+        name = text_of(_first(base, "name"))
+        named = [x for x in self._by_name.get(name.casefold(), ()) if x is not data]
+        source = _dict(base).get("source")
+        named.sort(key=lambda other: other.get("source") != source)
+        if depth == _LONGEST_CHAIN or not named:
+            missing = f"it builds on {quoted(name)}, which is not in these files"
+            if depth or "_copy" in data or not _first(own, *_HP):
+                raise Refusal(f"{missing}: give the file that has it too")
+            remarks.append(f"{missing}, so it has only its own numbers and attacks")
+            return own
+        whole = self._whole(named[0], remarks, depth + 1) | own
+        apply_changes(whole, _dict(base), remarks)
+        return whole
+
+    def cells(self, entry: Entry, remarks: list[str]) -> Iterator[Cell]:
+        data = self._whole(entry.data, remarks)
+        data.pop("name", None)
+        is_party = text_of(data.get("player")).lower() == "player"
+        if "initiative_modifier" in data or is_party:
+            data.pop("player", None)  # Improved Initiative's is a kind, and no name
+        rating = _take(data, "challenge_rating_text", "challenge_rating", "cr")
+        cr = text_of(_first(rating or _take(data, "challenge"), "cr"))
+        abilities = _abilities(data)
+        values = {
+            "side": "party" if is_party else "",
+            "ac": _armor_class(data, remarks),
+            **_hit_points(data, remarks),
+            "init_mod": _initiative(data, abilities.get("dex", ""), cr),
+            **abilities,
+            "saves": _saves(data),
+            **_scales(data),
+            "cr": "" if is_party else cr,
+        }
+        uses = _legendary_uses(data)
+        sections = list(_sections(data))
+        if any(key == "legendary_action" for key, _ in sections):
+            values["legendary"] = uses
+        for key, text in values.items():
+            if text:
+                yield Cell(entry.line, label_of(key), text, key)
+        for key, text in sections:
+            yield Cell(entry.line, "", text, key)
+        yield from self._other_cells(entry.line, data)
+
+    def _other_cells(self, line: int, data: Data) -> Iterator[Cell]:
+        """A key that is a column's name is read as that column. The rest are notes."""
+        for key, value in data.items():
+            text = "" if _BOOKKEEPING.fullmatch(key) else _lore(value)
+            known = _RENAMED.get(key) or self.columns.key_of(key)
+            is_lore = not known or _ONLY_LORE.fullmatch(key)
+            if text:
+                yield Cell(line, label_of(key), text, "lore" if is_lore else known)
