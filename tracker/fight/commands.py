@@ -235,7 +235,7 @@ def all_commands(system: RuleSystem[Any]) -> dict[str, CommandSpec]:
         *_history_commands(system),
         *_queries(system),
     ]
-    return {spec.verb: spec for spec in specs}
+    return {spec.verb: spec for spec in specs if system.burnable or spec.verb != "burn"}
 
 
 # `recruit`, `equip` and `keep`. An entry holds a copy of what it took from the library,
