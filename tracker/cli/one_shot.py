@@ -161,8 +161,10 @@ def run_catch_up(options: Namespace) -> int:
             complain(f"{step.fight.name} is still behind: {step.obstacle}{advice}")
     if not steps:
         show([f"No fight from {first.name} on is behind."])
-    if before := [each for each in campaigns.behind_up_to(path) if each is not first]:
-        show([f"Earlier, {behind_words(before)}: tracker catch-up {before[0].name}"])
+    if before := [
+        each.name for each in campaigns.behind_up_to(path) if each is not first
+    ]:
+        show([f"Earlier, {behind_words(before)}: tracker catch-up {before[0]}"])
     return int(any(step.obstacle for step in steps))
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from hashlib import sha256
@@ -184,7 +184,7 @@ class Campaigns:
     """
 
     def __init__(self, *folders: Path) -> None:
-        self._real = cache(Path.resolve)
+        self._real: Callable[[Path], Path] = cache(Path.resolve)
         self._folders = list(dict.fromkeys(map(self._real, folders)))
         self._state_folder = state_folder()
         self._summaries: dict[Path, Summary] = {}
@@ -367,7 +367,5 @@ def _likeness(link: Link, copy: Summary) -> tuple[object, ...]:
     )
 
 
-def behind_words(fights: list[Summary]) -> str:
-    """Such as "tunnels is behind"."""
-    names = listing((fight.name for fight in fights), 3)
-    return f"{names} {'are' if fights[1:] else 'is'} behind"
+def behind_words(names: Sequence[str]) -> str:
+    return f"{listing(names, 3)} {'are' if names[1:] else 'is'} behind"

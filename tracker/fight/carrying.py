@@ -108,7 +108,8 @@ def behind_notes(
     behind += campaigns.behind_after(fight) if later else []
     if behind:
         mend = f"tracker catch-up {quote(behind[0].name)}"
-        return [f"The party has changed, so {behind_words(behind)}: {mend} mends that."]
+        words = behind_words([each.name for each in behind])
+        return [f"The party has changed, so {words}: {mend} mends that."]
     gap = earlier and campaigns.gap(campaigns.summary(fight.path))
     return [f"{gap}."] if gap else []
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tracker.core.commands import Args, Command
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
@@ -42,12 +42,12 @@ def verify(path: Path) -> str:
 
 def _from_fights(
     paths: Sequence[Path], game: str | None, into: Path
-) -> tuple[str, Args, list[str]]:
+) -> tuple[str, dict[str, Any], list[str]]:
     """The game, the arguments of the party's arrival, and the lines to report.
 
     Of several fights, the last is the one that the new fight follows.
     """
-    args: Args = {"combatants": []}
+    args: dict[str, Any] = {"combatants": []}
     report = []
     for path in paths:
         with Fight(path, writable=False) as fight:

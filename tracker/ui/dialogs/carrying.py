@@ -1,26 +1,60 @@
-"""The dialog between two fights: what carries over, chores, and the next name."""
+"""The dialog between two fights: what carries over, chores, and where to go."""
 
+from functools import partial
+from pathlib import Path
+
+from tracker.core.errors import listing
 from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Chore
+from tracker.fight import Fight
+from tracker.fight.campaign import Campaigns, Summary
+from tracker.fight.carrying import carry, open_questions
 from tracker.fight.handover import survivors
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import name_after
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.layer import MOVES
-from tracker.ui.toolkit.layout import clickable, fit, joined, widest, width_of, wrap
+from tracker.ui.toolkit.layout import (
+    clickable,
+    fit,
+    joined,
+    restyled,
+    widest,
+    width_of,
+    wrap,
+)
+from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import KEY_TOKEN, Hints
 
 _WIDEST_NAME = 16
+_MOST_FIGHTS_SHOWN = 4
+_FIGHT_TOKEN = "fight:"
+
+
+def _destinations(campaigns: Campaigns, path: Path) -> list[Summary]:
+    """The fights that follow this one already, and then this game's prepared ones."""
+    this = campaigns.summary(path)
+    later = [fight for fight in campaigns.later(this) if not fight.problem]
+    linked = {fight.path for fight in (*campaigns.leading_to(this), *later)}
+    prepared = [
+        fight
+        for fight in campaigns.fights
+        if (fight.stage, fight.system) == ("prepared", this.system)
+        and fight.path not in linked
+    ]
+    return later + sorted(prepared, key=lambda fight: (bool(fight.link), fight.name))
 
 
 class NextFight(Reader):
-    """Shows what the party carries over, and asks for the next fight's name.
+    """Shows what the party carries over, and asks where it goes.
 
-    Until a name is typed, a digit opens one of the game's chores, such as a rest. A
-    chore is logged in the present fight.
+    Up and Down choose between a new fight and the prepared ones. Typing names the new
+    fight, and narrows the others. Until a name is typed, a digit opens one of the
+    game's chores, such as a rest. A chore is logged in the present fight.
     """
 
     def __init__(self, screen: FightView) -> None:
@@ -28,6 +62,35 @@ class NextFight(Reader):
         self.screen = screen
         self.editor = Editor(name_after(screen), selected=True)
         self._drawn_at = screen.fight.head
+        self._at = 0  # the new fight, or else one of `_offered`, from 1
+        self._fights: list[Summary] | None = None
+        campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
+        self._finding = Later(
+            self.stack, partial(_destinations, campaigns, screen.fight.path)
+        )
+        self.tick()
+
+    def tick(self) -> bool:
+        if self._fights is not None or not self._finding.is_ready:
+            return False
+        self._fights = self._finding.result()
+        return True
+
+    @property
+    def _typed(self) -> str:
+        return (
+            "" if self.editor.text == self.editor.selected else self.editor.text.strip()
+        )
+
+    def _offered(self) -> list[Summary]:
+        return [
+            each
+            for each in self._fights or ()
+            if has_every_word(each.name, self._typed)
+        ]
+
+    def edited(self) -> None:
+        self._at = 0
 
     @property
     def field(self) -> Editor:
@@ -47,16 +110,41 @@ class NextFight(Reader):
             self.stack.push(CommandForm(self.screen, spec, chore.args))
         elif key == "enter":
             self._carry_on()
+        elif key in ("up", "down") and self._finding.result():
+            self.tick()
+            self._at = (self._at + MOVES[key]) % (len(self._offered()) + 1)
         elif key == "escape" or key in MOVES:
             super().key(key)
         else:
             self.edit(key)
 
+    def click(self, token: str) -> None:
+        if token.startswith(_FIGHT_TOKEN):
+            self._at = int(token.removeprefix(_FIGHT_TOKEN))
+            self._carry_on()
+
+    def _chosen(self) -> Summary | None:
+        if self._at:
+            return self._offered()[self._at - 1]
+        if not self._typed:
+            return None
+        named = (each for each in self._finding.result() if each.name == self._typed)
+        return next(named, None)
+
     def _carry_on(self) -> None:
         fight = self.screen.fight
-        name = self.editor.text.strip()
-        path, _ = self.stack.saves.create(name, None, [str(fight.path)])
+        chosen = self._chosen()
         told = f"The party carries on from {fight.title}, which is kept."
+        if chosen is None:
+            name = self.editor.text.strip()
+            path, _ = self.stack.saves.create(name, None, [str(fight.path)])
+        elif chosen.link and chosen.link.identity == fight.save.header.identity:
+            path = chosen.path
+            told = f"The party came here from {fight.title} before."
+        else:
+            path = chosen.path
+            with Fight(path) as prepared:
+                carry(fight, prepared)
         self.screen.open_fight(path).tell(told)
 
     # Drawing
@@ -73,7 +161,9 @@ class NextFight(Reader):
         party = survivors(system, self.screen.state)
         names = min(_WIDEST_NAME, widest(who.name for who in party))
         health = widest(system.headline(who.sheet) for who in party)
-        rows: list[Line] = []
+        rows = [
+            line(Span(words, "warn")) for words in open_questions(self.screen.fight)
+        ]
         for who in party:
             name = fit(line(Span(who.name, f"{who.ink} strong")), names)
             lead = line(*name, "  ", system.headline(who.sheet).ljust(health), "  ")
@@ -108,11 +198,37 @@ class NextFight(Reader):
             clickable(line(Span(key, "key"), f" {chore.name}"), KEY_TOKEN + key)
             for key, chore in self._chores().items()
         ]
-        label = line(Span("The next fight's name", "key"), ": ")
-        typed = (*label, *self.editor.shown(width - width_of(label) - 1))
+        label = line(Span("A new fight's name", "key"), ": ")
+        typed = (*label, *self.editor.shown(width - width_of(label) - 3))
         offered = line(Span("First: ", "dim"), *joined(chores, "  "))
-        return [offered if chores else (), typed]
+        return [offered if chores else (), *self._choices(typed, width)]
+
+    def _choices(self, new: Line, width: int) -> list[Line]:
+        """The row of the new fight, and below it a few of the others."""
+        fights = self._offered()
+        if not fights:
+            return [new]
+        names = min(width // 3, widest(fight.name for fight in fights))
+        first = max(0, self._at - _MOST_FIGHTS_SHOWN)
+        shown = fights[first : first + _MOST_FIGHTS_SHOWN]
+        rows = [line("  " if self._at else "> ", *new)]
+        for at, fight in enumerate(shown, first + 1):
+            about = f"  {fight.progress}: {listing(fight.foes, 3) or 'no foes'}"
+            if fight.link:
+                about += f" · has the party of {fight.link.name}"
+            row = line(
+                *fit(line(Span(fight.name, "strong")), names), Span(about, "dim")
+            )
+            row = fit(line("> " if at == self._at else "  ", *row), width)
+            row = restyled(row, "cursor") if at == self._at else row
+            rows.append(clickable(row, f"{_FIGHT_TOKEN}{at}"))
+        if more := len(fights) - len(shown):
+            rows.append(line(Span(f"  and {more} more: type part of a name", "dim")))
+        return rows
 
     def hints(self) -> Hints:
         hints = [hint for hint in super().hints() if hint[0] != "space"]
+        if self._fights:
+            scrolls = [("pagedown", "scrolls")] if hints[1:] else []
+            hints = [("down", "chooses"), *scrolls, hints[-1]]
         return [("enter", "carries the party on"), *hints]

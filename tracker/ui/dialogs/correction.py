@@ -10,8 +10,10 @@ from tracker.core.text import Line, Span, line, plain
 from tracker.engine.corrections import Revision
 from tracker.engine.entry import Entry
 from tracker.fight import Preview
+from tracker.fight.campaign import Campaigns
 from tracker.language.parser import as_typed
 from tracker.language.words import quote
+from tracker.ui.actions import key_words
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import restyled, title
@@ -124,6 +126,10 @@ class CorrectionPreview(Reader):
         self.later = preview.reply.differing
         self.struck = [str(number) for number in preview.reply.data["struck"]]
         self.later_count = len(preview.reply.data["revised"]) - 1
+        fight = screen.fight
+        folder = self.stack.saves.folder
+        campaigns = Campaigns.around(fight, folder, state=preview.reply.state)
+        self.left_behind = [each.name for each in campaigns.behind_after(fight)]
         self.extras["enter"] = ("confirms", self._confirm)
         if self.later:
             self.extras["tab"] = ("later entries, or back", self._turn_over)
@@ -152,10 +158,16 @@ class CorrectionPreview(Reader):
 
     def _confirm(self) -> None:
         self.screen.take(self.screen.session.confirm)
+        self.screen.behind.look_soon()
         self.close()
 
     def footer(self, width: int) -> list[Line]:
-        return [(), line(Span(_PROMISE, "dim"))]
+        warning: Line = ()
+        if self.left_behind:
+            names = listing(self.left_behind, 3)
+            key = key_words(self.screen.key_of("catch_up"), "then catches up")
+            warning = line(Span(f"This leaves {names} behind.  ", "warn"), *key)
+        return [warning, line(Span(_PROMISE, "dim"))]
 
     def hints(self) -> Hints:
         return [*super().hints()[:-1], ("escape", "cancel")]

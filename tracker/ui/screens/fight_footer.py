@@ -6,6 +6,7 @@ from tracker.core.sides import winner
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
 from tracker.engine.offers import usual_offer
+from tracker.fight.campaign import behind_words
 from tracker.fight.rows import cells_of
 from tracker.ui.actions import key_words
 from tracker.ui.prompts.burn import offer_words
@@ -21,7 +22,10 @@ def fight_footer(screen: FightView, width: int) -> list[Line]:
     if len(rows) > 2:
         cut_short = (*rows[1], Span(" "), *rows[2], Span(" " * width))
         rows = [rows[0], clip(cut_short, width)]
-    return [*rows, *filter(None, (_paused_words(screen), _advice(screen)))]
+    return [
+        *rows,
+        *filter(None, (_paused_words(screen), _behind_words(screen), _advice(screen))),
+    ]
 
 
 # The last result
@@ -121,6 +125,14 @@ def _paused_words(screen: FightView) -> Line:
         return ()
     keys = _press(screen, sheet="resumes") + key_words("x", "discards")
     return line(Span("Paused  ", "warn"), *keys, screen.session.paused[-1])
+
+
+def _behind_words(screen: FightView) -> Line:
+    found = screen.behind.found
+    if not (found.so_far or found.later):
+        return ()
+    words = Span(f"{behind_words(found.so_far + found.later)}  ", "warn")
+    return line(words, *_press(screen, catch_up="catches up"))
 
 
 def simulation_words(screen: FightView) -> Line:

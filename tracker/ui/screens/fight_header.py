@@ -4,6 +4,7 @@ from tracker.core.scene import Scene
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
 from tracker.hosting.gm_table import GmTable
+from tracker.ui.behind import Behind
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.layout import width_of
 from tracker.ui.widgets.arrangement import (
@@ -17,7 +18,7 @@ _GAPS = 6  # columns between the header's parts
 
 
 def fight_header(
-    screen: PlayScreen, table: GmTable | None, trouble: str, width: int
+    screen: PlayScreen, table: GmTable | None, trouble: str, behind: Behind, width: int
 ) -> Line:
     """`trouble` takes the place of "saved" when the save lacks part of the fight."""
     fight = screen.session.fight
@@ -26,10 +27,14 @@ def fight_header(
         saved = Span(trouble, "alarm")
     elif fight.read_only:
         saved = Span("read-only", "warn")
+    status: Line = (saved,)
+    if behind.so_far or behind.later:
+        words = "behind" if behind.so_far else "next behind"
+        status = line(Span(words, "warn strong"), "  ", saved)
     middle = _whose_turn(screen)
-    taken = width_of((Span(fight.title), *middle, saved))
+    taken = width_of((Span(fight.title), *middle, *status))
     players = _players(table, room=width - taken - _GAPS) if table else ()
-    return header(fight.title, screen.system.title, middle, (*players, saved), width)
+    return header(fight.title, screen.system.title, middle, (*players, *status), width)
 
 
 def _whose_turn(screen: PlayScreen) -> Line:

@@ -20,6 +20,7 @@ from tracker.ui import actions
 from tracker.ui.actions import Key, command_actions, opens, yielding_to
 from tracker.ui.dialogs.adding import AddPicker
 from tracker.ui.dialogs.carrying import NextFight
+from tracker.ui.dialogs.catching_up import CatchingUp
 from tracker.ui.dialogs.effects import EffectPicker
 from tracker.ui.dialogs.export import export_form, summary
 from tracker.ui.dialogs.files import (
@@ -265,6 +266,12 @@ _OTHERS = (
             "F",
             "Rest the party, and carry it into the next fight",
             opens(NextFight),
+        ),
+        Key(
+            "catch_up",
+            "G",
+            "Catch up the campaign's fights that are behind",
+            opens(CatchingUp),
         ),
     ),
     *_under(

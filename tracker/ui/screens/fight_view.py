@@ -16,6 +16,7 @@ from tracker.fight.players.sightings import read_on
 from tracker.hosting.gm_table import GmTable
 from tracker.hosting.shared_page import how_to_follow
 from tracker.language.parser import spell
+from tracker.ui.behind import BehindWatch
 from tracker.ui.long_jobs import ExportRun, Simulation
 from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import scroll_list
@@ -83,6 +84,7 @@ class FightView(PlayScreen):
         self.odds = PanelOdds(stack)
         self.panes = FightPanes(self, self.log, self.odds)
         self.players = TableLink(stack, fight.path)
+        self.behind = BehindWatch(stack, fight)
         self.simulation: Simulation | None = None
         self.exports: list[ExportRun] = []  # still being written
         self.trouble = ""  # why the save lacks part of this fight, if it does
@@ -106,7 +108,7 @@ class FightView(PlayScreen):
             changed = super().tick() or self.odds.tick()
         finally:
             self.trouble = self.fight.trouble()
-        changed |= self._tell_of_exports()
+        changed |= self._tell_of_exports() | self.behind.tick()
         with suppress(Refusal):  # the players' screens tell of a damaged entry
             changed |= read_on(self.fight.timeline)  # for the players' labels
         return changed or table_changed or trouble != self.trouble
@@ -155,7 +157,9 @@ class FightView(PlayScreen):
     # Drawing
 
     def header(self, width: int) -> Line:
-        return fight_header(self, self.players.table, self.trouble, width)
+        return fight_header(
+            self, self.players.table, self.trouble, self.behind.found, width
+        )
 
     def body(self, width: int, height: int) -> list[Line]:
         return self.panes.draw(width, height)
