@@ -54,14 +54,14 @@ def reads(param, word):
 def random_value(rng, state, param, given):
     if param.names:
         sides = ["party"] if param.names == "sides" else []
-        return rng.choice([*state.combatants, *sides])
+        return rng.choice([*state.combatants, *state.coming, *sides])
     if param.choices:
         return rng.choice(param.choices)
     if param.name == "side":
         return rng.choice(SIDES)
     if param.place == "rest":
         return rng.choice(TEXTS)
-    if param.options and (options := param.options(state, given)):
+    if param.options and (options := param.options(state.with_reinforcements(), given)):
         return rng.choice(list(options))
     if param.name in ("name", "group", "player") and reads(param, "axe"):
         return rng.choice(NAMES)
@@ -142,6 +142,7 @@ def whole(state, combatants):
 
 
 def everyone(state):
+    state = state.with_reinforcements()
     return whole(state, state.combatants.values())
 
 
@@ -164,10 +165,11 @@ def check_carrying(fight, saves):
     party = [
         who.but(
             initiative=None,
+            arrives=None,
             sheet=system.rested(who.sheet),
             conditions=tuple(held for held in who.conditions if not held.anchor),
         )
-        for who in state.combatants.values()
+        for who in state.with_reinforcements().combatants.values()
         if who.side == "party" and who.status != "dead"
     ]
     if party:
