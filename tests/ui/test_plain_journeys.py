@@ -88,3 +88,20 @@ def test_g_makes_the_whole_routine(saves, new_fight):
     assert "g all 2" in gm.text
     assert "claw, bite" in gm.press("g").text
     assert hp(gm.press("<enter>")) == [20, 13]
+
+
+def test_the_damage_prompt_offers_extra_dice_and_a_total_is_queried_once(against):
+    gm = against(HOUND).press("a", "<enter>", "=26", "<enter>")
+    assert "totals 5 to 24, not 26" in gm.text
+    gm.press("<enter>")
+    assert "or extra= half dealt=" in gm.footer
+    gm.press("extra=2d6", "<enter>", "5", "<enter>", "7", "<enter>")
+    assert hp(gm) == [20, 10]
+
+
+def test_a_save_by_kind_and_a_death_save(against):
+    gm = against(HOUND).press(":rule zero=death-saves", "<enter>")
+    gm.press(":set Ada saves=dex+5", "<enter>", "v", "dex 15 44 half", "<enter>")
+    gm.press("10", "<enter>", "n", "n")
+    assert "Ada rolls a death save" in gm.footer
+    assert "2 failed" in gm.press("1", "<enter>").text

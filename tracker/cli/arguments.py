@@ -134,7 +134,10 @@ def _beginning(command: _Commands) -> None:
         "new ambush --system umerica",
         "new tunnels --from ambush mutants.txt",
     )
-    add("--system", help="a rule system; an earlier fight's, if left out")
+    add(
+        "--system",
+        help="a rule system or a game that one plays; else an earlier fight's",
+    )
     add(
         "--from",
         dest="sources",

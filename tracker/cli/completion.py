@@ -25,9 +25,9 @@ def _fights(prefix: str, options: Namespace) -> Iterable[str]:
 
 
 def _systems() -> Iterable[str]:
-    from tracker.engine.systems import system_names
+    from tracker.engine.systems import start_names
 
-    return system_names()
+    return start_names()
 
 
 def _themes() -> Iterable[str]:

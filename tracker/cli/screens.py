@@ -5,8 +5,9 @@ from argparse import Namespace
 from pathlib import Path
 
 from tracker.cli.output import saves_of, show
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal
-from tracker.engine.systems import load_system, system_names
+from tracker.engine.systems import find_start, system_names
 from tracker.fight import Fight
 from tracker.hosting.feed import follow_feed, follow_fight, is_feed
 from tracker.hosting.seating import Seating
@@ -56,9 +57,12 @@ def run_start(options: Namespace) -> int:
 
 def run_demo(options: Namespace) -> int:
     stack = _stack(options)
-    system = load_system(options.system or system_names()[0])
+    system, rules = find_start(options.system or system_names()[0])
     _need_terminal()
-    return _show_to_gm(FightScreen(stack, Fight(stack.saves.demo(system))))
+    fight = Fight(stack.saves.demo(system))
+    if rules:
+        fight.do(Command("rule", dict(rules)))
+    return _show_to_gm(FightScreen(stack, fight))
 
 
 def run_play(options: Namespace) -> int:

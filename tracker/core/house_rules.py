@@ -1,5 +1,6 @@
 """House rules: a fight's options, which the GM sets as in `rule rolls=open`."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from tracker.core.state import State
@@ -14,6 +15,14 @@ class HouseRule(NamedTuple):
     def value(self, chosen: str | None) -> str:
         """The value in force: `chosen` if it is valid, and otherwise the default."""
         return chosen if chosen in self.values else self.values[0]
+
+
+class Start(NamedTuple):
+    """A published game that a rule system plays, given the house rules that suit it."""
+
+    title: str
+    rules: Mapping[str, str]
+    spellings: tuple[str, ...] = ()  # other names, for which this one is suggested
 
 
 COMMON_HOUSE_RULES = {

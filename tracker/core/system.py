@@ -19,6 +19,7 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.common_commands import common_commands
 from tracker.core.errors import BadLine, Refusal
 from tracker.core.figures import Feat, Figure
+from tracker.core.house_rules import Start
 from tracker.core.resting import restoring
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
@@ -81,9 +82,9 @@ class RuleSystem(Game[S]):
 
     # Words
 
-    # Published games that can be played with this one, so that a search finds it.
-    # Each title has its other spellings: {"Old-School Essentials": ("ose", "b/x")}.
-    serves: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    # Published games that this one plays, by the name that `--system` takes for each:
+    # {"ose": Start("Old-School Essentials", {"crit": "none"})}.
+    starts: ClassVar[Mapping[str, Start]] = {}
     health_unit: ClassVar[str] = "hit points"  # what the replay's chart counts
     damage_unit: ClassVar[str] = "damage"  # what the odds count, such as "wounds"
     reference: ClassVar[

@@ -6,6 +6,7 @@ from importlib.metadata import EntryPoint, EntryPoints, distribution, entry_poin
 from typing import Any
 
 from tracker.core.errors import Refusal, Unknown, quoted
+from tracker.core.house_rules import Start
 from tracker.core.system import RuleSystem
 from tracker.core.values import pick
 
@@ -60,10 +61,10 @@ def _load(name: str) -> RuleSystem[Any]:
     return system
 
 
-def games_served(name: str) -> Mapping[str, tuple[str, ...]]:
+def starts_of(name: str) -> Mapping[str, Start]:
     """The published games that a rule system can play. Empty if it does not load."""
     try:
-        return _load(name).serves
+        return _load(name).starts
     except Refusal:
         return {}
 
@@ -72,23 +73,38 @@ def _letters(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _point_to_a_stand_in(wanted: str) -> None:
-    """Refuses with advice, if an installed rule system serves the wanted game."""
-    for name in system_names():
-        for title, spellings in games_served(name).items():
-            if _letters(wanted).startswith(tuple(map(_letters, (title, *spellings)))):
-                raise Refusal(
-                    f"no rule system {quoted(wanted)}: for {title}, choose {name}"
-                )
+def find_start(name: str) -> tuple[RuleSystem[Any], Mapping[str, str]]:
+    """The rule system that a name or the start of one means, and its house rules.
+
+    `plain` has none, and `dnd` is the same system with those that suit that game.
+    """
+    if name in _built_in():
+        return _load(name), {}
+    hyphenated = "-".join(name.replace("_", " ").split())
+    try:
+        return _load(pick("rule system", hyphenated, system_names())), {}
+    except Unknown:
+        for system in system_names():
+            for key, start in starts_of(system).items():
+                if name.casefold() == key:
+                    return _load(system), start.rules
+                spellings = map(_letters, (start.title, *start.spellings))
+                if _letters(name).startswith(tuple(spellings)):
+                    raise Refusal(
+                        f"no rule system {quoted(name)}: "
+                        f"for {start.title}, choose {key}"
+                    ) from None
+        raise
 
 
 def load_system(name: str) -> RuleSystem[Any]:
-    """The game with this name or the start of it, in any letter case."""
-    if name in _built_in():
-        return _load(name)
-    hyphenated = "-".join(name.replace("_", " ").split())
-    try:
-        return _load(pick("rule system", hyphenated, system_names()))
-    except Unknown:
-        _point_to_a_stand_in(name)
-        raise
+    return find_start(name)[0]
+
+
+def start_names() -> list[str]:
+    """All that a new fight can be: each rule system, then the games that it plays."""
+    names = []
+    for system in system_names():
+        # A featured game is not loaded, which keeps the start screen quick.
+        names += [system, *(() if is_featured(system) else starts_of(system))]
+    return list(dict.fromkeys(names))

@@ -17,7 +17,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
-from tracker.engine.systems import load_system
+from tracker.engine.systems import find_start, load_system
 from tracker.engine.timeline import Timeline
 from tracker.fight.carrying import arrival_from, open_questions
 from tracker.fight.fight import Fight
@@ -84,6 +84,10 @@ class Saves(SaveFolder):
         game, args, report = _from_fights(earlier, chosen, self.path(fight))
         system = load_system(game)
         rules = {} if earlier else load_settings().house_rules(system)
+        if suited := system_name and find_start(system_name)[1]:
+            rules |= suited
+            carried = args.get("rules", {})
+            args["rules"] = {key: carried[key] for key in carried if key not in suited}
         if files:
             from tracker.files.importing import import_files
 

@@ -132,6 +132,8 @@ class LogBrowser(FightLayer):
         if not len(screen.fight.timeline):
             raise Refusal("the log is empty")
         super().__init__(screen)
+        if "burn" not in screen.commands:
+            self.actions = tuple(each for each in self.actions if each.name != "burn")
         self._position = len(screen.fight.timeline)
         self._skip = 0  # rows of the chosen entry that have scrolled out of view
         self._size = (78, 10)  # of the pane, as last drawn

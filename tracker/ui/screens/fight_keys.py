@@ -379,7 +379,8 @@ def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     """
 
     def worded(keys: Sequence[Key[FightView]]) -> list[Action]:
-        return [key.action_in(system.burnable) for key in keys]
+        usable = (key for key in keys if system.burnable or "{points}" not in key.help)
+        return [key.action_in(system.burnable) for key in usable]
 
     games = command_actions(system, FIGHT_KEYS)
     listed = (

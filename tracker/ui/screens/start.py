@@ -7,7 +7,13 @@ from pathlib import Path
 from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
 from tracker.core.text import Line, Span, line
-from tracker.engine.systems import games_served, is_featured, load_system, system_names
+from tracker.engine.systems import (
+    is_featured,
+    load_system,
+    start_names,
+    starts_of,
+    system_names,
+)
 from tracker.fight import Fight
 from tracker.fight.campaign import Summary, summarize
 from tracker.ui import actions
@@ -46,7 +52,8 @@ class StartScreen(Screen):
 
     def _demo_offer(self, game: str) -> Choice:
         # Only a game that is not featured is loaded, to list the games it serves.
-        served = "" if is_featured(game) else ", ".join(games_served(game))
+        starts = {} if is_featured(game) else starts_of(game)
+        served = ", ".join(start.title for start in starts.values())
         name = f"Try the example fight for {game}"
         return Choice(name, served, partial(self._demo, game))
 
@@ -135,15 +142,15 @@ class StartScreen(Screen):
         path = self.paths[self.list.at]
         self.stack.push(ReplayScreen(self.stack, path, play=self.play))
 
-    def _game_param(self) -> Param:
+    def _game_param(self, games: Sequence[str]) -> Param:
         help = "whose rules to play by"
-        return Param("system", help, required=True, choices=self.games, label="Game")
+        return Param("system", help, required=True, choices=(*games,), label="Game")
 
     def _ask_for_demo(self) -> None:
         def submit(values: Values) -> None:
             self._demo(values["system"])
 
-        params = (self._game_param(),)
+        params = (self._game_param(self.games),)
         self._ask("An example fight", params, submit, system=self.games[0])
 
     def _create(self, values: Values) -> None:
@@ -160,7 +167,7 @@ class StartScreen(Screen):
         earlier = Param(
             "party_from", "an earlier fight to carry on from", choices=names
         )
-        params = (_NAME, self._game_param(), earlier)
+        params = (_NAME, self._game_param(start_names()), earlier)
         self._ask("A new fight", params, self._create, system=self.games[0])
 
     def _ask_for_path(self) -> None:
