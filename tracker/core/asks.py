@@ -7,7 +7,7 @@ cannot tell which. Every ask has a `key`, by which a line answers it (`hit=15`),
 """
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -219,6 +219,21 @@ class Choose:
     offers: tuple[str, ...] = ()  # with `quiet`, what `burn` may choose afterwards
     by_name: bool = False  # takes only an answer that names `who`
     on_request: bool = False  # only `burn KEY=CHOICE` takes an offer, not `burn`
+    # More words on what a choice would do, worked out only if someone is asked. The
+    # odds and the simulator make the same choice thousands of times.
+    outcome: Callable[[str], str] | None = field(
+        default=None, repr=False, compare=False
+    )
+
+    def spelled_out(self) -> "Choose":
+        """The ask as a person sees it, with each `outcome` in `options`."""
+        if not self.outcome:
+            return self
+        options = {
+            name: ", ".join(filter(None, (words, self.outcome(name))))
+            for name, words in self.options.items()
+        }
+        return replace(self, options=options, outcome=None)
 
     def read(self, text: str) -> str:
         if not self.options:

@@ -7,7 +7,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Edited
 from tracker.core.items import COUNTERS, PACK, WEAPONS, Belonging, belongings
-from tracker.core.pack import what_changes
+from tracker.core.pack import pack_commands, what_changes
 from tracker.core.scene import Scene
 from tracker.core.state import PARTY, Combatant, Sheet, State
 from tracker.core.system import RuleSystem
@@ -42,10 +42,15 @@ def companions(state: State) -> list[Combatant]:
     return sorted((x for x in party if x.status != "dead"), key=lambda x: x.arrival)
 
 
+def shares_packs(system: RuleSystem[Any]) -> bool:
+    """Whether the game has kept `stow`, `don` and `give`, and not replaced any."""
+    return all(system.commands[x.verb].rule is x.rule for x in pack_commands(system))
+
+
 def gear_moves(system: RuleSystem[Any], state: State, label: str) -> Iterator[Move]:
     """Every `don`, `stow` and `give` that is open to someone, with what it would do."""
     who = state.combatants[label]
-    owned = belongings(who).items()
+    owned = list(belongings(who).items()) if shares_packs(system) else []
     for name, (place, thing) in owned:
         if place != COUNTERS and not who.sheet.why_fixed(thing):
             verb, name = ("don", thing.name) if place == PACK else ("stow", name)
@@ -74,6 +79,8 @@ def as_gear(system: RuleSystem[Any], who: Combatant, thing: Any) -> Gear:
 def whole_gear(system: RuleSystem[Any], who: Combatant) -> list[Gear]:
     """The gear editor's rows: the game's own, and then the pack and the counters."""
     rows = system.gear(who)
+    if not shares_packs(system):
+        return rows
     droppable = {
         x.thing.name: name for name, x in belongings(who, WEAPONS, PACK).items()
     }
@@ -91,7 +98,7 @@ def whole_gear(system: RuleSystem[Any], who: Combatant) -> list[Gear]:
             row = line(Span("pack: ", "dim"), *gear.row)
             rows.append(gear._replace(name=name, row=row, actions=actions))
         elif not who.sheet.why_fixed(thing):
-            stow = GearAction("p", "stow", "stow", {"who": who.label, "thing": name})
+            stow = GearAction("d", "stow", "stow", {"who": who.label, "thing": name})
             at = rows.index(gear) if gear in rows else len(rows)
             rows[at : at + 1] = [gear._replace(actions=(*gear.actions, stow, give))]
     return rows

@@ -195,6 +195,7 @@ _STOW = CommandSpec(
     params=(OWN_WHO, _THING),
     rule=_stow,
     example="stow Meg knife",
+    edits=True,
     seat="lull",
 )
 _DON = CommandSpec(
@@ -203,6 +204,7 @@ _DON = CommandSpec(
     params=(OWN_WHO, replace(_THING, help="something in the pack", options=_packed)),
     rule=_don,
     example="don Meg knife",
+    edits=True,
     seat="lull",
 )
 GIVE = CommandSpec(

@@ -79,6 +79,9 @@ class Chore(NamedTuple):
     args: dict[str, Any]
 
 
+LOOT_PILE = Chore("loot", "give", {})  # opens the pile that the fallen left, not a form
+
+
 class Parsed(NamedTuple):
     """A combatant that `read_text` found. `line` is where they start in the text."""
 

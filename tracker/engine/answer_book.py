@@ -366,7 +366,7 @@ class AnswerBook:
 
     def _pending(self, ask: Ask, blank: Answer) -> Pending:
         return Pending(
-            ask=ask,
+            ask=ask.spelled_out() if isinstance(ask, Choose) else ask,
             blank=blank,
             command=self.command,
             state=self.scene.state,

@@ -23,6 +23,7 @@ from tracker.core.commands import (
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
 from tracker.core.errors import Refusal, listing
+from tracker.core.gear_lists import whole_gear
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import line
@@ -276,7 +277,7 @@ def _things_of(fight: Fight, who: Combatant) -> dict[str, Keepsake]:
     for effect in who.conditions:
         if preset := _as_preset(fight.state, effect):
             things[effect.name] = Keepsake(effect.name, EFFECT, preset)
-    for gear in fight.system.gear(who):
+    for gear in whole_gear(fight.system, who):
         if gear.kind:
             things[gear.name] = Keepsake(gear.name, gear.kind, dict(gear.args or {}))
     return things

@@ -338,6 +338,7 @@ def _sheet_aspects(
     for thing in system.gear(who):
         described = plain(thing.row).replace(thing.name, "", 1)
         aspects[thing.name] = " ".join(described.split()) or "held"
+    aspects["pack"] = " and ".join(thing.name for thing in who.sheet.packed)
     return aspects
 
 

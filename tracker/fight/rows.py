@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
+from tracker.core.gear_lists import pack_rows
 from tracker.core.hit_points import TEMP_HP
 from tracker.core.powers import power_row, powers_of
 from tracker.core.sides import usual_targets
@@ -141,7 +142,7 @@ def panel_rows(
     rows = [*_condition_rows(system, state, who), *_counter_rows(who)]
     rows += map(power_row, powers_of(who))
     if not who.marker:
-        rows += system.panel(state, who, against, width)
+        rows += [*system.panel(state, who, against, width), *pack_rows(who)]
     return rows
 
 
@@ -152,6 +153,7 @@ def sheet_rows(
     if who.marker:
         return []
     rows = [*system.panel(state, who, None, width), *map(power_row, powers_of(who))]
+    rows += pack_rows(who)
     for held in who.conditions:
         if held.numbers:
             numbers = _what_it_does(system, held)

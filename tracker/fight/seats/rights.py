@@ -12,12 +12,12 @@ from tracker.core.combat import on_turn
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.house_rules import rolls_are_open
-from tracker.core.sides import still_fights
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import read_number
 from tracker.engine.offers import LENDER
+from tracker.fight.campaign import stage
 from tracker.fight.seats.rehearsal import Asked, Rehearsal
 
 
@@ -48,11 +48,7 @@ def waits_for_turn(spec: CommandSpec, seen: State) -> bool:
 
     `seen` is the fight as the player knows it, which a hidden foe does not prolong.
     """
-    rages = (
-        bool(seen.round)
-        and len({x.side for x in seen.fighters() if still_fights(x)}) > 1
-    )
-    return spec.seat == "turn" or (spec.seat == "lull" and rages)
+    return spec.seat == "turn" or (spec.seat == "lull" and stage(seen) == "running")
 
 
 def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:

@@ -226,7 +226,7 @@ def _ask_which_piece(
         after = sheet.but(pieces=_broken(sheet, name))
         return what_changes(scene.system, state, sheet, after)
 
-    return Choose(key, who, _WHAT, options, default.name, barred)
+    return Choose(key, who, _WHAT, options, default.name, barred, outcome=outcome)
 
 
 def damage_armor(

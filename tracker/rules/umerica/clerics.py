@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tracker.core.asks import Roll
 from tracker.core.commands import LIVING, OWN_WHO, Args, CommandSpec, Param, word
-from tracker.core.dice import Dice, parse_dice
+from tracker.core.dice import Dice
 from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
@@ -14,7 +14,6 @@ from tracker.core.saving_throws import tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Span, say
 from tracker.rules.umerica.abilities import must_be_conscious
-from tracker.rules.umerica.dice_chain import sides_of
 from tracker.rules.umerica.health import heal_hit_points
 from tracker.rules.umerica.options import MOD, SHIFT
 from tracker.rules.umerica.saves import make_save
@@ -38,15 +37,6 @@ def _must_be_cleric(scene: Scene[UmericaSheet], who: str) -> None:
         raise Refusal(f"{name} is no cleric: set {who} caster=cleric makes one")
 
 
-def _hit_die(sheet: UmericaSheet) -> int:
-    """The die that heals someone: their own, or else a d8, or a d4 at level 0."""
-    if sheet.hit_die:
-        return sides_of(sheet.hit_die)
-    if sheet.hit_dice and (printed := parse_dice(sheet.hit_dice).sides):
-        return abs(printed[0])
-    return 8 if sheet.level else 4
-
-
 def _healing_dice(patient: UmericaSheet, total: int, align: str) -> Dice:
     """The dice that a successful check heals.
 
@@ -56,7 +46,7 @@ def _healing_dice(patient: UmericaSheet, total: int, align: str) -> Dice:
     """
     earned = _HEALING_DICE[align][bisect_right(_HEALING_TOTALS, total) - 1]
     most = max(1, patient.level or patient.hd)
-    return Dice((_hit_die(patient),) * min(earned, most))
+    return Dice((patient.usual_hit_die,) * min(earned, most))
 
 
 def _check_patient(scene: Scene[UmericaSheet], who: str) -> None:

@@ -82,6 +82,7 @@ LEVEL = CommandSpec(
     rule=_level,
     answers={"hp": "the hit die", "hit_die": "which die, if the sheet has none"},
     example="level Meg",
+    edits=True,
     key="^",
     then=_usual_changes,
 )
@@ -123,4 +124,5 @@ IMPROVE = CommandSpec(
     ),
     rule=_improve,
     example="improve Meg attack=+1 fort=2",
+    edits=True,
 )

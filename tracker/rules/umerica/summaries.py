@@ -1,10 +1,11 @@
 """A combatant in brief: in the initiative list, in a post, and between fights."""
 
+from tracker.core.gear_lists import companions
 from tracker.core.hit_points import hit_points_cell
 from tracker.core.modifiers import bonus
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, line, plural
-from tracker.core.views import Chore, Column
+from tracker.core.views import LOOT_PILE, Chore, Column
 from tracker.rules.umerica.abilities import lowered_abilities, short_ability
 from tracker.rules.umerica.armor import armor_class, armor_die, burden
 from tracker.rules.umerica.items import Piece
@@ -111,10 +112,6 @@ def carried_over(sheet: UmericaSheet) -> list[Span]:
     return phrases
 
 
-def _has_loot(sheet: UmericaSheet) -> bool:
-    return bool(sheet.weapons) or any(not piece.natural for piece in sheet.intact)
-
-
 def _may_be_alive(sheet: UmericaSheet) -> bool:
     """Whether to offer rolling a body. The level 0 dead of a funnel are left out."""
     is_unrolled = sheet.status == "dead" and not sheet.body_rolled
@@ -123,10 +120,10 @@ def _may_be_alive(sheet: UmericaSheet) -> bool:
 
 def chores(state: State) -> list[Chore]:
     """What the GM is offered between fights. The first four never change number."""
-    fallen = [
-        who.label
-        for who in state.fighters()
-        if who.side != PARTY and who.status != "ok" and _has_loot(sheet_of(who))
+    risen = [
+        who
+        for who in companions(state)
+        if who.status == "ok" and level_at(sheet_of(who).xp) > sheet_of(who).level
     ]
     bodies = [
         who.label
@@ -136,7 +133,8 @@ def chores(state: State) -> list[Chore]:
     return [
         Chore("rest", "rest", {"targets": PARTY}),
         Chore("experience", "xp", {"targets": PARTY}),
-        Chore("loot", "loot", {"who": fallen} if fallen else {}),
+        LOOT_PILE,
         Chore("repair", "repair", {"who": PARTY}),
         *(Chore("roll a body", "body", {"who": label}) for label in bodies[:1]),
+        *(Chore(f"level {x.short_name}", "level", {"who": x.label}) for x in risen[:1]),
     ]

@@ -276,5 +276,6 @@ ORDERS = CommandSpec(
     ),
     rule=_give_orders,
     example="orders Meg vest",
+    edits=True,
     seat="always",
 )

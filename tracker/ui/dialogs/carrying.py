@@ -11,8 +11,8 @@ from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary
 from tracker.fight.carrying import carry, open_questions
 from tracker.fight.handover import survivors
-from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.files import name_after
+from tracker.ui.dialogs.loot import chores_of, open_chore
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.editor import Editor
@@ -99,15 +99,14 @@ class NextFight(Reader):
     def _chores(self) -> dict[str, Chore]:
         if self.editor.text != self.editor.selected:
             return {}
-        chores = self.screen.system.chores(self.screen.state)
+        chores = chores_of(self.screen)
         return {str(number): chore for number, chore in enumerate(chores, 1)}
 
     # Keys
 
     def key(self, key: str) -> None:
         if chore := self._chores().get(key):
-            spec = self.screen.commands[chore.verb]
-            self.stack.push(CommandForm(self.screen, spec, chore.args))
+            open_chore(self.screen, chore)
         elif key == "enter":
             self._carry_on()
         elif key in ("up", "down") and self._finding.result():

@@ -270,3 +270,14 @@ class CommandForm(Form):
         if not reply:
             return [line(Span(problem, "warn")), self.guide()]
         return [*wrap(joined(reply.rows[:4]), width)[:2], self.guide()]
+
+
+class FollowUp(CommandForm):
+    """A form of just the fields in `args`. With no change, Enter only closes it."""
+
+    def __init__(self, screen: FightView, spec: CommandSpec, args: Args) -> None:
+        super().__init__(screen, spec, args, changes_only=True, short=list(args))
+
+    def confirm(self) -> None:
+        if self.values != self._opened_with:
+            super().confirm()

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from tracker.core.commands import Args
+from tracker.core.commands import Args, Command
 from tracker.core.errors import Refusal
+from tracker.core.gear_lists import outlook, whole_gear
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
@@ -19,10 +20,11 @@ from tracker.ui.widgets.panel import headline_of, sheet_rows
 
 _MOVES = MOVES | {"j": 1, "k": -1}
 _EDIT = "e"
+_AT_ONCE = ("stow", "don")  # the footer shows what they do, so they need no form
 
 
 class GearEditor(FightLayer):
-    """Lists a combatant's armor and weapons. The game supplies each item's keys."""
+    """Lists a combatant's gear and pack. The game supplies each item's keys."""
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)
@@ -43,7 +45,7 @@ class GearEditor(FightLayer):
         return True
 
     def _things(self) -> list[Gear]:
-        return self.fight.system.gear(self.owner) if self.owner else []
+        return whole_gear(self.fight.system, self.owner) if self.owner else []
 
     def _thing(self) -> Gear | None:
         things = self._things()
@@ -110,6 +112,8 @@ class GearEditor(FightLayer):
         action = self._action_for(_EDIT if key == "enter" else key)
         if key in ("escape", "q") or not self.owner:
             self.close()
+        elif action and action.verb in _AT_ONCE:
+            self.screen.run(Command(action.verb, action.args))
         elif action:
             self._open(action.verb, action.args, editing=action.key == _EDIT)
         elif key in _MOVES:
@@ -152,7 +156,18 @@ class GearEditor(FightLayer):
         if thing.kind:
             hints.append(("K", "keep"))
         name = Span(f"{thing.name[:20]}:", "strong")
-        return [self.screen.message, (name, *hint_line(hints, width))]
+        told = self.screen.message or self._would_do(thing)
+        return [told, (name, *hint_line(hints, width))]
+
+    def _would_do(self, thing: Gear) -> Line:
+        """What stowing or donning a thing would change."""
+        screen = self.screen
+        for action in thing.actions:
+            if action.verb in _AT_ONCE:
+                command = Command(action.verb, action.args)
+                if does := outlook(screen.system, screen.state, command, self.label):
+                    return line(Span(f"To {action.label} it: {does}", "dim"))
+        return ()
 
     def hints(self) -> Hints:
         new = [(action.key, action.label) for action in self._new_gear()]

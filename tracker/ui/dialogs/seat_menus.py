@@ -2,11 +2,17 @@
 
 from functools import partial
 
+from tracker.core.commands import Command
 from tracker.core.effects import describe
+from tracker.core.errors import Refusal
+from tracker.core.gear_lists import gear_moves
+from tracker.core.items import find
 from tracker.core.text import Line, Span, line
+from tracker.core.views import Move
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.language.parser import spell
 from tracker.ui.dialogs.help import command_list, reference_topic
+from tracker.ui.prompts.quick import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
@@ -42,6 +48,7 @@ def seat_reference(screen: SeatView) -> list[Line]:
 def command_picker(screen: SeatView) -> Picker:
     """Every command of the seat, whether or not the game gave it a key."""
     actions = {"effect": "condition", "show": "sheet", "history": "log"}
+    actions |= dict.fromkeys(("stow", "don", "give"), "gear")
     choices = []
     for verb, does in _usable_commands(screen).items():
         action = actions.get(verb) or screen.action_for(verb)
@@ -63,6 +70,29 @@ def preset_picker(screen: SeatView) -> Picker:
     ]
     search = partial(narrowed, choices)
     return Picker(screen.stack, "Effects", search, "Only the GM can end one early.")
+
+
+def gear_picker(screen: SeatView) -> Picker:
+    """What the player can don, stow or give, with what each would do."""
+    label = screen.need_someone()
+
+    def make(move: Move) -> None:
+        spec = screen.commands[move.verb]
+        if move.verb == "give" and find(counters, move.args["piece"]):
+            screen.stack.push(QuickPrompt(screen, spec, given=move.args))
+        else:
+            screen.run(Command(move.verb, dict(move.args)))
+
+    counters = screen.state.combatants[label].counters
+    choices = [
+        Choice(move.name, move.detail, partial(make, move))
+        for move in gear_moves(screen.system, screen.state, label)
+    ]
+    if not choices:
+        raise Refusal("you have nothing to put on, take off or give")
+    return Picker(
+        screen.stack, "Your gear", partial(narrowed, choices), "Type to search."
+    )
 
 
 class SheetReader(Reader):

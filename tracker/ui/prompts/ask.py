@@ -56,6 +56,7 @@ class AskPrompt(Prompt):
         if question is None:
             self.close()
             self.screen.tell(notice)
+            self.screen.follow_up(self.question.command.verb)
             return
         if (question.blank, question.ask) == (self.question.blank, self.question.ask):
             self.question = question

@@ -1,6 +1,6 @@
 """The short prompts: the rest of a command whose key was pressed, and find."""
 
-from tracker.core.commands import CommandSpec, Param
+from tracker.core.commands import Args, CommandSpec, Param
 from tracker.core.errors import Refusal, listing
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.text import Line, Span, line
@@ -34,11 +34,15 @@ class QuickPrompt(CommandPrompt):
     """Fills in a command's verb and targets, and lets the user type the rest."""
 
     def __init__(
-        self, screen: PlayScreen, spec: CommandSpec, targets: list[str] | None = None
+        self,
+        screen: PlayScreen,
+        spec: CommandSpec,
+        targets: list[str] | None = None,
+        given: Args | None = None,
     ) -> None:
         self.spec = spec
         self.targets = _targets_of(screen, spec) if targets is None else targets
-        given = {spec.params[0].name: self.targets} if self.targets else {}
+        given = given or ({spec.params[0].name: self.targets} if self.targets else {})
         self.rest = [param for param in spec.params if param.name not in given]
         super().__init__(screen, f"{spell(spec, given, screen.state)} ")
         self.label = self._label()

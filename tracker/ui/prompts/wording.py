@@ -1,5 +1,7 @@
 """The rows of a question: what has happened so far, then who rolls or picks what."""
 
+from itertools import chain
+
 from tracker.core.asks import Amount, Answer, Choose, Roll
 from tracker.core.combat import on_turn, weapons_at_hand
 from tracker.core.commands import CommandSpec
@@ -10,11 +12,12 @@ from tracker.core.text import Line, Span, line, plain
 from tracker.engine.offers import is_loan
 from tracker.fight import Question
 from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layout import clickable, width_of, wrap
+from tracker.ui.toolkit.layout import clickable, fit, width_of, wrap
 from tracker.ui.toolkit.stack import KEY_TOKEN
 
 _MOST_ANSWERS_SHOWN = 4
 _MOST_NAMED = 5
+_MOST_OPTION_ROWS = 7
 _WIDEST_FIELD = 30
 _LARGEST_LIMIT_SHOWN = 999
 _INDENT = 2
@@ -184,15 +187,30 @@ def amount_rows(who: Span, ask: Amount, editor: Editor, width: int) -> list[Line
 def choice_rows(
     who: Span, ask: Choose, editor: Editor, highlighted: str, width: int
 ) -> list[Line]:
-    spans = line(who, f" picks {ask.what}: ")
+    """A row for each option and what it does.
+
+    Where there is no room for that, only the highlighted option is explained.
+    """
+    asked = line(who, f" picks {ask.what}: ")
     if editor.text:
-        spans += editor.shown(_WIDEST_FIELD)
-    for number, (name, effect) in enumerate(ask.options.items(), 1):
+        asked += editor.shown(_WIDEST_FIELD)
+    options = []
+    for number, name in enumerate(ask.options, 1):
         style = "marked" if name == highlighted and not editor.text else ""
         # Hard spaces keep an option on one row.
-        words = Span(f"{name} ({effect})".replace(" ", _HARD_SPACE), style)
+        words = Span(name.replace(" ", _HARD_SPACE), style)
         option = line(" ", Span(f"{number}{_HARD_SPACE}", "key"), words, " ")
         if len(ask.options) < 10:
             option = clickable(option, f"{KEY_TOKEN}{number}")
-        spans += option
-    return wrap(spans, width, _INDENT)
+        options.append(option)
+    margin = max(map(width_of, options), default=0) + 1
+    rows = [
+        line(*fit(option, margin), Span(does, "dim"))
+        for option, does in zip(options, ask.options.values(), strict=True)
+    ]
+    fits = len(rows) <= _MOST_OPTION_ROWS and all(width_of(x) <= width for x in rows)
+    if fits and all(ask.options.values()):
+        return [asked, *rows]
+    does = ask.options.get(highlighted, "")
+    explained = line(Span(f" {highlighted}: {does}" if does else "", "dim"))
+    return wrap(line(*asked, *chain(*options), *explained), width, _INDENT)

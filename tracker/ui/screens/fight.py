@@ -14,6 +14,7 @@ from tracker.core.errors import Refusal, Unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight, Preview, Question, Reply, Step, Waiting
 from tracker.ui import actions
+from tracker.ui.dialogs.command_form import FollowUp
 from tracker.ui.dialogs.correction import CorrectionPreview
 from tracker.ui.dialogs.help import fight_reference
 from tracker.ui.dialogs.importing import preview_import
@@ -123,6 +124,16 @@ class FightScreen(FightView):
             self.tell(f"Waiting for {step.on}.")
         else:
             self._report(step)
+            self.follow_up(step.verb)
+
+    def follow_up(self, verb: str) -> None:
+        spec = self.commands.get(verb)
+        timeline = self.fight.timeline
+        if spec and spec.then and len(timeline):
+            done = timeline.entry(len(timeline)).command
+            if done.verb == verb:
+                _, verb, args = spec.then(self.state, done.args)
+                self.stack.push(FollowUp(self, self.commands[verb], args))
 
     def _report(self, reply: Reply) -> None:
         """Shows a long reply in a reader, and a short one as the message.

@@ -79,6 +79,9 @@ class PlayScreen(Screen):
     def show(self, step: Step) -> None:
         raise NotImplementedError
 
+    def follow_up(self, verb: str) -> None:
+        """Opens what comes after a command that has just ended: `CommandSpec.then`."""
+
     # Following other terminals
 
     def tick(self) -> bool:

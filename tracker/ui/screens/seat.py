@@ -12,7 +12,7 @@ from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.drafts import THE_GM
 from tracker.fight.saves import Saves
-from tracker.fight.seats.rights import acts_for_someone
+from tracker.fight.seats.rights import acts_for_someone, waits_for_turn
 from tracker.fight.seats.seat import WAITING_FOR_THE_GM, for_a_player
 from tracker.files.settings import Settings, load_settings
 from tracker.hosting.seating import Seating
@@ -106,7 +106,7 @@ class SeatScreen(SeatView):
         spec = self._command_of(name)
         if spec and acts_for_someone(spec):
             self.need_someone()
-        if spec and spec.seat == "turn":
+        if spec and waits_for_turn(spec, self.state):
             self._need_turn()
         super().act(name)
 
@@ -147,7 +147,7 @@ class SeatScreen(SeatView):
         spec = self._command_of(action.name)
         if spec is None or not acts_for_someone(spec):
             return True
-        return bool(self.follower.up if spec.seat == "turn" else self.own)
+        return bool(self.follower.up if waits_for_turn(spec, self.state) else self.own)
 
     def reference(self) -> list[Line]:
         return seat_reference(self)

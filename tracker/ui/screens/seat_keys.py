@@ -13,6 +13,7 @@ from tracker.ui.dialogs.seat_menus import (
     LogReader,
     SheetReader,
     command_picker,
+    gear_picker,
     preset_picker,
 )
 from tracker.ui.prompts.command import CommandPrompt
@@ -98,6 +99,7 @@ _AFTER_THE_GAMES: tuple[Key[SeatView], ...] = (
     ),
     Key("count", "#", "Lower a counter: fuel -1", asks_for("count"), verb="count"),
     Key("wield", "w", "Change weapon", asks_for("wield"), verb="wield"),
+    Key("gear", "G", "Don, stow or give something", opens(gear_picker), verb="give"),
     Key("delay", "D", "Act later in this round", opens(_delay_prompt), verb="delay"),
     replace(SAY, hint="say"),
     Key("menu", "P ctrl+p", "All your commands", opens(command_picker), hint="more"),
