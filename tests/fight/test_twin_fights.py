@@ -98,6 +98,7 @@ def gms_command(rng):
             f"condition {anyone} dazed rounds=1",
             f"effect {anyone} acid hurt=1 rounds=2",
             f"effect {anyone} stunned skip rounds=1",
+            f"effect {anyone} bless attack=1d4 concentration={friend}",
             f"hide {foe}",
             f"reveal {foe}",
             f"say The {rng.choice(['Lurker', 'Mole'])} is near",

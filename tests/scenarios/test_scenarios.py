@@ -40,7 +40,7 @@ def subject_of(fight, subject):
     who = about(fight, name)
     if not thing:
         return who
-    kinds = ("pieces", "weapons", "spells", "counters", "conditions")
+    kinds = ("pieces", "weapons", "spells", "powers", "counters", "conditions")
     things = (each for kind in kinds for each in who.get(kind, ()))
     return next(each for each in things if each["name"] == thing)
 

@@ -18,6 +18,16 @@ _UMERICA_FIELDS = (
 _FIVE_BY_FIVE_FIELDS = ("style=sword-and-board", "karma=3", "armor=Jo", "out_at=6")
 
 
+def _powers(rng, who, other, save):
+    comes_back = rng.choice(["recharge=4", "uses=1", "recharge=3 uses=2 targets=2"])
+    ending = rng.choice([f"save={save} dc=12", f"concentration={other}"])
+    return [
+        f"power foes spit damage=1d4 save={save} dc=12 half fail=prone {comes_back}",
+        f"use {who} spit {other}",
+        f"effect {who} charm {rng.choice(['attack', 'damage', 'saves'])}=1d4 {ending}",
+    ]
+
+
 def _umerica(rng, who, other):
     piece = rng.choice(["vest", "cap", "pad", "lid"])
     material = rng.choice(["", "", "feeble", "impervious", "natural"])
@@ -32,6 +42,7 @@ def _umerica(rng, who, other):
         f"give {who} {piece} {other}",
         f"save {who},{other} ref 12 damage=1d4 half",
         f"set {who} {rng.choice(_UMERICA_FIELDS)}",
+        *_powers(rng, who, other, "ref"),
         f"body {who}",
         f"morale {who}",
         f"rule {rng.choice(['min_fumble=d4', 'armor=classic', 'armor=piecemeal'])}",
@@ -58,6 +69,7 @@ def _plain(rng, who, other):
         f"save {who},{other} 12 1d4 half {edge}",
         f"effect {who} {rng.choice(['prone', 'dodging', 'cover', 'raging'])}",
         f"set {who} {rng.choice(['ac=none', 'armor=1', 'attacks=2', 'temp_hp=3'])}",
+        *_powers(rng, who, other, "dex"),
         f"routine {who} axe,bow",
         f"rule {rng.choice(['crit=none', 'crit=double-dice', 'init_die=d6'])}",
     ]

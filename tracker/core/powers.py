@@ -229,7 +229,6 @@ def _use(scene: Scene[Any], args: Args) -> Rule[None]:
         raise Refusal(f"{name}'s {power.name} is {power.why_spent}")
     if power.needs_targets and not targets:
         raise Refusal(f"{power.name} needs someone to strike: name the targets")
-    must_have_dc(scene, power.save, power.dc)
     for target in targets:
         scene.must_reach(target)
 

@@ -10,10 +10,11 @@ from typing import Any
 from tracker.core.asks import Amount, Choose, Roll
 from tracker.core.conditions import end_conditions, is_due
 from tracker.core.dice import parse_dice
+from tracker.core.errors import Refusal
 from tracker.core.events import Tended
 from tracker.core.powers import powers_of, roll_recharges
 from tracker.core.resistance import deal
-from tracker.core.saving_throws import Save, SavingGame
+from tracker.core.saving_throws import Save, SavingGame, must_have_dc
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import Sentence, Span, say, summed
@@ -130,6 +131,23 @@ def _against(effect: Condition, rule: Rule[Save]) -> Rule[Save]:
             reply = yield step
 
 
+def _save_against(
+    scene: Scene[Any], game: SavingGame, who: str, effect: Condition
+) -> Rule[None]:
+    kind = str(effect.get("save"))
+    dc: Any = effect.get("dc")
+    try:
+        must_have_dc(scene, kind, dc)
+        save = yield from _against(effect, game.saving_throw(scene, who, kind, dc))
+    except Refusal as refusal:
+        # A save with no number to reach must not stop the turn from passing.
+        why = Span(f" cannot save against {effect.name}: {refusal}.", "warn")
+        yield say(scene.name(who), why, gm=True, joins=True)
+    else:
+        if save.passed:
+            yield from end_conditions(scene, who, effect.__eq__)
+
+
 def save_at_turns_end(scene: Scene[Any], label: str | None) -> Rule[None]:
     """Has a combatant who stands save against each effect that a save ends."""
     game = scene.system
@@ -138,14 +156,8 @@ def save_at_turns_end(scene: Scene[Any], label: str | None) -> Rule[None]:
         return
     # Hidden effects come last, so that they do not change the numbers of answers.
     for effect in sorted(who.conditions, key=lambda effect: effect.hidden):
-        kind = effect.get("save")
-        dc: Any = effect.get("dc")
-        if kind and isinstance(game, SavingGame) and not who.marker:
-            if dc is None and game.needs_dc(scene.state):
-                continue  # as after a change of house rule, which must not stop `next`
-            saving = game.saving_throw(scene, who.label, str(kind), dc)
-            if (yield from _against(effect, saving)).passed:
-                yield from end_conditions(scene, who.label, effect.__eq__)
+        if effect.get("save") and isinstance(game, SavingGame) and not who.marker:
+            yield from _save_against(scene, game, who.label, effect)
 
 
 def skipped_by(state: State, who: Combatant) -> list[Condition]:
