@@ -8,7 +8,7 @@ import pytest
 from tests.support.facts import about
 from tests.support.importing import imported
 from tracker.core.errors import Refusal
-from tracker.fight import Session
+from tracker.fight import Fight, Session
 from tracker.fight.players.filter import PlayerFilter
 from tracker.files.sheet_writing import sheets_toml
 
@@ -166,6 +166,15 @@ def test_a_file_keeps_concentration_only_whole(fight, new_fight, labels, kept):
     text = sheets_toml(fight.system, fight.state, chosen, rules=False)
     copy = new_fight(imported(text, fight.system).command, system=fight.system.name)
     assert held(copy) == kept
+
+
+def test_only_a_holder_who_comes_along_keeps_an_effect_up(fight, saves):
+    fight.do("effect Ada slowed attack=-2 concentration=Ogre")
+    fight.do("effect Ada bless attack=1d4 rounds=10 concentration=Bo")
+    fight.do("effect Bo warded ac=1 concentration=Ada")
+    path, _ = saves.create("next", None, [str(fight.path)])
+    with Fight(path) as later:
+        assert held(later) == {"ada": ["concentrating"], "bo": ["warded"]}
 
 
 def test_dice_are_added_to_an_attack_its_damage_and_a_save(fight, webbed):

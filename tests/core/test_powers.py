@@ -117,6 +117,7 @@ def test_a_spell_has_targets_too(new_fight):
         ("power Ogre gaze save=will", "needs a DC"),
         ("power Ogre gaze recharge=7", "1 to 6"),
         ("power Ogre gaze targets=0", "past the limit"),
+        ("power Ogre gaze uses=1 spent", "give recharge="),
         ("power Ogre gaze remove", "has no gaze"),
         ("use Ogre breath", "name the targets"),
         ("use Ada breath Ogre", "breath"),
@@ -162,6 +163,19 @@ def test_a_foes_power_is_secret_and_a_player_rolls_their_own_save(boss):
     seen = players.view("").model_dump_json() + json.dumps(players.state_json())
     assert "uses a power" in seen
     assert not [word for word in ("breath", "777", "recharge", "4d6") if word in seen]
+
+
+def test_a_breath_still_lands_when_its_save_is_answered_late(boss):
+    fight = boss()
+    gm, ann = Session(fight), Session(fight, "ann")
+    gm.begin("use Ogre breath Ada dmg=8")
+    gm.pause()
+    fight.do("next")
+    fight.do("damage Ada 1")
+    ann.refresh()
+    ann.incoming()
+    ann.answer("2")
+    assert (about(fight, "Ada")["hp"], power(fight)["ready"]) == (21, False)
 
 
 def test_a_seat_uses_only_its_own_power_on_its_own_turn(boss):

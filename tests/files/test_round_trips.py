@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.random_play import SYSTEMS, random_add
 from tracker.core.commands import Command
+from tracker.core.concentration import apart_from_the_rest
 from tracker.core.conditions import is_tended, rounds_left
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
@@ -172,6 +173,7 @@ def check_carrying(fight, saves):
         for who in state.with_reinforcements().combatants.values()
         if who.side == "party" and who.status != "dead"
     ]
+    party = list(apart_from_the_rest(state, party))
     if party:
         path, _ = saves.create(saves.unused_name("next"), None, [str(fight.path)])
         with Fight(path) as carried:

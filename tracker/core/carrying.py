@@ -15,6 +15,7 @@ from tracker.core.arrivals import (
     single_label,
 )
 from tracker.core.commands import Args
+from tracker.core.concentration import with_holder_relabelled
 from tracker.core.decisions import recall, remember
 from tracker.core.errors import Refusal
 from tracker.core.events import Added, Edited, Freed, Removed
@@ -80,7 +81,7 @@ def _relabel(scene: Scene[Any], old: str, new: str) -> Rule[None]:
     for bearer in scene.state.with_reinforcements().in_order():
         conditions = tuple(
             held.but(anchor=new) if held.anchor == old else held
-            for held in bearer.conditions
+            for held in (with_holder_relabelled(x, old, new) for x in bearer.conditions)
         )
         if conditions != bearer.conditions:
             yield Edited(who=bearer.label, fields={"conditions": conditions})

@@ -8,9 +8,10 @@ The label ends with the last effect that she holds.
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from tracker.core.asks import Recall
 from tracker.core.commands import Param
 from tracker.core.conditions import end_conditions, put_condition
-from tracker.core.events import Acted, Fact, Reached, Removed, RoundBegan
+from tracker.core.events import Acted, Fact, Reached, RoundBegan
 from tracker.core.saving_throws import SavingGame
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, Condition, State
@@ -20,8 +21,8 @@ CONCENTRATING = "concentrating"
 CONCENTRATION = Param(
     "concentration", "who keeps it up: it ends if they fall or stop", names="one"
 )
-# The events between the parts of a command, such as the blows of a volley.
-_PAUSES = frozenset[type]({Acted, Reached, Removed, RoundBegan})
+# The steps between the parts of a command: a volley's blows, or a change of turn.
+_PAUSES = frozenset[type]({Acted, Reached, Recall, RoundBegan})
 
 
 def holder_of(effect: Condition) -> str:
@@ -36,6 +37,13 @@ def without_holder(effect: Condition) -> Condition:
         return effect
     numbers = (pair for pair in effect.numbers if pair[0] != CONCENTRATION.name)
     return effect.but(numbers=tuple(numbers))
+
+
+def with_holder_relabelled(effect: Condition, old: str, new: str) -> Condition:
+    if holder_of(effect) != old:
+        return effect
+    numbers = dict(effect.numbers) | {CONCENTRATION.name: new}
+    return effect.but(numbers=tuple(numbers.items()))
 
 
 def is_the_label(condition: Condition) -> bool:

@@ -104,13 +104,19 @@ class Power(Frozen):
             return "spent until a rest"
         return f"spent until a d6 shows {self.recharge}+"
 
+    @property
+    def save_name(self) -> str:
+        return (self.save or "").title()
+
     def traits(self) -> str:
-        """What the power does, such as `4d6 fire, Reflex 13 for half, recharge 5+`."""
-        save = f"{(self.save or '').title()} {'save' if self.dc is None else self.dc}"
+        """What the power does, such as `4d6 fire, Ref 13 for half, recharge 5+`."""
+        save = f"{self.save_name} {'save' if self.dc is None else self.dc}"
+        save += " for half" if self.half else ""
+        save += f" or {self.fail}" if self.fail else ""
         traits = {
             f"{self.damage} {self.type or ''}".rstrip(): self.damage,
-            f"{save} for half" if self.half else save: self.save,
-            f"or {self.fail}" if self.save else f"{self.fail}": self.fail,
+            save: self.save,
+            f"{self.fail}": self.fail and not self.save,
             f"recharge {self.recharge}+": self.recharge,
             f"{max(0, (self.uses or 0) - self.used)}/{self.uses} uses": self.uses,
         }
@@ -291,6 +297,8 @@ def _give(model: type[Power], scene: Scene[Any], args: Args) -> Rule[None]:
         else:
             power = model.model_validate(dict(find(powers, args["name"]) or {}) | given)
             must_have_dc(scene, power.save, power.dc)
+            if given.get("spent") and not power.recharge:
+                raise Refusal("spent lasts until a recharge: give recharge=, or used=1")
             yield _change(scene, who, power)
             news = f" has {power.name} ({power.traits() or 'no numbers'})."
         yield say(scene.name(who), news, gm=scene[who].side != PARTY, joins=True)

@@ -20,6 +20,7 @@ from tracker.core.commands import (
     weapons_of,
     word,
 )
+from tracker.core.concentration import without_holder
 from tracker.core.conditions import rounds_left
 from tracker.core.effects import describe
 from tracker.core.errors import Refusal, listing
@@ -261,7 +262,7 @@ def _equip(fight: Fight, command: Command) -> Command:
 
 def _as_preset(state: State, effect: Condition) -> dict[str, Any]:
     """The arguments of `effect` that give it again, for the rounds that it has left."""
-    preset: dict[str, Any] = dict(effect.numbers)
+    preset: dict[str, Any] = dict(without_holder(effect).numbers)
     if effect.anchor:
         preset["rounds"] = rounds_left(state, effect) or 1
     if effect.at_end:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.carrying import FOLLOWS, Link
 from tracker.core.commands import Command
+from tracker.core.concentration import apart_from_the_rest
 from tracker.core.scene import Scene
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.system import RuleSystem
@@ -35,16 +36,18 @@ def survivors(system: RuleSystem[Any], state: State) -> list[Combatant]:
     """The party as it enters the next fight, in the order of adding.
 
     Everyone who is not dead comes along under the same label, still hurt. Only
-    initiative and conditions that are counted in rounds stay behind.
+    initiative, conditions that are counted in rounds, and effects whose holder does not
+    come stay behind.
     """
     everyone = sorted(
         (state.combatants | state.coming).values(), key=lambda who: who.arrival
     )
-    return [
+    party = [
         _between_fights(system, who)
         for who in everyone
         if who.side == PARTY and who.status != "dead"
     ]
+    return list(apart_from_the_rest(state, party))
 
 
 def _as_json(value: object) -> object:

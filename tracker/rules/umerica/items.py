@@ -268,6 +268,10 @@ UNARMED = Weapon(name="unarmed", damage="1d3")
 class UmericaPower(Power):
     save: SaveKind | None = None
 
+    @property
+    def save_name(self) -> str:
+        return short_save(self.save)
+
     @model_validator(mode="after")
     def _has_dc(self) -> Self:
         if self.save and self.dc is None:

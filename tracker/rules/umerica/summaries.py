@@ -92,6 +92,7 @@ def _shortfalls(sheet: UmericaSheet) -> list[str]:
     if sheet.luck < sheet.max_luck:
         lacks.append(f"Luck {sheet.luck}/{sheet.max_luck}")
     lacks += [f"{spell.name} lost" for spell in sheet.spells if spell.lost]
+    lacks += [f"{power.name} spent" for power in sheet.powers if not power.ready]
     if sheet.disapproval > 1:
         lacks.append(f"disapproval {sheet.disapproval}")
     lacks += [
