@@ -52,6 +52,20 @@ def long_fight(saves, combatants, entries):
     return _played(path, long_commands(combatants, entries))
 
 
+def campaign(saves, fights, entries):
+    """Makes fights that follow each other, five against five, and returns the first."""
+    first = last = long_fight(saves, combatants=10, entries=entries)
+    foes = (
+        "add Mutant count=5 hp=9000 armor=d5",
+        "weapon foes axe damage=1d8",
+        "start",
+    )
+    for number in range(1, fights):
+        last, _ = saves.create(f"fight-{number}", None, [str(last)], seed=number)
+        _played(last, islice(chain(foes, blows(labels(10), number)), entries - 1))
+    return first
+
+
 def five_a_side_commands(system):
     """Yields the simulator's fight. Its targets hold only for these commands."""
     for name, side in (("Hero", "party"), ("Mutant", "foes")):
@@ -89,6 +103,11 @@ class Fights:
     @cached_property
     def crowded(self):
         return long_fight(self.saves, combatants=300, entries=3_000)
+
+    @cached_property
+    def campaign(self):
+        """The first of 50 fights of 300 entries, in a folder of their own."""
+        return campaign(Saves(self.folder / "campaign"), fights=50, entries=300)
 
     def five_a_side(self, system):
         """Makes a new fight of five against five."""

@@ -207,3 +207,12 @@ def page(fights):
     measure = "The players' page of 300 combatants and 3,000 entries, CPU"
     aside = f"first {first:.1f}, again {again:.1f}"
     yield Row(measure, max(first, again), " s", 3, aside)
+
+
+@part
+def catch_up(fights):
+    run("do", fights.campaign, "damage party 1")
+    done = run("catch-up", fights.campaign, "--reroll")
+    assert done.output.count("has caught up") == 49
+    measure = "Catching up 50 fights of 300 entries"
+    yield Row(measure, done.seconds, " s", 10, f"CPU {done.cpu_seconds:.1f}")

@@ -3,8 +3,8 @@
     python -m tests.formats.make 3-umerica 3-five-by-five 3-plain
 
 A script's first line is `# system: GAME` for a new fight, or `# from: SAVE` to play on
-from a copy of an older kept save. Besides commands, a script may hold `mark`, and
-`talk TEXT` from a seated player.
+from a copy of an older kept save. Besides commands, a script may hold `mark`,
+`talk TEXT` from a seated player, and `carry SAVE` to bring in a kept save's party.
 """
 
 import json
@@ -15,6 +15,7 @@ from pathlib import Path
 from tests.support.facts import public
 from tests.support.saves import mark, talk
 from tracker.fight import Fight
+from tracker.fight.carrying import carry
 from tracker.fight.saves import Saves
 
 FOLDER = Path(__file__).parent
@@ -39,6 +40,10 @@ def make(name):
                 mark(fight)
             elif line.startswith("talk "):
                 talk(fight, line.removeprefix("talk "))
+            elif line.startswith("carry "):
+                kept = FOLDER / f"{line.removeprefix('carry ')}.msgpack"
+                with Fight(kept, writable=False) as earlier:
+                    carry(earlier, fight)
             elif not line.startswith("#"):
                 fight.do(line)
         state = json.dumps(public(fight), indent=1)

@@ -20,6 +20,7 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Event
 from tracker.engine.systems import load_system
 from tracker.fight import Fight
+from tracker.fight.campaign import Campaigns
 from tracker.hosting.feed import follow_feed
 from tracker.store.header import FORMAT
 
@@ -136,7 +137,16 @@ def test_the_present_version_has_a_save_with_every_record_and_event(name):
     tags = {event["tag"] for *_, body in records for event in body.get("events", ())}
     every_tag = {kind.model_fields["tag"].default for kind in get_args(Event)}
     # Only a correction reserves labels, and its entries are compressed.
-    assert tags | {"reserved"} == every_tag
+    # Only a carried party frees labels, which `3-carried` has for every game.
+    assert tags | {"reserved", "freed"} == every_tag
+
+
+def test_a_kept_link_leads_to_a_save_of_the_last_release():
+    campaigns = Campaigns(FOLDER)
+    carried = campaigns.summary(FOLDER / "3-carried.msgpack")
+    assert b"freed" in carried.path.read_bytes()
+    assert campaigns.earlier(carried).name == "2-umerica"
+    assert not campaigns.is_behind(carried)
 
 
 @pytest.mark.parametrize(

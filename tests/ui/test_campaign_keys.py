@@ -3,6 +3,8 @@
 import pytest
 
 from tests.support.keys import Keys
+from tests.support.terminal import eventually
+from tracker.cli.main import main
 from tracker.fight import Session
 from tracker.fight.carrying import carry
 from tracker.hosting.table import bring_table_to, read_table
@@ -91,3 +93,15 @@ def test_catching_up_asks_for_each_new_roll_and_moves_no_player(three, saves):
     assert keys.screen.state.combatants["bo"].sheet.health == (9, 10)
     assert read_table().fight == str(c.path.resolve())
     assert "behind" not in keys.text and not b.unfinished() and not c.unfinished()
+
+
+def test_the_screens_feed_goes_along_with_tracker_carry(new_fight, saves, tmp_path):
+    first = new_fight(*PARTY, name="a")
+    new_fight("add Troll hp=20", name="b")
+    feed = tmp_path.resolve() / "feed"
+    keys = Keys(saves, first.path)
+    keys.screen.share(feed)
+    assert main(["carry", "a", "b"]) == 0
+    eventually(lambda: settled(keys) and b'"title":"b"' in feed.read_bytes())
+    keys.stack.quit()
+    assert b"Meg" in feed.read_bytes() and b"Troll" not in feed.read_bytes()

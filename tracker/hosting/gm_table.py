@@ -33,6 +33,7 @@ class _Sharing:
     """Writes a feed in a thread while the GM's screen is open."""
 
     def __init__(self, save: Path, feed: Path) -> None:
+        self.save = str(save)
         self.feed = feed
         writer = PageProcess if is_page(feed) else FeedWriter
         self._writer = writer(save, feed)
@@ -196,8 +197,8 @@ class GmTable:
         if self._is_free() or self.stored.feed == str(self.feed):
             self.bring_here()
 
-    def _start_writing(self, feed: Path) -> None:
-        sharing = _Sharing(Path(self.fight), feed.absolute())
+    def _start_writing(self, feed: Path, fight: str = "") -> None:
+        sharing = _Sharing(Path(fight or self.fight), feed.absolute())
         self._stop_writing()
         self._sharing = sharing
 
@@ -211,15 +212,23 @@ class GmTable:
             self._sharing.stop()
             self._sharing = None
 
+    def _is_table_unattended(self) -> bool:
+        return bool(self.other_fight) and not is_gm_at(self.stored.fight)
+
     def _keep_sharing(self) -> None:
+        is_tables = self.stored.feed == str(self.feed)
+        # `tracker carry` may take the table on to a fight that no screen has open.
+        follows = is_tables and not self.is_here and self._is_table_unattended()
+        shown = self.stored.fight if follows else self.fight
         # Another of the GM's screens may have ended the feed, or taken it along.
-        if self.is_here != (self.stored.feed == str(self.feed)):
+        has_ended = self.is_here != is_tables and not follows
+        if self._sharing and (has_ended or self._sharing.save != shown):
             self._stop_writing()
         try:
             if self._sharing:
                 self._sharing.check()
-            elif self.is_here and self.stored.feed:
-                self._start_writing(Path(self.stored.feed))
+            elif (self.is_here or follows) and self.stored.feed:
+                self._start_writing(Path(self.stored.feed), shown)
         except Refusal as refusal:
             self.stop_sharing()
             raise Refusal(f"sharing has stopped: {refusal}") from None

@@ -1,7 +1,9 @@
 """Writes private files and folders whole, and refuses in words if that fails."""
 
 import os
+import secrets
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.core.errors import BadFile, Inaccessible
@@ -12,6 +14,8 @@ from tracker.operating_system.files import (
     sync_folder,
     write_and_sync,
 )
+
+_CREATE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | RAW_BYTES
 
 
 def make_folder(folder: Path) -> None:
@@ -24,28 +28,37 @@ def make_folder(folder: Path) -> None:
         raise Inaccessible("create the folder", folder, error.strerror) from None
 
 
+def _name_unless_taken(new: Path, path: Path) -> None:
+    try:
+        os.link(new, path)
+    except OSError:  # the name is taken, or the file system has no links, as FAT
+        os.close(os.open(path, _CREATE, 0o600))
+        os.replace(new, path)
+
+
 def write_new(path: Path, chunks: Iterable[bytes]) -> None:
-    """Creates a file, or leaves none if writing fails. An existing file is refused."""
+    """Creates a whole file or, even in a crash, none. An existing one is refused."""
     fault = file_name_fault(path.name)
     if fault:
         raise Inaccessible("create", path, fault)
+    new = path.parent / f".new-{secrets.token_hex(8)}"
+    doing = "create"
     try:
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | RAW_BYTES
-        descriptor = os.open(path, flags, 0o600)
-    except FileExistsError:
-        raise BadFile(path, "already exists: choose another name") from None
-    except OSError as error:
-        raise Inaccessible("create", path, error.strerror) from None
-    try:
+        descriptor = os.open(new, _CREATE, 0o600)
         try:
+            doing = "write"
             write_and_sync(descriptor, chunks)
         finally:
             os.close(descriptor)
-    except BaseException as error:
-        path.unlink()
-        if isinstance(error, OSError):
-            raise Inaccessible("write", path, error.strerror) from None
-        raise
+        doing = "create"
+        _name_unless_taken(new, path)
+    except FileExistsError:
+        raise BadFile(path, "already exists: choose another name") from None
+    except OSError as error:
+        raise Inaccessible(doing, path, error.strerror) from None
+    finally:
+        with suppress(OSError):
+            new.unlink()
     sync_folder(path.parent)
 
 
