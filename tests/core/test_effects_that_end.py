@@ -85,6 +85,15 @@ def test_a_save_against_a_hidden_effect_asks_nobody_and_tells_nothing(fight, web
     assert " save" in " ".join(fight.do("history 1").text)
 
 
+@pytest.mark.parametrize("command, key", [("attack Ada Ogre", "hit"), ("next", "hurt")])
+def test_a_question_shows_no_roll_for_a_hidden_effect(fight, webbed, command, key):
+    fight.do(f"effect Ada {webbed} attack=1d4 hidden")
+    fight.do("effect Bo acid hurt=1d4")
+    fight.do("set Bo player=ann")
+    question = Session(fight, "ann").begin(command)
+    assert (question.ask.key, question.answered) == (key, ())
+
+
 @pytest.mark.parametrize(
     "keys, why", [("dc=12", "give save="), ("save=will", "needs a DC")]
 )
@@ -186,6 +195,12 @@ def test_dice_are_added_to_an_attack_its_damage_and_a_save(fight, webbed):
     fight.do(f"effect Ada {webbed}")
     fight.do("next save=13 bonus=2")
     assert held(fight) == {"ada": ["bless", "webbed"]}
+
+
+def test_the_odds_count_the_dice_on_damage(new_fight):
+    blessed = ("set Ogre ac=none", "effect Ada bless damage=1d4")
+    fight = new_fight(*CAST, *blessed, system="plain")
+    assert fight.do("odds Ada Ogre").data["odds"]["damage"] == pytest.approx(3.5 + 2.5)
 
 
 def test_the_odds_count_every_face_of_a_bonus(fight):

@@ -21,7 +21,7 @@ KINDS = {"umerica": "reflex", "plain": "dex"}
 def boss(request, new_fight):
     """Makes a fight in which the Ogre is up, and has a breath with these `keys`."""
 
-    def make(keys="recharge=5"):
+    def make(keys="recharge=5-6"):
         save = f"save={KINDS[request.param]} dc=13"
         power = f"power Ogre breath damage=4d6 type=fire {save} half {keys}"
         return new_fight(*CAST, power, "start", "next", "next", system=request.param)

@@ -42,14 +42,13 @@ def dice_terms(
     """
     rolled = []
     answer = "dmg_bonus" if key == DAMAGE.name else "bonus"
-    # Hidden dice come last, so that they do not change the numbers of a player's.
-    for effect in sorted(who.conditions, key=lambda effect: effect.hidden):
+    for effect in who.conditions:
         text = effect.get(key)
         if isinstance(text, str) and effect.get(unless) is None:
             dice = parse_dice(text).twice_over() if twice else parse_dice(text)
             shown = yield Roll(
                 answer,
-                who.label,
+                "" if effect.hidden else who.label,  # a player must not see it rolled
                 dice,
                 f"for {effect.name}",
                 dice.modifier,

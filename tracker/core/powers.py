@@ -5,6 +5,7 @@ A `SavingGame` subclasses `PoweredSheet`, lists `power_commands` among its
 recharge then need no more code.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -54,10 +55,16 @@ from tracker.core.values import (
     or_none,
     read_dice,
     read_name,
+    read_number,
 )
 from tracker.core.views import Gear, GearAction, Menu, Move
 
 Caught = Annotated[int, Field(ge=1, le=MAX_COMBATANTS)]
+
+
+def _read_recharge(text: str) -> int:
+    """Reads the least face that recharges: `5`, or as it is printed, `5-6` or `5+`."""
+    return read_number(re.sub(r"(?<=[0-9]) ?(\+|[-–] ?6)$", "", text.strip()), 1, 6)
 
 
 class Power(Frozen):
@@ -71,7 +78,7 @@ class Power(Frozen):
     half: bool = False  # a successful save takes half, not none
     fail: Name | None = None  # a preset or a label, for a target who does not save
     targets: Caught = 1  # how many the simulator catches in it
-    recharge: Annotated[int, Field(ge=1, le=6)] | None = None  # the least on a d6
+    recharge: Annotated[int, checked(_read_recharge)] | None = None  # the least on a d6
     uses: Annotated[int, Field(ge=1, le=MAX_NUMBER)] | None = None  # between rests
     used: Count = 0  # of `uses`
     spent: bool = False  # waits for its `recharge`
@@ -370,7 +377,7 @@ def power_commands(
             Param(
                 "recharge",
                 "the least on a d6 that brings it back",
-                or_none(between(1, 6)),
+                or_none(_read_recharge),
                 first=True,
             ),
             Param("uses", "how many between rests", or_none(between(1)), first=True),

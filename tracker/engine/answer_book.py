@@ -106,6 +106,8 @@ class Pending(Exception):
     sentences: list[Sentence]
     answered: list[Answer]
     entry: int = 0  # in a correction, the number of the entry that asks
+    # The addresses of the rolls that nobody is asked for, such as a hidden effect's.
+    automatic: frozenset[str] = frozenset()
 
 
 class MissingRoll(BadAnswer):
@@ -214,6 +216,7 @@ class AnswerBook:
         self._recorded = _by_identity(sources.recorded)
         self._is_seats = bool(scene.player) or any(each.by for each in sources.given)
         self._used: list[Answer] = []
+        self._automatic: set[str] = set()
         self._blow_of: dict[str, int] = {}
 
     def recall(self, recall: Recall) -> str | None:
@@ -230,6 +233,8 @@ class AnswerBook:
     def answer(self, ask: Ask) -> Any:
         """Finds an ask's answer, notes it, and returns the value for the rule."""
         blank = self._next_blank(ask)
+        if isinstance(ask, Roll) and ask.automatic:
+            self._automatic.add(blank.address)
         answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
         if answer is None:
             if isinstance(ask, Choose) and (ask.quiet or not ask.options):
@@ -373,6 +378,7 @@ class AnswerBook:
             events=self.events,
             sentences=self.sentences,
             answered=[answer for answer in self._used if answer.source != "recalled"],
+            automatic=frozenset(self._automatic),
         )
 
 

@@ -327,9 +327,10 @@ def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
     whole = question_at(pending)
     state = seat.filter.veiled(seat.filter.visible(pending.state))
     seen = state.combatants
+    asked = (each for each in whole.answered if each.address not in pending.automatic)
     answered = [
         answer
-        for answer in relabel.answers(whole.answered)
+        for answer in relabel.answers(asked)
         if answer.who in seen and seat.filter.is_open(seen[answer.who])
     ]
     attacker, target = relabel.label(whole.attacker), relabel.label(whole.target)
