@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.cli.output import complain, open_fight, saves_of, show, show_json
 from tracker.core.state import State
 from tracker.core.text import line, plain, plural
-from tracker.engine.systems import load_system
+from tracker.engine.systems import find_start
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary, behind_words
 from tracker.fight.carrying import behind_notes, carry, catch_up, open_questions
@@ -55,8 +55,8 @@ def run_import(options: Namespace) -> None:
 
 
 def run_library(options: Namespace) -> None:
-    system = load_system(options.system)
-    sources = Sources(system, State())
+    system, rules = find_start(options.system)
+    sources = Sources(system, State(rules=dict(rules)))
     with sources.naming_encoding():
         sources.add_files(options.files, options.encoding)
         added = add_to_library(sources, sources.creatures(), replace=options.replace)

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
@@ -33,6 +34,7 @@ from tracker.files.sheets import CREATURE, EFFECT, check_sheets, read_sheets
 from tracker.store.disk import replace_file
 
 _LONGEST_STEM = 40
+_WRITERS = 8
 
 
 class AlreadyKept(Refusal):
@@ -176,9 +178,11 @@ class Library:
             else:
                 files[name] = [item]
                 texts[name] = text
-        folder = self.folder
+        # Each file waits for the disk, so thousands are written side by side.
+        with ThreadPoolExecutor(_WRITERS) as writers:
+            paths = map(self.folder.joinpath, texts)
+            list(writers.map(replace_file, paths, texts.values()))
         for name, text in texts.items():
-            replace_file(folder / name, text)
             index.add(text.encode(), files[name])
         index.save()
         self.forget()

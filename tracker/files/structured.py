@@ -28,8 +28,11 @@ _NAME = re.compile(r"""(?i)\bname["']? ?: *+["']?([^"\n]{1,200}+)""")
 _NAME_KEY = re.compile(r"""(?im)^[- ]*+["']?name["']?:|^statblock: *+true""")
 # A typed sheet is often valid YAML too, but has none of these.
 _YAML_SIGN = re.compile(
-    r"(?m)^(?i:layout|statblock):|^ *+(?:- )?(?:[a-z0-9]++_\w++:|\w++: \[.*\] *+$"
-    r"""|"\w++":)|^ *+- (?i:name):|\A\s*+---\s*+name:|\A\s*+name:(?s:.*)^modifier:"""
+    r"""^(?i:layout|statblock):
+    | ^[-\ ]*+(?:[a-z0-9]++_\w++: | [a-z]++:\ \[.*\]\ *+$ | "\w++":)
+    | ^\ *+-\ (?i:name):.*\n\ ++\w++:
+    | \A\s*+(?:---\s*+name: | name:(?s:.*)^modifier:)""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -37,6 +40,7 @@ class Document(NamedTuple):
     line: int
     text: str
     is_json: bool = False
+    is_front_matter: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -48,7 +52,7 @@ def _mapping(pairs: Iterable[tuple[str, Any]]) -> Data:
     data: Data = {}
     for written, value in pairs:
         if data.setdefault(_key(written), value) != value:
-            data[TWICE] = written
+            data.setdefault(TWICE, written)
     return data
 
 
@@ -158,9 +162,11 @@ def whole_document(name: str, text: str) -> Document | None:
         return Document(text.count("\n", 0, at) + 1, text[at:], is_json=True)
     front = _FRONT_MATTER.match(text)
     if front and not _NAME_KEY.search(text, front.end()):
-        text = text[: front.end(1)]
-    is_yaml = _NAME_KEY.search(text) and _YAML_SIGN.search(text)
-    return Document(1, text) if is_yaml else None
+        document = Document(1, text[: front.end(1)], is_front_matter=True)
+    else:
+        document = Document(1, text)
+    is_yaml = _NAME_KEY.search(document.text) and _YAML_SIGN.search(document.text)
+    return document if is_yaml else None
 
 
 def entries_in(document: Document, reader: DataReader, unnamed: str) -> list[Entry]:

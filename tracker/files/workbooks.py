@@ -74,8 +74,8 @@ def _convert() -> None:
                 if characters > MAX_BESTIARY_BYTES:
                     sys.exit(1)
             sheets[about.name] = text.getvalue()
-    except calamine.CalamineError:
-        sys.exit(_DAMAGED)
+    except calamine.CalamineError as error:
+        sys.exit(1 if "limit exceeded" in str(error) else _DAMAGED)
     json.dump(sheets, sys.stdout)
 
 
