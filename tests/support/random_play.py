@@ -72,6 +72,13 @@ def _plain(rng, who, other):
         *_powers(rng, who, other, "dex"),
         f"routine {who} axe,bow",
         f"rule {rng.choice(['crit=none', 'crit=double-dice', 'init_die=d6'])}",
+        f"rule zero={rng.choice(['death-saves', 'strength'])} conditions=fifth",
+        f"rule {rng.choice(['init_by=side', 'advantage=damage', 'least_damage=1'])}",
+        f"weapon {who} axe plus=1d4 plus_type=cold {rng.choice(['magic', 'highest'])}",
+        f"set {who} {rng.choice(['resist=fire,cold', 'saves=dex+2,B14', 'morale=7'])}",
+        f"attack {who} {other} {rng.choice(['extra=2d6', 'half', 'dealt=9'])}",
+        f"save {who} {rng.choice(['dex 12', 'breath', 'str'])} 2d6",
+        f"count {who} STR {rng.randint(3, 12)}",
     ]
 
 

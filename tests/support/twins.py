@@ -109,6 +109,8 @@ class Twin:
         self.cast("ogre", f"Ogre init=4 side={self.pick('foes', 'traitors')}")
         for number in ("ac", "will", "init_mod", "karma"):
             self.attempt(f"set {self.roles['ogre']} {number}={self.pick(3, 5, 8)}")
+        for secret in ("saves=dex+", "morale=", "immune=acid", "resist=cold"):
+            self.attempt(f"set {self.roles['orc']} {secret}{self.pick(3, 5, 8)}")
         name = self.pick("Innkeeper", "Doppelganger", "Vampire")
         (self.disguised,) = self.add(f"{name} init=2 hidden")
         self.fight.do(f"set ={self.disguised} name=Innkeeper")

@@ -29,12 +29,12 @@ def roll_initiative(
     leader = scene[best]
     bonus, sides = quickness_of(scene.sheet(best))
     if len(labels) > 1:
-        band = leader.group
+        band = named = leader.group
         if scene.system.initiative_by_side(scene.state):
             # The name of any other side is the GM's secret.
-            band = f"the {leader.ink}"
+            band, named = f"the {leader.ink}", f"The {leader.ink}"
         what = f"initiative for {band}"
-        roller = Span(band, leader.ink, best)
+        roller = Span(named, leader.ink, best)
     else:
         what = "initiative"
         roller = scene.name(best)

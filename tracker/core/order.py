@@ -121,7 +121,7 @@ def roll_initiative(scene: Scene[Any], labels: list[str], *, join: bool) -> Rule
     for block in blocks(scene.state, labels, by_side=by_side):
         first = scene[block[0]]
         initiative = None
-        if join and (first.group or by_side):
+        if by_side or (join and first.group):
             initiative = _initiative_of_group(scene, first)
         borrowed = initiative is not None
         if initiative is None:

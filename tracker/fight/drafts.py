@@ -133,8 +133,8 @@ class Draft(BaseModel):
         """Adds values for the `extras` of the roll that `blank` would answer."""
         key = added_key(blank.who, blank.nth)
         earlier = self.answers.get(self.asked_in, ())
-        known = next((json.loads(x.value) for x in earlier if x.key == key), {})
-        added = Answer(key, json.dumps(known | extras), source="recalled")
+        known = next((each.value for each in earlier if each.key == key), "{}")
+        added = Answer(key, json.dumps(json.loads(known) | extras), source="recalled")
         self.remember(self.asked_in, [added])
 
     def remember(self, entry: int, answers: Iterable[Answer]) -> None:

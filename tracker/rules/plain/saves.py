@@ -18,7 +18,7 @@ from tracker.core.effect_keys import SAVE_BONUS, dice_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal, Unknown
 from tracker.core.items import find
-from tracker.core.modifiers import Term, known, terms, worked
+from tracker.core.modifiers import Term, known, terms
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.saving_throws import (
     ARMORED,
@@ -243,8 +243,8 @@ def _morale(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
         )
         holds = shown <= morale
         verdict = Span("holds", "good") if holds else Span("breaks", "bad")
-        rolled = (": ", *worked(shown), f" vs {goal}.")
-        yield say("The morale of ", *scene.names(band), " ", verdict, *rolled, gm=True)
+        rolled = f": {shown} vs {goal}."
+        yield say("The morale of ", *scene.names(band), " ", verdict, rolled, gm=True)
         for who in band if args.get("flee") and not holds else ():
             yield from give_effect(scene, who, "fleeing")
 
