@@ -144,3 +144,13 @@ def test_every_command_of_a_seat_can_be_tapped_to_its_end(new_fight, thumb, syst
             field = form["field"] or {"name": "", "options": []}
             args = {**form["args"], field["name"]: (values(field) or ["1"])[0]}
         assert given.pop().split()[0] == verb
+
+
+def test_gear_is_stowed_with_what_that_would_do(ambush, thumb):
+    ambush.do("wear meg vest 2")
+    ann = thumb(ambush, "ann")
+    form = ann.act("stow")
+    (vest,) = (x for x in form["field"]["options"] if x["value"] == "vest")
+    assert "Armor" in vest["detail"]
+    ann.act("stow", **form["args"], thing="vest")
+    assert values(ann.act("don")["field"]) == ["vest"]

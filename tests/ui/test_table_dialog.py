@@ -6,10 +6,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import segno
 
 from tests.support.screen import playing
 from tracker.hosting.gm_table import GmTable
-from tracker.hosting.invitations import read_invitations
+from tracker.hosting.invitations import invitation_with, read_invitations
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import (
     Attendee,
@@ -30,6 +31,28 @@ def fight(new_fight):
         f"add {name} side=party hp=9 init={9 - at}" for at, name in enumerate(PARTY)
     )
     return new_fight(*party, "add Orc hp=9 init=1", "start", name="bridge")
+
+
+def modules_on(text):
+    """The QR code at the left of the screen, as rows of dark and light modules."""
+    rows = [re.match("[█▀▄ ]*", row)[0] for row in text.splitlines() if row[:1] == "█"]
+    return [[cell in dark for cell in row] for row in rows for dark in (" ▄", " ▀")]
+
+
+async def test_from_a_fight_to_qr_codes(saves, fight, started):
+    async with playing(saves, fight.path) as gm:
+        await gm.press("@", "ann", "<tab>", "bob", "<enter>", "w")
+        await gm.settle()
+        assert started == ["0.0.0.0:2222 0.0.0.0:8222"]
+        for player, keys in (("ann", ()), ("bob", ["<down>"]), ("TV", ["t"])):
+            await gm.press(*keys)
+            link = re.search(r"http://192.168.1.20:8222/#\S+", gm.text)[0]
+            assert invitation_with(link.partition("#")[2]).player == player
+            code = [list(map(bool, row)) for row in segno.make_qr(link).matrix_iter()]
+            assert modules_on(gm.text)[:-1] == code
+        assert read_invitations()["tv"].watches and "ssh" not in gm.text
+        await gm.press("w", "y")
+        assert not read_table().serves_web and "http" not in gm.text
 
 
 async def test_from_a_fight_to_five_invitations(saves, fight, started):

@@ -12,11 +12,12 @@ from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.commands import CommandSpec, Param
 from tracker.core.effects import describe
 from tracker.core.errors import Refusal
+from tracker.core.gear_lists import gear_moves
 from tracker.core.modifiers import spelled_out
 from tracker.core.text import plain
 from tracker.core.views import Move
 from tracker.fight import Question, Session
-from tracker.fight.seats.rights import acts_for_someone, check_dice
+from tracker.fight.seats.rights import acts_for_someone, check_dice, waits_for_turn
 from tracker.language.parser import as_typed, spell
 from tracker.language.words import split
 from tracker.reports.page.data import Json, runs_of
@@ -28,6 +29,7 @@ Given = Mapping[str, str | list[str]]
 _MOST_FACES = 30
 _MOST_DICE = 4
 _MOST_AMOUNTS = 10
+_USUAL_BURN = 6
 
 
 def _option(value: str, words: str = "", detail: str = "", ink: str = "") -> Json:
@@ -58,6 +60,9 @@ def _roll(name: str, ask: Roll, question: Question) -> Json:
         "options": [
             _option("", "Roll", ink="main"),
             *([_option(DECLINE, "No")] if ask.optional else []),
+        ],
+        "extras": [
+            _option(x.name, x.name, x.help) for x in ask.extras if x.place == "flag"
         ],
         "typed": "What the dice show" if may_type else "",
     }
@@ -112,7 +117,7 @@ def _ready(session: Session) -> list[str]:
 
 
 def _actors(session: Session, spec: CommandSpec) -> list[str]:
-    if spec.seat != "turn":
+    if not waits_for_turn(spec, session.state):
         return session.own
     return (_ready(session) if spec.spends_action else []) or session.seat.up
 
@@ -154,7 +159,8 @@ def actions_json(session: Session) -> Json:
         points = session.fight.system.burnable
         spend = f"Spend {session.offer.value} " if session.offer else "Spend "
         args = {"points": ""} if session.offer else {}
-        main.append(_action(spend + points, "burn", "on your last roll", args))
+        detail = "on your last roll" + ("" if session.offer else ", enough or not")
+        main.append(_action(spend + points, "burn", detail, args))
     if "next" in usable:
         main.append(_action("End turn", "next"))
     more = [
@@ -181,10 +187,9 @@ def _combatants(session: Session, spec: CommandSpec, param: Param) -> list[Json]
     options = []
     for who in sorted(everyone, key=lambda x: (x.status != "ok", x.side in sides)):
         if param.markers or not who.marker:
-            row = players.row(who)
             ink = who.ink if who.status == "ok" else "dim"
             health = "" if who.marker else players.health(who)
-            options.append(_option(who.label, row.name, health, ink))
+            options.append(_option(who.label, who.name, health, ink))
     return options
 
 
@@ -193,6 +198,20 @@ def _options(
 ) -> list[Json]:
     if param.names:
         return _combatants(session, spec, param)
+    if (spec.verb, param.name) in (("stow", "thing"), ("don", "thing")):
+        who = as_typed(given["who"])
+        moves = (
+            gear_moves(session.fight.system, session.state, who)
+            if who in session.own
+            else ()
+        )
+        return [
+            _option(x.args["thing"], detail=x.detail)
+            for x in moves
+            if x.verb == spec.verb
+        ]
+    if (spec.verb, param.name) == ("burn", "points"):
+        return [_option(str(points)) for points in range(1, _USUAL_BURN + 1)]
     if (spec.verb, param.name) == ("effect", "name"):
         presets = sorted(session.seat.presets.items())
         return [_option(name, detail=describe(keys)) for name, keys in presets]

@@ -5,6 +5,7 @@ process ends when its standard input closes, so it never outlives the host.
 """
 
 import json
+import re
 import secrets
 import sys
 from contextlib import closing, suppress
@@ -19,6 +20,7 @@ from tracker.core.errors import Refusal, listing
 from tracker.fight import Answered, Fight, Question, Reply, Session, Step
 from tracker.fight.drafts import THE_GM
 from tracker.fight.seats.seat import naming_no_file
+from tracker.garbage import collect_seldom
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import Follower
 from tracker.hosting.web.prompts import actions_json, form_or_line, question_json
@@ -27,6 +29,7 @@ from tracker.reports.page.steps import players_board
 
 _POLL_SECONDS = 0.02
 _LOG_ROWS = 60  # `history` gives more
+_BETWEEN_FACES = re.compile(r"(?<=\d)[ ,]+(?=\d)")
 
 
 class Tap(BaseModel):
@@ -155,8 +158,8 @@ class PageSeat:
             case "cancel":
                 self._cancel()
                 return None
-        text = ",".join(tap.text.split()) if tap.text[:1].isdecimal() else tap.text
-        return session.answer(text.replace(",,", ","), and_the_rest=tap.do == "rest")
+        text = _BETWEEN_FACES.sub(",", tap.text)
+        return session.answer(text, and_the_rest=tap.do == "rest")
 
     def _cancel(self) -> None:
         session = self.session
@@ -272,6 +275,7 @@ def _serve(page: _Player | _Watcher) -> None:
 
 
 def main(player: str = "") -> None:
+    collect_seldom()
     with suppress(BrokenPipeError):
         try:
             with closing(_Player(player) if player else _Watcher()) as page:

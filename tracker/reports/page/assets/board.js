@@ -80,6 +80,16 @@ function drawRoster(replay, step, board, before, chosen) {
   rows.find((row) => row.dataset.who === focused)?.focus({ preventScroll: true });
 }
 
+// Scrolls only `scroller`. The built-in scrollIntoView would move the page too.
+function bringIntoView(item, scroller) {
+  const inner = item.getBoundingClientRect();
+  const outer = scroller.getBoundingClientRect();
+  const margin = Math.max(0, Math.min(outer.height / 4, outer.height - inner.height));
+  if (inner.top < outer.top || inner.bottom > outer.bottom - margin) {
+    scroller.scrollTop += inner.bottom - outer.bottom + margin;
+  }
+}
+
 function followTheTurn() {
   const roster = byId("roster");
   const inPlay = roster.querySelector(".changed") ?? roster.querySelector("[aria-current]");

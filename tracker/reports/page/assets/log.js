@@ -1,15 +1,5 @@
 // Scrolls the log, which is already in the page, and finds entries in it.
 
-// Scrolls only `scroller`. The built-in scrollIntoView would move the page too.
-function bringIntoView(item, scroller) {
-  const inner = item.getBoundingClientRect();
-  const outer = scroller.getBoundingClientRect();
-  const margin = Math.max(0, Math.min(outer.height / 4, outer.height - inner.height));
-  if (inner.top < outer.top || inner.bottom > outer.bottom - margin) {
-    scroller.scrollTop += inner.bottom - outer.bottom + margin;
-  }
-}
-
 class Log {
   constructor() {
     this.lists = [...byId("log").querySelectorAll("ol")];

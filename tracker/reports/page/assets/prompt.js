@@ -58,7 +58,8 @@ function questionNodes(question, actions, tap) {
   const numbers = (question.numbers ?? []).map((number) =>
     button({ words: number }, () => answer(String(number))),
   );
-  const options = question.options.map((each) => button(each, () => answer(each.value)));
+  const answers = (options) => options.map((each) => button(each, () => answer(each.value)));
+  const extras = group("options", "For this roll", answers(question.extras ?? []));
   const ways = [
     ["rest", "Roll the rest", question.dice],
     ["back", "Back", question.back],
@@ -72,10 +73,10 @@ function questionNodes(question, actions, tap) {
   return [
     ...faces,
     group("faces", "How many", numbers),
-    group("options", "Answers", options),
+    group("options", "Answers", answers(question.options)),
     faces.length ? "" : typed,
     group("ways", "Other ways on", ways),
-    moreNodes(actions, tap, faces.length ? typed : ""),
+    moreNodes(actions, tap, extras, faces.length ? typed : ""),
   ];
 }
 
@@ -139,10 +140,11 @@ function formNodes(form, tap, close) {
     ...(field?.many && options.length > 1 ? [several] : []),
     cancel,
   ];
+  const names = extras.map((each) => each.words.toLowerCase()).join(", ");
   return [
+    extras.length ? folded(`Options: ${names}`, ...extras.map((x) => extraField(x, args))) : "",
     group("options", field?.words, options),
     field?.typed ? typedField(field.help, send) : "",
-    extras.length ? folded("Options", ...extras.map((x) => extraField(x, args))) : "",
     group("ways", "Other ways on", ways),
   ];
 }

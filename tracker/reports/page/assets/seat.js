@@ -1,7 +1,7 @@
 // A seat: draws each frame that the host sends, and sends the player's taps.
 
 // New buttons wait this long, so that a tap meant for the old ones lands on nothing.
-const SETTLE_MS = 350;
+const SETTLE_MS = 400;
 const LATEST_ROWS = 2;
 
 let line = null;
@@ -10,6 +10,7 @@ let opened = null; // the last reply, if it has a form to fill in or rows to rea
 let chosen = null; // the combatant whose sheet the player asked for
 let logged = [];
 let drawnPrompt = "";
+let drawnTurn = "";
 let calledFor = "";
 let isInTouch = false;
 let isSending = false;
@@ -137,6 +138,9 @@ function draw() {
   drawTurn(replay, step, board);
   drawRoster(replay, step, board, board, chosen);
   drawSheets(replay, step, board, board, chosen);
+  const turn = `${step.round} ${step.active}`;
+  if (turn !== drawnTurn) followTheTurn();
+  drawnTurn = turn;
   drawLog();
   drawPrompt();
   call(step.round);
