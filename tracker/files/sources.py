@@ -17,6 +17,7 @@ from tracker.core.printed.data import DataReader, Entry
 from tracker.core.printed.record import Record
 from tracker.core.printed.rows import columns_of, read_row
 from tracker.core.printed.text import Row
+from tracker.core.printed.typed_sheets import typed_records
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
@@ -26,7 +27,6 @@ from tracker.files.sheets import Sheets, read_sheets
 from tracker.files.spreadsheets import read_tables
 from tracker.files.structured import entries_in, fenced_documents, whole_document
 from tracker.files.toml_document import unwrapped
-from tracker.files.typed_sheets import typed_records
 from tracker.files.workbooks import is_workbook, sheets_of
 
 ZERO_HIT_POINTS = "it has 0 hit points"
@@ -178,7 +178,7 @@ class Sources:
 
     def _tell_of(self, skipped: list[Row]) -> None:
         told, more = skipped[:_MOST_SKIPS_TOLD], skipped[_MOST_SKIPS_TOLD:]
-        self.remarks += [f"skipped line {at}, {quoted(text)}" for at, text in told]
+        self.remarks += [f"skipped line {at}, {quoted(text)}" for at, text, _ in told]
         if more:
             self.remarks.append(
                 f"skipped {len(more)} more lines, from line {more[0].number}"

@@ -250,17 +250,19 @@ def test_multiattack(sentence, attacks, routine):
     assert (who["attacks"], who["routine"]) == (attacks, routine)
 
 
-def test_the_rest_is_kept_and_reported():
+def test_only_what_would_change_a_number_is_reported():
     text = (
         f"{TOP}Speed 30 ft.\nDamage Resistances cold\n"
-        "Smoky. The imp hides in\nany smoke.\nActions\n"
+        "Smoky. The imp hides in\nany smoke.\nHot. Its touch does 2 (1d4).\nActions\n"
         + POKER.replace("damage.", "damage plus 3 (1d6) fire damage.")
     )
     assert "Smoky. The imp hides in any smoke" in read(text)["notes"]
-    said = report(text, "plain")
-    assert "Hot Poker also does 1d6 fire" in said
-    assert "takes=half" in said
-    assert "Speed, Damage Resistances, Smoky, Hot Poker" in said
+    poker = {"damage": "1d4+2", "plus": "1d6", "plus_type": "fire"}
+    assert_reads(text, {"resist": ["cold"], "weapons": [poker]}, system="plain")
+    assert report(text, "plain").splitlines() == [
+        "Soot Imp: not given, so by default: initiative +0",
+        "Soot Imp: kept only as notes: Hot",
+    ]
 
 
 def test_missing_parts_are_reported():

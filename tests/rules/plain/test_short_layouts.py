@@ -154,10 +154,10 @@ def test_cairn_with_parts_missing():
     )
 
 
-def test_blast_and_mixed_dice_are_reported():
-    said = report("Ogre\n6 HP, 16 STR, fists (d6+d8), roar (d4, blast)", "plain")
-    assert "d6+d8 is only its d8" in said
-    assert "roar (d4, blast)" in said
+def test_mixed_dice_keep_the_higher_and_a_blast_is_reported():
+    text = "Ogre\n6 HP, 16 STR, fists (d6+d8), roar (d4, blast)"
+    reads(text, {"weapons": [{"damage": "1d6+1d8", "highest": True}, {}]})
+    assert report(text, "plain") == 'Ogre: kept only as notes: "blast" of roar'
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """What any game's importers need to read text that was printed, typed or pasted.
 
-`text` tidies it, `numbers` reads its dice and bonuses, `reading` gathers one
-combatant with the report of what was guessed, and `record` reads labelled values,
-such as a spreadsheet's row.
+text, page           tidy it into rows
+blocks, names        find stat blocks by a game's labels; `typed_sheets` finds sheets
+record, rows         hold one combatant's labelled values, and have a game read them
+numbers, hit_points, attacks, damage, abilities      read one kind of value each
+reading              gathers the combatant, with the report of what was guessed
 """

@@ -20,7 +20,9 @@ _DATE = pattern(
     r"|[0-9]{1,2}[/.][0-9]{1,2}[/.]20[0-9]{2}|20[0-9]{2}-[0-9]{2}-[0-9]{2}.{0,9}"
 )
 _FORMULA_ERROR = pattern(r"#(?:name\?|error!|ref!|value!|div/0!|num!)|err:[0-9]{3}")
-_FREE_TEXT = ("name", "player", "group", "notes", "label")
+# The keys of a stat block's paragraphs, such as "Bite. Melee Weapon Attack: +4…".
+ENTRIES = ("trait", "action", "bonus_action", "reaction", "legendary_action")
+_FREE_TEXT = ("name", "player", "group", "notes", "label", *ENTRIES)
 
 
 class Cell(NamedTuple):
@@ -80,7 +82,7 @@ class Record:
         return cell
 
     def cells(self, key: str) -> list[Cell]:
-        """Those that hold something, taken or not."""
+        """The filled cells under `key`, including those already taken."""
         return [self._cells[index] for index in self._filled(key)]
 
     def text(self, key: str) -> str:
@@ -94,6 +96,10 @@ class Record:
         if not indexes or indexes[0] in self._taken:
             return None
         return self._take_at(indexes[0], key).read(reader)
+
+    def take_all(self, key: str) -> list[Cell]:
+        left = [index for index in self._filled(key) if index not in self._taken]
+        return [self._take_at(index, key) for index in left]
 
     def take_numbered(self, key: str, labels: str = "") -> dict[int, Cell]:
         """Every value that is left, by the number in its label or else by its turn.

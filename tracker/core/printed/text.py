@@ -12,6 +12,7 @@ from tracker.core.text import clean
 
 PUNCTUATION = " \n;,.:/|"
 MOST_ROWS = 100_000
+LETTER = re.compile(r"[^\W\d_]")
 HIDDEN = "\0"
 BRACKETED = re.compile(rf"\({HIDDEN}*+\)")  # in `masked` text
 
@@ -51,7 +52,7 @@ _INLINE_TAG = pattern(
     rf"|\[/?(?:{_FORUM_TAGS})(?:=[^\[\]\n]{{0,200}}+)?\]"
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
-_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?:https?:|/|#)[^()\s]{0,500}+\)")
+_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?![0-9]|d[0-9])[^()\s]{1,500}+\)")
 _ESCAPE = re.compile(r"\\(?=[-+*_.()\[\]#|])")
 _BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)(?:\*\*)++(?=\w)")
 _EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)|'{3,}+")
@@ -67,6 +68,7 @@ _BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,400}+[
 class Row(NamedTuple):
     number: int
     text: str
+    style: str = ""  # how its line began, such as `###`
 
 
 def tidy(text: str) -> str:

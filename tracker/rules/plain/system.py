@@ -148,7 +148,16 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         "weapon_type": "damage type",
         "dex": "dexterity",
         "str": "strength",
+        "con": "constitution",
+        "int": "intelligence",
+        "wis": "wisdom",
+        "cha": "charisma",
         "wil": "willpower",
+        "saves": "saving throws, sv",
+        "resist": "resistances, damage resistances",
+        "immune": "immunities, damage immunities",
+        "vulnerable": "vulnerabilities, damage vulnerabilities",
+        "morale": "ml",
         "hd": "hit dice",
         "class": "",
         "thac0": "thaco",
@@ -301,14 +310,14 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
 
     def is_own_layout(self, text: str) -> bool:
-        from tracker.rules.plain.importers.blocks import is_stat_block
+        from tracker.rules.plain.importers.stat_blocks import is_stat_block
 
         return is_stat_block(text)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
-        from tracker.rules.plain.importers import read_text
+        from tracker.rules.plain.importers.stat_blocks import read_text
 
-        return read_text(text)
+        return read_text(self, state, text)
 
     def data_reader(self) -> "type[DataReader]":
         from tracker.rules.plain.importers.bestiaries import Bestiaries

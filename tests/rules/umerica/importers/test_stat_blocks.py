@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.importing import imported
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
@@ -421,11 +422,11 @@ def test_the_remarks_name_each_default_and_each_note():
         ("Stoat: Init +1; hp 0", "line 1: hp: .* give 1 to"),
         ("Stoat (0): Init +1; hp 1", "line 1: .* give 1 to 1,000"),
         (f"{'S' * 81}: Init +1; hp 1", "line 1: a name is limited"),
-        ("Rat: " + "AC 1; " * 30_001, "line 1: an import is limited to 30,000 fields"),
+        ("Rat: " + "AC 1; " * 30_001, "line 1: no stat block"),
         (f"{WEASEL}\n" * 1001, "line 1001: a fight is limited"),
     ],
     ids=lambda value: value[:24],
 )
 def test_refusals_name_the_line(text, cause):
-    with pytest.raises(Refusal, match=f"^{cause}"):
-        read(text)
+    with pytest.raises(Refusal, match=f"^paste: {cause}"):
+        imported(text)

@@ -154,10 +154,12 @@ def test_a_weapon_s_kind_after_a_comma(listed, weapons):
     assert_reads(f"Name: Bex\nHP: 4\nWeapon: {listed}", {"weapons": weapons})
 
 
-def test_a_weapon_that_usually_takes_two_hands_is_reported():
-    sheet = "Name: Bex\nHP: 4\nWeapon: "
-    assert "is not printed as two-handed" in report(f"{sheet}Polearm (1d10)")
-    assert "is not printed" not in report(f"{sheet}Polearm (1d10, two-handed)")
+@pytest.mark.parametrize("name", ["Polearm", "battle axe", "Crossbow", "shortbow"])
+def test_a_weapon_that_takes_two_hands_by_our_ruling(name):
+    sheet = f"Name: Bex\nHP: 4\nWeapon: {name}"
+    assert_reads(f"{sheet} (1d10)", {"weapons": [{"two_handed": True}]})
+    assert "needs both hands, by our ruling" in report(f"{sheet} (1d10)")
+    assert "our ruling" not in report(f"{sheet} (1d10, two-handed)")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from functools import cache, partial
 
 from tracker.core.dice import parse_dice
 from tracker.core.printed.columns import Columns
+from tracker.core.printed.hit_points import settle_hit_points
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
 from tracker.core.printed.record_fields import (
@@ -16,20 +17,22 @@ from tracker.core.printed.text import at_line, pattern, split_outside_brackets
 from tracker.core.values import pick, read_name
 from tracker.rules.umerica.dice_chain import read_deed_die, read_die
 from tracker.rules.umerica.importers import classes
-from tracker.rules.umerica.importers.block_fields import is_armor_die, read_numbers
-from tracker.rules.umerica.importers.hit_points import settle_hit_points
-from tracker.rules.umerica.importers.routines import set_routine
 from tracker.rules.umerica.importers.specials import read_specials
 from tracker.rules.umerica.importers.spells import (
     read_spells,
     settle_caster,
     without_spell_check,
 )
-from tracker.rules.umerica.importers.weapon_columns import read_weapon_columns
+from tracker.rules.umerica.importers.stat_blocks import is_armor_die, read_numbers
+from tracker.rules.umerica.importers.weapons import read_weapon_columns, set_routine
 from tracker.rules.umerica.sheet_fields import CHARACTER_COLUMNS, COLUMN_NAMES, FIELDS
 from tracker.rules.umerica.system import COMMANDS
 
-_PIECE = pattern(r"(?P<name>.+?) \(?(?P<rating>[1-3]|ablative|shield)\)?")
+_KINDS = "feeble|impervious"
+_PIECE = pattern(
+    rf"(?P<name>.+?) \(?(?P<rating>[1-3]|ablative|shield)"
+    rf"(?:[,;]? (?P<kind>{_KINDS}))?\)?"
+)
 _SHIELD = pattern(r"(?:[a-z -]+ )?shield")
 _LUCK_DIE = pattern(r"luck.{0,40}?\b1?(d[0-9]++)")
 _THREAT_RANGE = re.compile(r"([0-9]++)(?:-20|\+)")
@@ -49,6 +52,7 @@ def _read_pieces(text: str, reading: Reading) -> None:
     for item in split_outside_brackets(text, LIST_SEPARATOR):
         if rated := _PIECE.fullmatch(item):
             piece = {"name": rated["name"], "rating": rated["rating"].lower()}
+            piece |= {rated["kind"].lower(): "yes"} if rated["kind"] else {}
         elif _SHIELD.fullmatch(item):
             piece = {"name": item, "rating": "shield"}
         else:
@@ -141,7 +145,7 @@ def read_record(record: Record) -> None:
     read_specials(special, f"{special}; {weapons}", attacks, reading)
     settle_caster(record.text("class"), reading)
     with at_line(reading.line):
-        settle_hit_points(reading)
+        settle_hit_points(reading, fields.get("hit_dice"))
     if "ac" in fields:
         # The sheet adds each shield to its AC, and the typed one holds them already.
         pieces = fields.get("pieces", [])

@@ -2,14 +2,19 @@
 
 import re
 
+from tracker.core.printed.attacks import MISSILE, Attack
+from tracker.core.printed.damage import ABILITY, damage_in
 from tracker.core.printed.numbers import DICE, printed_dice
 from tracker.core.printed.text import PUNCTUATION, pattern
-from tracker.rules.umerica.importers.attack import Attack
-from tracker.rules.umerica.importers.damage import ABILITY, damage_in
 from tracker.rules.umerica.importers.saves import SAVE_NAME, save_named
 from tracker.rules.umerica.items import TIME_UNITS
 
 _LONGEST_LABEL = 40
+_SAYS_MISSILE = pattern(rf"\b{MISSILE}")
+_SHOOTS = pattern(
+    r"(?<!el)bow\b|\b(?:sling(?:shot)?|pistol|revolver|rifle|\w*gun|musket|blaster"
+    r"|darts?|javelin|grenade|thrown|throwing)s?\b"
+)
 _TWO_HANDED = pattern(r"\b(?:(?:two|2)[- ]?hand(?:ed|er|s)|2h|both hands)\b")
 _OFF_HAND = pattern(r"\boff[- ]?hand")
 _ROUNDS = r"(?:shots?|ammo|bullets|shells|charges|arrows|bolts)"
@@ -88,19 +93,18 @@ def _duration(text: str) -> dict[str, object]:
     }
 
 
+def save_in(text: str) -> re.Match[str] | None:
+    """The first `DC 13 Fort save` or `Fort DC 13`, with the groups `save` and `dc`."""
+    saves = filter(None, (form.search(text) for form in _SAVES))
+    return min(saves, key=lambda found: found.start(), default=None)
+
+
 def rider_in(text: str) -> dict[str, object]:
     """The save that a hit calls for, as in `DC 13 Fort save or paralyzed`."""
-    matches = (form.search(text) for form in _SAVES)
-    saves = [found for found in matches if found]
-    if not saves:
+    save = save_in(text)
+    if not save or _FOR_HALF.match(text, save.end()):
         return {}
-    save = min(saves, key=lambda found: found.start())
-    if _FOR_HALF.match(text, save.end()):
-        return {}
-    rider: dict[str, object] = {
-        "save": save_named(save["save"]),
-        "dc": int(save["dc"]),
-    }
+    rider: dict[str, object] = {"save": save_named(save["save"]), "dc": int(save["dc"])}
     if failure := _FAILURE.match(text, save.end()):
         return rider | _price(failure["price"])
     if effect := _effect_in(text):
@@ -111,7 +115,8 @@ def rider_in(text: str) -> dict[str, object]:
 
 def weapon_traits(attack: Attack) -> dict[str, object]:
     traits: dict[str, object] = {}
-    if attack.is_missile:
+    is_missile = _SAYS_MISSILE.search(attack.text) or _SHOOTS.search(attack.name)
+    if is_missile and "melee" not in attack.text.casefold():
         traits["missile"] = True
     if _TWO_HANDED.search(attack.text):
         traits["two_handed"] = True

@@ -3,13 +3,14 @@
 import re
 
 from tracker.core.errors import quoted
-from tracker.core.printed.numbers import DICE, printed_dice
+from tracker.core.printed.abilities import add_power, read_regeneration
+from tracker.core.printed.attacks import Attack
+from tracker.core.printed.damage import damage_in
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import pattern, split_outside_brackets
-from tracker.core.state import PARTY
 from tracker.rules.umerica.dice_chain import CHAIN
-from tracker.rules.umerica.importers.attack import Attack
-from tracker.rules.umerica.importers.riders import rider_in
+from tracker.rules.umerica.importers.riders import rider_in, save_in
+from tracker.rules.umerica.importers.saves import save_named
 from tracker.rules.umerica.importers.spells import read_spellcasting
 
 _LONGEST = 4_000  # characters that are searched
@@ -23,15 +24,14 @@ _VEHICLE = pattern(
     r"\bspeed level\b|\bfuel tank:? ?[0-9]?d?[0-9]|\bguzzle:? ?[0-9]"
     r"|(?:^|[;,(] ?)(?:type: )?vehicle(?: traits)? ?(?:$|[;,.)])"
 )
-_REGENERATION = pattern(
-    rf"(?<!not )(?<!no )\bregen(?:erat\w*+)?[ (:]*+(?:at |of |up to )?"
-    rf"(?P<amount>{DICE})"
-    r"(?P<pace>[^;,.)]{0,40})"
+_POWER = pattern(
+    r"(?P<name>(?:[a-z'-]++ ){0,2}(?:breath(?:es)?|spit|spray|gaze|blast|cloud"
+    r"|ray|beam|cone|burst|bolt|scream|roar|vomit)s?\b[a-z' -]{0,20}?)"
+    r" ?(?:[(:,]|(?=[0-9]|dc\b))"
 )
-_SLOWER_THAN_ROUNDS = pattern(
-    r"\b(?:turns?|min(?:ute)?s?|h(?:ou)?rs?|hourly|days?|daily|nights?|weeks?|rounds)\b"
+_BETWEEN_ABILITIES = re.compile(
+    r"[;,.](?! ?(?i:(?:dc|or|fort|ref|will|recharge)\b|[0-9]))"
 )
-_BETWEEN_ABILITIES = re.compile(r"[;,.](?! ?(?i:dc|or|fort|ref|will)\b)")
 _ADDED = pattern(r"(?:plus|and|with|\+|&|^|,) ?(?P<what>[a-z]{4,})")
 _STEM = 5  # letters, so that "paralysis" finds "paralyzing touch"
 
@@ -53,30 +53,35 @@ def _is_about(ability: str, attack: Attack) -> bool:
     return any(stem and re.search(rf"\b{re.escape(stem)}", title) for stem in stems)
 
 
-def _read_riders(special: str, attacks: list[Attack], reading: Reading) -> None:
+def _read_power(ability: str, reading: Reading) -> bool:
+    """`fiery breath (3d6, DC 14 Ref save for half, 3/day)`."""
+    named = _POWER.match(ability)
+    save = save_in(ability)
+    if not (named and save):
+        return False
+    price = re.sub(r"(?i)^[ ,)]*(?:or|to avoid) (?:take )?", "", ability[save.end() :])
+    damage = damage_in(ability[named.end() : save.start()]) or damage_in(price)
+    if not (damage and damage.dice.sides):
+        return False
+    kind = save_named(save["save"])
+    add_power(named["name"], damage, kind, int(save["dc"]), ability, reading)
+    return True
+
+
+def _read_saves(special: str, attacks: list[Attack], reading: Reading) -> None:
+    """An ability with a save is the rider of the attacks that it names, or a power."""
     for ability in split_outside_brackets(special, _BETWEEN_ABILITIES):
         rider = rider_in(ability)
-        for attack in attacks if rider else ():
-            if "dc" not in attack.weapon and _is_about(ability, attack):
+        meant = [attack for attack in attacks if rider and _is_about(ability, attack)]
+        if not meant and _read_power(ability, reading):
+            reading.remarks.append(f"{quoted(ability)} is taken as a power")
+        for attack in meant:
+            if "dc" not in attack.weapon:
                 attack.weapon.update(rider)
                 name = attack.weapon["name"]
                 reading.remarks.append(
                     f"{name} calls for the save in {quoted(ability)}"
                 )
-
-
-def _read_regeneration(special: str, reading: Reading) -> None:
-    found = _REGENERATION.search(special.replace("/", " per "))
-    if not found or _SLOWER_THAN_ROUNDS.search(found["pace"]):
-        return
-    amount = str(printed_dice(found["amount"]))
-    effect: dict[str, object] = {"name": "regenerating", "effect": {"mend": amount}}
-    if reading.fields.get("side") != PARTY:
-        effect["hidden"] = True
-    reading.fields.setdefault("conditions", []).append(effect)
-    reading.remarks.append(
-        f"regenerates {amount} a round: clear regenerating when something stops it"
-    )
 
 
 def read_specials(
@@ -86,9 +91,9 @@ def read_specials(
     special = " ".join(special[:_LONGEST].split())
     whole = " ".join(whole[:_LONGEST].split())
     _read_deed(whole, reading)
-    _read_riders(special, attacks, reading)
+    _read_saves(special, attacks, reading)
     read_spellcasting(special, reading)
     if _VEHICLE.search(f"{reading.fields.get('name', '')}; {whole}"):
         reading.fields["vehicle"] = True
         reading.remarks.append("is taken as a vehicle: set vehicle=no if it is none")
-    _read_regeneration(special, reading)
+    read_regeneration(special, reading)

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 
 from tracker.core.printed.text import Row, masked, pattern, tidy_rows
@@ -9,30 +10,23 @@ from tracker.core.printed.text import Row, masked, pattern, tidy_rows
 _FRONT_MATTER = re.compile(r"^--- *\n((?:[\w -]{1,40}+(?::.*+)?\n){1,30}?)--- *$", re.M)
 _SITE_KEY = re.compile(r"^(?:layout|parent|tags|nav_\w++|aliases|permalink):", re.M)
 _TITLE_KEY = re.compile(r"""^title: *["']?([^\n"']++)""", re.M)
-_IMAGE = re.compile(r"!\[[^\]\n]{0,200}+\]\([^)\n]{0,500}+\)")
-_LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?![0-9])[^()\s]{1,500}+\)")
+_UNSEEN = re.compile(r"!\[[^\]\n]{0,200}+\]\([^)\n]{0,500}+\)|<!--[^<\n]{0,2000}?-->")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{0,200}+\|)?([^\[\]\n]{1,200}+)\]\]")
-_HEADING = pattern(r"[>\s]*+(?:#|==|<h[1-6])")
 # Homebrewery's and GM Binder's marks, a wiki's, and the borders of tables.
 _MARKS = pattern(
     r"''|\{\{[\w,-]*+|\}\}|\\(?:page|column)\w*+|::|\||={2,}+|\[!\w++\][+-]?"
 )
-_BULLET = re.compile(r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=\D|[0-9]++ ?(?i:hp)))++")
-_ONLY_PUNCTUATION = re.compile(r"[-:=_~ ]*+")
+_BULLET = re.compile(r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=\D|[0-9]++ ?(?i:hp)))++|[-:=_~ ]++$")
 _LABELS_OVER_VALUES = pattern(
     r"(?m)^(?P<labels>[>| \t*]*+(?:armou?r class|ac)[* ]*+[|\t][^0-9\n]{1,200}+)\n"
     r"(?:[->|: ]++\n)?(?P<values>[>| \t*]*+-?[0-9].{1,400}+)"
 )
 
 
-def _cells(row: str) -> list[str]:
-    return re.split(r"[|\t]", row.strip(">| \t"))
-
-
 def _labels_beside_values(found: re.Match[str]) -> str:
-    pairs = zip(_cells(found["labels"]), _cells(found["values"]), strict=False)
-    row = ", ".join(f"{label} {value.strip()}" for label, value in pairs)
-    return row + "\n" * found[0].count("\n")
+    labels, values = (re.split(r"[|\t]", row.strip(">| \t")) for row in found.groups())
+    row = ", ".join(map(" ".join, zip(labels, map(str.strip, values), strict=False)))
+    return row.replace(" ,", ",") + "\n" * found[0].count("\n")
 
 
 def _without_front_matter(found: re.Match[str]) -> str:
@@ -40,30 +34,33 @@ def _without_front_matter(found: re.Match[str]) -> str:
     if not _SITE_KEY.search(found[1]):
         return found[0]
     title = _TITLE_KEY.search(found[1])
-    kept = title[1] if title else ""
-    return kept + "\n" * found[0].count("\n")
+    return (title[1] if title else "") + "\n" * found[0].count("\n")
 
 
-def _bare(row: Row) -> Row:
-    text = " ".join(_MARKS.sub(" ", row.text).split())
+def _bare(row: Row, source: str) -> Row:
+    text = row.text if row.text.startswith("|") else row.text.replace(" | ", "; ")
+    text = " ".join(_MARKS.sub(" ", text).split())
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
-    if _ONLY_PUNCTUATION.fullmatch(text):
-        text = ""
-    return Row(row.number, text)
+    return Row(row.number, text, source.lstrip("> \t")[:3])
+
+
+def page_rows(source: str) -> list[Row]:
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    source = _FRONT_MATTER.sub(_without_front_matter, source)
+    source = _WIKI_LINK.sub(r"\1", _UNSEEN.sub("", source))
+    source = _LABELS_OVER_VALUES.sub(_labels_beside_values, source)
+    lines = source.split("\n")
+    return [_bare(row, lines[row.number - 1]) for row in tidy_rows(source)]
 
 
 class Page:
-    """`text` has a line for each row, and `masked` is that with brackets hidden."""
+    """Rows as one `text`. Its `mask` has the same length, with brackets hidden."""
 
-    def __init__(self, source: str) -> None:
-        source = _FRONT_MATTER.sub(_without_front_matter, source)
-        source = _LINK.sub(r"\1", _WIKI_LINK.sub(r"\1", _IMAGE.sub("", source)))
-        source = _LABELS_OVER_VALUES.sub(_labels_beside_values, source)
-        self._source_lines = source.split("\n")
-        self.rows = [_bare(row) for row in tidy_rows(source)] or [Row(1, "")]
-        self.text = "\n".join(row.text for row in self.rows)
-        self.masked = masked(self.text)
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.rows = rows or [Row(1, "")]
+        self.text = "\n".join(row.text for row in rows)
+        self.mask = masked(self.text)
         lengths = (len(row.text) + 1 for row in self.rows)
         self.starts = list(accumulate(lengths, initial=0))
 
@@ -72,6 +69,3 @@ class Page:
 
     def line_at(self, place: int) -> int:
         return self.rows[self.row_at(place)].number
-
-    def is_heading(self, row: int) -> bool:
-        return bool(_HEADING.match(self._source_lines[self.rows[row].number - 1]))

@@ -1,0 +1,246 @@
+"""A stat block's paragraphs: attacks, Multiattack, powers and traits."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tracker.core.errors import quoted
+from tracker.core.limits import MAX_ITEMS, MAX_NAME
+from tracker.core.printed.abilities import add_power, limit_in, read_regeneration
+from tracker.core.printed.attacks import Attack, arm, is_named
+from tracker.core.printed.damage import TYPES, damage_in
+from tracker.core.printed.numbers import DIE, printed_bonus
+from tracker.core.printed.reading import Reading
+from tracker.core.printed.record import ENTRIES, Record
+from tracker.core.printed.text import masked, pattern
+from tracker.rules.plain.importers.weapons import second_damage, set_routine
+
+_BONUS = r"[+-]\s?[0-9]++"
+_KIND_OF_ATTACK = r"(?:melee|ranged)(?:\sor\sranged)?\s(?:(?:weapon|spell)\s)?attack"
+_ATTACK = pattern(
+    rf"{_KIND_OF_ATTACK}(?:\sroll)?"
+    rf"(?:[:.\s]{{0,4}}+(?P<bonus>{_BONUS}|[0-9]++(?=\sto\shit))|:)"
+    rf"|(?P<bare>{_BONUS})\sto\shit\b(?!\swith)"
+)
+_SECTION = r"(?P<section>traits|(?:(?:legendary|bonus|lair|mythic) |re)?actions)"
+_BRACKETS = r"(?:\s?\(\0*+\))?"
+_NOT_A_NAME = (
+    r"(?!(?i:(?:hit|miss|(?:\w+ )?failure|success|trigger|response|melee|ranged)\b"
+    r"|(?:(?:weapon |spell )?attack(?: roll)?|roll):))"
+)
+# An entry starts with a capitalised name after a full stop, or a name before an attack.
+_ENTRY_START = re.compile(
+    rf"(?<![^\n])(?i:{_SECTION}):?(?![^\n])\n*+"
+    r"|(?:(?<![^\n])|(?<=\. ))Actions (?=[A-Z])"
+    rf"|(?:(?<=[.):]\n)|(?<=\n\n)){_NOT_A_NAME}(?=[A-Z][\w'-]*+"
+    rf"(?: (?:[A-Z][\w'-]*+|of|the|and|from|in)){{0,5}}{_BRACKETS}[.:](?:\s|$))"
+    rf"|(?:(?<=\n)|(?<=\. ))(?=Multiattack|{_NOT_A_NAME}[A-Z+][^\n.:;]{{1,60}}[.:]\s*+"
+    rf"(?i:{_KIND_OF_ATTACK}|{_BONUS}\sto\shit))"
+    rf"|(?<=\n\n){_NOT_A_NAME}(?=[A-Z])"
+)
+_NAME = re.compile(rf"({_NOT_A_NAME}[^.:;(]{{1,{MAX_NAME}}}?){_BRACKETS}(?:[.:]|$| - )")
+_AMOUNT = rf"(?:[0-9]++ ?\( ?|\()?{DIE}|[0-9]++ (?:{TYPES}) damage"
+_HIT = pattern(rf"(?<!to )\bhit ?[:.] ?|(?<![\w/])(?={_AMOUNT})")
+_ABILITY = r"(?:str|dex|con|int|wis|cha)"
+_SAVE = pattern(
+    rf"(?:dc (?P<dc>[0-9]{{1,2}}) (?P<save>{_ABILITY})[a-z]*+"
+    rf"|(?P<save_first>{_ABILITY})[a-z]*+ saving throw: dc (?P<dc_after>[0-9]{{1,2}}))"
+    rf".{{0,250}}?(?<!\w)(?={_AMOUNT})"
+)
+_PRICE = pattern(r"(?:\S++ ){1,6}?damage(?! at the (?:start|end))")
+_CHANGES_NUMBERS = pattern(
+    rf"\b{DIE}|\bdc [0-9]|advantage|immun|resistan|(?:half|double|extra) damage|\bregen"
+    r"|(?<!\w)[+-][0-9]|only (?:be )?(?:damaged|harmed|hurt)"
+)
+_SOME_TYPES = rf"(?:(?:{TYPES})(?:,? and |, )?)++"
+_ONLY_AN_IMMUNITY = pattern(
+    rf"[.:] (?:{_SOME_TYPES} immune|immune to {_SOME_TYPES})\.?"
+)
+_LEGENDARY_USES = pattern(r"([1-9]) legendary actions|legendary action uses: ([1-9])")
+_COUNTS = (
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+)
+_COUNT = rf"\b(?:{'|'.join(_COUNTS)}|once|twice|[1-9])\b"
+_MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
+_FIRST_CHOICE_ENDS = pattern(rf"\.|\bor\s(?:it\s|makes\s|{_COUNT})|\breplace\b|\Z")
+_USUAL_LEGENDARY_ACTIONS = 3
+_MOST_ENTRIES = MAX_ITEMS // 2  # leaves room for the other notes
+_LONGEST_ENTRY = 2_000  # characters that are searched
+
+
+class _Entry(NamedTuple):
+    key: str
+    name: str
+    text: str  # with the name
+
+
+def split_entries(prose: str) -> Iterator[tuple[str, str]]:
+    """Each paragraph on one line, with the key of its section."""
+    key = "trait"
+    starts = list(_ENTRY_START.finditer(masked(prose)))[: 4 * _MOST_ENTRIES]
+    bounds = [(0, 0), *(start.span() for start in starts), (len(prose), 0)]
+    for (heading, start), (end, _) in pairwise(bounds):
+        if section := prose[heading:start].strip(" :\n").lower():
+            key = section.removesuffix("s").replace(" ", "_")
+            key = key if key in ENTRIES else "trait"
+        text = prose[start:end].strip()
+        is_a_list = not _name_of(text.partition("\n")[0])
+        for part in re.split(r"(?<=\.)\n(?=[A-Z])", text) if is_a_list else [text]:
+            yield key, " ".join(part.split())
+
+
+def _name_of(text: str) -> str:
+    found = _NAME.match(masked(text[:_LONGEST_ENTRY]))
+    return found[1].strip() if found and len(found[1].split()) <= 6 else ""
+
+
+def _read_attack(entry: _Entry, reading: Reading) -> bool | None:
+    """Whether all its numbers were read, or None if the entry is no attack."""
+    found = _ATTACK.search(masked(entry.text), 0, 2 * MAX_NAME)
+    if not found:
+        return None
+    name = _name_of(entry.text[: found.start()].strip(" ,-"))
+    bonus = found["bonus"] or found["bare"]
+    hit = _HIT.search(entry.text, found.end())
+    text = entry.text[hit.end() :] if hit else ""
+    damage = damage_in(text)
+    attack = Attack(entry.text, name, printed_bonus(bonus) if bonus else None)
+    attack.damage = damage if damage and damage.leads else None
+    more, rest = second_damage(attack.damage.rest) if attack.damage else ({}, text)
+    arm(attack, reading, **more)
+    if not bonus:
+        reading.defaults.append(f"{name} +0")
+    return not _CHANGES_NUMBERS.search(rest)
+
+
+def _read_power(entry: _Entry, limit: str, reading: Reading) -> bool | None:
+    """Whether all its numbers were read, or None if its dice and save are not plain."""
+    save = _SAVE.search(entry.text)
+    text = entry.text[save.end() :] if save else ""
+    damage = damage_in(text) if _PRICE.match(text) else None
+    if not (save and entry.name and damage and damage.leads):
+        return None
+    kind = (save["save"] or save["save_first"]).lower()
+    dc = int(save["dc"] or save["dc_after"])
+    add_power(entry.name, damage, kind, dc, f"{limit} {text}", reading)
+    rest = damage.rest.lower().replace("half damage", "")
+    return not _CHANGES_NUMBERS.search(rest) and "condition" not in rest
+
+
+def _weapon_in(text: str, weapons: list[str]) -> str | None:
+    """The first weapon that `text` names, in full or else by one word of its name."""
+    for part in re.split(" or | and |, ", text):
+        whole = [name for name in weapons if is_named(name, part)]
+        by_word = (
+            n for n in weapons if any(is_named(word, part) for word in n.split()[::-1])
+        )
+        if name := max(whole, key=len, default=None) or next(by_word, None):
+            return name
+    return None
+
+
+def _routine(sentence: str, weapons: list[str]) -> list[str]:
+    """From `two Claw attacks`, or `three attacks: one with its bite and two with…`."""
+    _, *parts = re.split(f"({_COUNT})", sentence.lower())
+    words = [{"once": "one", "twice": "two"}.get(word, word) for word in parts[::2]]
+    counts = [
+        int(word) if word.isdecimal() else _COUNTS.index(word) + 1 for word in words
+    ]
+    named = [_weapon_in(text, weapons) for text in parts[1::2]]
+    pairs = zip(counts, named, strict=True)
+    routine = [name for count, name in pairs for _ in range(count) if name]
+    if named[0] or (routine and sum(counts[1:]) == counts[0]):
+        return routine
+    # The others of "two attacks, only one of which is a bite" are with something else.
+    other = next((name for name in weapons if name not in routine), weapons[0])
+    return (routine + [other] * counts[0])[: counts[0]]
+
+
+def _read_multiattack(text: str, reading: Reading) -> None:
+    weapons = [weapon["name"] for weapon in reading.fields.get("weapons", ())]
+    makes = _MAKES.search(text)
+    if not (makes and weapons):
+        reading.remarks.append("its Multiattack is only a note: set attacks=")
+        return
+    sentence = _FIRST_CHOICE_ENDS.split(text[makes.end() :], maxsplit=1)[0]
+    routine = _routine(sentence, weapons)
+    set_routine(routine, reading)
+    is_sure = all(_weapon_in(sentence, [name]) for name in routine) or len(weapons) == 1
+    if not is_sure or re.search(r"\b(?:or|if|also|any|uses?)\b", text[makes.end() :]):
+        reading.remarks.append(f"Multiattack is taken as {', '.join(routine)}")
+
+
+def _count(name: str, most: int, refill: str, reading: Reading) -> None:
+    counters = reading.fields.setdefault("counters", [])
+    if all(counter["name"] != name for counter in counters):
+        counters.append({"name": name, "value": most, "max": most, "refill": refill})
+
+
+def _read_legendary_actions(record: Record) -> None:
+    if cells := record.cells("legendary_action") + record.cells("legendary"):
+        uses = _LEGENDARY_USES.search(cells[0].text)
+        given = record.take("legendary", str) or (uses and (uses[1] or uses[2])) or ""
+        most = int(given[0]) if given[:1].isdecimal() else _USUAL_LEGENDARY_ACTIONS
+        if most:
+            _count("legendary actions", most, "turn", record.reading)
+
+
+def _read_trait(entry: _Entry, reading: Reading) -> bool:
+    """Whether the entry holds no number that was left out."""
+    name = entry.name.casefold()
+    if name == "legendary resistance" and (uses := limit_in(entry.text).get("uses")):
+        _count(name, uses, "rest", reading)
+        return True
+    if name.startswith("regenerat") and read_regeneration(entry.text, reading):
+        return True
+    if _ONLY_AN_IMMUNITY.fullmatch(entry.text, len(entry.name)):
+        types = re.findall(TYPES, entry.text[len(entry.name) :].lower())
+        reading.fields.setdefault("immune", []).extend(types)
+        return True
+    return not _CHANGES_NUMBERS.search(entry.text)
+
+
+def read_entries(record: Record) -> None:
+    """Every entry is kept as a note. The report names those with unread numbers."""
+    reading = record.reading
+    _read_legendary_actions(record)
+    texts = [(key, cell.text) for key in ENTRIES for cell in record.take_all(key)]
+    listed = record.text("attacks")
+    limit = ""
+    multiattack = ""
+    for key, whole in texts[:_MOST_ENTRIES]:
+        entry = _Entry(key, _name_of(whole), whole[:_LONGEST_ENTRY])
+        # "Breath Weapons (Recharge 5-6)" holds for the breaths that follow it.
+        heading = entry.text[: len(entry.name) + MAX_NAME]
+        if limit_in(heading) or not entry.name.endswith("Breath"):
+            limit = heading if limit_in(heading) else ""
+        is_read = _read_attack(entry, reading)
+        called = entry.name or quoted(whole)
+        is_usable = key in ("action", "bonus_action") or "recharge" in limit_in(limit)
+        if is_read is None and (is_usable or is_named(entry.name, listed)):
+            is_read = _read_power(entry, limit.partition(")")[0], reading)
+        if is_read is False:
+            called = f"the rest of {called}"
+        if entry.name.casefold().replace("-", "") == "multiattack":
+            multiattack = multiattack or entry.text
+        elif is_read is None:
+            is_read = _read_trait(entry, reading)
+        if key == "legendary_action" and entry.name:
+            whole = f"Legendary: {whole}"
+        reading.note(whole, called, reported=is_read is False)
+    reading.note(" ".join(text for _, text in texts[_MOST_ENTRIES:]))
+    if any(re.search("attacks are magical", text) for _, text in texts):
+        for weapon in reading.fields.get("weapons", ()):
+            weapon["magic"] = True
+    if multiattack:
+        _read_multiattack(multiattack, reading)

@@ -1,0 +1,204 @@
+"""The labels of fifth-edition, old-school, Shadowdark and Cairn stat blocks."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from tracker.core.errors import BadLine
+from tracker.core.printed.blocks import (
+    OTHER,
+    PROSE,
+    Block,
+    Label,
+    Layout,
+    find_blocks,
+    or_fault,
+)
+from tracker.core.printed.columns import Columns
+from tracker.core.printed.hit_points import HD_LABEL, HP_LABEL
+from tracker.core.printed.names import SIZE_AND_TYPE, read_title
+from tracker.core.printed.numbers import DICE, DIE
+from tracker.core.printed.page import page_rows
+from tracker.core.printed.reading import with_remarks
+from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.rows import columns_of, read_row
+from tracker.core.printed.text import masked, pattern
+from tracker.core.state import State
+from tracker.core.system import RuleSystem
+from tracker.core.views import Parsed
+from tracker.rules.plain.importers.entries import split_entries
+
+_NUMBER = "[0-9]++"
+_SIGNED = r"[+-]\s?[0-9]++"
+_WORDS = r"(?=\S)"
+# PDFs set the first letter apart, as in "D ex". Shadowdark prints only a letter or two.
+_SCORES = {
+    "str": ("s ?tr(?:ength)?", "S"),
+    "dex": ("d ?ex(?:terity)?", "D"),
+    "con": ("c ?on(?:stitution)?", "C"),
+    "int": ("i ?nt(?:elligence)?", "I"),
+    "wis": ("w ?is(?:dom)?", "W"),
+    "cha": ("c ?ha(?:risma)?", "Ch"),
+}
+_SCORE = rf"[+-]?{_NUMBER}(?:\s?\(\0*+\))?(?:\s{{1,2}}{_SIGNED}){{0,2}}"
+_UNDER_A_HEADER = (
+    r"[a-z\s]{0,80}+(?:[^a-z]|(?:mod\w*+|save)(?=\W{1,4}[0-9])){1,250}(?<=[0-9)])"
+)
+
+
+def _heads_a_field(words: str) -> str:
+    """Everyday words are labels with a capital, after a field or before a colon."""
+    return rf"(?:(?-i:(?=[A-Z]))|(?<=[;,] ))(?:{words})|(?<![a-z] )(?:{words})(?=:)"
+
+
+_AC = r"armou?r\sclass|[ad]?ac"
+_IN_AN_ENTRY = r"(?<!weapon\s)(?<!spell\s)(?<!melee\s)(?<!ranged\s)"
+_LAYOUT = Layout(
+    labels=(
+        Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
+        Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
+        Label("hp", "", rf"{_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
+        Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
+        Label("armor", "armou?r", _NUMBER),
+        Label("armor", "", rf"{_NUMBER} ?armou?r\b(?! class)"),
+        Label("init_mod", "init(?:iative)?", rf"{_SIGNED}|0"),
+        Label(
+            "scores", "", rf"str(?:ength)?\W++dex(?:terity)?\W++con{_UNDER_A_HEADER}"
+        ),
+        Label("more_scores", "", rf"int\w*+\W++wis\w*+\W++cha{_UNDER_A_HEADER}"),
+        *(Label(key, name, _SCORE) for key, (name, _) in _SCORES.items()),
+        *(Label(key, f"(?-i:{short})", _SIGNED) for key, (_, short) in _SCORES.items()),
+        Label("wil", "wil", _NUMBER),
+        *(
+            Label(key, "", rf"(?<!dc ){_NUMBER} ?{key}\b")
+            for key in ("str", "dex", "wil")
+        ),
+        Label(
+            "saves",
+            r"saving\sthrows?|saves?|sv",
+            rf"(?:[,\s]{{0,2}}[a-z]{{3,12}}\s?{_SIGNED})++|(?=[a-z]? ?[0-9])",
+        ),
+        Label("saves", r"saves?\sas|(?-i:SV)|save(?=:)"),
+        *(
+            Label(
+                key,
+                _heads_a_field(rf"(?<!condition\s)damage\s{word}s?|{word}s"),
+                _WORDS,
+            )
+            for key, word in (
+                ("resist", "resistance"),
+                ("immune", "immunit(?:ie|y)"),
+                ("vulnerable", "vulnerabilit(?:ie|y)"),
+            )
+        ),
+        Label("thac0", "thac[0o]"),
+        Label("to_hit", r"attack\sbonus|b?ab|to\shit", _SIGNED),
+        Label("attacks", r"(?:no\.?\s(?:of\s)?|#\s?)at(?:tacks?|t|k)?|att|atk"),
+        Label(
+            "attacks",
+            _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
+            r"(?<![.]\s)(?![+-])(?=[0-9(]|by\s|none|[a-z ]{1,30}[+(]|(?<=:\s))",
+        ),
+        Label(
+            "weapon_damage",
+            rf"(?<!critical\s)(?:{_heads_a_field('damage|dmg|dam')})"
+            r"|d(?= [0-9]++[d-])",
+            r"(?<![.]\s)(?=d?[0-9]|by\s|(?<=:\s))",
+        ),
+        Label("morale", "ml|morale", _NUMBER),
+        Label("cr", r"cr|challenge(?:\srating)?|lv", rf"{_NUMBER}(?:/[0-9]++)?"),
+        Label(OTHER, "xp|speed|move(?:ment)?|na", _NUMBER),
+        Label(
+            OTHER,
+            r"(?-i:MV|AL|TT|NA)|(?<![^\n])(?-i:(?=[A-Z]))(?:(?:skills|senses|languages|gear"
+            r"|condition immunities|proficiency bonus|treasure type"
+            r"|n(?:umber|o\.) appearing)"
+            r"(?!\.)|(?:alignment|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
+        ),
+        Label(
+            PROSE,
+            "",
+            r"(?-i:(?=[A-Z]))(?:(?<![^\n])(?:traits|(?:\w++ |re)?actions):?(?![^\n])"
+            r"|(?<![a-z] )actions(?= (?-i:[A-Z])))",
+        ),
+    ),
+    vital=("ac", "hp", "hd"),
+    before_traits=("hd", "cr", "scores", "con", PROSE),
+)
+_UNLABELLED_ATTACKS = pattern(
+    r"(?s)([+-]?[0-9]++ ?(?:hp|armou?r|str|dex|wil)?\b(?: ?\([^()]*+\))?)[,;]?\s"
+    r"(?=[a-z][\w' -]{0,40}[,(+]|[0-9] [a-z])(?=.*\((?:\+[0-9]++, )?[0-9]?d[0-9])"
+)
+_OF_A_CHARACTER = pattern(
+    r"(?:^|[\n;,]) ?(?:class(?: (?:&|and) level)?|race|player|occupation) ?: ?\w"
+)
+_ONLY_IN_A_BLOCK = pattern(
+    r"actions|thac[0o]:?(?: [0-9]++(?: ?\[.{1,4}\])?)?|str dex con int wis cha"
+    r"|no\. of attacks:.*"
+)
+_UNSIGNED = re.compile(r"(?<![0-9+-])(?<![+-] )[0-9]++")
+_MODIFIER = re.compile(r"[+-] ?[0-9]++|(?<![0-9])0")
+
+
+def _scores_under_a_header(cell: Cell) -> Iterator[Cell]:
+    """`STR DEX CON` over scores or modifiers, and perhaps over a row of saves."""
+    table, _, saves = cell.text.lower().partition("save")
+    keys = [key for key in _SCORES if key in table]
+    numbers = _UNSIGNED.findall(masked(table))
+    if len(numbers) < 3 or "0" in numbers:
+        numbers = _MODIFIER.findall(table)
+    for key, number in zip(keys, numbers, strict=False):
+        yield Cell(cell.line, key.upper(), number, key)
+    if printed := ", ".join(
+        map(" ".join, zip(keys, _MODIFIER.findall(saves), strict=False))
+    ):
+        yield Cell(cell.line, "Saves", printed, "saves")
+
+
+def _cells(block: Block) -> Iterator[Cell]:
+    for cell in block.fields:
+        if cell.key.endswith("scores"):
+            yield from _scores_under_a_header(cell)
+        elif cell.key == "attacks":
+            yield cell
+        elif cell.key != OTHER and (number := _UNLABELLED_ATTACKS.match(cell.text)):
+            yield cell._replace(text=number[1])
+            yield Cell(cell.line, "", cell.text[number.end() :], "carried")
+        else:
+            yield cell._replace(text=" ".join(cell.text.split()))
+    for key, text in split_entries(block.prose):
+        yield Cell(block.line, "", text, key)
+
+
+def _read_block(
+    system: RuleSystem[Any], state: State, columns: Columns, block: Block
+) -> Parsed:
+    record = Record(block.line, _cells(block), columns)
+    read_title(block.title, record.reading)
+    if _OF_A_CHARACTER.search(
+        "\n".join([block.prose, *(c.text for c in block.fields)])
+    ):
+        record.reading.set("side", "party")
+    return read_row(system, state, record)
+
+
+def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
+    rows = page_rows(text)
+    blocks, skipped = find_blocks(rows, _LAYOUT)
+    if not blocks:
+        examples = "such as Hit Points 13, HD 2 (9hp) or 5 HP"
+        cause = f"there are no hit points here: a stat block needs them, {examples}"
+        raise BadLine(rows[0].number if rows else 1, cause)
+    read = partial(_read_block, system, state, columns_of(system))
+    found = [or_fault(each.line, each.title, partial(read, each)) for each in blocks]
+    return with_remarks(found, skipped)
+
+
+def is_stat_block(text: str) -> bool:
+    """Whether any table in `text` is part of a stat block, and no spreadsheet."""
+    return any(
+        _ONLY_IN_A_BLOCK.fullmatch(row.text)
+        or (SIZE_AND_TYPE.match(row.text) and not re.search("[0-9]", row.text))
+        for row in page_rows(text[:100_000])
+    )

@@ -1,0 +1,186 @@
+"""The plain game's weapons, from lists of attacks and from columns."""
+
+import re
+
+from tracker.core.dice import Dice, parse_dice
+from tracker.core.errors import quoted
+from tracker.core.limits import MAX_ITEMS
+from tracker.core.printed.attacks import (
+    Attack,
+    arm,
+    choices_among,
+    is_named,
+    read_attacks,
+)
+from tracker.core.printed.damage import TYPES, Damage, damage_in
+from tracker.core.printed.numbers import DIE, printed_number
+from tracker.core.printed.reading import Reading
+from tracker.core.printed.record import Record
+from tracker.core.printed.record_weapons import (
+    WeaponCells,
+    take_weapon_cells,
+    weapon_numbers,
+)
+from tracker.core.printed.text import at_line, pattern
+
+BOTH_WAYS = 19  # what a descending number and its ascending twin add up to
+_BEST_BONUS_BY_HIT_DICE = 8
+_BY_WEAPON = Damage(Dice((6,)))
+_SAYS_BY_WEAPON = pattern(r"\b(?:by|as) weapon|\( ?weapon")
+_ASCENDING_BONUS = re.compile(r"(?<=[0-9]) ?[\[(/] ?([+-]? ?[0-9]++) ?(?:[\])]|$)")
+_TYPED_TERM = pattern(rf" ?\+ ?(?={DIE} (?:{TYPES})\b)")
+# A second damage comes before any save, and is not only for some hits.
+_SECOND = pattern(
+    r"(?:(?!\bdc\b)[^.])*?(?:\bplus|^and) (?:an extra )?(?=[0-9(]|d[0-9])"
+)
+_SOMETIMES = pattern(r"(?:if|when|while|against|to|at the|per|each)\b")
+_ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|(?:or )?(?:by )?weapon|[ /,;])*+")
+_NO_ROLL = pattern(r"(?:.* )?(?:special|spells?|magic|breath|gaze|song|wail|roar)|")
+
+
+def is_cairn(record: Record) -> bool:
+    """Cairn has a WIL, and prints `5 HP` where others print `HP 5`."""
+    is_number_first = any(not cell.label for cell in record.cells("hp"))
+    return bool(record.text("wil")) or (is_number_first and not record.text("ac"))
+
+
+def second_damage(text: str) -> tuple[dict[str, object], str]:
+    """A weapon's `plus`, from what follows its first damage; and the text left over."""
+    found = _SECOND.match(text)
+    plus = damage_in(text[found.end() :]) if found else None
+    if not (found and plus and plus.leads and plus.type) or _SOMETIMES.match(plus.rest):
+        return {}, text
+    numbers: dict[str, object] = {"plus": str(plus.dice), "plus_type": plus.type}
+    return numbers, f"{found[0].rpartition('plus')[0]}{plus.rest}"
+
+
+def set_routine(routine: list[str], reading: Reading) -> None:
+    """The weapons of one turn. All with the first weapon needs only their number."""
+    if not 1 < len(routine) <= MAX_ITEMS:
+        return
+    reading.set("attacks", len(routine))
+    if set(routine) != {reading.fields["weapons"][0]["name"]}:
+        reading.set("routine", routine)
+
+
+def _bonus_of_thac0(text: str) -> int | None:
+    if ascending := _ASCENDING_BONUS.search(text):
+        return printed_number(ascending[1])
+    number = re.search("[+]?[0-9]+", text)
+    if not number:
+        return None
+    value = printed_number(number[0])
+    return value if number[0].startswith("+") else BOTH_WAYS - value
+
+
+def _usual_bonus(record: Record) -> int | None:
+    """What all its attacks add: a THAC0, an attack bonus, or the +8 of `HD 9 (+8)`."""
+    printed = re.search(r"\( ?(\+[0-9]{1,2}) ?\)", record.text("hd"))
+    bonuses = (
+        record.take("to_hit", _bonus_of_thac0),
+        record.take("thac0", _bonus_of_thac0),
+        int(printed[1]) if printed else None,
+    )
+    return next((bonus for bonus in bonuses if bonus is not None), None)
+
+
+def _bonus_by_hit_dice(record: Record) -> int | None:
+    """Basic Fantasy and its kin print no bonus where it is the number of hit dice."""
+    hit_dice = record.text("hd")
+    if not hit_dice or re.match(rf"(?i){DIE}(?! ?h)", hit_dice):
+        return None
+    whole = re.match(r"(?i)([0-9]{1,3})(?![0-9/.d]| ?h)", hit_dice)
+    bonus = min(int(whole[1]), _BEST_BONUS_BY_HIT_DICE) if whole else 0
+    record.reading.defaults.append(f"{bonus:+} to hit (its hit dice)")
+    return bonus
+
+
+def _keeping_the_highest(attack: Attack) -> dict[str, object]:
+    """Cairn's `d6+d8` is the higher of the two."""
+    dice = attack.damage.dice if attack.damage else Dice(())
+    if len(dice.sides) < 2 or not re.search(r"(?i)d[0-9]+ ?\+ ?1?d", attack.text):
+        return {}
+    if len(set(dice.sides)) > 1:
+        return {"highest": True}
+    return {"damage": str(parse_dice(f"{len(dice.sides)}d{dice.sides[0]}kh1"))}
+
+
+def _arm(attack: Attack, record: Record, usual: int | None) -> None:
+    """An attack with no number of its own is a weapon only by a count and a THAC0."""
+    reading = record.reading
+    if not attack.damage and _SAYS_BY_WEAPON.search(attack.text):
+        attack.damage = _BY_WEAPON
+        reading.remarks.append(f"damage by weapon is taken as {_BY_WEAPON.dice}")
+    is_rolled = (
+        attack.times and usual is not None and not _NO_ROLL.fullmatch(attack.name)
+    )
+    if not (attack.damage or attack.bonus or is_rolled):
+        is_explained = any(
+            is_named(attack.name, c.text[:80]) for c in record.cells("trait")
+        )
+        is_gear = is_cairn(record) and "detachment" not in attack.text.lower()
+        reading.note(attack.text, reported=not (is_explained or is_gear))
+        return
+    # Beside a THAC0, the +1 of `sword +1` is the sword's own.
+    attack.bonus = Dice(
+        (), (usual or 0) + (attack.bonus.modifier if attack.bonus else 0)
+    )
+    more, details = second_damage(attack.details)
+    if is_cairn(record):
+        more |= _keeping_the_highest(attack)
+    arm(attack, reading, **more)
+    if attack.details:
+        called = f"{quoted(details.strip('+ '))} of {attack.weapon['name']}"
+        reading.note(attack.text, called, reported=not _ONLY_A_RANGE.fullmatch(details))
+
+
+def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
+    """One cell of attacks, with the columns that describe its first weapon."""
+    reading = record.reading
+    name = cells.pop("name", None)
+    damage = cells.pop("damage", None)
+    texts = [
+        _TYPED_TERM.sub(" plus ", cell.text) if cell else "" for cell in (name, damage)
+    ]
+    attacks = read_attacks(texts[0] or ("" if damage else "attack"), reading, texts[1])
+    numbers = weapon_numbers(record, cells)
+    if attacks and isinstance(bonus := numbers.pop("bonus", None), int):
+        attacks[0].bonus = Dice((), bonus)
+    is_gear = name and name.key == "carried"
+    if usual is None and attacks and not any(attack.bonus for attack in attacks):
+        usual = _bonus_by_hit_dice(record)
+        if usual is None and not is_cairn(record):
+            reading.defaults.append("+0 to hit")
+    armed: dict[tuple[object, ...], Attack] = {}
+    for attack in attacks:
+        twin = armed.setdefault(attack.numbers, attack)
+        if twin is attack:
+            _arm(attack, record, usual)
+        attack.weapon = twin.weapon
+    weapons = [attack for attack in attacks if attack.weapon]
+    if weapons:
+        weapons[0].weapon.update(numbers)
+    is_counted = (name and name.key == "attacks") or any(a.times for a in attacks)
+    if weapons and is_counted and not (is_gear and is_cairn(record)):
+        turn = choices_among(weapons)[0]
+        set_routine(
+            [a.weapon["name"] for a in turn for _ in range(a.times or 1)], reading
+        )
+
+
+def read_weapons(record: Record) -> None:
+    all_cells = take_weapon_cells(record)
+    # Attacks is their number, or else a list of them.
+    listed = record.cells("attacks")[:1]
+    if listed and (listed[0].key or not listed[0].text.isdecimal()):
+        record.take("attacks", str)
+        if all_cells and "name" not in all_cells[0]:
+            all_cells[0]["name"] = listed[0]
+        else:
+            all_cells.append({"name": listed[0]})
+    all_cells += [{"name": cell} for cell in record.take_all("carried")]
+    usual = _usual_bonus(record)
+    for cells in all_cells:
+        first = next(iter(cells.values()))
+        with at_line(first.line, first.label):
+            _read_list(record, cells, usual)

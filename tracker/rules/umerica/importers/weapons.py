@@ -1,0 +1,179 @@
+"""Umerica's weapons and routines, from lists of attacks and from columns."""
+
+from tracker.core.dice import Dice, parse_dice
+from tracker.core.errors import quoted
+from tracker.core.limits import MAX_DICE
+from tracker.core.printed.attacks import (
+    Attack,
+    arm,
+    choices_among,
+    read_attack,
+    read_attacks,
+)
+from tracker.core.printed.numbers import DICE, DIE, printed_bonus, printed_number
+from tracker.core.printed.reading import Reading
+from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record_weapons import (
+    WeaponCells,
+    take_weapon_cells,
+    weapon_numbers,
+)
+from tracker.core.printed.text import at_line, pattern
+from tracker.core.values import spelled
+from tracker.rules.umerica.dice_chain import CHAIN
+from tracker.rules.umerica.importers.riders import weapon_traits
+
+_DEED_IN_WORDS = pattern(
+    rf"\s?(?:\+|\bplus |\bwith )? ?\bdeed(?:\sdi(?:ce|e)| roll)?\b(?: ?\(\+?{DIE}\))?"
+)
+_NEEDS_BOTH_HANDS = pattern(
+    r"\b(?:pole ?arm|battle ?axe|(?:long|short|(?<!hand )cross) ?bow)s?\b"
+)
+_BONUS = pattern(rf"[+-]? ?{DICE}")
+_FLAT_BONUS = pattern(r"[+-]?[0-9]{1,2}")
+
+
+def _take_deed_die(attack: Attack, reading: Reading) -> None:
+    """A die in the bonus is the deed die, which the rules add to the damage too."""
+    bonus = attack.bonus or Dice(())
+    name = attack.name or "attack"
+    if (
+        len(bonus.sides) == 1
+        and bonus.sides[0] in CHAIN
+        and "deed" not in reading.fields
+    ):
+        reading.fields["deed"] = bonus.name
+        reading.remarks.append(
+            f"the {bonus.name} in {name} is taken as a deed die, "
+            "which goes with every attack"
+        )
+    if not bonus.sides:
+        return
+    if str(reading.fields.get("deed")).partition("+")[0] != bonus.name:
+        reading.remarks.append(f"add the {bonus.name} in {name}'s bonus by hand")
+    elif attack.damage and bonus.sides[0] in attack.damage.dice.sides[1:]:
+        first, *others = attack.damage.dice.sides
+        others.remove(bonus.sides[0])
+        dice = attack.damage.dice._replace(sides=(first, *others))
+        attack.damage = attack.damage._replace(dice=dice)
+
+
+def _arm(attack: Attack, reading: Reading) -> None:
+    name = attack.name or "attack"
+    _take_deed_die(attack, reading)
+    traits = weapon_traits(attack)
+    arm(attack, reading, **traits)
+    if not attack.bonus:
+        reading.defaults.append(f"{name} +0")
+    if _NEEDS_BOTH_HANDS.search(name) and "two_handed" not in traits:
+        attack.weapon["two_handed"] = True
+        reading.remarks.append(f"{name} needs both hands, by our ruling")
+    if not attack.details:
+        return
+    read = [
+        f"{key}={spelled(value)}" for key, value in traits.items() if key != "missile"
+    ]
+    if read:
+        reading.remarks.append(
+            f'{name} has {" ".join(read)}, from "{attack.details}": '
+            "anything more there is only a note"
+        )
+    reading.note(attack.text, f"{quoted(attack.details)} of {name}", reported=not read)
+
+
+def read_weapons(
+    text: str, reading: Reading, damage: str = "", usual_bonus: str = ""
+) -> list[Attack]:
+    """Puts a list of attacks on the sheet. One that is printed twice goes on once."""
+    text, damage = (_DEED_IN_WORDS.sub("", part) for part in (text, damage))
+    attacks = read_attacks(text, reading, damage)
+    armed: dict[tuple[object, ...], Attack] = {}
+    for attack in attacks:
+        if usual_bonus and not attack.bonus:
+            attack.bonus = printed_bonus(usual_bonus)
+        is_missile = "missile" in weapon_traits(attack)
+        twin = armed.setdefault((*attack.numbers, is_missile), attack)
+        if twin is attack:
+            _arm(attack, reading)
+        attack.weapon = twin.weapon
+    return attacks
+
+
+def _read_columns(record: Record, cells: WeaponCells) -> list[Attack]:
+    first = next(iter(cells.values()))
+    text = cells.pop("name").text if "name" in cells else ""
+    bonus = damage = ""
+    if "bonus" in cells and _BONUS.fullmatch(cells["bonus"].text):
+        bonus = cells.pop("bonus").text
+    with at_line(first.line, first.label):
+        if "damage" in cells and not read_attack(text).damage:
+            damage = cells.pop("damage").text
+        attacks = read_weapons(text, record.reading, damage, bonus)
+    if attacks:
+        attacks[0].weapon.update(weapon_numbers(record, cells))
+        attacks[0].joiner = "or"
+    return attacks
+
+
+def _read_by_mode(
+    record: Record, cell: Cell, others: list[Attack], *, missile: bool
+) -> list[Attack]:
+    """A cell headed Melee or Missile holds a weapon, its bonus, or a tick."""
+    if _FLAT_BONUS.fullmatch(cell.text):
+        for weapon in (attack.weapon for attack in others):
+            if weapon.get("missile", False) == missile and not weapon["bonus"]:
+                weapon["bonus"] = printed_number(cell.text)
+        record.reading.note(f"{cell.label}: {cell.text}", reported=False)
+        return []
+    if cell.text.casefold() in ("n", "no", "false"):
+        return []
+    is_a_tick = cell.text.casefold() in ("x", "y", "yes", "true")
+    attacks = [] if is_a_tick else _read_columns(record, {"name": cell})
+    for attack in others[:1] if is_a_tick else attacks:
+        attack.weapon["missile"] = missile
+    return attacks
+
+
+def read_weapon_columns(record: Record) -> list[Attack]:
+    attacks: list[Attack] = []
+    for cells in take_weapon_cells(record):
+        attacks += _read_columns(record, cells)
+    for key in ("melee", "ranged"):
+        for cell in record.take_numbered(key).values():
+            attacks += _read_by_mode(record, cell, attacks, missile=key == "ranged")
+    return attacks
+
+
+def _routine(choice: list[Attack], actions: int) -> list[str]:
+    """`claws and bite` with three actions has two claws."""
+    plurals = [a for a in choice if not a.times and a.name.lower().endswith("s")]
+    spare = max(0, actions - sum(attack.times or 1 for attack in choice))
+    names = []
+    for attack in choice:
+        more = spare if len(choice) > 1 and plurals == [attack] else 0
+        names += [attack.weapon["name"]] * ((attack.times or 1) + more)
+    return names[:MAX_DICE]
+
+
+def set_routine(attacks: list[Attack], reading: Reading) -> None:
+    """Takes the first choice of attacks that fills the actions, once `Act` is read."""
+    printed = reading.fields.get("act")
+    actions = len(parse_dice(printed).sides) if printed else 0
+    choices = choices_among(attacks)
+    routines = [_routine(choice, actions) for choice in choices]
+    if fitting := [routine for routine in routines if len(routine) == actions > 1]:
+        reading.fields["routine"] = fitting[0]
+        return
+    first = choices[0] if choices else []
+    if not any((a.times or 1) > 1 or a.joiner.endswith(("and", "&")) for a in first):
+        return
+    count = len(routines[0])
+    listed = f"{count} attacks are printed"
+    if not printed:
+        reading.fields["act"] = f"{count}d20"
+        reading.remarks.append(f"{listed}, so Act is taken as {count}d20")
+    else:
+        fix = f"set act={count}d20 if it makes them all"
+        reading.remarks.append(f"{listed} for Act {printed}: {fix}")
+    if actions != 1:
+        reading.fields["routine"] = routines[0]
