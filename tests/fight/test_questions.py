@@ -173,7 +173,8 @@ def test_line_mode_can_answer(table, sit):
     assert reply_to(sit("kim"), "show").data["waiting_for"] == "ann"
     with pytest.raises(Refusal, match="nothing is being asked"):
         reply_to(sit("kim"), "answer 1")
-    assert "vest, cap" in reply_to(ann, "answer 1").text[-1]
+    asked = reply_to(ann, "answer 1").text[-1]
+    assert "vest (2→1, Armor d5→d4" in asked and "cap (1→0" in asked
     reply_to(sit("ann"), "answer vest")
     assert len(attacks(table)) == 1
 

@@ -99,6 +99,8 @@ def gms_command(rng):
             f"effect {anyone} acid hurt=1 rounds=2",
             f"effect {anyone} stunned skip rounds=1",
             f"effect {anyone} bless attack=1d4 concentration={friend}",
+            f"stow {anyone} axe",
+            f"give {foe} axe {friend}",
             f"hide {foe}",
             f"reveal {foe}",
             f"say The {rng.choice(['Lurker', 'Mole'])} is near",
@@ -115,6 +117,8 @@ def seats_command(rng):
         f"delay {name}",
         f"check {own} luck",
         f"say I see {name}",
+        f"{rng.choice(['stow', 'don'])} {own} axe",
+        f"give {own} axe {name}",
         "burn 2",
         "next",
     )

@@ -40,6 +40,8 @@ def _umerica(rng, who, other):
         f"corrode {who}",
         f"repair {who} {piece}",
         f"give {who} {piece} {other}",
+        f"{rng.choice(['stow', 'don', 'orders'])} {who} {piece}",
+        f"level {who}",
         f"save {who},{other} ref 12 damage=1d4 half",
         f"set {who} {rng.choice(_UMERICA_FIELDS)}",
         *_powers(rng, who, other, "ref"),
@@ -125,6 +127,7 @@ def random_command(rng, fight, *, history=True):
         f"delay {who}",
         f"remove {who}",
         f"note {who} carries a key",
+        f"{rng.choice(['stow', 'don'])} {who} axe",
         "next group",
     ]
     if history and len(fight.timeline):

@@ -85,7 +85,8 @@ async def test_the_defender_chooses_inline(saves, new_fight):
         assert "cannot be rolled on a d4" in gm.footer
         assert "d4: 9" in gm.footer
         await gm.press("<backspace>", "1", "<enter>")
-        assert "1 vest (2→1)  2 lid (shield)" in gm.footer
+        assert "1 vest  2→1, Armor d4→d3" in gm.footer
+        assert "2 lid   shield, AC 11→10" in gm.footer
         await gm.press("2")
         assert (about(gm.fight, "Meg")["hp"], about(gm.fight, "Meg")["ac"]) == (5, 10)
 

@@ -2,6 +2,8 @@
 
 from tests.support.keys import Keys
 from tests.support.seats import PHONE, Table
+from tracker.fight import Session
+from tracker.hosting.web.prompts import form_or_line
 
 PARTY = (
     "add Meg hp=12 side=party level=1 stamina=13 hit_die=d12 init=9",
@@ -32,7 +34,7 @@ def test_the_pile_is_dealt_out_a_piece_at_a_time(saves, new_fight):
     assert [piece.name for piece in sheet(gm, "bo").pieces] == ["Raider armor"]
     assert [piece.name for piece in sheet(gm, "meg").pack] == ["Raider armor"]
     assert "Meg can use one shield" in gm.text
-    gm.press("22", "1", "20", "<enter>", "2", "<enter>")
+    gm.press("j", "1", "20", "<enter>", "2", "<enter>")
     purses = [gm.screen.state.combatants[x].counters[0].value for x in ("meg", "bo")]
     assert purses == [20, 10]
 
@@ -90,3 +92,11 @@ def test_a_seat_sees_what_each_choice_would_do(saves, new_fight):
     ann.size = PHONE
     assert "vest: 2→1, Armor d4→d3" in ann.words
     table.close()
+
+
+def test_a_browser_is_offered_gear_with_what_it_would_do(new_fight):
+    ann = Session(new_fight(*PARTY, "set Meg player=ann"), "ann")
+    give = ann.commands["give"]
+    vest, *_ = form_or_line(ann, give, {})["moves"]
+    assert (vest["words"], vest["detail"]) == ("Give vest to Bo", "Armor none→d4")
+    assert form_or_line(ann, give, vest["args"]) == "give meg vest bo"

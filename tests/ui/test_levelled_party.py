@@ -277,7 +277,7 @@ def test_rest_and_experience_for_the_party_take_eight(table):
 
 def test_loot_and_repair_before_the_next_fight_whose_name_may_hold_digits(table):
     raider = ("add Raider hp=1", "wear Raider vest 2", "corrode Raider", "damage ra 1")
-    gm = table("zed", *WIZARD, *raider).press("F", "3", "zed", "<enter>")
+    gm = table("zed", *WIZARD, *raider).press("F", "3", "1", "<escape>")
     assert "vest 1/2" in gm.text
     gm.press("4", "<enter>", "camp 1", "<enter>")
     assert gm.screen.fight.title == "camp 1"

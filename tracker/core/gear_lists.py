@@ -48,7 +48,10 @@ def shares_packs(system: RuleSystem[Any]) -> bool:
 
 
 def gear_moves(system: RuleSystem[Any], state: State, label: str) -> Iterator[Move]:
-    """Every `don`, `stow` and `give` that is open to someone, with what it would do."""
+    """Every `don`, `stow` and `give` that is open to someone, with what it would do.
+
+    A move with a `tip` gives a counter, and still needs its `count`.
+    """
     who = state.combatants[label]
     owned = list(belongings(who).items()) if shares_packs(system) else []
     for name, (place, thing) in owned:
@@ -65,7 +68,10 @@ def gear_moves(system: RuleSystem[Any], state: State, label: str) -> Iterator[Mo
                 does = does or {PACK: "into the pack", COUNTERS: str(thing)}.get(
                     place, ""
                 )
-                yield Move(f"give {name} to {other.short_name}", "give", args, does)
+                tip = "then how many" if place == COUNTERS else ""
+                yield Move(
+                    f"give {name} to {other.short_name}", "give", args, does, tip=tip
+                )
 
 
 def as_gear(system: RuleSystem[Any], who: Combatant, thing: Any) -> Gear:

@@ -6,7 +6,7 @@ All that is read here comes from a player's `Session`, and so holds no secret. A
 an argument is missing, opens a *form* that asks for that one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.commands import CommandSpec, Param
@@ -14,6 +14,7 @@ from tracker.core.effects import describe
 from tracker.core.errors import Refusal
 from tracker.core.gear_lists import gear_moves
 from tracker.core.modifiers import spelled_out
+from tracker.core.state import Combatant
 from tracker.core.text import plain
 from tracker.core.views import Move
 from tracker.fight import Question, Session
@@ -128,13 +129,23 @@ def _move_action(move: Move, whose: str) -> Json:
     return _action(_capitalised(move.name), move.verb, detail, args)
 
 
+def _moves_of(session: Session, spec: CommandSpec, who: Combatant) -> Iterator[Move]:
+    if spec.menu and who.status == "ok":
+        yield from spec.menu.moves(who)
+    elif spec.seat == "lull":
+        for move in gear_moves(session.fight.system, session.state, who.label):
+            if move.verb == spec.verb:
+                skipped = {"count": ""} if spec.param("count") and not move.tip else {}
+                yield move._replace(args={**move.args, **skipped})
+
+
 def _moves(session: Session, spec: CommandSpec) -> list[Json]:
     """The actions in a command's menu, such as a caster's spells."""
     actors = [session.state.combatants[label] for label in _actors(session, spec)]
     return [
         _move_action(move, who.short_name if len(actors) > 1 else "")
         for who in actors
-        for move in (spec.menu.moves(who) if spec.menu and who.status == "ok" else ())
+        for move in _moves_of(session, spec, who)
         if move.verb in session.commands
     ]
 
@@ -142,7 +153,7 @@ def _moves(session: Session, spec: CommandSpec) -> list[Json]:
 def _is_of_use(session: Session, spec: CommandSpec) -> bool:
     if spec.verb == "next":
         return session.seat.may_pass
-    if spec.menu:
+    if spec.menu or spec.verb in ("stow", "don"):
         return bool(_moves(session, spec))
     return not acts_for_someone(spec) or bool(_actors(session, spec))
 

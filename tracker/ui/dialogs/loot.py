@@ -93,7 +93,7 @@ class LootPile(FightLayer):
 
     def _heap_row(self, heap: list[Spoil]) -> Line:
         owner, _, (place, thing) = heap[0]
-        row = line(str(thing))
+        row = line(Span("#   ", "dim"), str(thing))
         if place != COUNTERS:
             row = as_gear(self.screen.system, owner, thing).row
         many = f" ×{len(heap)}" if len(heap) > 1 else ""

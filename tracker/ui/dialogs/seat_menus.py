@@ -6,7 +6,6 @@ from tracker.core.commands import Command
 from tracker.core.effects import describe
 from tracker.core.errors import Refusal
 from tracker.core.gear_lists import gear_moves
-from tracker.core.items import find
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
 from tracker.fight.seats.rights import acts_for_someone
@@ -78,12 +77,11 @@ def gear_picker(screen: SeatView) -> Picker:
 
     def make(move: Move) -> None:
         spec = screen.commands[move.verb]
-        if move.verb == "give" and find(counters, move.args["piece"]):
+        if move.tip:
             screen.stack.push(QuickPrompt(screen, spec, given=move.args))
         else:
             screen.run(Command(move.verb, dict(move.args)))
 
-    counters = screen.state.combatants[label].counters
     choices = [
         Choice(move.name, move.detail, partial(make, move))
         for move in gear_moves(screen.system, screen.state, label)
