@@ -104,4 +104,4 @@ def test_a_save_by_kind_and_a_death_save(against):
     gm.press(":set Ada saves=dex+5", "<enter>", "v", "dex 15 44 half", "<enter>")
     gm.press("10", "<enter>", "n", "n")
     assert "Ada rolls a death save" in gm.footer
-    assert "2 failed" in gm.press("1", "<enter>").text
+    assert "dying ✓0 ✗2" in gm.press("1", "<enter>").text

@@ -127,10 +127,15 @@ def scaled_in_secret(scene: Scene[Any], who: str, amount: int, how: Args) -> int
 
 
 def _tell(
-    scene: Scene[Any], who: str, lead: str, steps: list[tuple[str, str]], sums: Span
+    scene: Scene[Any],
+    who: str,
+    lead: str,
+    steps: list[tuple[str, str]],
+    sums: Span,
+    verb: str = "is",
 ) -> Sentence:
     done = ", then ".join(words for _, words in steps)
-    return say(f"{lead} to ", scene.name(who), f" is {done}", sums, ".", joins=True)
+    return say(f"{lead} to ", scene.name(who), f" {verb} {done}", sums, ".", joins=True)
 
 
 def scaled(
@@ -150,10 +155,13 @@ def scaled(
     # Players hear the same of a foe, whatever else scales the damage in secret.
     seen = _steps(how, [each for each in scalings if not each.hidden])
     sums = Span(f": {amount}→{taken}", gm=scene.is_secret(who))
-    if _after(seen, amount) != amount:
+    is_told = _after(seen, amount) != amount
+    if is_told:
         yield lambda: _tell(scene, who, lead, seen, sums if seen == steps else Span(""))
     if seen != steps:
-        yield lambda: _tell(scene, who, lead, steps, sums)._replace(gm=True)
+        rest = [step for step in steps if not (is_told and step in seen)]
+        verb = "is also" if is_told else "is"
+        yield lambda: _tell(scene, who, lead, rest, sums, verb)._replace(gm=True)
     return taken
 
 

@@ -165,7 +165,9 @@ def test_it_is_offered_after_the_two_games():
     assert system_names()[:3] == ["umerica", "five-by-five", "plain"]
 
 
-@pytest.mark.parametrize("name", ["dnd", "DnD5e", "D&D", "5e", "OSE", "cairn", "b/x"])
-def test_whoever_asks_for_a_game_that_it_serves_is_pointed_to_it(name):
-    with pytest.raises(Refusal, match="choose plain"):
+@pytest.mark.parametrize(
+    ("name", "start"), [("DnD5e", "dnd"), ("D&D", "dnd"), ("5e", "dnd"), ("b/x", "ose")]
+)
+def test_another_name_for_a_game_points_to_its_start(name, start):
+    with pytest.raises(Refusal, match=f"choose {start}"):
         load_system(name)

@@ -1,14 +1,12 @@
-"""The plain game as a `RuleSystem`, with its usual effects."""
+"""The plain game as a `RuleSystem`."""
 
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args, CommandSpec, Param, flag
-from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES, with_dice
+from tracker.core.commands import Args, CommandSpec, Param
 from tracker.core.figures import Figure
 from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy
-from tracker.core.house_rules import HouseRule
 from tracker.core.initiative import Quickness, roll_initiative
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.powers import Power, new_power, power_commands, power_gear
@@ -17,11 +15,10 @@ from tracker.core.saving_throws import Save, SavingGame
 from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line
+from tracker.core.text import Line, Span, line
 from tracker.core.values import or_none
 from tracker.core.views import Gear, GearAction, Parsed
 from tracker.rules.plain import health, views
-from tracker.rules.plain.advantage import ADV, DIS
 from tracker.rules.plain.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
@@ -29,6 +26,8 @@ from tracker.rules.plain.attack import (
     attack,
     land_blow,
 )
+from tracker.rules.plain.effects import EFFECT_KEYS, FIFTH_PRESETS, LABELS, PRESETS
+from tracker.rules.plain.house_rules import HOUSE_RULES, STARTS
 from tracker.rules.plain.save_kinds import USUAL_KINDS, read_kind
 from tracker.rules.plain.saves import MORALE, SAVE_ROLLS, make_save, save_command
 from tracker.rules.plain.sheet import (
@@ -46,98 +45,16 @@ if TYPE_CHECKING:
     from tracker.core.printed.record import Record
 
 
-def _kinds(name: str, help: str, label: str) -> Param:
-    """An effect key that lists kinds of save, as in `fails=str,dex`."""
-    read = or_none(lambda text: ",".join(map(read_kind, text.split(","))))
-    return Param(name, f"kinds of save {help}", read, label=label)
-
-
-EFFECT_KEYS = (
-    with_dice(ATTACK),
-    with_dice(DAMAGE),
-    AC,
-    with_dice(SAVES),
-    Param(
-        "roll",
-        "adv or dis on the bearer's attacks",
-        choices=(ADV, DIS),
-        label="Attacks with",
-    ),
-    Param(
-        "against",
-        "adv or dis on attacks on the bearer",
-        choices=(ADV, DIS),
-        label="Attacked with",
-    ),
-    _kinds("save_adv", "made with advantage", "Adv to save"),
-    _kinds("save_dis", "made with disadvantage", "Dis to save"),
-    _kinds("fails", "that always fail, such as str,dex", "Fails"),
-    flag("crits", "a hit on the bearer is a critical", label="Takes criticals"),
-)
-
-_HAMPERED: Preset = {"roll": DIS}
-_EXPOSED: Preset = {"roll": DIS, "against": ADV}
-_HELPLESS: Preset = {"skip": True, "against": ADV}
-PRESETS: dict[str, Preset] = {
-    "prone": _EXPOSED,
-    "poisoned": _HAMPERED,
-    "frightened": _HAMPERED,
-    "restrained": _EXPOSED,
-    "blinded": _EXPOSED,
-    "stunned": _HELPLESS,
-    "paralyzed": _HELPLESS,
-    "unconscious": _HELPLESS,
-    "incapacitated": {"skip": True},
-    "invisible": {"roll": ADV, "against": DIS},
-    "dodging": {"against": DIS, "rounds": 1},
-    "reckless": {"roll": ADV, "against": ADV, "rounds": 1},
-    "raging": {"damage": 2, "takes": "half", "from": "bludgeoning,piercing,slashing"},
-    "cover": {"ac": 2},
-    "burning": {"hurt": "1d4", "type": "fire"},
-    "fleeing": {"skip": True},
-}
-# What `rule conditions=fifth` adds to them.
-_INERT: Preset = {"fails": "str,dex"}
-_FIFTH: dict[str, Preset] = {
-    "restrained": {"save_dis": "dex"},
-    "stunned": _INERT,
-    "paralyzed": {**_INERT, "crits": True},
-    "unconscious": {**_INERT, "crits": True},
-    "petrified": {**_HELPLESS, **_INERT, "takes": "half"},
-    "dodging": {"save_adv": "dex"},
-    "raging": {"save_adv": "str"},
-}
-FIFTH_PRESETS = PRESETS | {
-    name: {**PRESETS.get(name, {}), **more} for name, more in _FIFTH.items()
-}
-HOUSE_RULES = {
-    "zero": HouseRule("what 0 hit points do", ("out", "death-saves", "strength")),
-    "crit": HouseRule("what a natural 20 does", ("double-dice", "none")),
-    "conditions": HouseRule(
-        "whether presets change saves and criticals", ("simple", "fifth")
-    ),
-    "saves": HouseRule("what a save is rolled against", ("dc", "sheet")),
-    "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),
-    "init_by": HouseRule("who rolls initiative", ("each", "side")),
-    "least_damage": HouseRule("of a hit, before armor", ("0", "1")),
-    "advantage": HouseRule("two d20, or a d12 or d4 for damage", ("d20", "damage")),
-    "damage_dice": HouseRule("how a weapon's d6+d8 counts", ("sum", "highest")),
-}
 _SAVE_KIND = Param(
     "save", "its kind, such as dex", or_none(read_kind), hints=lambda *_: USUAL_KINDS
 )
-LABELS = ("charmed", "concentrating", "deafened", "deprived", "grappled")
 
 
 class Plain(RuleSystem[PlainSheet], SavingGame):
     name = "plain"
     title = "Plain"
     version = 2
-    serves = {
-        "D&D": ("dnd", "ad&d", "dungeons", "5e", "5.5", "5th", "fifth", "d20"),
-        "Old-School Essentials": ("ose", "osr", "old school", "b/x"),
-        "Cairn": (),
-    }
+    starts = STARTS
     sheet_type = PlainSheet
     fields = FIELDS
     field_answers = HP_ANSWER
@@ -277,7 +194,10 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         return views.cells(self.sheet_of(who), armor_class(who))
 
     def tags(self, state: State, sheet: PlainSheet) -> Line:
-        return views.tags(sheet)
+        return line(Span(f"+{sheet.temp_hp} hp", "good")) if sheet.temp_hp else ()
+
+    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
+        return super().at_a_glance(state, who) + views.death_saves(self.sheet_of(who))
 
     def headline(self, sheet: PlainSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"

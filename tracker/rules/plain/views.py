@@ -33,9 +33,25 @@ REFERENCE = (
 _NOTHING = Span("–", "dim")
 
 
+def _health_cell(sheet: PlainSheet) -> Line:
+    if sheet.clings_to_life:
+        made = Span(f" ✓{sheet.death_successes}", "good")
+        return line(
+            Span("dying", "bad"), made, Span(f" ✗{sheet.death_failures}", "bad")
+        )
+    if not sheet.hp and sheet.at_zero in ("stable", "dead"):
+        return line(Span(sheet.at_zero, "dim"))
+    return hit_points_cell(sheet.hp, sheet.max_hp)
+
+
+def death_saves(sheet: PlainSheet) -> list[str]:
+    counts = f"{sheet.death_successes} made, {sheet.death_failures} failed"
+    return [f"Death saves: {counts}"] if sheet.clings_to_life else []
+
+
 def cells(sheet: PlainSheet, ac: int | None) -> tuple[Line, ...]:
     return (
-        hit_points_cell(sheet.hp, sheet.max_hp),
+        _health_cell(sheet),
         line(_NOTHING if ac is None else str(ac)),
         line(str(sheet.armor) if sheet.armor else _NOTHING),
     )
@@ -61,7 +77,7 @@ def _defenses(who: Combatant, sheet: PlainSheet) -> Line:
 
 
 def panel(who: Combatant, sheet: PlainSheet) -> list[Line]:
-    rows = [_defenses(who, sheet)]
+    rows = [*map(line, death_saves(sheet)), _defenses(who, sheet)]
     if sheet.routine:
         rows.append(line(f"Attacks: {', '.join(sheet.routine)}"))
     elif sheet.attacks > 1:
@@ -72,17 +88,6 @@ def panel(who: Combatant, sheet: PlainSheet) -> list[Line]:
     for key, words in lists.items():
         rows += [line(Span(f"{key.title()} ", "dim"), words)] if words else []
     return rows
-
-
-def tags(sheet: PlainSheet) -> Line:
-    found = [Span(f"+{sheet.temp_hp} hp", "good")] if sheet.temp_hp else []
-    if sheet.clings_to_life and sheet.death_successes:
-        found.append(Span(f"{sheet.death_successes} made", "good"))
-    if sheet.clings_to_life and sheet.death_failures:
-        found.append(Span(f"{sheet.death_failures} failed", "bad"))
-    if not sheet.hp and sheet.at_zero == "stable":
-        found.append(Span("stable", "good"))
-    return tuple(found)
 
 
 def gear_row(who: str, weapon: Weapon) -> Gear:
