@@ -17,7 +17,7 @@ every_game = pytest.mark.parametrize(
 @every_game
 def test_the_reopened_save_equals_the_live_state(new_fight, system, seed):
     fight = new_fight(system=system, seed=seed)
-    for command in play_randomly(fight, seed, 160):
+    for command in play_randomly(fight, seed, 192):
         with Fight(fight.path, writable=False) as reopened:
             assert reopened.state == fight.state, command
     assert fight.save.index.snapshots
