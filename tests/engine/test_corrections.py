@@ -334,3 +334,12 @@ def test_luck_that_a_group_spent_is_not_called_unspent(new_fight):
     reply = fight.do("attack party r1 hit=8 luck=2 dmg=1")
     assert about(fight, "Rook")["luck"] < 9
     assert "was spent" not in said(reply)
+
+
+def test_an_initiative_amended_to_another_ones_roll_picks_the_first_turn_again(
+    new_fight,
+):
+    fight = new_fight("add Meg hp=5", "add Zed hp=5", "add Orc hp=5")
+    start = fight.do("start meg.init=20 zed.init=5 orc.init=12").entry
+    fight.do(f"amend {start} meg.init=5")
+    assert fight.state.active == "orc"

@@ -220,8 +220,7 @@ class _Reviser:
         recorded turn is dropped. It is kept if a later turn has already come.
         """
         given = self.correction.given.get(old.number, ())
-        as_before = {(answer.key, answer.value) for answer in old.answers}
-        if all((answer.key, answer.value) in as_before for answer in given):
+        if all(_repeats(answer, old.answers) for answer in given):
             return old.answers
         later = range(self.first + 1, len(self.timeline) + 1)
         if any(_changes_turn(self.timeline.entry(position)) for position in later):
@@ -338,6 +337,16 @@ def _labels_taken_by(entry: Entry) -> tuple[str, ...]:
         elif isinstance(event, Reserved):
             labels += event.labels
     return tuple(labels)
+
+
+def _repeats(given: Answer, old: Sequence[Answer]) -> bool:
+    """Whether `given` has the value of each old answer that it stands for."""
+    values = {
+        each.value
+        for each in old
+        if each.key == given.key and given.who in ("", each.who)
+    }
+    return values == {given.value}
 
 
 def _changes_turn(entry: Entry) -> bool:
