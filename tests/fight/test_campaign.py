@@ -2,16 +2,18 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
 from tests.support.random_play import SYSTEMS
+from tests.support.terminal import run_tracker
 from tracker.cli.main import main
 from tracker.fight import Fight, Session
 from tracker.fight.campaign import Campaigns
 from tracker.fight.handover import walked_in
 from tracker.fight.players.filter import PlayerFilter
-from tracker.files.places import settings_file
+from tracker.files.places import settings_file, state_folder
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import bring_table_to
 
@@ -193,7 +195,7 @@ def test_a_correction_reaches_every_later_fight_on_every_branch(
     assert listed("follows") == {"a": None, "b": "a", "c": "b", "what-if": "a"}
     assert "are behind: tracker catch-up" in tracker("do", "a", "amend 3 amount=5")
     assert behind(listed) == ["b", "what-if"]
-    assert "BEHIND a" in tracker("list")
+    assert "(behind a)" in tracker("list")
     assert "b is behind" in tracker("do", "c", "show")
     assert "Earlier, b is behind" in tracker("catch-up", "c")
     assert "Meg: HP 4/10 → HP 2/10" in tracker("catch-up", "a")
@@ -317,3 +319,19 @@ def test_undoing_the_arrival_ends_the_link(three, tracker, listed):
     tracker("do", "d", "undo")
     tracker("do", "c", "void 2")
     assert listed("follows") == {"a": None, "b": "a", "c": None, "d": None}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a name that is not UTF-8")
+def test_a_save_with_an_unreadable_name_is_followed(three, tracker, listed):
+    odd = three[2].path.rename(three[2].path.with_name("caf\udce9.msgpack"))
+    tracker("new", "d", "--from", odd)
+    assert listed("follows")["d"] == odd.stem
+
+
+def test_a_damaged_file_of_summaries_is_made_again(three, listed):
+    before = listed("follows")
+    (kept,) = (state_folder() / "summaries").iterdir()
+    kept.write_text('[{"path": 1}')
+    done = run_tracker("list", "--json")
+    assert {x["name"]: x["follows"] for x in json.loads(done.stdout)} == before
+    assert len(json.loads(kept.read_text())) == 3

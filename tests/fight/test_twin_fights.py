@@ -11,6 +11,8 @@ from tests.support.seats import SeatKeys
 from tests.support.twins import PLAYERS, SharedDice, Twin
 from tracker.core.text import plain
 from tracker.engine import answer_book as sources
+from tracker.fight import Fight
+from tracker.fight.carrying import carry
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.saves import Saves
 from tracker.hosting.feed import follow_fight
@@ -182,3 +184,28 @@ def test_players_cannot_tell_twin_fights_apart(new_fight, monkeypatch, system, s
             for twin in twins:
                 twin.fight.mark_posted(twin.fight.moment, "text")
     same(twins, AT_THE_END, "the last step")
+
+
+def test_a_party_that_walks_in_learns_nothing_of_what_is_prepared(new_fight, tmp_path):
+    earlier = new_fight(
+        "add Meg hp=9 side=party player=ann", "add Rat count=2 hp=3 side=party"
+    )
+    secrets = (
+        'add "Meg Shade" hp=9',
+        "add Raider count=2 hp=5 hidden",
+        "add Rook hp=4 side=party hidden",
+        "damage meg 2",
+        "add Troll hp=30 arrives=3",
+    )
+    seen = []
+    for folder, commands in (("bare", ()), ("secret", secrets)):
+        path, _ = Saves(tmp_path / folder).create("den", "umerica", seed=1)
+        with Fight(path) as fight:
+            twin = Twin(fight)
+            for command in commands:
+                fight.do(command)
+            carry(earlier, fight)
+            outputs = AT_EVERY_STEP | NOW_AND_THEN | AT_THE_END
+            seen.append({name: output(twin) for name, output in outputs.items()})
+    for name in seen[0]:
+        assert seen[0][name] == seen[1][name], name

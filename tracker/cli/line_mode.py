@@ -64,7 +64,8 @@ class _Replies:
         self._is_first = True
 
     def _party(self) -> list[Combatant]:
-        return [who for who in self._session.state.fighters() if who.side == PARTY]
+        everyone = self._session.state.with_reinforcements().fighters()
+        return [who for who in everyone if who.side == PARTY]
 
     def to(self, text: str) -> Reply:
         if self._session.player:

@@ -88,7 +88,7 @@ def _listed(campaigns: Campaigns, fight: Summary, name_width: int) -> str:
     name = plain(fit(line(fight.name), name_width))
     about = fight.problem or f"{fight.system:12}  {fight.progress:14}  {fight.cast}"
     if earlier := campaigns.earlier(fight):
-        relation = "BEHIND" if campaigns.is_behind(fight) else "follows"
+        relation = "behind" if campaigns.is_behind(fight) else "follows"
         about += f"  ({relation} {earlier.name})"
     elif gap := campaigns.gap(fight):
         about += f"  ({gap})"

@@ -4,7 +4,9 @@ The arrival is an `import` whose argument `follows` is a `Link` to the earlier f
 """
 
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from tracker.core.arrivals import (
     LABELS,
@@ -34,7 +36,8 @@ class Link(Frozen):
     """Which fight a party came from, and what that fight handed over."""
 
     identity: str = ""  # of the earlier fight; it stays the same through renaming
-    path: str = ""  # of its save, from this one's folder: `ambush.msgpack`
+    # Where its save was, from this one's folder: `ambush.msgpack`.
+    path: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$")] = ""
     depth: Count = 0  # how many fights led to this one
     fingerprint: str = ""  # of the party that was handed over
     size: Count = 0  # that party is this many of the import's combatants, and first

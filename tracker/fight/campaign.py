@@ -115,7 +115,8 @@ def link_to(earlier: Save, log: Timeline, follower: Path) -> Link:
         path = Path(os.path.relpath(path, follower.parent.resolve()))
     before = arrival_in(log)
     depth = before.link.depth if before else 0
-    return Link(identity=earlier.header.identity, path=path.as_posix(), depth=depth + 1)
+    text = path.as_posix().encode(errors="replace").decode()
+    return Link(identity=earlier.header.identity, path=text, depth=depth + 1)
 
 
 def summarize(path: Path) -> Summary:
@@ -176,6 +177,10 @@ def _cache_for(folder: Path, state: Path) -> _Cache:
     return _Cache(state / "summaries" / f"{FORMAT}-{name}.json")
 
 
+def _real_path(folder: Path) -> Path:
+    return Path(os.path.realpath(folder))  # `resolve` raises on a loop of links
+
+
 class Campaigns:
     """The fights of some folders, and the links between them, at one moment.
 
@@ -184,11 +189,11 @@ class Campaigns:
     """
 
     def __init__(self, *folders: Path) -> None:
-        self._real: Callable[[Path], Path] = cache(Path.resolve)
+        self._real: Callable[[Path], Path] = cache(_real_path)
         self._folders = list(dict.fromkeys(map(self._real, folders)))
         self._state_folder = state_folder()
         self._summaries: dict[Path, Summary] = {}
-        self._open: dict[Path, Callable[[], Summary]] = {}
+        self._open: dict[Path, Callable[[], Summary]] = {}  # none, or one
         self._listed: dict[Path, list[Summary]] = {}
 
     @classmethod
@@ -212,11 +217,9 @@ class Campaigns:
 
     def summary(self, path: Path) -> Summary:
         path = self._located(path)
-        if path in self._open:
-            self._summaries[path] = self._open.pop(path)()
-        elif path not in self._summaries:
-            kept = _cache_for(path.parent, self._state_folder)
-            self._summaries[path] = kept.summary(path)
+        if path not in self._summaries:
+            kept = partial(_cache_for(path.parent, self._state_folder).summary, path)
+            self._summaries[path] = self._open.get(path, kept)()
         return self._summaries[path]
 
     def _others_in(self, folder: Path) -> list[Summary]:
@@ -225,8 +228,9 @@ class Campaigns:
             paths = []
             with suppress(OSError):
                 paths = sorted(folder.glob(f"*{SUFFIX}"))
-            found = [self.summary(path) for path in paths if path not in self._open]
-            self._listed[folder] = [each for each in found if each.stamp]
+            self._listed[folder] = [
+                self.summary(x) for x in paths if x not in self._open
+            ]
             _cache_for(folder, self._state_folder).keep(self._listed[folder])
         return self._listed[folder]
 
@@ -248,25 +252,20 @@ class Campaigns:
         if link is None:
             return None
         named = self._located(fight.path.parent / link.path)
-        if os.path.exists(named) and named != fight.path:
+        if os.path.isfile(named) and named != fight.path:
             source = self.summary(named)
             if source.identity == link.identity and not source.problem:
                 return source
-        for folder in (named.parent, fight.path.parent):
-            self._others_in(folder)
+        folders = dict.fromkeys((named.parent, fight.path.parent))
+        near = [each for folder in folders for each in self._others_in(folder)]
+        near += [self.summary(path) for path in self._open if path.parent in folders]
         copies = [
             each
-            for each in [
-                *map(self.summary, list(self._open)),
-                *self._summaries.values(),
-            ]
-            if each.path.parent in (named.parent, fight.path.parent)
-            and each.path != fight.path
-            and (
-                each.identity == link.identity
-                or (each.path == named and not each.identity)
-            )
+            for each in near
+            if each.identity == link.identity
+            or (each.path == named and not each.identity)
         ]
+        copies = [each for each in copies if each.path != fight.path]
         return max(copies, key=partial(_likeness, link), default=None)
 
     def earlier(self, fight: Summary) -> Summary | None:
@@ -297,7 +296,7 @@ class Campaigns:
         return followers
 
     def later(self, fight: Summary) -> list[Summary]:
-        """The fights that follow this one directly, the latest changed first."""
+        """Those of `fights` that follow this one directly, the latest changed first."""
         candidates = self._by_source.get(fight.identity, [])
         sources = ((each, self.earlier(each)) for each in candidates)
         return [

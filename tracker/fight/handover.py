@@ -1,12 +1,15 @@
 """What one fight hands to the next, and the entry with which the party arrives there.
 
-Nothing here reads or writes a file. `carrying.py` does that.
+Nothing here opens or writes a save. `carrying.py` does that.
 """
 
 import json
 from bisect import bisect_right
 from hashlib import sha256
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from pydantic import ValidationError
 
 from tracker.core.carrying import FOLLOWS, Link
 from tracker.core.commands import Command
@@ -19,6 +22,8 @@ from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.sheet_writing import written_sections
+from tracker.store.save import StoredHistory
+from tracker.store.tree import Tree, record_of
 
 
 def _between_fights(system: RuleSystem[Any], who: Combatant) -> Combatant:
@@ -88,12 +93,35 @@ def is_arrival(command: Command) -> bool:
     return command.verb == "import" and FOLLOWS in command.args
 
 
+def _arrival_at(save: StoredHistory, node: int) -> Arrival | None:
+    if FOLLOWS.encode() not in save.read(save.tree.address(node), bytes):
+        return None  # most entries, which then need no decoding
+    entry = save.entry(node)
+    if not (entry.counts and is_arrival(entry.command)):
+        return None
+    try:
+        return Arrival(entry, Link.model_validate(entry.command.args[FOLLOWS]))
+    except ValidationError:
+        raise save.tree.damage(record_of(node)) from None
+
+
+# The result of `arrival_in`, by the last node of the preparations that it searched.
+_FOUND: WeakKeyDictionary[Tree, dict[int, Arrival | None]] = WeakKeyDictionary()
+
+
 def arrival_in(timeline: Timeline) -> Arrival | None:
     """The latest arrival that stands. Undoing or voiding one ends its link."""
-    for entry in map(timeline.entry, reversed(preparations(timeline))):
-        if entry.counts and is_arrival(entry.command):
-            return Arrival(entry, Link.model_validate(entry.command.args[FOLLOWS]))
-    return None
+    save = timeline.history
+    assert isinstance(save, StoredHistory)
+    known = _FOUND.setdefault(save.tree, {})
+    last = len(preparations(timeline))
+    found = None
+    for node in reversed(timeline.nodes[:last]):
+        found = known[node] if node in known else _arrival_at(save, node)
+        if found or node in known:
+            break
+    known[timeline.node(last)] = found
+    return found
 
 
 def arrival(system: RuleSystem[Any], earlier: State, link: Link, own: State) -> Command:

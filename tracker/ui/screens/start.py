@@ -157,7 +157,8 @@ class StartScreen(Screen):
         saves = self.stack.saves
         if values["party_from"]:
             earlier = str(saves.existing(values["party_from"]))
-            path, _ = saves.create(values["name"], None, [earlier])
+            path, report = saves.create(values["name"], None, [earlier])
+            self.stack.notice = " ".join(report)
         else:
             path, _ = saves.create(values["name"], values["system"])
         self._play(path)
