@@ -286,8 +286,9 @@ def _may_know_goal(seat: Seat, question: Question) -> bool:
         seat.filter.is_open(state.anyone(label)) for label in others
     )
     # A hidden effect may be part of the number.
+    keys = [param.name for param in seat.fight.system.effect_keys]
     is_plain = not any(
-        held.hidden and held.numbers
+        held.hidden and any(map(held.get, keys))
         for label in filter(None, (ask.who, question.attacker, *others))
         for held in state.anyone(label).conditions
     )
