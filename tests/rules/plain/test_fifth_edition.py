@@ -241,6 +241,8 @@ def test_the_first_damage(hit, damage):
         ("makes two melee attacks or three ranged attacks.", 2, []),
         ("makes two Claw attacks and uses Howl once.", 2, ["Claws"] * 2),
         ("attacks twice.", 2, []),
+        ("makes a bite attack and a claw attack.", 2, ["Bite", "Claws"]),
+        ("makes two attacks, only one of which is a bite.", 2, ["Bite", "Claws"]),
         ("makes as many bites as it has heads.", 1, []),
     ],
 )
@@ -248,6 +250,22 @@ def test_multiattack(sentence, attacks, routine):
     weapons = POKER.replace("Hot Poker", "Bite") + POKER.replace("Hot Poker", "Claws")
     who = read(f"{TOP}Actions\nMultiattack. The imp {sentence}\n{weapons}")
     assert (who["attacks"], who["routine"]) == (attacks, routine)
+
+
+@pytest.mark.parametrize(
+    ("more", "plus"),
+    [
+        (" plus 10 (3d6) necrotic damage. If it kills, it feeds.", "3d6"),
+        (", or 6 (1d8 + 2) with two hands, plus 3 (1d6) cold damage.", "1d6"),
+        (" and 1 poison damage.", "1"),
+        (" plus 2 (1d4) fire damage if the target is prone.", None),
+        (", and a DC 11 save or 5 (1d10) plus 3 (1d6) poison damage.", None),
+    ],
+)
+def test_a_second_damage_is_one_that_every_hit_does(more, plus):
+    text = TOP + POKER.replace("damage.", f"damage{more}")
+    assert read(text)["weapons"][0]["plus"] == plus
+    assert plus or "the rest of Hot Poker" in report(text, "plain")
 
 
 def test_only_what_would_change_a_number_is_reported():

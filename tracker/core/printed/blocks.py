@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from tracker.core.errors import BadLine, quoted
 from tracker.core.limits import MAX_NAME
-from tracker.core.printed.names import EDGES, find_name, is_title
+from tracker.core.printed.names import EDGES, SIZE_AND_TYPE, find_name, is_title
 from tracker.core.printed.page import Page
 from tracker.core.printed.record import Cell
 from tracker.core.printed.text import (
@@ -171,6 +171,8 @@ def _opens(marks: Sequence[_Mark], earlier: list[str], layout: Layout) -> bool:
     run = _run(marks, layout)
     if run.isdisjoint(layout.vital):
         return False
+    if SIZE_AND_TYPE.match(mark.heading.lstrip(EDGES)) and mark.set_off == "\n":
+        return True
     if not earlier:
         return len(run) > 1 or (mark.is_whole and mark.set_off not in ("", ","))
     repeated = run.intersection(earlier) - {OTHER}

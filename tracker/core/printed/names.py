@@ -17,7 +17,7 @@ _TYPE = (
 _ALIGNED = "(?:unaligned|lawful|neutral|chaotic|any|typically)"
 # As in "Small fiend (imp), chaotic evil".
 SIZE_AND_TYPE = pattern(
-    rf"\b{_SIZE}(?: or (?:{_SIZE}|smaller))?,? (?:{_TYPE}(?= ?[,(]| or )"
+    rf"\b{_SIZE}(?: or (?:{_SIZE}|smaller))?,? (?:{_TYPE}(?=\s?[,(]| or )"
     rf"|(?:[a-z]{{1,20}}(?: \([^()]*+\))?, )?{_ALIGNED}\b)"
 )
 _DESCRIBES = pattern(
@@ -105,7 +105,7 @@ def _in_a_row_above(page: Page, own_row: int, floor: int) -> Place | None:
         if page.starts[row] >= floor and page.rows[row].text
     }
     for row in list(rows)[:_ROWS_UP_TO_A_SIZE]:
-        size = SIZE_AND_TYPE.search(rows[row])
+        size = SIZE_AND_TYPE.search(f"{rows[row]}\n{page.rows[row + 1].text[:1]}")
         if size and is_title(name := rows[row][: size.start()].strip(EDGES)):
             return Place(page.starts[row], page.starts[row] + len(name))
         if size and not size.start():

@@ -43,7 +43,9 @@ _ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
 _SOFT_HYPHEN = re.compile("\xad(\n)?")
 
 _ROW_BREAK = "\x1e"  # ends a row without ending the line of the source
-_BLOCK_TAGS = "br|hr|p|div|h[1-6]|li|ul|ol|tr|table|tbody|blockquote|pre|body|html"
+_BLOCK_TAGS = (
+    "br|hr|p|div|h[1-6]|li|ul|ol|d[ldt]|tr|table|thead|tbody|blockquote|pre|body|html"
+)
 _INLINE_TAGS = "b|i|u|s|a|em|strong|span|font|small|big|sup|sub|td|th|code|img|center"
 _FORUM_TAGS = "b|i|u|s|url|color|size|font|quote|spoiler|code|center|list|ooc|dice"
 _BLOCK_TAG = pattern(rf"</?(?:{_BLOCK_TAGS})(?: [^<>\n]{{0,500}}+)?/?>|\[\*\]")
@@ -87,6 +89,7 @@ def without_markup(text: str) -> str:
 
 
 def _tidy_lines(text: str) -> Iterator[Row]:
+    text = text.replace("-\xad‐‑", "-")  # one hyphen, as some PDFs are copied
     text = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", text)
     for number, line in enumerate(without_markup(text).split("\n"), 1):
         for part in line.strip(_ROW_BREAK).split(_ROW_BREAK):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.importing import combatants
+from tests.support.importing import combatants, part_of
 
 BLOCK = (
     "Sump Thing: Init +1; Atk bite +3 melee ({bite}); AC 13; HD 2d8; hp 9; "
@@ -105,3 +105,30 @@ def test_a_riders_effect_wears_off(new_fight):
 def test_a_halfling_by_occupation(occupation, is_halfling):
     (who,) = combatants(f"Name,Occupation,HP,Luck\nPip,{occupation},3,12\n")
     assert who["halfling"] is is_halfling
+
+
+@pytest.mark.parametrize(
+    ("special", "power"),
+    [
+        (
+            "swims, fiery breath (3d6 fire, DC 14 Ref save for half, 3/day)",
+            {
+                "name": "fiery breath",
+                "damage": "3d6",
+                "dc": 14,
+                "half": True,
+                "uses": 3,
+            },
+        ),
+        (
+            "acid spit (DC 12 Fort save or 2d4)",
+            {"name": "acid spit", "damage": "2d4", "dc": 12, "half": False},
+        ),
+        ("breath weapon: 4d6 cold, Ref DC 15 for half", {"damage": "4d6", "dc": 15}),
+        ("gaze (DC 12 Will save or sleep for 1d4 rounds)", None),
+        ("breath weapon (damage as its hit points, DC 15 Ref save for half)", None),
+    ],
+)
+def test_a_breath_with_plain_dice_and_save_is_a_power(special, power):
+    powers = [power] if power else []
+    assert part_of(creature(special=special)["powers"], powers) == powers

@@ -26,14 +26,14 @@ _ATTACK = pattern(
 _SECTION = r"(?P<section>traits|(?:(?:legendary|bonus|lair|mythic) |re)?actions)"
 _BRACKETS = r"(?:\s?\(\0*+\))?"
 _NOT_A_NAME = (
-    r"(?!(?i:(?:hit|miss|(?:\w+ )?failure|success|trigger|response|melee|ranged)\b"
-    r"|(?:(?:weapon |spell )?attack(?: roll)?|roll):))"
+    r"(?!(?i:(?:hit|miss|(?:\w+ )?failures?|success|trigger|response|melee|ranged)\b"
+    r"|(?:(?:weapon |spell )?attack(?: roll)?|roll|(?:\w+ )?(?:saving\s)?throw):))"
 )
 # An entry starts with a capitalised name after a full stop, or a name before an attack.
 _ENTRY_START = re.compile(
     rf"(?<![^\n])(?i:{_SECTION}):?(?![^\n])\n*+"
     r"|(?:(?<![^\n])|(?<=\. ))Actions (?=[A-Z])"
-    rf"|(?:(?<=[.):]\n)|(?<=\n\n)){_NOT_A_NAME}(?=[A-Z][\w'-]*+"
+    rf"|(?:(?<=[.):0-9]\n)|(?<=\n\n)){_NOT_A_NAME}(?=[A-Z][\w'-]*+"
     rf"(?: (?:[A-Z][\w'-]*+|of|the|and|from|in)){{0,5}}{_BRACKETS}[.:](?:\s|$))"
     rf"|(?:(?<=\n)|(?<=\. ))(?=Multiattack|{_NOT_A_NAME}[A-Z+][^\n.:;]{{1,60}}[.:]\s*+"
     rf"(?i:{_KIND_OF_ATTACK}|{_BONUS}\sto\shit))"
@@ -51,7 +51,7 @@ _SAVE = pattern(
 _PRICE = pattern(r"(?:\S++ ){1,6}?damage(?! at the (?:start|end))")
 _CHANGES_NUMBERS = pattern(
     rf"\b{DIE}|\bdc [0-9]|advantage|immun|resistan|(?:half|double|extra) damage|\bregen"
-    r"|(?<!\w)[+-][0-9]|only (?:be )?(?:damaged|harmed|hurt)"
+    r"|(?<!\w)[+-][0-9]|only (?:be )?(?:damaged|harmed|hurt)|\bplus\b"
 )
 _SOME_TYPES = rf"(?:(?:{TYPES})(?:,? and |, )?)++"
 _ONLY_AN_IMMUNITY = pattern(
@@ -73,6 +73,7 @@ _COUNTS = (
 _COUNT = rf"\b(?:{'|'.join(_COUNTS)}|once|twice|[1-9])\b"
 _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
 _FIRST_CHOICE_ENDS = pattern(rf"\.|\bor\s(?:it\s|makes\s|{_COUNT})|\breplace\b|\Z")
+_HAS_CHOICES = pattern(r"\b(?:or|if|also|any|uses?|makes|replace)\b")
 _USUAL_LEGENDARY_ACTIONS = 3
 _MOST_ENTRIES = MAX_ITEMS // 2  # leaves room for the other notes
 _LONGEST_ENTRY = 2_000  # characters that are searched
@@ -149,34 +150,35 @@ def _weapon_in(text: str, weapons: list[str]) -> str | None:
     return None
 
 
-def _routine(sentence: str, weapons: list[str]) -> list[str]:
-    """From `two Claw attacks`, or `three attacks: one with its bite and two with…`."""
+def _routine(sentence: str, weapons: list[str]) -> tuple[list[str], bool]:
+    """Reads `two Claw attacks`, or `three attacks: one with its bite and two with…`.
+
+    Also tells whether the sentence names the weapon of each attack.
+    """
     _, *parts = re.split(f"({_COUNT})", sentence.lower())
     words = [{"once": "one", "twice": "two"}.get(word, word) for word in parts[::2]]
-    counts = [
-        int(word) if word.isdecimal() else _COUNTS.index(word) + 1 for word in words
-    ]
+    counts = [int(w) if w.isdecimal() else _COUNTS.index(w) + 1 for w in words]
     named = [_weapon_in(text, weapons) for text in parts[1::2]]
     pairs = zip(counts, named, strict=True)
     routine = [name for count, name in pairs for _ in range(count) if name]
     if named[0] or (routine and sum(counts[1:]) == counts[0]):
-        return routine
+        return routine, all(named[1:])
     # The others of "two attacks, only one of which is a bite" are with something else.
     other = next((name for name in weapons if name not in routine), weapons[0])
-    return (routine + [other] * counts[0])[: counts[0]]
+    return (routine + [other] * counts[0])[: counts[0]], len(weapons) == 1
 
 
 def _read_multiattack(text: str, reading: Reading) -> None:
     weapons = [weapon["name"] for weapon in reading.fields.get("weapons", ())]
+    text = re.sub(r"\ban? (?=\w+ attack\b)", "one ", text)
     makes = _MAKES.search(text)
     if not (makes and weapons):
         reading.remarks.append("its Multiattack is only a note: set attacks=")
         return
     sentence = _FIRST_CHOICE_ENDS.split(text[makes.end() :], maxsplit=1)[0]
-    routine = _routine(sentence, weapons)
+    routine, is_sure = _routine(sentence, weapons)
     set_routine(routine, reading)
-    is_sure = all(_weapon_in(sentence, [name]) for name in routine) or len(weapons) == 1
-    if not is_sure or re.search(r"\b(?:or|if|also|any|uses?)\b", text[makes.end() :]):
+    if not is_sure or _HAS_CHOICES.search(text, makes.end()):
         reading.remarks.append(f"Multiattack is taken as {', '.join(routine)}")
 
 

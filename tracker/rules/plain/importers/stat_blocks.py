@@ -39,7 +39,7 @@ _SCORES = {
     "con": ("c ?on(?:stitution)?", "C"),
     "int": ("i ?nt(?:elligence)?", "I"),
     "wis": ("w ?is(?:dom)?", "W"),
-    "cha": ("c ?ha(?:risma)?", "Ch"),
+    "cha": ("c ?ha(?:risma)?", "C[hH]"),
 }
 _SCORE = rf"[+-]?{_NUMBER}(?:\s?\(\0*+\))?(?:\s{{1,2}}{_SIGNED}){{0,2}}"
 _UNDER_A_HEADER = (
@@ -54,13 +54,14 @@ def _heads_a_field(words: str) -> str:
 
 _AC = r"armou?r\sclass|[ad]?ac"
 _IN_AN_ENTRY = r"(?<!weapon\s)(?<!spell\s)(?<!melee\s)(?<!ranged\s)"
+_NOT_A_NAMES_END = r"(?!(?<=\n)[0-9]++ ?hp)"  # as in "Animated Armor", over "3 HP"
 _LAYOUT = Layout(
     labels=(
         Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
         Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
         Label("hp", "", rf"{_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
         Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
-        Label("armor", "armou?r", _NUMBER),
+        Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
         Label("armor", "", rf"{_NUMBER} ?armou?r\b(?! class)"),
         Label("init_mod", "init(?:iative)?", rf"{_SIGNED}|0"),
         Label(
@@ -68,7 +69,10 @@ _LAYOUT = Layout(
         ),
         Label("more_scores", "", rf"int\w*+\W++wis\w*+\W++cha{_UNDER_A_HEADER}"),
         *(Label(key, name, _SCORE) for key, (name, _) in _SCORES.items()),
-        *(Label(key, f"(?-i:{short})", _SIGNED) for key, (_, short) in _SCORES.items()),
+        *(
+            Label(key, f"(?-i:{short})", rf"{_SIGNED}|0\b")
+            for key, (_, short) in _SCORES.items()
+        ),
         Label("wil", "wil", _NUMBER),
         *(
             Label(key, "", rf"(?<!dc ){_NUMBER} ?{key}\b")
@@ -98,7 +102,8 @@ _LAYOUT = Layout(
         Label(
             "attacks",
             _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
-            r"(?<![.]\s)(?![+-])(?=[0-9(]|by\s|none|[a-z ]{1,30}[+(]|(?<=:\s))",
+            _NOT_A_NAMES_END
+            + r"(?<![.]\s)(?![+-])(?=[0-9(]|by\s|none|[a-z ]{1,30}[+(]|(?<=:\s))",
         ),
         Label(
             "weapon_damage",

@@ -33,7 +33,7 @@ _TYPED_TERM = pattern(rf" ?\+ ?(?={DIE} (?:{TYPES})\b)")
 _SECOND = pattern(
     r"(?:(?!\bdc\b)[^.])*?(?:\bplus|^and) (?:an extra )?(?=[0-9(]|d[0-9])"
 )
-_SOMETIMES = pattern(r"(?:if|when|while|against|to|at the|per|each)\b")
+_SOMETIMES = re.compile(r"(?:if|when|while|against|to|at the|per|each)\b")
 _ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|(?:or )?(?:by )?weapon|[ /,;])*+")
 _NO_ROLL = pattern(r"(?:.* )?(?:special|spells?|magic|breath|gaze|song|wail|roar)|")
 
