@@ -20,9 +20,10 @@ from tracker.core.errors import BadFile, Damaged, Refusal
 from tracker.core.house_rules import rolls_are_open
 from tracker.core.modifiers import Term
 from tracker.core.scene import Preset, Scene
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line, paragraphs
-from tracker.engine.answer_book import Pending
+from tracker.engine.answer_book import Pending, Sources, always_ask
+from tracker.engine.answers import resolve
 from tracker.engine.chances import open_to_points
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
@@ -276,30 +277,52 @@ def _is_hidden(term: int | Term) -> bool:
 
 def _may_know_goal(seat: Seat, question: Question) -> bool:
     """Whether the number to beat may be shown. It may come from a foe's sheet."""
-    ask = question.ask
     spec = seat.fight.system.commands[question.command.verb]
     others = rights.named(spec, question.command.args)
     if question.target:
         others = [question.target]
     state = question.state
-    is_open = rolls_are_open(state) or all(
+    return rolls_are_open(state) or all(
         seat.filter.is_open(state.anyone(label)) for label in others
     )
-    # A hidden effect may be part of the number.
-    keys = [param.name for param in seat.fight.system.effect_keys]
-    is_plain = not any(
-        held.hidden and any(map(held.get, keys))
-        for label in filter(None, (ask.who, question.attacker, *others))
-        for held in state.anyone(label).conditions
-    )
-    return is_open and is_plain
 
 
-def _plain_ask(seat: Seat, question: Question) -> Ask:
+def _has_hidden_effect(who: Combatant) -> bool:
+    return any(held.hidden and held.numbers for held in who.conditions)
+
+
+def _without_hidden_effects(seat: Seat, pending: Pending) -> Ask | None:
+    """The pending ask as it would be if nobody had a hidden effect, if it would come.
+
+    A hidden effect may be part of a goal. Leaving the goal out would give it away too.
+    """
+    scene = seat.fight.scene()
+    everyone = scene.state.combatants
+    bare = {
+        label: who.but(conditions=tuple(x for x in who.conditions if not x.hidden))
+        for label, who in everyone.items()
+        if _has_hidden_effect(who)
+    }
+    if not bare:
+        return pending.ask
+    scene.state = scene.state.but(combatants=everyone | bare)
+    sources = Sources(recorded=pending.answered, policy=always_ask)
+    try:
+        resolve(scene, pending.command, sources)
+    except Pending as other:
+        if other.blank.address == pending.blank.address:
+            return other.ask
+    except Refusal:
+        pass
+    return None
+
+
+def _plain_ask(seat: Seat, question: Question, pending: Pending) -> Ask:
     """The question's ask without hidden terms or a secret goal."""
     ask = question.ask
+    bare = _without_hidden_effects(seat, pending)
     if isinstance(ask, Amount) and ask.what_in_secret:
-        is_told = rolls_are_open(question.state) and _may_know_goal(seat, question)
+        is_told = rolls_are_open(question.state) and bare == ask
         ask = ask if is_told else ask.blind
     if isinstance(ask, Roll):
         ask = replace(
@@ -310,8 +333,8 @@ def _plain_ask(seat: Seat, question: Question) -> Ask:
                 label for label in ask.shared_with if label in seat.own_in_log
             ),
         )
-        if not _may_know_goal(seat, question):
-            ask = replace(ask, goal="")
+        goal = bare.goal if isinstance(bare, Roll) else ""
+        ask = replace(ask, goal=goal if _may_know_goal(seat, question) else "")
     return seat.to_player.ask(ask)
 
 
@@ -338,7 +361,7 @@ def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
     attacker_is_seen = attacker in seen and (not whole.target or target in seen)
     attacker_is_own = attacker in seat.own
     return Question(
-        ask=_plain_ask(seat, whole),
+        ask=_plain_ask(seat, whole, pending),
         blank=relabel.answer(whole.blank),
         command=command,
         state=state,
