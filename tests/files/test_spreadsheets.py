@@ -406,3 +406,15 @@ def test_tables_side_by_side():
 
 def test_an_empty_column_does_not_part_one_table():
     assert_reads("Name,HP,,AC,Init\nBex,4,,11,2\n", {"max_hp": 4, "ac": 11})
+
+
+def test_a_monster_s_column_keeps_a_row_with_a_race_among_the_foes():
+    text = "Name,Race,Class,HP,Challenge Rating\nImp,Fiend,Mage,8,1/4\nAda,Elf,Mage,9,"
+    assert_reads(text, {"side": "foes"}, {"side": "party"}, system="plain")
+    said = report(text, "plain")
+    assert "Imp: joins the foes, because of its Challenge Rating" in said
+    assert "Ada: joins the party" in said
+
+
+def test_a_roster_of_players_names_the_party():
+    assert_reads("Player;HP\nOrrin;31", {"name": "Orrin", "side": "party"})

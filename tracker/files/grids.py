@@ -92,7 +92,7 @@ def _has_a_value(label: str) -> bool:
 def is_header(labels: list[str], columns: Columns) -> bool:
     """A header names the combatants and something more, or else several fields."""
     keys = _known_keys([label for label in labels if not _has_a_value(label)], columns)
-    if keys & {"name", "occupation"}:
+    if keys & {"name", "occupation", "player"}:
         return len(keys) > 1
     fields = keys & columns.fields.keys()
     required = {key for key, param in columns.fields.items() if param.required}

@@ -84,6 +84,6 @@ def add_to_library(
     report = [f"Added {plural(kept, what)} to your {sources.system.title} library."]
     if unchanged:
         report.append(f"already in it, and not overwritten: {listing(unchanged, 50)}")
-    report += [*skipped, *sources.encodings, *sources.remarks]
+    report += [*skipped, *sources.encodings, *dict.fromkeys(sources.remarks)]
     report += remarks_on([parsed for _, parsed in found.values()])
     return Added(kept, unchanged, list(map(clean, report)))

@@ -30,7 +30,6 @@ from tracker.files.toml_document import unwrapped
 from tracker.files.workbooks import is_workbook, sheets_of
 
 ZERO_HIT_POINTS = "it has 0 hit points"
-_NO_SIDE = "rows with no Side join the foes, unless they are characters"
 _MOST_SKIPS_TOLD = 5
 _LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
 _SECTION_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
@@ -134,6 +133,9 @@ class Sources:
                 if len(documents) < 2:
                     raise
                 entries.append(Parsed(refusal.line, {}, fault=refusal.cause))
+        if document and not entries:  # the front matter only describes a printed block
+            gap = "\n" * document.text.count("\n")
+            return self._printed(gap + text[len(document.text) :])
         return map(self._entry, entries)
 
     @property
@@ -170,6 +172,8 @@ class Sources:
         if not tables:
             return None
         self._tell_of(skipped)
+        if any(table.lacks_sides for table in tables):
+            self.remarks.append("with no Side column, all but characters join the foes")
         return (
             self._row(member.row.line, "", partial(table.record, member))
             for table in tables
@@ -196,12 +200,9 @@ class Sources:
             name = record.text("name")
             if {record.text("hp"), record.text("max_hp")} - {""} == {"0"}:
                 raise Refusal(ZERO_HIT_POINTS)
-            parsed = read_row(self.system, self.state, record)
+            return read_row(self.system, self.state, record)
         except Refusal as refusal:
             line = getattr(refusal, "line", line)
             return Parsed(line, {"name": name}, fault=refusal.cause)
         except RecursionError:
             return Parsed(line, {"name": name}, fault="it is nested too deeply")
-        if "side" not in parsed.fields and _NO_SIDE not in self.remarks:
-            self.remarks.append(_NO_SIDE)
-        return parsed

@@ -10,6 +10,7 @@ from tracker.core.printed.numbers import unformatted
 from tracker.core.printed.record import Cell, Record
 from tracker.core.printed.record_fields import side_in_heading
 from tracker.core.printed.text import Row, pattern
+from tracker.core.state import PARTY
 from tracker.files.grids import GridRow, is_header
 
 _SUMMARY = pattern(r"(?:grand |sub ?)?(?:totals?|sum|average|avg)\W*|notes?:.*")
@@ -17,7 +18,7 @@ _SEPARATOR_HINT = pattern(r"sep=.?")  # a first line that Excel understands
 _LETTER = re.compile(r"[^\W\d]")
 _NUMBER_OR_EMPTY_BOX = pattern(r"[-+0-9., ]*+|false")
 _ROW_NUMBER_LABELS = ("#", "no", "no.", "num", "number")
-_NAMING_KEYS = ("name", "occupation", "race")
+_NAMING_KEYS = ("name", "occupation", "race", "player")
 _HEALTH_KEYS = ("hp", "max_hp", "current_hp", "hd")
 _LONGEST_RUN_OF_COUNTS = 3  # as 2 orcs, 3 wolves and 4 rats are
 
@@ -61,6 +62,10 @@ class Table:
     def _label(self, labels: list[str]) -> None:
         self._labels = labels
         self._keys = [self._columns.key_of(label) for label in labels]
+
+    @property
+    def lacks_sides(self) -> bool:
+        return "side" not in self._keys and not all(row.side for row in self.members)
 
     def takes_as_header(self, row: GridRow) -> bool:
         """Joins a second header row, as `Fort Ref Will` under a merged `Saves`."""
@@ -117,13 +122,19 @@ class Table:
                     member.row.cells[index] = ""
         if "name" in self._keys or "occupation" in self._keys:
             return
-        # Names often stand under an empty corner cell.
-        for index, label in enumerate(self._labels):
-            if not label and all(map(_LETTER.search, self._column(index))):
-                self._labels[index] = "Name"
-                return
-        cause = "this table has no column of names: add one, headed Name"
-        raise BadLine(self.line, cause)
+        # Names often stand under an empty corner cell, and a roster's under Players.
+        cornered = [at for at, label in enumerate(self._labels) if not label]
+        named = [at for at in cornered if all(map(_LETTER.search, self._column(at)))]
+        if named:
+            self._labels[named[0]] = "Name"
+        elif "player" in self._keys:
+            self._labels[self._keys.index("player")] = "Name"
+            self.members = [
+                row._replace(side=row.side or PARTY) for row in self.members
+            ]
+        else:
+            cause = "this table has no column of names: add one, headed Name"
+            raise BadLine(self.line, cause)
 
     def record(self, member: Member) -> Record:
         cells = []

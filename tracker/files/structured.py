@@ -177,7 +177,7 @@ def entries_in(document: Document, reader: DataReader, unnamed: str) -> list[Ent
         names = [text_of(data.get("name")) for data in creatures]
     except RecursionError:
         raise BadLine(document.line, _TOO_DEEP) from None
-    if not creatures:
+    if not creatures and not document.is_front_matter:
         kind = "JSON" if document.is_json else "YAML"
         cause = f"this {kind} holds no creature: each needs a name and its numbers"
         raise BadLine(document.line, cause)

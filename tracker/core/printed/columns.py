@@ -12,13 +12,14 @@ Spellings = Mapping[str, str]
 
 _OF_EVERY_GAME: Spellings = {
     "name": "character name, character, char, char name, pc, pc name, npc, hero, "
-    "creature, creature name, monster, monster name, combatant, enemy, foe, who",
+    "creature, creature name, monster, monster name, combatant, enemy, foe, who, "
+    "names, characters, creatures, monsters, combatants",
     "count": "number, no, num, #, qty, quantity, copies, how many, number appearing, "
     "no appearing, amount",
     "side": "team, faction",
     "type": "kind, role",
     "group": "",
-    "player": "player name, played by, owner",
+    "player": "players, player name, played by, owner",
     "label": "",
     "hidden": "",
     "arrives": "",
@@ -27,15 +28,18 @@ _OF_EVERY_GAME: Spellings = {
     "conditions": "condition",
     "race": "species, ancestry",
     "occupation": "profession, job, 0 level occupation",
+    "cr": "challenge, challenge rating",
 }
 _OF_CHARACTERS = ("race", "occupation", "player")
+OF_MONSTERS = ("cr", "morale")
 _OF_WEAPONS: Spellings = {
     "weapon": "weapons, weapon name, attack name, main weapon, primary weapon, "
     "secondary weapon, second weapon, other weapon, melee weapon, ranged weapon, "
     "missile weapon, attack, attacks, atk, att",
     "weapon_bonus": "attack bonus, atk bonus, attack mod, atk mod, attack modifier, "
-    "to hit, hit bonus, hit, ab",
-    "weapon_damage": "dmg, dam, damage die, damage dice, weapon dmg",
+    "to hit, hit bonus, hit, ab, attack to hit, atk to hit, weapon to hit",
+    "weapon_damage": "dmg, dam, damage die, damage dice, weapon dmg, "
+    "attack damage, attack dmg, atk damage, atk dmg",
 }
 # These count only in a game that has the field.
 _OF_FIELDS: Spellings = {

@@ -6,6 +6,7 @@ from functools import partial
 from tracker.core.commands import Param
 from tracker.core.errors import BadLine, Refusal, quoted
 from tracker.core.limits import MAX_COMBATANTS
+from tracker.core.printed.columns import OF_MONSTERS
 from tracker.core.printed.numbers import DICE, ascending_ac, is_range, printed_dice
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
@@ -80,6 +81,21 @@ def is_character(record: Record) -> bool:
     return any(mark not in ("", "0") for mark in marks)
 
 
+def guess_side(record: Record) -> None:
+    """A row with a race is a character's, unless it has a CR or the like too."""
+    if "side" in record.reading.fields or not is_character(record):
+        return
+    marks = [cell for key in OF_MONSTERS for cell in record.cells(key)]
+    if marks and not record.text("player"):
+        record.reading.set("side", "foes")
+        record.reading.remarks.append(
+            f"joins the foes, because of its {marks[0].label}"
+        )
+    else:
+        record.reading.set("side", "party")
+        record.reading.remarks.append("joins the party, as a character")
+
+
 def read_identity(record: Record) -> None:
     """The name, the side, how many there are, and what else every game has."""
     reading = record.reading
@@ -89,8 +105,6 @@ def read_identity(record: Record) -> None:
         typed_side = record.take("type", _read_side)
         if not record.text("side"):
             reading.set("side", typed_side)
-    if is_character(record):
-        reading.fields.setdefault("side", "party")
     for key in ("group", "player", "label"):
         reading.set(key, record.take(key, read_name))
     for param in (

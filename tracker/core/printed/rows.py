@@ -4,7 +4,12 @@ from typing import Any
 
 from tracker.core.printed.columns import Columns
 from tracker.core.printed.record import Record
-from tracker.core.printed.record_fields import finish, read_fields, read_identity
+from tracker.core.printed.record_fields import (
+    finish,
+    guess_side,
+    read_fields,
+    read_identity,
+)
 from tracker.core.printed.record_weapons import read_weapons
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
@@ -25,6 +30,7 @@ def columns_of(system: RuleSystem[Any]) -> Columns:
 def read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:
     """The game reads the cells that it has meanings for. Its fields read the rest."""
     read_identity(record)
+    guess_side(record)
     system.read_record(record, state)
     read_fields(record, system.per_copy)
     read_weapons(record)

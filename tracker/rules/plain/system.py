@@ -79,6 +79,7 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         "class": "",
         "thac0": "thaco",
     }
+    character_columns = ("class",)
     attack_params = ATTACK_PARAMS
     attack_answers = ATTACK_ANSWERS
     scales_damage = True

@@ -211,8 +211,6 @@ def _damage_types(text: str, label: str, reading: Reading) -> list[str]:
 
 def read_record(record: Record) -> None:
     reading = record.reading
-    if record.text("class"):
-        reading.fields.setdefault("side", "party")
     _read_hit_points(record)
     _read_armor(record)
     _read_scores(record)
