@@ -4,6 +4,7 @@ To add a part, write a function under `@part` that takes the `Fights` and yields
 for each measure. `make bench PARTS=other-keys` runs `other_keys` alone.
 """
 
+import asyncio
 import json
 import re
 import sys
@@ -12,9 +13,13 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import aiohttp
+
 from tests.bench.program import FIRST_FRAME, Screen, await_text, playing, run
 from tests.support.hosting import HostedTable
 from tests.support.terminal import ENTER, TRACKER, eventually
+from tracker.fight import Fight, Session
+from tracker.hosting.web.seat import PageSeat
 
 PARTS = {}
 KEYS_PAGE = Path(__file__).parents[2] / "docs/keys.md"
@@ -122,11 +127,16 @@ def other_keys(fights):
         yield Row("Peak memory after every key", screen.peak_megabytes(), " MB", 80)
 
 
-@part
-def seats(fights):
+def fight_of_eight(fights):
     path = fights.copy(fights.long)
     players = [f"player{number}" for number in range(8)]
     run("do", path, *(f"set hero{n} player={name}" for n, name in enumerate(players)))
+    return path, players
+
+
+@part
+def seats(fights):
+    path, players = fight_of_eight(fights)
     with HostedTable(fights.folder) as table, playing(path) as gm:
         table.invite(*players)
         table.host(path)
@@ -143,6 +153,51 @@ def seats(fights):
                 await_text(screen, word)
             times.append((time.perf_counter() - began) * 1e3)
     yield Row("An entry reaches 8 seats over SSH", median(times), " ms", 100)
+
+
+async def time_pages(table, gm, players):
+    """Returns the bytes of a first load, and the ms that each entry took to arrive."""
+    async with aiohttp.ClientSession(f"http://127.0.0.1:{table.web_port}") as client:
+
+        async def heard(socket, words):
+            while words not in (message := await socket.receive_str()):
+                pass
+            return len(message)
+
+        sockets = [await client.ws_connect("/seat") for _ in players]
+        for socket, player in zip(sockets, players, strict=True):
+            await socket.send_str(table.secrets[player])
+        frames = await asyncio.gather(*(heard(each, "frame") for each in sockets))
+        size = len(await (await client.get("/")).read()) + max(frames)
+        times = []
+        for word in (f"word{number}x" for number in range(9)):
+            gm.send(f":say {word}")
+            gm.rest()
+            began = time.perf_counter()
+            gm.send(ENTER)
+            await asyncio.gather(*(heard(each, word) for each in sockets))
+            times.append((time.perf_counter() - began) * 1e3)
+    return size, times
+
+
+@part
+def browsers(fights):
+    path, players = fight_of_eight(fights)
+    with HostedTable(fights.folder) as table, playing(path) as gm:
+        table.invite(*players)
+        table.host_with_page(path)
+        size, times = asyncio.run(time_pages(table, gm, players))
+    with Fight(path) as fight:
+        page = PageSeat(Session(fight, players[0]), "page")
+        used = []
+        for _ in range(9):
+            fight.do("next")
+            began = time.process_time()
+            json.dumps(page.frame())
+            used.append((time.process_time() - began) * 1e3)
+    aside = f"CPU {median(used):.0f} a page"
+    yield Row("An entry reaches 8 pages", median(times), " ms", 150, aside)
+    yield Row("A page's first load", size / 1024, " KB", 150)
 
 
 @part

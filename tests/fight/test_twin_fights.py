@@ -11,11 +11,13 @@ from tests.support.seats import SeatKeys
 from tests.support.twins import PLAYERS, SharedDice, Twin
 from tracker.core.text import plain
 from tracker.engine import answer_book as sources
-from tracker.fight import Fight
+from tracker.fight import Fight, Session
 from tracker.fight.carrying import carry
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.saves import Saves
 from tracker.hosting.feed import follow_fight
+from tracker.hosting.web.prompts import form_or_line
+from tracker.hosting.web.seat import public_frame
 from tracker.reports.export import export_json, markdown
 from tracker.reports.page.document import Page
 from tracker.reports.post import post_of
@@ -51,6 +53,13 @@ def seat_screen(twin):
     return text
 
 
+def page_forms(twin):
+    session = twin.page.session
+    session.refresh()
+    specs = session.commands.values()
+    return [form_or_line(session, spec, {}) for spec in specs]
+
+
 def replay_screens(twin):
     stack = LayerStack(Saves(twin.fight.path.parent))
     stack.keys_wait_for_results = True
@@ -68,6 +77,7 @@ AT_EVERY_STEP = {
     "views": lambda twin: [seat.view(9).model_dump_json() for seat in seats(twin)],
     "states": lambda twin: [seat.state.model_dump_json() for seat in seats(twin)],
     "turns": lambda twin: [(x.own, x.seat.up, x.offer) for x in seats(twin)],
+    "seat's page": lambda twin: twin.page.frame(),
 }
 NOW_AND_THEN = {
     "show": lambda twin: [seat.do("show").as_json() for seat in seats(twin)],
@@ -77,6 +87,8 @@ NOW_AND_THEN = {
     "post": lambda twin: post_of(twin.fight).parts("text"),
     "markdown": lambda twin: exported(markdown, twin),
     "json": lambda twin: json.dumps(exported(export_json, twin)),
+    "watcher's page": lambda twin: public_frame(Session(twin.fight)),
+    "forms of the page": page_forms,
     "live page": lambda twin: twin.live_page.html(shared=True),
 }
 AT_THE_END = {

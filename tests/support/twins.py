@@ -5,6 +5,7 @@ from random import Random
 
 from tracker.core.errors import Refusal
 from tracker.fight import Question, Session
+from tracker.hosting.web.seat import PageSeat
 from tracker.reports.page.document import Page
 
 PLAYERS = ("ann", "kim", "lee")
@@ -25,6 +26,7 @@ class Twin:
         self.hidden = []
         self.gm = Session(fight)
         self.seats = {player: Session(fight, player) for player in PLAYERS}
+        self.page = PageSeat(Session(fight, "ann"), "page")
         self.live_page = Page(fight, for_players=True)
 
     def pick(self, usual, *secret):
@@ -143,6 +145,7 @@ class Twin:
     def _answered(self, seat, step):
         heard = [repr(step)]
         while isinstance(step, Question):
+            heard.append(self.page.frame().get("question"))
             step = seat.answer()
             heard.append(repr(step))
         return heard

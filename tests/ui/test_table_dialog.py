@@ -10,6 +10,7 @@ import segno
 
 from tests.support.screen import playing
 from tracker.hosting.gm_table import GmTable
+from tracker.hosting.host_control import set_public_site
 from tracker.hosting.invitations import invitation_with, read_invitations
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import (
@@ -51,6 +52,9 @@ async def test_from_a_fight_to_qr_codes(saves, fight, started):
             code = [list(map(bool, row)) for row in segno.make_qr(link).matrix_iter()]
             assert modules_on(gm.text)[:-1] == code
         assert read_invitations()["tv"].watches and "ssh" not in gm.text
+        set_public_site(f"https://{'long-name-' * 6}of.example.org")
+        await gm.press("<up>")
+        assert len(modules_on(gm.text)) == 42 and "Password" in gm.text
         await gm.press("w", "y")
         assert not read_table().serves_web and "http" not in gm.text
 

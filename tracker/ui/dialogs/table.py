@@ -196,6 +196,7 @@ class TableDialog(FightLayer):
 
     table = actions.TABLE
     help_title = "The table"
+    footer_rows = 1
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)
@@ -471,7 +472,8 @@ class TableDialog(FightLayer):
         code = qr_rows(link, width - _LEAST_LIST_WIDTH, height)
         if not code or self.stack.ascii_only:
             lack = line(Span("A QR code needs Unicode and a larger window.", "warn"))
-            return self._lists([*self._status_rows(), lack], width, height)
+            told = [lack] if self.stack.top is self else []
+            return self._lists([*self._status_rows(), *told], width, height)
         side = width_of(code[0])
         scans = line(Span(player.name, "strong"), " scans this code. ↓ is the next.")
         lists = self._lists([scans, *self._status_rows()], width - side, height)
@@ -502,10 +504,10 @@ class TableDialog(FightLayer):
             return []
         if player.invitation is None:
             return [line(f"Enter invites {player.name}.")]
-        rows = [
-            line(Span(row, "strong"))
-            for row in self._invitation_rows(player.invitation)
-        ]
+        sent = self._invitation_rows(player.invitation)
+        if len(self._link(player.invitation)) >= width:
+            sent = ["  ".join(sent[1:])]  # a long link's code needs all the room
+        rows = [line(Span(row, "strong")) for row in sent]
         if player.invitation.public_key:
             rows.append(
                 self._with_key("By their key.", "sshd_line", "copies a line for sshd")
