@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.keys import Keys
+from tests.support.seats import Table
 
 HOUND = """Kiln Hound
 Medium Elemental, Neutral
@@ -105,3 +106,15 @@ def test_a_save_by_kind_and_a_death_save(against):
     gm.press("10", "<enter>", "n", "n")
     assert "Ada rolls a death save" in gm.footer
     assert "dying ✓0 ✗2" in gm.press("1", "<enter>").text
+
+
+def test_a_player_rolls_a_death_save_at_their_seat(saves, new_fight):
+    cast = ("add Orc hp=9 init=9", "add Ada side=party hp=5 init=2 player=ann")
+    fight = new_fight(*cast, "start", "damage Ada 6", system="dnd")
+    table = Table(saves, fight.path)
+    gm, ann = table.gm(), table.seat("ann")
+    gm.press("n")
+    table.wait()
+    assert "Ada rolls a death save" in ann.footer
+    assert "dying ✓1 ✗0" in ann.press("14", "<enter>").text
+    table.close()

@@ -43,14 +43,16 @@ def with_type_apart(given: Args, keys: Collection[str]) -> dict[str, Any]:
     """Reads `damage="1d8+3 slashing"` as `damage=1d8+3 type=slashing`.
 
     `keys` are all the keys that the command or the TOML section takes. A word among
-    them, such as `half`, is not read as a type.
+    them, such as `half`, is not read as a type. Likewise `plus=` fills `plus_type=`.
     """
-    if DAMAGE_TYPE.name in keys and not given.get(DAMAGE_TYPE.name):
-        for key in DAMAGE_KEYS:
-            both = _WITH_TYPE.fullmatch(str(given.get(key, "")).strip().lower())
+    apart = dict(given)
+    for key, value in given.items():
+        type_key = DAMAGE_TYPE.name if key in DAMAGE_KEYS else f"{key}_type"
+        if type_key in keys and not apart.get(type_key):
+            both = _WITH_TYPE.fullmatch(str(value).strip().lower())
             if both and both[2] not in keys:
-                return {**given, key: both[1], DAMAGE_TYPE.name: both[2]}
-    return dict(given)
+                apart |= {key: both[1], type_key: both[2]}
+    return apart
 
 
 class _Scaling(NamedTuple):

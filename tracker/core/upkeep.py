@@ -67,6 +67,11 @@ def _amount(scene: Scene[Any], who: str, effect: Condition, key: str) -> Rule[in
     return max(0, shown + dice.modifier)
 
 
+def _still_suffers(who: Combatant) -> bool:
+    """Whether effects hurt `who`. Of the dying, only those who get a turn suffer."""
+    return who.sheet.clings_to_life if who.status == "dying" else not who.beyond_reach
+
+
 def _tend(scene: Scene[Any], who: str) -> Rule[None]:
     effects = [
         effect
@@ -74,7 +79,7 @@ def _tend(scene: Scene[Any], who: str) -> Rule[None]:
         if not 0 < effect.acts_until < scene.state.round
     ]
     for effect in effects:
-        if effect.get("hurt") and scene[who].status == "ok":
+        if effect.get("hurt") and _still_suffers(scene[who]):
             amount = yield from _amount(scene, who, effect, "hurt")
             yield from deal(scene, who, amount, {"type": effect.get("type")})
     for effect in effects:

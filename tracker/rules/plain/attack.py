@@ -215,7 +215,7 @@ def _roll_wound(
     else:
         roll.any_total = True
         shown = yield roll
-    swing.wounds += (Wound(shown, added, damage_type),)
+    swing.wounds += (Wound(shown, added, damage_type and damage_type.casefold()),)
 
 
 def _by_type(

@@ -175,7 +175,7 @@ def _read_damage(text: str) -> str:
 
 KIND = word(
     "kind",
-    "such as dex or breath",
+    "its kind, such as dex",
     read_kind,
     required=False,
     hints=lambda *_: USUAL_KINDS,
@@ -195,7 +195,7 @@ def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
 
     return CommandSpec(
         "save",
-        "Saving throws, as in dex 13 4d6 half",
+        "Saving throws, with or without damage",
         params=(
             replace(LIVING, seat="own"),
             KIND,
@@ -213,7 +213,7 @@ def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
         key="v",
         key_help="save",
         seat="always",
-        seat_help="A saving throw, as in dex 13",
+        seat_help="A saving throw",
     )
 
 

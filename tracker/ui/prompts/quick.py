@@ -69,12 +69,13 @@ class QuickPrompt(CommandPrompt):
         self.close()
 
     def guide(self) -> Line:
-        wanted = ", then ".join(param.help for param in self.rest if param.required)
+        leading = [param for param in self.rest if param.required or param.fits]
+        wanted = ", then ".join(param.help for param in leading)
         sentence = wanted[:1].upper() + wanted[1:] or self.spec.help
         optional = [
             param
             for param in self.rest
-            if not param.required and param.name not in self.spec.key_flags
+            if param not in leading and param.name not in self.spec.key_flags
         ]
         extras = [_in_words(param, alone=len(optional) == 1) for param in optional]
         more = f" You may add {', '.join(extras)}." if extras else ""
