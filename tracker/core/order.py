@@ -50,11 +50,16 @@ def _placed(state: State, labels: list[str], *, by_side: bool) -> tuple[str, ...
     lower.
     """
     rank: dict[str, _Rank] = {}
+    deciding = set()
     for block in blocks(state, state.order, by_side=by_side):
-        rank |= dict.fromkeys(block, _rank([state.anyone(label) for label in block]))
+        members = [state.anyone(label) for label in block]
+        # The order that players see must not depend on a block's hidden members.
+        members = [who for who in members if not who.hidden] or members
+        rank |= dict.fromkeys(block, _rank(members))
+        deciding.update(who.label for who in members)
     moving = set(labels)
     staying = [label for label in state.order if label not in moving]
-    last_of = {rank[label]: label for label in staying}
+    last_of = {rank[label]: label for label in staying if label in deciding}
     followers: dict[str, list[str]] = {}
     loose = []
     by_arrival = sorted(labels, key=lambda label: state.combatants[label].arrival)
