@@ -128,6 +128,15 @@ def test_refusals_name_the_cause(boss, command, why):
         boss().do(command)
 
 
+def test_a_plain_power_takes_an_old_school_save_and_no_mistyped_one(new_fight):
+    flame = ("set Ada saves=breath15", "power Ogre flame damage=8 save=breath half")
+    fight = new_fight(*CAST, *flame, "use Ogre flame Ada save=15", system="plain")
+    assert about(fight, "Ada")["hp"] == 26
+    fight.do("power Ogre flame save=dexx dc=13")
+    with pytest.raises(Refusal, match="did you mean dex"):
+        fight.do("use Ogre flame Ada")
+
+
 def test_a_game_without_saves_has_no_powers(new_fight):
     fight = new_fight("add Ada", system="five-by-five")
     with pytest.raises(Refusal, match='no command "power"'):

@@ -78,7 +78,7 @@ class SavingGame(ABC):
     ) -> Rule[Save]:
         """Rolls and logs one save. `dc` is None only where `needs_dc` is false."""
 
-    def needs_dc(self, state: State) -> bool:
+    def needs_dc(self, state: State, kind: str) -> bool:
         return True
 
     def damage_from(
@@ -99,7 +99,7 @@ def saving_game(scene: Scene[Any]) -> SavingGame:
 
 
 def must_have_dc(scene: Scene[Any], kind: object, dc: object) -> None:
-    if kind and dc is None and saving_game(scene).needs_dc(scene.state):
+    if kind and dc is None and saving_game(scene).needs_dc(scene.state, str(kind)):
         raise Refusal(f"a save needs a DC, as in save={kind} dc=13")
 
 

@@ -142,7 +142,7 @@ def make_save(
 # The `save` command
 
 
-def _check_kind(scene: Scene[PlainSheet], kind: str, targets: list[str]) -> None:
+def check_kind(scene: Scene[PlainSheet], kind: str, targets: list[str]) -> None:
     """Refuses a kind that is neither usual nor any target's, which must be a slip."""
     kinds = [*USUAL_KINDS]
     for who in targets:
@@ -187,7 +187,7 @@ KIND = word(
 def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
     def rule(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
         kind = args.get("kind", "")
-        _check_kind(scene, kind, args["targets"])
+        check_kind(scene, kind, args["targets"])
         for who in args["targets"]:
             _goal(scene, who, kind, args.get("dc"))  # refuses before any die is rolled
         saving = partial(make_save, scene, kind=kind, dc=args.get("dc"), args=args)

@@ -28,8 +28,14 @@ from tracker.rules.plain.attack import (
 )
 from tracker.rules.plain.effects import EFFECT_KEYS, FIFTH_PRESETS, LABELS, PRESETS
 from tracker.rules.plain.house_rules import HOUSE_RULES, STARTS
-from tracker.rules.plain.save_kinds import USUAL_KINDS, read_kind
-from tracker.rules.plain.saves import MORALE, SAVE_ROLLS, make_save, save_command
+from tracker.rules.plain.save_kinds import OLD_SCHOOL, USUAL_KINDS, read_kind
+from tracker.rules.plain.saves import (
+    MORALE,
+    SAVE_ROLLS,
+    check_kind,
+    make_save,
+    save_command,
+)
 from tracker.rules.plain.sheet import (
     FIELDS,
     MAGIC,
@@ -183,13 +189,16 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         dc: int | None,
         forced_by: str = "",
     ) -> Rule[Save]:
-        return make_save(scene, who, read_kind(kind), dc, forced_by)
+        kind = read_kind(kind)
+        check_kind(scene, kind, [each.label for each in scene.state.fighters()])
+        return make_save(scene, who, kind, dc, forced_by)
 
-    def needs_dc(self, state: State) -> bool:
-        return self.house_rule(state, "saves") == "dc"
+    def needs_dc(self, state: State, kind: str) -> bool:
+        by_dc = self.house_rule(state, "saves") == "dc"
+        return by_dc and read_kind(kind) not in OLD_SCHOOL
 
     def concentration_dc(self, scene: Scene[PlainSheet], amount: int) -> int | None:
-        return min(30, max(10, amount // 2)) if self.needs_dc(scene.state) else None
+        return min(30, max(10, amount // 2)) if scene.rule("saves") == "dc" else None
 
     def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
         return views.cells(self.sheet_of(who), armor_class(who))
