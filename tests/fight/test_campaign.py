@@ -3,15 +3,16 @@
 import json
 import shutil
 import sys
+from random import Random
 
 import pytest
 
-from tests.support.random_play import SYSTEMS
+from tests.support.random_play import SYSTEMS, play_randomly, random_add
 from tests.support.terminal import run_tracker
 from tracker.cli.main import main
 from tracker.fight import Fight, Session
 from tracker.fight.campaign import Campaigns
-from tracker.fight.handover import walked_in
+from tracker.fight.handover import survivors, walked_in
 from tracker.fight.players.filter import PlayerFilter
 from tracker.files.places import settings_file, state_folder
 from tracker.hosting.seating import Seating
@@ -225,6 +226,32 @@ def test_someone_who_now_died_does_not_come_and_may_come_back(three, tracker):
     assert health(c)["meg"] == 4
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "move meg before orc",
+        "move orc after meg",
+        "condition orc prone rounds=2 on=meg",
+        "effect orc bless attack=1 concentration=meg",
+        "give bo rope meg 1",
+        "hide meg",
+        "rolls meg auto",
+        "remove meg",
+    ],
+)
+def test_a_later_entry_about_someone_who_no_longer_comes_stops_nothing(
+    three, tracker, command
+):
+    a, b, _ = three
+    for each in ("count bo rope 2", command, "next", "next", "next"):
+        b.do(each)
+    a.do("damage meg 99")
+    tracker("catch-up", "a")
+    assert "Meg" not in tracker("show", "b")
+    b.refresh()
+    assert not any(who.conditions for who in b.state.fighters())
+
+
 def test_the_revived_take_no_label_that_later_entries_use(new_fight, tracker):
     first = new_fight(*PARTY, "add Orc hp=9 side=party", "damage orc,bo 99", name="a")
     fight = new_fight("add Orc hp=5", name="b")
@@ -335,3 +362,35 @@ def test_a_damaged_file_of_summaries_is_made_again(three, listed):
     done = run_tracker("list", "--json")
     assert {x["name"]: x["follows"] for x in json.loads(done.stdout)} == before
     assert len(json.loads(kept.read_text())) == 3
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_random_fights_are_carried_and_caught_up(system, new_fight, tracker, listed):
+    def ally(name):
+        return random_add(rng, system, name).replace("side=foes", "side=party")
+
+    seed = 3
+    rng = Random(seed)
+    fights = []
+    for name in "abc":
+        fight = new_fight(system=system, name=name, seed=seed)
+        for _ in range(4):
+            fight.do(random_add(rng, system))
+        if fights:
+            party = survivors(fight.system, fights[-1].state)
+            tracker("carry", fights[-1].title, name)
+            fight.refresh()
+            arrived = [fight.state.combatants[who.label] for who in party]
+            assert [x.sheet for x in arrived] == [x.sheet for x in party]
+        fights.append(fight)
+        list(play_randomly(fight, seed + len(fights), 25, history=False))
+        fight.do(ally("Guide"))
+    list(play_randomly(fights[0], seed, 25))
+    fights[0].do(ally("Scout"))
+    assert behind(listed) == ["b"]
+    tracker("catch-up", "a", "--reroll")
+    assert behind(listed) == []
+    for name in "bc":
+        tracker("verify", name)
+        tracker("export", name, "--format", "html")
+        tracker("export", name, "--format", "md", "--gm")

@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
-from tracker.core.errors import BadAnswer, Refusal, listing
+from tracker.core.errors import Absent, BadAnswer, Refusal, listing
 from tracker.core.events import Added, Event, Reserved
 from tracker.core.scene import Scene
 from tracker.core.state import State
@@ -377,6 +377,9 @@ def _resolve_entry(
             raise
         raise BadAnswer(f"entry {number}: {error}") from None
     except (KeyError, TypeError, ValueError, AttributeError, IndexError) as error:
+        sought = str(error.args[0]) if isinstance(error, KeyError) else ""
+        if sought in scene.taken and sought not in scene.state.combatants:
+            raise Absent(sought) from None  # the correction took them out of the fight
         # The stored arguments are unchecked, and the save may be a stranger's.
         raise BadAnswer(
             f"entry {number} holds a command that cannot be resolved again"
