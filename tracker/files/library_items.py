@@ -68,7 +68,9 @@ def _in_words(fields: Fields, labels: dict[str, str]) -> list[str]:
         value = fields.get(key)
         if value is True:
             words.append(name)
-        elif value is not None and value is not False:
+        elif isinstance(value, list):
+            words.append(f"{name} {','.join(map(str, value))}")
+        elif value is not None and value is not False and not isinstance(value, dict):
             words.append(f"{name} {spelled(value)}")
     return words
 

@@ -185,16 +185,17 @@ class Seat:
         """
         visible = self.filter.visible(state)
         seen = self.filter.veiled(visible)
-        sheets = [who.sheet for who in seen.in_order() if self.filter.is_open(who)]
-        sheets.sort(key=lambda sheet: sheet.status != "ok")
+        models = [who for who in seen.in_order() if self.filter.is_open(who)]
+        models.sort(key=lambda who: who.status != "ok")
         present = {}
         removed = dict(seen.removed)
         for label, who in seen.combatants.items():
             if self.filter.is_open(who) or who.marker:
                 present[label] = who
-            elif sheets and (who.status == "ok" or label in (*kept, seen.active)):
-                sheet = self.fight.system.stand_in(sheets[0])
-                present[label] = who.but(sheet=sheet, initiative=0)
+            elif models and (who.status == "ok" or label in (*kept, seen.active)):
+                sheet = self.fight.system.stand_in(models[0].sheet)
+                counters = models[0].counters  # a save may be rolled under one
+                present[label] = who.but(sheet=sheet, counters=counters, initiative=0)
             else:
                 removed[label] = who
         # The player's combatants keep their group, so that they still share a turn.
