@@ -17,6 +17,7 @@ BOMB = "name: Gnat\nhit_points: 1\na0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".j
         'Pests\n{"name": "Rat", "hp": 3}\n{"name": "No", "hp": 5}\n',
         '```json\n{"name": "Pests", "all": [{"name": "Rat", "hp": 3},\n'
         '{"name": "No", "hp": 5}]}\n```',
+        '[{"Monster": "Rat", "HP": 3}, {"Creature Name": "No", "Hit Points": "5"}]',
         "- name: Rat\n  hp: 3\n- name: No\n  hp: 5",
         "name: Rat\nhit_points: 3\n---\nname: No\nhit_points: 5",
         "- &rat\n  name: Rat\n  hit_points: 3\n- <<: *rat\n  name: No\n  hit_points: 5",
@@ -54,8 +55,9 @@ def test_a_note_s_front_matter_does_not_hide_its_printed_block():
         ("name: Gnat\nhit_points: &a [*a]", "nest"),
         ("name: Gnat\nhit_points: " + "[" * 100_000, "nest"),
         ('{"name": ' + "[" * 100_000, "nested past the limit"),
+        (json.dumps([{"name": "Rat", "hp": 1}] * 3_000), "3,000 creatures.*library"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):

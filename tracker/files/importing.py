@@ -136,6 +136,12 @@ def _skipped_parts(sheets: Sheets) -> Iterable[str]:
 def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imported:
     """Checks the `creatures` of `sources`. A refusal reads `NAME: line N: cause`."""
     system = sources.system
+    # Reading a thousand takes seconds. A few more may only be rows that are left out.
+    if sources.entries > MAX_COMBATANTS * 1.1:
+        raise Refusal(
+            f"this is {sources.entries:,} creatures, and a fight is limited to "
+            f"{MAX_COMBATANTS:,} combatants: tracker library add keeps them all"
+        )
     allowance = _Allowance(sources.state, sources.characters)
     combatants = []
     remarks = []

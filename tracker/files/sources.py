@@ -53,6 +53,7 @@ class Sources:
         self.remarks: list[str] = []  # about a whole source
         self.encodings: list[str] = []  # a remark for each file that is not Unicode
         self.characters = 0
+        self.entries = 0  # creatures in JSON and YAML
         self._columns = columns_of(system)
         self._reader = (system.data_reader() or DataReader)(self._columns)
         # Each source's creatures are read last, since a later source may hold house
@@ -136,6 +137,7 @@ class Sources:
         if document and not entries:  # the front matter only describes a printed block
             gap = "\n" * document.text.count("\n")
             return self._printed(gap + text[len(document.text) :])
+        self.entries += len(entries)
         return map(self._entry, entries)
 
     @property
@@ -192,7 +194,7 @@ class Sources:
         if isinstance(entry, Parsed):
             return entry
         parsed = self._row(entry.line, entry.name, partial(self._reader.record, entry))
-        return parsed._replace(nameless=not entry.data.get("name"))
+        return parsed._replace(nameless=not self._reader.name_of(entry.data))
 
     def _row(self, line: int, name: str, make_record: Callable[[], Record]) -> Parsed:
         try:

@@ -174,7 +174,7 @@ def entries_in(document: Document, reader: DataReader, unnamed: str) -> list[Ent
     try:
         values = list((_json_values if document.is_json else _yaml_values)(document))
         creatures = list(reader.creatures(values))
-        names = [text_of(data.get("name")) for data in creatures]
+        names = list(map(reader.name_of, creatures))
     except RecursionError:
         raise BadLine(document.line, _TOO_DEEP) from None
     if not creatures and not document.is_front_matter:

@@ -381,3 +381,22 @@ def test_a_statblock_extends_another():
         {"max_hp": 95},
         {"max_hp": 120, "ac": 16, "weapons": [{}, {}, {"name": "Horn"}]},
     )
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        f"<p><strong>Multiattack.</strong> Two claws.</p><p><b>Claw.</b> {CLAW}</p>",
+        [
+            {
+                "name": "Claw",
+                "desc": "*Melee Weapon Attack:* `dice:1d20+8|noform|text(+8)` to hit. "
+                "*Hit:* `dice:2d6+5|avg|noform` (`2d6 + 5`) slashing damage.",
+            }
+        ],
+    ],
+    ids=["HTML", "Dice Roller"],
+)
+def test_markup_in_actions(actions):
+    claw = {"name": "Claw", "bonus": 8, "damage": "2d6+5", "type": "slashing"}
+    reads(OPEN5E_1 | {"actions": actions}, {"weapons": [claw]})

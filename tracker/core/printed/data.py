@@ -35,7 +35,7 @@ def text_of(value: object, between: str = ", ") -> str:
     """Spells a value on one line: `{"fly": "30", "hover": True}` is `fly 30, hover`."""
     if isinstance(value, dict):
         value = [
-            key if item is True else f"{key} {text}"
+            tidy(key.replace("_", " ")) + ("" if item is True else f" {text}")
             for key, item in value.items()
             if key != TWICE and (text := text_of(item))
         ]
@@ -47,7 +47,8 @@ def text_of(value: object, between: str = ", ") -> str:
 
 
 def label_of(key: str) -> str:
-    return tidy(key.replace("_", " ")).capitalize()
+    words = tidy(key.replace("_", " "))
+    return words.upper() if len(words) <= 2 else words.capitalize()
 
 
 class DataReader:
@@ -58,6 +59,10 @@ class DataReader:
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
+
+    def name_of(self, data: Data) -> str:
+        keys = [key for key in data if self.columns.key_of(key) == "name"]
+        return text_of(data.get("name") or (data[keys[0]] if keys else ""))
 
     def is_creature(self, data: Data) -> bool:
         keys = {self.columns.key_of(key) for key in data}
@@ -81,7 +86,7 @@ class DataReader:
     def cells(self, entry: Entry, remarks: list[str]) -> Iterator[Cell]:
         """Yields all but the name. What it guesses or leaves out goes in `remarks`."""
         for key, value in entry.data.items():
-            if key != "name":
+            if self.columns.key_of(key) != "name":
                 yield Cell(entry.line, label_of(key), text_of(value))
 
     def record(self, entry: Entry) -> Record:

@@ -189,5 +189,6 @@ def finish(record: Record) -> Parsed:
             raise BadLine(reading.line, "this row has no name")
         reading.fields["name"] = read_name(stand_in)
         reading.nameless = True
+    guess_side(record)
     record.note_the_rest()
     return reading.finished()

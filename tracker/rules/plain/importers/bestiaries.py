@@ -59,12 +59,18 @@ _BOOKKEEPING = pattern(
     r"|index|slug|key|id|path|layout|statblock|version|updated_at|created_at|bestiary"
     r"|last_update_ms|sound_clip|other_sources|reprinted_as|attached_items|dice|aliases"
     r"|cssclass(?:es)?|obsidian_uimode|illustration|creaturesets|crossreferences|forms"
-    r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*"
+    r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*|.*_decimal"
 )
 _NOT_CREATURES = pattern(r"(?:improved_initiative\.)?\w*(?:encounters|spells|user)\b")
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
 _LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\(\S*?\)")
+# Obsidian's Dice Roller shows `dice:1d20+4|text(+4)` as its text, or else as its dice.
+_ROLLER = re.compile(
+    r"`dice: ?([^`|]*+)(?:\|avg[^`]*+` \(`[^`]*+`\)"
+    r"|(?:[^`]*?\|text\(([^`()]*+)\))?[^`]*+`)"
+)
+_PARAGRAPH = re.compile(r"</p>|\n")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,6}")
 _LONGEST_CHAIN = 8  # of creatures that each build on the next
 
@@ -91,10 +97,11 @@ def _words(value: object) -> str:
         return " ".join(filter(None, map(_words, value)))
     if isinstance(value, dict):
         text = _first(value, "desc", "content", "description", "entries", "entry")
-        parts = [text, *map(value.get, ("items", "header_entries", "footer_entries"))]
+        parts = [text, *map(value.get, ("header_entries", "items", "footer_entries"))]
         name = _words(value.get("name"))
         return _words([name and f"{name.rstrip('.:')}.", *parts]) or _lore(value)
     text = without_tags(value if isinstance(value, str) else "").replace("\\n", " ")
+    text = _ROLLER.sub(lambda roll: roll[2] or roll[1], text)
     text = _WIKI_LINK.sub(lambda link: link[1] or link[2] or "", text)
     return text_of(without_markup(" ".join(text.split())).replace("\x1e", " "))
 
@@ -107,7 +114,7 @@ def _lore(value: object) -> str:
         return _words(value)
     if isinstance(value, dict) and value.keys() & {"url", "key", "index"}:
         return _words(value.get("name"))
-    return _words(text_of(value))
+    return _words(text_of(_dict(value).get("as_string") or value))
 
 
 def _number(value: object, what: str) -> int:
@@ -303,6 +310,8 @@ def _sections(data: Data) -> Iterator[tuple[str, str]]:
             if isinstance(given, str) and given.startswith("["):
                 with suppress(ValueError):
                     given = json.loads(given, parse_int=str)
+            if isinstance(given, str):
+                given = [part for part in _PARAGRAPH.split(given) if _words(part)]
             actions = items_of(given) + items_of(data.pop(f"{key}+", None))
             for action in sorted(actions, key=_printed_place):
                 kind = text_of(_dict(action).get("action_type")).lower() or section
@@ -366,7 +375,8 @@ class Bestiaries(DataReader):
             missing = f"it builds on {quoted(name)}, which is not in these files"
             if depth or "_copy" in data or not _first(own, *_HP):
                 raise Refusal(f"{missing}: give the file that has it too")
-            remarks.append(f"{missing}, so it has only its own numbers and attacks")
+            if "name" in own:
+                remarks.append(f"{missing}, so it has only its own numbers")
             return own
         whole = self._whole(named[0], remarks, depth + 1) | own
         apply_changes(whole, _dict(base), remarks)
@@ -408,5 +418,5 @@ class Bestiaries(DataReader):
             text = "" if _BOOKKEEPING.fullmatch(key) else _lore(value)
             known = _RENAMED.get(key) or self.columns.key_of(key)
             is_lore = not known or _ONLY_LORE.fullmatch(key)
-            if text:
+            if text and known != "name":
                 yield Cell(line, label_of(key), text, "lore" if is_lore else known)
