@@ -304,3 +304,12 @@ def test_cairn(new_fight, command, expected):
 
 def test_there_is_nothing_to_burn(dnd):
     assert "burn" not in dnd().commands
+
+
+@pytest.mark.parametrize(("game", "kind"), [("ose", "spells"), ("cairn", "wil")])
+def test_a_seat_forces_a_save_that_has_no_dc(new_fight, game, kind):
+    cast = ("set Bo saves=S21", "count Ada WIL 9", "count Bo WIL 0")
+    power = f"power Ada hex damage=3 save={kind}"
+    fight = new_fight(*CAST, *cast, power, system=game)
+    Session(fight, "ann").do("use Ada hex Bo")
+    assert sheet(fight, "bo").hp == 57

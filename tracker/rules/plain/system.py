@@ -126,7 +126,8 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         return FIFTH_PRESETS if is_fifth else PRESETS
 
     def stand_in(self, sheet: PlainSheet) -> PlainSheet:
-        return PlainSheet(hp=sheet.max_hp, max_hp=sheet.max_hp, ac=10)
+        saves = dict.fromkeys(OLD_SCHOOL, 10)
+        return PlainSheet(hp=sheet.max_hp, max_hp=sheet.max_hp, ac=10, saves=saves)
 
     def new_sheet(self, label: str, fields: Args) -> Rule[PlainSheet]:
         return new_sheet(label, fields)
