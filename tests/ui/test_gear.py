@@ -96,7 +96,6 @@ def test_a_seat_sees_what_each_choice_would_do(saves, new_fight):
 
 def test_a_browser_is_offered_gear_with_what_it_would_do(new_fight):
     ann = Session(new_fight(*PARTY, "set Meg player=ann"), "ann")
-    give = ann.commands["give"]
-    vest, *_ = form_or_line(ann, give, {})["moves"]
-    assert (vest["words"], vest["detail"]) == ("Give vest to Bo", "Armor none→d4")
-    assert form_or_line(ann, give, vest["args"]) == "give meg vest bo"
+    form = form_or_line(ann, ann.commands["give"], {"piece": "vest"})
+    (bo,) = form["field"]["options"]
+    assert (bo["words"], bo["detail"]) == ("Bo", "Armor none→d4")

@@ -6,7 +6,7 @@ All that is read here comes from a player's `Session`, and so holds no secret. A
 an argument is missing, opens a *form* that asks for that one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.commands import CommandSpec, Param
@@ -14,7 +14,6 @@ from tracker.core.effects import describe
 from tracker.core.errors import Refusal
 from tracker.core.gear_lists import gear_moves
 from tracker.core.modifiers import spelled_out
-from tracker.core.state import Combatant
 from tracker.core.text import plain
 from tracker.core.views import Move
 from tracker.fight import Question, Session
@@ -129,23 +128,13 @@ def _move_action(move: Move, whose: str) -> Json:
     return _action(_capitalised(move.name), move.verb, detail, args)
 
 
-def _moves_of(session: Session, spec: CommandSpec, who: Combatant) -> Iterator[Move]:
-    if spec.menu and who.status == "ok":
-        yield from spec.menu.moves(who)
-    elif spec.seat == "lull":
-        for move in gear_moves(session.fight.system, session.state, who.label):
-            if move.verb == spec.verb:
-                skipped = {"count": ""} if spec.param("count") and not move.tip else {}
-                yield move._replace(args={**move.args, **skipped})
-
-
 def _moves(session: Session, spec: CommandSpec) -> list[Json]:
     """The actions in a command's menu, such as a caster's spells."""
     actors = [session.state.combatants[label] for label in _actors(session, spec)]
     return [
         _move_action(move, who.short_name if len(actors) > 1 else "")
         for who in actors
-        for move in _moves_of(session, spec, who)
+        for move in (spec.menu.moves(who) if spec.menu and who.status == "ok" else ())
         if move.verb in session.commands
     ]
 
@@ -153,7 +142,7 @@ def _moves(session: Session, spec: CommandSpec) -> list[Json]:
 def _is_of_use(session: Session, spec: CommandSpec) -> bool:
     if spec.verb == "next":
         return session.seat.may_pass
-    if spec.menu or spec.verb in ("stow", "don"):
+    if spec.menu:
         return bool(_moves(session, spec))
     return not acts_for_someone(spec) or bool(_actors(session, spec))
 
@@ -204,25 +193,30 @@ def _combatants(session: Session, spec: CommandSpec, param: Param) -> list[Json]
     return options
 
 
+def _gear_options(
+    session: Session, spec: CommandSpec, param: Param, given: Given
+) -> list[Json]:
+    """What to stow or don, or whom to give it to, with what each choice would do."""
+    who = as_typed(given.get("who", ""))
+    if param.name not in ("thing", "to") or who not in session.own:
+        return []
+    state = session.state
+    options = []
+    for move in gear_moves(session.fight.system, state, who):
+        if move.verb == spec.verb and move.args.get("piece") == given.get("piece"):
+            value = move.args[param.name]
+            words = state.combatants[value].short_name if param.names else value
+            options.append(_option(value, words, move.detail))
+    return options
+
+
 def _options(
     session: Session, spec: CommandSpec, param: Param, given: Given
 ) -> list[Json]:
+    if gear := _gear_options(session, spec, param, given):
+        return gear
     if param.names:
         return _combatants(session, spec, param)
-    if (spec.verb, param.name) in (("stow", "thing"), ("don", "thing")):
-        who = as_typed(given["who"])
-        moves = (
-            gear_moves(session.fight.system, session.state, who)
-            if who in session.own
-            else ()
-        )
-        return [
-            _option(x.args["thing"], detail=x.detail)
-            for x in moves
-            if x.verb == spec.verb
-        ]
-    if (spec.verb, param.name) == ("burn", "points"):
-        return [_option(str(points)) for points in range(1, _USUAL_BURN + 1)]
     if (spec.verb, param.name) == ("effect", "name"):
         presets = sorted(session.seat.presets.items())
         return [_option(name, detail=describe(keys)) for name, keys in presets]
