@@ -50,7 +50,7 @@ def _placed(state: State, labels: list[str], *, by_side: bool) -> tuple[str, ...
     lower.
     """
     rank: dict[str, _Rank] = {}
-    deciding = set()
+    deciding: set[str] = set()
     for block in blocks(state, state.order, by_side=by_side):
         members = [state.anyone(label) for label in block]
         # The order that players see must not depend on a block's hidden members.
