@@ -22,7 +22,11 @@ class Quickness(NamedTuple):
 
 
 def roll_initiative(
-    scene: Scene[S], labels: list[str], quickness_of: Callable[[S], Quickness]
+    scene: Scene[S],
+    labels: list[str],
+    quickness_of: Callable[[S], Quickness],
+    *,
+    any_total: bool = False,
 ) -> Rule[int]:
     """A whole `RuleSystem.initiative`. A group rolls once, as its quickest member."""
     best = max(labels, key=lambda label: quickness_of(scene.sheet(label)))
@@ -39,7 +43,13 @@ def roll_initiative(
         what = "initiative"
         roller = scene.name(best)
     face: int = yield Roll(
-        "init", best, die(sides), what, modifier=bonus, shared_with=tuple(labels)
+        "init",
+        best,
+        die(sides),
+        what,
+        modifier=bonus,
+        shared_with=tuple(labels),
+        any_total=any_total,
     )
     result = f": initiative {summed(face, bonus)}."
     yield say(roller, result, gm=scene.is_secret(best), joins=True)

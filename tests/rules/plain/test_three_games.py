@@ -135,6 +135,10 @@ def test_a_total_in_a_line_is_believed_the_second_time(dnd):
     assert sheet(fight, "bo").hp == 45
 
 
+def test_a_total_of_initiative_is_believed_too(dnd):
+    assert dnd("add Cy hp=3 cy.init==26!").state.combatants["cy"].initiative == 26
+
+
 @pytest.mark.parametrize(
     ("before", "save", "left"),
     [

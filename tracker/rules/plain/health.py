@@ -155,7 +155,14 @@ def roll_death_save(scene: Scene[PlainSheet], who: str) -> Rule[None]:
     added = yield from save_bonuses(scene[who])
     goal = f"DC {_DEATH_DC}"
     face = yield Roll(
-        "death", who, D20, "a death save", known(*added), goal, terms=added
+        "death",
+        who,
+        D20,
+        "a death save",
+        known(*added),
+        goal,
+        terms=added,
+        any_total=True,
     )
     passed = face == 20 or (face != 1 and total(face, *added) >= _DEATH_DC)
     verdict = Span(" makes", "good") if passed else Span(" fails", "bad")

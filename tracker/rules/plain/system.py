@@ -147,6 +147,7 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
             scene,
             labels,
             lambda sheet: Quickness(0 if by_side else sheet.init_mod, sides),
+            any_total=True,
         )
 
     def initiative_by_side(self, state: State) -> bool:
