@@ -16,7 +16,7 @@ NAMES = (
 )
 LORE = (
     "",
-    "Sullen things that drag travellers under.",
+    "Sullen things that wait under bridges all winter, and drag travellers under.",
     "It has AC 12 while it sleeps, and its young have 3 hit points. A leader of 4 HD "
     "(20hp) attacks at +1, does 1d6 damage, and has a speed of 40 ft.",
 )
@@ -147,6 +147,7 @@ def essentials(name, dice):
         "Chaotic, **XP** 1,200, **NA** 1d4 (1d8), **TT** A",
         "▶ **Leader:** Has AC 3 [16] and 6 HD (27hp).",
         "▶ **Mundane damage immunity:** Can only be harmed by magic.",
+        "▶ **Song:** No attack roll; Attacks 2 times, ML 12 in its lair.",
     ]
 
 

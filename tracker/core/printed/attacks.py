@@ -52,7 +52,11 @@ _JOINER = pattern(
     r"((?:[;,] ?|(?<= )(?=and\b|or\b|&))(?:and/or\b|or\b|and\b|&)? ?|(?<=\)) ?/ ?"
     rf"|(?: ?/ ?| \+ )(?=[0-9] ?x? (?!{_MODE})[a-z]{{3}}))"
 )
-_NEXT_ROW = pattern(r"(?<=\))\n(?!or\b|and\b)(?=[a-z][^\n()]{0,40} [+-][0-9])")
+# The end of an attack that has no comma before the next, as in a list of bullets.
+_UNMARKED_END = pattern(
+    r"(\)(?=\n)|d[0-9]++(?:[+-][0-9]++)?\))\s(?:plus )?(?!or\b|and\b)"
+    r"(?=[a-z][a-z '-]{0,40} [+-][0-9]++[a-z ]*+\()"
+)
 # What goes on with the attack before it, after a comma.
 _ONLY_A_BONUS = pattern(r"[+-][0-9]{1,2}(?: to hit| melee| missile| ?\(|$)")
 _ONLY_A_KIND = pattern(
@@ -260,7 +264,7 @@ def read_attacks(text: str, reading: Reading, damage: str = "") -> list[Attack]:
     if len(text) + len(damage) > _LONGEST:
         fix = "end them with a full stop"
         raise Refusal(f"the attacks run past {_LONGEST:,} characters: {fix}")
-    text = " ".join(_NEXT_ROW.sub(", ", text).split()).strip(PUNCTUATION)
+    text = " ".join(_UNMARKED_END.sub(r"\1, ", text).split()).strip(PUNCTUATION)
     text = text.removeprefix("- ").removesuffix(" -")
     text = _SLASHED.sub(_spelled_out, _GROUPED.sub(r"\1\2", text))
     if not damage and (apart := _DAMAGE_APART.search(masked(text))):

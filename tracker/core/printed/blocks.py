@@ -105,9 +105,8 @@ class _Mark(NamedTuple):
     end: int  # where the fixed part of the value ends
     set_off: str  # by punctuation, a line break or nothing
     is_whole: bool  # the value stops there, as "AC 18 when curled up" does not
-    heading: (
-        str  # the words before it that could be a name, after the break before them
-    )
+    after_prose: bool  # a sentence ends between it and the label before
+    heading: str  # the words before it that could be a name, with the break before them
 
 
 def _heading(mask: str, start: int, end: int, *, needs_a_break: bool) -> str:
@@ -139,9 +138,10 @@ def _marks(mask: str, layout: Layout) -> list[_Mark]:
         is_in_a_value = bool(marks) and marks[-1].key not in layout.closing
         floor = marks[-1].end if marks else 0
         heading = _heading(mask, floor, start, needs_a_break=is_in_a_value)
-        marks.append(
-            _Mark(key, start, found.start(group), end, set_off, bool(stops), heading)
-        )
+        prose = _SENTENCE_GOES_ON.search(mask, max(floor, start - _LOOK_BACK), start)
+        places = (start, found.start(group), end)
+        after_prose = bool(prose) or set_off == "."
+        marks.append(_Mark(key, *places, set_off, bool(stops), after_prose, heading))
     return marks
 
 
@@ -150,9 +150,9 @@ def _run(marks: Sequence[_Mark], layout: Layout) -> set[str]:
     keys = {marks[0].key}
     current = marks[0].key
     for mark in marks[1:]:
-        is_wrapped = mark.heading[1:2].islower() and mark.set_off != ":"
-        is_in_a_value = mark.set_off in (";", ",") and not mark.heading.startswith(".")
-        if mark.heading and not (is_in_a_value or is_wrapped):
+        is_wrapped = mark.set_off != ":" and not re.match(r"\n*+[A-Z]", mark.heading)
+        is_in_a_value = is_wrapped or mark.set_off in (";", ",")
+        if mark.heading and (mark.after_prose or not is_in_a_value):
             break
         if current in layout.free and not (mark.is_whole and mark.set_off):
             continue

@@ -139,7 +139,11 @@ def find_name(page: Page, numbers_at: int, floor: int) -> Place:
     row = page.row_at(numbers_at)
     start = max(floor, page.starts[row], numbers_at - _LOOK_BACK)
     name = _on_its_row(page, start, numbers_at) or _in_a_row_above(page, row, floor)
-    return _unwrapped(page, name, floor) if name else Place(numbers_at, numbers_at)
+    if name:
+        return _unwrapped(page, name, floor)
+    words = _PART_END.split(page.mask[start:numbers_at])[0].rstrip(EDGES)
+    is_short = len(words.split()) <= _MOST_WORDS and not _DESCRIBES.fullmatch(words)
+    return Place(start, start + len(words) * is_short)
 
 
 def read_title(title: str, reading: Reading) -> None:

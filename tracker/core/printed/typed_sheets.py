@@ -147,14 +147,16 @@ class Sheet:
     def cells(self) -> list[Cell]:
         """A list under a heading, such as Weapons, becomes that heading's value."""
         cells = self._title_cells()
-        is_listing = False
+        is_listing = is_a_gap = False
         for row in self.rows:
             key = self.columns.key_of(cells[-1].label) if is_listing else ""
-            if not row.text:
-                # Prose after a gap would pass for one more of these.
-                is_over = key in ("weapon", "equipment", "traits") and cells[-1].text
-                is_listing = is_listing and not is_over
+            was_a_gap, is_a_gap = is_a_gap, not row.text
+            if is_a_gap:
                 continue
+            # Prose below these would pass for one more of them.
+            if key in ("weapon", "equipment", "traits") and cells[-1].text:
+                is_a_bullet = row.style.startswith(("- ", "* ", "•"))
+                is_listing = is_a_bullet or not (was_a_gap or row.text.endswith("."))
             found = cells_of(row, self.columns)
             if is_listing and self._is_an_item(key, found[0], row):
                 joiner = (

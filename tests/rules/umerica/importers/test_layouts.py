@@ -66,6 +66,7 @@ ATTACKS = {
     "cursed sword -1 +2 melee (1d8-1)": [weapon("cursed sword -1", 2, "1d8-1")],
     "sword +1 -1 melee (1d8)": [weapon("sword +1", -1, "1d8")],
     "sword +1 +4 (1d8+1)": [weapon("sword +1", 4, "1d8+1")],
+    "bite +6 (3d4) plus tail +2 (1d6)": [weapon("bite", 6, "3d4"), {"name": "tail"}],
     "club 1d4+1": [weapon("club", 0, "1d4+1")],
     "2-handed axe +1 melee (1d10)": [
         weapon("2-handed axe", 1, "1d10", two_handed=True)

@@ -13,7 +13,7 @@ from tracker.core.printed.damage import TYPES, damage_in
 from tracker.core.printed.numbers import DIE, printed_bonus
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import ENTRIES, Record
-from tracker.core.printed.text import masked, pattern
+from tracker.core.printed.text import BRACKETED, masked, pattern
 from tracker.rules.plain.importers.weapons import second_damage, set_routine
 
 _BONUS = r"[+-]\s?[0-9]++"
@@ -23,7 +23,7 @@ _ATTACK = pattern(
     rf"(?:[:.\s]{{0,4}}+(?P<bonus>{_BONUS}|[0-9]++(?=\sto\shit))|:)"
     rf"|(?P<bare>{_BONUS})\sto\shit\b(?!\swith)"
 )
-_SECTION = r"(?P<section>traits|(?:(?:legendary|bonus|lair|mythic) |re)?actions)"
+SECTION = r"(?:traits|(?:(?:legendary|bonus|lair|mythic) |re)?actions)"
 _BRACKETS = r"(?:\s?\(\0*+\))?"
 _NOT_A_NAME = (
     r"(?!(?i:(?:hit|miss|(?:\w+ )?failures?|success|trigger|response|melee|ranged)\b"
@@ -31,11 +31,12 @@ _NOT_A_NAME = (
 )
 # An entry starts with a capitalised name after a full stop, or a name before an attack.
 _ENTRY_START = re.compile(
-    rf"(?<![^\n])(?i:{_SECTION}):?(?![^\n])\n*+"
+    rf"(?<![^\n])(?i:{SECTION}):?(?![^\n])\n*+"
     r"|(?:(?<![^\n])|(?<=\. ))Actions (?=[A-Z])"
     rf"|(?:(?<=[.):0-9]\n)|(?<=\n\n)){_NOT_A_NAME}(?=[A-Z][\w'-]*+"
     rf"(?: (?:[A-Z][\w'-]*+|of|the|and|from|in)){{0,5}}{_BRACKETS}[.:](?:\s|$))"
-    rf"|(?:(?<=\n)|(?<=\. ))(?=Multiattack|{_NOT_A_NAME}[A-Z+][^\n.:;]{{1,60}}[.:]\s*+"
+    rf"|(?:(?<=\n)|(?<=\. ))(?=Multiattack|{_NOT_A_NAME}"
+    r"(?:[A-Z+]|(?<=[.\n]\n)[a-z])[^\n.:;]{1,60}[.:]\s*+"
     rf"(?i:{_KIND_OF_ATTACK}|{_BONUS}\sto\shit))"
     rf"|(?<=\n\n){_NOT_A_NAME}(?=[A-Z])"
 )
@@ -110,7 +111,8 @@ def _read_attack(entry: _Entry, reading: Reading) -> bool | None:
     found = _ATTACK.search(masked(entry.text), 0, 2 * MAX_NAME)
     if not found:
         return None
-    name = _name_of(entry.text[: found.start()].strip(" ,-"))
+    before = masked(entry.text[: found.start()]).strip(" ,-").rpartition(". ")[2]
+    name = _name_of(BRACKETED.sub("", before).replace(" .", "."))
     bonus = found["bonus"] or found["bare"]
     hit = _HIT.search(entry.text, found.end())
     text = entry.text[hit.end() :] if hit else ""

@@ -27,7 +27,7 @@ from tracker.core.printed.text import masked, pattern
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
-from tracker.rules.plain.importers.entries import split_entries
+from tracker.rules.plain.importers.entries import SECTION, split_entries
 
 _NUMBER = "[0-9]++"
 _SIGNED = r"[+-]\s?[0-9]++"
@@ -98,7 +98,11 @@ _LAYOUT = Layout(
         ),
         Label("thac0", "thac[0o]"),
         Label("to_hit", r"attack\sbonus|b?ab|to\shit", _SIGNED),
-        Label("attacks", r"(?:no\.?\s(?:of\s)?|#\s?)at(?:tacks?|t|k)?|att|atk"),
+        Label(
+            "attacks",
+            r"(?:no\.?\sof\s|no\.\s|#\s?)at(?:tacks?|t|k)?|att|atk"
+            r"|(?<=\n)attacks(?= [0-9])",
+        ),
         Label(
             "attacks",
             _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
@@ -124,8 +128,7 @@ _LAYOUT = Layout(
         Label(
             PROSE,
             "",
-            r"(?-i:(?=[A-Z]))(?:(?<![^\n])(?:traits|(?:\w++ |re)?actions):?(?![^\n])"
-            r"|(?<![a-z] )actions(?= (?-i:[A-Z])))",
+            rf"(?<![^\n]){SECTION}:?(?![^\n])|(?<![a-z] )(?-i:Actions(?= [A-Z]))",
         ),
     ),
     vital=("ac", "hp", "hd"),
