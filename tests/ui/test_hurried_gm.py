@@ -111,8 +111,10 @@ def test_a_won_fight_points_to_the_next_though_luck_is_on_offer(table):
 def test_a_marker_has_no_odds_and_takes_no_loot(table):
     gm = table("rook", *WARRIOR, *TROLL, "marker Lair init=3")
     assert "→" not in gm.press("/lair", "<enter>").text
-    gm.press(":damage troll 99", "<enter>", "F3")
-    assert "rook" in gm.footer
+    gm.press(":weapon troll club", "<enter>", ":damage troll 99", "<enter>", "F3")
+    assert "1 Rook" in gm.text
+    assert "Lair" not in gm.text
+    assert "rook" in gm.press("L").footer
     assert "lair" not in gm.footer
 
 
