@@ -44,6 +44,12 @@ def test_a_fence_that_is_not_yaml_is_skipped_alone():
     assert own() == {"Rat": 3}
 
 
+def test_a_printed_block_that_cannot_be_read_is_skipped_alone():
+    added = add("Rat: AC 12; hp 3\n\nBat (2): AC 9; hp 1, 2, 3", "umerica")
+    assert added.report[1].startswith("skipped file: line 3")
+    assert own("umerica") == {"Rat": 3}
+
+
 def test_own_items_are_overwritten_only_when_asked():
     add("Name,HP\nrat,99")
     assert add(PESTS).unchanged == ["Rat"]

@@ -56,8 +56,11 @@ def test_a_note_s_front_matter_does_not_hide_its_printed_block():
         ("name: Gnat\nhit_points: " + "[" * 100_000, "nest"),
         ('{"name": ' + "[" * 100_000, "nested past the limit"),
         (json.dumps([{"name": "Rat", "hp": 1}] * 3_000), "3,000 creatures.*library"),
+        ('[{"name": "Rat", "hp": 3}, {"hp": 2, "ac": 9}]', "has no name"),
+        ("Rat AC 12 " * 200_000, "a line is limited"),
+        ("x\n" * 600_000, "past the limit on lines"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(Refusal, match=cause):

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import Any
 
 from tracker.core.errors import BadFile, BadLine, Refusal, quoted
-from tracker.core.limits import MAX_BESTIARY_BYTES
+from tracker.core.limits import MAX_BESTIARY_BYTES, MAX_IMPORT_BYTES
 from tracker.core.printed.data import DataReader, Entry
 from tracker.core.printed.record import Record
 from tracker.core.printed.rows import columns_of, read_row
@@ -31,6 +31,7 @@ from tracker.files.workbooks import is_workbook, sheets_of
 
 ZERO_HIT_POINTS = "it has 0 hit points"
 _MOST_SKIPS_TOLD = 5
+_LONGEST_LINE = 100_000
 _LIST_HEADER = r"""\[\[[ \t"']*+[a-z_.]++[ \t"']*+\]"""
 _SECTION_HEADER = r"""\[[ \t"']*+(?:combatants?|gear|effect|rules|rolls)[ \t"']*+\]"""
 _FIRST_KEY = r"""["']?(?:system|title|combatant)["']?[^\S\n]*+="""
@@ -39,6 +40,15 @@ _TOML = re.compile(
     rf"^[ \t]*+(?:{_LIST_HEADER}|{_SECTION_HEADER}|{_FIRST_KEY}|{_QUOTED_NAME})",
     re.IGNORECASE | re.MULTILINE,
 )
+
+
+def _check_lines(text: str) -> None:
+    """Refuses long text that is plainly no bestiary, and would take minutes to read."""
+    if text.count("\n") > len(text) // 10:
+        raise BadLine(1, "this is past the limit on lines for its size: split it")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > _LONGEST_LINE:
+            raise BadLine(number, f"a line is limited to {_LONGEST_LINE:,} characters")
 
 
 class Sources:
@@ -91,9 +101,14 @@ class Sources:
     def creatures(self) -> Iterator[tuple[str, Parsed]]:
         """Yields each creature once, after the name of its source."""
         self.state = self.state.but(rules=self.state.rules | self.rules)
+        size = 0  # creatures that build on others can come to far more than the files
         for name, unread in self._unread:
             with naming(name):
-                yield from ((name, parsed) for parsed in unread)
+                for parsed in unread:
+                    size += len(str(parsed.fields))
+                    if size > 3 * MAX_BESTIARY_BYTES:
+                        raise BadLine(parsed.line, "sheets are limited to 60 MB in all")
+                    yield name, parsed
 
     def _add_workbook(self, path: str, sheets: dict[str, str]) -> None:
         before = len(self._unread)
@@ -157,6 +172,8 @@ class Sources:
         )
 
     def _printed(self, text: str) -> Iterator[Parsed]:
+        if len(text) > MAX_IMPORT_BYTES:
+            _check_lines(text)
         if not self.system.is_own_layout(text) and (rows := self._spreadsheet(text)):
             yield from rows
             return
@@ -194,7 +211,10 @@ class Sources:
         if isinstance(entry, Parsed):
             return entry
         parsed = self._row(entry.line, entry.name, partial(self._reader.record, entry))
-        return parsed._replace(nameless=not self._reader.name_of(entry.data))
+        if self._reader.name_of(entry.data):
+            return parsed
+        remarks = ("it has no name, so it takes its file's", *parsed.remarks)
+        return parsed._replace(nameless=True, remarks=remarks)
 
     def _row(self, line: int, name: str, make_record: Callable[[], Record]) -> Parsed:
         try:

@@ -12,6 +12,7 @@ from tracker.core.printed.data import TWICE, Data, DataReader, Entry, items_of, 
 
 _DEEPEST = 40
 _MOST_REPEATED = MAX_BESTIARY_BYTES // 4  # characters that YAML's aliases may add
+_MOST_GROWTH = 100  # times its own length
 _TOO_DEEP = f"this is nested past the limit of {_DEEPEST} levels"
 _TITLE_ROOM = 500  # JSON is looked for only this many characters down
 
@@ -84,10 +85,12 @@ def _unpacked(value: object) -> object:
     return value
 
 
-def _check_growth(events: Iterable[Any], line: int) -> None:
+def _check_growth(events: Iterable[Any], document: Document) -> None:
     """Refuses YAML that is too deep for its parser, or that aliases make enormous."""
     import yaml
 
+    line = document.line
+    most = min(_MOST_REPEATED, _MOST_GROWTH * len(document.text))
     sizes: dict[str, int] = {}  # of each anchor that has ended
     opened: list[tuple[str, int]] = []
     size = repeated = 0
@@ -107,8 +110,8 @@ def _check_growth(events: Iterable[Any], line: int) -> None:
             sizes[anchor] = size - start
         if len(opened) > _DEEPEST:
             raise BadLine(line + event.start_mark.line, _TOO_DEEP)
-        if repeated > _MOST_REPEATED:
-            cause = "this YAML's aliases expand it past the limit of 5 MB"
+        if repeated > most:
+            cause = "this YAML's aliases expand it past the limit of 100 times, or 5 MB"
             raise BadLine(line + event.start_mark.line, cause)
 
 
@@ -128,9 +131,9 @@ def _yaml_values(document: Document) -> Iterator[object]:
     import yaml  # too slow to load at every start
 
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    text = document.text.expandtabs(2)
+    text = document.text.expandtabs(2).replace("\xa0", " ")
     try:
-        _check_growth(yaml.parse(text, loader), document.line)
+        _check_growth(yaml.parse(text, loader), document)
         yield from map(_yaml_value, yaml.compose_all(text, loader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
@@ -186,6 +189,7 @@ def entries_in(document: Document, reader: DataReader, unnamed: str) -> list[Ent
     for line, row in enumerate(document.text.split("\n"), document.line):
         if found := _NAME.search(row):
             lines.setdefault(found[1].strip("' "), line)
+    unnamed = unnamed if len(creatures) == 1 else ""
     return [
         Entry(lines.get(name, document.line), name or unnamed, data)
         for name, data in zip(names, creatures, strict=True)

@@ -100,6 +100,7 @@ def _tidy_lines(text: str) -> Iterator[Row]:
 
 def tidy_rows(text: str) -> list[Row]:
     """Split words are joined, and blank lines between two rows become one empty row."""
+    most = max(MOST_ROWS, len(text) // 30)  # a long bestiary has more
     runs: list[list[Row]] = []
     previous = ""
     for row in _tidy_lines(text):
@@ -109,8 +110,8 @@ def tidy_rows(text: str) -> list[Row]:
         elif row.text or previous:
             runs.append([row])
         previous = row.text
-        if len(runs) > MOST_ROWS:
-            cause = f"an import is limited to {MOST_ROWS:,} lines: split it"
+        if len(runs) > most:
+            cause = f"an import of this size is limited to {most:,} lines: split it"
             raise BadLine(row.number, cause)
     return [
         Row(run[0].number, _SPLIT_WORD.sub("", " ".join(row.text for row in run)))

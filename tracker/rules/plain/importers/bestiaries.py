@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
+from unicodedata import normalize
 
 from tracker.core.errors import Refusal, quoted
 from tracker.core.printed.columns import Columns
@@ -64,7 +65,9 @@ _BOOKKEEPING = pattern(
 _NOT_CREATURES = pattern(r"(?:improved_initiative\.)?\w*(?:encounters|spells|user)\b")
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
 _LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
-_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\(\S*?\)")
+_WIKI_LINK = re.compile(
+    r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\([^)]{0,500}+\)"
+)
 # Obsidian's Dice Roller shows `dice:1d20+4|text(+4)` as its text, or else as its dice.
 _ROLLER = re.compile(
     r"`dice: ?([^`|]*+)(?:\|avg[^`]*+` \(`[^`]*+`\)"
@@ -222,7 +225,7 @@ def _damage_types(value: object, key: str) -> str:
         group = _dict(value)
         types = _damage_types(group[key], key).replace("; ", ", ")
         return _words([group.get("pre_note"), types, group.get("note")])
-    text = _words(_first(value, "name", "special", "key"))
+    text = normalize("NFKC", _words(_first(value, "name", "special", "key")))
     return text.rstrip("/").rpartition("/")[2] if text.startswith("http") else text
 
 
