@@ -15,12 +15,14 @@ from tracker.hosting.table import bring_table_to
 
 # As after a phone's sleep, the socket looks open, but the clock is far on.
 SLEEP = """
-const now = Date.now;
+const [now, Socket] = [window.Date.now, window.WebSocket];
 let slept = 0;
-Date.now = () => now() + (window.woke ? slept : (slept += 60000));
-const Socket = WebSocket;
-WebSocket = function (address) { window.woke = true; return new Socket(address); };
-WebSocket.OPEN = Socket.OPEN;
+window.Date.now = () => now() + (window.woke ? slept : (slept += 60000));
+window.WebSocket = function (address) {
+  window.woke = true;
+  return new Socket(address);
+};
+window.WebSocket.OPEN = Socket.OPEN;
 """
 
 

@@ -54,7 +54,7 @@ async def test_from_a_fight_to_qr_codes(saves, fight, started):
         assert read_invitations()["tv"].watches and "ssh" not in gm.text
         set_public_site(f"https://{'long-name-' * 6}of.example.org")
         await gm.press("<up>")
-        assert len(modules_on(gm.text)) == 42 and "Password" in gm.text
+        assert len(modules_on(gm.text)) == 40 and "Password" in gm.text
         await gm.press("w", "y")
         assert not read_table().serves_web and "http" not in gm.text
 

@@ -196,7 +196,6 @@ class TableDialog(FightLayer):
 
     table = actions.TABLE
     help_title = "The table"
-    footer_rows = 1
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)

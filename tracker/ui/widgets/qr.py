@@ -21,7 +21,7 @@ def qr_rows(link: str, width: int, height: int) -> list[Line]:
     code = segno.make_qr(link)
     for margin in _MARGINS:
         modules = [list(map(bool, row)) for row in code.matrix_iter(border=margin)]
-        if len(modules) <= min(width, 2 * height):
-            modules.append(modules[0])  # the count is odd
-            return list(map(_row, modules[::2], modules[1::2]))
+        if len(modules) <= min(width, 2 * height + 1):
+            # The count is odd, so the bottom margin gains a row, or else loses one.
+            return list(map(_row, modules[::2], [*modules[1::2], modules[0]]))[:height]
     return []
