@@ -418,3 +418,9 @@ def test_a_monster_s_column_keeps_a_row_with_a_race_among_the_foes():
 
 def test_a_roster_of_players_names_the_party():
     assert_reads("Player;HP\nOrrin;31", {"name": "Orrin", "side": "party"})
+
+
+def test_numbered_columns_pair_up_in_any_order():
+    text = "Name,HP,Weapon 1,Weapon 2,Damage 2,Damage 1\nBo,5,axe,bow,1d6,1d8"
+    weapons = [{"name": "axe", "damage": "1d8"}, {"name": "bow", "damage": "1d6"}]
+    assert_reads(text, {"weapons": weapons}, system="plain")

@@ -107,13 +107,15 @@ class Record:
         `labels` is a pattern that their labels must start with.
         """
         numbered: dict[int, Cell] = {}
-        number = 0
+        used = {0}
         for index in self._indexes.get(key, []):
             cell = self._cells[index]
             if not re.match(labels, cell.label, re.IGNORECASE):
                 continue
             digits = re.search("(?<![0-9])[0-9]{1,2}(?![0-9])", cell.label)
-            number = max(number + 1, int(digits[0]) if digits else 0)
+            number = int(digits[0]) if digits else 0
+            number = max(used) + 1 if number in used else number
+            used.add(number)
             if index not in self._taken and not cell.is_empty:
                 numbered[number] = self._take_at(index, key)
         return numbered
