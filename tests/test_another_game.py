@@ -95,3 +95,13 @@ def test_a_game_that_does_not_load_keeps_nobody_from_the_others(module):
         terminal.wait_for("the rule system snowballs does not load")
         terminal.send("\r")
         terminal.wait_for("Initiative")
+
+
+def test_its_party_is_carried_and_caught_up(module):
+    run_tracker("new", "park", "--system", "snowballs").check_returncode()
+    run_tracker("carry", "yard", "park").check_returncode()
+    (reply,) = do("set ann aim=2")
+    assert "park is behind" in reply["text"][-1]
+    run_tracker("catch-up", "yard").check_returncode()
+    (ann,) = json.loads(run_tracker("show", "park", "--json").stdout)["combatants"]
+    assert (ann["player"], ann["sheet"]["aim"]) == ("ann", 2)

@@ -13,7 +13,11 @@ def test_everything_in_the_palette_opens_and_draws(saves, example, system):
     stack.key("P")
     choices = [choice.name for choice in stack.top.choices]
     in_the_log = {"amend", "void", "insert"}
-    assert set(stack.layers[0].fight.commands) - set(choices) == in_the_log
+    assert set(stack.layers[0].fight.commands) - set(choices) == {
+        *in_the_log,
+        "catch-up",
+    }
+    assert any(name.startswith("catch") for name in choices)
     for at, name in enumerate(choices):
         stack.switch(FightScreen(stack, Fight(path)))
         for key in ("P", *["down"] * at, "enter"):

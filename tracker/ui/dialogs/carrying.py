@@ -64,9 +64,9 @@ class NextFight(Reader):
         self._drawn_at = screen.fight.head
         self._at = 0  # the new fight, or else one of `_offered`, from 1
         self._fights: list[Summary] | None = None
-        campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
+        self._campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
         self._finding = Later(
-            self.stack, partial(_destinations, campaigns, screen.fight.path)
+            self.stack, partial(_destinations, self._campaigns, screen.fight.path)
         )
         self.tick()
 
@@ -137,7 +137,10 @@ class NextFight(Reader):
         if chosen is None:
             name = self.editor.text.strip()
             path, _ = self.stack.saves.create(name, None, [str(fight.path)])
-        elif chosen.link and chosen.link.identity == fight.save.header.identity:
+        elif (
+            chosen.link
+            and chosen.link.identity == self._campaigns.summary(fight.path).identity
+        ):
             path = chosen.path
             told = f"The party came here from {fight.title} before."
         else:
