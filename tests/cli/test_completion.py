@@ -51,7 +51,7 @@ def fights(saves):
         ("tracker new x --system f", ["five-by-five"]),
         ("tracker demo u", ["umerica"]),
         ("tracker play bridge --theme wa", ["wasteland"]),
-        ("tracker simulate bridge --t", ["--tactics"]),
+        ("tracker simulate bridge --t", ["--tactics", "--try"]),
         ("tracker simulate bridge --tactics ", ["focus", "random"]),
         ("tracker simulate bridge --runs ", []),
         ("tracker show saves/br", ["saves/bridge.msgpack"]),

@@ -15,8 +15,9 @@ def forecast(fight, workers=0, **options):
 
 
 def squad(name, side):
+    """Two fighters whose morale never fails."""
     return (
-        f"add {name} count=2 hp=5 armor=d3 side={side}",
+        f"add {name} count=2 hp=5 armor=d3 will=10 side={side}",
         f"weapon {name} axe bonus=+2 damage=1d8",
     )
 
@@ -141,7 +142,7 @@ def test_a_fight_in_which_all_sleep_is_a_stalemate(new_fight):
 def test_damage_each_round_can_end_a_fight_and_mending_can_prevent_that(new_fight):
     fight = new_fight(
         "add Ann hp=999 side=party",
-        "add Orc hp=9",
+        "add Orc hp=9 will=10",
         "effect Ann asleep skip",
         "effect Orc burning hurt=3",
     )

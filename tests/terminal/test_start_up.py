@@ -76,7 +76,7 @@ def test_quitting_does_not_wait_for_the_simulator(new_fight):
     with Terminal([TRACKER, "play", fight.path]) as terminal:
         terminal.wait_for("Initiative")
         terminal.send("S\r")
-        terminal.wait_for("0 of 1,000 fights")
+        terminal.wait_for("0 of 1,000 runs")
         terminal.send("\x11")  # Ctrl+Q
         assert terminal.finish() == 0
     assert b"Traceback" not in terminal.received

@@ -207,7 +207,7 @@ async def test_odds_on_the_panel_as_a_chart_and_simulated(saves, new_fight):
         await gm.wait_for("meg → orc: hits 55%")
         await gm.press("o")
         await gm.wait_for("0  45% █")
-        await gm.press("<escape>", "S", "60", "<enter>", "<escape>", "n")
+        await gm.press("<escape>", "S", "<pagedown>", "300", "<enter>", "<escape>", "n")
         assert gm.fight.state.active == "orc"
         await gm.wait_for("finished simulation")
         await gm.press("S")

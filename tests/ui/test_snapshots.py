@@ -227,7 +227,7 @@ async def test_the_table(saves, new_fight, monkeypatch, name, keys):
 
 async def test_a_finished_simulation(saves, ambush):
     async with playing(saves, ambush()) as player:
-        await player.press("S", "20", "<tab>", "<tab>", "1", "<enter>")
+        await player.press("S", "<pagedown>", "20", "<tab>", "<tab>", "1", "<enter>")
         await player.wait_for("Esc close")
         await check(player, "umerica-simulated")
 

@@ -321,17 +321,34 @@ def _simulating(command: _Commands) -> None:
     add = command(
         "simulate",
         "tracker.cli.reporting:run_simulate",
-        "play a fight out many times",
+        "is it too hard? play a fight, or an evening of them, many times",
         "simulate ambush",
-        "simulate ambush --runs 5000 --tactics focus",
+        'simulate ambush --try "remove m3,m4" --tactics focus',
+        "simulate bridge lair --party ambush --rest",
+        fight=False,
     )
+    add("fights", metavar="FIGHT", nargs="+", help=f"{_FIGHT}; several are an evening")
+    add("--party", metavar="FIGHT", help="use this fight's party, as it stands")
+    add(
+        "--try",
+        dest="tries",
+        action="append",
+        default=[],
+        metavar="COMMAND",
+        help="a variant to compare: the command is done first, on a copy",
+    )
+    _switch(add, "--rest", "the party rests for a night between fights")
     add(
         "--runs",
         type=_whole(1, 1_000_000),
         metavar="N",
         help="1,000 if left out",
     )
-    add("--within", metavar="POINTS", help="stop once sure to this many: 2 is ±2%%")
+    add(
+        "--within",
+        metavar="POINTS",
+        help="stop when the result is within this many percentage points",
+    )
     add("--seed", type=_SEED, metavar="N", help="makes the result repeatable")
     add(
         "--tactics",

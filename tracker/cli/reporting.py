@@ -5,9 +5,9 @@ import shutil
 import signal
 import sys
 from argparse import Namespace
-from contextlib import closing
+from contextlib import ExitStack, closing
 
-from tracker.cli.output import complain, open_fight, show, show_json
+from tracker.cli.output import complain, open_fight, saves_of, show, show_json
 from tracker.core.errors import Refusal
 from tracker.core.text import clean, plain
 from tracker.engine.simulation import (
@@ -18,6 +18,8 @@ from tracker.engine.simulation import (
     runs_for,
     simulate,
 )
+from tracker.fight import Fight
+from tracker.fight.forecasting import plan_for
 from tracker.operating_system.processes import usable_cores
 from tracker.reports.export import export_lines
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
@@ -98,16 +100,22 @@ def _plan(options: Namespace) -> Plan:
     within = read_margin(options.within) if options.within else 0.0
     usual_runs = runs_for(within) if within else USUAL_RUNS
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
-    with open_fight(options) as fight:
-        return Plan(
-            system=type(fight.system),
-            state=fight.state,
-            runs=options.runs or usual_runs,
-            seed=seed,
-            tactics=options.tactics,
-            round_limit=options.rounds,
-            within=within,
-        )
+    saves = saves_of(options)
+    with ExitStack() as stack:
+
+        def opened(name: str) -> Fight:
+            return stack.enter_context(Fight(saves.existing(name), writable=False))
+
+        fights = [opened(name) for name in options.fights]
+        party = None if options.party is None else opened(options.party)
+        plan = plan_for(fights, party, options.tries, seed)
+    return plan._replace(
+        runs=options.runs or usual_runs,
+        tactics=options.tactics,
+        round_limit=options.rounds,
+        within=within,
+        rest=options.rest,
+    )
 
 
 def _progress(plan: Plan, results: Results) -> str:

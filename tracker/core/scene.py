@@ -20,14 +20,14 @@ Rules refer to combatants by label, such as `meg` or `o2`.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 from tracker.core.asks import Ask, Merge, Occurrence, Recall
 from tracker.core.errors import Absent, Refusal
-from tracker.core.events import Changed, Event
+from tracker.core.events import Changed, Event, Fact
 from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_open
 from tracker.core.params import Args, Command, Param
 from tracker.core.state import PARTY, Combatant, EffectValue, Sheet, State
@@ -57,6 +57,11 @@ class TableRow(NamedTuple):
 
 Tables = Mapping[str, tuple[TableRow, ...]]  # roll tables, by name in lower case
 Preset = Mapping[str, EffectValue]  # a named effect: {"ac": -2, "rounds": 1}
+
+
+class PickTarget(Protocol):
+    def __call__(self, *besides: str) -> str:
+        """A standing enemy in a simulated fight, or "" if all are among `besides`."""
 
 
 @dataclass(slots=True)
@@ -435,7 +440,7 @@ class Game(ABC, Generic[S]):
     unsimulated: ClassVar[str] = ""
 
     def simulated_turn(
-        self, scene: Scene[S], who: str, pick_target: Callable[[], str]
+        self, scene: Scene[S], who: str, pick_target: PickTarget
     ) -> Iterator[Command]:
         """Yields the commands that `who` gives in one turn of a simulated fight.
 
@@ -445,6 +450,15 @@ class Game(ABC, Generic[S]):
         """
         for _ in range(scene.state.actions_left(who)):
             yield Command("attack", {"attackers": [who], "targets": [pick_target()]})
+
+    def simulated_response(
+        self, scene: Scene[S], facts: Sequence[Fact]
+    ) -> Iterator[Command]:
+        """Yields what the GM does after a simulated command, such as check morale.
+
+        `facts` are that command's facts of the kinds `down` and `due`.
+        """
+        yield from ()
 
     # Commands and house rules
 

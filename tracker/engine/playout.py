@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
-from tracker.core.events import Added, Changed, Edited, Event, Removed
+from tracker.core.events import Added, Changed, Edited, Event, Fact, Removed
 from tracker.core.scene import Scene
 from tracker.core.sides import still_fights
 from tracker.core.state import State
@@ -13,11 +13,12 @@ from tracker.core.turns import anyone_can_act
 from tracker.engine.driver import play_trial
 
 TACTICS = {
-    "random": "everyone attacks a random standing enemy",
-    "focus": "everyone attacks the enemy nearest to falling",
+    "random": "Everyone attacks a random enemy",
+    "focus": "Everyone attacks the enemy nearest to falling",
 }
 _START = Command("start", {})
 _NEXT = Command("next", {})
+_CALLS_FOR_A_RESPONSE = ("down", "due")  # kinds of fact
 _ROSTER_EVENTS = frozenset[type]({Added, Removed, Edited})
 
 
@@ -73,8 +74,8 @@ class Playout:
             if not self._has_enemies or label not in self.standing:
                 return
 
-    def _pick_target(self) -> str:
-        """An enemy of the active combatant."""
+    def _pick_target(self, *besides: str) -> str:
+        """An enemy of the active combatant, or "" if there is none `besides` those."""
         state = self.scene.state
         side = self.standing[state.active or ""]
         if side not in self._enemies_of:
@@ -82,6 +83,10 @@ class Playout:
                 label for label, theirs in self.standing.items() if theirs != side
             ]
         enemies = self._enemies_of[side]
+        if besides:
+            enemies = [label for label in enemies if label not in besides]
+        if not enemies:
+            return ""
         if self.tactics == "focus":
             return min(enemies, key=lambda x: state.combatants[x].sheet.health[0])
         return enemies[int(self.uniform() * len(enemies))]
@@ -91,9 +96,19 @@ class Playout:
         first = len(self.events)
         play_trial(self.scene, command, self.events, self.uniform)
         # Looking at everyone after every blow would be most of a big fight's time.
-        changed = self.scene.state.combatants is not before
-        if changed and self._changes_who_stands(self.events[first:]):
+        if self.scene.state.combatants is before:
+            return
+        events = self.events[first:]
+        if self._changes_who_stands(events):
             self._find_who_stands()
+        facts = [
+            event
+            for event in events
+            if type(event) is Fact and event.kind in _CALLS_FOR_A_RESPONSE
+        ]
+        if facts and self.goes_on:
+            for response in self.scene.system.simulated_response(self.scene, facts):
+                self._do(response)
 
     def _changes_who_stands(self, events: list[Event]) -> bool:
         for event in events:

@@ -1,7 +1,7 @@
-"""Plays a fight out many times, and counts how it ends."""
+"""Plays a fight, or an evening of them, many times, and counts how it ends."""
 
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -9,12 +9,14 @@ from math import ceil, sqrt
 from random import Random
 from typing import Any, NamedTuple
 
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal, listing, quoted
 from tracker.core.events import Fact
-from tracker.core.scene import Scene
+from tracker.core.scene import Preset, Scene
 from tracker.core.sides import fled, sides_in, winner
-from tracker.core.state import SIDES, State
+from tracker.core.state import PARTY, SIDES, Combatant, State
 from tracker.core.system import RuleSystem
+from tracker.engine.driver import play_trial
 from tracker.engine.playout import Playout, standing_in
 from tracker.engine.workers import results_in_order
 
@@ -23,6 +25,20 @@ MOST_RUNS = 1_000_000
 ROUND_LIMIT = 100
 _COMBATANTS_IN_A_BATCH = 120  # over all its runs: some hundredths of a second of work
 _Z_95 = 1.959964
+
+
+class Encounter(NamedTuple):
+    """A later fight of an evening."""
+
+    name: str
+    # Gives this fight with the survivors of an earlier one in it. It must pickle.
+    enter: Callable[[RuleSystem[Any], State], State]
+    expected: State  # the fight as it opens if nobody has died before it
+
+
+class Variant(NamedTuple):
+    command: str
+    state: State  # the first fight, after the command
 
 
 class Plan(NamedTuple):
@@ -36,14 +52,41 @@ class Plan(NamedTuple):
     round_limit: int = ROUND_LIMIT
     within: float = 0.0  # it stops early once the results' `margin` is this small
 
+    name: str = "the fight"  # of the first fight
+    party_from: str = ""  # the fight whose party has walked into the first
+    later: tuple[Encounter, ...] = ()
+    rest: bool = False  # the party rests for a night between fights
+    variants: tuple[Variant, ...] = ()
+    presets: Mapping[str, Preset] = {}  # the GM's own
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *(fight.name for fight in self.later)]
+
     @property
     def sides(self) -> list[str]:
-        return sides_in(self.state.with_reinforcements().fighters())
+        """The sides of all the fights and variants."""
+        variants = (variant.state for variant in self.variants)
+        states = (self.state, *(fight.expected for fight in self.later), *variants)
+        return sides_in(who for state in states for who in _everyone(state))
+
+    @property
+    def cast(self) -> list[Combatant]:
+        """Everyone in the first fight, and the allies who join in later ones."""
+        cast = {who.label: who for who in _everyone(self.state)}
+        for fight in self.later:
+            cast |= {x.label: x for x in _everyone(fight.expected) if x.side == PARTY}
+        return list(cast.values())
 
     @property
     def batch_size(self) -> int:
-        everyone = len(self.state.combatants) + len(self.state.coming)
-        return max(1, _COMBATANTS_IN_A_BATCH // everyone)
+        states = (self.state, *(fight.expected for fight in self.later))
+        everyone = sum(len(state.combatants) + len(state.coming) for state in states)
+        return max(1, _COMBATANTS_IN_A_BATCH // (everyone * (1 + len(self.variants))))
+
+
+def _everyone(state: State) -> list[Combatant]:
+    return list(state.with_reinforcements().fighters())
 
 
 class Suffered(NamedTuple):
@@ -67,9 +110,17 @@ class Results:
     rounds: Counter[int] = field(default_factory=Counter)
     suffered: Counter[Suffered] = field(default_factory=Counter)
     facts: Counter[str] = field(default_factory=Counter)  # by kind, over all runs
+    befell: Counter[tuple[str, str]] = field(default_factory=Counter)  # kind, label
+    hp_lost: Counter[str] = field(default_factory=Counter)  # by label
+    fatal: int = 0  # the runs in which someone of the party died
+    # By the fight's place in the evening, from 0; and by that and the side.
+    reached: Counter[int] = field(default_factory=Counter)
+    won: Counter[tuple[int, str]] = field(default_factory=Counter)
+    variants: tuple["Results", ...] = ()
 
     def __add__(self, other: "Results") -> "Results":
         sums = {name: mine + getattr(other, name) for name, mine in vars(self).items()}
+        sums["variants"] = tuple(map(Results.__add__, self.variants, other.variants))
         return Results(**sums)
 
     @property
@@ -79,7 +130,7 @@ class Results:
     @property
     def margin(self) -> float:
         """The furthest that any side's interval reaches from its rate of winning."""
-        reaches = []
+        reaches = [variant.margin for variant in self.variants]
         for wins in (0, *self.wins.values()):
             low, high = interval(wins, self.runs)
             reaches += [wins / self.runs - low, high - wins / self.runs]
@@ -125,12 +176,14 @@ def runs_for(margin: float) -> int:
     return min(MOST_RUNS, ceil((_Z_95 / margin) ** 2 / 4) + 1)
 
 
-def check_plan(plan: Plan) -> None:
-    standing = set(standing_in(plan.state).values())
+def check_fight(state: State) -> None:
+    """Refuses a fight in which fewer than two sides stand."""
+    standing = set(standing_in(state).values())
     if len(standing) > 1:
         return
-    missing = next(side for side in (*plan.sides, *SIDES) if side not in standing)
-    if gone := [who.short_name for who in fled(plan.state) if who.side == missing]:
+    sides = (*sides_in(_everyone(state)), *SIDES)
+    missing = next(side for side in sides if side not in standing)
+    if gone := [who.short_name for who in fled(state) if who.side == missing]:
         raise Refusal(
             f"nothing to simulate: {listing(gone, 3)} fled, "
             f"and none of the {missing} is left fighting"
@@ -144,7 +197,7 @@ def simulate(plan: Plan, workers: int) -> Generator[Results, None, None]:
     With no `workers`, everything runs in this process. Batches are added in order, so a
     seed gives the same results and the same early stop with any number of workers.
     """
-    check_plan(plan)
+    check_fight(plan.state)
     total = _play_batch(plan, 0)
     yield total
     if total.margin <= plan.within:
@@ -166,36 +219,100 @@ def _system(kind: type[RuleSystem[Any]]) -> RuleSystem[Any]:
 
 
 def _play_batch(plan: Plan, batch: int) -> Results:
+    """Plays some runs of the plan, and the same runs of each variant."""
     first = batch * plan.batch_size
-    results = Results()
-    for run in range(first, min(first + plan.batch_size, plan.runs)):
-        scene = Scene(_system(plan.system), plan.state)
-        playout = Playout(scene, plan.tactics, Random(f"{plan.seed}:{run}").random)
-        playout.play(plan.round_limit)
-        _count(playout, plan, results)
+    runs = range(first, min(first + plan.batch_size, plan.runs))
+    results = Results(variants=tuple(Results() for _ in plan.variants))
+    openings = (plan.state, *(variant.state for variant in plan.variants))
+    for state, tally in zip(openings, (results, *results.variants), strict=True):
+        for run in runs:
+            _Run(plan, tally, Random(f"{plan.seed}:{run}")).play(state)
     return results
 
 
-def _count(playout: Playout, plan: Plan, results: Results) -> None:
-    state = playout.scene.state.with_reinforcements()
-    victor = winner(state)
-    results.runs += 1
-    if victor:
-        results.wins[victor] += 1
-    rounds = state.round - max(plan.state.round, 1) + 1
-    results.rounds[min(plan.round_limit, rounds)] += 1
-    fallen = [who for who in state.fighters() if who.status != "ok"]
-    on_their_feet = {who.side for who in state.fighters() if who.status == "ok"}
-    results.wipes.update({who.side for who in fallen} - on_their_feet)
-    results.flights.update(who.label for who in fled(state))
-    for who in fallen:
-        results.falls[who.label] += 1
-        if who.beyond_reach or who.side != victor:
-            results.deaths[who.label] += 1
-    facts = [(each.kind, each.who) for each in playout.events if type(each) is Fact]
-    by_side: Counter[tuple[str, str]] = Counter()
-    for (kind, label), times in Counter(facts).items():
-        results.facts[kind] += times
-        by_side[kind, state.anyone(label).side] += times
-    for kind_and_side, times in by_side.items():
-        results.suffered[Suffered(*kind_and_side, times)] += 1
+class _Run:
+    """One run of a fight or an evening, which adds itself to `results`.
+
+    Labels are unique only within a fight, so the foes of later fights are counted by
+    side alone.
+    """
+
+    def __init__(self, plan: Plan, results: Results, random: Random) -> None:
+        self.plan = plan
+        self.results = results
+        self.system = _system(plan.system)
+        self.uniform = random.random
+        self.rounds = 0
+        self.fallen: set[str] = set()
+        self.fled: set[str] = set()
+        self.dead: dict[str, Combatant] = {}  # or out, by label
+        self.suffered: Counter[tuple[str, str]] = Counter()  # by kind and side
+
+    def play(self, state: State) -> None:
+        state, victor = self._fight(0, state)
+        for place, fight in enumerate(self.plan.later, 1):
+            if victor != PARTY:
+                break
+            state = fight.enter(self.system, self._after_the_night(state))
+            state, victor = self._fight(place, state)
+        self._count(state, victor)
+
+    def _after_the_night(self, state: State) -> State:
+        if not self.plan.rest:
+            return state
+        scene = Scene(self.system, state, presets=self.plan.presets)
+        party = [who.label for who in state.fighters() if who.side == PARTY]
+        play_trial(scene, Command("rest", {"targets": party}), [], self.uniform)
+        return scene.state
+
+    def _fight(self, place: int, opening: State) -> tuple[State, str | None]:
+        """Plays one fight. Returns how it ends, and the side that won."""
+        plan = self.plan
+        results = self.results
+        scene = Scene(self.system, opening, presets=plan.presets)
+        playout = Playout(scene, plan.tactics, self.uniform)
+        playout.play(plan.round_limit)
+        state = scene.state
+        victor = winner(state)
+        results.reached[place] += 1
+        if victor:
+            results.won[place, victor] += 1
+        self.rounds += min(plan.round_limit, state.round - max(opening.round, 1) + 1)
+
+        cast = {x.label: x for x in _everyone(state) if not place or x.side == PARTY}
+        for label, who in cast.items():
+            if label in opening.combatants or label in opening.coming:
+                lost = opening.anyone(label).sheet.health[0] - who.sheet.health[0]
+                results.hp_lost[label] += max(0, lost)
+            if label in self.dead and self.dead[label].status != "dead":
+                del self.dead[label]  # was only out, and has been carried on
+            if who.status != "ok":
+                self.fallen.add(label)
+                if who.beyond_reach or who.side != victor:
+                    self.dead[label] = who
+        self.fled.update(x.label for x in fled(state) if not place or x.label in cast)
+        facts = [(each.kind, each.who) for each in playout.events if type(each) is Fact]
+        for (kind, label), times in Counter(facts).items():
+            results.facts[kind] += times
+            self.suffered[kind, state.anyone(label).side] += times
+            if label in cast:
+                results.befell[kind, label] += times
+                if kind == "down":
+                    self.fallen.add(label)
+        return state, victor
+
+    def _count(self, state: State, victor: str | None) -> None:
+        results = self.results
+        results.runs += 1
+        if victor:
+            results.wins[victor] += 1
+        results.rounds[self.rounds] += 1
+        everyone = _everyone(state)
+        on_their_feet = {who.side for who in everyone if who.status == "ok"}
+        results.wipes.update({who.side for who in everyone} - on_their_feet)
+        results.flights.update(sorted(self.fled))
+        results.falls.update(self.fallen)
+        results.deaths.update(self.dead.keys())
+        results.fatal += any(who.side == PARTY for who in self.dead.values())
+        for kind_and_side, times in self.suffered.items():
+            results.suffered[Suffered(*kind_and_side, times)] += 1

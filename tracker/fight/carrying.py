@@ -62,7 +62,7 @@ def arrival_from(earlier: Fight, game: str, into: Path, own: State) -> Command:
     return arrival(earlier.system, earlier.state, link, own)
 
 
-def _own_habits(fight: Fight) -> State:
+def own_habits(fight: Fight) -> State:
     """A state with only the house rules and rolling habits that the fight itself set.
 
     Those from the settings, or from a party that was carried in before, give way.
@@ -88,7 +88,7 @@ def carry(earlier: Fight, fight: Fight) -> Reply:
         )
     with fight.locked():
         game = fight.system.name
-        command = arrival_from(earlier, game, fight.path, _own_habits(fight))
+        command = arrival_from(earlier, game, fight.path, own_habits(fight))
         if fight.state.round:
             raise Refusal(
                 f"{fight.title} has started: a party walks only into a prepared fight"

@@ -148,8 +148,13 @@ def arrival(system: RuleSystem[Any], earlier: State, link: Link, own: State) -> 
     return Command("import", args)
 
 
-def walked_in(system: RuleSystem[Any], earlier: State, prepared: State) -> State:
-    """The `prepared` fight as it would be if the party of `earlier` walked in."""
+def walked_in(
+    system: RuleSystem[Any], earlier: State, prepared: State, own: State | None = None
+) -> State:
+    """The `prepared` fight as it would be if the party of `earlier` walked in.
+
+    The fight keeps the house rules in `own`, or else all that it has.
+    """
     scene = Scene(system, prepared)
-    resolve(scene, arrival(system, earlier, Link(), prepared), Sources())
+    resolve(scene, arrival(system, earlier, Link(), own or prepared), Sources())
     return scene.state

@@ -7,15 +7,26 @@ from typing import Any
 
 from tracker.core.errors import listing
 from tracker.core.figures import figures_in_json
-from tracker.core.text import Line, Span, line, percent
+from tracker.core.state import PARTY
+from tracker.core.system import RuleSystem
+from tracker.core.text import Line, Span, line, percent, plural
 from tracker.engine.playout import TACTICS
 from tracker.engine.simulation import Plan, Results, interval
 
-_GAUGE_WIDTH = 20
+_GAUGE_WIDTH = 10
 _CHART_WIDTH = 60
 _CHART_ROWS = 8
 _MOST_NAMED = 6
 _PERCENTAGE_WIDTH = 7  # with the spaces around it
+# The hardest word that fits is used. Each has the least chance of not winning that
+# earns it, and the least chance that someone is lost.
+_VERDICTS = (
+    ("Hopeless", 0.9, 2.0),
+    ("Deadly", 0.35, 0.75),
+    ("Hard", 0.1, 0.35),
+    ("Fair", 0.02, 0.1),
+    ("Easy", 0.0, 0.0),
+)
 
 
 def histogram(
@@ -72,7 +83,7 @@ def _spread_json(counts: Counter[int]) -> dict[str, Any]:
 
 def _left_out(plan: Plan) -> str:
     """Names the parts of the game that the simulator ignores."""
-    everywhere = "special abilities and movement"
+    everywhere = "movement, and abilities that are only notes"
     if plan.system.unsimulated:
         return f"{everywhere}; {plan.system.unsimulated}"
     return everywhere
@@ -85,10 +96,59 @@ def estimate(plan: Plan, results: Results) -> str:
     return f"{side} victory {rate:.1%} ±{results.margin * 100:.1f}"
 
 
+def verdict(results: Results) -> str:
+    """How hard it is for the party, in one word."""
+    defeats = 1 - results.wins[PARTY] / results.runs
+    losses = results.fatal / results.runs
+    return next(
+        word
+        for word, least_defeats, least_losses in _VERDICTS
+        if defeats >= least_defeats or losses >= least_losses
+    )
+
+
+def _assumptions(plan: Plan) -> list[str]:
+    sentences = []
+    if plan.party_from:
+        sentences.append(f"The party is that of {plan.party_from}, as it stands.")
+    sentences.append(f"{TACTICS[plan.tactics]}, {plan.system.simulated}.")
+    if plan.later:
+        night = "after a night's rest" if plan.rest else "with no rest or repairs"
+        sentences.append(f"The survivors go on to each next fight {night}.")
+    elif plan.rest:
+        sentences.append("A rest comes only between fights, so there was none.")
+    return [*sentences, "The dying count as dead unless their side wins."]
+
+
+def _outcome_json(plan: Plan, results: Results) -> dict[str, Any]:
+    runs = results.runs
+    sides = plan.sides
+    return {
+        "verdict": verdict(results).lower() if PARTY in sides else None,
+        "wins": {side: results.wins[side] / runs for side in sides},
+        "intervals": {side: interval(results.wins[side], runs) for side in sides},
+        "stalemates": results.stalemates / runs,
+        "party_wipe": results.wipes[PARTY] / runs,
+        "someone_dies": results.fatal / runs,
+    }
+
+
 def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
     runs = results.runs
     sides = plan.sides
-    labels = [who.label for who in plan.state.with_reinforcements().fighters()]
+    labels = [who.label for who in plan.cast]
+    fights = [
+        {
+            "name": name,
+            "reached": results.reached[place] / runs,
+            "wins": {side: results.won[place, side] / runs for side in sides},
+        }
+        for place, name in enumerate(plan.names)
+    ]
+    variants = [
+        {"command": variant.command, **_outcome_json(plan, own)}
+        for variant, own in zip(plan.variants, results.variants, strict=True)
+    ]
     suffered = {
         figure.key: {
             side: _spread_json(results.times_suffered(figure.kind, side))
@@ -100,40 +160,59 @@ def forecast_json(plan: Plan, results: Results) -> dict[str, Any]:
     return {
         "runs": runs,
         "seed": plan.seed,
-        "wins": {side: results.wins[side] / runs for side in sides},
-        "intervals": {side: interval(results.wins[side], runs) for side in sides},
+        **_outcome_json(plan, results),
+        "fights": fights,
+        "variants": variants,
         "margin": results.margin,
-        "stalemates": results.stalemates / runs,
-        "party_wipe": results.wipes["party"] / runs,
         "deaths": {label: results.deaths[label] / runs for label in labels},
         "down": {label: results.falls[label] / runs for label in labels},
         "fled": {label: results.flights[label] / runs for label in labels},
+        "hp_lost": {label: results.hp_lost[label] / runs for label in labels},
+        "armor_lost_by_label": {x: results.befell["armor", x] / runs for x in labels},
         "rounds": _spread_json(results.rounds),
         **suffered,
         "attacks": results.facts["attack"],
         "hits": results.facts["hit"],
         "tactics": plan.tactics,
         "round_limit": plan.round_limit,
+        "assumed": _assumptions(plan),
         "left_out": _left_out(plan),
     }
 
 
 def forecast_lines(plan: Plan, results: Results, width: int) -> list[Line]:
     """The report as text, for the screen and the command line alike."""
-    rows = [*_victory_rows(plan, results), *_flight_rows(plan, results)]
-    rows += _death_rows(plan, results)
-    rows += _chart("Rounds", results.rounds, width)
-    for figure in plan.system().figures:
-        if figure.forecast:
-            counts = results.times_suffered(figure.kind, "party")
-            rows += _chart(figure.forecast, counts, width)
+    charts = [_chart("Rounds", results.rounds, width)] + [
+        _chart(figure.forecast, results.times_suffered(figure.kind, PARTY), width)
+        for figure in plan.system().figures
+        if figure.forecast
+    ]
     notes = (
-        f"{results.runs:,} runs, seed {plan.seed}.",
-        f"Tactics: {TACTICS[plan.tactics]}, {plan.system.simulated}.",
-        "The dying count as dead unless their side wins.",
+        f"Assumed: {' '.join(_assumptions(plan))}",
         f"Left out: {_left_out(plan)}.",
+        f"{results.runs:,} runs, seed {plan.seed}.",
     )
-    return [*rows, (), *(line(Span(note, "dim")) for note in notes)]
+    sections = (
+        [*_verdict_rows(plan, results), *_victory_rows(plan, results)],
+        _variant_rows(plan, results),
+        _evening_rows(plan, results),
+        _cost_rows(plan, results),
+        [line(Span(note, "dim")) for note in notes],
+        *charts,
+    )
+    return [row for section in sections if section for row in ((), *section)][1:]
+
+
+def _verdict_rows(plan: Plan, results: Results) -> list[Line]:
+    if PARTY not in plan.sides:
+        return []
+    what = "every fight " if plan.later else ""
+    wins = percent(results.wins[PARTY] / results.runs)
+    fatal = percent(results.fatal / results.runs)
+    words = (
+        f" The party wins {what}{wins} of the time. Someone is dead or out in {fatal}."
+    )
+    return [line(Span(f"{verdict(results)}.", "title"), words)]
 
 
 def _victory_rows(plan: Plan, results: Results) -> list[Line]:
@@ -152,29 +231,68 @@ def _victory_rows(plan: Plan, results: Results) -> list[Line]:
         )
     wipe = f"Party wipe {percent(results.wipes['party'] / runs)}. "
     stalemates = percent(results.stalemates / runs)
-    stalemate = f"Stalemate after {plan.round_limit} rounds {stalemates}."
-    return [*rows, line(wipe if "party" in titles else "", stalemate)]
+    stalemate = f"Stalemate after {plural(plan.round_limit, 'round')} {stalemates}."
+    rows.append(line(wipe if PARTY in titles else "", stalemate))
+    return rows + _flight_rows(plan, results)
 
 
 def _flight_rows(plan: Plan, results: Results) -> list[Line]:
+    cast = {who.label: who for who in (*plan.state.removed.values(), *plan.cast)}
     shares = [
-        f"{plan.state.anyone(label).short_name} {percent(runs / results.runs)}"
+        f"{cast[label].short_name} {percent(runs / results.runs)}"
         for label, runs in results.flights.most_common()
+        if label in cast
     ]
     return [line(f"Fled: {listing(shares, _MOST_NAMED)}.")] if shares else []
 
 
-def _death_rows(plan: Plan, results: Results) -> list[Line]:
-    everyone = plan.state.with_reinforcements().fighters()
-    party = [who for who in everyone if who.side == "party"]
+def _variant_rows(plan: Plan, results: Results) -> list[Line]:
+    if not plan.variants:
+        return []
+    names = ["as it stands", *(variant.command for variant in plan.variants)]
+    rows = [line(Span(f"{'':9} Wins{'':6}  Someone lost  Variant", "title"))]
+    for name, own in zip(names, (results, *results.variants), strict=True):
+        wins = own.wins[PARTY] / own.runs
+        reach = max(abs(end - wins) for end in interval(own.wins[PARTY], own.runs))
+        rows.append(
+            line(
+                Span(f"{verdict(own):9} {percent(wins):>4}", "strong"),
+                Span(f" ±{reach * 100:<4.1f}", "dim"),
+                f"  {percent(own.fatal / own.runs):>12}  {name}",
+            )
+        )
+    return rows
+
+
+def _evening_rows(plan: Plan, results: Results) -> list[Line]:
+    if not plan.later:
+        return []
+    rows = [line(Span("Reached   Won  Fight", "title"))]
+    for place, name in enumerate(plan.names):
+        reached = percent(results.reached[place] / results.runs)
+        won = percent(results.won[place, PARTY] / results.runs)
+        rows.append(line(f"{reached:>7}  {won:>4}  {name}"))
+    return rows
+
+
+def _cost_rows(plan: Plan, results: Results) -> list[Line]:
+    """Each character's chance of being lost, and their mean losses."""
+    party = [who for who in plan.cast if who.side == PARTY]
     if not party:
         return []
-    rows = [(), line(Span("Chance of ending dead or out", "title"))]
+    unit = plan.system.damage_unit
+    health = "HP lost" if unit == RuleSystem.damage_unit else unit.capitalize()
+    figures = [figure for figure in plan.system().figures if figure.forecast]
+    headings = "  ".join([health, *(figure.heading for figure in figures)])
+    rows = [line(Span(f"{'Dead or out':{_GAUGE_WIDTH + 5}}  {headings}", "title"))]
     for who in party:
         share = results.deaths[who.label] / results.runs
         filled = round(share * _GAUGE_WIDTH)
         gauge = (Span("█" * filled, "bad"), Span("░" * (_GAUGE_WIDTH - filled), "dim"))
-        rows.append(line(f"{percent(share):>4} ", *gauge, " ", who.name))
+        losses = {health: results.hp_lost[who.label]}
+        losses |= {x.heading: results.befell[x.kind, who.label] for x in figures}
+        means = (f"  {lost / results.runs:{len(x)}.1f}" for x, lost in losses.items())
+        rows.append(line(f"{percent(share):>4} ", *gauge, *means, "  ", who.name))
     return rows
 
 
@@ -183,4 +301,4 @@ def _chart(title: str, counts: Counter[int], width: int) -> list[Line]:
         return []
     heading = line(Span(f"{title}: mean {_mean(counts):.1f}", "title"))
     bars = histogram(_shares(counts), min(width, _CHART_WIDTH), _CHART_ROWS)
-    return [(), heading, *bars]
+    return [heading, *bars]

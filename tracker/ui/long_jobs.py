@@ -10,7 +10,7 @@ from threading import Event
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span
 from tracker.core.views import bar
-from tracker.engine.simulation import Plan, Results, check_plan, simulate
+from tracker.engine.simulation import Plan, Results, simulate
 from tracker.operating_system.files import remove
 from tracker.operating_system.processes import (
     DETACHED,
@@ -28,9 +28,9 @@ _BAR_WIDTH = 20
 class Simulation:
     """A simulation in the background. `results` grows until `running` is False."""
 
-    def __init__(self, stack: LayerStack, plan: Plan) -> None:
-        check_plan(plan)
+    def __init__(self, stack: LayerStack, plan: Plan, asked: dict[str, str]) -> None:
         self.plan = plan
+        self.asked = asked  # the form's values, from which the report runs it again
         self.results = Results()
         self.failure = ""
         self.running = True
@@ -53,7 +53,7 @@ class Simulation:
         results = self.results
         planned = self.plan.runs
         gauge = bar(results.runs, planned, _BAR_WIDTH)
-        return (*gauge, Span(f" {results.runs:,} of {planned:,} fights"))
+        return (*gauge, Span(f" {results.runs:,} of {planned:,} runs"))
 
     def cancel(self) -> None:
         self._cancelled.set()

@@ -1,10 +1,11 @@
 """The plain game as a `RuleSystem`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args, CommandSpec, Param
+from tracker.core.commands import Args, Command, CommandSpec, Param
+from tracker.core.events import Fact
 from tracker.core.figures import Figure
 from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy
 from tracker.core.initiative import Quickness, roll_initiative
@@ -12,9 +13,10 @@ from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.powers import Power, new_power, power_commands, power_gear
 from tracker.core.routines import pick_at_random
 from tracker.core.saving_throws import Save, SavingGame
-from tracker.core.scene import Preset, Rule, Scene
+from tracker.core.scene import PickTarget, Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
+from tracker.core.tactics import use_powers
 from tracker.core.text import Line, Span, line
 from tracker.core.values import or_none
 from tracker.core.views import Gear, GearAction, Parsed
@@ -45,6 +47,7 @@ from tracker.rules.plain.sheet import (
     armor_class,
     new_sheet,
 )
+from tracker.rules.plain.tactics import SIMULATED, UNSIMULATED, check_morale
 
 if TYPE_CHECKING:
     from tracker.core.printed.data import DataReader
@@ -112,8 +115,8 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     columns = views.COLUMNS
     reference = views.REFERENCE
     starter_library = "tracker.rules.plain"
-    simulated = "with their routine or first weapon, their effects and resistances"
-    unsimulated = "spells, healing, morale, and whatever is only a note"
+    simulated = SIMULATED
+    unsimulated = UNSIMULATED
     figures = (Figure("soak", "soaked", "Soaked"),)
 
     @cached_property
@@ -166,6 +169,18 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         self, scene: Scene[PlainSheet], attacker: str, candidates: list[str], how: str
     ) -> Rule[str]:
         return pick_at_random(attacker, candidates)
+
+    def simulated_turn(
+        self, scene: Scene[PlainSheet], who: str, pick_target: PickTarget
+    ) -> Iterator[Command]:
+        if scene.sheet(who).powers:
+            yield from use_powers(scene, who, pick_target)
+        yield from super().simulated_turn(scene, who, pick_target)
+
+    def simulated_response(
+        self, scene: Scene[PlainSheet], facts: Sequence[Fact]
+    ) -> Iterator[Command]:
+        return check_morale(scene, facts)
 
     def damage(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
         return health.hurt(scene, who, amount)

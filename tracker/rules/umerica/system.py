@@ -1,15 +1,16 @@
 """Umerica as a `RuleSystem`: the one object through which the program sees the game."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
+from tracker.core.events import Fact
 from tracker.core.figures import ARMOR_FIGURES, Feat
 from tracker.core.items import WEAPON_COMMANDS
 from tracker.core.modifiers import bonus
 from tracker.core.powers import power_commands
 from tracker.core.saving_throws import Save, SavingGame
-from tracker.core.scene import Rule, Scene
+from tracker.core.scene import PickTarget, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
@@ -67,7 +68,12 @@ from tracker.rules.umerica.summaries import (
     list_cells,
     list_tags,
 )
-from tracker.rules.umerica.tactics import SIMULATED, UNSIMULATED, simulated_turn
+from tracker.rules.umerica.tactics import (
+    SIMULATED,
+    UNSIMULATED,
+    check_morale,
+    simulated_turn,
+)
 from tracker.rules.umerica.turns import SURPRISE, is_surprised, roll_for_initiative
 from tracker.rules.umerica.wearing import (
     DISCARD,
@@ -216,9 +222,14 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
         return pick_target(scene, attacker, candidates, how)
 
     def simulated_turn(
-        self, scene: Scene[UmericaSheet], who: str, pick_target: Callable[[], str]
+        self, scene: Scene[UmericaSheet], who: str, pick_target: PickTarget
     ) -> Iterator[Command]:
         return simulated_turn(scene, who, pick_target)
+
+    def simulated_response(
+        self, scene: Scene[UmericaSheet], facts: Sequence[Fact]
+    ) -> Iterator[Command]:
+        return check_morale(scene, facts)
 
     def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
         return damage_past_armor(scene, who, amount)

@@ -1,8 +1,12 @@
 """The form that starts a simulation, and the report that follows its progress."""
 
 import secrets
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property, partial
 
-from tracker.core.commands import Param
+from tracker.core.commands import Param, flag
+from tracker.core.state import PARTY, State
 from tracker.core.text import Line, Span, line
 from tracker.core.values import pick, read_number
 from tracker.engine.playout import TACTICS
@@ -13,42 +17,188 @@ from tracker.engine.simulation import (
     read_margin,
     runs_for,
 )
+from tracker.fight import Fight
+from tracker.fight.campaign import Campaigns, Summary
+from tracker.fight.forecasting import party_in, plan_for
 from tracker.reports.forecast import forecast_lines
 from tracker.ui.long_jobs import Simulation
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.form import Form
+from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import Hints
 
-_PARAMS = (
-    Param("runs", "how many fights to play", required=True),
-    Param(
-        "tactics",
-        "random targets, or focus fire on the weakest",
-        required=True,
-        choices=tuple(TACTICS),
-    ),
-    Param("seed", "makes the result repeatable"),
-    Param("within", "stop once sure to this many points, such as 2 for ±2%"),
+_MAIN_PARAMS = (
+    Param("try", "a command to compare; several with ;"),
+    Param("then", "later fights of the evening, with ;"),
+    flag("rest", "a night's rest between fights"),
+    Param("party", "the fight whose party walks in", label="Party of"),
+    Param("tactics", "random targets, or the weakest", choices=tuple(TACTICS)),
 )
+_PARAMS = (
+    *_MAIN_PARAMS,
+    Param("runs", "how many times to play it"),
+    Param("within", "stop within this many points, as in 2"),
+    Param("seed", "makes the result repeatable"),
+)
+_FEWER = ("one fewer", "two fewer", "three fewer")
 
 
-class _SimulationReport(Reader):
-    def __init__(self, screen: FightView, simulation: Simulation) -> None:
-        super().__init__(screen.stack, "Simulation", self._rows)
+def _parts(text: str) -> list[str]:
+    return [part.strip() for part in text.split(";") if part.strip()]
+
+
+def _thinnings(state: State) -> dict[str, str]:
+    """Commands that take foes out, with their words: `two fewer Mutant`."""
+    kinds: dict[str, list[str]] = {}
+    foes = (who for who in state.with_reinforcements().fighters() if who.side != PARTY)
+    for who in sorted(foes, key=lambda who: who.arrival):
+        if who.status == "ok":
+            kinds.setdefault(who.kind, []).append(who.label)
+    commands = {}
+    for kind, labels in kinds.items():
+        for count, fewer in enumerate(_FEWER[: len(labels)], 1):
+            words = f"no {kind}" if count == len(labels) else f"{fewer} {kind}"
+            commands[f"remove {','.join(labels[-count:])}"] = words
+    return commands
+
+
+class _Setup:
+    """Starts simulations from the form's values, and finds the fights they may name."""
+
+    def __init__(self, screen: FightView) -> None:
         self.screen = screen
+        campaigns = Campaigns.around(screen.fight, screen.stack.saves.folder)
+        self._finding = Later(screen.stack, lambda: campaigns.fights)
+
+    @cached_property
+    def others(self) -> list[Summary]:
+        """This game's other fights, the latest changed first."""
+        game = self.screen.system.name
+        return [fight for fight in self._finding.result() if fight.system == game]
+
+    def parties(self) -> list[str]:
+        """The fights that have a party. The first is where the campaign stands."""
+        with_party = [fight for fight in self.others if fight.party]
+        left = {fight.link.identity for fight in with_party if fight.link}
+        with_party.sort(key=lambda x: (x.identity in left, not (x.round or x.link)))
+        return [fight.name for fight in with_party]
+
+    def prepared(self) -> list[Summary]:
+        fights = (x for x in self.others if x.stage == "prepared" and x.foes)
+        return sorted(fights, key=lambda fight: fight.name)
+
+    def start(self, values: Values) -> None:
+        """Starts a simulation in place of any other, and shows its report."""
+        screen = self.screen
+        values = values | {"seed": values["seed"] or str(secrets.randbelow(1_000_000))}
+        plan = self._plan(values)
+        if screen.simulation:
+            screen.simulation.cancel()
+        screen.simulation = Simulation(screen.stack, plan, values)
+        screen.stack.push(_Report(self, screen.simulation))
+
+    def _plan(self, values: Values) -> Plan:
+        runs = read_number(values["runs"] or str(USUAL_RUNS), 1, MOST_RUNS)
+        within = read_margin(values["within"]) if values["within"] else 0.0
+        if within and runs == USUAL_RUNS:
+            runs = runs_for(within)
+        with ExitStack() as stack:
+
+            def opened(name: str) -> Fight:
+                near = (fight.path for fight in self.others if fight.name == name)
+                path = next(near, None) or self.screen.stack.saves.existing(name)
+                return stack.enter_context(Fight(path, writable=False))
+
+            plan = plan_for(
+                [self.screen.fight, *map(opened, _parts(values["then"]))],
+                opened(values["party"]) if values.get("party") else None,
+                _parts(values["try"]),
+                read_number(values["seed"]),
+            )
+        return plan._replace(
+            runs=runs,
+            tactics=pick("tactics", values["tactics"] or "random", TACTICS),
+            within=within,
+            rest=values["rest"] == "yes",
+        )
+
+
+class _SimulationForm(Form):
+    def __init__(self, screen: FightView) -> None:
+        self.setup = setup = _Setup(screen)
+        state = screen.state
+        usual = {"runs": str(USUAL_RUNS), "tactics": "random"}
+        if not (state.round or party_in(state)):
+            usual["party"] = next(iter(setup.parties()), "")
+        main = {param.name for param in _MAIN_PARAMS}
+        params = [x for x in _PARAMS if not (state.round and x.name == "party")]
+        name = "Simulate the rest of the fight" if state.round else "Is it too hard?"
+        super().__init__(screen.stack, name, params, usual, setup.start, short=main)
+
+    def offered(self, param: Param) -> list[str]:
+        match param.name:
+            case "try":
+                return list(_thinnings(self.setup.screen.state))
+            case "then":
+                return [fight.name for fight in self.setup.prepared()]
+            case "party":
+                return self.setup.parties()
+        return super().offered(param)
+
+
+class _Report(Reader):
+    """The results so far. Its keys run it again with a variant or a fight more."""
+
+    def __init__(self, setup: _Setup, simulation: Simulation) -> None:
+        super().__init__(setup.screen.stack, "Simulation", self._rows)
+        self.setup = setup
         self.simulation = simulation
         self._runs_shown = -1
         self._end_shown = False
+        self.extras["t"] = ("try", partial(self._pick, "Try", self._variants))
+        self.extras["f"] = ("add a fight", partial(self._pick, "Then", self._fights))
+        if simulation.plan.later:
+            rests = simulation.plan.rest
+            toggle = partial(self._again, "rest", "no" if rests else "yes")
+            self.extras["r"] = ("no rest" if rests else "rest", toggle)
         self.extras["x"] = ("stops here", simulation.cancel)
+
+    def _again(self, field: str, text: str) -> None:
+        self.setup.start(self.simulation.asked | {field: text})
+        self.close()
+
+    def _with(self, field: str, more: str) -> Callable[[], None]:
+        return partial(self._again, field, f"{self.simulation.asked[field]}; {more}")
+
+    def _pick(self, name: str, search: Callable[[str], list[Choice]]) -> None:
+        guide = "Choose one, or type. No save is changed."
+        self.stack.push(Picker(self.stack, name, search, guide))
+
+    def _variants(self, typed: str) -> list[Choice]:
+        choices = [
+            Choice(words, command, self._with("try", command))
+            for command, words in _thinnings(self.simulation.plan.state).items()
+        ]
+        own = Choice(typed, "as a command", self._with("try", typed))
+        return narrowed(choices, typed) + ([own] if typed.strip() else [])
+
+    def _fights(self, typed: str) -> list[Choice]:
+        choices = [
+            Choice(fight.name, ", ".join(fight.foes), self._with("then", fight.name))
+            for fight in self.setup.prepared()
+            if fight.name not in self.simulation.plan.names
+        ]
+        return narrowed(choices, typed)
 
     def _rows(self, width: int) -> list[Line]:
         simulation = self.simulation
         results = simulation.results
         rows: list[Line] = []
         if simulation.running:
-            sure = f", sure to ±{results.margin:.1%}" if results.runs else ""
+            sure = f", within ±{results.margin:.1%}" if results.runs else ""
             rows += [line(*simulation.progress(), sure), ()]
         if simulation.failure:
             rows.append(line(Span(simulation.failure, "bad")))
@@ -64,43 +214,23 @@ class _SimulationReport(Reader):
         self._runs_shown = runs
         self._end_shown = ended
         if ended:
-            self.extras.clear()
+            self.extras.pop("x", None)
         self.rewrap()
         return True
 
     def closed(self) -> None:
-        if self._end_shown:
-            self.screen.simulation = None
+        screen = self.setup.screen
+        if self._end_shown and screen.simulation is self.simulation:
+            screen.simulation = None
 
     def hints(self) -> Hints:
-        leaving = "play on meanwhile" if self.simulation.running else "close"
-        return [*super().hints()[:-1], ("escape", leaving)]
+        leaving = "play on" if self.simulation.running else "close"
+        hints = [hint for hint in super().hints()[:-1] if hint[0] != "space"]
+        return [*hints, ("escape", leaving)]
 
 
 def simulation_form(screen: FightView) -> Layer:
     """The last simulation's report if its end is unseen, or else the form."""
     if screen.simulation:
-        return _SimulationReport(screen, screen.simulation)
-
-    def submit(values: dict[str, str]) -> None:
-        screen.simulation = Simulation(screen.stack, _plan(screen, values))
-        screen.stack.push(_SimulationReport(screen, screen.simulation))
-
-    usual = {"runs": str(USUAL_RUNS), "tactics": "random"}
-    return Form(screen.stack, "Simulate the rest of the fight", _PARAMS, usual, submit)
-
-
-def _plan(screen: FightView, values: dict[str, str]) -> Plan:
-    seed = values["seed"] or str(secrets.randbelow(1_000_000))
-    runs = read_number(values["runs"], 1, MOST_RUNS)
-    within = read_margin(values["within"]) if values["within"] else 0.0
-    if within and runs == USUAL_RUNS:
-        runs = runs_for(within)
-    return Plan(
-        system=type(screen.system),
-        state=screen.state,
-        runs=runs,
-        seed=read_number(seed),
-        tactics=pick("tactics", values["tactics"], TACTICS),
-        within=within,
-    )
+        return _Report(_Setup(screen), screen.simulation)
+    return _SimulationForm(screen)
