@@ -245,6 +245,9 @@ def test_a_bad_block_spares_the_others():
     ("attacks", "damage", "weapons"),
     [
         ("1 weapon", "1d8 or by weapon", {"weapon": "1d8"}),
+        ("1 bite or 1 weapon", "2d4 or by weapon", {"bite": "2d4", "weapon": "1d6"}),
+        ("1 weapon/1 bite", "1d8 or by weapon/1d4", {"weapon": "1d8", "bite": "1d4"}),
+        ("1d4 bites", "1d6", {"bites": "1d6"}),
         ("2 hooves, 1 bite", "1d4 hoof, 1d3 bite", {"hooves": "1d4", "bite": "1d3"}),
         ("1 horn or blood spit", "1d6 horn, special", {"horn": "1d6"}),
         ("3 (2 claws, bite)", "1d3/1d3/1d6", {"claws": "1d3", "bite": "1d6"}),

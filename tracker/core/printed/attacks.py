@@ -70,9 +70,10 @@ _SLASHED = pattern(
     rf"(?: \(|; dmg )(?P<amounts>{DICE}(?:/{DICE}){{0,8}}+)(?:\)|$)"
 )
 _GROUPED = pattern(
-    r"\[(?=[^\]]*[(x])([^\]]*+)\]|^[0-9] \(((?:[0-9] )?[a-z]{3}[^()]*+)\)$"
+    r"\[(?=[^\]]*[(x])([^\]]*+)\]|^[0-9] \(((?!see )(?:[0-9] )?[a-z]{3}[^()]*+)\)$"
 )
-_BETWEEN_AMOUNTS = pattern(r"[,;]|/(?! ?(?:round|rd|turn))| or (?!(?:by )?weapon)")
+_BETWEEN_AMOUNTS = pattern(r"[,;]|/(?! ?(?:round|rd|turn))| or ")
+_OR_BY_WEAPON = pattern(r" or (?:by )?weapon(?: ?[+-] ?[0-9])?")
 _LONGEST = 2_000
 _MOST_ATTACKS = 24
 
@@ -204,9 +205,19 @@ def is_named(name: str, text: str) -> bool:
     return bool(stem and re.search(rf"\b{stem}{ending}", text.casefold()))
 
 
+def _amounts(attacks: list[Attack], text: str) -> list[str]:
+    """In `1d6 or by weapon`, the weapon is an entry only if an attack needs one."""
+    entries = split_outside_brackets(text, _BETWEEN_AMOUNTS)
+    blows = sum(attack.times or 1 for attack in attacks)
+    are_named = any(re.search(r"[0-9] [a-z]", entry) for entry in entries)
+    if len(entries) > (len(attacks) if are_named else blows):
+        entries = split_outside_brackets(_OR_BY_WEAPON.sub("", text), _BETWEEN_AMOUNTS)
+    return entries[:_MOST_ATTACKS]
+
+
 def _give_damage(attacks: list[Attack], text: str, reading: Reading) -> None:
     """Damage names its attacks, or has an entry for each blow or each attack."""
-    entries = split_outside_brackets(text, _BETWEEN_AMOUNTS)[:_MOST_ATTACKS]
+    entries = _amounts(attacks, text)
     if len(attacks) < 2 and not any(attack.name for attack in attacks):
         blank = attacks[0] if attacks else Attack("")
         is_by_blow = len(entries) == (blank.times or len(entries)) and "/" in text
@@ -229,6 +240,8 @@ def _give_damage(attacks: list[Attack], text: str, reading: Reading) -> None:
             same = [e for e in entries[1 : attack.times or 1] if e != entries[0]]
             entries = entries[attack.times or 1 :] + same
     else:
+        if len(entries) != len(waiting):
+            waiting = [attack for attack in waiting if attack.times] or waiting
         pairs += zip(waiting, entries, strict=False)
         entries = entries[len(waiting) :]
     for attack, entry in pairs:
@@ -271,6 +284,8 @@ def read_attacks(text: str, reading: Reading, damage: str = "") -> list[Attack]:
         text, damage = text[: apart.start()], text[apart.end() :]
     if "/" in damage and not re.search("[+(]", text):
         text = text.replace("/", ", and ")
+    if damage:
+        text = re.sub(rf"^({DIE}) (?=[a-z]{{3}})", r"\1 x ", text)  # 1d4 bites
     if varying := _VARYING_TIMES.search(masked(text)):
         reading.remarks.append(f"{varying[0]} attacks are taken as {varying[1]}")
         text = text[: varying.start()] + varying[1] + text[varying.end() :]

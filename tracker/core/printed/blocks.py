@@ -175,6 +175,17 @@ def _opens(marks: Sequence[_Mark], earlier: list[str], layout: Layout) -> bool:
         return True
     if not earlier:
         return len(run) > 1 or (mark.is_whole and mark.set_off not in ("", ","))
+    return _follows_a_block(mark, run, earlier, layout)
+
+
+def _follows_a_block(
+    mark: _Mark, run: set[str], earlier: list[str], layout: Layout
+) -> bool:
+    """Whether a run of fields is a new creature, and not more of the one before.
+
+    The fewer its fields, the more plainly it must be named: `Leader: hp 9` and
+    `Tentacle. AC 20; 10 hit points` are traits.
+    """
     repeated = run.intersection(earlier) - {OTHER}
     if not mark.heading:
         return len(repeated) >= _ENOUGH_FIELDS and earlier[-1] not in layout.free
@@ -205,19 +216,12 @@ def _is_field(mask: str, mark: _Mark, current: _Mark, layout: Layout) -> bool:
     if mark.key == PROSE or (mark.key in layout.closing and mark.value > mark.start):
         return True
     if current.key in layout.free:
-        return mark.is_whole and mark.set_off in (
-            ";",
-            ".",
-            "\n",
-            current.set_off or ";",
-        )
-    near = min(mark.start, current.end + _LOOK_BACK)
-    stop = _SENTENCE_GOES_ON.search(mask, current.end, near)
-    if stop or near < mark.start:
-        is_a_number = mark.end > mark.value
-        return mark.is_whole and mark.set_off in (
-            (";", "\n") if is_a_number else (";",)
-        )
+        separators = (";", ".", "\n", current.set_off or ";")
+        return mark.is_whole and mark.set_off in separators
+    is_far = mark.start - current.end > _LOOK_BACK
+    if is_far or _SENTENCE_GOES_ON.search(mask, current.end, mark.start):
+        is_a_numbered_row = mark.set_off == "\n" and mark.end > mark.value
+        return mark.is_whole and (mark.set_off == ";" or is_a_numbered_row)
     return bool(mark.set_off or mark.is_whole or current.end > current.value)
 
 

@@ -34,7 +34,7 @@ _SECOND = pattern(
     r"(?:(?!\bdc\b)[^.])*?(?:\bplus|^and) (?:an extra )?(?=[0-9(]|d[0-9])"
 )
 _SOMETIMES = re.compile(r"(?:if|when|while|against|to|at the|per|each)\b")
-_ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|(?:or )?(?:by )?weapon|[ /,;])*+")
+_ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|or|by|weapon|[ /,;])*+")
 _NO_ROLL = pattern(r"(?:.* )?(?:special|spells?|magic|breath|gaze|song|wail|roar)|")
 
 
@@ -162,7 +162,7 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
         weapons[0].weapon.update(numbers)
     is_counted = (name and name.key == "attacks") or any(a.times for a in attacks)
     if weapons and is_counted and not (is_gear and is_cairn(record)):
-        turn = choices_among(weapons)[0]
+        turn = [a for a in choices_among(weapons)[0] if not is_named("breath", a.name)]
         set_routine(
             [a.weapon["name"] for a in turn for _ in range(a.times or 1)], reading
         )
