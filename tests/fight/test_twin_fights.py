@@ -20,6 +20,7 @@ from tracker.hosting.web.prompts import form_or_line
 from tracker.hosting.web.seat import public_frame
 from tracker.reports.export import export_json, markdown
 from tracker.reports.page.document import Page
+from tracker.reports.page.steps import Cards
 from tracker.reports.post import post_of
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.stack import LayerStack
@@ -53,6 +54,17 @@ def seat_screen(twin):
     return text
 
 
+def fresh_page(session):
+    return public_frame(session, Cards(session.fight.system))
+
+
+def kept_page(twin):
+    """A page redraws only the cards that changed, and must miss none."""
+    frame = twin.page.frame()
+    assert frame["board"] == fresh_page(twin.page.session)["board"]
+    return frame
+
+
 def page_forms(twin):
     session = twin.page.session
     session.refresh()
@@ -77,7 +89,7 @@ AT_EVERY_STEP = {
     "views": lambda twin: [seat.view(9).model_dump_json() for seat in seats(twin)],
     "states": lambda twin: [seat.state.model_dump_json() for seat in seats(twin)],
     "turns": lambda twin: [(x.own, x.seat.up, x.offer) for x in seats(twin)],
-    "seat's page": lambda twin: twin.page.frame(),
+    "seat's page": kept_page,
 }
 NOW_AND_THEN = {
     "show": lambda twin: [seat.do("show").as_json() for seat in seats(twin)],
@@ -87,7 +99,7 @@ NOW_AND_THEN = {
     "post": lambda twin: post_of(twin.fight).parts("text"),
     "markdown": lambda twin: exported(markdown, twin),
     "json": lambda twin: json.dumps(exported(export_json, twin)),
-    "watcher's page": lambda twin: public_frame(Session(twin.fight)),
+    "watcher's page": lambda twin: fresh_page(Session(twin.fight)),
     "forms of the page": page_forms,
     "live page": lambda twin: twin.live_page.html(shared=True),
 }

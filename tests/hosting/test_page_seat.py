@@ -58,6 +58,7 @@ def test_an_attack_is_an_action_a_target_and_faces(ambush, thumb):
     assert ann.question["dice"] == [20]
     ann.tap("answer", text="3")
     assert "3+2+1" in last_entry(ambush) and ann.main[-1] == "End turn"
+    assert values(ann.act("burn")["field"])[:2] == ["1", "2"]
 
 
 def test_a_tap_sent_twice_counts_once(ambush, thumb):
@@ -154,3 +155,17 @@ def test_gear_is_stowed_with_what_that_would_do(ambush, thumb):
     assert "Armor" in vest["detail"]
     ann.act("stow", **form["args"], thing="vest")
     assert values(ann.act("don")["field"]) == ["vest"]
+
+
+def test_questions_that_are_open_together_are_answered_in_any_order(ambush, thumb):
+    ann, gm = thumb(ambush, "ann"), Session(ambush)
+    for damage in (5, 7):
+        gm.begin(f"attack orc meg hit=19 dmg={damage}")
+        gm.pause()
+    for_the_first = ann.tap_now("answer", text="2")
+    ann.tap("other")
+    with pytest.raises(Answered):
+        ann.page.take(for_the_first)
+    assert "7 damage" in ann.question["detail"]
+    ann.tap("answer", text="3")
+    assert "5 damage" in ann.question["detail"] and not ann.question["other"]

@@ -217,6 +217,8 @@ def _options(
         return gear
     if param.names:
         return _combatants(session, spec, param)
+    if (spec.verb, param.name) == ("burn", "points"):
+        return [_option(str(points)) for points in range(1, _USUAL_BURN + 1)]
     if (spec.verb, param.name) == ("effect", "name"):
         presets = sorted(session.seat.presets.items())
         return [_option(name, detail=describe(keys)) for name, keys in presets]

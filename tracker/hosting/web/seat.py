@@ -25,7 +25,7 @@ from tracker.hosting.seating import Seating
 from tracker.hosting.table import Follower
 from tracker.hosting.web.prompts import actions_json, form_or_line, question_json
 from tracker.reports.page.data import Json, board_data, runs_of
-from tracker.reports.page.steps import players_board
+from tracker.reports.page.steps import Cards
 
 _POLL_SECONDS = 0.02
 _LOG_ROWS = 60  # `history` gives more
@@ -43,13 +43,14 @@ class Tap(BaseModel):
     args: dict[str, str | list[str]] = {}
 
 
-def public_frame(session: Session) -> Json:
+def public_frame(session: Session, cards: Cards) -> Json:
     """What anyone at the table is shown: the order, the open sheets and the log."""
     players = session.seat.filter
+    board = cards.board(players.state, players)
     return {
         "title": session.fight.title,
         "game": players.system.title,
-        "board": board_data(players.system, players_board(players), session.own),
+        "board": board_data(players.system, board, session.own),
         "log": [runs_of(row) for row in players.log(_LOG_ROWS, folds=True)],
         "waiting": session.waiting_for,
     }
@@ -65,6 +66,7 @@ class PageSeat:
     def __init__(self, session: Session, name: str) -> None:
         self.session = session
         self._name = name
+        self._cards = Cards(session.fight.system)
         self._taps = 0
         self._questions = 0
         self._moment: object = None
@@ -87,7 +89,7 @@ class PageSeat:
         if session.moment != self._moment:
             self._follow_questions()
             self._moment = session.moment
-            self._frame = public_frame(session) | self._own_part()
+            self._frame = public_frame(session, self._cards) | self._own_part()
         return self._frame
 
     def _follow_questions(self) -> None:
@@ -220,9 +222,10 @@ class _Watcher:
             self.close()
             self._place = (table.fight, table.identity)
             self._session = session
-            self._frame = public_frame(session)
+            self._cards = Cards(session.fight.system)
+            self._frame = public_frame(session, self._cards)
         elif self._session and self._session.refresh():
-            self._frame = public_frame(self._session)
+            self._frame = public_frame(self._session, self._cards)
         return self._frame | {"away": table.gm_away}
 
     def take(self, tap: Tap) -> Json:

@@ -18,7 +18,7 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
 from tracker.fight.players.filter import PANEL_WIDTH, PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
-from tracker.fight.rows import Row, condition_tags, has_acted, panel_rows, row_of
+from tracker.fight.rows import Row, condition_tags, panel_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
 
@@ -135,6 +135,20 @@ class _StateChanges:
         return set(state.reached).symmetric_difference(last.reached)
 
 
+class Board(NamedTuple):
+    """The initiative list at one step."""
+
+    round: int = 0
+    active: str | None = None
+    up_next: str | None = None
+    cards: tuple[Card, ...] = ()  # in turn order
+    reached: tuple[str, ...] = ()  # who stands, and has had a turn or is having it
+
+    @property
+    def acted(self) -> set[str]:
+        return set(self.reached) - {self.active}
+
+
 class Cards:
     """Everyone's cards, step after step. A card is redrawn only if it may differ.
 
@@ -167,6 +181,17 @@ class Cards:
             self.standing.intersection_update(self._cards)
         return tuple(self._cards.values())
 
+    def board(self, state: State, player: PlayerFilter | None) -> Board:
+        cards = self.of(state, player)
+        reached = filter(self.standing.__contains__, (*state.reached, *state.early))
+        return Board(
+            round=state.round,
+            active=state.active,
+            up_next=up_next(state) if state.round else None,
+            cards=cards,
+            reached=tuple(reached),
+        )
+
     def _draw(self, state: State, who: Combatant, player: PlayerFilter | None) -> None:
         label = who.label
         drawn_from = (who, condition_tags(state, who))
@@ -193,33 +218,6 @@ class Cards:
 
 # The mark on the page's timeline for each kind of fact.
 _MARKS = {"down": "fall", "death": "fall", "critical": "critical", "broken": "broken"}
-
-
-class Board(NamedTuple):
-    """The initiative list at one step."""
-
-    round: int = 0
-    active: str | None = None
-    up_next: str | None = None
-    cards: tuple[Card, ...] = ()  # in turn order
-    reached: tuple[str, ...] = ()  # who stands, and has had a turn or is having it
-
-    @property
-    def acted(self) -> set[str]:
-        return set(self.reached) - {self.active}
-
-
-def players_board(player: PlayerFilter) -> Board:
-    """The board that a player's filter shows, drawn afresh."""
-    state = player.state
-    everyone = state.in_order()
-    return Board(
-        round=state.round,
-        active=state.active,
-        up_next=up_next(state) if state.round else None,
-        cards=tuple(_players_card(player, who) for who in everyone),
-        reached=tuple(who.label for who in everyone if has_acted(state, who)),
-    )
 
 
 class Mark(NamedTuple):
@@ -296,7 +294,7 @@ class Recorder:
         step = Step(
             number=entry.number,
             rows=rows,
-            board=self._board(self._state, None),
+            board=self._cards.board(self._state, None),
             named=_named_in(rows),
             marks=self._marks(entry, self._state, None),
             begins_turn=self._timeline.outline(position).begins_turn,
@@ -314,7 +312,7 @@ class Recorder:
         return Step(
             number=len(self._steps) + 1,
             rows=rows,
-            board=self._board(player.state, player),
+            board=self._cards.board(player.state, player),
             named=_named_in(rows),
             marks=self._marks_heard(heard, player),
             begins_turn=heard.begins_turn,
@@ -346,19 +344,6 @@ class Recorder:
         moments = moments_of(entry, _MARKS, player)
         story = Story(state, moments, self._system.feats)
         return tuple(Mark(_MARKS[each.kind], story.sentence(each)) for each in moments)
-
-    def _board(self, state: State, player: PlayerFilter | None) -> Board:
-        cards = self._cards.of(state, player)
-        reached = filter(
-            self._cards.standing.__contains__, (*state.reached, *state.early)
-        )
-        return Board(
-            round=state.round,
-            active=state.active,
-            up_next=up_next(state) if state.round else None,
-            cards=cards,
-            reached=tuple(reached),
-        )
 
 
 def _gms_rows(entry: Entry) -> list[Line]:

@@ -130,6 +130,7 @@ function formNodes(form, tap, close) {
   const several = button({ words: "Pick several" }, () => {
     if (picked) return picked.size && send([...picked]);
     picked = new Set();
+    skip.hidden = true;
     several.textContent = "Done";
     several.className = "main";
     for (const option of options) option.setAttribute("aria-pressed", false);
@@ -145,6 +146,6 @@ function formNodes(form, tap, close) {
     extras.length ? folded(`Options: ${names}`, ...extras.map((x) => extraField(x, args))) : "",
     group("options", field?.words, options),
     field?.typed ? typedField(field.help, send) : "",
-    group("ways", "Other ways on", ways),
+    group("ways last", "Other ways on", ways),
   ];
 }
