@@ -126,6 +126,8 @@ def _beginning(command: _Commands) -> None:
         screen=True,
     )
     add("system", metavar="SYSTEM", nargs="?", help="a rule system")
+    _switch(add, "--campaign", "play on in the example campaign, which is Umerica's")
+    _switch(add, "--replay", "replay the example fight, played to its end")
 
     add = command(
         "new",
@@ -170,6 +172,16 @@ def _campaigning(command: _Commands) -> None:
         "catch-up ambush --reroll",
     )
     _switch(add, "--reroll", "roll any dice that a later fight now needs")
+
+    add = command(
+        "campaign",
+        "tracker.cli.campaigning:run_campaign",
+        "print a campaign's fights and each character's record, as Markdown",
+        "campaign ambush",
+        "campaign ambush --player > campaign.md",
+    )
+    _switch(add, "--player", "only what the players may see")
+    _switch(add, "--json", _AS_JSON)
 
 
 def _playing(command: _Commands) -> None:

@@ -9,6 +9,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.systems import find_start, system_names
 from tracker.fight import Fight
+from tracker.fight.examples import example_campaign, finished_example
 from tracker.hosting.feed import follow_feed, follow_fight, is_feed
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import present
@@ -59,6 +60,15 @@ def run_demo(options: Namespace) -> int:
     stack = _stack(options)
     system, rules = find_start(options.system or system_names()[0])
     _need_terminal()
+    if options.campaign:
+        if options.replay or options.system:
+            raise Refusal("there is one example campaign: give --campaign alone")
+        screen = FightScreen(stack, Fight(example_campaign(stack.saves)))
+        screen.act("campaign")
+        return _show_to_gm(screen)
+    if options.replay:
+        path = finished_example(system)
+        return _show_to_gm(ReplayScreen(stack, path, play=FightScreen))
     fight = Fight(stack.saves.demo(system))
     if rules:
         fight.do(Command("rule", dict(rules)))

@@ -23,6 +23,7 @@ class Start(NamedTuple):
     title: str
     rules: Mapping[str, str]
     spellings: tuple[str, ...] = ()  # other names, for which this one is suggested
+    about: str = ""  # a line for the start screen
 
 
 COMMON_HOUSE_RULES = {

@@ -82,6 +82,7 @@ class RuleSystem(Game[S]):
 
     # Words
 
+    about: ClassVar[str] = ""  # a line about the game, for the start screen
     # Published games that this one plays, by the name that `--system` takes for each:
     # {"ose": Start("Old-School Essentials", {"crit": "none"})}.
     starts: ClassVar[Mapping[str, Start]] = {}
@@ -179,6 +180,10 @@ class RuleSystem(Game[S]):
         return [Chore("heal", "heal", {"targets": PARTY})]
 
     # The recap
+
+    def armor_left(self, sheet: S) -> int:
+        """How much armor is worn, in the game's own steps, for the campaign's chart."""
+        return 0
 
     # The words for the game's own kinds of `Fact`: {"cast": Feat("cast", "a spell")}.
     feats: ClassVar[Mapping[str, Feat]] = {}

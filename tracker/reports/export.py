@@ -81,16 +81,16 @@ def _score_grids(recap: Recap) -> list[str]:
     """A heading and a grid of scores for each side."""
     blocks = []
     for side, scores in recap.scores_by_side().items():
-        rows = [
-            _row("Who", "At the end", *recap.headings),
-            "|---|---|" + "--:|" * len(recap.headings),
-        ]
-        rows += [
-            _row(score.who.name, score.condition, *recap.cells(score))
-            for score in scores
-        ]
-        blocks += [f"## {as_markdown(side.title())}", "\n".join(rows)]
+        rows = [["Who", "At the end", *recap.headings]]
+        rows += [[x.who.name, x.condition, *recap.cells(x)] for x in scores]
+        blocks += [f"## {as_markdown(side.title())}", "\n".join(markdown_grid(rows))]
     return blocks
+
+
+def markdown_grid(rows: list[list[str]]) -> list[str]:
+    """Headings and rows as a table: two columns of words, and then figures."""
+    headings, *others = (_row(*row) for row in rows)
+    return [headings, "|---|---|" + "--:|" * (len(rows[0]) - 2), *others]
 
 
 def _item(text: str) -> str:

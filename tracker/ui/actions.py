@@ -173,11 +173,16 @@ REPLAY = (
     _action("back", "q escape", "Leave the replay", "leave"),
 )
 
+CAMPAIGN = _action("campaign", "Y", "The campaign: each character's health and armor")
+
 START = (
     _action("choose", "enter", "Play the fight, or do what the row says", "open"),
     _action("replay", "r", "Replay the fight", "replay"),
     _action("new", "n", "Make a new fight", "new"),
-    _action("demo", "d", "Play an example fight", "demo"),
+    _action("prepare", "p", "Prepare an encounter, with no party yet", "prepare"),
+    CAMPAIGN._replace(hint="campaign"),
+    _action("catch_up", "G", "Catch up the campaign's fights that are behind"),
+    _action("demo", "d", "Play or replay an example"),
     _action("find", "/", "Find a fight by its name, its game or its party", "find"),
     _action("open_path", "o", "Open a save elsewhere"),
     DOWN,

@@ -96,6 +96,7 @@ def _roll_interrupt(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
 class FiveByFive(RuleSystem[FiveSheet]):
     name = "five-by-five"
     title = "Five by Five"
+    about = "Ranks, two dice multiplied, and a few wounds"
     sheet_type = FiveSheet
     version = 2
     fields = FIELDS
@@ -168,6 +169,9 @@ class FiveByFive(RuleSystem[FiveSheet]):
 
     def round_begins(self, scene: Scene[FiveSheet]) -> Rule[None]:
         return renew_defenses(scene)
+
+    def armor_left(self, sheet: FiveSheet) -> int:
+        return index_of(sheet.armor)
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int

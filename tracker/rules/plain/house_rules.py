@@ -20,6 +20,7 @@ STARTS = {
         "D&D",
         {"zero": "death-saves", "conditions": "fifth"},
         ("dnd", "dungeons", "5e", "5.5", "5th", "fifth", "d20"),
+        about="Plain, with death saves and 5e conditions",
     ),
     "ose": Start(
         "Old-School Essentials",
@@ -32,6 +33,7 @@ STARTS = {
             "saves": "sheet",
         },
         ("ose", "osr", "old school", "b/x", "ad&d"),
+        about="Plain, with initiative by side, and five saves",
     ),
     "cairn": Start(
         "Cairn",
@@ -42,5 +44,6 @@ STARTS = {
             "crit": "none",
             "saves": "sheet",
         },
+        about="Plain, with no roll to hit, and wounds to STR",
     ),
 }

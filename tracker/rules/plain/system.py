@@ -62,6 +62,7 @@ _SAVE_KIND = Param(
 class Plain(RuleSystem[PlainSheet], SavingGame):
     name = "plain"
     title = "Plain"
+    about = "Any game of d20 attacks, AC and hit points"
     version = 2
     starts = STARTS
     sheet_type = PlainSheet
@@ -228,6 +229,9 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
 
     def headline(self, sheet: PlainSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
+
+    def armor_left(self, sheet: PlainSheet) -> int:
+        return sheet.armor
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int

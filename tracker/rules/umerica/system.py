@@ -146,6 +146,7 @@ REFERENCE = (
 class Umerica(RuleSystem[UmericaSheet], SavingGame):
     name = "umerica"
     title = "Umerica"
+    about = "Wasteland d20: armor soaks blows, and wears out"
     sheet_type = UmericaSheet
     version = 3
     fields = FIELDS
@@ -267,6 +268,11 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
 
     def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
         return bleed_out(scene)
+
+    def armor_left(self, sheet: UmericaSheet) -> int:
+        """Each step of the Armor Die counts, and so does a shield or ablative piece."""
+        whole = (piece for piece in sheet.pieces if not piece.destroyed)
+        return sum(piece.rating if piece.max_rating else 1 for piece in whole)
 
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int

@@ -41,6 +41,7 @@ from tracker.ui.dialogs.palette import (
     rolling_form,
 )
 from tracker.ui.dialogs.post import PostPreview
+from tracker.ui.dialogs.record import CampaignRecord
 from tracker.ui.dialogs.simulation import simulation_form
 from tracker.ui.dialogs.table import TableDialog
 from tracker.ui.prompts.burn import BurnPrompt
@@ -148,6 +149,10 @@ def _next_member(screen: FightView) -> None:
 def _fold(screen: FightView) -> None:
     if not screen.roster.toggle_fold(screen.state):
         raise Refusal("only a group folds: put the cursor on one")
+
+
+def _campaign_record(screen: FightView) -> CampaignRecord:
+    return CampaignRecord(screen.stack, screen.fight.path)
 
 
 def _back_to_start(screen: FightView) -> None:
@@ -293,6 +298,7 @@ _OTHERS = (
         Key("simulate", "S", "Simulate the rest of the fight", opens(simulation_form)),
         Key("replay", "R", "Replay the fight", FightView.open_replay),
         Key.of(actions.SUMMARY, opens(summary)),
+        Key.of(actions.CAMPAIGN, opens(_campaign_record)),
     ),
     *_under(
         "The players",

@@ -1,31 +1,42 @@
 """The start screen: resume, open, make or try a fight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from tracker.core.commands import Param
 from tracker.core.errors import Damaged, Refusal
+from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
-from tracker.engine.systems import (
-    is_featured,
-    load_system,
-    start_names,
-    starts_of,
-    system_names,
-)
+from tracker.engine.systems import load_system, start_names, system_names
 from tracker.fight import Fight
-from tracker.fight.campaign import Summary, summarize
+from tracker.fight.campaign import Campaigns
+from tracker.fight.examples import example_campaign, finished_example
 from tracker.ui import actions
+from tracker.ui.dialogs.record import CampaignRecord
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.replay import ReplayScreen
+from tracker.ui.screens.start_rows import SaveRow, by_campaign, drawn
+from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, cursor_handlers
-from tracker.ui.toolkit.layout import SPACE, fit, spread, widest
+from tracker.ui.toolkit.layer import Handlers, Hints, cursor_handlers
+from tracker.ui.toolkit.layout import fit, padded, widest, wrap_all
 from tracker.ui.toolkit.picker import Choice, Picker, RowList, narrowed
 from tracker.ui.toolkit.stack import LayerStack
 
-_WIDTH_FOR_THE_YEAR = 100
+_MOST_SAVES_READ_AT_ONCE = 24  # more are arranged by campaign after the first frame
+_LEAST_LIST_HEIGHT = 8
+_WELCOME = (
+    (),
+    line(Span("A combat tracker for game masters.", "strong")),
+    line(
+        "It keeps the turn order, rolls the dice and does the sums. Any mistake can be "
+        "put right later, and a party keeps its wounds and loot from fight to fight."
+    ),
+    (),
+)
 _RECOVERED = Param(
     "name", "for the recovered copy; the original is kept", required=True
 )
@@ -33,8 +44,15 @@ _NAME = Param("name", "what to call the fight", required=True)
 _FIGHT = Param("fight", "a name, or a path ending in .msgpack", required=True)
 
 
+def _games() -> Iterator[RuleSystem[Any]]:
+    """The games that load. A broken add-on says why when a fight of it is made."""
+    for name in system_names():
+        with suppress(Refusal):
+            yield load_system(name)
+
+
 class StartScreen(Screen):
-    """Lists the saved fights, and then offers the examples and a new fight."""
+    """Lists the saved fights by campaign. With none yet, it welcomes a new user."""
 
     table = actions.START
     help_title = "The start screen"
@@ -44,25 +62,66 @@ class StartScreen(Screen):
         self.play = play
         self.paths = stack.saves.recent()
         self.list = RowList()
+        self.rows = [SaveRow(path) for path in self.paths]
         self._name_width = widest(path.stem for path in self.paths)
-        self._summaries: dict[Path, Summary] = {}
-        self.games = tuple(system_names())
-        self.offers = [self._demo_offer(game) for game in self.games]
-        self.offers.append(Choice("Make a new fight", "", self._ask_for_new))
+        self._summary = Campaigns().summary
+        self.offers = [*self._own_fights(), Choice("Examples", "", self._ask_for_demo)]
+        if not self.paths:
+            self.offers = [*self._examples(), *self._starts(), *self._own_fights()[:1]]
+        arrange = partial(by_campaign, Campaigns(stack.saves.folder), self.paths)
+        self._arranging: Later[list[SaveRow]] | None = None
+        if len(self.paths) <= _MOST_SAVES_READ_AT_ONCE:
+            self._arrange(arrange())
+        else:
+            self._arranging = Later(stack, arrange)
 
-    def _demo_offer(self, game: str) -> Choice:
-        # Only a game that is not featured is loaded, to list the games it serves.
-        starts = {} if is_featured(game) else starts_of(game)
-        served = ", ".join(start.title for start in starts.values())
-        name = f"Try the example fight for {game}"
-        return Choice(name, served, partial(self._demo, game))
+    def _arrange(self, rows: list[SaveRow]) -> None:
+        """Shows `rows`, and keeps the cursor on the same fight or offer."""
+        if self.list.at < len(self.rows):
+            path = self._summary(self.rows[self.list.at].path).path
+            places = {row.path: at for at, row in enumerate(rows) if not row.heads}
+            self.list.at = places[path]
+        else:
+            self.list.at += len(rows) - len(self.rows)
+        self.rows = rows
+
+    def tick(self) -> bool:
+        if not (self._arranging and self._arranging.is_ready):
+            return False
+        arranging, self._arranging = self._arranging, None
+        self._arrange(arranging.result())
+        return True
+
+    def _own_fights(self) -> list[Choice]:
+        return [
+            Choice("Make a new fight", "", self._ask_for_new),
+            Choice("Prepare an encounter", "", self._ask_to_prepare),
+        ]
+
+    def _examples(self) -> list[Choice]:
+        fights = [
+            Choice(f"Try {game.title}", game.about, partial(self._demo, game))
+            for game in _games()
+        ]
+        about = "Two Umerica fights played; the third is yours"
+        return [*fights, Choice("Try a campaign", about, self._demo_campaign)]
+
+    def _starts(self) -> list[Choice]:
+        return [
+            Choice(f"Start {start.title}", start.about, partial(self._ask_for_new, key))
+            for game in _games()
+            for key, start in game.starts.items()
+        ]
 
     def handlers(self) -> Handlers:
         return {
             **cursor_handlers(self.move),
             "choose": self._choose,
-            "replay": self._replay,
+            "replay": lambda: self._replay(self._chosen("replay it")),
             "new": self._ask_for_new,
+            "prepare": self._ask_to_prepare,
+            "campaign": self._show_campaign,
+            "catch_up": self._catch_up,
             "demo": self._ask_for_demo,
             "find": self._find,
             "open_path": self._ask_for_path,
@@ -75,16 +134,20 @@ class StartScreen(Screen):
         self.move(rows)
 
     def move(self, rows: int) -> None:
-        self.list.move(rows, len(self.paths) + len(self.offers))
+        self.list.move(rows, len(self.rows) + len(self.offers))
 
     def click(self, token: str) -> None:
         if self.list.click(token):
             self._choose()
 
-    def _summary(self, path: Path) -> Summary:
-        if path not in self._summaries:
-            self._summaries[path] = summarize(path)
-        return self._summaries[path]
+    @property
+    def _row(self) -> SaveRow | None:
+        return self.rows[self.list.at] if self.list.at < len(self.rows) else None
+
+    def _chosen(self, purpose: str) -> Path:
+        if not self._row:
+            raise Refusal(f"put the cursor on a fight to {purpose}")
+        return self._row.path
 
     def _ask(
         self,
@@ -97,11 +160,16 @@ class StartScreen(Screen):
 
     # Opening
 
-    def _play(self, path: Path) -> None:
+    def _play(self, path: Path, then: str = "") -> None:
+        """Opens a fight, and there does the action that `then` names."""
         try:
-            self.stack.switch(self.play(self.stack, Fight(path)))
+            screen = self.play(self.stack, Fight(path))
         except Damaged:
             self._offer_recovery(path)
+            return
+        self.stack.switch(screen)
+        if then:
+            screen.act(then)
 
     def _offer_recovery(self, damaged: Path) -> None:
         saves = self.stack.saves
@@ -116,14 +184,25 @@ class StartScreen(Screen):
         )
         self.stack.push(form)
 
-    def _demo(self, game: str) -> None:
-        self._play(self.stack.saves.demo(load_system(game)))
+    def _demo(self, game: RuleSystem[Any]) -> None:
+        self._play(self.stack.saves.demo(game))
+
+    def _demo_campaign(self) -> None:
+        self._play(example_campaign(self.stack.saves), then="campaign")
 
     def _choose(self) -> None:
-        if self.list.at < len(self.paths):
-            self._play(self.paths[self.list.at])
+        if not self._row:
+            self.offers[self.list.at - len(self.rows)].take()
+        elif self._row.heads:
+            self._show_campaign()
         else:
-            self.offers[self.list.at - len(self.paths)].take()
+            self._play(self._row.path)
+
+    def _show_campaign(self) -> None:
+        self.stack.push(CampaignRecord(self.stack, self._chosen("see its campaign")))
+
+    def _catch_up(self) -> None:
+        self._play(self._chosen("catch its campaign up"), then="catch_up")
 
     def _find(self) -> None:
         choices = []
@@ -136,26 +215,29 @@ class StartScreen(Screen):
         search = partial(narrowed, choices)
         self.stack.push(Picker(self.stack, "Find a fight", search, guide))
 
-    def _replay(self) -> None:
-        if self.list.at >= len(self.paths):
-            raise Refusal("put the cursor on a fight to replay it")
-        path = self.paths[self.list.at]
+    def _replay(self, path: Path) -> None:
         self.stack.push(ReplayScreen(self.stack, path, play=self.play))
 
-    def _game_param(self, games: Sequence[str]) -> Param:
-        help = "whose rules to play by"
-        return Param("system", help, required=True, choices=(*games,), label="Game")
+    def _replay_example(self, game: RuleSystem[Any]) -> None:
+        self._replay(finished_example(game))
 
     def _ask_for_demo(self) -> None:
-        def submit(values: Values) -> None:
-            self._demo(values["system"])
+        about = "The example fight, played to its end"
+        replays = [
+            Choice(f"Replay {game.title}", about, partial(self._replay_example, game))
+            for game in _games()
+        ]
+        search = partial(narrowed, [*self._examples(), *replays])
+        self.stack.push(Picker(self.stack, "Examples", search))
 
-        params = (self._game_param(self.games),)
-        self._ask("An example fight", params, submit, system=self.games[0])
+    def _game_param(self) -> Param:
+        help = "whose rules to play by"
+        games = (*start_names(),)
+        return Param("system", help, required=True, choices=games, label="Game")
 
     def _create(self, values: Values) -> None:
         saves = self.stack.saves
-        if values["party_from"]:
+        if values.get("party_from"):
             earlier = str(saves.existing(values["party_from"]))
             path, report = saves.create(values["name"], None, [earlier])
             self.stack.notice = " ".join(report)
@@ -163,13 +245,24 @@ class StartScreen(Screen):
             path, _ = saves.create(values["name"], values["system"])
         self._play(path)
 
-    def _ask_for_new(self) -> None:
+    def _ask_for_new(self, game: str = "") -> None:
         names = tuple(path.stem for path in self.paths)
         earlier = Param(
             "party_from", "an earlier fight to carry on from", choices=names
         )
-        params = (_NAME, self._game_param(start_names()), earlier)
-        self._ask("A new fight", params, self._create, system=self.games[0])
+        params = (_NAME, self._game_param(), earlier)
+        self._ask("A new fight", params, self._create, system=game or system_names()[0])
+
+    def _ask_to_prepare(self) -> None:
+        def submit(values: Values) -> None:
+            self._create(values)
+            self.stack.notice = (
+                "Add the foes. Later, F in the party's fight leads here."
+            )
+
+        near = self._row.path if self._row else next(iter(self.paths), None)
+        game = (near and self._summary(near).system) or system_names()[0]
+        self._ask("An encounter", (_NAME, self._game_param()), submit, system=game)
 
     def _ask_for_path(self) -> None:
         def submit(values: Values) -> None:
@@ -179,40 +272,47 @@ class StartScreen(Screen):
 
     # Drawing
 
-    def _fight_row(self, path: Path, width: int) -> Line:
-        fight = self._summary(path)
-        name_width = min(width // 3 + 2, self._name_width)
-        name = fit(line(Span(path.stem, "strong")), name_width)
-        if fight.problem:
-            about = line(Span(f" {fight.problem}", "bad"))
-        else:
-            progress = Span(f" {fight.system:12} {fight.progress:11} ", "dim")
-            about = line(progress, Span(fight.cast, "party"))
-        when = fight.when
-        if width < _WIDTH_FOR_THE_YEAR:
-            when = when.partition("-")[2]
-        return spread((SPACE, *name, *about), line(Span(f" {when} ", "dim")), width)
-
     def header(self, width: int) -> Line:
         promise = Span(" · every fight is saved as you play", "dim")
         return line(" ", Span("tracker", "title"), promise)
 
     def body(self, width: int, height: int) -> list[Line]:
+        welcome = [] if self.paths else padded(wrap_all(_WELCOME, width - 2))
+        welcome = welcome[: max(0, height - _LEAST_LIST_HEIGHT)]
+        height -= len(welcome)
         # Only the fights in view are opened.
-        in_view = self.list.in_view(len(self.paths) + len(self.offers), height)
+        in_view = self.list.in_view(len(self.rows) + len(self.offers), height)
         rows = [
-            self._fight_row(path, width - 2) if at in in_view else ()
-            for at, path in enumerate(self.paths)
+            drawn(row, self._summary(row.path), self._name_width, width - 2)
+            if at in in_view
+            else ()
+            for at, row in enumerate(self.rows)
         ]
-        rows += [
-            line(" ", Span(offer.name, "accent"), Span(f"  {offer.detail}", "dim"))
-            for offer in self.offers
-        ]
-        return self.list.draw(rows, "Fights", width, height)
+        names = widest(offer.name for offer in self.offers if offer.detail)
+        for offer in self.offers:
+            name = line(Span(offer.name, "accent"))
+            name = fit(name, names) if offer.detail else name
+            rows.append(line(" ", *name, Span(f"  {offer.detail}", "dim")))
+        title = "Fights" if self.paths else "Where to begin"
+        return [*welcome, *self.list.draw(rows, title, width, height)]
+
+    def _advice(self) -> Line:
+        row = self._row
+        if not self.paths and self.list.at == 0:
+            return line("Press ", Span("Enter", "key"), " to try an example fight.")
+        if not row:
+            return ()
+        if row.heads:
+            return line("Enter shows the campaign. ▶ marks where the party is.")
+        return line(f"Enter resumes {row.path.stem}.")
 
     def footer(self, width: int) -> list[Line]:
-        resumes = ""
-        if self.paths and self.list.at == 0:
-            resumes = f"Enter resumes {self.paths[0].stem}."
-        folder = Span(f"Saves are in {self.stack.saves.folder}", "dim")
-        return [line(resumes), line(folder)]
+        advice = self._advice()
+        if self._row and self._row.behind:
+            key = self.key_of("catch_up")
+            advice += line(Span(f" It is behind: {key} catches up.", "warn"))
+        return [advice, line(Span(f"Saves are in {self.stack.saves.folder}", "dim"))]
+
+    def hints(self) -> Hints:
+        left_out = ("theme",) if self.paths else ("replay", "campaign", "find")
+        return [hint for hint in super().hints() if hint[1] not in left_out]
