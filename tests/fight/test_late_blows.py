@@ -3,6 +3,7 @@
 import pytest
 
 from tracker.core.errors import Refusal
+from tracker.engine.answer_book import names_several
 from tracker.fight import Fight, Question, Reply, Session
 from tracker.store.save import good_records
 
@@ -48,13 +49,17 @@ def hp(fight, label):
 
 
 def leave(fight, command, *answers, meanwhile=""):
-    """Begins a command, pauses it, plays on, and takes it up in a new session."""
+    """Begins a command, pauses it, plays on, and takes it up in a new session.
+
+    A shared attack of a group is left at its prompt, since a pause would split it.
+    """
     gm = Session(fight)
     step = gm.begin(command)
     for answer in answers:
         step = gm.answer(answer)
     assert isinstance(step, Question)
-    gm.pause()
+    if not (step.asked_of and names_several(step.command)):
+        gm.pause()
     for each in filter(None, meanwhile.split("; ")):
         gm.do(each)
         gm.refresh()

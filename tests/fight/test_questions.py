@@ -212,4 +212,4 @@ def test_keeping_a_spells_dice_is_no_claim(table, sit):
 
 @pytest.mark.parametrize("command", ["help", "help answer"])
 def test_line_mode_tells_of_answer(sit, command):
-    assert reply_to(sit("ann"), command).text[-1].startswith("answer [VALUE]")
+    assert reply_to(sit("ann"), command).text[-1].startswith("answer [VALUE...]")

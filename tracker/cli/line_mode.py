@@ -45,11 +45,11 @@ def script_lines() -> Iterator[str]:
         yield text.rstrip("\n")
 
 
-def reply_to_line(session: Session, text: str) -> Reply:
+def reply_to_line(session: Session, text: str, *, ask: bool = False) -> Reply:
     if _NOT_UTF_8.search(text):
         raise Refusal("that line is not UTF-8 text: save the commands as UTF-8")
     with _as_told_to(session.player):
-        return reply_to(session, text)
+        return reply_to(session, text, ask=ask)
 
 
 class _Replies:
@@ -58,7 +58,8 @@ class _Replies:
     That is said in the first reply, by `show`, and after each change to the party.
     """
 
-    def __init__(self, session: Session, folder: Path) -> None:
+    def __init__(self, session: Session, folder: Path, *, ask: bool) -> None:
+        self._ask = ask
         self._session = session
         self._folder = folder
         self._is_first = True
@@ -69,9 +70,9 @@ class _Replies:
 
     def to(self, text: str) -> Reply:
         if self._session.player:
-            return reply_to_line(self._session, text)
+            return reply_to_line(self._session, text, ask=self._ask)
         party = self._party()
-        reply = reply_to_line(self._session, text)
+        reply = reply_to_line(self._session, text, ask=self._ask)
         looks = self._is_first or reply.verb in ("show", "undo", "redo")
         self._is_first = False
         later = reply.verb == "show" or party != self._party()
@@ -192,7 +193,7 @@ def run_do(options: Namespace) -> int:
         path = saves_of(options).existing(options.fight)
     with _as_told_to(options.player), Fight(path) as fight:
         session = Session(fight, options.player)
-        replies = _Replies(session, saves_of(options).folder)
+        replies = _Replies(session, saves_of(options).folder, ask=False)
         if options.commands or options.json or not sys.stdin.isatty():
             return _run_script(replies, options.commands or script_lines(), options)
         _converse(session, replies)

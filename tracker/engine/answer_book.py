@@ -215,7 +215,7 @@ class AnswerBook:
         self._given = _by_identity(sources.given)
         self._recorded = _by_identity(sources.recorded)
         self._is_seats = bool(scene.player) or any(each.by for each in sources.given)
-        self._used: list[Answer] = []
+        self.used: list[Answer] = []
         self._automatic: set[str] = set()
         self._blow_of: dict[str, int] = {}
 
@@ -223,7 +223,7 @@ class AnswerBook:
         """Records a rule's decision if it gives one, and returns the earlier one."""
         if recall.value is not None:
             decision = Answer(recall.key, recall.value, source="recalled", used=True)
-            self._used.append(decision)
+            self.used.append(decision)
         known = self._recorded.get(_Identity(_ANYBODY, recall.key, 1))
         return known.value if known else None
 
@@ -256,7 +256,7 @@ class AnswerBook:
                 return value
         if isinstance(ask, Amount) and value:
             self._withdraw_loans(blank)
-        self._used.append(answer)
+        self.used.append(answer)
         return value
 
     def _withdraw_loans(self, spent: Answer) -> None:
@@ -285,7 +285,7 @@ class AnswerBook:
             for answer in (*recorded, *given)
             if answer not in self.consumed or (several and not answer.who)
         )
-        used = _by_identity(self._used)
+        used = _by_identity(self.used)
         unused = [answer for identity, answer in spare.items() if identity not in used]
         return (*used.values(), *unused)
 
@@ -377,7 +377,7 @@ class AnswerBook:
             state=self.scene.state,
             events=self.events,
             sentences=self.sentences,
-            answered=[answer for answer in self._used if answer.source != "recalled"],
+            answered=[answer for answer in self.used if answer.source != "recalled"],
             automatic=frozenset(self._automatic),
         )
 

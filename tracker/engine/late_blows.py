@@ -37,6 +37,7 @@ class Late(NamedTuple):
 
     after: int  # the number of the entry that then ended the log
     aims: Sequence[Aim] = ()  # of the blows that had been rolled, in order
+    posted: bool = False  # a single blow left open: it is logged even if it is wasted
 
     def as_answer(self) -> Answer:
         return Answer(_LATE, to_json(self).decode(), source="recalled")
@@ -66,7 +67,7 @@ def late_rule(book: AnswerBook) -> Rule[None] | None:
     for answer in book.sources.recorded:
         if past and (answer.key, answer.source) == (_LATE, "recalled"):
             late = TypeAdapter(Late).validate_json(answer.value)
-            return _LateScene(book, past(late.after), late.aims).play()
+            return _LateScene(book, past(late.after), late).play()
     return None
 
 
@@ -81,7 +82,7 @@ class _LateScene(Scene[Any]):
     blow lands in.
     """
 
-    def __init__(self, book: AnswerBook, then: State, aims: Sequence[Aim]) -> None:
+    def __init__(self, book: AnswerBook, then: State, late: Late) -> None:
         real = book.scene
         system = copy(real.system)
         system.damage = self._damage  # type: ignore[method-assign,assignment]
@@ -98,7 +99,8 @@ class _LateScene(Scene[Any]):
             who for who in self._targets if _differs(who, then, real.state)
         }
         # While the targets are as they were, the rule finds the same aims by itself.
-        self._aims = aims if self._changed else ()
+        self._aims = late.aims if self._changed else ()
+        self._is_posted = late.posted
         self._blows = Counter[str]()
         self._attacker = ""  # of the blow that is being struck
         self._look(at_present=not self._actors)
@@ -136,7 +138,10 @@ class _LateScene(Scene[Any]):
         command = self._book.command
         if self._gone and len(self._gone) == len(self._targets):
             label, why = next(iter(self._gone.items()))
-            raise Refusal(f"{self.name(label).text} {why}")
+            if not self._is_posted:
+                raise Refusal(f"{self.name(label).text} {why}")
+            yield from self._waste(self._actors[0], label)
+            return
         # An attack needs its whole list, since blows go to the targets in turn.
         skipped = {} if command.verb == "attack" else self._gone
         if skipped:
@@ -189,11 +194,13 @@ class _LateScene(Scene[Any]):
             return None
         if target in self._gone or self._then.combatants[target].beyond_reach:
             self._blows[attacker] += 1
-            yield Fact(kind="wasted", who=target, by=attacker)
-            blow = (self.name(attacker), "'s blow at ", self.name(target))
-            yield say(*blow, " is wasted.")
+            yield from self._waste(attacker, target)
             return None
         return target
+
+    def _waste(self, attacker: str, target: str) -> Rule[None]:
+        yield Fact(kind="wasted", who=target, by=attacker)
+        yield say(self.name(attacker), "'s blow at ", self.name(target), " is wasted.")
 
     def _rolled(self, attacker: str, nth: int) -> bool:
         sources = self._book.sources

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Literal
 
@@ -33,9 +34,10 @@ from tracker.store.tree import node_of
 # Who is asked for a command's dice and choices:
 #   usual       whoever rolls their own dice
 #   ask         everyone
+#   post        only players, and an attack that asks them is split into its blows
 #   auto        nobody: dice are rolled, and choices take their default
 #   unattended  nobody, and a correction rolls no dice for later entries (`Fight.do`)
-RollingMode = Literal["usual", "ask", "auto", "unattended"]
+RollingMode = Literal["usual", "ask", "post", "auto", "unattended"]
 
 
 class Rolled(BaseModel):
@@ -79,6 +81,9 @@ class Draft(BaseModel):
     shared: bool = False  # kept beside the save, for every screen
     complete: bool = False  # it has all its answers, and may have been written
     rolled: Rolled | None = None  # a rolled blow lands even if the fight moves on
+    # The attacker and target, if this is one blow of an attack that was left to the
+    # players. It lands after the earlier blows at that target.
+    blow: tuple[str, str] | None = None
 
     def policy(self, usual: dict[Side, Rolling]) -> Policy:
         """Decides who is asked. `usual` says which sides roll their own dice.
@@ -100,21 +105,23 @@ class Draft(BaseModel):
                 return "prompt"
             if who and who.player:
                 return for_players(state, ask)
-            return for_others(state, ask)
+            return "default" if self.rolling == "post" else for_others(state, ask)
 
         return policy
 
     @property
     def words(self) -> str:
+        if self.blow:
+            return " ".join(("attack", *self.blow))
         return self.request if isinstance(self.request, str) else self.request.verb
 
     @property
     def signature(self) -> Answer | None:
-        """An answer that marks the entry of a private, rolled draft as its own.
+        """An answer that marks the entry of a `blow`, or of a private, rolled draft.
 
         Without it, `Fight.finished` could take a command just like it for this one.
         """
-        if self.rolled and self.id and not self.shared:
+        if self.rolled and self.id and (self.blow or not self.shared):
             return Answer("draft", self.id, source="recalled")
         return None
 
@@ -191,7 +198,16 @@ _MAX_BYTES = 16 * 2**20
 
 def waiting_for(drafts: list[Draft]) -> str:
     """Who must answer the drafts, such as "ann, the GM"."""
-    return ", ".join(dict.fromkeys(each.asked_of or THE_GM for each in drafts))
+    asking = (each for each in drafts if each.asked or not each.blow)
+    return ", ".join(dict.fromkeys(each.asked_of or THE_GM for each in asking))
+
+
+def is_queued(draft: Draft, drafts: list[Draft]) -> bool:
+    """Whether a blow waits for an earlier one of `drafts` at the same target."""
+    if not draft.blow:
+        return False
+    earlier = takewhile(lambda each: each.id != draft.id, drafts)
+    return any(each.blow and each.blow[1] == draft.blow[1] for each in earlier)
 
 
 class SharedDrafts:
@@ -230,8 +246,10 @@ class SharedDrafts:
         known = {each.id: each for each in self.load()}
         self._write(list((known | {draft.id: draft}).values()))
 
-    def remove(self, draft: Draft) -> None:
-        self._write([each for each in self.load() if each.id != draft.id])
+    def remove(self, draft: Draft, *successors: Draft) -> None:
+        """Takes a draft out, and adds its `successors` in the same write."""
+        others = [each for each in self.load() if each.id != draft.id]
+        self._write([*others, *successors])
 
     def _write(self, drafts: list[Draft]) -> None:
         try:

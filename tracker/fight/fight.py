@@ -23,6 +23,7 @@ from tracker.engine.answers import resolve
 from tracker.engine.corrections import Revision
 from tracker.engine.entry import ROOT, Entry
 from tracker.engine.late_blows import Late, can_land_late
+from tracker.engine.single_blows import Blow, single_blows
 from tracker.engine.timeline import Timeline
 from tracker.fight.commands import FightCommand, all_commands
 from tracker.fight.drafts import Draft, DraftFile, Rolled, SharedDrafts, waiting_for
@@ -243,7 +244,8 @@ class Fight:
             given, recorded = [], [*given, *recorded]
         if late:
             number = 0 if late.head == ROOT else self.save.number(late.head)
-            recorded.insert(0, Late(after=number, aims=late.aims).as_answer())
+            when = Late(after=number, aims=late.aims, posted=bool(draft.blow))
+            recorded.insert(0, when.as_answer())
 
         scene = self.scene()
         scene.player = draft.player
@@ -281,6 +283,18 @@ class Fight:
         """Whether the fight has moved on since the draft's blow was rolled."""
         rolled = self.when_rolled(draft)
         return rolled is not None and rolled.head != self.head
+
+    def blows_of(self, draft: Draft) -> list[Blow]:
+        """Rolls the rest of the GM's attack, in the fight of its first die."""
+        rolled = self.when_rolled(draft)
+        then = self._as_it_was(rolled.head) if rolled else self
+        request = draft.request
+        if isinstance(request, str):
+            request = tidy(request, labels=then.state.combatants)
+        command, given = then.parse(request, then.state)
+        policy = draft.policy(self.usual_rolling)
+        sources = Sources(given, draft.own_answers, policy, self.seed)
+        return single_blows(then.scene(), command, sources)
 
     def _as_it_was(self, head: int) -> Self:
         """The fight at an earlier head, only to be read."""

@@ -1,53 +1,42 @@
 """A session in plain lines, for line mode, where no prompt can appear.
 
-`show` tells of an open question, and `answer [VALUE]` answers it.
+`show` tells of the open questions, and `answer VALUE... for=WHO` answers them.
 """
 
-from tracker.core.asks import Amount, Choose, Roll
-from tracker.core.errors import Refusal
-from tracker.core.text import Line, line, plain
-from tracker.fight.reply import Answered, Question, Reply, Waiting
-from tracker.fight.session import Session
-from tracker.language.words import split, tidy
+from collections.abc import Iterator
 
-_ANSWER_HELP = line("answer [VALUE]: Answer an open question; alone, it rolls for you")
+from tracker.core.asks import Ask, Roll
+from tracker.core.errors import Refusal, listing
+from tracker.core.sides import winner
+from tracker.core.text import Line, line, plain
+from tracker.fight.carrying import open_questions
+from tracker.fight.commands import makes_entry
+from tracker.fight.open_questions import asking, blow_so_far, questions_for_all
+from tracker.fight.reply import Answered, Question, Reply, Step
+from tracker.fight.session import Session
+from tracker.language.answers import split_extras
+from tracker.language.words import Word, split, tidy
+
+_ANSWER_HELP = line(
+    "answer [VALUE...] [for=WHO]: Answer an open question, and those that follow it; "
+    "alone, it rolls for you"
+)
 
 
 def _asking(question: Question) -> Line:
-    ask = question.ask
-    who = question.state.combatants.get(ask.who)
-    name = who.short_name if who else "The GM"
-    match ask:
-        case Roll():
-            verb = "may roll" if ask.optional else "rolls"
-            text = f"{name} {verb} {ask.what}, {ask.dice.name}"
-            if ask.goal:
-                text += f", vs {ask.goal}"
-        case Choose():
-            options = (
-                f"{x} ({does})" if does else x for x, does in ask.options.items()
-            )
-            text = f"{name} picks {ask.what}: {', '.join(options)}"
-        case Amount():
-            text = f"{name}: {ask.what}"
-    return line(text, ". Type answer and the value, or answer alone.")
+    return line(asking(question), " Type answer and the value, or answer alone.")
 
 
 def question_rows(question: Question) -> list[Line]:
     """A question in words: the blow so far, and what to type."""
-    rows = list(question.said)
-    if question.target and not rows:
-        attacker = question.state.anyone(question.attacker).short_name
-        target = question.state.anyone(question.target).short_name
-        rows.append(line(f"{attacker} attacks {target}."))
-    return [*rows, _asking(question)]
+    return [*blow_so_far(question), _asking(question)]
 
 
 def _open_question(session: Session) -> Question | None:
     session.refresh()
     if session.question:
         session.recheck()
-    return session.question or session.incoming()
+    return session.question or session.incoming() or session.question_for("")
 
 
 def _tell_of_questions(session: Session, reply: Reply) -> Reply:
@@ -55,43 +44,163 @@ def _tell_of_questions(session: Session, reply: Reply) -> Reply:
     if session.waiting_for:
         reply.rows.append(line(f"Waiting for {session.waiting_for}."))
         reply.data["waiting_for"] = session.waiting_for
-    if question:
+    if not question:
+        return reply
+    reply.data["question"] = {"who": question.ask.who, "key": question.ask.key}
+    if session.player or len(session.asked_about) < 2:
         reply.rows += question_rows(question)
-        reply.data["question"] = {"who": question.ask.who, "key": question.ask.key}
+        return reply
+    if not question.asked_of:
+        reply.rows += question_rows(question)
+    listed = questions_for_all(session.fight)
+    reply.rows += [line(f"{each.player}: {each.text}") for each in listed]
+    reply.rows.append(line("Type answer, the values, and for=WHO."))
     return reply
 
 
-def _answer(session: Session, value: str) -> Reply:
+# Answering
+
+
+def _first_answer(ask: Ask, values: list[str]) -> tuple[str, list[str]] | None:
+    """The longest start of `values` that answers an ask, and the values left over.
+
+    An answer may be several words: `3 4` for two dice, `5 half`, or `bike helmet`.
+    """
+    for length in range(len(values), 0, -1):
+        text = ("," if isinstance(ask, Roll) else " ").join(values[:length])
+        try:
+            extras, rest = split_extras(ask, text)
+            if rest or not extras:
+                ask.read(rest)
+        except Refusal:
+            continue
+        return text, values[length:]
+    return None
+
+
+def _first_question(session: Session, who: str, *, has_values: bool) -> Question:
     # The answer is for the question that was shown, never for one that came after it.
-    if not (session.question or _open_question(session)):
-        raise Refusal(session.called_off() or "nothing is being asked of you")
+    if session.question and not who:
+        question: Question | None = session.question
+    else:
+        session.refresh()
+        question = session.question_for(who)
+    if not question:
+        nobody = f"nothing is being asked of {who or 'you'}"
+        raise Refusal(session.called_off() or nobody)
+    several = session.asked_about
+    if has_values and not who and not session.player and len(several) > 1:
+        raise Refusal(f"{listing(several)} have questions: say whose, as in for=NAME")
+    return question
+
+
+def _give(session: Session, text: str) -> Step:
     try:
-        step = session.answer(value)
+        return session.answer(text)
     except Answered as late:
         words = session.called_off() or str(late)
         if question := _open_question(session):
             words += f" {plain(_asking(question))}"
         raise Refusal(words) from None
-    if isinstance(step, Question | Waiting):
-        return _tell_of_questions(session, Reply([]))
-    assert isinstance(step, Reply)
+
+
+def _steps(session: Session, question: Question, values: list[str]) -> Iterator[Step]:
+    """Gives values to a combatant's questions in turn, and removes each that is used.
+
+    A word that follows a finished blow is passed over, like the `helmet` of `3 helmet`:
+    the player named it in case of a 1.
+    """
+    who = question.ask.who
+    # Values that fit nothing are sent as they are, to be refused with the reason.
+    text, values[:] = _first_answer(question.ask, values) or (" ".join(values), [])
+    unused: list[str] = []
+    while True:
+        step = _give(session, text)
+        yield step
+        following = session.question_for(who) if values and who else None
+        if not following:
+            break
+        while not (found := _first_answer(following.ask, values)):
+            is_spare = values and isinstance(step, Reply) and values[0][:1].isalpha()
+            if not is_spare:
+                values[:0] = unused
+                return
+            unused.append(values.pop(0))
+        text, values[:] = found
+    values[:0] = unused
+
+
+def _answer(session: Session, words: list[Word]) -> Reply:
+    named = [word.value for word in words if word.key.casefold() == "for"]
+    if len(named) > 1 or "" in named:
+        raise Refusal("for= takes one combatant or player, as in for=Meg")
+    values = [
+        word.raw if word.key else word.value
+        for word in words
+        if word.key.casefold() != "for"
+    ]
+    question = _first_question(session, "".join(named), has_values=bool(values))
+    before = session.fight.last_number
+    steps = list(_steps(session, question, values))
+    replies = [step for step in steps if isinstance(step, Reply)]
+    reply = Reply([row for each in replies for row in each.rows])
+    if replies and not session.player:
+        reply = _logged_since(session, before)
+    if values:
+        reply.rows.append(line(f"Not used: {' '.join(values)}."))
+    return _tell_of_questions(session, reply)
+
+
+def _logged_since(session: Session, number: int) -> Reply:
+    """The GM's reply for all the entries after `number`, as when blows land apart."""
+    timeline = session.fight.timeline
+    numbers = range(number + 1, session.fight.last_number + 1)
+    entries = [timeline.entry(timeline.position_of(each)) for each in numbers]
+    rows = [row for entry in entries for row in entry.rows]
+    return Reply(rows, entries[0].number if entries else None, state=session.state)
+
+
+# Commands
+
+
+def _leaving_questions(session: Session, text: str) -> Reply:
+    session.refresh()
+    before = session.fight.last_number
+    step = session.begin(text, "post")
+    if not isinstance(step, Reply):
+        step = Reply([]) if session.player else _logged_since(session, before)
     return _tell_of_questions(session, step)
 
 
-def reply_to(session: Session, text: str) -> Reply:
-    """Carries out one typed line, which is `answer` or any command."""
+def reply_to(session: Session, text: str, *, ask: bool = False) -> Reply:
+    """Carries out one typed line, which is `answer` or any command.
+
+    With `ask`, the players' rolls and choices are left open, and not rolled.
+    """
     words = split(tidy(text))
     if words and words[0].raw.casefold() == "answer":
-        return _answer(session, " ".join(word.value for word in words[1:]))
+        return _answer(session, words[1:])
     if [word.raw.casefold() for word in words] == ["help", "answer"]:
         return Reply([_ANSWER_HELP])
-    reply = session.do(text)
+    fight = session.fight
+    was_won = winner(fight.state)
+    specs = session.seat if session.player else fight
+    if ask and makes_entry(specs.spec_of(tidy(text))):
+        reply = _leaving_questions(session, text)
+    else:
+        reply = session.do(text)
     if reply.verb == "help" and len(words) == 1:
         reply.rows.append(_ANSWER_HELP)
     if reply.verb == "show":
         _tell_of_questions(session, reply)
     elif session.waiting_for:
+        before = fight.last_number
         session.refresh()  # which ends any command that this one has made impossible
+        if not session.player:
+            reply.rows += _logged_since(session, before).rows
     if notice := session.called_off():
         reply.rows.append(line(notice))
+    ends_fight = reply.verb == "rest" or (winner(fight.state) and not was_won)
+    if ends_fight and not session.player:
+        reply.rows += map(line, open_questions(fight))
     return reply

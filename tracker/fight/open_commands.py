@@ -5,8 +5,12 @@ shared: it lies beside the save, where that player and the GM can both answer it
 
 A draft runs again from the top after each answer, so it is checked against the latest
 state each time. Only a blow that has been rolled lands whatever has happened since.
+
+A group's attack that the GM leaves to the players becomes one shared draft for each
+blow. Those at different targets are open side by side, and those at one target queue.
 """
 
+import os
 from contextlib import suppress
 
 from tracker.core.asks import BLIND, Amount, Answer
@@ -15,9 +19,10 @@ from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.house_rules import rolls_are_open
 from tracker.engine.answer_book import Pending
 from tracker.engine.claims import claim, same_player, withdrawal
+from tracker.engine.corrections import OWN
 from tracker.engine.late_blows import aims_in, can_land_late
 from tracker.fight.commands import makes_entry
-from tracker.fight.drafts import THE_GM, Draft, Rolled, waiting_for
+from tracker.fight.drafts import THE_GM, Draft, Rolled, is_queued, waiting_for
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
 
@@ -54,6 +59,8 @@ class OpenCommands:
         return next((each for each in self.shared if each.id == identity), None)
 
     def may_answer(self, draft: Draft) -> bool:
+        if is_queued(draft, self.shared):
+            return False
         return not self.player or same_player(self.player, draft.asked_of)
 
     def began(self, draft: Draft) -> bool:
@@ -90,7 +97,9 @@ class OpenCommands:
         stop = fight.run(draft, preview=draft.shared)
         if isinstance(stop, Pending):
             note_stop(fight, draft, stop)
-            if draft.shared or draft.player or draft.asked_of:
+            if draft.rolling == "post" and _can_split(draft):
+                self.split(draft)
+            elif draft.shared or draft.player or draft.asked_of:
                 self._share(draft)
             return stop
         if not draft.shared:
@@ -105,6 +114,49 @@ class OpenCommands:
             fight.shared_drafts.remove(draft)
         return done
 
+    def split(self, draft: Draft) -> None:
+        """Replaces an attack with a shared draft for each blow. Call it while `locked`.
+
+        The blows are stored in one write, and `catch_up` lands those that ask nothing.
+        """
+        fight = self.fight
+        head = draft.rolled.head if draft.rolled else fight.head
+        blows = []
+        for blow in fight.blows_of(draft):
+            aim = (blow.attacker, blow.target)
+            own = Draft(request=blow.command, command=blow.command, blow=aim)
+            own.remember(OWN, blow.answers)
+            # A player's own blow counts from their first die, and any other from now.
+            if own.has_dice() or not fight.state.anyone(blow.attacker).player:
+                own.rolled = Rolled(head=head)
+            kept = draft.model_dump(include={"by", "rolling", "usual", "rolled_for"})
+            kept |= {"id": os.urandom(8).hex(), "shared": True}
+            blows.append(own.model_copy(update=kept))
+        # The blow that was being asked keeps the id, so a seat keeps its prompt.
+        if asked := next(filter(self._asks, blows), None):
+            asked.id = draft.id
+        fight.shared_drafts.remove(draft, *blows)
+        draft.shared = True
+        self.catch_up()
+
+    def _asks(self, draft: Draft) -> bool:
+        return isinstance(self.fight.run(draft, preview=True), Pending)
+
+    def leave_to_players(self, draft: Draft) -> None:
+        """Opens the questions of all an attack's blows, and sets them aside."""
+        if self.player or not draft.asked_of:
+            return
+        # An attack that cannot be split stays whole, and asks one question at a time.
+        with suppress(Refusal), self.fight.locked():
+            self.catch_up()
+            now = self.find(draft.id)
+            if now and _can_split(now) and len(self.fight.blows_of(now)) > 1:
+                self.split(now)
+                self.keep_private()
+        for each in self.shared:
+            if each.blow and each.asked_of:
+                self._set_aside[each.id] = each.asked
+
     def _share(self, draft: Draft) -> None:
         """Puts a draft beside the save. If that fails, the GM's own stays private."""
         try:
@@ -116,7 +168,8 @@ class OpenCommands:
             draft.shared = True
 
     def _is_stale(self, draft: Draft) -> bool:
-        return draft.complete or draft.checked != self.fight.head
+        is_due = draft.blow and not draft.asked and not is_queued(draft, self.shared)
+        return draft.complete or draft.checked != self.fight.head or bool(is_due)
 
     def catch_up(self) -> None:
         """Runs each shared draft again on the latest state. Call it while `locked`.
@@ -124,17 +177,37 @@ class OpenCommands:
         A draft that has become impossible, as when its target has left, is removed.
         """
         fight = self.fight
-        for draft in fight.shared_drafts.load():
-            if draft.complete and fight.finished(draft):
-                fight.shared_drafts.remove(draft)
-            elif self._is_stale(draft):
-                try:
-                    fight.run(draft, preview=True)
-                except Refusal:
+        head = None
+        while head != fight.head:  # a blow that lands may waste an earlier draft
+            head = fight.head
+            for draft in fight.shared_drafts.load():
+                self._load()
+                if draft.complete and fight.finished(draft):
                     fight.shared_drafts.remove(draft)
-                else:
-                    self.advance(draft)
+                elif self._is_stale(draft):
+                    self._run_again(draft)
         self._load()
+
+    def _run_again(self, draft: Draft) -> None:
+        fight = self.fight
+        try:
+            stop = fight.run(draft, preview=True)
+        except Refusal:
+            fight.shared_drafts.remove(draft)
+            return
+        if isinstance(stop, Reply) and self._must_wait(draft, stop):
+            draft.asked = None
+            draft.checked = fight.head
+            fight.shared_drafts.put(draft)
+        else:
+            self.advance(draft)
+
+    def _must_wait(self, draft: Draft, reply: Reply) -> bool:
+        """Whether a blow that asks nothing must wait its turn. A miss need not."""
+        if not (draft.blow and reply.state and is_queued(draft, self.shared)):
+            return False
+        target = draft.blow[1]
+        return reply.state.anyone(target) != self.fight.state.anyone(target)
 
     def set_aside(self, draft: Draft, typed: str = "") -> None:
         if draft.shared:
@@ -237,12 +310,18 @@ class OpenCommands:
             self.called_off[draft.id] = notice
 
 
+def _can_split(draft: Draft) -> bool:
+    is_attack = draft.command is not None and draft.command.verb == "attack"
+    return is_attack and not (draft.blow or draft.player)
+
+
 def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
     """Notes in a draft where it stopped, and who must answer.
 
     The dice that the program rolled on the way are kept, so nothing is rolled twice.
     """
-    if draft.has_dice(pending.answered) and can_land_late(fight.spec_of(draft.request)):
+    is_rolled = (draft.blow and draft.rolled) or draft.has_dice(pending.answered)
+    if is_rolled and can_land_late(fight.spec_of(draft.request)):
         earlier = fight.when_rolled(draft)
         head = earlier.head if earlier else fight.head
         draft.rolled = Rolled(head=head, aims=aims_in(pending))

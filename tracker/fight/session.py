@@ -15,6 +15,7 @@ from tracker.core.errors import Refusal
 from tracker.core.state import State
 from tracker.core.values import read_name
 from tracker.engine.answer_book import Pending, rolled
+from tracker.engine.claims import plays, same_player
 from tracker.engine.corrections import OWN
 from tracker.engine.offers import is_loan
 from tracker.fight.commands import needs_confirming
@@ -43,6 +44,7 @@ from tracker.fight.seats.rights import check_answer
 from tracker.fight.seats.seat import Seat, question_for
 from tracker.language.answers import split_extras
 from tracker.language.completion import Completion, complete
+from tracker.language.names import find_one
 
 _CHANGED = "another terminal changed the fight"
 
@@ -118,6 +120,13 @@ class Session:
         return [self._open.words(draft) for draft in self._resumable()]
 
     @property
+    def asked_about(self) -> list[str]:
+        """The labels of those whose shared questions this person can answer now."""
+        drafts = filter(self._open.may_answer, self._open.shared)
+        labels = dict.fromkeys(each.asked.who for each in drafts if each.asked)
+        return self.seat.to_player.labels(labels) if self.player else list(labels)
+
+    @property
     def has_news(self) -> bool:
         """Whether a question has come that `incoming` has yet to take up."""
         return not self.question and bool(self._open.news())
@@ -142,11 +151,12 @@ class Session:
         if self.player:
             # A player says how their own dice are rolled, and nobody else's.
             rolled_for = [self.player] if rolling == "auto" else []
-            return self._start_from_seat(request, "usual", rolled_for)
+            mode: RollingMode = "post" if rolling == "post" else "usual"
+            return self._start_from_seat(request, mode, rolled_for)
         spec = self.fight.spec_of(request)
         draft = self._new_draft(request, rolling)
         if not spec.reads:
-            return self._advance(draft)
+            return self._advance(draft, leave_open=rolling == "post")
         reply = self.fight.run(draft)
         assert isinstance(reply, Reply)
         return reply
@@ -252,6 +262,7 @@ class Session:
             self._open.keep_private()
             return
         self._open.set_aside(draft, typed)
+        self._open.leave_to_players(draft)
         if is_blank and self.player and self._open.began(draft):
             with self.fight.locked():
                 if self.fight.shared_drafts.find(draft.id) == draft:
@@ -259,10 +270,10 @@ class Session:
                 self._open.catch_up()
                 self._open.called_off.pop(draft.id, None)
 
-    def resume(self) -> Step:
-        """Takes up the last of the `paused` commands."""
+    def resume(self, which: int = -1) -> Step:
+        """Takes up one of the `paused` commands: the last, unless `which` is given."""
         with self.fight.locked():
-            draft = self._last_paused()
+            draft = self._paused(which)
             step = self._advance(draft)
         if not isinstance(step, Question):
             self._open.take_up(draft)
@@ -273,7 +284,7 @@ class Session:
     def discard(self) -> None:
         """Ends the last of the `paused` commands. It leaves no entry."""
         with self.fight.locked():
-            draft = self._last_paused()
+            draft = self._paused(-1)
             if draft.shared:
                 abandon(self.fight, draft, self.player)
                 self._open.catch_up()
@@ -290,14 +301,13 @@ class Session:
         current = self._draft.id if self._draft and self.question else None
         return [each for each in self._open.answerable() if each.id != current]
 
-    def _last_paused(self) -> Draft:
-        """The last paused draft, if it is still open. Call it while `locked`."""
+    def _paused(self, which: int) -> Draft:
+        """A paused draft, if it is still open. Call it while `locked`."""
         drafts = self._resumable()
-        if not drafts:
+        if not drafts or which >= len(drafts):
             raise Refusal("no command is paused")
-        if not drafts[-1].shared:
-            return drafts[-1]
-        return self._latest(drafts[-1])
+        draft = drafts[which]
+        return self._latest(draft) if draft.shared else draft
 
     # Following the others
 
@@ -318,6 +328,33 @@ class Session:
             if question := self._take_up(draft):
                 return question
         return None
+
+    def question_for(self, who: str) -> Question | None:
+        """Takes up the oldest shared question for a combatant or a player.
+
+        With no name, it takes the oldest that this person may answer.
+        """
+        drafts = list(filter(self._open.may_answer, self._open.shared))
+        label = self._label_of(who, drafts)
+        for draft in drafts:
+            is_theirs = draft.asked and draft.asked.who == label
+            is_wanted = (
+                is_theirs if label else not who or same_player(who, draft.asked_of)
+            )
+            if is_wanted and (question := self._take_up(draft)):
+                return question
+        return None
+
+    def _label_of(self, who: str, drafts: list[Draft]) -> str:
+        """The GM's label for a combatant's name. Empty for a player's name, or none."""
+        is_player = any(same_player(who, each.asked_of) for each in drafts)
+        everyone = self.state.combatants
+        if who.casefold() not in everyone and (
+            not who or is_player or any(plays(who, each) for each in everyone.values())
+        ):
+            return ""
+        label = find_one(self.state, who)
+        return self.seat.to_gm.label(label) if self.player else label
 
     def recheck(self) -> str:
         """Brings `question` up to date after `refresh`, and says what came of it."""
@@ -379,7 +416,7 @@ class Session:
         draft, question = self._asked()
         return self._latest(draft) if draft.shared else draft, question
 
-    def _advance(self, draft: Draft) -> Step:
+    def _advance(self, draft: Draft, *, leave_open: bool = False) -> Step:
         """Runs a draft to its next question or end, and gives this person's step."""
         if not draft.player and needs_confirming(self.fight.spec_of(draft.request)):
             return self._correct(draft, confirmed=False)
@@ -398,6 +435,8 @@ class Session:
             self._open.keep_private()
         if isinstance(stop, Reply):
             return stop
+        if leave_open:
+            return Waiting(self.waiting_for)
         if not self._open.may_answer(draft):
             return Waiting(draft.asked_of or THE_GM)
         question = self._ask(draft, stop)

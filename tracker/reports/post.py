@@ -1,11 +1,11 @@
-"""A post for play by post: corrections, the play since the last post, and the order.
+"""A post for play by post: corrections, the latest play, the order and the questions.
 
 A post compares, counts and divides only what the players' filter lets through, so
 neither its words nor its shape depend on a secret.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import filterfalse
+from itertools import filterfalse, groupby
 from typing import NamedTuple
 
 from tracker.core.conditions import rounds_left
@@ -18,6 +18,7 @@ from tracker.engine.claims import is_credit
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.fight import Fight, Moment
+from tracker.fight.open_questions import OpenQuestion, questions_for_all
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import titled
 from tracker.reports.post_formats import FORMATS, Group, Item, Section, written
@@ -210,6 +211,7 @@ def _rounds(player: PlayerFilter, positions: list[int]) -> list[Section]:
 class Post(NamedTuple):
     sections: list[Section]
     reaches: Moment  # where the post ends; marked as posted once it is sent
+    questions: list[OpenQuestion]
 
     def parts(self, format: str) -> list[str]:
         """The messages to send, in a format such as "discord"."""
@@ -232,22 +234,29 @@ def post_maker(
     log = fight.log_as_it_stands(one_pass=True)
     posted = fight.last_posted(back)
     moment = fight.moment
+    questions = questions_for_all(fight)
 
     def make() -> Post:
         now = PlayerFilter(fight.system, log)
         then = PlayerFilter(fight.system, Timeline(log.history, posted, one_pass=True))
         news = _news_of(then, now, since)
-        sections = [*news.play, _standing(now)]
+        sections = [*news.play, _standing(now), *_asking(questions)]
         if news.corrections:
             heading = "Corrections to earlier posts"
             sections.insert(0, Section(heading, news.corrections))
-        return Post(sections, moment)
+        return Post(sections, moment, questions)
 
     return make
 
 
+def _asking(questions: list[OpenQuestion]) -> Iterator[Section]:
+    for _, group in groupby(questions, lambda each: each.player.casefold()):
+        own = list(group)
+        yield Section(f"Waiting for {own[0].player}", [[Item(x.text)] for x in own])
+
+
 def _standing(player: PlayerFilter) -> Section:
-    """The closing section: the turn order, and who is up."""
+    """The turn order, and who is up."""
     state = player.state
     order = [_line(player, who) for who in state.in_order()]
     if not order:
