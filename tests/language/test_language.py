@@ -157,11 +157,13 @@ def test_every_example_in_the_help_runs(new_fight, system):
     for command in ("weapon Meg knife", "condition Meg prone", *gear, "start"):
         fight.do(command)
     examples = [spec.example for spec in fight.commands.values() if spec.example]
+    needed_first = {"body": "damage Meg 30", "don": "stow Meg knife"}
     for example in examples:
-        if example.startswith("body"):
-            fight.do("damage Meg 30")
+        first = needed_first.get(example.split()[0])
+        if first:
+            fight.do(first)
         assert fight.do(example, preview=True).text
-        if example.startswith("body"):
+        if first:
             fight.do("undo")
     assert len(examples) > 20
 
