@@ -15,10 +15,12 @@ NOT_FOR_THE_FIRST_FRAME = (
     "argcomplete",
     "asyncssh",
     "cryptography",
+    "python_calamine",
     "readline",
     "segno",
     "tomlkit",
     "tracker.hosting.web",
+    "yaml",
 )
 # Python writes this to the terminal as it goes, so the frame shows which came first.
 IMPORTED = re.compile(rb"import time: +\d+ \| +\d+ \| +([\w.]+)")

@@ -80,7 +80,7 @@ def import_form(screen: FightView) -> Form:
     def preview(path: Path, encoding: str) -> None:
         preview_file(screen, str(path), encoding)
 
-    help = "characters or creatures, as text or TOML"
+    help = "text, a spreadsheet, JSON, YAML, or TOML"
     return _text_form(screen, "Import a file", help, preview)
 
 

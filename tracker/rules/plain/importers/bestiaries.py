@@ -87,7 +87,7 @@ def _first(data: object, *keys: str) -> Any:
 
 def _take(data: Data, *keys: str) -> Any:
     values = [data.pop(key, None) for key in keys]
-    return next(filter(text_of, values), None)
+    return next((each for each in values if each and each not in ("~", "null")), None)
 
 
 def _dict(value: object) -> Data:
