@@ -4,10 +4,13 @@ from contextlib import suppress
 
 import pytest
 
+from tests.support.keys import Keys
+from tests.support.seats import Table
 from tracker.core.errors import Refusal
 from tracker.fight import Fight, Session
 from tracker.fight.drafts import SharedDrafts
 from tracker.fight.line_session import reply_to
+from tracker.hosting.web.seat import PageSeat, Tap
 from tracker.reports.post import post_of
 
 MOB = "attack Mutant Meg,Rook hit=19 m1.dmg=3 m2.dmg=4 m3.dmg=2"
@@ -225,3 +228,34 @@ def test_the_party_rolls_side_by_side_in_other_games(new_fight, system):
     while gm.question_for("kim") or gm.question_for("ann"):
         gm.answer()
     assert sorted(blows(fight)) == ["ada ogre", "bo ogre"]
+
+
+def test_a_bad_second_value_is_refused_and_the_first_stands(table, sit):
+    reply_to(sit(), MOB, ask=True)
+    with pytest.raises(Refusal, match="1 was taken, but not boots"):
+        reply_to(sit(), "answer 1 boots for=meg")
+    assert asked(table)[0] == ("ann", "meg", "lose")
+
+
+def test_the_gm_types_or_picks_an_answer_on_the_screen(table, saves):
+    gm = Keys(saves, table.path).press(f":{MOB}", "<enter>", "<escape>")
+    assert "lists all 2" in gm.footer
+    gm.press("<enter>", "rook", "<enter>", "2", "<enter>")
+    gm.press(":answer 1 helmet 2 for=Meg", "<enter>")
+    assert blows(table) == ["m2 rook", "m1 meg", "m3 meg"]
+    assert "Paused" not in gm.footer
+
+
+def test_a_seat_gets_its_questions_in_turn(table, sit, saves):
+    leave(sit())
+    room = Table(saves, table.path)
+    ann = room.seat("ann")
+    room.wait()
+    ann.press("2", "<enter>")
+    room.wait()
+    assert "vs 2 damage" in ann.text
+    page = PageSeat(sit("ann"), "page")
+    name = page.frame()["question"]["name"]
+    page.take(Tap(do="answer", ticket="", question=name, text="2"))
+    assert blows(table) == ["m1 meg", "m3 meg"]
+    assert "question" not in page.frame()

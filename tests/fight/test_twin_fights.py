@@ -119,6 +119,8 @@ def gms_command(rng):
             *["next"] * 5,
             f"attack {foe} {friend}",
             f"attack {friend} {foe}",
+            "attack {mutant},{mutant1},{orc} {meg},{rat}",
+            "attack {meg},{rat} {orc}",
             f"damage {anyone} 2",
             f"heal {anyone} 1",
             f"condition {anyone} dazed rounds=1",

@@ -7,6 +7,7 @@ from tracker.core.errors import Refusal
 from tracker.fight import Question, Session
 from tracker.hosting.web.seat import PageSeat
 from tracker.reports.page.document import Page
+from tracker.reports.post import post_of
 
 PLAYERS = ("ann", "kim", "lee")
 # Each takes, or shifts, a label that someone in the open would have had.
@@ -156,7 +157,7 @@ class Twin:
             self.gm.begin(command.format_map(self.roles))
         if self.gm.question and self.gm.question.asked_of:
             self.gm.pause()
-        return self.finish()
+        return [post_of(self.fight).questions, *self.finish()]
 
     def finish(self):
         heard = []

@@ -210,6 +210,7 @@ def _playing(command: _Commands) -> None:
         help="one command each; with none, each line of standard input",
     )
     _switch(add, "--json", "print one JSON reply for each command")
+    _switch(add, "--ask", "leave the players' rolls and choices open for them")
     _switch(add, "--keep-going", "do not stop at a refusal")
     add("--as", dest="player", metavar="PLAYER", help="from that player's seat")
 

@@ -193,7 +193,7 @@ def run_do(options: Namespace) -> int:
         path = saves_of(options).existing(options.fight)
     with _as_told_to(options.player), Fight(path) as fight:
         session = Session(fight, options.player)
-        replies = _Replies(session, saves_of(options).folder, ask=False)
+        replies = _Replies(session, saves_of(options).folder, ask=options.ask)
         if options.commands or options.json or not sys.stdin.isatty():
             return _run_script(replies, options.commands or script_lines(), options)
         _converse(session, replies)

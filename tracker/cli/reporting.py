@@ -56,7 +56,8 @@ def run_post(options: Namespace) -> None:
         post = post_of(fight, since=since)
         parts = post.parts(options.format or "text")
         if options.json:
-            show_json({"parts": parts})
+            questions = [each.as_json() for each in post.questions]
+            show_json({"parts": parts, "questions": questions})
         else:
             _show_parts(parts)
         # Mark only after printing, so that a post that failed can be made again.

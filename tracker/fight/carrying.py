@@ -31,7 +31,9 @@ from tracker.fight.reply import Reply
 from tracker.files.settings import load_settings
 
 
-def open_questions(fight: Fight) -> list[str]:
+def open_questions(
+    fight: Fight, advice: str = "Answer there, and then catch up."
+) -> list[str]:
     """A sentence that names the fight's unfinished commands, if it has any."""
     shared = [each for each in fight.shared_drafts.load() if not fight.finished(each)]
     named = [
@@ -40,10 +42,7 @@ def open_questions(fight: Fight) -> list[str]:
     ]
     if not named:
         return []
-    return [
-        f"Still open in {fight.title}: {listing(named)}. "
-        "Answer there, and then catch up."
-    ]
+    return [f"Still open in {fight.title}: {listing(named, len(named))}. {advice}"]
 
 
 def arrival_from(earlier: Fight, game: str, into: Path, own: State) -> Command:

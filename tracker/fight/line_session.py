@@ -3,7 +3,7 @@
 `show` tells of the open questions, and `answer VALUE... for=WHO` answers them.
 """
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 from tracker.core.asks import Ask, Roll
 from tracker.core.errors import Refusal, listing
@@ -12,7 +12,7 @@ from tracker.core.text import Line, line, plain
 from tracker.fight.carrying import open_questions
 from tracker.fight.commands import makes_entry
 from tracker.fight.open_questions import asking, blow_so_far, questions_for_all
-from tracker.fight.reply import Answered, Question, Reply, Step
+from tracker.fight.reply import Answered, Question, Reply, Step, Waiting
 from tracker.fight.session import Session
 from tracker.language.answers import split_extras
 from tracker.language.words import Word, split, tidy
@@ -104,30 +104,38 @@ def _give(session: Session, text: str) -> Step:
         raise Refusal(words) from None
 
 
-def _steps(session: Session, question: Question, values: list[str]) -> Iterator[Step]:
-    """Gives values to a combatant's questions in turn, and removes each that is used.
+def _give_all(session: Session, question: Question, values: list[str]) -> Reply:
+    """Gives values to a combatant's questions in turn, and tells of any left over.
 
     A word that follows a finished blow is passed over, like the `helmet` of `3 helmet`:
     the player named it in case of a 1.
     """
     who = question.ask.who
+    reply = Reply([])
+    unused = []
     # Values that fit nothing are sent as they are, to be refused with the reason.
-    text, values[:] = _first_answer(question.ask, values) or (" ".join(values), [])
-    unused: list[str] = []
+    text, values = _first_answer(question.ask, values) or (" ".join(values), [])
     while True:
         step = _give(session, text)
-        yield step
+        if isinstance(step, Reply):
+            reply.rows += step.rows
+            reply.state = step.state
         following = session.question_for(who) if values and who else None
         if not following:
             break
-        while not (found := _first_answer(following.ask, values)):
-            is_spare = values and isinstance(step, Reply) and values[0][:1].isalpha()
-            if not is_spare:
-                values[:0] = unused
-                return
+        while values and not _first_answer(following.ask, values):
+            if not (isinstance(step, Reply) and values[0][:1].isalpha()):
+                break
             unused.append(values.pop(0))
-        text, values[:] = found
-    values[:0] = unused
+        if found := _first_answer(following.ask, values):
+            text, values = found
+        elif reply.rows:
+            break
+        else:
+            raise Refusal(f"{text} was taken, but not {values[0]}. {asking(following)}")
+    if unused or values:
+        reply.data["unused"] = [*unused, *values]
+    return reply
 
 
 def _answer(session: Session, words: list[Word]) -> Reply:
@@ -141,14 +149,28 @@ def _answer(session: Session, words: list[Word]) -> Reply:
     ]
     question = _first_question(session, "".join(named), has_values=bool(values))
     before = session.fight.last_number
-    steps = list(_steps(session, question, values))
-    replies = [step for step in steps if isinstance(step, Reply)]
-    reply = Reply([row for each in replies for row in each.rows])
-    if replies and not session.player:
-        reply = _logged_since(session, before)
-    if values:
-        reply.rows.append(line(f"Not used: {' '.join(values)}."))
-    return _tell_of_questions(session, reply)
+    reply = _give_all(session, question, values)
+    if reply.rows and not session.player:
+        reply = replace(_logged_since(session, before), data=reply.data)
+    if unused := reply.data.get("unused"):
+        reply.rows.append(line(f"Not used: {' '.join(unused)}."))
+    return reply
+
+
+def is_answer(text: str) -> bool:
+    return text.casefold().split()[:1] == ["answer"]
+
+
+def answer_on_screen(session: Session, text: str) -> Step:
+    """Carries out `answer` from the `:` line. A player's next question stays theirs."""
+    try:
+        reply = _answer(session, split(tidy(text))[1:])
+    finally:
+        if session.question:
+            session.pause()
+    if "unused" in reply.data:
+        return Reply(reply.rows[-1:])
+    return reply if reply.rows else Waiting(session.waiting_for)
 
 
 def _logged_since(session: Session, number: int) -> Reply:
@@ -178,8 +200,8 @@ def reply_to(session: Session, text: str, *, ask: bool = False) -> Reply:
     With `ask`, the players' rolls and choices are left open, and not rolled.
     """
     words = split(tidy(text))
-    if words and words[0].raw.casefold() == "answer":
-        return _answer(session, words[1:])
+    if is_answer(tidy(text)):
+        return _tell_of_questions(session, _answer(session, words[1:]))
     if [word.raw.casefold() for word in words] == ["help", "answer"]:
         return Reply([_ANSWER_HELP])
     fight = session.fight
@@ -202,5 +224,5 @@ def reply_to(session: Session, text: str, *, ask: bool = False) -> Reply:
         reply.rows.append(line(notice))
     ends_fight = reply.verb == "rest" or (winner(fight.state) and not was_won)
     if ends_fight and not session.player:
-        reply.rows += map(line, open_questions(fight))
+        reply.rows += map(line, open_questions(fight, "Type answer for each."))
     return reply

@@ -3,6 +3,7 @@
 from os.path import commonprefix
 
 from tracker.core.text import Line, Span, line
+from tracker.fight.line_session import answer_on_screen, is_answer
 from tracker.language.completion import Completion
 from tracker.language.words import split
 from tracker.ui.prompts.base import Prompt
@@ -42,7 +43,10 @@ class CommandPrompt(Prompt):
             if self.history[-1:] != [text]:
                 self.history.append(text)
             self._recalled = len(self.history)
-            self.screen.run(text)
+            if is_answer(text):
+                self.screen.take(lambda: answer_on_screen(self.screen.session, text))
+            else:
+                self.screen.run(text)
         self.close()
 
     def key(self, key: str) -> None:

@@ -9,6 +9,7 @@ from tracker.engine.offers import usual_offer
 from tracker.fight.campaign import behind_words
 from tracker.fight.rows import cells_of
 from tracker.ui.actions import key_words
+from tracker.ui.dialogs.open_commands import has_several_open
 from tracker.ui.prompts.burn import offer_words
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.layout import clip, wrap
@@ -123,7 +124,9 @@ def _press(screen: FightView, **effects: str) -> Line:
 def _paused_words(screen: FightView) -> Line:
     if not screen.session.paused:
         return ()
-    keys = _press(screen, sheet="resumes") + key_words("x", "discards")
+    count = len(screen.session.paused)
+    enter = f"lists all {count}" if has_several_open(screen) else "resumes"
+    keys = _press(screen, sheet=enter) + key_words("x", "discards")
     return line(Span("Paused  ", "warn"), *keys, screen.session.paused[-1])
 
 

@@ -33,6 +33,7 @@ from tracker.ui.dialogs.files import (
 from tracker.ui.dialogs.gear import GearEditor, WholeSheet
 from tracker.ui.dialogs.log import LogBrowser
 from tracker.ui.dialogs.odds import odds_chart
+from tracker.ui.dialogs.open_commands import has_several_open, open_commands
 from tracker.ui.dialogs.palette import (
     Palette,
     delay_form,
@@ -95,7 +96,9 @@ def _next_group(screen: FightView) -> None:
 
 
 def _resume_or_show_sheet(screen: FightView) -> None:
-    if screen.session.paused:
+    if has_several_open(screen):
+        screen.stack.push(open_commands(screen))
+    elif screen.session.paused:
         screen.take(screen.session.resume)
     elif screen.roster.cursor:
         screen.stack.push(WholeSheet(screen))
