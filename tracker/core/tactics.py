@@ -13,6 +13,7 @@ from tracker.core.scene import PickTarget, Scene
 from tracker.core.sides import still_fights
 
 POWERS_USED = "A power that is ready is used first, once a turn."
+_MOST_EFFORT = 5_000  # dice that take longer to count are judged by their middle total
 _PROBE = 1_024  # an amount that can be halved many times without rounding
 
 
@@ -22,7 +23,8 @@ def mean_damage(dice: str | None, armor_die: int = 0, added: int = 0) -> float:
     if dice is None:
         return 0
     parsed = parse_dice(dice)
-    ways = parsed.ways()
+    middle = (parsed.lowest + parsed.highest) // 2
+    ways = parsed.ways() if parsed.effort < _MOST_EFFORT else {middle: 1}
     soaks = range(1, armor_die + 1) or [0]
     through = sum(
         count * max(0, shown + parsed.modifier + added - soak)

@@ -152,9 +152,7 @@ class _Walk:
     def _look_ahead(self) -> None:
         """Notes whose turns end or run an effect. Once a round is enough."""
         state = self.scene.state
-        self.anchors: set[str] = set()
-        if any(who.conditions for who in state.combatants.values()):
-            self.anchors = due_anchors(state, state.round)
+        self.anchors = due_anchors(state, state.round)
         self.due = upkeep_due(state)
 
     def _pass_over(self, label: str) -> Rule[None]:

@@ -34,6 +34,9 @@ class Edge(NamedTuple):
     seen: str
 
 
+NO_EDGE = Edge("", "")
+
+
 class Thrown(NamedTuple):
     """The d20s of one roll."""
 
@@ -50,6 +53,8 @@ def _net(sources: set[str]) -> str:
 
 def edge_of(args: Args, sources: Sequence[tuple[str, Condition]]) -> Edge:
     """A roll's edge, from the `adv` and `dis` flags and from effects with theirs."""
+    if not (sources or ADV in args or DIS in args):
+        return NO_EDGE
     typed = {edge for edge in (ADV, DIS) if args.get(edge)}
     real = typed | {edge for edge, _ in sources}
     seen = typed | {edge for edge, effect in sources if not effect.hidden}

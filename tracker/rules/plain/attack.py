@@ -25,6 +25,7 @@ from tracker.rules.plain.advantage import (
     ADV,
     D20_PARAMS,
     DIS,
+    NO_EDGE,
     SECRET_DIE,
     Edge,
     Thrown,
@@ -140,6 +141,8 @@ def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
     sheet = scene.sheet(attacker)
     if args.get("with"):
         return need(sheet.weapons, args["with"], scene[attacker].short_name)
+    if not sheet.routine:
+        return sheet.default_weapon
     due = weapon_due(scene.state, attacker, args.get("nth", 1))
     return find(sheet.weapons, due) or sheet.default_weapon
 
@@ -155,7 +158,7 @@ def _roll_to_hit(
     roll = Roll(
         "hit", swing.attacker, D20, "to hit", known(*added), f"AC {ac}", terms=added
     )
-    edge = swing.edge if scene.rule("advantage") == "d20" else Edge("", "")
+    edge = swing.edge if scene.rule("advantage") == "d20" else NO_EDGE
     swing.thrown = yield from roll_d20(scene, roll, edge)
     swing.bonuses = added
     face = swing.thrown.face

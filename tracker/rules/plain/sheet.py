@@ -168,6 +168,8 @@ class PlainSheet(HitPointSheet, PoweredSheet):
         return not self.hp and self.at_zero == "dying"
 
     def scales_of(self, damage_type: str, *, magic: bool) -> list[tuple[str, str]]:
+        if not (self.resist or self.immune or self.vulnerable):
+            return []
         names = {damage_type}
         if not magic:
             names |= {f"{NONMAGICAL} {damage_type}", NONMAGICAL}
