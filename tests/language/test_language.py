@@ -154,7 +154,8 @@ def test_every_example_in_the_help_runs(new_fight, system):
         "add Abbot hp=9 side=party init=1 caster=cleric",
     )
     gear = umerica_gear if system == "umerica" else ()
-    for command in ("weapon Meg knife", "condition Meg prone", *gear, "start"):
+    purse = (f"add Bo side=party init=3 {numbers}", "count Meg silver 20")
+    for command in ("weapon Meg knife", "condition Meg prone", *gear, *purse, "start"):
         fight.do(command)
     examples = [spec.example for spec in fight.commands.values() if spec.example]
     needed_first = {"body": "damage Meg 30", "don": "stow Meg knife"}
