@@ -7,6 +7,7 @@ for each measure. `make bench PARTS=other-keys` runs `other_keys` alone.
 import asyncio
 import json
 import re
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -19,6 +20,7 @@ from tests.bench.program import FIRST_FRAME, Screen, await_text, playing, run
 from tests.support.hosting import HostedTable
 from tests.support.terminal import ENTER, TRACKER, eventually
 from tracker.fight import Fight, Session
+from tracker.files.places import state_folder
 from tracker.hosting.web.seat import PageSeat
 
 PARTS = {}
@@ -262,6 +264,37 @@ def page(fights):
     measure = "The players' page of 300 combatants and 3,000 entries, CPU"
     aside = f"first {first:.1f}, again {again:.1f}"
     yield Row(measure, max(first, again), " s", 3, aside)
+
+
+def seconds_to_the_start_screen(folder):
+    with Screen(TRACKER, "--saves", folder) as screen:
+        return screen.seconds_until("Saves are in"), screen.cpu_seconds()
+
+
+@part
+def campaigns(fights):
+    many = fights.folder / "many"
+    many.mkdir()
+    for path in fights.campaign.parent.glob("*.msgpack"):
+        for copy in range(10):
+            shutil.copy(path, many / f"{path.stem}{'+' * copy}.msgpack")
+    extras = []
+    for _ in range(5):
+        shutil.rmtree(state_folder() / "summaries", ignore_errors=True)
+        full, empty = map(seconds_to_the_start_screen, (many, many / "none"))
+        extras.append((full[0] - empty[0], full[1] - empty[1]))
+    seconds, cpu = map(median, zip(*extras, strict=True))
+    measure = "The start screen, extra time with 500 saves on a first run"
+    yield Row(measure, seconds, " s", 1, f"CPU {cpu:.2f}")
+
+    with playing(fights.campaign) as screen:
+        screen.rest()
+        began, used = time.perf_counter(), screen.cpu_seconds()
+        screen.send("Y")
+        await_text(screen, "The campaign from")
+        seconds, cpu = time.perf_counter() - began, screen.cpu_seconds() - used
+    measure = "The record of 50 fights of 300 entries opens"
+    yield Row(measure, seconds, " s", 1, f"CPU {cpu:.2f}")
 
 
 @part
