@@ -126,6 +126,9 @@ class RuleSystem(Game[S]):
         assert isinstance(who.sheet, self.sheet_type)
         return who.sheet
 
+    # The width of the panels that players get. Raise it if `panel` draws a wide chart.
+    panel_width: ClassVar[int] = 30
+
     @abstractmethod
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
@@ -133,8 +136,13 @@ class RuleSystem(Game[S]):
         """The sheet of `who` as the screen shows it, in lines of at most `width` cells.
 
         `against` is the other party to the likely attack, or None. Players are shown
-        the party's panels too, always with `against` as None.
+        the party's panels too, always with `against` as None. To say which rows may be
+        left out of a short panel, pass them through `views.marked_as`.
         """
+
+    def sheet_in_words(self, state: State, who: Combatant) -> list[Line]:
+        """The sheet of `who` for `show` in line mode. The default is the panel."""
+        return self.panel(state, who, None, RuleSystem.panel_width)
 
     def headline(self, sheet: S) -> str:
         """Health in a few characters, for titles and reports: `HP 5/9`."""

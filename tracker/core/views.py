@@ -1,6 +1,6 @@
 """Plain data that a game hands to the screen and the importer, and the health bar."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import ceil
 from typing import Any, Literal, NamedTuple
 
@@ -90,6 +90,39 @@ class Parsed(NamedTuple):
     remarks: tuple[str, ...] = ()  # each default applied, and each part kept as a note
     nameless: bool = False
     fault: str = ""  # why they cannot be added: a fight refuses, and the library skips
+
+
+# The ways in which a panel's row gives way when the sheet does not fit: `marked_as`.
+EXTRA = "extra"  # is left out first, as arithmetic is
+PROSE = "prose"  # is left out next: the GM's notes
+USEFUL = "useful"  # is left out last, as a second weapon is
+FOLDS = "folds"  # is a mark, a gap and a name; several can then share one row
+UNBROKEN = "unbroken"  # is cut at the edge and never wrapped, as a chart's row is
+
+
+def marked_as(role: str, rows: Iterable[Line]) -> list[Line]:
+    """A panel's rows, each led by an empty span with a role such as `EXTRA`."""
+    return [(Span("", role), *row) for row in rows]
+
+
+def divider(width: int) -> list[Line]:
+    """A rule across a panel."""
+    return marked_as(f"{EXTRA} {UNBROKEN}", [(Span("─" * (width - 1), "border"),)])
+
+
+def side_by_side(phrases: Iterable[Span | Line]) -> list[Line]:
+    """Puts phrases on one row. Hard spaces keep each whole when the row wraps."""
+    spans = []
+    for phrase in phrases:
+        for span in (phrase,) if isinstance(phrase, Span) else phrase:
+            spans.append(span._replace(text=span.text.replace(" ", "\xa0")))
+        spans.append(Span("  "))
+    return [tuple(spans[:-1])] if spans else []
+
+
+def figure(name: str, value: object, style: str = "strong") -> Line:
+    """A number that stands out from its name, as in `AC 13`."""
+    return Span(f"{name} ", "dim"), Span(str(value), style)
 
 
 def health_style(left: int, full: int) -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.core.commands import Args, Command
 from tracker.core.errors import Ambiguous, Refusal
+from tracker.core.gear_lists import pack_rows
 from tracker.core.state import FOES, PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plain
@@ -17,7 +18,7 @@ from tracker.fight.drafts import Draft
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.sightings import other_labels
 from tracker.fight.reply import Reply
-from tracker.fight.rows import Row, row_of, sheet_rows, state_json
+from tracker.fight.rows import Row, passing_rows, row_of, sheet_rows, state_json
 from tracker.fight.seats.requests import read_request
 from tracker.fight.seats.seat import Seat
 from tracker.language.completion import help_text
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from tracker.fight.fight import Fight
 
 HISTORY_LENGTH = 10
-_PANEL_WIDTH = 30
 
 
 def _spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> Line:
@@ -89,7 +89,7 @@ def show(fight: Fight, draft: Draft, preview: bool) -> Reply:
     if who:
         rows = [
             _spoken(system, state, who, called),
-            *sheet_rows(system, state, who, _PANEL_WIDTH),
+            *sheet_rows(system, state, who),
             *(line("Note: ", note) for note in who.notes),
         ]
     else:
@@ -185,7 +185,8 @@ def _players_show(seat: Seat, args: Args) -> Reply:
     else:
         rows = [_players_spoken(player, who.label)]
         if player.is_open(who):
-            rows += player.panel(who)
+            rows += passing_rows(player.system, player.state, who)
+            rows += [*player.system.sheet_in_words(player.state, who), *pack_rows(who)]
     return Reply(rows, data={"state": player.state_json()})
 
 

@@ -12,6 +12,7 @@ from tracker.core.sides import usual_targets
 from tracker.core.state import SIDES, Combatant, Condition, Counter, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
+from tracker.core.views import USEFUL, marked_as
 
 MARKER = "marker"  # in a row, in place of a side
 
@@ -131,6 +132,12 @@ def _counter_rows(who: Combatant) -> list[Line]:
     return [_joined(counts, "  ")] if counts else []
 
 
+def passing_rows(system: RuleSystem[Any], state: State, who: Combatant) -> list[Line]:
+    """The rows that lead every game's panel: conditions, effects, counters, powers."""
+    powers = map(power_row, powers_of(who))
+    return [*_condition_rows(system, state, who), *_counter_rows(who), *powers]
+
+
 def panel_rows(
     system: RuleSystem[Any],
     state: State,
@@ -138,21 +145,18 @@ def panel_rows(
     against: Combatant | None,
     width: int,
 ) -> list[Line]:
-    """A panel's rows: conditions and effects, counters, powers, then the game's own."""
-    rows = [*_condition_rows(system, state, who), *_counter_rows(who)]
-    rows += map(power_row, powers_of(who))
+    rows = passing_rows(system, state, who)
     if not who.marker:
-        rows += [*system.panel(state, who, against, width), *pack_rows(who)]
+        rows += system.panel(state, who, against, width)
+        rows += marked_as(USEFUL, pack_rows(who))
     return rows
 
 
-def sheet_rows(
-    system: RuleSystem[Any], state: State, who: Combatant, width: int
-) -> list[Line]:
+def sheet_rows(system: RuleSystem[Any], state: State, who: Combatant) -> list[Line]:
     """A sheet for `show`: the game's, then effects and counters."""
     if who.marker:
         return []
-    rows = [*system.panel(state, who, None, width), *map(power_row, powers_of(who))]
+    rows = [*system.sheet_in_words(state, who), *map(power_row, powers_of(who))]
     rows += pack_rows(who)
     for held in who.conditions:
         if held.numbers:

@@ -53,7 +53,6 @@ from tracker.fight.rows import (
 )
 
 LOG_ROWS = 200
-PANEL_WIDTH = 30
 _NOBODY = "?"
 _SOMEONE = Span("someone")
 _ARRIVAL = attrgetter("arrival")
@@ -446,7 +445,8 @@ class PlayerFilter:
 
     def panel(self, who: Combatant) -> tuple[Line, ...]:
         """The rows of an open sheet."""
-        return tuple(panel_rows(self.system, self.state, who, None, PANEL_WIDTH))
+        system = self.system
+        return tuple(panel_rows(system, self.state, who, None, system.panel_width))
 
     def state_json(self) -> dict[str, Any]:
         public = state_json(self.system, self.state)

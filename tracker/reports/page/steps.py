@@ -16,7 +16,7 @@ from tracker.core.turns import up_next
 from tracker.core.views import health_style
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
-from tracker.fight.players.filter import PANEL_WIDTH, PlayerFilter
+from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
 from tracker.fight.rows import Row, condition_tags, panel_rows, row_of
 from tracker.reports.recap import Story, moments_of
@@ -64,7 +64,7 @@ def _card(
 
 def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
     row = row_of(system, state, who)
-    sheet = panel_rows(system, state, who, None, PANEL_WIDTH)
+    sheet = panel_rows(system, state, who, None, system.panel_width)
     sheet += [(Span(note, "note"),) for note in who.notes]
     return _card(system, who, row, sheet, shows_health=not who.marker)
 

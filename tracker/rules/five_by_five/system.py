@@ -27,6 +27,7 @@ from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
 from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet, sheet_of
 from tracker.rules.five_by_five.traits import CHECK, TRAIT
 from tracker.rules.five_by_five.views import (
+    CHART_WIDTH,
     COLUMNS,
     at_a_glance,
     gear_rows,
@@ -129,7 +130,11 @@ class FiveByFive(RuleSystem[FiveSheet]):
         "or with defends=always, defend"
     )
     unsimulated = "Karma, healing, and anyone else's defending"
+    panel_width = CHART_WIDTH
     reference = (
+        "In the panel, a weapon's row gives the damage roll that it needs against each "
+        "rank of armor, and [ ] marks the target's. ✗ is a wound. "
+        "↑ and ↓ mark a rank that effects have moved.",
         "Roll two d6, read each 6 as 0, and multiply. "
         "At or under the target number succeeds; doubles fail.",
         "Ranks: Un 0, No 2, Ap 3, Jo 4, Ad 5, Ex 6, Ma 8, Gr 10, El 12, Wo 15, Le 20.",
@@ -176,9 +181,8 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        opponent = sheet_of(against) if against else None
         rule = self.house_rule(state, "damage")
-        return panel(sheet_of(who), opponent, rule, width)
+        return panel(who, against, rule, width)
 
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"

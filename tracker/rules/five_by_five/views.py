@@ -1,39 +1,69 @@
 """What the screen shows of a sheet: the list's cells, the live sheet and the gear."""
 
+from collections.abc import Sequence
+
 from tracker.core.items import weapon_actions
+from tracker.core.modifiers import bonus
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, plural
-from tracker.core.views import Column, Gear, GearAction, bar, health_style
+from tracker.core.views import (
+    UNBROKEN,
+    USEFUL,
+    Column,
+    Gear,
+    GearAction,
+    bar,
+    divider,
+    figure,
+    health_style,
+    marked_as,
+    side_by_side,
+)
 from tracker.rules.five_by_five.attack import damage_cell
-from tracker.rules.five_by_five.ranks import RANKS, index_of, rank_with_number
+from tracker.rules.five_by_five.ranks import (
+    RANKS,
+    index_of,
+    on_ladder,
+    rank_with_number,
+)
 from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked, sheet_of
 
-_CELL_WIDTH = 4
-_CHART_WIDTH = _CELL_WIDTH * len(RANKS)
+CHART_WIDTH = 3 * len(RANKS) + 1  # the least that holds a whole row
+_ROOMY_CHART = 4 * len(RANKS) + 1
 
 
 def _weapon_row(weapon: Ranked) -> Line:
-    return line(Span("» ", "dim"), f"{weapon.name} ({weapon.rank}W)")
+    return line(Span("» ", "dim"), weapon.name, Span(f" ({weapon.rank}W)", "strong"))
 
 
-def _whole_chart_row(weapon: Ranked, marked: str | None) -> Line:
+def _cells(who: Combatant, weapon: Ranked, rule: str) -> list[str]:
+    """A weapon's row of the chart, with the target numbers as effects leave them."""
+    shift = bonus(who, "dmg_shift")
+    cells = (damage_cell(weapon, armor, rule) for armor in RANKS)
+    return [str(cell._replace(rank=on_ladder(cell.rank + shift))) for cell in cells]
+
+
+def _chart_row(
+    cells: Sequence[str], widths: list[int], marked: str | None, style: str = ""
+) -> Line:
+    """Cells in columns. The brackets of the marked one take the gaps beside it."""
     spans = []
-    for armor in RANKS:
-        cell = damage_cell(weapon, armor, "advanced")
+    gap = " "
+    for armor, cell, width in zip(RANKS, cells, widths, strict=True):
         if armor == marked:
-            spans.append(Span(f"[{cell}]".rjust(_CELL_WIDTH), "marked"))
+            spans += [Span(" " * (width - len(cell))), Span(f"[{cell}]", "marked")]
         else:
-            spans.append(Span(f"{cell} ".rjust(_CELL_WIDTH)))
+            spans.append(Span(gap + cell.rjust(width), style))
+        gap = "" if armor == marked else " "
     return tuple(spans)
 
 
-def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
+def _short_chart_row(weapon: Ranked, cells: list[str], marked: str | None) -> Line:
     """Three cells of the chart around the marked one, for a narrow panel."""
     centre = index_of(marked or weapon.rank)
     first = min(max(centre - 1, 0), len(RANKS) - 3)
     spans = []
-    for armor in RANKS[first : first + 3]:
-        cell = damage_cell(weapon, armor, "advanced")
+    for armor, cell in list(zip(RANKS, cells, strict=True))[first : first + 3]:
         if armor == marked:
             spans.append(Span(f"[{armor}A {cell}]", "marked"))
         else:
@@ -42,20 +72,28 @@ def _short_chart_row(weapon: Ranked, marked: str | None) -> Line:
 
 
 def _damage_chart(
-    sheet: FiveSheet, marked: str | None, rule: str, width: int
+    who: Combatant, marked: str | None, rule: str, width: int
 ) -> list[Line]:
     """What each weapon needs against each armor. The armor `marked` stands out."""
-    weapons = sheet.weapons or (UNARMED,)
+    weapons = sheet_of(who).weapons or (UNARMED,)
+    chart = [(weapon, _cells(who, weapon, rule)) for weapon in weapons]
     if rule == "simple":
-        cell = Span(f" {damage_cell(UNARMED, 'Un', rule)}", "dim")
-        return [line(*_weapon_row(weapon), cell) for weapon in weapons]
-    rows = []
-    chart_row = _short_chart_row
-    if width >= _CHART_WIDTH:
-        rows.append(tuple(Span(f"{rank}A".rjust(_CELL_WIDTH), "dim") for rank in RANKS))
-        chart_row = _whole_chart_row
-    for weapon in weapons:
-        rows += [_weapon_row(weapon), chart_row(weapon, marked)]
+        return [(*_weapon_row(x), Span(f" {cells[0]}", "dim")) for x, cells in chart]
+    heads = [f"{rank}A" for rank in RANKS] if width >= _ROOMY_CHART else RANKS
+    columns = zip(heads, *(cells for _, cells in chart), strict=True)
+    widths = [max(map(len, column)) for column in columns]
+    # Players' sheets mark no armor, and are drawn wider than they were asked for.
+    fits = width >= (sum(widths) + len(RANKS) + 1 if marked else CHART_WIDTH)
+    rows = marked_as(UNBROKEN, [_chart_row(heads, widths, None, "dim")] * fits)
+    for at, (weapon, cells) in enumerate(chart):
+        numbers = _short_chart_row(weapon, cells, marked)
+        if fits:
+            numbers = _chart_row(cells, widths, marked)
+        if at:  # a spare weapon's name and numbers give way before the first one's
+            rows += marked_as(USEFUL, [_weapon_row(weapon)])
+        else:
+            rows.append(_weapon_row(weapon))
+        rows += marked_as(f"{USEFUL} {UNBROKEN}" if at else UNBROKEN, [numbers])
     return rows
 
 
@@ -93,44 +131,51 @@ def at_a_glance(sheet: FiveSheet) -> list[str]:
     return phrases + [tag.text for tag in list_tags(sheet)]
 
 
-def _trait(name: str, rank: str) -> Line:
-    """A trait as in `Attack Ex 6`. Hard spaces keep it whole when the row wraps."""
-    ranked = rank_with_number(index_of(rank)).replace(" ", "\xa0")
-    return line(f"{name}\xa0", Span(ranked, "strong"))
+def _trait(name: str, rank: str, shift: int = 0) -> Line:
+    """A trait as in `Attack Ex 6`, or `Attack Ma 8↑` when effects have raised it."""
+    index = on_ladder(index_of(rank, shift))
+    if index == index_of(rank):
+        return figure(name, rank_with_number(index))
+    arrow, style = ("↑", "good") if shift > 0 else ("↓", "bad")
+    return figure(name, rank_with_number(index) + arrow, f"strong {style}")
 
 
-def _threats(sheet: FiveSheet, against: FiveSheet, rule: str) -> Line:
+def _threats(sheet: FiveSheet, against: Combatant, rule: str) -> Line:
     """What each of an opponent's weapons needs against this sheet's armor."""
     blows = (
-        f"{weapon.name} {damage_cell(weapon, sheet.armor, rule)}"
-        for weapon in against.weapons or (UNARMED,)
+        f"{weapon.name} {_cells(against, weapon, rule)[index_of(sheet.armor)]}"
+        for weapon in sheet_of(against).weapons or (UNARMED,)
     )
-    return line("Hit by ", Span(", ".join(blows), "strong"))
+    return figure("Hit by", ", ".join(blows))
 
 
 def panel(
-    sheet: FiveSheet, against: FiveSheet | None, rule: str, width: int
+    who: Combatant, against: Combatant | None, rule: str, width: int
 ) -> list[Line]:
-    armor = Span(f"{sheet.armor}A", "strong")
-    rows = [line("Wounds ", *_wound_track(sheet), " Armor ", armor)]
+    sheet = sheet_of(who)
+    shift = bonus(who, "shift")
+    armor = figure(" Armor", f"{sheet.armor}A")
+    rows = [line(Span("Wounds ", "dim"), *_wound_track(sheet), *armor)]
     if against:
-        rows.append(_threats(sheet, against, rule))
-    defenses = Span(str(sheet.defenses_left), "strong")
-    karma = Span(str(sheet.karma), "strong")
-    rows.append(line("Defenses ", defenses, "  Karma ", karma))
-    attack = _trait("Attack", sheet.attack)
-    rows.append(line(*attack, "  ", *_trait("Defend", sheet.defend)))
+        rows += marked_as(USEFUL, [_threats(sheet, against, rule)])
+    rows += side_by_side(
+        [figure("Defenses", sheet.defenses_left), figure("Karma", sheet.karma)]
+    )
+    defend = _trait("Defend", sheet.defend, bonus(who, "defend_shift"))
+    rows += side_by_side([_trait("Attack", sheet.attack, shift), defend])
     if sheet.sword_and_board:
         rows.append(line(Span("Sword and Board", "accent")))
     if sheet.defends != "ask":
-        rows.append(line(Span(f"Defends {sheet.defends}", "accent")))
+        rows += marked_as(USEFUL, [line(Span(f"Defends {sheet.defends}", "accent"))])
     if not sheet.can_act:
         rows.append(line(Span("Next action spent", "warn")))
-    their_armor = against.armor if against else None
-    rows += _damage_chart(sheet, their_armor, rule, width)
-    interrupt = _trait("Interrupt", sheet.interrupt)
-    rows.append(line(*interrupt, "  ", *_trait("Resist", sheet.resist)))
-    return rows + [_trait(trait.name, trait.rank) for trait in sheet.traits]
+    their_armor = sheet_of(against).armor if against else None
+    rules = divider(width) if width >= CHART_WIDTH else []
+    rows += [*rules, *_damage_chart(who, their_armor, rule, width), *rules]
+    basic = (("Interrupt", sheet.interrupt), ("Resist", sheet.resist))
+    others = side_by_side(_trait(name, rank, shift) for name, rank in basic)
+    others += [_trait(trait.name, trait.rank, shift) for trait in sheet.traits]
+    return rows + marked_as(USEFUL, others)
 
 
 def gear_rows(who: Combatant) -> list[Gear]:

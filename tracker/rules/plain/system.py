@@ -19,7 +19,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.tactics import use_powers
 from tracker.core.text import Line, Span, line
 from tracker.core.values import or_none
-from tracker.core.views import Gear, GearAction, Parsed
+from tracker.core.views import Gear, GearAction, Parsed, divider
 from tracker.rules.plain import health, views
 from tracker.rules.plain.attack import (
     ATTACK_ANSWERS,
@@ -236,7 +236,10 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return views.panel(who, self.sheet_of(who))
+        return views.panel(who, self.sheet_of(who), divider(width))
+
+    def sheet_in_words(self, state: State, who: Combatant) -> list[Line]:
+        return views.panel(who, self.sheet_of(who), [])
 
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
         return super().sheet_json(state, who) | {"ac": armor_class(who)}

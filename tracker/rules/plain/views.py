@@ -5,7 +5,7 @@ from tracker.core.items import weapon_actions
 from tracker.core.modifiers import terms
 from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
-from tracker.core.views import Column, Gear
+from tracker.core.views import USEFUL, Column, Gear, figure, marked_as, side_by_side
 from tracker.rules.plain.save_kinds import spell_saves
 from tracker.rules.plain.sheet import (
     DEFENSES,
@@ -58,36 +58,48 @@ def cells(sheet: PlainSheet, ac: int | None) -> tuple[Line, ...]:
 
 
 def _weapon_row(weapon: Weapon) -> Line:
-    return line(Span("» ", "dim"), f"{weapon.name} {weapon_numbers(weapon)}")
+    """Such as `» axe +4 1d8+2 slashing`, with the numbers standing out."""
+    words = (f" {word}" for word in weapon_numbers(weapon).split())
+    numbers = (Span(x, "dim" if x[1].isalpha() else "strong") for x in words)
+    return line(Span("» ", "dim"), weapon.name, *numbers)
 
 
 def _defenses(who: Combatant, sheet: PlainSheet) -> Line:
     row = line(Span("No AC: always hit", "dim"))
     if sheet.ac is not None:
-        row = line("AC ", Span(str(armor_class(who)), "strong"))
+        row = figure("AC", armor_class(who))
         if effects := " ".join(map(str, terms(who, "ac"))):
             row += line(Span(f" = {sheet.ac} {effects}", "dim"))
-    if sheet.armor:
-        row += line("  Armor\xa0", Span(str(sheet.armor), "strong"))
-    if sheet.init_mod:
-        row += line(f"  Init\xa0{sheet.init_mod:+}")
-    if sheet.morale is not None:
-        row += line(f"  Morale\xa0{sheet.morale}")
-    return row
+    others = [
+        *[figure("Armor", sheet.armor)] * bool(sheet.armor),
+        *[figure("Init", f"{sheet.init_mod:+}", "")] * bool(sheet.init_mod),
+        *[figure("Morale", sheet.morale, "")] * (sheet.morale is not None),
+    ]
+    return line(*row, "  ", *side_by_side(others)[0]) if others else row
 
 
-def panel(who: Combatant, sheet: PlainSheet) -> list[Line]:
-    rows = [*map(line, death_saves(sheet)), _defenses(who, sheet)]
+def _attacks(sheet: PlainSheet) -> list[Line]:
+    """The routine and the weapons. Those that it uses are sure to stay in view."""
+    rows = []
     if sheet.routine:
-        rows.append(line(f"Attacks: {', '.join(sheet.routine)}"))
+        rows.append(figure("Attacks:", ", ".join(sheet.routine), ""))
     elif sheet.attacks > 1:
         rows.append(line(f"{sheet.attacks} attacks"))
-    rows += [_weapon_row(weapon) for weapon in sheet.weapons or [UNARMED]]
+    for at, weapon in enumerate(sheet.weapons or [UNARMED]):
+        row = [_weapon_row(weapon)]
+        is_used = weapon.name in sheet.routine or not at
+        rows += row if is_used else marked_as(USEFUL, row)
+    return rows
+
+
+def panel(who: Combatant, sheet: PlainSheet, rule: list[Line]) -> list[Line]:
+    """AC, the attacks, and then resistances and saves, with a `rule` between each."""
+    dying = [line(Span(words, "bad")) for words in death_saves(sheet)]
     lists = {key: ", ".join(getattr(sheet, key)) for key in DEFENSES}
     lists["saves"] = spell_saves(sheet.saves, " ")
-    for key, words in lists.items():
-        rows += [line(Span(f"{key.title()} ", "dim"), words)] if words else []
-    return rows
+    rest = [figure(key.title(), words, "") for key, words in lists.items() if words]
+    rows = [*dying, _defenses(who, sheet), *rule, *_attacks(sheet)]
+    return [*rows, *rule, *marked_as(USEFUL, rest)] if rest else rows
 
 
 def gear_row(who: str, weapon: Weapon) -> Gear:

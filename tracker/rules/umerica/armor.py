@@ -175,6 +175,28 @@ def _breakable_pieces(sheet: UmericaSheet) -> list[Piece]:
     return [piece for piece in sheet.pieces if piece.rating and not piece.impervious]
 
 
+def _spare_pieces(sheet: UmericaSheet) -> list[Piece]:
+    """The ablatives and shields that may be given up in place of a rated piece."""
+    return [x for x in sheet.intact if x.kind != "rated" and not x.impervious]
+
+
+def next_to_break(sheet: UmericaSheet) -> Piece | None:
+    """The piece that is damaged next unless the defender picks another, if any can be.
+
+    That is the first legal piece of their standing order, or else an ablative, or else
+    the weakest piece.
+    """
+    candidates = _breakable_pieces(sheet)
+    if not candidates:
+        return None
+    spare = _spare_pieces(sheet)
+    weakest = min(candidates, key=lambda piece: piece.rating)
+    default = next((piece for piece in spare if piece.kind == "ablative"), weakest)
+    for name in reversed(sheet.orders):
+        default = find((*candidates, *spare), name) or default
+    return default
+
+
 def _why_barred(piece: Piece) -> str:
     if piece.destroyed:
         return "it is already destroyed"
@@ -197,25 +219,12 @@ def _broken(sheet: UmericaSheet, name: str) -> tuple[Piece, ...]:
 
 
 def _ask_which_piece(
-    scene: Scene[UmericaSheet], who: str, key: str, candidates: list[Piece]
+    scene: Scene[UmericaSheet], who: str, key: str, default: Piece
 ) -> Choose:
-    """The defender's choice.
-
-    The default is the first legal piece of their standing order, or else an ablative,
-    or else the weakest piece.
-    """
     state = scene.state
     sheet = scene.sheet(who)
-    spare = [
-        piece
-        for piece in sheet.intact
-        if piece.kind != "rated" and not piece.impervious
-    ]
-    weakest = min(candidates, key=lambda piece: piece.rating)
-    default = next((piece for piece in spare if piece.kind == "ablative"), weakest)
-    for name in reversed(sheet.orders):
-        default = find((*candidates, *spare), name) or default
-    options = {piece.name: _cost(piece) for piece in (*candidates, *spare)}
+    legal = (*_breakable_pieces(sheet), *_spare_pieces(sheet))
+    options = {piece.name: _cost(piece) for piece in legal}
     barred = {
         piece.name: _why_barred(piece)
         for piece in sheet.pieces
@@ -238,12 +247,12 @@ def damage_armor(
     instead. Returns False if no rated piece can break, and then nothing is given up.
     """
     sheet = scene.sheet(who)
-    candidates = _breakable_pieces(sheet)
-    if not candidates or is_classic(scene.state):
+    default = next_to_break(sheet)
+    if not default or is_classic(scene.state):
         # An ask with no options refuses a typed answer such as `lose=vest`.
         yield Choose(key, who, _WHAT, options={}, default="")
         return False
-    chosen = yield _ask_which_piece(scene, who, key, candidates)
+    chosen = yield _ask_which_piece(scene, who, key, default)
 
     piece = need(sheet.pieces, chosen, who)
     yield Changed(who=who, fields={"pieces": _broken(sheet, chosen)})

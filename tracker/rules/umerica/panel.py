@@ -1,11 +1,22 @@
 """One combatant in full: the live sheet beside the list, and the gear editor's rows."""
 
+from collections.abc import Iterable
+
 from tracker.core.items import find, weapon_actions
-from tracker.core.modifiers import terms, total
+from tracker.core.modifiers import bonus, terms, total
 from tracker.core.powers import args_for, new_power, power_gear
 from tracker.core.state import Combatant, State
-from tracker.core.text import Line, Span, line, plural
-from tracker.core.views import Gear, GearAction
+from tracker.core.text import Line, Span, line, plain
+from tracker.core.views import (
+    EXTRA,
+    USEFUL,
+    Gear,
+    GearAction,
+    divider,
+    figure,
+    marked_as,
+    side_by_side,
+)
 from tracker.rules.umerica.abilities import (
     lowered_abilities,
     save_bonuses,
@@ -13,14 +24,20 @@ from tracker.rules.umerica.abilities import (
 )
 from tracker.rules.umerica.armor import (
     ac_parts,
+    armor_class,
     armor_die,
     burden,
     die_name,
     flat_soak,
-    fumble_parts,
     is_stacking,
 )
-from tracker.rules.umerica.dice_chain import sides_at, step_of
+from tracker.rules.umerica.armor_panel import (
+    armor_die_working,
+    armor_rows,
+    burden_working,
+    mark,
+)
+from tracker.rules.umerica.dice_chain import sides_at
 from tracker.rules.umerica.items import (
     SAVE_KINDS,
     UNARMED,
@@ -29,12 +46,11 @@ from tracker.rules.umerica.items import (
     Weapon,
     short_save,
 )
-from tracker.rules.umerica.options import is_classic
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import Fields, written_piece, written_weapon
 from tracker.rules.umerica.spell_check import spell_check_bonuses
 
-_MOST_SQUARES = 5
+_WIDEST_ARMOR = 48  # so that a piece's notes stay near its name
 
 
 def _traits(piece: Piece) -> str:
@@ -54,27 +70,18 @@ def _traits(piece: Piece) -> str:
     return " ".join(words)
 
 
-def _mark(piece: Piece) -> Span:
-    if piece.destroyed:
-        return Span("✗  ", "bad")
-    if piece.kind != "rated":
-        return Span("◆  ", "accent")
-    if piece.max_rating > _MOST_SQUARES:
-        return Span(f"{piece.rating}/{piece.max_rating}", "accent")
-    squares = "■" * piece.rating + "□" * (piece.max_rating - piece.rating)
-    return Span(squares.ljust(3), "accent")
-
-
 def _piece_row(piece: Piece) -> Line:
+    marks = mark(piece)
     name = Span(piece.name, "dim" if piece.destroyed else "")
-    return line(_mark(piece), " ", name, " ", Span(_traits(piece), "dim"))
+    gap = " " * max(1, 4 - len(marks.text))
+    return line(marks, gap, name, " ", Span(_traits(piece), "dim"))
 
 
-def _weapon_row(weapon: Weapon) -> Line:
-    numbers = f" {weapon.bonus:+} {weapon.damage or 'no damage'}"
+def _weapon_row(weapon: Weapon, lead: str = "»   ") -> Line:
+    numbers = Span(f" {weapon.bonus:+} {weapon.damage or 'no damage'}", "strong")
     traits = "".join(f" {trait}" for trait in weapon.traits())
     style = "dim" if weapon.can_fire else "bad"
-    return line(Span("»   ", "dim"), weapon.name, numbers, Span(traits, style))
+    return line(Span(lead, "dim"), weapon.name, numbers, Span(traits, style))
 
 
 def _spell_row(spell: Spell) -> Line:
@@ -92,60 +99,24 @@ def _ac_row(who: Combatant) -> Line:
     parts = "".join(f" {amount:+} {name}" for amount, name in added if amount)
     working = f" = {base}{parts}" if parts else f" {source}"
     ac = base + sum(amount for amount, _ in added)
-    return line("AC ", Span(str(ac), "strong"), Span(working, "dim"))
+    return line(Span(f"AC {ac}{working}", "dim"))
 
 
-def _armor_rows(state: State, sheet: UmericaSheet) -> list[Line]:
-    load = burden(state, sheet)
-    sides = armor_die(state, sheet)
-    soak = f"d{sides}" if sides else "–"
-    if flat := flat_soak(state, sheet):
-        soak += f"+{flat}"
-    numbers = line(
-        "Armor ",
-        Span(soak, "strong"),
-        " Fumble ",
-        Span(die_name(load.fumble_die), "strong"),
-        " Chk ",
-        Span(str(load.check_penalty), "strong"),
-    )
-    rows = [numbers]
-    if load.immobilized:
-        rows.append(line(Span(" IMMOBILIZED by armor ", "alarm")))
-    elif is_stacking(sheet) and len(sheet.intact) > 1:
-        rows.append(line(Span("Stacked on natural armor", "warn")))
-    rows += [_piece_row(piece) for piece in sheet.pieces]
-    if orders := [name for name in sheet.orders if find(sheet.intact, name)]:
-        rows.append(line(Span("Gives up ", "dim"), ", then ".join(orders)))
-    return rows
+def _warnings(state: State, sheet: UmericaSheet) -> list[Line]:
+    if burden(state, sheet).immobilized:
+        return [line(Span(" IMMOBILIZED by armor ", "alarm"))]
+    if is_stacking(sheet) and len(sheet.intact) > 1:
+        return marked_as(USEFUL, [line(Span("Stacked on natural armor", "warn"))])
+    return []
 
 
-def _burden_rows(state: State, sheet: UmericaSheet) -> list[Line]:
-    """The arithmetic of the Fumble Die and the check penalty."""
-    parts = [(amount, name) for amount, name in fumble_parts(state, sheet) if amount]
-    if not parts or is_classic(state):
-        return []
-    load = burden(state, sheet)
-    steps = sum(amount for amount, _ in parts)
-    added = " ".join(f"{amount:+} {name}".strip() for amount, name in parts)
-    fumble = f"Fumble d{load.fumble_die}: step {steps} = {added.removeprefix('+')}"
-    if steps < step_of(load.fumble_die):
-        fumble += f", never below d{load.fumble_die}"
-    check = f"Check {load.check_penalty} = 1 - {plural(steps, 'step')}"
-    return [line(Span(fumble, "dim")), *[line(Span(check, "dim"))] * (steps > 1)]
+def _orders(sheet: UmericaSheet) -> list[Line]:
+    orders = [name for name in sheet.orders if find(sheet.intact, name)]
+    return [line(Span("Gives up ", "dim"), ", then ".join(orders))] if orders else []
 
 
-def _side_by_side(phrases: list[Span]) -> list[Line]:
-    """Puts phrases on one row. Hard spaces keep each whole when the row wraps."""
-    spans = []
-    for phrase in phrases:
-        spans += [phrase._replace(text=phrase.text.replace(" ", "\xa0")), Span("  ")]
-    return [tuple(spans[:-1])] if spans else []
-
-
-def _talents(sheet: UmericaSheet, is_character: bool) -> list[Line]:
+def _talents(sheet: UmericaSheet, is_character: bool) -> list[Span]:
     phrases = {
-        f"Luck {sheet.luck}": sheet.max_luck,
         "Halfling": sheet.halfling,
         "Vehicle": sheet.vehicle,
         f"Luck die {sheet.luck_die}": sheet.luck_die,
@@ -155,16 +126,20 @@ def _talents(sheet: UmericaSheet, is_character: bool) -> list[Line]:
         f"Level {sheet.level}": sheet.level or is_character,
         f"XP {sheet.xp}": sheet.xp,
     }
-    return _side_by_side([Span(phrase) for phrase, holds in phrases.items() if holds])
+    return [Span(phrase) for phrase, holds in phrases.items() if holds]
 
 
-def _saves_row(who: Combatant) -> Line:
+def _luck(sheet: UmericaSheet) -> list[Line]:
+    return [figure("Luck", sheet.luck)] if sheet.max_luck else []
+
+
+def _saves(who: Combatant) -> list[Line]:
     effects = terms(who, "saves")
-    saves = (
-        f"{short_save(kind)} {total(*save_bonuses(sheet_of(who), kind), *effects):+}"
-        for kind in SAVE_KINDS
-    )
-    return line(Span("  ".join(saves), "dim"))
+    bonuses = (total(*save_bonuses(sheet_of(who), x), *effects) for x in SAVE_KINDS)
+    return [
+        figure(short_save(kind), f"{added:+}", "")
+        for kind, added in zip(SAVE_KINDS, bonuses, strict=True)
+    ]
 
 
 def _scores(sheet: UmericaSheet) -> list[Line]:
@@ -174,21 +149,21 @@ def _scores(sheet: UmericaSheet) -> list[Line]:
         phrases.append(
             Span(f"{short_ability(ability)} {sheet.score(ability)}{lost}", "dim")
         )
-    return _side_by_side(phrases)
+    return side_by_side(phrases)
 
 
-def _running_low(sheet: UmericaSheet) -> list[Line]:
+def _running_low(sheet: UmericaSheet, weapons: Iterable[Weapon]) -> list[Line]:
     """A row of lowered abilities and ammunition, such as `Str 9/12  pistol 2/6`."""
     phrases = []
     for ability in lowered_abilities(sheet):
         score = sheet.score(ability)
         phrase = f"{short_ability(ability)} {score}/{sheet.full_score(ability)}"
         phrases.append(Span(phrase, "warn" if score else "alarm"))
-    for weapon in sheet.weapons:
+    for weapon in weapons:
         if weapon.ammo is not None:
             phrase = f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
             phrases.append(Span(phrase, "strong" if weapon.can_fire else "bad"))
-    return _side_by_side(phrases)
+    return side_by_side(phrases)
 
 
 def _magic(state: State, who: Combatant) -> list[Line]:
@@ -203,7 +178,7 @@ def _magic(state: State, who: Combatant) -> list[Line]:
         phrases.append(Span(f"Disapproval {sheet.disapproval}", style))
     # Side by side, so that a long list leaves room for the armor.
     spells = [_spell_mark(spell) for spell in sheet.spells]
-    return _side_by_side(phrases) + _side_by_side(spells)
+    return side_by_side(phrases) + side_by_side(spells)
 
 
 def _spell_mark(spell: Spell) -> Span:
@@ -212,26 +187,89 @@ def _spell_mark(spell: Spell) -> Span:
     return Span(f"{spell.name} {spell.dc}+")
 
 
-def _weapons(sheet: UmericaSheet) -> list[Line]:
-    rows = [_weapon_row(weapon) for weapon in sheet.weapons or (UNARMED,)]
-    if sheet.routine:
-        rows.append(line(Span("Routine ", "dim"), ", ".join(sheet.routine)))
-    return rows
+def _routine(sheet: UmericaSheet) -> list[Line]:
+    steps = ", ".join(sheet.routine)
+    return [line(Span("Routine ", "dim"), steps)] if steps else []
 
 
-def panel(state: State, who: Combatant) -> list[Line]:
-    """The live sheet, which leads with what changes most in a fight."""
+def _weapons(state: State, who: Combatant) -> list[Line]:
+    """The weapons. Only the one for the next action is sure to stay in view."""
     sheet = sheet_of(who)
+    taken = (sheet.actions - state.actions_left(who.label)) % sheet.actions
+    in_hand = find(sheet.weapons, sheet.weapon_for_action(taken))
+    rows = []
+    for weapon in sheet.weapons or (UNARMED,):
+        row = [_weapon_row(weapon, "» ")]
+        is_held = weapon is (in_hand or sheet.default_weapon)
+        rows += row if is_held else marked_as(USEFUL, row)
+    return rows + marked_as(USEFUL, _routine(sheet))
+
+
+def _luck_and_talents(who: Combatant, width: int) -> list[Line]:
+    """Luck, which stays in view, with the talents that fit beside it. Then the rest."""
+    sheet = sheet_of(who)
+    first = _luck(sheet)
+    rest = _talents(sheet, is_character=who.side == "party")
+    while first and rest and len(plain(side_by_side([*first, rest[0]])[0])) <= width:
+        first.append((rest.pop(0),))
+    return [*side_by_side(first), *marked_as(USEFUL, side_by_side(rest))]
+
+
+def panel(state: State, who: Combatant, width: int) -> list[Line]:
+    """The live sheet: armor, then weapons and magic, then how the numbers add up."""
+    sheet = sheet_of(who)
+    load = burden(state, sheet)
+    numbers = (
+        figure("AC", armor_class(sheet) + bonus(who, "ac")),
+        figure("Fumble", die_name(load.fumble_die)),
+        figure("Check", load.check_penalty),
+    )
+    working = [
+        *_scores(sheet),
+        *[row for row in [_ac_row(who)] if "=" in plain(row)],
+        *armor_die_working(state, sheet),
+        *burden_working(state, sheet),
+    ]
     return [
-        *_running_low(sheet),
+        *armor_rows(state, sheet, min(width, _WIDEST_ARMOR)),
+        *side_by_side(numbers),
+        *_warnings(state, sheet),
+        *marked_as(USEFUL, _orders(sheet)),
+        *divider(width),
+        *_weapons(state, who),
+        *_running_low(sheet, (x for x in sheet.weapons if x.ammo != x.max_ammo)),
+        *_magic(state, who),
+        *_luck_and_talents(who, width),
+        *marked_as(USEFUL, side_by_side(_saves(who))),
+        *divider(width),
+        *marked_as(EXTRA, working),
+    ]
+
+
+def sheet_in_words(state: State, who: Combatant) -> list[Line]:
+    """The sheet for line mode, where each kind of piece is named."""
+    sheet = sheet_of(who)
+    load = burden(state, sheet)
+    sides = armor_die(state, sheet)
+    soak = f"d{sides}" if sides else "–"
+    if flat := flat_soak(state, sheet):
+        soak += f"+{flat}"
+    fumble = die_name(load.fumble_die)
+    talents = _talents(sheet, is_character=who.side == "party")
+    return [
+        *_running_low(sheet, sheet.weapons),
         *_magic(state, who),
         _ac_row(who),
-        *_armor_rows(state, sheet),
-        *_weapons(sheet),
-        *_talents(sheet, is_character=who.side == "party"),
-        _saves_row(who),
+        line(f"Armor {soak} Fumble {fumble} Chk {load.check_penalty}"),
+        *_warnings(state, sheet),
+        *map(_piece_row, sheet.pieces),
+        *_orders(sheet),
+        *map(_weapon_row, sheet.weapons or (UNARMED,)),
+        *_routine(sheet),
+        *side_by_side([*_luck(sheet), *talents]),
+        line("  ".join(map(plain, _saves(who)))),
         *_scores(sheet),
-        *_burden_rows(state, sheet),
+        *burden_working(state, sheet),
     ]
 
 

@@ -63,6 +63,14 @@ def _piece_phrase(piece: Piece) -> str:
     return piece.name
 
 
+def _piece_phrases(sheet: UmericaSheet) -> list[str]:
+    """A phrase for each piece. Several destroyed pieces are only counted."""
+    destroyed = len(sheet.pieces) - len(sheet.intact)
+    if destroyed > 1:
+        return [*map(_piece_phrase, sheet.intact), f"{destroyed} pieces destroyed"]
+    return [_piece_phrase(piece) for piece in sheet.pieces]
+
+
 def at_a_glance(state: State, who: Combatant) -> list[str]:
     """A party member in a few phrases for a post, such as "AC 12" and "Luck 9"."""
     sheet = sheet_of(who)
@@ -75,7 +83,7 @@ def at_a_glance(state: State, who: Combatant) -> list[str]:
     if sheet.pieces:
         sides = armor_die(state, sheet)
         armor = f"armor d{sides}" if sides else "no Armor Die"
-        phrases.append(f"{armor} ({', '.join(map(_piece_phrase, sheet.pieces))})")
+        phrases.append(f"{armor} ({', '.join(_piece_phrases(sheet))})")
     phrases += [
         f"{weapon.name} ammo {weapon.ammo}/{weapon.max_ammo}"
         for weapon in sheet.weapons

@@ -18,6 +18,7 @@ from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
 from tracker.rules.umerica.abilities import DRAIN
 from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
 from tracker.rules.umerica.armor import CORRODE, armor_die, armor_numbers
+from tracker.rules.umerica.armor_panel import LEGEND
 from tracker.rules.umerica.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
@@ -44,7 +45,7 @@ from tracker.rules.umerica.options import (
     is_classic,
     labels_in,
 )
-from tracker.rules.umerica.panel import gear_rows, new_gear, panel
+from tracker.rules.umerica.panel import gear_rows, new_gear, panel, sheet_in_words
 from tracker.rules.umerica.recovery import BODY, REST, XP
 from tracker.rules.umerica.saves import SAVE, SAVE_ROLLS, make_save
 from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet, sheet_of
@@ -123,6 +124,7 @@ COMMANDS = (
 
 # The rules in brief, for the help screen.
 REFERENCE = (
+    LEGEND,
     "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
     "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; "
     "the top face is a critical.",
@@ -277,7 +279,10 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return panel(state, who)
+        return panel(state, who, width)
+
+    def sheet_in_words(self, state: State, who: Combatant) -> list[Line]:
+        return sheet_in_words(state, who)
 
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"

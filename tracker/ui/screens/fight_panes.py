@@ -13,7 +13,7 @@ from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import focus_of
 from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all
-from tracker.ui.widgets.arrangement import plan
+from tracker.ui.widgets.arrangement import Plan, plan
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Scroll, draw_panel
 from tracker.ui.widgets.reinforcements import row_count
@@ -58,8 +58,12 @@ class FightPanes:
         self._scrolled_back = 0
         self._scrolls = {}
 
+    def _plan(self, width: int, height: int) -> Plan:
+        rows_need = self.screen.system.panel_width
+        return plan(width, height, row_count(self.screen.state), rows_need=rows_need)
+
     def draw(self, width: int, height: int) -> list[Line]:
-        sizes = plan(width, height, row_count(self.screen.state))
+        sizes = self._plan(width, height)
         self._sizes = sizes
         return [
             *self.draw_top(width, height, sizes.top),
@@ -76,7 +80,7 @@ class FightPanes:
             return screen.roster.draw(state, width, top, None)
         if not state.combatants:
             return self._invitation(width, top)
-        sizes = plan(width, height, row_count(screen.state))
+        sizes = self._plan(width, height)
         if is_quick_to_read(screen.session.fight.timeline):
             with suppress(Damaged):  # play goes on from a snapshot past the damage
                 screen.roster.players_labels = other_labels(

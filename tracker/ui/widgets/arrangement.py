@@ -10,7 +10,10 @@ from tracker.ui.toolkit.layout import SPACE, clamp, clip, spread, width_of, with
 
 _WIDTH_FOR_ONE_PANEL = 64
 _WIDTH_FOR_TWO_PANELS = 116
-_WIDEST_PANEL = 50
+_WIDEST_PANEL = 56
+_USUAL_PANEL = 30
+_LEAST_LIST = 43
+_FRAME = 3  # the cells of a panel that its rows do not get
 _LEAST_GAP = 2  # between the two halves of the header
 
 
@@ -28,12 +31,14 @@ def is_narrow(width: int) -> bool:
     return width < _WIDTH_FOR_ONE_PANEL
 
 
-def _panel_widths(width: int, sheets: int) -> tuple[int, ...]:
+def _panel_widths(width: int, sheets: int, rows_need: int) -> tuple[int, ...]:
     if is_narrow(width) or not sheets:
         return ()
-    if width < _WIDTH_FOR_TWO_PANELS or sheets == 1:
-        return (clamp(width * 3 // 8, 30, _WIDEST_PANEL),)
-    each = min(_WIDEST_PANEL, (width - 52) * 9 // 20 + 1)
+    wanted = rows_need + _FRAME if rows_need > _USUAL_PANEL else _USUAL_PANEL
+    if width < _WIDTH_FOR_TWO_PANELS or sheets == 1 or width - 2 * wanted < _LEAST_LIST:
+        least = wanted if width - wanted >= _LEAST_LIST else _USUAL_PANEL
+        return (clamp(width * 3 // 8, least, _WIDEST_PANEL),)
+    each = clamp((width - 52) * 9 // 20 + 1, wanted, _WIDEST_PANEL)
     return (each, each)
 
 
@@ -45,13 +50,19 @@ def _top_height(height: int, combatants: int) -> int:
     return max(least, min(wanted, height - kept_for_log))
 
 
-def plan(width: int, height: int, combatants: int, sheets: int | None = None) -> Plan:
+def plan(
+    width: int,
+    height: int,
+    combatants: int,
+    sheets: int | None = None,
+    rows_need: int = 0,
+) -> Plan:
     """Divides the screen, with at most one panel for each of `sheets`.
 
     The height of the list depends on the number of combatants, not of rows, so folding
-    a group moves nothing.
+    a group moves nothing. `rows_need` is the width that a game's chart needs.
     """
-    panels = _panel_widths(width, combatants if sheets is None else sheets)
+    panels = _panel_widths(width, combatants if sheets is None else sheets, rows_need)
     top = _top_height(height, combatants)
     return Plan(roster=width - sum(panels), panels=panels, top=top, log=height - top)
 

@@ -1,13 +1,38 @@
 """Draws a combatant's sheet in a panel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
+from tracker.core.views import (
+    EXTRA,
+    FOLDS,
+    PROSE,
+    UNBROKEN,
+    USEFUL,
+    divider,
+    health_style,
+    marked_as,
+)
 from tracker.fight.rows import panel_rows, titled
-from tracker.ui.toolkit.layout import box, filled, more, padded, with_role, wrap_all
+from tracker.ui.toolkit.layout import (
+    SPACE,
+    box,
+    clip,
+    filled,
+    joined,
+    more,
+    padded,
+    width_of,
+    with_role,
+    wrap,
+    wrap_all,
+)
+
+_INDENT = 2
 
 
 def headline_of(system: RuleSystem[Any], who: Combatant) -> str:
@@ -25,15 +50,93 @@ def sheet_rows(
     if against and against.marker:
         against = None
     rows = panel_rows(system, state, who, against, width)
-    rows += [line(Span(note, "hidden")) for note in who.notes]
-    return rows
+    notes = wrap_all((line(Span(note, "hidden")) for note in who.notes), width, _INDENT)
+    # The notes go above the arithmetic, which gives way before they do.
+    end = len(rows)
+    while end and _is(EXTRA, rows[end - 1]):
+        end -= 1
+    return [*rows[:end], *marked_as(PROSE, notes), *rows[end:]]
+
+
+def _is(role: str, row: Line) -> bool:
+    return bool(row) and not row[0].text and role in row[0].style.split()
+
+
+def _is_divider(row: Line) -> bool:
+    return _is(EXTRA, row) and _is(UNBROKEN, row)
+
+
+def _wrapped(row: Line, width: int) -> list[Line]:
+    if _is_divider(row):
+        return divider(width)
+    if _is(UNBROKEN, row):
+        return [clip(row, width)]
+    return wrap(row, width, _INDENT * 2 if _is(FOLDS, row) else _INDENT)
+
+
+def whole_sheet(rows: Iterable[Line], width: int) -> list[Line]:
+    return [part for row in rows for part in _wrapped(row, width)]
+
+
+def without_extras(rows: Iterable[Line]) -> list[Line]:
+    return [row for row in rows if row and not _is(EXTRA, row)]
+
+
+def _name(spans: Iterable[Span]) -> Iterable[Span]:
+    """The spans before the gap that sets a piece's notes apart."""
+    return takewhile(lambda span: not span.text.isspace(), spans)
+
+
+def _folded(rows: list[Line], width: int, excess: int) -> list[Line]:
+    """Shrinks the last pieces of armor to one row of marks, to save `excess` rows."""
+    places = [at for at, row in enumerate(rows) if _is(FOLDS, row)]
+    folded: list[int] = []
+    while places and excess >= 0:
+        folded.insert(0, places.pop())
+        excess -= len(_wrapped(rows[folded[0]], width))
+    if not folded:
+        return rows
+    pieces = [rows[at][1:] for at in folded]
+    named = joined(((mark, SPACE, *_name(rest)) for mark, _, *rest in pieces), "  ")
+    marks = joined(piece[:1] for piece in pieces) + line(Span(" …", "dim"))
+    row = named if width_of(named) <= width else clip(marks, width)
+    return [*rows[: folded[0]], row, *rows[folded[-1] + 1 :]]
+
+
+def fitted_sheet(rows: Sequence[Line], width: int, room: int) -> list[Line]:
+    """Wraps a sheet, and leaves out what matters least until it fits `room` rows.
+
+    Arithmetic goes first, then notes, then the likes of spare weapons. Next the armor
+    folds to its marks. Last, each row is cut to one line.
+    """
+    kept = {at: _wrapped(row, width) for at, row in enumerate(rows)}
+    excess = sum(map(len, kept.values())) - room
+    for role in (EXTRA, PROSE, USEFUL):
+        for at in reversed(list(kept)):
+            if excess > 0 and _is(role, rows[at]):
+                excess -= len(kept.pop(at))
+    left = [rows[at] for at in kept]
+    if left and _is_divider(left[-1]):
+        left.pop()
+    if excess <= 0:
+        return whole_sheet(left, width)
+    left = _folded(left, width, excess)
+    drawn = whole_sheet(left, width)
+    return drawn if len(drawn) <= room else _packed(left, width, room)
+
+
+def _packed(rows: list[Line], width: int, room: int) -> list[Line]:
+    """Cuts each row to one line. The first, which are effects, may share theirs."""
+    sharing = max(0, len(rows) - room) + 1
+    first = joined(rows[:sharing], " · ")
+    return [clip(row, width) for row in (first, *rows[sharing:])]
 
 
 def _highlighted(row: Line, replaced: Sequence[Line]) -> Line:
     """Marks the spans that the most similar of the `replaced` rows lacks."""
     closest = max(replaced, key=lambda old: len(set(old) & set(row)), default=())
     return tuple(
-        span if span in closest or span.text.isspace() else with_role(span, "changed")
+        span if span in closest or not span.text.strip() else with_role(span, "changed")
         for span in row
     )
 
@@ -64,17 +167,22 @@ def framed_sheet(
     foot: Sequence[Line] = (),
     scroll: Scroll | None = None,
 ) -> list[Line]:
-    """Puts a sheet's rows in a frame, with `foot` pinned to the bottom."""
-    rows = wrap_all(rows, width - 3, indent=2)
+    """Puts a sheet's rows in a frame, with `foot` pinned to the bottom.
+
+    A sheet that is too long is fitted to the frame, until the mouse wheel scrolls it.
+    """
+    whole = whole_sheet(rows, width - 3)
     room = max(1, height - 2 - len(foot))
-    top = scroll.within(len(rows) - room) if scroll else 0
+    top = scroll.within(len(whole) - room) if scroll else 0
+    shown = whole[top:] if top else fitted_sheet(rows, width - 3, room)
+    count = len(whole if top else whole_sheet(without_extras(rows), width - 3))
     return box(
-        padded([*filled(rows[top:], room), *foot]),
+        padded([*filled(shown, room), *foot]),
         width,
         height,
         title=(name,),
         corner=(headline,),
-        foot=more(top, len(rows), room),
+        foot=more(top, count, room),
     )
 
 
@@ -106,7 +214,8 @@ def draw_panel(
         return box([], width, height, title=())
     other = state.combatants.get(against)
     rows = sheet_rows(system, state, who, other, width - 3)
-    headline = Span(headline_of(system, who), "strong")
+    health = "" if who.marker else health_style(*who.sheet.health)
+    headline = Span(headline_of(system, who), f"{health} strong")
     was = before.combatants.get(who.label) if before else None
     if before and was and was is not who:
         old = sheet_rows(system, before, was, other, width - 3)
