@@ -8,10 +8,12 @@ from selenium.webdriver.common.by import By
 from scripts.browser import BROWSERS, PHONE, pose_as
 from tests.support.browsers import Visitor, running
 from tests.support.random_play import SYSTEMS
-from tests.support.terminal import eventually
+from tests.support.terminal import eventually, unix_only
 from tracker.fight import Session
 from tracker.hosting.invitations import revoke
 from tracker.hosting.table import bring_table_to
+
+pytestmark = unix_only
 
 # As after a phone's sleep, the socket looks open, but the clock is far on.
 SLEEP = """

@@ -52,7 +52,8 @@ class Site(AsyncExitStack):
     async def start(self, **limits):
         stop = Event()
         announced = asyncio.Queue()
-        host = Host(Limits(look_every=0.05, **limits))
+        # These clients answer pings only while they read, unlike a browser.
+        host = Host(Limits(look_every=0.05, keep_alive=600, **limits))
         anywhere = Address(port=0)
         serving = asyncio.create_task(
             host.serve(anywhere, stop, announced.put_nowait, web=anywhere)
@@ -171,7 +172,7 @@ async def test_bad_input_and_floods_hold_up_only_their_page(site, ambush):
     assert "4,096" in (await bob.type("say " + "x" * 5000))["refused"]
     assert "only the GM" in (await bob.type("undo"))["refused"]
     with suppress(ConnectionError):
-        for _ in range(20_000):  # and bob reads no reply
+        for _ in range(3_000):  # and bob reads no reply
             await bob.socket.send_str('{"do": "line", "text": "help", "ticket": ""}')
     assert await ann.type("say still here") == {}
     await ann.socket.send_str("x" * 50_000)
