@@ -22,6 +22,7 @@ from tracker.reports.export import export_json, markdown
 from tracker.reports.page.document import Page
 from tracker.reports.page.steps import Cards
 from tracker.reports.post import post_of
+from tracker.reports.record import record_markdown, record_of
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.stack import LayerStack
 
@@ -84,6 +85,12 @@ def replay_screens(twin):
     return frames
 
 
+def campaign_record(twin):
+    path = twin.fight.path
+    rows = record_markdown(record_of(path, path.parent, for_players=True))
+    return "\n".join(rows).replace(path.stem, "Twin")
+
+
 # Everything that reaches a player. A new output is one more line in one of these.
 AT_EVERY_STEP = {
     "views": lambda twin: [seat.view(9).model_dump_json() for seat in seats(twin)],
@@ -107,6 +114,7 @@ AT_THE_END = {
     "page": lambda twin: Page(twin.fight, for_players=True).html(),
     "seat's screen": seat_screen,
     "replay": replay_screens,
+    "campaign": campaign_record,
 }
 
 
