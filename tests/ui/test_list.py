@@ -17,11 +17,11 @@ def row_with(gm, text):
     ("tags", "room", "shown"),
     [
         (["prone 2"], 12, " prone 2"),
-        (["paralyzed by venom 10"], 12, " paralyze…10"),
-        (["prone 2", "bless 10"], 13, " pro…2 ble…10"),
-        (["prone 2", "bless 10", "blinded"], 10, " pro…2 +2"),
-        (["entangled"], 6, " enta…"),
-        (["prone 2"], 3, " +1"),
+        (["paralyzed by venom 10"], 12, " paralyz… 10"),
+        (["prone 2", "bless 10"], 18, " prone 2, bless 10"),
+        (["prone 2", "bless 10", "blinded"], 17, " prone 2, 2 more"),
+        (["prone 2", "bless 10"], 13, " prone 2 …"),
+        (["entangled"], 6, " …"),
     ],
 )
 def test_a_cut_condition_keeps_its_rounds(tags, room, shown):
@@ -33,21 +33,20 @@ def test_a_cut_condition_keeps_its_rounds(tags, room, shown):
 async def test_the_list_shows_the_rounds_of_a_long_condition(saves, new_fight):
     held = 'condition Meg "paralyzed by ghoul venom" rounds=12'
     async with playing(saves, new_fight(MEG, "start", held).path) as gm:
-        assert "…12" in row_with(gm, "Meg")
+        assert "Meg" in gm.rows[2]
+        assert "paralyzed by ghoul venom 12" in gm.rows[3]
 
 
-@pytest.mark.parametrize("count", [12, 30, 200])
+@pytest.mark.parametrize("count", [13, 30, 200])
 async def test_a_folded_group_shows_its_ac_and_who_is_hurt(saves, new_fight, count):
     rats = f"add Rat count={count} hp=4 ac=13 init=5"
     fight = new_fight(MEG, rats, "start", "damage r3,r11 1", "damage r2 4")
     async with playing(saves, fight.path) as gm:
         row = row_with(gm, "+Rat")
-        assert "AC 13" in row
-        assert "3!" in row
-        assert "11!" in row
-        assert row.count("!") == 2
+        assert f"{count - 1} up 13 " in row
+        assert "r3 r11 hurt" in gm.text
         await gm.press(":set r5 ac=15", "<enter>")
-        assert "AC 13–15" in row_with(gm, "+Rat")
+        assert "up 13–15" in row_with(gm, "+Rat")
 
 
 @pytest.mark.parametrize(

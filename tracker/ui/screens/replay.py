@@ -1,7 +1,7 @@
 """The replay: steps through a fight's log, or plays it, without changing the save."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -73,6 +73,14 @@ class Playback:
 
 _HEIGHT_FOR_THE_CHART = 15
 _MOST_SIDES_CHARTED = 4
+_LEAST_TOP = 7  # rows that the list and the sheet keep when a long entry needs room
+
+
+def _about(label: str, rows: list[Line], height: int) -> list[Line]:
+    """The part of a long entry that ends just after its last mention of `label`."""
+    naming = [at for at, row in enumerate(rows) if any(s.who == label for s in row)]
+    end = max(height, max(naming, default=0) + 2)
+    return rows[:end][-height:]
 
 
 class ReplayPanes:
@@ -107,15 +115,19 @@ class ReplayPanes:
     def state_at(self, position: int) -> State:
         return self._state_in(self.timeline, position)
 
-    def catch_up(self) -> None:
-        """Shows the replay's position, with the panel on whom that entry affected."""
+    def catch_up(self, kinds: Collection[str] = ()) -> None:
+        """Shows the replay's position, with the panel on whom that entry affected.
+
+        After a jump, `kinds` are the facts that it sought, whose victim is shown.
+        """
         replay = self.replay
         self.state = self.state_at(replay.position)
         facts = replay.outline(replay.position).facts
-        named = (replay.called(who, replay.position) for _, who, _, _ in facts)
+        sought = [fact for fact in facts if fact[0] in kinds]
+        named = (replay.called(who, replay.position) for _, who, *_ in sought or facts)
         befell = [who for who in named if who in self.state.combatants]
         subject = befell[-1] if befell else self.state.active
-        self.roster.point(replay.follow or subject)
+        self.roster.point(subject if sought else replay.follow or subject)
         self.roster.forget_the_absent(self.state)
 
     def _as_players_saw(self, width: int, height: int) -> list[Line]:
@@ -124,7 +136,7 @@ class ReplayPanes:
         for heard in heard_backwards(player):
             if not self.replay.follow or self.replay.wanted(heard.position):
                 log[:0] = paragraphs(heard.sentences)
-            if len(log) > height:
+            if len(log) > 3 * height:  # turns take no rows
                 break
         view = player.view(self.fight.title, 1)
         return player_board(view, self.roster.cursor, width, height, log)
@@ -147,6 +159,9 @@ class ReplayPanes:
         # The layout is sized for the final cast, so that it holds still.
         cast = len(self._final.combatants)
         sizes = plan(width, height, cast, sheets=len(state.combatants))
+        event = self.log.rows(timeline, position, width - 2, True) if position else []
+        top = clamp(height - len(event) - 2, min(_LEAST_TOP, sizes.top), sizes.top)
+        sizes = sizes._replace(top=top, log=height - top)
         before = timeline.state(position - 1) if position else None
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         pair = (self.roster.cursor, self._opponent())
@@ -159,6 +174,8 @@ class ReplayPanes:
             )
         pane = (width - 2, sizes.log - 2)
         rows = self.log.ending_at(timeline, position, pane, self.replay.wanted)
+        if len(event) > pane[1]:
+            rows = _about(self.roster.cursor, event, pane[1])
         return [*beside(*columns), *box(rows, width, sizes.log, title("Log"))]
 
     def draw(self, width: int, height: int) -> list[Line]:
@@ -274,7 +291,7 @@ class ReplayScreen(Screen):
             where = "after" if step > 0 else "before"
             self.tell(f"No {moment.name} {where} this.", "warn")
         self.playback.playing = False
-        self.panes.catch_up()
+        self.panes.catch_up(moment.facts)
 
     def wheel(self, rows: int, y: int) -> None:
         self.move(rows)

@@ -159,6 +159,7 @@ class SeatView(PlayScreen):
             cursor=self.roster.cursor,
             marks={*self.roster.marks, *focus.aimed_at},
             earlier=self.follower.earlier_view,
+            on_fallen=self.roster.is_on_fallen,
         )
         is_aiming = self.stack.top is not self and not self.session.question
         panes = PlayerPanes(

@@ -1,9 +1,11 @@
-"""The replay's chart of each side's health over the fight, marking the present."""
+"""The replay's chart of each side's health, with the rounds and the falls."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from math import ceil
+from typing import NamedTuple
 
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
@@ -13,7 +15,17 @@ from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.roster_row import ink_of
 
 StateAt = Callable[[int], State]
-Samples = dict[int, dict[Side, int]]  # by position
+
+
+class Sample(NamedTuple):
+    """What the chart knows of one position."""
+
+    healths: dict[Side, int]
+    round: int
+    down: dict[str, Side]  # by label
+
+
+Samples = dict[int, Sample]  # by position
 
 SEEK_TOKEN = "seek:"
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -37,14 +49,25 @@ def _bars(values: Sequence[int], rows: int) -> list[str]:
     ]
 
 
-def _axis(places: Sequence[int], here: int) -> Line:
-    ticks = [Span("─", "border")] * len(places)
-    ticks[min(here, len(ticks) - 1)] = Span("▲", "key")
-    links = (
-        link(tick, f"{SEEK_TOKEN}{place}")
-        for tick, place in zip(ticks, places, strict=True)
-    )
-    return (Span(" " * _MARGIN), *links)
+def _ticks(samples: Sequence[tuple[int, Sample]], width: int) -> list[Span]:
+    """An axis for samples and their columns: a number for a round, and ✗ for a fall."""
+    ticks = [Span("─", "border")] * width
+    falls = {
+        column: Span("✗", ink_of(side))
+        for (_, before), (column, sample) in pairwise(samples)
+        for label, side in sample.down.items()
+        if label not in before.down
+    }
+    free = numbered = 0
+    for column, sample in samples:
+        number = str(sample.round)
+        cells = range(column, column + len(number))
+        fits = free <= column and cells.stop <= width and not falls.keys() & cells
+        if sample.round != numbered and fits:
+            ticks[column : cells.stop] = [Span(digit, "dim") for digit in number]
+            free = cells.stop + 1
+            numbered = sample.round
+    return [falls.get(column, tick) for column, tick in enumerate(ticks)]
 
 
 class HealthChart:
@@ -74,7 +97,15 @@ class HealthChart:
     def _sample(self, state_at: StateAt, places: list[int]) -> Samples:
         states = zip(places, map(state_at, places), strict=True)
         return {
-            place: {side: _side_health(state, side) for side in self.sides}
+            place: Sample(
+                healths={side: _side_health(state, side) for side in self.sides},
+                round=state.round,
+                down={
+                    who.label: who.side
+                    for who in state.combatants.values()
+                    if who.status != "ok"
+                },
+            )
             for place, state in states
         }
 
@@ -100,7 +131,25 @@ class HealthChart:
         """The side's health at each place. To avoid flicker, 0 until all are read."""
         if not self._samples.keys() >= set(places):
             return [0] * len(places)
-        return [self._samples[place][side] for place in places]
+        return [self._samples[place].healths[side] for place in places]
+
+    def _column(self, position: int, last_column: int) -> int:
+        taken = max(0, bisect_right(self.span, position) - 1)
+        return round(taken * last_column / max(1, len(self.span) - 1))
+
+    def _axis(self, places: list[int], here: int) -> Line:
+        samples = [
+            (self._column(place, len(places) - 1), self._samples[place])
+            for place in dict.fromkeys(places)
+            if place in self._samples
+        ]
+        ticks = _ticks(samples, len(places))
+        ticks[here] = Span("▲", "key")
+        links = (
+            link(tick, f"{SEEK_TOKEN}{place}")
+            for tick, place in zip(ticks, places, strict=True)
+        )
+        return (Span(" Round".ljust(_MARGIN), "dim"), *links)
 
     def draw(
         self, position: int, state: State, width: int, rows_each: int
@@ -112,8 +161,7 @@ class HealthChart:
             for column in range(last_column + 1)
         ]
         self._ask_for(places)
-        taken = max(0, bisect_right(self.span, position) - 1)
-        here = round(taken * last_column / max(1, steps))
+        here = self._column(position, last_column)
         rows: list[Line] = []
         for side in self.sides:
             bars = _bars(self._healths(side, places), rows_each)
@@ -123,6 +171,6 @@ class HealthChart:
                 past = Span(label + blocks[: here + 1], ink_of(side))
                 to_come = Span(blocks[here + 1 :], "border")
                 rows.append((past, to_come))
-        rows.append(_axis(places, here))
-        unit = line(Span(self.unit, "dim"))
+        rows.append(self._axis(places, here))
+        unit = line(Span(f"{self.unit} · ✗ a fall", "dim"))
         return box(rows, width, len(rows) + 2, title("Timeline"), corner=unit)

@@ -15,7 +15,6 @@ from tracker.ui.toolkit.layout import (
     SPACE,
     beside,
     box,
-    clamp,
     clickable,
     clip,
     filled,
@@ -27,7 +26,6 @@ from tracker.ui.toolkit.layout import (
     spread,
     title,
     trimmed,
-    widest,
     width_of,
     wrap_all,
 )
@@ -38,25 +36,24 @@ from tracker.ui.widgets.arrangement import (
     turn_words,
     waiting_words,
 )
-from tracker.ui.widgets.log import text_rows
+from tracker.ui.widgets.log import latest_rows
 from tracker.ui.widgets.panel import framed_sheet, with_changes_marked
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
+    Layout,
     draw_row,
-    fit_tags,
+    fallen_row,
+    folded_away,
     heading,
     ink_of,
-    lead,
-    name_style,
-    name_width,
-    side_words,
+    lay_out,
+    second_lines,
     with_changed_cells_marked,
 )
 
 _LEAST_OF_A_TITLE = 14
 _LEAST_BAND = 3  # its rule and two rows
 _LEAST_FOR_FRAMES = 10  # rows
-_ROOM_FOR_TAGS = 10  # at least, in a narrow list
 _WEIGHT_OF_FIRST = 1.5
 _AWAY = Span("GM is away", "warn")
 _BETWEEN = Span(" · ", "dim")
@@ -150,24 +147,21 @@ class Pointing(NamedTuple):
     cursor: str = ""
     marks: Collection[str] = ()
     earlier: PlayerView | None = None  # what differs from it is highlighted
+    on_fallen: bool = False  # the cursor is on the row that the fallen share
 
 
 class _PlayerList:
     def __init__(self, view: PlayerView, pointing: Pointing) -> None:
         self.view = view
         self.pointing = pointing
-        self._longest_name = widest(row.name for row in view.rows)
         earlier = pointing.earlier.rows if pointing.earlier else ()
         self._earlier = {row.label: row for row in earlier}
-
-    def _in_view(self, room: int) -> tuple[list[Row], Line]:
-        """The rows around the cursor or the turn, and a count of those out of view."""
-        labels = [row.label for row in self.view.rows]
-        wanted = self.pointing.cursor or self.view.active
-        at = labels.index(wanted) if wanted in labels else 0
-        top = scrolled(at - (room - 1) // 2, at, len(labels), room)
-        rows = [self._with_changes(row) for row in self.view.rows[top : top + room]]
-        return rows, more(top, len(labels), room)
+        self._fallen = folded_away(view.rows)
+        self._on_fallen = pointing.on_fallen and bool(self._fallen)
+        self._cursor = "" if self._on_fallen else pointing.cursor
+        gone = set(self._fallen) - {self._cursor, view.active, *pointing.marks}
+        self._rows = [row for row in view.rows if row.label not in gone]
+        self.count = len(self._rows) + bool(self._fallen)
 
     def _with_changes(self, row: Row) -> Row:
         was = self._earlier.get(row.label)
@@ -175,46 +169,50 @@ class _PlayerList:
             return with_changed_cells_marked(row, was)
         return row
 
-    def _pointed(self, row: Row, drawn: Line) -> Line:
-        if row.label == self.pointing.cursor:
-            drawn = restyled(drawn, "cursor")
-        return clickable(drawn, WHO_TOKEN + row.label)
+    def _top(self, room: int) -> int:
+        """The first row in view, which keeps the cursor or the turn in the middle."""
+        labels = [row.label for row in self._rows]
+        wanted = self._cursor or self.view.active
+        at = labels.index(wanted) if wanted in labels else 0
+        at = len(labels) if self._on_fallen else at
+        return scrolled(at - (room - 1) // 2, at, self.count, room)
 
-    def _wide_row(self, row: Row, width: int, names: int) -> Line:
-        drawn = draw_row(
-            row,
-            self.view.columns,
-            width,
-            names,
-            active=row.label == self.view.active,
-            marked=row.label in self.pointing.marks,
-        )
-        return self._pointed(row, drawn)
+    def _lines(self, layout: Layout, room: int) -> tuple[list[Line], Line]:
+        """The lines in view, and a count of the rows out of view."""
+        top = self._top(room)
+        rows = self._rows[top : top + room]
+        tall = second_lines(layout, rows, room - bool(self._fallen))
+        lines = []
+        for at, row in enumerate(rows):
+            for drawn in draw_row(
+                self._with_changes(row),
+                layout,
+                active=row.label == self.view.active,
+                marked=row.label in self.pointing.marks,
+                two_lines=at in tall,
+            ):
+                pointed = row.label == self._cursor
+                shown = restyled(drawn, "cursor") if pointed else drawn
+                lines.append(clickable(shown, WHO_TOKEN + row.label))
+        if self._fallen:
+            last = fallen_row(self._fallen, layout)
+            lines.append(restyled(last, "cursor") if self._on_fallen else last)
+        return lines, more(top, self.count, room)
 
-    def _narrow_row(self, row: Row, width: int) -> Line:
-        """A row with only the first column, which is health."""
-        active = row.label == self.view.active
-        marked = row.label in self.pointing.marks
-        turn, *_, mark = lead(None, active=active, acted=row.acted, marked=marked)
-        health = self.view.columns[0].width
-        names = clamp(width - health - _ROOM_FOR_TAGS - 3, 7, self._longest_name)
-        name = line(Span(row.name, name_style(row, active)))
-        spans = (turn, mark, *fit(name, names), SPACE)
-        spans += fit(next(iter(row.cells), ()), health)
-        spans += fit_tags((*side_words(row.side), *row.tags), width - width_of(spans))
-        return self._pointed(row, fit(spans, width))
+    def _narrow(self, width: int) -> Layout:
+        return lay_out(self.view.columns, self._rows, width, narrow=True)
+
+    def band_height(self, width: int) -> int:
+        return 1 + self.count + sum(map(self._narrow(width).overflows, self._rows))
 
     def boxed(self, width: int, height: int) -> list[Line]:
-        rows, scroll = self._in_view(height - 2)
-        names = name_width(self.view.columns, width - 2, self._longest_name)
-        drawn = [self._wide_row(row, width - 2, names) for row in rows]
-        head = clip(heading(self.view.columns, names), width - 4)
-        return box(drawn, width, height, head, foot=scroll)
+        layout = lay_out(self.view.columns, self._rows, width - 2)
+        lines, scroll = self._lines(layout, height - 2)
+        return box(lines, width, height, clip(heading(layout), width - 4), foot=scroll)
 
     def banded(self, width: int, height: int) -> list[Line]:
-        rows, scroll = self._in_view(max(0, height - 1))
-        drawn = [self._narrow_row(row, width) for row in rows]
-        return _band(drawn, width, height, title("Initiative"), corner=scroll)
+        lines, scroll = self._lines(self._narrow(width), max(0, height - 1))
+        return _band(lines, width, height, title("Initiative"), corner=scroll)
 
 
 # The parts together
@@ -257,9 +255,6 @@ class PlayerPanes:
             with_changes_marked(list(rows), list(old_rows)),
         )
 
-    def _latest(self, width: int, room: int) -> list[Line]:
-        return text_rows(self.log[-room:], width)[-room:] if room > 0 else []
-
     def _framed(self, width: int, height: int) -> list[Line]:
         sizes = plan(width, height, len(self.view.rows), sheets=len(self.sheets))
         listed = _PlayerList(self.view, self.pointing).boxed(sizes.roster, sizes.top)
@@ -268,13 +263,14 @@ class PlayerPanes:
             for label, panel_width in zip(self.sheets, sizes.panels, strict=False)
         ]
         columns = [*panels, listed] if self.sheets_lead else [listed, *panels]
-        latest = self._latest(width - 2, sizes.log - 2)
+        latest = latest_rows(self.log, width - 2, sizes.log - 2)
         return [*beside(*columns), *box(latest, width, sizes.log, title("Log"))]
 
     def _stacked(self, width: int, height: int) -> list[Line]:
         name = headline = Span("")
         rows: list[Line] = []
-        wanted = {"sheet": 0, "list": len(self.view.rows) + 1, "log": height}
+        players = _PlayerList(self.view, self.pointing)
+        wanted = {"sheet": 0, "list": players.band_height(width), "log": height}
         if self.sheets:
             name, headline, rows = self._sheet(self.sheets[0])
             rows = [row for row in rows if row]
@@ -291,8 +287,8 @@ class PlayerPanes:
         unseen = more(0, len(rows), room["sheet"] - 1)
         corner = line(headline, " ", *unseen) if unseen else (headline,)
         sheet = _band(rows, width, room["sheet"], (name,), corner)
-        listed = _PlayerList(self.view, self.pointing).banded(width, room["list"])
-        latest = self._latest(width, room["log"] - 1)
+        listed = players.banded(width, room["list"])
+        latest = latest_rows(self.log, width, room["log"] - 1)
         log = _band(latest, width, room["log"], title("Log"))
         if self.sheets_lead:
             return [*sheet, *listed, *log]

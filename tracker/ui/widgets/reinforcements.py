@@ -5,7 +5,7 @@ from itertools import groupby
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.fight.rows import titled
-from tracker.ui.toolkit.layout import clip
+from tracker.ui.toolkit.layout import clip, fit, restyled
 
 
 def waves(state: State) -> list[list[Combatant]]:
@@ -15,6 +15,10 @@ def waves(state: State) -> list[list[Combatant]]:
         lambda who: (who.arrives, who.copy_of or who.label, who.side, who.hidden),
     )
     return [list(run) for _, run in runs]
+
+
+def wave_labels(state: State) -> list[tuple[str, ...]]:
+    return [tuple(who.label for who in wave) for wave in waves(state)]
 
 
 def wave_title(wave: list[Combatant]) -> str:
@@ -38,11 +42,19 @@ def _wave_row(wave: list[Combatant]) -> Line:
     )
 
 
-def reinforcement_rows(state: State, width: int, most: int) -> list[Line]:
-    """A heading and a row for each wave, in at most `most` rows."""
+def reinforcement_rows(
+    state: State, width: int, most: int, pointed: tuple[str, ...]
+) -> list[Line]:
+    """A heading and a row for each wave, in at most `most` rows around `pointed`."""
     if not state.coming or most < 2:
         return []
-    rows = [_wave_row(wave) for wave in waves(state)]
+    rows = [fit(_wave_row(wave), width) for wave in waves(state)]
+    labels = wave_labels(state)
+    top = 0
+    if pointed in labels:
+        at = labels.index(pointed)
+        rows[at] = restyled(rows[at], "cursor")
+        top = max(0, at - most + 2)
     unshown = len(rows) - (most - 1)
-    heading = f" Yet to arrive (+{unshown} later)" if unshown > 0 else " Yet to arrive"
-    return [clip(row, width) for row in (line(Span(heading, "dim")), *rows)][:most]
+    heading = f" Yet to arrive ({unshown} more)" if unshown > 0 else " Yet to arrive"
+    return [clip(line(Span(heading, "dim")), width), *rows[top:][: most - 1]]

@@ -3,23 +3,22 @@
 The GM's list, the players' list and the replay all use these rows.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.core.arrivals import copy_number
-from tracker.core.state import FOES, PARTY, SIDES, Combatant, Side, State
+from tracker.core.state import FOES, PARTY, SIDES, Combatant, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
-from tracker.core.views import Column, health_style
+from tracker.core.views import Column, bar
 from tracker.fight.rows import MARKER, Row, cells_of, has_acted
 from tracker.ui.toolkit.layout import (
     SPACE,
     clamp,
-    clickable,
     clip,
     fit,
-    link,
+    joined,
     restyled,
     widest,
     width_of,
@@ -30,72 +29,116 @@ from tracker.ui.toolkit.layout import (
 WHO_TOKEN = "who:"
 GROUP_TOKEN = "group:"
 _LEAD_WIDTH = 6
-_SHORTEST_NAME = 4  # of a tag, in cells, the ellipsis included
-_MOB = 9  # a group this big keeps to the tight form, so that its row holds its shape
-_MOST_NAMED = 40
+_NARROW_LEAD_WIDTH = 2
+_SHORTEST_CUT = 7  # of a tag's name, in cells, the ellipsis included
+_ROOM_FOR_TAGS = 10  # a long name gives way to this much
+_NOTHING = "–"
+_MOST_NAMED = 3  # more hurt members than this are only counted
+_LEAST_FALLEN = 2  # one body alone stays in its place
 
 
 # Tags: the words at the end of a row, such as "prone 2"
 
 
-def _shortened(tag: Span, most: int) -> Span:
-    """Cuts a tag's name to `most` cells, but keeps a final number: `poi…3`."""
+def _listed(tags: Iterable[Span]) -> Line:
+    return (SPACE, *joined(((tag,) for tag in tags), ", "))
+
+
+def _shortened(tag: Span, room: int) -> Line:
+    """Cuts a tag but keeps a final number: `paralyz… 3`. Empty if unreadable."""
     name, _, number = tag.text.rpartition(" ")
-    if not name or not number.isdecimal():
-        return with_text(tag, plain(clip((tag,), most)))
-    if widest([name]) <= most:
-        return tag
-    return with_text(tag, plain(clip((Span(name),), most)) + number)
-
-
-def _spaced(tags: Sequence[Span], most: int, left_out: int) -> Line:
-    spans = [span for tag in tags for span in (SPACE, _shortened(tag, most))]
-    if left_out:
-        spans.append(Span(f" +{left_out}", "dim"))
-    return tuple(spans)
+    name, end = (name, f" {number}") if number.isdecimal() else (tag.text, "")
+    if room - len(end) < min(_SHORTEST_CUT, widest([name])):
+        return ()
+    return (with_text(tag, plain(clip((Span(name),), room - len(end))) + end),)
 
 
 @lru_cache(maxsize=256)
 def fit_tags(tags: Line, room: int) -> Line:
-    """Fits as many tags as possible in `room`, and counts the rest: `prone +2`."""
-    whole = tuple(span for tag in tags for span in (SPACE, tag))
-    if not tags or width_of(whole) <= room:
-        return whole
-    most_shown = min(len(tags), room // (_SHORTEST_NAME + 1))
-    for count in range(most_shown, 0, -1):
-        shown = tags[:count]
-        left_out = len(tags) - count
-        fitting: Line = ()
-        for most in range(_SHORTEST_NAME, room):
-            longer = _spaced(shown, most, left_out)
-            if width_of(longer) > room:
-                break
-            fitting = longer
-        if fitting:
-            return fitting
-    return (Span(f" +{len(tags)}", "dim"),)
+    """As many whole tags as fit in `room`, and a sign of the rest: `prone, 2 more`."""
+    if not tags:
+        return ()
+    if width_of(_listed(tags)) <= room:
+        return _listed(tags)
+    for count in range(min(len(tags) - 1, room), 0, -1):
+        for rest in (f", {len(tags) - count} more", " …"):
+            shown = (*_listed(tags[:count]), Span(rest, "dim"))
+            if width_of(shown) <= room:
+                return shown
+    rest = " …" if len(tags) > 1 else ""
+    if first := _shortened(tags[0], room - 1 - len(rest)):
+        return line(SPACE, *first, Span(rest, "dim"))
+    return (Span(" …", "dim"),)
 
 
-# A combatant's row
+def _tags_of(row: Row) -> Line:
+    return (*side_words(row.side), *row.tags)
 
 
-def name_width(columns: Sequence[Column], width: int, longest: int) -> int:
-    """The width of the name column. Short names leave more room for tags."""
-    spare = width - _LEAD_WIDTH - sum(column.width + 1 for column in columns)
-    share = spare - 8 if spare < 28 else spare * 6 // 10
-    return clamp(min(longest + 1, share), 7, 24)
+# The columns
 
 
-def heading(columns: Sequence[Column], names: int) -> Line:
+class Layout(NamedTuple):
+    """How a list shares its width. A column of width 0 is left out."""
+
+    width: int
+    lead: int
+    names: int
+    columns: tuple[Column, ...]
+
+    @property
+    def room_for_tags(self) -> int:
+        cells = sum(column.width + 1 for column in self.columns if column.width)
+        return self.width - self.lead - self.names - cells
+
+    def overflows(self, row: Row) -> bool:
+        tags = _tags_of(row)
+        return bool(tags) and width_of(_listed(tags)) > self.room_for_tags
+
+
+def _needed(column: Column, at: int, rows: Sequence[Row]) -> Column:
+    """The column at the width of its widest cell, or at 0 if it has nothing to say."""
+    cells = {plain(row.cells[at]) for row in rows if at < len(row.cells)}
+    cells -= {"", _NOTHING}
+    width = min(widest(cells), column.width + 3)  # a group's range is wider: 13–15
+    return column._replace(width=max(width, len(column.title)) if cells else 0)
+
+
+def lay_out(
+    columns: Sequence[Column], rows: Sequence[Row], width: int, narrow: bool = False
+) -> Layout:
+    """Gives each column what `rows` need. A `narrow` list shows only their health."""
+    shown = columns[:1] if narrow else columns
+    needed = tuple(_needed(column, at, rows) for at, column in enumerate(shown))
+    layout = Layout(width, _NARROW_LEAD_WIDTH if narrow else _LEAD_WIDTH, 0, needed)
+    tags = max((width_of(_listed(_tags_of(row))) - 1 for row in rows), default=0)
+    most = layout.room_for_tags - min(tags and tags + 1, _ROOM_FOR_TAGS)
+    longest = widest(row.name for row in rows)
+    return layout._replace(names=clamp(min(longest, most), 7, 28))
+
+
+def heading(layout: Layout) -> Line:
     """The list's top edge: its title, and the name of each column."""
-    gap = _LEAD_WIDTH + names - len(" Initiative ")
+    gap = layout.lead + layout.names - len(" Initiative ")
     spans = [Span("Initiative ", "title"), Span("─" * gap, "border")]
-    for column in columns:
-        spans.append(Span(f" {column.title}", "dim"))
+    for column in layout.columns:
+        if column.width:
+            spans.append(Span(f" {column.title}", "dim"))
         rest = column.width - len(column.title)
         if rest > 0:
             spans.append(Span(" " + "─" * (rest - 1), "border"))
     return tuple(spans)
+
+
+def second_lines(layout: Layout, rows: Sequence[Row], height: int) -> list[int]:
+    """The rows whose tags run on to a second line, while lines are spare."""
+    spare = height - len(rows)
+    if spare <= 0:
+        return []
+    return [at for at, row in enumerate(rows) if layout.overflows(row)][:spare]
+
+
+# A combatant's row
 
 
 def lead(initiative: int | None, *, active: bool, acted: bool, marked: bool) -> Line:
@@ -129,27 +172,29 @@ def name_style(row: Row, active: bool) -> str:
     return f"{ink} strong" if active else ink
 
 
+@lru_cache(maxsize=256)
 def draw_row(
-    row: Row,
-    columns: Sequence[Column],
-    width: int,
-    names: int,
-    *,
-    active: bool,
-    marked: bool = False,
-) -> Line:
+    row: Row, layout: Layout, *, active: bool, marked: bool, two_lines: bool
+) -> tuple[Line, ...]:
+    """One line, or two with the tags below. Cached, as a key changes few rows."""
     spans = lead(row.initiative, active=active, acted=row.acted, marked=marked)
-    spans += fit(line(Span(row.name, name_style(row, active))), names)
-    cells = [cell for cell in row.cells if cell]
+    if layout.lead == _NARROW_LEAD_WIDTH:
+        spans = (spans[0], spans[-1])
+    spans += fit(line(Span(row.name, name_style(row, active))), layout.names)
     unpadded = spans
-    for column, cell in zip(columns, cells, strict=False):
-        unpadded = (*spans, SPACE, *clip(cell, column.width))
-        spans += (SPACE, *fit(cell, column.width))
-    tags = (*side_words(row.side), *row.tags)
-    if tags and width_of(spans) + width_of(tags) + len(tags) > width:
-        spans = unpadded  # tags that must be cut take what the last column leaves
-    spans += fit_tags(tags, width - width_of(spans))
-    return fit(spans, width)
+    for column, cell in zip(layout.columns, row.cells, strict=False):
+        if column.width:
+            unpadded = (*spans, SPACE, *clip(cell, column.width)) if cell else unpadded
+            spans += (SPACE, *fit(cell, column.width))
+    width = layout.width
+    tags = _tags_of(row)
+    if two_lines:
+        indent = Span(" " * (layout.lead + 1))
+        below = (indent, *fit_tags(tags, width - len(indent.text)))
+        return fit(spans, width), fit(below, width)
+    if layout.overflows(row):
+        spans = unpadded  # tags that must be cut take what the last columns leave
+    return (fit(spans + fit_tags(tags, width - width_of(spans)), width),)
 
 
 def with_changed_cells_marked(row: Row, old: Row) -> Row:
@@ -163,14 +208,27 @@ def with_changed_cells_marked(row: Row, old: Row) -> Row:
     return row._replace(cells=cells, tags=tags)
 
 
+# The fallen
+
+
+def has_fallen(status: Status, side: Side) -> bool:
+    """Whether a row folds away: the dead, and anyone but the party who is out."""
+    return status == "dead" or (status == "out" and side != PARTY)
+
+
+def folded_away(everyone: Iterable[Combatant | Row]) -> tuple[str, ...]:
+    """The labels that share the list's last row."""
+    fallen = tuple(who.label for who in everyone if has_fallen(who.status, who.side))
+    return fallen if len(fallen) >= _LEAST_FALLEN else ()
+
+
+def fallen_row(labels: Sequence[str], layout: Layout) -> Line:
+    names = ", ".join(labels[: layout.width])
+    words = f"{'✗ ':>{layout.lead}}{len(labels)} fallen: {names}"
+    return fit((Span(words, "dim"),), layout.width)
+
+
 # A folded group's row
-
-
-def _shortest_name(who: Combatant) -> str:
-    if who.copy_of:
-        return copy_number(who.label)
-    first_word = who.name.partition(" ")[0]
-    return first_word if first_word.lower() == who.label else who.label
 
 
 def _is_hurt(who: Combatant) -> bool:
@@ -178,132 +236,71 @@ def _is_hurt(who: Combatant) -> bool:
     return left < full
 
 
-def _packed(names: Sequence[Span]) -> Iterator[Span]:
-    """Joins names tightly: no space follows the `!` of a hurt member."""
-    parted = False
-    for name in names:
-        if not parted:
-            yield SPACE
-        yield name
-        parted = name.text.endswith("!")
+def _shared(values: set[str]) -> Line:
+    """One cell for many members: `12`, or the range `10–14`, or `…` if they differ."""
+    values -= {""}
+    if len(values) < 2:
+        return line(*(Span(each, "dim" * (each == _NOTHING)) for each in values))
+    if all(value.isdecimal() for value in values):
+        return line(f"{min(map(int, values))}–{max(map(int, values))}")
+    return line(Span("…", "dim"))
 
 
-class Defenses:
-    """Sums up a group's second column, such as `AC 12` or `AC 10–14`."""
+def _group_tags(
+    members: Sequence[Combatant], standing: Sequence[Combatant], to_act: int
+) -> Iterator[Span]:
+    """Such as `r3 r5 hurt`, `2 prone` and `3 to act`."""
+    if all(who.hidden for who in members):
+        yield Span("hidden", "hidden")
+    if dying := sum(who.status == "dying" for who in members):
+        yield Span(f"{dying} dying", "bad")
+    if hurt := [who.label for who in standing if _is_hurt(who)]:
+        named = len(hurt) <= _MOST_NAMED and widest([" ".join(hurt)]) < _ROOM_FOR_TAGS
+        yield Span(f"{' '.join(hurt) if named else len(hurt)} hurt", "warn")
+    held = Counter(each.name for who in standing for each in who.conditions)
+    for name, count in held.items():
+        yield Span(f"{'all' if count == len(standing) else count} {name}", "condition")
+    if 0 < to_act < len(standing):
+        yield Span(f"{to_act} to act", "dim")
+
+
+class GroupRows:
+    """Sums up a folded group in the list's own columns: `+Rat ×6 ▇▇▇▃░ 4 up 11`."""
 
     def __init__(self, system: RuleSystem[Any]) -> None:
         self.system = system
         # Cached by label, since a mob has too many members to redo at every key.
-        self._known: dict[str, tuple[Combatant, dict[str, str], str]] = {}
+        self._known: dict[str, tuple[Combatant, dict[str, str], list[str]]] = {}
 
-    def _of(self, state: State, who: Combatant) -> str:
-        was, rules, text = self._known.get(who.label, (None, None, ""))
+    def _cells(self, state: State, who: Combatant) -> list[str]:
+        """The text of a member's cells, after the first."""
+        was, rules, texts = self._known.get(who.label, (None, None, []))
         if was is not who or rules is not state.rules:
             cells = cells_of(self.system, state, who)
-            text = plain(cells[1]).strip() if len(cells) > 1 else ""
-            self._known[who.label] = (who, state.rules, text)
-        return text
+            texts = [plain(cell).strip() for cell in cells[1:]]
+            self._known[who.label] = (who, state.rules, texts)
+        return texts
 
-    def shared_by(self, state: State, members: Sequence[Combatant]) -> Line:
-        values = {self._of(state, who) for who in members} - {""}
-        if not values:
-            return ()
-        if len(values) == 1:
-            (shown,) = values
-        elif all(value.isdecimal() for value in values):
-            shown = f"{min(map(int, values))}–{max(map(int, values))}"
-        else:
-            shown = "varies"
-        return line(Span(f" {self.system.columns[1].title} ", "dim"), shown)
-
-
-class GroupRow:
-    """A folded group as one row, naming who still stands as fully as there is room."""
-
-    def __init__(
-        self, state: State, labels: Sequence[str], marks: Collection[str]
-    ) -> None:
-        self.members = [state.combatants[label] for label in labels]
-        self.standing = [who for who in self.members if who.status == "ok"]
-        self.marks = marks
-        self.done = {
-            who.label
-            for who in self.standing
-            if has_acted(state, who) or not state.actions_left(who.label)
-        }
-        self.all_done = bool(self.standing) and len(self.done) == len(self.standing)
-
-    def _member(self, who: Combatant) -> Span:
-        left, full = who.sheet.health
-        name = _shortest_name(who)
-        if who.label in self.done and not self.all_done:
-            name = f"✓{name}"
-        if _is_hurt(who):
-            name = f"{name}!"
-        style = "marked" if who.label in self.marks else health_style(left, full)
-        return link(Span(name, style), WHO_TOKEN + who.label)
-
-    def _asides(self) -> Line:
-        side = side_words(self.members[0].side)
-        asides = [SPACE, *side] if side else []
-        dying = sum(who.status == "dying" for who in self.members)
-        if dying:
-            asides.append(Span(f" {dying} dying", "bad"))
-        if all(who.hidden for who in self.members):
-            asides.append(Span(" hidden", "hidden"))
-        return tuple(asides)
-
-    def _count(self) -> Span:
-        if self.standing:
-            return Span(f" {len(self.standing)} up")
-        return Span(" all down", "dim")
-
-    def draw(self, width: int, names: int, *, active: bool, defense: Line) -> Line:
-        first = self.members[0]
-        marked = any(who.label in self.marks for who in self.members)
-        start = lead(
-            first.initiative, active=active, acted=self.all_done, marked=marked
+    def of(self, state: State, labels: Sequence[str]) -> Row:
+        members = [state.combatants[label] for label in labels]
+        standing = [who for who in members if who.status == "ok"]
+        to_act = sum(
+            not has_acted(state, who) and bool(state.actions_left(who.label))
+            for who in standing
         )
-        style = first.ink if self.standing else "dim"
-        name = clip(line(Span(f"+{first.group}", style)), width // 4)
-        counted = (*name, Span(f" ×{len(self.members)}", style))
-        counted = fit(counted, max(names, width_of(counted)))
-        token = GROUP_TOKEN + first.label
-        facts = (*defense, *self._asides())
-        roomy = clickable((*start, *counted, self._count(), *facts), token)
-        tight = clickable((*start, *name, *facts, Span(":")), token)
-        for row in self._forms(roomy, tight):
-            if width_of(row) <= width:
-                return fit(row, width)
-        return fit(self._in_brief(tight, width), width)
-
-    def _in_brief(self, tight: Line, width: int) -> Line:
-        """The shortest form: how many members stand, and which are hurt."""
-        row = (*tight, self._count())
-        hurt = [who for who in self.standing if _is_hurt(who)]
-        if not hurt:
-            return row
-        if len(hurt) == len(self.standing):
-            return (*row, Span(", all hurt", "warn"))
-        row += (Span(","),)
-        names = [self._member(who) for who in hurt[:_MOST_NAMED]]
-        for shown in range(len(names), 0, -1):
-            rest = Span(f"+{len(hurt) - shown}" if shown < len(hurt) else "", "warn")
-            listed = (*row, *_packed(names[:shown]), rest)
-            if width_of(listed) <= width:
-                return listed
-        return (*row, Span(f" {len(hurt)} hurt", "warn"))
-
-    def _forms(self, roomy: Line, tight: Line) -> Iterator[Line]:
-        """Yields the forms that name every standing member, the widest first."""
-        if not self.standing:
-            yield roomy
-            return
-        if len(self.standing) > _MOST_NAMED:
-            return
-        names = [self._member(who) for who in self.standing]
-        spaced = tuple(span for name in names for span in (SPACE, name))
-        if len(self.members) < _MOB:
-            yield (*roomy, Span(":"), *spaced)
-        yield (*tight, *spaced)
-        yield (*tight, *_packed(names))
+        health = line(Span("all down", "dim"))
+        if standing:
+            left, full = zip(*(who.sheet.health for who in members), strict=True)
+            health = line(*bar(sum(left), sum(full)), f" {len(standing):>2} up")
+        columns = zip(*(self._cells(state, who) for who in standing), strict=False)
+        first = members[0]
+        return Row(
+            label=first.label,
+            name=f"+{first.group} ×{len(members)}",
+            side=first.side,
+            status="ok" if standing else "out",
+            initiative=first.initiative,
+            acted=bool(standing) and not to_act,
+            cells=(health, *(_shared(set(column)) for column in columns)),
+            tags=tuple(_group_tags(members, standing, to_act)),
+        )
