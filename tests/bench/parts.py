@@ -215,6 +215,34 @@ def simulator(fights):
 
 
 @part
+def forecast(fights):
+    path = fights.five_a_side("umerica")
+    later = "; ".join(fights.five_a_side("umerica").stem for _ in range(2))
+    for title, then, most in (
+        ("a fight", "", 0.5),
+        ("an evening of three", later, 1.5),
+    ):
+        with playing(path) as screen:
+            screen.press("S")
+            screen.send(f"\t{then}")
+            screen.rest()
+            used = screen.cpu_seconds()
+            began = time.perf_counter()
+            screen.send(ENTER)
+            await_text(screen, "95% interval")
+            seconds = time.perf_counter() - began
+            aside = f"CPU {screen.cpu_seconds() - used:.2f}"
+            yield Row(f"The first estimate, {title}", seconds, " s", most, aside)
+            times = []
+            for key, text in (("t", "one fewer"), (ESCAPE, "95% interval")) * 5:
+                began = time.perf_counter()
+                screen.send(key)
+                await_text(screen, text)
+                times.append((time.perf_counter() - began) * 1e3)
+            yield Row(f"A key while simulating {title}", median(times), " ms", 50)
+
+
+@part
 def library(fights):
     path = fights.five_a_side("umerica")
 

@@ -23,7 +23,7 @@ from tracker.engine.workers import results_in_order
 USUAL_RUNS = 1_000
 MOST_RUNS = 1_000_000
 ROUND_LIMIT = 100
-_COMBATANTS_IN_A_BATCH = 120  # over all its runs: some hundredths of a second of work
+_COMBATANTS_IN_A_BATCH = 60  # over all its runs: some hundredths of a second of work
 _Z_95 = 1.959964
 
 
