@@ -1,4 +1,4 @@
-"""The README's picture, taken of the real screen."""
+"""The README's picture of the real screen: Meg's armor, and her choice of a loss."""
 
 import io
 import re
@@ -14,10 +14,12 @@ from tracker.ui.screens.fight import FightScreen
 from tracker.ui.toolkit.canvas import segments
 from tracker.ui.toolkit.stack import LayerStack
 
-_SIZE = (96, 26)
+_SIZE = (92, 28)
 _PLAY = (
     "start rook.init=17 meg.init=8 burl.init=7 m1.init=15 r1.init=3 toll.init=4"
     " sniper.init=1",
+    'refit Meg "tire vest" max_rating=3',
+    "wear Meg hubcap shield",
     "attack Rook m3 deed=2 hit=14 dmg=7 soak=2",
     "damage r2,r5 2",
     "condition m2 prone rounds=1",

@@ -92,7 +92,7 @@ async def test_a_mistyped_key_is_refused_with_the_text_kept(saves, new_fight):
 
 async def test_counters_and_temporary_hit_points_lead_the_panel(saves, new_fight):
     async with playing(saves, new_fight(*PAIR).path) as gm:
-        assert panel(gm)[0].startswith("AC")
+        assert panel(gm)[0] == "No armor"
         await gm.press("#", "fuel 6 max=8", "<enter>", "#", "fuel -1", "<enter>")
         assert panel(gm)[0] == "fuel 5/8"
         await gm.press(":set Meg temp_hp=4", "<enter>")

@@ -41,7 +41,8 @@ async def test_an_umerica_fight_is_built_and_won_without_the_command_language(sa
             "+", "Zoë [/] [d20]", "<tab>", "<tab>", "<right>", "<tab>", "9", "<enter>"
         )
         await gm.press("w", "a", "tire vest", "<enter>", "3")
-        assert "Armor d5 Fumble d4 Chk -1" in gm.text
+        assert "Armor Die d3 d4 [d5]" in gm.text
+        assert "Fumble d4  Check -1" in gm.text
         assert "Soaks 3.0 a hit" in gm.text
         assert not about(gm.fight, "zoë")["pieces"]
         await gm.press(
@@ -67,7 +68,7 @@ async def test_a_five_by_five_fight_by_typed_dice(saves, new_fight):
         "add Bob armor=Jo attack=Le",
     )
     async with playing(saves, new_fight(*adds, system="five-by-five").path) as gm:
-        assert "[JoA 0*]" in gm.text
+        assert "3* 2*[0*]20 15" in gm.text
         await gm.press("n", "61", "a", "<enter>", "23")
         assert "1 Karma would hit" in gm.text
         await gm.press("b", "61", "n", "a", "!", "<enter>", "12")
@@ -163,7 +164,8 @@ async def test_editing_sends_only_what_changed(saves, new_fight):
 async def test_handing_over_armor_is_previewed(saves, new_fight):
     async with playing(saves, new_fight(*PAIR).path) as gm:
         await gm.press("w", "g", "orc")
-        assert "Armor d4 Fumble d3 Chk 0" in gm.text
+        assert "Armor Die d3 [d4]" in gm.text
+        assert "Fumble d3  Check 0" in gm.text
         assert not about(gm.fight, "Orc")["pieces"]
         await gm.press("<enter>")
         assert about(gm.fight, "Orc")["armor_die"] == "d4"

@@ -90,7 +90,7 @@ def test_a_seat_sees_what_each_choice_would_do(saves, new_fight):
     table.wait()
     assert "2 lid shield, AC 11→10, Fumble d4→d3" in ann.words
     ann.size = PHONE
-    assert "vest: 2→1, Armor d4→d3" in ann.words
+    assert "1 vest Armor d4→d3, Fumble d4→d3 2 lid AC 11→10, Fumble d4→d3" in ann.words
     table.close()
 
 

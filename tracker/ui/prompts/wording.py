@@ -184,6 +184,16 @@ def amount_rows(who: Span, ask: Amount, editor: Editor, width: int) -> list[Line
     return _with_field(line(who, f": {ask.what}{limits}:"), editor, (), width)
 
 
+def _in_brief(does: str, room: int) -> str:
+    """What an option does. If that is too long, the first changes that fit."""
+    changes = [part for part in does.split(", ") if "→" in part and " " in part]
+    if len(does) <= room or not changes:
+        return does
+    while changes[1:] and len(", ".join(changes)) > room:
+        changes.pop()
+    return ", ".join(changes)
+
+
 def choice_rows(
     who: Span, ask: Choose, editor: Editor, highlighted: str, width: int
 ) -> list[Line]:
@@ -205,7 +215,7 @@ def choice_rows(
         options.append(option)
     margin = max(map(width_of, options), default=0) + 1
     rows = [
-        line(*fit(option, margin), Span(does, "dim"))
+        line(*fit(option, margin), Span(_in_brief(does, width - margin), "dim"))
         for option, does in zip(options, ask.options.values(), strict=True)
     ]
     fits = len(rows) <= _MOST_OPTION_ROWS and all(width_of(x) <= width for x in rows)

@@ -15,7 +15,7 @@ from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.widgets.arrangement import Plan, plan
 from tracker.ui.widgets.log import LogView, text_rows
-from tracker.ui.widgets.panel import Scroll, draw_panel
+from tracker.ui.widgets.panel import Scroll, draw_panels
 from tracker.ui.widgets.reinforcements import row_count
 
 _WIDTH_FOR_ARMOR_ODDS = 39
@@ -119,22 +119,11 @@ class FightPanes:
         else:
             pairs = [(cursor, focus.target)]
         self._sheets = [label for label, _ in pairs]
-        panels = []
-        for at, width in enumerate(widths):
-            label, against = pairs[at]
-            foot = self._odds(focus, width) if at == len(widths) - 1 else []
-            panel = draw_panel(
-                self.screen.system,
-                state,
-                label,
-                size=(width, height),
-                against=against,
-                before=before,
-                foot=foot,
-                scroll=self._scrolls.get(label),
-            )
-            panels.append(panel)
-        return panels
+        foot = self._odds(focus, widths[-1]) if widths else []
+        system = self.screen.system
+        return draw_panels(
+            system, state, pairs, widths, height, before, foot, self._scrolls
+        )
 
     def _odds(self, focus: Focus, width: int) -> list[Line]:
         """The two rows of odds at the foot of the last panel."""

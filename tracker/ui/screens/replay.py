@@ -33,7 +33,7 @@ from tracker.ui.toolkit.stack import Hints, LayerStack
 from tracker.ui.widgets.arrangement import header, plan, turn_words, victory_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart, StateAt
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
-from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.panel import draw_panels
 from tracker.ui.widgets.player_view import player_board
 from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.roster_row import WHO_TOKEN
@@ -158,20 +158,16 @@ class ReplayPanes:
         state = self.state
         # The layout is sized for the final cast, so that it holds still.
         cast = len(self._final.combatants)
-        sizes = plan(width, height, cast, sheets=len(state.combatants))
+        system = self.fight.system
+        sizes = plan(width, height, cast, len(state.combatants), system.panel_width)
         event = self.log.rows(timeline, position, width - 2, True) if position else []
         top = clamp(height - len(event) - 2, min(_LEAST_TOP, sizes.top), sizes.top)
         sizes = sizes._replace(top=top, log=height - top)
         before = timeline.state(position - 1) if position else None
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         pair = (self.roster.cursor, self._opponent())
-        for panel, (label, against) in zip(
-            sizes.panels, (pair, pair[::-1]), strict=False
-        ):
-            size = (panel, sizes.top)
-            columns.append(
-                draw_panel(self.fight.system, state, label, size, against, before)
-            )
+        pairs = (pair, pair[::-1])
+        columns += draw_panels(system, state, pairs, sizes.panels, sizes.top, before)
         pane = (width - 2, sizes.log - 2)
         rows = self.log.ending_at(timeline, position, pane, self.replay.wanted)
         if len(event) > pane[1]:

@@ -1,6 +1,7 @@
 """Draws a combatant's sheet in a panel."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -33,6 +34,7 @@ from tracker.ui.toolkit.layout import (
 )
 
 _INDENT = 2
+_LEAST_SHEET = 4  # rows, with the frame
 
 
 def headline_of(system: RuleSystem[Any], who: Combatant) -> str:
@@ -51,15 +53,17 @@ def sheet_rows(
         against = None
     rows = panel_rows(system, state, who, against, width)
     notes = wrap_all((line(Span(note, "hidden")) for note in who.notes), width, _INDENT)
-    # The notes go above the arithmetic, which gives way before they do.
-    end = len(rows)
-    while end and _is(EXTRA, rows[end - 1]):
-        end -= 1
+    end = _arithmetic_starts(rows)
     return [*rows[:end], *marked_as(PROSE, notes), *rows[end:]]
 
 
 def _is(role: str, row: Line) -> bool:
     return bool(row) and not row[0].text and role in row[0].style.split()
+
+
+def _arithmetic_starts(rows: Sequence[Line]) -> int:
+    """Where a sheet's closing extra rows begin. A panel shows all of them or none."""
+    return len(rows) - len(list(takewhile(partial(_is, EXTRA), reversed(rows))))
 
 
 def _is_divider(row: Line) -> bool:
@@ -78,8 +82,15 @@ def whole_sheet(rows: Iterable[Line], width: int) -> list[Line]:
     return [part for row in rows for part in _wrapped(row, width)]
 
 
-def without_extras(rows: Iterable[Line]) -> list[Line]:
-    return [row for row in rows if row and not _is(EXTRA, row)]
+def rows_needed(rows: Iterable[Line], width: int) -> int:
+    """The height of a sheet without its dividers and arithmetic."""
+    return len(whole_sheet((row for row in rows if not _is(EXTRA, row)), width))
+
+
+def chart_width(rows: Iterable[Line]) -> int:
+    """The width that a sheet's chart needs, or 0 if the sheet has none."""
+    chart = (x for x in rows if _is(UNBROKEN, x) and not _is(FOLDS, x))
+    return max((width_of(row) + 1 for row in chart if not _is_divider(row)), default=0)
 
 
 def _name(spans: Iterable[Span]) -> Iterable[Span]:
@@ -109,18 +120,26 @@ def fitted_sheet(rows: Sequence[Line], width: int, room: int) -> list[Line]:
     Arithmetic goes first, then notes, then the likes of spare weapons. Next the armor
     folds to its marks. Last, each row is cut to one line.
     """
-    kept = {at: _wrapped(row, width) for at, row in enumerate(rows)}
-    excess = sum(map(len, kept.values())) - room
-    for role in (EXTRA, PROSE, USEFUL):
-        for at in reversed(list(kept)):
-            if excess > 0 and _is(role, rows[at]):
-                excess -= len(kept.pop(at))
-    left = [rows[at] for at in kept]
+    heights = [len(_wrapped(row, width)) for row in rows]
+    if sum(heights) <= room:
+        return whole_sheet(rows, width)
+    roles = (USEFUL, PROSE, EXTRA)
+    kept = {at for at, row in enumerate(rows) if not any(_is(x, row) for x in roles)}
+    spare = room - sum(heights[at] for at in kept)
+    for role in roles:
+        for at, row in enumerate(rows[: _arithmetic_starts(rows)]):
+            # A chart's row needs the name above it, and a note needs its beginning.
+            follows = _is(PROSE, row) or (_is(UNBROKEN, row) and not _is_divider(row))
+            is_adrift = follows and at - 1 not in kept and _is(role, rows[at - 1])
+            if _is(role, row) and heights[at] <= spare and not is_adrift:
+                kept.add(at)
+                spare -= heights[at]
+    left = [rows[at] for at in sorted(kept)]
     if left and _is_divider(left[-1]):
         left.pop()
-    if excess <= 0:
+    if spare >= 0:
         return whole_sheet(left, width)
-    left = _folded(left, width, excess)
+    left = _folded(left, width, -spare)
     drawn = whole_sheet(left, width)
     return drawn if len(drawn) <= room else _packed(left, width, room)
 
@@ -175,7 +194,7 @@ def framed_sheet(
     room = max(1, height - 2 - len(foot))
     top = scroll.within(len(whole) - room) if scroll else 0
     shown = whole[top:] if top else fitted_sheet(rows, width - 3, room)
-    count = len(whole if top else whole_sheet(without_extras(rows), width - 3))
+    count = len(whole) if top else rows_needed(rows, width - 3)
     return box(
         padded([*filled(shown, room), *foot]),
         width,
@@ -224,3 +243,61 @@ def draw_panel(
             headline = Span(headline.text, "changed")
     name = Span(titled(who), f"{who.ink} strong")
     return framed_sheet(name, headline, rows, width, height, foot, scroll)
+
+
+def _coming_up(state: State, shown: Iterable[str]) -> Iterator[Combatant]:
+    """Those who stand, from the next turn on: one of each kind that is not `shown`."""
+    order = list(state.in_order())
+    seen = {who.copy_of or who.label for who in order if who.label in shown}
+    turn = next((at for at, who in enumerate(order) if who.label == state.active), 0)
+    for who in (*order[turn:], *order[:turn]):
+        kind = who.copy_of or who.label
+        if who.status == "ok" and not who.marker and kind not in seen:
+            seen.add(kind)
+            yield who
+
+
+def draw_panels(
+    system: RuleSystem[Any],
+    state: State,
+    pairs: Sequence[tuple[str, str]],
+    widths: Sequence[int],
+    height: int,
+    before: State | None = None,
+    foot: Sequence[Line] = (),
+    scrolls: Mapping[str, Scroll] = {},
+) -> list[list[Line]]:
+    """A column for each of `widths`, led by one of `pairs`: a label and its opponent's.
+
+    `foot` goes in the last column's sheet. On a screen wide enough for two columns, the
+    room under a short sheet goes to the whole sheets of those who act next.
+    """
+
+    def height_of(label: str, against: str, width: int) -> int:
+        who, other = state.combatants[label], state.combatants.get(against)
+        rows = sheet_rows(system, state, who, other, width - 3)
+        return len(whole_sheet(rows, width - 3)) + 2
+
+    pairs = [
+        (label if label in state.combatants else stand_in(state, against), against)
+        for label, against in pairs
+    ]
+    queue = _coming_up(state, [label for label, _ in pairs])
+    following = next(queue, None) if len(widths) > 1 else None
+    columns = []
+    for at, ((label, against), width) in enumerate(zip(pairs, widths, strict=False)):
+        pinned = foot if at == len(widths) - 1 else ()
+        below: list[Line] = []
+        spare = following and height - height_of(label, against, width) - len(pinned)
+        while following and spare and spare >= _LEAST_SHEET:
+            size = (width, height_of(following.label, "", width))
+            if size[1] > spare:
+                break
+            below += draw_panel(system, state, following.label, size, before=before)
+            spare -= size[1]
+            following = next(queue, None)
+        size = (width, height - len(below))
+        scroll = scrolls.get(label)
+        first = draw_panel(system, state, label, size, against, before, pinned, scroll)
+        columns.append(first + below)
+    return columns

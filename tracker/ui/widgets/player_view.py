@@ -25,9 +25,7 @@ from tracker.ui.toolkit.layout import (
     scrolled,
     spread,
     title,
-    trimmed,
     width_of,
-    wrap_all,
 )
 from tracker.ui.widgets.arrangement import (
     header,
@@ -37,7 +35,13 @@ from tracker.ui.widgets.arrangement import (
     waiting_words,
 )
 from tracker.ui.widgets.log import latest_rows
-from tracker.ui.widgets.panel import framed_sheet, with_changes_marked
+from tracker.ui.widgets.panel import (
+    chart_width,
+    fitted_sheet,
+    framed_sheet,
+    rows_needed,
+    with_changes_marked,
+)
 from tracker.ui.widgets.roster_row import (
     WHO_TOKEN,
     Layout,
@@ -56,7 +60,6 @@ _LEAST_BAND = 3  # its rule and two rows
 _LEAST_FOR_FRAMES = 10  # rows
 _WEIGHT_OF_FIRST = 1.5
 _AWAY = Span("GM is away", "warn")
-_BETWEEN = Span(" · ", "dim")
 
 
 # The header
@@ -105,17 +108,6 @@ def _band(
     left = clip((end, SPACE, *title, SPACE), width - width_of(right))
     rule = Span("─" * (width - width_of((*left, *right))), "border")
     return [fit(row, width) for row in filled([(*left, rule, *right), *rows], height)]
-
-
-def _packed(rows: Sequence[Line], width: int) -> list[Line]:
-    """Joins neighbouring rows that fit on one line."""
-    joined: list[Line] = []
-    for row in map(trimmed, rows):
-        if joined and width_of((*joined[-1], _BETWEEN, *row)) <= width:
-            joined[-1] += (_BETWEEN, *row)
-        else:
-            joined.append(row)
-    return joined
 
 
 def share_rows(height: int, wanted: Sequence[int]) -> list[int]:
@@ -256,7 +248,8 @@ class PlayerPanes:
         )
 
     def _framed(self, width: int, height: int) -> list[Line]:
-        sizes = plan(width, height, len(self.view.rows), sheets=len(self.sheets))
+        chart = chart_width(row for x in self.sheets for row in self.view.panels[x][1])
+        sizes = plan(width, height, len(self.view.rows), len(self.sheets), chart)
         listed = _PlayerList(self.view, self.pointing).boxed(sizes.roster, sizes.top)
         panels = [
             framed_sheet(*self._sheet(label), panel_width, sizes.top)
@@ -274,18 +267,16 @@ class PlayerPanes:
         if self.sheets:
             name, headline, rows = self._sheet(self.sheets[0])
             rows = [row for row in rows if row]
-            if len(rows) > height // 2:
-                rows = _packed(rows, width - 1)
-            rows = padded(wrap_all(rows, width - 1, indent=2))
-            wanted["sheet"] = len(rows) + 1
+            wanted["sheet"] = rows_needed(rows, width - 1) + 1
         order = ["list", "log", "sheet"]
         if self.sheets_lead and not self.needs_list:
             order = ["sheet", "log", "list"]
         shares = share_rows(height, [wanted[part] for part in order])
         room = dict(zip(order, shares, strict=True))
 
-        unseen = more(0, len(rows), room["sheet"] - 1)
+        unseen = more(0, wanted["sheet"], room["sheet"])
         corner = line(headline, " ", *unseen) if unseen else (headline,)
+        rows = padded(fitted_sheet(rows, width - 1, max(1, room["sheet"] - 1)))
         sheet = _band(rows, width, room["sheet"], (name,), corner)
         listed = players.banded(width, room["list"])
         latest = latest_rows(self.log, width, room["log"] - 1)
