@@ -158,7 +158,11 @@ def test_every_example_in_the_help_runs(new_fight, system):
     for command in ("weapon Meg knife", "condition Meg prone", *gear, *purse, "start"):
         fight.do(command)
     examples = [spec.example for spec in fight.commands.values() if spec.example]
-    needed_first = {"body": "damage Meg 30", "don": "stow Meg knife"}
+    needed_first = {
+        "body": "damage Meg 30",
+        "don": "stow Meg knife",
+        "use": "power m1 spit damage=1d4",
+    }
     for example in examples:
         first = needed_first.get(example.split()[0])
         if first:
