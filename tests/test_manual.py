@@ -51,9 +51,10 @@ def test_the_commands_shown_run(page):
             assert (done.returncode, done.stderr) == (0, ""), arguments
 
 
-def test_the_post_shown_is_the_one_printed():
-    *_, post = (run_tracker(*arguments) for arguments in commands("play-by-post.md"))
-    assert [post.stdout] == blocks("play-by-post.md", "text")
+def test_the_posts_shown_are_the_ones_printed():
+    runs = [(each[0], run_tracker(*each)) for each in commands("play-by-post.md")]
+    posts = [done.stdout for verb, done in runs if verb == "post"]
+    assert posts[1:] == blocks("play-by-post.md", "text")
 
 
 def keys_shown(page):

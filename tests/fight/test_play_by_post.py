@@ -121,7 +121,7 @@ def test_the_post_ends_with_the_questions(table, sit):
     assert asked(table) == [meg, meg, rook]
     (post,) = post_of(table).parts("text")
     anns, kims = post.split("Waiting for ann\n")[1].split("Waiting for kim\n")
-    assert "Meg rolls the Armor Die, d5, vs 3 damage. On a 1" in anns
+    assert "m1 hits Meg. Meg rolls the Armor Die, d5, vs 3 damage. On a 1" in anns
     assert "helmet (" in anns
     assert "coat" in kims
     assert "19" not in post
@@ -259,3 +259,40 @@ def test_a_seat_gets_its_questions_in_turn(table, sit, saves):
     page.take(Tap(do="answer", ticket="", question=name, text="2"))
     assert blows(table) == ["m1 meg", "m3 meg"]
     assert "question" not in page.frame()
+
+
+def test_attacks_that_are_open_together_have_dice_of_their_own(table, sit):
+    table.do("weapon m1 cannon damage=1d1000")
+    gm = sit()
+    for _ in range(3):
+        reply_to(gm, "attack m1 Meg hit=19 with=cannon", ask=True)
+    assert len({each.text for each in post_of(table).questions}) == 3
+
+
+def test_a_wasted_blow_lands_if_the_death_is_voided(table, sit):
+    gm = sit()
+    reply_to(gm, "attack m1 Rook hit=19 dmg=3", ask=True)
+    death = reply_to(gm, "damage Rook 50")
+    assert death.text[-1] == "m1's blow at Rook is wasted."
+    table.do(f"void {death.entry} {death.entry + 1}.soak=2")
+    assert hp(table, "rook") == 11
+
+
+def test_cairns_saves_are_open_side_by_side(new_fight):
+    fight = new_fight(
+        "add Ada hp=2 side=party player=ann",
+        "add Bo hp=2 side=party player=kim",
+        "count Ada str 12",
+        "count Bo str 12",
+        "add Wolf count=2 hp=6",
+        "weapon Wolf bite damage=1d8",
+        system="cairn",
+    )
+    gm = Session(fight)
+    reply_to(gm, "attack Wolf Ada,Bo dmg=5", ask=True)
+    assert asked(fight) == [("ann", "ada", "save"), ("kim", "bo", "save")]
+    reply_to(gm, "answer 18 for=Bo")
+    reply_to(gm, "answer 2 for=Ada")
+    assert blows(fight) == ["w2 bo", "w1 ada"]
+    standing = [fight.state.anyone(x).status == "ok" for x in ("ada", "bo")]
+    assert standing == [True, False]

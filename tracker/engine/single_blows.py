@@ -81,10 +81,7 @@ class _Splitter:
         return reply
 
     def _stand_in(self, ask: Ask, blank: Answer) -> Any:
-        """Answers an ask between two blows, such as a save to keep concentrating.
-
-        The answer is not kept: the single blow asks for it again.
-        """
+        """Answers an ask between two blows, such as the roll for a random target."""
         if isinstance(ask, Roll):
             return ask.read(rolled(ask, blank, self._book.sources.seed).value)
         return default_reply(ask)

@@ -250,11 +250,23 @@ class Fight:
         scene = self.scene()
         scene.player = draft.player
         scene.past = self.timeline.state_after
-        sources = Sources(given, recorded, draft.policy(self.usual_rolling), self.seed)
+        policy = draft.policy(self.usual_rolling)
+        sources = Sources(given, recorded, policy, self._seed_for(draft))
         entry = self.stamped(resolve(scene, command, sources), draft)
         if not preview:
             self.add(entry, scene.state, talk=bool(draft.player) and spec.talk)
         return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)
+
+    def _seed_for(self, draft: Draft) -> str:
+        """The seed of a draft's dice, which differs from that of any open before it.
+
+        Otherwise two attacks that are left open in a row would roll the same faces.
+        """
+        if not draft.id:
+            return self.seed
+        ids = [each.id for each in self.shared_drafts.load()]
+        place = ids.index(draft.id) if draft.id in ids else len(ids)
+        return f"{self.seed}+{place}" if place else self.seed
 
     def author_of(self, draft: Draft) -> str:
         return draft.player or draft.by or self.author
@@ -293,7 +305,7 @@ class Fight:
             request = tidy(request, labels=then.state.combatants)
         command, given = then.parse(request, then.state)
         policy = draft.policy(self.usual_rolling)
-        sources = Sources(given, draft.own_answers, policy, self.seed)
+        sources = Sources(given, draft.own_answers, policy, self._seed_for(draft))
         return single_blows(then.scene(), command, sources)
 
     def _as_it_was(self, head: int) -> Self:

@@ -188,10 +188,13 @@ def _logged_since(session: Session, number: int) -> Reply:
 def _leaving_questions(session: Session, text: str) -> Reply:
     session.refresh()
     before = session.fight.last_number
-    step = session.begin(text, "post")
+    step = session.begin(text if session.player else tidy(text), "post")
     if not isinstance(step, Reply):
-        step = Reply([]) if session.player else _logged_since(session, before)
-    return _tell_of_questions(session, step)
+        landed = Reply([]) if session.player else _logged_since(session, before)
+        return _tell_of_questions(session, landed)
+    if session.waiting_for:
+        step.data["waiting_for"] = session.waiting_for
+    return step
 
 
 def reply_to(session: Session, text: str, *, ask: bool = False) -> Reply:

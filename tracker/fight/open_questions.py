@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from tracker.core.asks import Amount, Answer, Choose, Roll
 from tracker.core.errors import Refusal
+from tracker.core.events import Fact
 from tracker.core.text import Line, line, plain
 from tracker.engine.answer_book import FORCED, Pending
 from tracker.engine.corrections import OWN
@@ -20,15 +21,15 @@ class OpenQuestion(NamedTuple):
     text: str
 
     def as_json(self) -> dict[str, str]:
-        return self._asdict()
+        return {"player": self.player, "who": self.who, "key": self.key}
 
 
-def blow_so_far(question: Question) -> list[Line]:
+def blow_so_far(question: Question, verb: str = "attacks") -> list[Line]:
     if question.said or not question.target:
         return list(question.said)
     attacker = question.state.anyone(question.attacker).short_name
     target = question.state.anyone(question.target).short_name
-    return [line(f"{attacker} attacks {target}.")]
+    return [line(f"{attacker} {verb} {target}.")]
 
 
 def _options(ask: Choose) -> str:
@@ -81,7 +82,10 @@ def _in_public(seat: Seat, draft: Draft) -> OpenQuestion | None:
         text = f"{who.short_name} has a question to answer."
         return OpenQuestion(who.player, label, stop.ask.key, text)
     question = question_for(seat, stop, by_player=False)
-    words = [*map(plain, blow_so_far(question)), asking(question)]
+    facts = (each.kind for each in reversed(stop.events) if isinstance(each, Fact))
+    has_hit = next((x for x in facts if x in ("attack", "hit")), "") == "hit"
+    so_far = blow_so_far(question, "hits" if has_hit else "attacks")
+    words = [*map(plain, so_far), asking(question)]
     words.append(_on_a_one(seat, draft, stop))
     return OpenQuestion(who.player, label, stop.ask.key, " ".join(words).strip())
 
@@ -114,7 +118,7 @@ def _on_a_one(seat: Seat, draft: Draft, stop: Pending) -> str:
     if not choice or _choice_after(seat.fight, draft, stop, roll.dice.sides[0]):
         return ""
     if isinstance(choice, Answer):
-        return f"On a 1, {choice.key} is {choice.value}."
+        return f"On a 1: {choice.key} {choice.value}, the only choice."
     ask = question_for(seat, choice, by_player=False).ask
     assert isinstance(ask, Choose)
     return f"On a 1, also pick {ask.what}: {_options(ask)}."
