@@ -49,7 +49,7 @@ async def test_the_demo_offers_a_campaign_and_a_replay(saves):
         assert "ferry-crossing" in gm.rows[0]
         await gm.press("q", "d", "campaign", "<enter>")
         assert gm.fight.title == "water-tower"
-        assert "Moss health █" in gm.text
+        assert "Moss health ▇" in gm.text
 
 
 @pytest.mark.parametrize("others", [0, 30])

@@ -91,7 +91,8 @@ class Character:
 class _Log:
     """One fight's log as the GM knows it, or as the players do."""
 
-    def __init__(self, name: str, save: Save, for_players: bool) -> None:
+    def __init__(self, name: str, save: Save, for_players: bool, points: int) -> None:
+        """Reads the facts, the recap, and the states at `points` places to chart."""
         self.name = name
         self.system: RuleSystem[Any] = save.system
         self.timeline = timeline = Timeline(save, one_pass=True)
@@ -111,6 +112,15 @@ class _Log:
                 if kind in _HAPPENINGS:
                     label = self.player.called(who, position) if self.player else who
                     self.facts.setdefault(label, []).append((position, kind, amount))
+        length = self.end - self.arrival
+        self.places = [
+            self.arrival + length * point // max(1, points - 1)
+            for point in range(points - 1)
+        ] + [self.end]
+        self.phases = (self.arrival, self.start, self.last_blow, self.end)
+        self.states = {x: self.state(x) for x in sorted({*self.places, *self.phases})}
+        self.recap = recap_of(self.system, self.timeline, self.player)
+        self.is_over = outcome(self.states[self.last_blow]) != "Undecided"
 
     def state(self, position: int) -> State:
         if self.player:
@@ -130,18 +140,6 @@ class _Log:
         if position > self.last_blow and self.is_over:
             return "afterwards"
         return f"round {self.timeline.outline(position).round}"
-
-    def read(self, points: int) -> None:
-        """Works out the recap, and the states at `points` places for the chart."""
-        length = self.end - self.arrival
-        self.places = [
-            self.arrival + length * point // max(1, points - 1)
-            for point in range(points - 1)
-        ] + [self.end]
-        self.phases = (self.arrival, self.start, self.last_blow, self.end)
-        self.states = {x: self.state(x) for x in sorted({*self.places, *self.phases})}
-        self.recap = recap_of(self.system, self.timeline, self.player)
-        self.is_over = outcome(self.states[self.last_blow]) != "Undecided"
 
     def party(self) -> Iterator[Score]:
         """The party, without the stand-ins and others who left before the start."""
@@ -258,14 +256,14 @@ def record_of(path: Path, folder: Path, *, for_players: bool = False) -> Record:
         raise Refusal(f"{asked.name} {asked.problem}")
     line = campaigns.line(asked)
     record = Record()
+    points = max(1, _READINGS // len(line))
     gaps = [campaigns.gap(line[0])]
     for fight in line:
         if for_players and fight.stage == "prepared":
             continue
         try:
             with Save(fight.path, writable=False) as save:
-                log = _Log(fight.name, save, for_players)
-                log.read(max(1, _READINGS // len(line)))
+                log = _Log(fight.name, save, for_players, points)
                 record.add(fight, log, campaigns.is_behind(fight))
         except (Refusal, *UNREADABLE):
             gaps.append(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from math import ceil
 from pathlib import Path
 
 from tracker.core.commands import Param
@@ -18,10 +17,10 @@ from tracker.store.disk import write_new
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.summary import BackgroundReader
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layout import fit, joined, title, widest
+from tracker.ui.toolkit.layout import clamp, fit, joined, title, widest
 from tracker.ui.toolkit.stack import LayerStack
 
-_BLOCKS = "·▁▂▃▄▅▆▇█"  # the dot is none left
+_BLOCKS = "·▁▂▃▄▅▆▇"  # the dot is none left; a full block would touch the row above
 _WIDEST_NAME = 14
 _BESIDE_THE_BARS = len(" health ") + len(" 9999/9999")
 _FILE = Param("file", "for the players: it has no prepared fight", required=True)
@@ -74,7 +73,9 @@ def _reading_at(character: Character, column: Column) -> Reading | None:
 
 
 def _block(value: int, most: int) -> str:
-    return _BLOCKS[ceil(min(1, value / max(1, most)) * (len(_BLOCKS) - 1))]
+    """Only the most gets the tallest block, and only nothing gets the dot."""
+    tallest = len(_BLOCKS) - 1
+    return _BLOCKS[clamp(value * tallest // max(1, most), min(1, value), tallest)]
 
 
 def _health_block(reading: Reading | None) -> Span:
