@@ -43,10 +43,10 @@ async def test_a_folded_group_shows_its_ac_and_who_is_hurt(saves, new_fight, cou
     fight = new_fight(MEG, rats, "start", "damage r3,r11 1", "damage r2 4")
     async with playing(saves, fight.path) as gm:
         row = row_with(gm, "+Rat")
-        assert f"{count - 1} up 13 " in row
+        assert f"{count - 1} up  13 " in row
         assert "r3 r11 hurt" in gm.text
         await gm.press(":set r5 ac=15", "<enter>")
-        assert "up 13–15" in row_with(gm, "+Rat")
+        assert " 13–15 " in row_with(gm, "+Rat")
 
 
 @pytest.mark.parametrize(
@@ -58,4 +58,32 @@ async def test_a_wide_terminal_has_no_empty_panel(saves, new_fight, others, shee
         for keys in ("", "R"):
             await gm.press(keys)
             assert gm.rows[1].count("╭") == 1 + sheets
-            assert gm.rows[2].count("AC 10") == sheets
+            assert gm.text.count("AC 10") == sheets
+
+
+async def test_the_fallen_share_a_row_that_unfolds(saves, new_fight):
+    rats = "add Rat count=3 hp=4 init=5"
+    fight = new_fight(MEG, rats, "start", "damage r1,r3 4")
+    async with playing(saves, fight.path) as gm:
+        assert "2 fallen: r1, r3" in gm.rows[4]
+        assert "r1 Rat" not in gm.rows[3]
+        await gm.press("<end>", "z")
+        assert "r1 Rat" in gm.rows[3]
+        assert "fallen" not in gm.text
+        await gm.press("z", "X")
+        assert list(gm.fight.state.combatants) == ["meg", "r2"]
+
+
+async def test_a_column_with_nothing_to_say_is_left_out(saves, new_fight):
+    async with playing(saves, new_fight(MEG).path) as gm:
+        assert "Arm" not in gm.rows[1]
+        await gm.press(":wear Meg vest rating=1", "<enter>")
+        assert "Arm" in gm.rows[1]
+
+
+async def test_a_folded_group_shows_the_players_labels(saves, new_fight):
+    rats = "add Rat count=3 hp=4 init=5 hidden"
+    async with playing(saves, new_fight(MEG, rats, "start", "reveal r3").path) as gm:
+        await gm.settle()
+        await gm.press("<down>", "z")
+        assert "r3 as r1" in row_with(gm, "+Rat")

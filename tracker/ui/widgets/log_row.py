@@ -9,7 +9,7 @@ alike. A sentence that is not recognised is drawn as it stands.
 import re
 from itertools import groupby
 
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.text import Line, Span, line, plain, plural
 from tracker.core.turns import IS_UP
 from tracker.ui.toolkit.layout import (
     SPACE,
@@ -26,9 +26,10 @@ _BLOWS = (" hits ", " misses ", " crits ")
 _FALL = re.compile(r" (dies|is dying|is out|bleeds out)\b")
 _TAKES = re.compile(r" (?:takes|is hit for) (.*damage.*)")
 _DAMAGE = re.compile(r"(?:^|, |= |→)(\d+) damage")
+_WOUNDED = re.compile(r" is wounded: ((\d+)→(\d+) of \d+)")
 _SCALED = "Damage to "
-_WORKING = re.compile(r"'s armor stops | does not defend| fails to defend|Damage roll ")
-_DIE = r"\S+ [^,]+ (typed|rolled)"
+_WORKING = re.compile(r"'s armor stops | fails to defend|Damage roll ")
+_DIE = r"\w+ [^,]+ (typed|rolled)"
 _DICE_CREDIT = re.compile(rf"\((by [^,]+|([^:]+: )?{_DIE}(, {_DIE})*)\)")
 _INITIATIVE = re.compile(r": initiative (?:.* = )?(-?\d+)\.")
 _INTERRUPT = re.compile(r": Interrupt .*, ((?:before|after) the foes)\.")
@@ -60,14 +61,14 @@ def passes_turn(row: Line) -> bool:
 
 
 def _is_detail(sentence: Line) -> bool:
-    """Whether a sentence is a turn, a hopeless offer or a player's own dice."""
+    """Whether a sentence is left to the details, as a turn or a hopeless offer is."""
     first = sentence[0]
     if first.style == "offer":
         points = first.text.partition(" ")[0]
         return points.isdecimal() and int(points) > _MOST_POINTS_OFFERED
     if first.style == "dim":
         return bool(_DICE_CREDIT.fullmatch(plain(sentence)))
-    return _is_turn(sentence)
+    return bool(first.who) and _predicate(sentence) in (IS_UP, " does not defend.")
 
 
 def _stressed(sentence: Line) -> Line:
@@ -101,6 +102,9 @@ def _blow(opening: Line, later: list[Line]) -> tuple[Line, str]:
         if sentence[0].who == target and (takes := _TAKES.match(words)):
             amounts += _DAMAGE.findall(takes[1])
             working.append(takes[1])
+        elif sentence[0].who == target and (wounded := _WOUNDED.match(words)):
+            amounts.append(plural(int(wounded[3]) - int(wounded[2]), "wound"))
+            working.append(wounded[1])
         elif words.startswith(_SCALED) and amounts:
             amounts = []  # the damage so far is not what was taken
             outcomes.append(sentence)

@@ -111,10 +111,14 @@ def lay_out(
     shown = columns[:1] if narrow else columns
     needed = tuple(_needed(column, at, rows) for at, column in enumerate(shown))
     layout = Layout(width, _NARROW_LEAD_WIDTH if narrow else _LEAD_WIDTH, 0, needed)
-    tags = max((width_of(_listed(_tags_of(row))) - 1 for row in rows), default=0)
-    most = layout.room_for_tags - min(tags and tags + 1, _ROOM_FOR_TAGS)
-    longest = widest(row.name for row in rows)
-    return layout._replace(names=clamp(min(longest, most), 7, 28))
+    listed = [_listed(tags) for row in rows if (tags := _tags_of(row))]
+    tags = max(map(width_of, listed), default=0)
+    most = layout.room_for_tags - min(tags, _ROOM_FOR_TAGS)
+    names = clamp(min(widest(row.name for row in rows), most), 7, 28)
+    if layout.room_for_tags - names - tags > len(needed):  # room for wider gaps
+        names += 1
+        needed = tuple(Column(name, size and size + 1) for name, size in needed)
+    return layout._replace(names=names, columns=needed)
 
 
 def heading(layout: Layout) -> Line:
