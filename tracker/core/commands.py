@@ -107,6 +107,9 @@ class CommandSpec:
     seat_help: str = ""  # replaces `help` for players, if they can do less with it
     # The command only changes a sheet, as `set` does, so it may name reinforcements.
     edits: bool = False
+    # Commands that are easily taken for this one, which its prompt points to:
+    # {"strike": "if armor soaks it"}.
+    see_also: Mapping[str, str] = field(default_factory=dict)
 
     def scope(self, state: State) -> State:
         """The state in which the command's names are looked up."""

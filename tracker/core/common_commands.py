@@ -206,12 +206,13 @@ def _combat_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
     yield CommandSpec(
         "damage",
-        "Hurt, past any armor",
+        "Deal damage that ignores armor",
         params=(LIVING, AMOUNT, *SCALING, *system.damage_params),
         rule=combat.damage,
         answers={**ROLLED_AMOUNT, **system.damage_answers},
         example="damage Meg 2",
         key="d",
+        see_also={"strike": "if armor counts", "save": "to save first"},
         key_help="damage",
     )
     yield CommandSpec(

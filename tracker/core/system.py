@@ -88,9 +88,8 @@ class RuleSystem(Game[S]):
     starts: ClassVar[Mapping[str, Start]] = {}
     health_unit: ClassVar[str] = "hit points"  # what the replay's chart counts
     damage_unit: ClassVar[str] = "damage"  # what the odds count, such as "wounds"
-    reference: ClassVar[
-        tuple[str, ...]
-    ] = ()  # the rules in brief, as paragraphs of help
+    reference: ClassVar[tuple[str, ...]] = ()  # the rules in brief, for the help
+    legend: ClassVar[Mapping[str, str]] = {}  # the panel's marks: {"◖": "shield"}
 
     def health_words(self, sheet: S) -> str:
         """What players are told of a foe's health in place of numbers: "badly hurt"."""

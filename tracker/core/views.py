@@ -43,6 +43,7 @@ class Way(NamedTuple):
 
     name: str
     args: Mapping[str, Any]
+    kept: bool = False  # the next attack starts with this way, if the last one used it
 
 
 class Move(NamedTuple):

@@ -104,12 +104,13 @@ def _action(name: str, keys: str, help: str, hint: str = "") -> Action:
     return Action(name, tuple(keys.split()), help, hint)
 
 
+TURN_TOPIC = "Each turn"  # the first page of the help, so keep these lines short
 MOVING_TOPIC = "Moving about"
 UP = _action("up", "k up", "Move up")
 DOWN = _action("down", "j down", "Move down")
 ENDS = (
-    _action("first", "home", "Go to the first"),
-    _action("last", "end", "Go to the last"),
+    _action("first", "home", "Go to the start"),
+    _action("last", "end", "Go to the end"),
 )
 PAGES = (
     _action("page_up", "pageup", "Move up a page"),
@@ -119,21 +120,19 @@ HELP = _action("help", "?", "Help", "help")
 QUIT = _action("quit", "q", "Quit; everything is saved")
 LEAVE = _action("quit", "q", "Leave; nothing is lost")
 THEME = _action("theme", "T", "Choose a theme")
-COLOURS = _action("colours", "T", "Full colour, the terminal's own, or none", "colours")
+COLOURS = _action(
+    "colours", "T", "Change colours: full, the terminal's own, or none", "colours"
+)
 ASCII = _action("ascii", "I", "Switch ASCII-only drawing on or off", "ASCII")
 SUMMARY = _action("summary", "E", "The summary of the fight")
 
 # The simpler screens
 
 LOG = (
-    _action(
-        "amend", "enter e", "Change this entry's rolls, choices or arguments", "amend"
-    ),
-    _action("void", "v x", "Strike this entry", "void"),
-    _action(
-        "insert", "i", "Put a forgotten command before this entry", "insert before"
-    ),
-    _action("burn", "b", "Spend what would turn this entry's miss"),
+    _action("amend", "enter e", "Correct this entry's rolls or numbers", "amend"),
+    _action("void", "v x", "Strike this entry out", "void"),
+    _action("insert", "i", "Add a forgotten entry before it", "insert before"),
+    _action("burn", "b", "Spend points to turn its miss into a hit"),
     _action("replay", "r R", "Replay from this entry", "replay"),
     _action("find", "/", "Search the log", "search"),
     _action("undo", "u", "Undo", "undo"),
@@ -147,12 +146,12 @@ LOG = (
 )
 
 REPLAY = (
-    _action("step_on", "right l", "One entry on", "entry"),
-    _action("step_back", "left h", "One entry back"),
-    _action("turn_on", "n", "One turn on", "turn"),
-    _action("turn_back", "N", "One turn back"),
-    _action("round_on", "r pagedown", "One round on", "round"),
-    _action("round_back", "R pageup", "One round back"),
+    _action("step_on", "right l", "The next entry", "entry"),
+    _action("step_back", "left h", "The previous entry"),
+    _action("turn_on", "n", "The next turn", "turn"),
+    _action("turn_back", "N", "The previous turn"),
+    _action("round_on", "r pagedown", "The next round", "round"),
+    _action("round_back", "R pageup", "The previous round"),
     *ENDS,
     _action("go_to", ": g", "Go to an entry by its number"),
     _action("play", "space", "Play or pause", "play"),
@@ -167,7 +166,7 @@ REPLAY = (
     _action("death_back", "D", "The previous fall or death"),
     DOWN,
     UP,
-    _action("branch", "b", "Branch into a new fight from here", "branch"),
+    _action("branch", "b", "Play on from here, in a copy", "branch"),
     SUMMARY,
     HELP,
     _action("back", "q escape", "Leave the replay", "leave"),
@@ -176,15 +175,15 @@ REPLAY = (
 CAMPAIGN = _action("campaign", "Y", "The campaign: each character's health and armor")
 
 START = (
-    _action("choose", "enter", "Play the fight, or do what the row says", "open"),
+    _action("choose", "enter", "Open the row under the cursor", "open"),
     _action("replay", "r", "Replay the fight", "replay"),
     _action("new", "n", "Make a new fight", "new"),
     _action("prepare", "p", "Prepare an encounter, with no party yet", "prepare"),
     CAMPAIGN._replace(hint="campaign"),
-    _action("catch_up", "G", "Catch up the campaign's fights that are behind"),
+    _action("catch_up", "G", "Pass corrections on to a campaign's later fights"),
     _action("demo", "d", "Play or replay an example"),
     _action("find", "/", "Find a fight by its name, its game or its party", "find"),
-    _action("open_path", "o", "Open a save elsewhere"),
+    _action("open_path", "o", "Open a save from another folder"),
     DOWN,
     UP,
     *PAGES,
@@ -211,14 +210,14 @@ TABLE = (
     _action("give", "g", "Give combatants to players, and invite them", "give"),
     _action("invite", "+", "Invite one player", "invite"),
     _action("new_code", "i", "Make a new code and link for the player", "new code"),
-    _action("watcher", "t", "Make a link that only watches, for a TV"),
-    _action("public_key", "K", "Take the player's public key in place of a code"),
+    _action("watcher", "t", "Make a link for watching only, as on a TV"),
+    _action("public_key", "K", "Let the player in by SSH key, not by code"),
     _action("sshd_line", "A", "Copy the player's authorized_keys line"),
     _action("revoke", "x", "End the player's invitation", "revoke"),
     _action("host", "h", "Start or stop hosting", "host"),
-    _action("addresses", "a", "Say where to listen, and where players connect"),
-    _action("feed", "f", "Start or stop sharing a feed"),
-    _action("bring", "b", "Bring the players to this fight"),
+    _action("addresses", "a", "Set the address that players connect to"),
+    _action("feed", "f", "Start or stop writing the players' view to a file"),
+    _action("bring", "b", "Move the seated players to this fight"),
     DOWN,
     UP,
     HELP,

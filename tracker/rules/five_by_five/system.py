@@ -1,6 +1,6 @@
 """Five by Five as a `RuleSystem`, with its house rules, effects and turn order."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from tracker.core.commands import Args, Command, Param
 from tracker.core.house_rules import HouseRule
@@ -131,21 +131,26 @@ class FiveByFive(RuleSystem[FiveSheet]):
     )
     unsimulated = "Karma, healing, and anyone else's defending"
     panel_width = CHART_WIDTH
+    legend: ClassVar = {
+        "✗": "in a panel, a wound",
+        "[ ]": "the target's armor rank",
+        "↑↓": "moved by an effect",
+    }
     reference = (
-        "In the panel, a weapon's row gives the damage roll that it needs against each "
-        "rank of armor, and [ ] marks the target's. ✗ is a wound. "
-        "↑ and ↓ mark a rank that effects have moved.",
-        "Roll two d6, read each 6 as 0, and multiply. "
-        "At or under the target number succeeds; doubles fail.",
-        "Ranks: Un 0, No 2, Ap 3, Jo 4, Ad 5, Ex 6, Ma 8, Gr 10, El 12, Wo 15, Le 20.",
-        "Exactly the target number, if above 0 and without Karma, is a critical: "
-        "one more wound on attack or damage.",
-        "A weapon at or above the armor's rank deals 1 wound (the * in its chart row), "
-        "and the damage roll one more.",
-        "Everyone has one defense a round. "
-        "It spends the next action, except in Sword and Board or on a critical.",
-        "Doubles earn the party Karma. "
-        "After a failure each point raises the target number one rank.",
+        "Roll two d6, read each 6 as 0, and multiply them. The roll succeeds at or "
+        "under the rank's target number, but doubles always fail.",
+        "The ranks and their target numbers are Un 0, No 2, Ap 3, Jo 4, Ad 5, Ex 6, "
+        "Ma 8, Gr 10, El 12, Wo 15 and Le 20.",
+        "Rolling exactly the target number is a critical, which deals one more wound "
+        "on an attack or a damage roll. A target of 0, or one raised by Karma, "
+        "gives no critical.",
+        "A weapon at or above the armor's rank deals 1 wound, and a second if the "
+        "damage roll succeeds. A weaker weapon needs the damage roll to wound at all. "
+        "The panel shows the roll needed against each rank, with * for the sure wound.",
+        "Everyone may defend once a round. Defending uses up the next action, except "
+        "in the Sword and Board style or on a critical.",
+        "Doubles earn the party Karma. Spent after a failure, each point raises the "
+        "target number by one rank.",
     )
 
     def initiative(self, scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:

@@ -102,6 +102,7 @@ CHECK = CommandSpec(
     answers=answer_keys("roll", "the roll"),
     example="check Meg resist",
     key="t",
+    see_also={"roll": "to roll any dice"},
     key_help="check",
     seat="always",
 )

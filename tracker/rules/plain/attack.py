@@ -285,12 +285,13 @@ def _strike(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
 
 STRIKE = CommandSpec(
     "strike",
-    "Hurt through the armor, with no attack roll",
+    "Deal damage that armor reduces",
     params=(LIVING, AMOUNT, *SCALING, MAGIC),
     rule=_strike,
     answers=ROLLED_AMOUNT | STRENGTH_ANSWER,
     example="strike Meg 7",
     key="s",
+    see_also={"damage": "to ignore armor", "attack": "to roll to hit"},
     key_help="strike",
 )
 

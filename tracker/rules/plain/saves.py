@@ -195,7 +195,7 @@ def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
 
     return CommandSpec(
         "save",
-        "Saving throws, with or without damage",
+        "Roll saves, with any damage",
         params=(
             replace(LIVING, seat="own"),
             KIND,
@@ -211,6 +211,7 @@ def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
         answers=SAVE_ANSWERS | SAVE_ROLLS,
         example="save Meg dex 13 4d6 half",
         key="v",
+        see_also={"damage": "for damage with no save"},
         key_help="save",
         seat="always",
         seat_help="A saving throw",

@@ -109,7 +109,7 @@ def _drain(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 DRAIN = CommandSpec(
     "drain",
-    "Lower an ability until rest restores it",
+    "Lower an ability score until rest",
     params=(
         LIVING,
         word("ability", "such as strength", choices=ABILITIES),
@@ -119,4 +119,5 @@ DRAIN = CommandSpec(
     answers={"roll": "the dice, when the points are dice"},
     example="drain Meg strength 2",
     key="V",
+    see_also={"save": "to save", "damage": "for hit points"},
 )

@@ -23,12 +23,17 @@ from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.options import is_classic
 from tracker.rules.umerica.sheet import UmericaSheet
 
-LEGEND = (
-    "In the armor panel [d5] is the Armor Die, and □d6 a step that it has lost. "
-    "■ is a step of armor, □ a lost step, ▨ feeble, ▣ impervious, ◆ an ablative, "
-    "◖ a shield and ✗ destroyed. ← marks the piece that breaks next, unless the "
-    "defender picks another."
-)
+LEGEND = {
+    "■": "armor step",
+    "□": "lost step",
+    "▨": "feeble",
+    "▣": "impervious",
+    "◆": "ablative",
+    "◖": "shield",
+    "←": "breaks next",
+    "▼": "armor lost",
+    "[d5]": "Armor Die",
+}
 _MOST_SQUARES = 5
 _MARK_WIDTH = 3
 _BREAKS = "breaks\xa0"  # left out of "breaks on 1–2" where the row is too long

@@ -405,5 +405,7 @@ def ways_to_attack(sheet: UmericaSheet, one_handed: list[Way]) -> list[Way]:
     first = sheet.default_weapon
     second = find_off_hand(sheet, first)
     if second and not first.two_handed and not second.two_handed:
-        ways.insert(1, Way(f"{first.name} and {second.name}", {"both": True}))
+        ways.insert(
+            1, Way(f"{first.name} and {second.name}", {"both": True}, kept=True)
+        )
     return ways

@@ -147,12 +147,13 @@ def _strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 STRIKE = CommandSpec(
     "strike",
-    "Hurt through the armor, with no attack roll",
+    "Deal damage that armor reduces",
     params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
     rule=_strike,
     answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
     example="strike Meg 7",
     key="s",
+    see_also={"damage": "to ignore armor", "attack": "to roll to hit"},
     key_help="strike",
 )
 

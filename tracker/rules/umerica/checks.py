@@ -148,7 +148,7 @@ def _check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 CHECK = CommandSpec(
     "check",
-    "A check of a skill, an ability or Luck",
+    "Roll a skill, ability or Luck check",
     params=(
         replace(STANDING, seat="own"),
         word("name", "a skill, an ability, or luck", required=False, seat="any"),
@@ -164,5 +164,6 @@ CHECK = CommandSpec(
     answers={"roll": "the d20", **LUCK_ANSWERS},
     example="check Meg climb dc=10 mod=+1",
     key="t",
+    see_also={"save": "for a saving throw"},
     seat="always",
 )

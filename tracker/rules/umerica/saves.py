@@ -83,7 +83,7 @@ def _save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 SAVE = CommandSpec(
     "save",
-    "Saving throws, with or without damage",
+    "Roll saves, with any damage",
     params=(
         replace(LIVING, seat="own"),
         word(
@@ -104,6 +104,7 @@ SAVE = CommandSpec(
     answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **SAVE_ROLLS},
     example="save Mutant ref 12 damage=2d6 half",
     key="v",
+    see_also={"check": "for a skill", "drain": "to drain a score"},
     seat="always",
     seat_help="A saving throw",
 )

@@ -124,24 +124,27 @@ COMMANDS = (
 
 # The rules in brief, for the help screen.
 REFERENCE = (
-    LEGEND,
-    "Dice chain: d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30.",
-    "AC is 10 + Reflex + shields + bonuses. Meeting it hits; a natural 1 fumbles; "
-    "the top face is a critical.",
-    "The ratings of all pieces add up to steps on the chain: the Armor Die. "
-    "Its roll comes off the damage.",
-    "A soak of 1 damages a piece, as does a 2 with feeble armor on. "
-    "A critical damages one before the soak.",
-    "The defender picks the piece, feeble ones first, or gives up an ablative or a "
-    "shield. Impervious lasts.",
-    "The Fumble Die is a step below the Armor Die, plus one for a shield and for each "
-    "two ablatives. On natural armor everything else costs double. "
+    "The dice chain is d3 d4 d5 d6 d7 d8 d10 d12 d14 d16 d20 d24 d30. A step is one "
+    "place along it.",
+    "An attack hits if it meets the AC, which is 10 + Reflex + shields + bonuses. "
+    "A natural 1 is a fumble, and the die's top face is a critical.",
+    "Each piece of armor is worth 1 to 3 steps. Their sum gives the Armor Die: one "
+    "step is a d3, and three are a d5. The defender rolls that die to soak a hit, and "
+    "the roll comes off the damage.",
+    "A soak of 1 damages a piece of armor. With feeble armor on, a 2 does too. "
+    "A critical hit damages a piece before the soak is rolled.",
+    "The defender picks which piece is damaged, feeble ones first, or gives up an "
+    "ablative or a shield instead. An impervious piece never breaks.",
+    "The Fumble Die is one step below the Armor Die. A shield adds a step, and so does "
+    "each pair of ablatives. Anything worn over natural armor adds twice as much. "
     "Past d20 the wearer is immobilized.",
-    "At 0 hit points level 0 is dead. "
-    "Others can be healed in that round and one more for each level.",
-    "A spell needs 10 + twice its level. A wizard loses it on 11 or less, and can "
-    "spellburn for +1 a point. Each failure raises a cleric's disapproval.",
-    "Luck adds 1 a point after any roll is seen. A halfling's adds 2, and can be lent.",
+    "At 0 hit points a level 0 character dies. Any other can still be healed in that "
+    "round, and for one more round for each level.",
+    "A spell check must reach 10 + twice the spell's level. A wizard who totals 11 or "
+    "less loses the spell, and may spellburn ability points for +1 each. Each failure "
+    "raises a cleric's disapproval.",
+    "Each point of Luck adds 1 to a roll, after the roll is seen. A halfling's point "
+    "adds 2, and can be lent to an ally.",
 )
 
 
@@ -200,6 +203,7 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     simulated = SIMULATED
     unsimulated = UNSIMULATED
     reference = REFERENCE
+    legend = LEGEND
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
         return roll_for_initiative(scene, labels)

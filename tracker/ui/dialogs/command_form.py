@@ -20,6 +20,7 @@ from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
 from tracker.ui.widgets.panel import draw_panel
 
 _WIDTH_FOR_A_PREVIEW = 70
+_HEIGHT_FOR_A_PREVIEW = 20
 _MOST_UNFOLDED = 8  # fields; a longer form opens short
 _MAIN_FIELDS = 4  # where none is marked as coming first
 
@@ -258,6 +259,11 @@ class CommandForm(Form):
     def has_panel(self) -> bool:
         about_sheets = bool(self.spec.rule) and not self.inserted
         return about_sheets and bool(self.screen.state.combatants)
+
+    def floating_height(self, width: int, most: int) -> int:
+        own = super().floating_height(width, most)
+        has_sheet = preview_width(width) and self.has_panel()
+        return max(own, _HEIGHT_FOR_A_PREVIEW) if has_sheet else own
 
     def body(self, width: int, height: int) -> list[Line]:
         side = preview_width(width)

@@ -17,7 +17,7 @@ from tracker.language.parser import as_typed, spell
 from tracker.language.words import Word, quote, split
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.layout import clip, width_of
+from tracker.ui.toolkit.layout import clip, unfocused, width_of
 from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
@@ -241,11 +241,14 @@ class EffectPicker(Picker):
 
     # Drawing
 
+    def floating_height(self, width: int, most: int) -> int:
+        return 0  # the list takes the log's place, so that the targets stay in view
+
     def body(self, width: int, height: int) -> list[Line]:
         top = plan(width, height, row_count(self.screen.state)).top
         choices = self.rows(width, height - top)
         listed = self.list.draw(choices, self.name, width, height - top)
-        return [*self.screen.draw_top(width, height, top), *listed]
+        return [*unfocused(self.screen.draw_top(width, height, top)), *listed]
 
     def footer(self, width: int) -> list[Line]:
         guide, _ = super().footer(width)

@@ -132,6 +132,9 @@ class GearEditor(FightLayer):
     def click(self, token: str) -> None:
         self.list.click(token)
 
+    def floating_height(self, width: int, most: int) -> int:
+        return most
+
     def body(self, width: int, height: int) -> list[Line] | None:
         if not self.owner:
             return None

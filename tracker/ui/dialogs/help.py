@@ -1,93 +1,216 @@
-"""The help screen: the keys of the top layer, then its reference text."""
+"""The help: one page of keys and marks. Tab and typing find the rest."""
 
-from collections.abc import Iterable, Mapping
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, chain
+from typing import Any
 
-from tracker.core.text import Line, Span, line
+from tracker.core.combat import ways_to_pick
+from tracker.core.system import RuleSystem
+from tracker.core.text import Line, Span, line, plain
 from tracker.fight import Fight
 from tracker.ui.toolkit.bindings import Action, key_name
-from tracker.ui.toolkit.layer import Layer
-from tracker.ui.toolkit.layout import beside, filled, fit, title
+from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.layer import MOVES, Layer, Topic
+from tracker.ui.toolkit.layout import beside, filled, fit, joined, title, wrap
+from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import Hints
 
-_WIDTH_FOR_TWO_COLUMNS = 140
+_KEY_MARGIN = 6
+_LEAST_COLUMN = 36
+_HARD_SPACE = "\xa0"
 
-_PROMPTS = (
-    "Choosing a target: type a label, or only its number, or move to it. Enter alone "
-    "takes the last target. Tab changes weapon, + and - make the roll better or worse, "
-    "[ and ] change the modifier, and ! lets you type every roll. Where the game "
-    "allows, * changes how a group picks among several targets.",
-    "Rolling: type what the dice show, or =17 for a shouted total. Enter rolls for "
-    "you, and r rolls all the rest. ← goes back one roll, even an automatic one. Esc "
-    "pauses and loses nothing.",
-    "Marks in the list: ▶ is up, ✓ has acted, ● is marked, + is a folded group, in "
-    "which ! means hurt.",
+_MARKS = {
+    "▶": "is up",
+    "✓": "has acted",
+    "●": "marked",
+    "+": "folded group",
+    "✗": "fallen",
+    "»": "new turn",
+}
+CHOOSING = (
+    "To choose a target, type a label such as m2, or only its number, or move to it "
+    "with the arrows. Enter alone takes the last target. Tab changes weapon."
+)
+ROLLING = (
+    "To roll, type what the dice show, or =17 for a total that has its modifiers "
+    "added. Enter rolls that one for you, and r rolls all the rest."
+)
+_GOING_BACK = (
+    "← goes back one roll, even an automatic one. Esc pauses the attack and loses "
+    "nothing: Enter resumes it."
 )
 
 
-def reference_topic(heading: str, paragraphs: Iterable[str]) -> list[Line]:
-    return [(), title(heading), *map(line, paragraphs)]
+# What the help says
 
 
-def command_list(commands: Mapping[str, str], margin: int) -> list[Line]:
-    """A row for each verb and its help. The help starts `margin` cells in."""
+def paragraphs(heading: str, texts: Iterable[str]) -> Topic:
+    return Topic(heading, [line(text) for text in texts])
+
+
+def _keyed_row(key: str, effect: str, margin: int = _KEY_MARGIN) -> Line:
+    return (Span(key.ljust(margin - 1) + " ", "key"), Span(effect))
+
+
+def command_list(commands: Mapping[str, str]) -> Topic:
+    rows = [_keyed_row(verb, does, 10) for verb, does in commands.items()]
+    return Topic("Commands, typed after :", rows)
+
+
+def marks_of(system: RuleSystem[Any]) -> list[Topic]:
+    """The legend of a fight's screen: the list's and log's marks, then the game's."""
+
+    def row(marks: Mapping[str, str]) -> Line:
+        # Hard spaces keep each mark on one row with its meaning.
+        pairs = (
+            (Span(mark, "strong"), Span(f" {means}".replace(" ", _HARD_SPACE), "dim"))
+            for mark, means in marks.items()
+        )
+        return joined(pairs, "  ")
+
+    return [Topic("Marks", [row(marks) for marks in (_MARKS, system.legend) if marks])]
+
+
+def _aiming_keys(system: RuleSystem[Any]) -> Topic:
     rows = [
-        line(Span(verb.ljust(margin), "key"), does) for verb, does in commands.items()
+        _keyed_row(" ".join(param.nudge), f"{param.name}: {param.help}")
+        for param in system.commands["attack"].params
+        if param.nudge
     ]
-    return [(), title("Commands for the : line, where help VERB says more"), *rows]
+    if len(ways_to_pick(system)) > 1:
+        rows.append(_keyed_row("*", "How a group picks among several targets"))
+    rows.append(_keyed_row("!", "Type every roll of this attack, the foes' too"))
+    return Topic("While you choose a target", rows)
 
 
-def fight_reference(fight: Fight) -> list[Line]:
-    """What the GM's help says after the keys."""
+def fight_reference(fight: Fight) -> list[Topic]:
+    system = fight.system
     commands = {verb: spec.help for verb, spec in sorted(fight.commands.items())}
     return [
-        *reference_topic("At a prompt", _PROMPTS),
-        *reference_topic(f"{fight.system.title} in brief", fight.system.reference),
-        *command_list(commands, 10),
+        paragraphs(f"{system.title} in brief", system.reference),
+        paragraphs("At a prompt", (CHOOSING, ROLLING, _GOING_BACK)),
+        _aiming_keys(system),
+        command_list(commands),
     ]
 
 
-def _key_row(action: Action) -> Line:
-    keys = " ".join(map(key_name, action.keys))
-    return line(Span(f"{keys:9} ", "key"), action.help)
+def _key_topics(actions: Iterable[Action]) -> list[Topic]:
+    rows: dict[str, list[Line]] = {}
+    for action in actions:
+        if action.keys:
+            row = _keyed_row(key_name(action.keys[0]), action.help)
+            if others := " ".join(map(key_name, action.keys[1:])):
+                row += (Span(f" (or {others})", "dim"),)
+            rows.setdefault(action.topic, []).append(row)
+    return [Topic(*topic) for topic in rows.items()]
 
 
-def _key_rows(actions: Iterable[Action]) -> list[Line]:
-    """A row for each action that has a key, under the heading of its topic."""
-    rows: list[Line] = []
-    keyed = (action for action in actions if action.keys)
-    for topic, alike in groupby(keyed, key=lambda action: action.topic):
-        if topic:
-            rows += [(), title(topic)] if rows else [title(topic)]
-        rows += map(_key_row, alike)
-    return rows
+# Drawing
 
 
-def _in_two_columns(rows: list[Line], width: int) -> list[Line]:
-    """Splits rows into two columns, between two topics if possible."""
-    middle = (len(rows) + 1) // 2
-    gaps = (at + 1 for at, row in enumerate(rows) if not row)
-    half = next((at for at in gaps if at >= middle), middle)
-    left = [fit(row, width // 2) for row in rows[:half]]
-    return beside(left, filled(rows[half:], half))
+def _is_keyed(row: Line) -> bool:
+    return bool(row) and row[0].style == "key"
+
+
+def _hanging(rows: Iterable[Line], width: int) -> list[Line]:
+    """Wraps rows. What a key does stays clear of the key."""
+    return [
+        part
+        for row in rows
+        for part in wrap(row, width, len(row[0].text) if _is_keyed(row) else 0)
+    ]
+
+
+def _drawn(topic: Topic, width: int) -> list[Line]:
+    """A topic's rows. Short lines about keys go in two columns, where those fit."""
+    column = width // 2
+    long = [row for row in topic.rows if len(plain(row)) > column]
+    in_columns = all(map(_is_keyed, topic.rows)) and len(long) * 2 < len(topic.rows)
+    if column < _LEAST_COLUMN or not in_columns:
+        rows = _hanging(topic.rows, width)
+    else:
+        each = [_hanging([row], column - 1) for row in topic.rows]
+        ends = list(accumulate(map(len, each)))
+        half = next(end for end in ends if 2 * end >= ends[-1])
+        wrapped = list(chain(*each))
+        left, right = wrapped[:half], wrapped[half:]
+        rows = beside([fit(row, column) for row in left], filled(right, half))
+    return [title(topic.heading), *rows] if topic.heading else rows
+
+
+def _found(topics: Iterable[Topic], query: str) -> list[Topic]:
+    """The rows that hold every word of the query. One letter looks up that key."""
+
+    def fits(heading: str, row: Line) -> bool:
+        if len(query) == 1:
+            return _is_keyed(row) and query in row[0].text.split()
+        text = plain(row).replace(_HARD_SPACE, " ")
+        return has_every_word(f"{heading} {text}", query)
+
+    return [
+        Topic(heading, [row for row in rows if fits(heading, row)])
+        for heading, rows in topics
+    ]
 
 
 class Help(Reader):
-    """A layer's keys, followed by its reference. Tab skips to the reference."""
+    """A layer's first topic of keys and its legend, with two more pages behind Tab."""
 
     def __init__(self, layer: Layer) -> None:
-        name = f"Help: {layer.help_title.lower()}"
-        super().__init__(layer.stack, name, self._everything)
-        self._keys = _key_rows(layer.actions)
-        self._reference = layer.reference()
-        if self._reference:
-            self.extras["tab"] = ("keys, or prompts and rules", self._turn_over)
+        super().__init__(layer.stack, f"Help: {layer.help_title.lower()}", self._rows)
+        lacking = layer.lacking()
+        keys = _key_topics(each for each in layer.actions if each.name not in lacking)
+        pages = {
+            "first page": [*keys[:1], *layer.legend()],
+            "rules and commands": layer.reference(),
+            "more keys": keys[1:],
+        }
+        self._pages = [(name, topics) for name, topics in pages.items() if topics]
+        self._everything = [*keys, *layer.legend(), *layer.reference()]
+        self._page = 0
+        self._editor = Editor()
 
-    def _everything(self, width: int) -> list[Line]:
-        keys = self._keys
-        if width >= _WIDTH_FOR_TWO_COLUMNS:
-            keys = _in_two_columns(keys, width)
-        return [*keys, *self._reference]
+    @property
+    def field(self) -> Editor:
+        return self._editor
 
-    def _turn_over(self) -> None:
-        self.turn_between(self._everything, lambda width: self._reference[1:])
+    def edited(self) -> None:
+        self.turn_to(self._rows)
+
+    def key(self, key: str) -> None:
+        if key == "tab":
+            self._page = (self._page + 1) % len(self._pages)
+            self._editor.set("")
+            self.edited()
+        elif key in MOVES or key in ("escape", "enter", "?"):
+            super().key(key)
+        else:
+            self.edit(key)
+
+    def _topics(self) -> Sequence[Topic]:
+        if query := self._editor.text.strip():
+            return _found(self._everything, query)
+        _, topics = self._pages[self._page]
+        return topics
+
+    def _rows(self, width: int) -> list[Line]:
+        gap: list[Line] = [()] if width > _LEAST_COLUMN else []
+        rows: list[Line] = []
+        for topic in self._topics():
+            if topic.rows:
+                rows += [*(gap if rows else ()), *_drawn(topic, width)]
+        return rows or [line(Span("Nothing matches.", "dim"))]
+
+    def footer(self, width: int) -> list[Line]:
+        typed = line(Span("Find: ", "key"), *self._editor.shown(width - 7))
+        if not self._editor.text:
+            typed += (Span(" type a key or a word", "dim"),)
+        return [typed]
+
+    def hints(self) -> Hints:
+        following, _ = self._pages[(self._page + 1) % len(self._pages)]
+        hints = [("tab", following)] if len(self._pages) > 1 else []
+        if self._scrolls:
+            hints.append(("down", "scrolls"))
+        return [*hints, ("escape", "close")]

@@ -157,6 +157,9 @@ class _NamingPass(Layer):
             Span(f" {naming.player}", "accent"),
         )
 
+    def floating_height(self, width: int, most: int) -> int:
+        return most
+
     def body(self, width: int, height: int) -> list[Line]:
         rows = [self._row(at, naming) for at, naming in enumerate(self._namings())]
         return self.list.draw(rows, "Name the characters", width, height)

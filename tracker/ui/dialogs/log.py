@@ -13,7 +13,7 @@ from tracker.ui.dialogs.palette import Palette
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.layer import Handlers, cursor_handlers
-from tracker.ui.toolkit.layout import box, clamp, title
+from tracker.ui.toolkit.layout import box, clamp, title, unfocused
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.log import ENTRY_TOKEN
@@ -194,6 +194,9 @@ class LogBrowser(FightLayer):
     def _find(self) -> None:
         self.stack.push(_LogSearch(self.screen, self.position, self.go))
 
+    def lacking(self) -> list[str]:
+        return [] if self.screen.system.burnable else ["burn"]
+
     def body(self, width: int, height: int) -> list[Line]:
         top = height * 2 // 5
         self._size = (width - 2, height - top - 2)
@@ -203,7 +206,7 @@ class LogBrowser(FightLayer):
             log = self.screen.log
             rows = log.around(timeline, self.position, self._size, self._skip)
         return [
-            *self.screen.draw_top(width, height, top),
+            *unfocused(self.screen.draw_top(width, height, top)),
             *box(rows, width, height - top, title("Log"), focus=True),
         ]
 

@@ -115,6 +115,9 @@ class LootPile(FightLayer):
             return "no number changes"
         return f"has {', '.join(taker.sheet.weapon_names) or 'no weapon'}"
 
+    def floating_height(self, width: int, most: int) -> int:
+        return most
+
     def body(self, width: int, height: int) -> list[Line]:
         heaps = self._heaps()
         party = companions(self.screen.state)

@@ -10,21 +10,18 @@ from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
 from tracker.fight.seats.rights import acts_for_someone
 from tracker.language.parser import spell
-from tracker.ui.dialogs.help import command_list, reference_topic
+from tracker.ui.dialogs.help import CHOOSING, ROLLING, command_list, paragraphs
 from tracker.ui.prompts.quick import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
+from tracker.ui.toolkit.layer import Topic
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.widgets.log import text_rows
 
 _THE_END = 10**9
-_PROMPTS = (
-    "Choosing a target: type a label, or only its number, or move to it. Enter alone "
-    "takes the last target, and Tab changes weapon.",
-    "Rolling: type what your dice show, or =17 for a total. Enter rolls for you, and r "
-    "rolls all the rest of yours. Once the program has rolled, that roll stands. Esc "
-    "sets the question aside. The GM is asked too, and the first answer counts.",
-    "Marks in the list: ▶ is up, ✓ has acted, ● is marked.",
+_WITH_THE_GM = (
+    "Once the program has rolled, that roll stands. Esc sets a question aside. The GM "
+    "is asked each question too, and the first answer counts."
 )
 
 
@@ -37,10 +34,10 @@ def _usable_commands(screen: SeatView) -> dict[str, str]:
     }
 
 
-def seat_reference(screen: SeatView) -> list[Line]:
+def seat_reference(screen: SeatView) -> list[Topic]:
     return [
-        *reference_topic("At a prompt", _PROMPTS),
-        *command_list(_usable_commands(screen), 8),
+        paragraphs("At a prompt", (CHOOSING, ROLLING, _WITH_THE_GM)),
+        command_list(_usable_commands(screen)),
     ]
 
 

@@ -8,6 +8,7 @@ from tracker.language.names import find_one, matches
 from tracker.language.parser import spell
 from tracker.language.stray_words import NameOrType
 from tracker.language.words import split
+from tracker.ui.actions import key_words
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
@@ -67,6 +68,23 @@ class QuickPrompt(CommandPrompt):
             raise Refusal(doubt.advising("put the cursor there first")) from None
         self.screen.roster.marks.clear()
         self.close()
+
+    def _neighbours(self) -> Line:
+        """The keys of similar commands: "Esc, then s if armor counts"."""
+        screen = self.screen
+        keys: Line = ()
+        for verb, effect in self.spec.see_also.items():
+            if verb in screen.commands and (
+                key := screen.key_of(screen.action_for(verb))
+            ):
+                keys += key_words(key, effect)
+        return line(Span("  Esc, then ", "dim"), *keys) if keys else ()
+
+    def footer(self, width: int) -> list[Line]:
+        rows = super().footer(width)
+        if not self.spec.see_also:
+            return rows
+        return [line(f"{self.spec.help}.", *self._neighbours()), *rows]
 
     def guide(self) -> Line:
         leading = [param for param in self.rest if param.required or param.fits]

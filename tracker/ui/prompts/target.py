@@ -1,16 +1,18 @@
 """The prompt that picks the targets and the weapon of an attack."""
 
 import re
+from contextlib import suppress
 
 from tracker.core.arrivals import copy_number
 from tracker.core.combat import on_turn, ways_to_pick, weapons_at_hand
 from tracker.core.commands import Args, Param
-from tracker.core.errors import NeedsFirst, Refusal
+from tracker.core.errors import Damaged, NeedsFirst, Refusal
 from tracker.core.scene import Scene
 from tracker.core.sides import usual_targets
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Way
+from tracker.engine.timeline import Timeline
 from tracker.language.names import find_many, matches
 from tracker.language.parser import spell
 from tracker.ui.prompts.base import Prompt
@@ -90,6 +92,22 @@ _LABEL = "Target: "
 _MEMBER_STEPS = {"left": -1, "right": 1}
 _WEAPON_STEPS = {"tab": 1, "shift+tab": -1}
 _PICK_KEY = "*"
+_ROUNDS_KEPT = 3  # so that a turn spent on something else does not lose two weapons
+
+
+def _last_attack(timeline: Timeline, attacker: str) -> Args:
+    """The arguments of the combatant's latest attack, or {} if none is recent."""
+    since = timeline.state(len(timeline)).round - _ROUNDS_KEPT
+    with suppress(Damaged):
+        for position in range(len(timeline), 0, -1):
+            outline = timeline.outline(position)
+            if outline.round < since:
+                break
+            if any(
+                kind == "attack" and by == attacker for kind, _, by, _ in outline.facts
+            ):
+                return timeline.entry(position).command.args
+    return {}
 
 
 class TargetPrompt(Prompt):
@@ -110,7 +128,7 @@ class TargetPrompt(Prompt):
             raise Refusal(f"{leader.name} is a marker, which cannot attack")
         self.side = leader.side
         self.ways = self._ways()
-        self.way = 0
+        self.way = self._kept_way()
         self.picks = ways_to_pick(screen.system)
         self.pick = 0
         self.every_action = every_action
@@ -134,6 +152,16 @@ class TargetPrompt(Prompt):
         weapons = [Way(name, {}) for name in names[:1]]
         weapons += [Way(name, {"with": name}) for name in names[1:]]
         return screen.system.ways_to_attack(leader.sheet, weapons)
+
+    def _kept_way(self) -> int:
+        """The way to start with: two weapons, if the last attack used them."""
+        if len(self.attackers) > 1 or not any(way.kept for way in self.ways):
+            return 0
+        used = _last_attack(self.screen.session.fight.timeline, self.attackers[0])
+        for at, way in enumerate(self.ways):
+            if way.kept and way.args.items() <= used.items():
+                return at
+        return 0
 
     @property
     def _lone_blows(self) -> int:

@@ -30,7 +30,7 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.play_keys import handlers_of
 from tracker.ui.screens.seat_keys import SEAT_KEYS
 from tracker.ui.toolkit.bindings import Action, rebound
-from tracker.ui.toolkit.layer import Handlers
+from tracker.ui.toolkit.layer import Handlers, Topic
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.log import ENTRY_TOKEN
@@ -155,5 +155,5 @@ class FightScreen(FightView):
     def footer(self, width: int) -> list[Line]:
         return fight_footer(self, width)
 
-    def reference(self) -> list[Line]:
+    def reference(self) -> list[Topic]:
         return fight_reference(self.fight)

@@ -175,39 +175,38 @@ def _under(topic: str, *keys: Key[FightView]) -> tuple[Key[FightView], ...]:
     return tuple(replace(key, topic=topic) for key in keys)
 
 
-_EACH_TURN = "Each turn"  # must fit the first page of the help at 24 rows
 _NOW_AND_THEN = "Now and then"
 
 _ATTACKS = _under(
-    _EACH_TURN,
+    actions.TURN_TOPIC,
     Key(
         "attack",
         "a",
-        "The active combatant attacks, then each of their group",
+        "Whoever is up attacks",
         _attack,
         hint="attack",
     ),
     Key(
         "attack_group",
         "g",
-        "Every attack of the active group or monster",
+        "Their whole group attacks",
         _attack_as_group,
     ),
 )
 _REST_OF_A_TURN = _under(
-    _EACH_TURN,
+    actions.TURN_TOPIC,
     Key(
         "condition",
         "c",
-        "Apply or end an effect or a condition",
+        "Apply or end a condition",
         opens(EffectPicker),
         hint="cond",
     ),
-    Key("next", "n", "Next turn; starts the fight", _next, hint="next"),
+    Key("next", "n", "Next turn, or start the fight", _next, hint="next"),
     Key(
         "burn",
         "b",
-        "Spend the {points} that would turn the latest roll",
+        "Spend {points} on the last roll",
         runs("burn latest"),
     ),
     Key("undo", "u", "Undo", runs("undo"), hint="undo"),
@@ -215,7 +214,7 @@ _REST_OF_A_TURN = _under(
     Key(
         "sheet",
         "enter",
-        "Resume a paused attack, or see the whole sheet",
+        "Whole sheet, or resume a roll",
         _resume_or_show_sheet,
     ),
     Key("command", ":", "Type a command", opens(CommandPrompt), hint="command"),
@@ -232,11 +231,13 @@ _OTHERS = (
         Key(
             "burn_some",
             "B",
-            "Spend {points}: how much, on which roll, whose",
+            "Spend {points}, choosing how much, whose, and on which roll",
             opens(BurnPrompt),
         ),
-        Key("next_group", "N", "Next turn, past the rest of this group", _next_group),
-        Key("delay", "D", "The active combatant delays", opens(delay_form)),
+        Key(
+            "next_group", "N", "Next turn, skipping the rest of this group", _next_group
+        ),
+        Key("delay", "D", "Whoever is up acts later this round", opens(delay_form)),
         Key(
             "count",
             "#",
@@ -252,7 +253,7 @@ _OTHERS = (
         Key(
             "add",
             "+",
-            "Add from the library, a file or a form, or a marker",
+            "Add combatants from the library, a file or a form",
             opens(AddPicker),
             hint="add",
         ),
@@ -266,8 +267,18 @@ _OTHERS = (
         Key("remove", "X", "Remove from the fight", _remove),
         Key("earlier", "[", "Move earlier in the order", _move_earlier),
         Key("later", "]", "Move later in the order", _move_later),
-        Key("rolling", "W", "Say who rolls", opens(rolling_form)),
-        Key("keep", "K", "Keep in the library", opens(keep_form)),
+        Key(
+            "rolling",
+            "W",
+            "Choose whose dice you type, and whose the program rolls",
+            opens(rolling_form),
+        ),
+        Key(
+            "keep",
+            "K",
+            "Keep this combatant in your library, for other fights",
+            opens(keep_form),
+        ),
         Key("import_file", "", "Import a file", opens(import_form)),
         Key(
             "next_fight",
@@ -278,7 +289,7 @@ _OTHERS = (
         Key(
             "catch_up",
             "G",
-            "Catch up the campaign's fights that are behind",
+            "Pass corrections on to the campaign's later fights",
             opens(CatchingUp),
         ),
     ),
@@ -287,7 +298,7 @@ _OTHERS = (
         Key(
             "log",
             "l",
-            "Into the log, to correct or replay",
+            "Open the log, to correct an earlier entry",
             opens(LogBrowser),
             hint="log",
         ),
@@ -298,7 +309,12 @@ _OTHERS = (
             opens(odds_chart),
             hint="odds",
         ),
-        Key("simulate", "S", "Simulate the rest of the fight", opens(simulation_form)),
+        Key(
+            "simulate",
+            "S",
+            "Simulate the rest of the fight, to see how hard it is",
+            opens(simulation_form),
+        ),
         Key("replay", "R", "Replay the fight", FightView.open_replay),
         Key.of(actions.SUMMARY, opens(summary)),
         Key.of(actions.CAMPAIGN, opens(_campaign_record)),
@@ -308,7 +324,7 @@ _OTHERS = (
         Key(
             "table_seats",
             "@",
-            "The table: invite players to their own seats, and host",
+            "Invite players to play from their own phones or terminals",
             _open_table,
         ),
         SAY,
@@ -318,7 +334,12 @@ _OTHERS = (
             "Play by post: copy what has happened since the last post",
             opens(PostPreview),
         ),
-        Key("share", "", "Share a feed with the players", opens(share_form)),
+        Key(
+            "share",
+            "",
+            "Keep the players' view in a file, for another screen",
+            opens(share_form),
+        ),
         Key("export", "", "Write a recap, web page, log or sheets", opens(export_form)),
     ),
     *_under(
@@ -340,14 +361,16 @@ _OTHERS = (
         Key(
             "palette",
             "ctrl+p P",
-            "The palette of all actions and commands",
+            "Search all actions and commands, and run one",
             opens(Palette),
             hint="palette",
         ),
-        Key("copy", "C", "Save a copy as", opens(copy_form)),
+        Key("copy", "C", "Save a copy under another name", opens(copy_form)),
         Key("open", "O", "Back to the start screen", _back_to_start),
-        Key("allow", "", "Let a co-GM's group play this fight", opens(allow_form)),
-        Key("tables", "", "Install your own tables", opens(tables_form)),
+        Key("allow", "", "Let a co-GM's Unix group play this fight", opens(allow_form)),
+        Key(
+            "tables", "", "Install your own crit and fumble tables", opens(tables_form)
+        ),
         Key("ascii", "", "Switch ASCII-only drawing on or off", _switch_and_save_ascii),
         Key.of(actions.THEME, FightView.choose_theme),
         Key.of(actions.HELP, FightView.show_help),
@@ -394,7 +417,7 @@ def fight_actions(system: RuleSystem[Any]) -> tuple[Action, ...]:
     games = command_actions(system, FIGHT_KEYS)
     listed = (
         *worded(_ATTACKS),
-        *(each._replace(topic=_EACH_TURN) for each in games if each.hint),
+        *(each._replace(topic=actions.TURN_TOPIC) for each in games if each.hint),
         *worded(_REST_OF_A_TURN),
         *(each._replace(topic=_NOW_AND_THEN) for each in games if not each.hint),
         *worded(_OTHERS),

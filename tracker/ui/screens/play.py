@@ -13,8 +13,10 @@ from tracker.fight import Step
 from tracker.fight.drafts import RollingMode
 from tracker.fight.rows import likely_target
 from tracker.ui.actions import Key, action_name
+from tracker.ui.dialogs.help import marks_of
 from tracker.ui.screens.base import Screen
 from tracker.ui.screens.following import Follower
+from tracker.ui.toolkit.layer import Topic
 from tracker.ui.toolkit.stack import Hints, LayerStack
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
@@ -60,6 +62,9 @@ class PlayScreen(Screen):
     @property
     def commands(self) -> Mapping[str, CommandSpec]:
         return self.session.commands
+
+    def legend(self) -> list[Topic]:
+        return marks_of(self.system)
 
     # Running commands
 

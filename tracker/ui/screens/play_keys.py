@@ -63,7 +63,7 @@ def _cursor_key(action: Action) -> Key[PlayScreen]:
     return Key.of(action, lambda screen: cursor_handlers(screen.move)[action.name]())
 
 
-MARK = Key("mark", "space", "Mark as a target; Escape clears the marks", _mark)
+MARK = Key("mark", "space", "Mark a target; Esc unmarks", _mark)
 SAY = Key(
     "say",
     '"',

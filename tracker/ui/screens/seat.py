@@ -25,7 +25,7 @@ from tracker.ui.screens.play_keys import handlers_of
 from tracker.ui.screens.seat_keys import SEAT_KEYS, seat_actions
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.toolkit.bindings import Action
-from tracker.ui.toolkit.layer import Handlers
+from tracker.ui.toolkit.layer import Handlers, Topic
 from tracker.ui.toolkit.layout import box, padded, title, wrap, wrap_all
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import QUICK_TICK, Hints, LayerStack, is_text
@@ -149,7 +149,7 @@ class SeatScreen(SeatView):
             return True
         return bool(self.follower.up if waits_for_turn(spec, self.state) else self.own)
 
-    def reference(self) -> list[Line]:
+    def reference(self) -> list[Topic]:
         return seat_reference(self)
 
 

@@ -83,31 +83,39 @@ _BEFORE_THE_GAMES: tuple[Key[SeatView], ...] = (
     Key(
         "attack_group",
         "g",
-        "All of yours who are up attack",
+        "Attack with all of yours",
         _attack_as_group,
         verb="attack",
     ),
-    Key("burn", "b", "Spend points to better your own roll", _burn, verb="burn"),
+    Key("burn", "b", "Spend {points} on your roll", _burn, verb="burn"),
     Key(
-        "burn_some", "B", "The same, but say how much", opens(_burn_prompt), verb="burn"
+        "burn_some",
+        "B",
+        "Spend {points}, saying how much",
+        opens(_burn_prompt),
+        verb="burn",
     ),
 )
 _AFTER_THE_GAMES: tuple[Key[SeatView], ...] = (
-    Key("next_own", "tab", "Your next combatant", _next_own, hint="switch"),
+    Key("next_own", "tab", "Switch to another of yours", _next_own, hint="switch"),
     Key(
-        "condition", "c", "Take on a preset effect", opens(preset_picker), verb="effect"
+        "condition",
+        "c",
+        "Take a condition, such as prone",
+        opens(preset_picker),
+        verb="effect",
     ),
     Key("count", "#", "Lower a counter: fuel -1", asks_for("count"), verb="count"),
     Key("wield", "w", "Change weapon", asks_for("wield"), verb="wield"),
-    Key("gear", "G", "Don, stow or give something", opens(gear_picker), verb="give"),
+    Key("gear", "G", "Put on, pack away or give gear", opens(gear_picker), verb="give"),
     Key("delay", "D", "Act later in this round", opens(_delay_prompt), verb="delay"),
     replace(SAY, hint="say"),
-    Key("menu", "P ctrl+p", "All your commands", opens(command_picker), hint="more"),
+    Key("menu", "P ctrl+p", "List your commands", opens(command_picker), hint="more"),
     Key("command", ":", "Type a command", opens(CommandPrompt), hint="command"),
     Key(
         "sheet",
         "enter",
-        "Take up a roll that waits, or see the sheets",
+        "Sheets, or resume a roll",
         _resume_or_show_sheets,
         hint="sheets",
     ),
@@ -127,10 +135,16 @@ def seat_actions(screen: SeatView) -> tuple[Action, ...]:
     """The actions that a seat has in this game. A game's key wins over the seat's."""
 
     def offered(keys: tuple[Key[SeatView], ...]) -> list[Action]:
-        return [k.action for k in keys if not k.verb or k.verb in screen.commands]
+        usable = (key for key in keys if not key.verb or key.verb in screen.commands)
+        return [key.action_in(screen.system.burnable) for key in usable]
+
+    def under_topic(action: Action) -> Action:
+        is_main = action.hint or action.name == "burn"
+        is_main = is_main and action.name not in ("help", "colours", "ascii")
+        return action._replace(topic=actions.TURN_TOPIC if is_main else "More keys")
 
     allowed = set(map(screen.action_for, screen.commands))
     keyed = command_actions(screen.system, SEAT_KEYS)
     games = [action for action in keyed if action.name in allowed]
     listed = (*offered(_BEFORE_THE_GAMES), *games, *offered(_AFTER_THE_GAMES))
-    return yielding_to(games, listed)
+    return yielding_to(games, map(under_topic, listed))

@@ -19,7 +19,6 @@ _NEXT_FIELD = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 _NEXT_CHOICE = {"right": 1, "left": -1}
 _WIDEST_LABEL = 26
 _VALUE_WIDTH = 21  # with help beside it
-_LEAST_LEFT_IN_VIEW = 10  # rows of the screen above a short form
 
 # Labels for the arguments that every game has. A game labels its own.
 _COMMON = {
@@ -111,6 +110,8 @@ class Form(Layer):
         self.shown = [param for param in params if not short or param.name in short]
         self.folded = [param for param in params if param not in self.shown]
         self.list = RowList()
+        self._came_by_arrow = False
+        self._has_chosen = False  # by Down, in this field
         self.go_to(first or next(iter(self.missing()), self.shown[0].name))
 
     @property
@@ -126,7 +127,7 @@ class Form(Layer):
         return None if self.param.place == "flag" else self.editors[self.param.name]
 
     def offered(self, param: Param) -> list[str]:
-        """The values that the left and right arrows cycle through."""
+        """The values that the arrows cycle through."""
         return list(param.choices)
 
     def missing(self) -> list[str]:
@@ -144,6 +145,7 @@ class Form(Layer):
 
     def _go(self, at: int) -> None:
         self.list.at = at % len(self.shown)
+        self._came_by_arrow = self._has_chosen = False
         self.editors[self.param.name].select_all()
 
     def _unfold(self) -> None:
@@ -191,19 +193,38 @@ class Form(Layer):
 
     def _cycle(self, offered: list[str], step: int) -> None:
         editor = self.editors[self.param.name]
+        if not offered:
+            return
         if editor.text in offered:
             chosen = offered[(offered.index(editor.text) + step) % len(offered)]
         else:
             chosen = next(iter(starting(editor.text, offered)), offered[0])
         editor.set(chosen, selected=True)
 
+    def _down_chooses(self) -> bool:
+        """Whether Down picks the field's next choice, and does not leave the field.
+
+        Someone who walks down a form with the arrows must not change what they pass. So
+        they stop only at a field that must be filled, or at the last.
+        """
+        if not self.offered(self.param):
+            return False
+        is_last = self.param is self.shown[-1] and not self.folded
+        return not self._came_by_arrow or is_last or self.param.name in self.missing()
+
     def key(self, key: str) -> None:
         if key == "enter":
             self._enter()
         elif key == "escape":
             self.close()
+        elif (key == "down" and self._down_chooses()) or (
+            key == "up" and self._has_chosen
+        ):
+            self._cycle(self.offered(self.param), MOVES[key])
+            self._came_by_arrow, self._has_chosen = False, True
         elif key in _NEXT_FIELD:
             self._step(_NEXT_FIELD[key])
+            self._came_by_arrow = key in MOVES
         elif key in MOVES:
             self._page(MOVES[key])
         elif self.param.place == "flag":
@@ -253,13 +274,11 @@ class Form(Layer):
             rows.append(line(Span(f" ▼ {rest}", "dim")))
         return self.list.draw(rows, self.name, width, height)
 
+    def floating_height(self, width: int, most: int) -> int:
+        return len(self.shown) + bool(self.folded) + 2
+
     def body(self, width: int, height: int) -> list[Line]:
-        """Draws the fields, below the top of the screen if the form is short."""
-        own = len(self.shown) + bool(self.folded) + 2
-        if height - own < _LEAST_LEFT_IN_VIEW:
-            return self.fields(width, height)
-        above = self.stack.body_under(self, width, height - own)
-        return [*above, *self.fields(width, own)]
+        return self.fields(width, height)
 
     def guide(self) -> Line:
         """What the field under the cursor is for, and what it offers."""
@@ -276,7 +295,7 @@ class Form(Layer):
         if self.param.place == "flag":
             hints.append(("space", "toggles"))
         elif self.offered(self.param):
-            hints.append(("right", "chooses"))
+            hints.append(("down" if self._down_chooses() else "right", "chooses"))
         if self.folded:
             hints.append(("pagedown", "more fields"))
         return [*hints, ("escape", "cancel")]

@@ -1,14 +1,14 @@
 """A layer is a screen, or a prompt or dialog on one. The top layer gets every key."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from tracker.core.text import Line
 from tracker.ui.toolkit.bindings import Action, rebound
 from tracker.ui.toolkit.stack import Hints, LayerStack, Surface
 
-__all__ = ["MOVES", "Handlers", "Hints", "Layer", "cursor_handlers"]
+__all__ = ["MOVES", "Handlers", "Hints", "Layer", "Topic", "cursor_handlers"]
 
 # What carries out each action, by the action's name: {"back": self.close}.
 Handlers = Mapping[str, Callable[[], object]]
@@ -16,6 +16,13 @@ Handlers = Mapping[str, Callable[[], object]]
 _PAGE = 10
 _ALL_THE_WAY = 10**9
 MOVES = {"down": 1, "up": -1, "pagedown": _PAGE, "pageup": -_PAGE}
+
+
+class Topic(NamedTuple):
+    """A heading of the help, and the rows under it."""
+
+    heading: str
+    rows: Sequence[Line]
 
 
 class Layer(Surface):
@@ -65,8 +72,16 @@ class Layer(Surface):
     def close(self) -> None:
         self.stack.remove(self)
 
-    def reference(self) -> list[Line]:
-        """More for the help screen, after the keys."""
+    def lacking(self) -> Collection[str]:
+        """The actions that do nothing in this game, which the help leaves out."""
+        return ()
+
+    def legend(self) -> list[Topic]:
+        """What the marks on this layer mean, for the first page of the help."""
+        return []
+
+    def reference(self) -> list[Topic]:
+        """More for the help, such as the game's rules in brief."""
         return []
 
 

@@ -213,14 +213,25 @@ def filled(rows: Sequence[Line], height: int) -> list[Line]:
     return [*rows[:height], *blank]
 
 
-def _caption(spans: Line, width: int) -> Line:
-    return clip((SPACE, *spans, SPACE), width) if spans else ()
+def _caption(spans: Line, width: int, frame: str) -> Line:
+    """Words on a frame. A title is a lit tab if the pane has the keys, else quiet."""
+    if not spans:
+        return ()
+    first, *rest = (
+        _redrawn(span, span.text, frame) if span.style == "border" else span
+        for span in spans
+    )
+    if first.style != "title":
+        return clip((SPACE, *spans, SPACE), width)
+    role = "tab" if frame == "focus" else "strong"
+    heading = _redrawn(first, f" {first.text}{'' if rest else ' '}", role)
+    return clip((heading, *rest, SPACE) if rest else (heading,), width)
 
 
 def _edge(corners: str, left: Line, right: Line, width: int, style: str) -> Line:
     inner = width - 2
-    right = _caption(right, inner * 2 // 3)
-    left = _caption(left, inner - width_of(right))
+    right = _caption(right, inner * 2 // 3, style)
+    left = _caption(left, inner - width_of(right), style)
     rule = Span("─" * (inner - width_of(left) - width_of(right)), style)
     return (Span(corners[0], style), *left, rule, *right, Span(corners[1], style))
 
@@ -241,6 +252,17 @@ def box(
         _edge("╭╮", title, corner, width, style),
         *(side + fit(row, width - 2) + side for row in filled(rows, height - 2)),
         _edge("╰╯", (), foot, width, style),
+    ]
+
+
+def unfocused(rows: Iterable[Line]) -> list[Line]:
+    """Panes with their lit frames put out, because another pane has the keys."""
+    quiet = {"focus": "border", "tab": "strong"}
+    return [
+        tuple(
+            _redrawn(span, span.text, quiet.get(span.style, span.style)) for span in row
+        )
+        for row in rows
     ]
 
 

@@ -105,6 +105,7 @@ class Picker(Layer):
         self.editor = Editor()
         self.list = RowList()
         self.choices = search("")
+        self._most_rows = 1  # the frame never shrinks, so that it stays still
 
     @property
     def field(self) -> Editor:
@@ -148,6 +149,10 @@ class Picker(Layer):
                 Span(choice.detail, "dim"),
             )
         return rows
+
+    def floating_height(self, width: int, most: int) -> int:
+        self._most_rows = max(self._most_rows, len(self.choices))
+        return self._most_rows + 2
 
     def body(self, width: int, height: int) -> list[Line] | None:
         return self.list.draw(self.rows(width, height), self.name, width, height)

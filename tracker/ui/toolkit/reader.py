@@ -16,6 +16,8 @@ Answers = Mapping[str, tuple[str, Callable[[], object]]]  # by key: a hint, and 
 class Reader(Layer):
     """Scrolling text in a frame."""
 
+    centred = True
+
     def __init__(self, stack: LayerStack, name: str, rows: Rows) -> None:
         super().__init__(stack)
         self.name = name
@@ -49,12 +51,18 @@ class Reader(Layer):
         elif key in ("escape", "q", "enter", "?"):
             self.close()
 
-    def body(self, width: int, height: int) -> list[Line]:
+    def _wrap_to(self, width: int) -> list[Line]:
         if self._wrapped_to != width:
             inner = width - 4
             self._wrapped = padded(wrap_all(self.rows(inner), inner, indent=2))
             self._wrapped_to = width
-        count = len(self._wrapped)
+        return self._wrapped
+
+    def floating_height(self, width: int, most: int) -> int:
+        return max(1, len(self._wrap_to(width))) + 2
+
+    def body(self, width: int, height: int) -> list[Line]:
+        count = len(self._wrap_to(width))
         room = height - 2
         self.top = clamp(self.top, 0, count - room)
         self._scrolls = count > room

@@ -21,8 +21,10 @@ from tracker.files.settings import Settings, load_settings
 from tracker.ui.toolkit.bindings import key_name
 from tracker.ui.toolkit.clipboard import copy_to_system, write_copy
 from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.floating import floated, room_to_float
 from tracker.ui.toolkit.layout import (
     clickable,
+    filled,
     fit,
     locale_lacks_unicode,
     padded,
@@ -53,6 +55,8 @@ class Surface:
     smallest: ClassVar[tuple[int, int]] = (40, 14)
     least_body: ClassVar[int] = 8
     footer_rows: ClassVar[int] = 2
+    # A floating dialog sits low, near the footer that explains it, unless centred.
+    centred: ClassVar[bool] = False
 
     error = ""  # a refusal, shown in place until the next key
 
@@ -110,6 +114,10 @@ class Surface:
 
     def header(self, width: int) -> Line:
         return ()
+
+    def floating_height(self, width: int, most: int) -> int:
+        """The rows that the body needs as a floating dialog. 0 if it is not one."""
+        return 0
 
     def body(self, width: int, height: int) -> list[Line] | None:
         """The middle of the screen, or None to leave it to the layer below."""
@@ -200,7 +208,10 @@ _TERMINAL_CODES = re.compile(
 def hint_line(hints: Hints, width: int) -> Line:
     """The bottom row: as many hints as fit, and always the last one."""
     chunks = [
-        clickable(line(" ", Span(key_name(key), "key"), f" {what} "), KEY_TOKEN + key)
+        clickable(
+            line(" ", Span(key_name(key), "key"), Span(f" {what} ", "dim")),
+            KEY_TOKEN + key,
+        )
         for key, what in hints
     ]
     while len(chunks) > 1 and sum(map(width_of, chunks)) > width + 1:
@@ -245,7 +256,7 @@ class LayerStack:
         self.title = ""  # of the terminal's window, which a screen may set
         self.stray_keys = StrayKeys()
         self._ignore_enter_until = 0.0
-        self._drawn: list[tuple[Surface, int]] = []  # who drew how many rows of body
+        self._drawn: tuple[Surface, int] | None = None  # who drew the body, how high
         self.settings = settings or self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
         self._chosen_theme = theme or self.settings.theme
@@ -393,14 +404,13 @@ class LayerStack:
                 self.top.click(token)
 
     def wheel(self, rows: int, y: int, x: int = 0) -> None:
-        """Scrolls the layer that drew row `y` of the frame."""
+        """Scrolls the highest layer that has a body, if row `y` is in the body."""
         self.pointer_column = x
         row = y - 1  # below the header
-        for layer, height in self._drawn:
-            if 0 <= row < height and layer in self.layers:
-                with self._explaining():
-                    layer.wheel(rows, row)
-                return
+        layer, height = self._drawn or (self.top, 0)
+        if 0 <= row < height and layer in self.layers:
+            with self._explaining():
+                layer.wheel(rows, row)
 
     def tick(self) -> bool:
         title = self.title
@@ -417,14 +427,14 @@ class LayerStack:
 
     def frame(self, width: int, height: int) -> list[Line]:
         """The whole window: a header, a body, a footer and the hints."""
-        self._drawn = []
+        self._drawn = None
         screen = next(layer for layer in reversed(self.layers) if layer.hides_below)
         least_width, least_height = screen.smallest
         if width < least_width or height < least_height:
             request = line(f"Make the window at least {least_width}×{least_height}.")
             return [fit(row, width) for row in wrap(request, width)]
         footer = self._footer(screen, width)[-(height - 2 - screen.least_body) :]
-        body = self.body_under(None, width, height - 2 - len(footer))
+        body = self._body(self.layers, width, height - 2 - len(footer))
         footer.append(self._last_row(width))  # hints may depend on what fitted
         return [
             fit(screen.header(width), width),
@@ -432,15 +442,21 @@ class LayerStack:
             *(fit(row, width) for row in footer),
         ]
 
-    def body_under(self, above: Surface | None, width: int, height: int) -> list[Line]:
-        """The body of the highest layer below `above` that has one."""
-        layers = self.layers[: self.layers.index(above)] if above else self.layers
-        for layer in reversed(layers):
-            rows = layer.body(width, height)
-            if rows is not None:
-                self._drawn.append((layer, height))
-                return rows
-        return []
+    def _body(self, layers: list[Surface], width: int, height: int) -> list[Line]:
+        """The body of the highest layer that has one, over the rest if it floats."""
+        *below, layer = layers
+        inner, most = room_to_float(width, height)
+        own = min(layer.floating_height(inner, most), most)
+        rows = layer.body(inner, own) if own else layer.body(width, height)
+        if rows is None:
+            return self._body(below, width, height)
+        if own:
+            beneath = filled(self._body(below, width, height), height)
+            spare = height - own
+            gap = spare // 2 if layer.centred else min(1, spare // 2)
+            rows = floated(rows, beneath, width, top=spare - gap)
+        self._drawn = (layer, height)
+        return rows
 
     def _footer(self, screen: Surface, width: int) -> list[Line]:
         """The top layer's footer. An error replaces its first row, not typed text."""

@@ -12,7 +12,7 @@ from math import dist
 from pathlib import Path
 from typing import NamedTuple
 
-from rich.color import Color, ColorParseError, ColorSystem, ColorType
+from rich.color import Color, ColorParseError, ColorSystem, ColorType, blend_rgb
 from rich.color_triplet import ColorTriplet
 from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
@@ -36,6 +36,7 @@ _ROLES = {
     "title": "bold {accent}",
     "border": "{border}",
     "focus": "{accent}",
+    "tab": "bold reverse {accent}",  # the title of the pane that has the keys
     "accent": "{accent}",
     "key": "bold {accent}",
     "party": "{party}",
@@ -68,23 +69,37 @@ MONOCHROME = Theme(
 )
 
 
+def _faded(colours: dict[str, str]) -> Style:
+    """The look of whatever lies behind a dialog: faint text on a darker ground."""
+    ink, ground = (Color.parse(colours[key]) for key in ("text", "background"))
+    if ink.is_system_defined or ground.is_system_defined:
+        # The terminal chooses these colours, so they cannot be mixed.
+        return Style(color=colours["border"], dim=colours["border"] == "default")
+    shade = blend_rgb(ground.get_truecolor(), ColorTriplet(0, 0, 0), 0.25)
+    faint = blend_rgb(shade, ink.get_truecolor(), 0.35)
+    return Style(color=faint.hex, bgcolor=shade.hex)
+
+
 @cache
 def _role_styles(theme: Theme) -> dict[str, Style]:
     colours = dict(theme.colours)
     styles = {
         role: Style.parse(pattern.format(**colours)) for role, pattern in _ROLES.items()
     }
+    if colours["dim"] == colours["text"]:
+        styles["dim"] += Style(dim=True)
     ground = Style(color=colours["text"], bgcolor=colours["background"])
     if colours["selection"] == _REVERSE:
         # Reversing many colours makes a patchwork, so such a row takes the plain one.
-        cursor = ground + Style(reverse=True)
+        cursor = ground + Style(reverse=True, dim=False)
     else:
         cursor = Style(bgcolor=colours["selection"])
     if colours["highlight"] == "default":
         changed = Style(bold=True, underline=True)
     else:
         changed = Style(bold=True, bgcolor=colours["highlight"])
-    return styles | {"": ground, "cursor": cursor, "changed": changed}
+    faded = _faded(colours)
+    return styles | {"": ground, "cursor": cursor, "changed": changed, "faded": faded}
 
 
 @cache

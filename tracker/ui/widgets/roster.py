@@ -320,4 +320,6 @@ class Roster:
             lines += [clickable(each, token) for each in drawn]
         head = heading(layout) if items else title("Initiative")
         scroll = more(self._top, len(items), self._height)
-        return box(lines + later, width, height, clip(head, inner - 2), foot=scroll)
+        return box(
+            lines + later, width, height, clip(head, inner - 2), foot=scroll, focus=True
+        )
