@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import signal
 from pkgutil import resolve_name
@@ -164,7 +165,7 @@ def test_every_help_has_examples_that_parse():
         examples = sub.format_help().partition("examples:\n")[2].splitlines()
         assert examples
         for example in examples:
-            words = shlex.split(example.partition(" < ")[0])[1:]
+            words = shlex.split(re.split(" [<>] ", example)[0])[1:]
             if "--help" in words:
                 with pytest.raises(SystemExit, match="0"):
                     parser.parse_args(words)

@@ -85,6 +85,8 @@ SET_UP = {
 @pytest.mark.parametrize("shell", SET_UP)
 def test_tab_in_a_real_shell(fights, shell):
     need(shell, shutil.which(shell))
+    # Without this folder, fish reads every manual page in the background.
+    Path(os.environ["XDG_DATA_HOME"], "fish/generated_completions").mkdir(parents=True)
     option, set_up = SET_UP[shell]
     path = f"{Path(TRACKER).parent}{os.pathsep}{os.environ['PATH']}"
     with Terminal([shell, option], (120, 24), {"PATH": path}) as terminal:
