@@ -96,7 +96,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         params=(_ANY_TARGETS, new_name, _SIDE, *placing, *fields, *yielding),
         rule=roster.edit,
         edits=True,
-        answers=system.field_answers,
+        answers=arrival_answers,
         example="set Meg init=14",
     )
     yield CommandSpec(
