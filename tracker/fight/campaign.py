@@ -338,8 +338,9 @@ class Campaigns:
             or earlier.fingerprint == fight.link.fingerprint
         ):
             return False
-        if earlier.version != load_system(earlier.system).version:
-            earlier = summarize(earlier.path)  # remembered from before an upgrade
+        with suppress(Refusal):  # its game may have been uninstalled since
+            if earlier.version != load_system(earlier.system).version:
+                earlier = summarize(earlier.path)  # remembered from before an upgrade
         return earlier.fingerprint != fight.link.fingerprint
 
     def behind_up_to(self, path: Path) -> list[Summary]:

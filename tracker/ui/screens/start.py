@@ -68,12 +68,13 @@ class StartScreen(Screen):
         self.offers = [*self._own_fights(), Choice("Examples", "", self._ask_for_demo)]
         if not self.paths:
             self.offers = [*self._examples(), *self._starts(), *self._own_fights()[:1]]
-        arrange = partial(by_campaign, Campaigns(stack.saves.folder), self.paths)
         self._arranging: Later[list[SaveRow]] | None = None
+        self._is_arranged = False
         if len(self.paths) <= _MOST_SAVES_READ_AT_ONCE:
-            self._arrange(arrange())
-        else:
-            self._arranging = Later(stack, arrange)
+            self._arrange(self._by_campaign())
+
+    def _by_campaign(self) -> list[SaveRow]:
+        return by_campaign(Campaigns(self.stack.saves.folder), self.paths)
 
     def _arrange(self, rows: list[SaveRow]) -> None:
         """Shows `rows`, and keeps the cursor on the same fight or offer."""
@@ -84,13 +85,16 @@ class StartScreen(Screen):
         else:
             self.list.at += len(rows) - len(self.rows)
         self.rows = rows
+        self._is_arranged = True
 
     def tick(self) -> bool:
-        if not (self._arranging and self._arranging.is_ready):
+        if self._is_arranged:
             return False
-        arranging, self._arranging = self._arranging, None
-        self._arrange(arranging.result())
-        return True
+        # Begun at a tick, since a `Later` has no thread before the terminal is up.
+        self._arranging = self._arranging or Later(self.stack, self._by_campaign)
+        if self._arranging.is_ready:
+            self._arrange(self._arranging.result())
+        return self._is_arranged
 
     def _own_fights(self) -> list[Choice]:
         return [

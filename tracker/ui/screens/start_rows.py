@@ -1,10 +1,11 @@
 """The start screen's list of saves, arranged by campaign."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tracker.core.errors import listing
+from tracker.core.errors import Refusal, listing
 from tracker.core.text import Line, Span, line
 from tracker.engine.systems import load_system
 from tracker.fight.campaign import Campaigns, Summary
@@ -70,7 +71,9 @@ def _who_is_there(row: SaveRow, fight: Summary) -> Span:
 
 def drawn(row: SaveRow, fight: Summary, names: int, width: int) -> Line:
     """One row of the list. `names` is the width of the longest name."""
-    game = "" if fight.problem else load_system(fight.system).title
+    game = fight.system
+    with suppress(Refusal):  # a remembered summary may outlive its add-on
+        game = game and load_system(game).title
     if row.heads:
         return line(" ", Span(row.heads, "title"), Span(f"  {game}, {row.note}", "dim"))
     mark = Span(" ▶ " if row.has_party else " │ ", "party" if row.has_party else "dim")
