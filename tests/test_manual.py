@@ -57,6 +57,13 @@ def test_the_posts_shown_are_the_ones_printed():
     assert posts[1:] == blocks("play-by-post.md", "text")
 
 
+@pytest.mark.parametrize("page", ["umerica.md", "effects.md"])
+def test_the_replies_shown_are_the_ones_printed(page):
+    printed = "".join(run_tracker(*arguments).stdout for arguments in commands(page))
+    (shown,) = blocks(page, "text")
+    assert shown in printed
+
+
 def keys_shown(page):
     """The first cell of each row, in the tables that say what to press."""
     tables = re.findall(
@@ -90,15 +97,25 @@ async def test_the_keys_for_spells(saves, new_fight, cell):
         await press_as_shown(gm, cell)
 
 
-async def test_the_keys_of_the_first_fight(saves, new_fight):
-    async with playing(saves, new_fight(name="bridge").path) as gm:
-        for cell in keys_shown("first-fight.md"):
-            await press_as_shown(gm, cell)
-        assert (gm.fight.title, order(gm.fight), about(gm.fight, "Meg")["ac"]) == (
-            "bridge-2",
-            ["meg"],
-            11,
-        )
+async def test_the_keys_of_the_first_fight(saves):
+    run_tracker(*commands("first-fight.md")[0])
+    cells = keys_shown("first-fight.md")
+    correct, afterwards = cells.index("`l`"), cells.index("`E` Esc")
+    async with playing(saves, saves.folder / "bridge.msgpack") as gm:
+
+        async def meg_after(some_cells):
+            for cell in some_cells:
+                await press_as_shown(gm, cell)
+            meg = about(gm.fight, "Meg")
+            return meg["hp"], meg["ac"], meg["armor_die"]
+
+        assert await meg_after(cells[:correct]) == (8, 10, "d4")
+        assert "m1 dies" in gm.text
+        assert "m2 hits Meg" in gm.text
+        assert await meg_after(cells[correct:afterwards]) == (12, 11, "d5")
+        assert "m2 misses Meg" in gm.text
+        assert await meg_after(cells[afterwards:]) == (12, 11, "d5")
+        assert (gm.fight.title, order(gm.fight)) == ("bridge-2", ["meg"])
 
 
 def test_the_settings_and_theme_shown_load(saves):
