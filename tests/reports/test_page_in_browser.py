@@ -283,7 +283,7 @@ def test_it_draws_what_the_program_worked_out(reader, new_fight, system):
         assert reader.texts("#roster .headline") == headlines
         if state.active:
             active = state.combatants[state.active]
-            rows = fight.system.panel(state, active, None, 30)
+            rows = fight.system.panel(state, active, None, fight.system.panel_width)
             assert reader.text("#roster [aria-current] .name") == active.name
             assert set(map(plain, rows)) <= set(reader.texts(".sheet p"))
 

@@ -33,6 +33,7 @@ _ROLES = frozenset(
         "accent",
         "alarm",
         "bad",
+        "border",
         "condition",
         "critical",
         "dim",
@@ -48,6 +49,7 @@ _ROLES = frozenset(
         "strong",
         "struck",
         "title",
+        "unbroken",
         "warn",
     }
 )

@@ -29,7 +29,7 @@ from tracker.rules.five_by_five.ranks import (
 from tracker.rules.five_by_five.sheet import UNARMED, FiveSheet, Ranked, sheet_of
 
 CHART_WIDTH = 3 * len(RANKS) + 1  # the least that holds a whole row
-_ROOMY_CHART = 4 * len(RANKS) + 1
+_ROOMY_CHART = 4 * len(RANKS)
 
 
 def _weapon_row(weapon: Ranked) -> Line:
@@ -79,11 +79,12 @@ def _damage_chart(
     chart = [(weapon, _cells(who, weapon, rule)) for weapon in weapons]
     if rule == "simple":
         return [(*_weapon_row(x), Span(f" {cells[0]}", "dim")) for x, cells in chart]
-    heads = [f"{rank}A" for rank in RANKS] if width >= _ROOMY_CHART else RANKS
+    room = width - (marked == RANKS[-1])  # the last cell's bracket needs a place too
+    heads = [f"{rank}A" for rank in RANKS] if room >= _ROOMY_CHART else RANKS
     columns = zip(heads, *(cells for _, cells in chart), strict=True)
     widths = [max(map(len, column)) for column in columns]
     # Players' sheets mark no armor, and are drawn wider than they were asked for.
-    fits = width >= (sum(widths) + len(RANKS) + 1 if marked else CHART_WIDTH)
+    fits = room >= sum(widths) + len(RANKS) if marked else width >= CHART_WIDTH
     rows = marked_as(UNBROKEN, [_chart_row(heads, widths, None, "dim")] * fits)
     for at, (weapon, cells) in enumerate(chart):
         numbers = _short_chart_row(weapon, cells, marked)

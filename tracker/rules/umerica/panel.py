@@ -241,8 +241,7 @@ def panel(state: State, who: Combatant, width: int) -> list[Line]:
         *_magic(state, who),
         *_luck_and_talents(who, width),
         *marked_as(USEFUL, side_by_side(_saves(who))),
-        *divider(width),
-        *marked_as(EXTRA, working),
+        *(divider(width) + marked_as(EXTRA, working) if working else []),
     ]
 
 

@@ -118,6 +118,9 @@ class FightPanes:
             pairs = [(cursor, focus.attacker)]
         else:
             pairs = [(cursor, focus.target)]
+        if self.screen.roster.wave:  # the cursor is on reinforcements
+            state = state.with_reinforcements()
+            pairs[-1] = (self.screen.roster.subject, focus.attacker)
         self._sheets = [label for label, _ in pairs]
         foot = self._odds(focus, widths[-1]) if widths else []
         system = self.screen.system

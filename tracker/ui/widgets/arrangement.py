@@ -13,6 +13,7 @@ _WIDTH_FOR_TWO_PANELS = 116
 _WIDEST_PANEL = 56
 _USUAL_PANEL = 30
 _LEAST_LIST = 43
+_USUAL_LIST = 46
 _FRAME = 3  # the cells of a panel that its rows do not get
 _LEAST_GAP = 2  # between the two halves of the header
 
@@ -38,12 +39,17 @@ def _panel_widths(width: int, sheets: int, rows_need: int) -> tuple[int, ...]:
     if width < _WIDTH_FOR_TWO_PANELS or sheets == 1 or width - 2 * wanted < _LEAST_LIST:
         least = wanted if width - wanted >= _LEAST_LIST else _USUAL_PANEL
         return (clamp(width * 3 // 8, least, _WIDEST_PANEL),)
-    each = clamp((width - 52) * 9 // 20 + 1, wanted, _WIDEST_PANEL)
+    share = (width - 52) * 9 // 20 + 1
+    if wanted > _USUAL_PANEL:  # a chart takes all that the list can spare
+        share = (width - _USUAL_LIST) // 2
+    each = clamp(share, wanted, _WIDEST_PANEL)
     return (each, each)
 
 
-def _top_height(height: int, combatants: int) -> int:
+def _top_height(width: int, height: int, combatants: int) -> int:
     usual = min(height * 6 // 10, 20)
+    if width >= _WIDTH_FOR_TWO_PANELS and combatants > 3:
+        usual = max(usual, min(height - 12, 30))  # room for a second row of sheets
     wanted = max(combatants + 2, usual)
     kept_for_log = max(5, height * 3 // 10)
     least = min(5, height - 3)
@@ -63,7 +69,7 @@ def plan(
     a group moves nothing. `rows_need` is the width that a game's chart needs.
     """
     panels = _panel_widths(width, combatants if sheets is None else sheets, rows_need)
-    top = _top_height(height, combatants)
+    top = _top_height(width, height, combatants)
     return Plan(roster=width - sum(panels), panels=panels, top=top, log=height - top)
 
 

@@ -270,13 +270,12 @@ def draw_panels(
     """A column for each of `widths`, led by one of `pairs`: a label and its opponent's.
 
     `foot` goes in the last column's sheet. On a screen wide enough for two columns, the
-    room under a short sheet goes to the whole sheets of those who act next.
+    room under a short sheet goes to the sheets of those who act next.
     """
 
-    def height_of(label: str, against: str, width: int) -> int:
+    def rows_of(label: str, against: str, width: int) -> list[Line]:
         who, other = state.combatants[label], state.combatants.get(against)
-        rows = sheet_rows(system, state, who, other, width - 3)
-        return len(whole_sheet(rows, width - 3)) + 2
+        return sheet_rows(system, state, who, other, width - 3)
 
     pairs = [
         (label if label in state.combatants else stand_in(state, against), against)
@@ -288,9 +287,13 @@ def draw_panels(
     for at, ((label, against), width) in enumerate(zip(pairs, widths, strict=False)):
         pinned = foot if at == len(widths) - 1 else ()
         below: list[Line] = []
-        spare = following and height - height_of(label, against, width) - len(pinned)
-        while following and spare and spare >= _LEAST_SHEET:
-            size = (width, height_of(following.label, "", width))
+        spare = 0
+        if following:
+            whole = whole_sheet(rows_of(label, against, width), width - 3)
+            spare = height - len(whole) - 2 - len(pinned)
+        while following and spare >= _LEAST_SHEET:
+            rows = rows_of(following.label, "", width)
+            size = (width, rows_needed(rows, width - 3) + 2)
             if size[1] > spare:
                 break
             below += draw_panel(system, state, following.label, size, before=before)
