@@ -213,3 +213,8 @@ def test_seats_keep_to_their_rights_and_learn_no_secret(add_on, new_fight, syste
             assert one[0] == other[0], typed
             assert one[1] | {"title": ""} == other[1] | {"title": ""}
     assert {"attack", "next", "say", "show"} <= accepted
+
+
+def test_a_hidden_effects_save_is_not_credited_to_the_player(table, sit):
+    table.do("effect Meg jinx hidden save=will dc=30")
+    assert sit("ann").do("next").text == ["Rook is up. (by ann)"]

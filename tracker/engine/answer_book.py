@@ -216,7 +216,7 @@ class AnswerBook:
         self._recorded = _by_identity(sources.recorded)
         self._is_seats = bool(scene.player) or any(each.by for each in sources.given)
         self.used: list[Answer] = []
-        self._automatic: set[str] = set()
+        self.automatic: set[str] = set()
         self._blow_of: dict[str, int] = {}
 
     def recall(self, recall: Recall) -> str | None:
@@ -234,7 +234,7 @@ class AnswerBook:
         """Finds an ask's answer, notes it, and returns the value for the rule."""
         blank = self._next_blank(ask)
         if isinstance(ask, Roll) and ask.automatic:
-            self._automatic.add(blank.address)
+            self.automatic.add(blank.address)
         answer = self._from_given(ask, blank) or self._from_recorded(ask, blank)
         if answer is None:
             if isinstance(ask, Choose) and (ask.quiet or not ask.options):
@@ -378,7 +378,7 @@ class AnswerBook:
             events=self.events,
             sentences=self.sentences,
             answered=[answer for answer in self.used if answer.source != "recalled"],
-            automatic=frozenset(self._automatic),
+            automatic=frozenset(self.automatic),
         )
 
 

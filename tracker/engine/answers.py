@@ -35,12 +35,14 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     kept = book.kept()
     spec = scene.system.commands[command.verb]
     sentences = [*book.sentences, *_unspent(scene.system.burnable, kept)]
+    # A roll that nobody is asked for is no player's, and may be a hidden effect's.
+    claimed = [each for each in kept if each.by or each.address not in book.automatic]
     return Entry(
         number=0,
         command=command,
         answers=kept,
         events=tuple(book.events),
-        sentences=credited(sentences, spec, command, kept, scene.state.combatants),
+        sentences=credited(sentences, spec, command, claimed, scene.state.combatants),
         offers=tuple(book.offers),
         round=scene.state.round,
     )
