@@ -39,7 +39,7 @@ def test_each_kind_of_piece_has_its_mark_and_the_next_to_break_an_arrow(new_figh
         "▨ card breaks on 1–2",
         "▣ helm impervious",
         "◖ hubcap +1 AC",
-        "◆◆ lid←, pads",
+        "◆◆ lid←, pads ablative",
         "AC 13 Fumble d8 Check -5",
     ]
     assert len({to_ascii(row[0]) for row in rows[1:6]} - {"?"}) == 5

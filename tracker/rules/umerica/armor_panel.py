@@ -124,14 +124,17 @@ def _piece_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
         if piece in feeble or (piece is doomed and not has_a_choice):
             breaks = f"{_BREAKS}on\xa0{'1–2' if feeble else 1}"
             if plain(notes):
-                notes += line(" ")
+                notes += line(Span(", ", "dim"))
             notes += line(Span(breaks, "warn" if feeble else "dim"))
         rows.append(_piece_row(mark(piece), named([piece]), notes, width))
     if ablatives:
         marks = Span("◆" * len(ablatives), "accent")
         if len(ablatives) > _MARK_WIDTH:
             marks = Span(f"◆×{len(ablatives)}", "accent")
-        rows.append(_piece_row(marks, named(ablatives), (), width))
+        row = _piece_row(marks, named(ablatives), line(Span("ablative", "dim")), width)
+        if len(plain(row)) > width:
+            row = _piece_row(marks, named(ablatives), (), width)
+        rows.append(row)
     return marked_as(FOLDS, rows) + marked_as(f"{FOLDS} {UNBROKEN}", _wreckage(sheet))
 
 

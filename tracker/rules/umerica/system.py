@@ -203,6 +203,7 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     simulated = SIMULATED
     unsimulated = UNSIMULATED
     reference = REFERENCE
+    panel_width = 27  # what a panel holds at 80 columns
     legend = LEGEND
 
     def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
