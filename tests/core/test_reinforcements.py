@@ -185,6 +185,25 @@ def test_the_screen_adds_lists_and_edits_them(saves, new_fight):
     assert "Yet to arrive" not in gm.text
     gm.press("+", "2 hulk round 3", "<enter>")
     assert "round 3  2 × Hulking Mutant (h1, h2)" in gm.text
-    gm.press("P", "edit 2", "<enter>", "now", "<enter>")
+    gm.press("<end>", "e", "now", "<enter>")
     assert "Yet to arrive" not in gm.text
     assert "h2" in gm.screen.state.combatants
+
+
+def test_the_usual_keys_edit_the_wave_under_the_cursor(saves, new_fight):
+    gm = Keys(saves, new_fight(*CAST, HULKS, "start").path)
+    present = gm.screen.state.combatants
+    gm.press("<end>", "H", "c", "prone", "<enter>", "i", "slow", "<enter>")
+    for hulk in gm.screen.state.coming.values():
+        assert hulk.hidden
+        assert [held.name for held in hulk.conditions] == ["prone"]
+    assert gm.screen.state.coming["h1"].notes == ("slow",)
+    for key in ("w", "<enter>"):
+        assert "h1 Hulk" in gm.press(key).text
+        gm.press("<escape>")
+    for key in ("d", "A", "<space>", "]"):
+        assert "does not arrive until round 2" in gm.press(key).text
+    gm.press("X")
+    assert not gm.screen.state.coming
+    assert gm.screen.state.combatants == present
+    assert "Edit Ada" in gm.press("e").text

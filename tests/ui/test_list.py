@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.screen import playing
 from tracker.core.text import Span, plain
+from tracker.core.views import bar
 from tracker.ui.widgets.roster_row import fit_tags
 
 MEG = "add Meg hp=9 side=party init=18"
@@ -87,3 +88,17 @@ async def test_a_folded_group_shows_the_players_labels(saves, new_fight):
         await gm.settle()
         await gm.press("<down>", "z")
         assert "r3 as r1" in row_with(gm, "+Rat")
+
+
+@pytest.mark.parametrize(
+    ("left", "full", "drawn"),
+    [
+        (49, 49, "▇▇▇▇▇"),
+        (48, 49, "▇▇▇▇▆"),
+        (11, 18, "▇▇▇▁░"),
+        (1, 99, "▁░░░░"),
+        (0, 9, "░░░░░"),
+    ],
+)
+def test_the_last_cell_of_a_bar_drains(left, full, drawn):
+    assert plain(bar(left, full)) == drawn

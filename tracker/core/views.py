@@ -133,12 +133,18 @@ def health_style(left: int, full: int) -> str:
     return "warn" if left * 4 > full else "bad"
 
 
+_LEVELS = "▁▂▃▄▅▆▇"  # of one cell of a bar
+
+
 def bar(left: int, full: int, width: int = 5) -> Line:
-    """A health bar. It is empty only at 0, and full only when unhurt."""
-    filled = width
+    """A health bar whose last cell drains: `▇▇▃░░`. Any wound shows."""
+    steps = width * len(_LEVELS)
+    filled = steps
     if left < full:
-        filled = min(width - 1, ceil(left * width / max(full, 1)))
+        filled = min(steps - 1, ceil(left * steps / max(full, 1)))
+    whole, part = divmod(filled, len(_LEVELS))
+    cells = _LEVELS[-1] * whole + (_LEVELS[part - 1] if part else "")
     return (
-        Span("▇" * filled, health_style(left, full)),
-        Span("░" * (width - filled), "dim"),
+        Span(cells, health_style(left, full)),
+        Span("░" * (width - len(cells)), "dim"),
     )

@@ -104,7 +104,7 @@ class EffectPicker(Picker):
     def __init__(self, screen: FightView) -> None:
         self.screen = screen
         self.targets = screen.selection()
-        bearers = [screen.state.combatants[label] for label in self.targets]
+        bearers = [screen.state.anyone(label) for label in self.targets]
         self.names = listing((who.short_name for who in bearers), 4)
         self.on_markers = any(who.marker for who in bearers)
         self.presets = {} if self.on_markers else presets_of(screen.fight.scene())
@@ -121,7 +121,7 @@ class EffectPicker(Picker):
     def _known(self) -> dict[str, Preset]:
         """The presets, what is in play already, and the game's usual labels."""
         known = dict(self.presets)
-        for who in self.screen.state.in_order():
+        for who in self.screen.everyone.in_order():
             for held in who.conditions:
                 numbers = {} if self.on_markers else dict(held.numbers)
                 known.setdefault(held.name.casefold(), numbers)
@@ -130,7 +130,7 @@ class EffectPicker(Picker):
         return known
 
     def _endings(self, start: str) -> list[Choice]:
-        present = self.screen.state.combatants
+        present = self.screen.everyone.combatants
         bearers = [present[label] for label in self.targets if label in present]
         names = {held.name: None for who in bearers for held in who.conditions}
         return [

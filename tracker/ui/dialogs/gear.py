@@ -28,7 +28,7 @@ class GearEditor(FightLayer):
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen)
-        self.label = screen.need_someone()
+        self.label = screen.need_a_sheet()
         self.list = RowList()
         if self.owner and self.owner.marker:
             raise Refusal(f"{self.owner.name} is a marker, and carries nothing")
@@ -36,7 +36,7 @@ class GearEditor(FightLayer):
     @property
     def owner(self) -> Combatant | None:
         """The combatant, or None once an undo or another terminal has removed them."""
-        return self.screen.state.combatants.get(self.label)
+        return self.screen.everyone.combatants.get(self.label)
 
     def tick(self) -> bool:
         if self.owner:
@@ -66,12 +66,16 @@ class GearEditor(FightLayer):
         if not who or not who.group or not who.copy_of:
             return [self.label]
         group = [
-            mate for mate in self.screen.state.in_order() if mate.group == who.group
+            mate
+            for mate in self.screen.everyone.in_order()
+            if (mate.group, mate.arrives) == (who.group, who.arrives)
         ]
         kits = {
             tuple(thing.row for thing in self.fight.system.gear(mate)) for mate in group
         }
-        return who.group if len(group) > 1 and len(kits) == 1 else [self.label]
+        if len(group) < 2 or len(kits) > 1:
+            return [self.label]
+        return [mate.label for mate in group] if who.arrives else who.group
 
     def _open(self, verb: str, args: Args, *, editing: bool = False) -> None:
         spec = self.fight.commands[verb]
@@ -147,7 +151,7 @@ class GearEditor(FightLayer):
             return listed
         screen = self.screen
         panel = preview_panel(
-            screen.system, screen.state, screen.before, self.label, (side, height)
+            screen.system, screen.everyone, screen.before, self.label, (side, height)
         )
         return beside(listed, panel)
 
@@ -168,7 +172,7 @@ class GearEditor(FightLayer):
         for action in thing.actions:
             if action.verb in _AT_ONCE:
                 command = Command(action.verb, action.args)
-                if does := outlook(screen.system, screen.state, command, self.label):
+                if does := outlook(screen.system, screen.everyone, command, self.label):
                     return line(Span(f"To {action.label} it: {does}", "dim"))
         return ()
 
@@ -183,11 +187,11 @@ class WholeSheet(Reader):
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "", self._sheet)
         self.screen = screen
-        self.label = screen.roster.cursor
+        self.label = screen.roster.subject
         self.fight_changed()
 
     def fight_changed(self) -> None:
-        who = self.screen.state.combatants.get(self.label)
+        who = self.screen.everyone.combatants.get(self.label)
         if not who:
             self.close()
             return
@@ -195,7 +199,7 @@ class WholeSheet(Reader):
         self.rewrap()
 
     def _sheet(self, width: int) -> list[Line]:
-        state = self.screen.state
+        state = self.screen.everyone
         who = state.combatants.get(self.label)
         if not who:
             return []

@@ -4,7 +4,6 @@ from functools import partial
 
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
-from tracker.core.state import Combatant
 from tracker.engine.answer_book import rolling_of
 from tracker.fight.commands import makes_entry, needs_confirming
 from tracker.ui.actions import MOVING_TOPIC
@@ -13,7 +12,6 @@ from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.bindings import Action, key_name
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
-from tracker.ui.widgets.reinforcements import wave_title, waves
 
 _GUIDE = "Type to search, or type a whole command."
 
@@ -21,10 +19,10 @@ _GUIDE = "Type to search, or type a whole command."
 def _aimed(screen: FightView, spec: CommandSpec) -> Args:
     """Fills in a command's first argument with the cursor or the marked, if it fits."""
     subject = spec.params[0]
-    if not subject.names or not subject.required or not screen.roster.cursor:
+    if not subject.names or not subject.required or not screen.roster.subject:
         return {}
     if subject.names == "one":
-        return {subject.name: screen.roster.cursor}
+        return {subject.name: screen.roster.subject}
     return {subject.name: screen.selection()}
 
 
@@ -42,9 +40,9 @@ def _form_for(screen: FightView, spec: CommandSpec, inserted: int = 0) -> Comman
     return CommandForm(screen, spec, _aimed(screen, spec), inserted=inserted)
 
 
-def edit_form(screen: FightView, targets: list[str] | None = None) -> CommandForm:
-    """The form that edits `targets` or the selection, with the first one's values."""
-    targets = targets or screen.selection()
+def edit_form(screen: FightView) -> CommandForm:
+    """The form that edits the selection, with the first one's values."""
+    targets = screen.selection()
     edited = [screen.state.anyone(label) for label in targets]
     who = edited[0]
     args = {
@@ -82,7 +80,7 @@ def edit_form(screen: FightView, targets: list[str] | None = None) -> CommandFor
 
 def rolling_form(screen: FightView) -> CommandForm:
     """The form for who rolls the dice, set to switch the cursor's side over."""
-    who = screen.state.combatants[screen.need_someone()]
+    who = screen.state.anyone(screen.need_a_sheet())
     asked = rolling_of(screen.state, who.label, screen.fight.usual_rolling) == "ask"
     args = {
         "targets": screen.selection() if screen.roster.marks else who.side,
@@ -92,7 +90,7 @@ def rolling_form(screen: FightView) -> CommandForm:
 
 
 def keep_form(screen: FightView) -> CommandForm:
-    return CommandForm(screen, screen.commands["keep"], {"who": screen.need_someone()})
+    return CommandForm(screen, screen.commands["keep"], {"who": screen.need_a_sheet()})
 
 
 def delay_form(screen: FightView) -> CommandForm:
@@ -128,7 +126,6 @@ class Palette(Picker):
             ]
         # Nobody opens the palette to move the cursor, so those come last.
         self.everything = [
-            *map(self._wave, () if inserted else waves(screen.state)),
             *(self._action(each) for each in actions if each.topic != MOVING_TOPIC),
             *map(self._command, specs),
             *(self._action(each) for each in actions if each.topic == MOVING_TOPIC),
@@ -141,14 +138,6 @@ class Palette(Picker):
             detail=action.help,
             take=partial(self.screen.act, action.name),
             key=key_name(action.keys[0]) if action.keys else "",
-        )
-
-    def _wave(self, wave: list[Combatant]) -> Choice:
-        labels = [who.label for who in wave]
-        return Choice(
-            f"edit {wave_title(wave)}",
-            f"Yet to arrive, in round {wave[0].arrives}",
-            lambda: self.stack.push(edit_form(self.screen, labels)),
         )
 
     def _command(self, spec: CommandSpec) -> Choice:

@@ -20,7 +20,8 @@ def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
     if not names:
         return []
     if names == "one":
-        return [screen.need_someone()]
+        wave = screen.roster.wave if spec.edits else ()
+        return [*wave[:1]] or [screen.need_someone()]
     return screen.usual_targets(spec.verb)
 
 
@@ -53,8 +54,8 @@ class QuickPrompt(CommandPrompt):
         if len(self.targets) > 1:
             label += line(Span(f" all {len(self.targets)},", "warn strong"))
         if self.targets:
-            combatants = self.screen.state.combatants
-            names = (combatants[target].short_name for target in self.targets)
+            state = self.screen.state
+            names = (state.anyone(target).short_name for target in self.targets)
             label += line(f" {listing(names, 4)}")
         return line(*label, ": ")
 
@@ -108,7 +109,7 @@ class FindPrompt(Prompt):
 
     def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen)
-        self.came_from = screen.need_someone()
+        self.came_from = screen.roster.cursor or screen.need_someone()
         self.found: list[str] = []
 
     def key(self, key: str) -> None:

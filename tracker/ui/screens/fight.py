@@ -101,6 +101,8 @@ class FightScreen(FightView):
         super().act(name)
 
     def usual_targets(self, verb: str) -> list[str]:
+        if self.roster.wave and not self.roster.marks and not self.commands[verb].edits:
+            return [self.need_someone()]  # refuses
         return due_for(self, verb) or self.selection()
 
     def click(self, token: str) -> None:

@@ -100,13 +100,13 @@ def _resume_or_show_sheet(screen: FightView) -> None:
         screen.stack.push(open_commands(screen))
     elif screen.session.paused:
         screen.take(screen.session.resume)
-    elif screen.roster.cursor:
+    elif screen.roster.subject:
         screen.stack.push(WholeSheet(screen))
 
 
 def _hide_or_reveal(screen: FightView) -> None:
     targets = hidden_attackers(screen) or screen.selection()
-    hidden = all(screen.state.combatants[label].hidden for label in targets)
+    hidden = all(screen.state.anyone(label).hidden for label in targets)
     screen.run_verb("reveal" if hidden else "hide", targets=targets)
 
 

@@ -111,8 +111,12 @@ class FightPanes:
         height: int,
     ) -> list[list[Line]]:
         """A single panel follows the cursor. Two show the attacker and the target."""
-        cursor = self.screen.roster.cursor
-        if len(widths) > 1:
+        cursor = self.screen.roster.subject
+        if self.screen.roster.wave:
+            state = state.with_reinforcements()
+            pairs = [(cursor, ""), (focus.attacker, "")]
+            focus = Focus()  # no odds: nobody can attack them yet
+        elif len(widths) > 1:
             pairs = [(focus.attacker, focus.target), (focus.target, focus.attacker)]
         elif cursor == focus.target:
             pairs = [(cursor, focus.attacker)]

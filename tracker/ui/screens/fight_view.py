@@ -10,6 +10,8 @@ from typing import Self
 
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
+from tracker.core.scene import yet_to_arrive
+from tracker.core.state import State
 from tracker.core.text import Line
 from tracker.fight import Fight, Session
 from tracker.fight.players.sightings import read_on
@@ -95,6 +97,11 @@ class FightView(PlayScreen):
     def gm_table(self) -> GmTable:
         return self.players.joined()
 
+    @property
+    def everyone(self) -> State:
+        """The state with its reinforcements on the board, for showing their sheets."""
+        return self.state.with_reinforcements()
+
     def closed(self) -> None:
         self.players.close()
         if self.simulation:
@@ -127,6 +134,26 @@ class FightView(PlayScreen):
     def wheel(self, rows: int, y: int) -> None:
         if not self.panes.scroll(rows, self.stack.pointer_column, y):
             scroll_list(self, rows)
+
+    def move(self, rows: int) -> None:
+        """Goes on into the reinforcements, unless a prompt is choosing a target."""
+        self.roster.move(self.state, rows, into_waves=self.stack.top is self)
+
+    def need_someone(self) -> str:
+        """The label under the cursor. Refuses for someone who is yet to arrive."""
+        if self.roster.wave:
+            raise yet_to_arrive(self.state.anyone(self.roster.subject))
+        return super().need_someone()
+
+    def need_a_sheet(self) -> str:
+        """The label under the cursor, which may be a reinforcement's."""
+        return self.roster.subject or self.need_someone()
+
+    def selection(self) -> list[str]:
+        if self.roster.wave and not self.roster.marks:
+            return list(self.roster.wave)
+        self.need_a_sheet()
+        return self.roster.selection(self.state)
 
     def run_verb(self, verb: str, **args: object) -> None:
         """Runs a command from its arguments: `run_verb("hide", targets=["m1"])`."""

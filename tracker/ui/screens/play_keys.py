@@ -49,6 +49,8 @@ def aim(screen: PlayScreen, attackers: list[str], every_action: bool = False) ->
 def _mark(screen: PlayScreen) -> None:
     """Marks or unmarks those under the cursor, but not a group's dead or fled."""
     roster = screen.roster
+    if roster.wave:
+        screen.need_someone()  # refuses: a reinforcement cannot be a target
     chosen = set(roster.under_cursor(screen.state))
     if len(chosen) > 1:
         combatants = screen.state.combatants

@@ -51,7 +51,6 @@ from tracker.ui.widgets.roster_row import (
     heading,
     ink_of,
     lay_out,
-    second_lines,
     with_changed_cells_marked,
 )
 
@@ -153,7 +152,6 @@ class _PlayerList:
         self._cursor = "" if self._on_fallen else pointing.cursor
         gone = set(self._fallen) - {self._cursor, view.active, *pointing.marks}
         self._rows = [row for row in view.rows if row.label not in gone]
-        self.count = len(self._rows) + bool(self._fallen)
 
     def _with_changes(self, row: Row) -> Row:
         was = self._earlier.get(row.label)
@@ -161,41 +159,44 @@ class _PlayerList:
             return with_changed_cells_marked(row, was)
         return row
 
-    def _top(self, room: int) -> int:
-        """The first row in view, which keeps the cursor or the turn in the middle."""
-        labels = [row.label for row in self._rows]
+    def _drawn(self, row: Row, layout: Layout) -> list[Line]:
+        lines = draw_row(
+            self._with_changes(row),
+            layout,
+            active=row.label == self.view.active,
+            marked=row.label in self.pointing.marks,
+            two_lines=layout.overflows(row),
+        )
+        if row.label == self._cursor:
+            lines = tuple(restyled(each, "cursor") for each in lines)
+        return [clickable(each, WHO_TOKEN + row.label) for each in lines]
+
+    def _lines(self, layout: Layout, room: int) -> tuple[list[Line], Line]:
+        """The lines around the cursor or the turn, and a count of those out of view."""
+        labels = [  # one for each line
+            row.label for row in self._rows for _ in range(1 + layout.overflows(row))
+        ]
+        count = len(labels) + bool(self._fallen)
         wanted = self._cursor or self.view.active
         at = labels.index(wanted) if wanted in labels else 0
         at = len(labels) if self._on_fallen else at
-        return scrolled(at - (room - 1) // 2, at, self.count, room)
-
-    def _lines(self, layout: Layout, room: int) -> tuple[list[Line], Line]:
-        """The lines in view, and a count of the rows out of view."""
-        top = self._top(room)
-        rows = self._rows[top : top + room]
-        tall = second_lines(layout, rows, room - bool(self._fallen))
-        lines = []
-        for at, row in enumerate(rows):
-            for drawn in draw_row(
-                self._with_changes(row),
-                layout,
-                active=row.label == self.view.active,
-                marked=row.label in self.pointing.marks,
-                two_lines=at in tall,
-            ):
-                pointed = row.label == self._cursor
-                shown = restyled(drawn, "cursor") if pointed else drawn
-                lines.append(clickable(shown, WHO_TOKEN + row.label))
+        top = scrolled(at - (room - 1) // 2, at, count, room)
+        in_view = labels[top : top + room]
+        rows = (row for row in self._rows if row.label in in_view)
+        lines = [each for row in rows for each in self._drawn(row, layout)]
+        if in_view and labels.index(in_view[0]) < top:
+            del lines[0]  # only that row's second line is in view
         if self._fallen:
             last = fallen_row(self._fallen, layout)
             lines.append(restyled(last, "cursor") if self._on_fallen else last)
-        return lines, more(top, self.count, room)
+        return lines, more(top, count, room)
 
     def _narrow(self, width: int) -> Layout:
         return lay_out(self.view.columns, self._rows, width, narrow=True)
 
     def band_height(self, width: int) -> int:
-        return 1 + self.count + sum(map(self._narrow(width).overflows, self._rows))
+        second_lines = sum(map(self._narrow(width).overflows, self._rows))
+        return 1 + len(self._rows) + second_lines + bool(self._fallen)
 
     def boxed(self, width: int, height: int) -> list[Line]:
         layout = lay_out(self.view.columns, self._rows, width - 2)

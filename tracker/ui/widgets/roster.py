@@ -30,7 +30,6 @@ from tracker.ui.widgets.roster_row import (
     folded_away,
     heading,
     lay_out,
-    second_lines,
     with_changed_cells_marked,
 )
 
@@ -281,7 +280,8 @@ class Roster:
         measured = {*items[:_ROWS_MEASURED], *items[self._top :][: self._height]}
         measured |= {Item(item.members[:1]) for item in measured}
         rows = [self._row(state, item) for item in measured if not item.fallen]
-        return lay_out(self.system.columns, rows, width)
+        crowded = len(items) >= self._height
+        return lay_out(self.system.columns, rows, width, crowded=crowded)
 
     def draw(
         self,
@@ -301,7 +301,8 @@ class Roster:
         in_view = items[self._top : self._top + self._height]
         layout = self._layout(state, items, inner)
         rows = [self._row(state, item, before) for item in in_view if not item.fallen]
-        tall = second_lines(layout, rows, self._height - len(in_view) + len(rows))
+        overflowing = [at for at, row in enumerate(rows) if layout.overflows(row)]
+        tall = overflowing[: self._height - len(in_view)]  # while lines are spare
         lines: list[Line] = []
         for at, item in enumerate(in_view):
             if item.fallen:

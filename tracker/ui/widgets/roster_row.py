@@ -105,17 +105,28 @@ def _needed(column: Column, at: int, rows: Sequence[Row]) -> Column:
 
 
 def lay_out(
-    columns: Sequence[Column], rows: Sequence[Row], width: int, narrow: bool = False
+    columns: Sequence[Column],
+    rows: Sequence[Row],
+    width: int,
+    *,
+    narrow: bool = False,
+    crowded: bool = False,
 ) -> Layout:
-    """Gives each column what `rows` need. A `narrow` list shows only their health."""
+    """Gives each column what `rows` need.
+
+    A `narrow` list shows only health. A `crowded` one has no second lines to give, so
+    long names make room for long tags.
+    """
     shown = columns[:1] if narrow else columns
     needed = tuple(_needed(column, at, rows) for at, column in enumerate(shown))
     layout = Layout(width, _NARROW_LEAD_WIDTH if narrow else _LEAD_WIDTH, 0, needed)
-    listed = [_listed(tags) for row in rows if (tags := _tags_of(row))]
-    tags = max(map(width_of, listed), default=0)
-    most = layout.room_for_tags - min(tags, _ROOM_FOR_TAGS)
+    tags = [width_of(_listed(each)) for each in map(_tags_of, rows) if each]
+    kept = [min(n, _ROOM_FOR_TAGS) for n in tags if crowded or n <= _ROOM_FOR_TAGS]
+    most = layout.room_for_tags - max(kept, default=0)
     names = clamp(min(widest(row.name for row in rows), most), 7, 28)
-    if layout.room_for_tags - names - tags > len(needed):  # room for wider gaps
+    room = layout.room_for_tags - names
+    beside = max((n for n in tags if crowded or n <= room), default=0)
+    if room - beside > len(needed):  # room for wider gaps
         names += 1
         needed = tuple(Column(name, size and size + 1) for name, size in needed)
     return layout._replace(names=names, columns=needed)
@@ -132,14 +143,6 @@ def heading(layout: Layout) -> Line:
         if rest > 0:
             spans.append(Span(" " + "─" * (rest - 1), "border"))
     return tuple(spans)
-
-
-def second_lines(layout: Layout, rows: Sequence[Row], height: int) -> list[int]:
-    """The rows whose tags run on to a second line, while lines are spare."""
-    spare = height - len(rows)
-    if spare <= 0:
-        return []
-    return [at for at, row in enumerate(rows) if layout.overflows(row)][:spare]
 
 
 # A combatant's row
