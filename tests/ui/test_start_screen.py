@@ -17,7 +17,7 @@ async def test_a_fight_is_found_by_name_party_or_game(saves, new_fight, typed):
     new_fight("add Meg hp=3 side=party", name="ambush")
     async with showing(saves, lambda stack: StartScreen(stack, FightScreen)) as gm:
         await gm.press("/", typed)
-        assert "ambush" not in gm.text
+        assert [choice.name for choice in gm.stack.top.choices] == ["toll-bridge"]
         await gm.press("<enter>")
         assert gm.fight.title == "toll-bridge"
 
