@@ -7,6 +7,8 @@ from tracker.ui.toolkit.stack import LayerStack
 
 
 class Keys:
+    keystrokes = 0
+
     def __init__(self, saves, path, size=(80, 24)):
         self.size = size
         self.stack = LayerStack(saves)
@@ -19,11 +21,16 @@ class Keys:
             for key in [word[1:-1]] if word.startswith("<") else word:
                 self.stack.frame(*self.size)
                 self.stack.key(key)
+                self.keystrokes += 1
         return self
 
     @property
     def screen(self):
         return self.stack.layers[0]
+
+    @property
+    def prompting(self):
+        return self.stack.top is not self.screen
 
     @property
     def entries(self):

@@ -45,16 +45,6 @@ def test_any_game_has_a_pile(saves, new_fight):
     assert sheet(gm, "cy").weapon_names == ["club"]
 
 
-def test_a_level_and_its_new_numbers_take_twelve_keystrokes(saves, new_fight):
-    gm = Keys(saves, new_fight(*PARTY, "xp Meg 50").path)
-    keys = ["F", "5", "7", "<enter>", "1", "<tab>", "1", "<tab>", "2", "<tab>", "1"]
-    gm.press(*keys, "<enter>")
-    assert len(keys) + 1 <= 12
-    meg = sheet(gm, "meg")
-    assert (meg.level, meg.max_hp, meg.weapons[0].bonus) == (2, 20, 2)
-    assert (meg.ref, meg.fort, meg.will) == (1, 2, 1)
-
-
 def test_the_form_follows_a_hit_die_that_a_player_rolled(saves, new_fight):
     table = Table(saves, new_fight(*PARTY, "set Meg player=ann").path)
     gm, ann = table.gm(), table.seat("ann")

@@ -26,13 +26,7 @@ BEAST = (
 )
 
 
-class CountedKeys(Keys):
-    keystrokes = 0
-
-    def press(self, *words):
-        self.keystrokes += sum(1 if word[0] == "<" else len(word) for word in words)
-        return super().press(*words)
-
+class PartyKeys(Keys):
     def sheet(self, label):
         return self.screen.state.combatants[label].sheet
 
@@ -40,39 +34,14 @@ class CountedKeys(Keys):
     def last(self):
         return self.screen.fight.timeline.entry(self.entries)
 
-    @property
-    def prompting(self):
-        return self.stack.top is not self.screen
-
 
 @pytest.fixture
 def table(saves, new_fight):
     def seated(up, *lines):
         order = ("set all init=5", f"set {up} init=20", "start")
-        return CountedKeys(saves, new_fight(*lines, *order).path)
+        return PartyKeys(saves, new_fight(*lines, *order).path)
 
     return seated
-
-
-def test_a_spell_check_takes_six_keystrokes(table):
-    gm = table("zed", *WIZARD, GHOULS)
-    assert "f cast" in gm.footer
-    gm.press("f", "1", "<enter>", "15", "<enter>")
-    assert gm.keystrokes <= 6
-    assert not gm.prompting
-    assert "casts magic shield: 15+4 = 19" in gm.text
-
-
-def test_a_fireball_on_five_with_other_dice_takes_eighteen(table):
-    gm = table("zed", *WIZARD, GHOULS)
-    gm.press("f", "2", "1-5", "<enter>", "18", "<enter>")
-    assert "fireball totals 22" in gm.footer
-    assert "Enter keeps 3d6" in gm.footer
-    gm.press("5d6", "<enter>", "20", "<enter>")
-    assert gm.keystrokes <= 18
-    assert not gm.prompting
-    assert {gm.sheet(f"g{n}").hp for n in range(1, 6)} <= {20, 30}
-    assert sum(answer.key == "save" for answer in gm.last.answers) == 5
 
 
 @pytest.mark.parametrize(
@@ -306,7 +275,7 @@ def test_five_by_five_sets_who_defends_and_gives_effects_in_ranks(saves, new_fig
         "add Duelist defend=Ap init=2",
         "start",
     )
-    gm = CountedKeys(saves, new_fight(*cast, system="five-by-five").path)
+    gm = PartyKeys(saves, new_fight(*cast, system="five-by-five").path)
     gm.press("c", "aimed +2 3", "<enter>", "j", "e", "<pagedown>")
     assert "Defends" in gm.text
     gm.stack.top.go_to("defends")

@@ -111,7 +111,7 @@ def _switch(add: _Add, name: str, help: str) -> None:
 
 
 def _encoding(add: _Add) -> None:
-    help = "of files that are not Unicode, such as cp1251; cp1252 if left out"
+    help = "the encoding of non-Unicode files, such as cp1251; cp1252 if left out"
     add("--encoding", metavar="NAME", help=help)
 
 
@@ -138,7 +138,7 @@ def _beginning(command: _Commands) -> None:
     )
     add(
         "--system",
-        help="a rule system or a game that one plays; else an earlier fight's",
+        help="the game, such as umerica or plain; the earlier fight's if left out",
     )
     add(
         "--from",
@@ -157,7 +157,7 @@ def _campaigning(command: _Commands) -> None:
     add = command(
         "carry",
         "tracker.cli.one_shot:run_carry",
-        "walk a fight's party into a prepared fight",
+        "take the party from one fight into a prepared one",
         "carry ambush bridge",
         fight=False,
     )
@@ -224,7 +224,12 @@ def _showing_and_importing(command: _Commands) -> None:
         "show ambush --at 12 --json",
     )
     _switch(add, "--json", _AS_JSON)
-    add("--at", type=_ENTRY, metavar="ENTRY", help="just after this entry")
+    add(
+        "--at",
+        type=_ENTRY,
+        metavar="ENTRY",
+        help="show the fight as it was just after this entry",
+    )
     _switch(add, "--player", _FOR_PLAYERS)
 
     add = command(
@@ -270,7 +275,7 @@ def _looking_back(command: _Commands) -> None:
     add = command(
         "replay",
         "tracker.cli.screens:run_replay",
-        "step through a fight",
+        "replay a fight, one entry at a time",
         "replay ambush",
         "replay ambush --player",
         screen=True,
@@ -280,7 +285,7 @@ def _looking_back(command: _Commands) -> None:
     add = command(
         "branch",
         "tracker.cli.one_shot:run_branch",
-        "copy a fight up to an entry",
+        "copy a fight up to an entry, to play on differently",
         "branch ambush what-if --at 12",
     )
     add("new", metavar="NEW", help="the new fight")
@@ -306,7 +311,7 @@ def _writing_up(command: _Commands) -> None:
         type=str.lower,
         choices=("md", "html", "json", "toml"),
         default="md",
-        help="md if left out",
+        help="the format; md if left out",
     )
     _switch(add, "--gm", "for md and html: with the GM's secrets")
     _switch(add, "--player", f"for json: {_FOR_PLAYERS}")
@@ -323,9 +328,14 @@ def _writing_up(command: _Commands) -> None:
         "--format",
         type=str.lower,
         choices=("text", "md", "bbcode", "discord"),
-        help="text if left out",
+        help="the format; text if left out",
     )
-    add("--since", type=_ENTRY, metavar="ENTRY", help="after this entry; 0 tells all")
+    add(
+        "--since",
+        type=_ENTRY,
+        metavar="ENTRY",
+        help="start after this entry; 0 posts the whole fight",
+    )
     _switch(add, "--mark", "start the next post from here")
     _switch(add, "--json", _AS_JSON)
 
@@ -355,7 +365,7 @@ def _simulating(command: _Commands) -> None:
         "--runs",
         type=_whole(1, 1_000_000),
         metavar="N",
-        help="1,000 if left out",
+        help="how many times to play it; 1,000 if left out",
     )
     add(
         "--within",
@@ -375,7 +385,7 @@ def _simulating(command: _Commands) -> None:
         type=_whole(1, 10_000),
         default=100,
         metavar="N",
-        help="a stalemate after this many; 100",
+        help="call it a stalemate after this many rounds; 100 if left out",
     )
     add("--cores", type=_whole(1, 256), metavar="N", help="all of them if left out")
     _switch(add, "--json", _AS_JSON)
@@ -400,24 +410,28 @@ def _seating(command: _Commands) -> None:
     command(
         "bring",
         "tracker.cli.hosting:run_bring",
-        "show a fight to the seated players",
+        "move the seated players to a fight",
         "bring ambush",
     )
 
     add = command(
         "invite",
         "tracker.cli.hosting:run_invite",
-        "make a player's password and link for the host",
+        "invite a player: make their password and link",
         "invite ann",
         "invite ann --key ann.pub",
         "invite tv --watch",
         "invite ann --revoke",
         fight=False,
     )
-    add("player", metavar="PLAYER", help="as in player=NAME")
+    add("player", metavar="PLAYER", help="the player's name, as given in player=NAME")
     add("--key", metavar="FILE", help="their public key, in place of a code")
-    add("--address", metavar="HOST[:PORT]", help="where players connect; it is kept")
-    add("--site", metavar="URL", help="what links begin with; it is kept")
+    add(
+        "--address",
+        metavar="HOST[:PORT]",
+        help="the address that players connect to; it is remembered",
+    )
+    add("--site", metavar="URL", help="the start of every link; it is remembered")
     _switch(add, "--watch", "make only a link, which shows the players' view")
     _switch(add, "--revoke", "end the invitation and its connections")
     _switch(add, "--json", _AS_JSON)
@@ -431,7 +445,12 @@ def _seating(command: _Commands) -> None:
         fight=False,
         screen=True,
     )
-    add("fight", metavar="FIGHT", nargs="?", help="the table's, if left out")
+    add(
+        "fight",
+        metavar="FIGHT",
+        nargs="?",
+        help="the fight that the GM is hosting, if left out",
+    )
     add("--as", dest="player", metavar="PLAYER", required=True, help="whose seat")
 
 
@@ -439,7 +458,7 @@ def _sharing(command: _Commands) -> None:
     add = command(
         "share",
         "tracker.cli.one_shot:run_share",
-        "keep a feed for the players current",
+        "keep the players' view in a file, for another screen",
         "share ambush /srv/table/feed",
     )
     add("feed", metavar="FEED", help="a file that others read; .html for a web page")
@@ -470,14 +489,14 @@ def _upkeep(command: _Commands) -> None:
     command(
         "verify",
         "tracker.cli.one_shot:run_verify",
-        "check every record of a save",
+        "check a save for damage",
         "verify ambush",
     )
 
     add = command(
         "recover",
         "tracker.cli.one_shot:run_recover",
-        "copy what is whole of a damaged save",
+        "copy the undamaged part of a damaged save",
         "recover ambush",
         "recover ambush ambush-2",
     )

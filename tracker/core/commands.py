@@ -107,6 +107,8 @@ class CommandSpec:
     seat_help: str = ""  # replaces `help` for players, if they can do less with it
     # The command only changes a sheet, as `set` does, so it may name reinforcements.
     edits: bool = False
+    # The argument that a bare number means at the prompt of `key`, such as "dc".
+    key_number: str = ""
     # Commands that are easily taken for this one, which its prompt points to:
     # {"strike": "if armor soaks it"}.
     see_also: Mapping[str, str] = field(default_factory=dict)

@@ -43,13 +43,26 @@ def _groups(state: State, args: Args) -> list[str]:
 _ANY_TARGETS = replace(TARGETS, markers=True)
 _TEXT = Param("text", "any text", str, "rest", required=True)
 _SIDE = Param("side", "party, foes, or any other word", read_side, hints=sides_of)
-_INIT = number("init", "a final initiative", label="Initiative", changed_by="move")
-_GROUP = Param(
-    "group", "shares one initiative with its group", or_none(read_name), hints=_groups
+_INIT = number(
+    "init",
+    "the initiative total, so that none is rolled",
+    label="Initiative",
+    changed_by="move",
 )
-_PLAYER = Param("player", "whose seat acts for them", or_none(read_name))
+_GROUP = Param(
+    "group",
+    "a group's name; its members share one initiative",
+    or_none(read_name),
+    hints=_groups,
+)
+_PLAYER = Param("player", "the player who plays them from a seat", or_none(read_name))
 _ARRIVES = Param("arrives", "the round in which they join, or now", read_arrival)
-_ON = Param("on", "whose turns count the rounds", names="one", markers=True)
+_ON = Param(
+    "on",
+    "the combatant on whose turns the rounds count down",
+    names="one",
+    markers=True,
+)
 
 
 def _turn_answers(system: Game[Any]) -> dict[str, str]:
@@ -63,8 +76,10 @@ def _turn_answers(system: Game[Any]) -> dict[str, str]:
 
 
 def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
-    name = word("name", "as it should be shown")
-    count = Param("count", "how many numbered copies", between(1, MAX_COMBATANTS))
+    name = word("name", "the name to show")
+    count = Param(
+        "count", "how many numbered copies to add", between(1, MAX_COMBATANTS)
+    )
     placing = [_GROUP, _INIT, HIDDEN]
     yielding = [key for key in (_PLAYER, _ARRIVES) if key.name in recruit_keys(system)]
     arrival_answers = {**system.initiative_answers, **system.field_answers}
@@ -126,7 +141,7 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
     yield CommandSpec(
         "note",
-        "Note something on a combatant; - erases their notes",
+        "Write a note on a combatant, or - to erase their notes",
         params=(replace(WHO, markers=True), _TEXT),
         rule=roster.note,
         edits=True,
@@ -134,10 +149,14 @@ def _roster_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
     yield CommandSpec(
         "rolls",
-        "Say who rolls",
+        "Choose whose dice you type",
         params=(
             word("targets", "a side, labels or a group", names="sides"),
-            word("mode", "ask, or auto to roll at once", choices=("ask", "auto")),
+            word(
+                "mode",
+                "ask: you type the dice; auto: the program rolls them",
+                choices=("ask", "auto"),
+            ),
         ),
         rule=roster.set_rolling,
         edits=True,
@@ -153,7 +172,7 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     yield CommandSpec(
         "next",
         "Pass the turn on",
-        params=(flag("group", "past the rest of this group"),),
+        params=(flag("group", "skip the rest of this group"),),
         rule=turns.next_turn,
         answers=answers,
         example="next",
@@ -179,7 +198,9 @@ def _turn_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         params=(
             _ANY_TARGETS,
             word("where", "before or after", choices=("before", "after")),
-            word("other", "whose initiative they take", names="one", markers=True),
+            word(
+                "other", "the combatant to put them next to", names="one", markers=True
+            ),
         ),
         rule=turns.move,
         example="move Meg after m2",
@@ -269,11 +290,23 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
         "Set or change a counter",
         params=(
             replace(_ANY_TARGETS, seat="own"),
-            word("name", "such as fuel", hints=counters.counters_of, seat="any"),
-            word("change", "3, +1, -1 or none", counters.read_change, seat="any"),
-            Param("max", "where it stops", or_none(between(0))),
+            word(
+                "name",
+                "the counter's name, such as fuel",
+                hints=counters.counters_of,
+                seat="any",
+            ),
+            word(
+                "change",
+                "3 sets it, +1 or -1 changes it, and none removes it",
+                counters.read_change,
+                seat="any",
+            ),
+            Param("max", "the most that it can hold", or_none(between(0))),
             Param(
-                "refill", "when it fills to its max", choices=("turn", "rest", "none")
+                "refill",
+                "when it goes back up to its max",
+                choices=("turn", "rest", "none"),
             ),
         ),
         rule=counters.count,

@@ -19,7 +19,7 @@ from tracker.core.text import Span, say
 
 CONCENTRATING = "concentrating"
 CONCENTRATION = Param(
-    "concentration", "who keeps it up: it ends if they fall or stop", names="one"
+    "concentration", "who concentrates on it; it ends if they fall or stop", names="one"
 )
 # The steps between the parts of a command: a volley's blows, or a change of turn.
 _PAUSES = frozenset[type]({Acted, Reached, Recall, RoundBegan})

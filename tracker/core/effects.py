@@ -27,18 +27,22 @@ from tracker.core.state import PARTY, EffectValue
 from tracker.core.text import Span, in_sentence, plural
 from tracker.core.values import between, or_none, pick, spelled
 
-ROUNDS = Param("rounds", "how long; until cleared if left out", between(1))
+ROUNDS = Param(
+    "rounds", "how many rounds it lasts; until cleared if left out", between(1)
+)
 AT = Param("at", "ends at the start or the end of that turn", choices=("start", "end"))
 HIDDEN = flag("hidden", "unseen by the players")
 _LASTING = ("rounds", "at", "on", "hidden")
 
 _COMMON_KEYS = (
-    Param("hurt", "lost each round: a number or dice", or_none(read_amount)),
+    Param("hurt", "damage taken each round: a number or dice", or_none(read_amount)),
     Param("mend", "healed each round: a number or dice", or_none(read_amount)),
-    flag("skip", "takes no actions"),
-    Param("takes", "half, double or none of any damage", choices=SCALES),
-    Param("from", "only damage of this type is scaled", or_none(read_types)),
-    Param("type", "of the damage that hurt does", DAMAGE_TYPE.read),
+    flag("skip", "the bearer takes no actions"),
+    Param(
+        "takes", "the bearer takes half, double or none of any damage", choices=SCALES
+    ),
+    Param("from", "limits takes to one damage type, such as fire", or_none(read_types)),
+    Param("type", "the type of each round's damage, such as fire", DAMAGE_TYPE.read),
 )
 
 

@@ -28,7 +28,12 @@ HP = Param(
 )
 MAX_HP = Param("max_hp", "full hit points", between(1), label="Full HP")
 HP_ANSWER = {"hp": "hit points, when they are dice"}
-TEMP_HP = Param("temp_hp", "lost first, and never healed", between(0), label="Temp HP")
+TEMP_HP = Param(
+    "temp_hp",
+    "temporary hit points: lost first, and never healed",
+    between(0),
+    label="Temp HP",
+)
 _LONGEST_BAR = 5
 _SHORTEST_BAR = 2
 

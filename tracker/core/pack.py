@@ -191,7 +191,7 @@ TAKER = word("to", "who takes it", names="one", seat="any")
 INTO_PACK = flag("pack", "it goes into their pack", label="Into the pack")
 _STOW = CommandSpec(
     "stow",
-    "Put armor or a weapon in the pack, where it counts for nothing",
+    "Put armor or a weapon away in the pack",
     params=(OWN_WHO, _THING),
     rule=_stow,
     example="stow Meg knife",
@@ -214,7 +214,7 @@ GIVE = CommandSpec(
         OWN_WHO,
         word(
             "piece",
-            "something of theirs, or a counter",
+            "a piece of armor, a weapon or a counter",
             options=_owned,
             preferred=_worn,
             noun="belonging",
@@ -224,7 +224,7 @@ GIVE = CommandSpec(
         TAKER,
         word(
             "count",
-            "of a counter; 1 if left out",
+            "how many, for a counter; 1 if left out",
             between(1),
             required=False,
             seat="any",

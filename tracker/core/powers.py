@@ -269,7 +269,7 @@ def _use(scene: Scene[Any], args: Args) -> Rule[None]:
 # `targets` names the combatants in `args`, so `targets=3` is kept under another name.
 CATCHES = Param(
     "catches",
-    "how many the simulator catches in it; 1 if left out",
+    "how many targets it hits in a simulation; 1 if left out",
     between(1, MAX_COMBATANTS),
     typed_as="targets",
 )
@@ -366,7 +366,7 @@ def power_commands(
         "Give or change a power: a special attack, such as a breath",
         params=(
             TARGETS,
-            word("name", "a known name is changed"),
+            word("name", "a new name, or one of theirs to change"),
             Param("damage", "dice, such as 4d6", or_none(read_dice), first=True),
             DAMAGE_TYPE,
             replace(save_kind, first=True),
@@ -376,13 +376,18 @@ def power_commands(
             CATCHES,
             Param(
                 "recharge",
-                "the least on a d6 that brings it back",
+                "the lowest d6 roll that recharges it, such as 5",
                 or_none(_read_recharge),
                 first=True,
             ),
-            Param("uses", "how many between rests", or_none(between(1)), first=True),
-            Param("used", "how many of those are gone", between(0)),
-            flag("spent", "until it recharges"),
+            Param(
+                "uses",
+                "how many uses it has between rests",
+                or_none(between(1)),
+                first=True,
+            ),
+            Param("used", "how many uses are spent", between(0)),
+            flag("spent", "it is spent until it recharges"),
             flag("remove", "take it off the sheet"),
         ),
         rule=partial(_give, model),

@@ -29,10 +29,10 @@ def read_types(text: str) -> str:
     return read_name(",".join(types))
 
 
-DAMAGE_TYPE = Param("type", "of damage, such as fire", or_none(read_types))
+DAMAGE_TYPE = Param("type", "the damage type, such as fire", or_none(read_types))
 SCALING = (
-    flag("half", "half of it, rounded down"),
-    flag("double", "twice as much"),
+    flag("half", "half the damage, rounded down"),
+    flag("double", "twice the damage"),
     DAMAGE_TYPE,
 )
 DAMAGE_KEYS = ("amount", "damage", "hurt")

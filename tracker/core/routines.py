@@ -83,7 +83,7 @@ def routine_command(rule: Callable[[Scene[Any], Args], Rule[None]]) -> CommandSp
     )
     return CommandSpec(
         "routine",
-        "Give each action of a turn its weapon",
+        "Say which weapon each attack of a turn uses",
         params=(TARGETS, weapons),
         rule=rule,
         edits=True,

@@ -26,10 +26,10 @@ D20 = die(20)
 # Arguments and answers for a command that calls `save_each`.
 DC = word("dc", "the number to reach", read_number, seat="any", label="DC")
 SAVE_DAMAGE = word(
-    "damage", "on a failure: a number or dice", read_amount, required=False
+    "damage", "damage on a failed save: a number or dice", read_amount, required=False
 )
-HALF = flag("half", "a success takes half, not none")
-ARMORED = flag("armored", "the damage meets armor")
+HALF = flag("half", "a successful save takes half the damage, instead of none")
+ARMORED = flag("armored", "armor reduces the damage")
 SAVE_ANSWERS = {"dmg": "the damage dice", "save": "the d20", **SAVE_BONUS}
 # The `dc=` of a power, or of an effect that a save ends.
 SAVE_DC = Param(

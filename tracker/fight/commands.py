@@ -136,7 +136,11 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             (
                 points,
                 Param("entry", "an earlier miss", _ENTRY.read),
-                flag("latest", "the latest roll, though a miss is open", seat="any"),
+                flag(
+                    "latest",
+                    "spend on the latest roll, even if an earlier miss could be turned",
+                    seat="any",
+                ),
             ),
             answers=_answers_after_a_burn(system),
             needs_head=True,
@@ -158,11 +162,11 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             carry_out=correcting.redo,
         ),
         _correction("amend", "Change an entry's answers or arguments", _CHANGES),
-        _correction("void", "Strike an entry", _CHANGES),
+        _correction("void", "Strike an entry out of the log", _CHANGES),
         _correction("insert", "Put a forgotten command before an entry", inserted),
         FightCommand(
             correcting.CATCH_UP,
-            "Take the party afresh from the fight before, which has changed",
+            "Bring in the party again, after a change to the fight before",
             (replace(_CHANGES, help="ENTRY.KEY=VALUE or reroll"),),
             carry_out=correcting.catch_up,
             confirmed=True,

@@ -33,18 +33,23 @@ ATTACK_PARAMS = (
     ),
     Param(
         "defend_shift",
-        "the same, for the Defend roll",
+        "ranks up or down for the Defend roll",
         read_number,
         label="Defend ranks",
     ),
     Param(
         "dmg_shift",
-        "the same, for the damage roll",
+        "ranks up or down for the damage roll",
         read_number,
         seat="any",
         label="Damage ranks",
     ),
-    Param("dealt", "overrules the wounds dealt", between(0), label="Wounds dealt"),
+    Param(
+        "dealt",
+        "your own figure for the wounds dealt",
+        between(0),
+        label="Wounds dealt",
+    ),
 )
 ATTACK_ANSWERS = {
     **answer_keys("hit", "the Attack roll"),

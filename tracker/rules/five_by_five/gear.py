@@ -66,7 +66,7 @@ WEAPON = CommandSpec(
         DAMAGE_TYPE,
         word(
             "ranked",
-            "the rank again, typed without rank=",
+            "the rank as a sheet writes it, such as ApW",
             read_sure_rank,
             required=False,
             label="Or its notation",
@@ -89,7 +89,7 @@ def _set_armor(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
 ARMOR = CommandSpec(
     "armor",
     "Change the armor's rank",
-    params=(TARGETS, RANK, Param("name", "what it is")),
+    params=(TARGETS, RANK, Param("name", "the armor's name")),
     rule=_set_armor,
     edits=True,
     example="armor Meg Jo",

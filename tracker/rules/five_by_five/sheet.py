@@ -135,7 +135,7 @@ FIELDS = (
     ),
     Param(
         "can_act",
-        "no when the next action is spent",
+        "no if defending has used up their next action",
         read_flag,
         hints=lambda *_: ("yes", "no"),
     ),

@@ -44,12 +44,15 @@ _EXTRAS = (
         "extra", "dice added to this hit", or_none(read_amount), seat="any", first=True
     ),
     Param(
-        "extra_type", "of those dice, if not the weapon's", DAMAGE_TYPE.read, seat="any"
+        "extra_type",
+        "the damage type of the extra dice, if not the weapon's",
+        DAMAGE_TYPE.read,
+        seat="any",
     ),
     flag("half", "half damage", seat="any", first=True),
     Param(
         "dealt",
-        "your own number, in place of all the rest",
+        "your own figure for the damage taken",
         or_none(between(0)),
         first=True,
     ),
@@ -291,7 +294,7 @@ STRIKE = CommandSpec(
     answers=ROLLED_AMOUNT | STRENGTH_ANSWER,
     example="strike Meg 7",
     key="s",
-    see_also={"damage": "to ignore armor", "attack": "to roll to hit"},
+    see_also={"damage": "to ignore armor", "attack": "to attack"},
     key_help="strike",
 )
 

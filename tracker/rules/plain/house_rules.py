@@ -11,7 +11,9 @@ HOUSE_RULES = {
     "saves": HouseRule("what a save is rolled against", ("dc", "sheet")),
     "init_die": HouseRule("the initiative die", ("d20", "d6", "d10", "d12")),
     "init_by": HouseRule("who rolls initiative", ("each", "side")),
-    "least_damage": HouseRule("of a hit, before armor", ("0", "1")),
+    "least_damage": HouseRule(
+        "the least damage that a hit does, before armor", ("0", "1")
+    ),
     "advantage": HouseRule("two d20, or a d12 or d4 for damage", ("d20", "damage")),
     "damage_dice": HouseRule("how a weapon's d6+d8 counts", ("sum", "highest")),
 }

@@ -252,7 +252,7 @@ def _morale(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
 
 MORALE = CommandSpec(
     "morale",
-    "Morale: 2d6 at or under the sheet's",
+    "Check morale: 2d6 at or under the score holds",
     params=(
         replace(LIVING, names="standing"),
         number("mod", "added to their morale", label="Modifier"),

@@ -74,10 +74,18 @@ def _read_bonus(text: str) -> int:
 _BLOW = (
     Param("bonus", "added to the attack roll", _read_bonus, label="To hit", first=True),
     Param("damage", "dice, such as 1d6+1", or_none(read_dice), first=True),
-    replace(flag("two_handed", "initiative on a d16"), label="Two-handed"),
+    replace(
+        flag("two_handed", "needs both hands, so initiative is rolled on a d16"),
+        label="Two-handed",
+    ),
     replace(flag("missile", "is shot or thrown"), first=True),
     Param("ammo", "how many shots it holds", or_none(between(0)), first=True),
-    Param("max_ammo", "if it is not full", or_none(between(1)), label="Holds"),
+    Param(
+        "max_ammo",
+        "the most shots that it holds, if it is not full now",
+        or_none(between(1)),
+        label="Holds",
+    ),
     Param(
         "uses",
         "the counter that it is loaded from, such as bullets",
@@ -85,37 +93,46 @@ _BLOW = (
         hints=counters_of,
         label="Loaded from",
     ),
-    Param("shots", "spent by each attack", between(1)),
-    Param("die", "its own action die", or_none(read_die), label="Action die"),
-    flag("free", "spends no action"),
-    replace(flag("off_hand", "the second weapon of both"), label="Off hand"),
+    Param("shots", "how many shots each attack uses", between(1)),
+    Param(
+        "die",
+        "a die that it uses in place of the action die",
+        or_none(read_die),
+        label="Action die",
+    ),
+    flag("free", "attacking with it costs no action"),
+    replace(
+        flag("off_hand", "the second weapon, when fighting with two"), label="Off hand"
+    ),
     DAMAGE_TYPE,
 )
 _RIDER = (
-    replace(SAVE_KIND, help="rider: the save that a wound calls for"),
-    Param("dc", "rider: the number to reach", or_none(read_number), label="Save DC"),
+    replace(
+        SAVE_KIND, help="the save that a wounded target must make, as against poison"
+    ),
+    Param("dc", "the DC of that save", or_none(read_number), label="Save DC"),
     Param(
         "fail",
-        "rider: the effect or label on a failure",
+        "the condition that a failed save gives",
         or_none(read_name),
         hints=lambda *_: ("poisoned", *PRESETS),
         label="On a failure",
     ),
     Param(
         "fail_rounds",
-        "rider: how long that lasts, a number or dice",
+        "how long that condition lasts: a number or dice",
         or_none(read_dice),
         label="Lasts",
     ),
     Param(
         "fail_unit",
-        "rider: the unit of that; rounds if left out",
+        "the unit of that time; rounds if left out",
         choices=TIME_UNITS,
         label="Lasts in",
     ),
     Param(
         "fail_damage",
-        "rider: damage on a failure, past armor",
+        "damage on a failed save, which ignores armor",
         or_none(read_dice),
         label="Failure damage",
     ),
@@ -123,7 +140,12 @@ _RIDER = (
 WEAPON = CommandSpec(
     "weapon",
     "Give or change a weapon",
-    params=(TARGETS, word("name", "a known name is changed"), *_BLOW, *_RIDER),
+    params=(
+        TARGETS,
+        word("name", "a new name, or one of theirs to change"),
+        *_BLOW,
+        *_RIDER,
+    ),
     rule=_arm,
     edits=True,
     example="weapon Meg pipe bonus=+1 damage=1d6",

@@ -296,7 +296,7 @@ def _corrode(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 CORRODE = CommandSpec(
     "corrode",
-    "A hazard damages armor",
+    "Damage armor directly, as acid does",
     params=(TARGETS,),
     rule=_corrode,
     answers=LOSE_ANSWER,

@@ -72,9 +72,11 @@ _PICK = pick_param("lowest-luck")
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),
     replace(SHIFT, nudge="+-"),
-    Param("die", "another action die", read_die, label="Action die"),
-    count_param("dealt", "overrules the damage taken", label="Damage dealt"),
-    flag("both", "two weapons for one action", seat="any"),
+    Param(
+        "die", "a die to roll in place of the action die", read_die, label="Action die"
+    ),
+    count_param("dealt", "your own figure for the damage taken", label="Damage dealt"),
+    flag("both", "attack with two weapons, as one action", seat="any"),
     _PICK,
 )
 ATTACK_ANSWERS = {

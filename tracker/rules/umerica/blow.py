@@ -148,12 +148,17 @@ def _strike(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 STRIKE = CommandSpec(
     "strike",
     "Deal damage that armor reduces",
-    params=(LIVING, AMOUNT, flag("crit", "damages armor first"), *SCALING),
+    params=(
+        LIVING,
+        AMOUNT,
+        flag("crit", "a critical: a piece of armor is damaged first"),
+        *SCALING,
+    ),
     rule=_strike,
     answers={**ROLLED_AMOUNT, **CRIT_LOSE_ANSWER, **SOAK_ANSWERS},
     example="strike Meg 7",
     key="s",
-    see_also={"damage": "to ignore armor", "attack": "to roll to hit"},
+    see_also={"damage": "to ignore armor", "attack": "to attack"},
     key_help="strike",
 )
 

@@ -91,15 +91,15 @@ SPELL = CommandSpec(
     "Give or change a spell",
     params=(
         TARGETS,
-        word("name", "a known name is changed"),
+        word("name", "a new name, or one of theirs to change"),
         Param("level", "1 if left out", between(1, HIGHEST_SPELL_LEVEL), first=True),
         Param("damage", "dice, such as 3d6", or_none(read_dice), first=True),
         SAVE_KIND,
-        flag("half", "a save takes half, not none"),
+        flag("half", "a successful save takes half, instead of none"),
         number("bonus", "added to its spell checks"),
         DAMAGE_TYPE,
         CATCHES,
-        flag("lost", "until the next rest"),
+        flag("lost", "the spell is lost until the next rest"),
     ),
     rule=_learn,
     edits=True,
@@ -184,7 +184,7 @@ def _magic_moves(who: Combatant) -> list[Move]:
 
 
 _MAGIC = Menu(
-    help="Cast a spell, lay on hands or turn the unholy",
+    help="Cast, lay on hands or turn",
     moves=_magic_moves,
     lacking="has nothing to cast: it takes a Caster on the sheet, and a spell",
 )
@@ -311,7 +311,9 @@ CAST = CommandSpec(
         OWN_WHO,
         _KNOWN_SPELL,
         replace(LIVING, required=False, seat="any"),
-        Param("damage", "other dice than the spell's", read_amount, seat="any"),
+        Param(
+            "damage", "damage dice in place of the spell's own", read_amount, seat="any"
+        ),
         *_SPELLBURN_PARAMS,
         MOD,
         SHIFT,

@@ -35,7 +35,7 @@ def verdict(passed: bool, good: str, bad: str) -> Span:
 
 _LUCK = "luck"
 _SCORES = {word: name for name in (*ABILITIES, _LUCK) for word in (name, name[:3])}
-_SCORES["lck"] = _LUCK
+_SCORES |= {"lck": _LUCK, "ag": "agility"}
 # The checks that take the armor's penalty. "" stands for any skill.
 _HINDERED = ("", "strength", "agility")
 
@@ -151,8 +151,8 @@ CHECK = CommandSpec(
     "Roll a skill, ability or Luck check",
     params=(
         replace(STANDING, seat="own"),
-        word("name", "a skill, an ability, or luck", required=False, seat="any"),
-        replace(number("dc", "the number to reach", seat="any"), label="DC"),
+        word("name", "a skill, an ability or luck", required=False, seat="any"),
+        replace(number("dc", "the DC to reach", seat="any"), label="DC"),
         MOD,
         SHIFT,
         replace(
@@ -164,6 +164,7 @@ CHECK = CommandSpec(
     answers={"roll": "the d20", **LUCK_ANSWERS},
     example="check Meg climb dc=10 mod=+1",
     key="t",
+    key_number="dc",
     see_also={"save": "for a saving throw"},
     seat="always",
 )

@@ -10,7 +10,11 @@ from tracker.core.scene import Rule, Scene
 from tracker.rules.umerica.options import SEVERAL, labels_in
 from tracker.rules.umerica.sheet import UmericaSheet
 
-_NAME = Param("name", "what to call a printed Armor Die", label="Call the armor")
+_NAME = Param(
+    "name",
+    "a name for armor that a stat block gives only as a die",
+    label="Call the armor",
+)
 GIVE = replace(pack.GIVE, params=(*pack.GIVE.params, _NAME))
 
 

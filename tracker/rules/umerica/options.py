@@ -44,9 +44,13 @@ EFFECT_KEYS = (
     AC,
     with_dice(replace(SAVES, help="added to saves and morale")),
     _key("checks", "Checks", "added to skill and spell checks"),
-    _key("shift", "Own die steps", "steps on the bearer's action die"),
+    _key("shift", "Own die steps", "steps up or down for the bearer's action die"),
     _key("against", "To be hit", "added to attacks on the bearer"),
-    _key("against_shift", "Attackers' die steps", "steps on the die of those attacks"),
+    _key(
+        "against_shift",
+        "Attackers' die steps",
+        "steps up or down for the die of attacks on the bearer",
+    ),
     _key("attack_missile", "Missile attack", "replaces attack for a missile weapon"),
     _key("against_missile", "To be shot", "replaces against for a missile weapon"),
 )
@@ -71,7 +75,10 @@ STANDING = replace(LIVING, names="standing")
 SEVERAL = replace(TARGETS, name="who", lone=True)
 MOD = replace(number("mod", "added to the roll", seat="any"), label="Modifier")
 SHIFT = replace(
-    number("shift", "steps along the dice chain", seat="any"), label="Die steps"
+    number(
+        "shift", "steps up or down the dice chain: +1 makes a d20 a d24", seat="any"
+    ),
+    label="Die steps",
 )
 SAVE_KIND = Param(
     "save",

@@ -65,7 +65,7 @@ def _roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 BODY = CommandSpec(
     "body",
-    "Roll the body: d20 at or under Luck",
+    "See whether a fallen character lived: d20 at or under Luck",
     params=(
         WHO,
         Param(
@@ -179,7 +179,7 @@ XP = CommandSpec(
     "Award experience",
     params=(
         replace(TARGETS, names="curable"),
-        word("points", "for each of them", between(0)),
+        word("points", "the experience points that each one gets", between(0)),
     ),
     rule=_award_xp,
     example="xp party 2",

@@ -42,7 +42,7 @@ def _surprise(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
 
 SURPRISE = CommandSpec(
     "surprise",
-    "The surprised lose round 1",
+    "Surprise combatants, so that they cannot act in round 1",
     params=(TARGETS,),
     rule=_surprise,
     example="surprise party",

@@ -53,22 +53,28 @@ _RATING = word(
     "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
 )
 _MATERIAL = (
-    replace(flag("feeble", "breaks on 1 or 2, and first"), first=True),
+    replace(
+        flag("feeble", "breaks on a soak of 1 or 2, and before other pieces"),
+        first=True,
+    ),
     flag("impervious", "never breaks"),
-    flag("natural", "grown; stacking costs double"),
-    flag("special", "may break any rule"),
+    flag("natural", "hide or scales; anything worn over it hinders twice as much"),
+    flag("special", "a special piece, which may have the numbers below"),
     Param("ac", "AC bonus; a shield's is 1", or_none(read_number), label="AC bonus"),
     count_param(
-        "soak", "special: soaks this much more", label="Extra soak", signed=True
+        "soak", "a special piece soaks this much more", label="Extra soak", signed=True
     ),
     Param(
         "fumble",
-        "special: its own fumble steps",
+        "the steps that a special piece adds to the Fumble Die",
         or_none(between(0)),
         label="Fumble steps",
         signed=True,
     ),
-    replace(flag("no_stack", "special: exempt from stacking"), label="No stacking"),
+    replace(
+        flag("no_stack", "a special piece pays no extra over natural armor"),
+        label="No stacking",
+    ),
 )
 
 
@@ -226,7 +232,10 @@ REPAIR = CommandSpec(
     params=(
         SEVERAL,
         word(
-            "piece", "every one if left out", required=False, options=_pieces_of_repair
+            "piece",
+            "the piece to mend; every one if left out",
+            required=False,
+            options=_pieces_of_repair,
         ),
         word("steps", "all of them if left out", between(1), required=False),
     ),

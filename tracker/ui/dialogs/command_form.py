@@ -21,6 +21,7 @@ from tracker.ui.widgets.panel import draw_panel
 
 _WIDTH_FOR_A_PREVIEW = 70
 _HEIGHT_FOR_A_PREVIEW = 20
+_ABOUT_NO_SHEET = ("rolls", "delay", "move", "next", "start", "roll", "log", "say")
 _MOST_UNFOLDED = 8  # fields; a longer form opens short
 _MAIN_FIELDS = 4  # where none is marked as coming first
 
@@ -258,6 +259,7 @@ class CommandForm(Form):
 
     def has_panel(self) -> bool:
         about_sheets = bool(self.spec.rule) and not self.inserted
+        about_sheets = about_sheets and self.spec.verb not in _ABOUT_NO_SHEET
         return about_sheets and bool(self.screen.state.combatants)
 
     def floating_height(self, width: int, most: int) -> int:

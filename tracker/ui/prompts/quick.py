@@ -59,8 +59,17 @@ class QuickPrompt(CommandPrompt):
             label += line(f" {listing(names, 4)}")
         return line(*label, ": ")
 
+    def _with_number_keyed(self) -> str:
+        """The command, with a key for a bare number: `climb 12` is `climb dc=12`."""
+        if not self.spec.key_number:
+            return self.command()
+        key = f"{self.spec.key_number}="
+        words = split(self.editor.text)
+        keyed = (key * word.raw.isdecimal() + word.raw for word in words)
+        return self.prefix + " ".join(keyed)
+
     def submit(self) -> None:
-        command = self.command()
+        command = self._with_number_keyed()
         typed = {word.key or word.raw.casefold() for word in split(command)}
         flags = [flag for flag in self.spec.key_flags if flag not in typed]
         try:
@@ -89,6 +98,12 @@ class QuickPrompt(CommandPrompt):
 
     def guide(self) -> Line:
         leading = [param for param in self.rest if param.required or param.fits]
+        if self.spec.key_number:
+            leading = [
+                param
+                for param in self.rest
+                if param.place == "position" or param.name == self.spec.key_number
+            ]
         wanted = ", then ".join(param.help for param in leading)
         sentence = wanted[:1].upper() + wanted[1:] or self.spec.help
         optional = [
