@@ -89,6 +89,7 @@ class RuleSystem(Game[S]):
     health_unit: ClassVar[str] = "hit points"  # what the replay's chart counts
     damage_unit: ClassVar[str] = "damage"  # what the odds count, such as "wounds"
     reference: ClassVar[tuple[str, ...]] = ()  # the rules in brief, for the help
+    armor_breaks: ClassVar[bool] = True  # if so, the replay jumps to "broken" facts
     legend: ClassVar[Mapping[str, str]] = {}  # the panel's marks: {"◖": "shield"}
 
     def health_words(self, sheet: S) -> str:

@@ -131,6 +131,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
     )
     unsimulated = "Karma, healing, and anyone else's defending"
     panel_width = CHART_WIDTH
+    armor_breaks = False
     legend: ClassVar = {
         "✗": "in a panel, a wound",
         "[ ]": "the target's armor rank",

@@ -114,6 +114,7 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     effect_keys = EFFECT_KEYS
     presets = PRESETS
     columns = views.COLUMNS
+    armor_breaks = False
     reference = views.REFERENCE
     starter_library = "tracker.rules.plain"
     simulated = SIMULATED

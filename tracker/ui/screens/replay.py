@@ -22,11 +22,12 @@ from tracker.fight.replay import Replay
 from tracker.fight.rows import likely_target, titled
 from tracker.reports.recap import recap_of
 from tracker.ui import actions
+from tracker.ui.dialogs.help import marks_of
 from tracker.ui.dialogs.summary import Summary
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, cursor_handlers
+from tracker.ui.toolkit.layer import Handlers, Topic, cursor_handlers
 from tracker.ui.toolkit.layout import beside, box, clamp, joined, title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.stack import Hints, LayerStack
@@ -399,10 +400,18 @@ class ReplayScreen(Screen):
         number = self.timeline.entry(position).number
         return f"Entry {number} ({position} of {self.replay.last})"
 
+    def lacking(self) -> tuple[str, ...]:
+        breaks = self.panes.fight.system.armor_breaks
+        return () if breaks else ("broken_on", "broken_back")
+
+    def legend(self) -> list[Topic]:
+        return marks_of(self.panes.fight.system)
+
     def _jump_hints(self) -> Line:
         return joined(
             line(Span(self.key_of(action), "key"), Span(f" {hint}", "dim"))
             for action, hint in _JUMP_HINTS.items()
+            if action not in self.lacking()
         )
 
     def footer(self, width: int) -> list[Line]:
