@@ -88,7 +88,7 @@ def test_a_player_watches_the_feed_and_cannot_read_the_save(server):
         with server.terminal(server.guest, f"tracker watch {table}/feed") as player:
             player.wait_for("Meg is up")
             finish_attack(gm)
-            player.wait_for("Meg hits Orc: 17+2 = 19, 4 damage.")
+            player.wait_for("Meg hits Orc for 4.  17+2 = 19")
             assert not re.search(rb"Lurker|/37", player.received)
 
 

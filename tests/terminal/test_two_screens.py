@@ -11,7 +11,7 @@ def test_two_screens_show_each_others_entries(fight, start):
     two.wait_for("Meg is up")
     begin_attack(one)
     finish_attack(one)
-    two.wait_for("Meg hits Orc: 17+2 = 19")
+    two.wait_for("Meg hits Orc for 4.  17+2 = 19")
     two.send("n")
     one.wait_for("Orc is up, then Zed")
     one.send("u")
@@ -28,7 +28,7 @@ def test_a_rolled_hit_lands_though_its_target_has_changed(fight, start):
     fight.do("set orc ac_bonus=15")
     terminal.wait_for("0→15")
     terminal.send(f"4{ENTER}")
-    terminal.wait_for("Meg hits Orc: 17+2 = 19 vs AC 10, 4 damage")
+    terminal.wait_for("Meg hits Orc for 4.  17+2 = 19 vs AC 10")
     fight.refresh()
     assert fight.state.combatants["orc"].sheet.hp == 33
 
@@ -119,7 +119,7 @@ def test_share_keeps_a_watcher_current_until_it_is_stopped(fight, start, tmp_pat
     watcher = start("watch", feed)
     watcher.wait_for("Meg is up")
     fight.do("attack meg orc hit=17 dmg=4")
-    watcher.wait_for("Meg hits Orc: 17+2 = 19, 4 damage.")
+    watcher.wait_for("Meg hits Orc for 4.  17+2 = 19")
     assert "Lurker" not in watcher.received.decode() + feed.read_text()
     assert "/37" not in watcher.received.decode() + feed.read_text()
     fight.do("reveal lurker")

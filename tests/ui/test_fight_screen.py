@@ -55,7 +55,7 @@ async def test_an_umerica_fight_is_built_and_won_without_the_command_language(sa
         assert "+2 = 14 vs AC 10" in gm.footer
         await gm.press("<enter>", "5", "<enter>")
         assert (
-            "Zoë [/] [d20] hits Ghoul: 12+2 = 14 vs AC 10, 5 damage. Ghoul dies."
+            "Zoë [/] [d20] hits Ghoul for 5. ✗ Ghoul dies.  12+2 = 14 vs AC 10"
             in gm.text
         )
         assert "the party won" in gm.rows[0]
@@ -97,6 +97,7 @@ async def test_weapon_shift_total_and_going_back(saves, new_fight):
         await gm.press("a", "<tab>", "+]", "<enter>")
         assert "d24" in gm.footer
         await gm.press("20", "<enter>", "<left>", "=13", "<enter>", "1 2", "<enter>")
+        await gm.press("l")
         assert "with sling on a d24 (shift +1): 12+1 mod = 13 vs AC 12, 3" in gm.text
 
 

@@ -53,7 +53,7 @@ def test_the_defender_rolls_the_armor_die_and_everyone_sees_the_wait(table):
     table.wait()
     assert hp(gm, "meg") == 10
     assert not is_asked(gm)
-    assert "soak 3 typed" in gm.text
+    assert "soak 3 typed" in gm.press("l").words
     assert "waiting" not in kim.words.lower()
 
 
@@ -70,7 +70,7 @@ def test_the_rest_of_a_late_answer_is_not_the_next_answer(table):
     assert "dropped" in gm.footer
     assert gm.stack.top.field.text == ""
     gm.press("6", "<enter>")
-    assert "Meg hits Orc: 18 vs AC 10, 6 - soak" in gm.text
+    assert "Meg hits Orc: 18 vs AC 10, 6 - soak" in gm.press("l").text
 
 
 @pytest.mark.parametrize("late", [["<enter>"], ["r"], ["4", "<enter>"]])
@@ -95,7 +95,7 @@ def test_an_answer_after_a_look_at_the_new_question_counts(table):
     gm.press("18", "<enter>")
     table.wait(1)
     ann.press("6", "<enter>")
-    assert "dmg 6 typed" in ann.words
+    assert "dmg 6 typed" in ann.press("l").words
 
 
 def test_a_question_waits_until_the_gm_has_finished_typing(table):

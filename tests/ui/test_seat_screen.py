@@ -153,7 +153,7 @@ def test_each_key_makes_one_entry(table, keys, logged):
     before = len(fight.timeline)
     ann.press(*keys)
     assert (ann.stack.top.error, len(fight.timeline)) == ("", before + 1)
-    assert logged in ann.words
+    assert logged in ann.press("l").words
 
 
 def test_a_player_with_several_picks_who_acts(table):
