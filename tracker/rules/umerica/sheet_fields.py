@@ -126,7 +126,7 @@ FIELDS = (
     ),
     Param(
         "check_penalty",
-        "the Fumble Die on the sheet, under the plain DCC armor rule",
+        "the check penalty on the sheet, under the plain DCC armor rule",
         read_number,
         label="Check penalty",
     ),
