@@ -118,7 +118,7 @@ def test_a_kill_in_a_seats_attack_loses_and_doubles_nothing(table, ambush, kille
     back = table.screen("ann")
     back.wait_for("rolls damage")
     back.send(f"4{ENTER}")
-    back.wait_for("Meg hits Orc: 17+2")
+    back.wait_for("Meg hits Orc for 4.  17+2")
     assert len(entries(ambush, "attack")) == 1 and health(ambush, "orc") == 33
 
 

@@ -22,4 +22,6 @@ def begin_attack(terminal):
 def finish_attack(terminal, left="33/37"):
     terminal.wait_for(lambda text: "hit 17" in text and "Meg rolls damage" in text)
     terminal.send(f"4{ENTER}")
-    terminal.wait_for(lambda text: "Meg hits Orc: 17+2 = 19" in text and left in text)
+    terminal.wait_for(
+        lambda text: "Meg hits Orc for 4.  17+2 = 19" in text and left in text
+    )

@@ -153,3 +153,14 @@ def test_the_end_of_a_replay_says_who_won(saves, new_fight):
     gm = Keys(saves, new_fight(*FIGHT).path).press("R", "<end>")
     assert "the party won" in gm.rows[0]
     assert "won" not in gm.press("<left>").rows[0]
+
+
+def test_a_jump_shows_the_fall_in_a_long_entry_and_its_victim(saves, new_fight):
+    cast = ("add Meg hp=99 side=party init=9", "add Rat count=20 hp=9 init=1")
+    fight = new_fight(*cast, "set r2 hp=1", "start", "damage Rat 2", *["next"] * 20)
+    gm = Keys(saves, fight.path).press("R", "d")
+    assert "r2 Rat" in gm.rows[1]
+    assert "✗ r2 dies" in gm.text
+    gm.stack.tick()
+    axis = next(row for row in gm.press("<end>").rows if row.startswith("│ Round"))
+    assert [mark for mark in axis if mark in "1✗"] == ["1", "✗"]

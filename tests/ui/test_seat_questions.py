@@ -53,7 +53,7 @@ def test_the_defender_rolls_the_armor_die_and_everyone_sees_the_wait(table):
     table.wait()
     assert hp(gm, "meg") == 10
     assert not is_asked(gm)
-    assert "soak 3 typed" in gm.press("l").words
+    assert "soak 3 typed" in gm.press("l").text
     assert "waiting" not in kim.words.lower()
 
 

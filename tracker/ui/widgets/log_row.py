@@ -68,7 +68,7 @@ def _is_detail(sentence: Line) -> bool:
         return points.isdecimal() and int(points) > _MOST_POINTS_OFFERED
     if first.style == "dim":
         return bool(_DICE_CREDIT.fullmatch(plain(sentence)))
-    return bool(first.who) and _predicate(sentence) in (IS_UP, " does not defend.")
+    return _is_turn(sentence) or _predicate(sentence).startswith(" does not defend")
 
 
 def _stressed(sentence: Line) -> Line:

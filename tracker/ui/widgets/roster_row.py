@@ -20,6 +20,7 @@ from tracker.ui.toolkit.layout import (
     fit,
     joined,
     restyled,
+    trimmed,
     widest,
     width_of,
     with_role,
@@ -142,7 +143,7 @@ def heading(layout: Layout) -> Line:
         rest = column.width - len(column.title)
         if rest > 0:
             spans.append(Span(" " + "─" * (rest - 1), "border"))
-    return tuple(spans)
+    return trimmed(spans)
 
 
 # A combatant's row
@@ -230,9 +231,9 @@ def folded_away(everyone: Iterable[Combatant | Row]) -> tuple[str, ...]:
 
 
 def fallen_row(labels: Sequence[str], layout: Layout) -> Line:
-    names = ", ".join(labels[: layout.width])
-    words = f"{'✗ ':>{layout.lead}}{len(labels)} fallen: {names}"
-    return fit((Span(words, "dim"),), layout.width)
+    count = f"{'✗ ':>{layout.lead}}{len(labels)} fallen:"
+    names = fit_tags(tuple(map(Span, labels)), layout.width - len(count))
+    return fit((Span(count + plain(names), "dim"),), layout.width)
 
 
 # A folded group's row
