@@ -148,3 +148,8 @@ def test_two_weapons_are_kept_until_one_is_used_alone(gm, saves):
     again.press("<shift+tab>", "<enter>", "r", "n", "n", "a")
     assert "· axe" in again.footer
     assert "knife" not in again.footer
+
+
+def test_in_ascii_a_hint_spells_out_an_arrow(gm):
+    gm.stack.ascii_only = True
+    assert "Down chooses" in gm.press("W").rows[-1]

@@ -18,6 +18,7 @@ from tracker.ui.toolkit.stack import Hints
 
 _KEY_MARGIN = 6
 _LEAST_COLUMN = 36
+_LEADS = ("key", "accent")
 _HARD_SPACE = "\xa0"
 
 _MARKS = {
@@ -46,7 +47,7 @@ _GOING_BACK = (
 
 
 def paragraphs(heading: str, texts: Iterable[str]) -> Topic:
-    return Topic(heading, [line(text) for text in texts])
+    return Topic(heading, [(Span("· ", "accent"), Span(text)) for text in texts])
 
 
 def _keyed_row(key: str, effect: str, margin: int = _KEY_MARGIN) -> Line:
@@ -114,11 +115,11 @@ def _is_keyed(row: Line) -> bool:
 
 
 def _hanging(rows: Iterable[Line], width: int) -> list[Line]:
-    """Wraps rows. What a key does stays clear of the key."""
+    """Wraps rows, so that the text stays clear of its key or bullet."""
     return [
         part
         for row in rows
-        for part in wrap(row, width, len(row[0].text) if _is_keyed(row) else 0)
+        for part in wrap(row, width, len(row[0].text) if row[0].style in _LEADS else 0)
     ]
 
 

@@ -12,6 +12,7 @@ from tracker.ui.actions import key_words
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.layout import trimmed, width_of
 from tracker.ui.toolkit.stack import Hints
 
 
@@ -94,7 +95,9 @@ class QuickPrompt(CommandPrompt):
         rows = super().footer(width)
         if not self.spec.see_also:
             return rows
-        return [line(f"{self.spec.help}.", *self._neighbours()), *rows]
+        does = line(f"{self.spec.help}.")
+        whole = trimmed(does + self._neighbours())
+        return [whole if width_of(whole) <= width else does, *rows]
 
     def guide(self) -> Line:
         leading = [param for param in self.rest if param.required or param.fits]

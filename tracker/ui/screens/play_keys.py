@@ -69,7 +69,7 @@ MARK = Key("mark", "space", "Mark a target; Esc unmarks", _mark)
 SAY = Key(
     "say",
     '"',
-    "Say something in the log, which everyone sees",
+    "Say something to everyone",
     asks_for("say"),
     verb="say",
 )

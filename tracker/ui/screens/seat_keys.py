@@ -140,7 +140,7 @@ def seat_actions(screen: SeatView) -> tuple[Action, ...]:
 
     def under_topic(action: Action) -> Action:
         is_main = action.hint or action.name == "burn"
-        is_main = is_main and action.name not in ("help", "colours", "ascii")
+        is_main = is_main and action.name not in ("help", "colours", "ascii", "command")
         return action._replace(topic=actions.TURN_TOPIC if is_main else "More keys")
 
     allowed = set(map(screen.action_for, screen.commands))

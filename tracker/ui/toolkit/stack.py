@@ -205,11 +205,17 @@ _TERMINAL_CODES = re.compile(
 )
 
 
-def hint_line(hints: Hints, width: int) -> Line:
+def hint_line(hints: Hints, width: int, ascii_only: bool = False) -> Line:
     """The bottom row: as many hints as fit, and always the last one."""
+
+    def name(key: str) -> str:
+        shown = key_name(key)
+        # In ASCII an arrow is spelled out, since its stand-in "v" is a key too.
+        return key.title() if ascii_only and not shown.isascii() else shown
+
     chunks = [
         clickable(
-            line(" ", Span(key_name(key), "key"), Span(f" {what} ", "dim")),
+            line(" ", Span(name(key), "key"), Span(f" {what} ", "dim")),
             KEY_TOKEN + key,
         )
         for key, what in hints
@@ -471,4 +477,4 @@ class LayerStack:
     def _last_row(self, width: int) -> Line:
         if self.notice:
             return line(" ", Span(self.notice, "good"))
-        return hint_line(self.top.hints(), width)
+        return hint_line(self.top.hints(), width, self.ascii_only)
