@@ -102,9 +102,9 @@ def test_ranks_are_shown_as_effects_leave_them(new_fight):
 
 
 def test_a_wide_window_fills_its_spare_room_with_more_sheets(saves, new_fight):
-    names = ("Ada", "Bo", "Cy", "Di")
-    fight = new_fight(*(f"add {name} hp=5 ac=12" for name in names), system="plain")
+    party = (f"add {name} hp=5 side=party init=9" for name in ("Ada", "Bo", "Cy"))
+    fight = new_fight(*party, "add Rat count=2 hp=2 init=1", "start", system="plain")
     gm = Keys(saves, fight.path, (140, 40))
-    assert [gm.text.count(f"╭ {name} ") for name in names] == [1, 1, 1, 1]
-    gm.size = (80, 24)
-    assert "╭ Cy " not in gm.text
+    for _ in range(5):  # the cursor moves none of them
+        tops = [row[60:66] for row in gm.press("j").rows[:24] if row[60] == "╭"]
+        assert tops == ["╭ Ada ", "╭ Bo ─", "╭ Cy ─"]

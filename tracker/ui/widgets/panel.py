@@ -34,7 +34,6 @@ from tracker.ui.toolkit.layout import (
 )
 
 _INDENT = 2
-_LEAST_SHEET = 4  # rows, with the frame
 
 
 def headline_of(system: RuleSystem[Any], who: Combatant) -> str:
@@ -245,16 +244,42 @@ def draw_panel(
     return framed_sheet(name, headline, rows, width, height, foot, scroll)
 
 
-def _coming_up(state: State, shown: Iterable[str]) -> Iterator[Combatant]:
-    """Those who stand, from the next turn on: one of each kind that is not `shown`."""
-    order = list(state.in_order())
-    seen = {who.copy_of or who.label for who in order if who.label in shown}
-    turn = next((at for at, who in enumerate(order) if who.label == state.active), 0)
+def _next_allies(state: State, leader: Combatant) -> Iterator[Combatant]:
+    """The allies who act after `leader`, in order. Of copies, only the first counts."""
+    order = [who for who in state.in_order() if who.side == leader.side]
+    labels = [who.label for who in order]
+    turn = labels.index(leader.label) if leader.label in labels else 0
+    seen = {leader.copy_of or leader.label}
     for who in (*order[turn:], *order[:turn]):
         kind = who.copy_of or who.label
         if who.status == "ok" and not who.marker and kind not in seen:
             seen.add(kind)
             yield who
+
+
+def _sheets_below(
+    system: RuleSystem[Any],
+    state: State,
+    pair: tuple[str, str],
+    size: tuple[int, int],
+    before: State | None,
+) -> list[Line]:
+    """The panels of the next allies, as many as fit under a whole first sheet."""
+    leader, against = map(state.combatants.get, pair)
+    if not leader:
+        return []
+    width, spare = size
+    inner = width - 3
+    spare -= (
+        len(whole_sheet(sheet_rows(system, state, leader, against, inner), inner)) + 2
+    )
+    below: list[Line] = []
+    for who in _next_allies(state, leader):
+        height = rows_needed(sheet_rows(system, state, who, None, inner), inner) + 2
+        if len(below) + height > spare:
+            break
+        below += draw_panel(system, state, who.label, (width, height), before=before)
+    return below
 
 
 def draw_panels(
@@ -269,37 +294,18 @@ def draw_panels(
 ) -> list[list[Line]]:
     """A column for each of `widths`, led by one of `pairs`: a label and its opponent's.
 
-    `foot` goes in the last column's sheet. On a screen wide enough for two columns, the
-    room under a short sheet goes to the sheets of those who act next.
+    `foot` goes in the last column. The first of two columns gives its spare room to
+    more sheets. The second does not, since it changes with every cursor key.
     """
-
-    def rows_of(label: str, against: str, width: int) -> list[Line]:
-        who, other = state.combatants[label], state.combatants.get(against)
-        return sheet_rows(system, state, who, other, width - 3)
-
-    pairs = [
-        (label if label in state.combatants else stand_in(state, against), against)
-        for label, against in pairs
-    ]
-    queue = _coming_up(state, [label for label, _ in pairs])
-    following = next(queue, None) if len(widths) > 1 else None
     columns = []
-    for at, ((label, against), width) in enumerate(zip(pairs, widths, strict=False)):
-        pinned = foot if at == len(widths) - 1 else ()
-        below: list[Line] = []
-        spare = 0
-        if following:
-            whole = whole_sheet(rows_of(label, against, width), width - 3)
-            spare = height - len(whole) - 2 - len(pinned)
-        while following and spare >= _LEAST_SHEET:
-            rows = rows_of(following.label, "", width)
-            size = (width, rows_needed(rows, width - 3) + 2)
-            if size[1] > spare:
-                break
-            below += draw_panel(system, state, following.label, size, before=before)
-            spare -= size[1]
-            following = next(queue, None)
+    for at, (pair, width) in enumerate(zip(pairs, widths, strict=False)):
+        label, against = pair
+        is_last = at == len(widths) - 1
+        below = []
+        if not is_last:
+            below = _sheets_below(system, state, pair, (width, height), before)
         size = (width, height - len(below))
+        pinned = foot if is_last else ()
         scroll = scrolls.get(label)
         first = draw_panel(system, state, label, size, against, before, pinned, scroll)
         columns.append(first + below)
