@@ -195,7 +195,9 @@ def test_a_seat_with_no_combatant_watches_and_talks(table):
     lee = table.seat("lee")
     assert "Meg" in lee.rows[1]
     assert "lee has no combatant" in lee.press("t").footer
-    assert "attack" not in lee.press("P").text
+    offered = [choice.name for choice in lee.press("P").stack.top.choices]
+    assert "say" in offered
+    assert "attack" not in offered
     assert "Hello" in lee.press("<escape>", '"Hello', "<enter>").words
 
 

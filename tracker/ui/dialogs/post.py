@@ -123,6 +123,9 @@ class PostPreview(BackgroundReader[Post]):
         else:
             super().key_on_text(key)
 
+    def floating_height(self, width: int, most: int) -> int:
+        return 0  # a post may be copied off the screen, so no secret shows around it
+
     def footer(self, width: int) -> list[Line]:
         if self._is_unsure:
             return wrap(line(Span(_UNSURE, "warn")), width)
