@@ -103,7 +103,7 @@ async def test_a_marker_is_added_shown_and_survives_every_key(saves, new_fight):
         await gm.press("+", "Flood", "<pagedown>", "<enter>", "10", "<enter>")
         await gm.press("#", "depth 2", "<enter>", "c", "rising 3", "<enter>", "n")
         assert "Flood is up" in gm.rows[0]
-        assert "marker depth 2 rising" in gm.rows[3]
+        assert "marker, depth 2, rising 3" in gm.rows[3]
         for key in [*"aAgdhsewoSEKWDvtmRl", "<enter>"]:
             await gm.press(key)
             while gm.prompting:

@@ -118,10 +118,10 @@ def test_a_marker_has_no_odds_and_takes_no_loot(table):
     assert "lair" not in gm.footer
 
 
-def test_cut_conditions_stay_readable_beside_long_names(table):
+def test_conditions_stay_whole_beside_long_names(table):
     ghouls = 'add "Morgue Ghoul Elder" count=2 hp=9'
     gm = table("rook", *WARRIOR, ghouls, "effect m1 prone", "effect m1 fleeing")
-    assert "pro… fle…" in gm.text
+    assert "prone, fleeing" in gm.text
 
 
 def test_the_add_form_goes_to_a_weapons_bad_field_and_names_it(table):

@@ -184,7 +184,7 @@ def test_the_gist_counts_wounds_as_the_list_does(play):
 
 
 def test_the_wheel_scrolls_what_is_under_it(play):
-    gm, _ = play(*RATS, *["next"] * 9)
+    gm, _ = play(*RATS, *(f"log gust {number}" for number in range(9)))
     cursor = gm.screen.roster.cursor
     before = gm.press(":heal").rows
     gm.stack.wheel(-1, 18)

@@ -39,8 +39,10 @@ async def test_the_gm_leaves_a_question_to_the_player(saves, ann):
         ann.refresh()
         ann.incoming()
         ann.answer("2")
-        await gm.wait_for("soak 2 typed")
+        await gm.wait_for("Orc hits Meg for 1.")
         assert "waiting" not in gm.footer
+        await gm.press("l")
+        assert "soak 2 typed" in gm.text
 
 
 async def test_the_gms_late_answer_is_not_taken(saves, ann):
