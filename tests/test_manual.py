@@ -153,11 +153,12 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
     ]
     for page in (ROOT / "README.md", *DOCS.glob("*.md")):
         for target, anchor in re.findall(
-            r"\]\(([\w./-]+)(?:#([\w-]+))?\)", page.read_text("utf-8")
+            r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")
         ):
-            # It may be a picture.
-            text = (page.parent / target).read_bytes().decode(errors="replace")
+            linked = page.parent / (target or page.name)  # it may be a picture
+            text = linked.read_bytes().decode(errors="replace")
             headings = re.findall(r"(?m)^#+ (.+?)\r?$", text)
             assert not anchor or anchor in [
-                heading.lower().replace(" ", "-") for heading in headings
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+                for heading in headings
             ], (page, anchor)
