@@ -69,7 +69,7 @@ WEAPON = CommandSpec(
             "the rank as a sheet writes it, such as ApW",
             read_sure_rank,
             required=False,
-            label="Or its notation",
+            label="Rank as written",
         ),
     ),
     rule=_arm,

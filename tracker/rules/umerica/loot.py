@@ -13,7 +13,7 @@ from tracker.rules.umerica.sheet import UmericaSheet
 _NAME = Param(
     "name",
     "a name for armor that a stat block gives only as a die",
-    label="Call the armor",
+    label="Name the armor",
 )
 GIVE = replace(pack.GIVE, params=(*pack.GIVE.params, _NAME))
 

@@ -44,7 +44,7 @@ EFFECT_KEYS = (
     AC,
     with_dice(replace(SAVES, help="added to saves and morale")),
     _key("checks", "Checks", "added to skill and spell checks"),
-    _key("shift", "Own die steps", "steps up or down for the bearer's action die"),
+    _key("shift", "Action die steps", "steps up or down for the bearer's action die"),
     _key("against", "To be hit", "added to attacks on the bearer"),
     _key(
         "against_shift",

@@ -57,6 +57,8 @@ class NextFight(Reader):
     game's chores, such as a rest. A chore is logged in the present fight.
     """
 
+    centred = False
+
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "What carries over", self._party)
         self.screen = screen

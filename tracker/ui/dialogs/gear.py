@@ -22,6 +22,8 @@ _MOVES = MOVES | {"j": 1, "k": -1}
 _EDIT = "e"
 _AT_ONCE = ("stow", "don")  # the footer shows what they do, so they need no form
 
+_LEAST_HEIGHT = 22  # for the sheet beside the list
+
 
 class GearEditor(FightLayer):
     """Lists a combatant's gear and pack. The game supplies each item's keys."""
@@ -137,7 +139,7 @@ class GearEditor(FightLayer):
         self.list.click(token)
 
     def floating_height(self, width: int, most: int) -> int:
-        return most
+        return max(len(self._things()) + 2, _LEAST_HEIGHT) if self.owner else 0
 
     def body(self, width: int, height: int) -> list[Line] | None:
         if not self.owner:
