@@ -228,12 +228,12 @@ class Evening:
             fresh.closed()
 
     def check_health(self, shown, fresh):
-        unfolded = [row for row in shown if "×" not in plain(row)]
         for who in fresh.state.in_order():
             health = plain(row_of(fresh.system, fresh.state, who).cells[0])
-            for row in unfolded:
-                if WHO_TOKEN + who.label in tokens_of(row) and who.status == "ok":
-                    assert health in plain(row)
+            # A second line has only tags.
+            lines = [row for row in shown if WHO_TOKEN + who.label in tokens_of(row)]
+            if lines and who.status == "ok":
+                assert health in plain(lines[0])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

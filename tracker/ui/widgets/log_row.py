@@ -116,7 +116,8 @@ def _blow(opening: Line, later: list[Line]) -> tuple[Line, str]:
     working = [words.removesuffix(".") for words in working]
     if len(amounts) == 1:
         result += line(" for ", Span(amounts[0], "strong"))
-        repeated = re.compile(rf", {amounts[0]} damage$|^{amounts[0]} damage:? ?")
+        said = f"{amounts[0]} damage"
+        repeated = re.compile(f", {said}$|^{said}($|: | after )")
         working = [repeated.sub("", words) for words in working]
     told = joined([line(*result, "."), *map(_stressed, outcomes)])
     return told, "; ".join(filter(None, working))
