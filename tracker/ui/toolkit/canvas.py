@@ -26,8 +26,9 @@ from tracker.ui.toolkit.theme import Theme, style_of
 def segments(spans: Line, theme: Theme, ascii_only: bool = False) -> Iterator[Segment]:
     """Spans as Rich segments. `plain` removes any terminal codes in a user's text."""
     for roles, run in groupby(spans, attrgetter("style")):
-        text = plain(run)
-        yield Segment(to_ascii(text) if ascii_only else text, style_of(theme, roles))
+        if text := plain(run):
+            shown = to_ascii(text) if ascii_only else text
+            yield Segment(shown, style_of(theme, roles))
 
 
 def _look_of_a_space(style: Style | None) -> object:
