@@ -17,7 +17,10 @@ def test_only_mark_writes(new_fight, capsys):
     path = new_fight("add Meg hp=9 side=party").path
     before = path.read_bytes()
     text = post(capsys, path)
-    assert json.loads(post(capsys, path, "--json")) == {"parts": [text.rstrip()]}
+    assert json.loads(post(capsys, path, "--json")) == {
+        "parts": [text.rstrip()],
+        "questions": [],
+    }
     assert path.read_bytes() == before
     assert post(capsys, path, "--mark") == text
     assert "joins" not in post(capsys, path)

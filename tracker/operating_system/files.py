@@ -140,6 +140,15 @@ def replace_bytes(path: Path, data: bytes, *, access_of: Path | None = None) -> 
             shutil.copymode(access_of, new)
 
 
+def name_unless_taken(new: Path, path: Path) -> None:
+    """Gives the file `new` the name `path`. Raises FileExistsError if that is taken."""
+    try:
+        os.link(new, path)
+    except OSError:  # the name is taken, or the file system has no links, as FAT
+        os.close(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+        os.replace(new, path)
+
+
 def remove(path: Path) -> None:
     _once_free(lambda: path.unlink(missing_ok=True), _READER_PATIENCE)
 

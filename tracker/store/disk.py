@@ -10,6 +10,7 @@ from tracker.core.errors import BadFile, Inaccessible
 from tracker.operating_system.files import (
     RAW_BYTES,
     file_name_fault,
+    name_unless_taken,
     replace_bytes,
     sync_folder,
     write_and_sync,
@@ -28,14 +29,6 @@ def make_folder(folder: Path) -> None:
         raise Inaccessible("create the folder", folder, error.strerror) from None
 
 
-def _name_unless_taken(new: Path, path: Path) -> None:
-    try:
-        os.link(new, path)
-    except OSError:  # the name is taken, or the file system has no links, as FAT
-        os.close(os.open(path, _CREATE, 0o600))
-        os.replace(new, path)
-
-
 def write_new(path: Path, chunks: Iterable[bytes]) -> None:
     """Creates a whole file or, even in a crash, none. An existing one is refused."""
     fault = file_name_fault(path.name)
@@ -51,7 +44,7 @@ def write_new(path: Path, chunks: Iterable[bytes]) -> None:
         finally:
             os.close(descriptor)
         doing = "create"
-        _name_unless_taken(new, path)
+        name_unless_taken(new, path)
     except FileExistsError:
         raise BadFile(path, "already exists: choose another name") from None
     except OSError as error:
