@@ -53,7 +53,7 @@ def catch(pick_target: PickTarget, most: int, *spared: str) -> list[str]:
 
 
 def _unharmed_by(scene: Scene[Any], power: Power) -> list[str]:
-    """Those on whom a power would be wasted: immune to it, and under its effect."""
+    """The labels of all who are immune to a power and already under its effect."""
     return [
         who.label
         for who in filter(still_fights, scene.state.combatants.values())

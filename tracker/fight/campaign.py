@@ -296,7 +296,7 @@ class Campaigns:
         return followers
 
     def later(self, fight: Summary) -> list[Summary]:
-        """Those of `fights` that follow this one directly, the latest changed first."""
+        """The fights that follow `fight` directly, the latest changed first."""
         candidates = self._by_source.get(fight.identity, [])
         sources = ((each, self.earlier(each)) for each in candidates)
         return [

@@ -176,7 +176,7 @@ class UmericaSheet(PoweredSheet):
 
     @property
     def usual_hit_die(self) -> int:
-        """Their own or printed hit die, or else a d8, or a d4 at level 0."""
+        """The hit die that is set or printed, or else a d8 (a d4 at level 0)."""
         if self.hit_die:
             return sides_of(self.hit_die)
         if self.hit_dice and (printed := parse_dice(self.hit_dice).sides):

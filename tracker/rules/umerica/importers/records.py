@@ -19,8 +19,8 @@ from tracker.rules.umerica.dice_chain import read_deed_die, read_die
 from tracker.rules.umerica.importers import classes
 from tracker.rules.umerica.importers.specials import read_specials
 from tracker.rules.umerica.importers.spells import (
+    guess_caster,
     read_spells,
-    settle_caster,
     without_spell_check,
 )
 from tracker.rules.umerica.importers.stat_blocks import is_armor_die, read_numbers
@@ -143,7 +143,7 @@ def read_record(record: Record) -> None:
     special = record.text("special")
     weapons = "; ".join(cell.text for cell in record.cells("weapon"))
     read_specials(special, f"{special}; {weapons}", attacks, reading)
-    settle_caster(record.text("class"), reading)
+    guess_caster(record.text("class"), reading)
     with at_line(reading.line):
         settle_hit_points(reading, fields.get("hit_dice"))
     if "ac" in fields:

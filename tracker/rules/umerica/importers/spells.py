@@ -65,8 +65,8 @@ def read_spells(text: str, reading: Reading) -> None:
             _learn(name, int(after["level"]) if after else level, reading)
 
 
-def settle_caster(clues: str, reading: Reading) -> None:
-    """Whoever has spells or a spell check must cast as something."""
+def guess_caster(clues: str, reading: Reading) -> None:
+    """Sets the kind of caster, for a sheet that has spells or a spell check."""
     fields = reading.fields
     if "caster" in fields or not fields.keys() & {"spells", "spell_check"}:
         return
@@ -81,4 +81,4 @@ def read_spellcasting(special: str, reading: Reading) -> None:
     rest = without_spell_check(special, reading)
     if listed := _LISTED_IN_A_SPECIAL.search(rest):
         read_spells(listed["list"], reading)
-    settle_caster(special, reading)
+    guess_caster(special, reading)
