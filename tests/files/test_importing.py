@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.importing import read_import
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.files.importing import read_import
 from tracker.files.reading import read_text
 
 ROOT = Path(__file__).parents[2]

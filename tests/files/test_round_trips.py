@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from tests.support.importing import read_import
 from tests.support.random_play import SYSTEMS, random_add
 from tracker.core.commands import Command
 from tracker.core.concentration import apart_from_the_rest
@@ -18,7 +19,6 @@ from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.fight import Fight
-from tracker.files.importing import read_import
 from tracker.files.library import Library
 from tracker.files.sheet_writing import is_passing
 from tracker.reports.export import sheets_of

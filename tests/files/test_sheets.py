@@ -4,6 +4,7 @@ from pathlib import Path
 import msgpack
 import pytest
 
+from tests.support.importing import read_import
 from tracker.core.commands import Command
 from tracker.core.conditions import rounds_left
 from tracker.core.errors import Refusal
@@ -12,7 +13,6 @@ from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.files.importing import read_import
 from tracker.files.sheet_writing import sheets_toml
 from tracker.files.sheets import check_sheets, read_sheets
 from tracker.files.tables import read_tables

@@ -5,9 +5,9 @@ from tomllib import loads
 
 import pytest
 
+from tests.support.importing import read_import
 from tests.support.terminal import run_tracker
 from tracker.fight import Session
-from tracker.files.importing import read_import
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,15 @@ from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.files.importing import read_import
+from tracker.files import importing
+
+
+def read_import(system, state, texts):
+    """Imports `(name, text)` pairs."""
+    sources = importing.Sources(system, state)
+    for name, text in texts:
+        sources.add_text(name, text)
+    return importing.into_fight(sources, sources.creatures())
 
 
 def imported(text, system="umerica"):

@@ -170,23 +170,13 @@ def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imp
     return Imported(combatants, sources.rules, sources.rolls, encodings, remarks)
 
 
-def read_import(
-    system: RuleSystem[Any], state: State, texts: Sequence[tuple[str, str]]
-) -> Imported:
-    """Reads `(name, text)` pairs."""
-    sources = Sources(system, state)
-    for name, text in texts:
-        sources.add_text(name, text)
-    return into_fight(sources, sources.creatures())
-
-
 def import_files(
     system: RuleSystem[Any],
     state: State,
     paths: Sequence[str],
     encoding: str | None = None,
 ) -> Imported:
-    """Reads files like `read_import`. `encoding` is for those that are not Unicode."""
+    """`encoding` is for files that are not Unicode."""
     sources = Sources(system, state)
     with sources.naming_encoding():
         sources.add_files(paths, encoding)

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.importing import assert_reads, combatants, imported, report
+from tracker.core.errors import Refusal
 
 OTTER = {
     "name": "Mire Otter",
@@ -222,4 +223,64 @@ def test_counted_gear_is_no_weapon():
     reads(
         "Pedlar\n3 HP, 9 STR, 9 DEX, 9 WIL, staff (d6), 3 torches",
         {"weapons": [{"name": "staff"}], "notes": ["3 torches"]},
+    )
+
+
+def newt(attacks, damage, hit_dice="2"):
+    fields = f"Hit Dice: {hit_dice}\nNo. of Attacks: {attacks}\nDamage: {damage}"
+    return f"Newt\nArmor Class: 14\n{fields}"
+
+
+def dealing(*amounts):
+    return {"weapons": [{"damage": amount} for amount in amounts]}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (newt("1 nip", "1d4", "14* (AB +11)"), {"weapons": [{"bonus": 11}]}),
+        (newt("2 weapons", "1d10+2 or by weapon +2"), dealing("1d10+2")),
+        (newt("1 nip", "1d6 + 3 HP/round"), dealing("1d6")),
+        (newt("1 nip or 1 kick", "1d4 nip 2d6 kick"), dealing("1d4", "2d6")),
+        (newt("1 nip, see below", "1d4, 1d8"), dealing("1d4")),
+        (newt("1 nip, kick, or spell", "1d4, 1d6, by spell"), {"attacks": 1}),
+        (
+            newt("1 nip or breath, 2 kicks", "1d4 nip, 3d6 breath, 1d6 kick"),
+            {"routine": ["nip", "kicks", "kicks"]},
+        ),
+        (
+            "NEWT\nAC 12, HP 9, ATK 2 +1 pike +5 (1d10), MV near, LV 2",
+            {"attacks": 2, "weapons": [{"name": "+1 pike", "bonus": 5}]},
+        ),
+    ],
+)
+def test_oddly_printed_attacks(text, expected):
+    assert_reads(text, expected, system="plain")
+
+
+NEWTS = (
+    "\tPond Newt\tKing Newt\nArmor Class:\t13\t17\nHit Dice:\t1\t6*\n"
+    "No. of Attacks:\t1 nip\t2 kicks\nDamage:\t1d4\t2d6\nMorale:\t8\n"
+)
+
+
+@pytest.mark.parametrize("between", ["\t", " | "])
+def test_creatures_side_by_side_are_each_read(between):
+    assert_reads(
+        NEWTS.replace("\t", between),
+        {"name": "Pond Newt", "ac": 13, "morale": 8, **dealing("1d4")},
+        {"name": "King Newt", "ac": 17, "morale": 8, "attacks": 2, **dealing("2d6")},
+        system="plain",
+    )
+
+
+def test_columns_that_have_run_together_are_refused():
+    with pytest.raises(Refusal, match="columns have run together"):
+        imported(NEWTS.replace("\t", " "), "plain")
+
+
+def test_columns_of_sizes_take_the_title_above_them():
+    text = "Newt\n" + NEWTS.replace("Pond Newt", "Giant").replace("King Newt", "Huge")
+    assert_reads(
+        text, {"name": "Newt (Giant)"}, {"name": "Newt (Huge)"}, system="plain"
     )

@@ -39,7 +39,8 @@ _BARE_DAMAGE = pattern(
 )
 _NUMBER_WORDS = {"two": 2, "twice": 2, "three": 3, "four": 4, "six": 6, "eight": 8}
 _TIMES = pattern(
-    r"^(?P<lead>[0-9]{1,2}|two|three|four|six|eight)(?: ?x)?(?: (?!hand)(?=[a-z])|$)"
+    r"^(?P<lead>[0-9]{1,2}|two|three|four|six|eight)(?: ?x)?(?: (?!hand)"
+    r"(?=[a-z]|\+[0-9] [a-z])|$)"
     r"|\bx ?(?P<after>[0-9]{1,2})\b|\b(?P<before>[0-9]{1,2})x\b|\b(?P<word>twice)\b"
 )
 _TIMES_IN_BRACKETS = pattern(r"(?:x ?)?([0-9]{1,2})(?: ?x| attacks)?")
@@ -73,6 +74,7 @@ _GROUPED = pattern(
     r"\[(?=[^\]]*[(x])([^\]]*+)\]|^[0-9] \(((?!see )(?:[0-9] )?[a-z]{3}[^()]*+)\)$"
 )
 _BETWEEN_AMOUNTS = pattern(r"[,;]|/(?! ?(?:round|rd|turn))| or ")
+_NO_COMMA = pattern(rf"({DIE} (?!plus|and|then)[a-z]{{3,}}+) ?(?={DIE} [a-z])")
 _OR_BY_WEAPON = pattern(r" or (?:by )?weapon(?: ?[+-] ?[0-9])?")
 _LONGEST = 2_000
 _MOST_ATTACKS = 24
@@ -193,7 +195,14 @@ def _parts(text: str) -> list[tuple[str, str]]:
             first_joiner, earlier = parts.pop()
             between = f" {joiner} " if joiner in ("and", "&") else ", "
             parts.append((first_joiner, earlier + between + part))
-        elif part and part.casefold() not in ("none", "n/a", "nil", "-", "0"):
+        elif part and part.casefold() not in (
+            "none",
+            "n/a",
+            "nil",
+            "-",
+            "0",
+            "see below",
+        ):
             parts.append((joiner, part))
     return parts
 
@@ -210,7 +219,9 @@ def _amounts(attacks: list[Attack], text: str) -> list[str]:
     entries = split_outside_brackets(text, _BETWEEN_AMOUNTS)
     blows = sum(attack.times or 1 for attack in attacks)
     are_named = any(re.search(r"[0-9] [a-z]", entry) for entry in entries)
-    if len(entries) > (len(attacks) if are_named else blows):
+    if len(entries) < len(attacks):
+        entries = split_outside_brackets(_NO_COMMA.sub(r"\1, ", text), _BETWEEN_AMOUNTS)
+    elif len(entries) > (len(attacks) if are_named or len(attacks) == 1 else blows):
         entries = split_outside_brackets(_OR_BY_WEAPON.sub("", text), _BETWEEN_AMOUNTS)
     return entries[:_MOST_ATTACKS]
 

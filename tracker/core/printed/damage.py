@@ -35,7 +35,7 @@ _OF_SOMETHING_ELSE = pattern(
     r" ?(?:['\"%]|/[0-9]++(?!d)|(?:rounds?|rds?|turns?|minutes?|hours?|days?|ft|feet"
     r"|yards?|targets?|times|shots?|levels?|xp|x)\b)"
 )
-_EACH_ROUND = pattern(r" ?(?:/ ?|per |each |a )(?:round|rd|turn)")
+_EACH_ROUND = pattern(r" ?(?:(?:hp|points?) ?)?(?:/ ?|per |each |a )(?:round|rd|turn)")
 # The 2d6 of `1d6 + 2d6 hug` is not part of every hit.
 _LAST_DIE = pattern(rf" \+ {DIE}$")
 _NAMES_A_RIDER = pattern(

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.importing import imported
+from tests.support.importing import imported, read_import
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.files.importing import read_import
 from tracker.rules.umerica.importers import read_text
 
 SAMPLES = [

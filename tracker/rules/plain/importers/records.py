@@ -17,7 +17,12 @@ from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
 from tracker.core.printed.text import BRACKETED, PUNCTUATION, at_line, masked, pattern
 from tracker.rules.plain.importers.entries import read_entries
-from tracker.rules.plain.importers.weapons import BOTH_WAYS, is_cairn, read_weapons
+from tracker.rules.plain.importers.weapons import (
+    BONUS_AFTER_HIT_DICE,
+    BOTH_WAYS,
+    is_cairn,
+    read_weapons,
+)
 from tracker.rules.plain.save_kinds import OLD_SCHOOL, USUAL_KINDS, parse_saves
 from tracker.rules.plain.sheet import DEFENSES, NONMAGICAL
 
@@ -39,7 +44,7 @@ def _is_printed(record: Record, key: str) -> bool:
 def _keep_the_rest(label: str, text: str, rest: str, reading: Reading) -> None:
     """What follows a number is a note, which is reported if it could change it."""
     if rest.strip(PUNCTUATION):
-        could_matter = re.search(r"[0-9+]|\b(?:plus|times)\b", rest)
+        could_matter = re.search(r"[0-9]|^[^(]*\+|\b(?:plus|times)\b", rest)
         reading.note(f"{label} {text}", reported=bool(could_matter))
 
 
@@ -73,7 +78,7 @@ def _read_hit_points(record: Record) -> None:
     )
     with at_line(reading.line):
         settle_hit_points(reading, dice)
-    rest = re.sub(r"\( ?\+[0-9]++ ?\)", "", rest)
+    rest = BONUS_AFTER_HIT_DICE.sub("", rest)
     reading.note(f"HD {text}", reported=bool(re.search("[0-9]", rest)))
 
 

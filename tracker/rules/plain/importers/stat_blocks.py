@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from tracker.core.errors import BadLine
+from tracker.core.errors import BadLine, Refusal
 from tracker.core.printed.blocks import (
     OTHER,
     PROSE,
@@ -17,13 +17,13 @@ from tracker.core.printed.blocks import (
 )
 from tracker.core.printed.columns import Columns
 from tracker.core.printed.hit_points import HD_LABEL, HP_LABEL
-from tracker.core.printed.names import SIZE_AND_TYPE, read_title
+from tracker.core.printed.names import SIZE_AND_TYPE, is_title, read_title
 from tracker.core.printed.numbers import DICE, DIE
 from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
 from tracker.core.printed.record import Cell, Record
 from tracker.core.printed.rows import columns_of, read_row
-from tracker.core.printed.text import masked, pattern
+from tracker.core.printed.text import Row, masked, pattern
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
@@ -59,7 +59,7 @@ _LAYOUT = Layout(
     labels=(
         Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
         Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
-        Label("hp", "", rf"{_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
+        Label("hp", "", rf"(?<!damage: ){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
         Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
         Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
         Label("armor", "", rf"{_NUMBER} ?armou?r\b(?! class)"),
@@ -145,6 +145,11 @@ _ONLY_IN_A_BLOCK = pattern(
     r"actions|thac[0o]:?(?: [0-9]++(?: ?\[.{1,4}\])?)?|str dex con int wis cha"
     r"|no\. of attacks:.*"
 )
+_SIDE_BY_SIDE = pattern(
+    r"(?m)^.++\n(?:[-:| \r]++\n)?[| *]*+armou?r class[:* ]*+[\t|].*+"
+    r"(?:\n[| *]*+[a-z][a-z. ]{1,20}+[:* ]*+[\t|].*+){1,20}"
+)
+_SEVERAL_VALUES = pattern(r"[0-9][0-9+*]*+(?: ?\([^()]*+\))? [0-9]++(?![0-9/d]| ?h)")
 _UNSIGNED = re.compile(r"(?<![0-9+-])(?<![+-] )[0-9]++")
 _MODIFIER = re.compile(r"[+-] ?[0-9]++|(?<![0-9])0")
 
@@ -162,6 +167,44 @@ def _scores_under_a_header(cell: Cell) -> Iterator[Cell]:
         map(" ".join, zip(keys, _MODIFIER.findall(saves), strict=False))
     ):
         yield Cell(cell.line, "Saves", printed, "saves")
+
+
+def _a_block_for_each_column(text: str) -> list[Row]:
+    """Basic Fantasy sets kindred creatures side by side, under a row of names."""
+    rows: list[Row] = []
+    done = lines = 0
+    for table in _SIDE_BY_SIDE.finditer(text):
+        header, *fields = (
+            re.split(r" *[\t|] *", row.strip(" \t\r|"))
+            for row in table[0].splitlines()
+            if re.search(r"\w", row)
+        )
+        width = len(fields[0]) - 1
+        are_numbers = all(cell[:1].isdigit() for cell in fields[0][1:])
+        if width < 2 or len(header) < width or not are_numbers:
+            continue
+        above = page_rows(text[done : table.start()])
+        rows += [row._replace(number=row.number + lines) for row in above]
+        title = next((row.text for row in reversed(above) if row.text), "")
+        lines += text.count("\n", done, table.start())
+        for column, name in enumerate(header[-width:], 1):
+            # A row with one value holds for every column.
+            own = [f"{row[0]} {row[min(column, len(row) - 1)]}" for row in fields]
+            is_a_kind = is_title(title) and title not in name
+            whole = f"{title} ({name})" if is_a_kind else name
+            block = page_rows("\n".join([f"Name: {whole}", *own]))
+            rows += [row._replace(number=lines + 1) for row in block]
+        lines += table[0].count("\n")
+        done = table.end()
+    below = page_rows(text[done:])
+    return rows + [row._replace(number=row.number + lines) for row in below]
+
+
+def _refuse_merged_columns(block: Block) -> None:
+    values = {cell.key: cell.text for cell in block.fields}
+    if all(_SEVERAL_VALUES.match(values.get(key, "")) for key in ("ac", "hd")):
+        fix = "put tabs between them, or paste one column"
+        raise Refusal(f"several creatures' columns have run together: {fix}")
 
 
 def _cells(block: Block) -> Iterator[Cell]:
@@ -182,6 +225,7 @@ def _cells(block: Block) -> Iterator[Cell]:
 def _read_block(
     system: RuleSystem[Any], state: State, columns: Columns, block: Block
 ) -> Parsed:
+    _refuse_merged_columns(block)
     record = Record(block.line, _cells(block), columns)
     read_title(block.title, record.reading)
     if _OF_A_CHARACTER.search(
@@ -192,7 +236,7 @@ def _read_block(
 
 
 def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
-    rows = page_rows(text)
+    rows = _a_block_for_each_column(text)
     blocks, skipped = find_blocks(rows, _LAYOUT)
     if not blocks:
         examples = "such as Hit Points 13, HD 2 (9hp) or 5 HP"

@@ -24,6 +24,7 @@ from tracker.core.printed.record_weapons import (
 from tracker.core.printed.text import at_line, pattern
 
 BOTH_WAYS = 19  # what a descending number and its ascending twin add up to
+BONUS_AFTER_HIT_DICE = pattern(r"\( ?(?:ab:? ?)?(\+[0-9]{1,2}) ?\)")
 _BEST_BONUS_BY_HIT_DICE = 8
 _BY_WEAPON = Damage(Dice((6,)))
 _SAYS_BY_WEAPON = pattern(r"\b(?:by|as) weapon|\( ?weapon")
@@ -75,7 +76,7 @@ def _bonus_of_thac0(text: str) -> int | None:
 
 def _usual_bonus(record: Record) -> int | None:
     """What all its attacks add: a THAC0, an attack bonus, or the +8 of `HD 9 (+8)`."""
-    printed = re.search(r"\( ?(\+[0-9]{1,2}) ?\)", record.text("hd"))
+    printed = BONUS_AFTER_HIT_DICE.search(record.text("hd"))
     bonuses = (
         record.take("to_hit", _bonus_of_thac0),
         record.take("thac0", _bonus_of_thac0),
@@ -162,7 +163,14 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
         weapons[0].weapon.update(numbers)
     is_counted = (name and name.key == "attacks") or any(a.times for a in attacks)
     if weapons and is_counted and not (is_gear and is_cairn(record)):
-        turn = [a for a in choices_among(weapons)[0] if not is_named("breath", a.name)]
+        # In "1 bite or breath, 2 claws" the breath stands in for the bite alone.
+        blows = [
+            attack
+            for attack in attacks
+            if (attack.weapon and not is_named("breath", attack.name))
+            or attack.joiner == ", or"
+        ]
+        turn = [a for choice in choices_among(blows)[:1] for a in choice if a.weapon]
         set_routine(
             [a.weapon["name"] for a in turn for _ in range(a.times or 1)], reading
         )
