@@ -101,6 +101,16 @@ async def test_only_the_rows_that_differ_are_sent(painting):
         assert await app.codes_for(after) == ""
 
 
+async def test_a_row_is_sent_only_as_far_as_its_last_visible_change(painting):
+    orc = Span("Orc", "bad")
+    async with painting() as app:
+        await app.codes_for([(Span("Meg 20"), orc)])
+        codes = await app.codes_for([(Span("Meg 17"), orc)])
+        assert "Meg 17" in codes
+        assert "Orc" not in codes
+        assert await app.codes_for([(link(Span("Meg 17"), "token"), orc)]) == ""
+
+
 @pytest.mark.parametrize("drawn_as", ["x", "xxx"], ids=["narrower", "wider"])
 async def test_an_emoji_of_another_width_moves_nothing_beside_it(painting, drawn_as):
     def frame(name, hp):

@@ -80,6 +80,23 @@ def _strip(row: Line, width: int, theme: Theme, ascii_only: bool) -> Strip:
     return Strip(_pinned_segments(row, theme), width)
 
 
+def _cells_to_send(old: Strip | None, new: Strip) -> int:
+    """How far a row must be repainted. Textual always starts at its left edge.
+
+    A row that holds terminal codes is sent whole, since a cut could drop them.
+    """
+    cells = new.cell_length
+    if old is None or old.cell_length != cells:
+        return cells
+    if any(part.control for part in (*old, *new)):
+        return cells
+    for was, now in zip(reversed(old), reversed(new), strict=False):
+        if was != now:
+            break
+        cells -= now.cell_length
+    return cells
+
+
 class Canvas(Widget):
     """Fills the window, and gives Textual its rows through the Line API."""
 
@@ -117,10 +134,14 @@ class Canvas(Widget):
             self._refresh_rows([0])
 
     def _refresh_rows(self, rows: list[int]) -> None:
+        width = self.size.width
+        regions = []
         for y in rows:
-            self._strips.pop(y, None)
-        if rows:
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in rows))
+            old = self._strips.pop(y, None)
+            if cells := _cells_to_send(old, self._strip_at(y, width)):
+                regions.append(Region(0, y, cells, 1))
+        if regions:
+            self.refresh(*regions)
 
     def _row(self, y: int) -> Line:
         return self._frame[y] if 0 <= y < len(self._frame) else ()
