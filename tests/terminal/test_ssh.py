@@ -130,7 +130,7 @@ def test_a_co_gm_plays_once_allowed_and_entries_say_whose_they_are(server):
         with server.terminal(server.guest, f"tracker play {save}") as co_gm:
             begin_attack(co_gm)
             finish_attack(co_gm)
-        gm.wait_for(f"4 damage. ({server.guest})")
+        gm.wait_for(f"hits Orc for 4. ({server.guest})")
     entries = json.loads(
         server.run(server.gm, f"tracker export {save} --format json").stdout
     )["entries"]

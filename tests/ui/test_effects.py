@@ -28,7 +28,10 @@ def panel(gm):
         ("prone", TypedEffect("prone")),
         ("on fire 3", TypedEffect("on fire", rounds="3")),
         ("bless +2 10", TypedEffect("bless", "+2", "10")),
-        ("curse 10 -1 hidden", TypedEffect("curse", "-1", "10", {"hidden": "yes"})),
+        (
+            "curse 10 -1 hidden",
+            TypedEffect("curse", "-1", "10", keys={"hidden": "yes"}),
+        ),
         ("acid hurt=1d4 2", TypedEffect("acid", rounds="2", keys={"hurt": "1d4"})),
         ("well hidden", TypedEffect("well hidden")),
         ("area 51 curse", TypedEffect("area 51 curse")),

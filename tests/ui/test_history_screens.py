@@ -109,7 +109,7 @@ async def test_branching_from_the_start_screens_replay(saves, new_fight):
     before = path.read_bytes()
     async with starting(saves) as gm:
         assert all(
-            fact in gm.rows[2] for fact in ("bridge", "umerica", "the party won", "Meg")
+            fact in gm.rows[2] for fact in ("bridge", "Umerica", "the party won", "Meg")
         )
         await gm.press("r", "<right>", "b", "<enter>", "n")
         assert (

@@ -105,7 +105,7 @@ def read_hit_dice(text: str, reading: Reading) -> tuple[Dice | None, str]:
     return dice, rest
 
 
-def settle_hit_points(reading: Reading, hit_dice: object) -> None:
+def default_hit_points(reading: Reading, hit_dice: object) -> None:
     """With no `hp`, each copy rolls its hit dice."""
     if "hp" in reading.fields:
         return

@@ -112,7 +112,7 @@ class FightPanes:
     ) -> list[list[Line]]:
         """A single panel follows the cursor. Two show the attacker and the target."""
         cursor = self.screen.roster.subject
-        if self.screen.roster.wave:
+        if self.screen.roster.wave:  # the cursor is on reinforcements
             state = state.with_reinforcements()
             pairs = [(cursor, ""), (focus.attacker, "")]
             focus = Focus()  # no odds: nobody can attack them yet
@@ -122,9 +122,6 @@ class FightPanes:
             pairs = [(cursor, focus.attacker)]
         else:
             pairs = [(cursor, focus.target)]
-        if self.screen.roster.wave:  # the cursor is on reinforcements
-            state = state.with_reinforcements()
-            pairs[-1] = (self.screen.roster.subject, focus.attacker)
         self._sheets = [label for label, _ in pairs]
         foot = self._odds(focus, widths[-1]) if widths else []
         system = self.screen.system

@@ -184,7 +184,7 @@ class StartScreen(Screen):
         given = {"name": saves.unused_name(f"{damaged.stem[:60]}-recovered")}
         form = Form(self.stack, "Recover what is whole", (_RECOVERED,), given, submit)
         form.error = (
-            f"{damaged} is damaged. What comes before the damage can be copied."
+            f"{damaged.name} is damaged. What comes before the damage can be copied."
         )
         self.stack.push(form)
 

@@ -275,6 +275,8 @@ def _sheets_below(
     )
     below: list[Line] = []
     for who in _next_allies(state, leader):
+        if who is against:  # already in the other column
+            continue
         height = rows_needed(sheet_rows(system, state, who, None, inner), inner) + 2
         if len(below) + height > spare:
             break

@@ -11,7 +11,7 @@ from functools import partial
 
 from tracker.core.errors import Refusal
 from tracker.core.printed.damage import TYPES
-from tracker.core.printed.hit_points import read_hit_dice, read_hp, settle_hit_points
+from tracker.core.printed.hit_points import default_hit_points, read_hit_dice, read_hp
 from tracker.core.printed.numbers import ascending_ac, leading_number, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
@@ -77,7 +77,7 @@ def _read_hit_points(record: Record) -> None:
         "",
     )
     with at_line(reading.line):
-        settle_hit_points(reading, dice)
+        default_hit_points(reading, dice)
     rest = BONUS_AFTER_HIT_DICE.sub("", rest)
     reading.note(f"HD {text}", reported=bool(re.search("[0-9]", rest)))
 

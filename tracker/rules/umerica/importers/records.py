@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from tracker.core.dice import parse_dice
 from tracker.core.printed.columns import Columns
-from tracker.core.printed.hit_points import settle_hit_points
+from tracker.core.printed.hit_points import default_hit_points
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
 from tracker.core.printed.record_fields import (
@@ -145,7 +145,7 @@ def read_record(record: Record) -> None:
     read_specials(special, f"{special}; {weapons}", attacks, reading)
     guess_caster(record.text("class"), reading)
     with at_line(reading.line):
-        settle_hit_points(reading, fields.get("hit_dice"))
+        default_hit_points(reading, fields.get("hit_dice"))
     if "ac" in fields:
         # The sheet adds each shield to its AC, and the typed one holds them already.
         pieces = fields.get("pieces", [])

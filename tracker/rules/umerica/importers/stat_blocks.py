@@ -12,10 +12,10 @@ from tracker.core.printed.blocks import OTHER, Block, Label, Layout, everyday
 from tracker.core.printed.hit_points import (
     HD_LABEL,
     HP_LABEL,
+    default_hit_points,
     read_hit_dice,
     read_hp,
     read_number_then_hp,
-    settle_hit_points,
 )
 from tracker.core.printed.names import read_title
 from tracker.core.printed.numbers import DICE, DIE, SIGNED, ascending_ac, printed_number
@@ -219,7 +219,7 @@ def read_block(block: Block, *, classic: bool) -> Parsed:
                 _read_field(field, reading)
             elif "atk" not in texts:
                 attacks += read_weapons("", reading, field.text)
-    settle_hit_points(reading, reading.fields.get("hit_dice"))
+    default_hit_points(reading, reading.fields.get("hit_dice"))
     set_routine(attacks, reading)
     whole = "; ".join([*texts.values(), block.prose])
     read_specials(texts.get("sp", ""), whole, attacks, reading)
