@@ -273,9 +273,10 @@ def _sheets_below(
     spare -= (
         len(whole_sheet(sheet_rows(system, state, leader, against, inner), inner)) + 2
     )
+    other_column = against.label if against else stand_in(state, leader.label)
     below: list[Line] = []
     for who in _next_allies(state, leader):
-        if who is against:  # already in the other column
+        if who.label == other_column:
             continue
         height = rows_needed(sheet_rows(system, state, who, None, inner), inner) + 2
         if len(below) + height > spare:
