@@ -9,6 +9,7 @@ import errno
 import io
 import os
 import shutil
+import sys
 from contextlib import closing
 from pathlib import Path
 from threading import Event, Thread
@@ -22,9 +23,7 @@ from tracker.hosting.invitations import invite, read_invitations
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import Attendee, Presence, present
 
-pytestmark = pytest.mark.skipif(
-    not os.path.exists("/proc/self/fdinfo"), reason="this needs Linux"
-)
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="this needs Linux")
 OLDER_SAVES = sorted((Path(__file__).parents[1] / "formats").rglob("*.msgpack"))
 
 
