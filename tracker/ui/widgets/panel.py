@@ -273,7 +273,9 @@ def _sheets_below(
     spare -= (
         len(whole_sheet(sheet_rows(system, state, leader, against, inner), inner)) + 2
     )
-    other_column = against.label if against else stand_in(state, leader.label)
+    # With no enemy to show, the other column has the next ally.
+    has_enemy = any(who.side != leader.side for who in state.combatants.values())
+    other_column = "" if has_enemy else stand_in(state, leader.label)
     below: list[Line] = []
     for who in _next_allies(state, leader):
         if who.label == other_column:
