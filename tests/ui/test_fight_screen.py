@@ -287,4 +287,4 @@ async def test_files_are_imported_installed_and_shared_from_the_palette(
         await gm.press("P", "share", "<enter>", str(tmp_path / "feed"), "<enter>")
         await gm.press("a", "<enter>", "1", "<enter>", "<enter>")
         assert "Oops." in gm.text
-    assert "Imp" in (tmp_path / "feed").read_text()
+    assert "Imp" in (tmp_path / "feed").read_text("utf-8")
