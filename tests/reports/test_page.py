@@ -272,3 +272,17 @@ def test_the_screen_writes_no_secret_unless_asked(
     (secret,) = folder.glob("gm-*")
     assert "Lurker" in secret.read_text(encoding="utf-8")
     assert "the GM's version" in gm.footer
+
+
+def test_an_entry_draws_only_the_sheets_that_it_changed(saves, monkeypatch):
+    drawn = []
+    panel = PlayerFilter.panel
+
+    def counted(self, who):
+        drawn.append(who.label)
+        return panel(self, who)
+
+    with Fight(long_fight(saves, combatants=40, entries=300)) as fight:
+        monkeypatch.setattr(PlayerFilter, "panel", counted)
+        steps_of(fight, player=True)
+    assert 20 < len(drawn) < 2 * 300

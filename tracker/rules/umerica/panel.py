@@ -195,7 +195,9 @@ def _routine(sheet: UmericaSheet) -> list[Line]:
 def _weapons(state: State, who: Combatant) -> list[Line]:
     """The weapons. Only the one for the next action is sure to stay in view."""
     sheet = sheet_of(who)
-    taken = (sheet.actions - state.actions_left(who.label)) % sheet.actions
+    taken = 0
+    if sheet.actions > 1:  # a page redraws every panel that reads this at every step
+        taken = (sheet.actions - state.actions_left(who.label)) % sheet.actions
     in_hand = find(sheet.weapons, sheet.weapon_for_action(taken))
     rows = []
     for weapon in sheet.weapons or (UNARMED,):
