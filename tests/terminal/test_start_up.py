@@ -9,17 +9,24 @@ from tests.support.terminal import TRACKER, Terminal
 from tracker.engine.systems import load_system, system_names
 from tracker.files.places import settings_file, shipped, themes_folder
 
-# The heavy libraries, which are imported only when a feature needs them.
+# The heavy libraries and whole features, which are imported only when they are needed.
 NOT_FOR_THE_FIRST_FRAME = (
     "aiohttp",
     "argcomplete",
     "asyncssh",
     "cryptography",
+    "multiprocessing",
     "python_calamine",
     "readline",
     "segno",
     "tomlkit",
+    "tracker.core.printed",
+    "tracker.engine.simulation",
+    "tracker.files.importing",
+    "tracker.hosting.seating",
     "tracker.hosting.web",
+    "tracker.ui.screens.replay",
+    "tracker.ui.screens.start",
     "yaml",
 )
 # Python writes this to the terminal as it goes, so the frame shows which came first.

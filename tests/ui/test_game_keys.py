@@ -43,7 +43,7 @@ def screen_with(new_fight, saves, monkeypatch):
         game = type("Waving", (names["Snowballs"],), {"own_commands": own})()
         for module in ("store.save", "store.copies", "fight.saves"):
             monkeypatch.setattr(f"tracker.{module}.load_system", lambda name: game)
-        monkeypatch.setattr("tracker.store.save.system_names", lambda: [game.name])
+        monkeypatch.setattr("tracker.store.save.is_installed", lambda name: True)
         monkeypatch.setattr("tracker.fight.saves.find_start", lambda name: (game, {}))
         fight = new_fight("add Ann init=2 side=party player=ann", system=game.name)
         return stack.push(FightScreen(stack, fight))

@@ -1,8 +1,12 @@
-"""The sub-commands that open a screen."""
+"""The sub-commands that open a screen.
+
+Each imports its own screen, so that `play` waits for no other.
+"""
 
 import os
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tracker.cli.output import saves_of, show
 from tracker.core.commands import Command
@@ -11,17 +15,15 @@ from tracker.engine.systems import find_start, system_names
 from tracker.fight import Fight
 from tracker.fight.examples import example_campaign, finished_example
 from tracker.hosting.feed import follow_feed, follow_fight, is_feed
-from tracker.hosting.seating import Seating
 from tracker.hosting.table import present
 from tracker.store.folder import SUFFIX, has_folder_part
 from tracker.ui.screens.base import Screen
 from tracker.ui.screens.fight import FightScreen
-from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.screens.seat import Lobby, seat_stack
-from tracker.ui.screens.start import StartScreen
-from tracker.ui.screens.watch import WatchScreen
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.toolkit.terminal import run
+
+if TYPE_CHECKING:
+    from tracker.hosting.seating import Seating
 
 
 def _stack(options: Namespace) -> LayerStack:
@@ -52,7 +54,15 @@ def _show_to_gm(screen: Screen) -> int:
     return status
 
 
+def _replay_screen(stack: LayerStack, path: Path, *, player: bool = False) -> Screen:
+    from tracker.ui.screens.replay import ReplayScreen
+
+    return ReplayScreen(stack, path, player=player, play=FightScreen)
+
+
 def run_start(options: Namespace) -> int:
+    from tracker.ui.screens.start import StartScreen
+
     return _show_to_gm(StartScreen(_stack(options), play=FightScreen))
 
 
@@ -67,8 +77,7 @@ def run_demo(options: Namespace) -> int:
         screen.act("campaign")
         return _show_to_gm(screen)
     if options.replay:
-        path = finished_example(system)
-        return _show_to_gm(ReplayScreen(stack, path, play=FightScreen))
+        return _show_to_gm(_replay_screen(stack, finished_example(system)))
     fight = Fight(stack.saves.demo(system))
     if rules:
         fight.do(Command("rule", dict(rules)))
@@ -87,16 +96,19 @@ def run_replay(options: Namespace) -> int:
     stack = _stack(options)
     path = stack.saves.existing(options.fight)
     stack.is_gms = True
-    screen = ReplayScreen(stack, path, player=options.player, play=FightScreen)
-    return _show(screen)
+    return _show(_replay_screen(stack, path, player=options.player))
 
 
-def run_seat(options: Namespace, seating: Seating) -> int:
+def run_seat(options: Namespace, seating: "Seating") -> int:
+    from tracker.ui.screens.seat import Lobby, seat_stack
+
     stack = seat_stack(saves_of(options), options.theme, options.ascii)
     return _show(Lobby(stack, seating), for_player=True)
 
 
 def run_watch(options: Namespace) -> int:
+    from tracker.ui.screens.watch import WatchScreen
+
     stack = _stack(options)
     named = Path(options.fight)
     feed_to_come = has_folder_part(options.fight) and named.suffix.lower() != SUFFIX

@@ -57,7 +57,7 @@ class Outline(NamedTuple):
     round: int
     begins_turn: bool
     facts: tuple[tuple[str, str, str, int], ...]  # kind, who, by, amount
-    mentions: frozenset[str]
+    mentions: tuple[str, ...]  # labels; a set would take four times the memory
     recasts: bool = False  # someone joins or leaves, or their `IDENTITY` changes
 
 

@@ -35,6 +35,11 @@ def _featured() -> list[str]:
     return [point.value for point in points]
 
 
+def is_installed(name: str) -> bool:
+    """Checks the built-in games first, since finding add-ons reads every package."""
+    return name in _built_in() or name in _installed()
+
+
 def is_featured(name: str) -> bool:
     return _installed()[name].value in _featured()
 

@@ -7,7 +7,7 @@ from tracker.engine.timeline import Timeline
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import heard_between
 
-_BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=frozenset())
+_BEFORE_ANY_ENTRY = Outline(round=0, begins_turn=False, facts=(), mentions=())
 
 
 class Replay:

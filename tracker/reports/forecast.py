@@ -1,8 +1,6 @@
 """The report of a simulation, as lines of text and as JSON."""
 
 from collections import Counter
-from collections.abc import Mapping
-from math import ceil
 from typing import Any
 
 from tracker.core.errors import listing
@@ -10,6 +8,7 @@ from tracker.core.figures import figures_in_json
 from tracker.core.state import PARTY
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent, plural
+from tracker.core.views import histogram
 from tracker.engine.playout import TACTICS
 from tracker.engine.simulation import Plan, Results, interval
 
@@ -17,7 +16,6 @@ _GAUGE_WIDTH = 10
 _CHART_WIDTH = 60
 _CHART_ROWS = 8
 _MOST_NAMED = 6
-_PERCENTAGE_WIDTH = 7  # with the spaces around it
 # The hardest word that fits is used. Each has the least chance of not winning that
 # earns it, and the least chance that someone is lost.
 _VERDICTS = (
@@ -27,46 +25,6 @@ _VERDICTS = (
     ("Fair", 0.02, 0.1),
     ("Easy", 0.0, 0.0),
 )
-
-
-def histogram(
-    shares: Mapping[int, float], width: int, most_rows: int, *, apart: int | None = None
-) -> list[Line]:
-    """A bar for each value's share, such as `3-4  25% █████`.
-
-    Neighbouring values share a bar if there are more than `most_rows`. The value
-    `apart`, such as 0 damage, always has a bar of its own.
-    """
-    rest = dict(shares)
-    bars = {}
-    if apart is not None and apart in rest:
-        bars[str(apart)] = rest.pop(apart)
-    bars |= _binned(rest, max(1, most_rows - len(bars)))
-    margin = max(map(len, bars))
-    room = max(1, width - margin - _PERCENTAGE_WIDTH)
-    tallest = max(bars.values())
-    return [
-        line(
-            f"{name:>{margin}} ",
-            f"{percent(share):>4} ",
-            Span("█" * ceil(room * share / tallest), "accent"),
-        )
-        for name, share in bars.items()
-    ]
-
-
-def _binned(shares: Mapping[int, float], most: int) -> dict[str, float]:
-    if not shares:
-        return {}
-    lowest = min(shares)
-    highest = max(shares)
-    step = ceil((highest - lowest + 1) / most)
-    bins = {}
-    for first in range(lowest, highest + 1, step):
-        last = min(highest, first + step - 1)
-        name = str(first) if first == last else f"{first}-{last}"
-        bins[name] = sum(shares[value] for value in shares if first <= value <= last)
-    return bins
 
 
 def _mean(counts: Counter[int]) -> float:

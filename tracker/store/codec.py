@@ -5,6 +5,7 @@ sheets and commands of its own earlier versions.
 """
 
 from functools import cache, partial
+from sys import intern
 from typing import Annotated, Any, get_args
 
 from pydantic import (
@@ -164,11 +165,14 @@ class Codec:
         return body
 
     def outline(self, body: bytes) -> Outline:
-        """Reads an entry's outline from its plain data, without building any model."""
+        """Reads an entry's outline from its plain data, without building any model.
+
+        A timeline keeps every outline, so their few distinct words are interned.
+        """
         fields = self.fields(body)
         events = fields["events"]
         mentions = (
-            str(who)
+            intern(str(who))
             for spans, *_ in fields.get("sentences", ())
             for _text, _style, who, *_ in spans
             if who
@@ -177,7 +181,7 @@ class Codec:
             round=int(fields.get("round", 0)),
             begins_turn=any(event.get("acts") for event in events),
             facts=tuple(_fact(event) for event in events if event["tag"] == "fact"),
-            mentions=frozenset(mentions),
+            mentions=tuple(dict.fromkeys(mentions)),
             recasts=any(map(_recasts, events)),
         )
 
@@ -215,8 +219,8 @@ def _recasts(event: dict[str, Any]) -> bool:
 
 def _fact(event: Fields) -> tuple[str, str, str, int]:
     return (
-        str(event["kind"]),
-        str(event["who"]),
-        str(event.get("by", "")),
+        intern(str(event["kind"])),
+        intern(str(event["who"])),
+        intern(str(event.get("by", ""))),
         int(event.get("amount", 1)),
     )

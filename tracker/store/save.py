@@ -15,7 +15,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plural
 from tracker.engine.entry import ROOT, Entry, Outline
-from tracker.engine.systems import load_system, system_names
+from tracker.engine.systems import is_installed, load_system
 from tracker.engine.timeline import Timeline, fold
 from tracker.store import copies
 from tracker.store.codec import Codec
@@ -218,7 +218,7 @@ class Save(StoredHistory):
 
     def _load_system(self) -> RuleSystem[Any]:
         name = self.header.system
-        if name not in system_names():
+        if not is_installed(name):
             cause = f"is a fight of {name}: install that rule system to open it"
             raise BadFile(self.path, cause)
         system = load_system(name)

@@ -2,9 +2,9 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
+from tracker.core.views import histogram
 from tracker.engine.odds import Odds, odds_of
 from tracker.fight.queries import attack_command, odds_sentence
-from tracker.reports.forecast import histogram
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.layout import title

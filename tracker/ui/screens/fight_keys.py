@@ -22,7 +22,6 @@ from tracker.ui.dialogs.adding import AddPicker
 from tracker.ui.dialogs.carrying import NextFight
 from tracker.ui.dialogs.catching_up import CatchingUp
 from tracker.ui.dialogs.effects import EffectPicker
-from tracker.ui.dialogs.export import export_form, summary
 from tracker.ui.dialogs.files import (
     allow_form,
     copy_form,
@@ -41,10 +40,6 @@ from tracker.ui.dialogs.palette import (
     keep_form,
     rolling_form,
 )
-from tracker.ui.dialogs.post import PostPreview
-from tracker.ui.dialogs.record import CampaignRecord
-from tracker.ui.dialogs.simulation import simulation_form
-from tracker.ui.dialogs.table import TableDialog
 from tracker.ui.prompts.burn import BurnPrompt
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.prompts.quick import FindPrompt
@@ -60,8 +55,8 @@ from tracker.ui.screens.play_keys import (
     asks_for,
     runs,
 )
-from tracker.ui.screens.start import StartScreen
 from tracker.ui.toolkit.bindings import Action
+from tracker.ui.toolkit.layer import Layer
 
 # Handlers
 
@@ -137,10 +132,6 @@ def _moving_past(screen: FightView, step: int) -> tuple[list[str], tuple[str, ..
     return moving, blocks[at]
 
 
-def _open_table(screen: FightView) -> None:
-    screen.stack.push(TableDialog(screen)).begin()
-
-
 def _previous_member(screen: FightView) -> None:
     screen.roster.move_within(screen.state, -1)
 
@@ -154,17 +145,54 @@ def _fold(screen: FightView) -> None:
         raise Refusal("only a group folds: put the cursor on one")
 
 
-def _campaign_record(screen: FightView) -> CampaignRecord:
+def _switch_and_save_ascii(screen: FightView) -> None:
+    switch_ascii(screen)
+    remember("ascii", screen.stack.ascii_only)
+
+
+# Whole features, each imported at its first use so that the first frame need not wait
+
+
+def _open_table(screen: FightView) -> None:
+    from tracker.ui.dialogs.table import TableDialog
+
+    screen.stack.push(TableDialog(screen)).begin()
+
+
+def _simulation(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.simulation import simulation_form
+
+    return simulation_form(screen)
+
+
+def _summary(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.export import summary
+
+    return summary(screen)
+
+
+def _export(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.export import export_form
+
+    return export_form(screen)
+
+
+def _post(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.post import PostPreview
+
+    return PostPreview(screen)
+
+
+def _campaign_record(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.record import CampaignRecord
+
     return CampaignRecord(screen.stack, screen.fight.path)
 
 
 def _back_to_start(screen: FightView) -> None:
+    from tracker.ui.screens.start import StartScreen
+
     screen.stack.switch(StartScreen(screen.stack, play=type(screen)))
-
-
-def _switch_and_save_ascii(screen: FightView) -> None:
-    switch_ascii(screen)
-    remember("ascii", screen.stack.ascii_only)
 
 
 # The keys, in the order of the help. `{points}` is what the game lets one spend on a
@@ -313,10 +341,10 @@ _OTHERS = (
             "simulate",
             "S",
             "Simulate the rest of the fight, to see how hard it is",
-            opens(simulation_form),
+            opens(_simulation),
         ),
         Key("replay", "R", "Replay the fight", FightView.open_replay),
-        Key.of(actions.SUMMARY, opens(summary)),
+        Key.of(actions.SUMMARY, opens(_summary)),
         Key.of(actions.CAMPAIGN, opens(_campaign_record)),
     ),
     *_under(
@@ -332,7 +360,7 @@ _OTHERS = (
             "post_news",
             "p",
             "Play by post: copy what has happened since the last post",
-            opens(PostPreview),
+            opens(_post),
         ),
         Key(
             "share",
@@ -340,7 +368,7 @@ _OTHERS = (
             "Keep the players' view in a file, for another screen",
             opens(share_form),
         ),
-        Key("export", "", "Write a recap, web page, log or sheets", opens(export_form)),
+        Key("export", "", "Write a recap, web page, log or sheets", opens(_export)),
     ),
     *_under(
         actions.MOVING_TOPIC,

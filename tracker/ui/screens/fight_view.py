@@ -6,7 +6,7 @@ are apart so that dialogs can import this one without a cycle.
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
@@ -19,17 +19,18 @@ from tracker.hosting.gm_table import GmTable
 from tracker.hosting.shared_page import how_to_follow
 from tracker.language.parser import spell
 from tracker.ui.behind import BehindWatch
-from tracker.ui.long_jobs import ExportRun, Simulation
 from tracker.ui.odds import PanelOdds
 from tracker.ui.prompts.base import scroll_list
 from tracker.ui.screens.fight_header import fight_header
 from tracker.ui.screens.fight_panes import FightPanes
 from tracker.ui.screens.following import Follower
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.stack import QUICK_TICK, USUAL_TICK, LayerStack
 from tracker.ui.widgets.log import LogView
+
+if TYPE_CHECKING:
+    from tracker.ui.long_jobs import ExportRun, Simulation
 
 
 class TableLink:
@@ -179,6 +180,8 @@ class FightView(PlayScreen):
         return screen
 
     def open_replay(self, position: int | None = None) -> None:
+        from tracker.ui.screens.replay import ReplayScreen  # kept out of start-up
+
         self.stack.push(ReplayScreen(self.stack, self.fight, position, play=type(self)))
 
     # Drawing
