@@ -51,8 +51,11 @@ class Player:
 
     @property
     def rows(self):
-        canvas = self.app.canvas
-        rows = (canvas.render_line(y) for y in range(self.app.size.height))
+        columns = self.app.canvas.columns
+        rows = (
+            [part for column in columns for part in column.render_line(y)]
+            for y in range(self.app.size.height)
+        )
         texts = ("".join(part.text for part in row if not part.control) for row in rows)
         return [text.replace("\xa0", " ") for text in texts]
 

@@ -21,6 +21,8 @@ SPANS = (
     Span("   "),
     Span(""),
     Span("竜"),
+    Span("╭", "border"),
+    Span("╭", "focus"),
     Span("too long for a row", "title"),
     Span("\x1b[2J"),
     link(Span("a"), "token"),
@@ -30,23 +32,26 @@ SPANS = (
 class Painter(App):
     """Shows frames, and gives back the codes that a terminal would have got."""
 
+    CSS = Canvas.CSS
+
     def __init__(self):
         super().__init__(ansi_color=True)
         self.canvas = Canvas(shipped_theme(DEFAULT))
         self.sent = []
 
     def compose(self):
-        yield self.canvas
+        yield from self.canvas.columns
 
     async def codes_for(self, frame):
-        self.canvas.show(frame, shipped_theme(DEFAULT), ascii_only=False)
+        self.canvas.show(frame, SIZE[0], shipped_theme(DEFAULT))
         await self.pilot.pause(0)
+        await self.pilot.pause(0)  # new widths are laid out before they are painted
         codes = "".join(self.sent)
         self.sent.clear()
         return codes
 
     async def afresh(self, frame):
-        self.canvas.refresh()
+        self.canvas.repaint()
         return await self.codes_for(frame)
 
 
@@ -83,7 +88,7 @@ async def test_mending_a_frame_looks_like_painting_it_afresh(painting):
     frame = [()] * SIZE[1]
     async with painting() as app:
         sent = [await app.afresh(frame)]
-        for _ in range(100):
+        for _ in range(200):
             frame = changed(frame, rng)
             sent.append(await app.codes_for(frame))
             whole = await app.afresh(frame)
@@ -109,6 +114,28 @@ async def test_a_row_is_sent_only_as_far_as_its_last_visible_change(painting):
         assert "Meg 17" in codes
         assert "Orc" not in codes
         assert await app.codes_for([(link(Span("Meg 17"), "token"), orc)]) == ""
+
+
+async def test_a_change_in_one_pane_does_not_resend_its_neighbour(painting):
+    corner = Span("╭", "border")
+
+    def frame(hp):
+        return [(), (corner, Span("────"), corner), (Span("Meg   "), Span(hp, "bad"))]
+
+    async with painting() as app:
+        await app.codes_for(frame("20"))
+        codes = await app.codes_for(frame("17"))
+    assert "17" in codes
+    assert "Meg" not in codes
+
+
+async def test_a_wide_character_survives_the_edge_of_a_pane(painting):
+    corner = Span("╭", "border")
+    async with painting() as app:
+        codes = await app.codes_for(
+            [(Span("a竜竜竜竜"),), (corner, Span("──"), corner)]
+        )
+    assert "".join(cell.data for cell in cells_after(codes)[0]) == "a竜竜竜竜   "
 
 
 @pytest.mark.parametrize("drawn_as", ["x", "xxx"], ids=["narrower", "wider"])

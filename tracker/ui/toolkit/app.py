@@ -50,6 +50,7 @@ class _DaemonThreads(ThreadPoolExecutor):
 class TrackerApp(App[None], inherit_bindings=False):
     """Shows a `LayerStack`. `modes` are terminal codes to set on top of Textual's."""
 
+    CSS = Canvas.CSS
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, stack: LayerStack, modes: str = "") -> None:
@@ -72,7 +73,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         stack.work = self._start_worker
 
     def compose(self) -> ComposeResult:
-        yield self.canvas
+        yield from self.canvas.columns
 
     def on_mount(self) -> None:
         asyncio.get_running_loop().set_default_executor(_DaemonThreads())
@@ -109,7 +110,7 @@ class TrackerApp(App[None], inherit_bindings=False):
             self.call_later(self.suspend_job)
             return False
         if key == "ctrl+l":
-            self.canvas.refresh()
+            self.canvas.repaint()
         # Ctrl+C copies while text is selected, and otherwise quits.
         copied = key == "ctrl+c" and self.mouse.copy()
         self.mouse.selection = None
@@ -158,7 +159,7 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def _start_worker(self, job: Callable[[], object]) -> None:
         # A thread that began at once would slow the frame of the key that asked for it.
-        self.canvas.call_after_refresh(self.run_worker, job, thread=True)
+        self.canvas.columns[0].call_after_refresh(self.run_worker, job, thread=True)
 
     def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
         if event.worker.is_finished:
@@ -188,6 +189,7 @@ class TrackerApp(App[None], inherit_bindings=False):
         focus = locate(frame, CARET) or locate(frame, "cursor") or Cell(0, 0)
         self.cursor_position = Offset(focus.x, focus.y)
         palette = as_shown(stack.theme, self._colours)
-        self.canvas.show(self.mouse.over(frame), palette, stack.ascii_only)
         title = f"\x1b]2;{clean(stack.title)}\x07" if stack.title else ""
-        self.canvas.set_preamble(self._terminal_modes + title)
+        preamble = self._terminal_modes + title
+        frame = self.mouse.over(frame)
+        self.canvas.show(frame, width, palette, stack.ascii_only, preamble)

@@ -1,7 +1,11 @@
-"""The one Textual widget. It shows a frame, and refreshes the rows that changed."""
+"""The Textual widgets that show a frame, and refresh only what has changed.
+
+Textual repaints a changed row from its widget's left edge. So the canvas is cut into
+columns where the frame's panes begin, and a new sheet does not resend the list.
+"""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from rich.control import Control
@@ -21,6 +25,9 @@ from tracker.ui.toolkit.layout import (
     width_of,
 )
 from tracker.ui.toolkit.theme import Theme, style_of
+
+_COLUMNS = 3  # a list and two panels
+_NO_ROW = Strip([])
 
 
 def segments(spans: Line, theme: Theme, ascii_only: bool = False) -> Iterator[Segment]:
@@ -73,22 +80,27 @@ def _pinned_segments(row: Line, theme: Theme) -> Iterator[Segment]:
         column += width_of((span,))
 
 
-def _strip(row: Line, width: int, theme: Theme, ascii_only: bool) -> Strip:
-    row = fit(row, width)
-    if ascii_only or is_narrow(row):
-        return Strip(_merged(segments(row, theme, ascii_only)), width)
-    return Strip(_pinned_segments(row, theme), width)
+def _pane_starts(frame: list[Line]) -> list[int]:
+    """Where the inside of each pane after the first begins, in the body's top row.
+
+    Empty if that row has a single pane, or lies dimmed behind a dialog.
+    """
+    row = frame[1] if len(frame) > 1 else ()
+    corners = [
+        at
+        for at, span in enumerate(row)
+        if span.text == "╭" and span.style in ("border", "focus")
+    ]
+    return [width_of(row[: at + 1]) for at in corners[1:_COLUMNS]]
 
 
-def _cells_to_send(old: Strip | None, new: Strip) -> int:
-    """How far a row must be repainted. Textual always starts at its left edge.
+def _cells_to_send(old: Strip, new: Strip) -> int:
+    """How far from its left edge a column's row must be repainted.
 
     A row that holds terminal codes is sent whole, since a cut could drop them.
     """
     cells = new.cell_length
-    if old is None or old.cell_length != cells:
-        return cells
-    if any(part.control for part in (*old, *new)):
+    if not old or any(part.control for part in (*old, *new)):
         return cells
     for was, now in zip(reversed(old), reversed(new), strict=False):
         if was != now:
@@ -97,78 +109,117 @@ def _cells_to_send(old: Strip | None, new: Strip) -> int:
     return cells
 
 
-class Canvas(Widget):
-    """Fills the window, and gives Textual its rows through the Line API."""
+class Column(Widget):
+    """One upright slice of the canvas, which gives Textual its rows by the Line API."""
 
     ALLOW_SELECT = False
-    DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
+    DEFAULT_CSS = "Column { width: 0; height: 100%; }"
 
-    def __init__(self, palette: Theme) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.palette = palette
-        self._ascii_only = False
-        self._frame: list[Line] = []
-        # Textual asks for every row whenever it paints any, so unchanged rows are kept.
         self._strips: dict[int, Strip] = {}
-        self._preamble = ""
 
-    def show(self, frame: list[Line], palette: Theme, ascii_only: bool) -> None:
-        before = self._frame
-        self._frame = frame
-        old_look = (len(before), self.palette, self._ascii_only)
-        if old_look != (len(frame), palette, ascii_only):
-            self.palette = palette
-            self._ascii_only = ascii_only
-            self._strips.clear()
-            self.refresh()
-        else:
-            self._refresh_rows([y for y, row in enumerate(frame) if row != before[y]])
-
-    def set_preamble(self, codes: str) -> None:
-        """Sends `codes`, such as a window title, whenever the top row is painted.
-
-        Textual has no call for these, and writing past it could split a frame's codes.
-        """
-        if codes != self._preamble:
-            self._preamble = codes
-            self._refresh_rows([0])
-
-    def _refresh_rows(self, rows: list[int]) -> None:
-        width = self.size.width
-        regions = []
-        for y in rows:
-            old = self._strips.pop(y, None)
-            if cells := _cells_to_send(old, self._strip_at(y, width)):
-                regions.append(Region(0, y, cells, 1))
+    def show(self, changed: dict[int, Strip]) -> None:
+        """Replaces some rows, which are given by their number."""
+        regions = [
+            Region(0, y, cells, 1)
+            for y, strip in changed.items()
+            if (cells := _cells_to_send(self._strips[y], strip))
+        ]
+        self._strips |= changed
         if regions:
             self.refresh(*regions)
 
-    def _row(self, y: int) -> Line:
-        return self._frame[y] if 0 <= y < len(self._frame) else ()
+    def show_afresh(self, strips: dict[int, Strip], width: int) -> None:
+        self._strips = strips
+        self.styles.width = width
+        self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return self._strip_at(y, self.size.width)
+        return self._strips.get(y, _NO_ROW)
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """The rows in `crop`, as they are: the canvas has no border or padding."""
-        width = self.size.width
-        strips = [self._strip_at(y, width) for y in crop.line_range]
-        if crop.width == width:
-            return strips
-        return [strip.crop(crop.x, crop.right) for strip in strips]
+        """The rows in `crop`, as they are: a column has no border or padding."""
+        strips = map(self.render_line, crop.line_range)
+        return [strip.crop_extend(crop.x, crop.right, None) for strip in strips]
 
-    def _strip_at(self, y: int, width: int) -> Strip:
-        strip = self._strips.get(y)
-        if strip is None or strip.cell_length != width:
-            strip = _strip(self._row(y), width, self.palette, self._ascii_only)
-            if y == 0 and self._preamble:
-                strip = Strip([_control(self._preamble), *strip], width)
-            self._strips[y] = strip
-        return strip
+
+class Canvas:
+    """Fills the window with a frame. An app mounts the `columns`, and takes `CSS`."""
+
+    CSS = "Screen { layout: horizontal; overflow: hidden; }"
+
+    def __init__(self, palette: Theme) -> None:
+        self.palette = palette
+        self.columns = [Column() for _ in range(_COLUMNS)]
+        self._ascii_only = False
+        self._frame: list[Line] = []
+        self._ends: list[int] = []  # the right edge of each column
+        self._preamble = ""
+
+    def show(
+        self,
+        frame: list[Line],
+        width: int,
+        palette: Theme,
+        ascii_only: bool = False,
+        preamble: str = "",
+    ) -> None:
+        """Shows a new frame.
+
+        `preamble` is terminal codes, such as a window title, to send with the top row.
+        Textual has no call for these, and writing past it could split a frame's codes.
+        """
+        starts = _pane_starts(frame) or [end for end in self._ends[:-1] if end < width]
+        ends = starts + [width] * (_COLUMNS - len(starts))
+        before = self._frame
+        old_look = (len(before), self._ends, self.palette, self._ascii_only)
+        has_new_preamble = preamble != self._preamble
+        self._frame = frame
+        self._ends = ends
+        self.palette = palette
+        self._ascii_only = ascii_only
+        self._preamble = preamble
+        if old_look != (len(frame), ends, palette, ascii_only):
+            self.repaint()
+            return
+        changed = {y for y, row in enumerate(frame) if row != before[y]}
+        if has_new_preamble:
+            changed.add(0)
+        rows = {y: self._strips(y) for y in changed}
+        for at, column in enumerate(self.columns):
+            column.show({y: strips[at] for y, strips in rows.items()})
+
+    def repaint(self) -> None:
+        """Sends the whole frame again."""
+        rows = [self._strips(y) for y in range(len(self._frame))]
+        for at, width in enumerate(self._widths()):
+            strips = {y: row[at] for y, row in enumerate(rows)}
+            self.columns[at].show_afresh(strips, width)
+
+    def _widths(self) -> list[int]:
+        return [end - start for start, end in pairwise([0, *self._ends])]
+
+    def _strips(self, y: int) -> list[Strip]:
+        """A row, as one strip for each column.
+
+        A cut could halve a wide character, so the first column sends all of such a row.
+        """
+        row = fit(self._frame[y], self._ends[-1])
+        parts: list[list[Segment]] = [[] for _ in self.columns]
+        if self._ascii_only or is_narrow(row):
+            whole = segments(row, self.palette, self._ascii_only)
+            for at, part in enumerate(Segment.divide(whole, self._ends)):
+                parts[at] = _merged(part)
+        else:
+            parts[0] = list(_pinned_segments(row, self.palette))
+        if y == 0 and self._preamble:
+            parts[0].insert(0, _control(self._preamble))
+        return list(map(Strip, parts, self._widths()))
 
     def token_at(self, x: int, y: int) -> str:
         """What a click on this cell means, such as "key:a", or "" if nothing."""
-        for span in self._row(y):
+        for span in self._frame[y] if y < len(self._frame) else ():
             x -= width_of((span,))
             if x < 0:
                 return token_of(span)

@@ -140,7 +140,7 @@ def _handle_stops(app: "TrackerApp", job: JobControl, *, for_player: bool) -> No
     def leave_terminal(meanwhile: Callable[[], object]) -> None:
         with app.suspend():
             meanwhile()
-        app.canvas.refresh()
+        app.canvas.repaint()
 
     def stop(*, whole_job: bool) -> None:
         if not for_player and not WINDOWS:
