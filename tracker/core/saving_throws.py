@@ -130,6 +130,11 @@ def roll_save(
     return Save(who=who, what=what, dc=dc, face=face, bonuses=roll.terms)
 
 
+def verdict(passed: bool, good: str, bad: str = "fails") -> Span:
+    """The word for a roll's outcome, styled as good or bad: " passes" or " fails"."""
+    return Span(f" {good}", "good") if passed else Span(f" {bad}", "bad")
+
+
 def tell_save(
     scene: Scene[Any], save: Save, working: Line = (), goal: str = ""
 ) -> Sentence:
@@ -138,7 +143,7 @@ def tell_save(
     dc_is_secret = scene.is_secret(save.who, save.forced_by or save.who)
     return say(
         scene.name(save.who),
-        Span(" makes", "good") if save.passed else Span(" fails", "bad"),
+        verdict(save.passed, "makes"),
         f" {save.what}",
         Span(": ", gm=secret),
         *(working or worked(save.face, *save.bonuses, gm=secret)),

@@ -21,11 +21,10 @@ from tracker.rules.five_by_five.attack import (
     renew_defenses,
     take_wounds,
 )
-from tracker.rules.five_by_five.gear import ARMOR, WEAPON, new_sheet
+from tracker.rules.five_by_five.commands import ARMOR, CHECK, TRAIT, WEAPON, new_sheet
 from tracker.rules.five_by_five.ranks import index_of, split_notation
 from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
 from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet, sheet_of
-from tracker.rules.five_by_five.traits import CHECK, TRAIT
 from tracker.rules.five_by_five.views import (
     CHART_WIDTH,
     COLUMNS,

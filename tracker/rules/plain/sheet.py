@@ -8,13 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, number, word
 from tracker.core.dice import parse_dice
 from tracker.core.events import Changed
-from tracker.core.hit_points import (
-    HP,
-    MAX_HP,
-    TEMP_HP,
-    HitPointSheet,
-    first_hit_points,
-)
+from tracker.core.hit_points import HP, MAX_HP, TEMP_HP, HitPointSheet, first_hit_points
 from tracker.core.initiative import INIT_MOD
 from tracker.core.items import find, need, put
 from tracker.core.limits import MAX_ITEMS

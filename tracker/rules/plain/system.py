@@ -1,5 +1,6 @@
-"""The plain game as a `RuleSystem`."""
+"""The plain game as a `RuleSystem`, with its tactics for the simulator."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,10 @@ from tracker.core.powers import Power, new_power, power_commands, power_gear
 from tracker.core.routines import pick_at_random
 from tracker.core.saving_throws import Save, SavingGame
 from tracker.core.scene import PickTarget, Preset, Rule, Scene
-from tracker.core.state import Combatant, State
+from tracker.core.sides import still_fights
+from tracker.core.state import PARTY, Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.tactics import use_powers
+from tracker.core.tactics import POWERS_USED, use_powers
 from tracker.core.text import Line, Span, line
 from tracker.core.values import or_none
 from tracker.core.views import Gear, GearAction, Parsed, divider
@@ -28,8 +30,14 @@ from tracker.rules.plain.attack import (
     attack,
     land_blow,
 )
-from tracker.rules.plain.effects import EFFECT_KEYS, FIFTH_PRESETS, LABELS, PRESETS
-from tracker.rules.plain.house_rules import HOUSE_RULES, STARTS
+from tracker.rules.plain.options import (
+    EFFECT_KEYS,
+    FIFTH_PRESETS,
+    HOUSE_RULES,
+    LABELS,
+    PRESETS,
+    STARTS,
+)
 from tracker.rules.plain.save_kinds import OLD_SCHOOL, USUAL_KINDS, read_kind
 from tracker.rules.plain.saves import (
     MORALE,
@@ -47,11 +55,33 @@ from tracker.rules.plain.sheet import (
     armor_class,
     new_sheet,
 )
-from tracker.rules.plain.tactics import SIMULATED, UNSIMULATED, check_morale
 
 if TYPE_CHECKING:
     from tracker.core.printed.data import DataReader
     from tracker.core.printed.record import Record
+
+
+SIMULATED = (
+    f"with their routine or first weapon. {POWERS_USED} Death saves are rolled. "
+    "Foes with a morale check it at their side's first loss and when half are down, "
+    "and flee if it breaks"
+)
+UNSIMULATED = "healing, and spells that are not powers"
+
+
+def check_morale(scene: Scene[PlainSheet], facts: Sequence[Fact]) -> Iterator[Command]:
+    losses = Counter(scene[fact.who].side for fact in facts if fact.kind == "down")
+    del losses[PARTY]
+    for side, lost in losses.items():
+        band = [who for who in scene.state.combatants.values() if who.side == side]
+        shaken = [
+            who.label
+            for who in band
+            if getattr(who.sheet, "morale", None) is not None and still_fights(who)
+        ]
+        down = sum(who.status != "ok" for who in band) if shaken else 0
+        if down == lost or (down - lost) * 2 < len(band) <= down * 2:
+            yield Command("morale", {"targets": shaken, "flee": True})
 
 
 _SAVE_KIND = Param(

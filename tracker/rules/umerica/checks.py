@@ -1,21 +1,37 @@
-"""Checks of a skill, an ability or Luck.
+"""Checks and saving throws, which Luck can turn.
 
-A check is a d20 plus modifiers against a DC. A Luck check with no DC is instead a d20
-at or under the Luck score.
+A check of a skill or an ability is a d20 plus modifiers against a DC, and a save adds
+Fortitude, Reflex or Will. A Luck check with no DC is a d20 at or under the Luck score.
 """
 
 from dataclasses import replace
 
 from tracker.core.asks import Roll
-from tracker.core.commands import Args, CommandSpec, flag, number, word
+from tracker.core.commands import LIVING, Args, CommandSpec, flag, number, word
 from tracker.core.dice import Dice, die
+from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.core.resistance import DAMAGE_TYPE
+from tracker.core.saving_throws import (
+    ARMORED,
+    DC,
+    HALF,
+    SAVE_ANSWERS,
+    SAVE_DAMAGE,
+    Save,
+    roll_save,
+    save_each,
+    tell_save,
+    verdict,
+)
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Span, say
-from tracker.rules.umerica.abilities import short_ability
+from tracker.core.text import Sentence, Span, say
+from tracker.rules.umerica.abilities import save_bonuses, short_ability
 from tracker.rules.umerica.armor import burden
+from tracker.rules.umerica.blow import SOAK_ANSWERS, Blow, land_blow
 from tracker.rules.umerica.dice_chain import shifted
+from tracker.rules.umerica.items import SAVE_KINDS
 from tracker.rules.umerica.luck import (
     LUCK_ANSWERS,
     Burn,
@@ -26,12 +42,6 @@ from tracker.rules.umerica.luck import (
 )
 from tracker.rules.umerica.options import MOD, SHIFT, STANDING
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifier
-
-
-def verdict(passed: bool, good: str, bad: str) -> Span:
-    """The word for a roll's outcome, styled as good or bad: " passes" or " fails"."""
-    return Span(f" {good}", "good") if passed else Span(f" {bad}", "bad")
-
 
 _LUCK = "luck"
 _SCORES = {word: name for name in (*ABILITIES, _LUCK) for word in (name, name[:3])}
@@ -167,4 +177,81 @@ CHECK = CommandSpec(
     key_number="dc",
     see_also={"save": "for a saving throw"},
     seat="always",
+)
+
+
+SAVE_ROLLS = {"save": "the d20", **SAVE_BONUS, **LUCK_ANSWERS}
+
+
+def make_save(
+    scene: Scene[UmericaSheet],
+    who: str,
+    kind: str,
+    dc: int,
+    *,
+    mod: int = 0,
+    by_name: bool = False,
+    forced_by: str = "",
+) -> Rule[Save]:
+    """Rolls and logs one save, which Luck may turn.
+
+    With `by_name`, only an answer that names the saver burns their Luck, because a bare
+    `luck=` belongs to the attacker or the caster.
+    """
+    bonuses = (*save_bonuses(scene.sheet(who), kind), Term(mod, "mod"))
+    save = yield from roll_save(scene, who, dc, bonuses, what=f"a {kind.title()} save")
+    need = Need(who, dc - save.total, "save", by_name=by_name)
+    burn = Burn(who)
+    if not save.passed:
+        burn = yield from burn_luck(scene, need)
+        save = save.plus(burn.term)
+    yield lambda: _save_sentence(scene, save._replace(forced_by=forced_by), burn)
+    yield from tell_offer(scene, need, burn)
+    return save
+
+
+def _save_sentence(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Sentence:
+    sentence = tell_save(scene, save)
+    *words, full_stop = sentence.spans
+    return sentence._replace(
+        spans=(*words, *burn_phrase(scene, save.who, burn), full_stop)
+    )
+
+
+def _save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    def saving(who: str) -> Rule[Save]:
+        return make_save(scene, who, args["kind"], args["dc"], mod=args.get("mod", 0))
+
+    def meet_armor(who: str, amount: int, how: Args) -> Rule[int]:
+        return land_blow(scene, who, Blow(amount, how))
+
+    return save_each(scene, args, saving, meet_armor)
+
+
+SAVE = CommandSpec(
+    "save",
+    "Roll saves, with any damage",
+    params=(
+        replace(LIVING, seat="own"),
+        word(
+            "kind",
+            "fortitude, reflex or will",
+            choices=SAVE_KINDS,
+            seat="any",
+            label="Save",
+        ),
+        DC,
+        SAVE_DAMAGE,
+        HALF,
+        ARMORED,
+        MOD,
+        DAMAGE_TYPE,
+    ),
+    rule=_save,
+    answers={**SAVE_ANSWERS, **SOAK_ANSWERS, **SAVE_ROLLS},
+    example="save Mutant ref 12 damage=2d6 half",
+    key="v",
+    see_also={"check": "for a skill", "drain": "to drain a score"},
+    seat="always",
+    seat_help="A saving throw",
 )

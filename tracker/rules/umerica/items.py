@@ -21,12 +21,7 @@ from tracker.core.values import (
     read_name,
     read_number,
 )
-from tracker.rules.umerica.dice_chain import (
-    CHAIN,
-    Die,
-    sides_of,
-    step_of,
-)
+from tracker.rules.umerica.dice_chain import CHAIN, Die, sides_of, step_of
 
 MOST_WORN_STEPS = 3
 

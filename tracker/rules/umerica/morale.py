@@ -12,11 +12,11 @@ from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
 from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.core.saving_throws import verdict
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Span, line, say
 from tracker.rules.umerica.abilities import save_bonuses
-from tracker.rules.umerica.checks import verdict
 from tracker.rules.umerica.options import MOD, STANDING
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 

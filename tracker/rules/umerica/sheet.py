@@ -11,27 +11,14 @@ from tracker.core.powers import PoweredSheet
 from tracker.core.routines import step_of
 from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Status
-from tracker.core.values import (
-    Count,
-    DiceText,
-    Name,
-    Number,
-    checked,
-    pick,
-)
+from tracker.core.values import Count, DiceText, Name, Number, checked, pick
 from tracker.rules.umerica.dice_chain import (
     Die,
     read_action_dice,
     read_deed_die,
     sides_of,
 )
-from tracker.rules.umerica.items import (
-    UNARMED,
-    Piece,
-    Spell,
-    UmericaPower,
-    Weapon,
-)
+from tracker.rules.umerica.items import UNARMED, Piece, Spell, UmericaPower, Weapon
 
 ABILITIES = ("strength", "agility", "stamina", "personality", "intelligence")
 # The abilities that can lose a point for good, by dying or by rolling the body.

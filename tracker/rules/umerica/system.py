@@ -18,7 +18,6 @@ from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
 from tracker.rules.umerica.abilities import DRAIN
 from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
 from tracker.rules.umerica.armor import CORRODE, armor_die, armor_numbers
-from tracker.rules.umerica.armor_panel import LEGEND
 from tracker.rules.umerica.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
@@ -29,13 +28,10 @@ from tracker.rules.umerica.attack import (
     why_no_attack,
 )
 from tracker.rules.umerica.blow import STRIKE
-from tracker.rules.umerica.casting import CAST, FORGET, SPELL
-from tracker.rules.umerica.checks import CHECK
-from tracker.rules.umerica.clerics import LAY, TURN
+from tracker.rules.umerica.checks import CHECK, SAVE, SAVE_ROLLS, make_save
 from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
 from tracker.rules.umerica.items import UmericaPower
-from tracker.rules.umerica.levels import IMPROVE, LEVEL
-from tracker.rules.umerica.loot import GIVE, LOOT
+from tracker.rules.umerica.magic import CAST, FORGET, LAY, SPELL, TURN
 from tracker.rules.umerica.morale import MORALE
 from tracker.rules.umerica.options import (
     EFFECT_KEYS,
@@ -45,9 +41,14 @@ from tracker.rules.umerica.options import (
     is_classic,
     labels_in,
 )
-from tracker.rules.umerica.panel import gear_rows, new_gear, panel, sheet_in_words
-from tracker.rules.umerica.recovery import BODY, REST, XP
-from tracker.rules.umerica.saves import SAVE, SAVE_ROLLS, make_save
+from tracker.rules.umerica.panel import (
+    LEGEND,
+    gear_rows,
+    new_gear,
+    panel,
+    sheet_in_words,
+)
+from tracker.rules.umerica.recovery import BODY, IMPROVE, LEVEL, REST, XP
 from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet, sheet_of
 from tracker.rules.umerica.sheet_fields import (
     CHARACTER_COLUMNS,
@@ -78,6 +79,8 @@ from tracker.rules.umerica.tactics import (
 from tracker.rules.umerica.turns import SURPRISE, is_surprised, roll_for_initiative
 from tracker.rules.umerica.wearing import (
     DISCARD,
+    GIVE,
+    LOOT,
     ORDERS,
     REFIT,
     REPAIR,

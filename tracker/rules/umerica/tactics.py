@@ -19,10 +19,10 @@ from tracker.core.tactics import (
 from tracker.rules.umerica.abilities import save_bonuses
 from tracker.rules.umerica.arming import rounds_to_load, usual_weapon
 from tracker.rules.umerica.armor import armor_class, armor_die, flat_soak
+from tracker.rules.umerica.attack import find_off_hand
 from tracker.rules.umerica.items import Spell, Weapon
+from tracker.rules.umerica.magic import spell_check_bonuses
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.spell_check import spell_check_bonuses
-from tracker.rules.umerica.to_hit import find_off_hand
 from tracker.rules.umerica.turns import action_die
 
 SIMULATED = (

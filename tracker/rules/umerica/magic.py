@@ -1,12 +1,12 @@
-"""Spells: learning them, casting them, spellburn, and the screen's menu of magic.
+"""Spells and a cleric's powers, which all begin with a spell check."""
 
-The roll itself is in `spell_check.py`, which clerics' powers also use.
-"""
-
+from bisect import bisect_right
 from dataclasses import replace
+from typing import NamedTuple
 
 from tracker.core.amounts import read_amount
-from tracker.core.asks import Amount
+from tracker.core.asks import Amount, Roll
+from tracker.core.combat import spend_action
 from tracker.core.commands import (
     LIVING,
     OWN_WHO,
@@ -19,35 +19,310 @@ from tracker.core.commands import (
     number,
     word,
 )
+from tracker.core.dice import Dice, die
 from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
 from tracker.core.items import find, need, put
-from tracker.core.modifiers import Term, known
+from tracker.core.limits import MAX_NUMBER
+from tracker.core.modifiers import Term, bonus, known, terms, total, worked
 from tracker.core.powers import CATCHES, fields_given, harm_each, roll_harm
 from tracker.core.resistance import DAMAGE_TYPE
-from tracker.core.saving_throws import Save
+from tracker.core.saving_throws import Save, tell_saves
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.text import Span, plural, say
+from tracker.core.text import Sentence, Span, plural, say, summed
 from tracker.core.values import between, or_none, read_dice
 from tracker.core.views import Menu, Move
 from tracker.rules.umerica.abilities import (
+    drain_terms,
     lower_ability,
     must_be_conscious,
     must_have_score,
 )
-from tracker.rules.umerica.clerics import CLERIC_DC
+from tracker.rules.umerica.armor import burden
+from tracker.rules.umerica.checks import make_save
+from tracker.rules.umerica.dice_chain import shifted
+from tracker.rules.umerica.health import heal_hit_points
 from tracker.rules.umerica.items import HIGHEST_SPELL_LEVEL, Spell
-from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
-from tracker.rules.umerica.saves import make_save
-from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
-from tracker.rules.umerica.spell_check import (
-    SPELL_CHECK_ANSWERS,
-    SpellCheck,
-    Working,
-    spell_check,
+from tracker.rules.umerica.luck import (
+    LUCK_ANSWERS,
+    Burn,
+    Need,
+    burn_luck,
+    burn_phrase,
+    tell_offer,
 )
+from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
+from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
+from tracker.rules.umerica.turns import action_die
+
+SPELL_CHECK_ANSWERS = {
+    "roll": "the action die",
+    **LUCK_ANSWERS,
+    "disapproval": "a cleric's d4s of disapproval",
+}
+
+
+class Working(NamedTuple):
+    """What a caster attempts: a spell, laying on hands, or turning the unholy."""
+
+    name: str  # for the prompt
+    done: str  # for the log: "casts spark"
+    failed: str
+    dc: int
+    bonuses: tuple[int | Term, ...] = ()
+
+
+class SpellCheck(NamedTuple):
+    face: int
+    bonuses: tuple[int | Term, ...]
+    succeeded: bool
+
+    @property
+    def total(self) -> int:
+        return total(self.face, *self.bonuses)
+
+
+def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
+    """What a caster adds to every check. Only a wizard takes the armor's penalty."""
+    sheet = sheet_of(who)
+    if sheet.caster == "cleric":
+        own = drain_terms(sheet, "personality")
+    else:
+        armor = Term(burden(state, sheet).check_penalty, "armor")
+        own = (*drain_terms(sheet, "intelligence"), armor)
+    return sheet.spell_check, *own, *terms(who, "checks")
+
+
+def _why_doomed(sheet: UmericaSheet, face: int) -> str:
+    """Why a natural roll fails whatever is added, or "" if it can succeed."""
+    if face == 1:
+        return "Luck does not change a natural 1"
+    if _incurs_disapproval(sheet, face):
+        return "Luck does not lift disapproval"
+    return ""
+
+
+def spell_check(
+    scene: Scene[UmericaSheet], who: str, working: Working, args: Args
+) -> Rule[SpellCheck]:
+    """Spends an action, and rolls the action die against the working's DC.
+
+    A natural 1 fails, and a natural 20 adds the caster's level again. Luck may turn a
+    failure or raise a success.
+    """
+    sheet = scene.sheet(who)
+    steps = args.get("shift", 0) + bonus(scene[who], "shift")
+    sides = shifted(action_die(scene, who), steps)
+    mod = Term(args.get("mod", 0), "mod")
+    bonuses = (*spell_check_bonuses(scene.state, scene[who]), *working.bonuses, mod)
+    face = yield Roll(
+        "roll",
+        who,
+        die(sides),
+        f"for {working.name}",
+        modifier=known(*bonuses),
+        goal=str(working.dc),
+        terms=bonuses,
+    )
+    if face == 20:
+        bonuses += (Term(sheet.level or sheet.hd, "critical"),)
+
+    doomed = _why_doomed(sheet, face)
+    short_by = max(0, working.dc - total(face, *bonuses))
+    need = Need(who, short_by, "succeed", barred=doomed)
+    burn = yield from burn_luck(scene, need)
+    succeeded = not doomed and burn.lift >= short_by
+    check = SpellCheck(face=face, bonuses=(*bonuses, burn.term), succeeded=succeeded)
+    shift = f" on a d{sides} (shift {args['shift']:+})" if args.get("shift") else ""
+    yield spend_action(scene.state, who)
+    yield _check_sentence(scene, who, working, check, burn, shift)
+    yield from tell_offer(scene, need, burn)
+    if sheet.caster == "cleric" and not succeeded:
+        yield from _raise_disapproval(scene, who, face)
+    return check
+
+
+def _check_sentence(
+    scene: Scene[UmericaSheet],
+    who: str,
+    working: Working,
+    check: SpellCheck,
+    burn: Burn,
+    shift: str,
+) -> Sentence:
+    secret = scene.is_secret(who)
+    if check.succeeded:
+        deed = Span(f" {working.done}", "good")
+    else:
+        deed = Span(f" {working.failed}", "bad")
+    return say(
+        scene.name(who),
+        deed,
+        *burn_phrase(scene, who, burn),
+        Span(f"{shift}: ", gm=secret),
+        *worked(check.face, *check.bonuses, gm=secret),
+        Span(f" vs {working.dc}", gm=secret),
+        ".",
+    )
+
+
+def _incurs_disapproval(sheet: UmericaSheet, face: int) -> bool:
+    """Whether a cleric's natural roll fails by being within their disapproval."""
+    return sheet.caster == "cleric" and face <= sheet.disapproval
+
+
+def _raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
+    """Raises a cleric's disapproval by 1, as every failed check does.
+
+    A natural roll within the old range also rolls that many d4, minus the Luck
+    modifier, on the GM's roll table `disapproval`: a natural 2 rolls 2d4.
+    """
+    sheet = scene.sheet(who)
+    if _incurs_disapproval(sheet, face):
+        yield from _roll_disapproval(scene, who, Dice((4,) * face))
+    raised = min(MAX_NUMBER, sheet.disapproval + 1)
+    yield Changed(who=who, fields={"disapproval": raised})
+    change = f"'s disapproval rises: {sheet.disapproval}→{raised}."
+    yield say(scene.name(who), change, gm=scene.is_secret(who), joins=True)
+
+
+def _roll_disapproval(scene: Scene[UmericaSheet], who: str, dice: Dice) -> Rule[None]:
+    luck = -scene.sheet(who).luck_modifier
+    shown = yield Roll("disapproval", who, dice, "disapproval", modifier=luck)
+    arithmetic = scene.secret(f": {dice.name} {summed(shown, luck)}", who)
+    anger = Span(" meets with disapproval", "bad")
+    yield say(scene.name(who), anger, arithmetic, ".", joins=True)
+    if text := scene.look_up("disapproval", shown + luck):
+        yield say(Span(text, "note"), gm=True, joins=True)
+
+
+CLERIC_DC = 12
+# For each alignment, the dice healed when the check reaches each of these totals.
+_HEALING_TOTALS = (CLERIC_DC, 14, 20, 22)
+_HEALING_DICE = {
+    "same": (2, 3, 4, 5),
+    "adjacent": (1, 2, 3, 4),
+    "opposed": (1, 1, 2, 3),
+}
+
+
+def _must_be_cleric(scene: Scene[UmericaSheet], who: str) -> None:
+    must_be_conscious(scene, who)
+    if scene.sheet(who).caster != "cleric":
+        name = scene[who].short_name
+        raise Refusal(f"{name} is no cleric: set {who} caster=cleric makes one")
+
+
+def _healing_dice(patient: UmericaSheet, total: int, align: str) -> Dice:
+    """The dice that a successful check heals.
+
+    A total of 14 heals 3 dice for the cleric's own alignment, 2 for an adjacent one and
+    1 for an opposed one. A patient gets no more dice than their level or hit dice, but
+    at least one.
+    """
+    earned = _HEALING_DICE[align][bisect_right(_HEALING_TOTALS, total) - 1]
+    most = max(1, patient.level or patient.hd)
+    return Dice((patient.usual_hit_die,) * min(earned, most))
+
+
+def _check_patient(scene: Scene[UmericaSheet], who: str) -> None:
+    scene.must_fight(who)
+    name = scene[who].short_name
+    if scene.sheet(who).vehicle:
+        raise Refusal(f"{name} is a vehicle: heal mends it")
+    if scene[who].status == "dead":
+        raise Refusal(f"{name} is dead and cannot be healed: body may find them alive")
+
+
+def _lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    who = args["who"]
+    patient = args["target"]
+    _must_be_cleric(scene, who)
+    _check_patient(scene, patient)
+    working = Working(
+        name="laying on hands",
+        done="lays on hands",
+        failed="fails to lay on hands",
+        dc=CLERIC_DC,
+    )
+    check = yield from spell_check(scene, who, working, args)
+    yield Fact(kind="cast", who=who, what="lay on hands")
+    if not check.succeeded:
+        return
+    align = args.get("align", "same")
+    dice = _healing_dice(scene.sheet(patient), check.total, align)
+    healed = yield Roll("heal", who, dice, "healing")
+    rolled = f"Healing {dice.name}, {align} alignment: {healed}."
+    secret = scene.is_secret(who) or scene.is_secret(patient) or scene[who].hidden
+    yield say(rolled, gm=secret, joins=True)
+    yield from heal_hit_points(scene, patient, healed)
+
+
+LAY = CommandSpec(
+    "lay",
+    "A cleric lays on hands",
+    params=(
+        OWN_WHO,
+        word("target", "who is healed", names="one", seat="any"),
+        Param(
+            "align",
+            "their alignment to the cleric's; same if left out",
+            choices=tuple(_HEALING_DICE),
+            seat="any",
+            label="Alignment",
+        ),
+        MOD,
+        SHIFT,
+    ),
+    rule=_lay_on_hands,
+    answers={**SPELL_CHECK_ANSWERS, "heal": "the dice healed"},
+    example="lay Abbot Meg",
+    seat="turn",
+    spends_action=True,
+)
+
+
+def _turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """Rolls a spell check plus the Luck modifier. A success is the Will DC."""
+    who = args["who"]
+    _must_be_cleric(scene, who)
+    targets = args.get("targets", ())
+    for target in targets:
+        scene.must_reach(target)
+    working = Working(
+        name="turning",
+        done="turns the unholy",
+        failed="fails to turn the unholy",
+        dc=CLERIC_DC,
+        bonuses=(Term(scene.sheet(who).luck_modifier, "Luck modifier"),),
+    )
+    check = yield from spell_check(scene, who, working, args)
+    yield Fact(kind="cast", who=who, what="turn unholy")
+    if not check.succeeded:
+        return
+    has_hidden = known(check.face, *check.bonuses) != check.total
+    secret = scene.is_secret(who) or scene[who].hidden or has_hidden
+    yield say(Span(f"Will DC {check.total}.", "strong"), gm=secret, joins=True)
+    saves = []
+    for target in targets:
+        save = yield from make_save(scene, target, "will", check.total, by_name=True)
+        saves.append(save)
+    yield from tell_saves(scene, saves)
+
+
+TURN = CommandSpec(
+    "turn",
+    "A cleric turns the unholy; the total is the Will DC",
+    params=(OWN_WHO, replace(LIVING, required=False, seat="any"), MOD, SHIFT),
+    rule=_turn_unholy,
+    answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20", **SAVE_BONUS},
+    example="turn Abbot",
+    seat="turn",
+    spends_action=True,
+)
+
 
 _ABILITIES = {"burn_str": "strength", "burn_agi": "agility", "burn_sta": "stamina"}
 _SPELLBURN_PARAMS = tuple(
