@@ -170,7 +170,8 @@ def test_the_table_goes_with_the_party_and_sees_no_foe(new_fight, tracker):
     assert seating.refresh(at_once=True)
     view = seating.session.view()
     seating.close()
-    assert (view.title, [row.label for row in view.rows]) == ("b", ["meg", "bo"])
+    assert [row.label for row in view.rows] == ["meg", "bo"]
+    assert view.title == "the next fight"
     assert (
         "Dragon" not in view.model_dump_json() and "meg2" not in view.model_dump_json()
     )

@@ -296,3 +296,35 @@ def test_cairns_saves_are_open_side_by_side(new_fight):
     assert blows(fight) == ["w2 bo", "w1 ada"]
     standing = [fight.state.anyone(x).status == "ok" for x in ("ada", "bo")]
     assert standing == [True, False]
+
+
+@pytest.mark.parametrize("attack", [MOB, "attack Mutant Meg,Rook"])
+def test_a_group_cannot_attack_again_while_its_blows_are_open(table, sit, attack):
+    gm = sit()
+    leave(gm)
+    with pytest.raises(Refusal, match=r"the attack by m1, m2.* m3 is still open"):
+        gm.begin(attack)
+    for _ in range(3):
+        gm.do("next group")
+    assert gm.state.round == 2
+    gm.begin(MOB)
+
+
+def test_a_group_cannot_attack_again_while_its_attack_is_paused(table, sit):
+    gm = sit()
+    gm.begin("attack Mutant Meg,Rook", "ask")
+    gm.answer("19")
+    gm.pause()
+    with pytest.raises(Refusal, match="is still open"):
+        gm.do(MOB)
+    gm.discard()
+    gm.do(MOB)
+
+
+def test_a_seat_cannot_spend_the_action_of_its_open_blow(table, sit):
+    gm = sit()
+    gm.do("next group")
+    gm.begin("attack Meg m1 hit=19")
+    gm.pause()
+    with pytest.raises(Refusal, match="has not landed yet"):
+        sit("ann").do("attack Meg m2")

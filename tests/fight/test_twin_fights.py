@@ -1,6 +1,5 @@
 """Two fights that differ only in what players may not see give them the same bytes."""
 
-import json
 from itertools import zip_longest
 from random import Random
 
@@ -9,6 +8,7 @@ import pytest
 from tests.support.random_play import SYSTEMS
 from tests.support.seats import SeatKeys
 from tests.support.twins import PLAYERS, SharedDice, Twin
+from tracker.core.errors import Refusal
 from tracker.core.text import plain
 from tracker.engine import answer_book as sources
 from tracker.fight import Fight, Session
@@ -18,7 +18,7 @@ from tracker.fight.saves import Saves
 from tracker.hosting.feed import follow_fight
 from tracker.hosting.web.prompts import form_or_line
 from tracker.hosting.web.seat import public_frame
-from tracker.reports.export import export_json, markdown
+from tracker.reports.export import export_lines
 from tracker.reports.page.document import Page
 from tracker.reports.page.steps import Cards
 from tracker.reports.post import post_of
@@ -37,8 +37,8 @@ def players(twin):
     return PlayerFilter(twin.fight.system, twin.fight.timeline)
 
 
-def exported(write, twin):
-    return write("", twin.fight.system, twin.fight.timeline, players(twin))
+def exported(format, twin):
+    return export_lines(twin.fight, format, for_players=True)
 
 
 def seats(twin):
@@ -104,8 +104,8 @@ NOW_AND_THEN = {
     "completion": lambda twin: [seat.complete("attack meg ") for seat in seats(twin)],
     "feed": lambda twin: follow_fight(twin.fight)().model_dump_json(),
     "post": lambda twin: post_of(twin.fight).parts("text"),
-    "markdown": lambda twin: exported(markdown, twin),
-    "json": lambda twin: json.dumps(exported(export_json, twin)),
+    "markdown": lambda twin: exported("md", twin),
+    "json": lambda twin: exported("json", twin),
     "watcher's page": lambda twin: fresh_page(Session(twin.fight)),
     "forms of the page": page_forms,
     "live page": lambda twin: twin.live_page.html(shared=True),
@@ -232,8 +232,8 @@ def test_a_party_that_walks_in_learns_nothing_of_what_is_prepared(new_fight, tmp
         "add Troll hp=30 arrives=3",
     )
     seen = []
-    for folder, commands in (("bare", ()), ("secret", secrets)):
-        path, _ = Saves(tmp_path / folder).create("den", "umerica", seed=1)
+    for name, commands in (("den", ()), ("troll-ambush", secrets)):
+        path, _ = Saves(tmp_path / name).create(name, "umerica", seed=1)
         with Fight(path) as fight:
             twin = Twin(fight)
             for command in commands:
@@ -243,3 +243,71 @@ def test_a_party_that_walks_in_learns_nothing_of_what_is_prepared(new_fight, tmp
             seen.append({name: output(twin) for name, output in outputs.items()})
     for name in seen[0]:
         assert seen[0][name] == seen[1][name], name
+
+
+def test_a_lender_of_luck_goes_by_the_players_label(new_fight):
+    heard = []
+    for hidden, lender in ((0, "h1"), (2, "h3")):
+        fight = new_fight(
+            *[f"add Halfling count={hidden} hp=5 hidden"] * bool(hidden),
+            "add Meg hp=9 init=20 side=party player=ann",
+            "add Halfling count=2 hp=5 init=9 side=party luck=9 halfling player=ann",
+            "add Orc hp=90 init=1 ac=12",
+            "rule rolls=open",
+            "start",
+        )
+        ann = Session(fight, "ann")
+        ann.begin("attack meg orc hit=11 luck_from=h1 luck=1")
+        ann.pause("3")
+        ann.discard()
+        ann.do("attack meg orc hit=11 luck_from=h1 luck=1 dmg=2")
+        assert f"1 of {lender}'s Luck" in fight.do("history 1").text[0]
+        heard.append(ann.do("history 2").text)
+    assert heard[0] == heard[1]
+    assert "1 of h1's Luck" in heard[1][1] and "luck_from=h1" in heard[1][0]
+
+
+def test_a_seat_that_only_a_secret_stops_waits_for_the_gm(new_fight):
+    fight = new_fight(
+        "add Meg hp=9 init=20 side=party player=ann",
+        "power Meg spit damage=3 save=breath",
+        "add Orc hp=9 init=1",
+        "start",
+        system="plain",
+    )
+    ann = Session(fight, "ann")
+    before = ann.view()
+    for give in (ann.do, ann.begin):
+        with pytest.raises(Refusal, match=r"^waiting for the GM$"):
+            give("use meg spit orc")
+    assert ann.view() == before
+    assert "a breath save needs a DC" in fight.do("history 1").text[0]
+    fight.do("set orc saves=breath15")
+    assert "uses a power" in ann.do("use meg spit orc").text[0]
+
+
+def test_a_players_answer_brings_no_refusal_that_is_about_a_foe(table, sit):
+    table.do("weapon Rat bite damage=1d4")
+    sit().begin("attack orc,rat meg hit=19 orc.dmg=1 rat.dmg=7")
+    ann = sit("ann")
+    ann.incoming()
+    with pytest.raises(Refusal, match=r"^waiting for the GM$"):
+        ann.answer("2")
+
+
+@pytest.mark.parametrize("secret", ["log nothing", "effect meg boon attack=1d4 hidden"])
+def test_a_hidden_bonus_die_does_not_hold_a_seat_to_its_attack(table, sit, secret):
+    table.do(secret)
+    ann = sit("ann")
+    ann.begin("attack meg orc")
+    with pytest.raises(Refusal, match="nothing to go back to"):
+        ann.back()
+    ann.pause()
+    assert ann.paused == []
+    ann.begin("attack meg orc")
+    ann.answer("19")
+    assert ann.back().taken_back == "19"
+    ann.answer("19")
+    ann.pause()
+    ann.discard()
+    assert ann.paused == [] and table.waiting_for() == ""

@@ -106,7 +106,7 @@ class Caller:
         self._greeted = session
         self._called_for = (0, [])
         ways = "Type show for the fight, history for the log, help, or quit."
-        return [f"You are seated at {session.fight.title}. {ways}"]
+        return [f"You are seated at {session.fight.players_title}. {ways}"]
 
     def _turn(self, session: Session) -> list[str]:
         state = session.state
@@ -141,7 +141,7 @@ def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
     if session is None:
         raise Refusal("the GM has not brought the players to a fight yet")
     if session is not last_at:
-        show([f"The table has moved to {session.fight.title}."])
+        show([f"The table has moved to {session.fight.players_title}."])
     reply = reply_to_line(session, text)
     if reply.verb == "show" and seating.gm_away:
         reply.rows.append(line("The GM is away."))

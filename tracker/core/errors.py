@@ -19,6 +19,8 @@ _LONGEST_QUOTE = 40
 class Refusal(Exception):
     """Something was not done, and nothing changed. The message is one line."""
 
+    is_secret = False  # the message may tell a secret, so a seat must not be given it
+
     @property
     def cause(self) -> str:
         """The message without the file or line that it is about."""

@@ -84,6 +84,9 @@ class Draft(BaseModel):
     # The attacker and target, if this is one blow of an attack that was left to the
     # players. It lands after the earlier blows at that target.
     blow: tuple[str, str] | None = None
+    # In a seat's command, the addresses of the rolls that nobody is asked for, such as
+    # a hidden effect's die. The player may not know of them, so they bind nobody.
+    automatic: frozenset[str] = frozenset()
 
     def policy(self, usual: dict[Side, Rolling]) -> Policy:
         """Decides who is asked. `usual` says which sides roll their own dice.
@@ -131,10 +134,17 @@ class Draft(BaseModel):
         answers = self.answers.get(OWN, [])
         return [*answers, self.signature] if self.signature else list(answers)
 
+    @property
+    def known_answers(self) -> list[Answer]:
+        """The answers for every entry, less the `automatic` rolls."""
+        answers = (each for kept in self.answers.values() for each in kept)
+        return [each for each in answers if each.address not in self.automatic]
+
     def has_dice(self, more: Iterable[Answer] = ()) -> bool:
         """Whether a die was thrown for the command, counting `more` answers too."""
         answers = (*self.answers.get(OWN, ()), *more)
-        return any(each.die and each.source != "default" for each in answers)
+        known = (each for each in answers if each.address not in self.automatic)
+        return any(each.die and each.source != "default" for each in known)
 
     def add_extras(self, blank: Answer, extras: dict[str, Any]) -> None:
         """Adds values for the `extras` of the roll that `blank` would answer."""

@@ -14,8 +14,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from tracker.core.combat import on_turn
 from tracker.core.commands import Args, Command, CommandSpec
-from tracker.core.errors import Refusal
+from tracker.core.errors import BadAnswer, Refusal, listing
 from tracker.core.scene import Scene, Tables
 from tracker.core.state import Rolling, Side, State
 from tracker.engine.answer_book import DEFAULT_ROLLING, Pending, Sources
@@ -30,6 +31,7 @@ from tracker.fight.drafts import Draft, DraftFile, Rolled, SharedDrafts, waiting
 from tracker.fight.reply import Reply
 from tracker.fight.seats.burn import burn_from_seat
 from tracker.fight.seats.requests import admit
+from tracker.fight.seats.rights import named
 from tracker.fight.seats.seat import Seat
 from tracker.files.library import Library, OwnPresets
 from tracker.files.places import tables_file
@@ -82,6 +84,11 @@ class Fight:
     @property
     def title(self) -> str:
         return self.path.stem
+
+    @property
+    def players_title(self) -> str:
+        """The title that players read. A prepared fight's may tell what awaits them."""
+        return self.title if self.state.round else "the next fight"
 
     @property
     def head(self) -> int:
@@ -237,6 +244,8 @@ class Fight:
             command, given = admit(Seat(then, draft.player), draft.request)
         else:
             command, given = then.parse(draft.request, then.state)
+        if not draft.blow and not self.when_rolled(draft):
+            self._refuse_while_blows_are_open(draft, spec, command)
         recorded = draft.own_answers
         if late or draft.player:
             # A given answer that does not fit is refused, but a recorded one is passed
@@ -252,10 +261,59 @@ class Fight:
         scene.past = self.timeline.state_after
         policy = draft.policy(self.usual_rolling)
         sources = Sources(given, recorded, policy, self._seed_for(draft))
-        entry = self.stamped(resolve(scene, command, sources), draft)
+        try:
+            entry = self.stamped(resolve(scene, command, sources), draft)
+        except Refusal as refusal:
+            # The rule has seen the whole fight. Only a seat's own dice are no secret.
+            refusal.is_secret = not (draft.player and isinstance(refusal, BadAnswer))
+            raise
         if not preview:
             self.add(entry, scene.state, talk=bool(draft.player) and spec.talk)
         return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)
+
+    def _refuse_while_blows_are_open(
+        self, draft: Draft, spec: CommandSpec, command: Command
+    ) -> None:
+        """Stops an attacker from using an action that an open blow will spend.
+
+        The GM may still give one more single attack, as to anyone with no action left.
+        """
+        attackers = command.args.get("attackers", [])
+        if draft.player and spec.spends_action:
+            actors = named(spec, command.args, own=True)
+            others = self.shared_drafts.load()
+        elif attackers[1:] or (attackers and command.args.get("pick")):
+            actors = attackers
+            others = [*self.shared_drafts.load(), *self.unfinished()]
+        else:
+            return
+        busy = {x for each in others if each.id != draft.id for x in self._owing(each)}
+        busy &= {label for label in actors if on_turn(self.state, label)}
+        if busy and draft.player:
+            raise Refusal("your last blow has not landed yet, and it takes that action")
+        if busy:
+            names = listing(
+                self.state.anyone(x).short_name for x in actors if x in busy
+            )
+            raise Refusal(
+                f"the attack by {names} is still open, and takes that action: "
+                "finish it, or pass the turn"
+            )
+
+    def _owing(self, draft: Draft) -> list[str]:
+        """The attackers who will spend an action of this round when a draft lands."""
+        if not (draft.command and (draft.rolled or draft.blow)):
+            return []
+        rolled = self.when_rolled(draft)
+        then = self.timeline.state_of(rolled.head) if rolled else self.state
+        if then.round != self.state.round:
+            return []
+        return [x for x in draft.command.args.get("attackers", ()) if on_turn(then, x)]
+
+    def note_for_gm(self, text: str, draft: Draft) -> None:
+        """Logs a note that only the GM sees, as talk. Call it while `locked`."""
+        entry = resolve(self.scene(), Command("log", {"text": text}), Sources())
+        self.add(self.stamped(entry, draft), self.state, talk=True)
 
     def _seed_for(self, draft: Draft) -> str:
         """The seed of a draft's dice, which differs from that of any open before it.

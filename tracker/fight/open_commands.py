@@ -25,6 +25,7 @@ from tracker.fight.commands import makes_entry
 from tracker.fight.drafts import THE_GM, Draft, Rolled, is_queued, waiting_for
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
+from tracker.fight.seats.seat import Seat
 
 _NOTHING = "there is nothing to go back to: Esc leaves it"
 
@@ -320,6 +321,8 @@ def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
 
     The dice that the program rolled on the way are kept, so nothing is rolled twice.
     """
+    if draft.player:
+        draft.automatic = pending.automatic
     is_rolled = (draft.blow and draft.rolled) or draft.has_dice(pending.answered)
     if is_rolled and can_land_late(fight.spec_of(draft.request)):
         earlier = fight.when_rolled(draft)
@@ -363,10 +366,16 @@ def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
 # Going back, and giving up
 
 
-def _answered(fight: Fight, draft: Draft) -> list[Answer]:
-    """The answers that a draft has used so far, in the order of asking."""
+def _answered(fight: Fight, draft: Draft, player: str) -> list[Answer]:
+    """The answers that a draft has used so far, in the order of asking.
+
+    A player's list lacks the rolls that nobody is asked for, such as a hidden effect's.
+    """
     stop = fight.run(draft, preview=True)
-    return stop.answered if isinstance(stop, Pending) else []
+    if not isinstance(stop, Pending):
+        return []
+    unknown = stop.automatic if player else ()
+    return [each for each in stop.answered if each.address not in unknown]
 
 
 def _refuse_unless_typed(answer: Answer, player: str) -> None:
@@ -388,7 +397,7 @@ def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
     trial = draft.model_copy(deep=True)
     drafted = trial.answers.setdefault(entry, [])
     # A choice with one option is never asked, so going back goes past it.
-    for answer in reversed(_answered(fight, draft)):
+    for answer in reversed(_answered(fight, draft, player)):
         if player:
             _refuse_unless_typed(answer, player)
         if answer not in drafted:
@@ -411,8 +420,9 @@ def abandon(fight: Fight, draft: Draft, player: str) -> None:
     """Ends a shared draft with no entry. Call it while `locked`."""
     if player and not same_player(player, draft.player):
         raise Refusal("only the GM can call that off: answer it")
-    answers = [each for kept in draft.answers.values() for each in kept]
+    answers = draft.known_answers
     if player:
+        answers = Seat(fight, player).to_player.answers(answers)
         for answer in answers:
             _refuse_unless_typed(answer, player)
     claims = ", ".join(claim(answer) for answer in answers if answer.by)

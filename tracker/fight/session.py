@@ -41,7 +41,7 @@ from tracker.fight.reply import (
 )
 from tracker.fight.seats.burn import may_burn, open_offer
 from tracker.fight.seats.rights import check_answer
-from tracker.fight.seats.seat import Seat, question_for
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, question_for
 from tracker.language.answers import split_extras
 from tracker.language.completion import Completion, complete
 from tracker.language.names import find_one
@@ -134,7 +134,7 @@ class Session:
     def view(self, log_rows: int | None = None) -> PlayerView:
         """The players' view. Asking for fewer `log_rows` makes it quicker."""
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
-        return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
+        return self.seat.filter.view(self.fight.players_title, rows, self.waiting_for)
 
     # Giving commands
 
@@ -255,7 +255,7 @@ class Session:
         """
         draft, _ = self._asked()
         self._stop_asking()
-        is_blank = not typed and not any(draft.answers.values())
+        is_blank = not typed and not draft.known_answers
         if not draft.shared:
             if not is_blank:
                 self._open.set_aside(draft, typed)
@@ -423,7 +423,14 @@ class Session:
         is_current = self._draft is not None and self._draft.id == draft.id
         was_private = is_current and not draft.shared
         with self.fight.locked():
-            stop = self._open.advance(draft)
+            try:
+                stop = self._open.advance(draft)
+            except Refusal as refusal:
+                if not (self.player and refusal.is_secret):
+                    raise
+                news = f'{self.player} waits for you with "{draft.words}": {refusal}.'
+                self.fight.note_for_gm(news, draft)
+                raise Refusal(WAITING_FOR_THE_GM) from None
             # Catching up may finish another command, which this reply must not tell of.
             if isinstance(stop, Reply) and self.player:
                 stop = self.seat.reply(stop)

@@ -39,6 +39,7 @@ from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
 from tracker.engine.claims import is_credit, plays
 from tracker.engine.entry import Entry
+from tracker.engine.offers import LENDER
 from tracker.engine.timeline import Timeline
 from tracker.fight.players.log import Heard, heard_backwards, whose_turn
 from tracker.fight.players.sightings import Cast, Sighting, sightings_of
@@ -58,6 +59,7 @@ _SOMEONE = Span("someone")
 _ARRIVAL = attrgetter("arrival")
 _ENTRIES_SEARCHED = 10 * LOG_ROWS
 _SET_UP = (Span("The GM sets up the fight.", "dim"),)
+_LENDER_IN_CREDIT = re.compile(rf"(?<={LENDER}=)[^,)]+")  # `(ann: luck_from=h3)`
 _JOINS = re.compile(r" joins? the .*\.")
 
 
@@ -333,6 +335,12 @@ class PlayerFilter:
         for sentence in sentences:
             if sentence.gm:
                 continue
+            if is_credit(sentence):
+                (note,) = sentence.spans
+                text = _LENDER_IN_CREDIT.sub(
+                    lambda lender: self._called(lender[0], cast) or _NOBODY, note.text
+                )
+                sentence = sentence._replace(spans=(note._replace(text=text),))
             called = {x.who: self._called(x.who, cast) for x in sentence.spans if x.who}
             if all(called.values()):
                 spans = tuple(

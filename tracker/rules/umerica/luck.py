@@ -163,6 +163,9 @@ def burn_phrase(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
     """The words that a burn adds to its roll's sentence, such as `, burning 2 Luck`."""
     if not burn.points:
         return ()
+    if burn.payer != who and not scene.is_secret(who, burn.payer):
+        name = scene.name(burn.payer)._replace(style="")  # players may have their own
+        return line(f", burning {burn.points} of ", name, "'s Luck")
     lender = "" if burn.payer == who else f" of {scene[burn.payer].short_name}'s"
     return line(scene.secret(f", burning {burn.points}{lender} Luck", who, burn.payer))
 
