@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, count, groupby
 from typing import Any, NamedTuple
 
+from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
-from tracker.core.decisions import recall, remember
 from tracker.core.errors import BadField, Refusal
 from tracker.core.events import Added, Reached
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
@@ -311,9 +311,9 @@ def enter(
     batches = []
     for key, (recruit, fields) in split.items():
         _check_room(scene.state, recruit.count or 1)
-        earlier = yield from recall(key, _Batch)
+        earlier = yield Recall(key, _Batch)
         batch = _batch(scene.state, recruit, earlier, in_use, coming)
-        yield remember(key, batch)
+        yield Remember(key, batch)
         yield from _arrive(scene, recruit, fields, batch)
         in_use |= _in_any_case(set(batch.labels))
         batches.append(batch.labels)

@@ -307,16 +307,22 @@ class Amount:
         return points
 
 
-class Recall(NamedTuple):
-    """Stores or fetches a decision that a correction must not make afresh.
+class Remember(NamedTuple):
+    """Stores a decision with the entry, so that a correction does not make it afresh.
 
-    `Recall("turn", text)` stores text with the entry. `Recall("turn")` is sent the text
-    that the entry had before the correction, or None. Rules usually go through
-    `decisions`, which does the same for any plain data.
+    An example is whom the turn passed to. If a correction heals someone who was passed
+    over, `next` must still go where it went when the fight was played.
     """
 
     key: str
-    value: str | None = None
+    decision: object  # plain data or a `NamedTuple`
+
+
+class Recall(NamedTuple):
+    """Fetches what `Remember` stored before a correction, or None the first time."""
+
+    key: str
+    shape: Any  # the decision's type, such as `dict[str, str]`
 
 
 class Occurrence(NamedTuple):
@@ -341,3 +347,5 @@ class Merge(NamedTuple):
 
 
 Ask = Roll | Choose | Amount
+# All that a rule yields to whoever runs it, besides events and sentences.
+Need = Ask | Remember | Recall | Occurrence | Merge

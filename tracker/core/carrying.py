@@ -16,9 +16,9 @@ from tracker.core.arrivals import (
     enter,
     single_label,
 )
+from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
 from tracker.core.concentration import with_holder_relabelled
-from tracker.core.decisions import recall, remember
 from tracker.core.errors import Refusal
 from tracker.core.events import Added, Edited, Freed, Removed
 from tracker.core.order import place
@@ -106,10 +106,10 @@ def walk_in(scene: Scene[Any], combatants: list[Args], link: Link) -> Rule[None]
     wanted = [fields["label"] for fields in party]
     yield say(f"The party arrives from {link.name}.", gm=True, joins=True)
     yield from _dismiss(scene, party, link)
-    moved = yield from recall(_MOVED, dict[str, str])
+    moved = yield Recall(_MOVED, dict[str, str])
     if moved is None:
         moved = _other_labels(scene.state.with_reinforcements(), wanted)
-    yield remember(_MOVED, moved)
+    yield Remember(_MOVED, moved)
     for old, new in moved.items():
         if old in scene.state.combatants | scene.state.coming:
             yield from _relabel(scene, old, new)

@@ -9,9 +9,9 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from tracker.core.amounts import roll_amount
-from tracker.core.asks import Occurrence, Roll
+from tracker.core.asks import Occurrence, Recall, Remember, Roll
 from tracker.core.commands import Args
-from tracker.core.decisions import given_by_player, recall, remember
+from tracker.core.decisions import given_by_player
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
@@ -159,7 +159,7 @@ def _struck_blows(
     Such a blow is not made, but keeps its place in the line. If r1 turns out to have
     been dead, r2 still attacks the second target, who still has the same Armor Die.
     """
-    earlier = yield from recall(BLOWS, _Volley)
+    earlier: _Volley | None = yield Recall(BLOWS, _Volley)
     alone = len(volley.attackers) == 1
     if alone or not earlier or earlier._replace(blows=[]) != volley:
         return {}
@@ -203,7 +203,7 @@ def _volley(
         made += yield from _deal_blow(scene, volley, blow, received, args)
     if not made:
         raise Refusal("the attackers or their targets are all down")
-    yield remember(BLOWS, volley)
+    yield Remember(BLOWS, volley)
 
 
 def _deal_blow(

@@ -8,7 +8,7 @@ The label ends with the last effect that she holds.
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from tracker.core.asks import Recall
+from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Param
 from tracker.core.conditions import end_conditions, put_condition
 from tracker.core.events import Acted, Fact, Reached, RoundBegan
@@ -22,7 +22,7 @@ CONCENTRATION = Param(
     "concentration", "who concentrates on it; it ends if they fall or stop", names="one"
 )
 # The steps between the parts of a command: a volley's blows, or a change of turn.
-_PAUSES = frozenset[type]({Acted, Reached, Recall, RoundBegan})
+_PAUSES = frozenset[type]({Acted, Reached, Recall, Remember, RoundBegan})
 
 
 def holder_of(effect: Condition) -> str:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from tracker.core.amounts import read_amount
+from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args, Param, flag
 from tracker.core.concentration import (
     CONCENTRATION,
@@ -17,7 +18,7 @@ from tracker.core.concentration import (
     without_holder,
 )
 from tracker.core.conditions import acting_for, new_condition, put_condition
-from tracker.core.decisions import given_by_player, recall, remember
+from tracker.core.decisions import given_by_player
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
 from tracker.core.matching import nearest
 from tracker.core.resistance import DAMAGE_TYPE, SCALES, read_types
@@ -135,10 +136,10 @@ def _preset(scene: Scene[Any], name: str) -> Rule[Preset]:
     The entry stores the numbers, so that editing a preset changes no past fight.
     """
     key = f"preset {name.casefold()}"
-    preset = yield from recall(key, dict[str, EffectValue])
+    preset: Preset | None = yield Recall(key, dict[str, EffectValue])
     if preset is None:
         preset = dict(presets_of(scene).get(name.casefold(), {}))
-    yield remember(key, preset)
+    yield Remember(key, preset)
     return preset
 
 

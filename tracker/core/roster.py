@@ -4,6 +4,7 @@ They are `set`, `import`, `remove`, `hide`, `reveal`, `note`, `rolls` and `rule`
 Newcomers are made in `arrivals`.
 """
 
+from functools import partial
 from typing import Any
 
 from tracker.core.arrivals import LABELS, enter
@@ -17,11 +18,11 @@ from tracker.core.limits import MAX_ITEMS
 from tracker.core.order import place
 from tracker.core.recruits import recruit_keys
 from tracker.core.reinforcements import reschedule
-from tracker.core.scene import Game, Rule, Scene
+from tracker.core.scene import Game, Rule, Scene, relayed
 from tracker.core.sides import side_meant
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, in_sentence, say
-from tracker.core.turns import TURN, anyone_can_act, pass_turn
+from tracker.core.turns import TURN, Route, anyone_can_act, pass_turn
 from tracker.core.values import spelled
 
 _MARKER_KEYS = {"name", "init", "hidden"}  # what `set` changes on a marker, and arrives
@@ -86,22 +87,12 @@ def _change(system: Game[Any], key: str, old: object, new: object) -> str:
     return f"{name} {spelled(old)}→{spelled(new)}"
 
 
-def _holding_words(rule: Rule[None]) -> Rule[list[Sentence]]:
-    """Runs a rule, and returns its sentences for the caller to say later."""
-    sentences: list[Sentence] = []
-    reply = None
-    while True:
-        try:
-            step = rule.send(reply)
-        except StopIteration:
-            return sentences
-        reply = None
-        if isinstance(step, Sentence):
-            sentences.append(step)
-        elif callable(step):
-            sentences.append(step())
-        else:
-            reply = yield step
+def _hold_words(held: list[Sentence], step: Any) -> Rule[Any]:
+    """Passes a step on, or keeps a sentence in `held` to be said later."""
+    if not (isinstance(step, Sentence) or callable(step)):
+        return (yield step)
+    held.append(step() if callable(step) else step)
+    return None
 
 
 def _edit_one(
@@ -112,12 +103,12 @@ def _edit_one(
         scene.must_fight(label)
     name = scene.name(label)
     before = _values(system, scene[label])
-    consequences = []
+    consequences: list[Sentence] = []
     if own:
         yield Edited(who=label, fields=dict(own))
     if of_sheet:
         changing = system.edit_sheet(scene, label, of_sheet)
-        consequences = yield from _holding_words(changing)
+        yield from relayed(changing, partial(_hold_words, consequences))
     after = _values(system, scene[label])
     changes = []
     for key, typed in given.items():
@@ -173,7 +164,7 @@ def remove(scene: Scene[Any], args: Args) -> Rule[None]:
     if active in args["targets"]:
         scene = scene.whole
         yield from expire(scene, active, turn_ended=True)
-        if (yield Recall(TURN)) or anyone_can_act(scene.state):
+        if (yield Recall(TURN, Route)) or anyone_can_act(scene.state):
             yield from pass_turn(scene)
 
 

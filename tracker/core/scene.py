@@ -25,7 +25,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
-from tracker.core.asks import Ask, Merge, Occurrence, Recall
+from tracker.core.asks import Need
 from tracker.core.errors import Absent, Refusal
 from tracker.core.events import Changed, Event, Fact
 from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_open
@@ -40,11 +40,22 @@ S = TypeVar("S", bound=Sheet)
 # `Rule[int]` is a rule that returns an int. Yielding an ask gives back its answer, and
 # yielding an event or a sentence gives back None. A rule may yield `lambda: say(...)`
 # for a sentence, to save time: the odds and the simulator never call the function.
-Rule = Generator[
-    Ask | Recall | Occurrence | Merge | Event | Sentence | Callable[[], Sentence],
-    Any,
-    T,
-]
+Rule = Generator[Need | Event | Sentence | Callable[[], Sentence], Any, T]
+
+
+def relayed(rule: Rule[T], relay: Callable[[Any], Rule[Any]]) -> Rule[T]:
+    """Runs `rule`, but hands each step that it yields to `relay`.
+
+    `relay` yields the step, or something else in its place, and returns the reply.
+    """
+    reply = None
+    while True:
+        try:
+            step = rule.send(reply)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+        reply = yield from relay(step)
 
 
 class TableRow(NamedTuple):

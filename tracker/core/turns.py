@@ -9,10 +9,11 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any, NamedTuple
 
+from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
 from tracker.core.counters import refill
-from tracker.core.decisions import given_by_player, recall, remember
+from tracker.core.decisions import given_by_player
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
 from tracker.core.house_rules import rolls_each_round
@@ -235,7 +236,7 @@ def pass_turn(
     In a correction the turn goes where it went before. If it cannot, it is found
     afresh, or refused with `only_as_before`. `skipping` are passed over for this round.
     """
-    route = yield from recall(TURN, Route)
+    route: Route | None = yield Recall(TURN, Route)
     if route and (obstacle := route.obstacle(scene.state)):
         if only_as_before:
             raise Refusal(obstacle)
@@ -246,7 +247,7 @@ def pass_turn(
     yield from walk.end_turn(scene.state.active)
     route = yield from (walk.retrace(route) if route else walk.find())
     label = route.goal
-    yield remember(TURN, route)
+    yield Remember(TURN, route)
     yield Reached(who=label, acts=True)
     if label in walk.anchors:
         yield from expire(scene, label, turn_ended=False)

@@ -5,6 +5,7 @@ ends, the bearer saves against the effects that a save ends.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tracker.core.asks import Amount, Choose, Roll
@@ -14,8 +15,8 @@ from tracker.core.errors import Refusal
 from tracker.core.events import Tended
 from tracker.core.powers import powers_of, roll_recharges
 from tracker.core.resistance import deal
-from tracker.core.saving_throws import Save, SavingGame, must_have_dc
-from tracker.core.scene import Game, Rule, Scene
+from tracker.core.saving_throws import SavingGame, must_have_dc
+from tracker.core.scene import Game, Rule, Scene, relayed
 from tracker.core.state import Combatant, Condition, State
 from tracker.core.text import Sentence, Span, say, summed
 
@@ -108,32 +109,19 @@ def upkeep(scene: Scene[Any], label: str, due: dict[object, list[str]]) -> Rule[
     return was_up and scene[label].status != "ok"
 
 
-def _against(effect: Condition, rule: Rule[Save]) -> Rule[Save]:
-    """Runs a saving throw so that its prompt names the effect.
+def _against(effect: Condition, step: Any) -> Rule[Any]:
+    """Passes on one step of a saving throw, so that its prompt names the effect.
 
     Against a hidden effect nobody is asked anything, and only the GM reads the result.
     """
-    reply: Any = None
-    while True:
-        try:
-            step = rule.send(reply)
-        except StopIteration as stop:
-            save: Save = stop.value
-            return save
-        if isinstance(step, Roll):
-            what = (
-                f"{step.what} to end {effect.name}" if step.key == "save" else step.what
-            )
-            automatic = step.automatic or effect.hidden
-            reply = yield replace(step, what=what, automatic=automatic)
-        elif not effect.hidden:
-            reply = yield step
-        elif isinstance(step, Amount | Choose):
-            reply = step.default if isinstance(step, Choose) else 0
-        elif isinstance(step, Sentence) or callable(step):
-            reply = yield (step() if callable(step) else step)._replace(gm=True)
-        else:
-            reply = yield step
+    if isinstance(step, Roll):
+        what = f"{step.what} to end {effect.name}" if step.key == "save" else step.what
+        step = replace(step, what=what, automatic=step.automatic or effect.hidden)
+    elif effect.hidden and isinstance(step, Amount | Choose):
+        return step.default if isinstance(step, Choose) else 0
+    elif effect.hidden and (isinstance(step, Sentence) or callable(step)):
+        step = (step() if callable(step) else step)._replace(gm=True)
+    return (yield step)
 
 
 def _save_against(
@@ -143,7 +131,8 @@ def _save_against(
     dc: Any = effect.get("dc")
     try:
         must_have_dc(scene, kind, dc)
-        save = yield from _against(effect, game.saving_throw(scene, who, kind, dc))
+        throw = game.saving_throw(scene, who, kind, dc)
+        save = yield from relayed(throw, partial(_against, effect))
     except Refusal as refusal:
         # A save with no number to reach must not stop the turn from passing.
         why = Span(f" cannot save against {effect.name}: {refusal}.", "warn")

@@ -7,8 +7,12 @@ default for a roll is to roll it.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from random import Random
 from typing import Any, Literal, NamedTuple
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from tracker.core.asks import (
     ACCEPT,
@@ -18,8 +22,10 @@ from tracker.core.asks import (
     Answer,
     Ask,
     Choose,
+    Need,
     Occurrence,
     Recall,
+    Remember,
     Roll,
 )
 from tracker.core.commands import Command
@@ -128,6 +134,11 @@ FORCED = "forced"  # the source of a choice that had only one option
 _ANYBODY = ""
 
 
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
 class _Identity(NamedTuple):
     who: str
     key: str
@@ -219,16 +230,21 @@ class AnswerBook:
         self.automatic: set[str] = set()
         self._blow_of: dict[str, int] = {}
 
-    def recall(self, recall: Recall) -> str | None:
-        """Records a rule's decision if it gives one, and returns the earlier one."""
-        if recall.value is not None:
-            decision = Answer(recall.key, recall.value, source="recalled", used=True)
-            self.used.append(decision)
-        known = self._recorded.get(_Identity(_ANYBODY, recall.key, 1))
-        return known.value if known else None
-
-    def begin_blow(self, occurrence: Occurrence) -> None:
-        self._blow_of[occurrence.who] = occurrence.nth
+    def reply_to(self, need: Need) -> Any:
+        """The value to send back to a rule for what it has yielded."""
+        match need:
+            case Roll() | Choose() | Amount():
+                return self.answer(need)
+            case Recall(key, shape):
+                known = self._recorded.get(_Identity(_ANYBODY, key, 1))
+                if known and known.value:
+                    return _adapter(shape).validate_json(known.value)
+            case Remember(key, decision):
+                text = to_json(decision).decode()
+                self.used.append(Answer(key, text, source="recalled", used=True))
+            case Occurrence(who, nth):
+                self._blow_of[who] = nth
+        return None
 
     def answer(self, ask: Ask) -> Any:
         """Finds an ask's answer, notes it, and returns the value for the rule."""

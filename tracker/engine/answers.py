@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tracker.core.asks import Amount, Answer, Choose, Occurrence, Recall, Roll
+from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer
 from tracker.core.scene import Scene
 from tracker.core.text import Sentence, Span, say
 from tracker.engine.answer_book import AnswerBook, Sources
 from tracker.engine.claims import credited
-from tracker.engine.driver import Need, run_rule
+from tracker.engine.driver import run_rule
 from tracker.engine.entry import Entry
 from tracker.engine.late_blows import late_rule
 
@@ -21,14 +21,9 @@ def resolve(scene: Scene[Any], command: Command, sources: Sources) -> Entry:
     `scene.state` becomes the state after it. Raises `Pending` if someone must be asked.
     """
     book = AnswerBook(scene, command, sources)
-    run = run_rule(scene, command, book.events, book.sentences, late_rule(book))
-    reply = None
-    while True:
-        try:
-            need = run.send(reply)
-        except StopIteration:
-            break
-        reply = reply_to(need, book)
+    run_rule(
+        scene, command, book.reply_to, book.events, book.sentences, late_rule(book)
+    )
     for answer in sources.given:
         if answer.who and answer not in book.consumed:
             _refuse_if_misaddressed(answer, book)
@@ -73,17 +68,6 @@ def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
         )
         for words, gm in sorted(spare)
     ]
-
-
-def reply_to(need: Need, book: AnswerBook) -> Any:
-    """The value to send back to a rule for what it has yielded."""
-    if isinstance(need, Roll | Choose | Amount):
-        return book.answer(need)
-    if isinstance(need, Recall):
-        return book.recall(need)
-    if isinstance(need, Occurrence):
-        book.begin_blow(need)
-    return None
 
 
 def _parties(scene: Scene[Any], command: Command) -> list[set[str]]:

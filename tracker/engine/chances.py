@@ -10,11 +10,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from tracker.core.asks import Amount, Answer, Choose
+from tracker.core.asks import Amount, Answer, Choose, Need
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.engine.answer_book import AnswerBook, Sources
-from tracker.engine.answers import reply_to
 from tracker.engine.driver import run_rule
 from tracker.engine.entry import Entry
 from tracker.engine.offers import borrowing, is_loan
@@ -26,16 +25,17 @@ def _asked(
     """The entry's choices and unspent amounts, each with its answer's identity."""
     scene = replace(scene)
     book = AnswerBook(scene, entry.command, Sources(given, entry.answers))
-    run = run_rule(scene, entry.command, book.events)
     found: list[tuple[Answer, Choose | Amount]] = []
-    reply = None
-    with suppress(StopIteration, Refusal):
-        while True:
-            ask = run.send(reply)
-            reply = reply_to(ask, book)
-            if isinstance(ask, Choose) or (isinstance(ask, Amount) and not reply):
-                nth = book.times_asked[ask.who, ask.key]
-                found.append((Answer(ask.key, "", ask.who, nth, used=True), ask))
+
+    def reply_to(ask: Need) -> Any:
+        reply = book.reply_to(ask)
+        if isinstance(ask, Choose) or (isinstance(ask, Amount) and not reply):
+            nth = book.times_asked[ask.who, ask.key]
+            found.append((Answer(ask.key, "", ask.who, nth, used=True), ask))
+        return reply
+
+    with suppress(Refusal):
+        run_rule(scene, entry.command, reply_to, book.events)
     return found
 
 

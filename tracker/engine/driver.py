@@ -1,15 +1,15 @@
-"""Runs a rule to its end, applying its events and passing on what it needs.
+"""Runs a rule to its end, applying its events and replying to what it needs.
 
 Play, corrections, the odds and the simulator all run rules through `run_rule`. They
 differ only in how they reply to it.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from typing import Any, get_args
 
 from pydantic import ValidationError
 
-from tracker.core.asks import Amount, Ask, Choose, Merge, Occurrence, Recall, Roll
+from tracker.core.asks import Amount, Choose, Need, Roll
 from tracker.core.commands import Command
 from tracker.core.concentration import anyone_concentrates, minding_concentration
 from tracker.core.errors import Refusal, explain
@@ -18,8 +18,6 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence
 
-# What a rule yields when it expects a reply.
-Need = Ask | Recall | Occurrence | Merge
 _NEEDS = frozenset(get_args(Need))
 _EVENTS = frozenset(get_args(Event))
 
@@ -37,11 +35,12 @@ def rule_for(scene: Scene[Any], command: Command) -> Rule[None]:
 def run_rule(
     scene: Scene[Any],
     command: Command,
+    reply_to: Callable[[Need], Any],
     events: list[Event],
     sentences: list[Sentence] | None = None,
     rule: Rule[None] | None = None,
-) -> Generator[Need, Any, None]:
-    """Runs a command. Yields each need of its rule, and takes the reply by `send`.
+) -> None:
+    """Runs a command. `reply_to` answers each need of its rule, or raises to stop it.
 
     Events are applied to the scene and added to `events`. Without `sentences` the run
     is a trial: nothing will be stored, so changed sheets are not validated. A `rule`
@@ -50,11 +49,10 @@ def run_rule(
     rule = rule or rule_for(scene, command)
     if anyone_concentrates(scene.state):
         rule = minding_concentration(scene, rule)
-    send = rule.send
     reply = None
     try:
         while True:
-            step: Any = send(reply)
+            step: Any = rule.send(reply)
             kind = type(step)
             reply = None
             if kind in _EVENTS:
@@ -64,7 +62,7 @@ def run_rule(
                     scene.state = step.apply(scene.state)
                 events.append(step)
             elif kind in _NEEDS:
-                reply = yield step
+                reply = reply_to(step)
             elif sentences is not None:
                 sentences.append(_worded(step, scene.state))
     except StopIteration:
@@ -96,14 +94,10 @@ def play_trial(
     uniform: Callable[[], float],
 ) -> None:
     """Runs a command with random rolls and default choices, for odds and simulation."""
-    run = run_rule(scene, command, events)
-    reply = None
-    try:
-        while True:
-            need = run.send(reply)
-            if type(need) is Roll and not need.declined:
-                reply = need.value(need.dice.throw(uniform))
-            else:
-                reply = default_reply(need)
-    except StopIteration:
-        return
+
+    def reply_to(need: Need) -> Any:
+        if type(need) is Roll and not need.declined:
+            return need.value(need.dice.throw(uniform))
+        return default_reply(need)
+
+    run_rule(scene, command, reply_to, events)

@@ -21,7 +21,7 @@ from tracker.core.commands import Command, CommandSpec
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Changed, Edited, Event, Fact
-from tracker.core.scene import Rule, Scene
+from tracker.core.scene import Rule, Scene, relayed
 from tracker.core.state import Combatant, State
 from tracker.core.text import Span, say
 from tracker.core.values import Frozen
@@ -147,28 +147,22 @@ class _LateScene(Scene[Any]):
         if skipped:
             left = [label for label in self._targets if label not in skipped]
             command = command._replace(args=command.args | {"targets": left})
-        rule = rule_for(self, command)
-        reply = None
-        while True:
-            try:
-                step = rule.send(reply)
-            except StopIteration:
-                break
-            except Refusal:
-                # A volley refuses if it struck nobody, but wasted blows are logged.
-                facts = (each for each in self._book.events if isinstance(each, Fact))
-                if {fact.kind for fact in facts} != {"wasted"}:
-                    raise
-                break
-            reply = None
-            if isinstance(step, Event):
-                yield from self._land(step)
-            else:
-                reply = yield self._as_rolled(step) if isinstance(step, Roll) else step
+        try:
+            yield from relayed(rule_for(self, command), self._relay)
+        except Refusal:
+            # A volley refuses if it struck nobody, but wasted blows are logged.
+            facts = (each for each in self._book.events if isinstance(each, Fact))
+            if {fact.kind for fact in facts} != {"wasted"}:
+                raise
         for label, why in skipped.items():
             yield say("Left out: ", self.name(label), f" {why}.", gm=True, joins=True)
         if any(self._is_down(label) for label in self._blows or self._actors):
             yield say(Span("(rolled earlier)", "dim"), gm=True, joins=True)
+
+    def _relay(self, step: Any) -> Rule[Any]:
+        if isinstance(step, Event):
+            return (yield from self._land(step))
+        return (yield self._as_rolled(step) if isinstance(step, Roll) else step)
 
     def _is_down(self, label: str) -> bool:
         who = self._real.state.combatants.get(label)

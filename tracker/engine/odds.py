@@ -7,14 +7,14 @@ odds are estimated from random trials.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 from math import prod
 from random import Random
 from typing import Any, NamedTuple
 
-from tracker.core.asks import Merge, Roll
+from tracker.core.asks import Merge, Need, Roll
 from tracker.core.commands import Command
 from tracker.core.dice import Dice
 from tracker.core.errors import Refusal
@@ -196,6 +196,13 @@ class _TooMany(Exception):
     pass
 
 
+@dataclass
+class _Stopped(Exception):
+    """A run has come to a roll with no result yet, or to a `Merge` that is known."""
+
+    at: Roll | Merge
+
+
 class _Junction(NamedTuple):
     """What follows a `Merge`, so that other paths to it need not be run again.
 
@@ -250,27 +257,29 @@ class _Walk:
         Each new `Merge` after the last of `rolls` is noted in `passed`.
         """
         events: list[Event] = []
-        run = run_rule(replace(self.scene), self.command, events)
         unused = list(reversed(rolls))
-        reply = None
-        while True:
-            try:
-                need = run.send(reply)
-            except StopIteration:
-                return {self.counting.tally(events): 1.0}
-            reply = default_reply(need)
+
+        def reply_to(need: Need) -> Any:
             if type(need) is Merge and self.merging and not unused:
-                tally = self.counting.tally(events)
                 if need.token in self.junctions:
-                    return self.junctions[need.token].spread_from(tally)
-                passed[need.token] = tally
-            elif type(need) is Roll and not need.declined:
-                if need.cosmetic:
-                    reply = need.value((1,) * len(need.dice.sides))
-                elif unused:
-                    reply = unused.pop()
-                else:
-                    return self._branch(rolls, need)
+                    raise _Stopped(need)
+                passed[need.token] = self.counting.tally(events)
+            if type(need) is not Roll or need.declined:
+                return default_reply(need)
+            if need.cosmetic:
+                return need.value((1,) * len(need.dice.sides))
+            if not unused:
+                raise _Stopped(need)
+            return unused.pop()
+
+        try:
+            run_rule(replace(self.scene), self.command, reply_to, events)
+        except _Stopped as stop:
+            if isinstance(stop.at, Roll):
+                return self._branch(rolls, stop.at)
+            junction = self.junctions[stop.at.token]
+            return junction.spread_from(self.counting.tally(events))
+        return {self.counting.tally(events): 1.0}
 
     def _branch(self, rolls: tuple[Any, ...], roll: Roll) -> _Spread:
         spread: _Spread = defaultdict(float)

@@ -10,14 +10,13 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from tracker.core.asks import Amount, Answer, Ask, Choose, Occurrence, Roll
+from tracker.core.asks import Amount, Answer, Ask, Choose, Need, Occurrence, Roll
 from tracker.core.commands import Args, Command
 from tracker.core.decisions import added_key
 from tracker.core.routines import PICK_ANSWER, weapon_due
 from tracker.core.scene import Rule, Scene
 from tracker.engine.answer_book import AnswerBook, Pending, Sources, rolled
-from tracker.engine.answers import reply_to
-from tracker.engine.driver import Need, default_reply, run_rule
+from tracker.engine.driver import default_reply, run_rule
 
 _LEFT_OPEN = object()  # the reply to an ask that has no answer yet
 _OF_THE_WHOLE = ("attackers", "targets", "pick", "nth", "nth_received")
@@ -50,21 +49,14 @@ class _Splitter:
 
     def play(self) -> list[Blow]:
         book = self._book
-        run = run_rule(book.scene, book.command, book.events)
-        reply = None
-        while True:
-            try:
-                need = run.send(reply)
-            except StopIteration:
-                break
-            reply = self._reply_to(need)
+        run_rule(book.scene, book.command, self._reply_to, book.events)
         return self._blows
 
     def _reply_to(self, need: Need) -> Any:
         if not isinstance(need, Roll | Choose | Amount):
             if isinstance(need, Occurrence) and need is self._asking:
                 self._parts[need.who] += 1
-            return reply_to(need, self._book)
+            return self._book.reply_to(need)
         before = len(self._book.used)
         try:
             reply = self._book.answer(need)

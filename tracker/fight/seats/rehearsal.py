@@ -12,7 +12,7 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from tracker.core.asks import Amount, Answer, Ask, Choose, Occurrence, Roll
+from tracker.core.asks import Amount, Answer, Ask, Need, Occurrence, Roll
 from tracker.core.commands import Command
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.events import Acted, Event
@@ -78,23 +78,25 @@ def _run(
     found: Rehearsal,
 ) -> None:
     events: list[Event] = []
-    run = run_rule(scene, command, events)
     times = Counter[tuple[str, str]]()
     blow: dict[str, int] = {}
-    reply = shown = None
-    with suppress(StopIteration):
-        while True:
-            ask = run.send(reply)
-            reply = None
-            if isinstance(ask, Occurrence):
-                blow[ask.who] = ask.nth
-            elif isinstance(ask, Roll | Choose | Amount):
-                nth = max(blow.get(ask.who, 1), times[ask.who, ask.key] + 1)
-                times[ask.who, ask.key] = nth
-                found.asked.append(Asked(ask, nth, after=shown))
-                reply = _reply(ask, nth, given, uniform)
-                if isinstance(ask, Roll):
-                    shown = reply
+    shown = None
+
+    def reply_to(ask: Need) -> Any:
+        nonlocal shown
+        if isinstance(ask, Occurrence):
+            blow[ask.who] = ask.nth
+        if not isinstance(ask, Ask):
+            return None
+        nth = max(blow.get(ask.who, 1), times[ask.who, ask.key] + 1)
+        times[ask.who, ask.key] = nth
+        found.asked.append(Asked(ask, nth, after=shown))
+        reply = _reply(ask, nth, given, uniform)
+        if isinstance(ask, Roll):
+            shown = reply
+        return reply
+
+    run_rule(scene, command, reply_to, events)
     spent, free = actions_in(events)
     found.spent |= spent
     found.free |= free
