@@ -1,4 +1,4 @@
-"""The sub-commands that seat players: `invite`, `host` and `bring`."""
+"""The sub-commands for the players: `invite`, `bring`, `share` and `host`."""
 
 import asyncio
 from argparse import Namespace
@@ -18,6 +18,7 @@ from tracker.hosting.addresses import (
     ssh_line,
 )
 from tracker.hosting.admission import Limits
+from tracker.hosting.feed import FeedWriter
 from tracker.hosting.host_control import (
     address_for_players,
     await_no_host,
@@ -30,6 +31,7 @@ from tracker.hosting.host_control import (
     web_address,
 )
 from tracker.hosting.invitations import Issued, invite, invite_by_key, revoke
+from tracker.hosting.shared_page import how_to_follow
 from tracker.hosting.table import Attendee, bring_table_to, read_table, write_table
 from tracker.operating_system.processes import stop_on_signals
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
@@ -128,6 +130,14 @@ def _where_players_are() -> str:
 def run_bring(options: Namespace) -> None:
     bring_table_to(_fight_to_show(options))
     show([_where_players_are()])
+
+
+def run_share(options: Namespace) -> None:
+    stop = stop_on_signals()
+    feed = Path(options.feed)
+    writer = FeedWriter(saves_of(options).existing(options.fight), feed)
+    show([f"Sharing until stopped. {how_to_follow(feed)}"])
+    writer.run(stop)
 
 
 def _page_rows(web: str) -> list[str]:

@@ -10,8 +10,8 @@ from tracker.cli.arguments import build_parser
 from tracker.garbage import collect_seldom
 
 
-def _read_options(arguments: Sequence[str] | None) -> Namespace:
-    parser = build_parser()
+def _read_options(arguments: Sequence[str]) -> Namespace:
+    parser = build_parser(*arguments[:1])
     if "_ARGCOMPLETE" in os.environ:  # a Tab in the shell
         from tracker.cli.completion import answer_the_shell
 
@@ -27,20 +27,14 @@ def _read_options(arguments: Sequence[str] | None) -> Namespace:
     return options
 
 
-def _run(options: Namespace) -> int:
-    status: int = resolve_name(options.function)(options) or 0
-    sys.stdout.flush()
-    return status
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        return _run_or_complain(arguments)
+        return _run_or_complain(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return 130
 
 
-def _run_or_complain(arguments: Sequence[str] | None) -> int:
+def _run_or_complain(arguments: Sequence[str]) -> int:
     # pydantic would read every installed package's metadata in search of plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     collect_seldom()
@@ -51,7 +45,9 @@ def _run_or_complain(arguments: Sequence[str] | None) -> int:
 
     prepare_streams()
     try:
-        return _run(options)
+        status: int = resolve_name(options.function)(options) or 0
+        sys.stdout.flush()
+        return status
     except Refusal as refusal:
         return complain(str(refusal))
     except BrokenPipeError:

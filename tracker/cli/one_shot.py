@@ -21,10 +21,7 @@ from tracker.files.importing import import_files
 from tracker.files.library_adding import add_to_library
 from tracker.files.sources import Sources
 from tracker.files.tables import install_tables
-from tracker.hosting.feed import FeedWriter
-from tracker.hosting.shared_page import how_to_follow
 from tracker.hosting.table import bring_table_to, read_table
-from tracker.operating_system.processes import stop_on_signals
 from tracker.store.folder import allow_group
 from tracker.ui.toolkit.layout import fit, widest
 
@@ -196,14 +193,6 @@ def run_allow(options: Namespace) -> None:
         show([f"{fight.path} is private again."])
     else:
         show([f"The group {group} can now play {fight.path}."])
-
-
-def run_share(options: Namespace) -> None:
-    stop = stop_on_signals()
-    feed = Path(options.feed)
-    writer = FeedWriter(saves_of(options).existing(options.fight), feed)
-    show([f"Sharing until stopped. {how_to_follow(feed)}"])
-    writer.run(stop)
 
 
 def run_tables(options: Namespace) -> None:

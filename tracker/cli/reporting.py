@@ -1,4 +1,4 @@
-"""The sub-commands that report on a fight: `export`, `post` and `simulate`."""
+"""The sub-commands that write reports: `export`, `campaign`, `post`, `simulate`."""
 
 import secrets
 import shutil
@@ -24,6 +24,7 @@ from tracker.operating_system.processes import usable_cores
 from tracker.reports.export import export_lines
 from tracker.reports.forecast import estimate, forecast_json, forecast_lines
 from tracker.reports.post import post_of
+from tracker.reports.record import record_json, record_markdown, record_of
 
 _BAR_WIDTH = 10
 _INTERRUPTED = 128 + signal.SIGINT
@@ -46,6 +47,18 @@ def run_export(options: Namespace) -> None:
                 fight, options.format, for_players=for_players, who=options.who
             )
         )
+
+
+def run_campaign(options: Namespace) -> None:
+    if options.player and options.json:
+        raise Refusal("the players' record is Markdown: leave out --json")
+    saves = saves_of(options)
+    path = saves.existing(options.fight)
+    record = record_of(path, saves.folder, for_players=options.player)
+    if options.json:
+        show_json(record_json(record))
+    else:
+        show(record_markdown(record))
 
 
 def run_post(options: Namespace) -> None:
