@@ -6,7 +6,7 @@ from tests.support.keys import Keys
 from tracker.core.text import plain
 from tracker.reports.post import post_of
 from tracker.ui.toolkit.layout import to_ascii
-from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.panel import Panels
 
 MEG = (
     "add Meg hp=15 ref=2 luck=14 agility=16 side=party",
@@ -26,7 +26,7 @@ ANN = (
 
 
 def panel(fight, label="meg", size=(30, 30), against=""):
-    frame = draw_panel(fight.system, fight.state, label, size, against)
+    frame = Panels(fight.system).one(fight.state, (label, against), size)
     rows = (" ".join(plain(row)[1:-1].split()) for row in frame[1:-1])
     return [row for row in rows if row.strip("─")]
 

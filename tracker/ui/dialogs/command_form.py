@@ -17,7 +17,7 @@ from tracker.language.parser import as_typed, read_value, spell
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
-from tracker.ui.widgets.panel import draw_panel
+from tracker.ui.widgets.panel import Panels
 
 _WIDTH_FOR_A_PREVIEW = 70
 _HEIGHT_FOR_A_PREVIEW = 20
@@ -58,7 +58,7 @@ def preview_panel(
 ) -> list[Line]:
     """A sheet with its changes highlighted, and what its armor is worth on average."""
     foot = _what_armor_buys(system, state, label)
-    return draw_panel(system, state, label, size, before=before, foot=foot)
+    return Panels(system).one(state, (label, ""), size, before, foot)
 
 
 # The form

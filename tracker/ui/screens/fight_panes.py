@@ -15,7 +15,7 @@ from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all
 from tracker.ui.widgets.arrangement import Plan, plan
 from tracker.ui.widgets.log import LogView, text_rows
-from tracker.ui.widgets.panel import Scroll, draw_panels
+from tracker.ui.widgets.panel import Panels, Scroll
 from tracker.ui.widgets.reinforcements import row_count
 
 _WIDTH_FOR_ARMOR_ODDS = 39
@@ -39,7 +39,7 @@ class FightPanes:
         self._sizes = plan(0, 0, 0)  # as last drawn
         self._scrolled_back = 0  # rows of the log that are below the view
         self._sheets: list[str] = []  # the label in each panel
-        self._scrolls: dict[str, Scroll] = {}
+        self.panels = Panels(screen.system)
 
     def scroll(self, rows: int, x: int, y: int) -> bool:
         """Scrolls the log or the panel at that cell. False over the list."""
@@ -49,14 +49,14 @@ class FightPanes:
         left = self._sizes.roster
         for label, width in zip(self._sheets, self._sizes.panels, strict=False):
             if left <= x < left + width:
-                self._scrolls.setdefault(label, Scroll()).rows += rows
+                self.panels.scrolls.setdefault(label, Scroll()).rows += rows
                 return True
             left += width
         return False
 
     def scroll_home(self) -> None:
         self._scrolled_back = 0
-        self._scrolls = {}
+        self.panels.scrolls = {}
 
     def _plan(self, width: int, height: int) -> Plan:
         rows_need = self.screen.system.panel_width
@@ -124,10 +124,7 @@ class FightPanes:
             pairs = [(cursor, focus.target)]
         self._sheets = [label for label, _ in pairs]
         foot = self._odds(focus, widths[-1]) if widths else []
-        system = self.screen.system
-        return draw_panels(
-            system, state, pairs, widths, height, before, foot, self._scrolls
-        )
+        return self.panels.columns(state, pairs, widths, height, before, foot)
 
     def _odds(self, focus: Focus, width: int) -> list[Line]:
         """The two rows of odds at the foot of the last panel."""

@@ -1,6 +1,7 @@
 """What the GM's screen and a seat have in common, and all that a prompt may use."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, ClassVar, NamedTuple
 
 from tracker.core.combat import on_turn
@@ -48,6 +49,8 @@ class PlayScreen(Screen):
         self.session = follower.session
         self.roster = follower.roster
         self.system = self.session.fight.system
+        # From a verb to the name of the action that gives that command.
+        self.action_for = cache(partial(action_name, self.system, self.keys))
         self.history: list[str] = []  # what was typed on the `:` line
 
     @property
@@ -118,10 +121,6 @@ class PlayScreen(Screen):
     def act(self, name: str) -> None:
         self.message = ()
         super().act(name)
-
-    def action_for(self, verb: str) -> str:
-        """The name of the action that gives the command `verb`."""
-        return action_name(self.system, self.keys, verb)
 
     def hints(self) -> Hints:
         """Leaves out the key of a menu that holds nothing for whoever is up."""

@@ -34,7 +34,7 @@ from tracker.ui.toolkit.stack import Hints, LayerStack
 from tracker.ui.widgets.arrangement import header, plan, turn_words, victory_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart, StateAt
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
-from tracker.ui.widgets.panel import draw_panels
+from tracker.ui.widgets.panel import Panels
 from tracker.ui.widgets.player_view import player_board
 from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.roster_row import WHO_TOKEN
@@ -92,6 +92,7 @@ class ReplayPanes:
         self.replay = replay
         self.timeline = replay.timeline
         self.roster = Roster(fight.system)
+        self.panels = Panels(fight.system)
         self.log = LogView(fight.author)
         self._final = self.timeline.state(replay.last)
         sides = [PARTY] if replay.player else self._final.sides()
@@ -168,7 +169,7 @@ class ReplayPanes:
         columns = [self.roster.draw(state, sizes.roster, sizes.top, before)]
         pair = (self.roster.cursor, self._opponent())
         pairs = (pair, pair[::-1])
-        columns += draw_panels(system, state, pairs, sizes.panels, sizes.top, before)
+        columns += self.panels.columns(state, pairs, sizes.panels, sizes.top, before)
         pane = (width - 2, sizes.log - 2)
         rows = self.log.ending_at(timeline, position, pane, self.replay.wanted)
         if len(event) > pane[1]:

@@ -5,6 +5,7 @@ columns where the frame's panes begin, and a new sheet does not resend the list.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -17,12 +18,14 @@ from textual.widget import Widget
 
 from tracker.core.text import Line, plain
 from tracker.ui.toolkit.layout import (
+    between,
     cut_after_wide,
     fit,
     is_narrow,
     to_ascii,
     token_of,
     width_of,
+    with_text,
 )
 from tracker.ui.toolkit.theme import Theme, style_of
 
@@ -30,12 +33,11 @@ _COLUMNS = 3  # a list and two panels
 _NO_ROW = Strip([])
 
 
-def segments(spans: Line, theme: Theme, ascii_only: bool = False) -> Iterator[Segment]:
+def segments(spans: Line, theme: Theme) -> Iterator[Segment]:
     """Spans as Rich segments. `plain` removes any terminal codes in a user's text."""
     for roles, run in groupby(spans, attrgetter("style")):
         if text := plain(run):
-            shown = to_ascii(text) if ascii_only else text
-            yield Segment(shown, style_of(theme, roles))
+            yield Segment(text, style_of(theme, roles))
 
 
 def _look_of_a_space(style: Style | None) -> object:
@@ -59,6 +61,12 @@ def _merged(parts: Iterable[Segment]) -> list[Segment]:
         else:
             merged.append(part)
     return merged
+
+
+@lru_cache(maxsize=256)
+def _strip(spans: Line, theme: Theme) -> Strip:
+    """Part of a row. Cached, since a changed row is mostly the same in other panes."""
+    return Strip(_merged(segments(spans, theme)), width_of(spans))
 
 
 def _control(codes: str, style: Style | None = None) -> Segment:
@@ -99,6 +107,8 @@ def _cells_to_send(old: Strip, new: Strip) -> int:
 
     A row that holds terminal codes is sent whole, since a cut could drop them.
     """
+    if old is new:
+        return 0
     cells = new.cell_length
     if not old or any(part.control for part in (*old, *new)):
         return cells
@@ -206,16 +216,18 @@ class Canvas:
         A cut could halve a wide character, so the first column sends all of such a row.
         """
         row = fit(self._frame[y], self._ends[-1])
-        parts: list[list[Segment]] = [[] for _ in self.columns]
-        if self._ascii_only or is_narrow(row):
-            whole = segments(row, self.palette, self._ascii_only)
-            for at, part in enumerate(Segment.divide(whole, self._ends)):
-                parts[at] = _merged(part)
+        if self._ascii_only:
+            row = tuple(with_text(span, to_ascii(span.text)) for span in row)
+        if is_narrow(row):
+            edges = pairwise([0, *self._ends])
+            strips = [_strip(between(row, *each), self.palette) for each in edges]
         else:
-            parts[0] = list(_pinned_segments(row, self.palette))
+            first, *others = self._widths()
+            strips = [Strip(_pinned_segments(row, self.palette), first)]
+            strips += [Strip([], width) for width in others]
         if y == 0 and self._preamble:
-            parts[0].insert(0, _control(self._preamble))
-        return list(map(Strip, parts, self._widths()))
+            strips[0] = Strip([_control(self._preamble), *strips[0]], self._ends[0])
+        return strips
 
     def token_at(self, x: int, y: int) -> str:
         """What a click on this cell means, such as "key:a", or "" if nothing."""

@@ -181,12 +181,18 @@ def _breaks(text: str, width: int, indent: int) -> Iterator[tuple[int, int]]:
         room = width - indent
 
 
-def _between(spans: Line, start: int, end: int) -> Iterator[Span]:
+def between(spans: Line, start: int, end: int) -> Line:
+    """The part of a line from one character up to another, like a slice of a string."""
+    kept = []
+    at = 0
     for span in spans:
-        if text := span.text[max(start, 0) : max(end, 0)]:
-            yield span if text is span.text else with_text(span, text)
-        start -= len(span.text)
-        end -= len(span.text)
+        after = at + len(span.text)
+        if start <= at < after <= end:
+            kept.append(span)
+        elif at < end and start < after and span.text:
+            kept.append(with_text(span, span.text[max(0, start - at) : end - at]))
+        at = after
+    return tuple(kept)
 
 
 def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
@@ -196,7 +202,7 @@ def wrap(spans: Line, width: int, indent: int = 0) -> list[Line]:
     if _cells(text) <= width or width <= indent + 1:
         return [spans]
     first, *rest = (
-        tuple(_between(spans, start, end))
+        between(spans, start, end)
         for start, end in _breaks(text.rstrip(" ") or " ", width, indent)
     )
     margin = line(" " * indent)

@@ -1,7 +1,7 @@
 """Draws a combatant's sheet in a panel."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import takewhile
 from typing import Any
 
@@ -32,6 +32,7 @@ from tracker.ui.toolkit.layout import (
     wrap,
     wrap_all,
 )
+from tracker.ui.widgets.by_state import ByState
 
 _INDENT = 2
 
@@ -69,7 +70,9 @@ def _is_divider(row: Line) -> bool:
     return _is(EXTRA, row) and _is(UNBROKEN, row)
 
 
-def _wrapped(row: Line, width: int) -> list[Line]:
+@lru_cache(maxsize=256)
+def _wrapped(row: Line, width: int) -> Sequence[Line]:
+    """Cached, since fitting a sheet measures each row several times at every key."""
     if _is_divider(row):
         return divider(width)
     if _is(UNBROKEN, row):
@@ -212,38 +215,6 @@ def stand_in(state: State, shown: str) -> str:
     return labels[(labels.index(shown) + 1) % len(labels)]
 
 
-def draw_panel(
-    system: RuleSystem[Any],
-    state: State,
-    label: str,
-    size: tuple[int, int],
-    against: str = "",
-    before: State | None = None,
-    foot: Sequence[Line] = (),
-    scroll: Scroll | None = None,
-) -> list[Line]:
-    """The panel of `label`, or of a stand-in if no combatant has that label.
-
-    With `before`, whatever differs from that state is highlighted.
-    """
-    width, height = size
-    who = state.combatants.get(label) or state.combatants.get(stand_in(state, against))
-    if not who:
-        return box([], width, height, title=())
-    other = state.combatants.get(against)
-    rows = sheet_rows(system, state, who, other, width - 3)
-    health = "" if who.marker else health_style(*who.sheet.health)
-    headline = Span(headline_of(system, who), f"{health} strong")
-    was = before.combatants.get(who.label) if before else None
-    if before and was and was is not who:
-        old = sheet_rows(system, before, was, other, width - 3)
-        rows = with_changes_marked(rows, old)
-        if headline_of(system, was) != headline.text:
-            headline = Span(headline.text, "changed")
-    name = Span(titled(who), f"{who.ink} strong")
-    return framed_sheet(name, headline, rows, width, height, foot, scroll)
-
-
 def _next_allies(state: State, leader: Combatant) -> Iterator[Combatant]:
     """The allies who act after `leader`, in order. Of copies, only the first counts."""
     order = [who for who in state.in_order() if who.side == leader.side]
@@ -257,61 +228,95 @@ def _next_allies(state: State, leader: Combatant) -> Iterator[Combatant]:
             yield who
 
 
-def _sheets_below(
-    system: RuleSystem[Any],
-    state: State,
-    pair: tuple[str, str],
-    size: tuple[int, int],
-    before: State | None,
-) -> list[Line]:
-    """The panels of the next allies, as many as fit under a whole first sheet."""
-    leader, against = map(state.combatants.get, pair)
-    if not leader:
-        return []
-    width, spare = size
-    inner = width - 3
-    spare -= (
-        len(whole_sheet(sheet_rows(system, state, leader, against, inner), inner)) + 2
-    )
-    # With no enemy to show, the other column has the next ally.
-    has_enemy = any(who.side != leader.side for who in state.combatants.values())
-    other_column = "" if has_enemy else stand_in(state, leader.label)
-    below: list[Line] = []
-    for who in _next_allies(state, leader):
-        if who.label == other_column:
-            continue
-        height = rows_needed(sheet_rows(system, state, who, None, inner), inner) + 2
-        if len(below) + height > spare:
-            break
-        below += draw_panel(system, state, who.label, (width, height), before=before)
-    return below
+class Panels:
+    """Draws the GM's panels. A `pair` is a label and its opponent's.
 
-
-def draw_panels(
-    system: RuleSystem[Any],
-    state: State,
-    pairs: Sequence[tuple[str, str]],
-    widths: Sequence[int],
-    height: int,
-    before: State | None = None,
-    foot: Sequence[Line] = (),
-    scrolls: Mapping[str, Scroll] = {},
-) -> list[list[Line]]:
-    """A column for each of `widths`, led by one of `pairs`: a label and its opponent's.
-
-    `foot` goes in the last column. The first of two columns gives its spare room to
-    more sheets. The second does not, since it changes with every cursor key.
+    With `before`, whatever differs from that state is highlighted.
     """
-    columns = []
-    for at, (pair, width) in enumerate(zip(pairs, widths, strict=False)):
+
+    def __init__(self, system: RuleSystem[Any]) -> None:
+        self.system = system
+        self.scrolls: dict[str, Scroll] = {}  # by label
+        self._rows = ByState(self._work_out_rows)
+
+    def _work_out_rows(
+        self, state: State, label: str, against: str, width: int
+    ) -> list[Line]:
+        who = state.combatants[label]
+        return sheet_rows(self.system, state, who, state.combatants.get(against), width)
+
+    def one(
+        self,
+        state: State,
+        pair: tuple[str, str],
+        size: tuple[int, int],
+        before: State | None = None,
+        foot: Sequence[Line] = (),
+    ) -> list[Line]:
+        """The panel of the pair's first label, or of a stand-in if nobody has it."""
         label, against = pair
-        is_last = at == len(widths) - 1
-        below = []
-        if not is_last:
-            below = _sheets_below(system, state, pair, (width, height), before)
-        size = (width, height - len(below))
-        pinned = foot if is_last else ()
-        scroll = scrolls.get(label)
-        first = draw_panel(system, state, label, size, against, before, pinned, scroll)
-        columns.append(first + below)
-    return columns
+        width, height = size
+        combatants = state.combatants
+        who = combatants.get(label) or combatants.get(stand_in(state, against))
+        if not who:
+            return box([], width, height, title=())
+        rows = self._rows(state, who.label, against, width - 3)
+        health = "" if who.marker else health_style(*who.sheet.health)
+        headline = Span(headline_of(self.system, who), f"{health} strong")
+        was = before.combatants.get(who.label) if before else None
+        if before and was and was is not who:
+            old = self._rows(before, who.label, against, width - 3)
+            rows = with_changes_marked(rows, old)
+            if headline_of(self.system, was) != headline.text:
+                headline = Span(headline.text, "changed")
+        name = Span(titled(who), f"{who.ink} strong")
+        scroll = self.scrolls.get(label)
+        return framed_sheet(name, headline, rows, width, height, foot, scroll)
+
+    def _with_allies(
+        self,
+        state: State,
+        pair: tuple[str, str],
+        size: tuple[int, int],
+        before: State | None,
+    ) -> list[Line]:
+        """A whole sheet, and under it as many of the next allies' as fit."""
+        leader = state.combatants.get(pair[0])
+        if not leader:
+            return self.one(state, pair, size, before)
+        width, height = size
+        inner = width - 3
+        spare = height - len(whole_sheet(self._rows(state, *pair, inner), inner)) - 2
+        # With no enemy to show, the other column has the next ally.
+        has_enemy = any(who.side != leader.side for who in state.combatants.values())
+        other_column = "" if has_enemy else stand_in(state, leader.label)
+        below: list[Line] = []
+        for who in _next_allies(state, leader):
+            if who.label == other_column:
+                continue
+            needed = rows_needed(self._rows(state, who.label, "", inner), inner) + 2
+            if len(below) + needed > spare:
+                break
+            below += self.one(state, (who.label, ""), (width, needed), before)
+        return self.one(state, pair, (width, height - len(below)), before) + below
+
+    def columns(
+        self,
+        state: State,
+        pairs: Sequence[tuple[str, str]],
+        widths: Sequence[int],
+        height: int,
+        before: State | None,
+        foot: Sequence[Line] = (),
+    ) -> list[list[Line]]:
+        """A column for each of `widths`, led by one of `pairs`. The last gets `foot`.
+
+        The first of two columns gives its spare room to more sheets. The second does
+        not, since it changes with every cursor key.
+        """
+        return [
+            self.one(state, pair, (width, height), before, foot)
+            if at == len(widths) - 1
+            else self._with_allies(state, pair, (width, height), before)
+            for at, (pair, width) in enumerate(zip(pairs, widths, strict=False))
+        ]

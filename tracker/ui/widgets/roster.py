@@ -1,6 +1,5 @@
 """The GM's initiative list: its cursor, its marks, and which groups are folded."""
 
-from collections import deque
 from collections.abc import Collection
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -19,6 +18,7 @@ from tracker.ui.toolkit.layout import (
     scrolled,
     title,
 )
+from tracker.ui.widgets.by_state import ByState
 from tracker.ui.widgets.reinforcements import reinforcement_rows, wave_labels
 from tracker.ui.widgets.roster_row import (
     GROUP_TOKEN,
@@ -35,7 +35,6 @@ from tracker.ui.widgets.roster_row import (
 
 Block = tuple[str, ...]  # the labels of a group's members who are adjacent in the order
 _OPENS_BY_ITSELF = 5  # a folded group this small opens for the cursor and for its turn
-_STATES_WITH_ROWS = 3  # the state shown, the one it is compared with, and the next
 _ROWS_MEASURED = 30  # besides those in view, so that columns hold still in a scroll
 
 
@@ -45,24 +44,6 @@ class Item(NamedTuple):
     members: Block
     folded: bool = False
     fallen: bool = False
-
-
-class _Rows:
-    """The rows of one state, each worked out when it is first needed."""
-
-    def __init__(self, groups: GroupRows, state: State) -> None:
-        self.groups = groups
-        self.state = state
-        self._known: dict[Item, Row] = {}
-
-    def of(self, item: Item) -> Row:
-        if item not in self._known:
-            if item.folded:
-                self._known[item] = self.groups.of(self.state, item.members)
-            else:
-                who = self.state.combatants[item.members[0]]
-                self._known[item] = row_of(self.groups.system, self.state, who)
-        return self._known[item]
 
 
 class Roster:
@@ -85,7 +66,7 @@ class Roster:
         self._groups = GroupRows(system)
         self._top = 0
         self._height = 10
-        self._recent_rows: deque[_Rows] = deque(maxlen=_STATES_WITH_ROWS)
+        self._bare_row = ByState(self._work_out_row)
         # Worked out once for each state.
         self._state: State | None = None
         self._blocks: list[Block] = []
@@ -244,12 +225,10 @@ class Roster:
 
     # Drawing
 
-    def _rows_of(self, state: State) -> _Rows:
-        for rows in self._recent_rows:
-            if rows.state is state:
-                return rows
-        self._recent_rows.append(_Rows(self._groups, state))
-        return self._recent_rows[-1]
+    def _work_out_row(self, state: State, item: Item) -> Row:
+        if item.folded:
+            return self._groups.of(state, item.members)
+        return row_of(self.system, state, state.combatants[item.members[0]])
 
     def _other_labels(self, state: State, item: Item) -> Line:
         """What the players call them: `as r2`, or `r3 as r2` for a group's member."""
@@ -261,11 +240,11 @@ class Roster:
         )
 
     def _row(self, state: State, item: Item, before: State | None = None) -> Row:
-        row = self._rows_of(state).of(item)
+        row = self._bare_row(state, item)
         who = state.combatants[row.label]
         was = before.combatants.get(row.label) if before and not item.folded else None
         if before and was and was is not who and was != who:
-            row = with_changed_cells_marked(row, self._rows_of(before).of(item))
+            row = with_changed_cells_marked(row, self._bare_row(before, item))
         if self.players_labels:
             row = row._replace(tags=(*self._other_labels(state, item), *row.tags))
         return row
