@@ -21,7 +21,7 @@ from tracker.ui.toolkit.layout import clip, unfocused, width_of
 from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
-from tracker.ui.widgets.reinforcements import row_count
+from tracker.ui.widgets.roster_row import row_count
 
 _SIGNED = re.compile(r"[-+](?:[0-9]+|[0-9]*d[0-9]+(?:[-+][0-9]+)?)", re.IGNORECASE)
 _DICE = re.compile(r"[0-9]*d[0-9]+(?:[-+][0-9]+)?", re.IGNORECASE)

@@ -5,7 +5,7 @@
 | The open fight, as handlers and dialogs use it | `fight_view` |
 | Each key, with its help and its handler | `fight_keys` |
 | Top row, middle and bottom | `fight_header`, `fight_panes`, `fight_footer` |
-| Keeping up with other terminals | `following` |
+| Keeping up with other terminals | `play` |
 """
 
 from functools import cached_property

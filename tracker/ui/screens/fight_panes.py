@@ -16,7 +16,7 @@ from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap
 from tracker.ui.widgets.arrangement import Plan, plan
 from tracker.ui.widgets.log import LogView, text_rows
 from tracker.ui.widgets.panel import Panels, Scroll
-from tracker.ui.widgets.reinforcements import row_count
+from tracker.ui.widgets.roster_row import row_count
 
 _WIDTH_FOR_ARMOR_ODDS = 39
 _ROOM_FOR_A_CHANCE = len("│  hits 100%│")

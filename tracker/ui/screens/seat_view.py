@@ -10,8 +10,7 @@ from tracker.fight import Session
 from tracker.fight.players.filter import PlayerView
 from tracker.ui.prompts.base import focus_of, scroll_list
 from tracker.ui.screens.base import PlayersScreen, Screen
-from tracker.ui.screens.following import Follower
-from tracker.ui.screens.play import PlayScreen
+from tracker.ui.screens.play import Follower, PlayScreen
 from tracker.ui.toolkit.layout import restyled
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.player_view import (

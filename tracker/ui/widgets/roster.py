@@ -19,7 +19,6 @@ from tracker.ui.toolkit.layout import (
     title,
 )
 from tracker.ui.widgets.by_state import ByState
-from tracker.ui.widgets.reinforcements import reinforcement_rows, wave_labels
 from tracker.ui.widgets.roster_row import (
     GROUP_TOKEN,
     WHO_TOKEN,
@@ -30,6 +29,8 @@ from tracker.ui.widgets.roster_row import (
     folded_away,
     heading,
     lay_out,
+    reinforcement_rows,
+    wave_labels,
     with_changed_cells_marked,
 )
 

@@ -1,4 +1,4 @@
-"""Draws one row of an initiative list: a combatant, or a folded group.
+"""Draws one row of an initiative list: a combatant, a folded group or a wave.
 
 The GM's list, the players' list and the replay all use these rows.
 """
@@ -6,13 +6,14 @@ The GM's list, the players' list and the replay all use these rows.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from tracker.core.state import FOES, PARTY, SIDES, Combatant, Side, State, Status
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
 from tracker.core.views import Column, bar
-from tracker.fight.rows import MARKER, Row, cells_of, has_acted
+from tracker.fight.rows import MARKER, Row, cells_of, has_acted, titled
 from tracker.ui.toolkit.layout import (
     SPACE,
     clamp,
@@ -312,3 +313,58 @@ class GroupRows:
             cells=(health, *(_shared(set(column)) for column in columns)),
             tags=tuple(_group_tags(members, standing, to_act)),
         )
+
+
+# Reinforcements, who are listed below the GM's list until they arrive
+
+
+def waves(state: State) -> list[list[Combatant]]:
+    """The reinforcements, soonest first. Copies who come together share a list."""
+    runs = groupby(
+        state.reinforcements(),
+        lambda who: (who.arrives, who.copy_of or who.label, who.side, who.hidden),
+    )
+    return [list(run) for _, run in runs]
+
+
+def wave_labels(state: State) -> list[tuple[str, ...]]:
+    return [tuple(who.label for who in wave) for wave in waves(state)]
+
+
+def wave_title(wave: list[Combatant]) -> str:
+    """A wave's name: "Ogre", or "2 × Hulk (h1, h2)"."""
+    if len(wave) == 1:
+        return titled(wave[0])
+    return f"{len(wave)} × {wave[0].kind} ({', '.join(who.label for who in wave)})"
+
+
+def row_count(state: State) -> int:
+    """The number of rows that the GM's list has with nothing folded."""
+    return len(state.combatants) + (len(waves(state)) + 1 if state.coming else 0)
+
+
+def _wave_row(wave: list[Combatant]) -> Line:
+    first = wave[0]
+    return line(
+        Span(f" round {first.arrives:<2} ", "hidden"),
+        Span(wave_title(wave), first.ink),
+        Span(" hidden" if first.hidden else "", "hidden"),
+    )
+
+
+def reinforcement_rows(
+    state: State, width: int, most: int, pointed: tuple[str, ...]
+) -> list[Line]:
+    """A heading and a row for each wave, in at most `most` rows around `pointed`."""
+    if not state.coming or most < 2:
+        return []
+    rows = [fit(_wave_row(wave), width) for wave in waves(state)]
+    labels = wave_labels(state)
+    top = 0
+    if pointed in labels:
+        at = labels.index(pointed)
+        rows[at] = restyled(rows[at], "cursor")
+        top = max(0, at - most + 2)
+    unshown = len(rows) - (most - 1)
+    heading = f" Yet to arrive ({unshown} more)" if unshown > 0 else " Yet to arrive"
+    return [clip(line(Span(heading, "dim")), width), *rows[top:][: most - 1]]
