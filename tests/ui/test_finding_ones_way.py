@@ -83,7 +83,7 @@ def test_a_seats_help_fits_forty_columns(saves, new_fight, system):
     ann = Table(saves, fight.path).seat("ann", size=(40, 24)).press("?")
     assert "End your turn" in ann.text
     assert "▶ is up" in ann.text
-    assert not ann.stack.top._scrolls
+    assert not ann.stack.top.scrolls
 
 
 def test_the_rest_of_the_help_is_found_by_typing(gm):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary
-from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.background import Background
 from tracker.ui.toolkit.stack import LayerStack
 
 _SECONDS_BETWEEN_LOOKS = 2.0
@@ -40,7 +40,7 @@ class BehindWatch:
         self.found = Behind()
         self._stack = stack
         self._fight = fight
-        self._looking: Later[Behind] | None = None
+        self._looking = Background(stack)
         self._next_look = 0.0
         self._has_looked = False
 
@@ -49,20 +49,20 @@ class BehindWatch:
 
     def tick(self) -> bool:
         """Starts a look when one is due. True if `found` has changed."""
-        if not self._looking and time.monotonic() >= self._next_look:
+        if not self._looking.is_busy and time.monotonic() >= self._next_look:
             campaigns = Campaigns.around(self._fight, self._stack.saves.folder)
             # Later fights take the whole folder to find, so the first look skips them.
             job = partial(_look, campaigns, self._fight, later=self._has_looked)
             if self._has_looked:
                 self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             self._has_looked = True
-            self._looking = Later(self._stack, job)
-        if not (self._looking and self._looking.is_ready):
-            return False
+            self._looking.start(job, self._take)
         before = self.found
-        looking, self._looking = self._looking, None
         with suppress(Refusal):  # the header tells of trouble with the save itself
-            self.found = looking.result()
-        if self.found.gap and self.found.gap != before.gap:
-            self._stack.notice = f"{self.found.gap}."
+            self._looking.tick()
         return self.found != before
+
+    def _take(self, found: Behind) -> None:
+        if found.gap and found.gap != self.found.gap:
+            self._stack.notice = f"{found.gap}."
+        self.found = found

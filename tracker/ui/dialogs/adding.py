@@ -19,13 +19,13 @@ from tracker.fight import Reply
 from tracker.files.library_items import Item
 from tracker.language.parser import read_value, spell
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
-from tracker.ui.dialogs.files import unquoted
-from tracker.ui.dialogs.importing import preview_file, preview_import
+from tracker.ui.dialogs.files import ENCODING, file_field, typed_path, unquoted
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.form import in_form_words, label_of
+from tracker.ui.toolkit.dialog import Keys, On, steps
+from tracker.ui.toolkit.form import Form, Values, in_form_words, label_of
+from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import box, padded, title, wrap
 from tracker.ui.toolkit.picker import Choice, Picker
-from tracker.ui.toolkit.stack import Hints
 
 _UNNAMED_WEAPON = "weapon"
 _MOST_WEAPON_FIELDS = 3  # its name included; the gear editor has the rest
@@ -34,6 +34,32 @@ _COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")
 _ROUND_LAST = re.compile(r"(?P<rest>.+) +round *(?P<arrives>[0-9]+)", re.IGNORECASE)
 _NOT_IN_A_NAME = re.compile(r"[\r\n:;]")
+
+
+# Imports, whose readers are kept out of start-up
+
+
+def preview_paste(screen: FightView, text: str) -> None:
+    from tracker.ui.dialogs.importing import Import
+
+    Import(screen).preview_paste(text)
+
+
+def preview_file(screen: FightView, path: str, encoding: str | None = None) -> None:
+    from tracker.ui.dialogs.importing import Import
+
+    Import(screen).preview_file(path, encoding)
+
+
+def import_form(screen: FightView) -> Form:
+    def submit(values: Values) -> None:
+        preview_file(screen, str(typed_path(values["file"])), values["encoding"])
+
+    params = (file_field("text, a spreadsheet, JSON, YAML, or TOML"), ENCODING)
+    return Form(screen.stack, "Import a file", params, {}, submit)
+
+
+# The form
 
 
 def _weapon_params(screen: FightView) -> dict[str, Param]:
@@ -128,6 +154,9 @@ class AddForm(CommandForm):
         return [line(Span(self.outlook.problem, "warn")), self.guide()]
 
 
+# The picker
+
+
 class _Wanted(NamedTuple):
     """What the GM typed: a name, and perhaps a number of copies and a round."""
 
@@ -187,7 +216,7 @@ class AddPicker(Picker):
         form = Choice(new, "fill in a short form", self._form)
         path = os.path.expanduser(unquoted(query))
         if os.path.isfile(path) or "/" in wanted.name or os.sep in wanted.name:
-            take = partial(self._import, path)
+            take = partial(preview_file, self.screen, path)
             return [Choice(query.strip(), "import this file", take), form]
         likely: list[Choice] = []
         unlikely: list[Choice] = []
@@ -201,9 +230,6 @@ class AddPicker(Picker):
         )
         return [*likely, form, marker, *unlikely]
 
-    def _import(self, path: str) -> None:
-        preview_file(self.screen, path)
-
     def _recruit(self, item: Item, wanted: _Wanted) -> None:
         fields = dict(item.fields)
         if wanted.copies:
@@ -213,32 +239,21 @@ class AddPicker(Picker):
         self.screen.run(Command("import", {"combatants": [fields]}))
 
     def _form(self) -> None:
-        wanted = _wanted(self.editor.text)
-        self.stack.push(AddForm(self.screen, *wanted))
+        self.stack.push(AddForm(self.screen, *_wanted(self.editor.text)))
 
     def _marker_form(self) -> None:
         args = {"name": self.editor.text.strip() or None}
         self.stack.push(CommandForm(self.screen, self.screen.commands["marker"], args))
 
-    def key(self, key: str) -> None:
-        if key == "tab":
-            self._form()
-            self.close()
-        else:
-            super().key(key)
+    def keys(self) -> Keys:
+        yield On("enter", self.take, "adds it")
+        yield On("tab", self.closing(self._form), "the form, with this name")
+        yield from steps(MOVES, self.move, "moves")
 
     def paste(self, text: str) -> None:
         is_path = os.path.isfile(unquoted(text))  # a Windows path has a colon
         if _NOT_IN_A_NAME.search(text.strip()) and not is_path:
-            preview_import(self.screen, "paste", text)
+            preview_paste(self.screen, text)
             self.close()
         else:
             super().paste(text)
-
-    def hints(self) -> Hints:
-        return [
-            ("enter", "adds it"),
-            ("tab", "the form, with this name"),
-            ("down", "moves"),
-            ("escape", "cancel"),
-        ]

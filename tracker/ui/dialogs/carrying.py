@@ -14,9 +14,8 @@ from tracker.fight.handover import survivors
 from tracker.ui.dialogs.files import name_after
 from tracker.ui.dialogs.loot import chores_of, open_chore
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.background import Later
-from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.toolkit.background import Background
+from tracker.ui.toolkit.dialog import ARROWS, PAGES, Keys, On, dim, steps
 from tracker.ui.toolkit.layout import (
     clickable,
     fit,
@@ -28,7 +27,7 @@ from tracker.ui.toolkit.layout import (
 )
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import KEY_TOKEN, Hints
+from tracker.ui.toolkit.stack import KEY_TOKEN
 
 _WIDEST_NAME = 16
 _MOST_FIGHTS_SHOWN = 4
@@ -58,66 +57,61 @@ class NextFight(Reader):
     """
 
     centred = False
+    has_field = True
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "What carries over", self._party)
         self.screen = screen
-        self.editor = Editor(name_after(screen), selected=True)
-        self._drawn_at = screen.fight.head
+        self.editor.set(name_after(screen), selected=True)
         self._at = 0  # the new fight, or else one of `_offered`, from 1
-        self._fights: list[Summary] | None = None
-        self._campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
-        self._finding = Later(
-            self.stack, partial(_destinations, self._campaigns, screen.fight.path)
-        )
+        self._fights: list[Summary] = []
+        self._identity = screen.fight.save.header.identity
+        campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
+        self._finding = Background(self.stack)  # typing does not wait for it
+        job = partial(_destinations, campaigns, screen.fight.path)
+        self._finding.start(job, self._fights.extend)
         self.tick()
 
     def tick(self) -> bool:
-        if self._fights is not None or not self._finding.is_ready:
-            return False
-        self._fights = self._finding.result()
-        return True
+        return self._finding.tick()
+
+    def fight_changed(self) -> None:
+        self.rewrap()
 
     @property
     def _typed(self) -> str:
-        return (
-            "" if self.editor.text == self.editor.selected else self.editor.text.strip()
-        )
+        return "" if self.editor.is_untouched else self.editor.text.strip()
 
     def _offered(self) -> list[Summary]:
-        return [
-            each
-            for each in self._fights or ()
-            if has_every_word(each.name, self._typed)
-        ]
+        return [each for each in self._fights if has_every_word(each.name, self._typed)]
 
     def edited(self) -> None:
         self._at = 0
 
-    @property
-    def field(self) -> Editor:
-        return self.editor
-
     def _chores(self) -> dict[str, Chore]:
-        if self.editor.text != self.editor.selected:
-            return {}
-        chores = chores_of(self.screen)
+        chores = chores_of(self.screen) if self.editor.is_untouched else []
         return {str(number): chore for number, chore in enumerate(chores, 1)}
 
     # Keys
 
-    def key(self, key: str) -> None:
-        if chore := self._chores().get(key):
-            open_chore(self.screen, chore)
-        elif key == "enter":
-            self._carry_on()
-        elif key in ("up", "down") and self._finding.result():
-            self.tick()
-            self._at = (self._at + MOVES[key]) % (len(self._offered()) + 1)
-        elif key == "escape" or key in MOVES:
-            super().key(key)
+    def keys(self) -> Keys:
+        for key, chore in self._chores().items():
+            yield On(key, partial(self._open, chore))
+        yield On("enter", self._carry_on, "carries the party on")
+        scrolls = "scrolls" if self.scrolls else ""
+        yield from steps(ARROWS, self._step, "chooses" if self._fights else scrolls)
+        yield from steps(PAGES, self.scroll, scrolls if self._fights else "")
+
+    def _open(self, chore: Chore) -> None:
+        open_chore(self.screen, chore)
+        self.rewrap()
+
+    def _step(self, step: int) -> None:
+        self._finding.finish()
+        if self._fights:
+            self._at = (self._at + step) % (len(self._offered()) + 1)
         else:
-            self.edit(key)
+            self.scroll(step)
 
     def click(self, token: str) -> None:
         if token.startswith(_FIGHT_TOKEN):
@@ -129,8 +123,8 @@ class NextFight(Reader):
             return self._offered()[self._at - 1]
         if not self._typed:
             return None
-        named = (each for each in self._finding.result() if each.name == self._typed)
-        return next(named, None)
+        self._finding.finish()
+        return next((each for each in self._fights if each.name == self._typed), None)
 
     def _carry_on(self) -> None:
         fight = self.screen.fight
@@ -139,10 +133,7 @@ class NextFight(Reader):
         if chosen is None:
             name = self.editor.text.strip()
             path, _ = self.stack.saves.create(name, None, [str(fight.path)])
-        elif (
-            chosen.link
-            and chosen.link.identity == self._campaigns.summary(fight.path).identity
-        ):
+        elif chosen.link and chosen.link.identity == self._identity:
             path = chosen.path
             told = f"The party came here from {fight.title} before."
         else:
@@ -191,20 +182,13 @@ class NextFight(Reader):
         rows = [line(Span(sentence, "dim")) for sentence in sentences]
         return [(), *rows] if rows else []
 
-    def body(self, width: int, height: int) -> list[Line]:
-        if self._drawn_at != self.screen.fight.head:
-            self._drawn_at = self.screen.fight.head
-            self.rewrap()
-        return super().body(width, height)
-
     def footer(self, width: int) -> list[Line]:
         chores = [
             clickable(line(Span(key, "key"), f" {chore.name}"), KEY_TOKEN + key)
             for key, chore in self._chores().items()
         ]
-        label = line(Span("A new fight's name", "key"), ": ")
-        typed = (*label, *self.editor.shown(width - width_of(label) - 3))
-        offered = line(Span("First: ", "dim"), *joined(chores, "  "))
+        typed = self.field_row(line(Span("A new fight's name", "key"), ": "), width - 2)
+        offered = dim("First: ") + joined(chores, "  ")
         return [offered if chores else (), *self._choices(typed, width)]
 
     def _choices(self, new: Line, width: int) -> list[Line]:
@@ -220,19 +204,10 @@ class NextFight(Reader):
             about = f"  {fight.progress}: {listing(fight.foes, 3) or 'no foes'}"
             if fight.link:
                 about += f" · has the party of {fight.link.name}"
-            row = line(
-                *fit(line(Span(fight.name, "strong")), names), Span(about, "dim")
-            )
+            row = fit(line(Span(fight.name, "strong")), names) + dim(about)
             row = fit(line("> " if at == self._at else "  ", *row), width)
             row = restyled(row, "cursor") if at == self._at else row
             rows.append(clickable(row, f"{_FIGHT_TOKEN}{at}"))
         if more := len(fights) - len(shown):
             rows.append(line(Span(f"  and {more} more: type part of a name", "dim")))
         return rows
-
-    def hints(self) -> Hints:
-        hints = [hint for hint in super().hints() if hint[0] != "space"]
-        if self._fights:
-            scrolls = [("pagedown", "scrolls")] if hints[1:] else []
-            hints = [("down", "chooses"), *scrolls, hints[-1]]
-        return [("enter", "carries the party on"), *hints]

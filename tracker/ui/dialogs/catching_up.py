@@ -4,16 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tracker.core.errors import Refusal, listing
-from tracker.core.text import Line, Span, line
+from tracker.core.errors import Refusal
+from tracker.core.text import Line, line
 from tracker.fight import Fight, Preview, Question, Reply, Step
 from tracker.fight.campaign import Campaigns, behind_words
 from tracker.fight.carrying import Progress, catch_up
 from tracker.fight.correcting import CATCH_UP
-from tracker.ui.dialogs.summary import BackgroundReader
+from tracker.ui.dialogs.correction import what_changes
 from tracker.ui.prompts.ask import AskPrompt
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import On, warning
 from tracker.ui.toolkit.layout import title
+from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 
 _OFFER = (
@@ -54,49 +56,54 @@ class _Visit(FightView):
         return True
 
 
+def _behind_around(path: Path, folder: Path) -> list[str]:
+    """The names of the campaign's fights that are behind. Refuses if there are none."""
+    campaigns = Campaigns(path.parent, folder)
+    this = campaigns.summary(path)
+    linked = [*campaigns.leading_to(this)[:-1], *campaigns.onward(this)]
+    behind = [each.name for each in linked if campaigns.is_behind(each)]
+    if not behind:
+        raise Refusal(campaigns.gap(this) or "no fight of this campaign is behind")
+    return behind
+
+
 def _catch_up_around(path: Path, folder: Path) -> list[Progress]:
     campaigns = Campaigns(path.parent, folder)
     first = next(iter(campaigns.behind_up_to(path)), campaigns.summary(path))
     return list(catch_up(campaigns, first, "usual"))
 
 
-class CatchingUp(BackgroundReader[list[Progress]]):
+class CatchingUp(Reader):
     """Names the fights that are behind. Enter catches them up, and reports."""
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "Catching up")
         self.screen = screen
+        self._place = (screen.fight.path, self.stack.saves.folder)
         self._caught_up: list[Progress] = []
-        fight = screen.fight
-        campaigns = Campaigns(fight.path.parent, self.stack.saves.folder)
-        this = campaigns.summary(fight.path)
-        linked = [*campaigns.leading_to(this)[:-1], *campaigns.onward(this)]
-        behind = [each.name for each in linked if campaigns.is_behind(each)]
-        if not behind:
-            raise Refusal(campaigns.gap(this) or "no fight of this campaign is behind")
-        news = line(Span(f"The party has changed, so {behind_words(behind)}.", "warn"))
-        self.turn_to(lambda width: [news, (), line(_OFFER)])
-        self.extras["enter"] = ("catches up", self._go_on)
+        looking = partial(_behind_around, *self._place)
+        self.load(looking, self._offer, "Looking for fights that are behind…")
+
+    def _offer(self, behind: list[str]) -> None:
+        news = warning(f"The party has changed, so {behind_words(behind)}.")
+        self.turn_to(lambda _: [news, (), line(_OFFER)])
+        self.extras = [On("enter", self._go_on, "catches up")]
 
     def _go_on(self) -> None:
-        self.extras.clear()
-        self.read(
-            partial(_catch_up_around, self.screen.fight.path, self.stack.saves.folder)
-        )
+        self.extras = []
+        self.load(partial(_catch_up_around, *self._place), self._report)
 
-    def show(self, found: list[Progress]) -> None:
+    def _report(self, found: list[Progress]) -> None:
         self._caught_up += [step for step in found if step.reply]
-        steps = [*(step for step in found if step.obstacle), *self._caught_up]
-        self.turn_to(lambda width: [row for step in steps for row in _told(step)])
+        told = [*(step for step in found if step.obstacle), *self._caught_up]
+        self.turn_to(lambda _: [row for step in told for row in _told(step)])
         self.screen.behind.look_soon()
         self.screen.session.refresh()
         if asking := next((step for step in found if step.asks), None):
-            self.extras["enter"] = (
-                f"asks in {asking.fight.name}",
-                partial(self._ask, asking),
-            )
+            ask = partial(self._ask, asking)
+            self.extras = [On("enter", ask, f"asks in {asking.fight.name}")]
             if self.stack.top is self:
-                self._ask(asking)
+                ask()
 
     def _ask(self, step: Progress) -> None:
         def done(reply: Reply) -> None:
@@ -108,10 +115,5 @@ class CatchingUp(BackgroundReader[list[Progress]]):
 
 def _told(step: Progress) -> list[Line]:
     if not step.reply:
-        obstacle = f"{step.fight.name} is still behind: {step.obstacle}."
-        return [line(Span(obstacle, "warn")), ()]
-    rows = step.reply.outcome or [line(Span("Nobody ends up differently.", "dim"))]
-    if struck := step.reply.data["struck"]:
-        numbers = listing(map(str, struck))
-        rows = [*rows, line(Span(f"Struck as impossible: {numbers}.", "warn"))]
-    return [title(f"{step.fight.name} has caught up"), *rows, ()]
+        return [warning(f"{step.fight.name} is still behind: {step.obstacle}."), ()]
+    return [title(f"{step.fight.name} has caught up"), *what_changes(step.reply), ()]

@@ -142,6 +142,8 @@ class CommandForm(Form):
             first=first if not short or first in short else "",
             short=short,
         )
+        if not inserted:
+            self.short_name = spec.verb.title()
         self._opened_with = self.values
         self._outlook = Outlook()
         self._outlook_of: tuple[Values, int] | None = None
@@ -262,16 +264,18 @@ class CommandForm(Form):
         about_sheets = about_sheets and self.spec.verb not in _ABOUT_NO_SHEET
         return about_sheets and bool(self.screen.state.combatants)
 
+    def _panel_width(self, width: int) -> int:
+        return preview_width(width) if self.has_panel() else 0
+
     def floating_height(self, width: int, most: int) -> int:
-        own = super().floating_height(width, most)
-        has_sheet = preview_width(width) and self.has_panel()
-        return max(own, _HEIGHT_FOR_A_PREVIEW) if has_sheet else own
+        side = self._panel_width(width)
+        own = super().floating_height(width - side, most)
+        return max(own, _HEIGHT_FOR_A_PREVIEW) if side else own
 
     def body(self, width: int, height: int) -> list[Line]:
-        side = preview_width(width)
-        if not side or not self.has_panel():
-            return super().body(width, height)
-        return beside(self.fields(width - side, height), self.panel((side, height)))
+        side = self._panel_width(width)
+        fields = super().body(width - side, height)
+        return beside(fields, self.panel((side, height))) if side else fields
 
     def footer(self, width: int) -> list[Line]:
         reply, problem = self.outlook

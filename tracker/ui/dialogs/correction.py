@@ -1,6 +1,8 @@
 """Correcting the past: the form that amends an entry, and a correction's preview."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from tracker.core.asks import Answer
@@ -9,16 +11,16 @@ from tracker.core.errors import Refusal, listing
 from tracker.core.text import Line, Span, line, plain
 from tracker.engine.corrections import Revision
 from tracker.engine.entry import Entry
-from tracker.fight import Preview
+from tracker.fight import Preview, Reply
 from tracker.fight.campaign import Campaigns
 from tracker.language.parser import as_typed
 from tracker.language.words import quote
 from tracker.ui.actions import key_words
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import On, dim, warning
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import restyled, title
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints
 
 _MOST_ENTRIES_SHOWN = 300
 _PROMISE = "Nothing is written until you confirm, and one undo takes it all back."
@@ -114,60 +116,59 @@ def _was_and_now(revision: Revision) -> list[Line]:
     return rows or [line(number, Span("reads the same", "dim"))]
 
 
+def what_changes(reply: Reply) -> list[Line]:
+    """Who ends up differently after a correction, and which entries it strikes."""
+    rows = list(reply.outcome) or [dim("Nobody ends up differently.")]
+    if struck := reply.data["struck"]:
+        rows.append(warning(f"Struck as impossible: {listing(map(str, struck))}."))
+    return rows
+
+
+def _in_brief(reply: Reply, width: int) -> list[Line]:
+    rows = [title("The entry"), *_was_and_now(reply.revisions[0]), ()]
+    rows += [title("What changes"), *what_changes(reply)]
+    if reply.differing:
+        count = len(reply.data["revised"]) - 1
+        rows += [(), dim(f"Later entries that change: {count:,}. Tab shows them.")]
+    return rows
+
+
+def _later_entries(reply: Reply, width: int) -> list[Line]:
+    shown = reply.differing[:_MOST_ENTRIES_SHOWN]
+    rows = [row for revision in shown for row in _was_and_now(revision)]
+    if len(shown) < len(reply.differing):
+        rows.append(dim("More follow: the log will have them all."))
+    return [title("Later entries"), *rows]
+
+
 class CorrectionPreview(Reader):
     """Shows who ends up differently. Tab shows the later entries that change."""
 
     def __init__(self, screen: FightView, preview: Preview) -> None:
+        reply = preview.reply
+        pages = cycle([partial(_in_brief, reply), partial(_later_entries, reply)])
         name = f"Before and after: {preview.request}"
-        super().__init__(screen.stack, name, self._in_brief)
+        super().__init__(screen.stack, name, next(pages))
         self.screen = screen
-        self.outcome = preview.reply.outcome
-        self.corrected = preview.reply.revisions[0]
-        self.later = preview.reply.differing
-        self.struck = [str(number) for number in preview.reply.data["struck"]]
-        self.later_count = len(preview.reply.data["revised"]) - 1
         fight = screen.fight
-        folder = self.stack.saves.folder
-        campaigns = Campaigns.around(fight, folder, state=preview.reply.state)
+        campaigns = Campaigns.around(fight, self.stack.saves.folder, state=reply.state)
         self.left_behind = [each.name for each in campaigns.behind_after(fight)]
-        self.extras["enter"] = ("confirms", self._confirm)
-        if self.later:
-            self.extras["tab"] = ("later entries, or back", self._turn_over)
-
-    def _in_brief(self, width: int) -> list[Line]:
-        outcome = self.outcome or [line(Span("Nobody ends up differently.", "dim"))]
-        rows = [title("The entry"), *_was_and_now(self.corrected), ()]
-        rows += [title("What changes"), *outcome]
-        if self.struck:
-            struck = f"Struck as impossible: {listing(self.struck)}."
-            rows.append(line(Span(struck, "warn")))
-        if self.later:
-            count = f"Later entries that change: {self.later_count:,}. Tab shows them."
-            rows += [(), line(Span(count, "dim"))]
-        return rows
-
-    def _later_entries(self, width: int) -> list[Line]:
-        shown = self.later[:_MOST_ENTRIES_SHOWN]
-        rows = [row for revision in shown for row in _was_and_now(revision)]
-        if len(shown) < len(self.later):
-            rows.append(line(Span("More follow: the log will have them all.", "dim")))
-        return [title("Later entries"), *rows]
-
-    def _turn_over(self) -> None:
-        self.turn_between(self._in_brief, self._later_entries)
+        self.extras = [On("enter", self._confirm, "confirms")]
+        if reply.differing:
+            hint = "later entries, or back"
+            self.extras.append(On("tab", lambda: self.turn_to(next(pages)), hint))
 
     def _confirm(self) -> None:
         self.screen.take(self.screen.session.confirm)
         self.screen.behind.look_soon()
         self.close()
 
-    def footer(self, width: int) -> list[Line]:
-        warning: Line = ()
-        if self.left_behind:
-            names = listing(self.left_behind, 3)
-            key = key_words(self.screen.key_of("catch_up"), "then catches up")
-            warning = line(Span(f"This leaves {names} behind.  ", "warn"), *key)
-        return [warning, line(Span(_PROMISE, "dim"))]
+    def cancel_hint(self) -> str:
+        return "cancel"
 
-    def hints(self) -> Hints:
-        return [*super().hints()[:-1], ("escape", "cancel")]
+    def footer(self, width: int) -> list[Line]:
+        if not self.left_behind:
+            return [(), dim(_PROMISE)]
+        key = key_words(self.screen.key_of("catch_up"), "then catches up")
+        leaves = warning(f"This leaves {listing(self.left_behind, 3)} behind.  ")
+        return [leaves + key, dim(_PROMISE)]

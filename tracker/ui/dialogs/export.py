@@ -5,23 +5,22 @@ from pathlib import Path
 
 from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
-from tracker.core.text import clean
 from tracker.core.values import pick
 from tracker.fight import Fight
 from tracker.reports.export import export_lines
 from tracker.reports.recap import recap_of
-from tracker.store.disk import write_new
-from tracker.ui.dialogs.files import typed_path
+from tracker.ui.dialogs.files import file_field, typed_path, write_rows
 from tracker.ui.dialogs.summary import Summary
 from tracker.ui.long_jobs import ExportRun
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import On
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.reader import Reader
 
 _FORMATS = ("md", "html", "json", "toml")
 _MOST_ENTRIES_AT_ONCE = 300  # a longer fight is exported by another process
 _FIELDS = (
-    Param("file", "a new file; the ending is added", required=True),
+    file_field("a new file; the ending is added"),
     Param(
         "format",
         "recap, replay page, log, or toml sheets",
@@ -61,7 +60,7 @@ def export_form(screen: FightView, offered: str = "md") -> Form:
         lines = export_lines(
             screen.fight, kind, for_players=for_players, who=values["who"]
         )
-        write_new(path, [f"{clean(row)}\n".encode() for row in lines])
+        write_rows(path, lines)
         screen.tell(done)
 
     given = {"file": screen.fight.title, "format": offered, "players": "yes"}
@@ -73,17 +72,12 @@ def summary(screen: FightView) -> Reader:
     log = screen.fight.log_as_it_stands(one_pass=True)
     reader = Summary(screen.stack, partial(recap_of, screen.system, log))
 
-    def go_on_to(action: str) -> None:
-        reader.close()
-        screen.act(action)
-
     def offer_the_page() -> None:
-        reader.close()
         screen.stack.push(export_form(screen, "html"))
 
-    reader.extras = {
-        "w": ("write it to a file", partial(go_on_to, "export")),
-        "W": ("web page", offer_the_page),
-        "F": ("next fight", partial(go_on_to, "next_fight")),
-    }
+    reader.extras = [
+        On("w", reader.closing(partial(screen.act, "export")), "write it to a file"),
+        On("W", reader.closing(offer_the_page), "web page"),
+        On("F", reader.closing(partial(screen.act, "next_fight")), "next fight"),
+    ]
     return reader

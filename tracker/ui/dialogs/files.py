@@ -1,19 +1,27 @@
 """The forms that ask for a file, or for the name of another fight."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 
 from tracker.core.commands import Param, flag
 from tracker.core.errors import Refusal
-from tracker.core.text import plural
+from tracker.core.text import clean, plural
+from tracker.files.reading import read_encoding
 from tracker.files.tables import install_tables
+from tracker.store.disk import write_new
 from tracker.store.folder import allow_group
-from tracker.ui.dialogs.importing import ENCODING, preview_file
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.form import Form, Values
 
-NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
+ENCODING = Param(
+    "encoding",
+    "of a file that is not Unicode; cp1252 if left out",
+    read_encoding,
+    hints=lambda *_: ("cp1250", "cp1251", "cp1252", "shift-jis"),
+    first=True,
+)
+_NEW_NAME = Param("name", "a name, or a path ending in .msgpack", required=True)
 _LONGEST_STEM = 70  # characters of a name, leaving room for an ending such as -copy
 
 
@@ -32,25 +40,13 @@ def typed_path(text: str) -> Path:
     return Path(os.path.expanduser(path))
 
 
-def _file_form(
-    screen: FightView, name: str, help: str, use: Callable[[Path], object]
-) -> Form:
-    def submit(values: Values) -> None:
-        use(typed_path(values["file"]))
-
-    return Form(screen.stack, name, (Param("file", help, required=True),), {}, submit)
+def file_field(help: str) -> Param:
+    return Param("file", help, required=True)
 
 
-def _text_form(
-    screen: FightView, name: str, help: str, read: Callable[[Path, str], object]
-) -> Form:
-    """A form that asks for a text file to read, and for its encoding."""
-
-    def submit(values: Values) -> None:
-        read(typed_path(values["file"]), values["encoding"])
-
-    params = (Param("file", help, required=True), ENCODING)
-    return Form(screen.stack, name, params, {}, submit)
+def write_rows(path: Path, rows: Iterable[str]) -> None:
+    """Writes a new text file, and refuses to replace one."""
+    write_new(path, [f"{clean(row)}\n".encode() for row in rows])
 
 
 def copy_form(screen: FightView) -> Form:
@@ -68,7 +64,7 @@ def copy_form(screen: FightView) -> Form:
             screen.tell(f"You are still playing the original. Copied to {path}")
 
     given = {"name": saves.unused_name(f"{screen.fight.title[:_LONGEST_STEM]}-copy")}
-    return Form(screen.stack, "Save a copy as", (NEW_NAME,), given, submit)
+    return Form(screen.stack, "Save a copy as", (_NEW_NAME,), given, submit)
 
 
 def name_after(screen: FightView) -> str:
@@ -76,31 +72,25 @@ def name_after(screen: FightView) -> str:
     return screen.stack.saves.unused_name(screen.fight.title[:_LONGEST_STEM])
 
 
-def import_form(screen: FightView) -> Form:
-    def preview(path: Path, encoding: str) -> None:
-        preview_file(screen, str(path), encoding)
-
-    help = "text, a spreadsheet, JSON, YAML, or TOML"
-    return _text_form(screen, "Import a file", help, preview)
-
-
 def share_form(screen: FightView) -> Form:
-    name = "Share a feed with the players"
-    hint = "where they can read it; NAME.html is a web page"
-    return _file_form(screen, name, hint, screen.share)
+    def submit(values: Values) -> None:
+        screen.share(typed_path(values["file"]))
+
+    params = (file_field("where they can read it; NAME.html is a web page"),)
+    return Form(screen.stack, "Share a feed with the players", params, {}, submit)
 
 
 def tables_form(screen: FightView) -> Form:
     """Installs the GM's own roll tables, such as criticals and fumbles."""
 
-    def install(path: Path, encoding: str) -> None:
-        count, remarks = install_tables(path, encoding)
+    def submit(values: Values) -> None:
+        count, remarks = install_tables(typed_path(values["file"]), values["encoding"])
         screen.fight.forget_tables()
         told = f"Installed {plural(count, 'table')}. Their text now shows in the log."
         screen.tell(" ".join([told, *remarks]))
 
-    name = "Install your own tables"
-    return _text_form(screen, name, "a TOML file of your tables", install)
+    params = (file_field("a TOML file of your tables"), ENCODING)
+    return Form(screen.stack, "Install your own tables", params, {}, submit)
 
 
 def allow_form(screen: FightView) -> Form:

@@ -1,6 +1,6 @@
 """The help: one page of keys and marks. Tab and typing find the rest."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import accumulate, chain
 from typing import Any
 
@@ -9,12 +9,11 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, plain
 from tracker.fight import Fight
 from tracker.ui.toolkit.bindings import Action, key_name
-from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.dialog import Keys, On, dim, steps
 from tracker.ui.toolkit.layer import MOVES, Layer, Topic
 from tracker.ui.toolkit.layout import beside, filled, fit, joined, title, wrap
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints
 
 _KEY_MARGIN = 6
 _LEAST_COLUMN = 36
@@ -158,6 +157,8 @@ def _found(topics: Iterable[Topic], query: str) -> list[Topic]:
 class Help(Reader):
     """A layer's first topic of keys and its legend, with two more pages behind Tab."""
 
+    has_field = True
+
     def __init__(self, layer: Layer) -> None:
         super().__init__(layer.stack, f"Help: {layer.help_title.lower()}", self._rows)
         lacking = layer.lacking()
@@ -169,49 +170,31 @@ class Help(Reader):
         }
         self._pages = [(name, topics) for name, topics in pages.items() if topics]
         self._everything = [*keys, *layer.legend(), *layer.reference()]
-        self._page = 0
-        self._editor = Editor()
-
-    @property
-    def field(self) -> Editor:
-        return self._editor
 
     def edited(self) -> None:
         self.turn_to(self._rows)
 
-    def key(self, key: str) -> None:
-        if key == "tab":
-            self._page = (self._page + 1) % len(self._pages)
-            self._editor.set("")
-            self.edited()
-        elif key in MOVES or key in ("escape", "enter", "?"):
-            super().key(key)
-        else:
-            self.edit(key)
+    def _turn_page(self) -> None:
+        self._pages.append(self._pages.pop(0))
+        self.editor.set("")
+        self.edited()
 
-    def _topics(self) -> Sequence[Topic]:
-        if query := self._editor.text.strip():
-            return _found(self._everything, query)
-        _, topics = self._pages[self._page]
-        return topics
+    def keys(self) -> Keys:
+        yield On("tab", self._turn_page, self._pages[1][0] if self._pages[1:] else "")
+        yield from steps(MOVES, self.scroll, "scrolls" if self.scrolls else "")
+        yield On("enter ?", self.close)
 
     def _rows(self, width: int) -> list[Line]:
+        _, topics = self._pages[0]
+        if query := self.editor.text.strip():
+            topics = _found(self._everything, query)
         gap: list[Line] = [()] if width > _LEAST_COLUMN else []
         rows: list[Line] = []
-        for topic in self._topics():
+        for topic in topics:
             if topic.rows:
                 rows += [*(gap if rows else ()), *_drawn(topic, width)]
-        return rows or [line(Span("Nothing matches.", "dim"))]
+        return rows or [dim("Nothing matches.")]
 
     def footer(self, width: int) -> list[Line]:
-        typed = line(Span("Find: ", "key"), *self._editor.shown(width - 7))
-        if not self._editor.text:
-            typed += (Span(" type a key or a word", "dim"),)
-        return [typed]
-
-    def hints(self) -> Hints:
-        following, _ = self._pages[(self._page + 1) % len(self._pages)]
-        hints = [("tab", following)] if len(self._pages) > 1 else []
-        if self._scrolls:
-            hints.append(("down", "scrolls"))
-        return [*hints, ("escape", "close")]
+        label = line(Span("Find: ", "key"))
+        return [self.field_row(label, width, "type a key or a word")]

@@ -3,22 +3,22 @@
 from tracker.core.text import Line, Span, line, plural
 from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
-from tracker.ui.dialogs.summary import BackgroundReader
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.clipboard import write_copy
+from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, steps
 from tracker.ui.toolkit.layout import wrap
-from tracker.ui.toolkit.stack import Hints
+from tracker.ui.toolkit.reader import Reader
 
-_NEXT_FORMAT = {"tab": 1, "shift+tab": -1}
-_NEXT_MESSAGE = {"right": 1, "left": -1}
 _UNSURE = "Asked the terminal to copy; it may not have. Try pasting it."
 
 
-class PostPreview(BackgroundReader[Post]):
+class PostPreview(Reader):
     """Shows the post as of the moment that it was opened.
 
     Later play waits for the next post, so the mark always matches what was copied.
     """
+
+    page_hint = ""
 
     def __init__(self, screen: FightView) -> None:
         super().__init__(screen.stack, "Post")
@@ -39,21 +39,26 @@ class PostPreview(BackgroundReader[Post]):
 
     def _read_the_fight(self) -> None:
         self._left_out = self._hidden()
-        self.read(post_maker(self.fight, back=self.back))
+        self.load(post_maker(self.fight, back=self.back), self._write)
 
     def fight_changed(self) -> None:
         if self._hidden() - self._left_out:
             self._read_the_fight()
             self.stack.notice = "Someone has been hidden, so the post was made again."
 
-    def show(self, found: Post) -> None:
-        self.post = found
-        self._write()
-
-    def _write(self) -> None:
-        self.parts = self.post.parts(self.format)
+    def _write(self, post: Post) -> None:
+        self.post = post
+        self.parts = post.parts(self.format)
         self.copied = set()
         self._show(0)
+
+    def _next_format(self, step: int) -> None:
+        names = list(FORMATS)
+        self.format = names[(names.index(self.format) + step) % len(names)]
+        self._write(self.post)
+
+    def _next_message(self, step: int) -> None:
+        self._show(self.at + step)
 
     def _show(self, at: int) -> None:
         self.at = at % len(self.parts)
@@ -63,10 +68,7 @@ class PostPreview(BackgroundReader[Post]):
             self.name += f", message {self.at + 1} of {len(self.parts)}"
         if self.back:
             self.name += f", from {plural(self.back, 'post')} back"
-        self.turn_to(self._rows)
-
-    def _rows(self, width: int) -> list[Line]:
-        return [line(row) for row in self.parts[self.at].split("\n")]
+        self.turn_to(lambda _: [line(row) for row in self.parts[self.at].split("\n")])
 
     def _copy(self) -> None:
         if self.stack.copy(self.parts[self.at], "post"):
@@ -104,24 +106,28 @@ class PostPreview(BackgroundReader[Post]):
         self.back = (self.back + 1) % (self.fight.posts_made + 1)
         self._read_the_fight()
 
-    def key_on_text(self, key: str) -> None:
-        if key in ("enter", self.screen.key_of("post_news")):
-            self._copy()
-        elif key == "y" and self._is_unsure:
-            self._count_as_copied()
-        elif key in ("w", "ctrl+s"):
-            self._write_file()
-        elif key in _NEXT_FORMAT:
-            names = list(FORMATS)
-            at = names.index(self.format) + _NEXT_FORMAT[key]
-            self.format = names[at % len(names)]
-            self._write()
-        elif key in _NEXT_MESSAGE:
-            self._show(self.at + _NEXT_MESSAGE[key])
-        elif key == "b":
-            self._go_back()
-        else:
-            super().key_on_text(key)
+    def keys(self) -> Keys:
+        is_last = len(self.copied | {self.at}) == len(self.parts)
+        copies = "copy and mark" if is_last else "copy"
+        usual = [
+            On(f"enter {self.screen.key_of('post_news')}", self._copy, copies),
+            *steps(TABS, self._next_format, "format"),
+            *steps(SIDEWAYS, self._next_message, "message" if self.parts[1:] else ""),
+            On("b", self._go_back, "a post back" if self.fight.posts_made else ""),
+            On("w ctrl+s", self._write_file),
+            *super().keys(),
+        ]
+        if not self._is_unsure:
+            return usual
+        pasted = "it pasted: mark" if is_last else "it pasted: next"
+        return [
+            On("y", self._count_as_copied, pasted),
+            On("w", self._write_file, "write a file and mark"),
+            *(on._replace(hint="") for on in usual),
+        ]
+
+    def cancel_hint(self) -> str:
+        return "leave the mark" if self._is_unsure else "close"
 
     def floating_height(self, width: int, most: int) -> int:
         return 0  # a post may be copied off the screen, so no secret shows around it
@@ -134,18 +140,3 @@ class PostPreview(BackgroundReader[Post]):
             for name, format in FORMATS.items()
         ]
         return [line(*choices, Span("  Only what the players may see.", "dim"))]
-
-    def hints(self) -> Hints:
-        is_last = len(self.copied | {self.at}) == len(self.parts)
-        if self._is_unsure:
-            return [
-                ("y", "it pasted: mark" if is_last else "it pasted: next"),
-                ("w", "write a file and mark"),
-                ("escape", "leave the mark"),
-            ]
-        hints = [("enter", "copy and mark" if is_last else "copy"), ("tab", "format")]
-        if len(self.parts) > 1:
-            hints.append(("right", "message"))
-        if self.fight.posts_made:
-            hints.append(("b", "a post back"))
-        return hints + [hint for hint in super().hints() if hint[0] != "space"]

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.core.commands import Param
-from tracker.core.text import Line, Span, clean, line
+from tracker.core.text import Line, Span, line, plain
 from tracker.reports.record import (
     Character,
     Reading,
@@ -13,42 +12,40 @@ from tracker.reports.record import (
     record_markdown,
     record_of,
 )
-from tracker.store.disk import write_new
-from tracker.ui.dialogs.files import typed_path
-from tracker.ui.dialogs.summary import BackgroundReader
+from tracker.ui.dialogs.files import file_field, typed_path, write_rows
+from tracker.ui.toolkit.dialog import On, dim
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import clamp, fit, joined, title, widest
+from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 
 _BLOCKS = "·▁▂▃▄▅▆▇"  # the dot is none left; a full block would touch the row above
 _WIDEST_NAME = 14
 _BESIDE_THE_BARS = len(" health ") + len(" 9999/9999")
-_FILE = Param("file", "for the players: it has no prepared fight", required=True)
+_FILE = file_field("for the players: it has no prepared fight")
 
 Column = tuple[int, float] | None  # a fight's place and how far into it; or a gap
 
 
-class CampaignRecord(BackgroundReader[Record]):
+class CampaignRecord(Reader):
     def __init__(self, stack: LayerStack, path: Path) -> None:
         super().__init__(stack, "The campaign")
         self._record_of = partial(record_of, path, stack.saves.folder)
-        self.extras["w"] = ("write it for the players", self._ask_for_file)
-        self.read(self._record_of)
+        self.extras = [On("w", self._ask_for_file, "write it for the players")]
+        self.load(self._record_of, self._show)
 
-    def show(self, found: Record) -> None:
+    def _show(self, found: Record) -> None:
         self.name = found.title
         self.turn_to(partial(_rows, found))
 
     def _ask_for_file(self) -> None:
         given = {"file": "campaign.md"}
-        self.stack.push(
-            Form(self.stack, "Write Markdown", (_FILE,), given, self._write)
-        )
+        form = Form(self.stack, "Write Markdown", (_FILE,), given, self._write)
+        self.stack.push(form)
 
     def _write(self, values: Values) -> None:
         path = typed_path(values["file"])
-        rows = record_markdown(self._record_of(for_players=True))
-        write_new(path, [f"{clean(row)}\n".encode() for row in rows])
+        write_rows(path, record_markdown(self._record_of(for_players=True)))
         self.stack.notice = f"Wrote the players' version to {path.absolute()}"
 
 
@@ -109,8 +106,7 @@ def _chart(record: Record, width: int) -> list[Line]:
         return [line(Span("No party has come yet.", "dim"))]
     names = min(_WIDEST_NAME, widest(each.who.name for each in record.party))
     columns = _columns(len(record.fights), max(1, width - names - _BESIDE_THE_BARS))
-    axis = line(Span(_axis(record, columns), "dim"))
-    rows = [line(" " * (names + len(" health ")), *axis)]
+    rows = [line(" " * (names + len(" health ")), *dim(_axis(record, columns)))]
     return rows + [row for each in record.party for row in _bars(each, columns, names)]
 
 
@@ -123,7 +119,7 @@ def _axis(record: Record, columns: Sequence[Column]) -> str:
         fit(line(f"{number} {fight.summary.name}" if each > 5 else str(number)), each)
         for number, fight in enumerate(record.fights, 1)
     )
-    return " ".join("".join(span.text for span in label) for label in labels)
+    return " ".join(map(plain, labels))
 
 
 def _grid(record: Record) -> list[Line]:

@@ -15,10 +15,9 @@ from tracker.ui.prompts.quick import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.toolkit.layer import Topic
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
-from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.reader import THE_END, Reader
 from tracker.ui.widgets.log import text_rows
 
-_THE_END = 10**9
 _WITH_THE_GM = (
     "Once the program has rolled, that roll stands. Esc sets a question aside. The GM "
     "is asked each question too, and the first answer counts."
@@ -117,18 +116,18 @@ class LogReader(Reader):
     def __init__(self, screen: SeatView) -> None:
         super().__init__(screen.stack, "Log", self._log)
         self.screen = screen
-        self.top = _THE_END
+        self.top = THE_END
         self._is_at_end = True
 
     def fight_changed(self) -> None:
         self.rewrap()
         if self._is_at_end:
-            self.top = _THE_END
+            self.top = THE_END
 
     def _log(self, width: int) -> list[Line]:
         return text_rows(self.screen.session.view().log, width, margin=0)
 
     def body(self, width: int, height: int) -> list[Line]:
         rows = super().body(width, height)
-        self._is_at_end = self.top + height - 2 >= len(self._wrapped)
+        self._is_at_end = self.top + height - 2 >= len(self.wrapped(width))
         return rows

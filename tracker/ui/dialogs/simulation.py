@@ -24,11 +24,11 @@ from tracker.reports.forecast import forecast_lines
 from tracker.ui.long_jobs import Simulation
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.dialog import Keys, On
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints
 
 _MAIN_PARAMS = (
     Param("try", "a command to compare; several with ;"),
@@ -152,19 +152,25 @@ class _SimulationForm(Form):
 class _Report(Reader):
     """The results so far. Its keys run it again with a variant or a fight more."""
 
+    page_hint = ""
+
     def __init__(self, setup: _Setup, simulation: Simulation) -> None:
         super().__init__(setup.screen.stack, "Simulation", self._rows)
         self.setup = setup
         self.simulation = simulation
         self._runs_shown = -1
         self._end_shown = False
-        self.extras["t"] = ("try", partial(self._pick, "Try", self._variants))
-        self.extras["f"] = ("add a fight", partial(self._pick, "Then", self._fights))
-        if simulation.plan.later:
-            rests = simulation.plan.rest
-            toggle = partial(self._again, "rest", "no" if rests else "yes")
-            self.extras["r"] = ("no rest" if rests else "rest", toggle)
-        self.extras["x"] = ("stops here", simulation.cancel)
+
+    def keys(self) -> Keys:
+        plan = self.simulation.plan
+        yield On("t", partial(self._pick, "Try", self._variants), "try")
+        yield On("f", partial(self._pick, "Then", self._fights), "add a fight")
+        if plan.later:
+            toggle = partial(self._again, "rest", "no" if plan.rest else "yes")
+            yield On("r", toggle, "no rest" if plan.rest else "rest")
+        if not self._end_shown:
+            yield On("x", self.simulation.cancel, "stops here")
+        yield from super().keys()
 
     def _again(self, field: str, text: str) -> None:
         self.setup.start(self.simulation.asked | {field: text})
@@ -213,20 +219,17 @@ class _Report(Reader):
             return False
         self._runs_shown = runs
         self._end_shown = ended
-        if ended:
-            self.extras.pop("x", None)
         self.rewrap()
         return True
 
     def closed(self) -> None:
+        super().closed()
         screen = self.setup.screen
         if self._end_shown and screen.simulation is self.simulation:
             screen.simulation = None
 
-    def hints(self) -> Hints:
-        leaving = "play on" if self.simulation.running else "close"
-        hints = [hint for hint in super().hints()[:-1] if hint[0] != "space"]
-        return [*hints, ("escape", leaving)]
+    def cancel_hint(self) -> str:
+        return "play on" if self.simulation.running else "close"
 
 
 def simulation_form(screen: FightView) -> Layer:

@@ -1,18 +1,13 @@
-"""The Summary dialog, and the base of any dialog that must read the whole log."""
+"""The summary of a fight."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
 
-from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.reports.recap import Recap, Score
-from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.layout import fit, title, widest
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
-
-T = TypeVar("T")
 
 _CONDITION_WIDTH = 12
 _NARROWEST_FIGURE = 6
@@ -20,62 +15,12 @@ _NARROWEST_NAME = 8
 _WIDEST_NAME = 28
 
 
-def _waiting(width: int) -> list[Line]:
-    return [line(Span("Reading the log…", "dim"))]
-
-
-class BackgroundReader(Reader, Generic[T]):
-    """A reader that opens at once, and shows its text when a slow job has ended."""
-
-    def __init__(self, stack: LayerStack, name: str) -> None:
-        super().__init__(stack, name, _waiting)
-        self._reading: Later[T] | None = None
-
-    def read(self, job: Callable[[], T]) -> None:
-        """Starts `job` in a thread. The job must have a timeline of its own."""
-        self.turn_to(_waiting)
-        self._reading = Later(self.stack, job)
-        self.tick()
-
-    def show(self, found: T) -> None:
-        """Turns the job's result into the reader's text."""
-        raise NotImplementedError
-
-    def _finish_reading(self) -> None:
-        reading = self._reading
-        self._reading = None
-        try:
-            if reading:
-                self.show(reading.result())
-        except Refusal:
-            self.close()
-            raise
-
-    def tick(self) -> bool:
-        if not (self._reading and self._reading.is_ready):
-            return False
-        self._finish_reading()
-        return True
-
-    def key(self, key: str) -> None:
-        if key not in ("escape", "q"):
-            self._finish_reading()  # a key typed ahead is meant for the text
-        self.key_on_text(key)
-
-    def key_on_text(self, key: str) -> None:
-        """Handles a key once the text is there. Subclasses override this, not `key`."""
-        super().key(key)
-
-
-class Summary(BackgroundReader[Recap]):
+class Summary(Reader):
     """The recap of a fight: the outcome, everyone's figures, and the story."""
 
     def __init__(self, stack: LayerStack, recap: Callable[[], Recap]) -> None:
         super().__init__(stack, "Summary")
-        self.read(recap)
-
-    def show(self, found: Recap) -> None:
-        self.turn_to(partial(_rows, found))
+        self.load(recap, lambda found: self.turn_to(partial(_rows, found)))
 
 
 def _rows(recap: Recap, width: int) -> list[Line]:

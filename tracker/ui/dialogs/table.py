@@ -41,6 +41,7 @@ from tracker.ui import actions
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.help import Help
 from tracker.ui.screens.fight_view import FightLayer, FightView
+from tracker.ui.toolkit.dialog import On
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import (
@@ -124,22 +125,19 @@ def _open_to_network(
     def host(listen: Address, web: Address | None) -> Callable[[], None]:
         return partial(screen.gm_table.start_hosting, str(listen), str(web or ""))
 
-    near = web and Address(port=web.port)
-    answers = {
-        "y": ("opens it", host(listen, web)),
-        "n": ("this machine only", host(Address(port=listen.port), near)),
-    }
+    wide = [On("y", host(listen, web), "to ssh only" if offers_web else "opens it")]
     if offers_web:
-        phones = host(listen, Address(EVERY_NETWORK, free_port(web=True)))
-        answers = {"w": ("to phones and ssh", phones), **answers}
-        answers["y"] = ("to ssh only", host(listen, None))
+        phones = Address(EVERY_NETWORK, free_port(web=True))
+        wide.insert(0, On("w", host(listen, phones), "to phones and ssh"))
+    near = host(Address(port=listen.port), web and Address(port=web.port))
     ports = f"port {listen.port}" + (f" or {web.port}" if web else "")
     return KeyChoice(
         screen.stack,
         "Open the table to the network?",
         f"Whoever can reach {ports} here can try to log in, and those whom you invite "
         "get a seat.",
-        answers,
+        *wide,
+        On("n", near, "this machine only"),
     )
 
 
@@ -290,7 +288,7 @@ class TableDialog(FightLayer):
         self, player: _Player, question: str, act: Callable[[], object]
     ) -> None:
         detail = f"{player.name} is put out, and what they have stops working."
-        self.stack.push(KeyChoice(self.stack, question, detail, {"y": ("yes", act)}))
+        self.stack.push(KeyChoice(self.stack, question, detail, On("y", act, "yes")))
 
     def _link(self, invitation: Invitation | None) -> str:
         """The invitation's link, if the page is served and this screen made it."""
@@ -391,7 +389,7 @@ class TableDialog(FightLayer):
             wide = Address(EVERY_NETWORK, free_port())
             self.stack.push(_open_to_network(self.screen, wide, None, offers_web=True))
             return
-        stop = {"y": ("stops", self.gm_table.stop_hosting)}
+        stop = On("y", self.gm_table.stop_hosting, "stops")
         detail = "Every seat closes. The invitations last."
         self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
 
@@ -399,7 +397,7 @@ class TableDialog(FightLayer):
         """Starts the host again, with the page or without it."""
         listen = listening_address()
         if self._serves_web:
-            stop = {"y": ("stops", partial(self.gm_table.start_hosting, str(listen)))}
+            stop = On("y", partial(self.gm_table.start_hosting, str(listen)), "stops")
             choice = KeyChoice(self.stack, "Stop serving phones?", _REJOIN, stop)
         else:
             if not self._is_hosting:

@@ -14,10 +14,10 @@ from tracker.core.errors import Refusal, Unknown
 from tracker.core.text import Line, Span
 from tracker.fight import Fight, Preview, Question, Reply, Step, Waiting
 from tracker.ui import actions
+from tracker.ui.dialogs.adding import preview_paste
 from tracker.ui.dialogs.command_form import FollowUp
 from tracker.ui.dialogs.correction import CorrectionPreview
 from tracker.ui.dialogs.help import fight_reference
-from tracker.ui.dialogs.importing import preview_import
 from tracker.ui.prompts.ask import AskPrompt
 from tracker.ui.screens.fight_footer import (
     due_for,
@@ -113,7 +113,7 @@ class FightScreen(FightView):
             super().click(token)
 
     def paste(self, text: str) -> None:
-        preview_import(self, "paste", text)
+        preview_paste(self, text)
 
     # Output
 

@@ -3,7 +3,7 @@
 To add a key, add one row under its topic. A handler is a function of the screen, and
 `opens` makes one from a function that builds a dialog:
 
-    Key("odds", "o", "The odds of an attack, as a chart", opens(odds_chart)),
+    Key("odds", "o", "The odds of an attack, as a chart", opens(OddsChart)),
 
 The hints, the help, the palette and `docs/keys.md` all come from these rows. A new
 key gives way to an add-on game that uses it: see `reserved_keys`.
@@ -18,20 +18,19 @@ from tracker.core.system import RuleSystem
 from tracker.files.settings import remember
 from tracker.ui import actions
 from tracker.ui.actions import Key, command_actions, opens, yielding_to
-from tracker.ui.dialogs.adding import AddPicker
+from tracker.ui.dialogs.adding import AddPicker, import_form
 from tracker.ui.dialogs.carrying import NextFight
 from tracker.ui.dialogs.catching_up import CatchingUp
 from tracker.ui.dialogs.effects import EffectPicker
 from tracker.ui.dialogs.files import (
     allow_form,
     copy_form,
-    import_form,
     share_form,
     tables_form,
 )
 from tracker.ui.dialogs.gear import GearEditor, WholeSheet
 from tracker.ui.dialogs.log import LogBrowser
-from tracker.ui.dialogs.odds import odds_chart
+from tracker.ui.dialogs.odds import OddsChart
 from tracker.ui.dialogs.open_commands import has_several_open, open_commands
 from tracker.ui.dialogs.palette import (
     Palette,
@@ -334,7 +333,7 @@ _OTHERS = (
             "odds",
             "o",
             "The odds of an attack, as a chart",
-            opens(odds_chart),
+            opens(OddsChart),
             hint="odds",
         ),
         Key(

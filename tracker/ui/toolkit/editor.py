@@ -154,6 +154,11 @@ class Editor:
         return self.text[start:end]
 
     @property
+    def is_untouched(self) -> bool:
+        """Whether the field is empty or all selected, so typing starts afresh."""
+        return self.selected == self.text
+
+    @property
     def before_caret(self) -> str:
         return self.text[: self.caret]
 
@@ -170,10 +175,9 @@ class Editor:
     def paste(self, text: str) -> None:
         """Inserts pasted text as one line. It is trimmed if it replaces everything."""
         text = re.sub(r"\s*[\r\n]\s*", " ", text[: 2 * MAX_COMMAND].strip("\r\n"))
-        replaces_all = self.selected == self.text
         self._last_key = ""
         self._keep_for_undo((self.text, self.caret))
-        self.insert(text.strip() if replaces_all else text)
+        self.insert(text.strip() if self.is_untouched else text)
 
     def key(self, key: str) -> bool:
         """Applies an editing key. Returns False for any other key."""

@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 from tracker.core.commands import Param
 from tracker.core.errors import BadField, Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.language.completion import starting
+from tracker.ui.toolkit.dialog import (
+    ARROWS,
+    PAGES,
+    SIDEWAYS,
+    TABS,
+    Dialog,
+    Keys,
+    On,
+    dim,
+    steps,
+)
 from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import MOVES, Layer
-from tracker.ui.toolkit.layout import fit, widest
+from tracker.ui.toolkit.layout import fit, padded, widest, wrap
 from tracker.ui.toolkit.picker import RowList
-from tracker.ui.toolkit.stack import Hints, LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 
 Values = dict[str, str]  # the text of each field, by its parameter's name
 
-_NEXT_FIELD = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
-_NEXT_CHOICE = {"right": 1, "left": -1}
 _WIDEST_LABEL = 26
+_MOST_NAME_ROWS = 3
 _VALUE_WIDTH = 21  # with help beside it
 
 # Labels for the arguments that every game has. A game labels its own.
@@ -83,7 +93,7 @@ def in_form_words(refusal: Refusal, params: Iterable[Param]) -> str:
     return _WORD.sub(reworded, message)
 
 
-class Form(Layer):
+class Form(Dialog):
     """A list of fields. Enter calls `submit` with their text, and closes the form.
 
     If `submit` raises a `Refusal`, the form stays open and shows the reason. The cursor
@@ -103,10 +113,9 @@ class Form(Layer):
     ) -> None:
         super().__init__(stack)
         self.name = name
+        self.short_name = name.partition(": ")[0]  # for a frame too narrow for `name`
         self.submit = submit
-        self.editors = {param.name: Editor() for param in params}
-        for field, editor in self.editors.items():
-            editor.set(values.get(field, ""))
+        self.editors = {x.name: Editor(values.get(x.name, "")) for x in params}
         self.shown = [param for param in params if not short or param.name in short]
         self.folded = [param for param in params if param not in self.shown]
         self.list = RowList()
@@ -124,7 +133,7 @@ class Form(Layer):
 
     @property
     def field(self) -> Editor | None:
-        return None if self.param.place == "flag" else self.editors[self.param.name]
+        return None if self.param.place == "flag" else self.editor
 
     def offered(self, param: Param) -> list[str]:
         """The values that the arrows cycle through."""
@@ -146,22 +155,18 @@ class Form(Layer):
     def _go(self, at: int) -> None:
         self.list.at = at % len(self.shown)
         self._came_by_arrow = self._has_chosen = False
-        self.editors[self.param.name].select_all()
+        self.editor = self.editors[self.param.name]
+        self.editor.select_all()
 
     def _unfold(self) -> None:
         self.shown += self.folded
         self.folded = []
 
-    def _step(self, step: int) -> None:
+    def _step(self, step: int, *, by_arrow: bool = False) -> None:
         if self.list.at + step == len(self.shown):
             self._unfold()
         self._go(self.list.at + step)
-
-    def _page(self, rows: int) -> None:
-        if rows > 0 and self.folded:
-            self.go_to(self.folded[0].name)
-        else:
-            self._move(rows)
+        self._came_by_arrow = by_arrow
 
     def _move(self, rows: int) -> None:
         self.list.move(rows, len(self.shown))
@@ -184,22 +189,20 @@ class Form(Layer):
     def explained(self, refusal: Refusal) -> str:
         return in_form_words(refusal, (*self.shown, *self.folded))
 
-    def _toggle(self, key: str) -> None:
-        editor = self.editors[self.param.name]
-        if key in (" ", "left", "right"):
-            key = "n" if editor.text == "yes" else "y"
-        if key in ("y", "n"):
-            editor.set("yes" if key == "y" else "no")
+    def _toggle(self) -> None:
+        self.editor.set("no" if self.editor.text == "yes" else "yes")
 
     def _cycle(self, offered: list[str], step: int) -> None:
-        editor = self.editors[self.param.name]
-        if not offered:
-            return
-        if editor.text in offered:
-            chosen = offered[(offered.index(editor.text) + step) % len(offered)]
+        text = self.editor.text
+        if text in offered:
+            chosen = offered[(offered.index(text) + step) % len(offered)]
         else:
-            chosen = next(iter(starting(editor.text, offered)), offered[0])
-        editor.set(chosen, selected=True)
+            chosen = next(iter(starting(text, offered)), offered[0])
+        self.editor.set(chosen, selected=True)
+
+    def _choose(self, offered: list[str], step: int) -> None:
+        self._cycle(offered, step)
+        self._came_by_arrow, self._has_chosen = False, True
 
     def _down_chooses(self) -> bool:
         """Whether Down picks the field's next choice, and does not leave the field.
@@ -207,32 +210,30 @@ class Form(Layer):
         Someone who walks down a form with the arrows must not change what they pass. So
         they stop only at a field that must be filled, or at the last.
         """
-        if not self.offered(self.param):
-            return False
         is_last = self.param is self.shown[-1] and not self.folded
         return not self._came_by_arrow or is_last or self.param.name in self.missing()
 
-    def key(self, key: str) -> None:
-        if key == "enter":
-            self._enter()
-        elif key == "escape":
-            self.close()
-        elif (key == "down" and self._down_chooses()) or (
-            key == "up" and self._has_chosen
-        ):
-            self._cycle(self.offered(self.param), MOVES[key])
-            self._came_by_arrow, self._has_chosen = False, True
-        elif key in _NEXT_FIELD:
-            self._step(_NEXT_FIELD[key])
-            self._came_by_arrow = key in MOVES
-        elif key in MOVES:
-            self._page(MOVES[key])
-        elif self.param.place == "flag":
-            self._toggle(key)
-        elif key in _NEXT_CHOICE and self.offered(self.param):
-            self._cycle(self.offered(self.param), _NEXT_CHOICE[key])
-        else:
-            self.edit(key)
+    def keys(self) -> Keys:
+        yield On("enter", self._enter, "confirms")
+        yield from steps(TABS, self._step, "next field")
+        if self.param.place == "flag":
+            yield On("space left right", self._toggle, "toggles")
+            yield On("y", partial(self.editor.set, "yes"))
+            yield On("n", partial(self.editor.set, "no"))
+        elif offered := self.offered(self.param):
+            by_down = self._down_chooses()
+            if by_down:
+                yield On("down", partial(self._choose, offered, 1), "chooses")
+            if self._has_chosen:
+                yield On("up", partial(self._choose, offered, -1))
+            cycle = partial(self._cycle, offered)
+            yield from steps(SIDEWAYS, cycle, "" if by_down else "chooses")
+        yield from steps(ARROWS, partial(self._step, by_arrow=True))
+        if self.folded:
+            yield On(
+                "pagedown", partial(self.go_to, self.folded[0].name), "more fields"
+            )
+        yield from steps(PAGES, self._move)
 
     def wheel(self, rows: int, y: int) -> None:
         self._move(rows)
@@ -240,11 +241,10 @@ class Form(Layer):
     def click(self, token: str) -> None:
         if not self.list.click(token):
             return
-        if self.list.at >= len(self.shown):
-            self._unfold()
-        elif self.param.place == "flag":
-            self._toggle(" ")
-        self._go(self.list.at)
+        is_a_field = self.list.at < len(self.shown)
+        self._step(0)  # which unfolds the rest, if the click was on their row
+        if is_a_field and self.param.place == "flag":
+            self._toggle()
 
     # Drawing
 
@@ -265,20 +265,25 @@ class Form(Layer):
             value = (*fit(value, _VALUE_WIDTH), Span(param.help, "dim"))
         return line(" ", *fit(label, margin), " ", *value)
 
-    def fields(self, width: int, height: int) -> list[Line]:
+    def _whole_name(self, width: int) -> list[Line]:
+        """The form's name as rows of its own, if it is too long for the frame."""
+        if widest([self.name]) <= width - 4 or self.name == self.short_name:
+            return []
+        rest = self.name.removeprefix(f"{self.short_name}: ")
+        return padded(wrap(dim(rest), width - 4)[:_MOST_NAME_ROWS])
+
+    def floating_height(self, width: int, most: int) -> int:
+        return len(self._whole_name(width)) + len(self.shown) + bool(self.folded) + 2
+
+    def body(self, width: int, height: int) -> list[Line]:
         longest = widest(map(label_of, self.shown))
         margin = min(longest + 1, _WIDEST_LABEL, width // 2)
         rows = [self._row(param, margin, width - 2) for param in self.shown]
         if self.folded:
-            rest = plural(len(self.folded), "more field")
-            rows.append(line(Span(f" ▼ {rest}", "dim")))
-        return self.list.draw(rows, self.name, width, height)
-
-    def floating_height(self, width: int, most: int) -> int:
-        return len(self.shown) + bool(self.folded) + 2
-
-    def body(self, width: int, height: int) -> list[Line]:
-        return self.fields(width, height)
+            rows.append(dim(f" ▼ {plural(len(self.folded), 'more field')}"))
+        above = self._whole_name(width)
+        name = self.short_name if above else self.name
+        return self.list.draw(rows, name, width, height, above)
 
     def guide(self) -> Line:
         """What the field under the cursor is for, and what it offers."""
@@ -289,13 +294,3 @@ class Form(Layer):
 
     def footer(self, width: int) -> list[Line]:
         return [(), self.guide()]
-
-    def hints(self) -> Hints:
-        hints = [("enter", "confirms"), ("tab", "next field")]
-        if self.param.place == "flag":
-            hints.append(("space", "toggles"))
-        elif self.offered(self.param):
-            hints.append(("down" if self._down_chooses() else "right", "chooses"))
-        if self.folded:
-            hints.append(("pagedown", "more fields"))
-        return [*hints, ("escape", "cancel")]

@@ -1,11 +1,11 @@
 """Lists to choose from: `RowList` has a cursor, and `Picker` adds a search field."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tracker.core.text import Line, Span, line
-from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import MOVES, Layer
+from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, steps
+from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import (
     box,
     clamp,
@@ -17,7 +17,9 @@ from tracker.ui.toolkit.layout import (
     title,
     widest,
 )
-from tracker.ui.toolkit.stack import Hints, LayerStack
+from tracker.ui.toolkit.stack import LayerStack
+
+T = TypeVar("T")
 
 _ROW_TOKEN = "row:"
 
@@ -31,6 +33,11 @@ class RowList:
 
     def move(self, rows: int, count: int) -> None:
         self.at = clamp(self.at + rows, 0, count - 1)
+
+    def chosen(self, items: Sequence[T]) -> T | None:
+        """The item under the cursor, which moves up if the list has shrunk."""
+        self.move(0, len(items))
+        return items[self.at] if items else None
 
     def click(self, token: str) -> bool:
         """Moves to the clicked row. Returns False if the click was not on a row."""
@@ -46,15 +53,21 @@ class RowList:
         return range(self._top, min(count, self._top + room))
 
     def draw(
-        self, rows: Sequence[Line], name: str, width: int, height: int
+        self,
+        rows: Sequence[Line],
+        name: str,
+        width: int,
+        height: int,
+        above: Sequence[Line] = (),
     ) -> list[Line]:
-        shown = []
-        for at in self.in_view(len(rows), height):
+        """The list in its frame, under any rows `above`, which do not scroll."""
+        shown = list(above)
+        for at in self.in_view(len(rows), height - len(above)):
             row = fit(rows[at], width - 2)
             if at == self.at:
                 row = restyled(row, "cursor")
             shown.append(clickable(row, f"{_ROW_TOKEN}{at}"))
-        scroll = more(self._top, len(rows), height - 2)
+        scroll = more(self._top, len(rows), height - 2 - len(above))
         return box(shown, width, height, title(name), foot=scroll, focus=True)
 
 
@@ -88,7 +101,7 @@ def narrowed(choices: list[Choice], query: str) -> list[Choice]:
     return sorted(found, key=distance)
 
 
-class Picker(Layer):
+class Picker(Dialog):
     """A list that narrows as the user types. `search` gives a query's choices."""
 
     def __init__(
@@ -102,14 +115,9 @@ class Picker(Layer):
         self.name = name
         self.search = search
         self.guide = guide
-        self.editor = Editor()
         self.list = RowList()
         self.choices = search("")
         self._most_rows = 1  # the frame never shrinks, so that it stays still
-
-    @property
-    def field(self) -> Editor:
-        return self.editor
 
     def edited(self) -> None:
         self.choices = self.search(self.editor.text)
@@ -120,15 +128,12 @@ class Picker(Layer):
             self.choices[self.list.at].take()
             self.close()
 
-    def key(self, key: str) -> None:
-        if key == "enter":
-            self.take()
-        elif key == "escape":
-            self.close()
-        elif key in MOVES:
-            self.list.move(MOVES[key], len(self.choices))
-        else:
-            self.edit(key)
+    def move(self, rows: int) -> None:
+        self.list.move(rows, len(self.choices))
+
+    def keys(self) -> Keys:
+        yield On("enter", self.take, "takes it")
+        yield from steps(MOVES, self.move, "moves")
 
     def click(self, token: str) -> None:
         if self.list.click(token):
@@ -159,8 +164,4 @@ class Picker(Layer):
 
     def footer(self, width: int) -> list[Line]:
         guide = self.guide if self.choices else "Nothing matches."
-        typed = line(Span("> ", "key"), *self.editor.shown(width - 3))
-        return [line(Span(guide, "dim")), typed]
-
-    def hints(self) -> Hints:
-        return [("enter", "takes it"), ("down", "moves"), ("escape", "cancel")]
+        return [dim(guide), self.field_row(line(Span("> ", "key")), width)]
