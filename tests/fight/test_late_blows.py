@@ -88,7 +88,7 @@ def test_it_lands_and_stays_correctable(fight, meanwhile):
         assert hp(fight, "meg") == left
     with Fight(fight.path) as again:
         assert again.state == state
-        assert good_records(again.save) == len(again.save.index)
+        assert good_records(again.save.tree) == len(again.save.index)
 
 
 def test_it_comes_off_the_hit_points_of_now(fight):

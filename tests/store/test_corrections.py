@@ -55,11 +55,12 @@ def test_what_a_correction_stops_short_of_is_kept_with_its_snapshots(long_fight)
     old_log = log_of(timeline)
     reworded = Revision(old_log[2], old_log[2]._replace(by="ann"), timeline.state(3))
     with long_fight.locked():
-        long_fight.rewrite(3, [reworded], "a note")
+        long_fight.save.rewrite(timeline.nodes, 3, [reworded], "a note")
+        timeline.follow()
     new_log = log_of(timeline)
     assert new_log[2].by == "ann"
     assert new_log[3:] == [*old_log[3:-1], old_log[-1]._replace(correction="a note")]
-    assert long_fight.save.has_snapshot(timeline.node(576))
+    assert long_fight.save.tree.has_snapshot(timeline.node(576))
     assert "is whole" in verify(long_fight.path)
 
 

@@ -13,7 +13,7 @@ def test_a_state_past_the_size_of_a_record_has_its_snapshot(new_fight, monkeypat
     with fight.locked():
         fight.add(fight.timeline.entry(1)._replace(number=2, events=()), state)
     with Fight(fight.path) as reopened:
-        assert reopened.save.snapshot(reopened.head) == state
+        assert reopened.save.tree.snapshot(reopened.head) == state
 
 
 def test_a_snapshot_that_cannot_be_made_is_not_tried_at_every_command(

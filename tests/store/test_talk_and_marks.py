@@ -84,14 +84,14 @@ def test_no_mix_of_play_and_undo_loses_or_doubles_talk(new_fight, monkeypatch, s
 
 def test_a_mark_changes_nothing_and_outlasts_undo_and_corrections(new_fight):
     fight = new_fight("log a", "log b", "log c", "undo")
-    assert fight.save.mark is None
+    assert fight.posts_made == 0
     before = (fight.head, fight.seed, fight.last_number)
     mark(fight)
     assert (fight.head, fight.seed, fight.last_number) == before
     for command in ("redo", "undo", "undo", "insert 1 log z"):
         fight.do(command)
     with Fight(fight.path) as reopened:
-        posted = reopened.save.mark
+        posted = reopened.save.mark()
         assert posted.format == "md"
-        assert texts(Timeline(reopened.save, head=posted.node)) == ["a", "b"]
+        assert texts(Timeline(reopened.save.tree, head=posted.node)) == ["a", "b"]
         assert texts(reopened.timeline) == ["z", "a"]

@@ -8,6 +8,7 @@ import msgpack
 from tracker.core.commands import Command
 from tracker.core.text import say
 from tracker.engine.entry import Entry
+from tracker.store.save import Mark
 
 
 def read_records(path):
@@ -40,7 +41,7 @@ def talk(fight, text):
     """Adds an entry as a seated player's talk."""
     with fight.locked():
         entry = Entry(
-            number=fight.save.next_number,
+            number=fight.last_number + 1,
             command=Command("log", {"text": text}),
             sentences=(say(text),),
             round=fight.state.round,
@@ -51,7 +52,7 @@ def talk(fight, text):
 
 def mark(fight):
     with fight.locked():
-        fight.save.set_mark(by="", format="md")
+        fight.save.set_mark(Mark(fight.head, "md"), by="")
 
 
 def log_of(timeline):

@@ -41,7 +41,7 @@ def screen_with(new_fight, saves, monkeypatch):
         who = replace(WHO, seat="own")
         own = (CommandSpec(verb, "Wave", (who,), wave, key=key, seat="always"),)
         game = type("Waving", (names["Snowballs"],), {"own_commands": own})()
-        for module in ("store.save", "store.copies", "fight.saves"):
+        for module in ("store.save", "fight.saves"):
             monkeypatch.setattr(f"tracker.{module}.load_system", lambda name: game)
         monkeypatch.setattr("tracker.store.save.is_installed", lambda name: True)
         monkeypatch.setattr("tracker.fight.saves.find_start", lambda name: (game, {}))

@@ -123,7 +123,7 @@ def summarize(path: Path) -> Summary:
     """Reads one save. `Campaigns.summary` is quicker, because it remembers."""
     try:
         with Save(path, writable=False) as save:
-            timeline = Timeline(save, one_pass=True)
+            timeline = Timeline(save.tree, one_pass=True)
             return _summary_of(path, save, timeline, timeline.state(len(timeline)))
     except Refusal as refusal:
         problem = refusal.cause
@@ -131,7 +131,7 @@ def summarize(path: Path) -> Summary:
         problem = "is damaged: tracker verify says where"
     arrival = None
     with suppress(Refusal, *UNREADABLE), Save(path, salvage=True) as save:
-        arrival = arrival_in(Timeline(save))
+        arrival = arrival_in(Timeline(save.tree))
     return Summary(
         path=path,
         changed=last_changed(path),

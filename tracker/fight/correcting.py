@@ -14,7 +14,7 @@ from tracker.core.carrying import FOLLOWS
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.state import State
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Span, line
 from tracker.engine.answer_book import (
     Policy,
     Sources,
@@ -29,8 +29,9 @@ from tracker.fight.correction_report import CorrectionReport
 from tracker.fight.drafts import Draft
 from tracker.fight.handover import Arrival, arrival, arrival_in
 from tracker.fight.reply import Reply
+from tracker.fight.rows import led_rows
 from tracker.language.corrections import correction_text, parse_burn, parse_correction
-from tracker.store.save import Save, Step
+from tracker.store.save import Save
 
 if TYPE_CHECKING:
     from tracker.fight.fight import Fight
@@ -44,34 +45,24 @@ _NOUNS = {
 }
 
 
-def undo(fight: Fight, draft: Draft, preview: bool) -> Reply:
-    return _move_head(fight, draft, preview, back=True)
-
-
-def redo(fight: Fight, draft: Draft, preview: bool) -> Reply:
-    return _move_head(fight, draft, preview, back=False)
-
-
-def _move_head(fight: Fight, draft: Draft, preview: bool, *, back: bool) -> Reply:
-    step = fight.save.undo_step() if back else fight.save.redo_step()
+def move_head(fight: Fight, draft: Draft, preview: bool) -> Reply:
+    """Carries out `undo` or `redo`."""
+    verb = fight.spec_of(draft.request).verb
+    step = fight.save.step(back=verb == "undo")
     if step is None:
-        raise Refusal(f"there is nothing to {'undo' if back else 'redo'}")
+        raise Refusal(f"there is nothing to {verb}")
     fight.args_of(draft)  # refuses any word after the verb
     by = fight.author_of(draft)
-    rows = _step_rows(step, "Undid " if back else "Redid ", by)
+    lead = Span("Undid " if verb == "undo" else "Redid ", "strong")
+    if step.is_correction:
+        rows = [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
+    else:
+        rows = led_rows(step.entry, lead, f"{step.entry.number}: ")
     state = fight.timeline.state_of(step.target)
     if not preview:
-        fight.save.move_head(undo=back, by=by)
+        fight.save.take(step, by)
         fight.timeline.follow()
     return Reply(rows, state=state)
-
-
-def _step_rows(step: Step, done: str, by: str) -> list[Line]:
-    lead = Span(done, "strong")
-    if step.is_correction:
-        return [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
-    first, *more = step.entry.rows
-    return [(lead, Span(f"{step.entry.number}: "), *first), *more]
 
 
 def correct(fight: Fight, draft: Draft, preview: bool) -> Reply:
@@ -103,7 +94,7 @@ def _arrival_now(fight: Fight, old: Arrival) -> Command:
     if not campaigns.is_behind(this):
         raise UpToDate(f"{fight.title} is up to date with {earlier.name}")
     with Save(earlier.path, writable=False) as save:
-        log = Timeline(save, one_pass=True)
+        log = Timeline(save.tree, one_pass=True)
         link = link_to(save, log, fight.path).but(replaces=old.link.replaces)
         new = arrival(fight.system, log.state(len(log)), link, State()).args
     was = old.entry.command.args
@@ -151,7 +142,9 @@ def apply_correction(
             pass
     else:
         what = what or f"the {_NOUNS[correction.kind]} entry {correction.number}"
-        fight.rewrite(first, reported(), note=f"{what}, by {fight.author_of(draft)}")
+        note = f"{what}, by {fight.author_of(draft)}"
+        fight.save.rewrite(timeline.nodes, first, reported(), note)
+        timeline.follow()
     return report.reply()
 
 

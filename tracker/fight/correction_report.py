@@ -17,7 +17,7 @@ from tracker.engine.answer_book import Lapse
 from tracker.engine.corrections import Revision
 from tracker.engine.timeline import Timeline
 from tracker.fight.reply import Reply
-from tracker.fight.rows import condition_tags
+from tracker.fight.rows import condition_tags, led_rows
 from tracker.language.parser import as_typed
 
 _NOTHING = "none"
@@ -162,8 +162,7 @@ def _told(revision: Revision) -> list[Line]:
         lead = "comes back"
     else:
         lead = "is now"
-    first, *more = entry.rows
-    return [(Span(f"Entry {entry.number} {lead}: "), *first), *more]
+    return led_rows(entry, f"Entry {entry.number} {lead}: ")
 
 
 # What differs between two states, in the GM's words

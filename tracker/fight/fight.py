@@ -7,7 +7,7 @@ disk when `run` returns.
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from copy import copy
 from functools import cached_property
@@ -21,7 +21,6 @@ from tracker.core.scene import Scene, Tables
 from tracker.core.state import Rolling, Side, State
 from tracker.engine.answer_book import DEFAULT_ROLLING, Pending, Sources
 from tracker.engine.answers import resolve
-from tracker.engine.corrections import Revision
 from tracker.engine.entry import ROOT, Entry
 from tracker.engine.late_blows import Late, can_land_late
 from tracker.engine.single_blows import Blow, single_blows
@@ -40,7 +39,7 @@ from tracker.language.answers import Doubts
 from tracker.language.parser import Request, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
-from tracker.store.save import Save
+from tracker.store.save import Mark, Save
 from tracker.store.tree import record_of
 
 # Seconds that a seat waits for the lock. Every other player may be ahead of it.
@@ -63,11 +62,10 @@ class Fight:
         self.path = path
         self.save = Save(path, writable=writable)
         self.system = self.save.system
-        self.timeline = Timeline(self.save)
+        self.timeline = Timeline(self.save.tree)
         self.usual_rolling: dict[Side, Rolling] = DEFAULT_ROLLING
         self.author = user_name()
         self.doubts = Doubts()
-        self._generation = self.save.generation
         self._holds_lock = False
 
     def __enter__(self) -> Self:
@@ -101,12 +99,12 @@ class Fight:
     @property
     def read_only(self) -> str:
         """Why the save cannot be written. Empty if it can be."""
-        return self.save.read_only
+        return self.save.journal.read_only
 
     @property
     def last_number(self) -> int:
         """The highest entry number so far, undone entries included."""
-        return self.save.next_number - 1
+        return self.save.index.last_number
 
     @property
     def seed(self) -> str:
@@ -149,7 +147,7 @@ class Fight:
 
     def log_as_it_stands(self, *, one_pass: bool = False) -> Timeline:
         """A copy of the log that never changes, and that another thread may read."""
-        return self.timeline.copy(self.save.pinned(), one_pass=one_pass)
+        return self.timeline.copy(one_pass=one_pass)
 
     # Reading a command
 
@@ -252,7 +250,7 @@ class Fight:
             # over. Here a refusal could tell a secret, or lose a blow that was rolled.
             given, recorded = [], [*given, *recorded]
         if late:
-            number = 0 if late.head == ROOT else self.save.number(late.head)
+            number = 0 if late.head == ROOT else self.save.tree.number(late.head)
             when = Late(after=number, aims=late.aims, posted=bool(draft.blow))
             recorded.insert(0, when.as_answer())
 
@@ -369,7 +367,7 @@ class Fight:
     def _as_it_was(self, head: int) -> Self:
         """The fight at an earlier head, only to be read."""
         earlier = copy(self)
-        earlier.timeline = Timeline(self.save, head)
+        earlier.timeline = Timeline(self.save.tree, head)
         return earlier
 
     # Writing the log, which other processes write too
@@ -396,9 +394,8 @@ class Fight:
                 self._holds_lock = False
 
     def _follow(self) -> None:
-        if self._generation != self.save.generation:
-            self._generation = self.save.generation
-            self.timeline = Timeline(self.save)
+        if self.timeline.history is not self.save.tree:
+            self.timeline = Timeline(self.save.tree)
         self.timeline.follow()
 
     def wait_longer_for_lock(self) -> None:
@@ -413,24 +410,6 @@ class Fight:
         """Writes an entry, and takes `state` as its result. Call it while `locked`."""
         node = self.save.add(entry, state, len(self.timeline) + 1, talk=talk)
         self.timeline.remember(node, state)
-        self.timeline.follow()
-
-    def rewrite(self, first: int, revisions: Iterable[Revision], note: str) -> None:
-        """Replaces the log from the position `first` on. Call it while `locked`.
-
-        If the revisions end early, the entries after them are kept, with their states.
-        """
-        rewrite = self.save.rewrite(self.timeline.node(first - 1), first - 1)
-        old_nodes = iter(self.timeline.nodes[first - 1 :])
-        for revision in revisions:
-            if revision.same:
-                rewrite.keep(next(old_nodes), revision.state)
-                continue
-            rewrite.add(revision.new, revision.state)
-            if revision.old is not None:
-                next(old_nodes)
-        rewrite.keep_rest(old_nodes)
-        rewrite.commit(note)
         self.timeline.follow()
 
     # The drafts that are kept outside the save
@@ -451,7 +430,7 @@ class Fight:
         """Whether a draft's command is in the log, as when another login ended it."""
         last = len(self.timeline)
         for position in range(last, max(0, last - _RECENT_ENTRIES), -1):
-            if self.save.number(self.timeline.node(position)) <= draft.last_number:
+            if self.save.tree.number(self.timeline.node(position)) <= draft.last_number:
                 break
             entry = self.timeline.entry(position)
             if draft.signature and draft.signature not in entry.answers:
@@ -468,7 +447,7 @@ class Fight:
 
     @property
     def moment(self) -> Moment:
-        return Moment(self.head, self._generation)
+        return Moment(self.head, self.save.generation)
 
     @property
     def posts_made(self) -> int:
@@ -477,19 +456,17 @@ class Fight:
     @property
     def post_format(self) -> str:
         """The format of the last post. Empty before the first."""
-        mark = self.save.mark
-        return mark.format if mark else ""
+        return self.save.mark().format
 
     def last_posted(self, back: int = 0) -> int:
         """The head at the last post, or at the one `back` posts before it."""
-        mark = self.save.earlier_mark(back)
-        return mark.node if mark else ROOT
+        return self.save.mark(back).node
 
     def mark_posted(self, moment: Moment, format: str) -> None:
         """Marks the log as posted up to `moment`. Later play goes in the next post."""
         with self.locked():
-            if moment.generation != self._generation:
+            if moment.generation != self.save.generation:
                 raise Refusal("the save was replaced, so the mark stays: post again")
-            mark = self.save.mark
-            if not mark or (mark.node, mark.format) != (moment.node, format):
-                self.save.set_mark(by=user_name(), format=format, node=moment.node)
+            mark = Mark(moment.node, format)
+            if not self.posts_made or mark != self.save.mark():
+                self.save.set_mark(mark, by=user_name())

@@ -22,7 +22,6 @@ from tracker.engine.answers import resolve
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.files.sheet_writing import written_sections
-from tracker.store.save import StoredHistory
 from tracker.store.tree import Tree, record_of
 
 
@@ -93,16 +92,16 @@ def is_arrival(command: Command) -> bool:
     return command.verb == "import" and FOLLOWS in command.args
 
 
-def _arrival_at(save: StoredHistory, node: int) -> Arrival | None:
-    if FOLLOWS.encode() not in save.read(save.tree.address(node), bytes):
+def _arrival_at(tree: Tree, node: int) -> Arrival | None:
+    if FOLLOWS.encode() not in tree.read(tree.address(node), bytes):
         return None  # most entries, which then need no decoding
-    entry = save.entry(node)
+    entry = tree.entry(node)
     if not (entry.counts and is_arrival(entry.command)):
         return None
     try:
         return Arrival(entry, Link.model_validate(entry.command.args[FOLLOWS]))
     except ValidationError:
-        raise save.tree.damage(record_of(node)) from None
+        raise tree.damage(record_of(node)) from None
 
 
 # The result of `arrival_in`, by the last node of the preparations that it searched.
@@ -111,13 +110,13 @@ _FOUND: WeakKeyDictionary[Tree, dict[int, Arrival | None]] = WeakKeyDictionary()
 
 def arrival_in(timeline: Timeline) -> Arrival | None:
     """The latest arrival that stands. Undoing or voiding one ends its link."""
-    save = timeline.history
-    assert isinstance(save, StoredHistory)
-    known = _FOUND.setdefault(save.tree, {})
+    tree = timeline.history
+    assert isinstance(tree, Tree)
+    known = _FOUND.setdefault(tree, {})
     last = len(preparations(timeline))
     found = None
     for node in reversed(timeline.nodes[:last]):
-        found = known[node] if node in known else _arrival_at(save, node)
+        found = known[node] if node in known else _arrival_at(tree, node)
         if found or node in known:
             break
     known[timeline.node(last)] = found

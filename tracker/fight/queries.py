@@ -18,7 +18,14 @@ from tracker.fight.drafts import Draft
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.sightings import other_labels
 from tracker.fight.reply import Reply
-from tracker.fight.rows import Row, passing_rows, row_of, sheet_rows, state_json
+from tracker.fight.rows import (
+    Row,
+    led_rows,
+    passing_rows,
+    row_of,
+    sheet_rows,
+    state_json,
+)
 from tracker.fight.seats.requests import read_request
 from tracker.fight.seats.seat import Seat
 from tracker.language.completion import help_text
@@ -105,8 +112,7 @@ def history(fight: Fight, draft: Draft, preview: bool) -> Reply:
         entry = fight.timeline.entry(position)
         mark = f" ({entry.mark})" if entry.mark else ""
         author = f" by {entry.by}" if entry.by else ""
-        first, *more = entry.rows
-        rows += [(Span(f"{entry.number}{mark}{author}: "), *first), *more]
+        rows += led_rows(entry, f"{entry.number}{mark}{author}: ")
     return Reply(rows or [line("The log is empty.")])
 
 

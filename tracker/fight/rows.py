@@ -13,6 +13,7 @@ from tracker.core.state import SIDES, Combatant, Condition, Counter, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line
 from tracker.core.views import USEFUL, marked_as
+from tracker.engine.entry import Entry
 
 MARKER = "marker"  # in a row, in place of a side
 
@@ -38,6 +39,12 @@ def titled(who: Combatant) -> str:
     if who.label in (first_word, "".join(filter(str.isalnum, first_word))):
         return who.name
     return f"{who.label} {who.name}"
+
+
+def led_rows(entry: Entry, *lead: str | Span) -> list[Line]:
+    """An entry's rows, with words such as "Entry 7 is now: " before the first."""
+    first, *more = entry.rows
+    return [line(*lead, *first), *more]
 
 
 def condition_tags(state: State, who: Combatant) -> Line:

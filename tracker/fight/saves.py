@@ -24,14 +24,10 @@ from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
 from tracker.operating_system.processes import user_name
-from tracker.store.copies import create_save
 from tracker.store.disk import replace_file
-from tracker.store.folder import (
-    SUFFIX,
-    SaveFolder,
-)
+from tracker.store.folder import SUFFIX, SaveFolder
 from tracker.store.header import new_header
-from tracker.store.save import Save
+from tracker.store.save import Save, create_save
 
 
 def verify(path: Path) -> str:
@@ -135,7 +131,7 @@ class Saves(SaveFolder):
         """Copies the readable part of a damaged save, and leaves the save as it is."""
         with Save(damaged, salvage=True) as save:
             path = self.fresh(name)
-            save.recover_to(path)
+            save.copy_to(path, salvage=True)
         return path
 
     def remember(self, path: Path) -> None:

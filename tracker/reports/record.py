@@ -95,7 +95,7 @@ class _Log:
         """Reads the facts, the recap, and the states at `points` places to chart."""
         self.name = name
         self.system: RuleSystem[Any] = save.system
-        self.timeline = timeline = Timeline(save, one_pass=True)
+        self.timeline = timeline = Timeline(save.tree, one_pass=True)
         self.player = PlayerFilter(self.system, timeline) if for_players else None
         self.end = len(timeline)
         self.start = len(preparations(timeline))

@@ -4,7 +4,7 @@ Reading also upgrades: `old_data.py` converts earlier formats, and the game conv
 sheets and commands of its own earlier versions.
 """
 
-from functools import cache, partial
+from functools import partial
 from sys import intern
 from typing import Annotated, Any, get_args
 
@@ -87,9 +87,9 @@ class _EntryBody(Frozen):
     seat: str = ""
 
 
-@cache
-def _event_types() -> dict[str, type[Event]]:
-    return {kind.model_fields["tag"].default: kind for kind in get_args(Event)}
+_EVENT_TYPES: dict[str, type[Event]] = {
+    kind.model_fields["tag"].default: kind for kind in get_args(Event)
+}
 
 
 def _event_fields(event: Event) -> Fields:
@@ -128,7 +128,7 @@ class Codec:
     def _event(self, version: int, fields: Fields) -> Event:
         if fields["tag"] == "changed":
             fields["fields"] = self._upgraded_sheet(version, fields["fields"])
-        kind = _event_types()[fields["tag"]]
+        kind = _EVENT_TYPES[fields["tag"]]
         return kind.model_validate(
             upgraded_event(fields), context=partial(self._sheet, version)
         )

@@ -81,9 +81,7 @@ class Journal:
         self._lock = ExitStack()
         self._lock_fault = ""
         self._writable = writable
-        self._rejected: tuple[
-            int, ...
-        ] = ()  # the stamp of a file that lacks our records
+        self._rejected: tuple[int, ...] = ()  # the stamp of a file without our records
         try:
             self._descriptor, self.read_only = _open(path, writable=writable)
         except OSError as error:

@@ -1,11 +1,9 @@
-"""Writing a correction so that the save grows only by what has changed."""
+"""The records of a correction, which make the save grow only by what has changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from tracker.core.state import State
-from tracker.engine.entry import Entry
-from tracker.store.codec import Codec
-from tracker.store.journal import Journal
+from tracker.engine.corrections import Revision
+from tracker.engine.entry import ROOT
 from tracker.store.records import (
     BUNDLE,
     EXPANDED,
@@ -31,20 +29,16 @@ _BUNDLE_BYTES = 256 * 1024
 
 
 class Rewrite:
-    """Collects the branch of a correction, entry by entry, while the save is locked.
+    """Collects the branch that replaces a log from the position `first` on.
 
-    Nothing is written until `commit`, and only compressed bytes are held until then.
+    `nodes` is that log. Only compressed bytes are held, however long the branch is.
     """
 
-    def __init__(
-        self, journal: Journal, tree: Tree, codec: Codec, parent: int, position: int
-    ) -> None:
-        """The branch starts after the node `parent`, which is at `position`."""
-        self._journal = journal
+    def __init__(self, tree: Tree, nodes: Sequence[int], first: int) -> None:
         self._tree = tree
-        self._codec = codec
-        self._parent = parent
-        self._parent_position = position
+        self._first = first
+        self._parent = nodes[first - 2] if first > 1 else ROOT
+        self._old_nodes = iter(nodes[first - 1 :])
         self._length = 0
         self._runs: list[Run] = []
         self._snapshots: list[tuple[int, Address]] = []
@@ -52,27 +46,17 @@ class Rewrite:
         self._unbundled: list[bytes] = []
         self._unbundled_bytes = 0
 
-    def add(self, entry: Entry, state: State) -> None:
-        """Adds an entry that is new or has changed. `state` is the state after it."""
-        body = self._codec.entry_body(entry._replace(correction=""))
-        self._extend(self._store(body), entry.number)
-        self._snapshot_if_due(state)
+    def records(self, revisions: Iterable[Revision], note: str) -> list[Frame]:
+        """The records to append. An undo describes the correction as `note`.
 
-    def keep(self, node: int, state: State) -> None:
-        """Reuses an unchanged entry. The `state` after it may have changed."""
-        self._extend(self._tree.address(node), self._tree.number(node))
-        self._snapshot_if_due(state)
-
-    def keep_rest(self, nodes: Iterable[int]) -> None:
-        """Reuses entries with their snapshots, since the states are unchanged too."""
-        for node in nodes:
+        If the revisions end early, the entries after them are kept, with their states.
+        """
+        for revision in revisions:
+            self._take(revision)
+        for node in self._old_nodes:
             self._extend(self._tree.address(node), self._tree.number(node))
-            snapshot = self._tree.snapshot_address(node)
-            if snapshot:
+            if snapshot := self._tree.snapshot_address(node):
                 self._snapshots.append((self._length - 1, snapshot))
-
-    def commit(self, note: str) -> None:
-        """Writes the branch and makes it the log. An undo describes it as `note`."""
         self._close_bundle()
         fork = Fork(
             record=record_of(self._parent),
@@ -81,17 +65,25 @@ class Rewrite:
             snapshots=self._snapshots,
             note=note,
         )
-        frame = Frame(
-            kind=FORK,
-            body=compress(encode(dict(fork), EXPANDED)),
-            parent=self._tree.index.head,
-            number=max(run.number + run.length - 1 for run in self._runs),
-        )
-        self._journal.append([*self._bundles, frame])
+        body = compress(encode(dict(fork), EXPANDED))
+        highest = max(run.number + run.length - 1 for run in self._runs)
+        return [*self._bundles, Frame(FORK, body, self._tree.index.head, highest)]
 
-    @property
-    def _position(self) -> int:
-        return self._parent_position + self._length
+    def _take(self, revision: Revision) -> None:
+        """Stores a new or changed entry, or points to the body of an unchanged one."""
+        codec = self._tree.codec
+        old_node = ROOT if revision.old is None else next(self._old_nodes)
+        if revision.same:
+            address = self._tree.address(old_node)
+        else:
+            address = self._store(
+                codec.entry_body(revision.new._replace(correction=""))
+            )
+        position = self._first + self._length
+        self._extend(address, revision.new.number)
+        is_due = position % _CORRECTED_SNAPSHOT_EVERY == 0
+        if is_due and (snapshot := codec.snapshot_body(revision.state)):
+            self._snapshots.append((self._length - 1, self._store(snapshot)))
 
     def _extend(self, address: Address, number: int) -> None:
         self._length += 1
@@ -101,12 +93,6 @@ class Rewrite:
                 self._runs[-1] = Run(first, first_number, length + 1)
                 return
         self._runs.append(Run(first=address, number=number, length=1))
-
-    def _snapshot_if_due(self, state: State) -> None:
-        if self._position % _CORRECTED_SNAPSHOT_EVERY == 0:
-            body = self._codec.snapshot_body(state)
-            if body:
-                self._snapshots.append((self._length - 1, self._store(body)))
 
     def _store(self, body: bytes) -> Address:
         full = len(self._unbundled) == BUNDLE_SLOTS

@@ -1,32 +1,39 @@
-"""An open save: reading its entries, checking them, and adding to them.
+"""`Save`: an open save file. It also makes new files: empty, copied or branched.
 
-`Save` is what the rest of the program uses. It reads through `tree.py` and `codec.py`,
-and writes through `journal.py`.
+A save reads its entries through `tree.py`, and writes through `journal.py`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from tracker.core.errors import BadFile, Damaged
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plural
-from tracker.engine.entry import ROOT, Entry, Outline
+from tracker.engine.corrections import Revision
+from tracker.engine.entry import ROOT, Entry
 from tracker.engine.systems import is_installed, load_system
 from tracker.engine.timeline import Timeline, fold
-from tracker.store import copies
 from tracker.store.codec import Codec
-from tracker.store.header import Header, new_header, newer, now, read_header
-from tracker.store.index import Index
+from tracker.store.disk import write_new
+from tracker.store.header import (
+    Header,
+    in_present_format,
+    new_header,
+    newer,
+    now,
+    read_header,
+)
 from tracker.store.journal import Journal
 from tracker.store.records import (
     BUNDLE,
     CORRECTIONS,
     ENTRY,
     FORK,
+    HEADER,
     MARK,
     PROVISIONAL,
     REDO,
@@ -37,11 +44,10 @@ from tracker.store.records import (
     Frame,
     decode,
     encode,
+    pack,
 )
 from tracker.store.rewrite import Rewrite
-from tracker.store.tree import Address, Tree, back_of, node_of, record_of
-
-T = TypeVar("T")
+from tracker.store.tree import Address, Tree, node_of, record_of
 
 # In entries. Seeded dice count the records, so they change if this number does.
 SNAPSHOT_EVERY = 64
@@ -49,121 +55,10 @@ SNAPSHOT_EVERY = 64
 _HEAVY_ENTRY = 256 * 1024
 
 
-class StoredHistory:
-    """A save's entries and snapshots, as the engine's `History`.
-
-    A record that does not decode is refused as damage.
-    """
-
-    def __init__(self, header: Header, codec: Codec, tree: Tree) -> None:
-        self.header = header
-        self.codec = codec
-        self.tree = tree
-
-    def pinned(self) -> "StoredHistory":
-        """A history whose nodes stay valid even if the file is later replaced."""
-        return StoredHistory(self.header, self.codec, self.tree)
-
-    @property
-    def index(self) -> Index:
-        return self.tree.index
-
-    @property
-    def head(self) -> int:
-        return node_of(self.index.head)
-
-    def parent(self, node: int) -> int:
-        return self.tree.parent(node)
-
-    def number(self, node: int) -> int:
-        return self.tree.number(node)
-
-    def read(self, address: Address, reader: Callable[[bytes], T]) -> T:
-        try:
-            return reader(self.tree.body(address))
-        except UNREADABLE as error:
-            raise self.tree.damage(address.record) from error
-
-    def entry(self, node: int) -> Entry:
-        reader = partial(self.codec.entry, number=self.number(node))
-        entry = self.read(self.tree.address(node), reader)
-        record = record_of(node)
-        if self.index.kinds[record] == FORK:
-            note = "" if back_of(node) else self.tree.branch(record).fork.note
-            return entry._replace(correction=note)
-        if record in self.index.carried:
-            return entry._replace(round=self._round_before(record))
-        return entry
-
-    def outline(self, node: int) -> Outline:
-        outline = self.read(self.tree.address(node), self.codec.outline)
-        record = record_of(node)
-        if record in self.index.carried:
-            return outline._replace(round=self._round_before(record))
-        return outline
-
-    def _round_before(self, record: int) -> int:
-        """The round of talk that an undo kept: the round that play returned to."""
-        play = node_of(self.index.parents[record])
-        return 0 if play == ROOT else self.outline(play).round
-
-    def has_snapshot(self, node: int) -> bool:
-        return node == ROOT or self.tree.snapshot_address(node) is not None
-
-    def snapshot(self, node: int) -> State:
-        address = self.tree.snapshot_address(node)
-        if node == ROOT or address is None:
-            return State(rules=self.header.rules)
-        return self.read(address, self.codec.snapshot)
-
-
-class _Checker:
-    """Decodes records in order, and compares each snapshot with the entries."""
-
-    def __init__(self, save: StoredHistory) -> None:
-        self.save = save
-        self.states = Timeline(save, head=ROOT)  # the path to the head may be damaged
-
-    def _folded(self, node: int) -> State:
-        before = self.states.state_of(self.save.parent(node))
-        return fold(before, self.save.entry(node).events)
-
-    def _check_snapshot(self, address: Address, state: State) -> None:
-        if self.save.read(address, self.save.codec.snapshot) != state:
-            raise ValueError("the snapshot is not what the entries lead to")
-
-    def check(self, record: int) -> None:
-        index = self.save.index
-        kind = index.kinds[record]
-        if kind == SNAPSHOT:
-            node = node_of(index.parents[record])
-            self._check_snapshot(Address(record), self._folded(node))
-        elif index.numbers[record]:
-            for node in self.save.tree.nodes(record):
-                state = self._folded(node)
-                self.states.remember(node, state)
-                snapshot = self.save.tree.snapshot_address(node)
-                if snapshot and kind == FORK:
-                    self._check_snapshot(snapshot, state)
-        elif kind != BUNDLE:  # a bundle is read through its fork
-            decode(index.body(record))
-
-
-def good_records(save: StoredHistory) -> int:
-    """How many records precede the first damage. A correction counts all or none."""
-    checker = _Checker(save)
-    for record in range(len(save.index)):
-        try:
-            checker.check(record)
-        except (Damaged, *UNREADABLE):
-            return len(save.index.kinds[:record].rstrip(bytes(PROVISIONAL)))
-    return len(save.index)
-
-
 class Step(NamedTuple):
     """What an undo would take back, or a redo bring back."""
 
-    node: int
+    kind: int  # UNDO or REDO
     entry: Entry
     is_correction: bool
     target: int  # the node whose state the fight would then have
@@ -172,13 +67,11 @@ class Step(NamedTuple):
 class Mark(NamedTuple):
     """How far the fight has been posted. The path to `node` is the log as posted."""
 
-    node: int
-    format: str
-    by: str
-    at: int
+    node: int = ROOT
+    format: str = ""
 
 
-class Save(StoredHistory):
+class Save:
     """An open save. Call every method that writes inside `with save.locked()`."""
 
     def __init__(
@@ -196,9 +89,8 @@ class Save(StoredHistory):
         except BaseException:
             self.journal.close()
             raise
-        tree = Tree(path, self.journal.index)
-        super().__init__(self.header, Codec(self.system), tree)
-        self.generation = 0  # rises when the file is read afresh: old nodes are void
+        self._read_tree()
+        self.generation = 0  # rises when the file is read afresh, into a new `tree`
 
     def __enter__(self) -> Self:
         return self
@@ -226,12 +118,11 @@ class Save(StoredHistory):
             raise newer(system.title)
         return system
 
-    # The file
+    def _read_tree(self) -> None:
+        self.index = self.journal.index
+        self.tree = Tree(self.path, self.index, Codec(self.system), self.header.rules)
 
-    @property
-    def read_only(self) -> str:
-        """The reason why the save cannot be written, or "" if it can."""
-        return self.journal.read_only
+    # The file
 
     def refresh(self) -> bool:
         """Reads what other programs have written. Returns whether the file changed."""
@@ -251,7 +142,7 @@ class Save(StoredHistory):
     def _follow(self) -> None:
         self.refuse_if_damaged()
         if self.index is not self.journal.index:
-            self.tree = Tree(self.path, self.journal.index)
+            self._read_tree()
             self.generation += 1
 
     def refuse_if_damaged(self) -> None:
@@ -266,26 +157,28 @@ class Save(StoredHistory):
             return ""
         return "save replaced" if self.path.exists() else "save deleted"
 
-    def copy_to(self, path: Path) -> None:
-        """Copies every record that has been read, even if the file is now gone."""
-        copies.copy_records(self.index, len(self.index), path)
+    def copy_to(self, path: Path, *, salvage: bool = False) -> None:
+        """Copies every record that has been read, even if the file is now gone.
 
-    def recover_to(self, path: Path) -> None:
-        """Copies the records that come before the first damage."""
-        copies.copy_records(self.index, good_records(self), path)
+        With `salvage`, it stops before the first damage.
+        """
+        count = good_records(self.tree) if salvage else len(self.index)
+        header = in_present_format(self.index.body(0))
+        _write(path, header, map(self.index.frame, range(1, count)))
 
     def branch_to(self, path: Path, nodes: Iterable[int]) -> None:
         """Writes a new fight that has only these entries, and a new seed."""
         header = new_header(self.system, None, self.header.rules)
-        copies.copy_entries(self.tree, nodes, header, path)
+        _write(path, encode(header.model_dump()), _chained(self.tree, nodes))
 
     def verify(self) -> str:
         """Checks every record, and says how many. Refuses a damaged or cut save."""
-        good = good_records(self)
+        good = good_records(self.tree)
         if good < len(self.index) or self.journal.mishap:
             raise self.tree.damage(good)
         if self.journal.size > self.index.end:
-            last = f"entry {self.number(self.head)}" if self.head else "its header"
+            head = self.tree.head
+            last = f"entry {self.tree.number(head)}" if head else "its header"
             outcome = "it opens without the cut record, and play goes on"
             raise BadFile(self.path, f"is cut short after {last}: {outcome}")
         return f"{self.path} is whole: {plural(good, 'record')} checked"
@@ -298,10 +191,6 @@ class Save(StoredHistory):
         while node_of(record) != seen and self.index.kinds[record] == TALK:
             record = self.index.parents[record]
         return node_of(record) == seen
-
-    @property
-    def next_number(self) -> int:
-        return self.index.last_number + 1
 
     @property
     def seed(self) -> str:
@@ -326,76 +215,113 @@ class Save(StoredHistory):
         record = len(self.index)
         frame = Frame(
             kind=TALK if talk and not entry.events else ENTRY,
-            body=self.codec.entry_body(entry),
+            body=self.tree.codec.entry_body(entry),
             parent=self.index.head,
             number=entry.number,
         )
         is_due = position % SNAPSHOT_EVERY == 0 or len(frame.body) > _HEAVY_ENTRY
-        snapshot = is_due and self.codec.snapshot_body(state)
+        snapshot = is_due and self.tree.codec.snapshot_body(state)
         if snapshot:
             self.journal.append([frame, Frame(SNAPSHOT, snapshot, record)])
         else:
             self.journal.append([frame])
         return node_of(record)
 
-    def rewrite(self, parent: int, position: int) -> Rewrite:
-        """Begins a correction of all that follows `parent`, which is at `position`."""
-        return Rewrite(self.journal, self.tree, self.codec, parent, position)
+    def rewrite(
+        self, nodes: Sequence[int], first: int, revisions: Iterable[Revision], note: str
+    ) -> None:
+        """Replaces the log `nodes` from the position `first` on, as one correction."""
+        self.journal.append(Rewrite(self.tree, nodes, first).records(revisions, note))
 
-    def undo_step(self) -> Step | None:
-        if not self.index.last_play:
-            return None
-        return self._step(self.index.last_play, target=self.index.undo_target())
-
-    def redo_step(self) -> Step | None:
-        if not self.index.undone:
-            return None
-        return self._step(self.index.undone[-1], target=self.index.undone[-1])
-
-    def _step(self, record: int, *, target: int) -> Step:
-        return Step(
-            node=node_of(record),
-            entry=self.entry(node_of(record)),
-            is_correction=self.index.kinds[record] in CORRECTIONS,
-            target=node_of(target),
-        )
-
-    def move_head(self, *, undo: bool, by: str) -> None:
-        """Undoes or redoes. Check first that `undo_step` or `redo_step` gives one."""
-        body = encode({"by": by, "at": now()})
-        if undo:
-            frame = Frame(UNDO, body, parent=self.index.undo_target())
+    def step(self, *, back: bool) -> Step | None:
+        """What an undo would do or, if not `back`, a redo. None if there is nothing."""
+        index = self.index
+        if back and index.last_play:
+            kind, record, target = UNDO, index.last_play, index.undo_target()
+        elif not back and index.undone:
+            kind, record, target = REDO, index.undone[-1], index.undone[-1]
         else:
-            frame = Frame(REDO, body, parent=self.index.undone[-1])
-        self.journal.append([frame])
-
-    @property
-    def mark(self) -> Mark | None:
-        return self.earlier_mark(0)
-
-    def earlier_mark(self, back: int) -> Mark | None:
-        """The mark `back` posts before the latest one, if there is one."""
-        if back >= len(self.index.marks):
             return None
+        entry = self.tree.entry(node_of(record))
+        return Step(kind, entry, index.kinds[record] in CORRECTIONS, node_of(target))
+
+    def take(self, step: Step, by: str) -> None:
+        body = encode({"by": by, "at": now()})
+        self.journal.append([Frame(step.kind, body, record_of(step.target))])
+
+    def mark(self, back: int = 0) -> Mark:
+        """The mark of the latest post, or of the one `back` posts before it."""
+        if back >= len(self.index.marks):
+            return Mark()
         record = self.index.marks[-1 - back]
-        node = node_of(self.index.parents[record])
-        return self.read(Address(record), partial(_read_mark, node))
+        format = self.tree.read(Address(record), lambda body: decode(body)["format"])
+        return Mark(node_of(self.index.parents[record]), str(format))
 
-    def set_mark(self, *, by: str, format: str = "", node: int | None = None) -> None:
-        """Records that the log is posted up to the head, or up to an earlier `node`.
-
-        A mark is not an entry, and undo does not move it.
-        """
-        record = self.index.head if node is None else record_of(node)
-        body = encode({"format": format, "by": by, "at": now()})
-        self.journal.append([Frame(MARK, body, parent=record)])
+    def set_mark(self, mark: Mark, by: str) -> None:
+        """Records how far the log is posted. A mark is no entry, and undo leaves it."""
+        body = encode({"format": mark.format, "by": by, "at": now()})
+        self.journal.append([Frame(MARK, body, record_of(mark.node))])
 
 
-def _read_mark(node: int, body: bytes) -> Mark:
-    fields = decode(body)
-    return Mark(
-        node=node,
-        format=str(fields["format"]),
-        by=str(fields["by"]),
-        at=int(fields["at"]),
-    )
+# Checking
+
+
+def good_records(tree: Tree) -> int:
+    """How many records precede the first damage. A correction counts all or none."""
+    states = Timeline(tree, head=ROOT)  # the path to the head may be damaged
+    for record in range(len(tree.index)):
+        try:
+            _check(tree, states, record)
+        except (Damaged, *UNREADABLE):
+            return len(tree.index.kinds[:record].rstrip(bytes(PROVISIONAL)))
+    return len(tree.index)
+
+
+def _check(tree: Tree, states: Timeline, record: int) -> None:
+    """Decodes a record, and compares its snapshots with what the entries lead to."""
+
+    def check_node(node: int, snapshot: Address | None) -> None:
+        state = fold(states.state_of(tree.parent(node)), tree.entry(node).events)
+        if snapshot and tree.read(snapshot, tree.codec.snapshot) != state:
+            raise ValueError("the snapshot is not what the entries lead to")
+        states.remember(node, state)
+
+    kind = tree.index.kinds[record]
+    if kind == SNAPSHOT:
+        check_node(node_of(tree.index.parents[record]), Address(record))
+    elif tree.index.numbers[record]:
+        for node in tree.nodes(record):
+            check_node(node, tree.snapshot_address(node) if kind == FORK else None)
+    elif kind != BUNDLE:  # a bundle is read through its fork
+        decode(tree.index.body(record))
+
+
+# New files
+
+
+def create_save(path: Path, header: Header, entries: Sequence[Entry] = ()) -> None:
+    codec = Codec(load_system(header.system))
+    records = [
+        Frame(ENTRY, codec.entry_body(entry), parent, entry.number)
+        for parent, entry in enumerate(entries)
+    ]
+    _write(path, encode(header.model_dump()), records)
+
+
+def _write(path: Path, header: bytes, rest: Iterable[Frame]) -> None:
+    frames = chain([Frame(HEADER, header)], rest)
+    write_new(path, (pack(frame, record) for record, frame in enumerate(frames)))
+
+
+def _chained(tree: Tree, nodes: Iterable[int]) -> Iterator[Frame]:
+    """The records of these entries and their snapshots, linked as one straight log."""
+    parent = written = 0
+    for node in nodes:
+        address = tree.address(node)
+        body = tree.read(address, bytes)
+        kind = TALK if tree.index.kinds[address.record] == TALK else ENTRY
+        yield Frame(kind, body, parent, tree.number(node))
+        parent = written = written + 1
+        if snapshot := tree.snapshot_address(node):
+            yield Frame(SNAPSHOT, tree.read(snapshot, bytes), parent)
+            written += 1

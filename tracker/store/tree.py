@@ -1,4 +1,4 @@
-"""The tree of entries that a save's records make.
+"""`Tree`: the entries and snapshots of a save, as the engine's `History`.
 
 Most records hold one entry. A correction holds a whole branch, and an undo holds the
 talk that it kept. So an entry's place, its node, has two parts: a record, and how far
@@ -7,16 +7,20 @@ always higher than the parent's node.
 """
 
 from bisect import bisect
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import Field
 
 from tracker.core.errors import BadFile
+from tracker.core.state import State
 from tracker.core.values import Frozen
+from tracker.engine.entry import ROOT, Entry, Outline
 from tracker.operating_system.processes import peak_memory
+from tracker.store.codec import Codec
 from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
 from tracker.store.journal import DamagedSave
 from tracker.store.old_data import upgraded_fork
@@ -30,6 +34,8 @@ from tracker.store.records import (
     largest_expansion,
     unbundle,
 )
+
+T = TypeVar("T")
 
 _NODES_PER_RECORD = 2**20
 _BUNDLES_KEPT = 32
@@ -117,40 +123,32 @@ _BYTES_BETWEEN_CHECKS = 2**20
 _PEAK_AT_START = peak_memory()
 
 
-class _MemoryGuard:
-    """Refuses to read on once a save has made the process grow by `MAX_GROWTH`.
+class Tree:
+    """Finds a node's parent, entry and snapshot. What does not decode is damage.
 
-    Each record's size is limited, but it may take fifty times that once decoded, and
-    callers keep many.
+    Its nodes stay valid even if the file is later replaced. `rules` are the house rules
+    with which the fight began.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._unchecked = 0
-
-    def admit(self, size: int) -> None:
-        self._unchecked += size
-        if self._unchecked < _BYTES_BETWEEN_CHECKS:
-            return
-        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
-            limit = f"{MAX_GROWTH // 2**20:,} MB of memory"
-            cause = f"goes past the limit of {limit}"
-            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
-        self._unchecked = 0
-
-
-class Tree:
-    """Finds a node's parent, entry number and stored body."""
-
-    def __init__(self, path: Path, index: Index) -> None:
+    def __init__(
+        self, path: Path, index: Index, codec: Codec, rules: dict[str, str]
+    ) -> None:
         self.path = path
         self.index = index
-        self._memory = _MemoryGuard(path)
+        self.codec = codec
+        self._rules = rules
+        self._unchecked_bytes = 0
         self._branches: dict[int, Branch] = {}
         self._bundle = lru_cache(_BUNDLES_KEPT)(self._read_bundle)
 
     def damage(self, record: int) -> DamagedSave:
         return DamagedSave(self.path, self.index.last_number_before(record))
+
+    # Finding a node
+
+    @property
+    def head(self) -> int:
+        return node_of(self.index.head)
 
     def length(self, record: int) -> int:
         """How many entries a record holds."""
@@ -206,29 +204,80 @@ class Tree:
             return self.branch(record).snapshots.get(self._offset(node))
         return None
 
-    def body(self, address: Address) -> bytes:
+    def has_snapshot(self, node: int) -> bool:
+        return node == ROOT or self.snapshot_address(node) is not None
+
+    # Decoding it
+
+    def entry(self, node: int) -> Entry:
+        reader = partial(self.codec.entry, number=self.number(node))
+        entry = self.read(self.address(node), reader)
+        record = record_of(node)
+        if self.index.kinds[record] == FORK:
+            note = "" if back_of(node) else self.branch(record).fork.note
+            return entry._replace(correction=note)
+        if record in self.index.carried:
+            return entry._replace(round=self._round_before(record))
+        return entry
+
+    def outline(self, node: int) -> Outline:
+        outline = self.read(self.address(node), self.codec.outline)
+        record = record_of(node)
+        if record in self.index.carried:
+            return outline._replace(round=self._round_before(record))
+        return outline
+
+    def _round_before(self, record: int) -> int:
+        """The round of talk that an undo kept: the round that play returned to."""
+        play = node_of(self.index.parents[record])
+        return 0 if play == ROOT else self.outline(play).round
+
+    def snapshot(self, node: int) -> State:
+        address = self.snapshot_address(node)
+        if node == ROOT or address is None:
+            return State(rules=self._rules)
+        return self.read(address, self.codec.snapshot)
+
+    def read(self, address: Address, reader: Callable[[bytes], T]) -> T:
+        try:
+            return reader(self._body(address))
+        except UNREADABLE as error:
+            raise self.damage(address.record) from error
+
+    def _body(self, address: Address) -> bytes:
         if address.slot is None:
             body = self.index.body(address.record)
         else:
             body = self._bundle(address.record)[address.slot]
-        self._memory.admit(largest_expansion(body))
+        self._unchecked_bytes += largest_expansion(body)
+        if self._unchecked_bytes >= _BYTES_BETWEEN_CHECKS:
+            self._check_memory()
+            self._unchecked_bytes = 0
         return body
 
+    def _check_memory(self) -> None:
+        """Refuses to read on once a save has made the process grow by `MAX_GROWTH`.
+
+        Each record's size is limited, but it may take fifty times that once decoded,
+        and callers keep many.
+        """
+        if peak_memory() - _PEAK_AT_START > MAX_GROWTH:
+            cause = f"goes past the limit of {MAX_GROWTH // 2**20:,} MB of memory"
+            raise BadFile(self.path, cause, f"reading {self.path} {cause}")
+
     def _read_bundle(self, record: int) -> list[bytes]:
-        return unbundle(self.body(Address(record)), BUNDLE_SLOTS)
+        return unbundle(self._body(Address(record)), BUNDLE_SLOTS)
 
     def branch(self, record: int) -> Branch:
         """The branch of an `F` record, which is decoded when it is first needed."""
         if record not in self._branches:
-            try:
-                self._branches[record] = self._read_branch(record)
-            except UNREADABLE as error:
-                raise self.damage(record) from error
+            self._branches[record] = self.read(
+                Address(record), partial(self._read_branch, record)
+            )
         return self._branches[record]
 
-    def _read_branch(self, record: int) -> Branch:
-        body = expand(self.body(Address(record)))
-        fork = Fork.model_validate(upgraded_fork(decode(body, EXPANDED)))
+    def _read_branch(self, record: int, body: bytes) -> Branch:
+        fork = Fork.model_validate(upgraded_fork(decode(expand(body), EXPANDED)))
         if fork.record >= record or not self.index.is_in_tree(fork.record):
             raise ValueError("the fork starts from no entry")
         # Another branch's length is checked when it is reached, to save decoding it.
