@@ -8,10 +8,9 @@ import pytest
 
 from tracker.hosting.addresses import Address
 from tracker.hosting.admission import Limits
-from tracker.hosting.host_control import running_host
 from tracker.hosting.invitations import invite
 from tracker.hosting.ssh_host import Host
-from tracker.hosting.table import bring_table_to
+from tracker.hosting.table import bring_table_to, running_host
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
 

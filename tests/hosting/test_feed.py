@@ -2,7 +2,6 @@ import json
 import os
 import stat
 from contextlib import closing
-from threading import Event
 
 import pytest
 
@@ -132,9 +131,7 @@ def test_a_feed_that_cannot_be_written_keeps_its_last_view(
 @unix_only
 def test_a_writer_lets_go_of_its_files(fight, feed):
     before = set(os.listdir("/dev/fd"))
-    stop = Event()
-    stop.set()
-    FeedWriter(fight.path, feed).run(stop)
+    FeedWriter(fight.path, feed).run(ticks=())
     with pytest.raises(Refusal):
         FeedWriter(fight.path, feed.parent / "missing" / "feed")
     assert set(os.listdir("/dev/fd")) <= before

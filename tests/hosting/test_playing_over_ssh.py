@@ -10,13 +10,13 @@ import pytest
 
 from tests.support.hosting import say
 from tests.support.terminal import ENTER, TRACKER, eventually, run_tracker
-from tracker.hosting.host_control import stop_hosting
 from tracker.hosting.invitations import revoke
 from tracker.hosting.table import (
     StoredTable,
     present,
     read_table,
     seated_at,
+    stop_hosting,
     write_table,
 )
 

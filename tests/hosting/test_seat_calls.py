@@ -82,6 +82,6 @@ def test_the_next_question_is_called_after_a_pause(fight, hear):
 
 def test_one_who_speaks_first_is_not_greeted(seating):
     caller = Caller(seating)
-    with caller.held():
-        reply_to(seating.session, "show")
+    reply_to(seating.session, "show")
+    caller.hold_back()
     assert caller.calls(time.monotonic() + 5) == []

@@ -1,17 +1,19 @@
 """Sharing to a name that ends in `.html`."""
 
 import subprocess
+import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from tests.bench.fights import long_fight
 from tests.support.keys import Keys
 from tests.support.pages import SKIRMISH, page_of
 from tests.support.terminal import TRACKER, eventually, unix_only
 from tracker.core.errors import Refusal
-from tracker.hosting.feed import FeedWriter
+from tracker.hosting.feed import FeedProcess, FeedWriter
 from tracker.hosting.public_file import is_abandoned
-from tracker.hosting.shared_page import PageProcess
 from tracker.operating_system import WINDOWS
 from tracker.reports.page.document import Page
 
@@ -50,7 +52,28 @@ def test_a_secret_does_not_even_touch_the_file(new_fight, tmp_path):
     assert before.st_mode & 0o777 == 0o644
 
 
-@pytest.mark.parametrize("writer", [FeedWriter, PageProcess])
+def test_a_quiet_page_is_renewed_each_minute(new_fight, tmp_path, monkeypatch):
+    page = tmp_path / "table.html"
+    with closing(FeedWriter(new_fight(*SKIRMISH).path, page)) as writer:
+        later = time.monotonic() + 61
+        monkeypatch.setattr(time, "monotonic", lambda: later)
+        monkeypatch.setattr(time, "time", lambda: 1234)
+        writer.update()
+    assert holds(page, 'data-written="1234">Live<')()
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs /proc")
+def test_share_stops_without_finishing_its_first_page(saves, tmp_path):
+    save = long_fight(saves, combatants=30, entries=1000)
+    page = tmp_path / "table.html"
+    with subprocess.Popen([TRACKER, "share", save, page]) as share:
+        files = Path(f"/proc/{share.pid}/fd")
+        eventually(lambda: save.resolve() in map(Path.resolve, files.iterdir()))
+        share.terminate()
+    assert not page.exists()
+
+
+@pytest.mark.parametrize("writer", [FeedWriter, FeedProcess])
 def test_only_a_shared_page_is_replaced(new_fight, tmp_path, writer):
     fight = new_fight(*SKIRMISH)
     page = tmp_path / "index.html"

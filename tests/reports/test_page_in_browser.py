@@ -4,7 +4,7 @@ import time
 from contextlib import ExitStack, closing
 from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Event, Thread
+from threading import Thread
 
 import pytest
 from selenium.webdriver import Keys
@@ -522,7 +522,13 @@ def test_a_link_to_a_shared_page_outlasts_a_correction(reader, live):
 
 def test_the_page_says_that_sharing_has_stopped(reader, live):
     assert reader.text("#news") == "Live"
-    stop = Event()
-    stop.set()
-    live.writer.run(stop)
+    live.writer.run(ticks=())
     eventually(lambda: reader.text("#news") == "Sharing has stopped")
+
+
+def test_the_page_notices_that_its_writer_was_killed(reader, live):
+    reader.run("const now = Date.now; Date.now = () => now() + 200000")
+    eventually(lambda: reader.text("#news") == "Sharing seems to have stopped")
+    time.sleep(1)  # the page's time of writing is in whole seconds
+    live("say Back again.")
+    eventually(lambda: reader.text("#news") == "Live")

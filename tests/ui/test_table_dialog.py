@@ -9,8 +9,8 @@ import pytest
 import segno
 
 from tests.support.screen import playing
+from tracker.hosting.addresses import set_public_site
 from tracker.hosting.gm_table import GmTable
-from tracker.hosting.host_control import set_public_site
 from tracker.hosting.invitations import invitation_with, read_invitations
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import (

@@ -1,6 +1,7 @@
 """The sub-commands for the players: `invite`, `bring`, `share` and `host`."""
 
 import asyncio
+import time
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
@@ -12,30 +13,32 @@ from tracker.files.reading import read_text
 from tracker.hosting.addresses import (
     USUAL_WEB_PORT,
     Address,
+    address_for_players,
     authorized_keys_line,
     link_to,
-    players_address,
-    ssh_line,
-)
-from tracker.hosting.admission import Limits
-from tracker.hosting.feed import FeedWriter
-from tracker.hosting.host_control import (
-    address_for_players,
-    await_no_host,
     listening_address,
-    running_host,
+    players_address,
     set_public_address,
     set_public_site,
     site_for_players,
-    stop_hosting,
+    ssh_line,
     web_address,
 )
+from tracker.hosting.admission import Limits
+from tracker.hosting.feed import POLL_SECONDS, FeedWriter, how_to_follow
 from tracker.hosting.invitations import Issued, invite, invite_by_key, revoke
-from tracker.hosting.shared_page import how_to_follow
-from tracker.hosting.table import Attendee, bring_table_to, read_table, write_table
+from tracker.hosting.table import (
+    Attendee,
+    bring_table_to,
+    read_table,
+    running_host,
+    stop_hosting,
+    write_table,
+)
 from tracker.operating_system.processes import stop_on_signals
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 
+_SECONDS_TO_STOP = 3
 _TO_OPEN = "tracker host --listen 0.0.0.0:2222"
 _TO_OPEN_WEB = f"tracker host --web 0.0.0.0:{USUAL_WEB_PORT}"
 
@@ -133,11 +136,12 @@ def run_bring(options: Namespace) -> None:
 
 
 def run_share(options: Namespace) -> None:
-    stop = stop_on_signals()
     feed = Path(options.feed)
+    # The first version may take seconds, in which a signal ends the program as usual.
     writer = FeedWriter(saves_of(options).existing(options.fight), feed)
+    stop = stop_on_signals()
     show([f"Sharing until stopped. {how_to_follow(feed)}"])
-    writer.run(stop)
+    writer.run(iter(partial(stop.wait, POLL_SECONDS), True))
 
 
 def _page_rows(web: str) -> list[str]:
@@ -171,7 +175,9 @@ def _announce(fight: Path | None, host: Attendee) -> None:
 def run_host(options: Namespace) -> None:
     if options.stop:
         stopped = stop_hosting()
-        await_no_host()
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        while running_host() and time.monotonic() < deadline:  # so its port is free
+            time.sleep(0.02)
         show(["Hosting has stopped." if stopped else "Nothing was being hosted."])
         return
     address = Address.read(options.listen) if options.listen else Address()

@@ -4,14 +4,12 @@ import os
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
-from threading import Event, Lock, Thread
+from collections.abc import Iterable
+from contextlib import closing, suppress
 
 from tracker.cli.line_mode import (
     is_way_out,
     print_reply,
-    read_input_as_utf_8,
     reply_to_line,
     script_lines,
 )
@@ -22,6 +20,7 @@ from tracker.fight import Reply, Session
 from tracker.fight.line_session import question_rows
 from tracker.hosting.seating import Seating
 from tracker.language.words import is_blank
+from tracker.operating_system.processes import polled
 
 _LOOK_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
@@ -34,52 +33,28 @@ _BELL = "\a"
 class Caller:
     """Tells a player in line mode when their turn or one of their rolls comes.
 
-    A thread prints the calls on standard error, and only between commands, so that
-    standard output holds nothing but replies.
+    The calls go to standard error, so that standard output holds nothing but replies.
     """
 
     def __init__(self, seating: Seating) -> None:
         self._seating = seating
-        self._busy = Lock()
         self._quiet_until = time.monotonic() + _IDLE_SECONDS
         self._greeted: Session | None = None
         self._called_for: tuple[int, list[str]] = (0, [])  # the round, and who is up
 
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """Runs the calling thread for the length of a `with` block."""
-        stop = Event()
-        thread = Thread(target=self._call_until, args=(stop,), daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            thread.join()
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        """Holds the calls back while one command runs, and for a moment after."""
-        with self._busy:
-            try:
-                yield
-            finally:
-                self._quiet_until = time.monotonic() + _IDLE_SECONDS
-                self._skip_greeting()
-
-    def _skip_greeting(self) -> None:
-        """Skips the greeting for a player who has already typed a command."""
+    def hold_back(self) -> None:
+        """Keeps quiet for a moment after a command, and skips the greeting."""
+        self._quiet_until = time.monotonic() + _IDLE_SECONDS
         session = self._seating.session
         if session and self._greeted is None:
             self._greeted = session
             self._called_for = (session.state.round, session.seat.up)
 
-    def _call_until(self, stop: Event) -> None:
-        while not stop.wait(_LOOK_SECONDS):
-            # The player's next command will meet the same error and report it.
-            with self._busy, suppress(Refusal, OSError):
-                for row in self.calls(time.monotonic()):
-                    print(row, file=sys.stderr, flush=True)
+    def call(self) -> None:
+        # The player's next command will meet the same error and report it.
+        with suppress(Refusal, OSError):
+            for row in self.calls(time.monotonic()):
+                print(row, file=sys.stderr, flush=True)
 
     def calls(self, now: float) -> list[str]:
         """Returns the lines that the player has not been told yet."""
@@ -132,7 +107,8 @@ def _commands() -> Iterable[str]:
     # Under a server's own sshd, `ssh HOST show` puts `show` in this variable.
     if given := os.environ.get("SSH_ORIGINAL_COMMAND"):
         return [given]
-    return script_lines()
+    # A thread waits in this stream, which would abort the exit if it were `sys.stdin`.
+    return script_lines(open(0, closefd=False))
 
 
 def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
@@ -150,23 +126,21 @@ def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
 
 def _run_lines(seating: Seating) -> int:
     """Runs each line as a command. A refusal sets the exit status, and play goes on."""
-    read_input_as_utf_8()
     caller = Caller(seating)
     status = 0
     last_at = seating.session
-    with caller.running():
-        for text in _commands():
-            if is_way_out(text):
-                break
-            if is_blank(text):
-                continue
-            with caller.held():
-                try:
-                    reply = _seat_reply(seating, text, last_at)
-                    print_reply(reply, ascii_only=False)
-                except Refusal as refusal:
-                    status = complain(str(refusal))
-                last_at = seating.session
+    for text in polled(_commands(), _LOOK_SECONDS):
+        if text is None:
+            caller.call()
+        elif is_way_out(text):
+            break
+        elif not is_blank(text):
+            try:
+                print_reply(_seat_reply(seating, text, last_at))
+            except Refusal as refusal:
+                status = complain(str(refusal))
+            last_at = seating.session
+            caller.hold_back()
     return status
 
 

@@ -11,6 +11,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TextIO
 
 from tracker.cli.output import complain, players_fight, saves_of, show, show_json
 from tracker.core.errors import Refusal
@@ -36,12 +37,19 @@ def _as_told_to(player: str | None) -> AbstractContextManager[None]:
     return naming_no_file() if player else nullcontext()
 
 
-def script_lines() -> Iterator[str]:
-    while text := sys.stdin.readline(MAX_COMMAND + 2):
+def _read_as_utf_8(stream: TextIO) -> None:
+    if isinstance(stream, io.TextIOWrapper):
+        encoding = "utf-8" if stream.isatty() else "utf-8-sig"
+        stream.reconfigure(encoding=encoding, errors="surrogateescape", newline=None)
+
+
+def script_lines(stream: TextIO) -> Iterator[str]:
+    _read_as_utf_8(stream)
+    while text := stream.readline(MAX_COMMAND + 2):
         # Skip the rest of an overlong line. Its start is enough to get it refused.
         rest = text
         while rest and not rest.endswith("\n"):
-            rest = sys.stdin.readline(2**16)
+            rest = stream.readline(2**16)
         yield text.rstrip("\n")
 
 
@@ -83,21 +91,12 @@ class _Replies:
         return reply
 
 
-def print_reply(reply: Reply, *, ascii_only: bool) -> None:
+def print_reply(reply: Reply, *, ascii_only: bool = False) -> None:
     """Prints a reply. A new entry's first row starts with the entry's number."""
     rows = [to_ascii(row) for row in reply.text] if ascii_only else reply.text
     if reply.entry and not reply.revisions:
         rows[0] = f"{reply.entry} {rows[0]}"
     show(rows)
-
-
-def read_input_as_utf_8() -> None:
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(
-            encoding="utf-8" if sys.stdin.isatty() else "utf-8-sig",
-            errors="surrogateescape",
-            newline=None,
-        )
 
 
 def is_way_out(text: str) -> bool:
@@ -130,6 +129,7 @@ def _is_stale(session: Session, text: str, seen: int) -> bool:
 
 
 def _typed_lines(session: Session) -> Iterator[str]:
+    _read_as_utf_8(sys.stdin)
     enable_line_editing()
     fight = session.fight
     ways = "Type help for the commands, show for the fight, and quit to leave."
@@ -180,14 +180,13 @@ def _run_script(replies: _Replies, lines: Iterable[str], options: Namespace) -> 
             if options.json:
                 show_json(reply.as_json())
             else:
-                print_reply(reply, ascii_only=False)
+                print_reply(reply)
     if first_refusal and options.json:
         complain(first_refusal)
     return 1 if first_refusal else 0
 
 
 def run_do(options: Namespace) -> int:
-    read_input_as_utf_8()
     if options.player:
         path = players_fight(options)
     else:
@@ -196,6 +195,8 @@ def run_do(options: Namespace) -> int:
         session = Session(fight, options.player)
         replies = _Replies(session, saves_of(options).folder, ask=options.ask)
         if options.commands or options.json or not sys.stdin.isatty():
-            return _run_script(replies, options.commands or script_lines(), options)
+            return _run_script(
+                replies, options.commands or script_lines(sys.stdin), options
+            )
         _converse(session, replies)
         return 0

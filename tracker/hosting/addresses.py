@@ -5,14 +5,15 @@ import os
 import re
 import shlex
 import socket
-import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, Self
 
 from tracker.core.errors import Refusal, quoted
 from tracker.hosting.invitations import Invitation
+from tracker.hosting.table import read_table, running_host, write_table
 from tracker.operating_system.network import network_addresses
+from tracker.operating_system.processes import python_command
 
 USUAL_PORT = 2222
 USUAL_WEB_PORT = 8222
@@ -20,6 +21,7 @@ _THIS_MACHINE = "127.0.0.1"
 EVERY_NETWORK = "0.0.0.0"
 EVERY_NETWORK_AND_IPV6 = "::"
 _HIGHEST_PORT = 65535
+_PORTS_TRIED = 20
 _ADDRESS = re.compile(
     r"(\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|(?P<name>\w[\w.-]{0,252}))(:(?P<port>\d{1,5}))?",
     re.ASCII,
@@ -104,7 +106,55 @@ def players_address(listen: Address, public: str = "") -> Address:
     return listen
 
 
-def read_site(text: str) -> str:
+def listening_address() -> Address:
+    """Returns the address of the running host, or else of the last one that ran."""
+    host = running_host()
+    listen = host.listen if host else read_table().listen
+    return Address.read(listen) if listen else Address()
+
+
+def address_for_players() -> Address:
+    return players_address(listening_address(), read_table().public_address)
+
+
+def web_address() -> Address:
+    """Returns where the page is served, or was last, or else where it would be."""
+    host = running_host()
+    web = (host.web if host else "") or read_table().web
+    return Address.read(web) if web else Address(port=USUAL_WEB_PORT)
+
+
+def site_for_players() -> str:
+    """Returns the page's address, such as `http://192.168.1.20:8222`."""
+    stored = read_table()
+    address = players_address(web_address())
+    if stored.public_address:
+        address = address._replace(host=Address.read(stored.public_address).host)
+    return stored.public_site or f"http://{address}"
+
+
+def set_public_site(text: str) -> None:
+    write_table(read_table()._replace(public_site=_read_site(text) if text else ""))
+
+
+def set_public_address(text: str) -> None:
+    """Stores the address to give to players. Empty text restores this machine's."""
+    if text:
+        Address.read(text)
+    write_table(read_table()._replace(public_address=text))
+
+
+def free_port(*, web: bool = False) -> int:
+    """Returns a free port: the last one used if possible, as invitations name it."""
+    wanted = (web_address() if web else listening_address()).port
+    usual = USUAL_WEB_PORT if web else USUAL_PORT
+    for port in (wanted, *range(usual, usual + _PORTS_TRIED)):
+        with suppress(OSError), socket.create_server(Address(port=port)):
+            return port
+    return wanted
+
+
+def _read_site(text: str) -> str:
     """Parses the page's public address, such as `https://table.example.org`."""
     found = _SITE.fullmatch(text.strip())
     if not found:
@@ -127,6 +177,6 @@ def authorized_keys_line(invitation: Invitation) -> str:
     """
     player = invitation.player
     seat = [f"--as={player}"] if player.startswith("-") else ["--as", player]
-    command = shlex.join([sys.executable, "-P", "-m", "tracker", "join", *seat])
+    command = shlex.join(python_command("tracker", "join", *seat))
     escaped = command.replace('"', '\\"')
     return f'restrict,pty,command="{escaped}" {invitation.public_key}'

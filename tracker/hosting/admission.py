@@ -5,11 +5,13 @@ newcomers away instead, idle connections could keep a player out, and behind a t
 everyone shares one address.
 """
 
+import asyncio
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from tracker.hosting.invitations import Invitation
+from tracker.hosting.invitations import NOBODY, Invitation
 
 
 class Limits(NamedTuple):
@@ -39,16 +41,39 @@ _ADDRESSES_REMEMBERED = 4096
 _KEEP_ALIVES_TO_BE_SILENT = 2
 
 
-class Caller(Protocol):
-    """What `Admission` needs to know about a connection."""
+class Caller(ABC):
+    """One connection, by SSH or from a browser, which `admission` counts."""
 
-    address: str
-    login: str  # empty until the client has logged in
-    invitation: Invitation
-    has_spoken: bool  # whether the client has begun to log in
-    last_heard: float  # by `time.monotonic`
+    def __init__(self, admission: "Admission") -> None:
+        self.admission = admission
+        self.address = ""
+        self.invitation = NOBODY
+        self.login = ""  # empty until the client has logged in
+        self.has_spoken = False  # whether the client has begun to log in
+        self.last_heard = time.monotonic()
 
-    def drop(self, why: str) -> None: ...
+    @abstractmethod
+    def drop(self, why: str) -> None:
+        """Ends the connection, and tells the client `why` if it can."""
+
+    def arrive(self, peer: tuple[str, ...] | None) -> None:
+        self.address = peer[0] if peer else ""
+        self._login_timer = asyncio.get_running_loop().call_later(
+            self.admission.limits.login_time,
+            self.drop,
+            "Logging in took too long: connect again.",
+        )
+        self.admission.arrive(self)
+
+    def log_in(self, invitation: Invitation) -> None:
+        self._login_timer.cancel()
+        self.invitation = invitation
+        self.login = invitation.login
+        self.admission.log_in(self)
+
+    def leave(self) -> None:
+        self._login_timer.cancel()
+        self.admission.leave(self)
 
 
 class _Failures(NamedTuple):
@@ -63,6 +88,10 @@ class Admission:
         self.limits = limits
         self.callers: list[Caller] = []  # the oldest first
         self._failures: dict[str, _Failures] = {}
+
+    @property
+    def seated(self) -> list[Caller]:
+        return [caller for caller in self.callers if caller.login]
 
     def arrive(self, newcomer: Caller) -> None:
         """Adds a new connection, and drops a waiting one if there are too many.
@@ -89,7 +118,7 @@ class Admission:
         many, the newcomer is dropped.
         """
         self.drop_the_replaced()
-        seated = [caller for caller in self.callers if caller.login]
+        seated = self.seated
         if len(seated) <= self.limits.connections:
             return
         held = Counter(caller.login for caller in seated)
@@ -102,9 +131,9 @@ class Admission:
         """Drops each silent connection whose player has made a newer one."""
         silence = _KEEP_ALIVES_TO_BE_SILENT * self.limits.keep_alive
         newest = {caller.login: caller for caller in self.callers}
-        for caller in self.callers[:]:
+        for caller in self.seated:
             is_silent = time.monotonic() - caller.last_heard > silence
-            if caller.login and is_silent and caller is not newest[caller.login]:
+            if is_silent and caller is not newest[caller.login]:
                 self._drop(caller, "You have logged in again elsewhere.")
 
     def _drop(self, caller: Caller, why: str) -> None:

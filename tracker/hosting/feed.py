@@ -1,40 +1,65 @@
-"""The feed: a file that holds only what players may see, for another account to watch.
+"""The feed: a file that holds only what players may see, for others to follow.
 
-`FeedWriter` keeps the file current, and `follow_feed` reads it for `tracker watch`.
+A feed is JSON for `tracker watch` or, if its name ends in `.html`, the players' replay
+page. A `FeedWriter` keeps it current. The GM's screen runs one in a `FeedProcess`.
 """
 
-import os
+import re
 import stat
+import subprocess
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
+from html import escape
 from pathlib import Path
-from threading import Event, Thread
 
 from pydantic import ValidationError
 
 from tracker.core.errors import Inaccessible, Refusal
+from tracker.core.text import clean
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter, PlayerView
 from tracker.garbage import collect_seldom
 from tracker.hosting.public_file import PublicFile, is_abandoned
-from tracker.hosting.shared_page import (
-    PAGE_SIGNATURE,
-    as_stopped,
-    follow_as_page,
-    is_page,
-)
 from tracker.hosting.table import Follower
 from tracker.operating_system.files import read_replaceable
-from tracker.operating_system.processes import become_background_worker
+from tracker.operating_system.processes import (
+    DETACHED,
+    OWN_GROUP,
+    become_background_worker,
+    input_lines,
+    polled,
+    python_command,
+)
 
-_POLL_SECONDS = 0.03
+POLL_SECONDS = 0.03
+_SECONDS_TO_STOP = 0.5
+# A page is written this often at least, so that `follow.js` can tell a quiet fight from
+# a writer that was killed.
+_HEARTBEAT_SECONDS = 60
+_NEWS = re.compile(rb'(<span id="news" role="status")[^<]*')
 _MAX_FEED_BYTES = 8 * 1024 * 1024
 _WIDEST_COLUMN = 200
 _SIGNATURE = b'{"tracker":"feed"'
+# An exported page starts differently, so sharing never replaces one.
+_PAGE_SIGNATURE = b'<!DOCTYPE html>\n<html lang="en" data-shared'
 
 # A function to poll. It returns the players' view if that has changed, or else None.
 ViewSource = Callable[[], PlayerView | None]
+
+
+def is_page(feed: Path) -> bool:
+    return feed.suffix.lower() in (".html", ".htm")
+
+
+def how_to_follow(feed: Path) -> str:
+    if is_page(feed):
+        return f"Players open in a browser: {feed.absolute()}"
+    return f"Players run: tracker watch {feed.absolute()}"
+
+
+# Reading
 
 
 def is_feed(path: Path) -> bool:
@@ -113,6 +138,9 @@ def follow_feed(path: Path) -> ViewSource:
     return poll
 
 
+# Writing
+
+
 def _follow_as_json(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
     source = follow_fight(fight, table)
 
@@ -123,59 +151,129 @@ def _follow_as_json(fight: Fight, table: Follower) -> Callable[[], bytes | None]
     return poll
 
 
+def _with_news(page: bytes, news: str, *, is_last: bool = False) -> bytes:
+    """Sets a page's status, such as "Live", and its time of writing."""
+    written = "" if is_last else f' data-written="{time.time():.0f}"'
+    status = f"{written}>{escape(clean(news))}".encode("ascii", "xmlcharrefreplace")
+    return _NEWS.sub(lambda found: found[1] + status, page, count=1)
+
+
+def _status(fight: Fight, table: Follower) -> str:
+    if table.gm_away:
+        return "The GM is away"
+    waiting_for = fight.waiting_for()
+    return f"Waiting for {waiting_for}" if waiting_for else "Live"
+
+
+def _follow_as_page(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
+    from tracker.reports.page.document import Page  # kept out of start-up
+
+    page = Page(fight, for_players=True)
+    html = news = ""
+    next_beat = 0.0
+
+    def poll() -> bytes | None:
+        nonlocal html, news, next_beat
+        before = (html, news)
+        if fight.refresh() or not html:
+            html = page.html(shared=True)
+        table.refresh()
+        news = _status(fight, table)
+        # Rewriting an unchanged page would show players when someone hidden acts.
+        if (html, news) == before and time.monotonic() < next_beat:
+            return None
+        next_beat = time.monotonic() + _HEARTBEAT_SECONDS
+        return _with_news(html.encode(), news)
+
+    return poll
+
+
 class FeedWriter:
-    """Keeps a feed current with a save: a web page if named `.html`, or else JSON."""
+    """Keeps a feed current with a save. The first version is written at once."""
 
     def __init__(self, save: Path, feed: Path) -> None:
-        self.feed = feed
         with ExitStack() as opened:
             fight = opened.enter_context(Fight(save, writable=False))
+            self._file = opened.enter_context(closing(_public_file(feed)))
             self._table = Follower(save)
-            follow = follow_as_page if is_page(feed) else _follow_as_json
+            follow = _follow_as_page if is_page(feed) else _follow_as_json
             self._source = follow(fight, self._table)
             self._written = b""
-            signature = PAGE_SIGNATURE if is_page(feed) else _SIGNATURE
-            self._file = PublicFile(feed, signature=signature)
-            opened.callback(self._file.close)
             self.update()
             self.close = opened.pop_all().close
 
     def update(self) -> None:
         latest = self._source()
-        if latest is not None:
-            self._written = latest
+        self._written = latest or self._written
         # Take the feed back if another of the GM's screens wrote it last and has quit.
-        if latest is not None or is_abandoned(self.feed):
+        if latest or is_abandoned(self._file.path):
             self._file.replace(self._written)
 
-    def _say_that_it_has_stopped(self) -> None:
-        with suppress(Refusal):  # a second error would hide the first
-            self._file.replace(as_stopped(self._written))
-
-    def run(self, stop: Event) -> None:
-        """Updates the feed until `stop` is set, and then closes it."""
-        with closing(self), ExitStack() as at_the_end:
-            if is_page(self.feed):
-                at_the_end.callback(self._say_that_it_has_stopped)
-            while not stop.wait(_POLL_SECONDS):
+    def run(self, ticks: Iterable[object]) -> None:
+        """Updates the feed at each tick, and closes it when the ticks end."""
+        with closing(self):
+            try:
+                for _ in ticks:
+                    self.update()
+                self._table.look()
                 self.update()
-            self._table.look()
-            self.update()
+            finally:
+                if is_page(self._file.path):
+                    self._say_that_it_has_stopped()
+
+    def _say_that_it_has_stopped(self) -> None:
+        stopped = _with_news(self._written, "Sharing has stopped", is_last=True)
+        with suppress(Refusal):  # a second error would hide the first
+            self._file.replace(stopped)
 
 
-def _stop_when_input_ends(stop: Event) -> None:
-    os.read(sys.stdin.fileno(), 1)
-    stop.set()
+def _public_file(feed: Path) -> PublicFile:
+    return PublicFile(feed, signature=_PAGE_SIGNATURE if is_page(feed) else _SIGNATURE)
 
 
-def _write_page(save: str, page: str) -> int:
-    """The worker that `PageProcess` starts, as `python -m tracker.hosting.feed`."""
+class FeedProcess:
+    """Runs a `FeedWriter` in its own process, since a thread would delay the keys.
+
+    The worker ends when its standard input closes, so it never outlives this process.
+    """
+
+    def __init__(self, save: str, feed: Path) -> None:
+        self.save = save
+        self.feed = feed
+        # A feed that cannot be written is refused here. A page is too slow to wait for.
+        self._first = None if is_page(feed) else FeedWriter(Path(save), feed)
+        with closing(_public_file(feed)) as file:
+            file.check()
+        self._worker = subprocess.Popen(
+            python_command(__name__, save, str(feed)),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            # In its own group, the worker survives Ctrl+C to mark the page stopped.
+            process_group=OWN_GROUP,
+            creationflags=DETACHED,
+        )
+
+    def check(self) -> None:
+        """Raises a `Refusal` if the worker has ended."""
+        if self._worker.poll() is not None:
+            complaint, _ = self._worker.communicate()
+            reason = complaint.decode(errors="replace")
+            raise Refusal(reason or "the process that wrote it has ended")
+
+    def close(self) -> None:
+        if self._worker.returncode is None:
+            with suppress(subprocess.TimeoutExpired):
+                self._worker.communicate(timeout=_SECONDS_TO_STOP)
+        if self._first:
+            self._first.close()
+
+
+def _work(save: str, feed: str) -> int:
     become_background_worker()
     collect_seldom()
-    stop = Event()
-    Thread(target=_stop_when_input_ends, args=(stop,), daemon=True).start()
     try:
-        FeedWriter(Path(save), Path(page)).run(stop)
+        FeedWriter(Path(save), Path(feed)).run(polled(input_lines(), POLL_SECONDS))
     except Refusal as refusal:
         sys.stdout.buffer.write(str(refusal).encode(errors="replace"))
         return 1
@@ -183,4 +281,4 @@ def _write_page(save: str, page: str) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(_write_page(*sys.argv[1:]))
+    sys.exit(_work(*sys.argv[1:]))

@@ -1,16 +1,14 @@
 """The GM's side of the table: who is seated, and running the feed and the host."""
 
 import os
+import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Event, Thread
+from typing import TYPE_CHECKING
 
 from tracker.core.errors import Refusal
-from tracker.hosting.feed import FeedWriter
-from tracker.hosting.host_control import BackgroundHost, running_host, stop_hosting
-from tracker.hosting.invitations import Invitation, Issued
-from tracker.hosting.shared_page import PageProcess, is_page
+from tracker.hosting.feed import FeedProcess
 from tracker.hosting.table import (
     LOOK_SECONDS,
     Attendee,
@@ -19,45 +17,60 @@ from tracker.hosting.table import (
     is_gm_at,
     present,
     read_table,
+    running_host,
     seated_at,
+    stop_hosting,
     table_file,
+    table_folder,
     write_table,
 )
+from tracker.operating_system.processes import DETACHED, python_command
+from tracker.store.disk import make_folder
 
-_PATIENCE_SECONDS = 0.5
+if TYPE_CHECKING:
+    from tracker.hosting.invitations import Invitation, Issued
+
 _EVENING_SECONDS = 12 * 3600
 _LOOK_SECONDS_ALONE = 1.0  # with no seat, host or feed, there is less to watch for
 
 
-class _Sharing:
-    """Writes a feed in a thread while the GM's screen is open."""
+class BackgroundHost:
+    """A `tracker host` process that outlives the GM's screen.
 
-    def __init__(self, save: Path, feed: Path) -> None:
-        self.save = str(save)
-        self.feed = feed
-        writer = PageProcess if is_page(feed) else FeedWriter
-        self._writer = writer(save, feed)
-        self._stop = Event()
-        self._problem = ""
-        # A plain thread, because `--share` starts writing before Textual is running.
-        self._thread = Thread(target=self._follow, daemon=True)
-        self._thread.start()
+    If the GM's own connection drops, the players keep their seats.
+    """
 
-    def _follow(self) -> None:
+    def __init__(self, listen: str, web: str) -> None:
+        make_folder(table_folder())
+        self._errors = table_folder() / "host.log"
+        command = python_command("tracker", "host", "--until-idle")
         try:
-            self._writer.run(self._stop)
-        except Refusal as refusal:
-            self._problem = str(refusal)
+            self._errors.touch(mode=0o600)
+            with self._errors.open("wb") as errors:
+                self._process = subprocess.Popen(
+                    [*command, f"--listen={listen}", f"--web={web}"],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=errors,
+                    start_new_session=True,
+                    creationflags=DETACHED,
+                )
+        except OSError as error:
+            raise Refusal(f"cannot start the host: {error.strerror}") from None
 
-    def check(self) -> None:
-        """Raises a `Refusal`, once, if writing has failed."""
-        if problem := self._problem:
-            self._problem = ""
-            raise Refusal(problem)
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
 
     def stop(self) -> None:
-        self._stop.set()
-        self._thread.join(_PATIENCE_SECONDS)
+        self._process.terminate()
+
+    def complaint(self) -> str:
+        """Returns the error with which the host exited, or "" if it has not failed."""
+        if self._process.poll() != 1:
+            return ""
+        said = self._errors.read_text("utf-8", errors="replace").splitlines()
+        return said[-1].removeprefix("tracker: ") if said else ""
 
 
 def _has_audience(stored: StoredTable) -> bool:
@@ -93,7 +106,7 @@ class GmTable:
         self.are_players_elsewhere = False
         self.issued: dict[Invitation, Issued] = {}  # those made on this screen
         self._presence: Presence | None = None
-        self._sharing: _Sharing | None = None
+        self._sharing: FeedProcess | None = None
         self._started: BackgroundHost | None = None
         self._next_look = 0.0
 
@@ -198,7 +211,7 @@ class GmTable:
             self.bring_here()
 
     def _start_writing(self, feed: Path, fight: str = "") -> None:
-        sharing = _Sharing(Path(fight or self.fight), feed.absolute())
+        sharing = FeedProcess(fight or self.fight, feed.absolute())
         self._stop_writing()
         self._sharing = sharing
 
@@ -209,7 +222,7 @@ class GmTable:
 
     def _stop_writing(self) -> None:
         if self._sharing:
-            self._sharing.stop()
+            self._sharing.close()
             self._sharing = None
 
     def _is_table_unattended(self) -> bool:

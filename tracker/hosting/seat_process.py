@@ -6,9 +6,9 @@ Each seat has its own process, so a seat that stalls holds up nobody else.
 import asyncio
 import os
 import re
+from asyncio.subprocess import Process
 from collections.abc import Mapping, Sequence
-from contextlib import AsyncExitStack, suppress
-from typing import Protocol
+from contextlib import ExitStack, suppress
 
 import asyncssh
 
@@ -25,8 +25,8 @@ _NOT_INHERITED = re.compile(
     r"|PYTHONUTF8|PYTHONIOENCODING|TRACKER_DEBUG).*"
 )
 
-
 Channel = asyncssh.SSHServerProcess[bytes]
+_Output = asyncssh.SSHWriter[bytes]
 
 _CHUNK = 4096
 _BURST_SECONDS = 10  # this much input may come at once, as in a paste
@@ -72,10 +72,10 @@ def _seat_environment(term: str | None, sent: Mapping[bytes, bytes]) -> dict[str
     }
 
 
-class _Sink(Protocol):
-    def write(self, data: bytes) -> None: ...
-
-    async def drain(self) -> None: ...
+def _kill(process: Process) -> None:
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            process.kill()
 
 
 def _keys_in(data: bytes) -> float:
@@ -95,7 +95,7 @@ class SeatProcess:
         self._limits = limits
         self._has_screen = channel.term_type is not None and not channel.command
         self._terminal: PseudoTerminal | None = None
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: Process | None = None
         self._farewell: str | None = None
         self._ended = asyncio.Event()
 
@@ -104,33 +104,39 @@ class SeatProcess:
         if self._farewell is None:
             self._farewell = why
         self._ended.set()
-        self._kill()
-
-    def _kill(self) -> None:
-        if self._process and self._process.returncode is None:
-            with suppress(ProcessLookupError):
-                self._process.kill()
 
     async def run(self, command: Sequence[str]) -> None:
         """Runs `command` until it exits or `end` is called."""
-        async with AsyncExitStack() as cleanup:
-            start = self._start_screen if self._has_screen else self._start_lines
-            process, output = await start(command, cleanup)
-            self._process = process
-            cleanup.callback(self._kill)
-            give_way(process.pid)
-            finished = asyncio.create_task(self._finish(process, output))
-            cleanup.callback(finished.cancel)
+        channel = self._channel
+        with ExitStack() as cleanup:
+            if self._has_screen:
+                terminal = self._terminal = PseudoTerminal()
+                cleanup.callback(terminal.close)
+                terminal.resize(*_bounded_size(*channel.term_size[:2]))
+                process = await self._spawn(command, terminal.program_side, cleanup)
+                frames, keys = await terminal.streams()
+                sending = self._pass_input(keys)
+                output = {frames: channel.stdout}
+            else:
+                process = await self._spawn(command, asyncio.subprocess.PIPE, cleanup)
+                assert process.stdin and process.stdout and process.stderr
+                sending = self._pass_lines(process.stdin)
+                output = {
+                    process.stdout: channel.stdout,
+                    process.stderr: channel.stderr,
+                }
+            for job in (sending, self._finish(process, output)):
+                cleanup.callback(asyncio.create_task(job).cancel)
             await self._ended.wait()
         if self._farewell is None and process.returncode in (0, 1):
-            self._channel.exit(process.returncode or 0)
+            channel.exit(process.returncode or 0)
         else:
             self._say_farewell()
 
     async def _finish(
-        self, process: asyncio.subprocess.Process, output: Sequence[asyncio.Task[None]]
+        self, process: Process, output: Mapping[asyncio.StreamReader, _Output]
     ) -> None:
-        await asyncio.wait(output)
+        await asyncio.gather(*map(self._pass_output, output, output.values()))
         await process.wait()
         self._ended.set()
 
@@ -143,11 +149,11 @@ class SeatProcess:
         self._channel.exit(1)
 
     async def _spawn(
-        self, command: Sequence[str], streams: int
-    ) -> asyncio.subprocess.Process:
+        self, command: Sequence[str], streams: int, cleanup: ExitStack
+    ) -> Process:
         term = self._channel.term_type if self._has_screen else None
         sent = self._channel.channel.get_environment_bytes()
-        return await asyncio.create_subprocess_exec(
+        process = self._process = await asyncio.create_subprocess_exec(
             *command,
             stdin=streams,
             stdout=streams,
@@ -157,38 +163,9 @@ class SeatProcess:
             # sessions, so eight of them would starve the GM's screen.
             process_group=OWN_GROUP,
         )
-
-    async def _start_screen(
-        self, command: Sequence[str], cleanup: AsyncExitStack
-    ) -> tuple[asyncio.subprocess.Process, list[asyncio.Task[None]]]:
-        terminal = self._terminal = PseudoTerminal()
-        cleanup.callback(terminal.close)
-        terminal.resize(*_bounded_size(*self._channel.term_size[:2]))
-        process = await self._spawn(command, terminal.program_side)
-        reader, writer = await terminal.streams()
-        keys = asyncio.create_task(self._pass_input(writer))
-        frames = asyncio.create_task(self._pass_output(reader, self._channel.stdout))
-        for task in (keys, frames):
-            cleanup.callback(task.cancel)
-        return process, [frames]
-
-    async def _start_lines(
-        self, command: Sequence[str], cleanup: AsyncExitStack
-    ) -> tuple[asyncio.subprocess.Process, list[asyncio.Task[None]]]:
-        process = await self._spawn(command, asyncio.subprocess.PIPE)
-        assert process.stdin and process.stdout and process.stderr
-        lines = asyncio.create_task(self._pass_lines(process.stdin))
-        output = [
-            asyncio.create_task(
-                self._pass_output(process.stdout, self._channel.stdout)
-            ),
-            asyncio.create_task(
-                self._pass_output(process.stderr, self._channel.stderr)
-            ),
-        ]
-        for task in (lines, *output):
-            cleanup.callback(task.cancel)
-        return process, output
+        cleanup.callback(_kill, process)
+        give_way(process.pid)
+        return process
 
     # Passing bytes on
 
@@ -201,7 +178,7 @@ class SeatProcess:
         finally:
             sink.close()
 
-    async def _pass_input(self, sink: _Sink) -> None:
+    async def _pass_input(self, sink: asyncio.StreamWriter) -> None:
         """Passes the client's input on, pausing if it comes faster than the limit."""
         loop = asyncio.get_running_loop()
         paid_until = 0.0
@@ -228,7 +205,7 @@ class SeatProcess:
             except (asyncssh.BreakReceived, asyncssh.SignalReceived):
                 pass
 
-    async def _pass_output(self, source: asyncio.StreamReader, sink: _Sink) -> None:
+    async def _pass_output(self, source: asyncio.StreamReader, sink: _Output) -> None:
         # Reading a pty raises OSError once its program has ended.
         with suppress(OSError, asyncssh.Error):
             while data := await source.read(_CHUNK):

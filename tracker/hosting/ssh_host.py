@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -18,13 +17,12 @@ from tracker.hosting.admission import Admission, Caller, Limits
 from tracker.hosting.invitations import NOBODY, Invitation, login_of, read_invitations
 from tracker.hosting.seat_process import LOCALE_NAMES, Channel, SeatProcess
 from tracker.hosting.table import Attendee, Follower, Presence, table_folder
+from tracker.operating_system.processes import python_command
 from tracker.operating_system.terminals import HAS_PSEUDO_TERMINALS
 from tracker.store.disk import make_folder, write_new
 
 _LONGEST_NAME = 256
 _FAREWELL_SECONDS = 0.5
-
-
 _WINDOW_BYTES = 64 * 1024  # the most that is held of what a client has sent
 _KEYS_AND_CODES_OFFERED = 32  # ssh offers all of an agent's keys before the code
 _CLOSING_SECONDS = 1.0
@@ -36,35 +34,24 @@ def _invitation_for(username: str) -> Invitation:
     return NOBODY
 
 
-class _Connection(asyncssh.SSHServer):
+class _Connection(Caller, asyncssh.SSHServer):
     """One client's connection: logging in, and being dropped with a reason.
 
     asyncssh refuses whatever is not overridden here, including all forwarding.
     """
 
     def __init__(self, admission: Admission) -> None:
-        self.address = ""
-        self.login = ""
-        self.has_spoken = False
-        self.last_heard = time.monotonic()
-        self.invitation = NOBODY
+        super().__init__(admission)
         self.is_dropped = False
         self.farewells: list[Callable[[str], None]] = []  # each ends one session
-        self._admission = admission
         self._tries = 0
         self._matched: dict[str, Invitation] = {}  # by the name that was given
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._ssh = conn
-        self.address = (conn.get_extra_info("peername") or [""])[0]
         conn.set_extra_info(caller=self)
         self._note_all_that_is_heard(conn)
-        self._login_timer = asyncio.get_running_loop().call_later(
-            self._admission.limits.login_time,
-            self.drop,
-            "Logging in took too long: connect again.",
-        )
-        self._admission.arrive(self)
+        self.arrive(conn.get_extra_info("peername"))
 
     def _note_all_that_is_heard(self, protocol: asyncio.Protocol) -> None:
         """Keeps `last_heard` current. asyncssh does not report answered keep-alives."""
@@ -77,8 +64,7 @@ class _Connection(asyncssh.SSHServer):
         vars(protocol)["data_received"] = data_received
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._login_timer.cancel()
-        self._admission.leave(self)
+        self.leave()
         self._end_sessions("")
 
     def _end_sessions(self, why: str) -> None:
@@ -112,14 +98,14 @@ class _Connection(asyncssh.SSHServer):
     async def validate_password(self, username: str, password: str) -> bool:
         # Count before waiting, since a client can send passwords without a pause.
         self._tries += 1
-        tries_left = self._admission.limits.tries - self._tries
+        tries_left = self.admission.limits.tries - self._tries
         if tries_left >= 0:
-            await asyncio.sleep(self._admission.delay_for(self.address))
+            await asyncio.sleep(self.admission.delay_for(self.address))
             invitation = _invitation_for(username)
             if invitation.accepts(password) and not self.is_dropped:
                 self._matched[username] = invitation
                 return True
-        self._admission.note_failure(self.address)
+        self.admission.note_failure(self.address)
         if tries_left <= 0:
             self.drop("Too many tries.")
         return False
@@ -134,15 +120,11 @@ class _Connection(asyncssh.SSHServer):
         return True
 
     def auth_completed(self) -> None:
-        self.invitation = self._matched.get(
-            self._ssh.get_extra_info("username"), NOBODY
-        )
-        if self.invitation is NOBODY:
+        invitation = self._matched.get(self._ssh.get_extra_info("username"))
+        if invitation:
+            self.log_in(invitation)
+        else:
             self.drop("Permission denied.")
-            return
-        self._login_timer.cancel()
-        self.login = self.invitation.login
-        self._admission.log_in(self)
 
 
 def host_key() -> asyncssh.SSHKey:
@@ -228,31 +210,23 @@ class Host:
                 keepalive_count_max=unanswered,
             )
 
-    def _connections(self) -> list[Caller]:
-        return [each for each in self._admission.callers if each.login]
-
     def _drop_the_revoked(self) -> None:
         try:
             invited = read_invitations()
         except Refusal:
             invited = {}
-        for connection in self._connections():
+        for connection in self._admission.seated:
             if invited.get(connection.login) != connection.invitation:
                 connection.drop("The GM has ended or replaced your invitation.")
 
     def _is_forgotten(self) -> bool:
         """Whether `--until-idle` applies: no GM and no player for the idle time."""
-        if not self._table.gm_away or self._connections():
+        if not self._table.gm_away or self._admission.seated:
             self._last_busy = time.monotonic()
         idle_for = time.monotonic() - self._last_busy
         return self._ends_when_idle and idle_for > self._limits.idle_time
 
     # Sessions
-
-    def _seat_command(self, connection: _Connection) -> list[str]:
-        """Returns the seat's command line, which holds nothing that the client sent."""
-        command = [sys.executable, "-P", "-m", "tracker", "join"]
-        return [*command, f"--as={connection.invitation.player}"]
 
     def _objection(self, connection: _Connection, channel: Channel) -> str:
         """Returns why this SSH session is refused, or "" if it may have a seat."""
@@ -279,7 +253,9 @@ class Host:
         closed = asyncio.create_task(channel.wait_closed())
         closed.add_done_callback(lambda _: seat.end())
         try:
-            await seat.run(self._seat_command(connection))
+            # The command line holds nothing that the client sent.
+            player = connection.invitation.player
+            await seat.run(python_command("tracker", "join", f"--as={player}"))
         finally:
             closed.cancel()
             self._sessions[connection.login] -= 1

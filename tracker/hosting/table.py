@@ -8,6 +8,7 @@ ends, so a crash leaves nobody behind.
 
 import json
 import os
+import signal
 import time
 from contextlib import suppress
 from functools import partial
@@ -20,14 +21,10 @@ from tracker.operating_system.files import is_held, read_replaceable, write_and_
 from tracker.store.disk import make_folder, replace_file
 from tracker.store.identity import fight_identity
 
-_FIGHTS_REMEMBERED = 20
-
-
-LOOK_SECONDS = 0.25
-
-
 Role = Literal["gm", "seat", "host"]
 
+LOOK_SECONDS = 0.25
+_FIGHTS_REMEMBERED = 20
 _SECONDS_TO_ARRIVE = 10  # an unlocked file that is newer may be about to be locked
 
 
@@ -77,10 +74,8 @@ def read_table() -> StoredTable:
     except (OSError, ValueError, TypeError, KeyError):
         return StoredTable()
     stored = StoredTable(**known)
-    if stored.identity and fight_identity(Path(stored.fight)) not in (
-        "",
-        stored.identity,
-    ):
+    identity = stored.identity and fight_identity(Path(stored.fight))
+    if identity not in ("", stored.identity):
         return stored._replace(fight="", identity="")  # another fight has its name now
     return stored
 
@@ -115,12 +110,12 @@ class Presence:
     """Lists this process as present, until `close` is called or the process ends."""
 
     def __init__(self, attendee: Attendee) -> None:
-        self.attendee = attendee._replace(process=os.getpid())
+        attendee = attendee._replace(process=os.getpid())
         make_folder(_folder())
         self._path = _folder() / f"{attendee.role}-{os.urandom(8).hex()}"
         try:
             self._file = self._path.open("xb", buffering=0)
-            written = json.dumps(self.attendee._asdict()).encode()
+            written = json.dumps(attendee._asdict()).encode()
             reopen = partial(os.open, self._path, os.O_RDONLY)
             write_and_hold(self._file.fileno(), written, reopen)
         except OSError as error:
@@ -154,6 +149,20 @@ def present(role: Role) -> list[Attendee]:
         return []
     found = (_attendee_in(folder / name) for name in names if name.startswith(role))
     return [attendee for attendee in found if attendee]
+
+
+def running_host() -> Attendee | None:
+    return next(iter(present("host")), None)
+
+
+def stop_hosting() -> bool:
+    """Asks every running host to stop. Returns False if there was none."""
+    write_table(read_table()._replace(hosting=False))
+    hosts = present("host")
+    for host in hosts:
+        with suppress(OSError):
+            os.kill(host.process, signal.SIGTERM)
+    return bool(hosts)
 
 
 def is_gm_at(fight: str) -> bool:

@@ -7,13 +7,16 @@ import getpass
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Event
+from queue import Empty, Queue
+from threading import Event, Thread
+from typing import TypeVar
 
 from tracker.operating_system import WINDOWS
 
+T = TypeVar("T")
 OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
 if sys.platform == "win32":
@@ -26,6 +29,11 @@ else:
 
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
     DETACHED = 0  # on Unix, `start_new_session` detaches a process
+
+
+def python_command(module: str, *arguments: str) -> list[str]:
+    """The command that runs one of our modules, and none from the current folder."""
+    return [sys.executable, "-P", "-m", module, *arguments]
 
 
 def limit_memory(most: int) -> None:
@@ -124,3 +132,39 @@ def stop_on_signals() -> Event:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop.set())
     return stop
+
+
+def polled(source: Iterable[T], seconds: float) -> Iterator[T | None]:
+    """Yields each item of a source that blocks, and None whenever `seconds` pass.
+
+    A program with no screen uses this to look for news while it waits for a line of
+    input. A thread does the waiting, since Windows cannot put a time limit on a pipe.
+    """
+    items: Queue[T | Exception] = Queue(maxsize=1)
+
+    def read() -> None:
+        try:
+            for item in source:
+                items.put(item)
+            items.put(StopIteration())
+        except Exception as error:
+            items.put(error)
+
+    Thread(target=read, daemon=True).start()
+    while True:
+        try:
+            item = items.get(timeout=seconds)
+        except Empty:
+            yield None
+            continue
+        if isinstance(item, StopIteration):
+            return
+        if isinstance(item, Exception):
+            raise item
+        yield item
+
+
+def input_lines() -> Iterator[bytes]:
+    """Standard input for `polled`. A thread in `sys.stdin` would abort the exit."""
+    with open(0, "rb", closefd=False) as lines:
+        yield from lines

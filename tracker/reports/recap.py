@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from tracker.core.events import Fact
 from tracker.core.figures import Feat, Figure, figures_in_json
 from tracker.core.sides import fled, outcome, sides_in
-from tracker.core.state import Combatant, State
+from tracker.core.state import PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import plain, plural
 from tracker.engine.entry import Entry
@@ -118,39 +118,23 @@ class Story(NamedTuple):
         return self._feat(kind, what)
 
 
-def _story_of(
-    system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
-) -> Story:
-    told = _TOLD.union(system.feats)
-    state = player.state if player else timeline.state(len(timeline))
-    moments = []
-    for position in range(1, len(timeline) + 1):
-        kinds = (fact[0] for fact in timeline.outline(position).facts)
-        if told.isdisjoint(kinds):
-            continue
-        moments += moments_of(timeline.entry(position), told, player)
-    return Story(state, moments, system.feats)
-
-
 def moments_of(
     entry: Entry, kinds: Collection[str], player: PlayerFilter | None
 ) -> list[Moment]:
     """The entry's facts of these kinds. With `player`, only what players know."""
-    facts = list(_worth_telling(entry, kinds))
+    # A death in the same entry as the fall is not told apart.
+    fallen = {fact.who for fact in entry.facts if fact.kind == "down"}
+    facts = [
+        fact
+        for fact in entry.facts
+        if fact.kind in kinds and not (fact.kind == "death" and fact.who in fallen)
+    ]
     if player and facts:
         facts = list(_as_players_know(facts, entry, player))
     return [
         Moment(entry.round, fact.kind, fact.who, fact.by, fact.what, fact.amount)
         for fact in facts
     ]
-
-
-def _worth_telling(entry: Entry, kinds: Collection[str]) -> Iterator[Fact]:
-    """The facts of these kinds, less a death in the same entry as the fall."""
-    fallen = {fact.who for fact in entry.facts if fact.kind == "down"}
-    for fact in entry.facts:
-        if fact.kind in kinds and not (fact.kind == "death" and fact.who in fallen):
-            yield fact
 
 
 def _as_players_know(
@@ -224,46 +208,41 @@ def _cell(score: Score, key: str) -> str:
     return f"{figure}/{score.figures['attacks']}" if key == "hits" else str(figure)
 
 
-class _Totals:
-    """The amounts of all facts, by kind and label."""
-
-    def __init__(self, timeline: Timeline, player: PlayerFilter | None) -> None:
-        self.done: Counter[tuple[str, str]] = Counter()
-        self.suffered: Counter[tuple[str, str]] = Counter()
-        for position in range(1, len(timeline) + 1):
-            for kind, who, by, amount in timeline.outline(position).facts:
-                if player:
-                    who, by = (player.called(x, position) for x in (who, by))
-                if who:
-                    self.done[kind, by] += amount
-                    self.suffered[kind, who] += amount
-
-    def figures(self, label: str, suffered: list[Figure]) -> dict[str, int | None]:
-        return {
-            **{key: self.done[kind, label] for key, kind in _DONE.items()},
-            **{figure.key: self.suffered[figure.kind, label] for figure in suffered},
-        }
-
-
 def recap_of(
     system: RuleSystem[Any], timeline: Timeline, player: PlayerFilter | None = None
 ) -> Recap:
     """The GM's recap or, with `player`, the players'."""
-    story = _story_of(system, timeline, player)
-    state = story.state
-    totals = _Totals(timeline, player)
-    suffered = [_TAKEN, *figures_in_json(system.figures)]
+    state = player.state if player else timeline.state(len(timeline))
+    story = Story(state, [], system.feats)
+    told = _TOLD.union(system.feats)
+    done = Counter[tuple[str, str]]()  # the amounts of facts, by kind and label
+    suffered = Counter[tuple[str, str]]()
+    for position in range(1, len(timeline) + 1):
+        facts = timeline.outline(position).facts
+        if any(fact[0] in told for fact in facts):
+            story.moments.extend(moments_of(timeline.entry(position), told, player))
+        for kind, who, by, amount in facts:
+            if player:
+                who, by = (player.called(x, position) for x in (who, by))
+            if who:
+                done[kind, by] += amount
+                suffered[kind, who] += amount
     drops = Counter(fall.by for fall in story.of_kind("down"))
-    scores = []
-    for who in _fighters_by_side(state):
-        figures = totals.figures(who.label, suffered)
-        secret = player is not None and who.side != "party"
+
+    def score(who: Combatant) -> Score:
+        figures: dict[str, int | None] = {
+            key: done[kind, who.label] for key, kind in _DONE.items()
+        }
+        for figure in (_TAKEN, *figures_in_json(system.figures)):
+            figures[figure.key] = suffered[figure.kind, who.label]
+        secret = player is not None and who.side != PARTY
         if secret:
             figures = dict.fromkeys(figures)
         elif player:
             figures["dealt"] = None  # the total would reveal the foes' hit points
         figures["dropped"] = drops[who.label]
-        scores.append(Score(who, _condition(system, state, who, secret), figures))
+        return Score(who, _condition(system, state, who, secret), figures)
+
     columns = {
         "hits": "Hits",
         "dealt": "Dealt",
@@ -272,13 +251,8 @@ def recap_of(
     }
     if player:
         del columns["dealt"]
-    return Recap(
-        rounds=state.round,
-        outcome=outcome(state),
-        scores=scores,
-        story=story,
-        columns=columns,
-    )
+    scores = list(map(score, _fighters_by_side(state)))
+    return Recap(state.round, outcome(state), scores, story, columns)
 
 
 def _fighters_by_side(state: State) -> list[Combatant]:

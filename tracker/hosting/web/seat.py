@@ -9,9 +9,8 @@ import re
 import secrets
 import sys
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
-from queue import Empty, Queue
-from threading import Thread
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
@@ -24,6 +23,7 @@ from tracker.garbage import collect_seldom
 from tracker.hosting.seating import Seating
 from tracker.hosting.table import Follower
 from tracker.hosting.web.prompts import actions_json, form_or_line, question_json
+from tracker.operating_system.processes import input_lines, polled
 from tracker.reports.page.data import Json, board_data, runs_of
 from tracker.reports.page.steps import Cards
 
@@ -240,14 +240,6 @@ def _send(message: Json) -> None:
     print(json.dumps(message, separators=(",", ":")), flush=True)
 
 
-def _read_into(taps: Queue[bytes]) -> None:
-    # A thread, because Windows cannot wait on a pipe with a time limit.
-    with open(0, "rb", closefd=False) as lines:
-        for row in lines:
-            taps.put(row)
-    taps.put(b"")
-
-
 def _reply_to(page: _Player | _Watcher, row: bytes) -> Json:
     try:
         with naming_no_file():
@@ -259,22 +251,15 @@ def _reply_to(page: _Player | _Watcher, row: bytes) -> Json:
 
 
 def _serve(page: _Player | _Watcher) -> None:
-    taps: Queue[bytes] = Queue(maxsize=1)
-    Thread(target=_read_into, args=(taps,), daemon=True).start()
     shown: Json = {}
-    message: Json = {}
-    while True:
+    for row in chain([None], polled(input_lines(), _POLL_SECONDS)):
+        message: Json = {"reply": _reply_to(page, row)} if row else {}
         with naming_no_file():
             frame = page.frame()
         if frame != shown:
             message["frame"] = shown = frame
         if message:
             _send(message)
-        message = {}
-        with suppress(Empty):
-            if not (row := taps.get(timeout=_POLL_SECONDS)):
-                return
-            message = {"reply": _reply_to(page, row)}
 
 
 def main(player: str = "") -> None:

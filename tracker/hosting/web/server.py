@@ -9,7 +9,6 @@ server need not know its own address.
 import asyncio
 import logging
 import os
-import sys
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
@@ -20,9 +19,9 @@ from aiohttp import WSMsgType, web
 
 from tracker.core.limits import MAX_COMMAND
 from tracker.hosting.addresses import Address, listening_on
-from tracker.hosting.admission import Admission
-from tracker.hosting.invitations import NOBODY, Invitation, invitation_with
-from tracker.operating_system.processes import OWN_GROUP, give_way
+from tracker.hosting.admission import Admission, Caller
+from tracker.hosting.invitations import NOBODY, invitation_with
+from tracker.operating_system.processes import OWN_GROUP, give_way, python_command
 from tracker.reports.page.document import seat_page
 
 _LONGEST_MESSAGE = 8 * MAX_COMMAND  # JSON may spend six bytes on a character
@@ -35,33 +34,24 @@ _NO_LINK = "This link does not work. Ask the GM for a new one."
 _NO_LOG = logging.Logger(__name__, logging.CRITICAL)
 
 
-class _Connection(asyncio.Protocol):
+class _Connection(Caller, asyncio.Protocol):
     """One TCP connection. `Admission` counts it, and aiohttp gets its bytes."""
 
     def __init__(self, http: asyncio.Protocol, admission: Admission) -> None:
-        self.address = ""
-        self.login = ""
-        self.invitation = NOBODY
-        self.has_spoken = False
-        self.last_heard = time.monotonic()
+        super().__init__(admission)
         self.farewell = ""
         self.dropped = asyncio.Event()
         self._http = http
-        self._admission = admission
         self._paid_until = 0.0  # when the bytes so far would have been within the rate
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self.address = (transport.get_extra_info("peername") or [""])[0]
         self._http.connection_made(transport)
-        self._login_timer = asyncio.get_running_loop().call_later(
-            self._admission.limits.login_time, self.drop, ""
-        )
-        self._admission.arrive(self)
+        self.arrive(transport.get_extra_info("peername"))
 
     def data_received(self, data: bytes) -> None:
         now = self.last_heard = time.monotonic()
-        cost = len(data) / self._admission.limits.bytes_a_second
+        cost = len(data) / self.admission.limits.bytes_a_second
         self._paid_until = max(now, self._paid_until) + cost
         if self._paid_until > now + _BURST_SECONDS:
             self._transport.abort()
@@ -75,16 +65,9 @@ class _Connection(asyncio.Protocol):
         self._http.resume_writing()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._login_timer.cancel()
-        self._admission.leave(self)
+        self.leave()
         self.dropped.set()
         self._http.connection_lost(exc)
-
-    def log_in(self, invitation: Invitation) -> None:
-        self._login_timer.cancel()
-        self.invitation = invitation
-        self.login = invitation.login
-        self._admission.log_in(self)
 
     def drop(self, why: str) -> None:
         """Ends the connection, with a moment to tell a seated page `why`."""
@@ -154,9 +137,9 @@ class _Site:
     ) -> None:
         """Passes messages between a page and its seat's process, until either ends."""
         invitation = connection.invitation
+        player = "" if invitation.watches else invitation.player
         seat = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "tracker.hosting.web.seat"),
-            "" if invitation.watches else invitation.player,
+            *python_command("tracker.hosting.web.seat", player),
             stdin=PIPE,
             stdout=PIPE,
             stderr=None if os.environ.get("TRACKER_DEBUG") else DEVNULL,

@@ -5,7 +5,6 @@ The log and the recap are written as plain HTML, so they can be read without the
 
 import base64
 import hashlib
-import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -35,7 +34,6 @@ _SEAT_SCRIPTS = ("replay.js", "board.js", "line.js", "prompt.js", "seat.js")
 _REFRESH_WITHOUT_SCRIPT = (
     '<noscript><meta http-equiv="refresh" content="15"></noscript>'
 )
-_NEWS = re.compile(rb'(<span id="news"[^>]*>)[^<]*')
 
 
 # The log and the recap
@@ -146,11 +144,6 @@ def seat_page() -> tuple[str, str]:
     return page, _policy([script], style, more)
 
 
-def with_news(page: bytes, news: str) -> bytes:
-    """Replaces the status in a finished page's heading, such as "Live"."""
-    return _NEWS.sub(lambda found: found[1] + as_html(news).encode(), page, count=1)
-
-
 class Page:
     """The replay page of one fight. Each call of `html` works out only new entries."""
 
@@ -159,7 +152,7 @@ class Page:
         self._for_players = for_players
         self._recorder = Recorder(fight.system, fight.timeline, for_players=for_players)
 
-    def html(self, *, shared: bool = False, news: str = "") -> str:
+    def html(self, *, shared: bool = False) -> str:
         """The page, all in ASCII so that no console or server can misread it.
 
         A `shared` page keeps reading its own file, to follow the fight.
@@ -192,6 +185,5 @@ class Page:
             refresh=_REFRESH_WITHOUT_SCRIPT if shared else "",
             policy=_policy([code["early"], code["script"]], code["style"], more),
             audience="Players' view" if player else "GM's view, with secrets",
-            news=as_html(news),
         )
         return page.encode("ascii", "xmlcharrefreplace").decode("ascii")

@@ -5,7 +5,7 @@ combatant. The players' steps hold only what passes their filter.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from copy import copy
 from typing import Any, NamedTuple, cast
 
@@ -18,7 +18,7 @@ from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline, fold
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import Heard, Narrator
-from tracker.fight.rows import Row, condition_tags, panel_rows, row_of
+from tracker.fight.rows import condition_tags, panel_rows, row_of
 from tracker.reports.recap import Story, moments_of
 
 
@@ -38,15 +38,21 @@ class Card(NamedTuple):
 
 
 def _card(
-    system: RuleSystem[Any],
-    who: Combatant,
-    row: Row,
-    sheet: Sequence[Line],
-    *,
-    shows_health: bool,
+    system: RuleSystem[Any], state: State, who: Combatant, player: PlayerFilter | None
 ) -> Card:
-    headline: Line = ()
-    if shows_health:
+    """A closed sheet gives only the health in words that the players' list shows."""
+    if player:
+        row = player.row(who)
+        is_open = player.is_open(who)
+        sheet = player.panel(who) if is_open else ()
+        headline = row.cells[0]
+    else:
+        row = row_of(system, state, who)
+        is_open = not who.marker
+        notes = ((Span(note, "note"),) for note in who.notes)
+        sheet = (*panel_rows(system, state, who, None, system.panel_width), *notes)
+        headline = ()
+    if is_open:
         headline = (Span(system.headline(who.sheet), health_style(*who.sheet.health)),)
     return Card(
         label=who.label,
@@ -55,27 +61,11 @@ def _card(
         status=row.status,
         initiative=row.initiative,
         headline=headline,
-        health=who.sheet.health if shows_health else None,
+        health=who.sheet.health if is_open else None,
         cells=row.cells[1:],
         tags=row.tags,
-        sheet=tuple(sheet),
+        sheet=sheet,
     )
-
-
-def _gms_card(system: RuleSystem[Any], state: State, who: Combatant) -> Card:
-    row = row_of(system, state, who)
-    sheet = panel_rows(system, state, who, None, system.panel_width)
-    sheet += [(Span(note, "note"),) for note in who.notes]
-    return _card(system, who, row, sheet, shows_health=not who.marker)
-
-
-def _players_card(player: PlayerFilter, who: Combatant) -> Card:
-    """A closed sheet gives only the health in words that the players' list shows."""
-    row = player.row(who)
-    if player.is_open(who):
-        return _card(player.system, who, row, player.panel(who), shows_health=True)
-    card = _card(player.system, who, row, (), shows_health=False)
-    return card._replace(headline=row.cells[0])
 
 
 class _Watched:
@@ -91,7 +81,11 @@ class _Watched:
 
 
 class _WatchedGame:
-    """Wraps a game, and notes which attributes of the state its views read."""
+    """Wraps a game, and notes which attributes of the state its views read.
+
+    An add-on's panel may show anything in the state, such as how many allies stand.
+    Only by watching can a card be redrawn exactly when it may differ.
+    """
 
     _VIEWS = ("panel", "row_cells", "tags")  # each takes the state first
 
@@ -200,14 +194,10 @@ class Cards:
         self._drawn_from[label] = drawn_from
         game = _WatchedGame(self._system)
         system = cast("RuleSystem[Any]", game)
-        if player is None:
-            self._cards[label] = _gms_card(system, state, who)
-        elif player.is_open(who):
-            watched = copy(player)
-            watched.system = system
-            self._cards[label] = _players_card(watched, who)
-        else:
-            self._cards[label] = _players_card(player, who)
+        if player and player.is_open(who):
+            player = copy(player)
+            player.system = system
+        self._cards[label] = _card(system, state, who, player)
         for part in game.was_read:
             self._readers[part].add(label)
         if who.status == "ok":
@@ -268,9 +258,11 @@ class Recorder:
         for position in range(len(self._nodes) + 1, len(self._timeline) + 1):
             self._fold(position)
             if self._for_players:
-                self._record_for_players(position)
+                for heard in self._narrator.hear(position):
+                    self._steps.append(self._players_step(heard))
+                    self._last_heard = heard.position
             else:
-                self._record_for_the_gm(position)
+                self._steps.append(self._gms_step(position))
             self._nodes.append(self._timeline.node(position))
         return self._up_to_now() if self._for_players else list(self._steps)
 
@@ -288,44 +280,38 @@ class Recorder:
             self._state = timeline.state(position)  # which reports the damage
         timeline.remember(timeline.node(position), self._state)
 
-    def _record_for_the_gm(self, position: int) -> None:
+    def _gms_step(self, position: int) -> Step:
         entry = self._timeline.entry(position)
-        rows = _in_full(_gms_rows(entry), self._state)
-        step = Step(
-            number=entry.number,
-            rows=rows,
-            board=self._cards.board(self._state, None),
-            named=_named_in(rows),
-            marks=self._marks(entry, self._state, None),
-            begins_turn=self._timeline.outline(position).begins_turn,
-        )
-        self._steps.append(step)
-
-    def _record_for_players(self, position: int) -> None:
-        for heard in self._narrator.hear(position):
-            self._steps.append(self._players_step(heard))
-            self._last_heard = heard.position
+        step = self._step(entry.number, _gms_rows(entry), [position], None)
+        return step._replace(begins_turn=self._timeline.outline(position).begins_turn)
 
     def _players_step(self, heard: Heard) -> Step:
+        since = range(self._last_heard + 1, heard.position + 1)  # hidden turns too
         player = self._player.at(heard.position)
-        rows = _in_full(paragraphs(heard.sentences), player.state)
-        return Step(
-            number=len(self._steps) + 1,
-            rows=rows,
-            board=self._cards.board(player.state, player),
-            named=_named_in(rows),
-            marks=self._marks_heard(heard, player),
-            begins_turn=heard.begins_turn,
-        )
+        rows = paragraphs(heard.sentences)
+        step = self._step(len(self._steps) + 1, rows, since, player)
+        return step._replace(begins_turn=heard.begins_turn)
 
-    def _marks_heard(self, heard: Heard, player: PlayerFilter) -> tuple[Mark, ...]:
-        """The marks of all entries since the last step, hidden turns included."""
+    def _step(
+        self,
+        number: int,
+        rows: list[Line],
+        positions: Iterable[int],
+        player: PlayerFilter | None,
+    ) -> Step:
+        """A step that tells `rows`, with the marks of the entries at `positions`."""
         timeline = self._timeline
-        marks: list[Mark] = []
-        for position in range(self._last_heard + 1, heard.position + 1):
-            if any(fact[0] in _MARKS for fact in timeline.outline(position).facts):
-                marks += self._marks(timeline.entry(position), player.state, player)
-        return tuple(marks)
+        state = player.state if player else self._state
+        story = Story(state, [], self._system.feats)
+        marks = tuple(
+            Mark(_MARKS[moment.kind], story.sentence(moment))
+            for position in positions
+            if any(fact[0] in _MARKS for fact in timeline.outline(position).facts)
+            for moment in moments_of(timeline.entry(position), _MARKS, player)
+        )
+        named = dict.fromkeys(span.who for row in rows for span in row if span.who)
+        board = self._cards.board(state, player)
+        return Step(number, _in_full(rows, state), board, tuple(named), marks)
 
     def _up_to_now(self) -> list[Step]:
         """The players' steps, with the last one showing the present board."""
@@ -337,13 +323,6 @@ class Recorder:
         if not self._steps:
             return []
         return [*self._steps[:-1], self._steps[-1]._replace(board=now.board)]
-
-    def _marks(
-        self, entry: Entry, state: State, player: PlayerFilter | None
-    ) -> tuple[Mark, ...]:
-        moments = moments_of(entry, _MARKS, player)
-        story = Story(state, moments, self._system.feats)
-        return tuple(Mark(_MARKS[each.kind], story.sentence(each)) for each in moments)
 
 
 def _gms_rows(entry: Entry) -> list[Line]:
@@ -365,7 +344,3 @@ def _in_full(rows: list[Line], state: State) -> list[Line]:
         return span
 
     return [tuple(map(named, row)) for row in rows]
-
-
-def _named_in(rows: Sequence[Line]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(span.who for row in rows for span in row if span.who))

@@ -15,17 +15,15 @@ from tracker.hosting.addresses import (
     EVERY_NETWORK,
     USUAL_WEB_PORT,
     Address,
-    authorized_keys_line,
-    link_to,
-    ssh_line,
-)
-from tracker.hosting.host_control import (
     address_for_players,
+    authorized_keys_line,
     free_port,
+    link_to,
     listening_address,
     set_public_address,
     set_public_site,
     site_for_players,
+    ssh_line,
     web_address,
 )
 from tracker.hosting.invitations import (

@@ -15,8 +15,8 @@ from tracker.core.state import State
 from tracker.core.text import Line
 from tracker.fight import Fight, Session
 from tracker.fight.players.sightings import read_on
+from tracker.hosting.feed import how_to_follow
 from tracker.hosting.gm_table import GmTable
-from tracker.hosting.shared_page import how_to_follow
 from tracker.language.parser import spell
 from tracker.ui.behind import BehindWatch
 from tracker.ui.odds import PanelOdds

@@ -4,6 +4,8 @@ const LOOK_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 15000;
 // Firefox does not report that a frame's file is missing, so a timeout stands in.
 const DISK_PATIENCE_MILLISECONDS = 4000;
+// The writer renews the page every minute. One that is killed cannot say so.
+const SILENCE_MILLISECONDS = 180000;
 const PROBE = "?probe";
 
 // Asking whether the page was modified spares a phone the download. A server's dates
@@ -40,11 +42,20 @@ function answerProbe() {
   parent.postMessage(document.documentElement.outerHTML, "*");
 }
 
-// Calls `changed` with each new version, and `reached` with whether it could be read.
+// When the page was written, by the writer's clock. NaN once sharing has stopped.
+function timeOf(page) {
+  return page.getElementById("news").dataset.written * 1000;
+}
+
+// Calls `changed` with each new version, and `reached` with whether the page could be
+// read and whether its writer has fallen silent.
 async function follow(changed, reached) {
   const read = location.protocol === "file:" ? readFromDisk : readFromServer;
   let known = "";
   let isNew = true;
+  let written = timeOf(document);
+  // Later versions are timed by this device's clock, which may not match the writer's.
+  let heard = Math.min(written, Date.now());
   for (;;) {
     await new Promise((resolve) => setTimeout(resolve, LOOK_MILLISECONDS));
     if (document.hidden) continue;
@@ -54,8 +65,11 @@ async function follow(changed, reached) {
     isNew = text !== known;
     if (isWhole && isNew) {
       known = text;
-      changed(new DOMParser().parseFromString(text, "text/html"));
+      const fresh = new DOMParser().parseFromString(text, "text/html");
+      if (timeOf(fresh) !== written) heard = Date.now();
+      written = timeOf(fresh);
+      changed(fresh);
     }
-    reached(isWhole);
+    reached(isWhole, written > 0 && Date.now() - heard > SILENCE_MILLISECONDS);
   }
 }

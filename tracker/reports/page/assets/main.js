@@ -290,8 +290,9 @@ function start() {
   byId("close-keys").addEventListener("click", () => byId("keys").close());
   if (!isShared) return;
   byId("last").textContent = "Latest";
-  follow(takeIn, (reached) => {
-    announce(byId("news"), reached ? news : "Out of reach: trying again");
+  follow(takeIn, (reached, isSilent) => {
+    const status = isSilent ? "Sharing seems to have stopped" : news;
+    announce(byId("news"), reached ? status : "Out of reach: trying again");
   });
 }
 
