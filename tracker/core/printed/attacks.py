@@ -4,31 +4,38 @@ The result is what was printed. Which of them are weapons is for the game to say
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any
 
 from tracker.core.dice import Dice
 from tracker.core.errors import Refusal, quoted
 from tracker.core.limits import MAX_NAME
-from tracker.core.printed.damage import DISTANCE, FIRST_FEW, Damage, damage_in
-from tracker.core.printed.numbers import DICE, DIE, printed_bonus
+from tracker.core.printed.damage import DISTANCE, FIRST_FEW, TYPES, Damage, damage_in
+from tracker.core.printed.numbers import COUNTS, DICE, DIE, TERM, printed_bonus
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.text import (
     BRACKETED,
+    LETTER,
     PUNCTUATION,
     masked,
     pattern,
     split_outside_brackets,
 )
 
-MISSILE = r"(?:missile(?: fire)?|ranged|range(?!:? ?[0-9])|thrown(?! [a-z]))\b"
-_MODE = rf"(?:melee\b|{MISSILE})"
-_TERM = rf"(?:{DIE}|[0-9]++)"
+MISSILE = pattern(
+    r"\b(?:missile(?: fire)?|ranged|range(?!:? ?[0-9])|thrown(?! [a-z]))\b"
+)
+# The name of an attack that takes no roll to hit.
+NO_ROLL = pattern(r"(?:.* )?(?:special|spells?|magic|breath|gaze|song|wail|roar)|")
+_MODE = rf"(?:melee\b|{MISSILE.pattern})"
+
+# The parts of one attack.
 _BONUS = pattern(
     rf"(?<!/)(?P<sum>(?:(?:\+|(?<![a-z0-9])-|-(?=[0-9]{{1,2}} {_MODE})) ?"
     r"|(?<!\w)(?=d[0-9]))"
-    rf"{_TERM}(?:(?:[+-]| [+-] |(?<=d[0-9]) [+-]){_TERM}){{0,9}})(?P<mode> ?{_MODE})?"
+    rf"{TERM}(?:(?:[+-]| [+-] |(?<=d[0-9]) [+-]){TERM}){{0,9}})(?P<mode> ?{_MODE})?"
 )
 _BONUS_IN_BRACKETS = pattern(r"([+-][0-9]++)(?: to hit)?[,;] ?")
 _DAMAGE_LABEL = r"\b(?:dmg|damage)\b[:.]? ?(?=d?[0-9])"
@@ -37,34 +44,37 @@ _BARE_DAMAGE = pattern(
     rf"{_DAMAGE_LABEL}|(?<![\w+-])(?<![+-] )(?!d[0-9+-]++ ?(?:\(|{_MODE}))"
     rf"(?={DIE}|[0-9]{{1,2}}-[0-9]{{1,2}}(?![\w']))"
 )
-_NUMBER_WORDS = {"two": 2, "twice": 2, "three": 3, "four": 4, "six": 6, "eight": 8}
 _TIMES = pattern(
-    r"^(?P<lead>[0-9]{1,2}|two|three|four|six|eight)(?: ?x)?(?: (?!hand)"
-    r"(?=[a-z]|\+[0-9] [a-z])|$)"
-    r"|\bx ?(?P<after>[0-9]{1,2})\b|\b(?P<before>[0-9]{1,2})x\b|\b(?P<word>twice)\b"
+    rf"^([0-9]{{1,2}}|{'|'.join(COUNTS)})(?: ?x)?"
+    r"(?: (?!hand)(?=[a-z]|\+[0-9] [a-z])|$)"
+    r"|\bx ?([0-9]{1,2})\b|\b([0-9]{1,2})x\b|\b(twice)\b"
 )
 _TIMES_IN_BRACKETS = pattern(r"(?:x ?)?([0-9]{1,2})(?: ?x| attacks)?")
-_VARYING_TIMES = pattern(
-    r"(?<![\w(+-])([0-9]{1,2})(?:d(?=[0-9]++ ?x )| to | or |-)[0-9]{1,2}(?= ?x? [a-z])"
-)
-_STANDS_IN = pattern(r"as [a-z -]{1,30}+")  # a generator's "Wrench (as club)"
-_NOT_THE_NAME = pattern(rf"^atk\b:?|\b{_MODE}|\bto hit\b|{BRACKETED.pattern}")
+_STANDS_IN = pattern(r"as (?!.*weapon)[a-z -]{1,30}+")  # as in "Wrench (as club)"
+_NOT_THE_NAME = pattern(rf"^atk\b:?|\b{_MODE}|\bto hit\b|\beach\b|{BRACKETED.pattern}")
+
+# The ways in which attacks are listed.
 _JOINER = pattern(
     r"((?:[;,] ?|(?<= )(?=and\b|or\b|&))(?:and/or\b|or\b|and\b|&)? ?|(?<=\)) ?/ ?"
-    rf"|(?: ?/ ?| \+ )(?=[0-9] ?x? (?!{_MODE})[a-z]{{3}}))"
+    rf"|(?: ?/ ?| \+ )(?=[0-9] ?x? (?!{_MODE}|per\b)[a-z]{{3}}))"
 )
 # The end of an attack that has no comma before the next, as in a list of bullets.
 _UNMARKED_END = pattern(
     r"(\)(?=\n)|d[0-9]++(?:[+-][0-9]++)?\))\s(?:plus )?(?!or\b|and\b)"
     r"(?=[a-z][a-z '-]{0,40} [+-][0-9]++[a-z ]*+\()"
 )
-# What goes on with the attack before it, after a comma.
 _ONLY_A_BONUS = pattern(r"[+-][0-9]{1,2}(?: to hit| melee| missile| ?\(|$)")
-_ONLY_A_KIND = pattern(
+_ONLY_A_KIND = pattern(  # as in "sword, two-handed"
     r"(?:(?:two|2|one)[- ]?handed|light|heavy|short|long|hand|great|battle|bastard)"
     r"(?: (?:melee|missile|ranged)\b| ?[(+]| -?d?[0-9]|$)"
 )
-_DAMAGE_APART = pattern(rf"[;,.] ?{_DAMAGE_LABEL}(?!.* [+-][0-9]++ (?:\(|{_MODE}))")
+_NOTHING = pattern(r"none|n/a|nil|-|0|see below|")
+_VARYING_TIMES = pattern(
+    r"(?<![\w(+-])([0-9]{1,2})(?:d(?=[0-9]++ ?x )| to | or |-)[0-9]{1,2}(?= ?x? [a-z])"
+)
+_DICE_AS_A_COUNT = pattern(
+    rf"((?:^|, |\bor |\band ){DIE}) (?!(?:{TYPES})$)(?=[a-z]{{3}})"
+)
 _SLASHED = pattern(
     r"(?P<names>[a-z ]{1,30}+(?:/[a-z]{1,30}+){1,8}+)"
     r"(?: (?P<bonuses>[+-][0-9]{1,2}(?:/[+-][0-9]{1,2}){0,8}+))?(?P<mode>[a-z ]{0,14})"
@@ -73,9 +83,16 @@ _SLASHED = pattern(
 _GROUPED = pattern(
     r"\[(?=[^\]]*[(x])([^\]]*+)\]|^[0-9] \(((?!see )(?:[0-9] )?[a-z]{3}[^()]*+)\)$"
 )
-_BETWEEN_AMOUNTS = pattern(r"[,;]|/(?! ?(?:round|rd|turn))| or ")
+
+# Damage that is printed apart from its attacks.
+_DAMAGE_APART = pattern(rf"[;,.] ?{_DAMAGE_LABEL}(?!.* [+-][0-9]++ (?:\(|{_MODE}))")
+_BETWEEN_AMOUNTS = pattern(r"[,;]|/(?! ?(?:round|rd|turn|hd))| or ")
 _NO_COMMA = pattern(rf"({DIE} (?!plus|and|then)[a-z]{{3,}}+) ?(?={DIE} [a-z])")
-_OR_BY_WEAPON = pattern(r" or (?:by )?weapon(?: ?[+-] ?[0-9])?")
+_NO_SPACE = pattern(
+    r"(?<=\b[0-9])(?=[a-z]{3})|(?<=[a-z]{3})(?=or [0-9])|(?<= or)(?=[0-9]|by )"
+)
+_OR_BY_WEAPON = pattern(r",? ?\bor ((?:by )?weapon[^,;/]*?)(?= or |[,;/]|$)")
+_NAMED_AMOUNT = pattern(rf"{DICE} (?!.*\b(?:per|each|if|or)\b)([a-z ]{{3,24}})")
 _LONGEST = 2_000
 _MOST_ATTACKS = 24
 
@@ -93,49 +110,56 @@ class Attack:
 
     @property
     def numbers(self) -> tuple[object, ...]:
-        return self.name.casefold(), self.bonus, self.damage and self.damage.dice
+        return _stems(self.name), self.bonus, self.damage and self.damage.dice
 
     def add_details(self, details: str) -> None:
         self.details = "; ".join(filter(None, [self.details, details]))
 
+    def read_damage(self, text: str) -> None:
+        self.damage = damage_in(text)
+        self.add_details(self.damage.rest if self.damage else text)
 
-def _bonus_in(head: str) -> re.Match[str] | None:
-    """In `+1 sword +4 melee` and `sword +1 +4`, the +1 is part of the name."""
-    found = list(islice(_BONUS.finditer(head), FIRST_FEW))
-    return next(
-        (bonus for bonus in found if bonus["mode"]), found[-1] if found else None
+
+def _stems(text: str) -> str:
+    """The words without their endings, so that `Hooves` and `hoof` are alike."""
+    return (
+        re.sub(r"(?:ves|f|e?s|e)?(?:\W++|$)", " ", f" {text.casefold()}").rstrip() + " "
     )
+
+
+def is_named(name: str, text: str) -> bool:
+    """Whether `text` holds `name` as whole words, in the singular or the plural."""
+    return bool(LETTER.search(name)) and _stems(name) in _stems(text)
 
 
 def _words(part: str) -> str:
     return " ".join(_NOT_THE_NAME.sub(" ", part).split()).strip(PUNCTUATION)
 
 
-def read_attack(text: str) -> Attack:
-    attack = Attack(text)
+def read_attack(text: str, joiner: str = "") -> Attack:
+    attack = Attack(text, joiner=joiner)
     mask = masked(text)
     bare = _BARE_DAMAGE.search(mask)
     head = mask[: bare.start()] if bare else mask
-    bonus = _bonus_in(head)
+    # In `+1 sword +4 melee` and `sword +1 +4`, the +1 is part of the name.
+    bonuses = list(islice(_BONUS.finditer(head), FIRST_FEW))
+    bonus = max(reversed(bonuses), key=lambda found: bool(found["mode"]), default=None)
     start, end = bonus.span() if bonus else (len(head.partition("(")[0]),) * 2
     attack.bonus = printed_bonus(bonus["sum"]) if bonus else None
     before = _words(head[:start])
     after = _words(head[end:])
     if times := _TIMES.search(f"{before} {after}".strip()):
-        number = times[times.lastgroup or 0].lower()
-        attack.times = _NUMBER_WORDS.get(number) or int(number)
-    name, _, rider = _TIMES.sub("", before or after).partition(" + ")
+        number = times[times.lastindex or 0].lower()
+        attack.times = COUNTS.get(number) or int(number)
+    name, *riders = re.split(r" \+ |\+(?=[a-z]{3})", _TIMES.sub("", before or after))
     attack.name = " ".join(DISTANCE.sub("", name).split()).strip(PUNCTUATION + "-(")
-    for details in (rider, *DISTANCE.findall(name), before and _TIMES.sub("", after)):
+    for details in (*riders, *DISTANCE.findall(name), before and _TIMES.sub("", after)):
         attack.add_details(details)
-    places = [
-        (text[found.start() + 1 : found.end() - 1].strip(), found.start() < start)
-        for found in islice(BRACKETED.finditer(head), FIRST_FEW)
-    ]
     if bare:
-        places.insert(0, (text[bare.end() :], False))
-    for inside, is_early in places:
-        _read_brackets(attack, inside, is_early=is_early)
+        attack.read_damage(text[bare.end() :])
+    for found in islice(BRACKETED.finditer(head), FIRST_FEW):
+        inside = text[found.start() + 1 : found.end() - 1].strip()
+        _read_brackets(attack, inside, is_early=found.start() < start)
     return attack
 
 
@@ -144,16 +168,15 @@ def _read_brackets(attack: Attack, inside: str, *, is_early: bool) -> None:
     times = _TIMES_IN_BRACKETS.fullmatch(inside)
     if times and (is_early or not inside.isdecimal()):
         attack.times = int(times[1])
-    elif _STANDS_IN.fullmatch(inside) and "weapon" not in inside:
+    elif _STANDS_IN.fullmatch(inside):
         attack.name += f" ({inside})"
     elif attack.damage or (is_early and not re.search("[dD][0-9]", inside)):
         attack.add_details(inside)
+    elif not attack.bonus and (bonus := _BONUS_IN_BRACKETS.match(inside)):
+        attack.bonus = printed_bonus(bonus[1])
+        attack.read_damage(inside[bonus.end() :])
     else:
-        if not attack.bonus and (bonus := _BONUS_IN_BRACKETS.match(inside)):
-            attack.bonus = printed_bonus(bonus[1])
-            inside = inside[bonus.end() :]
-        attack.damage = damage_in(inside)
-        attack.add_details(attack.damage.rest if attack.damage else inside)
+        attack.read_damage(inside)
 
 
 def _spelled_out(found: re.Match[str]) -> str:
@@ -167,104 +190,103 @@ def _spelled_out(found: re.Match[str]) -> str:
     return " and ".join(f"{n} {bonus}{found['mode']} ({d})" for n, bonus, d in parts)
 
 
-def _goes_on(earlier: str, joiner: str, part: str) -> bool:
+def _goes_on(earlier: Attack, part: Attack) -> bool:
     """Whether `part` is more of the attack before it."""
-    has_no_numbers = not re.search(r"[0-9(]", earlier)
-    if joiner in ("and", "&"):
-        return has_no_numbers  # ball and chain
-    if joiner not in (",", ";"):
+    is_only_a_name = not (earlier.bonus or earlier.damage or earlier.details)
+    shares_a_count = earlier.times and part.damage
+    if part.joiner in ("and", "&"):  # ball and chain
+        return (
+            is_only_a_name
+            and not part.times
+            and bool(shares_a_count or not earlier.times)
+        )
+    if part.joiner == "or":  # 1 x talons or beak (1d6)
+        return is_only_a_name and not part.times and bool(shares_a_count)
+    if part.joiner not in (",", ";"):
         return False
-    if _BARE_DAMAGE.match(part) or _ONLY_A_BONUS.match(part):
-        return not read_attack(earlier).damage
-    is_a_kind = has_no_numbers and _ONLY_A_KIND.match(part)
-    return bool(is_a_kind or DISTANCE.match(part) or part.startswith("("))
+    if _BARE_DAMAGE.match(part.text) or _ONLY_A_BONUS.match(part.text):
+        return not earlier.damage
+    is_a_kind = is_only_a_name and _ONLY_A_KIND.match(part.text)
+    is_a_remark = part.text.startswith(("(", "each "))
+    return bool(is_a_kind or is_a_remark or DISTANCE.match(part.text))
 
 
-def _parts(text: str) -> list[tuple[str, str]]:
-    """Each attack, after the word or mark that joins it to the one before."""
+def _split(text: str) -> list[Attack]:
     pieces = _JOINER.split(masked(text))
     if len(pieces) > 2 * _MOST_ATTACKS:
         raise Refusal(f"a stat block is limited to {_MOST_ATTACKS} attacks")
-    parts: list[tuple[str, str]] = []
-    end = 0
-    for printed_joiner, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-        end += len(printed_joiner) + len(piece)
-        part = text[end - len(piece) : end].strip()
-        joiner = printed_joiner.strip().casefold()
-        if parts and _goes_on(parts[-1][1], joiner, part):
-            first_joiner, earlier = parts.pop()
-            between = f" {joiner} " if joiner in ("and", "&") else ", "
-            parts.append((first_joiner, earlier + between + part))
-        elif part and part.casefold() not in (
-            "none",
-            "n/a",
-            "nil",
-            "-",
-            "0",
-            "see below",
-        ):
-            parts.append((joiner, part))
-    return parts
+    attacks: list[Attack] = []
+    start = end = 0
+    for joiner, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        end += len(joiner) + len(piece)
+        part = read_attack(text[end - len(piece) : end].strip(), joiner.strip().lower())
+        if attacks and _goes_on(attacks[-1], part):
+            attacks[-1] = read_attack(text[start:end].strip(), attacks[-1].joiner)
+        elif not _NOTHING.fullmatch(part.text):
+            attacks.append(part)
+            start = end - len(piece)
+    return attacks
 
 
-def is_named(name: str, text: str) -> bool:
-    """Whether `text` holds `name` as a word, in the singular or the plural."""
-    stem = re.escape(re.sub("(?:ves|f|e?s|e)$", "", name.casefold()))
-    ending = r"(?:ves|f|e?s|e)?\b"
-    return bool(stem and re.search(rf"\b{stem}{ending}", text.casefold()))
+def _entry_naming(attack: Attack, entries: list[str], text: str) -> str:
+    """The entry with most words of the attack's name. One with damage comes first."""
+
+    def words_in(entry: str) -> int:
+        label = re.split(r" \+|\+[a-z]{3}", entry)[0]
+        return sum(
+            len(word) > 2 and is_named(word, label) for word in attack.name.split()
+        )
+
+    named = filter(words_in, entries)
+    best = max(named, key=lambda e: (bool(damage_in(e)), words_in(e)), default="")
+    is_shared = best == attack.name and f" or {best}" in text  # 1d8 tail or trample
+    if best and is_shared and not NO_ROLL.fullmatch(best):
+        return entries[entries.index(best) - 1]
+    return best
 
 
-def _amounts(attacks: list[Attack], text: str) -> list[str]:
-    """In `1d6 or by weapon`, the weapon is an entry only if an attack needs one."""
-    entries = split_outside_brackets(text, _BETWEEN_AMOUNTS)
-    blows = sum(attack.times or 1 for attack in attacks)
-    are_named = any(re.search(r"[0-9] [a-z]", entry) for entry in entries)
-    if len(entries) < len(attacks):
-        entries = split_outside_brackets(_NO_COMMA.sub(r"\1, ", text), _BETWEEN_AMOUNTS)
-    elif len(entries) > (len(attacks) if are_named or len(attacks) == 1 else blows):
-        entries = split_outside_brackets(_OR_BY_WEAPON.sub("", text), _BETWEEN_AMOUNTS)
-    return entries[:_MOST_ATTACKS]
+def _pairs(attacks: list[Attack], text: str) -> list[tuple[Attack | None, str]]:
+    """Each entry of a Damage field, with the attack that it names or is next for."""
+    listed = _OR_BY_WEAPON.sub("", _NO_COMMA.sub(r"\1, ", text))
+    entries = split_outside_brackets(listed, _BETWEEN_AMOUNTS)[:_MOST_ATTACKS]
+    named = [(a, _entry_naming(a, entries, text)) for a in attacks if not a.damage]
+    taken = {words for attack, entry in named for words in (attack.name, entry)}
+    spare = [entry for entry in entries if entry not in taken]
+    waiting = [attack for attack, entry in named if not entry]
+    rolled = [attack for attack in waiting if not NO_ROLL.fullmatch(attack.name)]
+    served = " ".join(attack.name for attack in rolled[: len(spare)])
+    if len(spare) < len(rolled) and not is_named("weapon", served):
+        # `1d4 or by weapon` is for two attacks, such as a punch and a weapon.
+        spare += _OR_BY_WEAPON.findall(text)[:1]
+    blows = [attack for attack in waiting for _ in range(attack.times or 1)]
+    orders = (blows, waiting, [attack for attack in waiting if attack.times], rolled)
+    order = next((each for each in orders if len(each) == len(spare)), waiting)
+    return [pair for pair in (*named, *zip_longest(order, spare)) if pair[1]]
 
 
 def _give_damage(attacks: list[Attack], text: str, reading: Reading) -> None:
-    """Damage names its attacks, or has an entry for each blow or each attack."""
-    entries = _amounts(attacks, text)
     if len(attacks) < 2 and not any(attack.name for attack in attacks):
+        # `3` over `1d3/1d3/1d6` is three attacks with no names.
         blank = attacks[0] if attacks else Attack("")
-        is_by_blow = len(entries) == (blank.times or len(entries)) and "/" in text
+        blows = text.count("/") + 1
+        is_by_blow = blows > 1 and blows == (blank.times or blows)
         attacks[:] = (
-            [replace(blank, times=1) for _ in entries] if is_by_blow else [blank]
+            [replace(blank, times=1) for _ in range(blows)] if is_by_blow else [blank]
         )
-    pairs = []
-    waiting = []
-    for attack in (attack for attack in attacks if not attack.damage):
-        last_word = attack.name.rpartition(" ")[2]
-        named = (e for e in entries if is_named(last_word, e.partition(" + ")[0]))
-        if entry := next(named, ""):
-            entries.remove(entry)
-            pairs.append((attack, entry))
-        else:
-            waiting.append(attack)
-    if len(entries) == sum(attack.times or 1 for attack in waiting):
-        for attack in waiting:
-            pairs.append((attack, entries[0]))
-            same = [e for e in entries[1 : attack.times or 1] if e != entries[0]]
-            entries = entries[attack.times or 1 :] + same
-    else:
-        if len(entries) != len(waiting):
-            waiting = [attack for attack in waiting if attack.times] or waiting
-        pairs += zip(waiting, entries, strict=False)
-        entries = entries[len(waiting) :]
-    for attack, entry in pairs:
-        own = [*attack.name.split(), "per"]
+    names = " ".join(attack.name for attack in attacks)
+    for attack, entry in _pairs(attacks, text):
         first, *others = entry.split()
-        text = " ".join([first, *(w for w in others if not is_named(w, " ".join(own)))])
-        attack.damage = damage_in(text)
-        if text != attack.name:
-            attack.add_details(attack.damage.rest if attack.damage else text)
+        if attack and not attack.damage and entry != attack.name:
+            others = [word for word in others if not is_named(word, names)]
+            attack.read_damage(" ".join([first, *others]).removesuffix(" per"))
             attack.text = f"{attack.text} ({entry})".strip()
-    for entry in entries:
-        reading.note(f"Damage {entry}")
+        elif attack and entry in attack.text:
+            continue
+        elif (named := _NAMED_AMOUNT.fullmatch(entry)) and (damage := damage_in(entry)):
+            attacks.append(Attack(entry, named[1], damage=damage, joiner="or"))
+            reading.remarks.append(f"{quoted(entry)} is a weapon outside its routine")
+        else:
+            reading.note(f"Damage {entry}")
 
 
 def _add_other_mode(attack: Attack, attacks: list[Attack], reading: Reading) -> None:
@@ -283,8 +305,13 @@ def _add_other_mode(attack: Attack, attacks: list[Attack], reading: Reading) -> 
     reading.note(first.text, f"that {quoted(first.name)} is melee or missile")
 
 
-def read_attacks(text: str, reading: Reading, damage: str = "") -> list[Attack]:
-    """`damage` is a field that is printed apart. What is no attack becomes a note."""
+def read_attacks(
+    text: str, reading: Reading, damage: str = "", *, counted: bool = False
+) -> list[Attack]:
+    """Reads a list, and the `damage` printed apart. What is no attack becomes a note.
+
+    In a list that is `counted`, or has its damage apart, `1d4 bites` is their number.
+    """
     if len(text) + len(damage) > _LONGEST:
         fix = "end them with a full stop"
         raise Refusal(f"the attacks run past {_LONGEST:,} characters: {fix}")
@@ -293,25 +320,28 @@ def read_attacks(text: str, reading: Reading, damage: str = "") -> list[Attack]:
     text = _SLASHED.sub(_spelled_out, _GROUPED.sub(r"\1\2", text))
     if not damage and (apart := _DAMAGE_APART.search(masked(text))):
         text, damage = text[: apart.start()], text[apart.end() :]
+    if damage := _NO_SPACE.sub(" ", " ".join(damage.split())).strip(PUNCTUATION):
+        text = _NO_SPACE.sub(" ", text)
     if "/" in damage and not re.search("[+(]", text):
         text = text.replace("/", ", and ")
-    if damage:
-        text = re.sub(rf"^({DIE}) (?=[a-z]{{3}})", r"\1 x ", text)  # 1d4 bites
-    if varying := _VARYING_TIMES.search(masked(text)):
+    if damage or counted:
+        text = _DICE_AS_A_COUNT.sub(r"\1 x ", text)
+    while varying := _VARYING_TIMES.search(masked(text)):
         reading.remarks.append(f"{varying[0]} attacks are taken as {varying[1]}")
         text = text[: varying.start()] + varying[1] + text[varying.end() :]
     attacks: list[Attack] = []
-    for joiner, part in _parts(text):
-        attack = read_attack(part)
-        attack.joiner = joiner
+    for attack in _split(text):
         has_numbers = attack.bonus or attack.damage or attack.times
-        if attacks and not attack.name and re.search(rf"(?i)\b{_MODE}", part):
+        is_prose = len(attack.name) > MAX_NAME or (
+            attack.name and not LETTER.search(attack.name)
+        )
+        if attacks and not attack.name and re.search(rf"(?i)\b{_MODE}", attack.text):
             _add_other_mode(attack, attacks, reading)
-        elif len(attack.name) > MAX_NAME or (joiner == ";" and not has_numbers):
-            reading.note(part)
+        elif is_prose or (attack.joiner == ";" and not has_numbers):
+            reading.note(attack.text)
         else:
             attacks.append(attack)
-    if damage := " ".join(damage.split()).strip(PUNCTUATION):
+    if damage:
         _give_damage(attacks, damage, reading)
     return attacks
 
@@ -319,13 +349,24 @@ def read_attacks(text: str, reading: Reading, damage: str = "") -> list[Attack]:
 def choices_among(attacks: list[Attack]) -> list[list[Attack]]:
     """The runs of attacks that `or` divides. In `a, b, or c` the commas divide too."""
     is_a_list = any(re.match("[,;] ?or", attack.joiner) for attack in attacks)
-    choices: list[list[Attack]] = []
+    choices: list[list[Attack]] = [[]]
     for attack in attacks:
         is_listed = is_a_list and attack.joiner in (",", ";") and not attack.times
-        if not choices or is_listed or "or" in attack.joiner:
+        if choices[-1] and (is_listed or "or" in attack.joiner):
             choices.append([])
         choices[-1].append(attack)
     return choices
+
+
+def arm_each(attacks: list[Attack], arm_one: Callable[[Attack], None]) -> None:
+    """An attack that is printed twice is armed once, and both share the weapon."""
+    armed: dict[tuple[object, ...], Attack] = {}
+    for attack in attacks:
+        is_missile = bool(MISSILE.search(attack.text))
+        twin = armed.setdefault((*attack.numbers, is_missile), attack)
+        if twin is attack:
+            arm_one(attack)
+        attack.weapon = twin.weapon
 
 
 def arm(attack: Attack, reading: Reading, **more: object) -> None:

@@ -6,46 +6,48 @@ from typing import NamedTuple
 
 from tracker.core.dice import Dice
 from tracker.core.errors import Refusal
-from tracker.core.printed.numbers import DICE, DIE, is_range, printed_dice
+from tracker.core.printed.numbers import DICE, DIE, TERM, is_range, printed_dice
 from tracker.core.printed.text import PUNCTUATION, pattern
 
 FIRST_FEW = 4  # damage is printed early, and looking no further keeps any file quick
 DISTANCE = pattern(
     r"\brange:? ?[0-9][0-9/'-]*+(?: ?ft\b)?|(?<![\w/])[0-9][0-9/]*+ ?(?:'|ft\b)"
 )
-ABILITY = (
-    r"(?:str(?:ength)?|agi(?:lity)?|agl|sta(?:m(?:ina)?)?|pers(?:onality)?"
-    r"|per(?! [a-z])|int(?:elligence)?|luck|con(?:stitution)?"
-    r"|dex(?:terity)?|wis(?:dom)?|wil|cha)\b"
-)
 TYPES = (
     "acid|bludgeoning|cold|electric(?:al|ity)?|fire|force|lightning|necrotic|piercing"
     "|poison|psychic|radiant|radiation|slashing|sonic|thunder"
 )
+# What may follow a number, as in `2 points of Agility`, `1d4 rounds` and `1d6/round`.
+OF_AN_ABILITY = (
+    r" ?(?:(?:points?|pts?\.?) (?:of )?)?(?:temp\w*+ |perm\w*+ )?"
+    r"(?:str(?:ength)?|agi(?:lity)?|agl|sta(?:m(?:ina)?)?|pers(?:onality)?"
+    r"|per(?! [a-z])|int(?:elligence)?|luck|con(?:stitution)?"
+    r"|dex(?:terity)?|wis(?:dom)?|wil|cha)\b"
+)
+_OF_A_MEASURE = (
+    r" ?(?:['\"%]|/[0-9]++(?!d)|x ?[0-9]{2}|(?:rounds?|rds?|turns?|minutes?|hours?"
+    r"|days?|ft|feet|yards?|targets?|times|shots?|levels?|hull|xp|x"
+    r"|(?:per |/)(?:hd|hit die|level))\b)"
+)
+EACH_ROUND = r" ?(?:(?:hp|points?|damage) ?)?(?:/ ?|per |each |a )(?:round|rd|turn)"
+
 # The 7 of `7 (2d6)`, which is only the average.
 _AVERAGE = pattern(rf"(?<![\w+-])[0-9]++ ?\( ?((?={DIE}){DICE}) ?\)|^\(({DICE})\)")
-_AMOUNT = pattern(
-    rf"(?<![\w/+-])(?P<dice>[0-9]++ to [0-9]++|{DICE})(?![0-9]|d[0-9])"
+_AMOUNT = pattern(rf"(?<![\w/+-])(?:[0-9]++ to [0-9]++|{DICE})(?![0-9]|d[0-9])")
+# A last term that is not part of every hit: `+ 1 Stamina`, `+ 1d6/round`, `+ 2d6 hug`.
+_RIDER = pattern(
+    rf" ?\+ ?{TERM}{OF_AN_ABILITY}"
+    rf"|(?: \+ ?{TERM}|\+ {TERM}|\+{DIE})(?:{_OF_A_MEASURE}|{EACH_ROUND})"
+    rf"| \+ {DIE} (?!(?:{TYPES}|plus|and|or|each|points?|hp|dmg|damage)\b)[a-z]"
+)
+_NOT_DAMAGE = pattern(f"{OF_AN_ABILITY}|{_OF_A_MEASURE}")
+_UNIT_AND_TYPE = pattern(
     r"(?P<unit> ?(?:points?|pts?|hp|dmg|damage)\b)?"
+    rf"(?: (?:of )?(?P<type>{TYPES})\b(?: damage| dmg)?)?"
 )
-_OF_AN_ABILITY = pattern(
-    rf" ?(?:(?:points?|pts?\.?) (?:of )?)?(?:temp\w*+ |perm\w*+ )?{ABILITY}"
-)
-_OF_SOMETHING_ELSE = pattern(
-    r" ?(?:['\"%]|/[0-9]++(?!d)|(?:rounds?|rds?|turns?|minutes?|hours?|days?|ft|feet"
-    r"|yards?|targets?|times|shots?|levels?|xp|x)\b)"
-)
-_EACH_ROUND = pattern(r" ?(?:(?:hp|points?) ?)?(?:/ ?|per |each |a )(?:round|rd|turn)")
-# The 2d6 of `1d6 + 2d6 hug` is not part of every hit.
-_LAST_DIE = pattern(rf" \+ {DIE}$")
-_NAMES_A_RIDER = pattern(
-    rf" (?!(?:{TYPES}|plus|and|or|each|points?|hp|dmg|damage)\b)[a-z]"
-)
-_LAST_TERM = pattern(rf"(?P<damage>.+?)(?P<plus> ?\+ ?)(?P<term>{DIE}|[0-9]++)")
+_ENDS_THE_CLAUSE = pattern(r"[ .]*+(?:$|[,;+&]|plus|and|each|or )")
 _SAVING_THROW = pattern(r"\b(?:dc ?[0-9]|save\b)")
 _LABEL_AT_END = pattern(r"\b(?:dmg|damage)[:.]? ?$")
-_CLAUSE_END = re.compile("[,;]")
-_TYPE = pattern(rf" (?:points? of |of )?({TYPES})\b(?: damage| dmg)?")
 
 
 class Damage(NamedTuple):
@@ -56,40 +58,21 @@ class Damage(NamedTuple):
     was_a_range: bool = False
 
 
-def _before_a_rider(printed: str, tail: str) -> str:
-    """The `1d6` of `1d6 + 1 Stamina`, where the last term counts something else."""
-    terms = _LAST_TERM.fullmatch(printed)
-    if not terms:
-        return ""
-    is_set_apart = terms["plus"] != "+" or "d" in terms["term"].lower()
-    return terms["damage"] if is_set_apart or _OF_AN_ABILITY.match(tail) else ""
-
-
-def _damage_at(amount: re.Match[str], text: str) -> Damage | None:
-    head = _LABEL_AT_END.sub("", text[: amount.start()])
-    printed = amount["dice"]
-    tail = text[amount.end("dice") :]
-    clause = _CLAUSE_END.split(head)[-1]
-    if _SAVING_THROW.search(clause + printed):
+def _damage_at(text: str, start: int, end: int) -> Damage | None:
+    head = _LABEL_AT_END.sub("", text[:start])
+    clause = re.split("[,;]", head)[-1]
+    opens_its_clause = not DISTANCE.sub("", clause).strip()
+    rider = _RIDER.search(text, start, end + 40)
+    if rider and rider.start() < end and opens_its_clause:
+        end = rider.start()
+    printed = text[start:end]
+    if _SAVING_THROW.search(clause + printed) or _NOT_DAMAGE.match(text, end):
         return None
-    leads = not DISTANCE.sub("", clause).strip()
-    is_for_something = _EACH_ROUND.match(tail) or (
-        _LAST_DIE.search(printed) and _NAMES_A_RIDER.match(tail)
-    )
-    has_a_rider = is_for_something and _before_a_rider(printed, tail)
-    if has_a_rider or _OF_AN_ABILITY.match(tail) or _OF_SOMETHING_ELSE.match(tail):
-        printed = _before_a_rider(printed, tail)
-        if not (leads and printed):
-            return None
-        tail = text[amount.start() + len(printed) :]
-    else:
-        tail = text[amount.end() :]
-    kind = _TYPE.match(tail)
-    tail = tail[kind.end() :] if kind else tail
-    after = _CLAUSE_END.split(tail, 1)[0].strip(" .").casefold()
-    goes_on = after.startswith(("plus", "+", "and", "&", "each", "or "))
-    stands_alone = leads and (kind or not after or goes_on or is_range(printed))
-    if not ("d" in printed.lower() or amount["unit"] or stands_alone):
+    kind = _UNIT_AND_TYPE.match(text, end)
+    assert kind
+    tail = text[kind.end() :]
+    is_plain = kind["type"] or is_range(printed) or _ENDS_THE_CLAUSE.match(tail)
+    if not ("d" in printed.lower() or kind["unit"] or (opens_its_clause and is_plain)):
         return None
     try:
         dice = printed_dice(printed)
@@ -101,7 +84,7 @@ def _damage_at(amount: re.Match[str], text: str) -> Damage | None:
         return None
     return Damage(
         dice=dice,
-        type=kind[1].lower() if kind else None,
+        type=kind["type"] and kind["type"].lower(),
         rest=(head + tail).strip(PUNCTUATION),
         leads=not head.strip(),
         was_a_range=is_range(printed),
@@ -111,7 +94,6 @@ def _damage_at(amount: re.Match[str], text: str) -> Damage | None:
 def damage_in(text: str) -> Damage | None:
     """The first damage in `1d6 plus poison`, `range 60', 2-8` or `7 (2d6) fire`."""
     text = _AVERAGE.sub(r"\1\2", text)
-    for amount in islice(_AMOUNT.finditer(text), FIRST_FEW):
-        if damage := _damage_at(amount, text):
-            return damage
-    return None
+    amounts = islice(_AMOUNT.finditer(text), FIRST_FEW)
+    found = (_damage_at(text, *amount.span()) for amount in amounts)
+    return next(filter(None, found), None)

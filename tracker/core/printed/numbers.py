@@ -12,11 +12,14 @@ from tracker.core.values import read_number
 
 # Pieces for patterns. `DICE` also matches a plain number, and a range such as 2-8.
 DIE = r"[0-9]{0,9}d[0-9]{1,9}"
-DICE = rf"(?:{DIE}|[0-9]++)(?:\s?[+-]\s?(?:{DIE}|[0-9]++)(?!['/%])){{0,20}}"
+TERM = rf"(?:{DIE}|[0-9]++)"
+DICE = rf"{TERM}(?:\s?[+-]\s?{TERM}(?!['/%])){{0,20}}"
 SIGNED = r"[+-]?\s?[0-9]++"
+_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+COUNTS = {word: n for n, word in enumerate(_WORDS, 1)} | {"once": 1, "twice": 2}
 
 _RANGE = pattern(r"([0-9]{1,6}) ?(?:-|to) ?([0-9]{1,6})(?: ?([+-]) ?([0-9]{1,6}))?")
-_TERM = pattern(rf"([+-]?) ?({DIE}|[0-9]++)")
+_TERM = pattern(rf"([+-]?) ?({TERM})")
 _LEADING_NUMBER = re.compile(rf"\(?({SIGNED})\)?(?![\w/-]|[.,][0-9])")
 # Three places would pass for thousands, unless an exponent follows.
 _FORMATTED = pattern(

@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from tracker.core.errors import quoted
 from tracker.core.limits import MAX_ITEMS, MAX_NAME
-from tracker.core.printed.abilities import add_power, limit_in, read_regeneration
+from tracker.core.printed.abilities import (
+    add_power,
+    limit_in,
+    read_regeneration,
+    save_in,
+)
 from tracker.core.printed.attacks import Attack, arm, is_named
-from tracker.core.printed.damage import TYPES, damage_in
-from tracker.core.printed.numbers import DIE, printed_bonus
+from tracker.core.printed.damage import EACH_ROUND, TYPES, damage_in
+from tracker.core.printed.numbers import COUNTS, DIE, printed_bonus
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import ENTRIES, Record
 from tracker.core.printed.text import BRACKETED, masked, pattern
+from tracker.rules.plain.effects import FIFTH_PRESETS, LABELS
 from tracker.rules.plain.importers.weapons import second_damage, set_routine
 
 _BONUS = r"[+-]\s?[0-9]++"
@@ -43,13 +49,17 @@ _ENTRY_START = re.compile(
 _NAME = re.compile(rf"({_NOT_A_NAME}[^.:;(]{{1,{MAX_NAME}}}?){_BRACKETS}(?:[.:]|$| - )")
 _AMOUNT = rf"(?:[0-9]++ ?\( ?|\()?{DIE}|[0-9]++ (?:{TYPES}) damage"
 _HIT = pattern(rf"(?<!to )\bhit ?[:.] ?|(?<![\w/])(?={_AMOUNT})")
-_ABILITY = r"(?:str|dex|con|int|wis|cha)"
-_SAVE = pattern(
-    rf"(?:dc (?P<dc>[0-9]{{1,2}}) (?P<save>{_ABILITY})[a-z]*+"
-    rf"|(?P<save_first>{_ABILITY})[a-z]*+ saving throw: dc (?P<dc_after>[0-9]{{1,2}}))"
-    rf".{{0,250}}?(?<!\w)(?={_AMOUNT})"
+_ABILITY = r"(?:str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?"
+_PRICE = pattern(
+    rf".{{0,250}}?(?<!\w)(?={_AMOUNT})(?=(?:\S++ ){{1,6}}?damage"
+    rf"(?! at the (?:start|end)|{EACH_ROUND}))"
 )
-_PRICE = pattern(r"(?:\S++ ){1,6}?damage(?! at the (?:start|end))")
+# The condition in "or be knocked prone", or "Failure: …has the Prone condition".
+_FAILURE = pattern(
+    r"(?:^,? (?:or|is) |(?:fail(?:ed save|ure)[,:]|fails(?: the save)?,) )"
+    r"(?:(?!\b(?:if|unless|success\w*+|not|isn't|or)\b)[^.])*?"
+    rf"\b({'|'.join([*FIFTH_PRESETS, *LABELS])})\b"
+)
 _CHANGES_NUMBERS = pattern(
     rf"\b{DIE}|\bdc [0-9]|advantage|immun|resistan|(?:half|double|extra) damage|\bregen"
     r"|(?<!\w)[+-][0-9]|only (?:be )?(?:damaged|harmed|hurt)|\bplus\b"
@@ -59,22 +69,11 @@ _ONLY_AN_IMMUNITY = pattern(
     rf"[.:] (?:{_SOME_TYPES} immune|immune to {_SOME_TYPES})\.?"
 )
 _LEGENDARY_USES = pattern(r"([1-9]) legendary actions|legendary action uses: ([1-9])")
-_COUNTS = (
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-)
-_COUNT = rf"\b(?:{'|'.join(_COUNTS)}|once|twice|[1-9])\b"
+_COUNT = rf"\b(?:{'|'.join(COUNTS)}|[1-9])\b"
 _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
-_FIRST_CHOICE_ENDS = pattern(rf"\.|\bor\s(?:it\s|makes\s|{_COUNT})|\breplace\b|\Z")
+_BETWEEN_CHOICES = pattern(rf"\bor\s(?:it\s|makes\s|(?={_COUNT}))|\breplace\b")
 _HAS_CHOICES = pattern(r"\b(?:or|if|also|any|uses?|makes|replace)\b")
+_NEARBY = 30  # characters between a bare bonus and its damage
 _USUAL_LEGENDARY_ACTIONS = 3
 _MOST_ENTRIES = MAX_ITEMS // 2  # leaves room for the other notes
 _LONGEST_ENTRY = 2_000  # characters that are searched
@@ -119,6 +118,9 @@ def _read_attack(entry: _Entry, reading: Reading) -> bool | None:
     damage = damage_in(text)
     attack = Attack(entry.text, name, printed_bonus(bonus) if bonus else None)
     attack.damage = damage if damage and damage.leads else None
+    is_set_out = hit and (hit[0] or hit.start() - found.end() < _NEARBY)
+    if found["bare"] and not is_set_out:  # "Rage. +2 to hit in melee"
+        return None
     more, rest = second_damage(attack.damage.rest) if attack.damage else ({}, text)
     arm(attack, reading, **more)
     if not bonus:
@@ -128,16 +130,20 @@ def _read_attack(entry: _Entry, reading: Reading) -> bool | None:
 
 def _read_power(entry: _Entry, limit: str, reading: Reading) -> bool | None:
     """Whether all its numbers were read, or None if its dice and save are not plain."""
-    save = _SAVE.search(entry.text)
-    text = entry.text[save.end() :] if save else ""
-    damage = damage_in(text) if _PRICE.match(text) else None
-    if not (save and entry.name and damage and damage.leads):
+    save = save_in(entry.text, _ABILITY)
+    if not (save and entry.name):
         return None
-    kind = (save["save"] or save["save_first"]).lower()
-    dc = int(save["dc"] or save["dc_after"])
-    add_power(entry.name, damage, kind, dc, f"{limit} {text}", reading)
-    rest = damage.rest.lower().replace("half damage", "")
-    return not _CHANGES_NUMBERS.search(rest) and "condition" not in rest
+    price = _PRICE.match(save.after)
+    damage = damage_in(save.after[price.end() :]) if price else None
+    damage = damage if damage and damage.leads else None
+    failure = _FAILURE.search(". ".join(save.after.split(". ")[:2]))
+    if not (damage or failure):
+        return None
+    fail = failure and failure[1].lower()
+    save = save._replace(kind=save.kind[:3])
+    add_power(entry.name, save, damage, reading, fail=fail, **limit_in(limit))
+    rest = (damage.rest if damage else save.after).lower().replace("half damage", "")
+    return not (_CHANGES_NUMBERS.search(rest) or failure or "condition" in rest)
 
 
 def _weapon_in(text: str, weapons: list[str]) -> str | None:
@@ -158,8 +164,7 @@ def _routine(sentence: str, weapons: list[str]) -> tuple[list[str], bool]:
     Also tells whether the sentence names the weapon of each attack.
     """
     _, *parts = re.split(f"({_COUNT})", sentence.lower())
-    words = [{"once": "one", "twice": "two"}.get(word, word) for word in parts[::2]]
-    counts = [int(w) if w.isdecimal() else _COUNTS.index(w) + 1 for w in words]
+    counts = [COUNTS.get(word) or int(word) for word in parts[::2]]
     named = [_weapon_in(text, weapons) for text in parts[1::2]]
     pairs = zip(counts, named, strict=True)
     routine = [name for count, name in pairs for _ in range(count) if name]
@@ -177,8 +182,11 @@ def _read_multiattack(text: str, reading: Reading) -> None:
     if not (makes and weapons):
         reading.remarks.append("its Multiattack is only a note: set attacks=")
         return
-    sentence = _FIRST_CHOICE_ENDS.split(text[makes.end() :], maxsplit=1)[0]
-    routine, is_sure = _routine(sentence, weapons)
+    # Of "two attacks: two with its spear, or one with…", take a choice it is armed for.
+    total, colon, listed = text[makes.end() :].partition(".")[0].rpartition(":")
+    choices = _BETWEEN_CHOICES.split(listed)[: None if colon else 1]
+    routines = [_routine(total + colon + choice, weapons) for choice in choices]
+    routine, is_sure = max(routines, key=lambda each: each[1])
     set_routine(routine, reading)
     if not is_sure or _HAS_CHOICES.search(text, makes.end()):
         reading.remarks.append(f"Multiattack is taken as {', '.join(routine)}")
@@ -219,20 +227,20 @@ def read_entries(record: Record) -> None:
     reading = record.reading
     _read_legendary_actions(record)
     texts = [(key, cell.text) for key in ENTRIES for cell in record.take_all(key)]
-    listed = record.text("attacks")
+    listed = masked(record.text("attacks"))
     limit = ""
     multiattack = ""
     for key, whole in texts[:_MOST_ENTRIES]:
         entry = _Entry(key, _name_of(whole), whole[:_LONGEST_ENTRY])
         # "Breath Weapons (Recharge 5-6)" holds for the breaths that follow it.
-        heading = entry.text[: len(entry.name) + MAX_NAME]
+        heading = entry.text[: len(entry.name) + MAX_NAME].partition(")")[0]
         if limit_in(heading) or not entry.name.endswith("Breath"):
             limit = heading if limit_in(heading) else ""
         is_read = _read_attack(entry, reading)
         called = entry.name or quoted(whole)
         is_usable = key in ("action", "bonus_action") or "recharge" in limit_in(limit)
         if is_read is None and (is_usable or is_named(entry.name, listed)):
-            is_read = _read_power(entry, limit.partition(")")[0], reading)
+            is_read = _read_power(entry, limit, reading)
         if is_read is False:
             called = f"the rest of {called}"
         if entry.name.casefold().replace("-", "") == "multiattack":

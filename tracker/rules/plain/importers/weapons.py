@@ -1,13 +1,16 @@
 """The plain game's weapons, from lists of attacks and from columns."""
 
 import re
+from functools import partial
 
 from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import quoted
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.printed.attacks import (
+    NO_ROLL,
     Attack,
     arm,
+    arm_each,
     choices_among,
     is_named,
     read_attacks,
@@ -24,19 +27,17 @@ from tracker.core.printed.record_weapons import (
 from tracker.core.printed.text import at_line, pattern
 
 BOTH_WAYS = 19  # what a descending number and its ascending twin add up to
-BONUS_AFTER_HIT_DICE = pattern(r"\( ?(?:ab:? ?)?(\+[0-9]{1,2}) ?\)")
+BONUS_AFTER_HIT_DICE = pattern(r"\( ?(?:ab:? ?)?(\+[0-9]{1,2})(?: ?\)|(?=,| to \+))")
 _BEST_BONUS_BY_HIT_DICE = 8
-_BY_WEAPON = Damage(Dice((6,)))
-_SAYS_BY_WEAPON = pattern(r"\b(?:by|as) weapon|\( ?weapon")
+_BY_WEAPON = pattern(r"(?:\b(?:by|as) |\( ?)weapon(?: ?([+-] ?[0-9]{1,2})\b)?")
 _ASCENDING_BONUS = re.compile(r"(?<=[0-9]) ?[\[(/] ?([+-]? ?[0-9]++) ?(?:[\])]|$)")
-_TYPED_TERM = pattern(rf" ?\+ ?(?={DIE} (?:{TYPES})\b)")
+_TYPED_TERM = pattern(rf"\s?\+\s?(?={DIE}\s(?:{TYPES})\b)")
 # A second damage comes before any save, and is not only for some hits.
 _SECOND = pattern(
     r"(?:(?!\bdc\b)[^.])*?(?:\bplus|^and) (?:an extra )?(?=[0-9(]|d[0-9])"
 )
 _SOMETIMES = re.compile(r"(?:if|when|while|against|to|at the|per|each)\b")
 _ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|or|by|weapon|[ /,;])*+")
-_NO_ROLL = pattern(r"(?:.* )?(?:special|spells?|magic|breath|gaze|song|wail|roar)|")
 
 
 def is_cairn(record: Record) -> bool:
@@ -106,19 +107,17 @@ def _keeping_the_highest(attack: Attack) -> dict[str, object]:
     return {"damage": str(parse_dice(f"{len(dice.sides)}d{dice.sides[0]}kh1"))}
 
 
-def _arm(attack: Attack, record: Record, usual: int | None) -> None:
-    """An attack with no number of its own is a weapon only by a count and a THAC0."""
+def _arm(record: Record, usual: int | None, attack: Attack) -> None:
+    """An attack with no damage is a weapon only by a bonus, or a count and a THAC0."""
     reading = record.reading
-    if not attack.damage and _SAYS_BY_WEAPON.search(attack.text):
-        attack.damage = _BY_WEAPON
-        reading.remarks.append(f"damage by weapon is taken as {_BY_WEAPON.dice}")
-    is_rolled = (
-        attack.times and usual is not None and not _NO_ROLL.fullmatch(attack.name)
-    )
-    if not (attack.damage or attack.bonus or is_rolled):
-        is_explained = any(
-            is_named(attack.name, c.text[:80]) for c in record.cells("trait")
-        )
+    if not attack.damage and (by_weapon := _BY_WEAPON.search(attack.text)):
+        attack.damage = Damage(Dice((6,), printed_number(by_weapon[1] or "0")))
+        reading.remarks.append(f"damage by weapon is taken as {attack.damage.dice}")
+    is_counted = attack.times and usual is not None
+    is_rolled = attack.bonus or (is_counted and not NO_ROLL.fullmatch(attack.name))
+    if not attack.damage and (not is_rolled or attack.name in ("spell", "spells")):
+        traits = (cell.text[:80] for cell in record.cells("trait"))
+        is_explained = any(is_named(attack.name, trait) for trait in traits)
         is_gear = is_cairn(record) and "detachment" not in attack.text.lower()
         reading.note(attack.text, reported=not (is_explained or is_gear))
         return
@@ -143,7 +142,8 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
     texts = [
         _TYPED_TERM.sub(" plus ", cell.text) if cell else "" for cell in (name, damage)
     ]
-    attacks = read_attacks(texts[0] or ("" if damage else "attack"), reading, texts[1])
+    listed = texts[0] or ("" if damage else "attack")
+    attacks = read_attacks(listed, reading, texts[1], counted=bool(record.text("cr")))
     numbers = weapon_numbers(record, cells)
     if attacks and isinstance(bonus := numbers.pop("bonus", None), int):
         attacks[0].bonus = Dice((), bonus)
@@ -152,12 +152,7 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
         usual = _bonus_by_hit_dice(record)
         if usual is None and not is_cairn(record):
             reading.defaults.append("+0 to hit")
-    armed: dict[tuple[object, ...], Attack] = {}
-    for attack in attacks:
-        twin = armed.setdefault(attack.numbers, attack)
-        if twin is attack:
-            _arm(attack, record, usual)
-        attack.weapon = twin.weapon
+    arm_each(attacks, partial(_arm, record, usual))
     weapons = [attack for attack in attacks if attack.weapon]
     if weapons:
         weapons[0].weapon.update(numbers)
@@ -170,10 +165,9 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
             if (attack.weapon and not is_named("breath", attack.name))
             or attack.joiner == ", or"
         ]
-        turn = [a for choice in choices_among(blows)[:1] for a in choice if a.weapon]
-        set_routine(
-            [a.weapon["name"] for a in turn for _ in range(a.times or 1)], reading
-        )
+        turn = [attack for attack in choices_among(blows)[0] if attack.weapon]
+        names = [a.weapon["name"] for a in turn for _ in range(a.times or 1)]
+        set_routine(names, reading)
 
 
 def read_weapons(record: Record) -> None:

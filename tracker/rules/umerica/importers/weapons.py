@@ -1,11 +1,15 @@
 """Umerica's weapons and routines, from lists of attacks and from columns."""
 
+from functools import partial
+
 from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import quoted
 from tracker.core.limits import MAX_DICE
 from tracker.core.printed.attacks import (
+    MISSILE,
     Attack,
     arm,
+    arm_each,
     choices_among,
     read_attack,
     read_attacks,
@@ -21,7 +25,7 @@ from tracker.core.printed.record_weapons import (
 from tracker.core.printed.text import at_line, pattern
 from tracker.core.values import spelled
 from tracker.rules.umerica.dice_chain import CHAIN
-from tracker.rules.umerica.importers.riders import weapon_traits
+from tracker.rules.umerica.importers.specials import rider_in
 
 _DEED_IN_WORDS = pattern(
     rf"\s?(?:\+|\bplus |\bwith )? ?\bdeed(?:\sdi(?:ce|e)| roll)?\b(?: ?\(\+?{DIE}\))?"
@@ -29,8 +33,33 @@ _DEED_IN_WORDS = pattern(
 _NEEDS_BOTH_HANDS = pattern(
     r"\b(?:pole ?arm|battle ?axe|(?:long|short|(?<!hand )cross) ?bow)s?\b"
 )
+_SHOOTS = pattern(
+    r"(?<!el)bow\b|\b(?:sling(?:shot)?|pistol|revolver|rifle|\w*gun|musket|blaster"
+    r"|darts?|javelin|grenade|thrown|throwing)s?\b"
+)
+_TWO_HANDED = pattern(r"\b(?:(?:two|2)[- ]?hand(?:ed|er|s)|2h|both hands)\b")
+_OFF_HAND = pattern(r"\boff[- ]?hand")
+_ROUNDS = r"(?:shots?|ammo|bullets|shells|charges|arrows|bolts)"
+_AMMUNITION = pattern(
+    rf"(?<![\w+-])([1-9][0-9]{{0,3}})[ -]{_ROUNDS}\b(?! ?(?:per|/|a) ?(?:round|action))"
+    rf"|\b(?:{_ROUNDS}|mag(?:azine)?|clip|capacity)(?::| of)? ?([1-9][0-9]{{0,3}})\b"
+)
 _BONUS = pattern(rf"[+-]? ?{DICE}")
 _FLAT_BONUS = pattern(r"[+-]?[0-9]{1,2}")
+
+
+def _traits(attack: Attack) -> dict[str, object]:
+    traits: dict[str, object] = {}
+    is_missile = MISSILE.search(attack.text) or _SHOOTS.search(attack.name)
+    if is_missile and "melee" not in attack.text.casefold():
+        traits["missile"] = True
+    if _TWO_HANDED.search(attack.text):
+        traits["two_handed"] = True
+    if _OFF_HAND.search(attack.text):
+        traits["off_hand"] = True
+    if ammunition := _AMMUNITION.search(attack.details):
+        traits["ammo"] = int(ammunition[1] or ammunition[2])
+    return traits | rider_in(attack.text)
 
 
 def _take_deed_die(attack: Attack, reading: Reading) -> None:
@@ -58,10 +87,12 @@ def _take_deed_die(attack: Attack, reading: Reading) -> None:
         attack.damage = attack.damage._replace(dice=dice)
 
 
-def _arm(attack: Attack, reading: Reading) -> None:
+def _arm(reading: Reading, usual_bonus: str, attack: Attack) -> None:
+    if usual_bonus and not attack.bonus:
+        attack.bonus = printed_bonus(usual_bonus)
     name = attack.name or "attack"
     _take_deed_die(attack, reading)
-    traits = weapon_traits(attack)
+    traits = _traits(attack)
     arm(attack, reading, **traits)
     if not attack.bonus:
         reading.defaults.append(f"{name} +0")
@@ -84,18 +115,10 @@ def _arm(attack: Attack, reading: Reading) -> None:
 def read_weapons(
     text: str, reading: Reading, damage: str = "", usual_bonus: str = ""
 ) -> list[Attack]:
-    """Puts a list of attacks on the sheet. One that is printed twice goes on once."""
+    """Puts a list of attacks on the sheet."""
     text, damage = (_DEED_IN_WORDS.sub("", part) for part in (text, damage))
     attacks = read_attacks(text, reading, damage)
-    armed: dict[tuple[object, ...], Attack] = {}
-    for attack in attacks:
-        if usual_bonus and not attack.bonus:
-            attack.bonus = printed_bonus(usual_bonus)
-        is_missile = "missile" in weapon_traits(attack)
-        twin = armed.setdefault((*attack.numbers, is_missile), attack)
-        if twin is attack:
-            _arm(attack, reading)
-        attack.weapon = twin.weapon
+    arm_each(attacks, partial(_arm, reading, usual_bonus))
     return attacks
 
 
