@@ -19,8 +19,8 @@ from tracker.core.printed.numbers import COUNTS, DIE, printed_bonus
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import ENTRIES, Record
 from tracker.core.printed.text import BRACKETED, masked, pattern
-from tracker.rules.plain.effects import FIFTH_PRESETS, LABELS
 from tracker.rules.plain.importers.weapons import second_damage, set_routine
+from tracker.rules.plain.options import FIFTH_PRESETS, LABELS
 
 _BONUS = r"[+-]\s?[0-9]++"
 _KIND_OF_ATTACK = r"(?:melee|ranged)(?:\sor\sranged)?\s(?:(?:weapon|spell)\s)?attack"
