@@ -1,5 +1,7 @@
 """Amounts of damage or healing, which may be a number or dice."""
 
+from typing import Any
+
 from tracker.core.asks import Amount, Roll
 from tracker.core.commands import word
 from tracker.core.dice import Dice, parse_dice
@@ -18,6 +20,15 @@ def read_amount(text: str) -> str:
 
 AMOUNT = word("amount", "a number or dice", read_amount)
 ROLLED_AMOUNT = {"roll": "the dice, when the amount is dice"}
+
+
+def roll_dice(key: str, who: str, text: str, what: str, **more: Any) -> Rule[int]:
+    """The total of `2d6+1`, or the number `3` with no roll. `more` goes to `Roll`."""
+    dice = parse_dice(text)
+    if not dice.sides:
+        return dice.modifier
+    shown: int = yield Roll(key, who, dice, what, dice.modifier, **more)
+    return shown + dice.modifier
 
 
 def roll_amount(

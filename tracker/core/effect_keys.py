@@ -10,7 +10,7 @@ from dataclasses import replace
 from tracker.core.asks import Roll
 from tracker.core.commands import Param, number
 from tracker.core.dice import parse_dice
-from tracker.core.modifiers import Term
+from tracker.core.modifiers import Term, terms
 from tracker.core.scene import Rule
 from tracker.core.state import Combatant
 from tracker.core.values import read_dice, read_number
@@ -46,13 +46,17 @@ def dice_terms(
         text = effect.get(key)
         if isinstance(text, str) and effect.get(unless) is None:
             dice = parse_dice(text).twice_over() if twice else parse_dice(text)
+            roller = "" if effect.hidden else who.label  # no player may see it rolled
+            what = f"for {effect.name}"
             shown = yield Roll(
-                answer,
-                "" if effect.hidden else who.label,  # a player must not see it rolled
-                dice,
-                f"for {effect.name}",
-                dice.modifier,
-                automatic=effect.hidden,
+                answer, roller, dice, what, dice.modifier, automatic=effect.hidden
             )
             rolled.append(Term(shown + dice.modifier, effect.name, effect.hidden))
     return tuple(rolled)
+
+
+def all_terms(who: Combatant, key: str, twice: bool = False) -> Rule[tuple[Term, ...]]:
+    """All that effects add under `key`: their numbers, and then their dice."""
+    if not who.conditions:
+        return ()
+    return terms(who, key) + (yield from dice_terms(who, key, twice=twice))

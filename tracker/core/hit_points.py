@@ -6,7 +6,7 @@ from `new_sheet`. `take_damage` and `regain` are then the game's `damage` and `h
 
 from typing import Any, NamedTuple
 
-from tracker.core.asks import Roll
+from tracker.core.amounts import roll_dice
 from tracker.core.commands import Args, Param
 from tracker.core.dice import parse_dice
 from tracker.core.errors import BadField, Refusal
@@ -64,15 +64,12 @@ def hit_points_cell(hp: int, max_hp: int, width: int = 13) -> Line:
 
 
 def _rolled(who: str, given: object) -> Rule[int]:
-    dice = parse_dice(str(given))
-    if not dice.sides:
-        if dice.modifier < 0:
-            raise BadField("hp", "hp cannot be negative")
-        return dice.modifier
-    shown: int = yield Roll(
-        "hp", who, dice, "hit points", modifier=dice.modifier, automatic=True
-    )
-    return max(1, shown + dice.modifier)
+    hp = yield from roll_dice("hp", who, str(given), "hit points", automatic=True)
+    if parse_dice(str(given)).sides:
+        return max(1, hp)
+    if hp < 0:
+        raise BadField("hp", "hp cannot be negative")
+    return hp
 
 
 def _check_not_above(hp: int, max_hp: int) -> None:
@@ -137,25 +134,14 @@ def loss_of(hp: int, temp_hp: int, amount: int) -> Loss:
     return Loss(hp - lost, temp_hp - absorbed, left_over=amount - absorbed - lost)
 
 
-def loss_words(hp: int, temp_hp: int, amount: int) -> str:
-    """A loss for the log: `9→5 hp`, or `9→7 hp, 2→0 temporary`."""
-    loss = loss_of(hp, temp_hp, amount)
-    temporary = f", {temp_hp}→{loss.temp_hp} temporary" if temp_hp else ""
-    return f"{hp}→{loss.hp} hp{temporary}"
-
-
 def tell_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Sentence:
-    """The sentence for damage to a sheet with `hp` and `temp_hp`. Say it beforehand."""
+    """Such as `Meg takes 4 damage: 9→7 hp, 2→0 temporary.` Say it beforehand."""
     sheet = scene.sheet(who)
-    return say(
-        scene.name(who),
-        " takes ",
-        scene.secret(f"{amount} ", who),
-        "damage",
-        scene.secret(f": {loss_words(sheet.hp, sheet.temp_hp, amount)}", who),
-        ".",
-        joins=bool(by),
-    )
+    loss = loss_of(sheet.hp, sheet.temp_hp, amount)
+    temporary = f", {sheet.temp_hp}→{loss.temp_hp} temporary" if sheet.temp_hp else ""
+    change = scene.secret(f": {sheet.hp}→{loss.hp} hp{temporary}", who)
+    taken = (" takes ", scene.secret(f"{amount} ", who), "damage")
+    return say(scene.name(who), *taken, change, ".", joins=bool(by))
 
 
 def take_damage(

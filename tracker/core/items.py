@@ -1,17 +1,30 @@
 """Tuples of named things on a sheet, such as weapons, and `wield` and `drop`."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain, count
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple, Protocol, Self, TypeVar
 
-from tracker.core.commands import OWN_WHO, WHO, Args, CommandSpec, weapons_of, word
+from pydantic import Field
+
+from tracker.core.commands import (
+    OWN_WHO,
+    TARGETS,
+    WHO,
+    Args,
+    CommandSpec,
+    Param,
+    weapons_of,
+    word,
+)
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
-from tracker.core.limits import MAX_ITEMS, MAX_NAME
+from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS, MAX_NAME
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import PARTY, Combatant, State
-from tracker.core.text import say
-from tracker.core.views import GearAction
+from tracker.core.text import Line, Sentence, Span, say
+from tracker.core.values import Frozen, between, checked, read_name
+from tracker.core.views import Gear, GearAction
 
 
 class Named(Protocol):
@@ -20,6 +33,34 @@ class Named(Protocol):
 
 
 N = TypeVar("N", bound=Named)
+
+T = TypeVar("T")
+
+
+class Item(Frozen):
+    """A named thing on a sheet, which a command such as `weapon` gives or changes."""
+
+    name: Annotated[str, checked(read_name)]
+
+    def revised(self, given: Args) -> Self:
+        """A validated copy with the fields that a command has `given`."""
+        return self.model_validate({**dict(self), **given})
+
+    @property
+    def announcement(self) -> str:
+        """What the log says of its new owner, such as `has club (+1 1d6)`."""
+        return f"has {self.name}"
+
+
+Items = Annotated[tuple[T, ...], Field(max_length=MAX_ITEMS)]  # `Items[Weapon]`
+ITEM_NAME = word("name", "a new name, or one of theirs to change")
+# `targets` names the combatants in `args`, so `targets=3` is kept under another name.
+CATCHES = Param(
+    "catches",
+    "how many targets it hits in a simulation; 1 if left out",
+    between(1, MAX_COMBATANTS),
+    typed_as="targets",
+)
 
 
 def find(items: Sequence[N], name: str) -> N | None:
@@ -55,6 +96,52 @@ def unused_name(items: Sequence[Named], name: str) -> str:
 def with_another(items: Sequence[Any], new: Any) -> tuple[Any, ...]:
     """`items` with the model `new` at the end, numbered if its name is taken."""
     return put(items, new.model_copy(update={"name": unused_name(items, new.name)}))
+
+
+def fields_given(args: Args) -> dict[str, Any]:
+    """An item's fields, from the arguments of the command that gives it."""
+    fields = {key: value for key, value in args.items() if key != "targets"}
+    if CATCHES.name in fields:
+        fields["targets"] = fields.pop(CATCHES.name)
+    return fields
+
+
+def args_for(item: Item, *without: str) -> dict[str, Any]:
+    """The arguments that give an item again, less the fields `without`."""
+    args = item.model_dump(exclude_defaults=True, exclude=set(without))
+    if "targets" in args:
+        args[CATCHES.name] = args.pop("targets")
+    return args
+
+
+def sheet_news(
+    scene: Scene[Any], who: str, *news: str | Span, joins: bool = True
+) -> Sentence:
+    """A sentence about the sheet of `who`. Players read it only of the party."""
+    return say(scene.name(who), *news, gm=scene[who].side != PARTY, joins=joins)
+
+
+def equip(place: str, model: type[Item], scene: Scene[Any], args: Args) -> Rule[None]:
+    """The rule of a command that gives or changes an item in the sheet's `place`."""
+    given = fields_given(args)
+    for who in args["targets"]:
+        items: tuple[Item, ...] = getattr(scene.sheet(who), place)
+        old = find(items, given["name"])
+        item = old.revised(given) if old else model.model_validate(given)
+        yield Changed(who=who, fields={place: put(items, item)})
+        yield sheet_news(scene, who, f" {item.announcement}.")
+
+
+def weapon_command(model: type[Item], *params: Param, example: str) -> CommandSpec:
+    """`weapon`, for a game whose weapons are of the class `model`."""
+    return CommandSpec(
+        "weapon",
+        "Give or change a weapon",
+        params=(TARGETS, *params),
+        rule=partial(equip, "weapons", model),
+        edits=True,
+        example=example,
+    )
 
 
 WEAPONS = "weapons"
@@ -159,11 +246,17 @@ WEAPON_COMMANDS = (
 )
 
 
-def weapon_actions(who: str, fields: dict[str, Any]) -> tuple[GearAction, ...]:
-    """The gear editor's keys for one weapon. The game must have a `weapon` command."""
-    named = {"who": who, "weapon": fields["name"]}
-    return (
-        GearAction("e", "edit", "weapon", {"targets": who, **fields}),
+def weapon_gear(who: Combatant, row: Line, fields: dict[str, Any]) -> Gear:
+    """The gear editor's row for the weapon that `weapon` gives with `fields`."""
+    named = {"who": who.label, "weapon": fields["name"]}
+    actions = (
+        GearAction("e", "edit", "weapon", {"targets": who.label, **fields}),
         GearAction("f", "first", "wield", named),
         GearAction("x", "drop", "drop", named),
     )
+    return Gear(fields["name"], row, actions, kind="weapon", args=fields)
+
+
+def new_item(key: str, verb: str, who: Combatant, noun: str = "") -> GearAction:
+    """The gear editor's key that opens the form of `verb`, such as "weapon"."""
+    return GearAction(key, f"new {noun or verb}", verb, {"targets": who.label})

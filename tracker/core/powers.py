@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Protocol, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -29,8 +29,19 @@ from tracker.core.dice import die, parse_dice
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed
-from tracker.core.items import find, need, put
-from tracker.core.limits import MAX_COMBATANTS, MAX_ITEMS, MAX_NUMBER
+from tracker.core.items import (
+    CATCHES,
+    ITEM_NAME,
+    Item,
+    Items,
+    args_for,
+    fields_given,
+    find,
+    need,
+    put,
+    sheet_news,
+)
+from tracker.core.limits import MAX_COMBATANTS, MAX_NUMBER
 from tracker.core.resistance import DAMAGE_TYPE, scaled
 from tracker.core.saving_throws import (
     HALF,
@@ -47,7 +58,6 @@ from tracker.core.text import Line, Span, line, say, summed
 from tracker.core.values import (
     Count,
     DiceText,
-    Frozen,
     Name,
     Number,
     between,
@@ -67,10 +77,9 @@ def _read_recharge(text: str) -> int:
     return read_number(re.sub(r"(?<=[0-9]) ?(\+|[-–] ?6)$", "", text.strip()), 1, 6)
 
 
-class Power(Frozen):
+class Power(Item):
     """A special attack. With neither `recharge` nor `uses`, it is always ready."""
 
-    name: Annotated[str, checked(read_name)]
     damage: DiceText | None = None
     type: Name | None = None  # the damage type, such as fire
     save: Name | None = None  # the kind of save, such as reflex
@@ -131,7 +140,7 @@ class Power(Frozen):
 
 
 class PoweredSheet(Sheet):
-    powers: Annotated[tuple[Power, ...], Field(max_length=MAX_ITEMS)] = ()
+    powers: Items[Power] = ()
 
     def with_powers_restored(self) -> Self:
         fresh = (power.but(used=0, spent=False) for power in self.powers)
@@ -164,8 +173,7 @@ def roll_recharges(scene: Scene[Any], who: str) -> Rule[None]:
             if face >= power.recharge:
                 news = Span("recharges", "warn")
                 yield _change(scene, who, power.but(spent=False))
-            words = (scene.name(who), f"'s {power.name} ", news, f": {face}.")
-            yield say(*words, gm=scene[who].side != PARTY, joins=True)
+            yield sheet_news(scene, who, f"'s {power.name} ", news, f": {face}.")
 
 
 def restore_powers(scene: Scene[Any], who: str) -> Rule[None]:
@@ -173,21 +181,10 @@ def restore_powers(scene: Scene[Any], who: str) -> Rule[None]:
     for power in powers_of(scene[who]):
         if power.used or power.spent:
             yield _change(scene, who, power.but(used=0, spent=False))
-            words = (scene.name(who), f"'s {power.name} returns.")
-            yield say(*words, gm=scene[who].side != PARTY, joins=True)
+            yield sheet_news(scene, who, f"'s {power.name} returns.")
 
 
 # Using one
-
-
-class Harm(Protocol):
-    """What a power and a spell both say of their damage."""
-
-    @property
-    def type(self) -> str | None: ...
-
-    @property
-    def half(self) -> bool: ...
 
 
 def roll_harm(scene: Scene[Any], who: str, name: str, damage: str) -> Rule[int]:
@@ -207,18 +204,22 @@ def harm_each(
     scene: Scene[Any],
     by: str,
     targets: list[str],
-    harm: Harm,
+    harm: Any,
     amount: int,
-    make_save: Callable[[str], Rule[Save]] | None,
-    fail: str | None = None,
+    make_save: Callable[..., Rule[Save]],
 ) -> Rule[None]:
-    """Each target saves, if a save is allowed, and takes what is left past armor."""
+    """Each target saves, if a save is allowed, and takes what is left past armor.
+
+    `harm` is a power, or a spell with the same `type`, `save` and `half`. `make_save`
+    is the game's `saving_throw`, with its `dc` filled in.
+    """
+    fail = getattr(harm, "fail", None)
     saves = []
     for target in targets:
         taken = amount
         escaped = False
-        if make_save:
-            save = yield from make_save(target)
+        if harm.save:
+            save = yield from make_save(scene, target, harm.save, forced_by=by)
             saves.append(save)
             taken = after_save(amount, save, half=harm.half)
             escaped = save.passed
@@ -254,41 +255,11 @@ def _use(scene: Scene[Any], args: Args) -> Rule[None]:
     amount = 0
     if power.damage:
         amount = yield from roll_harm(scene, who, power.name, power.damage)
-
-    def make_save(target: str) -> Rule[Save]:
-        game = saving_game(scene)
-        return game.saving_throw(scene, target, power.save or "", power.dc, who)
-
-    saving = make_save if power.save else None
-    yield from harm_each(scene, who, targets, power, amount, saving, power.fail)
+    saving = partial(saving_game(scene).saving_throw, dc=power.dc)
+    yield from harm_each(scene, who, targets, power, amount, saving)
 
 
 # Giving one
-
-
-# `targets` names the combatants in `args`, so `targets=3` is kept under another name.
-CATCHES = Param(
-    "catches",
-    "how many targets it hits in a simulation; 1 if left out",
-    between(1, MAX_COMBATANTS),
-    typed_as="targets",
-)
-
-
-def fields_given(args: Args) -> dict[str, Any]:
-    """The fields of a power or a spell, from the arguments of the command for it."""
-    fields = {key: value for key, value in args.items() if key != "targets"}
-    if CATCHES.name in fields:
-        fields["targets"] = fields.pop(CATCHES.name)
-    return fields
-
-
-def args_for(item: Frozen, *without: str) -> dict[str, Any]:
-    """The arguments that give a power or a spell again, less the fields `without`."""
-    args = item.model_dump(exclude_defaults=True, exclude=set(without))
-    if "targets" in args:
-        args[CATCHES.name] = args.pop("targets")
-    return args
 
 
 def _give(model: type[Power], scene: Scene[Any], args: Args) -> Rule[None]:
@@ -308,7 +279,7 @@ def _give(model: type[Power], scene: Scene[Any], args: Args) -> Rule[None]:
                 raise Refusal("spent lasts until a recharge: give recharge=, or used=1")
             yield _change(scene, who, power)
             news = f" has {power.name} ({power.traits() or 'no numbers'})."
-        yield say(scene.name(who), news, gm=scene[who].side != PARTY, joins=True)
+        yield sheet_news(scene, who, news)
 
 
 # On the screen
@@ -332,10 +303,6 @@ def power_gear(who: Combatant) -> list[Gear]:
         fresh = args_for(power, "used", "spent")
         rows.append(Gear(power.name, power_row(power), actions, "power", fresh))
     return rows
-
-
-def new_power(who: Combatant) -> GearAction:
-    return GearAction("p", "new power", "power", {"targets": who.label})
 
 
 def _moves(who: Combatant) -> list[Move]:
@@ -366,7 +333,7 @@ def power_commands(
         "Give or change a power: a special attack, such as a breath",
         params=(
             TARGETS,
-            word("name", "a new name, or one of theirs to change"),
+            ITEM_NAME,
             Param("damage", "dice, such as 4d6", or_none(read_dice), first=True),
             DAMAGE_TYPE,
             replace(save_kind, first=True),

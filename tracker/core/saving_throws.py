@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from tracker.core.amounts import read_amount, roll_amount
 from tracker.core.asks import Roll
+from tracker.core.blows import Landing
 from tracker.core.commands import Args, Param, flag, word
 from tracker.core.dice import die
 from tracker.core.effect_keys import SAVE_BONUS, dice_terms
@@ -56,10 +57,6 @@ class Save(NamedTuple):
     def passed(self) -> bool:
         return self.total >= self.dc if self.verdict is None else self.verdict
 
-    def plus(self, bonus: int | Term) -> "Save":
-        """A copy with a bonus that is added after the roll, such as Luck."""
-        return self._replace(bonuses=(*self.bonuses, bonus))
-
 
 class SavingGame(ABC):
     """A second base for a game, which gives it powers and effects that a save ends."""
@@ -103,19 +100,6 @@ def must_have_dc(scene: Scene[Any], kind: object, dc: object) -> None:
         raise Refusal(f"a save needs a DC, as in save={kind} dc=13")
 
 
-def save_roll(
-    scene: Scene[Any],
-    who: str,
-    dc: int,
-    bonuses: Sequence[int | Term] = (),
-    *,
-    what: str = "a save",
-) -> Roll:
-    """The ask for a save. Its terms are `bonuses` and the `saves` of any effects."""
-    added = (*bonuses, *terms(scene[who], "saves"))
-    return Roll("save", who, D20, what, known(*added), f"DC {dc}", terms=added)
-
-
 def roll_save(
     scene: Scene[Any],
     who: str,
@@ -124,10 +108,11 @@ def roll_save(
     *,
     what: str = "a save",
 ) -> Rule[Save]:
+    """Rolls a d20 plus `bonuses` and the `saves` of any effects."""
     rolled = yield from dice_terms(scene[who], "saves")
-    roll = save_roll(scene, who, dc, (*bonuses, *rolled), what=what)
-    face = yield roll
-    return Save(who=who, what=what, dc=dc, face=face, bonuses=roll.terms)
+    added = (*bonuses, *rolled, *terms(scene[who], "saves"))
+    face = yield Roll("save", who, D20, what, known(*added), f"DC {dc}", terms=added)
+    return Save(who=who, what=what, dc=dc, face=face, bonuses=added)
 
 
 def verdict(passed: bool, good: str, bad: str = "fails") -> Span:
@@ -136,9 +121,12 @@ def verdict(passed: bool, good: str, bad: str = "fails") -> Span:
 
 
 def tell_save(
-    scene: Scene[Any], save: Save, working: Line = (), goal: str = ""
+    scene: Scene[Any], save: Save, working: Line = (), goal: str = "", after: Line = ()
 ) -> Sentence:
-    """The sentence for a save. `working` and `goal` replace the usual sum and DC."""
+    """The sentence for a save, which ends with `after`.
+
+    `working` and `goal` replace the usual sum and DC.
+    """
     secret = scene.is_secret(save.who)
     dc_is_secret = scene.is_secret(save.who, save.forced_by or save.who)
     return say(
@@ -148,6 +136,7 @@ def tell_save(
         Span(": ", gm=secret),
         *(working or worked(save.face, *save.bonuses, gm=secret)),
         Span(f" vs {goal or f'DC {save.dc}'}", gm=dc_is_secret),
+        *after,
         ".",
     )
 
@@ -170,14 +159,11 @@ def after_save(amount: int, save: Save, *, half: bool) -> int:
 
 
 def save_each(
-    scene: Scene[Any],
-    args: Args,
-    make_save: Callable[[str], Rule[Save]],
-    meet_armor: Callable[[str, int, Args], Rule[Any]],
+    scene: Scene[Any], args: Args, make_save: Callable[[str], Rule[Save]], land: Landing
 ) -> Rule[None]:
     """Rolls the damage once. Each target then saves, and takes what is left.
 
-    With `armored`, the damage goes to `meet_armor(who, amount, how)` and not to `deal`.
+    With `armored`, the damage goes to `land` and not to `deal`.
     """
     amount = 0
     if "damage" in args:
@@ -185,14 +171,12 @@ def save_each(
     elif args.get("half") or args.get("armored") or args.get("type"):
         raise Refusal("half, armored and type describe damage: give damage= too")
     how = {"type": args.get("type"), "magic": args.get("magic")}
+    hurt = land if args.get("armored") else deal
     saves = []
     for who in args["targets"]:
         scene.must_reach(who)
         save = yield from make_save(who)
         saves.append(save)
-        taken = after_save(amount, save, half=args.get("half", False))
-        if taken and args.get("armored"):
-            yield from meet_armor(who, taken, how)
-        elif taken:
-            yield from deal(scene, who, taken, how)
+        if taken := after_save(amount, save, half=args.get("half", False)):
+            yield from hurt(scene, who, taken, how)
     yield from tell_saves(scene, saves)

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from tracker.core.asks import Merge
-from tracker.core.commands import Args, Param
+from tracker.core.blows import blow_words
+from tracker.core.commands import Args, Param, number
 from tracker.core.events import Changed, Fact
 from tracker.core.items import need
 from tracker.core.modifiers import terms
 from tracker.core.resistance import scaled
 from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, Span, about, plain, plural, say
-from tracker.core.values import between, read_number
+from tracker.core.values import between
 from tracker.rules.five_by_five.ranks import Cell, chart, index_of
 from tracker.rules.five_by_five.roll import (
     Result,
@@ -23,24 +24,13 @@ from tracker.rules.five_by_five.sheet import SHIFT, FiveSheet, Ranked, Weapon, s
 
 ATTACK_PARAMS = (
     replace(SHIFT, nudge="+-"),
-    Param(
-        "mod",
-        "the same as shift",
-        read_number,
-        seat="any",
-        nudge="][",
-        label="Modifier",
+    number("mod", "the same as shift", seat="any", nudge="][", label="Modifier"),
+    number(
+        "defend_shift", "ranks up or down for the Defend roll", label="Defend ranks"
     ),
-    Param(
-        "defend_shift",
-        "ranks up or down for the Defend roll",
-        read_number,
-        label="Defend ranks",
-    ),
-    Param(
+    number(
         "dmg_shift",
         "ranks up or down for the damage roll",
-        read_number,
         seat="any",
         label="Damage ranks",
     ),
@@ -72,15 +62,9 @@ def attack(
     weapon = sheet.default_weapon
     if args.get("with"):
         weapon = need(sheet.weapons, args["with"], scene[attacker].short_name)
-    shift = args.get("shift", 0) + args.get("mod", 0)
-    trial = Trial(
-        key="hit",
-        who=attacker,
-        what="Attack",
-        base=index_of(sheet.attack, shift),
-        effects=terms(scene[attacker], "shift"),
-        quiet=True,
-    )
+    rank = index_of(sheet.attack, args.get("shift", 0) + args.get("mod", 0))
+    effects = terms(scene[attacker], "shift")
+    trial = Trial("hit", attacker, "Attack", rank, effects, quiet=True)
     swing = yield from must_roll(scene, trial)
     yield Merge(("swing", swing.success, swing.critical))
     yield lambda: _swing_sentence(scene, attacker, target, weapon, swing)
@@ -93,16 +77,11 @@ def attack(
     if defended:
         return
     yield Merge(("undefended", swing.critical))
-    yield from _roll_damage(scene, attacker, target, weapon, swing.critical, args)
+    yield from _roll_damage(scene, swing, target, weapon, args)
 
 
 def _roll_damage(
-    scene: Scene[FiveSheet],
-    attacker: str,
-    target: str,
-    weapon: Weapon,
-    critical_hit: bool,
-    args: Args,
+    scene: Scene[FiveSheet], swing: Result, target: str, weapon: Weapon, args: Args
 ) -> Rule[None]:
     """Rolls for damage, and deals 0 to 4 wounds.
 
@@ -110,21 +89,18 @@ def _roll_damage(
     roll, a critical attack roll and a critical damage roll.
     """
     cell = damage_cell(weapon, scene.sheet(target).armor, scene.rule("damage"))
-    trial = Trial(
-        key="dmg",
-        who=attacker,
-        what="damage",
-        base=cell.rank + args.get("dmg_shift", 0),
-        effects=terms(scene[attacker], "dmg_shift"),
-        doubles_count=scene.rule("damage_doubles") == "count",
-    )
+    attacker = swing.trial.who
+    rank = cell.rank + args.get("dmg_shift", 0)
+    effects = terms(scene[attacker], "dmg_shift")
+    doubles_count = scene.rule("damage_doubles") == "count"
+    trial = Trial("dmg", attacker, "damage", rank, effects, doubles_count=doubles_count)
     blow = yield from must_roll(scene, trial)
-    if critical_hit or blow.critical:
+    if swing.critical or blow.critical:
         yield Fact(kind="critical", who=target, by=attacker)
     causes = {
         "weapon": cell.automatic,
         "roll": blow.success,
-        "critical hit": critical_hit,
+        "critical hit": swing.critical,
         "critical roll": blow.critical,
     }
     yield lambda: _damage_sentence(scene, target, blow, causes)
@@ -137,20 +113,11 @@ def _roll_damage(
     yield from blow.remarks
 
 
-def _verb(swing: Result) -> Span:
-    if swing.critical:
-        return Span(" crits ", "critical")
-    return Span(" hits " if swing.success else " misses ")
-
-
 def _swing_sentence(
-    scene: Scene[FiveSheet], attacker: str, target: str, weapon: Ranked, swing: Result
+    scene: Scene[FiveSheet], who: str, target: str, weapon: Ranked, swing: Result
 ) -> Sentence:
-    deed = (scene.name(attacker), _verb(swing), scene.name(target))
-    has_a_choice = len(scene.sheet(attacker).weapons) > 1
-    armed = f" with {weapon.name}" if has_a_choice else ""
-    arithmetic = swing.told(gm=scene.is_secret(attacker))
-    return say(*deed, armed, *arithmetic, ".")
+    deed = blow_words(scene, who, target, weapon.name, swing.success, swing.critical)
+    return say(*deed, *swing.told(gm=scene.is_secret(who)), ".")
 
 
 def _damage_sentence(
@@ -187,59 +154,44 @@ def _defend(scene: Scene[FiveSheet], who: str, shift: int) -> Rule[bool]:
     and Board. A critical in that style also gives another defense.
     """
     sheet = scene.sheet(who)
-    if not sheet.defenses_left:
-        yield lambda: _undefended_sentence(scene, who, ", having no defense left")
-        return False
     free = sheet.sword_and_board
     at_stake = sheet.can_act and not free
-    trial = Trial(
-        key="defend",
-        who=who,
-        what="Defend, spending the next action" if at_stake else "Defend",
-        base=index_of(sheet.defend, shift),
-        effects=terms(scene[who], "defend_shift"),
-        optional=True,
-        declined=not _defends_unasked(sheet),
-        automatic=sheet.defends == "never",
-    )
-    result = yield from roll_trial(scene, trial)
+    result = None
+    if sheet.defenses_left:
+        # When nobody is asked, as in the simulator, only a free defense is made.
+        unasked = free if sheet.defends == "ask" else sheet.defends == "always"
+        trial = Trial(
+            key="defend",
+            who=who,
+            what="Defend, spending the next action" if at_stake else "Defend",
+            base=index_of(sheet.defend, shift),
+            effects=terms(scene[who], "defend_shift"),
+            optional=True,
+            declined=not unasked,
+            automatic=sheet.defends == "never",
+        )
+        result = yield from roll_trial(scene, trial)
     if result is None:
-        yield lambda: _undefended_sentence(scene, who, "")
+        why = "" if sheet.defenses_left else ", having no defense left"
+        yield lambda: say(
+            scene.name(who), " does not defend", scene.secret(why, who), ".", joins=True
+        )
         return False
 
-    may_defend_again = free and result.critical
-    spends_action = at_stake and not result.critical
-    fields = {
-        "defenses_left": sheet.defenses_left - (not may_defend_again),
-        "can_act": sheet.can_act and not spends_action,
-    }
+    fields = {"defenses_left": sheet.defenses_left - 1, "can_act": sheet.can_act}
+    cost = ""
+    if result.critical and free:
+        fields["defenses_left"] += 1
+        cost = ", critically, and may defend again"
+    elif result.critical:
+        cost = ", critically, at no cost"
+    elif at_stake:
+        fields["can_act"] = False
+        cost = ", and spends the next action"
     yield Changed(who=who, fields=fields)
-    cost = _defense_cost(result, may_defend_again, spends_action)
     yield lambda: _defense_sentence(scene, who, result, cost)
     yield from result.remarks
     return result.success
-
-
-def _defends_unasked(sheet: FiveSheet) -> bool:
-    """Whether someone defends when nobody is asked, as in the simulator."""
-    if sheet.defends == "ask":
-        return sheet.sword_and_board
-    return sheet.defends == "always"
-
-
-def _defense_cost(result: Result, may_defend_again: bool, spends_action: bool) -> str:
-    if may_defend_again:
-        return ", critically, and may defend again"
-    if result.critical:
-        return ", critically, at no cost"
-    if spends_action:
-        return ", and spends the next action"
-    return ""
-
-
-def _undefended_sentence(scene: Scene[FiveSheet], who: str, why: str) -> Sentence:
-    reason = scene.secret(why, who)
-    return say(scene.name(who), " does not defend", reason, ".", joins=True)
 
 
 def _defense_sentence(

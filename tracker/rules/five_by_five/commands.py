@@ -6,7 +6,7 @@ from typing import Any
 from tracker.core.commands import LIVING, TARGETS, Args, CommandSpec, Param, word
 from tracker.core.errors import Refusal, quoted
 from tracker.core.events import Changed
-from tracker.core.items import find, put
+from tracker.core.items import equip, put, sheet_news
 from tracker.core.matching import nearest
 from tracker.core.modifiers import terms
 from tracker.core.resistance import DAMAGE_TYPE
@@ -25,7 +25,6 @@ from tracker.rules.five_by_five.sheet import (
     BASIC_TRAITS,
     RANK,
     SHIFT,
-    UNARMED,
     FiveSheet,
     Ranked,
     Weapon,
@@ -46,28 +45,22 @@ def _with_rank_read(fields: Any) -> Any:
     return fields | {"name": name, "rank": rank} if name and rank else fields
 
 
-def new_sheet(given: Args) -> FiveSheet:
-    fields = dict(given)
+def new_sheet(label: str, fields: Args) -> Rule[FiveSheet]:
+    yield from ()
+    values = dict(fields)
     for kind in ("weapons", "traits"):
-        if isinstance(fields.get(kind), list | tuple):
-            fields[kind] = [_with_rank_read(each) for each in fields[kind]]
-    return FiveSheet.model_validate(fields)
+        if isinstance(values.get(kind), list | tuple):
+            values[kind] = [_with_rank_read(each) for each in values[kind]]
+    return FiveSheet.model_validate(values)
 
 
 def _arm(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
-    given = {key: value for key, value in args.items() if key != "targets"}
+    given = dict(args)
     if "ranked" in given:
         if "rank" in given:
             raise Refusal("rank is given twice")
         given["rank"] = given.pop("ranked")
-    given = _with_rank_read(given)
-    for who in args["targets"]:
-        weapons = scene.sheet(who).weapons
-        old = find(weapons, given["name"]) or UNARMED
-        weapon = Weapon.model_validate(dict(old) | given)
-        yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
-        has = f" has {weapon.name} ({weapon.rank}W)."
-        yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
+    return equip("weapons", Weapon, scene, _with_rank_read(given))
 
 
 WEAPON = CommandSpec(
@@ -97,7 +90,7 @@ def _set_armor(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
         scene.must_fight(who)
         yield Changed(who=who, fields={"armor": args["rank"]})
         wears = f" wears {args.get('name', 'armor')} ({args['rank']}A)."
-        yield say(scene.name(who), wears, gm=scene[who].side != "party", joins=True)
+        yield sheet_news(scene, who, wears)
 
 
 ARMOR = CommandSpec(
@@ -119,7 +112,7 @@ def _set_trait(scene: Scene[FiveSheet], args: Args) -> Rule[None]:
         else:
             yield Changed(who=who, fields={"traits": put(sheet.traits, trait)})
         has = f" has {trait.name} at {rank_with_number(index_of(trait.rank))}."
-        yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
+        yield sheet_news(scene, who, has)
 
 
 TRAIT = CommandSpec(
@@ -155,13 +148,7 @@ def _check_one(scene: Scene[FiveSheet], who: str, args: Args) -> Rule[None]:
     name = _trait_meant(args["trait"], list(ranks))
     untrained = "" if name in ranks else " (untrained)"
     rank = index_of(ranks.get(name, "Un"), args.get("shift", 0))
-    trial = Trial(
-        key="roll",
-        who=who,
-        what=name + untrained,
-        base=rank,
-        effects=terms(scene[who], "shift"),
-    )
+    trial = Trial("roll", who, name + untrained, rank, terms(scene[who], "shift"))
     result = yield from must_roll(scene, trial)
 
     verdict = Span(" succeeds", "good") if result.success else Span(" fails", "bad")

@@ -14,7 +14,7 @@ from tracker.core.events import Changed, Fact
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.modifiers import Term, known, total
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Line, Sentence, Span, line, say
+from tracker.core.text import Line, Sentence, Span, say
 from tracker.rules.five_by_five.ranks import (
     TARGET_NUMBERS,
     TOP,
@@ -51,24 +51,24 @@ class Trial(NamedTuple):
         return on_ladder(self.base + total(*self.effects))
 
     @property
+    def number(self) -> int:
+        return TARGET_NUMBERS[self.rank]
+
+    @property
     def known_rank(self) -> int:
         """The place on the ladder as the players know it, without hidden effects."""
         return on_ladder(self.base + known(*self.effects))
-
-    @property
-    def named_effects(self) -> str:
-        named = ", ".join(str(term) for term in self.effects if not term.hidden)
-        return f" ({named})" if named else ""
-
-    @property
-    def number(self) -> int:
-        return TARGET_NUMBERS[self.rank]
 
     @property
     def goal(self) -> str:
         if not self.effects:
             return f"{self.number} or less"
         return f"{TARGET_NUMBERS[self.known_rank]} or less{self.named_effects}"
+
+    @property
+    def named_effects(self) -> str:
+        named = ", ".join(str(term) for term in self.effects if not term.hidden)
+        return f" ({named})" if named else ""
 
     def fails_as_doubles(self, faces: Faces) -> bool:
         return faces[0] == faces[1] and not self.doubles_count
@@ -80,23 +80,6 @@ class Trial(NamedTuple):
         if self.fails_as_doubles(faces):
             return f"double {faces[0]}s"
         return f"{faces[0] % 6}×{faces[1] % 6} = {product(faces)}"
-
-    def _target(self, rank: int) -> str:
-        # A damage roll's number comes from the chart, so it is shown without a rank.
-        return (
-            str(TARGET_NUMBERS[rank]) if self.key == "dmg" else rank_with_number(rank)
-        )
-
-    def worked(self, faces: Faces, *, gm: bool) -> Line:
-        """The arithmetic, as in `2×3 = 6 vs Ex 6 (+1 aided)`.
-
-        Any hidden effects follow, for the GM alone.
-        """
-        against = f"{self._target(self.known_rank)}{self.named_effects}"
-        spans = [Span(f"{self.spelled(faces)} vs {against}", gm=gm)]
-        if hidden := ", ".join(str(term) for term in self.effects if term.hidden):
-            spans.append(Span(f", {self._target(self.rank)} with {hidden}", gm=True))
-        return tuple(spans)
 
 
 class Result(NamedTuple):
@@ -111,13 +94,21 @@ class Result(NamedTuple):
     remarks: tuple[Sentence, ...] = ()  # for the log, after the roll's own sentence
 
     def told(self, *, gm: bool, before: str = ": ", after: str = "") -> Line:
-        """The roll's arithmetic and any Karma. `gm` keeps all of it secret."""
-        arithmetic = self.trial.worked(self.faces, gm=gm)
-        ending = [Span(self.karma + after, gm=gm)]
+        """The arithmetic and any Karma, as in `2×3 = 6 vs Ex 6 (+1 aided)`.
+
+        `gm` keeps all of it secret. Hidden effects are always for the GM alone.
+        """
+        trial = self.trial
+        # A damage roll's number comes from the chart, so it is shown without a rank.
+        target = TARGET_NUMBERS.__getitem__ if trial.key == "dmg" else rank_with_number
+        against = f"{target(trial.known_rank)}{trial.named_effects}"
+        spans = [Span(f"{before}{trial.spelled(self.faces)} vs {against}", gm=gm)]
+        if hidden := ", ".join(str(term) for term in trial.effects if term.hidden):
+            spans.append(Span(f", {target(trial.rank)} with {hidden}", gm=True))
+        spans.append(Span(self.karma, gm=gm))
         if self.karma_in_secret:
-            secret = Span(self.karma_in_secret, gm=True)
-            ending = [Span(self.karma, gm=gm), secret, Span(after, gm=gm)]
-        return line(Span(before, gm=gm), *arithmetic, *ending)
+            spans.append(Span(self.karma_in_secret, gm=True))
+        return (*spans, Span(after, gm=gm))
 
 
 def roll_trial(scene: Scene[FiveSheet], trial: Trial) -> Rule[Result | None]:
@@ -242,9 +233,5 @@ def _roll_again(trial: Trial, first: Faces) -> Rule[Result]:
     faces = yield Roll(
         key, trial.who, _TWO_DICE, what, goal=trial.goal, by_face=True, zero_is_top=True
     )
-    return Result(
-        trial,
-        first,
-        karma=f", 1 Karma rolls {trial.spelled(faces)}",
-        success=trial.succeeds(faces),
-    )
+    karma = f", 1 Karma rolls {trial.spelled(faces)}"
+    return Result(trial, first, success=trial.succeeds(faces), karma=karma)

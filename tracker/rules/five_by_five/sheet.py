@@ -6,19 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from tracker.core.commands import Param, number
-from tracker.core.limits import MAX_ITEMS, MAX_NUMBER
+from tracker.core.items import Item, Items
+from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import is_a_marker
 from tracker.core.state import Combatant, Sheet, Status
-from tracker.core.values import (
-    Count,
-    Frozen,
-    Name,
-    between,
-    checked,
-    pick,
-    read_flag,
-    read_name,
-)
+from tracker.core.values import Count, Name, between, checked, pick, read_flag
 from tracker.rules.five_by_five.ranks import RANKS, read_rank
 
 Rank = Annotated[str, checked(read_rank)]
@@ -36,15 +28,18 @@ def _read_style(text: str) -> str:
 Style = Annotated[Literal["normal", "sword-and-board"], checked(_read_style)]
 
 
-class Ranked(Frozen):
+class Ranked(Item):
     """Anything with a name and a rank: a trait or a weapon."""
 
-    name: Annotated[str, checked(read_name)]
     rank: Rank = "Un"
 
 
 class Weapon(Ranked):
     type: Name | None = None  # the damage type, such as fire
+
+    @property
+    def announcement(self) -> str:
+        return f"has {self.name} ({self.rank}W)"
 
 
 UNARMED = Weapon(name="unarmed", rank="Un")
@@ -63,8 +58,8 @@ class FiveSheet(Sheet):
     defends: Literal["ask", "always", "never"] = "ask"
     defenses_left: Count = 1
     can_act: bool = True  # False once a defense has spent the next action
-    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
-    traits: Annotated[tuple[Ranked, ...], Field(max_length=MAX_ITEMS)] = ()
+    weapons: Items[Weapon] = ()
+    traits: Items[Ranked] = ()
 
     @property
     def status(self) -> Status:
@@ -105,9 +100,7 @@ def rank_param(name: str, help: str, *, first: bool = False) -> Param:
 
 
 RANK = replace(rank_param("rank", "Un to Le"), place="position", required=True)
-SHIFT = replace(
-    number("shift", "ranks up or down the ladder", seat="any"), label="Ranks"
-)
+SHIFT = number("shift", "ranks up or down the ladder", seat="any", label="Ranks")
 FIELDS = (
     rank_param("attack", "the Attack rank, Un to Le", first=True),
     rank_param("defend", "the Defend rank", first=True),

@@ -2,15 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from tracker.core.commands import Args, Command, Param
+from tracker.core.commands import Command, number
 from tracker.core.house_rules import HouseRule
-from tracker.core.items import WEAPON_COMMANDS
+from tracker.core.items import WEAPON_COMMANDS, new_item
 from tracker.core.scene import Preset, Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, say
-from tracker.core.values import read_number
-from tracker.core.views import Gear, GearAction
+from tracker.core.views import GearAction
 from tracker.rules.five_by_five.attack import (
     ATTACK_ANSWERS,
     ATTACK_PARAMS,
@@ -24,16 +23,15 @@ from tracker.rules.five_by_five.attack import (
 from tracker.rules.five_by_five.commands import ARMOR, CHECK, TRAIT, WEAPON, new_sheet
 from tracker.rules.five_by_five.ranks import index_of, split_notation
 from tracker.rules.five_by_five.roll import Trial, answer_keys, must_roll
-from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet, sheet_of
+from tracker.rules.five_by_five.sheet import FIELDS, FiveSheet
 from tracker.rules.five_by_five.views import (
     CHART_WIDTH,
     COLUMNS,
     at_a_glance,
-    gear_rows,
-    list_cells,
-    list_tags,
-    new_gear,
+    gear,
     panel,
+    row_cells,
+    tags,
 )
 
 if TYPE_CHECKING:
@@ -52,9 +50,9 @@ HOUSE_RULES = {
 
 
 EFFECT_KEYS = (
-    Param("shift", "ranks on Attack and checks", read_number, label="Ranks"),
-    Param("defend_shift", "ranks on Defend", read_number, label="Defend ranks"),
-    Param("dmg_shift", "ranks on damage rolls", read_number, label="Damage ranks"),
+    number("shift", "ranks on Attack and checks", label="Ranks"),
+    number("defend_shift", "ranks on Defend", label="Defend ranks"),
+    number("dmg_shift", "ranks on damage rolls", label="Damage ranks"),
 )
 PRESETS: dict[str, Preset] = {
     "aided": {"shift": 1},
@@ -78,13 +76,7 @@ def _roll_interrupt(scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
         return WITH_FOES
     ranks = {label: index_of(scene.sheet(label).interrupt) for label in labels}
     best = max(labels, key=ranks.__getitem__)
-    trial = Trial(
-        key="init",
-        who=best,
-        what="Interrupt",
-        base=ranks[best],
-        shared_with=tuple(labels),
-    )
+    trial = Trial("init", best, "Interrupt", ranks[best], shared_with=tuple(labels))
     result = yield from must_roll(scene, trial)
     place = "before" if result.success else "after"
     arithmetic = result.told(gm=False, before=": Interrupt ")
@@ -108,13 +100,7 @@ class FiveByFive(RuleSystem[FiveSheet]):
     initiative_answers = answer_keys("init", "the Interrupt roll")
     attack_params = ATTACK_PARAMS
     attack_answers = ATTACK_ANSWERS
-    own_commands = (
-        WEAPON,
-        *WEAPON_COMMANDS,
-        ARMOR,
-        TRAIT,
-        CHECK,
-    )
+    own_commands = (WEAPON, *WEAPON_COMMANDS, ARMOR, TRAIT, CHECK)
     house_rules = HOUSE_RULES
     effect_keys = EFFECT_KEYS
     presets = PRESETS
@@ -153,32 +139,18 @@ class FiveByFive(RuleSystem[FiveSheet]):
         "target number by one rank.",
     )
 
-    def initiative(self, scene: Scene[FiveSheet], labels: list[str]) -> Rule[int]:
-        return _roll_interrupt(scene, labels)
-
-    def attack(
-        self, scene: Scene[FiveSheet], attacker: str, target: str, args: Args
-    ) -> Rule[None]:
-        return attack(scene, attacker, target, args)
-
-    def damage(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return take_wounds(scene, who, amount)
-
-    def heal(self, scene: Scene[FiveSheet], who: str, amount: int) -> Rule[None]:
-        return heal_wounds(scene, who, amount)
-
-    def new_sheet(self, label: str, fields: Args) -> Rule[FiveSheet]:
-        yield from ()
-        return new_sheet(fields)
-
-    def edit_sheet(self, scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
-        return edit_sheet(scene, who, fields)
-
-    def loses_turn(self, scene: Scene[FiveSheet], who: str) -> Rule[str]:
-        return loses_turn(scene, who)
-
-    def round_begins(self, scene: Scene[FiveSheet]) -> Rule[None]:
-        return renew_defenses(scene)
+    new_sheet = staticmethod(new_sheet)
+    edit_sheet = staticmethod(edit_sheet)
+    initiative = staticmethod(_roll_interrupt)
+    loses_turn = staticmethod(loses_turn)
+    round_begins = staticmethod(renew_defenses)
+    attack = staticmethod(attack)
+    damage = staticmethod(take_wounds)
+    heal = staticmethod(heal_wounds)
+    row_cells = staticmethod(row_cells)
+    tags = staticmethod(tags)
+    at_a_glance = staticmethod(at_a_glance)
+    gear = staticmethod(gear)
 
     def armor_left(self, sheet: FiveSheet) -> int:
         return index_of(sheet.armor)
@@ -192,23 +164,17 @@ class FiveByFive(RuleSystem[FiveSheet]):
     def headline(self, sheet: FiveSheet) -> str:
         return f"Wounds {sheet.wounds}/{sheet.out_at}"
 
-    def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        return list_cells(sheet_of(who))
-
-    def tags(self, state: State, sheet: FiveSheet) -> Line:
-        return list_tags(sheet)
-
-    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
-        return at_a_glance(sheet_of(who))
-
-    def gear(self, who: Combatant) -> list[Gear]:
-        return gear_rows(who)
-
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        return new_gear(who)
+        return new_item("w", "weapon", who), new_item("t", "trait", who)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        return _from_version_1(command)
+        """Version 1 read no rank in a name, so its `billy club (ApW)` stays at Un."""
+        args = command.args
+        if command.verb == "weapon":
+            args = _with_old_rank(args)
+        elif command.verb == "import" and isinstance(args.get("combatants"), list):
+            args = args | {"combatants": [*map(_with_old_weapons, args["combatants"])]}
+        return command._replace(args=args)
 
     def written(self, sheet: FiveSheet) -> dict[str, Any]:
         # Without its rank, a name such as `club (Ap)` would be read as giving one.
@@ -229,25 +195,9 @@ class FiveByFive(RuleSystem[FiveSheet]):
         read_record(record)
 
 
-def _from_version_1(command: Command) -> Command:
-    """Makes a command that version 1 stored resolve as it did then.
-
-    Version 1 did not read the rank in a name, so `billy club (ApW)` stays at Un.
-    """
-    args = command.args
-    if command.verb == "weapon":
-        return command._replace(args=_with_old_rank(args))
-    if command.verb == "import" and isinstance(args.get("combatants"), list):
-        combatants = [_with_old_weapons(fields) for fields in args["combatants"]]
-        return command._replace(args=args | {"combatants": combatants})
-    return command
-
-
 def _with_old_weapons(fields: Any) -> Any:
     if isinstance(fields, dict) and isinstance(fields.get("weapons"), list):
-        return fields | {
-            "weapons": [_with_old_rank(each) for each in fields["weapons"]]
-        }
+        return fields | {"weapons": [*map(_with_old_rank, fields["weapons"])]}
     return fields
 
 

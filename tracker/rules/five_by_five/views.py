@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from tracker.core.items import weapon_actions
+from tracker.core.items import weapon_gear
 from tracker.core.modifiers import bonus
-from tracker.core.state import Combatant
+from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import (
     UNBROKEN,
@@ -113,23 +113,25 @@ def _wound_track(sheet: FiveSheet) -> Line:
     )
 
 
-def list_cells(sheet: FiveSheet) -> tuple[Line, ...]:
+def row_cells(state: State, who: Combatant) -> tuple[Line, ...]:
+    sheet = sheet_of(who)
     if sheet.status == "out":
         return line(Span("out", "dim")), (), ()
     health = line(*_wound_track(sheet), f" {sheet.wounds}/{sheet.out_at}")
     return health, line(f"{sheet.armor}A"), line(str(sheet.defenses_left))
 
 
-def list_tags(sheet: FiveSheet) -> Line:
+def tags(state: State, sheet: FiveSheet) -> Line:
     if sheet.status == "ok" and not sheet.can_act:
         return line(Span("spent", "warn"))
     return ()
 
 
-def at_a_glance(sheet: FiveSheet) -> list[str]:
+def at_a_glance(state: State, who: Combatant) -> list[str]:
+    sheet = sheet_of(who)
     defenses = f"{plural(sheet.defenses_left, 'defense')} left"
     phrases = [f"armor {sheet.armor}A", defenses, f"Karma {sheet.karma}"]
-    return phrases + [tag.text for tag in list_tags(sheet)]
+    return phrases + [tag.text for tag in tags(state, sheet)]
 
 
 def _trait(name: str, rank: str, shift: int = 0) -> Line:
@@ -179,7 +181,7 @@ def panel(
     return rows + marked_as(USEFUL, others)
 
 
-def gear_rows(who: Combatant) -> list[Gear]:
+def gear(who: Combatant) -> list[Gear]:
     sheet = sheet_of(who)
     owner = {"targets": who.label}
     suit = {"rank": sheet.armor}
@@ -188,18 +190,9 @@ def gear_rows(who: Combatant) -> list[Gear]:
     rows = [Gear("armor", row, (edit,), kind="armor", args=suit)]
     for weapon in sheet.weapons:
         fields = weapon.model_dump(exclude_none=True)
-        actions = weapon_actions(who.label, fields)
-        row = _weapon_row(weapon)
-        rows.append(Gear(weapon.name, row, actions, kind="weapon", args=fields))
+        rows.append(weapon_gear(who, _weapon_row(weapon), fields))
     for trait in sheet.traits:
         edit = GearAction("e", "edit", "trait", owner | trait.model_dump())
         row = line(Span("· ", "dim"), *_trait(trait.name, trait.rank))
         rows.append(Gear(trait.name, row, (edit,)))
     return rows
-
-
-def new_gear(who: Combatant) -> tuple[GearAction, ...]:
-    return (
-        GearAction("w", "new weapon", "weapon", {"targets": who.label}),
-        GearAction("t", "new trait", "trait", {"targets": who.label}),
-    )

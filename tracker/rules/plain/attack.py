@@ -6,20 +6,20 @@ In the log, players see the party's own dice, but never a foe's AC.
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from tracker.core.amounts import AMOUNT, ROLLED_AMOUNT, read_amount, roll_amount
+from tracker.core.amounts import read_amount
 from tracker.core.asks import Merge, Roll
-from tracker.core.commands import LIVING, Args, CommandSpec, Param, flag
+from tracker.core.blows import blow_words, strike_command, versus_ac
+from tracker.core.commands import Args, Param, flag
 from tracker.core.decisions import added_at_prompt
 from tracker.core.dice import Dice, die, parse_dice
-from tracker.core.effect_keys import ATTACK_BONUSES, dice_terms
+from tracker.core.effect_keys import ATTACK_BONUSES, all_terms
 from tracker.core.events import Fact
-from tracker.core.items import find, need
-from tracker.core.modifiers import Term, known, terms, total, worked
+from tracker.core.modifiers import Term, known, total, worked
 from tracker.core.resistance import DAMAGE_TYPE, SCALING, scaled
-from tracker.core.routines import PICK_ANSWER, pick_param, weapon_due
+from tracker.core.routines import PICK_ANSWER, pick_param, weapon_for
 from tracker.core.saving_throws import D20
 from tracker.core.scene import Rule, Scene
-from tracker.core.text import Line, Sentence, Span, line, say
+from tracker.core.text import Sentence, Span, say
 from tracker.core.values import between, or_none
 from tracker.rules.plain.advantage import (
     ADV,
@@ -93,6 +93,7 @@ class Swing:
     target: str
     weapon: Weapon
     edge: Edge
+    ac: int | None
     thrown: Thrown | None = None  # there is no roll against someone with no AC
     bonuses: Parts = ()
     hit: bool = True
@@ -104,9 +105,9 @@ def attack(
     scene: Scene[PlainSheet], attacker: str, target: str, args: Args
 ) -> Rule[None]:
     """Rolls to hit and then for damage. A target with no AC is always hit."""
-    weapon = _weapon(scene, attacker, args)
-    swing = Swing(attacker, target, weapon, _edge(scene, attacker, target, args))
+    weapon = weapon_for(scene, attacker, args)
     ac = armor_class(scene[target])
+    swing = Swing(attacker, target, weapon, _edge(scene, attacker, target, args), ac)
     if ac is not None:
         yield from _roll_to_hit(scene, swing, ac, args)
     yield Merge((swing.hit, swing.critical))
@@ -139,25 +140,14 @@ def _edge(scene: Scene[PlainSheet], attacker: str, target: str, args: Args) -> E
     return edge_of(args, sources)
 
 
-def _weapon(scene: Scene[PlainSheet], attacker: str, args: Args) -> Weapon:
-    """The weapon named by `with=`, or else the routine's, or else the first."""
-    sheet = scene.sheet(attacker)
-    if args.get("with"):
-        return need(sheet.weapons, args["with"], scene[attacker].short_name)
-    if not sheet.routine:
-        return sheet.default_weapon
-    due = weapon_due(scene.state, attacker, args.get("nth", 1))
-    return find(sheet.weapons, due) or sheet.default_weapon
-
-
 def _roll_to_hit(
     scene: Scene[PlainSheet], swing: Swing, ac: int, args: Args
 ) -> Rule[None]:
     """A d20 plus bonuses hits if it meets the AC. A natural 1 misses and a 20 hits."""
     attacker = scene[swing.attacker]
     mod = Term(args.get("mod") or 0, "mod")
-    rolled = yield from dice_terms(attacker, "attack")
-    added: Parts = (swing.weapon.bonus, *terms(attacker, "attack"), *rolled, mod)
+    effects = yield from all_terms(attacker, "attack")
+    added: Parts = (swing.weapon.bonus, *effects, mod)
     roll = Roll(
         "hit", swing.attacker, D20, "to hit", known(*added), f"AC {ac}", terms=added
     )
@@ -181,12 +171,11 @@ def _roll_damage(scene: Scene[PlainSheet], swing: Swing, args: Args) -> Rule[Non
         dice = parse_dice(weapon.damage)
         if scene.rule("advantage") == "damage":
             dice = _EDGE_DICE.get(swing.edge.real, dice)
-        rolled = yield from dice_terms(attacker, "damage", twice=swing.critical)
+        added = yield from all_terms(attacker, "damage", twice=swing.critical)
         also = [f"plus {args['extra']}"] if args.get("extra") else []
         also += ["halved"] if args.get("half") else []
         what = f"damage ({', '.join(also)})" if also else "damage"
-        roll = Roll("dmg", swing.attacker, dice, what, extras=_EXTRAS)
-        roll.terms = (*terms(attacker, "damage"), *rolled)
+        roll = Roll("dmg", swing.attacker, dice, what, terms=added, extras=_EXTRAS)
         highest = weapon.highest or scene.rule("damage_dice") == "highest"
         yield from _roll_wound(swing, roll, weapon.type, highest=highest)
     for key, what, text, own_type in (
@@ -230,9 +219,8 @@ def _by_type(
     """A hit's damage of each type, since a resistance rounds only once for each."""
     amounts: dict[str | None, int] = {}
     for wound in wounds:
-        amounts[wound.type] = total(
-            amounts.get(wound.type, 0), wound.shown, *wound.added
-        )
+        so_far = amounts.get(wound.type, 0)
+        amounts[wound.type] = total(so_far, wound.shown, *wound.added)
     amounts = {name: max(0, amount) for name, amount in amounts.items()}
     if wounds and not any(amounts.values()):
         amounts[wounds[0].type] = int(scene.rule("least_damage"))
@@ -253,12 +241,9 @@ def _get_through(
     armor = stopped = min(sum(amounts.values()), scene.sheet(target).armor)
     if stopped:
         yield Fact(kind="soak", who=target, by=by, amount=stopped)
-        yield lambda: say(
-            scene.name(target),
-            Span(f"'s armor stops {stopped}."),
-            gm=scene.is_secret(target),
-            joins=bool(by),
-        )
+        news = f"'s armor stops {stopped}."
+        secret = scene.is_secret(target)
+        yield lambda: say(scene.name(target), news, gm=secret, joins=bool(by))
     taken = odd = 0
     for name, whole in amounts.items():
         amount = max(0, whole - armor)
@@ -279,66 +264,23 @@ def land_blow(
     yield from hurt(scene, target, taken)
 
 
-def _strike(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
-    amount = yield from roll_amount(args["amount"], "roll")
-    for target in args["targets"]:
-        scene.must_reach(target)
-        yield from land_blow(scene, target, amount, args)
-
-
-STRIKE = CommandSpec(
-    "strike",
-    "Deal damage that armor reduces",
-    params=(LIVING, AMOUNT, *SCALING, MAGIC),
-    rule=_strike,
-    answers=ROLLED_AMOUNT | STRENGTH_ANSWER,
-    example="strike Meg 7",
-    key="s",
-    see_also={"damage": "to ignore armor", "attack": "to attack"},
-    key_help="strike",
-)
+STRIKE = strike_command(land_blow, (*SCALING, MAGIC), STRENGTH_ANSWER)
 
 
 def _swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
-    has_a_choice = len(scene.sheet(swing.attacker).weapons) > 1
-    armed = f" with {swing.weapon.name}" if has_a_choice else ""
-    return say(
-        scene.name(swing.attacker),
-        _verb(swing),
-        scene.name(swing.target),
-        armed,
-        *_to_hit_words(scene, swing),
-        *_damage_words(scene, swing),
-        ".",
-    )
-
-
-def _verb(swing: Swing) -> Span:
-    if swing.critical:
-        return Span(" crits ", "critical")
-    return Span(" hits " if swing.hit else " misses ")
-
-
-def _to_hit_words(scene: Scene[PlainSheet], swing: Swing) -> Line:
-    ac = scene.sheet(swing.target).ac
-    if swing.thrown is None or ac is None:
-        return ()
-    dice_are_secret = scene.is_secret(swing.attacker)
-    ac_is_secret = scene.is_secret(swing.attacker, swing.target)
-    return line(
-        Span(": ", gm=dice_are_secret),
-        *sum_words(swing.thrown, swing.bonuses, secret=dice_are_secret),
-        Span(" vs AC ", gm=ac_is_secret),
-        *worked(ac, *terms(scene[swing.target], "ac"), gm=ac_is_secret),
-    )
-
-
-def _damage_words(scene: Scene[PlainSheet], swing: Swing) -> Line:
-    secret = scene.is_secret(swing.attacker)
-    told: Line = ()
+    """Such as `Ada hits Bo: 15+4 = 19 vs AC 13, for 4+2 = 6 slashing.`"""
+    who, target = swing.attacker, swing.target
+    secret = scene.is_secret(who)
+    told = blow_words(scene, who, target, swing.weapon.name, swing.hit, swing.critical)
+    lead = " for "
+    if swing.thrown and swing.ac is not None:
+        working = sum_words(swing.thrown, swing.bonuses, secret=secret)
+        against = versus_ac(scene, who, target, swing.ac)
+        told += (Span(": ", gm=secret), *working, *against)
+        lead = ", for "
     for wound in swing.wounds:
-        lead = " and " if told else ", for " if swing.thrown else " for "
         told += (Span(lead, gm=secret), *worked(wound.shown, *wound.added, gm=secret))
         if wound.type:
             told += (Span(f" {wound.type}", gm=secret),)
-    return told
+        lead = " and "
+    return say(*told, ".")

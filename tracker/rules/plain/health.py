@@ -5,22 +5,23 @@ from typing import Any
 
 from tracker.core.asks import Roll
 from tracker.core.commands import LIVING, Args, CommandSpec
+from tracker.core.effect_keys import all_terms
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Edited, Fact
 from tracker.core.hit_points import edited_hit_points, loss_of, regain, take_damage
-from tracker.core.items import find, put
+from tracker.core.items import find, put, sheet_news
 from tracker.core.modifiers import known, total, worked
-from tracker.core.saving_throws import D20
+from tracker.core.saving_throws import D20, verdict
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import PARTY
 from tracker.core.text import Span, plural, say
-from tracker.rules.plain.saves import make_save, save_bonuses
+from tracker.rules.plain.saves import make_save
 from tracker.rules.plain.sheet import PlainSheet
 
 DEATH_ANSWER = {"death": "the d20 of a death save"}
 STRENGTH_ANSWER = {"save": "the d20 of a STR save, under zero=strength"}
 _STRENGTH = "STR"
-_NO_COUNTS = {"death_successes": 0, "death_failures": 0}
+NO_COUNTS = {"death_successes": 0, "death_failures": 0}
 _DEATH_DC = 10
 _ENOUGH = 3  # successes or failures
 
@@ -74,7 +75,7 @@ def _recover(scene: Scene[PlainSheet], who: str) -> Rule[None]:
     """Forgets the time at 0 hit points, once someone has hit points again."""
     sheet = scene.sheet(who)
     if sheet.hp and sheet.at_zero != "out":
-        yield Changed(who=who, fields={"at_zero": "out", **_NO_COUNTS})
+        yield Changed(who=who, fields={"at_zero": "out", **NO_COUNTS})
 
 
 def heal(scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
@@ -82,13 +83,13 @@ def heal(scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
     yield from _recover(scene, who)
 
 
-def edit_sheet(scene: Scene[PlainSheet], who: str, given: Args) -> Rule[None]:
+def edit_sheet(scene: Scene[PlainSheet], who: str, fields: Args) -> Rule[None]:
     before = scene.sheet(who)
-    fields: dict[str, Any] = {**given}
-    fields |= yield from edited_hit_points(scene, who, given)
-    if before.hp and fields.get("hp") == 0:
-        fields["at_zero"] = _fate(scene, who)
-    yield Changed(who=who, fields=fields)
+    changes: dict[str, Any] = {**fields}
+    changes |= yield from edited_hit_points(scene, who, fields)
+    if before.hp and changes.get("hp") == 0:
+        changes["at_zero"] = _fate(scene, who)
+    yield Changed(who=who, fields=changes)
     yield from _recover(scene, who)
     status = scene[who].status
     if before.status == "ok" != status:
@@ -109,8 +110,7 @@ def _lose_strength(
     assert old
     left = max(0, old.value - amount)
     yield Edited(who=who, fields={"counters": put(counters, old.but(value=left))})
-    loss = f": {old.name} {old.value}→{left}."
-    yield say(scene.name(who), loss, gm=scene[who].side != PARTY, joins=True)
+    yield sheet_news(scene, who, f": {old.name} {old.value}→{left}.")
     if not left:
         yield from _die(scene, who, by)
     elif not (yield from make_save(scene, who, "str", None, joins=True)).passed:
@@ -147,28 +147,19 @@ def _fail(scene: Scene[PlainSheet], who: str, times: int, by: str = "") -> Rule[
 
 
 def _become_stable(scene: Scene[PlainSheet], who: str) -> Rule[None]:
-    yield Changed(who=who, fields={"at_zero": "stable", **_NO_COUNTS})
+    yield Changed(who=who, fields={"at_zero": "stable", **NO_COUNTS})
     yield say(scene.name(who), Span(" is stable.", "good"), joins=True)
 
 
 def roll_death_save(scene: Scene[PlainSheet], who: str) -> Rule[None]:
-    added = yield from save_bonuses(scene[who])
-    goal = f"DC {_DEATH_DC}"
+    added = yield from all_terms(scene[who], "saves")
+    what, goal = "a death save", f"DC {_DEATH_DC}"
     face = yield Roll(
-        "death",
-        who,
-        D20,
-        "a death save",
-        known(*added),
-        goal,
-        terms=added,
-        any_total=True,
+        "death", who, D20, what, known(*added), goal, terms=added, any_total=True
     )
     passed = face == 20 or (face != 1 and total(face, *added) >= _DEATH_DC)
-    verdict = Span(" makes", "good") if passed else Span(" fails", "bad")
-    yield lambda: say(
-        scene.name(who), verdict, " a death save: ", *worked(face, *added), "."
-    )
+    made = verdict(passed, "makes")
+    yield lambda: say(scene.name(who), made, f" {what}: ", *worked(face, *added), ".")
     successes = scene.sheet(who).death_successes + 1
     if face == 20:
         yield from heal(scene, who, 1)

@@ -5,20 +5,21 @@ A save is a d20 plus the bonus for its kind, against a DC. An old-school kind, s
 names a counter, such as Cairn's `str`, is a d20 at or under that score.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from tracker.core.amounts import read_amount
 from tracker.core.asks import Roll
+from tracker.core.blows import Landing
 from tracker.core.commands import LIVING, Args, CommandSpec, flag, number, word
-from tracker.core.dice import parse_dice
-from tracker.core.effect_keys import SAVE_BONUS, dice_terms
+from tracker.core.dice import Dice
+from tracker.core.effect_keys import SAVE_BONUS, all_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal, Unknown
 from tracker.core.items import find
-from tracker.core.modifiers import Term, known, terms
+from tracker.core.modifiers import Term, known
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.saving_throws import (
     ARMORED,
@@ -47,6 +48,7 @@ from tracker.rules.plain.save_kinds import OLD_SCHOOL, SCORES, USUAL_KINDS, read
 from tracker.rules.plain.sheet import MAGIC, PlainSheet
 
 SAVE_ROLLS = {"save": "the d20", **SAVE_BONUS, **SECRET_DIE}
+
 _NO_ARGS: Args = {}
 
 
@@ -84,11 +86,6 @@ def _effects_on(who: Combatant, key: str, kind: str) -> list[Condition]:
     return [held for held in listing if kind in str(held.get(key)).split(",")]
 
 
-def save_bonuses(who: Combatant) -> Rule[tuple[int | Term, ...]]:
-    """What effects add to a save, with any dice rolled."""
-    return (*terms(who, "saves"), *(yield from dice_terms(who, "saves")))
-
-
 def _described(kind: str) -> str:
     name = kind.upper() if kind in SCORES else kind
     return f"{'an' if kind == 'int' else 'a'} {name} save" if kind else "a save"
@@ -115,11 +112,10 @@ def make_save(
         return save
 
     mod = Term(args.get("mod") or 0, "mod")
-    added: tuple[int | Term, ...] = (goal.bonus, mod, *(yield from save_bonuses(saver)))
+    named = (mod, *(yield from all_terms(saver, "saves")))
+    added: tuple[int | Term, ...] = (goal.bonus, *named)
     if goal.is_ceiling:
-        added = tuple(
-            x._replace(amount=-x.amount) for x in added if isinstance(x, Term)
-        )
+        added = tuple(term._replace(amount=-term.amount) for term in named)
     edges = [
         (edge, held)
         for edge in (ADV, DIS)
@@ -184,14 +180,14 @@ KIND = word(
 )
 
 
-def save_command(land_blow: Callable[..., Rule[None]]) -> CommandSpec:
+def save_command(land_blow: Landing) -> CommandSpec:
     def rule(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
         kind = args.get("kind", "")
         check_kind(scene, kind, args["targets"])
         for who in args["targets"]:
             _goal(scene, who, kind, args.get("dc"))  # refuses before any die is rolled
         saving = partial(make_save, scene, kind=kind, dc=args.get("dc"), args=args)
-        return save_each(scene, args, saving, meet_armor=partial(land_blow, scene))
+        return save_each(scene, args, saving, land_blow)
 
     return CommandSpec(
         "save",
@@ -234,18 +230,12 @@ def _morale(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
     for morale, band in bands.items():
         goal = f"{morale} or under"
         shown = yield Roll(
-            "morale",
-            band[0],
-            parse_dice("2d6"),
-            "morale",
-            0,
-            goal,
-            shared_with=(*band,),
+            "morale", band[0], Dice((6, 6)), "morale", goal=goal, shared_with=(*band,)
         )
         holds = shown <= morale
-        verdict = Span("holds", "good") if holds else Span("breaks", "bad")
+        outcome = Span("holds", "good") if holds else Span("breaks", "bad")
         rolled = f": {shown} vs {goal}."
-        yield say("The morale of ", *scene.names(band), " ", verdict, rolled, gm=True)
+        yield say("The morale of ", *scene.names(band), " ", outcome, rolled, gm=True)
         for who in band if args.get("flee") and not holds else ():
             yield from give_effect(scene, who, "fleeing")
 

@@ -5,24 +5,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from tracker.core.commands import TARGETS, Args, CommandSpec, Param, flag, number, word
+from tracker.core.commands import Args, Param, flag, number
 from tracker.core.dice import parse_dice
-from tracker.core.events import Changed
 from tracker.core.hit_points import HP, MAX_HP, TEMP_HP, HitPointSheet, first_hit_points
 from tracker.core.initiative import INIT_MOD
-from tracker.core.items import find, need, put
+from tracker.core.items import ITEM_NAME, Item, Items, need, weapon_command
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.modifiers import bonus
 from tracker.core.powers import PoweredSheet
 from tracker.core.resistance import DAMAGE_TYPE
-from tracker.core.routines import give_routine, read_routine, routine_command, step_of
-from tracker.core.scene import Rule, Scene
+from tracker.core.routines import step_of
+from tracker.core.scene import Rule
 from tracker.core.state import Combatant, Status
-from tracker.core.text import say
 from tracker.core.values import (
     Count,
     DiceText,
-    Frozen,
     Name,
     Number,
     between,
@@ -32,12 +29,7 @@ from tracker.core.values import (
     read_name,
     read_number,
 )
-from tracker.rules.plain.save_kinds import (
-    parse_saves,
-    read_kind,
-    read_saves,
-    spell_saves,
-)
+from tracker.rules.plain.save_kinds import parse_saves, read_kind, read_saves
 
 # Marks a resistance that gives way to magic, as in `nonmagical slashing`.
 NONMAGICAL = "nonmagical"
@@ -66,25 +58,20 @@ def _parse_types(text: str) -> list[str]:
     ]
 
 
-def _read_types(text: str) -> str:
-    return ",".join(_parse_types(text)) or "none"
-
-
 def _joined(value: Any) -> Any:
     is_text = isinstance(value, list | tuple) and all(type(x) is str for x in value)
     return ",".join(value) if is_text else value
+
+
+def _read_types(text: str) -> str:
+    return ",".join(_parse_types(text)) or "none"
 
 
 def _usual_spellings(saves: dict[str, int]) -> dict[str, int]:
     return {read_kind(kind): number for kind, number in saves.items()}
 
 
-DamageTypes = Annotated[
-    tuple[Name, ...],
-    Field(max_length=MAX_ITEMS),
-    checked(_parse_types),
-    BeforeValidator(_joined),
-]
+DamageTypes = Annotated[Items[Name], checked(_parse_types), BeforeValidator(_joined)]
 SaveNumbers = Annotated[
     dict[Name, Number],
     Field(max_length=MAX_ITEMS),
@@ -128,8 +115,7 @@ FIELDS = (
 )
 
 
-class Weapon(Frozen):
-    name: Annotated[str, checked(read_name)]
+class Weapon(Item):
     bonus: Annotated[int, checked(read_number)] = 0
     damage: DiceText | None = None
     type: Name | None = None  # the damage type, such as fire
@@ -137,6 +123,20 @@ class Weapon(Frozen):
     plus_type: Name | None = None
     magic: bool = False
     highest: bool = False  # only the highest damage die counts
+
+    @property
+    def numbers(self) -> str:
+        """Such as `+4 1d8+2 slashing`. A bonus of 0 is left out."""
+        bonus = f"{self.bonus:+}" if self.bonus else ""
+        words = [bonus, self.damage or "no damage", self.type]
+        if self.plus:
+            words += [f"plus {self.plus}", self.plus_type]
+        words += [key for key in ("magic", "highest") if getattr(self, key)]
+        return " ".join(filter(None, words))
+
+    @property
+    def announcement(self) -> str:
+        return f"has {self.name} ({self.numbers})"
 
 
 UNARMED = Weapon(name="unarmed", damage="1d4")
@@ -147,8 +147,8 @@ class PlainSheet(HitPointSheet, PoweredSheet):
     armor: Count = 0
     init_mod: Number = 0
     attacks: Annotated[int, Field(ge=1, le=MAX_ITEMS)] = 1
-    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
-    routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
+    weapons: Items[Weapon] = ()
+    routine: Items[Name] = ()
     hit_dice: DiceText | None = None  # what `hp` was rolled on, for the library
     saves: SaveNumbers = {}
     resist: DamageTypes = ()
@@ -186,11 +186,6 @@ class PlainSheet(HitPointSheet, PoweredSheet):
             if not names.isdisjoint(getattr(self, key))
         ]
 
-    def as_typed(self) -> dict[str, str | None]:
-        """The fields that hold several values, as `set` takes them."""
-        lists = {key: ",".join(getattr(self, key)) or None for key in DEFENSES}
-        return {**lists, "saves": spell_saves(self.saves) or None}
-
     @property
     def weapon_names(self) -> list[str]:
         return [weapon.name for weapon in self.weapons]
@@ -211,71 +206,40 @@ class PlainSheet(HitPointSheet, PoweredSheet):
         return (self.init_mod,)
 
 
+def sheet_of(who: Combatant) -> PlainSheet:
+    assert isinstance(who.sheet, PlainSheet)
+    return who.sheet
+
+
 def armor_class(who: Combatant) -> int | None:
     """AC with its effects, or None for someone who has no AC, even in cover."""
-    assert isinstance(who.sheet, PlainSheet)
-    if who.sheet.ac is None:
-        return None
-    return who.sheet.ac + bonus(who, "ac")
+    ac = sheet_of(who).ac
+    return None if ac is None else ac + bonus(who, "ac")
 
 
-def new_sheet(label: str, given: Args) -> Rule[PlainSheet]:
-    fields: dict[str, Any] = dict(given)
-    fields |= yield from first_hit_points(label, given)
-    if parse_dice(str(given["hp"])).sides:
-        fields.setdefault("hit_dice", given["hp"])
-    sheet = PlainSheet.model_validate(fields)
+def new_sheet(label: str, fields: Args) -> Rule[PlainSheet]:
+    values: dict[str, Any] = dict(fields)
+    values |= yield from first_hit_points(label, fields)
+    if parse_dice(str(fields["hp"])).sides:
+        values.setdefault("hit_dice", fields["hp"])
+    sheet = PlainSheet.model_validate(values)
     routine = tuple(need(sheet.weapons, name, label).name for name in sheet.routine)
     return sheet.but(routine=routine)
 
 
-def weapon_numbers(weapon: Weapon) -> str:
-    """A weapon's numbers, such as `+4 1d8+2 slashing`. A bonus of 0 is left out."""
-    bonus = f"{weapon.bonus:+}" if weapon.bonus else ""
-    words = [bonus, weapon.damage or "no damage", weapon.type]
-    if weapon.plus:
-        words += [f"plus {weapon.plus}", weapon.plus_type]
-    words += [key for key in ("magic", "highest") if getattr(weapon, key)]
-    return " ".join(filter(None, words))
-
-
-def _arm(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
-    given = {key: value for key, value in args.items() if key != "targets"}
-    for who in args["targets"]:
-        weapons = scene.sheet(who).weapons
-        old = find(weapons, args["name"])
-        weapon = Weapon.model_validate(dict(old or {}) | given)
-        yield Changed(who=who, fields={"weapons": put(weapons, weapon)})
-        has = f" has {weapon.name} ({weapon_numbers(weapon)})."
-        yield say(scene.name(who), has, gm=scene[who].side != "party", joins=True)
-
-
-def _set_routine(scene: Scene[PlainSheet], args: Args) -> Rule[None]:
-    for who in args["targets"]:
-        routine = read_routine(scene.sheet(who), args["weapons"])
-        yield from give_routine(scene, who, routine, for_more=f"attacks={len(routine)}")
-
-
-WEAPON = CommandSpec(
-    "weapon",
-    "Give or change a weapon",
-    params=(
-        TARGETS,
-        word("name", "a new name, or one of theirs to change"),
-        number("bonus", "added to the attack roll", label="To hit"),
-        Param("damage", "dice, such as 1d6+2", or_none(read_dice)),
-        DAMAGE_TYPE,
-        Param("plus", "a second part of each hit, such as 1d6", or_none(read_dice)),
-        Param(
-            "plus_type",
-            "the damage type of the second part, such as fire",
-            DAMAGE_TYPE.read,
-        ),
-        MAGIC,
-        flag("highest", "only the highest damage die counts"),
+WEAPON = weapon_command(
+    Weapon,
+    ITEM_NAME,
+    number("bonus", "added to the attack roll", label="To hit"),
+    Param("damage", "dice, such as 1d6+2", or_none(read_dice)),
+    DAMAGE_TYPE,
+    Param("plus", "a second part of each hit, such as 1d6", or_none(read_dice)),
+    Param(
+        "plus_type",
+        "the damage type of the second part, such as fire",
+        DAMAGE_TYPE.read,
     ),
-    rule=_arm,
-    edits=True,
+    MAGIC,
+    flag("highest", "only the highest damage die counts"),
     example="weapon Meg sword bonus=+4 damage=1d8+2 type=slashing",
 )
-ROUTINE = routine_command(_set_routine)

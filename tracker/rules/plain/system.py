@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.commands import Args, Command, CommandSpec, Param
+from tracker.core.commands import Command, CommandSpec, Param
 from tracker.core.events import Fact
 from tracker.core.figures import Figure
 from tracker.core.hit_points import HP_ANSWER, hit_points_of_a_copy
 from tracker.core.initiative import Quickness, roll_initiative
-from tracker.core.items import WEAPON_COMMANDS
-from tracker.core.powers import Power, new_power, power_commands, power_gear
-from tracker.core.routines import pick_at_random
+from tracker.core.items import WEAPON_COMMANDS, new_item
+from tracker.core.powers import Power, power_commands
+from tracker.core.routines import pick_at_random, routine_command
 from tracker.core.saving_throws import Save, SavingGame
 from tracker.core.scene import PickTarget, Preset, Rule, Scene
 from tracker.core.sides import still_fights
@@ -21,7 +21,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.tactics import POWERS_USED, use_powers
 from tracker.core.text import Line, Span, line
 from tracker.core.values import or_none
-from tracker.core.views import Gear, GearAction, Parsed, divider
+from tracker.core.views import GearAction, Parsed, divider
 from tracker.rules.plain import health, views
 from tracker.rules.plain.attack import (
     ATTACK_ANSWERS,
@@ -38,7 +38,12 @@ from tracker.rules.plain.options import (
     PRESETS,
     STARTS,
 )
-from tracker.rules.plain.save_kinds import OLD_SCHOOL, USUAL_KINDS, read_kind
+from tracker.rules.plain.save_kinds import (
+    OLD_SCHOOL,
+    USUAL_KINDS,
+    read_kind,
+    spell_saves,
+)
 from tracker.rules.plain.saves import (
     MORALE,
     SAVE_ROLLS,
@@ -47,9 +52,9 @@ from tracker.rules.plain.saves import (
     save_command,
 )
 from tracker.rules.plain.sheet import (
+    DEFENSES,
     FIELDS,
     MAGIC,
-    ROUTINE,
     WEAPON,
     PlainSheet,
     armor_class,
@@ -59,14 +64,6 @@ from tracker.rules.plain.sheet import (
 if TYPE_CHECKING:
     from tracker.core.printed.data import DataReader
     from tracker.core.printed.record import Record
-
-
-SIMULATED = (
-    f"with their routine or first weapon. {POWERS_USED} Death saves are rolled. "
-    "Foes with a morale check it at their side's first loss and when half are down, "
-    "and flee if it breaks"
-)
-UNSIMULATED = "healing, and spells that are not powers"
 
 
 def check_morale(scene: Scene[PlainSheet], facts: Sequence[Fact]) -> Iterator[Command]:
@@ -135,7 +132,7 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         MORALE,
         health.STABILIZE,
         WEAPON,
-        ROUTINE,
+        routine_command("attacks={}"),
         *WEAPON_COMMANDS,
         *power_commands(Power, save_kind, save_answers),
     )
@@ -147,9 +144,23 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     armor_breaks = False
     reference = views.REFERENCE
     starter_library = "tracker.rules.plain"
-    simulated = SIMULATED
-    unsimulated = UNSIMULATED
+    simulated = (
+        f"with their routine or first weapon. {POWERS_USED} Death saves are rolled. "
+        "Foes with a morale check it at their side's first loss and when half are "
+        "down, and flee if it breaks"
+    )
+    unsimulated = "healing, and spells that are not powers"
     figures = (Figure("soak", "soaked", "Soaked"),)
+
+    new_sheet = staticmethod(new_sheet)
+    edit_sheet = staticmethod(health.edit_sheet)
+    attack = staticmethod(attack)
+    simulated_response = staticmethod(check_morale)
+    row_cells = staticmethod(views.row_cells)
+    gear = staticmethod(views.gear)
+    heal = staticmethod(health.heal)
+    damage = staticmethod(health.hurt)
+    damage_from = staticmethod(health.hurt)
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
@@ -164,16 +175,10 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         saves = dict.fromkeys(OLD_SCHOOL, 10)
         return PlainSheet(hp=sheet.max_hp, max_hp=sheet.max_hp, ac=10, saves=saves)
 
-    def new_sheet(self, label: str, fields: Args) -> Rule[PlainSheet]:
-        return new_sheet(label, fields)
-
-    def edit_sheet(
-        self, scene: Scene[PlainSheet], who: str, fields: Args
-    ) -> Rule[None]:
-        return health.edit_sheet(scene, who, fields)
-
     def form_values(self, sheet: PlainSheet) -> dict[str, Any]:
-        return super().form_values(sheet) | sheet.as_typed()
+        lists = {key: ",".join(getattr(sheet, key)) or None for key in DEFENSES}
+        saves = spell_saves(sheet.saves) or None
+        return super().form_values(sheet) | lists | {"saves": saves}
 
     def initiative(self, scene: Scene[PlainSheet], labels: list[str]) -> Rule[int]:
         sides = int(scene.rule("init_die").removeprefix("d"))
@@ -192,11 +197,6 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         if scene.sheet(who).clings_to_life:
             yield from health.roll_death_save(scene, who)
 
-    def attack(
-        self, scene: Scene[PlainSheet], attacker: str, target: str, args: Args
-    ) -> Rule[None]:
-        return attack(scene, attacker, target, args)
-
     def pick_target(
         self, scene: Scene[PlainSheet], attacker: str, candidates: list[str], how: str
     ) -> Rule[str]:
@@ -208,22 +208,6 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         if scene.sheet(who).powers:
             yield from use_powers(scene, who, pick_target)
         yield from super().simulated_turn(scene, who, pick_target)
-
-    def simulated_response(
-        self, scene: Scene[PlainSheet], facts: Sequence[Fact]
-    ) -> Iterator[Command]:
-        return check_morale(scene, facts)
-
-    def damage(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
-        return health.hurt(scene, who, amount)
-
-    def damage_from(
-        self, scene: Scene[PlainSheet], who: str, amount: int, by: str
-    ) -> Rule[None]:
-        return health.hurt(scene, who, amount, by)
-
-    def heal(self, scene: Scene[PlainSheet], who: str, amount: int) -> Rule[None]:
-        return health.heal(scene, who, amount)
 
     def recover_on_rest(self, scene: Scene[PlainSheet], who: str) -> Rule[None]:
         sheet = scene.sheet(who)
@@ -249,9 +233,6 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     def concentration_dc(self, scene: Scene[PlainSheet], amount: int) -> int | None:
         return min(30, max(10, amount // 2)) if scene.rule("saves") == "dc" else None
 
-    def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        return views.cells(self.sheet_of(who), armor_class(who))
-
     def tags(self, state: State, sheet: PlainSheet) -> Line:
         return line(Span(f"+{sheet.temp_hp} hp", "good")) if sheet.temp_hp else ()
 
@@ -267,31 +248,21 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     def panel(
         self, state: State, who: Combatant, against: Combatant | None, width: int
     ) -> list[Line]:
-        return views.panel(who, self.sheet_of(who), divider(width))
+        return views.panel(who, divider(width))
 
     def sheet_in_words(self, state: State, who: Combatant) -> list[Line]:
-        return views.panel(who, self.sheet_of(who), [])
+        return views.panel(who, [])
 
     def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
         return super().sheet_json(state, who) | {"ac": armor_class(who)}
 
-    def gear(self, who: Combatant) -> list[Gear]:
-        weapons = self.sheet_of(who).weapons
-        return [views.gear_row(who.label, weapon) for weapon in weapons] + power_gear(
-            who
-        )
-
     def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        weapon = GearAction("w", "new weapon", "weapon", {"targets": who.label})
-        return weapon, new_power(who)
+        return new_item("w", "weapon", who), new_item("p", "power", who)
 
     def fresh(self, sheet: PlainSheet) -> dict[str, Any]:
-        fields = self.written(
-            sheet.with_powers_restored().but(temp_hp=0, hit_dice=None)
-        )
-        for key in ("at_zero", "death_successes", "death_failures"):
+        fields = self.written(sheet.with_powers_restored())
+        for key in ("max_hp", "temp_hp", "hit_dice", "at_zero", *health.NO_COUNTS):
             fields.pop(key, None)
-        del fields["max_hp"]
         return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)
 
     def is_own_layout(self, text: str) -> bool:

@@ -1,9 +1,10 @@
 """What the screen shows of a sheet: the list's cells, the live sheet and the gear."""
 
 from tracker.core.hit_points import hit_points_cell
-from tracker.core.items import weapon_actions
+from tracker.core.items import args_for, weapon_gear
 from tracker.core.modifiers import terms
-from tracker.core.state import Combatant
+from tracker.core.powers import power_gear
+from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line
 from tracker.core.views import USEFUL, Column, Gear, figure, marked_as, side_by_side
 from tracker.rules.plain.save_kinds import spell_saves
@@ -13,7 +14,7 @@ from tracker.rules.plain.sheet import (
     PlainSheet,
     Weapon,
     armor_class,
-    weapon_numbers,
+    sheet_of,
 )
 
 COLUMNS = (Column("HP", 13), Column("AC", 2), Column("Arm", 3))
@@ -49,7 +50,9 @@ def death_saves(sheet: PlainSheet) -> list[str]:
     return [f"Death saves: {counts}"] if sheet.clings_to_life else []
 
 
-def cells(sheet: PlainSheet, ac: int | None) -> tuple[Line, ...]:
+def row_cells(state: State, who: Combatant) -> tuple[Line, ...]:
+    sheet = sheet_of(who)
+    ac = armor_class(who)
     return (
         _health_cell(sheet),
         line(_NOTHING if ac is None else str(ac)),
@@ -59,7 +62,7 @@ def cells(sheet: PlainSheet, ac: int | None) -> tuple[Line, ...]:
 
 def _weapon_row(weapon: Weapon) -> Line:
     """Such as `» axe +4 1d8+2 slashing`, with the numbers standing out."""
-    words = (f" {word}" for word in weapon_numbers(weapon).split())
+    words = (f" {word}" for word in weapon.numbers.split())
     numbers = (Span(x, "dim" if x[1].isalpha() else "strong") for x in words)
     return line(Span("» ", "dim"), weapon.name, *numbers)
 
@@ -92,8 +95,9 @@ def _attacks(sheet: PlainSheet) -> list[Line]:
     return rows
 
 
-def panel(who: Combatant, sheet: PlainSheet, rule: list[Line]) -> list[Line]:
+def panel(who: Combatant, rule: list[Line]) -> list[Line]:
     """AC, the attacks, and then resistances and saves, with a `rule` between each."""
+    sheet = sheet_of(who)
     dying = [line(Span(words, "bad")) for words in death_saves(sheet)]
     lists = {key: ", ".join(getattr(sheet, key)) for key in DEFENSES}
     lists["saves"] = spell_saves(sheet.saves, " ")
@@ -102,7 +106,9 @@ def panel(who: Combatant, sheet: PlainSheet, rule: list[Line]) -> list[Line]:
     return [*rows, *rule, *marked_as(USEFUL, rest)] if rest else rows
 
 
-def gear_row(who: str, weapon: Weapon) -> Gear:
-    fields = weapon.model_dump(exclude_defaults=True)
-    actions = weapon_actions(who, fields)
-    return Gear(weapon.name, _weapon_row(weapon), actions, kind="weapon", args=fields)
+def gear(who: Combatant) -> list[Gear]:
+    rows = [
+        weapon_gear(who, _weapon_row(weapon), args_for(weapon))
+        for weapon in sheet_of(who).weapons
+    ]
+    return rows + power_gear(who)

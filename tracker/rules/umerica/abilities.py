@@ -45,6 +45,13 @@ def lowered_abilities(sheet: UmericaSheet) -> list[str]:
     return [name for name in ABILITIES if sheet.score(name) < sheet.full_score(name)]
 
 
+def drain_words(sheet: UmericaSheet, ability: str) -> str:
+    """A lowered ability beside its full score, such as `Str 9/12`."""
+    return (
+        f"{short_ability(ability)} {sheet.score(ability)}/{sheet.full_score(ability)}"
+    )
+
+
 def score_fields(ability: str, score: int, full: int) -> dict[str, int]:
     """The fields that store a score, with the full score only if that is higher."""
     return {ability: score, f"max_{ability}": full if score < full else 0}

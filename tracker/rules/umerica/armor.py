@@ -14,7 +14,7 @@ from tracker.core.items import find, need, put
 from tracker.core.pack import what_changes
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
-from tracker.core.text import Sentence, say
+from tracker.core.text import Line, line, say
 from tracker.rules.umerica.dice_chain import sides_at, sides_of, step_of
 from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.options import house_rule, is_classic
@@ -130,11 +130,7 @@ def fumble_parts(state: State, sheet: UmericaSheet) -> list[tuple[int, str]]:
 def burden(state: State, sheet: UmericaSheet) -> Burden:
     """The Fumble Die and check penalty: from the pieces, or as printed in plain DCC."""
     if is_classic(state):
-        return Burden(
-            fumble_die=sides_of(sheet.fumble_die),
-            check_penalty=sheet.check_penalty,
-            immobilized=False,
-        )
+        return Burden(sides_of(sheet.fumble_die), sheet.check_penalty, False)
     steps = sum(amount for amount, _ in fumble_parts(state, sheet))
     floor = step_of(sides_of(house_rule(state, "min_fumble")))
     return Burden(
@@ -170,9 +166,8 @@ def feeble_pieces(sheet: UmericaSheet) -> list[Piece]:
 
 def _breakable_pieces(sheet: UmericaSheet) -> list[Piece]:
     """The rated pieces that may lose a step. Feeble ones must go before any other."""
-    if feeble := feeble_pieces(sheet):
-        return feeble
-    return [piece for piece in sheet.pieces if piece.rating and not piece.impervious]
+    rated = [piece for piece in sheet.pieces if piece.rating and not piece.impervious]
+    return [piece for piece in rated if piece.feeble] or rated
 
 
 def _spare_pieces(sheet: UmericaSheet) -> list[Piece]:
@@ -200,9 +195,7 @@ def next_to_break(sheet: UmericaSheet) -> Piece | None:
 def _why_barred(piece: Piece) -> str:
     if piece.destroyed:
         return "it is already destroyed"
-    if piece.impervious:
-        return "it is impervious"
-    return "feeble armor breaks first"
+    return "it is impervious" if piece.impervious else "feeble armor breaks first"
 
 
 def _cost(piece: Piece) -> str:
@@ -225,11 +218,7 @@ def _ask_which_piece(
     sheet = scene.sheet(who)
     legal = (*_breakable_pieces(sheet), *_spare_pieces(sheet))
     options = {piece.name: _cost(piece) for piece in legal}
-    barred = {
-        piece.name: _why_barred(piece)
-        for piece in sheet.pieces
-        if piece.name not in options
-    }
+    barred = {x.name: _why_barred(x) for x in sheet.pieces if x.name not in options}
 
     def outcome(name: str) -> str:
         after = sheet.but(pieces=_broken(sheet, name))
@@ -259,32 +248,23 @@ def damage_armor(
     yield Fact(kind="armor", who=who, by=by)
     if piece.rating <= 1:
         yield Fact(kind="broken", who=who, by=by, what=piece.name)
-    yield lambda: _armor_loss_sentence(scene, who, sheet, piece, joins)
+    yield lambda: say(*_loss_words(scene, who, sheet, piece), joins=joins)
     return True
 
 
-def _armor_loss_sentence(
-    scene: Scene[UmericaSheet],
-    who: str,
-    before: UmericaSheet,
-    piece: Piece,
-    joins: bool,
-) -> Sentence:
-    after = scene.sheet(who)
-    destroyed = need(after.pieces, piece.name, who).destroyed
-    if destroyed:
-        fate = f" loses {piece.name}"
-        numbers = ""
-    else:
-        fate = f" loses a step of {piece.name}"
-        numbers = f" ({_cost(piece)})"
-    old_die = armor_die(scene.state, before)
-    new_die = armor_die(scene.state, after)
-    if old_die != new_die:
-        numbers += f", Armor {die_name(old_die)}→{die_name(new_die)}"
-    if destroyed and piece.ac_bonus:
-        numbers += f", AC {armor_class(before)}→{armor_class(after)}"
-    return say(scene.name(who), fate, scene.secret(numbers, who), ".", joins=joins)
+def _loss_words(
+    scene: Scene[UmericaSheet], who: str, before: UmericaSheet, piece: Piece
+) -> Line:
+    """Such as `Meg loses a step of vest (2→1), Armor d5→d4.`"""
+    old = armor_numbers(scene.state, before)
+    new = armor_numbers(scene.state, scene.sheet(who))
+    fate, numbers = f" loses {piece.name}", ""
+    if piece.rating > 1:
+        fate, numbers = f" loses a step of {piece.name}", f" ({_cost(piece)})"
+    for name in ("Armor", "AC"):
+        if old[name] != new[name]:
+            numbers += f", {name} {old[name]}→{new[name]}"
+    return line(scene.name(who), fate, scene.secret(numbers, who), ".")
 
 
 def _corrode(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:

@@ -6,31 +6,24 @@ poison comes last, unless the armor soaked all of the damage.
 """
 
 from dataclasses import replace
-from typing import Any
 
-from tracker.core.amounts import ask_amount
+from tracker.core.amounts import ask_amount, roll_dice
 from tracker.core.asks import Amount, Merge, Occurrence, Roll
 from tracker.core.commands import Args, Param, flag
 from tracker.core.dice import die, parse_dice
-from tracker.core.effect_keys import ATTACK_BONUSES, dice_terms
+from tracker.core.effect_keys import ATTACK_BONUSES, all_terms, dice_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
-from tracker.core.items import find
 from tracker.core.modifiers import Term, bonus, known, terms, total
 from tracker.core.resistance import deal, scaled
-from tracker.core.routines import PICK_ANSWER, pick_at_random, pick_param
+from tracker.core.routines import PICK_ANSWER, pick_at_random, pick_param, weapon_for
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import Combatant
+from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Span, about, say, summed
 from tracker.core.views import Way
 from tracker.rules.umerica.abilities import drain_terms
-from tracker.rules.umerica.arming import (
-    must_be_loaded,
-    spend_ammunition,
-    tell_if_empty,
-    weapon_for,
-)
+from tracker.rules.umerica.arming import must_be_loaded, spend_ammunition, tell_if_empty
 from tracker.rules.umerica.armor import (
     CRIT_LOSE_ANSWER,
     armor_class,
@@ -40,15 +33,14 @@ from tracker.rules.umerica.armor import (
 from tracker.rules.umerica.blow import (
     DEED_SUCCEEDS,
     SOAK_ANSWERS,
-    Attempt,
     Blow,
     Criticals,
     Hand,
     Swing,
     land_blow,
-    swing_sentence,
+    swing_words,
 )
-from tracker.rules.umerica.checks import make_save
+from tracker.rules.umerica.checks import NATURAL_ONE, make_save, tell_table_result
 from tracker.rules.umerica.dice_chain import read_die, shifted, sides_of
 from tracker.rules.umerica.health import damage_past_armor
 from tracker.rules.umerica.items import ROUNDS_IN, Weapon, in_words
@@ -65,92 +57,70 @@ from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.turns import action_die
 
 
-def roll_to_hit(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
-    """Rolls the action die plus bonuses against AC, and offers Luck on a miss.
+def _roll_to_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[Need | None]:
+    """Rolls the action die plus bonuses against AC. Returns what a miss fell short by.
 
     Meeting the AC hits. A natural 1 misses, whatever Luck is burned. The top face of a
     d20 or a larger die always hits.
     """
-    who = attempt.attacker
-    weapon = attempt.weapon
+    who = swing.attacker
     sheet = scene.sheet(who)
     attacker = scene[who]
-    target = scene[attempt.target]
-    ac = armor_class(scene.sheet(attempt.target)) + bonus(target, "ac")
-    sides = _attack_die(scene, attempt, attacker, target)
+    target = scene[swing.target]
+    swing.ac = ac = armor_class(scene.sheet(swing.target)) + bonus(target, "ac")
+    swing.sides = sides = _attack_die(scene, swing, attacker, target)
     # The deed die comes first, so that a shouted total can be turned back into a face.
-    deed = 0
     if sheet.deed:
-        deed = yield from _roll_deed(scene, who, sheet.deed)
-
-    bonuses: tuple[int | Term, ...] = (weapon.bonus, deed)
-    added = shouted = weapon.bonus + deed
-    named = _named_terms(attempt, sheet, attacker, target)
+        swing.deed = yield from _roll_deed(scene, who, sheet.deed)
+    named = _named_terms(swing, sheet, attacker, target)
+    added: tuple[int | Term, ...] = (swing.weapon.bonus, swing.deed, *named)
     if attacker.conditions:
-        unless = "attack_missile" if weapon.missile else ""
-        named += yield from dice_terms(attacker, "attack", unless)
-    if named:
-        bonuses += named
-        added = total(*bonuses)
-        shouted = known(*bonuses)
-    face = yield Roll(
-        "hit",
-        who,
-        die(sides),
-        "to hit",
-        modifier=shouted,
-        goal=f"AC {ac}",
-        terms=bonuses,
+        unless = "attack_missile" if swing.weapon.missile else ""
+        added += yield from dice_terms(attacker, "attack", unless)
+    swing.bonuses = added
+    swing.face = face = yield Roll(
+        "hit", who, die(sides), "to hit", known(*added), f"AC {ac}", terms=added
     )
 
-    criticals = attempt.hand.criticals
+    criticals = swing.hand.criticals
     sure_hit = face == sides and (sides >= 20 or criticals == "top")
-    short_by = ac - face - added
-    hit = face != 1 and (short_by <= 0 or sure_hit)
-    swing = Swing(
-        attempt=attempt,
-        sides=sides,
-        face=face,
-        bonuses=bonuses,
-        ac=ac,
-        hit=hit,
-        critical=hit and _is_critical(criticals, face, sides, sheet.threat),
-        deed=deed,
-    )
-    if not hit:
-        barred = "Luck does not change a natural 1" if face == 1 else ""
-        swing.need = Need(who, short_by, "hit", barred)
-        swing.burn = burn = yield from burn_luck(scene, swing.need)
-        if burn.points:
-            swing.bonuses += (burn.term,)
-            swing.hit = burn.lift >= short_by
-    return swing
+    short_by = ac - total(face, *added)
+    if face != 1 and (short_by <= 0 or sure_hit):
+        swing.hit = True
+        swing.critical = _is_critical(criticals, face, sides, sheet.threat)
+        return None
+    need = Need(who, short_by, "hit", NATURAL_ONE if face == 1 else "")
+    swing.burn = burn = yield from burn_luck(scene, need)
+    if burn.points:
+        swing.bonuses += (burn.term,)
+        swing.hit = burn.lift >= short_by
+    return need
 
 
 def _attack_die(
-    scene: Scene[UmericaSheet], attempt: Attempt, attacker: Combatant, target: Combatant
+    scene: Scene[UmericaSheet], swing: Swing, attacker: Combatant, target: Combatant
 ) -> int:
     """The sides of the attack die, after `shift=`, effects and a second weapon."""
-    own_die = attempt.args.get("die") or attempt.weapon.die
-    sides = sides_of(own_die) if own_die else action_die(scene, attempt.attacker)
-    steps = (attempt.args.get("shift") or 0) + attempt.hand.steps
+    own_die = swing.args.get("die") or swing.weapon.die
+    sides = sides_of(own_die) if own_die else action_die(scene, swing.attacker)
+    steps = (swing.args.get("shift") or 0) + swing.hand.steps
     if attacker.conditions or target.conditions:
         steps += bonus(attacker, "shift") + bonus(target, "against_shift")
     return shifted(sides, steps) if steps else sides
 
 
 def _named_terms(
-    attempt: Attempt, sheet: UmericaSheet, attacker: Combatant, target: Combatant
+    swing: Swing, sheet: UmericaSheet, attacker: Combatant, target: Combatant
 ) -> tuple[Term, ...]:
     """The bonuses that the log names: lowered abilities, effects and `mod=`."""
-    missile = attempt.weapon.missile
+    missile = swing.weapon.missile
     named = drain_terms(sheet, "agility" if missile else "strength")
     if missile:
         named += terms(attacker, "attack_missile", instead_of="attack")
         named += terms(target, "against_missile", instead_of="against")
     elif attacker.conditions or target.conditions:
         named += terms(attacker, "attack") + terms(target, "against")
-    if mod := attempt.args.get("mod"):
+    if mod := swing.args.get("mod"):
         named += (Term(mod, "mod"),)
     return named
 
@@ -196,7 +166,7 @@ _HANDS = {
 _HALFLING_HAND = Hand(-1, "top", fumbles=False)
 
 
-def two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
+def _two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
     """How well each hand does with two weapons, by Agility.
 
     At Agility 12 to 15 the first hand rolls a d16 and the second a d14, and neither can
@@ -208,38 +178,16 @@ def two_weapon_hands(sheet: UmericaSheet) -> tuple[Hand, Hand]:
     return next(pair for least, pair in _HANDS.items() if agility >= least)
 
 
-def second_hand_of(hand: Hand, first_face: int) -> Hand:
-    """Lets the second hand fumble if the first rolled a 1: a halfling needs two 1s."""
-    return hand._replace(fumbles=True) if first_face == 1 else hand
-
-
-def find_off_hand(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
+def _off_hand(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
     others = (weapon for weapon in sheet.weapons if weapon.name != first.name)
     return next((weapon for weapon in others if weapon.off_hand), None)
 
 
-def need_off_hand(sheet: UmericaSheet, first: Weapon, owner: str) -> Weapon:
-    """The weapon marked `off_hand`. Refuses if there is none, or one is two-handed."""
-    second = find_off_hand(sheet, first)
-    if second is None:
-        raise Refusal(
-            f"{owner} has no second weapon to go with {first.name}: "
-            "mark another one off_hand with the weapon command"
-        )
-    for weapon in (first, second):
-        if weapon.two_handed:
-            raise Refusal(f"{weapon.name} takes both hands: wield another weapon")
-    return second
+def second_weapon(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
+    """The weapon marked `off_hand`, unless it or `first` takes both hands."""
+    second = _off_hand(sheet, first)
+    return second if second and not (first.two_handed or second.two_handed) else None
 
-
-_RIDER_ANSWERS = {
-    "save": "the save against a rider",
-    "fail_dmg": "a rider's damage dice",
-    "lasts": "the dice for how long a rider's effect lasts",
-}
-
-
-_PICK = pick_param("lowest-luck")
 
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),
@@ -249,7 +197,7 @@ ATTACK_PARAMS = (
     ),
     count_param("dealt", "your own figure for the damage taken", label="Damage dealt"),
     flag("both", "attack with two weapons, as one action", seat="any"),
-    _PICK,
+    pick_param("lowest-luck"),
 )
 ATTACK_ANSWERS = {
     "hit": "the action die",
@@ -266,7 +214,9 @@ ATTACK_ANSWERS = {
     **ATTACK_BONUSES,
     **DAMAGE_LUCK_ANSWERS,
     **SOAK_ANSWERS,
-    **_RIDER_ANSWERS,
+    "save": "the save against a rider",
+    "fail_dmg": "a rider's damage dice",
+    "lasts": "the dice for how long a rider's effect lasts",
     **PICK_ANSWER,
 }
 
@@ -286,17 +236,16 @@ def why_no_attack(scene: Scene[UmericaSheet], attacker: str, args: Args) -> str:
 
 def attack(
     scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
-) -> Rule[Any]:
+) -> Rule[None]:
     if weakness := scene.sheet(attacker).too_weak_to_attack:
         raise Refusal(f"{scene[attacker].short_name} cannot attack: {weakness}")
-    weapon = weapon_for(scene, attacker, args)
-    attempt = Attempt(attacker, target, weapon, args)
+    swing = Swing(attacker, target, weapon_for(scene, attacker, args), args)
     if args.get("both"):
-        return _with_both_hands(scene, attempt)
-    return _attack_with_weapon(scene, attempt)
+        return _with_both_hands(scene, swing)
+    return _attack_with_weapon(scene, swing)
 
 
-def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
+def _with_both_hands(scene: Scene[UmericaSheet], first: Swing) -> Rule[None]:
     """Strikes with the first weapon and then the off hand, for one action.
 
     The second blow is left out if the first fells the target, or a fumble fells the
@@ -305,9 +254,18 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
     attacker = first.attacker
     target = first.target
     sheet = scene.sheet(attacker)
-    other = need_off_hand(sheet, first.weapon, scene[attacker].short_name)
+    other = _off_hand(sheet, first.weapon)
+    if other is None:
+        raise Refusal(
+            f"{scene[attacker].short_name} has no second weapon to go with "
+            f"{first.weapon.name}: mark another one off_hand with the weapon command"
+        )
+    for weapon in (first.weapon, other):
+        if weapon.two_handed:
+            raise Refusal(f"{weapon.name} takes both hands: wield another weapon")
     must_be_loaded(scene, attacker, other)
-    first_hand, second_hand = two_weapon_hands(sheet)
+    first.hand, hand = _two_weapon_hands(sheet)
+    first.stage = "first"
     # The two hands number their answers: the second attack's are `hit#3` and `hit#4`.
     given = 2 * first.args.get("nth", 1)
     received = 2 * first.args.get("nth_received", 1)
@@ -315,70 +273,63 @@ def _with_both_hands(scene: Scene[UmericaSheet], first: Attempt) -> Rule[None]:
 
     yield Occurrence(attacker, given - 1)
     yield Occurrence(target, received - 1)
-    swing = yield from _attack_with_weapon(
-        scene, replace(first, hand=first_hand, stage="first")
-    )
+    yield from _attack_with_weapon(scene, first)
     if scene[target].status != status_before or scene[attacker].status != "ok":
         return
 
     victim = scene.sheet(target)
     so_far = (victim.hp, victim.temp_hp, victim.pieces, scene[target].conditions)
     stage = (so_far, scene.sheet(attacker).deed_face)
-    hand = second_hand_of(second_hand, swing.face)
+    if first.face == 1:  # a halfling fumbles only on two 1s
+        hand = hand._replace(fumbles=True)
     yield Merge(("second hand", stage))
     yield Fact(kind="attack", who=target, by=attacker, what=other.name)
     yield Occurrence(attacker, given)
     yield Occurrence(target, received)
-    yield from _attack_with_weapon(
-        scene, replace(first, weapon=other, hand=hand, stage=stage)
-    )
+    second = Swing(attacker, target, other, first.args, hand, stage)
+    yield from _attack_with_weapon(scene, second)
 
 
-def _attack_with_weapon(scene: Scene[UmericaSheet], attempt: Attempt) -> Rule[Swing]:
+def _attack_with_weapon(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     """Makes one attack roll, and carries out the hit, the miss or the fumble."""
-    weapon = attempt.weapon
+    who = swing.attacker
+    weapon = swing.weapon
     if weapon.ammo is not None:
-        yield spend_ammunition(scene, attempt.attacker, weapon)
-    swing = yield from roll_to_hit(scene, attempt)
-    if attempt.stage:
+        yield spend_ammunition(scene, who, weapon)
+    need = yield from _roll_to_hit(scene, swing)
+    if swing.stage:
         # Under `deed=round` this deed die also counts for the next blow.
-        attempt.stage = (attempt.stage, scene.sheet(attempt.attacker).deed_face)
+        swing.stage = (swing.stage, scene.sheet(who).deed_face)
     deed = swing.hit and swing.deed
-    yield Merge(("swing", attempt.stage, swing.hit, swing.critical, deed))
+    yield Merge(("swing", swing.stage, swing.hit, swing.critical, deed))
     if swing.hit:
         yield from _resolve_hit(scene, swing)
     else:
-        yield lambda: swing_sentence(scene, swing)
-        if swing.fumbled:
-            yield from _roll_fumble(scene, attempt.attacker)
-        elif swing.need and swing.burn:
-            yield from tell_offer(scene, swing.need, swing.burn)
+        yield lambda: say(*swing_words(scene, swing), ".")
+        if swing.face == 1 and swing.hand.fumbles:
+            yield from _roll_fumble(scene, who)
+        elif need and swing.burn:
+            yield from tell_offer(scene, need, swing.burn)
     if weapon.ammo is not None:
-        yield from tell_if_empty(scene, attempt.attacker, weapon.name)
-    return swing
+        yield from tell_if_empty(scene, who, weapon.name)
 
 
 def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     """Carries out a hit. The weapon's damage is at least 1 before the soak."""
-    attempt = swing.attempt
-    attacker = attempt.attacker
-    target = attempt.target
-    weapon = attempt.weapon
+    attacker = swing.attacker
+    target = swing.target
+    weapon = swing.weapon
+    how = {"type": weapon.type} if weapon.type else {}
+    blow = Blow(
+        target, 0, how, attacker, dealt=swing.args.get("dealt"), stage=swing.stage
+    )
     # A plain hit and its damage share one sentence. Players never see a sentence that
     # names a hidden attacker, so that attacker's damage gets a sentence of its own.
-    told_apart = swing.critical or weapon.damage is None or scene[attacker].hidden
-    if told_apart:
-        yield lambda: swing_sentence(scene, swing)
+    if swing.critical or weapon.damage is None or scene[attacker].hidden:
+        yield lambda: say(*swing_words(scene, swing), ".")
+    else:
+        blow.swing = swing
     yield Fact(kind="hit", who=target, by=attacker)
-
-    blow = Blow(
-        amount=0,
-        how={"type": weapon.type} if weapon.type else {},
-        by=attacker,
-        swing=None if told_apart else swing,
-        dealt=attempt.args.get("dealt"),
-        stage=attempt.stage,
-    )
     if swing.critical:
         yield Fact(kind="critical", who=target, by=attacker)
         yield from damage_armor(scene, target, "crit_lose", attacker)
@@ -388,26 +339,23 @@ def _resolve_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
         blow.extra = blow.amount
         blow.amount += max(1, total(*blow.terms))
 
-    all_soaked = False
-    if blow.amount:
-        all_soaked = not (yield from land_blow(scene, target, blow))
+    all_soaked = blow.amount and not (yield from land_blow(scene, blow))
     if swing.deed >= DEED_SUCCEEDS:
         yield lambda: say(scene.name(attacker), "'s deed succeeds.", joins=True)
     if weapon.save and not all_soaked:
-        yield from _apply_rider(scene, attempt, burned_luck=swing.burn is not None)
+        yield from _apply_rider(scene, swing)
 
 
 def _roll_damage(
     scene: Scene[UmericaSheet], swing: Swing, damage: str
 ) -> Rule[tuple[int | Term, ...]]:
     """Rolls damage, and returns its parts: the dice, and all that is added."""
-    attacker = swing.attempt.attacker
+    attacker = swing.attacker
     dice = parse_dice(damage)
     added: tuple[int | Term, ...] = (dice.modifier, swing.deed)
     if scene[attacker].conditions:
-        added += terms(scene[attacker], "damage")
-        added += yield from dice_terms(scene[attacker], "damage")
-    if not swing.attempt.weapon.missile:
+        added += yield from all_terms(scene[attacker], "damage")
+    if not swing.weapon.missile:
         added += drain_terms(scene.sheet(attacker), "strength")
     shown = 0
     if dice.sides:
@@ -424,17 +372,11 @@ def _roll_fumble(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
     sheet = scene.sheet(who)
     sides = burden(scene.state, sheet).fumble_die
     luck = -sheet.luck_modifier
-    face = yield Roll(
-        "fumble", who, die(sides), "the Fumble Die", modifier=luck, cosmetic=True
-    )
-    yield lambda: say(
-        scene.name(who),
-        Span(" fumbles", "bad"),
-        scene.secret(f": d{sides} {summed(face, luck)}", who),
-        ".",
-        joins=True,
-    )
-    has_text = yield from _tell_table_result(scene, "fumble", face + luck)
+    face = yield Roll("fumble", who, die(sides), "the Fumble Die", luck, cosmetic=True)
+    fumbles = Span(" fumbles", "bad")
+    arithmetic = scene.secret(f": d{sides} {summed(face, luck)}", who)
+    yield lambda: say(scene.name(who), fumbles, arithmetic, ".", joins=True)
+    has_text = yield from tell_table_result(scene, "fumble", face + luck)
     what = f"damage to themselves from fumble {face + luck}"
     # Without a roll table the GM is not asked, but a typed answer still counts.
     offer = None if has_text else 0
@@ -450,105 +392,69 @@ def _roll_critical(scene: Scene[UmericaSheet], attacker: str, target: str) -> Ru
     another. A monster subtracts its victim's Luck modifier, and uses M.
     """
     sheet = scene.sheet(attacker)
-    is_monster = scene[attacker].side != "party" and not sheet.max_luck
-    if is_monster:
-        table = sheet.crit_table or "M"
-        luck = -scene.sheet(target).luck_modifier
-    else:
-        table = sheet.crit_table or "I"
-        luck = sheet.luck_modifier
-
+    is_monster = scene[attacker].side != PARTY and not sheet.max_luck
+    table = sheet.crit_table or ("M" if is_monster else "I")
+    luck = -scene.sheet(target).luck_modifier if is_monster else sheet.luck_modifier
     dice = parse_dice(sheet.crit_die)
     added = dice.modifier + luck
     face = 0
     if dice.sides:
         what = f"on crit table {table}"
-        face = yield Roll("crit", attacker, dice, what, modifier=added, cosmetic=True)
+        face = yield Roll("crit", attacker, dice, what, added, cosmetic=True)
     result = face + added
-    arithmetic = summed(face, dice.modifier, luck)
-    yield lambda: say(
-        f"Crit table {table}: {arithmetic}.",
-        *about(attacker, target),
-        gm=scene.is_secret(attacker),
-        joins=True,
-    )
-    has_text = yield from _tell_table_result(scene, table, result)
+    told = f"Crit table {table}: {summed(face, dice.modifier, luck)}."
+    secret = scene.is_secret(attacker)
+    yield lambda: say(told, *about(attacker, target), gm=secret, joins=True)
+    has_text = yield from tell_table_result(scene, table, result)
 
     what = f"extra damage from table {table}, result {result}"
     ask = Amount("extra", attacker, what, dice=True, insist=has_text)
     return (yield from ask_amount(ask))
 
 
-def _tell_table_result(
-    scene: Scene[UmericaSheet], table: str, result: int
-) -> Rule[bool]:
-    """Logs a result from one of the GM's roll tables. Returns whether it has one."""
-    text = scene.look_up(table, result)
-    if text:
-        yield say(Span(text, "note"), gm=True, joins=True)
-    return bool(text)
-
-
-def _apply_rider(
-    scene: Scene[UmericaSheet], attempt: Attempt, *, burned_luck: bool
-) -> Rule[None]:
+def _apply_rider(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     """Makes the target save against the weapon's rider, and suffer it on a failure.
 
     A rider's damage ignores armor.
     """
-    weapon = attempt.weapon
-    attacker = attempt.attacker
-    target = attempt.target
-    if not weapon.save or weapon.dc is None or scene[target].beyond_reach:
+    weapon = swing.weapon
+    attacker = swing.attacker
+    target = swing.target
+    if not weapon.save or scene[target].beyond_reach:
         return
-    has_luck = burned_luck or bool(scene.sheet(attacker).max_luck)
+    has_luck = bool(swing.burn or scene.sheet(attacker).max_luck)
     save = yield from make_save(
-        scene, target, weapon.save, weapon.dc, by_name=has_luck, forced_by=attacker
+        scene, target, weapon.save, weapon.dc, attacker, by_name=has_luck
     )
     if save.passed:
         return
-    if weapon.fail:
-        yield from _give_rider_effect(scene, attempt, weapon.fail)
+    if weapon.fail and weapon.fail_rounds:
+        yield from _give_for_a_time(scene, swing, weapon.fail, weapon.fail_rounds)
+    elif weapon.fail:
+        yield from give_effect(scene, target, weapon.fail)
     if weapon.fail_damage:
-        dice = parse_dice(weapon.fail_damage)
-        amount = dice.modifier
-        if dice.sides:
-            what = "damage for the failed save"
-            amount += yield Roll("fail_dmg", attacker, dice, what, modifier=amount)
+        what = "damage for the failed save"
+        amount = yield from roll_dice("fail_dmg", attacker, weapon.fail_damage, what)
         taken = yield from scaled(scene, target, max(0, amount), {"type": weapon.type})
         yield from damage_past_armor(scene, target, taken, attacker)
 
 
-def _give_rider_effect(
-    scene: Scene[UmericaSheet], attempt: Attempt, effect: str
+def _give_for_a_time(
+    scene: Scene[UmericaSheet], swing: Swing, effect: str, time: str
 ) -> Rule[None]:
     """Gives a rider's effect. The GM must clear one that outlasts a fight."""
-    weapon = attempt.weapon
-    target = attempt.target
-    if not weapon.fail_rounds:
-        yield from give_effect(scene, target, effect)
-        return
-    dice = parse_dice(weapon.fail_rounds)
-    unit = weapon.fail_unit
-    length = dice.modifier
-    if dice.sides:
-        what = f"the {unit} of {effect}"
-        length += yield Roll(
-            "lasts", attempt.attacker, dice, what, modifier=length, cosmetic=True
-        )
-    length = max(1, length)
+    unit = swing.weapon.fail_unit
+    what = f"the {unit} of {effect}"
+    rolled = yield from roll_dice("lasts", swing.attacker, time, what, cosmetic=True)
+    length = max(1, rolled)
     lasts = in_words(str(length), unit)
     if unit not in ROUNDS_IN:
-        yield from give_effect(scene, target, effect)
+        yield from give_effect(scene, swing.target, effect)
         yield say(f"It lasts {lasts}: clear it then.", gm=True, joins=True)
         return
-    yield from give_effect(scene, target, effect, rounds=length * ROUNDS_IN[unit])
+    yield from give_effect(scene, swing.target, effect, rounds=length * ROUNDS_IN[unit])
     if unit != "rounds":
         yield say(f"That is {lasts}.", gm=True, joins=True)
-
-
-def _unluckiest_first(sheet: UmericaSheet) -> tuple[bool, int]:
-    return not sheet.max_luck, sheet.luck
 
 
 def pick_target(
@@ -559,27 +465,20 @@ def pick_target(
     Under `lowest-luck`, combatants with no Luck score come last.
     """
     if how == "lowest-luck":
-        return min(candidates, key=lambda who: _unluckiest_first(scene.sheet(who)))
+        lucky = [who for who in candidates if scene.sheet(who).max_luck]
+        return min(lucky or candidates, key=lambda who: scene.sheet(who).luck)
     return (yield from pick_at_random(attacker, candidates))
 
 
-def _with_ammunition(sheet: UmericaSheet, way: Way) -> Way:
-    weapon = find(sheet.weapons, way.name)
-    if weapon is None or weapon.ammo is None:
-        return way
-    return way._replace(name=f"{way.name} {weapon.ammo}/{weapon.max_ammo}")
-
-
-def ways_to_attack(sheet: UmericaSheet, one_handed: list[Way]) -> list[Way]:
+def ways_to_attack(sheet: UmericaSheet, weapons: list[Way]) -> list[Way]:
     """The target prompt's weapons, with their ammunition.
 
     Fighting with both hands is listed second, so that it is one key away.
     """
-    ways = [_with_ammunition(sheet, way) for way in one_handed]
+    loads = {gun.name: f"{gun.name} {gun.load}" for gun in sheet.weapons if gun.load}
+    ways = [way._replace(name=loads.get(way.name, way.name)) for way in weapons]
     first = sheet.default_weapon
-    second = find_off_hand(sheet, first)
-    if second and not first.two_handed and not second.two_handed:
-        ways.insert(
-            1, Way(f"{first.name} and {second.name}", {"both": True}, kept=True)
-        )
+    if second := second_weapon(sheet, first):
+        both = Way(f"{first.name} and {second.name}", {"both": True}, kept=True)
+        ways.insert(1, both)
     return ways

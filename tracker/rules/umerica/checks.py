@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from tracker.core.asks import Roll
 from tracker.core.commands import LIVING, Args, CommandSpec, flag, number, word
-from tracker.core.dice import Dice, die
+from tracker.core.dice import die
 from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.modifiers import Term, known, terms, total, worked
@@ -29,7 +29,7 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.text import Sentence, Span, say
 from tracker.rules.umerica.abilities import save_bonuses, short_ability
 from tracker.rules.umerica.armor import burden
-from tracker.rules.umerica.blow import SOAK_ANSWERS, Blow, land_blow
+from tracker.rules.umerica.blow import SOAK_ANSWERS, strike
 from tracker.rules.umerica.dice_chain import shifted
 from tracker.rules.umerica.items import SAVE_KINDS
 from tracker.rules.umerica.luck import (
@@ -40,14 +40,46 @@ from tracker.rules.umerica.luck import (
     burn_phrase,
     tell_offer,
 )
-from tracker.rules.umerica.options import MOD, SHIFT, STANDING
+from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT, STANDING, shift_words
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, ability_modifier
 
+NATURAL_ONE = "Luck does not change a natural 1"
 _LUCK = "luck"
+
 _SCORES = {word: name for name in (*ABILITIES, _LUCK) for word in (name, name[:3])}
 _SCORES |= {"lck": _LUCK, "ag": "agility"}
 # The checks that take the armor's penalty. "" stands for any skill.
 _HINDERED = ("", "strength", "agility")
+
+
+def tell_table_result(
+    scene: Scene[UmericaSheet], table: str, result: int
+) -> Rule[bool]:
+    """Logs a result from one of the GM's roll tables. Returns whether it has one."""
+    if text := scene.look_up(table, result):
+        yield say(Span(text, "note"), gm=True, joins=True)
+    return bool(text)
+
+
+def check_sentence(
+    scene: Scene[UmericaSheet],
+    roll: Roll,
+    face: int,
+    burn: Burn,
+    args: Args,
+    *deed: str | Span,
+) -> Sentence:
+    """Such as `Meg passes a climb check, burning 2 Luck: 7+1+2 Luck = 10 vs DC 10.`"""
+    secret = scene.is_secret(roll.who)
+    return say(
+        scene.name(roll.who),
+        *deed,
+        *burn_phrase(scene, roll.who, burn),
+        Span(f"{shift_words(roll.dice.highest, args)}: ", gm=secret),
+        *worked(face, *roll.terms, burn.term, gm=secret),
+        Span(f" vs {roll.goal}" if roll.goal else "", gm=secret),
+        ".",
+    )
 
 
 def _ability(args: Args) -> str:
@@ -71,16 +103,15 @@ def _roll_under_luck(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[N
     """Passes at or under Luck. With Luck 9 and `mod=+2`, 11 or less passes."""
     luck = scene.sheet(who).luck
     added = _adjustments(scene, who, args)
-    dice = die(shifted(20, args.get("shift", 0)))
-    face = yield Roll(
-        "roll", who, dice, "a Luck check", goal=f"{known(luck, *added)} or less"
-    )
+    sides = shifted(20, args.get("shift", 0))
+    goal = f"{known(luck, *added)} or less"
+    face = yield Roll("roll", who, die(sides), "a Luck check", goal=goal)
     secret = scene.is_secret(who)
     yield say(
         scene.name(who),
-        verdict(face <= total(luck, *added), "passes", "fails"),
+        verdict(face <= total(luck, *added), "passes"),
         " a Luck check",
-        Span(f"{_shift_words(dice, args)}: {face} vs Luck ", gm=secret),
+        Span(f"{shift_words(sides, args)}: {face} vs Luck ", gm=secret),
         *worked(luck, *added, gm=secret),
         ".",
     )
@@ -102,10 +133,6 @@ def _luck_checks(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield say("No Luck score: ", *scene.names(luckless), ".", gm=True, joins=True)
 
 
-def _shift_words(dice: Dice, args: Args) -> str:
-    return f" on a {dice.name} (shift {args['shift']:+})" if args.get("shift") else ""
-
-
 def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     ability = _ability(args)
     what = "a check"
@@ -118,9 +145,8 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
         penalty = burden(scene.state, scene.sheet(who)).check_penalty
         bonuses += (Term(penalty, "armor"),)
     dice = die(shifted(20, args.get("shift", 0)))
-    face = yield Roll(
-        "roll", who, dice, what, modifier=known(*bonuses), goal=goal, terms=bonuses
-    )
+    roll = Roll("roll", who, dice, what, known(*bonuses), goal, terms=bonuses)
+    face = yield roll
 
     # With no DC the GM judges the total, so any Luck may help.
     short_by = 0 if dc is None else dc - total(face, *bonuses)
@@ -129,20 +155,8 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     if dc is None or short_by > 0:
         burn = yield from burn_luck(scene, need)
 
-    outcome = Span(" rolls")
-    if dc is not None:
-        outcome = verdict(burn.lift >= short_by, "passes", "fails")
-    secret = scene.is_secret(who)
-    yield say(
-        scene.name(who),
-        outcome,
-        f" {what}",
-        *burn_phrase(scene, who, burn),
-        Span(f"{_shift_words(dice, args)}: ", gm=secret),
-        *worked(face, *bonuses, burn.term, gm=secret),
-        Span(f" vs {goal}" if goal else "", gm=secret),
-        ".",
-    )
+    outcome = " rolls" if dc is None else verdict(burn.lift >= short_by, "passes")
+    yield check_sentence(scene, roll, face, burn, args, outcome, f" {what}")
     yield from tell_offer(scene, need, burn)
 
 
@@ -162,12 +176,11 @@ CHECK = CommandSpec(
     params=(
         replace(STANDING, seat="own"),
         word("name", "a skill, an ability or luck", required=False, seat="any"),
-        replace(number("dc", "the DC to reach", seat="any"), label="DC"),
+        number("dc", "the DC to reach", seat="any", label="DC"),
         MOD,
         SHIFT,
-        replace(
-            flag("no_penalty", "armor does not hinder it", seat="any"),
-            label="Ignore armor",
+        flag(
+            "no_penalty", "armor does not hinder it", seat="any", label="Ignore armor"
         ),
     ),
     rule=_check,
@@ -187,11 +200,11 @@ def make_save(
     scene: Scene[UmericaSheet],
     who: str,
     kind: str,
-    dc: int,
+    dc: int | None,
+    forced_by: str = "",
     *,
     mod: int = 0,
     by_name: bool = False,
-    forced_by: str = "",
 ) -> Rule[Save]:
     """Rolls and logs one save, which Luck may turn.
 
@@ -199,33 +212,21 @@ def make_save(
     `luck=` belongs to the attacker or the caster.
     """
     bonuses = (*save_bonuses(scene.sheet(who), kind), Term(mod, "mod"))
-    save = yield from roll_save(scene, who, dc, bonuses, what=f"a {kind.title()} save")
-    need = Need(who, dc - save.total, "save", by_name=by_name)
-    burn = Burn(who)
-    if not save.passed:
-        burn = yield from burn_luck(scene, need)
-        save = save.plus(burn.term)
-    yield lambda: _save_sentence(scene, save._replace(forced_by=forced_by), burn)
+    what = f"a {kind.title()} save"
+    save = yield from roll_save(scene, who, dc or 0, bonuses, what=what)
+    need = Need(who, save.dc - save.total, "save", by_name=by_name)
+    burn = Burn(who) if save.passed else (yield from burn_luck(scene, need))
+    save = save._replace(bonuses=(*save.bonuses, burn.term), forced_by=forced_by)
+    yield lambda: tell_save(scene, save, after=burn_phrase(scene, who, burn))
     yield from tell_offer(scene, need, burn)
     return save
-
-
-def _save_sentence(scene: Scene[UmericaSheet], save: Save, burn: Burn) -> Sentence:
-    sentence = tell_save(scene, save)
-    *words, full_stop = sentence.spans
-    return sentence._replace(
-        spans=(*words, *burn_phrase(scene, save.who, burn), full_stop)
-    )
 
 
 def _save(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     def saving(who: str) -> Rule[Save]:
         return make_save(scene, who, args["kind"], args["dc"], mod=args.get("mod", 0))
 
-    def meet_armor(who: str, amount: int, how: Args) -> Rule[int]:
-        return land_blow(scene, who, Blow(amount, how))
-
-    return save_each(scene, args, saving, meet_armor)
+    return save_each(scene, args, saving, strike)
 
 
 SAVE = CommandSpec(
@@ -233,13 +234,7 @@ SAVE = CommandSpec(
     "Roll saves, with any damage",
     params=(
         replace(LIVING, seat="own"),
-        word(
-            "kind",
-            "fortitude, reflex or will",
-            choices=SAVE_KINDS,
-            seat="any",
-            label="Save",
-        ),
+        word("kind", SAVE_KIND.help, choices=SAVE_KINDS, seat="any", label="Save"),
         DC,
         SAVE_DAMAGE,
         HALF,

@@ -8,17 +8,17 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from tracker.core.commands import Args
+from tracker.core.items import Item
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.powers import Caught, Power
 from tracker.core.values import (
     Count,
     DiceText,
-    Frozen,
     Name,
     Number,
     checked,
     pick,
-    read_name,
     read_number,
 )
 from tracker.rules.umerica.dice_chain import CHAIN, Die, sides_of, step_of
@@ -38,7 +38,7 @@ def _rating_fields(text: str) -> dict[str, Any]:
     raise ValueError("a rating is a number, ablative or shield")
 
 
-class Piece(Frozen):
+class Piece(Item):
     """One piece of armor.
 
     A rated piece adds its `rating` in steps to the Armor Die. Damage lowers the rating,
@@ -47,7 +47,6 @@ class Piece(Frozen):
     soak or fumble steps, or add to AC without being a shield.
     """
 
-    name: Annotated[str, checked(read_name)]
     kind: Literal["rated", "ablative", "shield"] = "rated"
     rating: Count = 0
     max_rating: Count = 0
@@ -83,36 +82,27 @@ class Piece(Frozen):
 
     @model_validator(mode="after")
     def _lawful(self) -> Self:
-        if fault := self._fault():
-            raise ValueError(fault)
-        return self
-
-    def _fault(self) -> str:
-        """Says which rule the piece breaks, or returns "" if it breaks none."""
         name = self.name
+        most, way_out = MOST_WORN_STEPS, "natural or special"
         if self.natural or self.printed:
-            most = len(CHAIN)
-            way_out = "special"
-        else:
-            most = MOST_WORN_STEPS
-            way_out = "natural or special"
+            most, way_out = len(CHAIN), "special"
+        own_ac = self.ac and self.kind != "shield"
+        has_own_rules = own_ac or self.soak or self.no_stack or self.fumble is not None
         if self.max_rating > most and not self.special:
-            return f"{name} can be rated {most} at most, unless it is marked {way_out}"
-        if self.rating > self.max_rating:
-            return f"{name} cannot be rated above its max_rating of {self.max_rating}"
-        if self.feeble and self.impervious:
-            return f"{name} cannot be both feeble and impervious"
-        if self.kind != "rated" and (self.natural or self.max_rating):
-            return f"{name} is {self.kind}, so it has no rating and cannot be natural"
-        if self._has_own_rules() and not self.special:
-            return (
+            fault = f"{name} can be rated {most} at most, unless it is marked {way_out}"
+        elif self.rating > self.max_rating:
+            fault = f"{name} cannot be rated above its max_rating of {self.max_rating}"
+        elif self.feeble and self.impervious:
+            fault = f"{name} cannot be both feeble and impervious"
+        elif self.kind != "rated" and (self.natural or self.max_rating):
+            fault = f"{name} is {self.kind}, so it has no rating and cannot be natural"
+        elif has_own_rules and not self.special:
+            fault = (
                 f"mark {name} special to give it its own ac, soak, fumble or no_stack"
             )
-        return ""
-
-    def _has_own_rules(self) -> bool:
-        own_ac = self.ac and self.kind != "shield"
-        return bool(own_ac or self.soak or self.no_stack or self.fumble is not None)
+        else:
+            return self
+        raise ValueError(fault)
 
     @property
     def ac_bonus(self) -> int:
@@ -156,14 +146,13 @@ def in_words(amount: str, unit: TimeUnit) -> str:
     return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}"
 
 
-class Weapon(Frozen):
+class Weapon(Item):
     """A weapon, or a natural attack such as a bite.
 
     A weapon may carry a rider, such as poison. With `save=fort dc=13 fail=paralyzed`, a
     wounded target is paralyzed unless they make a DC 13 Fortitude save.
     """
 
-    name: Annotated[str, checked(read_name)]
     bonus: Annotated[int, checked(read_number)] = 0
     damage: DiceText | None = None
     type: Name | None = None  # the damage type, such as fire
@@ -198,42 +187,63 @@ class Weapon(Frozen):
 
     @model_validator(mode="after")
     def _lawful(self) -> Self:
-        if fault := self._ammunition_fault() or self._rider_fault():
-            raise ValueError(fault)
-        return self
-
-    def _ammunition_fault(self) -> str:
-        if self.ammo is None or self.max_ammo is None:
-            lacks = f"{self.name} needs ammo= to use {self.uses}: a bow has ammo=1"
-            return lacks if self.uses else ""
-        if self.ammo > self.max_ammo:
-            return f"{self.name} holds {self.max_ammo}: raise max_ammo, or lower ammo"
-        if self.shots > self.max_ammo:
-            return (
-                f"{self.name} holds {self.max_ammo} and spends {self.shots} on each "
-                "attack, so it could never fire: give more ammo or max_ammo"
-            )
-        return ""
-
-    def _rider_fault(self) -> str:
+        name, holds = self.name, self.max_ammo
         has_rider = self.save or self.dc is not None or self.fail or self.fail_damage
-        if has_rider and (self.save is None or self.dc is None):
-            return f"{self.name}'s rider needs save= and dc=, as in save=fort dc=13"
-        if self.fail_rounds and not self.fail:
-            return (
+        if holds is None and self.uses:
+            fault = f"{name} needs ammo= to use {self.uses}: a bow has ammo=1"
+        elif holds is not None and (self.ammo or 0) > holds:
+            fault = f"{name} holds {holds}: raise max_ammo, or lower ammo"
+        elif holds is not None and self.shots > holds:
+            fault = f"{name} holds {holds} and spends {self.shots} on each attack, "
+            fault += "so it could never fire: give more ammo or max_ammo"
+        elif has_rider and (self.save is None or self.dc is None):
+            fault = f"{name}'s rider needs save= and dc=, as in save=fort dc=13"
+        elif self.fail_rounds and not self.fail:
+            fault = (
                 "fail_rounds= is how long fail= lasts: give fail=poisoned or the like"
             )
-        return ""
+        else:
+            return self
+        raise ValueError(fault)
+
+    def revised(self, given: Args) -> Self:
+        """`ammo=6` alone also makes it hold 6, and `save=none` takes the rider off."""
+        fields = {**dict(self), **given}
+        if "ammo" in given and "max_ammo" not in given:
+            fields["max_ammo"] = given["ammo"]
+        elif "max_ammo" in given and "ammo" not in given:
+            holds = given["max_ammo"]
+            if holds is None or holds < (self.ammo or 0):
+                fields["ammo"] = holds
+        if fields["max_ammo"] is None and "uses" not in given:
+            fields["uses"] = None
+        if "save" in given and given["save"] is None:
+            fields |= dict.fromkeys(("dc", "fail", "fail_rounds", "fail_damage"))
+        if "fail" in given and given["fail"] is None:
+            fields["fail_rounds"] = None
+        if not fields["fail_rounds"]:
+            fields["fail_unit"] = "rounds"
+        return self.model_validate(fields)
+
+    @property
+    def announcement(self) -> str:
+        numbers = ", ".join([self.damage or "no damage", *self.traits()])
+        return f"has {self.name} {self.bonus:+} ({numbers})"
 
     @property
     def can_fire(self) -> bool:
         return self.ammo is None or self.ammo >= self.shots
 
+    @property
+    def load(self) -> str:
+        """The ammunition, such as `4/6`, or "" for a weapon that takes none."""
+        return "" if self.ammo is None else f"{self.ammo}/{self.max_ammo}"
+
     def traits(self) -> list[str]:
         """The weapon's notable features, such as ["4/6 shots", "two-handed"]."""
         traits = {
             f"{self.type}": self.type,
-            f"{self.ammo}/{self.max_ammo} shots": self.ammo is not None,
+            f"{self.load} shots": self.load,
             f"uses {self.uses}": self.uses,
             f"fires {self.shots}": self.shots > 1,
             "missile": self.missile and self.ammo is None,
@@ -277,10 +287,9 @@ class UmericaPower(Power):
 HIGHEST_SPELL_LEVEL = 9
 
 
-class Spell(Frozen):
+class Spell(Item):
     """A spell that a caster knows. A `lost` spell comes back with a rest."""
 
-    name: Annotated[str, checked(read_name)]
     level: Annotated[int, Field(ge=1, le=HIGHEST_SPELL_LEVEL)] = 1
     bonus: Number = 0
     damage: DiceText | None = None
@@ -302,6 +311,11 @@ class Spell(Frozen):
     def dc(self) -> int:
         """The lowest spell check that casts the spell: 12 at level 1, 14 at level 2."""
         return 10 + 2 * self.level
+
+    @property
+    def announcement(self) -> str:
+        numbers = ", ".join([f"level {self.level}", *self.traits()])
+        return f"knows {self.name} ({numbers})"
 
     def traits(self) -> list[str]:
         """The spell's notable features, such as ["3d6 fire", "Ref for half"]."""

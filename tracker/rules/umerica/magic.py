@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from tracker.core.amounts import read_amount
@@ -23,15 +24,15 @@ from tracker.core.dice import Dice, die
 from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
-from tracker.core.items import find, need, put
+from tracker.core.items import CATCHES, ITEM_NAME, equip, need, put, sheet_news
 from tracker.core.limits import MAX_NUMBER
-from tracker.core.modifiers import Term, bonus, known, terms, total, worked
-from tracker.core.powers import CATCHES, fields_given, harm_each, roll_harm
+from tracker.core.modifiers import Term, bonus, known, terms, total
+from tracker.core.powers import harm_each, roll_harm
 from tracker.core.resistance import DAMAGE_TYPE
-from tracker.core.saving_throws import Save, tell_saves
+from tracker.core.saving_throws import Save, tell_saves, verdict
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
-from tracker.core.text import Sentence, Span, plural, say, summed
+from tracker.core.text import Span, plural, say, summed
 from tracker.core.values import between, or_none, read_dice
 from tracker.core.views import Menu, Move
 from tracker.rules.umerica.abilities import (
@@ -41,23 +42,23 @@ from tracker.rules.umerica.abilities import (
     must_have_score,
 )
 from tracker.rules.umerica.armor import burden
-from tracker.rules.umerica.checks import make_save
+from tracker.rules.umerica.checks import (
+    NATURAL_ONE,
+    check_sentence,
+    make_save,
+    tell_table_result,
+)
 from tracker.rules.umerica.dice_chain import shifted
 from tracker.rules.umerica.health import heal_hit_points
 from tracker.rules.umerica.items import HIGHEST_SPELL_LEVEL, Spell
-from tracker.rules.umerica.luck import (
-    LUCK_ANSWERS,
-    Burn,
-    Need,
-    burn_luck,
-    burn_phrase,
-    tell_offer,
-)
+from tracker.rules.umerica.luck import LUCK_ANSWERS, Need, burn_luck, tell_offer
 from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.turns import action_die
 
-SPELL_CHECK_ANSWERS = {
+CLERIC_DC = 12
+
+_CHECK_ANSWERS = {
     "roll": "the action die",
     **LUCK_ANSWERS,
     "disapproval": "a cleric's d4s of disapproval",
@@ -67,21 +68,12 @@ SPELL_CHECK_ANSWERS = {
 class Working(NamedTuple):
     """What a caster attempts: a spell, laying on hands, or turning the unholy."""
 
-    name: str  # for the prompt
-    done: str  # for the log: "casts spark"
+    name: str  # for the prompt: "laying on hands"
+    deed: str  # for the recap: "lay on hands"
+    done: str  # for the log: "lays on hands"
     failed: str
-    dc: int
+    dc: int = CLERIC_DC
     bonuses: tuple[int | Term, ...] = ()
-
-
-class SpellCheck(NamedTuple):
-    face: int
-    bonuses: tuple[int | Term, ...]
-    succeeded: bool
-
-    @property
-    def total(self) -> int:
-        return total(self.face, *self.bonuses)
 
 
 def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
@@ -95,82 +87,40 @@ def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
     return sheet.spell_check, *own, *terms(who, "checks")
 
 
-def _why_doomed(sheet: UmericaSheet, face: int) -> str:
-    """Why a natural roll fails whatever is added, or "" if it can succeed."""
-    if face == 1:
-        return "Luck does not change a natural 1"
-    if _incurs_disapproval(sheet, face):
-        return "Luck does not lift disapproval"
-    return ""
-
-
-def spell_check(
+def _spell_check(
     scene: Scene[UmericaSheet], who: str, working: Working, args: Args
-) -> Rule[SpellCheck]:
+) -> Rule[Save]:
     """Spends an action, and rolls the action die against the working's DC.
 
-    A natural 1 fails, and a natural 20 adds the caster's level again. Luck may turn a
-    failure or raise a success.
+    A natural 1 fails, as does a cleric's natural roll within their disapproval. A 20
+    adds the caster's level again. Luck may turn a failure or raise a success.
     """
     sheet = scene.sheet(who)
     steps = args.get("shift", 0) + bonus(scene[who], "shift")
-    sides = shifted(action_die(scene, who), steps)
+    dice = die(shifted(action_die(scene, who), steps))
     mod = Term(args.get("mod", 0), "mod")
-    bonuses = (*spell_check_bonuses(scene.state, scene[who]), *working.bonuses, mod)
-    face = yield Roll(
-        "roll",
-        who,
-        die(sides),
-        f"for {working.name}",
-        modifier=known(*bonuses),
-        goal=str(working.dc),
-        terms=bonuses,
-    )
+    added = (*spell_check_bonuses(scene.state, scene[who]), *working.bonuses, mod)
+    what = f"for {working.name}"
+    roll = Roll("roll", who, dice, what, known(*added), str(working.dc), terms=added)
+    face = yield roll
     if face == 20:
-        bonuses += (Term(sheet.level or sheet.hd, "critical"),)
+        roll = replace(roll, terms=(*added, Term(sheet.level or sheet.hd, "critical")))
 
-    doomed = _why_doomed(sheet, face)
-    short_by = max(0, working.dc - total(face, *bonuses))
+    doomed = NATURAL_ONE if face == 1 else ""
+    if sheet.caster == "cleric" and 1 < face <= sheet.disapproval:
+        doomed = "Luck does not lift disapproval"
+    short_by = max(0, working.dc - total(face, *roll.terms))
     need = Need(who, short_by, "succeed", barred=doomed)
     burn = yield from burn_luck(scene, need)
-    succeeded = not doomed and burn.lift >= short_by
-    check = SpellCheck(face=face, bonuses=(*bonuses, burn.term), succeeded=succeeded)
-    shift = f" on a d{sides} (shift {args['shift']:+})" if args.get("shift") else ""
+    passed = not doomed and burn.lift >= short_by
     yield spend_action(scene.state, who)
-    yield _check_sentence(scene, who, working, check, burn, shift)
+    outcome = verdict(passed, working.done, working.failed)
+    yield check_sentence(scene, roll, face, burn, args, outcome)
     yield from tell_offer(scene, need, burn)
-    if sheet.caster == "cleric" and not succeeded:
+    if sheet.caster == "cleric" and not passed:
         yield from _raise_disapproval(scene, who, face)
-    return check
-
-
-def _check_sentence(
-    scene: Scene[UmericaSheet],
-    who: str,
-    working: Working,
-    check: SpellCheck,
-    burn: Burn,
-    shift: str,
-) -> Sentence:
-    secret = scene.is_secret(who)
-    if check.succeeded:
-        deed = Span(f" {working.done}", "good")
-    else:
-        deed = Span(f" {working.failed}", "bad")
-    return say(
-        scene.name(who),
-        deed,
-        *burn_phrase(scene, who, burn),
-        Span(f"{shift}: ", gm=secret),
-        *worked(check.face, *check.bonuses, gm=secret),
-        Span(f" vs {working.dc}", gm=secret),
-        ".",
-    )
-
-
-def _incurs_disapproval(sheet: UmericaSheet, face: int) -> bool:
-    """Whether a cleric's natural roll fails by being within their disapproval."""
-    return sheet.caster == "cleric" and face <= sheet.disapproval
+    yield Fact(kind="cast", who=who, what=working.deed)
+    return Save(who, what, working.dc, face, (*roll.terms, burn.term), verdict=passed)
 
 
 def _raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[None]:
@@ -180,25 +130,20 @@ def _raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[
     modifier, on the GM's roll table `disapproval`: a natural 2 rolls 2d4.
     """
     sheet = scene.sheet(who)
-    if _incurs_disapproval(sheet, face):
-        yield from _roll_disapproval(scene, who, Dice((4,) * face))
+    if face <= sheet.disapproval:
+        dice = Dice((4,) * face)
+        luck = -sheet.luck_modifier
+        shown = yield Roll("disapproval", who, dice, "disapproval", luck)
+        arithmetic = scene.secret(f": {dice.name} {summed(shown, luck)}", who)
+        anger = Span(" meets with disapproval", "bad")
+        yield say(scene.name(who), anger, arithmetic, ".", joins=True)
+        yield from tell_table_result(scene, "disapproval", shown + luck)
     raised = min(MAX_NUMBER, sheet.disapproval + 1)
     yield Changed(who=who, fields={"disapproval": raised})
     change = f"'s disapproval rises: {sheet.disapproval}→{raised}."
     yield say(scene.name(who), change, gm=scene.is_secret(who), joins=True)
 
 
-def _roll_disapproval(scene: Scene[UmericaSheet], who: str, dice: Dice) -> Rule[None]:
-    luck = -scene.sheet(who).luck_modifier
-    shown = yield Roll("disapproval", who, dice, "disapproval", modifier=luck)
-    arithmetic = scene.secret(f": {dice.name} {summed(shown, luck)}", who)
-    anger = Span(" meets with disapproval", "bad")
-    yield say(scene.name(who), anger, arithmetic, ".", joins=True)
-    if text := scene.look_up("disapproval", shown + luck):
-        yield say(Span(text, "note"), gm=True, joins=True)
-
-
-CLERIC_DC = 12
 # For each alignment, the dice healed when the check reaches each of these totals.
 _HEALING_TOTALS = (CLERIC_DC, 14, 20, 22)
 _HEALING_DICE = {
@@ -206,6 +151,14 @@ _HEALING_DICE = {
     "adjacent": (1, 2, 3, 4),
     "opposed": (1, 1, 2, 3),
 }
+
+
+_LAYING = Working(
+    "laying on hands", "lay on hands", "lays on hands", "fails to lay on hands"
+)
+_TURNING = Working(
+    "turning", "turn unholy", "turns the unholy", "fails to turn the unholy"
+)
 
 
 def _must_be_cleric(scene: Scene[UmericaSheet], who: str) -> None:
@@ -227,29 +180,17 @@ def _healing_dice(patient: UmericaSheet, total: int, align: str) -> Dice:
     return Dice((patient.usual_hit_die,) * min(earned, most))
 
 
-def _check_patient(scene: Scene[UmericaSheet], who: str) -> None:
-    scene.must_fight(who)
-    name = scene[who].short_name
-    if scene.sheet(who).vehicle:
-        raise Refusal(f"{name} is a vehicle: heal mends it")
-    if scene[who].status == "dead":
-        raise Refusal(f"{name} is dead and cannot be healed: body may find them alive")
-
-
 def _lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
     patient = args["target"]
     _must_be_cleric(scene, who)
-    _check_patient(scene, patient)
-    working = Working(
-        name="laying on hands",
-        done="lays on hands",
-        failed="fails to lay on hands",
-        dc=CLERIC_DC,
-    )
-    check = yield from spell_check(scene, who, working, args)
-    yield Fact(kind="cast", who=who, what="lay on hands")
-    if not check.succeeded:
+    name = scene[patient].short_name
+    if scene.sheet(patient).vehicle:
+        raise Refusal(f"{name} is a vehicle: heal mends it")
+    if scene[patient].status == "dead":
+        raise Refusal(f"{name} is dead and cannot be healed: body may find them alive")
+    check = yield from _spell_check(scene, who, _LAYING, args)
+    if not check.passed:
         return
     align = args.get("align", "same")
     dice = _healing_dice(scene.sheet(patient), check.total, align)
@@ -277,7 +218,7 @@ LAY = CommandSpec(
         SHIFT,
     ),
     rule=_lay_on_hands,
-    answers={**SPELL_CHECK_ANSWERS, "heal": "the dice healed"},
+    answers={**_CHECK_ANSWERS, "heal": "the dice healed"},
     example="lay Abbot Meg",
     seat="turn",
     spends_action=True,
@@ -291,16 +232,11 @@ def _turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     targets = args.get("targets", ())
     for target in targets:
         scene.must_reach(target)
-    working = Working(
-        name="turning",
-        done="turns the unholy",
-        failed="fails to turn the unholy",
-        dc=CLERIC_DC,
-        bonuses=(Term(scene.sheet(who).luck_modifier, "Luck modifier"),),
+    luck = Term(scene.sheet(who).luck_modifier, "Luck modifier")
+    check = yield from _spell_check(
+        scene, who, _TURNING._replace(bonuses=(luck,)), args
     )
-    check = yield from spell_check(scene, who, working, args)
-    yield Fact(kind="cast", who=who, what="turn unholy")
-    if not check.succeeded:
+    if not check.passed:
         return
     has_hidden = known(check.face, *check.bonuses) != check.total
     secret = scene.is_secret(who) or scene[who].hidden or has_hidden
@@ -317,7 +253,7 @@ TURN = CommandSpec(
     "A cleric turns the unholy; the total is the Will DC",
     params=(OWN_WHO, replace(LIVING, required=False, seat="any"), MOD, SHIFT),
     rule=_turn_unholy,
-    answers={**SPELL_CHECK_ANSWERS, "save": "a target's d20", **SAVE_BONUS},
+    answers={**_CHECK_ANSWERS, "save": "a target's d20", **SAVE_BONUS},
     example="turn Abbot",
     seat="turn",
     spends_action=True,
@@ -349,24 +285,12 @@ def _spells_of(state: State, args: Args) -> list[str]:
 _KNOWN_SPELL = word("spell", "one of their spells", options=_spells_of, seat="any")
 
 
-def _learn(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    given = fields_given(args)
-    for who in args["targets"]:
-        spells = scene.sheet(who).spells
-        old = find(spells, args["name"])
-        spell = Spell.model_validate(dict(old) | given if old else given)
-        yield Changed(who=who, fields={"spells": put(spells, spell)})
-        numbers = ", ".join([f"level {spell.level}", *spell.traits()])
-        knows = f" knows {spell.name} ({numbers})."
-        yield say(scene.name(who), knows, gm=scene[who].side != "party", joins=True)
-
-
 SPELL = CommandSpec(
     "spell",
     "Give or change a spell",
     params=(
         TARGETS,
-        word("name", "a new name, or one of theirs to change"),
+        ITEM_NAME,
         Param("level", "1 if left out", between(1, HIGHEST_SPELL_LEVEL), first=True),
         Param("damage", "dice, such as 3d6", or_none(read_dice), first=True),
         SAVE_KIND,
@@ -376,7 +300,7 @@ SPELL = CommandSpec(
         CATCHES,
         flag("lost", "the spell is lost until the next rest"),
     ),
-    rule=_learn,
+    rule=partial(equip, "spells", Spell),
     edits=True,
     example="spell Meg blaze level=2 damage=3d6 save=reflex half",
 )
@@ -388,8 +312,7 @@ def _forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     spell = need(spells, args["spell"], scene[who].short_name)
     left = tuple(other for other in spells if other is not spell)
     yield Changed(who=who, fields={"spells": left})
-    is_foe = scene[who].side != "party"
-    yield say(scene.name(who), f" forgets {spell.name}.", gm=is_foe)
+    yield sheet_news(scene, who, f" forgets {spell.name}.", joins=False)
 
 
 FORGET = CommandSpec(
@@ -405,57 +328,37 @@ FORGET = CommandSpec(
 _SHORT_KEYS = {"str": "burn_str", "agi": "burn_agi", "sta": "burn_sta"}
 
 
-def _spellburn_tip(spell: Spell, *, can_burn: bool) -> str:
-    if not can_burn:
-        return ""
-    if spell.lost:
-        price = plural(spell.level, "point")
-        return f"lost: burning {price} casts it, as in sta {spell.level}"
-    return "sta 2, agi 1 or str 3 spellburns"
-
-
 def _spell_move(who: Combatant, spell: Spell) -> Move:
-    can_burn = sheet_of(who).caster == "wizard"
-    return Move(
+    move = Move(
         name=spell.name,
         verb="cast",
         args={"who": who.label, "spell": spell.name},
         detail=", ".join([f"{spell.dc}+", *spell.traits()]),
         aim="enemies" if spell.damage or spell.save else "",
         spent=spell.lost,
-        tip=_spellburn_tip(spell, can_burn=can_burn),
-        short_keys=_SHORT_KEYS if can_burn else {},
     )
-
-
-def _cleric_moves(who: Combatant) -> list[Move]:
-    own = {"who": who.label}
-    return [
-        Move(
-            name="lay on hands",
-            verb="lay",
-            args=own,
-            detail=f"{CLERIC_DC}+",
-            aim="ally",
-            tip="adjacent or opposed, for another alignment",
-        ),
-        Move(
-            name="turn unholy",
-            verb="turn",
-            args=own,
-            detail=f"{CLERIC_DC}+",
-            tip="name any who must save against it",
-        ),
-    ]
+    if sheet_of(who).caster != "wizard":
+        return move
+    tip = "sta 2, agi 1 or str 3 spellburns"
+    if spell.lost:
+        price = plural(spell.level, "point")
+        tip = f"lost: burning {price} casts it, as in sta {spell.level}"
+    return move._replace(tip=tip, short_keys=_SHORT_KEYS)
 
 
 def _magic_moves(who: Combatant) -> list[Move]:
     """A caster's menu. A lost spell stays listed, so that no number changes."""
     sheet = sheet_of(who)
-    if not sheet.caster:
-        return []
-    spells = [_spell_move(who, spell) for spell in sheet.spells]
-    return _cleric_moves(who) + spells if sheet.caster == "cleric" else spells
+    spells = [_spell_move(who, spell) for spell in sheet.spells if sheet.caster]
+    if sheet.caster != "cleric":
+        return spells
+    own, goal = {"who": who.label}, f"{CLERIC_DC}+"
+    alignment = "adjacent or opposed, for another alignment"
+    return [
+        Move(_LAYING.deed, "lay", own, goal, aim="ally", tip=alignment),
+        Move(_TURNING.deed, "turn", own, goal, tip="name any who must save against it"),
+        *spells,
+    ]
 
 
 _MAGIC = Menu(
@@ -465,61 +368,32 @@ _MAGIC = Menu(
 )
 
 
-def _check_caster(scene: Scene[UmericaSheet], who: str, args: Args) -> None:
-    must_be_conscious(scene, who)
-    if not scene.sheet(who).caster:
-        raise Refusal(
-            f"{scene[who].short_name} is no caster: "
-            f"set {who} caster=wizard, or caster=cleric"
-        )
-    if args.get("damage") and not args.get("targets"):
-        raise Refusal("damage= needs someone to hurt: name the targets")
-    for target in args.get("targets", ()):
-        scene.must_reach(target)
-
-
 def _cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     """Casts a spell: spellburn, the spell check, and on a success damage and saves."""
     who = args["who"]
-    _check_caster(scene, who, args)
-    spell = need(scene.sheet(who).spells, args["spell"], scene[who].short_name)
-    burn = yield from _spellburn(scene, who, spell, args)
-    working = Working(
-        name=spell.name,
-        done=f"casts {spell.name}",
-        failed=f"fails to cast {spell.name}",
-        dc=spell.dc,
-        bonuses=(spell.bonus, burn),
-    )
-    check = yield from spell_check(scene, who, working, args)
-    yield Fact(kind="cast", who=who, what=spell.name)
-    if scene.sheet(who).caster == "wizard" and not check.succeeded:
-        yield from _wizard_fails(scene, who, spell, check)
-    if check.succeeded and args.get("targets"):
-        amount = yield from _roll_damage(scene, who, spell, check, args)
-
-        def saving(target: str) -> Rule[Save]:
-            kind = spell.save or ""
-            return make_save(
-                scene, target, kind, check.total, by_name=True, forced_by=who
-            )
-
-        saves = saving if spell.save else None
-        yield from harm_each(scene, who, args["targets"], spell, amount, saves)
-
-
-def _check_burn(scene: Scene[UmericaSheet], who: str, key: str, points: int) -> None:
+    targets = args.get("targets", [])
+    must_be_conscious(scene, who)
     sheet = scene.sheet(who)
     name = scene[who].short_name
-    ability = _ABILITIES[key]
-    if sheet.caster != "wizard":
-        raise Refusal(f"only a wizard can spellburn: leave {key}= out")
-    must_have_score(scene, who, ability)
-    score = sheet.score(ability)
-    if points > score:
-        raise Refusal(
-            f"{name} has {score} {ability.title()}: give {key}={score} at most"
-        )
+    if not sheet.caster:
+        raise Refusal(f"{name} is no caster: set {who} caster=wizard, or caster=cleric")
+    if args.get("damage") and not targets:
+        raise Refusal("damage= needs someone to hurt: name the targets")
+    for target in targets:
+        scene.must_reach(target)
+    spell = need(sheet.spells, args["spell"], name)
+    burn = yield from _spellburn(scene, who, spell, args)
+    done, failed = f"casts {spell.name}", f"fails to cast {spell.name}"
+    working = Working(
+        spell.name, spell.name, done, failed, spell.dc, (spell.bonus, burn)
+    )
+    check = yield from _spell_check(scene, who, working, args)
+    if sheet.caster == "wizard" and not check.passed:
+        yield from _wizard_fails(scene, who, spell, check)
+    if check.passed and targets:
+        amount = yield from _roll_damage(scene, who, spell, check, args)
+        saving = partial(make_save, dc=check.total, by_name=True)
+        yield from harm_each(scene, who, targets, spell, amount, saving)
 
 
 def _spellburn(
@@ -530,13 +404,20 @@ def _spellburn(
     A lost spell costs its level in points, which add nothing. Burning 3 points on a
     lost spell of level 2 gives +1.
     """
+    sheet = scene.sheet(who)
+    name = scene[who].short_name
     burns = {key: args[key] for key in _ABILITIES if args.get(key)}
     for key, points in burns.items():
-        _check_burn(scene, who, key, points)
+        if sheet.caster != "wizard":
+            raise Refusal(f"only a wizard can spellburn: leave {key}= out")
+        must_have_score(scene, who, _ABILITIES[key])
+        if points > (score := sheet.score(_ABILITIES[key])):
+            has = f"{name} has {score} {_ABILITIES[key].title()}"
+            raise Refusal(f"{has}: give {key}={score} at most")
     price = spell.level if spell.lost else 0
     if sum(burns.values()) < price:
         raise Refusal(
-            f"{scene[who].short_name} has lost {spell.name} until a rest: burning "
+            f"{name} has lost {spell.name} until a rest: burning "
             f"{plural(price, 'point')} casts it, as in burn_sta={price}"
         )
     for key, points in burns.items():
@@ -547,7 +428,7 @@ def _spellburn(
 
 
 def _wizard_fails(
-    scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck
+    scene: Scene[UmericaSheet], who: str, spell: Spell, check: Save
 ) -> Rule[None]:
     """A wizard loses the spell on a total of 11 or less, or on a natural 1."""
     secret = scene.is_secret(who)
@@ -563,7 +444,7 @@ def _wizard_fails(
 
 
 def _roll_damage(
-    scene: Scene[UmericaSheet], who: str, spell: Spell, check: SpellCheck, args: Args
+    scene: Scene[UmericaSheet], who: str, spell: Spell, check: Save, args: Args
 ) -> Rule[int]:
     """Rolls a spell's damage once for all targets. The GM may first change the dice."""
     damage = args.get("damage") or spell.damage
@@ -595,7 +476,7 @@ CAST = CommandSpec(
     ),
     rule=_cast,
     answers={
-        **SPELL_CHECK_ANSWERS,
+        **_CHECK_ANSWERS,
         "dice": "the damage, or other dice for it",
         "dmg": "the damage dice",
         "save": "a target's d20",

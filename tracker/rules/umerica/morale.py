@@ -6,13 +6,12 @@ when a lone monster falls to half its hit points.
 
 from tracker.core.asks import Roll
 from tracker.core.commands import Args, CommandSpec, flag
-from tracker.core.dice import die
-from tracker.core.effect_keys import SAVE_BONUS, dice_terms
+from tracker.core.effect_keys import SAVE_BONUS, all_terms
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Fact
-from tracker.core.modifiers import Term, known, terms, total, worked
-from tracker.core.saving_throws import verdict
+from tracker.core.modifiers import Term, known, total, worked
+from tracker.core.saving_throws import D20, verdict
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Span, line, say
@@ -34,62 +33,40 @@ def _band(state: State, foe: Combatant) -> list[Combatant]:
     ]
 
 
-def _wound_cause(state: State, foe: Combatant, hp_before: int) -> str:
-    """Why a wound calls for a morale check, or "" if it does not."""
-    hp, max_hp = foe.sheet.health
-    reached_half = hp * 2 <= max_hp < hp_before * 2
-    if reached_half and (not foe.group or len(_band(state, foe)) == 1):
-        return f"{foe.short_name} is at half hit points"
-    return ""
-
-
-def _fall_cause(state: State, foe: Combatant) -> str:
-    """Why a foe's fall calls for a morale check, or "" if it does not."""
-    band = _band(state, foe)
-    down = sum(member.status != "ok" for member in band)
-    name = f"the {foe.group} group" if foe.group else f"the {foe.side}"
-    if down == len(band):
-        return ""
-    if (down - 1) * 2 < len(band) <= down * 2:
-        return f"half of {name} down"
-    if down == 1:
-        return f"first death among {name}"
-    return ""
-
-
 def remind_of_morale(
     scene: Scene[UmericaSheet], who: str, hp_before: int
 ) -> Rule[None]:
     """Tells the GM if the damage that a foe has just taken calls for a check."""
     foe = scene[who]
-    if foe.status == "ok":
-        cause = _wound_cause(scene.state, foe, hp_before)
+    hp, max_hp = foe.sheet.health
+    if hp:
+        reached_half = hp * 2 <= max_hp < hp_before * 2
+        if not reached_half or (foe.group and len(_band(scene.state, foe)) > 1):
+            return
+        shaken = [foe]
+        cause = f"{foe.short_name} is at half hit points"
     else:
-        cause = _fall_cause(scene.state, foe)
-    if not cause:
-        return
+        band = _band(scene.state, foe)
+        shaken = [member for member in band if member.status == "ok"]
+        down = len(band) - len(shaken)
+        is_half = (down - 1) * 2 < len(band) <= down * 2
+        if not shaken or not (is_half or down == 1):
+            return
+        name = f"the {foe.group} group" if foe.group else f"the {foe.side}"
+        cause = f"half of {name} down" if is_half else f"first death among {name}"
     yield lambda: say(Span(f"Morale: {cause}.", "warn"), gm=True, joins=True)
-    for shaken in [foe] if foe.status == "ok" else _band(scene.state, foe):
-        if shaken.status == "ok":
-            yield Fact(kind="due", who=shaken.label, what="morale")
+    for member in shaken:
+        yield Fact(kind="due", who=member.label, what="morale")
 
 
 def _holds(scene: Scene[UmericaSheet], who: str, mod: int) -> Rule[bool]:
-    will = save_bonuses(scene.sheet(who), "will")
-    rolled = yield from dice_terms(scene[who], "saves")
-    bonuses = (*will, *terms(scene[who], "saves"), *rolled, Term(mod, "mod"))
-    face = yield Roll(
-        "morale",
-        who,
-        die(20),
-        "morale",
-        modifier=known(*bonuses),
-        goal=str(_MORALE_DC),
-        terms=bonuses,
-    )
-    holds = total(face, *bonuses) >= _MORALE_DC
+    effects = yield from all_terms(scene[who], "saves")
+    added = (*save_bonuses(scene.sheet(who), "will"), *effects, Term(mod, "mod"))
+    goal = str(_MORALE_DC)
+    face = yield Roll("morale", who, D20, "morale", known(*added), goal, terms=added)
+    holds = total(face, *added) >= _MORALE_DC
     outcome = verdict(holds, "holds", "flees")
-    arithmetic = line(": ", *worked(face, *bonuses), f" vs {_MORALE_DC}.")
+    arithmetic = line(": ", *worked(face, *added), f" vs {goal}.")
     yield say(scene.name(who), outcome, *arithmetic, gm=True, joins=True)
     return holds
 

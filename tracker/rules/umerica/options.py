@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from tracker.core.commands import LIVING, TARGETS, Param, number
+from tracker.core.commands import LIVING, TARGETS, Args, Param, number
 from tracker.core.effect_keys import AC, ATTACK, DAMAGE, SAVES, with_dice
 from tracker.core.house_rules import HouseRule
 from tracker.core.scene import Preset
 from tracker.core.state import State
-from tracker.core.values import between, or_none, read_number
+from tracker.core.values import between, or_none
 from tracker.rules.umerica.items import SAVE_KINDS, read_save_kind
 
 HOUSE_RULES = {
@@ -35,7 +35,7 @@ def is_classic(state: State) -> bool:
 
 
 def _key(name: str, label: str, help: str) -> Param:
-    return Param(name, help, read_number, label=label)
+    return number(name, help, label=label)
 
 
 EFFECT_KEYS = (
@@ -73,11 +73,11 @@ PRESETS: dict[str, Preset] = {
 
 STANDING = replace(LIVING, names="standing")
 SEVERAL = replace(TARGETS, name="who", lone=True)
-MOD = replace(number("mod", "added to the roll", seat="any"), label="Modifier")
-SHIFT = replace(
-    number(
-        "shift", "steps up or down the dice chain: +1 makes a d20 a d24", seat="any"
-    ),
+MOD = number("mod", "added to the roll", seat="any", label="Modifier")
+SHIFT = number(
+    "shift",
+    "steps up or down the dice chain: +1 makes a d20 a d24",
+    seat="any",
     label="Die steps",
 )
 SAVE_KIND = Param(
@@ -86,6 +86,11 @@ SAVE_KIND = Param(
     or_none(read_save_kind),
     hints=lambda *_: SAVE_KINDS,
 )
+
+
+def shift_words(sides: int, args: Args) -> str:
+    """Names a die that `shift=` changed, as in ` on a d16 (shift -1)`."""
+    return f" on a d{sides} (shift {args['shift']:+})" if args.get("shift") else ""
 
 
 def count_param(name: str, help: str, **more: Any) -> Param:

@@ -11,9 +11,9 @@ The live sheet opens with how much armor is left, and what breaks next:
 
 from collections.abc import Iterable
 
-from tracker.core.items import find, weapon_actions
+from tracker.core.items import args_for, find, new_item, weapon_gear
 from tracker.core.modifiers import bonus, terms, total
-from tracker.core.powers import args_for, new_power, power_gear
+from tracker.core.powers import power_gear
 from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line, plain, plural
 from tracker.core.views import (
@@ -29,6 +29,7 @@ from tracker.core.views import (
     side_by_side,
 )
 from tracker.rules.umerica.abilities import (
+    drain_words,
     lowered_abilities,
     save_bonuses,
     short_ability,
@@ -186,7 +187,7 @@ def _wreckage(sheet: UmericaSheet) -> list[Line]:
     return [_piece_row(Span("✗", "bad"), words, (), 0)]
 
 
-def armor_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
+def _armor_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
     rows = _piece_rows(state, sheet, width)
     if is_classic(state):
         return rows
@@ -195,30 +196,27 @@ def armor_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
     return [_chain(state, sheet, width), *rows]
 
 
-def _sum(parts: list[tuple[int, str]]) -> str:
+def _steps_sum(parts: list[tuple[int, str]]) -> str:
+    """Steps on the dice chain and where they come from: `step 3 = 2 vest +1 cap`."""
     added = " ".join(f"{amount:+} {name}".strip() for amount, name in parts)
-    return added.removeprefix("+")
+    return f"step {sum(amount for amount, _ in parts)} = {added.removeprefix('+')}"
 
 
-def armor_die_working(state: State, sheet: UmericaSheet) -> list[Line]:
-    """Such as `Armor d5: step 3 = 2 vest +1 cap`, if several pieces add up."""
+def _armor_die_working(state: State, sheet: UmericaSheet) -> list[Line]:
     parts = [(piece.rating, piece.name) for piece in sheet.pieces if piece.rating]
     if len(parts) < 2 or is_classic(state):
         return []
-    steps = sum(amount for amount, _ in parts)
-    return [
-        line(Span(f"Armor d{sides_at(steps)}: step {steps} = {_sum(parts)}", "dim"))
-    ]
+    return [line(Span(f"Armor d{armor_die(state, sheet)}: {_steps_sum(parts)}", "dim"))]
 
 
-def burden_working(state: State, sheet: UmericaSheet) -> list[Line]:
+def _burden_working(state: State, sheet: UmericaSheet) -> list[Line]:
     """The arithmetic of the Fumble Die and the check penalty."""
     parts = [(amount, name) for amount, name in fumble_parts(state, sheet) if amount]
     if not parts or is_classic(state):
         return []
     load = burden(state, sheet)
     steps = sum(amount for amount, _ in parts)
-    fumble = f"Fumble d{load.fumble_die}: step {steps} = {_sum(parts)}"
+    fumble = f"Fumble d{load.fumble_die}: {_steps_sum(parts)}"
     if steps < step_of(load.fumble_die):
         fumble += f", never below d{load.fumble_die}"
     check = f"Check {load.check_penalty} = 1 - {plural(steps, 'step')}"
@@ -257,15 +255,6 @@ def _weapon_row(weapon: Weapon, lead: str = "»   ") -> Line:
     traits = "".join(f" {trait}" for trait in weapon.traits())
     style = "dim" if weapon.can_fire else "bad"
     return line(Span(lead, "dim"), weapon.name, numbers, Span(traits, style))
-
-
-def _spell_row(spell: Spell) -> Line:
-    if spell.lost:
-        return line(Span("✗   ", "bad"), Span(f"{spell.name} lost", "dim"))
-    traits = "".join(f" {trait}" for trait in spell.traits())
-    return line(
-        Span("*   ", "accent"), spell.name, f" {spell.dc}+", Span(traits, "dim")
-    )
 
 
 def _ac_row(who: Combatant) -> Line:
@@ -309,35 +298,29 @@ def _luck(sheet: UmericaSheet) -> list[Line]:
 
 
 def _saves(who: Combatant) -> list[Line]:
-    effects = terms(who, "saves")
-    bonuses = (total(*save_bonuses(sheet_of(who), x), *effects) for x in SAVE_KINDS)
-    return [
-        figure(short_save(kind), f"{added:+}", "")
-        for kind, added in zip(SAVE_KINDS, bonuses, strict=True)
-    ]
+    sheet, effects = sheet_of(who), terms(who, "saves")
+    added = {kind: total(*save_bonuses(sheet, kind), *effects) for kind in SAVE_KINDS}
+    return [figure(short_save(kind), f"{added[kind]:+}", "") for kind in added]
 
 
 def _scores(sheet: UmericaSheet) -> list[Line]:
     phrases = []
     for ability in filter(sheet.full_score, ABILITIES):
         lost = f" ({sheet.lost(ability)} lost)" if sheet.lost(ability) else ""
-        phrases.append(
-            Span(f"{short_ability(ability)} {sheet.score(ability)}{lost}", "dim")
-        )
-    return side_by_side(phrases)
+        phrases.append(f"{short_ability(ability)} {sheet.score(ability)}{lost}")
+    return side_by_side(Span(phrase, "dim") for phrase in phrases)
 
 
 def _running_low(sheet: UmericaSheet, weapons: Iterable[Weapon]) -> list[Line]:
     """A row of lowered abilities and ammunition, such as `Str 9/12  pistol 2/6`."""
-    phrases = []
-    for ability in lowered_abilities(sheet):
-        score = sheet.score(ability)
-        phrase = f"{short_ability(ability)} {score}/{sheet.full_score(ability)}"
-        phrases.append(Span(phrase, "warn" if score else "alarm"))
-    for weapon in weapons:
-        if weapon.ammo is not None:
-            phrase = f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
-            phrases.append(Span(phrase, "strong" if weapon.can_fire else "bad"))
+    phrases = [
+        Span(drain_words(sheet, ability), "warn" if sheet.score(ability) else "alarm")
+        for ability in lowered_abilities(sheet)
+    ]
+    for gun in weapons:
+        if gun.load:
+            style = "strong" if gun.can_fire else "bad"
+            phrases.append(Span(f"{gun.name} {gun.load}", style))
     return side_by_side(phrases)
 
 
@@ -345,21 +328,18 @@ def _magic(state: State, who: Combatant) -> list[Line]:
     sheet = sheet_of(who)
     phrases = []
     if sheet.caster:
-        phrases.append(
-            Span(f"Spells {total(*spell_check_bonuses(state, who)):+}", "strong")
-        )
+        added = total(*spell_check_bonuses(state, who))
+        phrases.append(Span(f"Spells {added:+}", "strong"))
     if sheet.caster == "cleric":
         style = "warn" if sheet.disapproval > 1 else ""
         phrases.append(Span(f"Disapproval {sheet.disapproval}", style))
     # Side by side, so that a long list leaves room for the armor.
-    spells = [_spell_mark(spell) for spell in sheet.spells]
-    return side_by_side(phrases) + side_by_side(spells)
-
-
-def _spell_mark(spell: Spell) -> Span:
-    if spell.lost:
-        return Span(f"✗ {spell.name}", "dim")
-    return Span(f"{spell.name} {spell.dc}+")
+    return side_by_side(phrases) + side_by_side(
+        Span(f"✗ {spell.name}", "dim")
+        if spell.lost
+        else Span(f"{spell.name} {spell.dc}+")
+        for spell in sheet.spells
+    )
 
 
 def _routine(sheet: UmericaSheet) -> list[Line]:
@@ -392,7 +372,9 @@ def _luck_and_talents(who: Combatant, width: int) -> list[Line]:
     return [*side_by_side(first), *marked_as(USEFUL, side_by_side(rest))]
 
 
-def panel(state: State, who: Combatant, width: int) -> list[Line]:
+def panel(
+    state: State, who: Combatant, against: Combatant | None, width: int
+) -> list[Line]:
     """The live sheet: armor, then weapons and magic, then how the numbers add up."""
     sheet = sheet_of(who)
     load = burden(state, sheet)
@@ -404,11 +386,11 @@ def panel(state: State, who: Combatant, width: int) -> list[Line]:
     working = [
         *_scores(sheet),
         *[row for row in [_ac_row(who)] if "=" in plain(row)],
-        *armor_die_working(state, sheet),
-        *burden_working(state, sheet),
+        *_armor_die_working(state, sheet),
+        *_burden_working(state, sheet),
     ]
     return [
-        *armor_rows(state, sheet, min(width, _WIDEST_ARMOR)),
+        *_armor_rows(state, sheet, min(width, _WIDEST_ARMOR)),
         *side_by_side(numbers),
         *_warnings(state, sheet),
         *marked_as(USEFUL, _orders(sheet)),
@@ -445,7 +427,7 @@ def sheet_in_words(state: State, who: Combatant) -> list[Line]:
         *side_by_side([*_luck(sheet), *talents]),
         line("  ".join(map(plain, _saves(who)))),
         *_scores(sheet),
-        *burden_working(state, sheet),
+        *_burden_working(state, sheet),
     ]
 
 
@@ -469,26 +451,25 @@ def _piece_gear(who: str, piece: Piece) -> Gear:
     return Gear(piece.name, row, actions, kind="wear", args=_as_worn(piece))
 
 
-def _weapon_gear(who: str, weapon: Weapon) -> Gear:
-    fields = written_weapon(weapon)
-    if weapon.ammo is not None:
-        fields["max_ammo"] = weapon.max_ammo
-    actions = weapon_actions(who, fields)
-    if weapon.ammo is not None:
-        named = {"who": who, "weapon": weapon.name}
-        actions += (GearAction("r", "reload", "reload", named),)
-    loaded = written_weapon(weapon.reloaded())
-    return Gear(weapon.name, _weapon_row(weapon), actions, kind="weapon", args=loaded)
+def _weapon_gear(who: Combatant, weapon: Weapon) -> Gear:
+    gear = weapon_gear(who, _weapon_row(weapon), args_for(weapon))
+    if weapon.load:
+        named = {"who": who.label, "weapon": weapon.name}
+        reload = GearAction("r", "reload", "reload", named)
+        gear = gear._replace(actions=(*gear.actions, reload))
+    return gear._replace(args=written_weapon(weapon.reloaded()))
 
 
 def _spell_gear(who: str, spell: Spell) -> Gear:
-    fields = args_for(spell)
+    traits = Span("".join(f" {trait}" for trait in spell.traits()), "dim")
+    row = line(Span("*   ", "accent"), spell.name, f" {spell.dc}+", traits)
+    if spell.lost:
+        row = line(Span("✗   ", "bad"), Span(f"{spell.name} lost", "dim"))
     actions = (
-        GearAction("e", "edit", "spell", {"targets": who, **fields}),
+        GearAction("e", "edit", "spell", {"targets": who, **args_for(spell)}),
         GearAction("x", "forget", "forget", {"who": who, "spell": spell.name}),
     )
-    whole = args_for(spell, "lost")
-    return Gear(spell.name, _spell_row(spell), actions, kind="spell", args=whole)
+    return Gear(spell.name, row, actions, kind="spell", args=args_for(spell, "lost"))
 
 
 def gear_rows(who: Combatant) -> list[Gear]:
@@ -496,21 +477,19 @@ def gear_rows(who: Combatant) -> list[Gear]:
     sheet = sheet_of(who)
     return [
         *(_piece_gear(who.label, piece) for piece in sheet.pieces),
-        *(_weapon_gear(who.label, weapon) for weapon in sheet.weapons),
+        *(_weapon_gear(who, weapon) for weapon in sheet.weapons),
         *(_spell_gear(who.label, spell) for spell in sheet.spells),
         *power_gear(who),
     ]
 
 
 def new_gear(who: Combatant) -> tuple[GearAction, ...]:
-    orders = sheet_of(who).orders
+    orders = {"who": who.label, "pieces": sheet_of(who).orders or None}
     return (
-        GearAction("a", "new armor", "wear", {"targets": who.label}),
-        GearAction("w", "new weapon", "weapon", {"targets": who.label}),
-        GearAction("s", "new spell", "spell", {"targets": who.label}),
-        new_power(who),
-        GearAction(
-            "o", "orders", "orders", {"who": who.label, "pieces": orders or None}
-        ),
+        new_item("a", "wear", who, "armor"),
+        new_item("w", "weapon", who),
+        new_item("s", "spell", who),
+        new_item("p", "power", who),
+        GearAction("o", "orders", "orders", orders),
         GearAction("L", "loot all", "loot", {"who": who.label}),
     )

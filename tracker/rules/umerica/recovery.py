@@ -24,6 +24,7 @@ from tracker.core.dice import die
 from tracker.core.effects import give_effect
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
+from tracker.core.items import sheet_news
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Condition, State
@@ -35,6 +36,7 @@ from tracker.rules.umerica.abilities import (
     permanent_loss,
     score_fields,
 )
+from tracker.rules.umerica.items import Weapon
 from tracker.rules.umerica.sheet import (
     ABILITIES,
     PHYSICAL,
@@ -63,7 +65,6 @@ def _roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     Stamina for good. Each body is rolled once.
     """
     who = args["who"]
-    scene.must_fight(who)
     sheet = scene.sheet(who)
     _check_body(sheet, scene[who].short_name)
     goal = f"{sheet.luck} or less"
@@ -84,15 +85,13 @@ def _roll_the_body(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
         yield from give_effect(scene, who, "groggy")
 
 
+_GROGGY = Param(
+    "groggy", "-4 to rolls until they rest; type no to spare them", read_flag
+)
 BODY = CommandSpec(
     "body",
     "See whether a fallen character lived: d20 at or under Luck",
-    params=(
-        WHO,
-        Param(
-            "groggy", "-4 to rolls until they rest; type no to spare them", read_flag
-        ),
-    ),
+    params=(WHO, _GROGGY),
     rule=_roll_the_body,
     answers={"roll": "the d20", "ability": "the d3 for the ability lost"},
     example="body Meg",
@@ -290,17 +289,14 @@ def _improve(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     if gain := args.get("attack"):
         for place in ("weapons", "pack"):
             fields[place] = tuple(
-                thing.but(bonus=thing.bonus + gain)
-                if hasattr(thing, "bonus")
-                else thing
-                for thing in getattr(sheet, place)
+                x.but(bonus=x.bonus + gain) if isinstance(x, Weapon) else x
+                for x in getattr(sheet, place)
             )
         told.insert(0, f"{gain:+} to hit with every weapon")
     if not told:
         raise Refusal("give a number to change, as in attack=+1 or fort=2")
     yield Changed(who=who, fields=fields)
-    is_foe = scene[who].side != "party"
-    yield say(scene.name(who), f" improves: {', '.join(told)}.", gm=is_foe)
+    yield sheet_news(scene, who, f" improves: {', '.join(told)}.", joins=False)
 
 
 IMPROVE = CommandSpec(

@@ -1,12 +1,13 @@
 """An Umerica combatant's numbers. Characters, monsters and vehicles share one sheet."""
 
 from bisect import bisect_right
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from tracker.core.dice import parse_dice
-from tracker.core.limits import MAX_ITEMS, MAX_NAME, MAX_NUMBER
+from tracker.core.items import Items
+from tracker.core.limits import MAX_NAME, MAX_NUMBER
 from tracker.core.powers import PoweredSheet
 from tracker.core.routines import step_of
 from tracker.core.scene import is_a_marker
@@ -102,13 +103,13 @@ class UmericaSheet(PoweredSheet):
     surprised: bool = False
     dying_until: Count | None = None  # the last round in which healing is in time
     body_rolled: bool = False
-    pieces: Annotated[tuple[Piece, ...], Field(max_length=MAX_ITEMS)] = ()
+    pieces: Items[Piece] = ()
     # The standing order: the names of the pieces to give up first when armor breaks.
-    orders: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
-    weapons: Annotated[tuple[Weapon, ...], Field(max_length=MAX_ITEMS)] = ()
-    routine: Annotated[tuple[Name, ...], Field(max_length=MAX_ITEMS)] = ()
-    spells: Annotated[tuple[Spell, ...], Field(max_length=MAX_ITEMS)] = ()
-    powers: Annotated[tuple[UmericaPower, ...], Field(max_length=MAX_ITEMS)] = ()
+    orders: Items[Name] = ()
+    weapons: Items[Weapon] = ()
+    routine: Items[Name] = ()
+    spells: Items[Spell] = ()
+    powers: Items[UmericaPower] = ()
 
     @property
     def status(self) -> Status:
@@ -192,11 +193,9 @@ class UmericaSheet(PoweredSheet):
             return f"{thing.name} is natural armor and does not come off"
         return ""
 
-    def name_apart(self, thing: object, owner: str) -> str:
-        is_printed = (
-            isinstance(thing, Piece) and thing.printed and thing.name == PRINTED_ARMOR
-        )
-        if is_printed and owner:
+    def name_apart(self, thing: Any, owner: str) -> str:
+        is_printed = isinstance(thing, Piece) and thing.printed
+        if is_printed and owner and thing.name == PRINTED_ARMOR:
             return f"{owner[: MAX_NAME - 10]} {PRINTED_ARMOR}"
         return ""
 

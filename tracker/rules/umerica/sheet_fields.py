@@ -1,6 +1,5 @@
 """A sheet as fields: what `add` and `set` take, and what files and the JSON hold."""
 
-from dataclasses import replace
 from typing import Any
 
 from tracker.core.commands import Args, Param, flag
@@ -18,8 +17,9 @@ from tracker.core.hit_points import (
 from tracker.core.initiative import INIT_MOD
 from tracker.core.items import need, put, with_another
 from tracker.core.limits import MAX_NUMBER
+from tracker.core.modifiers import bonus
 from tracker.core.scene import Rule, Scene
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
 from tracker.core.text import say
 from tracker.core.values import between, or_none, read_dice, read_name, read_number
 from tracker.rules.umerica.abilities import (
@@ -39,6 +39,7 @@ from tracker.rules.umerica.sheet import (
     PRINTED_ARMOR,
     UmericaSheet,
     read_caster,
+    sheet_of,
 )
 from tracker.rules.umerica.wearing import check_shields
 
@@ -49,103 +50,98 @@ def _score(name: str, help: str = "") -> Param:
     return count_param(name, help, label=label, changed_by="drain or rest")
 
 
+def _field(name: str, label: str, read: Any, help: str, **more: Any) -> Param:
+    return Param(name, help, read, label=label, **more)
+
+
+_COUNT = between(0)
+_DIE = or_none(read_die)
+_CLASSIC = "on the sheet, under the plain DCC armor rule"
+_LOST = "lost for good; set it to 0 once you have retyped the bonuses"
 # What `add` and `set` take, the most used first.
 FIELDS = (
     HP,
-    count_param("level", "level 0 dies at 0 hit points", label="Level", first=True),
-    count_param("luck", "the Luck score", label="Luck", first=True, changed_by="burn"),
-    Param("ref", "Reflex save; part of AC", read_number, label="Reflex", first=True),
-    Param(
+    _field("level", "Level", _COUNT, "level 0 dies at 0 hit points", first=True),
+    _field("luck", "Luck", _COUNT, "the Luck score", first=True, changed_by="burn"),
+    _field("ref", "Reflex", read_number, "Reflex save; part of AC", first=True),
+    _field(
         "ac",
-        "the AC from a stat block; 10 + Reflex if left out",
+        "AC",
         or_none(read_number),
-        label="AC",
+        "the AC from a stat block; 10 + Reflex if left out",
         changed_by="effect",
         first=True,
     ),
-    Param(
+    _field(
         "armor",
+        "Armor Die",
+        _DIE,
         "the Armor Die from a stat block, such as d6",
-        or_none(read_die),
-        label="Armor Die",
         first=True,
     ),
-    replace(
-        flag("natural", "the Armor Die is hide or scales, and cannot be taken off"),
+    flag(
+        "natural",
+        "the Armor Die is hide or scales, and cannot be taken off",
         label="Natural armor",
     ),
     INIT_MOD,
     MAX_HP,
-    Param("fort", "Fortitude save", read_number, label="Fortitude"),
-    Param("will", "Will save; also for morale", read_number, label="Will"),
-    Param("ac_bonus", "extra AC from race or magic", read_number, label="AC bonus"),
-    Param("act", "action dice, such as 2d20", read_action_dice, label="Action dice"),
-    Param("deed", "the deed die, such as d3", or_none(read_deed_die), label="Deed die"),
-    Param(
+    _field("fort", "Fortitude", read_number, "Fortitude save"),
+    _field("will", "Will", read_number, "Will save; also for morale"),
+    _field("ac_bonus", "AC bonus", read_number, "extra AC from race or magic"),
+    _field("act", "Action dice", read_action_dice, "action dice, such as 2d20"),
+    _field("deed", "Deed die", or_none(read_deed_die), "the deed die, such as d3"),
+    _field(
         "threat",
-        "the lowest d20 roll that is a critical, such as 19",
+        "Threat range",
         between(2, 20),
-        label="Threat range",
+        "the lowest d20 roll that is a critical, such as 19",
     ),
-    Param("crit_die", "the die rolled on the crit table", read_dice, label="Crit die"),
-    Param(
+    _field("crit_die", "Crit die", read_dice, "the die rolled on the crit table"),
+    _field(
         "crit_table",
-        "which crit table; I if left out, or M for monsters",
+        "Crit table",
         or_none(read_name),
-        label="Crit table",
+        "which crit table; I if left out, or M for monsters",
     ),
-    Param("luck_die", "a thief's Luck die", or_none(read_die), label="Luck die"),
-    count_param("arms", "how many arms; with more than 2, two shields may be used"),
-    count_param("hd", "hit dice; breaks initiative ties", label="Hit dice"),
+    _field("luck_die", "Luck die", _DIE, "a thief's Luck die"),
+    Param("arms", "how many arms; with more than 2, two shields may be used", _COUNT),
+    _field("hd", "Hit dice", _COUNT, "hit dice; breaks initiative ties"),
     _score("agility", "breaks initiative ties first"),
     *map(_score, ("strength", "stamina", "personality", "intelligence")),
     Param("caster", "wizard or cleric", or_none(read_caster), hints=lambda *_: CASTERS),
-    Param(
+    _field(
         "spell_check",
-        "the spell check bonus, before armor's penalty",
+        "Spell check",
         read_number,
-        label="Spell check",
+        "the spell check bonus, before armor's penalty",
     ),
     Param("disapproval", "a cleric's natural roll at or under this fails", between(1)),
-    Param(
-        "hit_die",
-        "the die for a new level, and for laying on hands",
-        or_none(read_die),
-        label="Hit die",
+    _field(
+        "hit_die", "Hit die", _DIE, "the die for a new level, and for laying on hands"
     ),
     flag("halfling", "Luck counts double, and can be lent"),
     flag("vehicle", "a vehicle is wrecked at 0 hit points"),
     TEMP_HP,
-    count_param("xp", "experience points", label="XP", changed_by="xp"),
+    _field("xp", "XP", _COUNT, "experience points", changed_by="xp"),
     flag("surprised", "cannot act in round 1"),
-    Param(
-        "fumble_die",
-        "the Fumble Die on the sheet, under the plain DCC armor rule",
-        read_die,
-        label="Fumble Die",
+    _field("fumble_die", "Fumble Die", read_die, f"the Fumble Die {_CLASSIC}"),
+    _field(
+        "check_penalty", "Check penalty", read_number, f"the check penalty {_CLASSIC}"
     ),
-    Param(
-        "check_penalty",
-        "the check penalty on the sheet, under the plain DCC armor rule",
-        read_number,
-        label="Check penalty",
-    ),
-    count_param("max_luck", "Luck before any was burned", label="Full Luck"),
+    _field("max_luck", "Full Luck", _COUNT, "Luck before any was burned"),
     *(
-        count_param(
-            f"max_{name}",
-            f"{name.title()} before any drain",
-            label=f"Full {short_ability(name)}",
+        _field(
+            f"max_{x}",
+            f"Full {short_ability(x)}",
+            _COUNT,
+            f"{x.title()} before any drain",
         )
-        for name in ABILITIES
+        for x in ABILITIES
     ),
     *(
-        count_param(
-            f"lost_{name}",
-            "Strength lost for good; set it to 0 once you have retyped the bonuses",
-            label=f"Lost {short_ability(name)}",
-        )
-        for name in PHYSICAL
+        _field(f"lost_{x}", f"Lost {short_ability(x)}", _COUNT, f"{x.title()} {_LOST}")
+        for x in PHYSICAL
     ),
 )
 
@@ -195,12 +191,13 @@ def _full_scores(sheet: UmericaSheet) -> Fields:
     return {f"max_{ability}": sheet.full_score(ability) for ability in ABILITIES}
 
 
-def json_fields(state: State, sheet: UmericaSheet, ac_effects: int = 0) -> Fields:
+def sheet_json(state: State, who: Combatant) -> Fields:
     """The sheet in the JSON output, with its AC, Armor Die and burden worked out."""
+    sheet = sheet_of(who)
     load = burden(state, sheet)
     sides = armor_die(state, sheet)
     worked_out = {
-        "ac": armor_class(sheet) + ac_effects,
+        "ac": armor_class(sheet) + bonus(who, "ac"),
         "armor_die": f"d{sides}" if sides else None,
         "fumble_die": f"d{load.fumble_die}",
         "check_penalty": load.check_penalty,
@@ -338,19 +335,19 @@ def _scores(
     return fields
 
 
-def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
+def new_sheet(label: str, fields: Args) -> Rule[UmericaSheet]:
     """Makes a sheet from the fields of `add` or a file, and rolls any hit dice."""
-    fields = dict(given)
-    hit_points = yield from first_hit_points(label, fields)
-    dice = parse_dice(str(fields["hp"]))
+    values = dict(fields)
+    hit_points = yield from first_hit_points(label, values)
+    dice = parse_dice(str(values["hp"]))
     if dice.sides:
-        fields = {"hd": len(dice.sides), "hit_dice": str(dice)} | fields
-    armor = fields.pop("armor", None)
-    natural = fields.pop("natural", False)
+        values = {"hd": len(dice.sides), "hit_dice": str(dice)} | values
+    armor = values.pop("armor", None)
+    natural = values.pop("natural", False)
     if natural and not armor:
         raise BadField("natural", _NATURAL_WHAT)
 
-    sheet = UmericaSheet.model_validate(fields | hit_points)
+    sheet = UmericaSheet.model_validate(values | hit_points)
     pieces: tuple[Piece, ...] = (_printed_piece(armor, natural),) if armor else ()
     for piece in sheet.pieces:
         pieces = with_another(pieces, piece)
@@ -359,7 +356,7 @@ def new_sheet(label: str, given: Args) -> Rule[UmericaSheet]:
         max_luck=max(sheet.luck, sheet.max_luck),
         pieces=pieces,
         routine=tuple(need(sheet.weapons, name, label).name for name in sheet.routine),
-        **_scores(sheet, given),
+        **_scores(sheet, fields),
     )
 
 
@@ -390,31 +387,31 @@ def _tell_full_scores(
             yield say(moved, gm=True, joins=True)
 
 
-def edit_sheet(scene: Scene[UmericaSheet], who: str, given: Args) -> Rule[None]:
+def edit_sheet(scene: Scene[UmericaSheet], who: str, fields: Args) -> Rule[None]:
     """Carries out `set`. Setting `hp=0` fells someone, and more than 0 revives them."""
     sheet = scene.sheet(who)
-    fields = {key: given[key] for key in given if key not in ("armor", "natural")}
-    if "armor" in given or "natural" in given:
-        fields["pieces"] = _reprinted(sheet, given)
-    if "arms" in given:
-        check_shields(sheet.pieces, given["arms"], scene[who].short_name)
-    if given.get("ac") is not None:
+    changes = {key: fields[key] for key in fields if key not in ("armor", "natural")}
+    if "armor" in fields or "natural" in fields:
+        changes["pieces"] = _reprinted(sheet, fields)
+    if "arms" in fields:
+        check_shields(sheet.pieces, fields["arms"], scene[who].short_name)
+    if fields.get("ac") is not None:
         # What is typed is the AC as it stands, with any shield already carried.
-        fields["ac"] -= sheet.shield_bonus
-    if "luck" in given or "max_luck" in given:
-        luck = given.get("luck", sheet.luck)
-        fields["max_luck"] = max(luck, given.get("max_luck", sheet.max_luck))
-    fields |= yield from edited_hit_points(scene, who, given)
-    fields |= _scores(sheet.but(**fields), given, before=sheet)
+        changes["ac"] -= sheet.shield_bonus
+    if "luck" in fields or "max_luck" in fields:
+        luck = fields.get("luck", sheet.luck)
+        changes["max_luck"] = max(luck, fields.get("max_luck", sheet.max_luck))
+    changes |= yield from edited_hit_points(scene, who, fields)
+    changes |= _scores(sheet.but(**changes), fields, before=sheet)
 
-    falls = sheet.hp and fields.get("hp") == 0
+    falls = sheet.hp and changes.get("hp") == 0
     if falls:
-        fields |= fields_at_zero_hp(scene, sheet.but(**fields))
-    elif fields.get("hp") and not sheet.hp:
-        fields |= {"dying_until": None, "body_rolled": False}
-    elif fields.get("vehicle"):
-        fields["dying_until"] = None
-    yield Changed(who=who, fields=fields)
-    yield from _tell_full_scores(scene, who, sheet, given)
+        changes |= fields_at_zero_hp(scene, sheet.but(**changes))
+    elif changes.get("hp") and not sheet.hp:
+        changes |= {"dying_until": None, "body_rolled": False}
+    elif changes.get("vehicle"):
+        changes["dying_until"] = None
+    yield Changed(who=who, fields=changes)
+    yield from _tell_full_scores(scene, who, sheet, fields)
     if falls:
         yield from announce_fall(scene, who, "")

@@ -6,7 +6,11 @@ from tracker.core.modifiers import bonus
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.views import LOOT_PILE, Chore, Column
-from tracker.rules.umerica.abilities import lowered_abilities, short_ability
+from tracker.rules.umerica.abilities import (
+    drain_words,
+    lowered_abilities,
+    short_ability,
+)
 from tracker.rules.umerica.armor import armor_class, armor_die, burden
 from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.recovery import level_at
@@ -23,21 +27,16 @@ def _rounds_to_live(state: State, sheet: UmericaSheet) -> int | None:
     return sheet.dying_until - max(state.round, 1) + 1
 
 
-def _health(state: State, sheet: UmericaSheet) -> Line:
-    if (rounds := _rounds_to_live(state, sheet)) is not None:
-        return line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
-    return hit_points_cell(sheet.hp, sheet.max_hp, COLUMNS[0].width)
-
-
-def list_cells(
-    state: State, sheet: UmericaSheet, ac_effects: int = 0
-) -> tuple[Line, ...]:
+def row_cells(state: State, who: Combatant) -> tuple[Line, ...]:
+    sheet = sheet_of(who)
     if sheet.status in ("dead", "out"):
         return line(Span("wrecked" if sheet.vehicle else "dead", "dim")), (), ()
+    health = hit_points_cell(sheet.hp, sheet.max_hp, COLUMNS[0].width)
+    if (rounds := _rounds_to_live(state, sheet)) is not None:
+        health = line(Span(f"dying: {plural(rounds, 'rd')}", "bad"))
     sides = armor_die(state, sheet)
     armor = Span(f"d{sides}") if sides else Span("–", "dim")
-    ac = armor_class(sheet) + ac_effects
-    return _health(state, sheet), line(str(ac)), line(armor)
+    return health, line(str(armor_class(sheet) + bonus(who, "ac"))), line(armor)
 
 
 def list_tags(state: State, sheet: UmericaSheet) -> Line:
@@ -84,30 +83,19 @@ def at_a_glance(state: State, who: Combatant) -> list[str]:
         sides = armor_die(state, sheet)
         armor = f"armor d{sides}" if sides else "no Armor Die"
         phrases.append(f"{armor} ({', '.join(_piece_phrases(sheet))})")
-    phrases += [
-        f"{weapon.name} ammo {weapon.ammo}/{weapon.max_ammo}"
-        for weapon in sheet.weapons
-        if weapon.ammo is not None
-    ]
+    phrases += [f"{gun.name} ammo {gun.load}" for gun in sheet.weapons if gun.load]
     return phrases + [f"{spell.name} lost" for spell in sheet.spells if spell.lost]
 
 
 def _shortfalls(sheet: UmericaSheet) -> list[str]:
-    lacks = [
-        f"{short_ability(ability)} {sheet.score(ability)}/{sheet.full_score(ability)}"
-        for ability in lowered_abilities(sheet)
-    ]
+    lacks = [drain_words(sheet, ability) for ability in lowered_abilities(sheet)]
     if sheet.luck < sheet.max_luck:
         lacks.append(f"Luck {sheet.luck}/{sheet.max_luck}")
     lacks += [f"{spell.name} lost" for spell in sheet.spells if spell.lost]
     lacks += [f"{power.name} spent" for power in sheet.powers if not power.ready]
     if sheet.disapproval > 1:
         lacks.append(f"disapproval {sheet.disapproval}")
-    lacks += [
-        f"{weapon.name} {weapon.ammo}/{weapon.max_ammo}"
-        for weapon in sheet.weapons
-        if weapon.ammo != weapon.max_ammo
-    ]
+    lacks += [f"{x.name} {x.load}" for x in sheet.weapons if x.ammo != x.max_ammo]
     return lacks + [_piece_phrase(piece) for piece in sheet.pieces if piece.damaged]
 
 

@@ -1,22 +1,21 @@
 """Umerica as a `RuleSystem`: the one object through which the program sees the game."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
-from tracker.core.commands import Args, Command
-from tracker.core.events import Fact
+from tracker.core.commands import Command
 from tracker.core.figures import ARMOR_FIGURES, Feat
+from tracker.core.hit_points import HP_ANSWER
 from tracker.core.items import WEAPON_COMMANDS
-from tracker.core.modifiers import bonus
 from tracker.core.powers import power_commands
-from tracker.core.saving_throws import Save, SavingGame
-from tracker.core.scene import PickTarget, Rule, Scene
-from tracker.core.state import Combatant, State
+from tracker.core.routines import routine_command
+from tracker.core.saving_throws import SavingGame
+from tracker.core.scene import Rule, Scene
+from tracker.core.state import State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span
-from tracker.core.views import Chore, Gear, GearAction, Parsed, Way
+from tracker.core.views import Parsed
 from tracker.rules.umerica.abilities import DRAIN
-from tracker.rules.umerica.arming import RELOAD, ROUTINE, WEAPON
+from tracker.rules.umerica.arming import RELOAD, WEAPON
 from tracker.rules.umerica.armor import CORRODE, armor_die, armor_numbers
 from tracker.rules.umerica.attack import (
     ATTACK_ANSWERS,
@@ -49,7 +48,7 @@ from tracker.rules.umerica.panel import (
     sheet_in_words,
 )
 from tracker.rules.umerica.recovery import BODY, IMPROVE, LEVEL, REST, XP
-from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet, sheet_of
+from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet
 from tracker.rules.umerica.sheet_fields import (
     CHARACTER_COLUMNS,
     COLUMN_NAMES,
@@ -58,8 +57,8 @@ from tracker.rules.umerica.sheet_fields import (
     edit_sheet,
     form_values,
     fresh_copy,
-    json_fields,
     new_sheet,
+    sheet_json,
     written_sheet,
 )
 from tracker.rules.umerica.summaries import (
@@ -67,8 +66,8 @@ from tracker.rules.umerica.summaries import (
     at_a_glance,
     carried_over,
     chores,
-    list_cells,
     list_tags,
+    row_cells,
 )
 from tracker.rules.umerica.tactics import (
     SIMULATED,
@@ -96,7 +95,7 @@ COMMANDS = (
     WEAPON,
     *WEAPON_COMMANDS,
     RELOAD,
-    ROUTINE,
+    routine_command("act={}d20"),
     WEAR,
     REFIT,
     REPAIR,
@@ -158,7 +157,7 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     sheet_type = UmericaSheet
     version = 3
     fields = FIELDS
-    field_answers = {"hp": "hit points, when they are dice"}
+    field_answers = HP_ANSWER
     per_copy = ("hp",)
     column_names = COLUMN_NAMES
     character_columns = CHARACTER_COLUMNS
@@ -209,127 +208,49 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     panel_width = 27  # what a panel holds at 80 columns
     legend = LEGEND
 
-    def initiative(self, scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:
-        return roll_for_initiative(scene, labels)
-
-    def attack(
-        self, scene: Scene[UmericaSheet], attacker: str, target: str, args: Args
-    ) -> Rule[None]:
-        return attack(scene, attacker, target, args)
-
-    def spends_action(
-        self, scene: Scene[UmericaSheet], attacker: str, args: Args
-    ) -> bool:
-        return spends_action(scene, attacker, args)
-
-    def why_no_attack(
-        self, scene: Scene[UmericaSheet], attacker: str, args: Args
-    ) -> str:
-        return why_no_attack(scene, attacker, args)
-
-    def pick_target(
-        self, scene: Scene[UmericaSheet], attacker: str, candidates: list[str], how: str
-    ) -> Rule[str]:
-        return pick_target(scene, attacker, candidates, how)
-
-    def simulated_turn(
-        self, scene: Scene[UmericaSheet], who: str, pick_target: PickTarget
-    ) -> Iterator[Command]:
-        return simulated_turn(scene, who, pick_target)
-
-    def simulated_response(
-        self, scene: Scene[UmericaSheet], facts: Sequence[Fact]
-    ) -> Iterator[Command]:
-        return check_morale(scene, facts)
-
-    def damage(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
-        return damage_past_armor(scene, who, amount)
-
-    def damage_from(
-        self, scene: Scene[UmericaSheet], who: str, amount: int, by: str
-    ) -> Rule[None]:
-        return damage_past_armor(scene, who, amount, by)
-
-    def saving_throw(
-        self,
-        scene: Scene[UmericaSheet],
-        who: str,
-        kind: str,
-        dc: int | None,
-        forced_by: str = "",
-    ) -> Rule[Save]:
-        return make_save(scene, who, kind, dc or 0, forced_by=forced_by)
-
-    def heal(self, scene: Scene[UmericaSheet], who: str, amount: int) -> Rule[None]:
-        return heal_hit_points(scene, who, amount)
-
-    def new_sheet(self, label: str, fields: Args) -> Rule[UmericaSheet]:
-        return new_sheet(label, fields)
-
-    def edit_sheet(
-        self, scene: Scene[UmericaSheet], who: str, fields: Args
-    ) -> Rule[None]:
-        return edit_sheet(scene, who, fields)
+    new_sheet = staticmethod(new_sheet)
+    edit_sheet = staticmethod(edit_sheet)
+    form_values = staticmethod(form_values)
+    initiative = staticmethod(roll_for_initiative)
+    round_ends = staticmethod(bleed_out)
+    attack = staticmethod(attack)
+    spends_action = staticmethod(spends_action)
+    why_no_attack = staticmethod(why_no_attack)
+    pick_target = staticmethod(pick_target)
+    ways_to_attack = staticmethod(ways_to_attack)
+    damage = staticmethod(damage_past_armor)
+    damage_from = staticmethod(damage_past_armor)
+    heal = staticmethod(heal_hit_points)
+    saving_throw = staticmethod(make_save)
+    gear_numbers = staticmethod(armor_numbers)
+    gear_changed = staticmethod(check_load)
+    simulated_turn = staticmethod(simulated_turn)
+    simulated_response = staticmethod(check_morale)
+    row_cells = staticmethod(row_cells)
+    tags = staticmethod(list_tags)
+    at_a_glance = staticmethod(at_a_glance)
+    panel = staticmethod(panel)
+    sheet_in_words = staticmethod(sheet_in_words)
+    sheet_json = staticmethod(sheet_json)
+    gear = staticmethod(gear_rows)
+    new_gear = staticmethod(new_gear)
+    carried = staticmethod(carried_over)
+    chores = staticmethod(chores)
+    written = staticmethod(written_sheet)
+    rested = staticmethod(between_fights)
+    fresh = staticmethod(fresh_copy)
 
     def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
         yield from ()
         surprised = is_surprised(scene.state.round, scene.sheet(who))
         return "surprised" if surprised else ""
 
-    def round_ends(self, scene: Scene[UmericaSheet]) -> Rule[None]:
-        return bleed_out(scene)
-
     def armor_left(self, sheet: UmericaSheet) -> int:
         """Each step of the Armor Die counts, and so does a shield or ablative piece."""
-        whole = (piece for piece in sheet.pieces if not piece.destroyed)
-        return sum(piece.rating if piece.max_rating else 1 for piece in whole)
-
-    def panel(
-        self, state: State, who: Combatant, against: Combatant | None, width: int
-    ) -> list[Line]:
-        return panel(state, who, width)
-
-    def sheet_in_words(self, state: State, who: Combatant) -> list[Line]:
-        return sheet_in_words(state, who)
+        return sum(piece.rating or 1 for piece in sheet.intact)
 
     def headline(self, sheet: UmericaSheet) -> str:
         return f"HP {sheet.hp}/{sheet.max_hp}"
-
-    def row_cells(self, state: State, who: Combatant) -> tuple[Line, ...]:
-        return list_cells(state, sheet_of(who), ac_effects=bonus(who, "ac"))
-
-    def tags(self, state: State, sheet: UmericaSheet) -> Line:
-        return list_tags(state, sheet)
-
-    def at_a_glance(self, state: State, who: Combatant) -> list[str]:
-        return at_a_glance(state, who)
-
-    def sheet_json(self, state: State, who: Combatant) -> dict[str, Any]:
-        return json_fields(state, sheet_of(who), ac_effects=bonus(who, "ac"))
-
-    def form_values(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return form_values(sheet)
-
-    def gear(self, who: Combatant) -> list[Gear]:
-        return gear_rows(who)
-
-    def new_gear(self, who: Combatant) -> tuple[GearAction, ...]:
-        return new_gear(who)
-
-    def gear_numbers(self, state: State, sheet: UmericaSheet) -> dict[str, str]:
-        return armor_numbers(state, sheet)
-
-    def gear_changed(self, scene: Scene[UmericaSheet], who: str) -> Rule[None]:
-        return check_load(scene, who)
-
-    def ways_to_attack(self, sheet: UmericaSheet, weapons: list[Way]) -> list[Way]:
-        return ways_to_attack(sheet, weapons)
-
-    def carried(self, sheet: UmericaSheet) -> list[Span]:
-        return carried_over(sheet)
-
-    def chores(self, state: State) -> list[Chore]:
-        return chores(state)
 
     def test_blow(self, who: str, amount: int) -> Command | None:
         return Command("strike", {"targets": [who], "amount": str(amount)})
@@ -337,45 +258,22 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def protection(self, state: State, sheet: UmericaSheet) -> tuple[str, Hashable]:
         return "Armor Die", armor_die(state, sheet)
 
-    def written(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return written_sheet(sheet)
-
-    def rested(self, sheet: UmericaSheet) -> UmericaSheet:
-        return between_fights(sheet)
-
-    def fresh(self, sheet: UmericaSheet) -> dict[str, Any]:
-        return fresh_copy(sheet)
-
     def read_record(self, record: "Record", state: State) -> None:
         from tracker.rules.umerica.importers.records import read_record
 
         read_record(record)
 
     def upgrade_command(self, version: int, command: Command) -> Command:
-        upgrade = _from_version_1 if version == 1 else _from_version_2
-        return upgrade(command)
+        verb, args = command
+        if version == 1 and verb == "body":
+            args = args | {"groggy": False}  # nobody woke groggy then
+        elif version == 1 and verb in ("loot", "repair") and "who" in args:
+            args = args | {"who": labels_in(args["who"])}  # each took one combatant
+        elif version == 2 and verb in ("give", "loot"):
+            args = args | {"name": PRINTED_ARMOR}  # a printed Armor Die kept its name
+        return Command(verb, args)
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text
 
         return read_text(text, classic=is_classic(state))
-
-
-def _from_version_1(command: Command) -> Command:
-    """Makes a command that version 1 stored resolve as it did then.
-
-    In version 1, `body` left nobody groggy, and `loot` and `repair` took one combatant.
-    """
-    args = command.args
-    if command.verb == "body":
-        return command._replace(args=args | {"groggy": False})
-    if command.verb in ("loot", "repair") and "who" in args:
-        return command._replace(args=args | {"who": labels_in(args["who"])})
-    return command
-
-
-def _from_version_2(command: Command) -> Command:
-    """In version 2, a printed Armor Die kept its name when it changed hands."""
-    if command.verb in ("give", "loot"):
-        return command._replace(args=command.args | {"name": PRINTED_ARMOR})
-    return command

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from tracker.core.commands import Command
 from tracker.core.events import Fact
-from tracker.core.items import find
 from tracker.core.modifiers import bonus, total
+from tracker.core.routines import weapon_for
 from tracker.core.scene import PickTarget, Scene
 from tracker.core.sides import still_fights
 from tracker.core.state import Combatant
@@ -17,10 +17,10 @@ from tracker.core.tactics import (
     use_powers,
 )
 from tracker.rules.umerica.abilities import save_bonuses
-from tracker.rules.umerica.arming import rounds_to_load, usual_weapon
+from tracker.rules.umerica.arming import rounds_to_load
 from tracker.rules.umerica.armor import armor_class, armor_die, flat_soak
-from tracker.rules.umerica.attack import find_off_hand
-from tracker.rules.umerica.items import Spell, Weapon
+from tracker.rules.umerica.attack import second_weapon
+from tracker.rules.umerica.items import Spell
 from tracker.rules.umerica.magic import spell_check_bonuses
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.turns import action_die
@@ -41,20 +41,13 @@ UNSIMULATED = (
 # Weapons
 
 
-def _fights_with_both(sheet: UmericaSheet, weapon: Weapon) -> bool:
-    second = find_off_hand(sheet, weapon)
-    if second is None or sheet.routine:
-        return False
-    return second.can_fire and not (weapon.two_handed or second.two_handed)
-
-
 def _action(scene: Scene[UmericaSheet], who: str) -> dict[str, object] | None:
     """The arguments of the next attack, or None if a weapon must be reloaded first."""
     sheet = scene.sheet(who)
-    weapon = usual_weapon(scene.state, who)
+    weapon = weapon_for(scene, who, {})
     if weapon.can_fire and not weapon.free:
-        has_two = len(sheet.weapons) > 1 and _fights_with_both(sheet, weapon)
-        return {"both": True} if has_two else {}
+        second = None if sheet.routine else second_weapon(sheet, weapon)
+        return {"both": True} if second and second.can_fire else {}
     for other in sheet.weapons:
         if other.can_fire and other.damage and not other.free:
             return {"with": other.name}
@@ -84,8 +77,7 @@ def _weapon_promise(
     sheet = scene.sheet(who)
     if how is None or sheet.too_weak_to_attack:
         return 0
-    weapon = find(sheet.weapons, str(how.get("with", "")))
-    weapon = weapon or usual_weapon(scene.state, who)
+    weapon = weapon_for(scene, who, how)
     defender = scene.sheet(target)
     ac = armor_class(defender) + bonus(scene[target], "ac")
     needed = ac - weapon.bonus - bonus(scene[who], "attack")

@@ -10,13 +10,9 @@ from tracker.core.text import say
 from tracker.rules.umerica.sheet import UmericaSheet
 
 
-def _initiative_die(sheet: UmericaSheet) -> int:
-    return 16 if sheet.default_weapon.two_handed else 20
-
-
 def _quickness(sheet: UmericaSheet) -> Quickness:
     bonus = sheet.init_mod + sheet.drain_modifier("agility")
-    return Quickness(bonus=bonus, sides=_initiative_die(sheet))
+    return Quickness(bonus, sides=16 if sheet.default_weapon.two_handed else 20)
 
 
 def roll_for_initiative(scene: Scene[UmericaSheet], labels: list[str]) -> Rule[int]:

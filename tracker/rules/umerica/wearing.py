@@ -16,11 +16,21 @@ from tracker.core.commands import (
 )
 from tracker.core.errors import Refusal, quoted
 from tracker.core.events import Changed
-from tracker.core.items import PACK, WEAPONS, Belonging, find, need, put, with_another
+from tracker.core.items import (
+    PACK,
+    WEAPONS,
+    Belonging,
+    fields_given,
+    find,
+    need,
+    put,
+    sheet_news,
+    with_another,
+)
 from tracker.core.pack import change_gear
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
-from tracker.core.text import Span, say
+from tracker.core.text import Span
 from tracker.core.values import between, or_none, pick, read_number
 from tracker.rules.umerica.armor import burden
 from tracker.rules.umerica.dice_chain import read_die
@@ -45,19 +55,17 @@ def _read_rating(text: str) -> str:
     return str(read_number(text, 0))
 
 
-def pieces_of(state: State, args: Args) -> list[str]:
-    return [piece.name for piece in sheet_of(state.combatants[args["who"]]).pieces]
+def _pieces_of(state: State, args: Args) -> list[str]:
+    sheets = [sheet_of(state.combatants[x]) for x in labels_in(args.get("who", []))]
+    return list(dict.fromkeys(piece.name for each in sheets for piece in each.pieces))
 
 
-_PIECE = word("piece", "one of their pieces", options=pieces_of)
+_PIECE = word("piece", "one of their pieces", options=_pieces_of)
 _RATING = word(
     "rating", "1 to 3, ablative or shield", _read_rating, hints=lambda *_: _UNRATED
 )
 _MATERIAL = (
-    replace(
-        flag("feeble", "breaks on a soak of 1 or 2, and before other pieces"),
-        first=True,
-    ),
+    flag("feeble", "breaks on a soak of 1 or 2, and before other pieces", first=True),
     flag("impervious", "never breaks"),
     flag("natural", "hide or scales; anything worn over it hinders twice as much"),
     flag("special", "a special piece, which may have the numbers below"),
@@ -72,8 +80,9 @@ _MATERIAL = (
         label="Fumble steps",
         signed=True,
     ),
-    replace(
-        flag("no_stack", "a special piece pays no extra over natural armor"),
+    flag(
+        "no_stack",
+        "a special piece pays no extra over natural armor",
         label="No stacking",
     ),
 )
@@ -98,23 +107,18 @@ def check_load(scene: Scene[UmericaSheet], who: str) -> Rule[None]:
     sheet = scene.sheet(who)
     check_shields(sheet.pieces, sheet.arms, scene[who].short_name)
     if burden(scene.state, sheet).immobilized:
-        alarm = Span(" is IMMOBILIZED.", "alarm")
-        yield say(scene.name(who), alarm, gm=scene[who].side != "party", joins=True)
+        yield sheet_news(scene, who, Span(" is IMMOBILIZED.", "alarm"))
 
 
 def _named_piece(scene: Scene[UmericaSheet], who: str, name: str) -> Piece:
-    scene.must_fight(who)
     return need(scene.sheet(who).pieces, name, scene[who].short_name)
 
 
 def _wear(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
-    given = {key: value for key, value in args.items() if key != "targets"}
-    piece = Piece.model_validate(given)
+    piece = Piece.model_validate(fields_given(args))
     for who in args["targets"]:
-        pieces = with_another(scene.sheet(who).pieces, piece)
-        yield from change_gear(
-            scene, who, {"pieces": pieces}, f" wears {pieces[-1].name}"
-        )
+        worn = with_another(scene.sheet(who).pieces, piece)
+        yield from change_gear(scene, who, {"pieces": worn}, f" wears {worn[-1].name}")
 
 
 WEAR = CommandSpec(
@@ -189,42 +193,27 @@ DISCARD = CommandSpec(
 )
 
 
-def _damaged(sheet: UmericaSheet, name: str | None) -> list[Piece]:
-    named = [find(sheet.pieces, name)] if name else sheet.pieces
-    return [piece for piece in named if piece and piece.damaged]
-
-
-def _mend(
-    scene: Scene[UmericaSheet], who: str, damaged: list[Piece], steps: int | None
-) -> Rule[None]:
-    pieces = scene.sheet(who).pieces
-    told = []
-    for piece in damaged:
-        rating = min(piece.max_rating, piece.rating + (steps or piece.max_rating))
-        pieces = put(pieces, piece.worn_to(rating))
-        change = f" {piece.rating}→{rating}" if piece.kind == "rated" else ""
-        told.append(piece.name + change)
-    yield from change_gear(
-        scene, who, {"pieces": pieces}, f" repairs {', '.join(told)}"
-    )
-
-
 def _repair(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     wearers = labels_in(args["who"])
     name = args.get("piece")
     if name and len(wearers) == 1:
-        need(scene.sheet(wearers[0]).pieces, name, scene[wearers[0]].short_name)
-    work = {who: _damaged(scene.sheet(who), name) for who in wearers}
-    if not any(work.values()):
+        _named_piece(scene, wearers[0], name)
+    before = scene.state
+    for who in wearers:
+        pieces = scene.sheet(who).pieces
+        told = []
+        for piece in [find(pieces, name)] if name else pieces:
+            if piece and piece.damaged:
+                steps = args.get("steps") or piece.max_rating
+                rating = min(piece.max_rating, piece.rating + steps)
+                pieces = put(pieces, piece.worn_to(rating))
+                change = f" {piece.rating}→{rating}" if piece.kind == "rated" else ""
+                told.append(piece.name + change)
+        if told:
+            deed = f" repairs {', '.join(told)}"
+            yield from change_gear(scene, who, {"pieces": pieces}, deed)
+    if scene.state is before:
         raise Refusal(f"{name} is not damaged" if name else "no armor is damaged")
-    for who, damaged in work.items():
-        if damaged:
-            yield from _mend(scene, who, damaged, args.get("steps"))
-
-
-def _pieces_of_repair(state: State, args: Args) -> list[str]:
-    sheets = [sheet_of(state.combatants[who]) for who in labels_in(args["who"])]
-    return list(dict.fromkeys(piece.name for each in sheets for piece in each.pieces))
 
 
 REPAIR = CommandSpec(
@@ -232,11 +221,8 @@ REPAIR = CommandSpec(
     "Mend a piece of armor, or all of it",
     params=(
         SEVERAL,
-        word(
-            "piece",
-            "the piece to mend; every one if left out",
-            required=False,
-            options=_pieces_of_repair,
+        replace(
+            _PIECE, help="the piece to mend; every one if left out", required=False
         ),
         word("steps", "all of them if left out", between(1), required=False),
     ),
@@ -248,9 +234,7 @@ REPAIR = CommandSpec(
 def _read_orders(sheet: UmericaSheet, typed: str) -> tuple[str, ...]:
     if typed.casefold() == "none":
         return ()
-    owned = [
-        thing for thing in (*sheet.pieces, *sheet.pack) if isinstance(thing, Piece)
-    ]
+    owned = [x for x in (*sheet.pieces, *sheet.pack) if isinstance(x, Piece)]
     words = [typed] if find(owned, typed) else filter(str.strip, typed.split(","))
     names = list(dict.fromkeys(piece.name for piece in owned))
     orders = tuple(dict.fromkeys(pick("piece", word.strip(), names) for word in words))
@@ -264,11 +248,7 @@ def _give_orders(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     orders = _read_orders(scene.sheet(who), args["pieces"])
     yield Changed(who=who, fields={"orders": orders})
     told = f" will give up {', then '.join(orders)}" if orders else " has no orders"
-    yield say(scene.name(who), f"{told}.", gm=scene[who].side != "party")
-
-
-def _pieces_to_order(state: State, args: Args) -> list[str]:
-    return pieces_of(state, args) if "who" in args else []
+    yield sheet_news(scene, who, f"{told}.", joins=False)
 
 
 ORDERS = CommandSpec(
@@ -276,13 +256,7 @@ ORDERS = CommandSpec(
     "Say which armor to give up first, whenever a piece breaks",
     params=(
         OWN_WHO,
-        word(
-            "pieces",
-            "such as lid,vest; or none",
-            str,
-            hints=_pieces_to_order,
-            seat="any",
-        ),
+        word("pieces", "such as lid,vest; or none", str, hints=_pieces_of, seat="any"),
     ),
     rule=_give_orders,
     example="orders Meg vest",
@@ -299,44 +273,33 @@ _NAME = Param(
 GIVE = replace(pack.GIVE, params=(*pack.GIVE.params, _NAME))
 
 
-def _armor(body: UmericaSheet, taker: UmericaSheet, *, packed: bool) -> list[Belonging]:
-    """The armor that a looter takes: intact, not natural, and one shield to carry."""
-    shields = [] if taker.shields else body.shields[:1]
-    return [
-        Belonging("pieces", piece)
-        for piece in body.intact
-        if not piece.natural and (piece.kind != "shield" or packed or piece in shields)
-    ]
-
-
 def _loot(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
+    """Takes armor that is intact and not natural, with one shield to carry."""
     to = args["to"]
     givers = [who for who in labels_in(args["who"]) if who != to]
     if not givers:
         raise Refusal("name someone else to take it")
     before = scene.state
     packed = args.get("pack", False)
+    name = args.get("name", "")
     for who in givers:
         body = scene.sheet(who)
+        carried = [] if scene.sheet(to).shields else body.shields[:1]
+        armor = [
+            piece
+            for piece in body.intact
+            if not piece.natural
+            and (piece.kind != "shield" or packed or piece in carried)
+        ]
         weapons = body.weapons if args.get("weapons") else ()
-        for taken, stays_packed in (
-            (_armor(body, scene.sheet(to), packed=packed), packed),
-            ([Belonging(WEAPONS, weapon) for weapon in weapons], packed),
-            ([Belonging(PACK, thing) for thing in body.pack], True),
-        ):
-            if taken:
+        for place, things in (("pieces", armor), (WEAPONS, weapons), (PACK, body.pack)):
+            if taken := [Belonging(place, thing) for thing in things]:
+                stowed = packed or place == PACK
                 yield from pack.hand_over(
-                    scene,
-                    who,
-                    taken,
-                    to,
-                    packed=stays_packed,
-                    name=args.get("name", ""),
+                    scene, who, taken, to, packed=stowed, name=name
                 )
     if scene.state is before:
-        owner = (
-            f"{scene[givers[0]].short_name} has" if len(givers) == 1 else "they have"
-        )
+        owner = "they have" if givers[1:] else f"{scene[givers[0]].short_name} has"
         problem = f"{owner} no armor that {scene[to].short_name} can take"
         if args.get("weapons"):
             raise Refusal(f"{problem}, and no weapon")
