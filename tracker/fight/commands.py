@@ -146,7 +146,7 @@ def _history_commands(system: RuleSystem[Any]) -> list[FightCommand]:
             needs_head=True,
             seat="always",
             seat_help=f"Spend {system.burnable} on your latest roll",
-            carry_out=correcting.burn,
+            carry_out=correcting.correct,
         ),
         FightCommand(
             "undo",

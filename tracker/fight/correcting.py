@@ -30,7 +30,8 @@ from tracker.fight.drafts import Draft
 from tracker.fight.handover import Arrival, arrival, arrival_in
 from tracker.fight.reply import Reply
 from tracker.fight.rows import led_rows
-from tracker.language.corrections import correction_text, parse_burn, parse_correction
+from tracker.language.corrections import correction_text, parse_correction
+from tracker.language.words import tidy
 from tracker.store.save import Save
 
 if TYPE_CHECKING:
@@ -65,19 +66,14 @@ def move_head(fight: Fight, draft: Draft, preview: bool) -> Reply:
     return Reply(rows, state=state)
 
 
+def _read(fight: Fight, request: str | Command) -> Correction:
+    text = tidy(correction_text(request, fight.commands), fight.state.combatants)
+    return parse_correction(text, fight.timeline, fight.system.commands, fight.parse)
+
+
 def correct(fight: Fight, draft: Draft, preview: bool) -> Reply:
-    """Carries out `amend`, `void` or `insert`."""
-    text = correction_text(draft.request, fight.commands)
-    specs = fight.system.commands
-    correction = parse_correction(text, fight.timeline, specs, fight.parse)
-    return apply_correction(fight, draft, correction, preview)
-
-
-def burn(fight: Fight, draft: Draft, preview: bool) -> Reply:
-    """Carries out the GM's `burn`. A player's is in `seats/burn.py`."""
-    text = correction_text(draft.request, fight.commands)
-    correction = parse_burn(text, fight.timeline, fight.system.commands, fight.parse)
-    return apply_correction(fight, draft, correction, preview)
+    """Carries out `amend`, `void`, `insert` or the GM's `burn`."""
+    return apply_correction(fight, draft, _read(fight, draft.request), preview)
 
 
 class UpToDate(Refusal):
@@ -109,10 +105,7 @@ def catch_up(fight: Fight, draft: Draft, preview: bool) -> Reply:
         raise Refusal(f"{fight.title} follows no other fight")
     correction = Correction("amend", old.entry.number)
     if changes := fight.args_of(draft).get("changes"):
-        text = f"amend {old.entry.number} {changes}"
-        correction = parse_correction(
-            text, fight.timeline, fight.system.commands, fight.parse
-        )
+        correction = _read(fight, f"amend {old.entry.number} {changes}")
     correction = replace(correction, command=_arrival_now(fight, old))
     return apply_correction(fight, draft, correction, preview, "the catching up")
 

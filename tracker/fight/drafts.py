@@ -9,7 +9,6 @@ import json
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from hashlib import sha256
 from itertools import takewhile
 from pathlib import Path
@@ -22,6 +21,7 @@ from tracker.core.commands import Command
 from tracker.core.decisions import added_key
 from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, Rolling, Side, State
+from tracker.core.values import Frozen
 from tracker.engine.answer_book import Policy, Verdict, ask_who_rolls, never_ask
 from tracker.engine.claims import plays
 from tracker.engine.corrections import OWN
@@ -40,10 +40,8 @@ from tracker.store.tree import node_of
 RollingMode = Literal["usual", "ask", "post", "auto", "unattended"]
 
 
-class Rolled(BaseModel):
+class Rolled(Frozen):
     """When a draft's first die was thrown, and whom its blows were aimed at."""
-
-    model_config = ConfigDict(defer_build=True)
 
     head: int
     aims: list[tuple[str, str]] = []  # attacker and target, of each blow rolled so far
@@ -160,9 +158,7 @@ class Draft(BaseModel):
         self.answers[entry] = list({each.address: each for each in known}.values())
 
 
-@cache
-def _draft_list() -> TypeAdapter[list[Draft]]:
-    return TypeAdapter(list[Draft])
+_DRAFT_LIST = TypeAdapter(list[Draft], config=ConfigDict(defer_build=True))
 
 
 def _draft_path(save: Path, created: int) -> Path:
@@ -185,7 +181,7 @@ class DraftFile:
             content = self.path.read_bytes()
             # Releases 1.0 and 1.1 kept one draft, and no list.
             listed = b"[%b]" % content if content.startswith(b"{") else content
-            drafts = _draft_list().validate_json(listed)
+            drafts = _DRAFT_LIST.validate_json(listed)
         except (OSError, ValidationError):
             return []
         for draft in drafts:
@@ -197,7 +193,7 @@ class DraftFile:
     def keep(self, drafts: list[Draft]) -> None:
         with suppress(Refusal, OSError):
             if drafts:
-                replace_file(self.path, _draft_list().dump_json(drafts).decode())
+                replace_file(self.path, _DRAFT_LIST.dump_json(drafts).decode())
             else:
                 self.path.unlink()
 
@@ -245,7 +241,7 @@ class SharedDrafts:
     def read(self, content: bytes) -> list[Draft]:
         """The drafts in the file's `content`, oldest first."""
         try:
-            return _draft_list().validate_json(content) if content else []
+            return _DRAFT_LIST.validate_json(content) if content else []
         except ValidationError:
             return []
 
@@ -264,7 +260,7 @@ class SharedDrafts:
     def _write(self, drafts: list[Draft]) -> None:
         try:
             if drafts:
-                content = _draft_list().dump_json(drafts)
+                content = _DRAFT_LIST.dump_json(drafts)
                 replace_bytes(self.path, content, access_of=self._save)
             else:
                 remove(self.path)

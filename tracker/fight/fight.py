@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from tracker.core.asks import Answer
 from tracker.core.combat import on_turn
 from tracker.core.commands import Args, Command, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal, listing
@@ -160,7 +161,8 @@ class Fight:
         """The command as it would be logged, and the answers that were typed in it."""
         spec = self.spec_of(request)
         if isinstance(request, str):
-            command, given = parse(request, self.commands, state)
+            text = tidy(request, labels=state.combatants)
+            command, given = parse(text, self.commands, state)
         else:
             command, given = read_command(request, spec, state)
         if isinstance(spec, FightCommand) and spec.stands_for:
@@ -199,10 +201,15 @@ class Fight:
 
         return self.doubts.heard(draft.request, run_as)
 
+    def stop_of(self, draft: Draft) -> Pending | None:
+        """The ask at which a draft stops. None if it asks nothing, or is refused."""
+        try:
+            stop = self.run(draft, preview=True)
+        except Refusal:
+            return None
+        return stop if isinstance(stop, Pending) else None
+
     def _run(self, draft: Draft, preview: bool) -> Reply | Pending:
-        if isinstance(draft.request, str) and not draft.player:
-            text = tidy(draft.request, labels=self.state.combatants)
-            draft = draft.model_copy(update={"request": text})
         spec = self.spec_of(draft.request)
         if spec.reads:
             self.refresh()
@@ -257,8 +264,7 @@ class Fight:
         scene = self.scene()
         scene.player = draft.player
         scene.past = self.timeline.state_after
-        policy = draft.policy(self.usual_rolling)
-        sources = Sources(given, recorded, policy, self._seed_for(draft))
+        sources = self._sources(draft, given, recorded)
         try:
             entry = self.stamped(resolve(scene, command, sources), draft)
         except Refusal as refusal:
@@ -268,6 +274,54 @@ class Fight:
         if not preview:
             self.add(entry, scene.state, talk=bool(draft.player) and spec.talk)
         return Reply(entry.rows, entry.number, state=scene.state, answers=entry.answers)
+
+    def _sources(
+        self, draft: Draft, given: list[Answer], recorded: list[Answer]
+    ) -> Sources:
+        """Where a draft's answers come from. Its seed differs from any open draft's.
+
+        Otherwise two attacks that are left open in a row would roll the same faces.
+        """
+        ids = [each.id for each in self.shared_drafts.load()] if draft.id else []
+        place = [*ids, draft.id].index(draft.id)
+        seed = f"{self.seed}+{place}" if place else self.seed
+        return Sources(given, recorded, draft.policy(self.usual_rolling), seed)
+
+    def author_of(self, draft: Draft) -> str:
+        return draft.player or draft.by or self.author
+
+    def stamped(self, entry: Entry, draft: Draft) -> Entry:
+        """Gives a new entry its number, author and time."""
+        by = self.author_of(draft)
+        return entry._replace(number=self.last_number + 1, by=by, at=int(time.time()))
+
+    # Blows that are left open, and answered late
+
+    def when_rolled(self, draft: Draft) -> Rolled | None:
+        """When the draft's blow was rolled, or None if it has no rolled blow."""
+        rolled = draft.rolled
+        has_dice = draft.checked and draft.has_dice()
+        if not rolled and has_dice and can_land_late(self.spec_of(draft.request)):
+            # The die has just been answered, or release 1.1 stored the draft.
+            rolled = Rolled(head=draft.checked)
+        if not rolled:
+            return None
+        # A save that was put back from an older copy may lack that head.
+        index, record = self.save.index, record_of(rolled.head)
+        return rolled if record < len(index) and index.is_in_tree(record) else None
+
+    def is_late(self, draft: Draft) -> bool:
+        """Whether the fight has moved on since the draft's blow was rolled."""
+        rolled = self.when_rolled(draft)
+        return rolled is not None and rolled.head != self.head
+
+    def blows_of(self, draft: Draft) -> list[Blow]:
+        """Rolls the rest of the GM's attack, in the fight of its first die."""
+        rolled = self.when_rolled(draft)
+        then = self._as_it_was(rolled.head) if rolled else self
+        command, given = then.parse(draft.request, then.state)
+        sources = self._sources(draft, given, draft.own_answers)
+        return single_blows(then.scene(), command, sources)
 
     def _refuse_while_blows_are_open(
         self, draft: Draft, spec: CommandSpec, command: Command
@@ -307,62 +361,6 @@ class Fight:
         if then.round != self.state.round:
             return []
         return [x for x in draft.command.args.get("attackers", ()) if on_turn(then, x)]
-
-    def note_for_gm(self, text: str, draft: Draft) -> None:
-        """Logs a note that only the GM sees, as talk. Call it while `locked`."""
-        entry = resolve(self.scene(), Command("log", {"text": text}), Sources())
-        self.add(self.stamped(entry, draft), self.state, talk=True)
-
-    def _seed_for(self, draft: Draft) -> str:
-        """The seed of a draft's dice, which differs from that of any open before it.
-
-        Otherwise two attacks that are left open in a row would roll the same faces.
-        """
-        if not draft.id:
-            return self.seed
-        ids = [each.id for each in self.shared_drafts.load()]
-        place = ids.index(draft.id) if draft.id in ids else len(ids)
-        return f"{self.seed}+{place}" if place else self.seed
-
-    def author_of(self, draft: Draft) -> str:
-        return draft.player or draft.by or self.author
-
-    def stamped(self, entry: Entry, draft: Draft) -> Entry:
-        """Gives a new entry its number, author and time."""
-        by = self.author_of(draft)
-        return entry._replace(number=self.last_number + 1, by=by, at=int(time.time()))
-
-    # Blows that are answered late
-
-    def when_rolled(self, draft: Draft) -> Rolled | None:
-        """When the draft's blow was rolled, or None if it has no rolled blow."""
-        rolled = draft.rolled
-        has_dice = draft.checked and draft.has_dice()
-        if not rolled and has_dice and can_land_late(self.spec_of(draft.request)):
-            # The die has just been answered, or release 1.1 stored the draft.
-            rolled = Rolled(head=draft.checked)
-        if not rolled:
-            return None
-        # A save that was put back from an older copy may lack that head.
-        index, record = self.save.index, record_of(rolled.head)
-        return rolled if record < len(index) and index.is_in_tree(record) else None
-
-    def is_late(self, draft: Draft) -> bool:
-        """Whether the fight has moved on since the draft's blow was rolled."""
-        rolled = self.when_rolled(draft)
-        return rolled is not None and rolled.head != self.head
-
-    def blows_of(self, draft: Draft) -> list[Blow]:
-        """Rolls the rest of the GM's attack, in the fight of its first die."""
-        rolled = self.when_rolled(draft)
-        then = self._as_it_was(rolled.head) if rolled else self
-        request = draft.request
-        if isinstance(request, str):
-            request = tidy(request, labels=then.state.combatants)
-        command, given = then.parse(request, then.state)
-        policy = draft.policy(self.usual_rolling)
-        sources = Sources(given, draft.own_answers, policy, self._seed_for(draft))
-        return single_blows(then.scene(), command, sources)
 
     def _as_it_was(self, head: int) -> Self:
         """The fight at an earlier head, only to be read."""
@@ -411,6 +409,11 @@ class Fight:
         node = self.save.add(entry, state, len(self.timeline) + 1, talk=talk)
         self.timeline.remember(node, state)
         self.timeline.follow()
+
+    def note_for_gm(self, text: str, draft: Draft) -> None:
+        """Logs a note that only the GM sees, as talk. Call it while `locked`."""
+        entry = resolve(self.scene(), Command("log", {"text": text}), Sources())
+        self.add(self.stamped(entry, draft), self.state, talk=True)
 
     # The drafts that are kept outside the save
 

@@ -17,7 +17,6 @@ from tracker.fight.carrying import own_habits
 from tracker.fight.commands import makes_entry
 from tracker.fight.fight import Fight
 from tracker.fight.handover import walked_in
-from tracker.language.words import tidy
 
 MOST_FIGHTS = 20
 MOST_VARIANTS = 20
@@ -105,11 +104,10 @@ def _evening(first: Fight, state: State, later: list[Fight]) -> Iterator[Encount
 def _variant(fight: Fight, state: State, text: str, seed: int) -> Variant:
     """Does a command on a copy of `state`. Its dice are rolled once, for all runs."""
     with _about(f"the variant {quoted(text)} is refused"):
-        typed = tidy(text, labels=state.combatants)
-        spec = fight.spec_of(typed)
+        spec = fight.spec_of(text)
         if not makes_entry(spec):
             raise Refusal(f"{spec.verb} is no change to who fights, or how")
-        command, given = fight.parse(typed, state)
+        command, given = fight.parse(text, state)
         scene = fight.scene()
         scene.state = state
         resolve(scene, command, Sources(given, seed=str(seed)))

@@ -13,10 +13,9 @@ blow. Those at different targets are open side by side, and those at one target 
 import os
 from contextlib import suppress
 
-from tracker.core.asks import BLIND, Amount, Answer
+from tracker.core.asks import BLIND, Answer
 from tracker.core.commands import Command
-from tracker.core.errors import BadAnswer, Refusal
-from tracker.core.house_rules import rolls_are_open
+from tracker.core.errors import Refusal
 from tracker.engine.answer_book import Pending
 from tracker.engine.claims import claim, same_player, withdrawal
 from tracker.engine.corrections import OWN
@@ -26,8 +25,6 @@ from tracker.fight.drafts import THE_GM, Draft, Rolled, is_queued, waiting_for
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
 from tracker.fight.seats.seat import Seat
-
-_NOTHING = "there is nothing to go back to: Esc leaves it"
 
 
 class OpenCommands:
@@ -39,11 +36,10 @@ class OpenCommands:
         self.private: list[Draft] = []  # paused by the GM, and no player's concern
         self.shared: list[Draft] = []
         self.changes = 0  # goes up whenever `shared` differs
-        self.called_off: dict[str, str] = {}  # notices yet to be told, by draft id
+        self._called_off: dict[str, str] = {}  # notices yet to be told, by draft id
         self._content = b""
         # For each shared draft that this person paused: its ask, and the text typed.
-        self._set_aside: dict[str, Answer | None] = {}
-        self._typed: dict[tuple[str, Answer | None], str] = {}
+        self._set_aside: dict[str, tuple[Answer | None, str]] = {}
         self._checked = fight.head  # the head when `private` was last checked
         self.refresh()
         unfinished = [] if player else fight.unfinished()
@@ -90,7 +86,9 @@ class OpenCommands:
             return True
         # A GM who has paused it is called back only when no player can answer.
         is_called_back = bool(self.player) or not draft.asked_of
-        return is_called_back and self._set_aside[draft.id] != draft.asked
+        return is_called_back and self._set_aside[draft.id][0] != draft.asked
+
+    # Moving drafts on
 
     def advance(self, draft: Draft) -> Pending | Reply:
         """Runs a draft to its next ask, or writes its entry. Call it while `locked`."""
@@ -124,24 +122,27 @@ class OpenCommands:
         head = draft.rolled.head if draft.rolled else fight.head
         blows = []
         for blow in fight.blows_of(draft):
-            aim = (blow.attacker, blow.target)
-            own = Draft(request=blow.command, command=blow.command, blow=aim)
+            own = Draft(
+                request=blow.command,
+                command=blow.command,
+                blow=(blow.attacker, blow.target),
+                id=os.urandom(8).hex(),
+                shared=True,
+                **draft.model_dump(include={"by", "rolling", "usual", "rolled_for"}),
+            )
             own.remember(OWN, blow.answers)
             # A player's own blow counts from their first die, and any other from now.
             if own.has_dice() or not fight.state.anyone(blow.attacker).player:
                 own.rolled = Rolled(head=head)
-            kept = draft.model_dump(include={"by", "rolling", "usual", "rolled_for"})
-            kept |= {"id": os.urandom(8).hex(), "shared": True}
-            blows.append(own.model_copy(update=kept))
+            blows.append(own)
         # The blow that was being asked keeps the id, so a seat keeps its prompt.
-        if asked := next(filter(self._asks, blows), None):
-            asked.id = draft.id
+        for own in blows:
+            if isinstance(fight.run(own, preview=True), Pending):
+                own.id = draft.id
+                break
         fight.shared_drafts.remove(draft, *blows)
         draft.shared = True
         self.catch_up()
-
-    def _asks(self, draft: Draft) -> bool:
-        return isinstance(self.fight.run(draft, preview=True), Pending)
 
     def leave_to_players(self, draft: Draft) -> None:
         """Opens the questions of all an attack's blows, and sets them aside."""
@@ -156,7 +157,7 @@ class OpenCommands:
                 self.keep_private()
         for each in self.shared:
             if each.blow and each.asked_of:
-                self._set_aside[each.id] = each.asked
+                self.set_aside(each, self.take_up(each))
 
     def _share(self, draft: Draft) -> None:
         """Puts a draft beside the save. If that fails, the GM's own stays private."""
@@ -210,10 +211,63 @@ class OpenCommands:
         target = draft.blow[1]
         return reply.state.anyone(target) != self.fight.state.anyone(target)
 
+    # Going back, pausing and giving up
+
+    def go_back(self, draft: Draft) -> tuple[Answer, Pending]:
+        """Removes a draft's last answer. Returns it, and the ask that is open again.
+
+        The GM may take back anything. A player may take back only what they typed, and
+        the log says so, since the next question may have told them whether they hit.
+        """
+        trial = draft.model_copy(deep=True)
+        drafted = trial.answers.setdefault(draft.asked_in, [])
+        now = self.fight.stop_of(draft)
+        # A choice with one option is never asked, so going back goes past it.
+        for answer in reversed(now.answered) if now else ():
+            if self.player:
+                if now and answer.address in now.automatic:
+                    continue  # such as a hidden effect's die
+                _refuse_unless_typed(answer, self.player)
+            if answer not in drafted:
+                continue
+            drafted.remove(answer)
+            trial.asked = answer
+            stop = self.fight.stop_of(trial)
+            if not stop or stop.blank.address != answer.address:
+                continue
+            if self.player:
+                if answer.source != "typed":
+                    break
+                drafted.append(withdrawal(answer, drafted))
+            draft.answers = trial.answers
+            note_stop(self.fight, draft, stop)
+            self._keep(draft)
+            return answer, stop
+        raise Refusal("there is nothing to go back to: Esc leaves it")
+
+    def abandon(self, draft: Draft) -> None:
+        """Ends a shared draft with no entry. Call it while `locked`.
+
+        What a player had typed is logged as taken back.
+        """
+        if self.player:
+            if not self.began(draft):
+                raise Refusal("only the GM can call that off: answer it")
+            seat = Seat(self.fight, self.player)
+            answers = seat.to_player.answers(draft.known_answers)
+            for answer in answers:
+                _refuse_unless_typed(answer, self.player)
+            if claims := ", ".join(claim(answer) for answer in answers if answer.by):
+                text = f"I take back {draft.words[:200]} ({claims[:200]})"
+                said = Command("say", {"text": text})
+                self.fight.run(Draft(request=said, player=self.player))
+        self.fight.shared_drafts.remove(draft)
+        self.catch_up()
+        self._called_off.pop(draft.id, None)
+
     def set_aside(self, draft: Draft, typed: str = "") -> None:
         if draft.shared:
-            self._set_aside[draft.id] = draft.asked
-            self._typed[draft.id, draft.asked] = typed
+            self._set_aside[draft.id] = (draft.asked, typed)
         else:
             draft.typed = typed
             self.private.append(draft)
@@ -221,12 +275,13 @@ class OpenCommands:
     def take_up(self, draft: Draft) -> str:
         """Ends a draft's pause, and returns what had been typed of its next answer."""
         self.private = [each for each in self.private if each is not draft]
-        self._set_aside.pop(draft.id, None)
-        typed = self._typed.pop((draft.id, draft.asked), draft.typed)
+        asked, typed = self._set_aside.pop(draft.id, (draft.asked, draft.typed))
         draft.typed = ""
-        return typed
+        return typed if asked == draft.asked else ""
 
-    def keep(self, draft: Draft) -> None:
+    # Keeping drafts, and following what others do to them
+
+    def _keep(self, draft: Draft) -> None:
         """Puts the command that is being answered where a crash cannot lose it."""
         if draft.shared:
             self.fight.shared_drafts.put(draft)
@@ -252,10 +307,9 @@ class OpenCommands:
         """Copies another session's drafts to this fight. Call it while `locked`."""
         self.private = list(original.private)
         self._set_aside = dict(original._set_aside)
-        self._typed = dict(original._typed)
         self.keep_private()
         for draft in original.shared:
-            self.keep(draft)
+            self._keep(draft)
 
     def refresh(self) -> None:
         fight = self.fight
@@ -276,10 +330,7 @@ class OpenCommands:
     def _end_lost_blows(self) -> None:
         """Ends each paused blow whose target has left the fight, and notes why."""
         for draft in list(self.private):
-            if self.fight.is_late(draft) and (
-                why := _why_impossible(self.fight, draft)
-            ):
-                self.called_off[draft.id] = why
+            if self.fight.is_late(draft) and self._note_if_impossible(draft):
                 self.take_up(draft)
 
     def tell_called_off(self) -> str:
@@ -287,12 +338,12 @@ class OpenCommands:
 
         An ended blow stays in the draft file until then, so a restart loses no notice.
         """
-        notices = " ".join(self.called_off.values())
-        if self._kept & self.called_off.keys():
+        notices = " ".join(self._called_off.values())
+        if self._kept & self._called_off.keys():
             others = self.fight.unfinished()
-            kept = [each for each in others if each.id not in self.called_off]
+            kept = [each for each in others if each.id not in self._called_off]
             self.fight.draft_file.keep(kept)
-        self.called_off.clear()
+        self._called_off.clear()
         return notices
 
     def _load(self) -> None:
@@ -306,9 +357,32 @@ class OpenCommands:
                 if not self.find(draft.id):
                     self._note_end(draft)
 
-    def _note_end(self, draft: Draft) -> None:
-        if notice := _end_notice(self.fight, draft, self.player):
-            self.called_off[draft.id] = notice
+    def _note_end(self, gone: Draft) -> None:
+        """Keeps a notice of a shared draft that has gone, unless it was logged.
+
+        A player's notice gives no reason, which may be secret.
+        """
+        fight = self.fight
+        fight.refresh()
+        if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
+            return
+        if not self.player:
+            self._note_if_impossible(gone)
+        elif self.began(gone) or same_player(self.player, gone.asked_of):
+            what = "Your command" if self.began(gone) else "That roll"
+            self._called_off[gone.id] = (
+                f"{what} was called off, and nothing came of it."
+            )
+
+    def _note_if_impossible(self, draft: Draft) -> bool:
+        """Keeps a notice for the GM if a command is now refused, and says if it is."""
+        try:
+            self.fight.run(draft, preview=True)
+        except Refusal as why:
+            whose = f"{draft.player}'s " if draft.player else ""
+            self._called_off[draft.id] = f'Called off {whose}"{draft.words}": {why}.'
+            return True
+        return False
 
 
 def _can_split(draft: Draft) -> bool:
@@ -343,121 +417,11 @@ def note_stop(fight: Fight, draft: Draft, pending: Pending) -> None:
         draft.asked_of = draft.player
 
 
-def unless_too_few(fight: Fight, draft: Draft, points: Answer) -> Answer:
-    """A player's answer of points, such as Luck, as it is to be stored.
-
-    Under secret rolls the points are spent even if they are too few. Under open rolls
-    only a hidden effect can make them too few. The answer then becomes 0, because a
-    refusal would give the effect away.
-    """
-    stop = fight.run(draft, preview=True)
-    if not isinstance(stop, Pending) or not isinstance(stop.ask, Amount):
-        return points
-    if stop.ask.what_in_secret and not rolls_are_open(stop.state):
-        is_spent = stop.ask.blind.read(points.value)
-        return points._replace(source=BLIND) if is_spent else points
-    try:
-        stop.ask.read(points.value)
-    except BadAnswer:
-        return points._replace(value="0")
-    return points
-
-
-# Going back, and giving up
-
-
-def _answered(fight: Fight, draft: Draft, player: str) -> list[Answer]:
-    """The answers that a draft has used so far, in the order of asking.
-
-    A player's list lacks the rolls that nobody is asked for, such as a hidden effect's.
-    """
-    stop = fight.run(draft, preview=True)
-    if not isinstance(stop, Pending):
-        return []
-    unknown = stop.automatic if player else ()
-    return [each for each in stop.answered if each.address not in unknown]
-
-
 def _refuse_unless_typed(answer: Answer, player: str) -> None:
+    """Refuses to let a player take back an answer that they did not type."""
     if answer.source == "rolled":
         raise Refusal("the program has rolled, and that roll stands")
     if answer.source == BLIND:
         raise Refusal("those points are spent, and that stands")
     if answer.source == "typed" and not same_player(player, answer.by):
         raise Refusal("someone else has answered, and that answer stands")
-
-
-def go_back(fight: Fight, draft: Draft, player: str) -> tuple[Answer, Pending]:
-    """Removes a draft's last answer. Returns it, and the ask that is open again.
-
-    The GM may take back anything. A player may take back only what they typed, and the
-    log says so, since the next question may have told them whether the blow hit.
-    """
-    entry = draft.asked_in
-    trial = draft.model_copy(deep=True)
-    drafted = trial.answers.setdefault(entry, [])
-    # A choice with one option is never asked, so going back goes past it.
-    for answer in reversed(_answered(fight, draft, player)):
-        if player:
-            _refuse_unless_typed(answer, player)
-        if answer not in drafted:
-            continue
-        drafted.remove(answer)
-        trial.asked = answer
-        stop = fight.run(trial, preview=True)
-        if isinstance(stop, Pending) and stop.blank.address == answer.address:
-            if player and answer.source != "typed":
-                raise Refusal(_NOTHING)
-            if player:
-                drafted.append(withdrawal(answer, drafted))
-            draft.answers = trial.answers
-            note_stop(fight, draft, stop)
-            return answer, stop
-    raise Refusal(_NOTHING)
-
-
-def abandon(fight: Fight, draft: Draft, player: str) -> None:
-    """Ends a shared draft with no entry. Call it while `locked`."""
-    if player and not same_player(player, draft.player):
-        raise Refusal("only the GM can call that off: answer it")
-    answers = draft.known_answers
-    if player:
-        answers = Seat(fight, player).to_player.answers(answers)
-        for answer in answers:
-            _refuse_unless_typed(answer, player)
-    claims = ", ".join(claim(answer) for answer in answers if answer.by)
-    if player and claims:
-        text = f"I take back {draft.words[:200]} ({claims[:200]})"
-        said = Draft(request=Command("say", {"text": text}), player=player)
-        fight.run(said)
-    fight.shared_drafts.remove(draft)
-
-
-# What to say of a command that ended with no entry
-
-
-def _players_notice(draft: Draft, player: str) -> str:
-    """Tells a player that a command ended. It gives no reason, which may be secret."""
-    if same_player(player, draft.player):
-        return "Your command was called off, and nothing came of it."
-    if same_player(player, draft.asked_of):
-        return "That roll was called off, and nothing came of it."
-    return ""
-
-
-def _why_impossible(fight: Fight, draft: Draft) -> str:
-    """Tells the GM why a command has become impossible. Empty if it still works."""
-    try:
-        fight.run(draft, preview=True)
-    except Refusal as refusal:
-        whose = f"{draft.player}'s " if draft.player else ""
-        return f'Called off {whose}"{draft.words}": {refusal}.'
-    return ""
-
-
-def _end_notice(fight: Fight, gone: Draft, player: str) -> str:
-    """The notice for a draft that has gone. Empty if it was logged, or is another's."""
-    fight.refresh()
-    if fight.finished(gone) or not makes_entry(fight.spec_of(gone.request)):
-        return ""
-    return _players_notice(gone, player) if player else _why_impossible(fight, gone)

@@ -10,7 +10,7 @@ from tracker.engine.answer_book import FORCED, Pending
 from tracker.engine.corrections import OWN
 from tracker.fight.drafts import Draft
 from tracker.fight.fight import Fight
-from tracker.fight.reply import Question, Reply
+from tracker.fight.reply import Question
 from tracker.fight.seats.seat import Seat, question_for
 
 
@@ -62,16 +62,9 @@ def questions_for_all(fight: Fight) -> list[OpenQuestion]:
     return sorted(found, key=lambda question: question.player.casefold())
 
 
-def _stop_of(fight: Fight, draft: Draft) -> Pending | Reply | None:
-    try:
-        return fight.run(draft, preview=True)
-    except Refusal:
-        return None
-
-
 def _in_public(seat: Seat, draft: Draft) -> OpenQuestion | None:
-    stop = _stop_of(seat.fight, draft)
-    if not isinstance(stop, Pending):
+    stop = seat.fight.stop_of(draft)
+    if not stop:
         return None
     who = stop.state.combatants.get(stop.ask.who)
     label = seat.to_player.label(stop.ask.who)
@@ -96,8 +89,9 @@ def _choice_after(
     """The choice that would follow a face: open, or forced if it has one option."""
     trial = draft.model_copy(deep=True)
     trial.remember(OWN, [*stop.answered, stop.blank._replace(value=str(face))])
-    after = _stop_of(fight, trial)
-    if after is None:
+    try:
+        after = fight.run(trial, preview=True)
+    except Refusal:
         return None
     answers = after.answered if isinstance(after, Pending) else after.answers
     for answer in answers:

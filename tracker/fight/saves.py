@@ -80,22 +80,19 @@ class Saves(SaveFolder):
         game, args, report = _from_fights(earlier, chosen, self.path(fight))
         system = load_system(game)
         rules = {} if earlier else load_settings().house_rules(system)
-        if suited := system_name and find_start(system_name)[1]:
-            rules |= suited
-            carried = args.get("rules", {})
-            args["rules"] = {key: carried[key] for key in carried if key not in suited}
+        if system_name:
+            rules |= find_start(system_name)[1]
+        carried = args.get("rules", {})
         if files:
             from tracker.files.importing import import_files
 
-            carried = args.get("rules", {})
-            imported = import_files(
-                system, State(rules=rules | carried), files, encoding
-            )
+            so_far = State(rules=carried | rules)
+            imported = import_files(system, so_far, files, encoding)
             rules |= imported.rules
             args["combatants"] += imported.command.args["combatants"]
-            args["rules"] = {key: carried[key] for key in carried if key not in rules}
             args["rolls"] = args.get("rolls", {}) | imported.rolls
             report += imported.report
+        args["rules"] = {key: carried[key] for key in carried if key not in rules}
         header = new_header(system, seed, rules)
         entries = []
         if args["combatants"]:

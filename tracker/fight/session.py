@@ -9,9 +9,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from tracker.core.asks import ACCEPT, Amount, Answer, Roll
+from tracker.core.asks import ACCEPT, BLIND, Amount, Answer, Roll
 from tracker.core.commands import Command, CommandSpec
-from tracker.core.errors import Refusal
+from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.house_rules import rolls_are_open
 from tracker.core.state import State
 from tracker.core.values import read_name
 from tracker.engine.answer_book import Pending, rolled
@@ -21,13 +22,7 @@ from tracker.engine.offers import is_loan
 from tracker.fight.commands import needs_confirming
 from tracker.fight.drafts import THE_GM, Draft, RollingMode
 from tracker.fight.fight import Fight
-from tracker.fight.open_commands import (
-    OpenCommands,
-    abandon,
-    go_back,
-    note_stop,
-    unless_too_few,
-)
+from tracker.fight.open_commands import OpenCommands, note_stop
 from tracker.fight.players.filter import LOG_ROWS, PlayerView
 from tracker.fight.queries import reply_to_query
 from tracker.fight.reply import (
@@ -153,13 +148,10 @@ class Session:
             rolled_for = [self.player] if rolling == "auto" else []
             mode: RollingMode = "post" if rolling == "post" else "usual"
             return self._start_from_seat(request, mode, rolled_for)
-        spec = self.fight.spec_of(request)
+        if self.fight.spec_of(request).reads:
+            return self.fight.do(request)
         draft = self._new_draft(request, rolling)
-        if not spec.reads:
-            return self._advance(draft, leave_open=rolling == "post")
-        reply = self.fight.run(draft)
-        assert isinstance(reply, Reply)
-        return reply
+        return self._advance(draft, leave_open=rolling == "post")
 
     def _start_from_seat(
         self, request: str | Command, rolling: RollingMode, rolled_for: list[str]
@@ -209,7 +201,7 @@ class Session:
                 text, lambda meant: self._answer_to(question, blank, meant)
             )
             if self.player and isinstance(question.ask, Amount):
-                answer = unless_too_few(self.fight, draft, answer)
+                answer = _unless_too_few(self.fight.stop_of(draft), answer)
             draft.remember(draft.asked_in, [answer.given_by(self.player)])
             draft.asked = None
             if and_the_rest and self.player:
@@ -243,8 +235,7 @@ class Session:
         """Takes back the last answer, and asks for it again."""
         with self.fight.locked():
             draft, _ = self._still_asked()
-            taken, pending = go_back(self.fight, draft, self.player)
-            self._open.keep(draft)
+            taken, pending = self._open.go_back(draft)
             self.question = replace(self._ask(draft, pending), taken_back=taken.value)
             return self.question
 
@@ -266,9 +257,7 @@ class Session:
         if is_blank and self.player and self._open.began(draft):
             with self.fight.locked():
                 if self.fight.shared_drafts.find(draft.id) == draft:
-                    self.fight.shared_drafts.remove(draft)
-                self._open.catch_up()
-                self._open.called_off.pop(draft.id, None)
+                    self._open.abandon(draft)
 
     def resume(self, which: int = -1) -> Step:
         """Takes up one of the `paused` commands: the last, unless `which` is given."""
@@ -286,9 +275,7 @@ class Session:
         with self.fight.locked():
             draft = self._paused(-1)
             if draft.shared:
-                abandon(self.fight, draft, self.player)
-                self._open.catch_up()
-                self._open.called_off.pop(draft.id, None)
+                self._open.abandon(draft)
             self._open.take_up(draft)
             self._open.keep_private()
 
@@ -378,17 +365,12 @@ class Session:
             return f"{_CHANGED}: {refusal}"
         if not isinstance(stop, Pending):
             return f"{_CHANGED}, and no more rolls are needed: Enter finishes it"
-        note_stop(self.fight, draft, stop)
-        self._open.keep(draft)
-        self._ask(draft, stop)
+        self._ask_privately(draft, stop)
         return f"{_CHANGED}, so this was checked again"
 
     def _take_up(self, draft: Draft) -> Question | None:
-        with suppress(Refusal):
-            stop = self.fight.run(draft, preview=True)
-            if isinstance(stop, Pending) and stop.blank == draft.asked:
-                return self._ask(draft, stop)
-        return None
+        stop = self.fight.stop_of(draft)
+        return self._ask(draft, stop) if stop and stop.blank == draft.asked else None
 
     # Moving a command on
 
@@ -448,17 +430,14 @@ class Session:
             return Waiting(draft.asked_of or THE_GM)
         question = self._ask(draft, stop)
         if not draft.shared:
-            self._open.keep(draft)
+            self._open.keep_private(draft)
         return question
 
     def _correct(self, draft: Draft, *, confirmed: bool) -> Step:
         """Runs the GM's correction: as a preview first, and again if `confirmed`."""
         stop = self.fight.run(draft, preview=not confirmed)
         if isinstance(stop, Pending):
-            note_stop(self.fight, draft, stop)
-            question = self._ask(draft, stop)
-            self._open.keep(draft)
-            return question
+            return self._ask_privately(draft, stop)
         if self.question:
             self._open.keep_private()
         self._stop_asking()
@@ -471,6 +450,13 @@ class Session:
         self._draft = draft
         return Preview(draft.request, stop)
 
+    def _ask_privately(self, draft: Draft, pending: Pending) -> Question:
+        """Asks the GM their own question, and keeps the draft in case of a crash."""
+        note_stop(self.fight, draft, pending)
+        question = self._ask(draft, pending)
+        self._open.keep_private(draft)
+        return question
+
     def _ask(self, draft: Draft, pending: Pending) -> Question:
         typed = self._open.take_up(draft)
         self._draft = draft
@@ -481,3 +467,22 @@ class Session:
         asked_of = draft.asked_of if draft.shared else ""
         self.question = replace(question, asked_of=asked_of, typed=typed)
         return self.question
+
+
+def _unless_too_few(stop: Pending | None, points: Answer) -> Answer:
+    """A player's answer of points, such as Luck, as it is to be stored.
+
+    Under secret rolls the points are spent even if they are too few. Under open rolls
+    only a hidden effect can make them too few. The answer then becomes 0, because a
+    refusal would give the effect away.
+    """
+    if not stop or not isinstance(stop.ask, Amount):
+        return points
+    if stop.ask.what_in_secret and not rolls_are_open(stop.state):
+        is_spent = stop.ask.blind.read(points.value)
+        return points._replace(source=BLIND) if is_spent else points
+    try:
+        stop.ask.read(points.value)
+    except BadAnswer:
+        return points._replace(value="0")
+    return points

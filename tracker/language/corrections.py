@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import dropwhile
-from typing import NamedTuple
+from typing import Literal
 
 from tracker.core.asks import ACCEPT, Answer
 from tracker.core.commands import Command, CommandSpec
@@ -67,14 +67,6 @@ def correction_text(request: str | Command, specs: Specs) -> str:
     return tidy(" ".join(words))
 
 
-class _Sorted(NamedTuple):
-    """The words of a correction, by what they are for."""
-
-    own: list[Word]
-    given: dict[int, list[Answer]]  # answers, by entry number
-    reroll: bool
-
-
 def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:
     entry = timeline.entry(position)
     if entry.command.verb not in specs:
@@ -115,7 +107,10 @@ def _amendment(
     return Request(Command(spec.verb, args), answers)
 
 
-def _sort_words(words: list[Word], timeline: Timeline, specs: Specs) -> _Sorted:
+def _sort_words(
+    words: list[Word], timeline: Timeline, specs: Specs
+) -> tuple[list[Word], dict[int, list[Answer]], bool]:
+    """The correction's own words, the answers for each entry, and whether to reroll."""
     check_quotes(words)
     given: dict[int, list[Answer]] = defaultdict(list)
     own = []
@@ -131,7 +126,7 @@ def _sort_words(words: list[Word], timeline: Timeline, specs: Specs) -> _Sorted:
             reroll = True
         else:
             own.append(word)
-    return _Sorted(own=own, given=given, reroll=reroll)
+    return own, given, reroll
 
 
 def _joined(words: list[Word]) -> str:
@@ -145,7 +140,7 @@ def _spending(offer: Answer, points: int | None) -> list[Answer]:
     return [offer._replace(value=str(points or offer.value))]
 
 
-def parse_burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Correction:
+def _burn(text: str, timeline: Timeline, specs: Specs, parse: Parse) -> Correction:
     own, given, reroll = _sort_words(split(text), timeline, specs)
     command, answers = parse(_joined(own), timeline.state(len(timeline)))
     entry = command.args.get("entry")
@@ -206,6 +201,8 @@ def parse_correction(
 ) -> Correction:
     first, *rest = split(text)
     verb = first.value.casefold()
+    if verb == "burn":
+        return _burn(text, timeline, specs, parse)
     number = _entry_number(verb, rest)
     position = timeline.position_of(number)
     words = rest[1:]
@@ -213,19 +210,21 @@ def parse_correction(
     others = [word for word in words if word not in prose]
     own, given, reroll = _sort_words(others, timeline, specs)
 
+    kind: Literal["void", "amend", "insert"]
     if verb == "void":
         if own:
             raise Refusal(
                 f"void takes only ENTRY.KEY=VALUE and reroll, not {quoted(own[0].raw)}"
             )
-        correction = Correction("void", number, None, given, reroll)
+        kind, command = "void", None
     elif verb == "amend":
         if not words:
             raise _needs(verb, "a change")
+        kind = "amend"
         command, answers = _amendment(timeline, specs, position, own)
         given[number] += answers
-        correction = Correction("amend", number, command, given, reroll)
     else:
+        kind = "insert"
         inserted = _joined(own)
         if prose:
             inserted = text[prose[0].start : prose[-1].start] + prose[-1].raw
@@ -234,7 +233,6 @@ def parse_correction(
         command, given[OWN] = parse(inserted, timeline.state(position - 1))
         if command.verb not in specs:
             raise Refusal(f"{command.verb} makes no entry, so it cannot be inserted")
-        correction = Correction("insert", number, command, given, reroll)
     for answers in given.values():
         check_once(answers)
-    return correction
+    return Correction(kind, number, command, given, reroll)
