@@ -2,6 +2,9 @@
 
 A label is a short name that is unique for the whole fight, to match a miniature. Meg
 gets `meg`, and three Orcs get `o1`, `o2` and `o3`.
+
+Reinforcements wait in `State.coming`, where no rule looks, until the round in their
+`arrives`. A command whose spec `edits` sees them through `Scene.with_reinforcements`.
 """
 
 import re
@@ -12,9 +15,9 @@ from typing import Any, NamedTuple
 from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
 from tracker.core.errors import BadField, Refusal
-from tracker.core.events import Added, Reached
+from tracker.core.events import Added, Edited, Reached
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
-from tracker.core.order import place, roll_initiative
+from tracker.core.order import blocks, place, roll_initiative
 from tracker.core.recruits import Recruit, read_condition, split_recruit
 from tracker.core.scene import Rule, Scene
 from tracker.core.sides import names_several, side_meant
@@ -61,7 +64,7 @@ def copy_prefix(label: str) -> str:
     return label.removesuffix(copy_number(label))
 
 
-def series_prefix(name: str, state: State) -> str | None:
+def _series_prefix(name: str, state: State) -> str | None:
     """The letters of the labels that earlier copies of `name` got."""
     kind = name.casefold()
     for who in map(state.anyone, (*state.order, *state.coming)):
@@ -132,7 +135,7 @@ def _batch(
         return earlier._replace(labels=(earlier.labels + more)[:wanted])
     if earlier and wanted == 1:
         return earlier
-    series = series_prefix(recruit.name, state) if recruit.count else None
+    series = _series_prefix(recruit.name, state) if recruit.count else None
     if wanted > 1 or series:
         labels = copy_labels(recruit.name, wanted, series, taken)
         return _Batch(labels=labels, copies=True)
@@ -240,7 +243,7 @@ def _arrive(
         yield Added(combatant=combatant)
 
 
-def announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
+def _announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
     """Says who joins: one sentence for each batch of copies, or run of one side."""
 
     def likeness(batch: list[str]) -> tuple[str, bool, str]:
@@ -258,14 +261,14 @@ def announce(scene: Scene[Any], batches: list[list[str]]) -> Rule[None]:
         )
 
 
-def announce_coming(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+def _announce_coming(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     """Tells the GM in which round each of these reinforcements is due."""
     for round, run in groupby(labels, lambda label: scene.state.coming[label].arrives):
         news = f" will arrive in round {round}."
         yield say(*scene.names(list(run)), news, gm=True, joins=True)
 
 
-def place_newcomers(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+def _place_newcomers(scene: Scene[Any], labels: list[str]) -> Rule[None]:
     """Places newcomers. Any who land above the active combatant wait a round."""
     yield from place(scene, labels)
     if active := scene.state.active:
@@ -319,12 +322,12 @@ def enter(
         batches.append(batch.labels)
     later = scene.state.coming
     here = [labels for labels in batches if labels[0] not in later]
-    yield from announce(scene, here)
-    yield from announce_coming(scene, [x for x in chain(*batches) if x in later])
+    yield from _announce(scene, here)
+    yield from _announce_coming(scene, [x for x in chain(*batches) if x in later])
     for recruit, labels in zip(recruits, batches, strict=True):
         if scene.state.round and recruit.init is None and labels[0] not in later:
             yield from roll_initiative(scene, labels, join=bool(recruit.group))
-    yield from place_newcomers(scene, list(chain(*here)))
+    yield from _place_newcomers(scene, list(chain(*here)))
 
 
 def add(scene: Scene[Any], args: Args) -> Rule[None]:
@@ -333,3 +336,44 @@ def add(scene: Scene[Any], args: Args) -> Rule[None]:
 
 def add_marker(scene: Scene[Any], args: Args) -> Rule[None]:
     yield from enter(scene, {LABELS: {**args, "marker": True}})
+
+
+# Reinforcements
+
+
+def _bring(scene: Scene[Any], labels: list[str]) -> Rule[None]:
+    """Puts reinforcements on the board, as `add` puts newcomers."""
+    for label in labels:
+        yield Edited(who=label, fields={"arrives": None})
+    batches = blocks(scene.state, labels)
+    yield from _announce(scene, batches)
+    for batch in batches:
+        first = scene[batch[0]]
+        if scene.state.round and first.initiative is None:
+            yield from roll_initiative(scene, batch, join=first.group != first.copy_of)
+    yield from _place_newcomers(scene, labels)
+
+
+def arrive_on_time(scene: Scene[Any]) -> Rule[None]:
+    """Brings in everyone whose round has begun."""
+    state = scene.state
+    waiting = state.reinforcements()
+    if due := [who.label for who in waiting if who.is_there_in(state.round)]:
+        yield from _bring(scene, due)
+
+
+def reschedule(scene: Scene[Any], labels: list[str], round: int | None) -> Rule[None]:
+    """Carries out `set arrives=`. None, or a round that has begun, means at once."""
+    state = scene.state
+    if round is None or round <= state.round:
+        coming = [label for label in labels if label in state.coming]
+        if not coming:
+            raise Refusal("everyone named is in the fight already")
+        yield from _bring(scene, coming)
+        return
+    if state.active in labels:
+        name = scene[state.active].short_name
+        raise Refusal(f"it is {name}'s turn: pass it on before you set arrives=")
+    for label in labels:
+        yield Edited(who=label, fields={"arrives": round})
+    yield from _announce_coming(scene, labels)

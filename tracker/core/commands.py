@@ -123,6 +123,14 @@ class CommandSpec:
             name = next((x.name for x in self.params if x.typed_as == name != ""), name)
         return next((param for param in self.params if param.name == name), None)
 
+    def named(self, args: Args) -> dict[str, list[str]]:
+        """The labels in each argument that names combatants: `{"who": ["meg"]}`."""
+        given = {x.name: args.get(x.name, []) for x in self.params if x.names}
+        return {
+            name: [value] if isinstance(value, str) else value
+            for name, value in given.items()
+        }
+
     @property
     def keys(self) -> list[str]:
         """The names of all the arguments."""

@@ -23,15 +23,15 @@ from tracker.core.commands import (
     word,
 )
 from tracker.core.effects import AT, HIDDEN, ROUNDS
-from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.pack import pack_commands
+from tracker.core.powers import restore_powers
 from tracker.core.recruits import read_arrival, recruit_keys
 from tracker.core.resistance import SCALING
-from tracker.core.resting import REST
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.sides import read_side, sides_of
-from tracker.core.state import State
+from tracker.core.state import Combatant, State
+from tracker.core.text import say
 from tracker.core.upkeep import upkeep_answers
 from tracker.core.values import between, or_none, read_dice, read_name
 
@@ -318,14 +318,6 @@ def _effect_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     )
 
 
-def _house_rules(scene: Scene[Any], args: Args) -> Rule[None]:
-    if not args:
-        rules = scene.system.all_house_rules
-        known = [f"{key}={'|'.join(rule.values)}" for key, rule in rules.items()]
-        raise Refusal(f"name a house rule: {', '.join(known)}")
-    yield from roster.set_rules(scene, args)
-
-
 def _talk_commands(system: Game[Any]) -> Iterator[CommandSpec]:
     yield CommandSpec(
         "roll",
@@ -364,8 +356,48 @@ def _talk_commands(system: Game[Any]) -> Iterator[CommandSpec]:
             Param(key, rule.help, choices=rule.values)
             for key, rule in system.all_house_rules.items()
         ),
-        rule=_house_rules,
+        rule=roster.set_rules,
     )
+
+
+def _can_rest(who: Combatant) -> bool:
+    return who.status not in ("dying", "dead")
+
+
+def _rest(scene: Scene[Any], args: Args) -> Rule[None]:
+    for label in args["targets"]:
+        who = scene[label]
+        if _can_rest(who):
+            yield say(scene.name(label), " rests.")
+            yield from scene.system.recover_on_rest(scene, label)
+        else:
+            yield say(scene.name(label), f" is {who.status}, and gets nothing.")
+
+
+_REST = CommandSpec(
+    "rest",
+    "Rest: powers, and counters that refill on a rest, come back",
+    params=(TARGETS,),
+    rule=_rest,
+    example="rest party",
+)
+
+
+def restoring(rest: CommandSpec) -> CommandSpec:
+    """Extends any game's `rest` to refill the counters and powers of those who rest."""
+    own_rule = rest.rule
+    if own_rule is None:
+        return rest
+
+    def rule(scene: Scene[Any], args: Args) -> Rule[None]:
+        yield from own_rule(scene, args)
+        for label in next(iter(rest.named(args).values()), ()):
+            who = scene.state.combatants.get(label)
+            if who and _can_rest(who):
+                yield from counters.refill(scene, label, "rest")
+                yield from restore_powers(scene, label)
+
+    return replace(rest, rule=rule)
 
 
 def common_commands(system: Game[Any]) -> list[CommandSpec]:
@@ -374,7 +406,7 @@ def common_commands(system: Game[Any]) -> list[CommandSpec]:
         *_turn_commands(system),
         *_combat_commands(system),
         *_effect_commands(system),
-        REST,
+        _REST,
         *pack_commands(system),
         *_talk_commands(system),
     ]

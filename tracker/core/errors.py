@@ -20,11 +20,12 @@ class Refusal(Exception):
     """Something was not done, and nothing changed. The message is one line."""
 
     is_secret = False  # the message may tell a secret, so a seat must not be given it
+    _cause = ""
 
     @property
     def cause(self) -> str:
         """The message without the file or line that it is about."""
-        return str(self)
+        return self._cause or str(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The simulator's workers pickle refusals. By default, unpickling would call
@@ -109,10 +110,6 @@ class BadLine(Refusal):
         self._cause = str(cause)
         super().__init__(f"line {line}: {cause}")
 
-    @property
-    def cause(self) -> str:
-        return self._cause
-
 
 class BadFile(Refusal):
     """Something is wrong with a file. The default message is the path and the cause."""
@@ -121,10 +118,6 @@ class BadFile(Refusal):
         self.path = path
         self._cause = str(cause)
         super().__init__(message or f"{path} {cause}")
-
-    @property
-    def cause(self) -> str:
-        return self._cause
 
 
 class Inaccessible(BadFile):

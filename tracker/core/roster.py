@@ -7,7 +7,7 @@ Newcomers are made in `arrivals`.
 from functools import partial
 from typing import Any
 
-from tracker.core.arrivals import LABELS, enter
+from tracker.core.arrivals import LABELS, enter, reschedule
 from tracker.core.asks import Recall
 from tracker.core.carrying import FOLLOWS, Link, walk_in
 from tracker.core.commands import Args
@@ -17,7 +17,6 @@ from tracker.core.events import Edited, Removed, RollingSet, RuleSet
 from tracker.core.limits import MAX_ITEMS
 from tracker.core.order import place
 from tracker.core.recruits import recruit_keys
-from tracker.core.reinforcements import reschedule
 from tracker.core.scene import Game, Rule, Scene, relayed
 from tracker.core.sides import side_meant
 from tracker.core.state import Combatant, State
@@ -145,7 +144,8 @@ def edit(scene: Scene[Any], args: Args) -> Rule[None]:
 
 def add_many(scene: Scene[Any], args: Args) -> Rule[None]:
     """The rule of `import`: a file's house rules, who rolls, and its combatants."""
-    yield from set_rules(scene, args.get("rules", {}))
+    if args.get("rules"):
+        yield from set_rules(scene, args["rules"])
     for side, mode in args.get("rolls", {}).items():
         yield from set_rolling(scene, {"targets": [f"@{side}"], "mode": mode})
     if FOLLOWS in args:
@@ -214,9 +214,12 @@ def set_rolling(scene: Scene[Any], args: Args) -> Rule[None]:
 
 
 def set_rules(scene: Scene[Any], args: Args) -> Rule[None]:
+    rules = scene.system.all_house_rules
+    if not args:
+        known = [f"{key}={'|'.join(rule.values)}" for key, rule in rules.items()]
+        raise Refusal(f"name a house rule: {', '.join(known)}")
     for key, value in args.items():
-        known = scene.system.all_house_rules.get(key)
-        if not known or value not in known.values:
+        if key not in rules or value not in rules[key].values:
             raise Refusal(f"{key}={value} is not a house rule of {scene.system.title}")
         yield RuleSet(key=key, value=value)
         yield say(f"House rule: {key}={value}.", joins=True)

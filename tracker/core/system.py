@@ -16,11 +16,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from tracker.core.commands import Command, CommandSpec
-from tracker.core.common_commands import common_commands
+from tracker.core.common_commands import common_commands, restoring
 from tracker.core.errors import BadLine, Refusal
 from tracker.core.figures import Feat, Figure
 from tracker.core.house_rules import Start
-from tracker.core.resting import restoring
 from tracker.core.scene import Game, S
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.text import Line, Span, plain

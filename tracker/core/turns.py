@@ -9,6 +9,7 @@ from collections.abc import Collection
 from itertools import chain
 from typing import Any, NamedTuple
 
+from tracker.core.arrivals import arrive_on_time
 from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
@@ -23,7 +24,6 @@ from tracker.core.order import (
     roll_initiative,
     roll_initiative_again,
 )
-from tracker.core.reinforcements import arrive_on_time
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import Combatant, State
 from tracker.core.text import Sentence, Span, say
@@ -72,10 +72,6 @@ def up_next(state: State) -> str | None:
     """The combatant who is likely to act after the active one."""
     likely = (*yet_to_act(state), *state.order)
     return next((label for label in likely if _will_act(state, label)), None)
-
-
-def anyone_stands(state: State) -> bool:
-    return any(combatant.status == "ok" for combatant in state.combatants.values())
 
 
 def anyone_can_act(state: State) -> bool:
@@ -223,7 +219,7 @@ class _Walk:
 
 
 def _nobody_can_act(state: State) -> Refusal:
-    if anyone_stands(state):
+    if any(who.status == "ok" for who in state.combatants.values()):
         return Refusal("nobody can act: clear what stops them, or add someone")
     return Refusal("nobody can act: add or heal someone")
 

@@ -70,22 +70,13 @@ def _unspent(unit: str, answers: Sequence[Answer]) -> list[Sentence]:
     ]
 
 
-def _parties(scene: Scene[Any], command: Command) -> list[set[str]]:
-    """The labels in each argument that names combatants, such as the attackers."""
-    parties = []
-    for param in scene.system.commands[command.verb].params:
-        if param.names and param.name in command.args:
-            named = command.args[param.name]
-            parties.append(set(named) if isinstance(named, list) else {named})
-    return parties
-
-
 def _refuse_if_misaddressed(answer: Answer, book: AnswerBook) -> None:
     """Refuses an answer for the wrong combatant, such as the target's `orc.hit=15`."""
     if answer.who not in book.scene.state.with_reinforcements().order:
         raise BadAnswer(f"{answer.address}: nobody has the label {answer.who}")
-    parties = _parties(book.scene, book.command)
-    if not parties:
+    spec = book.scene.system.commands[book.command.verb]
+    parties = spec.named(book.command.args).values()
+    if not any(parties):
         return
     fellows = {label for party in parties if answer.who in party for label in party}
     asked = [who for who, key in book.times_asked if key == answer.key]

@@ -84,10 +84,6 @@ class NeedsRoll(BadAnswer):
         self._cause = f"entry {number} now needs {blank.key} rolled on {blank.die}"
         super().__init__(f"{self._cause}: add {number}.{address}=N, or reroll")
 
-    @property
-    def cause(self) -> str:
-        return self._cause
-
 
 class Answering(NamedTuple):
     """How a correction gets the answers that it lacks."""

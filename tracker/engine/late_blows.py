@@ -11,13 +11,14 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 from pydantic_core import to_json
 
 from tracker.core.asks import Answer, Roll
-from tracker.core.commands import Command, CommandSpec
+from tracker.core.commands import CommandSpec
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Changed, Edited, Event, Fact
@@ -90,13 +91,15 @@ class _LateScene(Scene[Any]):
         self.player = real.player
         self._book = book
         self._real = real
-        self._targets: list[str] = book.command.args.get("targets", [])
-        spec = real.system.commands[book.command.verb]
-        self._actors = _actors(spec, book.command)
+        named = real.system.commands[book.command.verb].named(book.command.args)
+        self._targets = named.pop("targets", [])
+        self._actors = list(chain(*named.values()))  # the attackers, or a caster
         self._then = _named_as_now(then, real.state)
         self._gone = {who: why for who in self._targets if (why := self._fate(who))}
         self._changed = {
-            who for who in self._targets if _differs(who, then, real.state)
+            who
+            for who in self._targets
+            if then.combatants.get(who) != real.state.combatants.get(who)
         }
         # While the targets are as they were, the rule finds the same aims by itself.
         self._aims = late.aims if self._changed else ()
@@ -265,20 +268,6 @@ def _costs_health(before: Combatant, after: Combatant) -> bool:
     their earlier self.
     """
     return before.sheet.health != after.sheet.health
-
-
-def _actors(spec: CommandSpec, command: Command) -> list[str]:
-    """The labels that a command names besides its targets: attackers, or a caster."""
-    labels: list[str] = []
-    for param in spec.params:
-        if param.names and param.name != "targets":
-            named = command.args.get(param.name, [])
-            labels += named if isinstance(named, list) else [named]
-    return labels
-
-
-def _differs(label: str, then: State, now: State) -> bool:
-    return then.combatants.get(label) != now.combatants.get(label)
 
 
 def _named_as_now(then: State, now: State) -> State:

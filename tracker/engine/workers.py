@@ -1,17 +1,16 @@
 """Runs numbered jobs in other processes, and notices when one of them is killed.
 
-The standard pools will not do: one waits for ever on a killed worker, and the other
-cannot end a job that is under way.
+The standard pools will not do. `multiprocessing.Pool` waits for ever on a killed
+worker. `ProcessPoolExecutor` cannot end a job that is under way, and its workers
+outlive a parent that is killed.
 """
 
 import multiprocessing
-import pickle
 import sys
-from collections.abc import Callable, Generator
-from contextlib import redirect_stderr, suppress
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager, redirect_stderr, suppress
 from multiprocessing.connection import Connection, wait
-from threading import Thread
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from tracker.core.errors import Refusal
 from tracker.garbage import collect_seldom
@@ -33,97 +32,73 @@ def results_in_order(
     They are spawned on every system, so `job` must pickle. Closing the generator ends
     them.
     """
-    crew = _Crew(job, numbers)
-    try:
-        crew.start(min(workers, len(numbers)))
+    untaken = iter(numbers)
+    finished: dict[int, T] = {}
+    anyone_ready = False
+    with ExitStack() as stack:
+        count = min(workers, len(numbers))
+        links = [stack.enter_context(_worker()) for _ in range(count)]
         for number in numbers:
-            while number not in crew.finished:
-                crew.advance()
-                if number not in crew.finished:
+            while number not in finished:
+                patience = _HEARTBEAT_SECONDS if anyone_ready else 0
+                for link in wait(links, patience) if links else ():
+                    report = _attend_to(link, job, untaken)
+                    anyone_ready |= report is not None
+                    finished |= report or {}
+                if not anyone_ready:
+                    finished[number] = job(next(untaken))
+                elif number not in finished:
                     yield None
-            yield crew.finished.pop(number)
-    finally:
-        crew.end()
+            yield finished.pop(number)
 
 
-class _Crew(Generic[T]):
-    """The worker processes, and the jobs that are untaken or finished."""
-
-    def __init__(self, job: Callable[[int], T], numbers: range) -> None:
-        self.job = job
-        self.untaken = iter(numbers)
-        self.finished: dict[int, T] = {}
-        self.links: list[Any] = []  # a Connection, or on Windows a PipeConnection
-        self.processes: list[multiprocessing.process.BaseProcess] = []
-        self.senders: list[Thread] = []
-        self.anyone_ready = False
-
-    def start(self, count: int) -> None:
-        context = multiprocessing.get_context("spawn")
-        job = pickle.dumps(self.job) if count else b""
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
+@contextmanager
+def _worker() -> Iterator[Any]:
+    """Starts a worker and gives the link to it, whose type differs on Windows."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    process = context.Process(target=_serve, args=(theirs,), daemon=True)
+    with ours:
+        try:
             # The screen's sys.stderr is something that a child cannot inherit.
             with redirect_stderr(sys.__stderr__), starting_workers(), theirs:
                 process.start()
-                self.processes.append(process)
-                self.links.append(ours)
-            # A big job fills the pipe, and this process has work to do meanwhile.
-            sender = Thread(target=_send, args=(ours, job), daemon=True)
-            sender.start()
-            self.senders.append(sender)
-
-    def advance(self) -> None:
-        patience = _HEARTBEAT_SECONDS if self.anyone_ready else 0
-        for link in wait(self.links, patience) if self.links else ():
-            self._attend_to(link)
-        if not self.anyone_ready:
-            number = next(self.untaken)
-            self.finished[number] = self.job(number)
-
-    def _attend_to(self, link: Any) -> None:
-        """Takes what a worker reports, and gives it the next number."""
-        try:
-            report = link.recv()
-            number = next(self.untaken, None)
-            if number is not None:
-                link.send(number)
-        except (EOFError, OSError):
-            raise Refusal(
-                "a worker process was ended from outside, perhaps for lack of "
-                "memory: run it again, with fewer cores if need be"
-            ) from None
-        if isinstance(report, Exception):
-            raise report
-        self.anyone_ready = True
-        self.finished.update(report)
-
-    def end(self) -> None:
-        for process in self.processes:
-            process.kill()
-        for process in self.processes:
-            process.join()
-        for sender in self.senders:
-            sender.join()
-        for link in self.links:
-            link.close()
+            yield ours
+        finally:
+            if process.pid:
+                process.kill()
+                process.join()
 
 
-def _send(link: Connection, pickled: bytes) -> None:
-    with suppress(OSError):  # `advance` tells of a worker that has ended
-        link.send_bytes(pickled)
+def _attend_to(
+    link: Any, job: Callable[[int], T], untaken: Iterator[int]
+) -> dict[int, T] | None:
+    """Returns what a worker reports, and gives it the job or the next number."""
+    try:
+        report: dict[int, T] | Exception | None = link.recv()
+        task = job if report is None else next(untaken, None)
+        if task is not None:
+            link.send(task)
+    except (EOFError, OSError):
+        raise Refusal(
+            "a worker process was ended from outside, perhaps for lack of "
+            "memory: run it again, with fewer cores if need be"
+        ) from None
+    if isinstance(report, Exception):
+        raise report
+    return report
 
 
 def _serve(link: Connection) -> None:
-    """A worker's loop: receives the job, then sends back a result for each number.
+    """A worker's loop: asks for the job, then sends back a result for each number.
 
-    Receiving the job imports its code. The worker then sends an empty result, to say
-    that it is ready.
+    The worker asks with None, so that a big job is not sent before it can be read.
+    Receiving the job imports its code, and an empty result then says that it is ready.
     """
     become_background_worker()
     # If the parent is killed, its end of the link closes, and this ends too.
     with suppress(EOFError, OSError):
+        link.send(None)
         job = link.recv()
         collect_seldom()
         link.send({})
@@ -132,6 +107,6 @@ def _serve(link: Connection) -> None:
             try:
                 link.send({number: job(number)})
             except Refusal as refusal:
-                link.send(Refusal(str(refusal)))
+                link.send(refusal)
             except Exception as error:
                 link.send(RuntimeError(repr(error)))
