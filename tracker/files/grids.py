@@ -8,7 +8,7 @@ from itertools import islice, pairwise, takewhile, zip_longest
 from typing import NamedTuple
 
 from tracker.core.errors import BadLine
-from tracker.core.printed.columns import Columns
+from tracker.core.printed.record import Columns
 from tracker.core.printed.text import MOST_ROWS, tidy, without_markup
 
 _MARKDOWN = "|"

@@ -5,9 +5,10 @@ the game's own, such as stat blocks. A creature that cannot be read has a `fault
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import PurePath
 from typing import Any
 
@@ -16,7 +17,7 @@ from tracker.core.limits import MAX_BESTIARY_BYTES, MAX_IMPORT_BYTES
 from tracker.core.printed.data import DataReader, Entry
 from tracker.core.printed.record import Record
 from tracker.core.printed.rows import columns_of, read_row
-from tracker.core.printed.text import Row
+from tracker.core.printed.text import Row, tidy
 from tracker.core.printed.typed_sheets import typed_records
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
@@ -25,7 +26,12 @@ from tracker.files.grids import find_grid
 from tracker.files.reading import naming, read_bytes, read_file
 from tracker.files.sheets import Sheets, read_sheets
 from tracker.files.spreadsheets import read_tables
-from tracker.files.structured import entries_in, fenced_documents, whole_document
+from tracker.files.structured import (
+    Document,
+    entries_in,
+    fenced_documents,
+    whole_document,
+)
 from tracker.files.toml_document import unwrapped
 from tracker.files.workbooks import is_workbook, sheets_of
 
@@ -126,38 +132,41 @@ class Sources:
     def _content(self, name: str, text: str) -> Iterator[Parsed]:
         if not text.strip():
             raise BadLine(1, "this is empty")
-        system = self.system
-        documents = fenced_documents(text.replace("\r\n", "\n").lstrip("\ufeff"))
+        if fences := fenced_documents(text):
+            return chain(*(self._fence(name, each, len(fences)) for each in fences))
         text = unwrapped(text)
-        document = None if documents else whole_document(name, text)
-        if (
-            not documents
-            and not (document and name.endswith(".md"))
-            and _TOML.search(text)
-        ):
-            return self._toml(name, read_sheets(system, text))
-        if document and not system.data_reader():
-            is_own = document.is_json and self._has_layouts
-            document = None if is_own or system.is_own_layout(text) else document
-        if not (documents or document):
+        document = whole_document(name, text)
+        if _TOML.search(text) and not (document and name.endswith(".md")):
+            return self._toml(name, read_sheets(self.system, text))
+        if not document or self._is_for_the_game(document, text):
             return self._printed(text)
-        entries: list[Entry | Parsed] = []
-        for each in [document] if document else documents:
-            try:
-                entries += entries_in(each, self._reader, PurePath(name).stem)
-            except BadLine as refusal:
-                if len(documents) < 2:
-                    raise
-                entries.append(Parsed(refusal.line, {}, fault=refusal.cause))
-        if document and not entries:  # the front matter only describes a printed block
-            gap = "\n" * document.text.count("\n")
+        entries = entries_in(document, self._reader)
+        if not entries and document.kind == "front matter":
+            gap = "\n" * document.text.count("\n")  # it only describes a printed block
             return self._printed(gap + text[len(document.text) :])
-        self.entries += len(entries)
-        return map(self._entry, entries)
+        if title := tidy(document.title):
+            self.remarks.append(f"skipped the text above the JSON, {quoted(title)}")
+        return self._entries(name, entries)
 
     @property
     def _has_layouts(self) -> bool:
         return type(self.system).read_text is not RuleSystem.read_text
+
+    def _is_for_the_game(self, document: Document, text: str) -> bool:
+        """Whether a game with no `data_reader` reads this JSON or YAML as its text."""
+        if self.system.data_reader():
+            return False
+        is_its_json = document.kind == "JSON" and self._has_layouts
+        return is_its_json or self.system.is_own_layout(text)
+
+    def _fence(self, name: str, fence: Document, among: int) -> Iterable[Parsed]:
+        """One bad fence among several is a fault that spares the others."""
+        try:
+            return self._entries(name, entries_in(fence, self._reader))
+        except BadLine as refusal:
+            if among == 1:
+                raise
+            return [Parsed(refusal.line, {}, fault=refusal.cause)]
 
     def _toml(self, name: str, sheets: Sheets) -> Iterator[Parsed]:
         document = sheets.document
@@ -207,20 +216,33 @@ class Sources:
                 f"skipped {len(more)} more lines, from line {more[0].number}"
             )
 
-    def _entry(self, entry: Entry | Parsed) -> Parsed:
-        if isinstance(entry, Parsed):
-            return entry
-        parsed = self._row(entry.line, entry.name, partial(self._reader.record, entry))
-        if self._reader.name_of(entry.data):
-            return parsed
-        remarks = ("it has no name, so it takes its file's", *parsed.remarks)
-        return parsed._replace(nameless=True, remarks=remarks)
+    def _entries(self, source: str, entries: list[Entry]) -> Iterator[Parsed]:
+        self.entries += len(entries)
+        unnamed = PurePath(source).stem if len(entries) == 1 else ""
+        name_of = self._reader.name_of
+        return (
+            self._row(each.line, name_of(each), partial(self._record, each, unnamed))
+            for each in entries
+        )
+
+    def _record(self, entry: Entry, unnamed: str) -> Record:
+        if entry.repeated:
+            raise Refusal(f"{quoted(tidy(entry.repeated))} is given twice")
+        record = self._reader.record(entry)
+        reading = record.reading
+        if unnamed and not (record.text("name") or reading.nameless):
+            reading.set("name", unnamed)
+            reading.nameless = True
+            reading.remarks.append("it has no name, so it takes its file's")
+        return record
 
     def _row(self, line: int, name: str, make_record: Callable[[], Record]) -> Parsed:
+        """Reads one creature, so that a fault in it spares the others."""
         try:
             record = make_record()
             name = record.text("name")
-            if {record.text("hp"), record.text("max_hp")} - {""} == {"0"}:
+            hit_points = {record.text("hp"), record.text("max_hp")} - {""}
+            if hit_points == {"0"} and "hp" not in record.reading.fields:
                 raise Refusal(ZERO_HIT_POINTS)
             return read_row(self.system, self.state, record)
         except Refusal as refusal:

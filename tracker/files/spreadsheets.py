@@ -5,16 +5,18 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from tracker.core.errors import BadLine
-from tracker.core.printed.columns import Columns
 from tracker.core.printed.numbers import unformatted
-from tracker.core.printed.record import Cell, Record
-from tracker.core.printed.record_fields import side_in_heading
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import Row, pattern
-from tracker.core.state import PARTY
+from tracker.core.state import FOES, PARTY
 from tracker.files.grids import GridRow, is_header
 
 _SUMMARY = pattern(r"(?:grand |sub ?)?(?:totals?|sum|average|avg)\W*|notes?:.*")
 _SEPARATOR_HINT = pattern(r"sep=.?")  # a first line that Excel understands
+_PARTY_HEADING = pattern(
+    r"(?:the |our )?(?:party|pcs|players|heroes|allies|(?:player )?characters):?"
+)
+_FOE_HEADING = pattern(r"(?:the )?(?:foes|enemies|monsters|npcs|opponents|villains):?")
 _LETTER = re.compile(r"[^\W\d]")
 _NUMBER_OR_EMPTY_BOX = pattern(r"[-+0-9., ]*+|false")
 _ROW_NUMBER_LABELS = ("#", "no", "no.", "num", "number")
@@ -29,6 +31,13 @@ class Member(NamedTuple):
     row: GridRow
     side: str  # that the heading above it names
     more_weapons: list[GridRow]  # the rows under it that hold nothing else
+
+
+def _side_in_heading(text: str) -> str:
+    """Returns the side that a heading such as `Monsters` names, or else ""."""
+    if _PARTY_HEADING.fullmatch(text):
+        return PARTY
+    return FOES if _FOE_HEADING.fullmatch(text) else ""
 
 
 def _is_numbering(values: list[str]) -> bool:
@@ -108,7 +117,7 @@ class Table:
             return True
         is_padded = len(row.cells) >= len(self._labels) > 1
         needs_more = any(param.required for param in self._columns.fields.values())
-        return is_padded and not needs_more and not side_in_heading(row.filled[0])
+        return is_padded and not needs_more and not _side_in_heading(row.filled[0])
 
     def _column(self, index: int) -> list[str]:
         return ["".join(each.row.cells[index : index + 1]) for each in self.members]
@@ -174,7 +183,7 @@ def read_tables(grid: list[GridRow], columns: Columns) -> tuple[list[Table], lis
             is_under_heading = False
         elif not _SEPARATOR_HINT.fullmatch(first):
             if is_heading := not others and _LETTER.search(first):
-                side = side_in_heading(first)
+                side = _side_in_heading(first)
                 is_under_heading = True
             if not (is_heading and side):
                 skipped.append(Row(row.line, " ".join(row.filled)))

@@ -5,23 +5,26 @@ are in lower case with underscores: `HitPoints` and `hit-points` are both `hit_p
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from tracker.core.errors import Refusal, quoted
-from tracker.core.printed.columns import Columns
-from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import tidy
 
 Data = dict[str, Any]
-TWICE = "\0twice"  # in a dict that was given two values for one key: that key
 
 
-class Entry(NamedTuple):
-    """One creature's data. `name` is from the file's name if the data has none."""
+class Entry(Data):
+    """A JSON object or a YAML mapping, with the line of each of its keys."""
 
-    line: int
-    name: str
-    data: Data
+    __slots__ = ("lines", "repeated")
+
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+        self.repeated = ""  # a key that was given two values
+
+    @property
+    def line(self) -> int:
+        return self.lines.get("name") or min(self.lines.values(), default=1)
 
 
 def items_of(value: object) -> list[Any]:
@@ -33,16 +36,16 @@ def items_of(value: object) -> list[Any]:
 
 def text_of(value: object, between: str = ", ") -> str:
     """Spells a value on one line: `{"fly": "30", "hover": True}` is `fly 30, hover`."""
+    if isinstance(value, str):
+        return "" if value in ("~", "null") else tidy(value)
     if isinstance(value, dict):
         value = [
-            tidy(key.replace("_", " ")) + ("" if item is True else f" {text}")
+            key.replace("_", " ") + ("" if item is True else f" {text}")
             for key, item in value.items()
-            if key != TWICE and (text := text_of(item))
+            if (text := text_of(item))
         ]
     if isinstance(value, list):
         return between.join(filter(None, map(text_of, value)))
-    if isinstance(value, str):
-        return "" if value in ("~", "null") else tidy(value)
     return "yes" if value else ""
 
 
@@ -59,18 +62,20 @@ class DataReader:
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
+        # Entries that belong to a creature in another file, by that creature's key.
+        self.parts: dict[str, list[Data]] = {}
 
-    def name_of(self, data: Data) -> str:
-        keys = [key for key in data if self.columns.key_of(key) == "name"]
-        return text_of(data.get("name") or (data[keys[0]] if keys else ""))
+    def name_of(self, entry: Entry) -> str:
+        keys = [key for key in entry if self.columns.key_of(key) == "name"]
+        return text_of(entry.get("name") or (entry[keys[0]] if keys else ""))
 
-    def is_creature(self, data: Data) -> bool:
-        keys = {self.columns.key_of(key) for key in data}
+    def is_creature(self, entry: Entry) -> bool:
+        keys = {self.columns.key_of(key) for key in entry}
         return len(keys & {"name", *self.columns.fields}) > 1
 
-    def creatures(self, value: object) -> Iterator[Data]:
+    def creatures(self, value: object) -> Iterator[Entry]:
         """Finds the creatures at any depth, as under `results` or `monsters`."""
-        if isinstance(value, dict) and self.is_creature(value):
+        if isinstance(value, Entry) and self.is_creature(value):
             yield value
         elif isinstance(value, dict):
             for item in value.values():
@@ -80,20 +85,12 @@ class DataReader:
             are_creatures = any(found)
             for item, inside in zip(value, found, strict=True):
                 # A name among creatures is one that lacks its numbers, and is reported.
-                is_named = isinstance(item, dict) and "name" in item
+                is_named = isinstance(item, Entry) and "name" in item
                 yield from inside or ([item] if are_creatures and is_named else [])
 
-    def cells(self, entry: Entry, remarks: list[str]) -> Iterator[Cell]:
-        """Yields all but the name. What it guesses or leaves out goes in `remarks`."""
-        for key, value in entry.data.items():
-            if self.columns.key_of(key) != "name":
-                yield Cell(entry.line, label_of(key), text_of(value))
-
     def record(self, entry: Entry) -> Record:
-        if TWICE in entry.data:
-            raise Refusal(f"{quoted(tidy(entry.data[TWICE]))} is given twice")
-        remarks: list[str] = []
-        cells = [Cell(entry.line, "Name", entry.name), *self.cells(entry, remarks)]
-        record = Record(entry.line, cells, self.columns)
-        record.reading.remarks += remarks
-        return record
+        cells = [Cell(entry.line, "Name", self.name_of(entry))]
+        for key, value in entry.items():
+            if self.columns.key_of(key) != "name":
+                cells.append(Cell(entry.lines[key], label_of(key), text_of(value)))
+        return Record(entry.line, cells, self.columns)

@@ -8,9 +8,8 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.core.errors import Refusal
-from tracker.core.printed.columns import Columns
 from tracker.core.printed.page import page_rows
-from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import Row, masked, pattern
 
 HEALTH = {"hp", "max_hp", "current_hp"}

@@ -2,8 +2,7 @@
 
 from tracker.core.errors import Refusal
 from tracker.core.printed.record import Record
-from tracker.core.printed.record_fields import LIST_SEPARATOR
-from tracker.core.printed.record_weapons import take_weapon_cells
+from tracker.core.printed.rows import LIST_SEPARATOR, take_weapon_cells
 from tracker.core.printed.text import at_line, split_outside_brackets
 from tracker.rules.five_by_five.ranks import read_rank, read_sure_rank
 

@@ -88,6 +88,7 @@ from tracker.rules.umerica.wearing import (
 )
 
 if TYPE_CHECKING:
+    from tracker.core.printed.data import DataReader
     from tracker.core.printed.record import Record
 
 
@@ -261,7 +262,12 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def read_record(self, record: "Record", state: State) -> None:
         from tracker.rules.umerica.importers.records import read_record
 
-        read_record(record)
+        read_record(record, classic=is_classic(state))
+
+    def data_reader(self) -> "type[DataReader]":
+        from tracker.rules.umerica.importers.generators import GeneratedJson
+
+        return GeneratedJson
 
     def upgrade_command(self, version: int, command: Command) -> Command:
         verb, args = command
@@ -276,4 +282,4 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def read_text(self, text: str, state: State) -> list[Parsed]:
         from tracker.rules.umerica.importers import read_text
 
-        return read_text(text, classic=is_classic(state))
+        return read_text(self, state, text)

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.importing import read_import
 from tracker.core.errors import Refusal
-from tracker.rules.umerica.importers import read_text
+from tracker.core.state import State
+from tracker.engine.systems import load_system
 
 SAMPLES = Path(__file__).parents[3] / "samples"
 ZERO, JSON, UPPER = (
@@ -15,7 +17,8 @@ SCALE_MAIL = "Scale Mail + Shield (+5)"
 
 
 def read(text, classic=False):
-    return read_text(text, classic=classic)
+    state = State(rules={"armor": "classic"} if classic else {})
+    return read_import(load_system("umerica"), state, [("paste", text)]).combatants
 
 
 def sheets(text, classic=False):
@@ -275,12 +278,12 @@ def test_one_paste_may_hold_characters_and_stat_blocks():
         ('[{"hitPoints": "3"},\n]', "line 1: .* comma before the closing ]"),
         (JSON[:-20], "line [0-9]+: this is not valid JSON"),
         ("{'hitPoints': 3}", "line 1: .* straight double quotes"),
-        ('{"characters": []}', "line 1: expected one character"),
-        ('{"system": "umerica"}', 'line 1: no "hitPoints"'),
-        ('{"a": ' + "[" * 100_000, "line 1: this JSON is nested too deeply"),
+        ('{"characters": []}', "line 1: this JSON holds no creature"),
+        ('{"system": "umerica"}', "line 1: this JSON holds no creature"),
+        ('{"a": ' + "[" * 100_000, "line 1: this is nested past the limit"),
     ],
     ids=lambda value: value[:24],
 )
 def test_refusals_name_the_line(text, cause):
-    with pytest.raises(Refusal, match=f"^{cause}"):
+    with pytest.raises(Refusal, match=f"^paste: {cause}"):
         read(text)

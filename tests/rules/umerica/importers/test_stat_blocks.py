@@ -14,7 +14,6 @@ from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.rules.umerica.importers import read_text
 
 SAMPLES = [
     json.loads(row)
@@ -33,7 +32,7 @@ WEASEL = (
 
 
 def read(text):
-    return read_text(text, classic=False)
+    return load_system("umerica").read_text(text, State())
 
 
 def fields(text):

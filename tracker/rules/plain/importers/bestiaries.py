@@ -12,7 +12,6 @@ from typing import Any
 from unicodedata import normalize
 
 from tracker.core.errors import Refusal, quoted
-from tracker.core.printed.columns import Columns
 from tracker.core.printed.data import (
     Data,
     DataReader,
@@ -21,7 +20,7 @@ from tracker.core.printed.data import (
     label_of,
     text_of,
 )
-from tracker.core.printed.record import Cell
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import pattern, tidy, without_markup
 from tracker.rules.plain.importers.five_e_tools import (
     ABILITIES,
@@ -31,6 +30,13 @@ from tracker.rules.plain.importers.five_e_tools import (
 
 _HP = ("hp", "hit_points", "hitpoints")
 _AC = ("ac", "armor_class", "armour_class")
+_CR = (
+    "challenge_rating_text",
+    "challenge_rating",
+    "cr",
+    "challenge",
+    "challenge_rating_decimal",
+)
 _BASE = ("_copy", "extends", "monster", "creature")
 _SECTIONS = {
     "trait": ("traits", "trait", "special_abilities", "spellcasting"),
@@ -55,14 +61,17 @@ _RENAMED = {
 # Keys that mean something else in a bestiary than in a GM's spreadsheet.
 _ONLY_LORE = pattern("group|type|race|species|description|xp|speed|size|alignment")
 _BOOKKEEPING = pattern(
-    r"_.*|\0.*|.*(?:tags|url|image|img|token|fluff|rules|_all|_forced|_inflict).*"
+    r"_.*|.*(?:tags|url|image|img|token|fluff|rules|_all|_forced|_inflict).*"
     r"|(?:source|page|document|saving_throw_|condition_inflict|has_|is_|srd|column).*"
     r"|index|slug|key|id|path|layout|statblock|version|updated_at|created_at|bestiary"
     r"|last_update_ms|sound_clip|other_sources|reprinted_as|attached_items|dice|aliases"
     r"|cssclass(?:es)?|obsidian_uimode|illustration|creaturesets|crossreferences|forms"
     r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*|.*_decimal"
 )
-_NOT_CREATURES = pattern(r"(?:improved_initiative\.)?\w*(?:encounters|spells|user)\b")
+# The keys in a backup of Improved Initiative, such as `SavedEncounters.<id>`.
+_NOT_CREATURES = pattern(
+    r"improved_initiative\.\w*(?:encounters|spells|user)\b|\w*(?:encounters|spells)\."
+)
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
 _LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
 _WIKI_LINK = re.compile(
@@ -73,6 +82,7 @@ _ROLLER = re.compile(
     r"`dice: ?([^`|]*+)(?:\|avg[^`]*+` \(`[^`]*+`\)"
     r"|(?:[^`]*?\|text\(([^`()]*+)\))?[^`]*+`)"
 )
+_MARKUP = re.compile(r"[{`\[<*_\\&]|'''")
 _PARAGRAPH = re.compile(r"</p>|\n")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,6}")
 _LONGEST_CHAIN = 8  # of creatures that each build on the next
@@ -103,7 +113,11 @@ def _words(value: object) -> str:
         parts = [text, *map(value.get, ("header_entries", "items", "footer_entries"))]
         name = _words(value.get("name"))
         return _words([name and f"{name.rstrip('.:')}.", *parts]) or _lore(value)
-    text = without_tags(value if isinstance(value, str) else "").replace("\\n", " ")
+    if not isinstance(value, str):
+        return ""
+    if not _MARKUP.search(value):
+        return text_of(value)
+    text = without_tags(value).replace("\\n", " ")
     text = _ROLLER.sub(lambda roll: roll[2] or roll[1], text)
     text = _WIKI_LINK.sub(lambda link: link[1] or link[2] or "", text)
     return text_of(without_markup(" ".join(text.split())).replace("\x1e", " "))
@@ -172,7 +186,10 @@ def _abilities(data: Data) -> dict[str, str]:
         return dict(zip(names, values, strict=True))
     data.pop("modifiers", None)
     found = {
-        short: text_of(_take(data, short, long) or _first(_dict(given), short, long))
+        short: text_of(
+            _take(data, short, long, f"ability_score_{long}")
+            or _first(_dict(given), short, long)
+        )
         for short, long in ABILITIES.items()
     }
     return {short: score for short, score in found.items() if score}
@@ -183,7 +200,10 @@ def _saves(data: Data) -> str:
     given = _take(data, "saves", "save", "saving_throws", "jds")
     if not any(isinstance(item, dict) for item in items_of(given)) and text_of(given):
         return _lore(given)
-    pairs = [(key, data.pop(f"{key}_save", None)) for key in ABILITIES.values()]
+    pairs = [
+        (key, _take(data, f"{key}_save", f"saving_throw_{key}"))
+        for key in ABILITIES.values()
+    ]
     for item in map(_dict, items_of(given) + items_of(data.pop("proficiencies", None))):
         name = text_of(_first(item.get("proficiency") or item, "name", "index"))
         bonus = _first(item, "value", "modifier", "desc")
@@ -294,15 +314,12 @@ def _action(action: object) -> str:
         name = f"{name} ({usage})"
     if (cost := text_of(action.get("legendary_action_cost"))) not in ("", "0", "1"):
         name += "" if "cost" in name.lower() else f" (Costs {cost} Actions)"
-    text = _words({**action, "name": name or None, "items": _spells(action)})
+    spells = text_of({key: action.get(key) for key in ("will", "daily", "spells")})
+    items = [*items_of(action.get("items")), spells]
+    text = _words({**action, "name": name or None, "items": items})
     if not re.search(r"(?i)to hit|attack|saving throw", text[len(name) :]):
         text = f"{name}. {_attack_from_numbers(action)}{text[len(name) + 1 :]}"
     return " ".join(text.split()).lstrip(". ")
-
-
-def _spells(action: Data) -> list[Any]:
-    lists = {key: action.get(key) for key in ("will", "daily", "spells")}
-    return [*items_of(action.get("items")), text_of(lists)]
 
 
 def _sections(data: Data) -> Iterator[tuple[str, str]]:
@@ -340,29 +357,35 @@ class Bestiaries(DataReader):
         super().__init__(columns)
         self._by_name: dict[str, list[Data]] = {}
 
-    def is_creature(self, data: Data) -> bool:
-        has_numbers = any(key in data for key in (*_HP, *_AC, "hit_dice", "hd"))
-        has_base = "_copy" in data or any(isinstance(data.get(k), str) for k in _BASE)
-        return has_numbers or has_base or super().is_creature(data)
+    def is_creature(self, entry: Entry) -> bool:
+        has_numbers = any(key in entry for key in (*_HP, *_AC, "hit_dice", "hd"))
+        has_base = "_copy" in entry or any(isinstance(entry.get(k), str) for k in _BASE)
+        return has_numbers or has_base or super().is_creature(entry)
 
-    def creatures(self, value: object) -> Iterator[Data]:
+    def creatures(self, value: object) -> Iterator[Entry]:
         """Leaves out the objects of 5etools, and the saved encounters of a backup."""
-        if isinstance(value, dict) and self.is_creature(value):
-            name = text_of(value.get("name")).casefold()
-            self._by_name.setdefault(name, []).append(value)
-        elif isinstance(value, dict) and isinstance(value.get("monster"), list):
-            value = value["monster"]
-        elif isinstance(value, dict) and isinstance(value.get("stat_block"), dict):
-            own = {key: value[key] for key in ("name", "current_hp") if value.get(key)}
-            return self.creatures(value["stat_block"] | own)
-        elif isinstance(value, dict):
-            is_backup = any(key.startswith("improved_initiative.") for key in value)
-            value = {
-                key: item
-                for key, item in value.items()
-                if not (is_backup and _NOT_CREATURES.match(key))
-            }
-        return super().creatures(value)
+        if not isinstance(value, Entry):
+            return super().creatures(value)
+        if self.is_creature(value):
+            self._by_name.setdefault(self.name_of(value).casefold(), []).append(value)
+            return iter([value])
+        match value:
+            case {"monster": list(monsters)}:
+                return self.creatures(monsters)
+            case {"stat_block": Entry() as block}:
+                block |= {k: value[k] for k in ("name", "current_hp") if value.get(k)}
+                return self.creatures(block)
+            # Open5e's source files keep actions and traits apart from their creatures.
+            case {"model": _, "fields": {"parent": str(parent)} as part}:
+                self.parts.setdefault(parent, []).append(
+                    {"action_type": "trait", **part}
+                )
+                return iter([])
+            case {"model": _, "pk": key, "fields": Entry() as fields}:
+                fields["_pk"] = key
+                return self.creatures(fields)
+        kept = {k: item for k, item in value.items() if not _NOT_CREATURES.match(k)}
+        return super().creatures(kept)
 
     def _whole(self, data: Data, remarks: list[str], depth: int = 0) -> Data:
         """Returns a copy of `data`, on top of the creature that it builds on."""
@@ -385,16 +408,18 @@ class Bestiaries(DataReader):
         apply_changes(whole, _dict(base), remarks)
         return whole
 
-    def cells(self, entry: Entry, remarks: list[str]) -> Iterator[Cell]:
-        data = self._whole(entry.data, remarks)
-        data.pop("name", None)
+    def record(self, entry: Entry) -> Record:
+        remarks: list[str] = []
+        data = self._whole(entry, remarks)
+        if parts := self.parts.get(text_of(data.get("_pk"))):
+            data["actions+"] = parts
         is_party = text_of(data.get("player")).lower() == "player"
         if "initiative_modifier" in data or is_party:
             data.pop("player", None)  # Improved Initiative's is a kind, and no name
-        rating = _take(data, "challenge_rating_text", "challenge_rating", "cr")
-        cr = text_of(_first(rating or _take(data, "challenge"), "cr"))
+        cr = text_of(_first(_take(data, *_CR), "cr"))
         abilities = _abilities(data)
         values = {
+            "name": self.name_of(entry),
             "side": "party" if is_party else "",
             "ac": _armor_class(data, remarks),
             **_hit_points(data, remarks),
@@ -408,12 +433,12 @@ class Bestiaries(DataReader):
         sections = list(_sections(data))
         if any(key == "legendary_action" for key, _ in sections):
             values["legendary"] = uses
-        for key, text in values.items():
-            if text:
-                yield Cell(entry.line, label_of(key), text, key)
-        for key, text in sections:
-            yield Cell(entry.line, "", text, key)
-        yield from self._other_cells(entry.line, data)
+        line = entry.line
+        cells = [Cell(line, label_of(k), text, k) for k, text in values.items() if text]
+        cells += [Cell(line, "", text, key) for key, text in sections]
+        record = Record(line, [*cells, *self._other_cells(line, data)], self.columns)
+        record.reading.remarks += remarks
+        return record
 
     def _other_cells(self, line: int, data: Data) -> Iterator[Cell]:
         """A key that is a column's name is read as that column. The rest are notes."""

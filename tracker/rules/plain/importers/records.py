@@ -15,6 +15,7 @@ from tracker.core.printed.hit_points import default_hit_points, read_hit_dice, r
 from tracker.core.printed.numbers import ascending_ac, leading_number, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
+from tracker.core.printed.rows import read_fields
 from tracker.core.printed.text import BRACKETED, PUNCTUATION, at_line, masked, pattern
 from tracker.rules.plain.importers.entries import read_entries
 from tracker.rules.plain.importers.weapons import (
@@ -228,11 +229,12 @@ def read_record(record: Record) -> None:
             reading.set(key, record.take(key, read) or None)
     read_weapons(record)
     read_entries(record)
-    if _is_printed(record, "hp") or _is_printed(record, "hd"):
-        is_timed = "init_mod" in reading.fields or record.text("hd") or is_cairn(record)
-        if not is_timed:
-            reading.defaults.append("initiative +0")
-        if "ac" not in reading.fields and not is_cairn(record):
-            reading.defaults.append("no AC (every attack hits)")
-        if "weapons" not in reading.fields:
-            reading.defaults.append("unarmed (d4)")
+    read_fields(record, per_copy=("hp",))
+    is_a_block = _is_printed(record, "hp") or _is_printed(record, "hd")
+    is_timed = "init_mod" in reading.fields or record.text("hd") or is_cairn(record)
+    if is_a_block and not is_timed:
+        reading.defaults.append("initiative +0")
+    if "ac" not in reading.fields and not is_cairn(record):
+        reading.defaults.append("no AC (every attack hits)")
+    if is_a_block and "weapons" not in reading.fields:
+        reading.defaults.append("unarmed (d4)")

@@ -15,13 +15,12 @@ from tracker.core.printed.blocks import (
     find_blocks,
     or_fault,
 )
-from tracker.core.printed.columns import Columns
 from tracker.core.printed.hit_points import HD_LABEL, HP_LABEL
 from tracker.core.printed.names import SIZE_AND_TYPE, is_title, read_title
 from tracker.core.printed.numbers import DICE, DIE
 from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
-from tracker.core.printed.record import Cell, Record
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.rows import columns_of, read_row
 from tracker.core.printed.text import Row, masked, pattern
 from tracker.core.state import State

@@ -19,7 +19,7 @@ from tracker.core.printed.damage import TYPES, Damage, damage_in
 from tracker.core.printed.numbers import DIE, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
-from tracker.core.printed.record_weapons import (
+from tracker.core.printed.rows import (
     WeaponCells,
     take_weapon_cells,
     weapon_numbers,

@@ -1,12 +1,9 @@
-"""Character sheets: from Purple Sorcerer's generators, or typed in a post."""
+"""Tells character sheets, typed or generated, from the stat blocks around them."""
 
 import re
-from functools import partial
 
 from tracker.core.errors import BadLine
-from tracker.core.printed.numbers import leading_number
-from tracker.core.printed.record import Cell, Record
-from tracker.core.printed.record_fields import finish, read_identity
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import Row, pattern
 from tracker.core.printed.typed_sheets import (
     HEALTH,
@@ -15,22 +12,11 @@ from tracker.core.printed.typed_sheets import (
     cells_of,
     find_sheets,
 )
-from tracker.core.values import read_name
-from tracker.core.views import Parsed
-from tracker.rules.umerica.importers.classes import class_in
-from tracker.rules.umerica.importers.generated_armor import convert_ac, keep_ac
-from tracker.rules.umerica.importers.records import read_record, sheet_columns
+from tracker.rules.umerica.importers.generators import generated_record
+from tracker.rules.umerica.importers.records import class_in
 
 # The first is the default weapon.
 _WEAPON_ORDER = ("main weapon", "weapon", "secondary weapon", "occupation weapon")
-_DEFAULTS = {
-    "init_mod": "Init +0",
-    "ref": "Ref +0",
-    "fort": "Fort +0",
-    "will": "Will +0",
-    "luck": "no Luck score",
-}
-_LEVELLED_DEFAULTS = {"act": "Act 1d20", "crit_die": "crit die d4"}
 _ZERO_LEVEL = pattern(r"(?:(?:0|zero)[- ]?level|level[- ]?0) (?=occupation ?:)")
 _UPPER_LEVEL = pattern(
     r"([^():;]{1,80}+)\((?:([0-9]{1,2})(?:st|nd|rd|th)?[- ]level|level ([0-9]{1,2}))\)"
@@ -58,12 +44,12 @@ def _kind_at(rows: list[Row], index: int, sheet: Sheet) -> str:
     return NO_SHEET if not is_new_field and (is_after_a_sheet or ";" in text) else ""
 
 
-def sheets_in(rows: list[Row]) -> list[Sheet]:
-    """The text in parts, of which those that are no sheet may hold stat blocks."""
+def sheets_in(rows: list[Row], columns: Columns) -> list[Sheet]:
+    """Cuts the text into parts. Those that are no sheet may hold stat blocks."""
     rows = [row for row in rows if not _SETTINGS.match(row.text)]
     if any(_COULD_HOLD_A_SHEET.search(row.text) for row in rows):
-        return find_sheets(rows, sheet_columns(), _kind_at)
-    return [Sheet(sheet_columns(), NO_SHEET, rows=rows)]
+        return find_sheets(rows, columns, _kind_at)
+    return [Sheet(columns, NO_SHEET, rows=rows)]
 
 
 def is_a_sheet(sheet: Sheet) -> bool:
@@ -78,74 +64,6 @@ def is_a_sheet(sheet: Sheet) -> bool:
     return bool(is_a_character) or {"name", "weapon"} <= sheet.keys
 
 
-def _main_weapon_first(cells: list[Cell]) -> list[Cell]:
-    weapons = [
-        cell
-        for label in _WEAPON_ORDER
-        for cell in cells
-        if cell.label.casefold() == label
-    ]
-    others = [cell for cell in cells if cell.label.casefold() not in _WEAPON_ORDER]
-    return weapons + others
-
-
-def _sheet_record(line: int, cells: list[Cell]) -> Record:
-    """With its name and side read."""
-    record = Record(line, _main_weapon_first(cells), sheet_columns())
-    for key in ("ac", "hp"):
-        for second in record.cells(key)[1:2]:
-            question = "is the next character's first line missing?"
-            raise BadLine(second.line, f"a second {second.label}: {question}")
-    read_identity(record)
-    return record
-
-
-def _finish_sheet(record: Record) -> Parsed:
-    reading = record.reading
-    read_record(record)
-    defaults = dict(_DEFAULTS)
-    if reading.fields.get("level"):
-        defaults |= _LEVELLED_DEFAULTS
-    for key, default in defaults.items():
-        if key not in reading.fields:
-            reading.defaults.append(default)
-    return finish(record)
-
-
-def _read_name(record: Record) -> None:
-    reading = record.reading
-    if "name" not in reading.fields:
-        stand_in = record.take("occupation", read_name) or record.text("class")
-        reading.fields["name"] = stand_in or "Character"
-        reading.nameless = True
-
-
-def _read_hp(record: Record) -> None:
-    reading = record.reading
-    hp = record.take("hp", leading_number)
-    if hp is None:
-        raise BadLine(reading.line, f"{reading.fields['name']} has no HP")
-    if hp < 1:
-        reading.remarks.append(
-            f"HP {hp} is raised to 1, the least that a character starts with"
-        )
-    reading.fields["hp"] = max(1, hp)
-
-
-def read_character(line: int, cells: list[Cell], *, classic: bool) -> Parsed:
-    record = _sheet_record(line, cells)
-    reading = record.reading
-    reading.fields["side"] = "party"
-    _read_name(record)
-    _read_hp(record)
-    for key in ("ref", "agility"):
-        reading.set(key, record.take(key, leading_number))
-    read_ac = keep_ac if classic else convert_ac
-    if record.take("ac", partial(read_ac, record)) is None:
-        reading.defaults.append("AC 10 + Ref")
-    return _finish_sheet(record)
-
-
 def _meant(cell: Cell, sheet: Sheet) -> Cell:
     """A title may end in a class, and words under `Luck Score` are the lucky sign."""
     if cell.key == "calling" and class_in(cell.text) and "class" not in sheet.keys:
@@ -155,19 +73,27 @@ def _meant(cell: Cell, sheet: Sheet) -> Cell:
     return cell
 
 
-def read_sheet(sheet: Sheet, *, classic: bool) -> Parsed:
+def _main_weapon_first(cell: Cell) -> int:
+    label = cell.label.casefold()
+    return _WEAPON_ORDER.index(label) if label in _WEAPON_ORDER else len(_WEAPON_ORDER)
+
+
+def sheet_record(sheet: Sheet) -> Record:
     line = sheet.line
-    heading_cells: list[Cell] = []
+    cells: list[Cell] = []
     for index, row in enumerate(sheet.rows if sheet.kind == _GENERATED else ()):
         sheet.rows[index] = row._replace(text=_ZERO_LEVEL.sub("", row.text, 1))
         heading = _UPPER_LEVEL.fullmatch(row.text)
-        if heading and "class" not in sheet.keys and not heading_cells:
+        if heading and "class" not in sheet.keys and not cells:
             sheet.rows[index] = row._replace(text="")
-            heading_cells = [
-                Cell(row.number, "Class", heading[1].strip()),
-                Cell(row.number, "Level", heading[2] or heading[3]),
-            ]
-    cells = heading_cells + [_meant(cell, sheet) for cell in sheet.cells()]
+            cells.append(Cell(row.number, "Class", heading[1].strip()))
+            cells.append(Cell(row.number, "Level", heading[2] or heading[3]))
+    cells += [_meant(cell, sheet) for cell in sheet.cells()]
+    cells.sort(key=_main_weapon_first)
+    record = Record(line, cells, sheet.columns)
+    for second in record.cells("ac")[1:] + record.cells("hp")[1:]:
+        question = "is the next character's first line missing?"
+        raise BadLine(second.line, f"a second {second.label}: {question}")
     if sheet.kind == _GENERATED:
-        return read_character(line, cells, classic=classic)
-    return _finish_sheet(_sheet_record(line, cells))
+        return generated_record(line, cells, sheet.columns)
+    return record

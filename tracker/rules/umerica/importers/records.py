@@ -1,22 +1,22 @@
-"""A spreadsheet's row or a typed sheet, as Umerica reads it."""
+"""What the cells of a spreadsheet's row or a character sheet mean in Umerica."""
 
 import re
-from functools import cache, partial
+from functools import partial
 
 from tracker.core.dice import parse_dice
-from tracker.core.printed.columns import Columns
 from tracker.core.printed.hit_points import default_hit_points
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
-from tracker.core.printed.record_fields import (
+from tracker.core.printed.rows import (
     LIST_SEPARATOR,
     is_character,
     read_fields,
 )
 from tracker.core.printed.text import at_line, pattern, split_outside_brackets
+from tracker.core.state import PARTY
 from tracker.core.values import pick, read_name
 from tracker.rules.umerica.dice_chain import read_deed_die, read_die
-from tracker.rules.umerica.importers import classes
+from tracker.rules.umerica.importers.generators import read_generated_ac
 from tracker.rules.umerica.importers.specials import read_specials
 from tracker.rules.umerica.importers.spells import (
     guess_caster,
@@ -25,8 +25,6 @@ from tracker.rules.umerica.importers.spells import (
 )
 from tracker.rules.umerica.importers.stat_blocks import is_armor_die, read_numbers
 from tracker.rules.umerica.importers.weapons import read_weapon_columns, set_routine
-from tracker.rules.umerica.sheet_fields import CHARACTER_COLUMNS, COLUMN_NAMES, FIELDS
-from tracker.rules.umerica.system import COMMANDS
 
 _KINDS = "feeble|impervious"
 _PIECE = pattern(
@@ -37,14 +35,21 @@ _SHIELD = pattern(r"(?:[a-z -]+ )?shield")
 _LUCK_DIE = pattern(r"luck.{0,40}?\b1?(d[0-9]++)")
 _THREAT_RANGE = re.compile(r"([0-9]++)(?:-20|\+)")
 _ONE_DIE = pattern(r"d[0-9]++")
+_HIT_DICE = {"warrior": "d12", "dwarf": "d10", "cleric": "d8", "wizard": "d4"}
+_OTHER_HIT_DIE = "d6"
+_CASTERS = {"wizard": "wizard", "elf": "wizard", "cleric": "cleric"}
+_CLASS = pattern(r"\b(?:warrior|dwarf|cleric|wizard|elf|thief|halfling)\b")
+_LEVEL = re.compile(r"\b([0-9]{1,2})(?:st|nd|rd|th)?\b")
+_VEHICLE = pattern(r"vehicle|car|truck|van|bus|motorcycle|bike|buggy")
+_DEFAULTS = {
+    "init_mod": "Init +0",
+    "ref": "Ref +0",
+    "fort": "Fort +0",
+    "will": "Will +0",
+}
+_LEVELLED_DEFAULTS = {"act": "Act 1d20", "crit_die": "crit die d4"}
 # The stat-block field that reads each of these as well.
 _AS_IN_A_BLOCK = {"hd": "hd", "saves": "sv", "crit_die": "crit"}
-
-
-@cache
-def sheet_columns() -> Columns:
-    weapon = next(spec for spec in COMMANDS if spec.verb == "weapon")
-    return Columns(FIELDS, weapon.params, COLUMN_NAMES, CHARACTER_COLUMNS)
 
 
 def _read_pieces(text: str, reading: Reading) -> None:
@@ -105,30 +110,73 @@ def _read_routine(text: str, reading: Reading) -> list[str]:
     return [pick("weapon", name, weapons) for name in names]
 
 
+def class_in(text: str) -> str:
+    found = _CLASS.search(text)
+    return found[0].lower() if found else ""
+
+
+def _level_in(text: str) -> int | None:
+    """The 3 of `Wizard 3` or `3rd level wizard`."""
+    found = _LEVEL.search(text)
+    return int(found[1]) if found else None
+
+
+def _warrior_threat(level: int) -> int:
+    if level <= 4:
+        return 19
+    return 18 if level <= 8 else 17
+
+
+def _apply_class(calling: str, reading: Reading) -> None:
+    """`calling` is as printed, such as `Neutral Warrior`. Printed numbers stay."""
+    fields = reading.fields
+    name = class_in(calling)
+    level = fields.get("level")
+    if name == "halfling":
+        fields.setdefault("halfling", True)
+    if level == 0:
+        return
+    if level is None:
+        reading.remarks.append("has a class but no level, so dies at 0 hp: set level=")
+    fields.setdefault("hit_die", _HIT_DICE.get(name, _OTHER_HIT_DIE))
+    if name in _CASTERS:
+        fields.setdefault("caster", _CASTERS[name])
+        if "spell_check" not in fields:
+            reading.defaults.append("spell check +0")
+    if name == "warrior" and level and "threat" not in fields:
+        fields["threat"] = _warrior_threat(level)
+        reading.defaults.append(
+            f"threat range {fields['threat']}-20, a warrior's at level {level}"
+        )
+    if name == "thief" and "luck_die" not in fields:
+        reading.defaults.append("no Luck die")
+
+
 def _read_class(record: Record) -> None:
     reading = record.reading
     calling = record.text("class")
-    if any(classes.VEHICLE.fullmatch(record.text(key)) for key in ("class", "type")):
+    if any(_VEHICLE.fullmatch(record.text(key)) for key in ("class", "type")):
         reading.fields["vehicle"] = True
         return
     if calling and "level" not in reading.fields:
-        reading.set("level", classes.level_in(calling))
-    race = classes.class_in(record.text("race"))
+        reading.set("level", _level_in(calling))
+    race = class_in(record.text("race"))
     occupation = record.text("occupation").casefold()
     if race == "halfling" or occupation.startswith("halfling"):
         reading.fields.setdefault("halfling", True)
     if not calling and reading.fields.get("level"):
         calling = race
-    if classes.class_in(calling):
+    if class_in(calling):
         reading.fields.setdefault("side", "party")
-    if calling and (is_character(record) or classes.class_in(calling)):
-        classes.apply_class(calling, reading)
+    if calling and (is_character(record) or class_in(calling)):
+        _apply_class(calling, reading)
         record.note("class", reported=False)
 
 
-def read_record(record: Record) -> None:
+def read_record(record: Record, *, classic: bool) -> None:
     reading = record.reading
     fields = reading.fields
+    is_generated = read_generated_ac(record, classic=classic)
     _read_printed_numbers(record)
     read_fields(record, per_copy=("hp",))
     attacks = read_weapon_columns(record)
@@ -150,5 +198,9 @@ def read_record(record: Record) -> None:
         # The sheet adds each shield to its AC, and the typed one holds them already.
         pieces = fields.get("pieces", [])
         fields["ac"] -= sum(piece["rating"] == "shield" for piece in pieces)
-    if "weapons" not in fields:
-        reading.defaults.append("unarmed (+0, 1d3)")
+    elif not is_generated:
+        reading.defaults.append("AC 10 + Ref")
+    defaults = {"weapons": "unarmed (+0, 1d3)"} | _DEFAULTS
+    defaults |= {"luck": "no Luck score"} if fields.get("side") == PARTY else {}
+    defaults |= _LEVELLED_DEFAULTS if fields.get("level") else {}
+    reading.defaults += [text for key, text in defaults.items() if key not in fields]

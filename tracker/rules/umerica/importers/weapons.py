@@ -17,7 +17,7 @@ from tracker.core.printed.attacks import (
 from tracker.core.printed.numbers import DICE, DIE, printed_bonus, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Cell, Record
-from tracker.core.printed.record_weapons import (
+from tracker.core.printed.rows import (
     WeaponCells,
     take_weapon_cells,
     weapon_numbers,
