@@ -33,7 +33,7 @@ def test_a_key_of_another_command_is_refused():
 
 def test_a_game_keeps_its_own_rest_and_any_key_of_a_newer_command(monkeypatch):
     newer = CommandSpec("rest", "Rest", key="z")
-    monkeypatch.setattr(common_commands, "REST", newer)
+    monkeypatch.setattr(common_commands, "_REST", newer)
     assert game().commands["rest"].key == "z"
     commands = game(CommandSpec("zap", "Zap", key="z")).commands
     assert (commands["rest"].key, commands["zap"].key) == ("", "z")

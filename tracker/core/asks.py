@@ -121,7 +121,7 @@ class Roll:
     # A total is believed even if the dice cannot reach it, since a player may have a
     # bonus that is not on the sheet. With `by_face`, the rule is then sent one face.
     any_total: bool = False
-    # Arguments that may still be typed at the prompt: see `decisions.added_at_prompt`.
+    # Arguments that may still be typed at the prompt: see `combat.added_at_prompt`.
     extras: tuple[Param, ...] = ()
 
     def value(self, faces: tuple[int, ...]) -> Any:

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from tracker.core.amounts import roll_amount
 from tracker.core.asks import Occurrence, Recall, Remember, Roll
 from tracker.core.commands import Args
-from tracker.core.decisions import given_by_player
 from tracker.core.dice import parse_dice
 from tracker.core.errors import Refusal
 from tracker.core.events import Acted, Fact
@@ -60,6 +59,19 @@ def weapons_at_hand(state: State, label: str) -> list[str]:
     taken = state.attacks.get(label, 0) if on_turn(state, label) else 0
     usual = sheet.weapon_for_action(taken)
     return sorted(sheet.weapon_names, key=lambda name: name != usual)
+
+
+def added_key(who: str, nth: int) -> str:
+    """The key of the `Roll.extras` that were typed for a combatant's `nth` blow."""
+    return f"added {who} {nth}"
+
+
+def added_at_prompt(who: str, nth: int) -> Rule[dict[str, Any]]:
+    """The values typed for a roll's `extras`, by name. The rule then runs again."""
+    added = yield Recall(added_key(who, nth), dict[str, Any])
+    if added:
+        yield Remember(added_key(who, nth), added)
+    return added or {}
 
 
 def _attack_once(
@@ -262,7 +274,7 @@ def free_roll(scene: Scene[Any], args: Args) -> Rule[None]:
     if not dice.sides:
         raise Refusal(f"{dice} has no dice in it: try 3d6")
     shown = yield Roll("roll", "", dice, "dice", dice.modifier)
-    in_the_open = (yield from given_by_player(scene)) or args.get("open")
+    in_the_open = (yield from scene.given_by_player()) or args.get("open")
     result = Span(summed(shown, dice.modifier), "strong")
     yield say(f"{dice} rolls ", result, ".", gm=not in_the_open)
 

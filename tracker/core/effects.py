@@ -18,7 +18,6 @@ from tracker.core.concentration import (
     without_holder,
 )
 from tracker.core.conditions import acting_for, new_condition, put_condition
-from tracker.core.decisions import given_by_player
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
 from tracker.core.matching import nearest
 from tracker.core.resistance import DAMAGE_TYPE, SCALES, read_types
@@ -200,7 +199,7 @@ def apply_effect(scene: Scene[Any], args: Args) -> Rule[None]:
     preset = yield from _preset(scene, args["name"])
     if not preset and args.keys() <= {"targets", "name", *_LASTING}:
         _refuse_mistyped_preset(scene, args["name"])
-    by_player = yield from given_by_player(scene)
+    by_player = yield from scene.given_by_player()
     for label in args["targets"]:
         scene.must_fight(label)
         yield from _put(scene, label, {**preset, **args}, by_player=by_player)

@@ -25,7 +25,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
-from tracker.core.asks import Need
+from tracker.core.asks import Need, Recall, Remember
 from tracker.core.errors import Absent, Refusal
 from tracker.core.events import Changed, Event, Fact
 from tracker.core.house_rules import COMMON_HOUSE_RULES, HouseRule, rolls_are_open
@@ -90,7 +90,7 @@ class Scene(Generic[S]):
     taken: frozenset[str] = frozenset()
     presets: Mapping[str, Preset] = field(default_factory=dict)  # the GM's own
     # The player who gives the command, or "" for the GM. A correction runs a player's
-    # command as the GM's, so base outcomes on `decisions.given_by_player` instead.
+    # command as the GM's, so base outcomes on `given_by_player` instead.
     player: str = ""
     # Gives the state after an entry, by its number. The engine uses it for late blows.
     past: Callable[[int], State] | None = None
@@ -151,6 +151,13 @@ class Scene(Generic[S]):
         """The text for `result` in a roll table of the GM's, or "" if it has none."""
         rows = self.tables.get(table.casefold(), ())
         return next((row.text for row in rows if row.low <= result <= row.high), "")
+
+    def given_by_player(self) -> Rule[bool]:
+        """Whether a player gave the command. A correction gets the same answer."""
+        if self.player or (yield Recall("by_player", bool)):
+            yield Remember("by_player", True)
+            return True
+        return False
 
     def must_fight(self, label: str) -> None:
         """Refuses a marker, or a label that is not in the fight."""

@@ -14,7 +14,6 @@ from tracker.core.asks import Recall, Remember
 from tracker.core.commands import Args
 from tracker.core.conditions import due_anchors, expire
 from tracker.core.counters import refill
-from tracker.core.decisions import given_by_player
 from tracker.core.errors import Refusal
 from tracker.core.events import Delayed, Fact, Reached, RoundBegan, Tended
 from tracker.core.house_rules import rolls_each_round
@@ -293,7 +292,7 @@ def delay(scene: Scene[Any], args: Args) -> Rule[None]:
     if _clings(state, state.active):
         scene.must_stand(state.active)
     later = [label for label in yet_to_act(state) if stands(state, label)]
-    if (yield from given_by_player(scene)):
+    if (yield from scene.given_by_player()):
         later = [label for label in later if not scene[label].hidden]
     if not later:
         raise Refusal(

@@ -11,8 +11,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tracker.core.asks import Amount, Answer, Ask, Choose, Need, Occurrence, Roll
+from tracker.core.combat import added_key
 from tracker.core.commands import Args, Command
-from tracker.core.decisions import added_key
 from tracker.core.routines import PICK_ANSWER, weapon_due
 from tracker.core.scene import Rule, Scene
 from tracker.engine.answer_book import AnswerBook, Pending, Sources, rolled

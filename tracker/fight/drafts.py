@@ -17,8 +17,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from tracker.core.asks import Answer, Ask
+from tracker.core.combat import added_key
 from tracker.core.commands import Command
-from tracker.core.decisions import added_key
 from tracker.core.errors import Refusal
 from tracker.core.state import SIDES, Rolling, Side, State
 from tracker.core.values import Frozen

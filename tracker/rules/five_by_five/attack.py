@@ -223,15 +223,20 @@ def take_wounds(
     """Adds wounds. A combatant is out at `out_at` of them, which is usually 4."""
     sheet = scene.sheet(who)
     if not amount:
-        yield say(scene.name(who), " takes no wound.", joins=bool(by))
+        yield lambda: say(scene.name(who), " takes no wound.", joins=bool(by))
         return
     # Wounds stop at out, so that any healing brings someone back.
     wounds = min(sheet.out_at, sheet.wounds + amount)
     yield Changed(who=who, fields={"wounds": wounds})
     yield Fact(kind="damage", who=who, by=by, amount=amount)
     change = f": {sheet.wounds}→{wounds} of {sheet.out_at}"
-    count = scene.secret(change, who, style="strong")
-    yield say(scene.name(who), " is wounded", count, ".", joins=bool(by))
+    yield lambda: say(
+        scene.name(who),
+        " is wounded",
+        scene.secret(change, who, style="strong"),
+        ".",
+        joins=bool(by),
+    )
     if wounds == sheet.out_at:
         yield from _announce_out(scene, who, by)
 
@@ -254,4 +259,4 @@ def edit_sheet(scene: Scene[FiveSheet], who: str, fields: Args) -> Rule[None]:
 
 def _announce_out(scene: Scene[FiveSheet], who: str, by: str) -> Rule[None]:
     yield Fact(kind="down", who=who, by=by)
-    yield say(scene.name(who), Span(" is out.", "bad"), joins=True)
+    yield lambda: say(scene.name(who), Span(" is out.", "bad"), joins=True)

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from tracker.core.amounts import read_amount
 from tracker.core.asks import Merge, Roll
 from tracker.core.blows import blow_words, strike_command, versus_ac
+from tracker.core.combat import added_at_prompt
 from tracker.core.commands import Args, Param, flag
-from tracker.core.decisions import added_at_prompt
 from tracker.core.dice import Dice, die, parse_dice
 from tracker.core.effect_keys import ATTACK_BONUSES, all_terms
 from tracker.core.events import Fact
