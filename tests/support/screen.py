@@ -1,6 +1,5 @@
 """Plays the screens by keys, through Textual's Pilot."""
 
-import asyncio
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -36,10 +35,7 @@ class Player:
 
     async def settle(self):
         """Lets the work between keys finish, so that the frame is final."""
-        odds = getattr(self.stack.layers[0], "odds", None)
-        self.app.tick()
-        while odds and odds.busy:
-            await asyncio.sleep(0.005)
+        for _ in range(3):  # the odds wait for a tick with no key
             self.app.tick()
 
     async def wait_for(self, text):

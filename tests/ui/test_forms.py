@@ -2,8 +2,13 @@
 
 import stat
 
+import pytest
+
+from tests.support.keys import Keys
 from tests.support.screen import playing
 from tests.support.terminal import unix_only
+from tracker.engine.systems import load_system, system_names
+from tracker.ui.dialogs.command_form import CommandForm
 
 FOUR = (
     "add Meg hp=9 side=party init=18",
@@ -109,3 +114,13 @@ async def fill(gm, **values):
             await gm.press("<tab>")
         assert gm.stack.top.param.name == name
         await gm.press(text)
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_no_title_is_cut_at_eighty_columns(saves, system):
+    gm = Keys(saves, saves.demo(load_system(system)))
+    for spec in gm.screen.commands.values():
+        if spec.params:
+            form = gm.stack.push(CommandForm(gm.screen, spec, {}))
+            assert all(word in gm.text for word in spec.help.split()), gm.text
+            form.close()

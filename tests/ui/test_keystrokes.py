@@ -133,9 +133,19 @@ def test_a_level_and_its_new_numbers(saves, new_fight):
     assert (meg.ref, meg.fort, meg.will) == (1, 2, 1)
 
 
+def test_the_dead_are_offered_no_level(saves, new_fight):
+    gm = Keys(saves, new_fight("add Raider hp=1", "damage Raider 99").path).press("^")
+    assert not gm.prompting
+    assert "Raider is dead, and gains no level" in gm.footer
+
+
 @pytest.mark.parametrize(
     ("typed", "told"),
-    [("12", "fails a check: 11"), ("ag 12", "passes an Agility check")],
+    [
+        ("12", "fails a check: 11"),
+        ("ag 12", "passes an Agility check"),
+        ("agi12", "passes an Agility check"),
+    ],
 )
 def test_a_skill_check_against_a_dc(up, typed, told):
     gm = up("meg")

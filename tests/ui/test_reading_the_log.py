@@ -56,6 +56,13 @@ def test_escape_does_not_wait_for_the_log(saves, fight):
     assert gm.finish_work().screen.fight.posts_made == 0
 
 
+def test_catching_up_reads_the_campaign_after_its_key(saves, fight):
+    gm = Waiting(saves, fight.path).press("G")
+    assert "Looking for fights" in gm.text
+    assert "no fight of this campaign is behind" in gm.finish_work().footer
+    assert not gm.prompting
+
+
 def test_a_post_is_of_the_moment_of_its_key(saves, fight):
     gm = Waiting(saves, fight.path).press("p")
     fight.do("damage Meg 5")

@@ -10,16 +10,18 @@ from functools import partial
 
 from tracker.core.concentration import CONCENTRATION
 from tracker.core.effects import describe, effect_params, presets_of
-from tracker.core.errors import Refusal, listing
+from tracker.core.errors import Refusal
 from tracker.core.scene import Preset
-from tracker.core.text import Line, Span, line, plural
+from tracker.core.text import Line, plural
 from tracker.language.parser import as_typed, spell
 from tracker.language.words import Word, quote, split
 from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.prompts.base import targets_label
 from tracker.ui.screens.fight_view import FightView
-from tracker.ui.toolkit.layout import clip, unfocused, width_of
+from tracker.ui.toolkit.dialog import Keys, On, steps
+from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.toolkit.layout import unfocused
 from tracker.ui.toolkit.picker import Choice, Picker
-from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.roster_row import row_count
 
@@ -32,6 +34,10 @@ _ROUNDS_IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _FLAGS = ("hidden", "skip")
+
+# The fields that the form shows at first, besides the game's main numbers.
+_WHO_AND_HOW_LONG = ("targets", "name", "rounds", "concentration")
+_EACH_TURN = ("hurt", "mend", "skip", "save", "dc")
 _CONCENTRATION = ("conc", CONCENTRATION.name)
 _A_LABEL = "a label: it changes no number"
 _GUIDE = "prone 2 lasts two rounds; bless +2 10 adds 2 for ten; other text is a label."
@@ -84,10 +90,6 @@ def read_effect(text: str) -> TypedEffect:
 # The picker
 
 
-def _starts(name: str, typed: str) -> bool:
-    return name.casefold().startswith(typed.casefold())
-
-
 def _dice_choice(typed: TypedEffect) -> Choice:
     """A choice that refuses bare dice, which could mean either rounds or damage."""
     advice = f"type the rounds as a number, or hurt={typed.rounds} for damage"
@@ -105,7 +107,7 @@ class EffectPicker(Picker):
         self.screen = screen
         self.targets = screen.selection()
         bearers = [screen.state.anyone(label) for label in self.targets]
-        self.names = listing((who.short_name for who in bearers), 4)
+        self.label = targets_label(screen.state, "condition", self.targets)
         self.on_markers = any(who.marker for who in bearers)
         self.presets = {} if self.on_markers else presets_of(screen.fight.scene())
         super().__init__(screen.stack, "Effects and conditions", self._search, _GUIDE)
@@ -134,9 +136,9 @@ class EffectPicker(Picker):
         bearers = [present[label] for label in self.targets if label in present]
         names = {held.name: None for who in bearers for held in who.conditions}
         return [
-            Choice(f"-{name}", "ends it", partial(self._clear, name))
+            Choice(f"-{name}", "ends it", partial(self._run, "clear", name, {}))
             for name in names
-            if _starts(name, start)
+            if name.casefold().startswith(start.casefold())
         ]
 
     def _given(self, typed: TypedEffect) -> dict[str, str]:
@@ -163,7 +165,7 @@ class EffectPicker(Picker):
             does.append(plural(int(given["rounds"][:9]), "round"))
         if given.get("hidden") == "yes":
             does.append("hidden")
-        return Choice(name, ", ".join(does), partial(self._apply, verb, name, given))
+        return Choice(name, ", ".join(does), partial(self._run, verb, name, given))
 
     def _search(self, text: str) -> list[Choice]:
         text = text.strip()
@@ -184,60 +186,41 @@ class EffectPicker(Picker):
             return [*self._endings(""), *begun, own]
         if typed.bonus or typed.keys:
             # A name with numbers is meant as typed, so it comes before its completions.
-            return [
-                self._choice(typed.name, self.presets.get(exact, {}), typed),
-                *begun,
-            ]
+            usual = self.presets.get(exact, {})
+            return [self._choice(typed.name, usual, typed), *begun]
         as_it_stands = self._choice(typed.name, known.get(exact, {}), typed)
         return [as_it_stands, *begun] if exact in known else [*begun, as_it_stands]
 
     # Carrying one out
 
-    def _run(self, verb: str, name: str, *keys: str) -> None:
+    def _run(self, verb: str, name: str, given: dict[str, str]) -> None:
         args = {"targets": self.targets, "name": name}
         command = spell(self.screen.commands[verb], args, self.screen.state)
+        keys = (f"{key}={quote(text)}" for key, text in given.items())
         self.screen.run(" ".join([command, *keys]))
         self.screen.roster.marks.clear()
 
-    def _apply(self, verb: str, name: str, given: dict[str, str]) -> None:
-        self._run(verb, name, *(f"{key}={quote(text)}" for key, text in given.items()))
-
-    def _clear(self, name: str) -> None:
-        self._run("clear", name)
-
     def _form(self) -> None:
         spec = self.screen.commands["effect"]
-        short = [
-            "targets",
-            "name",
-            "rounds",
-            "hurt",
-            "mend",
-            "skip",
-            "save",
-            "dc",
-            "concentration",
-        ]
-        short += [param.name for param in self.screen.system.effect_keys[:4]]
+        numbers = [param.name for param in self.screen.system.effect_keys[:4]]
+        short = [*_WHO_AND_HOW_LONG, *_EACH_TURN, *numbers]
         form = CommandForm(self.screen, spec, {"targets": self.targets}, short=short)
         self.stack.push(form)
 
     def _complete(self) -> None:
         """Puts the chosen name in the field, so that rounds can be typed after it."""
-        if not self.choices:
-            return
-        choice = self.choices[self.list.at]
-        if choice.take == self._form:
+        choice = self.list.chosen(self.choices)
+        if choice and choice.take == self._form:
             self.take()
-        elif not any(letter.isdecimal() for letter in self.editor.text):
+        elif choice and not any(map(str.isdecimal, self.editor.text)):
             self.editor.set(f"{choice.name} ")
             self.edited()
 
-    def key(self, key: str) -> None:
-        if key == "tab":
-            self._complete()
-        else:
-            super().key(key)
+    def keys(self) -> Keys:
+        yield On("enter", self.take, "applies")
+        yield from steps(MOVES, self.move, "moves")
+        yield On("tab", self._complete, "completes")
+        yield On("-", None, "ends one")
 
     # Drawing
 
@@ -252,20 +235,7 @@ class EffectPicker(Picker):
 
     def footer(self, width: int) -> list[Line]:
         guide, _ = super().footer(width)
-        label = line(Span("Condition", "key"))
-        if len(self.targets) > 1:
-            label += line(Span(f" all {len(self.targets)},", "warn strong"))
-        label = clip(line(*label, f" {self.names}: "), width - _LEAST_ROOM_TO_TYPE)
-        return [guide, (*label, *self.editor.shown(width - width_of(label) - 1))]
-
-    def hints(self) -> Hints:
-        return [
-            ("enter", "applies"),
-            ("down", "moves"),
-            ("tab", "completes"),
-            ("-", "ends one"),
-            ("escape", "cancel"),
-        ]
+        return [guide, self.field_row(self.label, width, room=_LEAST_ROOM_TO_TYPE)]
 
 
 def _shown(text: str) -> int | bool | str:

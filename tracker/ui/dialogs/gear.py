@@ -5,67 +5,57 @@ from functools import partial
 from tracker.core.commands import Args, Command
 from tracker.core.errors import Refusal
 from tracker.core.gear_lists import outlook, whole_gear
-from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Gear, GearAction
 from tracker.fight.rows import titled
 from tracker.ui.dialogs.command_form import CommandForm, preview_panel, preview_width
-from tracker.ui.screens.fight_view import FightLayer, FightView
-from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import LIST_MOVES, Dialog, Keys, On, steps
 from tracker.ui.toolkit.layout import beside, padded
 from tracker.ui.toolkit.picker import Choice, Picker, RowList
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import Hints, hint_line
+from tracker.ui.toolkit.stack import hint_line
 from tracker.ui.widgets.panel import headline_of, sheet_rows
 
-_MOVES = MOVES | {"j": 1, "k": -1}
 _EDIT = "e"
 _AT_ONCE = ("stow", "don")  # the footer shows what they do, so they need no form
 
 _LEAST_HEIGHT = 22  # for the sheet beside the list
 
 
-class GearEditor(FightLayer):
+class GearEditor(Dialog):
     """Lists a combatant's gear and pack. The game supplies each item's keys."""
 
+    has_field = False
+
     def __init__(self, screen: FightView) -> None:
-        super().__init__(screen)
+        super().__init__(screen.stack)
+        self.screen = screen
+        self.fight = screen.fight
         self.label = screen.need_a_sheet()
+        self.owner = screen.state.anyone(self.label)
         self.list = RowList()
-        if self.owner and self.owner.marker:
+        if self.owner.marker:
             raise Refusal(f"{self.owner.name} is a marker, and carries nothing")
 
-    @property
-    def owner(self) -> Combatant | None:
-        """The combatant, or None once an undo or another terminal has removed them."""
-        return self.screen.everyone.combatants.get(self.label)
+    def fight_changed(self) -> None:
+        """Closes if an undo or another terminal has removed the combatant."""
+        if owner := self.screen.everyone.combatants.get(self.label):
+            self.owner = owner
+        else:
+            self.close()
 
-    def tick(self) -> bool:
-        if self.owner:
-            return False
-        self.close()
-        return True
+    def _run(self, command: str | Command) -> None:
+        self.screen.run(command)
+        self.fight_changed()
 
     def _things(self) -> list[Gear]:
-        return whole_gear(self.fight.system, self.owner) if self.owner else []
-
-    def _thing(self) -> Gear | None:
-        things = self._things()
-        self.list.move(0, len(things))
-        return things[self.list.at] if things else None
-
-    def _new_gear(self) -> tuple[GearAction, ...]:
-        return self.fight.system.new_gear(self.owner) if self.owner else ()
-
-    def _action_for(self, key: str) -> GearAction | None:
-        thing = self._thing()
-        actions = (*self._new_gear(), *(thing.actions if thing else ()))
-        return next((action for action in actions if action.key == key), None)
+        return whole_gear(self.fight.system, self.owner)
 
     def _wearers(self) -> list[str] | str:
         """Who gets new gear: a whole group of copies if all are equipped alike."""
         who = self.owner
-        if not who or not who.group or not who.copy_of:
+        if not who.group or not who.copy_of:
             return [self.label]
         group = [
             mate
@@ -108,42 +98,43 @@ class GearEditor(FightLayer):
         picker = Picker(self.stack, name, self._in_the_library, "Type to search.")
         self.stack.push(picker)
 
-    def _keep(self) -> None:
-        thing = self._thing()
+    def _do(self, action: GearAction) -> None:
+        if action.verb in _AT_ONCE:
+            self._run(Command(action.verb, action.args))
+        else:
+            self._open(action.verb, action.args, editing=action.key == _EDIT)
+
+    def _keep(self, thing: Gear | None) -> None:
         if not thing or not thing.kind:
             raise Refusal("put the cursor on armor or a weapon to keep it")
         self._open("keep", {"who": self.label, "item": thing.name})
 
-    def key(self, key: str) -> None:
-        action = self._action_for(_EDIT if key == "enter" else key)
-        if key in ("escape", "q") or not self.owner:
-            self.close()
-        elif action and action.verb in _AT_ONCE:
-            self.screen.run(Command(action.verb, action.args))
-        elif action:
-            self._open(action.verb, action.args, editing=action.key == _EDIT)
-        elif key in _MOVES:
-            self.list.move(_MOVES[key], len(self._things()))
-        elif key == "+":
-            self._browse()
-        elif key == "K":
-            self._keep()
-        elif key == "u":
-            self.screen.run("undo")
-        elif key == "U":
-            self.screen.run("redo")
-        elif key == "?":
-            self.screen.show_help()
+    def keys(self) -> Keys:
+        things = self._things()
+        thing = self.list.chosen(things)
+        yield On("q", self.close)
+        for action in self.fight.system.new_gear(self.owner):
+            yield On(action.key, partial(self._do, action), action.label)
+        for action in thing.actions if thing else ():
+            keys = f"{_EDIT} enter" if action.key == _EDIT else action.key
+            yield On(keys, partial(self._do, action))
+        yield from steps(LIST_MOVES, partial(self.list.move, count=len(things)))
+        yield On("+", self._browse, "from the library")
+        yield On("K", partial(self._keep, thing))
+        yield On("u", partial(self._run, "undo"), "undo")
+        yield On("U", partial(self._run, "redo"))
+        yield On("?", self.screen.show_help)
+
+    def cancel_hint(self) -> str:
+        return "done"
 
     def click(self, token: str) -> None:
         self.list.click(token)
 
     def floating_height(self, width: int, most: int) -> int:
-        return max(len(self._things()) + 2, _LEAST_HEIGHT) if self.owner else 0
+        return max(len(self._things()) + 2, _LEAST_HEIGHT)
 
-    def body(self, width: int, height: int) -> list[Line] | None:
-        if not self.owner:
-            return None
+    def body(self, width: int, height: int) -> list[Line]:
         rows = [thing.row for thing in self._things()]
         self.list.move(0, len(rows))
         rows = rows or [line(Span("Nothing yet: see the keys below.", "dim"))]
@@ -158,7 +149,7 @@ class GearEditor(FightLayer):
         return beside(listed, panel)
 
     def footer(self, width: int) -> list[Line]:
-        thing = self._thing()
+        thing = self.list.chosen(self._things())
         if not thing:
             return [self.screen.message, ()]
         hints = [(action.key, action.label) for action in thing.actions]
@@ -177,10 +168,6 @@ class GearEditor(FightLayer):
                 if does := outlook(screen.system, screen.everyone, command, self.label):
                     return line(Span(f"To {action.label} it: {does}", "dim"))
         return ()
-
-    def hints(self) -> Hints:
-        new = [(action.key, action.label) for action in self._new_gear()]
-        return [*new, ("+", "from the library"), ("u", "undo"), ("escape", "done")]
 
 
 class WholeSheet(Reader):

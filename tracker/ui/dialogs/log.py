@@ -11,20 +11,18 @@ from tracker.ui.dialogs.correction import amend_form, answers_of
 from tracker.ui.dialogs.help import Help
 from tracker.ui.dialogs.palette import Palette
 from tracker.ui.screens.fight_view import FightLayer, FightView
-from tracker.ui.toolkit.editor import Editor
+from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, warning
 from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, clamp, title, unfocused
 from tracker.ui.toolkit.picker import has_every_word
-from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
 # A long log is read a part at a time, so that no key waits for it.
 _ENTRIES_FOR_A_KEY = 40
 _ENTRIES_FOR_A_TICK = 400
-_STEPS = {"up": -1, "down": 1}
 
 
-class _LogSearch(FightLayer):
+class _LogSearch(Dialog):
     """The `/` key: finds the nearest earlier entry that has the typed words.
 
     The search starts at the position `origin`, and calls `show` with each position that
@@ -34,40 +32,31 @@ class _LogSearch(FightLayer):
     def __init__(
         self, screen: FightView, origin: int, show: Callable[[int], None]
     ) -> None:
-        super().__init__(screen)
+        super().__init__(screen.stack)
+        self.fight = screen.fight
         self.origin = origin
         self.show = show
-        self.editor = Editor()
         self.found = 0
         self._unread = range(0)  # the positions still to look at, in order
         self._texts: dict[int, str] = {}  # by node
         self._failure = ""
 
-    @property
-    def field(self) -> Editor:
-        return self.editor
-
-    def _text(self, position: int) -> str:
+    def _fits(self, position: int) -> bool:
         timeline = self.fight.timeline
+        if position > len(timeline):  # another terminal has undone it
+            return False
         node = timeline.node(position)
         if node not in self._texts:
-            entry = timeline.entry(position)
-            self._texts[node] = " ".join(map(plain, entry.rows))
-        return self._texts[node]
+            self._texts[node] = " ".join(map(plain, timeline.entry(position).rows))
+        return has_every_word(self._texts[node], self.editor.text)
 
     def _search(self, most: int) -> None:
-        batch = self._unread[:most]
-        self._unread = self._unread[most:]
-        length = len(self.fight.timeline)  # another terminal may have undone some
-        for position in batch:
-            if position <= length and has_every_word(
-                self._text(position), self.editor.text
-            ):
-                self.found = position
-                self._unread = range(0)
-                self._failure = ""
-                self.show(position)
-                return
+        batch, self._unread = self._unread[:most], self._unread[most:]
+        if position := next(filter(self._fits, batch), 0):
+            self.found = position
+            self._unread = range(0)
+            self._failure = ""
+            self.show(position)
 
     def _begin(self, positions: range, failure: str) -> None:
         self._unread = positions
@@ -78,48 +67,36 @@ class _LogSearch(FightLayer):
         self.found = 0
         self._begin(range(self.origin, 0, -1), "Nothing up to here has that.")
 
-    def _step(self, step: int) -> None:
-        start = (self.found or self.origin) + step
-        if step < 0:
-            self._begin(range(start, 0, -1), "Nothing earlier has that.")
-        else:
-            end = len(self.fight.timeline) + 1
-            self._begin(range(start, end), "Nothing later has that.")
-
     def tick(self) -> bool:
         if not self._unread:
             return False
         self._search(_ENTRIES_FOR_A_TICK)
         return not self._unread
 
-    def key(self, key: str) -> None:
-        if key == "enter":
-            self._search(len(self._unread))
-            if self.found or not self.editor.text:
-                self.close()
-        elif key == "escape":
-            self.show(self.origin)
+    def keys(self) -> Keys:
+        at = self.found or self.origin
+        earlier = range(at - 1, 0, -1)
+        later = range(at + 1, len(self.fight.timeline) + 1)
+        yield On("enter", self._stay, "stays there")
+        yield On(
+            "up", partial(self._begin, earlier, "Nothing earlier has that."), "earlier"
+        )
+        yield On(
+            "down", partial(self._begin, later, "Nothing later has that."), "later"
+        )
+
+    def _stay(self) -> None:
+        self._search(len(self._unread))
+        if self.found or not self.editor.text:
             self.close()
-        elif key in _STEPS:
-            self._step(_STEPS[key])
-        else:
-            self.edit(key)
+
+    def cancel(self) -> None:
+        self.show(self.origin)
+        self.close()
 
     def footer(self, width: int) -> list[Line]:
-        if self._unread:
-            status = Span("Searching…", "dim")
-        else:
-            status = Span(self._failure, "warn")
-        typed = line(Span("/", "key"), *self.editor.shown(width - 2))
-        return [line(status), typed]
-
-    def hints(self) -> Hints:
-        return [
-            ("enter", "stays there"),
-            ("up", "earlier"),
-            ("down", "later"),
-            ("escape", "cancel"),
-        ]
+        status = dim("Searching…") if self._unread else warning(self._failure)
+        return [status, self.field_row(line(Span("/", "key")), width)]
 
 
 class LogBrowser(FightLayer):

@@ -1,5 +1,7 @@
 """The pile that the fallen left, dealt out to the party a piece at a time."""
 
+from functools import partial
+
 from tracker.core.commands import Command
 from tracker.core.gear_lists import (
     Spoil,
@@ -14,22 +16,30 @@ from tracker.core.state import Combatant
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.core.views import LOOT_PILE, Chore
 from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.screens.fight_view import FightLayer, FightView
-from tracker.ui.toolkit.layer import MOVES
+from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import (
+    LIST_MOVES,
+    SIDEWAYS,
+    TABS,
+    Dialog,
+    Keys,
+    On,
+    steps,
+)
 from tracker.ui.toolkit.layout import fit, padded, widest, wrap_all
 from tracker.ui.toolkit.picker import RowList
-from tracker.ui.toolkit.stack import Hints
 
-_MOVES = MOVES | {"j": 1, "k": -1}
-_NEXT_TAKER = {"right": 1, "tab": 1, "left": -1, "shift+tab": -1}
 _WIDEST_NAME = 16
 
 
-class LootPile(FightLayer):
+class LootPile(Dialog):
     """Lists the loot above the party, with what the chosen thing would do for each."""
 
+    has_field = False
+
     def __init__(self, screen: FightView) -> None:
-        super().__init__(screen)
+        super().__init__(screen.stack)
+        self.screen = screen
         self.things = RowList()
         self.takers = RowList()
         self.packs = False  # whether things go into the pack
@@ -69,27 +79,31 @@ class LootPile(FightLayer):
         else:
             self.screen.run(gift)
 
-    def key(self, key: str) -> None:
-        if key in ("escape", "q"):
-            self.close()
-        elif key in _MOVES:
-            self.things.move(_MOVES[key], len(self._heaps()))
-        elif key in _NEXT_TAKER:
-            self.takers.move(_NEXT_TAKER[key], len(companions(self.screen.state)))
-        elif key == "enter":
-            self._deal(self.takers.at)
-        elif key in list("123456789"):
-            self._deal(int(key) - 1)
-        elif key == "p":
-            self.packs = not self.packs
-        elif key in ("u", "U"):
-            self.screen.run("undo" if key == "u" else "redo")
-        elif key == "L" and "loot" in self.screen.commands:
-            fallen = {spoil.owner.label: 1 for spoil in spoils(self.screen.state)}
-            args = {"who": list(fallen) or None, "pack": self.packs}
-            self.stack.push(
-                CommandForm(self.screen, self.screen.commands["loot"], args)
-            )
+    def _give_all(self) -> None:
+        fallen = {spoil.owner.label: 1 for spoil in spoils(self.screen.state)}
+        args = {"who": list(fallen) or None, "pack": self.packs}
+        self.stack.push(CommandForm(self.screen, self.screen.commands["loot"], args))
+
+    def _switch_packs(self) -> None:
+        self.packs = not self.packs
+
+    def keys(self) -> Keys:
+        party = companions(self.screen.state)
+        yield On("1-9", None, "gives it")
+        yield from steps({str(at + 1): at for at in range(9)}, self._deal)
+        yield On("enter", partial(self._deal, self.takers.at))
+        next_thing = partial(self.things.move, count=len(self._heaps()))
+        yield from steps(LIST_MOVES, next_thing, "next thing")
+        yield from steps(SIDEWAYS | TABS, partial(self.takers.move, count=len(party)))
+        yield On("p", self._switch_packs, "to use" if self.packs else "to packs")
+        if "loot" in self.screen.commands:
+            yield On("L", self._give_all, "all to one")
+        yield On("u", partial(self.screen.run, "undo"), "undo")
+        yield On("U", partial(self.screen.run, "redo"))
+        yield On("q", self.close)
+
+    def cancel_hint(self) -> str:
+        return "done"
 
     def _heap_row(self, heap: list[Spoil]) -> Line:
         owner, _, (place, thing) = heap[0]
@@ -104,9 +118,8 @@ class LootPile(FightLayer):
         if place == COUNTERS:
             return f"has {find(taker.counters, thing.name) or f'no {thing.name}'}"
         if self.packs:
-            return (
-                f"packed: {', '.join(x.name for x in taker.sheet.packed) or 'nothing'}"
-            )
+            packed = ", ".join(each.name for each in taker.sheet.packed)
+            return f"packed: {packed or 'nothing'}"
         screen = self.screen
         gift = self._gift(spoil, taker)
         if does := outlook(screen.system, screen.state, gift, taker.label):
@@ -143,18 +156,11 @@ class LootPile(FightLayer):
         ]
 
     def footer(self, width: int) -> list[Line]:
-        timeline = self.fight.timeline
+        timeline = self.screen.fight.timeline
         last = timeline.entry(len(timeline)) if len(timeline) else None
         if last and last.command.verb in ("give", "loot"):
             return wrap_all(paragraphs(last.sentences), width)[-2:]
         return []
-
-    def hints(self) -> Hints:
-        hints = [("1-9", "gives it"), ("down", "next thing")]
-        hints.append(("p", "to use" if self.packs else "to packs"))
-        if "loot" in self.screen.commands:
-            hints.append(("L", "all to one"))
-        return [*hints, ("u", "undo"), ("escape", "done")]
 
 
 def chores_of(screen: FightView) -> list[Chore]:

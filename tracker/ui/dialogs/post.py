@@ -5,7 +5,7 @@ from tracker.reports.post import Post, post_maker
 from tracker.reports.post_formats import FORMATS
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.clipboard import write_copy
-from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, steps
+from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, following, steps
 from tracker.ui.toolkit.layout import wrap
 from tracker.ui.toolkit.reader import Reader
 
@@ -53,8 +53,7 @@ class PostPreview(Reader):
         self._show(0)
 
     def _next_format(self, step: int) -> None:
-        names = list(FORMATS)
-        self.format = names[(names.index(self.format) + step) % len(names)]
+        self.format = following(list(FORMATS), self.format, step)
         self._write(self.post)
 
     def _next_message(self, step: int) -> None:

@@ -10,9 +10,10 @@ from tracker.fight import Question, Step
 from tracker.ui.prompts import wording
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.screens.play import Focus, PlayScreen
+from tracker.ui.toolkit.dialog import ARROWS, TABS, following
 from tracker.ui.toolkit.stack import Hints
 
-_OPTION_STEPS = {"tab": 1, "down": 1, "right": 1, "up": -1, "shift+tab": -1}
+_OPTION_STEPS = TABS | ARROWS | {"right": 1}
 _FACES_OR_TOTAL = re.compile(r"[0-9=, +!-]*")
 _ONLY_FACES = "type the number on the dice; Enter alone rolls them, and Esc pauses"
 
@@ -36,7 +37,8 @@ class AskPrompt(Prompt):
     """
 
     def __init__(self, screen: PlayScreen, question: Question) -> None:
-        super().__init__(screen, question.typed)
+        super().__init__(screen)
+        self.editor.set(question.typed)
         self.session = screen.session
         self._show(question)
 
@@ -121,7 +123,7 @@ class AskPrompt(Prompt):
 
     def key(self, key: str) -> None:
         ask = self.question.ask
-        is_blank = self.editor.text == self.editor.selected
+        is_blank = self.editor.is_untouched
         if key == "enter":
             self._answer(self._meant())
         elif key == "escape":
@@ -143,16 +145,13 @@ class AskPrompt(Prompt):
             self._answer(DECLINE)
         elif self.edit(key) and isinstance(ask, Roll):
             self._refuse_all_but_faces()
-            self._answer_if_whole(ask, key)
+            if key.isdecimal() and _digit_faces(ask, self.editor.text):
+                self._answer_at_once(self._meant())
 
     def _roll_the_rest(self, is_blank: bool) -> None:
         if is_blank:
             self.editor.set("")
         self._go_on(lambda: self.session.roll_the_rest(self._meant()))
-
-    def _answer_if_whole(self, ask: Roll, key: str) -> None:
-        if key.isdecimal() and _digit_faces(ask, self.editor.text):
-            self._answer_at_once(self._meant())
 
     def _answer_at_once(self, text: str) -> None:
         # The Enter that follows from habit would roll someone else's dice.
@@ -165,8 +164,7 @@ class AskPrompt(Prompt):
         moves_caret = key == "right" and not is_blank
         if key in _OPTION_STEPS and not moves_caret:
             self.editor.set("")
-            at = options.index(self.highlighted) + _OPTION_STEPS[key]
-            self.highlighted = options[at % len(options)]
+            self.highlighted = following(options, self.highlighted, _OPTION_STEPS[key])
         elif is_blank and key in numbers and len(options) < 10:
             self._answer_at_once(options[int(key) - 1])
         else:

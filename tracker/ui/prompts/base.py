@@ -1,33 +1,73 @@
 """The base class of prompts, which take the bottom rows and leave the fight in view."""
 
+from collections.abc import Sequence
+
+from tracker.core.errors import listing
+from tracker.core.state import State
+from tracker.core.text import Line, Span, line
 from tracker.ui.screens.play import Focus, PlayScreen
-from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import Layer
-from tracker.ui.toolkit.stack import Hints
+from tracker.ui.toolkit.dialog import Dialog, Keys, On
 
 
-class Prompt(Layer):
-    """A layer with one text field."""
+class Prompt(Dialog):
+    """A dialog with one text field, on the GM's screen or on a seat."""
 
-    def __init__(self, screen: PlayScreen, typed: str = "") -> None:
+    def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen.stack)
         self.screen = screen
-        self.editor = Editor(typed)
-
-    @property
-    def field(self) -> Editor:
-        return self.editor
-
-    def typing_hint(self) -> Hints:
-        """The hint for `!`. A player gets none, since it would cover foes' dice too."""
-        return [] if self.screen.session.player else [("!", "type the rolls")]
 
     def focus(self) -> Focus | None:
         """Whom the panels should show, or None to leave that to the screen."""
         return None
 
     def cursor_moved(self) -> None:
-        """Called when the mouse wheel has moved the list's cursor."""
+        """Called when the arrows or the mouse have moved the list's cursor."""
+
+
+class AimingPrompt(Prompt):
+    """A prompt that borrows the list's cursor to pick targets. Esc gives it back."""
+
+    def __init__(self, screen: PlayScreen) -> None:
+        super().__init__(screen)
+        self.roster = screen.roster
+        self.came_from = (self.roster.cursor, self.roster.on_group)
+        self.asks_every_roll = False
+
+    def keys(self) -> Keys:
+        if not self.screen.session.player:  # it would cover the foes' dice too
+            yield On("!", self._switch_asking, "type the rolls")
+        yield On("?", self.screen.show_help)
+
+    def _switch_asking(self) -> None:
+        self.asks_every_roll = not self.asks_every_roll
+
+    def cancel(self) -> None:
+        self.roster.cursor, self.roster.on_group = self.came_from
+        self.roster.forget_the_absent(self.screen.state)
+        self.close()
+
+    def run(self, command: str) -> None:
+        self.screen.run(command, "ask" if self.asks_every_roll else "usual")
+        self.roster.marks.clear()
+        self.close()
+
+
+def aimed(actor: str, targets: list[str]) -> Focus:
+    """The focus on an actor and their first target. Several targets are highlighted."""
+    return Focus(
+        actor, next(iter(targets), ""), aimed_at=targets if targets[1:] else ()
+    )
+
+
+def targets_label(state: State, verb: str, targets: Sequence[str]) -> Line:
+    """A field's label, such as "Damage all 2, m1, m2: "."""
+    label = line(Span(verb.title(), "key"))
+    if len(targets) > 1:
+        label += line(Span(f" all {len(targets)},", "warn strong"))
+    if targets:
+        names = (state.anyone(target).short_name for target in targets)
+        label += line(f" {listing(names, 4)}")
+    return line(*label, ": ")
 
 
 def focus_of(screen: PlayScreen) -> Focus:

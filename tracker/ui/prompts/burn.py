@@ -16,10 +16,7 @@ from tracker.engine.offers import (
 from tracker.fight import Fight
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.toolkit.layout import width_of
-from tracker.ui.toolkit.stack import Hints
-
-_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+from tracker.ui.toolkit.dialog import ARROWS, TABS, Keys, On, following, steps
 
 
 def _name(screen: PlayScreen, label: str) -> str:
@@ -102,46 +99,30 @@ class BurnPrompt(Prompt):
 
     def __init__(self, screen: PlayScreen) -> None:
         super().__init__(screen)
-        self.entry, self.usual = latest_to_choose_from(screen.session.fight.timeline)
-        self.offers = self.entry.offers
-        self.at = self.offers.index(self.usual)
+        self.entry, self.offer = latest_to_choose_from(screen.session.fight.timeline)
 
     def fight_changed(self) -> None:
         self.close()
         self.screen.tell("Another terminal changed the fight: nothing was spent.")
 
-    def key(self, key: str) -> None:
-        if key == "enter":
-            offer = self.offers[self.at]
-            self.screen.run(
-                _burn_command(self.screen, self.entry, offer, self._points())
-            )
-            self.close()
-        elif key == "escape":
-            self.close()
-        elif key in _STEPS:
-            self.at = (self.at + _STEPS[key]) % len(self.offers)
-        else:
-            self.edit(key)
+    def keys(self) -> Keys:
+        yield On("enter", self.closing(self._spend), "spends it")
+        hint = "another roll, or payer" if self.entry.offers[1:] else ""
+        yield from steps(TABS | ARROWS, self._next_offer, hint)
 
-    def _points(self) -> str:
-        text = self.editor.text.strip()
-        if text and read_number(text) < 1:
+    def _next_offer(self, step: int) -> None:
+        self.offer = following(self.entry.offers, self.offer, step)
+
+    def _spend(self) -> None:
+        points = self.editor.text.strip()
+        if points and read_number(points) < 1:
             raise Refusal("type 1 or more, or nothing for as many as it takes")
-        return text
+        self.screen.run(_burn_command(self.screen, self.entry, self.offer, points))
 
     def footer(self, width: int) -> list[Line]:
-        offer = self.offers[self.at]
-        words = offer_words(self.screen, self.entry, offer, self.editor.text.strip())
+        words = offer_words(
+            self.screen, self.entry, self.offer, self.editor.text.strip()
+        )
         context = line(Span(f"Entry {self.entry.number} · ", "warn"), f"Enter {words}")
         label = line(Span(self.screen.system.burnable, "key"), ": ")
-        typed = (*label, *self.editor.shown(width - width_of(label) - 1))
-        if self.editor.text:
-            return [context, typed]
-        return [context, (*typed, Span(" or type another amount", "dim"))]
-
-    def hints(self) -> Hints:
-        hints = [("enter", "spends it")]
-        if len(self.offers) > 1:
-            hints.append(("tab", "another roll, or payer"))
-        return [*hints, ("escape", "cancel")]
+        return [context, self.field_row(label, width, "or type another amount")]

@@ -8,14 +8,12 @@ from tracker.language.completion import Completion
 from tracker.language.words import split
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.screens.play import PlayScreen
-from tracker.ui.toolkit.layout import clip, width_of, wrap
-from tracker.ui.toolkit.stack import Hints
+from tracker.ui.toolkit.dialog import TABS, Keys, On, steps
+from tracker.ui.toolkit.layout import wrap
 
-_TAB_STEPS = {"tab": 1, "shift+tab": -1}
 _HISTORY_STEPS = {"up": -1, "ctrl+p": -1, "down": 1, "ctrl+n": 1}
 _MOST_OFFERED = 30
 _OFFERED_BEFORE_CHOSEN = 4
-_LEAST_ROOM_TO_TYPE = 14
 
 
 class CommandPrompt(Prompt):
@@ -30,9 +28,6 @@ class CommandPrompt(Prompt):
         self._unsent = ""  # the line that going back in history set aside
         self._cycle: Completion | None = None  # what Tab is stepping through
         self._chosen = -1
-
-    def command(self) -> str:
-        return self.prefix + self.editor.text
 
     def submit(self) -> None:
         text = self.editor.text.strip()
@@ -49,17 +44,18 @@ class CommandPrompt(Prompt):
                 self.screen.run(text)
         self.close()
 
-    def key(self, key: str) -> None:
-        if key in _TAB_STEPS:
-            self._complete(_TAB_STEPS[key])
-        elif key == "enter":
-            self.submit()
-        elif key == "escape":
-            self.close()
-        elif key in _HISTORY_STEPS:
-            self._recall(_HISTORY_STEPS[key])
-        elif self.edit(key):
+    def keys(self) -> Keys:
+        yield On("enter", self.submit, "does it")
+        yield from steps(TABS, self._complete, "completes")
+        yield from steps(
+            _HISTORY_STEPS, self._recall, "history" if self.history else ""
+        )
+
+    def edit(self, key: str) -> bool:
+        """Ends Tab's cycle even if the key only moves the caret."""
+        if handled := super().edit(key):
             self.edited()
+        return handled
 
     def edited(self) -> None:
         self._cycle = None
@@ -114,17 +110,10 @@ class CommandPrompt(Prompt):
         return offered
 
     def footer(self, width: int) -> list[Line]:
-        label = clip(self.label, width - _LEAST_ROOM_TO_TYPE)
-        typed = (*label, *self.editor.shown(width - width_of(label) - 1))
+        typed = self.field_row(self.label, width)
         offered = self._offered()
         guide = self.guide()
         within_word = self.editor.before_caret[-1:].strip()
         if offered and (within_word or not guide):
             return [offered, typed]
         return [*wrap(guide, width)[:2], typed]
-
-    def hints(self) -> Hints:
-        hints = [("enter", "does it"), ("tab", "completes")]
-        if self.history:
-            hints.append(("up", "history"))
-        return [*hints, ("escape", "cancel")]

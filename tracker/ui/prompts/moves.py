@@ -16,13 +16,13 @@ from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
 from tracker.language.names import matches
 from tracker.language.parser import spell
-from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.base import AimingPrompt, aimed
 from tracker.ui.prompts.target import typed_targets
 from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.play import Focus, PlayScreen
+from tracker.ui.toolkit.dialog import TABS, Keys, On, steps
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import clickable, clip, width_of, wrap
-from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 # Reading the line
@@ -115,7 +115,6 @@ def _goes_on_naming(state: State, start: str, word: str) -> bool:
 # The prompt
 
 
-_TAB_STEPS = {"tab": 1, "shift+tab": -1}
 _MOVE_TOKEN = "move:"
 _MOST_MENU_ROWS = 3
 _HARD_SPACE = "\xa0"
@@ -140,18 +139,15 @@ def _need_for_help(who: Combatant) -> float:
     return 1 - left / max(1, full)
 
 
-class MovePrompt(Prompt):
+class MovePrompt(AimingPrompt):
     """Lists the actor's moves, and shows what the typed line would do."""
 
     def __init__(self, screen: PlayScreen, spec: CommandSpec, actor: str) -> None:
         super().__init__(screen)
         self.spec = spec
         self.actor = actor
-        self.roster = screen.roster
         self.moves = screen.moves_of(actor, spec)
         self._waiting = _other_movers(screen, spec, actor)
-        self.asks_every_roll = False
-        self._came_from = (self.roster.cursor, self.roster.on_group)
         self._pointed: list[str] = []  # by the arrows or the mouse
         self._plan: _Plan | None = None
         self.edited()
@@ -165,7 +161,7 @@ class MovePrompt(Prompt):
         allies = [
             who for who in state.fighters() if who.side == side and not who.beyond_reach
         ]
-        cursor, _ = self._came_from
+        cursor, _ = self.came_from
         if cursor != self.actor and any(who.label == cursor for who in allies):
             return [cursor]
         return [max(allies, key=_need_for_help).label]
@@ -201,7 +197,7 @@ class MovePrompt(Prompt):
             self._plan = self._read()
 
     def edited(self) -> None:
-        self.roster.cursor, self.roster.on_group = self._came_from
+        self.roster.cursor, self.roster.on_group = self.came_from
         self._replan()
         has_begun = self.editor.text or self._pointed
         if has_begun and self._plan and self._plan.targets:
@@ -227,31 +223,24 @@ class MovePrompt(Prompt):
 
     # Keys
 
-    def key(self, key: str) -> None:
-        is_blank = not self.editor.text
-        if key == "enter":
-            self.submit()
-        elif key == "escape":
-            self.roster.cursor, self.roster.on_group = self._came_from
-            self.roster.forget_the_absent(self.screen.state)
-            self.close()
-        elif key in MOVES:
-            self.roster.move(self.screen.state, MOVES[key])
-            self.cursor_moved()
-        elif key in _TAB_STEPS:
-            at = self.moves.index(self._plan.move) if self._plan else 0
-            self._choose((at + _TAB_STEPS[key]) % len(self.moves))
-        elif key == "right" and is_blank and self._waiting:
-            self._change_actor()
-        elif key == "!" and self.typing_hint():
-            self.asks_every_roll = not self.asks_every_roll
-        elif key == "?":
-            self.screen.show_help()
-        elif is_blank and key.isdecimal() and len(self.moves) < 10:
-            self.editor.set(f"{key} ")
-            self.edited()
-        else:
-            self.edit(key)
+    def keys(self) -> Keys:
+        yield On("enter", self.submit, "does it")
+        yield from steps(TABS, self._next_move, "next" if self.moves[1:] else "")
+        aims = self._plan and self._plan.move.aim
+        yield from steps(MOVES, self._move_cursor, "aims" if aims else "")
+        if not self.editor.text and self._waiting:
+            yield On("right", self._change_actor)
+        if not self.editor.text and len(self.moves) < 10:
+            yield from steps({str(n): n - 1 for n in range(10)}, self._choose)
+        yield from super().keys()
+
+    def _move_cursor(self, rows: int) -> None:
+        self.roster.move(self.screen.state, rows)
+        self.cursor_moved()
+
+    def _next_move(self, step: int) -> None:
+        at = self.moves.index(self._plan.move) if self._plan else 0
+        self._choose((at + step) % len(self.moves))
 
     def click(self, token: str) -> None:
         if token.startswith(_MOVE_TOKEN):
@@ -283,20 +272,13 @@ class MovePrompt(Prompt):
             if param.names == "one" and len(targets) > 1:
                 raise Refusal(f"{move.name} is for one at a time: name one")
             args[param.name] = targets
-        command = " ".join([spell(spec, args, self.screen.state), *keys])
-        self.screen.run(command, "ask" if self.asks_every_roll else "usual")
-        self.roster.marks.clear()
-        self.close()
+        self.run(" ".join([spell(spec, args, self.screen.state), *keys]))
 
     # Drawing
 
     def focus(self) -> Focus:
         targets = self._plan.targets if self._plan else []
-        return Focus(
-            attacker=self.actor,
-            target=next(iter(targets), ""),
-            aimed_at=targets if len(targets) > 1 else (),
-        )
+        return aimed(self.actor, targets)
 
     def _menu(self, width: int) -> list[Line]:
         spans: Line = ()
@@ -354,21 +336,9 @@ class MovePrompt(Prompt):
         return Span(f" {'; '.join(filter(None, tips))}", "dim")
 
     def footer(self, width: int) -> list[Line]:
-        label = line(Span(self.spec.verb.title(), "key"), ": ")
-        typed = (*label, *self.editor.shown(width - width_of(label) - 1))
-        return [
-            self._context(width),
-            *self._menu(width),
-            clip((*typed, self._guide()), width),
-        ]
-
-    def hints(self) -> Hints:
-        hints = [("enter", "does it")]
-        if len(self.moves) > 1:
-            hints.append(("tab", "next"))
-        if self._plan and self._plan.move.aim:
-            hints.append(("down", "aims"))
-        return [*hints, *self.typing_hint(), ("escape", "cancel")]
+        typed = self.field_row(line(Span(self.spec.verb.title(), "key"), ": "), width)
+        guided = clip((*typed, self._guide()), width)
+        return [self._context(width), *self._menu(width), guided]
 
 
 def open_menu(screen: PlayScreen, spec: CommandSpec) -> None:

@@ -1,7 +1,9 @@
 """The short prompts: the rest of a command whose key was pressed, and find."""
 
+import re
+
 from tracker.core.commands import Args, CommandSpec, Param
-from tracker.core.errors import Refusal, listing
+from tracker.core.errors import Refusal
 from tracker.core.resistance import DAMAGE_TYPE
 from tracker.core.text import Line, Span, line
 from tracker.language.names import find_one, matches
@@ -9,11 +11,14 @@ from tracker.language.parser import spell
 from tracker.language.stray_words import NameOrType
 from tracker.language.words import split
 from tracker.ui.actions import key_words
-from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.base import Prompt, targets_label
 from tracker.ui.prompts.command import CommandPrompt
 from tracker.ui.screens.play import PlayScreen
+from tracker.ui.toolkit.dialog import ARROWS, TABS, Keys, On, steps
 from tracker.ui.toolkit.layout import trimmed, width_of
-from tracker.ui.toolkit.stack import Hints
+
+_NUMBERED = re.compile(r"(?P<name>[A-Za-z]{2,}|)(?P<number>[0-9]+)")
+_MOST_LISTED = 30
 
 
 def _targets_of(screen: PlayScreen, spec: CommandSpec) -> list[str]:
@@ -48,29 +53,26 @@ class QuickPrompt(CommandPrompt):
         given = given or ({spec.params[0].name: self.targets} if self.targets else {})
         self.rest = [param for param in spec.params if param.name not in given]
         super().__init__(screen, f"{spell(spec, given, screen.state)} ")
-        self.label = self._label()
-
-    def _label(self) -> Line:
-        label = line(Span(self.spec.verb.title(), "key"))
-        if len(self.targets) > 1:
-            label += line(Span(f" all {len(self.targets)},", "warn strong"))
-        if self.targets:
-            state = self.screen.state
-            names = (state.anyone(target).short_name for target in self.targets)
-            label += line(f" {listing(names, 4)}")
-        return line(*label, ": ")
+        self.label = targets_label(screen.state, spec.verb, self.targets)
+        if not self.rest and not screen.session.player:
+            # Nothing that is typed could mend a refusal, so it comes at the key.
+            screen.session.fight.do(self.prefix, preview=True)
 
     def _with_number_keyed(self) -> str:
-        """The command, with a key for a bare number: `climb 12` is `climb dc=12`."""
+        """The text with a key for its number: `agi 12` or `agi12` is `agi dc=12`."""
         if not self.spec.key_number:
-            return self.command()
-        key = f"{self.spec.key_number}="
-        words = split(self.editor.text)
-        keyed = (key * word.raw.isdecimal() + word.raw for word in words)
-        return self.prefix + " ".join(keyed)
+            return self.editor.text
+        words = []
+        for word in split(self.editor.text):
+            found = _NUMBERED.fullmatch(word.raw)
+            if found and word.raw not in self.screen.state.combatants:
+                words += [found["name"], f"{self.spec.key_number}={found['number']}"]
+            else:
+                words.append(word.raw)
+        return " ".join(words)
 
     def submit(self) -> None:
-        command = self._with_number_keyed()
+        command = self.prefix + self._with_number_keyed()
         typed = {word.key or word.raw.casefold() for word in split(command)}
         flags = [flag for flag in self.spec.key_flags if flag not in typed]
         try:
@@ -85,9 +87,8 @@ class QuickPrompt(CommandPrompt):
         screen = self.screen
         keys: Line = ()
         for verb, effect in self.spec.see_also.items():
-            if verb in screen.commands and (
-                key := screen.key_of(screen.action_for(verb))
-            ):
+            key = screen.key_of(screen.action_for(verb))
+            if key and verb in screen.commands:
                 keys += key_words(key, effect)
         return line(Span("  Esc, then ", "dim"), *keys) if keys else ()
 
@@ -119,9 +120,6 @@ class QuickPrompt(CommandPrompt):
         return line(Span(f"{sentence}.{more}", "dim"))
 
 
-_MOST_LISTED = 30
-
-
 class FindPrompt(Prompt):
     """Moves the cursor to a combatant as their name is typed."""
 
@@ -130,18 +128,13 @@ class FindPrompt(Prompt):
         self.came_from = screen.roster.cursor or screen.need_someone()
         self.found: list[str] = []
 
-    def key(self, key: str) -> None:
-        if key == "enter":
-            self._stay()
-        elif key == "escape":
-            self._point(self.came_from)
-            self.close()
-        elif key in ("tab", "down"):
-            self._step(1)
-        elif key in ("shift+tab", "up"):
-            self._step(-1)
-        else:
-            self.edit(key)
+    def keys(self) -> Keys:
+        yield On("enter", self._stay, "stays there")
+        yield from steps(TABS | ARROWS, self._step, "next match")
+
+    def cancel(self) -> None:
+        self._point(self.came_from)
+        self.close()
 
     def edited(self) -> None:
         wanted = self.editor.text.strip()
@@ -166,10 +159,5 @@ class FindPrompt(Prompt):
         self.screen.roster.forget_the_absent(self.screen.state)
 
     def footer(self, width: int) -> list[Line]:
-        return [
-            line(Span("  ".join(self.found[:_MOST_LISTED]), "accent")),
-            line(Span("/", "key"), *self.editor.shown(width - 2)),
-        ]
-
-    def hints(self) -> Hints:
-        return [("enter", "stays there"), ("tab", "next match"), ("escape", "cancel")]
+        found = line(Span("  ".join(self.found[:_MOST_LISTED]), "accent"))
+        return [found, self.field_row(line(Span("/", "key")), width)]

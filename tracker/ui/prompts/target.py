@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 
 from tracker.core.arrivals import copy_number
 from tracker.core.combat import on_turn, ways_to_pick, weapons_at_hand
@@ -15,12 +16,12 @@ from tracker.core.views import Way
 from tracker.engine.timeline import Timeline
 from tracker.language.names import find_many, matches
 from tracker.language.parser import spell
-from tracker.ui.prompts.base import Prompt
+from tracker.ui.prompts.base import AimingPrompt, aimed
 from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.play import Focus, PlayScreen
+from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, steps
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import width_of
-from tracker.ui.toolkit.stack import Hints
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 # Reading typed targets
@@ -88,10 +89,6 @@ def _numbered(state: State, side: str, word: str, allies: bool) -> list[str]:
 # The prompt
 
 
-_LABEL = "Target: "
-_MEMBER_STEPS = {"left": -1, "right": 1}
-_WEAPON_STEPS = {"tab": 1, "shift+tab": -1}
-_PICK_KEY = "*"
 _ROUNDS_KEPT = 3  # so that a turn spent on something else does not lose two weapons
 
 
@@ -110,7 +107,7 @@ def _last_attack(timeline: Timeline, attacker: str) -> Args:
     return {}
 
 
-class TargetPrompt(Prompt):
+class TargetPrompt(AimingPrompt):
     """Aims an attack. With `every_action`, a lone attacker uses their whole turn."""
 
     def __init__(
@@ -118,7 +115,6 @@ class TargetPrompt(Prompt):
     ) -> None:
         super().__init__(screen)
         state = screen.state
-        self.roster = screen.roster
         self.spec = screen.commands["attack"]
         self.attackers = self._standing(attackers)
         if not self.attackers:
@@ -132,13 +128,11 @@ class TargetPrompt(Prompt):
         self.picks = ways_to_pick(screen.system)
         self.pick = 0
         self.every_action = every_action
-        self.asks_every_roll = False
         nudged = [param for param in self.spec.params if param.nudge]
         self.nudged = sorted(nudged, key=lambda param: param.nudge)
         self.amounts = {param.name: 0 for param in self.nudged}
         # The last key, if it was a nudge that came straight after some text.
-        self._nudge_in_text = ""
-        self._came_from = (self.roster.cursor, self.roster.on_group)
+        self._nudge_in_text: tuple[Param, str] | None = None
         self.usual = self._usual_targets(attackers)
         self._aim(self.usual)
 
@@ -239,58 +233,59 @@ class TargetPrompt(Prompt):
     # Keys
 
     def key(self, key: str) -> None:
-        self._take_nudge_as_text(key)
-        if key == "enter":
-            self._attack()
-        elif key == "escape":
-            self._cancel()
-        elif key in MOVES:
-            self.roster.move(self.screen.state, MOVES[key])
-            self._aim_at_cursor()
-        elif key in _MEMBER_STEPS and not self.editor.text:
-            self.roster.move_within(self.screen.state, _MEMBER_STEPS[key])
-            self._aim_at_cursor()
-        elif key in _WEAPON_STEPS:
-            self.way = (self.way + _WEAPON_STEPS[key]) % max(1, len(self.ways))
-        elif key == _PICK_KEY and self.picks:
-            self.pick = (self.pick + 1) % len(self.picks)
-        elif self._nudged_by(key):
-            self._nudge(key, 1)
-            self._nudge_in_text = key if self.editor.text[-1:].isalnum() else ""
-        elif key == "!" and self.typing_hint():
-            self.asks_every_roll = not self.asks_every_roll
-        elif key == "?":
-            self.screen.show_help()
+        """Takes back a nudge that turns out to be text, like the `-` of `1-4`."""
+        nudge, self._nudge_in_text = self._nudge_in_text, None
+        if nudge and len(key) == 1 and key.isalnum():
+            param, sign = nudge
+            self._nudge(param, sign, -1)
+            self.edit(sign)
+        super().key(key)
+
+    def keys(self) -> Keys:
+        yield On("enter", self._attack, "attacks")
+        yield from steps(MOVES, self._move)
+        if not self.editor.text:
+            yield from steps(SIDEWAYS, self._move_within)
+        yield from steps(TABS, self._next_way, "weapon" if self.ways[1:] else "")
+        if self.picks:
+            yield On("*", self._next_pick, "picks" if self._can_pick else "")
+        for param in self.nudged:
+            first, *others = sorted(param.nudge)
+            hint = " ".join([*others, param.name])
+            for sign in param.nudge:
+                yield On(
+                    sign,
+                    partial(self._nudge, param, sign),
+                    hint if sign == first else "",
+                )
+        yield from super().keys()
+
+    def _move(self, rows: int) -> None:
+        self.roster.move(self.screen.state, rows)
+        self._aim_at_cursor()
+
+    def _move_within(self, step: int) -> None:
+        self.roster.move_within(self.screen.state, step)
+        self._aim_at_cursor()
+
+    def _next_way(self, step: int) -> None:
+        self.way = (self.way + step) % max(1, len(self.ways))
+
+    def _next_pick(self) -> None:
+        self.pick = (self.pick + 1) % len(self.picks)
+
+    def _nudge(self, param: Param, sign: str, times: int = 1) -> None:
+        if param.place == "flag":
+            self.amounts[param.name] = not self.amounts[param.name]
         else:
-            self.edit(key)
+            self.amounts[param.name] += times if sign == param.nudge[0] else -times
+        if times > 0 and self.editor.text[-1:].isalnum():
+            self._nudge_in_text = (param, sign)
 
     def click(self, token: str) -> None:
         if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
             self.screen.click(token)
             self._aim_at_cursor()
-
-    def _nudged_by(self, key: str) -> Param | None:
-        return next((each for each in self.nudged if key in tuple(each.nudge)), None)
-
-    def _nudge(self, key: str, times: int) -> None:
-        param = self._nudged_by(key)
-        if param and param.place == "flag":
-            self.amounts[param.name] = not self.amounts[param.name]
-        elif param:
-            self.amounts[param.name] += times if key == param.nudge[0] else -times
-
-    def _take_nudge_as_text(self, key: str) -> None:
-        """Takes back a nudge that turns out to be text, like the `-` of `1-4`."""
-        sign = self._nudge_in_text
-        self._nudge_in_text = ""
-        if sign and len(key) == 1 and key.isalnum():
-            self._nudge(sign, -1)
-            self.edit(sign)
-
-    def _cancel(self) -> None:
-        self.roster.cursor, self.roster.on_group = self._came_from
-        self.roster.forget_the_absent(self.screen.state)
-        self.close()
 
     def _options(self) -> Args:
         nudges = {name: amount for name, amount in self.amounts.items() if amount}
@@ -303,13 +298,10 @@ class TargetPrompt(Prompt):
         args = {"attackers": self.attackers, "targets": targets, **self._options()}
         if self._lone_blows or (self.pick and self._can_pick):
             args["pick"] = self.picks[self.pick]
-        command = spell(self.spec, args, self.screen.state)
         try:
-            self.screen.run(command, "ask" if self.asks_every_roll else "usual")
+            self.run(spell(self.spec, args, self.screen.state))
         except NeedsFirst as refusal:
             raise Refusal(self._by_keys(refusal)) from None
-        self.roster.marks.clear()
-        self.close()
 
     def _by_keys(self, refusal: NeedsFirst) -> str:
         """Rewords a refusal with the key that mends it: "Esc and then L to reload"."""
@@ -322,12 +314,7 @@ class TargetPrompt(Prompt):
     # Drawing
 
     def focus(self) -> Focus:
-        return Focus(
-            attacker=self.attackers[0],
-            target=next(iter(self.targets), ""),
-            attack=self._options(),
-            aimed_at=self.targets if len(self.targets) > 1 else (),
-        )
+        return aimed(self.attackers[0], self.targets)._replace(attack=self._options())
 
     def _weapon_names(self) -> list[str]:
         if self.way or not self._lone_blows:
@@ -355,22 +342,10 @@ class TargetPrompt(Prompt):
         return who_at_whom(state, self.attackers, self.targets, room) + how
 
     def footer(self, width: int) -> list[Line]:
-        typed = line(_LABEL, *self.editor.shown(width - len(_LABEL)))
-        if self.editor.text:
-            return [self._context(width), typed]
-        if len(self.attackers) > 1:
-            how = " a label, a list, a group, or ↑↓"
-        else:
-            how = " a label or its number, or ↑↓"
-        return [self._context(width), (*typed, Span(how, "dim"))]
-
-    def hints(self) -> Hints:
-        hints = [("enter", "attacks")]
-        if len(self.ways) > 1:
-            hints.append(("tab", "weapon"))
-        if self._can_pick:
-            hints.append((_PICK_KEY, "picks"))
-        for param in self.nudged:
-            first, *second = sorted(param.nudge)
-            hints.append((first, " ".join([*second, param.name])))
-        return [*hints, *self.typing_hint(), ("escape", "cancel")]
+        how = (
+            "a label, a list, a group"
+            if self.attackers[1:]
+            else "a label or its number"
+        )
+        typed = self.field_row(line("Target: "), width, f"{how}, or ↑↓")
+        return [self._context(width), typed]

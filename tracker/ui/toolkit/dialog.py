@@ -8,9 +8,9 @@ The list decides both what a key does and the hints on the bottom row. Esc cance
 any other key edits the dialog's text field.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from tracker.core.text import Line, Span, line
 from tracker.ui.toolkit.editor import Editor
@@ -35,6 +35,7 @@ class On(NamedTuple):
 
 
 Keys = Iterable[On]
+T = TypeVar("T")
 
 
 def steps(
@@ -43,6 +44,11 @@ def steps(
     """Keys that call `step` with their size. The hint is for the first."""
     for at, (key, size) in enumerate(sizes.items()):
         yield On(key, partial(step, size), "" if at else hint)
+
+
+def following(items: Sequence[T], item: T, step: int) -> T:
+    """The item that is `step` places after `item`, going round at the ends."""
+    return items[(items.index(item) + step) % len(items)]
 
 
 def dim(text: str) -> Line:

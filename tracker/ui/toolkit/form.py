@@ -17,6 +17,7 @@ from tracker.ui.toolkit.dialog import (
     Keys,
     On,
     dim,
+    following,
     steps,
 )
 from tracker.ui.toolkit.editor import Editor
@@ -195,7 +196,7 @@ class Form(Dialog):
     def _cycle(self, offered: list[str], step: int) -> None:
         text = self.editor.text
         if text in offered:
-            chosen = offered[(offered.index(text) + step) % len(offered)]
+            chosen = following(offered, text, step)
         else:
             chosen = next(iter(starting(text, offered)), offered[0])
         self.editor.set(chosen, selected=True)
