@@ -46,6 +46,10 @@ class Item(Frozen):
         """A validated copy with the fields that a command has `given`."""
         return self.model_validate({**dict(self), **given})
 
+    def restored(self) -> Self:
+        """A copy that is as good as new: mended, loaded, or ready for use."""
+        return self
+
     @property
     def announcement(self) -> str:
         """What the log says of its new owner, such as `has club (+1 1d6)`."""
@@ -106,9 +110,9 @@ def fields_given(args: Args) -> dict[str, Any]:
     return fields
 
 
-def args_for(item: Item, *without: str) -> dict[str, Any]:
-    """The arguments that give an item again, less the fields `without`."""
-    args = item.model_dump(exclude_defaults=True, exclude=set(without))
+def args_for(item: Item) -> dict[str, Any]:
+    """The arguments that give an item again."""
+    args = item.model_dump(exclude_defaults=True)
     if "targets" in args:
         args[CATCHES.name] = args.pop("targets")
     return args

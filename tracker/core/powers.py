@@ -124,6 +124,9 @@ class Power(Item):
     def save_name(self) -> str:
         return (self.save or "").title()
 
+    def restored(self) -> Self:
+        return self.but(used=0, spent=False)
+
     def traits(self) -> str:
         """What the power does, such as `4d6 fire, Ref 13 for half, recharge 5+`."""
         save = f"{self.save_name} {'save' if self.dc is None else self.dc}"
@@ -141,10 +144,6 @@ class Power(Item):
 
 class PoweredSheet(Sheet):
     powers: Items[Power] = ()
-
-    def with_powers_restored(self) -> Self:
-        fresh = (power.but(used=0, spent=False) for power in self.powers)
-        return self.but(powers=tuple(fresh))
 
 
 def powers_of(who: Combatant) -> tuple[Power, ...]:
@@ -180,7 +179,7 @@ def restore_powers(scene: Scene[Any], who: str) -> Rule[None]:
     """Makes all of a combatant's powers ready again, as a rest does."""
     for power in powers_of(scene[who]):
         if power.used or power.spent:
-            yield _change(scene, who, power.but(used=0, spent=False))
+            yield _change(scene, who, power.restored())
             yield sheet_news(scene, who, f"'s {power.name} returns.")
 
 
@@ -300,7 +299,7 @@ def power_gear(who: Combatant) -> list[Gear]:
             GearAction("e", "edit", "power", named | args_for(power)),
             GearAction("x", "remove", "power", named | {"remove": True}),
         )
-        fresh = args_for(power, "used", "spent")
+        fresh = args_for(power.restored())
         rows.append(Gear(power.name, power_row(power), actions, "power", fresh))
     return rows
 

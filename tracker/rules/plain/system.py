@@ -260,7 +260,8 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         return new_item("w", "weapon", who), new_item("p", "power", who)
 
     def fresh(self, sheet: PlainSheet) -> dict[str, Any]:
-        fields = self.written(sheet.with_powers_restored())
+        powers = tuple(power.restored() for power in sheet.powers)
+        fields = self.written(sheet.but(powers=powers))
         for key in ("max_hp", "temp_hp", "hit_dice", "at_zero", *health.NO_COUNTS):
             fields.pop(key, None)
         return fields | hit_points_of_a_copy(sheet.hit_dice, sheet.max_hp)

@@ -57,8 +57,8 @@ from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.turns import action_die
 
 
-def _roll_to_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[Need | None]:
-    """Rolls the action die plus bonuses against AC. Returns what a miss fell short by.
+def _roll_to_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
+    """Rolls the action die plus bonuses against AC, and offers Luck on a miss.
 
     Meeting the AC hits. A natural 1 misses, whatever Luck is burned. The top face of a
     d20 or a larger die always hits.
@@ -88,13 +88,12 @@ def _roll_to_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[Need | None]:
     if face != 1 and (short_by <= 0 or sure_hit):
         swing.hit = True
         swing.critical = _is_critical(criticals, face, sides, sheet.threat)
-        return None
+        return
     need = Need(who, short_by, "hit", NATURAL_ONE if face == 1 else "")
     swing.burn = burn = yield from burn_luck(scene, need)
     if burn.points:
         swing.bonuses += (burn.term,)
         swing.hit = burn.lift >= short_by
-    return need
 
 
 def _attack_die(
@@ -296,7 +295,7 @@ def _attack_with_weapon(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     weapon = swing.weapon
     if weapon.ammo is not None:
         yield spend_ammunition(scene, who, weapon)
-    need = yield from _roll_to_hit(scene, swing)
+    yield from _roll_to_hit(scene, swing)
     if swing.stage:
         # Under `deed=round` this deed die also counts for the next blow.
         swing.stage = (swing.stage, scene.sheet(who).deed_face)
@@ -308,8 +307,8 @@ def _attack_with_weapon(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
         yield lambda: say(*swing_words(scene, swing), ".")
         if swing.face == 1 and swing.hand.fumbles:
             yield from _roll_fumble(scene, who)
-        elif need and swing.burn:
-            yield from tell_offer(scene, need, swing.burn)
+        elif swing.burn:
+            yield from tell_offer(scene, swing.burn)
     if weapon.ammo is not None:
         yield from tell_if_empty(scene, who, weapon.name)
 

@@ -144,7 +144,7 @@ def swing_words(scene: Scene[UmericaSheet], swing: Swing) -> Line:
     own_die = f" on a d{swing.sides}" if swing.args.get("die") else ""
     return (
         *blow_words(scene, who, target, swing.weapon.name, swing.hit, swing.critical),
-        *(burn_phrase(scene, who, swing.burn) if swing.burn else ()),
+        *(burn_phrase(scene, swing.burn) if swing.burn else ()),
         Span(f"{shift_words(swing.sides, swing.args) or own_die}: ", gm=secret),
         *worked(swing.face, *swing.bonuses, gm=secret),
         *versus_ac(scene, who, target, swing.ac),

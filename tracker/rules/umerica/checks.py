@@ -74,7 +74,7 @@ def check_sentence(
     return say(
         scene.name(roll.who),
         *deed,
-        *burn_phrase(scene, roll.who, burn),
+        *burn_phrase(scene, burn),
         Span(f"{shift_words(roll.dice.highest, args)}: ", gm=secret),
         *worked(face, *roll.terms, burn.term, gm=secret),
         Span(f" vs {roll.goal}" if roll.goal else "", gm=secret),
@@ -151,13 +151,13 @@ def _check_one(scene: Scene[UmericaSheet], who: str, args: Args) -> Rule[None]:
     # With no DC the GM judges the total, so any Luck may help.
     short_by = 0 if dc is None else dc - total(face, *bonuses)
     need = Need(who, short_by, "pass")
-    burn = Burn(who)
+    burn = Burn(need)
     if dc is None or short_by > 0:
         burn = yield from burn_luck(scene, need)
 
     outcome = " rolls" if dc is None else verdict(burn.lift >= short_by, "passes")
     yield check_sentence(scene, roll, face, burn, args, outcome, f" {what}")
-    yield from tell_offer(scene, need, burn)
+    yield from tell_offer(scene, burn)
 
 
 def _check(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
@@ -215,10 +215,10 @@ def make_save(
     what = f"a {kind.title()} save"
     save = yield from roll_save(scene, who, dc or 0, bonuses, what=what)
     need = Need(who, save.dc - save.total, "save", by_name=by_name)
-    burn = Burn(who) if save.passed else (yield from burn_luck(scene, need))
+    burn = Burn(need) if save.passed else (yield from burn_luck(scene, need))
     save = save._replace(bonuses=(*save.bonuses, burn.term), forced_by=forced_by)
-    yield lambda: tell_save(scene, save, after=burn_phrase(scene, who, burn))
-    yield from tell_offer(scene, need, burn)
+    yield lambda: tell_save(scene, save, after=burn_phrase(scene, burn))
+    yield from tell_offer(scene, burn)
     return save
 
 

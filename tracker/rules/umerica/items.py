@@ -118,8 +118,18 @@ class Piece(Item):
     def worn_to(self, rating: int, *, destroyed: bool = False) -> Self:
         return self.but(rating=rating, destroyed=destroyed)
 
-    def mended(self) -> Self:
+    def restored(self) -> Self:
         return self.worn_to(self.max_rating)
+
+    def written(self) -> dict[str, Any]:
+        """The fewest fields from which `wear` or a TOML file makes this piece again."""
+        fields = self.model_dump(exclude_defaults=True, exclude={"kind"})
+        if self.rating == self.max_rating:
+            fields.pop("max_rating", None)
+        if self.kind != "rated":
+            return {"name": self.name, "rating": self.kind} | fields
+        fields.pop("destroyed", None)
+        return {"name": self.name, "rating": self.rating} | fields
 
 
 SAVE_KINDS = ("fortitude", "reflex", "will")
@@ -263,8 +273,12 @@ class Weapon(Item):
         failure = " and ".join(filter(None, (effect, self.fail_damage)))
         return f"{save} or {failure}" if failure else save
 
-    def reloaded(self) -> Self:
+    def restored(self) -> Self:
         return self.but(ammo=self.max_ammo)
+
+    def written(self) -> dict[str, Any]:
+        implied = {"max_ammo"} if self.ammo == self.max_ammo else None
+        return self.model_dump(exclude_defaults=True, exclude=implied)
 
 
 UNARMED = Weapon(name="unarmed", damage="1d3")
@@ -316,6 +330,9 @@ class Spell(Item):
     def announcement(self) -> str:
         numbers = ", ".join([f"level {self.level}", *self.traits()])
         return f"knows {self.name} ({numbers})"
+
+    def restored(self) -> Self:
+        return self.but(lost=False)
 
     def traits(self) -> list[str]:
         """The spell's notable features, such as ["3d6 fire", "Ref for half"]."""

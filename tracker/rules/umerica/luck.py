@@ -47,13 +47,12 @@ class Need(NamedTuple):
 
 
 class Burn(NamedTuple):
-    """The Luck that was spent on a roll, or else the offer that would turn it."""
+    """The Luck that was spent on a roll. `Burn(need)` is none."""
 
-    payer: str
+    need: Need
+    payer: str = ""  # who spent the points, or else whose Luck could turn the roll
     points: int = 0
     lift: int = 0  # what the points add to the roll
-    offer: int = 0  # if none was burned, the points that would turn the roll
-    lenders: tuple[str, ...] = ()  # the halflings whose Luck could turn the roll
 
     @property
     def term(self) -> Term:
@@ -133,9 +132,8 @@ def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
     how_much = _ask_how_much(need, sheet)
     points = yield how_much
     if not points:
-        if need.short_by and (how_much.offer or whose.offers):
-            return Burn(payer, offer=how_much.offer or 0, lenders=whose.offers)
-        return Burn(payer)
+        able = (payer,) if how_much.offer else whose.offers
+        return Burn(need, able[0] if able and need.short_by else "")
 
     if _rolls_luck_dice(sheet):
         dice = Dice((_lift_per_point(sheet)[1],) * points)
@@ -144,7 +142,7 @@ def burn_luck(scene: Scene[UmericaSheet], need: Need) -> Rule[Burn]:
         lift = points * _lift_per_point(sheet)[1]
     yield Changed(who=payer, fields={"luck": sheet.luck - points})
     yield Fact(kind="spent", who=payer, what="Luck", amount=points)
-    return Burn(payer, points=points, lift=lift)
+    return Burn(need, payer, points, lift)
 
 
 def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
@@ -159,8 +157,9 @@ def burn_on_damage(scene: Scene[UmericaSheet], who: str) -> Rule[Term]:
     return burn.term
 
 
-def burn_phrase(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
+def burn_phrase(scene: Scene[UmericaSheet], burn: Burn) -> Line:
     """The words that a burn adds to its roll's sentence, such as `, burning 2 Luck`."""
+    who = burn.need.who
     if not burn.points:
         return ()
     if burn.payer != who and not scene.is_secret(who, burn.payer):
@@ -170,8 +169,7 @@ def burn_phrase(scene: Scene[UmericaSheet], who: str, burn: Burn) -> Line:
     return line(scene.secret(f", burning {burn.points}{lender} Luck", who, burn.payer))
 
 
-def _offer_sentence(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sentence:
-    payer = burn.payer if burn.offer else burn.lenders[0]
+def _offer_sentence(scene: Scene[UmericaSheet], need: Need, payer: str) -> Sentence:
     sheet = scene.sheet(payer)
     lender = "" if payer == need.who else f" of {scene[payer].short_name}'s"
     would = "could" if _rolls_luck_dice(sheet) else "would"
@@ -179,7 +177,7 @@ def _offer_sentence(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Sente
     return say(Span(offer, "offer"), gm=True, joins=True)
 
 
-def tell_offer(scene: Scene[UmericaSheet], need: Need, burn: Burn) -> Rule[None]:
+def tell_offer(scene: Scene[UmericaSheet], burn: Burn) -> Rule[None]:
     """Tells the GM if Luck could have turned a failure, as in `2 Luck would hit.`"""
-    if burn.offer or burn.lenders:
-        yield lambda: _offer_sentence(scene, need, burn)
+    if burn.payer and not burn.points:
+        yield lambda: _offer_sentence(scene, burn.need, burn.payer)

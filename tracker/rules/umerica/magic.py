@@ -110,13 +110,12 @@ def _spell_check(
     if sheet.caster == "cleric" and 1 < face <= sheet.disapproval:
         doomed = "Luck does not lift disapproval"
     short_by = max(0, working.dc - total(face, *roll.terms))
-    need = Need(who, short_by, "succeed", barred=doomed)
-    burn = yield from burn_luck(scene, need)
+    burn = yield from burn_luck(scene, Need(who, short_by, "succeed", barred=doomed))
     passed = not doomed and burn.lift >= short_by
     yield spend_action(scene.state, who)
     outcome = verdict(passed, working.done, working.failed)
     yield check_sentence(scene, roll, face, burn, args, outcome)
-    yield from tell_offer(scene, need, burn)
+    yield from tell_offer(scene, burn)
     if sheet.caster == "cleric" and not passed:
         yield from _raise_disapproval(scene, who, face)
     yield Fact(kind="cast", who=who, what=working.deed)

@@ -58,7 +58,6 @@ from tracker.rules.umerica.items import (
 from tracker.rules.umerica.magic import spell_check_bonuses
 from tracker.rules.umerica.options import is_classic
 from tracker.rules.umerica.sheet import ABILITIES, UmericaSheet, sheet_of
-from tracker.rules.umerica.sheet_fields import Fields, written_piece, written_weapon
 
 LEGEND = {
     "■": "armor step",
@@ -100,7 +99,7 @@ def _chain(state: State, sheet: UmericaSheet, width: int) -> Line:
             lost, after = lost[:-1], "…"
 
 
-def mark(piece: Piece) -> Span:
+def _mark(piece: Piece) -> Span:
     """A piece's mark, such as `■■□` for two steps left of three."""
     if piece.destroyed:
         return Span("✗", "bad")
@@ -127,7 +126,7 @@ def _properties(piece: Piece) -> str:
     return ", ".join(word for word, holds in words.items() if holds)
 
 
-def _piece_row(marks: Span, name: Line, notes: Line, width: int) -> Line:
+def _piece_row(marks: Span, name: Line, notes: Line = (), width: int = 0) -> Line:
     """A mark, a name, and notes against the right edge."""
     lead = line(marks, " " * (1 + max(0, _MARK_WIDTH - len(marks.text))), *name)
     if not plain(notes):
@@ -163,14 +162,14 @@ def _piece_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
             if plain(notes):
                 notes += line(Span(", ", "dim"))
             notes += line(Span(breaks, "warn" if feeble else "dim"))
-        rows.append(_piece_row(mark(piece), named([piece]), notes, width))
+        rows.append(_piece_row(_mark(piece), named([piece]), notes, width))
     if ablatives:
         marks = Span("◆" * len(ablatives), "accent")
         if len(ablatives) > _MARK_WIDTH:
             marks = Span(f"◆×{len(ablatives)}", "accent")
         row = _piece_row(marks, named(ablatives), line(Span("ablative", "dim")), width)
         if len(plain(row)) > width:
-            row = _piece_row(marks, named(ablatives), (), width)
+            row = _piece_row(marks, named(ablatives))
         rows.append(row)
     return marked_as(FOLDS, rows) + marked_as(f"{FOLDS} {UNBROKEN}", _wreckage(sheet))
 
@@ -184,7 +183,7 @@ def _wreckage(sheet: UmericaSheet) -> list[Line]:
     words = line(*listed, Span(" destroyed", "dim"))
     if len(names) > 1:
         words = line(Span(f"{len(names)} destroyed: ", "dim"), *listed)
-    return [_piece_row(Span("✗", "bad"), words, (), 0)]
+    return [_piece_row(Span("✗", "bad"), words)]
 
 
 def _armor_rows(state: State, sheet: UmericaSheet, width: int) -> list[Line]:
@@ -226,9 +225,8 @@ def _burden_working(state: State, sheet: UmericaSheet) -> list[Line]:
 _WIDEST_ARMOR = 48  # so that a piece's notes stay near its name
 
 
-def _traits(piece: Piece) -> str:
-    if piece.destroyed:
-        return "destroyed"
+def _piece_in_words(piece: Piece) -> Line:
+    """A piece's row where there is room to name all that is special about it."""
     traits = {
         piece.kind: piece.kind != "rated" and piece.kind not in piece.name.casefold(),
         "feeble": piece.feeble,
@@ -237,17 +235,13 @@ def _traits(piece: Piece) -> str:
         f"AC{piece.ac or 0:+}": piece.ac is not None,
         f"soak {piece.soak}": piece.soak,
     }
-    words = [word for word, holds in traits.items() if holds]
-    if piece.special and not words:
-        return "special"
-    return " ".join(words)
-
-
-def _piece_in_words(piece: Piece) -> Line:
-    marks = mark(piece)
-    name = Span(piece.name, "dim" if piece.destroyed else "")
-    gap = " " * max(1, 4 - len(marks.text))
-    return line(marks, gap, name, " ", Span(_traits(piece), "dim"))
+    words = " ".join(word for word, holds in traits.items() if holds)
+    name = Span(piece.name)
+    if piece.destroyed:
+        name, words = Span(piece.name, "dim"), "destroyed"
+    elif piece.special and not words:
+        words = "special"
+    return _piece_row(_mark(piece), (name, Span(" "), Span(words, "dim")))
 
 
 def _weapon_row(weapon: Weapon, lead: str = "»   ") -> Line:
@@ -431,24 +425,18 @@ def sheet_in_words(state: State, who: Combatant) -> list[Line]:
     ]
 
 
-def _as_worn(piece: Piece) -> Fields:
-    """The arguments of `wear` that make an undamaged copy of a piece."""
-    fields = written_piece(piece.mended())
-    if fields.pop("printed", False):
-        fields["rating"] = f"d{sides_at(piece.max_rating)}"
-    return fields
-
-
 def _piece_gear(who: str, piece: Piece) -> Gear:
     named = {"who": who, "piece": piece.name}
-    as_it_is = named | {"max_rating": piece.max_rating} | written_piece(piece)
+    as_it_is = named | {"max_rating": piece.max_rating} | piece.written()
     actions = (
         GearAction("e", "edit", "refit", as_it_is),
         GearAction("r", "repair", "repair", named),
         GearAction("x", "discard", "discard", named),
     )
-    row = _piece_in_words(piece)
-    return Gear(piece.name, row, actions, kind="wear", args=_as_worn(piece))
+    whole = piece.restored().written()
+    if whole.pop("printed", False):
+        whole["rating"] = f"d{sides_at(piece.max_rating)}"
+    return Gear(piece.name, _piece_in_words(piece), actions, kind="wear", args=whole)
 
 
 def _weapon_gear(who: Combatant, weapon: Weapon) -> Gear:
@@ -457,7 +445,7 @@ def _weapon_gear(who: Combatant, weapon: Weapon) -> Gear:
         named = {"who": who.label, "weapon": weapon.name}
         reload = GearAction("r", "reload", "reload", named)
         gear = gear._replace(actions=(*gear.actions, reload))
-    return gear._replace(args=written_weapon(weapon.reloaded()))
+    return gear._replace(args=weapon.restored().written())
 
 
 def _spell_gear(who: str, spell: Spell) -> Gear:
@@ -469,7 +457,7 @@ def _spell_gear(who: str, spell: Spell) -> Gear:
         GearAction("e", "edit", "spell", {"targets": who, **args_for(spell)}),
         GearAction("x", "forget", "forget", {"who": who, "spell": spell.name}),
     )
-    return Gear(spell.name, row, actions, kind="spell", args=args_for(spell, "lost"))
+    return Gear(spell.name, row, actions, kind="spell", args=args_for(spell.restored()))
 
 
 def gear_rows(who: Combatant) -> list[Gear]:

@@ -126,7 +126,7 @@ def _recovery(sheet: UmericaSheet, nights: int, *, in_bed: bool) -> dict[str, An
         fields["luck"] = min(sheet.max_luck, sheet.luck + nights * sheet.level)
     fields["disapproval"] = 1
     if any(spell.lost for spell in sheet.spells):
-        fields["spells"] = tuple(spell.but(lost=False) for spell in sheet.spells)
+        fields["spells"] = tuple(spell.restored() for spell in sheet.spells)
     return fields
 
 

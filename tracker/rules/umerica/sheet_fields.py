@@ -30,7 +30,7 @@ from tracker.rules.umerica.abilities import (
 from tracker.rules.umerica.armor import armor_class, armor_die, burden
 from tracker.rules.umerica.dice_chain import read_action_dice, read_deed_die, read_die
 from tracker.rules.umerica.health import announce_fall, fields_at_zero_hp
-from tracker.rules.umerica.items import Piece, Weapon
+from tracker.rules.umerica.items import Piece
 from tracker.rules.umerica.options import count_param
 from tracker.rules.umerica.sheet import (
     ABILITIES,
@@ -217,39 +217,16 @@ def form_values(sheet: UmericaSheet) -> Fields:
     return values
 
 
-def written_piece(piece: Piece) -> Fields:
-    """The fewest fields from which `wear` or a TOML file makes this piece again."""
-    fields = piece.model_dump(exclude_defaults=True, exclude={"kind"})
-    if piece.rating == piece.max_rating:
-        fields.pop("max_rating", None)
-    if piece.kind != "rated":
-        return {"name": piece.name, "rating": piece.kind} | fields
-    fields.pop("destroyed", None)
-    return {"name": piece.name, "rating": piece.rating} | fields
-
-
-def written_weapon(weapon: Weapon) -> Fields:
-    fields = weapon.model_dump(exclude_defaults=True)
-    if weapon.ammo == weapon.max_ammo:
-        fields.pop("max_ammo", None)
-    return fields
-
-
 def written_sheet(sheet: UmericaSheet) -> Fields:
     """The fewest fields from which `new_sheet` makes this sheet again."""
     fields = sheet.model_dump(mode="json", exclude_defaults=True, exclude=_BOOKKEEPING)
     for name in ("hp", "luck", *ABILITIES):
         if getattr(sheet, f"max_{name}") == getattr(sheet, name):
             fields.pop(f"max_{name}", None)
-    if sheet.pieces:
-        fields["pieces"] = [written_piece(piece) for piece in sheet.pieces]
-    if sheet.weapons:
-        fields["weapons"] = [written_weapon(weapon) for weapon in sheet.weapons]
-    if fields.pop("pack", None):
-        fields["pack"] = [
-            written_piece(thing) if isinstance(thing, Piece) else written_weapon(thing)
-            for thing in sheet.pack
-        ]
+    if "pack" in fields:
+        fields["pack"] = fields.pop("pack")  # the pack is written last
+    for place in fields.keys() & {*sheet.portable, "pack"}:
+        fields[place] = [thing.written() for thing in getattr(sheet, place)]
     return fields
 
 
@@ -263,7 +240,8 @@ def between_fights(sheet: UmericaSheet) -> UmericaSheet:
 
 def fresh_copy(sheet: UmericaSheet) -> Fields:
     """The fields of an unhurt, rested and fully loaded copy, for the library."""
-    whole = sheet.with_powers_restored().but(
+    places = (*sheet.portable, "pack", "spells", "powers")
+    whole = sheet.but(
         hp=sheet.max_hp,
         temp_hp=0,
         luck=sheet.max_luck,
@@ -271,13 +249,7 @@ def fresh_copy(sheet: UmericaSheet) -> Fields:
         dying_until=None,
         body_rolled=False,
         surprised=False,
-        pieces=tuple(piece.mended() for piece in sheet.pieces),
-        weapons=tuple(weapon.reloaded() for weapon in sheet.weapons),
-        pack=tuple(
-            thing.mended() if isinstance(thing, Piece) else thing.reloaded()
-            for thing in sheet.pack
-        ),
-        spells=tuple(spell.but(lost=False) for spell in sheet.spells),
+        **{key: tuple(x.restored() for x in getattr(sheet, key)) for key in places},
         **{ability: sheet.full_score(ability) for ability in ABILITIES},
     )
     fields = written_sheet(whole)
