@@ -316,7 +316,6 @@ def read_attacks(
         fix = "end them with a full stop"
         raise Refusal(f"the attacks run past {_LONGEST:,} characters: {fix}")
     text = " ".join(_UNMARKED_END.sub(r"\1, ", text).split()).strip(PUNCTUATION)
-    text = text.removeprefix("- ").removesuffix(" -")
     text = _SLASHED.sub(_spelled_out, _GROUPED.sub(r"\1\2", text))
     if not damage and (apart := _DAMAGE_APART.search(masked(text))):
         text, damage = text[: apart.start()], text[apart.end() :]

@@ -20,7 +20,6 @@ from tracker.core.printed.text import (
     BRACKETED,
     FULL_STOP,
     LETTER,
-    SENTENCE_END,
     Row,
     at_line,
     pattern,
@@ -33,7 +32,7 @@ PROSE = "prose"  # the key of a heading below which there are no more fields
 _LINKING_WORDS = "a|an|the|its|their|with|of|at|to|by|for|from|and|or|than|that"
 _LEADS_ON = pattern(
     rf"\b(?:{_LINKING_WORDS}|has|have|had|is|are|least|below|temporary"
-    r"|(?:re)?gains?|gets?|gives?|grants?|loses?|heals?|takes?|deals?)\s\Z"
+    r"|(?:re)?gain(?:s|ing)?|gets?|gives?|grants?|loses?|heals?|takes?|deals?)\s\Z"
 )
 _VALUE_ENDS = pattern(r" ?(?:[;,.(\n]|$|each\b)")
 _BREAK = pattern(rf"{FULL_STOP}\s++|\n++|;\s*+")
@@ -41,6 +40,7 @@ _BREAK = pattern(rf"{FULL_STOP}\s++|\n++|;\s*+")
 _ROW_ENDS = re.compile(
     r"\n\n|(?<![,;/])\n(?=[A-Z])(?![^\n.:]{1,40} [+-][0-9]++[a-z ]*+\()"
 )
+_SENTENCE_END = pattern(rf"{FULL_STOP}\s")
 _SENTENCE_GOES_ON = pattern(rf"{FULL_STOP}\s++\w")
 _HEALTH = {"hp", "hd"}
 _MOST_FIELDS = 60
@@ -110,11 +110,10 @@ class _Mark(NamedTuple):
 
 
 def _heading(mask: str, start: int, end: int, *, needs_a_break: bool) -> str:
-    gap = mask[max(start, end - _LOOK_BACK) : end].rstrip(EDGES + "(\0)")
+    gap = mask[start:end].rstrip(EDGES + "(\0)")
     if not LETTER.search(gap):
         return ""
-    breaks = list(_BREAK.finditer(gap))
-    if breaks:
+    if breaks := list(_BREAK.finditer(gap)):
         return gap[breaks[-1].start() :]
     return "" if needs_a_break else f"\n\n{gap}"
 
@@ -136,11 +135,12 @@ def _marks(mask: str, layout: Layout) -> list[_Mark]:
             set_off = "\n" if before.endswith("\n") else ""
         stops = not found[group] or end + 1 in starts or _VALUE_ENDS.match(mask, end)
         is_in_a_value = bool(marks) and marks[-1].key not in layout.closing
-        floor = marks[-1].end if marks else 0
+        floor = max(marks[-1].end if marks else 0, start - _LOOK_BACK)
         heading = _heading(mask, floor, start, needs_a_break=is_in_a_value)
-        prose = _SENTENCE_GOES_ON.search(mask, max(floor, start - _LOOK_BACK), start)
+        after_prose = set_off == "." or bool(
+            _SENTENCE_GOES_ON.search(mask, floor, start)
+        )
         places = (start, found.start(group), end)
-        after_prose = bool(prose) or set_off == "."
         marks.append(_Mark(key, *places, set_off, bool(stops), after_prose, heading))
     return marks
 
@@ -203,7 +203,7 @@ def _follows_a_block(
     if len(run) < layout.fewest or not mark.is_whole or not has_own_row:
         return False
     if mark.set_off == "\n":
-        return bool(repeated) and (is_named or len(run) > 1)
+        return bool(repeated) and (is_named or len(run - {OTHER}) > 1)
     is_a_trait = not set(earlier).isdisjoint(layout.before_traits)
     is_its_equal = len(run) > 1 and not run.isdisjoint(layout.before_traits)
     return is_named and mark.set_off == ":" and (is_its_equal or not is_a_trait)
@@ -222,6 +222,8 @@ def _is_field(mask: str, mark: _Mark, current: _Mark, layout: Layout) -> bool:
     if is_far or _SENTENCE_GOES_ON.search(mask, current.end, mark.start):
         is_a_numbered_row = mark.set_off == "\n" and mark.end > mark.value
         return mark.is_whole and (mark.set_off == ";" or is_a_numbered_row)
+    if LETTER.search(mask, _value_end(mask, current, mark.start), mark.start):
+        return bool(mark.set_off) and (mark.is_whole or mark.value > mark.start)
     return bool(mark.set_off or mark.is_whole or current.end > current.value)
 
 
@@ -255,17 +257,14 @@ def _grouped(mask: str, layout: Layout) -> list[list[_Mark]]:
 
 def _value_end(mask: str, mark: _Mark, limit: int) -> int:
     """Where the value stops and prose begins. The next field starts at `limit`."""
-    stop = SENTENCE_END.search(mask, mark.end, limit)
-    while stop and stop[0] == "\n\n":
-        stop = SENTENCE_END.search(mask, stop.end(), limit)
+    stop = _SENTENCE_END.search(mask, mark.end, limit)
     if not stop and mask[mark.end : limit].rstrip().endswith((";", ",")):
         return limit
     limit = stop.start() if stop else limit
     for row_end in _ROW_ENDS.finditer(mask, mark.end, limit):
-        if not _LEADS_ON.search(
-            mask, max(0, row_end.start() - 12), row_end.start() + 1
-        ):
-            return row_end.start()
+        end = row_end.start()
+        if not _LEADS_ON.search(mask, max(0, end - 12), end + 1):
+            return end
     return limit
 
 

@@ -6,7 +6,14 @@ from typing import NamedTuple
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.printed.page import Page
 from tracker.core.printed.reading import Reading
-from tracker.core.printed.text import BRACKETED, FULL_STOP, LETTER, masked, pattern
+from tracker.core.printed.text import (
+    BRACKETED,
+    FULL_STOP,
+    HIDDEN,
+    LETTER,
+    masked,
+    pattern,
+)
 from tracker.core.values import read_name, read_number
 
 _SIZE = "(?:tiny|small|medium|large|huge|gargantuan|colossal|man-sized)"
@@ -22,11 +29,11 @@ SIZE_AND_TYPE = pattern(
 )
 _DESCRIBES = pattern(
     rf"(?:(?:{_SIZE}|giant|normal) )*{_SIZE}"
-    rf"|{_ALIGNED}|.*, {_ALIGNED}(?: \w++)?|[\W\d]*+|legacy|description|traits"
-    r"|(?:\w++ |re)?actions|stat(?:s|istics| ?block)|source\b.*"
-    r"|.*\bp(?:age|g)?\.? ?\d++"
-    r"|(?:level|lvl|cr|challenge|xp|tier) ?[0-9].*+"
+    rf"|(?:{_ALIGNED} ?)?(?:good|evil|alignment)?|.*, {_ALIGNED}(?: \w++)?"
+    r"|[\W\d]*+|legacy|description|traits|(?:\w++ |re)?actions|stat(?:s|istics| ?block)"
+    r"|source\b.*|.*\bp(?:age|g)?\.? ?\d++|(?:level|lvl|cr|challenge|xp|tier) ?[0-9].*+"
 )
+_ONLY_A_SIZE = pattern(_SIZE)
 _BARE_TYPE = pattern(rf"{_SIZE} {_TYPE}")
 _LABELLED_NAME = pattern(
     r"\b(?:name|monster|creature) ?: ?(?P<name>.+?)"
@@ -45,7 +52,6 @@ _MOST_WORDS = 7
 _LONGEST_EPITHET = 24
 _LOOK_BACK = 1_000  # characters of one row
 _ROWS_UP = 60
-_ROWS_UP_TO_A_SIZE = 6
 
 
 class Place(NamedTuple):
@@ -99,39 +105,33 @@ def _unwrapped(page: Page, name: Place, floor: int) -> Place:
 
 def _in_a_row_above(page: Page, own_row: int, floor: int) -> Place | None:
     """The nearest heading or title, above any rows that describe the creature."""
-    rows = {
-        row: page.mask[page.starts[row] : page.starts[row + 1] - 1][:_LOOK_BACK]
-        for row in range(own_row - 1, max(-1, own_row - _ROWS_UP), -1)
-        if page.starts[row] >= floor and page.rows[row].text
-    }
-    for row in list(rows)[:_ROWS_UP_TO_A_SIZE]:
-        size = SIZE_AND_TYPE.search(f"{rows[row]}\n{page.rows[row + 1].text[:1]}")
-        if size and is_title(name := rows[row][: size.start()].strip(EDGES)):
-            return Place(page.starts[row], page.starts[row] + len(name))
-        if size and not size.start():
-            rows = {above: text for above, text in rows.items() if above < row}
-            break
-    short = []
-    for row, text in rows.items():
+    lesser: list[Place] = []
+    for row in range(own_row - 1, max(-1, own_row - _ROWS_UP), -1):
         start = page.starts[row]
+        if start < floor:
+            break
+        text = page.mask[start : page.starts[row + 1] - 1][:_LOOK_BACK]
+        below = page.rows[row + 1].text[:1]
         if labelled := _LABELLED_NAME.match(text):
             return Place(start + labelled.start("name"), start + labelled.end())
+        size = SIZE_AND_TYPE.search(f"{text}\n{below}")
+        if size and (size[0][0].isupper() or not size.start()):
+            text = text[: size.start()].rstrip(EDGES)
+        wrapped = _WRAPPED_BRACKETS.match(page.mask, start + len(text))
+        place = Place(start, wrapped.end() if wrapped else start + len(text))
+        if _ONLY_A_SIZE.fullmatch(text):
+            lesser.insert(0, place)
         if _DESCRIBES.fullmatch(text):
             continue
         style = page.rows[row].style
-        below = page.rows[row + 1].text
-        wrapped = _WRAPPED_BRACKETS.match(page.mask, start + len(text))
-        place = Place(start, wrapped.end() if wrapped else start + len(text))
-        runs_on = below[:1].islower() and row + 1 < own_row and not text.istitle()
-        is_italic = re.match(r"[*_]\w", style)
-        is_name = is_title(text) and not (
-            runs_on or is_italic or _BARE_TYPE.fullmatch(text)
-        )
+        is_cut_short = text.endswith(HIDDEN) or (below.islower() and not text.istitle())
+        is_prose = (is_cut_short and row + 1 < own_row) or re.match(r"[*_]\w", style)
+        is_name = is_title(text) and not (is_prose or _BARE_TYPE.fullmatch(text))
         if is_name or style.startswith(("#", "==", "<h")):
             return place
         if len(text.split()) <= _MOST_WORDS and ": " not in text:
-            short.append(place)
-    return next(iter(short), None)
+            lesser.append(place)
+    return next(iter(lesser), None)
 
 
 def find_name(page: Page, numbers_at: int, floor: int) -> Place:

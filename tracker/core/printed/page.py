@@ -16,7 +16,10 @@ _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{0,200}+\|)?([^\[\]\n]{1,200}+)\]\]")
 _MARKS = pattern(
     r"''|\{\{[\w,-]*+|\}\}|\\(?:page|column)\w*+|::|\||={2,}+|\[!\w++\][+-]?"
 )
-_BULLET = re.compile(r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=\D|[0-9]++ ?(?i:hp)))++|[-:=_~ ]++$")
+_BULLET = re.compile(
+    r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=(?!d[0-9])\D|[0-9]++ ?(?i:hp)))++|[-:=_~ ]++$"
+)
+_SPANNING = re.compile(r"(?<= )- (.{1,200}) -$")  # a value for several columns
 _LABELS_OVER_VALUES = pattern(
     r"(?m)^(?P<labels>[>| \t*]*+(?:armou?r class|ac)[* ]*+[|\t][^0-9\n]{1,200}+)\n"
     r"(?:[->|: ]++\n)?(?P<values>[>| \t*]*+-?[0-9].{1,400}+)"
@@ -39,7 +42,7 @@ def _without_front_matter(found: re.Match[str]) -> str:
 
 def _bare(row: Row, source: str) -> Row:
     text = row.text if row.text.startswith("|") else row.text.replace(" | ", "; ")
-    text = " ".join(_MARKS.sub(" ", text).split())
+    text = _SPANNING.sub(r"\1", " ".join(_MARKS.sub(" ", text).split()))
     if bullet := _BULLET.match(text):
         text = text[bullet.end() :]
     return Row(row.number, text, source.lstrip("> \t")[:3])

@@ -26,7 +26,6 @@ _ABBREVIATIONS = "dr|mr|mrs|ms|st|sgt|lt|capt|col|prof|mk|no|ft|lbs|vs"
 FULL_STOP = r"[.!?]" + "".join(
     rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS.split("|")
 )
-SENTENCE_END = pattern(rf"{FULL_STOP}\s++|\n\n")
 
 _PLAIN = str.maketrans(
     dict.fromkeys("‘’‚′´", "'")
@@ -42,7 +41,7 @@ _PLAIN = str.maketrans(
 _ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
 _SOFT_HYPHEN = re.compile("\xad(\n)?")
 
-_ROW_BREAK = "\x1e"  # ends a row without ending the line of the source
+ROW_BREAK = "\x1e"  # ends a row without ending the line of the source
 _BLOCK_TAGS = (
     "br|hr|p|div|h[1-6]|li|ul|ol|d[ldt]|tr|table|thead|tbody|blockquote|pre|body|html"
 )
@@ -82,7 +81,7 @@ def tidy(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """Drops the HTML, BBCode and Markdown that only style the text."""
-    text = _INLINE_TAG.sub("**", _BLOCK_TAG.sub(_ROW_BREAK, text))
+    text = _INLINE_TAG.sub("**", _BLOCK_TAG.sub(ROW_BREAK, text))
     text = _ESCAPE.sub("", _LINK.sub(r"\1", text))
     text = _EMPHASIS.sub("", _BOLD_BETWEEN_WORDS.sub(" ", text))
     return _ENTITY.sub(lambda entity: clean(html.unescape(entity[0])), text)
@@ -92,7 +91,7 @@ def _tidy_lines(text: str) -> Iterator[Row]:
     text = text.replace("-\xad‐‑", "-")  # one hyphen, as some PDFs are copied
     text = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", text)
     for number, line in enumerate(without_markup(text).split("\n"), 1):
-        for part in line.strip(_ROW_BREAK).split(_ROW_BREAK):
+        for part in line.strip(ROW_BREAK).split(ROW_BREAK):
             row = part and tidy(part)
             marks = _LINE_MARKS.match(row)
             yield Row(number, row[marks.end() :] if marks else row)

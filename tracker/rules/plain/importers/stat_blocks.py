@@ -22,7 +22,7 @@ from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
 from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.rows import columns_of, read_row
-from tracker.core.printed.text import Row, masked, pattern
+from tracker.core.printed.text import ROW_BREAK, masked, pattern
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
@@ -54,6 +54,7 @@ def _heads_a_field(words: str) -> str:
 _AC = r"armou?r\sclass|[ad]?ac"
 _IN_AN_ENTRY = r"(?<!weapon\s)(?<!spell\s)(?<!melee\s)(?<!ranged\s)"
 _NOT_A_NAMES_END = r"(?!(?<=\n)[0-9]++ ?hp)"  # as in "Animated Armor", over "3 HP"
+_BEFORE_ITS_NAME = r"(?: ?|\n(?=\w+,|wil))"  # in Cairn's "9 DEX", which may be wrapped
 _LAYOUT = Layout(
     labels=(
         Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
@@ -61,7 +62,7 @@ _LAYOUT = Layout(
         Label("hp", "", rf"(?<!damage: ){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
         Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
         Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
-        Label("armor", "", rf"{_NUMBER} ?armou?r\b(?! class)"),
+        Label("armor", "", rf"{_NUMBER}{_BEFORE_ITS_NAME}armou?r\b(?! class)"),
         Label("init_mod", "init(?:iative)?", rf"{_SIGNED}|0"),
         Label(
             "scores", "", rf"str(?:ength)?\W++dex(?:terity)?\W++con{_UNDER_A_HEADER}"
@@ -74,7 +75,7 @@ _LAYOUT = Layout(
         ),
         Label("wil", "wil", _NUMBER),
         *(
-            Label(key, "", rf"(?<!dc ){_NUMBER} ?{key}\b")
+            Label(key, "", rf"(?<!dc ){_NUMBER}{_BEFORE_ITS_NAME}{key}\b")
             for key in ("str", "dex", "wil")
         ),
         Label(
@@ -106,7 +107,7 @@ _LAYOUT = Layout(
             "attacks",
             _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
             _NOT_A_NAMES_END
-            + r"(?<![.]\s)(?![+-])(?=[0-9(]|by\s|none|[a-z ]{1,30}[+(]|(?<=:\s))",
+            + r"(?<![.]\s)(?![+-])(?=[0-9(]|by\sweapon|none|[a-z ]{1,30}[+(]|(?<=:\s))",
         ),
         Label(
             "weapon_damage",
@@ -119,10 +120,10 @@ _LAYOUT = Layout(
         Label(OTHER, "xp|speed|move(?:ment)?|na", _NUMBER),
         Label(
             OTHER,
-            r"(?-i:MV|AL|TT|NA)|(?<![^\n])(?-i:(?=[A-Z]))(?:(?:skills|senses|languages|gear"
+            r"(?-i:MV|ML|AL|TT|NA)|(?<![^\n])(?-i:(?=[A-Z]))(?:(?:skills|senses|languages|gear"
             r"|condition immunities|proficiency bonus|treasure type"
             r"|n(?:umber|o\.) appearing)"
-            r"(?!\.)|(?:alignment|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
+            r"(?!\.)|(?:alignment|morale|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
         ),
         Label(
             PROSE,
@@ -145,8 +146,9 @@ _ONLY_IN_A_BLOCK = pattern(
     r"|no\. of attacks:.*"
 )
 _SIDE_BY_SIDE = pattern(
-    r"(?m)^.++\n(?:[-:| \r]++\n)?[| *]*+armou?r class[:* ]*+[\t|].*+"
-    r"(?:\n[| *]*+[a-z][a-z. ]{1,20}+[:* ]*+[\t|].*+){1,20}"
+    r"(?m)^(?:.++\n++)??(?P<table>.++\n(?:[-:| ]++\n)?"
+    r"[| *]*+armou?r class[:* ]*+[\t|].*+"
+    r"(?:\n[| *]*+[a-z][a-z. ]{1,20}+[:* ]*+[\t|].*+){1,20})"
 )
 _SEVERAL_VALUES = pattern(r"[0-9][0-9+*]*+(?: ?\([^()]*+\))? [0-9]++(?![0-9/d]| ?h)")
 _UNSIGNED = re.compile(r"(?<![0-9+-])(?<![+-] )[0-9]++")
@@ -168,35 +170,26 @@ def _scores_under_a_header(cell: Cell) -> Iterator[Cell]:
         yield Cell(cell.line, "Saves", printed, "saves")
 
 
-def _a_block_for_each_column(text: str) -> list[Row]:
+def _a_block_for_each_column(found: re.Match[str]) -> str:
     """Basic Fantasy sets kindred creatures side by side, under a row of names."""
-    rows: list[Row] = []
-    done = lines = 0
-    for table in _SIDE_BY_SIDE.finditer(text):
-        header, *fields = (
-            re.split(r" *[\t|] *", row.strip(" \t\r|"))
-            for row in table[0].splitlines()
-            if re.search(r"\w", row)
-        )
-        width = len(fields[0]) - 1
-        are_numbers = all(cell[:1].isdigit() for cell in fields[0][1:])
-        if width < 2 or len(header) < width or not are_numbers:
-            continue
-        above = page_rows(text[done : table.start()])
-        rows += [row._replace(number=row.number + lines) for row in above]
-        title = next((row.text for row in reversed(above) if row.text), "")
-        lines += text.count("\n", done, table.start())
-        for column, name in enumerate(header[-width:], 1):
-            # A row with one value holds for every column.
-            own = [f"{row[0]} {row[min(column, len(row) - 1)]}" for row in fields]
-            is_a_kind = is_title(title) and title not in name
-            whole = f"{title} ({name})" if is_a_kind else name
-            block = page_rows("\n".join([f"Name: {whole}", *own]))
-            rows += [row._replace(number=lines + 1) for row in block]
-        lines += table[0].count("\n")
-        done = table.end()
-    below = page_rows(text[done:])
-    return rows + [row._replace(number=row.number + lines) for row in below]
+    header, *fields = (
+        re.split(r" *[\t|] *", row.strip(" \t|"))
+        for row in found["table"].splitlines()
+        if re.search(r"\w", row)
+    )
+    width = len(fields[0]) - 1
+    are_numbers = all(cell[:1].isdigit() for cell in fields[0][1:])
+    if width < 2 or len(header) < width or not are_numbers:
+        return found[0]
+    above = found[0].removesuffix(found["table"])
+    title = "".join(row.text for row in page_rows(above))
+    rows = []
+    for column, name in enumerate(header[-width:], 1):
+        is_a_kind = is_title(title) and title not in name
+        rows.append(f"Name: {title} ({name})" if is_a_kind else f"Name: {name}")
+        # A row with one value holds for every column.
+        rows += [f"{row[0]} {row[min(column, len(row) - 1)]}" for row in fields]
+    return above + ROW_BREAK.join(rows) + "\n" * found["table"].count("\n")
 
 
 def _refuse_merged_columns(block: Block) -> None:
@@ -235,7 +228,8 @@ def _read_block(
 
 
 def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
-    rows = _a_block_for_each_column(text)
+    text = text.replace("\r\n", "\n")
+    rows = page_rows(_SIDE_BY_SIDE.sub(_a_block_for_each_column, text))
     blocks, skipped = find_blocks(rows, _LAYOUT)
     if not blocks:
         examples = "such as Hit Points 13, HD 2 (9hp) or 5 HP"
