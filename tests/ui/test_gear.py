@@ -39,6 +39,18 @@ def test_the_pile_is_dealt_out_a_piece_at_a_time(saves, new_fight):
     assert purses == [20, 10]
 
 
+def test_the_pile_says_what_an_ablative_is_good_for(saves, new_fight):
+    fallen = ("add Rat hp=1", "wear Rat pad ablative", "damage Rat 1")
+    gm = Keys(saves, new_fight(*PARTY, *fallen).path).press("F3")
+    assert "1 Meg  armor to lose 3→4" in gm.text
+
+
+def test_five_by_fives_chart_leaves_room_for_long_names(saves, new_fight):
+    cast = ("add Cy side=party", 'add "Quarry Giant Elder" out_at=6')
+    gm = Keys(saves, new_fight(*cast, system="five-by-five").path)
+    assert "Quarry Giant Elder ▇▇▇▇ 0/6" in gm.text
+
+
 def test_any_game_has_a_pile(saves, new_fight):
     cast = ("add Cy side=party", "add Thug", "weapon Thug club", "damage Thug 9")
     gm = Keys(saves, new_fight(*cast, system="five-by-five").path).press("F21")

@@ -26,8 +26,11 @@ def outlook(system: RuleSystem[Any], state: State, command: Command, label: str)
                 scene.state = step.apply(scene.state)
     except Refusal as refusal:
         return str(refusal)
-    before = state.combatants[label].sheet
-    return what_changes(system, state, before, scene.sheet(label))
+    before, after = state.combatants[label].sheet, scene.sheet(label)
+    # An ablative may move no other number, but is one more piece to give up.
+    old, new = system.armor_left(before), system.armor_left(after)
+    spare = f"armor to lose {old}→{new}" if old != new else ""
+    return what_changes(system, state, before, after) or spare
 
 
 def pack_rows(who: Combatant) -> list[Line]:

@@ -42,6 +42,7 @@ from tracker.core.items import (
     sheet_news,
 )
 from tracker.core.limits import MAX_COMBATANTS, MAX_NUMBER
+from tracker.core.modifiers import total, worked
 from tracker.core.resistance import DAMAGE_TYPE, scaled
 from tracker.core.saving_throws import (
     HALF,
@@ -54,7 +55,7 @@ from tracker.core.saving_throws import (
 )
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import PARTY, Combatant, Sheet, State
-from tracker.core.text import Line, Span, line, say, summed
+from tracker.core.text import Line, Span, line, say
 from tracker.core.values import (
     Count,
     DiceText,
@@ -189,14 +190,14 @@ def restore_powers(scene: Scene[Any], who: str) -> Rule[None]:
 def roll_harm(scene: Scene[Any], who: str, name: str, damage: str) -> Rule[int]:
     """Rolls and logs the damage of a power or a spell, once for all its targets."""
     dice = parse_dice(damage)
-    shown = 0
+    shown, added, lead = max(0, dice.modifier), 0, "Damage "
     if dice.sides:
         shown = yield Roll("dmg", who, dice, f"damage for {name}", dice.modifier)
-    amount = max(0, shown + dice.modifier)
-    rolled = f"{dice}: {summed(shown, dice.modifier)}" if dice.sides else amount
+        added, lead = dice.modifier, f"Damage {dice}: "
+    bonus = yield from saving_game(scene).damage_bonus(scene, who)
     secret = scene.is_secret(who) or scene[who].hidden
-    yield say(f"Damage {rolled}.", gm=secret, joins=True)
-    return amount
+    yield lambda: say(lead, *worked(shown, added, bonus), ".", gm=secret, joins=True)
+    return max(0, total(shown, added, bonus))
 
 
 def harm_each(
@@ -324,9 +325,12 @@ def _names(state: State, args: Args) -> list[str]:
 
 
 def power_commands(
-    model: type[Power], save_kind: Param, save_answers: Mapping[str, str]
+    model: type[Power], save_kind: Param, answers: Mapping[str, str]
 ) -> tuple[CommandSpec, ...]:
-    """`power` and `use`, for a game whose sheet lists powers of the class `model`."""
+    """`power` and `use`, for a game whose sheet lists powers of the class `model`.
+
+    `answers` are those of the game's `saving_throw` and `damage_bonus`.
+    """
     give = CommandSpec(
         "power",
         "Give or change a power: a special attack, such as a breath",
@@ -369,7 +373,7 @@ def power_commands(
             replace(LIVING, required=False, seat="any"),
         ),
         rule=_use,
-        answers={"dmg": "the damage dice", **save_answers},
+        answers={"dmg": "the damage dice", **answers},
         example="use m1 spit Meg",
         key="x",
         key_help="power",

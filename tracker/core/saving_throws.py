@@ -84,6 +84,11 @@ class SavingGame(ABC):
         """The game's `damage`. Override it to credit the damage to `by`."""
         return scene.system.damage(scene, who, amount)
 
+    def damage_bonus(self, scene: Scene[Any], who: str) -> Rule[Term]:
+        """What `who` adds to the damage of a power once it is rolled, such as Luck."""
+        yield from ()
+        return Term(0)
+
     def concentration_dc(self, scene: Scene[Any], amount: int) -> int | None:
         """The DC to keep concentrating after `amount` of damage, if there is one."""
         return None

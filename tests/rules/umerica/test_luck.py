@@ -150,6 +150,17 @@ def test_luck_adds_to_damage(party, commands, dealt, left):
     assert luck(fight) == left
 
 
+@pytest.mark.parametrize(
+    "harm", ["cast Wiz blaze Orc,Rat roll=15 dmg=1,1,1 save=1", "use Wiz spit Orc,Rat"]
+)
+@pytest.mark.parametrize("afterwards", [False, True])
+def test_luck_adds_to_the_damage_of_a_spell_or_a_power(party, harm, afterwards):
+    commands = [harm, "burn dmg_luck=2"] if afterwards else [f"{harm} dmg_luck=2"]
+    fight = party("power Wiz spit damage=3", *commands)
+    assert about(fight, "Orc")["hp"] == 30 - 5
+    assert luck(fight) == (8, 14)
+
+
 def test_a_bare_burn_never_spends_luck_on_damage(party):
     with pytest.raises(Refusal, match="no miss"):
         party("attack Wiz Orc hit=18", "burn")

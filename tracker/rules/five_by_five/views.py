@@ -99,25 +99,24 @@ def _damage_chart(
 
 
 COLUMNS = (Column("Wounds", 11), Column("Arm", 3), Column("Def", 3))
-_LONGEST_TRACK = 6
+_PANEL_TRACK = 6
+_LIST_TRACK = 4  # the chart leaves the list little room for names at 80 columns
 
 
-def _wound_track(sheet: FiveSheet) -> Line:
+def _wound_track(sheet: FiveSheet, width: int) -> Line:
+    """A box for each wound that someone can take, or a bar if those do not fit."""
     left, full = sheet.health
-    if full > _LONGEST_TRACK:
-        return bar(left, full, _LONGEST_TRACK)
-    return line(
-        Span("✗" * (full - left), "bad"),
-        Span("□" * left, health_style(left, full)),
-        " " * (_LONGEST_TRACK - full),
-    )
+    if full > width:
+        return bar(left, full, width)
+    boxes = Span("□" * left, health_style(left, full))
+    return line(Span("✗" * (full - left), "bad"), boxes, " " * (width - full))
 
 
 def row_cells(state: State, who: Combatant) -> tuple[Line, ...]:
     sheet = sheet_of(who)
     if sheet.status == "out":
         return line(Span("out", "dim")), (), ()
-    health = line(*_wound_track(sheet), f" {sheet.wounds}/{sheet.out_at}")
+    health = line(*_wound_track(sheet, _LIST_TRACK), f" {sheet.wounds}/{sheet.out_at}")
     return health, line(f"{sheet.armor}A"), line(str(sheet.defenses_left))
 
 
@@ -158,7 +157,7 @@ def panel(
     sheet = sheet_of(who)
     shift = bonus(who, "shift")
     armor = figure(" Armor", f"{sheet.armor}A")
-    rows = [line(Span("Wounds ", "dim"), *_wound_track(sheet), *armor)]
+    rows = [line(Span("Wounds ", "dim"), *_wound_track(sheet, _PANEL_TRACK), *armor)]
     if against:
         rows += marked_as(USEFUL, [_threats(sheet, against, rule)])
     rows += side_by_side(

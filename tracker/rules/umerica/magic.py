@@ -51,7 +51,13 @@ from tracker.rules.umerica.checks import (
 from tracker.rules.umerica.dice_chain import shifted
 from tracker.rules.umerica.health import heal_hit_points
 from tracker.rules.umerica.items import HIGHEST_SPELL_LEVEL, Spell
-from tracker.rules.umerica.luck import LUCK_ANSWERS, Need, burn_luck, tell_offer
+from tracker.rules.umerica.luck import (
+    DAMAGE_LUCK_ANSWERS,
+    LUCK_ANSWERS,
+    Need,
+    burn_luck,
+    tell_offer,
+)
 from tracker.rules.umerica.options import MOD, SAVE_KIND, SHIFT
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 from tracker.rules.umerica.turns import action_die
@@ -478,6 +484,7 @@ CAST = CommandSpec(
         **_CHECK_ANSWERS,
         "dice": "the damage, or other dice for it",
         "dmg": "the damage dice",
+        **DAMAGE_LUCK_ANSWERS,
         "save": "a target's d20",
         **SAVE_BONUS,
     },

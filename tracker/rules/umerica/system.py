@@ -30,6 +30,7 @@ from tracker.rules.umerica.blow import STRIKE
 from tracker.rules.umerica.checks import CHECK, SAVE, SAVE_ROLLS, make_save
 from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
 from tracker.rules.umerica.items import UmericaPower
+from tracker.rules.umerica.luck import DAMAGE_LUCK_ANSWERS, burn_on_damage
 from tracker.rules.umerica.magic import CAST, FORGET, LAY, SPELL, TURN
 from tracker.rules.umerica.morale import MORALE
 from tracker.rules.umerica.options import (
@@ -115,7 +116,7 @@ COMMANDS = (
     SPELL,
     FORGET,
     CAST,
-    *power_commands(UmericaPower, SAVE_KIND, SAVE_ROLLS),
+    *power_commands(UmericaPower, SAVE_KIND, SAVE_ROLLS | DAMAGE_LUCK_ANSWERS),
     LAY,
     TURN,
     REST,
@@ -221,6 +222,7 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     ways_to_attack = staticmethod(ways_to_attack)
     damage = staticmethod(damage_past_armor)
     damage_from = staticmethod(damage_past_armor)
+    damage_bonus = staticmethod(burn_on_damage)
     heal = staticmethod(heal_hit_points)
     saving_throw = staticmethod(make_save)
     gear_numbers = staticmethod(armor_numbers)
