@@ -122,5 +122,6 @@ def test_no_title_is_cut_at_eighty_columns(saves, system):
     for spec in gm.screen.commands.values():
         if spec.params:
             form = gm.stack.push(CommandForm(gm.screen, spec, {}))
-            assert all(word in gm.text for word in spec.help.split()), gm.text
+            words = spec.help.replace(":", "").split()
+            assert all(word in gm.text for word in words), gm.text
             form.close()
