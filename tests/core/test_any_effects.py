@@ -52,4 +52,4 @@ def test_it_is_stored_and_resolved_again_as_it_was_played(new_fight, system, see
         assert reopened.state == played
     # It changes the state for good, so that every later entry is resolved again.
     fight.do("insert 1 rule dice=program")
-    assert fight.state == played.but(rules=played.rules | {"dice": "program"})
+    assert fight.state == played._replace(rules=played.rules | {"dice": "program"})

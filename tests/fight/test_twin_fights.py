@@ -4,6 +4,7 @@ from itertools import zip_longest
 from random import Random
 
 import pytest
+from pydantic_core import to_json
 
 from tests.support.random_play import SYSTEMS
 from tests.support.seats import SeatKeys
@@ -94,7 +95,7 @@ def campaign_record(twin):
 # Everything that reaches a player. A new output is one more line in one of these.
 AT_EVERY_STEP = {
     "views": lambda twin: [seat.view(9).model_dump_json() for seat in seats(twin)],
-    "states": lambda twin: [seat.state.model_dump_json() for seat in seats(twin)],
+    "states": lambda twin: [to_json(seat.state) for seat in seats(twin)],
     "turns": lambda twin: [(x.own, x.seat.up, x.offer) for x in seats(twin)],
     "seat's page": kept_page,
 }

@@ -157,3 +157,11 @@ def test_the_kept_saves_hold_the_keys_that_only_format_2_wrote(name, key):
     assert any(
         key in zlib.decompress(body["zlib"]) for body in bodies if "zlib" in body
     )
+
+
+def test_dice_after_a_correction_of_format_2_repeat_no_seed_that_it_used(tmp_path):
+    """Format 2 seeded with the count of records plus `spared`, which is now ignored."""
+    old = shutil.copyfile(FOLDER / "2-corrections.msgpack", tmp_path / "old.msgpack")
+    with Fight(old) as fight:
+        _, count = fight.seed.split(":")
+    assert not count.isdecimal()

@@ -167,7 +167,7 @@ def test_what_is_remembered_equals_what_a_new_filter_gives(new_fight, system, se
     for position in range(len(fight.timeline) + 1):
         kept = remembering.at(position)
         new = PlayerFilter(fight.system, fight.timeline, position)
-        assert kept.state.but(removed={}) == new.state.but(removed={})
+        assert kept.state._replace(removed={}) == new.state._replace(removed={})
         assert list(kept.state.removed) == list(new.state.removed)
         assert cards.of(kept.state, kept) == Cards(fight.system).of(new.state, new)
 

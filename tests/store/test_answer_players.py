@@ -11,7 +11,7 @@ from tracker.fight import Fight, Session
 from tracker.fight.drafts import Draft
 
 FIELDS = ("hit", "15", "meg", 1, "d20", "typed", True)
-ANNS = Answer(*FIELDS).given_by("ann")
+ANNS = Answer(*FIELDS, by="ann")
 
 
 @pytest.fixture
@@ -51,7 +51,9 @@ def test_its_player_stays_in_a_draft(carried):
 
 def test_a_draft_may_name_nobody_as_the_player():
     stored = {"request": "next", "seen": 0, "answers": {"0": [[*FIELDS, ""]]}}
-    assert Draft.model_validate_json(json.dumps(stored)).answers == {0: [FIELDS]}
+    assert Draft.model_validate_json(json.dumps(stored)).answers == {
+        0: [Answer(*FIELDS)]
+    }
 
 
 def test_its_player_outlasts_saving_and_corrections(attacked):

@@ -9,7 +9,7 @@ def test_a_state_past_the_size_of_a_record_has_its_snapshot(new_fight, monkeypat
     fight = new_fight("add Rat count=1000 hp=5")
     rats = fight.state.combatants
     noted = {label: rat.but(notes=("a" * 3000,) * 2) for label, rat in rats.items()}
-    state = fight.state.but(combatants=noted)
+    state = fight.state._replace(combatants=noted)
     with fight.locked():
         fight.add(fight.timeline.entry(1)._replace(number=2, events=()), state)
     with Fight(fight.path) as reopened:

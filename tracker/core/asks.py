@@ -7,7 +7,7 @@ cannot tell which. Every ask has a `key`, by which a line answers it (`hit=15`),
 """
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -32,12 +32,9 @@ class OutOfReach(BadAnswer):
     """A total that the sheet's numbers cannot give. It is believed if given again."""
 
 
-class Answer(NamedTuple):
-    """The text that answers one ask, as a line gives it and as an entry stores it.
-
-    The Python API promises that an answer unpacks as these seven fields, so `by` is
-    kept outside the tuple.
-    """
+@dataclass(frozen=True)
+class Answer:
+    """The text that answers one ask, as a line gives it and as an entry stores it."""
 
     key: str
     value: str
@@ -46,19 +43,16 @@ class Answer(NamedTuple):
     die: str = ""  # such as "d20", or "" if the value was never checked against dice
     source: str = "typed"  # typed, rolled, default, recalled or blind
     used: bool = False  # whether the rule asked for it
+    by: str = ""  # the player who gave it, or "" for the GM and the program
 
-    @property
-    def by(self) -> str:
-        """The player who gave the answer, or "" for the GM and the program."""
-        return ""
+    def __iter__(self) -> Iterator[Any]:
+        """The Python API promises that an answer unpacks as all its fields but `by`."""
+        *fields, _by = vars(self).values()
+        return iter(fields)
 
-    def given_by(self, player: str) -> "Answer":
-        """A copy whose `by` is `player`."""
-        if not player:
-            return Answer(*self)
-        answer = _SeatsAnswer(*self)
-        answer.player = player
-        return answer
+    def _replace(self, **changes: Any) -> "Answer":
+        """A copy with some fields replaced."""
+        return Answer(**vars(self) | changes)
 
     @property
     def is_nothing(self) -> bool:
@@ -71,33 +65,6 @@ class Answer(NamedTuple):
         whose = f"{self.who}." if self.who else ""
         which = f"#{self.nth}" if self.nth > 1 else ""
         return whose + self.key + which
-
-
-class _SeatsAnswer(Answer):
-    """An answer with a `by`, which is copied and compared like an eighth field."""
-
-    player = ""
-
-    @property
-    def by(self) -> str:
-        return self.player
-
-    def _replace(self, **changes: Any) -> Answer:  # type: ignore[override]
-        return Answer(*self)._replace(**changes).given_by(self.player)
-
-    __replace__ = _replace
-    __hash__ = Answer.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Answer):
-            return False
-        return (*self, self.by) == (*other, other.by)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __repr__(self) -> str:
-        return f"{Answer(*self)!r}.given_by({self.player!r})"
 
 
 @dataclass(slots=True)

@@ -37,7 +37,7 @@ class Removed(Frozen):
     def apply(self, state: State) -> State:
         if who := state.coming.get(self.who):
             # They keep `arrives`, which marks them as never having been there.
-            return state.but(
+            return state._replace(
                 coming=without(state.coming, self.who),
                 removed={**state.removed, self.who: who},
                 order=(*state.order, self.who),
@@ -45,7 +45,7 @@ class Removed(Frozen):
         combatants = dict(state.combatants)
         removed = {**state.removed, self.who: combatants.pop(self.who)}
         active = None if state.active == self.who else state.active
-        return state.but(combatants=combatants, removed=removed, active=active)
+        return state._replace(combatants=combatants, removed=removed, active=active)
 
 
 class Edited(Frozen):
@@ -88,7 +88,7 @@ class Ordered(Frozen):
     def apply(self, state: State) -> State:
         if sorted(self.order) != sorted(state.order):
             raise ValueError("the new order holds other combatants")
-        return state.but(order=self.order)
+        return state._replace(order=self.order)
 
 
 class RoundBegan(Frozen):
@@ -96,7 +96,7 @@ class RoundBegan(Frozen):
     round: Annotated[int, Field(ge=1)]
 
     def apply(self, state: State) -> State:
-        return state.but(
+        return state._replace(
             round=self.round,
             active=None,
             reached=(),
@@ -119,7 +119,7 @@ class Reached(Frozen):
         reached = state.reached
         if who not in reached:
             reached += (state.anyone(who).label,)
-        return state.but(reached=reached, active=active)
+        return state._replace(reached=reached, active=active)
 
 
 class Delayed(Frozen):
@@ -130,7 +130,7 @@ class Delayed(Frozen):
 
     def apply(self, state: State) -> State:
         reached = tuple(label for label in state.reached if label != self.who)
-        return state.but(reached=reached, active=None)
+        return state._replace(reached=reached, active=None)
 
 
 class Tended(Frozen):
@@ -140,7 +140,7 @@ class Tended(Frozen):
     labels: tuple[str, ...]
 
     def apply(self, state: State) -> State:
-        return state.but(tended=state.tended.union(self.labels))
+        return state._replace(tended=state.tended.union(self.labels))
 
 
 class Acted(Frozen):
@@ -156,13 +156,13 @@ class Acted(Frozen):
         attacker = state.combatants[who]
         last_target = {**state.last_target, who: self.target}
         if not self.spends:
-            return state.but(last_target=last_target)
+            return state._replace(last_target=last_target)
         made = state.attacks.get(who, 0) + 1
         attacks = {**state.attacks, who: made}
         early = state.early
         if who not in state.reached and made >= attacker.sheet.actions:
             early |= {who}
-        return state.but(last_target=last_target, attacks=attacks, early=early)
+        return state._replace(last_target=last_target, attacks=attacks, early=early)
 
 
 class RuleSet(Frozen):
@@ -171,7 +171,7 @@ class RuleSet(Frozen):
     value: Name
 
     def apply(self, state: State) -> State:
-        return state.but(rules={**state.rules, self.key: self.value})
+        return state._replace(rules={**state.rules, self.key: self.value})
 
 
 class RollingSet(Frozen):
@@ -180,7 +180,7 @@ class RollingSet(Frozen):
     mode: Rolling
 
     def apply(self, state: State) -> State:
-        return state.but(rolls={**state.rolls, self.side: self.mode})
+        return state._replace(rolls={**state.rolls, self.side: self.mode})
 
 
 class Reserved(Frozen):
@@ -190,7 +190,7 @@ class Reserved(Frozen):
     labels: tuple[str, ...]
 
     def apply(self, state: State) -> State:
-        return state.but(reserved=state.reserved | set(self.labels))
+        return state._replace(reserved=state.reserved | set(self.labels))
 
 
 class Freed(Frozen):
@@ -204,7 +204,7 @@ class Freed(Frozen):
         for label in self.labels:
             del removed[label]
         order = tuple(label for label in state.order if label not in self.labels)
-        return state.but(removed=removed, order=order)
+        return state._replace(removed=removed, order=order)
 
 
 class Fact(Frozen):

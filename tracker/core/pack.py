@@ -25,6 +25,7 @@ from tracker.core.items import (
     without,
 )
 from tracker.core.limits import MAX_NUMBER
+from tracker.core.matching import best_fits
 from tracker.core.scene import Game, Rule, Scene
 from tracker.core.state import PARTY, Counter, Sheet, State
 from tracker.core.text import Span, say
@@ -168,18 +169,19 @@ def _only_to_friends(scene: Scene[Any], args: Args) -> None:
 
 
 def _owned(state: State, args: Args) -> list[str]:
-    return list(belongings(state.combatants[args["who"]]))
+    """What can be given. Part of a name means armor first: `s` is shield, not sword."""
+    held = belongings(state.combatants[args["who"]])
+    typed = args.get("piece", "")
+    worn = [name for name in _in_use(state, args) if held[name].place != WEAPONS]
+    is_whole = typed.casefold() in map(str.casefold, held)
+    if not is_whole and best_fits(typed, worn, lambda name: [name]):
+        return worn
+    return list(held)
 
 
 def _in_use(state: State, args: Args) -> list[str]:
     who = state.combatants[args["who"]]
     return list(belongings(who, *who.sheet.portable_types()))
-
-
-def _worn(state: State, args: Args) -> list[str]:
-    """What is in use besides weapons, so that `s` means a shield before a sword."""
-    held = belongings(state.combatants[args["who"]])
-    return [name for name in _in_use(state, args) if held[name].place != WEAPONS]
 
 
 def _packed(state: State, args: Args) -> list[str]:
@@ -216,7 +218,6 @@ GIVE = CommandSpec(
             "piece",
             "a piece of armor, a weapon or a counter",
             options=_owned,
-            preferred=_worn,
             noun="belonging",
             label="What",
             seat="any",

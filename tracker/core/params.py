@@ -22,6 +22,7 @@ from tracker.core.values import read_flag, read_name, read_number
 
 Args = Mapping[str, Any]  # a command's values, by the name of each `Param`
 # Lists an argument's values, given the fight and the arguments that come before it.
+# While a line is read, those include what was typed for this argument.
 Options = Callable[[State, Args], Sequence[str]]
 
 # What a player may give for an argument: nothing, any value, or only their own
@@ -81,7 +82,6 @@ class Param:
     # For an attack's argument, the keys that change it at the target prompt. With
     # "][", `]` raises a number and `[` lowers it. A flag has one key.
     nudge: str = ""
-    preferred: Options | None = None  # those of `options` that a prefix means first
     lone: bool = False  # the rule gets a bare label in place of a list of one
     # Set for a total, so that `hp=+9` is refused and not read as 9. The text is what
     # the refusal recommends instead, such as "heal or damage".

@@ -211,7 +211,7 @@ def yet_to_arrive(who: Combatant) -> Refusal:
 def _without_markers(state: State) -> State:
     everyone = state.combatants.items()
     markers = {label: who for label, who in everyone if who.marker}
-    return state.but(
+    return state._replace(
         combatants={label: who for label, who in everyone if not who.marker},
         removed=state.removed | markers,
         active=None if state.active in markers else state.active,

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import compress
 from operator import is_not
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 from pydantic import (
     BaseModel,
@@ -315,8 +315,12 @@ class Combatant(Frozen):
         )
 
 
-class State(Frozen):
-    """A fight at one moment. `round` is 0 until it starts."""
+class State(NamedTuple):
+    """A fight at one moment. `round` is 0 until it starts.
+
+    Nearly every event copies the state, and a tuple is quicker to copy than a model.
+    The limits on its fields are checked when a snapshot is read.
+    """
 
     combatants: Annotated[dict[str, Combatant], Field(max_length=MAX_COMBATANTS)] = {}
     # The removed keep their place in `order`, because conditions may still end there.
@@ -335,6 +339,9 @@ class State(Frozen):
     rules: dict[str, str] = {}  # the house rules that were set
     rolls: dict[Side, Rolling] = {}  # whether each side is asked for its rolls
     tended: frozenset[str] = frozenset()  # who is past this round's hurt and mend
+
+    def but(self, **changes: Any) -> Self:
+        return self._replace(**changes)
 
     def in_order(self) -> Iterator[Combatant]:
         """Everyone who is in the fight, in turn order, markers included."""
@@ -367,7 +374,7 @@ class State(Frozen):
         if not self.coming:
             return self
         coming = {who.label: who for who in self.reinforcements()}
-        return self.but(
+        return self._replace(
             combatants=self.combatants | coming, order=(*self.order, *coming), coming={}
         )
 
@@ -375,15 +382,15 @@ class State(Frozen):
         """A copy with `who` added or replaced: in `coming` if `arrives` is set."""
         label = who.label
         if who.arrives:
-            return self.but(
+            return self._replace(
                 combatants=without(self.combatants, label),
                 order=tuple(other for other in self.order if other != label),
                 coming={**self.coming, label: who},
             )
         combatants = {**self.combatants, label: who}
         if label in self.combatants:
-            return self.but(combatants=combatants)
-        return self.but(
+            return self._replace(combatants=combatants)
+        return self._replace(
             combatants=combatants,
             order=(*self.order, label),
             coming=without(self.coming, label),

@@ -24,14 +24,14 @@ def plays(player: str, who: Combatant | None) -> bool:
 
 def seat_mark(player: str) -> Answer:
     """The mark that a command came from this player's seat."""
-    return Answer(_SEAT, player, source="recalled").given_by(player)
+    return Answer(_SEAT, player, source="recalled", by=player)
 
 
 def withdrawal(answer: Answer, earlier: Iterable[Answer]) -> Answer:
     """The mark that a player took an answer back, perhaps after seeing its result."""
     nth = 1 + sum(each.key == _WITHDRAWN for each in earlier)
     words = f"{answer.key} {answer.value}"
-    return Answer(_WITHDRAWN, words, nth=nth, source="recalled").given_by(answer.by)
+    return Answer(_WITHDRAWN, words, nth=nth, source="recalled", by=answer.by)
 
 
 def seat_of(answers: Iterable[Answer]) -> str:

@@ -73,7 +73,7 @@ def late_rule(book: AnswerBook) -> Rule[None] | None:
 
 
 def _with(state: State, who: Combatant) -> State:
-    return state.but(combatants={**state.combatants, who.label: who})
+    return state._replace(combatants={**state.combatants, who.label: who})
 
 
 class _LateScene(Scene[Any]):
@@ -278,7 +278,7 @@ def _named_as_now(then: State, now: State) -> State:
         combatants[label] = was.but(
             name=who.name, copy_of=who.copy_of, hidden=who.hidden
         )
-    return then.but(combatants=combatants, rules=now.rules)
+    return then._replace(combatants=combatants, rules=now.rules)
 
 
 # Carrying a change from one version of a combatant to another

@@ -202,7 +202,7 @@ class Session:
             )
             if self.player and isinstance(question.ask, Amount):
                 answer = _unless_too_few(self.fight.stop_of(draft), answer)
-            draft.remember(draft.asked_in, [answer.given_by(self.player)])
+            draft.remember(draft.asked_in, [answer._replace(by=self.player)])
             draft.asked = None
             if and_the_rest and self.player:
                 draft.rolled_for.append(self.player)

@@ -106,7 +106,7 @@ class Sources:
 
     def creatures(self) -> Iterator[tuple[str, Parsed]]:
         """Yields each creature once, after the name of its source."""
-        self.state = self.state.but(rules=self.state.rules | self.rules)
+        self.state = self.state._replace(rules=self.state.rules | self.rules)
         size = 0  # creatures that build on others can come to far more than the files
         for name, unread in self._unread:
             with naming(name):

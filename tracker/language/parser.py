@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from tracker.core.asks import Answer
 from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadField, Refusal, Unknown, quoted
-from tracker.core.matching import best_fits, nearest
+from tracker.core.matching import nearest
 from tracker.core.resistance import DAMAGE_TYPE, with_type_apart
 from tracker.core.scene import is_a_marker
 from tracker.core.state import State
@@ -119,14 +119,6 @@ def _read_names(param: Param, text: str, state: State) -> str | list[str]:
     return labels
 
 
-def _read_option(param: Param, text: str, options: list[str], first: list[str]) -> str:
-    """The option that `text` names. Part of a name means one of `first` if it fits."""
-    whole = text.casefold() in map(str.casefold, options)
-    if not whole and best_fits(text, first, lambda name: [name]):
-        options = first
-    return pick(param.noun or param.name, text, options)
-
-
 def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     """The value of one argument from its text. `args` are those read so far."""
     if param.names:
@@ -134,8 +126,8 @@ def read_value(param: Param, text: str, state: State, args: Args) -> Any:
     if param.choices:
         return pick(param.name, text, param.choices)
     if param.options:
-        first = list(param.preferred(state, args)) if param.preferred else []
-        return _read_option(param, text, list(param.options(state, args)), first)
+        options = param.options(state, {**args, param.name: text})
+        return pick(param.noun or param.name, text, options)
     check_sign(param, text)
     try:
         return param.read(text)

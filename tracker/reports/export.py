@@ -4,6 +4,7 @@ Given a `PlayerFilter`, an export holds only what the players may know.
 """
 
 import json
+from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
@@ -167,4 +168,4 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
 def _answer_json(answer: Answer) -> dict[str, Any]:
     if answer.source == FORCED:
         answer = answer._replace(source="default")
-    return answer._asdict() | {"by": answer.by}
+    return asdict(answer)

@@ -8,13 +8,7 @@ from functools import partial
 from sys import intern
 from typing import Annotated, Any, get_args
 
-from pydantic import (
-    Field,
-    PlainSerializer,
-    StrictInt,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-)
+from pydantic import BeforeValidator, Field, PlainSerializer, StrictInt, TypeAdapter
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command
@@ -43,27 +37,25 @@ from tracker.store.records import (
     too_big,
 )
 
-_LENGTH_WITH_PLAYER = len(Answer._fields) + 1
+_ANSWER_FIELDS = list(Answer.__annotations__)
 
 
 def _answer_row(answer: Answer) -> tuple[Any, ...]:
     """An answer as it is stored: its seven fields, then its player if it has one."""
-    return (*answer, answer.by) if answer.by else answer
+    return (*answer, answer.by) if answer.by else tuple(answer)
 
 
-def _read_row(row: Any, read_fields: ValidatorFunctionWrapHandler) -> Any:
-    if isinstance(row, Answer):
-        return read_fields(row).given_by(row.by)
-    if not isinstance(row, list | tuple) or len(row) != _LENGTH_WITH_PLAYER:
-        return read_fields(row)
-    *fields, player = row
-    if not isinstance(player, str):
-        raise ValueError("a player's name is text")
-    return read_fields(fields).given_by(player)
+def _read_row(row: Any) -> Any:
+    if not isinstance(row, list | tuple):
+        return row
+    return dict(zip(_ANSWER_FIELDS[: len(row)], row, strict=True))
 
 
-# The type for a model's field. A bare `Answer` would be stored without its player.
-StoredAnswer = Annotated[Answer, WrapValidator(_read_row), PlainSerializer(_answer_row)]
+# The type for a model's field. A bare `Answer` would be stored as a map.
+StoredAnswer = Annotated[
+    Answer, BeforeValidator(_read_row), PlainSerializer(_answer_row)
+]
+_STATE = TypeAdapter(State, config=Frozen.model_config)
 
 
 # Smaller snapshots are not compressed: they are quicker, and easier for other tools.
@@ -153,6 +145,7 @@ class Codec:
         parts = entry._replace(number=0, at=moment(entry.at))._asdict()
         del parts["outdated"]
         parts["answers"] = [_answer_row(answer) for answer in entry.answers]
+        parts["offers"] = [_answer_row(offer) for offer in entry.offers]
         fields = {name: value for name, value in parts.items() if value}
         fields["events"] = [_event_fields(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})
@@ -188,7 +181,7 @@ class Codec:
     def snapshot(self, body: bytes) -> State:
         fields = self.fields(body)
         read_sheet = partial(self._sheet, fields["v"])
-        state = State.model_validate(
+        state = _STATE.validate_python(
             upgraded_state(fields["state"]), context=read_sheet
         )
         state.check()
@@ -199,7 +192,12 @@ class Codec:
 
         A snapshot is only a cache, so the save is complete without it.
         """
-        fields = state.model_dump(mode="json", exclude_defaults=True)
+        values = _STATE.dump_python(state, mode="json", exclude_defaults=True)
+        fields = {
+            name: value
+            for name, value in zip(State._fields, values, strict=True)
+            if value
+        }
         try:
             body = encode({"v": self.system.version, "state": fields}, EXPANDED)
             if len(body) > _COMPRESS_FROM:

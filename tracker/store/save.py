@@ -200,6 +200,10 @@ class Save:
         the dice.
         """
         written = len(self.index) - len(self.index.marks)
+        if not self.header.id and FORK in self.index.kinds:
+            # Release 1.1 counted on further after a correction, so it may have used
+            # this number already.
+            return f"{self.header.seed}:{written}c"
         return f"{self.header.seed}:{written}"
 
     # Adding

@@ -291,7 +291,7 @@ class PlayerFilter:
         roll_call = self._last_roll_call[0] = self._roll_call(state)
         called = roll_call.called
         present = called.keys() & state.combatants.keys()
-        seen = State.model_construct(
+        seen = State(
             combatants=roll_call.present,
             removed=roll_call.removed,
             order=tuple(called.values()),
@@ -311,7 +311,7 @@ class PlayerFilter:
         )
         if seen.active or not state.active:
             return seen
-        up = _next_to_act(self.system, state.but(order=tuple(called)))
+        up = _next_to_act(self.system, state._replace(order=tuple(called)))
         return _at_the_turn_of(called[up], seen) if up else seen
 
     def _veil(self, who: Combatant) -> Combatant:
@@ -324,7 +324,7 @@ class PlayerFilter:
 
     def veiled(self, state: State) -> State:
         """A `visible` state without the foes' sheets, safe to hand to any player."""
-        return state.but(
+        return state._replace(
             combatants={x: self._veil(who) for x, who in state.combatants.items()},
             removed={x: self._veil(who) for x, who in state.removed.items()},
         )
@@ -538,7 +538,7 @@ def _at_the_turn_of(up: str, seen: State) -> State:
     if up not in yet_to_act(seen):
         seen = _next_round(seen)
     to_come = waiting(seen)
-    seen = seen.but(
+    seen = seen._replace(
         active=up, reached=(*seen.reached, *to_come[: to_come.index(up) + 1])
     )
 
@@ -550,7 +550,7 @@ def _at_the_turn_of(up: str, seen: State) -> State:
         for label, who in seen.combatants.items()
         if not all(map(lasts, who.conditions))
     }
-    return seen.but(combatants=seen.combatants | lapsed)
+    return seen._replace(combatants=seen.combatants | lapsed)
 
 
 # How the GM's sentences are worded for the players

@@ -144,7 +144,7 @@ def _admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[An
         given = [each for each in given if each.key != spending[0].key]
     else:
         position, spending = _spending(seat, points, bool(lenders))
-    spending = [answer.given_by(seat.player) for answer in spending]
+    spending = [answer._replace(by=seat.player) for answer in spending]
 
     timeline = seat.fight.timeline
     entry = timeline.entry(position)
@@ -165,7 +165,7 @@ def _admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[An
     recorded = [*entry.answers, *answers]
     resolve(seat.scene_before(position), entry.command, Sources(spending, recorded))
     correction = Correction("burn", entry.number, given={entry.number: spending})
-    return correction, [answer.given_by(seat.player) for answer in answers]
+    return correction, [answer._replace(by=seat.player) for answer in answers]
 
 
 def burn_from_seat(fight: Fight, draft: Draft, preview: bool) -> Reply:

@@ -84,7 +84,7 @@ def admit(seat: Seat, request: str | Command) -> Request:
     if given:
         _use_true_dice(seat, command, given, rehearsal)
     answers = rights.own_answers(given, rehearsal, own, scene.state)
-    answers = [each.given_by(seat.player) for each in seat.to_gm.answers(answers)]
+    answers = [each._replace(by=seat.player) for each in seat.to_gm.answers(answers)]
     return Request(
         seat.to_gm.command(spec, command), [seat_mark(seat.player), *answers]
     )
