@@ -11,8 +11,7 @@ from tests.support.random_play import SYSTEMS, play_randomly, random_add
 from tests.support.terminal import run_tracker
 from tracker.cli.main import main
 from tracker.fight import Fight, Session
-from tracker.fight.campaign import Campaigns
-from tracker.fight.handover import survivors, walked_in
+from tracker.fight.campaign import Campaigns, survivors, walked_in
 from tracker.fight.players.filter import PlayerFilter
 from tracker.files.places import settings_file, state_folder
 from tracker.hosting.seating import Seating

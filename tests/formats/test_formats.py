@@ -22,7 +22,7 @@ from tracker.engine.systems import load_system
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns
 from tracker.hosting.feed import follow_feed
-from tracker.store.header import FORMAT
+from tracker.store.records import FORMAT
 
 FOLDER = Path(__file__).parent
 each_save = pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tests.support.terminal import run_tracker
 from tracker.engine.systems import load_system, system_names
 from tracker.fight.campaign import Campaigns, summarize
 from tracker.fight.carrying import carry
-from tracker.fight.examples import example_campaign, finished_example
+from tracker.fight.saves import example_campaign, finished_example
 from tracker.reports.record import record_json, record_markdown, record_of
 
 

@@ -16,7 +16,7 @@ from tracker.core.errors import Refusal
 from tracker.fight import Fight
 from tracker.hosting.feed import follow_fight
 from tracker.rules.umerica.system import Umerica
-from tracker.store.header import FORMAT
+from tracker.store.records import FORMAT
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.screens.watch import WatchScreen

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.screen import playing, showing, starting
 from tracker.fight.carrying import carry
-from tracker.fight.examples import example_campaign
+from tracker.fight.saves import example_campaign
 from tracker.ui.screens.fight import FightScreen
 from tracker.ui.screens.start import StartScreen
 

@@ -13,7 +13,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.engine.systems import find_start, system_names
 from tracker.fight import Fight
-from tracker.fight.examples import example_campaign, finished_example
+from tracker.fight.saves import example_campaign, finished_example
 from tracker.hosting.feed import follow_feed, follow_fight, is_feed
 from tracker.hosting.table import present
 from tracker.store.folder import SUFFIX, has_folder_part

@@ -16,17 +16,20 @@ from tracker.core.events import RollingSet, RuleSet
 from tracker.core.state import State
 from tracker.engine.answer_book import Pending
 from tracker.engine.corrections import NeedsRoll
-from tracker.fight.campaign import Campaigns, Summary, behind_words, link_to
-from tracker.fight.correcting import CATCH_UP, UpToDate
-from tracker.fight.drafts import THE_GM, Draft, RollingMode
-from tracker.fight.fight import Fight
-from tracker.fight.handover import (
+from tracker.fight.campaign import (
+    Campaigns,
+    Summary,
     arrival,
     arrival_in,
+    behind_words,
     is_arrival,
+    link_to,
     preparations,
     survivors,
 )
+from tracker.fight.correcting import CATCH_UP, UpToDate
+from tracker.fight.drafts import THE_GM, Draft, RollingMode
+from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
 from tracker.files.settings import load_settings
 

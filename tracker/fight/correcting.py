@@ -24,10 +24,9 @@ from tracker.engine.answer_book import (
 )
 from tracker.engine.corrections import Answering, Correction, Revision, revisions
 from tracker.engine.timeline import Timeline
-from tracker.fight.campaign import Campaigns, link_to
+from tracker.fight.campaign import Arrival, Campaigns, arrival, arrival_in, link_to
 from tracker.fight.correction_report import CorrectionReport
 from tracker.fight.drafts import Draft
-from tracker.fight.handover import Arrival, arrival, arrival_in
 from tracker.fight.reply import Reply
 from tracker.fight.rows import led_rows
 from tracker.language.corrections import correction_text, parse_correction

@@ -30,14 +30,12 @@ from tracker.fight.commands import FightCommand, all_commands
 from tracker.fight.drafts import Draft, DraftFile, Rolled, SharedDrafts, waiting_for
 from tracker.fight.reply import Reply
 from tracker.fight.seats.burn import burn_from_seat
-from tracker.fight.seats.requests import admit
-from tracker.fight.seats.rights import named
-from tracker.fight.seats.seat import Seat
+from tracker.fight.seats.rights import admit
+from tracker.fight.seats.seat import Seat, named
 from tracker.files.library import Library, OwnPresets
 from tracker.files.places import tables_file
 from tracker.files.tables import read_tables
-from tracker.language.answers import Doubts
-from tracker.language.parser import Request, parse, read_command, spec_of
+from tracker.language.parser import Doubts, Request, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
 from tracker.store.save import Mark, Save

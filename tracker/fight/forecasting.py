@@ -13,10 +13,10 @@ from tracker.core.state import PARTY, Combatant, State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.simulation import Encounter, Plan, Variant, check_fight
+from tracker.fight.campaign import walked_in
 from tracker.fight.carrying import own_habits
 from tracker.fight.commands import makes_entry
 from tracker.fight.fight import Fight
-from tracker.fight.handover import walked_in
 
 MOST_FIGHTS = 20
 MOST_VARIANTS = 20

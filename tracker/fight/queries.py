@@ -26,7 +26,7 @@ from tracker.fight.rows import (
     sheet_rows,
     state_json,
 )
-from tracker.fight.seats.requests import read_request
+from tracker.fight.seats.rights import read_request
 from tracker.fight.seats.seat import Seat
 from tracker.language.completion import help_text
 from tracker.language.parser import Specs

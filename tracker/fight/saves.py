@@ -1,4 +1,4 @@
-"""Making saves: a new fight, the next fight of a party, a branch or a recovery.
+"""Making saves: a new fight, a party's next fight, a branch, a recovery or an example.
 
 `Saves` also remembers which fight was played last, for the start screen.
 """
@@ -19,14 +19,15 @@ from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import find_start, load_system
 from tracker.engine.timeline import Timeline
+from tracker.fight.campaign import Campaigns, Summary, summarize
 from tracker.fight.carrying import arrival_from, open_questions
 from tracker.fight.fight import Fight
 from tracker.files.places import drafts_folder, shipped
 from tracker.files.settings import load_settings
 from tracker.operating_system.processes import user_name
-from tracker.store.disk import replace_file
+from tracker.store.disk import replace_file, write_new
 from tracker.store.folder import SUFFIX, SaveFolder
-from tracker.store.header import new_header
+from tracker.store.records import new_header
 from tracker.store.save import Save, create_save
 
 
@@ -158,3 +159,34 @@ def _last_played() -> dict[str, str]:
         return dict(json.loads(_last_played_file().read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
+
+
+# The example campaign and the finished examples, which ship in `saves/`
+
+
+def _shipped(folder: str) -> list[Summary]:
+    return [summarize(path) for path in shipped("saves").glob(f"{folder}/*{SUFFIX}")]
+
+
+def example_campaign(saves: Saves) -> Path:
+    """Copies the example campaign into `saves`, and returns its prepared fight.
+
+    The played fights are copied once. The prepared one is fresh, with its own dice.
+    """
+    *played, prepared = sorted(_shipped("campaign"), key=lambda fight: fight.depth)
+    present = {fight.identity for fight in Campaigns(saves.folder).fights}
+    for each in played:
+        if each.identity not in present:
+            copy = saves.fresh(saves.unused_name(each.name))
+            write_new(copy, [each.path.read_bytes()])
+    with Fight(prepared.path, writable=False) as fight:
+        name = saves.unused_name(prepared.name)
+        return saves.branch(fight, len(fight.timeline), name)
+
+
+def finished_example(system: RuleSystem[Any]) -> Path:
+    """The game's example fight, played to its end. It is only for reading."""
+    for fight in _shipped("finished"):
+        if fight.system == system.name:
+            return fight.path
+    raise Refusal(f"{system.title} has no finished example to replay")

@@ -37,9 +37,9 @@ from tracker.fight.reply import (
 from tracker.fight.seats.burn import may_burn, open_offer
 from tracker.fight.seats.rights import check_answer
 from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, question_for
-from tracker.language.answers import split_extras
 from tracker.language.completion import Completion, complete
 from tracker.language.names import find_one
+from tracker.language.parser import split_extras
 
 _CHANGED = "another terminal changed the fight"
 

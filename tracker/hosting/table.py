@@ -19,7 +19,7 @@ from tracker.core.errors import Inaccessible
 from tracker.files.places import state_folder
 from tracker.operating_system.files import is_held, read_replaceable, write_and_hold
 from tracker.store.disk import make_folder, replace_file
-from tracker.store.identity import fight_identity
+from tracker.store.journal import fight_identity
 
 Role = Literal["gm", "seat", "host"]
 

@@ -18,7 +18,7 @@ from tracker.engine.claims import is_credit
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 from tracker.fight.fight import Fight, Moment
-from tracker.fight.open_questions import OpenQuestion, questions_for_all
+from tracker.fight.line_session import OpenQuestion, questions_for_all
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.rows import titled
 from tracker.reports.post_formats import FORMATS, Group, Item, Section, written

@@ -12,8 +12,13 @@ from tracker.core.sides import outcome
 from tracker.core.state import PARTY, Combatant, State
 from tracker.core.system import RuleSystem
 from tracker.engine.timeline import Timeline
-from tracker.fight.campaign import Campaigns, Summary, behind_words
-from tracker.fight.handover import arrival_in, preparations
+from tracker.fight.campaign import (
+    Campaigns,
+    Summary,
+    arrival_in,
+    behind_words,
+    preparations,
+)
 from tracker.fight.players.filter import PlayerFilter
 from tracker.reports.escaping import as_markdown
 from tracker.reports.export import markdown_grid

@@ -19,7 +19,6 @@ from tracker.core.system import RuleSystem
 from tracker.core.text import Sentence
 from tracker.core.values import Frozen
 from tracker.engine.entry import IDENTITY, Entry, Mark, Outline
-from tracker.store.header import Moment, moment, newer
 from tracker.store.old_data import (
     Fields,
     upgraded_answer,
@@ -30,10 +29,13 @@ from tracker.store.records import (
     EXPANDED,
     PLAIN,
     UNREADABLE,
+    Moment,
     compress,
     decode,
     encode,
     expand,
+    moment,
+    newer,
     too_big,
 )
 

@@ -6,21 +6,25 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from tracker.core.errors import BadFile, Damaged, Inaccessible, Refusal
 from tracker.core.limits import MAX_SAVE_BYTES
 from tracker.operating_system.files import RAW_BYTES, lock_open, sync
 from tracker.store.disk import write_new
-from tracker.store.header import in_present_format, same_fight
 from tracker.store.index import MAX_ENTRY_NUMBER, MAX_RECORDS, Index
 from tracker.store.records import (
+    MAX_BODY,
     PREFIX,
     PROVISIONAL,
+    UNREADABLE,
     BadFrame,
     Frame,
+    in_present_format,
     pack,
     read_frames,
+    read_header,
+    same_fight,
 )
 
 LOCK_PATIENCE = 5.0
@@ -400,3 +404,23 @@ class Journal:
         except OSError:
             self._write_at(0, stored)
             raise
+
+
+def _identity_in(file: BinaryIO) -> str:
+    file.seek(0)
+    for frame in read_frames(file, 0, MAX_BODY):
+        return read_header(frame.body).identity
+    return ""
+
+
+def fight_identity(path: Path) -> str:
+    """An id that stays the same through play and copying, or "" if it is unreadable."""
+    with (
+        suppress(OSError, BadFrame, Refusal, *UNREADABLE),
+        open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file,
+    ):
+        with suppress(PermissionError):  # on an SMB mount, a writer has the lock
+            return _identity_in(file)
+        with lock_open(file.fileno(), path, patience=LOCK_PATIENCE, shared=True):
+            return _identity_in(file)
+    return ""

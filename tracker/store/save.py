@@ -19,14 +19,6 @@ from tracker.engine.systems import is_installed, load_system
 from tracker.engine.timeline import Timeline, fold
 from tracker.store.codec import Codec
 from tracker.store.disk import write_new
-from tracker.store.header import (
-    Header,
-    in_present_format,
-    new_header,
-    newer,
-    now,
-    read_header,
-)
 from tracker.store.journal import Journal
 from tracker.store.records import (
     BUNDLE,
@@ -42,9 +34,15 @@ from tracker.store.records import (
     UNDO,
     UNREADABLE,
     Frame,
+    Header,
     decode,
     encode,
+    in_present_format,
+    new_header,
+    newer,
+    now,
     pack,
+    read_header,
 )
 from tracker.store.rewrite import Rewrite
 from tracker.store.tree import Address, Tree, node_of, record_of

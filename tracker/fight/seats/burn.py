@@ -24,10 +24,8 @@ from tracker.engine.offers import borrowing, is_loan, loans, requested
 from tracker.fight.correcting import apply_correction
 from tracker.fight.drafts import Draft
 from tracker.fight.reply import Reply
-from tracker.fight.seats import rights
-from tracker.fight.seats.rehearsal import rehearse
-from tracker.fight.seats.requests import read_request
-from tracker.fight.seats.seat import Seat
+from tracker.fight.seats.rights import own_answers, read_request, rehearse
+from tracker.fight.seats.seat import Seat, named
 from tracker.language.names import find_one
 
 if TYPE_CHECKING:
@@ -151,11 +149,11 @@ def _admit_burn(seat: Seat, request: str | Command) -> tuple[Correction, list[An
     before = timeline.state(position - 1)
     spec = seat.fight.system.commands[entry.command.verb]
     as_seen = seat.to_player.command(spec, entry.command)
-    scene = seat.without_secrets(before, rights.named(spec, as_seen.args))
+    scene = seat.without_secrets(before, named(spec, as_seen.args))
     answers = []
     if given:
         rehearsal = rehearse(scene, as_seen, seat.to_player.answers(spending) + given)
-        answers = rights.own_answers(given, rehearsal, seat.own, scene.state)
+        answers = own_answers(given, rehearsal, seat.own, scene.state)
         answers = seat.to_gm.answers(answers)
     answered = {answer.address for answer in (*entry.answers, *spending) if answer.used}
     for answer in answers:

@@ -1,46 +1,172 @@
-"""What a seat may do. Each check raises `Refusal`.
+"""What a seat may do. `admit` checks each game command that a player gives.
 
-A check reads only what the player already knows, so that a refusal tells no secret.
+The command is first rehearsed on a fight without secrets, under the players' labels,
+and every check reads only that rehearsal. So a refusal cannot depend on a secret or on
+a real roll, and no game has to declare who gives each answer.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import product
+from random import Random
+from typing import Any, NamedTuple
 
-from tracker.core.asks import ACCEPT, BLIND, DECLINE, Amount, Answer, Ask, Choose, Roll
+from tracker.core.asks import (
+    ACCEPT,
+    BLIND,
+    DECLINE,
+    Amount,
+    Answer,
+    Ask,
+    Choose,
+    Need,
+    Occurrence,
+    Roll,
+)
 from tracker.core.combat import on_turn
-from tracker.core.commands import Args, CommandSpec
+from tracker.core.commands import Args, Command, CommandSpec, Param
 from tracker.core.errors import BadAnswer, Refusal
+from tracker.core.events import Acted, Event
 from tracker.core.house_rules import rolls_are_open
+from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import read_number
+from tracker.engine.claims import seat_mark, seat_of
+from tracker.engine.driver import default_reply, run_rule
 from tracker.engine.offers import LENDER
 from tracker.fight.campaign import stage
-from tracker.fight.seats.rehearsal import Asked, Rehearsal
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, named
+from tracker.language.parser import (
+    Request,
+    as_typed,
+    parse,
+    read_command,
+    read_value,
+)
+from tracker.language.words import tidy
+
+# Rehearsing a command
 
 
-def _as_for_a_seat(spec: CommandSpec) -> CommandSpec:
-    params = tuple(param for param in spec.params if param.seat != "never")
-    # The GM's example may show what a seat is refused.
-    example = "" if spec.seat_help else spec.example
-    return replace(
-        spec, params=params, help=spec.seat_help or spec.help, example=example
-    )
+_RANDOM_RUNS = 24
+_HIGHEST = 1 - 1e-9
 
 
-def seat_commands(specs: Mapping[str, CommandSpec]) -> dict[str, CommandSpec]:
-    """The commands of a seat, with only the arguments that it may give."""
-    return {
-        verb: _as_for_a_seat(spec)
-        for verb, spec in specs.items()
-        if spec.seat != "never"
-    }
+class Asked(NamedTuple):
+    ask: Ask
+    nth: int
+    after: Any  # what the roll before it showed
+
+    @property
+    def identity(self) -> tuple[str, str, int]:
+        return self.ask.who, self.ask.key, self.nth
 
 
-def acts_for_someone(spec: CommandSpec) -> bool:
-    return spec.seat == "turn" or any(param.seat == "own" for param in spec.params)
+@dataclass
+class Rehearsal:
+    """All that a command asked and spent, over every trial run."""
+
+    asked: list[Asked] = field(default_factory=list)
+    # The most actions that any run spent for each combatant, and its free attacks.
+    spent: Counter[str] = field(default_factory=Counter)
+    free: Counter[str] = field(default_factory=Counter)
+
+    def take_dice_of(self, other: "Rehearsal") -> None:
+        """Replaces each roll that both rehearsals asked for with `other`'s."""
+        rolls = [each for each in other.asked if isinstance(each.ask, Roll)]
+        in_both = {each.identity for each in rolls} & {
+            each.identity for each in self.asked
+        }
+        self.asked = [each for each in self.asked if each.identity not in in_both]
+        self.asked += [each for each in rolls if each.identity in in_both]
+
+
+def _reply(
+    ask: Ask, nth: int, given: Sequence[Answer], uniform: Callable[[], float]
+) -> Any:
+    """Answers one ask of a trial run.
+
+    Rolls ignore typed faces, because those may end differently against the real foe.
+    """
+    if isinstance(ask, Roll):
+        return ask.value(ask.dice.throw(uniform))
+    for answer in given:
+        if (answer.key, answer.nth) == (ask.key, nth) and answer.who in ("", ask.who):
+            with suppress(BadAnswer):
+                return (ask.blind if isinstance(ask, Amount) else ask).read(
+                    answer.value
+                )
+    return default_reply(ask)
+
+
+def _run(
+    scene: Scene[Any],
+    command: Command,
+    given: Sequence[Answer],
+    uniform: Callable[[], float],
+    found: Rehearsal,
+) -> None:
+    events: list[Event] = []
+    times = Counter[tuple[str, str]]()
+    blow: dict[str, int] = {}
+    shown = None
+
+    def reply_to(ask: Need) -> Any:
+        nonlocal shown
+        if isinstance(ask, Occurrence):
+            blow[ask.who] = ask.nth
+        if not isinstance(ask, Ask):
+            return None
+        nth = max(blow.get(ask.who, 1), times[ask.who, ask.key] + 1)
+        times[ask.who, ask.key] = nth
+        found.asked.append(Asked(ask, nth, after=shown))
+        reply = _reply(ask, nth, given, uniform)
+        if isinstance(ask, Roll):
+            shown = reply
+        return reply
+
+    run_rule(scene, command, reply_to, events)
+    spent, free = actions_in(events)
+    found.spent |= spent
+    found.free |= free
+
+
+def actions_in(events: Sequence[Event]) -> tuple[Counter[str], Counter[str]]:
+    """Counts, by combatant, the actions spent and the free attacks made."""
+    acts = [event for event in events if isinstance(event, Acted)]
+    spent = Counter(act.who for act in acts if act.spends)
+    return spent, Counter(act.who for act in acts if act.who not in spent)
+
+
+def rehearse(scene: Scene[Any], command: Command, given: Sequence[Answer]) -> Rehearsal:
+    """Runs a command on the lowest faces and on the highest.
+
+    With `given` answers it also runs on many random faces. If the rule refuses every
+    run, the first refusal is raised.
+    """
+    throws: list[Callable[[], float]] = [lambda: 0.0, lambda: _HIGHEST]
+    scripts: list[Sequence[Answer]] = [()]
+    if given:
+        throws += [Random(0).random] * _RANDOM_RUNS
+        # One answer may open the way to another, as Luck does to the Luck dice.
+        scripts += [given]
+    found = Rehearsal()
+    refusals = []
+    for script, uniform in product(scripts, throws):
+        try:
+            _run(replace(scene), command, script, uniform, found)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(scripts) * len(throws):
+        raise refusals[0]
+    return found
+
+
+# The checks, each of which raises `Refusal`
 
 
 def waits_for_turn(spec: CommandSpec, seen: State) -> bool:
@@ -49,16 +175,6 @@ def waits_for_turn(spec: CommandSpec, seen: State) -> bool:
     `seen` is the fight as the player knows it, which a hidden foe does not prolong.
     """
     return spec.seat == "turn" or (spec.seat == "lull" and stage(seen) == "running")
-
-
-def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:
-    """The labels in a command's arguments. With `own`, only those that it acts for."""
-    labels = []
-    for param in spec.params:
-        if param.names and param.name in args and (param.seat == "own" or not own):
-            value = args[param.name]
-            labels += value if isinstance(value, list) else [value]
-    return labels
 
 
 def check_arguments(spec: CommandSpec, args: Args) -> None:
@@ -76,15 +192,22 @@ def check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> No
             raise Refusal(f"{name} is not yours: a seat acts only for its own")
 
 
-def check_turn(actors: Sequence[str], own: Collection[str], state: State) -> None:
-    """Refuses a command out of turn. `state` is the fight as the player sees it."""
-    if not state.round:
+def _check_turn(seat: Seat, actors: Sequence[str]) -> None:
+    """Refuses a command out of turn.
+
+    While someone hidden is up, the player who is shown as up waits for the GM.
+    """
+    if set(actors) <= set(seat.up) if actors else seat.may_pass:
+        return
+    seen = seat.grouped
+    if not seen.round:
         raise Refusal("the fight has not started: wait for the GM")
-    if not actors and state.active not in own:
+    if not actors and seen.active not in seat.own:
         raise Refusal("it is not your turn")
     for label in actors:
-        if not on_turn(state, label):
-            raise Refusal(f"it is not {state.combatants[label].short_name}'s turn")
+        if not on_turn(seen, label):
+            raise Refusal(f"it is not {seen.combatants[label].short_name}'s turn")
+    raise Refusal(WAITING_FOR_THE_GM)
 
 
 def check_able(label: str, seen: State) -> None:
@@ -197,3 +320,104 @@ def own_answers(
             source = BLIND if _is_blind(asks[0].ask, state) else answer.source
             addressed.append(answer._replace(who=owner, value=value, source=source))
     return addressed
+
+
+# Reading and admitting a command
+
+
+def _unchecked(param: Param) -> Param:
+    """A copy of a parameter that takes any text, in place of one of its options."""
+    if not param.options:
+        return param
+    return replace(param, options=None, read=str)
+
+
+def read_request(seat: Seat, request: str | Command) -> Request:
+    """Parses a seat's command, under the players' labels.
+
+    Names are checked before options such as `with=axe`, so that no option is looked up
+    on someone else's sheet.
+    """
+    spec = seat.spec_of(request)
+    loose = replace(spec, params=tuple(map(_unchecked, spec.params)))
+    if isinstance(request, str):
+        command, given = parse(tidy(request), {spec.verb: loose}, seat.grouped)
+    else:
+        command, given = read_command(request, loose, seat.grouped)
+    args = command.args
+    check_arguments(spec, args)
+    check_actors(named(spec, args, own=True), seat.own, seat.state)
+    for param in spec.params:
+        if param.options and param.name in args:
+            scene = seat.without_secrets(seat.fight.state, named(spec, args))
+            typed = as_typed(args[param.name])
+            args[param.name] = read_value(param, typed, scene.state, args)
+    return Request(command, given)
+
+
+def admit(seat: Seat, request: str | Command) -> Request:
+    """Checks a player's command and typed answers, or raises `Refusal`.
+
+    Returns them under the GM's labels, with the mark of the seat as the first answer.
+    """
+    command, given = read_request(seat, request)
+    spec = seat.spec_of(command)
+    state = seat.fight.state
+    actors = named(spec, command.args, own=True)
+    if waits_for_turn(spec, seat.state):
+        _check_turn(seat, actors)
+    if spec.spends_action:
+        for label in actors:
+            check_able(label, seat.state)
+    if spec.talk and spec.param("open"):
+        command.args["open"] = True  # a player has no secret rolls
+    scene = seat.without_secrets(state, named(spec, command.args))
+    if spec.seat_check:
+        spec.seat_check(scene, command.args)
+    rehearsal = rehearse(scene, command, given)
+    for label in actors:
+        if spec.spends_action and not rehearsal.free[label]:
+            rehearsal.spent[label] = max(1, rehearsal.spent[label])
+        made = _free_attacks(seat, seat.to_gm.label(label))
+        check_actions(rehearsal, seat.state, label, made)
+    # Dice that are nobody's, such as those of `roll`, go with the command.
+    own = seat.own if spec.needs_head else [*seat.own, ""]
+    if given:
+        _use_true_dice(seat, command, given, rehearsal)
+    answers = own_answers(given, rehearsal, own, scene.state)
+    answers = [each._replace(by=seat.player) for each in seat.to_gm.answers(answers)]
+    return Request(
+        seat.to_gm.command(spec, command), [seat_mark(seat.player), *answers]
+    )
+
+
+def _use_true_dice(
+    seat: Seat, command: Command, given: list[Answer], rehearsal: Rehearsal
+) -> None:
+    """Puts the real dice in a rehearsal, where a hidden effect changes them.
+
+    A player has to know which die to roll, so a typed face is checked against that die.
+    """
+    everyone = seat.fight.state.in_order()
+    if not any(held.hidden for who in everyone for held in who.conditions):
+        return
+    with suppress(Refusal):
+        scene = replace(seat.fight.scene(), player=seat.player)
+        command = seat.to_gm.command(seat.spec_of(command), command)
+        true = rehearse(scene, command, seat.to_gm.answers(given))
+        asked = [each._replace(ask=seat.to_player.ask(each.ask)) for each in true.asked]
+        rehearsal.take_dice_of(Rehearsal(asked))
+
+
+def _free_attacks(seat: Seat, label: str) -> int:
+    """How many free attacks seats have made for a combatant in this round."""
+    timeline = seat.fight.timeline
+    made = 0
+    for position in range(len(timeline), 0, -1):
+        entry = timeline.entry(position)
+        if entry.round != seat.fight.state.round:
+            break
+        if seat_of(entry.answers):
+            _, free = actions_in(entry.events)
+            made += free[label]
+    return made

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from tracker.core.asks import Amount, Answer, Ask, Choose, Roll
 from tracker.core.combat import on_turn
-from tracker.core.commands import Command, CommandSpec
+from tracker.core.commands import Args, Command, CommandSpec
 from tracker.core.effects import presets_of
 from tracker.core.errors import BadFile, Damaged, Refusal
 from tracker.core.house_rules import rolls_are_open
@@ -32,7 +32,6 @@ from tracker.fight.drafts import THE_GM
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import heard_between
 from tracker.fight.reply import Question, Reply, question_at
-from tracker.fight.seats import rights
 from tracker.language.completion import Completion, complete
 from tracker.language.parser import spec_of
 
@@ -43,6 +42,29 @@ if TYPE_CHECKING:
 WAITING_FOR_THE_GM = f"waiting for {THE_GM}"
 UNUSABLE_FILE = "a file of this fight cannot be used: tell the GM"
 _ABOUT_A_FILE = (BadFile, Damaged, OSError)
+
+
+def acts_for_someone(spec: CommandSpec) -> bool:
+    return spec.seat == "turn" or any(param.seat == "own" for param in spec.params)
+
+
+def named(spec: CommandSpec, args: Args, *, own: bool = False) -> list[str]:
+    """The labels in a command's arguments. With `own`, only those that it acts for."""
+    return [
+        label
+        for param in spec.params
+        if param.seat == "own" or not own
+        for label in spec.named(args).get(param.name, ())
+    ]
+
+
+def _as_for_a_seat(spec: CommandSpec) -> CommandSpec:
+    params = tuple(param for param in spec.params if param.seat != "never")
+    # The GM's example may show what a seat is refused.
+    example = "" if spec.seat_help else spec.example
+    return replace(
+        spec, params=params, help=spec.seat_help or spec.help, example=example
+    )
 
 
 class Relabelling:
@@ -123,7 +145,9 @@ class Seat:
 
     @cached_property
     def commands(self) -> dict[str, CommandSpec]:
-        return rights.seat_commands(self.fight.commands)
+        """The commands of a seat, with only the arguments that it may give."""
+        specs = self.fight.commands.values()
+        return {x.verb: _as_for_a_seat(x) for x in specs if x.seat != "never"}
 
     @cached_property
     def up(self) -> list[str]:
@@ -141,17 +165,6 @@ class Seat:
             group = everyone[self.to_gm.label(label)].group if is_open else who.copy_of
             grouped[label] = who.but(group=group) if group else who
         return self.state.but(combatants=grouped)
-
-    def check_turn(self, actors: Sequence[str]) -> None:
-        """Refuses a command out of turn.
-
-        While someone hidden is up, the player who is shown as up is told to wait for
-        the GM.
-        """
-        if set(actors) <= set(self.up) if actors else self.may_pass:
-            return
-        rights.check_turn(actors, self.own, self.grouped)
-        raise Refusal(WAITING_FOR_THE_GM)
 
     @property
     def may_pass(self) -> bool:
@@ -173,7 +186,7 @@ class Seat:
             spec = spec_of(request, self.commands)  # suggests only what a seat has
         if spec.seat == "never":
             raise Refusal(f"only the GM may use {spec.verb}: help lists your commands")
-        if rights.acts_for_someone(spec) and not self.own:
+        if acts_for_someone(spec) and not self.own:
             raise Refusal(f"{self.player} has no combatant in this fight: ask the GM")
         return specs[spec.verb]
 
@@ -210,7 +223,7 @@ class Seat:
         specs = {
             verb: spec
             for verb, spec in self.commands.items()
-            if self.own or not rights.acts_for_someone(spec)
+            if self.own or not acts_for_someone(spec)
         }
         state = self.state
         if self.own:
@@ -279,7 +292,7 @@ def _is_hidden(term: int | Term) -> bool:
 def _may_know_goal(seat: Seat, question: Question) -> bool:
     """Whether the number to beat may be shown. It may come from a foe's sheet."""
     spec = seat.fight.system.commands[question.command.verb]
-    others = rights.named(spec, question.command.args)
+    others = named(spec, question.command.args)
     if question.target:
         others = [question.target]
     state = question.state

@@ -17,7 +17,8 @@ from tracker.core.modifiers import spelled_out
 from tracker.core.text import plain
 from tracker.core.views import Move
 from tracker.fight import Question, Session
-from tracker.fight.seats.rights import acts_for_someone, check_dice, waits_for_turn
+from tracker.fight.seats.rights import check_dice, waits_for_turn
+from tracker.fight.seats.seat import acts_for_someone
 from tracker.language.parser import as_typed, spell
 from tracker.language.words import split
 from tracker.reports.page.data import Json, runs_of

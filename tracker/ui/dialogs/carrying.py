@@ -8,9 +8,8 @@ from tracker.core.state import PARTY, Combatant
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Chore
 from tracker.fight import Fight
-from tracker.fight.campaign import Campaigns, Summary
+from tracker.fight.campaign import Campaigns, Summary, survivors
 from tracker.fight.carrying import carry, open_questions
-from tracker.fight.handover import survivors
 from tracker.ui.dialogs.files import name_after
 from tracker.ui.dialogs.loot import chores_of, open_chore
 from tracker.ui.screens.fight_view import FightView

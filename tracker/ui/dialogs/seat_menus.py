@@ -8,7 +8,7 @@ from tracker.core.errors import Refusal
 from tracker.core.gear_lists import gear_moves
 from tracker.core.text import Line, Span, line
 from tracker.core.views import Move
-from tracker.fight.seats.rights import acts_for_someone
+from tracker.fight.seats.seat import acts_for_someone
 from tracker.language.parser import spell
 from tracker.ui.dialogs.help import CHOOSING, ROLLING, command_list, paragraphs
 from tracker.ui.prompts.quick import QuickPrompt

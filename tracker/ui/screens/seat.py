@@ -12,8 +12,8 @@ from tracker.core.text import Line, Span, line
 from tracker.fight import Question, Reply, Session, Step
 from tracker.fight.drafts import THE_GM
 from tracker.fight.saves import Saves
-from tracker.fight.seats.rights import acts_for_someone, waits_for_turn
-from tracker.fight.seats.seat import WAITING_FOR_THE_GM, for_a_player
+from tracker.fight.seats.rights import waits_for_turn
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM, acts_for_someone, for_a_player
 from tracker.files.settings import Settings, load_settings
 from tracker.hosting.seating import Seating
 from tracker.ui import actions

@@ -13,7 +13,7 @@ from tracker.core.text import Line, Span, line
 from tracker.engine.systems import load_system, start_names, system_names
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary
-from tracker.fight.examples import example_campaign, finished_example
+from tracker.fight.saves import example_campaign, finished_example
 from tracker.ui import actions
 from tracker.ui.dialogs.record import CampaignRecord
 from tracker.ui.screens.base import FightOpener, Screen
