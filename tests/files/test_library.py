@@ -9,8 +9,7 @@ from tracker.core.state import State
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
 from tracker.engine.systems import load_system
-from tracker.files.library import Library
-from tracker.files.library_items import Keepsake
+from tracker.files.library import Keepsake, Library
 from tracker.files.places import state_folder
 
 
@@ -264,10 +263,8 @@ def test_a_damaged_index_is_made_again(library, damage):
     assert reopened(library).find("Newt", creatures=True).fields["hp"] == 2
 
 
-def test_many_are_kept_all_or_none(library):
+def test_of_many_only_the_refused_are_left_out(library):
     newt, toad = (Keepsake(name, "creature", {"hp": 2}) for name in ("Newt", "Toad"))
-    with pytest.raises(Refusal, match="already has Newt"):
-        library.keep_all([newt, toad, newt], replace=False)
-    assert not library.folder.exists()
-    library.keep_all([newt, toad], replace=False)
+    ((refused, why),) = library.keep_all([newt, newt, toad], replace=False)
+    assert refused == newt and "already has Newt" in str(why)
     assert library.find("Toad", creatures=True).own

@@ -4,8 +4,8 @@ from tests.support.screen import playing
 from tests.support.terminal import run_tracker
 from tracker.core.state import State
 from tracker.engine.systems import load_system
+from tracker.files.importing import add_to_library
 from tracker.files.library import Library
-from tracker.files.library_adding import add_to_library
 from tracker.files.sources import Sources
 
 PESTS = "Name,Count,HP,AC\nRat,3,4,12\nShade,,0,9\nBat,,lots,9\nNewt,,6,10\n"

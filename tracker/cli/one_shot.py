@@ -17,8 +17,7 @@ from tracker.fight.queries import spoken_rows, state_rows
 from tracker.fight.rows import state_json
 from tracker.fight.saves import verify
 from tracker.files import places
-from tracker.files.importing import import_files
-from tracker.files.library_adding import add_to_library
+from tracker.files.importing import add_to_library, import_files
 from tracker.files.sources import Sources
 from tracker.files.tables import install_tables
 from tracker.hosting.table import bring_table_to, read_table

@@ -32,7 +32,7 @@ from tracker.core.values import between, pick
 from tracker.fight import correcting, queries
 from tracker.fight.drafts import Draft
 from tracker.fight.reply import Reply
-from tracker.files.library_items import Keepsake
+from tracker.files.library import Keepsake
 from tracker.files.sheet_writing import fresh_creature, is_passing
 from tracker.files.sheets import CREATURE, EFFECT
 

@@ -1,6 +1,11 @@
-"""Turns files and pastes into one `import` command, which adds everyone or nobody."""
+"""Takes what `Sources` has read into a fight, or into the library.
+
+An import into a fight is one `import` command, which adds everyone or nobody. The
+library skips what it cannot read, and names it.
+"""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Command
@@ -8,17 +13,20 @@ from tracker.core.errors import BadLine, Refusal, listing, quoted
 from tracker.core.limits import MAX_COMBATANTS, MAX_IMPORT_BYTES
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import clean
+from tracker.core.text import clean, plural
 from tracker.core.views import Parsed
+from tracker.files.library import AlreadyKept, Keepsake, Library
 from tracker.files.reading import naming
-from tracker.files.sheet_fields import Fault
-from tracker.files.sheets import Sheets, check_sheets, try_combatant
+from tracker.files.sheets import CREATURE, Fault, Sheets, check_sheets, try_combatant
 from tracker.files.sources import ZERO_HIT_POINTS, Sources
 
 _MOST_COPIED = 2 * MAX_IMPORT_BYTES
 _MOST_THINGS = 20 * MAX_COMBATANTS
 _LONGEST_COUNT = 8  # digits
 _MOST_REPEATS = 3  # of one remark in a report
+MOST_CREATURES = 20_000
+_MOST_COMPARED = 20  # earlier creatures of one name, to find a plain repeat
+_OF_ONE_FIGHT = ("count", "group", "init", "label", "hidden", "copy_of", "arrives")
 
 
 def _copies(parsed: Parsed) -> int:
@@ -70,7 +78,7 @@ class _Allowance:
             )
 
 
-def remarks_on(combatants: Sequence[Parsed]) -> list[str]:
+def _remarks_on(combatants: Sequence[Parsed]) -> list[str]:
     """Returns `NAME: remark` lines. A remark that many share is given only once."""
     sharing: dict[str, list[str]] = {}
     for parsed in combatants:
@@ -89,7 +97,7 @@ def remarks_on(combatants: Sequence[Parsed]) -> list[str]:
     ]
 
 
-def fault_of(parsed: Parsed) -> BadLine:
+def _fault_of(parsed: Parsed) -> BadLine:
     name = parsed.fields.get("name", "")
     is_named = str(name) in parsed.fault
     return BadLine(parsed.line, parsed.fault + ("" if is_named else f" ({name!s:.80})"))
@@ -106,7 +114,7 @@ class Imported(NamedTuple):
 
     @property
     def report(self) -> list[str]:
-        lines = [*self.encodings, *self.remarks, *remarks_on(self.combatants)]
+        lines = [*self.encodings, *self.remarks, *_remarks_on(self.combatants)]
         return list(map(clean, lines))
 
     @property
@@ -147,17 +155,17 @@ def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imp
     remarks = []
     for name, parsed in creatures:
         if parsed.fault == ZERO_HIT_POINTS:
-            remarks.append(f"left out: {name}: {fault_of(parsed)}")
+            remarks.append(f"left out: {name}: {_fault_of(parsed)}")
             continue
         with naming(name):
             if parsed.fault:
-                raise fault_of(parsed)
+                raise _fault_of(parsed)
             allowance.spend(parsed)
             try:
                 if name not in sources.toml:
                     try_combatant(system, sources.state, parsed.fields)
             except Fault as fault:
-                raise fault_of(parsed._replace(fault=str(fault))) from None
+                raise _fault_of(parsed._replace(fault=str(fault))) from None
         combatants.append(parsed)
     if remarks and not combatants:
         raise Refusal(clean(remarks[0].removeprefix("left out: ")))
@@ -181,3 +189,74 @@ def import_files(
     with sources.naming_encoding():
         sources.add_files(paths, encoding)
         return into_fight(sources, sources.creatures())
+
+
+class Added(NamedTuple):
+    kept: int
+    unchanged: list[str]  # the names of the GM's own items, which were not overwritten
+    report: list[str]  # its first line sums up
+
+
+def _without_placing(parsed: Parsed, per_copy: tuple[str, ...]) -> Parsed:
+    fields = {
+        key: value[0] if key in per_copy and isinstance(value, list) else value
+        for key, value in parsed.fields.items()
+        if key not in _OF_ONE_FIGHT and value != []
+    }
+    return parsed._replace(fields=fields)
+
+
+def add_to_library(
+    sources: Sources, creatures: Iterable[tuple[str, Parsed]], *, replace: bool
+) -> Added:
+    """Keeps the `creatures` of `sources`, and the gear and effects of their TOML."""
+    rows = list(islice(creatures, MOST_CREATURES + 1))
+    if len(rows) > MOST_CREATURES:
+        raise Refusal(f"one addition is limited to {MOST_CREATURES:,} creatures")
+    skipped = []
+    found: dict[str, tuple[str, Parsed]] = {}
+    namesakes: dict[str, list[object]] = {}
+    for source, parsed in rows:
+        if parsed.fault:
+            skipped.append(f"skipped {source}: {_fault_of(parsed)}")
+            continue
+        parsed = _without_placing(parsed, sources.system.per_copy)
+        name = str(parsed.fields["name"])
+        earlier = namesakes.setdefault(name.casefold(), [])
+        if parsed.fields in earlier[:_MOST_COMPARED]:
+            continue
+        earlier.append(parsed.fields)
+        if len(earlier) > 1:
+            name = f"{name} (version {len(earlier)})"
+            remark = f"another has its name, so it is kept as {name}"
+            parsed = parsed._replace(remarks=(remark, *parsed.remarks))
+        found[name] = (source, parsed)
+    keepsakes = [
+        Keepsake(name, CREATURE, row.fields) for name, (_, row) in found.items()
+    ]
+    keepsakes += [
+        Keepsake(fields["name"], kind, fields)
+        for sheets in sources.toml.values()
+        for _, kind, fields in (*sheets.gear, *sheets.effects)
+    ]
+
+    library = Library(sources.system)
+    refused = library.keep_all(keepsakes, replace=replace)
+    unchanged = []
+    for keepsake, refusal in refused:
+        row = found.pop(keepsake.name, None) if keepsake.kind == CREATURE else None
+        if isinstance(refusal, AlreadyKept):
+            unchanged.append(keepsake.name)
+        else:
+            where = f"{row[0]}: line {row[1].line}" if row else keepsake.name
+            skipped.append(f"skipped {where}: {refusal}")
+    kept = len(keepsakes) - len(refused)
+    if not kept and not unchanged:
+        raise Refusal(clean(f"nothing was added: {(skipped or ['no creature'])[0]}"))
+    what = "creature" if kept == len(found) else "item"
+    report = [f"Added {plural(kept, what)} to your {sources.system.title} library."]
+    if unchanged:
+        report.append(f"already in it, and not overwritten: {listing(unchanged, 50)}")
+    report += [*skipped, *sources.encodings, *dict.fromkeys(sources.remarks)]
+    report += _remarks_on([parsed for _, parsed in found.values()])
+    return Added(kept, unchanged, list(map(clean, report)))

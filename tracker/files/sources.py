@@ -22,10 +22,9 @@ from tracker.core.printed.typed_sheets import typed_records
 from tracker.core.state import Rolling, Side, State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
-from tracker.files.grids import find_grid
 from tracker.files.reading import naming, read_bytes, read_file
 from tracker.files.sheets import Sheets, read_sheets
-from tracker.files.spreadsheets import read_tables
+from tracker.files.spreadsheets import find_grid, read_tables
 from tracker.files.structured import (
     Document,
     entries_in,

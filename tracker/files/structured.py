@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -21,7 +22,6 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*+")
 # The json module tells no lines, so a pair such as `"\0": 12,` is put before keys.
 _LINE = "\0"
 _BEFORE_A_KEY = re.compile(r'(?:^|\{)[ \t,]*+(?="[^"]*+" *+:)')
-_LINE_PAIR = re.compile(r'"\0": [0-9]++,')
 # The group `margin` is that of a list or a callout that holds the fence.
 _FENCE = re.compile(
     r"^(?P<margin>[> \t]*+)(?:`{3,}+|~{3,}+) *+statblock *+\n"
@@ -68,7 +68,7 @@ def _entry(line: int, pairs: Iterable[tuple[str, Any]]) -> Entry:
 
 def _json_refusal(error: json.JSONDecodeError, first_line: int) -> BadLine:
     before = error.doc[: error.pos].rstrip()
-    rest = _LINE_PAIR.sub("", error.doc[error.pos : error.pos + 200])
+    rest = error.doc[error.pos :]
     ahead = rest.lstrip(", \t\n")[:1]
     shown = quoted(text_of(rest.partition("\n")[0]))
     line = error.lineno
@@ -87,7 +87,7 @@ def _json_refusal(error: json.JSONDecodeError, first_line: int) -> BadLine:
     return BadLine(first_line + line - 1, f"this is not valid JSON: {cause}")
 
 
-def _json_values(text: str, line: int) -> Iterator[object]:
+def _decoded(text: str, line: int) -> Iterator[object]:
     """Yields each value, since a file may have one on each line."""
     decoder = json.JSONDecoder(
         object_pairs_hook=partial(_entry, line),
@@ -96,22 +96,28 @@ def _json_values(text: str, line: int) -> Iterator[object]:
         parse_constant=str,
         strict=False,
     )
+    text = text.strip()
+    end = 0
+    while end < len(text):
+        value, end = decoder.raw_decode(text, end)
+        end = _BETWEEN_VALUES.match(text, end).end()  # type: ignore[union-attr]
+        # A browser's storage, saved as a backup, holds each value as JSON text.
+        for name, item in value.items() if isinstance(value, Entry) else ():
+            if isinstance(item, str) and item.startswith('{"'):
+                value[name], *_ = _json_values(item, value.lines[name])
+        yield value
+
+
+def _json_values(text: str, line: int) -> list[object]:
     rows = []
     for number, row in enumerate(text.split("\n"), line):
         if key := _BEFORE_A_KEY.search(row):
             row = f'{row[: key.end()]}"{_LINE}": {number},{row[key.end() :]}'
         rows.append(row)
-    text = "\n".join(rows).strip()
-    end = 0
-    try:
-        while end < len(text):
-            value, end = decoder.raw_decode(text, end)
-            end = _BETWEEN_VALUES.match(text, end).end()  # type: ignore[union-attr]
-            # A browser's storage, saved as a backup, holds each value as JSON text.
-            for name, item in value.items() if isinstance(value, Entry) else ():
-                if isinstance(item, str) and item.startswith('{"'):
-                    value[name] = next(_json_values(item, value.lines[name]))
-            yield value
+    with suppress(json.JSONDecodeError):
+        return list(_decoded("\n".join(rows), line))
+    try:  # a mistake is described from the text as it was written
+        return list(_decoded(text, line))
     except json.JSONDecodeError as error:
         raise _json_refusal(error, line) from None
 
@@ -213,7 +219,7 @@ def entries_in(document: Document, reader: DataReader) -> list[Entry]:
     parts = sum(map(len, reader.parts.values()))
     try:
         if document.kind == "JSON":
-            values = list(_json_values(document.text, document.line))
+            values = _json_values(document.text, document.line)
         else:
             values = _yaml_values(document)
         entries = list(reader.creatures(values))

@@ -1,7 +1,7 @@
 """Reads TOML as people type and paste it, and finds the line of a key or an error.
 
-Keys may be in any letter case, and a title may stand on top. tomllib reports no line
-numbers, so they are found by parsing a copy in which each key carries its own.
+Keys may be in any letter case, and a title may stand on top. tomllib gives no key's
+line, so the lines are found by parsing a copy in which each key carries its own.
 """
 
 import re
@@ -14,23 +14,8 @@ from typing import Any
 from tracker.core.errors import BadLine, quoted
 from tracker.core.text import clean
 
-_BYTE_ORDER_MARK = r"\A\ufeff"
-_COLOUR_CODE = r"\x1b\[[0-9;]*+m"
-_MARKDOWN_FENCE = r"^[ \t]*+```\w*+[ \t]*+$"
-_WRAPPING = re.compile(
-    f"{_BYTE_ORDER_MARK}|{_COLOUR_CODE}|{_MARKDOWN_FENCE}", re.MULTILINE
-)
-
-
-def unwrapped(text: str) -> str:
-    """Strips what a paste picks up: a byte order mark, colours and Markdown fences.
-
-    Line ends become LF, since a terminal pastes them as CR. Every line keeps its
-    number.
-    """
-    return _WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
-
-
+# A byte order mark, a colour code, or a Markdown fence.
+_WRAPPING = re.compile(r"\A\ufeff|\x1b\[[0-9;]*+m|^[ \t]*+```\w*+[ \t]*+$", re.M)
 # The keys and list indexes that lead to a value.
 Place = tuple[str | int, ...]
 
@@ -41,6 +26,27 @@ _STAMP = "--line-"
 _END_OF_KEY = re.compile(r"""(?<=[^\s\[{,="'\\])(?=["']?[ \t]*+=)""")
 _BARE_TEXT = re.compile(r"= *+(?!true|false)(?:[a-z]|[0-9]++d[0-9])", re.IGNORECASE)
 _LONG_NUMBER = re.compile(r"(?<![0-9_])[0-9_]{100}")
+_DEEPEST = 12
+_TOO_DEEP = f"keys and brackets are nested more than {_DEEPEST} deep"
+# tomllib takes quadratic time over a long dotted key, and recurses into brackets.
+_KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
+_NESTING = rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_DEEPEST}}}|(?:\[\s*+){{{_DEEPEST}}}"
+_STRING = r""""(?:[^"\\\n]|\\.)*+\"|'[^'\n]*+'"""  # where dots and brackets are text
+_NESTING_OR_STRING = re.compile(f"(?P<deep>{_NESTING})|{_STRING}")
+_TITLE_LINE = r"[^\n=\[]*+\n"
+_COMMENT_OR_UNDERLINE = r"[ \t]*+(?:#[^\n]*+|=++[^\n=]*+=*+[ \t]*+)\n"
+_ABOVE_THE_KEYS = re.compile(rf"(?:{_TITLE_LINE}|{_COMMENT_OR_UNDERLINE})*+")
+_HARD_SPACE = re.compile(r"[^\S\n\t ]")
+_TRUTH_VALUE = re.compile(r"=[ \t]*+(?:true|false)\b", re.IGNORECASE)
+
+
+def unwrapped(text: str) -> str:
+    """Strips what a paste picks up: a byte order mark, colours and Markdown fences.
+
+    Line ends become LF, since a terminal pastes them as CR. Every line keeps its
+    number.
+    """
+    return _WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _parsed(text: str) -> dict[str, Any] | None:
@@ -76,50 +82,6 @@ def _stamps(value: Any, place: Place = ()) -> Iterator[tuple[Place, int]]:
             yield from _stamps(item, inner)
 
 
-def _key_lines(text: str) -> dict[Place, int]:
-    """Returns the line of each key and section. A repeated key gets its last line."""
-    lines: dict[Place, int] = {}
-    for place, number in _stamps(_parsed(_stamped(text))):
-        lines[place] = number
-        for length in range(1, len(place)):
-            lines.setdefault(place[:length], number)
-    return lines
-
-
-def _repeated_key(text: str) -> BadLine | None:
-    seen: set[Place] = set()
-    for place, number in _stamps(_parsed(_stamped(text))):
-        if place in seen:
-            return BadLine(number, f"{clean(str(place[-1]))} is given twice")
-        seen.add(place)
-    return None
-
-
-def _sections(text: str) -> Iterator[tuple[int, str]]:
-    """Yields the first line's number and the text of each section."""
-    starts = [0, *(header.start() for header in _SECTION_HEADER.finditer(text))]
-    number = 1
-    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
-        yield number, text[start:end]
-        number += text.count("\n", start, end)
-
-
-def _faulty_row(section: str) -> int:
-    """Returns the row of the syntax error in one section, counted from 0.
-
-    tomlkit reports the row, but is too slow to be given a whole file.
-    """
-    import tomlkit
-
-    try:
-        tomlkit.parse(section)
-    except tomlkit.exceptions.ParseError as error:
-        return min(error.line - 1, section.rstrip().count("\n"))
-    except (tomlkit.exceptions.TOMLKitError, ValueError, RecursionError):
-        pass
-    return 0
-
-
 def _likely_cause(row: str) -> str:
     if _LONG_NUMBER.search(row):
         return "a number is too long"
@@ -132,34 +94,24 @@ def _likely_cause(row: str) -> str:
     return f"{quoted(clean(row))} is not valid TOML: {fix}"
 
 
-def _syntax_refusal(text: str) -> BadLine:
+def _syntax_refusal(text: str, error: ValueError) -> BadLine:
     """Explains, with a line number, why tomllib rejects `text`."""
-    if repeated := _repeated_key(text):
-        return repeated
-    headers: set[str] = set()
-    for number, section in _sections(text):
-        rows = [row.strip() for row in section.split("\n")]
-        if _parsed(section) is None:
-            faulty = _faulty_row(section)
-            return BadLine(number + faulty, _likely_cause(rows[faulty]))
-        if rows[0] in headers and not rows[0].startswith("[["):
-            return BadLine(number, f"the table {clean(rows[0])} is given twice")
-        headers.add(rows[0])
-    return BadLine(1, "this is not valid TOML: a key and a table have the same name")
-
-
-_DEEPEST = 12
-_TOO_DEEP = f"keys and brackets are nested more than {_DEEPEST} deep"
-# tomllib takes quadratic time over a long dotted key, and recurses into brackets.
-_KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
-_NESTING = rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_DEEPEST}}}|(?:\[\s*+){{{_DEEPEST}}}"
-_STRING = r""""(?:[^"\\\n]|\\.)*+\"|'[^'\n]*+'"""  # where dots and brackets are text
-_NESTING_OR_STRING = re.compile(f"(?P<deep>{_NESTING})|{_STRING}")
-_TITLE_LINE = r"[^\n=\[]*+\n"
-_COMMENT_OR_UNDERLINE = r"[ \t]*+(?:#[^\n]*+|=++[^\n=]*+=*+[ \t]*+)\n"
-_ABOVE_THE_KEYS = re.compile(rf"(?:{_TITLE_LINE}|{_COMMENT_OR_UNDERLINE})*+")
-_HARD_SPACE = re.compile(r"[^\S\n\t ]")
-_TRUTH_VALUE = re.compile(r"=[ \t]*+(?:true|false)\b", re.IGNORECASE)
+    seen: set[Place] = set()
+    for place, number in _stamps(_parsed(_stamped(text))):
+        if place in seen:
+            return BadLine(number, f"{clean(str(place[-1]))} is given twice")
+        seen.add(place)
+    rows = [row.strip() for row in text.rstrip().split("\n")]
+    # tomllib names the line, unless the file ends early or a number is too long.
+    told = re.search("at line ([0-9]+)", str(error))
+    long = (at for at, row in enumerate(rows, 1) if _LONG_NUMBER.search(row))
+    number = min(int(told[1]), len(rows)) if told else next(long, len(rows))
+    row = rows[number - 1]
+    if not _SECTION_HEADER.match(row) or _parsed("\n".join(rows[: number - 1])) is None:
+        return BadLine(number, _likely_cause(row))
+    if row in rows[: number - 1]:
+        return BadLine(number, f"the table {clean(row)} is given twice")
+    return BadLine(number, "this is not valid TOML: a key and a table have one name")
 
 
 @dataclass
@@ -172,7 +124,13 @@ class TomlDocument:
 
     @cached_property
     def _lines(self) -> dict[Place, int]:
-        return _key_lines(self.text)
+        """The line of each key and section. A repeated key gets its last line."""
+        lines: dict[Place, int] = {}
+        for place, number in _stamps(_parsed(_stamped(self.text))):
+            lines[place] = number
+            for length in range(1, len(place)):
+                lines.setdefault(place[:length], number)
+        return lines
 
     def line(self, place: Place) -> int:
         """Returns the line of a key, or else of the nearest section that holds it."""
@@ -201,15 +159,15 @@ def _lowered(match: re.Match[str]) -> str:
 def _parse(text: str) -> tuple[dict[str, Any], str]:
     """Returns the parsed values, and the text that gave them, which may be mended."""
     # Mend hard spaces and `True` only if parsing fails: a string may hold them.
+    if (values := _parsed(text)) is not None:
+        return values, text
     mended = _TRUTH_VALUE.sub(_lowered, _HARD_SPACE.sub(" ", text))
-    for attempt in dict.fromkeys([text, mended]):
-        try:
-            return tomllib.loads(attempt), attempt
-        except RecursionError:
-            raise BadLine(1, _TOO_DEEP) from None
-        except ValueError:
-            continue
-    raise _syntax_refusal(mended)
+    try:
+        return tomllib.loads(mended), mended
+    except RecursionError:
+        raise BadLine(1, _TOO_DEEP) from None
+    except ValueError as error:
+        raise _syntax_refusal(mended, error) from None
 
 
 def _with_lower_keys(value: Any, place: Place, document: TomlDocument) -> Any:

@@ -16,7 +16,7 @@ from tracker.core.state import FOES
 from tracker.core.text import Line, Span, line
 from tracker.core.values import read_number
 from tracker.fight import Reply
-from tracker.files.library_items import Item
+from tracker.files.library import Item
 from tracker.language.parser import read_value, spell
 from tracker.ui.dialogs.command_form import CommandForm, main_fields
 from tracker.ui.dialogs.files import ENCODING, file_field, typed_path, unquoted

@@ -14,8 +14,13 @@ from tracker.core.text import Line, Span, line, plural
 from tracker.core.values import read_name
 from tracker.core.views import Parsed
 from tracker.fight.rows import row_of
-from tracker.files.importing import Imported, into_fight
-from tracker.files.library_adding import MOST_CREATURES, Added, add_to_library
+from tracker.files.importing import (
+    MOST_CREATURES,
+    Added,
+    Imported,
+    add_to_library,
+    into_fight,
+)
 from tracker.files.sources import Sources
 from tracker.ui.dialogs.files import ENCODING
 from tracker.ui.screens.fight_view import FightView
