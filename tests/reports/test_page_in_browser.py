@@ -1,5 +1,6 @@
 """The replay page, used in a real Chromium and a real Firefox."""
 
+import re
 import time
 from contextlib import ExitStack, closing
 from functools import cache, partial
@@ -447,7 +448,9 @@ def test_a_shared_page_follows_unless_the_reader_steps_back(reader, new_fight, a
     reader.path.unlink()
     eventually(lambda: "Out of reach" in reader.text("#news"))
     reader.press(Keys.LEFT)
-    following = new_fight("add Zed hp=3", "add Bo hp=3", "say Dawn.", name="camp")
+    following = new_fight(
+        "add Zed hp=3", "add Bo hp=3", "start", "say Dawn.", name="camp"
+    )
     FeedWriter(following.path, reader.path).close()
     eventually(lambda: reader.text("#said") == "Dawn.")
     assert (reader.text("h1"), reader.text("#news")) == ("camp", "Live")
@@ -527,8 +530,9 @@ def test_the_page_says_that_sharing_has_stopped(reader, live):
 
 
 def test_the_page_notices_that_its_writer_was_killed(reader, live):
-    reader.run("const now = Date.now; Date.now = () => now() + 200000")
+    page = reader.path.read_bytes()
+    reader.path.write_bytes(re.sub(rb'written="\d+"', b'written="1"', page))
+    reader.browser.refresh()
     eventually(lambda: reader.text("#news") == "Sharing seems to have stopped")
-    time.sleep(1)  # the page's time of writing is in whole seconds
     live("say Back again.")
     eventually(lambda: reader.text("#news") == "Live")
