@@ -33,7 +33,6 @@ class Named(Protocol):
 
 
 N = TypeVar("N", bound=Named)
-
 T = TypeVar("T")
 
 

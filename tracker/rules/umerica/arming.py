@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 from tracker.core.commands import OWN_WHO, Args, CommandSpec, Param, flag, word
 from tracker.core.counters import counters_of
@@ -17,7 +16,7 @@ from tracker.core.values import between, or_none, read_dice, read_name, read_num
 from tracker.core.views import Menu, Move
 from tracker.rules.umerica.dice_chain import read_die
 from tracker.rules.umerica.items import TIME_UNITS, Weapon
-from tracker.rules.umerica.options import PRESETS, SAVE_KIND
+from tracker.rules.umerica.options import PRESETS, SAVE_KIND, labelled
 from tracker.rules.umerica.sheet import UmericaSheet, sheet_of
 
 
@@ -26,10 +25,6 @@ def _read_bonus(text: str) -> int:
     if re.search(r"(?i)d[0-9]", text):
         raise Refusal("give only the number: a deed die goes on the sheet, as Deed die")
     return read_number(text)
-
-
-def _optional(name: str, label: str, help: str, read: Any, **more: Any) -> Param:
-    return Param(name, help, or_none(read), label=label, **more)
 
 
 WEAPON = weapon_command(
@@ -44,22 +39,25 @@ WEAPON = weapon_command(
     ),
     flag("missile", "is shot or thrown", first=True),
     Param("ammo", "how many shots it holds", or_none(between(0)), first=True),
-    _optional(
+    labelled(
         "max_ammo",
         "Holds",
+        or_none(between(1)),
         "the most shots that it holds, if it is not full now",
-        between(1),
     ),
-    _optional(
+    labelled(
         "uses",
         "Loaded from",
+        or_none(read_name),
         "the counter that it is loaded from, such as bullets",
-        read_name,
         hints=counters_of,
     ),
     Param("shots", "how many shots each attack uses", between(1)),
-    _optional(
-        "die", "Action die", "a die that it uses in place of the action die", read_die
+    labelled(
+        "die",
+        "Action die",
+        or_none(read_die),
+        "a die that it uses in place of the action die",
     ),
     flag("free", "attacking with it costs no action"),
     flag("off_hand", "the second weapon, when fighting with two", label="Off hand"),
@@ -67,19 +65,19 @@ WEAPON = weapon_command(
     replace(
         SAVE_KIND, help="the save that a wounded target must make, as against poison"
     ),
-    _optional("dc", "Save DC", "the DC of that save", read_number),
-    _optional(
+    labelled("dc", "Save DC", or_none(read_number), "the DC of that save"),
+    labelled(
         "fail",
         "On a failure",
+        or_none(read_name),
         "the condition that a failed save gives",
-        read_name,
         hints=lambda *_: ("poisoned", *PRESETS),
     ),
-    _optional(
+    labelled(
         "fail_rounds",
         "Lasts",
+        or_none(read_dice),
         "how long that condition lasts: a number or dice",
-        read_dice,
     ),
     Param(
         "fail_unit",
@@ -87,11 +85,11 @@ WEAPON = weapon_command(
         choices=TIME_UNITS,
         label="Lasts in",
     ),
-    _optional(
+    labelled(
         "fail_damage",
         "Failure damage",
+        or_none(read_dice),
         "damage on a failed save, which ignores armor",
-        read_dice,
     ),
     example="weapon Meg pipe bonus=+1 damage=1d6",
 )

@@ -56,6 +56,8 @@ from tracker.rules.umerica.options import MOD, SHIFT, count_param
 from tracker.rules.umerica.sheet import UmericaSheet
 from tracker.rules.umerica.turns import action_die
 
+# The attack roll
+
 
 def _roll_to_hit(scene: Scene[UmericaSheet], swing: Swing) -> Rule[None]:
     """Rolls the action die plus bonuses against AC, and offers Luck on a miss.
@@ -152,6 +154,8 @@ def _roll_deed(scene: Scene[UmericaSheet], who: str, deed_die: str) -> Rule[int]
     return face + dice.modifier
 
 
+# Two weapons
+
 _ORDINARY_AGILITY = 10
 _BEST_AGILITY = 18
 # The first and the second hand, by the lowest Agility that earns them.
@@ -187,6 +191,8 @@ def second_weapon(sheet: UmericaSheet, first: Weapon) -> Weapon | None:
     second = _off_hand(sheet, first)
     return second if second and not (first.two_handed or second.two_handed) else None
 
+
+# The whole attack
 
 ATTACK_PARAMS = (
     replace(MOD, nudge="]["),

@@ -24,7 +24,16 @@ from tracker.core.dice import Dice, die
 from tracker.core.effect_keys import SAVE_BONUS
 from tracker.core.errors import Refusal
 from tracker.core.events import Changed, Fact
-from tracker.core.items import CATCHES, ITEM_NAME, equip, need, put, sheet_news
+from tracker.core.items import (
+    CATCHES,
+    ITEM_NAME,
+    Belonging,
+    equip,
+    need,
+    put,
+    sheet_news,
+    without,
+)
 from tracker.core.limits import MAX_NUMBER
 from tracker.core.modifiers import Term, bonus, known, terms, total
 from tracker.core.powers import harm_each, roll_harm
@@ -79,7 +88,6 @@ class Working(NamedTuple):
     done: str  # for the log: "lays on hands"
     failed: str
     dc: int = CLERIC_DC
-    bonuses: tuple[int | Term, ...] = ()
 
 
 def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
@@ -94,9 +102,9 @@ def spell_check_bonuses(state: State, who: Combatant) -> tuple[int | Term, ...]:
 
 
 def _spell_check(
-    scene: Scene[UmericaSheet], who: str, working: Working, args: Args
+    scene: Scene[UmericaSheet], who: str, working: Working, args: Args, *own: int | Term
 ) -> Rule[Save]:
-    """Spends an action, and rolls the action die against the working's DC.
+    """Spends an action, and rolls the action die plus `own` against the working's DC.
 
     A natural 1 fails, as does a cleric's natural roll within their disapproval. A 20
     adds the caster's level again. Luck may turn a failure or raise a success.
@@ -105,7 +113,7 @@ def _spell_check(
     steps = args.get("shift", 0) + bonus(scene[who], "shift")
     dice = die(shifted(action_die(scene, who), steps))
     mod = Term(args.get("mod", 0), "mod")
-    added = (*spell_check_bonuses(scene.state, scene[who]), *working.bonuses, mod)
+    added = (*spell_check_bonuses(scene.state, scene[who]), *own, mod)
     what = f"for {working.name}"
     roll = Roll("roll", who, dice, what, known(*added), str(working.dc), terms=added)
     face = yield roll
@@ -148,6 +156,8 @@ def _raise_disapproval(scene: Scene[UmericaSheet], who: str, face: int) -> Rule[
     change = f"'s disapproval rises: {sheet.disapproval}→{raised}."
     yield say(scene.name(who), change, gm=scene.is_secret(who), joins=True)
 
+
+# A cleric's powers
 
 # For each alignment, the dice healed when the check reaches each of these totals.
 _HEALING_TOTALS = (CLERIC_DC, 14, 20, 22)
@@ -201,7 +211,7 @@ def _lay_on_hands(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     dice = _healing_dice(scene.sheet(patient), check.total, align)
     healed = yield Roll("heal", who, dice, "healing")
     rolled = f"Healing {dice.name}, {align} alignment: {healed}."
-    secret = scene.is_secret(who) or scene.is_secret(patient) or scene[who].hidden
+    secret = scene.is_secret(who, patient) or scene[who].hidden
     yield say(rolled, gm=secret, joins=True)
     yield from heal_hit_points(scene, patient, healed)
 
@@ -238,9 +248,7 @@ def _turn_unholy(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     for target in targets:
         scene.must_reach(target)
     luck = Term(scene.sheet(who).luck_modifier, "Luck modifier")
-    check = yield from _spell_check(
-        scene, who, _TURNING._replace(bonuses=(luck,)), args
-    )
+    check = yield from _spell_check(scene, who, _TURNING, args, luck)
     if not check.passed:
         return
     has_hidden = known(check.face, *check.bonuses) != check.total
@@ -264,6 +272,8 @@ TURN = CommandSpec(
     spends_action=True,
 )
 
+
+# Spells
 
 _ABILITIES = {"burn_str": "strength", "burn_agi": "agility", "burn_sta": "stamina"}
 _SPELLBURN_PARAMS = tuple(
@@ -313,10 +323,9 @@ SPELL = CommandSpec(
 
 def _forget(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     who = args["who"]
-    spells = scene.sheet(who).spells
-    spell = need(spells, args["spell"], scene[who].short_name)
-    left = tuple(other for other in spells if other is not spell)
-    yield Changed(who=who, fields={"spells": left})
+    sheet = scene.sheet(who)
+    spell = need(sheet.spells, args["spell"], scene[who].short_name)
+    yield Changed(who=who, fields=without(sheet, [Belonging("spells", spell)]))
     yield sheet_news(scene, who, f" forgets {spell.name}.", joins=False)
 
 
@@ -389,10 +398,8 @@ def _cast(scene: Scene[UmericaSheet], args: Args) -> Rule[None]:
     spell = need(sheet.spells, args["spell"], name)
     burn = yield from _spellburn(scene, who, spell, args)
     done, failed = f"casts {spell.name}", f"fails to cast {spell.name}"
-    working = Working(
-        spell.name, spell.name, done, failed, spell.dc, (spell.bonus, burn)
-    )
-    check = yield from _spell_check(scene, who, working, args)
+    working = Working(spell.name, spell.name, done, failed, spell.dc)
+    check = yield from _spell_check(scene, who, working, args, spell.bonus, burn)
     if sheet.caster == "wizard" and not check.passed:
         yield from _wizard_fails(scene, who, spell, check)
     if check.passed and targets:

@@ -34,25 +34,29 @@ def is_classic(state: State) -> bool:
     return state.rules.get("armor") == "classic"
 
 
-def _key(name: str, label: str, help: str) -> Param:
-    return number(name, help, label=label)
-
-
 EFFECT_KEYS = (
     with_dice(ATTACK),
     with_dice(DAMAGE),
     AC,
     with_dice(replace(SAVES, help="added to saves and morale")),
-    _key("checks", "Checks", "added to skill and spell checks"),
-    _key("shift", "Action die steps", "steps up or down for the bearer's action die"),
-    _key("against", "To be hit", "added to attacks on the bearer"),
-    _key(
-        "against_shift",
-        "Attackers' die steps",
-        "steps up or down for the die of attacks on the bearer",
+    number("checks", "added to skill and spell checks", label="Checks"),
+    number(
+        "shift",
+        "steps up or down for the bearer's action die",
+        label="Action die steps",
     ),
-    _key("attack_missile", "Missile attack", "replaces attack for a missile weapon"),
-    _key("against_missile", "To be shot", "replaces against for a missile weapon"),
+    number("against", "added to attacks on the bearer", label="To be hit"),
+    number(
+        "against_shift",
+        "steps up or down for the die of attacks on the bearer",
+        label="Attackers' die steps",
+    ),
+    number(
+        "attack_missile", "replaces attack for a missile weapon", label="Missile attack"
+    ),
+    number(
+        "against_missile", "replaces against for a missile weapon", label="To be shot"
+    ),
 )
 _HELPLESS: Preset = {"against_shift": 1, "skip": True}
 PRESETS: dict[str, Preset] = {
@@ -91,6 +95,11 @@ SAVE_KIND = Param(
 def shift_words(sides: int, args: Args) -> str:
     """Names a die that `shift=` changed, as in ` on a d16 (shift -1)`."""
     return f" on a d{sides} (shift {args['shift']:+})" if args.get("shift") else ""
+
+
+def labelled(name: str, label: str, read: Any, help: str, **more: Any) -> Param:
+    """A `Param` as one row of a table: its key, its label, its reader and its help."""
+    return Param(name, help, read, label=label, **more)
 
 
 def count_param(name: str, help: str, **more: Any) -> Param:

@@ -31,7 +31,7 @@ from tracker.rules.umerica.armor import armor_class, armor_die, burden
 from tracker.rules.umerica.dice_chain import read_action_dice, read_deed_die, read_die
 from tracker.rules.umerica.health import announce_fall, fields_at_zero_hp
 from tracker.rules.umerica.items import Piece
-from tracker.rules.umerica.options import count_param
+from tracker.rules.umerica.options import count_param, labelled
 from tracker.rules.umerica.sheet import (
     ABILITIES,
     CASTERS,
@@ -50,10 +50,6 @@ def _score(name: str, help: str = "") -> Param:
     return count_param(name, help, label=label, changed_by="drain or rest")
 
 
-def _field(name: str, label: str, read: Any, help: str, **more: Any) -> Param:
-    return Param(name, help, read, label=label, **more)
-
-
 _COUNT = between(0)
 _DIE = or_none(read_die)
 _CLASSIC = "on the sheet, under the plain DCC armor rule"
@@ -61,10 +57,10 @@ _LOST = "lost for good; set it to 0 once you have retyped the bonuses"
 # What `add` and `set` take, the most used first.
 FIELDS = (
     HP,
-    _field("level", "Level", _COUNT, "level 0 dies at 0 hit points", first=True),
-    _field("luck", "Luck", _COUNT, "the Luck score", first=True, changed_by="burn"),
-    _field("ref", "Reflex", read_number, "Reflex save; part of AC", first=True),
-    _field(
+    labelled("level", "Level", _COUNT, "level 0 dies at 0 hit points", first=True),
+    labelled("luck", "Luck", _COUNT, "the Luck score", first=True, changed_by="burn"),
+    labelled("ref", "Reflex", read_number, "Reflex save; part of AC", first=True),
+    labelled(
         "ac",
         "AC",
         or_none(read_number),
@@ -72,7 +68,7 @@ FIELDS = (
         changed_by="effect",
         first=True,
     ),
-    _field(
+    labelled(
         "armor",
         "Armor Die",
         _DIE,
@@ -86,52 +82,52 @@ FIELDS = (
     ),
     INIT_MOD,
     MAX_HP,
-    _field("fort", "Fortitude", read_number, "Fortitude save"),
-    _field("will", "Will", read_number, "Will save; also for morale"),
-    _field("ac_bonus", "AC bonus", read_number, "extra AC from race or magic"),
-    _field("act", "Action dice", read_action_dice, "action dice, such as 2d20"),
-    _field("deed", "Deed die", or_none(read_deed_die), "the deed die, such as d3"),
-    _field(
+    labelled("fort", "Fortitude", read_number, "Fortitude save"),
+    labelled("will", "Will", read_number, "Will save; also for morale"),
+    labelled("ac_bonus", "AC bonus", read_number, "extra AC from race or magic"),
+    labelled("act", "Action dice", read_action_dice, "action dice, such as 2d20"),
+    labelled("deed", "Deed die", or_none(read_deed_die), "the deed die, such as d3"),
+    labelled(
         "threat",
         "Threat range",
         between(2, 20),
         "the lowest d20 roll that is a critical, such as 19",
     ),
-    _field("crit_die", "Crit die", read_dice, "the die rolled on the crit table"),
-    _field(
+    labelled("crit_die", "Crit die", read_dice, "the die rolled on the crit table"),
+    labelled(
         "crit_table",
         "Crit table",
         or_none(read_name),
         "which crit table; I if left out, or M for monsters",
     ),
-    _field("luck_die", "Luck die", _DIE, "a thief's Luck die"),
+    labelled("luck_die", "Luck die", _DIE, "a thief's Luck die"),
     Param("arms", "how many arms; with more than 2, two shields may be used", _COUNT),
-    _field("hd", "Hit dice", _COUNT, "hit dice; breaks initiative ties"),
+    labelled("hd", "Hit dice", _COUNT, "hit dice; breaks initiative ties"),
     _score("agility", "breaks initiative ties first"),
     *map(_score, ("strength", "stamina", "personality", "intelligence")),
     Param("caster", "wizard or cleric", or_none(read_caster), hints=lambda *_: CASTERS),
-    _field(
+    labelled(
         "spell_check",
         "Spell check",
         read_number,
         "the spell check bonus, before armor's penalty",
     ),
     Param("disapproval", "a cleric's natural roll at or under this fails", between(1)),
-    _field(
+    labelled(
         "hit_die", "Hit die", _DIE, "the die for a new level, and for laying on hands"
     ),
     flag("halfling", "Luck counts double, and can be lent"),
     flag("vehicle", "a vehicle is wrecked at 0 hit points"),
     TEMP_HP,
-    _field("xp", "XP", _COUNT, "experience points", changed_by="xp"),
+    labelled("xp", "XP", _COUNT, "experience points", changed_by="xp"),
     flag("surprised", "cannot act in round 1"),
-    _field("fumble_die", "Fumble Die", read_die, f"the Fumble Die {_CLASSIC}"),
-    _field(
+    labelled("fumble_die", "Fumble Die", read_die, f"the Fumble Die {_CLASSIC}"),
+    labelled(
         "check_penalty", "Check penalty", read_number, f"the check penalty {_CLASSIC}"
     ),
-    _field("max_luck", "Full Luck", _COUNT, "Luck before any was burned"),
+    labelled("max_luck", "Full Luck", _COUNT, "Luck before any was burned"),
     *(
-        _field(
+        labelled(
             f"max_{x}",
             f"Full {short_ability(x)}",
             _COUNT,
@@ -140,7 +136,9 @@ FIELDS = (
         for x in ABILITIES
     ),
     *(
-        _field(f"lost_{x}", f"Lost {short_ability(x)}", _COUNT, f"{x.title()} {_LOST}")
+        labelled(
+            f"lost_{x}", f"Lost {short_ability(x)}", _COUNT, f"{x.title()} {_LOST}"
+        )
         for x in PHYSICAL
     ),
 )

@@ -14,6 +14,17 @@ from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
+from tracker.rules.umerica import (
+    health,
+    magic,
+    options,
+    recovery,
+    sheet_fields,
+    summaries,
+    tactics,
+    turns,
+    wearing,
+)
 from tracker.rules.umerica.abilities import DRAIN
 from tracker.rules.umerica.arming import RELOAD, WEAPON
 from tracker.rules.umerica.armor import CORRODE, armor_die, armor_numbers
@@ -28,19 +39,9 @@ from tracker.rules.umerica.attack import (
 )
 from tracker.rules.umerica.blow import STRIKE
 from tracker.rules.umerica.checks import CHECK, SAVE, SAVE_ROLLS, make_save
-from tracker.rules.umerica.health import bleed_out, damage_past_armor, heal_hit_points
 from tracker.rules.umerica.items import UmericaPower
 from tracker.rules.umerica.luck import DAMAGE_LUCK_ANSWERS, burn_on_damage
-from tracker.rules.umerica.magic import CAST, FORGET, LAY, SPELL, TURN
 from tracker.rules.umerica.morale import MORALE
-from tracker.rules.umerica.options import (
-    EFFECT_KEYS,
-    HOUSE_RULES,
-    PRESETS,
-    SAVE_KIND,
-    is_classic,
-    labels_in,
-)
 from tracker.rules.umerica.panel import (
     LEGEND,
     gear_rows,
@@ -48,45 +49,7 @@ from tracker.rules.umerica.panel import (
     panel,
     sheet_in_words,
 )
-from tracker.rules.umerica.recovery import BODY, IMPROVE, LEVEL, REST, XP
 from tracker.rules.umerica.sheet import PRINTED_ARMOR, UmericaSheet
-from tracker.rules.umerica.sheet_fields import (
-    CHARACTER_COLUMNS,
-    COLUMN_NAMES,
-    FIELDS,
-    between_fights,
-    edit_sheet,
-    form_values,
-    fresh_copy,
-    new_sheet,
-    sheet_json,
-    written_sheet,
-)
-from tracker.rules.umerica.summaries import (
-    COLUMNS,
-    at_a_glance,
-    carried_over,
-    chores,
-    list_tags,
-    row_cells,
-)
-from tracker.rules.umerica.tactics import (
-    SIMULATED,
-    UNSIMULATED,
-    check_morale,
-    simulated_turn,
-)
-from tracker.rules.umerica.turns import SURPRISE, is_surprised, roll_for_initiative
-from tracker.rules.umerica.wearing import (
-    DISCARD,
-    GIVE,
-    LOOT,
-    ORDERS,
-    REFIT,
-    REPAIR,
-    WEAR,
-    check_load,
-)
 
 if TYPE_CHECKING:
     from tracker.core.printed.data import DataReader
@@ -98,31 +61,25 @@ COMMANDS = (
     *WEAPON_COMMANDS,
     RELOAD,
     routine_command("act={}d20"),
-    WEAR,
-    REFIT,
-    REPAIR,
-    GIVE,
-    LOOT,
-    DISCARD,
-    ORDERS,
+    *wearing.COMMANDS,
     STRIKE,
     CORRODE,
     SAVE,
     CHECK,
     MORALE,
-    SURPRISE,
-    BODY,
+    turns.SURPRISE,
+    recovery.BODY,
     DRAIN,
-    SPELL,
-    FORGET,
-    CAST,
-    *power_commands(UmericaPower, SAVE_KIND, SAVE_ROLLS | DAMAGE_LUCK_ANSWERS),
-    LAY,
-    TURN,
-    REST,
-    XP,
-    LEVEL,
-    IMPROVE,
+    magic.SPELL,
+    magic.FORGET,
+    magic.CAST,
+    *power_commands(UmericaPower, options.SAVE_KIND, SAVE_ROLLS | DAMAGE_LUCK_ANSWERS),
+    magic.LAY,
+    magic.TURN,
+    recovery.REST,
+    recovery.XP,
+    recovery.LEVEL,
+    recovery.IMPROVE,
 )
 
 
@@ -158,15 +115,15 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     about = "Wasteland d20: armor soaks blows, and wears out"
     sheet_type = UmericaSheet
     version = 3
-    fields = FIELDS
+    fields = sheet_fields.FIELDS
     field_answers = HP_ANSWER
     per_copy = ("hp",)
-    column_names = COLUMN_NAMES
-    character_columns = CHARACTER_COLUMNS
+    column_names = sheet_fields.COLUMN_NAMES
+    character_columns = sheet_fields.CHARACTER_COLUMNS
     attack_params = ATTACK_PARAMS
     attack_answers = ATTACK_ANSWERS
     own_commands = COMMANDS
-    house_rules = HOUSE_RULES
+    house_rules = options.HOUSE_RULES
     usual_conditions = (
         "blinded",
         "burning",
@@ -184,12 +141,12 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
         "sleeping",
         "stunned",
     )
-    effect_keys = EFFECT_KEYS
-    presets = PRESETS
-    save_kind = SAVE_KIND
+    effect_keys = options.EFFECT_KEYS
+    presets = options.PRESETS
+    save_kind = options.SAVE_KIND
     save_answers = SAVE_ROLLS
     scales_damage = True
-    columns = COLUMNS
+    columns = summaries.COLUMNS
     burnable = "Luck"
     figures = ARMOR_FIGURES
     feats = {"cast": Feat(verb="cast", unnamed="a spell")}
@@ -204,48 +161,49 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
         "Crawlspace Halfling",
         "Drive-In Gunslinger",
     )
-    simulated = SIMULATED
-    unsimulated = UNSIMULATED
+    simulated = tactics.SIMULATED
+    unsimulated = tactics.UNSIMULATED
     reference = REFERENCE
     panel_width = 27  # what a panel holds at 80 columns
     legend = LEGEND
 
-    new_sheet = staticmethod(new_sheet)
-    edit_sheet = staticmethod(edit_sheet)
-    form_values = staticmethod(form_values)
-    initiative = staticmethod(roll_for_initiative)
-    round_ends = staticmethod(bleed_out)
+    # The rules and views that are written in other modules.
+    new_sheet = staticmethod(sheet_fields.new_sheet)
+    edit_sheet = staticmethod(sheet_fields.edit_sheet)
+    form_values = staticmethod(sheet_fields.form_values)
+    initiative = staticmethod(turns.roll_for_initiative)
+    round_ends = staticmethod(health.bleed_out)
     attack = staticmethod(attack)
     spends_action = staticmethod(spends_action)
     why_no_attack = staticmethod(why_no_attack)
     pick_target = staticmethod(pick_target)
     ways_to_attack = staticmethod(ways_to_attack)
-    damage = staticmethod(damage_past_armor)
-    damage_from = staticmethod(damage_past_armor)
+    damage = staticmethod(health.damage_past_armor)
+    damage_from = staticmethod(health.damage_past_armor)
     damage_bonus = staticmethod(burn_on_damage)
-    heal = staticmethod(heal_hit_points)
+    heal = staticmethod(health.heal_hit_points)
     saving_throw = staticmethod(make_save)
     gear_numbers = staticmethod(armor_numbers)
-    gear_changed = staticmethod(check_load)
-    simulated_turn = staticmethod(simulated_turn)
-    simulated_response = staticmethod(check_morale)
-    row_cells = staticmethod(row_cells)
-    tags = staticmethod(list_tags)
-    at_a_glance = staticmethod(at_a_glance)
+    gear_changed = staticmethod(wearing.check_load)
+    simulated_turn = staticmethod(tactics.simulated_turn)
+    simulated_response = staticmethod(tactics.check_morale)
+    row_cells = staticmethod(summaries.row_cells)
+    tags = staticmethod(summaries.list_tags)
+    at_a_glance = staticmethod(summaries.at_a_glance)
     panel = staticmethod(panel)
     sheet_in_words = staticmethod(sheet_in_words)
-    sheet_json = staticmethod(sheet_json)
+    sheet_json = staticmethod(sheet_fields.sheet_json)
     gear = staticmethod(gear_rows)
     new_gear = staticmethod(new_gear)
-    carried = staticmethod(carried_over)
-    chores = staticmethod(chores)
-    written = staticmethod(written_sheet)
-    rested = staticmethod(between_fights)
-    fresh = staticmethod(fresh_copy)
+    carried = staticmethod(summaries.carried_over)
+    chores = staticmethod(summaries.chores)
+    written = staticmethod(sheet_fields.written_sheet)
+    rested = staticmethod(sheet_fields.between_fights)
+    fresh = staticmethod(sheet_fields.fresh_copy)
 
     def loses_turn(self, scene: Scene[UmericaSheet], who: str) -> Rule[str]:
         yield from ()
-        surprised = is_surprised(scene.state.round, scene.sheet(who))
+        surprised = turns.is_surprised(scene.state.round, scene.sheet(who))
         return "surprised" if surprised else ""
 
     def armor_left(self, sheet: UmericaSheet) -> int:
@@ -264,7 +222,7 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
     def read_record(self, record: "Record", state: State) -> None:
         from tracker.rules.umerica.importers.records import read_record
 
-        read_record(record, classic=is_classic(state))
+        read_record(record, classic=options.is_classic(state))
 
     def data_reader(self) -> "type[DataReader]":
         from tracker.rules.umerica.importers.generators import GeneratedJson
@@ -276,7 +234,8 @@ class Umerica(RuleSystem[UmericaSheet], SavingGame):
         if version == 1 and verb == "body":
             args = args | {"groggy": False}  # nobody woke groggy then
         elif version == 1 and verb in ("loot", "repair") and "who" in args:
-            args = args | {"who": labels_in(args["who"])}  # each took one combatant
+            # Each took one combatant.
+            args = args | {"who": options.labels_in(args["who"])}
         elif version == 2 and verb in ("give", "loot"):
             args = args | {"name": PRINTED_ARMOR}  # a printed Armor Die kept its name
         return Command(verb, args)

@@ -319,3 +319,5 @@ LOOT = CommandSpec(
     rule=_loot,
     example="loot Meg m1",
 )
+
+COMMANDS = (WEAR, REFIT, REPAIR, GIVE, LOOT, DISCARD, ORDERS)
