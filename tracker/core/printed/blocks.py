@@ -1,21 +1,28 @@
-"""Splits printed text into stat blocks, and each block into labelled fields.
+"""Splits printed text into stat blocks, and each block into a record's cells.
 
 A game supplies a `Layout`, which lists its labels. A label is only a candidate until
 its place shows that it opens a field: the `AC 12` of "its lamp has AC 12" does not.
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.core.errors import BadLine, quoted
 from tracker.core.limits import MAX_NAME
-from tracker.core.printed.names import EDGES, SIZE_AND_TYPE, find_name, is_title
+from tracker.core.printed.names import (
+    EDGES,
+    SIZE_AND_TYPE,
+    find_name,
+    is_title,
+    read_title,
+)
 from tracker.core.printed.page import Page
-from tracker.core.printed.record import Cell
+from tracker.core.printed.record import Cell, Columns, Record
+from tracker.core.printed.rows import columns_of, read_row
 from tracker.core.printed.text import (
     BRACKETED,
     FULL_STOP,
@@ -24,6 +31,8 @@ from tracker.core.printed.text import (
     at_line,
     pattern,
 )
+from tracker.core.state import State
+from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
 
 OTHER = "other"  # the key of fields that are only notes. A block may have many
@@ -66,8 +75,22 @@ def everyday(words: str) -> str:
     return rf"(?:(?<=[;,]\s)|(?<=[;,]))(?:{words})|(?:{words})(?=\s?:)"
 
 
+class Block(NamedTuple):
+    line: int
+    title: str
+    fields: list[Cell]  # each with its key
+    prose: str  # all that is in no field, with its line breaks
+
+    def record(self, cells: Iterable[Cell], columns: Columns) -> Record:
+        """Makes a record with the block's name and count."""
+        record = Record(self.line, cells, columns)
+        read_title(self.title, record.reading)
+        return record
+
+
 @dataclass
 class Layout:
+    record_of: Callable[[Block, Columns], Record]
     labels: Sequence[Label]
     vital: Collection[str]  # a block has one of these keys
     free: Collection[str] = ()  # fields of free text, which may mention other labels
@@ -87,13 +110,6 @@ class Layout:
             for index, label in enumerate(self.labels)
         )
         return pattern(rf"(?<![\w'#+-])(?=[\w#+-])(?:{'|'.join(choices)})")
-
-
-class Block(NamedTuple):
-    line: int
-    title: str
-    fields: list[Cell]  # each with its key
-    prose: str  # all that is in no field, with its line breaks
 
 
 class _Mark(NamedTuple):
@@ -302,8 +318,13 @@ def _out_of_brackets(page: Page, layout: Layout) -> Page:
     return Page([row._replace(text=t) for row, t in zip(page.rows, texts, strict=True)])
 
 
-def find_blocks(rows: Sequence[Row], layout: Layout) -> tuple[list[Block], list[str]]:
-    """The blocks in `rows`, and a remark if there is text above the first."""
+def read_blocks(
+    system: RuleSystem[Any], state: State, rows: Sequence[Row], layout: Layout
+) -> tuple[list[Parsed], list[str]]:
+    """The creatures in `rows`, and a remark if there is text above the first.
+
+    A block that cannot be read has a `fault`, and spares the others of a bestiary.
+    """
     page = Page(rows)
     groups = _grouped(page.mask, layout)
     if not groups:
@@ -316,20 +337,16 @@ def find_blocks(rows: Sequence[Row], layout: Layout) -> tuple[list[Block], list[
         for marks, floor in zip(groups, floors, strict=False)
     ]
     ends = [*(name.start for name in names), len(page.text)]
-    blocks = [
-        _block(page, marks, name, end, layout)
-        for marks, name, end in zip(groups, names, ends[1:], strict=True)
-    ]
+    columns = columns_of(system)
+    found = []
+    for marks, name, end in zip(groups, names, ends[1:], strict=True):
+        block = _block(page, marks, name, end, layout)
+        try:
+            with at_line(block.line):
+                found.append(read_row(system, state, layout.record_of(block, columns)))
+        except BadLine as fault:
+            title = " ".join(block.title.split())[:MAX_NAME] or "Creature"
+            found.append(Parsed(fault.line, {"name": title}, fault=fault.cause))
     above = " ".join(page.text[: ends[0]].split()).removesuffix("Name:").strip()
     remark = f"skipped the text at line {page.line_at(0)}, {quoted(above)}"
-    return blocks, [remark] if above else []
-
-
-def or_fault(line: int, name: str, read: Callable[[], Parsed]) -> Parsed:
-    """Reads one creature, so that a fault in it spares the others of a bestiary."""
-    try:
-        with at_line(line):
-            return read()
-    except BadLine as fault:
-        name = " ".join(name.split())[:MAX_NAME] or "Creature"
-        return Parsed(fault.line, {"name": name}, fault=fault.cause)
+    return found, [remark] if above else []

@@ -2,26 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from tracker.core.errors import BadLine, Refusal
-from tracker.core.printed.blocks import (
-    OTHER,
-    PROSE,
-    Block,
-    Label,
-    Layout,
-    find_blocks,
-    or_fault,
-)
+from tracker.core.printed.blocks import OTHER, PROSE, Block, Label, Layout, read_blocks
 from tracker.core.printed.hit_points import HD_LABEL, HP_LABEL
-from tracker.core.printed.names import SIZE_AND_TYPE, is_title, read_title
+from tracker.core.printed.names import SIZE_AND_TYPE, is_title
 from tracker.core.printed.numbers import DICE, DIE
 from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
 from tracker.core.printed.record import Cell, Columns, Record
-from tracker.core.printed.rows import columns_of, read_row
 from tracker.core.printed.text import ROW_BREAK, masked, pattern
 from tracker.core.state import State
 from tracker.core.system import RuleSystem
@@ -55,84 +45,78 @@ _AC = r"armou?r\sclass|[ad]?ac"
 _IN_AN_ENTRY = r"(?<!weapon\s)(?<!spell\s)(?<!melee\s)(?<!ranged\s)"
 _NOT_A_NAMES_END = r"(?!(?<=\n)[0-9]++ ?hp)"  # as in "Animated Armor", over "3 HP"
 _BEFORE_ITS_NAME = r"(?: ?|\n(?=\w+,|wil))"  # in Cairn's "9 DEX", which may be wrapped
-_LAYOUT = Layout(
-    labels=(
-        Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
-        Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
-        Label("hp", "", rf"(?<!damage: ){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
-        Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
-        Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
-        Label("armor", "", rf"{_NUMBER}{_BEFORE_ITS_NAME}armou?r\b(?! class)"),
-        Label("init_mod", "init(?:iative)?", rf"{_SIGNED}|0"),
-        Label(
-            "scores", "", rf"str(?:ength)?\W++dex(?:terity)?\W++con{_UNDER_A_HEADER}"
-        ),
-        Label("more_scores", "", rf"int\w*+\W++wis\w*+\W++cha{_UNDER_A_HEADER}"),
-        *(Label(key, name, _SCORE) for key, (name, _) in _SCORES.items()),
-        *(
-            Label(key, f"(?-i:{short})", rf"{_SIGNED}|0\b")
-            for key, (_, short) in _SCORES.items()
-        ),
-        Label("wil", "wil", _NUMBER),
-        *(
-            Label(key, "", rf"(?<!dc ){_NUMBER}{_BEFORE_ITS_NAME}{key}\b")
-            for key in ("str", "dex", "wil")
-        ),
-        Label(
-            "saves",
-            r"saving\sthrows?|saves?|sv",
-            rf"(?:[,\s]{{0,2}}[a-z]{{3,12}}\s?{_SIGNED})++|(?=[a-z]? ?[0-9])",
-        ),
-        Label("saves", r"saves?\sas|(?-i:SV)|save(?=:)"),
-        *(
-            Label(
-                key,
-                _heads_a_field(rf"(?<!condition\s)damage\s{word}s?|{word}s"),
-                _WORDS,
-            )
-            for key, word in (
-                ("resist", "resistance"),
-                ("immune", "immunit(?:ie|y)"),
-                ("vulnerable", "vulnerabilit(?:ie|y)"),
-            )
-        ),
-        Label("thac0", "thac[0o]"),
-        Label("to_hit", r"attack\sbonus|b?ab|to\shit", _SIGNED),
-        Label(
-            "attacks",
-            r"(?:no\.?\sof\s|no\.\s|#\s?)at(?:tacks?|t|k)?|att|atk"
-            r"|(?<=\n)attacks(?= [0-9])",
-        ),
-        Label(
-            "attacks",
-            _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
-            _NOT_A_NAMES_END
-            + r"(?<![.]\s)(?![+-])(?=[0-9(]|by\sweapon|none|[a-z ]{1,30}[+(]|(?<=:\s))",
-        ),
-        Label(
-            "weapon_damage",
-            rf"(?<!critical\s)(?:{_heads_a_field('damage|dmg|dam')})"
-            r"|d(?= [0-9]++[d-])",
-            r"(?<![.]\s)(?=d?[0-9]|by\s|(?<=:\s))",
-        ),
-        Label("morale", "ml|morale", _NUMBER),
-        Label("cr", r"cr|challenge(?:\srating)?|lv", rf"{_NUMBER}(?:/[0-9]++)?"),
-        Label(OTHER, "xp|speed|move(?:ment)?|na", _NUMBER),
-        Label(
-            OTHER,
-            r"(?-i:MV|ML|AL|TT|NA)|(?<![^\n])(?-i:(?=[A-Z]))(?:(?:skills|senses|languages|gear"
-            r"|condition immunities|proficiency bonus|treasure type"
-            r"|n(?:umber|o\.) appearing)"
-            r"(?!\.)|(?:alignment|morale|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
-        ),
-        Label(
-            PROSE,
-            "",
-            rf"(?<![^\n]){SECTION}:?(?![^\n])|(?<![a-z] )(?-i:Actions(?= [A-Z]))",
-        ),
+_LABELS = (
+    Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
+    Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
+    Label("hp", "", rf"(?<!damage: ){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
+    Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
+    Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
+    Label("armor", "", rf"{_NUMBER}{_BEFORE_ITS_NAME}armou?r\b(?! class)"),
+    Label("init_mod", "init(?:iative)?", rf"{_SIGNED}|0"),
+    Label("scores", "", rf"str(?:ength)?\W++dex(?:terity)?\W++con{_UNDER_A_HEADER}"),
+    Label("more_scores", "", rf"int\w*+\W++wis\w*+\W++cha{_UNDER_A_HEADER}"),
+    *(Label(key, name, _SCORE) for key, (name, _) in _SCORES.items()),
+    *(
+        Label(key, f"(?-i:{short})", rf"{_SIGNED}|0\b")
+        for key, (_, short) in _SCORES.items()
     ),
-    vital=("ac", "hp", "hd"),
-    before_traits=("hd", "cr", "scores", "con", PROSE),
+    Label("wil", "wil", _NUMBER),
+    *(
+        Label(key, "", rf"(?<!dc ){_NUMBER}{_BEFORE_ITS_NAME}{key}\b")
+        for key in ("str", "dex", "wil")
+    ),
+    Label(
+        "saves",
+        r"saving\sthrows?|saves?|sv",
+        rf"(?:[,\s]{{0,2}}[a-z]{{3,12}}\s?{_SIGNED})++|(?=[a-z]? ?[0-9])",
+    ),
+    Label("saves", r"saves?\sas|(?-i:SV)|save(?=:)"),
+    *(
+        Label(
+            key,
+            _heads_a_field(rf"(?<!condition\s)damage\s{word}s?|{word}s"),
+            _WORDS,
+        )
+        for key, word in (
+            ("resist", "resistance"),
+            ("immune", "immunit(?:ie|y)"),
+            ("vulnerable", "vulnerabilit(?:ie|y)"),
+        )
+    ),
+    Label("thac0", "thac[0o]"),
+    Label("to_hit", r"attack\sbonus|b?ab|to\shit", _SIGNED),
+    Label(
+        "attacks",
+        r"(?:no\.?\sof\s|no\.\s|#\s?)at(?:tacks?|t|k)?|att|atk"
+        r"|(?<=\n)attacks(?= [0-9])",
+    ),
+    Label(
+        "attacks",
+        _IN_AN_ENTRY + f"(?:{_heads_a_field('attacks?|weapons?')})",
+        _NOT_A_NAMES_END
+        + r"(?<![.]\s)(?![+-])(?=[0-9(]|by\sweapon|none|[a-z ]{1,30}[+(]|(?<=:\s))",
+    ),
+    Label(
+        "weapon_damage",
+        rf"(?<!critical\s)(?:{_heads_a_field('damage|dmg|dam')})"
+        r"|d(?= [0-9]++[d-])",
+        r"(?<![.]\s)(?=d?[0-9]|by\s|(?<=:\s))",
+    ),
+    Label("morale", "ml|morale", _NUMBER),
+    Label("cr", r"cr|challenge(?:\srating)?|lv", rf"{_NUMBER}(?:/[0-9]++)?"),
+    Label(OTHER, "xp|speed|move(?:ment)?|na", _NUMBER),
+    Label(
+        OTHER,
+        r"(?-i:MV|ML|AL|TT|NA)|(?<![^\n])(?-i:(?=[A-Z]))(?:(?:skills|senses|languages|gear"
+        r"|condition immunities|proficiency bonus|treasure type"
+        r"|n(?:umber|o\.) appearing)"
+        r"(?!\.)|(?:alignment|morale|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
+    ),
+    Label(
+        PROSE,
+        "",
+        rf"(?<![^\n]){SECTION}:?(?![^\n])|(?<![a-z] )(?-i:Actions(?= [A-Z]))",
+    ),
 )
 _UNLABELLED_ATTACKS = pattern(
     r"(?s)([+-]?[0-9]++ ?(?:hp|armou?r|str|dex|wil)?\b(?: ?\([^()]*+\))?)[,;]?\s"
@@ -192,13 +176,6 @@ def _a_block_for_each_column(found: re.Match[str]) -> str:
     return above + ROW_BREAK.join(rows) + "\n" * found["table"].count("\n")
 
 
-def _refuse_merged_columns(block: Block) -> None:
-    values = {cell.key: cell.text for cell in block.fields}
-    if all(_SEVERAL_VALUES.match(values.get(key, "")) for key in ("ac", "hd")):
-        fix = "put tabs between them, or paste one column"
-        raise Refusal(f"several creatures' columns have run together: {fix}")
-
-
 def _cells(block: Block) -> Iterator[Cell]:
     for cell in block.fields:
         if cell.key.endswith("scores"):
@@ -214,29 +191,33 @@ def _cells(block: Block) -> Iterator[Cell]:
         yield Cell(block.line, "", text, key)
 
 
-def _read_block(
-    system: RuleSystem[Any], state: State, columns: Columns, block: Block
-) -> Parsed:
-    _refuse_merged_columns(block)
-    record = Record(block.line, _cells(block), columns)
-    read_title(block.title, record.reading)
-    if _OF_A_CHARACTER.search(
-        "\n".join([block.prose, *(c.text for c in block.fields)])
-    ):
+def _record(block: Block, columns: Columns) -> Record:
+    record = block.record(_cells(block), columns)
+    if all(_SEVERAL_VALUES.match(record.text(key)) for key in ("ac", "hd")):
+        fix = "put tabs between them, or paste one column"
+        raise Refusal(f"several creatures' columns have run together: {fix}")
+    texts = [block.prose, *(cell.text for cell in block.fields)]
+    if any(map(_OF_A_CHARACTER.search, texts)):
         record.reading.set("side", "party")
-    return read_row(system, state, record)
+    return record
+
+
+_LAYOUT = Layout(
+    _record,
+    _LABELS,
+    vital=("ac", "hp", "hd"),
+    before_traits=("hd", "cr", "scores", "con", PROSE),
+)
 
 
 def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
     text = text.replace("\r\n", "\n")
     rows = page_rows(_SIDE_BY_SIDE.sub(_a_block_for_each_column, text))
-    blocks, skipped = find_blocks(rows, _LAYOUT)
-    if not blocks:
+    found, skipped = read_blocks(system, state, rows, _LAYOUT)
+    if not found:
         examples = "such as Hit Points 13, HD 2 (9hp) or 5 HP"
         cause = f"there are no hit points here: a stat block needs them, {examples}"
         raise BadLine(rows[0].number if rows else 1, cause)
-    read = partial(_read_block, system, state, columns_of(system))
-    found = [or_fault(each.line, each.title, partial(read, each)) for each in blocks]
     return with_remarks(found, skipped)
 
 

@@ -1,11 +1,10 @@
 """Combatants from the layouts that DCC and Umerica GMs publish, type and paste."""
 
-from functools import partial
 from itertools import groupby
 from typing import Any
 
 from tracker.core.errors import BadLine
-from tracker.core.printed.blocks import find_blocks, or_fault
+from tracker.core.printed.blocks import read_blocks
 from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
 from tracker.core.printed.rows import columns_of, read_row
@@ -17,8 +16,7 @@ from tracker.rules.umerica.importers.character import (
     sheet_record,
     sheets_in,
 )
-from tracker.rules.umerica.importers.stat_blocks import LAYOUT, read_block
-from tracker.rules.umerica.options import is_classic
+from tracker.rules.umerica.importers.stat_blocks import LAYOUT
 
 _NOTHING_FOUND = (
     "no stat block, character sheet or spreadsheet here: "
@@ -35,11 +33,10 @@ def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
         if are_sheets:
             found += [read_row(system, state, sheet_record(sheet)) for sheet in sheets]
             continue
-        blocks, above = find_blocks([r for s in sheets for r in s.all_rows], LAYOUT)
+        text_rows = [row for sheet in sheets for row in sheet.all_rows]
+        creatures, above = read_blocks(system, state, text_rows, LAYOUT)
+        found += creatures
         skipped += above
-        for block in blocks:
-            read = partial(read_block, block, classic=is_classic(state))
-            found.append(or_fault(block.line, block.title, read))
     if not found:
         raise BadLine(rows[0].number if rows else 1, _NOTHING_FOUND)
     return with_remarks(found, skipped)

@@ -23,7 +23,11 @@ from tracker.rules.umerica.importers.spells import (
     read_spells,
     without_spell_check,
 )
-from tracker.rules.umerica.importers.stat_blocks import is_armor_die, read_numbers
+from tracker.rules.umerica.importers.stat_blocks import (
+    WHOLE_BLOCK,
+    is_armor_die,
+    read_numbers,
+)
 from tracker.rules.umerica.importers.weapons import read_weapon_columns, set_routine
 
 _KINDS = "feeble|impervious"
@@ -48,8 +52,7 @@ _DEFAULTS = {
     "will": "Will +0",
 }
 _LEVELLED_DEFAULTS = {"act": "Act 1d20", "crit_die": "crit die d4"}
-# The stat-block field that reads each of these as well.
-_AS_IN_A_BLOCK = {"hd": "hd", "saves": "sv", "crit_die": "crit"}
+_AS_IN_A_BLOCK = ("hd", "saves", "crit_die")
 
 
 def _read_pieces(text: str, reading: Reading) -> None:
@@ -92,9 +95,9 @@ def _read_printed_numbers(record: Record) -> None:
         reading.set("hit_die", record.take("hd", read_die))
     if record.text("hd").isdecimal() and record.text("hp"):
         reading.set("hd", record.take("hd", int))
-    for key, field in _AS_IN_A_BLOCK.items():
+    for key in _AS_IN_A_BLOCK:
         label = key.replace("_", " ")
-        record.take(key, partial(read_numbers, field, label, reading=reading))
+        record.take(key, partial(read_numbers, key, label, reading=reading))
     record.take("armor", partial(_read_armor, reading=reading))
     record.take("base_attack", partial(_read_base_attack, reading=reading))
     if threat := _THREAT_RANGE.fullmatch(record.text("threat")):
@@ -188,12 +191,12 @@ def read_record(record: Record, *, classic: bool) -> None:
         without_spell_check(cell.label, reading)
         read_spells(cell.text, reading)
     _read_class(record)
-    special = record.text("special")
-    weapons = "; ".join(cell.text for cell in record.cells("weapon"))
-    read_specials(special, f"{special}; {weapons}", attacks, reading)
+    read_specials(record, attacks)
     guess_caster(record.text("class"), reading)
     with at_line(reading.line):
         default_hit_points(reading, fields.get("hit_dice"))
+    if classic and "armor" in fields:
+        reading.remarks.append("its Armor Die does nothing under armor=classic")
     if "ac" in fields:
         # The sheet adds each shield to its AC, and the typed one holds them already.
         pieces = fields.get("pieces", [])
@@ -202,5 +205,6 @@ def read_record(record: Record, *, classic: bool) -> None:
         reading.defaults.append("AC 10 + Ref")
     defaults = {"weapons": "unarmed (+0, 1d3)"} | _DEFAULTS
     defaults |= {"luck": "no Luck score"} if fields.get("side") == PARTY else {}
-    defaults |= _LEVELLED_DEFAULTS if fields.get("level") else {}
+    if fields.get("level") or record.text(WHOLE_BLOCK):
+        defaults |= _LEVELLED_DEFAULTS
     reading.defaults += [text for key, text in defaults.items() if key not in fields]

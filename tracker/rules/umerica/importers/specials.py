@@ -14,10 +14,15 @@ from tracker.core.printed.attacks import Attack
 from tracker.core.printed.damage import OF_AN_ABILITY, damage_in
 from tracker.core.printed.numbers import DICE, printed_dice
 from tracker.core.printed.reading import Reading
+from tracker.core.printed.record import Record
 from tracker.core.printed.text import PUNCTUATION, pattern, split_outside_brackets
 from tracker.rules.umerica.dice_chain import CHAIN
-from tracker.rules.umerica.importers.saves import SAVE_NAME, save_named
 from tracker.rules.umerica.importers.spells import read_spellcasting
+from tracker.rules.umerica.importers.stat_blocks import (
+    SAVE_NAME,
+    WHOLE_BLOCK,
+    save_named,
+)
 from tracker.rules.umerica.items import TIME_UNITS
 
 _FAILURE = pattern(
@@ -48,7 +53,6 @@ _EFFECTS = {
     "fleeing": pattern(r"\bflees?\b"),
 }
 _LONGEST_LABEL = 40
-_LONGEST = 4_000  # characters that are searched
 _DEED = r"\b(?:mighty )?deeds?(?: of arms)?(?: di(?:ce|e))?\b"
 _DEED_DIE = pattern(
     rf"{_DEED}(?: is| of)?[ :(=+]*+1?d(?P<sides>[0-9]{{1,2}})\b(?P<added>\+[0-9]\b)?"
@@ -159,12 +163,11 @@ def _read_saves(special: str, attacks: list[Attack], reading: Reading) -> None:
                 )
 
 
-def read_specials(
-    special: str, whole: str, attacks: list[Attack], reading: Reading
-) -> None:
-    """`special` is the `SP` field, and `whole` is all of the creature's text."""
-    special = " ".join(special[:_LONGEST].split())
-    whole = " ".join(whole[:_LONGEST].split())
+def read_specials(record: Record, attacks: list[Attack]) -> None:
+    reading = record.reading
+    special = " ".join(record.text("special").split())
+    texts = [special, *(cell.text for cell in record.cells("weapon"))]
+    whole = " ".join((record.text(WHOLE_BLOCK) or "; ".join(texts)).split())
     _read_deed(whole, reading)
     _read_saves(special, attacks, reading)
     read_spellcasting(special, reading)

@@ -12,60 +12,77 @@ from tracker.core.printed.blocks import OTHER, Block, Label, Layout, everyday
 from tracker.core.printed.hit_points import (
     HD_LABEL,
     HP_LABEL,
-    default_hit_points,
     read_hit_dice,
     read_hp,
     read_number_then_hp,
 )
-from tracker.core.printed.names import read_title
 from tracker.core.printed.numbers import DICE, DIE, SIGNED, ascending_ac, printed_number
 from tracker.core.printed.reading import Reading
-from tracker.core.printed.record import Cell
+from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import PUNCTUATION, at_line, pattern
-from tracker.core.views import Parsed
 from tracker.rules.umerica.dice_chain import CHAIN
-from tracker.rules.umerica.importers.saves import (
-    LABELLED_SAVES,
-    SAVES,
-    UNLABELLED_SAVES,
-    read_saves,
+
+_SAVES = ("fort", "ref", "will")
+SAVE_NAME = r"fort(?:itude)?|ref(?:lex)?|will(?:power)?"
+
+_GAP = r"[\s,;/]{0,3}(?:and\s)?"
+_REMARK = r"\s?\([^()]{1,80}+\)"
+# The groups of these two are the name, the bonus unless it is N/A, and any remark.
+_NAME_FIRST = (
+    rf"{_GAP}({SAVE_NAME}|[frw](?=\s?[+-]))[\s:.,=]{{0,3}}"
+    rf"(?:({SIGNED})(?!d[0-9])|n/a|-(?=[,;]))({_REMARK})?"
 )
-from tracker.rules.umerica.importers.specials import read_specials
-from tracker.rules.umerica.importers.weapons import read_weapons, set_routine
+_BONUS_FIRST = (
+    rf"{_GAP}(?={SIGNED}\s?(?:to\s)?({SAVE_NAME}|[frw])\b)"
+    rf"({SIGNED})\s?(?:to\s)?[a-z]++({_REMARK})?"
+)
+_ANY_NAME = rf"(?:{SAVE_NAME}|[frw])"
+_NAMES_IN_A_ROW = rf"({_ANY_NAME})/({_ANY_NAME})/({_ANY_NAME}):?\s?"
+_BONUSES_IN_A_ROW = rf"({SIGNED})\s?[/,]\s?({SIGNED})\s?[/,]\s?({SIGNED})"
+_IN_A_ROW = rf"(?:{_NAMES_IN_A_ROW})?{_BONUSES_IN_A_ROW}"
+_ALL_ALIKE = r"(?:all\s)?([+-][0-9]{1,2})(?:\s(?:to\s)?all)?(?=[;.\n]|$|,\s?al\b)"
+
+_UNLABELLED_SAVES = (
+    rf"(?={SAVE_NAME})(?:(?:{_NAME_FIRST}){{1,3}}|{_IN_A_ROW})"
+    rf"|(?=[+-])(?:{_BONUS_FIRST}){{3}}"
+)
+# One bonus alone counts only after SV, since "all saves +2" may be a special ability.
+_LABELLED_SAVES = (
+    rf"{_IN_A_ROW}|(?:{_NAME_FIRST}){{1,3}}|(?:{_BONUS_FIRST}){{2,3}}"
+    rf"|(?:(?<=sv\s)|(?<=sv:\s))(?:{_BONUS_FIRST}|{_ALL_ALIKE})"
+)
+
+_ONE_BY_ONE = (pattern(_NAME_FIRST), pattern(_BONUS_FIRST))
+_ROW = pattern(_IN_A_ROW)
+_ALIKE = pattern(_ALL_ALIKE)
 
 _CRIT_TABLE = r"(?:IV|V|I{1,3}|M|DR|DN|EL|G|U)(?![a-z])"
 _ATTACK_IN_PROSE = r"attacks?(?=[a-z ]{1,20}[+-][0-9]{1,2}\s(?:melee|missile))"
 _ALIGNMENT = r"(?:[LNC]|law(?:ful)?|neutral|chaos|chaotic)(?![a-z])"
-LAYOUT = Layout(
-    labels=(
-        Label("init", r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
-        Label("ranged", r"(?<![^\n])(?:ranged|missile) atks?"),
-        Label(
-            "atk",
-            r"(?:(?<![^\n])melee )?atks?"
-            rf"|{everyday('attacks?|att')}|{_ATTACK_IN_PROSE}",
-        ),
-        Label("dmg", r"(?<![,(]\s)(?<!melee\s)(?:dmg|damage)", DICE),
-        Label(
-            "crit", r"crit(?:\s(?:die|table))?", rf"{DIE}|{_CRIT_TABLE}|[12]\d-[23]\d"
-        ),
-        Label("armor", r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
-        Label("ac", r"ac|armou?r\sclass", r"(?:-(?=[0-9]\s?[(/]))?[0-9]++"),
-        Label("hd", HD_LABEL, rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
-        Label("hp", HP_LABEL, DICE),
-        Label("mv", rf"mv|{everyday('move|movement|speed|spd')}"),
-        Label("act", r"act|action\sdi(?:ce|e)|actions?", rf"(?={DIE}){DICE}|special"),
-        Label("sp", rf"sp|{everyday('special(?: abilities)?')}"),
-        Label("sv", r"sv|saves?|saving\sthrows", LABELLED_SAVES),
-        Label("sv", "", UNLABELLED_SAVES),
-        Label("al", "al|alignment", _ALIGNMENT),
-        Label("thac0", "thac0", "[0-9]++"),
-        Label(OTHER, "ml|morale|xp|na", "[0-9]++"),
+_LABELS = (
+    Label("init_mod", r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
+    Label("ranged", r"(?<![^\n])(?:ranged|missile) atks?"),
+    Label(
+        "weapon",
+        r"(?:(?<![^\n])melee )?atks?"
+        rf"|{everyday('attacks?|att')}|{_ATTACK_IN_PROSE}",
     ),
-    vital=("init", "hp", "hd", "atk"),
-    free=("sp",),
-    closing=("sv", "al"),
-    fewest=2,
+    Label("weapon_damage", r"(?<![,(]\s)(?<!melee\s)(?:dmg|damage)", DICE),
+    Label(
+        "crit_die", r"crit(?:\s(?:die|table))?", rf"{DIE}|{_CRIT_TABLE}|[12]\d-[23]\d"
+    ),
+    Label("armor", r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
+    Label("ac", r"ac|armou?r\sclass", r"(?:-(?=[0-9]\s?[(/]))?[0-9]++"),
+    Label("hd", HD_LABEL, rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
+    Label("hp", HP_LABEL, DICE),
+    Label("mv", rf"mv|{everyday('move|movement|speed|spd')}"),
+    Label("act", r"act|action\sdi(?:ce|e)|actions?", rf"(?={DIE}){DICE}|special"),
+    Label("special", rf"sp|{everyday('special(?: abilities)?')}"),
+    Label("saves", r"sv|saves?|saving\sthrows", _LABELLED_SAVES),
+    Label("saves", "", _UNLABELLED_SAVES),
+    Label("al", "al|alignment", _ALIGNMENT),
+    Label("thac0", "thac0", "[0-9]++"),
+    Label(OTHER, "ml|morale|xp|na", "[0-9]++"),
 )
 
 _ARMOR_DIE = pattern(
@@ -82,14 +99,52 @@ _ACTION_DICE = pattern(rf"{DIE}(?: ?\+ ?{DIE}){{0,20}}")
 _UNLABELLED_ACT = pattern(
     r"(?:[;,]|(?<=')) ?((?:[0-9]?d(?:14|16|20|24|30) ?\+? ?){1,9})(?=[;,.]|$)"
 )
-_DEFAULTS = {
-    "init_mod": "Init +0",
-    "weapons": "unarmed (+0, 1d3)",
-    "ac": "AC 10 + Ref",
-    "act": "Act 1d20",
-    "crit_die": "crit die d4",
-    **{save: f"{save.title()} +0" for save in SAVES},
-}
+WHOLE_BLOCK = "whole block"  # the key of a cell with all of a block's text
+_LONGEST = 2_000  # characters that are searched for special abilities
+_OF_WEAPONS = ("weapon", "weapon_damage", "ranged")
+_THAC0_BONUS = re.compile(r"[(\[]([+-]?[0-9]{1,2})[)\]]")
+
+
+def save_named(name: str) -> str:
+    return next(save for save in _SAVES if save[0] == name[0].casefold())
+
+
+def _read_row(found: re.Match[str], reading: Reading) -> None:
+    names = found.groups()[:3] if found[1] else _SAVES
+    for name, bonus in zip(names, found.groups()[3:], strict=True):
+        reading.fields[save_named(name)] = printed_number(bonus)
+    if not found[1]:
+        reading.remarks.append(f"{quoted(found[0])} is taken as Fort, Ref and Will")
+
+
+def _read_one_by_one(text: str, form: re.Pattern[str], reading: Reading) -> str:
+    position = 0
+    says_more = False
+    while found := form.match(text, position):
+        name, bonus, remark = found.groups()
+        if save_named(name) in reading.fields:
+            break
+        if bonus:
+            reading.fields[save_named(name)] = printed_number(bonus)
+        position = found.end()
+        says_more = says_more or bool(remark or not bonus)
+    if says_more:
+        reading.note(f"SV {text[:position]}")
+    return text[position:]
+
+
+def _read_saves(text: str, reading: Reading) -> str:
+    if row := _ROW.match(text):
+        _read_row(row, reading)
+        return text[row.end() :]
+    for form in _ONE_BY_ONE:
+        if form.match(text):
+            return _read_one_by_one(text, form, reading)
+    if alike := _ALIKE.match(text):
+        reading.fields |= dict.fromkeys(_SAVES, printed_number(alike[1]))
+        reading.remarks.append(f"SV {alike[1]} is taken for all three saves")
+        return text[alike.end() :]
+    return text
 
 
 def _read_init(text: str, reading: Reading) -> str:
@@ -165,13 +220,13 @@ def _read_act(text: str, reading: Reading) -> str:
 
 
 _READERS: dict[str, Callable[[str, Reading], str]] = {
-    "init": _read_init,
+    "init_mod": _read_init,
     "ac": _read_ac,
     "armor": _read_armor,
     "hp": read_hp,
     "hd": _read_hd,
-    "sv": read_saves,
-    "crit": _read_crit,
+    "saves": _read_saves,
+    "crit_die": _read_crit,
     "act": _read_act,
 }
 
@@ -194,40 +249,37 @@ def _read_field(field: Cell, reading: Reading) -> None:
             f"{printed} has no label and is taken as the action dice"
         )
         text = text.replace(act[0], _read_act(act[1], reading), 1)
-    label = field.label if field.key == OTHER else field.key.upper()
+    label = {OTHER: field.label, "special": "SP"}.get(field.key, field.key.upper())
     if text.strip(PUNCTUATION):
-        reading.note(f"{label} {text}", label, reported=field.key == "sp")
+        reading.note(f"{label} {text}", label, reported=field.key == "special")
 
 
-def read_block(block: Block, *, classic: bool) -> Parsed:
-    reading = Reading(block.line)
-    read_title(block.title, reading)
+def _record(block: Block, columns: Columns) -> Record:
+    """Reads the numbers. Attacks and special abilities are left to `read_record`."""
     texts = {field.key: field.text for field in block.fields}
-    thac0 = re.search(r"[(\[]([+-]?[0-9]{1,2})[)\]]", texts.get("thac0", ""))
-    attacks = []
+    texts[WHOLE_BLOCK] = "; ".join([*texts.values(), block.prose])
+    cells = [field for field in block.fields if field.key in _OF_WEAPONS]
+    if "weapon" in texts and (bonus := _THAC0_BONUS.search(texts.get("thac0", ""))):
+        cells.append(Cell(block.line, "THAC0", bonus[1], "weapon_bonus"))
+    for key in ("special", WHOLE_BLOCK):
+        cells.append(Cell(block.line, "", texts.get(key, "")[:_LONGEST], key))
+    record = block.record(cells, columns)
+    record.take("special", str)
+    record.take(WHOLE_BLOCK, str)
     for field in block.fields:
-        with at_line(field.line, field.label):
-            if field.key in ("atk", "ranged"):
-                damage = texts.pop("dmg", "")
-                found = read_weapons(
-                    field.text, reading, damage, thac0[1] if thac0 else ""
-                )
-                attacks += found
-                for attack in found if field.key == "ranged" else ():
-                    attack.weapon["missile"] = True
-            elif field.key != "dmg":
-                _read_field(field, reading)
-            elif "atk" not in texts:
-                attacks += read_weapons("", reading, field.text)
-    default_hit_points(reading, reading.fields.get("hit_dice"))
-    set_routine(attacks, reading)
-    whole = "; ".join([*texts.values(), block.prose])
-    read_specials(texts.get("sp", ""), whole, attacks, reading)
+        if field.key not in _OF_WEAPONS:
+            with at_line(field.line, field.label):
+                _read_field(field, record.reading)
     for paragraph in block.prose.split("\n\n"):
-        reading.note(paragraph, reported=bool(re.search("[0-9]", paragraph)))
-    if classic and "armor" in reading.fields:
-        reading.remarks.append("its Armor Die does nothing under armor=classic")
-    reading.defaults += [
-        text for key, text in _DEFAULTS.items() if key not in reading.fields
-    ]
-    return reading.finished()
+        record.reading.note(paragraph, reported=bool(re.search("[0-9]", paragraph)))
+    return record
+
+
+LAYOUT = Layout(
+    _record,
+    _LABELS,
+    vital=("init_mod", "hp", "hd", "weapon"),
+    free=("special",),
+    closing=("saves", "al"),
+    fewest=2,
+)

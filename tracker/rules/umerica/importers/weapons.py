@@ -112,16 +112,6 @@ def _arm(reading: Reading, usual_bonus: str, attack: Attack) -> None:
     reading.note(attack.text, f"{quoted(attack.details)} of {name}", reported=not read)
 
 
-def read_weapons(
-    text: str, reading: Reading, damage: str = "", usual_bonus: str = ""
-) -> list[Attack]:
-    """Puts a list of attacks on the sheet."""
-    text, damage = (_DEED_IN_WORDS.sub("", part) for part in (text, damage))
-    attacks = read_attacks(text, reading, damage)
-    arm_each(attacks, partial(_arm, reading, usual_bonus))
-    return attacks
-
-
 def _read_columns(record: Record, cells: WeaponCells) -> list[Attack]:
     first = next(iter(cells.values()))
     text = cells.pop("name").text if "name" in cells else ""
@@ -129,9 +119,13 @@ def _read_columns(record: Record, cells: WeaponCells) -> list[Attack]:
     if "bonus" in cells and _BONUS.fullmatch(cells["bonus"].text):
         bonus = cells.pop("bonus").text
     with at_line(first.line, first.label):
-        if "damage" in cells and not read_attack(text).damage:
+        if "damage" in cells and (first.key or not read_attack(text).damage):
             damage = cells.pop("damage").text
-        attacks = read_weapons(text, record.reading, damage, bonus)
+        text, damage = (_DEED_IN_WORDS.sub("", part) for part in (text, damage))
+        attacks = read_attacks(
+            text or ("" if damage else "attack"), record.reading, damage
+        )
+        arm_each(attacks, partial(_arm, record.reading, bonus))
     if attacks:
         attacks[0].weapon.update(weapon_numbers(record, cells))
         attacks[0].joiner = "or"
