@@ -65,7 +65,7 @@ def test_any_letter_case(new_fight):
 def test_targets(new_fight, targets, labels):
     fight = new_fight(*CAST)
     assert (
-        parse(f"hide {targets}", fight.commands, fight.state).command.args["targets"]
+        parse(f"hide {targets}", fight.commands, fight.state)[0].args["targets"]
         == labels
     )
 

@@ -8,7 +8,7 @@ import msgpack
 from tracker.core.commands import Command
 from tracker.core.text import say
 from tracker.engine.entry import Entry
-from tracker.store.save import Mark
+from tracker.store.save import PostMark
 
 
 def read_records(path):
@@ -52,7 +52,7 @@ def talk(fight, text):
 
 def mark(fight):
     with fight.locked():
-        fight.save.set_mark(Mark(fight.head, "md"), by="")
+        fight.save.set_mark(PostMark(fight.head, "md"), by="")
 
 
 def log_of(timeline):

@@ -40,7 +40,7 @@ from tracker.files.sheet_writing import written_sections
 from tracker.store.disk import replace_file
 from tracker.store.folder import SUFFIX, last_changed
 from tracker.store.journal import fight_identity
-from tracker.store.records import FORMAT, UNREADABLE, moment
+from tracker.store.records import FORMAT, UNREADABLE, timestamp
 from tracker.store.save import Save
 from tracker.store.tree import Tree, record_of
 
@@ -222,7 +222,7 @@ class Summary(Frozen):
 
     @property
     def when(self) -> str:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment(self.changed)))
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(timestamp(self.changed)))
 
     @property
     def progress(self) -> str:
@@ -240,7 +240,7 @@ class Summary(Frozen):
 
 
 def _summary_of(path: Path, save: Save, timeline: Timeline, state: State) -> Summary:
-    arrival = arrival_in(timeline)
+    found = arrival_in(timeline)
     foes = (
         who.kind for who in state.with_reinforcements().fighters() if who.side != PARTY
     )
@@ -254,7 +254,7 @@ def _summary_of(path: Path, save: Save, timeline: Timeline, state: State) -> Sum
         stage=stage(state),
         outcome=outcome(state) if stage(state) == "over" else "",
         identity=save.header.identity,
-        link=arrival.link if arrival else None,
+        link=found.link if found else None,
         fingerprint=fingerprint(save.system, state),
         version=save.system.version,
     )
@@ -281,15 +281,15 @@ def summarize(path: Path) -> Summary:
         problem = refusal.cause
     except UNREADABLE:
         problem = "is damaged: tracker verify says where"
-    arrival = None
+    found = None
     with suppress(Refusal, *UNREADABLE), Save(path, salvage=True) as save:
-        arrival = arrival_in(Timeline(save.tree))
+        found = arrival_in(Timeline(save.tree))
     return Summary(
         path=path,
         changed=last_changed(path),
         problem=problem,
         identity=fight_identity(path),
-        link=arrival.link if arrival else None,
+        link=found.link if found else None,
     )
 
 
@@ -485,10 +485,9 @@ class Campaigns:
     def is_behind(self, fight: Summary) -> bool:
         """Whether the earlier fight would now hand over another party than it did."""
         earlier = self.earlier(fight)
-        if (
-            not (earlier and fight.link)
-            or earlier.fingerprint == fight.link.fingerprint
-        ):
+        if not (earlier and fight.link):
+            return False
+        if earlier.fingerprint == fight.link.fingerprint:
             return False
         with suppress(Refusal):  # its game may have been uninstalled since
             if earlier.version != load_system(earlier.system).version:

@@ -48,19 +48,19 @@ _NOUNS = {
 def move_head(fight: Fight, draft: Draft, preview: bool) -> Reply:
     """Carries out `undo` or `redo`."""
     verb = fight.spec_of(draft.request).verb
-    step = fight.save.step(back=verb == "undo")
-    if step is None:
+    move = fight.save.head_move(back=verb == "undo")
+    if move is None:
         raise Refusal(f"there is nothing to {verb}")
     fight.args_of(draft)  # refuses any word after the verb
     by = fight.author_of(draft)
     lead = Span("Undid " if verb == "undo" else "Redid ", "strong")
-    if step.is_correction:
-        rows = [line(lead, step.entry.correction.removesuffix(f", by {by}"), ".")]
+    if move.is_correction:
+        rows = [line(lead, move.entry.correction.removesuffix(f", by {by}"), ".")]
     else:
-        rows = led_rows(step.entry, lead, f"{step.entry.number}: ")
-    state = fight.timeline.state_of(step.target)
+        rows = led_rows(move.entry, lead, f"{move.entry.number}: ")
+    state = fight.timeline.state_of(move.target)
     if not preview:
-        fight.save.take(step, by)
+        fight.save.move_head(move, by)
         fight.timeline.follow()
     return Reply(rows, state=state)
 

@@ -17,7 +17,7 @@ from tracker.engine.answer_book import Lapse
 from tracker.engine.corrections import Revision
 from tracker.engine.timeline import Timeline
 from tracker.fight.reply import Reply
-from tracker.fight.rows import condition_tags, led_rows
+from tracker.fight.rows import condition_tags, joined, led_rows
 from tracker.language.parser import as_typed
 
 _NOTHING = "none"
@@ -38,7 +38,7 @@ class CorrectionReport:
         """Call it before the correction is written. `first` is its entry's position."""
         self.system = system
         self.before = timeline.state(len(timeline))
-        self.entries_since = len(timeline) - first + 1
+        self.entries_since = self._entries_left = len(timeline) - first + 1
         self.revisions: list[Revision] = []
         self.differing: list[int] = []  # the numbers of the later entries
         self.struck: list[int] = []
@@ -47,7 +47,6 @@ class CorrectionReport:
         self._first_struck: list[Revision] = []
         self._turn_facts = {kind: Counter[str]() for kind in _TURN_FACTS}
         self._lapses: list[Line] = []
-        self._entries_seen = 0
         self._latest = self.before
 
     def take(self, revision: Revision) -> None:
@@ -61,11 +60,12 @@ class CorrectionReport:
         self._latest = revision.state
         if revision.old is None:
             self.entries_since += 1
-        self._entries_seen += 1
+        else:
+            self._entries_left -= 1
 
     def reply(self) -> Reply:
-        stopped_short = self._entries_seen < self.entries_since
-        after = self.before if stopped_short else self._latest
+        # The revisions end early once the later states are as they were.
+        after = self.before if self._entries_left else self._latest
         corrected = self.revisions[0]
         changes = _changes_between(self.system, self.before, after)
         whom = _change_rows(changes)
@@ -75,7 +75,7 @@ class CorrectionReport:
             rows=[*entries, *self._lapses, *_shortened(whom), *turns],
             entry=corrected.new.number if corrected.old is None else None,
             data={
-                "changes": [change.as_json() for change in changes],
+                "changes": [_change_json(*change) for change in changes],
                 "revised": [corrected.new.number, *self.differing],
                 "struck": self.struck,
             },
@@ -181,48 +181,40 @@ class Difference(NamedTuple):
         return line(what, Span(self.was, "dim"), " → ", Span(self.now, "strong"))
 
 
-class Change(NamedTuple):
-    """All that differs for one combatant."""
-
-    who: Combatant
-    differences: tuple[Difference, ...]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "label": self.who.label,
-            "name": self.who.name,
-            "differences": [difference._asdict() for difference in self.differences],
-        }
+Changes = list[tuple[Combatant, tuple[Difference, ...]]]
 
 
-def _changes_between(
-    system: RuleSystem[Any], before: State, after: State
-) -> list[Change]:
-    changes = []
+def _changes_between(system: RuleSystem[Any], before: State, after: State) -> Changes:
+    """Each combatant who ends up differently, with all that differs."""
+    changes: Changes = []
     before, after = before.with_reinforcements(), after.with_reinforcements()
     for label in dict.fromkeys((*after.order, *before.order)):
         old = before.combatants.get(label)
         new = after.combatants.get(label)
         if old and new and old != new:
-            differences = _differences(system, before, after, label)
-            changes.append(Change(new, differences))
+            changes.append((new, _differences(system, before, after, label)))
         elif old and not new:
-            changes.append(Change(old, (Difference("", "in the fight", "not in it"),)))
+            changes.append((old, (Difference("", "in the fight", "not in it"),)))
         elif new and not old:
-            changes.append(Change(new, (Difference("", "not in the fight", "in it"),)))
-    return [change for change in changes if change.differences]
+            changes.append((new, (Difference("", "not in the fight", "in it"),)))
+    return [(who, differences) for who, differences in changes if differences]
 
 
-def _change_rows(changes: list[Change]) -> list[Line]:
+def _change_json(who: Combatant, differences: tuple[Difference, ...]) -> dict[str, Any]:
+    listed = [difference._asdict() for difference in differences]
+    return {"label": who.label, "name": who.name, "differences": listed}
+
+
+def _change_rows(changes: Changes) -> list[Line]:
     """A row for each change. Combatants who changed alike share one."""
     alike: dict[tuple[Difference, ...], list[Combatant]] = {}
-    for change in changes:
-        alike.setdefault(change.differences, []).append(change.who)
+    for who, differences in changes:
+        alike.setdefault(differences, []).append(who)
     rows = []
     for differences, combatants in alike.items():
         names = listing(who.short_name for who in combatants)
-        spans = [span for each in differences for span in (Span(", "), *each.spans)]
-        rows.append(line(Span(names, combatants[0].ink), ": ", *spans[1:], "."))
+        spans = joined((each.spans for each in differences), ", ")
+        rows.append(line(Span(names, combatants[0].ink), ": ", *spans, "."))
     return rows
 
 

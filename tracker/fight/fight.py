@@ -35,10 +35,10 @@ from tracker.fight.seats.seat import Seat, named
 from tracker.files.library import Library, OwnPresets
 from tracker.files.places import tables_file
 from tracker.files.tables import read_tables
-from tracker.language.parser import Doubts, Request, parse, read_command, spec_of
+from tracker.language.parser import Doubts, Parsed, parse, read_command, spec_of
 from tracker.language.words import tidy
 from tracker.operating_system.processes import user_name
-from tracker.store.save import Mark, Save
+from tracker.store.save import PostMark, Save
 from tracker.store.tree import record_of
 
 # Seconds that a seat waits for the lock. Every other player may be ahead of it.
@@ -155,7 +155,7 @@ class Fight:
             return spec_of(request, self.system.commands | self.commands)
         return spec_of(request, self.commands)
 
-    def parse(self, request: str | Command, state: State) -> Request:
+    def parse(self, request: str | Command, state: State) -> Parsed:
         """The command as it would be logged, and the answers that were typed in it."""
         spec = self.spec_of(request)
         if isinstance(request, str):
@@ -165,10 +165,11 @@ class Fight:
             command, given = read_command(request, spec, state)
         if isinstance(spec, FightCommand) and spec.stands_for:
             command = spec.stands_for(self, command)
-        return Request(command, given)
+        return command, given
 
     def args_of(self, draft: Draft) -> Args:
-        return self.parse(draft.request, self.state).command.args
+        command, _ = self.parse(draft.request, self.state)
+        return command.args
 
     # Running a command
 
@@ -468,6 +469,6 @@ class Fight:
         with self.locked():
             if moment.generation != self.save.generation:
                 raise Refusal("the save was replaced, so the mark stays: post again")
-            mark = Mark(moment.node, format)
+            mark = PostMark(moment.node, format)
             if not self.posts_made or mark != self.save.mark():
                 self.save.set_mark(mark, by=user_name())

@@ -18,7 +18,7 @@ from tracker.fight.commands import makes_entry
 from tracker.fight.drafts import Draft
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Answered, Question, Reply, Step, Waiting
-from tracker.fight.seats.seat import Seat, question_for
+from tracker.fight.seats.seat import Seat, players_question
 from tracker.fight.session import Session
 from tracker.language.parser import split_extras
 from tracker.language.words import Word, split, tidy
@@ -86,7 +86,7 @@ def _in_public(seat: Seat, draft: Draft) -> OpenQuestion | None:
         # The dice and the options would show a sheet that only its player may see.
         text = f"{who.short_name} has a question to answer."
         return OpenQuestion(who.player, label, stop.ask.key, text)
-    question = question_for(seat, stop, by_player=False)
+    question = players_question(seat, stop, by_player=False)
     facts = (each.kind for each in reversed(stop.events) if isinstance(each, Fact))
     has_hit = next((x for x in facts if x in ("attack", "hit")), "") == "hit"
     so_far = blow_so_far(question, "hits" if has_hit else "attacks")
@@ -125,7 +125,7 @@ def _on_a_one(seat: Seat, draft: Draft, stop: Pending) -> str:
         return ""
     if isinstance(choice, Answer):
         return f"On a 1: {choice.key} {choice.value}, the only choice."
-    ask = question_for(seat, choice, by_player=False).ask
+    ask = players_question(seat, choice, by_player=False).ask
     assert isinstance(ask, Choose)
     return f"On a 1, also pick {ask.what}: {_options(ask)}."
 

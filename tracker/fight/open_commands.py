@@ -104,7 +104,7 @@ class OpenCommands:
         if not draft.shared:
             return stop
         # The last answer is stored before the entry is written. If this process dies in
-        # between, or before the draft is removed, another one's `catch_up` finishes it.
+        # between, or before the draft is removed, `run_stale` elsewhere finishes it.
         draft.complete = True
         draft.last_number = fight.last_number
         fight.shared_drafts.put(draft)
@@ -116,7 +116,7 @@ class OpenCommands:
     def split(self, draft: Draft) -> None:
         """Replaces an attack with a shared draft for each blow. Call it while `locked`.
 
-        The blows are stored in one write, and `catch_up` lands those that ask nothing.
+        All are stored in one write, and `run_stale` lands those that ask nothing.
         """
         fight = self.fight
         head = draft.rolled.head if draft.rolled else fight.head
@@ -142,7 +142,7 @@ class OpenCommands:
                 break
         fight.shared_drafts.remove(draft, *blows)
         draft.shared = True
-        self.catch_up()
+        self.run_stale()
 
     def leave_to_players(self, draft: Draft) -> None:
         """Opens the questions of all an attack's blows, and sets them aside."""
@@ -150,7 +150,7 @@ class OpenCommands:
             return
         # An attack that cannot be split stays whole, and asks one question at a time.
         with suppress(Refusal), self.fight.locked():
-            self.catch_up()
+            self.run_stale()
             now = self.find(draft.id)
             if now and _can_split(now) and len(self.fight.blows_of(now)) > 1:
                 self.split(now)
@@ -173,7 +173,7 @@ class OpenCommands:
         is_due = draft.blow and not draft.asked and not is_queued(draft, self.shared)
         return draft.complete or draft.checked != self.fight.head or bool(is_due)
 
-    def catch_up(self) -> None:
+    def run_stale(self) -> None:
         """Runs each shared draft again on the latest state. Call it while `locked`.
 
         A draft that has become impossible, as when its target has left, is removed.
@@ -262,7 +262,7 @@ class OpenCommands:
                 said = Command("say", {"text": text})
                 self.fight.run(Draft(request=said, player=self.player))
         self.fight.shared_drafts.remove(draft)
-        self.catch_up()
+        self.run_stale()
         self._called_off.pop(draft.id, None)
 
     def set_aside(self, draft: Draft, typed: str = "") -> None:
@@ -320,7 +320,7 @@ class OpenCommands:
             self._end_lost_blows()
         if any(map(self._is_stale, self.shared)) and not fight.read_only:
             with fight.locked():
-                self.catch_up()
+                self.run_stale()
 
     def _still_private(self, drafts: list[Draft]) -> list[Draft]:
         """The drafts that no other terminal has finished, or put to a player."""

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from tracker.fight.fight import Fight
 
 HISTORY_LENGTH = 10
+_EMPTY_LOG = line("The log is empty.")
 
 
 def _spoken_row(system: RuleSystem[Any], row: Row, health: str, active: bool) -> Line:
@@ -113,7 +114,7 @@ def history(fight: Fight, draft: Draft, preview: bool) -> Reply:
         mark = f" ({entry.mark})" if entry.mark else ""
         author = f" by {entry.by}" if entry.by else ""
         rows += led_rows(entry, f"{entry.number}{mark}{author}: ")
-    return Reply(rows or [line("The log is empty.")])
+    return Reply(rows or [_EMPTY_LOG])
 
 
 def attack_command(args: Args) -> Command:
@@ -196,29 +197,18 @@ def _players_show(seat: Seat, args: Args) -> Reply:
     return Reply(rows, data={"state": player.state_json()})
 
 
-def _players_history(seat: Seat, args: Args) -> Reply:
-    count = args.get("count", HISTORY_LENGTH)
-    entries = list(islice(seat.filter.recent(), count))
-    rows = [row for entry in reversed(entries) for row in entry]
-    return Reply(rows or [line("The log is empty.")])
-
-
-def _players_help(seat: Seat, args: Args) -> Reply:
-    return _help_reply(seat.commands, args)
-
-
-_PLAYERS_QUERIES = {
-    "show": _players_show,
-    "history": _players_history,
-    "help": _players_help,
-}
-
-
 def reply_to_query(seat: Seat, request: str | Command) -> Reply:
     """A seat's reply to a command that only reads."""
-    command, _ = read_request(seat, request)
-    if command.verb not in _PLAYERS_QUERIES:
-        raise Refusal(f"only the GM may use {command.verb}")
-    reply = _PLAYERS_QUERIES[command.verb](seat, command.args)
-    reply.verb = command.verb
+    (verb, args), _ = read_request(seat, request)
+    if verb == "show":
+        reply = _players_show(seat, args)
+    elif verb == "history":
+        entries = list(islice(seat.filter.recent(), args.get("count", HISTORY_LENGTH)))
+        rows = [row for entry in reversed(entries) for row in entry]
+        reply = Reply(rows or [_EMPTY_LOG])
+    elif verb == "help":
+        reply = _help_reply(seat.commands, args)
+    else:
+        raise Refusal(f"only the GM may use {verb}")
+    reply.verb = verb
     return reply

@@ -101,7 +101,7 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
     )
 
 
-def _joined(parts: list[Line], separator: str) -> Line:
+def joined(parts: Iterable[Line], separator: str) -> Line:
     spans = [span for part in parts for span in (Span(separator), *part)]
     return tuple(spans[1:])
 
@@ -128,7 +128,7 @@ def _condition_rows(
             labels.append(row)
     if who.hidden:
         labels.append(line(Span("hidden", "hidden")))
-    return [_joined(labels, ", "), *effects] if labels else effects
+    return [joined(labels, ", "), *effects] if labels else effects
 
 
 def _counter_rows(who: Combatant) -> list[Line]:
@@ -136,7 +136,7 @@ def _counter_rows(who: Combatant) -> list[Line]:
     temporary = getattr(who.sheet, TEMP_HP.name, 0)
     if temporary:
         counts.insert(0, line(Span(f"+{temporary} temporary HP", "good")))
-    return [_joined(counts, "  ")] if counts else []
+    return [joined(counts, "  ")] if counts else []
 
 
 def passing_rows(system: RuleSystem[Any], state: State, who: Combatant) -> list[Line]:

@@ -9,10 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from tracker.core.asks import ACCEPT, BLIND, Amount, Answer, Roll
+from tracker.core.asks import ACCEPT, Amount, Answer, Roll
 from tracker.core.commands import Command, CommandSpec
-from tracker.core.errors import BadAnswer, Refusal
-from tracker.core.house_rules import rolls_are_open
+from tracker.core.errors import Refusal
 from tracker.core.state import State
 from tracker.core.values import read_name
 from tracker.engine.answer_book import Pending, rolled
@@ -35,8 +34,8 @@ from tracker.fight.reply import (
     question_at,
 )
 from tracker.fight.seats.burn import may_burn, open_offer
-from tracker.fight.seats.rights import check_answer
-from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, question_for
+from tracker.fight.seats.rights import check_answer, unless_too_few
+from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, players_question
 from tracker.language.completion import Completion, complete
 from tracker.language.names import find_one
 from tracker.language.parser import split_extras
@@ -163,7 +162,7 @@ class Session:
         draft = self._new_draft(request, rolling)
         draft.rolled_for = rolled_for
         with self.fight.locked():
-            self._open.catch_up()
+            self._open.run_stale()
             if any(map(self._open.began, self._open.shared)) and not spec.talk:
                 raise Refusal("your last command is not finished, and its dice stand")
             return self._advance(draft)
@@ -201,7 +200,7 @@ class Session:
                 text, lambda meant: self._answer_to(question, blank, meant)
             )
             if self.player and isinstance(question.ask, Amount):
-                answer = _unless_too_few(self.fight.stop_of(draft), answer)
+                answer = unless_too_few(self.fight.stop_of(draft), answer)
             draft.remember(draft.asked_in, [answer._replace(by=self.player)])
             draft.asked = None
             if and_the_rest and self.player:
@@ -388,7 +387,7 @@ class Session:
 
         Raises `Answered` if someone else has answered its question.
         """
-        self._open.catch_up()
+        self._open.run_stale()
         now = self._open.find(draft.id)
         if not now or now.asked != draft.asked or not self._open.may_answer(now):
             raise Answered
@@ -413,11 +412,11 @@ class Session:
                 news = f'{self.player} waits for you with "{draft.words}": {refusal}.'
                 self.fight.note_for_gm(news, draft)
                 raise Refusal(WAITING_FOR_THE_GM) from None
-            # Catching up may finish another command, which this reply must not tell of.
+            # `run_stale` may finish another command, which this reply must not tell of.
             if isinstance(stop, Reply) and self.player:
                 stop = self.seat.reply(stop)
             with suppress(Refusal):
-                self._open.catch_up()
+                self._open.run_stale()
         if is_current:
             self._stop_asking()
         if was_private and (draft.shared or isinstance(stop, Reply)):
@@ -461,28 +460,11 @@ class Session:
         typed = self._open.take_up(draft)
         self._draft = draft
         if self.player:
-            question = question_for(self.seat, pending, by_player=bool(draft.player))
+            question = players_question(
+                self.seat, pending, by_player=bool(draft.player)
+            )
         else:
             question = replace(question_at(pending), is_late=self.fight.is_late(draft))
         asked_of = draft.asked_of if draft.shared else ""
         self.question = replace(question, asked_of=asked_of, typed=typed)
         return self.question
-
-
-def _unless_too_few(stop: Pending | None, points: Answer) -> Answer:
-    """A player's answer of points, such as Luck, as it is to be stored.
-
-    Under secret rolls the points are spent even if they are too few. Under open rolls
-    only a hidden effect can make them too few. The answer then becomes 0, because a
-    refusal would give the effect away.
-    """
-    if not stop or not isinstance(stop.ask, Amount):
-        return points
-    if stop.ask.what_in_secret and not rolls_are_open(stop.state):
-        is_spent = stop.ask.blind.read(points.value)
-        return points._replace(source=BLIND) if is_spent else points
-    try:
-        stop.ask.read(points.value)
-    except BadAnswer:
-        return points._replace(value="0")
-    return points

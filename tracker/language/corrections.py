@@ -26,7 +26,7 @@ from tracker.engine.offers import (
 )
 from tracker.engine.timeline import Timeline
 from tracker.language.parser import (
-    Request,
+    Parsed,
     Specs,
     as_typed,
     check_once,
@@ -39,7 +39,7 @@ from tracker.language.parser import (
 )
 from tracker.language.words import Word, quote, split, tidy
 
-Parse = Callable[[str, State], Request]
+Parse = Callable[[str, State], Parsed]
 _FOR_ENTRY = re.compile(r"([0-9]{1,10})\.(.+)")
 _EXAMPLES = {
     "amend": "amend 7 dmg=4",
@@ -78,7 +78,7 @@ def _spec_at(timeline: Timeline, specs: Specs, position: int) -> CommandSpec:
 
 def _amendment(
     timeline: Timeline, specs: Specs, position: int, words: list[Word]
-) -> Request:
+) -> Parsed:
     """The entry's command with the changed arguments, and any new answers for it."""
     entry = timeline.entry(position)
     spec = _spec_at(timeline, specs, position)
@@ -104,7 +104,7 @@ def _amendment(
             f"entry {entry.number} is about {absent.args[0]}, "
             "who was not in the fight then"
         ) from None
-    return Request(Command(spec.verb, args), answers)
+    return Command(spec.verb, args), answers
 
 
 def _sort_words(

@@ -7,7 +7,7 @@ way, and `spell` writes the line again.
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from tracker.core.asks import INSIST, Answer, Ask, OutOfReach, Roll
 from tracker.core.commands import Args, Command, CommandSpec, Param
@@ -19,20 +19,8 @@ from tracker.core.state import State
 from tracker.core.text import clean
 from tracker.core.values import pick, spelled
 from tracker.language.names import find_many, find_one, unmistakable
-from tracker.language.stray_words import (
-    is_damage_type,
-    is_free_text,
-    one_too_many,
-)
-from tracker.language.words import (
-    Word,
-    first_word,
-    is_blank,
-    quote,
-    split,
-    tidy,
-    unquote,
-)
+from tracker.language.stray_words import is_damage_type, is_free_text, one_too_many
+from tracker.language.words import Word, is_blank, quote, split, tidy, unquote
 
 _SIGNED = re.compile(r"\s*(?P<sign>[-+−–])\s*(?P<size>[0-9dD].*)")
 
@@ -71,17 +59,8 @@ _BRACKETED = re.compile(r"\[[+-]?[0-9]+\]")
 _BRING_NEWCOMERS = ("add", "import", "recruit")
 
 
-class Request(NamedTuple):
-    command: Command
-    answers: list[Answer]
-
-
-def find_spec(specs: Specs, word: Word) -> CommandSpec:
-    if word.key or word.value.casefold() not in specs:
-        if close := nearest(word.raw, specs):
-            raise Refusal(f"no command {quoted(word.raw)}: did you mean {close}?")
-        raise Refusal(f"no command {quoted(word.raw)}: help lists them")
-    return specs[word.value.casefold()]
+# A command as it would be logged, and the answers that were typed in it.
+Parsed = tuple[Command, list[Answer]]
 
 
 def spec_of(request: str | Command, specs: Specs) -> CommandSpec:
@@ -90,11 +69,16 @@ def spec_of(request: str | Command, specs: Specs) -> CommandSpec:
         text = clean(request)
         if is_blank(text):
             raise Refusal("type a command: help lists them")
-        return find_spec(specs, first_word(text))
-    if not _is_command(request):
+        word = split(text)[0]
+    elif _is_command(request):
+        word = Word(key="", value=request.verb, raw=request.verb, start=0)
+    else:
         raise Refusal("a command is a line of text, or a Command with a dict of values")
-    verb = request.verb
-    return find_spec(specs, Word(key="", value=verb, raw=verb, start=0))
+    if word.key or word.value.casefold() not in specs:
+        close = nearest(word.raw, specs)
+        advice = f"did you mean {close}?" if close else "help lists them"
+        raise Refusal(f"no command {quoted(word.raw)}: {advice}")
+    return specs[word.value.casefold()]
 
 
 def _is_command(request: object) -> bool:
@@ -272,13 +256,12 @@ def read_args(
     return args
 
 
-def parse(text: str, specs: Specs, state: State) -> Request:
-    verb, *words = split(text)
-    spec = find_spec(specs, verb)
-    typed, others = _bind(spec, words, text, state)
+def parse(text: str, specs: Specs, state: State) -> Parsed:
+    spec = spec_of(text, specs)
+    typed, others = _bind(spec, split(text)[1:], text, state)
     answers = [answer for word in others for answer in read_answers(spec, word, state)]
     check_once(answers)
-    return Request(Command(spec.verb, read_args(spec, typed, state)), answers)
+    return Command(spec.verb, read_args(spec, typed, state)), answers
 
 
 def as_typed(value: Any) -> str:
@@ -361,7 +344,7 @@ def _check_import(args: Args) -> None:
         raise BadField("combatants", "import needs combatants: a list of dicts")
 
 
-def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
+def read_command(command: Command, spec: CommandSpec, state: State) -> Parsed:
     """Checks a `Command` that a program made, just as its line would be checked.
 
     Names are resolved to labels, and answers are taken out of the arguments.
@@ -389,7 +372,7 @@ def read_command(command: Command, spec: CommandSpec, state: State) -> Request:
             word = Word(key=key.casefold(), value=as_typed(value), raw=key, start=0)
             answers += read_answers(spec, word, state)
     check_once(answers)
-    return Request(Command(spec.verb, args), answers)
+    return Command(spec.verb, args), answers
 
 
 # What may be typed for a roll besides faces: arguments, or a doubtful total

@@ -70,12 +70,6 @@ def split(text: str) -> list[Word]:
     return [_word(match[0], match.start()) for match in _WORD.finditer(text)]
 
 
-def first_word(text: str) -> Word:
-    """The first word of a line, which must not be blank."""
-    match = next(_WORD.finditer(text))
-    return _word(match[0], match.start())
-
-
 def is_blank(text: str) -> bool:
     """Whether a line is empty or a `#` comment."""
     return not text.strip() or text.lstrip().startswith("#")

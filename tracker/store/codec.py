@@ -29,13 +29,13 @@ from tracker.store.records import (
     EXPANDED,
     PLAIN,
     UNREADABLE,
-    Moment,
+    Timestamp,
     compress,
     decode,
     encode,
     expand,
-    moment,
     newer,
+    timestamp,
     too_big,
 )
 
@@ -74,7 +74,7 @@ class _EntryBody(Frozen):
     offers: tuple[StoredAnswer, ...] = ()
     round: Annotated[int, Field(ge=0)] = 0
     by: str = ""
-    at: Moment = 0
+    at: Timestamp = 0
     mark: Mark = ""
     reason: str = ""
     correction: str = ""
@@ -144,7 +144,7 @@ class Codec:
 
     def entry_body(self, entry: Entry) -> bytes:
         """Encodes an entry, and refuses it if it could not be read back."""
-        parts = entry._replace(number=0, at=moment(entry.at))._asdict()
+        parts = entry._replace(number=0, at=timestamp(entry.at))._asdict()
         del parts["outdated"]
         parts["answers"] = [_answer_row(answer) for answer in entry.answers]
         parts["offers"] = [_answer_row(offer) for offer in entry.offers]

@@ -117,7 +117,7 @@ class Journal:
         status = os.fstat(self._descriptor)
         return (status.st_size, status.st_mtime_ns) != (self.size, self._modified)
 
-    def catch_up(self, patience: float) -> None:
+    def read_new(self, patience: float) -> None:
         """Reads what others have written. Waits at most `patience` for a writer."""
         if self._locked:
             self._scan()

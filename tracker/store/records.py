@@ -216,9 +216,9 @@ def unbundle(body: bytes, most: int) -> list[bytes]:
 
 
 FORMAT = 3
-_LAST_MOMENT = 2**35 - 1
+_LAST_TIMESTAMP = 2**35 - 1
 
-Moment = Annotated[int, Field(ge=0, le=_LAST_MOMENT)]
+Timestamp = Annotated[int, Field(ge=0, le=_LAST_TIMESTAMP)]
 
 
 class Header(Frozen):
@@ -227,7 +227,7 @@ class Header(Frozen):
     system: Annotated[str, Field(max_length=80)]
     system_version: int
     seed: int
-    created: Moment
+    created: Timestamp
     rules: dict[str, str] = {}
     id: Annotated[str, Field(max_length=80)] = ""  # random; releases to 1.1 wrote none
 
@@ -237,13 +237,13 @@ class Header(Frozen):
         return self.id or f"{self.created}-{crc32(str(self.seed).encode())}"
 
 
-def moment(seconds: float) -> int:
+def timestamp(seconds: float) -> int:
     """Unix seconds, clamped to what a save can hold, in case the clock is wrong."""
-    return max(0, min(int(seconds), _LAST_MOMENT))
+    return max(0, min(int(seconds), _LAST_TIMESTAMP))
 
 
 def now() -> int:
-    return moment(time.time())
+    return timestamp(time.time())
 
 
 def newer(what: str) -> Refusal:

@@ -53,7 +53,7 @@ SNAPSHOT_EVERY = 64
 _HEAVY_ENTRY = 256 * 1024
 
 
-class Step(NamedTuple):
+class HeadMove(NamedTuple):
     """What an undo would take back, or a redo bring back."""
 
     kind: int  # UNDO or REDO
@@ -62,7 +62,7 @@ class Step(NamedTuple):
     target: int  # the node whose state the fight would then have
 
 
-class Mark(NamedTuple):
+class PostMark(NamedTuple):
     """How far the fight has been posted. The path to `node` is the log as posted."""
 
     node: int = ROOT
@@ -79,7 +79,7 @@ class Save:
         self.path = path
         self.journal = Journal(path, writable=writable and not salvage)
         try:
-            self.journal.catch_up(patience=0.5)
+            self.journal.read_new(patience=0.5)
             self.header = self._read_header()
             self.system = self._load_system()
             if not salvage:
@@ -126,7 +126,7 @@ class Save:
         """Reads what other programs have written. Returns whether the file changed."""
         if not self.journal.changed():
             return False
-        self.journal.catch_up(patience=0.05)
+        self.journal.read_new(patience=0.05)
         self._follow()
         return True
 
@@ -235,7 +235,7 @@ class Save:
         """Replaces the log `nodes` from the position `first` on, as one correction."""
         self.journal.append(Rewrite(self.tree, nodes, first).records(revisions, note))
 
-    def step(self, *, back: bool) -> Step | None:
+    def head_move(self, *, back: bool) -> HeadMove | None:
         """What an undo would do or, if not `back`, a redo. None if there is nothing."""
         index = self.index
         if back and index.last_play:
@@ -245,21 +245,23 @@ class Save:
         else:
             return None
         entry = self.tree.entry(node_of(record))
-        return Step(kind, entry, index.kinds[record] in CORRECTIONS, node_of(target))
+        return HeadMove(
+            kind, entry, index.kinds[record] in CORRECTIONS, node_of(target)
+        )
 
-    def take(self, step: Step, by: str) -> None:
+    def move_head(self, move: HeadMove, by: str) -> None:
         body = encode({"by": by, "at": now()})
-        self.journal.append([Frame(step.kind, body, record_of(step.target))])
+        self.journal.append([Frame(move.kind, body, record_of(move.target))])
 
-    def mark(self, back: int = 0) -> Mark:
+    def mark(self, back: int = 0) -> PostMark:
         """The mark of the latest post, or of the one `back` posts before it."""
         if back >= len(self.index.marks):
-            return Mark()
+            return PostMark()
         record = self.index.marks[-1 - back]
         format = self.tree.read(Address(record), lambda body: decode(body)["format"])
-        return Mark(node_of(self.index.parents[record]), str(format))
+        return PostMark(node_of(self.index.parents[record]), str(format))
 
-    def set_mark(self, mark: Mark, by: str) -> None:
+    def set_mark(self, mark: PostMark, by: str) -> None:
         """Records how far the log is posted. A mark is no entry, and undo leaves it."""
         body = encode({"format": mark.format, "by": by, "at": now()})
         self.journal.append([Frame(MARK, body, record_of(mark.node))])

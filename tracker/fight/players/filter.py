@@ -32,7 +32,7 @@ from tracker.core.state import (
     replaced,
 )
 from tracker.core.system import RuleSystem
-from tracker.core.text import OWN_TERM, Line, Sentence, Span, paragraphs, say
+from tracker.core.text import OWN_TERM, Line, Sentence, Span, line, paragraphs, say
 from tracker.core.turns import stands, up_next, waiting, yet_to_act
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import Frozen
@@ -47,6 +47,7 @@ from tracker.fight.rows import (
     Row,
     condition_tags,
     has_acted,
+    joined,
     panel_rows,
     row_of,
     state_json,
@@ -598,15 +599,15 @@ def _arrival_sentences(added: Iterable[Combatant]) -> Iterator[Sentence]:
     """
 
     def likeness(who: Combatant) -> tuple[str, str | None]:
-        joined = "order" if who.marker else PARTY if who.side == PARTY else "fight"
-        return joined, who.copy_of
+        place = "order" if who.marker else PARTY if who.side == PARTY else "fight"
+        return place, who.copy_of
 
-    for (joined, kind), run in groupby(added, likeness):
-        names = [Span(who.short_name, who.ink, who.label) for who in run]
+    for (place, kind), run in groupby(added, likeness):
+        names = [line(Span(who.short_name, who.ink, who.label)) for who in run]
         verb = "join" if names[1:] else "joins"
         yield say(
-            *[span for name in names for span in (Span(", "), name)][1:],
+            *joined(names, ", "),
             f" ({kind})" if kind else "",
-            f" {verb} the {joined}.",
+            f" {verb} the {place}.",
             joins=True,
         )

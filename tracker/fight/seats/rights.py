@@ -26,7 +26,7 @@ from tracker.core.asks import (
     Roll,
 )
 from tracker.core.combat import on_turn
-from tracker.core.commands import Args, Command, CommandSpec, Param
+from tracker.core.commands import Command, CommandSpec, Param
 from tracker.core.errors import BadAnswer, Refusal
 from tracker.core.events import Acted, Event
 from tracker.core.house_rules import rolls_are_open
@@ -35,13 +35,14 @@ from tracker.core.state import State
 from tracker.core.text import plural
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import read_number
+from tracker.engine.answer_book import Pending
 from tracker.engine.claims import seat_mark, seat_of
 from tracker.engine.driver import default_reply, run_rule
 from tracker.engine.offers import LENDER
 from tracker.fight.campaign import stage
 from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, named
 from tracker.language.parser import (
-    Request,
+    Parsed,
     as_typed,
     parse,
     read_command,
@@ -75,15 +76,6 @@ class Rehearsal:
     spent: Counter[str] = field(default_factory=Counter)
     free: Counter[str] = field(default_factory=Counter)
 
-    def take_dice_of(self, other: "Rehearsal") -> None:
-        """Replaces each roll that both rehearsals asked for with `other`'s."""
-        rolls = [each for each in other.asked if isinstance(each.ask, Roll)]
-        in_both = {each.identity for each in rolls} & {
-            each.identity for each in self.asked
-        }
-        self.asked = [each for each in self.asked if each.identity not in in_both]
-        self.asked += [each for each in rolls if each.identity in in_both]
-
 
 def _reply(
     ask: Ask, nth: int, given: Sequence[Answer], uniform: Callable[[], float]
@@ -96,10 +88,9 @@ def _reply(
         return ask.value(ask.dice.throw(uniform))
     for answer in given:
         if (answer.key, answer.nth) == (ask.key, nth) and answer.who in ("", ask.who):
+            reader = ask.blind if isinstance(ask, Amount) else ask
             with suppress(BadAnswer):
-                return (ask.blind if isinstance(ask, Amount) else ask).read(
-                    answer.value
-                )
+                return reader.read(answer.value)
     return default_reply(ask)
 
 
@@ -130,12 +121,12 @@ def _run(
         return reply
 
     run_rule(scene, command, reply_to, events)
-    spent, free = actions_in(events)
+    spent, free = _actions_in(events)
     found.spent |= spent
     found.free |= free
 
 
-def actions_in(events: Sequence[Event]) -> tuple[Counter[str], Counter[str]]:
+def _actions_in(events: Sequence[Event]) -> tuple[Counter[str], Counter[str]]:
     """Counts, by combatant, the actions spent and the free attacks made."""
     acts = [event for event in events if isinstance(event, Acted)]
     spent = Counter(act.who for act in acts if act.spends)
@@ -177,14 +168,7 @@ def waits_for_turn(spec: CommandSpec, seen: State) -> bool:
     return spec.seat == "turn" or (spec.seat == "lull" and stage(seen) == "running")
 
 
-def check_arguments(spec: CommandSpec, args: Args) -> None:
-    for name in args:
-        param = spec.param(name)
-        if param is None or param.seat == "never":
-            raise Refusal(f"only the GM may give {name} to {spec.verb}")
-
-
-def check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> None:
+def _check_actors(actors: Sequence[str], own: Collection[str], seen: State) -> None:
     for label in actors:
         if label not in own:
             who = seen.combatants.get(label)
@@ -210,7 +194,7 @@ def _check_turn(seat: Seat, actors: Sequence[str]) -> None:
     raise Refusal(WAITING_FOR_THE_GM)
 
 
-def check_able(label: str, seen: State) -> None:
+def _check_able(label: str, seen: State) -> None:
     """Refuses an action by a combatant who visibly cannot act, as when stunned."""
     who = seen.combatants[label]
     effects = skipped_by(seen, who)
@@ -218,17 +202,19 @@ def check_able(label: str, seen: State) -> None:
         raise Refusal(f"{who.short_name} cannot act ({why}): next passes the turn")
 
 
-def check_actions(
-    rehearsal: Rehearsal, state: State, label: str, free_made: int
+def _check_actions(
+    seat: Seat, spec: CommandSpec, rehearsal: Rehearsal, label: str
 ) -> None:
     """Refuses more actions than are left, or a second free attack in a turn."""
-    name = state.combatants[label].short_name
-    left = state.actions_left(label)
-    if rehearsal.spent[label] and not left:
+    name = seat.state.combatants[label].short_name
+    left = seat.state.actions_left(label)
+    free = rehearsal.free[label]
+    spent = rehearsal.spent[label] or int(spec.spends_action and not free)
+    if spent and not left:
         raise Refusal(f"{name} has no action left: next passes the turn")
-    if rehearsal.spent[label] > left:
+    if spent > left:
         raise Refusal(f"{name} has {plural(left, 'action')} left: one target for each")
-    if rehearsal.free[label] and rehearsal.free[label] + free_made > 1:
+    if free and free + _free_attacks(seat, seat.to_gm.label(label)) > 1:
         raise Refusal(f"{name} has one free attack a turn")
 
 
@@ -243,7 +229,7 @@ def check_answer(ask: Ask, text: str, own: Collection[str], state: State) -> Non
     """Checks an answer that a player typed at a prompt."""
     check_dice(ask, text, state)
     if isinstance(ask, Choose) and ask.key.endswith(LENDER):
-        check_actors([ask.read(text)], own, state)
+        _check_actors([ask.read(text)], own, state)
 
 
 def _check_points(answer: Answer, asks: Sequence[Asked]) -> None:
@@ -295,6 +281,25 @@ def _is_blind(ask: Ask, state: State) -> bool:
     return hides_goal and not rolls_are_open(state)
 
 
+def unless_too_few(stop: Pending | None, points: Answer) -> Answer:
+    """A player's answer of points, such as Luck, as it is to be stored.
+
+    Under secret rolls the points are spent even if they are too few. Under open rolls
+    only a hidden effect can make them too few. The answer then becomes 0, because a
+    refusal would give the effect away.
+    """
+    if not stop or not isinstance(stop.ask, Amount):
+        return points
+    if _is_blind(stop.ask, stop.state):
+        is_spent = stop.ask.blind.read(points.value)
+        return points._replace(source=BLIND) if is_spent else points
+    try:
+        stop.ask.read(points.value)
+    except BadAnswer:
+        return points._replace(value="0")
+    return points
+
+
 def own_answers(
     given: Sequence[Answer], rehearsal: Rehearsal, own: Collection[str], state: State
 ) -> list[Answer]:
@@ -316,7 +321,7 @@ def own_answers(
         for owner, asks in by_owner.items():
             value = _checked_value(answer, asks, state)
             if answer.key.endswith(LENDER):
-                check_actors([value], own, state)
+                _check_actors([value], own, state)
             source = BLIND if _is_blind(asks[0].ask, state) else answer.source
             addressed.append(answer._replace(who=owner, value=value, source=source))
     return addressed
@@ -332,7 +337,7 @@ def _unchecked(param: Param) -> Param:
     return replace(param, options=None, read=str)
 
 
-def read_request(seat: Seat, request: str | Command) -> Request:
+def read_request(seat: Seat, request: str | Command) -> Parsed:
     """Parses a seat's command, under the players' labels.
 
     Names are checked before options such as `with=axe`, so that no option is looked up
@@ -345,50 +350,47 @@ def read_request(seat: Seat, request: str | Command) -> Request:
     else:
         command, given = read_command(request, loose, seat.grouped)
     args = command.args
-    check_arguments(spec, args)
-    check_actors(named(spec, args, own=True), seat.own, seat.state)
+    for name in args:
+        given_for = spec.param(name)
+        if given_for is None or given_for.seat == "never":
+            raise Refusal(f"only the GM may give {name} to {spec.verb}")
+    _check_actors(named(spec, args, own=True), seat.own, seat.state)
     for param in spec.params:
         if param.options and param.name in args:
             scene = seat.without_secrets(seat.fight.state, named(spec, args))
             typed = as_typed(args[param.name])
             args[param.name] = read_value(param, typed, scene.state, args)
-    return Request(command, given)
+    return command, given
 
 
-def admit(seat: Seat, request: str | Command) -> Request:
+def admit(seat: Seat, request: str | Command) -> Parsed:
     """Checks a player's command and typed answers, or raises `Refusal`.
 
     Returns them under the GM's labels, with the mark of the seat as the first answer.
     """
     command, given = read_request(seat, request)
     spec = seat.spec_of(command)
-    state = seat.fight.state
     actors = named(spec, command.args, own=True)
     if waits_for_turn(spec, seat.state):
         _check_turn(seat, actors)
     if spec.spends_action:
         for label in actors:
-            check_able(label, seat.state)
+            _check_able(label, seat.state)
     if spec.talk and spec.param("open"):
         command.args["open"] = True  # a player has no secret rolls
-    scene = seat.without_secrets(state, named(spec, command.args))
+    scene = seat.without_secrets(seat.fight.state, named(spec, command.args))
     if spec.seat_check:
         spec.seat_check(scene, command.args)
     rehearsal = rehearse(scene, command, given)
     for label in actors:
-        if spec.spends_action and not rehearsal.free[label]:
-            rehearsal.spent[label] = max(1, rehearsal.spent[label])
-        made = _free_attacks(seat, seat.to_gm.label(label))
-        check_actions(rehearsal, seat.state, label, made)
+        _check_actions(seat, spec, rehearsal, label)
     # Dice that are nobody's, such as those of `roll`, go with the command.
     own = seat.own if spec.needs_head else [*seat.own, ""]
     if given:
         _use_true_dice(seat, command, given, rehearsal)
     answers = own_answers(given, rehearsal, own, scene.state)
     answers = [each._replace(by=seat.player) for each in seat.to_gm.answers(answers)]
-    return Request(
-        seat.to_gm.command(spec, command), [seat_mark(seat.player), *answers]
-    )
+    return seat.to_gm.command(spec, command), [seat_mark(seat.player), *answers]
 
 
 def _use_true_dice(
@@ -405,8 +407,11 @@ def _use_true_dice(
         scene = replace(seat.fight.scene(), player=seat.player)
         command = seat.to_gm.command(seat.spec_of(command), command)
         true = rehearse(scene, command, seat.to_gm.answers(given))
-        asked = [each._replace(ask=seat.to_player.ask(each.ask)) for each in true.asked]
-        rehearsal.take_dice_of(Rehearsal(asked))
+        known = {each.identity for each in rehearsal.asked}
+        asked = (each._replace(ask=seat.to_player.ask(each.ask)) for each in true.asked)
+        rolls = [x for x in asked if isinstance(x.ask, Roll) and x.identity in known]
+        known -= {each.identity for each in rolls}
+        rehearsal.asked = [x for x in rehearsal.asked if x.identity in known] + rolls
 
 
 def _free_attacks(seat: Seat, label: str) -> int:
@@ -418,6 +423,6 @@ def _free_attacks(seat: Seat, label: str) -> int:
         if entry.round != seat.fight.state.round:
             break
         if seat_of(entry.answers):
-            _, free = actions_in(entry.events)
+            _, free = _actions_in(entry.events)
             made += free[label]
     return made

@@ -352,7 +352,7 @@ def _plain_ask(seat: Seat, question: Question, pending: Pending) -> Ask:
     return seat.to_player.ask(ask)
 
 
-def question_for(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
+def players_question(seat: Seat, pending: Pending, *, by_player: bool) -> Question:
     """A stopped command as the player who must answer may see it.
 
     Its arguments are included only if a player gave the command.

@@ -129,7 +129,8 @@ class AddForm(CommandForm):
             for param in spec.params
             if param.name in apart
         }
-        fields = self.screen.fight.parse(add, state).command.args
+        command, _ = self.screen.fight.parse(add, state)
+        fields = command.args
         weapons = [{"name": _UNNAMED_WEAPON} | weapon]
         return Command("import", {"combatants": [fields | {"weapons": weapons}]})
 
