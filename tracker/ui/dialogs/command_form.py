@@ -1,6 +1,7 @@
 """The form of any command, beside a sheet that shows what the command would do."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tracker.core.commands import Args, Command, CommandSpec, Param
@@ -15,6 +16,7 @@ from tracker.language.completion import suggestions
 from tracker.language.names import unmistakable
 from tracker.language.parser import as_typed, read_value, spell
 from tracker.ui.screens.fight_view import FightView
+from tracker.ui.toolkit.dialog import warning
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
 from tracker.ui.widgets.panel import Panels
@@ -185,31 +187,31 @@ class CommandForm(Form):
     def confirm(self) -> None:
         self.screen.run(self.request())
 
-    def offered(self, param: Param) -> list[str]:
-        values = self.values
+    def _named(self, state: State) -> dict[str, Any]:
+        """The labels in the fields that name combatants, up to the first mistake."""
         named: dict[str, Any] = {}
+        with suppress(Refusal):
+            for param in self.spec.params:
+                if param.names and (text := self.values[param.name]):
+                    named[param.name] = read_value(param, text, state, named)
+        return named
+
+    def offered(self, param: Param) -> list[str]:
         try:
             state = self.spec.scope(self.state)
-            for other in self.spec.params:
-                if other.names and values[other.name]:
-                    named[other.name] = read_value(
-                        other, values[other.name], state, named
-                    )
-                elif other.names and other.required and not param.names:
-                    return list(param.choices)
-        except Refusal:
-            # What else is offered depends on whom the command is about.
-            if not param.names:
-                return list(param.choices)
+        except Refusal:  # another terminal has undone the entry to insert before
             state = self.screen.state
+        named = self._named(state)
+        naming = (x for x in self.spec.params if x.names)
+        wanted = {x.name for x in naming if x.required or self.values[x.name]}
+        if not param.names and wanted != set(named):
+            return list(param.choices)  # the rest depends on whom the command is about
         offered = suggestions(param, state, named)
         if param.names != "one":
             return offered
         taken = [label for name, label in named.items() if name != param.name]
         free = [
-            who
-            for who in state.in_order()
-            if who.label in offered and who.label not in taken
+            x for x in state.in_order() if x.label in offered and x.label not in taken
         ]
         free.sort(key=lambda who: (who.status != "ok", who.side != PARTY))
         return [who.label for who in free]
@@ -260,9 +262,9 @@ class CommandForm(Form):
         return preview_panel(self.screen.system, after, now, label, size)
 
     def has_panel(self) -> bool:
-        about_sheets = bool(self.spec.rule) and not self.inserted
-        about_sheets = about_sheets and self.spec.verb not in _ABOUT_NO_SHEET
-        return about_sheets and bool(self.screen.state.combatants)
+        if self.inserted or self.spec.verb in _ABOUT_NO_SHEET:
+            return False
+        return bool(self.spec.rule and self.screen.state.combatants)
 
     def _panel_width(self, width: int) -> int:
         return preview_width(width) if self.has_panel() else 0
@@ -280,7 +282,7 @@ class CommandForm(Form):
     def footer(self, width: int) -> list[Line]:
         reply, problem = self.outlook
         if not reply:
-            return [line(Span(problem, "warn")), self.guide()]
+            return [warning(problem), self.guide()]
         return [*wrap(joined(reply.rows[:4]), width)[:2], self.guide()]
 
 

@@ -158,8 +158,7 @@ class _Report(Reader):
         super().__init__(setup.screen.stack, "Simulation", self._rows)
         self.setup = setup
         self.simulation = simulation
-        self._runs_shown = -1
-        self._end_shown = False
+        self._shown = (-1, True)  # the runs, and whether it was still running
 
     def keys(self) -> Keys:
         plan = self.simulation.plan
@@ -168,7 +167,7 @@ class _Report(Reader):
         if plan.later:
             toggle = partial(self._again, "rest", "no" if plan.rest else "yes")
             yield On("r", toggle, "no rest" if plan.rest else "rest")
-        if not self._end_shown:
+        if self.simulation.running:
             yield On("x", self.simulation.cancel, "stops here")
         yield from super().keys()
 
@@ -213,19 +212,17 @@ class _Report(Reader):
         return rows
 
     def tick(self) -> bool:
-        ended = not self.simulation.running
-        runs = self.simulation.results.runs
-        if runs == self._runs_shown and ended == self._end_shown:
-            return False
-        self._runs_shown = runs
-        self._end_shown = ended
-        self.rewrap()
-        return True
+        running = self.simulation.running  # read first, so that no last run is missed
+        before, self._shown = self._shown, (self.simulation.results.runs, running)
+        if self._shown != before:
+            self.rewrap()
+        return self._shown != before
 
     def closed(self) -> None:
         super().closed()
         screen = self.setup.screen
-        if self._end_shown and screen.simulation is self.simulation:
+        _, seemed_to_run = self._shown
+        if not seemed_to_run and screen.simulation is self.simulation:
             screen.simulation = None
 
     def cancel_hint(self) -> str:

@@ -36,10 +36,11 @@ from tracker.hosting.invitations import (
 )
 from tracker.language.words import quote
 from tracker.ui import actions
+from tracker.ui.actions import key_words
 from tracker.ui.dialogs.files import typed_path
 from tracker.ui.dialogs.help import Help
 from tracker.ui.screens.fight_view import FightLayer, FightView
-from tracker.ui.toolkit.dialog import On
+from tracker.ui.toolkit.dialog import On, warning
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import (
@@ -48,6 +49,7 @@ from tracker.ui.toolkit.layout import (
     fit,
     padded,
     title,
+    trimmed,
     widest,
     width_of,
     wrap_all,
@@ -65,15 +67,17 @@ _LEAST_LIST_WIDTH = 24
 _WATCHER = "TV"
 _REJOIN = "Players on ssh must then connect again."
 
+_PUT_OUT = "is put out, and what they have stops working."
+
 
 # The forms that the dialog opens
 
 
-def _who_plays_form(screen: FightView, welcome: Welcome) -> Form | None:
-    """A field for each character's player. None if there are no characters."""
+def _who_plays_form(screen: FightView, welcome: Welcome) -> Form:
+    """A field for each character's player. With no characters, it invites someone."""
     cast = [who for who in screen.state.in_order() if who.side == PARTY or who.player]
     if not cast:
-        return None
+        return _new_player_form(screen, welcome)
 
     def submit(values: Values) -> None:
         given = defaultdict[str, list[str]](list)
@@ -203,7 +207,7 @@ class TableDialog(FightLayer):
         """Opens the form that names players, if the table has none yet."""
         known = any(player.plays or player.invitation for player in self._players())
         if not known and not self.gm_table.are_players_elsewhere:
-            self._give()
+            self.act("give")
 
     def _reload(self) -> None:
         self._invited = read_invitations()
@@ -237,18 +241,10 @@ class TableDialog(FightLayer):
             for key in sorted(spelled)
         ]
 
-    def _chosen(self) -> _Player | None:
-        players = self._players()
-        self.list.move(0, len(players))
-        return players[self.list.at] if players else None
-
     def _need_player(self) -> _Player:
-        player = self._chosen()
-        if player is None:
-            raise Refusal(
-                f"there are no players yet: {self.key_of('invite')} invites one"
-            )
-        return player
+        if player := self.list.chosen(self._players()):
+            return player
+        raise Refusal(f"there are no players yet: {self.key_of('invite')} invites one")
 
     @property
     def _is_hosting(self) -> bool:
@@ -268,10 +264,11 @@ class TableDialog(FightLayer):
     def _point_at(self, names: list[str]) -> bool:
         """Moves the cursor to the first of these players. False if none is listed."""
         wanted = {name.casefold() for name in names}
-        places = [each.name.casefold() in wanted for each in self._players()]
-        if any(places):
-            self.list.at = places.index(True)
-        return any(places)
+        for at, player in enumerate(self._players()):
+            if player.name.casefold() in wanted:
+                self.list.at = at
+                return True
+        return False
 
     def _welcome(self, names: list[str]) -> None:
         """Invites any of these players who lack an invitation, and offers to host."""
@@ -281,12 +278,6 @@ class TableDialog(FightLayer):
                 self._new_code(name)
         if self._point_at(names) and not self._is_hosting:
             self._toggle_hosting()
-
-    def _confirm_unseating(
-        self, player: _Player, question: str, act: Callable[[], object]
-    ) -> None:
-        detail = f"{player.name} is put out, and what they have stops working."
-        self.stack.push(KeyChoice(self.stack, question, detail, On("y", act, "yes")))
 
     def _link(self, invitation: Invitation | None) -> str:
         """The invitation's link, if the page is served and this screen made it."""
@@ -312,31 +303,31 @@ class TableDialog(FightLayer):
         self.move(rows)
 
     def handlers(self) -> Handlers:
+        push, screen = self.stack.push, self.screen
+        table = self.gm_table
         return {
             **cursor_handlers(self.move),
             "send": self._send,
-            "give": self._give,
-            "invite": self._invite,
+            "give": lambda: push(_who_plays_form(screen, self._welcome)),
+            "invite": lambda: push(_new_player_form(screen, self._welcome)),
             "new_code": self._replace_code,
-            "public_key": self._ask_for_key,
+            "public_key": lambda: push(_key_form(screen, self._need_player().name)),
             "sshd_line": self._copy_sshd_line,
             "revoke": self._revoke,
             "host": self._toggle_hosting,
             "web": self._toggle_web,
             "watcher": self._invite_watcher,
-            "addresses": lambda: self.stack.push(_address_form(self.screen)),
-            "feed": self._toggle_feed,
+            "addresses": lambda: push(_address_form(screen)),
+            "feed": table.stop_sharing if table.feed else partial(screen.act, "share"),
             "bring": self._bring,
-            "help": lambda: self.stack.push(Help(self)),
+            "help": lambda: push(Help(self)),
             "back": self.close,
         }
 
-    def _give(self) -> None:
-        form = _who_plays_form(self.screen, self._welcome)
-        self.stack.push(form or _new_player_form(self.screen, self._welcome))
-
-    def _invite(self) -> None:
-        self.stack.push(_new_player_form(self.screen, self._welcome))
+    def _confirm(
+        self, question: str, detail: str, act: Callable[[], object], hint: str
+    ) -> None:
+        self.stack.push(KeyChoice(self.stack, question, detail, On("y", act, hint)))
 
     def _send(self) -> None:
         player = self._need_player()
@@ -362,34 +353,33 @@ class TableDialog(FightLayer):
         else:
             watches = player.invitation.watches
             replace = partial(self._new_code, player.name, watches=watches)
-            self._confirm_unseating(player, "Make a new code?", replace)
-
-    def _ask_for_key(self) -> None:
-        self.stack.push(_key_form(self.screen, self._need_player().name))
+            self._confirm(
+                "Make a new code?", f"{player.name} {_PUT_OUT}", replace, "yes"
+            )
 
     def _copy_sshd_line(self) -> None:
         invitation = self._need_player().invitation
         if not invitation or not invitation.public_key:
-            raise Refusal(
-                f"that needs a public key: {self.key_of('public_key')} takes it"
-            )
+            key = self.key_of("public_key")
+            raise Refusal(f"that needs a public key: {key} takes it")
         self.stack.copy(authorized_keys_line(invitation), "authorized-key")
 
     def _revoke(self) -> None:
         player = self._need_player()
         if player.invitation is None:
             raise Refusal(f"{player.name} is not invited")
-        revoking = partial(revoke, player.name)
-        self._confirm_unseating(player, "Revoke the invitation?", revoking)
+        detail = f"{player.name} {_PUT_OUT}"
+        self._confirm(
+            "Revoke the invitation?", detail, partial(revoke, player.name), "yes"
+        )
 
     def _toggle_hosting(self) -> None:
         if not self._is_hosting:
             wide = Address(EVERY_NETWORK, free_port())
             self.stack.push(_open_to_network(self.screen, wide, None, offers_web=True))
             return
-        stop = On("y", self.gm_table.stop_hosting, "stops")
         detail = "Every seat closes. The invitations last."
-        self.stack.push(KeyChoice(self.stack, "Stop hosting?", detail, stop))
+        self._confirm("Stop hosting?", detail, self.gm_table.stop_hosting, "stops")
 
     def _toggle_web(self) -> None:
         """Starts the host again, with the page or without it."""
@@ -413,12 +403,6 @@ class TableDialog(FightLayer):
         if not self._serves_web:
             self._toggle_web()
 
-    def _toggle_feed(self) -> None:
-        if self.gm_table.feed:
-            self.gm_table.stop_sharing()
-        else:
-            self.screen.act("share")
-
     def _bring(self) -> None:
         self.gm_table.bring_here()
         self.stack.notice = f"The players now see {self.screen.fight.title}."
@@ -427,9 +411,7 @@ class TableDialog(FightLayer):
 
     def _with_key(self, words: str, action: str, effect: str) -> Line:
         """A status and the key that changes it, such as `Not hosting.  h starts`."""
-        return line(
-            words, "  ", Span(self.key_of(action), "key"), Span(f" {effect}", "dim")
-        )
+        return trimmed(line(words, "  ", *key_words(self.key_of(action), effect)))
 
     def _hosting_rows(self) -> list[Line]:
         host = self.gm_table.host
@@ -461,12 +443,12 @@ class TableDialog(FightLayer):
         return rows
 
     def body(self, width: int, height: int) -> list[Line]:
-        player = self._chosen()
+        player = self.list.chosen(self._players())
         if not player or not (link := self._link(player.invitation)):
             return self._lists(self._status_rows(), width, height)
         code = qr_rows(link, width - _LEAST_LIST_WIDTH, height)
         if not code or self.stack.ascii_only:
-            lack = line(Span("A QR code needs Unicode and a larger window.", "warn"))
+            lack = warning("A QR code needs Unicode and a larger window.")
             told = [lack] if self.stack.top is self else []
             return self._lists([*self._status_rows(), *told], width, height)
         side = width_of(code[0])
@@ -494,7 +476,7 @@ class TableDialog(FightLayer):
         ]
 
     def footer(self, width: int) -> list[Line]:
-        player = self._chosen()
+        player = self.list.chosen(self._players())
         if player is None:
             return []
         if player.invitation is None:
@@ -504,9 +486,8 @@ class TableDialog(FightLayer):
             sent = ["  ".join(sent[1:])]  # a long link's code needs all the room
         rows = [line(Span(row, "strong")) for row in sent]
         if player.invitation.public_key:
-            rows.append(
-                self._with_key("By their key.", "sshd_line", "copies a line for sshd")
-            )
+            effect = "copies a line for sshd"
+            rows.append(self._with_key("By their key.", "sshd_line", effect))
         elif player.invitation not in self.gm_table.issued:
             secrets = "code and link are" if self._site else "code is"
             words = f"Their {secrets} not kept."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from tracker.core.asks import DECLINE, Amount, Choose, Roll
 from tracker.core.errors import Refusal
@@ -10,10 +11,8 @@ from tracker.fight import Question, Step
 from tracker.ui.prompts import wording
 from tracker.ui.prompts.base import Prompt
 from tracker.ui.screens.play import Focus, PlayScreen
-from tracker.ui.toolkit.dialog import ARROWS, TABS, following
-from tracker.ui.toolkit.stack import Hints
+from tracker.ui.toolkit.dialog import ARROWS, TABS, Keys, On, following, steps
 
-_OPTION_STEPS = TABS | ARROWS | {"right": 1}
 _FACES_OR_TOTAL = re.compile(r"[0-9=, +!-]*")
 _ONLY_FACES = "type the number on the dice; Enter alone rolls them, and Esc pauses"
 
@@ -114,6 +113,20 @@ class AskPrompt(Prompt):
     def _answer(self, text: str) -> None:
         self._go_on(lambda: self.session.answer(text))
 
+    def _answer_at_once(self, text: str) -> None:
+        # The Enter that follows from habit would roll someone else's dice.
+        self.stack.ignore_next_enter()
+        self._answer(text)
+
+    def _decline(self) -> None:
+        self.editor.set("")
+        self._answer(DECLINE)
+
+    def _roll_the_rest(self) -> None:
+        if self.editor.is_untouched:
+            self.editor.set("")
+        self._go_on(lambda: self.session.roll_the_rest(self._meant()))
+
     def _back(self) -> None:
         question = self.session.back()
         self._show(question)
@@ -121,54 +134,69 @@ class AskPrompt(Prompt):
 
     # Keys
 
-    def key(self, key: str) -> None:
+    def keys(self) -> Keys:
         ask = self.question.ask
-        is_blank = self.editor.is_untouched
-        if key == "enter":
-            self._answer(self._meant())
-        elif key == "escape":
-            self.close()
-            self.session.pause(self.editor.text)
-        elif key == ":" and is_blank and self._is_a_players():
-            self.key("escape")
-            self.screen.key(key)
-        elif key == "left" and not self.editor.text:
-            self._back()
-        elif key == "?" and is_blank:
-            self.screen.show_help()
-        elif isinstance(ask, Choose):
-            self._choose(ask, key, is_blank)
-        elif key == "r" and (is_blank or self._reads()):
-            self._roll_the_rest(is_blank)
-        elif key == "n" and is_blank and isinstance(ask, Roll) and ask.optional:
+        yield On("enter", partial(self._answer, self._meant()), self._enter_hint())
+        if isinstance(ask, Choose):
+            yield from self._choice_keys(list(ask.options))
+        else:
+            yield from self._number_keys(ask if isinstance(ask, Roll) else None)
+        yield On("left", None if self.editor.text else self._back, "back")
+        if self.editor.is_untouched:
+            yield On("?", self.screen.show_help)
+            if self._is_a_players():
+                yield On(":", self._leave_for_a_command)
+
+    def _enter_hint(self) -> str:
+        ask = self.question.ask
+        if isinstance(ask, Choose):
+            return f"takes {self._meant()[:24]}"
+        if self.editor.text:
+            return "accepts"
+        return ask.if_none if isinstance(ask, Amount) else "rolls it"
+
+    def _choice_keys(self, options: list[str]) -> Keys:
+        def highlight(step: int) -> None:
             self.editor.set("")
-            self._answer(DECLINE)
-        elif self.edit(key) and isinstance(ask, Roll):
+            self.highlighted = following(options, self.highlighted, step)
+
+        yield from steps(TABS | ARROWS, highlight, "next")
+        if self.editor.is_untouched:
+            yield On("right", partial(highlight, 1))
+            for number, option in enumerate(options if len(options) < 10 else (), 1):
+                yield On(str(number), partial(self._answer_at_once, option))
+
+    def _number_keys(self, roll: Roll | None) -> Keys:
+        is_blank = self.editor.is_untouched
+        if roll and roll.optional:
+            yield On("n", self._decline if is_blank else None, "no")
+        rest = self._roll_the_rest if is_blank or self._reads() else None
+        yield On("r", rest, "rolls the rest" if roll else "")
+        if roll and (roll.any_total or not roll.by_face):
+            yield On("=", None, "a total")
+
+    def edit(self, key: str) -> bool:
+        """Answers as soon as a digit has been typed for each of some small dice."""
+        ask = self.question.ask
+        handled = super().edit(key)
+        if handled and isinstance(ask, Roll):
             self._refuse_all_but_faces()
             if key.isdecimal() and _digit_faces(ask, self.editor.text):
                 self._answer_at_once(self._meant())
+        return handled
 
-    def _roll_the_rest(self, is_blank: bool) -> None:
-        if is_blank:
-            self.editor.set("")
-        self._go_on(lambda: self.session.roll_the_rest(self._meant()))
+    def cancel(self) -> None:
+        self.close()
+        self.session.pause(self.editor.text)
 
-    def _answer_at_once(self, text: str) -> None:
-        # The Enter that follows from habit would roll someone else's dice.
-        self.stack.ignore_next_enter()
-        self._answer(text)
+    def cancel_hint(self) -> str:
+        if self._is_a_players():
+            return f"leaves it to {self.question.asked_of}"
+        return "pause"
 
-    def _choose(self, ask: Choose, key: str, is_blank: bool) -> None:
-        options = list(ask.options)
-        numbers = [str(number) for number in range(1, len(options) + 1)]
-        moves_caret = key == "right" and not is_blank
-        if key in _OPTION_STEPS and not moves_caret:
-            self.editor.set("")
-            self.highlighted = following(options, self.highlighted, _OPTION_STEPS[key])
-        elif is_blank and key in numbers and len(options) < 10:
-            self._answer_at_once(options[int(key) - 1])
-        else:
-            self.edit(key)
+    def _leave_for_a_command(self) -> None:
+        self.cancel()
+        self.screen.key(":")
 
     # Drawing
 
@@ -192,22 +220,3 @@ class AskPrompt(Prompt):
             rows = wording.choice_rows(who, ask, self.editor, self.highlighted, width)
         is_gm = not self.screen.session.player
         return [wording.context(question, spec, width, is_gm=is_gm), *rows]
-
-    def hints(self) -> Hints:
-        ask = self.question.ask
-        typed = self.editor.text
-        if isinstance(ask, Choose):
-            hints = [("enter", f"takes {self._meant()[:24]}"), ("tab", "next")]
-        elif isinstance(ask, Amount):
-            hints = [("enter", "accepts" if typed else ask.if_none)]
-        else:
-            hints = [("enter", "accepts" if typed else "rolls it")]
-            if ask.optional:
-                hints.append(("n", "no"))
-            hints.append(("r", "rolls the rest"))
-            if ask.any_total or not ask.by_face:
-                hints.append(("=", "a total"))
-        leaves = "pause"
-        if self._is_a_players():
-            leaves = f"leaves it to {self.question.asked_of}"
-        return [*hints, ("left", "back"), ("escape", leaves)]

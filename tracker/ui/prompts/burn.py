@@ -38,30 +38,23 @@ def _roll(screen: PlayScreen, entry: Entry, offer: Answer) -> str:
     return "save" if any(roll.key == "save" for roll in rolls) else "roll"
 
 
-def _burn_command(
-    screen: PlayScreen, entry: Entry, offer: Answer, points: str = ""
-) -> str:
+def _burn_command(entry: Entry, offer: Answer, points: str = "") -> str:
     """The command that takes an offer.
 
     `burn` reaches only an entry's last roll, so an earlier roll needs `amend`.
     """
-    number = entry.number
-    if is_on_request(offer):
-        answers = [offer._replace(value=points or offer.value)]
-        if is_loan(offer):
-            answers = borrowing(offer, points or ACCEPT)
-        spending = " ".join(f"{each.address}={each.value}" for each in answers)
-        return f"burn entry={number} {spending}"
-    usual = [each for each in entry.offers if not is_on_request(each)]
-    alike = [each for each in usual if is_loan(each) == is_loan(offer)]
-    if (offer.who, offer.nth) == (alike[-1].who, alike[-1].nth):
-        lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
-        return f"burn {points} entry={number} {lender}"
+    answers = [offer._replace(value=points or offer.value)]
     if is_loan(offer):
-        _, spent = borrowing(offer, points or ACCEPT)
-        lender = f"{offer.address}={offer.value}"
-        return f"amend {number} {lender} {spent.address}={spent.value}"
-    return f"amend {number} {offer.address}={points or offer.value}"
+        answers = borrowing(offer, points or ACCEPT)
+    spending = " ".join(f"{each.address}={each.value}" for each in answers)
+    if is_on_request(offer):
+        return f"burn entry={entry.number} {spending}"
+    usual = [each for each in entry.offers if not is_on_request(each)]
+    last = [each for each in usual if is_loan(each) == is_loan(offer)][-1]
+    if (offer.who, offer.nth) != (last.who, last.nth):
+        return f"amend {entry.number} {spending}"
+    lender = f"{offer.key}={offer.value}" if is_loan(offer) else ""
+    return f"burn {points} entry={entry.number} {lender}"
 
 
 @lru_cache(maxsize=1)
@@ -87,7 +80,7 @@ def offer_words(
     roll = f"{_name(screen, offer.who)}'s {_roll(screen, entry, offer)}"
     if is_loan(offer):
         fight = screen.session.fight
-        command = _burn_command(screen, entry, offer)
+        command = _burn_command(entry, offer)
         points = points or _points_lent(fight, fight.head, command, offer)
         some = f"{points} of " if points else ""
         return f"lends {some}{_name(screen, offer.value)}'s {unit} to {roll}"
@@ -117,7 +110,7 @@ class BurnPrompt(Prompt):
         points = self.editor.text.strip()
         if points and read_number(points) < 1:
             raise Refusal("type 1 or more, or nothing for as many as it takes")
-        self.screen.run(_burn_command(self.screen, self.entry, self.offer, points))
+        self.screen.run(_burn_command(self.entry, self.offer, points))
 
     def footer(self, width: int) -> list[Line]:
         words = offer_words(

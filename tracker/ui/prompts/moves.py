@@ -18,9 +18,9 @@ from tracker.language.names import matches
 from tracker.language.parser import spell
 from tracker.ui.prompts.base import AimingPrompt, aimed
 from tracker.ui.prompts.target import typed_targets
-from tracker.ui.prompts.wording import who_at_whom
+from tracker.ui.prompts.wording import numbered, who_at_whom
 from tracker.ui.screens.play import Focus, PlayScreen
-from tracker.ui.toolkit.dialog import TABS, Keys, On, steps
+from tracker.ui.toolkit.dialog import TABS, Keys, On, dim, steps
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import clickable, clip, width_of, wrap
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
@@ -57,10 +57,10 @@ def read_move(moves: Sequence[Move], text: str) -> tuple[Move, str]:
     """The move that `text` begins with, by number or name, and the text after it."""
     words = text.split()
     if words and words[0].isdecimal():
-        numbered = {str(number): move for number, move in enumerate(moves, 1)}
-        if words[0] not in numbered:
+        by_number = {str(number): move for number, move in enumerate(moves, 1)}
+        if words[0] not in by_number:
             raise Refusal(f"the list ends at {len(moves)}: type one of its numbers")
-        return numbered[words[0]], " ".join(words[1:])
+        return by_number[words[0]], " ".join(words[1:])
     for length in range(len(words), 0, -1):
         typed = " ".join(words[:length])
         found = _named(moves, typed)
@@ -117,7 +117,6 @@ def _goes_on_naming(state: State, start: str, word: str) -> bool:
 
 _MOVE_TOKEN = "move:"
 _MOST_MENU_ROWS = 3
-_HARD_SPACE = "\xa0"
 
 
 class _Plan(NamedTuple):
@@ -208,9 +207,7 @@ class MovePrompt(AimingPrompt):
     def cursor_moved(self) -> None:
         state = self.screen.state
         under = self.roster.under_cursor(state)
-        self._pointed = [
-            each for each in under if not state.combatants[each].beyond_reach
-        ]
+        self._pointed = [x for x in under if not state.combatants[x].beyond_reach]
         self._replan()
 
     def fight_changed(self) -> None:
@@ -287,10 +284,8 @@ class MovePrompt(AimingPrompt):
             style = "dim" if move.spent else ""
             if self._plan and move == self._plan.move:
                 style = "marked"
-            # Hard spaces keep each on one row.
-            number = Span(f"{at + 1}{_HARD_SPACE}", "key")
-            words = Span(name.replace(" ", _HARD_SPACE), style)
-            spans += line(*clickable((number, words), f"{_MOVE_TOKEN}{at}"), "  ")
+            option = numbered(at + 1, name, style)
+            spans += line(*clickable(option, f"{_MOVE_TOKEN}{at}"), "  ")
         return wrap(spans, width)[:_MOST_MENU_ROWS]
 
     def _remarks(self, plan: _Plan) -> Line:
@@ -316,7 +311,7 @@ class MovePrompt(AimingPrompt):
         room = width - width_of(what + remarks)
         if plan.targets:
             who = who_at_whom(state, [self.actor], plan.targets, room)
-        detail = line(Span(f" {plan.move.detail}", "dim"))
+        detail = dim(f" {plan.move.detail}")
         if width_of(who + detail) > room:
             detail = ()
         return who + what + detail + remarks

@@ -11,6 +11,7 @@ from tracker.core.state import State
 from tracker.core.text import Line, Span, line, plain
 from tracker.engine.offers import is_loan
 from tracker.fight import Question
+from tracker.ui.toolkit.dialog import dim, warning
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.layout import clickable, fit, width_of, wrap
 from tracker.ui.toolkit.stack import KEY_TOKEN
@@ -68,14 +69,14 @@ def _subject(question: Question, spec: CommandSpec, room: int, is_gm: bool) -> L
     if question.target:
         return _blow(question)
     aim = _aim(question, spec, room) if is_gm else ()
-    return aim or line(Span(spec.help, "dim"))
+    return aim or dim(spec.help)
 
 
 def context(question: Question, spec: CommandSpec, width: int, *, is_gm: bool) -> Line:
     """The row above a question, such as "Meg → Mutant 1 · Axe · hit 14"."""
     spans: Line = ()
     if question.entry:
-        spans += line(Span(f"Entry {question.entry} · ", "warn"))
+        spans += warning(f"Entry {question.entry} · ")
     spans += _subject(question, spec, width * 2 // 3, is_gm)
     actor = question.command.args.get("who")
     given = [answer for answer in _answers_so_far(question) if not answer.is_nothing]
@@ -114,7 +115,7 @@ def _blow(question: Question) -> Line:
     spans = line(attacker, " → ", name_of(question, question.target))
     if question.is_late:
         # The attacker may have left, or may hold another weapon by now.
-        spans += line(Span(" · rolled earlier", "dim"))
+        spans += dim(" · rolled earlier")
     elif weapon := _weapon(question):
         spans += line(f" · {weapon}")
     return spans
@@ -194,6 +195,12 @@ def _in_brief(does: str, room: int) -> str:
     return ", ".join(changes)
 
 
+def numbered(number: int, name: str, style: str) -> Line:
+    """An option after its number. Hard spaces keep the whole of it on one row."""
+    words = Span(name.replace(" ", _HARD_SPACE), style)
+    return (Span(f"{number}{_HARD_SPACE}", "key"), words)
+
+
 def choice_rows(
     who: Span, ask: Choose, editor: Editor, highlighted: str, width: int
 ) -> list[Line]:
@@ -207,9 +214,7 @@ def choice_rows(
     options = []
     for number, name in enumerate(ask.options, 1):
         style = "marked" if name == highlighted and not editor.text else ""
-        # Hard spaces keep an option on one row.
-        words = Span(name.replace(" ", _HARD_SPACE), style)
-        option = line(" ", Span(f"{number}{_HARD_SPACE}", "key"), words, " ")
+        option = line(" ", *numbered(number, name, style), " ")
         if len(ask.options) < 10:
             option = clickable(option, f"{KEY_TOKEN}{number}")
         options.append(option)
@@ -222,5 +227,5 @@ def choice_rows(
     if fits and all(ask.options.values()):
         return [asked, *rows]
     does = ask.options.get(highlighted, "")
-    explained = line(Span(f" {highlighted}: {does}" if does else "", "dim"))
+    explained = dim(f" {highlighted}: {does}" if does else "")
     return wrap(line(*asked, *chain(*options), *explained), width, _INDENT)

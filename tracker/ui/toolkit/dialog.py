@@ -30,7 +30,7 @@ class On(NamedTuple):
     """What some keys do. A `hint` puts the first of them on the bottom row."""
 
     keys: str  # such as "enter e"
-    act: Callable[[], object] | None  # None for a hint about what may be typed
+    act: Callable[[], object] | None  # None if the key is only typed into the field
     hint: str = ""
 
 
