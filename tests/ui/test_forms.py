@@ -123,5 +123,6 @@ def test_no_title_is_cut_at_eighty_columns(saves, system):
         if spec.params:
             form = gm.stack.push(CommandForm(gm.screen, spec, {}))
             words = spec.help.replace(":", "").split()
-            assert all(word in gm.text for word in words), gm.text
+            shown = gm.text
+            assert all(word in shown for word in words), shown
             form.close()

@@ -1,10 +1,11 @@
-"""The palette of actions and commands, and the forms that it fills from the screen."""
+"""The palette, the forms that it fills from the screen, and the open questions."""
 
 from functools import partial
 
 from tracker.core.commands import Args, CommandSpec
 from tracker.core.errors import listing
 from tracker.engine.answer_book import rolling_of
+from tracker.fight import Answered
 from tracker.fight.commands import makes_entry, needs_confirming
 from tracker.ui.actions import MOVING_TOPIC
 from tracker.ui.dialogs.adding import AddForm
@@ -159,3 +160,31 @@ class Palette(Picker):
         if spec and arguments:
             found.append(Choice(query, spec.usage, partial(self._run, query)))
         return found
+
+
+# The open questions
+
+
+def has_several_open(screen: FightView) -> bool:
+    session = screen.session
+    return bool(session.waiting_for) and len(session.paused) > 1
+
+
+def open_commands(screen: FightView) -> Picker:
+    session = screen.session
+
+    def resume(words: str) -> None:
+        if words not in session.paused:
+            raise Answered
+        screen.take(partial(session.resume, session.paused.index(words)))
+
+    def choice(words: str) -> Choice:
+        waits, _, command = words.partition(": ")
+        if not waits.startswith("waiting for"):
+            waits, command = "paused", words
+        return Choice(command, waits, partial(resume, words))
+
+    def search(query: str) -> list[Choice]:
+        return narrowed(list(map(choice, session.paused)), query)
+
+    return Picker(screen.stack, "Open questions", search)

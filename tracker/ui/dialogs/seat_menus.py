@@ -11,7 +11,7 @@ from tracker.core.views import Move
 from tracker.fight.seats.seat import acts_for_someone
 from tracker.language.parser import spell
 from tracker.ui.dialogs.help import CHOOSING, ROLLING, command_list, paragraphs
-from tracker.ui.prompts.quick import QuickPrompt
+from tracker.ui.prompts.command import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.toolkit.layer import Topic
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed

@@ -9,7 +9,7 @@ from tracker.engine.offers import usual_offer
 from tracker.fight.campaign import behind_words
 from tracker.fight.rows import cells_of
 from tracker.ui.actions import key_words
-from tracker.ui.dialogs.open_commands import has_several_open
+from tracker.ui.dialogs.palette import has_several_open
 from tracker.ui.prompts.burn import offer_words
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.layout import clip, wrap

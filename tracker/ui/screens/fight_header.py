@@ -4,7 +4,7 @@ from tracker.core.scene import Scene
 from tracker.core.text import Line, Span, line, plural
 from tracker.core.turns import up_next
 from tracker.hosting.gm_table import GmTable
-from tracker.ui.behind import Behind
+from tracker.ui.between_keys import Behind
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.layout import width_of
 from tracker.ui.widgets.arrangement import (

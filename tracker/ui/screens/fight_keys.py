@@ -3,7 +3,7 @@
 To add a key, add one row under its topic. A handler is a function of the screen, and
 `opens` makes one from a function that builds a dialog:
 
-    Key("odds", "o", "The odds of an attack, as a chart", opens(OddsChart)),
+    Key("find", "/", "Find by label or name", opens(FindPrompt)),
 
 The hints, the help, the palette and `docs/keys.md` all come from these rows. A new
 key gives way to an add-on game that uses it: see `reserved_keys`.
@@ -19,8 +19,7 @@ from tracker.files.settings import remember
 from tracker.ui import actions
 from tracker.ui.actions import Key, command_actions, opens, yielding_to
 from tracker.ui.dialogs.adding import AddPicker, import_form
-from tracker.ui.dialogs.carrying import NextFight
-from tracker.ui.dialogs.catching_up import CatchingUp
+from tracker.ui.dialogs.campaign import CatchingUp, NextFight
 from tracker.ui.dialogs.effects import EffectPicker
 from tracker.ui.dialogs.files import (
     allow_form,
@@ -30,18 +29,17 @@ from tracker.ui.dialogs.files import (
 )
 from tracker.ui.dialogs.gear import GearEditor, WholeSheet
 from tracker.ui.dialogs.log import LogBrowser
-from tracker.ui.dialogs.odds import OddsChart
-from tracker.ui.dialogs.open_commands import has_several_open, open_commands
 from tracker.ui.dialogs.palette import (
     Palette,
     delay_form,
     edit_form,
+    has_several_open,
     keep_form,
+    open_commands,
     rolling_form,
 )
 from tracker.ui.prompts.burn import BurnPrompt
-from tracker.ui.prompts.command import CommandPrompt
-from tracker.ui.prompts.quick import FindPrompt
+from tracker.ui.prompts.command import CommandPrompt, FindPrompt
 from tracker.ui.screens.base import switch_ascii
 from tracker.ui.screens.fight_footer import hidden_attackers
 from tracker.ui.screens.fight_view import FightView
@@ -159,9 +157,15 @@ def _open_table(screen: FightView) -> None:
 
 
 def _simulation(screen: FightView) -> Layer:
-    from tracker.ui.dialogs.simulation import simulation_form
+    from tracker.ui.dialogs.forecasts import simulation_form
 
     return simulation_form(screen)
+
+
+def _odds(screen: FightView) -> Layer:
+    from tracker.ui.dialogs.forecasts import OddsChart
+
+    return OddsChart(screen)
 
 
 def _summary(screen: FightView) -> Layer:
@@ -333,7 +337,7 @@ _OTHERS = (
             "odds",
             "o",
             "The odds of an attack, as a chart",
-            opens(OddsChart),
+            opens(_odds),
             hint="odds",
         ),
         Key(

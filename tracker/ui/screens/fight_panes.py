@@ -9,7 +9,7 @@ from tracker.core.state import State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span, line, percent
 from tracker.fight.players.sightings import is_quick_to_read, other_labels
-from tracker.ui.odds import PanelOdds
+from tracker.ui.between_keys import PanelOdds
 from tracker.ui.prompts.base import focus_of
 from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.layout import beside, box, padded, restyled, title, wrap_all

@@ -18,8 +18,7 @@ from tracker.fight.players.sightings import read_on
 from tracker.hosting.feed import how_to_follow
 from tracker.hosting.gm_table import GmTable
 from tracker.language.parser import spell
-from tracker.ui.behind import BehindWatch
-from tracker.ui.odds import PanelOdds
+from tracker.ui.between_keys import BehindWatch, PanelOdds
 from tracker.ui.prompts.base import scroll_list
 from tracker.ui.screens.fight_header import fight_header
 from tracker.ui.screens.fight_panes import FightPanes

@@ -5,8 +5,8 @@ from functools import partial
 
 from tracker.ui import actions
 from tracker.ui.actions import Key
+from tracker.ui.prompts.command import QuickPrompt
 from tracker.ui.prompts.moves import open_menu
-from tracker.ui.prompts.quick import QuickPrompt
 from tracker.ui.prompts.target import TargetPrompt
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.bindings import Action

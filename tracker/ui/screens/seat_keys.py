@@ -16,8 +16,7 @@ from tracker.ui.dialogs.seat_menus import (
     gear_picker,
     preset_picker,
 )
-from tracker.ui.prompts.command import CommandPrompt
-from tracker.ui.prompts.quick import QuickPrompt
+from tracker.ui.prompts.command import CommandPrompt, QuickPrompt
 from tracker.ui.screens.base import next_colours, switch_ascii
 from tracker.ui.screens.play_keys import (
     DOWN_AND_UP,

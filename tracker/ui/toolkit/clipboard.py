@@ -25,6 +25,7 @@ def copy_to_system(text: str) -> bool:
             if pyperclip.paste().splitlines() == text.splitlines():
                 copied.set()
 
+    # The next key depends on the outcome, and a `Later` only begins after this key.
     thread = Thread(target=copy, daemon=True)
     thread.start()
     thread.join(_LONGEST_WAIT)

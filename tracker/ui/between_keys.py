@@ -1,14 +1,18 @@
-"""Keeps the GM's screen told of which fights of its campaign are behind.
+"""What the GM's screen works out between keys, in the background.
 
-Other saves are read in a background thread and never at a key.
+`BehindWatch` finds the fights of the campaign that are behind, and `PanelOdds` gives
+the odds at the foot of the panel.
 """
 
 import time
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tracker.core.commands import Command
 from tracker.core.errors import Refusal
+from tracker.core.scene import Scene
+from tracker.engine.odds import Odds, OddsCache
 from tracker.fight import Fight
 from tracker.fight.campaign import Campaigns, Summary
 from tracker.ui.toolkit.background import Background
@@ -66,3 +70,35 @@ class BehindWatch:
         if found.gap and found.gap != self.found.gap:
             self._stack.notice = f"{found.gap}."
         self.found = found
+
+
+class PanelOdds:
+    """Works out one attack's odds at a time, and only the latest that was asked for."""
+
+    def __init__(self, stack: LayerStack) -> None:
+        self._cache = OddsCache()
+        self._wanted: tuple[Scene[Any], Command] | None = None
+        self._has_rested = False
+        self._working = Background(stack)
+
+    def get(self, scene: Scene[Any], attack: Command) -> Odds | None:
+        """The odds if they are known. If not, a later `tick` says when they are."""
+        if not self._cache.knows(scene, attack) and (scene, attack) != self._wanted:
+            self._wanted = (scene, attack)
+            self._has_rested = False
+        return self._cache.known(scene, attack)
+
+    def tick(self) -> bool:
+        """Starts work once the keys have rested for a tick. True if a result came."""
+        if self._wanted and self._has_rested and not self._working.is_busy:
+            self._working.start(partial(self._work_out, *self._wanted), lambda _: None)
+            self._wanted = None
+        self._has_rested = True
+        return self._working.tick()
+
+    def _work_out(self, scene: Scene[Any], attack: Command) -> None:
+        with suppress(
+            Exception
+        ):  # a rule's fault must not end the fight over a preview
+            if not self._cache.knows(scene, attack):
+                self._cache.work_out(scene, attack)
