@@ -9,6 +9,7 @@ from tracker.core.errors import Refusal
 from tracker.core.state import Sheet
 from tracker.core.system import RuleSystem
 from tracker.core.values import Count, Number
+from tracker.engine.systems import load_system
 
 ROWS = [
     ["Name", "HP", "AC", "Init", "Luck", "Weapon", "Notes"],
@@ -424,3 +425,26 @@ def test_numbered_columns_pair_up_in_any_order():
     text = "Name,HP,Weapon 1,Weapon 2,Damage 2,Damage 1\nBo,5,axe,bow,1d6,1d8"
     weapons = [{"name": "axe", "damage": "1d8"}, {"name": "bow", "damage": "1d6"}]
     assert_reads(text, {"weapons": weapons}, system="plain")
+
+
+@pytest.mark.parametrize(
+    ("system", "default"), [("plain", "no AC"), ("umerica", "AC 10 + Ref")]
+)
+def test_a_blank_ac_is_reported(system, default):
+    told = report("Name,HP,AC\nRat,3,\nBat,2,12", system).splitlines()
+    assert [row[:3] for row in told if default in row] == ["Rat"]
+
+
+def test_a_game_that_reads_no_cells_itself_still_gets_its_weapons(monkeypatch):
+    plain = load_system("plain")
+    monkeypatch.setattr(type(plain), "read_record", RuleSystem.read_record)
+    text = 'Name,HP,Weapon\nBo,5,"axe +1 (1d6), sling -1 (2-8), stick"'
+    axe = {"name": "axe", "bonus": 1, "damage": "1d6"}
+    sling = {"name": "sling", "bonus": -1, "damage": "2d4"}
+    assert_reads(text, {"weapons": [axe, sling, {"name": "stick"}]}, system=plain)
+
+
+def test_where_a_number_comes_from_is_not_reported_as_left_out():
+    text = "Name,HP,AC\nRat,22 (4d8 + 4),17 (natural armor)\nBat,2,12 (15 in flight)"
+    assert "Rat" not in report(text, "plain")
+    assert "15 in flight" in report(text, "plain")

@@ -81,3 +81,12 @@ def test_a_row_with_no_hit_points_is_named_and_left_out(text):
 
 def test_a_character_who_is_down_is_not_left_out():
     assert_reads("Name,HP,Max HP\nAda,0,9", {"hp": 0, "max_hp": 9}, system="plain")
+
+
+def test_a_bad_value_is_refused_with_its_own_line():
+    with pytest.raises(Refusal, match="line 4: Defend"):
+        imported("- name: Thug\n  attack: Jo\n  karma: 1\n  defend: 7", "five-by-five")
+
+
+def test_umerica_reads_other_json_than_the_generator_s_as_columns():
+    assert_reads('{"name": "Rat", "hitPoints": 3}', {"max_hp": 3, "side": "foes"})

@@ -169,6 +169,8 @@ def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imp
         combatants.append(parsed)
     if remarks and not combatants:
         raise Refusal(clean(remarks[0].removeprefix("left out: ")))
+    if not (combatants or sources.toml):
+        raise Refusal("these files hold no creature")
     for name, sheets in sources.toml.items():
         with naming(name):
             remarks += _skipped_parts(sheets)

@@ -296,6 +296,7 @@ class Library:
         """
         # Another window may have kept something since the folder was read.
         index = _Index(self.system)
+        folder = self.folder
         files = self._read_folder(index)
         owned = set(_winners(files))
         texts = {}
@@ -308,13 +309,13 @@ class Library:
                     fix = "add replace to overwrite it"
                     raise AlreadyKept(f"your library already has {item.name}: {fix}")
                 if any(other.key != item.key for other in files.get(name, ())):
-                    fault = f"{self.folder / name} now holds other things too"
+                    fault = f"{folder / name} now holds other things too"
                     raise Refusal(f"{fault}: rename that file first")
             except Refusal as refusal:
                 refused.append((keepsake, refusal))
             else:
                 files[name] = [item]
-                texts[self.folder / name] = text
+                texts[folder / name] = text
         # Each file waits for the disk, so thousands are written side by side.
         with ThreadPoolExecutor(_WRITERS) as writers:
             list(writers.map(replace_file, texts, texts.values()))

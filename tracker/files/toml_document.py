@@ -14,8 +14,8 @@ from typing import Any
 from tracker.core.errors import BadLine, quoted
 from tracker.core.text import clean
 
-# A byte order mark, a colour code, or a Markdown fence.
-_WRAPPING = re.compile(r"\A\ufeff|\x1b\[[0-9;]*+m|^[ \t]*+```\w*+[ \t]*+$", re.M)
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")
+_MARKDOWN_FENCE = re.compile(r"^[ \t]*+```\w*+[ \t]*+$", re.MULTILINE)
 # The keys and list indexes that lead to a value.
 Place = tuple[str | int, ...]
 
@@ -31,7 +31,7 @@ _TOO_DEEP = f"keys and brackets are nested more than {_DEEPEST} deep"
 # tomllib takes quadratic time over a long dotted key, and recurses into brackets.
 _KEY_PART = r"""(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')"""
 _NESTING = rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{_DEEPEST}}}|(?:\[\s*+){{{_DEEPEST}}}"
-_STRING = r""""(?:[^"\\\n]|\\.)*+\"|'[^'\n]*+'"""  # where dots and brackets are text
+_STRING = r""""(?:[^"\\\n]++|\\.)*+\"|'[^'\n]*+'"""  # where dots and brackets are text
 _NESTING_OR_STRING = re.compile(f"(?P<deep>{_NESTING})|{_STRING}")
 _TITLE_LINE = r"[^\n=\[]*+\n"
 _COMMENT_OR_UNDERLINE = r"[ \t]*+(?:#[^\n]*+|=++[^\n=]*+=*+[ \t]*+)\n"
@@ -46,7 +46,8 @@ def unwrapped(text: str) -> str:
     Line ends become LF, since a terminal pastes them as CR. Every line keeps its
     number.
     """
-    return _WRAPPING.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _MARKDOWN_FENCE.sub("", _COLOUR_CODE.sub("", text))
 
 
 def _parsed(text: str) -> dict[str, Any] | None:

@@ -5,8 +5,16 @@ import json
 import pytest
 import yaml
 
-from tests.support.importing import assert_reads, combatants, imported, report
+from tests.support.importing import (
+    assert_reads,
+    combatants,
+    imported,
+    read_import,
+    report,
+)
 from tracker.core.errors import Refusal
+from tracker.core.state import State
+from tracker.engine.systems import load_system
 
 BITE = (
     "Melee Weapon Attack: +8 to hit, reach 10 ft., one target. "
@@ -400,3 +408,46 @@ def test_a_statblock_extends_another():
 def test_markup_in_actions(actions):
     claw = {"name": "Claw", "bonus": 8, "damage": "2d6+5", "type": "slashing"}
     reads(OPEN5E_1 | {"actions": actions}, {"weapons": [claw]})
+
+
+def test_open5e_s_source_files_are_joined_by_their_keys():
+    newt = {"name": "Newt", "hit_points": 9, "ability_score_dexterity": 14}
+    newt |= {"saving_throw_wisdom": 3, "nonmagical_attack_resistance": True}
+    newt |= {"damage_resistances": ["cold", "piercing"]}
+    claw = {"name": "Claw", "desc": CLAW, "action_type": "ACTION", "parent": "newt"}
+    files = [
+        (f"{model}.json", json.dumps([{"model": model, "pk": key, "fields": fields}]))
+        for model, key, fields in [("action", "a", claw), ("creature", "newt", newt)]
+    ]
+    (found,) = read_import(load_system("plain"), State(), files).combatants
+    assert found.fields["saves"] == {"dex": 2, "wis": 3}
+    assert found.fields["resist"] == ["cold", "nonmagical piercing"]
+    assert found.fields["weapons"][0]["damage"] == "2d6+5"
+    with pytest.raises(Refusal, match="no creature"):
+        read_import(load_system("plain"), State(), files[:1])
+
+
+def test_a_backup_s_saved_encounters_are_left_out():
+    newt = {"Name": "Newt", "HP": {"Value": 9}}
+    saved = {"Name": "Cave", "Combatants": [{"StatBlock": newt}]}
+    backup = json.dumps({"Creatures.a": newt, "SavedEncounters.b": saved})
+    assert_reads(backup, {"name": "Newt"}, system="plain")
+
+
+def test_five_stats_are_old_school_saves_and_any_other_number_is_reported():
+    text = "```statblock\nname: Newt\nhp: 3\nstats: [12, 13, 14, 15, 16]\n```"
+    assert_reads(text, {"saves": {"death": 12, "spells": 16}}, system="plain")
+    assert "its stats are only a note" in report(text.replace("12, ", ""), "plain")
+
+
+def test_an_action_may_be_a_list_of_attacks():
+    action = {"name": "ATK", "desc": "2 claw +3 (1d6) and 1 bite +1 (1d4)"}
+    text = json.dumps({"name": "Newt", "hp": 3, "actions": [action]})
+    assert_reads(text, {"routine": ["claw", "claw", "bite"]}, system="plain")
+
+
+def test_a_spreadsheet_s_column_of_actions_is_read_as_a_block_s():
+    actions = f"Multiattack. {MULTI}\nBite. {BITE}\nClaw. {CLAW}"
+    text = f'Name,HP,Actions,Legendary Actions\nNewt,9,"{actions}",No'
+    newt = {"routine": ["Bite", "Claw", "Claw"], "counters": []}
+    assert_reads(text, newt, system="plain")

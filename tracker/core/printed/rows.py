@@ -40,6 +40,8 @@ _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[, ][0-9]{3})++")
 _WITH_THE_D20 = pattern(r"1?d20 ?(?=[+-])")
 _THEN_A_REMARK = pattern(rf"([+-]? ?{DICE})(?: ?(?=[(\[*])| (?=[a-z])|(?=hp$))(.*)")
 _ONLY_A_MODIFIER = pattern(r"[(\[][+-]?[0-9][)\]]|each|ea\.?|hp|\*")
+# Where a number comes from, as in `17 (natural armor)` or `22 (4d8 + 4)`.
+_ITS_SOURCE = pattern(r"\((?:[a-z ,]*armou?r[a-z ,]*|[0-9]+d[0-9 +-]+)\)")
 _OF_A_FULL_VALUE = pattern(r"([0-9]++) ?(?:/|of) ?([0-9]++)")
 _LIKE_A_ROLL = re.compile("[1-3][0-9]")
 _NUMBER_LIST = re.compile(r"[0-9]++(?:(?: ?[,;/] ?| )[0-9]++)++")
@@ -148,7 +150,9 @@ def _number_in(text: str, key: str, reading: Reading) -> str:
         return str(both.ascending)
     if remarked := _THEN_A_REMARK.fullmatch(text):
         if not _ONLY_A_MODIFIER.fullmatch(remarked[2]):
-            reading.note(f"{key} {text}")
+            reading.note(
+                f"{key} {text}", reported=not _ITS_SOURCE.fullmatch(remarked[2])
+            )
         return remarked[1].replace(" ", "")
     return text
 

@@ -76,7 +76,9 @@ def tidy(text: str) -> str:
     """One line with plain punctuation and single spaces, which patterns rely on."""
     if not text.isascii():
         text = _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text)
-    return " ".join(clean(text.translate(_PLAIN)).split())
+    if not (text.isascii() and text.isprintable()) or "`" in text:
+        text = clean(text.translate(_PLAIN))
+    return " ".join(text.split())
 
 
 def without_markup(text: str) -> str:

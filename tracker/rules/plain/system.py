@@ -114,6 +114,7 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         "morale": "ml",
         "hd": "hit dice",
         "class": "",
+        "trait": "traits, actions, bonus actions, reactions, legendary actions",
         "thac0": "thaco",
     }
     character_columns = ("class",)

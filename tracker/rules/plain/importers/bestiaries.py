@@ -37,6 +37,7 @@ _CR = (
     "challenge",
     "challenge_rating_decimal",
 )
+_SAVES = ("saves", "save", "saving_throws", "jds")
 _BASE = ("_copy", "extends", "monster", "creature")
 _SECTIONS = {
     "trait": ("traits", "trait", "special_abilities", "spellcasting"),
@@ -73,6 +74,8 @@ _NOT_CREATURES = pattern(
     r"improved_initiative\.\w*(?:encounters|spells|user)\b|\w*(?:encounters|spells)\."
 )
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
+_PHYSICAL = pattern(r"(bludgeoning|piercing|slashing)\W*")
+_ATTACK_LIST = pattern(r"(?:atk|att|attacks?)\. (?=[0-9].*\([0-9]*d[0-9])")
 _LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
 _WIKI_LINK = re.compile(
     r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\([^)]{0,500}+\)"
@@ -170,16 +173,24 @@ def _hit_points(data: Data, remarks: list[str]) -> dict[str, str]:
     return {"hp": hp, "hd": dice}
 
 
-def _abilities(data: Data) -> dict[str, str]:
-    """`stats` has six scores, Shadowdark's six modifiers, or Cairn's three scores."""
+def _abilities(data: Data, remarks: list[str]) -> dict[str, str]:
+    """`stats` has six scores, Shadowdark's six modifiers, or Cairn's three scores.
+
+    Five are an old-school creature's saves.
+    """
     given = _take(data, "stats", "abilities", "ability_scores")
     if isinstance(given, str):
         given = re.split(r"[,\s]+", given.strip("[] "))
     if isinstance(given, list):
         values = [text_of(item) for item in given]
         names = {6: list(ABILITIES), 3: ["str", "dex", "wil"]}.get(len(values), [])
+        if len(values) == 5 and not _first(data, *_SAVES):
+            data["saves"] = values
+            remarks.append("its five stats are taken as its saves")
+            return {}
         if not names or not all(re.match(r"[+-]?[0-9]", each) for each in values):
             data["stats"] = given
+            remarks.append("its stats are only a note: set saves= and init_mod=")
             return {}
         if all(re.fullmatch("[+-][0-9]+|[0-5]", each) for each in values):
             values = [f"{int(each[:9]):+}" for each in values]
@@ -197,7 +208,7 @@ def _abilities(data: Data) -> dict[str, str]:
 
 def _saves(data: Data) -> str:
     """Spells `Con +7, Wis +4`, or the five numbers of an old-school creature."""
-    given = _take(data, "saves", "save", "saving_throws", "jds")
+    given = _take(data, *_SAVES)
     if not any(isinstance(item, dict) for item in items_of(given)) and text_of(given):
         return _lore(given)
     pairs = [
@@ -259,11 +270,9 @@ def _scales(data: Data) -> dict[str, str]:
     for key, flag in (("resist", "resistance"), ("immune", "immunity")):
         is_set = data.pop(f"nonmagical_attack_{flag}", None) is True
         if is_set and "magic" not in scales[key]:
-            others = re.sub(
-                r"(?i)(?:bludgeoning|piercing|slashing)\W*", "", scales[key]
-            )
-            physical = "bludgeoning, piercing, and slashing from nonmagical attacks"
-            scales[key] = f"{others.strip('; ,')}; {physical}".lstrip("; ")
+            physical = ", ".join(_PHYSICAL.findall(scales[key]))
+            others = _PHYSICAL.sub("", scales[key]).strip("; ,")
+            scales[key] = f"{others}; {physical} from nonmagical attacks".lstrip("; ")
     return scales
 
 
@@ -335,7 +344,11 @@ def _sections(data: Data) -> Iterator[tuple[str, str]]:
             actions = items_of(given) + items_of(data.pop(f"{key}+", None))
             for action in sorted(actions, key=_printed_place):
                 kind = text_of(_dict(action).get("action_type")).lower() or section
-                yield kind if kind in _SECTIONS else "trait", _action(action)
+                text = _action(action)
+                if listed := _ATTACK_LIST.match(text):  # Shadowdark's, as one action
+                    yield "attacks", text[listed.end() :]
+                else:
+                    yield kind if kind in _SECTIONS else "trait", text
 
 
 def _printed_place(action: object) -> str:
@@ -417,7 +430,7 @@ class Bestiaries(DataReader):
         if "initiative_modifier" in data or is_party:
             data.pop("player", None)  # Improved Initiative's is a kind, and no name
         cr = text_of(_first(_take(data, *_CR), "cr"))
-        abilities = _abilities(data)
+        abilities = _abilities(data, remarks)
         values = {
             "name": self.name_of(entry),
             "side": "party" if is_party else "",

@@ -1,7 +1,7 @@
 """A stat block's paragraphs: attacks, Multiattack, powers and traits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from tracker.core.printed.attacks import Attack, arm, is_named
 from tracker.core.printed.damage import EACH_ROUND, TYPES, damage_in
 from tracker.core.printed.numbers import COUNTS, DIE, printed_bonus
 from tracker.core.printed.reading import Reading
-from tracker.core.printed.record import ENTRIES, Record
+from tracker.core.printed.record import ENTRIES, Cell, Record
 from tracker.core.printed.text import BRACKETED, masked, pattern
 from tracker.rules.plain.importers.weapons import second_damage, set_routine
 from tracker.rules.plain.options import FIFTH_PRESETS, LABELS
@@ -74,6 +74,8 @@ _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
 _BETWEEN_CHOICES = pattern(rf"\bor\s(?:it\s|makes\s|(?={_COUNT}))|\breplace\b")
 _HAS_CHOICES = pattern(r"\b(?:or|if|also|any|uses?|makes|replace)\b")
 _NEARBY = 30  # characters between a bare bonus and its damage
+# A line break in a spreadsheet's cell arrives as a semicolon.
+_LINE_IN_A_CELL = re.compile(r"\.; |; (?=[A-Z][^.;]{1,60}\. )")
 _USUAL_LEGENDARY_ACTIONS = 3
 _MOST_ENTRIES = MAX_ITEMS // 2  # leaves room for the other notes
 _LONGEST_ENTRY = 2_000  # characters that are searched
@@ -198,13 +200,24 @@ def _count(name: str, most: int, refill: str, reading: Reading) -> None:
         counters.append({"name": name, "value": most, "max": most, "refill": refill})
 
 
-def _read_legendary_actions(record: Record) -> None:
-    if cells := record.cells("legendary_action") + record.cells("legendary"):
-        uses = _LEGENDARY_USES.search(cells[0].text)
+def _read_legendary_actions(record: Record, texts: list[tuple[str, str]]) -> None:
+    actions = [text for key, text in texts if key == "legendary_action"]
+    if actions or record.text("legendary"):
+        uses = _LEGENDARY_USES.search("".join(actions[:1]))
         given = record.take("legendary", str) or (uses and (uses[1] or uses[2])) or ""
         most = int(given[0]) if given[:1].isdecimal() else _USUAL_LEGENDARY_ACTIONS
         if most:
             _count("legendary actions", most, "turn", record.reading)
+
+
+def _entries_in(cell: Cell) -> Iterable[tuple[str, str]]:
+    """A spreadsheet's cell, such as one under Actions, may hold a whole section."""
+    if cell.key:
+        return [(cell.key, cell.text)]
+    if ". " not in cell.text:
+        return [("trait", f"{cell.label}: {cell.text}")]
+    entries = split_entries(f"{cell.label}\n" + _LINE_IN_A_CELL.sub(".\n", cell.text))
+    return [(key, text) for key, text in entries if text]
 
 
 def _read_trait(entry: _Entry, reading: Reading) -> bool:
@@ -225,8 +238,9 @@ def _read_trait(entry: _Entry, reading: Reading) -> bool:
 def read_entries(record: Record) -> None:
     """Every entry is kept as a note. The report names those with unread numbers."""
     reading = record.reading
-    _read_legendary_actions(record)
-    texts = [(key, cell.text) for key in ENTRIES for cell in record.take_all(key)]
+    cells = [cell for key in ENTRIES for cell in record.take_all(key)]
+    texts = [entry for cell in cells for entry in _entries_in(cell)]
+    _read_legendary_actions(record, texts)
     listed = masked(record.text("attacks"))
     limit = ""
     multiattack = ""
