@@ -135,7 +135,7 @@ def test_the_present_version_has_a_save_with_every_record_and_event(name):
     ]
     assert {kind for kind, *_ in records} == set("HETBFURSM")
     tags = {event["tag"] for *_, body in records for event in body.get("events", ())}
-    every_tag = {kind.model_fields["tag"].default for kind in get_args(Event)}
+    every_tag = {kind._field_defaults["tag"] for kind in get_args(Event)}
     # Only a correction reserves labels, and its entries are compressed.
     # Only a carried party frees labels, which `3-carried` has for every game.
     assert tags | {"reserved", "freed"} == every_tag

@@ -1,22 +1,22 @@
-"""Events: the changes that a rule yields. Each has an `apply` that gives the next
-state.
+"""Events: the changes that a rule yields. An event's `apply` gives the next state.
 
 A game's rules need `Changed` and `Fact`, and the core yields the rest. Events are saved
-as they are, so their tags and fields are part of the save format.
+as they are, so their tags and fields are part of the save format. They are validated by
+`read_event` and not as they are made, since most are made in trials and never stored.
 """
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from tracker.core.limits import MAX_COMBATANTS, MAX_EVER_ADDED, MAX_NAME
 from tracker.core.state import Combatant, Rolling, Side, State, without
 from tracker.core.values import Frozen, Name, Prose
 
 
-class Added(Frozen):
-    tag: Literal["added"] = "added"
+class Added(NamedTuple):
     combatant: Combatant
+    tag: Literal["added"] = "added"
 
     def apply(self, state: State) -> State:
         label = self.combatant.label
@@ -30,9 +30,9 @@ class Added(Frozen):
         return state.holding(self.combatant)
 
 
-class Removed(Frozen):
-    tag: Literal["removed"] = "removed"
+class Removed(NamedTuple):
     who: str
+    tag: Literal["removed"] = "removed"
 
     def apply(self, state: State) -> State:
         if who := state.coming.get(self.who):
@@ -48,12 +48,12 @@ class Removed(Frozen):
         return state._replace(combatants=combatants, removed=removed, active=active)
 
 
-class Edited(Frozen):
+class Edited(NamedTuple):
     """New values for a combatant's own fields."""
 
-    tag: Literal["edited"] = "edited"
     who: str
     fields: dict[str, Any]
+    tag: Literal["edited"] = "edited"
 
     def apply(self, state: State) -> State:
         old = state.coming.get(self.who) or state.combatants[self.who]
@@ -62,15 +62,15 @@ class Edited(Frozen):
         return state.holding(new)
 
 
-class Changed(Frozen):
+class Changed(NamedTuple):
     """New values for a sheet: `Changed(who="meg", fields={"hp": 5})`.
 
     The values are results and not differences, so replaying the event needs no rule.
     """
 
-    tag: Literal["changed"] = "changed"
     who: str
     fields: dict[str, Any]
+    tag: Literal["changed"] = "changed"
 
     def apply(self, state: State, *, checked: bool = True) -> State:
         old = state.coming.get(self.who) or state.combatants[self.who]
@@ -81,9 +81,9 @@ class Changed(Frozen):
         return state.holding(old.but(sheet=sheet))
 
 
-class Ordered(Frozen):
-    tag: Literal["ordered"] = "ordered"
+class Ordered(NamedTuple):
     order: tuple[str, ...]
+    tag: Literal["ordered"] = "ordered"
 
     def apply(self, state: State) -> State:
         if sorted(self.order) != sorted(state.order):
@@ -91,9 +91,9 @@ class Ordered(Frozen):
         return state._replace(order=self.order)
 
 
-class RoundBegan(Frozen):
-    tag: Literal["round"] = "round"
+class RoundBegan(NamedTuple):
     round: Annotated[int, Field(ge=1)]
+    tag: Literal["round"] = "round"
 
     def apply(self, state: State) -> State:
         return state._replace(
@@ -106,12 +106,12 @@ class RoundBegan(Frozen):
         )
 
 
-class Reached(Frozen):
+class Reached(NamedTuple):
     """The order has come to `who`, who takes the turn if `acts` or is passed over."""
 
-    tag: Literal["reached"] = "reached"
     who: str
     acts: bool = False
+    tag: Literal["reached"] = "reached"
 
     def apply(self, state: State) -> State:
         who = self.who
@@ -122,34 +122,34 @@ class Reached(Frozen):
         return state._replace(reached=reached, active=active)
 
 
-class Delayed(Frozen):
+class Delayed(NamedTuple):
     """`who` gives the turn up, and will be reached again later this round."""
 
-    tag: Literal["delayed"] = "delayed"
     who: str
+    tag: Literal["delayed"] = "delayed"
 
     def apply(self, state: State) -> State:
         reached = tuple(label for label in state.reached if label != self.who)
         return state._replace(reached=reached, active=None)
 
 
-class Tended(Frozen):
+class Tended(NamedTuple):
     """Effects have hurt and mended `labels`, and will not again this round."""
 
-    tag: Literal["tended"] = "tended"
     labels: tuple[str, ...]
+    tag: Literal["tended"] = "tended"
 
     def apply(self, state: State) -> State:
         return state._replace(tended=state.tended.union(self.labels))
 
 
-class Acted(Frozen):
+class Acted(NamedTuple):
     """An attack. One on the attacker's turn, or their group's, spends an action."""
 
-    tag: Literal["acted"] = "acted"
     who: str
     target: str
     spends: bool = False
+    tag: Literal["acted"] = "acted"
 
     def apply(self, state: State) -> State:
         who = self.who
@@ -165,39 +165,39 @@ class Acted(Frozen):
         return state._replace(last_target=last_target, attacks=attacks, early=early)
 
 
-class RuleSet(Frozen):
-    tag: Literal["rule"] = "rule"
+class RuleSet(NamedTuple):
     key: Name
     value: Name
+    tag: Literal["rule"] = "rule"
 
     def apply(self, state: State) -> State:
         return state._replace(rules={**state.rules, self.key: self.value})
 
 
-class RollingSet(Frozen):
-    tag: Literal["rolling"] = "rolling"
+class RollingSet(NamedTuple):
     side: Side
     mode: Rolling
+    tag: Literal["rolling"] = "rolling"
 
     def apply(self, state: State) -> State:
         return state._replace(rolls={**state.rolls, self.side: self.mode})
 
 
-class Reserved(Frozen):
+class Reserved(NamedTuple):
     """The labels of a voided `add`, which nobody else may take."""
 
-    tag: Literal["reserved"] = "reserved"
     labels: tuple[str, ...]
+    tag: Literal["reserved"] = "reserved"
 
     def apply(self, state: State) -> State:
         return state._replace(reserved=state.reserved | set(self.labels))
 
 
-class Freed(Frozen):
+class Freed(NamedTuple):
     """Forgets removed combatants, so that an arriving party can have their labels."""
 
-    tag: Literal["freed"] = "freed"
     labels: tuple[str, ...]
+    tag: Literal["freed"] = "freed"
 
     def apply(self, state: State) -> State:
         removed = dict(state.removed)
@@ -207,7 +207,7 @@ class Freed(Frozen):
         return state._replace(removed=removed, order=order)
 
 
-class Fact(Frozen):
+class Fact(NamedTuple):
     """Something that happened to `who`, for the recap and the odds to count.
 
     `Fact(kind="damage", who="orc", by="meg", amount=4)` changes no state. The hit
@@ -219,12 +219,12 @@ class Fact(Frozen):
     and `feats`.
     """
 
-    tag: Literal["fact"] = "fact"
     kind: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
     who: str
     by: str = ""
     amount: Annotated[int, Field(ge=0, lt=2**40)] = 1
     what: Prose = ""  # a name, such as that of the armor that broke
+    tag: Literal["fact"] = "fact"
 
     def apply(self, state: State) -> State:
         return state
@@ -247,3 +247,26 @@ Event = (
     | Freed
     | Fact
 )
+
+_BY_TAG = {
+    kind._field_defaults["tag"]: TypeAdapter[Event](kind, config=Frozen.model_config)
+    for kind in get_args(Event)
+}
+_FIELDS = TypeAdapter(dict[str, Any], config=Frozen.model_config)
+
+
+def read_event(fields: dict[str, Any], read_sheet: object = None) -> Event:
+    """Validates an event's fields. `read_sheet` builds a newcomer's stored sheet."""
+    return _BY_TAG[fields["tag"]].validate_python(fields, context=read_sheet)
+
+
+def event_data(event: Event, *, whole: bool = False) -> dict[str, Any]:
+    """An event as plain data. Default values are left out, unless it is `whole`."""
+    defaults = {} if whole else event._field_defaults
+    fields = {
+        name: value
+        for name, value in event._asdict().items()
+        if name not in defaults or value != defaults[name]
+    }
+    data = _FIELDS.dump_python(fields, mode="json", exclude_defaults=not whole)
+    return {"tag": event.tag, **data}

@@ -340,9 +340,6 @@ class State(NamedTuple):
     rolls: dict[Side, Rolling] = {}  # whether each side is asked for its rolls
     tended: frozenset[str] = frozenset()  # who is past this round's hurt and mend
 
-    def but(self, **changes: Any) -> Self:
-        return self._replace(**changes)
-
     def in_order(self) -> Iterator[Combatant]:
         """Everyone who is in the fight, in turn order, markers included."""
         present = self.combatants

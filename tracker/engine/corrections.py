@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from tracker.core.asks import Answer
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Absent, BadAnswer, Refusal, listing
-from tracker.core.events import Added, Event, Reserved
+from tracker.core.events import Added, Reserved, event_data
 from tracker.core.scene import Scene
 from tracker.core.state import State
 from tracker.core.text import say
@@ -309,13 +309,9 @@ def _stored_alike(old: Entry, new: Entry) -> bool:
     if old._replace(events=(), outdated=new.outdated) != new._replace(events=()):
         return False
     return len(old.events) == len(new.events) and all(
-        stored == fresh or _as_data(stored) == _as_data(fresh)
+        stored == fresh or event_data(stored) == event_data(fresh)
         for stored, fresh in zip(old.events, new.events, strict=True)
     )
-
-
-def _as_data(event: Event) -> dict[str, Any]:
-    return {"tag": event.tag, **event.model_dump(mode="json", exclude_defaults=True)}
 
 
 def _in_place_of(old: Entry, new: Entry) -> Entry:

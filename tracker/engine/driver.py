@@ -13,7 +13,7 @@ from tracker.core.asks import Amount, Choose, Need, Roll
 from tracker.core.commands import Command
 from tracker.core.concentration import anyone_concentrates, minding_concentration
 from tracker.core.errors import Refusal, explain
-from tracker.core.events import Changed, Event
+from tracker.core.events import Changed, Event, read_event
 from tracker.core.scene import Rule, Scene
 from tracker.core.state import State
 from tracker.core.text import Sentence
@@ -43,7 +43,7 @@ def run_rule(
     """Runs a command. `reply_to` answers each need of its rule, or raises to stop it.
 
     Events are applied to the scene and added to `events`. Without `sentences` the run
-    is a trial: nothing will be stored, so changed sheets are not validated. A `rule`
+    is a trial: nothing will be stored, so events and sheets are not validated. A `rule`
     runs in place of the command's own.
     """
     rule = rule or rule_for(scene, command)
@@ -56,8 +56,10 @@ def run_rule(
             kind = type(step)
             reply = None
             if kind in _EVENTS:
-                if kind is Changed:
-                    scene.state = step.apply(scene.state, checked=sentences is not None)
+                if sentences is not None:
+                    step = read_event(step._asdict())
+                if kind is Changed and sentences is None:
+                    scene.state = step.apply(scene.state, checked=False)
                 else:
                     scene.state = step.apply(scene.state)
                 events.append(step)

@@ -230,7 +230,7 @@ class _LateScene(Scene[Any]):
             now = self._real.state
             if event.who in now.combatants:
                 same_round = now.round == self._then.round
-                yield event.but(spends=event.spends and same_round)
+                yield event._replace(spends=event.spends and same_round)
             # An attack's action follows its blow. A spell's comes before its effects.
             at_present = not self._attacker
             self._attacker = ""
@@ -299,7 +299,7 @@ def _carried_over(
         key: _merged(*(getattr(version, key) for version in versions))
         for key in change.fields
     }
-    return change.but(fields=fields)
+    return change._replace(fields=fields)
 
 
 def _merged(before: Any, after: Any, other: Any) -> Any:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tracker.core.asks import Answer
+from tracker.core.events import event_data
 from tracker.core.sides import fled
 from tracker.core.system import RuleSystem
 from tracker.core.text import paragraphs, plain
@@ -157,7 +158,7 @@ def _entry_json(entry: Entry) -> dict[str, Any]:
         "command": entry.command._asdict(),
         "answers": [_answer_json(answer) for answer in answers],
         "text": [plain(row) for row in entry.rows],
-        "events": [event.model_dump(mode="json") for event in entry.events],
+        "events": [event_data(event, whole=True) for event in entry.events],
         "mark": entry.mark or None,
         "reason": entry.reason or None,
         "by": entry.by,

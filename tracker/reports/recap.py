@@ -156,7 +156,7 @@ def _as_players_know(
         # An item's name is free text, and could give a hidden combatant away.
         known = fact.kind == "spent" or fact.what.casefold() in said
         what = fact.what if known else ""
-        yield fact.but(by=fact.by if fact.by in named else "", what=what)
+        yield fact._replace(by=fact.by if fact.by in named else "", what=what)
 
 
 class Score(NamedTuple):

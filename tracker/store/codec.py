@@ -6,14 +6,14 @@ sheets and commands of its own earlier versions.
 
 from functools import partial
 from sys import intern
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, PlainSerializer, StrictInt, TypeAdapter
 
 from tracker.core.asks import Answer
 from tracker.core.commands import Command
 from tracker.core.errors import Refusal
-from tracker.core.events import Event
+from tracker.core.events import Event, event_data, read_event
 from tracker.core.state import Sheet, State
 from tracker.core.system import RuleSystem
 from tracker.core.text import Sentence
@@ -81,15 +81,6 @@ class _EntryBody(Frozen):
     seat: str = ""
 
 
-_EVENT_TYPES: dict[str, type[Event]] = {
-    kind.model_fields["tag"].default: kind for kind in get_args(Event)
-}
-
-
-def _event_fields(event: Event) -> Fields:
-    return {"tag": event.tag, **event.model_dump(mode="json", exclude_defaults=True)}
-
-
 class Codec:
     """Encodes and decodes the entries and snapshots of one game."""
 
@@ -122,10 +113,7 @@ class Codec:
     def _event(self, version: int, fields: Fields) -> Event:
         if fields["tag"] == "changed":
             fields["fields"] = self._upgraded_sheet(version, fields["fields"])
-        kind = _EVENT_TYPES[fields["tag"]]
-        return kind.model_validate(
-            upgraded_event(fields), context=partial(self._sheet, version)
-        )
+        return read_event(upgraded_event(fields), partial(self._sheet, version))
 
     def entry(self, body: bytes, number: int) -> Entry:
         stored = _EntryBody.model_validate(self.fields(body))
@@ -149,7 +137,7 @@ class Codec:
         parts["answers"] = [_answer_row(answer) for answer in entry.answers]
         parts["offers"] = [_answer_row(offer) for offer in entry.offers]
         fields = {name: value for name, value in parts.items() if value}
-        fields["events"] = [_event_fields(event) for event in entry.events]
+        fields["events"] = [event_data(event) for event in entry.events]
         body = encode({"v": self.system.version, **fields})
         try:
             self.entry(body, entry.number)

@@ -397,7 +397,7 @@ class PlayerFilter:
         """An entry's fact under the players' labels. None if it befell the unseen."""
         cast = self._sightings.after(entry)
         who = self._called(fact.who, cast)
-        return fact.but(who=who, by=self._called(fact.by, cast)) if who else None
+        return fact._replace(who=who, by=self._called(fact.by, cast)) if who else None
 
     def _heard(self) -> Iterator[Heard]:
         return heard_backwards(self, max(0, self.position - _ENTRIES_SEARCHED))

@@ -164,7 +164,7 @@ class Seat:
             is_open = self.filter.is_open(who)
             group = everyone[self.to_gm.label(label)].group if is_open else who.copy_of
             grouped[label] = who.but(group=group) if group else who
-        return self.state.but(combatants=grouped)
+        return self.state._replace(combatants=grouped)
 
     @property
     def may_pass(self) -> bool:
@@ -215,7 +215,7 @@ class Seat:
         for label in present.keys() & set(self.own):
             group = state.combatants[self.to_gm.label(label)].group
             present[label] = present[label].but(group=group)
-        state = seen.but(combatants=present, removed=removed)
+        state = seen._replace(combatants=present, removed=removed)
         return replace(self.fight.scene(), state=state, player=self.player)
 
     def complete(self, text: str) -> Completion:
@@ -319,7 +319,7 @@ def _without_hidden_effects(seat: Seat, pending: Pending) -> Ask | None:
     }
     if not bare:
         return pending.ask
-    scene.state = scene.state.but(combatants=everyone | bare)
+    scene.state = scene.state._replace(combatants=everyone | bare)
     sources = Sources(recorded=pending.answered, policy=always_ask)
     try:
         resolve(scene, pending.command, sources)
