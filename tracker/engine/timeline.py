@@ -47,12 +47,10 @@ class Timeline:
     def __len__(self) -> int:
         return len(self.nodes)
 
-    def copy(
-        self, history: History | None = None, *, one_pass: bool = False
-    ) -> "Timeline":
-        """A timeline that stays at the present head, and reads `history` if given."""
+    def copy(self, *, one_pass: bool = False) -> "Timeline":
+        """A timeline that stays at the present head."""
         head = self.node(len(self))
-        copy = Timeline(history or self.history, ROOT, one_pass=one_pass)
+        copy = Timeline(self.history, ROOT, one_pass=one_pass)
         copy._head = head
         copy.nodes = self.nodes.copy()
         copy.remember(head, self.state_of(head))

@@ -245,9 +245,6 @@ class SharedDrafts:
         except ValidationError:
             return []
 
-    def find(self, identity: str) -> Draft | None:
-        return next((each for each in self.load() if each.id == identity), None)
-
     def put(self, draft: Draft) -> None:
         known = {each.id: each for each in self.load()}
         self._write(list((known | {draft.id: draft}).values()))

@@ -65,7 +65,6 @@ class Fight:
         self.usual_rolling: dict[Side, Rolling] = DEFAULT_ROLLING
         self.author = user_name()
         self.doubts = Doubts()
-        self._holds_lock = False
 
     def __enter__(self) -> Self:
         return self
@@ -371,7 +370,7 @@ class Fight:
 
     def refresh(self) -> bool:
         """Takes in what others have written, and says whether there was anything."""
-        if self._holds_lock or not self.save.refresh():
+        if not self.save.refresh():
             return False
         self._follow()
         return True
@@ -379,16 +378,9 @@ class Fight:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps other writers out, and brings the state up to date. Calls may nest."""
-        if self._holds_lock:
-            yield
-            return
         with self.save.locked():
-            self._holds_lock = True
-            try:
-                self._follow()
-                yield
-            finally:
-                self._holds_lock = False
+            self._follow()
+            yield
 
     def _follow(self) -> None:
         if self.timeline.history is not self.save.tree:

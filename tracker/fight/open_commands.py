@@ -21,7 +21,7 @@ from tracker.engine.claims import claim, same_player, withdrawal
 from tracker.engine.corrections import OWN
 from tracker.engine.late_blows import aims_in, can_land_late
 from tracker.fight.commands import makes_entry
-from tracker.fight.drafts import THE_GM, Draft, Rolled, is_queued, waiting_for
+from tracker.fight.drafts import THE_GM, Draft, Rolled, is_queued
 from tracker.fight.fight import Fight
 from tracker.fight.reply import Reply
 from tracker.fight.seats.seat import Seat
@@ -47,10 +47,6 @@ class OpenCommands:
         # The ids in the draft file that are this session's to drop.
         self._kept = {each.id for each in unfinished}
         self._end_lost_blows()
-
-    @property
-    def waiting_for(self) -> str:
-        return waiting_for(self.shared)
 
     def find(self, identity: str) -> Draft | None:
         return next((each for each in self.shared if each.id == identity), None)

@@ -19,7 +19,7 @@ from tracker.engine.claims import plays, same_player
 from tracker.engine.corrections import OWN
 from tracker.engine.offers import is_loan
 from tracker.fight.commands import needs_confirming
-from tracker.fight.drafts import THE_GM, Draft, RollingMode
+from tracker.fight.drafts import THE_GM, Draft, RollingMode, waiting_for
 from tracker.fight.fight import Fight
 from tracker.fight.open_commands import OpenCommands, note_stop
 from tracker.fight.players.filter import LOG_ROWS, PlayerView
@@ -106,7 +106,7 @@ class Session:
     @property
     def waiting_for(self) -> str:
         """Who must answer the open questions, such as "ann, the GM". May be empty."""
-        return self._open.waiting_for
+        return waiting_for(self._open.shared)
 
     @property
     def paused(self) -> list[str]:
@@ -255,7 +255,7 @@ class Session:
         self._open.leave_to_players(draft)
         if is_blank and self.player and self._open.began(draft):
             with self.fight.locked():
-                if self.fight.shared_drafts.find(draft.id) == draft:
+                if draft in self.fight.shared_drafts.load():
                     self._open.abandon(draft)
 
     def resume(self, which: int = -1) -> Step:

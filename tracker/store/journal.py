@@ -81,7 +81,7 @@ class Journal:
         self.size = 0  # more than `index.end` when the last record is cut
         self._modified = -1
         self._last_prefix = b""
-        self._locked = False
+        self.is_locked = False
         self._lock = ExitStack()
         self._lock_fault = ""
         self._writable = writable
@@ -119,9 +119,6 @@ class Journal:
 
     def read_new(self, patience: float) -> None:
         """Reads what others have written. Waits at most `patience` for a writer."""
-        if self._locked:
-            self._scan()
-            return
         self._follow_replacement(patience)
         self._read_unlocked(patience)
 
@@ -268,17 +265,16 @@ class Journal:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Locks the file and reads what is new. Never wait for a user inside it."""
-        if self._locked:
-            self._scan()
+        """Locks the file and reads what is new. Calls may nest."""
+        if self.is_locked:
             yield
             return
-        self._locked = True
+        self.is_locked = True
         try:
             self._take_lock()
             yield
         finally:
-            self._locked = False
+            self.is_locked = False
             self._lock.close()
 
     def _take_lock(self) -> None:

@@ -124,7 +124,7 @@ class Save:
 
     def refresh(self) -> bool:
         """Reads what other programs have written. Returns whether the file changed."""
-        if not self.journal.changed():
+        if self.journal.is_locked or not self.journal.changed():
             return False
         self.journal.read_new(patience=0.05)
         self._follow()
