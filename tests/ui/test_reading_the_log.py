@@ -1,6 +1,7 @@
 """The replay, the summary and a post open at once, and a thread reads the log."""
 
 import shutil
+import weakref
 
 import pytest
 
@@ -54,6 +55,13 @@ def test_escape_does_not_wait_for_the_log(saves, fight):
     assert "Reading the log" in gm.text
     assert gm.press("<escape>").stack.top is gm.screen
     assert gm.finish_work().screen.fight.posts_made == 0
+
+
+def test_a_closed_dialog_lets_go_of_its_text(saves, fight):
+    gm = Keys(saves, fight.path).press("E")
+    text = weakref.ref(gm.stack.top.rows)
+    gm.press("<escape>")
+    assert text() is None
 
 
 def test_catching_up_reads_the_campaign_after_its_key(saves, fight):

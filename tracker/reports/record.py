@@ -97,7 +97,7 @@ class _Log:
     """One fight's log as the GM knows it, or as the players do."""
 
     def __init__(self, name: str, save: Save, for_players: bool, points: int) -> None:
-        """Reads the facts, the recap, and the states at `points` places to chart."""
+        """Reads the facts, the recap, and the party at `points` places to chart."""
         self.name = name
         self.system: RuleSystem[Any] = save.system
         self.timeline = timeline = Timeline(save.tree, one_pass=True)
@@ -123,7 +123,14 @@ class _Log:
             for point in range(points - 1)
         ] + [self.end]
         self.phases = (self.arrival, self.start, self.last_blow, self.end)
-        self.states = {x: self.state(x) for x in sorted({*self.places, *self.phases})}
+        self.states: dict[int, State] = {}  # only at the phases, since states are big
+        self.readings: dict[int, dict[str, Reading]] = {}
+        for position in sorted({*self.places, *self.phases}):
+            state = self.state(position)
+            party = (who for who in state.combatants.values() if who.side == PARTY)
+            self.readings[position] = {who.label: self._reading(who) for who in party}
+            if position in self.phases:
+                self.states[position] = state
         self.recap = recap_of(self.system, self.timeline, self.player)
         self.is_over = outcome(self.states[self.last_blow]) != "Undecided"
 
@@ -132,10 +139,7 @@ class _Log:
             return self.player.at(position).state
         return self.timeline.state(position).with_reinforcements()
 
-    def reading(self, state: State, label: str) -> Reading | None:
-        who = state.combatants.get(label)
-        if who is None or who.side != PARTY:
-            return None
+    def _reading(self, who: Combatant) -> Reading:
         left, full = who.sheet.health
         return Reading(max(0, left), full, self.system.armor_left(who.sheet))
 
@@ -164,8 +168,8 @@ class _Log:
             for at, kind, amount in facts
         ]
         for first, last in pairwise(self.phases):
-            before = self.reading(self.states[first], label)
-            after = self.reading(self.states[last], label)
+            before = self.readings[first].get(label)
+            after = self.readings[last].get(label)
             if not (before and after):
                 continue
             worn = (
@@ -236,7 +240,7 @@ class Record:
             character.fights += bool(log.recap.rounds)
             character.happenings += log.happenings(label)
             character.readings[len(self.fights)] = [
-                log.reading(log.states[place], label) for place in log.places
+                log.readings[place].get(label) for place in log.places
             ]
 
     def add(self, fight: Summary, log: _Log, behind: bool) -> None:

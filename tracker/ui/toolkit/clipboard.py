@@ -26,6 +26,7 @@ def copy_to_system(text: str) -> bool:
                 copied.set()
 
     # The next key depends on the outcome, and a `Later` only begins after this key.
+    # The next key depends on the outcome, and a `Later` only begins after this key.
     thread = Thread(target=copy, daemon=True)
     thread.start()
     thread.join(_LONGEST_WAIT)
