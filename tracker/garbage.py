@@ -1,6 +1,8 @@
 """The one place where garbage collection is tuned."""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
@@ -13,3 +15,14 @@ def collect_seldom() -> None:
     """
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Stops the search during imports, which make little garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        collect_seldom()
+        gc.enable()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from tracker.cli.arguments import build_parser
-from tracker.garbage import collect_seldom
+from tracker.garbage import loading
 
 
 def _read_options(arguments: Sequence[str]) -> Namespace:
@@ -37,15 +37,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run_or_complain(arguments: Sequence[str]) -> int:
     # pydantic would read every installed package's metadata in search of plug-ins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    collect_seldom()
     options = _read_options(arguments)
     # Imported here so that --help and a Tab in the shell do not wait for the engine.
-    from tracker.cli.output import complain, prepare_streams
-    from tracker.core.errors import Refusal
+    with loading():
+        from tracker.cli.output import complain, prepare_streams
+        from tracker.core.errors import Refusal
 
     prepare_streams()
     try:
-        status: int = resolve_name(options.function)(options) or 0
+        with loading():
+            run = resolve_name(options.function)
+        status: int = run(options) or 0
         sys.stdout.flush()
         return status
     except Refusal as refusal:

@@ -77,7 +77,8 @@ class TrackerApp(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         asyncio.get_running_loop().set_default_executor(_DaemonThreads())
-        self._keep_ticking()
+        self.tick()
+        self.call_after_refresh(self._tick_later)  # the first frame comes before chores
 
     def on_unmount(self) -> None:
         if self._ticker:
@@ -140,10 +141,13 @@ class TrackerApp(App[None], inherit_bindings=False):
         """Lets the layers look for news, such as an entry from another terminal."""
         self._step(self.stack.tick)
 
-    def _keep_ticking(self) -> None:
+    def _tick_later(self) -> None:
         # The loop's own timer costs a fraction of Textual's, and runs all evening.
         loop = asyncio.get_running_loop()
         self._ticker = loop.call_later(self.stack.tick_seconds, self._keep_ticking)
+
+    def _keep_ticking(self) -> None:
+        self._tick_later()
         self.tick()
         self._free_closed_screens()
 

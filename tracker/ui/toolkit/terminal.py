@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from rich.color import ColorSystem
 
-from tracker.garbage import collect_seldom
+from tracker.garbage import loading
 from tracker.operating_system import WINDOWS
 from tracker.operating_system.processes import STOP_SIGNALS
 from tracker.operating_system.terminals import JobControl, await_hang_up, keeping_keys
@@ -47,7 +47,8 @@ def run(stack: LayerStack, *, for_player: bool = False) -> int:
     clicks_only = for_player and not WINDOWS
     with keeping_keys(), _players_terminal() if for_player else nullcontext():
         _configure_textual(for_player=for_player)
-        from tracker.ui.toolkit.app import TrackerApp
+        with loading():
+            from tracker.ui.toolkit.app import TrackerApp
 
         ending.stop_by(lambda: None)  # Textual cannot stop half started
         app = TrackerApp(stack, _CLICKS_ONLY if clicks_only else "")
@@ -55,7 +56,6 @@ def run(stack: LayerStack, *, for_player: bool = False) -> int:
         app.call_later(_exit_on_signal, app, ending)
         app.call_later(_handle_stops, app, job, for_player=for_player)
         sys.setswitchinterval(0.001)  # a worker must give way to a key at once
-        collect_seldom()
         app.run(mouse=not clicks_only)
     if app.failure:
         raise app.failure
