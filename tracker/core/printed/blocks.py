@@ -5,10 +5,9 @@ its place shows that it opens a field: the `AC 12` of "its lamp has AC 12" does 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tracker.core.errors import BadLine, quoted
@@ -44,17 +43,15 @@ _LEADS_ON = pattern(
     r"|(?:re)?gain(?:s|ing)?|gets?|gives?|grants?|loses?|heals?|takes?|deals?)\s\Z"
 )
 _VALUE_ENDS = pattern(r" ?(?:[;,.(\n]|$|each\b)")
-_BREAK = pattern(rf"{FULL_STOP}\s++|\n++|;\s*+")
+_BREAK = pattern(rf"{FULL_STOP}\s|[\n;]")
+_SENTENCE_END = pattern(rf"{FULL_STOP}\s|\n\n(?-i:(?=[A-Z0-9]))")
 # A row that starts with a capital ends a value, unless it is one more attack.
 _ROW_ENDS = re.compile(
     r"\n\n|(?<![,;/])\n(?=[A-Z])(?![^\n.:]{1,40} [+-][0-9]++[a-z ]*+\()"
 )
-_SENTENCE_END = pattern(rf"{FULL_STOP}\s")
-_SENTENCE_GOES_ON = pattern(rf"{FULL_STOP}\s++\w")
 _HEALTH = {"hp", "hd"}
 _MOST_FIELDS = 60
 _LOOK_BACK = 1_000  # characters
-_LOOK_AHEAD = 24  # labels
 _ENOUGH_FIELDS = 3  # to be a creature wherever they stand
 
 
@@ -121,154 +118,24 @@ class _Mark(NamedTuple):
     end: int  # where the fixed part of the value ends
     set_off: str  # by punctuation, a line break or nothing
     is_whole: bool  # the value stops there, as "AC 18 when curled up" does not
-    after_prose: bool  # a sentence ends between it and the label before
-    heading: str  # the words before it that could be a name, with the break before them
 
 
-def _heading(mask: str, start: int, end: int, *, needs_a_break: bool) -> str:
-    gap = mask[start:end].rstrip(EDGES + "(\0)")
-    if not LETTER.search(gap):
-        return ""
-    if breaks := list(_BREAK.finditer(gap)):
-        return gap[breaks[-1].start() :]
-    return "" if needs_a_break else f"\n\n{gap}"
-
-
-def _marks(mask: str, layout: Layout) -> list[_Mark]:
+def _marks(mask: str, layout: Layout) -> Iterator[_Mark]:
     matches = list(layout.pattern.finditer(mask))
     starts = {found.start() for found in matches}
-    marks: list[_Mark] = []
     for found in matches:
         start, end = found.span()
         before = mask[max(0, start - 12) : start]
-        group = str(found.lastgroup)
-        key = layout.labels[int(group.removeprefix("label"))].key
         heads_a_row = before.endswith("\n") and ":" in found[0][:30]
         if _LEADS_ON.search(before) and not (heads_a_row or before[-2:].isupper()):
             continue
         set_off = before.rstrip()[-1:] or ";"
         if set_off not in ";,.:":
             set_off = "\n" if before.endswith("\n") else ""
+        group = str(found.lastgroup)
+        key = layout.labels[int(group.removeprefix("label"))].key
         stops = not found[group] or end + 1 in starts or _VALUE_ENDS.match(mask, end)
-        is_in_a_value = bool(marks) and marks[-1].key not in layout.closing
-        floor = max(marks[-1].end if marks else 0, start - _LOOK_BACK)
-        heading = _heading(mask, floor, start, needs_a_break=is_in_a_value)
-        after_prose = set_off == "." or bool(
-            _SENTENCE_GOES_ON.search(mask, floor, start)
-        )
-        places = (start, found.start(group), end)
-        marks.append(_Mark(key, *places, set_off, bool(stops), after_prose, heading))
-    return marks
-
-
-def _run(marks: Sequence[_Mark], layout: Layout) -> set[str]:
-    """The keys of the fields that follow the first, up to a repeat or a new name."""
-    keys = {marks[0].key}
-    current = marks[0].key
-    for mark in marks[1:]:
-        is_wrapped = mark.set_off != ":" and not re.match(r"\n*+[A-Z]", mark.heading)
-        is_in_a_value = is_wrapped or mark.set_off in (";", ",")
-        if mark.heading and (mark.after_prose or not is_in_a_value):
-            break
-        if current in layout.free and not (mark.is_whole and mark.set_off):
-            continue
-        if mark.key in keys - {OTHER} or mark.key == PROSE:
-            break
-        current = mark.key
-        keys.add(current)
-    return keys
-
-
-def _opens(marks: Sequence[_Mark], earlier: list[str], layout: Layout) -> bool:
-    """Whether the first mark opens a block. The block so far has the keys `earlier`."""
-    mark = marks[0]
-    if mark.key == PROSE or (earlier and not mark.heading and mark.key != earlier[0]):
-        return False
-    run = _run(marks, layout)
-    if run.isdisjoint(layout.vital):
-        return False
-    if SIZE_AND_TYPE.match(mark.heading.lstrip(EDGES)) and mark.set_off == "\n":
-        return True
-    if not earlier:
-        return len(run) > 1 or (mark.is_whole and mark.set_off not in ("", ","))
-    return _follows_a_block(mark, run, earlier, layout)
-
-
-def _follows_a_block(
-    mark: _Mark, run: set[str], earlier: list[str], layout: Layout
-) -> bool:
-    """Whether a run of fields is a new creature, and not more of the one before.
-
-    The fewer its fields, the more plainly it must be named: `Leader: hp 9` and
-    `Tentacle. AC 20; 10 hit points` are traits.
-    """
-    repeated = run.intersection(earlier) - {OTHER}
-    if not mark.heading:
-        return len(repeated) >= _ENOUGH_FIELDS and earlier[-1] not in layout.free
-    is_over = mark.heading.startswith((".", "\n\n")) or earlier[-1] in layout.closing
-    if mark.set_off in (";", ",") and not is_over and mark.key not in earlier:
-        return False
-    name = mark.heading.lstrip(EDGES + "!?")
-    has_own_row = "\n" in mark.heading.removesuffix(name)
-    is_named = has_own_row and is_title(name)
-    if earlier[-1] in layout.free and not is_named and mark.heading[0] not in ".!?":
-        return len(repeated) >= _ENOUGH_FIELDS and has_own_row
-    if len(run) >= _ENOUGH_FIELDS:
-        both_have_health = run & _HEALTH and _HEALTH.intersection(earlier)
-        return bool(repeated or mark.set_off == ":" or (is_named and both_have_health))
-    if len(run) < layout.fewest or not mark.is_whole or not has_own_row:
-        return False
-    if mark.set_off == "\n":
-        return bool(repeated) and (is_named or len(run - {OTHER}) > 1)
-    is_a_trait = not set(earlier).isdisjoint(layout.before_traits)
-    is_its_equal = len(run) > 1 and not run.isdisjoint(layout.before_traits)
-    return is_named and mark.set_off == ":" and (is_its_equal or not is_a_trait)
-
-
-def _is_field(mask: str, mark: _Mark, current: _Mark, layout: Layout) -> bool:
-    """Whether `mark` opens a field, and is no mention in the field `current`."""
-    if current.key == PROSE:
-        return False
-    if mark.key == PROSE or (mark.key in layout.closing and mark.value > mark.start):
-        return True
-    if current.key in layout.free:
-        separators = (";", ".", "\n", current.set_off or ";")
-        return mark.is_whole and mark.set_off in separators
-    is_far = mark.start - current.end > _LOOK_BACK
-    if is_far or _SENTENCE_GOES_ON.search(mask, current.end, mark.start):
-        is_a_numbered_row = mark.set_off == "\n" and mark.end > mark.value
-        return mark.is_whole and (mark.set_off == ";" or is_a_numbered_row)
-    if LETTER.search(mask, _value_end(mask, current, mark.start), mark.start):
-        return bool(mark.set_off) and (mark.is_whole or mark.value > mark.start)
-    return bool(mark.set_off or mark.is_whole or current.end > current.value)
-
-
-def _keys_before(key: str, marks: Sequence[_Mark]) -> set[str]:
-    return {mark.key for mark in takewhile(lambda mark: mark.key != key, marks)}
-
-
-def _grouped(mask: str, layout: Layout) -> list[list[_Mark]]:
-    """The fields of each block."""
-    marks = _marks(mask, layout)
-    blocks: list[list[_Mark]] = []
-    keys: list[str] = []
-    for index, mark in enumerate(marks):
-        ahead = marks[index : index + _LOOK_AHEAD]
-        if _opens(ahead, keys, layout):
-            blocks.append([mark])
-            keys = [mark.key]
-            continue
-        is_new = mark.key not in keys or (
-            mark.key == OTHER and len(keys) < _MOST_FIELDS
-        )
-        if not (blocks and is_new and _is_field(mask, mark, blocks[-1][-1], layout)):
-            continue
-        # In "SP nimble; Ref +7; SV Fort +1…" the labelled saves are the real ones.
-        is_unlabelled = mark.value == mark.start and keys[-1] in layout.free
-        if not (is_unlabelled and mark.key in _keys_before(keys[0], ahead[1:])):
-            blocks[-1].append(mark)
-            keys.append(mark.key)
-    return blocks
+        yield _Mark(key, start, found.start(group), end, set_off, bool(stops))
 
 
 def _value_end(mask: str, mark: _Mark, limit: int) -> int:
@@ -282,6 +149,109 @@ def _value_end(mask: str, mark: _Mark, limit: int) -> int:
         if not _LEADS_ON.search(mask, max(0, end - 12), end + 1):
             return end
     return limit
+
+
+def _is_next(mask: str, field: _Mark, mark: _Mark) -> bool:
+    """Whether `mark` follows the value of `field`, with no prose between."""
+    if field.key == PROSE or mark.start - field.end > _LOOK_BACK:
+        return False
+    return not LETTER.search(mask, _value_end(mask, field, mark.start), mark.start)
+
+
+def _is_a_mention(mask: str, field: _Mark, mark: _Mark, layout: Layout) -> bool:
+    """Whether `mark` is only some words of `field`, or of the prose after that."""
+    if mark.key == PROSE or (mark.key in layout.closing and mark.value > mark.start):
+        return False
+    if field.key in layout.free:
+        separators = (";", ".", "\n", field.set_off or ";")
+        return not (mark.is_whole and mark.set_off in separators)
+    if _is_next(mask, field, mark):
+        return not (mark.set_off or mark.is_whole or field.end > field.value)
+    is_labelled_row = mark.set_off == "\n" and mark.value > mark.start
+    heads_a_row = mask[mark.start - 1] == "\n" and mark.end > mark.value
+    return not (
+        is_labelled_row or (mark.is_whole and (mark.set_off == ";" or heads_a_row))
+    )
+
+
+def _runs(mask: str, layout: Layout) -> list[list[_Mark]]:
+    """The fields that follow one another, up to prose, a name or a repeated label."""
+    runs: list[list[_Mark]] = []
+    for mark in _marks(mask, layout):
+        run = runs[-1] if runs else []
+        if not (run and _is_next(mask, run[-1], mark)):
+            runs.append([mark])
+        elif not _is_a_mention(mask, run[-1], mark, layout):
+            is_named = mark.set_off == ":" and _BREAK.search(
+                mask, run[-1].end, mark.start
+            )
+            if is_named or not _is_new(mark, run):
+                runs.append([])
+            runs[-1].append(mark)
+    return runs
+
+
+def _is_new(mark: _Mark, fields: list[_Mark]) -> bool:
+    if mark.key == OTHER:
+        return len(fields) < _MOST_FIELDS
+    return all(field.key != mark.key for field in fields)
+
+
+def _is_a_creature(
+    mask: str, run: list[_Mark], block: list[_Mark], layout: Layout
+) -> bool:
+    """Whether a run of fields opens a block, and is no more of the `block` before it.
+
+    The fewer its fields, the more plainly it must be named: `Leader: hp 9` and
+    `Tentacle. AC 20; 10 hit points` are traits.
+    """
+    first = run[0]
+    keys = {mark.key for mark in run}
+    if keys.isdisjoint(layout.vital):
+        return False
+    floor = max(block[-1].end if block else 0, first.start - _LOOK_BACK)
+    before = mask[floor : first.start].rstrip(EDGES + "(\0)")
+    *above, name = _BREAK.split(before)
+    if first.set_off == "\n" and SIZE_AND_TYPE.match(name.strip()):
+        return True
+    if not block:
+        return len(run) > 1 or (first.is_whole and first.set_off not in ("", ","))
+    earlier = {mark.key for mark in block}
+    repeated = keys & earlier - {OTHER}
+    if len(repeated) >= _ENOUGH_FIELDS or not (above and LETTER.search(name)):
+        return len(repeated) >= _ENOUGH_FIELDS
+    has_own_row = before.removesuffix(name).endswith("\n")
+    is_named = has_own_row and is_title(name)
+    if len(keys) >= _ENOUGH_FIELDS:
+        both_have_health = keys & _HEALTH and earlier & _HEALTH
+        return bool(repeated or first.set_off == ":" or (is_named and both_have_health))
+    if len(keys) < layout.fewest or not (first.is_whole and has_own_row):
+        return False
+    if first.set_off == "\n":
+        return bool(repeated) and (is_named or len(keys - {OTHER}) > 1)
+    is_a_trait = not earlier.isdisjoint(layout.before_traits)
+    is_its_equal = len(keys) > 1 and not keys.isdisjoint(layout.before_traits)
+    return is_named and first.set_off == ":" and (is_its_equal or not is_a_trait)
+
+
+def _grouped(mask: str, layout: Layout) -> list[list[_Mark]]:
+    """The fields of each block."""
+    blocks: list[list[_Mark]] = []
+    block: list[_Mark] = []
+    for run in _runs(mask, layout):
+        if _is_a_creature(mask, run, block, layout):
+            block = run
+            blocks.append(block)
+            continue
+        for mark in run if block and block[-1].key != PROSE else ():
+            if mark.key in layout.closing and mark.value > mark.start:
+                # In "SP nimble; Ref +7; SV Fort +1…" the labelled saves count.
+                block[:] = [f for f in block if f.key != mark.key or f.value > f.start]
+            if _is_new(mark, block) and not _is_a_mention(
+                mask, block[-1], mark, layout
+            ):
+                block.append(mark)
+    return blocks
 
 
 def _block(
