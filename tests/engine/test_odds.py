@@ -103,7 +103,7 @@ def test_five_by_five_agrees_with_icepool(new_fight, attack, weapon, armor, boar
     assert_matches(fight, icepool.map(outcome, *rolls), 2)
 
 
-def test_merging_paths_changes_no_figure(new_fight):
+def test_merging_paths_changes_no_figure(new_fight, monkeypatch):
     fight = new_fight(
         "add A hp=1 deed=d3 luck=9",
         "add B hp=4",
@@ -112,7 +112,8 @@ def test_merging_paths_changes_no_figure(new_fight):
     )
     command = attack_command({"who": "a", "target": "b"})
     merged = odds_of(fight.scene(), command)
-    walked = odds_of(fight.scene(), command, merging=False)
+    monkeypatch.setattr("tracker.engine.odds.Merge", None)  # no step is one now
+    walked = odds_of(fight.scene(), command)
     assert merged[:4] == pytest.approx(walked[:4])
     assert merged.distribution == pytest.approx(walked.distribution)
 

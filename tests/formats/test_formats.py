@@ -12,6 +12,7 @@ import zlib
 from pathlib import Path
 from typing import get_args
 
+import msgpack
 import pytest
 
 from tests.support.facts import public
@@ -162,6 +163,11 @@ def test_the_kept_saves_hold_the_keys_that_only_format_2_wrote(name, key):
 def test_dice_after_a_correction_of_format_2_repeat_no_seed_that_it_used(tmp_path):
     """Format 2 seeded with the count of records plus `spared`, which is now ignored."""
     old = shutil.copyfile(FOLDER / "2-corrections.msgpack", tmp_path / "old.msgpack")
+    records = read_records(old)
+    *_, fork = (body for kind, _, _, body in records if kind == "F")
+    spared = msgpack.unpackb(zlib.decompress(fork["zlib"]))["spared"]
+    used = {f"1:{count}" for count in range(len(records) + spared)}
+    assert spared > 0
     with Fight(old) as fight:
-        _, count = fight.seed.split(":")
-    assert not count.isdecimal()
+        assert fight.seed.startswith("1:")
+        assert fight.seed not in used

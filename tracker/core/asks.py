@@ -22,6 +22,10 @@ DECLINE = "no"
 ACCEPT = "yes"
 # The `source` of points that a player spent without being told how many are needed.
 BLIND = "blind"
+# The `source` of an offer that `burn` takes only by its key, as in `burn dmg_luck=2`.
+ON_REQUEST = "on request"
+# The end of a key that names a lender: `luck_from=meg` spends Meg's points for `luck`.
+LENDER = "_from"
 _FACES = re.compile(r"[0-9]{1,9}(, ?[0-9]{1,9})*")
 _TOTAL = re.compile(r"=[+-]?[0-9]{1,9}!?")
 INSIST = "!"  # ends a total that is meant, although the dice cannot reach it
@@ -53,6 +57,11 @@ class Answer:
     def _replace(self, **changes: Any) -> "Answer":
         """A copy with some fields replaced."""
         return Answer(**vars(self) | changes)
+
+    @property
+    def identity(self) -> tuple[str, str, int]:
+        """Which ask of a command this answers."""
+        return self.who, self.key, self.nth
 
     @property
     def is_nothing(self) -> bool:

@@ -167,9 +167,7 @@ def due_anchors(state: State, by_round: int) -> set[str]:
 def is_due(
     state: State, condition: Condition, anchor: str | None, *, turn_ended: bool
 ) -> bool:
-    """Whether a condition ends at this moment of the turn of `anchor`, or of any if
-    None.
-    """
+    """Whether a condition ends at this moment of `anchor`'s turn. None is anyone's."""
     if not condition.anchor or anchor not in (None, condition.anchor):
         return False
     return condition.ends <= state.round and (turn_ended or not condition.at_end)

@@ -93,18 +93,6 @@ def _combined(first: list[int], second: list[int]) -> list[int]:
     return counts
 
 
-def _ways_of_sum(pools: tuple[Pool, ...]) -> dict[int, int]:
-    """How many throws of all the pools show each total."""
-    counts = [1]
-    for pool in pools:
-        if pool.keep:
-            counts = _combined(counts, _kept_counts(pool))
-            continue
-        for _ in range(pool.number):
-            counts = _with_die(counts, abs(pool.size))
-    return dict(enumerate(counts, sum(pool.lowest for pool in pools)))
-
-
 _TERM = re.compile(
     r"""(?P<sign>[+-]?)
     (?: (?P<count>[0-9]{0,9}) d (?P<size>[0-9]{1,9}|%)
@@ -183,7 +171,14 @@ class Dice(NamedTuple):
 
     def ways(self) -> dict[int, int]:
         """How many throws show each total."""
-        return _ways_of_sum(self.pools)
+        counts = [1]
+        for pool in self.pools:
+            if pool.keep:
+                counts = _combined(counts, _kept_counts(pool))
+                continue
+            for _ in range(pool.number):
+                counts = _with_die(counts, abs(pool.size))
+        return dict(enumerate(counts, self.lowest))
 
     def twice_over(self) -> "Dice":
         """All of the dice twice and the modifier once, as on a critical hit."""

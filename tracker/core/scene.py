@@ -174,8 +174,7 @@ class Scene(Generic[S]):
             raise Refusal(f"{self[label].short_name} is already {sheet.status}")
 
     def aim(self, attacker: str, nth: int, target: str | None) -> Rule[str | None]:
-        """The target of the attacker's `nth` blow in a volley, which is usually
-        `target`.
+        """The target of the attacker's `nth` blow in a volley: usually `target`.
 
         The engine overrides this, so that a blow that is answered late keeps the target
         that it was rolled against.

@@ -108,9 +108,7 @@ class Sheet(Frozen):
 
     @property
     def status(self) -> Status:
-        """Only "ok" takes turns. A "dying" combatant can still be hurt, and "out"
-        healed.
-        """
+        """Only "ok" takes turns. The "dying" can still be hurt, the "out" healed."""
         raise NotImplementedError
 
     @property

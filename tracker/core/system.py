@@ -150,8 +150,7 @@ class RuleSystem(Game[S]):
     def at_a_glance(self, state: State, who: Combatant) -> list[str]:
         """The phrases that a post lists after a party member's `headline`.
 
-        The default takes them from the row's other cells and tags: `["AC 14", "+3
-        hp"]`.
+        The default is the row's other cells and tags: `["AC 14", "+3 hp"]`.
         """
         cells = zip(self.columns, map(plain, self.row_cells(state, who)), strict=False)
         _health, *others = cells
@@ -222,8 +221,7 @@ class RuleSystem(Game[S]):
         return False
 
     def read_text(self, text: str, state: State) -> list[Parsed]:
-        """Reads combatants from text in the game's printed layouts, such as stat
-        blocks.
+        """Reads combatants from text in the game's layouts, such as stat blocks.
 
         TOML, spreadsheets and typed sheets are read without this method. Raise
         `BadLine` for text that cannot be read. `tracker.core.printed` has helpers.

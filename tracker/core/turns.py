@@ -187,9 +187,7 @@ class _Walk:
         )
 
     def retrace(self, route: Route) -> Rule[Route]:
-        """Follows the route that was stored before a correction, whoever it passes
-        over.
-        """
+        """Follows the route from before a correction, whoever it passes over."""
         while self.scene.state.round < route.round:
             yield from self._pass_all(waiting(self.scene.state))
             yield from self._next_round()

@@ -18,6 +18,8 @@ from tracker.core.asks import (
     ACCEPT,
     BLIND,
     DECLINE,
+    LENDER,
+    ON_REQUEST,
     Amount,
     Answer,
     Ask,
@@ -35,7 +37,6 @@ from tracker.core.house_rules import rolls_are_open
 from tracker.core.scene import Scene
 from tracker.core.state import Rolling, Side, State
 from tracker.core.text import Sentence
-from tracker.engine.offers import LENDER, ON_REQUEST
 
 Verdict = Literal["prompt", "default", "refuse"]
 Policy = Callable[[State, Ask], Verdict]
@@ -132,6 +133,7 @@ def rolled(ask: Roll, blank: Answer, seed: str) -> Answer:
 
 FORCED = "forced"  # the source of a choice that had only one option
 _ANYBODY = ""
+_Identity = tuple[str, str, int]
 
 
 @cache
@@ -139,15 +141,9 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
-class _Identity(NamedTuple):
-    who: str
-    key: str
-    nth: int
-
-
 def _by_identity(answers: Iterable[Answer]) -> dict[_Identity, Answer]:
     """Indexes answers by who, key and occurrence. Of two alike, the later one wins."""
-    return {_Identity(each.who, each.key, each.nth): each for each in answers}
+    return {each.identity: each for each in answers}
 
 
 def _has_alternatives(ask: Ask) -> bool:
@@ -201,7 +197,7 @@ def _matches(answers: dict[_Identity, Answer], ask: Ask, blank: Answer) -> list[
     owners = [ask.who, *sharers]
     if isinstance(ask, Roll) or not ask.by_name:
         owners.append(_ANYBODY)
-    identities = [_Identity(owner, ask.key, blank.nth) for owner in owners]
+    identities = [(owner, ask.key, blank.nth) for owner in owners]
     return [answers[identity] for identity in identities if identity in answers]
 
 
@@ -236,7 +232,7 @@ class AnswerBook:
             case Roll() | Choose() | Amount():
                 return self.answer(need)
             case Recall(key, shape):
-                known = self._recorded.get(_Identity(_ANYBODY, key, 1))
+                known = self._recorded.get((_ANYBODY, key, 1))
                 if known and known.value:
                     return _adapter(shape).validate_json(known.value)
             case Remember(key, decision):
@@ -278,9 +274,7 @@ class AnswerBook:
     def _withdraw_loans(self, spent: Answer) -> None:
         """Drops the offers to lend to a roll, since points are spent on it once."""
         loan = (spent.who, spent.key + LENDER, spent.nth)
-        self.offers = [
-            offer for offer in self.offers if (offer.who, offer.key, offer.nth) != loan
-        ]
+        self.offers = [offer for offer in self.offers if offer.identity != loan]
 
     def kept(self) -> tuple[Answer, ...]:
         """The answers used, then those that a correction may yet need.
@@ -307,7 +301,7 @@ class AnswerBook:
 
     def recorded_die(self, roll: Roll) -> str:
         """The die of the recorded answer that `roll` would get next, if any."""
-        found = self._recorded.get(_Identity(roll.who, roll.key, self._next_nth(roll)))
+        found = self._recorded.get((roll.who, roll.key, self._next_nth(roll)))
         return found.die if found else ""
 
     def _next_nth(self, ask: Ask) -> int:

@@ -93,22 +93,14 @@ class Answering(NamedTuple):
     drafted: Mapping[int, Sequence[Answer]]  # given at prompts so far, by entry
 
 
-def revisions(
-    timeline: Timeline,
-    blank: Scene[Any],
-    correction: Correction,
-    answering: Answering,
-) -> Iterator[Revision]:
-    """Yields the corrected entry and each one after it.
+class Revisions:
+    """The corrected entry and each one after it, to be iterated over once.
 
     They come one at a time, since a long fight's states would not fit in memory. They
     stop once the state is found to be as it was before. An inserted entry has no number
     yet.
     """
-    return _Reviser(timeline, blank, correction, answering).run()
 
-
-class _Reviser:
     def __init__(
         self,
         timeline: Timeline,
@@ -135,7 +127,7 @@ class _Reviser:
         earlier = (state for each, state in reversed(self._revised) if each <= number)
         return next(earlier, None) or self.timeline.state_after(number)
 
-    def run(self) -> Iterator[Revision]:
+    def __iter__(self) -> Iterator[Revision]:
         self._refuse_answers_for_earlier_entries()
         inserts = self.correction.kind == "insert"
         if inserts:
@@ -362,7 +354,8 @@ def _resolve_entry(
         raise
     except MissingRoll as missing:
         blank = missing.blank
-        address = blank.address if _rolls_for_several(command) else blank.key
+        is_for_several = command.verb in ("start", "next") or names_several(command)
+        address = blank.address if is_for_several else blank.key
         raise NeedsRoll(number, blank, address) from None
     except BadAnswer as error:
         if not number:
@@ -376,10 +369,6 @@ def _resolve_entry(
         raise BadAnswer(
             f"entry {number} holds a command that cannot be resolved again"
         ) from error
-
-
-def _rolls_for_several(command: Command) -> bool:
-    return command.verb in ("start", "next") or names_several(command)
 
 
 def _resolve_for_those_left(

@@ -44,11 +44,11 @@ class Odds(NamedTuple):
     exact: bool
 
 
-def odds_of(scene: Scene[Any], attack: Command, *, merging: bool = True) -> Odds:
-    """The odds of an attack on one target. Tests turn `merging` off to check it."""
+def odds_of(scene: Scene[Any], attack: Command) -> Odds:
+    """The odds of an attack on one target."""
     (target,) = attack.args["targets"]
     counting = _Counting(kinds=("hit", "damage", "down", "armor"), who=target)
-    outcomes = _outcomes_of(scene, attack, counting, merging=merging)
+    outcomes = _outcomes_of(scene, attack, counting)
     return Odds(
         hit=outcomes.chance("hit"),
         damage=outcomes.mean("damage"),
@@ -181,12 +181,10 @@ class _Outcomes(NamedTuple):
         return sum(amount * chance for amount, chance in chances.items())
 
 
-def _outcomes_of(
-    scene: Scene[Any], command: Command, counting: _Counting, *, merging: bool = True
-) -> _Outcomes:
+def _outcomes_of(scene: Scene[Any], command: Command, counting: _Counting) -> _Outcomes:
     """Works out the outcomes exactly, or samples them if that takes too many runs."""
     try:
-        spread = _Walk(scene, command, counting, merging).spread()
+        spread = _Walk(scene, command, counting).spread()
     except _TooMany:
         return _Outcomes(counting.kinds, _sample(scene, command, counting), exact=False)
     return _Outcomes(counting.kinds, spread, exact=True)
@@ -231,12 +229,11 @@ class _Walk:
     """
 
     def __init__(
-        self, scene: Scene[Any], command: Command, counting: _Counting, merging: bool
+        self, scene: Scene[Any], command: Command, counting: _Counting
     ) -> None:
         self.scene = scene
         self.command = command
         self.counting = counting
-        self.merging = merging
         self.runs = 0
         self.junctions: dict[Hashable, _Junction] = {}
 
@@ -260,7 +257,7 @@ class _Walk:
         unused = list(reversed(rolls))
 
         def reply_to(need: Need) -> Any:
-            if type(need) is Merge and self.merging and not unused:
+            if type(need) is Merge and not unused:
                 if need.token in self.junctions:
                     raise _Stopped(need)
                 passed[need.token] = self.counting.tally(events)

@@ -2,21 +2,26 @@
 
 An entry stores an offer for each roll that points would have turned, such as `luck=2`
 for a miss by two. A loan is an offer of someone else's points.
+
+An offer hints at the number to beat. So under secret rolls a player is shown instead
+every roll that points can be spent on, whether enough or not.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
-from tracker.core.asks import Answer
+from tracker.core.asks import LENDER, ON_REQUEST, Amount, Answer, Choose, Need
 from tracker.core.errors import Refusal
-from tracker.core.state import State
+from tracker.core.scene import Scene
+from tracker.core.state import PARTY
+from tracker.engine.answer_book import AnswerBook, Sources
+from tracker.engine.driver import run_rule
 from tracker.engine.entry import Entry
 from tracker.engine.timeline import Timeline
 
 _ENTRIES_SEARCHED = 20
-# The end of a key that names a lender: `luck_from=meg` spends Meg's points for `luck`.
-LENDER = "_from"
-# The source of an offer that `burn` takes only by its key, as in `burn dmg_luck=2`.
-ON_REQUEST = "on request"
 
 
 def is_loan(answer: Answer) -> bool:
@@ -51,17 +56,14 @@ def _attackers(entry: Entry) -> set[str]:
     return {fact.by for fact in entry.facts if fact.kind == "attack"}
 
 
-def _by_party(state: State, entry: Entry) -> bool:
-    return any(state.anyone(label).side == "party" for label in _attackers(entry))
-
-
 def _open_entries(timeline: Timeline) -> Iterator[Entry]:
     """The recent entries, latest first, as far back as the party's last attack."""
     earliest = max(0, len(timeline) - _ENTRIES_SEARCHED)
     for position in range(len(timeline), earliest, -1):
         entry = timeline.entry(position)
         yield entry
-        if _by_party(timeline.state(position), entry):
+        state = timeline.state(position)
+        if any(state.anyone(label).side == PARTY for label in _attackers(entry)):
             return
 
 
@@ -150,3 +152,58 @@ def last_offer(timeline: Timeline, number: int | None = None) -> tuple[int, Answ
     for loan in (loan for entry in entries for loan in loans(entry)):
         raise Refusal(f"only lent points can turn that: burn {loan.key}={loan.value}")
     raise _no_miss(number)
+
+
+# Under secret rolls. `scene` holds the state before the entry, and is not changed.
+
+
+def _asked(
+    scene: Scene[Any], entry: Entry, given: Sequence[Answer]
+) -> list[tuple[Answer, Choose | Amount]]:
+    """The entry's choices and unspent amounts, each with its answer's identity."""
+    scene = replace(scene)
+    book = AnswerBook(scene, entry.command, Sources(given, entry.answers))
+    found: list[tuple[Answer, Choose | Amount]] = []
+
+    def reply_to(ask: Need) -> Any:
+        reply = book.reply_to(ask)
+        if isinstance(ask, Choose) or (isinstance(ask, Amount) and not reply):
+            nth = book.times_asked[ask.who, ask.key]
+            found.append((Answer(ask.key, "", ask.who, nth, used=True), ask))
+        return reply
+
+    with suppress(Refusal):
+        run_rule(scene, entry.command, reply_to, book.events)
+    return found
+
+
+def open_to_points(
+    scene: Scene[Any], entry: Entry, given: Sequence[Answer] = ()
+) -> list[Answer]:
+    """An answer with no value for each roll on which a plain `burn N` can spend."""
+    return [
+        blank
+        for blank, ask in _asked(scene, entry, given)
+        if isinstance(ask, Amount)
+        and ask.offer is not None
+        and ask.most > 0
+        and not (ask.dice or ask.on_request)
+    ]
+
+
+def open_to_loans(
+    scene: Scene[Any], entry: Entry, lenders: Sequence[str]
+) -> list[Answer]:
+    """An answer that names the lender, for each roll and each who can lend to it."""
+    possible = [
+        blank._replace(value=lender)
+        for blank, ask in _asked(scene, entry, ())
+        if isinstance(ask, Choose) and is_loan(blank)
+        for lender in ask.options
+        if lender in lenders and lender != ask.who
+    ]
+    return [
+        loan
+        for loan in possible
+        if borrowing(loan, "")[-1] in open_to_points(scene, entry, [loan])
+    ]

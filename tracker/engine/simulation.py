@@ -89,14 +89,6 @@ def _everyone(state: State) -> list[Combatant]:
     return list(state.with_reinforcements().fighters())
 
 
-class Suffered(NamedTuple):
-    """How often one kind of fact befell one side in a run."""
-
-    kind: str
-    side: str
-    times: int
-
-
 @dataclass
 class Results:
     """How the runs ended. The values are counts, so batches can be added together."""
@@ -108,7 +100,8 @@ class Results:
     falls: Counter[str] = field(default_factory=Counter)  # by label
     flights: Counter[str] = field(default_factory=Counter)  # by label
     rounds: Counter[int] = field(default_factory=Counter)
-    suffered: Counter[Suffered] = field(default_factory=Counter)
+    # By a kind of fact, a side, and how often that befell the side in one run.
+    suffered: Counter[tuple[str, str, int]] = field(default_factory=Counter)
     facts: Counter[str] = field(default_factory=Counter)  # by kind, over all runs
     befell: Counter[tuple[str, str]] = field(default_factory=Counter)  # kind, label
     hp_lost: Counter[str] = field(default_factory=Counter)  # by label
@@ -140,9 +133,9 @@ class Results:
         """How many runs had each count of one kind of fact on one side."""
         counts = Counter(
             {
-                suffered.times: runs
-                for suffered, runs in self.suffered.items()
-                if suffered.kind == kind and suffered.side == side
+                times: runs
+                for (what, whose, times), runs in self.suffered.items()
+                if (what, whose) == (kind, side)
             }
         )
         return counts + Counter({0: self.runs - counts.total()})
@@ -314,5 +307,5 @@ class _Run:
         results.falls.update(self.fallen)
         results.deaths.update(self.dead.keys())
         results.fatal += any(who.side == PARTY for who in self.dead.values())
-        for kind_and_side, times in self.suffered.items():
-            results.suffered[Suffered(*kind_and_side, times)] += 1
+        for (kind, side), times in self.suffered.items():
+            results.suffered[kind, side, times] += 1

@@ -22,7 +22,7 @@ from tracker.engine.answer_book import (
     never_ask,
     never_roll,
 )
-from tracker.engine.corrections import Answering, Correction, Revision, revisions
+from tracker.engine.corrections import Answering, Correction, Revision, Revisions
 from tracker.engine.timeline import Timeline
 from tracker.fight.campaign import Arrival, Campaigns, arrival, arrival_in, link_to
 from tracker.fight.correction_report import CorrectionReport
@@ -123,7 +123,7 @@ def apply_correction(
     scene = fight.scene()
 
     def reported() -> Iterator[Revision]:
-        for revision in revisions(timeline, scene, correction, answering):
+        for revision in Revisions(timeline, scene, correction, answering):
             if revision.old is None:
                 revision = revision._replace(new=fight.stamped(revision.new, draft))
             report.take(revision)

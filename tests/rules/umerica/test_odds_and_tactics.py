@@ -26,7 +26,8 @@ def test_merging_changes_no_odds(party, monkeypatch, commands, how):
     scene = party(*small, *commands).scene()
     args = {"attackers": ["pip"], "targets": ["orc"], "die": "d4", "mod": 10, **how}
     merged = odds_of(scene, Command("attack", args))
-    plain = odds_of(scene, Command("attack", args), merging=False)
+    monkeypatch.setattr("tracker.engine.odds.Merge", None)  # no step is one now
+    plain = odds_of(scene, Command("attack", args))
     assert merged.exact and plain.exact
     assert merged[:4] == pytest.approx(plain[:4])
 

@@ -17,10 +17,9 @@ from tracker.core.state import PARTY
 from tracker.core.values import read_number
 from tracker.engine.answer_book import Sources
 from tracker.engine.answers import resolve
-from tracker.engine.chances import open_to_loans
 from tracker.engine.corrections import Correction
 from tracker.engine.entry import Entry
-from tracker.engine.offers import borrowing, is_loan, loans, requested
+from tracker.engine.offers import borrowing, is_loan, loans, open_to_loans, requested
 from tracker.fight.correcting import apply_correction
 from tracker.fight.drafts import Draft
 from tracker.fight.reply import Reply

@@ -24,10 +24,9 @@ from tracker.core.state import Combatant, State
 from tracker.core.text import Line, Span, line, paragraphs
 from tracker.engine.answer_book import Pending, Sources, always_ask
 from tracker.engine.answers import resolve
-from tracker.engine.chances import open_to_points
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
-from tracker.engine.offers import LENDER, is_loan, own_offers
+from tracker.engine.offers import LENDER, is_loan, open_to_points, own_offers
 from tracker.fight.drafts import THE_GM
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import heard_between
