@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import Field
 
 from tracker.core.arrivals import copy_number, is_free, single_label
-from tracker.core.asks import Ask
+from tracker.core.asks import LENDER, Ask
 from tracker.core.concentration import without_holder
 from tracker.core.conditions import rounds_left
 from tracker.core.events import Added, Edited, Fact, RoundBegan
@@ -39,7 +39,6 @@ from tracker.core.values import Frozen
 from tracker.core.views import Column, health_style
 from tracker.engine.claims import is_credit, plays
 from tracker.engine.entry import Entry
-from tracker.engine.offers import LENDER
 from tracker.engine.timeline import Timeline
 from tracker.fight.players.log import Heard, heard_backwards, whose_turn
 from tracker.fight.players.sightings import Cast, Sighting, sightings_of

@@ -17,6 +17,7 @@ from tracker.core.asks import (
     ACCEPT,
     BLIND,
     DECLINE,
+    LENDER,
     Amount,
     Answer,
     Ask,
@@ -38,7 +39,6 @@ from tracker.core.values import read_number
 from tracker.engine.answer_book import Pending
 from tracker.engine.claims import seat_mark, seat_of
 from tracker.engine.driver import default_reply, run_rule
-from tracker.engine.offers import LENDER
 from tracker.fight.campaign import stage
 from tracker.fight.seats.seat import WAITING_FOR_THE_GM, Seat, named
 from tracker.language.parser import (

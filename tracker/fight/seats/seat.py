@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tracker.core.asks import Amount, Answer, Ask, Choose, Roll
+from tracker.core.asks import LENDER, Amount, Answer, Ask, Choose, Roll
 from tracker.core.combat import on_turn
 from tracker.core.commands import Args, Command, CommandSpec
 from tracker.core.effects import presets_of
@@ -26,7 +26,7 @@ from tracker.engine.answer_book import Pending, Sources, always_ask
 from tracker.engine.answers import resolve
 from tracker.engine.claims import plays
 from tracker.engine.entry import Entry
-from tracker.engine.offers import LENDER, is_loan, open_to_points, own_offers
+from tracker.engine.offers import is_loan, open_to_points, own_offers
 from tracker.fight.drafts import THE_GM
 from tracker.fight.players.filter import PlayerFilter
 from tracker.fight.players.log import heard_between
