@@ -12,8 +12,7 @@ from tests.support.keys import Keys
 from tests.support.pages import SKIRMISH, page_of
 from tests.support.terminal import TRACKER, eventually, unix_only
 from tracker.core.errors import Refusal
-from tracker.hosting.feed import FeedProcess, FeedWriter
-from tracker.hosting.public_file import is_abandoned
+from tracker.hosting.feed import FeedProcess, FeedWriter, is_abandoned
 from tracker.operating_system import WINDOWS
 from tracker.reports.page.document import Page
 

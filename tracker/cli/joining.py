@@ -4,22 +4,21 @@ import os
 import sys
 import time
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 
 from tracker.cli.line_mode import (
     is_way_out,
-    print_reply,
     reply_to_line,
+    run_lines,
     script_lines,
 )
-from tracker.cli.output import complain, players_fight, show
+from tracker.cli.output import players_fight, show
 from tracker.core.errors import Refusal, listing
 from tracker.core.text import clean, line, plain
 from tracker.fight import Reply, Session
 from tracker.fight.line_session import question_rows
 from tracker.hosting.seating import Seating
-from tracker.language.words import is_blank
 from tracker.operating_system.processes import polled
 
 _LOOK_SECONDS = 0.25
@@ -111,37 +110,36 @@ def _commands() -> Iterable[str]:
     return script_lines(open(0, closefd=False))
 
 
-def _seat_reply(seating: Seating, text: str, last_at: Session | None) -> Reply:
-    seating.refresh(at_once=True)
-    session = seating.session
-    if session is None:
-        raise Refusal("the GM has not brought the players to a fight yet")
-    if session is not last_at:
-        show([f"The table has moved to {session.fight.players_title}."])
-    reply = reply_to_line(session, text)
-    if reply.verb == "show" and seating.gm_away:
-        reply.rows.append(line("The GM is away."))
-    return reply
-
-
 def _run_lines(seating: Seating) -> int:
-    """Runs each line as a command. A refusal sets the exit status, and play goes on."""
+    """Runs each line as a command, and calls the player while no line comes."""
     caller = Caller(seating)
-    status = 0
     last_at = seating.session
-    for text in polled(_commands(), _LOOK_SECONDS):
-        if text is None:
-            caller.call()
-        elif is_way_out(text):
-            break
-        elif not is_blank(text):
-            try:
-                print_reply(_seat_reply(seating, text, last_at))
-            except Refusal as refusal:
-                status = complain(str(refusal))
-            last_at = seating.session
+
+    def lines() -> Iterator[str]:
+        for text in polled(_commands(), _LOOK_SECONDS):
+            if text is None:
+                caller.call()
+            elif is_way_out(text):
+                return
+            else:
+                yield text
+
+    def answer(text: str) -> Reply:
+        nonlocal last_at
+        try:
+            seating.refresh(at_once=True)
+            session = seating.need_session()
+            if session is not last_at:
+                show([f"The table has moved to {session.fight.players_title}."])
+            last_at = session
+            reply = reply_to_line(session, text)
+        finally:
             caller.hold_back()
-    return status
+        if reply.verb == "show" and seating.gm_away:
+            reply.rows.append(line("The GM is away."))
+        return reply
+
+    return run_lines(lines(), answer)
 
 
 def run_join(options: Namespace) -> int:

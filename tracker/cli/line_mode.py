@@ -8,8 +8,9 @@ import io
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
+from itertools import filterfalse
 from pathlib import Path
 from typing import TextIO
 
@@ -91,14 +92,6 @@ class _Replies:
         return reply
 
 
-def print_reply(reply: Reply, *, ascii_only: bool = False) -> None:
-    """Prints a reply. A new entry's first row starts with the entry's number."""
-    rows = [to_ascii(row) for row in reply.text] if ascii_only else reply.text
-    if reply.entry and not reply.revisions:
-        rows[0] = f"{reply.entry} {rows[0]}"
-    show(rows)
-
-
 def is_way_out(text: str) -> bool:
     return text.strip().casefold() in _WAYS_OUT
 
@@ -150,40 +143,43 @@ def _typed_lines(session: Session) -> Iterator[str]:
             yield text
 
 
-def _converse(session: Session, replies: _Replies) -> None:
-    ascii_only = load_settings().ascii is True
-    for text in _typed_lines(session):
-        try:
-            if not is_blank(text):
-                print_reply(replies.to(text), ascii_only=ascii_only)
-        except Refusal as refusal:
-            complain(str(refusal))
-
-
-def _run_script(replies: _Replies, lines: Iterable[str], options: Namespace) -> int:
-    """Runs `lines` up to the first refusal, or all of them with `--keep-going`."""
+def run_lines(
+    lines: Iterable[str],
+    answer: Callable[[str], Reply],
+    *,
+    keep_going: bool = True,
+    as_json: bool = False,
+    ascii_only: bool = False,
+) -> int:
+    """Prints the reply to each line. Returns the exit status: 1 if any was refused."""
     first_refusal = ""
-    for text in lines:
-        if is_blank(text):
-            continue
+    for text in filterfalse(is_blank, lines):
         try:
-            reply = replies.to(text)
+            reply = answer(text)
         except Refusal as refusal:
             first_refusal = first_refusal or str(refusal)
-            if options.json:
+            if as_json:
                 show_json({"ok": False, "error": clean(str(refusal))})
             else:
                 complain(str(refusal))
-            if not options.keep_going:
+            if not keep_going:
                 break
         else:
-            if options.json:
+            if as_json:
                 show_json(reply.as_json())
             else:
-                print_reply(reply)
-    if first_refusal and options.json:
+                _print_reply(reply, ascii_only)
+    if first_refusal and as_json:
         complain(first_refusal)
     return 1 if first_refusal else 0
+
+
+def _print_reply(reply: Reply, ascii_only: bool) -> None:
+    """Prints a reply. A new entry's first row starts with the entry's number."""
+    rows = [to_ascii(row) for row in reply.text] if ascii_only else reply.text
+    if reply.entry and not reply.revisions:
+        rows[0] = f"{reply.entry} {rows[0]}"
+    show(rows)
 
 
 def run_do(options: Namespace) -> int:
@@ -195,8 +191,10 @@ def run_do(options: Namespace) -> int:
         session = Session(fight, options.player)
         replies = _Replies(session, saves_of(options).folder, ask=options.ask)
         if options.commands or options.json or not sys.stdin.isatty():
-            return _run_script(
-                replies, options.commands or script_lines(sys.stdin), options
+            lines = options.commands or script_lines(sys.stdin)
+            return run_lines(
+                lines, replies.to, keep_going=options.keep_going, as_json=options.json
             )
-        _converse(session, replies)
+        ascii_only = load_settings().ascii is True
+        run_lines(_typed_lines(session), replies.to, ascii_only=ascii_only)
         return 0

@@ -4,6 +4,7 @@ A feed is JSON for `tracker watch` or, if its name ends in `.html`, the players'
 page. A `FeedWriter` keeps it current. The GM's screen runs one in a `FeedProcess`.
 """
 
+import os
 import re
 import stat
 import subprocess
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -21,9 +23,19 @@ from tracker.core.text import clean
 from tracker.fight import Fight
 from tracker.fight.players.filter import PlayerFilter, PlayerView
 from tracker.garbage import collect_seldom
-from tracker.hosting.public_file import PublicFile, is_abandoned
 from tracker.hosting.table import Follower
-from tracker.operating_system.files import read_replaceable
+from tracker.operating_system import WINDOWS
+from tracker.operating_system.files import (
+    NO_LINKS,
+    RAW_BYTES,
+    HeldFolder,
+    file_name_fault,
+    is_held,
+    let_all_read,
+    read_replaceable,
+    replacing,
+    write_and_hold,
+)
 from tracker.operating_system.processes import (
     DETACHED,
     OWN_GROUP,
@@ -60,6 +72,20 @@ def how_to_follow(feed: Path) -> str:
 
 
 # Reading
+
+
+def is_abandoned(path: Path) -> bool:
+    """Whether the process that wrote this file has ended. Always False on Windows."""
+    if WINDOWS:
+        return False
+    try:
+        with open(os.open(path, os.O_RDONLY | RAW_BYTES), "rb") as file:
+            if is_held(file.fileno()):
+                return False
+            # A living writer unlocks a file too, once it has replaced that file.
+            return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except OSError:
+        return False
 
 
 def is_feed(path: Path) -> bool:
@@ -141,6 +167,92 @@ def follow_feed(path: Path) -> ViewSource:
 # Writing
 
 
+def _hold(folder: Path) -> HeldFolder:
+    try:
+        return HeldFolder(folder)
+    except OSError as error:
+        real = folder.resolve()
+        if real != Path(os.path.abspath(folder)):
+            raise Refusal(
+                f"{folder} goes through a symbolic link: name {real} instead"
+            ) from None
+        raise Refusal(f"cannot write a feed in {folder}: {error.strerror}") from None
+
+
+class _FeedFile:
+    """A file that all may read, in a folder that someone else may own.
+
+    No symbolic link is followed, and an existing file is replaced only if it is empty
+    or is a feed of the same kind.
+    """
+
+    def __init__(self, path: Path) -> None:
+        fault = file_name_fault(path.name)
+        if fault:
+            raise Refusal(f"cannot write the feed {path}: {fault}")
+        self.path = path
+        self._signature = _PAGE_SIGNATURE if is_page(path) else _SIGNATURE
+        self._folder = _hold(path.parent)
+        self._kept = ExitStack()  # keeps the latest file locked: see `is_abandoned`
+
+    def close(self) -> None:
+        self._kept.close()
+        self._folder.close()
+
+    def _open(self, name: str, flags: int) -> int:
+        flags |= NO_LINKS | RAW_BYTES
+        entry = self._folder.entry(name)
+        return os.open(entry, flags, mode=0o600, dir_fd=self._folder.descriptor)
+
+    def _refuse_to_replace_another_file(self) -> None:
+        entry = self._folder.entry(self.path.name)
+        try:
+            mode = os.lstat(entry, dir_fd=self._folder.descriptor).st_mode
+        except FileNotFoundError:
+            return
+        if stat.S_ISLNK(mode):
+            raise Refusal(
+                f"{self.path} is a symbolic link, which a feed never follows: remove it"
+            )
+        if stat.S_ISREG(mode):
+            with open(self._open(self.path.name, os.O_RDONLY), "rb") as file:
+                if file.read(len(self._signature)) in (b"", self._signature):
+                    return
+        raise Refusal(f"{self.path} exists and is not a feed: choose another name")
+
+    def check(self) -> None:
+        """Raises now what `replace` would raise. Creates a missing file, empty."""
+        try:
+            self._refuse_to_replace_another_file()
+        except OSError as error:
+            raise self._cannot_write(error) from None
+        if not self.path.exists():
+            self.replace(b"")
+
+    def _cannot_write(self, error: OSError) -> Refusal:
+        return Refusal(f"cannot write the feed {self.path}: {error.strerror}")
+
+    def replace(self, data: bytes) -> None:
+        """Replaces the contents. A reader gets all of the old or all of the new."""
+        folder = self._folder
+        target = Path(folder.entry(self.path.name))
+        kept = ExitStack()
+        try:
+            self._refuse_to_replace_another_file()
+            with replacing(target, folder.descriptor) as (descriptor, new):
+                let_all_read(descriptor)
+                write_and_hold(
+                    descriptor, data, partial(self._open, new.name, os.O_RDONLY)
+                )
+                if not WINDOWS:  # Windows cannot rename a file that is open
+                    kept.callback(os.close, os.dup(descriptor))
+        except OSError as error:
+            kept.close()
+            raise self._cannot_write(error) from None
+        self._kept.close()
+        self._kept = kept
+
+
 def _follow_as_json(fight: Fight, table: Follower) -> Callable[[], bytes | None]:
     source = follow_fight(fight, table)
 
@@ -194,7 +306,7 @@ class FeedWriter:
     def __init__(self, save: Path, feed: Path) -> None:
         with ExitStack() as opened:
             fight = opened.enter_context(Fight(save, writable=False))
-            self._file = opened.enter_context(closing(_public_file(feed)))
+            self._file = opened.enter_context(closing(_FeedFile(feed)))
             self._table = Follower(save)
             follow = _follow_as_page if is_page(feed) else _follow_as_json
             self._source = follow(fight, self._table)
@@ -227,10 +339,6 @@ class FeedWriter:
             self._file.replace(stopped)
 
 
-def _public_file(feed: Path) -> PublicFile:
-    return PublicFile(feed, signature=_PAGE_SIGNATURE if is_page(feed) else _SIGNATURE)
-
-
 class FeedProcess:
     """Runs a `FeedWriter` in its own process, since a thread would delay the keys.
 
@@ -242,7 +350,7 @@ class FeedProcess:
         self.feed = feed
         # A feed that cannot be written is refused here. A page is too slow to wait for.
         self._first = None if is_page(feed) else FeedWriter(Path(save), feed)
-        with closing(_public_file(feed)) as file:
+        with closing(_FeedFile(feed)) as file:
             file.check()
         self._worker = subprocess.Popen(
             python_command(__name__, save, str(feed)),

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from tracker.core.commands import Command
+from tracker.core.errors import Refusal
 from tracker.core.values import read_name
 from tracker.fight import Fight, Reply, Session, Step
 from tracker.fight.drafts import RollingMode
@@ -38,24 +39,21 @@ def wait_for_turn(player: str) -> None:
     """Sleeps as needed to keep a player to 20 commands a second over all seats."""
     name = hashlib.sha256(player.casefold().encode()).hexdigest()[:16]
     path = table_folder() / "pace" / name
-    make_folder(path.parent)
-    time.sleep(_book_turn(path))
+    with naming_no_file():
+        make_folder(path.parent)
+        time.sleep(_book_turn(path))
 
 
 class _PacedSession(Session):
     """A player's session, in which commands that come too fast are delayed."""
 
     def do(self, request: str | Command) -> Reply:
-        self._wait_for_turn()
+        wait_for_turn(self.player)
         return super().do(request)
 
     def begin(self, request: str | Command, rolling: RollingMode = "usual") -> Step:
-        self._wait_for_turn()
+        wait_for_turn(self.player)
         return super().begin(request, rolling)
-
-    def _wait_for_turn(self) -> None:
-        with naming_no_file():
-            wait_for_turn(self.player)
 
 
 class Seating:
@@ -83,12 +81,16 @@ class Seating:
             self._table.look()
         else:
             self._table.refresh()
-        place = (self._table.fight, self._table.identity)
-        if place != self._place:
+        if self._table.place != self._place:
             self._move_to(self._table.fight)
-            self._place = place
+            self._place = self._table.place
         self.gm_away = self._table.gm_away
         return (self.session, self.gm_away) != before
+
+    def need_session(self) -> Session:
+        if self.session is None:
+            raise Refusal("the GM has not brought the players to a fight yet")
+        return self.session
 
     def _move_to(self, fight: str) -> None:
         with naming_no_file():

@@ -184,19 +184,24 @@ class Follower:
 
     def __init__(self, fight: Path | None = None) -> None:
         self.fight = os.path.realpath(fight) if fight else ""
-        self.identity = ""  # of `fight`, when following the table
-        self.follows = fight is None
+        self._identity = ""  # of `fight`, when following the table
+        self._follows = fight is None
         self.gm_away = False
         self._next_look = 0.0
         self.look()
+
+    @property
+    def place(self) -> tuple[str, str]:
+        """Changes whenever the table moves, even to a new fight with the old name."""
+        return self.fight, self._identity
 
     def look(self) -> None:
         """Reads the table's files now."""
         self._next_look = time.monotonic() + LOOK_SECONDS
         stored = read_table()
-        if self.follows and os.path.exists(stored.fight):
+        if self._follows and os.path.exists(stored.fight):
             self.fight = stored.fight
-            self.identity = stored.identity
+            self._identity = stored.identity
         # The GM is never called away from a fight run by a bot or by another account.
         is_known = not self.fight or self.fight in stored.played
         self.gm_away = is_known and not is_gm_at(self.fight)

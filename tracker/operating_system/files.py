@@ -16,7 +16,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -241,19 +241,6 @@ def _await_lock(descriptor: int, patience: float, *, shared: bool) -> None:
 
 
 @contextmanager
-def _lock_target(descriptor: int, path: Path) -> Iterator[int]:
-    """Gives the descriptor to lock, which on Unix is the file's own.
-
-    On Windows a lock would keep readers out, so a file beside it is locked instead.
-    """
-    if WINDOWS:
-        with path.with_name(f".{path.name}.lock").open("ab") as beside:
-            yield beside.fileno()
-    else:
-        yield descriptor
-
-
-@contextmanager
 def lock_open(
     descriptor: int, path: Path, *, patience: float, shared: bool = False
 ) -> Iterator[None]:
@@ -261,12 +248,13 @@ def lock_open(
 
     Raises TimeoutError if the lock stays taken for more than `patience` seconds.
     """
-    with _lock_target(descriptor, path) as target:
-        _await_lock(target, patience, shared=shared)
-        try:
-            yield
-        finally:
-            _unlock(target)
+    with ExitStack() as held:
+        if WINDOWS:  # where a lock keeps readers out, a file beside this one is locked
+            beside = path.with_name(f".{path.name}.lock")
+            descriptor = held.enter_context(beside.open("ab")).fileno()
+        _await_lock(descriptor, patience, shared=shared)
+        held.callback(_unlock, descriptor)
+        yield
 
 
 @contextmanager

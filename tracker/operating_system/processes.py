@@ -70,12 +70,11 @@ def usable_cores() -> int:
 def become_background_worker() -> None:
     """Lowers this process's priority, and leaves Ctrl+C for its parent to handle."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(5)
+    give_way(os.getpid())
 
 
 def give_way(process: int) -> None:
-    """Lowers a child process's priority, so that the GM's screen stays quick."""
+    """Lowers a process's priority, so that the GM's screen stays quick."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process, os.nice(0) + 5)

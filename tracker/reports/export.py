@@ -24,7 +24,7 @@ from tracker.files.sheet_writing import sheets_toml
 from tracker.language.names import find_many
 from tracker.reports.escaping import as_markdown
 from tracker.reports.page.document import Page
-from tracker.reports.recap import Recap, Score, Story, recap_of
+from tracker.reports.recap import Recap, recap_of
 
 
 def export_lines(
@@ -115,8 +115,14 @@ def export_json(
         "system": system.name,
         "rounds": recap.rounds,
         "outcome": recap.outcome,
-        "scores": [_score_json(score) for score in recap.scores],
-        "falls": _falls_json(story),
+        "scores": [
+            {"label": who.label, "name": who.name, "side": who.side, **figures}
+            for who, _, figures in recap.scores
+        ],
+        "falls": [
+            {"round": x.round, "who": story.name(x.who), "by": story.name(x.by)}
+            for x in story.of_kind("down")
+        ],
         "fled": [who.name for who in fled(story.state)],
         "story": [
             moment._asdict() | {"text": story.sentence(moment)}
@@ -125,18 +131,6 @@ def export_json(
         "entries": _entries_json(timeline, player),
         "state": player.state_json() if player else state_json(system, story.state),
     }
-
-
-def _score_json(score: Score) -> dict[str, Any]:
-    who = score.who
-    return {"label": who.label, "name": who.name, "side": who.side, **score.figures}
-
-
-def _falls_json(story: Story) -> list[dict[str, Any]]:
-    return [
-        {"round": fall.round, "who": story.name(fall.who), "by": story.name(fall.by)}
-        for fall in story.of_kind("down")
-    ]
 
 
 def _entries_json(

@@ -197,8 +197,8 @@ class _Player:
     def take(self, tap: Tap) -> Json:
         self._seating.refresh(at_once=True)
         self.frame()
-        if not self._seat:
-            raise Refusal("the GM has not brought the players to a fight yet")
+        self._seating.need_session()
+        assert self._seat
         return self._seat.take(tap)
 
     def close(self) -> None:
@@ -217,10 +217,10 @@ class _Watcher:
     def frame(self) -> Json:
         table = self._table
         table.refresh()
-        if self._place != (table.fight, table.identity):
+        if self._place != table.place:
             session = Session(Fight(Path(table.fight), writable=False))
             self.close()
-            self._place = (table.fight, table.identity)
+            self._place = table.place
             self._session = session
             self._cards = Cards(session.fight.system)
             self._frame = public_frame(session, self._cards)
