@@ -448,3 +448,7 @@ def test_where_a_number_comes_from_is_not_reported_as_left_out():
     text = "Name,HP,AC\nRat,22 (4d8 + 4),17 (natural armor)\nBat,2,12 (15 in flight)"
     assert "Rat" not in report(text, "plain")
     assert "15 in flight" in report(text, "plain")
+
+
+def test_a_side_in_full_width_letters_is_no_third_side():
+    assert_reads("Name,HP,Side\nRat,3,ｆｏｅｓ", {"side": "foes"})

@@ -1,6 +1,7 @@
 """Sides: the party, the foes and any others that the GM names, and who has won."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from tracker.core.commands import Args
 from tracker.core.errors import Ambiguous, Refusal, quoted
@@ -18,7 +19,8 @@ def read_side(text: str) -> Side:
         raise Refusal(f"{EVERYONE} means everyone: give the side another name")
     if "," in word or word.startswith("@"):
         raise Refusal(f"a side is one word, not {quoted(text)}")
-    return next((side for side in SIDES if side.startswith(word)), word)
+    narrow = normalize("NFKC", word)  # a Japanese keyboard types full-width letters
+    return next((side for side in SIDES if side.startswith(narrow)), word)
 
 
 def side_meant(state: State, text: str) -> Side:

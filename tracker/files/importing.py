@@ -29,50 +29,35 @@ _MOST_COMPARED = 20  # earlier creatures of one name, to find a plain repeat
 _OF_ONE_FIGHT = ("count", "group", "init", "label", "hidden", "copy_of", "arrives")
 
 
-def _copies(parsed: Parsed) -> int:
-    """Returns a combatant's `count`, or 1 if that is invalid and will be refused."""
-    count = str(parsed.fields.get("count", 1))
-    if count.isdecimal() and len(count) <= _LONGEST_COUNT:
-        return int(count)
-    return 1
-
-
-def _is_shared_out(value: object) -> bool:
-    """Whether `value` has one number for each copy, as in `hp = [4, 6, 5]`."""
-    return isinstance(value, list) and all(isinstance(item, int) for item in value)
-
-
-def _things_in(value: object) -> int:
-    """Counts the weapons, armor pieces and the like in a field's value."""
-    if not isinstance(value, list):
-        return 0
-    return sum(isinstance(item, dict) for item in value)
-
-
 class _Allowance:
     """How much more this import may add.
 
     Each copy gets its own notes and gear, so a small file could make an enormous entry.
     """
 
-    def __init__(self, state: State, characters: int) -> None:
-        self._combatants = MAX_COMBATANTS - len(state.combatants)
-        self._characters = characters + _MOST_COPIED
+    def __init__(self, sources: Sources) -> None:
+        self._combatants = MAX_COMBATANTS - len(sources.state.combatants)
+        self._characters = sources.characters + _MOST_COPIED
         self._things = _MOST_THINGS
 
     def spend(self, parsed: Parsed) -> None:
         """Counts a combatant against the limits. Raises `BadLine` past any of them."""
-        copies = _copies(parsed)
-        line = parsed.line
-        repeated = [each for each in parsed.fields.values() if not _is_shared_out(each)]
+        count = str(parsed.fields.get("count", 1))[:_LONGEST_COUNT]
+        copies = int(count) if count.isdecimal() else 1  # a bad count is refused later
         self._combatants -= copies
-        self._characters -= copies * len(str(repeated))
-        self._things -= copies * sum(map(_things_in, repeated))
+        for value in parsed.fields.values():
+            for item in value if isinstance(value, list) else [value]:
+                # The numbers of `hp = [4, 6, 5]` are shared out, and not copied.
+                self._characters -= (
+                    0 if isinstance(item, int) else copies * len(str(item))
+                )
+                self._things -= copies if isinstance(item, dict) else 0
         if self._combatants < 0:
-            raise BadLine(line, f"a fight is limited to {MAX_COMBATANTS:,} combatants")
+            cause = f"a fight is limited to {MAX_COMBATANTS:,} combatants"
+            raise BadLine(parsed.line, cause)
         if self._characters < 0 or self._things < 0:
             raise BadLine(
-                line,
+                parsed.line,
                 "one import is limited to 2 MB more than its files, and "
                 f"{_MOST_THINGS:,} weapons, pieces and the like, counting every copy",
             )
@@ -150,7 +135,7 @@ def into_fight(sources: Sources, creatures: Iterable[tuple[str, Parsed]]) -> Imp
             f"this is {sources.entries:,} creatures, and a fight is limited to "
             f"{MAX_COMBATANTS:,} combatants: tracker library add keeps them all"
         )
-    allowance = _Allowance(sources.state, sources.characters)
+    allowance = _Allowance(sources)
     combatants = []
     remarks = []
     for name, parsed in creatures:
@@ -194,7 +179,6 @@ def import_files(
 
 
 class Added(NamedTuple):
-    kept: int
     unchanged: list[str]  # the names of the GM's own items, which were not overwritten
     report: list[str]  # its first line sums up
 
@@ -261,4 +245,4 @@ def add_to_library(
         report.append(f"already in it, and not overwritten: {listing(unchanged, 50)}")
     report += [*skipped, *sources.encodings, *dict.fromkeys(sources.remarks)]
     report += _remarks_on([parsed for _, parsed in found.values()])
-    return Added(kept, unchanged, list(map(clean, report)))
+    return Added(unchanged, list(map(clean, report)))

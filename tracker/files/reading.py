@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tracker.core.errors import BadFile, Inaccessible, Refusal, quoted
 from tracker.core.limits import MAX_IMPORT_BYTES
@@ -14,11 +14,6 @@ from tracker.files.toml_document import read_document
 
 _STANDARD_INPUT = "-"
 _USUAL_ENCODING = "cp1252"  # of files that are not Unicode
-
-
-class Decoded(NamedTuple):
-    text: str
-    encoding: str  # such as `cp1252`; empty if the file is Unicode
 
 
 def read_encoding(name: str) -> str:
@@ -48,23 +43,24 @@ def read_bytes(path: Path | str, most: int = MAX_IMPORT_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes, encoding: str = _USUAL_ENCODING) -> Decoded:
-    """Reads bytes as Unicode if they are, and otherwise in `encoding`.
+def decode(data: bytes, encoding: str = _USUAL_ENCODING) -> tuple[str, str]:
+    """Returns the text, and the encoding that was used unless the bytes are Unicode.
 
-    Detectors misread too many short files, so nothing is guessed: the caller names the
-    encoding that was used. Latin-1 comes last because it accepts any bytes.
+    Detectors misread too many short files, so nothing is guessed: after Unicode comes
+    `encoding`, and then Latin-1, which accepts any bytes.
     """
     from bs4 import UnicodeDammit  # too slow to load at every start
 
     dammit = UnicodeDammit(data, user_encodings=["utf-8", encoding, "latin-1"])
     text = (dammit.unicode_markup or "").replace("\r\n", "\n").replace("\r", "\n")
     used = dammit.original_encoding or "utf-8"
-    return Decoded(text, "" if used.startswith("utf") else used)
+    return text, "" if used.startswith("utf") else used
 
 
 def read_text(path: Path | str) -> str:
     """Reads a file as Unicode or else as Windows-1252. Raises `BadFile`."""
-    return decode(read_bytes(path)).text
+    text, _ = decode(read_bytes(path))
+    return text
 
 
 def read_file(

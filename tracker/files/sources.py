@@ -24,7 +24,7 @@ from tracker.core.system import RuleSystem
 from tracker.core.views import Parsed
 from tracker.files.reading import naming, read_bytes, read_file
 from tracker.files.sheets import Sheets, read_sheets
-from tracker.files.spreadsheets import find_grid, read_tables
+from tracker.files.spreadsheets import read_tables
 from tracker.files.structured import (
     Document,
     entries_in,
@@ -194,8 +194,7 @@ class Sources:
         yield from self.system.read_text(text, self.state)
 
     def _spreadsheet(self, text: str) -> Iterator[Parsed] | None:
-        grid = find_grid(text, self._columns) or []
-        tables, skipped = read_tables(grid, self._columns)
+        tables, skipped = read_tables(text, self._columns)
         if not tables:
             return None
         self._tell_of(skipped)

@@ -1,7 +1,7 @@
 """Reads a spreadsheet's text into records.
 
-`find_grid` finds the separator, the header, and which way round the table lies.
-`read_tables` sorts the rows into headers, combatants, and what stands between them.
+`_find_grid` finds the separator, the header, and which way round the table lies.
+`read_tables` sorts its rows into headers, combatants, and what stands between them.
 """
 
 import csv
@@ -53,9 +53,8 @@ class GridRow(NamedTuple):
 def _cell_text(raw: str) -> str:
     # A line break inside a cell separates the items of a list.
     *items, last = raw.strip().split("\n")
-    text = tidy(
-        "; ".join([*filter(None, (item.rstrip(";, ") for item in items)), last])
-    )
+    items = [item.rstrip(";, ") for item in items]
+    text = tidy("; ".join([*filter(None, items), last]))
     forced = _FORCED_TEXT.fullmatch(text)
     return (forced[1] or forced[2]) if forced else text
 
@@ -103,7 +102,7 @@ def _known_keys(labels: list[str], columns: Columns) -> set[str]:
 
 
 def _has_a_value(label: str) -> bool:
-    """As `HP 4` and `Atk (1d6)` have, which are parts of a stat block."""
+    """Whether a label is part of a stat block, as `HP 4` and `Atk (1d6)` are."""
     return bool(re.search(r"[0-9]|:.|\(.*\)\s*\S", label))
 
 
@@ -117,22 +116,20 @@ def _is_header(labels: list[str], columns: Columns) -> bool:
     return len(fields) > 1 and required <= fields
 
 
-def _turned(rows: list[GridRow], columns: Columns) -> list[GridRow] | None:
-    """The columns as rows, if the sheet has one combatant in each column."""
+def _turned(rows: list[GridRow], columns: Columns) -> list[GridRow]:
+    """Returns the columns as rows, or none unless each column is a combatant."""
     titles = list(takewhile(lambda row: len(row.filled) == 1, rows))
     table = rows[len(titles) :]
     turned = zip_longest(*(row.cells for row in table), fillvalue="")
     grid = [GridRow(table[0].line, list(cells)) for cells in turned if any(cells)]
-    if not grid:
-        return None
-    labels = grid[0].cells
+    labels = grid[0].cells if grid else []
     # "HP 4, AC 9" and "HP:  4" down a page are typed sheets, which a game may read.
     bare = [label for label in labels if not re.search("[:0-9]", label)]
     if len(_known_keys(bare, columns) & columns.fields.keys()) < 2:
-        return None
+        return []
     if "name" not in _known_keys(labels, columns):
         if columns.key_of(labels[0]):
-            return None
+            return []
         labels[0] = "Name"  # the corner, above the labels and beside the names
     return [*titles, *grid]
 
@@ -162,8 +159,8 @@ def _one_below_another(
     return [part for part in parts if part.filled]
 
 
-def find_grid(text: str, columns: Columns) -> list[GridRow] | None:
-    """The rows, titles included, if the text is a table of combatants."""
+def _find_grid(text: str, columns: Columns) -> list[GridRow]:
+    """Returns the rows, titles included, or none unless they are a table."""
     lines = [f"{line}\n" for line in text.split("\n")]
     tops: dict[str, list[GridRow]] = {}
     for separator in (each for each in _SEPARATORS if each in text):
@@ -176,10 +173,9 @@ def find_grid(text: str, columns: Columns) -> list[GridRow] | None:
             return _one_below_another(list(_rows(lines, separator)), header, columns)
     for separator, top in tops.items():
         if separator != _ALIGNED and _turned(top, columns):
-            return _turned(
-                list(islice(_rows(lines, separator), _MOST_COLUMNS)), columns
-            )
-    return None
+            rows = list(islice(_rows(lines, separator), _MOST_COLUMNS))
+            return _turned(rows, columns)
+    return []
 
 
 class Member(NamedTuple):
@@ -211,7 +207,7 @@ def _is_numbering(values: list[str]) -> bool:
 
 
 def _holds_numbers(row: GridRow) -> bool:
-    """As the row of someone called Hero, of the type PC, would."""
+    """A row with a number is no header, even if it is of Hero, of the type PC."""
     values = map(unformatted, row.cells)
     return any(re.fullmatch("[-+0-9d]*[0-9]", value) for value in values)
 
@@ -307,25 +303,22 @@ class Table:
         for row in (member.row, *member.more_weapons):
             if any(row.cells[len(self._labels) :]):
                 fix = "put quotes around a value that holds the separator"
-                raise BadLine(
-                    row.line, f"this row has more cells than the header: {fix}"
-                )
-            texts = zip_longest(
-                self._labels, row.cells[: len(self._labels)], fillvalue=""
-            )
+                cause = f"this row has more cells than the header: {fix}"
+                raise BadLine(row.line, cause)
+            texts = zip_longest(self._labels, row.cells, fillvalue="")
             cells += [Cell(row.line, label, text) for label, text in texts]
         record = Record(member.row.line, cells, self._columns)
         record.reading.set("side", member.side or None)
         return record
 
 
-def read_tables(grid: list[GridRow], columns: Columns) -> tuple[list[Table], list[Row]]:
+def read_tables(text: str, columns: Columns) -> tuple[list[Table], list[Row]]:
     """Returns the tables, of which a sheet may have several, and the rows in none."""
     tables: list[Table] = []
     skipped = []
     side = ""
     is_under_heading = False  # with no combatant between
-    for row in grid:
+    for row in _find_grid(text, columns):
         table = tables[-1] if tables else None
         first, *others = row.filled
         if table and table.takes_as_header(row):
