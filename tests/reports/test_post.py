@@ -7,8 +7,7 @@ import pytest
 from tests.support.saves import talk
 from tracker.engine import systems
 from tracker.fight import Fight
-from tracker.reports.post import post_of
-from tracker.reports.post_formats import FORMATS
+from tracker.reports.post import FORMATS, post_of
 
 CAST = (
     "add Meg hp=20 side=party init=18",

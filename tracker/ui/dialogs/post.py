@@ -1,8 +1,7 @@
 """The preview of a post, which copies the post and marks it as sent."""
 
 from tracker.core.text import Line, Span, line, plural
-from tracker.reports.post import Post, post_maker
-from tracker.reports.post_formats import FORMATS
+from tracker.reports.post import FORMATS, Post, post_maker
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.clipboard import write_copy
 from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, following, steps
