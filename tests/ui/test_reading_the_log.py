@@ -71,6 +71,12 @@ def test_catching_up_reads_the_campaign_after_its_key(saves, fight):
     assert not gm.prompting
 
 
+def test_a_key_typed_ahead_of_a_refusal_is_not_lost(saves, fight):
+    gm = Waiting(saves, fight.path).press("Gn")
+    assert gm.screen.state.active == "orc"
+    assert "no fight of this campaign is behind" in gm.footer
+
+
 def test_a_post_is_of_the_moment_of_its_key(saves, fight):
     gm = Waiting(saves, fight.path).press("p")
     fight.do("damage Meg 5")

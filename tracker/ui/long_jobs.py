@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 from threading import Event
@@ -16,6 +15,7 @@ from tracker.operating_system.processes import (
     DETACHED,
     OWN_GROUP,
     give_way,
+    python_command,
     usable_cores,
 )
 from tracker.store.disk import write_new
@@ -69,11 +69,11 @@ class ExportRun:
         self._path = path
         self._done = done
         write_new(path, [])
-        export = [sys.executable, "-P", "-m", "tracker", "export", str(save.absolute())]
+        export = python_command("tracker", "export", str(save.absolute()), *options)
         try:
             with path.open("wb") as file:
                 self._process = subprocess.Popen(
-                    [*export, *options],
+                    export,
                     stdin=subprocess.DEVNULL,
                     stdout=file,
                     stderr=subprocess.PIPE,

@@ -7,6 +7,7 @@ from tracker.core.state import State
 from tracker.core.text import Line, Span, line
 from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.dialog import Dialog, Keys, On
+from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 
 class Prompt(Dialog):
@@ -21,7 +22,7 @@ class Prompt(Dialog):
         return None
 
     def cursor_moved(self) -> None:
-        """Called when the arrows or the mouse have moved the list's cursor."""
+        """Called when the mouse wheel has moved the list's cursor."""
 
 
 class AimingPrompt(Prompt):
@@ -37,6 +38,22 @@ class AimingPrompt(Prompt):
         if not self.screen.session.player:  # it would cover the foes' dice too
             yield On("!", self._switch_asking, "type the rolls")
         yield On("?", self.screen.show_help)
+
+    def aim_at_cursor(self) -> None:
+        """Takes those under the cursor as the targets."""
+        raise NotImplementedError
+
+    def move_cursor(self, rows: int) -> None:
+        self.roster.move(self.screen.state, rows)
+        self.aim_at_cursor()
+
+    def click(self, token: str) -> None:
+        if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
+            self.screen.click(token)
+            self.aim_at_cursor()
+
+    def cursor_moved(self) -> None:
+        self.aim_at_cursor()
 
     def _switch_asking(self) -> None:
         self.asks_every_roll = not self.asks_every_roll

@@ -23,7 +23,6 @@ from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.dialog import TABS, Keys, On, dim, steps
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import clickable, clip, width_of, wrap
-from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 # Reading the line
 
@@ -204,7 +203,7 @@ class MovePrompt(AimingPrompt):
         else:
             self.roster.point(self.actor)
 
-    def cursor_moved(self) -> None:
+    def aim_at_cursor(self) -> None:
         state = self.screen.state
         under = self.roster.under_cursor(state)
         self._pointed = [x for x in under if not state.combatants[x].beyond_reach]
@@ -224,16 +223,12 @@ class MovePrompt(AimingPrompt):
         yield On("enter", self.submit, "does it")
         yield from steps(TABS, self._next_move, "next" if self.moves[1:] else "")
         aims = self._plan and self._plan.move.aim
-        yield from steps(MOVES, self._move_cursor, "aims" if aims else "")
+        yield from steps(MOVES, self.move_cursor, "aims" if aims else "")
         if not self.editor.text and self._waiting:
             yield On("right", self._change_actor)
         if not self.editor.text and len(self.moves) < 10:
             yield from steps({str(n): n - 1 for n in range(10)}, self._choose)
         yield from super().keys()
-
-    def _move_cursor(self, rows: int) -> None:
-        self.roster.move(self.screen.state, rows)
-        self.cursor_moved()
 
     def _next_move(self, step: int) -> None:
         at = self.moves.index(self._plan.move) if self._plan else 0
@@ -242,9 +237,8 @@ class MovePrompt(AimingPrompt):
     def click(self, token: str) -> None:
         if token.startswith(_MOVE_TOKEN):
             self._choose(int(token.removeprefix(_MOVE_TOKEN)))
-        elif token.startswith((WHO_TOKEN, GROUP_TOKEN)):
-            self.screen.click(token)
-            self.cursor_moved()
+        else:
+            super().click(token)
 
     def _change_actor(self) -> None:
         following, *rest = self._waiting

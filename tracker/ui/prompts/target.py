@@ -22,7 +22,6 @@ from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, steps
 from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import width_of
-from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN
 
 # Reading typed targets
 
@@ -198,7 +197,7 @@ class TargetPrompt(AimingPrompt):
         if targets:
             self.roster.point(targets[0])
 
-    def _aim_at_cursor(self) -> None:
+    def aim_at_cursor(self) -> None:
         self.editor.set("")
         members = list(self.roster.under_cursor(self.screen.state))
         standing = self._standing(members) or members
@@ -212,7 +211,7 @@ class TargetPrompt(AimingPrompt):
 
     def cursor_moved(self) -> None:
         if not self.editor.text:
-            self._aim_at_cursor()
+            self.aim_at_cursor()
 
     def fight_changed(self) -> None:
         """Drops targets who have left, and picks nobody in their place."""
@@ -243,7 +242,7 @@ class TargetPrompt(AimingPrompt):
 
     def keys(self) -> Keys:
         yield On("enter", self._attack, "attacks")
-        yield from steps(MOVES, self._move)
+        yield from steps(MOVES, self.move_cursor)
         if not self.editor.text:
             yield from steps(SIDEWAYS, self._move_within)
         yield from steps(TABS, self._next_way, "weapon" if self.ways[1:] else "")
@@ -260,13 +259,9 @@ class TargetPrompt(AimingPrompt):
                 )
         yield from super().keys()
 
-    def _move(self, rows: int) -> None:
-        self.roster.move(self.screen.state, rows)
-        self._aim_at_cursor()
-
     def _move_within(self, step: int) -> None:
         self.roster.move_within(self.screen.state, step)
-        self._aim_at_cursor()
+        self.aim_at_cursor()
 
     def _next_way(self, step: int) -> None:
         self.way = (self.way + step) % max(1, len(self.ways))
@@ -281,11 +276,6 @@ class TargetPrompt(AimingPrompt):
             self.amounts[param.name] += times if sign == param.nudge[0] else -times
         if times > 0 and self.editor.text[-1:].isalnum():
             self._nudge_in_text = (param, sign)
-
-    def click(self, token: str) -> None:
-        if token.startswith((WHO_TOKEN, GROUP_TOKEN)):
-            self.screen.click(token)
-            self._aim_at_cursor()
 
     def _options(self) -> Args:
         nudges = {name: amount for name, amount in self.amounts.items() if amount}

@@ -83,13 +83,15 @@ class Reader(Dialog):
     # Keys
 
     def key(self, key: str) -> None:
-        if self.background.is_busy and key not in ("escape", "q"):
-            # A key typed ahead is meant for the text, or for what `show` opens.
+        """A key typed ahead waits for the job, and goes to whatever is on top then."""
+        if not self.background.is_busy or key in ("escape", "q"):
+            super().key(key)
+            return
+        try:
             with self._noting_refusals():
                 self.background.finish()
+        finally:
             self.stack.top.key(key)
-        else:
-            super().key(key)
 
     def scroll(self, rows: int) -> None:
         self.top = max(0, self.top + rows)
