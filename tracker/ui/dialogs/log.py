@@ -171,9 +171,6 @@ class LogBrowser(FightLayer):
     def _find(self) -> None:
         self.stack.push(_LogSearch(self.screen, self.position, self.go))
 
-    def lacking(self) -> list[str]:
-        return [] if self.screen.system.burnable else ["burn"]
-
     def body(self, width: int, height: int) -> list[Line]:
         top = height * 2 // 5
         self._size = (width - 2, height - top - 2)
