@@ -256,9 +256,8 @@ class _Visit(FightView):
         return True
 
 
-def _behind_around(path: Path, folder: Path) -> list[str]:
+def _behind_around(campaigns: Campaigns, path: Path) -> list[str]:
     """The names of the campaign's fights that are behind. Refuses if there are none."""
-    campaigns = Campaigns(path.parent, folder)
     this = campaigns.summary(path)
     linked = [*campaigns.leading_to(this)[:-1], *campaigns.onward(this)]
     behind = [each.name for each in linked if campaigns.is_behind(each)]
@@ -281,7 +280,8 @@ class CatchingUp(Reader):
         self.screen = screen
         self._place = (screen.fight.path, self.stack.saves.folder)
         self._caught_up: list[Progress] = []
-        looking = partial(_behind_around, *self._place)
+        campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
+        looking = partial(_behind_around, campaigns, screen.fight.path)
         self.load(looking, self._offer, "Looking for fights that are behind…")
 
     def _offer(self, behind: list[str]) -> None:
