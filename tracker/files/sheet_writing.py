@@ -13,6 +13,7 @@ from tracker.core.state import FOES, Combatant, Condition, Sheet, State
 from tracker.core.system import RuleSystem
 from tracker.files.sheets import Fields
 
+_AS_JSON = json.JSONEncoder(ensure_ascii=False)
 _BARE_KEY = re.compile("[A-Za-z0-9_-]+")
 _LONGEST_LIST = 72  # characters on one line
 
@@ -140,7 +141,7 @@ def _inline(value: object) -> str:
         return f"{{{', '.join(_pairs(value))}}}"
     if not isinstance(value, list | tuple):
         # TOML's scalars are JSON's, except that the delete character must be escaped.
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", r"\u007f")
+        return _AS_JSON.encode(value).replace("\x7f", r"\u007f")
     items = [_inline(item) for item in value]
     text = f"[{', '.join(items)}]"
     if len(items) > 1 and len(text) > _LONGEST_LIST:

@@ -451,3 +451,9 @@ def test_a_spreadsheet_s_column_of_actions_is_read_as_a_block_s():
     text = f'Name,HP,Actions,Legendary Actions\nNewt,9,"{actions}",No'
     newt = {"routine": ["Bite", "Claw", "Claw"], "counters": []}
     assert_reads(text, newt, system="plain")
+
+
+@pytest.mark.parametrize("key", ["hd", "hit_dice"])
+def test_hit_points_may_be_given_with_the_hit_dice(key):
+    text = f"```statblock\nname: Newt\n{key}: 2* (9hp)\n```"
+    assert_reads(text, {"max_hp": 9}, system="plain")

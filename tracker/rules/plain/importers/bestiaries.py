@@ -27,17 +27,29 @@ from tracker.rules.plain.importers.five_e_tools import (
     apply_changes,
     without_tags,
 )
+from tracker.rules.plain.sheet import DEFENSES
 
-_HP = ("hp", "hit_points", "hitpoints")
-_AC = ("ac", "armor_class", "armour_class")
-_CR = (
-    "challenge_rating_text",
-    "challenge_rating",
-    "cr",
-    "challenge",
+# The tools' names for each of our keys. The first that has a value is taken.
+_NAMES = {
+    "hp": "hp hit_points hitpoints",
+    "hd": "hit_points_roll hit_dice hd",
+    "ac": "ac armor_class armour_class",
+    "armor_worn": "armor_desc armor_detail ac_class armor_worn",
+    "cr": "challenge_rating_text challenge_rating cr challenge "
     "challenge_rating_decimal",
-)
-_SAVES = ("saves", "save", "saving_throws", "jds")
+    "stats": "stats abilities ability_scores",
+    "saves": "saves save saving_throws jds",
+    "initiative": "modifier initiative_bonus initiative",
+    "resist": "damage_resistances_display damage_resistances resistances resist",
+    "immune": "damage_immunities_display damage_immunities immunities immune",
+    "vulnerable": "damage_vulnerabilities_display damage_vulnerabilities "
+    "vulnerabilities vulnerable",
+    "attacks": "attacks attack atk",
+    "morale": "morale moral",
+    **{key: f"{key} {long} ability_score_{long}" for key, long in ABILITIES.items()},
+}
+_HP = _NAMES["hp"].split()
+_VITAL = [name for key in ("hp", "hd", "ac") for name in _NAMES[key].split()]
 _BASE = ("_copy", "extends", "monster", "creature")
 _SECTIONS = {
     "trait": ("traits", "trait", "special_abilities", "spellcasting"),
@@ -45,19 +57,6 @@ _SECTIONS = {
     "bonus_action": ("bonus_actions", "bonus"),
     "reaction": ("reactions", "reaction"),
     "legendary_action": ("legendary_actions", "legendary"),
-}
-_SCALES = {
-    "resist": ("damage_resistances", "resistances"),
-    "immune": ("damage_immunities", "immunities"),
-    "vulnerable": ("damage_vulnerabilities", "vulnerabilities"),
-}
-# Keys that the columns of a spreadsheet do not know by these names.
-_RENAMED = {
-    "modifier": "init_mod",
-    "thaco": "thac0",
-    "moral": "morale",
-    "attack": "attacks",
-    "atk": "attacks",
 }
 # Keys that mean something else in a bestiary than in a GM's spreadsheet.
 _ONLY_LORE = pattern("group|type|race|species|description|xp|speed|size|alignment")
@@ -67,7 +66,8 @@ _BOOKKEEPING = pattern(
     r"|index|slug|key|id|path|layout|statblock|version|updated_at|created_at|bestiary"
     r"|last_update_ms|sound_clip|other_sources|reprinted_as|attached_items|dice|aliases"
     r"|cssclass(?:es)?|obsidian_uimode|illustration|creaturesets|crossreferences|forms"
-    r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*|.*_decimal"
+    r"|normal_sight_range|spell_list|legendary_group|category|dragon_.*"
+    r"|.*_decimal|modifiers|condition_immunities_display"
 )
 # The keys in a backup of Improved Initiative, such as `SavedEncounters.<id>`.
 _NOT_CREATURES = pattern(
@@ -145,7 +145,7 @@ def _number(value: object, what: str) -> int:
 
 def _armor_class(data: Data, remarks: list[str]) -> str:
     """The first of several is the usual one, unless a later one adds worn armor."""
-    listed = items_of(_take(data, *_AC))
+    listed = items_of(_take(data, "ac"))
     worn = [each for each in listed if _dict(each).get("type") == "armor"]
     if not listed:
         return ""
@@ -154,16 +154,15 @@ def _armor_class(data: Data, remarks: list[str]) -> str:
     value = values[listed.index(usual)]
     if others := text_of([each for each in values if each != value]):
         remarks.append(f"AC {value} is taken, but at times it is {others}")
-    about = _take(data, "armor_desc", "armor_detail", "ac_class")
-    about = _lore(about or _first(_dict(usual), "from", "notes", "armor", "condition"))
-    data["armor_worn"] = about.strip("()")
+    about = _first(_dict(usual), "from", "notes", "armor", "condition")
+    data["armor_worn"] = _lore(_take(data, "armor_worn") or about).strip("()")
     return value
 
 
 def _hit_points(data: Data, remarks: list[str]) -> dict[str, str]:
-    given = _take(data, *_HP)
-    dice = _first(_dict(given), "formula", "notes")
-    dice = _words(_take(data, "hit_points_roll", "hit_dice") or dice).strip("()")
+    given = _take(data, "hp")
+    formula = _words(_first(_dict(given), "formula", "notes")).strip("()")
+    dice = _words(_take(data, "hd")) or formula
     hp = _words(_first(given, "value", "average", "special"))
     if _dict(given).get("special") and not hp.isdecimal():
         if not (base := re.match(r"[0-9]++(?= )", hp)):
@@ -178,13 +177,13 @@ def _abilities(data: Data, remarks: list[str]) -> dict[str, str]:
 
     Five are an old-school creature's saves.
     """
-    given = _take(data, "stats", "abilities", "ability_scores")
+    given = _take(data, "stats")
     if isinstance(given, str):
         given = re.split(r"[,\s]+", given.strip("[] "))
     if isinstance(given, list):
         values = [text_of(item) for item in given]
         names = {6: list(ABILITIES), 3: ["str", "dex", "wil"]}.get(len(values), [])
-        if len(values) == 5 and not _first(data, *_SAVES):
+        if len(values) == 5 and not data.get("saves"):
             data["saves"] = values
             remarks.append("its five stats are taken as its saves")
             return {}
@@ -195,20 +194,15 @@ def _abilities(data: Data, remarks: list[str]) -> dict[str, str]:
         if all(re.fullmatch("[+-][0-9]+|[0-5]", each) for each in values):
             values = [f"{int(each[:9]):+}" for each in values]
         return dict(zip(names, values, strict=True))
-    data.pop("modifiers", None)
-    found = {
-        short: text_of(
-            _take(data, short, long, f"ability_score_{long}")
-            or _first(_dict(given), short, long)
-        )
+    return {
+        short: text_of(_take(data, short) or _first(_dict(given), short, long))
         for short, long in ABILITIES.items()
     }
-    return {short: score for short, score in found.items() if score}
 
 
 def _saves(data: Data) -> str:
     """Spells `Con +7, Wis +4`, or the five numbers of an old-school creature."""
-    given = _take(data, *_SAVES)
+    given = _take(data, "saves")
     if not any(isinstance(item, dict) for item in items_of(given)) and text_of(given):
         return _lore(given)
     pairs = [
@@ -236,7 +230,7 @@ def _saves(data: Data) -> str:
 def _initiative(data: Data, dexterity: str, cr: str) -> str:
     """Improved Initiative and 5etools give what is added to Dexterity's modifier."""
     added = _number(_take(data, "initiative_modifier") or "0", "InitiativeModifier")
-    given = _take(data, "modifier", "initiative_bonus", "initiative")
+    given = _take(data, "initiative")
     if times := _dict(given).get("proficiency"):
         rating = int(cr[:2]) if cr.isdecimal() else 0
         added += _number(times, "initiative") * max(2, (rating + 7) // 4)
@@ -261,12 +255,7 @@ def _damage_types(value: object, key: str) -> str:
 
 
 def _scales(data: Data) -> dict[str, str]:
-    data |= _dict(data.pop("resistances_and_immunities", None))
-    data.pop("condition_immunities_display", None)
-    scales = {}
-    for key, (usual, short) in _SCALES.items():
-        given = _take(data, f"{usual}_display", usual, short, key)
-        scales[key] = _damage_types(given, key)
+    scales = {key: _damage_types(_take(data, key), key) for key in DEFENSES}
     for key, flag in (("resist", "resistance"), ("immune", "immunity")):
         is_set = data.pop(f"nonmagical_attack_{flag}", None) is True
         if is_set and "magic" not in scales[key]:
@@ -371,7 +360,7 @@ class Bestiaries(DataReader):
         self._by_name: dict[str, list[Data]] = {}
 
     def is_creature(self, entry: Entry) -> bool:
-        has_numbers = any(key in entry for key in (*_HP, *_AC, "hit_dice", "hd"))
+        has_numbers = any(key in entry for key in _VITAL)
         has_base = "_copy" in entry or any(isinstance(entry.get(k), str) for k in _BASE)
         return has_numbers or has_base or super().is_creature(entry)
 
@@ -424,12 +413,14 @@ class Bestiaries(DataReader):
     def record(self, entry: Entry) -> Record:
         remarks: list[str] = []
         data = self._whole(entry, remarks)
+        data |= _dict(data.pop("resistances_and_immunities", None))
+        data |= {key: _take(data, *names.split()) for key, names in _NAMES.items()}
         if parts := self.parts.get(text_of(data.get("_pk"))):
             data["actions+"] = parts
         is_party = text_of(data.get("player")).lower() == "player"
         if "initiative_modifier" in data or is_party:
             data.pop("player", None)  # Improved Initiative's is a kind, and no name
-        cr = text_of(_first(_take(data, *_CR), "cr"))
+        cr = text_of(_first(_take(data, "cr"), "cr"))
         abilities = _abilities(data, remarks)
         values = {
             "name": self.name_of(entry),
@@ -457,7 +448,7 @@ class Bestiaries(DataReader):
         """A key that is a column's name is read as that column. The rest are notes."""
         for key, value in data.items():
             text = "" if _BOOKKEEPING.fullmatch(key) else _lore(value)
-            known = _RENAMED.get(key) or self.columns.key_of(key)
+            known = self.columns.key_of(key)
             is_lore = not known or _ONLY_LORE.fullmatch(key)
             if text and known != "name":
                 yield Cell(line, label_of(key), text, "lore" if is_lore else known)
