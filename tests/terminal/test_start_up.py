@@ -1,12 +1,15 @@
-"""What the program loads before its first frame, and how soon it ends."""
+"""What the program loads for its first frame, what it keeps, and how soon it ends."""
 
 import re
+import tracemalloc
 from fnmatch import fnmatch
 
 import pytest
 
+from tests.bench.fights import long_fight
 from tests.support.terminal import TRACKER, Terminal
 from tracker.engine.systems import load_system, system_names
+from tracker.fight import Fight
 from tracker.files.places import settings_file, shipped, themes_folder
 
 # The heavy libraries and whole features, which are imported only when they are needed.
@@ -76,6 +79,16 @@ def test_a_users_settings_and_theme_load_no_more(saves, encoding):
     settings_file().write_text('# Zoë’s\ntheme = "own"\n', encoding)
     loaded = imported_before_the_first_frame(saves.demo(load_system("umerica")))
     assert among(loaded, NOT_FOR_THE_FIRST_FRAME) == []
+
+
+def test_an_entrys_outline_takes_little_memory(saves):
+    """The screen keeps one for each entry, and so does each report that it opens."""
+    with Fight(long_fight(saves, combatants=10, entries=400)) as fight:
+        tracemalloc.start()
+        outlines = [fight.timeline.outline(at) for at in range(1, 401)]
+        taken, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert taken / len(outlines) < 500
 
 
 def test_quitting_does_not_wait_for_the_simulator(new_fight):

@@ -9,18 +9,21 @@ def started(monkeypatch):
     asked = []
 
     class PretendHost:
-        is_running = True
+        status = None
 
         def __init__(self, listen, web):
             asked.append(f"{listen} {web}".strip())
 
-        def stop(self):
-            self.is_running = False
+        def poll(self):
+            return self.status
+
+        def terminate(self):
+            self.status = 0
 
         def complaint(self):
             return ""
 
-    monkeypatch.setattr(gm_table, "BackgroundHost", PretendHost)
+    monkeypatch.setattr(gm_table, "start_host", PretendHost)
     monkeypatch.setattr(
         "tracker.ui.dialogs.table.free_port", lambda web=False: 8222 if web else 2222
     )

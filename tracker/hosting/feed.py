@@ -37,12 +37,10 @@ from tracker.operating_system.files import (
     write_and_hold,
 )
 from tracker.operating_system.processes import (
-    DETACHED,
-    OWN_GROUP,
+    Background,
     become_background_worker,
     input_lines,
     polled,
-    python_command,
 )
 
 POLL_SECONDS = 0.03
@@ -352,41 +350,29 @@ class FeedProcess:
         self._first = None if is_page(feed) else FeedWriter(Path(save), feed)
         with closing(_FeedFile(feed)) as file:
             file.check()
-        self._worker = subprocess.Popen(
-            python_command(__name__, save, str(feed)),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # In its own group, the worker survives Ctrl+C to mark the page stopped.
-            process_group=OWN_GROUP,
-            creationflags=DETACHED,
-        )
+        self._worker = Background(__name__, save, str(feed))
 
     def check(self) -> None:
         """Raises a `Refusal` if the worker has ended."""
         if self._worker.poll() is not None:
-            complaint, _ = self._worker.communicate()
-            reason = complaint.decode(errors="replace")
+            reason = self._worker.complaint()
             raise Refusal(reason or "the process that wrote it has ended")
 
     def close(self) -> None:
-        if self._worker.returncode is None:
-            with suppress(subprocess.TimeoutExpired):
-                self._worker.communicate(timeout=_SECONDS_TO_STOP)
+        with suppress(subprocess.TimeoutExpired):
+            self._worker.communicate(timeout=_SECONDS_TO_STOP)
         if self._first:
             self._first.close()
 
 
-def _work(save: str, feed: str) -> int:
+def _work(save: str, feed: str) -> None:
     become_background_worker()
     collect_seldom()
     try:
         FeedWriter(Path(save), Path(feed)).run(polled(input_lines(), POLL_SECONDS))
     except Refusal as refusal:
-        sys.stdout.buffer.write(str(refusal).encode(errors="replace"))
-        return 1
-    return 0
+        sys.exit(str(refusal))
 
 
 if __name__ == "__main__":
-    sys.exit(_work(*sys.argv[1:]))
+    _work(*sys.argv[1:])

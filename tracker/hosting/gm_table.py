@@ -1,7 +1,6 @@
 """The GM's side of the table: who is seated, and running the feed and the host."""
 
 import os
-import subprocess
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -21,11 +20,9 @@ from tracker.hosting.table import (
     seated_at,
     stop_hosting,
     table_file,
-    table_folder,
     write_table,
 )
-from tracker.operating_system.processes import DETACHED, python_command
-from tracker.store.disk import make_folder
+from tracker.operating_system.processes import Background
 
 if TYPE_CHECKING:
     from tracker.hosting.invitations import Invitation, Issued
@@ -34,43 +31,13 @@ _EVENING_SECONDS = 12 * 3600
 _LOOK_SECONDS_ALONE = 1.0  # with no seat, host or feed, there is less to watch for
 
 
-class BackgroundHost:
-    """A `tracker host` process that outlives the GM's screen.
-
-    If the GM's own connection drops, the players keep their seats.
-    """
-
-    def __init__(self, listen: str, web: str) -> None:
-        make_folder(table_folder())
-        self._errors = table_folder() / "host.log"
-        command = python_command("tracker", "host", "--until-idle")
-        try:
-            self._errors.touch(mode=0o600)
-            with self._errors.open("wb") as errors:
-                self._process = subprocess.Popen(
-                    [*command, f"--listen={listen}", f"--web={web}"],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=errors,
-                    start_new_session=True,
-                    creationflags=DETACHED,
-                )
-        except OSError as error:
-            raise Refusal(f"cannot start the host: {error.strerror}") from None
-
-    @property
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
-    def stop(self) -> None:
-        self._process.terminate()
-
-    def complaint(self) -> str:
-        """Returns the error with which the host exited, or "" if it has not failed."""
-        if self._process.poll() != 1:
-            return ""
-        said = self._errors.read_text("utf-8", errors="replace").splitlines()
-        return said[-1].removeprefix("tracker: ") if said else ""
+def start_host(listen: str, web: str) -> Background:
+    """Starts a host that outlives the screen, so a GM's dropped link unseats nobody."""
+    arguments = ("host", "--until-idle", f"--listen={listen}", f"--web={web}")
+    try:
+        return Background("tracker", *arguments, own_session=True)
+    except OSError as error:
+        raise Refusal(f"cannot start the host: {error.strerror}") from None
 
 
 def _has_audience(stored: StoredTable) -> bool:
@@ -107,7 +74,7 @@ class GmTable:
         self.issued: dict[Invitation, Issued] = {}  # those made on this screen
         self._presence: Presence | None = None
         self._sharing: FeedProcess | None = None
-        self._started: BackgroundHost | None = None
+        self._started: Background | None = None
         self._next_look = 0.0
 
     @property
@@ -262,11 +229,11 @@ class GmTable:
     def stop_hosting(self) -> None:
         stop_hosting()
         if self._started:
-            self._started.stop()
+            self._started.terminate()
         self.stored = read_table()
 
     def _keep_hosting(self) -> None:
-        is_coming = self._started is not None and self._started.is_running
+        is_coming = self._started is not None and self._started.poll() is None
         if self.host or is_coming or not self.stored.hosting:
             return
         if not self.is_here and is_gm_at(self.stored.fight):
@@ -277,7 +244,7 @@ class GmTable:
         try:
             if ended and (complaint := ended.complaint()):
                 raise Refusal(complaint)
-            self._started = BackgroundHost(self.stored.listen, web)
+            self._started = start_host(self.stored.listen, web)
         except Refusal as refusal:
             self._keep(self.stored._replace(hosting=False))
             raise Refusal(f"hosting has stopped: {refusal}") from None

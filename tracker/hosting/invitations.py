@@ -96,13 +96,19 @@ def read_invitations() -> dict[str, Invitation]:
         raise Refusal(f"{path} is damaged: delete it and invite again") from None
 
 
+def valid_invitations() -> dict[str, Invitation]:
+    """The invitations that a host honours: none while their file cannot be read."""
+    with suppress(Refusal):
+        return read_invitations()
+    return {}
+
+
 def invitation_with(link_secret: str) -> Invitation:
     """Finds whose link this is. Returns `NOBODY` if it is nobody's."""
     wanted = _link_hash(link_secret)
-    with suppress(Refusal):
-        for invitation in read_invitations().values():
-            if secrets.compare_digest(wanted, invitation.link_hash):
-                return invitation
+    for invitation in valid_invitations().values():
+        if secrets.compare_digest(wanted, invitation.link_hash):
+            return invitation
     return NOBODY
 
 

@@ -14,7 +14,7 @@ import asyncssh
 from tracker.core.errors import Refusal
 from tracker.hosting.addresses import Address, listening_on
 from tracker.hosting.admission import Admission, Caller, Limits
-from tracker.hosting.invitations import NOBODY, Invitation, login_of, read_invitations
+from tracker.hosting.invitations import NOBODY, Invitation, login_of, valid_invitations
 from tracker.hosting.seat_process import LOCALE_NAMES, Channel, SeatProcess
 from tracker.hosting.table import Attendee, Follower, Presence, table_folder
 from tracker.operating_system.processes import python_command
@@ -29,9 +29,7 @@ _CLOSING_SECONDS = 1.0
 
 
 def _invitation_for(username: str) -> Invitation:
-    with suppress(Refusal):
-        return read_invitations().get(login_of(username[:_LONGEST_NAME]), NOBODY)
-    return NOBODY
+    return valid_invitations().get(login_of(username[:_LONGEST_NAME]), NOBODY)
 
 
 class _Connection(Caller, asyncssh.SSHServer):
@@ -211,10 +209,7 @@ class Host:
             )
 
     def _drop_the_revoked(self) -> None:
-        try:
-            invited = read_invitations()
-        except Refusal:
-            invited = {}
+        invited = valid_invitations()
         for connection in self._admission.seated:
             if invited.get(connection.login) != connection.invitation:
                 connection.drop("The GM has ended or replaced your invitation.")

@@ -6,13 +6,15 @@
 import getpass
 import os
 import signal
+import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, Queue
 from threading import Event, Thread
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from tracker.operating_system import WINDOWS
 
@@ -21,19 +23,54 @@ OWN_GROUP = None if WINDOWS else 0  # as a new process's `process_group`
 
 if sys.platform == "win32":
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGBREAK)
-    DETACHED = 0x08000000  # CREATE_NO_WINDOW: a console of its own, which nobody closes
+    _NO_CONSOLE = subprocess.CREATE_NO_WINDOW  # a console of its own, never closed
 else:
     import grp
     import pwd
     import resource
 
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-    DETACHED = 0  # on Unix, `start_new_session` detaches a process
+    _NO_CONSOLE = 0
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
     """The command that runs one of our modules, and none from the current folder."""
     return [sys.executable, "-P", "-m", module, *arguments]
+
+
+class Background(subprocess.Popen[bytes]):
+    """One of our modules, run in a process that Ctrl+C at the terminal does not reach.
+
+    Its standard input closes when this program ends. With `own_session`, a hang-up does
+    not reach it either.
+    """
+
+    def __init__(
+        self,
+        module: str,
+        *arguments: str,
+        output: IO[bytes] | int = subprocess.DEVNULL,
+        own_session: bool = False,
+    ) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        super().__init__(
+            python_command(module, *arguments),
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=self._errors,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+            process_group=None if own_session else OWN_GROUP,
+            start_new_session=own_session,
+            creationflags=_NO_CONSOLE,
+        )
+
+    def complaint(self) -> str:
+        """The error with which the process ended, or "" if it has not failed."""
+        if self.poll() != 1:
+            return ""
+        self._errors.seek(0)
+        said = self._errors.read().decode(errors="replace").splitlines()
+        return said[-1].removeprefix("tracker: ") if said else ""
 
 
 def limit_memory(most: int) -> None:

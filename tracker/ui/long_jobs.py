@@ -1,7 +1,5 @@
 """Jobs that go on after their dialog has closed: a simulation, and a long export."""
 
-import os
-import subprocess
 from contextlib import closing
 from pathlib import Path
 from threading import Event
@@ -12,10 +10,8 @@ from tracker.core.views import bar
 from tracker.engine.simulation import Plan, Results, simulate
 from tracker.operating_system.files import remove
 from tracker.operating_system.processes import (
-    DETACHED,
-    OWN_GROUP,
+    Background,
     give_way,
-    python_command,
     usable_cores,
 )
 from tracker.store.disk import write_new
@@ -69,18 +65,10 @@ class ExportRun:
         self._path = path
         self._done = done
         write_new(path, [])
-        export = python_command("tracker", "export", str(save.absolute()), *options)
+        export = ("export", str(save.absolute()), *options)
         try:
             with path.open("wb") as file:
-                self._process = subprocess.Popen(
-                    export,
-                    stdin=subprocess.DEVNULL,
-                    stdout=file,
-                    stderr=subprocess.PIPE,
-                    env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-                    process_group=OWN_GROUP,
-                    creationflags=DETACHED,
-                )
+                self._process = Background("tracker", *export, output=file)
         except OSError as error:
             remove(path)
             raise Refusal(f"cannot write {path}: {error.strerror}") from None
@@ -90,9 +78,8 @@ class ExportRun:
         """The message for the GM, or "" while the export is still running."""
         if self._process.poll() is None:
             return ""
-        _, complaint = self._process.communicate()
         if not self._process.returncode:
             return self._done
         remove(self._path)
-        cause = complaint.decode(errors="replace").strip().removeprefix("tracker: ")
+        cause = self._process.complaint()
         return f"Did not write {self._path}: {cause or 'its process was stopped'}"
