@@ -321,3 +321,40 @@ Undying. A severed head has
 def test_each_score_is_noted_beside_its_name():
     notes = read(LAYOUTS["homebrewery"])["notes"]
     assert any(note.startswith("STR 8 (-1), DEX 15 (+2), CON") for note in notes)
+
+
+def test_multiattack_takes_the_choice_that_it_has_weapons_for():
+    weapons = POKER.replace("Hot Poker", "Bite") + POKER.replace("Hot Poker", "Claws")
+    sentence = "two with its oar or one with its bite and one with its claws"
+    text = f"{TOP}Actions\nMultiattack. It makes two attacks: {sentence}.\n{weapons}"
+    assert read(text)["routine"] == ["Bite", "Claws"]
+
+
+@pytest.mark.parametrize(
+    ("text", "power"),
+    [
+        (
+            "Up to three creatures must pass a DC 12 Wisdom saving throw or be "
+            "frightened for 1 minute.",
+            {
+                "save": "wis",
+                "dc": 12,
+                "damage": None,
+                "fail": "frightened",
+                "targets": 3,
+            },
+        ),
+        (
+            "Strength Saving Throw: DC 14, each creature in a Cone. Failure: 7 (2d6) "
+            "Fire damage, and it has the Prone condition. Success: Half damage only.",
+            {"save": "str", "damage": "2d6", "half": True, "fail": "prone"},
+        ),
+        (
+            "Each foe must pass a DC 9 Dexterity saving throw or take 7 (2d6) fire "
+            "damage if it is prone.",
+            {"damage": "2d6", "half": False, "fail": None, "targets": 1},
+        ),
+    ],
+)
+def test_a_power_has_its_condition_and_targets(text, power):
+    assert_reads(f"{TOP}Actions\nFlare. {text}", {"powers": [power]}, system="plain")

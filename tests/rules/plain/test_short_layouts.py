@@ -284,3 +284,89 @@ def test_columns_of_sizes_take_the_title_above_them():
     assert_reads(
         text, {"name": "Newt (Giant)"}, {"name": "Newt (Huge)"}, system="plain"
     )
+
+
+def weapons_of(text):
+    (creature,) = imported(text, "plain").combatants
+    weapons = creature.fields.get("weapons", ())
+    return {weapon["name"]: weapon.get("damage") for weapon in weapons}
+
+
+@pytest.mark.parametrize(
+    ("attacks", "damage", "weapons"),
+    [
+        ("2 paw+hug", "1d4 paw, 2d6 hug", {"paw": "1d4", "hug": "2d6"}),
+        ("1 nip + heat", "1d4 nip, 1d8/round heat", {"nip": "1d4"}),
+        ("2 paws/1 nip + hug", "1d4/1d4/1d6 + 2d8", {"paws": "1d4", "nip": "1d6"}),
+        ("1 nip + 1 hug", "1d6 + 2d8", {"nip": "1d6", "hug": "2d8"}),
+        ("1 nipor 1d8 darts", "2d4 nip, 1d6 dart", {"nip": "2d4", "darts": "1d6"}),
+        ("1 nip, 1breath", "1d4 nip, 3d6 breath", {"nip": "1d4", "breath": "3d6"}),
+        ("1 nip or breath", "1d4 nip, 1d6 per HD breath", {"nip": "1d4"}),
+        ("1 nip or 1 kick", "1d8 nip or kick", {"nip": "1d8", "kick": "1d8"}),
+        ("2 paws or 4 paws", "1d6 paw", {"paws": "1d6"}),
+        ("1 sting or 1 sting", "1d6", {"sting": "1d6"}),
+        ("3/2", "By weapon +4", {"attack": "1d6+4"}),
+        ("1 weapon or hex", "1d8 or by weapon", {"weapon": "1d8"}),
+        ("2 paws/1 nip", "1d4/1d4/1d6, all stun", {"paws": "1d4", "nip": "1d6"}),
+        (
+            "2 paws/1 nip or 1 weapon",
+            "1d4/1d4/2d4 or by weapon + 1",
+            {"paws": "1d4", "nip": "2d4", "weapon": "1d6+1"},
+        ),
+    ],
+)
+def test_each_entry_of_a_damage_field_goes_to_its_attack(attacks, damage, weapons):
+    assert weapons_of(newt(attacks, damage)) == weapons
+
+
+def test_a_rider_with_its_own_damage_is_outside_the_routine():
+    text = newt("2 paws, 1 nip + hug", "1d4 paw, 1d6 nip, 2d6 hug")
+    reads(text, {"routine": ["paws", "paws", "nip"], **dealing("1d4", "1d6", "2d6")})
+    assert '"2d6 hug" is a weapon outside its routine' in report(text, "plain")
+
+
+@pytest.mark.parametrize(
+    ("attacks", "weapons"),
+    [
+        ("1 ladle +1 (1d6) or 2 spell +3", {"ladle": "1d6"}),
+        ("2d4 stalk ray", {}),
+        ("2 oar +4 (1d8) or 1d4 lightning fork", {"oar": "1d8"}),
+        ("1 hook and line +2 (1d4)", {"hook and line": "1d4"}),
+        ("1 × spurs or beak (1d6)", {"spurs or beak": "1d6"}),
+        ("1 nip +9 (1d6 × 10)", {"nip": None}),
+        ("oar +4, 1d8 bludgeoning damage", {"oar": "1d8"}),
+    ],
+)
+def test_only_what_is_understood_is_a_weapon(attacks, weapons):
+    assert weapons_of(f"NEWT\nAC 12, HP 9, ATK {attacks}, MV near, LV 2") == weapons
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "Mending: When fed, it is soon back to\n3hp\nor so.",
+        "Frenzy: +2 to hit in melee.",
+        "Sting. DC 12 CON or 2d6 damage.",
+    ],
+)
+def test_a_trait_gives_no_hit_points_weapon_or_power(below):
+    text = f"Newt\nAC 4 [15], HD 6 (30hp), Att 1 × nip (1d6 + sting), TT D\n{below}"
+    reads(text, {"hp": 30, "weapons": [{"name": "nip"}], "powers": []})
+
+
+def test_a_basic_fantasy_page_with_dashes_and_prose():
+    first = newt("– 2 paws –", "1d4", "2 (2*)")
+    text = (
+        f"{first}\nMorale: – 9 –\nTreasure Type: – None –\nXP: 1 HD 30, 2 HD 90\n\n"
+        f"Newts are large beasts, typically damp.\n\n{newt('1 nip', '1d6')}"
+    )
+    found = [each.fields for each in imported(text, "plain").combatants]
+    assert [(each["name"], each["hp"]) for each in found] == [("Newt", "2d8")] * 2
+    assert (found[0]["morale"], found[0]["attacks"]) == (9, 2)
+
+
+def test_cairn_reads_alike_wherever_its_line_wraps():
+    words = f"5 HP, 1 Armor, {SCORES}, hooks (d6 + d6), wail (d8, blast)".split()
+    for cut in range(2, len(words)):
+        line = " ".join(words[:cut]) + "\n" + " ".join(words[cut:])
+        reads(f"Reed Wight\n{line}", WIGHT)

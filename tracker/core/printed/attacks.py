@@ -35,7 +35,8 @@ _MODE = rf"(?:melee\b|{MISSILE.pattern})"
 _BONUS = pattern(
     rf"(?<!/)(?P<sum>(?:(?:\+|(?<![a-z0-9])-|-(?=[0-9]{{1,2}} {_MODE})) ?"
     r"|(?<!\w)(?=d[0-9]))"
-    rf"{TERM}(?:(?:[+-]| [+-] |(?<=d[0-9]) [+-]){TERM}){{0,9}})(?P<mode> ?{_MODE})?"
+    rf"{TERM}(?:(?:[+-]| [+-] |(?<=d[0-9]) [+-]){TERM}){{0,9}})"
+    rf"(?! per )(?P<mode> ?{_MODE})?"
 )
 _BONUS_IN_BRACKETS = pattern(r"([+-][0-9]++)(?: to hit)?[,;] ?")
 _DAMAGE_LABEL = r"\b(?:dmg|damage)\b[:.]? ?(?=d?[0-9])"
@@ -50,6 +51,7 @@ _TIMES = pattern(
     r"|\bx ?([0-9]{1,2})\b|\b([0-9]{1,2})x\b|\b(twice)\b"
 )
 _TIMES_IN_BRACKETS = pattern(r"(?:x ?)?([0-9]{1,2})(?: ?x| attacks)?")
+_RIDER = pattern(r" \+ |\+(?=[a-z]{3})")  # as in "bite + hug"
 _STANDS_IN = pattern(r"as (?!.*weapon)[a-z -]{1,30}+")  # as in "Wrench (as club)"
 _NOT_THE_NAME = pattern(rf"^atk\b:?|\b{_MODE}|\bto hit\b|\beach\b|{BRACKETED.pattern}")
 
@@ -68,12 +70,15 @@ _ONLY_A_KIND = pattern(  # as in "sword, two-handed"
     r"(?:(?:two|2|one)[- ]?handed|light|heavy|short|long|hand|great|battle|bastard)"
     r"(?: (?:melee|missile|ranged)\b| ?[(+]| -?d?[0-9]|$)"
 )
+_NAME = re.compile(rf"(?=.*{LETTER.pattern}).{{1,{MAX_NAME}}}|")
 _NOTHING = pattern(r"none|n/a|nil|-|0|see below|")
 _VARYING_TIMES = pattern(
     r"(?<![\w(+-])([0-9]{1,2})(?:d(?=[0-9]++ ?x )| to | or |-)[0-9]{1,2}(?= ?x? [a-z])"
 )
 _DICE_AS_A_COUNT = pattern(
-    rf"((?:^|, |\bor |\band ){DIE}) (?!(?:{TYPES})$)(?=[a-z]{{3}})"
+    r"(?:^|(?<=[a-z)], )(?<!hit, )(?<!melee, )|(?<= or )|(?<= and ))"
+    r"([0-9]{1,2})d[0-9]++"
+    rf"(?= (?!(?:{TYPES})(?! [a-z])|(?:\w++ )?(?:damage|dmg))[a-z]{{3}})"
 )
 _SLASHED = pattern(
     r"(?P<names>[a-z ]{1,30}+(?:/[a-z]{1,30}+){1,8}+)"
@@ -132,6 +137,11 @@ def is_named(name: str, text: str) -> bool:
     return bool(LETTER.search(name)) and _stems(name) in _stems(text)
 
 
+def words_named(name: str, text: str) -> int:
+    """How many words of `name` are in `text`, apart from such as `of` and `by`."""
+    return sum(len(word) > 2 and is_named(word, text) for word in name.split())
+
+
 def _words(part: str) -> str:
     return " ".join(_NOT_THE_NAME.sub(" ", part).split()).strip(PUNCTUATION)
 
@@ -151,7 +161,7 @@ def read_attack(text: str, joiner: str = "") -> Attack:
     if times := _TIMES.search(f"{before} {after}".strip()):
         number = times[times.lastindex or 0].lower()
         attack.times = COUNTS.get(number) or int(number)
-    name, *riders = re.split(r" \+ |\+(?=[a-z]{3})", _TIMES.sub("", before or after))
+    name, *riders = _RIDER.split(_TIMES.sub("", before or after))
     attack.name = " ".join(DISTANCE.sub("", name).split()).strip(PUNCTUATION + "-(")
     for details in (*riders, *DISTANCE.findall(name), before and _TIMES.sub("", after)):
         attack.add_details(details)
@@ -193,15 +203,9 @@ def _spelled_out(found: re.Match[str]) -> str:
 def _goes_on(earlier: Attack, part: Attack) -> bool:
     """Whether `part` is more of the attack before it."""
     is_only_a_name = not (earlier.bonus or earlier.damage or earlier.details)
-    shares_a_count = earlier.times and part.damage
-    if part.joiner in ("and", "&"):  # ball and chain
-        return (
-            is_only_a_name
-            and not part.times
-            and bool(shares_a_count or not earlier.times)
-        )
-    if part.joiner == "or":  # 1 x talons or beak (1d6)
-        return is_only_a_name and not part.times and bool(shares_a_count)
+    if part.joiner in ("and", "&", "or"):  # ball and chain; 1 x talons or beak (1d6)
+        is_one = part.damage if earlier.times else part.joiner != "or"
+        return is_only_a_name and not part.times and bool(is_one)
     if part.joiner not in (",", ";"):
         return False
     if _BARE_DAMAGE.match(part.text) or _ONLY_A_BONUS.match(part.text):
@@ -230,37 +234,43 @@ def _split(text: str) -> list[Attack]:
 
 def _entry_naming(attack: Attack, entries: list[str], text: str) -> str:
     """The entry with most words of the attack's name. One with damage comes first."""
-
-    def words_in(entry: str) -> int:
-        label = re.split(r" \+|\+[a-z]{3}", entry)[0]
-        return sum(
-            len(word) > 2 and is_named(word, label) for word in attack.name.split()
-        )
-
-    named = filter(words_in, entries)
-    best = max(named, key=lambda e: (bool(damage_in(e)), words_in(e)), default="")
+    scores = {e: words_named(attack.name, _RIDER.split(e)[0]) for e in entries}
+    named = filter(scores.get, entries)
+    best = max(named, key=lambda e: (bool(damage_in(e)), scores[e]), default="")
     is_shared = best == attack.name and f" or {best}" in text  # 1d8 tail or trample
     if best and is_shared and not NO_ROLL.fullmatch(best):
         return entries[entries.index(best) - 1]
     return best
 
 
+def _entries(attacks: list[Attack], text: str) -> list[str]:
+    """The parts of a Damage field. Beside `bite + hug`, `1d8 + 2d8` is two of them."""
+    if any(attack.joiner == "+" for attack in attacks):
+        text = re.sub(rf" \+ (?={DIE})", "/", text)
+    elif any(_RIDER.search(attack.text) for attack in attacks):
+        text = re.sub(rf" \+ (?={DIE}(?:$|[,/]\d| or ))", "/", text)
+    listed = _OR_BY_WEAPON.sub("", _NO_COMMA.sub(r"\1, ", text))
+    return split_outside_brackets(listed, _BETWEEN_AMOUNTS)[:_MOST_ATTACKS]
+
+
 def _pairs(attacks: list[Attack], text: str) -> list[tuple[Attack | None, str]]:
     """Each entry of a Damage field, with the attack that it names or is next for."""
-    listed = _OR_BY_WEAPON.sub("", _NO_COMMA.sub(r"\1, ", text))
-    entries = split_outside_brackets(listed, _BETWEEN_AMOUNTS)[:_MOST_ATTACKS]
+    entries = _entries(attacks, text)
     named = [(a, _entry_naming(a, entries, text)) for a in attacks if not a.damage]
     taken = {words for attack, entry in named for words in (attack.name, entry)}
     spare = [entry for entry in entries if entry not in taken]
     waiting = [attack for attack, entry in named if not entry]
-    rolled = [attack for attack in waiting if not NO_ROLL.fullmatch(attack.name)]
+    blows = [attack for attack in waiting for _ in range(attack.times or 1)]
+    rolled = [
+        a for a in (blows if "/" in text else waiting) if not NO_ROLL.fullmatch(a.name)
+    ]
     served = " ".join(attack.name for attack in rolled[: len(spare)])
     if len(spare) < len(rolled) and not is_named("weapon", served):
         # `1d4 or by weapon` is for two attacks, such as a punch and a weapon.
         spare += _OR_BY_WEAPON.findall(text)[:1]
-    blows = [attack for attack in waiting for _ in range(attack.times or 1)]
-    orders = (blows, waiting, [attack for attack in waiting if attack.times], rolled)
+    orders = (waiting, [attack for attack in waiting if attack.times], rolled)
     order = next((each for each in orders if len(each) == len(spare)), waiting)
+    order = blows if len(spare) >= len(blows) else order
     return [pair for pair in (*named, *zip_longest(order, spare)) if pair[1]]
 
 
@@ -270,9 +280,8 @@ def _give_damage(attacks: list[Attack], text: str, reading: Reading) -> None:
         blank = attacks[0] if attacks else Attack("")
         blows = text.count("/") + 1
         is_by_blow = blows > 1 and blows == (blank.times or blows)
-        attacks[:] = (
-            [replace(blank, times=1) for _ in range(blows)] if is_by_blow else [blank]
-        )
+        blanks = [replace(blank, times=1) for _ in range(blows)]
+        attacks[:] = blanks if is_by_blow else [blank]
     names = " ".join(attack.name for attack in attacks)
     for attack, entry in _pairs(attacks, text):
         first, *others = entry.split()
@@ -287,6 +296,9 @@ def _give_damage(attacks: list[Attack], text: str, reading: Reading) -> None:
             reading.remarks.append(f"{quoted(entry)} is a weapon outside its routine")
         else:
             reading.note(f"Damage {entry}")
+    for attack in attacks:  # one that is listed again has the same damage
+        first_of_its_name = next(a for a in attacks if a.name == attack.name)
+        attack.damage = attack.damage or first_of_its_name.damage
 
 
 def _add_other_mode(attack: Attack, attacks: list[Attack], reading: Reading) -> None:
@@ -310,11 +322,12 @@ def read_attacks(
 ) -> list[Attack]:
     """Reads a list, and the `damage` printed apart. What is no attack becomes a note.
 
-    In a list that is `counted`, or has its damage apart, `1d4 bites` is their number.
+    `1d4 bites` is a count where the list is `counted`, or has its damage elsewhere.
     """
     if len(text) + len(damage) > _LONGEST:
         fix = "end them with a full stop"
         raise Refusal(f"the attacks run past {_LONGEST:,} characters: {fix}")
+    text = text or ("" if damage else "attack")  # a bonus may be in a field of its own
     text = " ".join(_UNMARKED_END.sub(r"\1, ", text).split()).strip(PUNCTUATION)
     text = _SLASHED.sub(_spelled_out, _GROUPED.sub(r"\1\2", text))
     if not damage and (apart := _DAMAGE_APART.search(masked(text))):
@@ -323,20 +336,18 @@ def read_attacks(
         text = _NO_SPACE.sub(" ", text)
     if "/" in damage and not re.search("[+(]", text):
         text = text.replace("/", ", and ")
-    if damage or counted:
-        text = _DICE_AS_A_COUNT.sub(r"\1 x ", text)
-    while varying := _VARYING_TIMES.search(masked(text)):
-        reading.remarks.append(f"{varying[0]} attacks are taken as {varying[1]}")
-        text = text[: varying.start()] + varying[1] + text[varying.end() :]
+    counted = counted or bool(damage or re.search(rf"\({DIE}", text))
+    for form in (_VARYING_TIMES, _DICE_AS_A_COUNT) if counted else (_VARYING_TIMES,):
+        while varying := form.search(masked(text)):
+            reading.remarks.append(f"{varying[0]} attacks are taken as {varying[1]}")
+            text = text[: varying.start()] + varying[1] + text[varying.end() :]
     attacks: list[Attack] = []
     for attack in _split(text):
         has_numbers = attack.bonus or attack.damage or attack.times
-        is_prose = len(attack.name) > MAX_NAME or (
-            attack.name and not LETTER.search(attack.name)
-        )
+        is_a_name = _NAME.fullmatch(attack.name)
         if attacks and not attack.name and re.search(rf"(?i)\b{_MODE}", attack.text):
             _add_other_mode(attack, attacks, reading)
-        elif is_prose or (attack.joiner == ";" and not has_numbers):
+        elif not is_a_name or (attack.joiner == ";" and not has_numbers):
             reading.note(attack.text)
         else:
             attacks.append(attack)

@@ -52,6 +52,7 @@ _ROW_ENDS = re.compile(
 _HEALTH = {"hp", "hd"}
 _MOST_FIELDS = 60
 _LOOK_BACK = 1_000  # characters
+_LONGEST_TITLE = 200
 _ENOUGH_FIELDS = 3  # to be a creature wherever they stand
 
 
@@ -209,7 +210,7 @@ def _is_a_creature(
     keys = {mark.key for mark in run}
     if keys.isdisjoint(layout.vital):
         return False
-    floor = max(block[-1].end if block else 0, first.start - _LOOK_BACK)
+    floor = max(block[-1].end if block else 0, first.start - _LONGEST_TITLE)
     before = mask[floor : first.start].rstrip(EDGES + "(\0)")
     *above, name = _BREAK.split(before)
     if first.set_off == "\n" and SIZE_AND_TYPE.match(name.strip()):
@@ -303,7 +304,7 @@ def read_blocks(
         groups = _grouped(page.mask, layout)
     floors = [0, *(marks[-1].end for marks in groups)]
     names = [
-        range(*find_name(page, marks[0].start, floor))
+        find_name(page, marks[0].start, floor)
         for marks, floor in zip(groups, floors, strict=False)
     ]
     ends = [*(name.start for name in names), len(page.text)]

@@ -54,7 +54,6 @@ class Damage(NamedTuple):
     dice: Dice
     type: str | None = None
     rest: str = ""  # the text around it
-    leads: bool = True  # no other words come before it
     was_a_range: bool = False
 
 
@@ -86,14 +85,20 @@ def _damage_at(text: str, start: int, end: int) -> Damage | None:
         dice=dice,
         type=kind["type"] and kind["type"].lower(),
         rest=(head + tail).strip(PUNCTUATION),
-        leads=not head.strip(),
         was_a_range=is_range(printed),
     )
 
 
-def damage_in(text: str) -> Damage | None:
-    """The first damage in `1d6 plus poison`, `range 60', 2-8` or `7 (2d6) fire`."""
+def damage_in(text: str, *, leading: bool = False) -> Damage | None:
+    """The first damage in `1d6 plus poison`, `range 60', 2-8` or `7 (2d6) fire`.
+
+    Damage that must be `leading` counts only at the start of the text.
+    """
     text = _AVERAGE.sub(r"\1\2", text)
     amounts = islice(_AMOUNT.finditer(text), FIRST_FEW)
-    found = (_damage_at(text, *amount.span()) for amount in amounts)
+    found = (
+        _damage_at(text, *amount.span())
+        for amount in amounts
+        if not (leading and amount.start())
+    )
     return next(filter(None, found), None)

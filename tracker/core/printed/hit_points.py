@@ -98,9 +98,10 @@ def read_hit_dice(text: str, reading: Reading) -> tuple[Dice | None, str]:
     rest = read_number_then_hp(rest, reading)
     if "hp" in reading.fields or not dice:
         return dice, rest
+    hp = _HP_IN_BRACKETS.search(rest, 0, 500)
     if each := _HP_FOR_EACH_DIE.search(rest):
         reading.fields["hp"] = len(dice.sides) * printed_number(each[1], 1)
-    elif hp := _HP_IN_BRACKETS.search(rest, 0, 500):
+    elif hp and hp[3] != str(len(dice.sides)):  # `HD 2 (2)` only repeats the dice
         rest = rest.replace(hp[0], read_hp(hp[hp.lastindex or 0], reading), 1)
     return dice, rest
 

@@ -1,7 +1,6 @@
 """Finds a creature's name, and how many there are, in the text before its numbers."""
 
 import re
-from typing import NamedTuple
 
 from tracker.core.limits import MAX_COMBATANTS
 from tracker.core.printed.page import Page
@@ -54,11 +53,6 @@ _LOOK_BACK = 1_000  # characters of one row
 _ROWS_UP = 60
 
 
-class Place(NamedTuple):
-    start: int
-    end: int
-
-
 def is_title(text: str) -> bool:
     """Whether masked `text` is short and capitalised, as a name is and prose is not."""
     words = text.removesuffix(":").split()
@@ -69,11 +63,11 @@ def is_title(text: str) -> bool:
     return len(words) <= 3 or not any(w[0].islower() for w in words if len(w) > 4)
 
 
-def _on_its_row(page: Page, start: int, end: int) -> Place | None:
+def _on_its_row(page: Page, start: int, end: int) -> range | None:
     """The name in `Rat: AC 9`, `Rat. Small and mean. AC 9` or `Dark. Rat: AC 9`."""
     before = page.mask[start:end]
     if labelled := _LABELLED_NAME.search(before.rstrip(EDGES)):
-        return Place(start + labelled.start("name"), start + labelled.end())
+        return range(start + labelled.start("name"), start + labelled.end())
     size = SIZE_AND_TYPE.search(before)
     text = before[: size.start() if size else None].rstrip(EDGES)
     cuts = list(_PART_END.finditer(text))
@@ -82,30 +76,30 @@ def _on_its_row(page: Page, start: int, end: int) -> Place | None:
     is_a_sentence = before.rstrip().endswith(".") and not size
     is_unlike_a_name = not is_title(last) or _DESCRIBES.fullmatch(last)
     if cuts and is_title(first) and (is_a_sentence or is_unlike_a_name):
-        return None if _DESCRIBES.fullmatch(first) else Place(start, start + len(first))
+        return None if _DESCRIBES.fullmatch(first) else range(start, start + len(first))
     if _DESCRIBES.fullmatch(last) or (is_a_sentence and not is_title(last)):
         return None
-    return Place(start + len(text) - len(last), start + len(text))
+    return range(start + len(text) - len(last), start + len(text))
 
 
-def _unwrapped(page: Page, name: Place, floor: int) -> Place:
+def _unwrapped(page: Page, name: range, floor: int) -> range:
     """The row above is as often a title, so joining it takes a sign of wrapping."""
     row = page.row_at(name.start)
     if not row or page.starts[row] != name.start or name.start <= floor:
         return name
     start = max(floor, page.starts[row - 1], name.start - _LOOK_BACK)
     *earlier, above = page.mask[start : name.start - 1].split(". ")
-    whole = Place(name.start - 1 - len(above), name.end)
-    words = page.mask[whole.start : whole.end]
+    whole = range(name.start - 1 - len(above), name.stop)
+    words = page.mask[whole.start : whole.stop]
     if not is_title(above) or len(words.split()) >= _MOST_WORDS:
         return name
     is_wrapped = (earlier and above.istitle()) or _LINKED_ROWS.search(words)
     return whole if is_wrapped else name
 
 
-def _in_a_row_above(page: Page, own_row: int, floor: int) -> Place | None:
+def _in_a_row_above(page: Page, own_row: int, floor: int) -> range | None:
     """The nearest heading or title, above any rows that describe the creature."""
-    lesser: list[Place] = []
+    lesser: list[range] = []
     for row in range(own_row - 1, max(-1, own_row - _ROWS_UP), -1):
         start = page.starts[row]
         if start < floor:
@@ -113,12 +107,12 @@ def _in_a_row_above(page: Page, own_row: int, floor: int) -> Place | None:
         text = page.mask[start : page.starts[row + 1] - 1][:_LOOK_BACK]
         below = page.rows[row + 1].text[:1]
         if labelled := _LABELLED_NAME.match(text):
-            return Place(start + labelled.start("name"), start + labelled.end())
+            return range(start + labelled.start("name"), start + labelled.end())
         size = SIZE_AND_TYPE.search(f"{text}\n{below}")
         if size and (size[0][0].isupper() or not size.start()):
             text = text[: size.start()].rstrip(EDGES)
         wrapped = _WRAPPED_BRACKETS.match(page.mask, start + len(text))
-        place = Place(start, wrapped.end() if wrapped else start + len(text))
+        place = range(start, wrapped.end() if wrapped else start + len(text))
         if _ONLY_A_SIZE.fullmatch(text):
             lesser.insert(0, place)
         if _DESCRIBES.fullmatch(text):
@@ -134,8 +128,8 @@ def _in_a_row_above(page: Page, own_row: int, floor: int) -> Place | None:
     return next(iter(lesser), None)
 
 
-def find_name(page: Page, numbers_at: int, floor: int) -> Place:
-    """`floor` is where the block before this one ends. No name gives an empty place."""
+def find_name(page: Page, numbers_at: int, floor: int) -> range:
+    """`floor` is where the block before this one ends. No name gives an empty range."""
     row = page.row_at(numbers_at)
     start = max(floor, page.starts[row], numbers_at - _LOOK_BACK)
     name = _on_its_row(page, start, numbers_at) or _in_a_row_above(page, row, floor)
@@ -143,7 +137,7 @@ def find_name(page: Page, numbers_at: int, floor: int) -> Place:
         return _unwrapped(page, name, floor)
     words = _PART_END.split(page.mask[start:numbers_at])[0].rstrip(EDGES)
     is_short = len(words.split()) <= _MOST_WORDS and not _DESCRIBES.fullmatch(words)
-    return Place(start, start + len(words) * is_short)
+    return range(start, start + len(words) * is_short)
 
 
 def read_title(title: str, reading: Reading) -> None:

@@ -1,11 +1,20 @@
-"""Pasted text without the furniture of the site, wiki or typesetter that it is from."""
+"""Pasted text as rows, without the furniture of the site or typesetter it is from."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from tracker.core.printed.text import Row, masked, pattern, tidy_rows
+from tracker.core.errors import BadLine
+from tracker.core.printed.text import (
+    MOST_ROWS,
+    ROW_BREAK,
+    Row,
+    masked,
+    pattern,
+    tidy,
+    without_markup,
+)
 
 _FRONT_MATTER = re.compile(r"^--- *\n((?:[\w -]{1,40}+(?::.*+)?\n){1,30}?)--- *$", re.M)
 _SITE_KEY = re.compile(r"^(?:layout|parent|tags|nav_\w++|aliases|permalink):", re.M)
@@ -17,7 +26,12 @@ _MARKS = pattern(
     r"''|\{\{[\w,-]*+|\}\}|\\(?:page|column)\w*+|::|\||={2,}+|\[!\w++\][+-]?"
 )
 _BULLET = re.compile(
-    r"(?:[>#•▶►▸◆●■·◦] ?|[-+] (?=(?!d[0-9])\D|[0-9]++ ?(?i:hp)))++|[-:=_~ ]++$"
+    r"^(?:[>#•▶►▸◆●■·◦] ?|- (?![0-9]++(?!d| ?(?i:hp)))|\+ (?!d?[0-9]))++|^[-:=_~ ]++$"
+)
+_SOFT_HYPHEN = re.compile("\xad(\n)?")
+_NOT_A_FIELD = r"(?!(?i:init|atk|ac|hd|hp|mv|act|sp|sv|al|or|and)\b)"
+_SPLIT_WORD = re.compile(
+    rf"(?:(?<=[a-z])- (?=[a-z])|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}})){_NOT_A_FIELD}"
 )
 _SPANNING = re.compile(r"(?<= )- (.{1,200}) -$")  # a value for several columns
 _LABELS_OVER_VALUES = pattern(
@@ -40,21 +54,39 @@ def _without_front_matter(found: re.Match[str]) -> str:
     return (title[1] if title else "") + "\n" * found[0].count("\n")
 
 
-def _bare(row: Row, source: str) -> Row:
-    text = row.text if row.text.startswith("|") else row.text.replace(" | ", "; ")
-    text = _SPANNING.sub(r"\1", " ".join(_MARKS.sub(" ", text).split()))
-    if bullet := _BULLET.match(text):
-        text = text[bullet.end() :]
-    return Row(row.number, text, source.lstrip("> \t")[:3])
-
-
-def page_rows(source: str) -> list[Row]:
+def _bare_rows(source: str) -> Iterator[Row]:
     source = source.replace("\r\n", "\n").replace("\r", "\n")
+    source = source.replace("-\xad‐‑", "-")  # one hyphen, as some PDFs are copied
+    source = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", source)
     source = _FRONT_MATTER.sub(_without_front_matter, source)
     source = _WIKI_LINK.sub(r"\1", _UNSEEN.sub("", source))
     source = _LABELS_OVER_VALUES.sub(_labels_beside_values, source)
-    lines = source.split("\n")
-    return [_bare(row, lines[row.number - 1]) for row in tidy_rows(source)]
+    lines = zip(source.split("\n"), without_markup(source).split("\n"), strict=True)
+    for number, (marked, line) in enumerate(lines, 1):
+        for part in line.strip(ROW_BREAK).split(ROW_BREAK):
+            text = part and _BULLET.sub("", tidy(part))
+            text = text if text.startswith("|") else text.replace(" | ", "; ")
+            text = _BULLET.sub("", " ".join(_MARKS.sub(" ", text).split()))
+            yield Row(number, _SPANNING.sub(r"\1", text), marked.lstrip("> \t")[:3])
+
+
+def page_rows(source: str) -> list[Row]:
+    """Split words are joined, and blank lines between two rows become one empty row."""
+    most = max(MOST_ROWS, len(source) // 30)  # a long bestiary has more
+    runs: list[list[Row]] = []
+    previous = ""
+    for row in _bare_rows(source):
+        seam = f"{previous[-3:]} {row.text[:5]}"
+        if previous.endswith("-") and _SPLIT_WORD.search(seam):
+            runs[-1].append(row)
+        elif row.text or previous:
+            runs.append([row])
+        previous = row.text
+        if len(runs) > most:
+            cause = f"an import of this size is limited to {most:,} lines: split it"
+            raise BadLine(row.number, cause)
+    joined = (_SPLIT_WORD.sub("", " ".join(row.text for row in run)) for run in runs)
+    return [run[0]._replace(text=text) for run, text in zip(runs, joined, strict=True)]
 
 
 class Page:

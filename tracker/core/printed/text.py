@@ -1,4 +1,4 @@
-"""Pasted text without its typography and markup, as rows that remember their line."""
+"""Pasted text without its typography and markup, and what is in its brackets."""
 
 import html
 import re
@@ -39,7 +39,6 @@ _PLAIN = str.maketrans(
 )
 # Composed a few letters at a time, since a long run of accents takes quadratic time.
 _ACCENTED = re.compile(r".?[^\0-\x7f]{1,32}")
-_SOFT_HYPHEN = re.compile("\xad(\n)?")
 
 ROW_BREAK = "\x1e"  # ends a row without ending the line of the source
 _BLOCK_TAGS = (
@@ -57,12 +56,6 @@ _LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?![0-9]|d[0-9])[^()\s]{1,500}+\)"
 _ESCAPE = re.compile(r"\\(?=[-+*_.()\[\]#|])")
 _BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)(?:\*\*)++(?=\w)")
 _EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)|'{3,}+")
-_LINE_MARKS = re.compile(r"(?:[#>•] ?|- (?![0-9]++(?!d)))++|[-=]{3,}+$")
-
-_NOT_A_FIELD = r"(?!(?i:init|atk|ac|hd|hp|mv|act|sp|sv|al|or|and)\b)"
-_SPLIT_WORD = re.compile(
-    rf"(?:(?<=[a-z])- (?=[a-z])|(?<=[A-Z]{{2}})- (?=[A-Z]{{2}})){_NOT_A_FIELD}"
-)
 _BRACKETS = re.compile(r"[(\[](?:[^()\[\]]|[(\[][^()\[\]]{0,200}+[)\]]){0,400}+[)\]]")
 
 
@@ -87,37 +80,6 @@ def without_markup(text: str) -> str:
     text = _ESCAPE.sub("", _LINK.sub(r"\1", text))
     text = _EMPHASIS.sub("", _BOLD_BETWEEN_WORDS.sub(" ", text))
     return _ENTITY.sub(lambda entity: clean(html.unescape(entity[0])), text)
-
-
-def _tidy_lines(text: str) -> Iterator[Row]:
-    text = text.replace("-\xad‐‑", "-")  # one hyphen, as some PDFs are copied
-    text = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", text)
-    for number, line in enumerate(without_markup(text).split("\n"), 1):
-        for part in line.strip(ROW_BREAK).split(ROW_BREAK):
-            row = part and tidy(part)
-            marks = _LINE_MARKS.match(row)
-            yield Row(number, row[marks.end() :] if marks else row)
-
-
-def tidy_rows(text: str) -> list[Row]:
-    """Split words are joined, and blank lines between two rows become one empty row."""
-    most = max(MOST_ROWS, len(text) // 30)  # a long bestiary has more
-    runs: list[list[Row]] = []
-    previous = ""
-    for row in _tidy_lines(text):
-        seam = f"{previous[-3:]} {row.text[:5]}"
-        if previous.endswith("-") and _SPLIT_WORD.search(seam):
-            runs[-1].append(row)
-        elif row.text or previous:
-            runs.append([row])
-        previous = row.text
-        if len(runs) > most:
-            cause = f"an import of this size is limited to {most:,} lines: split it"
-            raise BadLine(row.number, cause)
-    return [
-        Row(run[0].number, _SPLIT_WORD.sub("", " ".join(row.text for row in run)))
-        for run in runs
-    ]
 
 
 def masked(text: str) -> str:

@@ -125,6 +125,7 @@ def test_a_halfling_by_occupation(occupation, is_halfling):
             {"name": "acid spit", "damage": "2d4", "dc": 12, "half": False},
         ),
         ("breath weapon: 4d6 cold, Ref DC 15 for half", {"damage": "4d6", "dc": 15}),
+        ("gaze (DC 12 Will save or paralyzed)", {"damage": None, "fail": "paralyzed"}),
         ("gaze (DC 12 Will save or sleep for 1d4 rounds)", None),
         ("breath weapon (damage as its hit points, DC 15 Ref save for half)", None),
     ],

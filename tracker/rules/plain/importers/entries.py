@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from tracker.core.errors import quoted
 from tracker.core.limits import MAX_ITEMS, MAX_NAME
@@ -13,7 +12,7 @@ from tracker.core.printed.abilities import (
     read_regeneration,
     save_in,
 )
-from tracker.core.printed.attacks import Attack, arm, is_named
+from tracker.core.printed.attacks import Attack, arm, is_named, words_named
 from tracker.core.printed.damage import EACH_ROUND, TYPES, damage_in
 from tracker.core.printed.numbers import COUNTS, DIE, printed_bonus
 from tracker.core.printed.reading import Reading
@@ -81,12 +80,6 @@ _MOST_ENTRIES = MAX_ITEMS // 2  # leaves room for the other notes
 _LONGEST_ENTRY = 2_000  # characters that are searched
 
 
-class _Entry(NamedTuple):
-    key: str
-    name: str
-    text: str  # with the name
-
-
 def split_entries(prose: str) -> Iterator[tuple[str, str]]:
     """Each paragraph on one line, with the key of its section."""
     key = "trait"
@@ -107,43 +100,43 @@ def _name_of(text: str) -> str:
     return found[1].strip() if found and len(found[1].split()) <= 6 else ""
 
 
-def _read_attack(entry: _Entry, reading: Reading) -> bool | None:
+def _read_attack(text: str, reading: Reading) -> bool | None:
     """Whether all its numbers were read, or None if the entry is no attack."""
-    found = _ATTACK.search(masked(entry.text), 0, 2 * MAX_NAME)
+    found = _ATTACK.search(masked(text), 0, 2 * MAX_NAME)
     if not found:
         return None
-    before = masked(entry.text[: found.start()]).strip(" ,-").rpartition(". ")[2]
-    name = _name_of(BRACKETED.sub("", before).replace(" .", "."))
-    bonus = found["bonus"] or found["bare"]
-    hit = _HIT.search(entry.text, found.end())
-    text = entry.text[hit.end() :] if hit else ""
-    damage = damage_in(text)
-    attack = Attack(entry.text, name, printed_bonus(bonus) if bonus else None)
-    attack.damage = damage if damage and damage.leads else None
+    hit = _HIT.search(text, found.end())
     is_set_out = hit and (hit[0] or hit.start() - found.end() < _NEARBY)
     if found["bare"] and not is_set_out:  # "Rage. +2 to hit in melee"
         return None
-    more, rest = second_damage(attack.damage.rest) if attack.damage else ({}, text)
-    arm(attack, reading, **more)
+    before = masked(text[: found.start()]).strip(" ,-").rpartition(". ")[2]
+    name = _name_of(BRACKETED.sub("", before).replace(" .", "."))
+    bonus = found["bonus"] or found["bare"]
+    result = text[hit.end() :] if hit else ""
+    damage = damage_in(result, leading=True)
+    more, rest = second_damage(damage.rest) if damage else ({}, result)
+    arm(Attack(text, name, printed_bonus(bonus or "0"), damage), reading, **more)
     if not bonus:
         reading.defaults.append(f"{name} +0")
     return not _CHANGES_NUMBERS.search(rest)
 
 
-def _read_power(entry: _Entry, limit: str, reading: Reading) -> bool | None:
-    """Whether all its numbers were read, or None if its dice and save are not plain."""
-    save = save_in(entry.text, _ABILITY)
-    if not (save and entry.name):
+def _read_power(
+    name: str, text: str, limit: dict[str, int], reading: Reading
+) -> bool | None:
+    """Whether all its numbers were read, or None if it has no plain save and price."""
+    save = save_in(text, _ABILITY)
+    if not (save and name):
         return None
     price = _PRICE.match(save.after)
-    damage = damage_in(save.after[price.end() :]) if price else None
-    damage = damage if damage and damage.leads else None
+    damage = damage_in(save.after[price.end() :], leading=True) if price else None
     failure = _FAILURE.search(". ".join(save.after.split(". ")[:2]))
     if not (damage or failure):
         return None
     fail = failure and failure[1].lower()
-    save = save._replace(kind=save.kind[:3])
-    add_power(entry.name, save, damage, reading, fail=fail, **limit_in(limit))
+    add_power(
+        name, save._replace(kind=save.kind[:3]), damage, reading, fail=fail, **limit
+    )
     rest = (damage.rest if damage else save.after).lower().replace("half damage", "")
     return not (_CHANGES_NUMBERS.search(rest) or failure or "condition" in rest)
 
@@ -152,9 +145,7 @@ def _weapon_in(text: str, weapons: list[str]) -> str | None:
     """The first weapon that `text` names, in full or else by one word of its name."""
     for part in re.split(" or | and |, ", text):
         whole = [name for name in weapons if is_named(name, part)]
-        by_word = (
-            n for n in weapons if any(is_named(word, part) for word in n.split()[::-1])
-        )
+        by_word = (name for name in weapons if words_named(name, part))
         if name := max(whole, key=len, default=None) or next(by_word, None):
             return name
     return None
@@ -220,19 +211,18 @@ def _entries_in(cell: Cell) -> Iterable[tuple[str, str]]:
     return [(key, text) for key, text in entries if text]
 
 
-def _read_trait(entry: _Entry, reading: Reading) -> bool:
+def _read_trait(name: str, text: str, reading: Reading) -> bool:
     """Whether the entry holds no number that was left out."""
-    name = entry.name.casefold()
-    if name == "legendary resistance" and (uses := limit_in(entry.text).get("uses")):
+    name = name.lower()
+    if name == "legendary resistance" and (uses := limit_in(text).get("uses")):
         _count(name, uses, "rest", reading)
         return True
-    if name.startswith("regenerat") and read_regeneration(entry.text, reading):
+    if name.startswith("regenerat") and read_regeneration(text, reading):
         return True
-    if _ONLY_AN_IMMUNITY.fullmatch(entry.text, len(entry.name)):
-        types = re.findall(TYPES, entry.text[len(entry.name) :].lower())
-        reading.fields.setdefault("immune", []).extend(types)
+    if immunity := _ONLY_AN_IMMUNITY.fullmatch(text.lower(), len(name)):
+        reading.fields.setdefault("immune", []).extend(re.findall(TYPES, immunity[0]))
         return True
-    return not _CHANGES_NUMBERS.search(entry.text)
+    return not _CHANGES_NUMBERS.search(text)
 
 
 def read_entries(record: Record) -> None:
@@ -242,26 +232,26 @@ def read_entries(record: Record) -> None:
     texts = [entry for cell in cells for entry in _entries_in(cell)]
     _read_legendary_actions(record, texts)
     listed = masked(record.text("attacks"))
-    limit = ""
+    limit: dict[str, int] = {}
     multiattack = ""
     for key, whole in texts[:_MOST_ENTRIES]:
-        entry = _Entry(key, _name_of(whole), whole[:_LONGEST_ENTRY])
+        name = _name_of(whole)
+        text = whole[:_LONGEST_ENTRY]
+        own_limit = limit_in(text[: len(name) + MAX_NAME].partition(")")[0])
         # "Breath Weapons (Recharge 5-6)" holds for the breaths that follow it.
-        heading = entry.text[: len(entry.name) + MAX_NAME].partition(")")[0]
-        if limit_in(heading) or not entry.name.endswith("Breath"):
-            limit = heading if limit_in(heading) else ""
-        is_read = _read_attack(entry, reading)
-        called = entry.name or quoted(whole)
-        is_usable = key in ("action", "bonus_action") or "recharge" in limit_in(limit)
-        if is_read is None and (is_usable or is_named(entry.name, listed)):
-            is_read = _read_power(entry, limit, reading)
+        limit = own_limit or (limit if name.endswith("Breath") else {})
+        is_usable = key in ("action", "bonus_action") or "recharge" in limit
+        is_read = _read_attack(text, reading)
+        if is_read is None and (is_usable or is_named(name, listed)):
+            is_read = _read_power(name, text, limit, reading)
+        called = name or quoted(whole)
         if is_read is False:
             called = f"the rest of {called}"
-        if entry.name.casefold().replace("-", "") == "multiattack":
-            multiattack = multiattack or entry.text
+        if name.casefold().replace("-", "") == "multiattack":
+            multiattack = multiattack or text
         elif is_read is None:
-            is_read = _read_trait(entry, reading)
-        if key == "legendary_action" and entry.name:
+            is_read = _read_trait(name, text, reading)
+        if key == "legendary_action" and name:
             whole = f"Legendary: {whole}"
         reading.note(whole, called, reported=is_read is False)
     reading.note(" ".join(text for _, text in texts[_MOST_ENTRIES:]))

@@ -19,11 +19,7 @@ from tracker.core.printed.damage import TYPES, Damage, damage_in
 from tracker.core.printed.numbers import DIE, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Record
-from tracker.core.printed.rows import (
-    WeaponCells,
-    take_weapon_cells,
-    weapon_numbers,
-)
+from tracker.core.printed.rows import WeaponCells, take_weapon_cells, weapon_numbers
 from tracker.core.printed.text import at_line, pattern
 
 BOTH_WAYS = 19  # what a descending number and its ascending twin add up to
@@ -49,8 +45,8 @@ def is_cairn(record: Record) -> bool:
 def second_damage(text: str) -> tuple[dict[str, object], str]:
     """A weapon's `plus`, from what follows its first damage; and the text left over."""
     found = _SECOND.match(text)
-    plus = damage_in(text[found.end() :]) if found else None
-    if not (found and plus and plus.leads and plus.type) or _SOMETIMES.match(plus.rest):
+    plus = damage_in(text[found.end() :], leading=True) if found else None
+    if not (found and plus and plus.type) or _SOMETIMES.match(plus.rest):
         return {}, text
     numbers: dict[str, object] = {"plus": str(plus.dice), "plus_type": plus.type}
     return numbers, f"{found[0].rpartition('plus')[0]}{plus.rest}"
@@ -78,12 +74,9 @@ def _bonus_of_thac0(text: str) -> int | None:
 def _usual_bonus(record: Record) -> int | None:
     """What all its attacks add: a THAC0, an attack bonus, or the +8 of `HD 9 (+8)`."""
     printed = BONUS_AFTER_HIT_DICE.search(record.text("hd"))
-    bonuses = (
-        record.take("to_hit", _bonus_of_thac0),
-        record.take("thac0", _bonus_of_thac0),
-        int(printed[1]) if printed else None,
-    )
-    return next((bonus for bonus in bonuses if bonus is not None), None)
+    given = [record.take(key, _bonus_of_thac0) for key in ("to_hit", "thac0")]
+    by_hit_dice = int(printed[1]) if printed else None
+    return next((bonus for bonus in given if bonus is not None), by_hit_dice)
 
 
 def _bonus_by_hit_dice(record: Record) -> int | None:
@@ -122,9 +115,8 @@ def _arm(record: Record, usual: int | None, attack: Attack) -> None:
         reading.note(attack.text, reported=not (is_explained or is_gear))
         return
     # Beside a THAC0, the +1 of `sword +1` is the sword's own.
-    attack.bonus = Dice(
-        (), (usual or 0) + (attack.bonus.modifier if attack.bonus else 0)
-    )
+    own = attack.bonus.modifier if attack.bonus else 0
+    attack.bonus = Dice((), (usual or 0) + own)
     more, details = second_damage(attack.details)
     if is_cairn(record):
         more |= _keeping_the_highest(attack)
@@ -139,11 +131,9 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
     reading = record.reading
     name = cells.pop("name", None)
     damage = cells.pop("damage", None)
-    texts = [
-        _TYPED_TERM.sub(" plus ", cell.text) if cell else "" for cell in (name, damage)
-    ]
-    listed = texts[0] or ("" if damage else "attack")
-    attacks = read_attacks(listed, reading, texts[1], counted=bool(record.text("cr")))
+    listed = _TYPED_TERM.sub(" plus ", name.text) if name else ""
+    apart = _TYPED_TERM.sub(" plus ", damage.text) if damage else ""
+    attacks = read_attacks(listed, reading, apart, counted=bool(record.text("cr")))
     numbers = weapon_numbers(record, cells)
     if attacks and isinstance(bonus := numbers.pop("bonus", None), int):
         attacks[0].bonus = Dice((), bonus)
@@ -159,12 +149,8 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
     is_counted = (name and name.key == "attacks") or any(a.times for a in attacks)
     if weapons and is_counted and not (is_gear and is_cairn(record)):
         # In "1 bite or breath, 2 claws" the breath stands in for the bite alone.
-        blows = [
-            attack
-            for attack in attacks
-            if (attack.weapon and not is_named("breath", attack.name))
-            or attack.joiner == ", or"
-        ]
+        rolled = [a for a in attacks if a.weapon and not is_named("breath", a.name)]
+        blows = [a for a in attacks if a in rolled or a.joiner == ", or"]
         turn = [attack for attack in choices_among(blows)[0] if attack.weapon]
         names = [a.weapon["name"] for a in turn for _ in range(a.times or 1)]
         set_routine(names, reading)

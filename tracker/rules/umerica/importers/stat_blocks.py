@@ -5,6 +5,7 @@ A field's reader takes what it can, and returns the rest, which becomes a note.
 
 import re
 from collections.abc import Callable
+from itertools import cycle
 
 from tracker.core.dice import parse_dice
 from tracker.core.errors import quoted
@@ -19,43 +20,25 @@ from tracker.core.printed.hit_points import (
 from tracker.core.printed.numbers import DICE, DIE, SIGNED, ascending_ac, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Cell, Columns, Record
-from tracker.core.printed.text import PUNCTUATION, at_line, pattern
+from tracker.core.printed.text import PUNCTUATION, at_line, masked, pattern
 from tracker.rules.umerica.dice_chain import CHAIN
 
 _SAVES = ("fort", "ref", "will")
 SAVE_NAME = r"fort(?:itude)?|ref(?:lex)?|will(?:power)?"
 
+_ANY_SAVE = rf"(?:{SAVE_NAME}|[frw])"
 _GAP = r"[\s,;/]{0,3}(?:and\s)?"
-_REMARK = r"\s?\([^()]{1,80}+\)"
-# The groups of these two are the name, the bonus unless it is N/A, and any remark.
+_REMARK = r"(?:\s?\([^()]{1,80}+\))?"
+# The forms of the saves: `Fort +1, Ref N/A`, `+1 Fort` and `Fort/Ref/Will +1/+0/+2`.
 _NAME_FIRST = (
-    rf"{_GAP}({SAVE_NAME}|[frw](?=\s?[+-]))[\s:.,=]{{0,3}}"
-    rf"(?:({SIGNED})(?!d[0-9])|n/a|-(?=[,;]))({_REMARK})?"
+    rf"(?:{_GAP}(?:{SAVE_NAME}|[frw](?=\s?[+-]))[\s:.,=]{{0,3}}"
+    rf"(?:{SIGNED}(?!d[0-9])|n/a|-(?=[,;])){_REMARK}){{1,3}}"
 )
-_BONUS_FIRST = (
-    rf"{_GAP}(?={SIGNED}\s?(?:to\s)?({SAVE_NAME}|[frw])\b)"
-    rf"({SIGNED})\s?(?:to\s)?[a-z]++({_REMARK})?"
-)
-_ANY_NAME = rf"(?:{SAVE_NAME}|[frw])"
-_NAMES_IN_A_ROW = rf"({_ANY_NAME})/({_ANY_NAME})/({_ANY_NAME}):?\s?"
-_BONUSES_IN_A_ROW = rf"({SIGNED})\s?[/,]\s?({SIGNED})\s?[/,]\s?({SIGNED})"
-_IN_A_ROW = rf"(?:{_NAMES_IN_A_ROW})?{_BONUSES_IN_A_ROW}"
-_ALL_ALIKE = r"(?:all\s)?([+-][0-9]{1,2})(?:\s(?:to\s)?all)?(?=[;.\n]|$|,\s?al\b)"
-
-_UNLABELLED_SAVES = (
-    rf"(?={SAVE_NAME})(?:(?:{_NAME_FIRST}){{1,3}}|{_IN_A_ROW})"
-    rf"|(?=[+-])(?:{_BONUS_FIRST}){{3}}"
-)
-# One bonus alone counts only after SV, since "all saves +2" may be a special ability.
-_LABELLED_SAVES = (
-    rf"{_IN_A_ROW}|(?:{_NAME_FIRST}){{1,3}}|(?:{_BONUS_FIRST}){{2,3}}"
-    rf"|(?:(?<=sv\s)|(?<=sv:\s))(?:{_BONUS_FIRST}|{_ALL_ALIKE})"
-)
-
-_ONE_BY_ONE = (pattern(_NAME_FIRST), pattern(_BONUS_FIRST))
-_ROW = pattern(_IN_A_ROW)
-_ALIKE = pattern(_ALL_ALIKE)
-
+_BONUS_FIRST = rf"(?:{_GAP}{SIGNED}\s?(?:to\s)?{_ANY_SAVE}\b{_REMARK})"
+_IN_A_ROW = rf"(?:(?:{_ANY_SAVE}/?){{3}}:?\s?)?{SIGNED}(?:\s?[/,]\s?{SIGNED}){{2}}"
+_ALL_ALIKE = r"(?:all\s)?[+-][0-9]{1,2}(?:\s(?:to\s)?all)?(?=[;.\n]|$|,\s?al\b)"
+_ALL_SAVES = pattern(rf"{_IN_A_ROW}|{_NAME_FIRST}|{_BONUS_FIRST}{{1,3}}|{_ALL_ALIKE}")
+_SAVES_LABEL = r"sv|saves?|saving\sthrows"
 _CRIT_TABLE = r"(?:IV|V|I{1,3}|M|DR|DN|EL|G|U)(?![a-z])"
 _ATTACK_IN_PROSE = r"attacks?(?=[a-z ]{1,20}[+-][0-9]{1,2}\s(?:melee|missile))"
 _ALIGNMENT = r"(?:[LNC]|law(?:ful)?|neutral|chaos|chaotic)(?![a-z])"
@@ -78,8 +61,11 @@ _LABELS = (
     Label("mv", rf"mv|{everyday('move|movement|speed|spd')}"),
     Label("act", r"act|action\sdi(?:ce|e)|actions?", rf"(?={DIE}){DICE}|special"),
     Label("special", rf"sp|{everyday('special(?: abilities)?')}"),
-    Label("saves", r"sv|saves?|saving\sthrows", _LABELLED_SAVES),
-    Label("saves", "", _UNLABELLED_SAVES),
+    Label("saves", _SAVES_LABEL, rf"{_IN_A_ROW}|{_NAME_FIRST}|{_BONUS_FIRST}{{2,3}}"),
+    # One bonus alone counts only after SV, since "all saves +2" may be an ability.
+    Label("saves", "sv", f"{_BONUS_FIRST}|{_ALL_ALIKE}"),
+    Label("saves", "", rf"(?={SAVE_NAME})(?:{_NAME_FIRST}|{_IN_A_ROW})"),
+    Label("saves", "", rf"(?=[+-]){_BONUS_FIRST}{{3}}"),
     Label("al", "al|alignment", _ALIGNMENT),
     Label("thac0", "thac0", "[0-9]++"),
     Label(OTHER, "ml|morale|xp|na", "[0-9]++"),
@@ -91,9 +77,9 @@ _ARMOR_DIE = pattern(
 )
 _NO_ARMOR = pattern(r"[(\[]?(?:n/?a\b|none\b|nil\b|no\b|0\b|-++)[)\]]?|(?=[;,.]|$)")
 _ARMOR_IN_AC = pattern(r"[(\[]armou?r die:? ?([^()]{1,30})[)\]]")
-_CRIT_PART = pattern(
-    r"[ /,]{0,3}(?:on )?(?:table )?"
-    rf"(?:(?P<crit_die>{DIE}(?:[+-][0-9]{{1,2}})?)|(?P<crit_table>{_CRIT_TABLE}))"
+_CRIT = pattern(
+    r"(?:(?P<least>[12][0-9])-(?P<most>[23][0-9]))?(?:[ /,]{0,3}(?:on )?(?:table )?"
+    rf"(?:(?P<die>{DIE}(?:[+-][0-9]{{1,2}})?)|(?P<table>{_CRIT_TABLE}))){{0,2}}"
 )
 _ACTION_DICE = pattern(rf"{DIE}(?: ?\+ ?{DIE}){{0,20}}")
 _UNLABELLED_ACT = pattern(
@@ -109,42 +95,21 @@ def save_named(name: str) -> str:
     return next(save for save in _SAVES if save[0] == name[0].casefold())
 
 
-def _read_row(found: re.Match[str], reading: Reading) -> None:
-    names = found.groups()[:3] if found[1] else _SAVES
-    for name, bonus in zip(names, found.groups()[3:], strict=True):
-        reading.fields[save_named(name)] = printed_number(bonus)
-    if not found[1]:
-        reading.remarks.append(f"{quoted(found[0])} is taken as Fort, Ref and Will")
-
-
-def _read_one_by_one(text: str, form: re.Pattern[str], reading: Reading) -> str:
-    position = 0
-    says_more = False
-    while found := form.match(text, position):
-        name, bonus, remark = found.groups()
-        if save_named(name) in reading.fields:
-            break
-        if bonus:
-            reading.fields[save_named(name)] = printed_number(bonus)
-        position = found.end()
-        says_more = says_more or bool(remark or not bonus)
-    if says_more:
-        reading.note(f"SV {text[:position]}")
-    return text[position:]
-
-
 def _read_saves(text: str, reading: Reading) -> str:
-    if row := _ROW.match(text):
-        _read_row(row, reading)
-        return text[row.end() :]
-    for form in _ONE_BY_ONE:
-        if form.match(text):
-            return _read_one_by_one(text, form, reading)
-    if alike := _ALIKE.match(text):
-        reading.fields |= dict.fromkeys(_SAVES, printed_number(alike[1]))
-        reading.remarks.append(f"SV {alike[1]} is taken for all three saves")
-        return text[alike.end() :]
-    return text
+    found = _ALL_SAVES.match(text)
+    if not found:
+        return text
+    bare = masked(found[0]).lower()
+    names = re.findall(rf"(?<![a-z]){_ANY_SAVE}(?![a-z])", bare)
+    bonuses = re.findall(rf"{SIGNED}|n/a|-", bare)
+    if not names:
+        reading.remarks.append(f"{quoted(found[0])} is taken as Fort, Ref and Will")
+    for name, bonus in zip(names or _SAVES, cycle(bonuses)):
+        if bonus[-1].isdecimal():
+            reading.fields.setdefault(save_named(name), printed_number(bonus.strip()))
+    if re.search(r"\(|n/a|-(?! ?[0-9])", bare):
+        reading.note(f"SV {found[0]}")
+    return text[found.end() :]
 
 
 def _read_init(text: str, reading: Reading) -> str:
@@ -195,20 +160,13 @@ def _read_hd(text: str, reading: Reading) -> str:
 
 
 def _read_crit(text: str, reading: Reading) -> str:
-    position = 0
-    if threat := re.match("([12][0-9])-([23][0-9])", text):
-        # The sheet holds the range as it would be on a d20.
-        reading.fields["threat"] = 20 - max(0, int(threat[2]) - int(threat[1]))
-        position = threat.end()
-    while part := _CRIT_PART.match(text, position):
-        if part.lastgroup in reading.fields:
-            break
-        if part["crit_die"]:
-            reading.fields["crit_die"] = str(parse_dice(part["crit_die"]))
-        else:
-            reading.fields["crit_table"] = part["crit_table"].upper()
-        position = part.end()
-    return text[position:]
+    found = _CRIT.match(text)
+    assert found
+    if found["least"]:  # the sheet holds the range as it would be on a d20
+        reading.set("threat", 20 - max(0, int(found["most"]) - int(found["least"])))
+    reading.set("crit_die", found["die"] and str(parse_dice(found["die"])))
+    reading.set("crit_table", found["table"] and found["table"].upper())
+    return text[found.end() :]
 
 
 def _read_act(text: str, reading: Reading) -> str:

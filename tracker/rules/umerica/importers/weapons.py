@@ -66,18 +66,15 @@ def _take_deed_die(attack: Attack, reading: Reading) -> None:
     """A die in the bonus is the deed die, which the rules add to the damage too."""
     bonus = attack.bonus or Dice(())
     name = attack.name or "attack"
-    if (
-        len(bonus.sides) == 1
-        and bonus.sides[0] in CHAIN
-        and "deed" not in reading.fields
-    ):
+    if not bonus.sides:
+        return
+    is_one_of_the_chain = len(bonus.sides) == 1 and bonus.sides[0] in CHAIN
+    if is_one_of_the_chain and "deed" not in reading.fields:
         reading.fields["deed"] = bonus.name
         reading.remarks.append(
             f"the {bonus.name} in {name} is taken as a deed die, "
             "which goes with every attack"
         )
-    if not bonus.sides:
-        return
     if str(reading.fields.get("deed")).partition("+")[0] != bonus.name:
         reading.remarks.append(f"add the {bonus.name} in {name}'s bonus by hand")
     elif attack.damage and bonus.sides[0] in attack.damage.dice.sides[1:]:
@@ -122,9 +119,7 @@ def _read_columns(record: Record, cells: WeaponCells) -> list[Attack]:
         if "damage" in cells and (first.key or not read_attack(text).damage):
             damage = cells.pop("damage").text
         text, damage = (_DEED_IN_WORDS.sub("", part) for part in (text, damage))
-        attacks = read_attacks(
-            text or ("" if damage else "attack"), record.reading, damage
-        )
+        attacks = read_attacks(text, record.reading, damage)
         arm_each(attacks, partial(_arm, record.reading, bonus))
     if attacks:
         attacks[0].weapon.update(weapon_numbers(record, cells))
