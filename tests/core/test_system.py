@@ -3,6 +3,7 @@ import pytest
 from tracker.core import common_commands
 from tracker.core.commands import Command, CommandSpec, number
 from tracker.core.errors import Refusal
+from tracker.core.events import Fact
 from tracker.core.scene import Scene
 from tracker.core.state import Sheet, State
 from tracker.core.system import RuleSystem
@@ -55,3 +56,12 @@ def test_a_game_keeps_a_verb_or_a_field_that_every_game_also_has():
     assert scene.system.commands["count"] is own
     resolve(scene, Command("add", {"name": "Ada", "player": 9}), Sources())
     assert (scene.sheet("ada").player, scene["ada"].player) == (9, "")
+
+
+def test_an_event_with_a_bad_value_is_refused_in_play():
+    def foul(scene, args):
+        yield Fact(kind="foul", who="ada", amount=-1)
+
+    scene = Scene(game(CommandSpec("foul", "Foul", rule=foul)), State())
+    with pytest.raises(Refusal, match="amount: Input should be greater"):
+        resolve(scene, Command("foul", {}), Sources())
