@@ -7,7 +7,7 @@ import pytest
 from tests.support.saves import talk
 from tracker.engine import systems
 from tracker.fight import Fight
-from tracker.reports.post import FORMATS, post_of
+from tracker.reports.post import FORMATS, post_maker, post_of
 
 CAST = (
     "add Meg hp=20 side=party init=18",
@@ -19,7 +19,7 @@ HIT = "attack Meg Orc hit=15 dmg=3"  # entry 5
 
 
 def text_of(fight, **options):
-    (text,) = post_of(fight, **options).parts("text")
+    (text,) = post_maker(fight, **options)().parts("text")
     return text
 
 

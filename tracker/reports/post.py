@@ -334,19 +334,18 @@ class Post(NamedTuple):
         return _written(self.sections, FORMATS[format])
 
 
-def post_of(fight: Fight, *, since: int | None = None, back: int = 0) -> Post:
-    """The post of what has happened since the last one.
-
-    With `since`, the play starts after that position. With `back=1`, the post starts
-    from the last post but one, and so on.
-    """
-    return post_maker(fight, since=since, back=back)()
+def post_of(fight: Fight, *, since: int | None = None) -> Post:
+    """The post of what has happened since the last one, or after position `since`."""
+    return post_maker(fight, since=since)()
 
 
 def post_maker(
     fight: Fight, *, since: int | None = None, back: int = 0
 ) -> Callable[[], Post]:
-    """Like `post_of`, but returns a job that can make the post in another thread."""
+    """Like `post_of`, but returns a job that can make the post in another thread.
+
+    With `back=1`, the post starts from the last post but one, and so on.
+    """
     log = fight.log_as_it_stands(one_pass=True)
     posted = fight.last_posted(back)
     moment = fight.moment
