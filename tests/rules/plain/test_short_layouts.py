@@ -345,13 +345,14 @@ def test_only_what_is_understood_is_a_weapon(attacks, weapons):
     "below",
     [
         "Mending: When fed, it is soon back to\n3hp\nor so.",
+        "Young: They hide. Each is left with\nhp 3 or so, and\nArmor 2 in its shell.",
         "Frenzy: +2 to hit in melee.",
         "Sting. DC 12 CON or 2d6 damage.",
     ],
 )
 def test_a_trait_gives_no_hit_points_weapon_or_power(below):
     text = f"Newt\nAC 4 [15], HD 6 (30hp), Att 1 × nip (1d6 + sting), TT D\n{below}"
-    reads(text, {"hp": 30, "weapons": [{"name": "nip"}], "powers": []})
+    reads(text, {"hp": 30, "armor": 0, "weapons": [{"name": "nip"}], "powers": []})
 
 
 def test_a_basic_fantasy_page_with_dashes_and_prose():

@@ -127,9 +127,8 @@ class Attack:
 
 def _stems(text: str) -> str:
     """The words without their endings, so that `Hooves` and `hoof` are alike."""
-    return (
-        re.sub(r"(?:ves|f|e?s|e)?(?:\W++|$)", " ", f" {text.casefold()}").rstrip() + " "
-    )
+    stems = re.sub(r"(?:ves|f|e?s|e)?(?:\W++|$)", " ", text.casefold())
+    return f" {stems.strip()} "
 
 
 def is_named(name: str, text: str) -> bool:
@@ -238,7 +237,7 @@ def _entry_naming(attack: Attack, entries: list[str], text: str) -> str:
     named = filter(scores.get, entries)
     best = max(named, key=lambda e: (bool(damage_in(e)), scores[e]), default="")
     is_shared = best == attack.name and f" or {best}" in text  # 1d8 tail or trample
-    if best and is_shared and not NO_ROLL.fullmatch(best):
+    if best not in ("", "weapon") and is_shared and not NO_ROLL.fullmatch(best):
         return entries[entries.index(best) - 1]
     return best
 
@@ -261,9 +260,8 @@ def _pairs(attacks: list[Attack], text: str) -> list[tuple[Attack | None, str]]:
     spare = [entry for entry in entries if entry not in taken]
     waiting = [attack for attack, entry in named if not entry]
     blows = [attack for attack in waiting for _ in range(attack.times or 1)]
-    rolled = [
-        a for a in (blows if "/" in text else waiting) if not NO_ROLL.fullmatch(a.name)
-    ]
+    listed = blows if "/" in text else waiting
+    rolled = [attack for attack in listed if not NO_ROLL.fullmatch(attack.name)]
     served = " ".join(attack.name for attack in rolled[: len(spare)])
     if len(spare) < len(rolled) and not is_named("weapon", served):
         # `1d4 or by weapon` is for two attacks, such as a punch and a weapon.

@@ -168,11 +168,11 @@ def _is_a_mention(mask: str, field: _Mark, mark: _Mark, layout: Layout) -> bool:
         return not (mark.is_whole and mark.set_off in separators)
     if _is_next(mask, field, mark):
         return not (mark.set_off or mark.is_whole or field.end > field.value)
-    is_labelled_row = mark.set_off == "\n" and mark.value > mark.start
-    heads_a_row = mask[mark.start - 1] == "\n" and mark.end > mark.value
-    return not (
-        is_labelled_row or (mark.is_whole and (mark.set_off == ";" or heads_a_row))
-    )
+    is_far = mark.start - field.end > _LOOK_BACK
+    if is_far or _SENTENCE_END.search(mask, field.end, mark.start):
+        is_a_numbered_row = mask[mark.start - 1] == "\n" and mark.end > mark.value
+        return not (mark.is_whole and (mark.set_off == ";" or is_a_numbered_row))
+    return not (mark.set_off and (mark.is_whole or mark.value > mark.start))
 
 
 def _runs(mask: str, layout: Layout) -> list[list[_Mark]]:
@@ -183,10 +183,8 @@ def _runs(mask: str, layout: Layout) -> list[list[_Mark]]:
         if not (run and _is_next(mask, run[-1], mark)):
             runs.append([mark])
         elif not _is_a_mention(mask, run[-1], mark, layout):
-            is_named = mark.set_off == ":" and _BREAK.search(
-                mask, run[-1].end, mark.start
-            )
-            if is_named or not _is_new(mark, run):
+            has_a_break = _BREAK.search(mask, run[-1].end, mark.start)
+            if (mark.set_off == ":" and has_a_break) or not _is_new(mark, run):
                 runs.append([])
             runs[-1].append(mark)
     return runs
@@ -247,10 +245,10 @@ def _grouped(mask: str, layout: Layout) -> list[list[_Mark]]:
         for mark in run if block and block[-1].key != PROSE else ():
             if mark.key in layout.closing and mark.value > mark.start:
                 # In "SP nimble; Ref +7; SV Fort +1…" the labelled saves count.
-                block[:] = [f for f in block if f.key != mark.key or f.value > f.start]
-            if _is_new(mark, block) and not _is_a_mention(
-                mask, block[-1], mark, layout
-            ):
+                kept = (f for f in block[1:] if f.key != mark.key or f.value > f.start)
+                block[1:] = kept
+            is_a_mention = _is_a_mention(mask, block[-1], mark, layout)
+            if _is_new(mark, block) and not is_a_mention:
                 block.append(mark)
     return blocks
 

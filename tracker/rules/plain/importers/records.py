@@ -73,10 +73,8 @@ def _read_hit_points(record: Record) -> None:
     if record.text("hp") and not _is_printed(record, "hp"):
         return
     text = record.text("hd")
-    dice, rest = record.take("hd", partial(read_hit_dice, reading=reading)) or (
-        None,
-        "",
-    )
+    found = record.take("hd", partial(read_hit_dice, reading=reading))
+    dice, rest = found or (None, "")
     with at_line(reading.line):
         default_hit_points(reading, dice)
     rest = BONUS_AFTER_HIT_DICE.sub("", rest)
@@ -152,12 +150,10 @@ def _read_abilities(record: Record) -> dict[str, int]:
         first, *others = (printed_number(n.strip()) for n in _NUMBER.findall(text)[:3])
         is_a_score = text[0].isdigit() and first > 0
         modifier = (first - 10) // 2 if is_a_score else first
-        saves[key] = (
-            others[1] if len(others) == 2 and others[0] == modifier else modifier
-        )
-        printed.append(
-            f"{key.upper()} {f'{first} ({modifier:+})' if is_a_score else text}"
-        )
+        has_its_own = len(others) == 2 and others[0] == modifier
+        saves[key] = others[1] if has_its_own else modifier
+        shown = f"{first} ({modifier:+})" if is_a_score else text
+        printed.append(f"{key.upper()} {shown}")
         if key == "dex" and not record.text("init_mod"):
             reading.set("init_mod", modifier)
     reading.note(", ".join(printed), reported=False)
@@ -172,9 +168,8 @@ def _printed_saves(text: str, reading: Reading) -> dict[str, int]:
         return dict(zip(OLD_SCHOOL, targets * len(OLD_SCHOOL), strict=False))
     with suppress(Refusal):
         saves = parse_saves(bare)
-        is_a_class = len(saves) == 1 and saves.keys() <= set(
-            OLD_SCHOOL
-        )  # D3, a dwarf's
+        # A lone D3 is a dwarf's class and level.
+        is_a_class = len(saves) == 1 and saves.keys() <= set(OLD_SCHOOL)
         if saves.keys() <= set(USUAL_KINDS) and not is_a_class:
             return saves
     reading.note(f"Saves: {text}", reported=False)

@@ -112,11 +112,8 @@ _LABELS = (
         r"|n(?:umber|o\.) appearing)"
         r"(?!\.)|(?:alignment|morale|movement|treasure|habitat)(?=:| (?-i:[A-Z])))",
     ),
-    Label(
-        PROSE,
-        "",
-        rf"(?<![^\n]){SECTION}:?(?![^\n])|(?<![a-z] )(?-i:Actions(?= [A-Z]))",
-    ),
+    Label(PROSE, "", rf"(?<![^\n]){SECTION}:?(?![^\n])"),
+    Label(PROSE, "", r"(?<![a-z] )(?-i:Actions(?= [A-Z]))"),
 )
 _UNLABELLED_ATTACKS = pattern(
     r"(?s)([+-]?[0-9]++ ?(?:hp|armou?r|str|dex|wil)?\b(?: ?\([^()]*+\))?)[,;]?\s"
@@ -148,9 +145,8 @@ def _scores_under_a_header(cell: Cell) -> Iterator[Cell]:
         numbers = _MODIFIER.findall(table)
     for key, number in zip(keys, numbers, strict=False):
         yield Cell(cell.line, key.upper(), number, key)
-    if printed := ", ".join(
-        map(" ".join, zip(keys, _MODIFIER.findall(saves), strict=False))
-    ):
+    bonuses = zip(keys, _MODIFIER.findall(saves), strict=False)
+    if printed := ", ".join(map(" ".join, bonuses)):
         yield Cell(cell.line, "Saves", printed, "saves")
 
 

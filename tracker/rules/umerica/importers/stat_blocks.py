@@ -40,20 +40,15 @@ _ALL_ALIKE = r"(?:all\s)?[+-][0-9]{1,2}(?:\s(?:to\s)?all)?(?=[;.\n]|$|,\s?al\b)"
 _ALL_SAVES = pattern(rf"{_IN_A_ROW}|{_NAME_FIRST}|{_BONUS_FIRST}{{1,3}}|{_ALL_ALIKE}")
 _SAVES_LABEL = r"sv|saves?|saving\sthrows"
 _CRIT_TABLE = r"(?:IV|V|I{1,3}|M|DR|DN|EL|G|U)(?![a-z])"
-_ATTACK_IN_PROSE = r"attacks?(?=[a-z ]{1,20}[+-][0-9]{1,2}\s(?:melee|missile))"
+_THREAT = r"[12][0-9]-[23][0-9]"
 _ALIGNMENT = r"(?:[LNC]|law(?:ful)?|neutral|chaos|chaotic)(?![a-z])"
 _LABELS = (
     Label("init_mod", r"init|initiative(?=[\s:]{0,3}[-+0-9(])", rf"(?:{SIGNED})?"),
     Label("ranged", r"(?<![^\n])(?:ranged|missile) atks?"),
-    Label(
-        "weapon",
-        r"(?:(?<![^\n])melee )?atks?"
-        rf"|{everyday('attacks?|att')}|{_ATTACK_IN_PROSE}",
-    ),
+    Label("weapon", rf"(?:(?<![^\n])melee )?atks?|{everyday('attacks?|att')}"),
+    Label("weapon", r"attacks?(?=[a-z ]{1,20}[+-][0-9]{1,2}\s(?:melee|missile))"),
     Label("weapon_damage", r"(?<![,(]\s)(?<!melee\s)(?:dmg|damage)", DICE),
-    Label(
-        "crit_die", r"crit(?:\s(?:die|table))?", rf"{DIE}|{_CRIT_TABLE}|[12]\d-[23]\d"
-    ),
+    Label("crit_die", r"crit(?:\s(?:die|table))?", rf"{DIE}|{_CRIT_TABLE}|{_THREAT}"),
     Label("armor", r"armou?r\s?di(?:ce|e)", f"(?:{DIE})?"),
     Label("ac", r"ac|armou?r\sclass", r"(?:-(?=[0-9]\s?[(/]))?[0-9]++"),
     Label("hd", HD_LABEL, rf"(?:[½¼]|1/[24])\s?(?:{DIE})?|{DICE}"),
@@ -78,7 +73,7 @@ _ARMOR_DIE = pattern(
 _NO_ARMOR = pattern(r"[(\[]?(?:n/?a\b|none\b|nil\b|no\b|0\b|-++)[)\]]?|(?=[;,.]|$)")
 _ARMOR_IN_AC = pattern(r"[(\[]armou?r die:? ?([^()]{1,30})[)\]]")
 _CRIT = pattern(
-    r"(?:(?P<least>[12][0-9])-(?P<most>[23][0-9]))?(?:[ /,]{0,3}(?:on )?(?:table )?"
+    rf"(?P<threat>{_THREAT})?(?:[ /,]{{0,3}}(?:on )?(?:table )?"
     rf"(?:(?P<die>{DIE}(?:[+-][0-9]{{1,2}})?)|(?P<table>{_CRIT_TABLE}))){{0,2}}"
 )
 _ACTION_DICE = pattern(rf"{DIE}(?: ?\+ ?{DIE}){{0,20}}")
@@ -162,8 +157,9 @@ def _read_hd(text: str, reading: Reading) -> str:
 def _read_crit(text: str, reading: Reading) -> str:
     found = _CRIT.match(text)
     assert found
-    if found["least"]:  # the sheet holds the range as it would be on a d20
-        reading.set("threat", 20 - max(0, int(found["most"]) - int(found["least"])))
+    if found["threat"]:  # the sheet holds the range as it would be on a d20
+        least, most = map(int, found["threat"].split("-"))
+        reading.set("threat", 20 - max(0, most - least))
     reading.set("crit_die", found["die"] and str(parse_dice(found["die"])))
     reading.set("crit_table", found["table"] and found["table"].upper())
     return text[found.end() :]
@@ -202,10 +198,8 @@ def _read_field(field: Cell, reading: Reading) -> None:
         read_numbers(field.key, field.label, text, reading)
         return
     if field.key == "mv" and (act := _UNLABELLED_ACT.search(text)):
-        printed = quoted(act[1].strip())
-        reading.remarks.append(
-            f"{printed} has no label and is taken as the action dice"
-        )
+        guess = "has no label and is taken as the action dice"
+        reading.remarks.append(f"{quoted(act[1].strip())} {guess}")
         text = text.replace(act[0], _read_act(act[1], reading), 1)
     label = {OTHER: field.label, "special": "SP"}.get(field.key, field.key.upper())
     if text.strip(PUNCTUATION):

@@ -17,11 +17,7 @@ from tracker.core.printed.attacks import (
 from tracker.core.printed.numbers import DICE, DIE, printed_bonus, printed_number
 from tracker.core.printed.reading import Reading
 from tracker.core.printed.record import Cell, Record
-from tracker.core.printed.rows import (
-    WeaponCells,
-    take_weapon_cells,
-    weapon_numbers,
-)
+from tracker.core.printed.rows import WeaponCells, take_weapon_cells, weapon_numbers
 from tracker.core.printed.text import at_line, pattern
 from tracker.core.values import spelled
 from tracker.rules.umerica.dice_chain import CHAIN
@@ -98,12 +94,11 @@ def _arm(reading: Reading, usual_bonus: str, attack: Attack) -> None:
         reading.remarks.append(f"{name} needs both hands, by our ruling")
     if not attack.details:
         return
-    read = [
-        f"{key}={spelled(value)}" for key, value in traits.items() if key != "missile"
-    ]
+    traits.pop("missile", None)
+    read = " ".join(f"{key}={spelled(value)}" for key, value in traits.items())
     if read:
         reading.remarks.append(
-            f'{name} has {" ".join(read)}, from "{attack.details}": '
+            f'{name} has {read}, from "{attack.details}": '
             "anything more there is only a note"
         )
     reading.note(attack.text, f"{quoted(attack.details)} of {name}", reported=not read)
@@ -115,6 +110,8 @@ def _read_columns(record: Record, cells: WeaponCells) -> list[Attack]:
     bonus = damage = ""
     if "bonus" in cells and _BONUS.fullmatch(cells["bonus"].text):
         bonus = cells.pop("bonus").text
+    if not (text or first.key or "damage" in cells):
+        return []  # a sheet's bonus with no weapon
     with at_line(first.line, first.label):
         if "damage" in cells and (first.key or not read_attack(text).damage):
             damage = cells.pop("damage").text
@@ -176,8 +173,8 @@ def set_routine(attacks: list[Attack], reading: Reading) -> None:
     if fitting := [routine for routine in routines if len(routine) == actions > 1]:
         reading.fields["routine"] = fitting[0]
         return
-    first = choices[0] if choices else []
-    if not any((a.times or 1) > 1 or a.joiner.endswith(("and", "&")) for a in first):
+    together = ("and", "&")
+    if not any((a.times or 1) > 1 or a.joiner.endswith(together) for a in choices[0]):
         return
     count = len(routines[0])
     listed = f"{count} attacks are printed"
