@@ -346,6 +346,7 @@ def test_only_what_is_understood_is_a_weapon(attacks, weapons):
     [
         "Mending: When fed, it is soon back to\n3hp\nor so.",
         "Young: They hide. Each is left with\nhp 3 or so, and\nArmor 2 in its shell.",
+        "Mending: It sleeps. Asleep, it mends\n1 hit point each round.",
         "Frenzy: +2 to hit in melee.",
         "Sting. DC 12 CON or 2d6 damage.",
     ],
@@ -364,6 +365,18 @@ def test_a_basic_fantasy_page_with_dashes_and_prose():
     found = [each.fields for each in imported(text, "plain").combatants]
     assert [(each["name"], each["hp"]) for each in found] == [("Newt", "2d8")] * 2
     assert (found[0]["morale"], found[0]["attacks"]) == (9, 2)
+
+
+def test_a_wrapped_basic_fantasy_block_takes_no_stray_number():
+    text = newt("– 1 nip or\n1 kick –", "1d4 +\n2HP/round nip, 1d6 kick")
+    expected = {"hit_dice": "2d8", "init_mod": 0, "weapons": [{"bonus": 2}] * 2}
+    reads(f"{text}\nTreasure Type: D + 2d10 gp", expected)
+
+
+def test_a_plus_sign_in_wrapped_brackets_is_no_bullet():
+    text = "NEWT\nAC 12, HP 9, ATK 1 nip +1 (1d6\n+ poison), LV 1"
+    reads(text, {"weapons": [{"damage": "1d6", "type": None}]})
+    assert '"poison" of nip' in report(text, "plain")
 
 
 def test_cairn_reads_alike_wherever_its_line_wraps():

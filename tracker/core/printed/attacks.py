@@ -327,6 +327,7 @@ def read_attacks(
         raise Refusal(f"the attacks run past {_LONGEST:,} characters: {fix}")
     text = text or ("" if damage else "attack")  # a bonus may be in a field of its own
     text = " ".join(_UNMARKED_END.sub(r"\1, ", text).split()).strip(PUNCTUATION)
+    text = text.removeprefix("- ").removesuffix(" -")  # for several columns
     text = _SLASHED.sub(_spelled_out, _GROUPED.sub(r"\1\2", text))
     if not damage and (apart := _DAMAGE_APART.search(masked(text))):
         text, damage = text[: apart.start()], text[apart.end() :]

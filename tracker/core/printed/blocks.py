@@ -170,7 +170,9 @@ def _is_a_mention(mask: str, field: _Mark, mark: _Mark, layout: Layout) -> bool:
         return not (mark.set_off or mark.is_whole or field.end > field.value)
     is_far = mark.start - field.end > _LOOK_BACK
     if is_far or _SENTENCE_END.search(mask, field.end, mark.start):
-        is_a_numbered_row = mask[mark.start - 1] == "\n" and mark.end > mark.value
+        is_wrapped = mark.set_off == "\n" and not mask[mark.start].isupper()
+        heads_a_row = mask[mark.start - 1] == "\n" and not is_wrapped
+        is_a_numbered_row = heads_a_row and mark.end > mark.value
         return not (mark.is_whole and (mark.set_off == ";" or is_a_numbered_row))
     return not (mark.set_off and (mark.is_whole or mark.value > mark.start))
 

@@ -48,7 +48,7 @@ _BEFORE_ITS_NAME = r"(?: ?|\n(?=\w+,|wil))"  # in Cairn's "9 DEX", which may be 
 _LABELS = (
     Label("ac", _AC, rf"-?{_NUMBER}|(?=[a-z ]{{1,40}}[,\n] ?(?:{HD_LABEL}))"),
     Label("hp", HP_LABEL, rf"[0-9]{{1,3}},[0-9]{{3}}|(?={DIE}){DICE}|{_NUMBER}"),
-    Label("hp", "", rf"(?<!damage: ){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
+    Label("hp", "", rf"(?<!damage: )(?<!\+\s){_NUMBER} ?(?:{HP_LABEL})\b(?!: ?[0-9])"),
     Label("hd", HD_LABEL, rf"[½¼]|{DICE}(?:/[248])?"),
     Label("armor", "armou?r", _NOT_A_NAMES_END + _NUMBER),
     Label("armor", "", rf"{_NUMBER}{_BEFORE_ITS_NAME}armou?r\b(?! class)"),
@@ -57,7 +57,7 @@ _LABELS = (
     Label("more_scores", "", rf"int\w*+\W++wis\w*+\W++cha{_UNDER_A_HEADER}"),
     *(Label(key, name, _SCORE) for key, (name, _) in _SCORES.items()),
     *(
-        Label(key, f"(?-i:{short})", rf"{_SIGNED}|0\b")
+        Label(key, f"(?-i:{short})", rf"{_SIGNED}\b|0\b")
         for key, (_, short) in _SCORES.items()
     ),
     Label("wil", "wil", _NUMBER),
