@@ -170,7 +170,7 @@ def test_the_table_goes_with_the_party_and_sees_no_foe(new_fight, tracker):
     view = seating.session.view()
     seating.close()
     assert [row.label for row in view.rows] == ["meg", "bo"]
-    assert view.title == "the next fight"
+    assert view.title == "b"
     assert (
         "Dragon" not in view.model_dump_json() and "meg2" not in view.model_dump_json()
     )

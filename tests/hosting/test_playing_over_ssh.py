@@ -146,9 +146,8 @@ def test_the_gm_is_killed_in_an_attack_and_goes_on_to_the_next_fight(
     screen.send("F")
     screen.wait_for("ambush-2")
     screen.send(f"tunnels{ENTER}")
-    screen.wait_for(lambda text: "tunnels" in text.splitlines()[0])
-    for terminal in (ann, watcher):
-        terminal.wait_for(lambda text: "the next fight" in text.splitlines()[0])
+    for terminal in (screen, ann, watcher):
+        terminal.wait_for(lambda text: "tunnels" in text.splitlines()[0])
     assert "no combatant" not in ann.text
 
 

@@ -96,12 +96,12 @@ def test_catching_up_asks_for_each_new_roll_and_moves_no_player(three, saves):
 
 
 def test_the_screens_feed_goes_along_with_tracker_carry(new_fight, saves, tmp_path):
-    first = new_fight(*PARTY, "start", name="a")
+    first = new_fight(*PARTY, name="a")
     new_fight("add Troll hp=20", name="b")
     feed = tmp_path.resolve() / "feed"
     keys = Keys(saves, first.path)
     keys.screen.share(feed)
     assert main(["carry", "a", "b"]) == 0
-    eventually(lambda: settled(keys) and b"the next fight" in feed.read_bytes())
+    eventually(lambda: settled(keys) and b'"title":"b"' in feed.read_bytes())
     keys.stack.quit()
     assert b"Meg" in feed.read_bytes() and b"Troll" not in feed.read_bytes()

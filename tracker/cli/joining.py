@@ -80,7 +80,7 @@ class Caller:
         self._greeted = session
         self._called_for = (0, [])
         ways = "Type show for the fight, history for the log, help, or quit."
-        return [f"You are seated at {session.fight.players_title}. {ways}"]
+        return [f"You are seated at {session.fight.title}. {ways}"]
 
     def _turn(self, session: Session) -> list[str]:
         state = session.state
@@ -130,7 +130,7 @@ def _run_lines(seating: Seating) -> int:
             seating.refresh(at_once=True)
             session = seating.need_session()
             if session is not last_at:
-                show([f"The table has moved to {session.fight.players_title}."])
+                show([f"The table has moved to {session.fight.title}."])
             last_at = session
             reply = reply_to_line(session, text)
         finally:

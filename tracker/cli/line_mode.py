@@ -126,8 +126,7 @@ def _typed_lines(session: Session) -> Iterator[str]:
     enable_line_editing()
     fight = session.fight
     ways = "Type help for the commands, show for the fight, and quit to leave."
-    title = fight.players_title if session.player else fight.title
-    show([f"{title}, {fight.system.title}. {ways}"])
+    show([f"{fight.title}, {fight.system.title}. {ways}"])
     while True:
         seen = fight.head
         try:

@@ -82,11 +82,6 @@ class Fight:
         return self.path.stem
 
     @property
-    def players_title(self) -> str:
-        """The title that players read. A prepared fight's may tell what awaits them."""
-        return self.title if self.state.round else "the next fight"
-
-    @property
     def head(self) -> int:
         return self.timeline.node(len(self.timeline))
 

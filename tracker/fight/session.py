@@ -128,7 +128,7 @@ class Session:
     def view(self, log_rows: int | None = None) -> PlayerView:
         """The players' view. Asking for fewer `log_rows` makes it quicker."""
         rows = min(log_rows or LOG_ROWS, LOG_ROWS)
-        return self.seat.filter.view(self.fight.players_title, rows, self.waiting_for)
+        return self.seat.filter.view(self.fight.title, rows, self.waiting_for)
 
     # Giving commands
 

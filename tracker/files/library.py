@@ -130,14 +130,14 @@ def _file_text(system: RuleSystem[Any], keepsake: Keepsake) -> str:
     name, kind, given = keepsake
     fields = {"name": name} | given | {"name": read_name(name)}
     if kind in (CREATURE, EFFECT):
-        header = "[[combatant]]" if kind == CREATURE else "[[effect]]"
-        return file_text(system, [(header, fields)])
+        header = "combatant" if kind == CREATURE else "effect"
+        return file_text(system, header, [fields])
     kinds = gear_kinds(system)
     if kind not in kinds:
         raise Unknown("kind of gear", kind, kinds)
     # Keep only the fields that the command which gives this gear accepts.
     arguments = {key: value for key, value in fields.items() if key in kinds[kind]}
-    return file_text(system, [("[[gear]]", {"kind": kind} | arguments)])
+    return file_text(system, "gear", [{"kind": kind} | arguments])
 
 
 class _Index:

@@ -1,7 +1,5 @@
 """Writes combatants as TOML that reads back as the same combatants."""
 
-import json
-import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
@@ -13,8 +11,6 @@ from tracker.core.state import FOES, Combatant, Condition, Sheet, State
 from tracker.core.system import RuleSystem
 from tracker.files.sheets import Fields
 
-_AS_JSON = json.JSONEncoder(ensure_ascii=False)
-_BARE_KEY = re.compile("[A-Za-z0-9_-]+")
 _LONGEST_LIST = 72  # characters on one line
 
 
@@ -125,36 +121,39 @@ def fresh_creature(system: RuleSystem[Any], state: State, who: Combatant) -> Fie
     return _given(own | system.fresh(_sheet(who)) | _marks(state, unhurt))
 
 
-def _pairs(fields: Mapping[str, object]) -> list[str]:
-    return [
-        f"{key if _BARE_KEY.fullmatch(key) else _inline(key)} = {_inline(value)}"
-        for key, value in _given(fields).items()
-    ]
+def _inline(value: object) -> object:
+    """Keeps a weapon or armor piece on one line, where tomlkit would add a header."""
+    import tomlkit
 
-
-def _inline(value: object) -> str:
-    """Spells a TOML value, with each weapon or armor piece on one line.
-
-    tomlkit can do this too, but took longer than all the rest of reading a bestiary.
-    """
     if isinstance(value, dict):
-        return f"{{{', '.join(_pairs(value))}}}"
-    if not isinstance(value, list | tuple):
-        # TOML's scalars are JSON's, except that the delete character must be escaped.
-        return _AS_JSON.encode(value).replace("\x7f", r"\u007f")
-    items = [_inline(item) for item in value]
-    text = f"[{', '.join(items)}]"
-    if len(items) > 1 and len(text) > _LONGEST_LIST:
-        return "[\n" + "".join(f"    {item},\n" for item in items) + "]"
-    return text
+        section = tomlkit.inline_table()
+        section.update({key: _inline(item) for key, item in _given(value).items()})
+        return section
+    if isinstance(value, list | tuple):
+        array = tomlkit.array()
+        array.extend([_inline(item) for item in value])
+        is_long = len(value) > 1 and len(array.as_string()) > _LONGEST_LIST
+        return array.multiline(is_long)
+    return value
 
 
-def file_text(system: RuleSystem[Any], sections: Iterable[tuple[str, Fields]]) -> str:
-    """Returns a TOML file. Each section comes with its header, such as `[[gear]]`."""
-    lines = _pairs({"system": system.name})
-    for header, fields in sections:
-        lines += ["", header, *_pairs(fields)]
-    return "\n".join(lines) + "\n"
+def file_text(
+    system: RuleSystem[Any],
+    header: str,
+    sections: Iterable[Fields],
+    state: State | None = None,
+) -> str:
+    """Returns a file of `[[header]]` sections. `state` adds `[rules]` and `[rolls]`."""
+    import tomlkit
+
+    rows = [
+        {key: _inline(value) for key, value in _given(section).items()}
+        for section in sections
+    ]
+    document: Fields = {"system": system.name}
+    if state:
+        document |= {"rules": state.rules or None, "rolls": state.rolls or None}
+    return tomlkit.dumps(_given(document | {header: rows or None}))
 
 
 def sheets_toml(
@@ -165,8 +164,5 @@ def sheets_toml(
     rules: bool,
 ) -> str:
     """Returns a file of combatants. `rules` adds the house rules and who rolls."""
-    settings: dict[str, Fields] = {"[rules]": state.rules, "[rolls]": state.rolls}
-    sections = [(header, each) for header, each in settings.items() if rules and each]
-    for fields in written_sections(system, state, list(combatants)):
-        sections.append(("[[combatant]]", fields))
-    return file_text(system, sections)
+    sections = written_sections(system, state, list(combatants))
+    return file_text(system, "combatant", sections, state if rules else None)

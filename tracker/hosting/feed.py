@@ -107,7 +107,7 @@ def follow_fight(fight: Fight, table: Follower | None = None) -> ViewSource:
         if shown and not changed and status == (shown.waiting_for, shown.gm_away):
             return None
         players = PlayerFilter(fight.system, fight.timeline)
-        view = players.view(fight.players_title, waiting_for=waiting_for)
+        view = players.view(fight.title, waiting_for=waiting_for)
         view = view.model_copy(update={"gm_away": follower.gm_away})
         # Rewriting an unchanged view would show players when someone hidden acts.
         if view == shown:

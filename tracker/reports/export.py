@@ -40,10 +40,9 @@ def export_lines(
         return Page(fight, for_players=for_players).html().splitlines()
     system = fight.system
     player = PlayerFilter(system, fight.timeline) if for_players else None
-    title = fight.players_title if for_players else fight.title
     if format == "json":
-        return [json.dumps(export_json(title, system, fight.timeline, player))]
-    return markdown(title, system, fight.timeline, player).split("\n")
+        return [json.dumps(export_json(fight.title, system, fight.timeline, player))]
+    return markdown(fight.title, system, fight.timeline, player).split("\n")
 
 
 def sheets_of(fight: Fight, targets: str | None) -> str:

@@ -48,7 +48,7 @@ def public_frame(session: Session, cards: Cards) -> Json:
     players = session.seat.filter
     board = cards.board(players.state, players)
     return {
-        "title": session.fight.players_title,
+        "title": session.fight.title,
         "game": players.system.title,
         "board": board_data(players.system, board, session.own),
         "log": [runs_of(row) for row in players.log(_LOG_ROWS, folds=True)],

@@ -162,9 +162,7 @@ class Page:
         player = PlayerFilter(system, timeline) if self._for_players else None
         steps = self._recorder.steps()
         fight = {
-            "title": as_html(
-                self._fight.players_title if player else self._fight.title
-            ),
+            "title": as_html(self._fight.title),
             "game": as_html(system.title),
             "log": _log_html(steps),
             "recap": _recap_html(recap_of(system, timeline, player)),

@@ -140,7 +140,7 @@ class ReplayPanes:
                 log[:0] = paragraphs(heard.sentences)
             if len(log) > 3 * height:  # turns take no rows
                 break
-        view = player.view(self.fight.players_title, 1)
+        view = player.view(self.fight.title, 1)
         return player_board(view, self.roster.cursor, width, height, log)
 
     def _opponent(self) -> str:
@@ -387,8 +387,7 @@ class ReplayScreen(Screen):
             following=scene.name(following) if following else None,
         )
         mode = line(Span("replay", "warn"))
-        title = self.fight.players_title if self.player else self.fight.title
-        return header(title, self.fight.system.title, middle, mode, width)
+        return header(self.fight.title, self.fight.system.title, middle, mode, width)
 
     def body(self, width: int, height: int) -> list[Line]:
         return self.panes.draw(width, height)
