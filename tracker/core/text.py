@@ -52,6 +52,16 @@ def line(*parts: str | Span) -> Line:
     )
 
 
+def joined(parts: Iterable[Line], separator: str = " ") -> Line:
+    """Several lines as one, with `separator` between them."""
+    spans: list[Span] = []
+    for part in parts:
+        if spans:
+            spans.append(Span(separator))
+        spans += part
+    return tuple(spans)
+
+
 def say(*parts: str | Span, gm: bool = False, joins: bool = False) -> Sentence:
     """A sentence for a rule to yield: `say(scene.name(who), " ducks.")`.
 

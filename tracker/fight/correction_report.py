@@ -11,13 +11,13 @@ from tracker.core.commands import Param
 from tracker.core.errors import listing
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line, plain, plural
+from tracker.core.text import Line, Span, joined, line, plain, plural
 from tracker.core.turns import waiting
 from tracker.engine.answer_book import Lapse
 from tracker.engine.corrections import Revision
 from tracker.engine.timeline import Timeline
 from tracker.fight.reply import Reply
-from tracker.fight.rows import condition_tags, joined, led_rows
+from tracker.fight.rows import condition_tags, led_rows
 from tracker.language.parser import as_typed
 
 _NOTHING = "none"

@@ -11,7 +11,7 @@ from tracker.core.powers import power_row, powers_of
 from tracker.core.sides import usual_targets
 from tracker.core.state import SIDES, Combatant, Condition, Counter, Side, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, joined, line
 from tracker.core.views import USEFUL, marked_as
 from tracker.engine.entry import Entry
 
@@ -99,11 +99,6 @@ def row_of(system: RuleSystem[Any], state: State, who: Combatant) -> Row:
         cells=cells_of(system, state, who),
         tags=tags,
     )
-
-
-def joined(parts: Iterable[Line], separator: str) -> Line:
-    spans = [span for part in parts for span in (Span(separator), *part)]
-    return tuple(spans[1:])
 
 
 def _what_it_does(system: RuleSystem[Any], effect: Condition) -> Span:

@@ -32,7 +32,16 @@ from tracker.core.state import (
     replaced,
 )
 from tracker.core.system import RuleSystem
-from tracker.core.text import OWN_TERM, Line, Sentence, Span, line, paragraphs, say
+from tracker.core.text import (
+    OWN_TERM,
+    Line,
+    Sentence,
+    Span,
+    joined,
+    line,
+    paragraphs,
+    say,
+)
 from tracker.core.turns import stands, up_next, waiting, yet_to_act
 from tracker.core.upkeep import skipped_by
 from tracker.core.values import Frozen
@@ -46,7 +55,6 @@ from tracker.fight.rows import (
     Row,
     condition_tags,
     has_acted,
-    joined,
     panel_rows,
     row_of,
     state_json,

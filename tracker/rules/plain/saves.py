@@ -73,7 +73,7 @@ def _goal(scene: Scene[PlainSheet], who: str, kind: str, dc: int | None) -> _Goa
     if kind in OLD_SCHOOL:
         fix = f"set {who} saves={kind}15"
     if scene.player:
-        raise Refusal(f"a {kind} save needs a DC here: ask the GM for it")
+        raise Refusal(f"a {kind} save needs a DC here, which the GM gives")
     raise Refusal(
         f"{scene[who].short_name} has no number to roll a {kind} save against: "
         f"give dc=13, or {fix}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tracker.core.errors import Refusal, listing
 from tracker.core.state import PARTY, Combatant
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, joined, line
 from tracker.core.views import Chore
 from tracker.fight import Fight, Preview, Question, Reply, Step
 from tracker.fight.campaign import Campaigns, Summary, behind_words, survivors
@@ -22,7 +22,6 @@ from tracker.ui.toolkit.dialog import ARROWS, PAGES, Keys, On, dim, steps, warni
 from tracker.ui.toolkit.layout import (
     clickable,
     fit,
-    joined,
     restyled,
     title,
     widest,

@@ -9,7 +9,7 @@ from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import PARTY, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, joined, line
 from tracker.engine.odds import loadout_of
 from tracker.fight import Reply
 from tracker.language.completion import suggestions
@@ -18,7 +18,7 @@ from tracker.language.parser import as_typed, read_value, spell
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.dialog import warning
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layout import beside, clamp, joined, wrap
+from tracker.ui.toolkit.layout import beside, clamp, wrap
 from tracker.ui.widgets.panel import Panels
 
 _WIDTH_FOR_A_PREVIEW = 70

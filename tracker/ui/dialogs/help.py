@@ -6,12 +6,12 @@ from typing import Any
 
 from tracker.core.combat import ways_to_pick
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.text import Line, Span, joined, line, plain
 from tracker.fight import Fight
 from tracker.ui.toolkit.bindings import Action, key_name
 from tracker.ui.toolkit.dialog import Keys, On, dim, steps
 from tracker.ui.toolkit.layer import MOVES, Layer, Topic
-from tracker.ui.toolkit.layout import beside, filled, fit, joined, title, wrap
+from tracker.ui.toolkit.layout import beside, filled, fit, title, wrap
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
 

@@ -10,7 +10,7 @@ from tracker.core.commands import Command
 from tracker.core.errors import Refusal
 from tracker.core.limits import MAX_IMPORT_BYTES
 from tracker.core.state import Combatant
-from tracker.core.text import Line, Span, line, plural
+from tracker.core.text import Line, Span, joined, line, plural
 from tracker.core.values import read_name
 from tracker.core.views import Parsed
 from tracker.fight.rows import row_of
@@ -28,7 +28,7 @@ from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, steps, warning
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import MOVES
-from tracker.ui.toolkit.layout import fit, joined, title
+from tracker.ui.toolkit.layout import fit, title
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice, Reader
 from tracker.ui.widgets.panel import headline_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.text import Line, Span, joined, line, plain
 from tracker.reports.record import (
     Character,
     Reading,
@@ -15,7 +15,7 @@ from tracker.reports.record import (
 from tracker.ui.dialogs.files import file_field, typed_path, write_rows
 from tracker.ui.toolkit.dialog import On, dim
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layout import clamp, fit, joined, title, widest
+from tracker.ui.toolkit.layout import clamp, fit, title, widest
 from tracker.ui.toolkit.reader import Reader
 from tracker.ui.toolkit.stack import LayerStack
 

@@ -11,7 +11,7 @@ from tracker.core.commands import Param
 from tracker.core.errors import Refusal
 from tracker.core.scene import Scene
 from tracker.core.state import PARTY, State
-from tracker.core.text import Line, Span, line, paragraphs
+from tracker.core.text import Line, Span, joined, line, paragraphs
 from tracker.core.turns import up_next
 from tracker.core.values import read_number
 from tracker.engine.timeline import Timeline
@@ -27,10 +27,10 @@ from tracker.ui.dialogs.summary import Summary
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, Topic, cursor_handlers
-from tracker.ui.toolkit.layout import beside, box, clamp, joined, title
+from tracker.ui.toolkit.layer import Handlers, Hints, Topic, cursor_handlers
+from tracker.ui.toolkit.layout import beside, box, clamp, title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
-from tracker.ui.toolkit.stack import Hints, LayerStack
+from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.arrangement import header, plan, turn_words, victory_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart, StateAt
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView
@@ -314,7 +314,7 @@ class ReplayScreen(Screen):
         # A damaged entry is reported by the search that reaches it, not here.
         if not self._reading:
             self._reading = Later(self.stack, self.replay.read_ahead)
-        charted = self.panes.chart.tick()
+        charted = self.panes.chart.background.tick()
         return self._play_on() or charted
 
     def _play_on(self) -> bool:

@@ -18,7 +18,7 @@ from tracker.ui import actions
 from tracker.ui.dialogs.record import CampaignRecord
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.replay import ReplayScreen
-from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.background import Background
 from tracker.ui.toolkit.form import Form, Values
 from tracker.ui.toolkit.layer import Handlers, Hints, cursor_handlers
 from tracker.ui.toolkit.layout import fit, padded, spread, widest, wrap_all
@@ -155,7 +155,7 @@ class StartScreen(Screen):
         self.offers = [*self._own_fights(), Choice("Examples", "", self._ask_for_demo)]
         if not self.paths:
             self.offers = [*self._examples(), *self._starts(), *self._own_fights()[:1]]
-        self._arranging: Later[list[SaveRow]] | None = None
+        self._background = Background(stack)
         self._is_arranged = False
         if len(self.paths) <= _MOST_SAVES_READ_AT_ONCE:
             self._arrange(self._by_campaign())
@@ -175,13 +175,10 @@ class StartScreen(Screen):
         self._is_arranged = True
 
     def tick(self) -> bool:
-        if self._is_arranged:
-            return False
-        # Begun at a tick, since a `Later` has no thread before the terminal is up.
-        self._arranging = self._arranging or Later(self.stack, self._by_campaign)
-        if self._arranging.is_ready:
-            self._arrange(self._arranging.result())
-        return self._is_arranged
+        # Begun at a tick, since Textual has no workers before the terminal is up.
+        if not self._is_arranged and not self._background.is_busy:
+            self._background.start(self._by_campaign, self._arrange)
+        return self._background.tick()
 
     def _own_fights(self) -> list[Choice]:
         return [

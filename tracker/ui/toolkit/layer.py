@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from tracker.core.text import Line
 from tracker.ui.toolkit.bindings import Action, rebound
-from tracker.ui.toolkit.stack import Hints, LayerStack, Surface
+from tracker.ui.toolkit.editor import Editor
 
-__all__ = ["MOVES", "Handlers", "Hints", "Layer", "Topic", "cursor_handlers"]
+if TYPE_CHECKING:
+    from tracker.ui.toolkit.stack import LayerStack
 
+Hints = list[tuple[str, str]]  # a key and what it does
 # What carries out each action, by the action's name: {"back": self.close}.
 Handlers = Mapping[str, Callable[[], object]]
 
@@ -25,7 +27,7 @@ class Topic(NamedTuple):
     rows: Sequence[Line]
 
 
-class Layer(Surface):
+class Layer:
     """The base class of every screen, prompt and dialog.
 
     A layer lists its actions in `table` and carries them out in `handlers`. One that
@@ -34,9 +36,23 @@ class Layer(Surface):
 
     table: ClassVar[tuple[Action, ...]] = ()
     help_title: ClassVar[str] = ""
+    hides_below: ClassVar[bool] = False  # a whole screen, with a header of its own
+    # For a whole screen: its smallest window, and the rows of its body and footer.
+    smallest: ClassVar[tuple[int, int]] = (40, 14)
+    least_body: ClassVar[int] = 8
+    footer_rows: ClassVar[int] = 2
+    # A floating dialog sits low, near the footer that explains it, unless centred.
+    centred: ClassVar[bool] = False
 
-    def __init__(self, stack: LayerStack) -> None:
+    error = ""  # a refusal, shown in place until the next key
+
+    def __init__(self, stack: "LayerStack") -> None:
         self.stack = stack
+
+    def close(self) -> None:
+        self.stack.remove(self)
+
+    # Input
 
     @cached_property
     def actions(self) -> tuple[Action, ...]:
@@ -48,6 +64,18 @@ class Layer(Surface):
                 return action.keys[0]
         return ""
 
+    def handlers(self) -> Handlers:
+        """The function that carries out each action of `table`."""
+        return {}
+
+    def act(self, name: str) -> None:
+        self.handlers()[name]()
+
+    @property
+    def field(self) -> Editor | None:
+        """The text field that is being typed in, if there is one."""
+        return None
+
     def key(self, key: str) -> None:
         name = "space" if key == " " else key
         for action in self.actions:
@@ -55,12 +83,62 @@ class Layer(Surface):
                 self.act(action.name)
                 return
 
-    def handlers(self) -> Handlers:
-        """The function that carries out each action of `table`."""
-        return {}
+    def edit(self, key: str) -> bool:
+        """Hands a key to the field. Returns False if the key does not edit."""
+        field = self.field
+        if not field:
+            return False
+        before = field.text
+        handled = field.key(key)
+        if field.text != before:
+            self.edited()
+        return handled
 
-    def act(self, name: str) -> None:
-        self.handlers()[name]()
+    def paste(self, text: str) -> None:
+        if self.field:
+            self.field.paste(text)
+            self.edited()
+
+    def edited(self) -> None:
+        """Called when the field's text has changed."""
+
+    def click(self, token: str) -> None:
+        pass
+
+    def wheel(self, rows: int, y: int) -> None:
+        """Called when the wheel turns over row `y` of the body. Down is positive."""
+        self.key("down" if rows > 0 else "up")
+
+    def tick(self) -> bool:
+        """Called ten times a second. True if there is something new to draw."""
+        return False
+
+    def after_input(self) -> bool:
+        """Called after each input, to take in what it did. True if it did anything."""
+        return False
+
+    def fight_changed(self) -> None:
+        """Called when something other than this layer has changed the fight."""
+
+    def closed(self) -> None:
+        """Called when the layer leaves the stack, to release what it holds."""
+
+    # Drawing
+
+    def header(self, width: int) -> Line:
+        return ()
+
+    def floating_height(self, width: int, most: int) -> int:
+        """The rows that the body needs as a floating dialog. 0 if it is not one."""
+        return 0
+
+    def body(self, width: int, height: int) -> list[Line] | None:
+        """The middle of the screen, or None to leave it to the layer below."""
+        return None
+
+    def footer(self, width: int) -> list[Line]:
+        """The rows above the hints."""
+        return []
 
     def hints(self) -> Hints:
         return [
@@ -69,8 +147,7 @@ class Layer(Surface):
             if action.hint and action.keys
         ]
 
-    def close(self) -> None:
-        self.stack.remove(self)
+    # The help
 
     def lacking(self) -> Collection[str]:
         """The actions that do nothing in this game, which the help leaves out."""

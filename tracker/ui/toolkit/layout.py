@@ -65,15 +65,6 @@ def restyled(spans: Iterable[Span], role: str) -> Line:
     return tuple([with_role(span, role) for span in spans])
 
 
-def joined(parts: Iterable[Line], separator: str = " ") -> Line:
-    spans: list[Span] = []
-    for part in parts:
-        if spans:
-            spans.append(Span(separator))
-        spans += part
-    return tuple(spans)
-
-
 def _is_narrow(text: str) -> bool:
     return text.isascii() or not _MAY_BE_WIDE.search(text)
 

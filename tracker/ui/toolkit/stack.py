@@ -11,17 +11,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Thread
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
-from tracker.core.asks import Ask, Choose, Roll
 from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line, plural
 from tracker.fight.saves import Saves
 from tracker.files.settings import Settings, load_settings
 from tracker.ui.toolkit.bindings import key_name
 from tracker.ui.toolkit.clipboard import copy_to_system, write_copy
-from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.floating import floated, room_to_float
+from tracker.ui.toolkit.layer import Hints, Layer
 from tracker.ui.toolkit.layout import (
     clickable,
     filled,
@@ -31,6 +30,7 @@ from tracker.ui.toolkit.layout import (
     width_of,
     wrap,
 )
+from tracker.ui.toolkit.stray_keys import StrayKeys
 from tracker.ui.toolkit.theme import (
     DEFAULT,
     MONOCHROME,
@@ -40,161 +40,16 @@ from tracker.ui.toolkit.theme import (
     shipped_theme,
 )
 
-Hints = list[tuple[str, str]]  # a key and what it does
-
 # The prefix of a key that came straight after an Escape. Older terminals send the same
 # bytes for Alt and that key, so it means Alt in a text field and two keys elsewhere.
 AFTER_ESCAPE = "meta+"
-
-
-class Surface:
-    """What the stack asks of each layer. Screens and dialogs subclass `Layer`."""
-
-    hides_below: ClassVar[bool] = False  # a whole screen, with a header of its own
-    # For a whole screen: its smallest window, and the rows of its body and footer.
-    smallest: ClassVar[tuple[int, int]] = (40, 14)
-    least_body: ClassVar[int] = 8
-    footer_rows: ClassVar[int] = 2
-    # A floating dialog sits low, near the footer that explains it, unless centred.
-    centred: ClassVar[bool] = False
-
-    error = ""  # a refusal, shown in place until the next key
-
-    # Input
-
-    @property
-    def field(self) -> Editor | None:
-        """The text field that is being typed in, if there is one."""
-        return None
-
-    def key(self, key: str) -> None:
-        pass
-
-    def edit(self, key: str) -> bool:
-        """Hands a key to the field. Returns False if the key does not edit."""
-        field = self.field
-        if not field:
-            return False
-        before = field.text
-        handled = field.key(key)
-        if field.text != before:
-            self.edited()
-        return handled
-
-    def paste(self, text: str) -> None:
-        if self.field:
-            self.field.paste(text)
-            self.edited()
-
-    def edited(self) -> None:
-        """Called when the field's text has changed."""
-
-    def click(self, token: str) -> None:
-        pass
-
-    def wheel(self, rows: int, y: int) -> None:
-        """Called when the wheel turns over row `y` of the body. Down is positive."""
-        self.key("down" if rows > 0 else "up")
-
-    def tick(self) -> bool:
-        """Called ten times a second. True if there is something new to draw."""
-        return False
-
-    def after_input(self) -> bool:
-        """Called after each input, to take in what it did. True if it did anything."""
-        return False
-
-    def fight_changed(self) -> None:
-        """Called when something other than this layer has changed the fight."""
-
-    def closed(self) -> None:
-        """Called when the layer leaves the stack, to release what it holds."""
-
-    # Drawing
-
-    def header(self, width: int) -> Line:
-        return ()
-
-    def floating_height(self, width: int, most: int) -> int:
-        """The rows that the body needs as a floating dialog. 0 if it is not one."""
-        return 0
-
-    def body(self, width: int, height: int) -> list[Line] | None:
-        """The middle of the screen, or None to leave it to the layer below."""
-        return None
-
-    def footer(self, width: int) -> list[Line]:
-        """The rows above the hints."""
-        return []
-
-    def hints(self) -> Hints:
-        return []
-
-
-# Seconds for which keys are dropped after a question has gone. Someone who has not
-# begun to answer soon sees that. Someone who has is looking at their dice or keyboard.
-_TO_NOTICE = 0.6
-_TO_FINISH = 3.0
-_BETWEEN_KEYS = 0.7
-_OF_A_NUMBER = (*"0123456789=,+- ", "backspace")
-
-
-def is_text(key: str) -> bool:
-    return len(key) == 1 or key in ("enter", "backspace")
-
-
-def could_answer(ask: Ask, key: str) -> bool:
-    """Whether a prompt for `ask`, with nothing typed yet, has a use for the key."""
-    if key == "enter" or key in _OF_A_NUMBER:
-        return True
-    if isinstance(ask, Choose):
-        return key == "tab"
-    is_optional = isinstance(ask, Roll) and ask.optional
-    return key == "r" or (key == "n" and is_optional)
-
-
-class StrayKeys:
-    """Keeps a key that was meant for a question from landing on what took its place.
-
-    Another terminal can answer a question at any moment. If the GM rolls for Ann while
-    she is typing "17", her keys must not run whatever 1 and 7 do on her screen.
-    """
-
-    def __init__(self) -> None:
-        self.clock = time.monotonic
-        self._typing_until = 0.0
-        self._late_until = 0.0
-        self._is_answer: Callable[[str], bool] = is_text
-
-    @property
-    def is_typing(self) -> bool:
-        """Whether the next key may be on its way, so that no question should open."""
-        return self.clock() < self._typing_until
-
-    def expect_late(self, is_answer: Callable[[str], bool], *, begun: bool) -> None:
-        """Notes that a question has gone. `is_answer` knows the keys that it took."""
-        until = self.clock() + (_TO_FINISH if begun else _TO_NOTICE)
-        self._late_until = max(self._late_until, until)
-        self._is_answer = is_answer
-
-    def is_late(self, key: str) -> bool:
-        """Whether a key belongs to a late answer. Call it for every key.
-
-        A late answer ends at Enter, or at a key that the question had no use for.
-        """
-        now = self.clock()
-        self._typing_until = now + _BETWEEN_KEYS
-        is_late = now < self._late_until and self._is_answer(key)
-        goes_on = is_late and key != "enter"
-        self._late_until = now + _TO_FINISH if goes_on else 0.0
-        return is_late
 
 
 KEY_TOKEN = "key:"  # a click on "key:a" presses a
 # Seconds between looks at what other terminals have done.
 USUAL_TICK = 0.1
 QUICK_TICK = 0.02  # for a table with seats, where an entry must show within 100 ms
-L = TypeVar("L", bound=Surface)
+L = TypeVar("L", bound=Layer)
 
 _MOST_ERROR_ROWS = 4
 _HABIT_SECONDS = 2.0
@@ -243,7 +98,7 @@ class LayerStack:
         settings: Settings | None = None,
     ) -> None:
         self.saves = saves
-        self.layers: list[Surface] = []
+        self.layers: list[Layer] = []
         self.warnings: list[str] = []  # shown until the first key
         self.notice = ""  # shown in place of the hints until the next key
         # The app that shows the stack replaces these four.
@@ -262,7 +117,7 @@ class LayerStack:
         self.title = ""  # of the terminal's window, which a screen may set
         self.stray_keys = StrayKeys()
         self._ignore_enter_until = 0.0
-        self._drawn: tuple[Surface, int] | None = None  # who drew the body, how high
+        self._drawn: tuple[Layer, int] | None = None  # who drew the body, how high
         self.settings = settings or self._settings()
         self.colourless = bool(os.environ.get("NO_COLOR"))
         self._chosen_theme = theme or self.settings.theme
@@ -295,28 +150,28 @@ class LayerStack:
             self.theme = self._theme(TERMINAL)
 
     @property
-    def top(self) -> Surface:
+    def top(self) -> Layer:
         return self.layers[-1]
 
     def push(self, layer: L) -> L:
         self.layers.append(layer)
         return layer
 
-    def remove(self, layer: Surface) -> None:
+    def remove(self, layer: Layer) -> None:
         if layer in self.layers:
             self.layers.remove(layer)
             layer.closed()
         if not self.layers:
             self.on_quit()
 
-    def switch(self, screen: Surface) -> None:
+    def switch(self, screen: Layer) -> None:
         """Makes `screen` the only layer."""
         old = self.layers
         self.layers = [screen]
         for layer in reversed(old):
             layer.closed()
 
-    def close_above(self, layer: Surface) -> None:
+    def close_above(self, layer: Layer) -> None:
         while self.top is not layer:
             self.remove(self.top)
 
@@ -448,7 +303,7 @@ class LayerStack:
             *(fit(row, width) for row in footer),
         ]
 
-    def _body(self, layers: list[Surface], width: int, height: int) -> list[Line]:
+    def _body(self, layers: list[Layer], width: int, height: int) -> list[Line]:
         """The body of the highest layer that has one, over the rest if it floats."""
         *below, layer = layers
         inner, most = room_to_float(width, height)
@@ -464,7 +319,7 @@ class LayerStack:
         self._drawn = (layer, height)
         return rows
 
-    def _footer(self, screen: Surface, width: int) -> list[Line]:
+    def _footer(self, screen: Layer, width: int) -> list[Line]:
         """The top layer's footer. An error replaces its first row, not typed text."""
         rows = self.top.footer(width - 1)
         if problem := self.top.error or " ".join(self.warnings):

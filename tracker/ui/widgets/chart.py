@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tracker.core.state import Side, State
 from tracker.core.text import Line, Span, line
-from tracker.ui.toolkit.background import Later
+from tracker.ui.toolkit.background import Background
 from tracker.ui.toolkit.layout import box, clamp, link, title
 from tracker.ui.toolkit.stack import LayerStack
 from tracker.ui.widgets.roster_row import ink_of
@@ -85,13 +85,12 @@ class HealthChart:
 
         `span` holds the positions that the replay can stop at.
         """
-        self.stack = stack
+        self.background = Background(stack)
         self.states = states
         self.span = span
         self.sides = sides
         self.unit = unit
         self._samples: Samples = {}
-        self._sampling: Later[Samples] | None = None
         self._asked: set[int] = set()  # never asked again, even if the read failed
 
     def _sample(self, state_at: StateAt, places: list[int]) -> Samples:
@@ -111,21 +110,11 @@ class HealthChart:
 
     def _ask_for(self, places: list[int]) -> None:
         missing = sorted(set(places) - self._asked)
-        if missing and not self._sampling:
+        if missing and not self.background.is_busy:
             self._asked.update(missing)
             job = partial(self._sample, self.states(), missing)
-            self._sampling = Later(self.stack, job)
-            if self.stack.keys_wait_for_results:
-                self.tick()
-
-    def tick(self) -> bool:
-        """Collects finished samples. Returns True if the chart must be redrawn."""
-        sampling = self._sampling
-        if not (sampling and sampling.is_ready):
-            return False
-        self._sampling = None
-        self._samples |= sampling.result()
-        return True
+            self.background.start(job, self._samples.update)
+        self.background.tick()
 
     def _healths(self, side: Side, places: list[int]) -> list[int]:
         """The side's health at each place. To avoid flicker, 0 until all are read."""

@@ -9,17 +9,9 @@ alike. A sentence that is not recognised is drawn as it stands.
 import re
 from itertools import groupby
 
-from tracker.core.text import Line, Span, line, plain, plural
+from tracker.core.text import Line, Span, joined, line, plain, plural
 from tracker.core.turns import IS_UP
-from tracker.ui.toolkit.layout import (
-    SPACE,
-    fit,
-    joined,
-    restyled,
-    width_of,
-    wrap,
-    wrap_all,
-)
+from tracker.ui.toolkit.layout import SPACE, fit, restyled, width_of, wrap, wrap_all
 
 _MOST_POINTS_OFFERED = 5  # a dearer offer, such as 9 Luck for a miss, is a detail
 _BLOWS = (" hits ", " misses ", " crits ")

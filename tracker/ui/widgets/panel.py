@@ -7,7 +7,7 @@ from typing import Any
 
 from tracker.core.state import Combatant, State
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line
+from tracker.core.text import Line, Span, joined, line
 from tracker.core.views import (
     EXTRA,
     FOLDS,
@@ -24,7 +24,6 @@ from tracker.ui.toolkit.layout import (
     box,
     clip,
     filled,
-    joined,
     more,
     padded,
     width_of,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from tracker.core.state import FOES, PARTY, SIDES, Combatant, Side, State, Status
 from tracker.core.system import RuleSystem
-from tracker.core.text import Line, Span, line, plain
+from tracker.core.text import Line, Span, joined, line, plain
 from tracker.core.views import Column, bar
 from tracker.fight.rows import MARKER, Row, cells_of, has_acted, titled
 from tracker.ui.toolkit.layout import (
@@ -19,7 +19,6 @@ from tracker.ui.toolkit.layout import (
     clamp,
     clip,
     fit,
-    joined,
     restyled,
     trimmed,
     widest,
