@@ -233,8 +233,8 @@ def test_a_party_that_walks_in_learns_nothing_of_what_is_prepared(new_fight, tmp
         "add Troll hp=30 arrives=3",
     )
     seen = []
-    for name, commands in (("den", ()), ("troll-ambush", secrets)):
-        path, _ = Saves(tmp_path / name).create(name, "umerica", seed=1)
+    for folder, commands in (("bare", ()), ("secret", secrets)):
+        path, _ = Saves(tmp_path / folder).create("den", "umerica", seed=1)
         with Fight(path) as fight:
             twin = Twin(fight)
             for command in commands:

@@ -500,7 +500,7 @@ class Campaigns:
 
     def behind_after(self, fight: Fight) -> list[Summary]:
         """The fights that follow the open fight directly, and are behind it."""
-        if fight.save.header.identity not in self._by_source:
+        if fight.identity not in self._by_source:
             return []  # the usual case, which costs no summary of the open fight
         return list(filter(self.is_behind, self.later(self.summary(fight.path))))
 

@@ -96,7 +96,7 @@ def carry(earlier: Fight, fight: Fight) -> Reply:
                 f"{fight.title} has started: a party walks only into a prepared fight"
             )
         before = arrival_in(fight.timeline)
-        if before and before.link.identity == earlier.save.header.identity:
+        if before and before.link.identity == earlier.identity:
             command.args[FOLLOWS]["replaces"] = list(before.labels)
         return fight.do(command)
 

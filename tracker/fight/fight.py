@@ -82,6 +82,11 @@ class Fight:
         return self.path.stem
 
     @property
+    def identity(self) -> str:
+        """What a later fight of the campaign knows this one by, even if renamed."""
+        return self.save.header.identity
+
+    @property
     def head(self) -> int:
         return self.timeline.node(len(self.timeline))
 

@@ -12,7 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 from tracker.core.system import RuleSystem
 from tracker.core.text import Line, Span
 from tracker.ui.toolkit.bindings import Action, key_name, rebound
-from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.stack import Layer
 
 S_contra = TypeVar("S_contra", bound=Layer, contravariant=True)
 S = TypeVar("S", bound=Layer)

@@ -23,9 +23,9 @@ from tracker.ui.dialogs.files import ENCODING, file_field, typed_path, unquoted
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.dialog import Keys, On, steps
 from tracker.ui.toolkit.form import Form, Values, in_form_words, label_of
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import box, padded, title, wrap
 from tracker.ui.toolkit.picker import Choice, Picker
+from tracker.ui.toolkit.stack import MOVES
 
 _UNNAMED_WEAPON = "weapon"
 _MOST_WEAPON_FIELDS = 3  # its name included; the gear editor has the rest

@@ -72,7 +72,7 @@ class NextFight(Reader):
         self.editor.set(name_after(screen), selected=True)
         self._at = 0  # the new fight, or else one of `_offered`, from 1
         self._fights: list[Summary] = []
-        self._identity = screen.fight.save.header.identity
+        self._identity = screen.fight.identity
         campaigns = Campaigns.around(screen.fight, self.stack.saves.folder)
         self._finding = Background(self.stack)  # typing does not wait for it
         job = partial(_destinations, campaigns, screen.fight.path)

@@ -19,9 +19,9 @@ from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.prompts.base import targets_label
 from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.dialog import Keys, On, steps
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import unfocused
 from tracker.ui.toolkit.picker import Choice, Picker
+from tracker.ui.toolkit.stack import MOVES
 from tracker.ui.widgets.arrangement import plan
 from tracker.ui.widgets.roster_row import row_count
 

@@ -31,10 +31,10 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.dialog import Keys, On, dim
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Layer
 from tracker.ui.toolkit.layout import title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import Layer
 
 _CHART_WIDTH = 100
 _CHART_ROWS = 14

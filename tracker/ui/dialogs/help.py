@@ -10,10 +10,10 @@ from tracker.core.text import Line, Span, joined, line, plain
 from tracker.fight import Fight
 from tracker.ui.toolkit.bindings import Action, key_name
 from tracker.ui.toolkit.dialog import Keys, On, dim, steps
-from tracker.ui.toolkit.layer import MOVES, Layer, Topic
 from tracker.ui.toolkit.layout import beside, filled, fit, title, wrap
 from tracker.ui.toolkit.picker import has_every_word
 from tracker.ui.toolkit.reader import Reader
+from tracker.ui.toolkit.stack import MOVES, Layer, Topic
 
 _KEY_MARGIN = 6
 _LEAST_COLUMN = 36

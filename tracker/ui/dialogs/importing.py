@@ -27,10 +27,10 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, steps, warning
 from tracker.ui.toolkit.editor import Editor
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import fit, title
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice, Reader
+from tracker.ui.toolkit.stack import MOVES
 from tracker.ui.widgets.panel import headline_of
 
 T = TypeVar("T")

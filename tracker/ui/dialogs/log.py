@@ -12,9 +12,9 @@ from tracker.ui.dialogs.help import Help
 from tracker.ui.dialogs.palette import Palette
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, warning
-from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, clamp, title, unfocused
 from tracker.ui.toolkit.picker import has_every_word
+from tracker.ui.toolkit.stack import Handlers, cursor_handlers
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
 # A long log is read a part at a time, so that no key waits for it.

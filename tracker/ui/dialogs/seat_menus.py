@@ -13,9 +13,9 @@ from tracker.language.parser import spell
 from tracker.ui.dialogs.help import CHOOSING, ROLLING, command_list, paragraphs
 from tracker.ui.prompts.command import QuickPrompt
 from tracker.ui.screens.seat_view import SeatView
-from tracker.ui.toolkit.layer import Topic
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
 from tracker.ui.toolkit.reader import THE_END, Reader
+from tracker.ui.toolkit.stack import Topic
 from tracker.ui.widgets.log import text_rows
 
 _WITH_THE_GM = (

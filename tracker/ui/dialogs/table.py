@@ -42,7 +42,6 @@ from tracker.ui.dialogs.help import Help
 from tracker.ui.screens.fight_view import FightLayer, FightView
 from tracker.ui.toolkit.dialog import On, warning
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, Hints, cursor_handlers
 from tracker.ui.toolkit.layout import (
     beside,
     box,
@@ -56,6 +55,7 @@ from tracker.ui.toolkit.layout import (
 )
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice
+from tracker.ui.toolkit.stack import Handlers, Hints, cursor_handlers
 from tracker.ui.widgets.qr import qr_rows
 
 Welcome = Callable[[list[str]], object]  # called with the players that a form named

@@ -21,8 +21,8 @@ from tracker.ui.prompts.target import typed_targets
 from tracker.ui.prompts.wording import numbered, who_at_whom
 from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.dialog import TABS, Keys, On, dim, steps
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import clickable, clip, width_of, wrap
+from tracker.ui.toolkit.stack import MOVES
 
 # Reading the line
 

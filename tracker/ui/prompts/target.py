@@ -20,8 +20,8 @@ from tracker.ui.prompts.base import AimingPrompt, aimed
 from tracker.ui.prompts.wording import who_at_whom
 from tracker.ui.screens.play import Focus, PlayScreen
 from tracker.ui.toolkit.dialog import SIDEWAYS, TABS, Keys, On, steps
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import width_of
+from tracker.ui.toolkit.stack import MOVES
 
 # Reading typed targets
 

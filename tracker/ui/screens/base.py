@@ -6,8 +6,7 @@ from tracker.core.text import Line, Span
 from tracker.fight import Fight
 from tracker.ui.dialogs.help import Help
 from tracker.ui.dialogs.themes import ThemePicker
-from tracker.ui.toolkit.layer import Handlers, Layer
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import Handlers, Layer, LayerStack
 from tracker.ui.toolkit.theme import DEFAULT, MONOCHROME, TERMINAL, shipped_theme
 
 

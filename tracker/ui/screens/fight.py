@@ -30,9 +30,8 @@ from tracker.ui.screens.fight_view import FightView
 from tracker.ui.screens.play_keys import handlers_of
 from tracker.ui.screens.seat_keys import SEAT_KEYS
 from tracker.ui.toolkit.bindings import Action, rebound
-from tracker.ui.toolkit.layer import Handlers, Topic
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import Handlers, LayerStack, Topic
 from tracker.ui.widgets.log import ENTRY_TOKEN
 
 # Every action that the settings may name. `docs/keys.md` is made from this.

@@ -53,7 +53,7 @@ from tracker.ui.screens.play_keys import (
     runs,
 )
 from tracker.ui.toolkit.bindings import Action
-from tracker.ui.toolkit.layer import Layer
+from tracker.ui.toolkit.stack import Layer
 
 # Handlers
 

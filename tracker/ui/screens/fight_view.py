@@ -23,8 +23,7 @@ from tracker.ui.prompts.base import scroll_list
 from tracker.ui.screens.fight_header import fight_header
 from tracker.ui.screens.fight_panes import FightPanes
 from tracker.ui.screens.play import Follower, PlayScreen
-from tracker.ui.toolkit.layer import Layer
-from tracker.ui.toolkit.stack import QUICK_TICK, USUAL_TICK, LayerStack
+from tracker.ui.toolkit.stack import QUICK_TICK, USUAL_TICK, Layer, LayerStack
 from tracker.ui.widgets.log import LogView
 
 if TYPE_CHECKING:

@@ -17,8 +17,7 @@ from tracker.fight.rows import likely_target
 from tracker.ui.actions import Key, action_name
 from tracker.ui.dialogs.help import marks_of
 from tracker.ui.screens.base import Screen
-from tracker.ui.toolkit.layer import Hints, Layer, Topic
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import Hints, Layer, LayerStack, Topic
 from tracker.ui.toolkit.stray_keys import could_answer, is_text
 from tracker.ui.widgets.roster import Roster
 from tracker.ui.widgets.roster_row import GROUP_TOKEN, WHO_TOKEN

@@ -10,7 +10,7 @@ from tracker.ui.prompts.moves import open_menu
 from tracker.ui.prompts.target import TargetPrompt
 from tracker.ui.screens.play import PlayScreen
 from tracker.ui.toolkit.bindings import Action
-from tracker.ui.toolkit.layer import Handlers, cursor_handlers
+from tracker.ui.toolkit.stack import Handlers, cursor_handlers
 
 
 def handlers_of(screen: PlayScreen) -> Handlers:

@@ -27,10 +27,9 @@ from tracker.ui.dialogs.summary import Summary
 from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.toolkit.background import Later
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, Hints, Topic, cursor_handlers
 from tracker.ui.toolkit.layout import beside, box, clamp, title
 from tracker.ui.toolkit.picker import Choice, Picker, narrowed
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import Handlers, Hints, LayerStack, Topic, cursor_handlers
 from tracker.ui.widgets.arrangement import header, plan, turn_words, victory_words
 from tracker.ui.widgets.chart import SEEK_TOKEN, HealthChart, StateAt
 from tracker.ui.widgets.log import ENTRY_TOKEN, LogView

@@ -25,10 +25,9 @@ from tracker.ui.screens.play_keys import handlers_of
 from tracker.ui.screens.seat_keys import SEAT_KEYS, seat_actions
 from tracker.ui.screens.seat_view import SeatView
 from tracker.ui.toolkit.bindings import Action
-from tracker.ui.toolkit.layer import Handlers, Hints, Topic
 from tracker.ui.toolkit.layout import box, padded, title, wrap, wrap_all
 from tracker.ui.toolkit.reader import Reader
-from tracker.ui.toolkit.stack import QUICK_TICK, LayerStack
+from tracker.ui.toolkit.stack import QUICK_TICK, Handlers, Hints, LayerStack, Topic
 from tracker.ui.toolkit.stray_keys import is_text
 from tracker.ui.widgets.arrangement import header
 

@@ -20,10 +20,9 @@ from tracker.ui.screens.base import FightOpener, Screen
 from tracker.ui.screens.replay import ReplayScreen
 from tracker.ui.toolkit.background import Background
 from tracker.ui.toolkit.form import Form, Values
-from tracker.ui.toolkit.layer import Handlers, Hints, cursor_handlers
 from tracker.ui.toolkit.layout import fit, padded, spread, widest, wrap_all
 from tracker.ui.toolkit.picker import Choice, Picker, RowList, narrowed
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import Handlers, Hints, LayerStack, cursor_handlers
 
 # The list of saves, arranged by campaign
 

@@ -5,9 +5,8 @@ from tracker.fight.players.filter import PlayerView
 from tracker.hosting.feed import ViewSource
 from tracker.ui import actions
 from tracker.ui.screens.base import PlayersScreen
-from tracker.ui.toolkit.layer import Handlers, cursor_handlers
 from tracker.ui.toolkit.layout import box, padded, title, wrap
-from tracker.ui.toolkit.stack import QUICK_TICK, LayerStack
+from tracker.ui.toolkit.stack import QUICK_TICK, Handlers, LayerStack, cursor_handlers
 from tracker.ui.widgets.arrangement import header
 from tracker.ui.widgets.player_view import player_board, player_header
 

@@ -14,9 +14,8 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 from tracker.core.text import Line, Span, line
 from tracker.ui.toolkit.editor import Editor
-from tracker.ui.toolkit.layer import MOVES, Hints, Layer
 from tracker.ui.toolkit.layout import clip, width_of
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import MOVES, Hints, Layer, LayerStack
 
 # Keys that step through something, each with the size of its step.
 TABS = {"tab": 1, "shift+tab": -1}

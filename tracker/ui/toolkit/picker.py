@@ -5,7 +5,6 @@ from typing import NamedTuple, TypeVar
 
 from tracker.core.text import Line, Span, line
 from tracker.ui.toolkit.dialog import Dialog, Keys, On, dim, steps
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import (
     box,
     clamp,
@@ -17,7 +16,7 @@ from tracker.ui.toolkit.layout import (
     title,
     widest,
 )
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import MOVES, LayerStack
 
 T = TypeVar("T")
 

@@ -9,9 +9,8 @@ from tracker.core.errors import Refusal
 from tracker.core.text import Line, Span, line
 from tracker.ui.toolkit.background import Background
 from tracker.ui.toolkit.dialog import LIST_MOVES, Dialog, Keys, On, dim, steps
-from tracker.ui.toolkit.layer import MOVES
 from tracker.ui.toolkit.layout import box, clamp, more, padded, title, wrap, wrap_all
-from tracker.ui.toolkit.stack import LayerStack
+from tracker.ui.toolkit.stack import MOVES, LayerStack
 
 THE_END = 10**9
 _MOVES = LIST_MOVES | {"home": -THE_END, "end": THE_END}

@@ -47,8 +47,8 @@ _LEVEL = re.compile(r"\b([0-9]{1,2})(?:st|nd|rd|th)?\b")
 _VEHICLE = pattern(r"vehicle|car|truck|van|bus|motorcycle|bike|buggy")
 _DEFAULTS = {
     "init_mod": "Init +0",
-    "ref": "Ref +0",
     "fort": "Fort +0",
+    "ref": "Ref +0",
     "will": "Will +0",
 }
 _LEVELLED_DEFAULTS = {"act": "Act 1d20", "crit_die": "crit die d4"}
