@@ -29,6 +29,7 @@ _FENCE = re.compile(
     re.IGNORECASE | re.MULTILINE | re.DOTALL,
 )
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\n(.*?)^---", re.MULTILINE | re.DOTALL)
+_ONLY_A_NAME = re.compile(r"""\s*+(?:monster|creature): *+["']?([^"\n]*\w)\W*+""")
 _NAME_KEY = re.compile(r"""(?im)^[- ]*+["']?name["']?:|^statblock: *+true""")
 # A typed sheet is often valid YAML too, but has none of these.
 _YAML_SIGN = re.compile(
@@ -185,15 +186,23 @@ def _yaml_values(document: Document) -> list[object]:
 
 
 def fenced_documents(text: str) -> list[Document]:
-    """Finds the YAML in each of Obsidian's `statblock` fences."""
+    """Finds the YAML in each of Obsidian's `statblock` fences.
+
+    A fence that only names the creature in the note's front matter stands for that.
+    """
     text = text.replace("\r\n", "\n").lstrip("\ufeff")
+    front = _FRONT_MATTER.match(text)
     documents = []
     line, counted = 1, 0
     for fence in _FENCE.finditer(text):
         line += text.count("\n", counted, fence.start("body"))
         counted = fence.start("body")
         quoting = re.compile(rf"(?m)^(?: *+>){{{fence['margin'].count('>')}}}")
-        documents.append(Document(line, quoting.sub("", fence["body"])))
+        document = Document(line, quoting.sub("", fence["body"]))
+        shown = _ONLY_A_NAME.fullmatch(document.text)
+        if shown and front and shown[1] in front[1] and "statblock: true" in front[1]:
+            document = Document(1, text[: front.end(1)])
+        documents.append(document)
     return documents
 
 

@@ -457,3 +457,29 @@ def test_a_spreadsheet_s_column_of_actions_is_read_as_a_block_s():
 def test_hit_points_may_be_given_with_the_hit_dice(key):
     text = f"```statblock\nname: Newt\n{key}: 2* (9hp)\n```"
     assert_reads(text, {"max_hp": 9}, system="plain")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(
+            {
+                "name": "Newt",
+                "hp": 9,
+                **dict(zip(LONG, (7, 2, 1, -2, 0, 1), strict=True)),
+            }
+        ),
+        "name: Newt\nhp: 9\nstats: [7, 2, 1, -2, 0, 1]",
+        "Name,HP,STR,DEX,CON,INT,WIS,CHA\nNewt,9,7,2,1,-2,0,1",
+    ],
+)
+def test_abilities_that_are_all_small_are_modifiers(text):
+    saves = {"str": 7, "dex": 2, "con": 1, "int": -2, "wis": 0, "cha": 1}
+    assert_reads(text, {"init_mod": 2, "saves": saves}, system="plain")
+
+
+@pytest.mark.parametrize("fence", ["monster: Newt (Old)", 'creature: "Newt (Old)"'])
+def test_a_fence_may_show_the_creature_in_its_note_s_front_matter(fence):
+    front = "---\nstatblock: true\nname: Newt (Old)\nac: 12\nhp: 9\n---\n"
+    text = f"{front}# Newt\n```statblock\n{fence}\n```\n"
+    assert_reads(text, {"name": "Newt (Old)", "ac": 12, "max_hp": 9}, system="plain")

@@ -243,6 +243,11 @@ def test_the_first_damage(hit, damage):
         ("attacks twice.", 2, []),
         ("makes a bite attack and a claw attack.", 2, ["Bite", "Claws"]),
         ("makes two attacks, only one of which is a bite.", 2, ["Bite", "Claws"]),
+        (
+            "makes two attacks, only one of which can be a claw attack.",
+            2,
+            ["Claws", "Bite"],
+        ),
         ("makes as many bites as it has heads.", 1, []),
     ],
 )
@@ -258,6 +263,7 @@ def test_multiattack(sentence, attacks, routine):
         (" plus 10 (3d6) necrotic damage. If it kills, it feeds.", "3d6"),
         (", or 6 (1d8 + 2) with two hands, plus 3 (1d6) cold damage.", "1d6"),
         (" and 1 poison damage.", "1"),
+        (" or cold damage, as it likes.", None),
         (" plus 2 (1d4) fire damage if the target is prone.", None),
         (", and a DC 11 save or 5 (1d10) plus 3 (1d6) poison damage.", None),
     ],

@@ -300,7 +300,7 @@ def weapons_of(text):
         ("2 paws/1 nip + hug", "1d4/1d4/1d6 + 2d8", {"paws": "1d4", "nip": "1d6"}),
         ("1 nip + 1 hug", "1d6 + 2d8", {"nip": "1d6", "hug": "2d8"}),
         ("1 nipor 1d8 darts", "2d4 nip, 1d6 dart", {"nip": "2d4", "darts": "1d6"}),
-        ("1 nip, 1breath", "1d4 nip, 3d6 breath", {"nip": "1d4", "breath": "3d6"}),
+        ("1 nip, 1breath", "1d4 nip, 3d6 breath", {"nip": "1d4"}),
         ("1 nip or breath", "1d4 nip, 1d6 per HD breath", {"nip": "1d4"}),
         ("1 nip or 1 kick", "1d8 nip or kick", {"nip": "1d8", "kick": "1d8"}),
         ("2 paws or 4 paws", "1d6 paw", {"paws": "1d6"}),
@@ -384,3 +384,29 @@ def test_cairn_reads_alike_wherever_its_line_wraps():
     for cut in range(2, len(words)):
         line = " ".join(words[:cut]) + "\n" + " ".join(words[cut:])
         reads(f"Reed Wight\n{line}", WIGHT)
+
+
+def test_a_counted_hug_is_outside_the_routine():
+    text = newt("2 paws, 1 nip + 1 hug", "1d4 paw, 1d6 nip, 2d6 hug")
+    reads(text, {"routine": ["paws", "paws", "nip"], **dealing("1d4", "1d6", "2d6")})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        newt("1 nip, 1breath", "1d4 nip, 3d6 breath"),
+        "Newt: AC 6 [13], HD 2 (9hp), Att 1 × nip (1d4) or breath (3d6), THAC0 18 [+1]",
+    ],
+)
+def test_an_old_school_breath_takes_a_save_and_no_roll_to_hit(text):
+    breath = {"damage": "3d6", "save": "breath", "dc": None, "half": True}
+    reads(text, {"powers": [breath], **dealing("1d4")})
+
+
+def test_an_immunity_is_read_from_a_trait_that_says_more():
+    text = (
+        "NEWT\nAC 12, HP 9, ATK 1 nip +2 (1d4), MV near, LV 2\n"
+        "Sooty. Fire immune. Healed by smoke."
+    )
+    reads(text, {"immune": ["fire"]})
+    assert "kept only as notes: Sooty" in report(text, "plain")

@@ -191,8 +191,6 @@ def _abilities(data: Data, remarks: list[str]) -> dict[str, str]:
             data["stats"] = given
             remarks.append("its stats are only a note: set saves= and init_mod=")
             return {}
-        if all(re.fullmatch("[+-][0-9]+|[0-5]", each) for each in values):
-            values = [f"{int(each[:9]):+}" for each in values]
         return dict(zip(names, values, strict=True))
     return {
         short: text_of(_take(data, short) or _first(_dict(given), short, long))

@@ -62,11 +62,10 @@ _FAILURE = pattern(
 _CHANGES_NUMBERS = pattern(
     rf"\b{DIE}|\bdc [0-9]|advantage|immun|resistan|(?:half|double|extra) damage|\bregen"
     r"|(?<!\w)[+-][0-9]|only (?:be )?(?:damaged|harmed|hurt)|\bplus\b"
+    rf"|^or (?:{TYPES})\b"
 )
 _SOME_TYPES = rf"(?:(?:{TYPES})(?:,? and |, )?)++"
-_ONLY_AN_IMMUNITY = pattern(
-    rf"[.:] (?:{_SOME_TYPES} immune|immune to {_SOME_TYPES})\.?"
-)
+_IMMUNITY = pattern(rf"[.:] (?:{_SOME_TYPES} immune|immune to {_SOME_TYPES})(?:\.|$)")
 _LEGENDARY_USES = pattern(r"([1-9]) legendary actions|legendary action uses: ([1-9])")
 _COUNT = rf"\b(?:{'|'.join(COUNTS)}|[1-9])\b"
 _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
@@ -170,7 +169,7 @@ def _routine(sentence: str, weapons: list[str]) -> tuple[list[str], bool]:
 
 def _read_multiattack(text: str, reading: Reading) -> None:
     weapons = [weapon["name"] for weapon in reading.fields.get("weapons", ())]
-    text = re.sub(r"\ban? (?=\w+ attack\b)", "one ", text)
+    text = re.sub(r"(?<! be )(?<! is )\ban? (?=\w+ attack\b)", "one ", text)
     makes = _MAKES.search(text)
     if not (makes and weapons):
         reading.remarks.append("its Multiattack is only a note: set attacks=")
@@ -219,9 +218,9 @@ def _read_trait(name: str, text: str, reading: Reading) -> bool:
         return True
     if name.startswith("regenerat") and read_regeneration(text, reading):
         return True
-    if immunity := _ONLY_AN_IMMUNITY.fullmatch(text.lower(), len(name)):
+    if immunity := _IMMUNITY.match(text.lower(), len(name)):
         reading.fields.setdefault("immune", []).extend(re.findall(TYPES, immunity[0]))
-        return True
+        return immunity.end() == len(text)
     return not _CHANGES_NUMBERS.search(text)
 
 

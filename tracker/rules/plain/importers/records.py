@@ -29,6 +29,7 @@ from tracker.rules.plain.sheet import DEFENSES, NONMAGICAL
 
 _ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _NUMBER = re.compile(r"[+-]? ?[0-9]++")
+_MODIFIER = re.compile(r"[+-][0-9]++|[0-7]")  # JSON and spreadsheets drop the plus
 _LEAST_LIKELY_AC = 8
 _TYPE = pattern(rf"\b(?:{TYPES})\b")
 _NONMAGICAL = pattern(
@@ -142,13 +143,12 @@ def _read_abilities(record: Record) -> dict[str, int]:
     reading = record.reading
     saves = {}
     printed = []
-    for key in _ABILITIES:
-        text = record.text(key)
-        if not _NUMBER.match(text):
-            continue
+    texts = {key: text for key in _ABILITIES if _NUMBER.match(text := record.text(key))}
+    are_modifiers = len(texts) > 2 and all(map(_MODIFIER.fullmatch, texts.values()))
+    for key, text in texts.items():
         record.take(key, str)
         first, *others = (printed_number(n.strip()) for n in _NUMBER.findall(text)[:3])
-        is_a_score = text[0].isdigit() and first > 0
+        is_a_score = text[0].isdigit() and first > 0 and not are_modifiers
         modifier = (first - 10) // 2 if is_a_score else first
         has_its_own = len(others) == 2 and others[0] == modifier
         saves[key] = others[1] if has_its_own else modifier

@@ -6,6 +6,7 @@ from functools import partial
 from tracker.core.dice import Dice, parse_dice
 from tracker.core.errors import quoted
 from tracker.core.limits import MAX_ITEMS
+from tracker.core.printed.abilities import Save, add_power
 from tracker.core.printed.attacks import (
     NO_ROLL,
     Attack,
@@ -25,6 +26,7 @@ from tracker.core.printed.text import at_line, pattern
 BOTH_WAYS = 19  # what a descending number and its ascending twin add up to
 BONUS_AFTER_HIT_DICE = pattern(r"\( ?(?:ab:? ?)?(\+[0-9]{1,2})(?: ?\)|(?=,| to \+))")
 _BEST_BONUS_BY_HIT_DICE = 8
+_AGAINST_BREATH = Save("breath", 0, "", "half")
 _BY_WEAPON = pattern(r"(?:\b(?:by|as) |\( ?)weapon(?: ?([+-] ?[0-9]{1,2})\b)?")
 _ASCENDING_BONUS = re.compile(r"(?<=[0-9]) ?[\[(/] ?([+-]? ?[0-9]++) ?(?:[\])]|$)")
 _TYPED_TERM = pattern(rf"\s?\+\s?(?={DIE}\s(?:{TYPES})\b)")
@@ -33,6 +35,7 @@ _SECOND = pattern(
     r"(?:(?!\bdc\b)[^.])*?(?:\bplus|^and) (?:an extra )?(?=[0-9(]|d[0-9])"
 )
 _SOMETIMES = re.compile(r"(?:if|when|while|against|to|at the|per|each)\b")
+_NOT_EVERY_TURN = pattern(r"\b(?:breath|hug)s?\b")  # a hug follows two hits
 _ONLY_A_RANGE = pattern(r"(?:close|near|far|bulky|or|by|weapon|[ /,;])*+")
 
 
@@ -106,6 +109,11 @@ def _arm(record: Record, usual: int | None, attack: Attack) -> None:
     if not attack.damage and (by_weapon := _BY_WEAPON.search(attack.text)):
         attack.damage = Damage(Dice((6,), printed_number(by_weapon[1] or "0")))
         reading.remarks.append(f"damage by weapon is taken as {attack.damage.dice}")
+    is_breath = is_named("breath", attack.name) and not attack.bonus
+    if is_breath and attack.damage and usual is not None:
+        add_power(attack.name, _AGAINST_BREATH, attack.damage, reading, dc=None)
+        reading.remarks.append(f"{quoted(attack.text)} is a power: a save halves it")
+        return
     is_counted = attack.times and usual is not None
     is_rolled = attack.bonus or (is_counted and not NO_ROLL.fullmatch(attack.name))
     if not attack.damage and (not is_rolled or attack.name in ("spell", "spells")):
@@ -149,7 +157,7 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
     is_counted = (name and name.key == "attacks") or any(a.times for a in attacks)
     if weapons and is_counted and not (is_gear and is_cairn(record)):
         # In "1 bite or breath, 2 claws" the breath stands in for the bite alone.
-        rolled = [a for a in attacks if a.weapon and not is_named("breath", a.name)]
+        rolled = [a for a in weapons if not _NOT_EVERY_TURN.search(a.name)]
         blows = [a for a in attacks if a in rolled or a.joiner == ", or"]
         turn = [attack for attack in choices_among(blows)[0] if attack.weapon]
         names = [a.weapon["name"] for a in turn for _ in range(a.times or 1)]
