@@ -14,7 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tracker.core.asks import Answer
+from tracker.core.asks import Answer, OutOfReach
 from tracker.core.combat import on_turn
 from tracker.core.commands import Args, Command, CommandSpec
 from tracker.core.errors import BadAnswer, Refusal, listing
@@ -190,24 +190,6 @@ class Fight:
         `preview`, a command that reaches its end has then been written. The draft is
         unchanged, except that a total in its line is marked once it is believed.
         """
-        if not isinstance(draft.request, str):
-            return self._run(draft, preview)
-
-        def run_as(line: str) -> Reply | Pending:
-            draft.request = line
-            return self._run(draft, preview)
-
-        return self.doubts.heard(draft.request, run_as)
-
-    def stop_of(self, draft: Draft) -> Pending | None:
-        """The ask at which a draft stops. None if it asks nothing, or is refused."""
-        try:
-            stop = self.run(draft, preview=True)
-        except Refusal:
-            return None
-        return stop if isinstance(stop, Pending) else None
-
-    def _run(self, draft: Draft, preview: bool) -> Reply | Pending:
         spec = self.spec_of(draft.request)
         if spec.reads:
             self.refresh()
@@ -216,14 +198,27 @@ class Fight:
             try:
                 if not (isinstance(spec, FightCommand) and spec.carry_out):
                     reply = self._play(draft, spec, preview)
-                elif draft.player:
+                elif draft.player:  # `burn` is the only such command that a seat runs
                     reply = burn_from_seat(self, draft, preview)
                 else:
                     reply = spec.carry_out(self, draft, preview)
             except Pending as pending:
                 return pending
+            except OutOfReach as doubt:
+                if not isinstance(draft.request, str):
+                    raise
+                draft.request = self.doubts.insisted(draft.request, doubt)
+                return self.run(draft, preview=preview)
         reply.verb = spec.verb
         return reply
+
+    def stop_of(self, draft: Draft) -> Pending | None:
+        """The ask at which a draft stops. None if it asks nothing, or is refused."""
+        try:
+            stop = self.run(draft, preview=True)
+        except Refusal:
+            return None
+        return stop if isinstance(stop, Pending) else None
 
     def _refuse_if_overtaken(self, draft: Draft, spec: CommandSpec) -> None:
         """Stops the GM's `next` or `undo` if the screen showed an older fight."""

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from tracker.core.asks import ACCEPT, Amount, Answer, Roll
+from tracker.core.asks import ACCEPT, Amount, Answer, OutOfReach, Roll
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.state import State
@@ -196,9 +196,11 @@ class Session:
                 draft.add_extras(blank, extras)
                 if not (text or and_the_rest):
                     return self._advance(draft)
-            answer = self.fight.doubts.heard(
-                text, lambda meant: self._answer_to(question, blank, meant)
-            )
+            try:
+                answer = self._answer_to(question, blank, text)
+            except OutOfReach as doubt:
+                text = self.fight.doubts.insisted(text, doubt)
+                answer = self._answer_to(question, blank, text)
             if self.player and isinstance(question.ask, Amount):
                 answer = unless_too_few(self.fight.stop_of(draft), answer)
             draft.remember(draft.asked_in, [answer._replace(by=self.player)])

@@ -6,8 +6,8 @@ way, and `spell` writes the line again.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from tracker.core.asks import INSIST, Answer, Ask, OutOfReach, Roll
 from tracker.core.commands import Args, Command, CommandSpec, Param
@@ -378,7 +378,6 @@ def read_command(command: Command, spec: CommandSpec, state: State) -> Parsed:
 # What may be typed for a roll besides faces: arguments, or a doubtful total
 
 
-T = TypeVar("T")
 _TOTAL = re.compile(r"(?:^|(?<==))=[+-]?[0-9]+(?=\s|$)")
 
 
@@ -412,12 +411,10 @@ class Doubts:
     def __init__(self) -> None:
         self._queried = ""
 
-    def heard(self, text: str, read: Callable[[str], T]) -> T:
-        """Calls `read` with `text`, in which `=27` becomes `=27!` if it was queried."""
-        try:
-            return read(text)
-        except OutOfReach:
-            if text != self._queried:
-                self._queried = text
-                raise
-        return read(_TOTAL.sub(rf"\g<0>{INSIST}", text))
+    def insisted(self, text: str, doubt: OutOfReach) -> str:
+        """Raises `doubt`, unless `text` is a repeat: then `=27` becomes `=27!`."""
+        meant = _TOTAL.sub(rf"\g<0>{INSIST}", text)
+        if text != self._queried or meant == text:
+            self._queried = text
+            raise doubt
+        return meant
