@@ -286,3 +286,11 @@ def test_a_hidden_effect_refuses_nothing_and_outlasts_a_preset(table, sit):
     ann.do("effect Meg asleep")
     table.refresh()
     assert any(held.hidden for held in table.state.combatants["meg"].conditions)
+
+
+@pytest.mark.parametrize("player", ["ann", None])
+def test_an_open_command_keeps_no_control_code_or_stray_byte(table, sit, player):
+    session = sit(player)
+    session.begin("attack meg orc\x1b\udc80")
+    session.answer("19")
+    assert sit().paused == ["waiting for ann: attack meg orc"]

@@ -304,7 +304,7 @@ def _logged_since(session: Session, number: int) -> Reply:
 def _leaving_questions(session: Session, text: str) -> Reply:
     session.refresh()
     before = session.fight.last_number
-    step = session.begin(text if session.player else tidy(text), "post")
+    step = session.begin(text, "post")
     if not isinstance(step, Reply):
         landed = Reply([]) if session.player else _logged_since(session, before)
         return _tell_of_questions(session, landed)

@@ -13,6 +13,7 @@ from tracker.core.asks import ACCEPT, Amount, Answer, OutOfReach, Roll
 from tracker.core.commands import Command, CommandSpec
 from tracker.core.errors import Refusal
 from tracker.core.state import State
+from tracker.core.text import clean
 from tracker.core.values import read_name
 from tracker.engine.answer_book import Pending, rolled
 from tracker.engine.claims import plays, same_player
@@ -169,7 +170,7 @@ class Session:
 
     def _new_draft(self, request: str | Command, rolling: RollingMode) -> Draft:
         return Draft(
-            request=request,
+            request=clean(request).strip() if isinstance(request, str) else request,
             seen=self.fight.head,
             rolling=rolling,
             id=os.urandom(8).hex(),
