@@ -89,7 +89,7 @@ _ENCODING = _text(
     "--encoding NAME",
     "the encoding of non-Unicode files, such as cp1251; cp1252 if left out",
 )
-# These three may come before or after the sub-command's name.
+# The next three options may come before or after the sub-command's name.
 _SAVES = _text("--saves DIR", "the saves folder")
 _THEME = _text("--theme NAME", "a theme for this run")
 _ASCII = _switch("--ascii", "draw with ASCII only")

@@ -16,7 +16,7 @@ Landing = Callable[[Scene[Any], str, int, Args], Rule[Any]]
 def blow_words(
     scene: Scene[Any], who: str, target: str, weapon: str, hit: bool, critical: bool
 ) -> Line:
-    """Such as `Meg hits Rat with pipe`. Someone's only weapon is not named."""
+    """A blow in words: `Meg hits Rat with pipe`. An only weapon is not named."""
     verb = Span(" hits " if hit else " misses ")
     if critical:
         verb = Span(" crits ", "critical")

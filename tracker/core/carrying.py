@@ -40,7 +40,7 @@ class Link(Frozen):
     path: Annotated[str, Field(max_length=4096, pattern=r"^[^\x00]*$")] = ""
     depth: Count = 0  # how many fights led to this one
     fingerprint: str = ""  # of the party that was handed over
-    size: Count = 0  # that party is this many of the import's combatants, and first
+    size: Count = 0  # the party is the import's first `size` combatants
     dead: tuple[str, ...] = ()  # the names of those who were left behind
     replaces: tuple[str, ...] = ()  # the labels of an earlier arrival from that fight
 

@@ -77,7 +77,7 @@ class CommandSpec:
 
     verb: str  # one word in lower case
     help: str  # one line with no full stop: "Heal, up to the maximum"
-    params: tuple[Param, ...] = ()  # those typed by position are in this order
+    params: tuple[Param, ...] = ()  # positional arguments are typed in this order
     # The generator that carries the command out: see `scene.py`.
     rule: Callable[[Scene[Any], Args], Rule[None]] | None = None
     # The key of each roll or choice that the rule may ask for, with its meaning. With
@@ -118,7 +118,7 @@ class CommandSpec:
         return state.with_reinforcements() if self.edits else state
 
     def param(self, name: str, value: str = "") -> Param | None:
-        """The argument called `name`, or None. A typed `value` settles `typed_as`."""
+        """The argument called `name`, or None. See `Param.typed_as` for `value`."""
         if value.isdecimal():
             name = next((x.name for x in self.params if x.typed_as == name != ""), name)
         return next((param for param in self.params if param.name == name), None)

@@ -36,7 +36,7 @@ class Removed(NamedTuple):
 
     def apply(self, state: State) -> State:
         if who := state.coming.get(self.who):
-            # They keep `arrives`, which marks them as never having been there.
+            # A removed reinforcement keeps `arrives`, to show that it never came.
             return state._replace(
                 coming=without(state.coming, self.who),
                 removed={**state.removed, self.who: who},

@@ -135,7 +135,7 @@ def loss_of(hp: int, temp_hp: int, amount: int) -> Loss:
 
 
 def tell_damage(scene: Scene[Any], who: str, amount: int, by: str = "") -> Sentence:
-    """Such as `Meg takes 4 damage: 9→7 hp, 2→0 temporary.` Say it beforehand."""
+    """Words a loss before it is applied: `Meg takes 4 damage: 9→5 hp.`"""
     sheet = scene.sheet(who)
     loss = loss_of(sheet.hp, sheet.temp_hp, amount)
     temporary = f", {sheet.temp_hp}→{loss.temp_hp} temporary" if sheet.temp_hp else ""

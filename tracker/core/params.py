@@ -64,7 +64,7 @@ class Param:
     `read`.
     """
 
-    name: str  # its key in the rule's `args`
+    name: str  # the key in the rule's `args`
     help: str  # a phrase in lower case: "the number to reach"
     # Turns typed text into a plain value, or raises a `Refusal`. See `values.py`.
     read: Callable[[str], Any] = read_name

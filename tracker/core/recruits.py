@@ -59,7 +59,7 @@ class WrittenCondition(Frozen):
     on: str = ""
     at: Literal["start", "end"] = "start"
     hidden: bool = False
-    effect: dict[str, Any] = {}  # its numbers
+    effect: dict[str, Any] = {}  # the condition's numbers
     times: Count = 0  # how often it still hurts or mends, if `rounds` does not tell
     by_player: bool = False
 

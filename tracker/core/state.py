@@ -35,7 +35,7 @@ EffectValue = bool | Number | Prose
 PARTY = "party"
 FOES = "foes"
 FLEEING = "fleeing"
-SIDES: tuple[Side, ...] = (PARTY, FOES)  # those that every fight has
+SIDES: tuple[Side, ...] = (PARTY, FOES)  # the sides that every fight has
 
 
 _Pack = Annotated[tuple[Any, ...], Field(max_length=MAX_ITEMS)]

@@ -59,8 +59,8 @@ class Revision(NamedTuple):
     old: Entry | None
     new: Entry
     state: State
-    reworded: bool = False  # it says what it said, in a later version's words
-    lapsed: tuple[Lapse, ...] = ()  # its choices that have become illegal
+    reworded: bool = False  # the entry differs only in a later version's wording
+    lapsed: tuple[Lapse, ...] = ()  # the entry's choices that have become illegal
 
     @property
     def same(self) -> bool:

@@ -50,7 +50,7 @@ class Plan(NamedTuple):
     seed: int = 0
     tactics: str = "random"
     round_limit: int = ROUND_LIMIT
-    within: float = 0.0  # it stops early once the results' `margin` is this small
+    within: float = 0.0  # stop early once the results' `margin` is this small
 
     name: str = "the fight"  # of the first fight
     party_from: str = ""  # the fight whose party has walked into the first
@@ -238,7 +238,7 @@ class _Run:
         self.rounds = 0
         self.fallen: set[str] = set()
         self.fled: set[str] = set()
-        self.dead: dict[str, Combatant] = {}  # or out, by label
+        self.dead: dict[str, Combatant] = {}  # the dead and the out, by label
         self.suffered: Counter[tuple[str, str]] = Counter()  # by kind and side
 
     def play(self, state: State) -> None:

@@ -205,7 +205,7 @@ class Summary(Frozen):
     changed: float = 0
     system: str = ""
     round: int = 0
-    party: tuple[str, ...] = ()  # their names
+    party: tuple[str, ...] = ()  # the characters' names
     foes: tuple[str, ...] = ()  # one name for each kind
     problem: str = ""
     stage: Stage | None = None
@@ -226,7 +226,7 @@ class Summary(Frozen):
 
     @property
     def progress(self) -> str:
-        """Such as "prepared", "round 3" or "the party won"."""
+        """The stage in words: "prepared", "round 3" or "the party won"."""
         running = f"round {self.round}" if self.round else "prepared"
         return self.outcome[:1].lower() + self.outcome[1:] or running
 
@@ -489,7 +489,7 @@ class Campaigns:
             return False
         if earlier.fingerprint == fight.link.fingerprint:
             return False
-        with suppress(Refusal):  # its game may have been uninstalled since
+        with suppress(Refusal):  # the earlier fight's game may be uninstalled
             if earlier.version != load_system(earlier.system).version:
                 earlier = summarize(earlier.path)  # remembered from before an upgrade
         return earlier.fingerprint != fight.link.fingerprint

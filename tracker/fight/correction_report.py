@@ -35,7 +35,7 @@ class CorrectionReport:
     """
 
     def __init__(self, system: RuleSystem[Any], timeline: Timeline, first: int) -> None:
-        """Call it before the correction is written. `first` is its entry's position."""
+        """Reads the log before the correction of the entry at position `first`."""
         self.system = system
         self.before = timeline.state(len(timeline))
         self.entries_since = self._entries_left = len(timeline) - first + 1

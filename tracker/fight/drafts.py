@@ -77,7 +77,7 @@ class Draft(BaseModel):
     asked_in: int = 0
     asked_of: str = ""
     shared: bool = False  # kept beside the save, for every screen
-    complete: bool = False  # it has all its answers, and may have been written
+    complete: bool = False  # every answer is in, and the entry may have been written
     rolled: Rolled | None = None  # a rolled blow lands even if the fight moves on
     # The attacker and target, if this is one blow of an attack that was left to the
     # players. It lands after the earlier blows at that target.

@@ -37,7 +37,7 @@ from tracker.operating_system.files import (
     write_and_hold,
 )
 from tracker.operating_system.processes import (
-    Background,
+    ChildProcess,
     become_background_worker,
     input_lines,
     polled,
@@ -350,7 +350,7 @@ class FeedProcess:
         self._first = None if is_page(feed) else FeedWriter(Path(save), feed)
         with closing(_FeedFile(feed)) as file:
             file.check()
-        self._worker = Background(__name__, save, str(feed))
+        self._worker = ChildProcess(__name__, save, str(feed))
 
     def check(self) -> None:
         """Raises a `Refusal` if the worker has ended."""

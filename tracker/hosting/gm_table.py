@@ -22,7 +22,7 @@ from tracker.hosting.table import (
     table_file,
     write_table,
 )
-from tracker.operating_system.processes import Background
+from tracker.operating_system.processes import ChildProcess
 
 if TYPE_CHECKING:
     from tracker.hosting.invitations import Invitation, Issued
@@ -31,11 +31,11 @@ _EVENING_SECONDS = 12 * 3600
 _LOOK_SECONDS_ALONE = 1.0  # with no seat, host or feed, there is less to watch for
 
 
-def start_host(listen: str, web: str) -> Background:
+def start_host(listen: str, web: str) -> ChildProcess:
     """Starts a host that outlives the screen, so a GM's dropped link unseats nobody."""
     arguments = ("host", "--until-idle", f"--listen={listen}", f"--web={web}")
     try:
-        return Background("tracker", *arguments, own_session=True)
+        return ChildProcess("tracker", *arguments, own_session=True)
     except OSError as error:
         raise Refusal(f"cannot start the host: {error.strerror}") from None
 
@@ -71,10 +71,10 @@ class GmTable:
         self.seated: list[str] = []
         self.host: Attendee | None = None
         self.are_players_elsewhere = False
-        self.issued: dict[Invitation, Issued] = {}  # those made on this screen
+        self.issued: dict[Invitation, Issued] = {}  # the invitations made here
         self._presence: Presence | None = None
         self._sharing: FeedProcess | None = None
-        self._started: Background | None = None
+        self._started: ChildProcess | None = None
         self._next_look = 0.0
 
     @property

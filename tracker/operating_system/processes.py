@@ -38,7 +38,7 @@ def python_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-class Background(subprocess.Popen[bytes]):
+class ChildProcess(subprocess.Popen[bytes]):
     """One of our modules, run in a process that Ctrl+C at the terminal does not reach.
 
     Its standard input closes when this program ends. With `own_session`, a hang-up does

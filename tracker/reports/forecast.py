@@ -55,7 +55,7 @@ def estimate(plan: Plan, results: Results) -> str:
 
 
 def verdict(results: Results) -> str:
-    """How hard it is for the party, in one word."""
+    """How hard the fight is for the party, in one word."""
     defeats = 1 - results.wins[PARTY] / results.runs
     losses = results.fatal / results.runs
     return next(

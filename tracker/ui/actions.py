@@ -26,9 +26,9 @@ class Key(Generic[S_contra]):
     keys: str  # such as "ctrl+p P"; with none, only the palette offers the action
     help: str
     handler: Callable[[S_contra], object]
-    hint: str = ""  # its word on the bottom line, if it has one
-    verb: str = ""  # the command that it gives, on a seat
-    topic: str = ""  # its heading in the help
+    hint: str = ""  # the key's word on the bottom line, if any
+    verb: str = ""  # the command that the key gives, on a seat
+    topic: str = ""  # the key's heading in the help
 
     @classmethod
     def of(cls, action: Action, handler: Callable[[S_contra], object]) -> Self:

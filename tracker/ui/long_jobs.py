@@ -10,7 +10,7 @@ from tracker.core.views import bar
 from tracker.engine.simulation import Plan, Results, simulate
 from tracker.operating_system.files import remove
 from tracker.operating_system.processes import (
-    Background,
+    ChildProcess,
     give_way,
     usable_cores,
 )
@@ -68,7 +68,7 @@ class ExportRun:
         export = ("export", str(save.absolute()), *options)
         try:
             with path.open("wb") as file:
-                self._process = Background("tracker", *export, output=file)
+                self._process = ChildProcess("tracker", *export, output=file)
         except OSError as error:
             remove(path)
             raise Refusal(f"cannot write {path}: {error.strerror}") from None

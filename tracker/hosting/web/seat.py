@@ -95,9 +95,9 @@ class PageSeat:
     def _follow_questions(self) -> None:
         session = self.session
         if asked := session.question:
-            is_settled = session.recheck()
+            notice = session.recheck()
             now = session.question
-            if is_settled or not now or now.ask != asked.ask:
+            if notice or not now or now.ask != asked.ask:
                 self._questions += 1
         if not session.question and session.incoming():
             self._questions += 1

@@ -175,7 +175,7 @@ class Page:
         }
         # A shared page compares editions to tell whether the fight has moved on.
         edition = _digest("".join(fight.values()))
-        # It reads itself again, from its server or from the disk.
+        # A shared page reads itself again, from its server or from the disk.
         more = ("connect-src 'self'", "frame-src file:") if shared else ()
         page = Template(_asset("page.html")).substitute(
             fight | code,

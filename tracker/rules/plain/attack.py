@@ -268,7 +268,7 @@ STRIKE = strike_command(land_blow, (*SCALING, MAGIC), STRENGTH_ANSWER)
 
 
 def _swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
-    """Such as `Ada hits Bo: 15+4 = 19 vs AC 13, for 4+2 = 6 slashing.`"""
+    """A swing in words: `Ada hits Bo: 15+4 = 19 vs AC 13, for 4+2 = 6 slashing.`"""
     who, target = swing.attacker, swing.target
     secret = scene.is_secret(who)
     told = blow_words(scene, who, target, swing.weapon.name, swing.hit, swing.critical)

@@ -126,7 +126,7 @@ class Weapon(Item):
 
     @property
     def numbers(self) -> str:
-        """Such as `+4 1d8+2 slashing`. A bonus of 0 is left out."""
+        """The weapon's numbers: `+4 1d8+2 slashing`. A bonus of 0 is left out."""
         bonus = f"{self.bonus:+}" if self.bonus else ""
         words = [bonus, self.damage or "no damage", self.type]
         if self.plus:

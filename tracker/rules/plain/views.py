@@ -61,7 +61,7 @@ def row_cells(state: State, who: Combatant) -> tuple[Line, ...]:
 
 
 def _weapon_row(weapon: Weapon) -> Line:
-    """Such as `» axe +4 1d8+2 slashing`, with the numbers standing out."""
+    """A weapon's row in the panel: `» axe +4 1d8+2 slashing`."""
     words = (f" {word}" for word in weapon.numbers.split())
     numbers = (Span(x, "dim" if x[1].isalpha() else "strong") for x in words)
     return line(Span("» ", "dim"), weapon.name, *numbers)

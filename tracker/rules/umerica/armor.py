@@ -255,7 +255,7 @@ def damage_armor(
 def _loss_words(
     scene: Scene[UmericaSheet], who: str, before: UmericaSheet, piece: Piece
 ) -> Line:
-    """Such as `Meg loses a step of vest (2→1), Armor d5→d4.`"""
+    """Lost armor in words: `Meg loses a step of vest (2→1), Armor d5→d4.`"""
     old = armor_numbers(scene.state, before)
     new = armor_numbers(scene.state, scene.sheet(who))
     fate, numbers = f" loses {piece.name}", ""

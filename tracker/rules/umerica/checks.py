@@ -69,7 +69,7 @@ def check_sentence(
     args: Args,
     *deed: str | Span,
 ) -> Sentence:
-    """Such as `Meg passes a climb check, burning 2 Luck: 7+1+2 Luck = 10 vs DC 10.`"""
+    """A check in words: `Meg passes a climb check: 9+1 = 10 vs DC 10.`"""
     secret = scene.is_secret(roll.who)
     return say(
         scene.name(roll.who),

@@ -28,7 +28,7 @@ from tracker.ui.toolkit.picker import Choice, Picker
 from tracker.ui.toolkit.stack import MOVES
 
 _UNNAMED_WEAPON = "weapon"
-_MOST_WEAPON_FIELDS = 3  # its name included; the gear editor has the rest
+_MOST_WEAPON_FIELDS = 3  # counting the name; the gear editor has the rest
 _GUIDE = "Type a name (6 mutant, or for later 2 hulk round 3), a file's path, or paste."
 _COUNT_FIRST = re.compile(r"(?P<copies>[0-9]+)x?(?: +|$)(?P<name>.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*) x?(?P<copies>[0-9]+)")

@@ -52,7 +52,7 @@ class TypedEffect:
     name: str = ""
     bonus: str = ""  # a number or dice, with its sign
     rounds: str = ""
-    concentrates: bool = False  # whoever is up keeps the effect going
+    concentrates: bool = False  # the active combatant keeps the effect going
     keys: dict[str, str] = field(default_factory=dict)
 
 

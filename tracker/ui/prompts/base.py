@@ -35,7 +35,7 @@ class AimingPrompt(Prompt):
         self.asks_every_roll = False
 
     def keys(self) -> Keys:
-        if not self.screen.session.player:  # it would cover the foes' dice too
+        if not self.screen.session.player:  # `!` would cover the foes' dice too
             yield On("!", self._switch_asking, "type the rolls")
         yield On("?", self.screen.show_help)
 

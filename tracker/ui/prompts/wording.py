@@ -92,7 +92,7 @@ def _name_of_answer(answer: Answer, spec: CommandSpec) -> str:
     """The word for an answer: a plain key such as `hit`, or else its description."""
     amount_key = answer.key.removesuffix("_roll")
     if amount_key != answer.key and amount_key in spec.answers:
-        return "rolled"  # it follows the amount that the dice are for
+        return "rolled"  # the word follows the amount that the dice are for
     if "_" in answer.key and answer.key in spec.answers and not is_loan(answer):
         return f"{spec.answers[answer.key].removeprefix('the ')}:"
     return answer.key.replace("_", " ")

@@ -1,7 +1,7 @@
 // A seat: draws each frame that the host sends, and sends the player's taps.
 
 // New buttons wait this long, so that a tap meant for the old ones lands on nothing.
-const SETTLE_MS = 400;
+const DISABLED_MS = 400;
 const LATEST_ROWS = 2;
 
 let line = null;
@@ -15,7 +15,7 @@ let calledFor = "";
 let isInTouch = false;
 let isSending = false;
 let farewell = ""; // the host's last notice, which may say why the line then fell
-let settling = 0;
+let enabling = 0;
 let audio = null;
 
 function tell(words) {
@@ -64,10 +64,10 @@ function currentPrompt() {
   return { name: actions, words: idleWords(), nodes: () => [main(), moreNodes(actions, tap)] };
 }
 
-function settle(buttons) {
+function disableBriefly(buttons) {
   for (const each of buttons) each.disabled = true;
-  clearTimeout(settling);
-  settling = setTimeout(() => buttons.forEach((each) => (each.disabled = false)), SETTLE_MS);
+  clearTimeout(enabling);
+  enabling = setTimeout(() => buttons.forEach((each) => (each.disabled = false)), DISABLED_MS);
 }
 
 function drawPrompt() {
@@ -84,7 +84,7 @@ function drawPrompt() {
   drawnPrompt = name;
   const hadFocus = pane.contains(document.activeElement);
   byId("choices").replaceChildren(...prompt.nodes());
-  settle([...pane.querySelectorAll("button")]);
+  disableBriefly([...pane.querySelectorAll("button")]);
   if (hadFocus || frame.question) byId("asking").focus({ preventScroll: true });
   pane.scrollTop = 0;
 }
