@@ -61,9 +61,12 @@ class Server:
 
     def install(self):
         """Copies, since the checkout and its Python may be in a private home."""
-        packages = self.folder / "packages"
+        venv = self.folder / "venv"
+        run(PYTHON, "-m", "venv", "--without-pip", venv)
+        (packages,) = venv.glob("lib/*/site-packages")
         junk = shutil.ignore_patterns("*.pth", "mypy*", "*pytest*", "pip*")
-        shutil.copytree(sysconfig.get_path("purelib"), packages, ignore=junk)
+        ours = sysconfig.get_path("purelib")
+        shutil.copytree(ours, packages, ignore=junk, dirs_exist_ok=True)
         shutil.copytree(CHECKOUT / "tracker", packages / "tracker", dirs_exist_ok=True)
         for shipped in ("themes", "saves"):
             shutil.copytree(
@@ -71,7 +74,7 @@ class Server:
             )
         self.program.parent.mkdir()
         self.program.write_text(
-            f"#!{PYTHON} -IS\nimport sys\nsys.path.append({str(packages)!r})\n"
+            f"#!{venv}/bin/python -I\nimport sys\n"
             "from tracker.cli.main import main\nsys.exit(main())\n"
         )
         self.program.chmod(0o755)
