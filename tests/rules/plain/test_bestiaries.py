@@ -483,3 +483,17 @@ def test_a_fence_may_show_the_creature_in_its_note_s_front_matter(fence):
     front = "---\nstatblock: true\nname: Newt (Old)\nac: 12\nhp: 9\n---\n"
     text = f"{front}# Newt\n```statblock\n{fence}\n```\n"
     assert_reads(text, {"name": "Newt (Old)", "ac": 12, "max_hp": 9}, system="plain")
+
+
+@pytest.mark.parametrize(
+    ("more", "counters"),
+    [
+        ({"legendary_desc": "The newt can take 1 legendary action."}, [{"max": 1}]),
+        ({"legendaryActions": 2, "legendary": listed()}, [{"max": 2}]),
+        ({"legendary_actions": listed()}, [{"max": 3}]),
+        ({"legendary_desc": "The land around its lair is hot and smells of soot."}, []),
+    ],
+)
+def test_how_many_legendary_actions(more, counters):
+    text = json.dumps({"name": "Newt", "hp": 9, **more})
+    assert_reads(text, {"counters": counters}, system="plain")

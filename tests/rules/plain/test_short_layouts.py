@@ -410,3 +410,23 @@ def test_an_immunity_is_read_from_a_trait_that_says_more():
     )
     reads(text, {"immune": ["fire"]})
     assert "kept only as notes: Sooty" in report(text, "plain")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Name: {0}\nBackground: Herbalist\nPlayer: {1}\nHP: 4\nAC: 12\n\n",
+        "Player: {1}\nName: {0}\nHP: 4\nAC: 12\n\n",
+        "Name: {0}\nHP: 4\nAC: 12\nPlayer: {1}\n\n",
+        "{0}\n**Player:** {1}\n**HP:** 4\n**AC:** 12\n\n",
+    ],
+)
+def test_each_typed_sheet_keeps_its_own_player(sheet):
+    pairs = [("Ida", "Kim"), ("Bo", "Lee"), ("Ida", "Max")]
+    text = "".join(sheet.format(*pair) for pair in pairs)
+    reads(text, *({"name": n, "player": p, "side": "party"} for n, p in pairs))
+
+
+def test_the_label_of_the_next_name_is_no_note():
+    text = "Name: Ida\nHP: 4\nAC: 12\n\nName: Bo\nHP: 5\nAC: 13"
+    reads(text, {"name": "Ida", "notes": []}, {"name": "Bo"})

@@ -317,3 +317,23 @@ def test_a_seat_forces_a_save_that_has_no_dc(new_fight, game, kind):
     fight = new_fight(*CAST, *cast, power, system=game)
     Session(fight, "ann").do("use Ada hex Bo")
     assert sheet(fight, "bo").hp == 57
+
+
+@pytest.mark.parametrize(
+    ("power", "verbs"),
+    [
+        ("damage=4d6 recharge=5", ["use"]),
+        ("damage=4d6 save=dex dc=12 half", ["use"]),
+        ("save=wis dc=12 fail=frightened", ["use", "attack", "attack"]),
+    ],
+)
+def test_a_simulated_breath_takes_the_whole_turn(dnd, power, verbs):
+    fight = dnd(
+        "set Bo attacks=3", "set Ada max_hp=99 hp=99", f"power Bo roar {power}", "next"
+    )
+    scene = fight.scene()
+    done = []
+    for command in fight.system.simulated_turn(scene, "bo", lambda *_: "ada"):
+        done.append(command.verb)
+        scene.state = fight.do(command).state
+    assert done == verbs

@@ -274,7 +274,7 @@ def _block(
         line=page.line_at(name.start),
         title=page.text[name.start : name.stop],
         fields=fields,
-        prose="\n\n".join(filter(None, prose)),
+        prose="\n\n".join(filter(None, prose)).removesuffix("Name: "),
     )
 
 

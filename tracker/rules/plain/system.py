@@ -206,8 +206,12 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
     def simulated_turn(
         self, scene: Scene[PlainSheet], who: str, pick_target: PickTarget
     ) -> Iterator[Command]:
-        if scene.sheet(who).powers:
-            yield from use_powers(scene, who, pick_target)
+        powers = scene.sheet(who).powers
+        for use in use_powers(scene, who, pick_target) if powers else ():
+            yield use
+            power = next(each for each in powers if each.name == use.args["power"])
+            if power.damage and (power.recharge or power.half):
+                return  # a breath takes the place of the whole routine
         yield from super().simulated_turn(scene, who, pick_target)
 
     def recover_on_rest(self, scene: Scene[PlainSheet], who: str) -> Rule[None]:

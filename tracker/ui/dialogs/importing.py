@@ -176,10 +176,10 @@ class _Preview(Reader):
         form = Form(self.stack, "Read the file as", (ENCODING,), {}, read_again)
         self.stack.push(form)
 
-    def _newcomer(self, who: Combatant) -> Line:
+    def _newcomer(self, who: Combatant, room: int) -> Line:
         system = self.screen.system
         spans = fit(line(Span(who.name, who.ink)), 22)
-        spans += (Span(f" {headline_of(system, who):9}"),)
+        spans += (Span(f" {headline_of(system, who):{room}}"),)
         cells = row_of(system, self.after, who).cells
         # The first column is health, which the headline has given.
         for column, cell in zip(system.columns[1:], cells[1:], strict=False):
@@ -190,7 +190,8 @@ class _Preview(Reader):
 
     def _rows(self, width: int) -> list[Line]:
         shown = self.newcomers[:_MOST_NEWCOMERS_SHOWN]
-        rows = [fit(self._newcomer(who), width) for who in shown]
+        room = max([9, *(len(headline_of(self.screen.system, who)) for who in shown)])
+        rows = [fit(self._newcomer(who, room), width) for who in shown]
         if remarks := self.imported.report[:_MOST_REMARKS_SHOWN]:
             rows += [(), title("Defaults applied, and parts kept only as notes")]
             rows += map(warning, remarks)

@@ -52,11 +52,12 @@ _HP = _NAMES["hp"].split()
 _VITAL = [name for key in ("hp", "hd", "ac") for name in _NAMES[key].split()]
 _BASE = ("_copy", "extends", "monster", "creature")
 _SECTIONS = {
-    "trait": ("traits", "trait", "special_abilities", "spellcasting"),
-    "action": ("actions", "action"),
-    "bonus_action": ("bonus_actions", "bonus"),
-    "reaction": ("reactions", "reaction"),
-    "legendary_action": ("legendary_actions", "legendary"),
+    "trait": "traits trait special_abilities spellcasting",
+    "action": "actions action",
+    "bonus_action": "bonus_actions bonus",
+    "reaction": "reactions reaction",
+    "legendary_action": "legendary_desc legendary_description legendary_actions "
+    "legendary",
 }
 # Keys that mean something else in a bestiary than in a GM's spreadsheet.
 _ONLY_LORE = pattern("group|type|race|species|description|xp|speed|size|alignment")
@@ -76,7 +77,6 @@ _NOT_CREATURES = pattern(
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
 _PHYSICAL = pattern(r"(bludgeoning|piercing|slashing)\W*")
 _ATTACK_LIST = pattern(r"(?:atk|att|attacks?)\. (?=[0-9].*\([0-9]*d[0-9])")
-_LEGENDARY_USES = pattern(r"(?:take|uses:) ([1-9])\b")
 _WIKI_LINK = re.compile(
     r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\([^)]{0,500}+\)"
 )
@@ -321,7 +321,7 @@ def _action(action: object) -> str:
 def _sections(data: Data) -> Iterator[tuple[str, str]]:
     """Yields each trait and action. Open5e 2 has one list, sorted by name."""
     for section, keys in _SECTIONS.items():
-        for key in keys:
+        for key in keys.split():
             given = _take(data, key, f"{key}_json")
             if isinstance(given, str) and given.startswith("["):
                 with suppress(ValueError):
@@ -340,16 +340,6 @@ def _sections(data: Data) -> Iterator[tuple[str, str]]:
 
 def _printed_place(action: object) -> str:
     return text_of(_first(_dict(action), "order_in_statblock", "order")).zfill(3)
-
-
-def _legendary_uses(data: Data) -> str:
-    """5etools' `legendaryActions` is the number, which is 3 unless it is given."""
-    uses = data.get("legendary_actions")
-    if isinstance(uses, str) and uses.isdecimal():
-        return str(data.pop("legendary_actions"))
-    keys = ("legendary_desc", "legendary_description", "legendary_actions")
-    found = _LEGENDARY_USES.search(_words([data.get(key) for key in keys]))
-    return found[1] if found else "3"
 
 
 class Bestiaries(DataReader):
@@ -431,13 +421,11 @@ class Bestiaries(DataReader):
             **_scales(data),
             "cr": "" if is_party else cr,
         }
-        uses = _legendary_uses(data)
-        sections = list(_sections(data))
-        if any(key == "legendary_action" for key, _ in sections):
-            values["legendary"] = uses
+        if text_of(data.get("legendary_actions")).isdecimal():  # 5etools gives a number
+            values["legendary"] = data.pop("legendary_actions")
         line = entry.line
         cells = [Cell(line, label_of(k), text, k) for k, text in values.items() if text]
-        cells += [Cell(line, "", text, key) for key, text in sections]
+        cells += [Cell(line, "", text, key) for key, text in _sections(data)]
         record = Record(line, [*cells, *self._other_cells(line, data)], self.columns)
         record.reading.remarks += remarks
         return record

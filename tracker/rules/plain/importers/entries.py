@@ -66,7 +66,7 @@ _CHANGES_NUMBERS = pattern(
 )
 _SOME_TYPES = rf"(?:(?:{TYPES})(?:,? and |, )?)++"
 _IMMUNITY = pattern(rf"[.:] (?:{_SOME_TYPES} immune|immune to {_SOME_TYPES})(?:\.|$)")
-_LEGENDARY_USES = pattern(r"([1-9]) legendary actions|legendary action uses: ([1-9])")
+_LEGENDARY_USES = pattern(r"([1-9]) legendary action|action uses: ([1-9])")
 _COUNT = rf"\b(?:{'|'.join(COUNTS)}|[1-9])\b"
 _MAKES = pattern(rf"\b(?:makes?|attacks)\s(?:up to |either )?(?={_COUNT})")
 _BETWEEN_CHOICES = pattern(rf"\bor\s(?:it\s|makes\s|(?={_COUNT}))|\breplace\b")
@@ -192,8 +192,8 @@ def _count(name: str, most: int, refill: str, reading: Reading) -> None:
 
 def _read_legendary_actions(record: Record, texts: list[tuple[str, str]]) -> None:
     actions = [text for key, text in texts if key == "legendary_action"]
-    if actions or record.text("legendary"):
-        uses = _LEGENDARY_USES.search("".join(actions[:1]))
+    uses = _LEGENDARY_USES.search(" ".join(actions[:2]))
+    if uses or any(map(_name_of, actions)) or record.text("legendary"):
         given = record.take("legendary", str) or (uses and (uses[1] or uses[2])) or ""
         most = int(given[0]) if given[:1].isdecimal() else _USUAL_LEGENDARY_ACTIONS
         if most:
