@@ -255,15 +255,8 @@ def test_a_correction_stops_once_the_fight_is_as_it_was(
     monkeypatch.setattr("tracker.engine.corrections._ENTRIES_BEFORE_LOOKING", 3)
     later = [*["log on"] * 10, "damage Orc 1"]
     fight = new_fight("add Orc hp=9", "damage Orc 1", f"heal Orc {healed}", *later)
-    resolved = []
-
-    def counted(*arguments):
-        resolved.append(arguments)
-        return resolve(*arguments)
-
-    monkeypatch.setattr("tracker.engine.corrections.resolve", counted)
     reply = fight.do("amend 2 amount=3")
-    assert len(resolved) == revisited
+    assert len(reply.revisions) == revisited
     assert len(fight.timeline) == 14
     assert reply.state == fight.state
     assert about(fight, "Orc")["hp"] == (8 if healed else 5)

@@ -12,6 +12,7 @@ from tracker.core.errors import Refusal
 from tracker.fight import Fight, Session
 
 FOLDER = Path(__file__).parent
+WORDED_EARLIER = ["1-umerica", "1-five-by-five", "2-five-by-five", "3-five-by-five"]
 
 
 @pytest.fixture(params=["1-umerica", "1-five-by-five"])
@@ -20,6 +21,7 @@ def fight(request, tmp_path):
     return Fight(shutil.copyfile(save, tmp_path / save.name))
 
 
+@pytest.mark.parametrize("fight", WORDED_EARLIER, indirect=True)
 def test_new_wording_is_not_reported_as_a_change(fight):
     for _ in range(2):
         reply = fight.do("insert 2 log It rains.")

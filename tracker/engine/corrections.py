@@ -145,7 +145,7 @@ class Revisions:
                 old=old,
                 new=old if _stored_alike(old, new) else new,
                 state=self.scene.state,
-                reworded=old.outdated and self._only_reworded(old, new, position),
+                reworded=self._only_reworded(old, new, position),
                 lapsed=tuple(dict.fromkeys(self.lapsed)) if new.counts else (),
             )
             if position >= next_look:

@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     reason: str = ""  # why it is struck
     correction: str = ""  # on the last entry of a correction: what it was, and whose
     seat: str = ""  # the player who made it, unless the GM did
-    outdated: bool = False  # an earlier version of the game worded the entry
+    outdated: bool = False  # an earlier version of the game made the entry
 
     @property
     def counts(self) -> bool:
