@@ -402,8 +402,18 @@ def test_a_statblock_extends_another():
                 "*Hit:* `dice:2d6+5|avg|noform` (`2d6 + 5`) slashing damage.",
             }
         ],
+        *(
+            [{"name": "Claw", "desc": f"Melee Weapon Attack: {text} slashing damage."}]
+            for text in (
+                "`dice: d20+8` (+8 to hit). Hit: `dice:2d6 + 5|text(12)` (`2d6 + 5`)",
+                "dice: d20+8 (+8 to hit). Hit: dice:2d6 + 5|text(12) (2d6 + 5)",
+                "`dice: d20+8` (+8) to hit. Hit: `dice: 2d6 + 5|avg` (`2d6 + 5`)",
+                "`dice: 1d20 + 8` to hit. Hit: 12 (`dice: 2d6+5`)",
+                "d20+8, reach 5 ft. Hit: 2d6+5",
+            )
+        ),
+        [["Claw", CLAW]],
     ],
-    ids=["HTML", "Dice Roller"],
 )
 def test_markup_in_actions(actions):
     claw = {"name": "Claw", "bonus": 8, "damage": "2d6+5", "type": "slashing"}

@@ -364,3 +364,16 @@ def test_multiattack_takes_the_choice_that_it_has_weapons_for():
 )
 def test_a_power_has_its_condition_and_targets(text, power):
     assert_reads(f"{TOP}Actions\nFlare. {text}", {"powers": [power]}, system="plain")
+
+
+def test_an_obsidian_note_with_the_dice_roller():
+    text = (
+        "```ad-statblock\ntitle: Dust Wolf\n*Medium beast, Unaligned*\n\n"
+        "- **Armor Class** 13\n"
+        "- **Hit Points** `dice: 2d8 + 2|text(11)` (2d8 + 2)\n\n## Actions\n\n"
+        "***Bite.*** *Melee Weapon Attack:* `dice: d20+4` (+4 to hit), reach 5 ft. "
+        "*Hit:* `dice:2d4 + 2|text(7)` (`2d4 + 2`) piercing damage.\n```\n"
+    )
+    bite = {"name": "Bite", "bonus": 4, "damage": "2d4+2", "type": "piercing"}
+    wolf = {"name": "Dust Wolf", "max_hp": 11, "ac": 13, "weapons": [bite]}
+    assert_reads(text, wolf, system="plain")

@@ -430,3 +430,9 @@ def test_each_typed_sheet_keeps_its_own_player(sheet):
 def test_the_label_of_the_next_name_is_no_note():
     text = "Name: Ida\nHP: 4\nAC: 12\n\nName: Bo\nHP: 5\nAC: 13"
     reads(text, {"name": "Ida", "notes": []}, {"name": "Bo"})
+
+
+@pytest.mark.parametrize(("typed", "side"), [("Party", "party"), ("cult", "cult")])
+def test_a_typed_sheet_keeps_its_side(typed, side):
+    text = f"Name: Ida\nSide: {typed}\nHP: 4\nAC: 12\n\nName: Bo\nHP: 5\nAC: 13"
+    reads(text, {"name": "Ida", "side": side}, {"name": "Bo", "side": "foes"})

@@ -77,13 +77,13 @@ def read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:
     return reading.finished()
 
 
-def _read_side(text: str) -> str:
+def read_side(text: str) -> str:
     word = "-".join(text.casefold().split())
     return FOES if word in ("npc", "npcs") else _SIDES.get(word, word)
 
 
 _OF_EVERY_GAME = (
-    Param("side", "", _read_side),
+    Param("side", "", read_side),
     *(Param(key, "", read_name) for key in ("name", "group", "player", "label")),
     Param("count", "", between(1, MAX_COMBATANTS)),
     Param("hidden", "", read_flag),
@@ -95,7 +95,7 @@ _OF_EVERY_GAME = (
 def _read_identity(record: Record) -> None:
     reading = record.reading
     if record.text("type").casefold() in _SIDES:
-        reading.set("side", record.take("type", _read_side))
+        reading.set("side", record.take("type", read_side))
     for param in _OF_EVERY_GAME:
         reader = partial(_read_cell, param, reading)
         reading.set(param.name, record.take(param.name, reader))

@@ -53,6 +53,15 @@ _INLINE_TAG = pattern(
 )
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LINK = re.compile(r"\[([^\[\]\n]{1,200}+)\]\((?![0-9]|d[0-9])[^()\s]{1,500}+\)")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|\n]{0,200}+\|)?([^\[\]\n]{1,200}+)\]\]")
+# Obsidian's Dice Roller: `dice:2d8+4|text(13)`, or `dice: d20+6` (+6 to hit).
+# Without its backticks it must not be taken for the label in `hit dice: 2d8`.
+_ROLLER = re.compile(
+    r"(?:`|\b(?=dice: ?d20[+-]|dice:[^|\n]{1,40}+\|\w))"
+    r"dice: ?(?P<dice>(?:[0-9d]| ?[+-] ?){1,40}+)"
+    r"(?:\|text\((?P<shown>[^()\n]{0,40}+)\)|\|\w++){0,9}+`?"
+    r"(?(shown)|(?: \(`?(?P<again>[0-9+-][^()`\n]{0,40}+)`?\))?)"
+)
 _ESCAPE = re.compile(r"\\(?=[-+*_.()\[\]#|])")
 _BOLD_BETWEEN_WORDS = re.compile(r"(?<=\w)(?:\*\*)++(?=\w)")
 _EMPHASIS = re.compile(r"\*++|(?<!\w)_++|(?<!_)_++(?!\w)|'{3,}+")
@@ -76,6 +85,10 @@ def tidy(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """Drops the HTML, BBCode and Markdown that only style the text."""
+    text = _ROLLER.sub(
+        lambda roll: roll["shown"] or roll["again"] or roll["dice"], text
+    )
+    text = _WIKI_LINK.sub(r"\1", text)
     text = _INLINE_TAG.sub("**", _BLOCK_TAG.sub(ROW_BREAK, text))
     text = _ESCAPE.sub("", _LINK.sub(r"\1", text))
     text = _EMPHASIS.sub("", _BOLD_BETWEEN_WORDS.sub(" ", text))

@@ -77,15 +77,7 @@ _NOT_CREATURES = pattern(
 _SPLIT_QUALIFIER = pattern(r"bludgeoning; piercing; (?=and slashing|slashing \w)")
 _PHYSICAL = pattern(r"(bludgeoning|piercing|slashing)\W*")
 _ATTACK_LIST = pattern(r"(?:atk|att|attacks?)\. (?=[0-9].*\([0-9]*d[0-9])")
-_WIKI_LINK = re.compile(
-    r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]|\[([^\[\]]++)\]\([^)]{0,500}+\)"
-)
-# Obsidian's Dice Roller shows `dice:1d20+4|text(+4)` as its text, or else as its dice.
-_ROLLER = re.compile(
-    r"`dice: ?([^`|]*+)(?:\|avg[^`]*+` \(`[^`]*+`\)"
-    r"|(?:[^`]*?\|text\(([^`()]*+)\))?[^`]*+`)"
-)
-_MARKUP = re.compile(r"[{`\[<*_\\&]|'''")
+_MARKUP = re.compile(r"[{`\[<*_\\&]|'''|dice:")
 _PARAGRAPH = re.compile(r"</p>|\n")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,6}")
 _LONGEST_CHAIN = 8  # of creatures that each build on the next
@@ -121,8 +113,6 @@ def _words(value: object) -> str:
     if not _MARKUP.search(value):
         return text_of(value)
     text = without_tags(value).replace("\\n", " ")
-    text = _ROLLER.sub(lambda roll: roll[2] or roll[1], text)
-    text = _WIKI_LINK.sub(lambda link: link[1] or link[2] or "", text)
     return text_of(without_markup(" ".join(text.split())).replace("\x1e", " "))
 
 
@@ -299,6 +289,8 @@ def _attack_from_numbers(action: Data) -> str:
 
 
 def _action(action: object) -> str:
+    if isinstance(action, list) and len(action) == 2:  # `- [Bite, Melee Weapon…]`
+        action = {"name": action[0], "desc": action[1]}
     if not isinstance(action, dict):
         return _words(action)
     if "name" not in action and len(action) == 1:  # `- Bite: Melee Weapon Attack…`

@@ -25,7 +25,7 @@ _BONUS = r"[+-]\s?[0-9]++"
 _KIND_OF_ATTACK = r"(?:melee|ranged)(?:\sor\sranged)?\s(?:(?:weapon|spell)\s)?attack"
 _ATTACK = pattern(
     rf"{_KIND_OF_ATTACK}(?:\sroll)?"
-    rf"(?:[:.\s]{{0,4}}+(?P<bonus>{_BONUS}|[0-9]++(?=\sto\shit))|:)"
+    rf"(?:[:.\s]{{0,4}}+(?:1?d20\s?)?(?P<bonus>{_BONUS}|[0-9]++(?=\sto\shit))|:)"
     rf"|(?P<bare>{_BONUS})\sto\shit\b(?!\swith)"
 )
 SECTION = r"(?:traits|(?:(?:legendary|bonus|lair|mythic) |re)?actions)"
