@@ -275,6 +275,7 @@ def test_an_old_school_hit_deals_at_least_1_and_is_never_a_critical(ose):
     fight = ose("attack Ada r1 hit=20 dmg=1")
     assert (sheet(fight, "r1").hp, sheet(fight, "r1").ac) == (3, 12)
     assert sheet(fight, "ada").ac == 14
+    assert ", at least 1." in told(fight, "attack Ada r1 hit=20 dmg=1")
 
 
 @pytest.mark.parametrize(

@@ -283,4 +283,7 @@ def _swing_sentence(scene: Scene[PlainSheet], swing: Swing) -> Sentence:
         if wound.type:
             told += (Span(f" {wound.type}", gm=secret),)
         lead = " and "
+    rolled = sum(total(wound.shown, *wound.added) for wound in swing.wounds)
+    if swing.wounds and rolled < 1 and scene.rule("least_damage") == "1":
+        told += (Span(", at least 1", gm=secret),)
     return say(*told, ".")
