@@ -60,9 +60,6 @@ class OpenCommands:
         """Whether this session's person gave the draft's command."""
         return self.player.casefold() == draft.player.casefold()
 
-    def answerable(self) -> list[Draft]:
-        return [*self.private, *filter(self.may_answer, self.shared)]
-
     def words(self, draft: Draft) -> str:
         """A draft as the list of paused commands names it."""
         if self.player:

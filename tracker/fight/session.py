@@ -288,7 +288,8 @@ class Session:
 
     def _resumable(self) -> list[Draft]:
         current = self._draft.id if self._draft and self.question else None
-        return [each for each in self._open.answerable() if each.id != current]
+        shared = filter(self._open.may_answer, self._open.shared)
+        return [each for each in (*self._open.private, *shared) if each.id != current]
 
     def _paused(self, which: int) -> Draft:
         """A paused draft, if it is still open. Call it while `locked`."""
