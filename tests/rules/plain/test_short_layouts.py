@@ -389,6 +389,7 @@ def test_cairn_reads_alike_wherever_its_line_wraps():
 def test_a_counted_hug_is_outside_the_routine():
     text = newt("2 paws, 1 nip + 1 hug", "1d4 paw, 1d6 nip, 2d6 hug")
     reads(text, {"routine": ["paws", "paws", "nip"], **dealing("1d4", "1d6", "2d6")})
+    assert "hug is a weapon outside its routine" in report(text, "plain")
 
 
 @pytest.mark.parametrize(
