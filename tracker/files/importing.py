@@ -180,7 +180,7 @@ def import_files(
 
 class Added(NamedTuple):
     unchanged: list[str]  # the names of the GM's own items, which were not overwritten
-    report: list[str]  # its first line sums up
+    report: list[str]  # a summary line, and then the details
 
 
 def _without_placing(parsed: Parsed, per_copy: tuple[str, ...]) -> Parsed:

@@ -141,7 +141,7 @@ class Sources:
             return self._printed(text)
         entries = entries_in(document, self._reader)
         if not entries and document.kind == "front matter":
-            gap = "\n" * document.text.count("\n")  # it only describes a printed block
+            gap = "\n" * document.text.count("\n")  # the data only describes a block
             return self._printed(gap + text[len(document.text) :])
         if title := tidy(document.title):
             self.remarks.append(f"skipped the text above the JSON, {quoted(title)}")

@@ -182,7 +182,7 @@ class Member(NamedTuple):
     """A combatant's row."""
 
     row: GridRow
-    side: str  # that the heading above it names
+    side: str  # as named by a heading above the row
     more_weapons: list[GridRow]  # the rows under it that hold nothing else
 
 
@@ -194,7 +194,7 @@ def _side_in_heading(text: str) -> str:
 
 
 def _is_numbering(values: list[str]) -> bool:
-    """Whether they count up the rows, perhaps with a gap where one was deleted."""
+    """Whether the cells number the rows, perhaps with a gap where one was deleted."""
     values = [unformatted(value) for value in values]
     if not all(re.fullmatch("[0-9]{1,4}", value) for value in values):
         return False

@@ -50,7 +50,7 @@ _OF_WEAPONS: Spellings = {
     "weapon_damage": "dmg, dam, damage die, damage dice, weapon dmg, "
     "attack damage, attack dmg, atk damage, atk dmg",
 }
-# These count only in a game that has the field.
+# Spellings that count only in a game that has the field.
 _OF_FIELDS: Spellings = {
     "hp": "hit points, hitpoints, hps, hits, health",
     "max_hp": "hp max, maximum hp, max hit points, maximum hit points, "

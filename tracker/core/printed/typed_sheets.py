@@ -108,7 +108,7 @@ def cells_of(row: Row, columns: Columns) -> list[Cell]:
     labels = _labels_in(text, columns) if len(text) <= _LONGEST_ROW else []
     if not labels:
         if text.isalpha() and columns.key_of(text) in ("weapon", "spells", "traits"):
-            return [Cell(row.number, text, "")]  # it heads a list
+            return [Cell(row.number, text, "")]  # the word heads a list
         is_a_weapon = len(text) <= _LONGEST_ROW and _PLAINLY_A_WEAPON.fullmatch(text)
         return [Cell(row.number, "Weapon" if is_a_weapon else "", text)]
     cells = []

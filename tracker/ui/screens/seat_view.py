@@ -24,7 +24,7 @@ _LOG_ROWS = 50  # enough for a tall window; they are read again at every entry
 
 
 class SeatFollower(Follower):
-    """Also keeps the player's view, and chooses their combatant as the turn moves."""
+    """A follower that keeps the player's view, and picks whichever of theirs is up."""
 
     def __init__(self, screen: Screen, session: Session) -> None:
         super().__init__(screen, session)

@@ -11,7 +11,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...]
     help: str
     hint: str = ""
-    topic: str = ""  # its heading in the help
+    topic: str = ""  # the action's heading in the help
 
 
 def rebound(

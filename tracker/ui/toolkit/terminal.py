@@ -52,7 +52,7 @@ def run(stack: LayerStack, *, for_player: bool = False) -> int:
 
         ending.stop_by(lambda: None)  # Textual cannot stop half started
         app = TrackerApp(stack, _CLICKS_ONLY if clicks_only else "")
-        # These two run once Textual has set its own signal handlers.
+        # Both calls run once Textual has set its own signal handlers.
         app.call_later(_exit_on_signal, app, ending)
         app.call_later(_handle_stops, app, job, for_player=for_player)
         sys.setswitchinterval(0.001)  # a worker must give way to a key at once

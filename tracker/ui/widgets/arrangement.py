@@ -88,7 +88,7 @@ def waiting_words(names: str) -> Line:
 
 
 def victory_words(state: State) -> Line:
-    """Such as `Round 4 · the party won`. Empty while the fight goes on."""
+    """The result, such as `Round 4 · the party won`. Empty while the fight goes on."""
     side = winner(state) if state.round else None
     if not side:
         return ()
@@ -102,7 +102,7 @@ def victory_words(state: State) -> Line:
 def turn_words(
     round_number: int, active: Span | None, following: Span | None, doing: str = "is up"
 ) -> Line:
-    """Such as `Round 2 · Meg is up, then Rat 1`."""
+    """Whose turn it is, such as `Round 2 · Meg is up, then Rat 1`."""
     if not round_number:
         return line(Span("Not started", "dim"))
     spans = line(Span(f"Round {round_number}", "strong"))

@@ -55,7 +55,7 @@ from tracker.ui.widgets.roster_row import (
 )
 
 _LEAST_OF_A_TITLE = 14
-_LEAST_BAND = 3  # its rule and two rows
+_LEAST_BAND = 3  # a band's rule and two rows
 _LEAST_FOR_FRAMES = 10  # rows
 _WEIGHT_OF_FIRST = 1.5
 _AWAY = Span("GM is away", "warn")

@@ -257,7 +257,7 @@ def _shared(values: set[str]) -> Line:
 def _group_tags(
     members: Sequence[Combatant], standing: Sequence[Combatant], to_act: int
 ) -> Iterator[Span]:
-    """Such as `r3 r5 hurt`, `2 prone` and `3 to act`."""
+    """A folded group's tags, such as `r3 r5 hurt`, `2 prone` and `3 to act`."""
     if all(who.hidden for who in members):
         yield Span("hidden", "hidden")
     if dying := sum(who.status == "dying" for who in members):

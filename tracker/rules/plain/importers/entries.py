@@ -100,7 +100,7 @@ def _name_of(text: str) -> str:
 
 
 def _read_attack(text: str, reading: Reading) -> bool | None:
-    """Whether all its numbers were read, or None if the entry is no attack."""
+    """Adds an attack. True if every number was read; None if the entry is no attack."""
     found = _ATTACK.search(masked(text), 0, 2 * MAX_NAME)
     if not found:
         return None
@@ -123,7 +123,7 @@ def _read_attack(text: str, reading: Reading) -> bool | None:
 def _read_power(
     name: str, text: str, limit: dict[str, int], reading: Reading
 ) -> bool | None:
-    """Whether all its numbers were read, or None if it has no plain save and price."""
+    """Adds a power. True if every number was read; None if the entry is no power."""
     save = save_in(text, _ABILITY)
     if not (save and name):
         return None

@@ -33,7 +33,7 @@ _WORDS = {
     "dc": "DC {}",
     "chance": "{} percent",
 }
-# These show their first part. Any other shows its third, as `{@spell a|book|shown}`.
+# Tags that show their first part. Others show the third, as in `{@spell a|book|shown}`.
 _FIRST_PART = ("damage", "dice", "filter", "book", "adventure", "link", "quickref")
 _MODES_OF_NO_NUMBER = re.compile("spells|senses|skill|size|xp", re.IGNORECASE)
 

@@ -75,7 +75,7 @@ def _bonus_of_thac0(text: str) -> int | None:
 
 
 def _usual_bonus(record: Record) -> int | None:
-    """What all its attacks add: a THAC0, an attack bonus, or the +8 of `HD 9 (+8)`."""
+    """The bonus of every attack, from a THAC0, an attack bonus or `HD 9 (+8)`."""
     printed = BONUS_AFTER_HIT_DICE.search(record.text("hd"))
     given = [record.take(key, _bonus_of_thac0) for key in ("to_hit", "thac0")]
     by_hit_dice = int(printed[1]) if printed else None
