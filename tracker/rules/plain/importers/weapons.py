@@ -162,8 +162,8 @@ def _read_list(record: Record, cells: WeaponCells, usual: int | None) -> None:
         turn = [attack for attack in choices_among(blows)[0] if attack.weapon]
         names = [a.weapon["name"] for a in turn for _ in range(a.times or 1)]
         set_routine(names, reading)
-        for apart in (a for a in weapons if a.times and a not in rolled):
-            reading.remarks.append(f"{apart.name} is a weapon outside its routine")
+        for left_out in (a for a in weapons if a.times and a not in rolled):
+            reading.remarks.append(f"{left_out.name} is a weapon outside its routine")
 
 
 def read_weapons(record: Record) -> None:
