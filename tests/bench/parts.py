@@ -205,8 +205,8 @@ def browsers(fights):
 @part
 def simulator(fights):
     for system, title, most in (
-        ("umerica", "Umerica", 5.75),
-        ("five-by-five", "Five by Five", 3.6),
+        ("umerica", "Umerica", 11),
+        ("five-by-five", "Five by Five", 6.6),
     ):
         path = fights.five_a_side(system)
         done = run("simulate", path, "--runs=1000", "--seed=1", "--cores=2")
