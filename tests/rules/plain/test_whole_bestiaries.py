@@ -282,3 +282,9 @@ def test_a_resistance_with_another_limit_is_only_reported():
 def test_a_block_that_is_read_whole_has_no_report():
     text = "Ox\nAC 12, HP 7, ATK 1 kick (near) +2 (1d6), MV near, S +1, D +2, LV 1"
     assert report(text, "plain") == ""
+
+
+def test_a_column_for_a_save_wins_over_its_score():
+    text = "Name,AC,HP,Dex,Con,dex_save,Con Save,Wisdom Save\nNewt,12,9,9,14,3,,-2\n"
+    saves = {"dex": 3, "con": 2, "wis": -2}
+    assert_reads(text, {"saves": saves, "init_mod": -1}, system="plain")

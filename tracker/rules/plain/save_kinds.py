@@ -6,17 +6,20 @@ from collections.abc import Mapping
 from tracker.core.errors import Refusal, quoted
 from tracker.core.values import read_name, read_number
 
+ABILITIES = {
+    "str": "strength",
+    "dex": "dexterity",
+    "con": "constitution",
+    "int": "intelligence",
+    "wis": "wisdom",
+    "cha": "charisma",
+}
 # A sheet has a target number for each of these, and a bonus for any other kind.
 OLD_SCHOOL = ("death", "wands", "paralysis", "breath", "spells")
-SCORES = ("str", "dex", "con", "int", "wis", "cha", "wil")
+SCORES = (*ABILITIES, "wil")
 USUAL_KINDS = (*SCORES, *OLD_SCHOOL, "fort", "ref", "will")
 _SPELLINGS = {
-    "strength": "str",
-    "dexterity": "dex",
-    "constitution": "con",
-    "intelligence": "int",
-    "wisdom": "wis",
-    "charisma": "cha",
+    **{name: key for key, name in ABILITIES.items()},
     "willpower": "wil",
     "fortitude": "fort",
     "reflex": "ref",

@@ -39,6 +39,7 @@ from tracker.rules.plain.options import (
     STARTS,
 )
 from tracker.rules.plain.save_kinds import (
+    ABILITIES,
     OLD_SCHOOL,
     USUAL_KINDS,
     read_kind,
@@ -100,12 +101,8 @@ class Plain(RuleSystem[PlainSheet], SavingGame):
         "armor": "damage reduction, dr",
         "attacks": "number of attacks, no of attacks, attacks per round, # attacks",
         "weapon_type": "damage type",
-        "dex": "dexterity",
-        "str": "strength",
-        "con": "constitution",
-        "int": "intelligence",
-        "wis": "wisdom",
-        "cha": "charisma",
+        **ABILITIES,
+        **{f"{key}_save": f"{name} save" for key, name in ABILITIES.items()},
         "wil": "willpower",
         "saves": "saving throws, sv",
         "resist": "resistances, damage resistances",

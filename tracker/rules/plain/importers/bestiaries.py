@@ -22,11 +22,8 @@ from tracker.core.printed.data import (
 )
 from tracker.core.printed.record import Cell, Columns, Record
 from tracker.core.printed.text import pattern, tidy, without_markup
-from tracker.rules.plain.importers.five_e_tools import (
-    ABILITIES,
-    apply_changes,
-    without_tags,
-)
+from tracker.rules.plain.importers.five_e_tools import apply_changes, without_tags
+from tracker.rules.plain.save_kinds import ABILITIES
 from tracker.rules.plain.sheet import DEFENSES
 
 # The tools' names for each of our keys. The first that has a value is taken.

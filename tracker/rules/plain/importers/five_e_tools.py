@@ -6,15 +6,8 @@ from typing import Any
 
 from tracker.core.errors import Refusal, quoted
 from tracker.core.printed.data import Data, items_of, text_of
+from tracker.rules.plain.save_kinds import ABILITIES
 
-ABILITIES = {
-    "str": "strength",
-    "dex": "dexterity",
-    "con": "constitution",
-    "int": "intelligence",
-    "wis": "wisdom",
-    "cha": "charisma",
-}
 _TAG = re.compile(r"\{@(\w++) ?([^{}]*+)\}")
 _DEEPEST_TAG = 4
 _LONGEST_TEXT = 20_000

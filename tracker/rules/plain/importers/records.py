@@ -24,10 +24,14 @@ from tracker.rules.plain.importers.weapons import (
     is_cairn,
     read_weapons,
 )
-from tracker.rules.plain.save_kinds import OLD_SCHOOL, USUAL_KINDS, parse_saves
+from tracker.rules.plain.save_kinds import (
+    ABILITIES,
+    OLD_SCHOOL,
+    USUAL_KINDS,
+    parse_saves,
+)
 from tracker.rules.plain.sheet import DEFENSES, NONMAGICAL
 
-_ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 _NUMBER = re.compile(r"[+-]? ?[0-9]++")
 _MODIFIER = re.compile(r"[+-][0-9]++|[0-7]")  # JSON and spreadsheets drop the plus
 _LEAST_LIKELY_AC = 8
@@ -143,7 +147,7 @@ def _read_abilities(record: Record) -> dict[str, int]:
     reading = record.reading
     saves = {}
     printed = []
-    texts = {key: text for key in _ABILITIES if _NUMBER.match(text := record.text(key))}
+    texts = {key: text for key in ABILITIES if _NUMBER.match(text := record.text(key))}
     are_modifiers = len(texts) > 2 and all(map(_MODIFIER.fullmatch, texts.values()))
     for key, text in texts.items():
         record.take(key, str)
@@ -185,6 +189,10 @@ def _read_scores(record: Record) -> None:
         _read_cairn_scores(record)
     elif not record.text("thac0"):
         saves = _read_abilities(record)
+    for key in ABILITIES:
+        if _NUMBER.fullmatch(bonus := record.text(f"{key}_save")):
+            record.take(f"{key}_save", str)
+            saves[key] = printed_number(bonus)
     saves |= record.take("saves", partial(_printed_saves, reading=reading)) or {}
     reading.set("saves", saves or None)
 
