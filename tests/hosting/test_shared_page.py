@@ -1,6 +1,7 @@
 """Sharing to a name that ends in `.html`."""
 
 import subprocess
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -61,7 +62,7 @@ def test_a_quiet_page_is_renewed_each_minute(new_fight, tmp_path, monkeypatch):
     assert holds(page, 'data-written="1234">Live<')()
 
 
-@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="needs /proc")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_share_stops_without_finishing_its_first_page(saves, tmp_path):
     save = long_fight(saves, combatants=30, entries=1000)
     page = tmp_path / "table.html"
