@@ -366,7 +366,8 @@ def test_a_power_has_its_condition_and_targets(text, power):
     assert_reads(f"{TOP}Actions\nFlare. {text}", {"powers": [power]}, system="plain")
 
 
-def test_an_obsidian_note_with_the_dice_roller():
+@pytest.mark.parametrize(("old", "new"), [("", ""), (" ", "\xa0"), ("\n", "  \n")])
+def test_an_obsidian_note_with_the_dice_roller(old, new):
     text = (
         "```ad-statblock\ntitle: Dust Wolf\n*Medium beast, Unaligned*\n\n"
         "- **Armor Class** 13\n"
@@ -376,4 +377,4 @@ def test_an_obsidian_note_with_the_dice_roller():
     )
     bite = {"name": "Bite", "bonus": 4, "damage": "2d4+2", "type": "piercing"}
     wolf = {"name": "Dust Wolf", "max_hp": 11, "ac": 13, "weapons": [bite]}
-    assert_reads(text, wolf, system="plain")
+    assert_reads(text.replace(old, new), wolf, system="plain")

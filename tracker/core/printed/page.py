@@ -22,7 +22,7 @@ _TITLE_KEY = re.compile(r"""^title: *["']?([^\n"']++)""", re.M)
 # Pictures, comments, and the lines that open a fence.
 _UNSEEN = re.compile(
     r"!\[[^\]\n]{0,200}+\]\([^)\n]{0,500}+\)|<!--[^<\n]{0,2000}?-->"
-    r"|(?<![^\n])```[\w-]++(?=\n)|(?<=-statblock\n)title: "
+    r"|(?<![^\n])```[\w-]++[^\S\n]*+(?:(\n)title:|(?=\n))"
 )
 # Homebrewery's and GM Binder's marks, a wiki's, and the borders of tables.
 _MARKS = pattern(
@@ -63,7 +63,7 @@ def _bare_rows(source: str) -> Iterator[Row]:
     source = source.replace("-\xad‐‑", "-")  # one hyphen, as some PDFs are copied
     source = _SOFT_HYPHEN.sub(lambda hyphen: "-\n" if hyphen[1] else "", source)
     source = _FRONT_MATTER.sub(_without_front_matter, source)
-    source = _UNSEEN.sub("", source)
+    source = _UNSEEN.sub(r"\1", source)
     source = _LABELS_OVER_VALUES.sub(_labels_beside_values, source)
     lines = zip(source.split("\n"), without_markup(source).split("\n"), strict=True)
     for number, (marked, line) in enumerate(lines, 1):

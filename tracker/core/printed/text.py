@@ -85,6 +85,7 @@ def tidy(text: str) -> str:
 
 def without_markup(text: str) -> str:
     """Drops the HTML, BBCode and Markdown that only style the text."""
+    text = text.replace("\xa0", " ")
     text = _ROLLER.sub(
         lambda roll: roll["shown"] or roll["again"] or roll["dice"], text
     )

@@ -47,7 +47,7 @@ _ENTRY_START = re.compile(
 )
 _NAME = re.compile(rf"({_NOT_A_NAME}[^.:;(]{{1,{MAX_NAME}}}?){_BRACKETS}(?:[.:]|$| - )")
 _AMOUNT = rf"(?:[0-9]++ ?\( ?|\()?{DIE}|[0-9]++ (?:{TYPES}) damage"
-_HIT = pattern(rf"(?<!to )\bhit ?[:.] ?|(?<![\w/])(?={_AMOUNT})")
+_HIT = pattern(rf"(?<!to )\bhit ?[:.] ?|(?<![\w/])(?!1?d20\b)(?={_AMOUNT})")
 _ABILITY = r"(?:str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?"
 _PRICE = pattern(
     rf".{{0,250}}?(?<!\w)(?={_AMOUNT})(?=(?:\S++ ){{1,6}}?damage"
