@@ -437,3 +437,15 @@ def test_the_label_of_the_next_name_is_no_note():
 def test_a_typed_sheet_keeps_its_side(typed, side):
     text = f"Name: Ida\nSide: {typed}\nHP: 4\nAC: 12\n\nName: Bo\nHP: 5\nAC: 13"
     reads(text, {"name": "Ida", "side": side}, {"name": "Bo", "side": "foes"})
+
+
+def test_a_typed_sheet_is_placed_as_a_spreadsheets_row_is():
+    text = "Name: Spy\nHidden: yes\nCount: 2\nGroup: cell\nHP: 9\nAC: 12"
+    spy = {"hidden": True, "group": "cell"}
+    reads(text, spy, spy)
+    assert "round 3" in report(f"{text}\nArrives: 3", "plain")
+
+
+@pytest.mark.parametrize("trait", ["Hidden: in reeds", "Side: it guards its left side"])
+def test_a_trait_with_such_a_name_places_nobody(trait):
+    reads(f"Name: Spy\nHP: 9\nAC: 12\n{trait}", {"hidden": False, "side": "foes"})

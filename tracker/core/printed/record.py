@@ -167,21 +167,23 @@ class Record:
     def __init__(self, line: int, cells: Iterable[Cell], columns: Columns) -> None:
         self.reading = Reading(line)
         self.columns = columns
-        self._cells: list[Cell] = []
+        self.all_cells: list[Cell] = []
         self._taken: set[int] = set()
         self._indexes: dict[str, list[int]] = {}
         for index, cell in enumerate(cells):
             key = cell.key or columns.key_of(cell.label)
             if key and key not in _FREE_TEXT:
                 cell = cell._replace(text=unformatted(cell.text))
-            self._cells.append(cell)
+            self.all_cells.append(cell)
             self._indexes.setdefault(key, []).append(index)
 
     def _filled(self, key: str) -> list[int]:
-        return [at for at in self._indexes.get(key, ()) if not self._cells[at].is_empty]
+        return [
+            at for at in self._indexes.get(key, ()) if not self.all_cells[at].is_empty
+        ]
 
     def _take_at(self, index: int, key: str) -> Cell:
-        cell = self._cells[index]
+        cell = self.all_cells[index]
         if key not in _FREE_TEXT:
             cell.read(_check_value)
         self._taken.add(index)
@@ -189,7 +191,7 @@ class Record:
 
     def cells(self, key: str) -> list[Cell]:
         """The filled cells under `key`, including those already taken."""
-        return [self._cells[index] for index in self._filled(key)]
+        return [self.all_cells[index] for index in self._filled(key)]
 
     def text(self, key: str) -> str:
         """Looks at the first value without taking it."""
@@ -215,7 +217,7 @@ class Record:
         numbered: dict[int, Cell] = {}
         used = {0}
         for index in self._indexes.get(key, []):
-            cell = self._cells[index]
+            cell = self.all_cells[index]
             if not re.match(labels, cell.label, re.IGNORECASE):
                 continue
             digits = re.search("(?<![0-9])[0-9]{1,2}(?![0-9])", cell.label)
@@ -232,11 +234,11 @@ class Record:
             self._note_at(index, reported=reported)
 
     def note_the_rest(self) -> None:
-        for index in range(len(self._cells)):
+        for index in range(len(self.all_cells)):
             self._note_at(index)
 
     def _note_at(self, index: int, *, reported: bool = True) -> None:
-        cell = self._cells[index]
+        cell = self.all_cells[index]
         if index in self._taken or cell.is_empty:
             return
         self._taken.add(index)

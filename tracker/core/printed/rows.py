@@ -62,7 +62,7 @@ def columns_of(system: RuleSystem[Any]) -> Columns:
 
 def read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:
     reading = record.reading
-    _read_identity(record)
+    read_identity(record)
     _guess_side(record)
     system.read_record(record, state)
     read_fields(record, system.per_copy)
@@ -77,13 +77,13 @@ def read_row(system: RuleSystem[Any], state: State, record: Record) -> Parsed:
     return reading.finished()
 
 
-def read_side(text: str) -> str:
+def _read_side(text: str) -> str:
     word = "-".join(text.casefold().split())
     return FOES if word in ("npc", "npcs") else _SIDES.get(word, word)
 
 
 _OF_EVERY_GAME = (
-    Param("side", "", read_side),
+    Param("side", "", _read_side),
     *(Param(key, "", read_name) for key in ("name", "group", "player", "label")),
     Param("count", "", between(1, MAX_COMBATANTS)),
     Param("hidden", "", read_flag),
@@ -92,10 +92,10 @@ _OF_EVERY_GAME = (
 )
 
 
-def _read_identity(record: Record) -> None:
+def read_identity(record: Record) -> None:
     reading = record.reading
     if record.text("type").casefold() in _SIDES:
-        reading.set("side", record.take("type", read_side))
+        reading.set("side", record.take("type", _read_side))
     for param in _OF_EVERY_GAME:
         reader = partial(_read_cell, param, reading)
         reading.set(param.name, record.take(param.name, reader))

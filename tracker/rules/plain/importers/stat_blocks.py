@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from tracker.core.errors import BadLine, Refusal
@@ -12,7 +13,7 @@ from tracker.core.printed.numbers import DICE, DIE
 from tracker.core.printed.page import page_rows
 from tracker.core.printed.reading import with_remarks
 from tracker.core.printed.record import Cell, Columns, Record
-from tracker.core.printed.rows import columns_of, read_side
+from tracker.core.printed.rows import columns_of, read_identity
 from tracker.core.printed.text import ROW_BREAK, masked, pattern
 from tracker.core.printed.typed_sheets import typed_records
 from tracker.core.state import State
@@ -124,7 +125,11 @@ _UNLABELLED_ATTACKS = pattern(
 _OF_A_CHARACTER = pattern(
     r"(?:^|[\n;,]) ?(?:class(?: (?:&|and) level)?|race|player|occupation) ?: ?\w"
 )
-_NAMES_A_SIDE = pattern(r"\b(?:player|side|team)\b[\w *]{0,8}:")
+# The labels of a typed sheet that place someone in the fight.
+_PLACING = pattern(
+    r"\b(?:player|side|team|group|label|count|hidden|arrives)\b[\w *]{0,8}:"
+)
+_MOST_WORDS_OF_A_PLACING = 3  # more are a trait, as in "Hidden: surprises on a 1"
 _ONLY_IN_A_BLOCK = pattern(
     r"actions|thac[0o]:?(?: [0-9]++(?: ?\[.{1,4}\])?)?|str dex con int wis cha"
     r"|no\. of attacks:.*"
@@ -209,15 +214,22 @@ _LAYOUT = Layout(
 )
 
 
-def _give_sides(found: list[Parsed], sheets: list[Record]) -> None:
-    """`Player: Kim` or `Side: party` may stand above the name, outside the block."""
+def _place(found: list[Parsed], sheets: list[Record]) -> None:
+    """Reads the likes of `Player: Kim` and `Hidden: yes`, which no stat block has."""
     for sheet in sheets:
         who = next((x for x in found if x.fields["name"] == sheet.text("name")), None)
+        if not who:
+            continue
         found = [each for each in found if each is not who]  # two may share a name
-        if who and sheet.text("player"):
-            who.fields.update(player=sheet.text("player"), side="party")
-        if who and re.fullmatch(r"[\w-]+", sheet.text("side")):
-            who.fields["side"] = read_side(sheet.text("side"))
+        for cell in sheet.all_cells:
+            is_short = len(cell.text.split()) <= _MOST_WORDS_OF_A_PLACING
+            if is_short and _PLACING.fullmatch(f"{cell.label}:"):
+                placing = Record(cell.line, [cell], sheet.columns)
+                with suppress(BadLine):  # the line stays a note
+                    read_identity(placing)
+                who.fields.update(placing.reading.fields)
+        if "player" in who.fields:
+            who.fields.setdefault("side", "party")
 
 
 def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
@@ -228,8 +240,8 @@ def read_text(system: RuleSystem[Any], state: State, text: str) -> list[Parsed]:
         examples = "such as Hit Points 13, HD 2 (9hp) or 5 HP"
         cause = f"there are no hit points here: a stat block needs them, {examples}"
         raise BadLine(rows[0].number if rows else 1, cause)
-    if _NAMES_A_SIDE.search(text):
-        _give_sides(found, typed_records(text, columns_of(system))[0])
+    if _PLACING.search(text):
+        _place(found, typed_records(text, columns_of(system))[0])
     return with_remarks(found, skipped)
 
 
