@@ -443,7 +443,7 @@ def test_a_typed_sheet_is_placed_as_a_spreadsheets_row_is():
     text = "Name: Spy\nHidden: yes\nCount: 2\nGroup: cell\nHP: 9\nAC: 12"
     spy = {"hidden": True, "group": "cell"}
     reads(text, spy, spy)
-    assert "round 3" in report(f"{text}\nArrives: 3", "plain")
+    reads(f"{text}\nArrives: 3\n\nName: Bo\nHP: 5\nAC: 13", {"name": "Bo"})
 
 
 @pytest.mark.parametrize("trait", ["Hidden: in reeds", "Side: it guards its left side"])
