@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tracker.core.commands import Param
@@ -56,7 +56,37 @@ from tracker.ui.toolkit.layout import (
 from tracker.ui.toolkit.picker import RowList
 from tracker.ui.toolkit.reader import KeyChoice
 from tracker.ui.toolkit.stack import Handlers, Hints, cursor_handlers
-from tracker.ui.widgets.qr import qr_rows
+
+# A link as a QR code, drawn in half blocks so that each module is square.
+
+
+_BLOCKS = "█▄▀ "  # the ink is white, so a dark module is a gap
+_MARGINS = (4, 3, 2)  # the standard asks for 4 modules, and phones manage with 2
+
+
+def _qr_row(upper: list[bool], lower: list[bool]) -> Line:
+    cells = zip(upper, lower, strict=True)
+    return (Span("".join(_BLOCKS[top + 2 * low] for top, low in cells), "qr"),)
+
+
+@lru_cache(maxsize=16)
+def _qr_rows(link: str, width: int, height: int) -> list[Line]:
+    """The rows of the code, or none if it does not fit."""
+    import segno
+
+    code = segno.make_qr(link)
+    for margin in _MARGINS:
+        modules = [list(map(bool, row)) for row in code.matrix_iter(border=margin)]
+        if len(modules) <= min(width, 2 * height + 1):
+            # The count is odd, so the bottom margin gains a row, or else loses one.
+            return list(map(_qr_row, modules[::2], [*modules[1::2], modules[0]]))[
+                :height
+            ]
+    return []
+
+
+# The dialog
+
 
 Welcome = Callable[[list[str]], object]  # called with the players that a form named
 
@@ -445,7 +475,7 @@ class TableDialog(FightLayer):
         player = self.list.chosen(self._players())
         if not player or not (link := self._link(player.invitation)):
             return self._lists(self._status_rows(), width, height)
-        code = qr_rows(link, width - _LEAST_LIST_WIDTH, height)
+        code = _qr_rows(link, width - _LEAST_LIST_WIDTH, height)
         if not code or self.stack.ascii_only:
             lack = warning("A QR code needs Unicode and a larger window.")
             told = [lack] if self.stack.top is self else []
